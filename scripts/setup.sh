@@ -1,0 +1,88 @@
+# Sourced by scripts/play and scripts/check: finds what this machine lacks, and installs or names it.
+# shellcheck shell=sh
+
+BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev"
+WINDOW_PACKAGES="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2"
+TEST_PACKAGES="xvfb xdotool fontconfig fonts-dejavu-core"
+
+say() { echo "myriad: $*" >&2; }
+fail() { say "$@"; exit 1; }
+has() { command -v "$1" >/dev/null 2>&1; }
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs those of the named Debian packages that are missing. Returns 1 where there is no apt.
+install_packages() {
+    has apt-get && has dpkg-query || return 1
+    missing=""
+    for package in "$@"; do
+        dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+    done
+    [ -n "$missing" ] || return 0
+    [ "$(id -u)" = 0 ] || has sudo || fail "there is no sudo here; as root, run: apt-get install$missing"
+    say "installing the missing packages:$missing"
+    # One unreachable third-party source fails the update, but need not fail the install.
+    as_root apt-get update -qq >&2 || true
+    # shellcheck disable=SC2086
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >&2 ||
+        fail "could not install the packages; run: sudo apt-get install$missing"
+}
+
+need_build_tools() {
+    # shellcheck disable=SC2086
+    install_packages $BUILD_PACKAGES && return
+    has cc || fail "install a C compiler (gcc or clang), then run this again"
+    [ "$(uname)" = Linux ] || return 0
+    has pkg-config && pkg-config --exists wayland-client xkbcommon ||
+        fail "install pkg-config and the development files of Wayland and xkbcommon, then run this again"
+}
+
+need_window_libraries() {
+    # shellcheck disable=SC2086
+    install_packages $WINDOW_PACKAGES && return
+    [ "$(uname)" = Linux ] && has ldconfig || return 0
+    ldconfig -p | grep -q libvulkan.so ||
+        say "the game needs the Vulkan loader and a Vulkan driver (Mesa's will do); install them if it does not start"
+}
+
+need_test_tools() {
+    # shellcheck disable=SC2086
+    install_packages $TEST_PACKAGES && return
+    has Xvfb && has xdotool && has fc-match ||
+        fail "the client's tests need Xvfb, xdotool, fontconfig, the DejaVu fonts and Mesa's lavapipe; install them, then run this again"
+}
+
+# True if version $1 is at least version $2.
+at_least() { [ "$(printf '%s\n%s\n' "$1" "$2" | sort -t. -k1,1n -k2,2n | head -n 1)" = "$2" ]; }
+
+install_rustup() {
+    install_packages curl ca-certificates || fail "install Rust $1 or later from https://rustup.rs, then run this again"
+    say "installing Rust $1 with rustup, in ${CARGO_HOME:-$HOME/.cargo}"
+    installer=$(curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs) &&
+        echo "$installer" | sh -s -- -y --no-modify-path --profile minimal --default-toolchain "$1" >&2 ||
+        fail "could not install Rust; install $1 or later from https://rustup.rs, then run this again"
+}
+
+need_rust() {
+    wanted=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+    PATH="${CARGO_HOME:-$HOME/.cargo}/bin:$PATH"
+    found=$(rustc --version 2>/dev/null | cut -d ' ' -f 2)
+    if [ -n "$found" ] && at_least "$found" "$wanted"; then return; fi
+    has rustup || install_rustup "$wanted"
+    if ! rustup run "$wanted" rustc --version >/dev/null 2>&1; then
+        say "installing Rust $wanted with rustup"
+        rustup toolchain install --profile minimal "$wanted" >&2 ||
+            fail "could not install Rust $wanted; run: rustup toolchain install $wanted"
+    fi
+    export RUSTUP_TOOLCHAIN="$wanted"
+}
+
+# Makes sure that `cargo $1` works, by adding the rustup component $2.
+need_cargo_command() {
+    cargo "$1" --version >/dev/null 2>&1 && return
+    has rustup || fail "install $2 for your Rust toolchain, then run this again"
+    say "installing $2 with rustup"
+    rustup component add "$2" >&2 || fail "could not install $2; run: rustup component add $2"
+}

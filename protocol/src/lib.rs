@@ -1,1 +1,40 @@
-//! x
+//! What Myriad's server and clients say to each other, and the replica that a client builds from it.
+//!
+//! This crate knows no sockets, clocks, legion or Bevy. `docs/protocol.md` describes the bytes.
+
+mod bits;
+mod camera;
+mod chart;
+pub mod codec;
+mod course;
+mod forecast;
+pub mod frame;
+mod ids;
+mod orders;
+pub mod pages;
+mod replica;
+mod route;
+mod ship;
+pub mod shots;
+pub mod snapshot;
+mod strategic;
+mod time;
+pub mod trig;
+
+pub use camera::Camera;
+pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipType, Team};
+pub use codec::DecodeError;
+pub use course::{Course, CourseArc, Heading, Point, Pose};
+pub use forecast::{Forecast, Odds, forecast};
+pub use ids::{AllianceId, BuildingTypeId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId};
+pub use orders::{Autopilot, Mix, Order, OrderRefusal, PlanetRole, Share, Source, Timing};
+pub use replica::{Change, Replica, ReplicaStats, ShipKey};
+pub use route::{Route, route};
+pub use ship::{Health, Ship};
+pub use shots::Shot;
+pub use snapshot::{Report, Stamp};
+pub use strategic::{
+    Capture, Countdown, Ending, Fleet, FleetTask, Force, Might, MoonState, MoonUse, Outcome,
+    PlanetState, Score, Standing, Strategic, TeamState,
+};
+pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

@@ -1,0 +1,156 @@
+//! What does not change during a match: the map, the teams, the types of ship and building.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{AllianceId, BuildingTypeId, DecodeError, PlanetId, ShipTypeId, TeamId};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Chart {
+    pub preset: String,
+    pub seed: u64,
+    /// Every planet's centre is within this distance of the origin.
+    pub radius: f32,
+    /// The galaxy is a lens around the plane y = 0, rather than a ball.
+    pub flat: bool,
+    pub planets: Vec<Planet>,
+    /// The two-way lanes at the start; [`Strategic::lanes`](crate::Strategic::lanes) has today's.
+    pub lanes: Vec<[PlanetId; 2]>,
+    pub teams: Vec<Team>,
+    pub ship_types: Vec<ShipType>,
+    pub building_types: Vec<BuildingType>,
+    /// The most that a planet can stock of each resource.
+    pub storage: u32,
+    /// The pace at which fleets travel, in units per second.
+    pub fleet_speed: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Planet {
+    /// Short, ASCII, and unique in any letter case.
+    pub name: String,
+    pub position: Vec3,
+    pub radius: f32,
+    /// Resources A, B and C per second, before research.
+    pub income: [f32; 3],
+    pub moons: Vec<Moon>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Moon {
+    pub position: Vec3,
+    pub radius: f32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Team {
+    pub name: String,
+    /// In sRGB.
+    pub colour: [u8; 3],
+    pub home: PlanetId,
+    pub alliance: AllianceId,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ShipType {
+    /// The key in the rules file: `interceptor`, `frigate`, `capital_ship`, `drone`,
+    /// `constructor`, `courier`, `freighter`, or a name of the host's own.
+    pub name: String,
+    pub role: ShipRole,
+    /// From nose to tail, for drawing.
+    pub length: f32,
+    /// Its worth in a fight; an interceptor is 1.
+    pub strength: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ShipRole {
+    Fighter,
+    Worker,
+    Trader,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BuildingType {
+    /// The key in the rules file: `factory`, `light_turret`, `heavy_turret`, `engine_lab`,
+    /// `combat_lab`, `industry_lab`, or a name of the host's own.
+    pub name: String,
+    pub kind: BuildingKind,
+    /// Its worth in a fight, on the scale of [`ShipType::strength`].
+    pub strength: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum BuildingKind {
+    Factory,
+    Turret,
+    Lab,
+}
+
+/// The accessors panic on an id from another chart. A replica checks every id that it receives.
+impl Chart {
+    pub fn planet(&self, id: PlanetId) -> &Planet {
+        &self.planets[id.index()]
+    }
+
+    pub fn team(&self, id: TeamId) -> &Team {
+        &self.teams[id.index()]
+    }
+
+    pub fn ship_type(&self, id: ShipTypeId) -> &ShipType {
+        &self.ship_types[id.index()]
+    }
+
+    pub fn building_type(&self, id: BuildingTypeId) -> &BuildingType {
+        &self.building_types[id.index()]
+    }
+
+    pub fn planet_ids(&self) -> impl ExactSizeIterator<Item = PlanetId> + Clone + use<> {
+        (0..self.planets.len() as u16).map(PlanetId)
+    }
+
+    pub fn team_ids(&self) -> impl ExactSizeIterator<Item = TeamId> + Clone + use<> {
+        (0..self.teams.len() as u8).map(TeamId)
+    }
+
+    /// In any letter case.
+    pub fn planet_named(&self, name: &str) -> Option<PlanetId> {
+        self.planet_ids().find(|&id| self.planet(id).name.eq_ignore_ascii_case(name))
+    }
+
+    /// A team is allied with itself.
+    pub fn allied(&self, a: TeamId, b: TeamId) -> bool {
+        self.team(a).alliance == self.team(b).alliance
+    }
+
+    pub fn distance(&self, a: PlanetId, b: PlanetId) -> f32 {
+        self.planet(a).position.distance(self.planet(b).position)
+    }
+
+    /// Checks a chart that came off the wire, so that its ids can index and its names be printed.
+    pub fn validate(&self) -> Result<(), DecodeError> {
+        let counts_fit = (1..=usize::from(u16::MAX)).contains(&self.planets.len())
+            && [self.teams.len(), self.ship_types.len(), self.building_types.len()]
+                .iter()
+                .all(|count| (1..=255).contains(count));
+        let ids_exist = (self.lanes.iter().flatten())
+            .chain(self.teams.iter().map(|team| &team.home))
+            .all(|planet| planet.index() < self.planets.len());
+        let finite = self.radius.is_finite()
+            && self.fleet_speed > 0.0
+            && self.planets.iter().all(|p| p.position.is_finite() && p.radius.is_finite());
+        let printable = (self.planets.iter().map(|planet| &planet.name))
+            .chain(self.teams.iter().map(|team| &team.name))
+            .chain(self.ship_types.iter().map(|ship| &ship.name))
+            .chain(self.building_types.iter().map(|building| &building.name))
+            .chain([&self.preset])
+            .all(|name| name.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
+        if counts_fit && ids_exist && finite && printable {
+            Ok(())
+        } else {
+            Err(DecodeError::malformed("the chart contradicts itself"))
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! A viewer's copy of the war, built from the snapshot stream.
+
+use std::sync::Arc;
+
+use crate::frame::{self, Deframer};
+use crate::pages::Slot;
+use crate::pages::read::{Effects, Shelves};
+use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
+use crate::strategic::tables;
+use crate::{Chart, DecodeError, Epoch, PlanetId, Report, Ship, Stamp, Strategic};
+
+/// Names a ship from the [`Change::Entered`] that brings it until it dies or leaves. Keys are
+/// then reused, so they stay small enough to index a `Vec`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ShipKey(u32);
+
+/// One step in the life of a replica, for a renderer that keeps its own copy of the ships.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Change {
+    /// Every ship is forgotten.
+    Cleared,
+    /// The changes up to the next `Snapshot` happened in the few ticks before this stamp.
+    Snapshot(Stamp),
+    /// A ship was built, crossed into `zone`, or joined the sample.
+    Entered {
+        key: ShipKey,
+        zone: PlanetId,
+        ship: Ship,
+    },
+    /// It has a new course or less health.
+    Updated {
+        key: ShipKey,
+        ship: Ship,
+    },
+    Died {
+        key: ShipKey,
+    },
+    /// It crossed into another zone, where it may enter under a new key, or left the sample.
+    Left {
+        key: ShipKey,
+    },
+}
+
+/// Totals since the replica was made.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReplicaStats {
+    pub snapshots: u64,
+    pub checksums_verified: u64,
+    /// Pages found to differ from the server's.
+    pub checksum_mismatches: u64,
+    /// Times that the server gave up on catching this viewer up, and started it afresh.
+    pub resyncs: u64,
+}
+
+#[derive(Debug)]
+pub struct Replica {
+    stream: Deframer,
+    war: Option<War>,
+    stats: ReplicaStats,
+    changes: Option<Vec<Change>>,
+}
+
+#[derive(Debug)]
+struct War {
+    epoch: Epoch,
+    chart: Arc<Chart>,
+    strategic: Strategic,
+    shelves: Shelves,
+    stamp: Option<Stamp>,
+    applied: u64,
+    reported: u64,
+}
+
+impl ShipKey {
+    pub(crate) fn new(page_number: u32, slot: Slot) -> Self {
+        Self(page_number << 8 | slot.index() as u32)
+    }
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl Default for Replica {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Replica {
+    pub fn new() -> Self {
+        let stream = Deframer::new(MAX_FRAME_BYTES);
+        Self { stream, war: None, stats: ReplicaStats::default(), changes: None }
+    }
+
+    /// A replica that logs every change until [`Self::drain_changes`] takes it.
+    pub fn with_change_log() -> Self {
+        Self { changes: Some(Vec::new()), ..Self::new() }
+    }
+
+    /// Prepares for the stream of a new connection. The war stays as it was until a chart arrives.
+    pub fn restart_stream(&mut self) {
+        self.stream = Deframer::new(MAX_FRAME_BYTES);
+        if let Some(war) = &mut self.war {
+            war.reported = war.applied;
+        }
+    }
+
+    /// Takes the next bytes of the stream, and returns the stamps of the snapshots they completed.
+    /// After an error the stream is of no more use.
+    pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<Stamp>, DecodeError> {
+        self.stream.push(bytes);
+        let mut stamps = Vec::new();
+        loop {
+            let pending = self.stream.pending();
+            let Some(frame) = self.stream.next_frame()? else { return Ok(stamps) };
+            if frame.kind == CHART {
+                let (epoch, chart) = frame.decode()?;
+                self.war = Some(War::new(epoch, chart)?);
+                self.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
+                continue;
+            }
+            let Some(war) = &mut self.war else { continue };
+            if frame.kind == SNAPSHOT {
+                stamps.push(war.apply(frame.payload, &mut self.stats, self.changes.as_mut())?);
+            }
+            war.applied += (pending - self.stream.pending()) as u64;
+        }
+    }
+
+    /// What the server should hear, if anything has been applied since the last call.
+    pub fn take_report(&mut self) -> Option<Report> {
+        let war = self.war.as_mut().filter(|war| war.applied > war.reported)?;
+        war.reported = war.applied;
+        let damaged = std::mem::take(&mut war.shelves.damaged);
+        Some(Report { epoch: war.epoch, applied: war.applied, damaged })
+    }
+
+    pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
+        self.changes.iter_mut().flat_map(|changes| changes.drain(..))
+    }
+
+    pub fn epoch(&self) -> Option<Epoch> {
+        self.war.as_ref().map(|war| war.epoch)
+    }
+
+    pub fn chart(&self) -> Option<&Arc<Chart>> {
+        self.war.as_ref().map(|war| &war.chart)
+    }
+
+    /// The stamp of the latest snapshot of this match.
+    pub fn stamp(&self) -> Option<Stamp> {
+        self.war.as_ref()?.stamp
+    }
+
+    /// `None` until the match's first snapshot.
+    pub fn strategic(&self) -> Option<&Strategic> {
+        self.war.as_ref().filter(|war| war.stamp.is_some()).map(|war| &war.strategic)
+    }
+
+    pub fn ships(&self) -> impl Iterator<Item = (ShipKey, &Ship)> {
+        self.zones().flat_map(|zone| self.ships_in(zone))
+    }
+
+    pub fn ships_in(&self, zone: PlanetId) -> impl Iterator<Item = (ShipKey, &Ship)> {
+        self.war.iter().flat_map(move |war| war.shelves.ships_in(zone))
+    }
+
+    /// The real ships that this replica follows.
+    pub fn ship_count(&self) -> usize {
+        self.zones().map(|zone| self.ship_count_in(zone)).sum()
+    }
+
+    /// Less than [`Strategic::ships_in`] where the zone is sampled.
+    pub fn ship_count_in(&self, zone: PlanetId) -> usize {
+        self.war.as_ref().map_or(0, |war| war.shelves.count_in(zone))
+    }
+
+    pub fn stats(&self) -> ReplicaStats {
+        self.stats
+    }
+
+    fn zones(&self) -> impl Iterator<Item = PlanetId> {
+        self.war.iter().flat_map(|war| war.chart.planet_ids())
+    }
+}
+
+impl War {
+    fn new(epoch: Epoch, chart: Chart) -> Result<Self, DecodeError> {
+        chart.validate()?;
+        Ok(Self {
+            epoch,
+            strategic: Strategic::new(&chart),
+            shelves: Shelves::new(chart.planets.len()),
+            chart: Arc::new(chart),
+            stamp: None,
+            applied: 0,
+            reported: 0,
+        })
+    }
+
+    fn apply(
+        &mut self,
+        mut snapshot: &[u8],
+        stats: &mut ReplicaStats,
+        mut changes: Option<&mut Vec<Change>>,
+    ) -> Result<Stamp, DecodeError> {
+        let first = frame::read(&mut snapshot)?;
+        if first.kind != STAMP {
+            return Err(DecodeError::malformed("a snapshot does not start with its stamp"));
+        }
+        let stamp: Stamp = first.decode()?;
+        changes.iter_mut().for_each(|changes| changes.push(Change::Snapshot(stamp)));
+        let mut effects = Effects { now: stamp.tick, stats, changes };
+        while !snapshot.is_empty() {
+            let part = frame::read(&mut snapshot)?;
+            match part.kind {
+                RESET => {
+                    self.strategic = Strategic::new(&self.chart);
+                    self.shelves = Shelves::new(self.chart.planets.len());
+                    effects.stats.resyncs += u64::from(self.stamp.is_some());
+                    effects.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
+                }
+                PAGES => self.shelves.apply(part.payload, &self.chart, &mut effects)?,
+                _ => tables::apply(&mut self.strategic, &self.chart, part)?,
+            }
+        }
+        effects.stats.snapshots += 1;
+        self.stamp = Some(stamp);
+        Ok(stamp)
+    }
+}

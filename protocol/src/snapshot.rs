@@ -1,0 +1,92 @@
+//! The snapshot stream: a chart, then snapshots, each of which is a run of smaller frames.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::frame::{self, Kind};
+use crate::pages::PageKey;
+pub use crate::strategic::tables::{Rows, write_changes as write_strategic};
+use crate::{Chart, Epoch, PlanetId, Tick};
+
+pub(crate) const CHART: Kind = Kind(1);
+pub(crate) const SNAPSHOT: Kind = Kind(2);
+
+// Inside a snapshot. The strategic tables take the kinds from 16 up.
+pub(crate) const STAMP: Kind = Kind(1);
+pub(crate) const RESET: Kind = Kind(2);
+pub(crate) const PAGES: Kind = Kind(3);
+
+/// No frame on this stream is longer.
+pub(crate) const MAX_FRAME_BYTES: usize = 16 << 20;
+
+/// When a snapshot was taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub tick: Tick,
+    due_micros: u64,
+}
+
+impl Stamp {
+    pub fn new(tick: Tick, due: Duration) -> Self {
+        Self { tick, due_micros: due.as_micros() as u64 }
+    }
+
+    /// When it was due, on the server's clock.
+    pub fn due(&self) -> Duration {
+        Duration::from_micros(self.due_micros)
+    }
+}
+
+/// What a replica tells the server about the stream. The server sends no faster than it hears.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Report {
+    pub epoch: Epoch,
+    /// Bytes of the stream that have been applied, counted from the end of the chart.
+    pub applied: u64,
+    /// Pages found to be wrong since the last report. The server sends them again.
+    pub damaged: Vec<(PlanetId, PageKey)>,
+}
+
+/// The frame that opens a match. It makes a replica forget the one before.
+pub fn chart_frame(epoch: Epoch, chart: &Chart) -> Vec<u8> {
+    let mut out = Vec::new();
+    frame::write_message(&mut out, CHART, &(epoch, chart));
+    out
+}
+
+/// The parts of one viewer's snapshot, each encoded already.
+#[derive(Clone, Copy, Debug)]
+pub struct Snapshot<'a> {
+    pub stamp: Stamp,
+    /// Forget all ships and all strategic state first.
+    pub reset: bool,
+    /// From [`write_strategic`].
+    pub strategic: &'a [u8],
+    /// From the writers in [`pages`](crate::pages).
+    pub pages: &'a [u8],
+}
+
+impl Snapshot<'_> {
+    /// The most that [`Self::frame`] adds to the strategic state and the pages.
+    pub const OVERHEAD_BYTES: usize = 28;
+
+    pub fn frame(&self) -> Vec<u8> {
+        let mut head = Vec::with_capacity(Self::OVERHEAD_BYTES);
+        frame::write_message(&mut head, STAMP, &self.stamp);
+        if self.reset {
+            frame::write(&mut head, RESET, &[]);
+        }
+        let before_strategic = head.len();
+        frame::write_header(&mut head, PAGES, self.pages.len());
+        let (opening, pages_header) = head.split_at(before_strategic);
+
+        let length = head.len() + self.strategic.len() + self.pages.len();
+        let mut out = Vec::with_capacity(length + 6);
+        frame::write_header(&mut out, SNAPSHOT, length);
+        for part in [opening, self.strategic, pages_header, self.pages] {
+            out.extend_from_slice(part);
+        }
+        out
+    }
+}

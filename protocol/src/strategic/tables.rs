@@ -1,0 +1,168 @@
+//! The strategic state on the wire: a frame per table, holding the rows that changed.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic};
+use crate::frame::{self, Frame, Kind};
+use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
+
+const PLANETS: Kind = Kind(16);
+const LANES: Kind = Kind(17);
+const MOONS: Kind = Kind(18);
+const STOCKS: Kind = Kind(19);
+const FORCES: Kind = Kind(20);
+const TEAMS: Kind = Kind(21);
+const SCORES: Kind = Kind(22);
+const FLEETS: Kind = Kind(23);
+const STANDING: Kind = Kind(24);
+
+/// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
+/// many a snapshot.
+const FORCES_PER_SNAPSHOT: usize = 40;
+const SCORES_PER_SNAPSHOT: usize = 4;
+
+/// Which of the changed rows are sent.
+#[derive(Clone, Copy, Debug)]
+pub enum Rows {
+    All,
+    /// Ownership, orders and the like at once; busy figures in their turn, given by a number that
+    /// goes up by one each snapshot.
+    Due(u32),
+}
+
+impl Rows {
+    fn every(self, period: usize) -> impl Fn(usize) -> bool {
+        move |row| match self {
+            Self::All => true,
+            Self::Due(turn) => (row + turn as usize).is_multiple_of(period),
+        }
+    }
+}
+
+/// Appends the frames that take `sent` towards `current`, and updates `sent` to match.
+pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out: &mut Vec<u8>) {
+    let forces = current.forces.iter().map(Vec::len).sum::<usize>().div_ceil(FORCES_PER_SNAPSHOT);
+    let scores = current.scores.len().div_ceil(SCORES_PER_SNAPSHOT);
+    write_table(PLANETS, &mut sent.planets, &current.planets, rows.every(1), out);
+    write_table(LANES, &mut sent.lanes, &current.lanes, rows.every(1), out);
+    write_table(MOONS, &mut sent.moons, &current.moons, rows.every(5), out);
+    write_table(STOCKS, &mut sent.stocks, &current.stocks, rows.every(15), out);
+    write_table(FORCES, &mut sent.forces, &current.forces, rows.every(forces.max(4)), out);
+    write_table(TEAMS, &mut sent.teams, &current.teams, rows.every(1), out);
+    write_table(SCORES, &mut sent.scores, &current.scores, rows.every(scores.max(5)), out);
+    write_fleets(sent, current, rows.every(4), out);
+    if sent.standing != current.standing {
+        sent.standing.clone_from(&current.standing);
+        frame::write_message(out, STANDING, &current.standing);
+    }
+}
+
+fn write_table<Row: Clone + PartialEq + Serialize>(
+    kind: Kind,
+    sent: &mut [Row],
+    current: &[Row],
+    is_due: impl Fn(usize) -> bool,
+    out: &mut Vec<u8>,
+) {
+    let mut changed = Vec::new();
+    for (index, (sent, current)) in sent.iter_mut().zip(current).enumerate() {
+        if is_due(index) && sent != current {
+            sent.clone_from(current);
+            changed.push((index as u16, current));
+        }
+    }
+    if !changed.is_empty() {
+        frame::write_message(out, kind, &changed);
+    }
+}
+
+fn write_fleets(
+    sent: &mut Strategic,
+    current: &Strategic,
+    losses_are_due: impl Fn(usize) -> bool,
+    out: &mut Vec<u8>,
+) {
+    let gone = sent.fleets.extract_if(.., |id, _| !current.fleets.contains_key(id));
+    let mut changed: Vec<_> = gone.map(|(id, _)| (id, None)).collect();
+    for (&id, fleet) in &current.fleets {
+        let is_news = sent.fleets.get(&id).is_none_or(|old| {
+            old != fleet
+                && (losses_are_due(id.0 as usize)
+                    || Fleet { might: fleet.might, ..old.clone() } != *fleet)
+        });
+        if is_news {
+            sent.fleets.insert(id, fleet.clone());
+            changed.push((id, Some(fleet)));
+        }
+    }
+    if !changed.is_empty() {
+        frame::write_message(out, FLEETS, &changed);
+    }
+}
+
+/// Applies one table's frame. Frames of other kinds are ignored.
+pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Result<(), DecodeError> {
+    let team = |id: &TeamId| id.index() < chart.teams.len();
+    let planet = |id: &PlanetId| id.index() < chart.planets.len();
+    let moon = |moon: &MoonState| {
+        let held = match moon.holds {
+            MoonUse::Empty => None,
+            MoonUse::Site { kind, .. } | MoonUse::Building { kind, .. } => Some(kind),
+        };
+        held.iter().chain(&moon.planned).all(|kind| kind.index() < chart.building_types.len())
+    };
+    match frame.kind {
+        PLANETS => read_table(frame, &mut state.planets, |_, row: &PlanetState| {
+            row.owner.iter().all(team)
+                && row.capture.iter().all(|capture| team(&capture.by))
+                && row.rally.iter().all(planet)
+        }),
+        LANES => read_table(frame, &mut state.lanes, |_, row| row.iter().all(planet)),
+        MOONS => read_table(frame, &mut state.moons, |old, row| {
+            row.len() == old.len() && row.iter().all(moon)
+        }),
+        STOCKS => read_table(frame, &mut state.stocks, |_, _| true),
+        FORCES => read_table(frame, &mut state.forces, |_, row| {
+            row.iter().all(|force: &Force| team(&force.team))
+        }),
+        TEAMS => read_table(frame, &mut state.teams, |_, _| true),
+        SCORES => read_table(frame, &mut state.scores, |_, _| true),
+        FLEETS => {
+            for (id, fleet) in frame.decode::<Vec<(FleetId, Option<Fleet>)>>()? {
+                if let Some(fleet) = fleet {
+                    let leg = planet(&fleet.from) && planet(&fleet.next);
+                    check(team(&fleet.team) && leg && fleet.onward.iter().all(planet))?;
+                    state.fleets.insert(id, fleet);
+                } else {
+                    state.fleets.remove(&id);
+                }
+            }
+            Ok(())
+        }
+        STANDING => {
+            let standing: Standing = frame.decode()?;
+            check(standing.outcome.iter().flat_map(|outcome| &outcome.winners).all(team))?;
+            state.standing = standing;
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn read_table<Row: DeserializeOwned>(
+    frame: Frame,
+    table: &mut [Row],
+    may_replace: impl Fn(&Row, &Row) -> bool,
+) -> Result<(), DecodeError> {
+    for (index, row) in frame.decode::<Vec<(u16, Row)>>()? {
+        let index = usize::from(index);
+        check(table.get(index).is_some_and(|old| may_replace(old, &row)))?;
+        table[index] = row;
+    }
+    Ok(())
+}
+
+fn check(holds: bool) -> Result<(), DecodeError> {
+    holds.then_some(()).ok_or_else(|| DecodeError::malformed("a row names what the chart lacks"))
+}

@@ -1,0 +1,87 @@
+//! Game time, which is counted in ticks.
+
+use std::ops::{Add, AddAssign};
+
+use serde::{Deserialize, Serialize};
+
+pub const TICKS_PER_SECOND: u32 = 30;
+
+/// An instant: the number of ticks since the match began.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct Tick(pub u32);
+
+/// A length of game time.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[serde(transparent)]
+pub struct Ticks(pub u32);
+
+/// An instant between two ticks, for drawing. An `f32` alone would stutter within the hour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Moment {
+    pub tick: Tick,
+    /// How far into the next tick, from 0 to 1.
+    pub fraction: f32,
+}
+
+impl Tick {
+    pub const NEVER: Self = Self(u32::MAX);
+
+    /// Zero if `earlier` is in fact later.
+    pub const fn since(self, earlier: Self) -> Ticks {
+        Ticks(self.0.saturating_sub(earlier.0))
+    }
+
+    pub fn seconds(self) -> f32 {
+        Ticks(self.0).seconds()
+    }
+}
+
+impl Ticks {
+    pub const SECOND: Self = Self(TICKS_PER_SECOND);
+
+    /// Rounds up, so that nothing is promised early. Negative times give zero.
+    pub fn from_seconds(seconds: f32) -> Self {
+        // The slack keeps 0.3 s at 9 ticks although the float is a hair above it.
+        Self((seconds * TICKS_PER_SECOND as f32 + 0.999) as u32)
+    }
+
+    pub fn seconds(self) -> f32 {
+        self.0 as f32 / TICKS_PER_SECOND as f32
+    }
+}
+
+impl Add<Ticks> for Tick {
+    type Output = Self;
+
+    fn add(self, later: Ticks) -> Self {
+        Self(self.0.saturating_add(later.0))
+    }
+}
+
+impl AddAssign<Ticks> for Tick {
+    fn add_assign(&mut self, later: Ticks) {
+        *self = *self + later;
+    }
+}
+
+impl From<Tick> for Moment {
+    fn from(tick: Tick) -> Self {
+        Self { tick, fraction: 0.0 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn seconds_round_up_but_exact_multiples_stay() {
+        let ticks = [0.0, 0.1, 0.25, 0.3, 1.0, -2.0].map(|s| Ticks::from_seconds(s).0);
+        assert_eq!(ticks, [0, 3, 8, 9, 30, 0]);
+    }
+}

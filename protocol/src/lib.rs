@@ -6,6 +6,7 @@ mod bits;
 mod camera;
 mod chart;
 pub mod codec;
+pub mod control;
 mod course;
 mod forecast;
 pub mod frame;

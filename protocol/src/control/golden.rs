@@ -1,0 +1,232 @@
+//! Pins the bytes of every control frame. A failure here means that released clients would break.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use data_encoding::HEXLOWER;
+use glam::Vec3;
+
+use super::*;
+use crate::frame::{self, Frame, Kind};
+use crate::{
+    AllianceId, Camera, Chart, DecodeError, Epoch, Order, PlayerId, Report, TeamId, Tick, codec,
+};
+
+type Reader<M> = fn(Frame) -> Result<Option<M>, DecodeError>;
+
+/// Checks that each message has exactly its bytes both ways, that every kind has an example, and
+/// that no shortened or altered payload makes the reader panic.
+fn check<M: PartialEq + Debug>(
+    examples: &[(M, &str)],
+    kinds: &[u32],
+    write: fn(&M) -> Vec<u8>,
+    read: Reader<M>,
+) {
+    let written: Vec<_> = examples.iter().map(|(m, _)| HEXLOWER.encode(&write(m))).collect();
+    assert_eq!(written, examples.iter().map(|(_, hex)| *hex).collect::<Vec<_>>());
+
+    let mut covered = Vec::new();
+    for (message, hex) in examples {
+        let bytes = HEXLOWER.decode(hex.as_bytes()).unwrap();
+        let Frame { kind, payload } = frame::read(&mut &bytes[..]).unwrap();
+        assert_eq!(read(Frame { kind, payload }).unwrap().as_ref(), Some(message));
+        covered.push(kind.0);
+        for at in 0..payload.len() {
+            assert!(read(Frame { kind, payload: &payload[..at] }).is_err(), "{message:?}");
+            let mut altered = payload.to_vec();
+            altered[at] ^= 0xfd;
+            assert_ne!(
+                read(Frame { kind, payload: &altered }).ok().flatten().as_ref(),
+                Some(message)
+            );
+        }
+    }
+    covered.dedup();
+    assert_eq!(covered, kinds);
+    assert_eq!(read(Frame { kind: Kind(9999), payload: &[1, 2, 3] }), Ok(None));
+}
+
+fn name(text: &str) -> Name {
+    Name::new(text).unwrap()
+}
+
+#[test]
+fn client_messages() {
+    use ClientMessage as M;
+    let hello = |role, secret| Hello {
+        key: PlayerKey([1; 32]),
+        proof: vec![2; 4].into(),
+        secret,
+        name: name("Ada"),
+        role,
+        budget: Some(8000),
+        session: SessionId(3),
+        resuming: true,
+        release: name("0.1.0"),
+    };
+    let order = Submission::new(OrderNumber(7), Epoch(2), TeamId(1), &Order::Surrender);
+    let examples = [
+        (
+            M::Hello(hello(Role::Player, Some(Secret([4; 10])))),
+            "41010101010101010101010101010101010101010101010101010101010101010101\
+             04020202020104040404040404040404034164610001fb401f030105302e312e30",
+        ),
+        (
+            M::Hello(hello(Role::Spectator, None)),
+            "37010101010101010101010101010101010101010101010101010101010101010101\
+             040202020200034164610101fb401f030105302e312e30",
+        ),
+        (M::Ping(Ping { stamp: 5, round_trip: Micros(300) }), "040205fb2c01"),
+        (M::Report(Report { epoch: Epoch(2), applied: 9, damaged: Vec::new() }), "0303020900"),
+        (M::Order(order), "05040702010108"),
+        (M::Input, "0005"),
+        (M::WatchTimings(true), "010601"),
+    ];
+    check(&examples, M::KINDS, M::to_frame, M::read);
+}
+
+#[test]
+fn requests() {
+    use Request as R;
+    let examples = [
+        (R::Sit(Some(TeamId(2))), "02200102"),
+        (R::Spectate, "0021"),
+        (R::Ready(true), "012201"),
+        (R::Rename(name("李")), "042303e69d8e"),
+        (R::SetPreset(name("epic")), "05240465706963"),
+        (R::SetSeed(12345), "0325fb3930"),
+        (R::SetTeams(4), "012604"),
+        (R::SetAi(TeamId(1), name("hard")), "0627010468617264"),
+        (R::SetAlliance(TeamId(1), AllianceId(3)), "02280103"),
+        (R::Start, "0029"),
+        (R::Rematch, "002a"),
+        (R::Kick(PlayerId(5)), "012b05"),
+        (R::Ban(PlayerId(6)), "012c06"),
+        (R::Say(Channel::Allies, Text::lossy("hi")), "042d01026869"),
+        (R::PingMap(MapPoint([1, -2, 3])), "032e020306"),
+        (R::Pause, "002f"),
+        (R::Resume, "0030"),
+    ];
+    let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
+    check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
+}
+
+#[test]
+fn client_datagrams() {
+    use ClientDatagram as D;
+    let camera = Camera { focus: Vec3::new(1.0, 2.0, 3.0), distance: 4.0 };
+    check(
+        &[(D::Camera(camera), "10010000803f000000400000404000008040")],
+        D::KINDS,
+        D::to_frame,
+        D::read,
+    );
+}
+
+#[test]
+fn server_messages() {
+    use ServerMessage as M;
+    let (ada, until) = (PlayerId(1), ServerTime(9));
+    let refusal = || Refusal::new(Reason::Full, "No.");
+    let lobby = |phase| {
+        M::Lobby(Lobby {
+            epoch: Epoch(2),
+            phase,
+            preset: name("a"),
+            seed: 3,
+            seats: vec![Seat { ai: name("b"), alliance: AllianceId(4) }],
+            leader: Some(ada),
+            host: None,
+            deadline: Some(until),
+            presets: vec![name("c")],
+            ais: vec![name("d")],
+        })
+    };
+    let member = |presence| {
+        let team = Some(TeamId(3));
+        M::Member(Member {
+            id: ada,
+            name: name("Ada"),
+            team,
+            ready: true,
+            presence,
+            pauses_left: 2,
+        })
+    };
+    let chart = Chart {
+        preset: "a".into(),
+        seed: 3,
+        radius: 1.0,
+        flat: true,
+        planets: Vec::new(),
+        lanes: Vec::new(),
+        teams: Vec::new(),
+        ship_types: Vec::new(),
+        building_types: Vec::new(),
+        storage: 4,
+        fleet_speed: 2.0,
+    };
+    let status = Status {
+        speed: 1.0,
+        overloaded: true,
+        ships: 2,
+        players: 3,
+        spectators: 4,
+        ticks: vec![Micros(5)],
+        round_trips: vec![(ada, Micros(6))],
+    };
+    let [last, min, mean, max] = [2, 1, 3, 4].map(Micros);
+    let timing = SystemTiming { name: Line::lossy("ai"), last, min, mean, max };
+    let release = || name("0.1.0");
+    let welcome = Welcome { you: ada, last_order: OrderNumber(7), budget: 8, release: release() };
+    let chat =
+        Chat { from: ada, name: name("Ada"), channel: Channel::All, text: Text::lossy("hi") };
+    let examples = [
+        (
+            M::Versions(Versions { protocols: Version(1)..=Version(2), release: release() }),
+            "0800010205302e312e30",
+        ),
+        (M::Welcome(welcome), "090101070805302e312e30"),
+        (M::Goodbye(refusal()), "09020466756c6c034e6f2e"),
+        (M::Pong(Pong { stamp: 5, received: until, held: Micros(6) }), "0303050906"),
+        (M::Reply(Reply { number: OrderNumber(7), result: Ok(Tick(8)) }), "0304070008"),
+        (
+            M::Reply(Reply { number: OrderNumber(7), result: Err(refusal()) }),
+            "0b0407010466756c6c034e6f2e",
+        ),
+        (M::Refused(refusal()), "09050466756c6c034e6f2e"),
+        (lobby(Phase::Lobby), "14060200016103010162040101000109010163010164"),
+        (lobby(Phase::Countdown { until }), "1506020109016103010162040101000109010163010164"),
+        (lobby(Phase::Playing), "14060202016103010162040101000109010163010164"),
+        (
+            lobby(Phase::Paused { by: ada, until }),
+            "160602030109016103010162040101000109010163010164",
+        ),
+        (lobby(Phase::Ended), "14060204016103010162040101000109010163010164"),
+        (M::Preview(Arc::new(chart)), "12070161030000803f0100000000000400000040"),
+        (member(Presence::Here), "0a0801034164610103010002"),
+        (member(Presence::Idle), "0a0801034164610103010102"),
+        (member(Presence::Away), "0a0801034164610103010202"),
+        (M::MemberLeft(ada), "010901"),
+        (M::Chat(chat), "090a010341646100026869"),
+        (M::MapPing(MapPing { from: ada, at: MapPoint([1, -2, 3]) }), "040b01020306"),
+        (M::Notice(Text::lossy("hi")), "030c026869"),
+        (M::Status(status), "0d0d0000803f010203040105010106"),
+        (M::Timings(vec![timing]), "080e0102616902010304"),
+    ];
+    check(&examples, M::KINDS, M::to_frame, M::read);
+}
+
+#[test]
+fn the_handshake_s_names_never_change() {
+    assert_eq!(Version::CURRENT.alpn(), b"myriad/1");
+    assert_eq!(Version::FALLBACK_ALPN, b"myriad/versions");
+    assert_eq!(Binding([b'x'; 32]).challenge()[..24], *b"EXPORTER-myriad-playerxx");
+}
+
+#[test]
+fn a_control_code_does_not_survive_decoding() {
+    let payload = &codec::encode(&"\x1b[2J");
+    let error = ServerMessage::read(Frame { kind: Kind(12), payload }).unwrap_err();
+    assert!(error.to_string().contains("U+001B"), "{error}");
+}

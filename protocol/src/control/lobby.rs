@@ -1,0 +1,101 @@
+//! The state that surrounds a match: its settings, its seats, its people and its phase.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, ServerTime};
+use crate::{AllianceId, Epoch, PlayerId, TeamId};
+
+/// Everything about the present match that is not the war itself. It is sent whole, in every
+/// phase, whenever it changes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lobby {
+    /// The match being set up, played or looked back on.
+    pub epoch: Epoch,
+    pub phase: Phase,
+    pub preset: Name,
+    pub seed: u64,
+    /// One for each team, indexed by [`TeamId`].
+    pub seats: Vec<Seat>,
+    /// Who may change the settings and force a start. It passes on from somebody idle.
+    pub leader: Option<PlayerId>,
+    /// Who may kick and ban.
+    pub host: Option<PlayerId>,
+    /// When the lobby or the end screen stops waiting for those who are not ready.
+    pub deadline: Option<ServerTime>,
+    /// The presets that the leader can choose from.
+    pub presets: Vec<Name>,
+    /// The AIs that the leader can choose from.
+    pub ais: Vec<Name>,
+}
+
+/// Where a match stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    /// People choose seats and get ready.
+    Lobby,
+    Countdown {
+        until: ServerTime,
+    },
+    Playing,
+    Paused {
+        by: PlayerId,
+        until: ServerTime,
+    },
+    /// The end screen. The outcome is in the strategic state.
+    Ended,
+}
+
+impl Phase {
+    /// Whether there is a war to look at.
+    pub fn has_war(self) -> bool {
+        !matches!(self, Self::Lobby | Self::Countdown { .. })
+    }
+
+    /// Whether orders are accepted.
+    pub fn takes_orders(self) -> bool {
+        matches!(self, Self::Playing | Self::Paused { .. })
+    }
+
+    /// The name in logs and in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lobby => "lobby",
+            Self::Countdown { .. } => "countdown",
+            Self::Playing => "playing",
+            Self::Paused { .. } => "paused",
+            Self::Ended => "ended",
+        }
+    }
+}
+
+/// One team. Its people are the [`Member`]s whose `team` it is; several of them share it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Seat {
+    /// The AI that plays the team when nobody sits here.
+    pub ai: Name,
+    /// Teams with the same number are allies.
+    pub alliance: AllianceId,
+}
+
+/// Somebody who is connected, or whose seat is being kept.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Member {
+    pub id: PlayerId,
+    pub name: Name,
+    /// `None` for a spectator.
+    pub team: Option<TeamId>,
+    /// Ready to start or, on the end screen, asking for a rematch.
+    pub ready: bool,
+    pub presence: Presence,
+    pub pauses_left: u8,
+}
+
+/// Whether somebody is at the controls. The autopilot covers a team with nobody [`Presence::Here`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Presence {
+    Here,
+    /// A player who is connected but has given no input for a while.
+    Idle,
+    /// Not connected.
+    Away,
+}

@@ -1,0 +1,167 @@
+//! Every control message with its frame kind.
+//!
+//! bincode is positional, so neither a released payload nor an enum inside one may change. Each
+//! request and each piece of news therefore has a kind of its own, and an addition takes a new one.
+
+use std::sync::Arc;
+
+use super::{
+    Channel, Chat, Hello, Lobby, MapPing, MapPoint, Member, Name, Ping, Pong, Refusal, Reply,
+    Status, Submission, SystemTiming, Text, Versions, Welcome,
+};
+use crate::frame::{self, Frame, Kind};
+use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, Report, TeamId};
+
+/// The longest payload that a server accepts.
+pub const MAX_CLIENT_FRAME_BYTES: usize = 16 << 10;
+
+/// The longest payload that a client accepts on the control stream. A map preview is the largest.
+pub const MAX_SERVER_FRAME_BYTES: usize = 4 << 20;
+
+/// Declares an enum whose variants each travel as one frame: the kind, then the fields in order.
+macro_rules! frames {
+    (
+        $(#[$doc:meta])*
+        pub enum $name:ident {
+            $($(#[$variant_doc:meta])* $kind:literal => $variant:ident $(($($field:ident: $type:ty),+))?,)+
+            $(_ => $rest:ident,)?
+        }
+    ) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub enum $name {
+            $($(#[$variant_doc])* $variant $(($($type),+))?,)+
+            $($rest($rest),)?
+        }
+
+        impl $name {
+            #[cfg(test)]
+            pub(super) const KINDS: &[u32] = &[$($kind),+];
+
+            /// Appends this message's frame.
+            pub fn write(&self, out: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($($field),+))? => {
+                        frame::write_message(out, Kind($kind), &($($($field,)+)?));
+                    })+
+                    $(Self::$rest(rest) => rest.write(out),)?
+                }
+            }
+
+            /// This message's frame.
+            pub fn to_frame(&self) -> Vec<u8> {
+                let mut out = Vec::new();
+                self.write(&mut out);
+                out
+            }
+
+            /// The message in `frame`, or `None` if its kind is newer than this build.
+            pub fn read(frame: Frame) -> Result<Option<Self>, DecodeError> {
+                match frame.kind.0 {
+                    $($kind => {
+                        let ($($($field,)+)?) = frame.decode()?;
+                        Ok(Some(Self::$variant $(($($field),+))?))
+                    })+
+                    _ => Ok(None $(.or($rest::read(frame)?.map(Self::$rest)))?),
+                }
+            }
+        }
+    };
+}
+
+frames! {
+    /// What a client sends on the control stream.
+    pub enum ClientMessage {
+        /// Always first.
+        1 => Hello(hello: Hello),
+        2 => Ping(ping: Ping),
+        3 => Report(report: Report),
+        4 => Order(submission: Submission),
+        /// The person has touched the controls, so their seat is not idle.
+        5 => Input,
+        /// Starts or stops [`ServerMessage::Timings`].
+        6 => WatchTimings(on: bool),
+        _ => Request,
+    }
+}
+
+frames! {
+    /// What a person asks of the lobby. The answer is the changed state, or
+    /// [`ServerMessage::Refused`].
+    pub enum Request {
+        /// Take a seat on this team, or on any that has no player. Two on one team share it.
+        32 => Sit(team: Option<TeamId>),
+        /// Give up the seat.
+        33 => Spectate,
+        34 => Ready(ready: bool),
+        35 => Rename(name: Name),
+        /// The leader's.
+        36 => SetPreset(preset: Name),
+        /// The leader's.
+        37 => SetSeed(seed: u64),
+        /// The leader's.
+        38 => SetTeams(teams: u8),
+        /// The leader's.
+        39 => SetAi(team: TeamId, ai: Name),
+        /// The leader's, or that of a player on the team.
+        40 => SetAlliance(team: TeamId, alliance: AllianceId),
+        /// The leader's: start the countdown without waiting for the others.
+        41 => Start,
+        /// On the end screen: ask to play again.
+        42 => Rematch,
+        /// The host's.
+        43 => Kick(player: PlayerId),
+        /// The host's.
+        44 => Ban(player: PlayerId),
+        45 => Say(channel: Channel, text: Text),
+        46 => PingMap(at: MapPoint),
+        47 => Pause,
+        48 => Resume,
+    }
+}
+
+frames! {
+    /// What a server sends on the control stream.
+    pub enum ServerMessage {
+        /// The only message under the fallback ALPN.
+        0 => Versions(versions: Versions),
+        /// Follows the lobby and its members, so that a client is never half informed.
+        1 => Welcome(welcome: Welcome),
+        /// The last message: the join is refused, or the client is sent away.
+        2 => Goodbye(why: Refusal),
+        3 => Pong(pong: Pong),
+        4 => Reply(reply: Reply),
+        /// A [`Request`] changed nothing.
+        5 => Refused(why: Refusal),
+        6 => Lobby(lobby: Lobby),
+        /// The map that the lobby's settings give.
+        7 => Preview(chart: Arc<Chart>),
+        /// Somebody has arrived or changed.
+        8 => Member(member: Member),
+        9 => MemberLeft(player: PlayerId),
+        10 => Chat(chat: Chat),
+        11 => MapPing(ping: MapPing),
+        /// News in the server's own words: "Ada paused the game."
+        12 => Notice(text: Text),
+        13 => Status(status: Status),
+        14 => Timings(systems: Vec<SystemTiming>),
+    }
+}
+
+frames! {
+    /// What a client sends in datagrams, which may be lost.
+    pub enum ClientDatagram {
+        1 => Camera(camera: Camera),
+    }
+}
+
+/// The application error code with which either end closes the QUIC connection.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CloseCode {
+    /// The client has left, or the server has said [`ServerMessage::Goodbye`].
+    Done = 0,
+    /// This connection is of no more use, but another may be.
+    Retry = 1,
+}

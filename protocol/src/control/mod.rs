@@ -1,0 +1,28 @@
+//! The control protocol: joining, the lobby, chat, order delivery and the server's status.
+//!
+//! `docs/control-protocol.md` describes the conversation.
+
+mod chat;
+#[cfg(test)]
+mod golden;
+mod handshake;
+mod invite;
+mod lobby;
+mod messages;
+mod refusal;
+mod status;
+mod submission;
+mod text;
+
+pub use chat::{Channel, Chat, MapPing, MapPoint};
+pub use handshake::{Binding, Hello, PlayerKey, Role, SessionId, Version, Versions, Welcome};
+pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError, Secret, Token};
+pub use lobby::{Lobby, Member, Phase, Presence, Seat};
+pub use messages::{
+    ClientDatagram, ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES,
+    Request, ServerMessage,
+};
+pub use refusal::{Reason, Refusal};
+pub use status::{Distribution, Micros, Ping, Pong, ServerTime, Status, SystemTiming};
+pub use submission::{ORDER_WINDOW, OrderNumber, Reply, Submission};
+pub use text::{Line, Name, Text, TextError};

@@ -1,0 +1,95 @@
+//! The server's "no": a code for programs with a sentence for people.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Text};
+
+/// Why the server refused a join, a request or an order, or ended a connection.
+///
+/// It travels as words, not as an enum, so that a client can show a reason newer than itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    /// A [`Reason::code`], or the code of an order that the rules forbid.
+    pub code: Name,
+    pub message: Text,
+}
+
+impl Refusal {
+    pub fn new(reason: Reason, message: impl fmt::Display) -> Self {
+        Self::coded(reason.code(), message)
+    }
+
+    pub fn coded(code: &str, message: impl fmt::Display) -> Self {
+        Self { code: Name::lossy(code), message: Text::lossy(&message.to_string()) }
+    }
+
+    pub fn is(&self, reason: Reason) -> bool {
+        self.code.as_str() == reason.code()
+    }
+}
+
+/// The refusals that come from the host of a match and not from the rules of the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// A bare address was used, and the server wants an invite.
+    SecretNeeded,
+    WrongSecret,
+    /// The signature does not match the player's key.
+    BadProof,
+    Full,
+    Banned,
+    Kicked,
+    /// The same player has joined from somewhere else.
+    Replaced,
+    ServerStopped,
+    /// The client sent something that cannot be decoded.
+    Malformed,
+    /// The request makes no sense in this phase of the match.
+    WrongPhase,
+    NotLeader,
+    NotHost,
+    Spectator,
+    /// The order is for a team that its sender does not command.
+    OtherTeam,
+    /// The order is for an earlier match.
+    OtherMatch,
+    /// The order was answered so long ago that the answer is forgotten.
+    Forgotten,
+    SeatTaken,
+    /// There is no such team, player, preset or AI, or the settings make no map.
+    Invalid,
+    NoPausesLeft,
+    TooFast,
+}
+
+impl Reason {
+    /// The name on the wire and in JSON.
+    pub fn code(self) -> &'static str {
+        match self {
+            Self::SecretNeeded => "secret_needed",
+            Self::WrongSecret => "wrong_secret",
+            Self::BadProof => "bad_proof",
+            Self::Full => "full",
+            Self::Banned => "banned",
+            Self::Kicked => "kicked",
+            Self::Replaced => "replaced",
+            Self::ServerStopped => "server_stopped",
+            Self::Malformed => "malformed",
+            Self::WrongPhase => "wrong_phase",
+            Self::NotLeader => "not_leader",
+            Self::NotHost => "not_host",
+            Self::Spectator => "spectator",
+            Self::OtherTeam => "other_team",
+            Self::OtherMatch => "other_match",
+            Self::Forgotten => "forgotten",
+            Self::SeatTaken => "seat_taken",
+            Self::Invalid => "invalid",
+            Self::NoPausesLeft => "no_pauses_left",
+            Self::TooFast => "too_fast",
+        }
+    }
+}

@@ -1,1 +1,48 @@
-//! x
+//! Joins a Myriad server, stays joined, and keeps a replica of its war. It knows no Bevy.
+//!
+//! A [`Session`] serves a frame loop and an async task alike:
+//!
+//! ```no_run
+//! use myriad_protocol::control::Request;
+//! use myriad_session::{Event, JoinOptions, Network, Profile};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let profile = Profile::open_default()?;
+//! let options = JoinOptions::new("play.example:7447".parse()?, profile.identity(), "Ada".parse()?);
+//! let mut session = Network::background()?.join(options.remembering(profile));
+//! session.request(Request::Ready(true));
+//!
+//! // Once a frame. In a task, `session.next().await` gives the same events.
+//! while let Some(event) = session.poll() {
+//!     if let Event::Chat(chat) = event {
+//!         println!("{}: {}", chat.name, chat.text);
+//!     }
+//! }
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! Everything that it decides is decided by [`SessionCore`], which has no sockets and no clock.
+
+mod core;
+mod error;
+mod event;
+pub mod files;
+mod identity;
+mod options;
+mod profile;
+mod quic;
+pub mod trust;
+
+pub use self::core::SessionCore;
+pub use error::JoinError;
+pub use event::{Event, Link, Traffic};
+pub use identity::Identity;
+pub use options::JoinOptions;
+pub use profile::{Profile, ProfileError};
+pub use quic::{Network, Resolver, Session};
+
+/// This build's release, which both ends tell each other for their logs and messages.
+pub fn release() -> myriad_protocol::control::Name {
+    myriad_protocol::control::Name::lossy(env!("CARGO_PKG_VERSION"))
+}

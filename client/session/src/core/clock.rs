@@ -1,0 +1,90 @@
+//! Estimates the server's clock from pings.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{Ping, Pong, ServerTime};
+
+const INTERVAL: Duration = Duration::from_secs(2);
+/// The first few pings go out quickly, since the very first queues behind the join's burst.
+const EARLY_INTERVAL: Duration = Duration::from_millis(250);
+const EARLY_PINGS: u32 = 4;
+/// Half a minute's worth: too short for two clocks to drift a millisecond or two apart.
+const SAMPLES: usize = 16;
+
+pub(super) struct Clock {
+    origin: Instant,
+    next_ping: Instant,
+    pings: u32,
+    samples: VecDeque<Sample>,
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    round_trip: Duration,
+    /// Our time, and the server's, when the ping reached it.
+    local: Instant,
+    server: ServerTime,
+}
+
+impl Clock {
+    pub(super) fn new(now: Instant) -> Self {
+        Self { origin: now, next_ping: now, pings: 0, samples: VecDeque::new() }
+    }
+
+    pub(super) fn next_ping(&self) -> Instant {
+        self.next_ping
+    }
+
+    pub(super) fn ping(&mut self, now: Instant) -> Option<Ping> {
+        (now >= self.next_ping).then(|| {
+            self.pings = self.pings.saturating_add(1);
+            self.next_ping = now + if self.pings < EARLY_PINGS { EARLY_INTERVAL } else { INTERVAL };
+            let round_trip = self.round_trip().unwrap_or_default().into();
+            Ping { stamp: (now - self.origin).as_micros() as u64, round_trip }
+        })
+    }
+
+    pub(super) fn pong(&mut self, pong: Pong, now: Instant) {
+        let since_sent = (now - self.origin).checked_sub(Duration::from_micros(pong.stamp));
+        let Some(since_sent) = since_sent else { return };
+        let round_trip = since_sent.saturating_sub(pong.held.into());
+        if self.samples.len() == SAMPLES {
+            self.samples.pop_front();
+        }
+        let local = now - since_sent + round_trip / 2;
+        self.samples.push_back(Sample { round_trip, local, server: pong.received });
+    }
+
+    /// The best of the last three, which hides a retransmission and still follows a real change.
+    pub(super) fn round_trip(&self) -> Option<Duration> {
+        self.samples.iter().rev().take(3).map(|sample| sample.round_trip).min()
+    }
+
+    /// Trusts the quickest ping, which had the least room for being slow in one direction only.
+    pub(super) fn server_time(&self, now: Instant) -> Option<ServerTime> {
+        let best = self.samples.iter().min_by_key(|sample| sample.round_trip)?;
+        Some(best.server + now.saturating_duration_since(best.local))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_a_retransmission_nor_a_busy_server_shifts_the_clock() {
+        let (start, ms) = (Instant::now(), Duration::from_millis);
+        let server_at = |local: u64| ServerTime::from(ms(60_000 + local));
+        let mut clock = Clock::new(start);
+
+        for (sent, up, held, down) in [(0, 400, 0, 75), (1000, 75, 30, 75), (2000, 75, 0, 300)] {
+            let stamp = clock.ping(start + ms(sent)).unwrap().stamp;
+            let pong = Pong { stamp, received: server_at(sent + up), held: ms(held).into() };
+            clock.pong(pong, start + ms(sent + up + held + down));
+        }
+
+        assert_eq!(clock.server_time(start + ms(5000)), Some(server_at(5000)));
+        assert_eq!(clock.round_trip(), Some(ms(150)));
+    }
+}

@@ -1,0 +1,230 @@
+//! The session as a state machine: bytes and times go in, bytes and events come out.
+
+mod clock;
+mod commands;
+mod receive;
+mod view;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{
+    Binding, ClientMessage, Hello, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
+    SessionId, Status, Submission, SystemTiming, Welcome,
+};
+use myriad_protocol::frame::Deframer;
+use myriad_protocol::{Chart, PlayerId, Replica};
+
+use self::clock::Clock;
+use self::commands::CameraFeed;
+use crate::{Event, JoinError, JoinOptions, Link, Traffic};
+
+/// How long a server that has answered may take to let us in. It may be building a huge war.
+const WELCOME_TIMEOUT: Duration = Duration::from_secs(30);
+/// The wait before the second try to reconnect. It doubles with each further failure.
+const FIRST_BACKOFF: Duration = Duration::from_millis(250);
+const MAX_BACKOFF: Duration = Duration::from_secs(4);
+/// A connection that lasted this long was a success, and the next drop starts afresh.
+const STABLE: Duration = Duration::from_secs(5);
+/// How often a first join is tried when the server answers and the connection then breaks.
+const FIRST_JOIN_TRIES: u32 = 3;
+
+/// A session without sockets or a clock. [`Session`](crate::Session) drives one over QUIC.
+///
+/// A driver opens a connection whenever [`Self::should_dial`] says so, reports what becomes of it,
+/// and hangs up once [`Self::is_connected`] turns false. After any input, and at
+/// [`Self::next_timer`], it sends what [`Self::take_control`] and [`Self::take_datagram`] give.
+pub struct SessionCore {
+    options: JoinOptions,
+    id: SessionId,
+    link: Link,
+    wire: Wire,
+    /// Connections and tries that have failed since the last stable one.
+    failures: u32,
+    /// When the latest connection that got as far as joining broke.
+    dropped_at: Option<Instant>,
+    clock: Clock,
+    incoming: Deframer,
+    outgoing: Vec<u8>,
+    events: VecDeque<Event>,
+    traffic: Traffic,
+
+    welcome: Option<Welcome>,
+    room: Room,
+    /// What a new connection has said ahead of its welcome. It then replaces `room` in one step.
+    arriving: Room,
+    status: Option<Status>,
+    timings: Vec<SystemTiming>,
+    replica: Replica,
+
+    last_order: OrderNumber,
+    unanswered: VecDeque<Submission>,
+    /// Requests made while there was no connection.
+    waiting: Vec<Request>,
+    camera: CameraFeed,
+    watching_timings: bool,
+    input_sent_at: Option<Instant>,
+}
+
+#[derive(Default)]
+struct Room {
+    lobby: Option<Lobby>,
+    members: BTreeMap<PlayerId, Member>,
+    preview: Option<Arc<Chart>>,
+}
+
+#[derive(Clone, Copy)]
+enum Wire {
+    Down { dial_at: Instant },
+    Dialling,
+    Up { since: Instant },
+    Finished,
+}
+
+impl SessionCore {
+    /// `id` must be unlike that of any other session with the same key.
+    pub fn new(options: JoinOptions, id: SessionId, now: Instant) -> Self {
+        Self {
+            replica: if options.change_log { Replica::with_change_log() } else { Replica::new() },
+            options,
+            id,
+            link: Link::Connecting,
+            wire: Wire::Down { dial_at: now },
+            failures: 0,
+            dropped_at: None,
+            clock: Clock::new(now),
+            incoming: Deframer::new(MAX_SERVER_FRAME_BYTES),
+            outgoing: Vec::new(),
+            events: VecDeque::new(),
+            traffic: Traffic::default(),
+            welcome: None,
+            room: Room::default(),
+            arriving: Room::default(),
+            status: None,
+            timings: Vec::new(),
+            last_order: OrderNumber::default(),
+            unanswered: VecDeque::new(),
+            waiting: Vec::new(),
+            camera: CameraFeed::default(),
+            watching_timings: false,
+            input_sent_at: None,
+        }
+    }
+
+    /// Whether to open a connection now. Answer with [`Self::connected`] or [`Self::disconnected`].
+    pub fn should_dial(&mut self, now: Instant) -> bool {
+        let due = matches!(self.wire, Wire::Down { dial_at } if now >= dial_at);
+        if due {
+            self.wire = Wire::Dialling;
+        }
+        due
+    }
+
+    /// Whether the session has a connection and still wants it.
+    pub fn is_connected(&self) -> bool {
+        matches!(self.wire, Wire::Up { .. })
+    }
+
+    /// A connection is open, with this TLS binding.
+    pub fn connected(&mut self, binding: &Binding, now: Instant) {
+        self.wire = Wire::Up { since: now };
+        self.clock = Clock::new(now);
+        self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
+        self.arriving = Room::default();
+        self.replica.restart_stream();
+        let JoinOptions { identity, invite, name, role, budget, .. } = &self.options;
+        self.send(ClientMessage::Hello(Hello {
+            key: identity.key(),
+            proof: identity.prove(binding),
+            secret: invite.token().map(|token| token.secret),
+            name: name.clone(),
+            role: *role,
+            budget: *budget,
+            session: self.id,
+            resuming: self.welcome.is_some(),
+            release: crate::release(),
+        }));
+    }
+
+    /// The connection, or the try to open one, has ended.
+    pub fn disconnected(&mut self, error: JoinError, now: Instant) {
+        let was_joined = self.link == Link::Joined;
+        match self.wire {
+            Wire::Down { .. } | Wire::Finished => return,
+            Wire::Up { since } if was_joined && now - since >= STABLE => self.failures = 0,
+            Wire::Up { .. } | Wire::Dialling => {}
+        }
+        if was_joined {
+            self.dropped_at = Some(now);
+        }
+        self.failures += 1;
+        self.outgoing.clear();
+
+        let retry = match self.dropped_at {
+            Some(dropped_at) => error.may_pass() && now - dropped_at < self.options.patience,
+            None => matches!(error, JoinError::Lost(_)) && self.failures < FIRST_JOIN_TRIES,
+        };
+        if !retry {
+            self.wire = Wire::Finished;
+            self.link = Link::Closed(error.clone());
+            return self.events.push_back(Event::Closed(error));
+        }
+        self.wire = Wire::Down { dial_at: now + self.backoff() };
+        if was_joined {
+            self.events.push_back(Event::Dropped(error.clone()));
+        }
+        if self.dropped_at.is_some() {
+            self.link = Link::Reconnecting(error);
+        }
+    }
+
+    /// Nothing at first. Each session then waits its own share of the delay, so that those who
+    /// dropped together do not keep coming back together.
+    fn backoff(&self) -> Duration {
+        let Some(doublings) = self.failures.checked_sub(2) else { return Duration::ZERO };
+        let delay = (FIRST_BACKOFF * (1 << doublings.min(8))).min(MAX_BACKOFF);
+        delay.mul_f32(0.5 + f32::from(self.id.0 as u8) / 510.0)
+    }
+
+    /// The bytes to append to the control stream.
+    pub fn take_control(&mut self, now: Instant) -> Vec<u8> {
+        let Wire::Up { since } = self.wire else { return Vec::new() };
+        if self.link != Link::Joined && now - since > WELCOME_TIMEOUT {
+            self.disconnected(JoinError::NoReply { address: self.options.invite.address() }, now);
+            return Vec::new();
+        }
+        if let Some(ping) = self.clock.ping(now) {
+            self.send(ClientMessage::Ping(ping));
+        }
+        if let Some(report) = self.replica.take_report() {
+            self.send(ClientMessage::Report(report));
+        }
+        std::mem::take(&mut self.outgoing)
+    }
+
+    /// A datagram to send.
+    pub fn take_datagram(&mut self, now: Instant) -> Option<Vec<u8>> {
+        (self.link == Link::Joined).then(|| self.camera.take(now))?
+    }
+
+    /// When there will be something to do even if nothing arrives.
+    pub fn next_timer(&self) -> Option<Instant> {
+        match self.wire {
+            Wire::Down { dial_at } => Some(dial_at),
+            Wire::Dialling | Wire::Finished => None,
+            Wire::Up { .. } => {
+                let camera = self.camera.due().filter(|_| self.link == Link::Joined);
+                camera.into_iter().chain([self.clock.next_ping()]).min()
+            }
+        }
+    }
+
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front()
+    }
+
+    fn send(&mut self, message: ClientMessage) {
+        message.write(&mut self.outgoing);
+    }
+}

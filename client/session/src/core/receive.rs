@@ -1,0 +1,136 @@
+//! Applies what the server sends.
+
+use std::time::Instant;
+
+use myriad_protocol::control::{ClientMessage, Reply, ServerMessage, Text, Welcome};
+use myriad_protocol::{DecodeError, frame, shots};
+
+use super::SessionCore;
+use crate::{Event, JoinError, Link};
+
+impl SessionCore {
+    /// Takes the next bytes of the control stream.
+    pub fn receive_control(&mut self, bytes: &[u8], now: Instant) {
+        self.traffic.control_bytes += bytes.len() as u64;
+        self.incoming.push(bytes);
+        while self.is_connected() {
+            let Some(frame) = self.incoming.next_frame().transpose() else { break };
+            match frame.and_then(ServerMessage::read) {
+                Ok(Some(message)) => self.apply(message, now),
+                Ok(None) => {}
+                Err(error) => self.give_up_on_stream(error, now),
+            }
+        }
+    }
+
+    /// Takes the next bytes of the snapshot stream.
+    pub fn receive_snapshots(&mut self, bytes: &[u8], now: Instant) {
+        if !self.is_connected() {
+            return;
+        }
+        self.traffic.snapshot_bytes += bytes.len() as u64;
+        match self.replica.feed(bytes) {
+            Ok(stamps) => self.events.extend(stamps.into_iter().map(|stamp| {
+                let age = self.clock.server_time(now).map(|time| time.since(stamp.due().into()));
+                Event::Snapshot { stamp, age }
+            })),
+            Err(error) => self.give_up_on_stream(error, now),
+        }
+    }
+
+    /// Takes one datagram.
+    pub fn receive_datagram(&mut self, mut bytes: &[u8]) {
+        self.traffic.datagram_bytes += bytes.len() as u64;
+        let Some(chart) = self.replica.chart().filter(|_| self.link == Link::Joined) else {
+            return;
+        };
+        while !bytes.is_empty() {
+            let volley = frame::read(&mut bytes).and_then(|frame| {
+                (frame.kind == shots::SHOTS).then(|| shots::read(chart, frame)).transpose()
+            });
+            match volley {
+                Ok(volley) => self.events.extend(volley.map(Event::Shots)),
+                Err(_) => return self.traffic.decode_errors += 1,
+            }
+        }
+    }
+
+    /// Nothing after a bad frame can be trusted, but a new connection starts clean.
+    fn give_up_on_stream(&mut self, error: DecodeError, now: Instant) {
+        self.traffic.decode_errors += 1;
+        self.disconnected(JoinError::Undecodable(Text::lossy(&error.to_string())), now);
+    }
+
+    fn apply(&mut self, message: ServerMessage, now: Instant) {
+        let joined = self.link == Link::Joined;
+        let room = if joined { &mut self.room } else { &mut self.arriving };
+        let event = match message {
+            ServerMessage::Welcome(welcome) if !joined => return self.welcomed(welcome),
+            ServerMessage::Goodbye(why) => return self.disconnected(JoinError::Refused(why), now),
+            ServerMessage::Pong(pong) => return self.clock.pong(pong, now),
+            ServerMessage::Reply(reply) => return self.answered(reply),
+            ServerMessage::Timings(systems) => return self.timings = systems,
+            ServerMessage::Lobby(lobby) => {
+                let phase = lobby.phase;
+                if room.lobby.replace(lobby).is_some_and(|old| old.phase != phase) && joined {
+                    self.events.push_back(Event::Phase(phase));
+                }
+                Event::Lobby
+            }
+            ServerMessage::Preview(chart) => {
+                if let Err(error) = chart.validate() {
+                    return self.give_up_on_stream(error, now);
+                }
+                room.preview = Some(chart);
+                Event::Lobby
+            }
+            ServerMessage::Member(member) => {
+                let id = member.id;
+                room.members.insert(id, member);
+                Event::Member(id)
+            }
+            ServerMessage::MemberLeft(id) => {
+                room.members.remove(&id);
+                Event::Member(id)
+            }
+            ServerMessage::Status(status) => {
+                self.status = Some(status);
+                Event::Status
+            }
+            ServerMessage::Refused(why) => Event::Refused(why),
+            ServerMessage::Chat(chat) => Event::Chat(chat),
+            ServerMessage::MapPing(ping) => Event::MapPing(ping),
+            ServerMessage::Notice(text) => Event::Notice(text),
+            _ => return,
+        };
+        if joined {
+            self.events.push_back(event);
+        }
+    }
+
+    fn welcomed(&mut self, welcome: Welcome) {
+        let phase_before = self.phase();
+        let again = self.welcome.is_some();
+        self.link = Link::Joined;
+        self.room = std::mem::take(&mut self.arriving);
+        self.last_order = self.last_order.max(welcome.last_order);
+        self.welcome = Some(welcome);
+        self.traffic.rejoins += u64::from(again);
+        self.events.push_back(Event::Joined { again });
+        self.events.extend(self.phase().filter(|&now| Some(now) != phase_before).map(Event::Phase));
+
+        // The server may have applied some of these already. If so, it only repeats its answer.
+        let orders = self.unanswered.iter().cloned().map(ClientMessage::Order);
+        let requests = self.waiting.drain(..).map(ClientMessage::Request);
+        let timings = self.watching_timings.then_some(ClientMessage::WatchTimings(true));
+        orders.chain(requests).chain(timings).for_each(|message| message.write(&mut self.outgoing));
+        self.camera.resend();
+    }
+
+    fn answered(&mut self, reply: Reply) {
+        if let Some(index) = self.unanswered.iter().position(|sent| sent.number == reply.number) {
+            self.unanswered.remove(index);
+            self.events.push_back(Event::Reply(reply));
+        }
+    }
+}

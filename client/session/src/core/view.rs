@@ -1,0 +1,114 @@
+//! What a session knows. All of it stays as it was last seen while the link is down.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{Lobby, Member, Phase, ServerTime, Status, SystemTiming, Welcome};
+use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
+
+use super::SessionCore;
+use crate::{JoinOptions, Link, Traffic};
+
+impl SessionCore {
+    pub fn options(&self) -> &JoinOptions {
+        &self.options
+    }
+
+    pub fn link(&self) -> &Link {
+        &self.link
+    }
+
+    /// The terms on which the server last let us in.
+    pub fn welcome(&self) -> Option<&Welcome> {
+        self.welcome.as_ref()
+    }
+
+    pub fn lobby(&self) -> Option<&Lobby> {
+        self.room.lobby.as_ref()
+    }
+
+    pub fn phase(&self) -> Option<Phase> {
+        self.lobby().map(|lobby| lobby.phase)
+    }
+
+    /// Players and spectators, in the order in which they first came.
+    pub fn members(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.room.members.values()
+    }
+
+    pub fn member(&self, id: PlayerId) -> Option<&Member> {
+        self.room.members.get(&id)
+    }
+
+    pub fn me(&self) -> Option<&Member> {
+        self.member(self.welcome()?.you)
+    }
+
+    /// The team that we command, unless we are watching.
+    pub fn team(&self) -> Option<TeamId> {
+        self.me()?.team
+    }
+
+    /// Whether we may change the lobby's settings.
+    pub fn is_leader(&self) -> bool {
+        self.me().zip(self.lobby()).is_some_and(|(me, lobby)| lobby.leader == Some(me.id))
+    }
+
+    /// Whether we may kick and ban.
+    pub fn is_host(&self) -> bool {
+        self.me().zip(self.lobby()).is_some_and(|(me, lobby)| lobby.host == Some(me.id))
+    }
+
+    /// The map of the present match: in the lobby, its preview.
+    pub fn chart(&self) -> Option<&Arc<Chart>> {
+        if self.phase()?.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() }
+    }
+
+    /// The state of the present match, once a snapshot of it has arrived. It fits [`Self::chart`].
+    pub fn strategic(&self) -> Option<&Strategic> {
+        self.war()?.strategic()
+    }
+
+    /// The war last seen, which in the lobby is the previous match's.
+    pub fn replica(&self) -> &Replica {
+        &self.replica
+    }
+
+    /// Empties the replica's log; see [`JoinOptions::change_log`].
+    pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
+        self.replica.drain_changes()
+    }
+
+    /// The server's latest report on itself.
+    pub fn status(&self) -> Option<&Status> {
+        self.status.as_ref()
+    }
+
+    /// What the server's systems cost. Empty until asked for with `watch_timings`.
+    pub fn timings(&self) -> &[SystemTiming] {
+        &self.timings
+    }
+
+    pub fn round_trip(&self) -> Option<Duration> {
+        self.clock.round_trip()
+    }
+
+    /// What the server's clock shows at `now`, to compare with countdowns and stamps.
+    pub fn server_time(&self, now: Instant) -> Option<ServerTime> {
+        self.clock.server_time(now)
+    }
+
+    pub fn unanswered_orders(&self) -> usize {
+        self.unanswered.len()
+    }
+
+    pub fn traffic(&self) -> Traffic {
+        self.traffic
+    }
+
+    /// The two streams are not ordered against each other, so either may be a match ahead.
+    fn war(&self) -> Option<&Replica> {
+        let lobby = self.lobby().filter(|lobby| lobby.phase.has_war())?;
+        (self.replica.epoch() == Some(lobby.epoch)).then_some(&self.replica)
+    }
+}

@@ -1,0 +1,91 @@
+//! Why a join failed or a connection ended, each in a sentence that names the way out.
+
+use myriad_protocol::control::{Name, Refusal, Text, Version, Versions};
+
+/// Why there is no connection. Every message is safe to print.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum JoinError {
+    #[error(
+        "No computer called \"{host}\" was found; check the invite's spelling and your network."
+    )]
+    UnknownHost { host: String },
+    #[error(
+        "No reply from {address}; check that the server is running and that its UDP port is open \
+         in the host's firewall and router."
+    )]
+    NoReply { address: String },
+    #[error(
+        "The server at {address} is not the one that made this invite; check that the invite was \
+         copied exactly, or ask the host for a new one."
+    )]
+    WrongIdentity { address: String },
+    #[error(
+        "The server at {address} has changed its identity since you last joined, so it may be an \
+         impostor; ask the host for a full invite and join with that."
+    )]
+    ChangedIdentity { address: String },
+    #[error(
+        "This client (Myriad {release}) speaks protocol {client}, and the server (Myriad {}) speaks \
+         protocol {}; update the {}.",
+        server.release,
+        span(server),
+        if client > server.protocols.end() { "server" } else { "client" }
+    )]
+    WrongVersion { client: Version, release: Name, server: Versions },
+    #[error(
+        "What answers at {address} is not a Myriad server; check the invite's address and port."
+    )]
+    NotMyriad { address: String },
+    /// The server said no, or goodbye: wrong secret, full, banned, kicked, replaced or stopped.
+    #[error(transparent)]
+    Refused(Refusal),
+    #[error("The connection to the server was lost ({0}); check your network and join again.")]
+    Lost(Text),
+    #[error("The server sent something that this client cannot read ({0}); update both and retry.")]
+    Undecodable(Text),
+    #[error("This computer cannot send to {address} ({cause}); check your network.")]
+    Socket { address: String, cause: Text },
+}
+
+fn span(versions: &Versions) -> String {
+    match (versions.protocols.start(), versions.protocols.end()) {
+        (oldest, newest) if oldest == newest => oldest.to_string(),
+        (oldest, newest) => format!("{oldest} to {newest}"),
+    }
+}
+
+impl JoinError {
+    /// A connection that broke for `cause`, which may quote the peer.
+    pub fn lost(cause: impl ToString) -> Self {
+        Self::Lost(Text::lossy(&cause.to_string()))
+    }
+
+    /// A stable name for programs. For [`Self::Refused`] it is the server's code.
+    pub fn code(&self) -> &str {
+        match self {
+            Self::UnknownHost { .. } => "unknown_host",
+            Self::NoReply { .. } => "no_reply",
+            Self::WrongIdentity { .. } => "wrong_identity",
+            Self::ChangedIdentity { .. } => "changed_identity",
+            Self::WrongVersion { .. } => "wrong_version",
+            Self::NotMyriad { .. } => "not_myriad",
+            Self::Refused(refusal) => &refusal.code,
+            Self::Lost(_) => "lost",
+            Self::Undecodable(_) => "undecodable",
+            Self::Socket { .. } => "socket",
+        }
+    }
+
+    /// Whether trying again, with nothing changed, could help.
+    pub(crate) fn may_pass(&self) -> bool {
+        matches!(
+            self,
+            Self::UnknownHost { .. }
+                | Self::NoReply { .. }
+                | Self::Lost(_)
+                | Self::Undecodable(_)
+                | Self::Socket { .. }
+        )
+    }
+}

@@ -1,0 +1,122 @@
+//! One try to reach a server: look it up, shake hands, and agree on a version.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use myriad_protocol::control::{Fingerprint, Invite, ServerMessage, Text, Version, Versions};
+use myriad_protocol::frame;
+use quinn::crypto::rustls::HandshakeData;
+use quinn::{ConnectionError, TransportErrorCode};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, timeout_at};
+
+use super::connection::Connection;
+use super::network::{Endpoints, Resolver};
+use super::tls::Pin;
+use crate::JoinError;
+
+/// A name's addresses are tried at once, since often only its IPv4 or its IPv6 one works.
+const MAX_ADDRESSES: usize = 4;
+/// TLS's `no_application_protocol` alert.
+const NO_COMMON_ALPN: u8 = 120;
+
+#[derive(Clone)]
+pub(super) struct Dial {
+    pub(super) endpoints: Arc<Endpoints>,
+    pub(super) resolver: Resolver,
+    pub(super) invite: Invite,
+    pub(super) expected: Option<Fingerprint>,
+    pub(super) protocol: Version,
+    pub(super) timeout: Duration,
+}
+
+impl Dial {
+    pub(super) async fn run(self) -> Result<Connection, JoinError> {
+        let deadline = Instant::now() + self.timeout;
+        let addresses = timeout_at(deadline, self.look_up()).await.ok().flatten();
+        let unknown = || JoinError::UnknownHost { host: self.invite.host().into() };
+        let addresses = addresses.ok_or_else(unknown)?.into_iter().take(MAX_ADDRESSES);
+
+        let mut tries: JoinSet<_> = addresses.map(|address| self.clone().reach(address)).collect();
+        let mut errors = Vec::new();
+        loop {
+            match timeout_at(deadline, tries.join_next()).await {
+                Ok(Some(Ok(Ok(connection)))) => return Ok(connection),
+                Ok(Some(Ok(Err(error)))) => errors.push(error),
+                Ok(Some(Err(panic))) => errors.push(JoinError::lost(panic)),
+                Ok(None) => break,
+                Err(_) => break errors.push(self.no_reply()),
+            }
+        }
+        // An answer from one address says more than silence from another, or than having no IPv6.
+        errors.sort_by_key(|error| (error.may_pass(), matches!(error, JoinError::Socket { .. })));
+        Err(errors.into_iter().next().unwrap_or_else(unknown))
+    }
+
+    async fn look_up(&self) -> Option<Vec<SocketAddr>> {
+        if let Some(address) = self.invite.socket_address() {
+            return Some(vec![address]);
+        }
+        let (resolver, invite) = (self.resolver, self.invite.clone());
+        tokio::task::spawn_blocking(move || resolver(invite.host(), invite.port())).await.ok()?.ok()
+    }
+
+    async fn reach(self, address: SocketAddr) -> Result<Connection, JoinError> {
+        let pin = Pin::new(self.expected);
+        let endpoint = self.endpoints.towards(address).map_err(|cause| self.unsendable(cause))?;
+        let connecting = endpoint
+            .connect_with(pin.client_config(self.protocol), address, "myriad")
+            .map_err(|cause| self.unsendable(cause))?;
+        let quic = connecting.await.map_err(|error| self.explain(error, &pin))?;
+
+        let handshake =
+            quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
+        if handshake.and_then(|data| data.protocol) != Some(self.protocol.alpn()) {
+            let server = read_versions(&quic).await.ok_or_else(|| self.not_myriad())?;
+            let (client, release) = (self.protocol, crate::release());
+            return Err(JoinError::WrongVersion { client, release, server });
+        }
+        Connection::open(quic, pin.seen().ok_or_else(|| self.not_myriad())?).await
+    }
+
+    fn explain(&self, error: ConnectionError, pin: &Pin) -> JoinError {
+        let address = self.invite.address();
+        match error {
+            _ if pin.saw_a_stranger() => match self.invite.token() {
+                Some(_) => JoinError::WrongIdentity { address },
+                None => JoinError::ChangedIdentity { address },
+            },
+            ConnectionError::TimedOut => self.no_reply(),
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::crypto(NO_COMMON_ALPN) =>
+            {
+                self.not_myriad()
+            }
+            ConnectionError::VersionMismatch | ConnectionError::TransportError(_) => {
+                self.not_myriad()
+            }
+            error => JoinError::lost(error),
+        }
+    }
+
+    fn no_reply(&self) -> JoinError {
+        JoinError::NoReply { address: self.invite.address() }
+    }
+
+    fn not_myriad(&self) -> JoinError {
+        JoinError::NotMyriad { address: self.invite.address() }
+    }
+
+    fn unsendable(&self, cause: impl ToString) -> JoinError {
+        JoinError::Socket { address: self.invite.address(), cause: Text::lossy(&cause.to_string()) }
+    }
+}
+
+async fn read_versions(quic: &quinn::Connection) -> Option<Versions> {
+    let bytes = quic.accept_uni().await.ok()?.read_to_end(4096).await.ok()?;
+    match frame::read(&mut &bytes[..]).and_then(ServerMessage::read) {
+        Ok(Some(ServerMessage::Versions(versions))) => Some(versions),
+        _ => None,
+    }
+}

@@ -1,0 +1,59 @@
+//! Keeps the profile in step with a session: the server's identity, and the match to rejoin.
+
+use myriad_protocol::control::{Fingerprint, Phase, Reason};
+
+use crate::{JoinError, JoinOptions, Link, SessionCore};
+
+pub(super) struct Memory {
+    /// The only server that this session will talk to, once there is one.
+    pub(super) expected: Option<Fingerprint>,
+    /// Whether the profile offers this match for Rejoin, once the session has a say in that.
+    rejoinable: Option<bool>,
+}
+
+impl Memory {
+    pub(super) fn new(JoinOptions { invite, profile, .. }: &JoinOptions) -> Self {
+        // A full invite is the host's own word, and outranks what was seen before.
+        let invited = invite.token().map(|token| token.fingerprint);
+        Self {
+            expected: invited.or_else(|| profile.as_ref()?.known_server(invite)),
+            rejoinable: None,
+        }
+    }
+
+    pub(super) fn met(&mut self, server: Fingerprint, options: &JoinOptions) {
+        self.expected = Some(server);
+        if let Some(profile) = &options.profile
+            && let Err(error) = profile.remember_server(&options.invite, server)
+        {
+            tracing::warn!("Cannot note the server in {}: {error}", profile.folder().display());
+        }
+    }
+
+    pub(super) fn update(&mut self, core: &SessionCore) {
+        let JoinOptions { invite, profile: Some(profile), .. } = core.options() else { return };
+        let rejoinable = match core.link() {
+            Link::Joined => core.team().is_some() && core.phase().is_some_and(Phase::takes_orders),
+            Link::Closed(JoinError::Refused(why))
+                if [Reason::Kicked, Reason::Banned, Reason::ServerStopped]
+                    .iter()
+                    .any(|&r| why.is(r)) =>
+            {
+                false
+            }
+            _ => return,
+        };
+        if self.rejoinable.replace(rejoinable) == Some(rejoinable) {
+            return;
+        }
+        let written = match rejoinable {
+            true => profile.remember_match(invite),
+            false if profile.last_match().as_ref() == Some(invite) => profile.forget_match(),
+            // Watching a match elsewhere does not end the one that we have a seat in.
+            false => Ok(()),
+        };
+        if let Err(error) = written {
+            tracing::warn!("Cannot note the match in {}: {error}", profile.folder().display());
+        }
+    }
+}

@@ -1,0 +1,238 @@
+//! A session over QUIC, for frame loops and async tasks.
+
+use std::future::poll_fn;
+use std::ops::Deref;
+use std::pin::Pin;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{CloseCode, OrderNumber, Refusal, Request, SessionId};
+use myriad_protocol::{Camera, Change, Order, TeamId};
+use tokio::task::JoinHandle;
+use tokio::time::Sleep;
+
+use super::Network;
+use super::connection::Connection;
+use super::dial::Dial;
+use super::memory::Memory;
+use crate::identity::random;
+use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
+
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
+
+/// A place on a server, kept through drops. Its getters are those of [`SessionCore`].
+///
+/// It makes progress only while [`Self::poll`] or [`Self::next`] is being called. Dropping it
+/// leaves the server; a seat in a running match is kept for the same key.
+pub struct Session {
+    core: SessionCore,
+    memory: Memory,
+    dialling: Option<JoinHandle<Result<Connection, JoinError>>>,
+    connection: Option<Connection>,
+    timer: Option<Pin<Box<Sleep>>>,
+    reading: bool,
+    /// Received on connections that have ended.
+    earlier_wire_bytes: u64,
+    /// Last, so that its thread outlives the connection and can deliver the close.
+    network: Network,
+}
+
+impl Session {
+    pub(super) fn new(network: Network, options: JoinOptions) -> Self {
+        let id = SessionId(u64::from_le_bytes(random()));
+        Self {
+            memory: Memory::new(&options),
+            core: SessionCore::new(options, id, Instant::now()),
+            dialling: None,
+            connection: None,
+            timer: None,
+            reading: true,
+            earlier_wire_bytes: 0,
+            network,
+        }
+    }
+
+    /// The next event, if there is one now. It never blocks, and needs no runtime.
+    pub fn poll(&mut self) -> Option<Event> {
+        self.advance(&mut Context::from_waker(Waker::noop()))
+    }
+
+    /// Waits for the next event; `None` follows [`Event::Closed`]. Cancelling it loses nothing.
+    pub async fn next(&mut self) -> Option<Event> {
+        poll_fn(|cx| self.poll_next(cx)).await
+    }
+
+    /// See [`SessionCore::order`].
+    pub fn order(&mut self, order: &Order) -> Result<OrderNumber, Refusal> {
+        self.at_once(|core| core.order(order))
+    }
+
+    /// See [`SessionCore::order_for`].
+    pub fn order_for(&mut self, team: TeamId, order: &Order) -> Result<OrderNumber, Refusal> {
+        self.at_once(|core| core.order_for(team, order))
+    }
+
+    /// See [`SessionCore::request`].
+    pub fn request(&mut self, request: Request) {
+        self.at_once(|core| core.request(request));
+    }
+
+    /// See [`SessionCore::set_camera`].
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.core.set_camera(camera);
+    }
+
+    /// See [`SessionCore::note_input`].
+    pub fn note_input(&mut self) {
+        self.core.note_input(Instant::now());
+    }
+
+    /// See [`SessionCore::watch_timings`].
+    pub fn watch_timings(&mut self, on: bool) {
+        self.core.watch_timings(on);
+    }
+
+    /// See [`SessionCore::drain_changes`].
+    pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
+        self.core.drain_changes()
+    }
+
+    /// UDP payload bytes received over all connections, QUIC's overhead and repeats included.
+    pub fn wire_bytes(&self) -> u64 {
+        self.earlier_wire_bytes + self.connection.as_ref().map_or(0, Connection::wire_bytes)
+    }
+
+    /// Stops or resumes reading snapshots and shots, as a stalled client would.
+    pub fn set_reading(&mut self, reading: bool) {
+        self.reading = reading;
+    }
+
+    /// Breaks the connection, losing whatever is under way. The session then reconnects.
+    pub fn drop_connection(&mut self) {
+        if self.core.is_connected() {
+            self.core.disconnected(JoinError::lost("dropped on purpose"), Instant::now());
+            self.hang_up();
+        }
+    }
+
+    /// Leaves once the server has everything that was sent, or has had two seconds to get it.
+    pub async fn leave(mut self) {
+        self.at_once(|_| ());
+        if let Some(connection) = &mut self.connection {
+            tokio::time::timeout(LEAVE_TIMEOUT, connection.finish()).await.ok();
+        }
+    }
+
+    /// Sends what `command` gives rise to now, and not a frame later.
+    fn at_once<T>(&mut self, command: impl FnOnce(&mut SessionCore) -> T) -> T {
+        let result = command(&mut self.core);
+        // Only once joined: until then a timeout must not be judged before the input is read.
+        if let Some(connection) =
+            self.connection.as_mut().filter(|_| *self.core.link() == Link::Joined)
+        {
+            connection.write(
+                &mut self.core,
+                &mut Context::from_waker(Waker::noop()),
+                Instant::now(),
+            );
+        }
+        result
+    }
+
+    fn poll_next(&mut self, cx: &mut Context) -> Poll<Option<Event>> {
+        loop {
+            let event = self.advance(cx);
+            if event.is_some() || matches!(self.core.link(), Link::Closed(_)) {
+                return Poll::Ready(event);
+            }
+            let Some(due) = self.core.next_timer().map(Into::into) else { return Poll::Pending };
+            let timer = self.timer.get_or_insert_with(|| {
+                let _runtime = self.network.runtime.enter();
+                Box::pin(tokio::time::sleep_until(due))
+            });
+            if timer.deadline() != due {
+                timer.as_mut().reset(due);
+            }
+            std::task::ready!(timer.as_mut().poll(cx));
+        }
+    }
+
+    /// Reads only when all events have been taken, so that they cannot pile up.
+    fn advance(&mut self, cx: &mut Context) -> Option<Event> {
+        self.core.next_event().or_else(|| {
+            let now = Instant::now();
+            self.dial(cx, now);
+            self.exchange(cx, now);
+            self.memory.update(&self.core);
+            self.core.next_event()
+        })
+    }
+
+    fn dial(&mut self, cx: &mut Context, now: Instant) {
+        if self.core.should_dial(now) {
+            self.hang_up();
+            let JoinOptions { invite, protocol, timeout, .. } = self.core.options().clone();
+            let (endpoints, resolver) = (self.network.endpoints.clone(), self.network.resolver);
+            let expected = self.memory.expected;
+            let dial = Dial { endpoints, resolver, invite, expected, protocol, timeout };
+            self.dialling = Some(self.network.runtime.spawn(dial.run()));
+        }
+        let Some(Poll::Ready(result)) = self.dialling.as_mut().map(|task| Pin::new(task).poll(cx))
+        else {
+            return;
+        };
+        self.dialling = None;
+        match result.unwrap_or_else(|cause| Err(JoinError::lost(cause))) {
+            Ok(connection) => {
+                self.memory.met(connection.server, self.core.options());
+                self.core.connected(&connection.binding(), now);
+                self.connection = Some(connection);
+            }
+            Err(error) => self.core.disconnected(error, now),
+        }
+    }
+
+    fn exchange(&mut self, cx: &mut Context, now: Instant) {
+        let Some(connection) = &mut self.connection else { return };
+        let mut read = connection.read_control(&mut self.core, cx, now);
+        if read.is_ok() && self.reading {
+            read = connection.read_war(&mut self.core, cx, now);
+        }
+        match read {
+            Ok(()) => connection.write(&mut self.core, cx, now),
+            Err(error) => self.core.disconnected(error, now),
+        }
+        if !self.core.is_connected() {
+            self.hang_up();
+        }
+    }
+
+    fn hang_up(&mut self) {
+        if let Some(connection) = self.connection.take() {
+            let over = matches!(self.core.link(), Link::Closed(_));
+            connection.close(if over { CloseCode::Done } else { CloseCode::Retry });
+            self.earlier_wire_bytes += connection.wire_bytes();
+        }
+    }
+}
+
+impl Deref for Session {
+    type Target = SessionCore;
+
+    fn deref(&self) -> &SessionCore {
+        &self.core
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.dialling.iter().for_each(JoinHandle::abort);
+        self.connection.iter().for_each(|connection| connection.close(CloseCode::Done));
+    }
+}
+
+/// Bevy keeps a session as a resource.
+const _: () = {
+    const fn shareable<T: Send + Sync>() {}
+    shareable::<Session>();
+};

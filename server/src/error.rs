@@ -1,0 +1,48 @@
+//! Why a server could not start, or could not go on.
+
+use std::io::{self, ErrorKind};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+/// One sentence that names the cause and the way out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ServerError {
+    /// The flags, or the rules file that they name, describe no match.
+    #[error("{0}")]
+    Settings(String),
+    #[error("{}", explain_bind(*address, cause))]
+    Listen { address: SocketAddr, cause: io::Error },
+    #[error("Cannot use {} ({cause}); fix or remove it, or name another folder with --data-dir.", path.display())]
+    Data { path: PathBuf, cause: io::Error },
+    #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
+    System(#[from] io::Error),
+    #[error("The server stopped because of a bug; please report the message above.")]
+    Crashed,
+}
+
+impl ServerError {
+    /// 2 for bad usage or input, and 1 for any other failure.
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Settings(_) => 2,
+            _ => 1,
+        }
+    }
+}
+
+fn explain_bind(address: SocketAddr, cause: &io::Error) -> String {
+    let (ip, port) = (address.ip(), address.port());
+    match cause.kind() {
+        ErrorKind::AddrInUse => format!(
+            "UDP port {port} is already in use; stop the other server, or listen on another port."
+        ),
+        ErrorKind::AddrNotAvailable => format!(
+            "{ip} is not an address of this computer; listen on one that is, or on 0.0.0.0:{port}."
+        ),
+        ErrorKind::PermissionDenied => {
+            format!("This account may not listen on UDP port {port}; choose a port above 1023.")
+        }
+        _ => format!("Cannot listen on {address} ({cause}); choose another address."),
+    }
+}

@@ -1,0 +1,31 @@
+//! The flags that describe a match, for every command that starts one.
+
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::value_parser;
+
+/// `--preset`, `--teams`, `--seed`, `--rules`, `--ships` and `--brawl`, for `#[command(flatten)]`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
+#[command(next_help_heading = "Match", about = None, long_about = None)]
+#[non_exhaustive]
+pub struct MatchFlags {
+    /// The rules to start from: skirmish (the default), classic or epic
+    #[arg(long, env = "MYRIAD_PRESET", value_name = "NAME")]
+    pub preset: Option<String>,
+    /// How many teams fight [default: the preset's]
+    #[arg(long, env = "MYRIAD_TEAMS", value_name = "N", value_parser = value_parser!(u8).range(2..))]
+    pub teams: Option<u8>,
+    /// The same seed gives the same galaxy
+    #[arg(long, env = "MYRIAD_SEED", value_name = "N")]
+    pub seed: Option<u64>,
+    /// A TOML file of figures that replace the preset's
+    #[arg(long, env = "MYRIAD_RULES", value_name = "FILE")]
+    pub rules: Option<PathBuf>,
+    /// Start in mid-war with N ships, which are reinforced for ever
+    #[arg(long, env = "MYRIAD_SHIPS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    pub ships: Option<u32>,
+    /// Put all of those ships at one planet
+    #[arg(long, env = "MYRIAD_BRAWL", requires = "ships", value_parser = BoolishValueParser::new())]
+    pub brawl: bool,
+}

@@ -1,0 +1,87 @@
+//! How a server is set up.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use myriad_protocol::control::{DEFAULT_PORT, PlayerKey};
+
+use crate::MatchFlags;
+
+/// The default for [`ServerOptions::max_spectators`].
+pub const DEFAULT_MAX_SPECTATORS: u16 = 256;
+
+/// When a server's matches begin.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Start {
+    /// When the players in the lobby are ready.
+    Lobby,
+    /// As soon as a player joins, who gets the first team. A rematch skips the lobby too.
+    FirstPlayer,
+    /// At once, even with nobody connected, and again after each end screen.
+    Auto,
+}
+
+/// What a server is made from. Start with one of the constructors and set the rest as needed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ServerOptions {
+    /// The first match. Without a seed, each match gets a random one.
+    pub game: MatchFlags,
+    pub start: Start,
+    /// The AI of every team that has no player, if not the normal one.
+    pub ai: Option<String>,
+    /// Port 0 picks a free one. `[::]` takes IPv4 as well, or IPv4 alone where there is no IPv6.
+    pub listen: SocketAddr,
+    /// Keeps the certificate and the secret. Without it, each start gives a new invite.
+    pub data_dir: Option<PathBuf>,
+    /// Lets in those who have only the address, not the invite's secret.
+    pub open: bool,
+    /// The player who may kick and ban. Without one, it is the player who has been here longest.
+    pub owner: Option<PlayerKey>,
+    pub max_spectators: u16,
+    /// The most snapshot bytes a second for each viewer.
+    pub budget: u32,
+    /// Game time per real time.
+    pub speed: f32,
+    /// The simulation's threads, if not one for each core.
+    pub threads: Option<usize>,
+    /// Lets the system cut bursts into packets (UDP GSO), which some drivers get wrong.
+    pub segmentation_offload: bool,
+}
+
+impl ServerOptions {
+    /// A lobby that only this computer can reach.
+    pub fn local(game: MatchFlags) -> Self {
+        Self {
+            game,
+            start: Start::Lobby,
+            ai: None,
+            listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            data_dir: None,
+            open: false,
+            owner: None,
+            max_spectators: DEFAULT_MAX_SPECTATORS,
+            budget: 1_000_000 / 8,
+            speed: 1.0,
+            threads: None,
+            segmentation_offload: true,
+        }
+    }
+
+    /// Play: whoever joins from this computer is at once in a match against Easy AIs.
+    pub fn play(game: MatchFlags) -> Self {
+        Self { start: Start::FirstPlayer, ai: Some("easy".into()), ..Self::local(game) }
+    }
+
+    /// Watch: a war between AIs that is already running, for this computer only.
+    pub fn watch(game: MatchFlags) -> Self {
+        Self { start: Start::Auto, ..Self::local(game) }
+    }
+
+    /// Host: a lobby on every address of this computer, on the default port.
+    pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
+        let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
+        Self { listen, owner: Some(owner), ..Self::local(game) }
+    }
+}

@@ -13,7 +13,7 @@ use crate::frame::{self, Frame, Kind};
 use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, Report, TeamId};
 
 /// The longest payload that a server accepts.
-pub const MAX_CLIENT_FRAME_BYTES: usize = 16 << 10;
+pub const MAX_CLIENT_FRAME_BYTES: usize = 64 << 10;
 
 /// The longest payload that a client accepts on the control stream. A map preview is the largest.
 pub const MAX_SERVER_FRAME_BYTES: usize = 4 << 20;

@@ -4,7 +4,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::Refusal;
-use crate::{Epoch, Order, TeamId, Tick, codec};
+use crate::{Epoch, FleetId, Order, TeamId, Tick, codec};
 
 /// The most orders that a client may leave unanswered, and so the number of answers that the
 /// server remembers for each player.
@@ -50,4 +50,6 @@ pub struct Reply {
     pub number: OrderNumber,
     /// The tick after which the order was applied, or why it changed nothing.
     pub result: Result<Tick, Refusal>,
+    /// The fleets that it formed or commanded.
+    pub fleets: Vec<FleetId>,
 }

@@ -59,9 +59,11 @@ impl SessionCore {
         self.me().zip(self.lobby()).is_some_and(|(me, lobby)| lobby.host == Some(me.id))
     }
 
-    /// The map of the present match: in the lobby, its preview.
+    /// The map of the present match: in the lobby, its preview. It has a team for each seat.
     pub fn chart(&self) -> Option<&Arc<Chart>> {
-        if self.phase()?.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() }
+        let lobby = self.lobby()?;
+        let chart = if lobby.phase.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() };
+        chart.filter(|chart| chart.teams.len() == lobby.seats.len())
     }
 
     /// The state of the present match, once a snapshot of it has arrived. It fits [`Self::chart`].

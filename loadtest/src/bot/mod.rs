@@ -1,0 +1,254 @@
+//! One bot, from its first join to its last goodbye.
+
+mod agenda;
+mod meter;
+mod seat;
+mod tactics;
+mod tour;
+
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use myriad_protocol::control::{Name, Phase, Request};
+use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use tokio::sync::watch;
+use tokio::time::sleep_until;
+
+use self::agenda::{Agenda, Chore};
+use self::meter::Meter;
+use self::seat::Seating;
+use self::tour::Tour;
+use crate::plan::Part;
+use crate::run::{Shared, Stage};
+use crate::tally::Mishap;
+
+/// How long a bot that has lost its connection tries to get it back.
+const PATIENCE: Duration = Duration::from_secs(5);
+/// A handshake through a bottleneck, or among hundreds of others, takes longer than a player's.
+const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub(crate) struct Bot {
+    shared: Arc<Shared>,
+    stage: watch::Receiver<Stage>,
+    part: Part,
+    index: u32,
+    rng: Rng,
+    agenda: Agenda,
+    meter: Meter,
+    tour: Tour,
+    seating: Seating,
+    settled: bool,
+    /// The bot's turn to leave has come, and it will once the server owes it nothing.
+    churning: bool,
+    /// The measurement is over, and the bot stays only to see that the server still answers.
+    ending: bool,
+}
+
+/// Why a session ends.
+enum Exit {
+    Churn,
+    Done,
+}
+
+impl Bot {
+    pub(crate) fn new(shared: Arc<Shared>, part: Part, index: u32, mut rng: Rng) -> Self {
+        Self {
+            stage: shared.stage.subscribe(),
+            agenda: Agenda::new(shared.join_time(index)),
+            meter: Meter::new(shared.clone(), part),
+            tour: Tour::new(shared.plan.one_battle, rng.fork()),
+            shared,
+            part,
+            index,
+            rng,
+            seating: Seating::default(),
+            settled: false,
+            churning: false,
+            ending: false,
+        }
+    }
+
+    pub(crate) async fn run(mut self, network: Network) {
+        let due = self.shared.join_time(self.index);
+        let called_off = self.stage.wait_for(|stage| matches!(stage, Stage::Ending { .. }));
+        if tokio::time::timeout_at(due.into(), called_off).await.is_err() {
+            self.attend(&network, due).await;
+        }
+        self.settle();
+        self.shared.tally().gone += u32::from(self.part.is_healthy());
+    }
+
+    async fn attend(&mut self, network: &Network, mut due: Instant) {
+        let mut identity = Identity::throwaway();
+        loop {
+            let mut session = network.join(self.options(identity.clone()));
+            self.meter.begin_session(due);
+            let exit = self.visit(&mut session).await;
+            let now = Instant::now();
+            if let Exit::Done = exit {
+                self.meter.close_window(&session, now);
+                self.meter.end_session(&session, now);
+                // Otherwise the server would keep the seat for a key that never comes back.
+                if session.team().is_some() {
+                    session.request(Request::Spectate);
+                }
+                return session.leave().await;
+            }
+            self.meter.end_session(&session, now);
+            session.leave().await;
+            self.shared.tally().healthy.counts.churned += 1;
+            (due, self.churning) = (Instant::now(), false);
+            // A player comes back to their seat; a spectator's place goes to somebody new.
+            if self.part != Part::Player {
+                identity = Identity::throwaway();
+            }
+        }
+    }
+
+    fn options(&self, identity: Identity) -> JoinOptions {
+        let name = Name::lossy(&format!("Bot{}", self.index + 1));
+        let mut options = JoinOptions::new(self.shared.invite.clone(), identity, name);
+        (options.patience, options.timeout) = (PATIENCE, DIAL_TIMEOUT);
+        if self.part == Part::Player { options } else { options.spectating() }
+    }
+
+    async fn visit(&mut self, session: &mut Session) -> Exit {
+        let mut timer = pin!(sleep_until(Instant::now().into()));
+        loop {
+            let due = self.agenda.next_due().map(Into::into);
+            if let Some(due) = due.filter(|&due| due != timer.deadline()) {
+                timer.as_mut().reset(due);
+            }
+            let flow = tokio::select! {
+                biased;
+                () = &mut timer, if due.is_some() => self.do_chore(session),
+                Ok(()) = self.stage.changed() => self.follow_stage(session),
+                event = session.next() => match event {
+                    Some(event) => self.react(session, event),
+                    None => Break(Exit::Done),
+                },
+            };
+            if let Break(exit) = flow {
+                return exit;
+            }
+        }
+    }
+
+    fn follow_stage(&mut self, session: &Session) -> ControlFlow<Exit> {
+        let (stage, now) = (*self.stage.borrow_and_update(), Instant::now());
+        match stage {
+            Stage::Joining => {}
+            Stage::Measuring { since } => {
+                self.meter.open_window(session, now);
+                self.agenda.fill(&self.shared.plan, self.part, self.index, since, &mut self.rng);
+            }
+            Stage::Ending { wait_until: Some(until) } if self.part.is_healthy() => {
+                self.meter.close_window(session, now);
+                self.agenda.wind_down(until);
+                self.ending = true;
+            }
+            Stage::Ending { .. } => return Break(Exit::Done),
+        }
+        Continue(())
+    }
+
+    fn do_chore(&mut self, session: &mut Session) -> ControlFlow<Exit> {
+        match self.agenda.take() {
+            Some((Chore::Sample, _)) => self.meter.sample(session, Instant::now()),
+            Some((Chore::Order, due)) => self.give_order(session, due),
+            Some((Chore::Churn, _)) => self.churning = true,
+            Some((Chore::Reconnect, due)) if session.is_connected() => {
+                self.meter.reconnecting(due);
+                session.drop_connection();
+            }
+            Some((Chore::GiveUp, _)) => {
+                self.shared.tally().note(Mishap::Silence);
+                return Break(Exit::Done);
+            }
+            Some((Chore::Reconnect, _)) | None => {}
+        }
+        Continue(())
+    }
+
+    fn give_order(&mut self, session: &mut Session, due: Instant) {
+        let war = session.chart().zip(session.strategic()).zip(session.team());
+        let order = (war.filter(|_| session.phase().is_some_and(Phase::takes_orders)))
+            .and_then(|((chart, state), team)| tactics::choose(chart, state, team, &mut self.rng));
+        if let Some(order) = order {
+            self.meter.ordered(session.order(&order), due);
+        }
+    }
+
+    fn react(&mut self, session: &mut Session, event: Event) -> ControlFlow<Exit> {
+        let now = Instant::now();
+        let plays = self.part == Part::Player;
+        match event {
+            Event::Snapshot { age, .. } => {
+                self.meter.snapshot(session, age, now);
+                if let Some((chart, state)) = session.chart().zip(session.strategic()) {
+                    let camera = self.tour.camera(chart, state, now);
+                    session.set_camera(camera);
+                }
+                session.set_reading(self.part != Part::Stalled);
+            }
+            Event::Joined { again } => {
+                self.meter.joined(session, again);
+                self.look_after_seat(session, true);
+            }
+            Event::Phase(_) => {
+                self.meter.phase_known(session);
+                self.look_after_seat(session, false);
+            }
+            Event::Member(id) if session.me().is_some_and(|me| me.id == id) => {
+                self.look_after_seat(session, false);
+            }
+            Event::Refused(why) if plays => {
+                if let Err(why) = self.seating.refused(session, self.index, why) {
+                    self.shared.tally().note(Mishap::NoSeat(why.to_string()));
+                    return Break(Exit::Done);
+                }
+            }
+            Event::Reply(reply) => self.meter.answered(reply, now),
+            Event::Status => self.meter.status(session),
+            Event::Dropped(why) => {
+                self.meter.dropped(&why, now);
+                return Continue(());
+            }
+            Event::Closed(why) => {
+                self.meter.closed(session, &why, now);
+                return Break(Exit::Done);
+            }
+            _ => {}
+        }
+        if self.meter.is_waiting() {
+            return Continue(());
+        }
+        if !plays || (session.team().is_some() && session.strategic().is_some()) {
+            self.settle();
+        }
+        match (self.ending, self.churning) {
+            (true, _) => Break(Exit::Done),
+            (false, true) => Break(Exit::Churn),
+            (false, false) => Continue(()),
+        }
+    }
+
+    /// A new connection has lost whatever request was under way on the old one.
+    fn look_after_seat(&mut self, session: &mut Session, new_connection: bool) {
+        if new_connection {
+            self.seating = Seating::default();
+        }
+        if self.part == Part::Player {
+            self.seating.review(session);
+        }
+    }
+
+    fn settle(&mut self) {
+        if !std::mem::replace(&mut self.settled, true) {
+            self.shared.tally().settled += 1;
+        }
+    }
+}

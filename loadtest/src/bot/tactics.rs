@@ -1,0 +1,70 @@
+//! Thinks up orders that are legal as far as a replica can tell.
+
+use fastrand::Rng;
+use myriad_protocol::{
+    Autopilot, Chart, FleetId, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
+    Timing, forecast,
+};
+
+/// Beyond this, the oldest fleet goes back to the autopilot, so that no ship is parked for good.
+const MAX_FLEETS: usize = 3;
+
+/// The next order for `team`, unless it is out of the match.
+pub(super) fn choose(
+    chart: &Chart,
+    state: &Strategic,
+    team: TeamId,
+    rng: &mut Rng,
+) -> Option<Order> {
+    let own = state.teams.get(team.index())?;
+    if own.defeated || state.standing.outcome.is_some() {
+        return None;
+    }
+    // A human's seat starts with Offence off, which would make the war under test a quieter one.
+    if own.autopilot != Autopilot::FULL {
+        return Some(Order::Autopilot(Autopilot::FULL));
+    }
+    let fleets = state.fleets.iter().filter(|(_, f)| f.team == team && f.author.is_some());
+    let fleets: Vec<FleetId> = fleets.map(|(&id, _)| id).collect();
+    if fleets.len() > MAX_FLEETS {
+        return Some(Order::Release { from: vec![Source::Fleet(fleets[0])] });
+    }
+    let planets: Vec<PlanetId> =
+        chart.planet_ids().filter(|&planet| state.owner(planet) == Some(team)).collect();
+    let planet = *rng.choice(&planets)?;
+    let neighbour = rng.choice(&state.lanes[planet.index()]).copied();
+
+    let order = match rng.u8(..10) {
+        ..5 => neighbour.and_then(|to| send(chart, state, team, planet, to)),
+        5 if planets.len() > 1 => {
+            fleets.last().map(|&fleet| Order::Recall { from: vec![Source::Fleet(fleet)] })
+        }
+        6..8 => Some(rally(state, &planets, planet, neighbour)),
+        8 => {
+            let role = rng.choice([PlanetRole::Auto, PlanetRole::Forge])?;
+            Some(Order::Role { planets: vec![planet], role })
+        }
+        _ => None,
+    };
+    order.or_else(|| rng.choice([Mix::Swarm, Mix::Balanced, Mix::Heavy]).map(Order::Mix))
+}
+
+fn send(
+    chart: &Chart,
+    state: &Strategic,
+    team: TeamId,
+    from: PlanetId,
+    to: PlanetId,
+) -> Option<Order> {
+    let (from, share) = (vec![Source::Planet(from)], Share::Quarter);
+    forecast(chart, state, team, &from, share, to).ok()?;
+    Some(Order::Send { from, share, to, timing: Timing::Now })
+}
+
+/// Stops the team's rally if it has one, and otherwise starts one.
+fn rally(state: &Strategic, own: &[PlanetId], from: PlanetId, to: Option<PlanetId>) -> Order {
+    match own.iter().find(|planet| state.planets[planet.index()].rally.is_some()) {
+        Some(&rallying) => Order::Rally { from: vec![rallying], to: None },
+        None => Order::Rally { from: vec![from], to: to.filter(|to| own.contains(to)) },
+    }
+}

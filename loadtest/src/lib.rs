@@ -1,0 +1,23 @@
+//! Bots that load a Myriad server, and a report of how it fared. They join as any player does.
+//!
+//! [`run`] carries out one [`Plan`], and [`find_max`] repeats it with more and more spectators.
+//! `docs/load-testing.md` defines every figure.
+
+mod bot;
+mod crew;
+mod link;
+mod plan;
+mod report;
+mod require;
+mod run;
+mod samples;
+mod search;
+mod tally;
+
+pub use link::Faults;
+pub use plan::{Plan, Target};
+pub use report::{Report, Second, Verdict};
+pub use require::{Requirement, RequirementError};
+pub use run::{Observer, Progress, Step, run};
+pub use samples::Distribution;
+pub use search::find_max;

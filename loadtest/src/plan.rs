@@ -1,0 +1,135 @@
+//! What a load test is to do, and to which server.
+
+use std::time::Duration;
+
+use myriad_protocol::control::Invite;
+use serde::{Serialize, Serializer};
+
+use crate::{Faults, Requirement};
+
+/// The ramp's default length for each bot. It keeps the handshakes from queueing in the generator.
+const RAMP_PER_BOT: Duration = Duration::from_millis(20);
+
+/// The server under test.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub invite: Invite,
+    /// The server runs in this process, so whatever CPU time the bots do not use is the server's.
+    pub in_process: bool,
+}
+
+/// One load test. Start with [`Plan::default`] and set the rest as needed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Plan {
+    pub players: u16,
+    pub spectators: u16,
+    /// Further spectators, each behind a bottleneck of [`Self::slow_kbit`].
+    pub slow: u16,
+    pub slow_kbit: u32,
+    /// Further spectators, who stop reading after their first snapshot.
+    pub stalled: u16,
+    /// The time over which the bots join, if not 20 ms for each.
+    #[serde(rename = "ramp_s", serialize_with = "optional_seconds")]
+    pub ramp: Option<Duration>,
+    /// The time between the last join and the measurement, in which replicas fill up.
+    #[serde(rename = "warmup_s", serialize_with = "seconds")]
+    pub warmup: Duration,
+    /// The length of the measurement.
+    #[serde(rename = "duration_s", serialize_with = "seconds")]
+    pub duration: Duration,
+    /// The time between one player's orders. Not zero.
+    #[serde(rename = "order_interval_s", serialize_with = "seconds")]
+    pub order_interval: Duration,
+    /// The time between one bot's leaving, to join afresh, and the next one's. Not zero.
+    #[serde(rename = "churn_interval_s", serialize_with = "optional_seconds")]
+    pub churn_interval: Option<Duration>,
+    /// How far into the measurement every healthy bot breaks its connection.
+    #[serde(rename = "reconnect_at_s", serialize_with = "optional_seconds")]
+    pub reconnect_at: Option<Duration>,
+    /// Every camera stays on the biggest battle.
+    pub one_battle: bool,
+    #[serde(flatten)]
+    pub faults: Faults,
+    #[serde(skip)]
+    pub requirements: Vec<Requirement>,
+    /// Seeds the bots' choices and the link's faults.
+    pub bot_seed: u64,
+    /// The threads that the bots share.
+    pub threads: u16,
+    /// The generator counts as saturated if its timers are later than this at the 99th percentile.
+    #[serde(rename = "max_lag_s", serialize_with = "seconds")]
+    pub max_lag: Duration,
+}
+
+/// What a bot does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Player,
+    Spectator,
+    Slow,
+    Stalled,
+}
+
+impl Default for Plan {
+    /// Half a minute on a perfect link, with no bots yet.
+    fn default() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self {
+            players: 0,
+            spectators: 0,
+            slow: 0,
+            slow_kbit: 64,
+            stalled: 0,
+            ramp: None,
+            warmup: Duration::from_secs(2),
+            duration: Duration::from_secs(30),
+            order_interval: Duration::from_secs(1),
+            churn_interval: None,
+            reconnect_at: None,
+            one_battle: false,
+            faults: Faults::default(),
+            requirements: Vec::new(),
+            bot_seed: 1,
+            threads: (cores / 2).clamp(1, 64) as u16,
+            max_lag: Duration::from_millis(100),
+        }
+    }
+}
+
+impl Plan {
+    /// The bots of every kind.
+    pub fn bots(&self) -> u32 {
+        self.healthy() + u32::from(self.slow) + u32::from(self.stalled)
+    }
+
+    pub(crate) fn healthy(&self) -> u32 {
+        u32::from(self.players) + u32::from(self.spectators)
+    }
+
+    pub(crate) fn ramp(&self) -> Duration {
+        self.ramp.unwrap_or(RAMP_PER_BOT * self.bots())
+    }
+
+    /// In the order of joining. Players come first, because until they have a seat they take up
+    /// a spectator's place.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = Part> + use<> {
+        let counts = [self.players, self.spectators, self.slow, self.stalled];
+        let parts = [Part::Player, Part::Spectator, Part::Slow, Part::Stalled];
+        parts.into_iter().zip(counts).flat_map(|(part, n)| std::iter::repeat_n(part, n.into()))
+    }
+}
+
+impl Part {
+    pub(crate) fn is_healthy(self) -> bool {
+        matches!(self, Self::Player | Self::Spectator)
+    }
+}
+
+pub(crate) fn seconds<S: Serializer>(span: &Duration, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_f64(span.as_secs_f64())
+}
+
+fn optional_seconds<S: Serializer>(span: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
+    span.map(|span| span.as_secs_f64()).serialize(out)
+}

@@ -1,0 +1,255 @@
+//! The outcome of a load test. Serialised, it is the JSON report.
+
+mod html;
+mod machine;
+mod plot;
+mod text;
+mod verdict;
+
+use std::time::{Duration, SystemTime};
+
+pub(crate) use machine::resident_mb;
+use machine::{Hardware, Versions};
+use myriad_session::Session;
+use serde::Serialize;
+use serde_json::Value;
+pub(crate) use verdict::Limit;
+pub use verdict::Verdict;
+
+use crate::samples::rounded;
+use crate::tally::{Counts, Tally};
+use crate::{Distribution, Plan, Target};
+
+/// Everything that a test found. `Display` gives a summary for a terminal.
+#[derive(Clone, Debug, Serialize)]
+pub struct Report {
+    verdict: Verdict,
+    /// Why the verdict is not a pass, a sentence for each cause.
+    reasons: Vec<String>,
+    requirements: Vec<Check>,
+    #[serde(flatten)]
+    figures: AllFigures,
+    find_max: Option<Search>,
+    interrupted: bool,
+    /// The server's address, without the invite's secret.
+    target: String,
+    local: bool,
+    #[serde(flatten)]
+    game: Match,
+    plan: Plan,
+    finished: String,
+    versions: Versions,
+    hardware: Hardware,
+    timeline: Vec<Second>,
+    #[serde(skip)]
+    limit: Limit,
+}
+
+/// What a requirement can name.
+#[derive(Clone, Debug, Default, Serialize)]
+struct AllFigures {
+    #[serde(flatten)]
+    healthy: Figures,
+    ships_min: Option<u32>,
+    server_speed: Option<f64>,
+    server_tick_ms: Distribution,
+    /// The CPU time per real time of a server in this process.
+    server_cores: Option<f64>,
+    generator_cores: Option<f64>,
+    /// The share of a core that the generator's busiest thread took.
+    generator_busy: Option<f64>,
+    generator_lag_ms: Distribution,
+    measured_s: f64,
+    slow: Figures,
+    stalled: Figures,
+}
+
+/// What the bots of one kind saw.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Figures {
+    #[serde(flatten)]
+    pub(crate) counts: Counts,
+    pub(crate) join_ms: Distribution,
+    pub(crate) join_sampled_ms: Distribution,
+    pub(crate) rejoin_ms: Distribution,
+    pub(crate) order_ack_ms: Distribution,
+    pub(crate) snapshot_age_ms: Distribution,
+    pub(crate) snapshot_gap_ms: Distribution,
+    pub(crate) kbit_per_client: Distribution,
+    pub(crate) wire_kbit_per_client: Distribution,
+    pub(crate) budget_share: Distribution,
+    pub(crate) ships_followed: Distribution,
+}
+
+/// One point of the timeline: what the healthy bots saw in the second before it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Second {
+    /// Since the first bot was due to join.
+    pub at_s: f64,
+    pub measuring: bool,
+    /// The bots of every kind that have a connection.
+    pub online: u32,
+    pub ships: Option<f64>,
+    pub server_speed: Option<f64>,
+    pub server_tick_ms: Distribution,
+    pub order_ack_ms: Distribution,
+    pub snapshot_age_ms: Distribution,
+    pub kbit_per_client: Distribution,
+    pub ships_followed: Distribution,
+    pub generator_lag_ms: Distribution,
+    pub process_rss_mb: Option<f64>,
+}
+
+/// The match that the first bot found.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Match {
+    seed: Option<u64>,
+    preset: Option<String>,
+    teams: Option<usize>,
+    budget_kbit: Option<u64>,
+    #[serde(skip)]
+    release: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Check {
+    require: String,
+    value: Option<f64>,
+    met: bool,
+}
+
+/// How a test went, as its conductor saw it.
+#[derive(Default)]
+pub(crate) struct Course {
+    /// The measurement ran its whole length.
+    pub(crate) completed: bool,
+    pub(crate) interrupted: bool,
+    pub(crate) never_settled: u32,
+    pub(crate) measured: Duration,
+    pub(crate) process_cpu: Duration,
+    pub(crate) timeline: Vec<Second>,
+}
+
+/// What `find_max` found.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Search {
+    pub(crate) spectators: u16,
+    pub(crate) limited_by: Limit,
+    pub(crate) trials: Vec<Trial>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Trial {
+    spectators: u16,
+    verdict: Verdict,
+    reasons: Vec<String>,
+    requirements: Vec<Check>,
+}
+
+impl Report {
+    pub(crate) fn new(plan: &Plan, target: &Target, tally: &Tally, course: Course) -> Self {
+        let figures = AllFigures::new(tally, &course, target.in_process);
+        let verdict::Judgement { limit, reasons, checks } =
+            verdict::judge(plan, &figures, &tally.mishaps, &course);
+        let game = tally.game.clone().unwrap_or_default();
+        Self {
+            verdict: limit.verdict(),
+            reasons,
+            requirements: checks,
+            figures,
+            find_max: None,
+            interrupted: course.interrupted,
+            target: target.invite.address(),
+            local: target.in_process,
+            versions: Versions::with_server(game.release.clone()),
+            game,
+            plan: plan.clone(),
+            finished: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            hardware: Hardware::detect(),
+            timeline: course.timeline,
+            limit,
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Why the verdict is not a pass, a sentence for each cause.
+    pub fn reasons(&self) -> &[String] {
+        &self.reasons
+    }
+
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    pub(crate) fn limit(&self) -> Limit {
+        self.limit
+    }
+
+    /// This trial's report as that of a whole search, which ended for these `reasons`.
+    pub(crate) fn concluding(self, search: Search, reasons: Vec<String>) -> Self {
+        let (verdict, reasons) = match search.limited_by {
+            Limit::Ceiling | Limit::Server if search.spectators > 0 => (Verdict::Pass, Vec::new()),
+            limit => (limit.verdict(), reasons),
+        };
+        let interrupted = search.limited_by == Limit::Interrupt;
+        Self { verdict, reasons, interrupted, find_max: Some(search), ..self }
+    }
+
+    pub(crate) fn blank_figures() -> Value {
+        AllFigures::default().to_value()
+    }
+}
+
+impl AllFigures {
+    fn new(tally: &Tally, course: &Course, in_process: bool) -> Self {
+        let loads = || tally.generator_loads.iter().copied();
+        let generator_cores = loads().reduce(|a, b| a + b);
+        let process_cores = course.process_cpu.div_duration_f64(course.measured);
+        let server_cores = generator_cores.map(|bots| (process_cores - bots).max(0.0));
+        Self {
+            healthy: tally.healthy.figures(),
+            ships_min: tally.server.ships.summary().min.map(|ships| ships as u32),
+            server_speed: tally.server.speed.summary().mean,
+            server_tick_ms: tally.server.tick_ms.summary(),
+            server_cores: server_cores.filter(|_| in_process).map(rounded),
+            generator_cores: generator_cores.map(rounded),
+            generator_busy: loads().reduce(f64::max).map(rounded),
+            generator_lag_ms: tally.generator_lag_ms.summary(),
+            measured_s: rounded(course.measured.as_secs_f64()),
+            slow: tally.slow.figures(),
+            stalled: tally.stalled.figures(),
+        }
+    }
+
+    fn to_value(&self) -> Value {
+        serde_json::to_value(self).expect("figures are numbers under string keys")
+    }
+}
+
+impl Match {
+    pub(crate) fn of(session: &Session) -> Option<Self> {
+        let (lobby, welcome) = session.lobby().zip(session.welcome())?;
+        Some(Self {
+            seed: Some(lobby.seed),
+            preset: Some(lobby.preset.to_string()),
+            teams: Some(lobby.seats.len()),
+            budget_kbit: Some(u64::from(welcome.budget) * 8 / 1000),
+            release: Some(welcome.release.to_string()),
+        })
+    }
+}
+
+impl Trial {
+    pub(crate) fn of(report: &Report) -> Self {
+        Self {
+            spectators: report.plan.spectators,
+            verdict: report.verdict,
+            reasons: report.reasons.clone(),
+            requirements: report.requirements.clone(),
+        }
+    }
+}

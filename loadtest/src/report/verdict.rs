@@ -1,0 +1,226 @@
+//! Decides whether a test passed, failed, or proves nothing.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::text::counted;
+use super::{AllFigures, Check, Course};
+use crate::Plan;
+use crate::run::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT};
+use crate::tally::{Counts, Mishap};
+
+/// A thread that is busier than this holds its bots back, and the server then sends them less.
+const MAX_BUSY: f64 = 0.9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// The figures say nothing about the server.
+    Invalid,
+}
+
+/// What kept a test from passing, and so what bounds a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Limit {
+    /// Nothing did.
+    Ceiling,
+    /// The server refused a bot, or missed a requirement.
+    Server,
+    /// The server could not be reached, or stopped.
+    Outage,
+    Generator,
+    NoSamples,
+    Interrupt,
+}
+
+pub(super) struct Judgement {
+    pub(super) limit: Limit,
+    pub(super) reasons: Vec<String>,
+    pub(super) checks: Vec<Check>,
+}
+
+/// Faults that no generator can cause come first. Then comes whatever makes the figures worthless,
+/// and only then are the figures judged.
+pub(super) fn judge(
+    plan: &Plan,
+    figures: &AllFigures,
+    mishaps: &BTreeMap<Mishap, u32>,
+    course: &Course,
+) -> Judgement {
+    let values = figures.to_value();
+    let (mut checks, mut unsampled, mut missed) = (Vec::new(), Vec::new(), Vec::new());
+    for requirement in &plan.requirements {
+        let (path, value) = (requirement.path(), requirement.figure(&values));
+        let met = value.is_some_and(|value| requirement.admits(value));
+        match value {
+            None => unsampled.push(format!("{path} has no samples to check {requirement} on.")),
+            Some(value) if !met => missed.push(format!("Missed {requirement}: it was {value}.")),
+            Some(_) => {}
+        }
+        checks.push(Check { require: requirement.to_string(), value, met });
+    }
+
+    let lost = mishaps.iter().filter(|(mishap, _)| !matches!(mishap, Mishap::NoSeat(_)));
+    let everybody_lost = lost.map(|(_, bots)| bots).sum::<u32>() >= plan.healthy();
+    let (measured, planned) = (course.measured.as_secs_f64(), plan.duration.as_secs_f64());
+    let interruption = format!("Interrupted after {measured:.1} s of a {planned} s measurement.");
+    let findings = [
+        (
+            if everybody_lost { Limit::Outage } else { Limit::Server },
+            faults(figures, mishaps, course),
+        ),
+        (Limit::Interrupt, Vec::from_iter(course.interrupted.then_some(interruption))),
+        (Limit::Generator, Vec::from_iter(saturation(plan, figures))),
+        (Limit::NoSamples, Vec::from_iter(emptiness(plan, figures).map(String::from))),
+        (Limit::NoSamples, unsampled),
+        (Limit::Server, [losses(&figures.healthy.counts), missed].concat()),
+    ];
+    let first = findings.into_iter().find(|(_, reasons)| !reasons.is_empty());
+    let (limit, reasons) = first.unwrap_or((Limit::Ceiling, Vec::new()));
+    Judgement { limit, reasons, checks }
+}
+
+fn faults(figures: &AllFigures, mishaps: &BTreeMap<Mishap, u32>, course: &Course) -> Vec<String> {
+    let describe = |(mishap, &bots): (&Mishap, &u32)| {
+        let bots = counted(bots.into(), "bot");
+        match mishap {
+            Mishap::NotAdmitted(why) => format!("{bots} could not join: {why}"),
+            Mishap::NoSeat(why) => format!("{bots} got no seat: {why}"),
+            Mishap::CutOff(why) => format!("{bots} lost the server: {why}"),
+            Mishap::Silence => format!(
+                "The server stopped answering: {bots} still waited for it {} s after the test.",
+                LAST_WORD_TIMEOUT.as_secs()
+            ),
+        }
+    };
+    let groups = [&figures.healthy, &figures.slow, &figures.stalled];
+    let total = |count: fn(&Counts) -> u64| groups.iter().map(|group| count(&group.counts)).sum();
+    let too_late = format!(
+        "had no war to measure {} s after the ramp; start the match, or use --autostart",
+        SETTLE_TIMEOUT.as_secs()
+    );
+    let counted_faults = [
+        (course.never_settled.into(), "bot", too_late.as_str()),
+        (total(|counts| counts.decode_errors), "message", "could not be decoded"),
+        (total(|counts| counts.checksum_mismatches), "page", "differed from the server's"),
+    ];
+    mishaps.iter().map(describe).chain(sentences(counted_faults)).collect()
+}
+
+fn losses(counts: &Counts) -> Vec<String> {
+    let codes = Vec::from_iter(counts.drops_by_code.keys().map(String::as_str)).join(", ");
+    sentences([
+        (counts.unexpected_drops, "connection", &format!("broke ({codes})")),
+        (counts.orders_unanswered, "order", "went unanswered"),
+    ])
+    .collect()
+}
+
+fn sentences<const N: usize>(counts: [(u64, &str, &str); N]) -> impl Iterator<Item = String> {
+    let occurred = counts.into_iter().filter(|&(count, ..)| count > 0);
+    occurred.map(|(count, noun, what)| format!("{} {what}.", counted(count, noun)))
+}
+
+fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
+    let lag = figures.generator_lag_ms.p99.filter(|&ms| ms > plan.max_lag.as_secs_f64() * 1000.0);
+    let symptom = match (lag, figures.generator_busy.filter(|&busy| busy > MAX_BUSY)) {
+        (Some(ms), _) => format!("its timers ran {ms:.0} ms late at the 99th percentile"),
+        (None, Some(busy)) => format!("one of its threads was {:.0}% busy", busy * 100.0),
+        (None, None) => return None,
+    };
+    Some(format!(
+        "The load generator was saturated ({symptom}); use fewer bots, more --threads or a \
+         quieter computer."
+    ))
+}
+
+fn emptiness(plan: &Plan, figures: &AllFigures) -> Option<&'static str> {
+    if figures.healthy.snapshot_age_ms.count == 0 {
+        Some("No snapshot arrived, so there are no samples; is the server waiting in its lobby?")
+    } else if figures.server_tick_ms.count == 0 {
+        Some(
+            "The server reported no tick, so there are no samples; measure a running match for longer.",
+        )
+    } else if plan.players > 0 && figures.healthy.order_ack_ms.count == 0 {
+        Some(
+            "The players gave no order, so there are no samples; measure a running match for longer.",
+        )
+    } else {
+        None
+    }
+}
+
+impl Limit {
+    pub(super) fn verdict(self) -> Verdict {
+        match self {
+            Self::Ceiling => Verdict::Pass,
+            Self::Server | Self::Outage => Verdict::Fail,
+            Self::Generator | Self::NoSamples | Self::Interrupt => Verdict::Invalid,
+        }
+    }
+}
+
+impl Verdict {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Pass => 0,
+            Self::Fail => 1,
+            Self::Invalid => 3,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Invalid => "invalid",
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The verdict on a sound run that was to keep real time, after `spoil` has had its way.
+    fn verdict(spoil: impl FnOnce(&mut AllFigures)) -> Verdict {
+        let requirements = vec!["server_speed>=0.99".parse().unwrap()];
+        let plan = Plan { spectators: 1, requirements, ..Plan::default() };
+        let mut figures = AllFigures { server_speed: Some(1.0), ..AllFigures::default() };
+        (figures.healthy.snapshot_age_ms.count, figures.server_tick_ms.count) = (1, 1);
+        spoil(&mut figures);
+        judge(&plan, &figures, &BTreeMap::new(), &Course::default()).limit.verdict()
+    }
+
+    #[test]
+    fn only_a_sound_run_passes() {
+        assert_eq!(verdict(|_| ()), Verdict::Pass);
+        assert_eq!(verdict(|f| f.stalled.counts.unexpected_drops = 1), Verdict::Pass);
+        assert_eq!(verdict(|f| f.server_speed = Some(0.9)), Verdict::Fail);
+        assert_eq!(verdict(|f| f.healthy.counts.unexpected_drops = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.healthy.counts.orders_unanswered = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.healthy.counts.decode_errors = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.slow.counts.checksum_mismatches = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.server_speed = None), Verdict::Invalid);
+        assert_eq!(verdict(|f| f.generator_busy = Some(0.95)), Verdict::Invalid);
+    }
+
+    #[test]
+    fn a_saturated_generator_excuses_slowness_but_not_a_wrong_replica() {
+        let saturated = |spoil: fn(&mut AllFigures)| {
+            verdict(|figures| {
+                figures.generator_lag_ms.p99 = Some(101.0);
+                spoil(figures);
+            })
+        };
+        assert_eq!(saturated(|f| f.server_speed = Some(0.5)), Verdict::Invalid);
+        assert_eq!(saturated(|f| f.healthy.counts.checksum_mismatches = 1), Verdict::Fail);
+    }
+}

@@ -1,0 +1,172 @@
+//! Where the bots put what they measure.
+
+use std::collections::{BTreeMap, HashSet};
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+use myriad_protocol::control::Status;
+use serde::Serialize;
+
+use crate::plan::Part;
+use crate::report::{Figures, Match, Second};
+use crate::samples::{Samples, rounded};
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) healthy: Group,
+    pub(crate) slow: Group,
+    pub(crate) stalled: Group,
+    pub(crate) server: ServerTally,
+    pub(crate) generator_lag_ms: Samples,
+    /// The share of a core that each of the generator's threads took during the measurement.
+    pub(crate) generator_loads: Vec<f64>,
+    /// The number of bots to which each thing happened.
+    pub(crate) mishaps: BTreeMap<Mishap, u32>,
+    pub(crate) game: Option<Match>,
+    /// Bots that have a connection now.
+    pub(crate) online: u32,
+    /// Bots that are ready to be measured, or never will be.
+    pub(crate) settled: u32,
+    /// Healthy bots that have ended.
+    pub(crate) gone: u32,
+    pub(crate) recent: Recent,
+}
+
+/// Something that fails a test whatever its figures. The strings are whole sentences.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Mishap {
+    NotAdmitted(String),
+    NoSeat(String),
+    CutOff(String),
+    /// The bot was still waiting for the server when the test ended.
+    Silence,
+}
+
+/// The bots of one kind.
+#[derive(Default)]
+pub(crate) struct Group {
+    pub(crate) counts: Counts,
+    pub(crate) join_ms: Samples,
+    pub(crate) join_sampled_ms: Samples,
+    pub(crate) rejoin_ms: Samples,
+    pub(crate) order_ack_ms: Samples,
+    pub(crate) snapshot_age_ms: Samples,
+    pub(crate) snapshot_gap_ms: Samples,
+    pub(crate) kbit_per_client: Samples,
+    pub(crate) wire_kbit_per_client: Samples,
+    pub(crate) budget_share: Samples,
+    pub(crate) ships_followed: Samples,
+}
+
+/// Totals over the whole test, the ramp included.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Counts {
+    pub(crate) connected: u32,
+    pub(crate) unexpected_drops: u64,
+    pub(crate) drops_by_code: BTreeMap<String, u64>,
+    pub(crate) churned: u64,
+    pub(crate) reconnects: u64,
+    pub(crate) joins_never_sampled: u64,
+    pub(crate) resyncs: u64,
+    pub(crate) decode_errors: u64,
+    pub(crate) checksums_verified: u64,
+    pub(crate) checksum_mismatches: u64,
+    pub(crate) orders_sent: u64,
+    pub(crate) orders_applied: u64,
+    pub(crate) orders_refused: u64,
+    pub(crate) orders_unanswered: u64,
+    pub(crate) refusals_by_code: BTreeMap<String, u64>,
+}
+
+/// What the server said of itself during the measurement.
+#[derive(Default)]
+pub(crate) struct ServerTally {
+    pub(crate) tick_ms: Samples,
+    pub(crate) speed: Samples,
+    pub(crate) ships: Samples,
+    /// Every bot hears every status. Its tick times, in microseconds, tell one from another.
+    heard: HashSet<u64>,
+    hasher: RandomState,
+}
+
+/// What the healthy bots have measured since the timeline's last point.
+#[derive(Default)]
+pub(crate) struct Recent {
+    pub(crate) order_ack_ms: Samples,
+    pub(crate) snapshot_age_ms: Samples,
+    pub(crate) kbit_per_client: Samples,
+    pub(crate) ships_followed: Samples,
+    pub(crate) generator_lag_ms: Samples,
+    server_tick_ms: Samples,
+    server_speed: Samples,
+    ships: Samples,
+}
+
+impl Tally {
+    pub(crate) fn group(&mut self, part: Part) -> &mut Group {
+        match part {
+            Part::Player | Part::Spectator => &mut self.healthy,
+            Part::Slow => &mut self.slow,
+            Part::Stalled => &mut self.stalled,
+        }
+    }
+
+    pub(crate) fn note(&mut self, mishap: Mishap) {
+        *self.mishaps.entry(mishap).or_default() += 1;
+    }
+
+    /// Takes a status of a running war, unless another bot has brought it already.
+    pub(crate) fn hear(&mut self, status: &Status, measuring: bool) {
+        let Self { server, recent, .. } = self;
+        let micros: Vec<u32> = status.ticks.iter().map(|tick| tick.0).collect();
+        if micros.is_empty() || !server.heard.insert(server.hasher.hash_one(micros)) {
+            return;
+        }
+        let add = |tick_ms: &mut Samples, speed: &mut Samples, ships: &mut Samples| {
+            status.ticks.iter().for_each(|&tick| tick_ms.add_ms(tick.into()));
+            speed.add(status.speed.into());
+            ships.add(status.ships.into());
+        };
+        add(&mut recent.server_tick_ms, &mut recent.server_speed, &mut recent.ships);
+        if measuring {
+            add(&mut server.tick_ms, &mut server.speed, &mut server.ships);
+        }
+    }
+
+    /// Sums up the time since the last call.
+    pub(crate) fn take_second(&mut self, at: Duration, measuring: bool) -> Second {
+        let recent = std::mem::take(&mut self.recent);
+        Second {
+            at_s: rounded(at.as_secs_f64()),
+            measuring,
+            online: self.online,
+            ships: recent.ships.summary().min,
+            server_speed: recent.server_speed.summary().mean,
+            server_tick_ms: recent.server_tick_ms.summary(),
+            order_ack_ms: recent.order_ack_ms.summary(),
+            snapshot_age_ms: recent.snapshot_age_ms.summary(),
+            kbit_per_client: recent.kbit_per_client.summary(),
+            ships_followed: recent.ships_followed.summary(),
+            generator_lag_ms: recent.generator_lag_ms.summary(),
+            process_rss_mb: crate::report::resident_mb(),
+        }
+    }
+}
+
+impl Group {
+    pub(crate) fn figures(&self) -> Figures {
+        Figures {
+            counts: self.counts.clone(),
+            join_ms: self.join_ms.summary(),
+            join_sampled_ms: self.join_sampled_ms.summary(),
+            rejoin_ms: self.rejoin_ms.summary(),
+            order_ack_ms: self.order_ack_ms.summary(),
+            snapshot_age_ms: self.snapshot_age_ms.summary(),
+            snapshot_gap_ms: self.snapshot_gap_ms.summary(),
+            kbit_per_client: self.kbit_per_client.summary(),
+            wire_kbit_per_client: self.wire_kbit_per_client.summary(),
+            budget_share: self.budget_share.summary(),
+            ships_followed: self.ships_followed.summary(),
+        }
+    }
+}

@@ -1,1 +1,92 @@
-fn main(){}
+//! The Myriad game client. It shows and asks; the server decides.
+//!
+//! Data goes one way round: `link` → `war` → `stage` → `render`, and `ui` → `command` → `link`.
+
+mod camera;
+mod cli;
+mod command;
+mod controls;
+mod engine;
+mod failure;
+mod frame_stats;
+mod link;
+mod phase;
+mod render;
+mod screenshot;
+mod settings;
+mod stage;
+mod ui;
+mod war;
+
+use bevy::prelude::*;
+use clap::Parser;
+use myriad_protocol::control::Invite;
+use myriad_server::MatchFlags;
+use myriad_session::Profile;
+
+use crate::{
+    cli::{Cli, Command, Hosting, Options},
+    failure::Failure,
+    link::Plan,
+    screenshot::Shot,
+    settings::Settings,
+};
+
+fn main() -> AppExit {
+    build(Cli::parse()).map_or_else(|failure| failure.report(), |mut app| app.run())
+}
+
+/// Checks all of the input before it opens a window.
+fn build(cli: Cli) -> Result<App, Failure> {
+    let (plan, options, hosting) = interpret(cli)?;
+    let folder = options.profile.map_or_else(Profile::default_folder, Ok);
+    let profile = folder.and_then(Profile::open).map_err(Failure::bad_input)?;
+    let mut settings = Settings::load(profile.folder()).map_err(Failure::bad_input)?;
+    if let Some(name) = options.name {
+        settings.name = name.to_string();
+    }
+    let shot = options.screenshot.map(|file| Shot::new(file, options.after)).transpose()?;
+
+    let mut app = engine::start()?;
+    app.insert_resource(options.camera).add_plugins((
+        phase::plugin,
+        settings::plugin(settings, profile.folder().into()),
+        controls::plugin,
+        link::plugin(profile, hosting, plan),
+        command::plugin,
+        camera::plugin,
+        stage::plugin,
+        render::plugin,
+        ui::plugin,
+        frame_stats::plugin(options.frame_stats),
+        screenshot::plugin(shot),
+    ));
+    engine::run_on_one_thread(&mut app);
+    Ok(app)
+}
+
+fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
+    let invite = |text: String| text.parse::<Invite>().map_err(Failure::bad_input);
+    let local = |game| Hosting { listen: None, game };
+    let elsewhere = local(MatchFlags::default());
+    let (plan, options, hosting) = match cli.command {
+        None => (None, cli.options, cli.hosting),
+        Some(Command::Play { options, game }) => (Some(Plan::Play), options, local(game)),
+        Some(Command::Host { options, hosting }) => (Some(Plan::Host), options, hosting),
+        Some(Command::Join { invite: text, options }) => {
+            (Some(Plan::Join(invite(text)?)), options, elsewhere)
+        }
+        Some(Command::Watch { invite: None, options, game }) => {
+            (Some(Plan::WatchLocal), options, local(game))
+        }
+        Some(Command::Watch { invite: Some(text), options, game }) => {
+            if game != MatchFlags::default() {
+                return Err(Failure::bad_input(
+                    "The server chooses its own match; leave out either the invite or the match flags.",
+                ));
+            }
+            (Some(Plan::Watch(invite(text)?)), options, elsewhere)
+        }
+    };
+    Ok((plan, options, hosting))
+}

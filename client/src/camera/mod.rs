@@ -1,0 +1,111 @@
+//! The camera, and the keys that move it.
+
+mod lens;
+mod rig;
+
+use bevy::{prelude::*, window::PrimaryWindow};
+
+pub(crate) use self::{
+    lens::Lens,
+    rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig},
+};
+use crate::{
+    controls::Action,
+    phase::Phase,
+    settings::Settings,
+    war::{Progress, War},
+};
+
+/// Points a second.
+const PAN_SPEED: f32 = 750.0;
+/// Radians a second.
+const ORBIT_SPEED: f32 = 1.5;
+/// The logarithm of the factor by which a held key changes the distance in a second.
+const ZOOM_SPEED: f32 = 2.0;
+
+/// Where the camera starts.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Opening {
+    /// The whole map
+    #[default]
+    Galaxy,
+    /// The biggest battle and the planets around it
+    Region,
+    /// The biggest battle
+    Battle,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let rig = Rig::default();
+    let at_war = (survey.run_if(Progress::Reseated.happened()), open_on_battle, steer)
+        .chain()
+        .run_if(resource_exists::<War>);
+    app.insert_resource(rig.lens())
+        .insert_resource(rig)
+        .add_systems(Update, (fit_window, at_war, glide).chain().in_set(Phase::Aim));
+}
+
+fn fit_window(
+    window: Single<&Window, With<PrimaryWindow>>,
+    settings: Res<Settings>,
+    mut rig: ResMut<Rig>,
+) {
+    let pixels_per_point = window.scale_factor() * settings.ui_scale;
+    rig.resize(window.physical_size().as_vec2() / pixels_per_point, pixels_per_point);
+}
+
+fn survey(war: Res<War>, mut rig: ResMut<Rig>) {
+    let home = war.team.map(|team| war.place(war.chart.team(team).home));
+    rig.survey(war.chart.planets.iter().map(|planet| planet.position).collect(), home);
+}
+
+/// Waits for the first battle, if there is none yet, and then leaves the camera to the player.
+fn open_on_battle(war: Res<War>, mut opening: ResMut<Opening>, mut rig: ResMut<Rig>) {
+    let distance = match *opening {
+        Opening::Galaxy => return,
+        Opening::Region => REGION_DISTANCE,
+        Opening::Battle => BATTLE_DISTANCE,
+    };
+    if let Some(planet) = war.biggest_battle() {
+        rig.look_at(war.place(planet), distance);
+        rig.arrive();
+        *opening = Opening::Galaxy;
+    }
+}
+
+fn steer(
+    mut actions: MessageReader<Action>,
+    time: Res<Time<Real>>,
+    war: Res<War>,
+    mut rig: ResMut<Rig>,
+) {
+    let asked: Vec<Action> = actions.read().copied().collect();
+    let seconds = time.delta_secs().min(0.1);
+    let axis = |less, more| {
+        (f32::from(asked.contains(&more)) - f32::from(asked.contains(&less))) * seconds
+    };
+
+    let pan = vec2(axis(Action::PanLeft, Action::PanRight), axis(Action::PanUp, Action::PanDown));
+    if pan != Vec2::ZERO {
+        rig.pan(pan * PAN_SPEED);
+    }
+    rig.orbit(axis(Action::OrbitLeft, Action::OrbitRight) * ORBIT_SPEED, 0.0);
+    let zoom = axis(Action::ZoomIn, Action::ZoomOut);
+    if zoom != 0.0 {
+        let centre = rig.lens().size * 0.5;
+        rig.zoom((zoom * ZOOM_SPEED).exp(), centre);
+    }
+    if asked.contains(&Action::WholeMap) {
+        rig.show_whole_map();
+    }
+    if let Some(planet) =
+        asked.contains(&Action::BiggestBattle).then(|| war.biggest_battle()).flatten()
+    {
+        rig.look_at(war.place(planet), BATTLE_DISTANCE);
+    }
+}
+
+fn glide(time: Res<Time<Real>>, mut rig: ResMut<Rig>, mut lens: ResMut<Lens>) {
+    rig.glide(time.delta_secs());
+    *lens = rig.lens();
+}

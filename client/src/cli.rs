@@ -1,0 +1,93 @@
+//! The command line.
+
+use std::{net::SocketAddr, path::PathBuf, time::Duration};
+
+use clap::{Args, Parser, Subcommand};
+use myriad_protocol::control::Name;
+use myriad_server::MatchFlags;
+
+use crate::camera::Opening;
+
+/// A space war of many thousands of ships. With no command, it opens the menu.
+#[derive(Parser)]
+#[command(name = "myriad", version, args_conflicts_with_subcommands = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) options: Options,
+    #[command(flatten)]
+    pub(crate) hosting: Hosting,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Play against Easy AIs, on this computer
+    Play {
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        game: MatchFlags,
+    },
+    /// Watch a server's match or, with no invite, a war between AIs on this computer
+    Watch {
+        /// myriad://HOST:PORT/#TOKEN, or HOST:PORT
+        invite: Option<String>,
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        game: MatchFlags,
+    },
+    /// Join a friend's match
+    Join {
+        /// myriad://HOST:PORT/#TOKEN, or HOST:PORT
+        invite: String,
+        #[command(flatten)]
+        options: Options,
+    },
+    /// Open a lobby that friends can join, and print its invite
+    Host {
+        #[command(flatten)]
+        options: Options,
+        #[command(flatten)]
+        hosting: Hosting,
+    },
+}
+
+#[derive(Args, Clone)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Hosting {
+    /// Where a match that you host listens [default: every address, UDP port 7447]
+    #[arg(long, value_name = "ADDR", help_heading = "Match")]
+    pub(crate) listen: Option<SocketAddr>,
+    #[command(flatten)]
+    pub(crate) game: MatchFlags,
+}
+
+#[derive(Args, Clone)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Options {
+    /// The folder of your key and settings [default: in your user data folder]
+    #[arg(long, env = "MYRIAD_PROFILE", value_name = "DIR")]
+    pub(crate) profile: Option<PathBuf>,
+    /// Change the name that others see
+    #[arg(long, value_name = "NAME")]
+    pub(crate) name: Option<Name>,
+    /// Where the camera starts
+    #[arg(long, value_enum, value_name = "VIEW", default_value_t)]
+    pub(crate) camera: Opening,
+    /// Save a PNG of the window, and exit
+    #[arg(long, value_name = "FILE")]
+    pub(crate) screenshot: Option<PathBuf>,
+    /// How long to show the match before the screenshot [default: 3]
+    #[arg(long, value_name = "SECONDS", requires = "screenshot", value_parser = seconds, allow_negative_numbers = true)]
+    pub(crate) after: Option<Duration>,
+    /// Print what frames cost, every five seconds
+    #[arg(long)]
+    pub(crate) frame_stats: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let parsed = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    parsed.ok_or("give a number of seconds, such as 5 or 0.5")
+}

@@ -1,0 +1,220 @@
+//! What the player can ask for, and the keys that ask for it.
+
+use std::collections::BTreeMap;
+
+use bevy::{input::keyboard::KeyboardInput, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use crate::{phase::Phase, settings::Settings};
+
+/// One thing asked for, by a key or by a button. The names are those of the settings file.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Action {
+    SelectAll,
+    ShareQuarter,
+    ShareHalf,
+    ShareThreeQuarters,
+    ShareAll,
+    Send,
+    Recall,
+    Release,
+    Rally,
+    Role,
+    Autopilot,
+    PanUp,
+    PanLeft,
+    PanDown,
+    PanRight,
+    OrbitLeft,
+    OrbitRight,
+    ZoomIn,
+    ZoomOut,
+    WholeMap,
+    LatestAlert,
+    NextFleet,
+    BiggestBattle,
+    Ping,
+    Chat,
+    Pause,
+    Help,
+    Stats,
+    Menu,
+}
+
+/// Every action, what it is called, and its keys until the player changes them.
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 29] = {
+    use {Action as A, KeyCode as K};
+    [
+        (A::SelectAll, "Select all planets", &[K::KeyA]),
+        (A::ShareQuarter, "Send 25%", &[K::Digit1]),
+        (A::ShareHalf, "Send 50%", &[K::Digit2]),
+        (A::ShareThreeQuarters, "Send 75%", &[K::Digit3]),
+        (A::ShareAll, "Send 100%", &[K::Digit4]),
+        (A::Send, "Send to…", &[K::KeyT]),
+        (A::Recall, "Recall", &[K::KeyX]),
+        (A::Release, "Release", &[K::Delete]),
+        (A::Rally, "Rally", &[K::KeyR]),
+        (A::Role, "Role and moons", &[K::KeyC]),
+        (A::Autopilot, "Autopilot and mix", &[K::KeyO]),
+        (A::PanUp, "Pan up", &[K::KeyW, K::ArrowUp]),
+        (A::PanLeft, "Pan left", &[K::KeyA, K::ArrowLeft]),
+        (A::PanDown, "Pan down", &[K::KeyS, K::ArrowDown]),
+        (A::PanRight, "Pan right", &[K::KeyD, K::ArrowRight]),
+        (A::OrbitLeft, "Orbit left", &[K::KeyQ]),
+        (A::OrbitRight, "Orbit right", &[K::KeyE]),
+        (A::ZoomIn, "Zoom in", &[K::Equal]),
+        (A::ZoomOut, "Zoom out", &[K::Minus]),
+        (A::WholeMap, "Whole map", &[K::KeyM]),
+        (A::LatestAlert, "Latest alert", &[K::Space]),
+        (A::NextFleet, "Next fleet", &[K::Tab]),
+        (A::BiggestBattle, "Biggest battle", &[K::KeyB]),
+        (A::Ping, "Ping the map", &[K::KeyG]),
+        (A::Chat, "Chat", &[K::Enter, K::NumpadEnter]),
+        (A::Pause, "Pause", &[K::KeyP]),
+        (A::Help, "Help", &[K::F1]),
+        (A::Stats, "Network and timings", &[K::F3]),
+        (A::Menu, "Menu", &[K::Escape]),
+    ]
+};
+
+impl Action {
+    /// Whether its key counts only with Ctrl (or Command) held.
+    fn needs_control(self) -> bool {
+        self == Self::SelectAll
+    }
+
+    /// Whether it is asked for anew on every frame that its key is down.
+    fn repeats(self) -> bool {
+        (Self::PanUp..=Self::ZoomOut).contains(&self)
+    }
+}
+
+/// Physical keys, named for their place on a US keyboard. Only departures from `ACTIONS` are kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Bindings(BTreeMap<Action, Vec<KeyCode>>);
+
+impl Bindings {
+    pub(crate) fn keys(&self, action: Action) -> &[KeyCode] {
+        let default =
+            || ACTIONS.iter().find(|entry| entry.0 == action).map_or(&[][..], |entry| entry.2);
+        self.0.get(&action).map_or_else(default, Vec::as_slice)
+    }
+
+    /// Makes `key` the action's first key, and takes it from whichever action had it.
+    pub(crate) fn rebind(&mut self, action: Action, key: KeyCode) {
+        if let Some(other) = self.action_of(key, action.needs_control()) {
+            let rest = self.keys(other).iter().copied().filter(|&k| k != key).collect();
+            if other == action {
+                self.0.insert(action, vec![key]);
+                return;
+            }
+            self.0.insert(other, rest);
+        }
+        let spares = self.keys(action).iter().skip(1).copied();
+        self.0.insert(action, [key].into_iter().chain(spares).collect());
+    }
+
+    fn action_of(&self, key: KeyCode, control: bool) -> Option<Action> {
+        let mut actions = ACTIONS.iter().map(|entry| entry.0);
+        actions
+            .find(|&action| action.needs_control() == control && self.keys(action).contains(&key))
+    }
+
+    /// The action's first key as a keycap shows it, or nothing if it has none.
+    pub(crate) fn label(&self, action: Action) -> String {
+        let Some(key) = self.keys(action).first() else { return String::new() };
+        let name = format!("{key:?}");
+        let name = match key {
+            KeyCode::Escape => "Esc",
+            KeyCode::Delete => "Del",
+            KeyCode::Equal => "=",
+            KeyCode::Minus => "-",
+            _ => {
+                ["Key", "Digit", "Arrow"].iter().find_map(|p| name.strip_prefix(p)).unwrap_or(&name)
+            }
+        };
+        format!("{}{name}", if action.needs_control() { "Ctrl+" } else { "" })
+    }
+}
+
+/// The state of the keyboard, in the game's terms.
+#[derive(Resource, Default)]
+pub(crate) struct Keyboard {
+    held: Vec<(KeyCode, Action)>,
+    /// While set, the next key pressed is bound to this action instead of being obeyed.
+    pub(crate) rebinding: Option<Action>,
+    /// A text field has the keys.
+    pub(crate) typing: bool,
+    /// A dialog has the keys, except those that close it.
+    pub(crate) in_dialog: bool,
+    controls_down: Vec<KeyCode>,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Action>()
+        .init_resource::<Keyboard>()
+        .add_systems(Update, read_keys.in_set(Phase::Receive));
+}
+
+/// Goes through the key events in order, so that a chord pressed within one slow frame still counts.
+fn read_keys(
+    mut events: MessageReader<KeyboardInput>,
+    pressed: Res<ButtonInput<KeyCode>>,
+    mut settings: ResMut<Settings>,
+    mut keyboard: ResMut<Keyboard>,
+    mut actions: MessageWriter<Action>,
+) {
+    use KeyCode::*;
+    for event in events.read().filter(|event| !event.repeat) {
+        let key = event.key_code;
+        if !event.state.is_pressed() {
+            keyboard.controls_down.retain(|&down| down != key);
+        } else if matches!(key, ControlLeft | ControlRight | SuperLeft | SuperRight) {
+            keyboard.controls_down.push(key);
+        } else if let Some(action) = keyboard.rebinding.take() {
+            if key != Escape || action == Action::Menu {
+                settings.keys.rebind(action, key);
+            }
+        } else if !keyboard.typing
+            && let Some(action) = settings.keys.action_of(key, !keyboard.controls_down.is_empty())
+            && (!keyboard.in_dialog || matches!(action, Action::Menu | Action::Help))
+        {
+            actions.write(action);
+            keyboard.held.push((key, action));
+        }
+    }
+    // Bevy releases every key when the window loses focus, without an event for each.
+    keyboard.held.retain(|held| pressed.pressed(held.0));
+    keyboard.controls_down.retain(|&key| pressed.pressed(key));
+    actions.write_batch(keyboard.held.iter().map(|held| held.1).filter(|action| action.repeats()));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_actions_start_on_the_same_key() {
+        for (action, _, keys) in ACTIONS {
+            for &key in keys {
+                assert_eq!(
+                    Bindings::default().action_of(key, action.needs_control()),
+                    Some(action)
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn a_key_bound_anew_leaves_its_old_action() {
+        let mut keys = Bindings::default();
+        keys.rebind(Action::Recall, KeyCode::KeyW);
+
+        assert_eq!(keys.action_of(KeyCode::KeyW, false), Some(Action::Recall));
+        assert_eq!(keys.action_of(KeyCode::KeyX, false), None);
+        assert_eq!(keys.label(Action::PanUp), "Up");
+        assert_eq!(keys.label(Action::SelectAll), "Ctrl+A");
+    }
+}

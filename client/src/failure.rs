@@ -1,0 +1,35 @@
+//! Why the client cannot start, or must stop.
+
+use std::fmt::Display;
+
+use bevy::app::AppExit;
+
+/// One sentence that names the cause and the way out, and the exit code that goes with it.
+#[derive(Debug)]
+pub(crate) struct Failure {
+    pub(crate) sentence: String,
+    code: u8,
+}
+
+impl Failure {
+    pub(crate) fn new(sentence: impl Display) -> Self {
+        Self { sentence: sentence.to_string(), code: 1 }
+    }
+
+    /// The fault is in a flag, a file or an invite.
+    pub(crate) fn bad_input(sentence: impl Display) -> Self {
+        Self { code: 2, ..Self::new(sentence) }
+    }
+
+    /// Prints the sentence, and gives the way to end the program.
+    pub(crate) fn report(&self) -> AppExit {
+        eprintln!("error: {}", self.sentence);
+        AppExit::from_code(self.code)
+    }
+}
+
+impl From<myriad_server::ServerError> for Failure {
+    fn from(error: myriad_server::ServerError) -> Self {
+        Self { code: error.exit_code(), ..Self::new(error) }
+    }
+}

@@ -1,0 +1,139 @@
+//! Measures the CPU time of a frame up to the point where drawing begins.
+//!
+//! That takes in decoding snapshots, input, the interface, staging and uploads. It is the main
+//! thread's own time, so waiting for the GPU, or for a core that a software renderer or a local
+//! server is using, does not count.
+
+use std::{
+    fmt,
+    io::Write,
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use bevy::{
+    prelude::*,
+    render::{Render, RenderApp, RenderSystems},
+};
+use cpu_time::ThreadTime;
+
+use crate::{
+    render::Detail,
+    stage::{Crowds, Ships},
+    war::War,
+};
+
+const PERIOD: Duration = Duration::from_secs(5);
+/// Nobody wants to wait five seconds for the figures after pressing the key.
+const SHOWN_PERIOD: Duration = Duration::from_secs(1);
+
+/// The figures of the last whole period.
+#[derive(Resource, Default)]
+pub(crate) struct FrameStats {
+    pub(crate) frames_per_second: f32,
+    pub(crate) cpu: Milliseconds,
+}
+
+#[derive(Default)]
+pub(crate) struct Milliseconds {
+    pub(crate) mean: f32,
+    p50: f32,
+    pub(crate) p99: f32,
+    max: f32,
+}
+
+impl Milliseconds {
+    fn of(samples: &mut [f32]) -> Self {
+        samples.sort_by(f32::total_cmp);
+        let Some(&max) = samples.last() else { return default() };
+        let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1];
+        Self {
+            mean: samples.iter().sum::<f32>() / samples.len() as f32,
+            p50: percentile(50),
+            p99: percentile(99),
+            max,
+        }
+    }
+}
+
+impl fmt::Display for Milliseconds {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "mean {:.2}, p50 {:.2}, p99 {:.2}, max {:.2} ms",
+            self.mean, self.p50, self.p99, self.max
+        )
+    }
+}
+
+/// Shared by the main world, which starts it, and the render world, which stops it.
+#[derive(Resource, Clone, Default, Deref)]
+struct Stopwatch(Arc<Mutex<Laps>>);
+
+#[derive(Default)]
+struct Laps {
+    started: Duration,
+    milliseconds: Vec<f32>,
+}
+
+pub(crate) fn plugin(print: bool) -> impl Plugin {
+    move |app: &mut App| {
+        let stopwatch = Stopwatch::default();
+        let period = if print { PERIOD } else { SHOWN_PERIOD };
+        let mut since = Instant::now();
+        let summarise = move |stopwatch: Res<Stopwatch>, mut stats: ResMut<FrameStats>| {
+            if since.elapsed() >= period
+                && let Ok(mut laps) = stopwatch.lock()
+            {
+                stats.frames_per_second =
+                    laps.milliseconds.len() as f32 / since.elapsed().as_secs_f32();
+                stats.cpu = Milliseconds::of(&mut std::mem::take(&mut laps.milliseconds));
+                since = Instant::now();
+            }
+        };
+        app.insert_resource(stopwatch.clone())
+            .init_resource::<FrameStats>()
+            .add_systems(First, (start.before(bevy::time::TimeSystems), summarise).chain());
+        if print {
+            app.add_systems(
+                Last,
+                print_line.run_if(resource_changed::<FrameStats>.and_then(resource_exists::<War>)),
+            );
+        }
+        let before_drawing = stop.after(RenderSystems::Prepare).before(RenderSystems::Render);
+        app.sub_app_mut(RenderApp).insert_resource(stopwatch).add_systems(Render, before_drawing);
+    }
+}
+
+fn start(stopwatch: Res<Stopwatch>) {
+    if let Ok(mut laps) = stopwatch.lock() {
+        laps.started = ThreadTime::now().as_duration();
+    }
+}
+
+fn stop(stopwatch: Res<Stopwatch>) {
+    if let Ok(mut laps) = stopwatch.lock() {
+        let lap = ThreadTime::now().as_duration().saturating_sub(laps.started);
+        laps.milliseconds.push(lap.as_secs_f32() * 1000.0);
+    }
+}
+
+fn print_line(
+    stats: Res<FrameStats>,
+    war: Res<War>,
+    ships: Res<Ships>,
+    crowds: Res<Crowds>,
+    detail: Res<Detail>,
+) {
+    let line = format!(
+        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} quality",
+        stats.cpu,
+        stats.frames_per_second,
+        war.ships(),
+        ships.followed(),
+        crowds.drawn,
+        detail.name,
+    );
+    // A reader that has gone away is no reason to end the game.
+    writeln!(std::io::stdout(), "{line}").ok();
+}

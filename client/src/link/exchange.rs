@@ -1,0 +1,123 @@
+//! Passes a frame's worth of news from the session to the game, and of orders the other way.
+
+use bevy::{
+    input::{
+        keyboard::KeyboardInput,
+        mouse::{MouseButtonInput, MouseWheel},
+    },
+    prelude::*,
+};
+use myriad_protocol::{Change, control::Reply};
+use myriad_session::Event;
+
+use super::{Ask, Ending, Link, News, Unproven};
+use crate::{
+    camera::Rig,
+    command::{Give, Remark},
+    failure::Failure,
+    stage::Arrivals,
+    war::{Progress, War},
+};
+
+pub(super) fn receive(
+    mut link: ResMut<Link>,
+    mut arrivals: ResMut<Arrivals>,
+    mut news: MessageWriter<News>,
+    mut remarks: MessageWriter<Remark>,
+    mut endings: MessageWriter<Ending>,
+    mut commands: Commands,
+) {
+    arrivals.volleys.clear();
+    while let Some(event) = link.poll() {
+        match event {
+            Event::Joined { .. } => commands.remove_resource::<Unproven>(),
+            Event::Closed(error) => _ = endings.write(Ending::Failed(Failure::new(error))),
+            Event::Chat(chat) => _ = news.write(News::Chat(chat)),
+            Event::MapPing(ping) => _ = news.write(News::Ping(ping)),
+            Event::Notice(text) => _ = news.write(News::Notice(text.to_string())),
+            Event::Refused(refusal) | Event::Reply(Reply { result: Err(refusal), .. }) => {
+                remarks.write(Remark::Refused(refusal.to_string()));
+            }
+            Event::Shots(volley) => arrivals.volleys.push(volley),
+            _ => {}
+        }
+    }
+    for change in link.drain_changes() {
+        // What came before may be of another match, whose ids mean nothing on this one's chart.
+        if change == Change::Cleared {
+            arrivals.changes.clear();
+        }
+        arrivals.changes.push(change);
+    }
+}
+
+/// Keeps the `War` in step with the session. Through a reconnection it stays as it was last seen.
+pub(super) fn follow_war(
+    link: Res<Link>,
+    war: Option<ResMut<War>>,
+    arrivals: Res<Arrivals>,
+    mut progress: MessageWriter<Progress>,
+    mut commands: Commands,
+) {
+    let playing = link.lobby().filter(|lobby| lobby.phase.has_war()).map(|lobby| lobby.epoch);
+    let epoch = playing.filter(|&epoch| link.replica().epoch() == Some(epoch));
+    let latest = link.strategic().zip(link.replica().stamp());
+    match (war, epoch.zip(link.chart()).zip(latest)) {
+        (Some(mut war), _) if Some(war.epoch) == epoch => {
+            if war.team != link.team() {
+                war.team = link.team();
+                progress.write(Progress::Reseated);
+            }
+            if let Some((state, stamp)) = latest.filter(|_| !arrivals.changes.is_empty()) {
+                war.tick = stamp.tick;
+                war.state.clone_from(state);
+                progress.write(Progress::Advanced);
+            }
+        }
+        (_, Some(((epoch, chart), (state, stamp)))) => {
+            let (chart, state, tick) = (chart.clone(), state.clone(), stamp.tick);
+            commands.insert_resource(War {
+                epoch,
+                chart,
+                state,
+                tick,
+                now: tick.into(),
+                team: link.team(),
+            });
+            progress.write_batch([Progress::Began, Progress::Reseated]);
+        }
+        (Some(_), None) => commands.remove_resource::<War>(),
+        (None, None) => {}
+    }
+}
+
+pub(super) fn send(
+    mut link: ResMut<Link>,
+    mut orders: MessageReader<Give>,
+    mut requests: MessageReader<Ask>,
+    mut remarks: MessageWriter<Remark>,
+) {
+    for Give(order) in orders.read() {
+        if let Err(refusal) = link.order(order) {
+            remarks.write(Remark::Refused(refusal.to_string()));
+        }
+    }
+    for Ask(request) in requests.read() {
+        link.request(request.clone());
+    }
+}
+
+pub(super) fn report_camera(mut link: ResMut<Link>, rig: Res<Rig>) {
+    link.set_camera(rig.destination());
+}
+
+pub(super) fn report_input(
+    mut link: ResMut<Link>,
+    mut keys: MessageReader<KeyboardInput>,
+    mut buttons: MessageReader<MouseButtonInput>,
+    mut wheel: MessageReader<MouseWheel>,
+) {
+    if keys.read().count() + buttons.read().count() + wheel.read().count() > 0 {
+        link.note_input();
+    }
+}

@@ -1,0 +1,137 @@
+//! The connection to a match. Local play goes the same way, over loopback to a server in this process.
+
+mod exchange;
+mod start;
+
+use bevy::prelude::*;
+use myriad_protocol::{
+    TeamId,
+    control::{Chat, MapPing, Request, ServerTime},
+};
+use myriad_server::Server;
+use myriad_session::{Profile, Session};
+
+use self::start::Starting;
+pub(crate) use self::start::{Activity, Home, Plan};
+use crate::{
+    cli::Hosting,
+    failure::Failure,
+    phase::Phase,
+    screenshot::Shot,
+    war::{Progress, War},
+};
+
+/// Exists from the first try to connect until the player is back in the menu.
+#[derive(Resource, Deref, DerefMut)]
+pub(crate) struct Link {
+    /// Before `server`, so that it says goodbye while there is somebody to hear it.
+    #[deref]
+    session: Session,
+    server: Option<Server>,
+    pub(crate) plan: Plan,
+}
+
+/// A request on its way to the server.
+#[derive(Message)]
+pub(crate) struct Ask(pub(crate) Request);
+
+/// What people, and the server, have said.
+#[derive(Message)]
+pub(crate) enum News {
+    Chat(Chat),
+    Notice(String),
+    Ping(MapPing),
+}
+
+/// Ends the link, and goes back to the menu.
+#[derive(Message)]
+pub(crate) enum Ending {
+    Left,
+    Failed(Failure),
+}
+
+/// Why the player is back in the menu, until they have read it.
+#[derive(Resource, Default)]
+pub(crate) struct Setback(pub(crate) Option<String>);
+
+/// Exists until a plan from the command line has worked. Its failure is then the program's.
+#[derive(Resource)]
+struct Unproven;
+
+impl Link {
+    /// What a friend needs to join. A match on loopback alone has no such thing.
+    pub(crate) fn invite(&self) -> Option<String> {
+        match &self.plan {
+            Plan::Host => self.server.as_ref().map(|server| server.invite().to_string()),
+            Plan::Join(invite) | Plan::Watch(invite) => Some(invite.to_string()),
+            Plan::Play | Plan::WatchLocal => None,
+        }
+    }
+
+    pub(crate) fn seconds_until(&self, time: ServerTime) -> u32 {
+        let now = self.server_time(std::time::Instant::now());
+        now.map_or(0, |now| time.since(now).as_secs_f32().ceil() as u32)
+    }
+
+    /// The names of a team's players, or else of its AI.
+    pub(crate) fn commanders(&self, team: TeamId) -> String {
+        let players = self.members().filter(|member| member.team == Some(team));
+        let names: Vec<&str> = players.map(|member| member.name.as_str()).collect();
+        match self.lobby().and_then(|lobby| lobby.seats.get(team.index())) {
+            Some(seat) if names.is_empty() => {
+                format!("{} AI", crate::ui::words::title(seat.ai.as_str()))
+            }
+            _ => names.join(", "),
+        }
+    }
+}
+
+pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> impl Plugin {
+    move |app: &mut App| {
+        let linked = resource_exists::<Link>;
+        let receive = (
+            start::launch,
+            start::join_when_ready.run_if(resource_exists::<Starting>),
+            (exchange::receive, exchange::follow_war).chain().run_if(linked),
+            end,
+        );
+        let send = (
+            exchange::send,
+            exchange::report_camera.run_if(resource_exists::<War>),
+            exchange::report_input,
+        );
+        app.insert_resource(Home { profile: profile.clone(), hosting: hosting.clone() })
+            .init_resource::<Setback>()
+            .add_message::<Plan>()
+            .add_message::<Ask>()
+            .add_message::<News>()
+            .add_message::<Ending>()
+            .add_message::<Progress>()
+            .add_systems(Update, receive.chain().in_set(Phase::Receive))
+            // After the interface, so that an order leaves in the frame in which it was given.
+            .add_systems(Last, send.run_if(linked));
+        if let Some(plan) = plan.clone() {
+            app.insert_resource(Unproven).world_mut().write_message(plan);
+        }
+    }
+}
+
+fn end(
+    mut endings: MessageReader<Ending>,
+    (unproven, shot): (Option<Res<Unproven>>, Option<Res<Shot>>),
+    mut setback: ResMut<Setback>,
+    mut exit: MessageWriter<AppExit>,
+    mut commands: Commands,
+) {
+    let Some(ending) = endings.read().last() else { return };
+    if let Ending::Failed(failure) = ending {
+        setback.0 = Some(failure.sentence.clone());
+        if unproven.is_some() || shot.is_some() {
+            exit.write(failure.report());
+        }
+    }
+    commands.remove_resource::<Unproven>();
+    commands.remove_resource::<Starting>();
+    commands.remove_resource::<War>();
+    commands.remove_resource::<Link>();
+}

@@ -1,0 +1,146 @@
+//! Starts a server if one is needed, and then a session.
+
+use std::thread::{self, JoinHandle};
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use myriad_protocol::control::{Invite, Name};
+use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
+use myriad_session::{JoinOptions, Network, Profile};
+
+use super::{Ending, Link};
+use crate::{cli::Hosting, failure::Failure, settings::Settings, war::War};
+
+/// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
+/// mid-war with this many ships and teams, unless the flags ask for something else.
+const SHOW_SHIPS: u32 = 24_000;
+const SHOW_TEAMS: u8 = 6;
+/// Loopback has bytes to spare, and following a ship looks better than inventing companions for it.
+const LOCAL_BYTES_PER_SECOND: u32 = 8_000_000 / 8;
+
+/// A way into a match.
+#[derive(Message, Clone, PartialEq)]
+pub(crate) enum Plan {
+    Play,
+    WatchLocal,
+    Host,
+    Join(Invite),
+    Watch(Invite),
+}
+
+/// What every plan starts from.
+#[derive(Resource)]
+pub(crate) struct Home {
+    pub(crate) profile: Profile,
+    pub(super) hosting: Hosting,
+}
+
+/// A server that is still building its war.
+#[derive(Resource)]
+pub(super) struct Starting {
+    plan: Plan,
+    server: Option<JoinHandle<Result<Server, ServerError>>>,
+}
+
+/// What the client is doing about a match.
+#[derive(SystemParam)]
+pub(crate) struct Activity<'w> {
+    starting: Option<Res<'w, Starting>>,
+    link: Option<Res<'w, Link>>,
+    war: Option<Res<'w, War>>,
+}
+
+impl Activity<'_> {
+    pub(crate) fn is_idle(&self) -> bool {
+        self.starting.is_none() && self.link.is_none()
+    }
+
+    /// What the player is kept waiting for, if they are.
+    pub(crate) fn waiting_for(&self) -> Option<String> {
+        let making = || Some("Making the galaxy".to_owned());
+        let Some(link) = &self.link else { return self.starting.as_ref().and_then(|_| making()) };
+        match (&link.plan, link.phase()) {
+            _ if self.war.is_some() => None,
+            (Plan::Play | Plan::WatchLocal, _) => making(),
+            (_, None) => Some(format!("Joining {}", link.options().invite.address())),
+            (_, Some(phase)) => phase.has_war().then(|| "Receiving the war".to_owned()),
+        }
+    }
+}
+
+pub(super) fn launch(mut plans: MessageReader<Plan>, home: Res<Home>, mut commands: Commands) {
+    let Some(plan) = plans.read().last().cloned() else { return };
+    let game = home.hosting.game.clone();
+    let local = |mut options: ServerOptions| {
+        options.budget = LOCAL_BYTES_PER_SECOND;
+        options
+    };
+    let options = match plan {
+        Plan::Play => Some(local(ServerOptions::play(game))),
+        Plan::WatchLocal => Some(local(ServerOptions::watch(worth_watching(game)))),
+        Plan::Host => {
+            let mut options = ServerOptions::host(game, home.profile.identity().key());
+            options.listen = home.hosting.listen.unwrap_or(options.listen);
+            // With the certificate and the secret kept, last week's invite still works.
+            options.data_dir = Some(home.profile.folder().join("host"));
+            Some(options)
+        }
+        Plan::Join(_) | Plan::Watch(_) => None,
+    };
+    let server = options.map(|options| thread::spawn(|| Server::start(options)));
+    commands.insert_resource(Starting { plan, server });
+}
+
+fn worth_watching(mut game: MatchFlags) -> MatchFlags {
+    if game.preset.is_none() && game.rules.is_none() {
+        game.ships.get_or_insert(SHOW_SHIPS);
+        game.teams.get_or_insert(SHOW_TEAMS);
+    }
+    game
+}
+
+pub(super) fn join_when_ready(
+    mut starting: ResMut<Starting>,
+    home: Res<Home>,
+    settings: Res<Settings>,
+    mut endings: MessageWriter<Ending>,
+    mut commands: Commands,
+) {
+    if starting.server.as_ref().is_some_and(|thread| !thread.is_finished()) {
+        return;
+    }
+    commands.remove_resource::<Starting>();
+    let server =
+        starting.server.take().map(|thread| thread.join().unwrap_or(Err(ServerError::Crashed)));
+    let link = server
+        .transpose()
+        .map_err(Failure::from)
+        .and_then(|server| join(&starting.plan, server, &home.profile, settings.player_name()));
+    match link {
+        Ok(link) => commands.insert_resource(link),
+        Err(failure) => _ = endings.write(Ending::Failed(failure)),
+    }
+}
+
+fn join(
+    plan: &Plan,
+    server: Option<Server>,
+    profile: &Profile,
+    name: Name,
+) -> Result<Link, Failure> {
+    let to = |invite: &Invite| JoinOptions::new(invite.clone(), profile.identity(), name);
+    let mut options = match (plan, &server) {
+        (Plan::Join(invite) | Plan::Watch(invite), _) => to(invite).remembering(profile.clone()),
+        (_, Some(server)) => to(server.local_invite()),
+        (_, None) => return Err(ServerError::Crashed.into()),
+    };
+    if matches!(plan, Plan::Watch(_) | Plan::WatchLocal) {
+        options = options.spectating();
+    }
+    options.change_log = true;
+    let network = Network::background().map_err(ServerError::System)?;
+    let link = Link { session: network.join(options), server, plan: plan.clone() };
+    if *plan == Plan::Host {
+        println!("invite: {}", link.invite().unwrap_or_default());
+    }
+    Ok(link)
+}

@@ -1,0 +1,20 @@
+//! The order of a frame.
+
+use bevy::prelude::*;
+
+/// The steps of `Update`. The interface is drawn after them, and what it asks for is done next frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    /// Take in what the server sent, and the keys.
+    Receive,
+    /// Do what the player asked for.
+    Act,
+    /// Move the camera.
+    Aim,
+    /// Fill in the `Scene`.
+    Stage,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.configure_sets(Update, (Phase::Receive, Phase::Act, Phase::Aim, Phase::Stage).chain());
+}

@@ -1,0 +1,97 @@
+//! Draws the `Scene`. It knows nothing of the network or the rules, and spawns no entity but the camera.
+
+mod buffers;
+mod course;
+mod mesh;
+mod passes;
+mod pipelines;
+mod quality;
+pub(crate) mod scene;
+mod shapes;
+mod ships;
+
+use bevy::{
+    core_pipeline::{
+        Core3d, Core3dSystems, core_3d::main_opaque_pass_3d, tonemapping::Tonemapping,
+    },
+    prelude::*,
+    render::{
+        Render, RenderApp, RenderStartup, RenderSystems, init_gpu_resource,
+        renderer::{RenderGraph, RenderGraphSystems},
+    },
+};
+
+use self::{
+    buffers::SceneBuffers,
+    pipelines::{Pipelines, Shaders},
+};
+pub(crate) use self::{
+    quality::Detail,
+    scene::Scene,
+    shapes::Shape,
+    ships::{Look, Ship},
+};
+use crate::{camera::Lens, phase::Phase};
+
+pub(crate) fn plugin(app: &mut App) {
+    let shaders = Shaders::from_world(app.world_mut());
+    app.init_resource::<Scene>()
+        .insert_resource(Detail::LOW)
+        .add_systems(Startup, spawn_camera)
+        .add_systems(
+            Update,
+            (
+                quality::choose,
+                quality::equip_camera.run_if(resource_changed::<Detail>),
+                describe_view,
+            )
+                .chain()
+                .in_set(Phase::Stage),
+        );
+    app.sub_app_mut(RenderApp)
+        .insert_resource(shaders)
+        .add_systems(
+            RenderStartup,
+            (init_gpu_resource::<Pipelines>, init_gpu_resource::<SceneBuffers>).chain(),
+        )
+        .add_systems(ExtractSchedule, buffers::upload)
+        .add_systems(Render, pipelines::specialize.in_set(RenderSystems::Queue))
+        .add_systems(RenderGraph, passes::sort_ships.in_set(RenderGraphSystems::Begin))
+        .add_systems(
+            Core3d,
+            passes::draw_scene.in_set(Core3dSystems::MainPass).before(main_opaque_pass_3d),
+        );
+}
+
+/// Bevy's camera supplies the colour and depth targets, bloom and egui. The view itself is the `Lens`.
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((Camera3d::default(), Tonemapping::None, Msaa::Off));
+}
+
+fn describe_view(
+    lens: Res<Lens>,
+    detail: Res<Detail>,
+    time: Res<Time<Real>>,
+    mut scene: ResMut<Scene>,
+) {
+    let point = lens.pixels_per_point;
+    scene.view = scene::View {
+        clip_from_world: lens.clip_from_world(),
+        eye: lens.eye,
+        focal: lens.focal * point,
+        right: lens.right,
+        point,
+        up: lens.up,
+        remoteness: lens.remoteness,
+        forward: lens.forward,
+        near: Lens::NEAR,
+        size: lens.size * point,
+        hull_from: detail.hull_from,
+        streak_from: detail.streak_from,
+        octaves: detail.octaves,
+        sky_cells: detail.sky_cells,
+        seconds: time.elapsed_secs_wrapped(),
+        headroom: if detail.bloom { 2.2 } else { 1.0 },
+        ..scene.view
+    };
+}

@@ -1,0 +1,57 @@
+// The nebula and the stars, both infinitely far away.
+
+struct Haze {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) colour: vec3<f32>,
+}
+
+const GALACTIC_POLE = vec3(0.78, 0.33, -0.53);
+
+// Shaded at the corners of a screen grid: a software renderer cannot afford noise for every pixel.
+@vertex
+fn nebula_vertex(@builtin(vertex_index) index: u32) -> Haze {
+    let cell = vec2(index / 6u % view.sky_cells, index / 6u / view.sky_cells);
+    let at = (vec2<f32>(cell) * 2.0 + quad_corner(index) + 1.0) / f32(view.sky_cells) - 1.0;
+    let slope = at * view.size * 0.5 / view.focal;
+    let ray = normalize(view.forward + view.right * slope.x + view.up * slope.y);
+
+    let cloud = fractal(ray * 3.1 + 11.0, view.octaves);
+    let hue = noise(ray * 2.0 + 3.0);
+    let latitude = dot(ray, GALACTIC_POLE) + (cloud - 0.5) * 0.7;
+    let band = exp(-latitude * latitude * 9.0);
+    let density = smoothstep(0.35, 0.85, cloud) * (0.3 + band);
+    let tint = mix(vec3(0.003, 0.014, 0.030), vec3(0.022, 0.006, 0.032), smoothstep(0.3, 0.7, hue));
+    let colour = vec3(0.0010, 0.0015, 0.0036) + tint * density + vec3(0.003, 0.0035, 0.006) * band;
+    return Haze(vec4(at, 0.0, 1.0), colour);
+}
+
+@fragment
+fn nebula_fragment(in: Haze) -> @location(0) vec4<f32> {
+    return vec4(in.colour, 1.0);
+}
+
+struct Star {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) corner: vec2<f32>,
+    @location(1) @interpolate(flat) colour: vec3<f32>,
+}
+
+@vertex
+fn stars_vertex(@builtin(vertex_index) index: u32) -> Star {
+    let place = random(index / 6u);
+    let look = random(index / 6u + 0x10000u);
+    var ray = direction(place.xy);
+    // Half of the stars crowd towards the galactic plane.
+    ray = normalize(ray - GALACTIC_POLE * dot(ray, GALACTIC_POLE) * step(0.5, place.z) * 0.75);
+    let clip = view.clip_from_world * vec4(ray, 0.0);
+    let corner = quad_corner(index);
+    let magnitude = pow(look.x, 7.0);
+    let colour = mix(vec3(0.6, 0.75, 1.0), vec3(1.0, 0.85, 0.7), look.y) * (0.04 + magnitude * 0.5);
+    return Star(nudge(vec4(clip.xy, 0.0, clip.w), corner * (1.1 + magnitude * 0.8) * view.point), corner, colour);
+}
+
+@fragment
+fn stars_fragment(in: Star) -> @location(0) vec4<f32> {
+    let falloff = max(1.0 - dot(in.corner, in.corner), 0.0);
+    return vec4(in.colour * falloff * falloff, 0.0);
+}

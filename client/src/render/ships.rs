@@ -1,0 +1,194 @@
+//! The buffer of ships on the GPU, which the CPU only ever patches.
+
+use std::ops::Range;
+
+use bevy::{prelude::*, render::render_resource::*};
+use bytemuck::{Pod, Zeroable};
+use myriad_protocol::{CourseArc, PlanetId};
+
+use super::{Shape, buffers::Gpu, course::Course, shapes::SHIP_SHAPES};
+
+// These mirror `ships.wgsl`.
+const UNSAMPLED: u32 = 0x100;
+const BATCH_ENTRIES: usize = SHIP_SHAPES * 16_384 + 2 * 1_048_576;
+pub(super) const STREAKS: usize = SHIP_SHAPES;
+pub(super) const DOTS: usize = SHIP_SHAPES + 1;
+pub(super) const WORKGROUP: u32 = 64;
+
+/// Within the 128 MiB that every GPU lets a storage binding have. No link follows as many ships.
+const MOST_SLOTS: u32 = 1 << 20;
+
+/// How a type of ship is drawn.
+#[derive(Clone, Copy)]
+pub(crate) struct Look {
+    pub(crate) shape: Shape,
+    pub(crate) length: f32,
+    /// Whether a sampled zone leaves some of these out, so that companions must stand in for them.
+    pub(crate) sampled: bool,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Ship {
+    course: Course,
+    colour: [u8; 4],
+    length: f32,
+    zone: u32,
+    kind: u32,
+}
+
+impl Ship {
+    pub(crate) fn new(arc: CourseArc, zone: PlanetId, look: Look, colour: Vec3, mark: u8) -> Self {
+        let flags = if look.sampled { 0 } else { UNSAMPLED };
+        Self {
+            course: Course::from(arc),
+            colour: LinearRgba::from_vec3(colour).to_u8_array(),
+            length: look.length,
+            zone: zone.0.into(),
+            kind: look.shape as u32 | flags | u32::from(mark) << 16,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Patch {
+    ship: Ship,
+    slot: u32,
+    padding: [u32; 3],
+}
+
+/// The changes to the ship buffer since the last frame.
+#[derive(Default)]
+pub(crate) struct ShipPatches {
+    /// At most one for each slot, since the GPU applies them in no particular order.
+    patches: Vec<Patch>,
+    /// For each slot, where in `patches` its last patch went. That may be a frame long gone.
+    latest: Vec<u32>,
+    wiped: bool,
+}
+
+impl ShipPatches {
+    /// Puts a ship in a slot, or empties the slot.
+    pub(crate) fn set(&mut self, slot: u32, ship: Option<Ship>) {
+        if slot >= MOST_SLOTS {
+            return;
+        }
+        if slot as usize >= self.latest.len() {
+            self.latest.resize(slot as usize + 1, u32::MAX);
+        }
+        let patch = Patch { ship: ship.unwrap_or(Ship::zeroed()), slot, padding: [0; 3] };
+        let latest = &mut self.latest[slot as usize];
+        match self.patches.get_mut(*latest as usize) {
+            Some(earlier) if earlier.slot == slot => *earlier = patch,
+            _ => {
+                *latest = self.patches.len() as u32;
+                self.patches.push(patch);
+            }
+        }
+    }
+
+    /// Empties every slot.
+    pub(crate) fn wipe(&mut self) {
+        *self = Self { wiped: true, ..default() };
+    }
+}
+
+pub(super) struct ShipBuffers {
+    ships: Buffer,
+    patches: Buffer,
+    batches: Buffer,
+    pub(super) draws: Buffer,
+    /// The indirect draws with nothing in them yet, from which each frame's sorting starts.
+    empty_draws: Vec<[u32; 4]>,
+    pub(super) sort_group: BindGroup,
+    pub(super) draw_group: BindGroup,
+}
+
+impl ShipBuffers {
+    pub(super) fn new(gpu: &Gpu, shapes: &[Range<u32>]) -> Self {
+        let hulls = shapes[..SHIP_SHAPES].iter().map(|mesh| [mesh.len() as u32, 0, mesh.start, 0]);
+        let empty_draws: Vec<_> = hulls.chain([[0, 1, 0, 0]; 2]).collect();
+        let ships = ship_buffer(gpu, 4096);
+        let patches = gpu.buffer("ship patches", 4096, BufferUsages::STORAGE);
+        let batches = gpu.buffer("ship batches", BATCH_ENTRIES * 4, BufferUsages::STORAGE);
+        let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
+        let draws = gpu.buffer("ship draws", size_of_val(&empty_draws[..]), usage);
+        Self {
+            sort_group: gpu.bind(&gpu.pipelines.sort_layout, &[&ships, &batches, &draws, &patches]),
+            draw_group: gpu.bind(&gpu.pipelines.ships_layout, &[&ships, &batches]),
+            ships,
+            patches,
+            batches,
+            draws,
+            empty_draws,
+        }
+    }
+
+    /// Uploads the patches. Gives the number of slots in use, and of patches to apply.
+    pub(super) fn update(&mut self, gpu: &Gpu, changes: &mut ShipPatches) -> (u32, u32) {
+        let slots = changes.latest.len();
+        let wiped = std::mem::take(&mut changes.wiped);
+        let replace = wiped || (slots * size_of::<Ship>()) as u64 > self.ships.size();
+        if replace {
+            let old = std::mem::replace(&mut self.ships, ship_buffer(gpu, slots.max(4096)));
+            if !wiped {
+                let mut encoder = gpu.device.create_command_encoder(&default());
+                encoder.copy_buffer_to_buffer(&old, 0, &self.ships, 0, old.size());
+                gpu.queue.submit([encoder.finish()]);
+            }
+        }
+        if gpu.store(&mut self.patches, bytemuck::cast_slice(&changes.patches)) || replace {
+            let all = [&self.ships, &self.batches, &self.draws, &self.patches];
+            self.sort_group = gpu.bind(&gpu.pipelines.sort_layout, &all);
+            self.draw_group = gpu.bind(&gpu.pipelines.ships_layout, &all[..2]);
+        }
+        gpu.queue.write_buffer(&self.draws, 0, bytemuck::cast_slice(&self.empty_draws));
+
+        let patches = changes.patches.len();
+        // Until the shader that applies them is ready, patches pile up, one for each slot at most.
+        if gpu.cache.get_compute_pipeline(gpu.pipelines.apply_patches).is_some() {
+            changes.patches.clear();
+        }
+        (slots as u32, patches as u32)
+    }
+}
+
+fn ship_buffer(gpu: &Gpu, slots: usize) -> Buffer {
+    let bytes = slots.next_power_of_two() * size_of::<Ship>();
+    gpu.buffer("ships", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ship(length: f32) -> Option<Ship> {
+        Some(Ship { length, ..Ship::zeroed() })
+    }
+
+    fn pending(changes: &ShipPatches) -> Vec<(u32, f32)> {
+        changes.patches.iter().map(|patch| (patch.slot, patch.ship.length)).collect()
+    }
+
+    #[test]
+    fn a_slot_changed_twice_in_a_frame_gets_only_its_last_patch() {
+        let mut changes = ShipPatches::default();
+        changes.set(5, ship(1.0));
+        changes.set(2, ship(2.0));
+        changes.set(5, None);
+
+        assert_eq!(pending(&changes), [(5, 0.0), (2, 2.0)]);
+    }
+
+    #[test]
+    fn last_frames_patch_does_not_overwrite_another_slots() {
+        let mut changes = ShipPatches::default();
+        changes.set(5, ship(1.0));
+        changes.patches.clear();
+        changes.set(2, ship(2.0));
+        changes.set(5, ship(3.0));
+
+        assert_eq!(pending(&changes), [(2, 2.0), (5, 3.0)]);
+    }
+}

@@ -1,0 +1,111 @@
+//! Decides how many companions each followed ship gets, so that a sampled zone looks as full as it is.
+
+use bevy::prelude::*;
+use myriad_protocol::PlanetId;
+
+use crate::{
+    camera::Lens,
+    render::{Detail, Scene},
+    war::War,
+};
+
+/// The exact counts run a little ahead of the picture, so a small shortfall is not sampling.
+const SAMPLED_FROM: f32 = 1.3;
+/// A batch entry has nine bits for the copy.
+const MOST_COPIES: f32 = 500.0;
+/// How far from its planet a zone's ships may be, for telling whether any are on screen.
+const ZONE_REACH: f32 = 130.0;
+
+#[derive(Resource, Default)]
+pub(crate) struct Crowds {
+    zones: Vec<Zone>,
+    /// Ships in the zones on screen, companions included.
+    pub(crate) drawn: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Zone {
+    /// The ships in the GPU's buffer: those that get no companions, and those that do.
+    followed: [u32; 2],
+    /// The zone's true count.
+    ships: u32,
+    copies: f32,
+}
+
+impl Zone {
+    /// The ships that each followed one stands for.
+    fn sampling(&self) -> f32 {
+        let [whole, sampled] = self.followed;
+        let missing = self.ships.saturating_sub(whole + sampled);
+        let ratio = 1.0 + missing as f32 / sampled.max(1) as f32;
+        if ratio < SAMPLED_FROM || missing < 24 { 1.0 } else { ratio }
+    }
+}
+
+impl Crowds {
+    pub(super) fn count(&mut self, zone: PlanetId, sampled: bool, change: i32) {
+        let followed = &mut self.zone(zone).followed[usize::from(sampled)];
+        *followed = followed.saturating_add_signed(change);
+    }
+
+    pub(super) fn copies(&mut self, zone: PlanetId) -> f32 {
+        self.zone(zone).copies
+    }
+
+    fn zone(&mut self, zone: PlanetId) -> &mut Zone {
+        if zone.index() >= self.zones.len() {
+            self.zones.resize(zone.index() + 1, default());
+        }
+        &mut self.zones[zone.index()]
+    }
+}
+
+pub(super) fn add_companions(
+    war: Res<War>,
+    lens: Res<Lens>,
+    detail: Res<Detail>,
+    mut crowds: ResMut<Crowds>,
+    mut scene: ResMut<Scene>,
+) {
+    let in_view = |planet| {
+        let place = war.place(planet);
+        place.distance(lens.eye) < ZONE_REACH
+            || lens.sight(place).is_some_and(|seen| lens.shows(seen.at, ZONE_REACH * seen.scale))
+    };
+    let visible: u32 =
+        war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p)).sum();
+    let affordable = (detail.ships / visible as f32).min(1.0);
+
+    crowds.drawn = 0;
+    for (planet, record) in war.chart.planet_ids().zip(scene.planets.edit()) {
+        let zone = crowds.zone(planet);
+        zone.ships = war.state.ships_in(planet);
+        let wanted = (zone.sampling() * affordable).clamp(1.0, MOST_COPIES);
+        // Companions shift when their number does, so small changes are ignored.
+        if wanted == 1.0 || !(0.85..1.15).contains(&(wanted / zone.copies)) {
+            zone.copies = wanted;
+        }
+        let drawn = zone.followed[0] as f32 + zone.followed[1] as f32 * zone.copies;
+        record.copies = zone.copies;
+        record.weight = (zone.sampling() / zone.copies).max(1.0).sqrt();
+        record.crowding = (drawn / detail.hulls).max(1.0).sqrt();
+        crowds.drawn += if in_view(planet) { drawn as u32 } else { 0 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn companions_make_up_the_ships_that_are_not_followed() {
+        let zone = Zone { followed: [10, 500], ships: 4010, copies: 1.0 };
+        assert_eq!(zone.sampling(), 8.0);
+    }
+
+    #[test]
+    fn a_zone_whose_count_is_only_a_little_ahead_gets_none() {
+        assert_eq!(Zone { followed: [0, 500], ships: 560, copies: 1.0 }.sampling(), 1.0);
+        assert_eq!(Zone { followed: [0, 3], ships: 12, copies: 1.0 }.sampling(), 1.0);
+    }
+}

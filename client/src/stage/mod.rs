@@ -1,0 +1,102 @@
+//! Turns the war into a `Scene`. Its work follows what changes, never the number of ships.
+
+mod backdrop;
+mod clock;
+mod crowds;
+mod effects;
+mod galaxy;
+mod ships;
+mod territory;
+
+use bevy::prelude::*;
+use myriad_protocol::{Change, shots::Volley};
+
+pub(crate) use self::{clock::Clock, crowds::Crowds, galaxy::LEAST_PLANET_RADIUS, ships::Ships};
+use self::{effects::Effects, galaxy::Skyline, ships::Livery};
+use crate::{
+    phase::Phase,
+    render::Scene,
+    war::{Progress, War},
+};
+
+/// What has come from the server for the picture, and has not been looked at yet.
+#[derive(Resource, Default)]
+pub(crate) struct Arrivals {
+    pub(crate) changes: Vec<Change>,
+    pub(crate) volleys: Vec<Volley>,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    let at_war = (
+        (start_afresh, ships::choose_livery, galaxy::lay_out)
+            .chain()
+            .run_if(Progress::Began.happened()),
+        take_arrivals,
+        keep_time,
+        effects::keep_time,
+        (galaxy::paint_owners, galaxy::raise_buildings).run_if(on_message::<Progress>),
+        ships::play_changes,
+        crowds::add_companions,
+        effects::show,
+    );
+    app.init_resource::<Arrivals>()
+        .init_resource::<Clock>()
+        .init_resource::<Crowds>()
+        .init_resource::<Effects>()
+        .init_resource::<Livery>()
+        .init_resource::<Ships>()
+        .init_resource::<Skyline>()
+        .add_systems(Startup, backdrop::set_up)
+        .add_systems(
+            Update,
+            (
+                at_war.chain().run_if(resource_exists::<War>),
+                backdrop::set_up.run_if(resource_removed::<War>),
+                backdrop::keep_time.run_if(not(resource_exists::<War>)),
+            )
+                .in_set(Phase::Stage),
+        );
+}
+
+fn start_afresh(world: &mut World) {
+    world.insert_resource(Clock::default());
+    world.insert_resource(Effects::default());
+    world.insert_resource(Skyline::default());
+}
+
+fn take_arrivals(
+    livery: Res<Livery>,
+    mut arrivals: ResMut<Arrivals>,
+    mut clock: ResMut<Clock>,
+    mut ships: ResMut<Ships>,
+    mut crowds: ResMut<Crowds>,
+    mut effects: ResMut<Effects>,
+    mut scene: ResMut<Scene>,
+) {
+    for change in arrivals.changes.drain(..) {
+        match change {
+            Change::Cleared => {
+                ships.clear();
+                scene.ships.wipe();
+                *crowds = default();
+            }
+            Change::Snapshot(stamp) => clock.observe(stamp),
+            _ => {}
+        }
+        ships.queue(change);
+    }
+    for volley in arrivals.volleys.drain(..) {
+        effects.fire(&volley, &livery);
+    }
+}
+
+fn keep_time(
+    time: Res<Time<Real>>,
+    mut clock: ResMut<Clock>,
+    mut war: ResMut<War>,
+    mut scene: ResMut<Scene>,
+) {
+    clock.advance(time.delta_secs_f64());
+    war.now = clock.moment();
+    (scene.view.tick, scene.view.tick_fraction) = (war.now.tick.0, war.now.fraction);
+}

@@ -1,0 +1,253 @@
+//! The dialogs that cover the screen: the match menu, settings, help and confirmations.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Button, Grid, RichText, ScrollArea, Ui, vec2},
+};
+use myriad_protocol::{Order, control::Request};
+
+use super::{
+    Canvas, Sheet,
+    map::Mouse,
+    people, theme,
+    widgets::{caption, dialog, primary, secondary},
+};
+use crate::{
+    command::{Give, Tool},
+    controls::{ACTIONS, Action, Keyboard},
+    link::{Ask, Ending, Link, Plan},
+    phase::Phase,
+    settings::Settings,
+    war::War,
+};
+
+#[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Dialog {
+    #[default]
+    None,
+    /// Asks for an invite.
+    Join,
+    Match,
+    Settings,
+    Help,
+    Surrender,
+    Leave,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    let is = |dialog| resource_equals::<Dialog>(dialog);
+    let linked = resource_exists::<Link>;
+    let dialogs = (
+        match_menu.run_if(is(Dialog::Match).and_then(linked)),
+        settings.run_if(is(Dialog::Settings)),
+        help.run_if(is(Dialog::Help)),
+        confirm.run_if(is(Dialog::Surrender).or_else(is(Dialog::Leave)).and_then(linked)),
+    );
+    let close = |mut dialog: ResMut<Dialog>| *dialog = Dialog::None;
+    app.init_resource::<Dialog>()
+        .add_systems(
+            Update,
+            (close.run_if(resource_removed::<Link>), open_and_close, rename.run_if(linked))
+                .in_set(Phase::Act),
+        )
+        .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(Sheet::Dialogs));
+}
+
+/// Esc undoes the innermost thing first: a dialog, a drag, a tool. With none of those, it opens the menu.
+fn open_and_close(
+    mut actions: MessageReader<Action>,
+    link: Option<Res<Link>>,
+    mut dialog: ResMut<Dialog>,
+    mut tool: ResMut<Tool>,
+    mut mouse: ResMut<Mouse>,
+) {
+    for action in actions.read() {
+        match (action, *dialog) {
+            (Action::Help, Dialog::Help) => *dialog = Dialog::None,
+            (Action::Help, _) => *dialog = Dialog::Help,
+            (Action::Menu, Dialog::None) => {
+                let undone = mouse.cancel() || std::mem::take(&mut *tool) != Tool::None;
+                if !undone && link.is_some() {
+                    *dialog = Dialog::Match;
+                }
+            }
+            (Action::Menu, _) => *dialog = Dialog::None,
+            _ => {}
+        }
+    }
+}
+
+/// Tells the server of a new name once the player has finished typing it.
+fn rename(
+    settings: Res<Settings>,
+    dialog: Res<Dialog>,
+    mut known: Local<Option<String>>,
+    mut requests: MessageWriter<Ask>,
+) {
+    if *dialog != Dialog::Settings
+        && known.as_ref() != Some(&settings.name)
+        && known.replace(settings.name.clone()).is_some()
+    {
+        requests.write(Ask(Request::Rename(settings.player_name())));
+    }
+}
+
+fn match_menu(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    war: Option<Res<War>>,
+    mut open: ResMut<Dialog>,
+    mut requests: MessageWriter<Ask>,
+) {
+    let outside = dialog(&canvas, "Menu", 400.0, |ui| {
+        let wide = vec2(ui.available_width(), 32.0);
+        if ui.add(primary("Back to the game").min_size(wide)).clicked() {
+            *open = Dialog::None;
+        }
+        let in_command = war.is_some_and(|war| war.command().is_some());
+        let entries = [
+            ("Settings", Dialog::Settings),
+            ("Help", Dialog::Help),
+            ("Surrender", Dialog::Surrender),
+            ("Leave", Dialog::Leave),
+        ];
+        for (label, next) in
+            entries.into_iter().filter(|&(_, next)| in_command || next != Dialog::Surrender)
+        {
+            if ui.add(Button::new(label).min_size(wide)).clicked() {
+                *open = next;
+            }
+        }
+        if let Some(invite) = link.invite() {
+            ui.add_space(8.0);
+            ui.label(caption("People"));
+            people::list(ui, &link, 150.0, &mut requests);
+            people::copy_invite(ui, invite);
+        }
+    });
+    if outside {
+        *open = Dialog::None;
+    }
+}
+
+fn confirm(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    war: Option<Res<War>>,
+    mut open: ResMut<Dialog>,
+    mut orders: MessageWriter<Give>,
+    mut endings: MessageWriter<Ending>,
+) {
+    let in_command = war.is_some_and(|war| war.command().is_some());
+    let (title, consequence) = match (*open, &link.plan) {
+        (Dialog::Surrender, _) => {
+            ("Surrender", "Your team leaves the match for good. You can stay and watch.")
+        }
+        (_, Plan::Host) if link.members().count() > 1 => {
+            ("Leave", "You are the host, so this ends the match for everybody.")
+        }
+        (_, Plan::Host | Plan::Play) if in_command => ("Leave", "This ends the match."),
+        _ if in_command => {
+            ("Leave", "The autopilot takes over. Rejoin, in the menu, gives you your seat back.")
+        }
+        _ => {
+            endings.write(Ending::Left);
+            return;
+        }
+    };
+    let outside = dialog(&canvas, title, 380.0, |ui| {
+        ui.label(consequence);
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            let sure = ui.add(primary(title)).clicked();
+            match *open {
+                Dialog::Surrender if sure => _ = orders.write(Give(Order::Surrender)),
+                _ if sure => _ = endings.write(Ending::Left),
+                _ => {}
+            }
+            if ui.add(secondary("Stay")).clicked() || sure {
+                *open = Dialog::None;
+            }
+        });
+    });
+    if outside {
+        *open = Dialog::None;
+    }
+}
+
+fn settings(
+    canvas: Res<Canvas>,
+    mut settings: ResMut<Settings>,
+    mut keyboard: ResMut<Keyboard>,
+    mut open: ResMut<Dialog>,
+) {
+    let mut done = false;
+    let outside = dialog(&canvas, "Settings", 660.0, |ui| {
+        super::settings::show(ui, &mut settings, &mut keyboard.rebinding);
+        ui.add_space(8.0);
+        done = ui.add(primary("Done")).clicked();
+    });
+    if done || outside {
+        (*open, keyboard.rebinding) = (Dialog::None, None);
+    }
+}
+
+const MOUSE: [(&str, &str); 8] = [
+    ("Drag planet to planet", "Send a share of its fighters"),
+    ("Right-click a planet", "Send the selection there"),
+    ("With Shift, with Ctrl", "Queue it; arrive together"),
+    ("Click, Shift+click", "Select a planet or a fleet"),
+    ("Drag over space", "Select with a box"),
+    ("Double-click", "Go close to a planet"),
+    ("Wheel", "Zoom to the pointer"),
+    ("Right drag, middle drag", "Orbit; pan"),
+];
+
+const AIM: &str = "Hold the most planets. Your autopilot builds, expands and defends; you pick the wars. \
+    Workers follow a fleet and capture its target, which must have a lane to a planet of yours.";
+
+const PLATES: &str = "A plate shows friendly v hostile fighters, each + those on their way. Closer in, its dots \
+    are moons (amber factory, red turret, green lab) and its bars are stocks.";
+
+fn help(canvas: Res<Canvas>, settings: Res<Settings>, mut open: ResMut<Dialog>) {
+    let pair = |ui: &mut Ui, input: &str, effect: &str| {
+        ui.label(RichText::new(input).size(13.0).color(theme::ACCENT));
+        ui.label(RichText::new(effect).size(13.0));
+    };
+    let mut done = false;
+    let outside = dialog(&canvas, "How to play", 720.0, |ui| {
+        let height = canvas.content_rect().height() - 190.0;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(450.0)).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().interact_size.y = 16.0;
+                ui.label(AIM);
+                ui.label(PLATES);
+                ui.add_space(6.0);
+                ui.label(caption("Mouse"));
+                Grid::new("mouse").spacing(vec2(14.0, 3.0)).show(ui, |ui| {
+                    for line in MOUSE.chunks(2) {
+                        line.iter().for_each(|(input, effect)| pair(ui, input, effect));
+                        ui.end_row();
+                    }
+                });
+                ui.add_space(6.0);
+                ui.label(caption("Keys"));
+                Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(50.0).show(ui, |ui| {
+                    for line in ACTIONS.chunks(4) {
+                        line.iter().for_each(|&(action, name, _)| {
+                            pair(ui, &settings.keys.label(action), name)
+                        });
+                        ui.end_row();
+                    }
+                });
+            },
+        );
+        ui.add_space(8.0);
+        done = ui.add(primary("Close")).clicked();
+    });
+    if done || outside {
+        *open = Dialog::None;
+    }
+}

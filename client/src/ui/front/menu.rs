@@ -1,0 +1,191 @@
+//! The main menu, and the dialogs between it and a match.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
+use myriad_protocol::control::Invite;
+
+use crate::{
+    link::{Activity, Ending, Home, Plan, Setback},
+    settings::Settings,
+    ui::{
+        Canvas,
+        dialogs::Dialog,
+        settings::name_field,
+        theme,
+        widgets::{caption, corner, dialog, primary, secondary, write},
+    },
+};
+
+/// The match to rejoin, and the frame for which that is known.
+type Remembered = Option<(u64, Option<Invite>)>;
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    home: Res<Home>,
+    mut open: ResMut<Dialog>,
+    mut plans: MessageWriter<Plan>,
+    mut exit: MessageWriter<AppExit>,
+    mut remembered: Local<Remembered>,
+) {
+    // The profile is read each time that the menu comes back, and not on every frame.
+    let frame = canvas.cumulative_frame_nr();
+    let last_match = match remembered.take() {
+        Some((known, invite)) if frame <= known + 1 => invite,
+        _ => home.profile.last_match(),
+    };
+    *remembered = Some((frame, last_match.clone()));
+
+    let inset = canvas.content_rect().width() * 0.07;
+    corner("menu", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
+        ui.set_width(400.0);
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.label(
+            RichText::new("MYRIAD").size(66.0).extra_letter_spacing(17.0).color(Color32::WHITE),
+        );
+        ui.label(
+            caption("A war of many thousand ships")
+                .size(12.0)
+                .extra_letter_spacing(4.2)
+                .color(theme::ACCENT),
+        );
+        ui.add_space(34.0);
+        let mut plan = None;
+        if let Some(invite) = &last_match
+            && entry(ui, "Rejoin", &format!("Your seat at {}", invite.address()), true)
+        {
+            plan = Some(Plan::Join(invite.clone()));
+        }
+        if entry(ui, "Play", "Against Easy AIs, right now", last_match.is_none()) {
+            plan = Some(Plan::Play);
+        }
+        if entry(ui, "Join", "With an invite from a friend", false) {
+            *open = Dialog::Join;
+        }
+        if entry(ui, "Host", "Choose the map and invite friends", false) {
+            plan = Some(Plan::Host);
+        }
+        if entry(ui, "Watch", "A war between AIs", false) {
+            plan = Some(Plan::WatchLocal);
+        }
+        if entry(ui, "Settings", "Name, keys and quality", false) {
+            *open = Dialog::Settings;
+        }
+        if entry(ui, "Quit", "", false) {
+            exit.write(AppExit::Success);
+        }
+        plans.write_batch(plan);
+    });
+    let foot = canvas.content_rect().left_bottom() + vec2(inset, -18.0);
+    write(
+        &canvas.map_painter(),
+        foot,
+        Align2::LEFT_BOTTOM,
+        env!("CARGO_PKG_VERSION"),
+        11.0,
+        theme::MUTED,
+    );
+}
+
+fn entry(ui: &mut Ui, title: &str, meaning: &str, first: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::click());
+    let lit = ui.ctx().animate_bool(response.id, response.hovered() || response.has_focus());
+    let painter = ui.painter();
+    painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit * 0.85));
+    let bar = Rect::from_min_size(rect.min + vec2(0.0, 9.0), vec2(2.0, 26.0));
+    painter.rect_filled(
+        bar,
+        0,
+        if first { theme::ACCENT } else { theme::LINE.lerp_to_gamma(theme::ACCENT, lit) },
+    );
+    let colour = if first { theme::ACCENT } else { Color32::WHITE };
+    write(
+        painter,
+        rect.left_center() + vec2(16.0 + lit * 5.0, 0.0),
+        Align2::LEFT_CENTER,
+        title,
+        22.0,
+        colour,
+    );
+    write(
+        painter,
+        rect.left_center() + vec2(130.0, 2.0),
+        Align2::LEFT_CENTER,
+        meaning,
+        13.0,
+        theme::MUTED,
+    );
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+pub(super) fn ask_for_invite(
+    canvas: Res<Canvas>,
+    mut settings: ResMut<Settings>,
+    mut open: ResMut<Dialog>,
+    mut plans: MessageWriter<Plan>,
+    mut typed: Local<String>,
+) {
+    let mut close = canvas.input(|input| input.key_pressed(Key::Escape));
+    close |= dialog(&canvas, "Join", 520.0, |ui| {
+        ui.label(caption("Invite"));
+        let edit = TextEdit::singleline(&mut *typed)
+            .hint_text("Paste it here: myriad://…")
+            .desired_width(f32::INFINITY);
+        let field = ui.add(edit.margin(vec2(6.0, 6.0)));
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let invite = typed.trim().parse::<Invite>();
+        let problem = invite.as_ref().err().filter(|_| !typed.trim().is_empty());
+        ui.label(
+            RichText::new(problem.map(ToString::to_string).unwrap_or_default())
+                .size(13.0)
+                .color(theme::BAD),
+        );
+        ui.label(caption("Your name"));
+        name_field(ui, &mut settings);
+        ui.add_space(10.0);
+        ui.horizontal(|ui| {
+            let join = ui.add_enabled(invite.is_ok(), primary("Join")).clicked() || entered;
+            let watch = ui.add_enabled(invite.is_ok(), secondary("Just watch")).clicked();
+            if let Some(invite) = invite.ok().filter(|_| join || watch) {
+                plans.write(if watch { Plan::Watch(invite) } else { Plan::Join(invite) });
+                *open = Dialog::None;
+            }
+            if ui.add(secondary("Cancel")).clicked() {
+                *open = Dialog::None;
+            }
+        });
+    });
+    if close {
+        *open = Dialog::None;
+    }
+}
+
+pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>) {
+    let Some(sentence) = &setback.0 else { return };
+    let mut read = canvas.input(|input| input.key_pressed(Key::Escape));
+    let outside = dialog(&canvas, "No connection", 460.0, |ui| {
+        ui.label(RichText::new(sentence).size(15.0));
+        ui.add_space(10.0);
+        read |= ui.add(primary("OK")).clicked();
+    });
+    if read || outside {
+        setback.0 = None;
+    }
+}
+
+pub(super) fn wait(canvas: Res<Canvas>, activity: Activity, mut endings: MessageWriter<Ending>) {
+    let Some(reason) = activity.waiting_for() else { return };
+    let inset = canvas.content_rect().width() * 0.07;
+    corner("waiting", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
+        ui.horizontal(|ui| {
+            ui.add(egui::Spinner::new().size(20.0).color(theme::ACCENT));
+            ui.add(egui::Label::new(RichText::new(reason).size(22.0)).extend());
+        });
+        ui.add_space(12.0);
+        if ui.add(secondary("Cancel")).clicked() {
+            endings.write(Ending::Left);
+        }
+    });
+}

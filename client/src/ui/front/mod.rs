@@ -1,0 +1,25 @@
+//! The screens before a match: the menu, the wait, and the lobby.
+
+mod lobby;
+mod menu;
+mod preview;
+mod seats;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::{Sheet, dialogs::Dialog};
+use crate::link::Activity;
+
+pub(super) fn plugin(app: &mut App) {
+    let idle = |activity: Activity| activity.is_idle();
+    let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
+    let screens = (
+        menu::show.run_if(idle),
+        menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
+        menu::explain_setback,
+        menu::wait,
+        lobby::show.run_if(in_lobby),
+    );
+    app.add_systems(EguiPrimaryContextPass, screens.chain().in_set(Sheet::Front));
+}

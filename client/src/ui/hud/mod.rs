@@ -1,0 +1,34 @@
+//! The panels around the map during a match.
+
+mod banners;
+mod command_bar;
+mod hints;
+mod results;
+mod scoreboard;
+mod sidebar;
+mod stats;
+mod tools;
+mod top_bar;
+mod view_pad;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::Sheet;
+use crate::war::War;
+
+pub(super) fn plugin(app: &mut App) {
+    let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());
+    let panels = (
+        top_bar::show,
+        top_bar::pause,
+        scoreboard::show,
+        view_pad::show,
+        (sidebar::show, command_bar::show, tools::show, hints::show).chain().run_if(commanding),
+        banners::show,
+        stats::show,
+        results::show,
+    );
+    app.init_resource::<stats::Shown>()
+        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
+}

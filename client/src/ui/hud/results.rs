@@ -1,0 +1,136 @@
+//! The end screen: who won and how, the final figures, and the rematch.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Grid, Label, Margin, RichText, ScrollArea, Ui, vec2};
+use myriad_protocol::{Ending, Epoch, Outcome, control::Request};
+
+use super::scoreboard::ranking;
+use crate::{
+    link::{Ask, Link},
+    ui::{
+        Canvas,
+        dialogs::Dialog,
+        theme,
+        widgets::{EDGE, caption, corner, emblem, heading, primary, secondary},
+        words::{grouped, minutes},
+    },
+    war::War,
+};
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    link: Res<Link>,
+    mut dialog: ResMut<Dialog>,
+    mut requests: MessageWriter<Ask>,
+    mut put_away: Local<Option<Epoch>>,
+) {
+    let Some(outcome) = &war.state.standing.outcome else { return };
+    if *put_away == Some(war.epoch) {
+        corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE)).show(&canvas, |ui| {
+            if ui.add(primary("Results")).clicked() {
+                *put_away = None;
+            }
+        });
+        return;
+    }
+    corner("results", Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(&canvas, |ui| {
+        theme::glass().fill(ui.visuals().window_fill).inner_margin(Margin::same(22)).show(
+            ui,
+            |ui| {
+                ui.set_width(540.0);
+                let (verdict, colour) = verdict(&war, outcome);
+                heading(ui, &verdict, colour);
+                ui.label(RichText::new(story(&war, outcome)).size(15.0));
+                ui.add_space(8.0);
+                let height = (war.chart.teams.len() as f32 * 28.0 + 28.0)
+                    .min(canvas.content_rect().height() * 0.4);
+                ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height)
+                    .show(ui, |ui| table(ui, &war, &link));
+                ui.add_space(10.0);
+                ui.horizontal(|ui| {
+                    let asked = link.me().is_some_and(|me| me.ready);
+                    if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
+                        requests.write(Ask(Request::Rematch));
+                    }
+                    if ui.add(secondary("See the map")).clicked() {
+                        *put_away = Some(war.epoch);
+                    }
+                    if ui.add(secondary("Leave")).clicked() {
+                        *dialog = Dialog::Leave;
+                    }
+                    ui.label(RichText::new(what_next(&link)).size(12.5).color(theme::MUTED));
+                });
+            },
+        );
+    });
+}
+
+fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
+    match (outcome.winners.first(), war.team) {
+        (None, _) => ("Draw".into(), theme::TEXT),
+        (_, Some(own)) if outcome.winners.contains(&own) => ("Victory".into(), theme::GOOD),
+        (_, Some(_)) => ("Defeat".into(), theme::BAD),
+        (Some(&winner), None) => {
+            (format!("{} wins", war.chart.team(winner).name), theme::team_text(&war.chart, winner))
+        }
+    }
+}
+
+fn story(war: &War, outcome: &Outcome) -> String {
+    let time = minutes(outcome.at.seconds() as u32);
+    let names: Vec<&str> =
+        outcome.winners.iter().map(|&team| war.chart.team(team).name.as_str()).collect();
+    let who = match &names[..] {
+        [] => return format!("Nobody was ahead at {time}."),
+        [one] => (*one).to_owned(),
+        [most @ .., last] => format!("{} and {last}", most.join(", ")),
+    };
+    match outcome.ended_by {
+        Ending::Conquest => format!("{who} took the last rival planet at {time}."),
+        Ending::Surrender => format!("{who} won at {time}, when the last rival gave up."),
+        Ending::Domination => {
+            format!("{who} held the galaxy through the countdown, and won at {time}.")
+        }
+        Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
+    }
+}
+
+fn table(ui: &mut Ui, war: &War, link: &Link) {
+    Grid::new("final").striped(true).spacing(vec2(18.0, 4.0)).min_col_width(56.0).show(ui, |ui| {
+        for column in ["Team", "Planets", "Ships", "Kills", "Losses"] {
+            ui.label(caption(column));
+        }
+        ui.end_row();
+        for team in ranking(war) {
+            let score = &war.state.scores[team.index()];
+            ui.horizontal(|ui| {
+                ui.set_width(230.0);
+                emblem(ui, &war.chart, team);
+                ui.label(
+                    RichText::new(&war.chart.team(team).name)
+                        .color(theme::team_text(&war.chart, team)),
+                );
+                ui.add(
+                    Label::new(RichText::new(link.commanders(team)).color(theme::MUTED)).truncate(),
+                );
+            });
+            for figure in [score.planets, score.ships(), score.kills, score.losses] {
+                ui.label(grouped(figure));
+            }
+            ui.end_row();
+        }
+    });
+}
+
+fn what_next(link: &Link) -> String {
+    let players = link.members().filter(|member| member.team.is_some());
+    let (willing, all) = (players.clone().filter(|member| member.ready).count(), players.count());
+    match link.lobby().and_then(|lobby| lobby.deadline) {
+        Some(deadline) => format!("Next match in {} s", link.seconds_until(deadline)),
+        None if willing > 0 => format!("{willing} of {all} want a rematch"),
+        None => String::new(),
+    }
+}

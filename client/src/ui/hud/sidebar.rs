@@ -1,0 +1,186 @@
+//! The player's fleets and planets, most threatened first.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
+use myriad_protocol::{Fleet, FleetTask, PlanetId, Source, TeamId};
+
+use super::top_bar;
+use crate::{
+    camera::Rig,
+    command::{Commander, Selection, Tool},
+    link::Link,
+    ui::{
+        Canvas, theme,
+        widgets::{EDGE, caption, corner, panel, row, write},
+        words::{brief, grouped},
+    },
+    war::War,
+};
+
+const WIDTH: f32 = 196.0;
+
+/// Hostile fighters at a planet or on their way to it, and their strength against the defence.
+fn danger(war: &War, planet: PlanetId, team: TeamId) -> (u32, f32) {
+    let coming = war.inbound(planet).filter(|fleet| !war.chart.allied(fleet.team, team));
+    let hostile =
+        war.state.enemies_at(&war.chart, planet, team) + coming.map(|fleet| fleet.might).sum();
+    let mut defence = war.state.friends_at(&war.chart, planet, team);
+    if war.state.is_friendly(&war.chart, planet, team) {
+        defence += war.state.turrets(&war.chart, planet);
+    }
+    (hostile.ships, hostile.strength as f32 / defence.strength.max(1) as f32)
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    mut commander: Commander,
+    mut rig: ResMut<Rig>,
+) {
+    let Commander { war, selection, .. } = &commander;
+    let Some(team) = war.team else { return };
+    let mut fleets: Vec<_> =
+        war.own_fleets().map(|(id, fleet)| (danger(war, fleet.next, team).1, id, fleet)).collect();
+    fleets.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut planets: Vec<_> =
+        war.own_planets().map(|planet| (danger(war, planet, team), planet)).collect();
+    planets.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
+
+    let mut rows = Vec::new();
+    panel(
+        &canvas,
+        corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)),
+        |ui| {
+            ui.set_width(WIDTH);
+            ui.set_max_height((canvas.content_rect().height() - 230.0).max(60.0));
+            ui.spacing_mut().item_spacing.y = 1.0;
+            ScrollArea::vertical().show(ui, |ui| {
+                if !fleets.is_empty() {
+                    ui.label(caption("Fleets"));
+                    for &(_, id, fleet) in &fleets {
+                        let response =
+                            fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
+                        rows.push((
+                            Source::Fleet(id),
+                            fleet.position(&war.chart, war.now),
+                            response,
+                        ));
+                    }
+                    ui.add_space(6.0);
+                }
+                ui.label(caption("Planets"));
+                for &(danger, planet) in &planets {
+                    rows.push((
+                        Source::Planet(planet),
+                        war.place(planet),
+                        planet_row(ui, war, selection, planet, danger),
+                    ));
+                }
+            });
+        },
+    );
+
+    let shift = canvas.input(|input| input.modifiers.shift);
+    for (thing, place, response) in rows {
+        if response.double_clicked() {
+            rig.visit(place);
+        } else if response.clicked() {
+            commander.selection.pick(thing, shift);
+        } else if let Source::Planet(planet) = thing
+            && response.secondary_clicked()
+        {
+            match *commander.tool {
+                Tool::Rally => commander.rally(Some(planet)),
+                _ => commander.send(planet, commander.selection.timing),
+            }
+        }
+    }
+}
+
+fn fleet_row(ui: &mut Ui, war: &War, link: &Link, fleet: &Fleet, selected: bool) -> Response {
+    let (rect, response) = row(ui, 31.0, selected);
+    if !ui.is_rect_visible(rect) {
+        return response;
+    }
+    let (next, seconds) = (war.name(fleet.next), war.seconds_until(fleet.arrives));
+    let mut task = match fleet.task {
+        FleetTask::Waiting => format!("Waiting at {next}"),
+        FleetTask::Travelling => format!("To {next}, {seconds} s"),
+        FleetTask::Retreating => format!("Retreating to {next}"),
+        FleetTask::Attacking => format!("Taking {next}"),
+        FleetTask::Holding => format!("Holding {next}"),
+    };
+    if !fleet.onward.is_empty() {
+        task += &format!(", then {}", war.name(fleet.target()));
+    }
+    let mut name = fleet.name();
+    match fleet.author.map(|author| link.member(author)) {
+        Some(Some(author)) if Some(author.id) != link.me().map(|me| me.id) => {
+            name += &format!(" · {}", author.name)
+        }
+        None => name += " · autopilot",
+        _ => {}
+    }
+    let painter = ui.painter();
+    write(
+        &painter.with_clip_rect(rect.with_max_x(rect.right() - 44.0)),
+        rect.left_top() + vec2(0.0, 1.0),
+        Align2::LEFT_TOP,
+        name,
+        13.5,
+        Color32::WHITE,
+    );
+    write(
+        painter,
+        rect.right_top() + vec2(0.0, 1.0),
+        Align2::RIGHT_TOP,
+        grouped(fleet.might.ships),
+        13.5,
+        theme::TEXT,
+    );
+    let colour = if fleet.task == FleetTask::Attacking { theme::ACCENT } else { theme::MUTED };
+    write(painter, rect.left_bottom() - vec2(0.0, 1.0), Align2::LEFT_BOTTOM, task, 11.0, colour);
+    response
+}
+
+fn planet_row(
+    ui: &mut Ui,
+    war: &War,
+    selection: &Selection,
+    planet: PlanetId,
+    (hostile, odds): (u32, f32),
+) -> Response {
+    let (rect, response) = row(ui, 20.0, selection.has(Source::Planet(planet)));
+    if let Some(team) = war.team.filter(|_| ui.is_rect_visible(rect)) {
+        let painter = ui.painter();
+        write(
+            painter,
+            rect.left_center(),
+            Align2::LEFT_CENTER,
+            war.name(planet),
+            13.5,
+            Color32::WHITE,
+        );
+        let garrison = war.state.garrison(planet, team).ships;
+        write(
+            painter,
+            rect.right_center(),
+            Align2::RIGHT_CENTER,
+            grouped(garrison),
+            13.5,
+            theme::TEXT,
+        );
+        if hostile > 0 {
+            let colour = if odds > 0.8 { theme::BAD } else { theme::ACCENT };
+            write(
+                painter,
+                rect.right_center() - vec2(48.0, 0.0),
+                Align2::RIGHT_CENTER,
+                format!("{} hostile", brief(hostile)),
+                11.0,
+                colour,
+            );
+        }
+    }
+    response
+}

@@ -1,0 +1,120 @@
+//! The bar along the top: the clock, the race for planets, and the buttons for talking and menus.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
+use myriad_protocol::control::{Phase, Request};
+
+use super::stats;
+use crate::{
+    command::Tool,
+    controls::Action,
+    link::{Ask, Link},
+    ui::{
+        Canvas, theme,
+        widgets::{Buttons, corner, from_the_right},
+        words::minutes,
+    },
+    war::War,
+};
+
+pub(super) const HEIGHT: f32 = 38.0;
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    link: Res<Link>,
+    (tool, stats): (Res<Tool>, Res<stats::Shown>),
+    mut buttons: Buttons,
+) {
+    let width = canvas.content_rect().width();
+    corner("top bar", Align2::LEFT_TOP, egui::Vec2::ZERO).show(&canvas, |ui| {
+        egui::Frame::new().fill(theme::GLASS).inner_margin(Margin::symmetric(10, 7)).show(
+            ui,
+            |ui| {
+                ui.set_width(width - 20.0);
+                ui.horizontal(|ui| {
+                    let shown =
+                        war.state.standing.outcome.as_ref().map_or(war.tick, |outcome| outcome.at);
+                    let clock = RichText::new(minutes(shown.seconds() as u32))
+                        .size(18.0)
+                        .color(Color32::WHITE);
+                    ui.add_sized(vec2(54.0, 24.0), egui::Label::new(clock));
+                    race(ui, &war, (width - 820.0).clamp(90.0, 380.0));
+                    from_the_right(ui, |ui| {
+                        ui.spacing_mut().item_spacing.x = 3.0;
+                        buttons.show(ui, "Menu", Action::Menu, false);
+                        buttons.show(ui, "Stats", Action::Stats, stats.0);
+                        buttons.show(ui, "Help", Action::Help, false);
+                        if let Some(me) = link.me().filter(|_| war.command().is_some()) {
+                            let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
+                            let pause = buttons.show(
+                                ui,
+                                if paused { "Resume" } else { "Pause" },
+                                Action::Pause,
+                                paused,
+                            );
+                            pause.on_hover_text(format!("Pauses left: {}", me.pauses_left));
+                        }
+                        buttons.show(ui, "Chat", Action::Chat, false);
+                        buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
+                    });
+                });
+            },
+        );
+    });
+}
+
+/// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
+fn race(ui: &mut Ui, war: &War, width: f32) {
+    let (rect, _) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
+    let step = width / war.chart.planets.len() as f32;
+    let held = |team: myriad_protocol::TeamId| war.state.scores[team.index()].planets;
+    let Some(first) = war.team.or(war.chart.team_ids().max_by_key(|&team| held(team))) else {
+        return;
+    };
+    let mut teams: Vec<_> = war.chart.team_ids().filter(|&team| held(team) > 0).collect();
+    teams.sort_by_key(|&team| (!war.chart.allied(team, first), war.chart.team(team).alliance));
+
+    ui.painter().rect_filled(rect, 0, theme::RAISED);
+    let mut left = rect.left();
+    for &team in &teams {
+        let right = left + held(team) as f32 * step;
+        ui.painter().rect_filled(
+            Rect::from_x_y_ranges(left..=right - 1.0, rect.y_range()),
+            0,
+            theme::team(&war.chart, team),
+        );
+        left = right;
+    }
+    let Some(needed) = war.state.standing.planets_to_win else { return };
+    ui.painter().vline(
+        rect.left() + needed as f32 * step,
+        rect.y_range().expand(4.0),
+        Stroke::new(2.0, Color32::WHITE),
+    );
+    let ours: u32 =
+        teams.iter().filter(|&&team| war.chart.allied(team, first)).map(|&team| held(team)).sum();
+    let who = if war.team.is_some() { "" } else { "Leader: " };
+    let label = ui.label(
+        RichText::new(format!("{who}{ours} of {needed} planets to win"))
+            .size(13.0)
+            .color(theme::MUTED),
+    );
+    if let Some(deadline) = war.state.standing.deadline {
+        label.on_hover_text(format!(
+            "At {}, whoever has most planets wins",
+            minutes(deadline.seconds() as u32)
+        ));
+    }
+}
+
+pub(super) fn pause(
+    mut actions: MessageReader<Action>,
+    link: Res<Link>,
+    mut requests: MessageWriter<Ask>,
+) {
+    for _ in actions.read().filter(|&&action| action == Action::Pause) {
+        let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
+        requests.write(Ask(if paused { Request::Resume } else { Request::Pause }));
+    }
+}

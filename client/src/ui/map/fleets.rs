@@ -1,0 +1,129 @@
+//! An arrow and a count for each fleet, the routes of the player's own, and rally lines.
+
+use bevy::prelude::{Real, Res, Time, Vec3};
+use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
+use myriad_protocol::Source;
+
+use super::{marks::Marks, mouse::Mouse};
+use crate::{
+    camera::Lens,
+    command::Selection,
+    ui::{
+        Canvas, theme,
+        widgets::{pos, write},
+        words::brief,
+    },
+    war::War,
+};
+
+/// A line through places in the world, as far as it is in front of the camera and near the window.
+pub(super) fn on_screen(lens: &Lens, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
+    let seen = places.into_iter().filter_map(|place| lens.sight(place));
+    seen.filter(|seen| lens.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
+}
+
+pub(super) fn arrowhead(
+    painter: &Painter,
+    at: Pos2,
+    heading: Vec2,
+    size: f32,
+    fill: Color32,
+    outline: Color32,
+) {
+    let (ahead, aside) = (heading * size, heading.rot90() * size * 0.72);
+    let (tip, notch) = (at + ahead, at - ahead * 0.35);
+    let (left, right) = (at - ahead * 0.8 + aside, at - ahead * 0.8 - aside);
+    for wing in [left, right] {
+        painter.add(Shape::convex_polygon(vec![tip, wing, notch], fill, Stroke::NONE));
+    }
+    painter.add(Shape::closed_line(vec![tip, left, notch, right], Stroke::new(1.0, outline)));
+}
+
+pub(super) fn paint_routes(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    lens: Res<Lens>,
+    selection: Res<Selection>,
+    time: Res<Time<Real>>,
+) {
+    let painter = canvas.map_painter();
+    for (&id, fleet) in &war.state.fleets {
+        let selected = selection.has(Source::Fleet(id));
+        if selected || Some(fleet.team) == war.team {
+            let stops = [fleet.next]
+                .into_iter()
+                .chain(fleet.onward.iter().copied())
+                .map(|stop| war.place(stop));
+            let route =
+                on_screen(&lens, [fleet.position(&war.chart, war.now)].into_iter().chain(stops));
+            let colour =
+                if selected { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
+            for leg in route.windows(2) {
+                painter
+                    .line_segment([leg[0], leg[1]], Stroke::new(1.3, colour.gamma_multiply(0.6)));
+            }
+        }
+    }
+    for planet in war.own_planets() {
+        if let Some(target) = war.state.planets[planet.index()].rally {
+            let line = on_screen(&lens, [war.place(planet), war.place(target)]);
+            let crawl = time.elapsed_secs_wrapped().fract() * 12.0;
+            let stroke = Stroke::new(1.5, theme::ACCENT.gamma_multiply(0.75));
+            painter.extend(Shape::dashed_line_with_offset(&line, stroke, &[4.0], &[8.0], crawl));
+        }
+    }
+}
+
+pub(super) fn paint(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    marks: Res<Marks>,
+    mouse: Res<Mouse>,
+    selection: Res<Selection>,
+) {
+    let painter = canvas.map_painter();
+    let hovered = mouse.at.and_then(|at| marks.thing_at(at));
+    for mark in &marks.fleets {
+        let Some(fleet) = war.state.fleets.get(&mark.id) else { continue };
+        let thing = Source::Fleet(mark.id);
+        let singled_out = selection.has(thing) || hovered == Some(thing);
+        let under_way = fleet.stopped_at().is_none();
+        // A plate already counts the fleets at its planet; only the player's own need a handle.
+        if !(under_way || singled_out || Some(fleet.team) == war.team) {
+            continue;
+        }
+        let size =
+            4.0 + (fleet.might.ships.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
+        let outline = if singled_out { Color32::WHITE } else { theme::INK };
+        let heading = vec2(mark.heading.x, mark.heading.y);
+        arrowhead(
+            &painter,
+            pos(mark.at),
+            heading,
+            size,
+            theme::team(&war.chart, fleet.team),
+            outline,
+        );
+        if under_way || singled_out {
+            let count = brief(fleet.might.ships);
+            let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
+            let above = pos(mark.at) - vec2(0.0, size + 1.0);
+            write(
+                &painter,
+                above + vec2(1.0, 1.0),
+                Align2::CENTER_BOTTOM,
+                &label,
+                11.5,
+                Color32::BLACK,
+            );
+            write(
+                &painter,
+                above,
+                Align2::CENTER_BOTTOM,
+                label,
+                11.5,
+                theme::team_text(&war.chart, fleet.team),
+            );
+        }
+    }
+}

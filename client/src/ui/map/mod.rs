@@ -1,0 +1,32 @@
+//! What is drawn over the galaxy, and what the mouse does there.
+
+mod fleets;
+mod gesture;
+mod marks;
+mod mouse;
+mod plates;
+mod preview;
+mod pulses;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use self::marks::Marks;
+pub(super) use self::mouse::Mouse;
+use super::Sheet;
+
+pub(super) fn plugin(app: &mut App) {
+    let systems = (
+        marks::locate,
+        mouse::follow,
+        mouse::ping,
+        fleets::paint_routes,
+        plates::paint,
+        fleets::paint,
+        pulses::paint,
+        preview::paint,
+    );
+    app.init_resource::<Marks>()
+        .init_resource::<Mouse>()
+        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Sheet::Map));
+}

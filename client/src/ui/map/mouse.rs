@@ -1,0 +1,214 @@
+//! What the mouse does on the map: select, send, ping and move the camera.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy_egui::egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton};
+use myriad_protocol::{PlanetId, Source, Timing, control::Request};
+
+use super::{
+    gesture::{Gesture, Recogniser},
+    marks::Marks,
+};
+use crate::{
+    camera::{BATTLE_DISTANCE, Lens, Rig},
+    command::{Commander, Selection, Tool, commands},
+    controls::Action,
+    link::Ask,
+    ui::Canvas,
+    war::War,
+};
+
+const RADIANS_PER_POINT: f32 = 0.006;
+const ZOOM_PER_NOTCH: f32 = 0.8;
+const POINTS_PER_NOTCH: f32 = 50.0;
+
+#[derive(Resource, Default)]
+pub(in crate::ui) struct Mouse {
+    recogniser: Recogniser,
+    /// Where the pointer is, unless it is over a panel.
+    pub(super) at: Option<Vec2>,
+    pub(super) drag: Option<Drag>,
+    pub(super) modifiers: Modifiers,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Drag {
+    /// From something of the player's towards a target.
+    Order,
+    Box {
+        from: Vec2,
+    },
+    Pan,
+    Orbit,
+}
+
+impl Mouse {
+    pub(super) fn timing(&self, selection: &Selection) -> Timing {
+        match self.modifiers {
+            Modifiers { shift: true, .. } => Timing::Queued,
+            Modifiers { command: true, .. } => Timing::Together,
+            _ => selection.timing,
+        }
+    }
+
+    /// Calls off the drag in progress. True if there was one.
+    pub(in crate::ui) fn cancel(&mut self) -> bool {
+        self.recogniser.cancel();
+        self.drag.take().is_some()
+    }
+}
+
+#[derive(SystemParam)]
+pub(super) struct Hand<'w> {
+    mouse: ResMut<'w, Mouse>,
+    marks: Res<'w, Marks>,
+    lens: Res<'w, Lens>,
+    rig: ResMut<'w, Rig>,
+    commander: Commander<'w>,
+    requests: MessageWriter<'w, Ask>,
+}
+
+pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
+    let on_map = |at: egui::Pos2| {
+        let covered =
+            canvas.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);
+        (!covered).then_some(vec2(at.x, at.y))
+    };
+    hand.mouse.at = canvas.pointer_hover_pos().and_then(on_map);
+    for event in canvas.input(|input| input.events.clone()) {
+        let mut gestures = Vec::new();
+        match event {
+            Event::PointerMoved(to) => gestures = hand.mouse.recogniser.travel(vec2(to.x, to.y)),
+            Event::PointerButton { pos, button, pressed: true, .. } => {
+                on_map(pos).into_iter().for_each(|at| hand.mouse.recogniser.press(button, at));
+            }
+            Event::PointerButton { pos, button, pressed: false, modifiers } => {
+                hand.mouse.modifiers = modifiers;
+                if hand.mouse.drag == Some(Drag::Order) && on_map(pos).is_none() {
+                    hand.mouse.cancel();
+                }
+                gestures.extend(hand.mouse.recogniser.release(button, vec2(pos.x, pos.y)));
+            }
+            Event::MouseWheel { unit, delta, .. } => {
+                let notches =
+                    delta.y / if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
+                hand.zoom(ZOOM_PER_NOTCH.powf(notches));
+            }
+            Event::Zoom(spread) => hand.zoom(spread.recip()),
+            Event::WindowFocused(false) => hand.mouse.recogniser.cancel(),
+            _ => {}
+        }
+        gestures.into_iter().for_each(|(button, gesture)| hand.make(button, gesture));
+    }
+    hand.mouse.modifiers = canvas.input(|input| input.modifiers);
+    if hand.mouse.recogniser.dragging_from().is_none() {
+        hand.mouse.drag = None;
+    }
+    if canvas.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
+        && let Some(planet) = hand.mouse.at.and_then(|at| hand.marks.planet_at(at))
+    {
+        hand.rig.look_at(hand.commander.war.place(planet), BATTLE_DISTANCE);
+    }
+}
+
+/// The key pings where the pointer is. From the button, the pointer is on a panel, so a click follows.
+pub(super) fn ping(mut actions: MessageReader<Action>, mut hand: Hand) {
+    for _ in actions.read().filter(|&&action| action == Action::Ping) {
+        match hand.mouse.at {
+            Some(at) => hand.ping(at),
+            None => hand.commander.tool.toggle(Tool::Ping),
+        }
+    }
+}
+
+impl Hand<'_> {
+    fn make(&mut self, button: PointerButton, gesture: Gesture) {
+        use PointerButton::{Primary, Secondary};
+        let add = self.mouse.modifiers.shift;
+        match (button, gesture, self.mouse.drag) {
+            (Primary, Gesture::Click { at }, _) if *self.commander.tool == Tool::Ping => {
+                self.ping(at)
+            }
+            (Primary, Gesture::Click { at }, _) => match self.marks.thing_at(at) {
+                Some(thing) => self.commander.selection.pick(thing, add),
+                None if add => {}
+                None => self.commander.selection.things.clear(),
+            },
+            (Secondary, Gesture::Click { at }, _)
+            | (_, Gesture::Drop { at, .. }, Some(Drag::Order)) => {
+                if let Some(target) = self.marks.planet_at(at) {
+                    self.order(target);
+                }
+            }
+            (Primary, Gesture::Grab { from }, _) => self.mouse.drag = Some(self.grab(from)),
+            (Secondary, Gesture::Grab { .. }, _) => self.mouse.drag = Some(Drag::Orbit),
+            (_, Gesture::Grab { .. }, _) => self.mouse.drag = Some(Drag::Pan),
+            (_, Gesture::Drag { by }, Some(Drag::Pan)) => self.rig.pan(-by),
+            (_, Gesture::Drag { by }, Some(Drag::Orbit)) => {
+                self.rig.orbit(-by.x * RADIANS_PER_POINT, by.y * RADIANS_PER_POINT);
+            }
+            (_, Gesture::Drop { from, at }, Some(Drag::Box { .. })) => {
+                let Commander { war, selection, .. } = &mut self.commander;
+                selection.things.retain(|_| add);
+                for thing in self.marks.things_in(Rect::from_corners(from, at)) {
+                    if commands(war, thing) && !selection.has(thing) {
+                        selection.things.push(thing);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn grab(&mut self, from: Vec2) -> Drag {
+        let Commander { war, selection, .. } = &mut self.commander;
+        match self.marks.thing_at(from).filter(|&thing| commands(war, thing)) {
+            Some(thing) => {
+                if !selection.has(thing) {
+                    selection.pick(thing, false);
+                }
+                Drag::Order
+            }
+            None if war.command().is_some() => Drag::Box { from },
+            None => Drag::Pan,
+        }
+    }
+
+    fn order(&mut self, target: PlanetId) {
+        let commander = &mut self.commander;
+        // Dropping a drag back where it began is how one changes one's mind.
+        if commander.war.command().is_none()
+            || commander.selection.things == [Source::Planet(target)]
+        {
+            return;
+        }
+        match *commander.tool {
+            Tool::Rally => commander.rally(Some(target)),
+            _ => commander.send(target, self.mouse.timing(&commander.selection)),
+        }
+    }
+
+    fn zoom(&mut self, factor: f32) {
+        if let Some(at) = self.mouse.at {
+            self.rig.zoom(factor, at);
+        }
+    }
+
+    fn ping(&mut self, at: Vec2) {
+        let place = place_under(&self.commander.war, &self.marks, &self.lens, at);
+        self.requests.write(Ask(Request::PingMap(place.unwrap_or(self.rig.focus()).into())));
+        if *self.commander.tool == Tool::Ping {
+            *self.commander.tool = Tool::None;
+        }
+    }
+}
+
+/// The planet under a point or else, at the depth of the nearest one, the space there.
+fn place_under(war: &War, marks: &Marks, lens: &Lens, at: Vec2) -> Option<Vec3> {
+    let nearest =
+        marks.planets.iter().min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))?;
+    Some(
+        marks
+            .planet_at(at)
+            .map_or_else(|| lens.beside(at, war.place(nearest.id)), |planet| war.place(planet)),
+    )
+}

@@ -1,0 +1,222 @@
+//! The plate under each planet, and the rings around it.
+
+use std::{cmp::Reverse, f32::consts::TAU};
+
+use bevy::prelude::{Res, default};
+use bevy_egui::egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, text::LayoutJob,
+    vec2,
+};
+use myriad_protocol::{BuildingKind, MoonUse, PlanetId, PlanetRole, Source, TeamId};
+
+use super::{
+    marks::{Marks, PlanetMark},
+    mouse::Mouse,
+};
+use crate::{
+    camera::Lens,
+    command::Selection,
+    ui::{
+        Canvas, theme,
+        widgets::{paint_emblem, pos, write},
+        words::brief,
+    },
+    war::War,
+};
+
+/// From this remoteness in, there is room for every plate's moons and stocks.
+const ROOMY_FROM: f32 = 0.92;
+const BAR: Vec2 = vec2(14.0, 2.5);
+
+pub(super) fn paint(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    marks: Res<Marks>,
+    lens: Res<Lens>,
+    mouse: Res<Mouse>,
+    selection: Res<Selection>,
+) {
+    let painter = canvas.map_painter();
+    let hovered = mouse.at.and_then(|at| marks.planet_at(at));
+    let singled_out =
+        |planet| hovered == Some(planet) || selection.things == [Source::Planet(planet)];
+    let mut by_interest = marks.planets.clone();
+    by_interest.sort_by_cached_key(|mark| {
+        let contested = war.state.forces[mark.id.index()].len() > 1;
+        Reverse((singled_out(mark.id), war.owns(mark.id), contested))
+    });
+
+    let mut taken: Vec<Rect> = Vec::new();
+    for mark in &by_interest {
+        rings(
+            &painter,
+            &war,
+            mark,
+            selection.has(Source::Planet(mark.id)),
+            hovered == Some(mark.id),
+        );
+        let full = lens.remoteness < ROOMY_FROM || singled_out(mark.id);
+        let top = pos(mark.at) + vec2(0.0, mark.radius + 4.0);
+        let space =
+            Rect::from_min_size(top - vec2(24.0, 0.0), vec2(48.0, if full { 40.0 } else { 24.0 }));
+        if !taken.iter().any(|other| other.intersects(space)) {
+            taken.push(space);
+            plate(&painter, &war, mark.id, top, full);
+        }
+    }
+}
+
+fn rings(painter: &Painter, war: &War, mark: &PlanetMark, selected: bool, hovered: bool) {
+    let centre = pos(mark.at);
+    if let Some(capture) = war.state.planets[mark.id.index()].capture {
+        let colour = theme::team_text(&war.chart, capture.by);
+        let radius = mark.radius * 1.08 + 3.0;
+        painter.circle_stroke(centre, radius, Stroke::new(2.5, Color32::from_black_alpha(190)));
+        let stroke =
+            Stroke::new(2.5, if capture.stalled { colour.gamma_multiply(0.5) } else { colour });
+        painter.add(arc(centre, radius, -0.25, f32::from(capture.percent) / 100.0, stroke));
+    }
+    if selected || hovered {
+        let stroke = if selected {
+            Stroke::new(1.8, Color32::WHITE)
+        } else {
+            Stroke::new(1.2, theme::MUTED)
+        };
+        for quarter in [0.0, 0.25, 0.5, 0.75] {
+            painter.add(arc(centre, mark.radius * 1.12 + 7.0, quarter + 0.055, 0.14, stroke));
+        }
+    }
+}
+
+/// `start` and `length` are in turns.
+fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Shape {
+    let steps = (length * 40.0).ceil().max(1.0);
+    let point =
+        |step: u32| centre + Vec2::angled((start + length * step as f32 / steps) * TAU) * radius;
+    Shape::line((0..=steps as u32).map(point).collect(), stroke)
+}
+
+fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, full: bool) {
+    let owner = war.state.owner(planet);
+    let name = painter.layout_no_wrap(
+        war.name(planet).to_owned(),
+        FontId::proportional(if full { 13.0 } else { 11.5 }),
+        if owner.is_some() { Color32::WHITE } else { theme::MUTED },
+    );
+    let strengths = strengths(war, planet);
+    let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
+    let emblem = if owner.is_some() { 11.0 } else { 0.0 };
+    let name_size = name.size() + vec2(emblem, -1.0);
+    let figures_size =
+        figures.as_ref().map_or(Vec2::ZERO, |figures| figures.size() - vec2(0.0, 1.0));
+    let moons = &war.state.moons[planet.index()];
+    let details = if full {
+        vec2((moons.len() as f32 * 6.0).max(BAR.x * 3.0 + 4.0), 15.0)
+    } else {
+        Vec2::ZERO
+    };
+
+    let size = vec2(
+        name_size.x.max(figures_size.x).max(details.x),
+        name_size.y + figures_size.y + details.y,
+    );
+    if full || figures.is_some() {
+        let back = Align2::CENTER_TOP.anchor_size(top, size).expand2(vec2(3.0, 1.0));
+        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 200));
+    }
+    let left = top - vec2(name_size.x * 0.5, 0.0);
+    if let Some(owner) = owner {
+        paint_emblem(painter, left + vec2(4.0, name_size.y * 0.55), 3.6, &war.chart, owner);
+    }
+    painter.galley(left + vec2(emblem, 0.0), name, theme::TEXT);
+    if let Some(figures) = figures {
+        painter.galley(top + vec2(-figures_size.x * 0.5, name_size.y), figures, theme::TEXT);
+    }
+    if full {
+        let below = top + vec2(0.0, name_size.y + figures_size.y);
+        moon_pips(painter, war, planet, below + vec2(0.0, 5.0));
+        stocks(painter, war, planet, below + vec2(0.0, 10.5));
+        let role = war.state.planets[planet.index()].role;
+        if role != PlanetRole::Auto && war.owns(planet) {
+            write(
+                painter,
+                below + vec2(0.0, 17.0),
+                Align2::CENTER_TOP,
+                format!("{role:?}"),
+                10.5,
+                theme::ACCENT,
+            );
+        }
+    }
+}
+
+/// Friendly fighters, then hostile ones, each followed by those on their way. To a spectator,
+/// the owner is the friend.
+fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
+    let forces = &war.state.forces[planet.index()];
+    let strongest = |side: &dyn Fn(TeamId) -> bool| {
+        let present = forces.iter().map(|force| (force.fighters.ships, force.team));
+        let coming = war.inbound(planet).map(|fleet| (fleet.might.ships, fleet.team));
+        present
+            .chain(coming)
+            .filter(|&(ships, team)| ships > 0 && side(team))
+            .max()
+            .map(|(_, team)| team)
+    };
+    let mut job = LayoutJob::default();
+    let Some(us) = war.team.or(war.state.owner(planet)).or_else(|| strongest(&|_| true)) else {
+        return job;
+    };
+    for friendly in [true, false] {
+        let side = |team| war.chart.allied(team, us) == friendly;
+        let Some(leader) = strongest(&side) else { continue };
+        let here: u32 =
+            forces.iter().filter(|force| side(force.team)).map(|force| force.fighters.ships).sum();
+        let coming: u32 = war
+            .inbound(planet)
+            .filter(|fleet| side(fleet.team))
+            .map(|fleet| fleet.might.ships)
+            .sum();
+        let format = |color| TextFormat { font_id: FontId::proportional(11.5), color, ..default() };
+        if !job.is_empty() {
+            job.append(" v ", 0.0, format(theme::MUTED));
+        }
+        let text = match (here, coming) {
+            (_, 0) => brief(here),
+            (0, _) => format!("+{}", brief(coming)),
+            _ => format!("{}+{}", brief(here), brief(coming)),
+        };
+        job.append(&text, 0.0, format(theme::team_text(&war.chart, leader)));
+    }
+    job
+}
+
+fn moon_pips(painter: &Painter, war: &War, planet: PlanetId, centre: Pos2) {
+    let moons = &war.state.moons[planet.index()];
+    for (index, moon) in moons.iter().enumerate() {
+        let colour = match moon.holds {
+            MoonUse::Empty => theme::LINE,
+            MoonUse::Site { .. } => theme::MUTED,
+            MoonUse::Building { kind, .. } => match war.chart.building_type(kind).kind {
+                BuildingKind::Factory => theme::ACCENT,
+                BuildingKind::Turret => theme::BAD,
+                BuildingKind::Lab => theme::GOOD,
+            },
+        };
+        let at = centre + vec2((index as f32 - (moons.len() - 1) as f32 * 0.5) * 6.0, 0.0);
+        painter.circle_filled(at, 2.1, colour);
+    }
+}
+
+fn stocks(painter: &Painter, war: &War, planet: PlanetId, top: Pos2) {
+    for (index, (stock, colour)) in
+        war.state.stocks[planet.index()].into_iter().zip(theme::RESOURCES).enumerate()
+    {
+        let bar = Align2::CENTER_TOP
+            .anchor_size(top + vec2((index as f32 - 1.0) * (BAR.x + 2.0), 0.0), BAR);
+        // The root keeps a small stock from looking like none.
+        let filled = (stock as f32 / war.chart.storage.max(1) as f32).min(1.0).sqrt();
+        painter.rect_filled(bar, 0, theme::LINE);
+        painter.rect_filled(bar.with_max_x(bar.min.x + BAR.x * filled), 0, colour);
+    }
+}

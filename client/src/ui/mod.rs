@@ -1,0 +1,113 @@
+//! The interface, in egui.
+
+mod chat;
+mod dialogs;
+mod fonts;
+mod front;
+mod hud;
+mod map;
+mod people;
+mod remarks;
+mod settings;
+mod theme;
+mod widgets;
+pub(crate) mod words;
+
+use bevy::{
+    prelude::*,
+    window::{MonitorSelection, PrimaryWindow, WindowMode},
+};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
+
+use self::fonts::Fonts;
+use crate::{controls::Keyboard, link::Link, settings::Settings, war::War};
+
+/// The layers of the interface, from the back.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Sheet {
+    /// The menu and the lobby.
+    Front,
+    Map,
+    Hud,
+    Dialogs,
+}
+
+#[derive(Resource, Deref)]
+struct Canvas(egui::Context);
+
+impl Canvas {
+    /// Paints over the galaxy and under every panel.
+    fn map_painter(&self) -> egui::Painter {
+        self.layer_painter(egui::LayerId::background())
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    // Bindless textures would cost the software renderer dear, and there is only one texture.
+    app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
+    app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
+    let at_war = resource_exists::<War>;
+    let sheets = (
+        Sheet::Front.run_if(not(at_war)),
+        Sheet::Map.run_if(at_war),
+        Sheet::Hud.run_if(at_war),
+        Sheet::Dialogs,
+    );
+    app.configure_sets(EguiPrimaryContextPass, sheets.chain())
+        .add_systems(PostStartup, attach)
+        .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
+        .add_systems(EguiPrimaryContextPass, share_keyboard.after(Sheet::Dialogs))
+        .add_plugins((
+            front::plugin,
+            map::plugin,
+            hud::plugin,
+            chat::plugin,
+            remarks::plugin,
+            dialogs::plugin,
+        ));
+}
+
+fn attach(camera: Single<Entity, With<Camera>>, mut commands: Commands) {
+    let mut context = EguiContext::default();
+    let canvas = context.get_mut().clone();
+    theme::install(&canvas);
+    commands.entity(*camera).insert((context, PrimaryEguiContext));
+    commands.insert_resource(Fonts::new(canvas.clone()));
+    commands.insert_resource(Canvas(canvas));
+}
+
+fn apply_settings(
+    canvas: Res<Canvas>,
+    settings: Res<Settings>,
+    mut fonts: ResMut<Fonts>,
+    window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    canvas.set_zoom_factor(settings.ui_scale);
+    fonts.need(&settings.name);
+    let mode = if settings.fullscreen {
+        WindowMode::BorderlessFullscreen(MonitorSelection::Current)
+    } else {
+        WindowMode::Windowed
+    };
+    window.into_inner().map_unchanged(|window| &mut window.mode).set_if_neq(mode);
+}
+
+fn load_fonts_for_names(link: Res<Link>, mut fonts: ResMut<Fonts>) {
+    link.members().for_each(|member| fonts.need(member.name.as_str()));
+}
+
+/// In a match, Tab and Space are the game's, so only a text field or a dialog may hold the focus.
+fn share_keyboard(
+    canvas: Res<Canvas>,
+    war: Option<Res<War>>,
+    dialog: Res<dialogs::Dialog>,
+    mut keyboard: ResMut<Keyboard>,
+) {
+    keyboard.typing = canvas.text_edit_focused();
+    keyboard.in_dialog = *dialog != dialogs::Dialog::None;
+    if war.is_some() && !keyboard.typing && !keyboard.in_dialog {
+        canvas.memory_mut(|memory| memory.stop_text_input());
+    }
+}

@@ -1,0 +1,161 @@
+//! The pieces that every screen is made of.
+
+use std::f32::consts::TAU;
+
+use bevy::{ecs::system::SystemParam, prelude as bevy_types};
+use bevy_egui::egui::{
+    self, Align, Align2, Area, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2, Rect,
+    Response, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2,
+};
+use myriad_protocol::{Chart, TeamId};
+
+use super::theme;
+use crate::{controls::Action, settings::Settings};
+
+/// The gap between a panel and the window's edge.
+pub(super) const EDGE: f32 = 10.0;
+
+pub(super) fn pos(at: bevy_types::Vec2) -> Pos2 {
+    Pos2::new(at.x, at.y)
+}
+
+/// A place for widgets, `inset` from an edge or a corner of the window.
+pub(super) fn corner(name: &str, align: Align2, inset: Vec2) -> Area {
+    Area::new(Id::new(name)).anchor(align, -align.to_sign() * inset).fade_in(false)
+}
+
+/// A glass panel at a `corner`. Gives the space that it took.
+pub(super) fn panel(context: &Context, area: Area, contents: impl FnOnce(&mut Ui)) -> Rect {
+    area.show(context, |ui| theme::glass().show(ui, contents)).response.rect
+}
+
+/// A titled box in the middle that dims and blocks everything else. True if clicked outside.
+pub(super) fn dialog(
+    context: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
+    let frame = theme::glass()
+        .fill(context.global_style().visuals.window_fill)
+        .inner_margin(Margin::same(20));
+    let modal = egui::Modal::new(Id::new(title))
+        .frame(frame)
+        .backdrop_color(Color32::from_black_alpha(170));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 60.0));
+        heading(ui, title, theme::TEXT);
+        contents(ui);
+    });
+    shown.backdrop_response.clicked()
+}
+
+pub(super) fn heading(ui: &mut Ui, text: &str, colour: Color32) {
+    ui.label(RichText::new(text.to_uppercase()).size(21.0).extra_letter_spacing(4.0).color(colour));
+    let (rule, _) = ui.allocate_exact_size(vec2(36.0, 2.0), Sense::hover());
+    ui.painter().rect_filled(rule, 0, theme::ACCENT);
+    ui.add_space(6.0);
+}
+
+pub(super) fn caption(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).size(10.0).extra_letter_spacing(1.4).color(theme::MUTED)
+}
+
+/// The one button on a screen that most people want.
+pub(super) fn primary(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text).color(Color32::BLACK).size(15.0))
+        .fill(theme::ACCENT)
+        .min_size(vec2(110.0, 30.0))
+}
+
+pub(super) fn secondary(text: &str) -> Button<'static> {
+    Button::new(RichText::new(text)).min_size(vec2(80.0, 30.0))
+}
+
+/// A row of buttons of which one is lit. Gives the one that was clicked.
+pub(super) fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: Option<T>,
+    options: &[(T, &str, &str)],
+) -> Option<T> {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut chosen = None;
+        for &(value, label, meaning) in options {
+            let button = ui.add(Button::new(label).selected(current == Some(value)));
+            chosen = chosen.or(button.on_hover_text(meaning).clicked().then_some(value));
+        }
+        chosen
+    });
+    row.inner
+}
+
+/// A row whose contents start from the right.
+pub(super) fn from_the_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents);
+}
+
+/// A line of a list, which the caller paints. Painting costs far less than nested widgets.
+pub(super) fn row(ui: &mut Ui, height: f32, selected: bool) -> (Rect, Response) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    if selected || response.hovered() {
+        let fill = if selected { ui.visuals().selection.bg_fill } else { theme::RAISED };
+        ui.painter().rect_filled(rect, 2, fill);
+    }
+    (rect.shrink2(vec2(4.0, 0.0)), response)
+}
+
+pub(super) fn write(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    text: impl ToString,
+    size: f32,
+    colour: Color32,
+) -> Rect {
+    painter.text(at, align, text, egui::FontId::proportional(size), colour)
+}
+
+/// Each team has a shape as well as a colour, for players who cannot tell the colours apart.
+pub(super) fn paint_emblem(
+    painter: &Painter,
+    centre: Pos2,
+    radius: f32,
+    chart: &Chart,
+    team: TeamId,
+) {
+    const SHAPES: [(usize, f32); 6] =
+        [(3, 0.75), (12, 0.0), (4, 0.125), (4, 0.0), (3, 0.25), (5, 0.75)];
+    let (sides, turn) = SHAPES[team.index() % SHAPES.len()];
+    let reach = radius * if sides > 4 { 0.95 } else { 1.15 };
+    let corner = |i: usize| centre + Vec2::angled((turn + i as f32 / sides as f32) * TAU) * reach;
+    let (corners, colour) = ((0..sides).map(corner).collect(), theme::team(chart, team));
+    painter.add(match team.index() / SHAPES.len() % 2 {
+        0 => Shape::convex_polygon(corners, colour, Stroke::NONE),
+        _ => Shape::closed_line(corners, Stroke::new(1.4, colour)),
+    });
+}
+
+pub(super) fn emblem(ui: &mut Ui, chart: &Chart, team: TeamId) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
+    paint_emblem(ui.painter(), rect.center(), 5.0, chart, team);
+}
+
+/// Buttons that do what a key does, and show that key.
+#[derive(SystemParam)]
+pub(super) struct Buttons<'w> {
+    pub(super) settings: bevy_types::Res<'w, Settings>,
+    pub(super) actions: bevy_types::MessageWriter<'w, Action>,
+}
+
+impl Buttons<'_> {
+    pub(super) fn show(&mut self, ui: &mut Ui, label: &str, action: Action, lit: bool) -> Response {
+        let key = RichText::new(self.settings.keys.label(action)).size(10.0).color(theme::MUTED);
+        let response = ui.add(Button::new((label, key)).selected(lit));
+        if response.clicked() {
+            self.actions.write(action);
+        }
+        response
+    }
+}

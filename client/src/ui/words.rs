@@ -1,0 +1,47 @@
+//! Numbers and names as the interface writes them.
+
+/// "1,240"
+pub(crate) fn grouped(count: u32) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
+    }
+}
+
+/// "1 ship", "1,240 ships"
+pub(crate) fn counted(count: u32, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// At most four characters below a million, for plates: "940", "1.2k", "38k".
+pub(super) fn brief(count: u32) -> String {
+    match count {
+        ..1000 => count.to_string(),
+        1000..10_000 => format!("{}.{}k", count / 1000, count / 100 % 10),
+        _ => format!("{}k", count / 1000),
+    }
+}
+
+/// "7:05"
+pub(super) fn minutes(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// A key of the rules file as a label: `light_turret` becomes "Light turret".
+pub(crate) fn title(key: &str) -> String {
+    let mut letters = key.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_written_for_a_glance() {
+        assert_eq!([999, 1000, 1_204_005].map(grouped), ["999", "1,000", "1,204,005"]);
+        assert_eq!([940, 1299, 9999, 38_500].map(brief), ["940", "1.2k", "9.9k", "38k"]);
+        assert_eq!(minutes(425), "7:05");
+        assert_eq!(title("light_turret"), "Light turret");
+    }
+}

@@ -1,0 +1,177 @@
+//! The match as this player sees it: the map, the latest figures, and the moment being drawn.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use myriad_protocol::{Chart, Epoch, Fleet, FleetId, Moment, PlanetId, Strategic, TeamId, Tick};
+
+/// Exists from a match's first snapshot until the player leaves it or the lobby reopens.
+#[derive(Resource)]
+pub(crate) struct War {
+    pub(crate) epoch: Epoch,
+    pub(crate) chart: Arc<Chart>,
+    pub(crate) state: Strategic,
+    /// The tick that `state` describes.
+    pub(crate) tick: Tick,
+    /// The moment being drawn, a little before `tick`.
+    pub(crate) now: Moment,
+    /// The player's team; a spectator has none.
+    pub(crate) team: Option<TeamId>,
+}
+
+/// What has just happened to the `War`.
+#[derive(Message, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Progress {
+    /// It is a new match, or one that was not being watched before.
+    Began,
+    /// The player has joined it, or changed teams.
+    Reseated,
+    /// Its state is new.
+    Advanced,
+}
+
+impl Progress {
+    /// A run condition: true on a frame in which this has happened.
+    pub(crate) fn happened(self) -> impl FnMut(MessageReader<Self>) -> bool {
+        move |mut progress| progress.read().filter(|&&step| step == self).count() > 0
+    }
+}
+
+impl War {
+    /// The team that the player can give orders to.
+    pub(crate) fn command(&self) -> Option<TeamId> {
+        let running = self.state.standing.outcome.is_none();
+        self.team.filter(|team| running && !self.state.teams[team.index()].defeated)
+    }
+
+    pub(crate) fn owns(&self, planet: PlanetId) -> bool {
+        self.team.is_some() && self.state.owner(planet) == self.team
+    }
+
+    pub(crate) fn own_planets(&self) -> impl Iterator<Item = PlanetId> {
+        self.chart.planet_ids().filter(|&planet| self.owns(planet))
+    }
+
+    pub(crate) fn own_fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
+        let fleets = self.state.fleets.iter().map(|(&id, fleet)| (id, fleet));
+        fleets.filter(|(_, fleet)| Some(fleet.team) == self.team)
+    }
+
+    /// The fleets, of any team, whose next stop is `planet`.
+    pub(crate) fn inbound(&self, planet: PlanetId) -> impl Iterator<Item = &Fleet> {
+        self.state
+            .fleets
+            .values()
+            .filter(move |fleet| fleet.next == planet && fleet.stopped_at().is_none())
+    }
+
+    pub(crate) fn ships(&self) -> u32 {
+        self.state.scores.iter().map(|score| score.ships()).fold(0, u32::saturating_add)
+    }
+
+    pub(crate) fn name(&self, planet: PlanetId) -> &str {
+        &self.chart.planet(planet).name
+    }
+
+    pub(crate) fn place(&self, planet: PlanetId) -> Vec3 {
+        self.chart.planet(planet).position
+    }
+
+    /// In linear RGB, as the shaders want it.
+    pub(crate) fn tint(&self, team: TeamId) -> Vec3 {
+        let [r, g, b] = self.chart.team(team).colour;
+        LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3()
+    }
+
+    pub(crate) fn seconds_until(&self, tick: Tick) -> u32 {
+        tick.since(self.tick).seconds().ceil() as u32
+    }
+
+    /// The zone where the most fighters face the strongest side there. `None` in peacetime.
+    pub(crate) fn biggest_battle(&self) -> Option<PlanetId> {
+        let opposition = |planet: PlanetId| {
+            let forces = &self.state.forces[planet.index()];
+            let strongest = forces.iter().max_by_key(|force| force.fighters.ships)?;
+            Some((self.state.enemies_at(&self.chart, planet, strongest.team).ships, planet))
+        };
+        let (ships, planet) = self.chart.planet_ids().filter_map(opposition).max()?;
+        (ships > 0).then_some(planet)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod fixture {
+    use myriad_protocol::{AllianceId, FleetTask, Force, Might, Planet, Team};
+
+    use super::*;
+
+    pub(crate) const US: TeamId = TeamId(0);
+    pub(crate) const THEM: TeamId = TeamId(1);
+    pub(crate) const MIRA: PlanetId = PlanetId(0);
+    pub(crate) const VEGA: PlanetId = PlanetId(1);
+    pub(crate) const ORION: PlanetId = PlanetId(2);
+
+    /// Our Mira with 100 fighters, neutral Vega and their Orion, in a row.
+    pub(crate) fn war() -> War {
+        let planet = |(name, x): (&str, f32)| Planet {
+            name: name.into(),
+            position: Vec3::X * x,
+            radius: 5.0,
+            income: [0.0; 3],
+            moons: Vec::new(),
+        };
+        let team = |(id, home): (TeamId, PlanetId)| Team {
+            name: format!("Team {}", id.0),
+            colour: [255; 3],
+            home,
+            alliance: AllianceId(id.0),
+        };
+        let chart = Chart {
+            preset: "skirmish".into(),
+            seed: 0,
+            radius: 200.0,
+            flat: true,
+            planets: [("Mira", -150.0), ("Vega", 0.0), ("Orion", 150.0)].map(planet).into(),
+            lanes: vec![[MIRA, VEGA], [VEGA, ORION]],
+            teams: [(US, MIRA), (THEM, ORION)].map(team).into(),
+            ship_types: Vec::new(),
+            building_types: Vec::new(),
+            storage: 1000,
+            fleet_speed: 10.0,
+        };
+        let mut state = Strategic::new(&chart);
+        state.planets[MIRA.index()].owner = Some(US);
+        state.planets[ORION.index()].owner = Some(THEM);
+        let fighters = Might { ships: 100, strength: 100 };
+        state.forces[MIRA.index()].push(Force {
+            team: US,
+            fighters,
+            unclaimed: fighters,
+            ..default()
+        });
+        War {
+            epoch: Epoch(1),
+            chart: chart.into(),
+            state,
+            tick: Tick(0),
+            now: default(),
+            team: Some(US),
+        }
+    }
+
+    /// A fleet that has just left Vega, 14 s from `to`.
+    pub(crate) fn fleet(team: TeamId, ships: u32, to: PlanetId) -> Fleet {
+        Fleet {
+            team,
+            call_sign: 0,
+            author: None,
+            might: Might { ships, strength: ships },
+            task: FleetTask::Travelling,
+            from: VEGA,
+            next: to,
+            departed: Tick(0),
+            arrives: Tick(14 * 30),
+            onward: Vec::new(),
+        }
+    }
+}

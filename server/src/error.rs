@@ -4,13 +4,19 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use myriad_sim::SetupError;
+
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServerError {
     /// The flags, or the rules file that they name, describe no match.
-    #[error("{0}")]
-    Settings(String),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error("The game's speed must be from 0.01 to 1000, not {0}.")]
+    Speed(f32),
+    #[error("This account has no home folder for the server's data; name one with --data-dir.")]
+    NoHome,
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot use {} ({cause}); fix or remove it, or name another folder with --data-dir.", path.display())]
@@ -25,7 +31,7 @@ impl ServerError {
     /// 2 for bad usage or input, and 1 for any other failure.
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Settings(_) => 2,
+            Self::Setup(_) | Self::Speed(_) => 2,
             _ => 1,
         }
     }

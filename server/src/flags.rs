@@ -4,6 +4,9 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use myriad_sim::{MatchSetup, Rules, Scenario, SetupError};
+
+const DEFAULT_PRESET: &str = "skirmish";
 
 /// `--preset`, `--teams`, `--seed`, `--rules`, `--ships` and `--brawl`, for `#[command(flatten)]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
@@ -28,4 +31,29 @@ pub struct MatchFlags {
     /// Put all of those ships at one planet
     #[arg(long, env = "MYRIAD_BRAWL", requires = "ships", value_parser = BoolishValueParser::new())]
     pub brawl: bool,
+}
+
+impl MatchFlags {
+    /// The match that these flags describe. Without `--seed` it has the rules' seed.
+    pub fn setup(&self) -> Result<MatchSetup, SetupError> {
+        let rules = self.rules(self.preset.as_deref().unwrap_or(DEFAULT_PRESET))?;
+        let teams = self.teams.map_or(rules.default_teams(), usize::from);
+        let seed = self.seed.unwrap_or(rules.default_seed());
+        let mut setup = MatchSetup::new(rules, teams, seed)?;
+        setup.scenario = match self.ships {
+            Some(ships) if self.brawl => Scenario::Brawl { ships },
+            Some(ships) => Scenario::MidWar { ships },
+            None => Scenario::Fresh,
+        };
+        Ok(setup)
+    }
+
+    /// `preset`, changed by the rules file.
+    pub(crate) fn rules(&self, preset: &str) -> Result<Rules, SetupError> {
+        let rules = Rules::preset(preset)?;
+        match &self.rules {
+            Some(file) => rules.with_file(file),
+            None => Ok(rules),
+        }
+    }
 }

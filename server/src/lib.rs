@@ -1,8 +1,16 @@
 //! The Myriad server, as a library: local play runs it in the client's process.
+//!
+//! [`Server`] is all that a client needs. Behind it, [`host::Host`] decides everything and has no
+//! sockets, `runner` gives it a thread and a clock, and `quic` carries its bytes.
 
+mod allowance;
 mod error;
+pub mod feed;
 mod flags;
+pub mod host;
 mod options;
+mod quic;
+mod runner;
 mod server;
 
 pub use error::ServerError;

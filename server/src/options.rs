@@ -29,7 +29,7 @@ pub struct ServerOptions {
     /// The first match. Without a seed, each match gets a random one.
     pub game: MatchFlags,
     pub start: Start,
-    /// The AI of every team that has no player, if not the normal one.
+    /// The AI of every team that has no player, by name or file, if not the preset's.
     pub ai: Option<String>,
     /// Port 0 picks a free one. `[::]` takes IPv4 as well, or IPv4 alone where there is no IPv6.
     pub listen: SocketAddr,

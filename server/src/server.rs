@@ -1,19 +1,67 @@
-//! A running server, in this process.
+//! A running server, in this process: the host's thread and the network's.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Instant;
 
 use myriad_protocol::control::Invite;
+use tokio::sync::{mpsc, watch};
 
+use crate::host::Host;
+use crate::quic::{Credentials, Listener, random};
+use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
 use crate::{ServerError, ServerOptions};
+
+/// The host waits for the network once it is this many batches of output ahead.
+const OUTBOX_BATCHES: usize = 256;
 
 /// A server on threads of its own. Dropping it says goodbye to everybody and stops it.
 pub struct Server {
     invite: Invite,
     local_invite: Invite,
+    stop: Arc<AtomicBool>,
+    /// Closes when the host's thread ends.
+    alive: watch::Receiver<()>,
+    /// The host's first, since the network's ends only after it.
+    threads: Vec<JoinHandle<()>>,
 }
 
 impl Server {
     /// Returns once the server listens and, if it starts by itself, its war is built.
-    pub fn start(_: ServerOptions) -> Result<Self, ServerError> {
-        Err(ServerError::Settings("This build has no simulation yet.".into()))
+    pub fn start(options: ServerOptions) -> Result<Self, ServerError> {
+        // Mistakes in the input come first, and cost no port and no files.
+        Host::check(&options)?;
+        let credentials = Credentials::load(options.data_dir.as_deref())?;
+        let listener = Listener::bind(&options)?;
+        let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
+        let (alive, still_alive) = watch::channel(());
+        let mut server = Self {
+            invite: Invite::new(listener.public_address(), token),
+            local_invite: Invite::new(listener.local_address(), token),
+            stop: Arc::default(),
+            alive: still_alive,
+            threads: Vec::new(),
+        };
+
+        let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
+        let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
+        let runner = Runner { inbox, outbox, stop: server.stop.clone(), clock };
+        let (started, has_started) = std::sync::mpsc::channel();
+        let host_options = options.clone();
+        // A simulation cannot move between threads, so it is built where it runs.
+        let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
+            let _alive = alive;
+            match Host::new(host_options, u64::from_le_bytes(random()), move || clock.now()) {
+                Ok(host) if started.send(Ok(())).is_ok() => runner.run(host),
+                result => drop(started.send(result.map(drop))),
+            }
+        })?;
+        let postbox = Postbox { letters, host_thread: host.thread().clone(), clock };
+        server.threads.push(host);
+        has_started.recv().map_err(|_| ServerError::Crashed)??;
+        server.threads.push(listener.serve(&credentials, &options, postbox, batches)?);
+        Ok(server)
     }
 
     /// The invite to hand out. On a wildcard address it names this computer's LAN address.
@@ -24,5 +72,21 @@ impl Server {
     /// The invite for a client on this computer.
     pub fn local_invite(&self) -> &Invite {
         &self.local_invite
+    }
+
+    /// Resolves only if the server stops by itself.
+    pub async fn failure(&self) -> ServerError {
+        self.alive.clone().changed().await.ok();
+        ServerError::Crashed
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        for thread in self.threads.drain(..) {
+            thread.thread().unpark();
+            thread.join().ok();
+        }
     }
 }

@@ -9,7 +9,8 @@ use glam::Vec3;
 use super::*;
 use crate::frame::{self, Frame, Kind};
 use crate::{
-    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlayerId, Report, TeamId, Tick, codec,
+    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlayerId, Report, TeamId, Tick,
+    codec,
 };
 
 type Reader<M> = fn(Frame) -> Result<Option<M>, DecodeError>;
@@ -189,7 +190,14 @@ fn server_messages() {
         (M::Welcome(welcome), "090101070805302e312e30"),
         (M::Goodbye(refusal()), "09020466756c6c034e6f2e"),
         (M::Pong(Pong { stamp: 5, received: until, held: Micros(6) }), "0303050906"),
-        (M::Reply(Reply { number: OrderNumber(7), result: Ok(Tick(8)), fleets: vec![FleetId(9)] }), "05040700080109"),
+        (
+            M::Reply(Reply {
+                number: OrderNumber(7),
+                result: Ok(Tick(8)),
+                fleets: vec![FleetId(9)],
+            }),
+            "05040700080109",
+        ),
         (
             M::Reply(Reply { number: OrderNumber(7), result: Err(refusal()), fleets: Vec::new() }),
             "0c0407010466756c6c034e6f2e00",

@@ -62,7 +62,8 @@ impl SessionCore {
     /// The map of the present match: in the lobby, its preview. It has a team for each seat.
     pub fn chart(&self) -> Option<&Arc<Chart>> {
         let lobby = self.lobby()?;
-        let chart = if lobby.phase.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() };
+        let chart =
+            if lobby.phase.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() };
         chart.filter(|chart| chart.teams.len() == lobby.seats.len())
     }
 

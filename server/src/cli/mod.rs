@@ -1,0 +1,3 @@
+//! The commands of `myriad-server`.
+
+pub(crate) mod serve;

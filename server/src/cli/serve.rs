@@ -1,0 +1,111 @@
+//! `myriad-server serve`: a dedicated server.
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
+
+use clap::builder::BoolishValueParser;
+use clap::value_parser;
+use myriad_protocol::control::DEFAULT_PORT;
+use myriad_server::{
+    DEFAULT_MAX_SPECTATORS, MatchFlags, Server, ServerError, ServerOptions, Start,
+};
+use tracing::info;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Serve {
+    /// The UDP address, or just the port, to listen on. Port 0 picks a free one
+    #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
+    #[arg(default_value_t = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())]
+    listen: SocketAddr,
+    /// Keeps the certificate and the secret, and so the invite [default: this account's data folder]
+    #[arg(long, env = "MYRIAD_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Skip the lobby, and run with nobody connected
+    #[arg(long, env = "MYRIAD_AUTOSTART", value_parser = BoolishValueParser::new())]
+    autostart: bool,
+    /// How many may watch, on top of the players
+    #[arg(long, env = "MYRIAD_MAX_SPECTATORS", value_name = "N", default_value_t = DEFAULT_MAX_SPECTATORS)]
+    max_spectators: u16,
+    /// Let in anybody who knows the address, without the invite's secret
+    #[arg(long, env = "MYRIAD_OPEN", value_parser = BoolishValueParser::new())]
+    open: bool,
+    /// The AI of every team without a player [default: the preset's]
+    #[arg(long, env = "MYRIAD_AI", value_name = "NAME_OR_FILE")]
+    ai: Option<String>,
+    /// The most that one client is sent, in kbit/s
+    #[arg(long, env = "MYRIAD_CLIENT_KBIT", value_name = "N", default_value_t = 1000)]
+    #[arg(value_parser = value_parser!(u32).range(16..=100_000))]
+    client_kbit: u32,
+    /// The simulation's threads [default: one for each core]
+    #[arg(long, env = "MYRIAD_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// Send every packet by itself, for a network driver with broken segmentation offload
+    #[arg(long, env = "MYRIAD_NO_GSO", value_parser = BoolishValueParser::new())]
+    no_gso: bool,
+    #[command(flatten)]
+    game: MatchFlags,
+}
+
+impl Serve {
+    pub(crate) fn run(self) -> Result<(), ServerError> {
+        let mut options = ServerOptions::local(self.game);
+        options.listen = self.listen;
+        options.data_dir = Some(self.data_dir.map_or_else(default_data_dir, Ok)?);
+        options.start = if self.autostart { Start::Auto } else { Start::Lobby };
+        options.max_spectators = self.max_spectators;
+        options.open = self.open;
+        options.ai = self.ai;
+        options.budget = self.client_kbit * (1000 / 8);
+        options.threads = self.threads.map(usize::from);
+        options.segmentation_offload = !self.no_gso;
+        let server = Server::start(options)?;
+
+        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+            // Whoever reads the invite may signal at once.
+            let asked_to_stop = stop_signal()?;
+            // A closed stdout is no reason to end everybody's game.
+            writeln!(io::stdout(), "invite: {}", server.invite()).ok();
+            tokio::select! {
+                failure = server.failure() => return Err(failure),
+                () = asked_to_stop => info!("stopping"),
+            }
+            Ok(())
+        })
+    }
+}
+
+fn default_data_dir() -> Result<PathBuf, ServerError> {
+    let folders = directories::ProjectDirs::from("", "", "Myriad").ok_or(ServerError::NoHome)?;
+    Ok(folders.data_dir().join("server"))
+}
+
+fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
+    let address = match text.rsplit_once(':').unwrap_or(("", text)) {
+        ("", port) => port.parse().ok().map(|port| (Ipv6Addr::UNSPECIFIED, port).into()),
+        ("localhost", port) => port.parse().ok().map(|port| (Ipv4Addr::LOCALHOST, port).into()),
+        _ => text.parse().ok(),
+    };
+    address.ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
+}
+
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut interrupt, mut terminate) =
+        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(windows)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    Ok(async move {
+        interrupt.recv().await;
+    })
+}

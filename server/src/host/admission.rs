@@ -1,0 +1,163 @@
+//! Who gets in, and how people leave.
+
+use myriad_protocol::PlayerId;
+use myriad_protocol::control::{Hello, Reason, Refusal, Role, ServerMessage, Welcome};
+use tracing::{debug, info};
+
+use super::{ConnectionId, Host, Output};
+
+/// Below this, not even the strategic state of a small match gets through.
+const MIN_BUDGET: u32 = 2000;
+
+impl Host {
+    pub(super) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
+        if let Err(why) = self.try_admit(connection, &hello) {
+            info!(name = %hello.name, key = %hello.key, reason = %why.code, "refused a join");
+            self.say_goodbye(connection, why);
+        }
+    }
+
+    fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
+        if self.people.is_banned(hello.key) {
+            return Err(banned());
+        }
+        let known = self.people.with_key(hello.key);
+        let resumed = known.filter(|_| hello.resuming);
+        match resumed.map(|person| person.session) {
+            Some(None) => return Err(kicked()),
+            Some(Some(session)) if session != hello.session => return Err(replaced()),
+            _ => {}
+        }
+
+        // A reconnection changes nothing, whatever its session first asked for.
+        let role = resumed.map_or(hello.role, |person| person.role);
+        let kept_seat = known.and_then(|person| person.team);
+        let may_watch = known.is_some_and(|person| person.is_spectating())
+            || self.has_room_to_watch()
+            || self.options.owner == Some(hello.key);
+        // A latecomer watches first and then picks a team, unless there is no room to.
+        let wants_seat = role == Role::Player && (self.war.is_none() || !may_watch);
+        let played_for = known.and_then(|person| person.played_for);
+        let new_seat =
+            (kept_seat.is_none() && wants_seat).then(|| self.find_seat(None, played_for).ok());
+        let new_seat = new_seat.flatten();
+        if kept_seat.or(new_seat).is_none() && !may_watch {
+            return Err(self.full(role));
+        }
+
+        let id =
+            known.map(|person| person.id).unwrap_or_else(|| self.people.enrol(hello, self.now));
+        let was_away = self.people[id].connection.is_none();
+        self.dismiss(id, replaced());
+        let limit = self.options.budget;
+        let budget = hello.budget.map_or(limit, |wanted| wanted.max(MIN_BUDGET).min(limit));
+        self.people.connect(id, connection, budget, self.now);
+        self.people.rename(id, &hello.name);
+        let person = &mut self.people[id];
+        (person.role, person.session) = (role, Some(hello.session));
+        if !hello.resuming {
+            person.last_input = self.now;
+        }
+        let (name, last_order) = (person.name.clone(), person.ledger.last());
+        info!(%name, key = %hello.key, release = %hello.release, again = hello.resuming, "joined");
+
+        match new_seat {
+            Some(team) => self.seat(id, team),
+            None if kept_seat.is_some() && was_away => self.notice(format!("{name} is back.")),
+            None => {}
+        }
+        self.war.iter_mut().for_each(|war| war.add_viewer(&self.people[id]));
+        self.settle();
+        self.greet(id, Welcome { you: id, last_order, budget, release: myriad_session::release() });
+        Ok(())
+    }
+
+    pub(super) fn has_room_to_watch(&self) -> bool {
+        self.people.spectators() < self.options.max_spectators.into()
+    }
+
+    pub(super) fn full(&self, role: Role) -> Refusal {
+        let places = match self.options.max_spectators {
+            0 => "it allows no spectators".to_owned(),
+            places => format!("its places for spectators ({places}) are all taken"),
+        };
+        let seats = if role == Role::Player { "no team is free, and " } else { "" };
+        Refusal::new(Reason::Full, format!("The server is full: {seats}{places}; try again later."))
+    }
+
+    /// The connection has ended from the client's side.
+    pub(super) fn depart(&mut self, id: PlayerId, on_purpose: bool) {
+        self.disconnect(id);
+        let person = &self.people[id];
+        let name = person.name.clone();
+        info!(%name, key = %person.key, "{}", if on_purpose { "left" } else { "dropped" });
+        if person.team.is_some() {
+            let how = if on_purpose { "has left" } else { "has lost the connection" };
+            let cover = if self.phase.takes_orders() { "; their seat is kept" } else { "" };
+            self.notice(format!("{name} {how}{cover}."));
+            if on_purpose && !self.phase.takes_orders() {
+                self.unseat(id);
+            }
+        }
+        self.settle();
+    }
+
+    /// Ends the connection of `id`, if they have one, and tells them why.
+    pub(super) fn dismiss(&mut self, id: PlayerId, why: Refusal) {
+        if let Some(connection) = self.disconnect(id) {
+            debug!(name = %self.people[id].name, reason = %why.code, "dismissed");
+            self.say_goodbye(connection, why);
+        }
+    }
+
+    pub(super) fn expel(&mut self, by: PlayerId, id: PlayerId, ban: bool) -> Result<(), Refusal> {
+        if self.people.host(self.options.owner) != Some(by) {
+            return Err(Refusal::new(Reason::NotHost, "Only the host can kick and ban."));
+        }
+        if id == by {
+            return Err(Refusal::new(Reason::Invalid, "You cannot remove yourself; just leave."));
+        }
+        let unknown = || Refusal::new(Reason::Invalid, "There is no such player here.");
+        let person = self.people.get(id).ok_or_else(unknown)?;
+        let (key, name) = (person.key, person.name.clone());
+        if ban && !self.people.is_banned(key) {
+            self.people.ban(key);
+        }
+        self.dismiss(id, if ban { banned() } else { kicked() });
+        self.unseat(id);
+        self.people[id].session = None;
+        let verb = if ban { "banned" } else { "kicked" };
+        info!(%name, %key, by = %self.people[by].name, "{verb}");
+        self.notice(format!("{} {verb} {name}.", self.people[by].name));
+        Ok(())
+    }
+
+    fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
+        self.war.iter_mut().for_each(|war| war.remove_viewer(id));
+        self.people.disconnect(id, self.now)
+    }
+
+    fn say_goodbye(&mut self, connection: ConnectionId, why: Refusal) {
+        let goodbye = Output::Control(ServerMessage::Goodbye(why).to_frame().into());
+        self.output.extend([(connection, goodbye), (connection, Output::Close)]);
+    }
+}
+
+fn banned() -> Refusal {
+    Refusal::new(
+        Reason::Banned,
+        "The host has banned you from this server; ask them, or join another.",
+    )
+}
+
+fn kicked() -> Refusal {
+    Refusal::new(Reason::Kicked, "The host has removed you from the match; you may join again.")
+}
+
+fn replaced() -> Refusal {
+    Refusal::new(
+        Reason::Replaced,
+        "You have joined this server from another window; to be two players, give each its own \
+         --profile folder.",
+    )
+}

@@ -1,0 +1,160 @@
+//! What the next match will be: always something that the simulation has accepted.
+
+use std::sync::Arc;
+
+use myriad_protocol::control::{Name, Seat};
+use myriad_protocol::{AllianceId, Chart, TeamId};
+use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
+
+use crate::{ServerError, ServerOptions};
+
+/// Random seeds stay short enough to read out to a friend.
+const RANDOM_SEEDS: u64 = 1_000_000;
+
+pub(super) enum Change {
+    Preset(Name),
+    Seed(u64),
+    Teams(u8),
+    Ai(TeamId, Name),
+    Alliance(TeamId, AllianceId),
+}
+
+pub(super) struct Settings {
+    /// Every seat has an AI here, to fall back on when its players leave.
+    setup: MatchSetup,
+    preview: Arc<Chart>,
+    /// The rules file is read once, so that nothing a client asks for touches the disk.
+    presets: Vec<Rules>,
+    /// The host's choice for new seats, in place of the preset's.
+    chosen_ai: Option<Personality>,
+}
+
+impl Settings {
+    pub(super) fn new(options: &ServerOptions, entropy: u64) -> Result<Self, ServerError> {
+        if !(0.01..=1000.0).contains(&options.speed) {
+            return Err(ServerError::Speed(options.speed));
+        }
+        let mut setup = options.game.setup()?;
+        let chosen_ai = options.ai.as_deref().map(Personality::load).transpose()?;
+        if chosen_ai.is_some() {
+            setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
+        }
+        let presets = Rules::PRESETS.iter().filter_map(|name| options.game.rules(name).ok());
+        let preview = Arc::new(setup.chart()?);
+        let mut settings = Self { setup, preview, presets: presets.collect(), chosen_ai };
+        if options.game.seed.is_none() {
+            settings.reseed(entropy % RANDOM_SEEDS);
+        }
+        Ok(settings)
+    }
+
+    pub(super) fn preset(&self) -> Name {
+        Name::lossy(self.setup.rules.name())
+    }
+
+    pub(super) fn presets(&self) -> Vec<Name> {
+        self.presets.iter().map(|rules| Name::lossy(rules.name())).collect()
+    }
+
+    pub(super) fn ais(&self) -> Vec<Name> {
+        let own = self.chosen_ai.iter().map(Personality::name);
+        let own = own.filter(|name| !Personality::NAMES.contains(name));
+        Personality::NAMES.iter().copied().chain(own).map(Name::lossy).collect()
+    }
+
+    pub(super) fn seats(&self) -> Vec<Seat> {
+        let name =
+            |ai: &Option<Personality>| Name::lossy(ai.as_ref().map_or("", Personality::name));
+        let seats = self.setup.seats.iter();
+        seats.map(|seat| Seat { ai: name(&seat.ai), alliance: seat.alliance }).collect()
+    }
+
+    pub(super) fn ai(&self, team: TeamId) -> Option<Personality> {
+        self.setup.seats[team.index()].ai.clone()
+    }
+
+    pub(super) fn preview(&self) -> &Arc<Chart> {
+        &self.preview
+    }
+
+    /// The match to simulate, in which the teams that have a crew have no AI.
+    pub(super) fn setup(&self, has_crew: impl Fn(TeamId) -> bool) -> MatchSetup {
+        let mut setup = self.setup.clone();
+        for team in self.preview.team_ids().filter(|&team| has_crew(team)) {
+            setup.seats[team.index()].ai = None;
+        }
+        setup
+    }
+
+    /// Returns whether anything is different now. The caller has checked that the team exists.
+    pub(super) fn change(&mut self, change: Change) -> Result<bool, String> {
+        let mut setup = self.setup.clone();
+        match change {
+            Change::Preset(name) if name.eq_ignore_ascii_case(setup.rules.name()) => {}
+            Change::Preset(name) => {
+                let rules =
+                    self.presets.iter().find(|rules| name.eq_ignore_ascii_case(rules.name()));
+                let rules = rules.ok_or_else(|| no_such("preset", &name, self.presets()))?;
+                setup = self.remade(rules, rules.default_teams())?;
+            }
+            Change::Seed(seed) => setup.seed = seed,
+            Change::Teams(teams) => setup = self.remade(&setup.rules, teams.into())?,
+            Change::Ai(team, name) => {
+                let own = self.chosen_ai.clone().filter(|ai| name.eq_ignore_ascii_case(ai.name()));
+                let ai = own.or_else(|| Personality::named(&name).ok());
+                setup.seats[team.index()].ai =
+                    Some(ai.ok_or_else(|| no_such("AI", &name, self.ais()))?);
+            }
+            Change::Alliance(_, alliance) if alliance.index() >= setup.seats.len() => {
+                return Err("There are only as many alliances as teams.".into());
+            }
+            Change::Alliance(team, alliance) => setup.seats[team.index()].alliance = alliance,
+        }
+        let same = setup.seed == self.setup.seed
+            && setup.seats == self.setup.seats
+            && setup.rules.name() == self.setup.rules.name();
+        if !same {
+            self.preview = Arc::new(setup.chart().map_err(sentence)?);
+            self.setup = setup;
+        }
+        Ok(!same)
+    }
+
+    /// A rematch is fought over a new galaxy.
+    pub(super) fn next_map(&mut self) {
+        self.reseed(self.setup.seed.wrapping_add(1));
+    }
+
+    /// Tight rules may have no room for some seed's planets. The present map then stays.
+    fn reseed(&mut self, seed: u64) {
+        self.change(Change::Seed(seed)).ok();
+    }
+
+    /// The present setup with other rules or another number of teams. Seats keep what was chosen.
+    fn remade(&self, rules: &Rules, teams: usize) -> Result<MatchSetup, String> {
+        let mut setup = MatchSetup::new(rules.clone(), teams, self.setup.seed).map_err(sentence)?;
+        setup.scenario = self.setup.scenario;
+        let (old, old_default) = (&self.setup.seats, self.setup.rules.default_ai());
+        let unchosen = Some(self.chosen_ai.as_ref().unwrap_or(&old_default));
+        for (index, seat) in setup.seats.iter_mut().enumerate() {
+            let chosen =
+                old.get(index).and_then(|old| old.ai.clone()).filter(|ai| Some(ai) != unchosen);
+            seat.ai = chosen.or_else(|| self.chosen_ai.clone()).or(seat.ai.take());
+            // An alliance takes its first team's number, which neither shrinking nor growing spoils.
+            let first_ally = old
+                .get(index)
+                .and_then(|own| old.iter().position(|other| other.alliance == own.alliance));
+            seat.alliance = AllianceId(first_ally.unwrap_or(index) as u8);
+        }
+        Ok(setup)
+    }
+}
+
+fn no_such(what: &str, name: &str, choices: Vec<Name>) -> String {
+    let choices: Vec<_> = choices.iter().map(Name::as_str).collect();
+    format!("There is no {what} \"{name}\"; choose from {}.", choices.join(", "))
+}
+
+fn sentence(why: SetupError) -> String {
+    format!("That makes no match: {why}.")
+}

@@ -1,0 +1,130 @@
+//! One running match: the simulation, and the feeds that show it to viewers.
+
+use std::time::Duration;
+
+use myriad_protocol::control::{Line, Presence, ServerTime, SystemTiming};
+use myriad_protocol::{Camera, Epoch, PlayerId, Report, TeamId};
+use myriad_sim::{MatchSetup, SetupError, Simulation};
+
+use super::Output;
+use super::pace::Pace;
+use super::people::{People, Person};
+use super::settings::Settings;
+use crate::ServerOptions;
+use crate::feed::{Budget, Feeds, Parcel, ViewerId};
+
+pub(super) struct War {
+    pub(super) simulation: Simulation,
+    pub(super) pace: Pace,
+    feeds: Feeds,
+    /// What the simulation was last told about each team.
+    crews: Vec<Crew>,
+}
+
+/// Who has a team's controls. The later variant wins when several people share it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Crew {
+    Ai,
+    Absent,
+    Present,
+}
+
+impl War {
+    pub(super) fn new(
+        setup: &MatchSetup,
+        epoch: Epoch,
+        options: &ServerOptions,
+        clock: impl Fn() -> ServerTime,
+    ) -> Result<Self, SetupError> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let mut simulation = Simulation::new(setup, options.threads.unwrap_or_else(cores))?;
+        let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
+        Ok(Self {
+            feeds: Feeds::new(&mut simulation, epoch),
+            simulation,
+            crews: setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect(),
+            pace: Pace::new(options.speed, clock()),
+        })
+    }
+
+    /// Steps the simulation, unless it is paused, and returns the snapshots that are due.
+    pub(super) fn tick(
+        &mut self,
+        running: bool,
+    ) -> impl Iterator<Item = (PlayerId, Output)> + use<> {
+        if running {
+            self.simulation.step();
+        }
+        let parcels = self.feeds.publish(&mut self.simulation, self.pace.due().into());
+        parcels.into_iter().map(|Parcel { viewer, stream, shots, delivered_rate, .. }| {
+            (PlayerId(viewer.0 as u32), Output::Snapshot { stream, shots, delivered_rate })
+        })
+    }
+
+    /// Tells the simulation of every team that has changed hands or lost its last watchful player.
+    pub(super) fn set_crews(&mut self, people: &People, settings: &Settings, now: ServerTime) {
+        let mut crews = vec![Crew::Ai; self.crews.len()];
+        for person in people.iter() {
+            let Some(team) = person.team else { continue };
+            let crew =
+                if person.presence(now) == Presence::Here { Crew::Present } else { Crew::Absent };
+            crews[team.index()] = crew.max(crews[team.index()]);
+        }
+        for team in settings.preview().team_ids() {
+            let (before, crew) = (self.crews[team.index()], crews[team.index()]);
+            if (before == Crew::Ai) != (crew == Crew::Ai) {
+                self.simulation.set_commander(team, settings.ai(team).filter(|_| crew == Crew::Ai));
+            }
+            if before != crew {
+                self.simulation.set_attended(team, crew != Crew::Absent);
+            }
+        }
+        self.crews = crews;
+    }
+
+    /// Starts the feed of somebody who is connected.
+    pub(super) fn add_viewer(&mut self, person: &Person) {
+        if let Some(connection) = &person.connection {
+            let kbit = connection.budget / (1000 / 8);
+            self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
+            person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
+        }
+    }
+
+    pub(super) fn remove_viewer(&mut self, id: PlayerId) {
+        self.feeds.remove_viewer(viewer(id));
+    }
+
+    pub(super) fn set_camera(&mut self, id: PlayerId, camera: Camera) {
+        self.feeds.set_camera(viewer(id), camera);
+    }
+
+    pub(super) fn report(
+        &mut self,
+        id: PlayerId,
+        report: &Report,
+        at: ServerTime,
+        min_rtt: Duration,
+    ) {
+        self.feeds.report(viewer(id), report, at.into(), min_rtt);
+    }
+
+    pub(super) fn is_defeated(&self, team: TeamId) -> bool {
+        self.simulation.strategic().teams[team.index()].defeated
+    }
+
+    pub(super) fn timings(&self) -> Vec<SystemTiming> {
+        let timings = self.simulation.timings().map(|(name, timing)| SystemTiming {
+            name: Line::lossy(name),
+            last: timing.last.into(),
+            min: timing.min.into(),
+            mean: timing.mean.into(),
+            max: timing.max.into(),
+        });
+        timings.collect()
+    }
+}
+
+fn viewer(id: PlayerId) -> ViewerId {
+    ViewerId(id.0.into())
+}

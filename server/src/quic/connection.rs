@@ -1,0 +1,234 @@
+//! One connection, from its handshake to its end: checks who it is, then passes on what it says.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use myriad_protocol::DecodeError;
+use myriad_protocol::control::{
+    ClientDatagram, ClientMessage, CloseCode, Hello, MAX_CLIENT_FRAME_BYTES, Reason, Refusal,
+    Secret, ServerMessage, Text, Version, Versions,
+};
+use myriad_protocol::frame::{self, Deframer};
+use myriad_session::trust;
+use quinn::crypto::rustls::HandshakeData;
+use quinn::{Connection, ConnectionError, Incoming, RecvStream};
+use tokio::sync::{OwnedSemaphorePermit, mpsc};
+use tokio::time::{sleep, timeout};
+use tracing::{debug, info};
+
+use super::congestion::DeliveredRate;
+use super::outlet::Outlet;
+use super::pump::{Peer, PeerChange};
+use super::transport::Transport;
+use crate::allowance::Allowance;
+use crate::host::{ConnectionId, Input};
+use crate::runner::Postbox;
+
+/// From the first packet to a checked hello.
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
+/// An honest client sends a few dozen messages a second. Beyond this, it is read more slowly.
+const MESSAGE_INTERVAL: Duration = Duration::from_millis(4);
+const MESSAGE_BURST: u32 = 256;
+
+/// What every connection needs in order to get in.
+pub(super) struct Gate {
+    pub(super) transport: Transport,
+    /// `None` on an open server.
+    pub(super) secret: Option<Secret>,
+    pub(super) postbox: Postbox,
+    pub(super) peers: mpsc::UnboundedSender<PeerChange>,
+}
+
+/// Why a connection gives no more messages.
+#[derive(Debug, thiserror::Error)]
+enum End {
+    #[error("the client left")]
+    Left,
+    #[error("{}", Text::lossy(.0))]
+    Broken(String),
+    #[error(transparent)]
+    Malformed(#[from] DecodeError),
+}
+
+impl From<ConnectionError> for End {
+    fn from(error: ConnectionError) -> Self {
+        match error {
+            ConnectionError::ApplicationClosed(close)
+                if close.error_code.into_inner() == CloseCode::Done as u64 =>
+            {
+                Self::Left
+            }
+            error => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+impl Gate {
+    pub(super) async fn serve(
+        self: Arc<Self>,
+        id: ConnectionId,
+        incoming: Incoming,
+        permit: OwnedSemaphorePermit,
+    ) {
+        let address = incoming.remote_address();
+        let (peer, mut reader, hello) =
+            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming)).await {
+                Ok(Ok(Some(admitted))) => admitted,
+                Ok(Ok(None)) => return,
+                Ok(Err(why)) => return debug!(%address, "a handshake failed: {why}"),
+                Err(_) => return debug!(%address, "a handshake took too long"),
+            };
+        drop(permit);
+
+        let quic = peer.quic.clone();
+        self.peers.send(PeerChange::Attach(id, Box::new(peer))).ok();
+        self.postbox.post(id, Input::Hello(hello)).await;
+        let end = tokio::select! {
+            // What was said before a close counts, and the stream gives it before its error.
+            biased;
+            end = self.relay_messages(id, &quic, &mut reader) => end,
+            end = self.relay_datagrams(id, &quic) => end,
+        };
+        debug!(%address, "a connection ended: {end}");
+        let (input, code) = match end {
+            End::Left => (Input::Left, CloseCode::Done),
+            End::Broken(_) => (Input::Dropped, CloseCode::Retry),
+            // The host says why, and then hangs up.
+            End::Malformed(why) => {
+                return self.postbox.post(id, Input::Malformed(why.to_string())).await;
+            }
+        };
+        self.peers.send(PeerChange::Detach(id)).ok();
+        self.postbox.post(id, input).await;
+        quic.close((code as u32).into(), &[]);
+    }
+
+    /// Shakes hands and checks the hello. `None` is a client that has been told why not.
+    async fn let_in(&self, incoming: Incoming) -> Result<Option<(Peer, Reader, Hello)>, End> {
+        let rate = Arc::<DeliveredRate>::default();
+        let quic = incoming.accept_with(self.transport.config(rate.clone()).into())?.await?;
+        let address = quic.remote_address();
+
+        let handshake =
+            quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
+        if handshake.and_then(|data| data.protocol) != Some(Version::CURRENT.alpn()) {
+            info!(%address, reason = %"wrong_version", "refused a join");
+            let protocols = Version::CURRENT..=Version::CURRENT;
+            let versions =
+                ServerMessage::Versions(Versions { protocols, release: myriad_session::release() });
+            Outlet::new(quic.open_uni().await?).last_words(&versions, &quic).await;
+            return Ok(None);
+        }
+
+        let (control, stream) = quic.accept_bi().await?;
+        control.set_priority(1).ok();
+        let control = Outlet::new(control);
+        let mut reader = Reader { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES) };
+        let checked = match reader.next().await {
+            Ok(Some(ClientMessage::Hello(hello))) => self.check(&hello, &quic).map(|()| hello),
+            Ok(_) => Err(unreadable("it does not start with a hello")),
+            Err(End::Malformed(why)) => Err(unreadable(why)),
+            Err(end) => return Err(end),
+        };
+        match checked {
+            Ok(hello) => {
+                let snapshots = Outlet::new(quic.open_uni().await?);
+                Ok(Some((Peer::new(quic, control, snapshots, rate), reader, hello)))
+            }
+            Err(why) => {
+                info!(%address, reason = %why.code, "refused a join");
+                control.last_words(&ServerMessage::Goodbye(why), &quic).await;
+                Ok(None)
+            }
+        }
+    }
+
+    fn check(&self, hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
+        let (reason, message) = match (self.secret, hello.secret) {
+            (Some(_), None) => (
+                Reason::SecretNeeded,
+                "This server needs a full invite, not just its address; ask the host for the one \
+                 that starts with myriad://.",
+            ),
+            (Some(secret), Some(offered)) if offered != secret => (
+                Reason::WrongSecret,
+                "The invite's secret is wrong; check that it was copied exactly, or ask the host \
+                 for a new invite.",
+            ),
+            _ if !trust::is_proven(hello, &trust::binding(quic)) => {
+                (Reason::BadProof, "This client's signature does not match its key; update it.")
+            }
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(reason, message))
+    }
+
+    async fn relay_messages(
+        &self,
+        id: ConnectionId,
+        quic: &Connection,
+        reader: &mut Reader,
+    ) -> End {
+        let mut allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
+        let mut min_rtt = None;
+        loop {
+            let latest = quic.min_rtt();
+            if min_rtt.replace(latest) != Some(latest) {
+                self.postbox.post(id, Input::MinRoundTrip(latest)).await;
+            }
+            while !allowance.spend(self.postbox.clock.now()) {
+                sleep(MESSAGE_INTERVAL).await;
+            }
+            match reader.next().await {
+                Ok(Some(message)) => self.postbox.post(id, Input::Message(message)).await,
+                Ok(None) => {}
+                Err(end) => return end,
+            }
+        }
+    }
+
+    /// Datagrams may be lost, so one that is unreadable or one too many is simply dropped. This
+    /// never ends: the control stream decides when the connection has.
+    async fn relay_datagrams(&self, id: ConnectionId, quic: &Connection) -> End {
+        let mut allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
+        while let Ok(bytes) = quic.read_datagram().await {
+            if allowance.spend(self.postbox.clock.now())
+                && let Ok(Some(datagram)) =
+                    frame::read(&mut &bytes[..]).and_then(ClientDatagram::read)
+            {
+                self.postbox.post(id, Input::Datagram(datagram)).await;
+            }
+        }
+        std::future::pending().await
+    }
+}
+
+fn unreadable(why: impl std::fmt::Display) -> Refusal {
+    Refusal::new(
+        Reason::Malformed,
+        format!("The server cannot read this client ({why}); update both."),
+    )
+}
+
+/// The client's half of the control stream.
+struct Reader {
+    stream: RecvStream,
+    frames: Deframer,
+}
+
+impl Reader {
+    /// The next message, or `None` for a frame of a kind that this server does not know.
+    async fn next(&mut self) -> Result<Option<ClientMessage>, End> {
+        loop {
+            if let Some(frame) = self.frames.next_frame()? {
+                return Ok(ClientMessage::read(frame)?);
+            }
+            match self.stream.read_chunk(usize::MAX, true).await {
+                Ok(Some(chunk)) => self.frames.push(&chunk.bytes),
+                Ok(None) => return Err(End::Left),
+                Err(quinn::ReadError::ConnectionLost(error)) => return Err(error.into()),
+                Err(error) => return Err(End::Broken(error.to_string())),
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The QUIC shell around the host: one thread, one task per connection to read, one to write to all.
+
+mod congestion;
+mod connection;
+mod credentials;
+mod outlet;
+mod pump;
+mod socket;
+mod transport;
+
+use std::io;
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use myriad_protocol::control::CloseCode;
+use quinn::{Endpoint, EndpointConfig, TokioRuntime};
+use tokio::sync::{Semaphore, mpsc};
+use tokio::time::timeout;
+
+use self::connection::Gate;
+pub(crate) use self::credentials::{Credentials, random};
+use self::pump::Pump;
+use self::transport::Transport;
+use crate::host::ConnectionId;
+use crate::runner::{Batch, Postbox};
+use crate::{ServerError, ServerOptions};
+
+/// The most connections that may be on their way in. Further clients ask again by themselves.
+const MAX_HANDSHAKES: usize = 512;
+/// Beyond this many, a client must first show that its address is its own.
+const RETRY_ABOVE: usize = 32;
+/// Long enough to send the packets that close connections.
+const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
+
+/// A bound socket that is not being served yet.
+pub(crate) struct Listener {
+    socket: UdpSocket,
+    address: SocketAddr,
+}
+
+impl Listener {
+    pub(crate) fn bind(options: &ServerOptions) -> Result<Self, ServerError> {
+        let socket = socket::bind(options.listen)
+            .map_err(|cause| ServerError::Listen { address: options.listen, cause })?;
+        Ok(Self { address: socket.local_addr()?, socket })
+    }
+
+    pub(crate) fn public_address(&self) -> SocketAddr {
+        socket::public_address(self.address)
+    }
+
+    pub(crate) fn local_address(&self) -> SocketAddr {
+        socket::local_address(self.address)
+    }
+
+    /// Serves until the host stops sending `batches`.
+    pub(crate) fn serve(
+        self,
+        credentials: &Credentials,
+        options: &ServerOptions,
+        postbox: Postbox,
+        batches: mpsc::Receiver<Batch>,
+    ) -> io::Result<JoinHandle<()>> {
+        // One thread encrypts for hundreds of viewers, and its tasks wake each other for nothing.
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let transport = Transport::new(credentials, options.segmentation_offload);
+        let endpoint = {
+            let _runtime = runtime.enter();
+            let config = Some(transport.config(Default::default()));
+            Endpoint::new(EndpointConfig::default(), config, self.socket, Arc::new(TokioRuntime))?
+        };
+        let (pump, peers) = Pump::new();
+        let secret = (!options.open).then_some(credentials.token().secret);
+        let gate = Arc::new(Gate { transport, secret, postbox, peers });
+
+        thread::Builder::new().name("myriad-quic".into()).spawn(move || {
+            runtime.block_on(async {
+                let accepting = tokio::spawn(accept(endpoint.clone(), gate));
+                // As a task it is woken like any other, and not by way of the system's poller.
+                tokio::spawn(pump.run(batches)).await.ok();
+                accepting.abort();
+                endpoint.close((CloseCode::Done as u32).into(), &[]);
+                timeout(DRAIN_TIMEOUT, endpoint.wait_idle()).await.ok();
+            });
+        })
+    }
+}
+
+async fn accept(endpoint: Endpoint, gate: Arc<Gate>) {
+    let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+    let mut id = ConnectionId(0);
+    while let Some(incoming) = endpoint.accept().await {
+        let busy = MAX_HANDSHAKES - handshakes.available_permits() >= RETRY_ABOVE;
+        if busy && !incoming.remote_address_validated() {
+            incoming.retry().ok();
+        } else if let Ok(permit) = handshakes.clone().try_acquire_owned() {
+            id.0 += 1;
+            tokio::spawn(gate.clone().serve(id, incoming, permit));
+        } else {
+            incoming.ignore();
+        }
+    }
+}

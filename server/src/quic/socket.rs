@@ -1,0 +1,98 @@
+//! The UDP socket, and the addresses at which others can reach it.
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+
+use socket2::{Domain, Socket, Type};
+use tracing::{debug, info};
+
+/// With the default buffers, 256 bursts at once lost a fifth of their packets even on loopback.
+const BUFFER_BYTES: usize = 4 << 20;
+
+/// Binds `address`. `[::]` means IPv6 and IPv4 together, or IPv4 alone where there is no IPv6.
+pub(super) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
+    match bind_exactly(address) {
+        Err(cause)
+            if address.ip() == Ipv6Addr::UNSPECIFIED
+                && !matches!(cause.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied) =>
+        {
+            debug!("no IPv6 ({cause})");
+            bind_exactly((Ipv4Addr::UNSPECIFIED, address.port()).into())
+        }
+        result => result,
+    }
+}
+
+fn bind_exactly(address: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
+    if address.ip() == Ipv6Addr::UNSPECIFIED {
+        socket.set_only_v6(false)?;
+    }
+    // The system may grant less, or refuse; the log says what it gave.
+    socket.set_recv_buffer_size(BUFFER_BYTES).ok();
+    socket.set_send_buffer_size(BUFFER_BYTES).ok();
+    socket.bind(&address.into())?;
+    let (receive_buffer, send_buffer) = (socket.recv_buffer_size()?, socket.send_buffer_size()?);
+    let socket = UdpSocket::from(socket);
+    info!(address = %socket.local_addr()?, receive_buffer, send_buffer, "listening");
+    Ok(socket)
+}
+
+pub(super) fn local_address(bound: SocketAddr) -> SocketAddr {
+    if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }
+}
+
+/// The best guess, from the list of interfaces, at where friends can reach `bound`.
+pub(super) fn public_address(bound: SocketAddr) -> SocketAddr {
+    if !bound.ip().is_unspecified() {
+        return bound;
+    }
+    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
+    let working = interfaces.iter().filter(|interface| interface.is_oper_up());
+    let best = best_address(
+        working.map(|interface| (interface.name.as_str(), interface.ip())),
+        bound.is_ipv6(),
+    );
+    best.map_or(local_address(bound), |ip| (ip, bound.port()).into())
+}
+
+/// Prefers a real interface to a container's bridge, and IPv4, which every friend has.
+fn best_address<'a>(
+    interfaces: impl Iterator<Item = (&'a str, IpAddr)>,
+    ipv6: bool,
+) -> Option<IpAddr> {
+    let reachable = |ip: &IpAddr| match ip {
+        IpAddr::V4(ip) => !ip.is_loopback() && !ip.is_link_local(),
+        IpAddr::V6(ip) => ipv6 && !ip.is_loopback() && !ip.is_unicast_link_local(),
+    };
+    let is_virtual = |name: &str| {
+        ["docker", "br-", "veth", "virbr", "podman", "cni", "vmnet", "vEthernet"]
+            .iter()
+            .any(|prefix| name.starts_with(prefix))
+    };
+    let candidates = interfaces.filter(|(_, ip)| reachable(ip));
+    candidates.min_by_key(|(name, ip)| (is_virtual(name), ip.is_ipv6())).map(|(_, ip)| ip)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_invite_names_the_address_that_friends_can_reach() {
+        let best = |interfaces: &[(&'static str, &str)], ipv6| {
+            let parsed = interfaces.iter().map(|&(name, ip)| (name, ip.parse().unwrap()));
+            best_address(parsed, ipv6).map(|ip| ip.to_string())
+        };
+        let all = [
+            ("lo", "127.0.0.1"),
+            ("eth0", "fe80::1"),
+            ("eth0", "2001:db8::1"),
+            ("docker0", "172.17.0.1"),
+            ("wlan0", "192.168.1.7"),
+        ];
+        assert_eq!(best(&all, true).as_deref(), Some("192.168.1.7"));
+        assert_eq!(best(&all[..4], true).as_deref(), Some("2001:db8::1"));
+        assert_eq!(best(&all[..3], false), None);
+    }
+}

@@ -1,0 +1,163 @@
+//! `myriad-server serve`, as a host runs it: a real process, on loopback.
+
+use std::io::{BufRead, BufReader, Read};
+use std::net::UdpSocket;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use myriad_protocol::control::{Invite, Name, Phase};
+use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use tempfile::tempdir;
+
+fn serve(data: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-server"));
+    command
+        .arg("serve")
+        .env_clear()
+        .env("MYRIAD_DATA_DIR", data)
+        .env("MYRIAD_LISTEN", "127.0.0.1:0");
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+/// A server that is ended with the test, however that goes.
+struct Running {
+    process: Child,
+    invite: Option<Invite>,
+}
+
+impl Running {
+    /// Waits for the invite, or for the process to end without one.
+    fn start(command: &mut Command) -> Self {
+        let mut running = Self { process: command.spawn().unwrap(), invite: None };
+        let mut line = String::new();
+        BufReader::new(running.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        assert!(line.is_empty() || line.starts_with("invite: myriad://127.0.0.1:"), "{line}");
+        running.invite = line.parse().ok();
+        running
+    }
+
+    async fn join(&self, name: &str) -> Session {
+        let (invite, name) = (self.invite.clone().unwrap(), Name::new(name).unwrap());
+        let mut options = JoinOptions::new(invite, Identity::throwaway(), name);
+        options.timeout = Duration::from_secs(120);
+        let mut session = Network::background().unwrap().join(options);
+        assert_eq!(session.next().await, Some(Event::Joined { again: false }));
+        session
+    }
+
+    /// The exit code, and everything written to stderr.
+    fn finish(mut self) -> (Option<i32>, String) {
+        let mut log = String::new();
+        self.process.stderr.take().unwrap().read_to_string(&mut log).unwrap();
+        (self.process.wait().unwrap().code(), log)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, code: i32, words: &[&str]) {
+    let running = Running::start(command);
+    assert_eq!(running.invite, None, "{command:?} started");
+    let (exit, log) = running.finish();
+    assert_eq!(exit, Some(code), "{log}");
+    assert!(log.starts_with("error: ") && words.iter().all(|word| log.contains(word)), "{log}");
+}
+
+#[test]
+fn a_busy_port_is_a_failure() {
+    let (data, taken) = (tempdir().unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let address = taken.local_addr().unwrap();
+    let port = format!("port {} is already in use", address.port());
+    assert_fails(serve(data.path()).args(["--listen", &address.to_string()]), 1, &[&port]);
+}
+
+#[test]
+fn a_bad_flag_is_bad_usage_and_leaves_no_files() {
+    let data = tempdir().unwrap();
+    for (flags, words) in [
+        ("--frobnicate", "--frobnicate"),
+        ("--listen 127.0.0.1:99999", "65535"),
+        ("--preset skirmsh", "`skirmish`"),
+        ("--teams 1", "--teams"),
+        ("--teams 40", "2 to 32"),
+        ("--seed soon", "--seed"),
+        ("--brawl", "--ships"),
+        ("--ships 1", "ships"),
+        ("--max-spectators many", "--max-spectators"),
+        ("--ai hrad", "`hard`"),
+    ] {
+        assert_fails(serve(data.path()).args(flags.split(' ')), 2, &[words]);
+    }
+    assert_eq!(data.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_bad_rules_file_is_named_with_its_line() {
+    let data = tempdir().unwrap();
+    let rules = data.path().join("house.toml");
+    assert_fails(serve(data.path()).arg("--rules").arg(&rules), 2, &["cannot read", "house.toml"]);
+    std::fs::write(&rules, "[galaxy]\nradiuss = 5\n").unwrap();
+    assert_fails(
+        serve(data.path()).arg("--rules").arg(&rules),
+        2,
+        &["house.toml, line 2", "`radius`"],
+    );
+}
+
+#[test]
+fn an_unusable_data_folder_is_named_and_left_alone() {
+    let data = tempdir().unwrap();
+    let identity = data.path().join("identity.toml");
+    std::fs::write(&identity, "version = 1").unwrap();
+    assert_fails(&mut serve(data.path()), 1, &["identity.toml", "damaged"]);
+    assert_fails(&mut serve(&identity), 1, &["identity.toml", "--data-dir"]);
+    assert_eq!(std::fs::read_to_string(identity).unwrap(), "version = 1");
+}
+
+#[test]
+fn the_token_lives_in_the_data_folder() {
+    let (data, other) = (tempdir().unwrap(), tempdir().unwrap());
+    let token =
+        |data: &Path| Running::start(&mut serve(data)).invite.clone().unwrap().token().unwrap();
+    assert_eq!(token(data.path()), token(data.path()));
+    assert_ne!(token(data.path()), token(other.path()));
+}
+
+#[tokio::test]
+async fn flags_beat_variables() {
+    let data = tempdir().unwrap();
+    let variables = [("MYRIAD_TEAMS", "3"), ("MYRIAD_SEED", "5"), ("MYRIAD_AUTOSTART", "1")];
+    let server = Running::start(serve(data.path()).envs(variables).args(["--seed", "6"]));
+    let session = server.join("Ada").await;
+    let lobby = session.lobby().unwrap();
+    assert_eq!((lobby.seats.len(), lobby.seed, lobby.phase), (3, 6, Phase::Playing));
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn sigterm_says_goodbye_and_the_log_keeps_the_secret() {
+    let data = tempdir().unwrap();
+    let server = Running::start(serve(data.path()).env("RUST_LOG", "debug"));
+    let invite = server.invite.clone().unwrap().to_string();
+    let mut session = server.join("Zoë").await;
+
+    let terminate = format!("kill -TERM {}", server.process.id());
+    assert!(Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
+    while session.next().await.is_some() {}
+
+    assert!(
+        matches!(session.link(), myriad_session::Link::Closed(why) if why.code() == "server_stopped")
+    );
+    let (exit, log) = server.finish();
+    assert_eq!(exit, Some(0), "{log}");
+    assert!(log.contains("Zoë") && log.contains("receive_buffer"), "{log}");
+    assert!(!log.contains(&invite[invite.len() - 16..]) && !log.contains('\x1b'), "{log}");
+}

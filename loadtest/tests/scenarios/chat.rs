@@ -1,0 +1,73 @@
+//! Names, chat and map pings.
+
+use myriad_protocol::AllianceId;
+use myriad_protocol::control::{Channel, MapPoint, Request, Text};
+use myriad_session::{Event, Identity};
+
+use crate::harness::{GREEN, Guest, Table, lobby_of, name};
+
+fn heard(table: &Table, guest: Guest) -> Vec<String> {
+    let lines = table.events(guest).iter().filter_map(|event| match event {
+        Event::Chat(chat) => Some(format!("{}: {}", chat.name, chat.text)),
+        Event::MapPing(ping) => Some(format!("{:?}", ping.at.0)),
+        _ => None,
+    });
+    lines.collect()
+}
+
+fn say(channel: Channel, text: &str) -> Request {
+    Request::Say(channel, Text::new(text).unwrap())
+}
+
+#[test]
+fn any_script_arrives_as_it_was_typed() {
+    let mut table = Table::new(lobby_of(2));
+    let (li, noor) = (table.join("李小龍"), table.join("نور"));
+    table.ask(li, say(Channel::All, "你好 👋")).unwrap();
+    table.ask(noor, say(Channel::All, "مرحبا")).unwrap();
+    assert_eq!(
+        [li, noor].map(|guest| heard(&table, guest)),
+        [["李小龍: 你好 👋", "نور: مرحبا"]; 2]
+    );
+}
+
+#[test]
+fn allied_chat_and_pings_stay_on_their_side() {
+    let mut table = Table::new(lobby_of(3));
+    let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let [eve, mal] = ["Eve", "Mal"].map(|who| table.watch(who));
+    table.ask(bob, Request::SetAlliance(GREEN, AllianceId(0))).unwrap();
+
+    table.ask(ada, say(Channel::Allies, "now")).unwrap();
+    table.ask(ada, Request::PingMap(MapPoint([1, 2, 3]))).unwrap();
+    table.ask(eve, say(Channel::Allies, "poor Cy")).unwrap();
+
+    assert_eq!(heard(&table, bob), ["Ada: now", "[1, 2, 3]"]);
+    assert_eq!(heard(&table, mal), ["Eve: poor Cy"]);
+    assert_eq!(heard(&table, cy), [""; 0]);
+}
+
+#[test]
+fn a_flood_is_cut_short_and_its_sender_told() {
+    let mut table = Table::new(lobby_of(2));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    (0..20).for_each(|_| table[ada].request(say(Channel::All, "spam")));
+    assert_eq!(&*table.ask(ada, say(Channel::All, "spam")).unwrap_err().code, "too_fast");
+    assert_eq!(heard(&table, bob).len(), 5);
+
+    table.run(1.0);
+    table.ask(ada, say(Channel::All, "sorry")).unwrap();
+}
+
+#[test]
+fn two_people_never_show_under_one_name() {
+    let mut table = Table::new(lobby_of(4));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    table.join_with("ADA", |mut options| {
+        options.identity = Identity::from_seed([9; 32]);
+        options
+    });
+    table.ask(bob, Request::Rename(name("ada"))).unwrap();
+    let names: Vec<_> = table[ada].members().map(|member| &*member.name).collect();
+    assert_eq!(names, ["Ada", "ada 3", "ADA 2"]);
+}

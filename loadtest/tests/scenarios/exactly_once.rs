@@ -1,0 +1,92 @@
+//! However connections break, each order is applied once and answered once.
+
+use myriad_protocol::control::{OrderNumber, Reply, Request};
+use myriad_protocol::{Mix, Order, Tick};
+use myriad_server::ServerOptions;
+use myriad_sim::{Personality, Simulation};
+
+use crate::harness::{RED, Table, lobby_of, sortie};
+
+/// The hash at `end` of a simulation with no network, given `order` as often as `replies` say.
+fn undisturbed(
+    options: &ServerOptions,
+    table: &Table,
+    order: &Order,
+    replies: &[&Reply],
+    end: Tick,
+) -> u64 {
+    let mut setup = options.game.setup().unwrap();
+    (setup.seats[0].ai, setup.seats[1].ai) = (None, Personality::named("idle").ok());
+    let mut simulation = Simulation::new(&setup, 1).unwrap();
+    let author =
+        table.host.simulation().unwrap().strategic().fleets.values().find_map(|fleet| fleet.author);
+    while simulation.tick() < end {
+        let now = simulation.tick();
+        for _ in replies.iter().filter(|reply| reply.result == Ok(now)) {
+            simulation.order(RED, author, order).unwrap();
+        }
+        simulation.step();
+    }
+    simulation.state_hash()
+}
+
+#[test]
+fn a_match_with_lost_orders_and_lost_replies_equals_one_without_a_network() {
+    let mut repeats = 0;
+    for seed in 0..12 {
+        let options = lobby_of(2);
+        let mut table = Table::seeded(options.clone(), seed);
+        let ada = table.join("Ada");
+        table.start(&[ada]);
+        let order = sortie(&table[ada]);
+
+        for _ in 0..8 {
+            table[ada].order(&order).unwrap();
+            // The cut falls before the order arrives, before its reply does, or after both.
+            let delay = table.roll(160) as f32 / 1000.0;
+            table.run(delay);
+            let (applied, answered) = (fleets(&table), table.replies(ada).count());
+            repeats += usize::from(table.cut(ada).is_some() && applied > answered);
+            let pause = table.roll(1500) as f32 / 1000.0;
+            table.run(pause);
+        }
+        table.until("every reply", |table| table[ada].unanswered_orders() == 0);
+        table.run(0.5);
+        table.ask(ada, Request::Pause).unwrap();
+
+        let mut replies: Vec<_> = table.replies(ada).collect();
+        assert_eq!(
+            Vec::from_iter(replies.iter().map(|reply| reply.number)),
+            [1, 2, 3, 4, 5, 6, 7, 8].map(OrderNumber)
+        );
+        assert!(replies.iter().all(|reply| reply.result.is_ok()), "{replies:?}");
+        let end = table.host.simulation().unwrap().tick();
+        assert_eq!(undisturbed(&options, &table, &order, &replies, end), table.state_hash());
+
+        replies.push(replies[0]);
+        assert_ne!(
+            undisturbed(&options, &table, &order, &replies, end),
+            table.state_hash(),
+            "a double would show"
+        );
+    }
+    assert!(repeats >= 10, "only {repeats} replies were lost, so little was tested");
+}
+
+fn fleets(table: &Table) -> usize {
+    table.host.simulation().unwrap().strategic().fleets.len()
+}
+
+#[test]
+fn a_restarted_client_carries_on_from_the_last_number() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    table.order(ada, RED, &Order::Mix(Mix::Heavy)).result.unwrap();
+
+    let ada = table.join("Ada");
+    let reply = table.order(ada, RED, &Order::Mix(Mix::Swarm));
+
+    assert_eq!(reply.number, OrderNumber(2));
+    assert_eq!(table[ada].strategic().unwrap().teams[RED.index()].mix, Mix::Swarm);
+}

@@ -1,0 +1,277 @@
+//! A host and its sessions on one thread. The seed decides every delay, so a run repeats exactly.
+
+use std::cell::Cell;
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{
+    Binding, ClientDatagram, Phase, Refusal, Reply, Request, SessionId,
+};
+use myriad_protocol::{Order, PlayerId, TeamId, frame};
+use myriad_server::ServerOptions;
+use myriad_server::host::{ConnectionId, Host, Input, Output};
+use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
+
+use super::wire::{Dice, Wire};
+use super::{identity, name};
+
+const STEP: Duration = Duration::from_millis(10);
+/// More than any round trip on a [`Wire`], and than the time between two snapshots.
+const A_MOMENT: f32 = 0.35;
+
+/// One of a table's sessions.
+#[derive(Clone, Copy)]
+pub(crate) struct Guest(usize);
+
+pub(crate) struct Table {
+    pub(crate) host: Host,
+    seed: u64,
+    dice: Dice,
+    time: Rc<Cell<Duration>>,
+    /// How much time passes whenever the host looks at the clock.
+    slowness: Rc<Cell<Duration>>,
+    origin: Instant,
+    seats: Vec<Seat>,
+    connections: u64,
+}
+
+struct Seat {
+    session: SessionCore,
+    events: Vec<Event>,
+    wire: Option<Wire>,
+    plugged_in: bool,
+}
+
+impl Table {
+    pub(crate) fn new(options: ServerOptions) -> Self {
+        Self::seeded(options, 0)
+    }
+
+    pub(crate) fn seeded(options: ServerOptions, seed: u64) -> Self {
+        let (time, slowness) = (Rc::<Cell<Duration>>::default(), Rc::<Cell<Duration>>::default());
+        let (hands, drag) = (time.clone(), slowness.clone());
+        let host = Host::new(options, seed, move || hands.replace(hands.get() + drag.get()).into());
+        let (origin, seats) = (Instant::now(), Vec::new());
+        Self {
+            host: host.unwrap(),
+            seed,
+            dice: Dice(seed),
+            time,
+            slowness,
+            origin,
+            seats,
+            connections: 0,
+        }
+    }
+
+    /// Joins to play, and waits for the answer. A name used twice is one player on two machines.
+    pub(crate) fn join(&mut self, who: &str) -> Guest {
+        self.join_with(who, |options| options)
+    }
+
+    pub(crate) fn watch(&mut self, who: &str) -> Guest {
+        self.join_with(who, JoinOptions::spectating)
+    }
+
+    pub(crate) fn join_with(
+        &mut self,
+        who: &str,
+        adjust: impl FnOnce(JoinOptions) -> JoinOptions,
+    ) -> Guest {
+        let options = JoinOptions::new("table:1".parse().unwrap(), identity(who), name(who));
+        let session = SessionCore::new(adjust(options), SessionId(self.roll(u64::MAX)), self.now());
+        self.seats.push(Seat { session, events: Vec::new(), wire: None, plugged_in: true });
+        self.run(A_MOMENT);
+        Guest(self.seats.len() - 1)
+    }
+
+    /// Readies `players` and waits until they see the war.
+    pub(crate) fn start(&mut self, players: &[Guest]) {
+        players.iter().for_each(|&player| self[player].request(Request::Ready(true)));
+        self.until("the match", |table| players.iter().all(|&p| table[p].strategic().is_some()));
+    }
+
+    /// Makes a request, and waits for everybody to hear what came of it.
+    pub(crate) fn ask(&mut self, guest: Guest, request: Request) -> Result<(), Refusal> {
+        let before = self.events(guest).len();
+        self[guest].request(request);
+        self.run(A_MOMENT);
+        self.events(guest)[before..].iter().try_for_each(|event| match event {
+            Event::Refused(why) => Err(why.clone()),
+            _ => Ok(()),
+        })
+    }
+
+    /// Gives an order, and waits for its reply and for the next snapshot.
+    pub(crate) fn order(&mut self, guest: Guest, team: TeamId, order: &Order) -> Reply {
+        let number = self[guest].order_for(team, order).unwrap();
+        self.run(A_MOMENT);
+        self.replies(guest).find(|reply| reply.number == number).expect("a reply").clone()
+    }
+
+    pub(crate) fn events(&self, guest: Guest) -> &[Event] {
+        &self.seats[guest.0].events
+    }
+
+    pub(crate) fn replies(&self, guest: Guest) -> impl Iterator<Item = &Reply> {
+        self.events(guest).iter().filter_map(|event| match event {
+            Event::Reply(reply) => Some(reply),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn was_told(&self, guest: Guest, news: &str) -> bool {
+        self.events(guest)
+            .iter()
+            .any(|event| matches!(event, Event::Notice(text) if text.contains(news)))
+    }
+
+    /// The code of whatever closed the session.
+    pub(crate) fn closed_by(&self, guest: Guest) -> Option<&str> {
+        match self[guest].link() {
+            Link::Closed(why) => Some(why.code()),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn id(&self, guest: Guest) -> PlayerId {
+        self[guest].welcome().unwrap().you
+    }
+
+    pub(crate) fn phase(&self, guest: Guest) -> Phase {
+        self[guest].phase().unwrap()
+    }
+
+    pub(crate) fn state_hash(&self) -> u64 {
+        self.host.simulation().unwrap().state_hash()
+    }
+
+    /// Breaks the connection, losing all that is under way. The host is not told.
+    pub(crate) fn cut(&mut self, guest: Guest) -> Option<ConnectionId> {
+        let (now, seat) = (self.now(), &mut self.seats[guest.0]);
+        let wire = seat.wire.take()?;
+        seat.session.disconnected(JoinError::lost("cut"), now);
+        Some(wire.id)
+    }
+
+    /// Breaks the connection, tells the host, and lets no other be made until [`Self::plug_in`].
+    pub(crate) fn unplug(&mut self, guest: Guest) {
+        self.seats[guest.0].plugged_in = false;
+        if let Some(id) = self.cut(guest) {
+            self.host.receive(id, Input::Dropped, self.time.get().into());
+        }
+        self.run(A_MOMENT);
+    }
+
+    pub(crate) fn plug_in(&mut self, guest: Guest) {
+        self.seats[guest.0].plugged_in = true;
+        self.until("an answer", |table| !matches!(table[guest].link(), Link::Reconnecting(_)));
+        self.run(A_MOMENT);
+    }
+
+    pub(crate) fn slow_host_down(&self, per_look_at_the_clock: Duration) {
+        self.slowness.set(per_look_at_the_clock);
+    }
+
+    pub(crate) fn roll(&mut self, limit: u64) -> u64 {
+        self.dice.below(limit)
+    }
+
+    pub(crate) fn now(&self) -> Instant {
+        self.origin + self.time.get()
+    }
+
+    pub(crate) fn run(&mut self, seconds: f32) {
+        let end = self.now() + Duration::from_secs_f32(seconds);
+        while self.now() < end {
+            self.step();
+        }
+    }
+
+    /// Runs until `done`, and returns the seconds that it took.
+    pub(crate) fn until(&mut self, what: &str, done: impl Fn(&Self) -> bool) -> f32 {
+        let start = self.now();
+        while !done(self) {
+            assert!((self.now() - start).as_secs() < 300, "gave up waiting for {what}");
+            self.step();
+        }
+        (self.now() - start).as_secs_f32()
+    }
+
+    fn step(&mut self) {
+        self.time.set(self.time.get() + STEP);
+        (0..self.seats.len()).for_each(|index| self.step_guest(index));
+        self.host.advance();
+        let (time, dice) = (self.time.get(), &mut self.dice);
+        for (id, output) in self.host.take_output() {
+            let mut wires = self.seats.iter_mut().filter_map(|seat| seat.wire.as_mut());
+            match (wires.find(|wire| wire.id == id), output) {
+                (Some(wire), Output::Control(bytes)) => wire.control.put(&bytes, time, dice),
+                (Some(wire), Output::Snapshot { stream, .. }) => {
+                    wire.snapshots.put(&stream, time, dice)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn step_guest(&mut self, index: usize) {
+        let (now, time) = (self.now(), self.time.get());
+        let Seat { session, events, wire, plugged_in } = &mut self.seats[index];
+        if session.should_dial(now) {
+            if *plugged_in {
+                self.connections += 1;
+                *wire = Some(Wire::new(ConnectionId(self.connections)));
+                session.connected(&Binding::default(), now);
+            } else {
+                session.disconnected(JoinError::NoReply { address: "table:1".into() }, now);
+            }
+        }
+        if let Some(wire) = wire {
+            while let Some(bytes) = wire.control.take(time) {
+                session.receive_control(&bytes, now);
+            }
+            while let Some(bytes) = wire.snapshots.take(time) {
+                session.receive_snapshots(&bytes, now);
+            }
+            wire.up.put(&session.take_control(now), time, &mut self.dice);
+            while let Some(input) = wire.arrival(time) {
+                self.host.receive(wire.id, input, time.into());
+            }
+            if let Some(bytes) = session.take_datagram(now) {
+                let datagram = frame::read(&mut &bytes[..]).and_then(ClientDatagram::read);
+                self.host.receive(
+                    wire.id,
+                    Input::Datagram(datagram.unwrap().unwrap()),
+                    time.into(),
+                );
+            }
+        }
+        events.extend(std::iter::from_fn(|| session.next_event()));
+        assert_eq!(session.traffic().decode_errors, 0, "{:?}", session.link());
+        assert_eq!(session.replica().stats().checksum_mismatches, 0);
+    }
+}
+
+impl Index<Guest> for Table {
+    type Output = SessionCore;
+
+    fn index(&self, guest: Guest) -> &SessionCore {
+        &self.seats[guest.0].session
+    }
+}
+
+impl IndexMut<Guest> for Table {
+    fn index_mut(&mut self, guest: Guest) -> &mut SessionCore {
+        &mut self.seats[guest.0].session
+    }
+}
+
+impl Drop for Table {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("the table's seed was {}, and its time {:?}", self.seed, self.time.get());
+        }
+    }
+}

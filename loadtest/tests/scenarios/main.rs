@@ -1,0 +1,17 @@
+//! Servers and sessions together, one behaviour to a file.
+
+mod capacity;
+mod chat;
+mod exactly_once;
+mod harness;
+mod idle_leader;
+mod join_refusals;
+mod late_join;
+mod lobby;
+mod moderation;
+mod order_refusals;
+mod overload;
+mod pause;
+mod rejoin;
+mod stalled_viewer;
+mod whole_match;

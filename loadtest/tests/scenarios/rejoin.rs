@@ -1,0 +1,135 @@
+//! A player is a key: whatever happens to the connection, the seat and the orders stay theirs.
+
+use myriad_protocol::control::{Presence, Request};
+use myriad_protocol::{Autopilot, Camera, Mix, Order};
+use myriad_server::{Server, ServerOptions};
+use myriad_session::{Event, JoinOptions, Link, Profile};
+
+use crate::harness::live::{self, until};
+use crate::harness::{GREEN, Guest, RED, Table, lobby_of, name, sortie};
+
+fn match_of_two() -> (Table, Guest, Guest) {
+    let mut table = Table::new(lobby_of(2));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    table.start(&[ada, bob]);
+    (table, ada, bob)
+}
+
+/// How Bob's team and Bob look to `guest`.
+fn green(table: &Table, guest: Guest) -> (bool, Presence) {
+    let bob = table[guest].members().find(|member| member.team == Some(GREEN)).unwrap();
+    (table[guest].strategic().unwrap().teams[GREEN.index()].unattended, bob.presence)
+}
+
+#[test]
+fn the_autopilot_covers_a_drop_and_the_rejoin_restores_everything() {
+    let (mut table, ada, bob) = match_of_two();
+    table.order(bob, GREEN, &Order::Autopilot(Autopilot::OFF)).result.unwrap();
+    let fleet = table.order(bob, GREEN, &sortie(&table[bob])).fleets[0];
+
+    table.unplug(bob);
+    table[bob].order(&Order::Mix(Mix::Heavy)).unwrap();
+    table.run(5.0);
+    assert_eq!(green(&table, ada), (true, Presence::Away));
+    assert!(matches!(table[bob].link(), Link::Reconnecting(_)));
+
+    table.plug_in(bob);
+    assert_eq!(green(&table, bob), (false, Presence::Here));
+    let war = table[bob].strategic().unwrap();
+    assert_eq!(war.fleets[&fleet].author, Some(table.id(bob)));
+    assert_eq!(
+        (war.teams[GREEN.index()].autopilot, war.teams[GREEN.index()].mix),
+        (Autopilot::OFF, Mix::Heavy)
+    );
+    assert!(
+        table.was_told(ada, "Bob has lost the connection") && table.was_told(ada, "Bob is back")
+    );
+}
+
+#[test]
+fn the_autopilot_covers_ninety_idle_seconds_until_the_next_input() {
+    let (mut table, ada, bob) = match_of_two();
+    // The session repeats a still camera, which is not input.
+    table[bob].set_camera(Camera { focus: Default::default(), distance: 300.0 });
+    let waited = table.until("the autopilot", |table| green(table, ada) == (true, Presence::Idle));
+    assert_eq!(waited.round(), 90.0);
+
+    let now = table.now();
+    table[bob].note_input(now);
+    table.run(0.5);
+    assert_eq!(green(&table, ada), (false, Presence::Here));
+}
+
+#[test]
+fn a_shared_team_is_attended_while_one_of_its_players_is() {
+    let mut table = Table::new(lobby_of(2));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    table.ask(bob, Request::Sit(Some(RED))).unwrap();
+    table.start(&[ada, bob]);
+    table.unplug(ada);
+    assert!(!table[bob].strategic().unwrap().teams[RED.index()].unattended);
+}
+
+#[test]
+fn a_new_connection_replaces_the_stale_one() {
+    let (mut table, ada, old_bob) = match_of_two();
+    let new_bob = table.join("Bob");
+    assert_eq!((table.closed_by(old_bob), table[new_bob].team()), (Some("replaced"), Some(GREEN)));
+    assert_eq!(table[ada].members().count(), 2);
+}
+
+#[test]
+fn a_client_that_missed_being_replaced_does_not_take_the_seat_back() {
+    let (mut table, _, old_bob) = match_of_two();
+    table.unplug(old_bob);
+    let new_bob = table.join("Bob");
+    table.plug_in(old_bob);
+    assert_eq!((table.closed_by(old_bob), table.closed_by(new_bob)), (Some("replaced"), None));
+}
+
+#[test]
+fn reconnecting_gives_up_after_five_minutes() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    table.unplug(ada);
+    table.run(295.0);
+    assert_eq!(table.closed_by(ada), None);
+    table.run(10.0);
+    assert_eq!(table.closed_by(ada), Some("no_reply"));
+}
+
+#[test]
+fn over_quic_a_drop_heals_itself_and_a_restart_finds_the_match_in_the_profile() {
+    let server = Server::start(ServerOptions::play(Default::default())).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let launch = |invite| {
+        let profile = Profile::open(folder.path()).unwrap();
+        let mut options = JoinOptions::new(invite, profile.identity(), name("Ada"));
+        options.timeout *= 20;
+        let mut ada = live::join(options.remembering(profile)).unwrap();
+        until("the war", [&mut ada], |[ada]| ada.session.strategic().is_some());
+        ada
+    };
+    let fleets = |ada: &live::Client| {
+        let war = ada.session.strategic().unwrap();
+        war.fleets
+            .values()
+            .filter(|fleet| fleet.author == Some(ada.session.me().unwrap().id))
+            .count()
+    };
+    let last_match = || Profile::open(folder.path()).unwrap().last_match();
+
+    let mut ada = launch(server.invite().clone());
+    ada.session.order(&sortie(&ada.session)).unwrap();
+    ada.session.drop_connection();
+    until("the reply", [&mut ada], |[ada]| ada.session.unanswered_orders() == 0 && fleets(ada) > 0);
+    assert!(ada.events.contains(&Event::Joined { again: true }));
+    drop(ada);
+
+    let mut ada = launch(last_match().expect("Rejoin is on offer"));
+    assert_eq!((ada.session.team(), fleets(&ada)), (Some(RED), 1));
+
+    ada.session.request(Request::Spectate);
+    until("the seat to go", [&mut ada], |[ada]| ada.session.team().is_none());
+    assert_eq!(last_match(), None);
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use data_encoding::HEXLOWER;
 use myriad_protocol::control::{Fingerprint, Invite};
@@ -14,6 +15,8 @@ use crate::{Identity, files};
 const KEY: &str = "key.toml";
 const SERVERS: &str = "servers.toml";
 const LAST_MATCH: &str = "last-match.toml";
+/// A server that vanished never says that its match is over.
+const MATCH_FORGOTTEN: Duration = Duration::from_secs(24 * 3600);
 
 /// Why a profile cannot be used.
 #[derive(Debug, thiserror::Error)]
@@ -89,7 +92,10 @@ impl Profile {
 
     /// The invite to a match in which this player had a seat, and that they did not see end.
     pub fn last_match(&self) -> Option<Invite> {
-        files::read::<LastMatchFile>(&self.path(LAST_MATCH)).ok()?.map(|file| file.invite)
+        let path = self.path(LAST_MATCH);
+        let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
+        let file = files::read::<LastMatchFile>(&path).ok()?.filter(|_| age < MATCH_FORGOTTEN)?;
+        Some(file.invite)
     }
 
     /// Stops offering the last match.
@@ -170,6 +176,10 @@ mod tests {
         assert_eq!(profile.identity().key().to_string(), "d75a980182b10ab7");
         let invite = profile.last_match().unwrap();
         assert_eq!(profile.known_server(&invite), Some(Fingerprint([7; 20])));
+
+        let file = std::fs::File::options().write(true).open(profile.path(LAST_MATCH)).unwrap();
+        file.set_modified(std::time::SystemTime::now() - 2 * MATCH_FORGOTTEN).unwrap();
+        assert_eq!(profile.last_match(), None);
     }
 
     #[test]

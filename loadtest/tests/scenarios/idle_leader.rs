@@ -57,3 +57,18 @@ fn the_end_screen_does_not_wait_for_ever() {
     assert!(table[bob].me().unwrap().ready);
     assert_eq!(table[bob].strategic(), None);
 }
+
+#[test]
+fn a_match_that_everybody_has_left_gives_way_to_the_lobby() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    table.unplug(ada);
+
+    // A slow host skips most of the half hour's ticks.
+    table.slow_host_down(std::time::Duration::from_secs(5));
+    table.run(29.0 * 60.0);
+    assert!(table.host.simulation().is_some());
+    table.run(2.0 * 60.0);
+    assert!(table.host.simulation().is_none());
+}

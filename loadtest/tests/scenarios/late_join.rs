@@ -1,6 +1,6 @@
 //! A latecomer watches at once, and may take over an AI's team.
 
-use myriad_protocol::control::{Reason, Request};
+use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{Autopilot, Order};
 
 use crate::harness::{BLUE, GREEN, RED, Table, lobby_of, sortie, war_of};
@@ -54,4 +54,19 @@ fn where_there_was_no_lobby_latecomers_may_share() {
         table[guest].team().unwrap()
     });
     assert_eq!(teams, [RED, GREEN, RED]);
+}
+
+#[test]
+fn a_latecomer_who_only_watched_gets_a_team_in_the_rematch() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    let (eve, bob) = (table.watch("Eve"), table.join("Bob"));
+    table.order(ada, RED, &Order::Surrender).result.unwrap();
+    table.until("the end screen", |table| table.phase(ada) == Phase::Ended);
+
+    table.ask(ada, Request::Rematch).unwrap();
+
+    assert_eq!(table.phase(bob), Phase::Lobby);
+    assert_eq!([ada, eve, bob].map(|guest| table[guest].team()), [Some(RED), None, Some(GREEN)]);
 }

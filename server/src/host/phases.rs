@@ -15,8 +15,6 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 const PAUSE: Duration = Duration::from_secs(60);
 /// How long those who are ready wait for those who are not.
 const STRAGGLERS: Duration = Duration::from_secs(30);
-/// How long a seat is kept between matches for somebody whose connection broke.
-const SEAT_KEPT: Duration = Duration::from_secs(30);
 /// How long a match from the lobby goes on with nobody connected.
 const ABANDONED: Duration = Duration::from_secs(30 * 60);
 
@@ -47,12 +45,7 @@ impl Host {
     }
 
     fn follow_lobby(&mut self) {
-        let now = self.now;
-        for person in self.people.iter_mut() {
-            if person.connection.is_none() && now.since(person.since) >= SEAT_KEPT {
-                (person.team, person.ready) = (None, false);
-            }
-        }
+        self.release_kept_seats();
         match self.options.start {
             Start::Auto => self.begin(),
             Start::FirstPlayer if self.people.players().next().is_some() => self.begin(),
@@ -149,6 +142,8 @@ impl Host {
         for person in self.people.iter_mut() {
             (person.played_for, person.pauses_left, person.last_input) = (None, PAUSES, self.now);
         }
+        self.release_kept_seats();
+        self.seat_latecomers();
     }
 
     pub(super) fn pause(&mut self, id: PlayerId) -> Result<(), Refusal> {

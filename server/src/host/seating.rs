@@ -1,5 +1,7 @@
 //! Who may command which team.
 
+use std::time::Duration;
+
 use myriad_protocol::control::{Phase, Reason, Refusal, Role};
 use myriad_protocol::{PlayerId, TeamId};
 
@@ -8,6 +10,8 @@ use crate::Start;
 
 /// The most people with a seat, shared seats and kept ones included.
 const MAX_PLAYERS: usize = 256;
+/// How long a seat is kept between matches for somebody whose connection broke.
+const SEAT_KEPT: Duration = Duration::from_secs(30);
 
 impl Host {
     pub(super) fn sit(&mut self, id: PlayerId, wanted: Option<TeamId>) -> Result<(), Refusal> {
@@ -87,6 +91,25 @@ impl Host {
     pub(super) fn unseat(&mut self, id: PlayerId) {
         let person = &mut self.people[id];
         (person.team, person.ready) = (None, false);
+    }
+
+    pub(super) fn release_kept_seats(&mut self) {
+        for person in self.people.iter_mut() {
+            if person.connection.is_none() && self.now.since(person.since) >= SEAT_KEPT {
+                (person.team, person.ready) = (None, false);
+            }
+        }
+    }
+
+    /// Gives the free teams to those who came to play, and have had to watch.
+    pub(super) fn seat_latecomers(&mut self) {
+        let waiting = self.people.iter().filter(|p| p.is_spectating() && p.role == Role::Player);
+        for id in waiting.map(|person| person.id).collect::<Vec<_>>() {
+            match self.find_seat(None, None) {
+                Ok(team) if self.people.crew(team).next().is_none() => self.seat(id, team),
+                _ => return,
+            }
+        }
     }
 
     /// Moves the players of teams that no longer exist to the emptiest that do.

@@ -36,12 +36,11 @@ impl Clock {
         self.next_ping
     }
 
-    pub(super) fn ping(&mut self, now: Instant) -> Option<Ping> {
+    pub(super) fn ping(&mut self, now: Instant, round_trip: Duration) -> Option<Ping> {
         (now >= self.next_ping).then(|| {
             self.pings = self.pings.saturating_add(1);
             self.next_ping = now + if self.pings < EARLY_PINGS { EARLY_INTERVAL } else { INTERVAL };
-            let round_trip = self.round_trip().unwrap_or_default().into();
-            Ping { stamp: (now - self.origin).as_micros() as u64, round_trip }
+            Ping { stamp: (now - self.origin).as_micros() as u64, round_trip: round_trip.into() }
         })
     }
 
@@ -54,11 +53,6 @@ impl Clock {
         }
         let local = now - since_sent + round_trip / 2;
         self.samples.push_back(Sample { round_trip, local, server: pong.received });
-    }
-
-    /// The best of the last three, which hides a retransmission and still follows a real change.
-    pub(super) fn round_trip(&self) -> Option<Duration> {
-        self.samples.iter().rev().take(3).map(|sample| sample.round_trip).min()
     }
 
     /// Trusts the quickest ping, which had the least room for being slow in one direction only.
@@ -79,12 +73,11 @@ mod tests {
         let mut clock = Clock::new(start);
 
         for (sent, up, held, down) in [(0, 400, 0, 75), (1000, 75, 30, 75), (2000, 75, 0, 300)] {
-            let stamp = clock.ping(start + ms(sent)).unwrap().stamp;
+            let stamp = clock.ping(start + ms(sent), ms(150)).unwrap().stamp;
             let pong = Pong { stamp, received: server_at(sent + up), held: ms(held).into() };
             clock.pong(pong, start + ms(sent + up + held + down));
         }
 
         assert_eq!(clock.server_time(start + ms(5000)), Some(server_at(5000)));
-        assert_eq!(clock.round_trip(), Some(ms(150)));
     }
 }

@@ -45,6 +45,7 @@ pub struct SessionCore {
     /// When the latest connection that got as far as joining broke.
     dropped_at: Option<Instant>,
     clock: Clock,
+    round_trip: Option<Duration>,
     incoming: Deframer,
     outgoing: Vec<u8>,
     events: VecDeque<Event>,
@@ -94,6 +95,7 @@ impl SessionCore {
             failures: 0,
             dropped_at: None,
             clock: Clock::new(now),
+            round_trip: None,
             incoming: Deframer::new(MAX_SERVER_FRAME_BYTES),
             outgoing: Vec::new(),
             events: VecDeque::new(),
@@ -147,6 +149,11 @@ impl SessionCore {
         }));
     }
 
+    /// Takes the transport's measure of the link. Unlike a ping's, a slow frame is not part of it.
+    pub fn set_round_trip(&mut self, round_trip: Duration) {
+        self.round_trip = Some(round_trip);
+    }
+
     /// The connection, or the try to open one, has ended.
     pub fn disconnected(&mut self, error: JoinError, now: Instant) {
         let was_joined = self.link == Link::Joined;
@@ -194,7 +201,7 @@ impl SessionCore {
             self.disconnected(JoinError::NoReply { address: self.options.invite.address() }, now);
             return Vec::new();
         }
-        if let Some(ping) = self.clock.ping(now) {
+        if let Some(ping) = self.clock.ping(now, self.round_trip.unwrap_or_default()) {
             self.send(ClientMessage::Ping(ping));
         }
         if let Some(report) = self.replica.take_report() {

@@ -93,7 +93,7 @@ impl SessionCore {
     }
 
     pub fn round_trip(&self) -> Option<Duration> {
-        self.clock.round_trip()
+        self.round_trip
     }
 
     /// What the server's clock shows at `now`, to compare with countdowns and stamps.

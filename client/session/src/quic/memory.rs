@@ -34,13 +34,7 @@ impl Memory {
         let JoinOptions { invite, profile: Some(profile), .. } = core.options() else { return };
         let rejoinable = match core.link() {
             Link::Joined => core.team().is_some() && core.phase().is_some_and(Phase::takes_orders),
-            Link::Closed(JoinError::Refused(why))
-                if [Reason::Kicked, Reason::Banned, Reason::ServerStopped]
-                    .iter()
-                    .any(|&r| why.is(r)) =>
-            {
-                false
-            }
+            Link::Closed(why) if loses_the_seat(why) => false,
             _ => return,
         };
         if self.rejoinable.replace(rejoinable) == Some(rejoinable) {
@@ -55,5 +49,14 @@ impl Memory {
         if let Err(error) = written {
             tracing::warn!("Cannot note the match in {}: {error}", profile.folder().display());
         }
+    }
+}
+
+fn loses_the_seat(why: &JoinError) -> bool {
+    let final_words = [Reason::Kicked, Reason::Banned, Reason::ServerStopped];
+    match why {
+        JoinError::Refused(why) => final_words.into_iter().any(|reason| why.is(reason)),
+        JoinError::WrongIdentity { .. } => true,
+        _ => false,
     }
 }

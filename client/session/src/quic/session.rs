@@ -119,7 +119,11 @@ impl Session {
     pub async fn leave(mut self) {
         self.at_once(|_| ());
         if let Some(connection) = &mut self.connection {
-            tokio::time::timeout(LEAVE_TIMEOUT, connection.finish()).await.ok();
+            let finished = {
+                let _runtime = self.network.runtime.enter();
+                tokio::time::timeout(LEAVE_TIMEOUT, connection.finish())
+            };
+            finished.await.ok();
         }
     }
 

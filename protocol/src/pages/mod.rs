@@ -72,6 +72,8 @@ impl Tier {
 }
 
 impl PageKey {
+    /// No page sorts before it.
+    pub const FIRST: Self = Self(0);
     /// Sorts after every page that exists.
     pub const END: Self = Self(u16::MAX);
     /// A tier of a zone has at most this many pages: two million ships.

@@ -19,7 +19,7 @@ const STANDING: Kind = Kind(24);
 
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
 /// many a snapshot.
-const FORCES_PER_SNAPSHOT: usize = 40;
+const FORCES_PER_SNAPSHOT: usize = 24;
 const SCORES_PER_SNAPSHOT: usize = 4;
 
 /// Which of the changed rows are sent.

@@ -1,1 +1,37 @@
-//! x
+//! Myriad's simulation and AI.
+//!
+//! A [`MatchSetup`] and the [`Command`]s given, each at its tick, determine a match down to its
+//! [`Simulation::state_hash`], on any machine and any number of threads. This crate knows no
+//! sockets, cameras or wall-clock time.
+
+mod ai;
+mod columns;
+mod dice;
+mod error;
+mod fleets;
+mod galaxy;
+mod hash;
+mod journal;
+mod orders;
+mod planets;
+mod rules;
+mod scenario;
+mod schedule;
+mod setting;
+mod setup;
+mod ships;
+mod simulation;
+mod teams;
+mod victory;
+mod view;
+mod workers;
+
+pub use ai::Personality;
+pub use error::SetupError;
+pub use journal::{Sighting, Totals};
+pub use orders::Command;
+pub use rules::Rules;
+pub use schedule::Timing;
+pub use setup::{MatchSetup, Scenario, Seat};
+pub use ships::Berth;
+pub use simulation::Simulation;

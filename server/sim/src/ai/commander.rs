@@ -1,0 +1,232 @@
+//! An AI seat's commander: it gives a player's orders, at a player's pace.
+
+use legion::system;
+use myriad_protocol::{
+    Fleet, FleetId, FleetTask, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
+    Tick, Ticks, Timing,
+};
+use serde::Serialize;
+
+use super::Outlook;
+use super::personality::Traits;
+use crate::dice::Purpose;
+use crate::schedule::Outbox;
+use crate::setting::Setting;
+use crate::teams::Teams;
+
+/// A garrison below this strength is not worth an order.
+const HANDFUL: f32 = 25.0;
+/// It gathers up to this multiple of what it needs, since a lopsided fight is a cheap one.
+const OVERKILL: f32 = 1.6;
+/// A fleet that has held this long goes back to the autopilot, which spreads it along the border.
+const IDLE: Ticks = Ticks(20 * Ticks::SECOND.0);
+const EARLIEST_CONCESSION: Tick = Tick(10 * 60 * Ticks::SECOND.0);
+
+/// Event: a commander's order. It goes through the same checks as a player's.
+#[derive(Clone, Serialize)]
+pub(crate) struct Directive {
+    pub team: TeamId,
+    pub order: Order,
+}
+
+struct Commander<'a> {
+    outlook: Outlook<'a>,
+    traits: &'a Traits,
+    now: Tick,
+}
+
+#[system]
+pub(super) fn command_teams(
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] view: &Strategic,
+    #[resource] teams: &mut Teams,
+    #[resource] directives: &mut Outbox<Directive>,
+) {
+    for (team, record) in setting.chart.team_ids().zip(&mut teams.0) {
+        let Some(traits) = record.commander.as_ref().map(|personality| &*personality.traits) else {
+            continue;
+        };
+        let is_playing = !record.state.defeated && view.standing.outcome.is_none();
+        if !is_playing || traits.orders_per_minute == 0.0 || *now < record.next_order {
+            continue;
+        }
+        let commander = Commander { outlook: Outlook::new(setting, view, team), traits, now: *now };
+        let pause = match commander.decide() {
+            Some(order) => {
+                directives.send(Directive { team, order });
+                60.0 / traits.orders_per_minute
+            }
+            // Uneven pauses keep equal commanders on a symmetric map from mirroring each other.
+            None => setting.dice(team.0.into(), *now, Purpose::Command).between([0.5, 3.0]),
+        };
+        record.next_order = *now + Ticks::from_seconds(pause);
+    }
+}
+
+impl Commander<'_> {
+    /// The most urgent order, if any is worth giving.
+    fn decide(&self) -> Option<Order> {
+        (self.concede())
+            .or_else(|| self.retreat())
+            .or_else(|| self.defend())
+            .or_else(|| self.attack())
+            .or_else(|| self.release())
+            .or_else(|| self.choose_mix())
+            .or_else(|| self.give_roles())
+    }
+
+    fn fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
+        let all = self.outlook.view.fleets.iter();
+        all.filter(|(_, fleet)| fleet.team == self.outlook.team).map(|(&id, fleet)| (id, fleet))
+    }
+
+    /// The friendly strength at the planet, or in own fleets bound for it if that is more.
+    fn committed(&self, planet: PlanetId) -> f32 {
+        let bound = self.fleets().filter(|(_, fleet)| fleet.target() == planet);
+        self.outlook.friends(planet).max(bound.map(|(_, fleet)| fleet.might.strength as f32).sum())
+    }
+
+    fn concede(&self) -> Option<Order> {
+        let Outlook { chart, team, .. } = self.outlook;
+        let most = chart.team_ids().map(|other| self.outlook.holdings_of(other)).max()?;
+        let is_hopeless = self.outlook.holdings_of(team) * 8 <= most;
+        (self.traits.concedes && self.now >= EARLIEST_CONCESSION && is_hopeless)
+            .then_some(Order::Surrender)
+    }
+
+    fn retreat(&self) -> Option<Order> {
+        let outlook = &self.outlook;
+        let is_losing = |fleet: &Fleet| {
+            let defence = outlook.enemies(fleet.next) + outlook.turrets(fleet.next);
+            fleet.task == FleetTask::Attacking
+                && fleet.might.strength as f32 > 3.0 * HANDFUL
+                && self.committed(fleet.next) < self.traits.retreat_below * defence
+        };
+        let (_, fleet) = self.fleets().find(|(_, fleet)| is_losing(fleet))?;
+        Some(Order::Recall { from: vec![Source::Planet(fleet.next)] })
+    }
+
+    fn defend(&self) -> Option<Order> {
+        let outlook = &self.outlook;
+        let shortfall =
+            |planet| outlook.threat(planet) - self.committed(planet) - outlook.turrets(planet);
+        let mut pressed: Vec<_> =
+            outlook.own.iter().map(|&planet| (planet, shortfall(planet))).collect();
+        pressed.retain(|&(_, shortfall)| self.traits.defends && shortfall > 2.0 * HANDFUL);
+        pressed.sort_by(|a, b| b.1.total_cmp(&a.1));
+        pressed.into_iter().find_map(|(to, shortfall)| {
+            let (from, _) = self.gather(to, shortfall, Share::All)?;
+            Some(Order::Send { from, share: Share::All, to, timing: Timing::Now })
+        })
+    }
+
+    fn attack(&self) -> Option<Order> {
+        let (outlook, traits) = (&self.outlook, self.traits);
+        let is_at_peace = self.now.seconds() < traits.peace_seconds;
+        let plans = outlook.frontier.iter().filter_map(|&to| {
+            let is_enemy = outlook.is_enemy(to);
+            if (is_enemy && is_at_peace) || (!is_enemy && !traits.expands) {
+                return None;
+            }
+            let defence = outlook.threat(to) + outlook.turrets(to);
+            let help = if is_enemy { traits.caution * outlook.looming(to) } else { 0.0 };
+            let committed = self.committed(to);
+            if committed > traits.margin * defence {
+                return None;
+            }
+            let share = if is_enemy || defence > HANDFUL { traits.share } else { Share::Half };
+            let need = (traits.margin * (defence + help) - committed).max(HANDFUL / 2.0);
+            let (from, farthest) = self.gather(to, need, share)?;
+            // Planets that shorten the front are worth more than those that stick out of it.
+            let snugness =
+                outlook.neighbours(to).filter(|&other| outlook.is_friendly(other)).count();
+            let grudge = if outlook.is_leaders(to) { traits.leader_bias } else { 1.0 };
+            let worth = outlook.richness(to).sqrt() * (1 + snugness) as f32 * grudge;
+            let appeal = worth / ((need + 150.0) * (farthest + 200.0));
+            let timing = if traits.together { Timing::Together } else { Timing::Now };
+            Some((appeal, Order::Send { from, share, to, timing }))
+        });
+        plans.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, order)| order)
+    }
+
+    /// The nearest planets that can spare the strength between them, and how far the last is.
+    fn gather(&self, to: PlanetId, need: f32, share: Share) -> Option<(Vec<Source>, f32)> {
+        let Outlook { chart, view, team, .. } = self.outlook;
+        let mut sources: Vec<_> = (self.outlook.own.iter())
+            .map(|&planet| {
+                (planet, view.garrison(planet, team).strength as f32, chart.distance(planet, to))
+            })
+            .filter(|&(planet, garrison, distance)| {
+                let is_busy = self.outlook.threat(planet) > 0.25 * garrison;
+                planet != to && garrison >= HANDFUL && distance <= self.traits.reach && !is_busy
+            })
+            .collect();
+        sources.sort_by(|a, b| a.2.total_cmp(&b.2));
+        let (mut from, mut strength, mut farthest) = (Vec::new(), 0.0, 0.0);
+        for (planet, garrison, distance) in sources {
+            if strength < need * OVERKILL {
+                from.push(Source::Planet(planet));
+                (strength, farthest) =
+                    (strength + garrison * share.percent() as f32 / 100.0, distance);
+            }
+        }
+        (strength >= need).then_some((from, farthest))
+    }
+
+    fn release(&self) -> Option<Order> {
+        let is_idle = |fleet: &Fleet| {
+            fleet.task == FleetTask::Holding && self.outlook.threat(fleet.next) == 0.0
+        };
+        let idle: Vec<_> = self.fleets().filter(|(_, fleet)| is_idle(fleet)).collect();
+        let is_overdue = idle.iter().any(|(_, fleet)| self.now.since(fleet.arrives) > IDLE);
+        is_overdue.then(|| Order::Release {
+            from: idle.iter().map(|&(id, _)| Source::Fleet(id)).collect(),
+        })
+    }
+
+    /// The average strength of a neighbour's fighters gives its mix away.
+    fn choose_mix(&self) -> Option<Order> {
+        let Outlook { view, team, .. } = self.outlook;
+        let neighbours = self.outlook.frontier.iter().filter_map(|&planet| view.owner(planet));
+        let rival = neighbours
+            .map(|other| view.scores[other.index()].fighters)
+            .max_by_key(|might| might.strength);
+        let wanted = match rival
+            .filter(|_| self.traits.counters)
+            .map(|it| it.strength as f32 / it.ships as f32)
+        {
+            Some(..1.3) => Mix::Heavy,
+            Some(3.0..) => Mix::Swarm,
+            _ => self.traits.mix,
+        };
+        (wanted != view.teams[team.index()].mix).then_some(Order::Mix(wanted))
+    }
+
+    /// Only a planet with empty moons is given a role, since rebuilding is slow.
+    fn give_roles(&self) -> Option<Order> {
+        let outlook = &self.outlook;
+        let is_open = |planet: &PlanetId| {
+            let has_room = outlook.view.moons[planet.index()]
+                .iter()
+                .any(|moon| moon.holds.standing().is_none());
+            self.traits.gives_roles
+                && has_room
+                && outlook.view.planets[planet.index()].role == PlanetRole::Auto
+        };
+        let role_for = |planet| match outlook
+            .neighbours(planet)
+            .filter(|&other| outlook.is_enemy(other))
+            .count()
+        {
+            2.. => PlanetRole::Fortress,
+            _ => PlanetRole::Forge,
+        };
+        let mut open = outlook.own.iter().copied().filter(is_open).peekable();
+        let role = role_for(*open.peek()?);
+        Some(Order::Role {
+            planets: open.filter(|&planet| role_for(planet) == role).collect(),
+            role,
+        })
+    }
+}

@@ -1,0 +1,126 @@
+//! The autopilot of a game with lanes: guard the border, grow a little at a time, and make one
+//! war at once.
+//!
+//! A fighter option's importance is a share of the team's strength, and a worker option's is a
+//! head count.
+
+use myriad_protocol::{PlanetId, ShipRole};
+
+use super::markets::Markets;
+use super::{Outlook, Plan, chores};
+use crate::ships::Goal;
+
+const GUARD_ENEMY_BORDER: f32 = 1.0;
+const GUARD_NEUTRAL_BORDER: f32 = 0.4;
+const ESCORT: f32 = 0.4;
+/// An offensive, as a multiple of all the guards together.
+const OFFENSIVE: f32 = 2.0;
+/// The share of its supply that a team needs to begin an offensive, and to keep one up.
+const SUPPLY_TO_ATTACK: [f32; 2] = [0.7, 0.45];
+const CAPTORS: f32 = 10.0;
+const BUILDERS: f32 = 7.0;
+/// The autopilot takes on one more neutral planet at a time for this many that it has.
+const PLANETS_PER_VENTURE: usize = 5;
+
+pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
+    let setting = outlook.setting;
+    let posts = posts(outlook);
+    if outlook.autopilot.defence {
+        posts
+            .iter()
+            .for_each(|&(planet, weight)| plan.fighters.offer(setting, Goal::Hold(planet), weight));
+    }
+    plan.offensive = offensive(outlook, plan.offensive);
+    if let Some(planet) = plan.offensive {
+        plan.fighters.offer(
+            setting,
+            Goal::Hold(planet),
+            plan.fighters.total().max(1.0) * OFFENSIVE,
+        );
+        plan.workers.offer(setting, Goal::Capture(planet), 2.0 * CAPTORS);
+    }
+    for planet in ventures(outlook) {
+        plan.fighters.offer(setting, Goal::Hold(planet), ESCORT);
+        plan.workers.offer(setting, Goal::Capture(planet), CAPTORS);
+    }
+    let is_safe = |planet| outlook.enemies(planet) <= 0.2 * outlook.friends(planet);
+    for &planet in outlook.own.iter().filter(|&&planet| is_safe(planet)) {
+        if let Some(job) = chores::building_job(outlook, planet) {
+            plan.workers.offer(setting, job, BUILDERS);
+        }
+    }
+    // The rest wait near the border, where the next job will be.
+    let score = &outlook.view.scores[outlook.team.index()];
+    let shelters: Vec<_> =
+        posts.iter().map(|&(planet, _)| planet).filter(|&planet| is_safe(planet)).collect();
+    let shelters = if shelters.is_empty() { &outlook.own } else { &shelters };
+    let each = (score.workers as f32 - plan.workers.total()).max(0.5) / shelters.len() as f32;
+    shelters.iter().for_each(|&planet| plan.workers.offer(setting, Goal::Hold(planet), each));
+
+    plan.markets = Markets::survey(outlook, |_| 1.0);
+    let planets = outlook.own.len() as f32;
+    let shortage = |had: u32, wanted: f32| (1.0 - had as f32 / wanted).max(0.0);
+    plan.production = chores::production(outlook, |role| match role {
+        ShipRole::Fighter => 1.0,
+        ShipRole::Worker => 2.0 * shortage(score.workers, 24.0 + 7.0 * planets),
+        ShipRole::Trader if planets < 2.0 || !outlook.autopilot.economy => 0.0,
+        ShipRole::Trader => 0.4 * shortage(score.traders, 5.0 * planets),
+    });
+}
+
+/// The friendly planets that want guarding, and how much.
+fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
+    let strength = outlook.view.scores[outlook.team.index()].fighters.strength as f32;
+    let usual_guard = (strength / 6.0).max(50.0);
+    let friendly = outlook.chart.planet_ids().filter(|&planet| outlook.is_friendly(planet));
+    let weigh = |planet| {
+        let border = outlook.neighbours(planet).map(|other| match outlook.view.owner(other) {
+            None => GUARD_NEUTRAL_BORDER,
+            Some(_) if outlook.is_enemy(other) => GUARD_ENEMY_BORDER,
+            Some(_) => 0.0,
+        });
+        let weight = border.fold(0.0, f32::max)
+            + (0.5 * outlook.looming(planet) / usual_guard).min(2.0)
+            + (3.0 * outlook.threat(planet) / usual_guard).min(10.0);
+        let is_own = outlook.view.owner(planet) == Some(outlook.team);
+        (planet, if is_own { weight } else { weight / 4.0 })
+    };
+    friendly.map(weigh).filter(|&(_, weight)| weight > 0.05).collect()
+}
+
+/// The neutral planets to take now: rich, near home, and those already begun.
+fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
+    let home = outlook.chart.team(outlook.team).home;
+    let appeal = |planet: PlanetId| {
+        let is_begun = outlook.view.force(planet, outlook.team).workers > 2;
+        let remoteness = outlook.chart.distance(home, planet) + 100.0;
+        outlook.richness(planet).sqrt() / remoteness * if is_begun { 4.0 } else { 1.0 }
+    };
+    let is_open = |&planet: &PlanetId| {
+        !outlook.is_enemy(planet)
+            && outlook.may_take(planet)
+            && outlook.threat(planet) <= outlook.friends(planet) + 30.0
+    };
+    let mut open: Vec<_> = outlook.frontier.iter().copied().filter(is_open).collect();
+    open.sort_by(|&a, &b| appeal(b).total_cmp(&appeal(a)));
+    open.into_iter().take(1 + outlook.own.len() / PLANETS_PER_VENTURE)
+}
+
+/// The softest enemy planet, if the team is strong enough for it. It sticks with the `present` one.
+fn offensive(outlook: &Outlook, present: Option<PlanetId>) -> Option<PlanetId> {
+    let score = &outlook.view.scores[outlook.team.index()];
+    let needed = SUPPLY_TO_ATTACK[usize::from(present.is_some())];
+    if !outlook.autopilot.offence || (score.supply_used as f32) < needed * score.supply_cap as f32 {
+        return None;
+    }
+    let defence = |planet| outlook.enemies(planet) + outlook.turrets(planet);
+    let cost = |&planet: &PlanetId| {
+        let habit = if present == Some(planet) { 0.25 } else { 1.0 };
+        let grudge = if outlook.is_leaders(planet) { 0.4 } else { 1.0 };
+        let guard = defence(planet) + 0.3 * outlook.looming(planet) + 50.0;
+        (guard / outlook.richness(planet).sqrt().max(1.0) * habit * grudge).to_bits()
+    };
+    let is_in_reach = |&planet: &PlanetId| defence(planet) < 0.5 * score.fighters.strength as f32;
+    let is_held = |&planet: &PlanetId| outlook.is_enemy(planet) || outlook.enemies(planet) > 30.0;
+    outlook.frontier.iter().copied().filter(is_held).filter(is_in_reach).min_by_key(cost)
+}

@@ -1,0 +1,187 @@
+//! The AI, in two layers. A team's plan lists weighted options, which every unclaimed ship picks
+//! from by itself. A commander, if the seat has one, gives orders on top as a player would.
+//!
+//! Both read the strategic view, and nothing of other teams that a player cannot see.
+
+mod chores;
+mod commander;
+mod fronts;
+mod markets;
+mod options;
+mod personality;
+mod swarm;
+
+pub(crate) use commander::Directive;
+use legion::{Resources, system};
+use markets::Markets;
+use myriad_protocol::{Autopilot, Chart, PlanetId, Strategic, TeamId, Tick, Ticks};
+pub(crate) use options::Options;
+pub use personality::Personality;
+use serde::Serialize;
+
+use crate::Scenario;
+use crate::planets::can_capture;
+use crate::rules::Doctrine;
+use crate::schedule::{ScheduleBuilder, Stage};
+use crate::setting::Setting;
+use crate::ships::{Census, Goal};
+
+/// Teams take turns, so that each plans twice a second.
+const PERIOD: u32 = 15;
+
+pub(crate) fn install(
+    schedule: &mut ScheduleBuilder,
+    resources: &mut Resources,
+    setting: &Setting,
+) {
+    resources.insert(Plans(setting.chart.team_ids().map(|_| Plan::default()).collect()));
+    schedule.add_event::<Directive>(resources);
+    schedule.add(Stage::Planning, plan_teams_system());
+    schedule.add(Stage::Planning, commander::command_teams_system()).every(Ticks(PERIOD));
+}
+
+/// By team.
+#[derive(Serialize)]
+pub(crate) struct Plans(pub Vec<Plan>);
+
+#[derive(Default, Serialize)]
+pub(crate) struct Plan {
+    pub fighters: Options,
+    pub workers: Options,
+    pub markets: Markets,
+    /// A weight for each type of ship.
+    pub production: Vec<f32>,
+    pub rally_points: Vec<PlanetId>,
+    /// The enemy planet that the autopilot has set its mind on.
+    offensive: Option<PlanetId>,
+}
+
+/// The war as one team sees it.
+struct Outlook<'a> {
+    setting: &'a Setting,
+    chart: &'a Chart,
+    view: &'a Strategic,
+    team: TeamId,
+    /// With every switch on if the team is unattended.
+    autopilot: Autopilot,
+    own: Vec<PlanetId>,
+    /// The planets that it could capture and that have a lane to a friendly one.
+    frontier: Vec<PlanetId>,
+}
+
+impl<'a> Outlook<'a> {
+    fn new(setting: &'a Setting, view: &'a Strategic, team: TeamId) -> Self {
+        let chart = &*setting.chart;
+        let state = view.teams[team.index()];
+        let friendly = chart.planet_ids().filter(|&planet| view.is_friendly(chart, planet, team));
+        let mut frontier: Vec<_> =
+            friendly.flat_map(|planet| &view.lanes[planet.index()]).copied().collect();
+        frontier.sort_unstable();
+        frontier.dedup();
+        frontier.retain(|&planet| can_capture(setting, view, planet, team));
+        Self {
+            setting,
+            chart,
+            view,
+            team,
+            autopilot: if state.unattended { Autopilot::FULL } else { state.autopilot },
+            own: chart.planet_ids().filter(|&planet| view.owner(planet) == Some(team)).collect(),
+            frontier,
+        }
+    }
+
+    fn neighbours(&self, planet: PlanetId) -> impl Iterator<Item = PlanetId> + Clone + use<'a> {
+        self.view.lanes[planet.index()].iter().copied()
+    }
+
+    fn is_friendly(&self, planet: PlanetId) -> bool {
+        self.view.is_friendly(self.chart, planet, self.team)
+    }
+
+    fn is_enemy(&self, planet: PlanetId) -> bool {
+        self.view.owner(planet).is_some() && !self.is_friendly(planet)
+    }
+
+    /// Whether the autopilot's switches let it go for this planet.
+    fn may_take(&self, planet: PlanetId) -> bool {
+        if self.is_enemy(planet) { self.autopilot.offence } else { self.autopilot.expansion }
+    }
+
+    fn enemies(&self, planet: PlanetId) -> f32 {
+        self.view.enemies_at(self.chart, planet, self.team).strength as f32
+    }
+
+    fn friends(&self, planet: PlanetId) -> f32 {
+        self.view.friends_at(self.chart, planet, self.team).strength as f32
+    }
+
+    fn turrets(&self, planet: PlanetId) -> f32 {
+        self.view.turrets(self.chart, planet).strength as f32
+    }
+
+    /// The enemy strength at the planet, or in fleets flying to it if that is more. The two
+    /// cannot be added, because a fleet that is nearly there is in both.
+    fn threat(&self, planet: PlanetId) -> f32 {
+        let hostile =
+            self.view.fleets.values().filter(|fleet| !self.chart.allied(fleet.team, self.team));
+        let inbound: u32 =
+            hostile.filter(|fleet| fleet.next == planet).map(|fleet| fleet.might.strength).sum();
+        self.enemies(planet).max(inbound as f32)
+    }
+
+    /// The enemy strength one lane away.
+    fn looming(&self, planet: PlanetId) -> f32 {
+        self.neighbours(planet)
+            .filter(|&other| self.is_enemy(other))
+            .map(|other| self.enemies(other))
+            .sum()
+    }
+
+    fn richness(&self, planet: PlanetId) -> f32 {
+        self.chart.planet(planet).income.iter().sum()
+    }
+
+    /// The planets of the team's alliance.
+    fn holdings_of(&self, team: TeamId) -> u32 {
+        let allies = self.chart.team_ids().filter(|&other| self.chart.allied(team, other));
+        allies.map(|ally| self.view.scores[ally.index()].planets).sum()
+    }
+
+    /// The planet's owner is well ahead of this team, or about to win.
+    fn is_leaders(&self, planet: PlanetId) -> bool {
+        let Some(owner) = self.view.owner(planet) else { return false };
+        let theirs = self.holdings_of(owner);
+        let is_near_victory =
+            self.view.standing.planets_to_win.is_some_and(|line| theirs + 2 >= line);
+        theirs > self.holdings_of(self.team)
+            && is_near_victory
+            && self.chart.team_ids().all(|other| self.holdings_of(other) <= theirs)
+    }
+}
+
+#[system]
+fn plan_teams(
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] view: &Strategic,
+    #[resource] census: &Census,
+    #[resource] plans: &mut Plans,
+) {
+    for (team, plan) in setting.chart.team_ids().zip(&mut plans.0) {
+        if !(now.0 + u32::from(team.0)).is_multiple_of(PERIOD) && !plan.production.is_empty() {
+            continue;
+        }
+        let outlook = Outlook::new(setting, view, team);
+        plan.fighters.clear();
+        plan.workers.clear();
+        match setting.figures.ai.doctrine {
+            Doctrine::Fronts if setting.scenario == Scenario::Fresh => fronts::plan(&outlook, plan),
+            Doctrine::Fronts | Doctrine::Swarm => swarm::plan(&outlook, census, plan),
+        }
+        chores::honour_orders(&outlook, plan);
+        if let Scenario::Brawl { .. } = setting.scenario {
+            plan.fighters.clear();
+            plan.fighters.offer(setting, Goal::Hold(crate::scenario::arena(setting)), 1.0);
+        }
+    }
+}

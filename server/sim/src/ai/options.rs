@@ -1,0 +1,165 @@
+//! A team's weighted options, and how one ship picks among them.
+
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use myriad_protocol::Tick;
+use serde::Serialize;
+
+use crate::dice::Purpose;
+use crate::rules::AiRules;
+use crate::setting::Setting;
+use crate::ships::Goal;
+
+/// 1 / -ln u for u evenly spread over (0, 1).
+static RACE: LazyLock<[f32; 1024]> =
+    LazyLock::new(|| std::array::from_fn(|step| -1.0 / libm::logf((step as f32 + 0.5) / 1024.0)));
+
+#[derive(Default, Serialize)]
+pub(crate) struct Options(Vec<Offer>);
+
+#[derive(Serialize)]
+struct Offer {
+    goal: Goal,
+    position: Vec3,
+    importance: f32,
+    /// The same for as long as the option is on offer, so that a ship's liking for it is too.
+    salt: u32,
+    /// It draws no ship, and only keeps those that it has.
+    only_keeps: bool,
+}
+
+impl Options {
+    pub(super) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Offering a goal twice keeps the greater importance.
+    pub(super) fn offer(&mut self, setting: &Setting, goal: Goal, importance: f32) {
+        self.add(setting, goal, importance, false);
+    }
+
+    /// Lets the ships that have this goal stay with it, without drawing others.
+    pub(super) fn allow(&mut self, setting: &Setting, goal: Goal, importance: f32) {
+        self.add(setting, goal, importance, true);
+    }
+
+    pub(super) fn total(&self) -> f32 {
+        self.0.iter().map(|offer| offer.importance).sum()
+    }
+
+    fn add(&mut self, setting: &Setting, goal: Goal, importance: f32, only_keeps: bool) {
+        if let Some(known) = self.0.iter_mut().find(|offer| offer.goal == goal) {
+            known.importance = known.importance.max(importance);
+        } else if importance > 0.0 {
+            let planet = goal.planet();
+            let is_job = Tick(u32::from(!matches!(goal, Goal::Hold(_))));
+            let salt = setting.dice(planet.0.into(), is_job, Purpose::Option).word();
+            let position = setting.chart.planet(planet).position;
+            self.0.push(Offer { goal, position, importance, salt, only_keeps });
+        }
+    }
+
+    /// The goal for a ship at `position`. Unless it `is_free`, it keeps its `present` one for
+    /// anything less than a much better one.
+    ///
+    /// Each option runs a race with a handicap that is fixed for this ship (rendezvous hashing).
+    /// Ships split in proportion to the weights, and a change to one weight moves only the ships
+    /// that it must. One fixed number against running totals would reshuffle the whole team.
+    pub(crate) fn choose(
+        &self,
+        ai: &AiRules,
+        luck: u32,
+        position: Vec3,
+        present: Goal,
+        is_free: bool,
+    ) -> Option<Goal> {
+        let (race, per_square) = (&*RACE, 1.0 / (ai.near * ai.near));
+        let (mut best, mut best_score, mut best_weight) = (None, 0.0, 0.0);
+        let mut present_importance = None;
+        for offer in &self.0 {
+            if offer.goal == present {
+                present_importance = Some(offer.importance);
+            } else if offer.only_keeps {
+                continue;
+            }
+            let nearness = (1.0 - offer.position.distance_squared(position) * per_square).max(0.0);
+            let weight = offer.importance * (ai.far_weight + (1.0 - ai.far_weight) * nearness);
+            let hash = u64::from(luck ^ offer.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let score = weight * race[(hash >> 54) as usize];
+            if score > best_score {
+                (best, best_score, best_weight) = (Some(offer.goal), score, weight);
+            }
+        }
+        match present_importance {
+            Some(importance) if !is_free && best_weight <= ai.switch_factor * importance => {
+                Some(present)
+            }
+            _ => best,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use myriad_protocol::PlanetId;
+
+    use super::*;
+    use crate::dice::scramble;
+    use crate::{MatchSetup, Rules};
+
+    const FAR_AWAY: Vec3 = Vec3::splat(9000.0);
+    const ELSEWHERE: Goal = Goal::Hold(PlanetId(40));
+
+    fn setting() -> Setting {
+        let setup = MatchSetup::new(Rules::preset("classic").unwrap(), 4, 1).unwrap();
+        Setting::new(&setup, setup.chart().unwrap(), 1)
+    }
+
+    /// The planet that each of 20,000 ships picks.
+    fn picks(setting: &Setting, importances: &[f32], at: Vec3, present: Goal) -> Vec<usize> {
+        let mut options = Options::default();
+        for (planet, &importance) in (0..).map(PlanetId).zip(importances) {
+            options.offer(setting, Goal::Hold(planet), importance);
+        }
+        let pick =
+            |ship| options.choose(&setting.figures.ai, scramble(ship) as u32, at, present, false);
+        (0..20_000).map(|ship| pick(ship).unwrap().planet().index()).collect()
+    }
+
+    fn share(picks: &[usize], planet: usize) -> f32 {
+        picks.iter().filter(|&&pick| pick == planet).count() as f32 / picks.len() as f32
+    }
+
+    #[test]
+    fn ships_split_in_proportion_to_importance() {
+        let picks = picks(&setting(), &[0.1, 0.0, 0.6, 0.3], FAR_AWAY, ELSEWHERE);
+        for (planet, expected) in [0.1, 0.0, 0.6, 0.3].into_iter().enumerate() {
+            assert!((share(&picks, planet) - expected).abs() < 0.015, "planet {planet}");
+        }
+    }
+
+    #[test]
+    fn an_option_close_by_weighs_ten_times_as_much() {
+        let setting = setting();
+        let picks = picks(&setting, &[1.0, 1.0], setting.chart.planets[0].position, ELSEWHERE);
+        assert!((share(&picks, 0) - 10.0 / 11.0).abs() < 0.015);
+    }
+
+    #[test]
+    fn raising_one_weight_moves_ships_only_to_that_option() {
+        let setting = setting();
+        let before = picks(&setting, &[1.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
+        let after = picks(&setting, &[2.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
+        assert_ne!(before, after);
+        assert!(before.iter().zip(&after).all(|(was, is)| was == is || *is == 0));
+    }
+
+    #[test]
+    fn a_ship_under_way_switches_only_for_twice_the_importance() {
+        let (setting, bound_for) = (setting(), Goal::Hold(PlanetId(0)));
+        assert_eq!(share(&picks(&setting, &[1.0, 19.0], FAR_AWAY, bound_for), 1), 0.0);
+        assert!(share(&picks(&setting, &[1.0, 21.0], FAR_AWAY, bound_for), 1) > 0.9);
+    }
+}

@@ -1,0 +1,110 @@
+//! The figures that make one AI seat play unlike another.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use myriad_protocol::{Autopilot, Mix, Share};
+use serde::{Deserialize, Serialize};
+
+use crate::SetupError;
+use crate::rules::{Fault, Source, check_numbers, merge};
+
+const BASE: &str = include_str!("../../personalities/normal.toml");
+const FILES: [&str; 7] = [
+    include_str!("../../personalities/easy.toml"),
+    BASE,
+    include_str!("../../personalities/hard.toml"),
+    include_str!("../../personalities/raider.toml"),
+    include_str!("../../personalities/warden.toml"),
+    include_str!("../../personalities/autopilot.toml"),
+    include_str!("../../personalities/idle.toml"),
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Personality {
+    name: String,
+    pub(super) traits: Arc<Traits>,
+}
+
+/// `personalities/normal.toml` explains each.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Traits {
+    description: String,
+    pub orders_per_minute: f32,
+    #[serde(with = "Switches")]
+    autopilot: Autopilot,
+    pub mix: Mix,
+    pub counters: bool,
+    pub expands: bool,
+    pub defends: bool,
+    pub gives_roles: bool,
+    pub together: bool,
+    pub share: Share,
+    pub reach: f32,
+    pub margin: f32,
+    pub caution: f32,
+    pub retreat_below: f32,
+    pub leader_bias: f32,
+    pub peace_seconds: f32,
+    pub concedes: bool,
+}
+
+/// So that a misspelt switch is refused rather than ignored.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Autopilot", deny_unknown_fields)]
+struct Switches {
+    economy: bool,
+    expansion: bool,
+    defence: bool,
+    offence: bool,
+}
+
+impl Personality {
+    pub const NAMES: &[&str] = &["easy", "normal", "hard", "raider", "warden", "autopilot", "idle"];
+
+    /// One of [`Self::NAMES`], in any letter case.
+    pub fn named(name: &str) -> Result<Self, SetupError> {
+        let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
+        let index = index.ok_or_else(|| SetupError::UnknownAi(name.to_owned()))?;
+        Self::build(Self::NAMES[index], &Source::built_in(FILES[index]))
+    }
+
+    /// A built-in personality, or else a TOML file of changes to `normal`, named after the file.
+    pub fn load(name_or_file: &str) -> Result<Self, SetupError> {
+        Self::named(name_or_file).or_else(|unknown| {
+            let path = Path::new(name_or_file);
+            if !path.exists() && path.extension().is_none() {
+                return Err(unknown);
+            }
+            Self::build(
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+                &Source::read(path)?,
+            )
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn description(&self) -> &str {
+        &self.traits.description
+    }
+
+    pub(crate) fn autopilot(&self) -> Autopilot {
+        self.traits.autopilot
+    }
+
+    fn build(name: &str, changes: &Source) -> Result<Self, SetupError> {
+        let mut table = Source::built_in(BASE).parse()?;
+        merge(&mut table, changes.parse()?);
+        let traits: Traits = changes.deserialize(&table)?;
+        check_numbers(&table).map_err(|fault| changes.blame(fault))?;
+        if traits.orders_per_minute > 120.0 {
+            let (key, problem) = ("orders_per_minute".into(), "must be from 0 to 120".into());
+            return Err(changes.blame(Fault { key, problem }));
+        }
+        Ok(Self { name: name.to_owned(), traits: Arc::new(traits) })
+    }
+}

@@ -1,0 +1,117 @@
+//! The classic doctrine: everything known is an option, weighed by a product of scores.
+
+use myriad_protocol::{MoonUse, PlanetId, ShipRole};
+
+use super::markets::Markets;
+use super::{Outlook, Plan, chores};
+use crate::rules::Floors;
+use crate::ships::{Census, Goal};
+
+/// Each from 0 to 1, against the highest among the planets that the team knows.
+#[derive(Clone, Copy, Default)]
+struct Scores {
+    threat: f32,
+    cover: f32,
+    richness: f32,
+    closeness: f32,
+}
+
+impl Floors {
+    fn factors(&self, scores: Scores) -> impl Iterator<Item = f32> + Clone {
+        let scored = [
+            (self.threat, scores.threat),
+            (self.cover, scores.cover),
+            (self.richness, scores.richness),
+            (self.closeness, scores.closeness),
+            (self.weight, 0.0),
+        ];
+        scored.into_iter().filter_map(|(floor, score)| Some(score.max(floor?).min(1.0)))
+    }
+
+    fn importance(&self, scores: Scores) -> f32 {
+        self.factors(scores).product()
+    }
+}
+
+pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
+    let (setting, ai) = (outlook.setting, &outlook.setting.figures.ai);
+    let known = score(outlook);
+    let (own, frontier) = known.split_at(outlook.own.len());
+    let mut attacks = false;
+    for &(planet, scores) in frontier.iter().filter(|(planet, _)| outlook.may_take(*planet)) {
+        plan.fighters.offer(setting, Goal::Hold(planet), ai.attack.importance(scores));
+        plan.workers.offer(setting, Goal::Capture(planet), ai.capture.importance(scores));
+        attacks = true;
+    }
+    for &(planet, scores) in own {
+        if outlook.autopilot.defence {
+            // An option with fewer factors would otherwise win for that alone.
+            let lacking =
+                ai.attack.factors(scores).count().saturating_sub(ai.defend.factors(scores).count());
+            let largest = ai.defend.factors(scores).fold(0.0, f32::max);
+            let padding: f32 =
+                std::iter::repeat_n(largest, if attacks { lacking } else { 0 }).product();
+            plan.fighters.offer(
+                setting,
+                Goal::Hold(planet),
+                ai.defend.importance(scores) * padding,
+            );
+        }
+        if let Some(job) = chores::building_job(outlook, planet) {
+            let moons = &outlook.view.moons[planet.index()];
+            let empty =
+                moons.iter().filter(|moon| !matches!(moon.holds, MoonUse::Building { .. })).count();
+            let room = empty.max(1) as f32 / moons.len() as f32;
+            plan.workers.offer(setting, job, ai.build.importance(scores) * room);
+        }
+    }
+    let scores_of = |planet| own.iter().find(|(own, _)| *own == planet).map(|&(_, scores)| scores);
+    plan.markets = Markets::survey(outlook, |planet| {
+        ai.trade.importance(scores_of(planet).unwrap_or_default())
+    });
+    plan.production = chores::production(outlook, |role| demand(outlook, census, role));
+}
+
+/// The team's own planets, then its frontier.
+fn score(outlook: &Outlook) -> Vec<(PlanetId, Scores)> {
+    let link = |planet| {
+        let friendly = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
+        friendly.map(|other| outlook.chart.distance(planet, other)).fold(f32::INFINITY, f32::min)
+    };
+    let measure = |&planet| {
+        let closeness = if outlook.is_friendly(planet) { 0.0 } else { link(planet) };
+        let (threat, cover, richness) =
+            (outlook.enemies(planet), outlook.friends(planet), outlook.richness(planet));
+        (planet, Scores { threat, cover, richness, closeness })
+    };
+    let mut known: Vec<_> = outlook.own.iter().chain(&outlook.frontier).map(measure).collect();
+    let highest = |score: fn(&Scores) -> f32| {
+        known.iter().map(|(_, it)| score(it)).fold(f32::MIN_POSITIVE, f32::max)
+    };
+    let (threat, cover) = (highest(|it| it.threat), highest(|it| it.cover));
+    let (richness, link) = (highest(|it| it.richness), highest(|it| it.closeness));
+    for (_, scores) in &mut known {
+        scores.threat /= threat;
+        scores.cover /= cover;
+        scores.richness /= richness;
+        scores.closeness = 1.0 - scores.closeness / link;
+    }
+    known
+}
+
+fn demand(outlook: &Outlook, census: &Census, role: ShipRole) -> f32 {
+    let demand = &outlook.setting.figures.ai.demand;
+    let score = &outlook.view.scores[outlook.team.index()];
+    let worth = || census.total(&outlook.setting.units, outlook.team, role, |ship| ship.worth);
+    let (own, known) =
+        (outlook.own.len() as f32, (outlook.own.len() + outlook.frontier.len()) as f32);
+    let (wanted, had) = match role {
+        ShipRole::Fighter => {
+            (demand.fighters * (score.workers + score.traders) as f32, score.fighters.ships as f32)
+        }
+        ShipRole::Worker => (demand.workers * known, worth()),
+        ShipRole::Trader if own < 2.0 => return 0.0,
+        ShipRole::Trader => (demand.traders * own, worth()),
+    };
+    if had > 0.0 { wanted / had } else { demand.first }
+}

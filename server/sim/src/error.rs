@@ -1,0 +1,32 @@
+//! Why a match cannot be set up.
+
+use std::ops::RangeInclusive;
+
+use crate::rules::suggest;
+use crate::setup::MAX_SHIPS;
+use crate::{Personality, Rules};
+
+/// Always the fault of the input, and always one sentence.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    #[error("there is no preset {0:?}; {hint}", hint = suggest(.0, &Rules::PRESETS))]
+    UnknownPreset(String),
+    #[error("there is no AI or file {0:?}; {hint}", hint = suggest(.0, Personality::NAMES))]
+    UnknownAi(String),
+    #[error("cannot read {file}: {cause}")]
+    Unreadable { file: String, cause: String },
+    #[error("{file}{}: {problem}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
+    Invalid { file: String, line: Option<usize>, problem: String },
+    #[error("{preset} is for {} to {} teams, not {teams}", .range.start(), .range.end())]
+    Teams { preset: String, teams: usize, range: RangeInclusive<usize> },
+    #[error("all teams are in one alliance, so there is nobody to fight; put one on another side")]
+    NoEnemies,
+    #[error("a war of {teams} teams needs from {teams} to {MAX_SHIPS} ships, not {ships}")]
+    Ships { ships: u32, teams: usize },
+    #[error(
+        "{planets} planets for {teams} teams do not fit {spacing} units apart with lanes between \
+         them; raise galaxy.radius, or change the number of planets or teams"
+    )]
+    Crowded { planets: usize, teams: usize, spacing: f32 },
+}

@@ -1,0 +1,66 @@
+//! What the simulation tells the outside about what happened. Nothing here affects the match.
+
+use myriad_protocol::pages::Tier;
+use myriad_protocol::{PlanetId, Ship, Shot};
+
+use crate::Berth;
+use crate::ships::Body;
+
+/// A change in what can be seen of one ship.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sighting {
+    /// It is new, or has a new course, zone or step of health.
+    Seen { berth: Berth, zone: PlanetId, tier: Tier, ship: Ship },
+    /// Its berth is free for another. A ship that has not `died` has only gone out of sight.
+    Gone { berth: Berth, died: bool },
+}
+
+/// Counts since the match began.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Totals {
+    pub shots: u64,
+    /// Ships that were shot down.
+    pub deaths: u64,
+    pub captures: u64,
+    /// By building type.
+    pub buildings_built: Vec<u64>,
+    /// Cargoes delivered.
+    pub trades: u64,
+}
+
+/// Keeps nothing until somebody watches.
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub watched: bool,
+    pub sightings: Vec<Sighting>,
+    pub shots: Vec<(PlanetId, Shot)>,
+}
+
+impl Sighting {
+    pub(crate) fn of(berth: Berth, body: &Body) -> Self {
+        Self::Seen { berth, zone: body.zone, tier: body.tier, ship: body.ship }
+    }
+}
+
+impl Journal {
+    #[inline]
+    pub(crate) fn seen(&mut self, berth: Berth, body: &Body) {
+        if self.watched {
+            self.sightings.push(Sighting::of(berth, body));
+        }
+    }
+
+    pub(crate) fn died(&mut self, berth: Berth) {
+        if self.watched {
+            self.sightings.push(Sighting::Gone { berth, died: true });
+        }
+    }
+
+    #[inline]
+    pub(crate) fn shot(&mut self, zone: PlanetId, shot: Shot) {
+        if self.watched {
+            self.shots.push((zone, shot));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Workers take planets.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::{PlanetId, Strategic, TeamId, Tick};
+use serde::Serialize;
+
+use super::{Building, Holding, Lot, PERIOD, Siege};
+use crate::Scenario;
+use crate::columns::columns;
+use crate::dice::Purpose;
+use crate::journal::Totals;
+use crate::schedule::{Inbox, Outbox};
+use crate::setting::Setting;
+use crate::ships::Census;
+
+/// Event: a planet changes hands. It goes to nobody when its owner surrenders.
+#[derive(Serialize)]
+pub(crate) struct Transfer {
+    pub planet: PlanetId,
+    pub to: Option<TeamId>,
+}
+
+pub(crate) fn can_capture(
+    setting: &Setting,
+    view: &Strategic,
+    planet: PlanetId,
+    team: TeamId,
+) -> bool {
+    let chart = &setting.chart;
+    let has_lane = || view.lanes[planet.index()].iter().any(|&p| view.is_friendly(chart, p, team));
+    // In an endless war nobody can be knocked out.
+    let is_immune = setting.scenario != Scenario::Fresh && planet.index() < chart.teams.len();
+    !view.is_friendly(chart, planet, team)
+        && !view.teams[team.index()].defeated
+        && !is_immune
+        && (!setting.figures.capture.needs_lane || has_lane())
+}
+
+#[system]
+pub(super) fn capture_planets(
+    world: &mut SubWorld,
+    planets: &mut Query<&mut Holding>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] census: &Census,
+    #[resource] view: &Strategic,
+    #[resource] transfers: &mut Outbox<Transfer>,
+) {
+    let rules = &setting.figures.capture;
+    for (planet, holding) in setting.chart.planet_ids().zip(columns!(mut planets, world)) {
+        let besieger = holding.siege.map(|siege| siege.by);
+        // A tie goes to whoever leads already, then to the dice, and never to a team's number.
+        let leader = (census.zone(planet).iter())
+            .map(|presence| (presence.force.team, presence.capture_rate))
+            .filter(|&(team, rate)| rate > 0 && can_capture(setting, view, planet, team))
+            .max_by_key(|&(team, rate)| {
+                let luck = setting.dice(team.0.into(), *now, Purpose::CaptureTie).word();
+                (rate, Some(team) == besieger, luck)
+            });
+        let Some((team, rate)) = leader else {
+            holding.siege = holding.siege.and_then(|siege| {
+                let progress = siege.progress - PERIOD.seconds() / rules.decay_seconds;
+                (progress > 0.0).then_some(Siege { progress, stalled: false, ..siege })
+            });
+            continue;
+        };
+        let fresh = Siege { by: team, progress: 0.0, stalled: false };
+        let siege =
+            holding.siege.insert(holding.siege.filter(|siege| siege.by == team).unwrap_or(fresh));
+        let chart = &setting.chart;
+        let defenders = view.enemies_at(chart, planet, team) + view.turrets(chart, planet);
+        siege.stalled = rules.defenders_stall
+            && defenders.strength > view.friends_at(chart, planet, team).strength;
+        if !siege.stalled {
+            let shortest =
+                if holding.owner.is_some() { rules.owned_seconds } else { rules.neutral_seconds };
+            siege.progress += PERIOD.seconds() / (rules.work / rate as f32).max(shortest);
+        }
+        if siege.progress >= 1.0 {
+            holding.siege = None;
+            transfers.send(Transfer { planet, to: Some(team) });
+        }
+    }
+}
+
+#[system]
+pub(super) fn transfer_planets(
+    world: &mut SubWorld,
+    planets: &mut Query<&mut Holding>,
+    moons: &mut Query<&mut Building>,
+    #[resource] setting: &Setting,
+    #[resource] transfers: &Inbox<Transfer>,
+    #[resource] view: &mut Strategic,
+    #[resource] totals: &mut Totals,
+) {
+    for &Transfer { planet, to } in transfers.iter() {
+        let to = to.filter(|team| !view.teams[team.index()].defeated);
+        let holdings = columns!(mut planets, world);
+        let loser = holdings[planet.index()].owner;
+        holdings[planet.index()] = Holding { owner: to, ..Holding::default() };
+        // New ships would trickle to their deaths at a rally point that has fallen.
+        for holding in holdings.iter_mut().filter(|holding| holding.owner == loser) {
+            holding.rally = holding.rally.filter(|&point| point != planet);
+        }
+        for building in &mut columns!(mut moons, world)[setting.moons_of(planet)] {
+            building.planned = None;
+            match (&mut building.lot, to) {
+                (Lot::Standing(structure), Some(team)) => structure.owner = team,
+                (lot, _) => *lot = Lot::Empty,
+            }
+        }
+        // Routes and orders rely on ownership, so the view must not wait for its next refresh.
+        view.planets[planet.index()].owner = to;
+        totals.captures += u64::from(to.is_some());
+    }
+}

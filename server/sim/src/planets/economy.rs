@@ -1,0 +1,61 @@
+//! Planets earn, and their labs add to what they earn and build.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+
+use super::{Bonuses, Building, Economy, PERIOD};
+use crate::columns::columns;
+use crate::rules::{Goods, Research};
+use crate::setting::Setting;
+
+#[system]
+pub(super) fn earn_income(
+    world: &mut SubWorld,
+    planets: &mut Query<&mut Economy>,
+    moons: &mut Query<&Building>,
+    #[resource] setting: &Setting,
+) {
+    let (mut planet_world, moon_world) = world.split_for_query(planets);
+    let buildings = columns!(moons, &moon_world);
+    let storage = Goods::splat(setting.figures.galaxy.storage);
+    for (planet, economy) in
+        setting.chart.planet_ids().zip(columns!(mut planets, &mut planet_world))
+    {
+        economy.income = setting.chart.planet(planet).income.into();
+        economy.bonuses = Bonuses::NONE;
+        let standing = buildings[setting.moons_of(planet)].iter().filter_map(Building::standing);
+        for research in standing.filter_map(|it| setting.units.building(it.kind).research.as_ref())
+        {
+            economy.fund(research, setting.figures.limits.lab_bonus);
+        }
+        economy.stock = (economy.stock + economy.income * PERIOD.seconds()).min(storage);
+    }
+}
+
+impl Economy {
+    /// Pays only if all of `cost` is in stock.
+    pub(super) fn pay(&mut self, cost: Goods) -> bool {
+        let affordable = self.stock.cmpge(cost).all();
+        if affordable {
+            self.stock -= cost;
+        }
+        affordable
+    }
+
+    fn fund(&mut self, research: &Research, ceiling: f32) {
+        if !self.pay(research.upkeep * PERIOD.seconds()) {
+            return;
+        }
+        self.income += research.income;
+        let bonuses = &mut self.bonuses;
+        for (bonus, added) in [
+            (&mut bonuses.speed, research.speed),
+            (&mut bonuses.acceleration, research.acceleration),
+            (&mut bonuses.health, research.health),
+            (&mut bonuses.damage, research.damage),
+            (&mut bonuses.production, research.production),
+        ] {
+            *bonus = (*bonus + added).min(ceiling);
+        }
+    }
+}

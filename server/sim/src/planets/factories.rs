@@ -1,0 +1,163 @@
+//! Factories turn their planet's stock into ships.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tick, Ticks};
+use serde::Serialize;
+
+use super::{Bonuses, Building, Economy, Holding, Lot, PERIOD};
+use crate::ai::Plans;
+use crate::columns::columns;
+use crate::dice::{Dice, Purpose};
+use crate::rules::ShipRules;
+use crate::schedule::Outbox;
+use crate::setting::Setting;
+use crate::ships::{Census, Launch};
+
+/// What a factory is doing.
+#[derive(Clone, Copy, Serialize)]
+pub(super) enum Line {
+    Idle,
+    /// It has picked a ship that it cannot pay for yet.
+    Saving {
+        kind: ShipTypeId,
+        until: Tick,
+    },
+    Building {
+        kind: ShipTypeId,
+        bonuses: Bonuses,
+        seconds_left: f32,
+    },
+}
+
+/// What a team's caps still allow.
+#[derive(Clone, Copy)]
+struct Room {
+    fighters: bool,
+    civilians: bool,
+}
+
+impl Room {
+    fn of(team: TeamId, setting: &Setting, census: &Census, view: &Strategic) -> Self {
+        let limits = &setting.figures.limits;
+        if let Some(ships) = setting.scenario.ships() {
+            let open = census.ships() < ships;
+            return Self { fighters: open, civilians: open };
+        }
+        let cap = limits.supply_cap(view.scores[team.index()].planets);
+        let (fighters, all) = census.supply(&setting.units, team);
+        let open = census.ships() < limits.ships && all < cap && view.standing.outcome.is_none();
+        Self { fighters: open && fighters < cap * (1.0 - limits.civilian_share), civilians: open }
+    }
+
+    fn allows(self, ship: &ShipRules) -> bool {
+        if ship.role == ShipRole::Fighter { self.fighters } else { self.civilians }
+    }
+}
+
+struct Factory<'a> {
+    now: Tick,
+    setting: &'a Setting,
+    economy: &'a mut Economy,
+    weights: &'a [f32],
+    room: Room,
+    dice: Dice,
+}
+
+impl Factory<'_> {
+    /// Works for one period. Time left over from one ship goes into the next.
+    fn run(&mut self, line: &mut Line, mut launch: impl FnMut(ShipTypeId, Bonuses)) {
+        let mut seconds = PERIOD.seconds();
+        loop {
+            match line {
+                Line::Building { seconds_left, .. } if *seconds_left > seconds => {
+                    *seconds_left -= seconds;
+                    return;
+                }
+                &mut Line::Building { kind, bonuses, seconds_left } => {
+                    seconds -= seconds_left;
+                    launch(kind, bonuses);
+                    *line = Line::Idle;
+                }
+                Line::Idle => {
+                    let Some(kind) = self.pick() else { return };
+                    let patience = Ticks::from_seconds(self.setting.figures.limits.saving_seconds);
+                    *line = Line::Saving { kind, until: self.now + patience };
+                }
+                &mut Line::Saving { kind, until } => {
+                    let ship = self.setting.units.ship(kind);
+                    if self.now > until || !self.room.allows(ship) {
+                        *line = Line::Idle;
+                    } else if self.economy.pay(ship.cost) {
+                        let bonuses = self.economy.bonuses;
+                        let seconds_left = ship.build_seconds / bonuses.production;
+                        *line = Line::Building { kind, bonuses, seconds_left };
+                    } else {
+                        return;
+                    }
+                }
+            }
+        }
+    }
+
+    /// A draw among the ships that the planet can pay for now, or soon.
+    fn pick(&mut self) -> Option<ShipTypeId> {
+        let soon =
+            self.economy.stock + self.economy.income * self.setting.figures.limits.saving_seconds;
+        let weights = self.setting.units.ships.iter().zip(self.weights).map(|(ship, &weight)| {
+            if self.room.allows(ship) && soon.cmpge(ship.cost).all() { weight } else { 0.0 }
+        });
+        self.dice.draw(weights).map(|index| ShipTypeId(index as u8))
+    }
+}
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn run_factories(
+    world: &mut SubWorld,
+    moons: &mut Query<&mut Building>,
+    planets: &mut Query<(&Holding, &mut Economy)>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] census: &Census,
+    #[resource] view: &Strategic,
+    #[resource] plans: &Plans,
+    #[resource] launches: &mut Outbox<Launch>,
+) {
+    let (mut moon_world, mut planet_world) = world.split_for_query(moons);
+    let (holdings, economies) = columns!(mut planets, &mut planet_world);
+    let rooms: Vec<_> =
+        setting.chart.team_ids().map(|team| Room::of(team, setting, census, view)).collect();
+    for (moon, Building { planet, lot, .. }) in
+        columns!(mut moons, &mut moon_world).iter_mut().enumerate()
+    {
+        let Lot::Standing(structure) = lot else { continue };
+        let team = structure.owner;
+        let is_factory = setting.units.building(structure.kind).kind == BuildingKind::Factory;
+        if !is_factory || view.teams[team.index()].defeated {
+            continue;
+        }
+        let mut factory = Factory {
+            now: *now,
+            setting,
+            economy: &mut economies[planet.index()],
+            weights: &plans.0[team.index()].production,
+            room: rooms[team.index()],
+            dice: setting.dice(moon as u32, *now, Purpose::Production),
+        };
+        factory.run(&mut structure.line, |kind, bonuses| {
+            let is_fighter = setting.units.ship(kind).role == ShipRole::Fighter;
+            let rally = holdings[planet.index()].rally.filter(|_| is_fighter);
+            let position = setting.moons[moon].position;
+            launches.send(Launch {
+                team,
+                kind,
+                position,
+                near: *planet,
+                bonuses,
+                rally,
+                delay: Ticks(0),
+            });
+        });
+    }
+}

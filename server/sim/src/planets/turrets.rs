@@ -1,0 +1,66 @@
+//! Turrets on moons shoot at enemies in range, and pay for each shot.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::{Shot, Tick};
+
+use super::{Building, Economy, Lot};
+use crate::columns::columns;
+use crate::dice::Purpose;
+use crate::setting::Setting;
+use crate::ships::{Body, Grids, Hit, Hits, Sensors};
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn fire_turrets(
+    world: &mut SubWorld,
+    moons: &mut Query<&mut Building>,
+    planets: &mut Query<&mut Economy>,
+    ships: &mut Query<&Body>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] grids: &Grids,
+    #[resource] hits: &mut Hits,
+) {
+    let (mut moon_world, mut rest) = world.split_for_query(moons);
+    let (mut planet_world, ship_world) = rest.split_for_query(planets);
+    let buildings = columns!(mut moons, &mut moon_world);
+    let economies = columns!(mut planets, &mut planet_world);
+    let bodies = columns!(ships, &ship_world);
+    let contested = setting.chart.planet_ids().filter(|&zone| grids.is_contested(zone));
+    for moon in contested.flat_map(|zone| setting.moons_of(zone)) {
+        let Some(structure) = buildings[moon].standing().filter(|it| *now >= it.reloaded) else {
+            continue;
+        };
+        let Some(turret) = &setting.units.building(structure.kind).turret else { continue };
+        let (zone, team, from) =
+            (buildings[moon].planet, structure.owner, setting.moons[moon].position);
+        let side = setting.alliance(team);
+        let sensors = Sensors { now: *now, setting, grids, bodies, buildings };
+        let held = structure.target.and_then(|target| sensors.locate(target, zone, side));
+        let contact = held.filter(|it| it.position.distance(from) <= turret.range).or_else(|| {
+            let dice = setting.dice(moon as u32, *now, Purpose::Turret);
+            sensors.search(zone, side, from, turret.range, dice)
+        });
+
+        let Lot::Standing(structure) = &mut buildings[moon].lot else { continue };
+        structure.target = contact.map(|contact| contact.target);
+        let Some(contact) = contact else {
+            structure.reloaded = *now + turret.search_period;
+            continue;
+        };
+        let stock = &mut economies[zone.index()].stock;
+        let richest = stock.max_position();
+        if stock[richest] >= turret.cost {
+            stock[richest] -= turret.cost;
+            structure.reloaded = *now + turret.reload;
+            let shot = Shot { from, to: contact.position, team, heavy: true };
+            hits.0.push(Hit {
+                victim: contact.target,
+                damage: turret.damage_to(contact.kind),
+                zone,
+                shot,
+            });
+        }
+    }
+}

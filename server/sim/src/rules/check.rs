@@ -1,0 +1,178 @@
+//! Refuses figures that the simulation could not run on.
+
+use myriad_protocol::{BuildingKind, Course, ShipRole};
+use toml::{Table, Value};
+
+use super::file::suggest;
+use super::{BuildingRules, Fault, Figures, GalaxyRules, ShipRules, Weapon};
+use crate::Personality;
+use crate::planets::MAX_MOONS;
+use crate::setup::MAX_SHIPS;
+
+const LARGEST_NUMBER: f64 = 1e7;
+
+fn require(holds: bool, key: impl ToString, problem: impl ToString) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault { key: key.to_string(), problem: problem.to_string() }) }
+}
+
+fn within(value: impl Into<f64>, low: f64, high: f64, key: impl ToString) -> Result<(), Fault> {
+    require((low..=high).contains(&value.into()), key, format_args!("must be from {low} to {high}"))
+}
+
+fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Result<(), Fault> {
+    let known: Vec<_> = known.collect();
+    let problem = format_args!("names `{name}`, which does not exist; {}", suggest(name, &known));
+    require(known.contains(&name), key, problem)
+}
+
+/// Every number is finite, not huge, and not negative unless it is a coordinate or a cosine.
+pub(crate) fn numbers(table: &Table) -> Result<(), Fault> {
+    fn check(value: &Value, key: &str) -> Result<(), Fault> {
+        let signed = key.ends_with(".mounts") || key.ends_with(".cone");
+        let low = if signed { -LARGEST_NUMBER } else { 0.0 };
+        match value {
+            Value::Integer(_) if key == "galaxy.seed" => Ok(()),
+            Value::Integer(number) => within(*number as f64, low, LARGEST_NUMBER, key),
+            Value::Float(number) => within(*number, low, LARGEST_NUMBER, key),
+            Value::Array(items) => items.iter().try_for_each(|item| check(item, key)),
+            Value::Table(inner) => {
+                inner.iter().try_for_each(|(name, value)| check(value, &format!("{key}.{name}")))
+            }
+            _ => Ok(()),
+        }
+    }
+    table.iter().try_for_each(|(key, value)| check(value, key))
+}
+
+pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
+    let Figures { teams, start, limits, capture, construction, victory, mix, .. } = figures;
+    within(teams.most, 2.0, 255.0, "teams.most")?;
+    within(teams.default, 2.0, teams.most.into(), "teams.default")?;
+    one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
+    galaxy(&figures.galaxy)?;
+    within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;
+    within(limits.civilian_share, 0.0, 1.0, "limits.civilian_share")?;
+    within(limits.lab_bonus, 1.0, 1000.0, "limits.lab_bonus")?;
+    within(capture.work, 1.0, LARGEST_NUMBER, "capture.work")?;
+    within(victory.share, 0.0, 1.0, "victory.share")?;
+    within(victory.lowest_share, 0.0, 1.0, "victory.lowest_share")?;
+    within(figures.ai.near, 1.0, LARGEST_NUMBER, "ai.near")?;
+    within(figures.ai.far_weight, 0.001, 1.0, "ai.far_weight")?;
+
+    let fits = start.buildings.len() <= figures.galaxy.home_moons.into();
+    require(fits, "start.buildings", "has more entries than a home has moons")?;
+    for (key, names) in [
+        ("start.buildings", &start.buildings),
+        ("construction.forge", &construction.forge),
+        ("construction.fortress", &construction.fortress),
+        ("construction.lab", &construction.lab),
+    ] {
+        let known = || figures.buildings.keys().map(String::as_str);
+        names.iter().try_for_each(|name| one_of(name, known(), key))?;
+    }
+    ship_names(figures, start.ships.keys(), "start.ships")?;
+    ship_names(figures, mix.swarm.keys(), "mix.swarm")?;
+    ship_names(figures, mix.heavy.keys(), "mix.heavy")?;
+    require(figures.ships.len() <= 255, "ships", "has over 255 types")?;
+    require(figures.buildings.len() <= 255, "buildings", "has over 255 types")?;
+    for (name, rules) in &figures.ships {
+        ship(figures, rules, &type_key("ships", name)?)?;
+    }
+    for (name, rules) in &figures.buildings {
+        building(figures, rules, &type_key("buildings", name)?)?;
+    }
+    Ok(())
+}
+
+fn type_key(table: &str, name: &str) -> Result<String, Fault> {
+    let key = format!("{table}.{name}");
+    let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    require(plain && !name.is_empty(), &key, "must be named with ASCII letters, digits and _")?;
+    Ok(key)
+}
+
+fn ship_names<'a>(
+    figures: &Figures,
+    mut names: impl Iterator<Item = &'a String>,
+    key: &str,
+) -> Result<(), Fault> {
+    names.try_for_each(|name| one_of(name, figures.ships.keys().map(String::as_str), key))
+}
+
+fn galaxy(galaxy: &GalaxyRules) -> Result<(), Fault> {
+    within(galaxy.radius, 50.0, 20_000.0, "galaxy.radius")?;
+    within(galaxy.height, 0.0, 1000.0, "galaxy.height")?;
+    within(galaxy.neutral_planets, 0.0, 2000.0, "galaxy.neutral_planets")?;
+    within(galaxy.planets_per_team, 3.0, 64.0, "galaxy.planets_per_team")?;
+    within(galaxy.neighbours, 1.0, 32.0, "galaxy.neighbours")?;
+    within(galaxy.moon_height, 5.0, 100.0, "galaxy.moon_height")?;
+    within(galaxy.home_moons, 1.0, MAX_MOONS as f64, "galaxy.home_moons")?;
+    within(galaxy.yield_chance, 0.0, 1.0, "galaxy.yield_chance")?;
+    within(galaxy.storage, 1.0, LARGEST_NUMBER, "galaxy.storage")?;
+    for (key, [least, most], low, high) in [
+        ("galaxy.planet_diameter", galaxy.planet_diameter, 2.0, 100.0),
+        ("galaxy.moon_diameter", galaxy.moon_diameter, 0.1, 3.0),
+        ("galaxy.neutral_moons", galaxy.neutral_moons.map(f32::from), 0.0, MAX_MOONS as f64),
+        ("galaxy.yield", galaxy.r#yield, 0.0, LARGEST_NUMBER),
+    ] {
+        within(least, low, high, key).and(within(most, low, high, key))?;
+        require(least <= most, key, "must give the smaller number first")?;
+    }
+    // Whatever orbits a planet or its moons must stay in that planet's zone.
+    let needed = galaxy.planet_diameter[1] + (3.3 * galaxy.moon_height).max(30.0);
+    let problem = format_args!("must be at least {needed} for planets and moons of this size");
+    require(galaxy.spacing >= needed, "galaxy.spacing", problem)
+}
+
+fn ship(figures: &Figures, ship: &ShipRules, key: &str) -> Result<(), Fault> {
+    let at = |field| format!("{key}.{field}");
+    within(ship.length, 0.1, 100.0, at("length"))?;
+    within(ship.health, 0.01, LARGEST_NUMBER, at("health"))?;
+    within(ship.speed, 1.0, f64::from(Course::MAX_SPEED).floor(), at("speed"))?;
+    within(ship.acceleration, 1.0, LARGEST_NUMBER, at("acceleration"))?;
+    within(ship.turn_rate, 0.1, f64::from(Course::MAX_TURN_RATE).floor(), at("turn_rate"))?;
+    within(ship.build_seconds, 0.005, 3600.0, at("build_seconds"))?;
+    within(ship.strength, 0.0, 1000.0, at("strength"))?;
+    let (equipped, needs) = match ship.role {
+        ShipRole::Fighter => (ship.gun.is_some() || ship.turret.is_some(), "`gun` or `turret`"),
+        ShipRole::Worker => (ship.tools.is_some(), "`tools`"),
+        ShipRole::Trader => (ship.hold.is_some(), "`hold`"),
+    };
+    require(equipped, key, format_args!("needs {needs} for its role"))?;
+    require(
+        ship.turret.is_some() != ship.mounts.is_empty(),
+        key,
+        "needs `turret` and `mounts` together",
+    )?;
+    if let Some(tools) = &ship.tools {
+        within(tools.capture_reach, 1.0, 10.0, at("tools.capture_reach"))?;
+        within(tools.build_reach, 1.0, 100.0, at("tools.build_reach"))?;
+        within(tools.capture_rate, 0.0, 1000.0, at("tools.capture_rate"))?;
+        within(tools.build_rate, 0.0, 1000.0, at("tools.build_rate"))?;
+    }
+    if let Some(hold) = &ship.hold {
+        within(hold.docking_reach, 1.0, 10.0, at("hold.docking_reach"))?;
+    }
+    weapon(figures, ship.gun.as_ref(), &at("gun"))?;
+    weapon(figures, ship.turret.as_ref(), &at("turret"))
+}
+
+fn building(figures: &Figures, building: &BuildingRules, key: &str) -> Result<(), Fault> {
+    within(building.health, 0.01, LARGEST_NUMBER, format_args!("{key}.health"))?;
+    within(building.work, 0.01, LARGEST_NUMBER, format_args!("{key}.work"))?;
+    match building.kind {
+        BuildingKind::Factory => Ok(()),
+        BuildingKind::Turret => require(building.turret.is_some(), key, "needs `turret`"),
+        BuildingKind::Lab => require(building.research.is_some(), key, "needs `research`"),
+    }?;
+    weapon(figures, building.turret.as_ref(), &format!("{key}.turret"))
+}
+
+fn weapon(figures: &Figures, weapon: Option<&Weapon>, key: &str) -> Result<(), Fault> {
+    let Some(weapon) = weapon else { return Ok(()) };
+    within(weapon.range, 1.0, 500.0, format_args!("{key}.range"))?;
+    within(weapon.search_reach(), 1.0, 500.0, format_args!("{key}.search_reach"))?;
+    within(weapon.cone, -1.0, 1.0, format_args!("{key}.cone"))?;
+    require(weapon.reload.0 > 0, format_args!("{key}.reload"), "must be above 0")?;
+    ship_names(figures, weapon.against.keys(), &format!("{key}.against"))
+}

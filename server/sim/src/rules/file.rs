@@ -1,0 +1,134 @@
+//! Reads TOML as people save it, and blames a mistake on its line.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use toml::de::{DeTable, DeValue};
+use toml::{Table, Value};
+
+use crate::SetupError;
+
+/// A key that is wrong, as a dotted path, and what is wrong with it.
+#[derive(Debug)]
+pub(crate) struct Fault {
+    pub key: String,
+    pub problem: String,
+}
+
+/// Some TOML, and what to call it in a message.
+pub(crate) struct Source {
+    name: String,
+    text: String,
+}
+
+impl Source {
+    pub(crate) fn built_in(text: &str) -> Self {
+        Self::text("a built-in file", text)
+    }
+
+    pub(crate) fn text(name: &str, text: &str) -> Self {
+        Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
+    }
+
+    pub(crate) fn read(path: &Path) -> Result<Self, SetupError> {
+        let file = path.display().to_string();
+        match std::fs::read(path) {
+            Ok(bytes) => Ok(Self::text(&file, &decode(&bytes))),
+            Err(cause) => Err(SetupError::Unreadable { file, cause: cause.to_string() }),
+        }
+    }
+
+    pub(crate) fn parse(&self) -> Result<Table, SetupError> {
+        self.text.parse().map_err(|error: toml::de::Error| {
+            self.error(error.span().map(|span| span.start), error.message().replace('\n', "; "))
+        })
+    }
+
+    /// `merged` holds this source's keys on top of valid ones, so any fault is this source's.
+    pub(crate) fn deserialize<T: DeserializeOwned>(&self, merged: &Table) -> Result<T, SetupError> {
+        serde_path_to_error::deserialize(merged.clone()).map_err(|error| {
+            let key = error.path().to_string();
+            self.blame(Fault { key, problem: plain_words(error.inner().message()) })
+        })
+    }
+
+    pub(crate) fn blame(&self, fault: Fault) -> SetupError {
+        self.error(self.offset_of(&fault.key), format!("`{}` {}", fault.key, fault.problem))
+    }
+
+    /// Where as much of the dotted key as this source has is written.
+    fn offset_of(&self, key: &str) -> Option<usize> {
+        let root = DeValue::Table(DeTable::parse(&self.text).ok()?.into_inner());
+        let (mut value, mut offset) = (&root, None);
+        for part in key.split(['.', '[']) {
+            let Some(inner) = value.get(part) else { break };
+            (value, offset) = (inner.get_ref(), Some(inner.span().start));
+        }
+        offset
+    }
+
+    fn error(&self, offset: Option<usize>, problem: String) -> SetupError {
+        let line = |offset| self.text.bytes().take(offset).filter(|&b| b == b'\n').count() + 1;
+        // The message may quote the file, and goes to a terminal.
+        let problem = problem.replace(char::is_control, "\u{fffd}");
+        SetupError::Invalid { file: self.name.clone(), line: offset.map(line), problem }
+    }
+}
+
+/// Tables merge key by key; anything else is replaced.
+pub(crate) fn merge(base: &mut Table, changes: Table) {
+    for (key, value) in changes {
+        match (base.get_mut(&key), value) {
+            (Some(Value::Table(inner)), Value::Table(changes)) => merge(inner, changes),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+/// UTF-8, or the UTF-16 that Notepad writes. Keys are ASCII, so the first character tells which,
+/// and a comment in a legacy code page does no harm.
+fn decode(bytes: &[u8]) -> String {
+    let unit: fn([u8; 2]) -> u16 = match bytes {
+        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => u16::from_be_bytes,
+        _ => return String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16_lossy(&units)
+}
+
+/// Rewords serde's message to follow the key's name, and suggests the nearest valid word.
+fn plain_words(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().unwrap_or_default();
+    let known: Vec<_> = quoted.collect();
+    if message.starts_with("unknown field") {
+        format!("is not a known key; {}", suggest(typed, &known))
+    } else if message.starts_with("unknown variant") {
+        format!("cannot be `{typed}`; {}", suggest(typed, &known))
+    } else if message.starts_with("missing field") {
+        format!("lacks the key `{typed}`")
+    } else {
+        let wanted = [
+            ("f32", "a number"),
+            ("u8", "a whole number from 0 to 255"),
+            ("u16", "a whole number from 0 to 65535"),
+            ("u32", "a whole number from 0"),
+            ("u64", "a whole number from 0"),
+        ];
+        let named =
+            wanted.iter().find_map(|(rust, plain)| Some((message.strip_suffix(rust)?, plain)));
+        match named {
+            Some((start, plain)) => format!("has an {start}{plain}"),
+            None => format!("has an {message}"),
+        }
+    }
+}
+
+pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
+    let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), word);
+    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
+        _ => format!("choose from {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,256 @@
+//! The figures of a match. `presets/classic.toml` explains each key.
+
+mod check;
+mod file;
+mod units;
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use check::numbers as check_numbers;
+pub(crate) use file::{Fault, Source, merge, suggest};
+use serde::Deserialize;
+pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
+
+use crate::{Personality, SetupError};
+
+/// Each preset is written as changes to the one before it.
+const PRESET_FILES: [&str; 3] = [
+    include_str!("../../presets/classic.toml"),
+    include_str!("../../presets/skirmish.toml"),
+    include_str!("../../presets/epic.toml"),
+];
+
+/// A preset and any changes made to it, known to be valid.
+#[derive(Clone, Debug)]
+pub struct Rules {
+    name: &'static str,
+    table: Arc<toml::Table>,
+    pub(crate) figures: Arc<Figures>,
+}
+
+impl Rules {
+    pub const PRESETS: [&str; 3] = ["classic", "skirmish", "epic"];
+
+    /// The name may be in any letter case.
+    pub fn preset(name: &str) -> Result<Self, SetupError> {
+        let index =
+            (Self::PRESETS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())))
+                .ok_or_else(|| SetupError::UnknownPreset(name.to_owned()))?;
+        let mut table = toml::Table::new();
+        for text in &PRESET_FILES[..index] {
+            file::merge(&mut table, Source::built_in(text).parse()?);
+        }
+        Self::build(Self::PRESETS[index], table, &Source::built_in(PRESET_FILES[index]))
+    }
+
+    /// These rules, changed by the keys in a TOML file.
+    pub fn with_file(&self, path: &Path) -> Result<Self, SetupError> {
+        Self::build(self.name, (*self.table).clone(), &Source::read(path)?)
+    }
+
+    /// These rules, changed by the keys in some TOML.
+    pub fn with_overrides(&self, toml: &str) -> Result<Self, SetupError> {
+        Self::build(self.name, (*self.table).clone(), &Source::text("the rules", toml))
+    }
+
+    /// The preset that these rules started from.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    pub fn default_teams(&self) -> usize {
+        self.figures.teams.default.into()
+    }
+
+    pub fn team_range(&self) -> RangeInclusive<usize> {
+        2..=self.figures.teams.most.into()
+    }
+
+    pub fn default_seed(&self) -> u64 {
+        self.figures.galaxy.seed
+    }
+
+    /// Who plays a seat that nobody has been given.
+    pub fn default_ai(&self) -> Personality {
+        Personality::named(&self.figures.teams.ai).expect("the name was checked on loading")
+    }
+
+    fn build(
+        name: &'static str,
+        mut table: toml::Table,
+        changes: &Source,
+    ) -> Result<Self, SetupError> {
+        file::merge(&mut table, changes.parse()?);
+        let figures: Figures = changes.deserialize(&table)?;
+        check::numbers(&table)
+            .and_then(|()| check::figures(&figures))
+            .map_err(|f| changes.blame(f))?;
+        Ok(Self { name, table: Arc::new(table), figures: Arc::new(figures) })
+    }
+}
+
+/// An amount of each of the three resources.
+pub(crate) type Goods = glam::Vec3;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Figures {
+    pub teams: TeamRules,
+    pub galaxy: GalaxyRules,
+    pub start: StartRules,
+    pub limits: Limits,
+    pub capture: CaptureRules,
+    pub construction: ConstructionRules,
+    pub victory: VictoryRules,
+    pub ai: AiRules,
+    pub mix: MixRules,
+    /// Type ids follow the order of the names.
+    pub ships: BTreeMap<String, ShipRules>,
+    pub buildings: BTreeMap<String, BuildingRules>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TeamRules {
+    pub default: u8,
+    pub most: u8,
+    pub ai: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Shape {
+    Ball,
+    Lens,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GalaxyRules {
+    pub shape: Shape,
+    pub seed: u64,
+    pub radius: f32,
+    pub height: f32,
+    pub neutral_planets: u16,
+    pub planets_per_team: u16,
+    pub neighbours: u8,
+    pub spacing: f32,
+    pub planet_diameter: [f32; 2],
+    pub moon_diameter: [f32; 2],
+    pub moon_height: f32,
+    pub home_moons: u8,
+    pub neutral_moons: [u8; 2],
+    pub home_income: Goods,
+    pub yield_chance: f32,
+    pub r#yield: [f32; 2],
+    pub poor_yield: f32,
+    pub storage: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct StartRules {
+    pub buildings: Vec<String>,
+    pub ships: BTreeMap<String, u16>,
+    pub stock: Goods,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Limits {
+    pub ships: u32,
+    pub supply: f32,
+    pub supply_per_planet: f32,
+    pub civilian_share: f32,
+    pub lab_bonus: f32,
+    pub saving_seconds: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CaptureRules {
+    pub work: f32,
+    pub needs_lane: bool,
+    pub neutral_seconds: f32,
+    pub owned_seconds: f32,
+    pub defenders_stall: bool,
+    pub decay_seconds: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ConstructionRules {
+    pub shortest_seconds: f32,
+    pub forge: Vec<String>,
+    pub fortress: Vec<String>,
+    pub lab: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VictoryRules {
+    pub share: f32,
+    pub hold_seconds: f32,
+    pub falls_from_seconds: f32,
+    pub fall_per_minute: f32,
+    pub lowest_share: f32,
+    pub deadline_seconds: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Doctrine {
+    Swarm,
+    Fronts,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AiRules {
+    pub doctrine: Doctrine,
+    pub near: f32,
+    pub far_weight: f32,
+    pub switch_factor: f32,
+    pub attack: Floors,
+    pub defend: Floors,
+    pub capture: Floors,
+    pub build: Floors,
+    pub trade: Floors,
+    pub demand: Demand,
+}
+
+/// The scores that an option's importance is the product of. An absent one plays no part.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Floors {
+    pub threat: Option<f32>,
+    pub cover: Option<f32>,
+    pub richness: Option<f32>,
+    pub closeness: Option<f32>,
+    pub weight: Option<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Demand {
+    pub first: f32,
+    pub fighters: f32,
+    pub workers: f32,
+    pub traders: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MixRules {
+    pub swarm: BTreeMap<String, f32>,
+    pub heavy: BTreeMap<String, f32>,
+}
+
+impl Limits {
+    pub(crate) fn supply_cap(&self, planets: u32) -> f32 {
+        self.supply + self.supply_per_planet * planets as f32
+    }
+}

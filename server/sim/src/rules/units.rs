@@ -1,0 +1,205 @@
+//! The figures of each type of ship and building.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use myriad_protocol::{BuildingKind, BuildingTypeId, Mix, PlanetRole, ShipRole, ShipTypeId, Ticks};
+use serde::{Deserialize, Deserializer};
+
+use super::{Figures, Goods};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ShipRules {
+    pub role: ShipRole,
+    pub length: f32,
+    pub health: f32,
+    pub speed: f32,
+    pub acceleration: f32,
+    pub turn_rate: f32,
+    pub cost: Goods,
+    pub build_seconds: f32,
+    pub mix: f32,
+    #[serde(default = "one")]
+    pub supply: f32,
+    #[serde(default = "one")]
+    pub worth: f32,
+    #[serde(default)]
+    pub strength: u16,
+    /// Fires forward, so the ship chases its target.
+    pub gun: Option<Weapon>,
+    /// Fires in any direction, once from each of `mounts`.
+    pub turret: Option<Weapon>,
+    #[serde(default)]
+    pub mounts: Vec<Vec3>,
+    pub tools: Option<Tools>,
+    pub hold: Option<Hold>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Weapon {
+    pub range: f32,
+    pub damage: f32,
+    #[serde(deserialize_with = "seconds")]
+    pub reload: Ticks,
+    /// The range, if absent.
+    search_reach: Option<f32>,
+    #[serde(default, deserialize_with = "seconds")]
+    pub search_period: Ticks,
+    /// The cosine of the widest angle off the nose at which a gun fires.
+    #[serde(default)]
+    pub cone: f32,
+    /// Of one shot from a building.
+    #[serde(default)]
+    pub cost: f32,
+    /// Damage multipliers by the name of the victim's type.
+    #[serde(default)]
+    pub against: BTreeMap<String, f32>,
+    #[serde(skip)]
+    damage_by_type: Vec<f32>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Tools {
+    pub capture_rate: u16,
+    pub capture_reach: f32,
+    pub build_rate: u16,
+    pub build_reach: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Hold {
+    pub capacity: f32,
+    pub docking_reach: f32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct BuildingRules {
+    pub kind: BuildingKind,
+    pub health: f32,
+    pub work: f32,
+    pub draw: f32,
+    #[serde(default)]
+    pub strength: u16,
+    pub turret: Option<Weapon>,
+    pub research: Option<Research>,
+}
+
+/// What a lab adds to its planet's multipliers and income.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Research {
+    pub speed: f32,
+    pub acceleration: f32,
+    pub health: f32,
+    pub damage: f32,
+    pub production: f32,
+    pub income: Goods,
+    /// Per second. A lab that cannot pay gives nothing.
+    pub upkeep: Goods,
+}
+
+/// The types by id, with every name that the rules mention resolved.
+#[derive(Debug)]
+pub(crate) struct Units {
+    pub ships: Vec<ShipRules>,
+    pub buildings: Vec<BuildingRules>,
+    /// Forge, fortress and lab.
+    layouts: [Vec<BuildingTypeId>; 3],
+    /// Per ship type, its mix weight under swarm, balanced and heavy production.
+    mixes: Vec<[f32; 3]>,
+}
+
+fn one() -> f32 {
+    1.0
+}
+
+fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Ticks, D::Error> {
+    f32::deserialize(from).map(Ticks::from_seconds)
+}
+
+impl Weapon {
+    pub(crate) fn search_reach(&self) -> f32 {
+        self.search_reach.unwrap_or(self.range)
+    }
+
+    /// To a ship of that type, or to a building.
+    pub(crate) fn damage_to(&self, victim: Option<ShipTypeId>) -> f32 {
+        victim.map_or(self.damage, |kind| self.damage_by_type[kind.index()])
+    }
+}
+
+impl Figures {
+    pub(crate) fn ship_named(&self, name: &str) -> Option<ShipTypeId> {
+        self.ships.keys().position(|key| key == name).map(|index| ShipTypeId(index as u8))
+    }
+
+    pub(crate) fn building_named(&self, name: &str) -> Option<BuildingTypeId> {
+        self.buildings.keys().position(|key| key == name).map(|index| BuildingTypeId(index as u8))
+    }
+}
+
+impl Units {
+    pub(crate) fn new(figures: &Figures) -> Self {
+        let factor = |by_name: &BTreeMap<String, f32>, name| by_name.get(name).map_or(1.0, |&f| f);
+        let mut ships: Vec<_> = figures.ships.values().cloned().collect();
+        let mut buildings: Vec<_> = figures.buildings.values().cloned().collect();
+        let weapons = (ships.iter_mut().flat_map(|ship| [&mut ship.gun, &mut ship.turret]))
+            .chain(buildings.iter_mut().map(|building| &mut building.turret));
+        for weapon in weapons.flatten() {
+            let damage = |name| weapon.damage * factor(&weapon.against, name);
+            weapon.damage_by_type = figures.ships.keys().map(damage).collect();
+        }
+        let roles = &figures.construction;
+        let layouts = [&roles.forge, &roles.fortress, &roles.lab]
+            .map(|names| names.iter().filter_map(|name| figures.building_named(name)).collect());
+        let mixes = figures.ships.iter().map(|(name, ship)| {
+            [factor(&figures.mix.swarm, name), 1.0, factor(&figures.mix.heavy, name)]
+                .map(|factor| factor * ship.mix)
+        });
+        Self { ships, buildings, layouts, mixes: mixes.collect() }
+    }
+
+    pub(crate) fn ship(&self, kind: ShipTypeId) -> &ShipRules {
+        &self.ships[kind.index()]
+    }
+
+    pub(crate) fn building(&self, kind: BuildingTypeId) -> &BuildingRules {
+        &self.buildings[kind.index()]
+    }
+
+    /// The buildings that a role puts on successive moons, over and over. Empty for Auto.
+    pub(crate) fn layout(&self, role: PlanetRole) -> &[BuildingTypeId] {
+        match role {
+            PlanetRole::Auto => &[],
+            PlanetRole::Forge => &self.layouts[0],
+            PlanetRole::Fortress => &self.layouts[1],
+            PlanetRole::Lab => &self.layouts[2],
+        }
+    }
+
+    /// Each type's share of its role's production.
+    pub(crate) fn mix_shares(&self, mix: Mix) -> impl Iterator<Item = f32> + Clone {
+        let weights = self.ships.iter().zip(self.mixes.iter().map(move |m| m[mix as usize]));
+        weights.clone().map(move |(ship, weight)| {
+            let peers = weights.clone().filter(|(peer, _)| peer.role == ship.role);
+            weight / peers.map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE)
+        })
+    }
+
+    pub(crate) fn weapons(&self) -> impl Iterator<Item = &Weapon> {
+        (self.ships.iter().flat_map(|ship| [&ship.gun, &ship.turret]))
+            .chain(self.buildings.iter().map(|building| &building.turret))
+            .flatten()
+    }
+
+    /// Fleets keep together, so they fly at the speed of the slowest type of fighter.
+    pub(crate) fn fleet_speed(&self) -> f32 {
+        let fighters = self.ships.iter().filter(|ship| ship.role == ShipRole::Fighter);
+        fighters.map(|ship| ship.speed).fold(myriad_protocol::Course::MAX_SPEED, f32::min)
+    }
+}

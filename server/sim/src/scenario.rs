@@ -1,0 +1,204 @@
+//! Sets the stage: the homes of a fresh match, or an endless war and the ships that feed it.
+
+use glam::Vec3;
+use legion::world::SubWorld;
+use legion::{Query, World, system};
+use myriad_protocol::{
+    BuildingKind, BuildingTypeId, Mix, PlanetId, ShipRole, ShipTypeId, Strategic, TeamId, Tick,
+    Ticks,
+};
+
+use crate::Scenario;
+use crate::columns::columns;
+use crate::dice::{Dice, Purpose};
+use crate::planets::{Bonuses, Building, Economy, Holding, Lot, Structure};
+use crate::rules::Goods;
+use crate::schedule::Outbox;
+use crate::setting::Setting;
+use crate::ships::{Census, Grids, Launch};
+
+/// Reinforcements keep up this share of the ships asked for, and leave the rest to the factories.
+const REINFORCED_SHARE: f32 = 0.985;
+const ROLE_SHARES: [(ShipRole, f32); 3] =
+    [(ShipRole::Fighter, 0.92), (ShipRole::Worker, 0.05), (ShipRole::Trader, 0.03)];
+
+/// Adds every planet and moon to the world, and the first ships to `launches`.
+pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outbox<Launch>) {
+    let (chart, figures) = (&setting.chart, &setting.figures);
+    let is_fresh = setting.scenario == Scenario::Fresh;
+    let owners = if is_fresh { homes(setting) } else { empires(setting) };
+    world.extend(chart.planet_ids().map(|planet| {
+        let owner = owners[planet.index()];
+        let stock = match owner {
+            Some(_) if is_fresh => figures.start.stock,
+            Some(_) => Goods::splat(figures.galaxy.storage / 4.0),
+            None => Goods::ZERO,
+        };
+        let economy =
+            Economy { stock, income: chart.planet(planet).income.into(), bonuses: Bonuses::NONE };
+        (Holding { owner, ..Holding::default() }, economy)
+    }));
+    let lots = chart
+        .planet_ids()
+        .flat_map(|planet| (0..setting.moons_of(planet).len()).map(move |moon| (planet, moon)));
+    world.extend(lots.map(|(planet, moon)| {
+        let structure = owners[planet.index()].zip(first_building(setting, planet, moon));
+        let lot = structure
+            .map(|(owner, kind)| Lot::Standing(Structure::new(kind, owner, &setting.units)));
+        (Building { planet, lot: lot.unwrap_or(Lot::Empty), planned: None },)
+    }));
+    if !is_fresh {
+        return;
+    }
+    for team in chart.team_ids() {
+        let home = chart.team(team).home;
+        let mut dice = setting.dice(team.0.into(), Tick(0), Purpose::Reinforcement);
+        for (name, &count) in &figures.start.ships {
+            let kind = figures.ship_named(name).expect("the name was checked on loading");
+            for _ in 0..count {
+                let (position, bonuses) = (near(setting, home, &mut dice), Bonuses::NONE);
+                launches.send(Launch {
+                    team,
+                    kind,
+                    position,
+                    near: home,
+                    bonuses,
+                    rally: None,
+                    delay: Ticks(1),
+                });
+            }
+        }
+    }
+}
+
+/// The neutral planet with most room around it, where a brawl is fought.
+pub(crate) fn arena(setting: &Setting) -> PlanetId {
+    let neutral = setting.chart.planet_ids().skip(setting.chart.teams.len());
+    neutral.max_by_key(|&planet| setting.nearest.sure_radius(planet).to_bits()).unwrap_or_default()
+}
+
+fn homes(setting: &Setting) -> Vec<Option<TeamId>> {
+    let mut owners: Vec<_> = setting.chart.team_ids().map(Some).collect();
+    owners.resize(setting.chart.planets.len(), None);
+    owners
+}
+
+/// The teams take turns to pick the free planet nearest to their home.
+fn empires(setting: &Setting) -> Vec<Option<TeamId>> {
+    let (chart, mut owners) = (&setting.chart, homes(setting));
+    for team in chart.team_ids().cycle() {
+        let free = chart.planet_ids().filter(|planet| owners[planet.index()].is_none());
+        let Some(pick) =
+            free.min_by_key(|&planet| chart.distance(planet, chart.team(team).home).to_bits())
+        else {
+            break;
+        };
+        owners[pick.index()] = Some(team);
+    }
+    owners
+}
+
+fn first_building(setting: &Setting, planet: PlanetId, moon: usize) -> Option<BuildingTypeId> {
+    if setting.scenario == Scenario::Fresh {
+        return setting.figures.building_named(setting.figures.start.buildings.get(moon)?);
+    }
+    let mut dice = setting.dice(planet.0.into(), Tick(moon as u32), Purpose::Construction);
+    let types = setting.units.buildings.iter();
+    let weights = types
+        .map(|it| if moon > 0 { it.draw } else { f32::from(it.kind == BuildingKind::Factory) });
+    dice.draw(weights).map(|index| BuildingTypeId(index as u8))
+}
+
+/// A place in the band where ships hold.
+fn near(setting: &Setting, planet: PlanetId, dice: &mut Dice) -> Vec3 {
+    let planet = setting.chart.planet(planet);
+    planet.position + dice.direction() * (planet.radius + dice.between([4.0, setting.leg - 1.0]))
+}
+
+/// Replaces an endless war's losses, at planets that are out of the fighting. On the first tick
+/// that is every ship, and they start all along the lanes.
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(crate) fn reinforce(
+    world: &SubWorld,
+    planets: &mut Query<&Economy>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] census: &Census,
+    #[resource] view: &Strategic,
+    #[resource] grids: &Grids,
+    #[resource] launches: &mut Outbox<Launch>,
+) {
+    let Some(ships) = setting.scenario.ships() else { return };
+    let (chart, units, economies) = (&setting.chart, &setting.units, columns!(planets, world));
+    let brawl = matches!(setting.scenario, Scenario::Brawl { .. }).then(|| arena(setting));
+    let is_opening = census.ships() == 0;
+    let wanted = if is_opening { ships } else { (ships as f32 * REINFORCED_SHARE).ceil() as u32 };
+    let mut missing = wanted.saturating_sub(census.ships() + launches.waiting().len() as u32);
+
+    let mut bases = vec![Vec::new(); chart.teams.len()];
+    for planet in chart.planet_ids().filter(|&planet| !grids.is_contested(planet)) {
+        view.owner(planet).into_iter().for_each(|owner| bases[owner.index()].push(planet));
+    }
+    // The first in line changes every tick, in case there is not enough for all.
+    for team in
+        chart.team_ids().cycle().skip(now.0 as usize % chart.teams.len()).take(chart.teams.len())
+    {
+        let mut dice = setting.dice(team.0.into(), *now, Purpose::Reinforcement);
+        for (role, share) in ROLE_SHARES.into_iter().filter(|_| !view.teams[team.index()].defeated)
+        {
+            let share = if brawl.is_some() { f32::from(role == ShipRole::Fighter) } else { share };
+            let quota = (ships as f32 * share / chart.teams.len() as f32).ceil();
+            let count = ((quota - census.total(units, team, role, |_| 1.0)) as u32).min(missing);
+            if count == 0 {
+                continue;
+            }
+            missing -= count;
+            let mix = units.ships.iter().zip(units.mix_shares(Mix::Balanced));
+            let mix: Vec<_> =
+                mix.map(|(ship, share)| if ship.role == role { share } else { 0.0 }).collect();
+            for _ in 0..count {
+                let Some(kind) =
+                    dice.draw(mix.iter().copied()).map(|index| ShipTypeId(index as u8))
+                else {
+                    break;
+                };
+                let bases = &bases[team.index()];
+                let base =
+                    bases.get(dice.below(bases.len())).copied().unwrap_or(chart.team(team).home);
+                let position = match brawl {
+                    Some(arena) => ringside(setting, arena, team, &mut dice),
+                    None if is_opening => along_a_lane(setting, view, base, &mut dice),
+                    None => near(setting, base, &mut dice),
+                };
+                let delay = Ticks(if is_opening { dice.below(60) as u32 } else { 0 });
+                let bonuses = economies[base.index()].bonuses;
+                launches.send(Launch {
+                    team,
+                    kind,
+                    position,
+                    near: base,
+                    bonuses,
+                    rally: None,
+                    delay,
+                });
+            }
+        }
+    }
+}
+
+/// On the team's side of the arena's zone.
+fn ringside(setting: &Setting, arena: PlanetId, team: TeamId, dice: &mut Dice) -> Vec3 {
+    let centre = setting.chart.planet(arena).position;
+    let side = setting.dice(team.0.into(), Tick::NEVER, Purpose::Reinforcement).direction();
+    let reach = setting.nearest.sure_radius(arena).min(150.0);
+    centre + (side + dice.direction() * 0.35).normalize() * reach * dice.between([0.8, 0.95])
+}
+
+fn along_a_lane(setting: &Setting, view: &Strategic, base: PlanetId, dice: &mut Dice) -> Vec3 {
+    let (start, lanes) = (near(setting, base, dice), &view.lanes[base.index()]);
+    let end = lanes.get(dice.below(lanes.len())).map_or(start, |&other| near(setting, other, dice));
+    let position = start.lerp(end, dice.between([0.0, 0.45]));
+    let nearest = setting.chart.planet(setting.nearest.zone_of(position, base));
+    if position.distance(nearest.position) > nearest.radius + 2.0 { position } else { start }
+}

@@ -1,0 +1,40 @@
+//! Events: written in one tick, and readable by any number of systems in the next.
+
+use legion::Resources;
+use legion::systems::Resource;
+use serde::Serialize;
+
+/// Writing it is a write like any other, so the schedule orders the senders and so the events.
+#[derive(Serialize)]
+pub(crate) struct Outbox<Event>(Vec<Event>);
+
+/// What was sent during the previous tick, or between that and this one.
+pub(crate) struct Inbox<Event>(Vec<Event>);
+
+impl<Event> Outbox<Event> {
+    pub(crate) fn send(&mut self, event: Event) {
+        self.0.push(event);
+    }
+
+    pub(crate) fn waiting(&self) -> &[Event] {
+        &self.0
+    }
+}
+
+impl<Event> Inbox<Event> {
+    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Event> {
+        self.0.iter()
+    }
+}
+
+/// Returns the function that delivers the events at the start of a tick.
+pub(super) fn register<Event: Resource>(resources: &mut Resources) -> fn(&Resources) {
+    resources.insert(Outbox::<Event>(Vec::new()));
+    resources.insert(Inbox::<Event>(Vec::new()));
+    |resources| {
+        let boxes = resources.get_mut::<Outbox<Event>>().zip(resources.get_mut::<Inbox<Event>>());
+        let (mut outbox, mut inbox) = boxes.expect("both were inserted above");
+        inbox.0.clear();
+        std::mem::swap(&mut outbox.0, &mut inbox.0);
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs legion systems in an order derived from what they declare, and times each.
+//!
+//! legion's own executor is not used: it drops the ordering between systems on different
+//! archetypes, which can race, and it cannot be given a thread count.
+
+mod batch;
+mod events;
+mod order;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use batch::Batch;
+pub use batch::Timing;
+pub(crate) use events::{Inbox, Outbox};
+use legion::systems::{ParallelRunnable, Resource, Runnable};
+use legion::{Resources, World};
+use myriad_protocol::{Tick, Ticks};
+pub(crate) use order::ScheduleError;
+
+use crate::workers::Workers;
+
+/// Every system of a stage runs before any of the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    /// Last tick's events take effect.
+    Arrivals,
+    /// Grids are rebuilt and the AI makes its plans.
+    Planning,
+    Ships,
+    Planets,
+    /// The dead are removed and the result is published.
+    Aftermath,
+}
+
+/// A system and its place in the schedule.
+pub(crate) struct Entry {
+    name: String,
+    stage: Stage,
+    after: Vec<&'static str>,
+    period: Ticks,
+    system: Box<dyn ParallelRunnable>,
+    stopwatch: batch::Stopwatch,
+}
+
+impl Entry {
+    /// The system must follow this one, which may be in the same stage or an earlier one.
+    pub(crate) fn after(&mut self, system: &'static str) -> &mut Self {
+        self.after.push(system);
+        self
+    }
+
+    /// Runs the system only on ticks that are a multiple of `period`.
+    pub(crate) fn every(&mut self, period: Ticks) -> &mut Self {
+        self.period = period;
+        self
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct ScheduleBuilder {
+    entries: Vec<Entry>,
+    deliveries: Vec<fn(&Resources)>,
+}
+
+impl ScheduleBuilder {
+    /// A system is known by the name of its function.
+    pub(crate) fn add(
+        &mut self,
+        stage: Stage,
+        system: impl ParallelRunnable + 'static,
+    ) -> &mut Entry {
+        self.entries.push_mut(Entry {
+            name: system.name().map(ToString::to_string).unwrap_or_default(),
+            stage,
+            after: Vec::new(),
+            period: Ticks(1),
+            system: Box::new(system),
+            stopwatch: batch::Stopwatch::default(),
+        })
+    }
+
+    /// Gives events of this type an [`Outbox`] and an [`Inbox`].
+    pub(crate) fn add_event<Event: Resource>(&mut self, resources: &mut Resources) {
+        self.deliveries.push(events::register::<Event>(resources));
+    }
+
+    pub(crate) fn build(self, workers: &Arc<Workers>) -> Result<Schedule, ScheduleError> {
+        let batches = order::into_batches(self.entries)?;
+        let batches = batches.into_iter().map(|entries| Batch::new(entries, workers.clone()));
+        Ok(Schedule { batches: batches.collect(), deliveries: self.deliveries })
+    }
+}
+
+pub(crate) struct Schedule {
+    batches: Vec<Batch>,
+    deliveries: Vec<fn(&Resources)>,
+}
+
+impl Schedule {
+    pub(crate) fn run(&mut self, now: Tick, world: &mut World, resources: &mut Resources) {
+        self.deliveries.iter().for_each(|deliver| deliver(resources));
+        for batch in &mut self.batches {
+            batch.now = now;
+            batch.run(world, resources);
+        }
+    }
+
+    pub(crate) fn reset_timings(&mut self) {
+        let entries = self.batches.iter_mut().flat_map(|batch| &mut batch.entries);
+        entries.for_each(|entry| entry.stopwatch = batch::Stopwatch::default());
+    }
+
+    /// In the order in which the systems run.
+    pub(crate) fn timings(&self) -> impl Iterator<Item = (&str, Timing)> {
+        let entries = self.batches.iter().flat_map(|batch| &batch.entries);
+        entries.map(|entry| (entry.name.as_str(), entry.stopwatch.timing()))
+    }
+}

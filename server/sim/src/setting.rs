@@ -1,0 +1,63 @@
+//! What every system may read and none can change.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use myriad_protocol::{AllianceId, Chart, Moon, PlanetId, TeamId, Tick};
+
+use crate::dice::{Dice, Purpose};
+use crate::galaxy::NearestPlanet;
+use crate::rules::{Figures, Units};
+use crate::workers::Workers;
+use crate::{MatchSetup, Scenario};
+
+pub(crate) struct Setting {
+    pub figures: Arc<Figures>,
+    pub units: Units,
+    pub chart: Arc<Chart>,
+    pub scenario: Scenario,
+    pub nearest: NearestPlanet,
+    pub workers: Arc<Workers>,
+    /// How far a ship may fly between looks around. Planets are spaced so that within this
+    /// distance it can hit none but the nearest.
+    pub leg: f32,
+    /// Every planet's moons, in the order of the planets.
+    pub moons: Vec<Moon>,
+    first_moon: Vec<usize>,
+}
+
+impl Setting {
+    pub(crate) fn new(setup: &MatchSetup, chart: Chart, threads: usize) -> Self {
+        let figures = setup.rules.figures.clone();
+        let galaxy = &figures.galaxy;
+        let (mut moons, mut first_moon) = (Vec::new(), vec![0]);
+        for planet in &chart.planets {
+            moons.extend(&planet.moons);
+            first_moon.push(moons.len());
+        }
+        Self {
+            units: Units::new(&figures),
+            scenario: setup.scenario,
+            nearest: NearestPlanet::new(&chart),
+            workers: Arc::new(Workers::new(threads)),
+            leg: ((galaxy.spacing - galaxy.planet_diameter[1]) / 2.0 - 1.0).min(30.0),
+            chart: Arc::new(chart),
+            figures,
+            moons,
+            first_moon,
+        }
+    }
+
+    pub(crate) fn dice(&self, who: u32, when: Tick, why: Purpose) -> Dice {
+        Dice::new(self.chart.seed, who, when, why)
+    }
+
+    /// The rows of the planet's moons.
+    pub(crate) fn moons_of(&self, planet: PlanetId) -> Range<usize> {
+        self.first_moon[planet.index()]..self.first_moon[planet.index() + 1]
+    }
+
+    pub(crate) fn alliance(&self, team: TeamId) -> AllianceId {
+        self.chart.team(team).alliance
+    }
+}

@@ -1,0 +1,140 @@
+//! Everything that decides how a match begins.
+
+use myriad_protocol::{AllianceId, BuildingType, Chart, PlanetId, ShipType, Team};
+
+use crate::rules::{Shape, Units};
+use crate::{Personality, Rules, SetupError, galaxy};
+
+pub(crate) const MAX_SHIPS: u32 = 2_000_000;
+
+const LIVERIES: [(&str, [u8; 3]); 16] = [
+    ("red", [240, 72, 64]),
+    ("green", [72, 208, 104]),
+    ("blue", [72, 136, 255]),
+    ("yellow", [248, 216, 64]),
+    ("violet", [176, 104, 255]),
+    ("cyan", [64, 224, 232]),
+    ("orange", [255, 144, 48]),
+    ("pink", [255, 128, 200]),
+    ("lime", [184, 240, 72]),
+    ("white", [232, 236, 244]),
+    ("teal", [32, 160, 152]),
+    ("crimson", [192, 32, 96]),
+    ("sky", [152, 200, 255]),
+    ("bronze", [184, 128, 72]),
+    ("indigo", [104, 88, 224]),
+    ("mint", [168, 248, 200]),
+];
+
+/// With the orders given later, this determines the whole match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MatchSetup {
+    pub rules: Rules,
+    pub seed: u64,
+    pub scenario: Scenario,
+    /// One for each team.
+    pub seats: Vec<Seat>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Scenario {
+    /// From the homes, to a winner.
+    #[default]
+    Fresh,
+    /// Developed empires with this many ships, reinforced for ever. Nobody wins.
+    MidWar { ships: u32 },
+    /// The same, with all the ships fighting over one planet.
+    Brawl { ships: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Seat {
+    pub alliance: AllianceId,
+    /// `None` if people command the team.
+    pub ai: Option<Personality>,
+}
+
+impl Scenario {
+    pub(crate) fn ships(self) -> Option<u32> {
+        match self {
+            Self::Fresh => None,
+            Self::MidWar { ships } | Self::Brawl { ships } => Some(ships),
+        }
+    }
+}
+
+impl MatchSetup {
+    /// A fresh match of each against all, with the preset's AI in every seat.
+    pub fn new(rules: Rules, teams: usize, seed: u64) -> Result<Self, SetupError> {
+        check_team_count(&rules, teams)?;
+        let ai = rules.default_ai();
+        let seat = |team| Seat { alliance: AllianceId(team as u8), ai: Some(ai.clone()) };
+        Ok(Self { rules, seed, scenario: Scenario::Fresh, seats: (0..teams).map(seat).collect() })
+    }
+
+    /// Generates the map. A setup that has a chart can be simulated.
+    pub fn chart(&self) -> Result<Chart, SetupError> {
+        let teams = self.seats.len();
+        check_team_count(&self.rules, teams)?;
+        if self.seats.iter().all(|seat| seat.alliance == self.seats[0].alliance) {
+            return Err(SetupError::NoEnemies);
+        }
+        if let Some(ships) =
+            self.scenario.ships().filter(|n| !(teams as u32..=MAX_SHIPS).contains(n))
+        {
+            return Err(SetupError::Ships { ships, teams });
+        }
+        let figures = &self.rules.figures;
+        let map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
+        let ship_types = figures.ships.iter().map(|(name, ship)| ShipType {
+            name: name.clone(),
+            role: ship.role,
+            length: ship.length,
+            strength: ship.strength.into(),
+        });
+        let building_types = figures.buildings.iter().map(|(name, building)| BuildingType {
+            name: name.clone(),
+            kind: building.kind,
+            strength: building.strength.into(),
+        });
+        Ok(Chart {
+            preset: self.rules.name().to_owned(),
+            seed: self.seed,
+            radius: map.planets.iter().map(|planet| planet.position.length()).fold(0.0, f32::max),
+            flat: figures.galaxy.shape == Shape::Lens,
+            planets: map.planets,
+            lanes: map.lanes,
+            teams: self.seats.iter().enumerate().map(|(index, seat)| team(index, seat)).collect(),
+            ship_types: ship_types.collect(),
+            building_types: building_types.collect(),
+            storage: figures.galaxy.storage as u32,
+            fleet_speed: Units::new(figures).fleet_speed(),
+        })
+    }
+}
+
+fn check_team_count(rules: &Rules, teams: usize) -> Result<(), SetupError> {
+    let range = rules.team_range();
+    if range.contains(&teams) {
+        return Ok(());
+    }
+    Err(SetupError::Teams { preset: rules.name().to_owned(), teams, range })
+}
+
+/// After the sixteen liveries come "red2" and so on, each round in another shade.
+fn team(index: usize, seat: &Seat) -> Team {
+    let (name, colour) = LIVERIES[index % LIVERIES.len()];
+    let round = index / LIVERIES.len();
+    let shade = |channel: usize| {
+        let dimming = round * [5, 9, 13][channel] % 16;
+        (usize::from(colour[channel]) * (40 - dimming) / 40) as u8
+    };
+    Team {
+        name: if round == 0 { name.to_owned() } else { format!("{name}{}", round + 1) },
+        colour: [0, 1, 2].map(shade),
+        home: PlanetId(index as u16),
+        alliance: seat.alliance,
+    }
+}

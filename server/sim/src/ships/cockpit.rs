@@ -1,0 +1,117 @@
+//! One pilot's view of the world while it decides, and the steps that all roles share.
+
+use myriad_protocol::{Course, PlanetId, Strategic, Tick, Ticks};
+
+use super::flight::Effects;
+use super::helm::{Helm, Progress, Ring};
+use super::{Berth, Body, Goal, Pilot, Sensors, Work};
+use crate::ai::{Options, Plan, Plans};
+use crate::dice::{Dice, Purpose};
+use crate::fleets::Fleets;
+use crate::rules::ShipRules;
+use crate::setting::Setting;
+
+/// The world as it stood at the start of the tick. All pilots read it at once.
+pub(super) struct Sky<'a> {
+    pub sensors: Sensors<'a>,
+    pub plans: &'a Plans,
+    pub fleets: &'a Fleets,
+    pub view: &'a Strategic,
+}
+
+pub(super) struct Cockpit<'a> {
+    pub now: Tick,
+    pub setting: &'a Setting,
+    pub sky: &'a Sky<'a>,
+    pub berth: Berth,
+    pub body: &'a Body,
+    pub rules: &'a ShipRules,
+    pub pilot: &'a mut Pilot,
+    pub effects: &'a mut Effects,
+    // What the body will have once the decision is applied.
+    pub course: Course,
+    pub zone: PlanetId,
+    pub work: Work,
+}
+
+impl<'a> Cockpit<'a> {
+    pub(super) fn plan(&self) -> &'a Plan {
+        &self.sky.plans.0[self.body.ship.team.index()]
+    }
+
+    pub(super) fn dice(&self, when: Tick, why: Purpose) -> Dice {
+        self.setting.dice(self.pilot.luck, when, why)
+    }
+
+    pub(super) fn set_goal(&mut self, goal: Goal) {
+        if self.pilot.goal != goal {
+            self.pilot.goal = goal;
+            self.leave_station();
+        }
+    }
+
+    pub(super) fn leave_station(&mut self) {
+        self.pilot.on_station = false;
+        self.pilot.helm_due = self.now;
+    }
+
+    /// Weighs the team's options, and again after `period`. The odd ticks keep ships that were
+    /// launched together from thinking together.
+    pub(super) fn rethink(&mut self, options: &Options, period: Ticks, is_restless: bool) {
+        self.pilot.rethink_due = self.now + period + Ticks(self.pilot.luck % 16);
+        let position = match self.pilot.on_station {
+            true => self.setting.chart.planet(self.zone).position,
+            false => self.course.position_at(self.now),
+        };
+        let is_free = (is_restless && self.pilot.on_station) || self.course.speed() == 0.0;
+        let ai = &self.setting.figures.ai;
+        let goal = options.choose(ai, self.pilot.luck, position, self.pilot.goal, is_free);
+        self.set_goal(goal.unwrap_or(Goal::Hold(self.pilot.goal.planet())));
+    }
+
+    /// Works out where the ship is, which is also when it notices a new zone.
+    #[inline]
+    pub(super) fn helm(&mut self) -> Helm<'a> {
+        let (position, heading) = self.course.arc().at(self.now.into());
+        self.zone = self.setting.nearest.zone_of(position, self.zone);
+        Helm {
+            now: self.now,
+            course: self.course,
+            position,
+            heading,
+            planet: self.setting.chart.planet(self.zone),
+            leg: self.setting.leg,
+            top_speed: self.pilot.top_speed,
+            acceleration: self.pilot.acceleration,
+            turn_rate: self.rules.turn_rate,
+        }
+    }
+
+    /// The ring between two heights above the goal's planet.
+    pub(super) fn ring_above(&self, low: f32, high: f32, docks: bool) -> Ring {
+        let planet = self.setting.chart.planet(self.pilot.goal.planet());
+        let (inner, outer) = (planet.radius + low, planet.radius + high);
+        Ring { centre: planet.position, inner, outer, taste: self.taste(), docks }
+    }
+
+    /// Where ships wait: clear of the surface, and well inside the zone.
+    pub(super) fn holding_ring(&self) -> Ring {
+        self.ring_above(4.0, self.setting.leg - 1.0, false)
+    }
+
+    pub(super) fn taste(&self) -> f32 {
+        (self.pilot.luck >> 24) as f32 / 255.0
+    }
+
+    pub(super) fn is_helm_due(&self) -> bool {
+        self.now >= self.pilot.helm_due
+    }
+
+    pub(super) fn approach(&mut self, mut helm: Helm, ring: &Ring) {
+        (self.pilot.helm_due, self.pilot.on_station) = match helm.approach(ring) {
+            Progress::UnderWay(ticks) => (self.now + ticks, false),
+            Progress::OnStation => (Tick::NEVER, true),
+        };
+        self.course = helm.course;
+    }
+}

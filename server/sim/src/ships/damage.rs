@@ -1,0 +1,115 @@
+//! Shots land, and what they destroy is removed.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::{Health, PlanetId, Shot, Tick};
+
+use super::{Berth, Body, Census, Hangar, Target, Wake};
+use crate::columns::columns;
+use crate::journal::{Journal, Totals};
+use crate::planets::{Building, Lot};
+use crate::schedule::Inbox;
+use crate::setting::Setting;
+use crate::teams::{Defeated, Teams};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Hit {
+    pub victim: Target,
+    pub damage: f32,
+    pub zone: PlanetId,
+    pub shot: Shot,
+}
+
+/// This tick's shots. They land only after everybody has fired, so two ships can kill each other.
+#[derive(Default)]
+pub(crate) struct Hits(pub Vec<Hit>);
+
+struct Graveyard<'a> {
+    setting: &'a Setting,
+    census: &'a mut Census,
+    hangar: &'a mut Hangar,
+    journal: &'a mut Journal,
+}
+
+impl Graveyard<'_> {
+    fn bury(&mut self, berth: Berth, body: &mut Body, wake: &mut Wake) {
+        self.census.remove(berth, body, &self.setting.units);
+        self.hangar.release(berth);
+        self.journal.died(berth);
+        body.hit_points = 0.0;
+        *wake = Wake(Tick::NEVER);
+    }
+}
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn deal_damage(
+    world: &mut SubWorld,
+    ships: &mut Query<(&mut Body, &mut Wake)>,
+    moons: &mut Query<&mut Building>,
+    #[resource] setting: &Setting,
+    #[resource] hits: &mut Hits,
+    #[resource] census: &mut Census,
+    #[resource] hangar: &mut Hangar,
+    #[resource] journal: &mut Journal,
+    #[resource] teams: &mut Teams,
+    #[resource] totals: &mut Totals,
+) {
+    let (mut ship_world, mut moon_world) = world.split_for_query(ships);
+    let (bodies, wakes) = columns!(mut ships, &mut ship_world);
+    let buildings = columns!(mut moons, &mut moon_world);
+    let mut graveyard = Graveyard { setting, census, hangar, journal };
+    totals.shots += hits.0.len() as u64;
+    for hit in hits.0.drain(..) {
+        graveyard.journal.shot(hit.zone, hit.shot);
+        match hit.victim {
+            Target::Ship { berth, .. } => {
+                let body = &mut bodies[berth.index()];
+                if !body.is_alive() {
+                    continue;
+                }
+                body.hit_points -= hit.damage;
+                let health = Health::from_fraction(body.hit_points / body.full_hit_points);
+                if !body.is_alive() {
+                    graveyard.bury(berth, body, &mut wakes[berth.index()]);
+                    teams.0[hit.shot.team.index()].kills += 1;
+                    teams.0[body.ship.team.index()].losses += 1;
+                    totals.deaths += 1;
+                } else if health != body.ship.health {
+                    body.ship.health = health;
+                    graveyard.journal.seen(berth, body);
+                }
+            }
+            Target::Building { moon } => {
+                let lot = &mut buildings[usize::from(moon)].lot;
+                if let Lot::Standing(structure) = lot {
+                    structure.hit_points -= hit.damage;
+                    if structure.hit_points <= 0.0 {
+                        *lot = Lot::Empty;
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[system]
+pub(super) fn scuttle_defeated(
+    world: &mut SubWorld,
+    ships: &mut Query<(&mut Body, &mut Wake)>,
+    #[resource] setting: &Setting,
+    #[resource] defeats: &Inbox<Defeated>,
+    #[resource] census: &mut Census,
+    #[resource] hangar: &mut Hangar,
+    #[resource] journal: &mut Journal,
+) {
+    let mut graveyard = Graveyard { setting, census, hangar, journal };
+    for &Defeated(team) in defeats.iter() {
+        let (bodies, wakes) = columns!(mut ships, world);
+        for (index, (body, wake)) in bodies.iter_mut().zip(wakes).enumerate() {
+            if body.is_alive() && body.ship.team == team {
+                graveyard.bury(Berth::at(index), body, wake);
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! Wakes the pilots that are due: they decide in parallel, and their decisions apply in order.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::{Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
+
+use super::cockpit::{Cockpit, Sky};
+use super::trader::Docking;
+use super::{
+    Berth, Body, Census, Grids, Hit, Hits, Pilot, Sensors, Wake, Work, fighter, trader, worker,
+};
+use crate::ai::Plans;
+use crate::columns::columns;
+use crate::fleets::Fleets;
+use crate::journal::Journal;
+use crate::planets::Building;
+use crate::setting::Setting;
+
+/// Berths per job. It is fixed, so the order of effects does not depend on the thread count.
+const CHUNK: usize = 4096;
+const CHUNKS_WORTH_SHARING: usize = 6;
+
+/// This tick's effects, by chunk of berths.
+#[derive(Default)]
+pub(super) struct Decisions(pub Vec<Effects>);
+
+/// Aligned so that two threads never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Effects {
+    moves: Vec<Move>,
+    pub hits: Vec<Hit>,
+    pub dockings: Vec<Docking>,
+}
+
+struct Move {
+    berth: Berth,
+    course: Course,
+    zone: PlanetId,
+    work: Work,
+}
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn wake_pilots(
+    world: &mut SubWorld,
+    ships: &mut Query<(&Body, &mut Pilot, &mut Wake)>,
+    moons: &mut Query<&Building>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] grids: &Grids,
+    #[resource] plans: &Plans,
+    #[resource] fleets: &Fleets,
+    #[resource] view: &Strategic,
+    #[resource] decisions: &mut Decisions,
+) {
+    let (mut ship_world, moon_world) = world.split_for_query(ships);
+    let (bodies, pilots, wakes) = columns!(mut ships, &mut ship_world);
+    let sensors =
+        Sensors { now: *now, setting, grids, bodies, buildings: columns!(moons, &moon_world) };
+    let sky = Sky { sensors, plans, fleets, view };
+
+    let chunks = wakes.len().div_ceil(CHUNK);
+    decisions.0.resize_with(chunks, Effects::default);
+    let jobs = pilots.chunks_mut(CHUNK).zip(wakes.chunks_mut(CHUNK)).zip(&mut decisions.0);
+    let work = |(chunk, ((pilots, wakes), effects))| {
+        fly_chunk(&sky, chunk * CHUNK, pilots, wakes, effects)
+    };
+    setting.workers.each(chunks >= CHUNKS_WORTH_SHARING, jobs.enumerate(), work);
+}
+
+fn fly_chunk(
+    sky: &Sky,
+    first: usize,
+    pilots: &mut [Pilot],
+    wakes: &mut [Wake],
+    effects: &mut Effects,
+) {
+    effects.moves.clear();
+    effects.hits.clear();
+    effects.dockings.clear();
+    let Sensors { now, setting, bodies, .. } = sky.sensors;
+    let mut due = [0; CHUNK];
+    let due = find_due(wakes, now, &mut due);
+    for index in due.iter().map(|&index| usize::from(index)) {
+        let (berth, body) = (Berth::at(first + index), &bodies[first + index]);
+        let rules = setting.units.ship(body.ship.kind);
+        let mut cockpit = Cockpit {
+            now,
+            setting,
+            sky,
+            berth,
+            body,
+            rules,
+            pilot: &mut pilots[index],
+            effects,
+            course: body.ship.course,
+            zone: body.zone,
+            work: Work::None,
+        };
+        let next = match rules.role {
+            ShipRole::Fighter => fighter::fly(&mut cockpit),
+            ShipRole::Worker => worker::fly(&mut cockpit),
+            ShipRole::Trader => trader::fly(&mut cockpit),
+        };
+        // A course is only known to be safe until the helm is due.
+        wakes[index] = Wake(next.min(cockpit.pilot.helm_due).max(now + Ticks(1)));
+        let Cockpit { course, zone, work, .. } = cockpit;
+        if course != body.ship.course || zone != body.zone || work != body.work {
+            effects.moves.push(Move { berth, course, zone, work });
+        }
+    }
+}
+
+/// The indices that are due. Comparing 32 at a time into a mask compiles to vector instructions.
+fn find_due<'a>(wakes: &[Wake], now: Tick, due: &'a mut [u16; CHUNK]) -> &'a [u16] {
+    let (blocks, rest) = wakes.as_chunks::<32>();
+    debug_assert!(rest.is_empty(), "berths come in multiples of 32");
+    let mut count = 0;
+    for (block, wakes) in blocks.iter().enumerate() {
+        let bits = wakes.iter().enumerate().map(|(bit, wake)| u32::from(wake.0 <= now) << bit);
+        let mut mask = bits.fold(0, |mask, bit| mask | bit);
+        while mask != 0 {
+            due[count] = (block * 32) as u16 + mask.trailing_zeros() as u16;
+            count += 1;
+            mask &= mask - 1;
+        }
+    }
+    &due[..count]
+}
+
+#[system]
+pub(super) fn set_courses(
+    world: &mut SubWorld,
+    ships: &mut Query<&mut Body>,
+    #[resource] setting: &Setting,
+    #[resource] decisions: &Decisions,
+    #[resource] census: &mut Census,
+    #[resource] journal: &mut Journal,
+    #[resource] hits: &mut Hits,
+) {
+    let bodies = columns!(mut ships, world);
+    for effects in &decisions.0 {
+        hits.0.extend_from_slice(&effects.hits);
+        for &Move { berth, course, zone, work } in &effects.moves {
+            let body = &mut bodies[berth.index()];
+            body.ship.course = course;
+            if zone != body.zone || work != body.work {
+                census.amend(berth, body, &setting.units, |body| {
+                    (body.zone, body.work) = (zone, work)
+                });
+            }
+            journal.seen(berth, body);
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! Turns "go there" into a course that is safe until the pilot next wakes.
+//!
+//! Every new course costs each viewer a few bytes, so the helm keeps the present one if it can.
+
+use glam::Vec3;
+use myriad_protocol::trig::atan2;
+use myriad_protocol::{Course, Heading, Planet, Pose, TICKS_PER_SECOND, Tick, Ticks};
+
+/// The shortest turn, and the time between changes of speed.
+pub(super) const STEP: Ticks = Ticks(15);
+/// The cosine of an error of heading too small to correct.
+const ON_COURSE: f32 = 0.9999;
+/// The cosine of an error small enough to correct at a stroke, which saves flying a turn.
+const NEARLY_ON_COURSE: f32 = 0.985;
+/// No course comes nearer to a planet's surface.
+const CLEARANCE: f32 = 0.25;
+/// A ship that is only passing a planet gives it this much room.
+const WIDE_BERTH: f32 = 2.0;
+/// In radians per second. Any faster and a holding fleet looks frantic.
+const ORBIT_RATE: f32 = 0.6;
+
+/// The orbits around `centre` that count as having arrived.
+pub(super) struct Ring {
+    pub centre: Vec3,
+    pub inner: f32,
+    pub outer: f32,
+    /// From 0 to 1: where between the two this ship would like to be.
+    pub taste: f32,
+    /// Fall into orbit on touching the ring, as if parking, instead of gliding onto it.
+    pub docks: bool,
+}
+
+pub(super) enum Progress {
+    /// The course is good for this long.
+    UnderWay(Ticks),
+    /// The course is an orbit, and good for ever.
+    OnStation,
+}
+
+pub(super) struct Helm<'a> {
+    pub now: Tick,
+    pub course: Course,
+    pub position: Vec3,
+    pub heading: Vec3,
+    /// The nearest planet, and how far the ship may fly before another could matter.
+    pub planet: &'a Planet,
+    pub leg: f32,
+    pub top_speed: f32,
+    pub acceleration: f32,
+    pub turn_rate: f32,
+}
+
+impl Helm<'_> {
+    /// Flies onto the ring along a tangent, so that the orbit is centred on it.
+    pub(super) fn approach(&mut self, ring: &Ring) -> Progress {
+        let inward = ring.centre - self.position;
+        let distance = inward.length();
+        let ahead = inward.dot(self.heading);
+        let band = ring.inner..=ring.outer;
+        if band.contains(&distance) && (ring.docks || ahead.abs() < 0.25 * distance) {
+            self.orbit(inward, distance);
+            return Progress::OnStation;
+        }
+        let miss = (distance * distance - ahead * ahead).max(0.0).sqrt();
+        let radius = ring.inner + (ring.outer - ring.inner) * (0.15 + 0.7 * ring.taste);
+        let (way, length) = if self.course.is_straight() && ahead > 0.0 && band.contains(&miss) {
+            (self.heading, ahead)
+        } else if distance < ring.inner {
+            (
+                self.tangent(inward, radius, self.heading) - inward.normalize_or_zero(),
+                radius - distance,
+            )
+        } else {
+            let length = (distance * distance - radius * radius).max(1.0).sqrt();
+            (self.tangent(inward, radius, self.heading), length)
+        };
+        let way = way.normalize_or(self.heading);
+        // At full speed a wide turner would circle its goal without ever touching it.
+        let speed = self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0));
+        Progress::UnderWay(self.steer(way, length, speed, self.turn_rate))
+    }
+
+    /// One swoop towards a target. The ship's engines, not its nose, limit how tightly it curves.
+    pub(super) fn chase(&mut self, target: Vec3) -> Ticks {
+        let way = (target - self.position).normalize_or(self.heading);
+        let rate = self.turn_rate.min(self.acceleration / self.top_speed);
+        let length = self.top_speed * STEP.seconds();
+        self.steer(way, length, self.top_speed, rate).min(STEP)
+    }
+
+    /// Heads along `way` for at most `length`, going round the planet if that is in between.
+    fn steer(&mut self, way: Vec3, length: f32, wanted_speed: f32, turn_rate: f32) -> Ticks {
+        let inward = self.planet.position - self.position;
+        let (way, length) = if self.is_blocked(way, length.min(self.leg + WIDE_BERTH)) {
+            (self.way_round(way), inward.length())
+        } else {
+            (way, length)
+        };
+        let present = self.course.speed();
+        let boost = self.acceleration * STEP.seconds();
+        let speed = match wanted_speed - present {
+            shortfall if shortfall.abs() < 0.15 * wanted_speed => present,
+            shortfall => present + shortfall.clamp(-boost, boost),
+        };
+        let time_for =
+            |length: f32| Ticks((length / speed * TICKS_PER_SECOND as f32) as u32).max(Ticks(1));
+        let mut limit = time_for(self.leg);
+        if (wanted_speed - speed).abs() >= 0.15 * wanted_speed {
+            limit = limit.min(STEP);
+        }
+
+        let cosine = self.heading.dot(way);
+        if cosine > NEARLY_ON_COURSE {
+            let course = match self.course.is_straight() && cosine > ON_COURSE {
+                true if speed == present => self.course,
+                true => Course::straight(self.now, self.pose(), speed),
+                false => Course::straight(self.now, self.pose_facing(way), speed),
+            };
+            return self.commit(course, limit.min(time_for(length)));
+        }
+        let angle = atan2(self.heading.cross(way).length(), cosine);
+        let ticks = Ticks::from_seconds(angle / turn_rate).max(STEP);
+        let course = Course::turning(self.now, self.pose(), speed, way, angle / ticks.seconds());
+        self.commit(course, ticks.min(limit))
+    }
+
+    fn orbit(&mut self, inward: Vec3, radius: f32) {
+        let wanted = self.top_speed.min(ORBIT_RATE.min(self.turn_rate) * radius);
+        // The radius is only right if the rate goes with the speed as a course rounds it.
+        let speed = ((wanted * 8.0) as u32).max(1) as f32 / 8.0;
+        let pose = self.pose_facing(self.sideways(inward, self.heading));
+        self.course = Course::turning(self.now, pose, speed, inward, speed / radius);
+    }
+
+    /// Sets `course` if it misses the planet, and a line past the planet if not.
+    fn commit(&mut self, course: Course, ticks: Ticks) -> Ticks {
+        if self.is_safe(&course, ticks) {
+            self.course = course;
+            return ticks;
+        }
+        let pose = self.pose_facing(self.way_round(self.heading));
+        self.course = Course::straight(self.now, pose, course.speed());
+        ticks.min(STEP)
+    }
+
+    fn is_safe(&self, course: &Course, ticks: Ticks) -> bool {
+        let length = course.speed() * ticks.seconds();
+        let keep_out = self.planet.radius + CLEARANCE;
+        let beyond =
+            |point: Vec3, limit: f32| point.distance_squared(self.planet.position) > limit * limit;
+        if beyond(self.position, keep_out + length) {
+            return true;
+        }
+        let arc = course.arc();
+        if course.is_straight() {
+            return !self.is_blocked(arc.forward, length);
+        }
+        // Half a step of margin covers the path between two ticks.
+        (1..=ticks.0).all(|tick| {
+            beyond(arc.at((self.now + Ticks(tick)).into()).0, keep_out + arc.step / 2.0)
+        })
+    }
+
+    fn is_blocked(&self, way: Vec3, length: f32) -> bool {
+        let inward = self.planet.position - self.position;
+        let ahead = inward.dot(way);
+        let keep_out = self.planet.radius + CLEARANCE;
+        ahead > 0.0 && (way * ahead.min(length)).distance_squared(inward) < keep_out * keep_out
+    }
+
+    /// A direction that clears the planet, on the side to which `leaning` points.
+    fn way_round(&self, leaning: Vec3) -> Vec3 {
+        self.tangent(self.planet.position - self.position, self.planet.radius + WIDE_BERTH, leaning)
+    }
+
+    /// The direction that grazes the sphere of `radius` around the point at `inward`. From inside
+    /// the sphere it is square to the radius, and a hair outward.
+    fn tangent(&self, inward: Vec3, radius: f32, leaning: Vec3) -> Vec3 {
+        let distance = inward.length().max(1e-3);
+        let sine = radius / distance;
+        let (sine, cosine) =
+            if sine < 1.0 { (sine, (1.0 - sine * sine).sqrt()) } else { (0.9987, -0.05) };
+        inward * (cosine / distance) + self.sideways(inward, leaning) * sine
+    }
+
+    /// The unit vector square to `inward` that is nearest to `leaning`.
+    fn sideways(&self, inward: Vec3, leaning: Vec3) -> Vec3 {
+        let axis = inward.normalize_or(Vec3::Y);
+        let square = leaning.reject_from_normalized(axis);
+        if square.length_squared() > 1e-6 {
+            square.normalize()
+        } else {
+            axis.any_orthonormal_vector()
+        }
+    }
+
+    fn pose(&self) -> Pose {
+        self.course.pose_at(self.now)
+    }
+
+    fn pose_facing(&self, way: Vec3) -> Pose {
+        Pose { heading: Heading::nearest(way), ..self.pose() }
+    }
+}

@@ -1,0 +1,235 @@
+//! One match, stepped a tick at a time.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
+
+use legion::systems::{Resource, Runnable};
+use legion::{IntoQuery, Resources, World};
+use myriad_protocol::{
+    Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, Shot, Strategic, TeamId,
+    Tick, Ticks,
+};
+
+use crate::ai::Directive;
+use crate::columns::columns;
+use crate::galaxy::Network;
+use crate::journal::Journal;
+use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
+use crate::setting::Setting;
+use crate::ships::{Body, Census, Hangar, Launch, Pilot};
+use crate::teams::{Defeated, Teams};
+use crate::{
+    Berth, Command, MatchSetup, Personality, SetupError, Sighting, Timing, Totals, ai, fleets,
+    hash, orders, planets, scenario, ships, victory, view,
+};
+
+/// The view is refreshed as often as snapshots go out.
+const VIEW_PERIOD: Ticks = Ticks(3);
+
+/// Not `Send`, because legion's resources are not: build it on the thread that steps it.
+pub struct Simulation {
+    chart: Arc<Chart>,
+    world: World,
+    resources: Resources,
+    schedule: Schedule,
+    /// Shows a command's effect at once, even while the match is paused.
+    refresh_view: Box<dyn Runnable>,
+    log: Vec<(Tick, Command)>,
+}
+
+impl Simulation {
+    /// `threads` counts the caller's. It changes how fast the match runs and nothing else.
+    pub fn new(setup: &MatchSetup, threads: usize) -> Result<Self, SetupError> {
+        let setting = Setting::new(setup, setup.chart()?, threads);
+        let chart = setting.chart.clone();
+        let (mut world, mut resources) = (World::default(), Resources::default());
+        let schedule = install(&mut resources, &setting);
+        resources.insert(Tick(0));
+        resources.insert(Strategic::new(&chart));
+        resources.insert(Network::new(&chart));
+        resources.insert(Teams::new(&setup.seats, setup.scenario));
+        resources.insert(Journal::default());
+        resources.insert(Totals {
+            buildings_built: vec![0; chart.building_types.len()],
+            ..Totals::default()
+        });
+        scenario::populate(
+            &mut world,
+            &setting,
+            &mut resources.get_mut().expect("ships added the event"),
+        );
+        resources.insert(setting);
+
+        let refresh_view = Box::new(view::refresh_view_system());
+        let mut simulation =
+            Self { chart, world, resources, schedule, refresh_view, log: Vec::new() };
+        simulation.refresh_view();
+        let mut muster = scenario::reinforce_system();
+        muster.prepare(&simulation.world);
+        muster.run(&mut simulation.world, &mut simulation.resources);
+        // Tick 0 launches the first ships, so that the match is whole before anybody looks.
+        simulation.run_schedule();
+        simulation.schedule.reset_timings();
+        Ok(simulation)
+    }
+
+    pub fn step(&mut self) {
+        let directives = self.resource::<Outbox<Directive>>().waiting().to_vec();
+        for Directive { team, order } in directives {
+            // As for a player, things may have changed since the commander looked.
+            let command = Command::Order { team, author: None, order };
+            orders::execute(&command, &mut self.world, &self.resources).ok();
+        }
+        *self.resource_mut::<Tick>() += Ticks(1);
+        self.run_schedule();
+    }
+
+    /// Carries a command out now, between two ticks, and logs it. A refused one changes nothing.
+    /// Returns the fleets that it formed or moved.
+    pub fn command(&mut self, command: Command) -> Result<Vec<FleetId>, OrderRefusal> {
+        let fleets = orders::execute(&command, &mut self.world, &self.resources)?;
+        self.log.push((self.tick(), command));
+        self.refresh_view();
+        Ok(fleets)
+    }
+
+    pub fn order(
+        &mut self,
+        team: TeamId,
+        author: Option<PlayerId>,
+        order: &Order,
+    ) -> Result<Vec<FleetId>, OrderRefusal> {
+        self.command(Command::Order { team, author, order: order.clone() })
+    }
+
+    /// See [`Command::Attend`]. Does nothing for a team that does not exist.
+    pub fn set_attended(&mut self, team: TeamId, attended: bool) {
+        self.command(Command::Attend { team, attended }).ok();
+    }
+
+    /// See [`Command::Appoint`]. Does nothing for a team that does not exist.
+    pub fn set_commander(&mut self, team: TeamId, commander: Option<Personality>) {
+        self.command(Command::Appoint { team, commander }).ok();
+    }
+
+    /// The commands so far. Giving each again after its tick replays the match.
+    pub fn log(&self) -> &[(Tick, Command)] {
+        &self.log
+    }
+
+    /// The last tick that was simulated.
+    pub fn tick(&self) -> Tick {
+        *self.resource()
+    }
+
+    pub fn chart(&self) -> &Arc<Chart> {
+        &self.chart
+    }
+
+    /// At most two ticks old.
+    pub fn strategic(&self) -> impl Deref<Target = Strategic> {
+        self.resource::<Strategic>()
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.strategic().standing.outcome.clone()
+    }
+
+    pub fn ships(&self) -> u32 {
+        self.resource::<Census>().ships()
+    }
+
+    /// Those flying to a goal: neither in orbit nor in a fight. It looks at every ship.
+    pub fn ships_in_transit(&self) -> u32 {
+        let is_flying = |(body, pilot): &(&Body, &Pilot)| {
+            body.is_alive()
+                && body.ship.course.speed() > 0.0
+                && !pilot.on_station
+                && pilot.target.is_none()
+        };
+        <(&Body, &Pilot)>::query().iter(&self.world).filter(is_flying).count() as u32
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.resource::<Totals>().clone()
+    }
+
+    /// Each system by name, in the order in which they run.
+    pub fn timings(&self) -> impl Iterator<Item = (&str, Timing)> {
+        self.schedule.timings()
+    }
+
+    /// Equal for two runs only if all that follows will be too. It looks at every ship.
+    pub fn state_hash(&self) -> u64 {
+        hash::state(&self.world, &self.resources)
+    }
+
+    /// Every living ship, as a [`Sighting::Seen`].
+    pub fn survey(&self) -> impl Iterator<Item = Sighting> {
+        let bodies = columns!(<&Body>::query(), &self.world).iter().enumerate();
+        bodies
+            .filter(|(_, body)| body.is_alive())
+            .map(|(index, body)| Sighting::of(Berth::at(index), body))
+    }
+
+    /// Starts a journal of sightings and shots, beginning with every living ship. It grows until
+    /// it is drained.
+    pub fn watch(&mut self) {
+        let sightings = self.survey().collect();
+        *self.resource_mut() = Journal { watched: true, sightings, shots: Vec::new() };
+    }
+
+    /// Swaps the sightings since the last call, in order, for the emptied `buffer`.
+    pub fn drain_sightings(&mut self, buffer: &mut Vec<Sighting>) {
+        buffer.clear();
+        std::mem::swap(buffer, &mut self.resource_mut::<Journal>().sightings);
+    }
+
+    /// The same for shots, each with its zone.
+    pub fn drain_shots(&mut self, buffer: &mut Vec<(PlanetId, Shot)>) {
+        buffer.clear();
+        std::mem::swap(buffer, &mut self.resource_mut::<Journal>().shots);
+    }
+
+    fn run_schedule(&mut self) {
+        let launches = self.resource::<Outbox<Launch>>().waiting().len();
+        let mut hangar = self.resources.get_mut::<Hangar>().expect("ships added the hangar");
+        ships::grow(&mut self.world, &mut hangar, launches);
+        drop(hangar);
+        self.schedule.run(self.tick(), &mut self.world, &mut self.resources);
+    }
+
+    fn refresh_view(&mut self) {
+        self.refresh_view.prepare(&self.world);
+        self.refresh_view.run(&mut self.world, &mut self.resources);
+    }
+
+    fn resource<T: Resource>(&self) -> impl Deref<Target = T> {
+        self.resources.get::<T>().expect("the simulation made every resource")
+    }
+
+    fn resource_mut<T: Resource>(&mut self) -> impl DerefMut<Target = T> {
+        self.resources.get_mut::<T>().expect("the simulation made every resource")
+    }
+}
+
+fn install(resources: &mut Resources, setting: &Setting) -> Schedule {
+    let mut schedule = ScheduleBuilder::default();
+    ships::install(&mut schedule, resources, setting);
+    planets::install(&mut schedule, resources);
+    fleets::install(&mut schedule, resources);
+    ai::install(&mut schedule, resources, setting);
+    schedule.add_event::<Defeated>(resources);
+    schedule
+        .add(Stage::Aftermath, view::refresh_view_system())
+        .every(VIEW_PERIOD)
+        .after("deal_damage");
+    schedule
+        .add(Stage::Aftermath, victory::judge_system())
+        .every(VIEW_PERIOD)
+        .after("refresh_view");
+    schedule.add(Stage::Aftermath, scenario::reinforce_system()).after("judge");
+    schedule
+        .build(&setting.workers)
+        .unwrap_or_else(|error| panic!("the schedule is wrong: {error}"))
+}

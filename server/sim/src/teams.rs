@@ -1,0 +1,61 @@
+//! What the simulation keeps about each team.
+
+use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
+use serde::Serialize;
+
+use crate::{Personality, Scenario, Seat};
+
+/// By team.
+#[derive(Serialize)]
+pub(crate) struct Teams(pub Vec<TeamRecord>);
+
+#[derive(Serialize)]
+pub(crate) struct TeamRecord {
+    pub state: TeamState,
+    pub commander: Option<Personality>,
+    /// When the commander may give its next order.
+    pub next_order: Tick,
+    pub kills: u32,
+    pub losses: u32,
+    pub planet_seconds: u32,
+}
+
+/// Event: a team is out, and its ships go with it.
+#[derive(Serialize)]
+pub(crate) struct Defeated(pub TeamId);
+
+impl Teams {
+    pub(crate) fn new(seats: &[Seat], scenario: Scenario) -> Self {
+        let record = |seat: &Seat| {
+            let state = TeamState {
+                defeated: false,
+                mix: Mix::Balanced,
+                autopilot: Autopilot::FULL,
+                unattended: false,
+            };
+            let mut team = TeamRecord {
+                state,
+                commander: None,
+                next_order: Tick(0),
+                kills: 0,
+                losses: 0,
+                planet_seconds: 0,
+            };
+            // An endless war is there to be loud, so no AI holds its ships back.
+            if scenario == Scenario::Fresh {
+                team.appoint(seat.ai.clone());
+            }
+            team
+        };
+        Self(seats.iter().map(record).collect())
+    }
+}
+
+impl TeamRecord {
+    /// `None` hands the team to people.
+    pub(crate) fn appoint(&mut self, commander: Option<Personality>) {
+        self.state.autopilot = commander.as_ref().map_or(Autopilot::CHORES, Personality::autopilot);
+        self.state.unattended = false;
+        self.commander = commander;
+    }
+}

@@ -1,0 +1,102 @@
+//! The war as a group of viewers may see it, encoded once for all of them.
+
+use std::sync::Arc;
+
+use myriad_protocol::pages::Basis;
+use myriad_protocol::snapshot::{self, Rows};
+use myriad_protocol::{Chart, Epoch, PlanetId, Shot, Stamp, Strategic};
+use myriad_sim::Sighting;
+
+use super::zone::{Place, Zone};
+
+pub(super) struct Audience {
+    pub chart: Arc<Chart>,
+    pub chart_frame: Vec<u8>,
+    pub stamp: Stamp,
+    pub zones: Vec<Zone>,
+    /// The changes to the strategic state in this snapshot, and their recent average size.
+    pub strategic_delta: Vec<u8>,
+    pub strategic_cost: f32,
+    /// The strategic state as viewers have it after this snapshot.
+    strategic: Strategic,
+    strategic_whole: Option<Vec<u8>>,
+    /// By berth.
+    places: Vec<Option<(PlanetId, Place)>>,
+    snapshots: u32,
+}
+
+impl Audience {
+    pub(super) fn new(chart: Arc<Chart>, epoch: Epoch) -> Self {
+        Self {
+            chart_frame: snapshot::chart_frame(epoch, &chart),
+            stamp: Stamp::default(),
+            zones: chart.planet_ids().map(Zone::new).collect(),
+            strategic_delta: Vec::new(),
+            strategic_cost: 0.0,
+            strategic: Strategic::new(&chart),
+            strategic_whole: None,
+            places: Vec::new(),
+            snapshots: 0,
+            chart,
+        }
+    }
+
+    /// Encodes the next snapshot.
+    pub(super) fn advance(
+        &mut self,
+        stamp: Stamp,
+        sightings: &[Sighting],
+        shots: &[(PlanetId, Shot)],
+        strategic: &Strategic,
+    ) {
+        self.stamp = stamp;
+        let bases: Vec<_> = self.chart.planet_ids().map(|zone| Basis::new(&self.chart, zone, stamp.tick)).collect();
+        sightings.iter().for_each(|sighting| self.note(sighting, &bases));
+        shots.iter().for_each(|&(zone, shot)| self.zones[zone.index()].note_shot(shot));
+        self.zones.iter_mut().for_each(|zone| zone.seal(&self.chart, self.snapshots));
+
+        let rows = if self.snapshots == 0 { Rows::All } else { Rows::Due(self.snapshots) };
+        self.strategic_delta.clear();
+        snapshot::write_strategic(&mut self.strategic, strategic, rows, &mut self.strategic_delta);
+        self.strategic_cost += (self.strategic_delta.len() as f32 - self.strategic_cost) * 0.1;
+        self.strategic_whole = None;
+        self.snapshots = self.snapshots.wrapping_add(1);
+    }
+
+    /// The first snapshot brings everything, and says nothing of what later ones will cost.
+    pub(super) fn forget_costs(&mut self) {
+        self.strategic_cost = 0.0;
+        self.zones.iter_mut().for_each(Zone::forget_costs);
+    }
+
+    pub(super) fn strategic_whole(&mut self) -> &[u8] {
+        self.strategic_whole.get_or_insert_with(|| {
+            let mut whole = Vec::new();
+            snapshot::write_strategic(&mut Strategic::new(&self.chart), &self.strategic, Rows::All, &mut whole);
+            whole
+        })
+    }
+
+    fn note(&mut self, sighting: &Sighting, bases: &[Basis]) {
+        match *sighting {
+            Sighting::Seen { berth, zone, tier, ref ship } => {
+                self.places.resize(self.places.len().max(berth.index() + 1), None);
+                let (known, basis) = (&mut self.places[berth.index()], &bases[zone.index()]);
+                match *known {
+                    Some((same, place)) if same == zone => self.zones[zone.index()].update(place, ship, basis),
+                    _ => {
+                        if let Some((left, place)) = *known {
+                            self.zones[left.index()].remove(place, false);
+                        }
+                        *known = Some((zone, self.zones[zone.index()].enter(tier, ship, basis)));
+                    }
+                }
+            }
+            Sighting::Gone { berth, died } => {
+                if let Some((zone, place)) = self.places.get_mut(berth.index()).and_then(Option::take) {
+                    self.zones[zone.index()].remove(place, died);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Turns the simulation's changes into each viewer's stream of snapshots.
+//!
+//! Changes are encoded once, for an [`audience`]. A viewer costs only the choice of pages and a
+//! copy. There are no sockets or clocks here: time arrives as an argument.
+
+mod audience;
+mod interest;
+mod pace;
+mod viewer;
+mod zone;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use audience::Audience;
+use bytes::Bytes;
+use myriad_protocol::{Camera, Epoch, PlanetId, Report, Shot, Stamp, TICKS_PER_SECOND};
+use myriad_sim::{Sighting, Simulation};
+use viewer::Viewer;
+
+const TICKS_PER_SNAPSHOT: u32 = 3;
+const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
+
+/// Whatever number the caller knows a viewer by.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ViewerId(pub u64);
+
+/// The most that a viewer is sent, with the headers of QUIC, UDP and IP.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Budget {
+    bytes_per_second: u32,
+}
+
+/// One snapshot for one viewer.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parcel {
+    pub viewer: ViewerId,
+    /// For the snapshot stream. It must arrive, and in order.
+    pub stream: Bytes,
+    /// A datagram, which may be lost.
+    pub shots: Option<Bytes>,
+    /// The bytes per second that have lately reached the viewer.
+    pub delivered_rate: u32,
+}
+
+/// The feeds of one match.
+pub struct Feeds {
+    epoch: Epoch,
+    /// Everybody sees everything, so there is one audience.
+    audience: Audience,
+    viewers: BTreeMap<ViewerId, Viewer>,
+    calls: u32,
+    sightings: Vec<Sighting>,
+    shots: Vec<(PlanetId, Shot)>,
+}
+
+impl Budget {
+    pub const DEFAULT: Self = Self::from_kbit(1000);
+
+    /// Anything below 16 kbit/s counts as that.
+    pub const fn from_kbit(kbit_per_second: u32) -> Self {
+        let kbit = if kbit_per_second < 16 { 16 } else { kbit_per_second };
+        Self { bytes_per_second: kbit.saturating_mul(125) }
+    }
+
+    pub const fn bytes_per_second(self) -> u32 {
+        self.bytes_per_second
+    }
+}
+
+impl Feeds {
+    /// From here on the feeds own the simulation's journal.
+    pub fn new(simulation: &mut Simulation, epoch: Epoch) -> Self {
+        simulation.watch();
+        let mut feeds = Self {
+            epoch,
+            audience: Audience::new(simulation.chart().clone(), epoch),
+            viewers: BTreeMap::new(),
+            calls: 0,
+            sightings: Vec::new(),
+            shots: Vec::new(),
+        };
+        feeds.encode(simulation, Duration::ZERO);
+        feeds.audience.forget_costs();
+        // The first sightings are every ship, and far more than a snapshot will need room for.
+        feeds.sightings = Vec::new();
+        feeds
+    }
+
+    /// The viewer's next parcel starts with the chart. Adding a viewer again starts it afresh.
+    pub fn add_viewer(&mut self, id: ViewerId, budget: Budget) {
+        self.viewers.insert(id, Viewer::new(budget, &self.audience));
+    }
+
+    pub fn remove_viewer(&mut self, id: ViewerId) {
+        self.viewers.remove(&id);
+    }
+
+    /// A camera that is not finite is ignored.
+    pub fn set_camera(&mut self, id: ViewerId, camera: Camera) {
+        if let Some(viewer) = self.viewers.get_mut(&id)
+            && camera.focus.is_finite()
+            && camera.distance.is_finite()
+        {
+            viewer.set_camera(camera);
+        }
+    }
+
+    /// `min_rtt` is the shortest round trip to the viewer that has been measured.
+    pub fn report(&mut self, id: ViewerId, report: &Report, now: Duration, min_rtt: Duration) {
+        if let Some(viewer) = self.viewers.get_mut(&id).filter(|_| report.epoch == self.epoch) {
+            viewer.hear(report, now, min_rtt);
+        }
+    }
+
+    /// Call it thirty times a second, paused or not; every third call takes a snapshot. `now` is
+    /// when the call was due.
+    pub fn publish(&mut self, simulation: &mut Simulation, now: Duration) -> Vec<Parcel> {
+        self.calls = self.calls.wrapping_add(1);
+        if !self.calls.is_multiple_of(TICKS_PER_SNAPSHOT) {
+            return Vec::new();
+        }
+        self.encode(simulation, now);
+        let viewers = self.viewers.iter_mut();
+        viewers.filter_map(|(&id, viewer)| viewer.serve(id, &mut self.audience, now)).collect()
+    }
+
+    fn encode(&mut self, simulation: &mut Simulation, now: Duration) {
+        simulation.drain_sightings(&mut self.sightings);
+        simulation.drain_shots(&mut self.shots);
+        let stamp = Stamp::new(simulation.tick(), now);
+        self.audience.advance(stamp, &self.sightings, &self.shots, &simulation.strategic());
+    }
+}

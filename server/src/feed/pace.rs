@@ -1,0 +1,122 @@
+//! How much a viewer may be sent, from its budget and from what it reports having received.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use super::{Budget, SNAPSHOTS_PER_SECOND};
+
+/// The share of a budget that is left after the headers of QUIC, UDP and IP.
+const GOODPUT: f64 = 0.93;
+/// A snapshot may be this many times its share of the rate.
+const BURST: f64 = 1.25;
+const SMALLEST_SNAPSHOT: f64 = 200.0;
+/// Unspent shares that are kept for a busy moment.
+const SAVINGS: f64 = 3.0;
+const RATE_WINDOW: Duration = Duration::from_secs(2);
+/// Beyond two round trips, what may be unreported on a healthy link.
+const SLACK: Duration = Duration::from_millis(200);
+/// One lost packet holds the stream up for less than this, and is no reason to slow down.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// With this much more unreported, the viewer is given up on until it has caught up.
+const HOPELESS: Duration = Duration::from_millis(1500);
+/// Per snapshot, while all is well: a lowered rate doubles in three seconds.
+const RECOVERY: f64 = 1.025;
+
+pub(super) struct Pace {
+    /// Both in bytes per second.
+    budget: f64,
+    rate: f64,
+    /// Bytes that may be sent. Negative after something that could not be split.
+    credit: f64,
+    sent: u64,
+    applied: u64,
+    /// `applied` at each snapshot of the last two seconds.
+    history: VecDeque<(Duration, u64)>,
+    min_rtt: Duration,
+    behind_since: Option<Duration>,
+}
+
+/// What one snapshot may hold, in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// The average over many snapshots.
+    pub share: f32,
+    pub limit: usize,
+    /// Earlier snapshots are overdue, so nothing optional should be added.
+    pub is_behind: bool,
+}
+
+impl Pace {
+    pub(super) fn new(budget: Budget) -> Self {
+        let budget = f64::from(budget.bytes_per_second()) * GOODPUT;
+        Self {
+            budget,
+            rate: budget,
+            credit: 0.0,
+            sent: 0,
+            applied: 0,
+            history: VecDeque::new(),
+            // Until the first report, assume a long way.
+            min_rtt: Duration::from_millis(200),
+            behind_since: None,
+        }
+    }
+
+    pub(super) fn hear(&mut self, applied: u64, min_rtt: Duration) {
+        self.applied = applied.clamp(self.applied, self.sent);
+        // A client could inflate its round trip, and with it what the server holds for it.
+        self.min_rtt = min_rtt.min(Duration::from_secs(1));
+    }
+
+    /// `stream` bytes will be reported on; `other` bytes only count against the budget.
+    pub(super) fn spend(&mut self, stream: usize, other: usize) {
+        self.sent += stream as u64;
+        self.credit -= (stream + other) as f64;
+    }
+
+    pub(super) fn delivered_rate(&self) -> f64 {
+        let (Some(&(then, before)), Some(&(now, after))) = (self.history.front(), self.history.back()) else {
+            return 0.0;
+        };
+        ((after - before) as f64 / now.saturating_sub(then).as_secs_f64().max(0.1)).min(self.budget)
+    }
+
+    /// Call it once a snapshot. `None` if nothing at all should be sent.
+    pub(super) fn allowance(&mut self, now: Duration) -> Option<Allowance> {
+        self.history.push_back((now, self.applied));
+        while self.history.pop_front_if(|(then, _)| now.saturating_sub(*then) > RATE_WINDOW).is_some() {}
+
+        let unreported = (self.sent - self.applied) as f64;
+        let healthy = 2 * self.min_rtt + SLACK;
+        let is_behind = unreported > self.rate * healthy.as_secs_f64();
+        match self.behind_since {
+            _ if !is_behind => {
+                self.behind_since = None;
+                self.rate = (self.rate * RECOVERY).min(self.budget);
+            }
+            None => self.behind_since = Some(now),
+            Some(since) if now.saturating_sub(since) >= PATIENCE => {
+                // Below what the link delivers, so that the backlog drains.
+                let least = SMALLEST_SNAPSHOT * SNAPSHOTS_PER_SECOND;
+                self.rate = (self.delivered_rate() * 0.85).clamp(self.rate / 2.0, self.rate).max(least.min(self.budget));
+                self.behind_since = Some(now);
+            }
+            Some(_) => {}
+        }
+
+        let share = self.rate / SNAPSHOTS_PER_SECOND;
+        self.credit = (self.credit + share).min(share * SAVINGS);
+        let is_hopeless = unreported > self.rate * (healthy + HOPELESS).as_secs_f64();
+        let is_in_debt = self.credit < -self.rate;
+        (!is_hopeless && !is_in_debt).then_some(Allowance {
+            share: share as f32,
+            limit: self.credit.min(share * BURST).max(SMALLEST_SNAPSHOT) as usize,
+            is_behind,
+        })
+    }
+
+    /// There is room to send the whole strategic state again.
+    pub(super) fn has_caught_up(&self) -> bool {
+        self.behind_since.is_none() && self.credit >= 0.0
+    }
+}

@@ -15,6 +15,10 @@ use tracing_subscriber::EnvFilter;
 enum Command {
     /// Host matches, and print the invite
     Serve(cli::serve::Serve),
+    /// Play one match between AIs at full speed, and report on it
+    Sim(cli::sim::Sim),
+    /// Play many matches between AIs, and report who won
+    League(cli::league::League),
 }
 
 fn main() -> ExitCode {
@@ -30,6 +34,8 @@ fn main() -> ExitCode {
 
     let result = match command {
         Command::Serve(serve) => serve.run(),
+        Command::Sim(sim) => sim.run(),
+        Command::League(league) => league.run(),
     };
     result.map_or_else(
         |error| {

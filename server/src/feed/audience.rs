@@ -50,7 +50,8 @@ impl Audience {
         strategic: &Strategic,
     ) {
         self.stamp = stamp;
-        let bases: Vec<_> = self.chart.planet_ids().map(|zone| Basis::new(&self.chart, zone, stamp.tick)).collect();
+        let bases: Vec<_> =
+            self.chart.planet_ids().map(|zone| Basis::new(&self.chart, zone, stamp.tick)).collect();
         sightings.iter().for_each(|sighting| self.note(sighting, &bases));
         shots.iter().for_each(|&(zone, shot)| self.zones[zone.index()].note_shot(shot));
         self.zones.iter_mut().for_each(|zone| zone.seal(&self.chart, self.snapshots));
@@ -72,7 +73,12 @@ impl Audience {
     pub(super) fn strategic_whole(&mut self) -> &[u8] {
         self.strategic_whole.get_or_insert_with(|| {
             let mut whole = Vec::new();
-            snapshot::write_strategic(&mut Strategic::new(&self.chart), &self.strategic, Rows::All, &mut whole);
+            snapshot::write_strategic(
+                &mut Strategic::new(&self.chart),
+                &self.strategic,
+                Rows::All,
+                &mut whole,
+            );
             whole
         })
     }
@@ -83,7 +89,9 @@ impl Audience {
                 self.places.resize(self.places.len().max(berth.index() + 1), None);
                 let (known, basis) = (&mut self.places[berth.index()], &bases[zone.index()]);
                 match *known {
-                    Some((same, place)) if same == zone => self.zones[zone.index()].update(place, ship, basis),
+                    Some((same, place)) if same == zone => {
+                        self.zones[zone.index()].update(place, ship, basis)
+                    }
                     _ => {
                         if let Some((left, place)) = *known {
                             self.zones[left.index()].remove(place, false);
@@ -93,7 +101,9 @@ impl Audience {
                 }
             }
             Sighting::Gone { berth, died } => {
-                if let Some((zone, place)) = self.places.get_mut(berth.index()).and_then(Option::take) {
+                if let Some((zone, place)) =
+                    self.places.get_mut(berth.index()).and_then(Option::take)
+                {
                     self.zones[zone.index()].remove(place, died);
                 }
             }

@@ -115,7 +115,11 @@ impl Choice<'_> {
             // Dropping a page to hurry another along is only worth it after the camera has jumped.
             let margin = if is_too_heavy { HYSTERESIS } else { HYSTERESIS * 4.0 };
             match self.least_wanted() {
-                Some((other, least)) if other != zone && least * margin < priority && self.load > room.load / 2.0 => {
+                Some((other, least))
+                    if other != zone
+                        && least * margin < priority
+                        && self.load > room.load / 2.0 =>
+                {
                     self.resize(other, -1);
                 }
                 _ => return !is_too_heavy,
@@ -137,18 +141,26 @@ impl Choice<'_> {
 
     fn most_wanted(&self) -> Option<(usize, f32)> {
         // A zone that has just lost a page is left alone, or it could gain and lose it for ever.
-        let open = self.all().filter(|(_, interest, zone)| interest.count < zone.prefixes.len() && !interest.owes_trim);
-        let next = open.map(|(index, interest, zone)| (index, interest.priority(zone, interest.count)));
+        let open = self.all().filter(|(_, interest, zone)| {
+            interest.count < zone.prefixes.len() && !interest.owes_trim
+        });
+        let next =
+            open.map(|(index, interest, zone)| (index, interest.priority(zone, interest.count)));
         next.max_by_key(|(_, priority)| priority.to_bits())
     }
 
     fn least_wanted(&self) -> Option<(usize, f32)> {
         let held = self.all().filter(|(_, interest, _)| interest.count > 0);
-        let last = held.map(|(index, interest, zone)| (index, interest.priority(zone, interest.count - 1)));
+        let last = held
+            .map(|(index, interest, zone)| (index, interest.priority(zone, interest.count - 1)));
         last.min_by_key(|(_, priority)| priority.to_bits())
     }
 
     fn all(&self) -> impl Iterator<Item = (usize, &Interest, &Zone)> {
-        self.interests.iter().zip(self.zones).enumerate().map(|(index, (interest, zone))| (index, interest, zone))
+        self.interests
+            .iter()
+            .zip(self.zones)
+            .enumerate()
+            .map(|(index, (interest, zone))| (index, interest, zone))
     }
 }

@@ -75,7 +75,9 @@ impl Pace {
     }
 
     pub(super) fn delivered_rate(&self) -> f64 {
-        let (Some(&(then, before)), Some(&(now, after))) = (self.history.front(), self.history.back()) else {
+        let (Some(&(then, before)), Some(&(now, after))) =
+            (self.history.front(), self.history.back())
+        else {
             return 0.0;
         };
         ((after - before) as f64 / now.saturating_sub(then).as_secs_f64().max(0.1)).min(self.budget)
@@ -84,7 +86,11 @@ impl Pace {
     /// Call it once a snapshot. `None` if nothing at all should be sent.
     pub(super) fn allowance(&mut self, now: Duration) -> Option<Allowance> {
         self.history.push_back((now, self.applied));
-        while self.history.pop_front_if(|(then, _)| now.saturating_sub(*then) > RATE_WINDOW).is_some() {}
+        while self
+            .history
+            .pop_front_if(|(then, _)| now.saturating_sub(*then) > RATE_WINDOW)
+            .is_some()
+        {}
 
         let unreported = (self.sent - self.applied) as f64;
         let healthy = 2 * self.min_rtt + SLACK;
@@ -98,7 +104,9 @@ impl Pace {
             Some(since) if now.saturating_sub(since) >= PATIENCE => {
                 // Below what the link delivers, so that the backlog drains.
                 let least = SMALLEST_SNAPSHOT * SNAPSHOTS_PER_SECOND;
-                self.rate = (self.delivered_rate() * 0.85).clamp(self.rate / 2.0, self.rate).max(least.min(self.budget));
+                self.rate = (self.delivered_rate() * 0.85)
+                    .clamp(self.rate / 2.0, self.rate)
+                    .max(least.min(self.budget));
                 self.behind_since = Some(now);
             }
             Some(_) => {}

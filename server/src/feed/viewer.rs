@@ -47,25 +47,36 @@ impl Viewer {
     pub(super) fn hear(&mut self, report: &Report, _now: Duration, min_rtt: Duration) {
         self.pace.hear(report.applied, min_rtt);
         for &(zone, page) in &report.damaged {
-            if let Some(interest) = self.interests.get_mut(zone.index()).filter(|it| page < it.until) {
+            if let Some(interest) =
+                self.interests.get_mut(zone.index()).filter(|it| page < it.until)
+            {
                 (interest.until, interest.owes_trim) = (page, true);
             }
         }
     }
 
     /// `None` for a viewer that is too far behind. Nothing is queued for it.
-    pub(super) fn serve(&mut self, id: ViewerId, audience: &mut Audience, now: Duration) -> Option<Parcel> {
-        let allowance = self.pace.allowance(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
+    pub(super) fn serve(
+        &mut self,
+        id: ViewerId,
+        audience: &mut Audience,
+        now: Duration,
+    ) -> Option<Parcel> {
+        let allowance =
+            self.pace.allowance(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
         let allowance = allowance?;
         if reset {
-            self.interests.iter_mut().for_each(|it| *it = Interest { weight: it.weight, ..Interest::NONE });
+            self.interests
+                .iter_mut()
+                .for_each(|it| *it = Interest { weight: it.weight, ..Interest::NONE });
         }
         if let Some(camera) = self.camera.take() {
             interest::weigh(&mut self.interests, &audience.chart, camera);
         }
 
-        let strategic = if reset { audience.strategic_whole().len() } else { audience.strategic_delta.len() };
+        let strategic =
+            if reset { audience.strategic_whole().len() } else { audience.strategic_delta.len() };
         let room = Room {
             load: (allowance.share * DELTA_SHARE - audience.strategic_cost).max(0.0),
             bytes: allowance.limit.saturating_sub(strategic + Snapshot::OVERHEAD_BYTES),
@@ -75,8 +86,12 @@ impl Viewer {
         self.write_pages(audience);
 
         // A page that waits for bytes gets the shots' share of every other snapshot.
-        let may_shoot = !allowance.is_behind && (!is_saving_up || audience.stamp.tick.0.is_multiple_of(2));
-        let shot_bytes = room.bytes.saturating_sub(self.pages.len()).min((allowance.share * SHOT_SHARE) as usize);
+        let may_shoot =
+            !allowance.is_behind && (!is_saving_up || audience.stamp.tick.0.is_multiple_of(2));
+        let shot_bytes = room
+            .bytes
+            .saturating_sub(self.pages.len())
+            .min((allowance.share * SHOT_SHARE) as usize);
         let shots = may_shoot.then(|| self.pick_shots(audience, shot_bytes / SHOT_BYTES)).flatten();
 
         let stamp = audience.stamp;
@@ -87,14 +102,23 @@ impl Viewer {
             stream.splice(..0, audience.chart_frame.iter().copied());
         }
         let delivered_rate = self.pace.delivered_rate() as u32;
-        Some(Parcel { viewer: id, stream: stream.into(), shots: shots.map(Into::into), delivered_rate })
+        Some(Parcel {
+            viewer: id,
+            stream: stream.into(),
+            shots: shots.map(Into::into),
+            delivered_rate,
+        })
     }
 
     fn write_pages(&mut self, audience: &mut Audience) {
         self.pages.clear();
         for (interest, zone) in self.interests.iter_mut().zip(&mut audience.zones) {
             if std::mem::take(&mut interest.owes_trim) {
-                pages::write_trim(&mut self.pages, zone.id, zone.prefixes.get(interest.kept).map_or(interest.until, |it| it.key));
+                pages::write_trim(
+                    &mut self.pages,
+                    zone.id,
+                    zone.prefixes.get(interest.kept).map_or(interest.until, |it| it.key),
+                );
             }
             let deltas = &zone.deltas[..zone.prefix(interest.kept).delta_bytes];
             if !deltas.is_empty() {
@@ -102,7 +126,8 @@ impl Viewer {
             }
             for index in interest.kept..interest.count {
                 let id = zone.id;
-                let whole = zone.whole(index, &Basis::new(&audience.chart, id, audience.stamp.tick));
+                let whole =
+                    zone.whole(index, &Basis::new(&audience.chart, id, audience.stamp.tick));
                 if !whole.is_empty() {
                     pages::write_whole(&mut self.pages, id, whole);
                 }
@@ -113,8 +138,13 @@ impl Viewer {
     /// Up to `quota` shots, shared among the zones as the pages' bytes are.
     fn pick_shots(&self, audience: &Audience, quota: usize) -> Option<Vec<u8>> {
         let quota = quota.min(MAX_PER_DATAGRAM);
-        let zones = self.interests.iter().zip(&audience.zones).filter(|(_, zone)| !zone.shot_records.is_empty());
-        let mut zones: Vec<_> = zones.map(|(interest, zone)| (interest.weight, &zone.shot_records[..])).collect();
+        let zones = self
+            .interests
+            .iter()
+            .zip(&audience.zones)
+            .filter(|(_, zone)| !zone.shot_records.is_empty());
+        let mut zones: Vec<_> =
+            zones.map(|(interest, zone)| (interest.weight, &zone.shot_records[..])).collect();
         // Zones with few shots for their weight go first, and leave what they cannot use.
         zones.sort_by_key(|(weight, records)| (records.len() as f32 / weight).to_bits());
         let mut weight_left: f32 = zones.iter().map(|(weight, _)| weight).sum();

@@ -104,7 +104,8 @@ impl Zone {
                 page.writer.flush(check, &mut self.deltas);
                 page.is_unchecked &= !check;
             }
-            page.cost += ((self.deltas.len() - total.delta_bytes) as f32 - page.cost) * COST_SMOOTHING;
+            page.cost +=
+                ((self.deltas.len() - total.delta_bytes) as f32 - page.cost) * COST_SMOOTHING;
             page.whole.clear();
             total = Prefix {
                 key: page.writer.key(),

@@ -1,0 +1,78 @@
+//! What the headless commands share for measuring and printing.
+
+use std::io::{self, Write};
+use std::num::NonZero;
+use std::time::Duration;
+
+use hdrhistogram::Histogram;
+use myriad_protocol::Ending;
+use serde::Serialize;
+
+/// Durations, kept to three significant figures.
+pub(super) struct Durations(Histogram<u64>);
+
+/// In milliseconds.
+#[derive(Serialize)]
+pub(super) struct Distribution {
+    pub mean: f64,
+    pub p50: f64,
+    pub p99: f64,
+    pub max: f64,
+}
+
+impl Durations {
+    pub(super) fn new() -> Self {
+        Self(Histogram::new(3).expect("three figures are within the supported five"))
+    }
+
+    pub(super) fn record(&mut self, duration: Duration) {
+        self.0.record(duration.as_nanos() as u64).expect("the histogram resizes itself");
+    }
+
+    pub(super) fn distribution(&self) -> Distribution {
+        let millis = |nanos: f64| (nanos / 100.0).round() / 1e4;
+        let at = |quantile| millis(self.0.value_at_quantile(quantile) as f64);
+        Distribution { mean: millis(self.0.mean()), p50: at(0.5), p99: at(0.99), max: at(1.0) }
+    }
+}
+
+pub(super) fn threads_or_all(asked: Option<NonZero<u8>>) -> usize {
+    asked
+        .map(NonZero::<usize>::from)
+        .or(std::thread::available_parallelism().ok())
+        .map_or(1, NonZero::get)
+}
+
+/// The most memory that this process has held, where the system says.
+pub(super) fn peak_rss_mb() -> Option<f64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kib: f64 = line.trim_end_matches("kB").trim().parse().ok()?;
+    Some((kib * 1024.0 / 1e5).round() / 10.0)
+}
+
+pub(super) fn clock(seconds: f32) -> String {
+    format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60)
+}
+
+pub(super) fn in_words(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Conquest => "conquest",
+        Ending::Surrender => "surrender",
+        Ending::Domination => "domination",
+        Ending::Clock => "the clock",
+    }
+}
+
+/// Prints a result, as JSON or as text. A reader that has stopped listening is no error.
+pub(super) fn print(
+    report: &(impl Serialize + std::fmt::Display),
+    as_json: bool,
+) -> io::Result<()> {
+    let text =
+        if as_json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}

@@ -44,9 +44,7 @@ impl Postbox {
         // Nearly all traffic is of these kinds, and none of it matters before the next tick.
         let can_wait = matches!(
             input,
-            Input::Datagram(_)
-                | Input::MinRoundTrip(_)
-                | Input::Message(ClientMessage::Report(_) | ClientMessage::Ping(_))
+            Input::Datagram(_) | Input::MinRoundTrip(_) | Input::Message(ClientMessage::Report(_))
         );
         // An error means that the host has stopped, and this connection is about to be closed.
         self.letters.send(Letter { connection, input, arrived: self.clock.now() }).await.ok();

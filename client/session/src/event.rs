@@ -35,6 +35,8 @@ pub enum Event {
     Refused(Refusal),
     /// The answer to an order. Each order gets one, unless the session closes first.
     Reply(Reply),
+    /// The answer to one call of `sync`.
+    Synced,
     /// A new status has arrived.
     Status,
     /// A snapshot has been applied to the replica.

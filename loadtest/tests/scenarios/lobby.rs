@@ -2,6 +2,7 @@
 
 use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{AllianceId, Order, TeamId};
+use myriad_session::Event;
 
 use crate::harness::{BLUE, GREEN, RED, Table, lobby_of, name, sortie, war_of};
 
@@ -122,4 +123,22 @@ fn an_autostart_server_runs_with_nobody_there_and_follows_one_match_with_the_nex
     table.until("the end screen", |table| table.phase(ada) == Phase::Ended);
     let waited = table.until("the next match", |table| table.phase(ada) == Phase::Playing);
     assert_eq!((waited.round(), table[ada].team()), (30.0, Some(RED)));
+}
+
+#[test]
+fn a_sync_is_answered_once_after_the_requests_before_it_even_across_a_drop() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    let syncs = |table: &Table| table.events(ada).iter().filter(|&e| *e == Event::Synced).count();
+
+    table[ada].sync();
+    table.run(0.01);
+    table.cut(ada);
+    table[ada].request(Request::SetSeed(5));
+    table[ada].sync();
+    table.until("an answer", |table| syncs(table) > 0);
+
+    assert_eq!(table[ada].lobby().unwrap().seed, 5);
+    table.run(5.0);
+    assert_eq!(syncs(&table), 2);
 }

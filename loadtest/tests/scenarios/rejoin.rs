@@ -111,11 +111,8 @@ fn over_quic_a_drop_heals_itself_and_a_restart_finds_the_match_in_the_profile() 
         ada
     };
     let fleets = |ada: &live::Client| {
-        let war = ada.session.strategic().unwrap();
-        war.fleets
-            .values()
-            .filter(|fleet| fleet.author == Some(ada.session.me().unwrap().id))
-            .count()
+        let fleets = ada.session.strategic().into_iter().flat_map(|war| war.fleets.values());
+        fleets.filter(|fleet| fleet.author == Some(ada.session.me().unwrap().id)).count()
     };
     let last_match = || Profile::open(folder.path()).unwrap().last_match();
 

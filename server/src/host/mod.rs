@@ -85,6 +85,8 @@ pub struct Host {
     phase: Phase,
     /// When the lobby or the end screen stops waiting.
     deadline: Option<ServerTime>,
+    /// How much of the present pause has been taken off everybody's idle time.
+    idle_clocks_held_to: ServerTime,
     settings: Settings,
     /// Present exactly when the phase has a war.
     war: Option<War>,
@@ -115,6 +117,7 @@ impl Host {
             epoch: Epoch(entropy),
             phase: Phase::Lobby,
             deadline: None,
+            idle_clocks_held_to: now,
             war: None,
             people: People::default(),
             meter: Meter::new(now),

@@ -36,7 +36,8 @@ impl Host {
                 }
                 Phase::Playing => self.follow_play(),
                 Phase::Ended => self.follow_end_screen(),
-                Phase::Countdown { .. } | Phase::Paused { .. } => {}
+                Phase::Paused { .. } => self.hold_idle_clocks(),
+                Phase::Countdown { .. } => {}
             }
             if self.phase == before {
                 return;
@@ -157,6 +158,7 @@ impl Host {
         let spent = || Refusal::new(Reason::NoPausesLeft, "You have used both of your pauses.");
         person.pauses_left = person.pauses_left.checked_sub(1).ok_or_else(spent)?;
         self.phase = Phase::Paused { by: id, until: self.now + PAUSE };
+        self.idle_clocks_held_to = self.now;
         self.notice(format!("{} paused the game.", self.people[id].name));
         Ok(())
     }
@@ -171,13 +173,14 @@ impl Host {
     }
 
     /// Sitting out a pause is not idling.
-    fn unpause(&mut self) {
-        if let Phase::Paused { until, .. } = self.phase {
-            let paused_for = PAUSE.saturating_sub(until.since(self.now));
-            for person in self.people.iter_mut() {
-                person.last_input = (person.last_input + paused_for).min(self.now);
-            }
+    fn hold_idle_clocks(&mut self) {
+        let waited = self.now.since(std::mem::replace(&mut self.idle_clocks_held_to, self.now));
+        for person in self.people.iter_mut() {
+            person.last_input = (person.last_input + waited).min(self.now);
         }
+    }
+
+    fn unpause(&mut self) {
         self.phase = Phase::Playing;
         self.meter.restart(self.now);
     }

@@ -36,6 +36,10 @@ impl Clock {
         self.next_ping
     }
 
+    pub(super) fn hurry(&mut self) {
+        self.next_ping = self.origin;
+    }
+
     pub(super) fn ping(&mut self, now: Instant, round_trip: Duration) -> Option<Ping> {
         (now >= self.next_ping).then(|| {
             self.pings = self.pings.saturating_add(1);

@@ -63,6 +63,12 @@ impl SessionCore {
         }
     }
 
+    /// Asks for one [`Event::Synced`], which comes once the server has dealt with every earlier
+    /// request, and its effect or refusal has arrived. It waits out a reconnection.
+    pub fn sync(&mut self) {
+        self.unsent_syncs += 1;
+    }
+
     /// Says where we are looking. It is cheap enough to call every frame.
     pub fn set_camera(&mut self, camera: Camera) {
         self.camera.wanted = Some(camera);

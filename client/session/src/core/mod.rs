@@ -63,6 +63,9 @@ pub struct SessionCore {
     unanswered: VecDeque<Submission>,
     /// Requests made while there was no connection.
     waiting: Vec<Request>,
+    /// Calls of `sync` that wait for a ping, and those that wait for each ping's pong.
+    unsent_syncs: usize,
+    syncs_by_ping: VecDeque<usize>,
     camera: CameraFeed,
     watching_timings: bool,
     input_sent_at: Option<Instant>,
@@ -108,6 +111,8 @@ impl SessionCore {
             last_order: OrderNumber::default(),
             unanswered: VecDeque::new(),
             waiting: Vec::new(),
+            unsent_syncs: 0,
+            syncs_by_ping: VecDeque::new(),
             camera: CameraFeed::default(),
             watching_timings: false,
             input_sent_at: None,
@@ -167,6 +172,7 @@ impl SessionCore {
         }
         self.failures += 1;
         self.outgoing.clear();
+        self.unsent_syncs += self.syncs_by_ping.drain(..).sum::<usize>();
 
         let retry = match self.dropped_at {
             Some(dropped_at) => error.may_pass() && now - dropped_at < self.options.patience,
@@ -201,7 +207,14 @@ impl SessionCore {
             self.disconnected(JoinError::NoReply { address: self.options.invite.address() }, now);
             return Vec::new();
         }
+        // The server answers in order, so a pong follows the answers to all that went before it.
+        let syncs =
+            if self.link == Link::Joined { std::mem::take(&mut self.unsent_syncs) } else { 0 };
+        if syncs > 0 {
+            self.clock.hurry();
+        }
         if let Some(ping) = self.clock.ping(now, self.round_trip.unwrap_or_default()) {
+            self.syncs_by_ping.push_back(syncs);
             self.send(ClientMessage::Ping(ping));
         }
         if let Some(report) = self.replica.take_report() {

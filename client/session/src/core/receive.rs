@@ -67,7 +67,11 @@ impl SessionCore {
         let event = match message {
             ServerMessage::Welcome(welcome) if !joined => return self.welcomed(welcome),
             ServerMessage::Goodbye(why) => return self.disconnected(JoinError::Refused(why), now),
-            ServerMessage::Pong(pong) => return self.clock.pong(pong, now),
+            ServerMessage::Pong(pong) => {
+                let syncs = self.syncs_by_ping.pop_front().unwrap_or_default();
+                self.events.extend(std::iter::repeat_n(Event::Synced, syncs));
+                return self.clock.pong(pong, now);
+            }
             ServerMessage::Reply(reply) => return self.answered(reply),
             ServerMessage::Timings(systems) => return self.timings = systems,
             ServerMessage::Lobby(lobby) => {

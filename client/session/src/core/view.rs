@@ -68,6 +68,7 @@ impl SessionCore {
     }
 
     /// The state of the present match, once a snapshot of it has arrived. It fits [`Self::chart`].
+    /// It is also `None` for a moment after a reconnection.
     pub fn strategic(&self) -> Option<&Strategic> {
         self.war()?.strategic()
     }

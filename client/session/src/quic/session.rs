@@ -77,6 +77,11 @@ impl Session {
         self.at_once(|core| core.request(request));
     }
 
+    /// See [`SessionCore::sync`].
+    pub fn sync(&mut self) {
+        self.at_once(SessionCore::sync);
+    }
+
     /// See [`SessionCore::set_camera`].
     pub fn set_camera(&mut self, camera: Camera) {
         self.core.set_camera(camera);

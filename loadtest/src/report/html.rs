@@ -60,8 +60,8 @@ impl Report {
             }
             writeln!(out, "</table>")?;
         }
-        self.sections().iter().try_for_each(|section| table(out, section))?;
-
+        let sections = self.sections();
+        sections.iter().take(1).try_for_each(|section| table(out, section))?;
         if !self.timeline.is_empty() {
             writeln!(out, "<h2>Second by second</h2><p>The measurement is shaded.")?;
             writeln!(out, r#"<div class="plots">"#)?;
@@ -70,6 +70,8 @@ impl Report {
             }
             writeln!(out, "</div>")?;
         }
+        sections.iter().skip(1).try_for_each(|section| table(out, section))?;
+
         let plan = serde_json::to_string_pretty(&self.plan).map_err(|_| fmt::Error)?;
         writeln!(out, "<details><summary>The plan</summary><pre>{plan}</pre></details></html>")
     }

@@ -72,6 +72,8 @@ fn measure(args: &Args) -> Result<Report, Error> {
         Some(invite) => (Target { invite: invite.clone(), in_process: false }, None),
         None => {
             let mut options = ServerOptions::watch(args.game.clone());
+            // A server would pick a random galaxy, and no two tests could be compared.
+            options.game.seed = Some(args.game.setup().map_err(ServerError::from)?.seed);
             options.max_spectators = u16::MAX;
             let server = Server::start(options)?;
             (Target { invite: server.local_invite().clone(), in_process: true }, Some(server))

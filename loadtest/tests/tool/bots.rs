@@ -1,0 +1,80 @@
+//! What the bots do, and what the link does to them.
+
+use myriad_server::{Server, Start};
+
+use crate::harness::{LOCAL, run, skirmish};
+
+#[test]
+fn players_order_and_spectators_follow_the_war() {
+    let test = run(&format!("{LOCAL} --players 3 --spectators 3 --order-rate 3/s --duration 8s"));
+    let test = test.expect(0);
+
+    assert_eq!(test.get("connected"), 6.0);
+    assert_eq!(test.get("join_ms.count"), 6.0);
+    assert!(test.get("checksums_verified") > 0.0 && test.get("ships_followed.max") > 500.0);
+    assert!(test.get("ships_min") >= 1800.0 && test.get("kbit_per_client.min") > 0.0);
+    let [sent, applied, refused] =
+        ["sent", "applied", "refused"].map(|what| test.get(&format!("orders_{what}")));
+    assert_eq!((sent, sent), (applied + refused, test.get("order_ack_ms.count")));
+    assert!(sent >= 30.0 && applied > 2.0 * refused, "{}", test.json["refusals_by_code"]);
+}
+
+#[test]
+fn players_start_a_match_that_waits_in_its_lobby() {
+    let mut options = skirmish();
+    options.start = Start::Lobby;
+    let server = Server::start(options).unwrap();
+
+    let test = run(&format!("{} --players 3 --duration 4s", server.local_invite())).expect(0);
+
+    assert!(test.get("orders_applied") >= 3.0);
+}
+
+#[test]
+fn churn_and_a_reconnection_of_everyone_are_not_drops() {
+    let bots = format!("{LOCAL} --players 2 --spectators 2 --one-battle --duration 6s");
+
+    let churn = run(&format!("{bots} --churn 2/s")).expect(0);
+    assert!(churn.get("churned") >= 4.0);
+    assert_eq!(churn.get("join_ms.count"), 4.0 + churn.get("churned"));
+    assert_eq!((churn.get("connected"), churn.get("unexpected_drops")), (4.0, 0.0));
+
+    let storm = run(&format!("{bots} --reconnect-at 1s")).expect(0);
+    assert_eq!((storm.get("reconnects"), storm.get("rejoin_ms.count")), (4.0, 4.0));
+    assert_eq!(storm.get("unexpected_drops"), 0.0);
+}
+
+#[test]
+fn a_ramp_spreads_the_joins() {
+    let test = run(&format!("{LOCAL} --spectators 4 --ramp 4s --duration 3s")).expect(0);
+
+    for second in test.json["timeline"].as_array().unwrap() {
+        assert!(
+            second["online"].as_f64() <= second["at_s"].as_f64().map(|at| at + 1.0),
+            "{second}"
+        );
+    }
+}
+
+#[test]
+fn a_bad_link_delays_real_packets_and_loses_no_order() {
+    let link = "--latency 300ms --jitter 40ms --loss 3%";
+    let test = run(&format!("{LOCAL} --players 2 --order-rate 2/s --duration 6s {link}")).expect(0);
+
+    assert!(test.get("order_ack_ms.min") >= 260.0);
+    assert!(test.get("join_ms.min") >= 2.0 * 260.0, "a handshake and a welcome");
+    assert!(test.get("snapshot_age_ms.p50") >= 100.0);
+}
+
+#[test]
+fn slow_and_stalled_bots_are_reported_apart() {
+    let bots = "--spectators 2 --slow 1 --slow-kbit 64 --stalled 1 --warmup 1s --duration 6s";
+    let test = run(&format!("--local --ships 10000 --teams 2 --seed 7 {bots}")).expect(0);
+
+    let connected = ["connected", "slow.connected", "stalled.connected"].map(|path| test.get(path));
+    assert_eq!(connected, [2.0, 1.0, 1.0]);
+    assert!(test.get("slow.wire_kbit_per_client.max") <= 70.0);
+    assert!(test.get("slow.ships_followed.max") < test.get("ships_followed.max"));
+    assert_eq!(test.get("stalled.snapshot_age_ms.count"), 0.0);
+    assert_eq!(test.get("kbit_per_client.count"), 2.0);
+}

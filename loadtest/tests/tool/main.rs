@@ -1,0 +1,6 @@
+//! Runs the real `myriad-loadtest` against real servers on loopback.
+
+mod bots;
+mod failures;
+mod harness;
+mod results;

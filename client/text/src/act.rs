@@ -1,0 +1,139 @@
+//! Decides what a command comes to, given what the session knows. It sends nothing itself.
+
+use myriad_protocol::control::{Channel, Line, Phase, Request};
+use myriad_protocol::{AllianceId, Chart, Order, TeamId};
+use myriad_session::Session;
+
+use crate::command::Command;
+use crate::command::help::{ENTRIES, Entry};
+use crate::message::Message;
+use crate::mistake::Mistake;
+use crate::view::{self, War};
+use crate::wait::Wait;
+use crate::{names, orders};
+
+pub(crate) enum Action {
+    Answer(Message),
+    /// With the words that confirm it, once the server has applied it.
+    Order(Order, String),
+    Request(Request),
+    Wait(Wait),
+    Quit,
+}
+
+pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mistake> {
+    let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");
+    let (lobby, chart) = session.lobby().zip(session.chart()).ok_or_else(no_map)?;
+    let war = || War::of(session);
+    let team = |typed: Option<String>| match typed {
+        Some(typed) => names::team(chart, &typed),
+        None => session.team().ok_or_else(view::no_seat),
+    };
+    let choice = |what, typed: &str, names: &[Line<32>]| {
+        names::find(what, typed, names.iter().map(|name| (name.as_str(), name.clone())))
+    };
+    let answer = |message| Ok(Action::Answer(message));
+
+    Ok(Action::Request(match command {
+        Command::Help { topic: None } => return answer(Message::Help { commands: ENTRIES.into() }),
+        Command::Help { topic: Some(topic) } => {
+            return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
+        }
+        Command::Status => return answer(view::overview(session)),
+        Command::Lobby => return answer(Message::Lobby(view::Room::of(session))),
+        Command::Players => return answer(Message::Players { players: view::people(session) }),
+        Command::Planets { filter } => return answer(view::planets(session, filter.as_deref())?),
+        Command::Planet { name } => return answer(view::planet(session, &name)?),
+        Command::Fleets => {
+            return answer(Message::Fleets { fleets: view::fleets(war()?, session) });
+        }
+        Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
+
+        Command::Send(send) => return orders::send(war()?, &send),
+        Command::Recall { from } => return orders::recall(war()?, &from),
+        Command::Release { from } => return orders::release(war()?, &from),
+        Command::Rally { from, to } => return orders::rally(war()?, &from, to.as_deref()),
+        Command::Role { planets, role } => return orders::role(war()?, &planets, role),
+        Command::Build { planet, moon, building } => {
+            return orders::build(war()?, &planet, moon, building.as_deref());
+        }
+        Command::Mix { mix } => return war().map(|_| orders::mix(mix)),
+        Command::Autopilot(switches) => return orders::autopilot(war()?, switches),
+        Command::Surrender => {
+            return war().map(|_| Action::Order(Order::Surrender, "You have surrendered.".into()));
+        }
+
+        // So that one script serves a lobby and a match that needed none.
+        Command::Ready if lobby.phase.takes_orders() && session.team().is_some() => {
+            return answer(Message::done("The match is already running."));
+        }
+        Command::Ready => Request::Ready(true),
+        Command::Unready => Request::Ready(false),
+        Command::Sit { team } => Request::Sit(team.map(|t| names::team(chart, &t)).transpose()?),
+        Command::Spectate => Request::Spectate,
+        Command::Name { name } => Request::Rename(checked("name", &name)?),
+        Command::Preset { preset } => {
+            Request::SetPreset(choice("preset", &preset, &lobby.presets)?)
+        }
+        Command::Seed { seed } => Request::SetSeed(seed),
+        Command::Teams { teams } => Request::SetTeams(teams),
+        Command::Ai { team, ai } => {
+            Request::SetAi(names::team(chart, &team)?, choice("AI", &ai, &lobby.ais)?)
+        }
+        Command::Ally { team: own, with } => {
+            Request::SetAlliance(team(own)?, chart.team(team(Some(with))?).alliance)
+        }
+        Command::Unally { team: own } => {
+            let team = team(own)?;
+            Request::SetAlliance(team, alliance_of_one(chart, team))
+        }
+        Command::Start => Request::Start,
+        Command::Rematch => Request::Rematch,
+        Command::Kick { player } => Request::Kick(names::player(session, &player)?),
+        Command::Ban { player } => Request::Ban(names::player(session, &player)?),
+
+        Command::Say { text } => Request::Say(Channel::All, checked("message", &text)?),
+        Command::Tell { text } => Request::Say(Channel::Allies, checked("message", &text)?),
+        Command::Ping { planet } => {
+            Request::PingMap(chart.planet(names::planet(chart, &planet)?).position.into())
+        }
+        Command::Pause => Request::Pause,
+        Command::Resume => Request::Resume,
+        Command::Wait { until, seconds } => {
+            return Wait::new(session, until.as_deref(), seconds).map(Action::Wait);
+        }
+        Command::Quit => return Ok(Action::Quit),
+    }))
+}
+
+/// What to say once the server has granted `request`, where no notice of its own says it.
+pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
+    let waiting = matches!(session.phase(), Some(Phase::Lobby | Phase::Ended));
+    match request {
+        Request::SetPreset(_)
+        | Request::SetSeed(_)
+        | Request::SetTeams(_)
+        | Request::SetAi(..)
+        | Request::SetAlliance(..) => Message::Lobby(view::Room::of(session)),
+        Request::Ready(true) | Request::Rematch if waiting => {
+            Message::done("You are ready, and wait for the others.")
+        }
+        Request::Ready(false) => Message::done("You are not ready."),
+        Request::Rename(name) => {
+            Message::done(format!("You are {}.", session.me().map_or(name, |me| &me.name)))
+        }
+        _ => Message::done(""),
+    }
+}
+
+fn checked<const MAX: usize>(what: &str, text: &str) -> Result<Line<MAX>, Mistake> {
+    Line::new(text).map_err(|why| Mistake::usage(format!("That {what} will not do: {why}.")))
+}
+
+/// An alliance that no other team is in, and the present one if that will do.
+fn alliance_of_one(chart: &Chart, team: TeamId) -> AllianceId {
+    let others = || chart.team_ids().filter(|&other| other != team);
+    let is_free = |id: &AllianceId| others().all(|other| chart.team(other).alliance != *id);
+    let present = chart.team(team).alliance;
+    [present].into_iter().chain((0..=u8::MAX).map(AllianceId)).find(is_free).unwrap_or(present)
+}

@@ -1,0 +1,87 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Args as _, CommandFactory, FromArgMatches, Parser};
+use myriad_protocol::control::{Invite, Name};
+use myriad_server::{MatchFlags, ServerOptions};
+
+/// Plays or watches Myriad in a terminal. Commands come on standard input: try `help`.
+#[derive(Parser)]
+#[command(name = "myriad-text", version)]
+pub(crate) struct Args {
+    /// The server to join: myriad://HOST:PORT/#TOKEN
+    pub(crate) invite: Option<Invite>,
+    /// Play at once against AIs, on this computer alone
+    #[arg(long, conflicts_with = "invite")]
+    pub(crate) local: bool,
+    /// Go back to the match that this profile left
+    #[arg(long, conflicts_with_all = ["invite", "local"])]
+    rejoin: bool,
+    /// What the others call you [default: your account's name]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) name: Option<Name>,
+    /// The folder with your player's key [default: the one that `myriad` uses]
+    #[arg(long, env = "MYRIAD_PROFILE", value_name = "DIR")]
+    pub(crate) profile: Option<PathBuf>,
+    /// Watch without taking a seat
+    #[arg(long)]
+    pub(crate) spectate: bool,
+    /// Read and write JSON Lines
+    #[arg(long)]
+    pub(crate) json: bool,
+
+    #[command(flatten)]
+    game: MatchFlags,
+    /// Begin in the lobby
+    #[arg(long, help_heading = "Match")]
+    lobby: bool,
+    /// Who plays the other teams [default: easy, or normal with --spectate or --lobby]
+    #[arg(long, value_name = "NAME", help_heading = "Match")]
+    ai: Option<String>,
+    /// Game time per real time [default: 1]
+    #[arg(long, value_name = "X", help_heading = "Match", value_parser = speed)]
+    speed: Option<f32>,
+}
+
+impl Args {
+    /// Reads the process's arguments, or exits with code 2 and what is wrong with them.
+    pub(crate) fn read() -> Self {
+        let matches = Self::command().get_matches();
+        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        // A MYRIAD_* variable may be meant for a server in the same shell, so only flags count.
+        let match_flags = MatchFlags::augment_args(clap::Command::new("match"));
+        let match_flag = (match_flags.get_arguments().map(|arg| arg.get_id().as_str()))
+            .chain(["lobby", "ai", "speed"])
+            .find(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
+        let mistake = match match_flag {
+            _ if args.local => return args,
+            _ if args.invite.is_none() && !args.rejoin => {
+                "give an invite to join, or --local to play on this computer\n".into()
+            }
+            Some(flag) => {
+                format!("--{flag} sets up a --local match; a server has its own settings\n")
+            }
+            None => return args,
+        };
+        clap::Error::raw(ErrorKind::ArgumentConflict, mistake).exit()
+    }
+
+    pub(crate) fn server(&self) -> ServerOptions {
+        let mut options = match (self.lobby, self.spectate) {
+            (true, _) => ServerOptions::local(self.game.clone()),
+            (false, true) => ServerOptions::watch(self.game.clone()),
+            (false, false) => ServerOptions::play(self.game.clone()),
+        };
+        options.ai = self.ai.clone().or(options.ai);
+        options.speed = self.speed.unwrap_or(options.speed);
+        options
+    }
+}
+
+fn speed(text: &str) -> Result<f32, &'static str> {
+    let speed = text.parse().ok().filter(|speed| (0.1..=100.0).contains(speed));
+    speed.ok_or("the speed is a number from 0.1 to 100")
+}

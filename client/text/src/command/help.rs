@@ -1,0 +1,82 @@
+//! The list of commands, which serves `help`, usage errors and suggestions alike.
+
+use serde::Serialize;
+
+use crate::mistake::Mistake;
+use crate::names;
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Entry {
+    pub(crate) group: &'static str,
+    pub(crate) usage: &'static str,
+    pub(crate) does: &'static str,
+    pub(crate) example: &'static str,
+}
+
+const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
+    Entry { group, usage, does, example }
+}
+
+#[rustfmt::skip]
+pub(crate) const ENTRIES: [Entry; 39] = [
+    entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
+    entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
+    entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
+    entry(["Look", "fleets", "every fleet, yours first", "fleets"]),
+    entry(["Look", "preview [SHARE] FROM... TO", "what a send would meet", "preview 50% mira vega"]),
+    entry(["Look", "lobby", "the settings and the seats", "lobby"]),
+    entry(["Look", "players", "who is here", "players"]),
+
+    entry(["Orders", "send [SHARE] FROM... TO [queued|together]", "send 25, 50, 75 or 100% of the fighters", "send 50% mira vega"]),
+    entry(["Orders", "recall FROM...", "break off and run for a friendly planet", "recall arrow"]),
+    entry(["Orders", "release FROM...", "hand fleets back to the autopilot", "release all"]),
+    entry(["Orders", "rally PLANET... TO|off", "new fighters flow there", "rally mira rigel vega"]),
+    entry(["Orders", "role PLANET... auto|forge|fortress|lab", "what their moons are for", "role mira forge"]),
+    entry(["Orders", "build PLANET MOON BUILDING|auto", "one moon's building", "build mira 2 heavy_turret"]),
+    entry(["Orders", "mix swarm|balanced|heavy", "which fighters to make", "mix heavy"]),
+    entry(["Orders", "autopilot [SWITCH...] on|off", "economy, expansion, defence, offence", "autopilot offence on"]),
+    entry(["Orders", "surrender", "give up the match", "surrender"]),
+
+    entry(["Lobby", "sit [TEAM]", "take a seat, or share one", "sit blue"]),
+    entry(["Lobby", "spectate", "give up your seat", "spectate"]),
+    entry(["Lobby", "ready", "the match starts when all are", "ready"]),
+    entry(["Lobby", "unready", "take that back", "unready"]),
+    entry(["Lobby", "ally [TEAM] WITH", "join a team's alliance", "ally blue"]),
+    entry(["Lobby", "unally [TEAM]", "leave an alliance", "unally"]),
+    entry(["Lobby", "preset NAME", "leader: choose the rules", "preset epic"]),
+    entry(["Lobby", "seed N", "leader: choose the galaxy", "seed 7"]),
+    entry(["Lobby", "teams N", "leader: choose the number of teams", "teams 6"]),
+    entry(["Lobby", "ai TEAM NAME", "leader: who plays a team with no player", "ai green hard"]),
+    entry(["Lobby", "start", "leader: start without waiting", "start"]),
+    entry(["Lobby", "rematch", "play again, once it is over", "rematch"]),
+
+    entry(["Anytime", "say TEXT", "to everybody", "say good luck"]),
+    entry(["Anytime", "tell TEXT", "to your allies", "tell I take Vega"]),
+    entry(["Anytime", "ping PLANET", "point it out to your allies", "ping vega"]),
+    entry(["Anytime", "name NAME", "change your name", "name Ada"]),
+    entry(["Anytime", "pause", "stop the game for up to a minute", "pause"]),
+    entry(["Anytime", "resume", "end the pause", "resume"]),
+    entry(["Anytime", "kick PLAYER", "host: send somebody away", "kick #3"]),
+    entry(["Anytime", "ban PLAYER", "host: and keep them away", "ban Mallory"]),
+    entry(["Anytime", "wait [FOR] [SECONDS]", "for lobby, playing, ended, news or a planet", "wait vega 60"]),
+    entry(["Anytime", "help [COMMAND]", "this list, or an example", "help send"]),
+    entry(["Anytime", "quit", "leave; your seat is kept", "quit"]),
+];
+
+impl Entry {
+    pub(crate) fn name(&self) -> &'static str {
+        self.usage.split(' ').next().unwrap_or_default()
+    }
+
+    /// The command that `typed` names, or begins.
+    pub(crate) fn find(typed: &str) -> Result<Self, Mistake> {
+        let typed = match typed.to_lowercase().as_str() {
+            "?" => "help",
+            "exit" => "quit",
+            "s" => "status",
+            "p" => "planets",
+            _ => typed,
+        };
+        names::find("command", typed, ENTRIES.map(|entry| (entry.name(), entry)))
+    }
+}

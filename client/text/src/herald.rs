@@ -1,0 +1,116 @@
+//! Decides what to say, unasked, about each of the session's events.
+
+use myriad_protocol::Epoch;
+use myriad_protocol::control::{Channel, MapPing, Phase};
+use myriad_session::{Event, Session};
+
+use crate::message::Message;
+use crate::news::Watch;
+use crate::view::{self, Room, War};
+
+pub(crate) struct Herald {
+    /// Minor news is told too.
+    everything: bool,
+    greeted: bool,
+    watch: Option<(Epoch, Watch)>,
+    /// The lobby as it was last seen.
+    room: Option<Room>,
+}
+
+/// Whether the lobby, and the war if there is one, have arrived.
+pub(crate) fn is_informed(session: &Session) -> bool {
+    session.phase().is_some_and(|phase| !phase.has_war() || session.strategic().is_some())
+}
+
+impl Herald {
+    pub(crate) fn new(everything: bool) -> Self {
+        Self { everything, greeted: false, watch: None, room: None }
+    }
+
+    /// While `busy` with an order or a request, its own answer tells of what it has changed.
+    pub(crate) fn announce(
+        &mut self,
+        session: &Session,
+        event: &Event,
+        busy: bool,
+    ) -> Vec<Message> {
+        let mut messages = Vec::new();
+        // In a running match, the teams' names come only with the war.
+        if !self.greeted && is_informed(session) {
+            self.greeted = true;
+            messages.extend(greeting(session, false));
+        }
+        messages.extend(relay(session, event).filter(|_| self.greeted));
+        if matches!(event, Event::Phase(_) | Event::Snapshot { .. }) {
+            messages.extend(self.follow_war(session, busy));
+        }
+        if matches!(event, Event::Phase(_) | Event::Lobby | Event::Member(_)) {
+            messages.extend(self.follow_lobby(session, busy));
+        }
+        messages
+    }
+
+    /// The news, or the status of a match that is new to us.
+    fn follow_war(&mut self, session: &Session, commanding: bool) -> Vec<Message> {
+        let (Ok(war), Some(epoch)) = (War::of(session), session.replica().epoch()) else {
+            return Vec::new();
+        };
+        let Some((_, watch)) = self.watch.as_mut().filter(|(known, _)| *known == epoch) else {
+            self.watch = Some((epoch, Watch::new(war)));
+            return vec![view::overview(session)];
+        };
+        let news = watch.update(war, commanding).into_iter();
+        news.filter(|news| self.everything || !news.minor).map(Message::News).collect()
+    }
+
+    /// Shows the lobby on entering it and when somebody else changes it, and says who gets ready.
+    fn follow_lobby(&mut self, session: &Session, asked: bool) -> Vec<Message> {
+        let room = session.phase().filter(|phase| !phase.takes_orders()).map(|_| Room::of(session));
+        let before = std::mem::replace(&mut self.room, room.clone());
+        let Some(room) = room else { return Vec::new() };
+        let ready = before.iter().flat_map(|before| room.newly_ready(before));
+        let mut messages: Vec<_> =
+            ready.map(|person| Message::notice(format!("{} is ready.", person.name))).collect();
+        let entered = before.as_ref().is_none_or(|before| before.phase != room.phase);
+        let changed = before.is_some_and(|before| !room.has_settings_of(&before));
+        if session.phase() == Some(Phase::Lobby) && (entered || (changed && !asked)) {
+            messages.push(Message::Lobby(room));
+        }
+        messages
+    }
+}
+
+fn greeting(session: &Session, again: bool) -> Option<Message> {
+    let me = view::people(session).into_iter().find(|person| person.you)?;
+    Some(Message::Joined { name: me.name, team: me.team, again })
+}
+
+/// What to say of an event by itself.
+fn relay(session: &Session, event: &Event) -> Option<Message> {
+    Some(match event {
+        Event::Joined { again: true } => greeting(session, true)?,
+        Event::Dropped(why) => Message::Dropped { message: why.to_string() },
+        &Event::Phase(phase) => {
+            let seconds = match phase {
+                Phase::Countdown { until } | Phase::Paused { until, .. } => {
+                    view::seconds_until(session, until)
+                }
+                _ => None,
+            };
+            Message::Phase { phase: phase.name(), seconds }
+        }
+        Event::Chat(chat) => Message::Chat {
+            from: chat.name.clone(),
+            allies_only: chat.channel == Channel::Allies,
+            text: chat.text.clone(),
+        },
+        &Event::MapPing(MapPing { from, at }) => {
+            let planets = session.chart()?.planets.iter();
+            let nearest = planets.min_by_key(|p| p.position.distance(at.into()) as u32)?;
+            let from = session.member(from).map(|member| member.name.clone());
+            Message::Ping { from, planet: nearest.name.clone() }
+        }
+        Event::Notice(text) => Message::notice(text.as_str()),
+        _ => return None,
+    })
+}

@@ -1,0 +1,154 @@
+//! Everything that the client says. Serialised it is a JSON line, and displayed it is the words.
+
+use std::fmt;
+
+use myriad_protocol::Might;
+use myriad_protocol::control::{Name, Text};
+use serde::Serialize;
+
+use crate::command::help::Entry;
+use crate::mistake::Mistake;
+use crate::news::News;
+use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status};
+
+#[derive(Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Message {
+    /// A command was carried out. Its words may be empty, when a notice has said it all.
+    Ok {
+        message: String,
+        /// Those that an order formed or commanded.
+        fleets: Vec<String>,
+    },
+    Error(Mistake),
+    Help {
+        commands: Vec<Entry>,
+    },
+    Status(Box<Status>),
+    Lobby(Room),
+    Players {
+        players: Vec<Person>,
+    },
+    Planets {
+        planets: Vec<PlanetRow>,
+    },
+    Planet(Box<PlanetDetail>),
+    Fleets {
+        fleets: Vec<FleetRow>,
+    },
+    Preview {
+        message: String,
+        sent: Might,
+        seconds: u32,
+        route: Vec<String>,
+        enemies: Might,
+        turrets: Might,
+        odds: &'static str,
+    },
+
+    Joined {
+        name: Name,
+        team: Option<String>,
+        /// This is an automatic reconnection.
+        again: bool,
+    },
+    Dropped {
+        message: String,
+    },
+    /// The last message, when the client ends without having been told to.
+    Closed {
+        code: String,
+        message: String,
+    },
+    Phase {
+        phase: &'static str,
+        /// Until a countdown or a pause ends.
+        seconds: Option<u64>,
+    },
+    Chat {
+        from: Name,
+        allies_only: bool,
+        text: Text,
+    },
+    Ping {
+        from: Option<Name>,
+        /// The nearest to the point.
+        planet: String,
+    },
+    Notice {
+        message: String,
+    },
+    #[serde(untagged)]
+    News(News),
+}
+
+impl Message {
+    pub(crate) fn done(message: impl Into<String>) -> Self {
+        Self::Ok { message: message.into(), fleets: Vec::new() }
+    }
+
+    pub(crate) fn notice(message: impl Into<String>) -> Self {
+        Self::Notice { message: message.into() }
+    }
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ok { message, fleets } if fleets.is_empty() => f.write_str(message),
+            Self::Ok { message, fleets } => write!(f, "{}. {message}", fleets.join(", ")),
+            Self::Error(mistake) => write!(f, "! {}", mistake.message),
+            Self::Help { commands } => write_help(f, commands),
+            Self::Status(status) => status.fmt(f),
+            Self::Lobby(room) => room.fmt(f),
+            Self::Players { players } => view::write_people(f, players),
+            Self::Planets { planets } => view::write_planets(f, planets),
+            Self::Planet(planet) => planet.fmt(f),
+            Self::Fleets { fleets } => view::write_fleets(f, fleets),
+            Self::Preview { message, .. } => f.write_str(message),
+
+            Self::Joined { again: true, .. } => f.write_str("* You are connected again."),
+            Self::Joined { name, team: Some(team), .. } => {
+                write!(f, "* You are {name}, and play {team}. Type help for the commands.")
+            }
+            Self::Joined { name, team: None, .. } => {
+                write!(f, "* You are {name}, and watching. Type sit to play, or help.")
+            }
+            Self::Dropped { .. } => f.write_str("* The connection broke. Reconnecting..."),
+            Self::Closed { message, .. } | Self::Notice { message } => write!(f, "* {message}"),
+            Self::Phase { phase: "countdown", seconds: Some(seconds) } => {
+                write!(f, "* The match starts in {seconds} s.")
+            }
+            Self::Phase { phase: "paused", seconds: Some(seconds) } => {
+                write!(
+                    f,
+                    "* Paused for up to {seconds} s. Orders still work; type resume to go on."
+                )
+            }
+            // A notice, the lobby or the outcome says more.
+            Self::Phase { .. } => Ok(()),
+            // The brackets keep any name from passing for the client's or the server's own words.
+            Self::Chat { from, allies_only: false, text } => write!(f, "<{from}> {text}"),
+            Self::Chat { from, allies_only: true, text } => write!(f, "(allies) <{from}> {text}"),
+            Self::Ping { from, planet } => {
+                write!(f, "* {} points at {planet}.", from.as_deref().unwrap_or("Somebody"))
+            }
+            Self::News(news) => news.fmt(f),
+        }
+    }
+}
+
+fn write_help(f: &mut fmt::Formatter<'_>, commands: &[Entry]) -> fmt::Result {
+    if let [Entry { usage, does, example, .. }] = commands {
+        return write!(f, "{usage}\n  {does}\n  for example: {example}");
+    }
+    for group in commands.chunk_by(|a, b| a.group == b.group) {
+        writeln!(f, "{}", group[0].group)?;
+        let width = group.iter().map(|entry| entry.usage.len()).max().unwrap_or(0);
+        group
+            .iter()
+            .try_for_each(|entry| writeln!(f, "  {:width$}  {}", entry.usage, entry.does))?;
+    }
+    writeln!(f, "FROM is a planet, a fleet or all. Names may be cut short.")?;
+    write!(f, "A force such as 120/340 is 120 fighters with the strength of 340 interceptors.")
+}

@@ -1,0 +1,214 @@
+//! The main loop: takes commands one at a time, and tells what happens meanwhile.
+
+use std::future::pending;
+use std::io::{self, IsTerminal};
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{OrderNumber, Phase, Request};
+use myriad_protocol::{FleetId, Tick};
+use myriad_session::{Event, Session};
+use serde_json::Value;
+use tokio::sync::mpsc::Receiver;
+
+use crate::act::{self, Action};
+use crate::herald::{self, Herald};
+use crate::input::Line;
+use crate::message::Message;
+use crate::mistake::Mistake;
+use crate::output::Output;
+use crate::wait::Wait;
+use crate::{Error, command};
+
+/// In bytes a second. Text shows no ships, and the strategic state comes before them.
+pub(crate) const BUDGET: u32 = 256_000 / 8;
+/// How long an answer waits for a snapshot to show its order's effect.
+const EFFECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// Moons and counts of ships come in turns, and all have had one within this many snapshots.
+const REFRESH_SNAPSHOTS: u8 = 5;
+
+pub(crate) struct Seat {
+    session: Session,
+    output: Output,
+    /// The command under way, and its `id`.
+    pending: Option<(Pending, Option<Value>)>,
+    herald: Herald,
+    /// The snapshots to come before every table shows the last order's effect.
+    stale_for: u8,
+}
+
+enum Pending {
+    /// Sent, and not yet answered.
+    Order {
+        number: OrderNumber,
+        words: String,
+    },
+    /// Applied after `tick`. The answer waits for a later snapshot, which names the fleets.
+    Effect {
+        tick: Tick,
+        fleets: Vec<FleetId>,
+        words: String,
+        deadline: Instant,
+    },
+    Request {
+        request: Request,
+        refusal: Option<Mistake>,
+    },
+    Wait(Wait),
+}
+
+impl Seat {
+    pub(crate) fn new(session: Session, output: Output) -> Self {
+        let herald = Herald::new(output.is_json());
+        Self { session, output, pending: None, herald, stale_for: 0 }
+    }
+
+    /// Plays until `quit`, the end of the input or Ctrl+C, and then leaves in good order.
+    pub(crate) async fn run(mut self, lines: Receiver<Line>) -> Result<(), Error> {
+        tokio::select! {
+            result = self.play(lines) => result?,
+            Ok(()) = tokio::signal::ctrl_c() => {}
+        }
+        self.session.leave().await;
+        Ok(())
+    }
+
+    async fn play(&mut self, mut lines: Receiver<Line>) -> Result<(), Error> {
+        let typed = io::stdin().is_terminal();
+        loop {
+            let (listening, deadline) = match &self.pending {
+                None => (herald::is_informed(&self.session) && !self.is_stale(), None),
+                // A person's next line ends a wait, where a script's waits its turn.
+                Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
+                Some((Pending::Effect { deadline, .. }, _)) => (false, Some(*deadline)),
+                Some(_) => (false, None),
+            };
+            tokio::select! {
+                biased;
+                () = sleep_until(deadline) => self.expire()?,
+                event = self.session.next() => match event {
+                    Some(Event::Closed(why)) => return Err(why.into()),
+                    Some(event) => self.hear(event)?,
+                    None => return Ok(()),
+                },
+                line = lines.recv(), if listening => {
+                    self.finish(Message::done(""))?;
+                    if !line.map_or(Ok(false), |line| self.obey(line))? {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_stale(&self) -> bool {
+        self.stale_for > 0 && self.session.is_connected() && self.session.strategic().is_some()
+    }
+
+    /// Starts on a line. False if it was the last.
+    fn obey(&mut self, line: Line) -> io::Result<bool> {
+        self.session.note_input();
+        let parsed = line.map_or_else(|why| Some((None, Err(why))), |line| command::parse(&line));
+        let Some((id, command)) = parsed else { return Ok(true) };
+        let started = match command.and_then(|command| act::decide(command, &self.session)) {
+            Err(mistake) => Err(Message::Error(mistake)),
+            Ok(Action::Answer(message)) => Err(message),
+            Ok(Action::Order(order, words)) => (self.session.order(&order))
+                .map(|number| Pending::Order { number, words })
+                .map_err(|why| Message::Error(why.into())),
+            Ok(Action::Request(request)) => {
+                self.session.request(request.clone());
+                self.session.sync();
+                Ok(Pending::Request { request, refusal: None })
+            }
+            Ok(Action::Wait(wait)) => {
+                wait.answer(&self.session, false).map_or(Ok(Pending::Wait(wait)), Err)
+            }
+            Ok(Action::Quit) => {
+                return self.output.answer(&Message::done(""), id.as_ref()).map(|()| false);
+            }
+        };
+        match started {
+            Ok(pending) => self.pending = Some((pending, id)),
+            Err(answer) => self.output.answer(&answer, id.as_ref())?,
+        }
+        Ok(true)
+    }
+
+    fn hear(&mut self, event: Event) -> io::Result<()> {
+        self.stale_for = match &event {
+            Event::Reply(reply) if reply.result.is_ok() => REFRESH_SNAPSHOTS + 1,
+            Event::Snapshot { .. } => self.stale_for.saturating_sub(1),
+            _ => self.stale_for,
+        };
+        let busy = !matches!(self.pending, None | Some((Pending::Wait(_), _)));
+        let messages = self.herald.announce(&self.session, &event, busy);
+        messages.iter().try_for_each(|message| self.output.tell(message))?;
+        let news = !messages.is_empty();
+        self.advance(event, news).map_or(Ok(()), |answer| self.finish(answer))
+    }
+
+    /// Moves the pending command on, and gives its answer if it is done.
+    fn advance(&mut self, event: Event, news: bool) -> Option<Message> {
+        let (pending, _) = self.pending.as_mut()?;
+        match (&mut *pending, event) {
+            (Pending::Order { number, words }, Event::Reply(reply)) if reply.number == *number => {
+                let tick = match reply.result {
+                    Ok(tick) => tick,
+                    Err(why) => return Some(Message::Error(why.into())),
+                };
+                let (words, deadline) = (std::mem::take(words), Instant::now() + EFFECT_TIMEOUT);
+                *pending = Pending::Effect { tick, fleets: reply.fleets, words, deadline };
+                None
+            }
+            (Pending::Effect { tick, fleets, words, .. }, Event::Snapshot { stamp, .. }) => {
+                // In a pause the tick stands still, and orders take effect all the same.
+                let paused = matches!(self.session.phase(), Some(Phase::Paused { .. }));
+                let answer = applied(&self.session, fleets, words);
+                let named =
+                    matches!(&answer, Message::Ok { fleets: n, .. } if n.len() == fleets.len());
+                (stamp.tick > *tick || (paused && named)).then_some(answer)
+            }
+            (Pending::Request { refusal, .. }, Event::Refused(why)) => {
+                *refusal = Some(why.into());
+                None
+            }
+            (Pending::Request { request, refusal }, Event::Synced) => Some(match refusal.take() {
+                Some(mistake) => Message::Error(mistake),
+                None => act::confirm(request, &self.session),
+            }),
+            (Pending::Request { .. }, Event::Dropped(_)) => {
+                let message = "The connection broke, so that may not have been done.";
+                Some(Message::Error(Mistake::new("lost", message)))
+            }
+            (Pending::Wait(wait), _) => wait.answer(&self.session, news),
+            _ => None,
+        }
+    }
+
+    fn expire(&mut self) -> io::Result<()> {
+        match &self.pending {
+            Some((Pending::Wait(wait), _)) => self.finish(wait.expire()),
+            Some((Pending::Effect { fleets, words, .. }, _)) => {
+                self.finish(applied(&self.session, fleets, words))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Answers the pending command, if there is one.
+    fn finish(&mut self, answer: Message) -> io::Result<()> {
+        self.pending.take().map_or(Ok(()), |(_, id)| self.output.answer(&answer, id.as_ref()))
+    }
+}
+
+fn applied(session: &Session, fleets: &[FleetId], words: &str) -> Message {
+    let name = |id| Some(session.strategic()?.fleets.get(id)?.name());
+    Message::Ok { message: words.into(), fleets: fleets.iter().filter_map(name).collect() }
+}
+
+async fn sleep_until(deadline: Option<Instant>) {
+    match deadline {
+        Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
+        None => pending().await,
+    }
+}

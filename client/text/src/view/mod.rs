@@ -1,0 +1,83 @@
+//! The answers to questions. Each is one value that is both the JSON and the source of the words.
+
+mod fleets;
+mod lobby;
+mod planets;
+mod status;
+mod words;
+
+pub(crate) use fleets::{FleetRow, fleets, write_fleets};
+pub(crate) use lobby::{Person, Room, people, seconds_until, write_people};
+use myriad_protocol::{
+    AllianceId, Chart, Fleet, FleetId, FleetTask, PlanetId, Strategic, TeamId, Tick,
+};
+use myriad_session::Session;
+pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
+pub(crate) use status::{Status, Verdict};
+pub(crate) use words::{clock, force, seconds, switches, word};
+
+use crate::message::Message;
+use crate::mistake::Mistake;
+
+/// The match as one viewer sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct War<'a> {
+    pub(crate) chart: &'a Chart,
+    pub(crate) state: &'a Strategic,
+    /// `None` for a spectator.
+    pub(crate) team: Option<TeamId>,
+    pub(crate) now: Tick,
+}
+
+impl<'a> War<'a> {
+    pub(crate) fn of(session: &'a Session) -> Result<Self, Mistake> {
+        let not_yet = || {
+            Mistake::new("wrong_phase", "The match has not begun; type ready, then wait playing.")
+        };
+        let (chart, state) = session.chart().zip(session.strategic()).ok_or_else(not_yet)?;
+        let team = session.team().filter(|team| team.index() < chart.teams.len());
+        Ok(Self { chart, state, team, now: session.replica().stamp().unwrap_or_default().tick })
+    }
+
+    pub(crate) fn seat(self) -> Result<TeamId, Mistake> {
+        self.team.ok_or_else(no_seat)
+    }
+
+    pub(crate) fn planet_name(self, planet: PlanetId) -> String {
+        self.chart.planet(planet).name.clone()
+    }
+
+    pub(crate) fn team_name(self, team: TeamId) -> String {
+        self.chart.team(team).name.clone()
+    }
+
+    /// The viewer's own team counts as an ally.
+    pub(crate) fn is_ally(self, other: TeamId) -> bool {
+        self.team.is_some_and(|team| self.chart.allied(team, other))
+    }
+
+    pub(crate) fn members(self, alliance: AllianceId) -> Vec<String> {
+        let members = self.chart.teams.iter().filter(|team| team.alliance == alliance);
+        members.map(|team| team.name.clone()).collect()
+    }
+
+    /// Enemy fleets on their way to one of the viewer's planets.
+    pub(crate) fn threats(self) -> impl Iterator<Item = (FleetId, &'a Fleet)> {
+        self.state.fleets.iter().map(|(&id, fleet)| (id, fleet)).filter(move |(_, fleet)| {
+            let ours = self.team.is_some() && self.state.owner(fleet.next) == self.team;
+            ours && fleet.task == FleetTask::Travelling && !self.is_ally(fleet.team)
+        })
+    }
+}
+
+pub(crate) fn no_seat() -> Mistake {
+    Mistake::new("spectator", "You are watching; type sit to take a team.")
+}
+
+/// The status of the war or, before there is one, the lobby.
+pub(crate) fn overview(session: &Session) -> Message {
+    match War::of(session) {
+        Ok(war) => Message::Status(Status::of(war, session).into()),
+        Err(_) => Message::Lobby(Room::of(session)),
+    }
+}

@@ -1,0 +1,256 @@
+//! The list of planets, and one planet in full. In the lobby they preview the map.
+
+use std::fmt;
+
+use myriad_protocol::{
+    BuildingTypeId, FleetTask, Might, MoonUse, PlanetId, PlanetRole, Strategic, TeamId, Tick,
+};
+use myriad_session::Session;
+use serde::Serialize;
+
+use super::War;
+use super::words::{force, resources, seconds, table, word};
+use crate::message::Message;
+use crate::mistake::Mistake;
+use crate::names;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PlanetRow {
+    name: String,
+    owner: Option<String>,
+    mine: bool,
+    /// It is not the viewer's or an ally's, and has a lane to a planet that is.
+    front: bool,
+    /// The fighters that a send from here draws on.
+    garrison: Might,
+    /// The fighters of the viewer and allies or, for a spectator, of the owner and allies.
+    friends: Might,
+    enemies: Might,
+    turrets: Might,
+    income: [u32; 3],
+    stock: [u32; 3],
+    moons: usize,
+    lanes: Vec<String>,
+    position: [i32; 3],
+    role: PlanetRole,
+    rally: Option<String>,
+    capture: Option<Capture>,
+    inbound: Vec<Inbound>,
+}
+
+#[derive(Debug, Serialize)]
+struct Capture {
+    by: String,
+    percent: u8,
+    stalled: bool,
+}
+
+#[derive(Debug, Serialize)]
+struct Inbound {
+    team: String,
+    force: Might,
+    seconds: u32,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct PlanetDetail {
+    #[serde(flatten)]
+    row: PlanetRow,
+    /// One for each moon, in the order in which `build` numbers them from 1.
+    buildings: Vec<MoonRow>,
+    forces: Vec<ForceRow>,
+}
+
+#[derive(Debug, Serialize)]
+struct MoonRow {
+    building: Option<String>,
+    finished: bool,
+    /// Of its health if it is finished, and otherwise of the work.
+    percent: u8,
+    planned: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct ForceRow {
+    team: String,
+    fighters: Might,
+    workers: u32,
+    traders: u32,
+}
+
+/// The viewer's planets first, then the front, then the rest by owner.
+pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Message, Mistake> {
+    with_map(session, |war| {
+        let mut planets: Vec<_> = war.chart.planet_ids().map(|id| PlanetRow::of(war, id)).collect();
+        if let Some(typed) = filter {
+            let teams = war.chart.teams.iter().map(|team| team.name.as_str());
+            let filters = ["mine", "front", "neutral", "all"].into_iter().chain(teams);
+            let filter = names::find("team or filter", typed, filters.map(|name| (name, name)))?;
+            planets.retain(|row| match filter {
+                "mine" => row.mine,
+                "front" => row.front,
+                "all" => true,
+                owner => row.owner.as_deref().unwrap_or("neutral") == owner,
+            });
+        }
+        planets.sort_by_cached_key(|p| (!p.mine, !p.front, p.owner.clone(), p.name.clone()));
+        Ok(Message::Planets { planets })
+    })
+}
+
+pub(crate) fn planet(session: &Session, typed: &str) -> Result<Message, Mistake> {
+    with_map(session, |war| {
+        let id = names::planet(war.chart, typed)?;
+        let name = |kind: BuildingTypeId| war.chart.building_type(kind).name.clone();
+        let buildings = war.state.moons[id.index()].iter().map(|moon| {
+            let (kind, finished, percent) = match moon.holds {
+                MoonUse::Empty => (None, false, 0),
+                MoonUse::Site { kind, percent_built } => (Some(kind), false, percent_built),
+                MoonUse::Building { kind, percent_health } => (Some(kind), true, percent_health),
+            };
+            MoonRow { building: kind.map(name), finished, percent, planned: moon.planned.map(name) }
+        });
+        let forces = war.state.forces[id.index()].iter().map(|force| ForceRow {
+            team: war.team_name(force.team),
+            fighters: force.fighters,
+            workers: force.workers,
+            traders: force.traders,
+        });
+        let (row, buildings, forces) =
+            (PlanetRow::of(war, id), buildings.collect(), forces.collect());
+        Ok(Message::Planet(PlanetDetail { row, buildings, forces }.into()))
+    })
+}
+
+/// Looks at the war or, in the lobby, at the map with each team on its home.
+fn with_map(
+    session: &Session,
+    look: impl FnOnce(War) -> Result<Message, Mistake>,
+) -> Result<Message, Mistake> {
+    let (Err(_), Some(chart)) = (War::of(session), session.chart()) else {
+        return look(War::of(session)?);
+    };
+    let mut state = Strategic::new(chart);
+    chart.team_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
+    let team = session.team().filter(|team| team.index() < chart.teams.len());
+    look(War { chart, state: &state, team, now: Tick::default() })
+}
+
+impl PlanetRow {
+    fn of(war: War, id: PlanetId) -> Self {
+        let War { chart, state, .. } = war;
+        let (planet, now, lanes) =
+            (chart.planet(id), state.planets[id.index()], &state.lanes[id.index()]);
+        let friendly = |id| state.owner(id).is_some_and(|owner| war.is_ally(owner));
+        let is_friend =
+            |team: TeamId| war.team.or(now.owner).is_some_and(|side| chart.allied(side, team));
+        let fighters = |friends: bool| {
+            let forces = state.forces[id.index()].iter();
+            forces
+                .filter(|force| is_friend(force.team) == friends)
+                .map(|force| force.fighters)
+                .sum()
+        };
+        let inbound =
+            state.fleets.values().filter(|f| f.next == id && f.task == FleetTask::Travelling);
+        Self {
+            name: planet.name.clone(),
+            owner: now.owner.map(|team| war.team_name(team)),
+            mine: war.team.is_some() && now.owner == war.team,
+            front: !friendly(id) && lanes.iter().any(|&other| friendly(other)),
+            garrison: war.team.map(|team| state.garrison(id, team)).unwrap_or_default(),
+            friends: fighters(true),
+            enemies: fighters(false),
+            turrets: state.turrets(chart, id),
+            income: planet.income.map(|income| income.round() as u32),
+            stock: state.stocks[id.index()],
+            moons: planet.moons.len(),
+            lanes: lanes.iter().map(|&other| war.planet_name(other)).collect(),
+            position: planet.position.round().as_ivec3().to_array(),
+            role: now.role,
+            rally: now.rally.map(|to| war.planet_name(to)),
+            capture: now.capture.map(|capture| Capture {
+                by: war.team_name(capture.by),
+                percent: capture.percent,
+                stalled: capture.stalled,
+            }),
+            inbound: inbound
+                .map(|fleet| Inbound {
+                    team: war.team_name(fleet.team),
+                    force: fleet.might,
+                    seconds: seconds(fleet.arrives.since(war.now)),
+                })
+                .collect(),
+        }
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let capture = self.capture.iter().map(|Capture { by, percent, stalled }| {
+            format!("{by} capturing, {percent}%{}", if *stalled { ", stalled" } else { "" })
+        });
+        let inbound = self.inbound.iter();
+        let inbound =
+            inbound.map(|i| format!("{} of {} in {} s", force(i.force), i.team, i.seconds));
+        let role = (self.role != PlanetRole::Auto).then(|| word(self.role));
+        let rally = self.rally.iter().map(|to| format!("rally to {to}"));
+        capture.chain(inbound).chain(role).chain(rally).collect()
+    }
+}
+
+pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -> fmt::Result {
+    if planets.is_empty() {
+        return write!(f, "There is no such planet.");
+    }
+    let if_any = |might: Might| if might.ships == 0 { String::new() } else { force(might) };
+    let rows = planets.iter().map(|planet| {
+        let remarks: String =
+            planet.remarks().iter().map(|remark| format!(" [{remark}]")).collect();
+        [
+            planet.name.clone(),
+            planet.owner.clone().unwrap_or_else(|| "-".into()),
+            if planet.mine {
+                "you"
+            } else if planet.front {
+                "front"
+            } else {
+                ""
+            }
+            .into(),
+            if_any(planet.friends),
+            if_any(planet.enemies),
+            if_any(planet.turrets),
+            resources(planet.income),
+            planet.lanes.join(" ") + &remarks,
+        ]
+    });
+    table(f, ["Planet", "Owner", "", ">Friends", ">Enemies", ">Turrets", "Income", "Lanes"], rows)
+}
+
+impl fmt::Display for PlanetDetail {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let PlanetRow { name, owner, income, stock, lanes, .. } = &self.row;
+        let (owner, lanes) = (owner.as_deref().unwrap_or("neutral"), lanes.join(", "));
+        write!(f, "{name}, {owner}. Income {}, stock {}. ", resources(*income), resources(*stock))?;
+        writeln!(f, "Lanes to {lanes}.")?;
+        self.row.remarks().iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
+        for ForceRow { team, fighters, workers, traders } in &self.forces {
+            writeln!(
+                f,
+                "  {team}: {} fighters, {workers} workers, {traders} traders",
+                force(*fighters)
+            )?;
+        }
+        for (number, MoonRow { building, finished, percent, planned }) in (1..).zip(&self.buildings)
+        {
+            write!(f, "  moon {number}: {}", building.as_deref().unwrap_or("empty"))?;
+            match (building, finished) {
+                (Some(_), false) => write!(f, ", {percent}% built")?,
+                (Some(_), true) if *percent < 100 => write!(f, ", {percent}% health")?,
+                _ => {}
+            }
+            planned.iter().try_for_each(|planned| write!(f, " (ordered: {planned})"))?;
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,228 @@
+//! The score, the viewer's empire, and what threatens it.
+
+use std::fmt;
+
+use myriad_protocol::{Autopilot, Ending, Might, Mix, Score, TeamId};
+use myriad_session::Session;
+use serde::Serialize;
+
+use super::War;
+use super::words::{clock, force, resources, seconds, switches, table, word};
+
+/// The words list only the leading teams, and the viewer's.
+const LISTED_TEAMS: usize = 16;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Status {
+    phase: &'static str,
+    tick: u32,
+    /// Seconds of game time.
+    at: u32,
+    /// Game time per real time.
+    speed: Option<f32>,
+    /// The viewer's.
+    team: Option<String>,
+    mix: Option<Mix>,
+    autopilot: Option<Autopilot>,
+    planets: usize,
+    planets_to_win: Option<u32>,
+    /// Until the clock decides the match.
+    seconds_left: Option<u32>,
+    countdown: Option<Countdown>,
+    outcome: Option<Verdict>,
+    /// The one with most planets first.
+    teams: Vec<TeamRow>,
+    threats: Vec<Threat>,
+}
+
+#[derive(Debug, Serialize)]
+struct Countdown {
+    teams: Vec<String>,
+    seconds: u32,
+}
+
+/// How a match ended.
+#[derive(Debug, Serialize)]
+pub(crate) struct Verdict {
+    winners: Vec<String>,
+    ended_by: Ending,
+    /// `None` for a spectator.
+    won: Option<bool>,
+}
+
+#[derive(Debug, Serialize)]
+struct TeamRow {
+    name: String,
+    players: Vec<String>,
+    /// Who plays while it has no players.
+    ai: Option<String>,
+    ally: bool,
+    defeated: bool,
+    #[serde(flatten)]
+    score: Score,
+}
+
+#[derive(Debug, Serialize)]
+struct Threat {
+    planet: String,
+    force: Might,
+    defenders: Might,
+    /// Until it arrives, or 0 if it is there.
+    seconds: u32,
+}
+
+impl Status {
+    pub(super) fn of(war: War, session: &Session) -> Self {
+        let standing = &war.state.standing;
+        let own = war.team.map(|team| war.state.teams[team.index()]);
+        let mut teams: Vec<_> =
+            war.chart.team_ids().map(|id| TeamRow::of(war, session, id)).collect();
+        teams
+            .sort_by_key(|row| std::cmp::Reverse((row.score.planets, row.score.fighters.strength)));
+        Self {
+            phase: session.phase().map_or("", |phase| phase.name()),
+            tick: war.now.0,
+            at: war.now.seconds() as u32,
+            speed: session.status().map(|status| status.speed),
+            team: war.team.map(|team| war.team_name(team)),
+            mix: own.map(|own| own.mix),
+            autopilot: own.map(|own| own.autopilot),
+            planets: war.chart.planets.len(),
+            planets_to_win: standing.planets_to_win,
+            seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.now))),
+            countdown: standing.countdown.map(|countdown| Countdown {
+                teams: war.members(countdown.alliance),
+                seconds: seconds(countdown.ends.since(war.now)),
+            }),
+            outcome: Verdict::of(war),
+            teams,
+            threats: war.team.map(|team| threats(war, team)).unwrap_or_default(),
+        }
+    }
+}
+
+impl TeamRow {
+    fn of(war: War, session: &Session, team: TeamId) -> Self {
+        let crew = session.members().filter(|member| member.team == Some(team));
+        let seat = session.lobby().and_then(|lobby| lobby.seats.get(team.index()));
+        Self {
+            name: war.team_name(team),
+            players: crew.map(|member| member.name.to_string()).collect(),
+            ai: seat.map(|seat| seat.ai.to_string()),
+            ally: war.is_ally(team),
+            defeated: war.state.teams[team.index()].defeated,
+            score: war.state.scores[team.index()],
+        }
+    }
+}
+
+fn threats(war: War, team: TeamId) -> Vec<Threat> {
+    let own = war.chart.planet_ids().filter(|&planet| war.state.owner(planet) == Some(team));
+    let present = own.map(|planet| (planet, war.state.enemies_at(war.chart, planet, team), 0));
+    let inbound = war.threats().map(|(_, f)| (f.next, f.might, seconds(f.arrives.since(war.now))));
+    let mut threats: Vec<_> = (present.chain(inbound).filter(|(_, force, _)| force.ships > 0))
+        .map(|(planet, force, seconds)| Threat {
+            planet: war.planet_name(planet),
+            force,
+            defenders: war.state.friends_at(war.chart, planet, team),
+            seconds,
+        })
+        .collect();
+    threats.sort_by_key(|threat| std::cmp::Reverse(threat.force.strength));
+    threats
+}
+
+impl Verdict {
+    pub(crate) fn of(war: War) -> Option<Self> {
+        let outcome = war.state.standing.outcome.as_ref()?;
+        Some(Self {
+            winners: outcome.winners.iter().map(|&team| war.team_name(team)).collect(),
+            ended_by: outcome.ended_by,
+            won: war.team.map(|team| outcome.winners.contains(&team)),
+        })
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let how = match self.ended_by {
+            Ending::Clock => "on the clock".into(),
+            ending => format!("by {}", word(ending)),
+        };
+        match (self.winners.join(" and ").as_str(), self.won) {
+            ("", _) => write!(f, "The match is a draw."),
+            (winners, Some(true)) => write!(f, "Victory! {winners} won {how}."),
+            (winners, Some(false)) => write!(f, "Defeat. {winners} won {how}."),
+            (winners, None) => write!(f, "{winners} won {how}."),
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "[{}] ", clock(self.at))?;
+        match (&self.outcome, self.planets_to_win) {
+            (Some(verdict), _) => write!(f, "{verdict}")?,
+            (None, Some(goal)) => write!(f, "Hold {goal} of the {} planets to win.", self.planets)?,
+            (None, None) => write!(f, "{} planets.", self.planets)?,
+        }
+        if let Some(left) = self.seconds_left.filter(|_| self.outcome.is_none()) {
+            write!(f, " {} left.", clock(left))?;
+        }
+        writeln!(f, "{}", if self.phase == "paused" { " Paused." } else { "" })?;
+
+        let is_own = |row: &TeamRow| self.team.as_ref() == Some(&row.name);
+        let listed = self.teams.iter().enumerate();
+        let listed = listed.filter(|(rank, row)| *rank < LISTED_TEAMS || is_own(row));
+        let headings = ["Team", "", ">Planets", ">Fighters", ">Kills", ">Losses", "Played by"];
+        table(f, headings, listed.map(|(_, row)| row.cells(is_own(row))))?;
+        if let Some(more @ 1..) = self.teams.len().checked_sub(LISTED_TEAMS) {
+            writeln!(f, "and {more} teams behind the first {LISTED_TEAMS}")?;
+        }
+        if self.outcome.is_some() {
+            return Ok(());
+        }
+
+        if let Some((row, (mix, autopilot))) =
+            self.teams.iter().find(|row| is_own(row)).zip(self.mix.zip(self.autopilot))
+        {
+            let Score { supply_used, supply_cap, workers, traders, income, .. } = row.score;
+            write!(
+                f,
+                "Supply {supply_used} of {supply_cap}, {workers} workers, {traders} traders, "
+            )?;
+            writeln!(f, "income {}, mix {}.", resources(income), word(mix))?;
+            writeln!(f, "Autopilot: {}.", switches(autopilot))?;
+        }
+        if let Some(Countdown { teams, seconds }) = &self.countdown {
+            writeln!(f, "{} will win in {seconds} s, unless stopped.", teams.join(" and "))?;
+        }
+        self.threats.iter().try_for_each(|threat| {
+            let (them, us, planet) = (force(threat.force), force(threat.defenders), &threat.planet);
+            match threat.seconds {
+                0 => writeln!(f, "{them} at {planet}, against your {us}."),
+                seconds => {
+                    writeln!(f, "{them} inbound to {planet}, {seconds} s, against your {us}.")
+                }
+            }
+        })
+    }
+}
+
+impl TeamRow {
+    fn cells(&self, own: bool) -> [String; 7] {
+        let side = match (self.defeated, own, self.ally) {
+            (true, ..) => "out",
+            (_, true, _) => "you",
+            (.., true) => "ally",
+            _ => "",
+        };
+        let played_by = match (&self.players[..], &self.ai) {
+            ([], Some(ai)) => format!("{ai} AI"),
+            (players, _) => players.join(", "),
+        };
+        let Score { planets, fighters, kills, losses, .. } = self.score;
+        let [planets, kills, losses] = [planets, kills, losses].map(|count| count.to_string());
+        [self.name.clone(), side.into(), planets, force(fighters), kills, losses, played_by]
+    }
+}

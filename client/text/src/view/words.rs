@@ -1,0 +1,56 @@
+//! Numbers, times and tables as people read them.
+
+use std::fmt;
+
+use myriad_protocol::{Autopilot, Might, TICKS_PER_SECOND, Ticks};
+
+/// Whole seconds, rounded up so that nothing is promised early.
+pub(crate) fn seconds(span: Ticks) -> u32 {
+    span.0.div_ceil(TICKS_PER_SECOND)
+}
+
+pub(crate) fn clock(seconds: u32) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// The number of fighters, and their strength where that differs: `120/340`.
+pub(crate) fn force(Might { ships, strength }: Might) -> String {
+    if ships == strength { ships.to_string() } else { format!("{ships}/{strength}") }
+}
+
+/// A variant of one word, as it is typed.
+pub(crate) fn word(variant: impl fmt::Debug) -> String {
+    format!("{variant:?}").to_lowercase()
+}
+
+pub(crate) fn switches(Autopilot { economy, expansion, defence, offence }: Autopilot) -> String {
+    [("economy", economy), ("expansion", expansion), ("defence", defence), ("offence", offence)]
+        .map(|(name, on)| format!("{name} {}", if on { "on" } else { "off" }))
+        .join(", ")
+}
+
+pub(super) fn resources([a, b, c]: [u32; 3]) -> String {
+    format!("{a}/{b}/{c}")
+}
+
+/// Writes aligned columns, leaving out those with nothing in them. A heading that begins with `>`
+/// is of a column of numbers.
+pub(super) fn table<const N: usize>(
+    f: &mut fmt::Formatter<'_>,
+    headings: [&str; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> fmt::Result {
+    let titles = headings.map(|heading| heading.trim_start_matches('>').to_owned());
+    let rows: Vec<_> = [titles].into_iter().chain(rows).collect();
+    let used = (0..N).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty()));
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let columns: Vec<_> = used.map(|column| (column, width(column).unwrap_or(0))).collect();
+    for row in &rows {
+        let cell = |&(column, width): &(usize, usize)| match headings[column].starts_with('>') {
+            true => format!("{:>width$}  ", row[column]),
+            false => format!("{:<width$}  ", row[column]),
+        };
+        writeln!(f, "{}", columns.iter().map(cell).collect::<String>().trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,100 @@
+//! The `wait` command, which lets a script keep step with the match.
+
+use std::time::{Duration, Instant};
+
+use myriad_protocol::PlanetId;
+use myriad_protocol::control::Phase;
+use myriad_session::Session;
+
+use crate::message::Message;
+use crate::mistake::Mistake;
+use crate::names;
+use crate::view::War;
+
+const LONGEST_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
+
+pub(crate) struct Wait {
+    goal: Goal,
+    pub(crate) deadline: Option<Instant>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Goal {
+    Time,
+    Lobby,
+    Playing,
+    Ended,
+    News,
+    /// Until the planet is ours or an ally's.
+    Planet(PlanetId),
+}
+
+impl Wait {
+    pub(crate) fn new(
+        session: &Session,
+        until: Option<&str>,
+        seconds: Option<f64>,
+    ) -> Result<Self, Mistake> {
+        if seconds.is_some_and(|seconds| !(0.0..=LONGEST_SECONDS).contains(&seconds)) {
+            return Err(Mistake::usage("A wait lasts from 0 seconds to a week."));
+        }
+        let goal = match until {
+            None if seconds.is_none() => {
+                return Err(Mistake::usage("A wait needs until or seconds."));
+            }
+            None => Goal::Time,
+            Some("start") => Goal::Playing,
+            Some("end") => Goal::Ended,
+            Some(typed) => {
+                let planets = session.chart().into_iter().flat_map(|chart| {
+                    chart.planet_ids().map(|id| (chart.planet(id).name.as_str(), Goal::Planet(id)))
+                });
+                let states = [
+                    ("lobby", Goal::Lobby),
+                    ("playing", Goal::Playing),
+                    ("ended", Goal::Ended),
+                    ("news", Goal::News),
+                ];
+                names::find("planet or phase", typed, states.into_iter().chain(planets))?
+            }
+        };
+        let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
+        Ok(Self { goal, deadline })
+    }
+
+    /// The answer, if the wait is over. `news` is whether there has just been some.
+    pub(crate) fn answer(&self, session: &Session, news: bool) -> Option<Message> {
+        let war = War::of(session);
+        // The outcome comes on the other stream than the phase, and a script will ask for it next.
+        let ended = session.phase() == Some(Phase::Ended)
+            && war.as_ref().is_ok_and(|war| war.state.standing.outcome.is_some());
+        let reached = match self.goal {
+            Goal::Time => false,
+            Goal::Lobby => session.phase() == Some(Phase::Lobby),
+            Goal::Playing => session.phase() == Some(Phase::Playing) && war.is_ok(),
+            Goal::Ended => ended,
+            Goal::News => news || ended,
+            Goal::Planet(planet) => match war.and_then(|war| Ok((war, war.seat()?))) {
+                Err(mistake) => return Some(Message::Error(mistake)),
+                Ok((war, team)) => {
+                    let exists = planet.index() < war.chart.planets.len();
+                    let ours = exists && war.state.is_friendly(war.chart, planet, team);
+                    if !ours && (ended || war.state.teams[team.index()].defeated) {
+                        let mistake = Mistake::new("match_over", "The match is over for you.");
+                        return Some(Message::Error(mistake));
+                    }
+                    ours
+                }
+            },
+        };
+        reached.then(|| Message::done(""))
+    }
+
+    /// The answer at the deadline.
+    pub(crate) fn expire(&self) -> Message {
+        match self.goal {
+            Goal::Time | Goal::News => Message::done(""),
+            _ => Message::Error(Mistake::new("timeout", "That did not happen in time.")),
+        }
+    }
+}

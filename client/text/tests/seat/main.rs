@@ -1,0 +1,5 @@
+//! Runs the real `myriad-text`, alone and against real servers on loopback.
+
+mod harness;
+mod json;
+mod words;

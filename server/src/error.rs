@@ -19,7 +19,7 @@ pub enum ServerError {
     NoHome,
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
-    #[error("Cannot use {} ({cause}); fix or remove it, or name another folder with --data-dir.", path.display())]
+    #[error("Cannot use {}: {cause}; fix that, or name another folder with --data-dir.", path.display())]
     Data { path: PathBuf, cause: io::Error },
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
     System(#[from] io::Error),

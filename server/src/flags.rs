@@ -29,7 +29,9 @@ pub struct MatchFlags {
     #[arg(long, env = "MYRIAD_SHIPS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
     pub ships: Option<u32>,
     /// Put all of those ships at one planet
-    #[arg(long, env = "MYRIAD_BRAWL", requires = "ships", value_parser = BoolishValueParser::new())]
+    #[arg(long, env = "MYRIAD_BRAWL", value_parser = BoolishValueParser::new())]
+    // Plain `requires` would also object to MYRIAD_BRAWL=0.
+    #[arg(ignore_case = true, requires_ifs = ["true", "t", "yes", "y", "on", "1"].map(|on| (on, "ships")))]
     pub brawl: bool,
 }
 

@@ -134,7 +134,12 @@ fn the_token_lives_in_the_data_folder() {
 #[tokio::test]
 async fn flags_beat_variables() {
     let data = tempdir().unwrap();
-    let variables = [("MYRIAD_TEAMS", "3"), ("MYRIAD_SEED", "5"), ("MYRIAD_AUTOSTART", "1")];
+    let variables = [
+        ("MYRIAD_TEAMS", "3"),
+        ("MYRIAD_SEED", "5"),
+        ("MYRIAD_AUTOSTART", "1"),
+        ("MYRIAD_BRAWL", "0"),
+    ];
     let server = Running::start(serve(data.path()).envs(variables).args(["--seed", "6"]));
     let session = server.join("Ada").await;
     let lobby = session.lobby().unwrap();

@@ -2,8 +2,11 @@
 
 use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Reason, Request};
+use myriad_server::Server;
+use myriad_session::Event;
+use tokio::task::JoinSet;
 
-use crate::harness::{BLUE, GREEN, RED, Table, lobby_of};
+use crate::harness::{BLUE, GREEN, RED, Table, live, lobby_of};
 
 fn table(teams: u8, max_spectators: u16) -> Table {
     let mut options = lobby_of(teams);
@@ -62,4 +65,24 @@ fn a_spectator_s_place_survives_their_stale_connection_and_is_freed_when_they_go
     table.unplug(eve);
     let mal = table.watch("Mal");
     assert_eq!((table.closed_by(mal), table[mal].members().count()), (None, 1));
+}
+
+#[tokio::test]
+async fn of_a_crowd_that_arrives_at_once_exactly_as_many_get_in_as_fit() {
+    let mut options = lobby_of(2);
+    options.max_spectators = 64;
+    let (server, network) = (Server::start(options).unwrap(), live::network());
+
+    let crowd = (0..100).map(|number| {
+        let mut session =
+            network.join(live::options(server.invite(), &number.to_string()).spectating());
+        async move { (session.next().await, session) }
+    });
+    let answers = JoinSet::from_iter(crowd).join_all().await;
+
+    let count = |is: fn(&Event) -> bool| {
+        answers.iter().flat_map(|(event, _)| event).filter(|e| is(e)).count()
+    };
+    assert_eq!(count(|event| matches!(event, Event::Joined { .. })), 64);
+    assert_eq!(count(|event| matches!(event, Event::Closed(why) if why.code() == "full")), 36);
 }

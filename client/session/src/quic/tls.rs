@@ -1,5 +1,6 @@
 //! TLS that trusts one pinned certificate and no authority.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -26,12 +27,19 @@ const DATAGRAM_BUFFER_BYTES: usize = 32 << 10;
 pub(super) struct Pin {
     expected: Option<Fingerprint>,
     seen: OnceLock<Fingerprint>,
+    /// The server showed a certificate whose key it does not hold.
+    borrowed: AtomicBool,
     provider: Arc<CryptoProvider>,
 }
 
 impl Pin {
     pub(super) fn new(expected: Option<Fingerprint>) -> Arc<Self> {
-        Arc::new(Self { expected, seen: OnceLock::new(), provider: crypto_provider() })
+        Arc::new(Self {
+            expected,
+            seen: OnceLock::new(),
+            borrowed: false.into(),
+            provider: crypto_provider(),
+        })
     }
 
     pub(super) fn seen(&self) -> Option<Fingerprint> {
@@ -39,7 +47,8 @@ impl Pin {
     }
 
     pub(super) fn saw_a_stranger(&self) -> bool {
-        self.expected.zip(self.seen()).is_some_and(|(expected, seen)| expected != seen)
+        self.borrowed.load(Ordering::Relaxed)
+            || self.expected.zip(self.seen()).is_some_and(|(expected, seen)| expected != seen)
     }
 
     pub(super) fn client_config(self: &Arc<Self>, protocol: Version) -> ClientConfig {
@@ -95,6 +104,7 @@ impl ServerCertVerifier for Pin {
     ) -> Result<HandshakeSignatureValid, Error> {
         let algorithms = &self.provider.signature_verification_algorithms;
         verify_tls13_signature(message, certificate, signature, algorithms)
+            .inspect_err(|_| self.borrowed.store(true, Ordering::Relaxed))
     }
 
     fn verify_tls12_signature(

@@ -12,6 +12,8 @@ use crate::view::{Verdict, War, clock, force, seconds};
 const CALM: Ticks = Ticks(20 * Ticks::SECOND.0);
 /// Fewer enemies than this are stragglers, not an attack.
 const LEAST_THREAT: u32 = 10;
+/// Nor is an enemy worth a warning while the defenders have this many times its strength.
+const SAFE_ODDS: u32 = 3;
 /// A countdown is repeated as it passes these seconds.
 const REMINDERS: [u32; 2] = [30, 10];
 /// With more teams than this, other teams' captures are too many to read.
@@ -26,6 +28,9 @@ pub(crate) struct News {
     /// A player can do without it, so only programs and spectators are told.
     #[serde(skip)]
     pub(crate) minor: bool,
+    /// The team that the words call "you".
+    #[serde(skip)]
+    own: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -36,7 +41,8 @@ enum What {
     Attacked { planet: String, force: Might, defenders: Might },
     Losing { planet: String, to: String },
     FleetArrived { fleet: String, planet: String, force: Might, attacking: bool },
-    FleetGone { fleet: String, planet: String },
+    FleetJoined { fleet: String, into: String },
+    FleetLost { fleet: String, planet: String },
     Countdown { teams: Vec<String>, seconds: u32 },
     CountdownStopped,
     Defeated { team: String },
@@ -69,8 +75,9 @@ impl Watch {
     pub(crate) fn update(&mut self, war: War, commanding: bool) -> Vec<News> {
         let mut news = Vec::new();
         let at = war.now.seconds() as u32;
-        self.captures(war, |what, minor| news.push(News { what, at, minor }));
-        let mut tell = |what| news.push(News { what, at, minor: false });
+        let own = || war.team.map(|team| war.team_name(team));
+        self.captures(war, |what, minor| news.push(News { what, at, minor, own: own() }));
+        let mut tell = |what| news.push(News { what, at, minor: false, own: own() });
         if let Some(team) = war.team.filter(|_| war.state.standing.outcome.is_none()) {
             self.warnings(war, team, &mut tell);
             self.fleets(war, team, commanding, &mut tell);
@@ -99,8 +106,13 @@ impl Watch {
     fn warnings(&mut self, war: War, team: TeamId, tell: &mut impl FnMut(What)) {
         self.warned.retain(|_, seen| war.now.since(*seen) < CALM);
         let mut is_new = |warning| self.warned.insert(warning, war.now).is_none();
+        let endangers = |force: Might, planet| {
+            let fighters = war.state.friends_at(war.chart, planet, team);
+            let defence = fighters + war.state.turrets(war.chart, planet);
+            force.strength >= LEAST_THREAT.max(defence.strength / SAFE_ODDS)
+        };
         for (id, fleet) in war.threats() {
-            if fleet.might.strength >= LEAST_THREAT && is_new(Warning::Inbound(id, fleet.next)) {
+            if endangers(fleet.might, fleet.next) && is_new(Warning::Inbound(id, fleet.next)) {
                 tell(What::Inbound {
                     planet: war.planet_name(fleet.next),
                     team: war.team_name(fleet.team),
@@ -111,7 +123,7 @@ impl Watch {
         }
         for planet in war.chart.planet_ids().filter(|&id| war.state.owner(id) == Some(team)) {
             let force = war.state.enemies_at(war.chart, planet, team);
-            if force.strength >= LEAST_THREAT && is_new(Warning::Attacked(planet)) {
+            if endangers(force, planet) && is_new(Warning::Attacked(planet)) {
                 let defenders = war.state.friends_at(war.chart, planet, team);
                 tell(What::Attacked { planet: war.planet_name(planet), force, defenders });
             }
@@ -131,12 +143,13 @@ impl Watch {
         let ordered = |fleet: &Fleet| fleet.team == team && fleet.author.is_some();
         for (id, before) in self.before.fleets.iter().filter(|(_, fleet)| ordered(fleet)) {
             match war.state.fleets.get(id) {
-                None if !commanding => {
-                    tell(What::FleetGone {
+                None if !commanding => tell(match self.heir(war, before) {
+                    Some(heir) => What::FleetJoined { fleet: before.name(), into: heir.name() },
+                    None => What::FleetLost {
                         fleet: before.name(),
                         planet: war.planet_name(before.next),
-                    });
-                }
+                    },
+                }),
                 Some(fleet)
                     if before.stopped_at().is_none()
                         && matches!(fleet.task, FleetTask::Attacking | FleetTask::Holding) =>
@@ -155,6 +168,23 @@ impl Watch {
         if on != self.before.teams[team.index()].unattended {
             tell(What::Unattended { on });
         }
+    }
+
+    /// The fleet that `gone` has merged into. Its count may come a few snapshots late, but a fleet
+    /// that is shot down has dwindled first.
+    fn heir<'a>(&self, war: War<'a>, gone: &Fleet) -> Option<&'a Fleet> {
+        let mut beside = war
+            .state
+            .fleets
+            .iter()
+            .filter(|(_, fleet)| fleet.team == gone.team && fleet.next == gone.next);
+        let grew = |id, fleet: &Fleet| {
+            self.before.fleets.get(id).is_some_and(|was| fleet.might.ships > was.might.ships)
+        };
+        let found = beside.find(|&(id, fleet)| {
+            grew(id, fleet) || (fleet.stopped_at().is_some() && gone.might.strength >= LEAST_THREAT)
+        });
+        found.map(|(_, fleet)| fleet)
     }
 
     fn standing(&self, war: War, tell: &mut impl FnMut(What)) {
@@ -186,9 +216,13 @@ impl fmt::Display for News {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}] ", clock(self.at))?;
         match &self.what {
-            What::Captured { planet, by, from: None } => write!(f, "{by} took {planet}."),
-            What::Captured { planet, by, from: Some(from) } => {
-                write!(f, "{by} took {planet} from {from}.")
+            What::Captured { planet, by, from } => {
+                let by = if self.own.as_ref() == Some(by) { "You" } else { by };
+                match from {
+                    None => write!(f, "{by} took {planet}."),
+                    Some(_) if *from == self.own => write!(f, "You lost {planet} to {by}!"),
+                    Some(from) => write!(f, "{by} took {planet} from {from}."),
+                }
             }
             What::Inbound { planet, team, force: might, seconds } => {
                 write!(f, "{} of {team} inbound to {planet}, {seconds} s.", force(*might))
@@ -199,10 +233,11 @@ impl fmt::Display for News {
             }
             What::Losing { planet, to } => write!(f, "{to} is capturing {planet}!"),
             What::FleetArrived { fleet, planet, force: might, attacking } => {
-                let does = if *attacking { "attacks" } else { "holds at" };
+                let does = if *attacking { "is taking" } else { "holds at" };
                 write!(f, "{fleet} {does} {planet} with {}.", force(*might))
             }
-            What::FleetGone { fleet, planet } => write!(f, "{fleet} is gone, near {planet}."),
+            What::FleetJoined { fleet, into } => write!(f, "{fleet} has joined {into}."),
+            What::FleetLost { fleet, planet } => write!(f, "{fleet} was destroyed near {planet}."),
             What::Countdown { teams, seconds } => {
                 write!(f, "{} will win in {seconds} s, unless stopped.", teams.join(" and "))
             }
@@ -214,5 +249,68 @@ impl fmt::Display for News {
             What::Unattended { on: false } => write!(f, "You are in command."),
             What::Ended(verdict) => write!(f, "{verdict} Type rematch or quit."),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use myriad_protocol::{Capture, Countdown, Force};
+    use myriad_server::MatchFlags;
+
+    use super::*;
+
+    const US: TeamId = TeamId(0);
+    const THEM: TeamId = TeamId(1);
+
+    fn might(ships: u32) -> Might {
+        Might { ships, strength: ships }
+    }
+
+    #[test]
+    fn a_siege_is_told_step_by_step_and_each_step_once() {
+        let chart = MatchFlags::default().setup().unwrap().chart().unwrap();
+        let (home, mut state) = (chart.team(US).home, Strategic::new(&chart));
+        let force = |team, ships| Force { team, fighters: might(ships), ..Force::default() };
+        state.planets[home.index()].owner = Some(US);
+        state.forces[home.index()] = vec![force(US, 300), force(THEM, 20)];
+        let mut now = Tick(0);
+        let mut watch = Watch::new(War { chart: &chart, state: &state, team: Some(US), now });
+        let mut after = |change: &dyn Fn(&mut Strategic)| {
+            change(&mut state);
+            now += Ticks::SECOND;
+            let war = War { chart: &chart, state: &state, team: Some(US), now };
+            let words: String = watch.update(war, false).iter().map(News::to_string).collect();
+            words.replace(&chart.planet(home).name, "Home").replace(&chart.team(THEM).name, "Foe")
+        };
+        let raid = Fleet {
+            team: THEM,
+            call_sign: 0,
+            author: None,
+            might: might(500),
+            task: FleetTask::Travelling,
+            from: chart.team(THEM).home,
+            next: home,
+            departed: Tick(0),
+            arrives: Tick(480),
+            onward: Vec::new(),
+        };
+        let capture = Capture { by: THEM, percent: 1, stalled: false };
+        let countdown = Countdown { alliance: chart.team(THEM).alliance, ends: Tick(38 * 30) };
+
+        assert_eq!(after(&|_| ()), "", "twenty are no danger to three hundred");
+        let words = after(&|state| drop(state.fleets.insert(FleetId(1), raid.clone())));
+        assert_eq!(words, "[0:02] 500 of Foe inbound to Home, 14 s.");
+        let words = after(&|state| state.forces[home.index()][1] = force(THEM, 500));
+        assert_eq!(words, "[0:03] Home is under attack: 500 against your 300.");
+        let words = after(&|state| state.planets[home.index()].capture = Some(capture));
+        assert_eq!(words, "[0:04] Foe is capturing Home!");
+        assert_eq!(after(&|_| ()), "");
+        let words = after(&|state| state.planets[home.index()].owner = Some(THEM));
+        assert_eq!(words, "[0:06] You lost Home to Foe!");
+        let words = after(&|state| state.standing.countdown = Some(countdown));
+        assert_eq!(words, "[0:07] Foe will win in 31 s, unless stopped.");
+        assert_eq!(after(&|_| ()), "[0:08] Foe will win in 30 s, unless stopped.");
+        let words = after(&|state| state.standing.countdown = None);
+        assert_eq!(words, "[0:09] The countdown has stopped.");
     }
 }

@@ -98,6 +98,24 @@ fn every_order_shows_in_the_very_next_answer() {
 }
 
 #[test]
+fn fleets_are_followed_as_they_arrive_and_merge() {
+    let [profile] = profiles();
+    let mut ada = Bot::start(&format!("{LOCAL} --speed 8"), &profile);
+    let (home, target) = ada.home_and_neighbour();
+
+    let [first, second] = [50, 100].map(|share| {
+        ada.must(json!({"cmd": "send", "from": [home], "to": target, "share": share}))["fleets"][0]
+            .take()
+    });
+
+    assert_eq!(ada.event("fleet_arrived")["planet"], target);
+    let merger = ada.event("fleet_joined");
+    assert_eq!((&merger["fleet"], &merger["into"]), (&second, &first));
+    ada.must(json!({"cmd": "wait", "until": target}));
+    assert_eq!(ada.must(json!({"cmd": "planet", "name": target}))["mine"], true);
+}
+
+#[test]
 fn the_leader_sets_the_match_up() {
     let [profile] = profiles();
     let mut ada = Bot::start(&format!("{LOCAL} --lobby"), &profile);

@@ -47,7 +47,7 @@ impl Ticks {
     /// Rounds up, so that nothing is promised early. Negative times give zero.
     pub fn from_seconds(seconds: f32) -> Self {
         // The slack keeps 0.3 s at 9 ticks although the float is a hair above it.
-        Self((seconds * TICKS_PER_SECOND as f32 + 0.999) as u32)
+        Self((f64::from(seconds) * f64::from(TICKS_PER_SECOND) + 0.999) as u32)
     }
 
     pub fn seconds(self) -> f32 {
@@ -81,7 +81,7 @@ mod tests {
 
     #[test]
     fn seconds_round_up_but_exact_multiples_stay() {
-        let ticks = [0.0, 0.1, 0.25, 0.3, 1.0, -2.0].map(|s| Ticks::from_seconds(s).0);
-        assert_eq!(ticks, [0, 3, 8, 9, 30, 0]);
+        let ticks = [0.0, 0.1, 0.25, 0.3, 1.0, -2.0, 1800.0].map(|s| Ticks::from_seconds(s).0);
+        assert_eq!(ticks, [0, 3, 8, 9, 30, 0, 54_000]);
     }
 }

@@ -31,7 +31,7 @@ pub use error::SetupError;
 pub use journal::{Sighting, Totals};
 pub use orders::Command;
 pub use rules::Rules;
-pub use schedule::Timing;
+pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
 pub use ships::Berth;
 pub use simulation::Simulation;

@@ -19,6 +19,8 @@ use crate::ships::{Census, Grids, Launch};
 
 /// Reinforcements keep up this share of the ships asked for, and leave the rest to the factories.
 const REINFORCED_SHARE: f32 = 0.985;
+/// The first ships stay at home this long, so that a player's first order finds them there.
+const OPENING_PAUSE: Ticks = Ticks(10 * Ticks::SECOND.0);
 const ROLE_SHARES: [(ShipRole, f32); 3] =
     [(ShipRole::Fighter, 0.92), (ShipRole::Worker, 0.05), (ShipRole::Trader, 0.03)];
 
@@ -65,16 +67,11 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
                     bonuses,
                     rally: None,
                     delay: Ticks(1),
+                    patience: OPENING_PAUSE,
                 });
             }
         }
     }
-}
-
-/// The neutral planet with most room around it, where a brawl is fought.
-pub(crate) fn arena(setting: &Setting) -> PlanetId {
-    let neutral = setting.chart.planet_ids().skip(setting.chart.teams.len());
-    neutral.max_by_key(|&planet| setting.nearest.sure_radius(planet).to_bits()).unwrap_or_default()
 }
 
 fn homes(setting: &Setting) -> Vec<Option<TeamId>> {
@@ -131,7 +128,7 @@ pub(crate) fn reinforce(
 ) {
     let Some(ships) = setting.scenario.ships() else { return };
     let (chart, units, economies) = (&setting.chart, &setting.units, columns!(planets, world));
-    let brawl = matches!(setting.scenario, Scenario::Brawl { .. }).then(|| arena(setting));
+    let brawl = setting.arena;
     let is_opening = census.ships() == 0;
     let wanted = if is_opening { ships } else { (ships as f32 * REINFORCED_SHARE).ceil() as u32 };
     let mut missing = wanted.saturating_sub(census.ships() + launches.waiting().len() as u32);
@@ -181,6 +178,7 @@ pub(crate) fn reinforce(
                     bonuses,
                     rally: None,
                     delay,
+                    patience: Ticks(0),
                 });
             }
         }

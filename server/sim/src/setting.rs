@@ -16,6 +16,8 @@ pub(crate) struct Setting {
     pub units: Units,
     pub chart: Arc<Chart>,
     pub scenario: Scenario,
+    /// Where a brawl is fought: the neutral planet with most room around it.
+    pub arena: Option<PlanetId>,
     pub nearest: NearestPlanet,
     pub workers: Arc<Workers>,
     /// How far a ship may fly between looks around. Planets are spaced so that within this
@@ -35,10 +37,15 @@ impl Setting {
             moons.extend(&planet.moons);
             first_moon.push(moons.len());
         }
+        let nearest = NearestPlanet::new(&chart);
+        let neutral = chart.planet_ids().skip(chart.teams.len());
+        let roomiest = neutral.max_by_key(|&planet| nearest.sure_radius(planet).to_bits());
+        let is_brawl = matches!(setup.scenario, Scenario::Brawl { .. });
         Self {
             units: Units::new(&figures),
             scenario: setup.scenario,
-            nearest: NearestPlanet::new(&chart),
+            arena: is_brawl.then(|| roomiest.unwrap_or_default()),
+            nearest,
             workers: Arc::new(Workers::new(threads)),
             leg: ((galaxy.spacing - galaxy.planet_diameter[1]) / 2.0 - 1.0).min(30.0),
             chart: Arc::new(chart),

@@ -19,8 +19,8 @@ use crate::setting::Setting;
 use crate::ships::{Body, Census, Hangar, Launch, Pilot};
 use crate::teams::{Defeated, Teams};
 use crate::{
-    Berth, Command, MatchSetup, Personality, SetupError, Sighting, Timing, Totals, ai, fleets,
-    hash, orders, planets, scenario, ships, victory, view,
+    Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
+    fleets, hash, orders, planets, scenario, ships, victory, view,
 };
 
 /// The view is refreshed as often as snapshots go out.
@@ -155,7 +155,7 @@ impl Simulation {
     }
 
     /// Each system by name, in the order in which they run.
-    pub fn timings(&self) -> impl Iterator<Item = (&str, Timing)> {
+    pub fn timings(&self) -> impl Iterator<Item = (&str, SystemTiming)> {
         self.schedule.timings()
     }
 

@@ -110,7 +110,7 @@ impl Feeds {
     /// `min_rtt` is the shortest round trip to the viewer that has been measured.
     pub fn report(&mut self, id: ViewerId, report: &Report, now: Duration, min_rtt: Duration) {
         if let Some(viewer) = self.viewers.get_mut(&id).filter(|_| report.epoch == self.epoch) {
-            viewer.hear(report, now, min_rtt);
+            viewer.hear(report, min_rtt);
         }
     }
 

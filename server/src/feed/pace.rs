@@ -15,6 +15,9 @@ const SAVINGS: f64 = 3.0;
 const RATE_WINDOW: Duration = Duration::from_secs(2);
 /// Beyond two round trips, what may be unreported on a healthy link.
 const SLACK: Duration = Duration::from_millis(200);
+/// Before the first report, this many bytes may be on their way; each byte reported adds one. A
+/// slow link would otherwise start many seconds behind.
+const FIRST_WINDOW: f64 = 16_000.0;
 /// One lost packet holds the stream up for less than this, and is no reason to slow down.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// With this much more unreported, the viewer is given up on until it has caught up.
@@ -94,7 +97,8 @@ impl Pace {
 
         let unreported = (self.sent - self.applied) as f64;
         let healthy = 2 * self.min_rtt + SLACK;
-        let is_behind = unreported > self.rate * healthy.as_secs_f64();
+        let proven = FIRST_WINDOW + self.applied as f64;
+        let is_behind = unreported > (self.rate * healthy.as_secs_f64()).min(proven);
         match self.behind_since {
             _ if !is_behind => {
                 self.behind_since = None;
@@ -105,7 +109,7 @@ impl Pace {
                 // Below what the link delivers, so that the backlog drains.
                 let least = SMALLEST_SNAPSHOT * SNAPSHOTS_PER_SECOND;
                 self.rate = (self.delivered_rate() * 0.85)
-                    .clamp(self.rate / 2.0, self.rate)
+                    .clamp(self.rate / 4.0, self.rate)
                     .max(least.min(self.budget));
                 self.behind_since = Some(now);
             }

@@ -44,7 +44,7 @@ impl Viewer {
         self.camera = Some(camera);
     }
 
-    pub(super) fn hear(&mut self, report: &Report, _now: Duration, min_rtt: Duration) {
+    pub(super) fn hear(&mut self, report: &Report, min_rtt: Duration) {
         self.pace.hear(report.applied, min_rtt);
         for &(zone, page) in &report.damaged {
             if let Some(interest) =

@@ -6,9 +6,6 @@ use super::{Outlook, Plan};
 use crate::planets::{can_capture, next_job};
 use crate::ships::Goal;
 
-/// The share of all the workers' options that a fleet's target gets, at the least.
-const ESCORT_SHARE: f32 = 0.3;
-
 /// The planet's next building, if the autopilot or an order calls for one.
 pub(super) fn building_job(outlook: &Outlook, planet: PlanetId) -> Option<Goal> {
     let (role, moons) =
@@ -25,28 +22,26 @@ pub(super) fn production(outlook: &Outlook, demand: impl Fn(ShipRole) -> f32) ->
     units.ships.iter().zip(shares).map(|(ship, share)| demand(ship.role) * share).collect()
 }
 
-/// What follows from orders, whatever the switches: workers follow fleets to capture what they
-/// attack, and rallied fighters stay rallied.
-pub(super) fn honour_orders(outlook: &Outlook, plan: &mut Plan) {
+/// Whatever the switches, workers follow fleets and rallies to capture what those attack.
+pub(super) fn follow_orders(outlook: &Outlook, plan: &mut Plan, importance: f32) {
     let Outlook { setting, view, team, .. } = *outlook;
     let points = outlook.own.iter().filter_map(|planet| view.planets[planet.index()].rally);
     plan.rally_points = points.collect();
 
-    let importance = (plan.workers.total() * ESCORT_SHARE).max(1.0);
+    // A fleet's next hostile planet, however far on, since workers are no faster than it is.
+    let is_prize = |planet: &PlanetId| can_capture(setting, view, *planet, team);
     let fleets = view.fleets.values().filter(|fleet| fleet.team == team);
-    // Workers set out one hop early, so as not to be far behind.
-    let ahead =
-        fleets.flat_map(|fleet| [fleet.next].into_iter().chain(fleet.onward.first().copied()));
-    for planet in ahead.chain(plan.rally_points.iter().copied()) {
-        if can_capture(setting, view, planet, team) {
-            plan.workers.offer(setting, Goal::Capture(planet), importance);
-        }
+    let ahead = fleets
+        .filter_map(|fleet| [&fleet.next].into_iter().chain(&fleet.onward).copied().find(is_prize));
+    for planet in ahead.chain(plan.rally_points.iter().copied().filter(is_prize)) {
+        plan.workers.offer(setting, Goal::Capture(planet), importance);
     }
-    if !outlook.autopilot.defence {
-        let importance = plan.fighters.total().max(1.0);
-        outlook
-            .own
-            .iter()
-            .for_each(|&planet| plan.fighters.allow(setting, Goal::Hold(planet), importance));
+}
+
+/// With Defence off, fighters stay at whichever own planet they are at.
+pub(super) fn stand_down(outlook: &Outlook, plan: &mut Plan) {
+    let importance = plan.fighters.total().max(1.0);
+    for &planet in &outlook.own {
+        plan.fighters.allow(outlook.setting, Goal::Hold(planet), importance);
     }
 }

@@ -19,11 +19,12 @@ const OFFENSIVE: f32 = 2.0;
 const SUPPLY_TO_ATTACK: [f32; 2] = [0.7, 0.45];
 const CAPTORS: f32 = 10.0;
 const BUILDERS: f32 = 7.0;
-/// The autopilot takes on one more neutral planet at a time for this many that it has.
-const PLANETS_PER_VENTURE: usize = 5;
+/// The autopilot goes for two neutral planets at a time, and one more for this many that it has.
+const PLANETS_PER_VENTURE: usize = 4;
 
 pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
     let setting = outlook.setting;
+    chores::follow_orders(outlook, plan, 2.0 * CAPTORS);
     let posts = posts(outlook);
     if outlook.autopilot.defence {
         posts
@@ -103,7 +104,7 @@ fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
     };
     let mut open: Vec<_> = outlook.frontier.iter().copied().filter(is_open).collect();
     open.sort_by(|&a, &b| appeal(b).total_cmp(&appeal(a)));
-    open.into_iter().take(1 + outlook.own.len() / PLANETS_PER_VENTURE)
+    open.into_iter().take(2 + outlook.own.len() / PLANETS_PER_VENTURE)
 }
 
 /// The softest enemy planet, if the team is strong enough for it. It sticks with the `present` one.

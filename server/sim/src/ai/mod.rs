@@ -178,10 +178,12 @@ fn plan_teams(
             Doctrine::Fronts if setting.scenario == Scenario::Fresh => fronts::plan(&outlook, plan),
             Doctrine::Fronts | Doctrine::Swarm => swarm::plan(&outlook, census, plan),
         }
-        chores::honour_orders(&outlook, plan);
-        if let Scenario::Brawl { .. } = setting.scenario {
+        if !outlook.autopilot.defence {
+            chores::stand_down(&outlook, plan);
+        }
+        if let Some(arena) = setting.arena {
             plan.fighters.clear();
-            plan.fighters.offer(setting, Goal::Hold(crate::scenario::arena(setting)), 1.0);
+            plan.fighters.offer(setting, Goal::Hold(arena), 1.0);
         }
     }
 }

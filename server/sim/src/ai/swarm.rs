@@ -7,6 +7,9 @@ use super::{Outlook, Plan, chores};
 use crate::rules::Floors;
 use crate::ships::{Census, Goal};
 
+/// The importance of what an order calls for: enough to turn a worker that is far away and busy.
+const ORDERED: f32 = 8.0;
+
 /// Each from 0 to 1, against the highest among the planets that the team knows.
 #[derive(Clone, Copy, Default)]
 struct Scores {
@@ -35,6 +38,7 @@ impl Floors {
 
 pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
     let (setting, ai) = (outlook.setting, &outlook.setting.figures.ai);
+    chores::follow_orders(outlook, plan, ORDERED);
     let known = score(outlook);
     let (own, frontier) = known.split_at(outlook.own.len());
     let mut attacks = false;

@@ -29,11 +29,8 @@ pub(crate) fn can_capture(
 ) -> bool {
     let chart = &setting.chart;
     let has_lane = || view.lanes[planet.index()].iter().any(|&p| view.is_friendly(chart, p, team));
-    // In an endless war nobody can be knocked out.
-    let is_immune = setting.scenario != Scenario::Fresh && planet.index() < chart.teams.len();
     !view.is_friendly(chart, planet, team)
         && !view.teams[team.index()].defeated
-        && !is_immune
         && (!setting.figures.capture.needs_lane || has_lane())
 }
 
@@ -48,7 +45,11 @@ pub(super) fn capture_planets(
     #[resource] transfers: &mut Outbox<Transfer>,
 ) {
     let rules = &setting.figures.capture;
-    for (planet, holding) in setting.chart.planet_ids().zip(columns!(mut planets, world)) {
+    // In an endless war the homes, which come first, cannot fall.
+    let immune = if setting.scenario == Scenario::Fresh { 0 } else { setting.chart.teams.len() };
+    for (planet, holding) in
+        setting.chart.planet_ids().zip(columns!(mut planets, world)).skip(immune)
+    {
         let besieger = holding.siege.map(|siege| siege.by);
         // A tie goes to whoever leads already, then to the dice, and never to a team's number.
         let leader = (census.zone(planet).iter())

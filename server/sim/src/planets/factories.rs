@@ -41,7 +41,11 @@ impl Room {
     fn of(team: TeamId, setting: &Setting, census: &Census, view: &Strategic) -> Self {
         let limits = &setting.figures.limits;
         if let Some(ships) = setting.scenario.ships() {
-            let open = census.ships() < ships;
+            // Factories are far from a brawl, so they may add only a few ships to it.
+            let at_large = setting
+                .arena
+                .map_or(0, |arena| census.ships().saturating_sub(view.ships_in(arena)));
+            let open = census.ships() < ships && at_large < ships / 50;
             return Self { fighters: open, civilians: open };
         }
         let cap = limits.supply_cap(view.scores[team.index()].planets);
@@ -157,6 +161,8 @@ pub(super) fn run_factories(
                 bonuses,
                 rally,
                 delay: Ticks(0),
+                // By then the team's plan knows of a rally point that was only just set.
+                patience: if rally.is_some() { Ticks::SECOND } else { Ticks(0) },
             });
         });
     }

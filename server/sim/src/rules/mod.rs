@@ -167,6 +167,7 @@ pub(crate) struct Limits {
     pub civilian_share: f32,
     pub lab_bonus: f32,
     pub saving_seconds: f32,
+    pub retreat_damage: f32,
 }
 
 #[derive(Clone, Debug, Deserialize)]

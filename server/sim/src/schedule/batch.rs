@@ -18,7 +18,7 @@ const WORTH_A_THREAD: Duration = Duration::from_micros(100);
 /// What a system costs per tick. A tick on which it is not due counts as zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Timing {
+pub struct SystemTiming {
     pub last: Duration,
     pub min: Duration,
     pub max: Duration,
@@ -44,9 +44,9 @@ impl Stopwatch {
         self.ticks += 1;
     }
 
-    pub(super) fn timing(&self) -> Timing {
+    pub(super) fn timing(&self) -> SystemTiming {
         let mean = self.total / self.ticks.max(1);
-        Timing { last: self.last, min: self.min.unwrap_or_default(), max: self.max, mean }
+        SystemTiming { last: self.last, min: self.min.unwrap_or_default(), max: self.max, mean }
     }
 
     fn may_be_heavy(&self) -> bool {

@@ -12,7 +12,7 @@ mod tests;
 use std::sync::Arc;
 
 use batch::Batch;
-pub use batch::Timing;
+pub use batch::SystemTiming;
 pub(crate) use events::{Inbox, Outbox};
 use legion::systems::{ParallelRunnable, Resource, Runnable};
 use legion::{Resources, World};
@@ -113,7 +113,7 @@ impl Schedule {
     }
 
     /// In the order in which the systems run.
-    pub(crate) fn timings(&self) -> impl Iterator<Item = (&str, Timing)> {
+    pub(crate) fn timings(&self) -> impl Iterator<Item = (&str, SystemTiming)> {
         let entries = self.batches.iter().flat_map(|batch| &batch.entries);
         entries.map(|entry| (entry.name.as_str(), entry.stopwatch.timing()))
     }

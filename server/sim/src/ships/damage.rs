@@ -2,10 +2,11 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Health, PlanetId, Shot, Tick};
+use myriad_protocol::{FleetTask, Health, PlanetId, Shot, Tick};
 
 use super::{Berth, Body, Census, Hangar, Target, Wake};
 use crate::columns::columns;
+use crate::fleets::Fleets;
 use crate::journal::{Journal, Totals};
 use crate::planets::{Building, Lot};
 use crate::schedule::Inbox;
@@ -48,6 +49,7 @@ pub(super) fn deal_damage(
     ships: &mut Query<(&mut Body, &mut Wake)>,
     moons: &mut Query<&mut Building>,
     #[resource] setting: &Setting,
+    #[resource] fleets: &Fleets,
     #[resource] hits: &mut Hits,
     #[resource] census: &mut Census,
     #[resource] hangar: &mut Hangar,
@@ -68,7 +70,8 @@ pub(super) fn deal_damage(
                 if !body.is_alive() {
                     continue;
                 }
-                body.hit_points -= hit.damage;
+                let dodges = body.fleet.is_some_and(|slot| fleets[slot].shown.task == FleetTask::Retreating);
+                body.hit_points -= hit.damage * if dodges { setting.figures.limits.retreat_damage } else { 1.0 };
                 let health = Health::from_fraction(body.hit_points / body.full_hit_points);
                 if !body.is_alive() {
                     graveyard.bury(berth, body, &mut wakes[berth.index()]);

@@ -32,6 +32,8 @@ pub(crate) struct Launch {
     pub rally: Option<PlanetId>,
     /// Staggers the first decisions of ships that appear in their thousands.
     pub delay: Ticks,
+    /// How long it keeps its first goal before it listens to the AI.
+    pub patience: Ticks,
 }
 
 #[derive(Serialize)]
@@ -118,8 +120,7 @@ fn outfit(launch: &Launch, serial: u32, now: Tick, setting: &Setting) -> (Body, 
     };
     let pilot = Pilot {
         goal: launch.rally.map_or(Goal::Hold(zone), Goal::Rally),
-        // By then the team's plan knows of a rally point that was only just set.
-        rethink_due: if launch.rally.is_some() { now + Ticks::SECOND } else { now },
+        rethink_due: now + launch.patience,
         luck: dice.word(),
         top_speed: (rules.speed * launch.bonuses.speed).min(Course::MAX_SPEED),
         acceleration: rules.acceleration * launch.bonuses.acceleration,

@@ -1,0 +1,14 @@
+//! The simulation's behaviour, through its public interface. One binary keeps linking short.
+
+mod autopilot;
+mod classic;
+mod determinism;
+mod endless;
+mod files;
+mod flight;
+mod game;
+mod maps;
+mod orders;
+mod planets;
+mod refusals;
+mod victory;

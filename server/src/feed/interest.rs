@@ -6,7 +6,7 @@
 use myriad_protocol::pages::PageKey;
 use myriad_protocol::{Camera, Chart};
 
-use super::zone::Zone;
+use super::zone::{Prefix, Zone};
 
 /// A page displaces another only if it is this much more wanted, so that pages do not flicker.
 const HYSTERESIS: f32 = 1.5;
@@ -17,6 +17,7 @@ const SHIP_COST: f32 = 0.03;
 /// A ship in a whole page takes at most about this many bytes, and the page itself that many.
 const WHOLE_SHIP_BYTES: usize = 18;
 const WHOLE_PAGE_BYTES: usize = 12;
+pub(super) const FULL_PAGE_BYTES: usize = 256 * WHOLE_SHIP_BYTES + WHOLE_PAGE_BYTES;
 /// A block of deltas, or a trim, starts with at most about this many.
 const BLOCK_BYTES: usize = 4;
 
@@ -40,7 +41,8 @@ pub(super) struct Room {
     pub load: f32,
     /// In this snapshot.
     pub bytes: usize,
-    pub may_add: bool,
+    /// A page larger than this is not worth waiting for.
+    pub largest_page: usize,
 }
 
 impl Interest {
@@ -88,7 +90,7 @@ pub(super) fn choose(interests: &mut [Interest], zones: &[Zone], room: &Room) ->
     {
         choice.resize(zone, -1);
     }
-    let is_waiting = room.may_add && choice.improve(room);
+    let is_waiting = room.largest_page > 0 && choice.improve(room);
     for (interest, zone) in interests.iter_mut().zip(zones) {
         interest.until = zone.prefixes.get(interest.count).map_or(PageKey::END, |next| next.key);
     }
@@ -105,7 +107,7 @@ struct Choice<'a> {
 impl Choice<'_> {
     /// Adds the most wanted pages, dropping much less wanted ones to make room.
     fn improve(&mut self, room: &Room) -> bool {
-        while let Some((zone, priority)) = self.most_wanted() {
+        while let Some((zone, priority)) = self.most_wanted(room) {
             self.resize(zone, 1);
             let (is_too_heavy, is_too_big) = (self.load > room.load, self.bytes > room.bytes);
             if !is_too_heavy && !is_too_big {
@@ -139,10 +141,12 @@ impl Choice<'_> {
         self.bytes += interest.bytes(zone);
     }
 
-    fn most_wanted(&self) -> Option<(usize, f32)> {
+    fn most_wanted(&self, room: &Room) -> Option<(usize, f32)> {
         // A zone that has just lost a page is left alone, or it could gain and lose it for ever.
         let open = self.all().filter(|(_, interest, zone)| {
-            interest.count < zone.prefixes.len() && !interest.owes_trim
+            let ships = |next: &Prefix| (next.ships - zone.prefix(interest.count).ships) as usize;
+            let fits = |next| ships(next) * WHOLE_SHIP_BYTES <= room.largest_page;
+            !interest.owes_trim && zone.prefixes.get(interest.count).is_some_and(fits)
         });
         let next =
             open.map(|(index, interest, zone)| (index, interest.priority(zone, interest.count)));

@@ -21,6 +21,10 @@ use viewer::Viewer;
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
 
+/// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
+/// for shots.
+const DELTA_SHARE: f32 = 0.86;
+
 /// Whatever number the caller knows a viewer by.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ViewerId(pub u64);
@@ -108,7 +112,7 @@ impl Feeds {
     }
 
     /// `min_rtt` is the shortest round trip to the viewer that has been measured.
-    pub fn report(&mut self, id: ViewerId, report: &Report, now: Duration, min_rtt: Duration) {
+    pub fn report(&mut self, id: ViewerId, report: &Report, min_rtt: Duration) {
         if let Some(viewer) = self.viewers.get_mut(&id).filter(|_| report.epoch == self.epoch) {
             viewer.hear(report, min_rtt);
         }

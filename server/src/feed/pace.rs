@@ -3,11 +3,12 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::{Budget, SNAPSHOTS_PER_SECOND};
+use super::interest::FULL_PAGE_BYTES;
+use super::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
 
 /// The share of a budget that is left after the headers of QUIC, UDP and IP.
 const GOODPUT: f64 = 0.93;
-/// A snapshot may be this many times its share of the rate.
+/// A snapshot may be this many times its share of the rate, or more if a full page needs that.
 const BURST: f64 = 1.25;
 const SMALLEST_SNAPSHOT: f64 = 200.0;
 /// Unspent shares that are kept for a busy moment.
@@ -117,14 +118,23 @@ impl Pace {
         }
 
         let share = self.rate / SNAPSHOTS_PER_SECOND;
-        self.credit = (self.credit + share).min(share * SAVINGS);
-        let is_hopeless = unreported > self.rate * (healthy + HOPELESS).as_secs_f64();
-        let is_in_debt = self.credit < -self.rate;
+        // The strategic state goes out whatever it costs. Only the budget can hold that back.
+        let overdraft = if self.rate < self.budget { -share } else { f64::MIN };
+        self.credit = (self.credit + share).clamp(overdraft, share * SAVINGS);
+        let is_hopeless =
+            unreported > self.rate.max(FIRST_WINDOW / 2.0) * (healthy + HOPELESS).as_secs_f64();
+        let is_in_debt = self.credit < -self.budget;
+        let burst = (share * BURST).max(share * f64::from(DELTA_SHARE) + FULL_PAGE_BYTES as f64);
         (!is_hopeless && !is_in_debt).then_some(Allowance {
             share: share as f32,
-            limit: self.credit.min(share * BURST).max(SMALLEST_SNAPSHOT) as usize,
+            limit: self.credit.min(burst).max(SMALLEST_SNAPSHOT) as usize,
             is_behind,
         })
+    }
+
+    /// What was learnt of the link during a stall says little about it afterwards.
+    pub(super) fn restart(&mut self) {
+        self.rate = self.rate.max(self.budget / 8.0);
     }
 
     /// There is room to send the whole strategic state again.

@@ -10,11 +10,9 @@ use myriad_protocol::{Camera, Report};
 use super::audience::Audience;
 use super::interest::{self, Interest, Room};
 use super::pace::Pace;
-use super::{Budget, Parcel, ViewerId};
+use super::{Budget, DELTA_SHARE, Parcel, ViewerId};
 
-/// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
-/// for shots.
-const DELTA_SHARE: f32 = 0.86;
+/// The most of a viewer's rate that shots may take.
 const SHOT_SHARE: f32 = 0.1;
 
 pub(super) struct Viewer {
@@ -67,6 +65,7 @@ impl Viewer {
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
         let allowance = allowance?;
         if reset {
+            self.pace.restart();
             self.interests
                 .iter_mut()
                 .for_each(|it| *it = Interest { weight: it.weight, ..Interest::NONE });
@@ -80,7 +79,7 @@ impl Viewer {
         let room = Room {
             load: (allowance.share * DELTA_SHARE - audience.strategic_cost).max(0.0),
             bytes: allowance.limit.saturating_sub(strategic + Snapshot::OVERHEAD_BYTES),
-            may_add: !allowance.is_behind,
+            largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
         };
         let is_saving_up = interest::choose(&mut self.interests, &audience.zones, &room);
         self.write_pages(audience);

@@ -198,7 +198,7 @@ impl Host {
             ClientMessage::Ping(ping) => self.answer_ping(id, ping, arrived),
             ClientMessage::Report(report) => {
                 if let (Some(war), Some(link)) = (&mut self.war, &self.people[id].connection) {
-                    war.report(id, &report, arrived, link.min_round_trip);
+                    war.report(id, &report, link.min_round_trip);
                 }
             }
             ClientMessage::Order(submission) => self.submit(id, &submission),

@@ -99,14 +99,8 @@ impl War {
         self.feeds.set_camera(viewer(id), camera);
     }
 
-    pub(super) fn report(
-        &mut self,
-        id: PlayerId,
-        report: &Report,
-        at: ServerTime,
-        min_rtt: Duration,
-    ) {
-        self.feeds.report(viewer(id), report, at.into(), min_rtt);
+    pub(super) fn report(&mut self, id: PlayerId, report: &Report, min_rtt: Duration) {
+        self.feeds.report(viewer(id), report, min_rtt);
     }
 
     pub(super) fn is_defeated(&self, team: TeamId) -> bool {

@@ -70,8 +70,10 @@ pub(super) fn deal_damage(
                 if !body.is_alive() {
                     continue;
                 }
-                let dodges = body.fleet.is_some_and(|slot| fleets[slot].shown.task == FleetTask::Retreating);
-                body.hit_points -= hit.damage * if dodges { setting.figures.limits.retreat_damage } else { 1.0 };
+                let dodges =
+                    body.fleet.is_some_and(|slot| fleets[slot].shown.task == FleetTask::Retreating);
+                body.hit_points -=
+                    hit.damage * if dodges { setting.figures.limits.retreat_damage } else { 1.0 };
                 let health = Health::from_fraction(body.hit_points / body.full_hit_points);
                 if !body.is_alive() {
                     graveyard.bury(berth, body, &mut wakes[berth.index()]);

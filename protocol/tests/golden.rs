@@ -1,0 +1,265 @@
+//! The bytes of the snapshot stream, and the course formula, as released clients expect them.
+//!
+//! If one of these fails, the change would break those clients. Add a new kind of frame instead.
+
+use std::time::Duration;
+
+use data_encoding::HEXLOWER;
+use glam::Vec3;
+use myriad_protocol::pages::{self, Basis, PageKey, PageWriter, Tier};
+use myriad_protocol::snapshot::{self, Rows, Snapshot};
+use myriad_protocol::*;
+
+const NOW: Tick = Tick(1000);
+const MIRA: PlanetId = PlanetId(0);
+const VEGA: PlanetId = PlanetId(1);
+
+#[track_caller]
+fn pinned(bytes: &[u8], golden: &str) {
+    assert_eq!(HEXLOWER.encode(bytes), golden.split_whitespace().collect::<String>());
+}
+
+fn chart() -> Chart {
+    let planet = |name: &str, x| Planet {
+        name: name.into(),
+        position: Vec3::new(x, 2.0, 0.0),
+        radius: 4.0,
+        income: [100.0, 20.0, 0.0],
+        moons: vec![Moon { position: Vec3::new(x, 21.0, 0.0), radius: 0.5 }],
+    };
+    let team = |name: &str, index: u8| Team {
+        name: name.into(),
+        colour: [1, 2, 3],
+        home: PlanetId(index.into()),
+        alliance: AllianceId(index),
+    };
+    let ship = |role| ShipType { name: "s".into(), role, length: 1.0, strength: 3 };
+    let building = |kind| BuildingType { name: "b".into(), kind, strength: 35 };
+    Chart {
+        preset: "skirmish".into(),
+        seed: 7,
+        radius: 100.0,
+        flat: true,
+        planets: vec![planet("Mira", -90.0), planet("Vega", 90.0)],
+        lanes: vec![[MIRA, VEGA]],
+        teams: vec![team("red", 0), team("green", 1)],
+        ship_types: [ShipRole::Fighter, ShipRole::Worker, ShipRole::Trader].map(ship).into(),
+        building_types: [BuildingKind::Factory, BuildingKind::Turret, BuildingKind::Lab]
+            .map(building)
+            .into(),
+        storage: 4000,
+        fleet_speed: 10.0,
+    }
+}
+
+fn strategic() -> Strategic {
+    let (mut state, green, turret) = (Strategic::new(&chart()), TeamId(1), BuildingTypeId(1));
+    let capture = Some(Capture { by: TeamId(0), percent: 40, stalled: true });
+    state.planets[1] =
+        PlanetState { owner: Some(green), capture, role: PlanetRole::Fortress, rally: Some(MIRA) };
+    state.lanes[0].push(MIRA);
+    state.moons[0][0] = MoonState {
+        holds: MoonUse::Site { kind: turret, percent_built: 5 },
+        planned: Some(turret),
+    };
+    state.moons[1][0].holds = MoonUse::Building { kind: turret, percent_health: 90 };
+    state.stocks[1] = [1, 300, 4000];
+    let (fighters, unclaimed) =
+        (Might { ships: 800, strength: 900 }, Might { ships: 8, strength: 9 });
+    state.forces[1].push(Force { team: green, fighters, unclaimed, workers: 20, traders: 3 });
+    let ours = Might { ships: 2480, strength: 2600 };
+    state.forces[0].push(Force {
+        team: TeamId(0),
+        fighters: ours,
+        unclaimed: ours,
+        workers: 0,
+        traders: 0,
+    });
+    state.teams[1] = TeamState {
+        defeated: true,
+        mix: Mix::Heavy,
+        autopilot: Autopilot::CHORES,
+        unattended: true,
+    };
+    state.scores[1] = Score {
+        planets: 1,
+        buildings: 2,
+        fighters,
+        workers: 3,
+        traders: 4,
+        supply_used: 5,
+        supply_cap: 6,
+        income: [7, 8, 9],
+        kills: 10,
+        losses: 11,
+        planet_seconds: 12,
+    };
+    let fleet = Fleet {
+        team: green,
+        call_sign: 25,
+        author: Some(PlayerId(4)),
+        might: unclaimed,
+        task: FleetTask::Retreating,
+        from: VEGA,
+        next: MIRA,
+        departed: Tick(900),
+        arrives: Tick(1440),
+        onward: vec![VEGA],
+    };
+    state.fleets.insert(FleetId(3), fleet);
+    state.standing = Standing {
+        planets_to_win: Some(2),
+        countdown: Some(Countdown { alliance: AllianceId(1), ends: Tick(2700) }),
+        deadline: Some(Tick(54_000)),
+        outcome: Some(Outcome { winners: vec![green], ended_by: Ending::Domination, at: NOW }),
+    };
+    state
+}
+
+fn orbit() -> Course {
+    let pose = Pose::nearest(Vec3::new(110.0, 2.0, 3.0), Vec3::new(0.0, 3.0, -4.0));
+    Course::turning(Tick(10), pose, 10.0, Vec3::NEG_X, 0.5)
+}
+
+/// Every type of block, and every type of record.
+fn pages() -> (Vec<u8>, Ship) {
+    let basis = Basis::new(&chart(), VEGA, NOW);
+    let mut page = PageWriter::new(PageKey::new(Tier::from_hash(4), 1));
+    let mut ship = Ship {
+        course: orbit(),
+        team: TeamId(1),
+        kind: ShipTypeId(2),
+        health: Health::FULL,
+        mark: 77,
+    };
+    let slots = [(); 3].map(|()| page.enter(&ship, &basis).unwrap());
+    let (mut whole, mut deltas, mut blocks) = (Vec::new(), Vec::new(), Vec::new());
+    page.flush(false, &mut Vec::new());
+    page.encode_whole(&basis, &mut whole);
+
+    ship.course = Course::straight(Tick(998), orbit().pose_at(Tick(998)), 10.0);
+    page.update(slots[0], &ship, &basis);
+    page.flush(false, &mut deltas);
+    ship.course = Course::turning(NOW, Pose::nearest(Vec3::ONE, Vec3::Y), 20.0, Vec3::Z, 6.0);
+    ship.health = Health::from_fraction(0.3);
+    page.update(slots[0], &ship, &basis);
+    page.remove(slots[1], true);
+    page.remove(slots[2], false);
+    page.flush(true, &mut deltas);
+
+    pages::write_trim(&mut blocks, MIRA, PageKey::FIRST);
+    pages::write_whole(&mut blocks, VEGA, &whole);
+    pages::write_deltas(&mut blocks, VEGA, &deltas);
+    (blocks, ship)
+}
+
+fn snapshot() -> Vec<u8> {
+    let mut tables = Vec::new();
+    snapshot::write_strategic(&mut Strategic::new(&chart()), &strategic(), Rows::All, &mut tables);
+    let stamp = Stamp::new(NOW, Duration::from_millis(33_333));
+    Snapshot { stamp, reset: true, strategic: &tables, pages: &pages().0 }.frame()
+}
+
+#[test]
+fn the_chart_is_pinned() {
+    pinned(
+        &snapshot::chart_frame(Epoch(9), &chart()),
+        "ba01010908736b69726d697368070000c8420102044d6972610000b4c20000004000000000000080400000c8
+         420000a04100000000010000b4c20000a841000000000000003f04566567610000b442000000400000000000
+         0080400000c8420000a04100000000010000b4420000a841000000000000003f010001020372656401020300
+         0005677265656e0102030101030173000000803f030173010000803f030173020000803f0303016200230162
+         012301620223fba00f00002041",
+    );
+}
+
+#[test]
+fn a_snapshot_is_pinned() {
+    pinned(
+        &snapshot(),
+        "8602020801fbe803fc089ffc0100020b100101010101002801020100051101000201000e1202000101010501
+         01010102015a000913010101fb2c01fba00f1f1402000100fbb009fb280afbb009fb280a0000010101fb2003
+         fb8403080914030915010101020101010001141601010102fb2003fb8403030405060708090a0b0c14170103
+         01011901040809020100fb8403fba0050101121801020101fb8c0a01fbf0d201010102fbe8035d030200050d
+         01144d7a0f002800001822d9ffa1e80a00165034e93d00a00000608864ff87a22b009840d1a4f70080020080
+         2192fd1f8aae00e0b7d4833a00041e0d00202c0d00c0fe587f0040c0fff3ffa034418005e8049cc0cf93ee3a
+         01",
+    );
+}
+
+#[test]
+fn those_bytes_mean_what_was_written_and_the_report_is_pinned() {
+    let mut replica = Replica::new();
+    replica.feed(&[snapshot::chart_frame(Epoch(9), &chart()), snapshot()].concat()).unwrap();
+    assert_eq!(
+        (replica.chart().map(|it| &**it), replica.strategic()),
+        (Some(&chart()), Some(&strategic()))
+    );
+    assert_eq!(replica.ships().map(|(_, ship)| *ship).collect::<Vec<_>>(), [pages().1]);
+    assert_eq!((replica.stats().checksums_verified, replica.stats().checksum_mismatches), (2, 0));
+
+    let report = replica.take_report().unwrap();
+    assert_eq!(report.applied, snapshot().len() as u64);
+    pinned(
+        &codec::encode(&Report { damaged: vec![(VEGA, PageKey::END)], ..report }),
+        "09fb09010101fbffff",
+    );
+}
+
+#[test]
+fn the_course_formula_is_pinned_to_the_bit() {
+    let positions = [11, 1_080_000].map(|tick| orbit().position_at(Tick(tick)));
+    pinned(
+        &codec::encode(&(orbit().words(), positions)),
+        "fd0a000000801b0000fd80000000c0000000fd91ecff50b802800094fedb4274cb0c403dee2e40adf89242f2
+         b00b411a57bfc0",
+    );
+}
+
+#[test]
+fn a_datagram_of_shots_is_pinned() {
+    let shot = Shot {
+        from: Vec3::new(100.0, 4.0, -8.0),
+        to: Vec3::new(70.0, 5.0, 0.0),
+        team: TeamId(1),
+        heavy: true,
+    };
+    let mut records = Vec::new();
+    shots::write_records(&chart(), VEGA, &[shot], &mut records);
+    pinned(&shots::datagram(NOW, &records), "0f01e8030000010001511001c1cfd4408c");
+}
+
+#[test]
+fn orders_and_the_camera_are_pinned() {
+    let from = vec![Source::Planet(MIRA), Source::Fleet(FleetId(3))];
+    let orders = [
+        Order::Send {
+            from: from.clone(),
+            share: Share::ThreeQuarters,
+            to: VEGA,
+            timing: Timing::Together,
+        },
+        Order::Recall { from: from.clone() },
+        Order::Release { from },
+        Order::Rally { from: vec![MIRA], to: Some(VEGA) },
+        Order::Role { planets: vec![VEGA], role: PlanetRole::Lab },
+        Order::Build { planet: VEGA, moon: 2, building: Some(BuildingTypeId(1)) },
+        Order::Mix(Mix::Swarm),
+        Order::Autopilot(Autopilot::CHORES),
+        Order::Surrender,
+    ];
+    pinned(
+        &codec::encode(&(orders, Camera { focus: Vec3::X, distance: 2.0 })),
+        "0002000001030201020102000001030202000001030301000101040101030501020101060007010101000800
+         00803f000000000000000000000040",
+    );
+}
+
+#[test]
+fn a_forecast_reads_as_a_sentence() {
+    let preview =
+        forecast(&chart(), &strategic(), TeamId(0), &[Source::Planet(MIRA)], Share::Half, VEGA);
+    assert_eq!(
+        preview.unwrap().describe(&chart()),
+        "1,240 ships, 18 s, against 800 + 1 turret: likely win. Leaves Mira with 1,240."
+    );
+}

@@ -1,0 +1,6 @@
+//! The feeds and the replica together, over a simulated link on a fake clock.
+
+mod bytes;
+mod pacing;
+mod replication;
+mod rig;

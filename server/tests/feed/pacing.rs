@@ -1,0 +1,70 @@
+//! A viewer gets what its budget and its link allow, and troubles nobody else.
+
+use std::time::Duration;
+
+use myriad_server::feed::Budget;
+
+use crate::rig::Rig;
+
+#[test]
+fn a_viewer_of_a_large_war_uses_most_of_its_budget_and_never_more() {
+    let mut rig = Rig::new("classic", 60_000, 1);
+    let budgets = [Budget::from_kbit(300), Budget::DEFAULT];
+    budgets.into_iter().for_each(|budget| _ = rig.join(budget));
+    rig.run(200);
+    for (viewer, budget) in rig.viewers.iter().zip(budgets) {
+        // The headers of QUIC, UDP and IP add about 5%.
+        let share = viewer.bytes_sent as f32 / 20.0 / budget.bytes_per_second() as f32;
+        assert!((0.8..0.95).contains(&share), "{share} of {budget:?}");
+    }
+}
+
+#[test]
+fn a_narrow_link_loses_ships_rather_than_time() {
+    let mut rig = Rig::new("classic", 20_000, 2);
+    let viewer = rig.join(Budget::DEFAULT);
+    rig.run(50);
+    let before = rig.viewers[viewer].replica.ship_count();
+    rig.viewers[viewer].link_bytes_per_second = 25_000;
+    rig.run(100);
+    for _ in 0..200 {
+        rig.run(1);
+        assert!(rig.age(viewer) < Duration::from_secs(1), "{:?}", rig.age(viewer));
+    }
+    assert!((500..before / 2).contains(&rig.viewers[viewer].replica.ship_count()));
+
+    rig.viewers[viewer].link_bytes_per_second = usize::MAX;
+    rig.run(200);
+    assert!(rig.viewers[viewer].replica.ship_count() > before * 3 / 4);
+}
+
+#[test]
+fn a_stalled_viewer_is_given_up_on_then_resynchronised_and_nobody_else_notices() {
+    let bytes_for_a_bystander = |stall: bool| {
+        let mut rig = Rig::new("classic", 20_000, 3);
+        let (bystander, stalled) = (rig.join(Budget::DEFAULT), rig.join(Budget::DEFAULT));
+        rig.run(30);
+        if stall {
+            rig.viewers[stalled].link_bytes_per_second = 0;
+        }
+        rig.run(30);
+        let queued = rig.viewers[stalled].queue.len();
+        rig.run(100);
+        assert!(queued < 150_000 && rig.viewers[stalled].queue.len() == queued, "{queued}");
+
+        rig.viewers[stalled].link_bytes_per_second = usize::MAX;
+        rig.run(150);
+        let replica = &rig.viewers[stalled].replica;
+        assert_eq!(
+            (replica.stats().resyncs, replica.stats().checksum_mismatches),
+            (stall.into(), 0)
+        );
+        assert!(
+            rig.age(stalled).as_millis() == 0 && replica.ship_count() > 2000,
+            "{}",
+            replica.ship_count()
+        );
+        rig.viewers[bystander].bytes_sent
+    };
+    assert_eq!(bytes_for_a_bystander(true), bytes_for_a_bystander(false));
+}

@@ -1,0 +1,111 @@
+//! A war, its feeds, and viewers at the far end of links of a chosen width.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use myriad_protocol::{Camera, Epoch, PlanetId, Replica, Ship};
+use myriad_server::feed::{Budget, Feeds, ViewerId};
+use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
+
+pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
+
+pub(crate) struct Rig {
+    pub sim: Simulation,
+    pub feeds: Feeds,
+    pub viewers: Vec<Viewer>,
+    pub now: Duration,
+    pub paused: bool,
+}
+
+pub(crate) struct Viewer {
+    pub replica: Replica,
+    pub link_bytes_per_second: usize,
+    /// Sent, and not through the link yet.
+    pub queue: VecDeque<u8>,
+    /// The stream and the datagrams together.
+    pub bytes_sent: usize,
+    pub shots: Vec<bytes::Bytes>,
+}
+
+impl Rig {
+    pub(crate) fn new(preset: &str, ships: u32, seed: u64) -> Self {
+        let mut setup = MatchSetup::new(Rules::preset(preset).unwrap(), 4, seed).unwrap();
+        setup.scenario = Scenario::MidWar { ships };
+        let mut sim = Simulation::new(&setup, 1).unwrap();
+        // By then the fronts have met.
+        (0..450).for_each(|_| sim.step());
+        let feeds = Feeds::new(&mut sim, Epoch(1));
+        Self { sim, feeds, viewers: Vec::new(), now: Duration::ZERO, paused: false }
+    }
+
+    pub(crate) fn join(&mut self, budget: Budget) -> usize {
+        self.feeds.add_viewer(ViewerId(self.viewers.len() as u64), budget);
+        self.viewers.push(Viewer {
+            replica: Replica::with_change_log(),
+            link_bytes_per_second: usize::MAX,
+            queue: VecDeque::new(),
+            bytes_sent: 0,
+            shots: Vec::new(),
+        });
+        self.viewers.len() - 1
+    }
+
+    pub(crate) fn look_at(&mut self, viewer: usize, planet: PlanetId) {
+        let focus = self.sim.chart().planet(planet).position;
+        self.feeds.set_camera(ViewerId(viewer as u64), Camera { focus, distance: 100.0 });
+    }
+
+    /// Three ticks, which end in a snapshot that is queued but not delivered.
+    pub(crate) fn publish(&mut self) {
+        for _ in 0..3 {
+            self.now += TICK;
+            if !self.paused {
+                self.sim.step();
+            }
+            for parcel in self.feeds.publish(&mut self.sim, self.now) {
+                let viewer = &mut self.viewers[parcel.viewer.0 as usize];
+                viewer.bytes_sent +=
+                    parcel.stream.len() + parcel.shots.as_ref().map_or(0, |it| it.len());
+                viewer.queue.extend(&parcel.stream[..]);
+                viewer.shots.extend(parcel.shots);
+            }
+        }
+    }
+
+    /// A tenth of a second of every link.
+    pub(crate) fn deliver(&mut self) {
+        for (id, viewer) in (0..).map(ViewerId).zip(&mut self.viewers) {
+            let through = viewer.queue.len().min(viewer.link_bytes_per_second / 10);
+            viewer.replica.feed(&viewer.queue.drain(..through).collect::<Vec<_>>()).unwrap();
+            if let Some(report) = viewer.replica.take_report() {
+                self.feeds.report(id, &report, Duration::from_millis(20));
+            }
+        }
+    }
+
+    pub(crate) fn run(&mut self, snapshots: u32) {
+        for _ in 0..snapshots {
+            self.publish();
+            self.deliver();
+        }
+    }
+
+    /// How far the viewer's replica is behind the server.
+    pub(crate) fn age(&self, viewer: usize) -> Duration {
+        self.now - self.viewers[viewer].replica.stamp().unwrap().due()
+    }
+
+    pub(crate) fn truth(&self) -> impl Iterator<Item = (PlanetId, Ship)> {
+        self.sim.survey().filter_map(|sighting| match sighting {
+            Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
+            Sighting::Gone { .. } => None,
+        })
+    }
+
+    pub(crate) fn held_by(&self, viewer: usize) -> impl Iterator<Item = (PlanetId, Ship)> {
+        let replica = &self.viewers[viewer].replica;
+        let zones = self.sim.chart().planet_ids();
+        zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
+    }
+}

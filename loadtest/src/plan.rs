@@ -57,7 +57,8 @@ pub struct Plan {
     pub bot_seed: u64,
     /// The threads that the bots share.
     pub threads: u16,
-    /// The generator counts as saturated if its timers are later than this at the 99th percentile.
+    /// The generator counts as saturated if its timers are later than this at the 99th percentile,
+    /// or than a tenth of it at the median.
     #[serde(rename = "max_lag_s", serialize_with = "seconds")]
     pub max_lag: Duration,
 }

@@ -114,7 +114,9 @@ impl fmt::Display for Message {
             Self::Joined { name, team: None, .. } => {
                 write!(f, "* You are {name}, and watching. Type sit to play, or help.")
             }
-            Self::Dropped { .. } => f.write_str("* The connection broke. Reconnecting..."),
+            Self::Dropped { .. } => {
+                f.write_str("* The connection broke. Reconnecting; Ctrl+C gives up.")
+            }
             Self::Closed { message, .. } | Self::Notice { message } => write!(f, "* {message}"),
             Self::Phase { phase: "countdown", seconds: Some(seconds) } => {
                 write!(f, "* The match starts in {seconds} s.")

@@ -176,9 +176,10 @@ impl Seat {
                 Some(mistake) => Message::Error(mistake),
                 None => act::confirm(request, &self.session),
             }),
-            (Pending::Request { .. }, Event::Dropped(_)) => {
+            (Pending::Request { refusal, .. }, Event::Dropped(_)) => {
                 let message = "The connection broke, so that may not have been done.";
-                Some(Message::Error(Mistake::new("lost", message)))
+                refusal.get_or_insert(Mistake::new("lost", message));
+                None
             }
             (Pending::Wait(wait), _) => wait.answer(&self.session, news),
             _ => None,

@@ -59,7 +59,7 @@ pub(crate) fn serve(war: &Recording, clients: u16) -> Result<Cost> {
             cost.time(|| {
                 drop(parcels);
                 for (viewer, report) in &reports {
-                    feeds.report(*viewer, report, now + ROUND_TRIP, ROUND_TRIP);
+                    feeds.report(*viewer, report, ROUND_TRIP);
                 }
             });
         }

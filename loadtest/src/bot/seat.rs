@@ -11,8 +11,8 @@ pub(super) enum Seating {
     Unasked,
     FreeTeam,
     SharedTeam,
-    /// A ready flag that the server has yet to show.
-    Ready,
+    /// A ready flag that the server has yet to show. It never does if that ends the phase.
+    Ready(Phase),
 }
 
 impl Seating {
@@ -23,9 +23,9 @@ impl Seating {
         let (next, request) = match (*self, session.phase()) {
             (Self::FreeTeam | Self::SharedTeam, _) if !seated => return,
             _ if !seated => (Self::FreeTeam, Request::Sit(None)),
-            (Self::Ready, Some(Phase::Lobby | Phase::Ended)) if !ready => return,
-            (_, Some(Phase::Lobby)) if !ready => (Self::Ready, Request::Ready(true)),
-            (_, Some(Phase::Ended)) if !ready => (Self::Ready, Request::Rematch),
+            (Self::Ready(asked_in), Some(phase)) if !ready && asked_in == phase => return,
+            (_, Some(Phase::Lobby)) if !ready => (Self::Ready(Phase::Lobby), Request::Ready(true)),
+            (_, Some(Phase::Ended)) if !ready => (Self::Ready(Phase::Ended), Request::Rematch),
             _ => return *self = Self::Unasked,
         };
         *self = next;
@@ -49,7 +49,7 @@ impl Seating {
                 session.request(Request::Sit(Some(TeamId((index as usize % teams) as u8))));
             }
             Self::SharedTeam => return Err(why),
-            Self::Unasked | Self::Ready => {}
+            Self::Unasked | Self::Ready(_) => {}
         }
         Ok(())
     }

@@ -68,3 +68,33 @@ fn rally(state: &Strategic, own: &[PlanetId], from: PlanetId, to: Option<PlanetI
         None => Order::Rally { from: vec![from], to: to.filter(|to| own.contains(to)) },
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use myriad_protocol::PlayerId;
+    use myriad_server::MatchFlags;
+    use myriad_sim::Simulation;
+
+    use super::*;
+
+    #[test]
+    fn orders_of_many_kinds_are_all_legal() {
+        let mut flags = MatchFlags::default();
+        flags.ships = Some(3000);
+        let mut setup = flags.setup().unwrap();
+        setup.seats[0].ai = None;
+        let (mut war, mut rng) = (Simulation::new(&setup, 1).unwrap(), Rng::with_seed(1));
+        let mut kinds = HashSet::new();
+
+        for _ in 0..200 {
+            (0..15).for_each(|_| war.step());
+            let order = choose(war.chart(), &war.strategic(), TeamId(0), &mut rng).unwrap();
+            let result = war.order(TeamId(0), Some(PlayerId(1)), &order);
+            assert!(result.is_ok(), "{order:?}: {result:?}");
+            kinds.insert(std::mem::discriminant(&order));
+        }
+        assert_eq!(kinds.len(), 7, "all but Build and Surrender");
+    }
+}

@@ -70,3 +70,36 @@ fn fighting(state: &Strategic, zone: PlanetId) -> u64 {
     let fighters = state.forces[zone.index()].iter().map(|force| u64::from(force.fighters.ships));
     fighters.clone().sum::<u64>() - fighters.max().unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use myriad_protocol::{Force, Might, TeamId};
+    use myriad_server::MatchFlags;
+
+    use super::*;
+
+    #[test]
+    fn cameras_roam_unless_held_on_the_biggest_battle() {
+        let chart = MatchFlags::default().setup().unwrap().chart().unwrap();
+        let force = |team, ships| Force {
+            team: TeamId(team),
+            fighters: Might { ships, strength: ships },
+            ..Force::default()
+        };
+        let mut state = Strategic::new(&chart);
+        state.forces[3] = vec![force(0, 9000)];
+        state.forces[5] = vec![force(0, 500), force(1, 400)];
+        let cameras = |one_battle| {
+            let (mut tour, start) = (Tour::new(one_battle, Rng::with_seed(1)), Instant::now());
+            let times = (0..120).map(|second| start + Duration::from_secs(second));
+            let mut cameras = Vec::from_iter(times.map(|now| tour.camera(&chart, &state, now)));
+            cameras.drain(..2);
+            cameras.dedup_by(|a, b| a.focus.distance(b.focus) < 0.01);
+            cameras
+        };
+
+        let battle = Camera { focus: chart.planets[5].position, distance: BATTLE_DISTANCE };
+        assert_eq!(cameras(true), [battle]);
+        assert!(cameras(false).len() > 10);
+    }
+}

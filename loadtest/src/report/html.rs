@@ -51,7 +51,7 @@ impl Report {
         list(out, &self.requirements)?;
 
         if let Some(search) = &self.find_max {
-            writeln!(out, "<h2>Search: {search}</h2><table>")?;
+            writeln!(out, "<h2>The search's {search}</h2><table>")?;
             for trial in &search.trials {
                 let (bots, verdict) = (trial.spectators, trial.verdict);
                 let reasons = escaped(&trial.reasons.join(" "));

@@ -127,12 +127,13 @@ fn sentences<const N: usize>(counts: [(u64, &str, &str); N]) -> impl Iterator<It
 }
 
 fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
-    let lag = figures.generator_lag_ms.p99.filter(|&ms| ms > plan.max_lag.as_secs_f64() * 1000.0);
-    let symptom = match (lag, figures.generator_busy.filter(|&busy| busy > MAX_BUSY)) {
-        (Some(ms), _) => format!("its timers ran {ms:.0} ms late at the 99th percentile"),
-        (None, Some(busy)) => format!("one of its threads was {:.0}% busy", busy * 100.0),
-        (None, None) => return None,
-    };
+    let (lag, limit) = (figures.generator_lag_ms, plan.max_lag.as_secs_f64() * 1000.0);
+    let late = |ms: f64, at| format!("its timers ran {ms:.0} ms late at the {at}");
+    let busy = |share: f64| format!("one of its threads was {:.0}% busy", share * 100.0);
+    // A packet waits its turn several times on its way to a bot, so a steady lag counts for more.
+    let symptom = (lag.p99.filter(|&ms| ms > limit).map(|ms| late(ms, "99th percentile")))
+        .or(lag.p50.filter(|&ms| ms > limit / 10.0).map(|ms| late(ms, "median")))
+        .or(figures.generator_busy.filter(|&share| share > MAX_BUSY).map(busy))?;
     Some(format!(
         "The load generator was saturated ({symptom}); use fewer bots, more --threads or a \
          quieter computer."
@@ -209,6 +210,7 @@ mod tests {
         assert_eq!(verdict(|f| f.healthy.counts.decode_errors = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.slow.counts.checksum_mismatches = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.server_speed = None), Verdict::Invalid);
+        assert_eq!(verdict(|f| f.generator_lag_ms.p50 = Some(11.0)), Verdict::Invalid);
         assert_eq!(verdict(|f| f.generator_busy = Some(0.95)), Verdict::Invalid);
     }
 

@@ -87,6 +87,7 @@ mod tests {
         setup.seats[0].ai = None;
         let (mut war, mut rng) = (Simulation::new(&setup, 1).unwrap(), Rng::with_seed(1));
         let mut kinds = HashSet::new();
+        war.order(TeamId(0), None, &Order::Autopilot(Autopilot::CHORES)).unwrap();
 
         for _ in 0..200 {
             (0..15).for_each(|_| war.step());

@@ -88,5 +88,6 @@ fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
             (Some(Plan::Watch(invite(text)?)), options, elsewhere)
         }
     };
+    hosting.game.setup().map_err(Failure::bad_input)?;
     Ok((plan, options, hosting))
 }

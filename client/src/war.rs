@@ -73,6 +73,10 @@ impl War {
         &self.chart.planet(planet).name
     }
 
+    pub(crate) fn team_name(&self, team: TeamId) -> String {
+        crate::ui::words::title(&self.chart.team(team).name)
+    }
+
     pub(crate) fn place(&self, planet: PlanetId) -> Vec3 {
         self.chart.planet(planet).position
     }

@@ -28,7 +28,7 @@ pub(crate) struct Sighting {
 impl Lens {
     pub(crate) const NEAR: f32 = 0.5;
     /// A narrow view keeps the far side of the map nearly as large as the near side.
-    const FIELD_OF_VIEW: f32 = 0.66;
+    const FIELD_OF_VIEW: f32 = 0.5;
 
     pub(super) fn new(
         eye: Vec3,

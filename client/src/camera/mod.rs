@@ -10,9 +10,11 @@ pub(crate) use self::{
     rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig},
 };
 use crate::{
+    command::Remark,
     controls::Action,
     phase::Phase,
     settings::Settings,
+    stage::Frays,
     war::{Progress, War},
 };
 
@@ -59,24 +61,38 @@ fn survey(war: Res<War>, mut rig: ResMut<Rig>) {
     rig.survey(war.chart.planets.iter().map(|planet| planet.position).collect(), home);
 }
 
-/// Waits for the first battle, if there is none yet, and then leaves the camera to the player.
-fn open_on_battle(war: Res<War>, mut opening: ResMut<Opening>, mut rig: ResMut<Rig>) {
+/// Goes where the figures say that the battle is, then where the wrecks show it to be, and then
+/// leaves the camera to the player.
+fn open_on_battle(
+    war: Res<War>,
+    frays: Res<Frays>,
+    mut opening: ResMut<Opening>,
+    mut rig: ResMut<Rig>,
+) {
     let distance = match *opening {
         Opening::Galaxy => return,
         Opening::Region => REGION_DISTANCE,
         Opening::Battle => BATTLE_DISTANCE,
     };
-    if let Some(planet) = war.biggest_battle() {
-        rig.look_at(war.place(planet), distance);
+    if let Some(place) = biggest_battle(&war, &frays) {
+        rig.look_at(place, distance);
         rig.arrive();
+    }
+    if frays.is_informed() {
         *opening = Opening::Galaxy;
     }
+}
+
+fn biggest_battle(war: &War, frays: &Frays) -> Option<Vec3> {
+    frays.thickest().or_else(|| war.biggest_battle().map(|planet| war.place(planet)))
 }
 
 fn steer(
     mut actions: MessageReader<Action>,
     time: Res<Time<Real>>,
     war: Res<War>,
+    frays: Res<Frays>,
+    mut remarks: MessageWriter<Remark>,
     mut rig: ResMut<Rig>,
 ) {
     let asked: Vec<Action> = actions.read().copied().collect();
@@ -98,10 +114,11 @@ fn steer(
     if asked.contains(&Action::WholeMap) {
         rig.show_whole_map();
     }
-    if let Some(planet) =
-        asked.contains(&Action::BiggestBattle).then(|| war.biggest_battle()).flatten()
-    {
-        rig.look_at(war.place(planet), BATTLE_DISTANCE);
+    if asked.contains(&Action::BiggestBattle) {
+        match biggest_battle(&war, &frays) {
+            Some(place) => rig.look_at(place, BATTLE_DISTANCE),
+            None => _ = remarks.write(Remark::Refused("Nobody is fighting.".into())),
+        }
     }
 }
 

@@ -4,14 +4,14 @@ use bevy::prelude::*;
 
 use super::Lens;
 
-const CLOSEST: f32 = 14.0;
+const CLOSEST: f32 = 20.0;
 /// From this far, one planet and the fight around it fill the view.
-pub(crate) const BATTLE_DISTANCE: f32 = 105.0;
+pub(crate) const BATTLE_DISTANCE: f32 = 135.0;
 /// From this far, a planet and its neighbours do.
-pub(crate) const REGION_DISTANCE: f32 = 480.0;
-const MAP_PITCH: f32 = 1.02;
+pub(crate) const REGION_DISTANCE: f32 = 600.0;
+const MAP_PITCH: f32 = 1.12;
 /// How much flatter than over the map the camera looks at battle zoom, in radians.
-const BATTLE_TILT: f32 = 0.42;
+const BATTLE_TILT: f32 = 0.52;
 /// The share of the way to its goal that the camera would cover in a second at its starting pace.
 const GLIDE: f32 = 9.0;
 
@@ -25,7 +25,7 @@ struct Pose {
 
 impl Pose {
     fn lens(&self, size: Vec2, pixels_per_point: f32) -> Lens {
-        let remoteness = ((self.distance / BATTLE_DISTANCE).ln() / 10f32.ln()).clamp(0.0, 1.0);
+        let remoteness = ((self.distance / BATTLE_DISTANCE).ln() / 11f32.ln()).clamp(0.0, 1.0);
         let pitch = (self.pitch - BATTLE_TILT * (1.0 - remoteness)).max(0.05);
         let turn = Quat::from_euler(EulerRot::YXZ, self.yaw, -pitch, 0.0);
         Lens::new(
@@ -99,7 +99,7 @@ impl Rig {
 
     /// Centres on a point, from close enough to read the plates around it.
     pub(crate) fn visit(&mut self, focus: Vec3) {
-        self.look_at(focus, REGION_DISTANCE * 1.6);
+        self.look_at(focus, REGION_DISTANCE * 1.8);
     }
 
     /// Ends the glide at once.
@@ -158,8 +158,8 @@ impl Rig {
 
     /// The closest view that leaves every planet clear of the bars at the top and the bottom.
     fn whole_map(&self) -> Pose {
-        let room = Rect::from_corners(vec2(60.0, 70.0), self.size - vec2(60.0, 115.0));
-        let distance = self.map_radius() * 3.0;
+        let room = Rect::from_corners(vec2(60.0, 84.0), self.size - vec2(60.0, 122.0));
+        let distance = self.map_radius() * 4.5;
         let mut pose = Pose { focus: Vec3::ZERO, distance, yaw: self.goal.yaw, pitch: MAP_PITCH };
         for _ in 0..4 {
             let lens = pose.lens(self.size, 1.0);
@@ -198,7 +198,7 @@ mod tests {
             places.iter().map(|place| rig.lens().sight(*place).unwrap().at).collect();
 
         assert!(seen.iter().all(|at| rig.lens().shows(*at, -50.0)), "{seen:?}");
-        assert!(seen[3].y > 550.0, "{seen:?}");
+        assert!(seen[3].y > 540.0, "{seen:?}");
     }
 
     #[test]

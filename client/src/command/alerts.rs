@@ -5,7 +5,6 @@ use myriad_protocol::{PlanetId, Tick, Ticks};
 
 use crate::{ui::words::grouped, war::War};
 
-pub(crate) const MOST_SHOWN: usize = 3;
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +70,7 @@ fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
     if let Some(capture) =
         war.state.planets[planet.index()].capture.filter(|capture| !capture.stalled)
     {
-        let by = &war.chart.team(capture.by).name;
+        let by = war.team_name(capture.by);
         return Some((
             Concern::BeingCaptured,
             format!("{by} is taking {name}: {}%.", capture.percent),

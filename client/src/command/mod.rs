@@ -1,13 +1,13 @@
 //! Turns what the player asks for into orders. It decides nothing: the server checks them all.
 
-pub(crate) mod alerts;
+mod alerts;
 mod selection;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use myriad_protocol::{Order, OrderRefusal, PlanetId, Share, Source, Timing};
+use myriad_protocol::{FleetId, Order, OrderRefusal, PlanetId, Share, Source, Timing};
 
 pub(crate) use self::{
-    alerts::Alerts,
+    alerts::{Alerts, Concern},
     selection::{Selection, commands},
 };
 use crate::{
@@ -21,6 +21,10 @@ use crate::{
 #[derive(Message)]
 pub(crate) struct Give(pub(crate) Order);
 
+/// The fleets that the server formed or moved for an order.
+#[derive(Message)]
+pub(crate) struct Commanded(pub(crate) Vec<FleetId>);
+
 /// One line of feedback on something that the player did.
 #[derive(Message, Clone)]
 pub(crate) enum Remark {
@@ -28,7 +32,7 @@ pub(crate) enum Remark {
     Refused(String),
 }
 
-/// The panel that is open above the command bar. Rally and Ping also change what the mouse does.
+/// The panel that is open under the sidebar. Rally and Ping also change what the mouse does.
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Tool {
     #[default]
@@ -68,7 +72,7 @@ impl Commander<'_> {
                 let ships = crate::ui::words::counted(foreseen.sent.ships, "ship");
                 self.confirm(order, format!("{ships} {verb} {}.", self.war.name(to)));
                 if timing != Timing::Queued {
-                    self.selection.remember_send(&self.war);
+                    self.selection.note_send();
                 }
             }
             Err(refusal) => self.refuse(refusal),
@@ -109,10 +113,11 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         start_afresh.run_if(Progress::Reseated.happened()),
         keep_up.run_if(on_message::<Progress>),
+        note_fleets,
         obey,
-        look_around,
     );
     app.add_message::<Give>()
+        .add_message::<Commanded>()
         .add_message::<Remark>()
         .init_resource::<Selection>()
         .init_resource::<Tool>()
@@ -139,40 +144,19 @@ fn keep_up(war: Res<War>, mut selection: ResMut<Selection>, mut alerts: ResMut<A
     }
 }
 
-fn obey(mut actions: MessageReader<Action>, mut commander: Commander) {
-    let in_command = commander.war.command().is_some();
-    for action in actions.read().filter(|_| in_command) {
-        match action {
-            Action::SelectAll => {
-                commander.selection.things =
-                    commander.war.own_planets().map(Source::Planet).collect();
-            }
-            Action::ShareQuarter => commander.selection.share = Share::Quarter,
-            Action::ShareHalf => commander.selection.share = Share::Half,
-            Action::ShareThreeQuarters => commander.selection.share = Share::ThreeQuarters,
-            Action::ShareAll => commander.selection.share = Share::All,
-            Action::Recall => {
-                commander.order_selection(|from| Order::Recall { from }, "Breaking off.")
-            }
-            Action::Release => commander
-                .order_selection(|from| Order::Release { from }, "Handed back to the autopilot."),
-            Action::Send => commander.tool.toggle(Tool::Send),
-            Action::Rally => commander.tool.toggle(Tool::Rally),
-            Action::Role => commander.tool.toggle(Tool::Role),
-            Action::Autopilot => commander.tool.toggle(Tool::Autopilot),
-            _ => {}
-        }
-    }
+fn note_fleets(mut answers: MessageReader<Commanded>, mut selection: ResMut<Selection>) {
+    answers.read().for_each(|Commanded(fleets)| selection.note_fleets(fleets));
 }
 
-fn look_around(
+/// One loop for all of them, so that keys pressed within one frame are obeyed in their order.
+fn obey(
     mut actions: MessageReader<Action>,
-    war: Res<War>,
     alerts: Res<Alerts>,
-    mut selection: ResMut<Selection>,
+    mut commander: Commander,
     mut rig: ResMut<Rig>,
 ) {
     for action in actions.read() {
+        let Commander { war, selection, tool, .. } = &mut commander;
         match action {
             Action::LatestAlert => {
                 if let Some(alert) = alerts.current.first() {
@@ -180,20 +164,25 @@ fn look_around(
                 }
             }
             Action::NextFleet => {
-                // A spectator goes through everybody's.
-                let fleets = || {
-                    war.state
-                        .fleets
-                        .iter()
-                        .filter(|(_, fleet)| war.team.is_none_or(|team| team == fleet.team))
-                };
-                let next =
-                    fleets().skip_while(|(id, _)| !selection.has(Source::Fleet(**id))).nth(1);
-                if let Some((&id, fleet)) = next.or(fleets().next()) {
-                    selection.pick(Source::Fleet(id), false);
+                if let Some(fleet) = selection.next_fleet(war) {
                     rig.visit(fleet.position(&war.chart, war.now));
                 }
             }
+            _ if war.command().is_none() => {}
+            Action::SelectAll => selection.things = war.own_planets().map(Source::Planet).collect(),
+            Action::ShareQuarter => selection.share = Share::Quarter,
+            Action::ShareHalf => selection.share = Share::Half,
+            Action::ShareThreeQuarters => selection.share = Share::ThreeQuarters,
+            Action::ShareAll => selection.share = Share::All,
+            Action::Send => tool.toggle(Tool::Send),
+            Action::Rally => tool.toggle(Tool::Rally),
+            Action::Role => tool.toggle(Tool::Role),
+            Action::Autopilot => tool.toggle(Tool::Autopilot),
+            Action::Recall => {
+                commander.order_selection(|from| Order::Recall { from }, "Breaking off.")
+            }
+            Action::Release => commander
+                .order_selection(|from| Order::Release { from }, "Handed back to the autopilot."),
             _ => {}
         }
     }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use myriad_protocol::{
-    FleetId, Forecast, Order, OrderRefusal, PlanetId, Share, Source, Timing, forecast,
+    Fleet, FleetId, Forecast, Order, OrderRefusal, PlanetId, Share, Source, Timing, forecast,
 };
 
 use crate::war::War;
@@ -14,13 +14,20 @@ pub(crate) struct Selection {
     pub(crate) share: Share,
     /// How a send is timed while no modifier key is held.
     pub(crate) timing: Timing,
-    /// The sources of the last send, and the newest fleet before it.
-    last_send: Option<(Vec<Source>, Option<FleetId>)>,
+    /// What was selected at the last send, and the fleets that came of it.
+    last_sent: Vec<Source>,
+    last_fleets: Vec<FleetId>,
 }
 
 impl Default for Selection {
     fn default() -> Self {
-        Self { things: Vec::new(), share: Share::Half, timing: Timing::Now, last_send: None }
+        Self {
+            things: Vec::new(),
+            share: Share::Half,
+            timing: Timing::Now,
+            last_sent: Vec::new(),
+            last_fleets: Vec::new(),
+        }
     }
 }
 
@@ -46,6 +53,20 @@ impl Selection {
         } else {
             self.things.push(thing);
         }
+    }
+
+    /// Selects the player's fleet after the selected one. A spectator goes through everybody's.
+    pub(super) fn next_fleet<'a>(&mut self, war: &'a War) -> Option<&'a Fleet> {
+        let fleets = || {
+            war.state
+                .fleets
+                .iter()
+                .filter(|(_, fleet)| war.command().is_none_or(|team| team == fleet.team))
+        };
+        let next = fleets().skip_while(|(id, _)| !self.has(Source::Fleet(**id))).nth(1);
+        let (&id, fleet) = next.or(fleets().next())?;
+        self.pick(Source::Fleet(id), false);
+        Some(fleet)
     }
 
     pub(crate) fn sources(&self, war: &War) -> Vec<Source> {
@@ -80,26 +101,28 @@ impl Selection {
         Ok((Order::Send { from, share, to, timing }, foreseen))
     }
 
-    /// Notes a send, so that a queued one from the same selection extends the fleets that it made.
-    pub(super) fn remember_send(&mut self, war: &War) {
-        self.last_send = Some((self.things.clone(), war.state.fleets.keys().next_back().copied()));
+    /// Notes a send, so that a queued one from the same selection can extend the fleets that it makes.
+    pub(super) fn note_send(&mut self) {
+        self.last_sent = self.things.clone();
+        self.last_fleets.clear();
+    }
+
+    /// Takes the server's answer to the last send.
+    pub(super) fn note_fleets(&mut self, fleets: &[FleetId]) {
+        if self.last_fleets.is_empty() {
+            self.last_fleets = fleets.into();
+        }
     }
 
     fn just_sent(&self, war: &War) -> Option<Vec<Source>> {
-        let (_, newest_before) =
-            self.last_send.as_ref().filter(|(things, _)| *things == self.things)?;
-        let made = war
-            .own_fleets()
-            .filter(|&(id, fleet)| Some(id) > *newest_before && fleet.author.is_some());
-        Some(made.map(|(id, _)| Source::Fleet(id)).collect::<Vec<_>>())
-            .filter(|fleets| !fleets.is_empty())
+        let fleets = self.last_fleets.iter().map(|&id| Source::Fleet(id));
+        let alive: Vec<_> = fleets.filter(|&fleet| commands(war, fleet)).collect();
+        (self.last_sent == self.things && !alive.is_empty()).then_some(alive)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use myriad_protocol::{Fleet, PlayerId};
-
     use super::*;
     use crate::war::fixture::*;
 
@@ -122,10 +145,9 @@ mod tests {
     #[test]
     fn a_queued_send_extends_the_fleet_that_just_left() {
         let (mut war, mut selection) = (war(), selected(&[Source::Planet(MIRA)]));
-        let ours = Fleet { author: Some(PlayerId(1)), ..fleet(US, 50, VEGA) };
-        war.state.fleets.insert(FleetId(3), ours.clone());
-        selection.remember_send(&war);
-        war.state.fleets.insert(FleetId(4), ours);
+        war.state.fleets.extend([3, 4].map(|id| (FleetId(id), fleet(US, 50, VEGA))));
+        selection.note_send();
+        selection.note_fleets(&[FleetId(4)]);
 
         let (order, _) = selection.plan(&war, ORION, Timing::Queued).unwrap();
 

@@ -13,7 +13,7 @@ use myriad_session::Event;
 use super::{Ask, Ending, Link, News, Unproven};
 use crate::{
     camera::Rig,
-    command::{Give, Remark},
+    command::{Commanded, Give, Remark},
     failure::Failure,
     stage::Arrivals,
     war::{Progress, War},
@@ -24,6 +24,7 @@ pub(super) fn receive(
     mut arrivals: ResMut<Arrivals>,
     mut news: MessageWriter<News>,
     mut remarks: MessageWriter<Remark>,
+    mut commanded: MessageWriter<Commanded>,
     mut endings: MessageWriter<Ending>,
     mut commands: Commands,
 ) {
@@ -38,6 +39,7 @@ pub(super) fn receive(
             Event::Refused(refusal) | Event::Reply(Reply { result: Err(refusal), .. }) => {
                 remarks.write(Remark::Refused(refusal.to_string()));
             }
+            Event::Reply(reply) => _ = commanded.write(Commanded(reply.fleets)),
             Event::Shots(volley) => arrivals.volleys.push(volley),
             _ => {}
         }

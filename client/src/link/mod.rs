@@ -18,6 +18,7 @@ use crate::{
     failure::Failure,
     phase::Phase,
     screenshot::Shot,
+    ui::words::{for_display, title},
     war::{Progress, War},
 };
 
@@ -50,9 +51,9 @@ pub(crate) enum Ending {
     Failed(Failure),
 }
 
-/// Why the player is back in the menu, until they have read it.
+/// Why the player is back in the menu, as a heading and a sentence, until they have read it.
 #[derive(Resource, Default)]
-pub(crate) struct Setback(pub(crate) Option<String>);
+pub(crate) struct Setback(pub(crate) Option<(&'static str, String)>);
 
 /// Exists until a plan from the command line has worked. Its failure is then the program's.
 #[derive(Resource)]
@@ -76,10 +77,10 @@ impl Link {
     /// The names of a team's players, or else of its AI.
     pub(crate) fn commanders(&self, team: TeamId) -> String {
         let players = self.members().filter(|member| member.team == Some(team));
-        let names: Vec<&str> = players.map(|member| member.name.as_str()).collect();
+        let names: Vec<_> = players.map(|member| for_display(member.name.as_str())).collect();
         match self.lobby().and_then(|lobby| lobby.seats.get(team.index())) {
             Some(seat) if names.is_empty() => {
-                format!("{} AI", crate::ui::words::title(seat.ai.as_str()))
+                format!("{} AI", title(seat.ai.as_str()))
             }
             _ => names.join(", "),
         }
@@ -119,13 +120,19 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
 fn end(
     mut endings: MessageReader<Ending>,
     (unproven, shot): (Option<Res<Unproven>>, Option<Res<Shot>>),
+    link: Option<Res<Link>>,
     mut setback: ResMut<Setback>,
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) {
     let Some(ending) = endings.read().last() else { return };
     if let Ending::Failed(failure) = ending {
-        setback.0 = Some(failure.sentence.clone());
+        let heading = match link {
+            None => "Cannot start",
+            Some(link) if link.welcome().is_none() => "Cannot join",
+            Some(_) => "Disconnected",
+        };
+        setback.0 = Some((heading, failure.sentence.clone()));
         if unproven.is_some() || shot.is_some() {
             exit.write(failure.report());
         }

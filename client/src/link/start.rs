@@ -8,14 +8,12 @@ use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{Ending, Link};
-use crate::{cli::Hosting, failure::Failure, settings::Settings, war::War};
+use crate::{cli::Hosting, failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.
-const SHOW_SHIPS: u32 = 24_000;
-const SHOW_TEAMS: u8 = 6;
-/// Loopback has bytes to spare, and following a ship looks better than inventing companions for it.
-const LOCAL_BYTES_PER_SECOND: u32 = 8_000_000 / 8;
+const SHOW_SHIPS: u32 = 30_000;
+const SHOW_TEAMS: u8 = 4;
 
 /// A way into a match.
 #[derive(Message, Clone, PartialEq)]
@@ -67,11 +65,16 @@ impl Activity<'_> {
     }
 }
 
-pub(super) fn launch(mut plans: MessageReader<Plan>, home: Res<Home>, mut commands: Commands) {
+pub(super) fn launch(
+    mut plans: MessageReader<Plan>,
+    home: Res<Home>,
+    detail: Res<Detail>,
+    mut commands: Commands,
+) {
     let Some(plan) = plans.read().last().cloned() else { return };
     let game = home.hosting.game.clone();
     let local = |mut options: ServerOptions| {
-        options.budget = LOCAL_BYTES_PER_SECOND;
+        options.budget = detail.local_budget;
         options
     };
     let options = match plan {

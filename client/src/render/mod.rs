@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());
     app.init_resource::<Scene>()
         .insert_resource(Detail::LOW)
-        .add_systems(Startup, spawn_camera)
+        .add_systems(Startup, (spawn_camera, quality::choose))
         .add_systems(
             Update,
             (

@@ -34,11 +34,11 @@ impl Layer {
         Self::Nebula,
         Self::Stars,
         Self::Territory,
+        Self::Halos,
         Self::Globes,
         Self::Buildings,
         Self::Hulls,
         Self::Lanes,
-        Self::Halos,
         Self::Dots,
         Self::Streaks,
         Self::Beams,
@@ -157,7 +157,7 @@ impl Pipelines {
         use Layer::*;
         let name = format!("{layer:?}").to_lowercase();
         let meshes = matches!(layer, Buildings | Hulls);
-        let backdrop = matches!(layer, Nebula | Stars | Territory);
+        let backdrop = matches!(layer, Nebula | Stars | Territory | Halos);
         let records = match layer {
             Nebula | Stars => None,
             Hulls | Streaks | Dots => Some(&self.ships_layout),

@@ -16,6 +16,8 @@ pub(crate) struct Detail {
     pub(crate) hulls: f32,
     /// The most beams alive at once, and the most explosions.
     pub(crate) effects: usize,
+    /// Bytes a second from a server in this process. Loopback has plenty, so the limit is the drawing.
+    pub(crate) local_budget: u32,
     pub(super) hull_from: f32,
     pub(super) streak_from: f32,
     pub(super) octaves: u32,
@@ -29,6 +31,7 @@ impl Detail {
         ships: 60_000.0,
         hulls: 1_500.0,
         effects: 1_200,
+        local_budget: 2_000_000 / 8,
         hull_from: 6.0,
         streak_from: 1.0,
         octaves: 4,
@@ -41,6 +44,7 @@ impl Detail {
         ships: 600_000.0,
         hulls: 12_000.0,
         effects: 12_000,
+        local_budget: 8_000_000 / 8,
         hull_from: 5.0,
         streak_from: 0.0,
         octaves: 6,

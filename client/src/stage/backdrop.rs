@@ -33,8 +33,8 @@ pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
     });
 
     for slot in 0..SHIPS {
-        // Multiples of irrational numbers spread the ships evenly with no pattern to be seen.
-        let spread = |step: f32| (slot as f32 * step).fract();
+        // Irrational multiples of the squares scatter the ships with no pattern to be seen.
+        let spread = |step: f64| (f64::from(slot * slot) * step).fract() as f32;
         let fleet = usize::from(slot % 3 == 0);
         let tilt = Quat::from_rotation_z([0.3, -0.42][fleet] + (spread(0.754_877) - 0.5) * 0.12);
         let turn = tilt * Quat::from_rotation_y(spread(0.618_034) * TAU);
@@ -42,7 +42,7 @@ pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
         let from = Pose::nearest(turn * Vec3::X * radius, turn * Vec3::Z);
         let course = Course::turning(Tick(0), from, SPEED, turn * Vec3::NEG_X, SPEED / radius);
         let (shape, length) = match slot {
-            _ if slot % 170 == 0 => (Shape::Capital, 6.5),
+            _ if slot % 170 == 0 => (Shape::Capital, 7.5),
             _ if slot % 16 == 0 => (Shape::Frigate, 2.0),
             _ => (Shape::Interceptor, 0.8),
         };
@@ -50,7 +50,7 @@ pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
         scene.ships.set(slot, Some(Ship::new(course.arc(), PlanetId(0), look, COLOURS[fleet], 0)));
     }
     *rig = default();
-    rig.look_at(Vec3::X * -19.0, 88.0);
+    rig.look_at(Vec3::X * -20.0, 120.0);
     rig.orbit(0.0, -0.3);
     rig.arrive();
 }

@@ -13,6 +13,8 @@ use crate::{
 const SAMPLED_FROM: f32 = 1.3;
 /// A batch entry has nine bits for the copy.
 const MOST_COPIES: f32 = 500.0;
+/// With more ships than this in view, far ones are drawn fainter, or they would merge into blots.
+const BRIGHT_SHIPS: f32 = 20_000.0;
 /// How far from its planet a zone's ships may be, for telling whether any are on screen.
 const ZONE_REACH: f32 = 130.0;
 
@@ -76,6 +78,8 @@ pub(super) fn add_companions(
         war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p)).sum();
     let affordable = (detail.ships / visible as f32).min(1.0);
 
+    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.3, 1.0);
+
     crowds.drawn = 0;
     for (planet, record) in war.chart.planet_ids().zip(scene.planets.edit()) {
         let zone = crowds.zone(planet);
@@ -87,7 +91,7 @@ pub(super) fn add_companions(
         }
         let drawn = zone.followed[0] as f32 + zone.followed[1] as f32 * zone.copies;
         record.copies = zone.copies;
-        record.weight = (zone.sampling() / zone.copies).max(1.0).sqrt();
+        record.weight = (zone.sampling() / zone.copies).max(1.0).sqrt() * exposure;
         record.crowding = (drawn / detail.hulls).max(1.0).sqrt();
         crowds.drawn += if in_view(planet) { drawn as u32 } else { 0 };
     }

@@ -29,7 +29,7 @@ impl Effects {
         let first = (f64::from(volley.tick.0) - VOLLEY_TICKS).max(self.now);
         for shot in volley.shots.iter().take(self.room.saturating_sub(self.beams.len())) {
             let Some(&colour) = livery.tints.get(shot.team.index()) else { continue };
-            let (width, lifetime) = if shot.heavy { (0.24, 0.3) } else { (0.11, 0.24) };
+            let (width, lifetime) = if shot.heavy { (0.3, 0.34) } else { (0.17, 0.3) };
             let start = first + f64::from(self.roll()) * VOLLEY_TICKS;
             let beam =
                 Beam { gun: shot.from, hit: shot.to, progress: 0.0, width, colour, lifetime };
@@ -39,7 +39,7 @@ impl Effects {
 
     /// Something `size` long is destroyed, and with it the `copies` that stood for its like.
     pub(super) fn wreck(&mut self, at: Vec3, velocity: Vec3, size: f32, colour: Vec3, copies: f32) {
-        let (radius, lifetime) = (1.2 + size * 1.1, 0.55 + size * 0.12);
+        let (radius, lifetime) = (1.0 + size * 0.9, 0.55 + size * 0.12);
         let blast =
             Blast { centre: at, progress: 0.0, drift: velocity * 0.15, radius, colour, lifetime };
         let echoes = (copies - 1.0).clamp(0.0, MOST_ECHOES) as u32;

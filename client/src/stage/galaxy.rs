@@ -14,7 +14,7 @@ use crate::{
 
 /// The least radius at which a planet is drawn, in points.
 pub(crate) const LEAST_PLANET_RADIUS: f32 = 8.0;
-const BUILDING_SIZE: f32 = 2.3;
+const BUILDING_SIZE: f32 = 1.9;
 
 pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     let chart = &war.chart;

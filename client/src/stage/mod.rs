@@ -4,6 +4,7 @@ mod backdrop;
 mod clock;
 mod crowds;
 mod effects;
+mod frays;
 mod galaxy;
 mod ships;
 mod territory;
@@ -11,7 +12,9 @@ mod territory;
 use bevy::prelude::*;
 use myriad_protocol::{Change, shots::Volley};
 
-pub(crate) use self::{clock::Clock, crowds::Crowds, galaxy::LEAST_PLANET_RADIUS, ships::Ships};
+pub(crate) use self::{
+    clock::Clock, crowds::Crowds, frays::Frays, galaxy::LEAST_PLANET_RADIUS, ships::Ships,
+};
 use self::{effects::Effects, galaxy::Skyline, ships::Livery};
 use crate::{
     phase::Phase,
@@ -43,6 +46,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .init_resource::<Effects>()
+        .init_resource::<Frays>()
         .init_resource::<Livery>()
         .init_resource::<Ships>()
         .init_resource::<Skyline>()
@@ -61,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn start_afresh(world: &mut World) {
     world.insert_resource(Clock::default());
     world.insert_resource(Effects::default());
+    world.insert_resource(Frays::default());
     world.insert_resource(Skyline::default());
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use myriad_protocol::{Change, PlanetId, ShipKey, ShipRole, ShipType, Tick};
 
-use super::{crowds::Crowds, effects::Effects};
+use super::{crowds::Crowds, effects::Effects, frays::Frays};
 use crate::{
     render::{Look, Scene, Shape, Ship},
     war::War,
@@ -13,6 +13,8 @@ use crate::{
 
 /// The ticks between snapshots, over which their deaths are spread so as not to come in pulses.
 const SNAPSHOT_TICKS: u32 = 3;
+/// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
+const LEAST_LENGTH: f32 = 1.15;
 /// The server sends every ship of this strength before any other.
 const FIRST_TIER_STRENGTH: u32 = 10;
 
@@ -101,7 +103,11 @@ fn look(kind: &ShipType) -> Look {
         (ShipRole::Trader, 1.6..) => Shape::Freighter,
         (ShipRole::Trader, _) => Shape::Courier,
     };
-    Look { shape, length: kind.length.max(0.1), sampled: kind.strength < FIRST_TIER_STRENGTH }
+    Look {
+        shape,
+        length: kind.length.max(LEAST_LENGTH),
+        sampled: kind.strength < FIRST_TIER_STRENGTH,
+    }
 }
 
 pub(super) fn play_changes(
@@ -110,6 +116,7 @@ pub(super) fn play_changes(
     mut ships: ResMut<Ships>,
     mut crowds: ResMut<Crowds>,
     mut effects: ResMut<Effects>,
+    mut frays: ResMut<Frays>,
     mut scene: ResMut<Scene>,
 ) {
     let look = |ship: &myriad_protocol::Ship| livery.looks[ship.kind.index()];
@@ -122,6 +129,7 @@ pub(super) fn play_changes(
             ship.mark,
         ))
     };
+    frays.forget_old(war.now.tick);
     while let Some(due) = ships.coming.first_entry().filter(|due| *due.key() <= war.now.tick) {
         for change in due.remove() {
             match change {
@@ -145,6 +153,7 @@ pub(super) fn play_changes(
                     if matches!(change, Change::Died { .. }) {
                         let (at, heading) = ship.course.arc().at(war.now);
                         let copies = if look(&ship).sampled { crowds.copies(zone) } else { 1.0 };
+                        frays.note(war.now.tick, at, copies.max(1.0));
                         let tint = livery.tints[ship.team.index()];
                         effects.wreck(
                             at,

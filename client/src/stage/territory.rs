@@ -6,22 +6,24 @@ use bevy::prelude::*;
 
 use crate::render::scene::Wedge;
 
-/// Where a zone has no neighbour, it ends this far from its planet.
-const REACH: f32 = 125.0;
-const ROUND_CORNERS: usize = 20;
+/// The galaxy's round edge lies this far beyond its outermost planet.
+const MARGIN: f32 = 55.0;
+const ROUND_CORNERS: usize = 96;
 
 /// The Voronoi cells of `places`, as fans of triangles.
 pub(super) fn wedges(places: &[Vec2]) -> Vec<Wedge> {
+    let radius = places.iter().map(|place| place.length()).fold(0.0, f32::max) + MARGIN;
     let mut wedges = Vec::new();
     for (planet, &centre) in (0..).zip(places) {
         // Each corner, with the planet across the edge that starts there.
         let mut outline: Vec<(Vec2, u32)> = (0..ROUND_CORNERS)
-            .map(|i| {
-                (centre + Vec2::from_angle(i as f32 * TAU / ROUND_CORNERS as f32) * REACH, planet)
-            })
+            .map(|i| (Vec2::from_angle(i as f32 * TAU / ROUND_CORNERS as f32) * radius, planet))
             .collect();
         for (other, &place) in (0..).zip(places) {
-            if other != planet && place.distance(centre) < 2.0 * REACH {
+            let nearer_to_it = |(corner, _): &(Vec2, u32)| {
+                corner.distance_squared(place) < corner.distance_squared(centre)
+            };
+            if outline.iter().any(nearer_to_it) {
                 outline = cut(&outline, centre.midpoint(place), place - centre, other);
             }
         }

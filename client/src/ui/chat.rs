@@ -6,13 +6,12 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{
-        self, Align2, Button, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui,
-        text::LayoutJob,
+        self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui, text::LayoutJob,
     },
 };
 use myriad_protocol::control::{Channel, Request, Text};
 
-use super::{Canvas, Fonts, Sheet, theme, widgets};
+use super::{Canvas, Fonts, Sheet, theme, widgets, words};
 use crate::{
     controls::Action,
     link::{Ask, Link, News},
@@ -22,7 +21,6 @@ const LINES_KEPT: usize = 200;
 /// In a match, with the chat closed, this many lines show for this long.
 const RECENT_LINES: usize = 5;
 const RECENT_SECONDS: f64 = 12.0;
-const WIDTH: f32 = 290.0;
 
 #[derive(Resource, Default)]
 pub(super) struct Transcript {
@@ -55,7 +53,11 @@ fn record(mut news: MessageReader<News>, link: Res<Link>, time: Res<Time<Real>>,
     for item in news.read() {
         let mut line = LayoutJob::default();
         let mut add = |text: &str, colour| {
-            line.append(text, 0.0, TextFormat::simple(FontId::proportional(13.5), colour))
+            line.append(
+                &words::for_display(text),
+                0.0,
+                TextFormat::simple(FontId::proportional(13.5), colour),
+            )
         };
         match item {
             News::Chat(said) => {
@@ -102,8 +104,9 @@ impl Chat<'_> {
     pub(super) fn field(&mut self, ui: &mut Ui) -> bool {
         let transcript = &mut *self.transcript;
         let row = ui.horizontal(|ui| {
-            let audience = Button::new(if transcript.allies_only { "Allies" } else { "All" })
-                .min_size(egui::vec2(54.0, 0.0));
+            let audience =
+                widgets::centred(if transcript.allies_only { "Allies" } else { "All" }.into())
+                    .min_size(egui::vec2(54.0, 0.0));
             if ui.add(audience).on_hover_text("Who hears it").clicked() {
                 (transcript.allies_only, transcript.wants_focus) = (!transcript.allies_only, true);
             }
@@ -140,11 +143,11 @@ fn show_in_match(
         chat.transcript.open ^= true;
         chat.transcript.wants_focus = chat.transcript.open;
     }
-    let place = |name| widgets::corner(name, Align2::LEFT_BOTTOM, egui::vec2(widgets::EDGE, 92.0));
+    let place = |name| widgets::beside_command_bar(&canvas, name, Align2::LEFT_BOTTOM, 0.0);
     if chat.transcript.open {
         widgets::panel(&canvas, place("chat"), |ui| {
-            ui.set_width(WIDTH);
-            chat.history(ui, 130.0);
+            ui.set_width(widgets::COLUMN);
+            chat.history(ui, 170.0);
             chat.transcript.open = !chat.field(ui);
         });
         return;
@@ -158,7 +161,7 @@ fn show_in_match(
         .count();
     if recent > 0 {
         widgets::panel(&canvas, place("recent chat").interactable(false), |ui| {
-            ui.set_max_width(WIDTH);
+            ui.set_max_width(widgets::COLUMN);
             ui.spacing_mut().item_spacing.y = 2.0;
             for (_, line) in lines.range(lines.len() - recent..) {
                 ui.add(egui::Label::new(line.clone()).wrap());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Button, Grid, RichText, ScrollArea, Ui, vec2},
+    egui::{Grid, RichText, ScrollArea, Ui, vec2},
 };
 use myriad_protocol::{Order, control::Request};
 
@@ -11,7 +11,7 @@ use super::{
     Canvas, Sheet,
     map::Mouse,
     people, theme,
-    widgets::{caption, dialog, primary, secondary},
+    widgets::{caption, dialog, in_columns, primary, secondary},
 };
 use crate::{
     command::{Give, Tool},
@@ -115,7 +115,7 @@ fn match_menu(
         for (label, next) in
             entries.into_iter().filter(|&(_, next)| in_command || next != Dialog::Surrender)
         {
-            if ui.add(Button::new(label).min_size(wide)).clicked() {
+            if ui.add(secondary(label).min_size(wide)).clicked() {
                 *open = next;
             }
         }
@@ -183,7 +183,7 @@ fn settings(
     mut open: ResMut<Dialog>,
 ) {
     let mut done = false;
-    let outside = dialog(&canvas, "Settings", 660.0, |ui| {
+    let outside = dialog(&canvas, "Settings", 610.0, |ui| {
         super::settings::show(ui, &mut settings, &mut keyboard.rebinding);
         ui.add_space(8.0);
         done = ui.add(primary("Done")).clicked();
@@ -214,9 +214,10 @@ fn help(canvas: Res<Canvas>, settings: Res<Settings>, mut open: ResMut<Dialog>) 
     let pair = |ui: &mut Ui, input: &str, effect: &str| {
         ui.label(RichText::new(input).size(13.0).color(theme::ACCENT));
         ui.label(RichText::new(effect).size(13.0));
+        ui.label("");
     };
     let mut done = false;
-    let outside = dialog(&canvas, "How to play", 720.0, |ui| {
+    let outside = dialog(&canvas, "How to play", 680.0, |ui| {
         let height = canvas.content_rect().height() - 190.0;
         ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(450.0)).show(
             ui,
@@ -226,17 +227,17 @@ fn help(canvas: Res<Canvas>, settings: Res<Settings>, mut open: ResMut<Dialog>) 
                 ui.label(PLATES);
                 ui.add_space(6.0);
                 ui.label(caption("Mouse"));
-                Grid::new("mouse").spacing(vec2(14.0, 3.0)).show(ui, |ui| {
-                    for line in MOUSE.chunks(2) {
-                        line.iter().for_each(|(input, effect)| pair(ui, input, effect));
+                Grid::new("mouse").spacing(vec2(14.0, 3.0)).min_col_width(8.0).show(ui, |ui| {
+                    for line in in_columns(&MOUSE, 2) {
+                        line.for_each(|(input, effect)| pair(ui, input, effect));
                         ui.end_row();
                     }
                 });
                 ui.add_space(6.0);
                 ui.label(caption("Keys"));
-                Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(50.0).show(ui, |ui| {
-                    for line in ACTIONS.chunks(4) {
-                        line.iter().for_each(|&(action, name, _)| {
+                Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(30.0).show(ui, |ui| {
+                    for line in in_columns(&ACTIONS, 3) {
+                        line.for_each(|&(action, name, _)| {
                             pair(ui, &settings.keys.label(action), name)
                         });
                         ui.end_row();

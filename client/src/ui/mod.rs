@@ -14,11 +14,13 @@ mod widgets;
 pub(crate) mod words;
 
 use bevy::{
+    asset::AssetEventSystems,
     prelude::*,
     window::{MonitorSelection, PrimaryWindow, WindowMode},
 };
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
 };
 
 use self::fonts::Fonts;
@@ -56,6 +58,8 @@ pub(crate) fn plugin(app: &mut App) {
         Sheet::Dialogs,
     );
     app.configure_sets(EguiPrimaryContextPass, sheets.chain())
+        // Otherwise a glyph's first use is drawn before the font atlas has it, and numbers flicker.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PostStartup, attach)
         .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
         .add_systems(EguiPrimaryContextPass, share_keyboard.after(Sheet::Dialogs))

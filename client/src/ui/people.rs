@@ -7,6 +7,7 @@ use myriad_protocol::control::{Member, Presence, Request};
 use super::{
     theme,
     widgets::{caption, emblem, from_the_right},
+    words::for_display,
 };
 use crate::link::{Ask, Link};
 
@@ -16,16 +17,15 @@ const ROW_HEIGHT: f32 = 24.0;
 pub(super) fn list(ui: &mut Ui, link: &Link, height: f32, requests: &mut MessageWriter<Ask>) {
     let mut members: Vec<&Member> = link.members().collect();
     members.sort_by_key(|member| (member.team.is_none(), member.team));
-    ScrollArea::vertical().id_salt("people").max_height(height).show_rows(
-        ui,
-        ROW_HEIGHT,
-        members.len(),
-        |ui, rows| {
+    ScrollArea::vertical()
+        .id_salt("people")
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show_rows(ui, ROW_HEIGHT, members.len(), |ui, rows| {
             for member in &members[rows] {
                 ui.horizontal(|ui| row(ui, link, member, requests));
             }
-        },
-    );
+        });
 }
 
 fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<Ask>) {
@@ -69,7 +69,10 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<A
             bevy_egui::egui::Layout::left_to_right(bevy_egui::egui::Align::Center),
             |ui| {
                 let colour = if is_me { theme::ACCENT } else { theme::TEXT };
-                ui.add(Label::new(RichText::new(member.name.as_str()).color(colour)).truncate());
+                ui.add(
+                    Label::new(RichText::new(for_display(member.name.as_str())).color(colour))
+                        .truncate(),
+                );
             },
         );
     });

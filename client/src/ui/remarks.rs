@@ -28,11 +28,18 @@ fn show(
         Some((Remark::Refused(text), since)) if now - since < 5.0 => (text, theme::BAD),
         _ => return,
     };
-    let area = widgets::corner("remark", Align2::CENTER_BOTTOM, egui::vec2(0.0, 92.0));
+    let area = widgets::corner(
+        "remark",
+        Align2::CENTER_BOTTOM,
+        egui::vec2(0.0, widgets::EDGE + widgets::BAR_HEIGHT + 3.0),
+    );
     area.order(egui::Order::Tooltip).interactable(false).show(&canvas, |ui| {
-        theme::glass().stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
-            ui.set_max_width(560.0);
-            ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
-        });
+        theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(egui::vec2(10.0, 3.0)).show(
+            ui,
+            |ui| {
+                ui.set_max_width(560.0);
+                ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
+            },
+        );
     });
 }

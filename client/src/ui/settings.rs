@@ -1,9 +1,9 @@
 //! The settings dialog.
 
-use bevy_egui::egui::{Button, Grid, ScrollArea, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Grid, ScrollArea, TextEdit, Ui, vec2};
 use myriad_protocol::control::Name;
 
-use super::widgets::{caption, choice};
+use super::widgets::{caption, centred, choice, in_columns};
 use crate::{
     controls::{ACTIONS, Action, Bindings},
     settings::{Quality, Settings, UI_SCALES},
@@ -66,23 +66,30 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<
     ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(290.0)).show(
         ui,
         |ui| {
-            Grid::new("keys").num_columns(6).spacing(vec2(10.0, 3.0)).show(ui, |ui| {
-                for line in ACTIONS.chunks(3) {
-                    for &(action, name, _) in line {
-                        let waiting = *rebinding == Some(action);
-                        let label =
-                            if waiting { "…".to_owned() } else { settings.keys.label(action) };
-                        let key =
-                            ui.add(Button::new(label).selected(waiting).min_size(vec2(66.0, 0.0)));
-                        if key.clicked() {
-                            *rebinding = (!waiting).then_some(action);
-                            key.surrender_focus();
+            Grid::new("keys").num_columns(6).spacing(vec2(10.0, 3.0)).min_col_width(66.0).show(
+                ui,
+                |ui| {
+                    for line in in_columns(&ACTIONS, 3) {
+                        for &(action, name, _) in line {
+                            let waiting = *rebinding == Some(action);
+                            let label = if waiting {
+                                "…".to_owned()
+                            } else {
+                                settings.keys.label(action)
+                            };
+                            let key = ui.add(
+                                centred(label.into()).selected(waiting).min_size(vec2(66.0, 0.0)),
+                            );
+                            if key.clicked() {
+                                *rebinding = (!waiting).then_some(action);
+                                key.surrender_focus();
+                            }
+                            ui.label(name);
                         }
-                        ui.label(name);
+                        ui.end_row();
                     }
-                    ui.end_row();
-                }
-            });
+                },
+            );
         },
     );
 }

@@ -13,7 +13,7 @@ pub(super) const BAD: Color32 = Color32::from_rgb(255, 112, 104);
 pub(super) const INK: Color32 = Color32::from_rgb(6, 10, 19);
 pub(super) const LINE: Color32 = Color32::from_rgb(36, 50, 76);
 pub(super) const RAISED: Color32 = Color32::from_rgb(20, 30, 50);
-pub(super) const GLASS: Color32 = Color32::from_rgba_premultiplied(8, 13, 24, 240);
+pub(super) const GLASS: Color32 = Color32::from_rgba_premultiplied(8, 13, 24, 254);
 /// Resources A, B and C.
 pub(super) const RESOURCES: [Color32; 3] = [
     Color32::from_rgb(226, 196, 140),
@@ -66,6 +66,8 @@ pub(super) fn install(context: &egui::Context) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
 
         let visuals = &mut style.visuals;
+        // Four variants of every glyph would have the font atlas uploaded again and again.
+        visuals.text_options.subpixel_binning = false;
         visuals.weak_text_color = Some(MUTED);
         visuals.selection.bg_fill = Color32::from_rgb(74, 54, 24);
         visuals.selection.stroke = Stroke::new(1.0, ACCENT);

@@ -4,8 +4,8 @@ use std::f32::consts::TAU;
 
 use bevy::{ecs::system::SystemParam, prelude as bevy_types};
 use bevy_egui::egui::{
-    self, Align, Align2, Area, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2, Rect,
-    Response, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2,
+    self, Align, Align2, Area, Atom, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2,
+    Rect, Response, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2,
 };
 use myriad_protocol::{Chart, TeamId};
 
@@ -15,6 +15,11 @@ use crate::{controls::Action, settings::Settings};
 /// The gap between a panel and the window's edge.
 pub(super) const EDGE: f32 = 10.0;
 
+/// The width inside the panels at either side, which leaves the whole map clear between them.
+pub(super) const COLUMN: f32 = 222.0;
+/// The height of the command bar, and of the view pad beside it.
+pub(super) const BAR_HEIGHT: f32 = 72.0;
+
 pub(super) fn pos(at: bevy_types::Vec2) -> Pos2 {
     Pos2::new(at.x, at.y)
 }
@@ -22,6 +27,16 @@ pub(super) fn pos(at: bevy_types::Vec2) -> Pos2 {
 /// A place for widgets, `inset` from an edge or a corner of the window.
 pub(super) fn corner(name: &str, align: Align2, inset: Vec2) -> Area {
     Area::new(Id::new(name)).anchor(align, -align.to_sign() * inset).fade_in(false)
+}
+
+/// A bottom corner. In a narrow window that is above the command bar instead of beside it.
+pub(super) fn beside_command_bar(context: &Context, name: &str, align: Align2, lift: f32) -> Area {
+    corner(name, align, vec2(EDGE, side_floor(context) + lift))
+}
+
+/// How far above the window's bottom edge the panels at the sides end.
+pub(super) fn side_floor(context: &Context) -> f32 {
+    EDGE + if context.content_rect().width() < 1260.0 { BAR_HEIGHT + EDGE } else { 0.0 }
 }
 
 /// A glass panel at a `corner`. Gives the space that it took.
@@ -63,13 +78,27 @@ pub(super) fn caption(text: &str) -> RichText {
 
 /// The one button on a screen that most people want.
 pub(super) fn primary(text: &str) -> Button<'static> {
-    Button::new(RichText::new(text).color(Color32::BLACK).size(15.0))
+    centred(RichText::new(text).color(Color32::BLACK).size(15.0))
         .fill(theme::ACCENT)
         .min_size(vec2(110.0, 30.0))
 }
 
 pub(super) fn secondary(text: &str) -> Button<'static> {
-    Button::new(RichText::new(text)).min_size(vec2(80.0, 30.0))
+    centred(text.into()).min_size(vec2(80.0, 30.0))
+}
+
+/// A button whose text stays in the middle however wide it is made.
+pub(super) fn centred(text: RichText) -> Button<'static> {
+    Button::new((Atom::grow(), text, Atom::grow())).gap(0.0)
+}
+
+/// The rows of a table that reads down each of its columns in turn.
+pub(super) fn in_columns<T>(
+    items: &[T],
+    columns: usize,
+) -> impl Iterator<Item = impl Iterator<Item = &T>> {
+    let rows = items.len().div_ceil(columns);
+    (0..rows).map(move |row| items.iter().skip(row).step_by(rows))
 }
 
 /// A row of buttons of which one is lit. Gives the one that was clicked.

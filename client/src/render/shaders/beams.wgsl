@@ -25,7 +25,7 @@ fn beams_vertex(@builtin(vertex_index) index: u32) -> Bolt {
     let head = mix(beam.gun, beam.hit, min(0.35 + beam.progress * 1.8, 1.0));
     let tail = mix(beam.gun, beam.hit, beam.progress * beam.progress);
     let pixels = beam.width * view.focal / max(depth_of(head), view.near);
-    let drawn = clamp(pixels, 1.1 * view.point, 6.0 * view.point);
+    let drawn = clamp(pixels, 1.5 * view.point, 6.0 * view.point);
     // A beam drawn wider than it is gets dimmer, or a far battle would be one white blot.
     let strength = (1.0 - beam.progress * beam.progress) * clamp(pixels / drawn, 0.35, 1.0);
     return Bolt(line_corner(tail, head, corner, drawn), corner, vec4(beam.colour, strength * view.headroom));
@@ -33,8 +33,9 @@ fn beams_vertex(@builtin(vertex_index) index: u32) -> Bolt {
 
 @fragment
 fn beams_fragment(in: Bolt) -> @location(0) vec4<f32> {
-    let core = max(1.0 - abs(in.corner.y), 0.0);
-    let along = 0.55 + in.corner.x * 0.45;
-    let hot = core * core * along;
-    return vec4((in.colour.rgb * core * along + hot * hot * 0.4) * in.colour.a, 0.0);
+    // Brightest just behind the head, and tapering to both ends.
+    let along = min(0.55 + in.corner.x * 0.5, (1.0 - in.corner.x) * 9.0);
+    let core = max(along - abs(in.corner.y), 0.0);
+    let hot = core * core;
+    return vec4((in.colour.rgb * (core * 0.6 + hot * 2.0) + hot * hot * 1.1) * in.colour.a, 0.0);
 }

@@ -108,8 +108,8 @@ fn globes_fragment(in: Disc) -> Shaded {
         let air = mix(vec3(0.20, 0.32, 0.55), in.owner.rgb, in.owner.a);
         let rim = 1.0 - bulge;
         colour += air * rim * rim * rim * (0.35 + day * 0.6);
-        let cities = smoothstep(0.72, 0.9, noise(p * 34.0)) * smoothstep(0.52, 0.6, height) * (1.0 - day);
-        colour += (in.owner.rgb + 0.25) * in.owner.a * cities * smoothstep(20.0, 50.0, in.size.x);
+        let cities = smoothstep(0.7, 1.0, noise(p * 70.0)) * smoothstep(0.53, 0.6, height) * smoothstep(0.3, 0.0, day);
+        colour += (in.owner.rgb + 0.25) * in.owner.a * cities * smoothstep(30.0, 90.0, in.size.x);
     }
     let cover = min((1.0 - r) * in.size.x, 1.0);
     return Shaded(vec4(colour, 1.0) * cover, view.near / (in.size.y - bulge * in.size.z));

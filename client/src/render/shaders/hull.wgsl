@@ -16,9 +16,10 @@ struct Lit {
 // `axes` holds the model's right, up and forward directions.
 fn light(vertex: HullVertex, origin: vec3<f32>, axes: mat3x3<f32>, size: f32, team: vec3<f32>) -> Lit {
     let normal = axes * vertex.normal;
-    let albedo = vec3(0.42, 0.45, 0.50) * vertex.paint.x + team * vertex.paint.y;
+    let albedo = vec3(0.33, 0.36, 0.42) * vertex.paint.x + team * vertex.paint.y;
     // A lamp at the camera keeps the side that is seen from going black.
-    let lamps = 0.10 + max(dot(normal, SUN), 0.0) * 0.95 + max(-dot(normal, view.forward), 0.0) * 0.22;
+    let sun = max(dot(normal, SUN), 0.0);
+    let lamps = vec3(0.04, 0.05, 0.08) + sun * sun * 1.2 + max(-dot(normal, view.forward), 0.0) * 0.16;
     let glow = (team + 0.35) * vertex.paint.z * view.headroom;
     return Lit(project(origin + axes * vertex.position * size), albedo * lamps + glow);
 }

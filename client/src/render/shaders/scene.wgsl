@@ -36,7 +36,7 @@ struct Planet {
     owner: vec4<f32>,
     // Ships drawn for each one followed in this zone.
     copies: f32,
-    // Ships that each drawn one stands for, once the copies have been capped.
+    // How strongly a far ship is drawn: more where it stands for several, less in a very large war.
     weight: f32,
     // Raises the sizes at which ships get more detail, in a crowded zone.
     crowding: f32,

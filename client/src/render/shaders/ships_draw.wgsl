@@ -59,18 +59,18 @@ fn streaks_vertex(@builtin(vertex_index) index: u32) -> Streak {
 
     let behind = to_pixels(tail) - to_pixels(head) + 1e-4;
     let along = normalize(behind);
-    let natural = ship.length * select(0.36, 0.13, exhaust) * view.focal / head.w;
-    let half_width = max(natural, 1.35 * view.point);
+    let natural = ship.length * select(0.28, 0.11, exhaust) * view.focal / head.w;
+    let half_width = max(natural, 1.1 * view.point);
     let corner = index % 3u;
     var clip = nudge(head, vec2(-along.y, along.x) * half_width * (f32(corner) * 2.0 - 1.0));
     if corner == 2u {
-        clip = nudge(tail, along * max(half_width * 2.6 - length(behind), 0.0));
+        clip = nudge(tail, along * max(half_width * 3.6 - length(behind), 0.0));
     }
 
     let team = unpack4x8unorm(ship.colour).rgb;
     let weight = select(planets[ship.zone].weight, 1.0, (ship.kind & UNSAMPLED) != 0u);
     // A streak drawn larger than its ship is fainter, so that density reads as brightness.
-    let cover = clamp(natural / half_width * 1.5 * weight, 0.4, 1.0);
+    let cover = min(max(natural / half_width * 1.5, 0.4) * mix(weight, 1.0, natural / half_width), 1.0);
     let colour = select(vec4(team * 1.5 + 0.06, 0.8) * cover, vec4((team + 0.12) * view.headroom * pace * 0.8, 0.0), exhaust);
     return Streak(clip, vec2(f32(corner == 0u), f32(corner == 1u)), colour);
 }
@@ -91,7 +91,7 @@ struct Dot {
 fn dots_vertex(@builtin(vertex_index) index: u32) -> Dot {
     let entry = batches[batch_start(DOTS) + index];
     let ship = ship_of(entry);
-    let cover = min(0.3 * planets[ship.zone].weight * view.point * ship.length, 0.9);
+    let cover = min(0.26 * planets[ship.zone].weight * view.point * ship.length, 0.9);
     let colour = vec4(unpack4x8unorm(ship.colour).rgb * 1.3 + 0.05, 1.0) * cover;
     return Dot(project(place(ship, entry).position), colour);
 }

@@ -15,13 +15,15 @@ fn nebula_vertex(@builtin(vertex_index) index: u32) -> Haze {
     let slope = at * view.size * 0.5 / view.focal;
     let ray = normalize(view.forward + view.right * slope.x + view.up * slope.y);
 
-    let cloud = fractal(ray * 3.1 + 11.0, view.octaves);
+    let cloud = fractal(ray * 4.0 + 11.0, view.octaves);
     let hue = noise(ray * 2.0 + 3.0);
     let latitude = dot(ray, GALACTIC_POLE) + (cloud - 0.5) * 0.7;
     let band = exp(-latitude * latitude * 9.0);
     let density = smoothstep(0.35, 0.85, cloud) * (0.3 + band);
     let tint = mix(vec3(0.003, 0.014, 0.030), vec3(0.022, 0.006, 0.032), smoothstep(0.3, 0.7, hue));
-    let colour = vec3(0.0010, 0.0015, 0.0036) + tint * density + vec3(0.003, 0.0035, 0.006) * band;
+    // Behind the map it must not be taken for territory.
+    let glow = (tint * density + vec3(0.003, 0.0035, 0.006) * band) * mix(1.0, 0.6, view.remoteness);
+    let colour = vec3(0.0010, 0.0015, 0.0036) + glow;
     return Haze(vec4(at, 0.0, 1.0), colour);
 }
 

@@ -22,7 +22,7 @@ struct Tint {
 fn territory_vertex(@builtin(vertex_index) index: u32) -> Tint {
     let wedge = &wedges[index / 3u];
     let planet = planets[(*wedge).planet];
-    let strength = planet.owner.a * smoothstep(0.25, 0.8, view.remoteness);
+    let strength = planet.owner.a * smoothstep(0.3, 1.0, view.remoteness);
     if strength == 0.0 {
         return Tint(NOWHERE, 0.0, vec3(0.0), 0.0);
     }
@@ -38,5 +38,5 @@ fn territory_fragment(in: Tint) -> @location(0) vec4<f32> {
     let pixels_in = (1.0 - in.outward) / max(length(vec2(dpdx(in.outward), dpdy(in.outward))), 1e-6) / view.point;
     let edge = max(1.0 - abs(pixels_in - 1.3) / 1.3, 0.0);
     let glow = max(1.0 - pixels_in / 14.0, 0.0);
-    return vec4(in.colour * (0.018 + edge * 0.012 + in.front * (edge * 0.24 + glow * glow * 0.035)), 0.0);
+    return vec4(in.colour * (0.011 + edge * 0.008 + in.front * (edge * 0.24 + glow * glow * 0.035)), 0.0);
 }

@@ -13,6 +13,7 @@ use crate::{
         settings::name_field,
         theme,
         widgets::{caption, corner, dialog, primary, secondary, write},
+        words::title,
     },
 };
 
@@ -138,7 +139,7 @@ pub(super) fn ask_for_invite(
         let invite = typed.trim().parse::<Invite>();
         let problem = invite.as_ref().err().filter(|_| !typed.trim().is_empty());
         ui.label(
-            RichText::new(problem.map(ToString::to_string).unwrap_or_default())
+            RichText::new(problem.map(|problem| title(&problem.to_string())).unwrap_or_default())
                 .size(13.0)
                 .color(theme::BAD),
         );
@@ -163,9 +164,9 @@ pub(super) fn ask_for_invite(
 }
 
 pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>) {
-    let Some(sentence) = &setback.0 else { return };
+    let Some((heading, sentence)) = &setback.0 else { return };
     let mut read = canvas.input(|input| input.key_pressed(Key::Escape));
-    let outside = dialog(&canvas, "No connection", 460.0, |ui| {
+    let outside = dialog(&canvas, heading, 460.0, |ui| {
         ui.label(RichText::new(sentence).size(15.0));
         ui.add_space(10.0);
         read |= ui.add(primary("OK")).clicked();

@@ -1,7 +1,7 @@
 //! The lobby's table of teams: who sits where, which AI plays the rest, and who is allied.
 
 use bevy::prelude::MessageWriter;
-use bevy_egui::egui::{Align, Button, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::{
     AllianceId, Chart, TeamId,
     control::{Lobby, Request},
@@ -11,7 +11,7 @@ use crate::{
     link::{Ask, Link},
     ui::{
         theme,
-        widgets::{emblem, from_the_right},
+        widgets::{centred, emblem, from_the_right},
         words::title,
     },
 };
@@ -56,7 +56,8 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
             ui.set_width(70.0);
             ui.add(
                 Label::new(
-                    RichText::new(&chart.team(team).name).color(theme::team_text(chart, team)),
+                    RichText::new(title(&chart.team(team).name))
+                        .color(theme::team_text(chart, team)),
                 )
                 .truncate(),
             );
@@ -68,7 +69,7 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
             (false, true) => ("Share", Request::Sit(Some(team))),
             (false, false) => ("Sit here", Request::Sit(Some(team))),
         };
-        if ui.add(Button::new(label).min_size(vec2(72.0, 0.0))).clicked() {
+        if ui.add(centred(label.into()).min_size(vec2(72.0, 0.0))).clicked() {
             request = Some(wish);
         }
         ui.add_enabled_ui(own || link.is_leader(), |ui| {
@@ -101,7 +102,7 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
 fn alliance(ui: &mut Ui, lobby: &Lobby, chart: &Chart, team: TeamId) -> Option<AllianceId> {
     let others = || chart.team_ids().zip(&lobby.seats).filter(|&(other, _)| other != team);
     let current = lobby.seats[team.index()].alliance;
-    let with = |other: TeamId| format!("With {}", chart.team(other).name);
+    let with = |other: TeamId| format!("With {}", title(&chart.team(other).name));
     let ally = others().find(|(_, seat)| seat.alliance == current);
     let mut chosen = None;
     let text = ally.map_or("No allies".into(), |(other, _)| with(other));

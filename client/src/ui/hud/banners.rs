@@ -1,19 +1,13 @@
-//! What cannot wait, at the top of the map: the link, a pause, the victory countdown and alerts.
+//! What cannot wait, at the top of the map: the link, a pause and the victory countdown.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, Color32, Response, RichText, Stroke, vec2};
+use bevy_egui::egui::{Align2, Color32, Label, RichText, Stroke, vec2};
 use myriad_protocol::control::Phase;
 
 use super::top_bar;
 use crate::{
-    camera::Rig,
-    command::{
-        Alerts, Tool,
-        alerts::{Concern, MOST_SHOWN},
-    },
-    controls::Action,
+    command::Tool,
     link::Link,
-    settings::Settings,
     ui::{Canvas, theme, widgets::corner, words::minutes},
     war::War,
 };
@@ -21,50 +15,33 @@ use crate::{
 /// The deadline is announced from this many seconds before it.
 const LAST_MINUTES: u32 = 120;
 
+/// How far down the banners reach.
+#[derive(Resource, Default)]
+pub(super) struct Ceiling(pub(super) f32);
+
 pub(super) fn show(
     canvas: Res<Canvas>,
-    (war, link): (Res<War>, Res<Link>),
-    (alerts, tool, settings): (Res<Alerts>, Res<Tool>, Res<Settings>),
-    mut rig: ResMut<Rig>,
+    war: Res<War>,
+    link: Res<Link>,
+    tool: Res<Tool>,
+    mut ceiling: ResMut<Ceiling>,
 ) {
     let mut notices = link_notices(&link);
     notices.extend(match_notice(&war));
     if *tool == Tool::Ping {
         notices.push(("Click the map to ping it for your allies.".into(), theme::ACCENT));
     }
-    // One area each, so that the map can be clicked beside and between them.
-    let mut top = top_bar::HEIGHT + 8.0;
-    let mut banner = |text: RichText, key: String, colour: Color32| -> Response {
-        let area = corner(&format!("banner at {top:.0}"), Align2::CENTER_TOP, vec2(0.0, top));
-        let shown = area.show(&canvas, |ui| {
-            let button = if key.is_empty() {
-                Button::new(text)
-            } else {
-                Button::new((text, RichText::new(key).size(10.0).color(theme::MUTED)))
-            };
-            ui.add(
-                button
-                    .fill(theme::GLASS)
-                    .stroke(Stroke::new(1.0, colour))
-                    .wrap_mode(bevy_egui::egui::TextWrapMode::Extend),
-            )
+    ceiling.0 = top_bar::HEIGHT + 4.0;
+    for (index, (text, colour)) in notices.into_iter().enumerate() {
+        let area = corner(&format!("banner {index}"), Align2::CENTER_TOP, vec2(0.0, ceiling.0));
+        let shown = area.interactable(false).show(&canvas, |ui| {
+            let frame =
+                theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(vec2(12.0, 4.0));
+            frame.show(ui, |ui| {
+                ui.add(Label::new(RichText::new(text).size(16.0).color(colour)).extend())
+            })
         });
-        top += shown.inner.rect.height() + 3.0;
-        shown.inner
-    };
-    for (text, colour) in notices {
-        banner(RichText::new(text).size(16.0).color(colour), String::new(), colour);
-    }
-    for (index, alert) in alerts.current.iter().take(MOST_SHOWN).enumerate() {
-        let colour = match alert.concern {
-            Concern::Won => theme::GOOD,
-            Concern::Inbound => theme::ACCENT,
-            Concern::Attacked | Concern::BeingCaptured | Concern::Lost => theme::BAD,
-        };
-        let key = if index == 0 { settings.keys.label(Action::LatestAlert) } else { String::new() };
-        if banner(RichText::new(&alert.text).size(13.5).color(colour), key, theme::LINE).clicked() {
-            rig.visit(war.place(alert.planet));
-        }
+        ceiling.0 += shown.response.rect.height() + 3.0;
     }
 }
 
@@ -107,11 +84,11 @@ fn match_notice(war: &War) -> Option<(String, Color32)> {
                 (format!("Hold your planets: you win in {time}"), theme::GOOD)
             }
             (_, &[team]) => (
-                format!("{} wins in {time}", war.chart.team(team).name),
+                format!("{} wins in {time}", war.team_name(team)),
                 theme::team_text(&war.chart, team),
             ),
             _ => (
-                format!("{} and allies win in {time}", war.chart.team(*leaders.first()?).name),
+                format!("{} and allies win in {time}", war.team_name(*leaders.first()?)),
                 theme::ACCENT,
             ),
         });

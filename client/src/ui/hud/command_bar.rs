@@ -16,7 +16,6 @@ use crate::{
 };
 
 const WIDTH: f32 = 720.0;
-pub(super) const HEIGHT: f32 = 72.0;
 
 const SHARES: [(Share, &str, Action); 4] = [
     (Share::Quarter, "25%", Action::ShareQuarter),

@@ -4,15 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Label, RichText, Stroke, TextWrapMode, vec2};
 use myriad_protocol::{Epoch, Order, Tick};
 
-use super::command_bar;
+use super::banners::Ceiling;
 use crate::{
-    command::{Give, Tool},
+    command::Give,
     controls::Action,
     settings::Settings,
-    ui::{
-        Canvas, theme,
-        widgets::{EDGE, corner},
-    },
+    ui::{Canvas, theme, widgets::corner},
     war::War,
 };
 
@@ -70,7 +67,7 @@ impl Pupil {
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
-    tool: Res<Tool>,
+    ceiling: Res<Ceiling>,
     mut settings: ResMut<Settings>,
     mut orders: MessageReader<Give>,
     mut pupil: Local<Pupil>,
@@ -85,32 +82,28 @@ pub(super) fn show(
     orders.read().for_each(|Give(order)| pupil.watch(&war, order));
     let seconds = war.tick.since(start).seconds();
     settings.hints = COURSE.iter().any(|&(_, due)| seconds < due + PATIENCE);
-    let Some(lesson) = pupil.lesson(seconds).filter(|_| *tool == Tool::None) else { return };
+    let Some(lesson) = pupil.lesson(seconds) else { return };
 
     let text = wording(lesson, &war, &settings);
-    // In the top bar's shadow it would hide the far planets; here it is under the near ones.
-    corner("hint", Align2::CENTER_BOTTOM, vec2(0.0, command_bar::HEIGHT + EDGE + 6.0)).show(
-        &canvas,
-        |ui| {
-            theme::glass()
-                .stroke(Stroke::new(1.0, theme::ACCENT))
-                .inner_margin(vec2(10.0, 3.0))
-                .show(ui, |ui| {
-                    ui.horizontal(|ui| {
-                        ui.add(
-                            Label::new(RichText::new(text).color(theme::ACCENT))
-                                .wrap_mode(TextWrapMode::Extend),
-                        );
-                        if ui.small_button("OK").clicked() {
-                            pupil.done.push(lesson);
-                        }
-                        if ui.small_button("No hints").clicked() {
-                            settings.hints = false;
-                        }
-                    });
+    corner("hint", Align2::CENTER_TOP, vec2(0.0, ceiling.0)).show(&canvas, |ui| {
+        theme::glass().stroke(Stroke::new(1.0, theme::ACCENT)).inner_margin(vec2(10.0, 1.0)).show(
+            ui,
+            |ui| {
+                ui.horizontal(|ui| {
+                    ui.add(
+                        Label::new(RichText::new(text).color(theme::ACCENT))
+                            .wrap_mode(TextWrapMode::Extend),
+                    );
+                    if ui.small_button("OK").clicked() {
+                        pupil.done.push(lesson);
+                    }
+                    if ui.small_button("No hints").clicked() {
+                        settings.hints = false;
+                    }
                 });
-        },
-    );
+            },
+        );
+    });
 }
 
 fn wording(lesson: Lesson, war: &War, settings: &Settings) -> String {

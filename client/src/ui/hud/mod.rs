@@ -1,5 +1,6 @@
 //! The panels around the map during a match.
 
+mod alerts;
 mod banners;
 mod command_bar;
 mod hints;
@@ -24,11 +25,14 @@ pub(super) fn plugin(app: &mut App) {
         top_bar::pause,
         scoreboard::show,
         view_pad::show,
-        (sidebar::show, command_bar::show, tools::show, hints::show).chain().run_if(commanding),
+        (command_bar::show, tools::show, sidebar::show, alerts::show).chain().run_if(commanding),
         banners::show,
+        hints::show.run_if(commanding),
         stats::show,
         results::show,
     );
     app.init_resource::<stats::Shown>()
+        .init_resource::<sidebar::Floor>()
+        .init_resource::<banners::Ceiling>()
         .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
 }

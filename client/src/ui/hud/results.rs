@@ -74,18 +74,17 @@ fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
         (_, Some(own)) if outcome.winners.contains(&own) => ("Victory".into(), theme::GOOD),
         (_, Some(_)) => ("Defeat".into(), theme::BAD),
         (Some(&winner), None) => {
-            (format!("{} wins", war.chart.team(winner).name), theme::team_text(&war.chart, winner))
+            (format!("{} wins", war.team_name(winner)), theme::team_text(&war.chart, winner))
         }
     }
 }
 
 fn story(war: &War, outcome: &Outcome) -> String {
     let time = minutes(outcome.at.seconds() as u32);
-    let names: Vec<&str> =
-        outcome.winners.iter().map(|&team| war.chart.team(team).name.as_str()).collect();
+    let names: Vec<String> = outcome.winners.iter().map(|&team| war.team_name(team)).collect();
     let who = match &names[..] {
         [] => return format!("Nobody was ahead at {time}."),
-        [one] => (*one).to_owned(),
+        [one] => one.clone(),
         [most @ .., last] => format!("{} and {last}", most.join(", ")),
     };
     match outcome.ended_by {
@@ -110,8 +109,7 @@ fn table(ui: &mut Ui, war: &War, link: &Link) {
                 ui.set_width(230.0);
                 emblem(ui, &war.chart, team);
                 ui.label(
-                    RichText::new(&war.chart.team(team).name)
-                        .color(theme::team_text(&war.chart, team)),
+                    RichText::new(war.team_name(team)).color(theme::team_text(&war.chart, team)),
                 );
                 ui.add(
                     Label::new(RichText::new(link.commanders(team)).color(theme::MUTED)).truncate(),

@@ -15,14 +15,14 @@ use crate::{
     link::{Ask, Link},
     ui::{
         Canvas, theme,
-        widgets::{EDGE, caption, corner, paint_emblem, panel, row, write},
+        widgets::{COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
         words::grouped,
     },
     war::War,
 };
 
-const WIDTH: f32 = 196.0;
 const ROW: f32 = 29.0;
+pub(super) const NAME: &str = "scoreboard";
 /// From the right edge of the ships' column to that of the planets'.
 const SHIPS_COLUMN: f32 = 58.0;
 
@@ -31,7 +31,7 @@ pub(super) fn ranking(war: &War) -> Vec<TeamId> {
     let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
     teams.sort_by_key(|team| {
         let score = &war.state.scores[team.index()];
-        Reverse((winners.contains(team), score.planets, score.planet_seconds))
+        Reverse((winners.contains(team), score.planets, !war.state.teams[team.index()].defeated))
     });
     teams
 }
@@ -43,49 +43,44 @@ pub(super) fn show(
     mut rig: ResMut<Rig>,
     mut requests: MessageWriter<Ask>,
 ) {
-    panel(
-        &canvas,
-        corner("scoreboard", Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)),
-        |ui| {
-            ui.set_width(WIDTH);
-            ui.spacing_mut().item_spacing.y = 1.0;
-            let (head, _) =
-                ui.allocate_exact_size(vec2(WIDTH - 4.0, 13.0), bevy_egui::egui::Sense::hover());
-            write(ui.painter(), head.right_top(), Align2::RIGHT_TOP, "SHIPS", 9.5, theme::MUTED);
-            write(
-                ui.painter(),
-                head.right_top() - vec2(SHIPS_COLUMN, 0.0),
-                Align2::RIGHT_TOP,
-                "PLANETS",
-                9.5,
-                theme::MUTED,
-            );
+    panel(&canvas, corner(NAME, Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)), |ui| {
+        ui.set_width(COLUMN);
+        ui.spacing_mut().item_spacing.y = 1.0;
+        let (head, _) =
+            ui.allocate_exact_size(vec2(COLUMN - 4.0, 13.0), bevy_egui::egui::Sense::hover());
+        write(ui.painter(), head.right_top(), Align2::RIGHT_TOP, "SHIPS", 9.5, theme::MUTED);
+        write(
+            ui.painter(),
+            head.right_top() - vec2(SHIPS_COLUMN, 0.0),
+            Align2::RIGHT_TOP,
+            "PLANETS",
+            9.5,
+            theme::MUTED,
+        );
 
-            let teams = ranking(&war);
-            let height =
-                (canvas.content_rect().height() * 0.36).min(teams.len() as f32 * (ROW + 1.0));
-            ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
-                ui,
-                ROW,
-                teams.len(),
-                |ui, rows| {
-                    for &team in &teams[rows] {
-                        if team_row(ui, &war, &link, team) {
-                            rig.visit(war.place(war.chart.team(team).home));
-                        }
+        let teams = ranking(&war);
+        let height = (canvas.content_rect().height() * 0.36).min(teams.len() as f32 * (ROW + 1.0));
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
+            ui,
+            ROW,
+            teams.len(),
+            |ui, rows| {
+                for &team in &teams[rows] {
+                    if team_row(ui, &war, &link, team) {
+                        rig.visit(war.place(war.chart.team(team).home));
                     }
-                },
-            );
-            ui.add_space(4.0);
-            match war.command() {
-                Some(team) => supply(ui, &war, team),
-                None if war.state.standing.outcome.is_none() => {
-                    take_over(ui, &war, &link, &mut requests)
                 }
-                None => {}
+            },
+        );
+        ui.add_space(4.0);
+        match war.command() {
+            Some(team) => supply(ui, &war, team),
+            None if war.state.standing.outcome.is_none() => {
+                take_over(ui, &war, &link, &mut requests)
             }
-        },
-    );
+            None => {}
+        }
+    });
 }
 
 fn team_row(ui: &mut Ui, war: &War, link: &Link, team: TeamId) -> bool {
@@ -98,7 +93,7 @@ fn team_row(ui: &mut Ui, war: &War, link: &Link, team: TeamId) -> bool {
         painter,
         rect.left_top() + vec2(17.0, 1.0),
         Align2::LEFT_TOP,
-        &war.chart.team(team).name,
+        war.team_name(team),
         13.5,
         colour,
     );
@@ -164,8 +159,8 @@ fn take_over(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<A
     ui.menu_button("Take over an AI's team", |ui| {
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for team in ranking(war).into_iter().filter(free) {
-                let name = RichText::new(&war.chart.team(team).name)
-                    .color(theme::team_text(&war.chart, team));
+                let name =
+                    RichText::new(war.team_name(team)).color(theme::team_text(&war.chart, team));
                 if ui.button(name).clicked() {
                     requests.write(Ask(Request::Sit(Some(team))));
                 }

@@ -11,13 +11,15 @@ use crate::{
     link::Link,
     ui::{
         Canvas, theme,
-        widgets::{EDGE, caption, corner, panel, row, write},
+        widgets::{COLUMN, EDGE, caption, corner, panel, row, write},
         words::{brief, grouped},
     },
     war::War,
 };
 
-const WIDTH: f32 = 196.0;
+/// The top of whatever stands below the sidebar.
+#[derive(Resource, Default)]
+pub(super) struct Floor(pub(super) f32);
 
 /// Hostile fighters at a planet or on their way to it, and their strength against the defence.
 fn danger(war: &War, planet: PlanetId, team: TeamId) -> (u32, f32) {
@@ -34,6 +36,7 @@ fn danger(war: &War, planet: PlanetId, team: TeamId) -> (u32, f32) {
 pub(super) fn show(
     canvas: Res<Canvas>,
     link: Res<Link>,
+    floor: Res<Floor>,
     mut commander: Commander,
     mut rig: ResMut<Rig>,
 ) {
@@ -51,10 +54,10 @@ pub(super) fn show(
         &canvas,
         corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)),
         |ui| {
-            ui.set_width(WIDTH);
-            ui.set_max_height((canvas.content_rect().height() - 230.0).max(60.0));
+            ui.set_width(COLUMN);
+            ui.set_max_height((floor.0 - top_bar::HEIGHT - 4.0 * EDGE).max(30.0));
             ui.spacing_mut().item_spacing.y = 1.0;
-            ScrollArea::vertical().show(ui, |ui| {
+            ScrollArea::vertical().min_scrolled_height(30.0).show(ui, |ui| {
                 if !fleets.is_empty() {
                     ui.label(caption("Fleets"));
                     for &(_, id, fleet) in &fleets {

@@ -14,7 +14,7 @@ use crate::{
     stage::{Clock, Crowds, Ships},
     ui::{
         Canvas, theme,
-        widgets::{EDGE, caption, corner, panel},
+        widgets::{COLUMN, EDGE, caption, corner, panel},
         words::grouped,
     },
     war::War,
@@ -112,7 +112,7 @@ pub(super) fn show(
         )
     }));
 
-    let beside_scoreboard = vec2(EDGE + 226.0, top_bar::HEIGHT + EDGE);
+    let beside_scoreboard = vec2(EDGE + COLUMN + 30.0, top_bar::HEIGHT + EDGE);
     panel(
         &canvas,
         corner("stats", Align2::LEFT_TOP, beside_scoreboard).interactable(false),

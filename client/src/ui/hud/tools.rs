@@ -1,15 +1,20 @@
-//! The panels that open above the command bar: Send, Rally, Role and Autopilot.
+//! The panels that open under the sidebar: Send, Rally, Role and Autopilot.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, ComboBox, Grid, RichText, ScrollArea, Ui, vec2};
-use myriad_protocol::{BuildingTypeId, Mix, MoonUse, Order, PlanetId, PlanetRole, Source};
+use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, ScrollArea, Ui, vec2};
+use myriad_protocol::{
+    BuildingTypeId, Forecast, Mix, MoonUse, Odds, Order, OrderRefusal, PlanetId, PlanetRole, Source,
+};
 
-use super::command_bar;
+use super::{sidebar::Floor, top_bar};
 use crate::{
     command::{Commander, Tool},
     ui::{
         Canvas, theme,
-        widgets::{EDGE, caption, choice, corner, from_the_right, paint_emblem, panel, row, write},
+        widgets::{
+            BAR_HEIGHT, COLUMN, EDGE, beside_command_bar, caption, choice, from_the_right,
+            paint_emblem, panel, row, side_floor, write,
+        },
         words::{grouped, title},
     },
     war::War,
@@ -17,18 +22,19 @@ use crate::{
 
 const TARGETS_LISTED: usize = 7;
 
-pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander) {
-    let (name, width, contents): (_, _, fn(&mut Ui, &mut Commander)) = match *commander.tool {
-        Tool::Send => ("Send to", 520.0, send),
-        Tool::Rally => ("Rally", 400.0, rally),
-        Tool::Role => ("Role", 400.0, role),
-        Tool::Autopilot => ("Autopilot", 400.0, autopilot),
+pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
+    floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - BAR_HEIGHT;
+    let (name, contents): (_, fn(&mut Ui, &mut Commander)) = match *commander.tool {
+        Tool::Send => ("Send to", send),
+        Tool::Rally => ("Rally", rally),
+        Tool::Role => ("Role", role),
+        Tool::Autopilot => ("Autopilot", autopilot),
         Tool::None | Tool::Ping => return,
     };
-    // Clear of the line in which orders are confirmed.
-    let area = corner(name, Align2::CENTER_BOTTOM, vec2(0.0, command_bar::HEIGHT + EDGE + 48.0));
-    panel(&canvas, area, |ui| {
-        ui.set_width(width);
+    let room = floor.0 - top_bar::HEIGHT - 120.0;
+    let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, BAR_HEIGHT + EDGE);
+    let taken = panel(&canvas, area, |ui| {
+        ui.set_width(COLUMN);
         ui.horizontal(|ui| {
             ui.label(caption(name).color(theme::ACCENT));
             from_the_right(ui, |ui| {
@@ -37,8 +43,12 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander) {
                 }
             });
         });
-        contents(ui, &mut commander);
+        ScrollArea::vertical()
+            .max_height(room)
+            .min_scrolled_height(room)
+            .show(ui, |ui| contents(ui, &mut commander));
     });
+    floor.0 = taken.top();
 }
 
 /// The planets nearest to the selection that pass `suitable`.
@@ -60,7 +70,12 @@ fn nearest(commander: &Commander, suitable: impl Fn(PlanetId) -> bool) -> Vec<Pl
     planets
 }
 
-fn target_row(ui: &mut Ui, war: &War, planet: PlanetId, note: &str, colour: Color32) -> bool {
+fn target_row(
+    ui: &mut Ui,
+    war: &War,
+    planet: PlanetId,
+    plan: Result<Forecast, OrderRefusal>,
+) -> bool {
     let (rect, response) = row(ui, 22.0, false);
     if let Some(owner) = war.state.owner(planet) {
         paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 4.0, &war.chart, owner);
@@ -73,15 +88,28 @@ fn target_row(ui: &mut Ui, war: &War, planet: PlanetId, note: &str, colour: Colo
         13.5,
         Color32::WHITE,
     );
-    write(
-        ui.painter(),
-        rect.left_center() + vec2(90.0, 0.0),
-        Align2::LEFT_CENTER,
-        note,
-        12.0,
-        colour,
+    if let Ok(foreseen) = &plan {
+        let odds = match foreseen.odds {
+            Odds::Unopposed => "unopposed",
+            Odds::LikelyWin => "likely win",
+            Odds::Even => "close",
+            Odds::LikelyLoss => "likely loss",
+        };
+        let note = format!("{odds}, {:.0} s", foreseen.flight.seconds());
+        write(
+            ui.painter(),
+            rect.right_center(),
+            Align2::RIGHT_CENTER,
+            note,
+            12.0,
+            theme::odds(foreseen.odds),
+        );
+    }
+    let sentence = plan.map_or_else(
+        |refusal| refusal.explain(&war.chart),
+        |foreseen| foreseen.describe(&war.chart),
     );
-    response.clicked()
+    response.on_hover_text(sentence).clicked()
 }
 
 fn send(ui: &mut Ui, commander: &mut Commander) {
@@ -95,12 +123,8 @@ fn send(ui: &mut Ui, commander: &mut Commander) {
         ui.label("Select a planet or a fleet first.");
     }
     for planet in targets {
-        let war = &commander.war;
-        let (note, colour) = match commander.selection.plan(war, planet, timing) {
-            Ok((_, foreseen)) => (foreseen.describe(&war.chart), theme::odds(foreseen.odds)),
-            Err(refusal) => (refusal.explain(&war.chart), theme::MUTED),
-        };
-        if target_row(ui, war, planet, &note, colour) {
+        let plan = commander.selection.plan(&commander.war, planet, timing);
+        if target_row(ui, &commander.war, planet, plan.map(|(_, foreseen)| foreseen)) {
             commander.send(planet, timing);
         }
     }
@@ -108,7 +132,7 @@ fn send(ui: &mut Ui, commander: &mut Commander) {
 
 fn rally(ui: &mut Ui, commander: &mut Commander) {
     let planets = commander.selection.own_planets(&commander.war);
-    ui.horizontal(|ui| {
+    ui.vertical(|ui| {
         ui.label(if planets.is_empty() {
             "Select a planet of yours first."
         } else {
@@ -143,6 +167,7 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
         (PlanetRole::Fortress, "Fortress", "Turrets: hard to take"),
         (PlanetRole::Lab, "Lab", "Labs: better ships and more income here"),
     ];
+    ui.spacing_mut().button_padding.x = 8.0;
     let common = planets.iter().all(|planet| role_of(planet) == first).then_some(first);
     if let Some(role) = choice(ui, common, &roles) {
         commander.give(Order::Role { planets: planets.clone(), role });
@@ -159,8 +184,7 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
             .size(12.5)
             .color(theme::MUTED),
         );
-        let order =
-            ScrollArea::vertical().max_height(190.0).show(ui, |ui| moons(ui, war, planet)).inner;
+        let order = moons(ui, war, planet);
         order.into_iter().for_each(|order| commander.give(order));
     }
 }
@@ -168,7 +192,8 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
 fn moons(ui: &mut Ui, war: &War, planet: PlanetId) -> Option<Order> {
     let name = |kind: BuildingTypeId| title(&war.chart.building_type(kind).name);
     let mut order = None;
-    Grid::new("moons").spacing(vec2(8.0, 3.0)).min_col_width(190.0).show(ui, |ui| {
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
         for (moon, state) in (0..=u8::MAX).zip(&war.state.moons[planet.index()]) {
             let mut text = match state.holds {
                 MoonUse::Empty => "Empty moon".to_owned(),
@@ -182,24 +207,24 @@ fn moons(ui: &mut Ui, war: &War, planet: PlanetId) -> Option<Order> {
             {
                 text = format!("{} (ordered)", name(planned));
             }
-            ComboBox::from_id_salt(moon).width(190.0).selected_text(text).show_ui(ui, |ui| {
-                let kinds = (0..war.chart.building_types.len() as u8)
-                    .map(|kind| Some(BuildingTypeId(kind)));
-                for building in [None].into_iter().chain(kinds) {
-                    if ui
-                        .selectable_label(
-                            building == state.planned,
-                            building.map_or("As the role decides".into(), name),
-                        )
-                        .clicked()
-                    {
-                        order = Some(Order::Build { planet, moon, building });
+            ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text).show_ui(
+                ui,
+                |ui| {
+                    let kinds = (0..war.chart.building_types.len() as u8)
+                        .map(|kind| Some(BuildingTypeId(kind)));
+                    for building in [None].into_iter().chain(kinds) {
+                        if ui
+                            .selectable_label(
+                                building == state.planned,
+                                building.map_or("As the role decides".into(), name),
+                            )
+                            .clicked()
+                        {
+                            order = Some(Order::Build { planet, moon, building });
+                        }
                     }
-                }
-            });
-            if moon % 2 == 1 {
-                ui.end_row();
-            }
+                },
+            );
         }
     });
     order
@@ -210,16 +235,17 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
         return;
     };
     let mut switches = team.autopilot;
-    Grid::new("switches").spacing(vec2(14.0, 2.0)).show(ui, |ui| {
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
         for (on, name, meaning) in [
             (&mut switches.economy, "Economy", "Builds on moons, and trades"),
             (&mut switches.expansion, "Expansion", "Takes neutral planets"),
-            (&mut switches.defence, "Defence", "Moves idle fighters to where they are needed"),
+            (&mut switches.defence, "Defence", "Guards the border with idle fighters"),
             (&mut switches.offence, "Offence", "Attacks other teams"),
         ] {
             ui.checkbox(on, name);
-            ui.label(RichText::new(meaning).size(12.5).color(theme::MUTED));
-            ui.end_row();
+            ui.label(RichText::new(meaning).size(11.5).color(theme::MUTED));
+            ui.add_space(3.0);
         }
     });
     if switches != team.autopilot {

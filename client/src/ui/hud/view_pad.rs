@@ -1,13 +1,13 @@
 //! A button for every way of moving the camera.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, RichText, vec2};
+use bevy_egui::egui::{Align2, RichText, vec2};
 
 use crate::{
     controls::{ACTIONS, Action},
     ui::{
         Canvas,
-        widgets::{Buttons, EDGE, corner, panel},
+        widgets::{Buttons, COLUMN, beside_command_bar, centred, panel},
     },
 };
 
@@ -22,22 +22,15 @@ const NUDGES: [(&str, Action); 8] = [
     ("➕", Action::ZoomIn),
 ];
 
-/// In a window narrower than this, the pad stands above the command bar instead of beside it.
-const BESIDE_FROM: f32 = 1250.0;
-
 pub(super) fn show(canvas: Res<Canvas>, mut buttons: Buttons) {
-    let lift = if canvas.content_rect().width() < BESIDE_FROM {
-        super::command_bar::HEIGHT + EDGE
-    } else {
-        0.0
-    };
-    panel(&canvas, corner("view pad", Align2::RIGHT_BOTTOM, vec2(EDGE, EDGE + lift)), |ui| {
+    panel(&canvas, beside_command_bar(&canvas, "view pad", Align2::RIGHT_BOTTOM, 0.0), |ui| {
+        ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             for (icon, action) in NUDGES {
                 let button =
-                    ui.add(Button::new(RichText::new(icon).size(12.0)).min_size(vec2(25.0, 24.0)));
+                    ui.add(centred(RichText::new(icon).size(12.0)).min_size(vec2(25.0, 24.0)));
                 if button.is_pointer_button_down_on() || button.clicked() {
                     buttons.actions.write(action);
                 }

@@ -104,6 +104,13 @@ pub(super) fn locate(war: Res<War>, lens: Res<Lens>, mut marks: ResMut<Marks>) {
     *marks = Marks::new(&war, &lens);
 }
 
+/// For bug reports about clicks that miss, and for tests that work the mouse.
+pub(super) fn log(war: Res<War>, marks: Res<Marks>) {
+    for PlanetMark { id, at, .. } in &marks.planets {
+        debug!("{} is at {:.0} {:.0}", war.name(*id), at.x, at.y);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

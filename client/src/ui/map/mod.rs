@@ -7,6 +7,7 @@ mod mouse;
 mod plates;
 mod preview;
 mod pulses;
+mod room;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -14,10 +15,12 @@ use bevy_egui::EguiPrimaryContextPass;
 use self::marks::Marks;
 pub(super) use self::mouse::Mouse;
 use super::Sheet;
+use crate::war::Progress;
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
         marks::locate,
+        marks::log.run_if(Progress::Reseated.happened()),
         mouse::follow,
         mouse::ping,
         fleets::paint_routes,

@@ -12,6 +12,7 @@ use myriad_protocol::{BuildingKind, MoonUse, PlanetId, PlanetRole, Source, TeamI
 use super::{
     marks::{Marks, PlanetMark},
     mouse::Mouse,
+    room::Room,
 };
 use crate::{
     camera::Lens,
@@ -27,6 +28,28 @@ use crate::{
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
 const BAR: Vec2 = vec2(14.0, 2.5);
+/// Nobody reads more, and they would hide the war.
+const MOST_PLATES: usize = 64;
+/// A planet counts as contested when two teams each have this many fighters there.
+const SKIRMISH: u32 = 20;
+
+/// How much a plate says. It says less where there is no room.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Size {
+    Name,
+    Figures,
+    Full,
+}
+
+impl Size {
+    fn height(self) -> f32 {
+        match self {
+            Self::Name => 13.0,
+            Self::Figures => 25.0,
+            Self::Full => 42.0,
+        }
+    }
+}
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
@@ -40,14 +63,21 @@ pub(super) fn paint(
     let hovered = mouse.at.and_then(|at| marks.planet_at(at));
     let singled_out =
         |planet| hovered == Some(planet) || selection.things == [Source::Planet(planet)];
+    let contested = |planet: PlanetId| {
+        war.state.forces[planet.index()]
+            .iter()
+            .filter(|force| force.fighters.ships >= SKIRMISH)
+            .count()
+            > 1
+    };
     let mut by_interest = marks.planets.clone();
     by_interest.sort_by_cached_key(|mark| {
-        let contested = war.state.forces[mark.id.index()].len() > 1;
-        Reverse((singled_out(mark.id), war.owns(mark.id), contested))
+        Reverse((singled_out(mark.id), war.owns(mark.id), contested(mark.id)))
     });
 
-    let mut taken: Vec<Rect> = Vec::new();
-    for mark in &by_interest {
+    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    for mark in &marks.planets {
+        room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
         rings(
             &painter,
             &war,
@@ -55,15 +85,44 @@ pub(super) fn paint(
             selection.has(Source::Planet(mark.id)),
             hovered == Some(mark.id),
         );
-        let full = lens.remoteness < ROOMY_FROM || singled_out(mark.id);
-        let top = pos(mark.at) + vec2(0.0, mark.radius + 4.0);
-        let space =
-            Rect::from_min_size(top - vec2(24.0, 0.0), vec2(48.0, if full { 40.0 } else { 24.0 }));
-        if !taken.iter().any(|other| other.intersects(space)) {
-            taken.push(space);
-            plate(&painter, &war, mark.id, top, full);
+    }
+    let mut placed = Vec::new();
+    for mark in &by_interest {
+        let most = match () {
+            () if lens.remoteness < ROOMY_FROM || singled_out(mark.id) => Size::Full,
+            // A spectator came to see ships, and has no order to weigh.
+            () if war.team.is_none() && !contested(mark.id) => Size::Name,
+            () if war.state.forces[mark.id.index()].is_empty()
+                && war.inbound(mark.id).next().is_none() =>
+            {
+                Size::Name
+            }
+            () => Size::Figures,
+        };
+        let width = (war.name(mark.id).len() as f32 * 6.0 + 10.0).max(40.0);
+        let sizes =
+            [Size::Full, Size::Figures, Size::Name].into_iter().filter(|&size| size <= most);
+        let mut options =
+            sizes.flat_map(|size| spots(mark, vec2(width, size.height())).map(|spot| (spot, size)));
+        if let Some((spot, size)) =
+            options.find(|(spot, _)| singled_out(mark.id) || room.is_free(*spot))
+        {
+            room.take(spot);
+            placed.push((mark.id, spot.center_top(), size));
+        }
+        if placed.len() == MOST_PLATES {
+            break;
         }
     }
+    for &(planet, top, size) in placed.iter().rev() {
+        plate(&painter, &war, planet, top, size);
+    }
+}
+
+/// Below the planet, above it, to its right and to its left.
+fn spots(mark: &PlanetMark, size: Vec2) -> [Rect; 4] {
+    [Align2::CENTER_TOP, Align2::CENTER_BOTTOM, Align2::LEFT_CENTER, Align2::RIGHT_CENTER]
+        .map(|side| side.anchor_size(pos(mark.at) - side.to_sign() * (mark.radius + 4.0), size))
 }
 
 fn rings(painter: &Painter, war: &War, mark: &PlanetMark, selected: bool, hovered: bool) {
@@ -96,14 +155,15 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
     Shape::line((0..=steps as u32).map(point).collect(), stroke)
 }
 
-fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, full: bool) {
+fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) {
+    let full = size == Size::Full;
     let owner = war.state.owner(planet);
     let name = painter.layout_no_wrap(
         war.name(planet).to_owned(),
         FontId::proportional(if full { 13.0 } else { 11.5 }),
         if owner.is_some() { Color32::WHITE } else { theme::MUTED },
     );
-    let strengths = strengths(war, planet);
+    let strengths = if size == Size::Name { default() } else { strengths(war, planet) };
     let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
     let emblem = if owner.is_some() { 11.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
@@ -120,9 +180,9 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, full: bool) 
         name_size.x.max(figures_size.x).max(details.x),
         name_size.y + figures_size.y + details.y,
     );
-    if full || figures.is_some() {
+    if full || owner.is_some() || figures.is_some() {
         let back = Align2::CENTER_TOP.anchor_size(top, size).expand2(vec2(3.0, 1.0));
-        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 200));
+        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 215));
     }
     let left = top - vec2(name_size.x * 0.5, 0.0);
     if let Some(owner) = owner {
@@ -154,9 +214,10 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, full: bool) 
 /// the owner is the friend.
 fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
     let forces = &war.state.forces[planet.index()];
+    let inbound: Vec<_> = war.inbound(planet).collect();
     let strongest = |side: &dyn Fn(TeamId) -> bool| {
         let present = forces.iter().map(|force| (force.fighters.ships, force.team));
-        let coming = war.inbound(planet).map(|fleet| (fleet.might.ships, fleet.team));
+        let coming = inbound.iter().map(|fleet| (fleet.might.ships, fleet.team));
         present
             .chain(coming)
             .filter(|&(ships, team)| ships > 0 && side(team))
@@ -172,11 +233,8 @@ fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
         let Some(leader) = strongest(&side) else { continue };
         let here: u32 =
             forces.iter().filter(|force| side(force.team)).map(|force| force.fighters.ships).sum();
-        let coming: u32 = war
-            .inbound(planet)
-            .filter(|fleet| side(fleet.team))
-            .map(|fleet| fleet.might.ships)
-            .sum();
+        let coming: u32 =
+            inbound.iter().filter(|fleet| side(fleet.team)).map(|fleet| fleet.might.ships).sum();
         let format = |color| TextFormat { font_id: FontId::proportional(11.5), color, ..default() };
         if !job.is_empty() {
             job.append(" v ", 0.0, format(theme::MUTED));

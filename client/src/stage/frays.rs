@@ -1,0 +1,63 @@
+//! Finds the thick of the fighting, from where ships have lately died.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use myriad_protocol::{Tick, Ticks};
+
+const REMEMBERED: usize = 256;
+const REMEMBERED_FOR: Ticks = Ticks(5 * Ticks::SECOND.0);
+/// Fewer wrecks than this say little about where the fighting is.
+const ENOUGH: usize = 24;
+/// Wrecks this close together are of one fight.
+const REACH: f32 = 35.0;
+
+/// Each wreck's time and place, and the number of ships that it stands for.
+#[derive(Resource, Default)]
+pub(crate) struct Frays(VecDeque<(Tick, Vec3, f32)>);
+
+impl Frays {
+    pub(super) fn note(&mut self, now: Tick, place: Vec3, ships: f32) {
+        if self.0.len() == REMEMBERED {
+            self.0.pop_front();
+        }
+        self.0.push_back((now, place, ships));
+    }
+
+    pub(super) fn forget_old(&mut self, now: Tick) {
+        while self.0.pop_front_if(|wreck| now.since(wreck.0) > REMEMBERED_FOR).is_some() {}
+    }
+
+    pub(crate) fn is_informed(&self) -> bool {
+        self.0.len() >= ENOUGH
+    }
+
+    pub(crate) fn thickest(&self) -> Option<Vec3> {
+        // The sum of the places, weighted by ships, and of the ships.
+        let cluster = |centre: Vec3| -> Vec4 {
+            let near = self.0.iter().filter(|(_, place, _)| place.distance(centre) < REACH);
+            near.map(|&(_, place, ships)| place.extend(1.0) * ships).sum()
+        };
+        let clusters =
+            self.0.iter().filter(|_| self.is_informed()).map(|&(_, place, _)| cluster(place));
+        clusters.max_by(|a, b| a.w.total_cmp(&b.w)).map(|sum| sum.truncate() / sum.w)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_fight_with_most_deaths_is_found_until_it_is_old_news() {
+        let mut frays = Frays::default();
+        for i in 0..20 {
+            frays.note(Tick(0), Vec3::X * -300.0, 1.0);
+            frays.note(Tick(0), Vec3::X * (100.0 + (i % 2) as f32 * 10.0), 4.0);
+        }
+        assert_eq!(frays.thickest(), Some(Vec3::X * 105.0));
+
+        frays.forget_old(Tick(1) + REMEMBERED_FOR);
+        assert_eq!(frays.thickest(), None);
+    }
+}

@@ -1,0 +1,105 @@
+//! Plays with real mouse and keyboard input, and asks the server what came of it.
+
+use std::fs;
+
+use myriad_protocol::{
+    Fleet, FleetTask, PlanetId, PlayerId, TeamId,
+    control::{Member, Presence},
+};
+use myriad_server::{MatchFlags, ServerOptions};
+use myriad_session::Session;
+
+use crate::harness::{Account, Arena, Client, Desktop, wait_for};
+
+/// A quarter of real time, so that little happens on a slow machine between two steps of a test.
+fn arena() -> Arena {
+    let mut game = MatchFlags::default();
+    game.seed = Some(7);
+    let mut options = ServerOptions::play(game);
+    options.speed = 0.25;
+    Arena::new(options)
+}
+
+fn start(desktop: &Desktop, account: &Account, arguments: &[&str]) -> Client {
+    let client = account
+        .run(desktop.show(account.myriad(arguments).env("RUST_LOG", "myriad::ui::map=debug")));
+    desktop.focus();
+    client
+}
+
+fn ada(session: &Session) -> Option<&Member> {
+    session.members().find(|member| member.name.as_str() == "Ada")
+}
+
+fn seat(session: &Session) -> Option<(PlayerId, TeamId)> {
+    ada(session)
+        .filter(|member| member.presence == Presence::Here)
+        .and_then(|member| Some((member.id, member.team?)))
+}
+
+fn fleet_to(session: &Session, author: PlayerId, target: PlanetId) -> Option<Fleet> {
+    let mut fleets = session.strategic()?.fleets.values();
+    fleets.find(|fleet| fleet.author == Some(author) && fleet.target() == target).cloned()
+}
+
+#[test]
+fn a_drag_sends_a_fleet_a_right_click_another_and_a_key_recalls_it() {
+    let (desktop, account, mut arena) = (Desktop::open(), Account::new(), arena());
+    let mut client = start(&desktop, &account, &["join", &arena.invite(), "--name", "Ada"]);
+    let (player, team) = arena.wait_for("Ada to sit down", seat);
+    let (chart, state) =
+        arena.wait_for("the war", |seen| Some((seen.chart()?.clone(), seen.strategic()?.clone())));
+    let home = chart.team(team).home;
+    let [first, second, ..] = state.lanes[home.index()][..] else {
+        panic!("home has too few lanes")
+    };
+    let [from, to, other] = [home, first, second]
+        .map(|planet| client.find(&chart.planet(planet).name))
+        .map(|[x, y]| format!("{x} {y}"));
+
+    // A left click is never an order: if it were, `second` would have a fleet before its turn.
+    desktop.input(&format!("mousemove {from} click 1 mousemove {other} click 1"));
+    desktop.input(&format!("mousemove {from} mousedown 1 mousemove {to} mouseup 1"));
+    let dragged = arena.wait_for("the dragged fleet", |seen| fleet_to(seen, player, first));
+    assert_eq!((dragged.team, dragged.from), (team, home));
+    assert!(dragged.might.ships > 0);
+    assert_eq!(arena.wait_for("the state", |seen| Some(fleet_to(seen, player, second))), None);
+
+    desktop.input(&format!("mousemove {other} click 3"));
+    arena.wait_for("the right-clicked fleet", |seen| fleet_to(seen, player, second));
+
+    // The client may hear of its fleets later than the onlooker does.
+    arena.wait_for("a fleet to turn back", |seen| {
+        desktop.input("key --delay 200 Tab x");
+        fleet_to(seen, player, home)
+            .filter(|fleet| matches!(fleet.task, FleetTask::Retreating | FleetTask::Holding))
+    });
+}
+
+#[test]
+fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
+    let (desktop, account, mut arena) = (Desktop::open(), Account::new(), arena());
+    let client = start(&desktop, &account, &["join", &arena.invite(), "--name", "Ada"]);
+    let (player, team) = arena.wait_for("Ada to sit down", seat);
+    let home = arena.wait_for("the map", |seen| {
+        seen.chart().map(|chart| chart.planet(chart.team(team).home).name.clone())
+    });
+    wait_for("the match to be noted", || {
+        fs::metadata(account.path("profile/last-match.toml")).ok()
+    });
+    drop(client);
+
+    let mut client = start(&desktop, &account, &[]);
+    // Nothing tells when the menu has appeared, and until then a click does nothing.
+    wait_for("the match to come back", || {
+        desktop.input("mousemove 150 286 click 1");
+        client.stderr().contains(" is at ").then_some(())
+    });
+
+    client.find(&home);
+    desktop.input("key p");
+    arena.wait_for("a pause from the same seat", |seen| {
+        let paused = matches!(seen.phase()?, myriad_protocol::control::Phase::Paused { by, .. } if by == player);
+        (paused && seat(seen) == Some((player, team))).then_some(())
+    });
+}

@@ -71,7 +71,7 @@ impl Course {
         self.turn_code() == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arc(&self) -> CourseArc {
         let forward = self.heading().direction();
         let inward = if self.is_straight() {

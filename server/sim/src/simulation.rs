@@ -208,7 +208,7 @@ impl Simulation {
         self.resources.get::<T>().expect("the simulation made every resource")
     }
 
-    fn resource_mut<T: Resource>(&mut self) -> impl DerefMut<Target = T> {
+    pub(crate) fn resource_mut<T: Resource>(&mut self) -> impl DerefMut<Target = T> {
         self.resources.get_mut::<T>().expect("the simulation made every resource")
     }
 }

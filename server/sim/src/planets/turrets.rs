@@ -39,7 +39,7 @@ pub(super) fn fire_turrets(
         let sensors = Sensors { now: *now, setting, grids, bodies, buildings };
         let held = structure.target.and_then(|target| sensors.locate(target, zone, side));
         let contact = held.filter(|it| it.position.distance(from) <= turret.range).or_else(|| {
-            let dice = setting.dice(moon as u32, *now, Purpose::Turret);
+            let dice = || setting.dice(moon as u32, *now, Purpose::Turret);
             sensors.search(zone, side, from, turret.range, dice)
         });
 

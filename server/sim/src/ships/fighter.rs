@@ -75,7 +75,7 @@ fn fight(cockpit: &mut Cockpit, helm: &mut Helm, gun: &Weapon) -> Option<Tick> {
     let contact = match held {
         Some(held) if range_to(&held) <= gun.range => held,
         _ => {
-            let dice = cockpit.dice(now, Purpose::Search);
+            let dice = || cockpit.dice(now, Purpose::Search);
             let found = sensors.search(zone, side, here, gun.search_reach(), dice);
             let in_reach = held.filter(|held| range_to(held) <= gun.search_reach());
             in_reach.into_iter().chain(found).min_by_key(|contact| range_to(contact).to_bits())?
@@ -109,7 +109,7 @@ fn fire_turrets(cockpit: &mut Cockpit, helm: &Helm, turret: &Weapon) -> Tick {
             let muzzle = helm.position + right * mount.x + up * mount.y + helm.heading * mount.z;
             // The same dice for a second keep a mount on one target without remembering it.
             let round = Tick(now.0 / TICKS_PER_SECOND * 16 + index as u32);
-            let (dice, side) = (cockpit.dice(round, Purpose::Turret), cockpit.body.alliance);
+            let (dice, side) = (|| cockpit.dice(round, Purpose::Turret), cockpit.body.alliance);
             if let Some(contact) =
                 cockpit.sky.sensors.search(cockpit.zone, side, muzzle, turret.range, dice)
             {

@@ -7,7 +7,8 @@ use myriad_protocol::{Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
 use super::cockpit::{Cockpit, Sky};
 use super::trader::Docking;
 use super::{
-    Berth, Body, Census, Grids, Hit, Hits, Pilot, Sensors, Wake, Work, fighter, trader, worker,
+    Berth, Body, Census, Grids, Hit, Hits, Pilot, Sensors, Wake, Work, fighter, prefetch, trader,
+    worker,
 };
 use crate::ai::Plans;
 use crate::columns::columns;
@@ -82,7 +83,9 @@ fn fly_chunk(
     let Sensors { now, setting, bodies, .. } = sky.sensors;
     let mut due = [0; CHUNK];
     let due = find_due(wakes, now, &mut due);
-    for index in due.iter().map(|&index| usize::from(index)) {
+    let due = due.iter().map(|&index| usize::from(index));
+    prefetch(due.clone().map(|index| bodies[first + index].serial ^ pilots[index].luck));
+    for index in due {
         let (berth, body) = (Berth::at(first + index), &bodies[first + index]);
         let rules = setting.units.ship(body.ship.kind);
         let mut cockpit = Cockpit {

@@ -3,37 +3,25 @@
 //! Only a zone with enemies in it has one, since most of a war is quiet at any moment. It is
 //! rebuilt twice a second, so a search treats it as a hint and checks what it finds.
 
-use std::sync::LazyLock;
-
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
 use serde::Serialize;
 
-use super::{Berth, Body, Census};
+use super::cells::{Blip, Cell, Cells};
+use super::{Berth, Body, Census, prefetch};
 use crate::columns::columns;
 use crate::dice::Dice;
-use crate::planets::Building;
+use crate::planets::{Building, MAX_MOONS};
 use crate::setting::Setting;
 
 const REBUILD_PERIOD: u32 = 15;
-/// Cells along each axis. The grid wraps around, so no ship is ever outside it; a far ship that
-/// shares a cell merely fails the range check.
-const SIDE: i32 = 8;
-const CELLS: usize = (SIDE * SIDE * SIDE) as usize;
 /// A search takes the nearest of this many enemies, drawn at random so that fire is spread.
 const SAMPLES_PER_CELL: usize = 3;
 /// The most enemies that one search looks at.
 const SEARCH_BUDGET: usize = 24;
 const SHIPS_WORTH_SHARING: usize = 2000;
-
-/// The offsets to the cells up to two away, by shell and then nearest first.
-static AROUND: LazyLock<Vec<IVec3>> = LazyLock::new(|| {
-    let mut offsets: Vec<_> = (0..125).map(|i| IVec3::new(i % 5, i / 5 % 5, i / 25) - 2).collect();
-    offsets.sort_by_key(|offset| (offset.abs().max_element(), offset.length_squared()));
-    offsets
-});
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub(crate) enum Target {
@@ -58,26 +46,8 @@ pub(crate) struct Contact {
 
 #[derive(Serialize)]
 pub(crate) struct Grids {
-    zones: Vec<Grid>,
+    zones: Vec<Cells>,
     cells_per_unit: f32,
-}
-
-/// Empty while its zone is at peace.
-#[derive(Default, Serialize)]
-struct Grid {
-    /// By cell, and by alliance within a cell, so that a search steps over all its friends at once.
-    blips: Vec<Blip>,
-    starts: Vec<u32>,
-    #[serde(skip)]
-    unsorted: Vec<Blip>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-struct Blip {
-    position: Vec3,
-    target: Target,
-    cell: u16,
-    alliance: AllianceId,
 }
 
 /// Everything needed to look for enemies.
@@ -97,56 +67,13 @@ impl Grids {
         let cell = (guns.map(|gun| gun.search_reach()))
             .chain(setting.units.weapons().map(|weapon| weapon.search_reach() / 2.0))
             .fold(1.0, f32::max);
-        let zones = setting.chart.planet_ids().map(|_| Grid::default()).collect();
+        let zones = setting.chart.planet_ids().map(|_| Cells::default()).collect();
         Self { zones, cells_per_unit: 1.0 / cell }
     }
 
     #[inline]
     pub(crate) fn is_contested(&self, zone: PlanetId) -> bool {
-        !self.zones[zone.index()].blips.is_empty()
-    }
-}
-
-#[inline]
-fn cell_at(position: Vec3, cells_per_unit: f32) -> IVec3 {
-    // Truncation is the floor once the coordinates are positive.
-    (position * cells_per_unit + 65536.0).as_ivec3()
-}
-
-#[inline]
-fn cell_index(cell: IVec3) -> usize {
-    let wrapped = cell & (SIDE - 1);
-    (wrapped.x + SIDE * (wrapped.y + SIDE * wrapped.z)) as usize
-}
-
-impl Grid {
-    /// A counting sort of `unsorted`, which is in order of alliance, by cell.
-    fn sort(&mut self) {
-        self.starts.clear();
-        self.starts.resize(CELLS + 2, 0);
-        self.unsorted.iter().for_each(|blip| self.starts[usize::from(blip.cell) + 2] += 1);
-        (2..CELLS + 2).for_each(|cell| self.starts[cell] += self.starts[cell - 1]);
-        self.blips.clone_from(&self.unsorted);
-        for blip in self.unsorted.drain(..) {
-            let next = &mut self.starts[usize::from(blip.cell) + 1];
-            self.blips[*next as usize] = blip;
-            *next += 1;
-        }
-    }
-
-    /// The cell's blips before and after those of `alliance`.
-    #[inline]
-    fn enemies_in(&self, cell: usize, alliance: AllianceId) -> (&[Blip], &[Blip]) {
-        match &self.blips[self.starts[cell] as usize..self.starts[cell + 1] as usize] {
-            [] => (&[], &[]),
-            [first, .., last] if first.alliance == alliance && last.alliance == alliance => {
-                (&[], &[])
-            }
-            blips => (
-                &blips[..blips.partition_point(|blip| blip.alliance < alliance)],
-                &blips[blips.partition_point(|blip| blip.alliance <= alliance)..],
-            ),
-        }
+        !self.zones[zone.index()].is_empty()
     }
 }
 
@@ -190,24 +117,21 @@ impl Sensors<'_> {
         side: AllianceId,
         from: Vec3,
         reach: f32,
-        mut dice: Dice,
+        dice: impl Fn() -> Dice,
     ) -> Option<Contact> {
-        let grid = Some(&self.grids.zones[zone.index()]).filter(|grid| !grid.blips.is_empty())?;
         let per_unit = self.grids.cells_per_unit;
-        let around = if reach * per_unit <= 1.001 { &AROUND[..27] } else { &AROUND[..] };
-        let home = cell_at(from, per_unit);
-        let mut budget = SEARCH_BUDGET;
-        for &offset in around {
-            let (before, after) = grid.enemies_in(cell_index(home + offset), side);
+        let shells = if reach * per_unit <= 1.001 { 1 } else { 2 };
+        let cells = &self.grids.zones[zone.index()];
+        let (mut budget, mut rolled) = (SEARCH_BUDGET, None);
+        for (before, after) in cells.enemies_around(Cell::at(from, per_unit), shells, side) {
             let count = before.len() + after.len();
-            if count == 0 {
-                continue;
-            }
             let samples = count.min(SAMPLES_PER_CELL);
-            let first = dice.below(count);
+            let first = rolled.get_or_insert_with(&dice).below(count);
             let nearest = (0..samples)
                 .map(|sample| {
-                    let index = (first + sample * (count / samples)) % count;
+                    // Neighbours in the list share a cache line, and are as good as random in space.
+                    let index = first + sample;
+                    let index = if index < count { index } else { index - count };
                     before.get(index).unwrap_or_else(|| &after[index - before.len()])
                 })
                 .map(|blip| (blip.position.distance_squared(from), blip.target))
@@ -239,7 +163,7 @@ pub(super) fn index_units(
     let mut due = Vec::new();
     for (zone, grid) in setting.chart.planet_ids().zip(&mut grids.zones) {
         // A quiet zone is looked at more often, so that a fight starts promptly.
-        let period = if grid.blips.is_empty() { 3 } else { REBUILD_PERIOD };
+        let period = if grid.is_empty() { 3 } else { REBUILD_PERIOD };
         if !(now.0 + u32::from(zone.0)).is_multiple_of(period) {
             continue;
         }
@@ -248,37 +172,36 @@ pub(super) fn index_units(
         let mut sides = teams.chain(owner.map(|it| it.owner)).map(|team| setting.alliance(team));
         match sides.next() {
             Some(first) if sides.any(|side| side != first) => due.push((zone, grid)),
-            _ => *grid = Grid::default(),
+            _ => *grid = Cells::default(),
         }
     }
     let ships_in = |zone| census.zone(zone).iter().map(|presence| presence.roster.len());
     let ships: usize = due.iter().flat_map(|&(zone, _)| ships_in(zone)).sum();
-    setting.workers.each(
-        due.len() > 1 && ships > SHIPS_WORTH_SHARING,
-        due.into_iter(),
-        |(zone, grid)| {
-            let blip = |position, target, alliance| Blip {
-                position,
-                target,
-                alliance,
-                cell: cell_index(cell_at(position, per_unit)) as u16,
-            };
-            for moon in setting.moons_of(zone) {
-                grid.unsorted.extend(buildings[moon].standing().map(|structure| {
-                    let target = Target::Building { moon: moon as u16 };
-                    blip(setting.moons[moon].position, target, setting.alliance(structure.owner))
-                }));
-            }
-            for presence in census.zone(zone) {
-                grid.unsorted.extend(presence.roster.iter().map(|&berth| {
-                    let body = &bodies[berth.index()];
-                    let target = Target::Ship { berth, serial: body.serial as u16 };
-                    blip(body.ship.course.position_at(*now), target, body.alliance)
-                }));
-            }
-            // A few long runs, which a stable sort only has to merge.
-            grid.unsorted.sort_by_key(|blip| blip.alliance);
-            grid.sort();
-        },
-    );
+    let is_worth_sharing = due.len() > 1 && ships > SHIPS_WORTH_SHARING;
+    setting.workers.each(is_worth_sharing, due.into_iter(), |(zone, cells)| {
+        let blip = |position, target, alliance| Blip {
+            position,
+            target,
+            alliance,
+            cell: Cell::at(position, per_unit),
+        };
+        let mut blips = Vec::with_capacity(ships_in(zone).sum::<usize>() + MAX_MOONS);
+        for moon in setting.moons_of(zone) {
+            blips.extend(buildings[moon].standing().map(|structure| {
+                let target = Target::Building { moon: moon as u16 };
+                blip(setting.moons[moon].position, target, setting.alliance(structure.owner))
+            }));
+        }
+        for berths in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(128)) {
+            prefetch(berths.iter().map(|berth| bodies[berth.index()].serial));
+            blips.extend(berths.iter().map(|&berth| {
+                let body = &bodies[berth.index()];
+                let target = Target::Ship { berth, serial: body.serial as u16 };
+                blip(body.ship.course.position_at(*now), target, body.alliance)
+            }));
+        }
+        // A few long runs, which a stable sort only has to merge.
+        blips.sort_by_key(|blip| blip.alliance);
+        cells.fill(&blips);
+    });
 }

@@ -1,8 +1,11 @@
 //! Ships: their components, and the systems that launch, fly and sink them.
 
+mod cells;
 mod census;
 mod cockpit;
 mod damage;
+#[cfg(test)]
+mod duels;
 mod fighter;
 mod flight;
 mod grid;
@@ -42,6 +45,13 @@ pub(crate) fn install(
     schedule.add(Stage::Ships, flight::set_courses_system()).after("wake_pilots");
     schedule.add(Stage::Ships, trader::move_cargo_system()).after("wake_pilots");
     schedule.add(Stage::Aftermath, damage::deal_damage_system());
+}
+
+/// Reads a word of each of some scattered rows. In a loop this tight the cache misses overlap,
+/// where in the work that follows they would come one after another.
+#[inline]
+fn prefetch(words: impl Iterator<Item = u32>) {
+    std::hint::black_box(words.fold(0, |sum, word| sum ^ word));
 }
 
 /// The row that a ship has for as long as it lives. A later ship may have the same one.
@@ -103,6 +113,7 @@ pub(crate) struct Wake(pub Tick);
 
 /// Component: what only the ship's own decisions read and write.
 #[derive(Clone, Copy, Default, Serialize)]
+#[repr(align(64))]
 pub(crate) struct Pilot {
     pub goal: Goal,
     pub target: Option<Target>,

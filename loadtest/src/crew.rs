@@ -17,7 +17,7 @@ use crate::plan::Part;
 use crate::run::{Shared, Stage};
 
 /// More bots on one socket overflow its buffer where the system caps that at 200 kB.
-const BOTS_PER_SOCKET: usize = 32;
+pub(crate) const BOTS_PER_SOCKET: usize = 32;
 const PROBE_INTERVAL: Duration = Duration::from_millis(10);
 
 /// Runs this crew's share of the bots on the calling thread, until they have all left.

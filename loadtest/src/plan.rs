@@ -55,7 +55,7 @@ pub struct Plan {
     pub requirements: Vec<Requirement>,
     /// Seeds the bots' choices and the link's faults.
     pub bot_seed: u64,
-    /// The threads that the bots share.
+    /// The most threads that the bots share. Each has at least a socket's worth of them.
     pub threads: u16,
     /// The generator counts as saturated if its timers are later than this at the 99th percentile,
     /// or than a tenth of it at the median.
@@ -92,7 +92,7 @@ impl Default for Plan {
             faults: Faults::default(),
             requirements: Vec::new(),
             bot_seed: 1,
-            threads: (cores / 2).clamp(1, 64) as u16,
+            threads: cores.min(256) as u16,
             max_lag: Duration::from_millis(100),
         }
     }

@@ -90,7 +90,9 @@ impl Shared {
 /// Runs `plan` against `target`, blocking until it is over. Whatever the server does ends up in
 /// the report; an error means that this computer refused a thread or a socket.
 pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Result<Report> {
-    let plan = Plan { ramp: Some(plan.ramp()), threads: plan.threads.max(1), ..plan.clone() };
+    let sockets = (plan.bots() as usize).div_ceil(crew::BOTS_PER_SOCKET);
+    let threads = usize::from(plan.threads).min(sockets).max(1) as u16;
+    let plan = Plan { ramp: Some(plan.ramp()), threads, ..plan.clone() };
     let Some(address) = look_up(&target.invite) else {
         let why = JoinError::UnknownHost { host: target.invite.host().into() }.to_string();
         let mishaps = [(Mishap::NotAdmitted(why), plan.bots())].into();

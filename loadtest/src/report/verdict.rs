@@ -135,8 +135,8 @@ fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
         .or(lag.p50.filter(|&ms| ms > limit / 10.0).map(|ms| late(ms, "median")))
         .or(figures.generator_busy.filter(|&share| share > MAX_BUSY).map(busy))?;
     Some(format!(
-        "The load generator was saturated ({symptom}); use fewer bots, more --threads or a \
-         quieter computer."
+        "The load generator was saturated ({symptom}); use fewer bots, or a bigger or quieter \
+         computer."
     ))
 }
 

@@ -59,7 +59,7 @@ pub(crate) struct Args {
     /// Seeds the bots' choices and the link's faults
     #[arg(long, value_name = "N", help_heading = "Bots", default_value_t = 1)]
     bot_seed: u64,
-    /// Threads for the bots [default: half the cores]
+    /// The most threads for the bots [default: one for each core]
     #[arg(long, value_name = "N", help_heading = "Bots", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 

@@ -47,6 +47,9 @@ pub enum FleetTask {
 }
 
 impl Fleet {
+    /// Call signs below this have no number in their name.
+    pub const PLAIN_NAMES: u16 = CALL_SIGNS.len() as u16;
+
     /// One typeable word: "Arrow", "Blade" and so on, then "Arrow2".
     pub fn name(&self) -> String {
         let sign = usize::from(self.call_sign);

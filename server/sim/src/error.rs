@@ -10,7 +10,7 @@ use crate::{Personality, Rules};
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
-    #[error("there is no preset {0:?}; {hint}", hint = suggest(.0, &Rules::PRESETS))]
+    #[error("there is no preset {0:?}; {hint}", hint = suggest(.0, Rules::PRESETS))]
     UnknownPreset(String),
     #[error("there is no AI or file {0:?}; {hint}", hint = suggest(.0, Personality::NAMES))]
     UnknownAi(String),

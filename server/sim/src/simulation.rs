@@ -88,7 +88,7 @@ impl Simulation {
     /// Returns the fleets that it formed or moved.
     pub fn command(&mut self, command: Command) -> Result<Vec<FleetId>, OrderRefusal> {
         let fleets = orders::execute(&command, &mut self.world, &self.resources)?;
-        self.log.push((self.tick(), command));
+        self.log.push((self.tick(), command.without_repeats()));
         self.refresh_view();
         Ok(fleets)
     }

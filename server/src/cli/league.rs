@@ -19,8 +19,9 @@ const MOST_SEEDS: u64 = 1_000_000;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct League {
-    /// One match for each seed from A up to, but not including, B; A..=B includes it
-    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with_all = ["seed", "ships"])]
+    /// One match for each seed from A up to, but not including, B; A..=B includes it.
+    /// It takes the place of --seed
+    #[arg(long, value_name = "A..B", value_parser = parse_seeds, conflicts_with = "ships")]
     seeds: Range<u64>,
     /// A personality (easy, normal, hard, raider, warden, autopilot, idle) or a TOML file. Repeat
     /// it for more; they fill the seats in turn, moving on by one seat with each seed

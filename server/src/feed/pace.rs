@@ -32,6 +32,8 @@ pub(super) struct Pace {
     rate: f64,
     /// Bytes that may be sent. Negative after something that could not be split.
     credit: f64,
+    /// What the latest restart cost, which must not by itself bring on another.
+    restart_bytes: f64,
     sent: u64,
     applied: u64,
     /// `applied` at each snapshot of the last two seconds.
@@ -57,6 +59,7 @@ impl Pace {
             budget,
             rate: budget,
             credit: 0.0,
+            restart_bytes: 0.0,
             sent: 0,
             applied: 0,
             history: VecDeque::new(),
@@ -123,7 +126,7 @@ impl Pace {
         self.credit = (self.credit + share).clamp(overdraft, share * SAVINGS);
         let is_hopeless =
             unreported > self.rate.max(FIRST_WINDOW / 2.0) * (healthy + HOPELESS).as_secs_f64();
-        let is_in_debt = self.credit < -self.budget;
+        let is_in_debt = self.credit < -(self.budget + self.restart_bytes);
         let burst = (share * BURST).max(share * f64::from(DELTA_SHARE) + FULL_PAGE_BYTES as f64);
         (!is_hopeless && !is_in_debt).then_some(Allowance {
             share: share as f32,
@@ -133,7 +136,8 @@ impl Pace {
     }
 
     /// What was learnt of the link during a stall says little about it afterwards.
-    pub(super) fn restart(&mut self) {
+    pub(super) fn restart(&mut self, bytes: usize) {
+        self.restart_bytes = bytes as f64;
         self.rate = self.rate.max(self.budget / 8.0);
     }
 

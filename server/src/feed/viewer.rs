@@ -65,7 +65,7 @@ impl Viewer {
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
         let allowance = allowance?;
         if reset {
-            self.pace.restart();
+            self.pace.restart(audience.strategic_whole().len());
             self.interests
                 .iter_mut()
                 .for_each(|it| *it = Interest { weight: it.weight, ..Interest::NONE });

@@ -68,3 +68,13 @@ fn a_stalled_viewer_is_given_up_on_then_resynchronised_and_nobody_else_notices()
     };
     assert_eq!(bytes_for_a_bystander(true), bytes_for_a_bystander(false));
 }
+
+#[test]
+fn a_budget_that_the_whole_strategic_state_overdraws_still_gets_ships() {
+    let mut rig = Rig::new("skirmish", 2000, 4);
+    rig.paused = true;
+    let viewer = rig.join(Budget::from_kbit(16));
+    rig.run(200);
+    let replica = &rig.viewers[viewer].replica;
+    assert!(replica.stats().resyncs == 0 && replica.ship_count() > 100, "{:?}", replica.stats());
+}

@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::Outlook;
 use super::personality::Traits;
 use crate::dice::Purpose;
+use crate::planets::can_capture;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
 use crate::teams::Teams;
@@ -158,8 +159,15 @@ impl Commander<'_> {
                 (planet, view.garrison(planet, team).strength as f32, chart.distance(planet, to))
             })
             .filter(|&(planet, garrison, distance)| {
-                let is_busy = self.outlook.threat(planet) > 0.25 * garrison;
-                planet != to && garrison >= HANDFUL && distance <= self.traits.reach && !is_busy
+                let waits_there = |(_, fleet): (_, &Fleet)| {
+                    fleet.task == FleetTask::Waiting && fleet.next == planet
+                };
+                let is_busy =
+                    self.outlook.threat(planet) > 0.25 * garrison || self.fleets().any(waits_there);
+                planet != to
+                    && garrison >= HANDFUL.max(need / 12.0)
+                    && distance <= self.traits.reach
+                    && !is_busy
             })
             .collect();
         sources.sort_by(|a, b| a.2.total_cmp(&b.2));
@@ -175,8 +183,11 @@ impl Commander<'_> {
     }
 
     fn release(&self) -> Option<Order> {
-        let is_idle = |fleet: &Fleet| {
-            fleet.task == FleetTask::Holding && self.outlook.threat(fleet.next) == 0.0
+        let Outlook { setting, view, team, .. } = self.outlook;
+        let is_idle = |fleet: &Fleet| match fleet.task {
+            FleetTask::Holding => self.outlook.threat(fleet.next) == 0.0,
+            FleetTask::Attacking => !can_capture(setting, view, fleet.next, team),
+            _ => false,
         };
         let idle: Vec<_> = self.fleets().filter(|(_, fleet)| is_idle(fleet)).collect();
         let is_overdue = idle.iter().any(|(_, fleet)| self.now.since(fleet.arrives) > IDLE);

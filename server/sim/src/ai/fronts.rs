@@ -38,7 +38,7 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
             Goal::Hold(planet),
             plan.fighters.total().max(1.0) * OFFENSIVE,
         );
-        plan.workers.offer(setting, Goal::Capture(planet), 2.0 * CAPTORS);
+        chores::call_captors(outlook, plan, planet, 2.0 * CAPTORS);
     }
     for planet in ventures(outlook) {
         plan.fighters.offer(setting, Goal::Hold(planet), ESCORT);

@@ -3,7 +3,7 @@
 mod routes;
 mod travel;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use legion::Resources;
@@ -39,6 +39,8 @@ pub(crate) struct FleetSlot(u16);
 pub(crate) struct Fleets {
     slots: Vec<Option<FleetRecord>>,
     next_id: u32,
+    /// Per team. Names go round the alphabet, so that a dead fleet's is not reused at once.
+    next_call_sign: BTreeMap<TeamId, u16>,
 }
 
 #[derive(Serialize)]
@@ -68,9 +70,13 @@ impl Fleets {
     /// An empty fleet, holding at `planet`.
     pub(crate) fn form(&mut self, team: TeamId, planet: PlanetId, now: Tick) -> FleetSlot {
         let taken: Vec<_> = self.of(team).map(|(_, fleet)| fleet.shown.call_sign).collect();
+        let next = self.next_call_sign.entry(team).or_default();
+        let mut signs = (*next..Fleet::PLAIN_NAMES).chain(0..);
+        let call_sign = signs.find(|sign| !taken.contains(sign)).unwrap_or_default();
+        *next = call_sign + 1;
         let shown = Fleet {
             team,
-            call_sign: (0..).find(|sign| !taken.contains(sign)).unwrap_or_default(),
+            call_sign,
             author: None,
             might: Might::default(),
             task: FleetTask::Holding,

@@ -76,8 +76,14 @@ pub(super) fn plan_routes(
 ) {
     for transfer in transfers.iter() {
         for slot in fleets.slots() {
-            if is_affected(&fleets[slot], transfer.planet, setting, view) {
-                queue.request(&mut fleets[slot], Party::Alone);
+            let fleet = &mut fleets[slot];
+            if fleet.shown.task == FleetTask::Retreating {
+                if let Some(haven) = new_haven(fleet, *now, setting, view) {
+                    fleet.depart(haven, FleetTask::Retreating, *now, &setting.chart);
+                    rouse(&census.crew(slot).roster, columns!(mut ships, world), *now);
+                }
+            } else if is_affected(fleet, transfer.planet, setting, view) {
+                queue.request(fleet, Party::Alone);
             }
         }
     }
@@ -109,12 +115,27 @@ pub(super) fn plan_routes(
     });
 }
 
+/// Somewhere else to run to, if the fleet's haven has fallen.
+fn new_haven(
+    fleet: &FleetRecord,
+    now: Tick,
+    setting: &Setting,
+    view: &Strategic,
+) -> Option<PlanetId> {
+    let (chart, shown) = (&*setting.chart, &fleet.shown);
+    let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, shown.team);
+    let here = shown.position(chart, now.into());
+    let others = chart.planet_ids().filter(is_friendly).filter(|_| !is_friendly(&shown.next));
+    others.min_by_key(|&planet| chart.planet(planet).position.distance(here).to_bits())
+}
+
 /// The planet is on the fleet's way, or was what let it attack where it is.
 fn is_affected(fleet: &FleetRecord, planet: PlanetId, setting: &Setting, view: &Strategic) -> bool {
     let (next, team) = (fleet.shown.next, fleet.shown.team);
+    let is_next_hop = next == planet && fleet.shown.stopped_at().is_none();
     let is_cut_off =
         !view.is_friendly(&setting.chart, next, team) && !can_capture(setting, view, next, team);
-    !fleet.targets.is_empty() && (fleet.route.contains(&planet) || is_cut_off)
+    !fleet.targets.is_empty() && (fleet.route.contains(&planet) || is_next_hop || is_cut_off)
 }
 
 /// Fills in the fleet's route to its first target, and returns the work that took.

@@ -7,7 +7,7 @@ use myriad_protocol::{FleetTask, Strategic, Tick, Ticks};
 use super::{FleetRecord, FleetSlot, Fleets, Party, RouteQueue, assign, rouse};
 use crate::columns::columns;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Wake};
+use crate::ships::{Berth, Body, Census, Grids, Wake};
 
 /// The ships whose positions stand for the fleet's.
 const SAMPLE: usize = 15;
@@ -22,6 +22,7 @@ pub(super) fn lead_fleets(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
     #[resource] view: &Strategic,
+    #[resource] grids: &Grids,
     #[resource] census: &mut Census,
     #[resource] fleets: &mut Fleets,
     #[resource] queue: &mut RouteQueue,
@@ -34,8 +35,8 @@ pub(super) fn lead_fleets(
             continue;
         }
         let was_retreating = fleet.shown.task == FleetTask::Retreating;
-        let is_there =
-            fleet.shown.stopped_at().is_some() || has_arrived(fleet, crew, bodies, *now, setting);
+        let is_there = fleet.shown.stopped_at().is_some()
+            || has_arrived(fleet, crew, bodies, grids, *now, setting);
         if !is_there {
             continue;
         }
@@ -53,6 +54,7 @@ fn has_arrived(
     fleet: &mut FleetRecord,
     crew: &[Berth],
     bodies: &[Body],
+    grids: &Grids,
     now: Tick,
     setting: &Setting,
 ) -> bool {
@@ -62,7 +64,14 @@ fn has_arrived(
         .collect();
     distances.sort_by(f32::total_cmp);
     let distance = distances[distances.len() / 2];
-    if distance < planet.radius + setting.leg + 2.0 {
+    // Defenders come out to meet a fleet, so it may never reach the planet until it has won.
+    let is_met = grids.is_contested(fleet.shown.next) && !fleet.avoids_fights(now);
+    let near_enough = if is_met {
+        setting.nearest.sure_radius(fleet.shown.next).min(3.0 * setting.leg)
+    } else {
+        0.0
+    };
+    if distance < near_enough.max(planet.radius + setting.leg + 2.0) {
         fleet.shown.arrives = now;
         return true;
     }

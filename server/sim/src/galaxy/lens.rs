@@ -29,7 +29,7 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
         .collect();
     let (places, lanes) = (0..ATTEMPTS).find_map(|_| {
         let places = scatter(rules, &turns, dice)?;
-        let lanes = Web::weave(&places, teams, rules.spacing)?;
+        let lanes = Web::weave(&places, teams, rules)?;
         Some((places, lanes))
     })?;
 
@@ -91,11 +91,13 @@ struct Web<'a> {
 }
 
 impl Web<'_> {
-    fn weave(places: &[Vec2], teams: usize, spacing: f32) -> Option<Vec<(usize, usize)>> {
+    fn weave(places: &[Vec2], teams: usize, rules: &GalaxyRules) -> Option<Vec<(usize, usize)>> {
+        // A roomy galaxy needs longer lanes.
+        let usual_gap = rules.spacing.max(rules.radius * 0.18);
         let mut web = Web {
             places,
             teams,
-            berth: spacing * 0.4,
+            berth: rules.spacing * 0.4,
             lanes: Vec::new(),
             degree: vec![0; places.len()],
             island: (0..places.len()).collect(),
@@ -105,14 +107,14 @@ impl Web<'_> {
         let mut pairs: Vec<_> = (0..places.len())
             .step_by(teams)
             .flat_map(|a| (teams.max(a + 1)..places.len()).map(move |b| (a, b)))
-            .filter(|&pair| length(pair) < spacing * 4.0)
+            .filter(|&pair| length(pair) < usual_gap * 4.0)
             .collect();
         pairs.sort_by_key(|&pair| length(pair).to_bits());
 
         for &(a, b) in &pairs {
             let [fewer, more] =
                 [web.degree[a].min(web.degree[b]), web.degree[a].max(web.degree[b])];
-            let is_handy = more < USUAL_LANES && length((a, b)) < spacing * 2.3;
+            let is_handy = more < USUAL_LANES && length((a, b)) < usual_gap * 2.3;
             if is_handy || fewer < FEWEST_LANES || web.island[a] != web.island[b] {
                 web.add_if_it_fits(a, b);
             }

@@ -46,6 +46,27 @@ pub enum Command {
     },
 }
 
+impl Command {
+    /// The same command in a size that the map bounds, whatever a client padded it with.
+    pub(crate) fn without_repeats(mut self) -> Self {
+        fn tidy<T: Ord>(list: &mut Vec<T>) {
+            list.sort_unstable();
+            list.dedup();
+            list.shrink_to_fit();
+        }
+        if let Self::Order { order, .. } = &mut self {
+            match order {
+                Order::Send { from, .. } | Order::Recall { from } | Order::Release { from } => {
+                    tidy(from)
+                }
+                Order::Rally { from: planets, .. } | Order::Role { planets, .. } => tidy(planets),
+                _ => {}
+            }
+        }
+        self
+    }
+}
+
 /// The fleets that a command formed or moved.
 pub(crate) type Answer = Result<Vec<FleetId>, OrderRefusal>;
 
@@ -193,7 +214,8 @@ impl Bridge<'_> {
         self.view.lanes.clone_from(self.network.lanes());
         for slot in self.fleets.slots() {
             let fleet = &mut self.fleets[slot];
-            if fleet.route.iter().any(|hop| between.contains(hop)) {
+            let uses_it = |end: &PlanetId| fleet.shown.next == *end || fleet.route.contains(end);
+            if !fleet.targets.is_empty() && between.iter().any(uses_it) {
                 self.queue.request(fleet, Party::Alone);
             }
         }

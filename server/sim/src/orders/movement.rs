@@ -36,7 +36,9 @@ impl Bridge<'_> {
         // Only a fleet that is busy has anything to queue behind.
         let busy = |group: &Group| match group.fleets[..] {
             [slot] if timing == Timing::Queued && self.is_whole_fleet(group) => {
-                Some(slot).filter(|&slot| !self.fleets[slot].targets.is_empty())
+                let fleet = &self.fleets[slot];
+                (!fleet.targets.is_empty() || fleet.shown.task == FleetTask::Retreating)
+                    .then_some(slot)
             }
             _ => None,
         };
@@ -230,7 +232,9 @@ impl Bridge<'_> {
             .map_or(chart.planet(group.planet).position, |it| it.position(chart, self.now.into()));
         let friendly =
             chart.planet_ids().filter(|&planet| self.view.is_friendly(chart, planet, team));
-        friendly.filter(|&planet| planet != group.planet).min_by_key(|&planet| {
+        let is_under_way =
+            self.is_whole_fleet(group) && fleet.is_some_and(|it| it.stopped_at().is_none());
+        friendly.filter(|&planet| is_under_way || planet != group.planet).min_by_key(|&planet| {
             let enemies = self.view.enemies_at(chart, planet, team).strength;
             let is_overrun = enemies > self.view.friends_at(chart, planet, team).strength;
             (is_overrun, chart.planet(planet).position.distance(here).to_bits())

@@ -50,14 +50,20 @@ pub(super) fn capture_planets(
     for (planet, holding) in
         setting.chart.planet_ids().zip(columns!(mut planets, world)).skip(immune)
     {
-        let besieger = holding.siege.map(|siege| siege.by);
+        let chart = &setting.chart;
+        let is_besieging = |team| holding.siege.is_some_and(|siege| chart.allied(siege.by, team));
+        let is_stalled = |team| {
+            let defenders = view.enemies_at(chart, planet, team) + view.turrets(chart, planet);
+            rules.defenders_stall
+                && defenders.strength > view.friends_at(chart, planet, team).strength
+        };
         // A tie goes to whoever leads already, then to the dice, and never to a team's number.
         let leader = (census.zone(planet).iter())
             .map(|presence| (presence.force.team, presence.capture_rate))
             .filter(|&(team, rate)| rate > 0 && can_capture(setting, view, planet, team))
             .max_by_key(|&(team, rate)| {
                 let luck = setting.dice(team.0.into(), *now, Purpose::CaptureTie).word();
-                (rate, Some(team) == besieger, luck)
+                (!is_stalled(team), rate, is_besieging(team), luck)
             });
         let Some((team, rate)) = leader else {
             holding.siege = holding.siege.and_then(|siege| {
@@ -66,13 +72,10 @@ pub(super) fn capture_planets(
             });
             continue;
         };
-        let fresh = Siege { by: team, progress: 0.0, stalled: false };
-        let siege =
-            holding.siege.insert(holding.siege.filter(|siege| siege.by == team).unwrap_or(fresh));
-        let chart = &setting.chart;
-        let defenders = view.enemies_at(chart, planet, team) + view.turrets(chart, planet);
-        siege.stalled = rules.defenders_stall
-            && defenders.strength > view.friends_at(chart, planet, team).strength;
+        // Allies carry on from each other's progress.
+        let progress =
+            holding.siege.filter(|_| is_besieging(team)).map_or(0.0, |siege| siege.progress);
+        let siege = holding.siege.insert(Siege { by: team, progress, stalled: is_stalled(team) });
         if !siege.stalled {
             let shortest =
                 if holding.owner.is_some() { rules.owned_seconds } else { rules.neutral_seconds };
@@ -96,12 +99,18 @@ pub(super) fn transfer_planets(
     #[resource] totals: &mut Totals,
 ) {
     for &Transfer { planet, to } in transfers.iter() {
-        let to = to.filter(|team| !view.teams[team.index()].defeated);
         let holdings = columns!(mut planets, world);
         let loser = holdings[planet.index()].owner;
+        // A surrender can cross with a capture by that team, or of one of its planets.
+        let is_out = |team: TeamId| view.teams[team.index()].defeated;
+        if to.map_or(!loser.is_some_and(is_out), is_out) {
+            continue;
+        }
         holdings[planet.index()] = Holding { owner: to, ..Holding::default() };
         // New ships would trickle to their deaths at a rally point that has fallen.
-        for holding in holdings.iter_mut().filter(|holding| holding.owner == loser) {
+        let has_lost =
+            |team: Option<TeamId>| team.zip(loser).is_some_and(|(a, b)| setting.chart.allied(a, b));
+        for holding in holdings.iter_mut().filter(|holding| has_lost(holding.owner)) {
             holding.rally = holding.rally.filter(|&point| point != planet);
         }
         for building in &mut columns!(mut moons, world)[setting.moons_of(planet)] {

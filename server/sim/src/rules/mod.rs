@@ -32,7 +32,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub const PRESETS: [&str; 3] = ["classic", "skirmish", "epic"];
+    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic"];
 
     /// The name may be in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {

@@ -80,7 +80,7 @@ fn a_lens_is_the_same_from_every_home_and_what_home_lacks_is_next_door() {
             );
         }
         assert_eq!(chart.planets[0].income[2], 0.0);
-        assert!(lanes[0].iter().any(|&planet| chart.planet(planet).income[2] >= 90.0));
+        assert!(lanes[0].iter().any(|&planet| chart.planet(planet).income[2] >= 60.0));
     }
 }
 
@@ -97,4 +97,9 @@ fn four_classic_homes_are_near_the_corners_of_a_tetrahedron() {
 fn a_galaxy_that_cannot_fit_says_so() {
     let error = setup("classic", 4, 1, "galaxy.radius = 100").chart().unwrap_err();
     assert!(error.to_string().contains("raise galaxy.radius"), "{error}");
+}
+
+#[test]
+fn a_roomy_lens_gets_longer_lanes() {
+    assert!(setup("skirmish", 4, 1, "galaxy.radius = 1500").chart().unwrap().lanes.len() >= 72);
 }

@@ -225,3 +225,30 @@ fn surrender_scuttles_the_ships_and_frees_the_planets() {
             >= 170
     );
 }
+
+#[test]
+fn a_second_recall_keeps_the_course_and_a_queued_send_waits_for_the_retreat() {
+    let mut game = Game::by_hand(NO_FACTORY);
+    let (home, target) = (game.home(RED), game.next_door(RED)[0]);
+    let fleet = game.send(RED, Share::All, home, target);
+    game.run(10.0);
+    for _ in 0..2 {
+        game.order(RED, Order::Recall { from: vec![Source::Fleet(fleet)] });
+        game.run(1.0);
+    }
+    game.redirect(RED, fleet, target, Timing::Queued);
+    game.run(1.0);
+    assert_eq!((game.fleet(fleet).task, game.fleet(fleet).next), (FleetTask::Retreating, home));
+    game.run_until(90.0, |game| game.fleet(fleet).stopped_at() == Some(target));
+}
+
+#[test]
+fn a_padded_order_is_logged_without_its_padding() {
+    let mut game = Game::by_hand("");
+    let role = |planets| Order::Role { planets, role: PlanetRole::Lab };
+    game.order(RED, role(vec![game.home(RED); 30_000]));
+    let Some((_, Command::Order { order, .. })) = game.sim.log().last() else {
+        panic!("not logged")
+    };
+    assert_eq!(*order, role(vec![game.home(RED)]));
+}

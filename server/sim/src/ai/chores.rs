@@ -26,14 +26,14 @@ pub(super) fn production(outlook: &Outlook, demand: impl Fn(ShipRole) -> f32) ->
 pub(super) fn follow_orders(outlook: &Outlook, plan: &mut Plan, importance: f32) {
     let Outlook { setting, view, team, .. } = *outlook;
     let points = outlook.own.iter().filter_map(|planet| view.planets[planet.index()].rally);
-    plan.rally_points = points.collect();
+    plan.rally_points = points.clone().collect();
 
     // A fleet's next hostile planet, however far on, since workers are no faster than it is.
     let is_prize = |planet: &PlanetId| can_capture(setting, view, *planet, team);
     let fleets = view.fleets.values().filter(|fleet| fleet.team == team);
     let ahead = fleets
         .filter_map(|fleet| [&fleet.next].into_iter().chain(&fleet.onward).copied().find(is_prize));
-    for planet in ahead.chain(plan.rally_points.iter().copied().filter(is_prize)) {
+    for planet in ahead.chain(points.filter(is_prize)) {
         call_captors(outlook, plan, planet, importance);
     }
 }

@@ -40,7 +40,16 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 
 /// Decodes a message that fills `bytes` exactly.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
-    match bincode::serde::decode_from_slice(bytes, config()) {
+    decode_with(bytes, config())
+}
+
+/// The same for a section of a save, which may be far larger than any message.
+pub fn decode_stored<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
+    decode_with(bytes, config::standard().with_limit::<{ 1 << 30 }>())
+}
+
+fn decode_with<T: DeserializeOwned>(bytes: &[u8], config: impl Config) -> Result<T, DecodeError> {
+    match bincode::serde::decode_from_slice(bytes, config) {
         Ok((message, used)) if used == bytes.len() => Ok(message),
         Ok(_) => Err(DecodeError::malformed("bytes are left over")),
         Err(bincode::error::DecodeError::UnexpectedEnd { .. }) => Err(DecodeError::Truncated),

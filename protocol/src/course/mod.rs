@@ -17,6 +17,7 @@ use crate::{TICKS_PER_SECOND, Tick};
 const SPEED_BITS: u32 = 10;
 const TURN_BITS: u32 = 12;
 const ROLL_BITS: u32 = 10;
+const FLIGHT_BITS: u32 = Heading::BITS + SPEED_BITS + TURN_BITS + ROLL_BITS;
 const SPEED_STEP: f32 = 1.0 / 8.0;
 const TURN_STEP: f32 = CourseArc::RADIANS_PER_TURN_STEP * TICKS_PER_SECOND as f32;
 
@@ -105,7 +106,17 @@ impl Course {
         Pose { point: self.origin.moved(travel), heading }
     }
 
-    /// All of the course as three words, for hashing.
+    /// The inverse of [`Self::words`].
+    pub fn from_words([first, second, flight]: [u64; 3]) -> Self {
+        let origin = glam::IVec3::new((first >> 32) as i32, second as i32, (second >> 32) as i32);
+        Self {
+            start: Tick(first as u32),
+            origin: Point(origin),
+            flight: flight & ((1 << FLIGHT_BITS) - 1),
+        }
+    }
+
+    /// All of the course as three words, for hashing and storing.
     #[inline]
     pub fn words(&self) -> [u64; 3] {
         let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;

@@ -18,7 +18,9 @@ use crate::{Chart, PlanetId, Point, Tick};
 pub struct Slot(u8);
 
 /// How early a ship is sent when a zone is sampled. Each tier has as many ships as all before it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Tier(u8);
 
 /// A page of a zone. Keys sort by tier, then by part.
@@ -67,7 +69,7 @@ impl Tier {
     }
 
     pub fn index(self) -> usize {
-        self.0.into()
+        usize::from(self.0) % Self::COUNT
     }
 }
 

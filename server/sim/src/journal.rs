@@ -2,6 +2,7 @@
 
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{PlanetId, Ship, Shot};
+use serde::{Deserialize, Serialize};
 
 use crate::Berth;
 use crate::ships::Body;
@@ -16,7 +17,7 @@ pub enum Sighting {
 }
 
 /// Counts since the match began.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Totals {
     pub shots: u64,

@@ -5,12 +5,12 @@
 //! sockets, cameras or wall-clock time.
 
 mod ai;
+mod checkpoint;
 mod columns;
 mod dice;
 mod error;
 mod fleets;
 mod galaxy;
-mod hash;
 mod journal;
 mod orders;
 mod planets;
@@ -27,6 +27,7 @@ mod view;
 mod workers;
 
 pub use ai::Personality;
+pub use checkpoint::{Checkpoint, RestoreError};
 pub use error::SetupError;
 pub use journal::{Sighting, Totals};
 pub use orders::Command;

@@ -1,6 +1,7 @@
 //! Everything that decides how a match begins.
 
 use myriad_protocol::{AllianceId, BuildingType, Chart, PlanetId, ShipType, Team};
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Shape, Units};
 use crate::{Personality, Rules, SetupError, galaxy};
@@ -27,7 +28,7 @@ const LIVERIES: [(&str, [u8; 3]); 16] = [
 ];
 
 /// With the orders given later, this determines the whole match.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct MatchSetup {
     pub rules: Rules,
@@ -37,7 +38,7 @@ pub struct MatchSetup {
     pub seats: Vec<Seat>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Scenario {
     /// From the homes, to a winner.
@@ -49,7 +50,7 @@ pub enum Scenario {
     Brawl { ships: u32 },
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Seat {
     pub alliance: AllianceId,
     /// `None` if people command the team.

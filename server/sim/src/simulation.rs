@@ -11,6 +11,7 @@ use myriad_protocol::{
 };
 
 use crate::ai::Directive;
+use crate::checkpoint::{Checkpoint, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
 use crate::journal::Journal;
@@ -20,7 +21,7 @@ use crate::ships::{Body, Census, Hangar, Launch, Pilot};
 use crate::teams::{Defeated, Teams};
 use crate::{
     Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
-    fleets, hash, orders, planets, scenario, ships, victory, view,
+    fleets, orders, planets, scenario, ships, victory, view,
 };
 
 /// The view is refreshed as often as snapshots go out.
@@ -28,6 +29,7 @@ const VIEW_PERIOD: Ticks = Ticks(3);
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
 pub struct Simulation {
+    setup: MatchSetup,
     chart: Arc<Chart>,
     world: World,
     resources: Resources,
@@ -40,29 +42,12 @@ pub struct Simulation {
 impl Simulation {
     /// `threads` counts the caller's. It changes how fast the match runs and nothing else.
     pub fn new(setup: &MatchSetup, threads: usize) -> Result<Self, SetupError> {
-        let setting = Setting::new(setup, setup.chart()?, threads);
-        let chart = setting.chart.clone();
-        let (mut world, mut resources) = (World::default(), Resources::default());
-        let schedule = install(&mut resources, &setting);
-        resources.insert(Tick(0));
-        resources.insert(Strategic::new(&chart));
-        resources.insert(Network::new(&chart));
-        resources.insert(Teams::new(&setup.seats, setup.scenario));
-        resources.insert(Journal::default());
-        resources.insert(Totals {
-            buildings_built: vec![0; chart.building_types.len()],
-            ..Totals::default()
-        });
-        scenario::populate(
-            &mut world,
-            &setting,
-            &mut resources.get_mut().expect("ships added the event"),
-        );
-        resources.insert(setting);
-
-        let refresh_view = Box::new(view::refresh_view_system());
-        let mut simulation =
-            Self { chart, world, resources, schedule, refresh_view, log: Vec::new() };
+        let mut simulation = Self::empty(setup, setup.chart()?, threads);
+        let Self { world, resources, .. } = &mut simulation;
+        let (setting, mut launches) =
+            resources.get().zip(resources.get_mut()).expect("`empty` made both");
+        scenario::populate(world, &setting, &mut launches);
+        drop((setting, launches));
         simulation.refresh_view();
         let mut muster = scenario::reinforce_system();
         muster.prepare(&simulation.world);
@@ -71,6 +56,31 @@ impl Simulation {
         simulation.run_schedule();
         simulation.schedule.reset_timings();
         Ok(simulation)
+    }
+
+    /// Carries on from the bytes of a [`Checkpoint`], exactly as the match would have.
+    pub fn restore(bytes: &[u8], threads: usize) -> Result<Self, RestoreError> {
+        let Checkpoint { setup, chart, log, totals, state } = Checkpoint::from_bytes(bytes)?;
+        let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads);
+        state.install(&mut simulation.world, &mut simulation.resources);
+        simulation.resources.insert(totals);
+        simulation.log = log;
+        Ok(simulation)
+    }
+
+    /// A copy of the whole match. Taking it is quick, and another thread can encode it.
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            setup: self.setup.clone(),
+            chart: self.chart.clone(),
+            log: self.log.clone(),
+            totals: self.totals(),
+            state: State::copy_of(&self.world, &self.resources),
+        }
+    }
+
+    pub fn setup(&self) -> &MatchSetup {
+        &self.setup
     }
 
     pub fn step(&mut self) {
@@ -161,7 +171,7 @@ impl Simulation {
 
     /// Equal for two runs only if all that follows will be too. It looks at every ship.
     pub fn state_hash(&self) -> u64 {
-        hash::state(&self.world, &self.resources)
+        State::copy_of(&self.world, &self.resources).hash()
     }
 
     /// Every living ship, as a [`Sighting::Seen`].
@@ -189,6 +199,32 @@ impl Simulation {
     pub fn drain_shots(&mut self, buffer: &mut Vec<(PlanetId, Shot)>) {
         buffer.clear();
         std::mem::swap(buffer, &mut self.resource_mut::<Journal>().shots);
+    }
+
+    /// Every system and resource, and no entity.
+    fn empty(setup: &MatchSetup, chart: Chart, threads: usize) -> Self {
+        let setting = Setting::new(setup, chart, threads);
+        let (chart, mut resources) = (setting.chart.clone(), Resources::default());
+        let schedule = install(&mut resources, &setting);
+        resources.insert(Tick(0));
+        resources.insert(Strategic::new(&chart));
+        resources.insert(Network::new(&chart));
+        resources.insert(Teams::new(&setup.seats, setup.scenario));
+        resources.insert(Journal::default());
+        resources.insert(Totals {
+            buildings_built: vec![0; chart.building_types.len()],
+            ..Totals::default()
+        });
+        resources.insert(setting);
+        Self {
+            setup: setup.clone(),
+            chart,
+            world: World::default(),
+            resources,
+            schedule,
+            refresh_view: Box::new(view::refresh_view_system()),
+            log: Vec::new(),
+        }
     }
 
     fn run_schedule(&mut self) {

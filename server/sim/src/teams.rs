@@ -1,15 +1,15 @@
 //! What the simulation keeps about each team.
 
 use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Personality, Scenario, Seat};
 
 /// By team.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Teams(pub Vec<TeamRecord>);
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct TeamRecord {
     pub state: TeamState,
     pub commander: Option<Personality>,
@@ -21,7 +21,7 @@ pub(crate) struct TeamRecord {
 }
 
 /// Event: a team is out, and its ships go with it.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Defeated(pub TeamId);
 
 impl Teams {

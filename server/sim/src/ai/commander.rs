@@ -5,7 +5,7 @@ use myriad_protocol::{
     Fleet, FleetId, FleetTask, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
     Tick, Ticks, Timing,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Outlook;
 use super::personality::Traits;
@@ -24,7 +24,7 @@ const IDLE: Ticks = Ticks(20 * Ticks::SECOND.0);
 const EARLIEST_CONCESSION: Tick = Tick(10 * 60 * Ticks::SECOND.0);
 
 /// Event: a commander's order. It goes through the same checks as a player's.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Directive {
     pub team: TeamId,
     pub order: Order,

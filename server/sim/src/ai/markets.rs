@@ -2,16 +2,16 @@
 
 use glam::Vec3;
 use myriad_protocol::PlanetId;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Outlook;
 use crate::dice::Dice;
 use crate::ships::Goal;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Markets(Vec<Market>);
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Market {
     planet: PlanetId,
     importance: f32,

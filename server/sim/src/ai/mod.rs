@@ -17,7 +17,7 @@ use markets::Markets;
 use myriad_protocol::{Autopilot, Chart, PlanetId, Strategic, TeamId, Tick, Ticks};
 pub(crate) use options::Options;
 pub use personality::Personality;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Scenario;
 use crate::planets::can_capture;
@@ -41,10 +41,10 @@ pub(crate) fn install(
 }
 
 /// By team.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Plans(pub Vec<Plan>);
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Plan {
     pub fighters: Options,
     pub workers: Options,

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::Vec3;
 use myriad_protocol::Tick;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::dice::Purpose;
 use crate::rules::AiRules;
@@ -15,10 +15,10 @@ use crate::ships::Goal;
 static RACE: LazyLock<[f32; 1024]> =
     LazyLock::new(|| std::array::from_fn(|step| -1.0 / libm::logf((step as f32 + 0.5) / 1024.0)));
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Options(Vec<Offer>);
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Offer {
     goal: Goal,
     position: Vec3,

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use myriad_protocol::{Autopilot, Mix, Share};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
 use crate::rules::{Fault, Source, check_numbers, merge};
@@ -20,14 +20,16 @@ const FILES: [&str; 7] = [
     include_str!("../../personalities/idle.toml"),
 ];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// How an AI seat plays.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Personality {
     name: String,
+    table: Arc<toml::Table>,
     pub(super) traits: Arc<Traits>,
 }
 
 /// `personalities/normal.toml` explains each.
-#[derive(Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Traits {
     description: String,
@@ -51,7 +53,7 @@ pub(super) struct Traits {
 }
 
 /// So that a misspelt switch is refused rather than ignored.
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(remote = "Autopilot", deny_unknown_fields)]
 struct Switches {
     economy: bool,
@@ -105,6 +107,20 @@ impl Personality {
             let (key, problem) = ("orders_per_minute".into(), "must be from 0 to 120".into());
             return Err(changes.blame(Fault { key, problem }));
         }
-        Ok(Self { name: name.to_owned(), traits: Arc::new(traits) })
+        Ok(Self { name: name.to_owned(), table: Arc::new(table), traits: Arc::new(traits) })
+    }
+}
+
+/// Stored as its name and its TOML, so that a key added later takes its default.
+impl Serialize for Personality {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (&self.name, self.table.to_string()).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Personality {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (name, toml) = <(String, String)>::deserialize(from)?;
+        Self::build(&name, &Source::text("a stored AI", &toml)).map_err(de::Error::custom)
     }
 }

@@ -9,7 +9,7 @@ use std::ops::{Index, IndexMut};
 use legion::Resources;
 use myriad_protocol::{Chart, Fleet, FleetId, FleetTask, Might, PlanetId, TeamId, Tick, Ticks};
 pub(crate) use routes::{Party, RouteQueue};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::Units;
 use crate::schedule::{ScheduleBuilder, Stage};
@@ -32,10 +32,10 @@ pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources)
 }
 
 /// Where a living fleet is kept. Unlike its id, a slot is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct FleetSlot(u16);
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fleets {
     slots: Vec<Option<FleetRecord>>,
     next_id: u32,
@@ -43,7 +43,7 @@ pub(crate) struct Fleets {
     next_call_sign: BTreeMap<TeamId, u16>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct FleetRecord {
     pub id: FleetId,
     /// What viewers see, apart from the might and the way onward, which the view fills in.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{FleetId, FleetTask, PlanetId, Strategic, Tick, Ticks, route};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{FleetRecord, Fleets, rouse};
 use crate::columns::columns;
@@ -18,7 +18,7 @@ use crate::ships::{Census, Wake};
 /// at most one search.
 const BUDGET: u32 = 256;
 
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct RouteQueue {
     requests: VecDeque<(FleetId, Party)>,
     /// The planned members of the party at the head of the queue, with the length of their way.
@@ -26,7 +26,7 @@ pub(crate) struct RouteQueue {
 }
 
 /// Fleets that are to arrive together are queued one after another.
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Party {
     Alone,
     Member,

@@ -1,9 +1,9 @@
 //! The planet network: which planets the lanes join today.
 
 use myriad_protocol::{Chart, PlanetId, Strategic};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Network {
     lanes: Vec<Vec<PlanetId>>,
     /// Planets that some route joins share a label.

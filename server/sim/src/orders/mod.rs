@@ -9,6 +9,7 @@ use myriad_protocol::{
     BuildingTypeId, FleetId, Order, OrderRefusal, PlanetId, PlayerId, Strategic, TeamId, Tick,
     route,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::Personality;
 use crate::columns::columns;
@@ -21,7 +22,7 @@ use crate::ships::{Body, Census, Wake};
 use crate::teams::{Defeated, Teams};
 
 /// Anything from outside that affects a match.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Command {
     Order {

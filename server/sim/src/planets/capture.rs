@@ -3,7 +3,7 @@
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{PlanetId, Strategic, TeamId, Tick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Building, Holding, Lot, PERIOD, Siege};
 use crate::Scenario;
@@ -15,7 +15,7 @@ use crate::setting::Setting;
 use crate::ships::Census;
 
 /// Event: a planet changes hands. It goes to nobody when its owner surrenders.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Transfer {
     pub planet: PlanetId,
     pub to: Option<TeamId>,

@@ -3,7 +3,7 @@
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tick, Ticks};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Bonuses, Building, Economy, Holding, Lot, PERIOD};
 use crate::ai::Plans;
@@ -15,7 +15,7 @@ use crate::setting::Setting;
 use crate::ships::{Census, Launch};
 
 /// What a factory is doing.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) enum Line {
     Idle,
     /// It has picked a ship that it cannot pay for yet.

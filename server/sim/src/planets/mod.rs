@@ -12,7 +12,7 @@ use legion::Resources;
 use myriad_protocol::{
     BuildingTypeId, MoonState, MoonUse, PlanetId, PlanetRole, TeamId, Tick, Ticks,
 };
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::{Goods, Units};
 use crate::schedule::{ScheduleBuilder, Stage};
@@ -39,7 +39,7 @@ pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources)
 }
 
 /// Component of a planet: whose it is, and what they want of it.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Holding {
     pub owner: Option<TeamId>,
     pub role: PlanetRole,
@@ -47,7 +47,7 @@ pub(crate) struct Holding {
     pub siege: Option<Siege>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Siege {
     pub by: TeamId,
     /// From 0 to 1.
@@ -56,7 +56,7 @@ pub(crate) struct Siege {
 }
 
 /// Component of a planet.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Economy {
     pub stock: Goods,
     /// Per second, with research.
@@ -65,7 +65,7 @@ pub(crate) struct Economy {
 }
 
 /// Multipliers from a planet's labs. A ship keeps for life those that it was begun with.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Bonuses {
     pub speed: f32,
     pub acceleration: f32,
@@ -75,7 +75,7 @@ pub(crate) struct Bonuses {
 }
 
 /// Component of a moon.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Building {
     pub planet: PlanetId,
     pub lot: Lot,
@@ -83,7 +83,7 @@ pub(crate) struct Building {
     pub planned: Option<BuildingTypeId>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Lot {
     Empty,
     /// `progress` goes from 0 to 1.
@@ -94,7 +94,7 @@ pub(crate) enum Lot {
     Standing(Structure),
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Structure {
     pub kind: BuildingTypeId,
     pub owner: TeamId,

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub(crate) use check::numbers as check_numbers;
 pub(crate) use file::{Fault, Source, merge, suggest};
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
 use crate::{Personality, SetupError};
@@ -89,6 +89,28 @@ impl Rules {
             .and_then(|()| check::figures(&figures))
             .map_err(|f| changes.blame(f))?;
         Ok(Self { name, table: Arc::new(table), figures: Arc::new(figures) })
+    }
+}
+
+/// Stored as the preset's name and the whole TOML, so that a key added later takes its default.
+impl Serialize for Rules {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        (self.name, self.table.to_string()).serialize(to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Rules {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let (preset, toml) = <(String, String)>::deserialize(from)?;
+        Self::preset(&preset)
+            .and_then(|rules| rules.with_overrides(&toml))
+            .map_err(de::Error::custom)
+    }
+}
+
+impl PartialEq for Rules {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name && self.table == other.table
     }
 }
 

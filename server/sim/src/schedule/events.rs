@@ -2,10 +2,10 @@
 
 use legion::Resources;
 use legion::systems::Resource;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// Writing it is a write like any other, so the schedule orders the senders and so the events.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Outbox<Event>(Vec<Event>);
 
 /// What was sent during the previous tick, or between that and this one.

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{IVec3, Vec3};
 use myriad_protocol::AllianceId;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Target;
 
@@ -20,7 +20,7 @@ static AROUND: LazyLock<Vec<usize>> = LazyLock::new(|| {
     offsets.into_iter().map(index_of).collect()
 });
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Blip {
     pub position: Vec3,
     pub target: Target,
@@ -28,11 +28,12 @@ pub(super) struct Blip {
     pub alliance: AllianceId,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Cell(u16);
 
 /// Empty while its zone is at peace.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Vec<Blip>")]
 pub(super) struct Cells {
     /// By cell, and by alliance within a cell, so that a search steps over all its friends at once.
     blips: Vec<Blip>,
@@ -47,7 +48,7 @@ pub(super) struct Cells {
 }
 
 /// Per cell, the lowest and the highest alliance, which tell anybody whether it holds an enemy.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Sides {
     lowest: Vec<u8>,
     highest: Vec<u8>,
@@ -68,7 +69,7 @@ impl Cell {
     }
 
     fn index(self) -> usize {
-        self.0.into()
+        usize::from(self.0) % CELLS
     }
 }
 
@@ -79,13 +80,23 @@ impl Sides {
     }
 }
 
+impl From<Vec<Blip>> for Cells {
+    fn from(blips: Vec<Blip>) -> Self {
+        let mut cells = Self::default();
+        if !blips.is_empty() {
+            cells.fill(&blips);
+        }
+        cells
+    }
+}
+
 impl Cells {
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
         self.blips.is_empty()
     }
 
-    /// A counting sort of `blips`, which must be in order of alliance.
+    /// A counting sort of `blips`, in which each cell's must be in order of alliance.
     pub(super) fn fill(&mut self, blips: &[Blip]) {
         let (mut lowest, mut highest) = (vec![u8::MAX; CELLS], vec![0; CELLS]);
         self.starts.clear();

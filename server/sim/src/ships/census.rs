@@ -1,7 +1,7 @@
 //! Who is where, kept up to date as ships change, so that nothing has to count them.
 
 use myriad_protocol::{Force, Might, PlanetId, ShipRole, TeamId};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Berth, Body, Work};
 use crate::fleets::FleetSlot;
@@ -9,7 +9,7 @@ use crate::planets::MAX_MOONS;
 use crate::rules::Units;
 use crate::setting::Setting;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Census {
     /// Per zone, the teams that have ships there, in ascending order.
     zones: Vec<Vec<Presence>>,
@@ -23,7 +23,7 @@ pub(crate) struct Census {
 }
 
 /// One team in one zone.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Presence {
     pub force: Force,
     pub roster: Vec<Berth>,
@@ -32,7 +32,7 @@ pub(crate) struct Presence {
 }
 
 /// The ships of one fleet.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Crew {
     pub might: Might,
     pub roster: Vec<Berth>,

@@ -7,7 +7,7 @@ use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::cells::{Blip, Cell, Cells};
 use super::{Berth, Body, Census, prefetch};
@@ -23,7 +23,7 @@ const SAMPLES_PER_CELL: usize = 3;
 const SEARCH_BUDGET: usize = 24;
 const SHIPS_WORTH_SHARING: usize = 2000;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Target {
     /// The low bits of the serial tell it from the berth's next tenant.
     Ship {
@@ -44,7 +44,7 @@ pub(crate) struct Contact {
     pub kind: Option<ShipTypeId>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Grids {
     zones: Vec<Cells>,
     cells_per_unit: f32,

@@ -5,7 +5,7 @@ use legion::world::SubWorld;
 use legion::{Query, World, system};
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{Course, Health, PlanetId, Pose, Ship, ShipTypeId, TeamId, Tick, Ticks};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Berth, Body, Census, Goal, Pilot, Wake, Work};
 use crate::columns::columns;
@@ -21,7 +21,7 @@ const BERTHS_AT_A_TIME: usize = 1024;
 const ALWAYS_SHOWN_STRENGTH: u16 = 10;
 
 /// Event: a ship appears, at rest.
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Launch {
     pub team: TeamId,
     pub kind: ShipTypeId,
@@ -36,7 +36,7 @@ pub(crate) struct Launch {
     pub patience: Ticks,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Hangar {
     berths: usize,
     /// Used from the end.

@@ -21,7 +21,7 @@ pub(crate) use hangar::{Hangar, Launch, grow};
 use legion::Resources;
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{AllianceId, PlanetId, Ship, Tick};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::fleets::FleetSlot;
 use crate::schedule::{ScheduleBuilder, Stage};
@@ -55,7 +55,7 @@ fn prefetch(words: impl Iterator<Item = u32>) {
 }
 
 /// The row that a ship has for as long as it lives. A later ship may have the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Berth(u32);
 
 impl Berth {
@@ -70,10 +70,10 @@ impl Berth {
 }
 
 /// Component: all that others can know of a ship, in one cache line.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(align(64))]
 pub(crate) struct Body {
-    #[serde(serialize_with = "crate::hash::ship")]
+    #[serde(with = "crate::checkpoint::ship")]
     pub ship: Ship,
     /// With the team, the ship's id.
     pub serial: u32,
@@ -84,7 +84,6 @@ pub(crate) struct Body {
     pub fleet: Option<FleetSlot>,
     pub work: Work,
     pub alliance: AllianceId,
-    #[serde(skip)]
     pub tier: Tier,
 }
 
@@ -96,7 +95,7 @@ impl Body {
 }
 
 /// What a worker is adding its effort to, in its zone.
-#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Work {
     #[default]
     None,
@@ -108,11 +107,11 @@ pub(crate) enum Work {
 
 /// Component: when the pilot next has something to decide. It is a column by itself because it is
 /// the only thing read of every ship on every tick.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Wake(pub Tick);
 
 /// Component: what only the ship's own decisions read and write.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(align(64))]
 pub(crate) struct Pilot {
     pub goal: Goal,
@@ -132,7 +131,7 @@ pub(crate) struct Pilot {
 }
 
 /// Where a ship is going, and what for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Goal {
     /// Orbit the planet. To attack and to defend are both this.
     Hold(PlanetId),

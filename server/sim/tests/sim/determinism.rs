@@ -62,3 +62,45 @@ fn the_log_replays_a_match_that_people_played() {
     assert_eq!(again.state_hash(), game.sim.state_hash());
     assert_ne!(hash_after(&setup, 1, game.sim.tick().0), game.sim.state_hash());
 }
+
+#[test]
+fn a_restored_match_carries_on_as_if_it_had_never_stopped() {
+    for (preset, scenario) in
+        [("skirmish", Scenario::Fresh), ("classic", Scenario::MidWar { ships: 3000 })]
+    {
+        let mut setup = setup(preset, 4, 4, "capture.work = 90");
+        setup.scenario = scenario;
+        setup.seats.iter_mut().for_each(|seat| seat.ai = Personality::named("raider").ok());
+        let [mut unbroken, mut broken] = [(); 2].map(|()| Simulation::new(&setup, 1).unwrap());
+        for sim in [&mut unbroken, &mut broken] {
+            sim.order(RED, None, &Order::Mix(Mix::Heavy)).unwrap();
+        }
+        // A prime, so that the stops fall on every phase of the periodic systems.
+        for _ in 0..30 {
+            broken = Simulation::restore(&broken.checkpoint().to_bytes(), 1).unwrap();
+            (0..271)
+                .for_each(|_| [&mut unbroken, &mut broken].into_iter().for_each(Simulation::step));
+            assert_eq!(
+                broken.state_hash(),
+                unbroken.state_hash(),
+                "{preset} at {:?}",
+                broken.tick()
+            );
+        }
+        assert!(broken.totals().deaths > 100);
+        assert_eq!(
+            (broken.totals(), broken.log(), broken.setup()),
+            (unbroken.totals(), unbroken.log(), &setup)
+        );
+    }
+}
+
+#[test]
+fn a_checkpoint_that_is_cut_short_is_refused() {
+    let bytes = Simulation::new(&setup("skirmish", 2, 4, ""), 1).unwrap().checkpoint().to_bytes();
+    assert!(
+        (0..bytes.len())
+            .step_by(997)
+            .all(|length| Simulation::restore(&bytes[..length], 1).is_err())
+    );
+}

@@ -1,0 +1,101 @@
+//! A whole match as data, to save, restore and hash.
+//!
+//! Its bytes are a run of numbered sections, each a bincode record. A released section never
+//! changes: a change of layout takes a new number, and the old one keeps a reader that migrates it.
+
+mod state;
+
+use std::sync::Arc;
+
+use myriad_protocol::frame::{self, Kind};
+use myriad_protocol::{Chart, DecodeError, Tick, codec};
+use serde::de::DeserializeOwned;
+pub(crate) use state::State;
+
+use crate::{Command, MatchSetup, Totals};
+
+const SETUP: Kind = Kind(1);
+/// Stored rather than generated again, so that a later release may generate maps differently.
+const CHART: Kind = Kind(2);
+const LOG: Kind = Kind(3);
+const TOTALS: Kind = Kind(4);
+
+/// A copy of a match between two ticks. See [`Simulation::checkpoint`](crate::Simulation::checkpoint).
+pub struct Checkpoint {
+    pub(crate) setup: MatchSetup,
+    pub(crate) chart: Arc<Chart>,
+    pub(crate) log: Vec<(Tick, Command)>,
+    pub(crate) totals: Totals,
+    pub(crate) state: State,
+}
+
+/// The bytes are not a whole checkpoint. They carry no checksum, so whoever stores them adds one.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    #[error("the saved match cannot be read: {0}")]
+    Unreadable(#[from] DecodeError),
+    #[error("the saved match lacks its section {0}")]
+    Incomplete(u32),
+    #[error("the parts of the saved match do not fit together")]
+    Inconsistent,
+}
+
+struct Sections<'a>(Vec<frame::Frame<'a>>);
+
+impl Sections<'_> {
+    fn get<T: DeserializeOwned>(&self, kind: Kind) -> Result<T, RestoreError> {
+        let section = self.0.iter().find(|section| section.kind == kind);
+        Ok(codec::decode_stored(section.ok_or(RestoreError::Incomplete(kind.0))?.payload)?)
+    }
+}
+
+impl Checkpoint {
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut out = Vec::new();
+        frame::write_message(&mut out, SETUP, &self.setup);
+        frame::write_message(&mut out, CHART, &self.chart);
+        frame::write_message(&mut out, LOG, &self.log);
+        frame::write_message(&mut out, TOTALS, &self.totals);
+        self.state.write(|kind, section| frame::write(&mut out, kind, section));
+        out
+    }
+
+    pub(crate) fn from_bytes(mut bytes: &[u8]) -> Result<Self, RestoreError> {
+        let mut sections = Sections(Vec::new());
+        while !bytes.is_empty() {
+            sections.0.push(frame::read(&mut bytes)?);
+        }
+        let (setup, chart): (MatchSetup, Arc<Chart>) = (sections.get(SETUP)?, sections.get(CHART)?);
+        chart.validate()?;
+        let state = State::read(&sections)?;
+        let figures = &setup.rules.figures;
+        let agree = (setup.seats.len(), figures.ships.len(), figures.buildings.len())
+            == (chart.teams.len(), chart.ship_types.len(), chart.building_types.len());
+        if !agree || !state.fits(&chart) {
+            return Err(RestoreError::Inconsistent);
+        }
+        Ok(Self { setup, chart, log: sections.get(LOG)?, totals: sections.get(TOTALS)?, state })
+    }
+}
+
+/// For `#[serde(with)]`. A ship has no serde form of its own, since the wire packs it into bits.
+pub(crate) mod ship {
+    use myriad_protocol::{Course, Health, Ship};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(crate) fn serialize<S: Serializer>(ship: &Ship, to: S) -> Result<S::Ok, S::Error> {
+        (ship.course.words(), ship.team, ship.kind, ship.health.fraction(), ship.mark).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Ship, D::Error> {
+        let (words, team, kind, health, mark) = Deserialize::deserialize(from)?;
+        Ok(Ship {
+            course: Course::from_words(words),
+            team,
+            kind,
+            health: Health::from_fraction(health),
+            mark,
+        })
+    }
+}

@@ -1,0 +1,133 @@
+//! All that the next tick can depend on, stale grids and pending events included.
+
+use legion::{IntoQuery, Resources, World};
+use myriad_protocol::frame::Kind;
+use myriad_protocol::{Chart, Strategic, Tick, codec};
+
+use super::{RestoreError, Sections};
+use crate::ai::{Directive, Plans};
+use crate::columns::columns;
+use crate::dice::scramble;
+use crate::fleets::{Fleets, RouteQueue};
+use crate::galaxy::Network;
+use crate::planets::{Building, Economy, Holding, Transfer};
+use crate::schedule::Outbox;
+use crate::ships::{Body, Census, Grids, Hangar, Launch, Pilot, Wake};
+use crate::teams::{Defeated, Teams};
+
+/// One list drives copying, storing, reading and hashing, so none of them can forget a part.
+macro_rules! state {
+    (
+        columns { $($column_kind:literal $column:ident: $Component:ty,)* }
+        resources { $($resource_kind:literal $resource:ident: $Resource:ty,)* }
+        view { $($table_kind:literal $table:ident,)* }
+    ) => {
+        pub(crate) struct State {
+            $($column: Vec<$Component>,)*
+            $($resource: $Resource,)*
+            view: Strategic,
+        }
+
+        impl State {
+            pub(crate) fn copy_of(world: &World, resources: &Resources) -> Self {
+                const THERE: &str = "the simulation made every resource";
+                Self {
+                    $($column: columns!(<&$Component>::query(), world).to_vec(),)*
+                    $($resource: resources.get::<$Resource>().expect(THERE).clone(),)*
+                    view: resources.get::<Strategic>().expect(THERE).clone(),
+                }
+            }
+
+            /// `world` must be empty.
+            pub(crate) fn install(self, world: &mut World, resources: &mut Resources) {
+                let ships = self.bodies.into_iter().zip(self.pilots).zip(self.wakes);
+                world.extend(ships.map(|((body, pilot), wake)| (body, pilot, wake)));
+                world.extend(self.holdings.into_iter().zip(self.economies));
+                world.extend(self.buildings.into_iter().map(|building| (building,)));
+                $(resources.insert(self.$resource);)*
+                resources.insert(self.view);
+            }
+
+            pub(super) fn write(&self, mut section: impl FnMut(Kind, &[u8])) {
+                $(section(Kind($column_kind), &codec::encode(&self.$column));)*
+                $(section(Kind($resource_kind), &codec::encode(&self.$resource));)*
+                $(section(Kind($table_kind), &codec::encode(&self.view.$table));)*
+            }
+
+            pub(super) fn read(sections: &Sections) -> Result<Self, RestoreError> {
+                let mut view = Strategic::default();
+                $(view.$table = sections.get(Kind($table_kind))?;)*
+                Ok(Self {
+                    $($column: sections.get(Kind($column_kind))?,)*
+                    $($resource: sections.get(Kind($resource_kind))?,)*
+                    view,
+                })
+            }
+        }
+    };
+}
+
+state! {
+    columns {
+        16 bodies: Body,
+        17 pilots: Pilot,
+        18 wakes: Wake,
+        19 holdings: Holding,
+        20 economies: Economy,
+        21 buildings: Building,
+    }
+    resources {
+        32 now: Tick,
+        33 census: Census,
+        34 grids: Grids,
+        35 hangar: Hangar,
+        36 network: Network,
+        37 teams: Teams,
+        38 plans: Plans,
+        39 fleets: Fleets,
+        40 routes: RouteQueue,
+        41 launches: Outbox<Launch>,
+        42 transfers: Outbox<Transfer>,
+        43 defeats: Outbox<Defeated>,
+        44 directives: Outbox<Directive>,
+    }
+    view {
+        64 planets,
+        65 lanes,
+        66 moons,
+        67 stocks,
+        68 forces,
+        69 teams,
+        70 scores,
+        71 fleets,
+        72 standing,
+    }
+}
+
+impl State {
+    pub(crate) fn hash(&self) -> u64 {
+        let mut hash = 0_u64;
+        self.write(|_, section| {
+            let (words, rest) = section.as_chunks();
+            let words = words.iter().map(|&word| u64::from_le_bytes(word));
+            let tail = rest.iter().map(|&byte| byte.into()).chain([section.len() as u64]);
+            hash = words.chain(tail).fold(hash, |hash, word| scramble(hash ^ word));
+        });
+        hash
+    }
+
+    /// The tables are of the chart's sizes.
+    pub(super) fn fits(&self, chart: &Chart) -> bool {
+        let (planets, teams, view) = (chart.planets.len(), chart.teams.len(), &self.view);
+        let moons: usize = chart.planets.iter().map(|planet| planet.moons.len()).sum();
+        let per_planet =
+            [self.holdings.len(), self.economies.len(), view.planets.len(), view.lanes.len()];
+        per_planet == [planets; 4]
+            && [view.moons.len(), view.stocks.len(), view.forces.len()] == [planets; 3]
+            && [self.teams.0.len(), self.plans.0.len(), view.teams.len(), view.scores.len()]
+                == [teams; 4]
+            && [self.pilots.len(), self.wakes.len()] == [self.bodies.len(); 2]
+            && !self.bodies.is_empty()
+            && self.buildings.len() == moons
+    }
+}

@@ -14,7 +14,7 @@ use bevy::{
     tasks::block_on,
 };
 
-use crate::failure::Failure;
+use crate::{failure::Failure, settings::LEAST_WINDOW};
 
 const IN_TEXT: &str = "or play in a terminal with `myriad-text --local`";
 /// What these warn of is either handled here or nothing that a player can change.
@@ -55,8 +55,8 @@ fn with_default_plugins() -> App {
         name: Some("myriad".into()),
         resolution: (1280, 720).into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: 800.0,
-            min_height: 540.0,
+            min_width: LEAST_WINDOW.x,
+            min_height: LEAST_WINDOW.y,
             ..default()
         },
         ..default()

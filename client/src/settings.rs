@@ -13,6 +13,8 @@ use crate::controls::Bindings;
 
 const FILE_NAME: &str = "settings.toml";
 const VERSION: u32 = 1;
+/// The least room that the interface needs, in points.
+pub(crate) const LEAST_WINDOW: Vec2 = vec2(800.0, 540.0);
 pub(crate) const UI_SCALES: std::ops::RangeInclusive<f32> = 0.7..=2.0;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,6 +100,11 @@ impl Settings {
         })?;
         settings.ui_scale = settings.ui_scale.max(*UI_SCALES.start()).min(*UI_SCALES.end());
         Ok(settings)
+    }
+
+    /// The chosen scale, or as much of it as lets every panel fit a window of this size.
+    pub(crate) fn ui_scale_in(&self, window: Vec2) -> f32 {
+        self.ui_scale.min((window / LEAST_WINDOW).min_element()).max(*UI_SCALES.start())
     }
 
     /// The chosen name or, until there is one, this account's.

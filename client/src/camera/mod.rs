@@ -25,6 +25,9 @@ const ORBIT_SPEED: f32 = 1.5;
 /// The logarithm of the factor by which a held key changes the distance in a second.
 const ZOOM_SPEED: f32 = 2.0;
 
+/// On a map with more planets than this, a player starts near home and not on the whole of it.
+const LEGIBLE_PLANETS: usize = 100;
+
 /// Where the camera starts.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Opening {
@@ -52,13 +55,17 @@ fn fit_window(
     settings: Res<Settings>,
     mut rig: ResMut<Rig>,
 ) {
-    let pixels_per_point = window.scale_factor() * settings.ui_scale;
+    let pixels_per_point = window.scale_factor() * settings.ui_scale_in(window.size());
     rig.resize(window.physical_size().as_vec2() / pixels_per_point, pixels_per_point);
 }
 
 fn survey(war: Res<War>, mut rig: ResMut<Rig>) {
     let home = war.team.map(|team| war.place(war.chart.team(team).home));
     rig.survey(war.chart.planets.iter().map(|planet| planet.position).collect(), home);
+    if let Some(home) = home.filter(|_| war.chart.planets.len() > LEGIBLE_PLANETS) {
+        rig.look_at(home, REGION_DISTANCE * 3.0);
+        rig.arrive();
+    }
 }
 
 /// Goes where the figures say that the battle is, then where the wrecks show it to be, and then

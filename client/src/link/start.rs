@@ -1,6 +1,9 @@
 //! Starts a server if one is needed, and then a session.
 
-use std::thread::{self, JoinHandle};
+use std::{
+    io::Write,
+    thread::{self, JoinHandle},
+};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use myriad_protocol::control::{Invite, Name};
@@ -143,7 +146,8 @@ fn join(
     let network = Network::background().map_err(ServerError::System)?;
     let link = Link { session: network.join(options), server, plan: plan.clone() };
     if *plan == Plan::Host {
-        println!("invite: {}", link.invite().unwrap_or_default());
+        // The lobby shows it too, so it does not matter if nobody is reading.
+        writeln!(std::io::stdout(), "invite: {}", link.invite().unwrap_or_default()).ok();
     }
     Ok(link)
 }

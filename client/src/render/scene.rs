@@ -15,7 +15,7 @@ pub(crate) struct Scene {
     /// Planets first, then moons: the first `planets.len()` also get an atmosphere.
     pub(crate) globes: Batch<Globe>,
     pub(crate) territory: Batch<Wedge>,
-    pub(crate) lanes: Batch<[u32; 2]>,
+    pub(crate) lanes: Batch<Lane>,
     pub(crate) buildings: Batch<Building>,
     /// The run of `buildings` that each model draws.
     pub(crate) building_runs: Vec<(Shape, Range<u32>)>,
@@ -115,6 +115,13 @@ pub(crate) struct Wedge {
     pub(crate) rim: [Vec2; 2],
     pub(crate) planet: u32,
     pub(crate) neighbour: u32,
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Lane {
+    pub(crate) ends: [u32; 2],
+    pub(crate) brightness: f32,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -42,7 +42,7 @@ impl Ship {
         let flags = if look.sampled { 0 } else { UNSAMPLED };
         Self {
             course: Course::from(arc),
-            colour: LinearRgba::from_vec3(colour).to_u8_array(),
+            colour: (colour.extend(1.0) * 255.0).as_u8vec4().to_array(),
             length: look.length,
             zone: zone.0.into(),
             kind: look.shape as u32 | flags | u32::from(mark) << 16,

@@ -78,7 +78,7 @@ pub(super) fn add_companions(
         war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p)).sum();
     let affordable = (detail.ships / visible as f32).min(1.0);
 
-    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.3, 1.0);
+    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.42, 1.0);
 
     crowds.drawn = 0;
     for (planet, record) in war.chart.planet_ids().zip(scene.planets.edit()) {

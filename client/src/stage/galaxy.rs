@@ -7,7 +7,7 @@ use super::{effects::Effects, ships::Livery, territory};
 use crate::{
     render::{
         Scene, Shape,
-        scene::{Building, Globe, Planet},
+        scene::{Building, Globe, Lane, Planet},
     },
     war::War,
 };
@@ -53,10 +53,13 @@ pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut
             state.owner.map_or(Vec4::ZERO, |team| livery.tints[team.index()].extend(1.0));
         record.side = state.owner.map_or(0, |team| 1 + u32::from(war.chart.team(team).alliance.0));
     }
+    // Seen from outside, the lanes of a ball are a tangle.
+    let brightness = if war.chart.flat { 1.0 } else { 0.25 };
     let lanes = scene.lanes.edit();
     lanes.clear();
     for (from, ends) in (0..).zip(&war.state.lanes) {
-        lanes.extend(ends.iter().map(|to| [from, to.0.into()]).filter(|[from, to]| from < to));
+        let onward = ends.iter().map(|to| u32::from(to.0)).filter(|&to| from < to);
+        lanes.extend(onward.map(|to| Lane { ends: [from, to], brightness }));
     }
 }
 

@@ -8,6 +8,7 @@ mod frays;
 mod galaxy;
 mod ships;
 mod territory;
+mod timeline;
 
 use bevy::prelude::*;
 use myriad_protocol::{Change, shots::Volley};
@@ -81,14 +82,13 @@ fn take_arrivals(
     for change in arrivals.changes.drain(..) {
         match change {
             Change::Cleared => {
-                ships.clear();
                 scene.ships.wipe();
                 *crowds = default();
             }
             Change::Snapshot(stamp) => clock.observe(stamp),
             _ => {}
         }
-        ships.queue(change);
+        ships.timeline.add(change);
     }
     for volley in arrivals.volleys.drain(..) {
         effects.fire(&volley, &livery);

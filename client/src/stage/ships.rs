@@ -1,18 +1,19 @@
-//! Plays the replica's change log into the GPU's ship buffer, each change at its own tick.
-
-use std::collections::BTreeMap;
+//! Patches the GPU's ship buffer as the picture reaches each change.
 
 use bevy::prelude::*;
-use myriad_protocol::{Change, PlanetId, ShipKey, ShipRole, ShipType, Tick};
+use myriad_protocol::{PlanetId, ShipRole, ShipType};
 
-use super::{crowds::Crowds, effects::Effects, frays::Frays};
+use super::{
+    crowds::Crowds,
+    effects::Effects,
+    frays::Frays,
+    timeline::{Step, Timeline},
+};
 use crate::{
     render::{Look, Scene, Shape, Ship},
     war::War,
 };
 
-/// The ticks between snapshots, over which their deaths are spread so as not to come in pulses.
-const SNAPSHOT_TICKS: u32 = 3;
 /// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
 const LEAST_LENGTH: f32 = 1.15;
 /// The server sends every ship of this strength before any other.
@@ -20,63 +21,14 @@ const FIRST_TIER_STRENGTH: u32 = 10;
 
 #[derive(Resource, Default)]
 pub(crate) struct Ships {
-    /// Changes that the picture has not reached yet.
-    coming: BTreeMap<Tick, Vec<Change>>,
-    snapshot: Tick,
-    /// Indexed by `ShipKey`.
-    keys: Vec<KeyState>,
-    /// What is in each slot of the GPU's buffer. Keys come in sparse pages; slots are kept dense.
+    pub(super) timeline: Timeline,
+    /// What is in each slot of the GPU's buffer.
     slots: Vec<(PlanetId, myriad_protocol::Ship)>,
-    free_slots: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct KeyState {
-    slot: Option<u32>,
-    /// When its last queued change is due; a later change may not overtake it.
-    last_due: Tick,
 }
 
 impl Ships {
     pub(crate) fn followed(&self) -> usize {
-        self.slots.len() - self.free_slots.len()
-    }
-
-    pub(super) fn queue(&mut self, change: Change) {
-        let (key, due) = match change {
-            Change::Snapshot(stamp) => return self.snapshot = stamp.tick,
-            Change::Updated { key, ship } => (key, ship.course.start().min(self.snapshot)),
-            Change::Entered { key, .. } | Change::Left { key } => (key, self.snapshot),
-            Change::Died { key } => {
-                (key, Tick(self.snapshot.0.saturating_sub(key.index() as u32 % SNAPSHOT_TICKS)))
-            }
-            _ => return,
-        };
-        let state = self.key(key);
-        state.last_due = state.last_due.max(due);
-        let due = state.last_due;
-        self.coming.entry(due).or_default().push(change);
-    }
-
-    pub(super) fn clear(&mut self) {
-        *self = Self { snapshot: self.snapshot, ..default() };
-    }
-
-    fn key(&mut self, key: ShipKey) -> &mut KeyState {
-        if key.index() >= self.keys.len() {
-            self.keys.resize(key.index() + 1, default());
-        }
-        &mut self.keys[key.index()]
-    }
-
-    fn occupy(&mut self, key: ShipKey, entry: (PlanetId, myriad_protocol::Ship)) -> u32 {
-        let slot = self.free_slots.pop().unwrap_or_else(|| {
-            self.slots.push(entry);
-            self.slots.len() as u32 - 1
-        });
-        self.slots[slot as usize] = entry;
-        self.key(key).slot = Some(slot);
-        slot
+        self.timeline.ships()
     }
 }
 
@@ -130,42 +82,35 @@ pub(super) fn play_changes(
         ))
     };
     frays.forget_old(war.now.tick);
-    while let Some(due) = ships.coming.first_entry().filter(|due| *due.key() <= war.now.tick) {
-        for change in due.remove() {
-            match change {
-                Change::Entered { key, zone, ship } => {
-                    scene.ships.set(ships.occupy(key, (zone, ship)), drawn(zone, &ship));
-                    crowds.count(zone, look(&ship).sampled, 1);
-                }
-                Change::Updated { key, ship } => {
-                    let Some(slot) = ships.key(key).slot else { continue };
-                    let (zone, known) = &mut ships.slots[slot as usize];
-                    if std::mem::replace(known, ship).course != ship.course {
-                        scene.ships.set(slot, drawn(*zone, &ship));
-                    }
-                }
-                Change::Died { key } | Change::Left { key } => {
-                    let Some(slot) = ships.key(key).slot.take() else { continue };
-                    ships.free_slots.push(slot);
-                    scene.ships.set(slot, None);
-                    let (zone, ship) = ships.slots[slot as usize];
-                    crowds.count(zone, look(&ship).sampled, -1);
-                    if matches!(change, Change::Died { .. }) {
-                        let (at, heading) = ship.course.arc().at(war.now);
-                        let copies = if look(&ship).sampled { crowds.copies(zone) } else { 1.0 };
-                        frays.note(war.now.tick, at, copies.max(1.0));
-                        let tint = livery.tints[ship.team.index()];
-                        effects.wreck(
-                            at,
-                            heading * ship.course.speed(),
-                            look(&ship).length,
-                            tint,
-                            copies,
-                        );
-                    }
-                }
-                _ => {}
+    let Ships { timeline, slots } = &mut *ships;
+    let (crowds, patches) = (&mut *crowds, &mut scene.ships);
+    timeline.play(war.now.tick, |slot, step| {
+        if slot as usize >= slots.len() {
+            slots.resize(slot as usize + 1, default());
+        }
+        let (zone, ship) = &mut slots[slot as usize];
+        match step {
+            Step::Enter(new_zone, new_ship) => {
+                (*zone, *ship) = (new_zone, new_ship);
+                patches.set(slot, drawn(*zone, ship));
+                crowds.count(*zone, look(ship).sampled, 1);
+            }
+            Step::Steer(course) if course != ship.course => {
+                ship.course = course;
+                patches.set(slot, drawn(*zone, ship));
+            }
+            Step::Steer(_) => {}
+            Step::Die | Step::Leave => {
+                patches.set(slot, None);
+                crowds.count(*zone, look(ship).sampled, -1);
             }
         }
-    }
+        if step == Step::Die {
+            let (at, heading) = ship.course.arc().at(war.now);
+            let copies = if look(ship).sampled { crowds.copies(*zone).max(1.0) } else { 1.0 };
+            frays.note(war.now.tick, at, copies);
+            let tint = livery.tints[ship.team.index()];
+            effects.wreck(at, heading * ship.course.speed(), look(ship).length, tint, copies);
+        }
+    });
 }

@@ -88,7 +88,7 @@ fn apply_settings(
     mut fonts: ResMut<Fonts>,
     window: Single<&mut Window, With<PrimaryWindow>>,
 ) {
-    canvas.set_zoom_factor(settings.ui_scale);
+    canvas.set_zoom_factor(settings.ui_scale_in(window.size()));
     fonts.need(&settings.name);
     let mode = if settings.fullscreen {
         WindowMode::BorderlessFullscreen(MonitorSelection::Current)

@@ -129,10 +129,12 @@ pub(super) fn row(ui: &mut Ui, height: f32, selected: bool) -> (Rect, Response) 
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     if selected || response.hovered() {
-        let fill = if selected { ui.visuals().selection.bg_fill } else { theme::RAISED };
-        ui.painter().rect_filled(rect, 2, fill);
+        ui.painter().rect_filled(rect, 2, theme::RAISED);
     }
-    (rect.shrink2(vec2(4.0, 0.0)), response)
+    if selected {
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 0, theme::ACCENT);
+    }
+    (rect.shrink2(vec2(6.0, 0.0)), response)
 }
 
 pub(super) fn write(

@@ -2,18 +2,22 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Label, RichText, Stroke, vec2};
-use myriad_protocol::control::Phase;
+use myriad_protocol::control::{Phase, Presence};
 
 use super::top_bar;
 use crate::{
     command::Tool,
     link::Link,
+    stage::Clock,
     ui::{Canvas, theme, widgets::corner, words::minutes},
     war::War,
 };
 
 /// The deadline is announced from this many seconds before it.
 const LAST_MINUTES: u32 = 120;
+
+/// A shorter gap in the snapshots is flown through without a word.
+const STALL_MS: f64 = 1500.0;
 
 /// How far down the banners reach.
 #[derive(Resource, Default)]
@@ -24,9 +28,18 @@ pub(super) fn show(
     war: Res<War>,
     link: Res<Link>,
     tool: Res<Tool>,
+    clock: Res<Clock>,
     mut ceiling: ResMut<Ceiling>,
 ) {
-    let mut notices = link_notices(&link);
+    let mut notices = link_notices(&link, &clock);
+    if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
+        && link.me().is_some_and(|me| me.presence == Presence::Idle)
+    {
+        notices.push((
+            "You seem to be away, so the autopilot is in full command. Click to take over.".into(),
+            theme::TEXT,
+        ));
+    }
     notices.extend(match_notice(&war));
     if *tool == Tool::Ping {
         notices.push(("Click the map to ping it for your allies.".into(), theme::ACCENT));
@@ -45,12 +58,16 @@ pub(super) fn show(
     }
 }
 
-fn link_notices(link: &Link) -> Vec<(String, Color32)> {
+fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
     if matches!(link.link(), myriad_session::Link::Reconnecting(_)) {
         let cover = if link.team().is_some() { " The autopilot is covering for you." } else { "" };
         return vec![(format!("Connection lost. Reconnecting…{cover}"), theme::BAD)];
     }
     let mut notices = Vec::new();
+    if clock.delay_ms() < -STALL_MS {
+        notices.push(("Waiting for the server…".into(), theme::ACCENT));
+    }
+
     if let Some(Phase::Paused { by, until }) = link.phase() {
         let who = link.member(by).map(|member| format!(" by {}", member.name)).unwrap_or_default();
         notices.push((

@@ -47,7 +47,7 @@ pub(super) fn show(
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 1.0;
         let (head, _) =
-            ui.allocate_exact_size(vec2(COLUMN - 4.0, 13.0), bevy_egui::egui::Sense::hover());
+            ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), bevy_egui::egui::Sense::hover());
         write(ui.painter(), head.right_top(), Align2::RIGHT_TOP, "SHIPS", 9.5, theme::MUTED);
         write(
             ui.painter(),
@@ -58,8 +58,16 @@ pub(super) fn show(
             theme::MUTED,
         );
 
-        let teams = ranking(&war);
-        let height = (canvas.content_rect().height() * 0.36).min(teams.len() as f32 * (ROW + 1.0));
+        let mut teams = ranking(&war);
+        let rows =
+            ((canvas.content_rect().height() * 0.36 / (ROW + 1.0)) as usize).clamp(1, teams.len());
+        // The player's own team is always in sight, if only on the last row.
+        if let Some(rank) =
+            teams.iter().position(|&team| Some(team) == war.team).filter(|&rank| rank >= rows)
+        {
+            teams[rows - 1..=rank].rotate_right(1);
+        }
+        let height = rows as f32 * (ROW + 1.0);
         ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
             ui,
             ROW,
@@ -157,6 +165,7 @@ fn take_over(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<A
         return;
     }
     ui.menu_button("Take over an AI's team", |ui| {
+        ui.set_min_width(140.0);
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for team in ranking(war).into_iter().filter(free) {
                 let name =

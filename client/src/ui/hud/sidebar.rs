@@ -39,6 +39,7 @@ pub(super) fn show(
     floor: Res<Floor>,
     mut commander: Commander,
     mut rig: ResMut<Rig>,
+    mut pinned: Local<Vec<Source>>,
 ) {
     let Commander { war, selection, .. } = &commander;
     let Some(team) = war.team else { return };
@@ -49,8 +50,13 @@ pub(super) fn show(
         war.own_planets().map(|planet| (danger(war, planet, team), planet)).collect();
     planets.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
 
+    // Rows do not move under the pointer, or a click would land on the wrong one.
+    let place = |thing| pinned.iter().position(|&other| other == thing).unwrap_or(usize::MAX);
+    fleets.sort_by_key(|&(_, id, _)| place(Source::Fleet(id)));
+    planets.sort_by_key(|&(_, planet)| place(Source::Planet(planet)));
+
     let mut rows = Vec::new();
-    panel(
+    let taken = panel(
         &canvas,
         corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)),
         |ui| {
@@ -82,6 +88,9 @@ pub(super) fn show(
             });
         },
     );
+
+    let pointed_at = canvas.pointer_hover_pos().is_some_and(|at| taken.contains(at));
+    *pinned = rows.iter().filter(|_| pointed_at).map(|&(thing, ..)| thing).collect();
 
     let shift = canvas.input(|input| input.modifiers.shift);
     for (thing, place, response) in rows {

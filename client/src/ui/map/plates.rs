@@ -61,61 +61,63 @@ pub(super) fn paint(
 ) {
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.planet_at(at));
+    for mark in &marks.planets {
+        let selected = selection.has(Source::Planet(mark.id));
+        rings(&painter, &war, mark, selected, hovered == Some(mark.id));
+    }
     let singled_out =
         |planet| hovered == Some(planet) || selection.things == [Source::Planet(planet)];
-    let contested = |planet: PlanetId| {
-        war.state.forces[planet.index()]
-            .iter()
-            .filter(|force| force.fighters.ships >= SKIRMISH)
-            .count()
-            > 1
-    };
-    let mut by_interest = marks.planets.clone();
-    by_interest.sort_by_cached_key(|mark| {
-        Reverse((singled_out(mark.id), war.owns(mark.id), contested(mark.id)))
-    });
-
-    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
-    for mark in &marks.planets {
-        room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
-        rings(
-            &painter,
-            &war,
-            mark,
-            selection.has(Source::Planet(mark.id)),
-            hovered == Some(mark.id),
-        );
+    for (planet, top, size) in arrange(&war, &marks.planets, &lens, singled_out).into_iter().rev() {
+        plate(&painter, &war, planet, top, size);
     }
-    let mut placed = Vec::new();
-    for mark in &by_interest {
-        let most = match () {
-            () if lens.remoteness < ROOMY_FROM || singled_out(mark.id) => Size::Full,
-            // A spectator came to see ships, and has no order to weigh.
-            () if war.team.is_none() && !contested(mark.id) => Size::Name,
-            () if war.state.forces[mark.id.index()].is_empty()
-                && war.inbound(mark.id).next().is_none() =>
-            {
-                Size::Name
-            }
-            () => Size::Figures,
-        };
+}
+
+/// Finds each plate a place where it covers nothing, the most important first.
+fn arrange(
+    war: &War,
+    marks: &[PlanetMark],
+    lens: &Lens,
+    singled_out: impl Fn(PlanetId) -> bool,
+) -> Vec<(PlanetId, Pos2, Size)> {
+    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    for mark in marks {
+        room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
+    }
+    let mut by_interest = marks.to_vec();
+    by_interest.sort_by_cached_key(|mark| {
+        // Only what seldom changes, or plates would keep jumping about.
+        let off_centre = mark.at.distance(lens.size * 0.5) as u32 / 100;
+        (Reverse((singled_out(mark.id), war.owns(mark.id))), off_centre)
+    });
+    let placed = by_interest.iter().filter_map(|mark| {
+        let forced = singled_out(mark.id);
+        let most = if forced { Size::Full } else { worth_saying(war, mark.id, lens, marks.len())? };
         let width = (war.name(mark.id).len() as f32 * 6.0 + 10.0).max(40.0);
         let sizes =
             [Size::Full, Size::Figures, Size::Name].into_iter().filter(|&size| size <= most);
         let mut options =
             sizes.flat_map(|size| spots(mark, vec2(width, size.height())).map(|spot| (spot, size)));
-        if let Some((spot, size)) =
-            options.find(|(spot, _)| singled_out(mark.id) || room.is_free(*spot))
-        {
-            room.take(spot);
-            placed.push((mark.id, spot.center_top(), size));
+        let (spot, size) = options.find(|(spot, _)| forced || room.is_free(*spot))?;
+        room.take(spot);
+        Some((mark.id, spot.center_top(), size))
+    });
+    placed.take(MOST_PLATES).collect()
+}
+
+/// A spectator came to see ships and has no order to weigh, so from afar is told less.
+fn worth_saying(war: &War, planet: PlanetId, lens: &Lens, planets_in_view: usize) -> Option<Size> {
+    let forces = &war.state.forces[planet.index()];
+    let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
+    let quiet = forces.is_empty() && war.inbound(planet).next().is_none();
+    match war.command() {
+        _ if lens.remoteness < ROOMY_FROM => Some(Size::Full),
+        Some(_) if quiet => Some(Size::Name),
+        Some(_) => Some(Size::Figures),
+        None if planets_in_view > 2 * MOST_PLATES => None,
+        None if contested && war.chart.flat && planets_in_view <= MOST_PLATES => {
+            Some(Size::Figures)
         }
-        if placed.len() == MOST_PLATES {
-            break;
-        }
-    }
-    for &(planet, top, size) in placed.iter().rev() {
-        plate(&painter, &war, planet, top, size);
+        None => Some(Size::Name),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Measures the CPU time of a frame up to the point where drawing begins.
 //!
-//! That takes in decoding snapshots, input, the interface, staging and uploads. It is the main
-//! thread's own time, so waiting for the GPU, or for a core that a software renderer or a local
-//! server is using, does not count.
+//! That takes in decoding snapshots, input, the interface, staging and uploads. It is time spent
+//! running, so waiting for the GPU, or for a core that a software renderer or a local server is
+//! using, does not count.
 
 use std::{
     fmt,
@@ -67,12 +67,22 @@ impl fmt::Display for Milliseconds {
 }
 
 /// Shared by the main world, which starts it, and the render world, which stops it.
-#[derive(Resource, Clone, Default, Deref)]
-struct Stopwatch(Arc<Mutex<Laps>>);
+#[derive(Resource, Clone, Default)]
+pub(crate) struct Stopwatch(Arc<Mutex<Laps>>);
+
+impl Stopwatch {
+    /// Counts work that another thread did for this frame.
+    pub(crate) fn charge(&self, cpu: Duration) {
+        if let Ok(mut laps) = self.0.lock() {
+            laps.elsewhere += cpu;
+        }
+    }
+}
 
 #[derive(Default)]
 struct Laps {
     started: Duration,
+    elsewhere: Duration,
     milliseconds: Vec<f32>,
 }
 
@@ -83,7 +93,7 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
         let mut since = Instant::now();
         let summarise = move |stopwatch: Res<Stopwatch>, mut stats: ResMut<FrameStats>| {
             if since.elapsed() >= period
-                && let Ok(mut laps) = stopwatch.lock()
+                && let Ok(mut laps) = stopwatch.0.lock()
             {
                 stats.frames_per_second =
                     laps.milliseconds.len() as f32 / since.elapsed().as_secs_f32();
@@ -106,14 +116,15 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
 }
 
 fn start(stopwatch: Res<Stopwatch>) {
-    if let Ok(mut laps) = stopwatch.lock() {
+    if let Ok(mut laps) = stopwatch.0.lock() {
         laps.started = ThreadTime::now().as_duration();
     }
 }
 
 fn stop(stopwatch: Res<Stopwatch>) {
-    if let Ok(mut laps) = stopwatch.lock() {
-        let lap = ThreadTime::now().as_duration().saturating_sub(laps.started);
+    if let Ok(mut laps) = stopwatch.0.lock() {
+        let lap = ThreadTime::now().as_duration().saturating_sub(laps.started)
+            + std::mem::take(&mut laps.elsewhere);
         laps.milliseconds.push(lap.as_secs_f32() * 1000.0);
     }
 }

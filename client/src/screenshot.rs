@@ -48,7 +48,7 @@ pub(crate) fn plugin(shot: Option<Shot>) -> impl Plugin {
     move |app: &mut App| {
         if let Some(shot) = shot.clone() {
             app.insert_resource(shot)
-                .add_systems(Last, take_when_due.run_if(resource_exists::<Shot>));
+                .add_systems(PostUpdate, take_when_due.run_if(resource_exists::<Shot>));
         }
     }
 }

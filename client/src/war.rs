@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use myriad_protocol::{Chart, Epoch, Fleet, FleetId, Moment, PlanetId, Strategic, TeamId, Tick};
+use myriad_protocol::{
+    Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Strategic, TeamId, Tick,
+};
 
 /// Exists from a match's first snapshot until the player leaves it or the lobby reopens.
 #[derive(Resource)]
@@ -65,6 +67,13 @@ impl War {
             .filter(move |fleet| fleet.next == planet && fleet.stopped_at().is_none())
     }
 
+    /// The fighters of the teams that pass `side`, at a planet. A fleet under way is left out
+    /// wherever its ships are, since it counts as inbound to its next stop.
+    pub(crate) fn stationed(&self, planet: PlanetId, side: impl Fn(TeamId) -> bool) -> Might {
+        let teams = self.state.forces[planet.index()].iter().map(|force| force.team);
+        teams.filter(|&team| side(team)).map(|team| self.state.garrison(planet, team)).sum()
+    }
+
     pub(crate) fn ships(&self) -> u32 {
         self.state.scores.iter().map(|score| score.ships()).fold(0, u32::saturating_add)
     }
@@ -105,7 +114,7 @@ impl War {
 
 #[cfg(test)]
 pub(crate) mod fixture {
-    use myriad_protocol::{AllianceId, FleetTask, Force, Might, Planet, Team};
+    use myriad_protocol::{AllianceId, FleetTask, Force, Planet, Team};
 
     use super::*;
 

@@ -15,13 +15,36 @@ use crate::{
     camera::Rig,
     command::{Commanded, Give, Remark},
     failure::Failure,
+    frame_stats::Stopwatch,
     stage::Arrivals,
     war::{Progress, War},
 };
 
+/// The events that came while the last frame was drawn.
+#[derive(Resource, Default)]
+pub(super) struct Backlog(Vec<Event>);
+
+pub(super) fn lend_session(mut link: ResMut<Link>) {
+    if let Some(session) = link.session.take() {
+        link.stand_in.lend(session);
+    }
+}
+
+pub(super) fn reclaim_session(
+    mut link: ResMut<Link>,
+    mut backlog: ResMut<Backlog>,
+    stopwatch: Res<Stopwatch>,
+) {
+    if let Some(shift) = link.stand_in.reclaim() {
+        link.session = Some(shift.session);
+        backlog.0 = shift.events;
+        stopwatch.charge(shift.cpu);
+    }
+}
+
 pub(super) fn receive(
     mut link: ResMut<Link>,
-    mut arrivals: ResMut<Arrivals>,
+    (mut backlog, mut arrivals): (ResMut<Backlog>, ResMut<Arrivals>),
     mut news: MessageWriter<News>,
     mut remarks: MessageWriter<Remark>,
     mut commanded: MessageWriter<Commanded>,
@@ -29,7 +52,7 @@ pub(super) fn receive(
     mut commands: Commands,
 ) {
     arrivals.volleys.clear();
-    while let Some(event) = link.poll() {
+    for event in backlog.0.drain(..).chain(std::iter::from_fn(|| link.poll())) {
         match event {
             Event::Joined { .. } => commands.remove_resource::<Unproven>(),
             Event::Closed(error) => _ = endings.write(Ending::Failed(Failure::new(error))),

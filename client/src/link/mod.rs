@@ -1,7 +1,10 @@
 //! The connection to a match. Local play goes the same way, over loopback to a server in this process.
 
 mod exchange;
+mod stand_in;
 mod start;
+
+use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use myriad_protocol::{
@@ -11,8 +14,8 @@ use myriad_protocol::{
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
-use self::start::Starting;
 pub(crate) use self::start::{Activity, Home, Plan};
+use self::{exchange::Backlog, stand_in::StandIn, start::Starting};
 use crate::{
     cli::Hosting,
     failure::Failure,
@@ -23,11 +26,12 @@ use crate::{
 };
 
 /// Exists from the first try to connect until the player is back in the menu.
-#[derive(Resource, Deref, DerefMut)]
+#[derive(Resource)]
 pub(crate) struct Link {
-    /// Before `server`, so that it says goodbye while there is somebody to hear it.
-    #[deref]
-    session: Session,
+    /// Here from `PreUpdate` to `Last`, and with the stand-in while the frame is drawn.
+    session: Option<Box<Session>>,
+    stand_in: StandIn,
+    /// After those two, so that the session says goodbye while there is somebody to hear it.
     server: Option<Server>,
     pub(crate) plan: Plan,
 }
@@ -58,6 +62,20 @@ pub(crate) struct Setback(pub(crate) Option<(&'static str, String)>);
 /// Exists until a plan from the command line has worked. Its failure is then the program's.
 #[derive(Resource)]
 struct Unproven;
+
+impl Deref for Link {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        self.session.as_ref().expect("the session is lent out only between frames")
+    }
+}
+
+impl DerefMut for Link {
+    fn deref_mut(&mut self) -> &mut Session {
+        self.session.as_mut().expect("the session is lent out only between frames")
+    }
+}
 
 impl Link {
     /// What a friend needs to join. A match on loopback alone has no such thing.
@@ -100,7 +118,9 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
             exchange::send,
             exchange::report_camera.run_if(resource_exists::<War>),
             exchange::report_input,
-        );
+            exchange::lend_session,
+        )
+            .chain();
         app.insert_resource(Home { profile: profile.clone(), hosting: hosting.clone() })
             .init_resource::<Setback>()
             .add_message::<Plan>()
@@ -108,6 +128,8 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
             .add_message::<News>()
             .add_message::<Ending>()
             .add_message::<Progress>()
+            .init_resource::<Backlog>()
+            .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(Phase::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.
             .add_systems(Last, send.run_if(linked));

@@ -10,7 +10,7 @@ use myriad_protocol::control::{Invite, Name};
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Link};
+use super::{Ending, Link, StandIn};
 use crate::{cli::Hosting, failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
@@ -144,7 +144,13 @@ fn join(
     }
     options.change_log = true;
     let network = Network::background().map_err(ServerError::System)?;
-    let link = Link { session: network.join(options), server, plan: plan.clone() };
+    let stand_in = StandIn::new().map_err(ServerError::System)?;
+    let link = Link {
+        session: Some(Box::new(network.join(options))),
+        stand_in,
+        server,
+        plan: plan.clone(),
+    };
     if *plan == Plan::Host {
         // The lobby shows it too, so it does not matter if nobody is reading.
         writeln!(std::io::stdout(), "invite: {}", link.invite().unwrap_or_default()).ok();

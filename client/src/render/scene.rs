@@ -140,8 +140,7 @@ pub(crate) struct Beam {
     pub(crate) progress: f32,
     pub(crate) hit: Vec3,
     pub(crate) width: f32,
-    pub(crate) colour: Vec3,
-    pub(crate) lifetime: f32,
+    pub(crate) colour: Vec4,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -151,6 +150,5 @@ pub(crate) struct Blast {
     pub(crate) progress: f32,
     pub(crate) drift: Vec3,
     pub(crate) radius: f32,
-    pub(crate) colour: Vec3,
-    pub(crate) lifetime: f32,
+    pub(crate) colour: Vec4,
 }

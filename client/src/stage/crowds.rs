@@ -13,7 +13,8 @@ use crate::{
 const SAMPLED_FROM: f32 = 1.3;
 /// A batch entry has nine bits for the copy.
 const MOST_COPIES: f32 = 500.0;
-/// With more ships than this in view, far ones are drawn fainter, or they would merge into blots.
+/// With more ships than this in view, far ones are drawn fainter, or they would merge into blots;
+/// with fewer, brighter.
 const BRIGHT_SHIPS: f32 = 20_000.0;
 /// How far from its planet a zone's ships may be, for telling whether any are on screen.
 const ZONE_REACH: f32 = 130.0;
@@ -78,7 +79,7 @@ pub(super) fn add_companions(
         war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p)).sum();
     let affordable = (detail.ships / visible as f32).min(1.0);
 
-    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.42, 1.0);
+    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.42, 2.0);
 
     crowds.drawn = 0;
     for (planet, record) in war.chart.planet_ids().zip(scene.planets.edit()) {

@@ -84,7 +84,14 @@ pub(super) fn raise_buildings(
             if before.is_some_and(|before| before.holds.standing().is_some())
                 && state.holds == MoonUse::Empty
             {
-                effects.wreck(moon.position, Vec3::ZERO, BUILDING_SIZE * 1.5, colour, 1.0);
+                effects.wreck(
+                    war.now.tick,
+                    moon.position,
+                    Vec3::ZERO,
+                    BUILDING_SIZE * 1.5,
+                    colour,
+                    1.0,
+                );
             }
             let (shape, size) = match state.holds {
                 MoonUse::Empty => continue,

@@ -37,7 +37,7 @@ pub(crate) fn plugin(app: &mut App) {
             .run_if(Progress::Began.happened()),
         take_arrivals,
         keep_time,
-        effects::keep_time,
+        effects::advance,
         (galaxy::paint_owners, galaxy::raise_buildings).run_if(on_message::<Progress>),
         ships::play_changes,
         crowds::add_companions,
@@ -71,12 +71,10 @@ fn start_afresh(world: &mut World) {
 }
 
 fn take_arrivals(
-    livery: Res<Livery>,
     mut arrivals: ResMut<Arrivals>,
     mut clock: ResMut<Clock>,
     mut ships: ResMut<Ships>,
     mut crowds: ResMut<Crowds>,
-    mut effects: ResMut<Effects>,
     mut scene: ResMut<Scene>,
 ) {
     for change in arrivals.changes.drain(..) {
@@ -89,9 +87,6 @@ fn take_arrivals(
             _ => {}
         }
         ships.timeline.add(change);
-    }
-    for volley in arrivals.volleys.drain(..) {
-        effects.fire(&volley, &livery);
     }
 }
 

@@ -84,7 +84,7 @@ pub(super) fn play_changes(
     frays.forget_old(war.now.tick);
     let Ships { timeline, slots } = &mut *ships;
     let (crowds, patches) = (&mut *crowds, &mut scene.ships);
-    timeline.play(war.now.tick, |slot, step| {
+    timeline.play(war.now.tick, |tick, slot, step| {
         if slot as usize >= slots.len() {
             slots.resize(slot as usize + 1, default());
         }
@@ -106,11 +106,11 @@ pub(super) fn play_changes(
             }
         }
         if step == Step::Die {
-            let (at, heading) = ship.course.arc().at(war.now);
+            let (at, heading) = ship.course.arc().at(tick.into());
             let copies = if look(ship).sampled { crowds.copies(*zone).max(1.0) } else { 1.0 };
-            frays.note(war.now.tick, at, copies);
+            frays.note(tick, at, copies);
             let tint = livery.tints[ship.team.index()];
-            effects.wreck(at, heading * ship.course.speed(), look(ship).length, tint, copies);
+            effects.wreck(tick, at, heading * ship.course.speed(), look(ship).length, tint, copies);
         }
     });
 }

@@ -86,10 +86,10 @@ impl Timeline {
     }
 
     /// Hands over every step up to `now`, in order.
-    pub(super) fn play(&mut self, now: Tick, mut take: impl FnMut(u32, Step)) {
-        while let Some((_, steps)) = self.ticks.pop_front_if(|(tick, _)| *tick <= now) {
+    pub(super) fn play(&mut self, now: Tick, mut take: impl FnMut(Tick, u32, Step)) {
+        while let Some((tick, steps)) = self.ticks.pop_front_if(|(tick, _)| *tick <= now) {
             for (slot, step) in steps {
-                take(slot, step);
+                take(tick, slot, step);
                 if matches!(step, Step::Die | Step::Leave) {
                     self.free_slots.push(slot);
                 }
@@ -112,7 +112,7 @@ mod tests {
 
     fn played(timeline: &mut Timeline, now: u32) -> Vec<(u32, Step)> {
         let mut steps = Vec::new();
-        timeline.play(Tick(now), |slot, step| steps.push((slot, step)));
+        timeline.play(Tick(now), |_, slot, step| steps.push((slot, step)));
         steps
     }
 

@@ -66,8 +66,6 @@ pub(super) fn install(context: &egui::Context) {
         style.spacing.scroll = egui::style::ScrollStyle::thin();
 
         let visuals = &mut style.visuals;
-        // Four variants of every glyph would have the font atlas uploaded again and again.
-        visuals.text_options.subpixel_binning = false;
         visuals.weak_text_color = Some(MUTED);
         visuals.selection.bg_fill = Color32::from_rgb(74, 54, 24);
         visuals.selection.stroke = Stroke::new(1.0, ACCENT);

@@ -92,7 +92,7 @@ fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
     let mut client = start(&desktop, &account, &[]);
     // Nothing tells when the menu has appeared, and until then a click does nothing.
     wait_for("the match to come back", || {
-        desktop.input("mousemove 150 286 click 1");
+        desktop.input("mousemove 150 272 click 1");
         client.stderr().contains(" is at ").then_some(())
     });
 

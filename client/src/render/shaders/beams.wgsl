@@ -7,7 +7,6 @@ struct Beam {
     hit: vec3<f32>,
     width: f32,
     colour: vec3<f32>,
-    lifetime: f32,
 }
 
 @group(1) @binding(0) var<storage> beams: array<Beam>;

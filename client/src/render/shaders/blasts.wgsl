@@ -7,7 +7,6 @@ struct Blast {
     drift: vec3<f32>,
     radius: f32,
     colour: vec3<f32>,
-    lifetime: f32,
 }
 
 @group(1) @binding(0) var<storage> blasts: array<Blast>;

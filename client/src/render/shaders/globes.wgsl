@@ -19,7 +19,7 @@ struct Disc {
     // The globe's outline is the unit circle.
     @location(0) at: vec2<f32>,
     @location(1) @interpolate(flat) owner: vec4<f32>,
-    // Radius in pixels, depth, and radius in world units.
+    // Radius in pixels, depth, and how far it bulges towards the eye.
     @location(2) @interpolate(flat) size: vec3<f32>,
     @location(3) @interpolate(flat) surface: u32,
     @location(4) @interpolate(flat) offset: vec3<f32>,
@@ -34,7 +34,9 @@ fn disc(index: u32, reach: f32) -> Disc {
     out.at = quad_corner(index) * reach;
     out.clip = select(NOWHERE, nudge(project(globe.centre), out.at * pixels), depth > view.near + globe.radius && pixels > 0.6);
     out.owner = planets[globe.planet].owner;
-    out.size = vec3(pixels, depth, globe.radius);
+    // A planet drawn larger than it is comes forward as much, or the ships around it would hide it.
+    let enlargement = pixels * depth / (globe.radius * view.focal);
+    out.size = vec3(pixels, depth, globe.radius * min(enlargement * enlargement, 16.0));
     out.surface = globe.surface;
     out.offset = random(globe.seed) * 40.0;
     out.towards_eye = normalize(view.eye - globe.centre);

@@ -1,6 +1,7 @@
 //! The main menu, and the dialogs between it and a match.
 
 use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
 
@@ -39,7 +40,7 @@ pub(super) fn show(
     let inset = canvas.content_rect().width() * 0.07;
     corner("menu", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
         ui.set_width(400.0);
-        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.spacing_mut().item_spacing.y = 0.0;
         ui.label(
             RichText::new("MYRIAD").size(66.0).extra_letter_spacing(17.0).color(Color32::WHITE),
         );
@@ -75,6 +76,13 @@ pub(super) fn show(
             exit.write(AppExit::Success);
         }
         plans.write_batch(plan);
+        ui.add_space(8.0);
+        if last_match.is_some() && ui.small_button("Forget the unfinished match").clicked() {
+            *remembered = None;
+            if let Err(error) = home.profile.forget_match() {
+                warn!("cannot forget the last match: {error}");
+            }
+        }
     });
     let foot = canvas.content_rect().left_bottom() + vec2(inset, -18.0);
     write(
@@ -88,11 +96,11 @@ pub(super) fn show(
 }
 
 fn entry(ui: &mut Ui, title: &str, meaning: &str, first: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 44.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 46.0), Sense::click());
     let lit = ui.ctx().animate_bool(response.id, response.hovered() || response.has_focus());
     let painter = ui.painter();
     painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit * 0.85));
-    let bar = Rect::from_min_size(rect.min + vec2(0.0, 9.0), vec2(2.0, 26.0));
+    let bar = Rect::from_min_size(rect.min + vec2(0.0, 10.0), vec2(2.0, 26.0));
     painter.rect_filled(
         bar,
         0,
@@ -123,14 +131,19 @@ pub(super) fn ask_for_invite(
     mut settings: ResMut<Settings>,
     mut open: ResMut<Dialog>,
     mut plans: MessageWriter<Plan>,
+    mut clipboard: ResMut<EguiClipboard>,
     mut typed: Local<String>,
 ) {
     let mut close = canvas.input(|input| input.key_pressed(Key::Escape));
     close |= dialog(&canvas, "Join", 520.0, |ui| {
-        ui.label(caption("Invite"));
-        let edit = TextEdit::singleline(&mut *typed)
-            .hint_text("Paste it here: myriad://…")
-            .desired_width(f32::INFINITY);
+        ui.horizontal(|ui| {
+            ui.label(caption("Invite"));
+            if ui.small_button("Paste").clicked() {
+                *typed = clipboard.get_text().unwrap_or_default().trim().to_owned();
+            }
+        });
+        let edit =
+            TextEdit::singleline(&mut *typed).hint_text("myriad://…").desired_width(f32::INFINITY);
         let field = ui.add(edit.margin(vec2(6.0, 6.0)));
         let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         if ui.memory(|memory| memory.focused().is_none()) {

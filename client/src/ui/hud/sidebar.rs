@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
-use myriad_protocol::{Fleet, FleetTask, PlanetId, Source, TeamId};
+use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
 
 use super::top_bar;
 use crate::{
@@ -24,8 +24,8 @@ pub(super) struct Floor(pub(super) f32);
 /// Hostile fighters at a planet or on their way to it, and their strength against the defence.
 fn danger(war: &War, planet: PlanetId, team: TeamId) -> (u32, f32) {
     let coming = war.inbound(planet).filter(|fleet| !war.chart.allied(fleet.team, team));
-    let hostile =
-        war.state.enemies_at(&war.chart, planet, team) + coming.map(|fleet| fleet.might).sum();
+    let hostile = war.stationed(planet, |other| !war.chart.allied(other, team))
+        + coming.map(|fleet| fleet.might).sum();
     let mut defence = war.state.friends_at(&war.chart, planet, team);
     if war.state.is_friendly(&war.chart, planet, team) {
         defence += war.state.turrets(&war.chart, planet);
@@ -64,19 +64,25 @@ pub(super) fn show(
             ui.set_max_height((floor.0 - top_bar::HEIGHT - 4.0 * EDGE).max(30.0));
             ui.spacing_mut().item_spacing.y = 1.0;
             ScrollArea::vertical().min_scrolled_height(30.0).show(ui, |ui| {
-                if !fleets.is_empty() {
-                    ui.label(caption("Fleets"));
-                    for &(_, id, fleet) in &fleets {
-                        let response =
-                            fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
-                        rows.push((
-                            Source::Fleet(id),
-                            fleet.position(&war.chart, war.now),
-                            response,
-                        ));
-                    }
-                    ui.add_space(6.0);
-                }
+                // A fleet that only holds must not push a threatened planet out of sight.
+                let (holding, active): (Vec<_>, Vec<_>) =
+                    fleets.iter().partition(|(.., fleet)| fleet.task == FleetTask::Holding);
+                let list =
+                    |ui: &mut Ui, title, fleets: &[&(f32, FleetId, &Fleet)], rows: &mut Vec<_>| {
+                        if !fleets.is_empty() {
+                            ui.label(caption(title));
+                        }
+                        for &&(_, id, fleet) in fleets {
+                            let response =
+                                fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
+                            rows.push((
+                                Source::Fleet(id),
+                                fleet.position(&war.chart, war.now),
+                                response,
+                            ));
+                        }
+                    };
+                list(ui, "Fleets", &active, &mut rows);
                 ui.label(caption("Planets"));
                 for &(danger, planet) in &planets {
                     rows.push((
@@ -85,6 +91,7 @@ pub(super) fn show(
                         planet_row(ui, war, selection, planet, danger),
                     ));
                 }
+                list(ui, "Holding", &holding, &mut rows);
             });
         },
     );
@@ -130,7 +137,7 @@ fn fleet_row(ui: &mut Ui, war: &War, link: &Link, fleet: &Fleet, selected: bool)
         Some(Some(author)) if Some(author.id) != link.me().map(|me| me.id) => {
             name += &format!(" · {}", author.name)
         }
-        None => name += " · autopilot",
+        None => name += " · AI",
         _ => {}
     }
     let painter = ui.painter();

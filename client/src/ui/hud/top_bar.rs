@@ -80,7 +80,7 @@ fn race(ui: &mut Ui, war: &War, width: f32) {
     for &team in &teams {
         let right = left + held(team) as f32 * step;
         ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=right - 1.0, rect.y_range()),
+            Rect::from_x_y_ranges(left..=right - ((right - left) * 0.1).min(1.0), rect.y_range()),
             0,
             theme::team(&war.chart, team),
         );

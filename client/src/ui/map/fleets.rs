@@ -2,7 +2,7 @@
 
 use bevy::prelude::{Real, Res, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
-use myriad_protocol::Source;
+use myriad_protocol::{FleetTask, Source};
 
 use super::{marks::Marks, mouse::Mouse};
 use crate::{
@@ -93,17 +93,23 @@ pub(super) fn paint(
             continue;
         }
         let size =
-            4.0 + (fleet.might.ships.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
-        let outline = if singled_out { Color32::WHITE } else { theme::INK };
-        let heading = vec2(mark.heading.x, mark.heading.y);
-        arrowhead(
-            &painter,
-            pos(mark.at),
-            heading,
-            size,
-            theme::team(&war.chart, fleet.team),
-            outline,
-        );
+            5.5 + (fleet.might.ships.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
+        let outline =
+            if singled_out { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
+        let fill = theme::team(&war.chart, fleet.team);
+        if fleet.task == FleetTask::Holding {
+            // An arrow would read as a fleet that is about to arrive.
+            painter.circle(pos(mark.at), 3.5, theme::INK, Stroke::new(1.6, outline));
+        } else {
+            arrowhead(
+                &painter,
+                pos(mark.at),
+                vec2(mark.heading.x, mark.heading.y),
+                size,
+                fill,
+                outline,
+            );
+        }
         if under_way || singled_out {
             let count = brief(fleet.might.ships);
             let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };

@@ -65,9 +65,8 @@ impl Recogniser {
         self.press = None;
     }
 
-    /// Where the drag in progress began.
-    pub(super) fn dragging_from(&self) -> Option<Vec2> {
-        self.press.as_ref().filter(|press| press.dragging).map(|press| press.from)
+    pub(super) fn is_dragging(&self) -> bool {
+        self.press.as_ref().is_some_and(|press| press.dragging)
     }
 }
 

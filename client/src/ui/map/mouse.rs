@@ -28,6 +28,8 @@ pub(in crate::ui) struct Mouse {
     pub(super) at: Option<Vec2>,
     pub(super) drag: Option<Drag>,
     pub(super) modifiers: Modifiers,
+    /// The planet that was just given an order, for as long as the pointer stays on it.
+    pub(super) just_ordered: Option<PlanetId>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -73,11 +75,13 @@ pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
             canvas.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);
         (!covered).then_some(vec2(at.x, at.y))
     };
-    hand.mouse.at = canvas.pointer_hover_pos().and_then(on_map);
     for event in canvas.input(|input| input.events.clone()) {
         let mut gestures = Vec::new();
         match event {
-            Event::PointerMoved(to) => gestures = hand.mouse.recogniser.travel(vec2(to.x, to.y)),
+            Event::PointerMoved(to) => {
+                hand.mouse.at = on_map(to);
+                gestures = hand.mouse.recogniser.travel(vec2(to.x, to.y));
+            }
             Event::PointerButton { pos, button, pressed: true, .. } => {
                 on_map(pos).into_iter().for_each(|at| hand.mouse.recogniser.press(button, at));
             }
@@ -99,12 +103,15 @@ pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
         }
         gestures.into_iter().for_each(|(button, gesture)| hand.make(button, gesture));
     }
+    hand.mouse.at = canvas.pointer_hover_pos().and_then(on_map);
     hand.mouse.modifiers = canvas.input(|input| input.modifiers);
-    if hand.mouse.recogniser.dragging_from().is_none() {
+    let pointed_at = hand.mouse.at.and_then(|at| hand.marks.planet_at(at));
+    hand.mouse.just_ordered.take_if(|planet| Some(*planet) != pointed_at);
+    if !hand.mouse.recogniser.is_dragging() {
         hand.mouse.drag = None;
     }
     if canvas.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
-        && let Some(planet) = hand.mouse.at.and_then(|at| hand.marks.planet_at(at))
+        && let Some(planet) = pointed_at
     {
         hand.rig.look_at(hand.commander.war.place(planet), BATTLE_DISTANCE);
     }
@@ -150,7 +157,9 @@ impl Hand<'_> {
                 let Commander { war, selection, .. } = &mut self.commander;
                 selection.things.retain(|_| add);
                 for thing in self.marks.things_in(Rect::from_corners(from, at)) {
-                    if commands(war, thing) && !selection.has(thing) {
+                    // A few strays at somebody else's planet are not what a box means.
+                    let foreign = matches!(thing, Source::Planet(planet) if !war.owns(planet));
+                    if commands(war, thing) && !foreign && !selection.has(thing) {
                         selection.things.push(thing);
                     }
                 }
@@ -181,6 +190,7 @@ impl Hand<'_> {
         {
             return;
         }
+        self.mouse.just_ordered = Some(target);
         match *commander.tool {
             Tool::Rally => commander.rally(Some(target)),
             _ => commander.send(target, self.mouse.timing(&commander.selection)),

@@ -28,6 +28,8 @@ use crate::{
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
 const BAR: Vec2 = vec2(14.0, 2.5);
+/// The top bar, and a banner or a hint below it, hide what is above this.
+const UNDER_THE_TOP_BAR: f32 = 66.0;
 /// Nobody reads more, and they would hide the war.
 const MOST_PLATES: usize = 64;
 /// A planet counts as contested when two teams each have this many fighters there.
@@ -80,6 +82,7 @@ fn arrange(
     singled_out: impl Fn(PlanetId) -> bool,
 ) -> Vec<(PlanetId, Pos2, Size)> {
     let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    room.take(Rect::everything_above(UNDER_THE_TOP_BAR));
     for mark in marks {
         room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
     }
@@ -184,7 +187,7 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
     );
     if full || owner.is_some() || figures.is_some() {
         let back = Align2::CENTER_TOP.anchor_size(top, size).expand2(vec2(3.0, 1.0));
-        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 215));
+        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 238));
     }
     let left = top - vec2(name_size.x * 0.5, 0.0);
     if let Some(owner) = owner {
@@ -233,10 +236,12 @@ fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
     for friendly in [true, false] {
         let side = |team| war.chart.allied(team, us) == friendly;
         let Some(leader) = strongest(&side) else { continue };
-        let here: u32 =
-            forces.iter().filter(|force| side(force.team)).map(|force| force.fighters.ships).sum();
+        let here = war.stationed(planet, side).ships;
         let coming: u32 =
             inbound.iter().filter(|fleet| side(fleet.team)).map(|fleet| fleet.might.ships).sum();
+        if (here, coming) == (0, 0) {
+            continue;
+        }
         let format = |color| TextFormat { font_id: FontId::proportional(11.5), color, ..default() };
         if !job.is_empty() {
             job.append(" v ", 0.0, format(theme::MUTED));

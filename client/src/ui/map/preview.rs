@@ -33,6 +33,7 @@ pub(super) fn paint(
     let painter = canvas.map_painter();
     let Some(at) = mouse.at else { return };
     let target = marks.planet_at(at).filter(|&planet| selection.things != [Source::Planet(planet)]);
+    let target = target.filter(|&planet| mouse.just_ordered != Some(planet));
     let sources = selection.sources(&war);
     match (mouse.drag, target) {
         (Some(Drag::Box { from }), _) => {

@@ -125,6 +125,9 @@ impl Bridge<'_> {
             Command::Appoint { team, ref commander } => {
                 self.check_team(team)?;
                 self.teams.0[team.index()].appoint(commander.clone());
+                if commander.is_none() {
+                    self.release_idle_ai_fleets(team);
+                }
             }
             Command::SetLane { between, open } => self.set_lane(between, open)?,
         }

@@ -113,6 +113,17 @@ impl Bridge<'_> {
         Ok(slots.into_iter().map(disband).collect())
     }
 
+    /// People who take a team over should not inherit a clutter of fleets that are doing nothing.
+    pub(super) fn release_idle_ai_fleets(&mut self, team: TeamId) {
+        let idle = self.fleets.of(team).filter(|(slot, fleet)| {
+            let is_alive = !self.census.crew(*slot).roster.is_empty();
+            is_alive && fleet.shown.task == FleetTask::Holding && fleet.shown.author.is_none()
+        });
+        let sources: Vec<_> = idle.map(|(_, fleet)| Source::Fleet(fleet.id)).collect();
+        // It is refused only if there are none.
+        self.release(team, &sources).ok();
+    }
+
     /// One group for each source that has fighters, and at least one. No ship is in two. A planet
     /// stands for the fleets bound for it too, if `with_inbound`.
     fn groups(

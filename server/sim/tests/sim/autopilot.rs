@@ -82,3 +82,15 @@ fn a_hopeless_ai_concedes() {
         game.sim.outcome().is_some_and(|outcome| outcome.ended_by == Ending::Surrender)
     });
 }
+
+#[test]
+fn taking_over_from_an_ai_releases_its_idle_fleets() {
+    let mut game = Game::new(&setup("skirmish", 2, 3, ""));
+    let holding = |game: &Game, team| {
+        let state = game.sim.strategic();
+        state.fleets.values().any(|fleet| fleet.team == team && fleet.task == FleetTask::Holding)
+    };
+    game.run_until(300.0, |game| holding(game, RED) && holding(game, GREEN));
+    game.sim.set_commander(RED, None);
+    assert!(!holding(&game, RED) && holding(&game, GREEN));
+}

@@ -69,8 +69,10 @@ pub(crate) fn people(session: &Session) -> Vec<Person> {
         .collect()
 }
 
+/// `None` while the server's clock is unknown, and for the end of time, which stands for no limit.
 pub(crate) fn seconds_until(session: &Session, then: ServerTime) -> Option<u64> {
-    Some(then.since(session.server_time(Instant::now())?).as_secs_f32().round() as u64)
+    let now = session.server_time(Instant::now()).filter(|_| then != ServerTime(u64::MAX))?;
+    Some(then.since(now).as_secs_f32().round() as u64)
 }
 
 impl Room {

@@ -31,7 +31,7 @@ impl Detail {
         ships: 60_000.0,
         hulls: 1_500.0,
         effects: 1_200,
-        local_budget: 2_000_000 / 8,
+        local_budget: 1_000_000 / 8,
         hull_from: 6.0,
         streak_from: 1.0,
         octaves: 4,

@@ -127,7 +127,9 @@ impl Commander<'_> {
         let is_at_peace = self.now.seconds() < traits.peace_seconds;
         let plans = outlook.frontier.iter().filter_map(|&to| {
             let is_enemy = outlook.is_enemy(to);
-            if (is_enemy && is_at_peace) || (!is_enemy && !traits.expands) {
+            if (is_at_peace && (is_enemy || self.is_nearer_to_an_enemy(to)))
+                || (!is_enemy && !traits.expands)
+            {
                 return None;
             }
             let defence = outlook.threat(to) + outlook.turrets(to);
@@ -149,6 +151,15 @@ impl Commander<'_> {
             Some((appeal, Order::Send { from, share, to, timing }))
         });
         plans.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, order)| order)
+    }
+
+    /// Measured from the homes. Racing for a neighbour's half would decide a duel before it began.
+    fn is_nearer_to_an_enemy(&self, planet: PlanetId) -> bool {
+        let Outlook { chart, team, .. } = self.outlook;
+        let from_home = |team| chart.distance(chart.team(team).home, planet);
+        chart
+            .team_ids()
+            .any(|other| !chart.allied(other, team) && from_home(other) < from_home(team))
     }
 
     /// The nearest planets that can spare the strength between them, and how far the last is.

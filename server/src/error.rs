@@ -21,6 +21,8 @@ pub enum ServerError {
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot use {}: {cause}; fix that, or name another folder with --data-dir.", path.display())]
     Data { path: PathBuf, cause: io::Error },
+    #[error("Cannot create {}: {cause}; name a new file in a folder that you may write to.", path.display())]
+    NewFile { path: PathBuf, cause: io::Error },
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
     System(#[from] io::Error),
     #[error("The server stopped because of a bug; please report the message above.")]
@@ -31,7 +33,7 @@ impl ServerError {
     /// 2 for bad usage or input, and 1 for any other failure.
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Setup(_) | Self::Speed(_) => 2,
+            Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
             _ => 1,
         }
     }

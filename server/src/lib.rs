@@ -9,11 +9,15 @@ pub mod feed;
 mod flags;
 pub mod host;
 mod options;
+mod public_address;
 mod quic;
+mod round;
 mod runner;
 mod server;
 
 pub use error::ServerError;
 pub use flags::MatchFlags;
 pub use options::{DEFAULT_MAX_SPECTATORS, ServerOptions, Start};
+pub use public_address::PublicAddress;
+pub use round::Round;
 pub use server::Server;

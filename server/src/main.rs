@@ -2,19 +2,23 @@
 
 mod cli;
 
-use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use clap::Parser;
-use tracing::level_filters::LevelFilter;
-use tracing_subscriber::EnvFilter;
+use clap::{CommandFactory, FromArgMatches, Parser};
+use myriad_server::ServerError;
+
+use crate::cli::config::Parsed;
+use crate::cli::log::LogFormat;
 
 /// The server of Myriad, a space war for many players and very many ships.
 #[derive(Debug, Parser)]
 #[command(name = "myriad-server", version)]
 enum Command {
     /// Host matches, and print the invite
-    Serve(cli::serve::Serve),
+    Serve(Box<cli::serve::Serve>),
+    /// Write or check a config file for `serve`
+    #[command(subcommand)]
+    Config(cli::config::Config),
     /// Play one match between AIs at full speed, and report on it
     Sim(cli::sim::Sim),
     /// Play many matches between AIs, and report who won
@@ -22,26 +26,27 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let command = Command::parse();
-    tracing_subscriber::fmt()
-        .with_env_filter(
-            EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy(),
-        )
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .with_target(false)
-        .init();
+    let parsed = match Parsed::new(Command::command(), std::env::args_os().collect()) {
+        Ok(parsed) => parsed,
+        Err(error) => return fail(&error, LogFormat::Text),
+    };
+    let command = Command::from_arg_matches(&parsed.matches).unwrap_or_else(|error| error.exit());
+    let log = match &command {
+        Command::Serve(serve) => serve.log_format,
+        _ => LogFormat::Text,
+    };
+    log.install();
 
     let result = match command {
         Command::Serve(serve) => serve.run(),
+        Command::Config(config) => config.run(),
         Command::Sim(sim) => sim.run(),
         Command::League(league) => league.run(),
     };
-    result.map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            error.exit_code().into()
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    result.map_or_else(|error| fail(&parsed.blame(error), log), |()| ExitCode::SUCCESS)
+}
+
+fn fail(error: &ServerError, log: LogFormat) -> ExitCode {
+    log.fatal(error);
+    error.exit_code().into()
 }

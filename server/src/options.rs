@@ -3,9 +3,9 @@
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 
-use myriad_protocol::control::{DEFAULT_PORT, PlayerKey};
+use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 
-use crate::MatchFlags;
+use crate::{MatchFlags, PublicAddress, Round};
 
 /// The default for [`ServerOptions::max_spectators`].
 pub const DEFAULT_MAX_SPECTATORS: u16 = 256;
@@ -28,11 +28,17 @@ pub enum Start {
 pub struct ServerOptions {
     /// The first match. Without a seed, each match gets a random one.
     pub game: MatchFlags,
+    /// The matches to go through, over and over. If `game` names a preset or teams, it goes first.
+    pub rotation: Vec<Round>,
+    /// What players are told that they have joined.
+    pub name: Option<Name>,
     pub start: Start,
     /// The AI of every team that has no player, by name or file, if not the preset's.
     pub ai: Option<String>,
     /// Port 0 picks a free one. `[::]` takes IPv4 as well, or IPv4 alone where there is no IPv6.
     pub listen: SocketAddr,
+    /// What the invite names, if not this computer's own address.
+    pub public_address: Option<PublicAddress>,
     /// Keeps the certificate and the secret. Without it, each start gives a new invite.
     pub data_dir: Option<PathBuf>,
     /// Lets in those who have only the address, not the invite's secret.
@@ -55,9 +61,12 @@ impl ServerOptions {
     pub fn local(game: MatchFlags) -> Self {
         Self {
             game,
+            rotation: Vec::new(),
+            name: None,
             start: Start::Lobby,
             ai: None,
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
+            public_address: None,
             data_dir: None,
             open: false,
             owner: None,

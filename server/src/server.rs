@@ -36,8 +36,9 @@ impl Server {
         let listener = Listener::bind(&options)?;
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
+        let invite = Invite::new(listener.public_address(), token);
         let mut server = Self {
-            invite: Invite::new(listener.public_address(), token),
+            invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
             local_invite: Invite::new(listener.local_address(), token),
             stop: Arc::default(),
             alive: still_alive,

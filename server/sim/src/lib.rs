@@ -36,3 +36,8 @@ pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
 pub use ships::Berth;
 pub use simulation::Simulation;
+
+/// How rules and AI files are read, so that other files get the same tolerance and messages.
+pub mod toml_file {
+    pub use crate::rules::{Fault, Source, suggest};
+}

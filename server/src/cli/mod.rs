@@ -1,6 +1,8 @@
 //! The commands of `myriad-server`.
 
+pub(crate) mod config;
 pub(crate) mod league;
+pub(crate) mod log;
 mod measure;
 pub(crate) mod serve;
 pub(crate) mod sim;

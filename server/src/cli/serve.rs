@@ -6,18 +6,32 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
-use myriad_protocol::control::DEFAULT_PORT;
+use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::{
-    DEFAULT_MAX_SPECTATORS, MatchFlags, Server, ServerError, ServerOptions, Start,
+    DEFAULT_MAX_SPECTATORS, MatchFlags, PublicAddress, Round, Server, ServerError, ServerOptions,
+    Start,
 };
 use tracing::info;
 
+use super::log::LogFormat;
+
+/// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
 pub(crate) struct Serve {
+    /// A TOML file with any of these settings. Flags and variables beat it
+    #[arg(long, env = "MYRIAD_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// What players are told that they have joined
+    #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = "Myriad server")]
+    name: Name,
     /// The UDP address, or just the port, to listen on. Port 0 picks a free one
     #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     #[arg(default_value_t = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
+    /// The host, or host and port, that the invite names [default: this computer's LAN address]
+    #[arg(long, env = "MYRIAD_PUBLIC_ADDRESS", value_name = "HOST[:PORT]")]
+    public_address: Option<PublicAddress>,
     /// Keeps the certificate and the secret, and so the invite [default: this account's data folder]
     #[arg(long, env = "MYRIAD_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -43,23 +57,37 @@ pub(crate) struct Serve {
     /// Send every packet by itself, for a network driver with broken segmentation offload
     #[arg(long, env = "MYRIAD_NO_GSO", value_parser = BoolishValueParser::new())]
     no_gso: bool,
+    /// The matches to go through, over and over, such as skirmish,classic:8
+    #[arg(long, env = "MYRIAD_ROTATION", value_name = "PRESET[:TEAMS]", value_delimiter = ',')]
+    rotation: Vec<Round>,
+    /// How the log on stderr is written
+    #[arg(long, env = "MYRIAD_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
+    #[arg(ignore_case = true)]
+    pub(crate) log_format: LogFormat,
     #[command(flatten)]
     game: MatchFlags,
 }
 
 impl Serve {
-    pub(crate) fn run(self) -> Result<(), ServerError> {
-        let mut options = ServerOptions::local(self.game);
+    pub(super) fn options(&self) -> Result<ServerOptions, ServerError> {
+        let mut options = ServerOptions::local(self.game.clone());
+        options.name = Some(self.name.clone());
+        options.rotation = self.rotation.clone();
+        options.public_address = self.public_address.clone();
         options.listen = self.listen;
-        options.data_dir = Some(self.data_dir.map_or_else(default_data_dir, Ok)?);
+        options.data_dir = Some(self.data_dir.clone().map_or_else(default_data_dir, Ok)?);
         options.start = if self.autostart { Start::Auto } else { Start::Lobby };
         options.max_spectators = self.max_spectators;
         options.open = self.open;
-        options.ai = self.ai;
+        options.ai = self.ai.clone();
         options.budget = self.client_kbit * (1000 / 8);
         options.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
-        let server = Server::start(options)?;
+        Ok(options)
+    }
+
+    pub(crate) fn run(self) -> Result<(), ServerError> {
+        let server = Server::start(self.options()?)?;
 
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // Whoever reads the invite may signal at once.

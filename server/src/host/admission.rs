@@ -1,7 +1,7 @@
 //! Who gets in, and how people leave.
 
 use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Hello, Reason, Refusal, Role, ServerMessage, Welcome};
+use myriad_protocol::control::{Hello, Reason, Refusal, Role, ServerMessage, Text, Welcome};
 use tracing::{debug, info};
 
 use super::{ConnectionId, Host, Output};
@@ -69,6 +69,9 @@ impl Host {
         self.war.iter_mut().for_each(|war| war.add_viewer(&self.people[id]));
         self.settle();
         self.greet(id, Welcome { you: id, last_order, budget, release: myriad_session::release() });
+        if let Some(server) = self.options.name.as_ref().filter(|_| !hello.resuming) {
+            self.tell(id, &ServerMessage::Notice(Text::lossy(&format!("Welcome to {server}."))));
+        }
         Ok(())
     }
 

@@ -130,7 +130,7 @@ impl Host {
     }
 
     /// Finds what [`Self::new`] would refuse, without building a war.
-    pub(crate) fn check(options: &ServerOptions) -> Result<(), ServerError> {
+    pub fn check(options: &ServerOptions) -> Result<(), ServerError> {
         Settings::new(options, 0).map(drop)
     }
 

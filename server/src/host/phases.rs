@@ -144,6 +144,7 @@ impl Host {
             (person.played_for, person.pauses_left, person.last_input) = (None, PAUSES, self.now);
         }
         self.release_kept_seats();
+        self.reseat_strays();
         self.seat_latecomers();
     }
 

@@ -6,7 +6,7 @@ use myriad_protocol::control::{Name, Seat};
 use myriad_protocol::{AllianceId, Chart, TeamId};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
 
-use crate::{ServerError, ServerOptions};
+use crate::{MatchFlags, Round, ServerError, ServerOptions};
 
 /// Random seeds stay short enough to read out to a friend.
 const RANDOM_SEEDS: u64 = 1_000_000;
@@ -27,6 +27,10 @@ pub(super) struct Settings {
     presets: Vec<Rules>,
     /// The host's choice for new seats, in place of the preset's.
     chosen_ai: Option<Personality>,
+    /// The rounds of the rotation, each with a seed that is known to give a map.
+    rotation: Vec<(MatchSetup, Arc<Chart>)>,
+    /// Which of them comes next.
+    pub(super) next_round: usize,
 }
 
 impl Settings {
@@ -34,14 +38,21 @@ impl Settings {
         if !(0.01..=1000.0).contains(&options.speed) {
             return Err(ServerError::Speed(options.speed));
         }
-        let mut setup = options.game.setup()?;
         let chosen_ai = options.ai.as_deref().map(Personality::load).transpose()?;
-        if chosen_ai.is_some() {
-            setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
-        }
+        let prepare = |game: &MatchFlags| {
+            let mut setup = game.setup()?;
+            if chosen_ai.is_some() {
+                setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
+            }
+            setup.chart().map(|chart| (setup, Arc::new(chart)))
+        };
+        let (first, next_round) = Round::opening(&options.game, &options.rotation);
+        let (setup, preview) = prepare(&first)?;
+        let rotation = options.rotation.iter().map(|round| prepare(&round.apply(&options.game)));
+        let rotation = rotation.collect::<Result<_, _>>()?;
         let presets = Rules::PRESETS.iter().filter_map(|name| options.game.rules(name).ok());
-        let preview = Arc::new(setup.chart()?);
-        let mut settings = Self { setup, preview, presets: presets.collect(), chosen_ai };
+        let mut settings =
+            Self { setup, preview, presets: presets.collect(), chosen_ai, rotation, next_round };
         if options.game.seed.is_none() {
             settings.reseed(entropy % RANDOM_SEEDS);
         }
@@ -120,9 +131,14 @@ impl Settings {
         Ok(!same)
     }
 
-    /// A rematch is fought over a new galaxy.
+    /// The next match is fought over a new galaxy, and is the rotation's next if there is one.
     pub(super) fn next_map(&mut self) {
-        self.reseed(self.setup.seed.wrapping_add(1));
+        let seed = self.setup.seed.wrapping_add(1);
+        if let Some(index) = self.next_round.checked_rem(self.rotation.len()) {
+            (self.setup, self.preview) = self.rotation[index].clone();
+            self.next_round = index + 1;
+        }
+        self.reseed(seed);
     }
 
     /// Tight rules may have no room for some seed's planets. The present map then stays.

@@ -10,13 +10,13 @@ use crate::SetupError;
 
 /// A key that is wrong, as a dotted path, and what is wrong with it.
 #[derive(Debug)]
-pub(crate) struct Fault {
+pub struct Fault {
     pub key: String,
     pub problem: String,
 }
 
 /// Some TOML, and what to call it in a message.
-pub(crate) struct Source {
+pub struct Source {
     name: String,
     text: String,
 }
@@ -30,7 +30,8 @@ impl Source {
         Self { name: name.to_owned(), text: text.trim_start_matches('\u{feff}').to_owned() }
     }
 
-    pub(crate) fn read(path: &Path) -> Result<Self, SetupError> {
+    /// Reads UTF-8 or UTF-16, with or without a byte order mark.
+    pub fn read(path: &Path) -> Result<Self, SetupError> {
         let file = path.display().to_string();
         match std::fs::read(path) {
             Ok(bytes) => Ok(Self::text(&file, &decode(&bytes))),
@@ -38,7 +39,7 @@ impl Source {
         }
     }
 
-    pub(crate) fn parse(&self) -> Result<Table, SetupError> {
+    pub fn parse(&self) -> Result<Table, SetupError> {
         self.text.parse().map_err(|error: toml::de::Error| {
             self.error(error.span().map(|span| span.start), error.message().replace('\n', "; "))
         })
@@ -52,7 +53,8 @@ impl Source {
         })
     }
 
-    pub(crate) fn blame(&self, fault: Fault) -> SetupError {
+    /// The error that names the line on which the key is written.
+    pub fn blame(&self, fault: Fault) -> SetupError {
         self.error(self.offset_of(&fault.key), format!("`{}` {}", fault.key, fault.problem))
     }
 
@@ -125,7 +127,8 @@ fn plain_words(message: &str) -> String {
     }
 }
 
-pub(crate) fn suggest(typed: &str, known: &[&str]) -> String {
+/// Asks whether the nearest of `known` was meant or, if none is near, lists them.
+pub fn suggest(typed: &str, known: &[&str]) -> String {
     let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), word);
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),

@@ -10,7 +10,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use check::numbers as check_numbers;
-pub(crate) use file::{Fault, Source, merge, suggest};
+pub(crate) use file::merge;
+pub use file::{Fault, Source, suggest};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 

@@ -4,7 +4,10 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use myriad_session::JoinError;
 use myriad_sim::SetupError;
+
+use crate::admin::AdminError;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -19,6 +22,8 @@ pub enum ServerError {
     NoHome,
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
+    #[error("Cannot listen on TCP {address} ({cause}); give {flag} another address.")]
+    ListenTcp { address: SocketAddr, flag: &'static str, cause: io::Error },
     #[error("Cannot use {}: {cause}; fix that, or name another folder with --data-dir.", path.display())]
     Data { path: PathBuf, cause: io::Error },
     #[error("Cannot create {}: {cause}; name a new file in a folder that you may write to.", path.display())]
@@ -27,6 +32,13 @@ pub enum ServerError {
     System(#[from] io::Error),
     #[error("The server stopped because of a bug; please report the message above.")]
     Crashed,
+    #[error("The server's main loop does not answer; if it stays so, restart it.")]
+    Stalled,
+    #[error(transparent)]
+    Admin(#[from] AdminError),
+    /// Why a join would fail.
+    #[error(transparent)]
+    Join(#[from] JoinError),
 }
 
 impl ServerError {
@@ -34,6 +46,7 @@ impl ServerError {
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
+            Self::Admin(why) if why.is_bad_input() => 2,
             _ => 1,
         }
     }

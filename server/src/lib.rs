@@ -3,21 +3,27 @@
 //! [`Server`] is all that a client needs. Behind it, [`host::Host`] decides everything and has no
 //! sockets, `runner` gives it a thread and a clock, and `quic` carries its bytes.
 
+pub mod admin;
 mod allowance;
 mod error;
 pub mod feed;
 mod flags;
 pub mod host;
+mod metrics;
 mod options;
 mod public_address;
 mod quic;
+mod remote;
 mod round;
 mod runner;
 mod server;
+mod tcp;
 
 pub use error::ServerError;
 pub use flags::MatchFlags;
-pub use options::{DEFAULT_MAX_SPECTATORS, ServerOptions, Start};
+pub use metrics::{Exporter, Metrics};
+pub use options::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, ServerOptions, Start};
 pub use public_address::PublicAddress;
+pub use remote::Remote;
 pub use round::Round;
 pub use server::Server;

@@ -19,6 +19,12 @@ enum Command {
     /// Write or check a config file for `serve`
     #[command(subcommand)]
     Config(cli::config::Config),
+    /// Look at or steer the server that runs from a data folder
+    Admin(cli::admin::Admin),
+    /// Succeed if that server's main loop answers
+    Health(cli::admin::Health),
+    /// Say whether an invite would get in, or why not, without taking a seat
+    Ping(Box<cli::ping::Ping>),
     /// Play one match between AIs at full speed, and report on it
     Sim(cli::sim::Sim),
     /// Play many matches between AIs, and report who won
@@ -40,6 +46,9 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Serve(serve) => serve.run(),
         Command::Config(config) => config.run(),
+        Command::Admin(admin) => admin.run(),
+        Command::Health(health) => health.run(),
+        Command::Ping(ping) => ping.run(),
         Command::Sim(sim) => sim.run(),
         Command::League(league) => league.run(),
     };

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 
-use crate::{MatchFlags, PublicAddress, Round};
+use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
 /// The default for [`ServerOptions::max_spectators`].
 pub const DEFAULT_MAX_SPECTATORS: u16 = 256;
+
+/// What a dedicated server is called unless it is given a name.
+pub const DEFAULT_NAME: &str = "Myriad server";
 
 /// When a server's matches begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,6 +57,8 @@ pub struct ServerOptions {
     pub threads: Option<usize>,
     /// Lets the system cut bursts into packets (UDP GSO), which some drivers get wrong.
     pub segmentation_offload: bool,
+    /// Where the server keeps its figures.
+    pub metrics: Metrics,
 }
 
 impl ServerOptions {
@@ -75,6 +80,7 @@ impl ServerOptions {
             speed: 1.0,
             threads: None,
             segmentation_offload: true,
+            metrics: Metrics::default(),
         }
     }
 
@@ -93,4 +99,8 @@ impl ServerOptions {
         let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
         Self { listen, owner: Some(owner), ..Self::local(game) }
     }
+}
+
+pub(crate) fn check_speed(speed: f32) -> Result<(), ServerError> {
+    (0.01..=1000.0).contains(&speed).then_some(()).ok_or(ServerError::Speed(speed))
 }

@@ -9,6 +9,7 @@ use myriad_protocol::control::{ClientMessage, ServerTime};
 use tokio::sync::mpsc;
 
 use crate::host::{ConnectionId, Host, Input, Output};
+use crate::remote::Call;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_LETTERS: usize = 8192;
@@ -56,6 +57,7 @@ impl Postbox {
 
 pub(crate) struct Runner {
     pub(crate) inbox: mpsc::Receiver<Letter>,
+    pub(crate) calls: mpsc::Receiver<Call>,
     pub(crate) outbox: mpsc::Sender<Batch>,
     pub(crate) stop: Arc<AtomicBool>,
     pub(crate) clock: Clock,
@@ -71,11 +73,14 @@ impl Runner {
                 };
                 host.receive(connection, input, arrived);
             }
+            if let Ok(call) = self.calls.try_recv() {
+                call(&mut host);
+            }
             self.flush(&mut host);
             host.advance();
             self.flush(&mut host);
             // Anything that blocks may swallow an unpark, so look before sleeping.
-            if self.inbox.is_empty() {
+            if self.inbox.is_empty() && self.calls.is_empty() {
                 thread::park_timeout(host.next_timer().since(self.clock.now()));
             }
         }

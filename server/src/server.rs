@@ -10,8 +10,9 @@ use tokio::sync::{mpsc, watch};
 
 use crate::host::Host;
 use crate::quic::{Credentials, Listener, random};
+use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::{ServerError, ServerOptions};
+use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
 const OUTBOX_BATCHES: usize = 256;
@@ -21,6 +22,7 @@ pub struct Server {
     invite: Invite,
     local_invite: Invite,
     stop: Arc<AtomicBool>,
+    calls: mpsc::Sender<Call>,
     /// Closes when the host's thread ends.
     alive: watch::Receiver<()>,
     /// The host's first, since the network's ends only after it.
@@ -36,18 +38,20 @@ impl Server {
         let listener = Listener::bind(&options)?;
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
+        let (caller, calls) = mpsc::channel(WAITING_CALLS);
         let invite = Invite::new(listener.public_address(), token);
         let mut server = Self {
             invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
             local_invite: Invite::new(listener.local_address(), token),
             stop: Arc::default(),
+            calls: caller,
             alive: still_alive,
             threads: Vec::new(),
         };
 
         let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
-        let runner = Runner { inbox, outbox, stop: server.stop.clone(), clock };
+        let runner = Runner { inbox, calls, outbox, stop: server.stop.clone(), clock };
         let (started, has_started) = std::sync::mpsc::channel();
         let host_options = options.clone();
         // A simulation cannot move between threads, so it is built where it runs.
@@ -73,6 +77,11 @@ impl Server {
     /// The invite for a client on this computer.
     pub fn local_invite(&self) -> &Invite {
         &self.local_invite
+    }
+
+    /// A way to ask the server how it stands, from any thread.
+    pub fn remote(&self) -> Remote {
+        Remote::new(self.calls.clone(), self.threads[0].thread().clone())
     }
 
     /// Resolves only if the server stops by itself.

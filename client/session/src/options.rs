@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Invite, Name, Role, Version};
+use myriad_protocol::control::{Binding, Hello, Invite, Name, Role, SessionId, Version};
 
 use crate::{Identity, Profile};
 
@@ -54,5 +54,20 @@ impl JoinOptions {
     /// Rejoin. Neither is of use for a server that lives in this process.
     pub fn remembering(self, profile: Profile) -> Self {
         Self { profile: Some(profile), ..self }
+    }
+
+    /// Who is asking, proven for the connection with this binding.
+    pub(crate) fn hello(&self, binding: &Binding, session: SessionId, resuming: bool) -> Hello {
+        Hello {
+            key: self.identity.key(),
+            proof: self.identity.prove(binding),
+            secret: self.invite.token().map(|token| token.secret),
+            name: self.name.clone(),
+            role: self.role,
+            budget: self.budget,
+            session,
+            resuming,
+            release: crate::release(),
+        }
     }
 }

@@ -82,6 +82,11 @@ fn client_messages() {
         (M::Order(order), "05040702010108"),
         (M::Input, "0005"),
         (M::WatchTimings(true), "010601"),
+        (
+            M::Knock(hello(Role::Spectator, None)),
+            "37070101010101010101010101010101010101010101010101010101010101010101\
+             040202020200034164610101fb401f030105302e312e30",
+        ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);
 }
@@ -180,6 +185,14 @@ fn server_messages() {
     let timing = SystemTiming { name: Line::lossy("ai"), last, min, mean, max };
     let release = || name("0.1.0");
     let welcome = Welcome { you: ada, last_order: OrderNumber(7), budget: 8, release: release() };
+    let outlook = Outlook {
+        name: name("a"),
+        release: release(),
+        phase: name("b"),
+        players: 2,
+        spectators: 3,
+        seat: true,
+    };
     let chat =
         Chat { from: ada, name: name("Ada"), channel: Channel::All, text: Text::lossy("hi") };
     let examples = [
@@ -221,6 +234,7 @@ fn server_messages() {
         (M::Notice(Text::lossy("hi")), "030c026869"),
         (M::Status(status), "0d0d0000803f010203040105010106"),
         (M::Timings(vec![timing]), "080e0102616902010304"),
+        (M::Outlook(outlook), "0d0f016105302e312e300162020301"),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);
 }

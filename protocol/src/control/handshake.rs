@@ -96,6 +96,19 @@ pub struct Hello {
     pub release: Name,
 }
 
+/// What a server tells somebody whom it would admit, and who has only asked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Outlook {
+    pub name: Name,
+    pub release: Name,
+    /// A [`Phase::name`](super::Phase::name).
+    pub phase: Name,
+    pub players: u16,
+    pub spectators: u16,
+    /// Whether they could play, and not only watch.
+    pub seat: bool,
+}
+
 /// The server's first message to a client that it admits.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Welcome {

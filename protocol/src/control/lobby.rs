@@ -46,6 +46,9 @@ pub enum Phase {
 }
 
 impl Phase {
+    /// The pause of the server's admin: no player made it, and it has no end of its own.
+    pub const HELD: Self = Self::Paused { by: PlayerId(0), until: ServerTime(u64::MAX) };
+
     /// Whether there is a war to look at.
     pub fn has_war(self) -> bool {
         !matches!(self, Self::Lobby | Self::Countdown { .. })

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Channel, Chat, Hello, Lobby, MapPing, MapPoint, Member, Name, Ping, Pong, Refusal, Reply,
-    Status, Submission, SystemTiming, Text, Versions, Welcome,
+    Channel, Chat, Hello, Lobby, MapPing, MapPoint, Member, Name, Outlook, Ping, Pong, Refusal,
+    Reply, Status, Submission, SystemTiming, Text, Versions, Welcome,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, Report, TeamId};
@@ -82,6 +82,9 @@ frames! {
         5 => Input,
         /// Starts or stops [`ServerMessage::Timings`].
         6 => WatchTimings(on: bool),
+        /// In place of a hello: asks what a join would come to. The answer is
+        /// [`ServerMessage::Outlook`] or [`ServerMessage::Goodbye`].
+        7 => Knock(hello: Hello),
         _ => Request,
     }
 }
@@ -146,6 +149,8 @@ frames! {
         12 => Notice(text: Text),
         13 => Status(status: Status),
         14 => Timings(systems: Vec<SystemTiming>),
+        /// The only message after a [`ClientMessage::Knock`] that is not refused.
+        15 => Outlook(outlook: Outlook),
     }
 }
 

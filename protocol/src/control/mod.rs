@@ -15,7 +15,9 @@ mod submission;
 mod text;
 
 pub use chat::{Channel, Chat, MapPing, MapPoint};
-pub use handshake::{Binding, Hello, PlayerKey, Role, SessionId, Version, Versions, Welcome};
+pub use handshake::{
+    Binding, Hello, Outlook, PlayerKey, Role, SessionId, Version, Versions, Welcome,
+};
 pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError, Secret, Token};
 pub use lobby::{Lobby, Member, Phase, Presence, Seat};
 pub use messages::{

@@ -100,22 +100,29 @@ pub struct Status {
 impl Status {
     /// The distribution of [`Status::ticks`] in milliseconds, unless there were none.
     pub fn tick_ms(&self) -> Option<Distribution> {
-        let mut ticks: Vec<f32> = self.ticks.iter().map(|tick| tick.millis()).collect();
-        ticks.sort_by(f32::total_cmp);
-        let max = *ticks.last()?;
-        let percentile = |percent: usize| ticks[(ticks.len() * percent).div_ceil(100) - 1];
-        let mean = ticks.iter().sum::<f32>() / ticks.len() as f32;
-        Some(Distribution { mean, p50: percentile(50), p99: percentile(99), max })
+        Distribution::of_millis(&self.ticks)
     }
 }
 
 /// A summary of samples.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Distribution {
     pub mean: f32,
     pub p50: f32,
     pub p99: f32,
     pub max: f32,
+}
+
+impl Distribution {
+    /// The distribution of `spans` in milliseconds, unless there are none.
+    pub fn of_millis(spans: &[Micros]) -> Option<Self> {
+        let mut ticks: Vec<f32> = spans.iter().map(|tick| tick.millis()).collect();
+        ticks.sort_by(f32::total_cmp);
+        let max = *ticks.last()?;
+        let percentile = |percent: usize| ticks[(ticks.len() * percent).div_ceil(100) - 1];
+        let mean = ticks.iter().sum::<f32>() / ticks.len() as f32;
+        Some(Self { mean, p50: percentile(50), p99: percentile(99), max })
+    }
 }
 
 /// What one of the simulation's systems costs per tick, over the match so far.

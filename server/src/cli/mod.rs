@@ -1,8 +1,10 @@
 //! The commands of `myriad-server`.
 
+pub(crate) mod admin;
 pub(crate) mod config;
 pub(crate) mod league;
 pub(crate) mod log;
 mod measure;
+pub(crate) mod ping;
 pub(crate) mod serve;
 pub(crate) mod sim;

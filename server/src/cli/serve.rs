@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
+use myriad_server::admin::Desk;
 use myriad_server::{
-    DEFAULT_MAX_SPECTATORS, MatchFlags, PublicAddress, Round, Server, ServerError, ServerOptions,
-    Start,
+    DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags, PublicAddress, Round, Server,
+    ServerError, ServerOptions, Start,
 };
 use tracing::info;
 
@@ -23,7 +24,7 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
     /// What players are told that they have joined
-    #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = "Myriad server")]
+    #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = DEFAULT_NAME)]
     name: Name,
     /// The UDP address, or just the port, to listen on. Port 0 picks a free one
     #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
@@ -60,6 +61,13 @@ pub(crate) struct Serve {
     /// The matches to go through, over and over, such as skirmish,classic:8
     #[arg(long, env = "MYRIAD_ROTATION", value_name = "PRESET[:TEAMS]", value_delimiter = ',')]
     rotation: Vec<Round>,
+    /// Serve /metrics and /healthz over HTTP on this TCP address. A bare port is on 127.0.0.1
+    #[arg(long, env = "MYRIAD_METRICS", value_name = "ADDR", value_parser = parse_tcp)]
+    metrics: Option<SocketAddr>,
+    /// The loopback TCP address for `admin` and `health`. Port 0 picks a free one
+    #[arg(long, env = "MYRIAD_ADMIN_LISTEN", value_name = "ADDR", default_value = "127.0.0.1:0")]
+    #[arg(value_parser = parse_loopback)]
+    admin_listen: SocketAddr,
     /// How the log on stderr is written
     #[arg(long, env = "MYRIAD_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     #[arg(ignore_case = true)]
@@ -75,7 +83,7 @@ impl Serve {
         options.rotation = self.rotation.clone();
         options.public_address = self.public_address.clone();
         options.listen = self.listen;
-        options.data_dir = Some(self.data_dir.clone().map_or_else(default_data_dir, Ok)?);
+        options.data_dir = Some(self.data_dir()?);
         options.start = if self.autostart { Start::Auto } else { Start::Lobby };
         options.max_spectators = self.max_spectators;
         options.open = self.open;
@@ -87,23 +95,45 @@ impl Serve {
     }
 
     pub(crate) fn run(self) -> Result<(), ServerError> {
-        let server = Server::start(self.options()?)?;
-
+        let options = self.options()?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-            // Whoever reads the invite may signal at once.
+            // A signal during a slow start is heard when the start is over.
             let asked_to_stop = stop_signal()?;
+            let exporter = match self.metrics {
+                Some(address) => Some(Exporter::bind(address).await?),
+                None => None,
+            };
+            let desk = Desk::bind(self.admin_listen).await?;
+            let server = Server::start(options.clone())?;
+            let administering = desk.serve(&server, &self.data_dir()?)?;
+            let exporting = async {
+                match exporter {
+                    Some(exporter) => exporter.serve(options.metrics, server.remote()).await,
+                    None => std::future::pending().await,
+                }
+            };
+
             // A closed stdout is no reason to end everybody's game.
             writeln!(io::stdout(), "invite: {}", server.invite()).ok();
-            tokio::select! {
+            let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
-                () = asked_to_stop => info!("stopping"),
-            }
+                never = exporting => match never {},
+                caller = administering => Some(caller),
+                () = asked_to_stop => None,
+            };
+            info!("stopping");
+            drop(server);
+            drop(waiting_admin);
             Ok(())
         })
     }
+
+    fn data_dir(&self) -> Result<PathBuf, ServerError> {
+        self.data_dir.clone().map_or_else(default_data_dir, Ok)
+    }
 }
 
-fn default_data_dir() -> Result<PathBuf, ServerError> {
+pub(super) fn default_data_dir() -> Result<PathBuf, ServerError> {
     let folders = directories::ProjectDirs::from("", "", "Myriad").ok_or(ServerError::NoHome)?;
     Ok(folders.data_dir().join("server"))
 }
@@ -115,6 +145,22 @@ fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
         _ => text.parse().ok(),
     };
     address.ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
+}
+
+/// `:PORT` means every interface, as it does to Prometheus's own exporters.
+fn parse_tcp(text: &str) -> Result<SocketAddr, &'static str> {
+    let address = match text.rsplit_once(':').unwrap_or(("localhost", text)) {
+        ("", port) => port.parse().ok().map(|port| (Ipv4Addr::UNSPECIFIED, port).into()),
+        ("localhost", port) => port.parse().ok().map(|port| (Ipv4Addr::LOCALHOST, port).into()),
+        _ => text.parse().ok(),
+    };
+    address.ok_or("expected a port up to 65535, or an address such as 127.0.0.1:9447")
+}
+
+fn parse_loopback(text: &str) -> Result<SocketAddr, &'static str> {
+    Some(parse_tcp(text)?)
+        .filter(|address| address.ip().is_loopback())
+        .ok_or("admin commands are not encrypted, so use 127.0.0.1, and SSH from elsewhere")
 }
 
 #[cfg(unix)]

@@ -1,10 +1,13 @@
 //! Who gets in, and how people leave.
 
-use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Hello, Reason, Refusal, Role, ServerMessage, Text, Welcome};
+use myriad_protocol::control::{
+    Hello, Name, Outlook, Reason, Refusal, Role, ServerMessage, Text, Welcome,
+};
+use myriad_protocol::{PlayerId, TeamId};
 use tracing::{debug, info};
 
 use super::{ConnectionId, Host, Output};
+use crate::metrics::Refused;
 
 /// Below this, not even the strategic state of a small match gets through.
 const MIN_BUDGET: u32 = 2000;
@@ -13,11 +16,31 @@ impl Host {
     pub(super) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
         if let Err(why) = self.try_admit(connection, &hello) {
             info!(name = %hello.name, key = %hello.key, reason = %why.code, "refused a join");
+            self.options.metrics.refused(Refused::Join, &why.code);
             self.say_goodbye(connection, why);
         }
     }
 
-    fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
+    pub(super) fn answer_knock(&mut self, connection: ConnectionId, hello: &Hello) {
+        if let Err(why) = self.consider(hello) {
+            self.options.metrics.refused(Refused::Join, &why.code);
+            return self.say_goodbye(connection, why);
+        }
+        let known = self.people.with_key(hello.key);
+        let outlook = Outlook {
+            name: self.name(),
+            release: myriad_session::release(),
+            phase: Name::lossy(self.phase.name()),
+            players: self.people.players().count() as u16,
+            spectators: self.people.spectators() as u16,
+            seat: known.is_some_and(|person| person.team.is_some())
+                || self.find_seat(None, known.and_then(|person| person.played_for)).is_ok(),
+        };
+        self.hang_up(connection, &ServerMessage::Outlook(outlook));
+    }
+
+    /// The role in which `hello` would get in, and any new seat. This changes nothing.
+    fn consider(&self, hello: &Hello) -> Result<(Role, Option<TeamId>), Refusal> {
         if self.people.is_banned(hello.key) {
             return Err(banned());
         }
@@ -44,7 +67,14 @@ impl Host {
         if kept_seat.or(new_seat).is_none() && !may_watch {
             return Err(self.full(role));
         }
+        Ok((role, new_seat))
+    }
 
+    fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
+        let (role, new_seat) = self.consider(hello)?;
+        self.options.metrics.figures().joins.inc();
+        let known = self.people.with_key(hello.key);
+        let kept_seat = known.and_then(|person| person.team);
         let id =
             known.map(|person| person.id).unwrap_or_else(|| self.people.enrol(hello, self.now));
         let was_away = self.people[id].connection.is_none();
@@ -121,8 +151,14 @@ impl Host {
             return Err(Refusal::new(Reason::Invalid, "You cannot remove yourself; just leave."));
         }
         let unknown = || Refusal::new(Reason::Invalid, "There is no such player here.");
-        let person = self.people.get(id).ok_or_else(unknown)?;
-        let (key, name) = (person.key, person.name.clone());
+        self.people.get(id).ok_or_else(unknown)?;
+        self.remove(id, ban, &self.people[by].name.clone());
+        Ok(())
+    }
+
+    /// Kicks or bans, in the name of somebody who may.
+    pub(super) fn remove(&mut self, id: PlayerId, ban: bool, by: &str) {
+        let (key, name) = (self.people[id].key, self.people[id].name.clone());
         if ban && !self.people.is_banned(key) {
             self.people.ban(key);
         }
@@ -130,9 +166,8 @@ impl Host {
         self.unseat(id);
         self.people[id].session = None;
         let verb = if ban { "banned" } else { "kicked" };
-        info!(%name, %key, by = %self.people[by].name, "{verb}");
-        self.notice(format!("{} {verb} {name}.", self.people[by].name));
-        Ok(())
+        info!(%name, %key, %by, "{verb}");
+        self.notice(format!("{by} {verb} {name}."));
     }
 
     fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
@@ -141,8 +176,12 @@ impl Host {
     }
 
     fn say_goodbye(&mut self, connection: ConnectionId, why: Refusal) {
-        let goodbye = Output::Control(ServerMessage::Goodbye(why).to_frame().into());
-        self.output.extend([(connection, goodbye), (connection, Output::Close)]);
+        self.hang_up(connection, &ServerMessage::Goodbye(why));
+    }
+
+    fn hang_up(&mut self, connection: ConnectionId, last_words: &ServerMessage) {
+        let last_words = Output::Control(last_words.to_frame().into());
+        self.output.extend([(connection, last_words), (connection, Output::Close)]);
     }
 }
 

@@ -3,6 +3,7 @@
 //! It takes what admitted connections say, runs the lobby and the simulation by the clock that it
 //! is given, and leaves what is to be sent in [`Host::take_output`].
 
+mod admin;
 mod admission;
 mod announce;
 mod orders;
@@ -14,6 +15,7 @@ mod seating;
 mod settings;
 mod status;
 mod talk;
+mod vitals;
 mod war;
 
 use std::time::Duration;
@@ -29,7 +31,9 @@ use myriad_sim::Simulation;
 use self::people::People;
 use self::settings::Settings;
 use self::status::Meter;
+use self::vitals::SystemCosts;
 use self::war::War;
+use crate::metrics::Refused;
 use crate::{ServerError, ServerOptions};
 
 /// How often timeouts are looked at.
@@ -45,6 +49,8 @@ pub struct ConnectionId(pub u64);
 pub enum Input {
     /// A connection's first message. The driver has checked its proof and its secret.
     Hello(Hello),
+    /// The same, from somebody who only asks whether they would get in.
+    Knock(Hello),
     Message(ClientMessage),
     Datagram(ClientDatagram),
     /// The shortest round trip that the transport has measured, whenever that changes.
@@ -92,6 +98,9 @@ pub struct Host {
     war: Option<War>,
     people: People,
     meter: Meter,
+    costs: SystemCosts,
+    /// The war is not ticking, because nobody is connected.
+    resting: bool,
 
     /// The lobby as everybody last heard it.
     announced: Option<Lobby>,
@@ -121,6 +130,8 @@ impl Host {
             war: None,
             people: People::default(),
             meter: Meter::new(now),
+            costs: SystemCosts::default(),
+            resting: false,
             announced: None,
             preview_is_news: true,
             output: Vec::new(),
@@ -139,8 +150,9 @@ impl Host {
         self.now = (self.clock)();
         match (input, self.people.on(connection)) {
             (Input::Hello(hello), None) => self.admit(connection, hello),
+            (Input::Knock(hello), None) => self.answer_knock(connection, &hello),
             // A connection that was replaced or sent away speaks for nobody.
-            (_, None) | (Input::Hello(_), _) => {}
+            (_, None) | (Input::Hello(_) | Input::Knock(_), _) => {}
             (Input::Message(message), Some(id)) => self.handle(id, message, arrived),
             (Input::Datagram(ClientDatagram::Camera(camera)), Some(id)) => self.look(id, camera),
             (Input::Datagram(_), _) => {}
@@ -160,20 +172,24 @@ impl Host {
     /// Does what is due, which is at most one tick, so that input is heard even under overload.
     pub fn advance(&mut self) {
         self.now = (self.clock)();
-        if self.war.as_ref().is_some_and(|war| self.now >= war.pace.due()) {
+        if self.next_tick().is_some_and(|due| self.now >= due) {
             self.tick();
         }
         if self.now >= self.next_housekeeping {
             self.next_housekeeping = self.now + HOUSEKEEPING;
             self.settle();
             self.report_status();
+            self.options.metrics.set_vitals(&self.vitals());
         }
     }
 
     /// When [`Self::advance`] next has something to do.
     pub fn next_timer(&self) -> ServerTime {
-        let tick = self.war.as_ref().map(|war| war.pace.due());
-        tick.map_or(self.next_housekeeping, |tick| tick.min(self.next_housekeeping))
+        self.next_tick().map_or(self.next_housekeeping, |tick| tick.min(self.next_housekeeping))
+    }
+
+    fn next_tick(&self) -> Option<ServerTime> {
+        self.war.as_ref().filter(|_| !self.resting).map(|war| war.pace.due())
     }
 
     pub fn take_output(&mut self) -> Vec<(ConnectionId, Output)> {
@@ -207,6 +223,7 @@ impl Host {
             ClientMessage::Request(request) => {
                 self.note_input(id);
                 if let Err(why) = self.request(id, request) {
+                    self.options.metrics.refused(Refused::Request, &why.code);
                     self.tell(id, &ServerMessage::Refused(why));
                 }
                 self.settle();
@@ -239,6 +256,7 @@ impl Host {
     /// Draws the consequences of whatever has changed, then tells everybody.
     fn settle(&mut self) {
         self.follow_phase();
+        self.follow_attendance();
         if let Some(war) = &mut self.war {
             war.set_crews(&self.people, &self.settings, self.now);
         }

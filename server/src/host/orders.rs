@@ -8,6 +8,7 @@ use myriad_protocol::control::{
 use myriad_protocol::{FleetId, OrderRefusal, PlayerId, Tick};
 
 use super::Host;
+use crate::metrics::Refused;
 
 /// The latest answers to one player's orders, oldest first.
 #[derive(Default)]
@@ -45,6 +46,10 @@ impl Host {
                 Ok((tick, fleets)) => Reply { number, result: Ok(tick), fleets },
                 Err(why) => refused(number, why),
             };
+            match &reply.result {
+                Ok(_) => drop(self.options.metrics.figures().orders.inc()),
+                Err(why) => self.options.metrics.refused(Refused::Order, &why.code),
+            }
             self.people[id].ledger.record(reply.clone());
             reply
         });

@@ -152,6 +152,14 @@ impl People {
         self.banned.push(key);
     }
 
+    pub(super) fn unban(&mut self, key: PlayerKey) {
+        self.banned.retain(|&banned| banned != key);
+    }
+
+    pub(super) fn bans(&self) -> &[PlayerKey] {
+        &self.banned
+    }
+
     /// Adds somebody new, not yet connected.
     pub(super) fn enrol(&mut self, hello: &Hello, now: ServerTime) -> PlayerId {
         if self.all.len() >= MAX_REMEMBERED {

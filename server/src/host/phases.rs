@@ -130,6 +130,7 @@ impl Host {
         }
         let (teams, players) = (setup.seats.len(), self.people.players().count());
         info!(preset = %setup.rules.name(), seed = setup.seed, teams, players, "the match has begun");
+        self.options.metrics.figures().matches.inc();
         (self.war, self.phase, self.deadline) = (Some(war), Phase::Playing, None);
         self.meter.restart(self.now);
     }
@@ -166,6 +167,10 @@ impl Host {
 
     pub(super) fn resume(&mut self, id: PlayerId) -> Result<(), Refusal> {
         self.require_seat(id, "end a pause")?;
+        if self.phase == Phase::HELD {
+            let why = "The server's admin has paused the game, and only they can resume it.";
+            return Err(Refusal::new(Reason::NotHost, why));
+        }
         if let Phase::Paused { .. } = self.phase {
             self.notice(format!("{} resumed the game.", self.people[id].name));
             self.unpause();
@@ -181,7 +186,7 @@ impl Host {
         }
     }
 
-    fn unpause(&mut self) {
+    pub(super) fn unpause(&mut self) {
         self.phase = Phase::Playing;
         self.meter.restart(self.now);
     }

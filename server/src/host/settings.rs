@@ -6,6 +6,7 @@ use myriad_protocol::control::{Name, Seat};
 use myriad_protocol::{AllianceId, Chart, TeamId};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
 
+use crate::options::check_speed;
 use crate::{MatchFlags, Round, ServerError, ServerOptions};
 
 /// Random seeds stay short enough to read out to a friend.
@@ -35,9 +36,7 @@ pub(super) struct Settings {
 
 impl Settings {
     pub(super) fn new(options: &ServerOptions, entropy: u64) -> Result<Self, ServerError> {
-        if !(0.01..=1000.0).contains(&options.speed) {
-            return Err(ServerError::Speed(options.speed));
-        }
+        check_speed(options.speed)?;
         let chosen_ai = options.ai.as_deref().map(Personality::load).transpose()?;
         let prepare = |game: &MatchFlags| {
             let mut setup = game.setup()?;

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Micros, Phase, Ping, Pong, ServerMessage, ServerTime, Status};
+use myriad_protocol::control::{
+    Distribution, Micros, Phase, Ping, Pong, ServerMessage, ServerTime, Status,
+};
 use myriad_protocol::{PlayerId, TICKS_PER_SECOND};
 use tracing::{info, warn};
 
@@ -22,6 +24,7 @@ pub(super) struct Meter {
     until: ServerTime,
     ticks: Vec<Micros>,
     latest: Option<Status>,
+    restarted: bool,
     said_overloaded: bool,
     reports_to_the_contrary: u32,
 }
@@ -34,6 +37,7 @@ impl Meter {
             until: now,
             ticks: Vec::new(),
             latest: None,
+            restarted: false,
             said_overloaded: false,
             reports_to_the_contrary: 0,
         }
@@ -42,6 +46,7 @@ impl Meter {
     /// Leaves out the time in which the war stood still.
     pub(super) fn restart(&mut self, now: ServerTime) {
         self.ticks.clear();
+        self.restarted = true;
         (self.from, self.until, self.next_report) = (now, now, now + INTERVAL);
     }
 
@@ -51,10 +56,24 @@ impl Meter {
 
     /// The speed, and what the ticks cost, since the last call.
     fn take(&mut self) -> (f32, Vec<Micros>) {
-        let span = self.until.since(std::mem::replace(&mut self.from, self.until));
-        let game_seconds = self.ticks.len() as f32 / TICKS_PER_SECOND as f32;
-        let speed = if span.is_zero() { 0.0 } else { game_seconds / span.as_secs_f32() };
+        let speed = self.speed();
+        (self.from, self.restarted) = (self.until, false);
         (speed, std::mem::take(&mut self.ticks))
+    }
+
+    fn speed(&self) -> f32 {
+        let span = self.until.since(self.from);
+        let game_seconds = self.ticks.len() as f32 / TICKS_PER_SECOND as f32;
+        if span.is_zero() { 0.0 } else { game_seconds / span.as_secs_f32() }
+    }
+
+    /// The speed and the cost of a tick in the last report or, if that is from before the last
+    /// restart, since then.
+    pub(super) fn recent(&self) -> (f32, Option<Distribution>) {
+        match self.latest.as_ref().filter(|_| !self.restarted) {
+            Some(status) => (status.speed, status.tick_ms()),
+            None => (self.speed(), Distribution::of_millis(&self.ticks)),
+        }
     }
 
     /// Whether `overloaded` has now held for long enough to be news.
@@ -81,6 +100,8 @@ impl Host {
         war.pace.ticked(finished);
         if running {
             self.meter.ticks.push(finished.since(self.now).into());
+            self.options.metrics.ticked(finished.since(self.now));
+            self.costs.add_tick(&war.simulation);
             self.meter.until = finished.max(war.pace.due());
         }
         if self.phase == Phase::Playing && war.simulation.outcome().is_some() {
@@ -93,6 +114,7 @@ impl Host {
             return;
         }
         self.meter.next_report = self.now + INTERVAL;
+        self.report_costs();
         let (speed, ticks) = self.meter.take();
         let overloaded = !ticks.is_empty() && speed < KEEPING_UP * self.options.speed;
         if self.meter.is_news(overloaded) {

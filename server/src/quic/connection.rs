@@ -19,9 +19,11 @@ use tracing::{debug, info};
 use super::congestion::DeliveredRate;
 use super::outlet::Outlet;
 use super::pump::{Peer, PeerChange};
+use super::traffic::Traffic;
 use super::transport::Transport;
 use crate::allowance::Allowance;
 use crate::host::{ConnectionId, Input};
+use crate::metrics::{Metrics, Refused, WRONG_VERSION};
 use crate::runner::Postbox;
 
 /// From the first packet to a checked hello.
@@ -36,6 +38,7 @@ pub(super) struct Gate {
     /// `None` on an open server.
     pub(super) secret: Option<Secret>,
     pub(super) postbox: Postbox,
+    pub(super) metrics: Metrics,
     pub(super) peers: mpsc::UnboundedSender<PeerChange>,
 }
 
@@ -71,7 +74,7 @@ impl Gate {
         permit: OwnedSemaphorePermit,
     ) {
         let address = incoming.remote_address();
-        let (peer, mut reader, hello) =
+        let (peer, mut reader, greeting) =
             match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming)).await {
                 Ok(Ok(Some(admitted))) => admitted,
                 Ok(Ok(None)) => return,
@@ -82,12 +85,14 @@ impl Gate {
 
         let quic = peer.quic.clone();
         self.peers.send(PeerChange::Attach(id, Box::new(peer))).ok();
-        self.postbox.post(id, Input::Hello(hello)).await;
+        self.postbox.post(id, greeting).await;
+        let mut traffic = Traffic::new(&quic, &self.metrics);
         let end = tokio::select! {
             // What was said before a close counts, and the stream gives it before its error.
             biased;
             end = self.relay_messages(id, &quic, &mut reader) => end,
             end = self.relay_datagrams(id, &quic) => end,
+            never = traffic.follow() => match never {},
         };
         debug!(%address, "a connection ended: {end}");
         let (input, code) = match end {
@@ -104,7 +109,7 @@ impl Gate {
     }
 
     /// Shakes hands and checks the hello. `None` is a client that has been told why not.
-    async fn let_in(&self, incoming: Incoming) -> Result<Option<(Peer, Reader, Hello)>, End> {
+    async fn let_in(&self, incoming: Incoming) -> Result<Option<(Peer, Reader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
         let quic = incoming.accept_with(self.transport.config(rate.clone()).into())?.await?;
         let address = quic.remote_address();
@@ -112,7 +117,8 @@ impl Gate {
         let handshake =
             quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
         if handshake.and_then(|data| data.protocol) != Some(Version::CURRENT.alpn()) {
-            info!(%address, reason = %"wrong_version", "refused a join");
+            info!(%address, reason = %WRONG_VERSION, "refused a join");
+            self.metrics.refused(Refused::Join, WRONG_VERSION);
             let protocols = Version::CURRENT..=Version::CURRENT;
             let versions =
                 ServerMessage::Versions(Versions { protocols, release: myriad_session::release() });
@@ -125,18 +131,24 @@ impl Gate {
         let control = Outlet::new(control);
         let mut reader = Reader { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES) };
         let checked = match reader.next().await {
-            Ok(Some(ClientMessage::Hello(hello))) => self.check(&hello, &quic).map(|()| hello),
+            Ok(Some(ClientMessage::Hello(hello))) => {
+                self.check(&hello, &quic).map(|()| Input::Hello(hello))
+            }
+            Ok(Some(ClientMessage::Knock(hello))) => {
+                self.check(&hello, &quic).map(|()| Input::Knock(hello))
+            }
             Ok(_) => Err(unreadable("it does not start with a hello")),
             Err(End::Malformed(why)) => Err(unreadable(why)),
             Err(end) => return Err(end),
         };
         match checked {
-            Ok(hello) => {
+            Ok(greeting) => {
                 let snapshots = Outlet::new(quic.open_uni().await?);
-                Ok(Some((Peer::new(quic, control, snapshots, rate), reader, hello)))
+                Ok(Some((Peer::new(quic, control, snapshots, rate), reader, greeting)))
             }
             Err(why) => {
                 info!(%address, reason = %why.code, "refused a join");
+                self.metrics.refused(Refused::Join, &why.code);
                 control.last_words(&ServerMessage::Goodbye(why), &quic).await;
                 Ok(None)
             }

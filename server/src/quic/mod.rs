@@ -6,6 +6,7 @@ mod credentials;
 mod outlet;
 mod pump;
 mod socket;
+mod traffic;
 mod transport;
 
 use std::io;
@@ -73,7 +74,8 @@ impl Listener {
         };
         let (pump, peers) = Pump::new();
         let secret = (!options.open).then_some(credentials.token().secret);
-        let gate = Arc::new(Gate { transport, secret, postbox, peers });
+        let gate =
+            Arc::new(Gate { transport, secret, postbox, metrics: options.metrics.clone(), peers });
 
         thread::Builder::new().name("myriad-quic".into()).spawn(move || {
             runtime.block_on(async {

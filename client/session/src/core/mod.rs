@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
-    Binding, ClientMessage, Hello, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
-    SessionId, Status, Submission, SystemTiming, Welcome,
+    Binding, ClientMessage, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request, SessionId,
+    Status, Submission, SystemTiming, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::{Chart, PlayerId, Replica};
@@ -140,18 +140,11 @@ impl SessionCore {
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
         self.arriving = Room::default();
         self.replica.restart_stream();
-        let JoinOptions { identity, invite, name, role, budget, .. } = &self.options;
-        self.send(ClientMessage::Hello(Hello {
-            key: identity.key(),
-            proof: identity.prove(binding),
-            secret: invite.token().map(|token| token.secret),
-            name: name.clone(),
-            role: *role,
-            budget: *budget,
-            session: self.id,
-            resuming: self.welcome.is_some(),
-            release: crate::release(),
-        }));
+        self.send(ClientMessage::Hello(self.options.hello(
+            binding,
+            self.id,
+            self.welcome.is_some(),
+        )));
     }
 
     /// Takes the transport's measure of the link. Unlike a ping's, a slow frame is not part of it.

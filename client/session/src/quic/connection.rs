@@ -5,7 +5,7 @@
 
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use myriad_protocol::control::{Binding, CloseCode, Fingerprint};
@@ -15,6 +15,7 @@ use crate::{JoinError, SessionCore};
 
 /// Unsent control bytes beyond this mean that the server has stopped reading.
 const MAX_UNSENT_BYTES: usize = 1 << 20;
+const MAX_ANSWER_BYTES: usize = 4096;
 
 /// quinn wakes a task for these only while the same future stays alive.
 type Waiting<T> = Pin<Box<dyn Future<Output = Result<T, ConnectionError>> + Send + Sync>>;
@@ -114,6 +115,16 @@ impl Connection {
         self.control_out.write_all(&self.unsent).await.ok();
         self.control_out.finish().ok();
         self.quic.closed().await;
+    }
+
+    /// Sends `question`, and reads all that the server says before it ends the control stream.
+    pub(super) async fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>, JoinError> {
+        self.control_out.write_all(question).await.map_err(JoinError::lost)?;
+        self.control_in.read_to_end(MAX_ANSWER_BYTES).await.map_err(JoinError::lost)
+    }
+
+    pub(super) fn round_trip(&self) -> Duration {
+        self.quic.min_rtt()
     }
 
     pub(super) fn close(&self, code: CloseCode) {

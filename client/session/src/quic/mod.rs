@@ -2,6 +2,7 @@
 
 mod connection;
 mod dial;
+mod knock;
 mod memory;
 mod network;
 mod session;

@@ -68,7 +68,9 @@ fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
         notices.push(("Waiting for the server…".into(), theme::ACCENT));
     }
 
-    if let Some(Phase::Paused { by, until }) = link.phase() {
+    if link.phase() == Some(Phase::HELD) {
+        notices.push(("Paused by the server's admin.".into(), Color32::WHITE));
+    } else if let Some(Phase::Paused { by, until }) = link.phase() {
         let who = link.member(by).map(|member| format!(" by {}", member.name)).unwrap_or_default();
         notices.push((
             format!("Paused{who}. Resumes in {} s.", link.seconds_until(until)),

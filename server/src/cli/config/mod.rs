@@ -68,6 +68,11 @@ impl Config {
     }
 }
 
+/// The data folder of `serve --config FILE`.
+pub(super) fn data_dir(file: &Path) -> Result<PathBuf, ServerError> {
+    load(file)?.1.data_dir.ok_or(ServerError::NoHome)
+}
+
 /// What `serve --config FILE` would run with.
 fn load(file: &Path) -> Result<(Parsed, ServerOptions), ServerError> {
     let command =

@@ -1,0 +1,81 @@
+//! The admin's end of the port.
+
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use myriad_protocol::control::{Reason, Refusal};
+use myriad_session::files;
+
+use super::pass::{GREETING, Pass};
+use super::{Answer, Directive};
+
+const MAX_ANSWER_BYTES: u64 = 16 << 20;
+
+/// Why a directive was not carried out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AdminError {
+    #[error("There is no {}, so no server has started there; check --data-dir.", .0.display())]
+    NoKey(PathBuf),
+    #[error(
+        "Cannot read {}: {cause}; run this as the server's account, or name a copy of that file \
+         with --key-file.",
+        path.display()
+    )]
+    Key { path: PathBuf, cause: io::Error },
+    #[error("The server that wrote {} is not running; start it with `serve`.", .0.display())]
+    NotRunning(PathBuf),
+    #[error("The server has not answered in {}; if it stays so, restart it.", humantime::format_duration(*.0))]
+    Silent(Duration),
+    #[error(transparent)]
+    Refused(Refusal),
+}
+
+impl AdminError {
+    /// Whether the directive itself is wrong, such as one that names nobody.
+    pub(crate) fn is_bad_input(&self) -> bool {
+        matches!(self, Self::Refused(why) if why.is(Reason::Invalid))
+    }
+}
+
+/// Has the server that `key_file` names carry out `directive`.
+pub fn ask(
+    key_file: &Path,
+    directive: &Directive,
+    patience: Duration,
+) -> Result<Answer, AdminError> {
+    let path = || key_file.to_owned();
+    let pass = files::read(key_file).map_err(|cause| AdminError::Key { path: path(), cause })?;
+    let pass = pass.ok_or_else(|| AdminError::NoKey(path()))?;
+    match exchange(&pass, directive, patience) {
+        Ok(answer) => answer.map_err(AdminError::Refused),
+        Err(cause) if matches!(cause.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock) => {
+            Err(AdminError::Silent(patience))
+        }
+        Err(_) => Err(AdminError::NotRunning(path())),
+    }
+}
+
+fn exchange(
+    pass: &Pass,
+    directive: &Directive,
+    patience: Duration,
+) -> io::Result<Result<Answer, Refusal>> {
+    let stream = TcpStream::connect_timeout(&pass.address, patience)?;
+    stream.set_read_timeout(Some(patience))?;
+    let mut lines = BufReader::new((&stream).take(MAX_ANSWER_BYTES)).lines();
+    let mut line = || lines.next().unwrap_or(Err(ErrorKind::UnexpectedEof.into()));
+
+    let challenge = line()?;
+    if !challenge.starts_with(GREETING) {
+        return Err(ErrorKind::InvalidData.into());
+    }
+    let request = serde_json::to_string(directive)?;
+    (&stream).write_all(format!("{request}\n{}\n", pass.sign(&challenge, &request)).as_bytes())?;
+    let answer = serde_json::from_str(&line()?)?;
+    // The server hangs up when it is done, which for a shutdown is when it has stopped.
+    lines.next().transpose()?;
+    Ok(answer)
+}

@@ -1,0 +1,113 @@
+//! What a server tells its admin, as JSON and as text.
+
+use std::fmt;
+
+use myriad_protocol::TICKS_PER_SECOND;
+use myriad_protocol::control::{Distribution, Name};
+use serde::{Deserialize, Serialize};
+
+/// The answer to a [`Directive`](super::Directive) that was carried out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Answer {
+    Status(Vitals),
+    Players(Roster),
+    /// A sentence that says what was done.
+    Done(String),
+}
+
+/// How a server stands.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Vitals {
+    pub name: Name,
+    pub release: Name,
+    pub uptime_seconds: u64,
+    /// Matches begun since the server started.
+    pub matches: u64,
+    /// A [`Phase::name`](myriad_protocol::control::Phase::name).
+    pub phase: String,
+    /// Whether the match stands still because nobody is connected.
+    pub resting: bool,
+    pub preset: Name,
+    pub teams: usize,
+    pub seed: u64,
+    pub tick: u32,
+    pub ships: u32,
+    /// Connected people with a seat.
+    pub players: usize,
+    pub spectators: usize,
+    /// Game time per real time, as measured.
+    pub speed: f32,
+    /// What the last second's ticks took, if there were any.
+    pub tick_ms: Option<Distribution>,
+}
+
+/// Those who are connected or have a seat, and those who are banned.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Roster {
+    pub players: Vec<RosterEntry>,
+    pub banned: Vec<Ban>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RosterEntry {
+    pub id: u32,
+    pub name: Name,
+    /// The start of their public key, as the log shows it.
+    pub key: String,
+    /// `None` for a spectator.
+    pub team: Option<String>,
+    /// `here`, `idle` or `away`.
+    pub presence: String,
+    pub round_trip_ms: Option<f32>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ban {
+    pub key: String,
+    /// If the server still remembers it.
+    pub name: Option<Name>,
+}
+
+impl fmt::Display for Vitals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, release, phase, preset, teams, seed, tick, ships, speed, .. } = self;
+        let uptime =
+            humantime::format_duration(std::time::Duration::from_secs(self.uptime_seconds));
+        let resting = if self.resting { ", standing still until somebody joins" } else { "" };
+        let seconds = tick / TICKS_PER_SECOND;
+        writeln!(f, "server      {name} (Myriad {release}), up {uptime}")?;
+        writeln!(f, "match       {preset}, {teams} teams, seed {seed}")?;
+        writeln!(f, "phase       {phase}{resting}")?;
+        writeln!(f, "tick        {tick} ({}:{:02})", seconds / 60, seconds % 60)?;
+        writeln!(f, "ships       {ships}")?;
+        writeln!(f, "players     {}", self.players)?;
+        writeln!(f, "spectators  {}", self.spectators)?;
+        writeln!(f, "speed       {speed:.2}")?;
+        self.tick_ms.iter().try_for_each(|Distribution { mean, p99, max, .. }| {
+            writeln!(f, "tick time   mean {mean:.1} ms, p99 {p99:.1} ms, max {max:.1} ms")
+        })
+    }
+}
+
+impl fmt::Display for Roster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.players.is_empty() {
+            true => writeln!(f, "Nobody is here.")?,
+            false => writeln!(f, "  id  key               team         presence     ping  name")?,
+        }
+        for RosterEntry { id, name, key, team, presence, round_trip_ms } in &self.players {
+            let team = team.as_deref().unwrap_or("(watching)");
+            let ping = round_trip_ms.map_or("-".into(), |ms| format!("{ms:.0} ms"));
+            writeln!(f, "{id:>4}  {key}  {team:<12} {presence:<8} {ping:>8}  {name}")?;
+        }
+        self.banned.iter().try_for_each(|Ban { key, name }| match name {
+            Some(name) => writeln!(f, "banned: {key} ({name})"),
+            None => writeln!(f, "banned: {key}"),
+        })
+    }
+}

@@ -1,0 +1,86 @@
+//! `myriad-server admin` and `health`: speak to the server that runs from a data folder.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use myriad_server::ServerError;
+use myriad_server::admin::{self, Answer, Directive, HEALTH_TIMEOUT, KEY_FILE};
+use serde::Serialize;
+
+use super::measure::print;
+use super::{config, serve};
+
+/// A save to a slow disk is the longest that a directive takes.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Which server is meant.
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+struct Target {
+    /// The server's data folder [default: the config's, or else this account's]
+    #[arg(long, global = true, env = "MYRIAD_DATA_DIR", value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// The server's config file, for its data folder
+    #[arg(long, global = true, env = "MYRIAD_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// A copy of the data folder's admin.toml, for somebody who cannot read that folder
+    #[arg(long, global = true, env = "MYRIAD_KEY_FILE", value_name = "FILE")]
+    key_file: Option<PathBuf>,
+}
+
+impl Target {
+    fn ask(self, directive: &Directive, patience: Duration) -> Result<Answer, ServerError> {
+        let key_file = match (self.key_file, self.data_dir, self.config) {
+            (Some(file), ..) => file,
+            (None, Some(folder), _) => folder.join(KEY_FILE),
+            (None, None, Some(file)) => config::data_dir(&file)?.join(KEY_FILE),
+            (None, None, None) => serve::default_data_dir()?.join(KEY_FILE),
+        };
+        Ok(admin::ask(&key_file, directive, patience)?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Admin {
+    #[command(flatten)]
+    target: Target,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    directive: Directive,
+}
+
+impl Admin {
+    pub(crate) fn run(self) -> Result<(), ServerError> {
+        Ok(match self.target.ask(&self.directive, PATIENCE)? {
+            Answer::Status(vitals) => print(&vitals, self.json),
+            Answer::Players(roster) => print(&roster, self.json),
+            Answer::Done(message) => print(&Done { message }, self.json),
+        }?)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Health {
+    #[command(flatten)]
+    target: Target,
+}
+
+impl Health {
+    pub(crate) fn run(self) -> Result<(), ServerError> {
+        self.target.ask(&Directive::Status, HEALTH_TIMEOUT)?;
+        Ok(print(&Done { message: "ok".into() }, false)?)
+    }
+}
+
+#[derive(Serialize)]
+struct Done {
+    message: String,
+}
+
+impl std::fmt::Display for Done {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "{}", self.message)
+    }
+}

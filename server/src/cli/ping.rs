@@ -1,0 +1,95 @@
+//! `myriad-server ping`: tries an invite as a player would, and stops short of joining.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use myriad_protocol::control::{Invite, Name, Outlook};
+use myriad_server::ServerError;
+use myriad_session::{Identity, JoinOptions, Network, Profile};
+use serde::Serialize;
+
+use super::measure::print;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Ping {
+    /// myriad://HOST:PORT/#TOKEN, or HOST:PORT
+    invite: Invite,
+    /// Ask as the player with this profile, who may be banned or have a seat [default: a stranger]
+    #[arg(long, value_name = "DIR", value_parser = parse_profile)]
+    profile: Option<Profile>,
+    /// How long to wait for each of the server's answers
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = parse_timeout)]
+    timeout: Duration,
+    /// Print JSON, for a failure too
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Report {
+    Open {
+        ok: bool,
+        round_trip_ms: f32,
+        #[serde(flatten)]
+        outlook: Outlook,
+    },
+    Closed {
+        ok: bool,
+        code: String,
+        message: String,
+    },
+}
+
+impl Ping {
+    pub(crate) fn run(self) -> Result<(), ServerError> {
+        let identity = self.profile.as_ref().map_or_else(Identity::throwaway, Profile::identity);
+        let mut options = JoinOptions::new(self.invite, identity, Name::lossy("ping"));
+        (options.profile, options.timeout) = (self.profile, self.timeout);
+        let network = Network::background()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+        let answer = runtime.block_on(network.knock(options));
+        let report = match &answer {
+            Ok((outlook, time)) => Report::Open {
+                ok: true,
+                round_trip_ms: time.as_micros() as f32 / 1000.0,
+                outlook: outlook.clone(),
+            },
+            Err(why) => {
+                Report::Closed { ok: false, code: why.code().into(), message: why.to_string() }
+            }
+        };
+        print(&report, self.json)?;
+        Ok(answer.map(drop)?)
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A failure goes to stderr, like any other.
+        let Self::Open { round_trip_ms, outlook, .. } = self else { return Ok(()) };
+        let Outlook { name, release, phase, players, spectators, seat } = outlook;
+        let role = if *seat { "a seat" } else { "a place to watch" };
+        writeln!(
+            f,
+            "ok: {name} (Myriad {release}) answers in {round_trip_ms:.0} ms and has {role}."
+        )?;
+        writeln!(f, "Phase: {phase}. Players: {players}. Spectators: {spectators}.")
+    }
+}
+
+/// Opening a profile that is not there would make a new player.
+fn parse_profile(text: &str) -> Result<Profile, String> {
+    let folder = PathBuf::from(text);
+    match folder.is_dir() {
+        true => Profile::open(folder).map_err(|why| why.to_string()),
+        false => Err("there is no such folder".into()),
+    }
+}
+
+fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text).or(text.parse().map(Duration::from_secs));
+    let sensible = |time: &Duration| !time.is_zero() && time.as_secs() <= 3600;
+    time.ok().filter(sensible).ok_or("expected a time of up to an hour, such as 5s or 500ms")
+}

@@ -1,0 +1,67 @@
+//! Just enough HTTP for a scraper and a health probe: one `GET`, and the connection closes.
+
+use std::convert::Infallible;
+use std::io;
+use std::net::SocketAddr;
+
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
+use tracing::info;
+
+use super::Metrics;
+use crate::admin::HEALTH_TIMEOUT;
+use crate::{Remote, ServerError, tcp};
+
+const MAX_REQUEST_BYTES: u64 = 16 << 10;
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+const PLAIN: &str = "text/plain; charset=utf-8";
+
+/// The port of `/metrics` and `/healthz`.
+#[derive(Debug)]
+pub struct Exporter(TcpListener);
+
+impl Exporter {
+    pub async fn bind(address: SocketAddr) -> Result<Self, ServerError> {
+        tcp::bind(address, "--metrics").await.map(Self)
+    }
+
+    /// Answers for as long as it is polled.
+    pub async fn serve(self, metrics: Metrics, remote: Remote) -> Infallible {
+        if let Ok(address) = self.0.local_addr() {
+            info!(%address, "serving metrics");
+        }
+        tcp::serve(self.0, |stream| answer(stream, metrics.clone(), remote.clone())).await
+    }
+}
+
+async fn answer(
+    mut stream: TcpStream,
+    metrics: Metrics,
+    remote: Remote,
+) -> io::Result<Option<Infallible>> {
+    let mut lines = BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).lines();
+    let request = lines.next_line().await?.unwrap_or_default();
+    // Closing a socket with unread headers would reset it, and lose the answer.
+    while lines.next_line().await?.is_some_and(|header| !header.is_empty()) {}
+
+    let mut words = request.split(' ');
+    let (method, path) = (words.next(), words.next().and_then(|target| target.split('?').next()));
+    let (status, kind, body) = match (method, path) {
+        (Some("GET" | "HEAD"), Some("/metrics")) => ("200 OK", OPEN_METRICS, metrics.render()),
+        (Some("GET" | "HEAD"), Some("/healthz")) => {
+            match timeout(HEALTH_TIMEOUT, remote.vitals()).await {
+                Ok(Ok(_)) => ("200 OK", PLAIN, "ok\n".into()),
+                _ => ("503 Service Unavailable", PLAIN, format!("{}\n", ServerError::Stalled)),
+            }
+        }
+        _ => ("404 Not Found", PLAIN, "There are only GET /metrics and GET /healthz.\n".into()),
+    };
+    let length = body.len();
+    let body = if method == Some("HEAD") { "" } else { &body };
+    let response = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\n\
+         Connection: close\r\n\r\n{body}"
+    );
+    stream.write_all(response.as_bytes()).await.map(|()| None)
+}

@@ -1,0 +1,154 @@
+//! What a server counts and measures, for Prometheus.
+//!
+//! Every label's value is a word from this program, never one that a client chose.
+
+mod http;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
+
+use myriad_protocol::control::Reason;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+pub use self::http::Exporter;
+use crate::admin::Vitals;
+
+/// In seconds, and densest below the 33 ms that a tick may take.
+const TICK_BUCKETS: [f64; 14] = [
+    0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.012, 0.016, 0.02, 0.025, 0.033, 0.05, 0.1, 0.25,
+];
+const PHASES: [&str; 5] = ["lobby", "countdown", "playing", "paused", "ended"];
+/// The one refusal that is not a [`Reason`], since it is made before there is a common protocol.
+pub(crate) const WRONG_VERSION: &str = "wrong_version";
+
+type Labels<const N: usize> = [(&'static str, String); N];
+type Fraction = Gauge<f64, AtomicU64>;
+
+/// What was refused.
+#[derive(Clone, Copy)]
+pub(crate) enum Refused {
+    Join,
+    Order,
+    Request,
+}
+
+/// A server's figures. Clones share them, and a scrape never waits for a tick.
+#[derive(Clone, Debug, Default)]
+pub struct Metrics(Arc<Figures>);
+
+#[derive(Debug)]
+pub(crate) struct Figures {
+    registry: Registry,
+    ticks: Histogram,
+    systems: Family<Labels<1>, Fraction>,
+    ships: Gauge,
+    clients: Family<Labels<1>, Gauge>,
+    speed: Fraction,
+    phase: Family<Labels<1>, Gauge>,
+    refusals: Family<Labels<2>, Counter>,
+    pub(crate) sent_bytes: Counter,
+    pub(crate) received_bytes: Counter,
+    pub(crate) joins: Counter,
+    pub(crate) matches: Counter,
+    pub(crate) orders: Counter,
+}
+
+impl Metrics {
+    pub(crate) fn figures(&self) -> &Figures {
+        &self.0
+    }
+
+    pub(crate) fn ticked(&self, cost: Duration) {
+        self.0.ticks.observe(cost.as_secs_f64());
+    }
+
+    pub(crate) fn refused(&self, what: Refused, reason: &str) {
+        self.0.refusals.get_or_create(&refusal(what, reason)).inc();
+    }
+
+    pub(crate) fn set_system(&self, name: &str, mean: Duration) {
+        self.0.systems.get_or_create(&[("system", name.into())]).set(mean.as_secs_f64());
+    }
+
+    pub(crate) fn forget_systems(&self) {
+        self.0.systems.clear();
+    }
+
+    pub(crate) fn set_vitals(&self, vitals: &Vitals) {
+        self.0.ships.set(vitals.ships.into());
+        self.0.speed.set(vitals.speed.into());
+        for (role, count) in [("player", vitals.players), ("spectator", vitals.spectators)] {
+            self.0.clients.get_or_create(&[("role", role.into())]).set(count as i64);
+        }
+        for phase in PHASES {
+            self.0
+                .phase
+                .get_or_create(&[("phase", phase.into())])
+                .set((phase == vitals.phase).into());
+        }
+    }
+
+    /// Everything, in the OpenMetrics text format.
+    fn render(&self) -> String {
+        let mut text = String::new();
+        encode(&mut text, &self.0.registry).expect("a string takes all that is written to it");
+        text
+    }
+}
+
+impl Default for Figures {
+    fn default() -> Self {
+        let mut registry = Registry::with_prefix("myriad");
+        let r = &mut registry;
+        let build: Family<Labels<1>, Gauge> = new(r, "build_info", "The server's release");
+        build.get_or_create(&[("version", myriad_session::release().to_string())]).set(1);
+        let ticks = Histogram::new(TICK_BUCKETS);
+        r.register("tick_seconds", "What a tick takes, snapshots included", ticks.clone());
+        let figures = Self {
+            ticks,
+            systems: new(r, "system_seconds", "A system's mean time per tick in the last second"),
+            ships: new(r, "ships", "Ships alive"),
+            clients: new(r, "clients", "Clients connected"),
+            speed: new(r, "speed", "Game time per real time"),
+            phase: new(r, "phase", "1 for the phase that the match is in"),
+            refusals: new(r, "refusals", "Joins, orders and requests refused"),
+            sent_bytes: new(r, "sent_bytes", "UDP payload sent to clients"),
+            received_bytes: new(r, "received_bytes", "UDP payload received from clients"),
+            joins: new(r, "joins", "Joins admitted, reconnections included"),
+            matches: new(r, "matches", "Matches begun"),
+            orders: new(r, "orders", "Orders applied"),
+            registry,
+        };
+        // A counter that first appears at 1 shows no increase, so an alert would miss it.
+        use Reason::{BadProof, Banned, Full, Malformed, SecretNeeded, WrongSecret};
+        let usual = [SecretNeeded, WrongSecret, BadProof, Full, Banned, Malformed];
+        for reason in usual.map(Reason::code).into_iter().chain([WRONG_VERSION]) {
+            figures.refusals.get_or_create_owned(&refusal(Refused::Join, reason));
+        }
+        figures
+    }
+}
+
+fn new<M>(registry: &mut Registry, name: &str, help: &str) -> M
+where
+    M: prometheus_client::registry::Metric + Clone + Default,
+{
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+fn refusal(what: Refused, reason: &str) -> Labels<2> {
+    let what = match what {
+        Refused::Join => "join",
+        Refused::Order => "order",
+        Refused::Request => "request",
+    };
+    [("of", what.into()), ("reason", reason.into())]
+}

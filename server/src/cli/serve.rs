@@ -106,18 +106,14 @@ impl Serve {
             let desk = Desk::bind(self.admin_listen).await?;
             let server = Server::start(options.clone())?;
             let administering = desk.serve(&server, &self.data_dir()?)?;
-            let exporting = async {
-                match exporter {
-                    Some(exporter) => exporter.serve(options.metrics, server.remote()).await,
-                    None => std::future::pending().await,
-                }
-            };
+            if let Some(exporter) = exporter {
+                tokio::spawn(exporter.serve(options.metrics, server.remote()));
+            }
 
             // A closed stdout is no reason to end everybody's game.
             writeln!(io::stdout(), "invite: {}", server.invite()).ok();
             let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
-                never = exporting => match never {},
                 caller = administering => Some(caller),
                 () = asked_to_stop => None,
             };

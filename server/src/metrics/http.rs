@@ -26,12 +26,12 @@ impl Exporter {
         tcp::bind(address, "--metrics").await.map(Self)
     }
 
-    /// Answers for as long as it is polled.
-    pub async fn serve(self, metrics: Metrics, remote: Remote) -> Infallible {
+    /// The future answers for as long as it is polled.
+    pub fn serve(self, metrics: Metrics, remote: Remote) -> impl Future<Output = Infallible> {
         if let Ok(address) = self.0.local_addr() {
             info!(%address, "serving metrics");
         }
-        tcp::serve(self.0, |stream| answer(stream, metrics.clone(), remote.clone())).await
+        tcp::serve(self.0, move |stream| answer(stream, metrics.clone(), remote.clone()))
     }
 }
 

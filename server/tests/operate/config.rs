@@ -1,0 +1,129 @@
+//! The config file, as people write it and get it wrong.
+
+use std::path::Path;
+use std::process::Command;
+
+use myriad_session::Identity;
+use serde_json::json;
+use tempfile::tempdir;
+
+use crate::rig::{Served, fails, hears, json, myriad, succeeds};
+
+/// `config check`, of a file in `folder` that holds `content`.
+fn check(folder: &Path, content: impl AsRef<[u8]>) -> Command {
+    let file = folder.join("server.toml");
+    std::fs::write(&file, content).unwrap();
+    let mut command = myriad("config check");
+    command.arg(file).env("HOME", folder);
+    command
+}
+
+#[test]
+fn the_template_sets_nothing_and_every_key_in_it_works() {
+    let folder = tempdir().unwrap();
+    let (folder, template) = (folder.path(), succeeds(&mut myriad("config init")));
+    let defaults = json(&mut check(folder, &template));
+    assert_eq!(defaults, json(&mut check(folder, "")));
+    assert_eq!(
+        (&defaults["preset"], &defaults["max_spectators"]),
+        (&json!("skirmish"), &json!(256))
+    );
+
+    let keys = template.lines().filter_map(|line| line.strip_prefix('#'));
+    let keys: Vec<_> = keys.filter(|line| !line.starts_with(' ')).collect();
+    assert_eq!(keys.len(), defaults.as_object().unwrap().len());
+    std::fs::write(folder.join("rules.toml"), "").unwrap();
+    let effective = succeeds(&mut check(folder, keys.join("\n")));
+    assert!(!effective.contains("is not set"), "{effective}");
+    assert_eq!(succeeds(&mut check(folder, &effective)), effective);
+}
+
+#[test]
+fn init_never_overwrites() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("server.toml");
+    succeeds(myriad("config init").arg(&file));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), succeeds(&mut myriad("config init")));
+    fails(myriad("config init").arg(&file), 2, "server.toml");
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_a_way_out() {
+    let folder = tempdir().unwrap();
+    for (line, words) in [
+        ("max_spectator = 3", "`max_spectator` is not a known key; did you mean `max_spectators`?"),
+        ("[server]", "`server` is a section"),
+        ("teams = 'four'", "`teams` cannot be \"four\"; expected a whole number"),
+        ("teams = [2, 3]", "`teams` takes plain values"),
+        ("teams = 40", "`teams` is wrong: skirmish is for 2 to"),
+        ("max_spectators = -1", "`max_spectators` cannot be -1; choose from 0 to 65535"),
+        ("open = 'maybe'", "`open` cannot be \"maybe\"; write true or false"),
+        ("log_format = 'jsno'", "`log_format` cannot be \"jsno\"; did you mean `json`?"),
+        ("listen = 'here'", "`listen` cannot be \"here\"; expected a port"),
+        ("admin_listen = ':7448'", "`admin_listen` cannot be \":7448\"; admin commands are not"),
+        ("preset = 'clasic'", "`preset` is wrong: there is no preset \"clasic\"; did you mean"),
+        (
+            "rotation = ['epic', 'clasic:4']",
+            "`rotation` cannot be \"clasic:4\"; there is no preset",
+        ),
+        ("rotation = ['skirmish', 'skirmish:1']", "`rotation` is wrong: skirmish is for 2 to"),
+        ("rules = 'missing.toml'", "`rules` is wrong: cannot read"),
+        ("brawl = true", "`brawl` needs `ships` as well"),
+        ("seed = = 3", ""),
+    ] {
+        let content = format!("# Mine\nname = 'A'\n{line}\n");
+        fails(&mut check(folder.path(), content), 2, &format!("server.toml, line 3: {words}"));
+    }
+}
+
+#[test]
+fn serve_blames_the_file_too_and_leaves_nothing_behind() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("server.toml");
+    std::fs::write(&file, "data_dir = 'data'\nlisten = '127.0.0.1:0'\nai = 'hrad'").unwrap();
+    fails(myriad("serve --config").arg(&file), 2, "line 3: `ai` is wrong");
+    assert!(!folder.path().join("data").exists());
+}
+
+#[test]
+fn notepad_s_encodings_and_any_letter_case_are_read() {
+    let folder = tempdir().unwrap();
+    let text = "\u{feff}name = \"Zoë's\"\r\npreset = \"Classic\"\r\nlog_format = \"JSON\"\r\n";
+    let little: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big: Vec<_> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for bytes in [text.into(), little, big] {
+        let settings = json(&mut check(folder.path(), bytes));
+        assert_eq!((&settings["name"], &settings["preset"]), (&json!("Zoë's"), &json!("classic")));
+    }
+}
+
+#[test]
+fn paths_start_at_the_file() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("mine.toml"), "").unwrap();
+    let settings = json(&mut check(folder.path(), "data_dir = 'data'\nai = 'mine.toml'"));
+    assert_eq!(settings["data_dir"], json!(folder.path().join("data")));
+    assert_eq!(settings["ai"], json!(folder.path().join("mine.toml")));
+}
+
+#[tokio::test]
+async fn flags_beat_variables_which_beat_the_file() {
+    let folder = tempdir().unwrap();
+    let file = folder.path().join("server.toml");
+    std::fs::write(&file, "name = 'File'\nteams = 2\nseed = 1\nautostart = true").unwrap();
+    let mut serve = myriad("serve --seed 3");
+    serve.env("MYRIAD_CONFIG", file).env("MYRIAD_NAME", "").env("MYRIAD_AUTOSTART", "0");
+    let server = Served::launch(serve.env("MYRIAD_TEAMS", "3").env("MYRIAD_SEED", "2"), folder);
+
+    let status = server.status();
+    let settings = ["name", "teams", "seed", "phase"].map(|key| status[key].clone());
+    assert_eq!(settings, [json!("File"), json!(3), json!(3), json!("lobby")]);
+    hears(&mut server.join("Ada", &Identity::throwaway()).await, "Welcome to File.").await;
+}
+
+#[test]
+fn the_invite_names_the_public_address() {
+    let server = Served::start("--public-address play.example:9000");
+    assert_eq!(server.invite.address(), "play.example:9000");
+    assert!(server.invite.token().is_some());
+}

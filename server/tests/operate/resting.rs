@@ -1,0 +1,67 @@
+//! A match that everybody has left, on a clock that the test turns.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use myriad_protocol::control::{Hello, Name, PlayerKey, Role, ServerTime, SessionId};
+use myriad_server::host::{ConnectionId, Host, Input};
+use myriad_server::{MatchFlags, ServerOptions, Start};
+
+struct Bench {
+    host: Host,
+    now: Rc<Cell<ServerTime>>,
+}
+
+impl Bench {
+    fn new(start: Start) -> Self {
+        let mut options = ServerOptions::local(MatchFlags::default());
+        (options.start, options.game.teams, options.threads) = (start, Some(2), Some(1));
+        let now = Rc::<Cell<ServerTime>>::default();
+        let clock = now.clone();
+        Self { host: Host::new(options, 1, move || clock.get()).unwrap(), now }
+    }
+
+    fn join(&mut self, connection: u64) {
+        let hello = Hello {
+            key: PlayerKey([1; 32]),
+            proof: Default::default(),
+            secret: None,
+            name: Name::lossy("Ada"),
+            role: Role::Player,
+            budget: None,
+            session: SessionId(connection),
+            resuming: false,
+            release: myriad_session::release(),
+        };
+        self.host.receive(ConnectionId(connection), Input::Hello(hello), self.now.get());
+    }
+
+    /// How many ticks the next `seconds` bring.
+    fn ticks_in(&mut self, seconds: u64) -> u32 {
+        let tick = |host: &Host| host.simulation().unwrap().tick().0;
+        let (before, end) = (tick(&self.host), self.now.get() + Duration::from_secs(seconds));
+        while self.host.next_timer() < end {
+            self.now.set(self.now.get().max(self.host.next_timer()));
+            self.host.advance();
+        }
+        self.now.set(end);
+        tick(&self.host) - before
+    }
+}
+
+#[test]
+fn it_stands_still_until_somebody_is_back_and_makes_nothing_up() {
+    let mut bench = Bench::new(Start::FirstPlayer);
+    bench.join(1);
+    bench.host.receive(ConnectionId(1), Input::Dropped, bench.now.get());
+    assert!((299..=304).contains(&bench.ticks_in(11)));
+    assert_eq!(bench.ticks_in(600), 0);
+    bench.join(2);
+    assert!((30..=31).contains(&bench.ticks_in(1)));
+}
+
+#[test]
+fn with_autostart_it_runs_on() {
+    assert!(Bench::new(Start::Auto).ticks_in(12) >= 360);
+}

@@ -92,7 +92,6 @@ fn relay(session: &Session, event: &Event) -> Option<Message> {
         Event::Dropped(why) => Message::Dropped { message: why.to_string() },
         &Event::Phase(phase) => {
             let seconds = match phase {
-                Phase::HELD => None,
                 Phase::Countdown { until } | Phase::Paused { until, .. } => {
                     view::seconds_until(session, until)
                 }

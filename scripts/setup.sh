@@ -4,6 +4,8 @@
 BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev"
 WINDOW_PACKAGES="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2"
 TEST_PACKAGES="xvfb xdotool fontconfig fonts-dejavu-core"
+# miniupnpd-nftables is the program alone, with no service. The tests run it only in a namespace.
+NETWORK_TEST_PACKAGES="util-linux mount iproute2 nftables miniupnpd-nftables"
 
 say() { echo "myriad: $*" >&2; }
 fail() { say "$@"; exit 1; }
@@ -52,6 +54,14 @@ need_test_tools() {
     install_packages $TEST_PACKAGES && return
     has Xvfb && has xdotool && has fc-match ||
         fail "the client's tests need Xvfb, xdotool, fontconfig, the DejaVu fonts and Mesa's lavapipe; install them, then run this again"
+}
+
+need_network_test_tools() {
+    [ "$(uname)" = Linux ] || { say "LAN discovery and UPnP are NOT tested: that needs Linux's network namespaces"; return; }
+    # shellcheck disable=SC2086
+    install_packages $NETWORK_TEST_PACKAGES && return
+    (PATH="$PATH:/usr/sbin:/sbin" && has unshare && has ip && has nft && has miniupnpd) ||
+        fail "the LAN tests need unshare, iproute2, nftables and miniupnpd built for nftables; install them, then run this again"
 }
 
 # True if version $1 is at least version $2.

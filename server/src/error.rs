@@ -8,6 +8,8 @@ use myriad_session::JoinError;
 use myriad_sim::SetupError;
 
 use crate::admin::AdminError;
+use crate::agones::AgonesError;
+use crate::lan::LanError;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -36,6 +38,10 @@ pub enum ServerError {
     Stalled,
     #[error(transparent)]
     Admin(#[from] AdminError),
+    #[error(transparent)]
+    Agones(#[from] AgonesError),
+    #[error(transparent)]
+    Lan(#[from] LanError),
     /// Why a join would fail.
     #[error(transparent)]
     Join(#[from] JoinError),
@@ -47,6 +53,7 @@ impl ServerError {
         match self {
             Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
+            Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
             _ => 1,
         }
     }

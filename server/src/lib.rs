@@ -4,11 +4,13 @@
 //! sockets, `runner` gives it a thread and a clock, and `quic` carries its bytes.
 
 pub mod admin;
+pub mod agones;
 mod allowance;
 mod error;
 pub mod feed;
 mod flags;
 pub mod host;
+pub mod lan;
 mod metrics;
 mod options;
 mod public_address;

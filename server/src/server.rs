@@ -1,5 +1,6 @@
 //! A running server, in this process: the host's thread and the network's.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
@@ -21,6 +22,7 @@ const OUTBOX_BATCHES: usize = 256;
 pub struct Server {
     invite: Invite,
     local_invite: Invite,
+    address: SocketAddr,
     stop: Arc<AtomicBool>,
     calls: mpsc::Sender<Call>,
     /// Closes when the host's thread ends.
@@ -43,6 +45,7 @@ impl Server {
         let mut server = Self {
             invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
             local_invite: Invite::new(listener.local_address(), token),
+            address: listener.address(),
             stop: Arc::default(),
             calls: caller,
             alive: still_alive,
@@ -77,6 +80,11 @@ impl Server {
     /// The invite for a client on this computer.
     pub fn local_invite(&self) -> &Invite {
         &self.local_invite
+    }
+
+    /// Where it listens, which may be a wildcard address.
+    pub fn address(&self) -> SocketAddr {
+        self.address
     }
 
     /// A way to ask the server how it stands, from any thread.

@@ -6,5 +6,6 @@ pub(crate) mod league;
 pub(crate) mod log;
 mod measure;
 pub(crate) mod ping;
+mod reach;
 pub(crate) mod serve;
 pub(crate) mod sim;

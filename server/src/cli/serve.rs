@@ -15,6 +15,7 @@ use myriad_server::{
 use tracing::info;
 
 use super::log::LogFormat;
+use super::reach::Reach;
 
 /// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]
@@ -73,11 +74,14 @@ pub(crate) struct Serve {
     #[arg(ignore_case = true)]
     pub(crate) log_format: LogFormat,
     #[command(flatten)]
+    reach: Reach,
+    #[command(flatten)]
     game: MatchFlags,
 }
 
 impl Serve {
     pub(super) fn options(&self) -> Result<ServerOptions, ServerError> {
+        self.reach.check(self.listen)?;
         let mut options = ServerOptions::local(self.game.clone());
         options.name = Some(self.name.clone());
         options.rotation = self.rotation.clone();
@@ -96,6 +100,7 @@ impl Serve {
 
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let options = self.options()?;
+        let mut outreach = self.reach.prepare(&options)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // A signal during a slow start is heard when the start is over.
             let asked_to_stop = stop_signal()?;
@@ -114,11 +119,13 @@ impl Serve {
             writeln!(io::stdout(), "invite: {}", server.invite()).ok();
             let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
+                retired = outreach.run(&server) => retired.map(|()| None)?,
                 caller = administering => Some(caller),
                 () = asked_to_stop => None,
             };
             info!("stopping");
             drop(server);
+            drop(outreach);
             drop(waiting_admin);
             Ok(())
         })

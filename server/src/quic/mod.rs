@@ -48,6 +48,10 @@ impl Listener {
         Ok(Self { address: socket.local_addr()?, socket })
     }
 
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.address
+    }
+
     pub(crate) fn public_address(&self) -> SocketAddr {
         socket::public_address(self.address)
     }

@@ -1,0 +1,173 @@
+//! Runs a server as one of an Agones Fleet: it offers itself, hosts one match, and retires.
+
+mod sidecar;
+mod tenancy;
+
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{Invite, Token};
+use tokio::time::sleep;
+use tracing::{info, warn};
+
+pub use self::sidecar::Sidecar;
+use self::tenancy::Tenancy;
+use crate::admin::Vitals;
+
+/// Well within Agones' default of a health report every 5 s.
+const ROUND: Duration = Duration::from_secs(1);
+/// How long the sidecar may take to start, and to learn the pod's address.
+const STARTUP: Duration = Duration::from_secs(120);
+const SHUTDOWN_TRIES: u32 = 10;
+
+/// The Fleet must declare this counter.
+const PLAYERS: &str = "players";
+/// Allocators read it as `agones.dev/sdk-invite`.
+const INVITE: &str = "invite";
+
+/// What Agones needs to know of the server just now.
+#[derive(Clone, Copy, Debug)]
+pub struct Pulse {
+    pub stage: Stage,
+    pub players: usize,
+    pub spectators: usize,
+}
+
+/// Where a server is in its match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Lobby,
+    Playing,
+    Ended,
+}
+
+impl From<Vitals> for Pulse {
+    fn from(vitals: Vitals) -> Self {
+        let stage = match &*vitals.phase {
+            "lobby" | "countdown" => Stage::Lobby,
+            "ended" => Stage::Ended,
+            _ => Stage::Playing,
+        };
+        Self { stage, players: vitals.players, spectators: vitals.spectators }
+    }
+}
+
+/// One sentence that names the cause and the way out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AgonesError {
+    #[error("AGONES_SDK_HTTP_PORT names no port; use --agones only in a pod of an Agones Fleet.")]
+    NoSidecar,
+    #[error("The Agones sidecar failed {call} ({cause}); see the log of its container.")]
+    Call { call: String, cause: String },
+    #[error("Agones has given this server no address or port; declare a UDP port in the Fleet.")]
+    NoAddress,
+    #[error("Agones has not recorded the invite; see the log of the sidecar's container.")]
+    NotRecorded,
+}
+
+/// Speaks for the server until it should stop, which Agones has by then been told.
+///
+/// `pulse` asks the main loop. While that gives no answer, Agones gets no health reports.
+pub async fn attend(
+    sidecar: Sidecar,
+    token: Option<Token>,
+    pulse: impl AsyncFn() -> Option<Pulse>,
+) -> Result<(), AgonesError> {
+    let next_pulse = async || loop {
+        match pulse().await {
+            Some(pulse) => break pulse,
+            None => sleep(ROUND).await,
+        }
+    };
+    let started = Instant::now();
+    let mut complaints = Complaints::default();
+    loop {
+        next_pulse().await;
+        match offer(sidecar, token).await {
+            Ok(()) => break,
+            Err(error) if started.elapsed() > STARTUP => return Err(error),
+            // Neither is news while the pod starts.
+            Err(AgonesError::NoAddress | AgonesError::NotRecorded) => {}
+            Err(error) => complaints.note(Err(error)),
+        }
+        sleep(ROUND).await;
+    }
+
+    let (mut tenancy, mut counted) = (Tenancy::default(), None);
+    let reason = loop {
+        let now = next_pulse().await;
+        // Each call is tried whatever became of the last: a missing counter must not cost a match.
+        let health = sidecar.post("health").await;
+        let count = count_players(sidecar, now, &mut counted).await;
+        let claim = claim(sidecar, now, &mut tenancy).await;
+        complaints.note(health.and(count).and(claim));
+        if let Some(reason) = tenancy.is_over(now, started.elapsed()) {
+            break reason;
+        }
+        sleep(ROUND).await;
+    };
+
+    info!("retiring, because {reason}");
+    for _ in 1..SHUTDOWN_TRIES {
+        if sidecar.post("shutdown").await.is_ok() {
+            return Ok(());
+        }
+        sleep(ROUND).await;
+    }
+    sidecar.post("shutdown").await
+}
+
+/// Says ready only once the invite is on record, so that no allocation comes back without one.
+async fn offer(sidecar: Sidecar, token: Option<Token>) -> Result<(), AgonesError> {
+    sidecar.post("health").await?;
+    let record = sidecar.game_server().await?;
+    let invite: Invite = record.address().ok_or(AgonesError::NoAddress)?.with_token(token);
+    let text = invite.to_string();
+    if record.annotation(INVITE) != Some(&text) {
+        sidecar.annotate(INVITE, &text).await?;
+        return Err(AgonesError::NotRecorded);
+    }
+    sidecar.post("ready").await?;
+    info!(address = invite.address(), "ready for allocation");
+    Ok(())
+}
+
+async fn count_players(
+    sidecar: Sidecar,
+    now: Pulse,
+    counted: &mut Option<usize>,
+) -> Result<(), AgonesError> {
+    if *counted != Some(now.players) {
+        sidecar.set_counter(PLAYERS, now.players).await?;
+        *counted = Some(now.players);
+    }
+    Ok(())
+}
+
+/// Learns of an allocation, or makes one for people who have come without: Agones may delete a
+/// server that is only ready.
+async fn claim(sidecar: Sidecar, now: Pulse, tenancy: &mut Tenancy) -> Result<(), AgonesError> {
+    if tenancy.allocated {
+        return Ok(());
+    }
+    let record = sidecar.game_server().await?;
+    if record.is_ready() && now.players + now.spectators > 0 {
+        sidecar.post("allocate").await?;
+    }
+    tenancy.allocated = record.is_allocated();
+    Ok(())
+}
+
+/// Logs a failure once, however many rounds it lasts.
+#[derive(Default)]
+struct Complaints(Option<String>);
+
+impl Complaints {
+    fn note(&mut self, result: Result<(), AgonesError>) {
+        let complaint = result.err().map(|error| error.to_string());
+        if let Some(new) = complaint.as_ref().filter(|_| complaint != self.0) {
+            warn!("{new}");
+        }
+        self.0 = complaint;
+    }
+}

@@ -1,0 +1,96 @@
+//! The settings of `serve` that make a server known beyond its own port, and their work.
+
+use std::future::pending;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+
+use clap::builder::BoolishValueParser;
+use myriad_server::agones::{self, Pulse, Sidecar};
+use myriad_server::lan::{self, Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_server::{Server, ServerError, ServerOptions};
+use tracing::warn;
+
+#[derive(Debug, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Reach {
+    /// List the server on the local network (mDNS). Players still need the invite
+    #[arg(long, env = "MYRIAD_LAN", value_parser = BoolishValueParser::new())]
+    lan: bool,
+    /// With --lan, put the invite in the listing: everybody on the network learns the secret
+    #[arg(long, env = "MYRIAD_LAN_SHARE_INVITE", value_parser = BoolishValueParser::new())]
+    lan_share_invite: bool,
+    /// Ask the router to forward the port (UPnP), and print an invite with its public address
+    #[arg(long, env = "MYRIAD_UPNP", value_parser = BoolishValueParser::new())]
+    upnp: bool,
+    /// Run in an Agones Fleet: report to the sidecar, and stop after one match
+    #[arg(long, env = "MYRIAD_AGONES", value_parser = BoolishValueParser::new())]
+    agones: bool,
+}
+
+impl Reach {
+    pub(super) fn check(&self, listen: SocketAddr) -> Result<(), LanError> {
+        if self.lan || self.upnp { lan::check_reach(listen) } else { Ok(()) }
+    }
+
+    /// Sends nothing yet.
+    pub(super) fn prepare(&self, options: &ServerOptions) -> Result<Outreach, ServerError> {
+        if self.lan_share_invite && !self.lan {
+            warn!("--lan-share-invite does nothing without --lan");
+        }
+        let admission = match (self.lan_share_invite, options.open) {
+            (true, _) => Admission::SharedInvite,
+            (false, true) => Admission::Open,
+            (false, false) => Admission::Invited,
+        };
+        let name = options.name.as_ref().map(ToString::to_string).unwrap_or_default();
+        Ok(Outreach {
+            listing: self.lan.then_some((name, admission)),
+            upnp: self.upnp,
+            sidecar: self.agones.then(Sidecar::from_env).transpose()?,
+            beacon: None,
+            mapping: None,
+        })
+    }
+}
+
+/// Dropping it takes the listing and the mapping down, which may take a second: save first.
+pub(super) struct Outreach {
+    listing: Option<(String, Admission)>,
+    upnp: bool,
+    sidecar: Option<Sidecar>,
+    beacon: Option<Beacon>,
+    mapping: Option<PortMapping>,
+}
+
+impl Outreach {
+    /// Resolves only when the server should stop.
+    pub(super) async fn run(&mut self, server: &Server) -> Result<(), ServerError> {
+        let token = server.invite().token();
+        if let Some(((name, admission), token)) = self.listing.as_ref().zip(token) {
+            let beacon = Beacon::start(name, server.address(), token, *admission);
+            self.beacon = beacon.inspect_err(|why| warn!("{why}")).ok();
+        }
+        if self.upnp {
+            self.mapping = Some(PortMapping::start(server.address(), PortMapping::LEASE)?);
+        }
+        let print_invites = async {
+            let Some(mapping) = &mut self.mapping else { return pending().await };
+            loop {
+                if let Forwarding::Open(address) = mapping.changed().await {
+                    writeln!(io::stdout(), "internet invite: {}", server.invite().via(address))
+                        .ok();
+                }
+            }
+        };
+        let attend = async {
+            let Some(sidecar) = self.sidecar else { return pending().await };
+            let remote = server.remote();
+            agones::attend(sidecar, token, async || remote.vitals().await.ok().map(Pulse::from))
+                .await
+        };
+        tokio::select! {
+            () = print_invites => Ok(()),
+            result = attend => Ok(result?),
+        }
+    }
+}

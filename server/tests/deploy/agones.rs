@@ -1,0 +1,88 @@
+//! A server's life in a Fleet, as its sidecar sees it.
+
+use std::cell::Cell;
+use std::{env, fs};
+
+use myriad_protocol::control::{Invite, Name, Phase, Request};
+use myriad_server::agones::{self, Pulse, Sidecar, Stage};
+use myriad_session::{Identity, JoinOptions, Network};
+
+use crate::process::{PATIENCE, Served, wait_for};
+use crate::sidecar::{MockSidecar, Pod};
+
+#[track_caller]
+fn wait_until(sidecar: &MockSidecar, what: &str, check: impl Fn(&Pod) -> bool) {
+    wait_for(what, || check(&sidecar.pod()).then_some(()));
+}
+
+#[test]
+fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
+    let (sidecar, rules) = (MockSidecar::start(), tempfile::NamedTempFile::new().unwrap());
+    fs::write(&rules, "[victory]\ndeadline_seconds = 1").unwrap();
+    let mut server = Served::start(|serve| {
+        serve.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
+        serve.args(["--agones", "--rules"]).arg(rules.path())
+    });
+    wait_until(&sidecar, "a question", |pod| pod.count("/gameserver") > 0);
+    assert_eq!(sidecar.pod().count("/ready"), 0, "ready without an address");
+    sidecar.pod().scheduled = true;
+    wait_until(&sidecar, "ready", |pod| pod.state == "Ready");
+    let invite: Invite =
+        sidecar.pod().invite_when_ready.as_ref().expect("no invite").parse().unwrap();
+    assert_eq!(invite.address(), "203.0.113.9:7123");
+
+    // The node would pass that address on to the pod's.
+    let pod = server.invite.as_ref().and_then(Invite::socket_address).unwrap();
+    let name = Name::new("Ada").unwrap();
+    let mut options = JoinOptions::new(invite.via(pod), Identity::throwaway(), name);
+    options.timeout = PATIENCE;
+    let mut player = Network::background().unwrap().join(options);
+    let mut follow = |what, phase, then: Option<Request>| {
+        wait_for(what, || {
+            while player.poll().is_some() {}
+            (player.phase() == Some(phase)).then_some(())
+        });
+        then.into_iter().for_each(|request| player.request(request));
+    };
+    follow("the lobby", Phase::Lobby, Some(Request::Ready(true)));
+    wait_until(&sidecar, "the count", |pod| pod.players.as_deref() == Some("1"));
+    wait_until(&sidecar, "the allocation", |pod| pod.state == "Allocated");
+    follow("the end", Phase::Ended, None);
+    assert_eq!(sidecar.pod().count("/shutdown"), 0, "the end screen was cut short");
+
+    tokio::runtime::Runtime::new().unwrap().block_on(player.leave());
+    assert_eq!(server.exit_code(), Some(0), "{}", server.log());
+    let pod = sidecar.pod();
+    assert_eq!((pod.state, pod.players.as_deref()), ("Shutdown", Some("0")));
+    assert!(pod.count("/health") > 3);
+    let text = invite.to_string();
+    assert!(!server.log().contains(&text[text.len() - 16..]), "the secret is in the log");
+    // deploy/check holds these against the sidecar's published API.
+    if let Some(file) = env::var_os("MYRIAD_TEST_SIDECAR_CALLS") {
+        fs::write(file, serde_json::to_vec(&pod.calls).unwrap()).unwrap();
+    }
+}
+
+#[tokio::test]
+async fn health_stops_with_the_main_loop_and_not_with_a_missing_counter() {
+    let sidecar = MockSidecar::start();
+    (sidecar.pod().scheduled, sidecar.pod().lacks_counter) = (true, true);
+    let reports = [const { Cell::new(0) }; 7];
+    let round = Cell::new(0);
+    let pulse = async || {
+        let now = round.replace(round.get() + 1);
+        reports[now].set(sidecar.pod().count("/health"));
+        let stage = if now == 6 { Stage::Ended } else { Stage::Playing };
+        (!matches!(now, 3 | 4)).then_some(Pulse { stage, players: 0, spectators: 0 })
+    };
+    agones::attend(Sidecar::on_port(sidecar.port), None, pulse).await.unwrap();
+    assert_eq!(reports.map(Cell::into_inner), [0, 1, 2, 3, 3, 3, 4]);
+    assert_eq!(sidecar.pod().state, "Shutdown");
+}
+
+#[test]
+fn outside_a_pod_it_is_bad_usage() {
+    let mut server = Served::start(|serve| serve.arg("--agones"));
+    assert_eq!((server.invite.take(), server.exit_code()), (None, Some(2)));
+    assert!(server.log().contains("AGONES_SDK_HTTP_PORT"), "{}", server.log());
+}

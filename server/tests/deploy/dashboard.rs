@@ -1,0 +1,42 @@
+//! The Grafana dashboard asks only for what the server exports.
+
+use std::collections::BTreeSet;
+use std::io::{Read, Write};
+use std::net::{SocketAddr, TcpStream};
+
+use crate::process::{Served, wait_for};
+
+const DASHBOARD: &str = include_str!("../../../deploy/grafana/dashboards/myriad.json");
+
+fn metrics_in(text: &str) -> impl Iterator<Item = &str> {
+    let words = text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+    words.filter(|word| word.starts_with("myriad_"))
+}
+
+fn scrape(address: SocketAddr) -> Option<String> {
+    let (mut stream, mut page) = (TcpStream::connect(address).ok()?, String::new());
+    stream
+        .write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        .ok()?;
+    stream.read_to_string(&mut page).ok()?;
+    Some(page)
+}
+
+#[test]
+fn every_metric_in_the_dashboard_is_exported() {
+    let server = Served::start(|serve| serve.args(["--autostart", "--metrics", "127.0.0.1:0"]));
+    let address: SocketAddr = wait_for("the address of the metrics", || {
+        let log = server.log();
+        let line = log.lines().find(|line| line.contains("metrics"))?;
+        line.split_once("address=")?.1.split(' ').next()?.parse().ok()
+    });
+    let wanted: BTreeSet<_> = metrics_in(DASHBOARD).collect();
+    assert!(wanted.len() > 5, "{wanted:?}");
+
+    // The systems have times only once the match has ticked.
+    let page = wait_for("a tick", || scrape(address).filter(|page| page.contains("{system=")));
+    let samples = page.lines().filter(|line| !line.starts_with('#'));
+    let exported: BTreeSet<_> = samples.flat_map(metrics_in).collect();
+    let missing: Vec<_> = wanted.difference(&exported).collect();
+    assert!(missing.is_empty(), "the server does not export {missing:?}");
+}

@@ -1,0 +1,63 @@
+//! `myriad-server serve` on loopback, and the patience to wait for it.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use myriad_protocol::control::Invite;
+use tempfile::{TempDir, tempdir};
+
+/// Only a broken test waits this long.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+
+#[track_caller]
+pub(crate) fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(answer) = check() {
+            return answer;
+        }
+        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// A server that is ended with the test, however that goes.
+pub(crate) struct Served {
+    pub(crate) invite: Option<Invite>,
+    process: Child,
+    folder: TempDir,
+}
+
+impl Served {
+    /// Waits for the invite, or for the process to end without one.
+    pub(crate) fn start(adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
+        let folder = tempdir().unwrap();
+        let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-server"));
+        command.env_clear().args(["serve", "--listen", "127.0.0.1:0", "--data-dir"]);
+        command.arg(folder.path().join("data")).stdout(Stdio::piped());
+        command.stderr(fs::File::create(folder.path().join("log")).unwrap());
+        let mut served =
+            Self { invite: None, process: adjust(&mut command).spawn().unwrap(), folder };
+        let mut line = String::new();
+        BufReader::new(served.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        served.invite = line.parse().ok();
+        served
+    }
+
+    pub(crate) fn log(&self) -> String {
+        fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    pub(crate) fn exit_code(&mut self) -> Option<i32> {
+        wait_for("the server to exit", || self.process.try_wait().unwrap()).code()
+    }
+}
+
+impl Drop for Served {
+    fn drop(&mut self) {
+        self.process.kill().ok();
+        self.process.wait().ok();
+    }
+}

@@ -1,0 +1,147 @@
+//! Port mapping, against miniupnpd on a router that really forwards.
+
+use std::fs;
+use std::net::{SocketAddr, TcpStream};
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use myriad_protocol::control::Invite;
+use myriad_server::lan::{Forwarding, LanError, PortMapping};
+
+use crate::network::{SERVER, Served, at_home, on, output, wait_for};
+
+const FIREWALL: &str = "flush ruleset
+table inet filter {
+    chain miniupnpd { }
+    chain prerouting_miniupnpd { }
+    chain postrouting_miniupnpd { }
+    chain prerouting { type nat hook prerouting priority -100; jump prerouting_miniupnpd; }
+    chain postrouting { type nat hook postrouting priority 100; jump postrouting_miniupnpd; }
+}";
+const CONFIG: &str = "ext_ifname=wan
+listening_ip=lan
+http_port=5000
+ipv6_disable=yes
+enable_upnp=yes
+secure_mode=yes
+lease_file=/run/leases
+uuid=00000000-0000-0000-0000-000000000001
+allow 1024-65535 192.168.7.0/24 1024-65535
+deny 0-65535 0.0.0.0/0 0-65535
+";
+
+/// Starts the router's software, with no memory of any mapping.
+fn boot_router() -> Child {
+    assert!(
+        fs::exists("/usr/sbin/miniupnpd").unwrap(),
+        "NOT TESTED: this needs miniupnpd-nftables and nftables; scripts/check installs them"
+    );
+    for (file, text) in [("firewall", FIREWALL), ("miniupnpd.conf", CONFIG), ("leases", "")] {
+        fs::write(format!("/run/{file}"), text).unwrap();
+    }
+    output(on("router", "nft").args(["-f", "/run/firewall"]));
+    let arguments = ["-d", "-f", "/run/miniupnpd.conf", "-P", "/run/miniupnpd.pid"];
+    let daemon = on("router", "miniupnpd").args(arguments).spawn().unwrap();
+    wait_for("miniupnpd", || TcpStream::connect("192.168.7.1:5000").ok());
+    daemon
+}
+
+fn switch_off(mut router: Child) {
+    router.kill().unwrap();
+    router.wait().unwrap();
+}
+
+fn forwards_to(inside: &str) -> bool {
+    output(on("router", "nft").args(["list", "ruleset"])).contains(&format!("to {inside}"))
+}
+
+/// When the one mapping ends, by the router's clock. A line is `UDP:PORT:IP:PORT:END:NAME`.
+fn lease_end() -> Option<u64> {
+    fs::read_to_string("/run/leases").ok()?.split(':').nth(4)?.parse().ok()
+}
+
+fn settled(mapping: &PortMapping) -> Forwarding {
+    wait_for("the router", || Some(mapping.state()).filter(|state| *state != Forwarding::Asking))
+}
+
+fn address(text: &str) -> SocketAddr {
+    text.parse().unwrap()
+}
+
+#[test]
+fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
+    at_home(|| {
+        let router = boot_router();
+        let unasked = Served::start(Command::new(SERVER), "listen = '7500'");
+        let mut server = Served::start(Command::new(SERVER), "upnp = true");
+        let line = server.line();
+        assert!(line.starts_with("internet invite: myriad://192.0.3.1:7447/#"), "{line}");
+        let invite: Invite = line.parse().unwrap();
+        assert_eq!(invite.token(), server.invite.token());
+        output(on("world", SERVER).args(["ping", &invite.to_string()]));
+        assert!(forwards_to("192.168.7.2:7447") && !forwards_to("192.168.7.2:7500"));
+
+        server.stop();
+        wait_for("the port to close", || (!forwards_to("192.168.7.2:7447")).then_some(()));
+        unasked.stop();
+        switch_off(router);
+    });
+}
+
+#[test]
+fn a_mapping_is_renewed_and_comes_back_after_the_router_restarts() {
+    at_home(|| {
+        let router = boot_router();
+        let mapping = PortMapping::start(address("[::]:7447"), Duration::from_secs(4)).unwrap();
+        assert_eq!(settled(&mapping), Forwarding::Open(address("192.0.3.1:7447")));
+        let first = wait_for("a lease", lease_end);
+        wait_for("a renewal", || lease_end().filter(|&end| end > first));
+
+        switch_off(router);
+        let router = boot_router();
+        wait_for("the mapping", || forwards_to("192.168.7.2:7447").then_some(()));
+        switch_off(router);
+    });
+}
+
+#[test]
+fn a_port_that_another_computer_has_is_left_to_it() {
+    at_home(|| {
+        let router = boot_router();
+        output(Command::new("ip").args(["addr", "add", "192.168.7.3/24", "dev", "eth0"]));
+        let first = PortMapping::start(address("[::]:7447"), PortMapping::LEASE).unwrap();
+        assert_eq!(settled(&first), Forwarding::Open(address("192.0.3.1:7447")));
+        // The router tells computers apart by the address that their requests come from.
+        let route = ["route", "add", "192.168.7.1", "dev", "eth0", "src", "192.168.7.3"];
+        output(Command::new("ip").args(route));
+        let second = PortMapping::start(address("192.168.7.3:7447"), PortMapping::LEASE).unwrap();
+        let state = settled(&second);
+        assert!(matches!(state, Forwarding::Open(outside) if outside.port() != 7447), "{state:?}");
+        assert!(forwards_to("192.168.7.2:7447") && forwards_to("192.168.7.3:7447"));
+        switch_off(router);
+    });
+}
+
+#[test]
+fn a_missing_or_unwilling_router_is_explained() {
+    at_home(|| {
+        let ask = |listening| {
+            settled(&PortMapping::start(address(listening), PortMapping::LEASE).unwrap())
+        };
+        assert_eq!(ask("[::]:7447"), Forwarding::Failed(LanError::NoRouter(7447)));
+
+        let router = boot_router();
+        let refused = ask("[::]:999");
+        assert!(
+            matches!(refused, Forwarding::Failed(LanError::Refused { port: 999, .. })),
+            "{refused:?}"
+        );
+
+        output(
+            on("router", "sh")
+                .args(["-ec", "ip addr flush dev wan; ip addr add 10.0.0.2/24 dev wan"]),
+        );
+        assert_eq!(ask("[::]:7447"), Forwarding::Failed(LanError::NoPublicAddress));
+        switch_off(router);
+    });
+}

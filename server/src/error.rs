@@ -20,8 +20,6 @@ pub enum ServerError {
     Setup(#[from] SetupError),
     #[error("The game's speed must be from 0.01 to 1000, not {0}.")]
     Speed(f32),
-    #[error("This account has no home folder for the server's data; name one with --data-dir.")]
-    NoHome,
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot listen on TCP {address} ({cause}); give {flag} another address.")]

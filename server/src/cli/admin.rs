@@ -34,7 +34,7 @@ impl Target {
             (Some(file), ..) => file,
             (None, Some(folder), _) => folder.join(KEY_FILE),
             (None, None, Some(file)) => config::data_dir(&file)?.join(KEY_FILE),
-            (None, None, None) => serve::default_data_dir()?.join(KEY_FILE),
+            (None, None, None) => serve::default_data_dir().join(KEY_FILE),
         };
         Ok(admin::ask(&key_file, directive, patience)?)
     }

@@ -87,7 +87,7 @@ impl Serve {
         options.rotation = self.rotation.clone();
         options.public_address = self.public_address.clone();
         options.listen = self.listen;
-        options.data_dir = Some(self.data_dir()?);
+        options.data_dir = Some(self.data_dir());
         options.start = if self.autostart { Start::Auto } else { Start::Lobby };
         options.max_spectators = self.max_spectators;
         options.open = self.open;
@@ -110,7 +110,7 @@ impl Serve {
             };
             let desk = Desk::bind(self.admin_listen).await?;
             let server = Server::start(options.clone())?;
-            let administering = desk.serve(&server, &self.data_dir()?)?;
+            let administering = desk.serve(&server, &self.data_dir())?;
             if let Some(exporter) = exporter {
                 tokio::spawn(exporter.serve(options.metrics, server.remote()));
             }
@@ -131,14 +131,16 @@ impl Serve {
         })
     }
 
-    fn data_dir(&self) -> Result<PathBuf, ServerError> {
-        self.data_dir.clone().map_or_else(default_data_dir, Ok)
+    pub(super) fn data_dir(&self) -> PathBuf {
+        self.data_dir.clone().unwrap_or_else(default_data_dir)
     }
 }
 
-pub(super) fn default_data_dir() -> Result<PathBuf, ServerError> {
-    let folders = directories::ProjectDirs::from("", "", "Myriad").ok_or(ServerError::NoHome)?;
-    Ok(folders.data_dir().join("server"))
+/// A service's account often has no home folder, and is started in the folder that it may write to.
+pub(super) fn default_data_dir() -> PathBuf {
+    let has_home = directories::BaseDirs::new().is_some_and(|base| base.home_dir().is_dir());
+    let folders = directories::ProjectDirs::from("", "", "Myriad").filter(|_| has_home);
+    folders.map_or("myriad-data".into(), |folders| folders.data_dir().join("server"))
 }
 
 fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {

@@ -70,6 +70,7 @@ fn a_mistake_is_named_with_its_line_and_a_way_out() {
         ("rules = 'missing.toml'", "`rules` is wrong: cannot read"),
         ("brawl = true", "`brawl` needs `ships` as well"),
         ("seed = = 3", ""),
+        (r#"data_dir = "C:\new""#, "`data_dir` holds a control code"),
     ] {
         let content = format!("# Mine\nname = 'A'\n{line}\n");
         fails(&mut check(folder.path(), content), 2, &format!("server.toml, line 3: {words}"));
@@ -95,6 +96,24 @@ fn notepad_s_encodings_and_any_letter_case_are_read() {
         let settings = json(&mut check(folder.path(), bytes));
         assert_eq!((&settings["name"], &settings["preset"]), (&json!("Zoë's"), &json!("classic")));
     }
+}
+
+#[test]
+fn what_a_web_page_does_to_a_file_is_undone() {
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("r.toml"), "[galaxy]\rshape = 'Ball'\r").unwrap();
+    let pasted = "```toml\nname\u{a0}= “Orion”\nrules = 'r.toml'\n```\n";
+    assert_eq!(json(&mut check(folder.path(), pasted))["name"], "Orion");
+    assert_eq!(json(&mut check(folder.path(), "name = 'A “B”'"))["name"], "A “B”");
+    fails(&mut check(folder.path(), r#"data_dir = "C:\Users""#), 2, "'single quotes'");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_account_with_no_home_keeps_its_data_where_it_is_started() {
+    let folder = tempdir().unwrap();
+    let settings = json(check(folder.path(), "").env("HOME", folder.path().join("none")));
+    assert_eq!(settings["data_dir"], "myriad-data");
 }
 
 #[test]

@@ -34,23 +34,52 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self, SetupError> {
         let file = path.display().to_string();
         match std::fs::read(path) {
-            Ok(bytes) => Ok(Self::text(&file, &decode(&bytes))),
+            Ok(bytes) => Ok(Self::text(&file, &decode(&bytes)).mended()),
             Err(cause) => Err(SetupError::Unreadable { file, cause: cause.to_string() }),
         }
     }
 
+    /// Undoes what pasting from a web page or a chat does, if that is all that is wrong.
+    fn mended(self) -> Self {
+        let lines = self.text.replace("\r\n", "\n").replace('\r', "\n");
+        let lines = lines.lines().map(|line| if line.starts_with("```") { "" } else { line });
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let text = text.replace('\u{a0}', " ").replace(['“', '”'], "\"");
+        let parses = |text: &str| DeTable::parse(text).is_ok();
+        if !parses(&self.text) && parses(&text) { Self { text, ..self } } else { self }
+    }
+
     pub fn parse(&self) -> Result<Table, SetupError> {
         self.text.parse().map_err(|error: toml::de::Error| {
-            self.error(error.span().map(|span| span.start), error.message().replace('\n', "; "))
+            let (offset, problem) = (error.span().map(|span| span.start), error.message());
+            let before = offset.and_then(|offset| self.text.get(..offset)).unwrap_or_default();
+            let hint = match before.rsplit('\n').next().is_some_and(|line| line.contains('\\')) {
+                true => "; put a path with backslashes in 'single quotes'",
+                false => "",
+            };
+            self.error(offset, problem.replace('\n', "; ") + hint)
         })
     }
 
     /// `merged` holds this source's keys on top of valid ones, so any fault is this source's.
     pub(crate) fn deserialize<T: DeserializeOwned>(&self, merged: &Table) -> Result<T, SetupError> {
-        serde_path_to_error::deserialize(merged.clone()).map_err(|error| {
-            let key = error.path().to_string();
-            self.blame(Fault { key, problem: plain_words(error.inner().message()) })
-        })
+        let mut merged = Value::Table(merged.clone());
+        loop {
+            let error = match serde_path_to_error::deserialize(merged.clone()) {
+                Ok(value) => return Ok(value),
+                Err(error) => error,
+            };
+            let (key, message) = (error.path().to_string(), error.inner().message());
+            // A word from a fixed list may be in any letter case.
+            match key.split('.').try_fold(&mut merged, |value, part| value.get_mut(part)) {
+                Some(Value::String(word))
+                    if message.starts_with("unknown variant") && *word != word.to_lowercase() =>
+                {
+                    *word = word.to_lowercase();
+                }
+                _ => return Err(self.blame(Fault { key, problem: plain_words(message) })),
+            }
+        }
     }
 
     /// The error that names the line on which the key is written.

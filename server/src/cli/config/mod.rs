@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command, FromArgMatches};
 use myriad_server::host::Host;
-use myriad_server::{Round, ServerError, ServerOptions};
+use myriad_server::{Round, ServerError};
 use serde::ser::{Serialize, Serializer};
 use toml::Value;
 
@@ -70,17 +70,17 @@ impl Config {
 
 /// The data folder of `serve --config FILE`.
 pub(super) fn data_dir(file: &Path) -> Result<PathBuf, ServerError> {
-    load(file)?.1.data_dir.ok_or(ServerError::NoHome)
+    Ok(load(file)?.1.data_dir())
 }
 
 /// What `serve --config FILE` would run with.
-fn load(file: &Path) -> Result<(Parsed, ServerOptions), ServerError> {
+fn load(file: &Path) -> Result<(Parsed, Serve), ServerError> {
     let command =
         Command::new("myriad-server").subcommand(Serve::augment_args(Command::new("serve")));
     let args = ["myriad-server".into(), "serve".into(), "--config".into(), file.into()];
     let parsed = Parsed::new(command, args.into())?;
     let serve = Serve::from_arg_matches(serve_matches(&parsed)).unwrap_or_else(|why| why.exit());
-    Ok((parsed, serve.options()?))
+    Ok((parsed, serve))
 }
 
 fn serve_matches(parsed: &Parsed) -> &clap::ArgMatches {
@@ -100,7 +100,8 @@ struct Effective(Vec<(String, Option<Value>)>);
 
 impl Effective {
     fn of(file: &Path) -> Result<Self, ServerError> {
-        let (parsed, options) = load(file)?;
+        let (parsed, serve) = load(file)?;
+        let options = serve.options()?;
         Host::check(&options).map_err(|error| parsed.blame(error))?;
         let (first, rounds_used) = Round::opening(&options.game, &options.rotation);
         let setup = first.setup()?;
@@ -109,7 +110,7 @@ impl Effective {
             "preset" => Some(setup.rules.name().into()),
             "teams" => Some((setup.seats.len() as i64).into()),
             "listen" => Some(options.listen.to_string().into()),
-            "data_dir" => options.data_dir.as_ref().map(|path| path.display().to_string().into()),
+            "data_dir" => Some(serve.data_dir().display().to_string().into()),
             id => setting.value(serve_matches(&parsed).get_raw(id).into_iter().flatten()),
         };
         Ok(Self(Setting::all().iter().map(|setting| (setting.key(), value(setting))).collect()))

@@ -61,6 +61,10 @@ impl Setting {
         let mut flags = Vec::new();
         for value in values {
             let text = match value {
+                // "C:\new" is valid TOML, and not what was meant.
+                Value::String(text) if text.contains(char::is_control) => {
+                    return Err("holds a control code; put backslashes in 'single quotes'".into());
+                }
                 Value::String(text) => text.clone(),
                 Value::Array(_) | Value::Table(_) => {
                     return Err(format!("takes plain values, and no {}", value.type_str()));

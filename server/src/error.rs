@@ -28,6 +28,8 @@ pub enum ServerError {
     Data { path: PathBuf, cause: io::Error },
     #[error("Cannot create {}: {cause}; name a new file in a folder that you may write to.", path.display())]
     NewFile { path: PathBuf, cause: io::Error },
+    #[error("Another server is using {}; stop it, or name another folder with --data-dir.", .0.display())]
+    DataInUse(PathBuf),
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
     System(#[from] io::Error),
     #[error("The server stopped because of a bug; please report the message above.")]

@@ -18,6 +18,7 @@ mod quic;
 mod remote;
 mod round;
 mod runner;
+mod save;
 mod server;
 mod tcp;
 

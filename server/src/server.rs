@@ -13,6 +13,7 @@ use crate::host::Host;
 use crate::quic::{Credentials, Listener, random};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
+use crate::save::DataFolder;
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
@@ -29,6 +30,8 @@ pub struct Server {
     alive: watch::Receiver<()>,
     /// The host's first, since the network's ends only after it.
     threads: Vec<JoinHandle<()>>,
+    /// Locked until those threads have ended.
+    _folder: Option<DataFolder>,
 }
 
 impl Server {
@@ -36,6 +39,7 @@ impl Server {
     pub fn start(options: ServerOptions) -> Result<Self, ServerError> {
         // Mistakes in the input come first, and cost no port and no files.
         Host::check(&options)?;
+        let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?;
         let credentials = Credentials::load(options.data_dir.as_deref())?;
         let listener = Listener::bind(&options)?;
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
@@ -50,6 +54,7 @@ impl Server {
             calls: caller,
             alive: still_alive,
             threads: Vec::new(),
+            _folder: folder,
         };
 
         let (letters, inbox) = mpsc::channel(INBOX_LETTERS);

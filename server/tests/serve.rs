@@ -123,6 +123,18 @@ fn an_unusable_data_folder_is_named_and_left_alone() {
 }
 
 #[test]
+fn a_data_folder_serves_one_server_at_a_time() {
+    let data = tempdir().unwrap();
+    let first = Running::start(&mut serve(data.path()));
+    let words = ["Another server is using", data.path().to_str().unwrap(), "--data-dir"];
+    assert_fails(&mut serve(data.path()), 1, &words);
+
+    // Killed, it has no chance to tidy up.
+    drop(first);
+    assert!(Running::start(&mut serve(data.path())).invite.is_some());
+}
+
+#[test]
 fn the_token_lives_in_the_data_folder() {
     let (data, other) = (tempdir().unwrap(), tempdir().unwrap());
     let token =

@@ -30,6 +30,12 @@ pub enum ServerError {
     NewFile { path: PathBuf, cause: io::Error },
     #[error("Another server is using {}; stop it, or name another folder with --data-dir.", .0.display())]
     DataInUse(PathBuf),
+    #[error(
+        "A newer Myriad wrote {} (save format {version}; this release reads up to {known}); update \
+         Myriad, or move that folder away to start afresh.",
+        path.display()
+    )]
+    NewerSave { path: PathBuf, version: u32, known: u32 },
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
     System(#[from] io::Error),
     #[error("The server stopped because of a bug; please report the message above.")]

@@ -18,7 +18,7 @@ mod quic;
 mod remote;
 mod round;
 mod runner;
-mod save;
+pub mod save;
 mod server;
 mod tcp;
 

@@ -2,9 +2,11 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 
+use crate::save::Saving;
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
 /// The default for [`ServerOptions::max_spectators`].
@@ -42,8 +44,11 @@ pub struct ServerOptions {
     pub listen: SocketAddr,
     /// What the invite names, if not this computer's own address.
     pub public_address: Option<PublicAddress>,
-    /// Keeps the certificate and the secret. Without it, each start gives a new invite.
+    /// Keeps the certificate, the secret and the saves. Without it, each start gives a new invite.
     pub data_dir: Option<PathBuf>,
+    pub saving: Saving,
+    /// The real time between two automatic saves.
+    pub save_interval: Duration,
     /// Lets in those who have only the address, not the invite's secret.
     pub open: bool,
     /// The player who may kick and ban. Without one, it is the player who has been here longest.
@@ -73,6 +78,8 @@ impl ServerOptions {
             listen: (Ipv4Addr::LOCALHOST, 0).into(),
             public_address: None,
             data_dir: None,
+            saving: Saving::Resume,
+            save_interval: Duration::from_secs(30),
             open: false,
             owner: None,
             max_spectators: DEFAULT_MAX_SPECTATORS,
@@ -94,10 +101,11 @@ impl ServerOptions {
         Self { start: Start::Auto, ..Self::local(game) }
     }
 
-    /// Host: a lobby on every address of this computer, on the default port.
+    /// Host: a lobby on every address of this computer, on the default port. Its match ends when
+    /// the owner leaves, so that friends are not left waiting.
     pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
         let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
-        Self { listen, owner: Some(owner), ..Self::local(game) }
+        Self { listen, owner: Some(owner), saving: Saving::Off, ..Self::local(game) }
     }
 }
 

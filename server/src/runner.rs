@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 
 use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
+use crate::save::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_LETTERS: usize = 8192;
@@ -64,7 +65,7 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn run(mut self, mut host: Host) {
+    pub(crate) fn run(mut self, mut host: Host, mut saver: Option<Saver>) {
         while !self.stop.load(Ordering::Relaxed) && !self.outbox.is_closed() {
             // Only what is there already: a flood must not hold up the tick.
             for _ in 0..self.inbox.len() {
@@ -79,13 +80,21 @@ impl Runner {
             self.flush(&mut host);
             host.advance();
             self.flush(&mut host);
+            saver.iter_mut().for_each(|saver| saver.attend(&mut host));
             // Anything that blocks may swallow an unpark, so look before sleeping.
             if self.inbox.is_empty() && self.calls.is_empty() {
                 thread::park_timeout(host.next_timer().since(self.clock.now()));
             }
         }
+        let writing = saver.map(|saver| saver.finish(&mut host));
+        // Only those who have not just been told to come back.
         host.shut_down();
         self.flush(&mut host);
+        // The network says its goodbyes while the last save is being written.
+        drop(self);
+        if let Some(writing) = writing {
+            writing.join().ok();
+        }
     }
 
     fn flush(&self, host: &mut Host) {

@@ -13,19 +13,20 @@ use crate::host::Host;
 use crate::quic::{Credentials, Listener, random};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::DataFolder;
+use crate::save::{DataFolder, SaveRequests, SaveTrigger, Saver, Saves, Saving, port};
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
 const OUTBOX_BATCHES: usize = 256;
 
-/// A server on threads of its own. Dropping it says goodbye to everybody and stops it.
+/// A server on threads of its own. Dropping it saves, says goodbye to everybody and stops it.
 pub struct Server {
     invite: Invite,
     local_invite: Invite,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
     calls: mpsc::Sender<Call>,
+    save_trigger: SaveTrigger,
     /// Closes when the host's thread ends.
     alive: watch::Receiver<()>,
     /// The host's first, since the network's ends only after it.
@@ -41,37 +42,44 @@ impl Server {
         Host::check(&options)?;
         let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?;
         let credentials = Credentials::load(options.data_dir.as_deref())?;
-        let listener = Listener::bind(&options)?;
+        let saves_in = options.data_dir.as_deref().filter(|_| options.saving != Saving::Off);
+        let saves = saves_in.map(Saves::prepare).transpose()?;
+        let listener = match saves_in {
+            Some(folder) => port::bind_as_before(folder, &options)?,
+            None => Listener::bind(&options)?,
+        };
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
         let (caller, calls) = mpsc::channel(WAITING_CALLS);
         let invite = Invite::new(listener.public_address(), token);
-        let mut server = Self {
-            invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
-            local_invite: Invite::new(listener.local_address(), token),
-            address: listener.address(),
-            stop: Arc::default(),
-            calls: caller,
-            alive: still_alive,
-            threads: Vec::new(),
-            _folder: folder,
-        };
+        let stop = Arc::<AtomicBool>::default();
 
         let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
-        let runner = Runner { inbox, calls, outbox, stop: server.stop.clone(), clock };
+        let runner = Runner { inbox, calls, outbox, stop: stop.clone(), clock };
         let (started, has_started) = std::sync::mpsc::channel();
+        let (save_requests, requests) = std::sync::mpsc::channel();
         let host_options = options.clone();
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
-            match Host::new(host_options, u64::from_le_bytes(random()), move || clock.now()) {
-                Ok(host) if started.send(Ok(())).is_ok() => runner.run(host),
+            match open(host_options, clock, saves, requests) {
+                Ok((host, saver)) if started.send(Ok(())).is_ok() => runner.run(host, saver),
                 result => drop(started.send(result.map(drop))),
             }
         })?;
         let postbox = Postbox { letters, host_thread: host.thread().clone(), clock };
-        server.threads.push(host);
+        let mut server = Self {
+            invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
+            local_invite: Invite::new(listener.local_address(), token),
+            address: listener.address(),
+            stop,
+            calls: caller,
+            save_trigger: SaveTrigger::new(save_requests, host.thread().clone()),
+            alive: still_alive,
+            threads: vec![host],
+            _folder: folder,
+        };
         has_started.recv().map_err(|_| ServerError::Crashed)??;
         server.threads.push(listener.serve(&credentials, &options, postbox, batches)?);
         Ok(server)
@@ -97,11 +105,29 @@ impl Server {
         Remote::new(self.calls.clone(), self.threads[0].thread().clone())
     }
 
+    /// A way to ask for a save now.
+    pub fn save_trigger(&self) -> SaveTrigger {
+        self.save_trigger.clone()
+    }
+
     /// Resolves only if the server stops by itself.
     pub async fn failure(&self) -> ServerError {
         self.alive.clone().changed().await.ok();
         ServerError::Crashed
     }
+}
+
+/// Makes the host, on its own thread, and whatever saves for it.
+fn open(
+    options: ServerOptions,
+    clock: Clock,
+    saves: Option<Saves>,
+    requests: SaveRequests,
+) -> Result<(Host, Option<Saver>), ServerError> {
+    let (entropy, now) = (u64::from_le_bytes(random()), move || clock.now());
+    let Some(mut saves) = saves else { return Ok((Host::new(options, entropy, now)?, None)) };
+    let host = Host::from_saves(options, entropy, now, &mut saves)?;
+    Ok((host, Some(Saver::start(saves, requests)?)))
 }
 
 impl Drop for Server {

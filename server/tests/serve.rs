@@ -6,7 +6,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use myriad_protocol::control::{Invite, Name, Phase};
+use myriad_protocol::control::{Invite, Name, Phase, Request};
+use myriad_protocol::{Mix, Order, TeamId, Tick, Ticks};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 use tempfile::tempdir;
 
@@ -45,6 +46,12 @@ impl Running {
         let mut session = Network::background().unwrap().join(options);
         assert_eq!(session.next().await, Some(Event::Joined { again: false }));
         session
+    }
+
+    #[cfg(unix)]
+    fn terminate(&self) {
+        let terminate = format!("kill -TERM {}", self.process.id());
+        assert!(Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
     }
 
     /// The exit code, and everything written to stderr.
@@ -166,15 +173,87 @@ async fn sigterm_says_goodbye_and_the_log_keeps_the_secret() {
     let invite = server.invite.clone().unwrap().to_string();
     let mut session = server.join("Zoë").await;
 
-    let terminate = format!("kill -TERM {}", server.process.id());
-    assert!(Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
-    while session.next().await.is_some() {}
+    server.terminate();
+    let why = until(&mut session, |event| match event {
+        Event::Dropped(why) => Some(why),
+        _ => None,
+    });
 
-    assert!(
-        matches!(session.link(), myriad_session::Link::Closed(why) if why.code() == "server_stopped")
-    );
+    assert_eq!(why.await.code(), "restarting");
     let (exit, log) = server.finish();
     assert_eq!(exit, Some(0), "{log}");
     assert!(log.contains("Zoë") && log.contains("receive_buffer"), "{log}");
     assert!(!log.contains(&invite[invite.len() - 16..]) && !log.contains('\x1b'), "{log}");
+}
+
+/// The first event that `pick` wants.
+async fn until<T>(session: &mut Session, mut pick: impl FnMut(Event) -> Option<T>) -> T {
+    loop {
+        let event = tokio::time::timeout(Duration::from_secs(120), session.next()).await;
+        let event =
+            event.expect("an event in time").unwrap_or_else(|| panic!("{:?}", session.link()));
+        if let Some(picked) = pick(event) {
+            return picked;
+        }
+    }
+}
+
+async fn snapshot(session: &mut Session) -> Tick {
+    until(session, |event| match event {
+        Event::Snapshot { stamp, .. } => Some(stamp.tick),
+        _ => None,
+    })
+    .await
+}
+
+async fn notice(session: &mut Session, words: &str) {
+    until(session, |event| {
+        matches!(event, Event::Notice(text) if text.contains(words)).then_some(())
+    })
+    .await;
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_player_rides_through_a_restart_and_then_a_crash() {
+    let data = tempdir().unwrap();
+    let start = || {
+        Running::start(
+            serve(data.path()).args("--autostart --teams 2 --save-interval 3600".split(' ')),
+        )
+    };
+    let first = start();
+    let invite = first.invite.clone();
+    let mut ada = first.join("Ada").await;
+    ada.request(Request::Sit(Some(TeamId(1))));
+    notice(&mut ada, "Ada plays").await;
+    let seen = snapshot(&mut ada).await;
+
+    first.terminate();
+    until(&mut ada, |event| matches!(event, Event::Dropped(_)).then_some(())).await;
+    let number = ada.order(&Order::Mix(Mix::Heavy)).unwrap();
+    let (exit, log) = first.finish();
+    assert!(exit == Some(0) && log.contains("saved"), "{log}");
+    let second = start();
+    assert_eq!(second.invite, invite);
+
+    notice(&mut ada, "nothing was lost").await;
+    let reply = until(&mut ada, |event| match event {
+        Event::Reply(reply) => Some(reply),
+        _ => None,
+    });
+    let reply = reply.await;
+    assert!(
+        reply.number == number && reply.result.clone().is_ok_and(|tick| tick >= seen),
+        "{reply:?}"
+    );
+    while snapshot(&mut ada).await < reply.result.clone().unwrap() + Ticks(45) {}
+    assert_eq!(ada.strategic().unwrap().teams[1].mix, Mix::Heavy);
+
+    drop(second);
+    let _third = start();
+    notice(&mut ada, "went back about").await;
+    snapshot(&mut ada).await;
+    assert_eq!(ada.team(), Some(TeamId(1)));
+    assert_ne!(ada.strategic().unwrap().teams[1].mix, Mix::Heavy);
 }

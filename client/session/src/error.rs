@@ -1,6 +1,6 @@
 //! Why a join failed or a connection ended, each in a sentence that names the way out.
 
-use myriad_protocol::control::{Name, Refusal, Text, Version, Versions};
+use myriad_protocol::control::{Name, Reason, Refusal, Text, Version, Versions};
 
 /// Why there is no connection. Every message is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,6 +77,11 @@ impl JoinError {
         }
     }
 
+    /// Whether the server has said that it will be back, with the match as it was.
+    pub fn is_restart(&self) -> bool {
+        matches!(self, Self::Refused(why) if why.is(Reason::Restarting))
+    }
+
     /// Whether trying again, with nothing changed, could help.
     pub(crate) fn may_pass(&self) -> bool {
         matches!(
@@ -86,6 +91,6 @@ impl JoinError {
                 | Self::Lost(_)
                 | Self::Undecodable(_)
                 | Self::Socket { .. }
-        )
+        ) || self.is_restart()
     }
 }

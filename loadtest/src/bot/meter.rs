@@ -155,6 +155,9 @@ impl Meter {
     pub(super) fn dropped(&mut self, why: &JoinError, now: Instant) {
         if self.online {
             self.reconnecting(now);
+            if why.is_restart() {
+                return;
+            }
             let mut tally = self.shared.tally();
             let counts = &mut tally.group(self.part).counts;
             counts.unexpected_drops += 1;

@@ -3,9 +3,10 @@
 use myriad_protocol::control::{OrderNumber, Reply, Request};
 use myriad_protocol::{Mix, Order, Tick};
 use myriad_server::ServerOptions;
+use myriad_server::save::Saves;
 use myriad_sim::{Personality, Simulation};
 
-use crate::harness::{RED, Table, lobby_of, sortie};
+use crate::harness::{Guest, Memory, RED, Table, lobby_of, sortie};
 
 /// The hash at `end` of a simulation with no network, given `order` as often as `replies` say.
 fn undisturbed(
@@ -32,6 +33,20 @@ fn undisturbed(
 
 #[test]
 fn a_match_with_lost_orders_and_lost_replies_equals_one_without_a_network() {
+    play_through(|table, ada| table.cut(ada).is_some());
+}
+
+#[test]
+fn so_does_one_whose_server_keeps_restarting() {
+    let mut saves = Saves::new(Memory::default());
+    play_through(|table, _| {
+        table.restart(&lobby_of(2), &mut saves);
+        true
+    });
+}
+
+/// `mishap` says whether it broke a connection.
+fn play_through(mut mishap: impl FnMut(&mut Table, Guest) -> bool) {
     let mut repeats = 0;
     for seed in 0..12 {
         let options = lobby_of(2);
@@ -46,7 +61,7 @@ fn a_match_with_lost_orders_and_lost_replies_equals_one_without_a_network() {
             let delay = table.roll(160) as f32 / 1000.0;
             table.run(delay);
             let (applied, answered) = (fleets(&table), table.replies(ada).count());
-            repeats += usize::from(table.cut(ada).is_some() && applied > answered);
+            repeats += usize::from(mishap(&mut table, ada) && applied > answered);
             let pause = table.roll(1500) as f32 / 1000.0;
             table.run(pause);
         }

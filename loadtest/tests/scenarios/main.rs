@@ -13,5 +13,7 @@ mod order_refusals;
 mod overload;
 mod pause;
 mod rejoin;
+mod restart;
+mod saves;
 mod stalled_viewer;
 mod whole_match;

@@ -46,6 +46,8 @@ pub enum Reason {
     /// The same player has joined from somewhere else.
     Replaced,
     ServerStopped,
+    /// The server has saved and stopped. Alone among goodbyes, it asks the client to keep trying.
+    Restarting,
     /// The client sent something that cannot be decoded.
     Malformed,
     /// The request makes no sense in this phase of the match.
@@ -78,6 +80,7 @@ impl Reason {
             Self::Kicked => "kicked",
             Self::Replaced => "replaced",
             Self::ServerStopped => "server_stopped",
+            Self::Restarting => "restarting",
             Self::Malformed => "malformed",
             Self::WrongPhase => "wrong_phase",
             Self::NotLeader => "not_leader",

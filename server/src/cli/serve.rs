@@ -3,11 +3,13 @@
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::Desk;
+use myriad_server::save::Saving;
 use myriad_server::{
     DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags, PublicAddress, Round, Server,
     ServerError, ServerOptions, Start,
@@ -34,9 +36,16 @@ pub(crate) struct Serve {
     /// The host, or host and port, that the invite names [default: this computer's LAN address]
     #[arg(long, env = "MYRIAD_PUBLIC_ADDRESS", value_name = "HOST[:PORT]")]
     public_address: Option<PublicAddress>,
-    /// Keeps the certificate and the secret, and so the invite [default: this account's data folder]
+    /// Keeps the saves, and the certificate and secret of the invite [default: this account's data folder]
     #[arg(long, env = "MYRIAD_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
+    /// The seconds between two automatic saves
+    #[arg(long, env = "MYRIAD_SAVE_INTERVAL", value_name = "SECONDS", default_value_t = 30)]
+    #[arg(value_parser = value_parser!(u16).range(1..=3600))]
+    save_interval: u16,
+    /// Do not resume the saved match. The bans are kept
+    #[arg(long)]
+    new_match: bool,
     /// Skip the lobby, and run with nobody connected
     #[arg(long, env = "MYRIAD_AUTOSTART", value_parser = BoolishValueParser::new())]
     autostart: bool,
@@ -88,6 +97,8 @@ impl Serve {
         options.public_address = self.public_address.clone();
         options.listen = self.listen;
         options.data_dir = Some(self.data_dir());
+        options.saving = if self.new_match { Saving::Fresh } else { Saving::Resume };
+        options.save_interval = Duration::from_secs(self.save_interval.into());
         options.start = if self.autostart { Start::Auto } else { Start::Lobby };
         options.max_spectators = self.max_spectators;
         options.open = self.open;

@@ -46,7 +46,7 @@ impl Host {
         }
         let known = self.people.with_key(hello.key);
         let resumed = known.filter(|_| hello.resuming);
-        match resumed.map(|person| person.session) {
+        match resumed.filter(|person| self.knows_session(person)).map(|person| person.session) {
             Some(None) => return Err(kicked()),
             Some(Some(session)) if session != hello.session => return Err(replaced()),
             _ => {}
@@ -75,6 +75,7 @@ impl Host {
         self.options.metrics.figures().joins.inc();
         let known = self.people.with_key(hello.key);
         let kept_seat = known.and_then(|person| person.team);
+        let is_stranger = known.is_none();
         let id =
             known.map(|person| person.id).unwrap_or_else(|| self.people.enrol(hello, self.now));
         let was_away = self.people[id].connection.is_none();
@@ -86,7 +87,7 @@ impl Host {
         let person = &mut self.people[id];
         (person.role, person.session) = (role, Some(hello.session));
         if !hello.resuming {
-            person.last_input = self.now;
+            person.touch(self.now);
         }
         let (name, last_order) = (person.name.clone(), person.ledger.last());
         info!(%name, key = %hello.key, release = %hello.release, again = hello.resuming, "joined");
@@ -102,6 +103,7 @@ impl Host {
         if let Some(server) = self.options.name.as_ref().filter(|_| !hello.resuming) {
             self.tell(id, &ServerMessage::Notice(Text::lossy(&format!("Welcome to {server}."))));
         }
+        self.welcome_back(id, hello, is_stranger);
         Ok(())
     }
 
@@ -140,6 +142,12 @@ impl Host {
         if let Some(connection) = self.disconnect(id) {
             debug!(name = %self.people[id].name, reason = %why.code, "dismissed");
             self.say_goodbye(connection, why);
+        }
+    }
+
+    pub(super) fn dismiss_all(&mut self, why: &Refusal) {
+        for id in self.people.connected().map(|person| person.id).collect::<Vec<_>>() {
+            self.dismiss(id, why.clone());
         }
     }
 

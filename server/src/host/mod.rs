@@ -11,6 +11,8 @@ mod pace;
 mod people;
 mod phases;
 mod requests;
+mod resume;
+mod saving;
 mod seating;
 mod settings;
 mod status;
@@ -29,6 +31,8 @@ use myriad_protocol::{Epoch, PlayerId};
 use myriad_sim::Simulation;
 
 use self::people::People;
+use self::resume::Resumption;
+use self::saving::Autosave;
 use self::settings::Settings;
 use self::status::Meter;
 use self::vitals::SystemCosts;
@@ -87,6 +91,8 @@ pub struct Host {
     now: ServerTime,
     next_housekeeping: ServerTime,
 
+    /// The epoch in which this match was set up. Unlike `epoch`, it outlasts a restart.
+    match_id: Epoch,
     epoch: Epoch,
     phase: Phase,
     /// When the lobby or the end screen stops waiting.
@@ -101,6 +107,8 @@ pub struct Host {
     costs: SystemCosts,
     /// The war is not ticking, because nobody is connected.
     resting: bool,
+    autosave: Autosave,
+    resumption: Option<Resumption>,
 
     /// The lobby as everybody last heard it.
     announced: Option<Lobby>,
@@ -116,13 +124,25 @@ impl Host {
         entropy: u64,
         clock: impl Fn() -> ServerTime + 'static,
     ) -> Result<Self, ServerError> {
+        let mut host = Self::unsettled(options, entropy, clock)?;
+        host.settle();
+        Ok(host)
+    }
+
+    /// An empty lobby, in which no match has had the chance to begin.
+    fn unsettled(
+        options: ServerOptions,
+        entropy: u64,
+        clock: impl Fn() -> ServerTime + 'static,
+    ) -> Result<Self, ServerError> {
         let now = clock();
-        let mut host = Self {
+        Ok(Self {
             settings: Settings::new(&options, entropy)?,
             options,
             clock: Box::new(clock),
             now,
             next_housekeeping: now,
+            match_id: Epoch(entropy),
             epoch: Epoch(entropy),
             phase: Phase::Lobby,
             deadline: None,
@@ -132,12 +152,12 @@ impl Host {
             meter: Meter::new(now),
             costs: SystemCosts::default(),
             resting: false,
+            autosave: Autosave::default(),
+            resumption: None,
             announced: None,
             preview_is_news: true,
             output: Vec::new(),
-        };
-        host.settle();
-        Ok(host)
+        })
     }
 
     /// Finds what [`Self::new`] would refuse, without building a war.
@@ -196,12 +216,9 @@ impl Host {
         std::mem::take(&mut self.output)
     }
 
-    /// Says goodbye to everybody.
+    /// Says goodbye to everybody, for good.
     pub fn shut_down(&mut self) {
-        let why = Refusal::new(Reason::ServerStopped, "The host has stopped the server.");
-        for id in self.people.connected().map(|person| person.id).collect::<Vec<_>>() {
-            self.dismiss(id, why.clone());
-        }
+        self.dismiss_all(&Refusal::new(Reason::ServerStopped, "The host has stopped the server."));
     }
 
     /// The match being played or looked back on.
@@ -247,7 +264,7 @@ impl Host {
     fn note_input(&mut self, id: PlayerId) {
         let person = &mut self.people[id];
         let was_idle = person.presence(self.now) == Presence::Idle;
-        person.last_input = self.now;
+        person.touch(self.now);
         if was_idle {
             self.settle();
         }

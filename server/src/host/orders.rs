@@ -14,7 +14,17 @@ use crate::metrics::Refused;
 #[derive(Default)]
 pub(super) struct Ledger(VecDeque<Reply>);
 
+impl From<Vec<Reply>> for Ledger {
+    fn from(replies: Vec<Reply>) -> Self {
+        Self(replies.into())
+    }
+}
+
 impl Ledger {
+    pub(super) fn replies(&self) -> Vec<Reply> {
+        self.0.iter().cloned().collect()
+    }
+
     pub(super) fn last(&self) -> OrderNumber {
         self.0.back().map(|reply| reply.number).unwrap_or_default()
     }
@@ -63,8 +73,9 @@ impl Host {
     ) -> Result<(Tick, Vec<FleetId>), Refusal> {
         let refuse = |reason, message: &str| Err(Refusal::new(reason, message));
         self.require_seat(id, "give orders")?;
-        if submission.epoch != self.epoch {
-            return refuse(Reason::OtherMatch, "That order was for a match that is over.");
+        if !self.continues(submission.epoch) {
+            let message = "That order was for a match that is over, or that has since gone back.";
+            return refuse(Reason::OtherMatch, message);
         }
         let (person, chart) = (&mut self.people[id], self.settings.preview());
         if let Some(own) = person.team.filter(|&own| own != submission.team) {

@@ -12,6 +12,7 @@ use myriad_protocol::{Camera, PlayerId, TeamId};
 use super::ConnectionId;
 use super::orders::Ledger;
 use crate::allowance::Allowance;
+use crate::save::records::Register;
 
 /// After this long without input, the autopilot takes a player's team and the lead passes on.
 const IDLE_AFTER: Duration = Duration::from_secs(90);
@@ -29,6 +30,11 @@ pub(super) struct Person {
     /// When they last came or went.
     pub(super) since: ServerTime,
     pub(super) last_input: ServerTime,
+    /// The server's clock starts from zero, so `last_input` cannot reach back past a restart.
+    pub(super) idle_before_restart: Duration,
+    /// They have not been seen since the server resumed.
+    pub(super) from_save: bool,
+    pub(super) awaited_until: Option<ServerTime>,
     pub(super) camera: Option<Camera>,
 
     pub(super) role: Role,
@@ -58,8 +64,55 @@ pub(super) struct Connection {
 }
 
 impl Person {
+    pub(super) fn new(
+        id: PlayerId,
+        key: PlayerKey,
+        name: Name,
+        role: Role,
+        now: ServerTime,
+    ) -> Self {
+        Self {
+            id,
+            key,
+            name,
+            session: None,
+            connection: None,
+            since: now,
+            last_input: now,
+            idle_before_restart: Duration::ZERO,
+            from_save: false,
+            awaited_until: None,
+            camera: None,
+            role,
+            team: None,
+            played_for: None,
+            ready: false,
+            pauses_left: PAUSES,
+            ledger: Ledger::default(),
+            // Good play is a dozen orders a minute, but a reconnection may bring a backlog.
+            orders: Allowance::new(Duration::from_millis(100), 40),
+            requests: Allowance::new(Duration::from_millis(100), 40),
+            talk: Allowance::new(Duration::from_secs(1), 5),
+            announced: None,
+        }
+    }
+
+    /// Starts their idle time afresh.
+    pub(super) fn touch(&mut self, now: ServerTime) {
+        (self.last_input, self.idle_before_restart) = (now, Duration::ZERO);
+    }
+
+    pub(super) fn idle_for(&self, now: ServerTime) -> Duration {
+        now.since(self.last_input).saturating_add(self.idle_before_restart)
+    }
+
+    /// Connected, or about to be again after a restart.
+    pub(super) fn is_expected(&self, now: ServerTime) -> bool {
+        self.connection.is_some() || self.awaited_until.is_some_and(|until| now < until)
+    }
+
     pub(super) fn is_idle(&self, now: ServerTime) -> bool {
-        now.since(self.last_input) >= IDLE_AFTER
+        self.idle_for(now) >= IDLE_AFTER
     }
 
     pub(super) fn presence(&self, now: ServerTime) -> Presence {
@@ -101,6 +154,15 @@ pub(super) struct People {
 }
 
 impl People {
+    pub(super) fn restore(register: Register, people: impl IntoIterator<Item = Person>) -> Self {
+        let all = people.into_iter().map(|person| (person.id, person)).collect();
+        Self { all, banned: register.banned, last_id: register.last_id.0, ..Self::default() }
+    }
+
+    pub(super) fn register(&self) -> Register {
+        Register { last_id: PlayerId(self.last_id), banned: self.banned.clone() }
+    }
+
     pub(super) fn iter(&self) -> impl Iterator<Item = &Person> + Clone {
         self.all.values()
     }
@@ -170,27 +232,7 @@ impl People {
         }
         self.last_id += 1;
         let id = PlayerId(self.last_id);
-        let person = Person {
-            id,
-            key: hello.key,
-            name: hello.name.clone(),
-            session: None,
-            connection: None,
-            since: now,
-            last_input: now,
-            camera: None,
-            role: hello.role,
-            team: None,
-            played_for: None,
-            ready: false,
-            pauses_left: PAUSES,
-            ledger: Ledger::default(),
-            // Good play is a dozen orders a minute, but a reconnection may bring a backlog.
-            orders: Allowance::new(Duration::from_millis(100), 40),
-            requests: Allowance::new(Duration::from_millis(100), 40),
-            talk: Allowance::new(Duration::from_secs(1), 5),
-            announced: None,
-        };
+        let person = Person::new(id, hello.key, hello.name.clone(), hello.role, now);
         self.all.insert(id, person);
         id
     }
@@ -205,7 +247,7 @@ impl People {
         self.by_connection.insert(connection, id);
         let person = &mut self[id];
         person.since = now;
-        person.camera = None;
+        (person.camera, person.awaited_until) = (None, None);
         person.connection = Some(Connection {
             id: connection,
             greeted: false,

@@ -125,7 +125,8 @@ impl Host {
         // Building a large war takes a while.
         self.now = (self.clock)();
         for person in self.people.iter_mut() {
-            (person.played_for, person.ready, person.last_input) = (person.team, false, self.now);
+            (person.played_for, person.ready) = (person.team, false);
+            person.touch(self.now);
             war.add_viewer(person);
         }
         let (teams, players) = (setup.seats.len(), self.people.players().count());
@@ -139,10 +140,12 @@ impl Host {
     pub(super) fn return_to_lobby(&mut self) {
         (self.war, self.phase, self.deadline) = (None, Phase::Lobby, None);
         self.epoch = Epoch(self.epoch.0.wrapping_add(1));
+        (self.match_id, self.resumption) = (self.epoch, None);
         self.settings.next_map();
         self.preview_is_news = true;
         for person in self.people.iter_mut() {
-            (person.played_for, person.pauses_left, person.last_input) = (None, PAUSES, self.now);
+            (person.played_for, person.pauses_left) = (None, PAUSES);
+            person.touch(self.now);
         }
         self.release_kept_seats();
         self.reseat_strays();

@@ -1,12 +1,14 @@
 //! What the next match will be: always something that the simulation has accepted.
 
+use std::mem::replace;
 use std::sync::Arc;
 
 use myriad_protocol::control::{Name, Seat};
-use myriad_protocol::{AllianceId, Chart, TeamId};
+use myriad_protocol::{AllianceId, Chart, TeamId, codec};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
 
 use crate::options::check_speed;
+use crate::save::records::{self, Flags};
 use crate::{MatchFlags, Round, ServerError, ServerOptions};
 
 /// Random seeds stay short enough to read out to a friend.
@@ -32,6 +34,10 @@ pub(super) struct Settings {
     rotation: Vec<(MatchSetup, Arc<Chart>)>,
     /// Which of them comes next.
     pub(super) next_round: usize,
+    /// What `setup` started from.
+    flags: Flags,
+    /// What the server's flags ask for, while a saved match from other flags goes on.
+    next: Option<(MatchSetup, Arc<Chart>, Flags, usize)>,
 }
 
 impl Settings {
@@ -50,12 +56,44 @@ impl Settings {
         let rotation = options.rotation.iter().map(|round| prepare(&round.apply(&options.game)));
         let rotation = rotation.collect::<Result<_, _>>()?;
         let presets = Rules::PRESETS.iter().filter_map(|name| options.game.rules(name).ok());
-        let mut settings =
-            Self { setup, preview, presets: presets.collect(), chosen_ai, rotation, next_round };
+        let flags = flags(options, &setup, chosen_ai.as_ref());
+        let mut settings = Self {
+            setup,
+            preview,
+            presets: presets.collect(),
+            chosen_ai,
+            rotation,
+            next_round,
+            flags,
+            next: None,
+        };
         if options.game.seed.is_none() {
             settings.reseed(entropy % RANDOM_SEEDS);
         }
         Ok(settings)
+    }
+
+    pub(super) fn record(&self) -> records::Settings {
+        records::Settings {
+            setup: self.setup.clone(),
+            flags: self.flags.clone(),
+            next_round: self.next_round,
+        }
+    }
+
+    /// Takes up saved settings. Returns the flags that have changed, which the next map obeys.
+    pub(super) fn restore(&mut self, saved: records::Settings, chart: Arc<Chart>) -> Vec<String> {
+        let differs =
+            |flag: &&String| saved.flags.get(*flag).is_some_and(|old| *old != self.flags[*flag]);
+        let changed: Vec<_> = self.flags.keys().filter(differs).cloned().collect();
+        let asked_for = (
+            replace(&mut self.setup, saved.setup),
+            replace(&mut self.preview, chart),
+            replace(&mut self.flags, saved.flags),
+            replace(&mut self.next_round, saved.next_round),
+        );
+        self.next = (!changed.is_empty()).then_some(asked_for);
+        changed
     }
 
     pub(super) fn preset(&self) -> Name {
@@ -132,6 +170,10 @@ impl Settings {
 
     /// The next match is fought over a new galaxy, and is the rotation's next if there is one.
     pub(super) fn next_map(&mut self) {
+        if let Some(next) = self.next.take() {
+            (self.setup, self.preview, self.flags, self.next_round) = next;
+            return;
+        }
         let seed = self.setup.seed.wrapping_add(1);
         if let Some(index) = self.next_round.checked_rem(self.rotation.len()) {
             (self.setup, self.preview) = self.rotation[index].clone();
@@ -163,6 +205,24 @@ impl Settings {
         }
         Ok(setup)
     }
+}
+
+/// Files count by what they say, and a default that is spelt out is no change.
+fn flags(options: &ServerOptions, setup: &MatchSetup, ai: Option<&Personality>) -> Flags {
+    let game = &options.game;
+    let rounds = options.rotation.iter().map(|round| round.apply(game));
+    let rounds: Vec<_> = rounds.map(|round| (round.preset, round.teams)).collect();
+    let flags = [
+        ("--preset", codec::encode(&setup.rules.name())),
+        ("--teams", codec::encode(&setup.seats.len())),
+        ("--seed", codec::encode(&game.seed)),
+        ("--rules", codec::encode(&game.rules.as_ref().map(|_| &setup.rules))),
+        ("--ships", codec::encode(&game.ships)),
+        ("--brawl", codec::encode(&game.brawl)),
+        ("--rotation", codec::encode(&rounds)),
+        ("--ai", codec::encode(&ai)),
+    ];
+    flags.into_iter().map(|(flag, effect)| (flag.to_owned(), effect)).collect()
 }
 
 fn no_such(what: &str, name: &str, choices: Vec<Name>) -> String {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Line, Presence, ServerTime, SystemTiming};
+use myriad_protocol::control::{Line, ServerTime, SystemTiming};
 use myriad_protocol::{Camera, Epoch, PlayerId, Report, TeamId};
 use myriad_sim::{MatchSetup, SetupError, Simulation};
 
@@ -12,21 +12,14 @@ use super::people::{People, Person};
 use super::settings::Settings;
 use crate::ServerOptions;
 use crate::feed::{Budget, Feeds, Parcel, ViewerId};
+use crate::save::records::Crew;
 
 pub(super) struct War {
     pub(super) simulation: Simulation,
     pub(super) pace: Pace,
     feeds: Feeds,
     /// What the simulation was last told about each team.
-    crews: Vec<Crew>,
-}
-
-/// Who has a team's controls. The later variant wins when several people share it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Crew {
-    Ai,
-    Absent,
-    Present,
+    pub(super) crews: Vec<Crew>,
 }
 
 impl War {
@@ -36,15 +29,26 @@ impl War {
         options: &ServerOptions,
         clock: impl Fn() -> ServerTime,
     ) -> Result<Self, SetupError> {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        let mut simulation = Simulation::new(setup, options.threads.unwrap_or_else(cores))?;
+        let simulation = Simulation::new(setup, threads(options))?;
         let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
-        Ok(Self {
+        let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
+        Ok(Self::around(simulation, crews, epoch, options, clock))
+    }
+
+    /// For a simulation that is new or restored.
+    pub(super) fn around(
+        mut simulation: Simulation,
+        crews: Vec<Crew>,
+        epoch: Epoch,
+        options: &ServerOptions,
+        clock: impl Fn() -> ServerTime,
+    ) -> Self {
+        Self {
             feeds: Feeds::new(&mut simulation, epoch),
             simulation,
-            crews: setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect(),
+            crews,
             pace: Pace::new(options.speed, clock()),
-        })
+        }
     }
 
     /// Steps the simulation, unless it is paused, and returns the snapshots that are due.
@@ -66,8 +70,8 @@ impl War {
         let mut crews = vec![Crew::Ai; self.crews.len()];
         for person in people.iter() {
             let Some(team) = person.team else { continue };
-            let crew =
-                if person.presence(now) == Presence::Here { Crew::Present } else { Crew::Absent };
+            let watchful = person.is_expected(now) && !person.is_idle(now);
+            let crew = if watchful { Crew::Present } else { Crew::Absent };
             crews[team.index()] = crew.max(crews[team.index()]);
         }
         for team in settings.preview().team_ids() {
@@ -117,6 +121,10 @@ impl War {
         });
         timings.collect()
     }
+}
+
+pub(super) fn threads(options: &ServerOptions) -> usize {
+    options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 fn viewer(id: PlayerId) -> ViewerId {

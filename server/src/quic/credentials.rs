@@ -7,6 +7,9 @@ use std::sync::Arc;
 use data_encoding::BASE64;
 use myriad_protocol::control::{Secret, Token};
 use myriad_session::{files, trust};
+use quinn::EndpointConfig;
+use quinn_proto::HashedConnectionIdGenerator;
+use ring::hmac;
 use ring::rand::{RandomlyConstructable, SystemRandom};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
@@ -19,6 +22,8 @@ const FILE: &str = "identity.toml";
 pub(crate) struct Credentials {
     pub(super) certified_key: Arc<CertifiedKey>,
     secret: Secret,
+    /// Derived from the private key, and so the same after a restart.
+    reset_key: hmac::Key,
 }
 
 /// All in Base64, in one file, so that there is never a certificate without its key.
@@ -45,6 +50,16 @@ impl Credentials {
         })
     }
 
+    /// With these keys a server can reset the connections that it had before a crash, so their
+    /// clients come back at once and need not wait for a timeout.
+    pub(super) fn endpoint_config(&self) -> EndpointConfig {
+        let tag = hmac::sign(&self.reset_key, b"connection ids");
+        let id_key = u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"));
+        let mut config = EndpointConfig::new(Arc::new(self.reset_key.clone()));
+        config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)));
+        config
+    }
+
     pub(crate) fn token(&self) -> Token {
         Token { fingerprint: trust::fingerprint(&self.certified_key.cert[0]), secret: self.secret }
     }
@@ -64,10 +79,17 @@ impl Stored {
     fn parse(&self) -> Option<Credentials> {
         let decode = |text: &String| BASE64.decode(text.as_bytes()).ok();
         let chain = vec![decode(&self.certificate_der)?.into()];
-        let key = PrivatePkcs8KeyDer::from(decode(&self.private_key_pkcs8)?).into();
+        let key = decode(&self.private_key_pkcs8)?;
+        let reset_key = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, &key), b"stateless reset");
+        let reset_key = hmac::Key::new(hmac::HMAC_SHA256, reset_key.as_ref());
+        let key = PrivatePkcs8KeyDer::from(key).into();
         let certified_key =
             CertifiedKey::from_der(chain, key, &trust::crypto_provider()).ok()?.into();
-        Some(Credentials { certified_key, secret: Secret(decode(&self.secret)?.try_into().ok()?) })
+        Some(Credentials {
+            certified_key,
+            reset_key,
+            secret: Secret(decode(&self.secret)?.try_into().ok()?),
+        })
     }
 }
 

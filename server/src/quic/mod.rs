@@ -16,7 +16,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use myriad_protocol::control::CloseCode;
-use quinn::{Endpoint, EndpointConfig, TokioRuntime};
+use quinn::{Endpoint, TokioRuntime};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::timeout;
 
@@ -74,7 +74,12 @@ impl Listener {
         let endpoint = {
             let _runtime = runtime.enter();
             let config = Some(transport.config(Default::default()));
-            Endpoint::new(EndpointConfig::default(), config, self.socket, Arc::new(TokioRuntime))?
+            Endpoint::new(
+                credentials.endpoint_config(),
+                config,
+                self.socket,
+                Arc::new(TokioRuntime),
+            )?
         };
         let (pump, peers) = Pump::new();
         let secret = (!options.open).then_some(credentials.token().secret);

@@ -2,6 +2,7 @@
 //! clock, and [`live`] runs them over real QUIC on loopback.
 
 pub(crate) mod live;
+mod memory;
 mod table;
 mod wire;
 
@@ -13,6 +14,7 @@ use myriad_server::{MatchFlags, ServerOptions, Start};
 use myriad_session::{Identity, SessionCore};
 use tempfile::NamedTempFile;
 
+pub(crate) use self::memory::Memory;
 pub(crate) use self::table::{Guest, Table};
 
 pub(crate) const RED: TeamId = TeamId(0);

@@ -9,8 +9,9 @@ use myriad_protocol::control::{
     Binding, ClientDatagram, Phase, Refusal, Reply, Request, SessionId,
 };
 use myriad_protocol::{Order, PlayerId, TeamId, frame};
-use myriad_server::ServerOptions;
 use myriad_server::host::{ConnectionId, Host, Input, Output};
+use myriad_server::save::Saves;
+use myriad_server::{ServerError, ServerOptions};
 use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
 
 use super::wire::{Dice, Wire};
@@ -168,6 +169,26 @@ impl Table {
         self.seats[guest.0].plugged_in = true;
         self.until("an answer", |table| !matches!(table[guest].link(), Link::Reconnecting(_)));
         self.run(A_MOMENT);
+    }
+
+    /// Stops the host in good order, although its last words are lost, and starts another.
+    pub(crate) fn restart(&mut self, options: &ServerOptions, saves: &mut Saves) {
+        saves.store(&self.host.suspend()).unwrap();
+        self.crash(options, saves).unwrap();
+    }
+
+    /// Replaces the host, without warning, by one that starts from `saves`.
+    pub(crate) fn crash(
+        &mut self,
+        options: &ServerOptions,
+        saves: &mut Saves,
+    ) -> Result<(), ServerError> {
+        for index in 0..self.seats.len() {
+            self.cut(Guest(index));
+        }
+        let (entropy, time) = (self.roll(u64::MAX), self.time.clone());
+        self.host = Host::from_saves(options.clone(), entropy, move || time.get().into(), saves)?;
+        Ok(())
     }
 
     pub(crate) fn slow_host_down(&self, per_look_at_the_clock: Duration) {

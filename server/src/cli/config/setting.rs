@@ -17,7 +17,10 @@ pub(super) struct Setting(Arg);
 impl Setting {
     pub(super) fn all() -> Vec<Self> {
         let serve = Serve::augment_args(Command::new("serve"));
-        let flags = serve.get_arguments().filter(|arg| arg.get_id() != "config");
+        // In a file, `new_match` would throw the match away at every restart.
+        let flags = serve
+            .get_arguments()
+            .filter(|arg| !["config", "new_match"].contains(&arg.get_id().as_str()));
         flags.cloned().map(Self).collect()
     }
 

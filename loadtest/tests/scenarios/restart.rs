@@ -1,0 +1,163 @@
+//! A server stops or is killed, and the next one carries on from its saves.
+
+use myriad_protocol::control::{OrderNumber, Phase, Reason, Request};
+use myriad_protocol::{Mix, Order, Tick};
+use myriad_server::ServerOptions;
+use myriad_server::save::{Saves, Saving};
+
+use crate::harness::{GREEN, Guest, Memory, RED, Table, lobby_of, sortie, war_of};
+
+fn tick(table: &Table) -> Tick {
+    table.host.simulation().unwrap().tick()
+}
+
+fn wait_for(table: &mut Table, guest: Guest) {
+    table.run(0.1);
+    table.plug_in(guest);
+}
+
+/// Ada against two real AIs, with a fleet under way.
+fn ada_at_war() -> (Table, ServerOptions, Guest) {
+    let mut options = lobby_of(3);
+    options.ai = Some("hard".into());
+    let mut table = Table::new(options.clone());
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    let order = sortie(&table[ada]);
+    table.order(ada, RED, &order).result.unwrap();
+    (table, options, ada)
+}
+
+#[test]
+fn stopping_twice_gives_the_same_hash_as_never_stopping() {
+    let end = Tick(80 * 30);
+    let (mut steady, ..) = ada_at_war();
+    steady.until("the end", |table| tick(table) == end);
+
+    let (mut table, mut options, ada) = ada_at_war();
+    let mut saves = Saves::new(Memory::default());
+    for threads in [2, 1] {
+        table.run(17.3);
+        let epoch = table[ada].lobby().unwrap().epoch;
+        options.threads = Some(threads);
+        table.restart(&options, &mut saves);
+        wait_for(&mut table, ada);
+        assert_ne!(table[ada].lobby().unwrap().epoch, epoch);
+        assert_eq!(table[ada].replica().epoch(), Some(table[ada].lobby().unwrap().epoch));
+    }
+    table.until("the end", |table| tick(table) == end);
+
+    assert_eq!(table.state_hash(), steady.state_hash());
+    assert!(table.was_told(ada, "nothing was lost") && !table.was_told(ada, "went back"));
+}
+
+#[test]
+fn seats_bans_and_a_pause_outlast_a_restart() {
+    let (options, mut saves) = (lobby_of(3), Saves::new(Memory::default()));
+    let mut table = Table::new(options.clone());
+    let [ada, bob, eve] = ["Ada", "Bob", "Eve"].map(|who| table.join(who));
+    table.ask(ada, Request::Ban(table.id(eve))).unwrap();
+    table.start(&[ada, bob]);
+    table.ask(bob, Request::Pause).unwrap();
+    table.run(20.0);
+    let (members, paused_at) = (Vec::from_iter(table[ada].members().cloned()), tick(&table));
+
+    table.restart(&options, &mut saves);
+    [bob, ada].into_iter().for_each(|guest| wait_for(&mut table, guest));
+
+    assert_eq!(Vec::from_iter(table[ada].members().cloned()), members);
+    assert_eq!((table[bob].team(), tick(&table)), (Some(GREEN), paused_at));
+    let eve = table.join("Eve");
+    assert_eq!(table.closed_by(eve), Some("banned"));
+    let rest = table.until("the pause's end", |table| table.phase(ada) == Phase::Playing);
+    assert!((35.0..40.0).contains(&rest), "{rest}");
+}
+
+#[test]
+fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
+    let (mut table, options, ada) = ada_at_war();
+    let commands = |table: &Table| table.host.simulation().unwrap().log().len();
+    let before = commands(&table);
+    table.restart(&options, &mut Saves::new(Memory::default()));
+    table.unplug(ada);
+
+    let waited = table.until("the autopilot", |table| commands(table) > before);
+    assert!((19.0..21.0).contains(&waited), "{waited}");
+}
+
+#[test]
+fn after_a_crash_players_are_told_and_stale_orders_are_refused() {
+    let (mut table, options, ada) = ada_at_war();
+    let mut saves = Saves::new(Memory::default());
+    // A clean stop must not vouch for the crash that follows it.
+    table.restart(&options, &mut saves);
+    let saved_at = tick(&table);
+    table.run(10.0);
+    // She is in a later session than the saved one, and Bob is not in the save at all.
+    let (old_ada, ada, bob) = (ada, table.join("Ada"), table.watch("Bob"));
+    assert_eq!(table.closed_by(old_ada), Some("replaced"));
+    table[ada].order(&Order::Mix(Mix::Heavy)).unwrap();
+
+    table.crash(&options, &mut saves).unwrap();
+    assert_eq!(tick(&table), saved_at);
+    [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
+
+    assert_eq!(table[ada].team(), Some(RED));
+    assert!([ada, bob].iter().all(|&guest| table.was_told(guest, "the match went back to 0:00")));
+    let stale = table.replies(ada).next().unwrap().result.clone().unwrap_err();
+    assert!(stale.is(Reason::OtherMatch), "{stale}");
+    let reply = table.order(ada, RED, &Order::Mix(Mix::Swarm));
+    assert!(reply.result.is_ok() && reply.number == OrderNumber(3), "{reply:?}");
+}
+
+#[test]
+fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
+    let (mut options, mut saves) = (lobby_of(3), Saves::new(Memory::default()));
+    let mut table = Table::new(options.clone());
+    let ada = table.join("Ada");
+    table.ask(ada, Request::SetTeams(5)).unwrap();
+    table.ask(ada, Request::Sit(Some(myriad_protocol::TeamId(4)))).unwrap();
+    let seen =
+        |table: &Table| (table[ada].lobby().unwrap().seats.len(), table[ada].team().unwrap().0);
+
+    table.restart(&options, &mut saves);
+    wait_for(&mut table, ada);
+    assert_eq!(seen(&table), (5, 4));
+
+    options.game.teams = Some(2);
+    table.restart(&options, &mut saves);
+    wait_for(&mut table, ada);
+    assert_eq!(seen(&table), (2, 0));
+}
+
+#[test]
+fn changed_flags_wait_for_the_next_match() {
+    let rules = crate::harness::rules_file("[victory]\ndeadline_seconds = 10");
+    let (mut options, mut saves) = (war_of(3), Saves::new(Memory::default()));
+    options.game.rules = Some(rules.path().into());
+    let mut table = Table::new(options.clone());
+    let teams = |table: &Table| table.host.simulation().unwrap().chart().teams.len();
+
+    (options.game.teams, options.game.rules) = (Some(2), None);
+    for _ in 0..2 {
+        table.run(1.0);
+        table.restart(&options, &mut saves);
+        assert_eq!(teams(&table), 3);
+    }
+    // The saved rules end it, although their file is no longer named.
+    table.until("the next match", |table| teams(table) == 2);
+}
+
+#[test]
+fn a_fresh_start_keeps_only_the_bans() {
+    let (mut table, mut options, ada) = ada_at_war();
+    let eve = table.watch("Eve");
+    table.ask(ada, Request::Ban(table.id(eve))).unwrap();
+
+    options.saving = Saving::Fresh;
+    table.restart(&options, &mut Saves::new(Memory::default()));
+
+    assert!(table.host.simulation().is_none());
+    let eve = table.join("Eve");
+    assert_eq!(table.closed_by(eve), Some("banned"));
+}

@@ -1,0 +1,158 @@
+//! Carries on from a save, in a new epoch, and welcomes back those who were there.
+
+use std::time::Duration;
+
+use myriad_protocol::control::{Hello, Phase, ServerMessage, ServerTime, Text};
+use myriad_protocol::{Epoch, PlayerId, TICKS_PER_SECOND, Tick};
+use myriad_sim::Simulation;
+use tracing::{info, warn};
+
+use super::Host;
+use super::people::{People, Person};
+use super::war::{self, War};
+use crate::save::records::{self, Records, Stage};
+use crate::save::{Contents, Flaw, Loss, Saves, Saving};
+use crate::{ServerError, ServerOptions};
+
+/// How long a team waits for a player who was connected, before the autopilot takes it.
+const GRACE: Duration = Duration::from_secs(20);
+
+/// How the present epoch came from a save.
+pub(super) struct Resumption {
+    /// The epochs that led here with nothing lost, whose orders are therefore still good.
+    pub(super) continues: Vec<Epoch>,
+    /// For those who come back.
+    news: Text,
+}
+
+impl Host {
+    /// Like [`Self::new`], but from the newest sound save, if there is one.
+    pub fn from_saves(
+        options: ServerOptions,
+        entropy: u64,
+        clock: impl Fn() -> ServerTime + 'static,
+        saves: &mut Saves,
+    ) -> Result<Self, ServerError> {
+        let mut host = Self::unsettled(options, entropy, clock)?;
+        saves.load(|contents, loss| {
+            if host.options.saving == Saving::Fresh {
+                host.people = People::restore(contents.records.register, []);
+                return Ok(());
+            }
+            host.restore(contents, loss)
+        })?;
+        host.settle();
+        Ok(host)
+    }
+
+    fn restore(&mut self, contents: Contents, loss: Loss) -> Result<(), Flaw> {
+        let Records { game, settings, register, people } = contents.records;
+        let simulation = match contents.simulation {
+            Some(packed) => {
+                Some(Simulation::restore(&packed.unpack()?, war::threads(&self.options))?)
+            }
+            None => None,
+        };
+        let chart = match &simulation {
+            Some(simulation) => simulation.chart().clone(),
+            None => settings.setup.chart()?.into(),
+        };
+        let teams = settings.setup.seats.len();
+        let mut seats = people.iter().flat_map(|person| [person.team, person.played_for]).flatten();
+        if chart.teams.len() != teams
+            || simulation.is_some() != (game.stage != Stage::Lobby)
+            || simulation.is_some() && game.crews.len() != teams
+            || seats.any(|team| team.index() >= teams)
+        {
+            return Err(Flaw::damaged("its parts do not fit together"));
+        }
+
+        // Restoring a large war takes a while.
+        self.now = (self.clock)();
+        let (now, seamless) = (self.now, loss == Loss::Nothing);
+        self.match_id = game.id;
+        self.phase = match game.stage {
+            Stage::Lobby => Phase::Lobby,
+            Stage::Playing => Phase::Playing,
+            Stage::Paused { by, left } => Phase::Paused { by, until: now + left },
+            Stage::Ended => Phase::Ended,
+        };
+        self.people = People::restore(register, people.into_iter().map(|saved| person(saved, now)));
+        self.war = simulation.map(|simulation| {
+            War::around(simulation, game.crews, self.epoch, &self.options, &self.clock)
+        });
+        self.idle_clocks_held_to = now;
+        self.meter.restart(now);
+        self.mark_saved();
+
+        let news = news(game.tick, loss);
+        let tick = game.tick.map(|tick| tick.0);
+        info!(phase = %self.phase.name(), tick, seamless, "resumed: {news}");
+        let continues = if seamless { game.epochs } else { Vec::new() };
+        self.resumption = Some(Resumption { continues, news: Text::lossy(&news) });
+
+        let changed = self.settings.restore(settings, chart).join(", ");
+        if !changed.is_empty() && self.war.is_some() {
+            warn!(
+                "the saved match goes on as it began, so the change to {changed} waits for the \
+                 next match; --new-match starts that now"
+            );
+        } else if !changed.is_empty() {
+            info!("the lobby's settings start afresh, because of the change to {changed}");
+            self.return_to_lobby();
+        }
+        Ok(())
+    }
+
+    /// Whether an order given in `epoch` still means what its sender meant.
+    pub(super) fn continues(&self, epoch: Epoch) -> bool {
+        epoch == self.epoch || self.resumption.iter().any(|r| r.continues.contains(&epoch))
+    }
+
+    /// After a crash, somebody may be in a later session than the one that was saved.
+    pub(super) fn knows_session(&self, person: &Person) -> bool {
+        !person.from_save || self.resumption.as_ref().is_some_and(|r| !r.continues.is_empty())
+    }
+
+    /// Says what the restart cost, to somebody who was there before it.
+    pub(super) fn welcome_back(&mut self, id: PlayerId, hello: &Hello, is_stranger: bool) {
+        let person = &mut self.people[id];
+        let was_here = match std::mem::take(&mut person.from_save) {
+            true => hello.resuming || person.played_for.is_some(),
+            false => hello.resuming && is_stranger,
+        };
+        if let Some(resumption) = self.resumption.as_ref().filter(|_| was_here) {
+            self.tell(id, &ServerMessage::Notice(resumption.news.clone()));
+        }
+    }
+}
+
+fn person(saved: records::Person, now: ServerTime) -> Person {
+    let records::Person { session, team, played_for, pauses_left, idle_for, .. } = saved;
+    Person {
+        session,
+        team,
+        played_for,
+        pauses_left,
+        ledger: saved.replies.into(),
+        from_save: true,
+        awaited_until: idle_for.map(|_| now + GRACE),
+        idle_before_restart: idle_for.unwrap_or_default(),
+        ..Person::new(saved.id, saved.key, saved.name, saved.role, now)
+    }
+}
+
+fn news(tick: Option<Tick>, loss: Loss) -> String {
+    let Some(seconds) = tick.map(|tick| tick.0 / TICKS_PER_SECOND) else {
+        return "The server has restarted.".into();
+    };
+    let at = format!("{}:{:02}", seconds / 60, seconds % 60);
+    match loss {
+        Loss::Nothing => format!("The match goes on from {at}, and nothing was lost."),
+        Loss::About(ticks) => {
+            let lost = ticks.0 / TICKS_PER_SECOND + 1;
+            format!("The server was cut off, and the match went back about {lost} s, to {at}.")
+        }
+        Loss::Unknown => format!("The server was cut off, and the match went back to {at}."),
+    }
+}

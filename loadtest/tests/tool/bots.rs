@@ -2,7 +2,7 @@
 
 use myriad_server::{Server, Start};
 
-use crate::harness::{LOCAL, run, skirmish};
+use crate::harness::{LOCAL, run, skirmish, start};
 
 #[test]
 fn players_order_and_spectators_follow_the_war() {
@@ -77,4 +77,21 @@ fn slow_and_stalled_bots_are_reported_apart() {
     assert!(test.get("slow.ships_followed.max") < test.get("ships_followed.max"));
     assert_eq!(test.get("stalled.snapshot_age_ms.count"), 0.0);
     assert_eq!(test.get("kbit_per_client.count"), 2.0);
+}
+
+#[test]
+fn bots_ride_through_a_restart_with_every_order_answered() {
+    let (data, mut options) = (tempfile::tempdir().unwrap(), skirmish());
+    options.data_dir = Some(data.path().into());
+    let server = Server::start(options.clone()).unwrap();
+    let bots = "--players 2 --spectators 2 --order-rate 3/s --duration 8s";
+    let test = start(&format!("{} {bots}", server.local_invite())).until_measuring();
+
+    drop(server);
+    let _next = Server::start(options).unwrap();
+
+    let test = test.finish().expect(0);
+    assert_eq!((test.get("reconnects"), test.get("unexpected_drops")), (4.0, 0.0));
+    assert_eq!(test.get("orders_sent"), test.get("orders_applied") + test.get("orders_refused"));
+    assert!(test.json["refusals_by_code"]["other_match"].is_null());
 }

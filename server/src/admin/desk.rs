@@ -12,6 +12,7 @@ use tracing::{info, warn};
 
 use super::pass::{self, Pass};
 use super::{Answer, Directive, KEY_FILE};
+use crate::save::SaveTrigger;
 use crate::{Remote, Server, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
@@ -30,6 +31,7 @@ pub struct Caller {
 struct Clerk {
     pass: Pass,
     remote: Remote,
+    saves: SaveTrigger,
 }
 
 impl Desk {
@@ -55,7 +57,7 @@ impl Desk {
                 warn!("cannot write {}, so `admin` and `health` will fail: {cause}", path.display())
             }
         }
-        let clerk = Clerk { pass, remote: server.remote() };
+        let clerk = Clerk { pass, remote: server.remote(), saves: server.save_trigger() };
         Ok(tcp::serve(self.0, move |stream| clerk.clone().attend(stream)))
     }
 }
@@ -91,6 +93,10 @@ impl Clerk {
     async fn carry_out(&self, directive: Directive) -> Result<Answer, Refusal> {
         match directive {
             Directive::Shutdown => Ok(Answer::Done("The server has stopped.".into())),
+            Directive::Save => match self.saves.save().await {
+                Ok(saved) => Ok(Answer::Done(format!("Saved to {}.", saved.path.display()))),
+                Err(why) => Err(Refusal::coded("not_saved", why)),
+            },
             directive => {
                 let answer = self.remote.call(|host| host.administer(directive)).await;
                 answer.map_err(|why| Refusal::coded("stalled", why))?

@@ -62,6 +62,8 @@ pub enum Directive {
         #[arg(allow_negative_numbers = true, value_parser = parse_speed)]
         factor: f32,
     },
+    /// Save now, and wait until it is on disk
+    Save,
     /// Give up this match, and go on to the next
     Next,
     /// Save, stop the server, and wait until it has stopped

@@ -24,7 +24,7 @@ impl Host {
             Directive::Resume => self.release(),
             Directive::Speed { factor } => self.set_speed(factor),
             Directive::Next => Ok(self.skip_match()),
-            Directive::Shutdown => Err(invalid("That is not the host's to do.")),
+            Directive::Save | Directive::Shutdown => Err(invalid("That is not the host's to do.")),
         }?;
         info!("admin: {done}");
         self.settle();

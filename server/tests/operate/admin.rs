@@ -93,6 +93,26 @@ async fn next_goes_round_the_rotation_and_nobody_loses_their_place() {
     }
 }
 
+#[tokio::test]
+async fn a_save_keeps_the_admin_s_work_through_a_crash() {
+    let flags = "--autostart --rotation skirmish:2,skirmish:3,skirmish:4 --save-interval 3600";
+    let mut server = Served::start(flags);
+    let _ada = server.join("Ada", &Identity::throwaway()).await;
+    server.admin("ban Ada");
+    server.admin("next");
+    eventually(|| server.status()["tick"].as_u64() > Some(5));
+    server.admin("pause");
+    let tick = server.status()["tick"].clone();
+    assert!(server.admin("save").starts_with("Saved to "));
+
+    server.process.kill().unwrap();
+    server.restart(flags);
+    let status = server.status();
+    assert_eq!((&status["tick"], &status["phase"]), (&tick, &json!("paused")));
+    assert!(server.admin("players").contains("banned: "));
+    assert!(server.admin("next").contains("4 teams"));
+}
+
 #[test]
 fn only_the_key_administers_and_a_copy_of_it_does() {
     let (mut server, other) = (Served::start(""), Served::start(""));

@@ -1,6 +1,7 @@
 //! The connection to a match. Local play goes the same way, over loopback to a server in this process.
 
 mod exchange;
+mod reach;
 mod stand_in;
 mod start;
 
@@ -14,6 +15,7 @@ use myriad_protocol::{
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
+pub(crate) use self::reach::{Reach, Switches};
 pub(crate) use self::start::{Activity, Home, Plan};
 use self::{exchange::Backlog, stand_in::StandIn, start::Starting};
 use crate::{
@@ -33,6 +35,8 @@ pub(crate) struct Link {
     stand_in: StandIn,
     /// After those two, so that the session says goodbye while there is somebody to hear it.
     server: Option<Server>,
+    /// Only a host has it.
+    pub(crate) reach: Option<Reach>,
     pub(crate) plan: Plan,
 }
 

@@ -10,7 +10,7 @@ use myriad_protocol::control::{Invite, Name};
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Link, StandIn};
+use super::{Ending, Link, Reach, StandIn};
 use crate::{cli::Hosting, failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
@@ -148,6 +148,7 @@ fn join(
     let link = Link {
         session: Some(Box::new(network.join(options))),
         stand_in,
+        reach: server.as_ref().filter(|_| *plan == Plan::Host).map(Reach::new),
         server,
         plan: plan.clone(),
     };

@@ -28,6 +28,8 @@ pub(super) enum Dialog {
     None,
     /// Asks for an invite.
     Join,
+    /// The host's ways to let friends in.
+    Network,
     Match,
     Settings,
     Help,
@@ -41,6 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     let dialogs = (
         match_menu.run_if(is(Dialog::Match).and_then(linked)),
         settings.run_if(is(Dialog::Settings)),
+        super::network::show.run_if(is(Dialog::Network).and_then(linked)),
         help.run_if(is(Dialog::Help)),
         confirm.run_if(is(Dialog::Surrender).or_else(is(Dialog::Leave)).and_then(linked)),
     );
@@ -123,7 +126,12 @@ fn match_menu(
             ui.add_space(8.0);
             ui.label(caption("People"));
             people::list(ui, &link, 150.0, &mut requests);
-            people::copy_invite(ui, invite);
+            ui.horizontal(|ui| {
+                people::copy_invite(ui, invite);
+                if link.reach.is_some() && ui.add(secondary("Network…")).clicked() {
+                    *open = Dialog::Network;
+                }
+            });
         }
     });
     if outside {

@@ -6,6 +6,7 @@ mod fonts;
 mod front;
 mod hud;
 mod map;
+mod network;
 mod people;
 mod remarks;
 mod settings;

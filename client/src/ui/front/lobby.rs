@@ -39,6 +39,9 @@ pub(super) fn show(
                     if let Some(invite) = link.invite() {
                         from_the_right(ui, |ui| {
                             people::copy_invite(ui, invite);
+                            if link.reach.is_some() && ui.add(secondary("Network…")).clicked() {
+                                *dialog = Dialog::Network;
+                            }
                             ui.label(
                                 RichText::new("Friends join with the invite").color(theme::MUTED),
                             );

@@ -5,6 +5,7 @@ use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
 
+use super::nearby::Nearby;
 use crate::{
     link::{Activity, Ending, Home, Plan, Setback},
     settings::Settings,
@@ -132,6 +133,7 @@ pub(super) fn ask_for_invite(
     mut open: ResMut<Dialog>,
     mut plans: MessageWriter<Plan>,
     mut clipboard: ResMut<EguiClipboard>,
+    mut nearby: ResMut<Nearby>,
     mut typed: Local<String>,
 ) {
     let mut close = canvas.input(|input| input.key_pressed(Key::Escape));
@@ -156,6 +158,9 @@ pub(super) fn ask_for_invite(
                 .size(13.0)
                 .color(theme::BAD),
         );
+        if let Some(chosen) = nearby.show(ui, invite.as_ref().ok()) {
+            *typed = chosen.to_string();
+        }
         ui.label(caption("Your name"));
         name_field(ui, &mut settings);
         ui.add_space(10.0);

@@ -2,6 +2,7 @@
 
 mod lobby;
 mod menu;
+mod nearby;
 mod preview;
 mod seats;
 
@@ -17,9 +18,11 @@ pub(super) fn plugin(app: &mut App) {
     let screens = (
         menu::show.run_if(idle),
         menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
+        nearby::stop.run_if(not(resource_equals(Dialog::Join))),
         menu::explain_setback,
         menu::wait,
         lobby::show.run_if(in_lobby),
     );
-    app.add_systems(EguiPrimaryContextPass, screens.chain().in_set(Sheet::Front));
+    app.init_resource::<nearby::Nearby>()
+        .add_systems(EguiPrimaryContextPass, screens.chain().in_set(Sheet::Front));
 }

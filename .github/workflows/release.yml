@@ -1,0 +1,91 @@
+# A tag such as v0.1.0 makes a draft release with the programs for each system, and pushes the image.
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # The oldest runner, because its glibc is the oldest that the programs will run on.
+          - { runner: ubuntu-22.04, system: linux-x86_64 }
+          - { runner: macos-latest, system: macos-aarch64 }
+          - { runner: windows-latest, system: windows-x86_64, suffix: .exe }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Check that the tag is the version
+        run: grep -q "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Install Rust
+        run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
+          rustup toolchain install --profile minimal --no-self-update "$version"
+          rustup default "$version"
+      - name: Install the client's build libraries
+        if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y libwayland-dev libxkbcommon-dev
+      - name: Build
+        run: cargo build --release --locked --workspace --bins
+      - name: Play a few seconds
+        run: target/release/myriad-loadtest --local --players 2 --spectators 1 --duration 5s
+      - name: Pack
+        env:
+          NAME: myriad-${{ github.ref_name }}-${{ matrix.system }}
+          SUFFIX: ${{ matrix.suffix }}
+        run: |
+          mkdir "$NAME" dist
+          for program in myriad myriad-server myriad-text myriad-loadtest; do
+            cp "target/release/$program$SUFFIX" "$NAME"
+          done
+          cp -R README.md LICENSE-* docs deploy "$NAME"
+          if [ "$RUNNER_OS" = Windows ]; then
+            7z a "dist/$NAME.zip" "$NAME"
+          else
+            tar czf "dist/$NAME.tar.gz" "$NAME"
+          fi
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: dist/*
+          if-no-files-found: error
+
+  publish:
+    needs: build
+    runs-on: ubuntu-22.04
+    permissions:
+      contents: write
+      packages: write
+    env:
+      GH_TOKEN: ${{ github.token }}
+      GH_REPO: ${{ github.repository }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Push the image
+        run: |
+          tar xzf dist/*-linux-x86_64.tar.gz --strip-components 1
+          image="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/myriad-server:${GITHUB_REF_NAME#v}"
+          ENGINE=docker deploy/build-image "$image" ./myriad-server
+          docker run --rm "$image" --version
+          docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
+          docker push "$image"
+      - name: Draft the release
+        run: |
+          cd dist
+          sha256sum myriad-* > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*

@@ -10,6 +10,7 @@ use myriad_sim::SetupError;
 use crate::admin::AdminError;
 use crate::agones::AgonesError;
 use crate::lan::LanError;
+use crate::replay::ReplayError;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -18,6 +19,8 @@ pub enum ServerError {
     /// The flags, or the rules file that they name, describe no match.
     #[error(transparent)]
     Setup(#[from] SetupError),
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
     #[error("The game's speed must be from 0.01 to 1000, not {0}.")]
     Speed(f32),
     #[error("{}", explain_bind(*address, cause))]
@@ -60,6 +63,7 @@ impl ServerError {
             Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
+            Self::Replay(error) => error.exit_code(),
             _ => 1,
         }
     }

@@ -16,6 +16,7 @@ mod options;
 mod public_address;
 mod quic;
 mod remote;
+pub mod replay;
 mod round;
 mod runner;
 pub mod save;

@@ -29,6 +29,8 @@ enum Command {
     Sim(cli::sim::Sim),
     /// Play many matches between AIs, and report who won
     League(cli::league::League),
+    /// Say what a replay holds
+    ReplayInfo(cli::replay_info::ReplayInfo),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +53,7 @@ fn main() -> ExitCode {
         Command::Ping(ping) => ping.run(),
         Command::Sim(sim) => sim.run(),
         Command::League(league) => league.run(),
+        Command::ReplayInfo(info) => info.run(),
     };
     result.map_or_else(|error| fail(&parsed.blame(error), log), |()| ExitCode::SUCCESS)
 }

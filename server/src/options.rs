@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 
+use crate::replay::ReplayOptions;
 use crate::save::Saving;
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
@@ -56,6 +57,8 @@ pub struct ServerOptions {
     pub max_spectators: u16,
     /// The most snapshot bytes a second for each viewer.
     pub budget: u32,
+    /// What is recorded, if there is a data folder.
+    pub replays: ReplayOptions,
     /// Game time per real time.
     pub speed: f32,
     /// The simulation's threads, if not one for each core.
@@ -84,6 +87,7 @@ impl ServerOptions {
             owner: None,
             max_spectators: DEFAULT_MAX_SPECTATORS,
             budget: 1_000_000 / 8,
+            replays: ReplayOptions::DEFAULT,
             speed: 1.0,
             threads: None,
             segmentation_offload: true,

@@ -86,6 +86,10 @@ impl PageKey {
         Self(u16::from(tier.0) << 13 | part as u16)
     }
 
+    pub fn tier(self) -> Tier {
+        Tier((self.0 >> 13) as u8)
+    }
+
     /// The tier goes in the low bits on the wire, so that most keys take one byte.
     fn to_wire(self) -> u32 {
         self.0.rotate_left(3).into()

@@ -7,5 +7,6 @@ pub(crate) mod log;
 mod measure;
 pub(crate) mod ping;
 mod reach;
+pub(crate) mod replay_info;
 pub(crate) mod serve;
 pub(crate) mod sim;

@@ -9,6 +9,7 @@ use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::Desk;
+use myriad_server::replay::ReplayOptions;
 use myriad_server::save::Saving;
 use myriad_server::{
     DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags, PublicAddress, Round, Server,
@@ -62,6 +63,15 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_CLIENT_KBIT", value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(16..=100_000))]
     client_kbit: u32,
+    /// The most that all replays take on disk, in MB; the oldest go first. 0 records nothing
+    #[arg(long, env = "MYRIAD_REPLAY_QUOTA_MB", value_name = "N")]
+    #[arg(default_value_t = (ReplayOptions::DEFAULT.quota_bytes / 1_000_000) as u32)]
+    replay_quota_mb: u32,
+    /// The most that a replay records, in kbit/s; a larger war is sampled
+    #[arg(long, env = "MYRIAD_REPLAY_KBIT", value_name = "N")]
+    #[arg(default_value_t = ReplayOptions::DEFAULT.bytes_per_second / (1000 / 8))]
+    #[arg(value_parser = value_parser!(u32).range(16..=100_000))]
+    replay_kbit: u32,
     /// The simulation's threads [default: one for each core]
     #[arg(long, env = "MYRIAD_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -104,6 +114,8 @@ impl Serve {
         options.open = self.open;
         options.ai = self.ai.clone();
         options.budget = self.client_kbit * (1000 / 8);
+        options.replays.quota_bytes = u64::from(self.replay_quota_mb) * 1_000_000;
+        options.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
         options.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
         Ok(options)

@@ -18,7 +18,7 @@ pub(super) struct Audience {
     pub strategic_delta: Vec<u8>,
     pub strategic_cost: f32,
     /// The strategic state as viewers have it after this snapshot.
-    strategic: Strategic,
+    pub strategic: Strategic,
     strategic_whole: Option<Vec<u8>>,
     /// By berth.
     places: Vec<Option<(PlanetId, Place)>>,

@@ -6,6 +6,7 @@
 mod audience;
 mod interest;
 mod pace;
+mod recorder;
 mod viewer;
 mod zone;
 
@@ -16,6 +17,7 @@ use audience::Audience;
 use bytes::Bytes;
 use myriad_protocol::{Camera, Epoch, PlanetId, Report, Shot, Stamp, TICKS_PER_SECOND};
 use myriad_sim::{Sighting, Simulation};
+use recorder::Recorder;
 use viewer::Viewer;
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
@@ -54,6 +56,7 @@ pub struct Feeds {
     /// Everybody sees everything, so there is one audience.
     audience: Audience,
     viewers: BTreeMap<ViewerId, Viewer>,
+    recorder: Option<Recorder>,
     calls: u32,
     sightings: Vec<Sighting>,
     shots: Vec<(PlanetId, Shot)>,
@@ -81,6 +84,7 @@ impl Feeds {
             epoch,
             audience: Audience::new(simulation.chart().clone(), epoch),
             viewers: BTreeMap::new(),
+            recorder: None,
             calls: 0,
             sightings: Vec::new(),
             shots: Vec::new(),
@@ -126,8 +130,25 @@ impl Feeds {
             return Vec::new();
         }
         self.encode(simulation, now);
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(&mut self.audience));
         let viewers = self.viewers.iter_mut();
         viewers.filter_map(|(&id, viewer)| viewer.serve(id, &mut self.audience, now)).collect()
+    }
+
+    pub(crate) fn start_recorder(&mut self, bytes_per_second: u32) {
+        self.recorder = Some(Recorder::new(bytes_per_second, &mut self.audience));
+    }
+
+    pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
+        self.recorder.as_mut()
+    }
+
+    pub(crate) fn flush_recorder(&mut self) {
+        self.recorder.iter_mut().for_each(|recorder| recorder.flush(&mut self.audience));
+    }
+
+    pub(crate) fn stop_recorder(&mut self) -> Option<Recorder> {
+        self.recorder.take()
     }
 
     fn encode(&mut self, simulation: &mut Simulation, now: Duration) {

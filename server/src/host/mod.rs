@@ -10,6 +10,7 @@ mod orders;
 mod pace;
 mod people;
 mod phases;
+mod recording;
 mod requests;
 mod resume;
 mod saving;
@@ -38,6 +39,7 @@ use self::status::Meter;
 use self::vitals::SystemCosts;
 use self::war::War;
 use crate::metrics::Refused;
+use crate::replay::Recording;
 use crate::{ServerError, ServerOptions};
 
 /// How often timeouts are looked at.
@@ -102,6 +104,7 @@ pub struct Host {
     settings: Settings,
     /// Present exactly when the phase has a war.
     war: Option<War>,
+    recording: Option<Recording>,
     people: People,
     meter: Meter,
     costs: SystemCosts,
@@ -148,6 +151,7 @@ impl Host {
             deadline: None,
             idle_clocks_held_to: now,
             war: None,
+            recording: None,
             people: People::default(),
             meter: Meter::new(now),
             costs: SystemCosts::default(),
@@ -194,6 +198,7 @@ impl Host {
         self.now = (self.clock)();
         if self.next_tick().is_some_and(|due| self.now >= due) {
             self.tick();
+            self.follow_recording();
         }
         if self.now >= self.next_housekeeping {
             self.next_housekeeping = self.now + HOUSEKEEPING;
@@ -218,6 +223,7 @@ impl Host {
 
     /// Says goodbye to everybody, for good.
     pub fn shut_down(&mut self) {
+        self.close_recording();
         self.dismiss_all(&Refusal::new(Reason::ServerStopped, "The host has stopped the server."));
     }
 

@@ -133,11 +133,13 @@ impl Host {
         info!(preset = %setup.rules.name(), seed = setup.seed, teams, players, "the match has begun");
         self.options.metrics.figures().matches.inc();
         (self.war, self.phase, self.deadline) = (Some(war), Phase::Playing, None);
+        self.start_recording();
         self.meter.restart(self.now);
     }
 
     /// Keeps the seats, and the readiness of those who asked for the rematch.
     pub(super) fn return_to_lobby(&mut self) {
+        self.close_recording();
         (self.war, self.phase, self.deadline) = (None, Phase::Lobby, None);
         self.epoch = Epoch(self.epoch.0.wrapping_add(1));
         (self.match_id, self.resumption) = (self.epoch, None);

@@ -81,6 +81,7 @@ impl Host {
         self.war = simulation.map(|simulation| {
             War::around(simulation, game.crews, self.epoch, &self.options, &self.clock)
         });
+        self.start_recording();
         self.idle_clocks_held_to = now;
         self.meter.restart(now);
         self.mark_saved();

@@ -45,6 +45,7 @@ impl Host {
     /// Copies all that outlasts a restart. Say what became of it with [`Self::saved`].
     pub fn save(&mut self) -> Save {
         self.mark_saved();
+        self.flush_recording();
         let mut epochs = self.resumption.as_ref().map(|r| r.continues.clone()).unwrap_or_default();
         epochs.push(self.epoch);
         epochs.drain(..epochs.len().saturating_sub(EPOCHS_KEPT));
@@ -70,6 +71,7 @@ impl Host {
 
     /// In place of [`Self::shut_down`]: takes the last save, and tells everybody to come back.
     pub fn suspend(&mut self) -> Save {
+        self.close_recording();
         let save = Save { is_last: true, ..self.save() };
         let message = "The server has stopped for now; you will rejoin as soon as it is back.";
         self.dismiss_all(&Refusal::new(Reason::Restarting, message));

@@ -17,7 +17,7 @@ use crate::save::records::Crew;
 pub(super) struct War {
     pub(super) simulation: Simulation,
     pub(super) pace: Pace,
-    feeds: Feeds,
+    pub(super) feeds: Feeds,
     /// What the simulation was last told about each team.
     pub(super) crews: Vec<Crew>,
 }

@@ -1,0 +1,65 @@
+//! Chunks: a full state, then some seconds of changes and shots, as records in order of tick.
+
+use myriad_protocol::frame::{self, Kind};
+use myriad_protocol::pages::Tier;
+use myriad_protocol::{DecodeError, Tick};
+
+use super::block::Span;
+
+/// A snapshot that replaces all that came before.
+pub(crate) const STATE: Kind = Kind(1);
+/// The same, where it equals the end of the chunk before, so that playing on may skip it.
+pub(crate) const SAME_STATE: Kind = Kind(2);
+/// A snapshot of what has changed.
+pub(crate) const CHANGES: Kind = Kind(3);
+/// A datagram of shots, of any length.
+pub(crate) const SHOTS: Kind = Kind(4);
+
+pub(crate) struct Chunk {
+    pub span: Span,
+    /// The fewest tiers that were recorded at any time in it.
+    pub tiers: usize,
+    pub(super) records: Vec<u8>,
+}
+
+/// Every kind starts with its tick, so that a chunk can be cut without knowing its kinds.
+pub(super) struct Record<'a> {
+    pub kind: Kind,
+    pub tick: Tick,
+    pub payload: &'a [u8],
+}
+
+impl Chunk {
+    pub(crate) fn new(start: Tick) -> Self {
+        Self { span: Span::at(start), tiers: Tier::COUNT, records: Vec::new() }
+    }
+
+    /// The part of a stored chunk that does not go past `end`.
+    pub(super) fn up_to(end: Tick, start: Tick, mut records: &[u8]) -> Self {
+        let mut chunk = Self::new(start);
+        while let Ok(record) = Record::read(&mut records)
+            && (start..=end).contains(&record.tick)
+        {
+            chunk.push(record.kind, record.tick, record.payload);
+        }
+        chunk
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    pub(crate) fn push(&mut self, kind: Kind, tick: Tick, payload: &[u8]) {
+        frame::write(&mut self.records, kind, &[&tick.0.to_le_bytes(), payload].concat());
+        self.span.last = tick;
+    }
+}
+
+impl<'a> Record<'a> {
+    /// Takes the first record off `records`.
+    pub(super) fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
+        let frame = frame::read(records)?;
+        let (tick, payload) = frame.payload.split_first_chunk().ok_or(DecodeError::Truncated)?;
+        Ok(Self { kind: frame.kind, tick: Tick(u32::from_le_bytes(*tick)), payload })
+    }
+}

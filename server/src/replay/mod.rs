@@ -1,0 +1,30 @@
+//! Replays: [`Recording`] writes one as a match is played, and [`Replay`] plays it back.
+//!
+//! A replay is the spectators' stream, so playing it needs no simulation. `docs/replays.md`
+//! describes the file.
+
+mod block;
+pub(crate) mod chunk;
+mod error;
+mod file;
+mod folder;
+mod player;
+mod recording;
+mod sections;
+mod summary;
+mod verify;
+mod writer;
+
+pub use error::ReplayError;
+pub use player::Replay;
+pub use recording::{Recording, ReplayOptions};
+pub use sections::Player;
+pub use summary::Summary;
+pub use verify::Verified;
+
+/// The format that this release writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;
+/// How a replay's file name ends, after the dot.
+pub const EXTENSION: &str = "myriad-replay";
+
+const RELEASE: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,147 @@
+//! Plays a replay into a [`Replica`], from any point.
+
+use std::path::Path;
+
+use myriad_protocol::shots::{self, Volley};
+use myriad_protocol::{Change, DecodeError, Replica, Tick, frame};
+
+use super::chunk::{self, Record};
+use super::file::{Block, ReplayFile};
+use super::sections::Opening;
+use super::{ReplayError, Summary, block};
+
+/// An open replay, and a position in it. It shows the file as it was when opened.
+pub struct Replay {
+    pub(super) file: ReplayFile,
+    pub(super) opening: Opening,
+    summary: Summary,
+    chunks: Vec<Block>,
+    replica: Replica,
+    volleys: Vec<Volley>,
+    /// The tick that the replica is at. `None` before the first step, and after an error.
+    tick: Option<Tick>,
+    /// The records of the chunk before `next_chunk`, and how many of their bytes are played.
+    records: Vec<u8>,
+    played: usize,
+    next_chunk: usize,
+}
+
+impl Replay {
+    /// Opens the valid part of a file, positioned before its first snapshot.
+    pub fn open(path: &Path) -> Result<Self, ReplayError> {
+        Self::open_into(path, Replica::new())
+    }
+
+    /// The same with a replica of the caller's, such as one that logs its changes.
+    pub fn open_into(path: &Path, mut replica: Replica) -> Result<Self, ReplayError> {
+        let file = ReplayFile::open(path)?;
+        let opening = file.opening()?;
+        replica.restart_stream();
+        opening.chart_frame().and_then(|chart| replica.feed(chart)).map_err(|_| file.no_match())?;
+        let summary = replica.chart().and_then(|it| Summary::read(&file, &opening, it.clone()));
+        Ok(Self {
+            summary: summary.ok_or_else(|| file.no_match())?,
+            chunks: file.of_kind(block::CHUNK).collect(),
+            file,
+            opening,
+            replica,
+            volleys: Vec::new(),
+            tick: None,
+            records: Vec::new(),
+            played: 0,
+            next_chunk: 0,
+        })
+    }
+
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The war at the present position. Its stamps are due in game time.
+    pub fn replica(&self) -> &Replica {
+        &self.replica
+    }
+
+    /// See [`Replica::drain_changes`].
+    pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
+        self.replica.drain_changes()
+    }
+
+    /// The shots that were fired on the way to the present snapshot.
+    pub fn volleys(&self) -> &[Volley] {
+        &self.volleys
+    }
+
+    /// Plays the next snapshot, and returns its tick, or `None` at the end. After an error, the
+    /// next step goes on from the first chunk after the damage.
+    pub fn step(&mut self) -> Result<Option<Tick>, ReplayError> {
+        let Some(tick) = self.upcoming() else { return Ok(None) };
+        self.volleys.clear();
+        // Orders given in a pause make several snapshots of one tick.
+        while self.upcoming() == Some(tick) {
+            if let Err(error) = self.play_record() {
+                (self.tick, self.played) = (None, self.records.len());
+                self.replica.restart_stream();
+                return Err(error);
+            }
+        }
+        Ok(Some(tick))
+    }
+
+    /// Goes to the last snapshot that is not after `tick`, or else to the first, and returns its
+    /// tick. `None` if nothing has been recorded yet.
+    pub fn seek(&mut self, tick: Tick) -> Result<Option<Tick>, ReplayError> {
+        let index = self.chunks.partition_point(|chunk| chunk.header.span.first < tick);
+        let index = index.saturating_sub(1);
+        if self.next_chunk != index + 1 || self.tick.is_none_or(|now| now > tick) {
+            self.records.clear();
+            (self.tick, self.played, self.next_chunk) = (None, 0, index);
+            self.step()?;
+        }
+        while self.upcoming().is_some_and(|next| next <= tick) {
+            self.step()?;
+        }
+        // A snapshot between two chunks is in both, and only the earlier has its shots.
+        let border = index.checked_sub(1).map(|before| self.chunks[before].header.span.last);
+        match self.tick {
+            Some(now) if now < tick && Some(now) == border => self.seek(now),
+            now => Ok(now),
+        }
+    }
+
+    /// The tick of the next record.
+    fn upcoming(&self) -> Option<Tick> {
+        match &self.records[self.played..] {
+            [] => self.chunks.get(self.next_chunk).map(|chunk| chunk.header.span.first),
+            // One that cannot be read comes at once, to be reported.
+            mut rest => Some(Record::read(&mut rest).map_or(Tick(0), |record| record.tick)),
+        }
+    }
+
+    fn play_record(&mut self) -> Result<(), ReplayError> {
+        if self.played == self.records.len() {
+            self.next_chunk += 1;
+            (self.records, self.played) = (self.file.read(self.chunks[self.next_chunk - 1])?, 0);
+        }
+        let start = self.chunks[self.next_chunk - 1].header.span.first;
+        self.apply().map_err(|why| self.file.damaged(self.tick.unwrap_or(start), why))
+    }
+
+    fn apply(&mut self) -> Result<(), DecodeError> {
+        let mut rest = &self.records[self.played..];
+        let Record { kind, tick, mut payload } = Record::read(&mut rest)?;
+        self.played = self.records.len() - rest.len();
+        match kind {
+            chunk::SAME_STATE if self.tick == Some(tick) => {}
+            chunk::STATE | chunk::SAME_STATE | chunk::CHANGES => {
+                self.replica.feed(payload)?;
+                self.tick = Some(tick);
+            }
+            chunk::SHOTS => {
+                self.volleys.push(shots::read(&self.summary.chart, frame::read(&mut payload)?)?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}

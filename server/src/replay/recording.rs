@@ -1,0 +1,178 @@
+//! The tick's side of recording a match: it hands chunks to the writer, and never waits for it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Sender, SyncSender, TrySendError};
+use std::sync::{Arc, OnceLock};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant, SystemTime};
+
+use myriad_protocol::Epoch;
+use myriad_sim::Simulation;
+use tracing::warn;
+
+use super::chunk::Chunk;
+use super::folder::Folder;
+use super::sections::{Opening, Player};
+use super::writer::{Instalment, Writer};
+use crate::feed::Feeds;
+
+/// With this many chunks waiting for the disk, further ones are dropped.
+const QUEUE_CHUNKS: usize = 4;
+/// How long a recording that is dropped goes on compressing, before it only writes.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// How much a server records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ReplayOptions {
+    /// The most that all replays together take on disk. With 0, nothing is recorded.
+    pub quota_bytes: u64,
+    /// Per second of game time, before compression. Above it, fine tiers are dropped.
+    pub bytes_per_second: u32,
+}
+
+/// One match being recorded. Dropping it waits until what was handed over is on disk.
+pub struct Recording {
+    path: PathBuf,
+    /// `None` once it is closed.
+    queue: Option<SyncSender<Job>>,
+    /// The last instalment goes by itself, so that a full queue cannot lose it.
+    farewell: Option<Sender<Instalment>>,
+    /// How much of the simulation's log has been handed over.
+    commands: usize,
+    deadline: Arc<OnceLock<Instant>>,
+    thread: Option<JoinHandle<()>>,
+}
+
+enum Job {
+    Write(Instalment),
+    Answer(Sender<()>),
+}
+
+impl ReplayOptions {
+    pub const DEFAULT: Self = Self { quota_bytes: 2_000_000_000, bytes_per_second: 4_000_000 / 8 };
+}
+
+impl Recording {
+    /// Records from now on, into `folder`. `feeds` must be up to date with `simulation`, as new
+    /// ones are. If the folder has a replay of the match `id`, that is cut back and continued.
+    pub fn start(
+        folder: &Path,
+        id: Epoch,
+        options: ReplayOptions,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+    ) -> io::Result<Self> {
+        let (folder, now) =
+            (Folder { path: folder.into(), quota: options.quota_bytes }, SystemTime::now());
+        let (path, opening) = (folder.path_of(id, now), Opening::new(simulation, id, now));
+        let past = (simulation.tick(), simulation.log().to_vec());
+        let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
+        let deadline = Arc::<OnceLock<Instant>>::default();
+
+        let (own_path, own_deadline) = (path.clone(), deadline.clone());
+        let thread = thread::Builder::new().name("myriad-replay".into()).spawn(move || {
+            let mut writer = Writer::new(folder, own_path, opening, past, own_deadline);
+            for job in jobs {
+                match job {
+                    Job::Write(instalment) => writer.write(instalment),
+                    Job::Answer(asker) => drop(asker),
+                }
+            }
+            last.into_iter().for_each(|instalment| writer.write(instalment));
+        })?;
+        feeds.start_recorder(options.bytes_per_second);
+        Ok(Self {
+            path,
+            queue: Some(queue),
+            farewell: Some(farewell),
+            commands: simulation.log().len(),
+            deadline,
+            thread: Some(thread),
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Call it after each [`Feeds::publish`]. It closes the recording once that shows the outcome.
+    pub fn follow(
+        &mut self,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+        players: impl Fn() -> Vec<Player>,
+    ) {
+        let (Some(queue), Some(recorder)) = (&self.queue, feeds.recorder()) else { return };
+        let has_ended = recorder.has_seen_the_end();
+        for chunk in recorder.take_finished() {
+            match queue.try_send(Job::Write(self.instalment(chunk, simulation, players()))) {
+                Ok(()) => self.commands = simulation.log().len(),
+                Err(TrySendError::Full(_)) => {
+                    warn!("the disk cannot keep up with the replay, which will have a gap");
+                }
+                // The writer has panicked, and said so.
+                Err(TrySendError::Disconnected(_)) => {}
+            }
+        }
+        if has_ended {
+            self.close(simulation, feeds, players());
+        }
+    }
+
+    /// Hands over all up to the latest snapshot. Call it when the match is saved, so that resuming
+    /// after a crash leaves no gap.
+    pub fn flush(
+        &mut self,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+        players: impl Fn() -> Vec<Player>,
+    ) {
+        feeds.flush_recorder();
+        self.follow(simulation, feeds, players);
+    }
+
+    /// Hands over the rest, with the state's hash. Later calls do nothing.
+    pub fn close(&mut self, simulation: &Simulation, feeds: &mut Feeds, players: Vec<Player>) {
+        if let Some((farewell, recorder)) = self.farewell.take().zip(feeds.stop_recorder()) {
+            let state_hash = Some((simulation.tick(), simulation.state_hash()));
+            let last = self.instalment(recorder.into_chunk(), simulation, players);
+            farewell.send(Instalment { state_hash, ..last }).ok();
+        }
+        self.queue = None;
+    }
+
+    /// Waits until the writer has caught up, for a match that runs faster than real time.
+    pub fn wait(&mut self) {
+        let (asker, answer) = mpsc::channel();
+        match &self.queue {
+            Some(queue) if queue.send(Job::Answer(asker)).is_ok() => answer.recv().unwrap_or(()),
+            _ => self.join(),
+        }
+    }
+
+    fn instalment(
+        &self,
+        chunk: Chunk,
+        simulation: &Simulation,
+        players: Vec<Player>,
+    ) -> Instalment {
+        let commands = simulation.log()[self.commands..].to_vec();
+        Instalment { chunk, commands, players, outcome: simulation.outcome(), state_hash: None }
+    }
+
+    fn join(&mut self) {
+        (self.queue, self.farewell) = (None, None);
+        if let Some(thread) = self.thread.take() {
+            thread.join().ok();
+        }
+    }
+}
+
+impl Drop for Recording {
+    fn drop(&mut self) {
+        self.deadline.get_or_init(|| Instant::now() + PATIENCE);
+        self.join();
+    }
+}

@@ -1,0 +1,200 @@
+//! Compresses one match's replay and keeps it on disk. It runs on a thread of its own.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::Instant;
+
+use myriad_protocol::{Outcome, Tick};
+use myriad_sim::Command;
+use tracing::{info, warn};
+
+use super::block::{self, Span};
+use super::chunk::Chunk;
+use super::file::{self, Block, ReplayFile};
+use super::folder::Folder;
+use super::sections::{self, Notes, Opening, Player};
+use super::{EXTENSION, ReplayError};
+
+/// Keeps the blocks of a long log small.
+const COMMANDS_PER_BLOCK: usize = 4096;
+/// The end of the quota is kept for the notes that say so, and for the outcome.
+const RESERVE_BYTES: u64 = 8 << 10;
+
+/// A chunk, and what else has happened since the instalment before.
+pub(super) struct Instalment {
+    pub chunk: Chunk,
+    pub commands: Vec<(Tick, Command)>,
+    pub players: Vec<Player>,
+    pub outcome: Option<Outcome>,
+    /// Only the last has one.
+    pub state_hash: Option<(Tick, u64)>,
+}
+
+pub(super) struct Writer {
+    folder: Folder,
+    path: PathBuf,
+    opening: Opening,
+    /// How much of the file is sound. Each write goes here, over whatever a failure left.
+    length: u64,
+    notes: Notes,
+    /// The commands after the first `logged`, which are on disk.
+    unlogged: Vec<(Tick, Command)>,
+    logged: usize,
+    is_failing: bool,
+    /// From this time on, somebody is waiting for the writer to finish.
+    deadline: Arc<OnceLock<Instant>>,
+}
+
+impl Writer {
+    /// If the file exists, it is cut back to `from` and continued. `log` replaces its log.
+    pub(super) fn new(
+        folder: Folder,
+        path: PathBuf,
+        opening: Opening,
+        (from, log): (Tick, Vec<(Tick, Command)>),
+        deadline: Arc<OnceLock<Instant>>,
+    ) -> Self {
+        let mut writer = Self {
+            folder,
+            path,
+            opening,
+            length: 0,
+            notes: Notes::default(),
+            unlogged: log,
+            logged: 0,
+            is_failing: false,
+            deadline,
+        };
+        let remnant = writer.path.exists().then(|| writer.cut_back(from)).and_then(|cut| {
+            cut.unwrap_or_else(|why| {
+                let aside = writer.path.with_extension(format!("damaged.{EXTENSION}"));
+                warn!(kept_as = %aside.display(), "starting the replay afresh: {why}");
+                fs::rename(&writer.path, aside).ok();
+                None
+            })
+        });
+        info!(file = %writer.path.display(), "recording the match");
+        writer.notes.commands = writer.unlogged.len() as u32;
+        let span = remnant.as_ref().map_or(Span::at(from), |chunk| chunk.span);
+        writer.append_with_log(&writer.blocks(span, remnant.as_ref()));
+        writer
+    }
+
+    pub(super) fn write(&mut self, instalment: Instalment) {
+        let Instalment { chunk, commands, players, outcome, state_hash } = instalment;
+        let span = chunk.span;
+        self.unlogged.extend(commands);
+        self.notes.meet(players);
+        self.notes.commands = (self.logged + self.unlogged.len()) as u32;
+        (self.notes.outcome, self.notes.state_hash) = (outcome, state_hash);
+
+        if !self.notes.reached_quota {
+            if chunk.tiers < self.notes.fewest_tiers.into() {
+                info!(tiers = chunk.tiers, "the war is over the replay's rate; recording a sample");
+                self.notes.fewest_tiers = chunk.tiers as u8;
+            }
+            let blocks = self.blocks(span, Some(&chunk));
+            if self.length + blocks.len() as u64 + RESERVE_BYTES <= self.folder.quota {
+                return self.append_with_log(&blocks);
+            }
+            warn!("this match alone fills the replay quota; the rest of it is not recorded");
+            self.notes.reached_quota = true;
+        } else if state_hash.is_none() {
+            return;
+        }
+        let mut blocks = self.blocks(span, None);
+        if self.length + blocks.len() as u64 <= self.folder.quota {
+            return self.append_with_log(&blocks);
+        }
+        // Without the log, a hash could not be verified.
+        self.notes.state_hash = None;
+        blocks.clear();
+        self.pack(&mut blocks, block::NOTES, span, &self.notes.encode());
+        self.append(&blocks);
+    }
+
+    /// Finds how much of the file to keep, and returns the part of a chunk that follows that.
+    fn cut_back(&mut self, end: Tick) -> Result<Option<Chunk>, ReplayError> {
+        let file = ReplayFile::open(&self.path)?;
+        if file.opening()?.chart_frame().ok() != self.opening.chart_frame().ok() {
+            return Err(file.damaged(Tick(0), "its map is not this match's"));
+        }
+        let kept = file.blocks.iter().take_while(|block| block.header.span.last <= end);
+        self.length = kept.last().map_or(0, Block::end);
+        let Notes { players, fewest_tiers, .. } = file.notes(end);
+        self.notes = Notes { players, fewest_tiers, ..Notes::default() };
+
+        let cut = file.of_kind(block::CHUNK).find(|block| block.header.span.last > end);
+        let remnant = cut
+            .filter(|cut| cut.header.span.first < end)
+            .and_then(|cut| Some(Chunk::up_to(end, cut.header.span.first, &file.read(cut).ok()?)));
+        Ok(remnant)
+    }
+
+    /// The log comes first, so that any valid part of the file has the commands that led to it.
+    fn blocks(&self, span: Span, chunk: Option<&Chunk>) -> Vec<u8> {
+        let mut blocks = Vec::new();
+        // Even an empty block says where the log ends, which a resumed match may have changed.
+        let none = self.unlogged.is_empty().then_some(&[][..]);
+        for (index, commands) in self.unlogged.chunks(COMMANDS_PER_BLOCK).chain(none).enumerate() {
+            let body = sections::encode_log(self.logged + index * COMMANDS_PER_BLOCK, commands);
+            self.pack(&mut blocks, block::LOG, span, &body);
+        }
+        if let Some(chunk) = chunk {
+            self.pack(&mut blocks, block::CHUNK, span, &chunk.records);
+        }
+        self.pack(&mut blocks, block::NOTES, span, &self.notes.encode());
+        blocks
+    }
+
+    fn pack(&self, out: &mut Vec<u8>, kind: u32, span: Span, body: &[u8]) {
+        let is_late = || self.deadline.get().is_some_and(|&deadline| Instant::now() > deadline);
+        block::write(out, kind, span, body, is_late);
+    }
+
+    fn append_with_log(&mut self, blocks: &[u8]) {
+        if self.append(blocks) {
+            self.logged += std::mem::take(&mut self.unlogged).len();
+        }
+    }
+
+    /// Whether the blocks are on disk. A failure is reported once, until a write succeeds.
+    fn append(&mut self, blocks: &[u8]) -> bool {
+        let (result, file) = (self.try_append(blocks), self.path.display());
+        match (&result, self.is_failing) {
+            (Err(why), false) => warn!(%file, "cannot write the replay ({why}); the match goes on"),
+            (Ok(()), true) => info!(%file, "the replay is being written again"),
+            _ => {}
+        }
+        self.is_failing = result.is_err();
+        result.is_ok()
+    }
+
+    fn try_append(&mut self, blocks: &[u8]) -> io::Result<()> {
+        let mut start = Vec::new();
+        if self.length == 0 {
+            start = file::preamble();
+            self.pack(&mut start, block::OPENING, Span::at(Tick(0)), &self.opening.0);
+        }
+        let length = self.length + (start.len() + blocks.len()) as u64;
+        if length > self.folder.quota {
+            return Err(io::Error::other("the replay quota has no room for it"));
+        }
+        self.folder.make_room(&self.path, length)?;
+        // Opened each time: if the host deletes the file, that is reported and frees the space.
+        let mut file = OpenOptions::new().write(true).create(self.length == 0).open(&self.path)?;
+        file.set_len(self.length)?;
+        file.seek(SeekFrom::Start(self.length))?;
+        let written = (file.write_all(&start))
+            .and_then(|()| file.write_all(blocks))
+            .and_then(|()| file.sync_data());
+        match written {
+            Ok(()) => self.length = length,
+            // A save may need the space.
+            Err(_) => file.set_len(self.length)?,
+        }
+        written
+    }
+}

@@ -1,0 +1,116 @@
+//! Playing and seeking give the simulation's state.
+
+use std::collections::BTreeMap;
+
+use myriad_protocol::{Change, Ending, Order, PlanetRole, Replica, TeamId, Tick};
+use myriad_server::replay::Replay;
+use myriad_sim::{MatchSetup, Rules, Simulation};
+use tempfile::tempdir;
+
+use crate::rig::{DEFAULT, Digest, Rig, replay_info, war};
+
+#[test]
+fn playing_and_seeking_give_the_simulations_state() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(600));
+    rig.run(600);
+    // A pause on the border of two chunks, with an order in it, shifts all later snapshots.
+    rig.assign(PlanetRole::Forge);
+    (0..10).for_each(|_| rig.publish());
+    rig.run(800);
+    let path = rig.close();
+
+    let mut replay = Replay::open_into(&path, Replica::with_change_log()).unwrap();
+    let (mut played, mut shots, mut deaths, mut clearings) = (BTreeMap::new(), 0, 0, 0);
+    while let Some(tick) = replay.step().unwrap() {
+        assert_eq!(Digest::of_replica(replay.replica()), rig.truth[&tick], "at {tick:?}");
+        shots += replay.volleys().iter().map(|volley| volley.shots.len()).sum::<usize>();
+        for change in replay.drain_changes() {
+            deaths += u64::from(matches!(change, Change::Died { .. }));
+            clearings += u32::from(change == Change::Cleared);
+        }
+        played.insert(tick, (replay.replica().strategic().cloned(), replay.volleys().to_vec()));
+    }
+    assert_eq!(played.keys().copied().collect::<Vec<_>>(), rig.ticks());
+    let totals = rig.sim.totals();
+    assert!(deaths >= totals.deaths && totals.deaths > 20, "{deaths} of {}", totals.deaths);
+    assert!(shots as u64 <= totals.shots && shots as u64 > totals.shots * 9 / 10, "{shots}");
+    assert_eq!(clearings, 2, "only the chart and the first state clear the ships");
+
+    let borders = [1400, 0, 600, 599, 601, 602, 1202, 1201, 1205, 1202, 5000];
+    for target in borders.into_iter().chain((0..25).map(|index| index * 487 % 1400)).map(Tick) {
+        let (&tick, (strategic, volleys)) = played.range(..=target).next_back().unwrap();
+        assert_eq!(replay.seek(target).unwrap(), Some(tick));
+        assert_eq!(Digest::of_replica(replay.replica()), rig.truth[&tick], "at {target:?}");
+        assert!(replay.replica().strategic() == strategic.as_ref(), "at {target:?}");
+        assert!(replay.volleys() == volleys, "at {target:?}");
+    }
+    replay.seek(Tick(1100)).unwrap();
+    assert_eq!(rig.check(&mut replay).last(), Some(&Tick(1400)));
+
+    let verified = replay.verify(1).unwrap();
+    assert_eq!((verified.tick, verified.state_hash), (Tick(1400), Some(rig.sim.state_hash())));
+}
+
+#[test]
+fn a_growing_file_gives_what_has_been_written() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    rig.recording.wait();
+    let mut early = Replay::open(rig.recording.path()).unwrap();
+    assert_eq!((early.seek(Tick(9)).unwrap(), early.summary().end), (None, Tick(0)));
+
+    rig.assign(PlanetRole::Forge);
+    rig.run(630);
+    rig.recording.wait();
+    let mut replay = Replay::open(rig.recording.path()).unwrap();
+    assert_eq!((replay.summary().end, replay.summary().state_hash), (Tick(600), None));
+    let (code, text, _) = replay_info(rig.recording.path(), &["--verify"]);
+    assert!(code == Some(0) && text.contains("still being recorded"), "{text}");
+    assert!(text.contains("verified: simulating 600 ticks"), "{text}");
+
+    rig.run_chunk(60);
+    assert_eq!(rig.check(&mut replay).len(), 201);
+    assert_eq!(rig.check(&mut Replay::open(rig.recording.path()).unwrap()), rig.ticks());
+}
+
+#[test]
+fn a_replay_ends_with_its_match_and_tells_who_played_and_won() {
+    let folder = tempdir().unwrap();
+    let mut setup = MatchSetup::new(Rules::preset("skirmish").unwrap(), 2, 5).unwrap();
+    setup.seats[0].ai = None;
+    let mut rig = Rig::new(folder.path(), DEFAULT, Simulation::new(&setup, 1).unwrap());
+    rig.run(60);
+    rig.sim.order(TeamId(0), None, &Order::Surrender).unwrap();
+    rig.run(90);
+    rig.recording.wait();
+
+    let replay = Replay::open(rig.recording.path()).unwrap();
+    let (summary, outcome) = (replay.summary(), rig.sim.outcome().unwrap());
+    assert_eq!((summary.end, outcome.ended_by), (outcome.at, Ending::Surrender));
+    assert_eq!(summary.outcome, Some(outcome));
+
+    let (code, json, _) = replay_info(rig.recording.path(), &["--json", "--verify"]);
+    let report: serde_json::Value = serde_json::from_str(&json).unwrap();
+    let expected = serde_json::json!({
+        "format": 1, "preset": "skirmish", "seed": 5, "winner": 1, "ended_by": "surrender",
+        "commands": 1, "sampling": 1, "closed": true, "gaps": [], "ticks": summary.end,
+    });
+    expected.as_object().unwrap().iter().for_each(|(key, value)| assert_eq!(&report[key], value));
+    assert_eq!(report["teams"][0]["players"][0], "Ada");
+    assert_eq!((code, report["verified"]["state_hash"].as_bool()), (Some(0), Some(true)));
+    let (_, text, _) = replay_info(rig.recording.path(), &[]);
+    assert!(text.contains("green won by surrender") && text.contains("red       Ada"), "{text}");
+}
+
+#[test]
+fn verifying_fails_when_the_match_was_not_what_the_log_says() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    rig.run(30);
+    let mut other = war(220);
+    (0..30).for_each(|_| other.step());
+    rig.sim = other;
+    let (code, _, error) = replay_info(&rig.close(), &["--verify"]);
+    assert!(code == Some(1) && error.contains("at 0:01: its state hash is"), "{error}");
+}

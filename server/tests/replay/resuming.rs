@@ -1,0 +1,84 @@
+//! A resumed match's replay is cut back to the save, and continued.
+
+use std::fs;
+use std::path::Path;
+
+use myriad_protocol::{PlanetRole, Tick};
+use myriad_server::replay::Replay;
+use myriad_sim::Simulation;
+use tempfile::tempdir;
+
+use crate::rig::{DEFAULT, Rig, war};
+
+/// Ends `old` as a crash would, and goes on from `save` with what was true before it.
+fn resume(folder: &Path, mut old: Rig, save: &[u8]) -> Rig {
+    let mut truth = std::mem::take(&mut old.truth);
+    drop(old);
+    let mut rig = Rig::new(folder, DEFAULT, Simulation::restore(save, 1).unwrap());
+    truth.retain(|&tick, _| tick < rig.sim.tick());
+    rig.truth.append(&mut truth);
+    rig
+}
+
+#[test]
+fn what_came_after_the_save_is_forgotten() {
+    // At the start, in a chunk, on the border of two, and between two snapshots.
+    for saved_at in [0, 12, 30, 40] {
+        let folder = tempdir().unwrap();
+        let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+        let mut save = Vec::new();
+        for tick in 0..90 {
+            if tick == saved_at {
+                rig.assign(PlanetRole::Fortress);
+                save = rig.sim.checkpoint().to_bytes();
+                rig.assign(PlanetRole::Forge);
+            }
+            if tick % 30 == 29 { rig.run_chunk(1) } else { rig.run(1) }
+        }
+        let path = rig.close();
+
+        let mut rig = resume(folder.path(), rig, &save);
+        rig.recording.wait();
+        let cut = Replay::open(&path).unwrap().summary().clone();
+        assert_eq!((cut.end.0, cut.commands, cut.state_hash), (saved_at / 3 * 3, 1, None));
+
+        rig.run(60);
+        assert_eq!(rig.close(), path);
+        let mut replay = Replay::open(&path).unwrap();
+        assert_eq!(rig.check(&mut replay), rig.ticks(), "saved at {saved_at}");
+        assert!(replay.summary().gaps.is_empty());
+        assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+    }
+}
+
+#[test]
+fn a_replay_that_ends_before_the_save_has_a_gap_but_the_whole_log() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    rig.run_chunk(30);
+    rig.assign(PlanetRole::Forge);
+    rig.run(60);
+    let save = rig.sim.checkpoint().to_bytes();
+    let mut rig = resume(folder.path(), rig, &save);
+    rig.run(30);
+
+    let mut replay = Replay::open(&rig.close()).unwrap();
+    assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
+    assert_eq!(rig.check(&mut replay).len(), 22);
+    assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+}
+
+#[test]
+fn a_replay_that_cannot_be_continued_is_set_aside() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    rig.run(30);
+    let (path, save) = (rig.close(), rig.sim.checkpoint().to_bytes());
+    fs::write(&path, "rubble").unwrap();
+    let mut rig = resume(folder.path(), rig, &save);
+    rig.run(30);
+
+    let mut replay = Replay::open(&rig.close()).unwrap();
+    assert_eq!(rig.check(&mut replay).first(), Some(&Tick(30)));
+    assert_eq!(fs::read(path.with_extension("damaged.myriad-replay")).unwrap(), b"rubble");
+}

@@ -1,0 +1,148 @@
+//! A match that is being recorded, and what was true at each of its snapshots.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use myriad_protocol::control::Name;
+use myriad_protocol::{
+    Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Strategic, TeamId, Tick,
+};
+use myriad_server::feed::Feeds;
+use myriad_server::replay::{Player, Recording, Replay, ReplayOptions};
+use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
+
+pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;
+
+pub(crate) struct Rig {
+    pub sim: Simulation,
+    pub feeds: Feeds,
+    pub recording: Recording,
+    pub truth: BTreeMap<Tick, Digest>,
+    calls: u32,
+}
+
+/// Every bit of every ship, and the strategic tables that are never sent late.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Digest {
+    ships: usize,
+    hash: u64,
+}
+
+pub(crate) fn war(ships: u32) -> Simulation {
+    let rules = Rules::preset("skirmish").unwrap();
+    let rules = rules.with_overrides("[galaxy]\nplanets_per_team = 5").unwrap();
+    let mut setup = MatchSetup::new(rules, 2, 1).unwrap();
+    setup.scenario = Scenario::MidWar { ships };
+    Simulation::new(&setup, 1).unwrap()
+}
+
+impl Rig {
+    pub(crate) fn new(folder: &Path, options: ReplayOptions, mut sim: Simulation) -> Self {
+        let mut feeds = Feeds::new(&mut sim, Epoch(77));
+        let recording = Recording::start(folder, Epoch(1), options, &sim, &mut feeds).unwrap();
+        let truth = BTreeMap::from([(sim.tick(), Digest::of_simulation(&sim))]);
+        Self { sim, feeds, recording, truth, calls: 0 }
+    }
+
+    pub(crate) fn run(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.sim.step();
+            self.publish();
+        }
+    }
+
+    /// A thirtieth of a second, which is all that happens in a pause.
+    pub(crate) fn publish(&mut self) {
+        self.feeds.publish(&mut self.sim, Duration::ZERO);
+        self.recording.follow(&self.sim, &mut self.feeds, players);
+        self.calls += 1;
+        if self.calls.is_multiple_of(3) {
+            self.truth.insert(self.sim.tick(), Digest::of_simulation(&self.sim));
+        }
+    }
+
+    /// Runs on, and puts it all on disk as a chunk.
+    pub(crate) fn run_chunk(&mut self, ticks: u32) {
+        self.run(ticks);
+        self.recording.flush(&self.sim, &mut self.feeds, players);
+        self.recording.wait();
+    }
+
+    /// An order that changes the strategic state at once, and the war in time.
+    pub(crate) fn assign(&mut self, role: PlanetRole) {
+        let order = Order::Role { planets: vec![PlanetId(0)], role };
+        self.sim.order(TeamId(0), Some(PlayerId(1)), &order).unwrap();
+    }
+
+    pub(crate) fn close(&mut self) -> PathBuf {
+        self.recording.close(&self.sim, &mut self.feeds, players());
+        self.recording.wait();
+        self.recording.path().into()
+    }
+
+    /// Plays the replay from where it stands, checks each snapshot, and returns their ticks.
+    #[track_caller]
+    pub(crate) fn check(&self, replay: &mut Replay) -> Vec<Tick> {
+        let mut ticks = Vec::new();
+        while let Some(tick) = replay.step().unwrap() {
+            assert_eq!(Digest::of_replica(replay.replica()), self.truth[&tick], "at {tick:?}");
+            ticks.push(tick);
+        }
+        assert_eq!(replay.replica().stats().checksum_mismatches, 0);
+        ticks
+    }
+
+    pub(crate) fn ticks(&self) -> Vec<Tick> {
+        self.truth.keys().copied().collect()
+    }
+}
+
+fn players() -> Vec<Player> {
+    vec![Player::new(PlayerId(1), Name::new("Ada").unwrap(), TeamId(0))]
+}
+
+pub(crate) fn survey(sim: &Simulation) -> impl Iterator<Item = (PlanetId, Ship)> {
+    sim.survey().filter_map(|sighting| match sighting {
+        Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
+        Sighting::Gone { .. } => None,
+    })
+}
+
+pub(crate) fn ships_of(replica: &Replica) -> impl Iterator<Item = (PlanetId, Ship)> {
+    let zones = replica.chart().unwrap().planet_ids();
+    zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
+}
+
+impl Digest {
+    fn of_simulation(sim: &Simulation) -> Self {
+        Self::new(survey(sim), &sim.strategic())
+    }
+
+    pub(crate) fn of_replica(replica: &Replica) -> Self {
+        Self::new(ships_of(replica), replica.strategic().unwrap())
+    }
+
+    fn new(ships: impl Iterator<Item = (PlanetId, Ship)>, strategic: &Strategic) -> Self {
+        fn hash(value: impl Hash) -> u64 {
+            let mut hasher = DefaultHasher::new();
+            value.hash(&mut hasher);
+            hasher.finish()
+        }
+        let tables = hash((&strategic.planets, &strategic.lanes, &strategic.standing.outcome));
+        ships.fold(Self { ships: 0, hash: tables }, |sum, ship| Self {
+            ships: sum.ships + 1,
+            hash: sum.hash.wrapping_add(hash(ship)),
+        })
+    }
+}
+
+/// The exit code, stdout and stderr of `myriad-server replay-info`.
+pub(crate) fn replay_info(file: &Path, flags: &[&str]) -> (Option<i32>, String, String) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-server"));
+    let output = command.env_clear().arg("replay-info").arg(file).args(flags).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code(), text(output.stdout), text(output.stderr))
+}

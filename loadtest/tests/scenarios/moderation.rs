@@ -41,3 +41,12 @@ fn the_owner_is_the_host_whoever_came_first() {
     assert!(table.ask(ada, Request::Ban(table.id(ada))).unwrap_err().is(Reason::Invalid));
     assert!(table.ask(ada, Request::Ban(PlayerId(77))).unwrap_err().is(Reason::Invalid));
 }
+
+#[test]
+fn on_an_open_server_coming_first_gives_no_power_to_ban() {
+    let mut options = lobby_of(2);
+    options.open = true;
+    let mut table = Table::new(options);
+    let (stranger, bob) = (table.join("Ada"), table.join("Bob"));
+    assert!(table.ask(stranger, Request::Ban(table.id(bob))).unwrap_err().is(Reason::NotHost));
+}

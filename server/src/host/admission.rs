@@ -152,7 +152,7 @@ impl Host {
     }
 
     pub(super) fn expel(&mut self, by: PlayerId, id: PlayerId, ban: bool) -> Result<(), Refusal> {
-        if self.people.host(self.options.owner) != Some(by) {
+        if self.people.host(&self.options) != Some(by) {
             return Err(Refusal::new(Reason::NotHost, "Only the host can kick and ban."));
         }
         if id == by {

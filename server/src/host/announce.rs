@@ -79,7 +79,7 @@ impl Host {
             seed: self.settings.preview().seed,
             seats: self.settings.seats(),
             leader: self.people.leader(self.options.owner, self.now),
-            host: self.people.host(self.options.owner),
+            host: self.people.host(&self.options),
             deadline: self.deadline,
             presets: self.settings.presets(),
             ais: self.settings.ais(),

@@ -11,6 +11,7 @@ use myriad_protocol::{Camera, PlayerId, TeamId};
 
 use super::ConnectionId;
 use super::orders::Ledger;
+use crate::ServerOptions;
 use crate::allowance::Allowance;
 use crate::save::records::Register;
 
@@ -276,10 +277,11 @@ impl People {
         self[id].name = names.find(|name| !taken.contains(&name.to_lowercase())).expect("endless");
     }
 
-    /// The owner if they are here, or else the player who came first.
-    pub(super) fn host(&self, owner: Option<PlayerKey>) -> Option<PlayerId> {
-        let host = match owner {
+    /// The owner if they are here, or else the player who came first, unless that could be anybody.
+    pub(super) fn host(&self, options: &ServerOptions) -> Option<PlayerId> {
+        let host = match options.owner {
             Some(owner) => self.connected().find(|person| person.key == owner),
+            None if options.open => None,
             None => self.players().next(),
         };
         host.map(|person| person.id)

@@ -30,6 +30,10 @@ impl Failure {
 
 impl From<myriad_server::ServerError> for Failure {
     fn from(error: myriad_server::ServerError) -> Self {
-        Self { code: error.exit_code(), ..Self::new(error) }
+        // A server in the client keeps its data in the profile.
+        Self {
+            code: error.exit_code(),
+            sentence: error.to_string().replace("--data-dir", "--profile"),
+        }
     }
 }

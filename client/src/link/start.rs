@@ -7,6 +7,7 @@ use std::{
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use myriad_protocol::control::{Invite, Name};
+use myriad_server::save::{Saves, Saving, UnfinishedMatch};
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{JoinOptions, Network, Profile};
 
@@ -22,6 +23,8 @@ const SHOW_TEAMS: u8 = 4;
 #[derive(Message, Clone, PartialEq)]
 pub(crate) enum Plan {
     Play,
+    /// The saved game that `Play` began.
+    Continue,
     WatchLocal,
     Host,
     Join(Invite),
@@ -33,6 +36,16 @@ pub(crate) enum Plan {
 pub(crate) struct Home {
     pub(crate) profile: Profile,
     pub(super) hosting: Hosting,
+}
+
+impl Home {
+    pub(crate) fn saved_game(&self) -> Option<UnfinishedMatch> {
+        Saves::in_data_dir(&self.play_folder()).unfinished_match()
+    }
+
+    fn play_folder(&self) -> std::path::PathBuf {
+        self.profile.folder().join("play")
+    }
 }
 
 /// A server that is still building its war.
@@ -61,7 +74,7 @@ impl Activity<'_> {
         let Some(link) = &self.link else { return self.starting.as_ref().and_then(|_| making()) };
         match (&link.plan, link.phase()) {
             _ if self.war.is_some() => None,
-            (Plan::Play | Plan::WatchLocal, _) => making(),
+            (Plan::Play | Plan::Continue | Plan::WatchLocal, _) => making(),
             (_, None) => Some(format!("Joining {}", link.options().invite.address())),
             (_, Some(phase)) => phase.has_war().then(|| "Receiving the war".to_owned()),
         }
@@ -72,6 +85,7 @@ pub(super) fn launch(
     mut plans: MessageReader<Plan>,
     home: Res<Home>,
     detail: Res<Detail>,
+    shot: Option<Res<crate::screenshot::Shot>>,
     mut commands: Commands,
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
@@ -81,7 +95,13 @@ pub(super) fn launch(
         options
     };
     let options = match plan {
-        Plan::Play => Some(local(ServerOptions::play(game))),
+        Plan::Play | Plan::Continue => {
+            let mut options = local(ServerOptions::play(game));
+            // Taking a picture must not cost the player their saved game.
+            options.data_dir = shot.is_none().then(|| home.play_folder());
+            options.saving = if plan == Plan::Play { Saving::Fresh } else { Saving::Resume };
+            Some(options)
+        }
         Plan::WatchLocal => Some(local(ServerOptions::watch(worth_watching(game)))),
         Plan::Host => {
             let mut options = ServerOptions::host(game, home.profile.identity().key());

@@ -155,7 +155,10 @@ fn confirm(
         (_, Plan::Host) if link.members().count() > 1 => {
             ("Leave", "You are the host, so this ends the match for everybody.")
         }
-        (_, Plan::Host | Plan::Play) if in_command => ("Leave", "This ends the match."),
+        (_, Plan::Host) if in_command => ("Leave", "This ends the match."),
+        (_, Plan::Play | Plan::Continue) if in_command => {
+            ("Leave", "The match is saved. Continue, in the menu, picks it up again.")
+        }
         _ if in_command => {
             ("Leave", "The autopilot takes over. Rejoin, in the menu, gives you your seat back.")
         }

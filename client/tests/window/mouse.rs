@@ -103,3 +103,25 @@ fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
         (paused && seat(seen) == Some((player, team))).then_some(())
     });
 }
+
+#[test]
+fn a_local_game_is_saved_and_the_menus_first_button_continues_it() {
+    let (desktop, account) = (Desktop::open(), Account::new());
+    let mut game = MatchFlags::default();
+    game.seed = Some(7);
+    let home = game.setup().unwrap().chart().unwrap().planets[0].name.clone();
+    let mut client = start(&desktop, &account, &["play", "--seed", "7"]);
+    client.find(&home);
+    let saves = myriad_server::save::Saves::in_data_dir(&account.path("profile/play"));
+    wait_for("a save", || saves.unfinished_match());
+    drop(client);
+
+    let log = "myriad::ui::map=debug,myriad_server=info";
+    let client = account.run(desktop.show(account.myriad(&[]).env("RUST_LOG", log)));
+    desktop.focus();
+    wait_for("the match to come back", || {
+        desktop.input("mousemove 150 272 click 1");
+        client.place_of(&home)
+    });
+    assert!(client.stderr().contains("resumed: "), "{}", client.stderr());
+}

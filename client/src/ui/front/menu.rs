@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
+use myriad_server::save::UnfinishedMatch;
 
 use super::nearby::Nearby;
 use crate::{
@@ -15,12 +16,12 @@ use crate::{
         settings::name_field,
         theme,
         widgets::{caption, corner, dialog, primary, secondary, write},
-        words::title,
+        words::{minutes, title},
     },
 };
 
-/// The match to rejoin, and the frame for which that is known.
-type Remembered = Option<(u64, Option<Invite>)>;
+/// A frame, and the matches that were there to rejoin and to continue in it.
+type Remembered = Option<(u64, Option<Invite>, Option<UnfinishedMatch>)>;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -32,11 +33,11 @@ pub(super) fn show(
 ) {
     // The profile is read each time that the menu comes back, and not on every frame.
     let frame = canvas.cumulative_frame_nr();
-    let last_match = match remembered.take() {
-        Some((known, invite)) if frame <= known + 1 => invite,
-        _ => home.profile.last_match(),
+    let (last_match, saved) = match remembered.take() {
+        Some((known, invite, saved)) if frame <= known + 1 => (invite, saved),
+        _ => (home.profile.last_match(), home.saved_game()),
     };
-    *remembered = Some((frame, last_match.clone()));
+    *remembered = Some((frame, last_match.clone(), saved.clone()));
 
     let inset = canvas.content_rect().width() * 0.07;
     corner("menu", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
@@ -58,7 +59,18 @@ pub(super) fn show(
         {
             plan = Some(Plan::Join(invite.clone()));
         }
-        if entry(ui, "Play", "Against Easy AIs, right now", last_match.is_none()) {
+        if let Some(UnfinishedMatch { preset, tick, .. }) = &saved {
+            let meaning = format!("Your {preset} match, from {}", minutes(tick.seconds() as u32));
+            if entry(ui, "Continue", &meaning, last_match.is_none()) {
+                plan = Some(Plan::Continue);
+            }
+        }
+        let play = if saved.is_some() {
+            "A new match, in place of that one"
+        } else {
+            "Against Easy AIs, right now"
+        };
+        if entry(ui, "Play", play, last_match.is_none() && saved.is_none()) {
             plan = Some(Plan::Play);
         }
         if entry(ui, "Join", "With an invite from a friend", false) {

@@ -59,7 +59,10 @@ pub(super) fn show(
 }
 
 fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
-    if matches!(link.link(), myriad_session::Link::Reconnecting(_)) {
+    if let myriad_session::Link::Reconnecting(why) = link.link() {
+        if why.is_restart() {
+            return vec![("The server has stopped for now. Waiting for it…".into(), theme::ACCENT)];
+        }
         let cover = if link.team().is_some() { " The autopilot is covering for you." } else { "" };
         return vec![(format!("Connection lost. Reconnecting…{cover}"), theme::BAD)];
     }

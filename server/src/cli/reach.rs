@@ -2,11 +2,11 @@
 
 use std::future::pending;
 use std::io::{self, Write};
-use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
 use myriad_server::agones::{self, Pulse, Sidecar};
 use myriad_server::lan::{self, Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_server::save::Saving;
 use myriad_server::{Server, ServerError, ServerOptions};
 use tracing::warn;
 
@@ -28,8 +28,13 @@ pub(crate) struct Reach {
 }
 
 impl Reach {
-    pub(super) fn check(&self, listen: SocketAddr) -> Result<(), LanError> {
-        if self.lan || self.upnp { lan::check_reach(listen) } else { Ok(()) }
+    /// Fits `options` to these settings, or says why the two cannot go together.
+    pub(super) fn apply(&self, options: &mut ServerOptions) -> Result<(), LanError> {
+        if self.agones {
+            // Agones never restarts a server, so players must not be told to come back.
+            options.saving = Saving::Off;
+        }
+        if self.lan || self.upnp { lan::check_reach(options.listen) } else { Ok(()) }
     }
 
     /// Sends nothing yet.

@@ -100,7 +100,6 @@ pub(crate) struct Serve {
 
 impl Serve {
     pub(super) fn options(&self) -> Result<ServerOptions, ServerError> {
-        self.reach.check(self.listen)?;
         let mut options = ServerOptions::local(self.game.clone());
         options.name = Some(self.name.clone());
         options.rotation = self.rotation.clone();
@@ -118,6 +117,7 @@ impl Serve {
         options.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
         options.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
+        self.reach.apply(&mut options)?;
         Ok(options)
     }
 

@@ -3,9 +3,9 @@
 use std::cell::Cell;
 use std::{env, fs};
 
-use myriad_protocol::control::{Invite, Name, Phase, Request};
+use myriad_protocol::control::{Invite, Name, Phase, Reason, Request};
 use myriad_server::agones::{self, Pulse, Sidecar, Stage};
-use myriad_session::{Identity, JoinOptions, Network};
+use myriad_session::{Event, Identity, JoinError, JoinOptions, Network};
 
 use crate::process::{PATIENCE, Served, wait_for};
 use crate::sidecar::{MockSidecar, Pod};
@@ -50,10 +50,18 @@ fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
     follow("the end", Phase::Ended, None);
     assert_eq!(sidecar.pod().count("/shutdown"), 0, "the end screen was cut short");
 
-    tokio::runtime::Runtime::new().unwrap().block_on(player.leave());
+    player.request(Request::Rematch);
+    let farewell = wait_for("the goodbye", || match player.poll()? {
+        Event::Closed(why) => Some(why),
+        _ => None,
+    });
+    assert!(
+        matches!(&farewell, JoinError::Refused(why) if why.is(Reason::ServerStopped)),
+        "{farewell}"
+    );
     assert_eq!(server.exit_code(), Some(0), "{}", server.log());
     let pod = sidecar.pod();
-    assert_eq!((pod.state, pod.players.as_deref()), ("Shutdown", Some("0")));
+    assert_eq!((pod.state, pod.players.as_deref()), ("Shutdown", Some("1")));
     assert!(pod.count("/health") > 3);
     let text = invite.to_string();
     assert!(!server.log().contains(&text[text.len() - 16..]), "the secret is in the log");

@@ -39,6 +39,8 @@ spec:
                 - { name: MYRIAD_THREADS, value: "1" }
                 - { name: MYRIAD_METRICS, value: "0.0.0.0:9447" }
                 - { name: MYRIAD_LOG_FORMAT, value: json }
+                # A replay would be lost with the pod.
+                - { name: MYRIAD_REPLAY_QUOTA_MB, value: "0" }
               # No CPU limit: throttling would stall ticks.
               resources:
                 requests: { cpu: 500m, memory: 256Mi }

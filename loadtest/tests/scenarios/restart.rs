@@ -2,8 +2,9 @@
 
 use myriad_protocol::control::{OrderNumber, Phase, Reason, Request};
 use myriad_protocol::{Mix, Order, Tick};
-use myriad_server::ServerOptions;
 use myriad_server::save::{Saves, Saving};
+use myriad_server::{ServerOptions, Start};
+use myriad_sim::Command;
 
 use crate::harness::{GREEN, Guest, Memory, RED, Table, lobby_of, sortie, war_of};
 
@@ -83,6 +84,17 @@ fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
 
     let waited = table.until("the autopilot", |table| commands(table) > before);
     assert!((19.0..21.0).contains(&waited), "{waited}");
+}
+
+#[test]
+fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
+    let (mut table, mut options, ada) = ada_at_war();
+    table.unplug(ada);
+    options.start = Start::FirstPlayer;
+    table.restart(&options, &mut Saves::new(Memory::default()));
+
+    let (_, command) = table.host.simulation().unwrap().log().last().unwrap();
+    assert!(matches!(command, Command::Attend { team: RED, attended: true }), "{command:?}");
 }
 
 #[test]

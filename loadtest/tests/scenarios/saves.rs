@@ -184,7 +184,7 @@ fn make_fixture(path: &Path) {
 #[test]
 fn a_save_of_format_1_still_opens() {
     let fixture = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1.save");
-    if std::env::var_os("REMAKE_FIXTURES").is_some() {
+    if std::env::var_os("MYRIAD_REMAKE_FIXTURES").is_some() {
         make_fixture(&fixture);
     }
     let data = tempdir().unwrap();

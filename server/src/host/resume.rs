@@ -12,7 +12,7 @@ use super::people::{People, Person};
 use super::war::{self, War};
 use crate::save::records::{self, Records, Stage};
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
-use crate::{ServerError, ServerOptions};
+use crate::{ServerError, ServerOptions, Start};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
 const GRACE: Duration = Duration::from_secs(20);
@@ -78,6 +78,10 @@ impl Host {
             Stage::Ended => Phase::Ended,
         };
         self.people = People::restore(register, people.into_iter().map(|saved| person(saved, now)));
+        if self.options.start == Start::FirstPlayer {
+            // Whoever continues a local game had left it, but is on their way.
+            self.people.iter_mut().for_each(|person| person.awaited_until = Some(now + GRACE));
+        }
         self.war = simulation.map(|simulation| {
             War::around(simulation, game.crews, self.epoch, &self.options, &self.clock)
         });

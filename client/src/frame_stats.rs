@@ -18,7 +18,7 @@ use bevy::{
 use cpu_time::ThreadTime;
 
 use crate::{
-    render::Detail,
+    render::{Detail, DrawCalls},
     stage::{Crowds, Ships},
     war::War,
 };
@@ -135,14 +135,16 @@ fn print_line(
     ships: Res<Ships>,
     crowds: Res<Crowds>,
     detail: Res<Detail>,
+    calls: Res<DrawCalls>,
 ) {
     let line = format!(
-        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} quality",
+        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} draw calls; {} quality",
         stats.cpu,
         stats.frames_per_second,
         war.ships(),
         ships.followed(),
         crowds.drawn,
+        calls.0,
         detail.name,
     );
     // A reader that has gone away is no reason to end the game.

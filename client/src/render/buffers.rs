@@ -1,6 +1,6 @@
 //! The GPU's copy of the scene, brought up to date once a frame.
 
-use std::ops::Range;
+use std::{any::TypeId, ops::Range};
 
 use bevy::{
     prelude::*,
@@ -9,13 +9,15 @@ use bevy::{
         render_resource::*,
         renderer::{RenderDevice, RenderQueue},
     },
+    utils::TypeIdMap,
 };
-use bytemuck::Pod;
 
 use super::{
-    Shape,
+    layer::Form,
+    mesh,
+    passes::DrawCalls,
     pipelines::Pipelines,
-    scene::{Batch, Scene, View},
+    scene::{Planet, Scene, View},
     shapes,
     ships::ShipBuffers,
 };
@@ -84,19 +86,25 @@ impl<'a> Gpu<'a> {
 pub(super) struct BatchBuffer {
     buffer: Buffer,
     pub(super) group: BindGroup,
-    pub(super) len: u32,
+    /// How many records there are of each model.
+    pub(super) counts: Vec<u32>,
 }
 
 impl BatchBuffer {
     fn new(gpu: &Gpu) -> Self {
         let buffer = gpu.buffer("records", 4096, BufferUsages::STORAGE);
-        Self { group: gpu.bind(&gpu.pipelines.batch_layout, &[&buffer]), buffer, len: 0 }
+        let group = gpu.bind(&gpu.pipelines.batch_layout, &[&buffer]);
+        Self { group, buffer, counts: Vec::new() }
     }
 
     /// True if the buffer was replaced.
-    fn update<T: Pod>(&mut self, gpu: &Gpu, batch: &mut Batch<T>) -> bool {
-        self.len = batch.len() as u32;
-        let grown = batch.take_changes().is_some_and(|bytes| gpu.store(&mut self.buffer, bytes));
+    fn update(&mut self, gpu: &Gpu, scene: &mut Scene, kind: TypeId) -> bool {
+        if !scene.has(kind) {
+            self.counts.clear();
+        }
+        let Some(records) = scene.take_changes(kind) else { return false };
+        records.group(&mut self.counts);
+        let grown = gpu.store(&mut self.buffer, records.bytes());
         if grown {
             self.group = gpu.bind(&gpu.pipelines.batch_layout, &[&self.buffer]);
         }
@@ -108,61 +116,53 @@ impl BatchBuffer {
 pub(super) struct SceneBuffers {
     pub(super) view: View,
     view_buffer: Buffer,
+    planets: BatchBuffer,
     pub(super) shared: BindGroup,
-    pub(super) meshes: Buffer,
-    /// The vertices of each `Shape` in `meshes`.
-    pub(super) shapes: Vec<Range<u32>>,
-    pub(super) planets: BatchBuffer,
-    pub(super) globes: BatchBuffer,
-    pub(super) territory: BatchBuffer,
-    pub(super) lanes: BatchBuffer,
-    pub(super) buildings: BatchBuffer,
-    pub(super) building_runs: Vec<(Shape, Range<u32>)>,
-    pub(super) beams: BatchBuffer,
-    pub(super) blasts: BatchBuffer,
+    pub(super) vertices: Buffer,
+    /// For each layer, where its models are in `vertices`.
+    pub(super) meshes: Vec<Vec<Range<u32>>>,
+    pub(super) batches: TypeIdMap<BatchBuffer>,
     pub(super) ships: ShipBuffers,
 }
 
 impl FromWorld for SceneBuffers {
     fn from_world(world: &mut World) -> Self {
         let gpu = &Gpu::of(world);
-        let (vertices, shapes) = shapes::build();
-        let meshes = gpu.buffer("meshes", size_of_val(&vertices[..]), BufferUsages::VERTEX);
-        gpu.queue.write_buffer(&meshes, 0, bytemuck::cast_slice(&vertices));
+        let forms = || gpu.pipelines.layers.iter().map(|(layer, _)| &layer.form);
+        let mut all = Vec::new();
+        let hulls = mesh::build(&shapes::MODELS, &mut all);
+        let meshes = forms().map(|form| match form {
+            Form::Models(_, models) => mesh::build(models, &mut all),
+            _ => Vec::new(),
+        });
+        let meshes = meshes.collect();
+        let vertices = gpu.buffer("meshes", size_of_val(&all[..]), BufferUsages::VERTEX);
+        gpu.queue.write_buffer(&vertices, 0, bytemuck::cast_slice(&all));
         let view_buffer = gpu.buffer("view", size_of::<View>(), BufferUsages::UNIFORM);
         let planets = BatchBuffer::new(gpu);
+        let kinds = forms().filter_map(Form::records);
         Self {
             view: View::default(),
             shared: gpu.bind(&gpu.pipelines.shared_layout, &[&view_buffer, &planets.buffer]),
             view_buffer,
-            meshes,
-            ships: ShipBuffers::new(gpu, &shapes),
-            shapes,
             planets,
-            globes: BatchBuffer::new(gpu),
-            territory: BatchBuffer::new(gpu),
-            lanes: BatchBuffer::new(gpu),
-            buildings: BatchBuffer::new(gpu),
-            building_runs: Vec::new(),
-            beams: BatchBuffer::new(gpu),
-            blasts: BatchBuffer::new(gpu),
+            vertices,
+            meshes,
+            batches: kinds.map(|kind| (kind, BatchBuffer::new(gpu))).collect(),
+            ships: ShipBuffers::new(gpu, &hulls),
         }
     }
 }
 
 impl SceneBuffers {
     fn update(&mut self, gpu: &Gpu, scene: &mut Scene) {
-        if self.planets.update(gpu, &mut scene.planets) {
+        if self.planets.update(gpu, scene, TypeId::of::<Planet>()) {
             self.shared =
                 gpu.bind(&gpu.pipelines.shared_layout, &[&self.view_buffer, &self.planets.buffer]);
         }
-        self.globes.update(gpu, &mut scene.globes);
-        self.territory.update(gpu, &mut scene.territory);
-        self.lanes.update(gpu, &mut scene.lanes);
-        self.buildings.update(gpu, &mut scene.buildings);
-        self.building_runs.clone_from(&scene.building_runs);
-        self.beams.update(gpu, &mut scene.beams);
-        self.blasts.update(gpu, &mut scene.blasts);
+        for (&kind, batch) in &mut self.batches {
+            batch.update(gpu, scene, kind);
+        }
 
         self.view = scene.view;
         (self.view.ship_slots, self.view.patches) = self.ships.update(gpu, &mut scene.ships);
@@ -176,5 +176,8 @@ pub(super) fn upload(world: &mut World) {
         world.try_resource_scope(|world, mut buffers: Mut<SceneBuffers>| {
             buffers.update(&Gpu::of(world), &mut main.resource_mut::<Scene>());
         });
+        if let Some(&calls) = world.get_resource::<DrawCalls>() {
+            main.insert_resource(calls);
+        }
     });
 }

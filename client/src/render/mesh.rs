@@ -1,5 +1,7 @@
 //! Builds flat-shaded meshes from lofted sections and plates.
 
+use std::ops::Range;
+
 use bevy::math::{Quat, Vec3, vec3};
 use bytemuck::{Pod, Zeroable};
 
@@ -25,6 +27,19 @@ pub(super) const GLOW: Paint = Paint([0.0, 0.0, 1.0]);
 
 /// A cross-section of a loft: how far along its axis, then half its width and half its height.
 pub(super) type Section = (f32, f32, f32);
+
+/// Makes a mesh about one unit long.
+pub(super) type Model = fn(&mut Builder);
+
+/// Appends each model's vertices, and gives their ranges.
+pub(super) fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Range<u32>> {
+    let build = |(shape, model): (u32, &Model)| {
+        let first = vertices.len() as u32;
+        model(&mut Builder { vertices, shape });
+        first..vertices.len() as u32
+    };
+    (0..).zip(models).map(build).collect()
+}
 
 /// Appends the triangles of one shape. +z is forward and +y up.
 pub(super) struct Builder<'a> {

@@ -2,6 +2,9 @@
 
 mod buffers;
 mod course;
+mod dice;
+mod layer;
+pub(crate) mod layers;
 mod mesh;
 mod passes;
 mod pipelines;
@@ -26,6 +29,8 @@ use self::{
     pipelines::{Pipelines, Shaders},
 };
 pub(crate) use self::{
+    dice::Dice,
+    passes::DrawCalls,
     quality::Detail,
     scene::Scene,
     shapes::Shape,
@@ -36,6 +41,7 @@ use crate::{camera::Lens, phase::Phase};
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());
     app.init_resource::<Scene>()
+        .init_resource::<DrawCalls>()
         .insert_resource(Detail::LOW)
         .add_systems(Startup, (spawn_camera, quality::choose))
         .add_systems(
@@ -44,12 +50,14 @@ pub(crate) fn plugin(app: &mut App) {
                 quality::choose,
                 quality::equip_camera.run_if(resource_changed::<Detail>),
                 describe_view,
+                layers::sky::choose_stars,
             )
                 .chain()
                 .in_set(Phase::Stage),
         );
     app.sub_app_mut(RenderApp)
         .insert_resource(shaders)
+        .init_resource::<DrawCalls>()
         .add_systems(
             RenderStartup,
             (init_gpu_resource::<Pipelines>, init_gpu_resource::<SceneBuffers>).chain(),

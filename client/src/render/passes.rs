@@ -1,5 +1,7 @@
 //! The frame's two passes: one sorts the ships, and one draws everything.
 
+use std::ops::Range;
+
 use bevy::{
     prelude::*,
     render::{
@@ -10,16 +12,15 @@ use bevy::{
 };
 
 use super::{
-    buffers::{BatchBuffer, SceneBuffers},
-    pipelines::{Layer, Pipelines},
-    shapes::SHIP_SHAPES,
-    ships::{DOTS, STREAKS, WORKGROUP},
+    buffers::SceneBuffers,
+    layer::{Form, QUAD},
+    pipelines::Pipelines,
+    ships::WORKGROUP,
 };
 
-const QUAD: u32 = 6;
-const STARS: u32 = 9_000;
-/// Mirrors `QUADS` in `blasts.wgsl`.
-const BLAST_QUADS: u32 = 6;
+/// The draw calls that the last frame's scene took. Bloom and the interface come on top.
+#[derive(Resource, Clone, Copy, Default)]
+pub(crate) struct DrawCalls(pub(crate) u32);
 
 /// Runs whether or not the window is visible, so that no patch is ever missed.
 pub(super) fn sort_ships(
@@ -48,6 +49,7 @@ pub(super) fn draw_scene(
     scene: Res<SceneBuffers>,
     pipelines: Res<Pipelines>,
     cache: Res<PipelineCache>,
+    mut calls: ResMut<DrawCalls>,
     mut context: RenderContext,
 ) {
     let (target, depth) = view.into_inner();
@@ -58,46 +60,57 @@ pub(super) fn draw_scene(
         ..default()
     });
     pass.set_bind_group(0, &*scene.shared, &[]);
-    pass.set_vertex_buffer(0, *scene.meshes.slice(..));
-    for &(layer, pipeline) in &pipelines.layers {
+    pass.set_vertex_buffer(0, *scene.vertices.slice(..));
+    let mut pass = Counted { pass, calls: 0 };
+    let layers = pipelines.layers.iter().zip(&pipelines.built).zip(&scene.meshes);
+    for (((layer, _), &pipeline), meshes) in layers {
         if let Some(pipeline) = cache.get_render_pipeline(pipeline) {
-            pass.set_pipeline(pipeline);
-            draw_layer(&mut pass, layer, &scene);
+            pass.pass.set_pipeline(pipeline);
+            pass.draw_form(&layer.form, meshes, &scene);
         }
     }
+    calls.0 = pass.calls;
 }
 
-fn draw_layer(pass: &mut wgpu::RenderPass, layer: Layer, scene: &SceneBuffers) {
-    let mut records = |batch: &BatchBuffer, vertices: u32| {
-        if vertices > 0 {
-            pass.set_bind_group(1, &*batch.group, &[]);
-            pass.draw(0..vertices, 0..1);
+/// A pass that counts its draw calls.
+struct Counted<'a> {
+    pass: wgpu::RenderPass<'a>,
+    calls: u32,
+}
+
+impl Counted<'_> {
+    fn draw_form(&mut self, form: &Form, meshes: &[Range<u32>], scene: &SceneBuffers) {
+        let batch = form.records().map(|kind| &scene.batches[&kind]);
+        if let Some(batch) = batch {
+            self.pass.set_bind_group(1, &*batch.group, &[]);
         }
-    };
-    match layer {
-        Layer::Territory => records(&scene.territory, scene.territory.len * 3),
-        Layer::Globes => records(&scene.globes, scene.globes.len * QUAD),
-        Layer::Halos => records(&scene.globes, scene.planets.len * QUAD),
-        Layer::Lanes => records(&scene.lanes, scene.lanes.len * QUAD),
-        Layer::Beams => records(&scene.beams, scene.beams.len * QUAD),
-        Layer::Blasts => records(&scene.blasts, scene.blasts.len * QUAD * BLAST_QUADS),
-        Layer::Nebula => pass.draw(0..scene.view.sky_cells.pow(2) * QUAD, 0..1),
-        Layer::Stars => pass.draw(0..STARS * QUAD, 0..1),
-        Layer::Buildings => {
-            pass.set_bind_group(1, &*scene.buildings.group, &[]);
-            for (shape, run) in &scene.building_runs {
-                pass.draw(scene.shapes[*shape as usize].clone(), run.clone());
+        let count =
+            |model: usize| batch.and_then(|batch| batch.counts.get(model)).map_or(0, |&n| n);
+        match form {
+            // Not instanced: a handful of vertices would leave most of a GPU's lanes idle.
+            Form::Triangles(_, vertices) => self.draw(0..count(0) * vertices, 0..1),
+            Form::Grid => self.draw(0..scene.view.sky_cells.pow(2) * QUAD, 0..1),
+            Form::Models(..) => {
+                let mut first = 0;
+                for (model, mesh) in meshes.iter().enumerate() {
+                    self.draw(mesh.clone(), first..first + count(model));
+                    first += count(model);
+                }
+            }
+            Form::Ships(batches) => {
+                self.pass.set_bind_group(1, &*scene.ships.draw_group, &[]);
+                batches.clone().for_each(|batch| self.draw_indirect(&scene.ships.draws, batch));
             }
         }
-        Layer::Hulls => draw_ships(pass, scene, 0..SHIP_SHAPES),
-        Layer::Streaks => draw_ships(pass, scene, STREAKS..STREAKS + 1),
-        Layer::Dots => draw_ships(pass, scene, DOTS..DOTS + 1),
     }
-}
 
-fn draw_ships(pass: &mut wgpu::RenderPass, scene: &SceneBuffers, batches: std::ops::Range<usize>) {
-    pass.set_bind_group(1, &*scene.ships.draw_group, &[]);
-    for batch in batches {
-        pass.draw_indirect(&scene.ships.draws, (batch * size_of::<DrawIndirectArgs>()) as u64);
+    fn draw(&mut self, vertices: Range<u32>, instances: Range<u32>) {
+        self.calls += 1;
+        self.pass.draw(vertices, instances);
+    }
+
+    fn draw_indirect(&mut self, draws: &Buffer, number: usize) {
+        self.calls += 1;
+        self.pass.draw_indirect(draws, (number * size_of::<DrawIndirectArgs>()) as u64);
     }
 }

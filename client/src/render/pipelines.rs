@@ -3,7 +3,6 @@
 use bevy::{
     core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT,
     mesh::VertexBufferLayout,
-    platform::collections::HashMap,
     prelude::*,
     render::{
         render_resource::{binding_types::*, *},
@@ -11,75 +10,48 @@ use bevy::{
     },
 };
 
-/// One way of drawing: its vertex shader is the entry point `<name>_vertex`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Layer {
-    Nebula,
-    Stars,
-    Territory,
-    Globes,
-    Buildings,
-    Hulls,
-    Lanes,
-    Halos,
-    Dots,
-    Streaks,
-    Beams,
-    Blasts,
-}
+use super::{
+    layer::{Form, Layer, Surface},
+    layers,
+    shapes::SHIP_SHAPES,
+    ships::DOTS,
+};
 
-impl Layer {
-    /// Solid things come before the light that they may hide.
-    pub(super) const IN_ORDER: [Self; 12] = [
-        Self::Nebula,
-        Self::Stars,
-        Self::Territory,
-        Self::Halos,
-        Self::Globes,
-        Self::Buildings,
-        Self::Hulls,
-        Self::Lanes,
-        Self::Dots,
-        Self::Streaks,
-        Self::Beams,
-        Self::Blasts,
-    ];
-}
-
-/// Joins WGSL files into one module, after `scene.wgsl`.
-macro_rules! source {
-    ($($file:literal),+) => {
-        concat!(include_str!("shaders/scene.wgsl"), $(include_str!(concat!("shaders/", $file, ".wgsl"))),+)
-    };
-}
+const SCENE: &str = include_str!("shaders/scene.wgsl");
+const HULL: &str = include_str!("shaders/hull.wgsl");
+const SORT: [&str; 3] = [
+    include_str!("shaders/course.wgsl"),
+    include_str!("shaders/ships.wgsl"),
+    include_str!("shaders/ships_sort.wgsl"),
+];
 
 #[derive(Resource, Clone)]
 pub(super) struct Shaders {
-    layers: HashMap<Layer, Handle<Shader>>,
+    layers: Vec<Handle<Shader>>,
     sort: Handle<Shader>,
 }
 
 impl FromWorld for Shaders {
     fn from_world(world: &mut World) -> Self {
-        use Layer::*;
         let mut assets = world.resource_mut::<Assets<Shader>>();
-        let modules: [(&[Layer], &'static str); _] = [
-            (&[Nebula, Stars], source!("sky")),
-            (&[Territory], source!("territory")),
-            (&[Globes, Halos], source!("globes")),
-            (&[Buildings], source!("hull", "buildings")),
-            (&[Hulls, Streaks, Dots], source!("course", "ships", "hull", "ships_draw")),
-            (&[Lanes], source!("lanes")),
-            (&[Beams], source!("beams")),
-            (&[Blasts], source!("blasts")),
-        ];
-        let mut layers = HashMap::new();
-        for (users, source) in modules {
-            let shader = assets.add(Shader::from_wgsl(source, format!("{:?}", users[0])));
-            layers.extend(users.iter().map(|&layer| (layer, shader.clone())));
+        let mut join = |name: &str, meshes: bool, files: &[&str]| {
+            let source = [SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
+            assets.add(Shader::from_wgsl(source, name))
+        };
+        let layers = layers::in_order();
+        let layers =
+            layers.iter().map(|layer| join(layer.name, layer.form.has_meshes(), layer.shader));
+        Self { layers: layers.collect(), sort: join("sort", false, &SORT) }
+    }
+}
+
+impl Form {
+    fn has_meshes(&self) -> bool {
+        match self {
+            Self::Models(..) => true,
+            Self::Ships(batches) => batches.start < SHIP_SHAPES,
+            Self::Triangles(..) | Self::Grid => false,
         }
-        let sort = Shader::from_wgsl(source!("course", "ships", "ships_sort"), "SortShips");
-        Self { layers, sort: assets.add(sort) }
     }
 }
 
@@ -92,10 +64,10 @@ pub(super) struct Pipelines {
     pub(super) sort_layout: BindGroupLayoutDescriptor,
     pub(super) apply_patches: CachedComputePipelineId,
     pub(super) sort_ships: CachedComputePipelineId,
-    /// Each layer's pipeline, in drawing order, for the target that they were built for.
-    pub(super) layers: Vec<(Layer, CachedRenderPipelineId)>,
+    pub(super) layers: Vec<(Layer, Handle<Shader>)>,
+    /// Each layer's pipeline, for `target`.
+    pub(super) built: Vec<CachedRenderPipelineId>,
     target: Option<(TextureFormat, Msaa)>,
-    shaders: Shaders,
 }
 
 impl FromWorld for Pipelines {
@@ -140,9 +112,9 @@ impl FromWorld for Pipelines {
             ),
             shared_layout,
             sort_layout,
-            layers: Vec::new(),
+            layers: layers::in_order().into_iter().zip(shaders.layers).collect(),
+            built: Vec::new(),
             target: None,
-            shaders,
         }
     }
 }
@@ -150,68 +122,61 @@ impl FromWorld for Pipelines {
 impl Pipelines {
     fn describe(
         &self,
-        layer: Layer,
+        (layer, shader): &(Layer, Handle<Shader>),
         format: TextureFormat,
         msaa: Msaa,
     ) -> RenderPipelineDescriptor {
-        use Layer::*;
-        let name = format!("{layer:?}").to_lowercase();
-        let meshes = matches!(layer, Buildings | Hulls);
-        let backdrop = matches!(layer, Nebula | Stars | Territory | Halos);
-        let records = match layer {
-            Nebula | Stars => None,
-            Hulls | Streaks | Dots => Some(&self.ships_layout),
-            _ => Some(&self.batch_layout),
+        use Surface::*;
+        let Layer { name, form, surface, .. } = layer;
+        let records = match form {
+            Form::Grid => None,
+            Form::Ships(_) => Some(&self.ships_layout),
+            Form::Triangles(..) | Form::Models(..) => Some(&self.batch_layout),
         };
         let vector = VertexFormat::Float32x3;
         let mesh_layout = VertexBufferLayout::from_vertex_formats(
             VertexStepMode::Vertex,
             [vector, vector, vector, VertexFormat::Uint32],
         );
-        let shader = &self.shaders.layers[&layer];
         RenderPipelineDescriptor {
             layout: [&self.shared_layout].into_iter().chain(records).cloned().collect(),
             vertex: VertexState {
                 shader: shader.clone(),
                 entry_point: Some(format!("{name}_vertex").into()),
-                buffers: meshes.then_some(mesh_layout).into_iter().collect(),
+                buffers: form.has_meshes().then_some(mesh_layout).into_iter().collect(),
                 ..default()
             },
             fragment: Some(FragmentState {
                 shader: shader.clone(),
-                entry_point: Some(
-                    format!("{}_fragment", if meshes { "hull" } else { &name }).into(),
-                ),
-                // Premultiplied blending covers both paint (alpha 1) and pure light (alpha 0).
+                entry_point: Some(format!("{name}_fragment").into()),
                 targets: vec![Some(ColorTargetState {
                     format,
-                    blend: (!meshes && layer != Nebula)
+                    blend: (!matches!(surface, Sky | Solid))
                         .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     write_mask: ColorWrites::ALL,
                 })],
                 ..default()
             }),
             primitive: PrimitiveState {
-                topology: match layer {
-                    Dots => PrimitiveTopology::PointList,
+                topology: match form {
+                    Form::Ships(batches) if batches.start == DOTS => PrimitiveTopology::PointList,
                     _ => PrimitiveTopology::TriangleList,
                 },
-                cull_mode: meshes.then_some(Face::Back),
+                cull_mode: (*surface == Solid).then_some(Face::Back),
                 ..default()
             },
             depth_stencil: Some(DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
-                depth_write_enabled: Some(meshes || layer == Globes),
-                depth_compare: Some(if backdrop {
-                    CompareFunction::Always
-                } else {
-                    CompareFunction::GreaterEqual
+                depth_write_enabled: Some(matches!(surface, Solid | Cutout)),
+                depth_compare: Some(match surface {
+                    Sky | Wash => CompareFunction::Always,
+                    Solid | Cutout | Light => CompareFunction::GreaterEqual,
                 }),
                 stencil: default(),
                 bias: default(),
             }),
             multisample: MultisampleState { count: msaa.samples(), ..default() },
-            label: Some(name.into()),
+            label: Some((*name).into()),
             ..default()
         }
     }
@@ -226,6 +191,6 @@ pub(super) fn specialize(
     let (format, msaa) = (view.0.target_format, *view.1);
     if pipelines.target.replace((format, msaa)) != Some((format, msaa)) {
         let queue = |layer| cache.queue_render_pipeline(pipelines.describe(layer, format, msaa));
-        pipelines.layers = Layer::IN_ORDER.map(|layer| (layer, queue(layer))).into();
+        pipelines.built = pipelines.layers.iter().map(queue).collect();
     }
 }

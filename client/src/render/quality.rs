@@ -22,6 +22,8 @@ pub(crate) struct Detail {
     pub(super) streak_from: f32,
     pub(super) octaves: u32,
     pub(super) sky_cells: u32,
+    /// The share of the stars that are drawn.
+    pub(super) stars: f32,
     pub(super) bloom: bool,
 }
 
@@ -36,6 +38,7 @@ impl Detail {
         streak_from: 1.0,
         octaves: 4,
         sky_cells: 40,
+        stars: 0.35,
         bloom: false,
     };
 
@@ -49,6 +52,7 @@ impl Detail {
         streak_from: 0.0,
         octaves: 6,
         sky_cells: 220,
+        stars: 1.0,
         bloom: true,
     };
 }

@@ -1,55 +1,77 @@
-//! What there is to draw this frame. Each record mirrors the shaders' struct of the same name.
+//! What there is to draw this frame.
 
-use std::ops::Range;
+use std::any::{Any, TypeId};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, utils::TypeIdMap};
 use bytemuck::{Pod, Zeroable};
 
-use super::{Shape, ships::ShipPatches};
+use super::{layer::Record, ships::ShipPatches};
 
 /// The game fills this in; the renderer uploads what has changed.
 #[derive(Resource, Default)]
 pub(crate) struct Scene {
     pub(crate) view: View,
-    pub(crate) planets: Batch<Planet>,
-    /// Planets first, then moons: the first `planets.len()` also get an atmosphere.
-    pub(crate) globes: Batch<Globe>,
-    pub(crate) territory: Batch<Wedge>,
-    pub(crate) lanes: Batch<Lane>,
-    pub(crate) buildings: Batch<Building>,
-    /// The run of `buildings` that each model draws.
-    pub(crate) building_runs: Vec<(Shape, Range<u32>)>,
-    pub(crate) beams: Batch<Beam>,
-    pub(crate) blasts: Batch<Blast>,
     pub(crate) ships: ShipPatches,
+    batches: TypeIdMap<Batch>,
 }
 
-/// The records of one draw call, which know whether the GPU has them yet.
-#[derive(Deref)]
-pub(crate) struct Batch<T> {
-    #[deref]
-    records: Vec<T>,
+struct Batch {
+    records: Box<dyn Records>,
     changed: bool,
 }
 
-impl<T> Default for Batch<T> {
-    fn default() -> Self {
-        Self { records: Vec::new(), changed: false }
+/// A `Vec` of some [`Record`].
+pub(super) trait Records: Any + Send + Sync {
+    fn bytes(&self) -> &[u8];
+
+    /// Puts the records of each model together, and counts them.
+    fn group(&mut self, counts: &mut Vec<u32>);
+}
+
+impl<R: Record> Records for Vec<R> {
+    fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(self)
+    }
+
+    fn group(&mut self, counts: &mut Vec<u32>) {
+        self.sort_by_key(R::model);
+        counts.clear();
+        for run in self.chunk_by(|a, b| a.model() == b.model()) {
+            counts.resize(run[0].model(), 0);
+            counts.push(run.len() as u32);
+        }
     }
 }
 
-impl<T: Pod> Batch<T> {
-    pub(crate) fn edit(&mut self) -> &mut Vec<T> {
-        self.changed = true;
-        &mut self.records
+impl Scene {
+    /// The records of one type, which stay until they are edited again or the war ends.
+    pub(crate) fn edit<R: Record>(&mut self) -> &mut Vec<R> {
+        let empty = || Batch { records: Box::new(Vec::<R>::new()), changed: true };
+        let batch = self.batches.entry(TypeId::of::<R>()).or_insert_with(empty);
+        batch.changed = true;
+        let records: &mut dyn Any = &mut *batch.records;
+        records.downcast_mut().expect("a batch is filed under its own type")
     }
 
-    /// The bytes to upload, once after each edit.
-    pub(super) fn take_changes(&mut self) -> Option<&[u8]> {
-        std::mem::take(&mut self.changed).then(|| bytemuck::cast_slice(&self.records))
+    /// Replaces the records of one type.
+    pub(crate) fn show<R: Record>(&mut self, records: impl IntoIterator<Item = R>) {
+        let batch = self.edit();
+        batch.clear();
+        batch.extend(records);
+    }
+
+    pub(super) fn has(&self, records: TypeId) -> bool {
+        self.batches.contains_key(&records)
+    }
+
+    /// The records to upload, once after each edit.
+    pub(super) fn take_changes(&mut self, records: TypeId) -> Option<&mut dyn Records> {
+        let batch = self.batches.get_mut(&records)?;
+        std::mem::take(&mut batch.changed).then_some(&mut *batch.records)
     }
 }
 
+/// Mirrors `View` in `scene.wgsl`.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct View {
@@ -75,6 +97,7 @@ pub(crate) struct View {
     pub(super) headroom: f32,
 }
 
+/// Mirrors `Planet` in `scene.wgsl`. Every layer can read these.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Planet {
@@ -93,62 +116,4 @@ impl Planet {
     }
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Globe {
-    pub(crate) centre: Vec3,
-    pub(crate) radius: f32,
-    pub(crate) planet: u32,
-    pub(crate) seed: u32,
-    pub(crate) surface: u32,
-    pub(crate) least: f32,
-}
-
-impl Globe {
-    /// Surfaces below this number are planets' (`ground` in `globes.wgsl`).
-    pub(crate) const MOON_SURFACE: u32 = 5;
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Wedge {
-    pub(crate) rim: [Vec2; 2],
-    pub(crate) planet: u32,
-    pub(crate) neighbour: u32,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Lane {
-    pub(crate) ends: [u32; 2],
-    pub(crate) brightness: f32,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Building {
-    pub(crate) moon: Vec3,
-    pub(crate) moon_radius: f32,
-    pub(crate) colour: Vec3,
-    pub(crate) size: f32,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Beam {
-    pub(crate) gun: Vec3,
-    pub(crate) progress: f32,
-    pub(crate) hit: Vec3,
-    pub(crate) width: f32,
-    pub(crate) colour: Vec4,
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Blast {
-    pub(crate) centre: Vec3,
-    pub(crate) progress: f32,
-    pub(crate) drift: Vec3,
-    pub(crate) radius: f32,
-    pub(crate) colour: Vec4,
-}
+impl Record for Planet {}

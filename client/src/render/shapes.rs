@@ -1,12 +1,10 @@
-//! The models of ships and buildings. Each is about one unit long and is scaled when drawn.
-
-use std::ops::Range;
+//! The models of ships. Each is about one unit long and is scaled when drawn.
 
 use bevy::math::{Vec3, vec3};
 
-use super::mesh::{Builder, DARK, GLOW, HullVertex, METAL, TEAM};
+use super::mesh::{Builder, DARK, GLOW, METAL, Model, TEAM};
 
-/// A model. Ships come first, because a ship's shape is also the number of its batch.
+/// A ship's model, and the number of its batch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Shape {
     Interceptor,
@@ -16,42 +14,14 @@ pub(crate) enum Shape {
     Constructor,
     Courier,
     Freighter,
-    Factory,
-    LightTurret,
-    HeavyTurret,
-    Lab,
-    Scaffold,
 }
 
 /// Mirrors `HULL_BATCHES` in `ships.wgsl`.
 pub(super) const SHIP_SHAPES: usize = Shape::Freighter as usize + 1;
 
-/// Every model's vertices, and the range of them that belongs to each `Shape`.
-pub(super) fn build() -> (Vec<HullVertex>, Vec<Range<u32>>) {
-    type Model = fn(&mut Builder);
-    let models: [(Shape, Model); _] = [
-        (Shape::Interceptor, interceptor),
-        (Shape::Frigate, frigate),
-        (Shape::Capital, capital),
-        (Shape::Drone, drone),
-        (Shape::Constructor, constructor),
-        (Shape::Courier, courier),
-        (Shape::Freighter, freighter),
-        (Shape::Factory, factory),
-        (Shape::LightTurret, light_turret),
-        (Shape::HeavyTurret, heavy_turret),
-        (Shape::Lab, lab),
-        (Shape::Scaffold, scaffold),
-    ];
-    let mut vertices = Vec::new();
-    let mut ranges = vec![0..0; models.len()];
-    for (shape, model) in models {
-        let first = vertices.len() as u32;
-        model(&mut Builder { vertices: &mut vertices, shape: shape as u32 });
-        ranges[shape as usize] = first..vertices.len() as u32;
-    }
-    (vertices, ranges)
-}
+/// In the order of `Shape`.
+pub(super) const MODELS: [Model; SHIP_SHAPES] =
+    [interceptor, frigate, capital, drone, constructor, courier, freighter];
 
 /// Nine ships in ten are interceptors, so this one has very few triangles.
 fn interceptor(b: &mut Builder) {
@@ -119,43 +89,5 @@ fn freighter(b: &mut Builder) {
     b.body(Vec3::ZERO, 4, &[(0.3, 0.14, 0.1), (0.52, 0.05, 0.04)], TEAM);
     for (z, paint) in [(-0.42, METAL), (-0.18, TEAM), (0.06, METAL)] {
         b.body(Vec3::ZERO, 4, &[(z, 0.25, 0.14), (z + 0.19, 0.25, 0.14)], paint);
-    }
-}
-
-fn plinth(b: &mut Builder) {
-    b.tower(Vec3::ZERO, 6, &[(-0.08, 0.22), (0.02, 0.42), (0.1, 0.38)], DARK);
-}
-
-fn factory(b: &mut Builder) {
-    plinth(b);
-    b.body(vec3(0.0, 0.25, 0.0), 6, &[(-0.45, 0.34, 0.2), (0.4, 0.34, 0.2)], METAL);
-    b.body(vec3(0.0, 0.23, 0.0), 4, &[(0.4, 0.26, 0.12), (0.42, 0.26, 0.12)], GLOW);
-    b.pair(vec3(0.38, 0.2, 0.0), 4, &[(-0.3, 0.12, 0.14), (0.8, 0.06, 0.06)], TEAM);
-    b.tower(vec3(0.0, 0.4, -0.25), 4, &[(0.0, 0.14), (0.4, 0.07)], TEAM);
-}
-
-fn light_turret(b: &mut Builder) {
-    plinth(b);
-    b.tower(Vec3::ZERO, 6, &[(0.1, 0.24), (0.3, 0.26), (0.42, 0.12)], TEAM);
-    b.body(vec3(0.0, 0.3, 0.0), 4, &[(0.0, 0.06, 0.06), (0.75, 0.04, 0.04)], METAL);
-}
-
-fn heavy_turret(b: &mut Builder) {
-    plinth(b);
-    b.body(vec3(0.0, 0.3, 0.0), 6, &[(-0.4, 0.26, 0.16), (0.0, 0.4, 0.24), (0.3, 0.3, 0.14)], TEAM);
-    b.pair(vec3(0.14, 0.32, 0.0), 4, &[(0.2, 0.08, 0.08), (1.0, 0.055, 0.055)], METAL);
-}
-
-fn lab(b: &mut Builder) {
-    plinth(b);
-    b.tower(Vec3::ZERO, 8, &[(0.1, 0.34), (0.28, 0.28), (0.4, 0.12)], METAL);
-    b.tower(Vec3::ZERO, 8, &[(0.45, 0.03), (0.62, 0.36)], TEAM);
-    b.tower(Vec3::ZERO, 4, &[(0.4, 0.03), (0.8, 0.07), (0.95, 0.0)], GLOW);
-}
-
-fn scaffold(b: &mut Builder) {
-    plinth(b);
-    for (x, z) in [(0.25, 0.25), (-0.25, 0.25), (0.25, -0.25), (-0.25, -0.25)] {
-        b.tower(vec3(x, 0.0, z), 3, &[(0.1, 0.05), (0.65, 0.0)], TEAM);
     }
 }

@@ -7,10 +7,7 @@ use myriad_protocol::{Course, PlanetId, Pose, TICKS_PER_SECOND, Tick};
 
 use crate::{
     camera::Rig,
-    render::{
-        Look, Scene, Shape, Ship,
-        scene::{Globe, Planet},
-    },
+    render::{Look, Scene, Shape, Ship, layers::globes::Globe, scene::Planet},
 };
 
 const RADIUS: f32 = 15.0;
@@ -22,8 +19,8 @@ pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
     *scene = default();
     scene.ships.wipe();
     let planet = Planet { owner: COLOURS[0].extend(1.0), ..Planet::neutral(Vec3::ZERO, RADIUS) };
-    scene.planets.edit().push(planet);
-    scene.globes.edit().push(Globe {
+    scene.edit().push(planet);
+    scene.edit().push(Globe {
         centre: Vec3::ZERO,
         radius: RADIUS,
         planet: 0,

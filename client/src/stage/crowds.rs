@@ -5,7 +5,7 @@ use myriad_protocol::PlanetId;
 
 use crate::{
     camera::Lens,
-    render::{Detail, Scene},
+    render::{Detail, Scene, scene::Planet},
     war::War,
 };
 
@@ -82,7 +82,7 @@ pub(super) fn add_companions(
     let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.42, 2.0);
 
     crowds.drawn = 0;
-    for (planet, record) in war.chart.planet_ids().zip(scene.planets.edit()) {
+    for (planet, record) in war.chart.planet_ids().zip(scene.edit::<Planet>()) {
         let zone = crowds.zone(planet);
         zone.ships = war.state.ships_in(planet);
         let wanted = (zone.sampling() * affordable).clamp(1.0, MOST_COPIES);

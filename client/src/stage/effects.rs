@@ -5,8 +5,8 @@ use myriad_protocol::{TICKS_PER_SECOND, Tick, shots::Volley};
 
 use super::{Arrivals, Clock, ships::Livery};
 use crate::render::{
-    Detail, Scene,
-    scene::{Beam, Blast},
+    Detail, Dice, Scene,
+    layers::{beams::Beam, blasts::Blast},
 };
 
 /// A volley holds the shots of this many ticks.
@@ -18,7 +18,7 @@ const MOST_ECHOES: f32 = 4.0;
 pub(crate) struct Effects {
     beams: Pool<Beam>,
     blasts: Pool<Blast>,
-    dice: u32,
+    dice: Dice,
 }
 
 /// Effects of one kind, each with the ticks at which it starts and ends.
@@ -68,7 +68,7 @@ impl Effects {
                 width,
                 colour: colour.extend(1.0),
             };
-            let delay = -self.roll() * VOLLEY_TICKS;
+            let delay = -self.dice.roll() * VOLLEY_TICKS;
             self.beams.add(volley.tick, delay, seconds, beam);
         }
     }
@@ -93,24 +93,15 @@ impl Effects {
         };
         self.blasts.add(tick, 0.0, seconds, blast);
         for _ in 0..(copies - 1.0).clamp(0.0, MOST_ECHOES) as u32 {
-            let (delay, centre) = (self.roll() * 9.0, at + self.scatter() * (2.5 + copies.sqrt()));
+            let (delay, centre) =
+                (self.dice.roll() * 9.0, at + self.dice.scatter() * (2.5 + copies.sqrt()));
             self.blasts.add(tick, delay, seconds, Blast { centre, ..blast });
         }
         // A capital ship goes up in a chain of explosions.
         for _ in 0..(size * 0.5).min(12.0) as u32 {
-            let (delay, centre) = (self.roll() * 18.0, at + self.scatter() * size * 0.5);
+            let (delay, centre) = (self.dice.roll() * 18.0, at + self.dice.scatter() * size * 0.5);
             self.blasts.add(tick, delay, 0.7, Blast { centre, radius: radius * 0.45, ..blast });
         }
-    }
-
-    /// From 0 to 1.
-    fn roll(&mut self) -> f32 {
-        self.dice = self.dice.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
-        (self.dice >> 8) as f32 / (1 << 24) as f32
-    }
-
-    fn scatter(&mut self) -> Vec3 {
-        vec3(self.roll(), self.roll(), self.roll()) * 2.0 - 1.0
     }
 }
 
@@ -129,8 +120,6 @@ pub(super) fn advance(
 }
 
 pub(super) fn show(effects: Res<Effects>, mut scene: ResMut<Scene>) {
-    *scene.beams.edit() =
-        effects.beams.running().map(|(progress, beam)| Beam { progress, ..beam }).collect();
-    *scene.blasts.edit() =
-        effects.blasts.running().map(|(progress, blast)| Blast { progress, ..blast }).collect();
+    scene.show(effects.beams.running().map(|(progress, beam)| Beam { progress, ..beam }));
+    scene.show(effects.blasts.running().map(|(progress, blast)| Blast { progress, ..blast }));
 }

@@ -6,8 +6,13 @@ use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonState, MoonUse};
 use super::{effects::Effects, ships::Livery, territory};
 use crate::{
     render::{
-        Scene, Shape,
-        scene::{Building, Globe, Lane, Planet},
+        Scene,
+        layers::{
+            buildings::{Building, Design},
+            globes::Globe,
+            lanes::Lane,
+        },
+        scene::Planet,
     },
     war::War,
 };
@@ -18,8 +23,7 @@ const BUILDING_SIZE: f32 = 1.9;
 
 pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     let chart = &war.chart;
-    *scene.planets.edit() =
-        chart.planets.iter().map(|p| Planet::neutral(p.position, p.radius)).collect();
+    scene.show(chart.planets.iter().map(|p| Planet::neutral(p.position, p.radius)));
 
     let numbered = || (0..).zip(&chart.planets);
     let seed = |planet: u32| (chart.seed as u32).wrapping_add(planet * 64);
@@ -41,21 +45,21 @@ pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
             least: 0.0,
         })
     });
-    *scene.globes.edit() = planets.chain(moons).collect();
+    scene.show(planets.chain(moons));
 
     let places: Vec<Vec2> = chart.planets.iter().map(|planet| planet.position.xz()).collect();
-    *scene.territory.edit() = if chart.flat { territory::wedges(&places) } else { Vec::new() };
+    scene.show(if chart.flat { territory::wedges(&places) } else { Vec::new() });
 }
 
 pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut<Scene>) {
-    for (state, record) in war.state.planets.iter().zip(scene.planets.edit()) {
+    for (state, record) in war.state.planets.iter().zip(scene.edit::<Planet>()) {
         record.owner =
             state.owner.map_or(Vec4::ZERO, |team| livery.tints[team.index()].extend(1.0));
         record.side = state.owner.map_or(0, |team| 1 + u32::from(war.chart.team(team).alliance.0));
     }
     // Seen from outside, the lanes of a ball are a tangle.
     let brightness = if war.chart.flat { 1.0 } else { 0.25 };
-    let lanes = scene.lanes.edit();
+    let lanes = scene.edit::<Lane>();
     lanes.clear();
     for (from, ends) in (0..).zip(&war.state.lanes) {
         let onward = ends.iter().map(|to| u32::from(to.0)).filter(|&to| from < to);
@@ -96,39 +100,36 @@ pub(super) fn raise_buildings(
             let (shape, size) = match state.holds {
                 MoonUse::Empty => continue,
                 MoonUse::Site { percent_built, .. } => {
-                    (Shape::Scaffold, 0.5 + f32::from(percent_built) / 200.0)
+                    (Design::Scaffold, 0.5 + f32::from(percent_built) / 200.0)
                 }
                 MoonUse::Building { kind, .. } => {
                     (shape(&war.chart, war.chart.building_type(kind)), 1.0)
                 }
             };
             let size = size * BUILDING_SIZE;
-            buildings.push((
-                shape,
-                Building { moon: moon.position, moon_radius: moon.radius, colour, size },
-            ));
+            buildings.push(Building {
+                moon: moon.position,
+                moon_radius: moon.radius,
+                colour,
+                size,
+                design: shape as u32,
+                padding: [0; 3],
+            });
         }
     }
     skyline.0.clone_from(&war.state.moons);
 
-    buildings.sort_by_key(|&(shape, _)| shape);
-    let mut first = 0;
-    let runs = buildings.chunk_by(|a, b| a.0 == b.0).map(|run| {
-        first += run.len() as u32;
-        (run[0].0, first - run.len() as u32..first)
-    });
-    scene.building_runs = runs.collect();
-    *scene.buildings.edit() = buildings.into_iter().map(|(_, building)| building).collect();
+    scene.show(buildings);
 }
 
-fn shape(chart: &Chart, building: &BuildingType) -> Shape {
+fn shape(chart: &Chart, building: &BuildingType) -> Design {
     let outguns = |other: &BuildingType| {
         other.kind == BuildingKind::Turret && other.strength < building.strength
     };
     match building.kind {
-        BuildingKind::Factory => Shape::Factory,
-        BuildingKind::Turret if chart.building_types.iter().any(outguns) => Shape::HeavyTurret,
-        BuildingKind::Turret => Shape::LightTurret,
-        BuildingKind::Lab => Shape::Lab,
+        BuildingKind::Factory => Design::Factory,
+        BuildingKind::Turret if chart.building_types.iter().any(outguns) => Design::HeavyTurret,
+        BuildingKind::Turret => Design::LightTurret,
+        BuildingKind::Lab => Design::Lab,
     }
 }

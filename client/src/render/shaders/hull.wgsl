@@ -24,7 +24,6 @@ fn light(vertex: HullVertex, origin: vec3<f32>, axes: mat3x3<f32>, size: f32, te
     return Lit(project(origin + axes * vertex.position * size), albedo * lamps + glow);
 }
 
-@fragment
-fn hull_fragment(in: Lit) -> @location(0) vec4<f32> {
-    return vec4(in.colour, 1.0);
+fn shade(in: Lit) -> vec3<f32> {
+    return in.colour;
 }

@@ -121,7 +121,9 @@ const HALO_REACH = 2.0;
 
 @vertex
 fn halos_vertex(@builtin(vertex_index) index: u32) -> Disc {
-    return disc(index, HALO_REACH);
+    var out = disc(index, HALO_REACH);
+    out.clip = select(out.clip, NOWHERE, out.surface == MOON);
+    return out;
 }
 
 @fragment

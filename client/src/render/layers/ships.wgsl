@@ -34,6 +34,11 @@ fn hulls_vertex(vertex: HullVertex, @builtin(instance_index) instance: u32) -> L
     return light(vertex, pose.position, axes, ship.length, unpack4x8unorm(ship.colour).rgb);
 }
 
+@fragment
+fn hulls_fragment(in: Lit) -> @location(0) vec4<f32> {
+    return vec4(shade(in), 1.0);
+}
+
 struct Streak {
     @builtin(position) clip: vec4<f32>,
     // The weights of the two head corners; the rest is the tail's.

@@ -33,27 +33,30 @@ fn nebula_fragment(in: Haze) -> @location(0) vec4<f32> {
 }
 
 struct Star {
+    direction: vec3<f32>,
+    rank: f32,
+}
+
+@group(1) @binding(0) var<storage> stars: array<Star>;
+
+struct Twinkle {
     @builtin(position) clip: vec4<f32>,
     @location(0) corner: vec2<f32>,
     @location(1) @interpolate(flat) colour: vec3<f32>,
 }
 
 @vertex
-fn stars_vertex(@builtin(vertex_index) index: u32) -> Star {
-    let place = random(index / 6u);
-    let look = random(index / 6u + 0x10000u);
-    var ray = direction(place.xy);
-    // Half of the stars crowd towards the galactic plane.
-    ray = normalize(ray - GALACTIC_POLE * dot(ray, GALACTIC_POLE) * step(0.5, place.z) * 0.75);
-    let clip = view.clip_from_world * vec4(ray, 0.0);
+fn stars_vertex(@builtin(vertex_index) index: u32) -> Twinkle {
+    let star = stars[index / 6u];
+    let clip = view.clip_from_world * vec4(star.direction, 0.0);
     let corner = quad_corner(index);
-    let magnitude = pow(look.x, 7.0);
-    let colour = mix(vec3(0.6, 0.75, 1.0), vec3(1.0, 0.85, 0.7), look.y) * (0.04 + magnitude * 0.5);
-    return Star(nudge(vec4(clip.xy, 0.0, clip.w), corner * (1.1 + magnitude * 0.8) * view.point), corner, colour);
+    let magnitude = 0.004 / (star.rank + 0.004);
+    let colour = mix(vec3(0.6, 0.75, 1.0), vec3(1.0, 0.85, 0.7), fract(star.rank * 7919.0)) * (0.03 + magnitude * 0.5);
+    return Twinkle(nudge(vec4(clip.xy, 0.0, clip.w), corner * (1.1 + magnitude * 0.8) * view.point), corner, colour);
 }
 
 @fragment
-fn stars_fragment(in: Star) -> @location(0) vec4<f32> {
+fn stars_fragment(in: Twinkle) -> @location(0) vec4<f32> {
     let falloff = max(1.0 - dot(in.corner, in.corner), 0.0);
     return vec4(in.colour * falloff * falloff, 0.0);
 }

@@ -1,0 +1,20 @@
+//! Cheap random numbers, for decoration alone.
+
+use bevy::math::{Vec3, vec3};
+
+#[derive(Default)]
+pub(crate) struct Dice(u32);
+
+impl Dice {
+    /// From 0 to 1.
+    pub(crate) fn roll(&mut self) -> f32 {
+        self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);
+        let mixed = ((self.0 >> ((self.0 >> 28) + 4)) ^ self.0).wrapping_mul(277_803_737);
+        (mixed >> 8) as f32 / (1 << 24) as f32
+    }
+
+    /// From -1 to 1 on each axis.
+    pub(crate) fn scatter(&mut self) -> Vec3 {
+        vec3(self.roll(), self.roll(), self.roll()) * 2.0 - 1.0
+    }
+}

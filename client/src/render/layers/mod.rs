@@ -1,0 +1,34 @@
+//! Everything that is drawn.
+//!
+//! To add a layer, write its record and its [`Layer`] in a file here, put its shader beside it, and
+//! give it a line in [`in_order`]. Any system can then fill it with `scene.edit::<Record>()`.
+//! `lanes.rs` is the simplest example, and `buildings.rs` one with meshes.
+
+pub(crate) mod beams;
+pub(crate) mod blasts;
+pub(crate) mod buildings;
+pub(crate) mod globes;
+pub(crate) mod lanes;
+mod ships;
+pub(crate) mod sky;
+pub(crate) mod territory;
+
+use super::layer::Layer;
+
+/// Solid things come before the light that they may hide.
+pub(super) fn in_order() -> Vec<Layer> {
+    vec![
+        sky::nebula(),
+        sky::stars(),
+        territory::layer(),
+        globes::halos(),
+        globes::layer(),
+        buildings::layer(),
+        ships::hulls(),
+        lanes::layer(),
+        ships::dots(),
+        ships::streaks(),
+        beams::layer(),
+        blasts::layer(),
+    ]
+}

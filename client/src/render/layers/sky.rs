@@ -1,0 +1,76 @@
+//! The nebula and the stars.
+
+use std::f32::consts::TAU;
+
+use bevy::prelude::*;
+use bytemuck::{Pod, Zeroable};
+
+use crate::{
+    camera::Lens,
+    render::{
+        Detail, Scene,
+        dice::Dice,
+        layer::{Form, Layer, QUAD, Record, Surface},
+    },
+};
+
+/// How far the camera may turn, in radians, before the stars in view are chosen again.
+const SLACK: f32 = 0.06;
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Star {
+    direction: Vec3,
+    /// From 0 for the brightest to 1 for the faintest.
+    rank: f32,
+}
+
+impl Record for Star {}
+
+pub(super) fn nebula() -> Layer {
+    Layer {
+        name: "nebula",
+        shader: &[include_str!("sky.wgsl")],
+        form: Form::Grid,
+        surface: Surface::Sky,
+    }
+}
+
+pub(super) fn stars() -> Layer {
+    Layer { name: "stars", form: Form::triangles::<Star>(QUAD), surface: Surface::Wash, ..nebula() }
+}
+
+/// Every star in the sky, the brightest first.
+pub(crate) struct Catalogue(Vec<Star>);
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        const STARS: u32 = 90_000;
+        let mut dice = Dice::default();
+        let star = |number: u32| {
+            let (y, around) = (dice.roll() * 2.0 - 1.0, Vec2::from_angle(dice.roll() * TAU));
+            let direction = (around * (1.0 - y * y).sqrt()).extend(y).xzy();
+            Star { direction, rank: number as f32 / STARS as f32 }
+        };
+        Self((0..STARS).map(star).collect())
+    }
+}
+
+/// The view takes in a thirtieth of the sky, so only those stars go to the GPU.
+pub(crate) fn choose_stars(
+    lens: Res<Lens>,
+    detail: Res<Detail>,
+    catalogue: Local<Catalogue>,
+    mut chosen_for: Local<(Vec3, f32)>,
+    mut scene: ResMut<Scene>,
+) {
+    let reach = (lens.size.length() * 0.5 / lens.focal).atan();
+    let still = chosen_for.0.distance(lens.forward) + reach - chosen_for.1 < SLACK;
+    if still && !detail.is_changed() && scene.has(std::any::TypeId::of::<Star>()) {
+        return;
+    }
+    *chosen_for = (lens.forward, reach);
+    let least = (reach + SLACK).cos();
+    let stars = catalogue.0.iter().take_while(|star| star.rank < detail.stars);
+    scene.show(stars.filter(|star| star.direction.dot(lens.forward) > least).copied());
+}

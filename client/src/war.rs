@@ -5,6 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use myriad_protocol::{
     Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Strategic, TeamId, Tick,
+    history::History,
 };
 
 /// Exists from a match's first snapshot until the player leaves it or the lobby reopens.
@@ -13,6 +14,7 @@ pub(crate) struct War {
     pub(crate) epoch: Epoch,
     pub(crate) chart: Arc<Chart>,
     pub(crate) state: Strategic,
+    pub(crate) history: Arc<History>,
     /// The tick that `state` describes.
     pub(crate) tick: Tick,
     /// The moment being drawn, a little before `tick`.
@@ -166,6 +168,7 @@ pub(crate) mod fixture {
             epoch: Epoch(1),
             chart: chart.into(),
             state,
+            history: default(),
             tick: Tick(0),
             now: default(),
             team: Some(US),

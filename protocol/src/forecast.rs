@@ -125,7 +125,7 @@ fn counted(count: u32, noun: &str) -> String {
     format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
-fn grouped(count: u32) -> String {
+pub(crate) fn grouped(count: u32) -> String {
     match count {
         ..1000 => count.to_string(),
         _ => format!("{},{:03}", grouped(count / 1000), count % 1000),

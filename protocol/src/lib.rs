@@ -10,6 +10,7 @@ pub mod control;
 mod course;
 mod forecast;
 pub mod frame;
+pub mod history;
 mod ids;
 mod orders;
 pub mod pages;
@@ -36,6 +37,6 @@ pub use shots::Shot;
 pub use snapshot::{Report, Stamp};
 pub use strategic::{
     Capture, Countdown, Ending, Fleet, FleetTask, Force, Might, MoonState, MoonUse, Outcome,
-    PlanetState, Score, Standing, Strategic, TeamState,
+    PlanetState, Score, Side, Standing, Strategic, TeamState,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

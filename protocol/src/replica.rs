@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::frame::{self, Deframer};
+use crate::history::History;
 use crate::pages::Slot;
 use crate::pages::read::{Effects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
@@ -67,6 +68,8 @@ struct War {
     epoch: Epoch,
     chart: Arc<Chart>,
     strategic: Strategic,
+    /// It outlasts a reset, since the server goes on from what it has sent.
+    history: Arc<History>,
     shelves: Shelves,
     stamp: Option<Stamp>,
     applied: u64,
@@ -160,6 +163,11 @@ impl Replica {
         self.war.as_ref().filter(|war| war.stamp.is_some()).map(|war| &war.strategic)
     }
 
+    /// The graphs and events that have arrived. A late joiner's fill in within seconds.
+    pub fn history(&self) -> Arc<History> {
+        self.war.as_ref().map(|war| war.history.clone()).unwrap_or_default()
+    }
+
     pub fn ships(&self) -> impl Iterator<Item = (ShipKey, &Ship)> {
         self.zones().flat_map(|zone| self.ships_in(zone))
     }
@@ -193,6 +201,7 @@ impl War {
         Ok(Self {
             epoch,
             strategic: Strategic::new(&chart),
+            history: Arc::default(),
             shelves: Shelves::new(chart.planets.len()),
             chart: Arc::new(chart),
             stamp: None,
@@ -224,6 +233,9 @@ impl War {
                     effects.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
                 }
                 PAGES => self.shelves.apply(part.payload, &self.chart, &mut effects)?,
+                kind if History::reads(kind) => {
+                    Arc::make_mut(&mut self.history).apply(&self.chart, part)?;
+                }
                 _ => tables::apply(&mut self.strategic, &self.chart, part)?,
             }
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use data_encoding::HEXLOWER;
 use glam::Vec3;
+use myriad_protocol::history::{self, Event, EventKind, Graph, History, Sample, Series};
 use myriad_protocol::pages::{self, Basis, PageKey, PageWriter, Tier};
 use myriad_protocol::snapshot::{self, Rows, Snapshot};
 use myriad_protocol::*;
@@ -203,6 +204,41 @@ fn those_bytes_mean_what_was_written_and_the_report_is_pinned() {
         &codec::encode(&Report { damaged: vec![(VEGA, PageKey::END)], ..report }),
         "09fb09010101fbffff",
     );
+}
+
+#[test]
+fn a_history_is_pinned_and_one_that_does_not_fit_is_refused() {
+    let series = vec![Series::Team(TeamId(1)), Series::named("n", [1, 2, 3])];
+    let graphs = [Graph { name: "g".into(), unit: "u".into(), series }];
+    let sample = Sample { tick: NOW, values: vec![7, 300] };
+    let (planet, team, other) = (Some(VEGA), Some(TeamId(0)), Some(TeamId(1)));
+    let event = Event { tick: NOW, kind: EventKind::BATTLE, planet, team, other, amount: 9 };
+    let frames = |period, sample: &Sample, event: &Event| {
+        let mut frames = Vec::new();
+        history::write_graphs(&mut frames, &graphs);
+        history::write_sample(&mut frames, Ticks(period), sample);
+        history::write_event(&mut frames, event);
+        frames
+    };
+    let good = frames(60, &sample, &event);
+    pinned(
+        &good,
+        "0e20010167017502000101016e010203 09213cfbe8030207fb2c01 0b22fbe8030201010100010109",
+    );
+    let read = History::from_frames(&chart(), &good).unwrap();
+    assert_eq!(
+        (read.graphs(), &read.samples()[0], read.events()[0]),
+        (&graphs[..], &sample, event)
+    );
+
+    for bad in [
+        frames(0, &sample, &event),
+        frames(60, &Sample { tick: NOW, values: vec![7] }, &event),
+        frames(60, &sample, &Event { other: Some(TeamId(2)), ..event }),
+        frames(60, &sample, &Event { planet: Some(PlanetId(2)), ..event }),
+    ] {
+        assert!(History::from_frames(&chart(), &bad).is_err());
+    }
 }
 
 #[test]

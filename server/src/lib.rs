@@ -6,6 +6,7 @@
 pub mod admin;
 pub mod agones;
 mod allowance;
+mod chronicle;
 mod error;
 pub mod feed;
 mod flags;

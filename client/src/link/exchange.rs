@@ -96,6 +96,7 @@ pub(super) fn follow_war(
             if let Some((state, stamp)) = latest.filter(|_| !arrivals.changes.is_empty()) {
                 war.tick = stamp.tick;
                 war.state.clone_from(state);
+                war.history = link.replica().history();
                 progress.write(Progress::Advanced);
             }
         }
@@ -105,6 +106,7 @@ pub(super) fn follow_war(
                 epoch,
                 chart,
                 state,
+                history: link.replica().history(),
                 tick,
                 now: tick.into(),
                 team: link.team(),

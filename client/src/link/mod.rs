@@ -101,9 +101,7 @@ impl Link {
         let players = self.members().filter(|member| member.team == Some(team));
         let names: Vec<_> = players.map(|member| for_display(member.name.as_str())).collect();
         match self.lobby().and_then(|lobby| lobby.seats.get(team.index())) {
-            Some(seat) if names.is_empty() => {
-                format!("{} AI", title(seat.ai.as_str()))
-            }
+            Some(seat) if names.is_empty() => title(&seat.stand_in()),
             _ => names.join(", "),
         }
     }

@@ -173,3 +173,23 @@ fn a_fresh_start_keeps_only_the_bans() {
     let eve = table.join("Eve");
     assert_eq!(table.closed_by(eve), Some("banned"));
 }
+
+#[test]
+fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
+    let (mut table, options, ada) = ada_at_war();
+    table.until("a capture", |table| !table[ada].replica().history().events().is_empty());
+    let before = table[ada].replica().history();
+
+    table.restart(&options, &mut Saves::new(Memory::default()));
+    wait_for(&mut table, ada);
+    let late = table.watch("Late");
+    table.ask(ada, Request::Pause).unwrap();
+    table.run(2.0);
+
+    let after = table[late].replica().history();
+    assert_eq!(after, table[ada].replica().history());
+    assert!(before.samples().len() > 5 && after.samples().starts_with(before.samples()));
+    assert_eq!(after.events()[0], before.events()[0]);
+    let (place, _) = after.lines("territory").next().unwrap();
+    assert_eq!((after.samples()[0].tick, after.samples()[0].values[place]), (Tick(0), 1));
+}

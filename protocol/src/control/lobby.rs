@@ -80,6 +80,19 @@ pub struct Seat {
     pub alliance: AllianceId,
 }
 
+impl Seat {
+    /// Stands for the AI in an endless war, where no AI gives orders.
+    pub const AUTOPILOT: &str = "autopilot";
+
+    /// Who plays when nobody sits here, in words: `easy AI`, or `autopilot`.
+    pub fn stand_in(&self) -> String {
+        match self.ai.as_str() {
+            Self::AUTOPILOT => Self::AUTOPILOT.into(),
+            ai => format!("{ai} AI"),
+        }
+    }
+}
+
 /// Somebody who is connected, or whose seat is being kept.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Member {

@@ -4,6 +4,7 @@
 //! nothing else, and so knows no more than a player does.
 
 mod fleet;
+mod rivalry;
 pub(crate) mod tables;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
 pub use fleet::{Fleet, FleetTask};
+pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
 
 use crate::{

@@ -75,6 +75,12 @@ impl MatchSetup {
         Ok(Self { rules, seed, scenario: Scenario::Fresh, seats: (0..teams).map(seat).collect() })
     }
 
+    /// Whether the seats' AIs give orders. An endless war is there to be loud, so it is left to
+    /// the autopilot, which holds no ships back.
+    pub fn has_commanders(&self) -> bool {
+        self.scenario == Scenario::Fresh
+    }
+
     /// Generates the map. A setup that has a chart can be simulated.
     pub fn chart(&self) -> Result<Chart, SetupError> {
         let teams = self.seats.len();

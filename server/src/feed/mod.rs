@@ -20,6 +20,8 @@ use myriad_sim::{Sighting, Simulation};
 use recorder::Recorder;
 use viewer::Viewer;
 
+use crate::chronicle::Chronicle;
+
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
 
@@ -55,6 +57,7 @@ pub struct Feeds {
     epoch: Epoch,
     /// Everybody sees everything, so there is one audience.
     audience: Audience,
+    pub(crate) chronicle: Chronicle,
     viewers: BTreeMap<ViewerId, Viewer>,
     recorder: Option<Recorder>,
     calls: u32,
@@ -83,6 +86,7 @@ impl Feeds {
         let mut feeds = Self {
             epoch,
             audience: Audience::new(simulation.chart().clone(), epoch),
+            chronicle: Chronicle::new(simulation),
             viewers: BTreeMap::new(),
             recorder: None,
             calls: 0,
@@ -130,13 +134,15 @@ impl Feeds {
             return Vec::new();
         }
         self.encode(simulation, now);
-        self.recorder.iter_mut().for_each(|recorder| recorder.record(&mut self.audience));
+        self.chronicle.observe(simulation);
+        let (audience, chronicle) = (&mut self.audience, &self.chronicle);
+        self.recorder.iter_mut().for_each(|recorder| recorder.record(audience, chronicle));
         let viewers = self.viewers.iter_mut();
-        viewers.filter_map(|(&id, viewer)| viewer.serve(id, &mut self.audience, now)).collect()
+        viewers.filter_map(|(&id, viewer)| viewer.serve(id, audience, chronicle, now)).collect()
     }
 
     pub(crate) fn start_recorder(&mut self, bytes_per_second: u32) {
-        self.recorder = Some(Recorder::new(bytes_per_second, &mut self.audience));
+        self.recorder = Some(Recorder::new(bytes_per_second, &mut self.audience, &self.chronicle));
     }
 
     pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
@@ -144,7 +150,9 @@ impl Feeds {
     }
 
     pub(crate) fn flush_recorder(&mut self) {
-        self.recorder.iter_mut().for_each(|recorder| recorder.flush(&mut self.audience));
+        self.recorder
+            .iter_mut()
+            .for_each(|recorder| recorder.flush(&mut self.audience, &self.chronicle));
     }
 
     pub(crate) fn stop_recorder(&mut self) -> Option<Recorder> {

@@ -11,6 +11,7 @@ use myriad_protocol::{Stamp, TICKS_PER_SECOND, Tick};
 use super::SNAPSHOTS_PER_SECOND;
 use super::audience::Audience;
 use super::zone::Zone;
+use crate::chronicle::{Bookmark, Chronicle};
 use crate::replay::chunk::{self, Chunk};
 
 /// Longer chunks hold fewer full states. Shorter ones seek faster, and reach the disk sooner.
@@ -34,24 +35,30 @@ pub(crate) struct Recorder {
     /// How many tiers are being recorded.
     tiers: usize,
     chunk: Chunk,
+    bookmark: Bookmark,
     has_seen_the_end: bool,
     finished: Vec<Chunk>,
     scratch: Vec<u8>,
 }
 
 impl Recorder {
-    pub(super) fn new(bytes_per_second: u32, audience: &mut Audience) -> Self {
+    pub(super) fn new(
+        bytes_per_second: u32,
+        audience: &mut Audience,
+        chronicle: &Chronicle,
+    ) -> Self {
         let mut recorder = Self {
             allowance: bytes_per_second as f32 / SNAPSHOTS_PER_SECOND as f32,
             shot_cost: 0.0,
             tiers: 0,
             chunk: Chunk::new(audience.stamp.tick),
+            bookmark: Bookmark::default(),
             has_seen_the_end: false,
             finished: Vec::new(),
             scratch: Vec::new(),
         };
         recorder.tiers = recorder.affordable_tiers(audience, 1.0);
-        recorder.write_state(audience, chunk::STATE);
+        recorder.write_state(audience, chronicle, chunk::STATE);
         recorder
     }
 
@@ -68,33 +75,33 @@ impl Recorder {
         self.chunk
     }
 
-    pub(super) fn record(&mut self, audience: &mut Audience) {
-        self.write_changes(audience);
+    pub(super) fn record(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
+        self.write_changes(audience, chronicle);
         self.write_shots(audience);
         self.has_seen_the_end = audience.strategic.standing.outcome.is_some();
 
         let ticks = self.chunk.span.last.since(self.chunk.span.first).0;
         if ticks >= CHUNK_SECONDS * TICKS_PER_SECOND || self.chunk.len() >= CHUNK_BYTES {
-            self.next_chunk(audience);
+            self.next_chunk(audience, chronicle);
         }
     }
 
     /// Ends the chunk at the latest snapshot, unless no time has passed in it.
-    pub(super) fn flush(&mut self, audience: &mut Audience) {
+    pub(super) fn flush(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
         if self.chunk.span.last > self.chunk.span.first {
-            self.next_chunk(audience);
+            self.next_chunk(audience, chronicle);
         }
     }
 
-    fn next_chunk(&mut self, audience: &mut Audience) {
+    fn next_chunk(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
         self.finished.push(std::mem::replace(&mut self.chunk, Chunk::new(audience.stamp.tick)));
         let tiers = self.affordable_tiers(audience, HEADROOM);
         let kind = if tiers > self.tiers { chunk::STATE } else { chunk::SAME_STATE };
         self.tiers = self.tiers.max(tiers);
-        self.write_state(audience, kind);
+        self.write_state(audience, chronicle, kind);
     }
 
-    fn write_state(&mut self, audience: &mut Audience, kind: Kind) {
+    fn write_state(&mut self, audience: &mut Audience, chronicle: &Chronicle, kind: Kind) {
         let tick = audience.stamp.tick;
         self.scratch.clear();
         for zone in &mut audience.zones {
@@ -106,13 +113,15 @@ impl Recorder {
                 }
             }
         }
-        let strategic = audience.strategic_whole();
+        let strategic = &mut audience.strategic_whole().to_vec();
+        self.bookmark = Bookmark::default();
+        chronicle.write_all(&mut self.bookmark, tick, strategic);
         let state = Snapshot { stamp: stamp(tick), reset: true, strategic, pages: &self.scratch };
         self.chunk.push(kind, tick, &state.frame());
         self.chunk.tiers = self.tiers;
     }
 
-    fn write_changes(&mut self, audience: &Audience) {
+    fn write_changes(&mut self, audience: &Audience, chronicle: &Chronicle) {
         let tiers = self.tiers.min(self.affordable_tiers(audience, 1.0));
         self.scratch.clear();
         for zone in &audience.zones {
@@ -127,7 +136,8 @@ impl Recorder {
         }
         (self.tiers, self.chunk.tiers) = (tiers, tiers);
 
-        let (tick, strategic) = (audience.stamp.tick, &audience.strategic_delta);
+        let (tick, strategic) = (audience.stamp.tick, &mut audience.strategic_delta.clone());
+        chronicle.write_all(&mut self.bookmark, tick, strategic);
         // A pause costs nothing.
         if tick > self.chunk.span.last || !strategic.is_empty() || !self.scratch.is_empty() {
             let changes =

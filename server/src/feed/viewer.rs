@@ -11,9 +11,12 @@ use super::audience::Audience;
 use super::interest::{self, Interest, Room};
 use super::pace::Pace;
 use super::{Budget, DELTA_SHARE, Parcel, ViewerId};
+use crate::chronicle::{Bookmark, Chronicle, Scope};
 
 /// The most of a viewer's rate that shots may take.
 const SHOT_SHARE: f32 = 0.1;
+/// The same for graphs and events, which matters only while a late joiner catches up.
+const HISTORY_SHARE: f32 = 0.1;
 
 pub(super) struct Viewer {
     pace: Pace,
@@ -23,6 +26,7 @@ pub(super) struct Viewer {
     has_chart: bool,
     /// It has missed a snapshot, or never had one, so deltas are of no use to it.
     needs_reset: bool,
+    bookmark: Bookmark,
     pages: Vec<u8>,
 }
 
@@ -34,6 +38,7 @@ impl Viewer {
             camera: None,
             has_chart: false,
             needs_reset: true,
+            bookmark: Bookmark::default(),
             pages: Vec::new(),
         }
     }
@@ -58,6 +63,7 @@ impl Viewer {
         &mut self,
         id: ViewerId,
         audience: &mut Audience,
+        chronicle: &Chronicle,
         now: Duration,
     ) -> Option<Parcel> {
         let allowance =
@@ -74,11 +80,16 @@ impl Viewer {
             interest::weigh(&mut self.interests, &audience.chart, camera);
         }
 
-        let strategic =
-            if reset { audience.strategic_whole().len() } else { audience.strategic_delta.len() };
+        let mut strategic =
+            if reset { audience.strategic_whole() } else { &audience.strategic_delta }.to_vec();
+        if !allowance.is_behind {
+            let scope = Scope { alliance: None, until: audience.stamp.tick };
+            let share = (allowance.share * HISTORY_SHARE) as usize;
+            chronicle.write(&mut self.bookmark, scope, share, &mut strategic);
+        }
         let room = Room {
             load: (allowance.share * DELTA_SHARE - audience.strategic_cost).max(0.0),
-            bytes: allowance.limit.saturating_sub(strategic + Snapshot::OVERHEAD_BYTES),
+            bytes: allowance.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
             largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
         };
         let is_saving_up = interest::choose(&mut self.interests, &audience.zones, &room);
@@ -94,8 +105,8 @@ impl Viewer {
         let shots = may_shoot.then(|| self.pick_shots(audience, shot_bytes / SHOT_BYTES)).flatten();
 
         let stamp = audience.stamp;
-        let strategic = if reset { audience.strategic_whole() } else { &audience.strategic_delta };
-        let mut stream = Snapshot { stamp, reset, strategic, pages: &self.pages }.frame();
+        let mut stream =
+            Snapshot { stamp, reset, strategic: &strategic, pages: &self.pages }.frame();
         self.pace.spend(stream.len(), shots.as_ref().map_or(0, Vec::len));
         if !std::mem::replace(&mut self.has_chart, true) {
             stream.splice(..0, audience.chart_frame.iter().copied());

@@ -10,6 +10,7 @@ use tracing::{info, warn};
 use super::Host;
 use super::people::{People, Person};
 use super::war::{self, War};
+use crate::chronicle::Chronicle;
 use crate::save::records::{self, Records, Stage};
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
 use crate::{ServerError, ServerOptions, Start};
@@ -46,7 +47,7 @@ impl Host {
     }
 
     fn restore(&mut self, contents: Contents, loss: Loss) -> Result<(), Flaw> {
-        let Records { game, settings, register, people } = contents.records;
+        let Records { game, settings, register, people, history } = contents.records;
         let simulation = match contents.simulation {
             Some(packed) => {
                 Some(Simulation::restore(&packed.unpack()?, war::threads(&self.options))?)
@@ -66,6 +67,8 @@ impl Host {
         {
             return Err(Flaw::damaged("its parts do not fit together"));
         }
+        let chronicle =
+            simulation.as_ref().map(|it| Chronicle::restore(&history, it)).transpose()?;
 
         // Restoring a large war takes a while.
         self.now = (self.clock)();
@@ -82,8 +85,11 @@ impl Host {
             // Whoever continues a local game had left it, but is on their way.
             self.people.iter_mut().for_each(|person| person.awaited_until = Some(now + GRACE));
         }
-        self.war = simulation.map(|simulation| {
-            War::around(simulation, game.crews, self.epoch, &self.options, &self.clock)
+        self.war = simulation.zip(chronicle).map(|(simulation, chronicle)| {
+            let mut war =
+                War::around(simulation, game.crews, self.epoch, &self.options, &self.clock);
+            war.feeds.chronicle = chronicle;
+            war
         });
         self.start_recording();
         self.idle_clocks_held_to = now;

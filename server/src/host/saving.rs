@@ -64,6 +64,11 @@ impl Host {
             settings: self.settings.record(),
             register: self.people.register(),
             people: self.people.iter().map(|person| record(person, self.now)).collect(),
+            history: self
+                .war
+                .as_ref()
+                .map(|war| war.feeds.chronicle.to_bytes())
+                .unwrap_or_default(),
         };
         let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
         Save { records, checkpoint, is_last: false }

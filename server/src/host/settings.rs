@@ -111,8 +111,10 @@ impl Settings {
     }
 
     pub(super) fn seats(&self) -> Vec<Seat> {
-        let name =
-            |ai: &Option<Personality>| Name::lossy(ai.as_ref().map_or("", Personality::name));
+        let name = |ai: &Option<Personality>| {
+            let commander = ai.as_ref().filter(|_| self.setup.has_commanders());
+            Name::lossy(commander.map_or(Seat::AUTOPILOT, Personality::name))
+        };
         let seats = self.setup.seats.iter();
         seats.map(|seat| Seat { ai: name(&seat.ai), alliance: seat.alliance }).collect()
     }

@@ -62,7 +62,9 @@ impl Player {
 impl Opening {
     pub(super) fn new(simulation: &Simulation, id: Epoch, now: SystemTime) -> Self {
         let setup = simulation.setup();
-        let ais = setup.seats.iter().map(|seat| seat.ai.as_ref().map(|ai| Name::lossy(ai.name())));
+        let ais =
+            setup.seats.iter().map(|seat| seat.ai.as_ref().filter(|_| setup.has_commanders()));
+        let ais = ais.map(|ai| ai.map(|ai| Name::lossy(ai.name())));
         let started = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
         let about = About { release: Name::lossy(RELEASE), started, ais: ais.collect() };
         let mut body = Vec::new();

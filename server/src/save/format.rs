@@ -22,6 +22,7 @@ const REGISTER: Kind = Kind(3);
 const PERSON: Kind = Kind(4);
 /// The simulation's own sections, as one LZ4 block after its length.
 const SIMULATION: Kind = Kind(5);
+const HISTORY: Kind = Kind(6);
 
 /// Why a file cannot be resumed.
 #[derive(Debug, PartialEq, Eq)]
@@ -40,12 +41,13 @@ pub(crate) struct Contents<'a> {
 pub(crate) struct Packed<'a>(&'a [u8]);
 
 pub(super) fn encode(save: &Save) -> Vec<u8> {
-    let Records { game, settings, register, people } = &save.records;
+    let Records { game, settings, register, people, history } = &save.records;
     let mut out = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
     frame::write_message(&mut out, MATCH, game);
     frame::write_message(&mut out, SETTINGS, settings);
     frame::write_message(&mut out, REGISTER, register);
     people.iter().for_each(|person| frame::write_message(&mut out, PERSON, person));
+    frame::write(&mut out, HISTORY, history);
     if let Some(checkpoint) = &save.checkpoint {
         let packed = lz4_flex::block::compress_prepend_size(&checkpoint.to_bytes());
         frame::write(&mut out, SIMULATION, &packed);
@@ -68,6 +70,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Contents<'_>, Flaw> {
         settings: required(&sections, SETTINGS)?,
         register: required(&sections, REGISTER)?,
         people: people.collect::<Result<_, _>>()?,
+        history: of_kind(HISTORY).next().map(|it| it.payload.to_vec()).unwrap_or_default(),
     };
     let simulation = of_kind(SIMULATION).next().map(|section| Packed(section.payload));
     Ok(Contents { records, simulation })

@@ -15,6 +15,8 @@ pub(crate) struct Records {
     pub(crate) settings: Settings,
     pub(crate) register: Register,
     pub(crate) people: Vec<Person>,
+    /// The graphs and events, as the frames that a spectator is sent. Empty in the lobby.
+    pub(crate) history: Vec<u8>,
 }
 
 #[derive(Serialize, Deserialize)]

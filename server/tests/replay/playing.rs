@@ -22,6 +22,7 @@ fn playing_and_seeking_give_the_simulations_state() {
 
     let mut replay = Replay::open_into(&path, Replica::with_change_log()).unwrap();
     let (mut played, mut shots, mut deaths, mut clearings) = (BTreeMap::new(), 0, 0, 0);
+    let mut histories = BTreeMap::new();
     while let Some(tick) = replay.step().unwrap() {
         assert_eq!(Digest::of_replica(replay.replica()), rig.truth[&tick], "at {tick:?}");
         shots += replay.volleys().iter().map(|volley| volley.shots.len()).sum::<usize>();
@@ -29,6 +30,7 @@ fn playing_and_seeking_give_the_simulations_state() {
             deaths += u64::from(matches!(change, Change::Died { .. }));
             clearings += u32::from(change == Change::Cleared);
         }
+        histories.insert(tick, replay.replica().history());
         played.insert(tick, (replay.replica().strategic().cloned(), replay.volleys().to_vec()));
     }
     assert_eq!(played.keys().copied().collect::<Vec<_>>(), rig.ticks());
@@ -44,6 +46,8 @@ fn playing_and_seeking_give_the_simulations_state() {
         assert_eq!(Digest::of_replica(replay.replica()), rig.truth[&tick], "at {target:?}");
         assert!(replay.replica().strategic() == strategic.as_ref(), "at {target:?}");
         assert!(replay.volleys() == volleys, "at {target:?}");
+        assert_eq!(replay.replica().history(), histories[&tick], "at {target:?}");
+        assert_eq!(histories[&tick].samples().len() as u32, tick.0 / 60 + 1);
     }
     replay.seek(Tick(1100)).unwrap();
     assert_eq!(rig.check(&mut replay).last(), Some(&Tick(1400)));

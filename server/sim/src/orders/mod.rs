@@ -6,8 +6,8 @@ mod movement;
 
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
-    BuildingTypeId, FleetId, Order, OrderRefusal, PlanetId, PlayerId, Strategic, TeamId, Tick,
-    route,
+    Autopilot, BuildingTypeId, FleetId, Order, OrderRefusal, PlanetId, PlayerId, Strategic, TeamId,
+    Tick, route,
 };
 use serde::{Deserialize, Serialize};
 
@@ -124,7 +124,11 @@ impl Bridge<'_> {
             }
             Command::Appoint { team, ref commander } => {
                 self.check_team(team)?;
-                self.teams.0[team.index()].appoint(commander.clone());
+                let record = &mut self.teams.0[team.index()];
+                record.appoint(commander.clone());
+                if self.setting.scenario.ships().is_some() && record.commander.take().is_some() {
+                    record.state.autopilot = Autopilot::FULL;
+                }
                 if commander.is_none() {
                     self.release_idle_ai_fleets(team);
                 }

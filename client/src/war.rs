@@ -140,6 +140,7 @@ pub(crate) mod fixture {
             colour: [255; 3],
             home,
             alliance: AllianceId(id.0),
+            seated: true,
         };
         let chart = Chart {
             preset: "skirmish".into(),

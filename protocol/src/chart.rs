@@ -49,6 +49,9 @@ pub struct Team {
     pub colour: [u8; 3],
     pub home: PlanetId,
     pub alliance: AllianceId,
+    /// False for an *outsider*, such as the waves of an onslaught: the rules play it, nobody can
+    /// join it, and its `home` means nothing. Outsiders come last.
+    pub seated: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -115,6 +118,21 @@ impl Chart {
         (0..self.teams.len() as u8).map(TeamId)
     }
 
+    /// The teams that people or AIs can command.
+    pub fn seat_ids(&self) -> impl ExactSizeIterator<Item = TeamId> + Clone + use<> {
+        self.team_ids().take(self.teams.partition_point(|team| team.seated))
+    }
+
+    /// False for an outsider, and for a team that does not exist.
+    pub fn has_seat(&self, team: TeamId) -> bool {
+        self.teams.get(team.index()).is_some_and(|team| team.seated)
+    }
+
+    /// The first team without a seat. Where there is one, the seats are all allied against it.
+    pub fn outsider(&self) -> Option<TeamId> {
+        self.team_ids().nth(self.seat_ids().len())
+    }
+
     /// In any letter case.
     pub fn planet_named(&self, name: &str) -> Option<PlanetId> {
         self.planet_ids().find(|&id| self.planet(id).name.eq_ignore_ascii_case(name))
@@ -134,7 +152,9 @@ impl Chart {
         let counts_fit = (1..=usize::from(u16::MAX)).contains(&self.planets.len())
             && [self.teams.len(), self.ship_types.len(), self.building_types.len()]
                 .iter()
-                .all(|count| (1..=255).contains(count));
+                .all(|count| (1..=255).contains(count))
+            && self.teams[0].seated
+            && self.teams.is_sorted_by_key(|team| !team.seated);
         let ids_exist = (self.lanes.iter().flatten())
             .chain(self.teams.iter().map(|team| &team.home))
             .all(|planet| planet.index() < self.planets.len());

@@ -51,6 +51,10 @@ id! {
     FleetId(u32)
 }
 id! {
+    /// A creature. It is drawn at random, and so says nothing of those out of sight.
+    CreatureId(u16)
+}
+id! {
     /// The number by which a server presents a player to the others.
     PlayerId(u32)
 }

@@ -28,7 +28,9 @@ pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipT
 pub use codec::DecodeError;
 pub use course::{Course, CourseArc, Heading, Point, Pose};
 pub use forecast::{Forecast, Odds, forecast};
-pub use ids::{AllianceId, BuildingTypeId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId};
+pub use ids::{
+    AllianceId, BuildingTypeId, CreatureId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId,
+};
 pub use orders::{Autopilot, Mix, Order, OrderRefusal, PlanetRole, Share, Source, Timing};
 pub use replica::{Change, Replica, ReplicaStats, ShipKey};
 pub use route::{Route, route};
@@ -36,7 +38,8 @@ pub use ship::{Health, Ship};
 pub use shots::Shot;
 pub use snapshot::{Report, Stamp};
 pub use strategic::{
-    Capture, Countdown, Ending, Fleet, FleetTask, Force, Might, MoonState, MoonUse, Outcome,
-    PlanetState, Score, Side, Standing, Strategic, TeamState,
+    Capture, Countdown, Creature, Ending, Fleet, FleetTask, Force, Front, Leg, Might, Mood,
+    MoonState, MoonUse, Outcome, PlanetState, Score, Side, Species, Standing, Strategic, Survival,
+    TeamState, Wave, Wildlife, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

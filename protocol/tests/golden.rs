@@ -33,6 +33,7 @@ fn chart() -> Chart {
         colour: [1, 2, 3],
         home: PlanetId(index.into()),
         alliance: AllianceId(index),
+        seated: true,
     };
     let ship = |role| ShipType { name: "s".into(), role, length: 1.0, strength: 3 };
     let building = |kind| BuildingType { name: "b".into(), kind, strength: 35 };
@@ -165,11 +166,11 @@ fn snapshot() -> Vec<u8> {
 fn the_chart_is_pinned() {
     pinned(
         &snapshot::chart_frame(Epoch(9), &chart()),
-        "ba01010908736b69726d697368070000c8420102044d6972610000b4c20000004000000000000080400000c8
+        "bc01010908736b69726d697368070000c8420102044d6972610000b4c20000004000000000000080400000c8
          420000a04100000000010000b4c20000a841000000000000003f04566567610000b442000000400000000000
          0080400000c8420000a04100000000010000b4420000a841000000000000003f010001020372656401020300
-         0005677265656e0102030101030173000000803f030173010000803f030173020000803f0303016200230162
-         012301620223fba00f00002041",
+         000105677265656e010203010101030173000000803f030173010000803f030173020000803f030301620023
+         0162012301620223fba00f00002041",
     );
 }
 
@@ -239,6 +240,53 @@ fn a_history_is_pinned_and_one_that_does_not_fit_is_refused() {
     ] {
         assert!(History::from_frames(&chart(), &bad).is_err());
     }
+}
+
+#[test]
+fn wildlife_and_waves_are_pinned() {
+    let creature = |id, species, mood, to| {
+        let leg = Leg::new(Vec3::new(100.0, -2.25, 7.0), to, NOW);
+        Creature { id: CreatureId(id), species, mood, size: 3, leg }
+    };
+    let (mut sent, mut state) = (Strategic::new(&chart()), Strategic::new(&chart()));
+    let mut replica = Replica::new();
+    replica.feed(&snapshot::chart_frame(Epoch(9), &chart())).unwrap();
+    let mut send = |state: &Strategic| {
+        let mut tables = Vec::new();
+        snapshot::write_strategic(&mut sent, state, Rows::All, &mut tables);
+        let stamp = Stamp::default();
+        let snapshot = Snapshot { stamp, reset: false, strategic: &tables, pages: &[] };
+        replica.feed(&snapshot.frame()).unwrap();
+        assert_eq!(replica.strategic(), Some(state));
+        tables
+    };
+    state.wildlife.creatures = vec![
+        creature(2, Species::Spore, Mood::Calm, Vec3::new(100.0, -2.25, 7.0)),
+        creature(5, Species::Grazer, Mood::Fleeing, Vec3::new(90.0, 0.0, 0.0)),
+        creature(9, Species::Hunter, Mood::Chasing, Vec3::new(110.0, 0.0, 0.0)),
+    ];
+    state.wildlife.zones[1] = ZoneLife { bloom: 12, hunters: 1 };
+    let might = Might { ships: 80, strength: 90 };
+    let fronts = vec![Front { gate: [200, 0, -3].into(), planet: VEGA, might }];
+    let wave = Wave { number: 3, arrives: Tick(1800), mix: Mix::Heavy, toughness: 100, fronts };
+    state.next_wave = Some(wave);
+    state.survival =
+        Some(Survival { seconds: 33, waves: 1, kills: 40, points: [33, 50, 4], homes: 2 });
+    pinned(
+        &send(&state),
+        "2d30000302000003fb200311380000000005010203fb200311384f1237fbe80309020303fb20031138501237
+         fbe803043101010c0110320103fb0807026401fb9001000501505a08330121012821320402",
+    );
+
+    state.wildlife.creatures.remove(0);
+    state.wildlife.creatures[1].mood = Mood::Feeding;
+    pinned(&send(&state), "123001020109020103fb20031138501237fbe803");
+}
+
+#[test]
+fn an_ending_or_a_species_of_a_later_release_can_be_read() {
+    pinned(&codec::encode(&Ending::Overrun), "04");
+    assert_eq!(codec::decode(&[9, 9, 9]), Ok((Ending::Other, Species::Other, Mood::Other)));
 }
 
 #[test]

@@ -4,16 +4,20 @@
 //! nothing else, and so knows no more than a player does.
 
 mod fleet;
+mod onslaught;
 mod rivalry;
 pub(crate) mod tables;
+mod wildlife;
 
 use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
 pub use fleet::{Fleet, FleetTask};
+pub use onslaught::{Front, Survival, Wave};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
+pub use wildlife::{Creature, Leg, Mood, Species, Wildlife, ZoneLife};
 
 use crate::{
     AllianceId, Autopilot, BuildingKind, BuildingTypeId, Chart, FleetId, Mix, PlanetId, PlanetRole,
@@ -36,6 +40,10 @@ pub struct Strategic {
     pub scores: Vec<Score>,
     pub fleets: BTreeMap<FleetId, Fleet>,
     pub standing: Standing,
+    pub wildlife: Wildlife,
+    /// This and `survival` are `None` unless the match is an onslaught.
+    pub next_wave: Option<Wave>,
+    pub survival: Option<Survival>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -140,7 +148,7 @@ pub struct Countdown {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Outcome {
-    /// The winning alliance's teams, the one with most planets first. Empty for a draw.
+    /// The winning alliance's teams, the one with most planets first. Empty if nobody won.
     pub winners: Vec<TeamId>,
     pub ended_by: Ending,
     pub at: Tick,
@@ -148,6 +156,7 @@ pub struct Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Ending {
     /// The last rival lost its last planet.
     Conquest,
@@ -157,6 +166,11 @@ pub enum Ending {
     Domination,
     /// The deadline came.
     Clock,
+    /// The defenders of an onslaught lost their last home. Nobody wins.
+    Overrun,
+    /// How an ending that a later release adds above this line reads to this one.
+    #[serde(other)]
+    Other,
 }
 
 impl Strategic {
@@ -188,6 +202,9 @@ impl Strategic {
             scores: vec![Score::default(); teams],
             fleets: BTreeMap::new(),
             standing: Standing::default(),
+            wildlife: Wildlife { creatures: Vec::new(), zones: vec![ZoneLife::default(); planets] },
+            next_wave: None,
+            survival: None,
         }
     }
 

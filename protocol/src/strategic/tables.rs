@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic};
+use super::{Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, wildlife};
 use crate::frame::{self, Frame, Kind};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
 
@@ -16,6 +16,9 @@ const TEAMS: Kind = Kind(21);
 const SCORES: Kind = Kind(22);
 const FLEETS: Kind = Kind(23);
 const STANDING: Kind = Kind(24);
+const ZONE_LIFE: Kind = Kind(49);
+const NEXT_WAVE: Kind = Kind(50);
+const SURVIVAL: Kind = Kind(51);
 
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
 /// many a snapshot.
@@ -52,9 +55,22 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     write_table(TEAMS, &mut sent.teams, &current.teams, rows.every(1), out);
     write_table(SCORES, &mut sent.scores, &current.scores, rows.every(scores.max(5)), out);
     write_fleets(sent, current, rows.every(4), out);
-    if sent.standing != current.standing {
-        sent.standing.clone_from(&current.standing);
-        frame::write_message(out, STANDING, &current.standing);
+    write_value(STANDING, &mut sent.standing, &current.standing, out);
+    wildlife::write_changes(&mut sent.wildlife.creatures, &current.wildlife.creatures, out);
+    write_table(ZONE_LIFE, &mut sent.wildlife.zones, &current.wildlife.zones, rows.every(10), out);
+    write_value(NEXT_WAVE, &mut sent.next_wave, &current.next_wave, out);
+    write_value(SURVIVAL, &mut sent.survival, &current.survival, out);
+}
+
+fn write_value<Value: Clone + PartialEq + Serialize>(
+    kind: Kind,
+    sent: &mut Value,
+    current: &Value,
+    out: &mut Vec<u8>,
+) {
+    if sent != current {
+        sent.clone_from(current);
+        frame::write_message(out, kind, current);
     }
 }
 
@@ -146,6 +162,15 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
             state.standing = standing;
             Ok(())
         }
+        wildlife::CREATURES => wildlife::apply(&mut state.wildlife.creatures, frame),
+        ZONE_LIFE => read_table(frame, &mut state.wildlife.zones, |_, _| true),
+        NEXT_WAVE => {
+            let wave: Option<Wave> = frame.decode()?;
+            check(wave.iter().flat_map(|wave| &wave.fronts).all(|front| planet(&front.planet)))?;
+            state.next_wave = wave;
+            Ok(())
+        }
+        SURVIVAL => frame.decode().map(|survival| state.survival = survival),
         _ => Ok(()),
     }
 }

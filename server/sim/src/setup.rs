@@ -143,5 +143,6 @@ fn team(index: usize, seat: &Seat) -> Team {
         colour: [0, 1, 2].map(shade),
         home: PlanetId(index as u16),
         alliance: seat.alliance,
+        seated: true,
     }
 }

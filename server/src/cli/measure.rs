@@ -61,6 +61,8 @@ pub(super) fn in_words(ending: Ending) -> &'static str {
         Ending::Surrender => "surrender",
         Ending::Domination => "domination",
         Ending::Clock => "the clock",
+        Ending::Overrun => "overrun",
+        _ => "a rule of a later release",
     }
 }
 

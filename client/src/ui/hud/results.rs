@@ -94,6 +94,7 @@ fn story(war: &War, outcome: &Outcome) -> String {
             format!("{who} held the galaxy through the countdown, and won at {time}.")
         }
         Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
+        _ => format!("{who} won at {time}."),
     }
 }
 

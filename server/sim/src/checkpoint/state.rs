@@ -101,6 +101,9 @@ state! {
         70 scores,
         71 fleets,
         72 standing,
+        80 wildlife,
+        81 next_wave,
+        82 survival,
     }
 }
 

@@ -84,7 +84,7 @@ pub fn forecast(
         .sum();
     let help = if route.len() > 1 { state.friends_at(chart, to, team) } else { Might::default() };
     let odds = Odds::of((sent + help).strength, (enemies + turrets).strength);
-    let flight = Ticks::from_seconds(length / chart.fleet_speed);
+    let flight = Ticks::from_seconds(length / state.fleet_speed.unwrap_or(chart.fleet_speed));
     Ok(Forecast { sent, flight, route, enemies, turrets, odds, leaves })
 }
 

@@ -12,6 +12,7 @@ mod forecast;
 pub mod frame;
 pub mod history;
 mod ids;
+pub mod insight;
 mod orders;
 pub mod pages;
 mod replica;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::frame::{self, Deframer};
 use crate::history::History;
+use crate::insight::Insight;
 use crate::pages::Slot;
 use crate::pages::read::{Effects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
@@ -71,6 +72,7 @@ struct War {
     /// It outlasts a reset, since the server goes on from what it has sent.
     history: Arc<History>,
     shelves: Shelves,
+    insight: Insight,
     stamp: Option<Stamp>,
     applied: u64,
     reported: u64,
@@ -128,6 +130,8 @@ impl Replica {
             let Some(war) = &mut self.war else { continue };
             if frame.kind == SNAPSHOT {
                 stamps.push(war.apply(frame.payload, &mut self.stats, self.changes.as_mut())?);
+            } else {
+                war.insight.apply(&war.chart, frame)?;
             }
             war.applied += (pending - self.stream.pending()) as u64;
         }
@@ -168,6 +172,11 @@ impl Replica {
         self.war.as_ref().map(|war| war.history.clone()).unwrap_or_default()
     }
 
+    /// What the server has been asked to show of the AI and of its own workings.
+    pub fn insight(&self) -> Option<&Insight> {
+        self.war.as_ref().map(|war| &war.insight)
+    }
+
     pub fn ships(&self) -> impl Iterator<Item = (ShipKey, &Ship)> {
         self.zones().flat_map(|zone| self.ships_in(zone))
     }
@@ -203,6 +212,7 @@ impl War {
             strategic: Strategic::new(&chart),
             history: Arc::default(),
             shelves: Shelves::new(chart.planets.len()),
+            insight: Insight::default(),
             chart: Arc::new(chart),
             stamp: None,
             applied: 0,
@@ -229,6 +239,7 @@ impl War {
                 RESET => {
                     self.strategic = Strategic::new(&self.chart);
                     self.shelves = Shelves::new(self.chart.planets.len());
+                    self.insight = Insight::default();
                     effects.stats.resyncs += u64::from(self.stamp.is_some());
                     effects.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
                 }

@@ -347,3 +347,87 @@ fn a_forecast_reads_as_a_sentence() {
         "1,240 ships, 18 s, against 800 + 1 turret: likely win. Leaves Mira with 1,240."
     );
 }
+
+fn findings() -> [insight::Finding; 4] {
+    use insight::*;
+    let reasons = vec![Reason::RICH, Reason::CLOSE, Reason(250), Reason::LIGHTLY_HELD];
+    let choice =
+        Choice { planet: VEGA, aim: Aim::ATTACK, weight: 30, ships: 76, arrived: 9, reasons };
+    let decision = Decision {
+        at: Tick(9),
+        aim: Aim::REINFORCE,
+        planet: Some(MIRA),
+        odds: Some([40, 30]),
+        reasons: vec![Reason::FLEET_INBOUND],
+    };
+    let commander = Commander {
+        personality: control::Name::lossy("hard"),
+        given: vec![decision],
+        next: None,
+        peace_until: Some(Tick(90)),
+    };
+    let (corner, team) = (glam::I16Vec3::new(-1, 0, 2), TeamId(1));
+    let cell = GridCell { corner, units: vec![(AllianceId(1), 7)] };
+    let (course, spot) = (pages().1.course, Some(corner));
+    let ship = Intention { team, course, aim: Aim::FETCH, planet: MIRA, spot, then: Some(VEGA) };
+    let cells = vec![SliceCell { nearest: VEGA, candidates: 2 }];
+    [
+        Finding::Reasoning(Reasoning {
+            team,
+            at: NOW,
+            allotments: vec![Allotment {
+                role: ShipRole::Fighter,
+                ships: 200,
+                choices: vec![choice],
+            }],
+            commander: Some(commander),
+        }),
+        Finding::UnitGrid(UnitGrid {
+            cell: 2.0,
+            zones: vec![(VEGA, vec![cell])],
+            is_cut_short: true,
+        }),
+        Finding::NearestSlice(NearestSlice { cell: 2.0, side: 1, layer: 0, cells }),
+        Finding::Intentions(Intentions { role: ShipRole::Trader, out_of: 5, ships: vec![ship] }),
+    ]
+}
+
+#[test]
+fn findings_are_pinned_and_read_as_sentences() {
+    let frames = findings().map(|finding| finding.to_frame()).concat();
+    pinned(
+        &frames,
+        "252401fbe8030100c80101011e4c09040001fa0201046861726401090b010001281e010500015a0e25000000
+         40010101010004010107010926000000400100010102272702050101fde803000040000000fd400000004000
+         0000fdffe7ffa09820c0000600010100040101",
+    );
+    let mut replica = Replica::new();
+    replica.feed(&[snapshot::chart_frame(Epoch(9), &chart()), frames].concat()).unwrap();
+    let insight = replica.insight().unwrap();
+    assert!(insight.unit_grid.is_some() && insight.nearest_slice.is_some());
+    assert!(insight.intentions.is_some());
+    let fighters = &insight.reasoning[&TeamId(1)].allotments[0];
+    assert_eq!(
+        fighters.describe(&fighters.choices[0], &chart()),
+        "38% of free fighters are going to Vega: rich, close, lightly held"
+    );
+}
+
+#[test]
+fn a_finding_about_a_planet_that_is_not_there_is_refused() {
+    let mut lonely = chart();
+    (lonely.lanes, lonely.teams[1].home) = (Vec::new(), MIRA);
+    lonely.planets.pop();
+    for finding in findings() {
+        let stream = [snapshot::chart_frame(Epoch(9), &lonely), finding.to_frame()].concat();
+        assert!(Replica::new().feed(&stream).is_err(), "{finding:?}");
+    }
+}
+
+#[test]
+fn a_tuned_fleet_speed_is_pinned() {
+    let (mut tuned, mut bytes) = (Strategic::new(&chart()), Vec::new());
+    tuned.fleet_speed = Some(2.0);
+    snapshot::write_strategic(&mut Strategic::new(&chart()), &tuned, Rows::All, &mut bytes);
+    pinned(&bytes, "05240100000040");
+}

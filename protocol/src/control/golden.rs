@@ -8,9 +8,10 @@ use glam::Vec3;
 
 use super::*;
 use crate::frame::{self, Frame, Kind};
+use crate::insight::{Probe, ProbeKind};
 use crate::{
-    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlayerId, Report, TeamId, Tick,
-    codec,
+    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlanetId, PlayerId, Report,
+    TeamId, Tick, codec,
 };
 
 type Reader<M> = fn(Frame) -> Result<Option<M>, DecodeError>;
@@ -65,6 +66,8 @@ fn client_messages() {
         resuming: true,
         release: name("0.1.0"),
     };
+    let probe =
+        Probe { kind: ProbeKind::WORKERS, team: Some(TeamId(2)), around: PlanetId(5), reach: 7 };
     let order = Submission::new(OrderNumber(7), Epoch(2), TeamId(1), &Order::Surrender);
     let examples = [
         (
@@ -87,6 +90,8 @@ fn client_messages() {
             "37070101010101010101010101010101010101010101010101010101010101010101\
              040202020200034164610101fb401f030105302e312e30",
         ),
+        (M::WatchReasoning(Some(TeamId(2))), "02080102"),
+        (M::WatchProbe(Some(probe)), "0609010301020507"),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);
 }
@@ -112,6 +117,8 @@ fn requests() {
         (R::PingMap(MapPoint([1, -2, 3])), "032e020306"),
         (R::Pause, "002f"),
         (R::Resume, "0030"),
+        (R::SetSpeed(2.0), "043100000040"),
+        (R::Tune(Line::lossy("k"), 2.0), "0a32016b0000000000000040"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
@@ -235,6 +242,13 @@ fn server_messages() {
         (M::Status(status), "0d0d0000803f010203040105010106"),
         (M::Timings(vec![timing]), "080e0102616902010304"),
         (M::Outlook(outlook), "0d0f016105302e312e300162020301"),
+        (
+            M::Controls(Controls {
+                speed: 2.0,
+                figures: vec![Figure { key: Line::lossy("k"), value: 2.0, original: 1.0 }],
+            }),
+            "17100000004001016b0000000000000040000000000000f03f",
+        ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);
 }

@@ -6,10 +6,11 @@
 use std::sync::Arc;
 
 use super::{
-    Channel, Chat, Hello, Lobby, MapPing, MapPoint, Member, Name, Outlook, Ping, Pong, Refusal,
-    Reply, Status, Submission, SystemTiming, Text, Versions, Welcome,
+    Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, Name, Outlook,
+    Ping, Pong, Refusal, Reply, Status, Submission, SystemTiming, Text, Versions, Welcome,
 };
 use crate::frame::{self, Frame, Kind};
+use crate::insight::Probe;
 use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, Report, TeamId};
 
 /// The longest payload that a server accepts.
@@ -85,6 +86,11 @@ frames! {
         /// In place of a hello: asks what a join would come to. The answer is
         /// [`ServerMessage::Outlook`] or [`ServerMessage::Goodbye`].
         7 => Knock(hello: Hello),
+        /// Starts or stops one team's [`Reasoning`](crate::insight::Reasoning) on the snapshot
+        /// stream. A player gets none but their own team's.
+        8 => WatchReasoning(team: Option<TeamId>),
+        /// Starts, changes or stops a debug view's findings on the snapshot stream.
+        9 => WatchProbe(probe: Option<Probe>),
         _ => Request,
     }
 }
@@ -121,6 +127,10 @@ frames! {
         46 => PingMap(at: MapPoint),
         47 => Pause,
         48 => Resume,
+        /// The owner's: game time per real time, within [`Controls::SPEEDS`].
+        49 => SetSpeed(speed: f32),
+        /// The owner's: changes one of [`Controls::figures`] for the rest of the match.
+        50 => Tune(key: FigureKey, value: f64),
     }
 }
 
@@ -151,6 +161,7 @@ frames! {
         14 => Timings(systems: Vec<SystemTiming>),
         /// The only message after a [`ClientMessage::Knock`] that is not refused.
         15 => Outlook(outlook: Outlook),
+        16 => Controls(controls: Controls),
     }
 }
 

@@ -3,6 +3,7 @@
 //! `docs/control-protocol.md` describes the conversation.
 
 mod chat;
+mod controls;
 #[cfg(test)]
 mod golden;
 mod handshake;
@@ -15,6 +16,7 @@ mod submission;
 mod text;
 
 pub use chat::{Channel, Chat, MapPing, MapPoint};
+pub use controls::{Controls, Figure, FigureKey};
 pub use handshake::{
     Binding, Hello, Outlook, PlayerKey, Role, SessionId, Version, Versions, Welcome,
 };

@@ -54,6 +54,8 @@ pub enum Reason {
     WrongPhase,
     NotLeader,
     NotHost,
+    /// Only the player on whose computer the server runs may do that, or its admin.
+    NotOwner,
     Spectator,
     /// The order is for a team that its sender does not command.
     OtherTeam,
@@ -85,6 +87,7 @@ impl Reason {
             Self::WrongPhase => "wrong_phase",
             Self::NotLeader => "not_leader",
             Self::NotHost => "not_host",
+            Self::NotOwner => "not_owner",
             Self::Spectator => "spectator",
             Self::OtherTeam => "other_team",
             Self::OtherMatch => "other_match",

@@ -44,6 +44,8 @@ pub struct Strategic {
     /// This and `survival` are `None` unless the match is an onslaught.
     pub next_wave: Option<Wave>,
     pub survival: Option<Survival>,
+    /// Replaces [`Chart::fleet_speed`] once live tuning has changed it.
+    pub fleet_speed: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -205,6 +207,7 @@ impl Strategic {
             wildlife: Wildlife { creatures: Vec::new(), zones: vec![ZoneLife::default(); planets] },
             next_wave: None,
             survival: None,
+            fleet_speed: None,
         }
     }
 

@@ -19,6 +19,7 @@ const STANDING: Kind = Kind(24);
 const ZONE_LIFE: Kind = Kind(49);
 const NEXT_WAVE: Kind = Kind(50);
 const SURVIVAL: Kind = Kind(51);
+const FLEET_SPEED: Kind = Kind(36);
 
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
 /// many a snapshot.
@@ -60,6 +61,7 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     write_table(ZONE_LIFE, &mut sent.wildlife.zones, &current.wildlife.zones, rows.every(10), out);
     write_value(NEXT_WAVE, &mut sent.next_wave, &current.next_wave, out);
     write_value(SURVIVAL, &mut sent.survival, &current.survival, out);
+    write_value(FLEET_SPEED, &mut sent.fleet_speed, &current.fleet_speed, out);
 }
 
 fn write_value<Value: Clone + PartialEq + Serialize>(
@@ -171,6 +173,10 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
             Ok(())
         }
         SURVIVAL => frame.decode().map(|survival| state.survival = survival),
+        FLEET_SPEED => {
+            state.fleet_speed = frame.decode()?;
+            check(state.fleet_speed.is_none_or(|speed| speed > 0.0))
+        }
         _ => Ok(()),
     }
 }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, ORDER_WINDOW, OrderNumber, Reason, Refusal, Request, Submission,
 };
+use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Order, TeamId};
 
 use super::SessionCore;
@@ -87,6 +88,21 @@ impl SessionCore {
     pub fn watch_timings(&mut self, on: bool) {
         if std::mem::replace(&mut self.watching_timings, on) != on {
             self.send_if_joined(ClientMessage::WatchTimings(on));
+        }
+    }
+
+    /// Starts or stops the updates of one team's reasoning in the replica's `insight`. It is cheap
+    /// enough for every frame.
+    pub fn watch_reasoning(&mut self, team: Option<TeamId>) {
+        if std::mem::replace(&mut self.watching_reasoning, team) != team {
+            self.send_if_joined(ClientMessage::WatchReasoning(team));
+        }
+    }
+
+    /// The same for a debug view.
+    pub fn watch_probe(&mut self, probe: Option<Probe>) {
+        if std::mem::replace(&mut self.watching_probe, probe) != probe {
+            self.send_if_joined(ClientMessage::WatchProbe(probe));
         }
     }
 

@@ -10,11 +10,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
-    Binding, ClientMessage, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request, SessionId,
-    Status, Submission, SystemTiming, Welcome,
+    Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
+    SessionId, Status, Submission, SystemTiming, Welcome,
 };
 use myriad_protocol::frame::Deframer;
-use myriad_protocol::{Chart, PlayerId, Replica};
+use myriad_protocol::insight::Probe;
+use myriad_protocol::{Chart, PlayerId, Replica, TeamId};
 
 use self::clock::Clock;
 use self::commands::CameraFeed;
@@ -68,6 +69,8 @@ pub struct SessionCore {
     syncs_by_ping: VecDeque<usize>,
     camera: CameraFeed,
     watching_timings: bool,
+    watching_reasoning: Option<TeamId>,
+    watching_probe: Option<Probe>,
     input_sent_at: Option<Instant>,
 }
 
@@ -76,6 +79,7 @@ struct Room {
     lobby: Option<Lobby>,
     members: BTreeMap<PlayerId, Member>,
     preview: Option<Arc<Chart>>,
+    controls: Option<Controls>,
 }
 
 #[derive(Clone, Copy)]
@@ -115,6 +119,8 @@ impl SessionCore {
             syncs_by_ping: VecDeque::new(),
             camera: CameraFeed::default(),
             watching_timings: false,
+            watching_reasoning: None,
+            watching_probe: None,
             input_sent_at: None,
         }
     }

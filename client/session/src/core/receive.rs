@@ -74,6 +74,7 @@ impl SessionCore {
             }
             ServerMessage::Reply(reply) => return self.answered(reply),
             ServerMessage::Timings(systems) => return self.timings = systems,
+            ServerMessage::Controls(controls) => return room.controls = Some(controls),
             ServerMessage::Lobby(lobby) => {
                 let phase = lobby.phase;
                 if room.lobby.replace(lobby).is_some_and(|old| old.phase != phase) && joined {
@@ -127,7 +128,10 @@ impl SessionCore {
         let orders = self.unanswered.iter().cloned().map(ClientMessage::Order);
         let requests = self.waiting.drain(..).map(ClientMessage::Request);
         let timings = self.watching_timings.then_some(ClientMessage::WatchTimings(true));
-        orders.chain(requests).chain(timings).for_each(|message| message.write(&mut self.outgoing));
+        let reasoning = self.watching_reasoning.map(|it| ClientMessage::WatchReasoning(Some(it)));
+        let probe = self.watching_probe.map(|it| ClientMessage::WatchProbe(Some(it)));
+        let watches = [timings, reasoning, probe].into_iter().flatten();
+        orders.chain(requests).chain(watches).for_each(|message| message.write(&mut self.outgoing));
         self.camera.resend();
     }
 

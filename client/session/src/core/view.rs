@@ -3,7 +3,9 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use myriad_protocol::control::{Lobby, Member, Phase, ServerTime, Status, SystemTiming, Welcome};
+use myriad_protocol::control::{
+    Controls, Lobby, Member, Phase, ServerTime, Status, SystemTiming, Welcome,
+};
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
 
 use super::SessionCore;
@@ -91,6 +93,11 @@ impl SessionCore {
     /// What the server's systems cost. Empty until asked for with `watch_timings`.
     pub fn timings(&self) -> &[SystemTiming] {
         &self.timings
+    }
+
+    /// The speed and the figures that we may change. `None` unless we own the server.
+    pub fn controls(&self) -> Option<&Controls> {
+        self.room.controls.as_ref()
     }
 
     pub fn round_trip(&self) -> Option<Duration> {

@@ -7,6 +7,7 @@ use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{CloseCode, OrderNumber, Refusal, Request, SessionId};
+use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Change, Order, TeamId};
 use tokio::task::JoinHandle;
 use tokio::time::Sleep;
@@ -95,6 +96,16 @@ impl Session {
     /// See [`SessionCore::watch_timings`].
     pub fn watch_timings(&mut self, on: bool) {
         self.core.watch_timings(on);
+    }
+
+    /// See [`SessionCore::watch_reasoning`].
+    pub fn watch_reasoning(&mut self, team: Option<TeamId>) {
+        self.core.watch_reasoning(team);
+    }
+
+    /// See [`SessionCore::watch_probe`].
+    pub fn watch_probe(&mut self, probe: Option<Probe>) {
+        self.core.watch_probe(probe);
     }
 
     /// See [`SessionCore::drain_changes`].

@@ -1,0 +1,103 @@
+//! The codes for what the AI wants and why, and their words.
+//!
+//! They are numbers and not enums, so that a reader can pass over one that is newer than itself.
+
+use serde::{Deserialize, Serialize};
+
+/// What ships are sent somewhere for, or what an order is meant to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Aim(pub u8);
+
+/// A fact that the AI weighed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Reason(pub u8);
+
+macro_rules! codes {
+    ($type:ident: $words:ty { $($code:literal $name:ident $text:expr,)+ }) => {
+        impl $type {
+            $(pub const $name: Self = Self($code);)+
+
+            fn entry(self) -> Option<$words> {
+                match self.0 {
+                    $($code => Some($text),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+codes!(Aim: [&'static str; 2] {
+    0 WAIT ["wait", "waiting at"],
+    1 ATTACK ["attack", "attacking"],
+    2 GUARD ["guard", "guarding"],
+    3 EXPAND ["expand", "securing"],
+    4 CAPTURE ["capture", "capturing"],
+    5 BUILD ["build", "building at"],
+    6 FETCH ["fetch", "loading at"],
+    7 DELIVER ["deliver", "unloading at"],
+    8 FIGHT ["fight", "fighting at"],
+    9 FLEET ["follow fleet", "with a fleet at"],
+    10 RALLY ["rally", "rallying at"],
+    11 REINFORCE ["reinforce", "reinforcing"],
+    12 RETREAT ["retreat from", "retreating from"],
+    13 RELEASE ["release idle fleets", "releasing fleets at"],
+    14 MIX ["change the mix", "changing the mix at"],
+    15 ROLE ["give a role to", "giving a role to"],
+    16 CONCEDE ["concede", "conceding at"],
+});
+
+codes!(Reason: &'static str {
+    0 RICH "rich",
+    1 CLOSE "close",
+    2 LIGHTLY_HELD "lightly held",
+    3 UNGUARDED "unguarded",
+    4 ENEMIES_THERE "enemies are there",
+    5 FLEET_INBOUND "an enemy fleet is coming",
+    6 ENEMIES_NEXT_DOOR "enemies mass next door",
+    7 ENEMY_BORDER "on an enemy's border",
+    8 OPEN_BORDER "on the open frontier",
+    9 COVERED "well covered",
+    10 LEADERS "the leader's",
+    11 BEGUN "already begun",
+    12 NEXT_DOOR "next door",
+    13 OURS "friendly ground",
+    14 ORDERED "an order calls for it",
+    15 OFFENSIVE "the offensive's target",
+    16 FREE_MOON "a moon has room",
+    17 BEHIND_THE_FIGHT "one lane behind a fight",
+    18 NO_JOB "no job needs them",
+    19 DEFENCE_OFF "Defence is off, so they stay",
+    20 ARENA "the brawl is there",
+    21 WITHDRAWN "no longer on offer",
+    22 SHORTENS_FRONT "shortens the front",
+    23 OUTNUMBERED "outnumbered",
+    24 NOTHING_TO_DO "nothing threatens them",
+    25 COUNTERS "it counters a neighbour's ships",
+    26 HABIT "its usual choice",
+    27 HOPELESS "hopelessly behind",
+});
+
+impl Aim {
+    /// "attack"
+    pub fn verb(self) -> &'static str {
+        self.entry().map_or("go to", |words| words[0])
+    }
+
+    /// "attacking", ready for a planet's name.
+    pub(super) fn doing(self) -> &'static str {
+        self.entry().map_or("at", |words| words[1])
+    }
+}
+
+impl Reason {
+    /// `None` for a reason that is newer than this build.
+    pub fn words(self) -> Option<&'static str> {
+        self.entry()
+    }
+
+    /// "rich, close, lightly held"
+    pub fn list(reasons: &[Self]) -> String {
+        reasons.iter().filter_map(|reason| reason.words()).collect::<Vec<_>>().join(", ")
+    }
+}

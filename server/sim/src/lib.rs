@@ -31,7 +31,7 @@ pub use checkpoint::{Checkpoint, RestoreError};
 pub use error::SetupError;
 pub use journal::{Sighting, Totals};
 pub use orders::Command;
-pub use rules::Rules;
+pub use rules::{Rules, TuneError};
 pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
 pub use ships::Berth;

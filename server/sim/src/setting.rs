@@ -7,11 +7,13 @@ use myriad_protocol::{AllianceId, Chart, Moon, PlanetId, TeamId, Tick};
 
 use crate::dice::{Dice, Purpose};
 use crate::galaxy::NearestPlanet;
-use crate::rules::{Figures, Units};
+use crate::rules::{Doctrine, Figures, Units};
 use crate::workers::Workers;
-use crate::{MatchSetup, Scenario};
+use crate::{MatchSetup, Rules, Scenario};
 
 pub(crate) struct Setting {
+    /// As tuned between ticks. `figures` and `units` follow them.
+    pub rules: Rules,
     pub figures: Arc<Figures>,
     pub units: Units,
     pub chart: Arc<Chart>,
@@ -42,6 +44,7 @@ impl Setting {
         let roomiest = neutral.max_by_key(|&planet| nearest.sure_radius(planet).to_bits());
         let is_brawl = matches!(setup.scenario, Scenario::Brawl { .. });
         Self {
+            rules: setup.rules.clone(),
             units: Units::new(&figures),
             scenario: setup.scenario,
             arena: is_brawl.then(|| roomiest.unwrap_or_default()),
@@ -53,6 +56,11 @@ impl Setting {
             moons,
             first_moon,
         }
+    }
+
+    /// Whether the autopilot follows the swarm doctrine, as it does in any war without an end.
+    pub(crate) fn swarms(&self) -> bool {
+        self.figures.ai.doctrine == Doctrine::Swarm || self.scenario != Scenario::Fresh
     }
 
     pub(crate) fn dice(&self, who: u32, when: Tick, why: Purpose) -> Dice {

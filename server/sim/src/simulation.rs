@@ -1,5 +1,8 @@
 //! One match, stepped a tick at a time.
 
+mod insight;
+mod tuning;
+
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -65,6 +68,7 @@ impl Simulation {
         state.install(&mut simulation.world, &mut simulation.resources);
         simulation.resources.insert(totals);
         simulation.log = log;
+        simulation.retune().map_err(|_| RestoreError::Inconsistent)?;
         Ok(simulation)
     }
 
@@ -97,6 +101,9 @@ impl Simulation {
     /// Carries a command out now, between two ticks, and logs it. A refused one changes nothing.
     /// Returns the fleets that it formed or moved.
     pub fn command(&mut self, command: Command) -> Result<Vec<FleetId>, OrderRefusal> {
+        if let Command::Tune { key, value } = &command {
+            return self.tune(key, *value).map(|()| Vec::new()).or(Err(OrderRefusal::Unsupported));
+        }
         let fleets = orders::execute(&command, &mut self.world, &self.resources)?;
         self.log.push((self.tick(), command.without_repeats()));
         self.refresh_view();
@@ -171,7 +178,7 @@ impl Simulation {
 
     /// Equal for two runs only if all that follows will be too. It looks at every ship.
     pub fn state_hash(&self) -> u64 {
-        State::copy_of(&self.world, &self.resources).hash()
+        State::copy_of(&self.world, &self.resources).hash() ^ self.tuning_hash()
     }
 
     /// Every living ship, as a [`Sighting::Seen`].

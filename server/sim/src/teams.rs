@@ -1,5 +1,6 @@
 //! What the simulation keeps about each team.
 
+use myriad_protocol::insight::Decision;
 use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,9 @@ pub(crate) struct TeamRecord {
     pub commander: Option<Personality>,
     /// When the commander may give its next order.
     pub next_order: Tick,
+    /// Its latest orders with their reasons. They are only for show, so neither saved nor hashed.
+    #[serde(skip)]
+    pub decisions: Vec<Decision>,
     pub kills: u32,
     pub losses: u32,
     pub planet_seconds: u32,
@@ -37,6 +41,7 @@ impl Teams {
                 state,
                 commander: None,
                 next_order: Tick(0),
+                decisions: Vec::new(),
                 kills: 0,
                 losses: 0,
                 planet_seconds: 0,
@@ -57,5 +62,6 @@ impl TeamRecord {
         self.state.autopilot = commander.as_ref().map_or(Autopilot::CHORES, Personality::autopilot);
         self.state.unattended = false;
         self.commander = commander;
+        self.decisions.clear();
     }
 }

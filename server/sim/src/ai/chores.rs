@@ -41,14 +41,19 @@ pub(super) fn follow_orders(outlook: &Outlook, plan: &mut Plan, importance: f32)
 /// While the planet is still fought over, most of the workers wait one lane back. They would only
 /// be shot, and their replacements would have far to come.
 pub(super) fn call_captors(outlook: &Outlook, plan: &mut Plan, planet: PlanetId, importance: f32) {
-    let behind = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
-    let camp = behind.min_by_key(|&other| outlook.chart.distance(planet, other).to_bits());
-    let camp = camp.filter(|_| outlook.enemies(planet) > outlook.friends(planet) / 3.0 + 30.0);
+    let camp = camp(outlook, planet);
     let share = if camp.is_some() { 0.25 } else { 1.0 };
     plan.workers.offer(outlook.setting, Goal::Capture(planet), importance * share);
     if let Some(camp) = camp {
         plan.workers.offer(outlook.setting, Goal::Hold(camp), importance);
     }
+}
+
+/// Where workers wait for the planet, if it is too dangerous for them.
+pub(super) fn camp(outlook: &Outlook, planet: PlanetId) -> Option<PlanetId> {
+    let behind = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
+    let camp = behind.min_by_key(|&other| outlook.chart.distance(planet, other).to_bits());
+    camp.filter(|_| outlook.enemies(planet) > outlook.friends(planet) / 3.0 + 30.0)
 }
 
 /// With Defence off, fighters stay at whichever own planet they are at.

@@ -1,5 +1,8 @@
 //! An AI seat's commander: it gives a player's orders, at a player's pace.
 
+mod explain;
+
+pub(super) use explain::explain;
 use legion::system;
 use myriad_protocol::{
     Fleet, FleetId, FleetTask, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
@@ -55,6 +58,7 @@ pub(super) fn command_teams(
         let commander = Commander { outlook: Outlook::new(setting, view, team), traits, now: *now };
         let pause = match commander.decide() {
             Some(order) => {
+                commander.remember(&order, &mut record.decisions);
                 directives.send(Directive { team, order });
                 60.0 / traits.orders_per_minute
             }

@@ -10,21 +10,12 @@ use super::markets::Markets;
 use super::{Outlook, Plan, chores};
 use crate::ships::Goal;
 
-const GUARD_ENEMY_BORDER: f32 = 1.0;
-const GUARD_NEUTRAL_BORDER: f32 = 0.4;
-const ESCORT: f32 = 0.4;
-/// An offensive, as a multiple of all the guards together.
-const OFFENSIVE: f32 = 2.0;
-/// The share of its supply that a team needs to begin an offensive, and to keep one up.
-const SUPPLY_TO_ATTACK: [f32; 2] = [0.7, 0.45];
-const CAPTORS: f32 = 10.0;
-const BUILDERS: f32 = 7.0;
 /// The autopilot goes for two neutral planets at a time, and one more for this many that it has.
 const PLANETS_PER_VENTURE: usize = 4;
 
 pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
-    let setting = outlook.setting;
-    chores::follow_orders(outlook, plan, 2.0 * CAPTORS);
+    let (setting, ai) = (outlook.setting, &outlook.setting.figures.ai.fronts);
+    chores::follow_orders(outlook, plan, 2.0 * ai.captors);
     let posts = posts(outlook);
     if outlook.autopilot.defence {
         posts
@@ -36,18 +27,18 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
         plan.fighters.offer(
             setting,
             Goal::Hold(planet),
-            plan.fighters.total().max(1.0) * OFFENSIVE,
+            plan.fighters.total().max(1.0) * ai.offensive,
         );
-        chores::call_captors(outlook, plan, planet, 2.0 * CAPTORS);
+        chores::call_captors(outlook, plan, planet, 2.0 * ai.captors);
     }
     for planet in ventures(outlook) {
-        plan.fighters.offer(setting, Goal::Hold(planet), ESCORT);
-        plan.workers.offer(setting, Goal::Capture(planet), CAPTORS);
+        plan.fighters.offer(setting, Goal::Hold(planet), ai.escort);
+        plan.workers.offer(setting, Goal::Capture(planet), ai.captors);
     }
     let is_safe = |planet| outlook.enemies(planet) <= 0.2 * outlook.friends(planet);
     for &planet in outlook.own.iter().filter(|&&planet| is_safe(planet)) {
         if let Some(job) = chores::building_job(outlook, planet) {
-            plan.workers.offer(setting, job, BUILDERS);
+            plan.workers.offer(setting, job, ai.builders);
         }
     }
     // The rest wait near the border, where the next job will be.
@@ -71,13 +62,14 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
 
 /// The friendly planets that want guarding, and how much.
 fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
+    let ai = &outlook.setting.figures.ai.fronts;
     let strength = outlook.view.scores[outlook.team.index()].fighters.strength as f32;
     let usual_guard = (strength / 6.0).max(50.0);
     let friendly = outlook.chart.planet_ids().filter(|&planet| outlook.is_friendly(planet));
     let weigh = |planet| {
         let border = outlook.neighbours(planet).map(|other| match outlook.view.owner(other) {
-            None => GUARD_NEUTRAL_BORDER,
-            Some(_) if outlook.is_enemy(other) => GUARD_ENEMY_BORDER,
+            None => ai.guard_neutral_border,
+            Some(_) if outlook.is_enemy(other) => ai.guard_enemy_border,
             Some(_) => 0.0,
         });
         let weight = border.fold(0.0, f32::max)
@@ -93,9 +85,9 @@ fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
 fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
     let home = outlook.chart.team(outlook.team).home;
     let appeal = |planet: PlanetId| {
-        let is_begun = outlook.view.force(planet, outlook.team).workers > 2;
         let remoteness = outlook.chart.distance(home, planet) + 100.0;
-        outlook.richness(planet).sqrt() / remoteness * if is_begun { 4.0 } else { 1.0 }
+        outlook.richness(planet).sqrt() / remoteness
+            * if is_begun(outlook, planet) { 4.0 } else { 1.0 }
     };
     let is_open = |&planet: &PlanetId| {
         !outlook.is_enemy(planet)
@@ -107,10 +99,15 @@ fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
     open.into_iter().take(2 + outlook.own.len() / PLANETS_PER_VENTURE)
 }
 
+pub(super) fn is_begun(outlook: &Outlook, planet: PlanetId) -> bool {
+    outlook.view.force(planet, outlook.team).workers > 2
+}
+
 /// The softest enemy planet, if the team is strong enough for it. It sticks with the `present` one.
 fn offensive(outlook: &Outlook, present: Option<PlanetId>) -> Option<PlanetId> {
     let score = &outlook.view.scores[outlook.team.index()];
-    let needed = SUPPLY_TO_ATTACK[usize::from(present.is_some())];
+    let ai = &outlook.setting.figures.ai.fronts;
+    let needed = if present.is_some() { ai.supply_to_persist } else { ai.supply_to_attack };
     if !outlook.autopilot.offence || (score.supply_used as f32) < needed * score.supply_cap as f32 {
         return None;
     }

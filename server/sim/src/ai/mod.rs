@@ -5,13 +5,16 @@
 
 mod chores;
 mod commander;
+mod explain;
 mod fronts;
 mod markets;
+mod motives;
 mod options;
 mod personality;
 mod swarm;
 
 pub(crate) use commander::Directive;
+pub(crate) use explain::Inquest;
 use legion::{Resources, system};
 use markets::Markets;
 use myriad_protocol::{Autopilot, Chart, PlanetId, Strategic, TeamId, Tick, Ticks};
@@ -19,9 +22,7 @@ pub(crate) use options::Options;
 pub use personality::Personality;
 use serde::{Deserialize, Serialize};
 
-use crate::Scenario;
 use crate::planets::can_capture;
-use crate::rules::Doctrine;
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Goal};
@@ -174,9 +175,9 @@ fn plan_teams(
         let outlook = Outlook::new(setting, view, team);
         plan.fighters.clear();
         plan.workers.clear();
-        match setting.figures.ai.doctrine {
-            Doctrine::Fronts if setting.scenario == Scenario::Fresh => fronts::plan(&outlook, plan),
-            Doctrine::Fronts | Doctrine::Swarm => swarm::plan(&outlook, census, plan),
+        match setting.swarms() {
+            true => swarm::plan(&outlook, census, plan),
+            false => fronts::plan(&outlook, plan),
         }
         if !outlook.autopilot.defence {
             chores::stand_down(&outlook, plan);

@@ -48,6 +48,11 @@ impl Options {
         self.0.iter().map(|offer| offer.importance).sum()
     }
 
+    /// Each goal, its importance, and whether it only keeps the ships that it has.
+    pub(super) fn offers(&self) -> impl Iterator<Item = (Goal, f32, bool)> {
+        self.0.iter().map(|offer| (offer.goal, offer.importance, offer.only_keeps))
+    }
+
     fn add(&mut self, setting: &Setting, goal: Goal, importance: f32, only_keeps: bool) {
         if let Some(known) = self.0.iter_mut().find(|offer| offer.goal == goal) {
             known.importance = known.importance.max(importance);

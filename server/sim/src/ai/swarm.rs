@@ -12,11 +12,11 @@ const ORDERED: f32 = 8.0;
 
 /// Each from 0 to 1, against the highest among the planets that the team knows.
 #[derive(Clone, Copy, Default)]
-struct Scores {
-    threat: f32,
-    cover: f32,
-    richness: f32,
-    closeness: f32,
+pub(super) struct Scores {
+    pub threat: f32,
+    pub cover: f32,
+    pub richness: f32,
+    pub closeness: f32,
 }
 
 impl Floors {
@@ -77,7 +77,7 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
 }
 
 /// The team's own planets, then its frontier.
-fn score(outlook: &Outlook) -> Vec<(PlanetId, Scores)> {
+pub(super) fn score(outlook: &Outlook) -> Vec<(PlanetId, Scores)> {
     let link = |planet| {
         let friendly = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
         friendly.map(|other| outlook.chart.distance(planet, other)).fold(f32::INFINITY, f32::min)

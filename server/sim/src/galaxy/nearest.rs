@@ -1,6 +1,7 @@
 //! The nearest-planet grid, which says whose zone a point is in.
 
 use glam::{IVec3, Vec3};
+use myriad_protocol::insight::{NearestSlice, SliceCell};
 use myriad_protocol::{Chart, PlanetId};
 
 const CELLS: i32 = 32;
@@ -40,6 +41,23 @@ impl NearestPlanet {
 
     pub(crate) fn sure_radius(&self, planet: PlanetId) -> f32 {
         self.sure_radius[planet.index()]
+    }
+
+    /// The layer of cells at this height.
+    pub(crate) fn slice(&self, height: f32) -> NearestSlice {
+        let cell = 2.0 * self.half_width / CELLS as f32;
+        let layer = (((height + self.half_width) / cell) as i32).clamp(0, CELLS - 1);
+        let mut slice =
+            NearestSlice { cell, side: CELLS as u8, layer: layer as u8, cells: Vec::new() };
+        let describe = |at: i32| {
+            let index = (at % CELLS + CELLS * (layer + CELLS * (at / CELLS))) as usize;
+            SliceCell {
+                nearest: self.zone_of(slice.middle(at as usize), PlanetId(0)),
+                candidates: (self.cell_starts[index + 1] - self.cell_starts[index]) as u16,
+            }
+        };
+        slice.cells = (0..CELLS * CELLS).map(describe).collect();
+        slice
     }
 
     /// `likely` spares the lookup when it is plainly right.

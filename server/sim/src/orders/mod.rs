@@ -45,6 +45,11 @@ pub enum Command {
         between: [PlanetId; 2],
         open: bool,
     },
+    /// See [`Simulation::tune`](crate::Simulation::tune), which says why it refuses.
+    Tune {
+        key: String,
+        value: f64,
+    },
 }
 
 impl Command {
@@ -134,6 +139,7 @@ impl Bridge<'_> {
                 }
             }
             Command::SetLane { between, open } => self.set_lane(between, open)?,
+            Command::Tune { .. } => unreachable!("the simulation tunes itself"),
         }
         Ok(Vec::new())
     }

@@ -58,6 +58,8 @@ pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     within(victory.lowest_share, 0.0, 1.0, "victory.lowest_share")?;
     within(figures.ai.near, 1.0, LARGEST_NUMBER, "ai.near")?;
     within(figures.ai.far_weight, 0.001, 1.0, "ai.far_weight")?;
+    within(figures.ai.fronts.supply_to_attack, 0.0, 1.0, "ai.fronts.supply_to_attack")?;
+    within(figures.ai.fronts.supply_to_persist, 0.0, 1.0, "ai.fronts.supply_to_persist")?;
 
     let fits = start.buildings.len() <= figures.galaxy.home_moons.into();
     require(fits, "start.buildings", "has more entries than a home has moons")?;

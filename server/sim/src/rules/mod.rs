@@ -2,6 +2,7 @@
 
 mod check;
 mod file;
+mod tuning;
 mod units;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ pub(crate) use check::numbers as check_numbers;
 pub(crate) use file::merge;
 pub use file::{Fault, Source, suggest};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
 use crate::{Personality, SetupError};
@@ -244,6 +246,20 @@ pub(crate) struct AiRules {
     pub build: Floors,
     pub trade: Floors,
     pub demand: Demand,
+    pub fronts: FrontsRules,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FrontsRules {
+    pub guard_enemy_border: f32,
+    pub guard_neutral_border: f32,
+    pub escort: f32,
+    pub offensive: f32,
+    pub supply_to_attack: f32,
+    pub supply_to_persist: f32,
+    pub captors: f32,
+    pub builders: f32,
 }
 
 /// The scores that an option's importance is the product of. An absent one plays no part.

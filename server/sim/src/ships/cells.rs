@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use glam::{IVec3, Vec3};
 use myriad_protocol::AllianceId;
+use myriad_protocol::insight::GridCell;
 use serde::{Deserialize, Serialize};
 
 use super::Target;
@@ -12,6 +13,7 @@ use super::Target;
 /// shares a cell merely fails the range check.
 const SIDE: usize = 16;
 const CELLS: usize = SIDE * SIDE * SIDE;
+const ORIGIN: i32 = 65536;
 
 /// The offsets to the cells up to two away, by shell and then nearest first.
 static AROUND: LazyLock<Vec<usize>> = LazyLock::new(|| {
@@ -64,8 +66,13 @@ fn index_of(cell: IVec3) -> usize {
 impl Cell {
     #[inline]
     pub(super) fn at(position: Vec3, cells_per_unit: f32) -> Self {
+        Self(index_of(Self::coordinates(position, cells_per_unit)) as u16)
+    }
+
+    #[inline]
+    fn coordinates(position: Vec3, cells_per_unit: f32) -> IVec3 {
         // Truncation is the floor once the coordinates are positive.
-        Self(index_of((position * cells_per_unit + 65536.0).as_ivec3()) as u16)
+        (position * cells_per_unit + ORIGIN as f32).as_ivec3()
     }
 
     fn index(self) -> usize {
@@ -120,6 +127,22 @@ impl Cells {
         self.nearby =
             Sides { lowest: spread(&lowest, u8::min), highest: spread(&highest, u8::max) };
         self.inside = Sides { lowest, highest };
+    }
+
+    /// Who is in each cell, or `only` where one side is. A cell is placed where its first unit is.
+    pub(super) fn occupied(
+        &self,
+        cells_per_unit: f32,
+        only: Option<AllianceId>,
+    ) -> impl Iterator<Item = GridCell> {
+        self.blips.chunk_by(|a, b| a.cell.0 == b.cell.0).filter_map(move |blips| {
+            let sides = blips.chunk_by(|a, b| a.alliance == b.alliance);
+            let mut sides =
+                sides.filter(|it| only.is_none_or(|only| it[0].alliance == only)).peekable();
+            let corner = Cell::coordinates(sides.peek()?[0].position, cells_per_unit) - ORIGIN;
+            let units = sides.map(|side| (side[0].alliance, side.len() as u32)).collect();
+            Some(GridCell { corner: corner.as_i16vec3(), units })
+        })
     }
 
     /// For each cell with enemies that is `shells` (1 or 2) or fewer away, nearest first: its blips

@@ -101,6 +101,13 @@ impl Census {
         self.add(berth, body, units);
     }
 
+    /// Follows a change to the figures of the ship's type.
+    pub(crate) fn recount(&mut self, body: &Body, before: &Units, after: &Units) {
+        let index = self.zone(body.zone).partition_point(|it| it.force.team < body.ship.team);
+        self.count(index, body, before, -1);
+        self.count(index, body, after, 1);
+    }
+
     pub(super) fn add(&mut self, berth: Berth, body: &Body, units: &Units) {
         let team = body.ship.team;
         let zone = &mut self.zones[body.zone.index()];

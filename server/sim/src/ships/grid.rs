@@ -6,6 +6,7 @@
 use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, system};
+use myriad_protocol::insight::UnitGrid;
 use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,8 @@ const SAMPLES_PER_CELL: usize = 3;
 /// The most enemies that one search looks at.
 const SEARCH_BUDGET: usize = 24;
 const SHIPS_WORTH_SHARING: usize = 2000;
+/// The most cells that a debug view is shown.
+const MOST_SHOWN: usize = 400;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Target {
@@ -69,6 +72,31 @@ impl Grids {
             .fold(1.0, f32::max);
         let zones = setting.chart.planet_ids().map(|_| Cells::default()).collect();
         Self { zones, cells_per_unit: 1.0 / cell }
+    }
+
+    /// Starts afresh if tuning has changed the size that cells need.
+    pub(crate) fn fit_weapons(&mut self, setting: &Setting) {
+        let fitted = Self::new(setting);
+        if fitted.cells_per_unit != self.cells_per_unit {
+            *self = fitted;
+        }
+    }
+
+    /// The grids of as many of `zones` as can be shown, with everybody's units or `only` one side's.
+    pub(crate) fn occupied(&self, zones: &[PlanetId], only: Option<AllianceId>) -> UnitGrid {
+        let cell = 1.0 / self.cells_per_unit;
+        let (mut grid, mut room) =
+            (UnitGrid { cell, zones: Vec::new(), is_cut_short: false }, MOST_SHOWN);
+        for &zone in zones.iter().filter(|&&zone| self.is_contested(zone)) {
+            let mut cells = self.zones[zone.index()].occupied(self.cells_per_unit, only);
+            let shown: Vec<_> = cells.by_ref().take(room).collect();
+            room -= shown.len();
+            grid.zones.extend((!shown.is_empty()).then_some((zone, shown)));
+            if cells.next().is_some() {
+                return UnitGrid { is_cut_short: true, ..grid };
+            }
+        }
+        grid
     }
 
     #[inline]

@@ -18,7 +18,7 @@ use crate::setting::Setting;
 /// legion keeps some memory for ever per insertion, so berths are added many at a time.
 const BERTHS_AT_A_TIME: usize = 1024;
 /// Ships at least this strong are too conspicuous to leave out of a sample.
-const ALWAYS_SHOWN_STRENGTH: u16 = 10;
+const ALWAYS_SHOWN_STRENGTH: u32 = 10;
 
 /// Event: a ship appears, at rest.
 #[derive(Clone, Serialize, Deserialize)]
@@ -114,7 +114,10 @@ fn outfit(launch: &Launch, serial: u32, now: Tick, setting: &Setting) -> (Body, 
         work: Work::None,
         alliance: setting.alliance(launch.team),
         tier: match Tier::from_hash(dice.word()) {
-            _ if rules.strength >= ALWAYS_SHOWN_STRENGTH => Tier::FIRST,
+            // By the chart, which tuning leaves alone, since clients go by that.
+            _ if setting.chart.ship_type(launch.kind).strength >= ALWAYS_SHOWN_STRENGTH => {
+                Tier::FIRST
+            }
             tier => tier,
         },
     };

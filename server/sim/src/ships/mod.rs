@@ -11,6 +11,7 @@ mod flight;
 mod grid;
 mod hangar;
 mod helm;
+mod intentions;
 mod trader;
 mod worker;
 
@@ -18,6 +19,7 @@ pub(crate) use census::Census;
 pub(crate) use damage::{Hit, Hits};
 pub(crate) use grid::{Grids, Sensors, Target};
 pub(crate) use hangar::{Hangar, Launch, grow};
+pub(crate) use intentions::Survey;
 use legion::Resources;
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{AllianceId, PlanetId, Ship, Tick};

@@ -1,0 +1,105 @@
+//! Puts a commander's orders into reasons.
+
+use myriad_protocol::control::Name;
+use myriad_protocol::insight::{self, Aim, Decision, Reason};
+use myriad_protocol::{Order, PlanetId, PlanetRole, Share, Source, Tick, Ticks};
+
+use super::Commander;
+use crate::ai::Outlook;
+use crate::ai::motives::those_that_hold;
+use crate::teams::TeamRecord;
+
+const REMEMBERED: usize = 3;
+
+/// `None` for a team whose commander gives no orders.
+pub(in crate::ai) fn explain(
+    outlook: Outlook,
+    record: &TeamRecord,
+    now: Tick,
+) -> Option<insight::Commander> {
+    let personality = record.commander.as_ref().filter(|it| it.traits.orders_per_minute > 0.0)?;
+    let is_playing = !record.state.defeated && outlook.view.standing.outcome.is_none();
+    let traits = &*personality.traits;
+    let commander = Commander { outlook, traits, now: now.max(record.next_order) };
+    let peace = Tick(0) + Ticks::from_seconds(traits.peace_seconds);
+    let next = is_playing.then(|| commander.decide()).flatten();
+    Some(insight::Commander {
+        personality: Name::lossy(personality.name()),
+        given: record.decisions.clone(),
+        next: next.and_then(|order| commander.account_for(&order)),
+        peace_until: (peace > now).then_some(peace),
+    })
+}
+
+impl Commander<'_> {
+    /// Keeps the reasons for an order as they stand when it is given.
+    pub(super) fn remember(&self, order: &Order, decisions: &mut Vec<Decision>) {
+        decisions.splice(..0, self.account_for(order));
+        decisions.truncate(REMEMBERED);
+    }
+
+    fn account_for(&self, order: &Order) -> Option<Decision> {
+        let outlook = &self.outlook;
+        let plain = |aim, planet, reason| Decision {
+            at: self.now,
+            aim,
+            planet,
+            odds: None,
+            reasons: vec![reason],
+        };
+        Some(match *order {
+            Order::Send { ref from, share, to, .. } => self.account_for_send(from, share, to),
+            Order::Recall { ref from } => {
+                let &Source::Planet(planet) = from.first()? else { return None };
+                let odds =
+                    [self.committed(planet), outlook.enemies(planet) + outlook.turrets(planet)];
+                let odds = Some(odds.map(|strength| strength as u32));
+                Decision { odds, ..plain(Aim::RETREAT, Some(planet), Reason::OUTNUMBERED) }
+            }
+            Order::Release { .. } => plain(Aim::RELEASE, None, Reason::NOTHING_TO_DO),
+            Order::Mix(mix) if mix == self.traits.mix => plain(Aim::MIX, None, Reason::HABIT),
+            Order::Mix(_) => plain(Aim::MIX, None, Reason::COUNTERS),
+            Order::Role { ref planets, role } => {
+                let is_fort = role == PlanetRole::Fortress;
+                let reason = if is_fort { Reason::ENEMY_BORDER } else { Reason::FREE_MOON };
+                plain(Aim::ROLE, planets.first().copied(), reason)
+            }
+            Order::Surrender => plain(Aim::CONCEDE, None, Reason::HOPELESS),
+            _ => return None,
+        })
+    }
+
+    fn account_for_send(&self, from: &[Source], share: Share, to: PlanetId) -> Decision {
+        let outlook = &self.outlook;
+        let sent = from.iter().map(|source| match *source {
+            Source::Planet(planet) => {
+                share.of(outlook.view.garrison(planet, outlook.team).strength)
+            }
+            Source::Fleet(_) => 0,
+        });
+        let mut odds = [sent.sum::<u32>() as f32 + self.committed(to), outlook.threat(to)];
+        let is_own = outlook.is_friendly(to);
+        odds[usize::from(!is_own)] += outlook.turrets(to);
+        let (aim, reasons) = if is_own {
+            let enemies = outlook.enemies(to);
+            let facts = [
+                (Reason::ENEMIES_THERE, enemies > 0.0),
+                (Reason::FLEET_INBOUND, outlook.threat(to) > enemies),
+            ];
+            (Aim::REINFORCE, those_that_hold(facts))
+        } else {
+            let [bare, light] = outlook.softness(to);
+            let sides = outlook.neighbours(to).filter(|&other| outlook.is_friendly(other)).count();
+            let facts = [
+                (Reason::RICH, outlook.is_rich(to)),
+                bare,
+                light,
+                (Reason::SHORTENS_FRONT, sides > 1),
+                (Reason::LEADERS, outlook.is_leaders(to) && self.traits.leader_bias > 1.0),
+            ];
+            (if outlook.is_enemy(to) { Aim::ATTACK } else { Aim::EXPAND }, those_that_hold(facts))
+        };
+        let odds = (odds[1] > 0.0).then_some(odds.map(|strength| strength as u32));
+        Decision { at: self.now, aim, planet: Some(to), odds, reasons }
+    }
+}

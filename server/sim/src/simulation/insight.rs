@@ -1,0 +1,74 @@
+//! Answers questions about a match's inner workings. Asking changes nothing.
+
+use legion::IntoQuery;
+use myriad_protocol::insight::{Finding, Probe, ProbeKind, Reasoning};
+use myriad_protocol::{PlanetId, TeamId};
+
+use super::Simulation;
+use crate::ai::{Inquest, Plans};
+use crate::columns::columns;
+use crate::planets::Building;
+use crate::setting::Setting;
+use crate::ships::{Body, Census, Grids, Pilot, Sensors, Survey};
+use crate::teams::Teams;
+
+impl Simulation {
+    /// The team's options, where its free ships have gone, and its commander's orders. It tells
+    /// nothing that the team does not know. `None` if there is no such team.
+    pub fn reasoning(&self, team: TeamId) -> Option<Reasoning> {
+        let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
+        let (teams, plans) = (self.resource::<Teams>(), self.resource::<Plans>());
+        let record = teams.0.get(team.index())?;
+        let inquest = Inquest {
+            now: self.tick(),
+            setting: &self.resource::<Setting>(),
+            view: &self.strategic(),
+            team,
+            record,
+            plan: &plans.0[team.index()],
+            census: &self.resource::<Census>(),
+            bodies,
+            pilots,
+        };
+        Some(inquest.reasoning())
+    }
+
+    /// What a probe finds for a player of the team `asker`, or for a spectator. `None` if it names
+    /// a kind or a planet that does not exist.
+    pub fn probe(&self, probe: Probe, asker: Option<TeamId>) -> Option<Finding> {
+        let centre = self.chart.planets.get(probe.around.index())?.position;
+        let distance = |&zone: &PlanetId| self.chart.distance(zone, probe.around);
+        let mut zones: Vec<_> = self.chart.planet_ids().collect();
+        zones.retain(|zone| distance(zone) <= probe.reach.into());
+        zones.sort_by_key(|zone| distance(zone).to_bits());
+
+        let (setting, grids) = (self.resource::<Setting>(), self.resource::<Grids>());
+        let view = self.strategic();
+        let blind_side: Option<TeamId> = None;
+        match probe.kind {
+            ProbeKind::NEAREST_GRID => Some(Finding::NearestSlice(setting.nearest.slice(centre.y))),
+            ProbeKind::UNIT_GRID => {
+                // That a zone has a grid at all says that enemies are in it.
+                zones.retain(|&zone| {
+                    blind_side.is_none_or(|team| view.enemies_at(&self.chart, zone, team).ships > 0)
+                });
+                let only = blind_side.map(|team| setting.alliance(team));
+                Some(Finding::UnitGrid(grids.occupied(&zones, only)))
+            }
+            kind => {
+                let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
+                let buildings = columns!(<&Building>::query(), &self.world);
+                let (now, setting, grids) = (self.tick(), &*setting, &*grids);
+                let survey = Survey {
+                    sensors: Sensors { now, setting, grids, bodies, buildings },
+                    census: &self.resource::<Census>(),
+                    pilots,
+                    view: &view,
+                    sees_enemies: blind_side.is_none(),
+                };
+                let team = asker.or(probe.team);
+                Some(Finding::Intentions(survey.intentions(kind.role()?, team, &zones)))
+            }
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Changes ship and AI figures in the middle of a match.
+//!
+//! The log is the only record of a change. A restored match finds its figures there again.
+
+use std::sync::Arc;
+
+use legion::IntoQuery;
+use myriad_protocol::control::{Figure, FigureKey};
+use myriad_protocol::{Course, Strategic};
+
+use super::Simulation;
+use crate::columns::columns;
+use crate::dice::scramble;
+use crate::rules::Units;
+use crate::setting::Setting;
+use crate::ships::{Body, Census, Grids, Pilot};
+use crate::{Command, Rules, TuneError};
+
+impl Simulation {
+    /// What [`Self::tune`] can change.
+    pub fn figures(&self) -> Vec<Figure> {
+        let setting = self.resource::<Setting>();
+        let [now, then] =
+            [&setting.rules, &self.setup.rules].map(|it| it.tunable(setting.swarms()));
+        let figure = |((key, value), original): ((String, f64), f64)| Figure {
+            key: FigureKey::lossy(&key),
+            value,
+            original,
+        };
+        now.into_iter().zip(then.into_values()).map(figure).collect()
+    }
+
+    /// Changes one figure, for the ships that fly already as for those to come, and logs it. A
+    /// refused change changes nothing.
+    pub fn tune(&mut self, key: &str, value: f64) -> Result<(), TuneError> {
+        let rules = self.rules_with(key, value)?;
+        let before = self.adopt(rules);
+        self.refit_ships(&before);
+        self.log.push((self.tick(), Command::Tune { key: key.to_owned(), value }));
+        self.refresh_view();
+        Ok(())
+    }
+
+    /// For a restored match, whose ships have been refitted already.
+    pub(super) fn retune(&mut self) -> Result<(), TuneError> {
+        let changes: Vec<_> = self.tunings().map(|(key, value)| (key.to_owned(), value)).collect();
+        for (key, value) in changes {
+            self.adopt(self.rules_with(&key, value)?);
+        }
+        Ok(())
+    }
+
+    /// Zero for a match that has not been tuned.
+    pub(super) fn tuning_hash(&self) -> u64 {
+        let words =
+            self.tunings().flat_map(|(key, it)| key.bytes().map(u64::from).chain([it.to_bits()]));
+        words.fold(0, |hash, word| scramble(hash ^ word))
+    }
+
+    fn tunings(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.log.iter().filter_map(|(_, command)| match command {
+            Command::Tune { key, value } => Some((key.as_str(), *value)),
+            _ => None,
+        })
+    }
+
+    fn rules_with(&self, key: &str, value: f64) -> Result<Rules, TuneError> {
+        let setting = self.resource::<Setting>();
+        setting.rules.tuned(setting.swarms(), key, value)
+    }
+
+    /// Returns the types as they were.
+    fn adopt(&mut self, rules: Rules) -> Units {
+        let units = Units::new(&rules.figures);
+        let pace = units.fleet_speed();
+        self.resource_mut::<Strategic>().fleet_speed =
+            (pace != self.chart.fleet_speed).then_some(pace);
+        let mut setting = self.resource_mut::<Setting>();
+        Arc::make_mut(&mut setting.chart).fleet_speed = pace;
+        (setting.figures, setting.rules) = (rules.figures.clone(), rules);
+        std::mem::replace(&mut setting.units, units)
+    }
+
+    /// A ship has its own copy of the figures that labs improve. It keeps its bonus and its wounds.
+    fn refit_ships(&mut self, before: &Units) {
+        const THERE: &str = "the simulation made every resource";
+        let setting = self.resources.get::<Setting>().expect(THERE);
+        let mut census = self.resources.get_mut::<Census>().expect(THERE);
+        let (bodies, pilots) = columns!(mut <(&mut Body, &mut Pilot)>::query(), &mut self.world);
+        for (body, pilot) in bodies.iter_mut().zip(pilots).filter(|(body, _)| body.is_alive()) {
+            let (old, new) = (before.ship(body.ship.kind), setting.units.ship(body.ship.kind));
+            pilot.top_speed = (pilot.top_speed * (new.speed / old.speed)).min(Course::MAX_SPEED);
+            pilot.acceleration *= new.acceleration / old.acceleration;
+            body.full_hit_points *= new.health / old.health;
+            // Rounding must not kill, since only damage takes a ship off the census.
+            body.hit_points = (body.hit_points * (new.health / old.health)).max(f32::MIN_POSITIVE);
+            census.recount(body, before, &setting.units);
+        }
+        self.resources.get_mut::<Grids>().expect(THERE).fit_weapons(&setting);
+    }
+}

@@ -26,6 +26,17 @@ pub enum Start {
     FirstPlayer,
     /// At once, even with nobody connected, and again after each end screen.
     Auto,
+    /// The same, with a short end screen that waits for nobody.
+    Loop,
+    /// At once. The end screen stays until somebody asks for another match, or all have left.
+    Once,
+}
+
+impl Start {
+    /// Whether matches begin, and go on, without anybody's asking.
+    pub(crate) fn is_unbidden(self) -> bool {
+        matches!(self, Self::Auto | Self::Loop | Self::Once)
+    }
 }
 
 /// What a server is made from. Start with one of the constructors and set the rest as needed.
@@ -52,7 +63,8 @@ pub struct ServerOptions {
     pub save_interval: Duration,
     /// Lets in those who have only the address, not the invite's secret.
     pub open: bool,
-    /// The player who may kick and ban. Without one, it is the player who has been here longest.
+    /// The player who may set the speed, tune, kick and ban. Without one, only the admin may do
+    /// the first two, and the player who has been here longest the others.
     pub owner: Option<PlayerKey>,
     pub max_spectators: u16,
     /// The most snapshot bytes a second for each viewer.

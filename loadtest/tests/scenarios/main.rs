@@ -2,9 +2,11 @@
 
 mod capacity;
 mod chat;
+mod controls;
 mod exactly_once;
 mod harness;
 mod idle_leader;
+mod insight;
 mod join_refusals;
 mod late_join;
 mod lobby;

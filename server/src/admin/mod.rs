@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::client::{AdminError, ask};
 pub use self::desk::{Caller, Desk};
-pub use self::report::{Answer, Ban, Roster, RosterEntry, Vitals};
+pub use self::report::{Answer, Ban, Figures, Roster, RosterEntry, Vitals};
 
 /// The file in the data folder that holds the port and the key.
 pub const KEY_FILE: &str = "admin.toml";
@@ -62,6 +62,13 @@ pub enum Directive {
         #[arg(allow_negative_numbers = true, value_parser = parse_speed)]
         factor: f32,
     },
+    /// Change a ship or AI figure for the rest of this match, or list those that can be changed
+    Tune {
+        /// As in a rules file, such as ships.frigate.speed. Without a value, a part will do
+        key: Option<String>,
+        #[arg(allow_hyphen_values = true, value_parser = parse_figure)]
+        value: Option<f64>,
+    },
     /// Save now, and wait until it is on disk
     Save,
     /// Give up this match, and go on to the next
@@ -74,4 +81,10 @@ fn parse_speed(text: &str) -> Result<f32, String> {
     let factor = text.trim_end_matches(['x', '×']).parse();
     let factor = factor.map_err(|_| "expected a number, such as 0.5 or 2")?;
     crate::options::check_speed(factor).map(|()| factor).map_err(|why| why.to_string())
+}
+
+/// The server checks the rest. JSON, in which a directive travels, has no NaN or infinity.
+fn parse_figure(text: &str) -> Result<f64, &'static str> {
+    let figure = text.parse().ok().filter(|figure: &f64| figure.is_finite());
+    figure.ok_or("expected a finite number, such as 12 or 0.5")
 }

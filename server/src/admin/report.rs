@@ -3,7 +3,7 @@
 use std::fmt;
 
 use myriad_protocol::TICKS_PER_SECOND;
-use myriad_protocol::control::{Distribution, Name};
+use myriad_protocol::control::{Distribution, Figure, Name};
 use serde::{Deserialize, Serialize};
 
 /// The answer to a [`Directive`](super::Directive) that was carried out.
@@ -12,8 +12,16 @@ use serde::{Deserialize, Serialize};
 pub enum Answer {
     Status(Vitals),
     Players(Roster),
+    Figures(Figures),
     /// A sentence that says what was done.
     Done(String),
+}
+
+/// What live tuning can change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Figures {
+    pub figures: Vec<Figure>,
 }
 
 /// How a server stands.
@@ -108,6 +116,17 @@ impl fmt::Display for Roster {
         self.banned.iter().try_for_each(|Ban { key, name }| match name {
             Some(name) => writeln!(f, "banned: {key} ({name})"),
             None => writeln!(f, "banned: {key}"),
+        })
+    }
+}
+
+impl fmt::Display for Figures {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.figures.iter().try_for_each(|Figure { key, value, original }| {
+            match value == original {
+                true => writeln!(f, "{key} = {value}"),
+                false => writeln!(f, "{key} = {value}  # was {original}"),
+            }
         })
     }
 }

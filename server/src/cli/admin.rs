@@ -56,6 +56,7 @@ impl Admin {
         Ok(match self.target.ask(&self.directive, PATIENCE)? {
             Answer::Status(vitals) => print(&vitals, self.json),
             Answer::Players(roster) => print(&roster, self.json),
+            Answer::Figures(figures) => print(&figures, self.json),
             Answer::Done(message) => print(&Done { message }, self.json),
         }?)
     }

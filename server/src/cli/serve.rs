@@ -50,6 +50,9 @@ pub(crate) struct Serve {
     /// Skip the lobby, and run with nobody connected
     #[arg(long, env = "MYRIAD_AUTOSTART", value_parser = BoolishValueParser::new())]
     autostart: bool,
+    /// Like autostart, and begin the next match, with a new seed, 10 s after each ends
+    #[arg(long = "loop", id = "loop", env = "MYRIAD_LOOP", value_parser = BoolishValueParser::new())]
+    looping: bool,
     /// How many may watch, on top of the players
     #[arg(long, env = "MYRIAD_MAX_SPECTATORS", value_name = "N", default_value_t = DEFAULT_MAX_SPECTATORS)]
     max_spectators: u16,
@@ -108,7 +111,11 @@ impl Serve {
         options.data_dir = Some(self.data_dir());
         options.saving = if self.new_match { Saving::Fresh } else { Saving::Resume };
         options.save_interval = Duration::from_secs(self.save_interval.into());
-        options.start = if self.autostart { Start::Auto } else { Start::Lobby };
+        options.start = match (self.looping, self.autostart) {
+            (true, _) => Start::Loop,
+            (false, true) => Start::Auto,
+            (false, false) => Start::Lobby,
+        };
         options.max_spectators = self.max_spectators;
         options.open = self.open;
         options.ai = self.ai.clone();

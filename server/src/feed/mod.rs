@@ -4,6 +4,7 @@
 //! copy. There are no sockets or clocks here: time arrives as an argument.
 
 mod audience;
+mod findings;
 mod interest;
 mod pace;
 mod recorder;
@@ -15,7 +16,9 @@ use std::time::Duration;
 
 use audience::Audience;
 use bytes::Bytes;
-use myriad_protocol::{Camera, Epoch, PlanetId, Report, Shot, Stamp, TICKS_PER_SECOND};
+use findings::Findings;
+pub use findings::Inquiry;
+use myriad_protocol::{Camera, Epoch, PlanetId, Report, Shot, Stamp, TICKS_PER_SECOND, TeamId};
 use myriad_sim::{Sighting, Simulation};
 use recorder::Recorder;
 use viewer::Viewer;
@@ -24,6 +27,10 @@ use crate::chronicle::Chronicle;
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
+
+/// Budgets are shared out by the snapshot, so a fast game must not have more of them than a normal
+/// one. This is a tenth of a second, less what rounding the ticks' times may take off it.
+const LEAST_INTERVAL: Duration = Duration::from_millis(98);
 
 /// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
 /// for shots.
@@ -60,7 +67,10 @@ pub struct Feeds {
     pub(crate) chronicle: Chronicle,
     viewers: BTreeMap<ViewerId, Viewer>,
     recorder: Option<Recorder>,
+    findings: Findings,
+    /// The calls since the last snapshot, and when that was.
     calls: u32,
+    last_snapshot: Option<Duration>,
     sightings: Vec<Sighting>,
     shots: Vec<(PlanetId, Shot)>,
 }
@@ -89,7 +99,9 @@ impl Feeds {
             chronicle: Chronicle::new(simulation),
             viewers: BTreeMap::new(),
             recorder: None,
+            findings: Findings::default(),
             calls: 0,
+            last_snapshot: None,
             sightings: Vec::new(),
             shots: Vec::new(),
         };
@@ -119,6 +131,13 @@ impl Feeds {
         }
     }
 
+    /// `own` is the team that the viewer plays for, if any. It is then told of no other.
+    pub fn inquire(&mut self, id: ViewerId, inquiry: Inquiry, own: Option<TeamId>) {
+        if let Some(viewer) = self.viewers.get_mut(&id) {
+            viewer.reader.ask(inquiry, own);
+        }
+    }
+
     /// `min_rtt` is the shortest round trip to the viewer that has been measured.
     pub fn report(&mut self, id: ViewerId, report: &Report, min_rtt: Duration) {
         if let Some(viewer) = self.viewers.get_mut(&id).filter(|_| report.epoch == self.epoch) {
@@ -126,19 +145,25 @@ impl Feeds {
         }
     }
 
-    /// Call it thirty times a second, paused or not; every third call takes a snapshot. `now` is
-    /// when the call was due.
+    /// Call it whenever a tick is due, paused or not, with the real time at which it was. Every
+    /// third call takes a snapshot, or fewer where that would be over ten a second.
     pub fn publish(&mut self, simulation: &mut Simulation, now: Duration) -> Vec<Parcel> {
-        self.calls = self.calls.wrapping_add(1);
-        if !self.calls.is_multiple_of(TICKS_PER_SNAPSHOT) {
+        self.calls = self.calls.saturating_add(1);
+        // Whoever only records has no use for a clock, and may pass the same time throughout.
+        let is_too_soon =
+            self.last_snapshot.is_some_and(|last| last < now && now < last + LEAST_INTERVAL);
+        if self.calls < TICKS_PER_SNAPSHOT || is_too_soon {
             return Vec::new();
         }
+        (self.calls, self.last_snapshot) = (0, Some(now));
         self.encode(simulation, now);
         self.chronicle.observe(simulation);
+        let (readers, findings) = (self.viewers.values().map(|it| &it.reader), &mut self.findings);
+        findings.renew(simulation, readers, self.recorder.is_some(), simulation.tick(), now);
         let (audience, chronicle) = (&mut self.audience, &self.chronicle);
-        self.recorder.iter_mut().for_each(|recorder| recorder.record(audience, chronicle));
+        self.recorder.iter_mut().for_each(|it| it.record(audience, chronicle, findings));
         let viewers = self.viewers.iter_mut();
-        viewers.filter_map(|(&id, viewer)| viewer.serve(id, audience, chronicle, now)).collect()
+        viewers.filter_map(|(&id, it)| it.serve(id, audience, chronicle, findings, now)).collect()
     }
 
     pub(crate) fn start_recorder(&mut self, bytes_per_second: u32) {

@@ -8,9 +8,10 @@ use myriad_protocol::shots::{self, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
 use myriad_protocol::{Stamp, TICKS_PER_SECOND, Tick};
 
-use super::SNAPSHOTS_PER_SECOND;
 use super::audience::Audience;
+use super::findings::{Findings, Reader};
 use super::zone::Zone;
+use super::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
 use crate::chronicle::{Bookmark, Chronicle};
 use crate::replay::chunk::{self, Chunk};
 
@@ -32,6 +33,9 @@ pub(crate) struct Recorder {
     allowance: f32,
     /// Recent bytes of shots per snapshot.
     shot_cost: f32,
+    reasoning: Reader,
+    /// The latest snapshot's length, in those of normal speed. The rate is per game time.
+    span: f32,
     /// How many tiers are being recorded.
     tiers: usize,
     chunk: Chunk,
@@ -50,6 +54,8 @@ impl Recorder {
         let mut recorder = Self {
             allowance: bytes_per_second as f32 / SNAPSHOTS_PER_SECOND as f32,
             shot_cost: 0.0,
+            reasoning: Reader::for_replay(audience.chart.team_ids()),
+            span: 1.0,
             tiers: 0,
             chunk: Chunk::new(audience.stamp.tick),
             bookmark: Bookmark::default(),
@@ -75,8 +81,20 @@ impl Recorder {
         self.chunk
     }
 
-    pub(super) fn record(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
+    pub(super) fn record(
+        &mut self,
+        audience: &mut Audience,
+        chronicle: &Chronicle,
+        findings: &Findings,
+    ) {
+        let tick = audience.stamp.tick;
+        self.span =
+            (tick.since(self.chunk.span.last).0 as f32 / TICKS_PER_SNAPSHOT as f32).max(1.0);
         self.write_changes(audience, chronicle);
+        let reasoning = self.reasoning.news(findings, tick, self.allowance * self.span);
+        if !reasoning.is_empty() {
+            self.chunk.push(chunk::CHANGES, tick, &reasoning);
+        }
         self.write_shots(audience);
         self.has_seen_the_end = audience.strategic.standing.outcome.is_some();
 
@@ -117,7 +135,9 @@ impl Recorder {
         self.bookmark = Bookmark::default();
         chronicle.write_all(&mut self.bookmark, tick, strategic);
         let state = Snapshot { stamp: stamp(tick), reset: true, strategic, pages: &self.scratch };
-        self.chunk.push(kind, tick, &state.frame());
+        let mut frames = state.frame();
+        frames.extend(self.reasoning.recall());
+        self.chunk.push(kind, tick, &frames);
         self.chunk.tiers = self.tiers;
     }
 
@@ -148,7 +168,7 @@ impl Recorder {
 
     fn write_shots(&mut self, audience: &Audience) {
         let all = audience.zones.iter().flat_map(|zone| zone.shot_records.chunks(SHOT_BYTES));
-        let quota = (self.allowance * SHOT_SHARE) as usize / SHOT_BYTES;
+        let quota = (self.allowance * self.span * SHOT_SHARE) as usize / SHOT_BYTES;
         let step = all.clone().count().div_ceil(quota.max(1)).max(1);
         self.scratch.clear();
         all.step_by(step).for_each(|record| self.scratch.extend_from_slice(record));
@@ -161,8 +181,11 @@ impl Recorder {
 
     /// How many tiers fit in this share of the rate. The first is recorded whatever it costs.
     fn affordable_tiers(&self, audience: &Audience, share: f32) -> usize {
-        let room = self.allowance * share - audience.strategic_cost - self.shot_cost;
-        let snapshots_per_chunk = CHUNK_SECONDS as f32 * SNAPSHOTS_PER_SECOND as f32;
+        let room = self.allowance * self.span * share
+            - audience.strategic_cost
+            - self.shot_cost
+            - self.reasoning.cost;
+        let snapshots_per_chunk = CHUNK_SECONDS as f32 * SNAPSHOTS_PER_SECOND as f32 / self.span;
         let fits = |&tiers: &usize| {
             let totals = audience.zones.iter().map(|zone| zone.prefix(pages_in(zone, tiers)));
             let (ships, cost) =

@@ -8,6 +8,7 @@ use myriad_protocol::snapshot::Snapshot;
 use myriad_protocol::{Camera, Report};
 
 use super::audience::Audience;
+use super::findings::{Findings, Reader};
 use super::interest::{self, Interest, Room};
 use super::pace::Pace;
 use super::{Budget, DELTA_SHARE, Parcel, ViewerId};
@@ -20,6 +21,7 @@ const HISTORY_SHARE: f32 = 0.1;
 
 pub(super) struct Viewer {
     pace: Pace,
+    pub reader: Reader,
     /// By zone.
     interests: Vec<Interest>,
     camera: Option<Camera>,
@@ -34,6 +36,7 @@ impl Viewer {
     pub(super) fn new(budget: Budget, audience: &Audience) -> Self {
         Self {
             pace: Pace::new(budget),
+            reader: Reader::for_viewer(),
             interests: vec![Interest::NONE; audience.zones.len()],
             camera: None,
             has_chart: false,
@@ -64,6 +67,7 @@ impl Viewer {
         id: ViewerId,
         audience: &mut Audience,
         chronicle: &Chronicle,
+        findings: &Findings,
         now: Duration,
     ) -> Option<Parcel> {
         let allowance =
@@ -71,6 +75,7 @@ impl Viewer {
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
         let allowance = allowance?;
         if reset {
+            self.reader.forget();
             self.pace.restart(audience.strategic_whole().len());
             self.interests
                 .iter_mut()
@@ -88,7 +93,8 @@ impl Viewer {
             chronicle.write(&mut self.bookmark, scope, share, &mut strategic);
         }
         let room = Room {
-            load: (allowance.share * DELTA_SHARE - audience.strategic_cost).max(0.0),
+            load: (allowance.share * DELTA_SHARE - audience.strategic_cost - self.reader.cost)
+                .max(0.0),
             bytes: allowance.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
             largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
         };
@@ -107,6 +113,9 @@ impl Viewer {
         let stamp = audience.stamp;
         let mut stream =
             Snapshot { stamp, reset, strategic: &strategic, pages: &self.pages }.frame();
+        if !allowance.is_behind {
+            stream.extend(self.reader.news(findings, stamp.tick, allowance.share));
+        }
         self.pace.spend(stream.len(), shots.as_ref().map_or(0, Vec::len));
         if !std::mem::replace(&mut self.has_chart, true) {
             stream.splice(..0, audience.chart_frame.iter().copied());

@@ -5,10 +5,8 @@ use myriad_protocol::control::{Phase, Presence, Reason, Refusal, Text};
 use tracing::info;
 
 use super::Host;
-use super::pace::Pace;
 use super::people::Person;
-use crate::admin::{Answer, Ban, Directive, Roster, RosterEntry};
-use crate::options::check_speed;
+use crate::admin::{Answer, Ban, Directive, Figures, Roster, RosterEntry};
 
 impl Host {
     pub(crate) fn administer(&mut self, directive: Directive) -> Result<Answer, Refusal> {
@@ -22,7 +20,14 @@ impl Host {
             Directive::Say { words } => self.proclaim(&words),
             Directive::Pause => self.hold(),
             Directive::Resume => self.release(),
-            Directive::Speed { factor } => self.set_speed(factor),
+            Directive::Speed { factor } => self.set_speed(factor, "The admin"),
+            Directive::Tune { key: Some(key), value: Some(value) } => {
+                self.tune(&key, value, "The admin")
+            }
+            Directive::Tune { key, .. } => {
+                let figures = self.figures(&key.unwrap_or_default())?;
+                return Ok(Answer::Figures(Figures { figures }));
+            }
             Directive::Next => Ok(self.skip_match()),
             Directive::Save | Directive::Shutdown => Err(invalid("That is not the host's to do.")),
         }?;
@@ -120,15 +125,6 @@ impl Host {
         self.notice("The admin resumed the game.");
         self.unpause();
         Ok("Resumed.".into())
-    }
-
-    fn set_speed(&mut self, speed: f32) -> Result<String, Refusal> {
-        check_speed(speed).map_err(invalid)?;
-        self.options.speed = speed;
-        self.war.iter_mut().for_each(|war| war.pace = Pace::new(speed, self.now));
-        self.meter.restart(self.now);
-        self.notice(format!("The admin set the game's speed to {speed}×."));
-        Ok(format!("Set the speed to {speed}."))
     }
 
     fn skip_match(&mut self) -> String {

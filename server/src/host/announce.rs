@@ -47,6 +47,9 @@ impl Host {
             connection.greeted = true;
             self.output.push((connection.id, Output::Control(greeting.into())));
         }
+        if self.options.owner == Some(self.people[id].key) {
+            self.show_controls();
+        }
     }
 
     pub(super) fn tell(&mut self, id: PlayerId, message: &ServerMessage) {

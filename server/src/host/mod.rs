@@ -6,6 +6,8 @@
 mod admin;
 mod admission;
 mod announce;
+mod controls;
+mod inquiries;
 mod orders;
 mod pace;
 mod people;
@@ -243,6 +245,8 @@ impl Host {
             ClientMessage::Order(submission) => self.submit(id, &submission),
             ClientMessage::Input => self.note_input(id),
             ClientMessage::WatchTimings(on) => self.watch_timings(id, on),
+            ClientMessage::WatchReasoning(team) => self.watch_reasoning(id, team),
+            ClientMessage::WatchProbe(probe) => self.watch_probe(id, probe),
             ClientMessage::Request(request) => {
                 self.note_input(id);
                 if let Err(why) = self.request(id, request) {
@@ -283,6 +287,7 @@ impl Host {
         if let Some(war) = &mut self.war {
             war.set_crews(&self.people, &self.settings, self.now);
         }
+        self.review_inquiries();
         self.announce();
     }
 }

@@ -13,6 +13,7 @@ use super::ConnectionId;
 use super::orders::Ledger;
 use crate::ServerOptions;
 use crate::allowance::Allowance;
+use crate::feed::Inquiry;
 use crate::save::records::Register;
 
 /// After this long without input, the autopilot takes a player's team and the lead passes on.
@@ -62,6 +63,7 @@ pub(super) struct Connection {
     pub(super) round_trip: Micros,
     pub(super) min_round_trip: Duration,
     pub(super) watches_timings: bool,
+    pub(super) inquiry: Inquiry,
 }
 
 impl Person {
@@ -256,6 +258,7 @@ impl People {
             round_trip: Micros(0),
             min_round_trip: Duration::ZERO,
             watches_timings: false,
+            inquiry: Inquiry::default(),
         });
     }
 

@@ -15,6 +15,8 @@ const COUNTDOWN: Duration = Duration::from_secs(3);
 const PAUSE: Duration = Duration::from_secs(60);
 /// How long those who are ready wait for those who are not.
 const STRAGGLERS: Duration = Duration::from_secs(30);
+/// How long the result is shown on a server that loops.
+const BETWEEN_LOOPS: Duration = Duration::from_secs(10);
 /// How long a match from the lobby goes on with nobody connected.
 const ABANDONED: Duration = Duration::from_secs(30 * 60);
 
@@ -48,7 +50,7 @@ impl Host {
     fn follow_lobby(&mut self) {
         self.release_kept_seats();
         match self.options.start {
-            Start::Auto => self.begin(),
+            Start::Auto | Start::Loop | Start::Once => self.begin(),
             Start::FirstPlayer if self.people.players().next().is_some() => self.begin(),
             Start::FirstPlayer | Start::Lobby => {
                 let (ready, waited_for) = self.readiness();
@@ -77,8 +79,12 @@ impl Host {
 
     fn follow_end_screen(&mut self) {
         let (ready, waited_for) = self.readiness();
+        let start = self.options.start;
         let unattended =
-            self.options.start == Start::Auto || self.people.connected().next().is_none();
+            matches!(start, Start::Auto | Start::Loop) || self.people.connected().next().is_none();
+        if start == Start::Loop {
+            self.deadline.get_or_insert(self.now + BETWEEN_LOOPS);
+        }
         if self.done_waiting(ready > 0 || unattended, ready > 0 && waited_for == 0) {
             self.return_to_lobby();
         }
@@ -134,6 +140,7 @@ impl Host {
         self.options.metrics.figures().matches.inc();
         (self.war, self.phase, self.deadline) = (Some(war), Phase::Playing, None);
         self.start_recording();
+        self.show_controls();
         self.meter.restart(self.now);
     }
 
@@ -152,6 +159,7 @@ impl Host {
         self.release_kept_seats();
         self.reseat_strays();
         self.seat_latecomers();
+        self.show_controls();
     }
 
     pub(super) fn pause(&mut self, id: PlayerId) -> Result<(), Refusal> {

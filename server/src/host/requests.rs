@@ -37,6 +37,8 @@ impl Host {
             Request::PingMap(at) => self.ping_map(id, at),
             Request::Pause => self.pause(id),
             Request::Resume => self.resume(id),
+            Request::SetSpeed(speed) => self.ask_for_speed(id, speed),
+            Request::Tune(key, value) => self.ask_to_tune(id, &key, value),
             _ => Err(Refusal::new(Reason::Invalid, "This server does not know that request.")),
         }
     }

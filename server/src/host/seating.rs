@@ -6,7 +6,6 @@ use myriad_protocol::control::{Phase, Reason, Refusal, Role};
 use myriad_protocol::{PlayerId, TeamId};
 
 use super::Host;
-use crate::Start;
 
 /// The most people with a seat, shared seats and kept ones included.
 const MAX_PLAYERS: usize = 256;
@@ -50,7 +49,7 @@ impl Host {
             return taken(format!("A match has at most {MAX_PLAYERS} players."));
         }
         // A match that never had a lobby gave nobody the chance to agree on sharing.
-        let latecomers_share = self.options.start == Start::Auto;
+        let latecomers_share = self.options.start.is_unbidden();
         let crew = |team| self.people.crew(team).count();
         let Some(team) = wanted.or(played_for).or_else(|| {
             let teams = self.settings.preview().team_ids().filter(|&team| !self.is_defeated(team));

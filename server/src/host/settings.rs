@@ -13,6 +13,7 @@ use crate::{MatchFlags, Round, ServerError, ServerOptions};
 
 /// Random seeds stay short enough to read out to a friend.
 const RANDOM_SEEDS: u64 = 1_000_000;
+const SEEDS_TRIED: u64 = 16;
 
 pub(super) enum Change {
     Preset(Name),
@@ -184,9 +185,11 @@ impl Settings {
         self.reseed(seed);
     }
 
-    /// Tight rules may have no room for some seed's planets. The present map then stays.
-    fn reseed(&mut self, seed: u64) {
-        self.change(Change::Seed(seed)).ok();
+    /// Tight rules may have no room for some seeds' planets, so it tries a few in turn. If none
+    /// will do, the present map stays.
+    fn reseed(&mut self, first: u64) {
+        let mut seeds = (0..SEEDS_TRIED).map(|step| first.wrapping_add(step));
+        seeds.any(|seed| self.change(Change::Seed(seed)).is_ok());
     }
 
     /// The present setup with other rules or another number of teams. Seats keep what was chosen.

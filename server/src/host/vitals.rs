@@ -9,7 +9,7 @@ use tracing::info;
 use super::Host;
 use super::pace::Pace;
 use crate::admin::Vitals;
-use crate::{DEFAULT_NAME, Metrics, Start};
+use crate::{DEFAULT_NAME, Metrics};
 
 /// How long a match goes on with nobody connected before it stands still.
 const REST_AFTER: Duration = Duration::from_secs(10);
@@ -79,7 +79,7 @@ impl Host {
     /// Stops the ticks of a match that everybody has left, and starts them when somebody is back.
     pub(super) fn follow_attendance(&mut self) {
         let deserted = self.people.empty_for(self.now).is_some_and(|time| time >= REST_AFTER);
-        let resting = deserted && self.war.is_some() && self.options.start != Start::Auto;
+        let resting = deserted && self.war.is_some() && !self.options.start.is_unbidden();
         match (std::mem::replace(&mut self.resting, resting), resting, &mut self.war) {
             (false, true, _) => info!("nobody is connected, so the match stands still"),
             (true, false, Some(war)) => {

@@ -103,6 +103,12 @@ impl War {
         self.feeds.set_camera(viewer(id), camera);
     }
 
+    pub(super) fn inquire(&mut self, person: &Person) {
+        if let Some(connection) = &person.connection {
+            self.feeds.inquire(viewer(person.id), connection.inquiry, person.allegiance());
+        }
+    }
+
     pub(super) fn report(&mut self, id: PlayerId, report: &Report, min_rtt: Duration) {
         self.feeds.report(viewer(id), report, min_rtt);
     }

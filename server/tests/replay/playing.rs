@@ -118,3 +118,28 @@ fn verifying_fails_when_the_match_was_not_what_the_log_says() {
     let (code, _, error) = replay_info(&rig.close(), &["--verify"]);
     assert!(code == Some(1) && error.contains("at 0:01: its state hash is"), "{error}");
 }
+
+#[test]
+fn every_teams_reasoning_is_there_after_a_seek_as_after_playing_and_tuning_is_simulated_again() {
+    let folder = tempdir().unwrap();
+    let mut rig = Rig::new(folder.path(), DEFAULT, war(600));
+    rig.run(300);
+    rig.sim.tune("ships.interceptor.speed", 6.0).unwrap();
+    rig.run(420);
+    let mut replay = Replay::open(&rig.close()).unwrap();
+
+    let mut played = BTreeMap::new();
+    while let Some(tick) = replay.step().unwrap() {
+        let insight = replay.replica().insight().unwrap().clone();
+        let fresh = insight.reasoning.values().filter(|it| tick.since(it.at).seconds() <= 2.2);
+        assert!(tick < Tick(9) || fresh.count() == 2, "at {tick:?}");
+        played.insert(tick, insight);
+    }
+    for tick in [603, 150, 600, 720, 30].map(Tick) {
+        replay.seek(tick).unwrap();
+        assert_eq!(replay.replica().insight(), Some(&played[&tick]), "at {tick:?}");
+        let fleet_speed = replay.replica().strategic().unwrap().fleet_speed;
+        assert_eq!(fleet_speed, (tick > Tick(300)).then_some(6.0));
+    }
+    assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+}

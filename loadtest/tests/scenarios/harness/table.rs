@@ -42,6 +42,7 @@ struct Seat {
     events: Vec<Event>,
     wire: Option<Wire>,
     plugged_in: bool,
+    snapshot_bytes_sent: usize,
 }
 
 impl Table {
@@ -82,7 +83,13 @@ impl Table {
     ) -> Guest {
         let options = JoinOptions::new("table:1".parse().unwrap(), identity(who), name(who));
         let session = SessionCore::new(adjust(options), SessionId(self.roll(u64::MAX)), self.now());
-        self.seats.push(Seat { session, events: Vec::new(), wire: None, plugged_in: true });
+        self.seats.push(Seat {
+            session,
+            events: Vec::new(),
+            wire: None,
+            plugged_in: true,
+            snapshot_bytes_sent: 0,
+        });
         self.run(A_MOMENT);
         Guest(self.seats.len() - 1)
     }
@@ -142,6 +149,11 @@ impl Table {
 
     pub(crate) fn phase(&self, guest: Guest) -> Phase {
         self[guest].phase().unwrap()
+    }
+
+    /// Counted as they leave the host, so that the wire's delays play no part.
+    pub(crate) fn snapshot_bytes_sent(&self, guest: Guest) -> usize {
+        self.seats[guest.0].snapshot_bytes_sent
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
@@ -226,10 +238,12 @@ impl Table {
         self.host.advance();
         let (time, dice) = (self.time.get(), &mut self.dice);
         for (id, output) in self.host.take_output() {
-            let mut wires = self.seats.iter_mut().filter_map(|seat| seat.wire.as_mut());
-            match (wires.find(|wire| wire.id == id), output) {
-                (Some(wire), Output::Control(bytes)) => wire.control.put(&bytes, time, dice),
-                (Some(wire), Output::Snapshot { stream, .. }) => {
+            let mut wires = (self.seats.iter_mut())
+                .filter_map(|seat| Some((seat.wire.as_mut()?, &mut seat.snapshot_bytes_sent)));
+            match (wires.find(|(wire, _)| wire.id == id), output) {
+                (Some((wire, _)), Output::Control(bytes)) => wire.control.put(&bytes, time, dice),
+                (Some((wire, sent)), Output::Snapshot { stream, .. }) => {
+                    *sent += stream.len();
                     wire.snapshots.put(&stream, time, dice)
                 }
                 _ => {}
@@ -239,7 +253,7 @@ impl Table {
 
     fn step_guest(&mut self, index: usize) {
         let (now, time) = (self.now(), self.time.get());
-        let Seat { session, events, wire, plugged_in } = &mut self.seats[index];
+        let Seat { session, events, wire, plugged_in, .. } = &mut self.seats[index];
         if session.should_dial(now) {
             if *plugged_in {
                 self.connections += 1;

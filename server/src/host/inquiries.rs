@@ -1,0 +1,43 @@
+//! Decides whose secrets each viewer may ask for.
+
+use myriad_protocol::control::{Reason, Refusal, ServerMessage};
+use myriad_protocol::insight::Probe;
+use myriad_protocol::{PlayerId, TeamId};
+
+use super::Host;
+use super::people::Person;
+use crate::feed::Inquiry;
+
+impl Person {
+    /// Getting up from a seat does not open the other teams' plans to somebody who can sit again.
+    pub(super) fn allegiance(&self) -> Option<TeamId> {
+        self.team.or(self.played_for)
+    }
+}
+
+impl Host {
+    pub(super) fn watch_reasoning(&mut self, id: PlayerId, team: Option<TeamId>) {
+        if team.zip(self.people[id].allegiance()).is_some_and(|(asked, own)| asked != own) {
+            let why = "A player can see the reasons of their own team only.";
+            self.tell(id, &ServerMessage::Refused(Refusal::new(Reason::OtherTeam, why)));
+        }
+        self.inquire(id, |inquiry| inquiry.reasoning = team);
+    }
+
+    pub(super) fn watch_probe(&mut self, id: PlayerId, probe: Option<Probe>) {
+        self.inquire(id, |inquiry| inquiry.probe = probe);
+    }
+
+    /// A question outlasts a change of seat or of match, and is judged again after each.
+    pub(super) fn review_inquiries(&mut self) {
+        if let Some(war) = &mut self.war {
+            self.people.iter().for_each(|person| war.inquire(person));
+        }
+    }
+
+    fn inquire(&mut self, id: PlayerId, change: impl FnOnce(&mut Inquiry)) {
+        let person = &mut self.people[id];
+        person.connection.iter_mut().map(|it| &mut it.inquiry).next().map(change);
+        self.war.iter_mut().for_each(|war| war.inquire(person));
+    }
+}

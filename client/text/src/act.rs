@@ -17,6 +17,8 @@ pub(crate) enum Action {
     /// With the words that confirm it, once the server has applied it.
     Order(Order, String),
     Request(Request),
+    /// Asks the server for this team's reasoning.
+    Why(TeamId),
     Wait(Wait),
     Quit,
 }
@@ -47,6 +49,11 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Fleets => {
             return answer(Message::Fleets { fleets: view::fleets(war()?, session) });
         }
+        Command::Why { team: None } if session.team().is_none() => {
+            let first = &chart.teams[0].name;
+            return Err(Mistake::usage(format!("You are watching, so name a team: why {first}.")));
+        }
+        Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
         Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
 
         Command::Send(send) => return orders::send(war()?, &send),

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::command::help::Entry;
 use crate::mistake::Mistake;
 use crate::news::News;
-use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status};
+use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status, Why};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -36,6 +36,7 @@ pub(crate) enum Message {
     Fleets {
         fleets: Vec<FleetRow>,
     },
+    Why(Why),
     Preview {
         message: String,
         sent: Might,
@@ -105,6 +106,7 @@ impl fmt::Display for Message {
             Self::Planets { planets } => view::write_planets(f, planets),
             Self::Planet(planet) => planet.fmt(f),
             Self::Fleets { fleets } => view::write_fleets(f, fleets),
+            Self::Why(why) => why.fmt(f),
             Self::Preview { message, .. } => f.write_str(message),
 
             Self::Joined { again: true, .. } => f.write_str("* You are connected again."),

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{OrderNumber, Phase, Request};
-use myriad_protocol::{FleetId, Tick};
+use myriad_protocol::{FleetId, TeamId, Tick};
 use myriad_session::{Event, Session};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
@@ -16,6 +16,7 @@ use crate::input::Line;
 use crate::message::Message;
 use crate::mistake::Mistake;
 use crate::output::Output;
+use crate::view::{War, Why};
 use crate::wait::Wait;
 use crate::{Error, command};
 
@@ -23,6 +24,8 @@ use crate::{Error, command};
 pub(crate) const BUDGET: u32 = 256_000 / 8;
 /// How long an answer waits for a snapshot to show its order's effect.
 const EFFECT_TIMEOUT: Duration = Duration::from_secs(2);
+/// How long `why` waits for the server.
+const WHY_TIMEOUT: Duration = Duration::from_secs(10);
 /// Moons and counts of ships come in turns, and all have had one within this many snapshots.
 const REFRESH_SNAPSHOTS: u8 = 5;
 
@@ -53,6 +56,12 @@ enum Pending {
         request: Request,
         refusal: Option<Mistake>,
     },
+    /// Waits for reasoning that is no older than the question.
+    Why {
+        team: TeamId,
+        asked: Tick,
+        deadline: Instant,
+    },
     Wait(Wait),
 }
 
@@ -79,7 +88,9 @@ impl Seat {
                 None => (herald::is_informed(&self.session) && !self.is_stale(), None),
                 // A person's next line ends a wait, where a script's waits its turn.
                 Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
-                Some((Pending::Effect { deadline, .. }, _)) => (false, Some(*deadline)),
+                Some((Pending::Effect { deadline, .. } | Pending::Why { deadline, .. }, _)) => {
+                    (false, Some(*deadline))
+                }
                 Some(_) => (false, None),
             };
             tokio::select! {
@@ -119,6 +130,11 @@ impl Seat {
                 self.session.request(request.clone());
                 self.session.sync();
                 Ok(Pending::Request { request, refusal: None })
+            }
+            Ok(Action::Why(team)) => {
+                self.session.watch_reasoning(Some(team));
+                let asked = self.session.replica().stamp().unwrap_or_default().tick;
+                Ok(Pending::Why { team, asked, deadline: Instant::now() + WHY_TIMEOUT })
             }
             Ok(Action::Wait(wait)) => {
                 wait.answer(&self.session, false).map_or(Ok(Pending::Wait(wait)), Err)
@@ -181,6 +197,12 @@ impl Seat {
                 refusal.get_or_insert(Mistake::new("lost", message));
                 None
             }
+            (Pending::Why { .. }, Event::Refused(why)) => Some(Message::Error(why.into())),
+            (Pending::Why { team, asked, .. }, Event::Snapshot { .. }) => {
+                let reasoning = self.session.replica().insight()?.reasoning.get(team)?;
+                let war = War::of(&self.session).ok().filter(|_| reasoning.at >= *asked)?;
+                Some(Message::Why(Why::of(war, reasoning)))
+            }
             (Pending::Wait(wait), _) => wait.answer(&self.session, news),
             _ => None,
         }
@@ -192,12 +214,17 @@ impl Seat {
             Some((Pending::Effect { fleets, words, .. }, _)) => {
                 self.finish(applied(&self.session, fleets, words))
             }
+            Some((Pending::Why { .. }, _)) => {
+                let message = "The server gave no reasons in time; try again.";
+                self.finish(Message::Error(Mistake::new("timeout", message)))
+            }
             _ => Ok(()),
         }
     }
 
     /// Answers the pending command, if there is one.
     fn finish(&mut self, answer: Message) -> io::Result<()> {
+        self.session.watch_reasoning(None);
         self.pending.take().map_or(Ok(()), |(_, id)| self.output.answer(&answer, id.as_ref()))
     }
 }

@@ -19,6 +19,7 @@ pub(crate) enum Command {
     Planets { filter: Option<String> },
     Planet { name: String },
     Fleets,
+    Why { team: Option<String> },
     Lobby,
     Players,
 

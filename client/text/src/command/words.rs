@@ -36,6 +36,7 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("planets", [] | [_]) => Command::Planets { filter: first() },
         ("planet", &[name]) => Command::Planet { name: name.into() },
         ("fleets", []) => Command::Fleets,
+        ("why", [] | [_]) => Command::Why { team: first() },
         ("lobby", []) => Command::Lobby,
         ("players", []) => Command::Players,
 

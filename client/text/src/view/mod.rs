@@ -4,6 +4,7 @@ mod fleets;
 mod lobby;
 mod planets;
 mod status;
+mod why;
 mod words;
 
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
@@ -14,6 +15,7 @@ use myriad_protocol::{
 use myriad_session::Session;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
 pub(crate) use status::{Status, Verdict};
+pub(crate) use why::Why;
 pub(crate) use words::{clock, force, seconds, switches, word};
 
 use crate::message::Message;

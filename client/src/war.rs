@@ -154,6 +154,7 @@ pub(crate) mod fixture {
             building_types: Vec::new(),
             storage: 1000,
             fleet_speed: 10.0,
+            terrain: default(),
         };
         let mut state = Strategic::new(&chart);
         state.planets[MIRA.index()].owner = Some(US);
@@ -189,6 +190,7 @@ pub(crate) mod fixture {
             departed: Tick(0),
             arrives: Tick(14 * 30),
             onward: Vec::new(),
+            through: None,
         }
     }
 }

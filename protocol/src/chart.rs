@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use crate::terrain::Terrain;
 use crate::{AllianceId, BuildingTypeId, DecodeError, PlanetId, ShipTypeId, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub struct Chart {
     pub storage: u32,
     /// The pace at which fleets travel, in units per second.
     pub fleet_speed: f32,
+    pub terrain: Terrain,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -167,7 +169,7 @@ impl Chart {
             .chain(self.building_types.iter().map(|building| &building.name))
             .chain([&self.preset])
             .all(|name| name.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
-        if counts_fit && ids_exist && finite && printable {
+        if counts_fit && ids_exist && finite && printable && self.terrain.is_valid() {
             Ok(())
         } else {
             Err(DecodeError::malformed("the chart contradicts itself"))

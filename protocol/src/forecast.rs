@@ -70,7 +70,7 @@ pub fn forecast(
         if source == Source::Planet(start) {
             leaves.push((start, might.ships - share.of(might.ships)));
         }
-        let length = way.windows(2).map(|leg| chart.distance(leg[0], leg[1])).sum();
+        let length = way.windows(2).map(|leg| state.leg_length(chart, leg[0], leg[1])).sum();
         if farthest.as_ref().is_none_or(|(longest, _)| length > *longest) {
             farthest = Some((length, way));
         }

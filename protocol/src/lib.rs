@@ -21,6 +21,7 @@ mod ship;
 pub mod shots;
 pub mod snapshot;
 mod strategic;
+pub mod terrain;
 mod time;
 pub mod trig;
 
@@ -40,7 +41,7 @@ pub use shots::Shot;
 pub use snapshot::{Report, Stamp};
 pub use strategic::{
     Capture, Countdown, Creature, Ending, Fleet, FleetTask, Force, Front, Leg, Might, Mood,
-    MoonState, MoonUse, Outcome, PlanetState, Score, Side, Species, Standing, Strategic, Survival,
-    TeamState, Wave, Wildlife, ZoneLife,
+    MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Side, Species, Standing, Strategic,
+    Survival, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

@@ -2,7 +2,7 @@
 
 use pathfinding::directed::astar::astar;
 
-use crate::{Chart, PlanetId, Strategic, TeamId};
+use crate::{Chart, Mouth, PlanetId, Strategic, TeamId};
 
 /// A planet that must be taken on the way counts as this much extra flying, in units.
 const NEUTRAL_DETOUR: u32 = 200;
@@ -13,11 +13,19 @@ const ENEMY_DETOUR: u32 = 500;
 pub struct Route {
     /// From the start to the goal, both included. Empty if no lanes connect them.
     pub planets: Vec<PlanetId>,
-    /// The work that the search did: planets whose lanes it looked at.
+    /// The work that the search did: planets and wormholes whose lanes it looked at.
     pub expanded: u32,
 }
 
-/// The shortest route by A*, preferring friendly planets.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Node {
+    Planet(PlanetId),
+    /// Inside an open wormhole, bound for this mouth.
+    Wormhole(Mouth),
+}
+
+/// The shortest route by A*, preferring friendly planets. It expands each planet at most once, and
+/// each open wormhole at most twice.
 pub fn route(
     chart: &Chart,
     state: &Strategic,
@@ -25,19 +33,40 @@ pub fn route(
     from: PlanetId,
     to: PlanetId,
 ) -> Route {
-    let length = |a, b| (chart.distance(a, b) as u32).min(1 << 15);
-    let detour = |planet| match state.owner(planet) {
-        None => NEUTRAL_DETOUR,
-        Some(owner) if chart.allied(owner, team) => 0,
-        Some(_) => ENEMY_DETOUR,
+    let whole = |length: f32| (length as u32).min(1 << 15);
+    // The extra unit keeps the estimate below the true cost although lengths round down.
+    let arrive = |planet, length| {
+        let detour = match state.owner(planet) {
+            None => NEUTRAL_DETOUR,
+            Some(owner) if chart.allied(owner, team) => 0,
+            Some(_) => ENEMY_DETOUR,
+        };
+        (Node::Planet(planet), whole(length) + 1 + detour)
     };
     let mut expanded = 0;
-    let onward = |&here: &PlanetId| {
+    let onward = |&node: &Node| {
         expanded += 1;
-        // The extra unit keeps the estimate below the true cost although lengths round down.
-        let lanes = state.lanes[here.index()].iter();
-        lanes.map(move |&next| (next, length(here, next) + 1 + detour(next)))
+        let (here, lanes, exit) = match node {
+            Node::Planet(here) => (here, &state.lanes[here.index()][..], None),
+            Node::Wormhole(exit) => {
+                (exit.planet, &[][..], Some(arrive(exit.planet, exit.offset(chart))))
+            }
+        };
+        let along = move |&next: &PlanetId| match state.wormhole_between(here, next) {
+            Some([entry, exit]) => (Node::Wormhole(exit), whole(entry.offset(chart))),
+            None => arrive(next, chart.distance(here, next)),
+        };
+        lanes.iter().map(along).chain(exit)
     };
-    let found = astar(&from, onward, |&here| length(here, to), |&here| here == to);
-    Route { planets: found.map(|(planets, _)| planets).unwrap_or_default(), expanded }
+    // With a wormhole about, the straight line is no longer the least that is left.
+    let estimate = |node: &Node| match node {
+        Node::Planet(here) if state.wormholes.is_empty() => whole(chart.distance(*here, to)),
+        _ => 0,
+    };
+    let found = astar(&Node::Planet(from), onward, estimate, |&node| node == Node::Planet(to));
+    let planets = found.into_iter().flat_map(|(nodes, _)| nodes).filter_map(|node| match node {
+        Node::Planet(planet) => Some(planet),
+        Node::Wormhole(_) => None,
+    });
+    Route { planets: planets.collect(), expanded }
 }

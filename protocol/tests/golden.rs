@@ -9,6 +9,7 @@ use glam::Vec3;
 use myriad_protocol::history::{self, Event, EventKind, Graph, History, Sample, Series};
 use myriad_protocol::pages::{self, Basis, PageKey, PageWriter, Tier};
 use myriad_protocol::snapshot::{self, Rows, Snapshot};
+use myriad_protocol::terrain::{Belt, Nebula, Terrain};
 use myriad_protocol::*;
 
 const NOW: Tick = Tick(1000);
@@ -51,6 +52,15 @@ fn chart() -> Chart {
             .into(),
         storage: 4000,
         fleet_speed: 10.0,
+        terrain: Terrain {
+            belts: vec![Belt {
+                centre: Vec3::Y,
+                radius: 50.0,
+                half_width: 8.0,
+                rock: vec![5..6, 7..900],
+            }],
+            nebulae: vec![Nebula { centre: Vec3::Z, radius: 30.0 }],
+        },
     }
 }
 
@@ -96,6 +106,8 @@ fn strategic() -> Strategic {
         losses: 11,
         planet_seconds: 12,
     };
+    let mouths = [MIRA, VEGA].map(|planet| Mouth { planet, position: [-60, 1, 2].into() });
+    state.wormholes.push(Wormhole { mouths, opens: Tick(30), closes: Tick(3000) });
     let fleet = Fleet {
         team: green,
         call_sign: 25,
@@ -107,6 +119,7 @@ fn strategic() -> Strategic {
         departed: Tick(900),
         arrives: Tick(1440),
         onward: vec![VEGA],
+        through: Some(mouths),
     };
     state.fleets.insert(FleetId(3), fleet);
     state.standing = Standing {

@@ -293,6 +293,7 @@ mod tests {
             departed: Tick(0),
             arrives: Tick(480),
             onward: Vec::new(),
+            through: None,
         };
         let capture = Capture { by: THEM, percent: 1, stalled: false };
         let countdown = Countdown { alliance: chart.team(THEM).alliance, ends: Tick(38 * 30) };

@@ -178,6 +178,7 @@ fn server_messages() {
         building_types: Vec::new(),
         storage: 4,
         fleet_speed: 2.0,
+        terrain: Default::default(),
     };
     let status = Status {
         speed: 1.0,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Chart, Might, Moment, PlanetId, PlayerId, TeamId, Tick};
+use crate::{Chart, Might, Moment, Mouth, PlanetId, PlayerId, TeamId, Tick};
 
 const CALL_SIGNS: [&str; 24] = [
     "Arrow", "Blade", "Comet", "Dart", "Ember", "Falcon", "Gale", "Hammer", "Iron", "Javelin",
@@ -30,6 +30,8 @@ pub struct Fleet {
     pub arrives: Tick,
     /// The planets after `next`, queued targets included.
     pub onward: Vec<PlanetId>,
+    /// The way in and the way out, if a wormhole lies between `from` and `next`.
+    pub through: Option<[Mouth; 2]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -78,6 +80,22 @@ impl Fleet {
         }
         let flown = now.tick.since(self.departed).0 as f32 + now.fraction;
         let progress = flown / self.arrives.since(self.departed).0.max(1) as f32;
-        chart.planet(self.from).position.lerp(next, progress.min(1.0))
+        let (from, progress) = (chart.planet(self.from).position, progress.min(1.0));
+        match self.through {
+            None => from.lerp(next, progress),
+            Some([entry, _]) if progress < 0.5 => {
+                from.lerp(entry.position.as_vec3(), 2.0 * progress)
+            }
+            Some([_, exit]) => exit.position.as_vec3().lerp(next, 2.0 * progress - 1.0),
+        }
+    }
+
+    /// How far one of its ships at `position` still has to fly to `next`.
+    pub fn distance_left(&self, chart: &Chart, position: Vec3) -> f32 {
+        let direct = position.distance(chart.planet(self.next).position);
+        let by_wormhole = |[entry, exit]: [Mouth; 2]| {
+            position.distance(entry.position.as_vec3()) + exit.offset(chart)
+        };
+        self.through.map_or(direct, |mouths| by_wormhole(mouths).min(direct))
     }
 }

@@ -8,6 +8,7 @@ mod onslaught;
 mod rivalry;
 pub(crate) mod tables;
 mod wildlife;
+mod wormhole;
 
 use std::collections::BTreeMap;
 use std::iter::Sum;
@@ -18,6 +19,7 @@ pub use onslaught::{Front, Survival, Wave};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
 pub use wildlife::{Creature, Leg, Mood, Species, Wildlife, ZoneLife};
+pub use wormhole::{Mouth, Wormhole};
 
 use crate::{
     AllianceId, Autopilot, BuildingKind, BuildingTypeId, Chart, FleetId, Mix, PlanetId, PlanetRole,
@@ -46,6 +48,8 @@ pub struct Strategic {
     pub survival: Option<Survival>,
     /// Replaces [`Chart::fleet_speed`] once live tuning has changed it.
     pub fleet_speed: Option<f32>,
+    /// Those that are announced or open.
+    pub wormholes: Vec<Wormhole>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -208,11 +212,27 @@ impl Strategic {
             next_wave: None,
             survival: None,
             fleet_speed: None,
+            wormholes: Vec::new(),
         }
     }
 
     pub fn owner(&self, planet: PlanetId) -> Option<TeamId> {
         self.planets[planet.index()].owner
+    }
+
+    /// The way in and the way out, if an open wormhole is what joins the two planets.
+    pub fn wormhole_between(&self, from: PlanetId, to: PlanetId) -> Option<[Mouth; 2]> {
+        let mut ways = self.wormholes.iter().flat_map(Wormhole::ways_through);
+        let way = ways.find(|[entry, exit]| entry.planet == from && exit.planet == to);
+        way.filter(|_| self.lanes[from.index()].contains(&to))
+    }
+
+    /// How far a ship flies from one planet to the next.
+    pub fn leg_length(&self, chart: &Chart, from: PlanetId, to: PlanetId) -> f32 {
+        let mouths = self.wormhole_between(from, to);
+        mouths.map_or(chart.distance(from, to), |mouths| {
+            mouths.iter().map(|it| it.offset(chart)).sum()
+        })
     }
 
     /// Owned by `team` or an ally.

@@ -3,7 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, wildlife};
+use super::{
+    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, Wormhole, wildlife,
+};
 use crate::frame::{self, Frame, Kind};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
 
@@ -16,6 +18,7 @@ const TEAMS: Kind = Kind(21);
 const SCORES: Kind = Kind(22);
 const FLEETS: Kind = Kind(23);
 const STANDING: Kind = Kind(24);
+const WORMHOLES: Kind = Kind(40);
 const ZONE_LIFE: Kind = Kind(49);
 const NEXT_WAVE: Kind = Kind(50);
 const SURVIVAL: Kind = Kind(51);
@@ -59,6 +62,7 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     write_value(STANDING, &mut sent.standing, &current.standing, out);
     wildlife::write_changes(&mut sent.wildlife.creatures, &current.wildlife.creatures, out);
     write_table(ZONE_LIFE, &mut sent.wildlife.zones, &current.wildlife.zones, rows.every(10), out);
+    write_value(WORMHOLES, &mut sent.wormholes, &current.wormholes, out);
     write_value(NEXT_WAVE, &mut sent.next_wave, &current.next_wave, out);
     write_value(SURVIVAL, &mut sent.survival, &current.survival, out);
     write_value(FLEET_SPEED, &mut sent.fleet_speed, &current.fleet_speed, out);
@@ -149,7 +153,8 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         FLEETS => {
             for (id, fleet) in frame.decode::<Vec<(FleetId, Option<Fleet>)>>()? {
                 if let Some(fleet) = fleet {
-                    let leg = planet(&fleet.from) && planet(&fleet.next);
+                    let mouths = fleet.through.iter().flatten().map(|mouth| &mouth.planet);
+                    let leg = mouths.chain([&fleet.from, &fleet.next]).all(planet);
                     check(team(&fleet.team) && leg && fleet.onward.iter().all(planet))?;
                     state.fleets.insert(id, fleet);
                 } else {
@@ -176,6 +181,12 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         FLEET_SPEED => {
             state.fleet_speed = frame.decode()?;
             check(state.fleet_speed.is_none_or(|speed| speed > 0.0))
+        }
+        WORMHOLES => {
+            let wormholes: Vec<Wormhole> = frame.decode()?;
+            check(wormholes.iter().flat_map(Wormhole::planets).all(|end| planet(&end)))?;
+            state.wormholes = wormholes;
+            Ok(())
         }
         _ => Ok(()),
     }

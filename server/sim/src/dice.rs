@@ -19,6 +19,9 @@ pub(crate) enum Purpose {
     Command = 10,
     Option = 11,
     VictoryTie = 12,
+    Terrain = 13,
+    Navigation = 14,
+    Wormhole = 15,
 }
 
 /// A short run of random numbers (SplitMix64).

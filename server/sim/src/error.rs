@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::rules::suggest;
+use crate::schedule::ScheduleError;
 use crate::setup::MAX_SHIPS;
 use crate::{Personality, Rules};
 
@@ -29,4 +30,6 @@ pub enum SetupError {
          them; raise galaxy.radius, or change the number of planets or teams"
     )]
     Crowded { planets: usize, teams: usize, spacing: f32 },
+    #[error("a module's systems cannot be scheduled: {0}")]
+    Schedule(#[from] ScheduleError),
 }

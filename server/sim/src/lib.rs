@@ -12,6 +12,7 @@ mod error;
 mod fleets;
 mod galaxy;
 mod journal;
+mod modules;
 mod orders;
 mod planets;
 mod rules;
@@ -22,9 +23,13 @@ mod setup;
 mod ships;
 mod simulation;
 mod teams;
+mod terrain;
+mod tiles;
 mod victory;
 mod view;
+mod ways;
 mod workers;
+mod wormholes;
 
 pub use ai::Personality;
 pub use checkpoint::{Checkpoint, RestoreError};
@@ -36,6 +41,12 @@ pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
 pub use ships::Berth;
 pub use simulation::Simulation;
+
+/// What a feature needs to add its own systems to a match. See [`Simulation::with_modules`].
+pub mod module {
+    pub use crate::modules::{Installer, Module};
+    pub use crate::schedule::{Entry, Inbox, Outbox, ScheduleError, Stage};
+}
 
 /// How rules and AI files are read, so that other files get the same tolerance and messages.
 pub mod toml_file {

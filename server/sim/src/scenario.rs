@@ -16,6 +16,7 @@ use crate::rules::Goods;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
 use crate::ships::{Census, Grids, Launch};
+use crate::tiles::{ChunkSlot, TileMap};
 
 /// Reinforcements keep up this share of the ships asked for, and leave the rest to the factories.
 const REINFORCED_SHARE: f32 = 0.985;
@@ -124,11 +125,12 @@ pub(crate) fn reinforce(
     #[resource] census: &Census,
     #[resource] view: &Strategic,
     #[resource] grids: &Grids,
+    #[resource] tiles: &TileMap,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
     let Some(ships) = setting.scenario.ships() else { return };
     let (chart, units, economies) = (&setting.chart, &setting.units, columns!(planets, world));
-    let brawl = setting.arena;
+    let (brawl, tiles) = (setting.arena, tiles.cursor(chart, ChunkSlot::default()));
     let is_opening = census.ships() == 0;
     let wanted = if is_opening { ships } else { (ships as f32 * REINFORCED_SHARE).ceil() as u32 };
     let mut missing = wanted.saturating_sub(census.ships() + launches.waiting().len() as u32);
@@ -168,6 +170,10 @@ pub(crate) fn reinforce(
                     None if is_opening => along_a_lane(setting, view, base, &mut dice),
                     None => near(setting, base, &mut dice),
                 };
+                // Behind rock it might be walled in.
+                let anchor = brawl.unwrap_or(base);
+                let is_free = tiles.is_clear(chart.planet(anchor).position, position, 1.0);
+                let position = if is_free { position } else { near(setting, anchor, &mut dice) };
                 let delay = Ticks(if is_opening { dice.below(60) as u32 } else { 0 });
                 let bonuses = economies[base.index()].bonuses;
                 launches.send(Launch {

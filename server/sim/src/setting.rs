@@ -33,7 +33,6 @@ pub(crate) struct Setting {
 impl Setting {
     pub(crate) fn new(setup: &MatchSetup, chart: Chart, threads: usize) -> Self {
         let figures = setup.rules.figures.clone();
-        let galaxy = &figures.galaxy;
         let (mut moons, mut first_moon) = (Vec::new(), vec![0]);
         for planet in &chart.planets {
             moons.extend(&planet.moons);
@@ -50,7 +49,7 @@ impl Setting {
             arena: is_brawl.then(|| roomiest.unwrap_or_default()),
             nearest,
             workers: Arc::new(Workers::new(threads)),
-            leg: ((galaxy.spacing - galaxy.planet_diameter[1]) / 2.0 - 1.0).min(30.0),
+            leg: figures.galaxy.leg(),
             chart: Arc::new(chart),
             figures,
             moons,

@@ -4,7 +4,7 @@ use myriad_protocol::{AllianceId, BuildingType, Chart, PlanetId, ShipType, Team}
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{Shape, Units};
-use crate::{Personality, Rules, SetupError, galaxy};
+use crate::{Personality, Rules, SetupError, galaxy, terrain};
 
 pub(crate) const MAX_SHIPS: u32 = 2_000_000;
 
@@ -94,7 +94,8 @@ impl MatchSetup {
             return Err(SetupError::Ships { ships, teams });
         }
         let figures = &self.rules.figures;
-        let map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
+        let mut map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
+        let terrain = terrain::generate(&mut map, figures, self.seed);
         let ship_types = figures.ships.iter().map(|(name, ship)| ShipType {
             name: name.clone(),
             role: ship.role,
@@ -118,6 +119,7 @@ impl MatchSetup {
             building_types: building_types.collect(),
             storage: figures.galaxy.storage as u32,
             fleet_speed: Units::new(figures).fleet_speed(),
+            terrain,
         })
     }
 }

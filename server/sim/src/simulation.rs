@@ -14,14 +14,16 @@ use myriad_protocol::{
 };
 
 use crate::ai::Directive;
-use crate::checkpoint::{Checkpoint, RestoreError, State};
+use crate::checkpoint::{Checkpoint, Keeper, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
 use crate::journal::Journal;
+use crate::modules::{BUILT_IN, Installer, Module};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Hangar, Launch, Pilot};
 use crate::teams::{Defeated, Teams};
+use crate::tiles::TileMap;
 use crate::{
     Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
     fleets, orders, planets, scenario, ships, victory, view,
@@ -37,6 +39,7 @@ pub struct Simulation {
     world: World,
     resources: Resources,
     schedule: Schedule,
+    keepers: Vec<Keeper>,
     /// Shows a command's effect at once, even while the match is paused.
     refresh_view: Box<dyn Runnable>,
     log: Vec<(Tick, Command)>,
@@ -45,7 +48,16 @@ pub struct Simulation {
 impl Simulation {
     /// `threads` counts the caller's. It changes how fast the match runs and nothing else.
     pub fn new(setup: &MatchSetup, threads: usize) -> Result<Self, SetupError> {
-        let mut simulation = Self::empty(setup, setup.chart()?, threads);
+        Self::with_modules(setup, threads, &[])
+    }
+
+    /// The same with more modules, which are installed after the built-in ones.
+    pub fn with_modules(
+        setup: &MatchSetup,
+        threads: usize,
+        modules: &[Module],
+    ) -> Result<Self, SetupError> {
+        let mut simulation = Self::empty(setup, setup.chart()?, threads, modules)?;
         let Self { world, resources, .. } = &mut simulation;
         let (setting, mut launches) =
             resources.get().zip(resources.get_mut()).expect("`empty` made both");
@@ -63,9 +75,18 @@ impl Simulation {
 
     /// Carries on from the bytes of a [`Checkpoint`], exactly as the match would have.
     pub fn restore(bytes: &[u8], threads: usize) -> Result<Self, RestoreError> {
+        Self::restore_with_modules(bytes, threads, &[])
+    }
+
+    /// The same for a match that was made [`with_modules`](Self::with_modules).
+    pub fn restore_with_modules(
+        bytes: &[u8],
+        threads: usize,
+        modules: &[Module],
+    ) -> Result<Self, RestoreError> {
         let Checkpoint { setup, chart, log, totals, state } = Checkpoint::from_bytes(bytes)?;
-        let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads);
-        state.install(&mut simulation.world, &mut simulation.resources);
+        let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads, modules)?;
+        state.install(&mut simulation.world, &mut simulation.resources, &simulation.keepers)?;
         simulation.resources.insert(totals);
         simulation.log = log;
         simulation.retune().map_err(|_| RestoreError::Inconsistent)?;
@@ -79,7 +100,7 @@ impl Simulation {
             chart: self.chart.clone(),
             log: self.log.clone(),
             totals: self.totals(),
-            state: State::copy_of(&self.world, &self.resources),
+            state: State::copy_of(&self.world, &self.resources, &self.keepers),
         }
     }
 
@@ -89,9 +110,14 @@ impl Simulation {
 
     pub fn step(&mut self) {
         let directives = self.resource::<Outbox<Directive>>().waiting().to_vec();
-        for Directive { team, order } in directives {
-            // As for a player, things may have changed since the commander looked.
-            let command = Command::Order { team, author: None, order };
+        let orders = (directives.into_iter()).map(|Directive { team, order }| Command::Order {
+            team,
+            author: None,
+            order,
+        });
+        let from_modules = self.resource::<Outbox<Command>>().waiting().to_vec();
+        for command in orders.chain(from_modules) {
+            // As for a player, things may have changed since the sender looked.
             orders::execute(&command, &mut self.world, &self.resources).ok();
         }
         *self.resource_mut::<Tick>() += Ticks(1);
@@ -178,7 +204,7 @@ impl Simulation {
 
     /// Equal for two runs only if all that follows will be too. It looks at every ship.
     pub fn state_hash(&self) -> u64 {
-        State::copy_of(&self.world, &self.resources).hash() ^ self.tuning_hash()
+        State::copy_of(&self.world, &self.resources, &self.keepers).hash() ^ self.tuning_hash()
     }
 
     /// Every living ship, as a [`Sighting::Seen`].
@@ -209,10 +235,17 @@ impl Simulation {
     }
 
     /// Every system and resource, and no entity.
-    fn empty(setup: &MatchSetup, chart: Chart, threads: usize) -> Self {
+    fn empty(
+        setup: &MatchSetup,
+        chart: Chart,
+        threads: usize,
+        modules: &[Module],
+    ) -> Result<Self, SetupError> {
         let setting = Setting::new(setup, chart, threads);
         let (chart, mut resources) = (setting.chart.clone(), Resources::default());
-        let schedule = install(&mut resources, &setting);
+        let (mut schedule, mut keepers) = (install_core(&mut resources, &setting), Vec::new());
+        resources.insert(chart.clone());
+        resources.insert(TileMap::default());
         resources.insert(Tick(0));
         resources.insert(Strategic::new(&chart));
         resources.insert(Network::new(&chart));
@@ -222,16 +255,23 @@ impl Simulation {
             buildings_built: vec![0; chart.building_types.len()],
             ..Totals::default()
         });
+        for install in BUILT_IN.iter().chain(modules) {
+            schedule.next_module();
+            let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
+            install(&mut Installer { schedule, resources, keepers, setting: &setting });
+        }
+        let schedule = schedule.build(&setting.workers)?;
         resources.insert(setting);
-        Self {
+        Ok(Self {
             setup: setup.clone(),
             chart,
             world: World::default(),
             resources,
             schedule,
+            keepers,
             refresh_view: Box::new(view::refresh_view_system()),
             log: Vec::new(),
-        }
+        })
     }
 
     fn run_schedule(&mut self) {
@@ -256,13 +296,14 @@ impl Simulation {
     }
 }
 
-fn install(resources: &mut Resources, setting: &Setting) -> Schedule {
+fn install_core(resources: &mut Resources, setting: &Setting) -> ScheduleBuilder {
     let mut schedule = ScheduleBuilder::default();
     ships::install(&mut schedule, resources, setting);
     planets::install(&mut schedule, resources);
     fleets::install(&mut schedule, resources);
     ai::install(&mut schedule, resources, setting);
     schedule.add_event::<Defeated>(resources);
+    schedule.add_event::<Command>(resources);
     schedule
         .add(Stage::Aftermath, view::refresh_view_system())
         .every(VIEW_PERIOD)
@@ -273,6 +314,4 @@ fn install(resources: &mut Resources, setting: &Setting) -> Schedule {
         .after("refresh_view");
     schedule.add(Stage::Aftermath, scenario::reinforce_system()).after("judge");
     schedule
-        .build(&setting.workers)
-        .unwrap_or_else(|error| panic!("the schedule is wrong: {error}"))
 }

@@ -3,22 +3,26 @@
 //! Its bytes are a run of numbered sections, each a bincode record. A released section never
 //! changes: a change of layout takes a new number, and the old one keeps a reader that migrates it.
 
+mod kept;
 mod state;
 
 use std::sync::Arc;
 
+pub(crate) use kept::Keeper;
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Chart, DecodeError, Tick, codec};
 use serde::de::DeserializeOwned;
 pub(crate) use state::State;
 
-use crate::{Command, MatchSetup, Totals};
+use crate::{Command, MatchSetup, SetupError, Totals};
 
 const SETUP: Kind = Kind(1);
 /// Stored rather than generated again, so that a later release may generate maps differently.
 const CHART: Kind = Kind(2);
 const LOG: Kind = Kind(3);
 const TOTALS: Kind = Kind(4);
+/// One for each resource that a module keeps.
+const KEPT: Kind = Kind(5);
 
 /// A copy of a match between two ticks. See [`Simulation::checkpoint`](crate::Simulation::checkpoint).
 pub struct Checkpoint {
@@ -39,6 +43,12 @@ pub enum RestoreError {
     Incomplete(u32),
     #[error("the parts of the saved match do not fit together")]
     Inconsistent,
+    #[error("the saved match needs the module that keeps `{0}`, which this program lacks")]
+    ModuleMissing(String),
+    #[error("the saved match was played without the module that keeps `{0}`")]
+    ModuleAdded(String),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
 }
 
 struct Sections<'a>(Vec<frame::Frame<'a>>);

@@ -4,7 +4,9 @@ use legion::{IntoQuery, Resources, World};
 use myriad_protocol::frame::Kind;
 use myriad_protocol::{Chart, Strategic, Tick, codec};
 
-use super::{RestoreError, Sections};
+use super::kept::{self, Keeper, Kept};
+use super::{KEPT, RestoreError, Sections};
+use crate::Command;
 use crate::ai::{Directive, Plans};
 use crate::columns::columns;
 use crate::dice::scramble;
@@ -26,41 +28,52 @@ macro_rules! state {
             $($column: Vec<$Component>,)*
             $($resource: $Resource,)*
             view: Strategic,
+            kept: Vec<Kept>,
         }
 
         impl State {
-            pub(crate) fn copy_of(world: &World, resources: &Resources) -> Self {
+            pub(crate) fn copy_of(world: &World, resources: &Resources, keepers: &[Keeper]) -> Self {
                 const THERE: &str = "the simulation made every resource";
                 Self {
                     $($column: columns!(<&$Component>::query(), world).to_vec(),)*
                     $($resource: resources.get::<$Resource>().expect(THERE).clone(),)*
                     view: resources.get::<Strategic>().expect(THERE).clone(),
+                    kept: keepers.iter().map(|keeper| keeper.copy(resources)).collect(),
                 }
             }
 
             /// `world` must be empty.
-            pub(crate) fn install(self, world: &mut World, resources: &mut Resources) {
+            pub(crate) fn install(
+                self,
+                world: &mut World,
+                resources: &mut Resources,
+                keepers: &[Keeper],
+            ) -> Result<(), RestoreError> {
                 let ships = self.bodies.into_iter().zip(self.pilots).zip(self.wakes);
                 world.extend(ships.map(|((body, pilot), wake)| (body, pilot, wake)));
                 world.extend(self.holdings.into_iter().zip(self.economies));
                 world.extend(self.buildings.into_iter().map(|building| (building,)));
                 $(resources.insert(self.$resource);)*
                 resources.insert(self.view);
+                kept::restore(&self.kept, keepers, resources)
             }
 
             pub(super) fn write(&self, mut section: impl FnMut(Kind, &[u8])) {
                 $(section(Kind($column_kind), &codec::encode(&self.$column));)*
                 $(section(Kind($resource_kind), &codec::encode(&self.$resource));)*
                 $(section(Kind($table_kind), &codec::encode(&self.view.$table));)*
+                self.kept.iter().for_each(|kept| section(KEPT, &kept.to_bytes()));
             }
 
             pub(super) fn read(sections: &Sections) -> Result<Self, RestoreError> {
                 let mut view = Strategic::default();
                 $(view.$table = sections.get(Kind($table_kind))?;)*
+                let kept = sections.0.iter().filter(|section| section.kind == KEPT);
                 Ok(Self {
                     $($column: sections.get(Kind($column_kind))?,)*
                     $($resource: sections.get(Kind($resource_kind))?,)*
                     view,
+                    kept: kept.map(|it| Kept::from_bytes(it.payload)).collect::<Result<_, _>>()?,
                 })
             }
         }
@@ -90,6 +103,7 @@ state! {
         42 transfers: Outbox<Transfer>,
         43 defeats: Outbox<Defeated>,
         44 directives: Outbox<Directive>,
+        45 commands: Outbox<Command>,
     }
     view {
         64 planets,
@@ -104,6 +118,7 @@ state! {
         80 wildlife,
         81 next_wave,
         82 survival,
+        73 wormholes,
     }
 }
 

@@ -1,5 +1,6 @@
 //! Fleets: fighters that an order has claimed, and that move over the lanes as one.
 
+mod queue;
 mod routes;
 mod travel;
 
@@ -7,8 +8,10 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use legion::Resources;
-use myriad_protocol::{Chart, Fleet, FleetId, FleetTask, Might, PlanetId, TeamId, Tick, Ticks};
-pub(crate) use routes::{Party, RouteQueue};
+use myriad_protocol::{
+    Chart, Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks,
+};
+pub(crate) use queue::{Party, RouteQueue};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::Units;
@@ -24,7 +27,8 @@ const DISENGAGE: Ticks = Ticks(150);
 pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources) {
     resources.insert(Fleets::default());
     resources.insert(RouteQueue::default());
-    schedule.add(Stage::Planning, routes::plan_routes_system());
+    schedule.add(Stage::Planning, routes::review_routes_system());
+    schedule.add(Stage::Planning, routes::plan_routes_system()).after("review_routes");
     (schedule.add(Stage::Planning, travel::lead_fleets_system()).every(Ticks(5)))
         .after("plan_routes")
         .after("index_units")
@@ -85,6 +89,7 @@ impl Fleets {
             departed: now,
             arrives: now,
             onward: Vec::new(),
+            through: None,
         };
         self.next_id += 1;
         let record = FleetRecord {
@@ -148,13 +153,22 @@ impl FleetRecord {
     }
 
     /// Turns the fleet towards `to`. Its ships follow once they are [`rouse`]d.
-    pub(crate) fn depart(&mut self, to: PlanetId, task: FleetTask, now: Tick, chart: &Chart) {
+    pub(crate) fn depart(
+        &mut self,
+        to: PlanetId,
+        task: FleetTask,
+        now: Tick,
+        chart: &Chart,
+        view: &Strategic,
+    ) {
         let shown = &mut self.shown;
-        let distance = shown.position(chart, now.into()).distance(chart.planet(to).position);
+        let here = shown.position(chart, now.into());
         if to != shown.next && (shown.stopped_at().is_some() || to == shown.from) {
             shown.from = shown.next;
         }
         (shown.next, shown.task) = (to, task);
+        shown.through = view.wormhole_between(shown.from, to);
+        let distance = shown.distance_left(chart, here);
         self.expect_after(distance, now, chart);
         if std::mem::take(&mut self.has_fresh_order) {
             self.peace_until = now + DISENGAGE;
@@ -166,7 +180,7 @@ impl FleetRecord {
         let flight = |distance: f32| Ticks::from_seconds(distance / chart.fleet_speed);
         let shown = &mut self.shown;
         shown.arrives = now + flight(distance);
-        let whole = flight(chart.distance(shown.from, shown.next));
+        let whole = flight(shown.distance_left(chart, chart.planet(shown.from).position));
         shown.departed = Tick(shown.arrives.0.saturating_sub(whole.0)).min(now);
     }
 }

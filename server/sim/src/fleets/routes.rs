@@ -1,69 +1,22 @@
-//! Plans fleets' routes, first come first served, within a fixed amount of work per tick.
-
-use std::collections::VecDeque;
+//! Answers the route queue: plans fleets' routes over the lanes, and ships' ways round the rock.
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{FleetId, FleetTask, PlanetId, Strategic, Tick, Ticks, route};
-use serde::{Deserialize, Serialize};
+use myriad_protocol::{FleetTask, PlanetId, Strategic, Tick, Ticks, route};
 
-use super::{FleetRecord, Fleets, rouse};
+use super::queue::Request;
+use super::{FleetRecord, Fleets, Party, RouteQueue, rouse};
 use crate::columns::columns;
 use crate::planets::{Transfer, can_capture};
 use crate::schedule::Inbox;
 use crate::setting::Setting;
 use crate::ships::{Census, Wake};
+use crate::tiles::TileMap;
 
-/// Planets expanded by A* per tick. A search that is begun is finished, so a tick can overrun by
-/// at most one search.
-const BUDGET: u32 = 256;
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct RouteQueue {
-    requests: VecDeque<(FleetId, Party)>,
-    /// The planned members of the party at the head of the queue, with the length of their way.
-    gathering: Vec<(FleetId, f32)>,
-}
-
-/// Fleets that are to arrive together are queued one after another.
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Party {
-    Alone,
-    Member,
-    LastMember,
-}
-
-impl RouteQueue {
-    /// A fleet waits in the queue at most once, which bounds the queue. It is planned for the
-    /// targets that it has when its turn comes.
-    pub(crate) fn request(&mut self, fleet: &mut FleetRecord, party: Party) {
-        if std::mem::replace(&mut fleet.awaits_route, true) {
-            if party == Party::Alone {
-                return;
-            }
-            self.requests.retain(|&(id, _)| id != fleet.id);
-        }
-        self.requests.push_back((fleet.id, party));
-    }
-
-    /// Answers requests until the budget is spent, and returns the work done.
-    fn serve(
-        &mut self,
-        mut plan: impl FnMut(FleetId, Party, &mut Vec<(FleetId, f32)>) -> u32,
-    ) -> u32 {
-        let mut spent = 0;
-        while spent < BUDGET
-            && let Some((id, party)) = self.requests.pop_front()
-        {
-            spent += plan(id, party, &mut self.gathering).max(1);
-        }
-        spent
-    }
-}
-
+/// Has fleets think again when a planet that matters to them has changed hands.
 #[system]
 #[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
-pub(super) fn plan_routes(
+pub(super) fn review_routes(
     world: &mut SubWorld,
     ships: &mut Query<&mut Wake>,
     #[resource] now: &Tick,
@@ -79,7 +32,7 @@ pub(super) fn plan_routes(
             let fleet = &mut fleets[slot];
             if fleet.shown.task == FleetTask::Retreating {
                 if let Some(haven) = new_haven(fleet, *now, setting, view) {
-                    fleet.depart(haven, FleetTask::Retreating, *now, &setting.chart);
+                    fleet.depart(haven, FleetTask::Retreating, *now, &setting.chart, view);
                     rouse(&census.crew(slot).roster, columns!(mut ships, world), *now);
                 }
             } else if is_affected(fleet, transfer.planet, setting, view) {
@@ -87,13 +40,32 @@ pub(super) fn plan_routes(
             }
         }
     }
+}
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn plan_routes(
+    world: &mut SubWorld,
+    ships: &mut Query<&mut Wake>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] view: &Strategic,
+    #[resource] census: &Census,
+    #[resource] tiles: &mut TileMap,
+    #[resource] fleets: &mut Fleets,
+    #[resource] queue: &mut RouteQueue,
+) {
     let (now, chart) = (*now, &*setting.chart);
-    queue.serve(|id, party, gathering| {
-        let mut work = 0;
+    let nodes = chart.planets.len() + 2 * view.wormholes.len();
+    queue.serve(nodes as u32, |request, budget, gathering| {
+        let (id, party) = match request {
+            Request::Route(id, party) => (id, party),
+            Request::Way(request) => return tiles.work_on(chart, request, budget),
+        };
         if let Some(slot) = fleets.find(id) {
             let fleet = &mut fleets[slot];
             fleet.awaits_route = false;
-            work = plan(fleet, now, setting, view);
+            *budget = budget.saturating_sub(plan(fleet, now, setting, view));
             if party != Party::Alone && fleet.shown.stopped_at().is_some() {
                 fleet.leave_at = Tick::NEVER;
             }
@@ -101,7 +73,7 @@ pub(super) fn plan_routes(
                 rouse(&census.crew(slot).roster, columns!(mut ships, world), now);
             }
             if party != Party::Alone {
-                gathering.push((id, length_ahead(fleet, now, setting)));
+                gathering.push((id, length_ahead(fleet, now, setting, view)));
             }
         }
         if party != Party::Member {
@@ -111,7 +83,7 @@ pub(super) fn plan_routes(
                 fleets.find(id).into_iter().for_each(|slot| fleets[slot].leave_at = now + wait);
             }
         }
-        work
+        true
     });
 }
 
@@ -161,8 +133,11 @@ fn plan(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strategic)
         .unwrap_or(shown.next);
     let found = route(chart, view, shown.team, start, target);
     // It cuts the corner if it is already as near to the second planet as the first is.
-    let cuts =
-        matches!(found.planets[..], [a, b, ..] if distance_to(b) <= chart.distance(a, b) * 1.1);
+    let is_past = |a, b| match view.wormhole_between(a, b) {
+        Some(_) => (shown.from, shown.next) == (a, b),
+        None => distance_to(b) <= chart.distance(a, b) * 1.1,
+    };
+    let cuts = matches!(found.planets[..], [a, b, ..] if is_past(a, b));
     fleet.route = found.planets.iter().copied().skip(cuts.into()).collect();
     if fleet.route.is_empty() {
         fleet.targets.clear();
@@ -187,40 +162,13 @@ fn set_out(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strateg
     fleet.route.pop_front();
     // One that keeps its heading has no fight to break away from.
     fleet.has_fresh_order &= first != fleet.shown.next;
-    fleet.depart(first, FleetTask::Travelling, now, &setting.chart);
+    fleet.depart(first, FleetTask::Travelling, now, &setting.chart, view);
     true
 }
 
-fn length_ahead(fleet: &FleetRecord, now: Tick, setting: &Setting) -> f32 {
-    let chart = &setting.chart;
-    let stops = [fleet.shown.next].into_iter().chain(fleet.route.iter().copied());
-    let start = (fleet.shown.position(chart, now.into()), 0.0);
-    let points = stops.map(|planet| chart.planet(planet).position);
-    points.fold(start, |(from, length), to| (to, length + from.distance(to))).1
-}
-
-#[cfg(test)]
-mod tests {
-    use myriad_protocol::TeamId;
-
-    use super::*;
-
-    #[test]
-    fn a_flood_of_requests_is_answered_in_order_and_within_the_budget() {
-        let (mut fleets, mut queue) = (Fleets::default(), RouteQueue::default());
-        for team in (0..100).flat_map(|team| [TeamId(team); 5]) {
-            let slot = fleets.form(team, PlanetId(0), Tick(0));
-            queue.request(&mut fleets[slot], Party::Alone);
-            queue.request(&mut fleets[slot], Party::Alone);
-        }
-        let mut answered = Vec::new();
-        while !queue.requests.is_empty() {
-            let spent = queue.serve(|id, _, _| {
-                answered.push(id.0);
-                10
-            });
-            assert!(spent < BUDGET + 10);
-        }
-        assert_eq!(answered, (1..=500).collect::<Vec<_>>());
-    }
+fn length_ahead(fleet: &FleetRecord, now: Tick, setting: &Setting, view: &Strategic) -> f32 {
+    let (chart, shown) = (&setting.chart, &fleet.shown);
+    let start = (shown.next, shown.distance_left(chart, shown.position(chart, now.into())));
+    let legs = fleet.route.iter();
+    legs.fold(start, |(from, length), &to| (to, length + view.leg_length(chart, from, to))).1
 }

@@ -60,7 +60,8 @@ fn has_arrived(
 ) -> bool {
     let planet = setting.chart.planet(fleet.shown.next);
     let mut distances: Vec<_> = (crew.iter().step_by(crew.len().div_ceil(SAMPLE)))
-        .map(|berth| bodies[berth.index()].ship.course.position_at(now).distance(planet.position))
+        .map(|berth| bodies[berth.index()].ship.course.position_at(now))
+        .map(|position| fleet.shown.distance_left(&setting.chart, position))
         .collect();
     distances.sort_by(f32::total_cmp);
     let distance = distances[distances.len() / 2];
@@ -99,7 +100,7 @@ fn go_on(
     } else if let Some(&hop) = fleet.route.front() {
         if now >= fleet.leave_at {
             fleet.route.pop_front();
-            fleet.depart(hop, FleetTask::Travelling, now, &setting.chart);
+            fleet.depart(hop, FleetTask::Travelling, now, &setting.chart, view);
             return true;
         }
     } else {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::f32::consts::{PI, TAU};
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 use myriad_protocol::PlanetId;
 use myriad_protocol::trig::Angle;
 
@@ -26,7 +26,8 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
     }
     let planets =
         places.iter().enumerate().map(|(i, &place)| furnish(rules, place, i < teams, dice));
-    Some(Map { planets: planets.collect(), lanes: lanes(&places, rules.neighbours.into()) })
+    let lanes = lanes(&places, rules.neighbours.into());
+    Some(Map { planets: planets.collect(), lanes, teams, turns: vec![Mat3::IDENTITY] })
 }
 
 /// Unit vectors on a spiral, then nudged apart.

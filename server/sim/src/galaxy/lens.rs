@@ -6,7 +6,7 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use myriad_protocol::trig::Angle;
 
-use super::{Map, furnish, lane, turned};
+use super::{Map, furnish, lane, turn, turned};
 use crate::dice::Dice;
 use crate::rules::GalaxyRules;
 
@@ -21,12 +21,7 @@ const USUAL_LANES: usize = 4;
 const MOST_LANES: usize = 5;
 
 pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Option<Map> {
-    let turns: Vec<_> = (0..teams as u64)
-        .map(|team| {
-            let (sin, cos) = Angle(((team << 32) / teams as u64) as u32).sin_cos();
-            Mat3::from_cols(Vec3::new(cos, 0.0, sin), Vec3::Y, Vec3::new(-sin, 0.0, cos))
-        })
-        .collect();
+    let turns: Vec<_> = (0..teams).map(|team| turn(team, teams)).collect();
     let (places, lanes) = (0..ATTEMPTS).find_map(|_| {
         let places = scatter(rules, &turns, dice)?;
         let lanes = Web::weave(&places, teams, rules)?;
@@ -48,6 +43,8 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
     Some(Map {
         planets: planets.collect(),
         lanes: lanes.iter().map(|&(a, b)| lane(a, b)).collect(),
+        teams,
+        turns,
     })
 }
 

@@ -1,12 +1,15 @@
 //! Generates the map from a seed.
 
+mod arcs;
 mod ball;
 mod lens;
 mod names;
 mod nearest;
 mod network;
 
+pub(crate) use arcs::{Arcs, free_arcs};
 use glam::{Mat3, Vec3};
+use myriad_protocol::trig::Angle;
 use myriad_protocol::{Moon, Planet, PlanetId, Tick};
 pub(crate) use nearest::NearestPlanet;
 pub(crate) use network::Network;
@@ -19,6 +22,21 @@ use crate::rules::{GalaxyRules, Shape};
 pub(crate) struct Map {
     pub planets: Vec<Planet>,
     pub lanes: Vec<[PlanetId; 2]>,
+    pub teams: usize,
+    /// The map's symmetry. Planets come in runs of this length, each a turned copy of the first.
+    pub turns: Vec<Mat3>,
+}
+
+impl Map {
+    pub(crate) fn ends(&self, lane: [PlanetId; 2]) -> [Vec3; 2] {
+        lane.map(|planet| self.planets[planet.index()].position)
+    }
+}
+
+/// Turns the galaxy by `steps` of the `whole` that make a circle.
+pub(crate) fn turn(steps: usize, whole: usize) -> Mat3 {
+    let (sin, cos) = Angle((((steps as u64) << 32) / whole as u64) as u32).sin_cos();
+    Mat3::from_cols(Vec3::new(cos, 0.0, sin), Vec3::Y, Vec3::new(-sin, 0.0, cos))
 }
 
 pub(crate) fn generate(rules: &GalaxyRules, teams: usize, seed: u64) -> Result<Map, SetupError> {

@@ -6,14 +6,14 @@ mod movement;
 
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
-    Autopilot, BuildingTypeId, FleetId, Order, OrderRefusal, PlanetId, PlayerId, Strategic, TeamId,
-    Tick, route,
+    Autopilot, BuildingTypeId, FleetId, FleetTask, Mouth, Order, OrderRefusal, PlanetId, PlayerId,
+    Strategic, TeamId, Tick, route,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::Personality;
 use crate::columns::columns;
-use crate::fleets::{Fleets, Party, RouteQueue};
+use crate::fleets::{Fleets, Party, RouteQueue, rouse};
 use crate::galaxy::Network;
 use crate::planets::{Building, Holding, Transfer};
 use crate::schedule::Outbox;
@@ -226,10 +226,24 @@ impl Bridge<'_> {
         between.iter().try_for_each(|&planet| self.check_planet(planet))?;
         self.network.set_lane(between, open);
         self.view.lanes.clone_from(self.network.lanes());
+        let chart = &*self.setting.chart;
         for slot in self.fleets.slots() {
             let fleet = &mut self.fleets[slot];
+            let shown = &fleet.shown;
+            // A fleet that a wormhole has closed on has no business crossing the galaxy.
+            let is_shut_out = shown.through.is_some_and(|[entry, exit]| {
+                let here = shown.position(chart, self.now.into());
+                let distance = |mouth: Mouth| here.distance(mouth.position.as_vec3());
+                between.contains(&entry.planet) && distance(entry) < distance(exit)
+            });
+            if is_shut_out && !open {
+                fleet.depart(shown.from, FleetTask::Travelling, self.now, chart, self.view);
+                fleet.route.clear();
+                (fleet.shown.from, fleet.shown.arrives) = (fleet.shown.next, self.now);
+                rouse(&self.census.crew(slot).roster, self.wakes, self.now);
+            }
             let uses_it = |end: &PlanetId| fleet.shown.next == *end || fleet.route.contains(end);
-            if !fleet.targets.is_empty() && between.iter().any(uses_it) {
+            if !fleet.targets.is_empty() && (open || between.iter().any(uses_it)) {
                 self.queue.request(fleet, Party::Alone);
             }
         }

@@ -88,7 +88,7 @@ impl Bridge<'_> {
         let retreat = |(group, haven)| {
             let slot = self.claim(team, author, group, Share::All);
             let fleet = &mut self.fleets[slot];
-            fleet.depart(haven, FleetTask::Retreating, self.now, &self.setting.chart);
+            fleet.depart(haven, FleetTask::Retreating, self.now, &self.setting.chart, self.view);
             fleet.id
         };
         Ok(groups.iter().zip(havens).map(retreat).collect())

@@ -9,6 +9,7 @@ use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::setting::Setting;
 use crate::ships::{Body, Grids, Hit, Hits, Sensors};
+use crate::tiles::{ChunkSlot, TileMap};
 
 #[system]
 #[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
@@ -20,6 +21,7 @@ pub(super) fn fire_turrets(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
     #[resource] grids: &Grids,
+    #[resource] tiles: &TileMap,
     #[resource] hits: &mut Hits,
 ) {
     let (mut moon_world, mut rest) = world.split_for_query(moons);
@@ -27,6 +29,7 @@ pub(super) fn fire_turrets(
     let buildings = columns!(mut moons, &mut moon_world);
     let economies = columns!(mut planets, &mut planet_world);
     let bodies = columns!(ships, &ship_world);
+    let tiles = tiles.cursor(&setting.chart, ChunkSlot::default());
     let contested = setting.chart.planet_ids().filter(|&zone| grids.is_contested(zone));
     for moon in contested.flat_map(|zone| setting.moons_of(zone)) {
         let Some(structure) = buildings[moon].standing().filter(|it| *now >= it.reloaded) else {
@@ -36,9 +39,9 @@ pub(super) fn fire_turrets(
         let (zone, team, from) =
             (buildings[moon].planet, structure.owner, setting.moons[moon].position);
         let side = setting.alliance(team);
-        let sensors = Sensors { now: *now, setting, grids, bodies, buildings };
+        let sensors = Sensors { now: *now, setting, grids, bodies, buildings, tiles };
         let held = structure.target.and_then(|target| sensors.locate(target, zone, side));
-        let contact = held.filter(|it| it.position.distance(from) <= turret.range).or_else(|| {
+        let contact = held.filter(|it| sensors.reaches(from, it, turret.range)).or_else(|| {
             let dice = || setting.dice(moon as u32, *now, Purpose::Turret);
             sensors.search(zone, side, from, turret.range, dice)
         });

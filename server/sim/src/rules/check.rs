@@ -15,7 +15,12 @@ fn require(holds: bool, key: impl ToString, problem: impl ToString) -> Result<()
     if holds { Ok(()) } else { Err(Fault { key: key.to_string(), problem: problem.to_string() }) }
 }
 
-fn within(value: impl Into<f64>, low: f64, high: f64, key: impl ToString) -> Result<(), Fault> {
+pub(crate) fn within(
+    value: impl Into<f64>,
+    low: f64,
+    high: f64,
+    key: impl ToString,
+) -> Result<(), Fault> {
     require((low..=high).contains(&value.into()), key, format_args!("must be from {low} to {high}"))
 }
 
@@ -50,6 +55,8 @@ pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     within(teams.default, 2.0, teams.most.into(), "teams.default")?;
     one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
     galaxy(&figures.galaxy)?;
+    figures.terrain.check()?;
+    figures.wormholes.check()?;
     within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;
     within(limits.civilian_share, 0.0, 1.0, "limits.civilian_share")?;
     within(limits.lab_bonus, 1.0, 1000.0, "limits.lab_bonus")?;

@@ -10,20 +10,23 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use check::numbers as check_numbers;
+pub(crate) use check::{numbers as check_numbers, within};
 pub(crate) use file::merge;
 pub use file::{Fault, Source, suggest};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
+use crate::terrain::TerrainRules;
+use crate::wormholes::WormholeRules;
 use crate::{Personality, SetupError};
 
-/// Each preset is written as changes to the one before it.
-const PRESET_FILES: [&str; 3] = [
-    include_str!("../../presets/classic.toml"),
-    include_str!("../../presets/skirmish.toml"),
-    include_str!("../../presets/epic.toml"),
+/// In the order of [`Rules::PRESETS`]: the preset that each is written as changes to, and its text.
+const PRESET_FILES: &[(Option<&str>, &str)] = &[
+    (None, include_str!("../../presets/classic.toml")),
+    (Some("classic"), include_str!("../../presets/skirmish.toml")),
+    (Some("skirmish"), include_str!("../../presets/epic.toml")),
+    (Some("skirmish"), include_str!("../../presets/frontier.toml")),
 ];
 
 /// A preset and any changes made to it, known to be valid.
@@ -35,18 +38,17 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic"];
+    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier"];
 
     /// The name may be in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {
         let index =
             (Self::PRESETS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())))
                 .ok_or_else(|| SetupError::UnknownPreset(name.to_owned()))?;
-        let mut table = toml::Table::new();
-        for text in &PRESET_FILES[..index] {
-            file::merge(&mut table, Source::built_in(text).parse()?);
-        }
-        Self::build(Self::PRESETS[index], table, &Source::built_in(PRESET_FILES[index]))
+        let (base, text) = PRESET_FILES[index];
+        let base = base.map(Self::preset).transpose()?;
+        let table = base.map(|base| Arc::unwrap_or_clone(base.table)).unwrap_or_default();
+        Self::build(Self::PRESETS[index], table, &Source::built_in(text))
     }
 
     /// These rules, changed by the keys in a TOML file.
@@ -132,6 +134,8 @@ pub(crate) struct Figures {
     pub victory: VictoryRules,
     pub ai: AiRules,
     pub mix: MixRules,
+    pub terrain: TerrainRules,
+    pub wormholes: WormholeRules,
     /// Type ids follow the order of the names.
     pub ships: BTreeMap<String, ShipRules>,
     pub buildings: BTreeMap<String, BuildingRules>,
@@ -287,6 +291,13 @@ pub(crate) struct Demand {
 pub(crate) struct MixRules {
     pub swarm: BTreeMap<String, f32>,
     pub heavy: BTreeMap<String, f32>,
+}
+
+impl GalaxyRules {
+    /// See [`Setting::leg`](crate::setting::Setting::leg).
+    pub(crate) fn leg(&self) -> f32 {
+        ((self.spacing - self.planet_diameter[1]) / 2.0 - 1.0).min(30.0)
+    }
 }
 
 impl Limits {

@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 /// Writing it is a write like any other, so the schedule orders the senders and so the events.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Outbox<Event>(Vec<Event>);
+pub struct Outbox<Event>(Vec<Event>);
 
 /// What was sent during the previous tick, or between that and this one.
-pub(crate) struct Inbox<Event>(Vec<Event>);
+pub struct Inbox<Event>(Vec<Event>);
 
 impl<Event> Outbox<Event> {
-    pub(crate) fn send(&mut self, event: Event) {
+    pub fn send(&mut self, event: Event) {
         self.0.push(event);
     }
 
@@ -22,7 +22,7 @@ impl<Event> Outbox<Event> {
 }
 
 impl<Event> Inbox<Event> {
-    pub(crate) fn iter(&self) -> std::slice::Iter<'_, Event> {
+    pub fn iter(&self) -> impl Iterator<Item = &Event> + Clone {
         self.0.iter()
     }
 }

@@ -13,17 +13,18 @@ use std::sync::Arc;
 
 use batch::Batch;
 pub use batch::SystemTiming;
-pub(crate) use events::{Inbox, Outbox};
+pub use events::{Inbox, Outbox};
 use legion::systems::{ParallelRunnable, Resource, Runnable};
 use legion::{Resources, World};
 use myriad_protocol::{Tick, Ticks};
-pub(crate) use order::ScheduleError;
+pub use order::ScheduleError;
 
 use crate::workers::Workers;
 
 /// Every system of a stage runs before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Stage {
+#[non_exhaustive]
+pub enum Stage {
     /// Last tick's events take effect.
     Arrivals,
     /// Grids are rebuilt and the AI makes its plans.
@@ -35,10 +36,13 @@ pub(crate) enum Stage {
 }
 
 /// A system and its place in the schedule.
-pub(crate) struct Entry {
+pub struct Entry {
     name: String,
     stage: Stage,
     after: Vec<&'static str>,
+    before: Vec<&'static str>,
+    /// The core is 0, and modules count up as they are installed.
+    module: usize,
     period: Ticks,
     system: Box<dyn ParallelRunnable>,
     stopwatch: batch::Stopwatch,
@@ -46,14 +50,20 @@ pub(crate) struct Entry {
 
 impl Entry {
     /// The system must follow this one, which may be in the same stage or an earlier one.
-    pub(crate) fn after(&mut self, system: &'static str) -> &mut Self {
+    pub fn after(&mut self, system: &'static str) -> &mut Self {
         self.after.push(system);
         self
     }
 
+    /// The system must run before this one, which may be in the same stage or a later one.
+    pub fn before(&mut self, system: &'static str) -> &mut Self {
+        self.before.push(system);
+        self
+    }
+
     /// Runs the system only on ticks that are a multiple of `period`.
-    pub(crate) fn every(&mut self, period: Ticks) -> &mut Self {
-        self.period = period;
+    pub fn every(&mut self, period: Ticks) -> &mut Self {
+        self.period = period.max(Ticks(1));
         self
     }
 }
@@ -62,9 +72,15 @@ impl Entry {
 pub(crate) struct ScheduleBuilder {
     entries: Vec<Entry>,
     deliveries: Vec<fn(&Resources)>,
+    module: usize,
 }
 
 impl ScheduleBuilder {
+    /// The systems added from here on are another module's.
+    pub(crate) fn next_module(&mut self) {
+        self.module += 1;
+    }
+
     /// A system is known by the name of its function.
     pub(crate) fn add(
         &mut self,
@@ -75,6 +91,8 @@ impl ScheduleBuilder {
             name: system.name().map(ToString::to_string).unwrap_or_default(),
             stage,
             after: Vec::new(),
+            before: Vec::new(),
+            module: self.module,
             period: Ticks(1),
             system: Box::new(system),
             stopwatch: batch::Stopwatch::default(),

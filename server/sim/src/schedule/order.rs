@@ -2,8 +2,10 @@
 
 use super::Entry;
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-pub(crate) enum ScheduleError {
+/// Declarations from which no one order follows.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScheduleError {
     #[error("systems wait for each other in a cycle: {}", .0.join(" after "))]
     Cycle(Vec<String>),
     #[error(
@@ -11,7 +13,7 @@ pub(crate) enum ScheduleError {
          other; declare one `after` the other"
     )]
     Unordered(String, String),
-    #[error("{system} is to follow {missing}, but there is no such system")]
+    #[error("{system} is to run before or after {missing}, but there is no such system")]
     Unknown { system: String, missing: String },
     #[error("two systems are named {0}")]
     Duplicate(String),
@@ -19,20 +21,13 @@ pub(crate) enum ScheduleError {
 
 /// Batches to run one after another. No system in a batch writes what another in it uses.
 pub(super) fn into_batches(entries: Vec<Entry>) -> Result<Vec<Vec<Entry>>, ScheduleError> {
-    let before = predecessors(&entries)?;
+    let mut before = predecessors(&entries)?;
+    order_conflicts(&entries, &mut before)?;
     let mut levels = vec![None; entries.len()];
     for entry in 0..entries.len() {
         level_of(entry, &before, &mut levels, &mut Vec::new()).map_err(|cycle| {
             ScheduleError::Cycle(cycle.iter().map(|&index| entries[index].name.clone()).collect())
         })?;
-    }
-    let ancestors: Vec<_> = (0..entries.len()).map(|entry| ancestors(entry, &before)).collect();
-    for (b, second) in entries.iter().enumerate() {
-        for (a, first) in entries[..b].iter().enumerate() {
-            if !ancestors[a][b] && !ancestors[b][a] && conflict(first, second) {
-                return Err(ScheduleError::Unordered(first.name.clone(), second.name.clone()));
-            }
-        }
     }
     let mut batches: Vec<Vec<Entry>> = Vec::new();
     for (entry, level) in entries.into_iter().zip(levels.into_iter().flatten()) {
@@ -42,19 +37,45 @@ pub(super) fn into_batches(entries: Vec<Entry>) -> Result<Vec<Vec<Entry>>, Sched
     Ok(batches)
 }
 
-/// For each system, those that it names and all those of earlier stages.
+/// Within a module, systems that conflict must have an order. Modules cannot know of each other, so
+/// between them the one that was installed first goes first.
+fn order_conflicts(entries: &[Entry], before: &mut [Vec<usize>]) -> Result<(), ScheduleError> {
+    let pairs = (0..entries.len()).flat_map(|b| (0..b).map(move |a| (a, b)));
+    let mut pairs: Vec<_> = pairs.filter(|&(a, b)| conflict(&entries[a], &entries[b])).collect();
+    pairs.sort_by_key(|&(a, b)| entries[a].module != entries[b].module);
+    for (a, b) in pairs {
+        if ancestors(a, before)[b] || ancestors(b, before)[a] {
+            continue;
+        }
+        if entries[a].module == entries[b].module {
+            return Err(ScheduleError::Unordered(entries[a].name.clone(), entries[b].name.clone()));
+        }
+        before[b].push(a);
+    }
+    Ok(())
+}
+
+/// For each system, those that it follows by name and all those of earlier stages.
 fn predecessors(entries: &[Entry]) -> Result<Vec<Vec<usize>>, ScheduleError> {
     let find = |name: &str| entries.iter().position(|entry| entry.name == name);
     let of = |(index, entry): (usize, &Entry)| {
         if find(&entry.name) != Some(index) {
             return Err(ScheduleError::Duplicate(entry.name.clone()));
         }
-        let named = entry.after.iter().map(|&name| {
-            let system = entry.name.clone();
-            find(name).ok_or(ScheduleError::Unknown { system, missing: name.to_owned() })
-        });
-        let earlier = (0..entries.len()).filter(|&other| entries[other].stage < entry.stage);
-        named.chain(earlier.map(Ok)).collect()
+        if let Some(name) =
+            entry.after.iter().chain(&entry.before).find(|name| find(name).is_none())
+        {
+            return Err(ScheduleError::Unknown {
+                system: entry.name.clone(),
+                missing: name.to_string(),
+            });
+        }
+        let is_earlier = |other: &Entry| {
+            other.stage < entry.stage
+                || entry.after.contains(&other.name.as_str())
+                || other.before.contains(&entry.name.as_str())
+        };
+        Ok((0..entries.len()).filter(|&other| is_earlier(&entries[other])).collect())
     };
     entries.iter().enumerate().map(of).collect()
 }

@@ -38,6 +38,19 @@ fn the_order_comes_from_stages_and_declarations_not_from_registration() {
 }
 
 #[test]
+fn modules_that_conflict_run_as_they_were_installed_unless_one_says_otherwise() {
+    let (mut builder, mut resources) = (ScheduleBuilder::default(), Resources::default());
+    builder.add(Stage::Ships, logger("shoot"));
+    builder.next_module();
+    builder.add(Stage::Ships, logger("graze"));
+    builder.next_module();
+    builder.add(Stage::Ships, logger("jam")).before("shoot");
+    resources.insert(Log::new());
+    run(builder, &mut resources, 1);
+    assert_eq!(*resources.get::<Log>().unwrap(), ["jam", "shoot", "graze"]);
+}
+
+#[test]
 fn a_cycle_is_refused_with_its_systems() {
     let mut builder = ScheduleBuilder::default();
     builder.add(Stage::Ships, logger("aim")).after("reload");

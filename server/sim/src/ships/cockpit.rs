@@ -1,15 +1,19 @@
 //! One pilot's view of the world while it decides, and the steps that all roles share.
 
+use myriad_protocol::terrain::Tile;
 use myriad_protocol::{Course, PlanetId, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
 use super::helm::{Helm, Progress, Ring};
+use super::navigator::Bearing;
 use super::{Berth, Body, Goal, Pilot, Sensors, Work};
 use crate::ai::{Options, Plan, Plans};
 use crate::dice::{Dice, Purpose};
 use crate::fleets::Fleets;
 use crate::rules::ShipRules;
 use crate::setting::Setting;
+use crate::tiles::{Cursor, Opacity};
+use crate::ways::Ways;
 
 /// The world as it stood at the start of the tick. All pilots read it at once.
 pub(super) struct Sky<'a> {
@@ -17,6 +21,7 @@ pub(super) struct Sky<'a> {
     pub plans: &'a Plans,
     pub fleets: &'a Fleets,
     pub view: &'a Strategic,
+    pub ways: &'a Ways,
 }
 
 pub(super) struct Cockpit<'a> {
@@ -53,6 +58,7 @@ impl<'a> Cockpit<'a> {
     pub(super) fn leave_station(&mut self) {
         self.pilot.on_station = false;
         self.pilot.helm_due = self.now;
+        self.pilot.bearing = Bearing::default();
     }
 
     /// Weighs the team's options, and again after `period`. The odd ticks keep ships that were
@@ -74,6 +80,9 @@ impl<'a> Cockpit<'a> {
     pub(super) fn helm(&mut self) -> Helm<'a> {
         let (position, heading) = self.course.arc().at(self.now.into());
         self.zone = self.setting.nearest.zone_of(position, self.zone);
+        let mut tiles = self.sky.sensors.tiles;
+        let pace =
+            if tiles.is_in_use() { self.look_around(&mut tiles, Tile::at(position)) } else { 1.0 };
         Helm {
             now: self.now,
             course: self.course,
@@ -84,6 +93,20 @@ impl<'a> Cockpit<'a> {
             top_speed: self.pilot.top_speed,
             acceleration: self.pilot.acceleration,
             turn_rate: self.rules.turn_rate,
+            pace,
+            tiles,
+            was_baulked: false,
+        }
+    }
+
+    /// Brings `tiles` to the ship's chunk, and returns the share of its speed that it has there.
+    fn look_around(&mut self, tiles: &mut Cursor, tile: Tile) -> f32 {
+        tiles.slot = self.pilot.chunk;
+        self.effects.visits.extend(tiles.visit_to_report(tile, self.now));
+        self.pilot.chunk = tiles.slot;
+        match tiles.site(tile).opacity {
+            Opacity::NEBULA => self.setting.figures.terrain.nebula_speed,
+            _ => 1.0,
         }
     }
 
@@ -107,8 +130,8 @@ impl<'a> Cockpit<'a> {
         self.now >= self.pilot.helm_due
     }
 
-    pub(super) fn approach(&mut self, mut helm: Helm, ring: &Ring) {
-        (self.pilot.helm_due, self.pilot.on_station) = match helm.approach(ring) {
+    pub(super) fn approach(&mut self, mut helm: Helm<'a>, ring: &Ring) {
+        (self.pilot.helm_due, self.pilot.on_station) = match self.navigate(&mut helm, ring) {
             Progress::UnderWay(ticks) => (self.now + ticks, false),
             Progress::OnStation => (Tick::NEVER, true),
         };

@@ -6,7 +6,7 @@ use myriad_protocol::{Shot, TICKS_PER_SECOND, Tick, Ticks};
 use super::cockpit::Cockpit;
 use super::grid::Contact;
 use super::helm::Helm;
-use super::{Goal, Hit};
+use super::{Goal, Hit, Sensors};
 use crate::dice::Purpose;
 use crate::rules::Weapon;
 
@@ -68,10 +68,11 @@ fn take_orders(cockpit: &mut Cockpit) -> bool {
 /// Chases and shoots. `None` if there is nobody to fight.
 fn fight(cockpit: &mut Cockpit, helm: &mut Helm, gun: &Weapon) -> Option<Tick> {
     let (now, zone, side) = (cockpit.now, cockpit.zone, cockpit.body.alliance);
-    let sensors = &cockpit.sky.sensors;
+    let sensors = &Sensors { tiles: helm.tiles, ..cockpit.sky.sensors };
     let here = helm.position;
     let range_to = |contact: &Contact| contact.position.distance(here);
     let held = cockpit.pilot.target.and_then(|target| sensors.locate(target, zone, side));
+    let held = held.filter(|held| sensors.has_line_to(here, held));
     let contact = match held {
         Some(held) if range_to(&held) <= gun.range => held,
         _ => {

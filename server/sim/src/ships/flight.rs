@@ -16,6 +16,8 @@ use crate::fleets::Fleets;
 use crate::journal::Journal;
 use crate::planets::Building;
 use crate::setting::Setting;
+use crate::tiles::{ChunkPos, ChunkSlot, TileMap};
+use crate::ways::WayRequest;
 
 /// Berths per job. It is fixed, so the order of effects does not depend on the thread count.
 const CHUNK: usize = 4096;
@@ -23,15 +25,17 @@ const CHUNKS_WORTH_SHARING: usize = 6;
 
 /// This tick's effects, by chunk of berths.
 #[derive(Default)]
-pub(super) struct Decisions(pub Vec<Effects>);
+pub(crate) struct Decisions(pub Vec<Effects>);
 
 /// Aligned so that two threads never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub(super) struct Effects {
+pub(crate) struct Effects {
     moves: Vec<Move>,
     pub hits: Vec<Hit>,
-    pub dockings: Vec<Docking>,
+    pub(super) dockings: Vec<Docking>,
+    pub visits: Vec<ChunkPos>,
+    pub way_requests: Vec<WayRequest>,
 }
 
 struct Move {
@@ -53,13 +57,16 @@ pub(super) fn wake_pilots(
     #[resource] plans: &Plans,
     #[resource] fleets: &Fleets,
     #[resource] view: &Strategic,
+    #[resource] tiles: &TileMap,
     #[resource] decisions: &mut Decisions,
 ) {
     let (mut ship_world, moon_world) = world.split_for_query(ships);
     let (bodies, pilots, wakes) = columns!(mut ships, &mut ship_world);
-    let sensors =
-        Sensors { now: *now, setting, grids, bodies, buildings: columns!(moons, &moon_world) };
-    let sky = Sky { sensors, plans, fleets, view };
+    let ways = &tiles.ways;
+    let (buildings, tiles) =
+        (columns!(moons, &moon_world), tiles.cursor(&setting.chart, ChunkSlot::default()));
+    let sensors = Sensors { now: *now, setting, grids, bodies, buildings, tiles };
+    let sky = Sky { sensors, plans, fleets, view, ways };
 
     let chunks = wakes.len().div_ceil(CHUNK);
     decisions.0.resize_with(chunks, Effects::default);
@@ -80,6 +87,8 @@ fn fly_chunk(
     effects.moves.clear();
     effects.hits.clear();
     effects.dockings.clear();
+    effects.visits.clear();
+    effects.way_requests.clear();
     let Sensors { now, setting, bodies, .. } = sky.sensors;
     let mut due = [0; CHUNK];
     let due = find_due(wakes, now, &mut due);

@@ -16,12 +16,15 @@ use crate::columns::columns;
 use crate::dice::Dice;
 use crate::planets::{Building, MAX_MOONS};
 use crate::setting::Setting;
+use crate::tiles::Cursor;
 
 const REBUILD_PERIOD: u32 = 15;
 /// A search takes the nearest of this many enemies, drawn at random so that fire is spread.
 const SAMPLES_PER_CELL: usize = 3;
 /// The most enemies that one search looks at.
 const SEARCH_BUDGET: usize = 24;
+/// Wider than the helm's, so that a fighter can fly at whatever it can see.
+const ROCK_MARGIN: f32 = 0.5;
 const SHIPS_WORTH_SHARING: usize = 2000;
 /// The most cells that a debug view is shown.
 const MOST_SHOWN: usize = 400;
@@ -61,6 +64,7 @@ pub(crate) struct Sensors<'a> {
     pub grids: &'a Grids,
     pub bodies: &'a [Body],
     pub buildings: &'a [Building],
+    pub tiles: Cursor<'a>,
 }
 
 impl Grids {
@@ -138,6 +142,17 @@ impl Sensors<'_> {
         }
     }
 
+    /// Whether the contact is within `reach`, with no rock in between.
+    #[inline]
+    pub(crate) fn reaches(&self, from: Vec3, contact: &Contact, reach: f32) -> bool {
+        contact.position.distance_squared(from) <= reach * reach && self.has_line_to(from, contact)
+    }
+
+    #[inline]
+    pub(crate) fn has_line_to(&self, from: Vec3, contact: &Contact) -> bool {
+        self.tiles.is_clear(from, contact.position, ROCK_MARGIN)
+    }
+
     /// A near enemy that is truly within `reach`. The work is bounded however dense the battle.
     pub(crate) fn search(
         &self,
@@ -166,8 +181,7 @@ impl Sensors<'_> {
                 .filter(|&(distance, _)| distance <= reach * reach)
                 .min_by_key(|&(distance, _)| distance.to_bits());
             let found = nearest.and_then(|(_, target)| self.locate(target, zone, side));
-            if found.is_some_and(|contact| contact.position.distance_squared(from) <= reach * reach)
-            {
+            if found.is_some_and(|contact| self.reaches(from, &contact, reach)) {
                 return found;
             }
             budget = budget.checked_sub(samples)?;

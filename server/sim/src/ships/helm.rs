@@ -3,8 +3,11 @@
 //! Every new course costs each viewer a few bytes, so the helm keeps the present one if it can.
 
 use glam::Vec3;
+use myriad_protocol::terrain::Tile;
 use myriad_protocol::trig::atan2;
 use myriad_protocol::{Course, Heading, Planet, Pose, TICKS_PER_SECOND, Tick, Ticks};
+
+use crate::tiles::Cursor;
 
 /// The shortest turn, and the time between changes of speed.
 pub(super) const STEP: Ticks = Ticks(15);
@@ -14,6 +17,8 @@ const ON_COURSE: f32 = 0.9999;
 const NEARLY_ON_COURSE: f32 = 0.985;
 /// No course comes nearer to a planet's surface.
 const CLEARANCE: f32 = 0.25;
+/// Nor to rock. It covers the bulge of a turn between two ticks.
+const ROCK_CLEARANCE: f32 = 0.3;
 /// A ship that is only passing a planet gives it this much room.
 const WIDE_BERTH: f32 = 2.0;
 /// In radians per second. Any faster and a holding fleet looks frantic.
@@ -48,6 +53,11 @@ pub(super) struct Helm<'a> {
     pub top_speed: f32,
     pub acceleration: f32,
     pub turn_rate: f32,
+    /// The share of its speed that the ship has here.
+    pub pace: f32,
+    pub tiles: Cursor<'a>,
+    /// Rock kept it from the course that it wanted.
+    pub was_baulked: bool,
 }
 
 impl Helm<'_> {
@@ -55,12 +65,56 @@ impl Helm<'_> {
     pub(super) fn approach(&mut self, ring: &Ring) -> Progress {
         let inward = ring.centre - self.position;
         let distance = inward.length();
-        let ahead = inward.dot(self.heading);
-        let band = ring.inner..=ring.outer;
-        if band.contains(&distance) && (ring.docks || ahead.abs() < 0.25 * distance) {
+        let is_abeam = inward.dot(self.heading).abs() < 0.25 * distance;
+        if (ring.inner..=ring.outer).contains(&distance) && (ring.docks || is_abeam) {
             self.orbit(inward, distance);
             return Progress::OnStation;
         }
+        let (way, length) = self.line_to(ring);
+        Progress::UnderWay(self.steer(way, length, self.speed_for(distance), self.turn_rate))
+    }
+
+    /// The point at which [`Self::approach`] would meet the ring.
+    pub(super) fn aim(&self, ring: &Ring) -> Vec3 {
+        let (way, length) = self.line_to(ring);
+        self.position + way * length
+    }
+
+    /// Flies towards `point`, until it is `short` of it.
+    pub(super) fn head_for(&mut self, point: Vec3, short: f32) -> Ticks {
+        let (way, distance) = (point - self.position).normalize_and_length();
+        self.steer(way, (distance - short).max(1.0), self.speed_for(distance), self.turn_rate)
+    }
+
+    /// Goes to exactly `point`, and stops if it is there. No rock may be in between.
+    pub(super) fn settle(&mut self, point: Vec3) -> Ticks {
+        let (way, distance) = (point - self.position).normalize_and_length();
+        let ticks = Ticks::from_seconds(distance / self.top_speed).max(STEP);
+        let speed = distance / ticks.seconds();
+        let course = if distance < 0.5 {
+            Course::straight(self.now, self.pose(), 0.0)
+        } else if self.is_blocked(way, distance + 0.5) {
+            Course::straight(self.now, self.pose_facing(self.way_round(way)), speed)
+        } else {
+            Course::straight(self.now, self.pose_facing(way), speed)
+        };
+        if course.speed() > 0.0 || self.course.speed() > 0.0 {
+            self.course = course;
+        }
+        ticks
+    }
+
+    /// At full speed a wide turner would circle its goal without ever touching it.
+    fn speed_for(&self, distance: f32) -> f32 {
+        self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0))
+    }
+
+    /// The direction and the length of the way onto the ring.
+    #[inline]
+    fn line_to(&self, ring: &Ring) -> (Vec3, f32) {
+        let inward = ring.centre - self.position;
+        let (distance, ahead) = (inward.length(), inward.dot(self.heading));
+        let band = ring.inner..=ring.outer;
         let miss = (distance * distance - ahead * ahead).max(0.0).sqrt();
         let radius = ring.inner + (ring.outer - ring.inner) * (0.15 + 0.7 * ring.taste);
         let (way, length) = if self.course.is_straight() && ahead > 0.0 && band.contains(&miss) {
@@ -74,10 +128,7 @@ impl Helm<'_> {
             let length = (distance * distance - radius * radius).max(1.0).sqrt();
             (self.tangent(inward, radius, self.heading), length)
         };
-        let way = way.normalize_or(self.heading);
-        // At full speed a wide turner would circle its goal without ever touching it.
-        let speed = self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0));
-        Progress::UnderWay(self.steer(way, length, speed, self.turn_rate))
+        (way.normalize_or(self.heading), length)
     }
 
     /// One swoop towards a target. The ship's engines, not its nose, limit how tightly it curves.
@@ -96,7 +147,7 @@ impl Helm<'_> {
         } else {
             (way, length)
         };
-        let present = self.course.speed();
+        let (present, wanted_speed) = (self.course.speed(), wanted_speed * self.pace);
         let boost = self.acceleration * STEP.seconds();
         let speed = match wanted_speed - present {
             shortfall if shortfall.abs() < 0.15 * wanted_speed => present,
@@ -116,12 +167,12 @@ impl Helm<'_> {
                 true => Course::straight(self.now, self.pose(), speed),
                 false => Course::straight(self.now, self.pose_facing(way), speed),
             };
-            return self.commit(course, limit.min(time_for(length)));
+            return self.commit(course, limit.min(time_for(length)), way);
         }
         let angle = atan2(self.heading.cross(way).length(), cosine);
         let ticks = Ticks::from_seconds(angle / turn_rate).max(STEP);
         let course = Course::turning(self.now, self.pose(), speed, way, angle / ticks.seconds());
-        self.commit(course, ticks.min(limit))
+        self.commit(course, ticks.min(limit), way)
     }
 
     fn orbit(&mut self, inward: Vec3, radius: f32) {
@@ -133,14 +184,42 @@ impl Helm<'_> {
     }
 
     /// Sets `course` if it misses the planet, and a line past the planet if not.
-    fn commit(&mut self, course: Course, ticks: Ticks) -> Ticks {
-        if self.is_safe(&course, ticks) {
-            self.course = course;
-            return ticks;
+    fn commit(&mut self, mut course: Course, mut ticks: Ticks, way: Vec3) -> Ticks {
+        if !self.is_safe(&course, ticks) {
+            let pose = self.pose_facing(self.way_round(self.heading));
+            (course, ticks) = (Course::straight(self.now, pose, course.speed()), ticks.min(STEP));
         }
-        let pose = self.pose_facing(self.way_round(self.heading));
-        self.course = Course::straight(self.now, pose, course.speed());
-        ticks.min(STEP)
+        if !self.misses_rock(&course, ticks) {
+            return self.dodge(way, course.speed(), ticks);
+        }
+        self.course = course;
+        ticks
+    }
+
+    /// Turns at a stroke if that gets past the rock. Otherwise it falls back on the middle of its
+    /// tile, which it can always reach and from which it can always leave.
+    #[cold]
+    fn dodge(&mut self, way: Vec3, speed: f32, ticks: Ticks) -> Ticks {
+        self.was_baulked = true;
+        let course = Course::straight(self.now, self.pose_facing(way), speed);
+        let ticks = ticks.min(STEP);
+        if !self.is_safe(&course, ticks) || !self.misses_rock(&course, ticks) {
+            return self.settle(Tile::at(self.position).at_height(self.position.y));
+        }
+        self.course = course;
+        ticks
+    }
+
+    #[inline]
+    fn misses_rock(&mut self, course: &Course, ticks: Ticks) -> bool {
+        if self.tiles.is_roomy(self.position, course.speed() * ticks.seconds()) {
+            return true;
+        }
+        let (arc, mut last) = (course.arc(), self.position);
+        let first = if course.is_straight() { ticks.0 } else { 1 };
+        (first..=ticks.0).map(|tick| arc.at((self.now + Ticks(tick)).into()).0).all(|next| {
+            self.tiles.is_clear(std::mem::replace(&mut last, next), next, ROCK_CLEARANCE)
+        })
     }
 
     fn is_safe(&self, course: &Course, ticks: Ticks) -> bool {

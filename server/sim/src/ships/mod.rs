@@ -12,22 +12,26 @@ mod grid;
 mod hangar;
 mod helm;
 mod intentions;
+mod navigator;
 mod trader;
 mod worker;
 
 pub(crate) use census::Census;
 pub(crate) use damage::{Hit, Hits};
+pub(crate) use flight::Decisions;
 pub(crate) use grid::{Grids, Sensors, Target};
 pub(crate) use hangar::{Hangar, Launch, grow};
 pub(crate) use intentions::Survey;
 use legion::Resources;
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{AllianceId, PlanetId, Ship, Tick};
+use navigator::Bearing;
 use serde::{Deserialize, Serialize};
 
 use crate::fleets::FleetSlot;
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
+use crate::tiles::ChunkSlot;
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
@@ -38,7 +42,7 @@ pub(crate) fn install(
     resources.insert(Grids::new(setting));
     resources.insert(Hangar::new(setting));
     resources.insert(Hits::default());
-    resources.insert(flight::Decisions::default());
+    resources.insert(Decisions::default());
     schedule.add_event::<Launch>(resources);
     schedule.add(Stage::Arrivals, hangar::launch_ships_system());
     schedule.add(Stage::Arrivals, damage::scuttle_defeated_system()).after("launch_ships");
@@ -130,7 +134,12 @@ pub(crate) struct Pilot {
     pub acceleration: f32,
     pub damage_bonus: f32,
     pub cargo: f32,
+    pub bearing: Bearing,
+    /// Where its lookups in the tile map start.
+    pub chunk: ChunkSlot,
 }
+
+const _: () = assert!(size_of::<Pilot>() == 64, "a pilot is one cache line");
 
 /// Where a ship is going, and what for.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

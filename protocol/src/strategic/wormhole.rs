@@ -1,0 +1,45 @@
+//! A wormhole as viewers see it.
+
+use glam::IVec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Chart, PlanetId, Tick};
+
+/// A lane between two far planets that takes no time to cross, from its announcement until it
+/// closes. While it is open it is in [`Strategic::lanes`](crate::Strategic::lanes) too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Wormhole {
+    pub mouths: [Mouth; 2],
+    pub opens: Tick,
+    pub closes: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Mouth {
+    pub planet: PlanetId,
+    /// In whole units, at the edge of the planet's orbits.
+    pub position: IVec3,
+}
+
+impl Wormhole {
+    pub fn planets(&self) -> [PlanetId; 2] {
+        self.mouths.map(|mouth| mouth.planet)
+    }
+
+    pub fn is_open(&self, now: Tick) -> bool {
+        (self.opens..self.closes).contains(&now)
+    }
+
+    /// The way in and the way out, in each direction.
+    pub fn ways_through(&self) -> [[Mouth; 2]; 2] {
+        let [a, b] = self.mouths;
+        [[a, b], [b, a]]
+    }
+}
+
+impl Mouth {
+    /// How far it is from its planet.
+    pub fn offset(&self, chart: &Chart) -> f32 {
+        self.position.as_vec3().distance(chart.planet(self.planet).position)
+    }
+}

@@ -1,0 +1,77 @@
+//! How a feature adds its systems and state to a match. `server/sim/examples/uprising.rs` is one
+//! from outside this crate.
+
+use std::sync::Arc;
+
+use legion::Resources;
+use legion::systems::{ParallelRunnable, Resource};
+use myriad_protocol::Chart;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::checkpoint::Keeper;
+use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
+use crate::setting::Setting;
+use crate::{terrain, wormholes};
+
+/// Called once when a match is made or restored.
+pub type Module = fn(&mut Installer);
+
+/// Each does nothing unless the rules switch it on. Where two use the same data in one stage, the
+/// one listed first runs first.
+pub(crate) const BUILT_IN: &[Module] = &[terrain::install, wormholes::install];
+
+/// A module's way into the match.
+///
+/// Any system may read the resources `Tick`, `Arc<Chart>` and `Strategic`, and act by sending to
+/// the `Outbox<Command>`. Commands are carried out before the next tick.
+pub struct Installer<'a> {
+    pub(crate) schedule: &'a mut ScheduleBuilder,
+    pub(crate) resources: &'a mut Resources,
+    pub(crate) keepers: &'a mut Vec<Keeper>,
+    pub(crate) setting: &'a Setting,
+}
+
+impl<'a> Installer<'a> {
+    /// A system is known by the name of its function. If it uses the same data as one of an earlier
+    /// module or of the core, in the same stage, it follows that one unless it declares otherwise.
+    pub fn add(&mut self, stage: Stage, system: impl ParallelRunnable + 'static) -> &mut Entry {
+        self.schedule.add(stage, system)
+    }
+
+    /// Adds a resource that is saved and hashed under `name`, which must never change.
+    pub fn keep<State>(&mut self, name: &'static str, initial: State)
+    where
+        State: Clone + Serialize + DeserializeOwned + Send + 'static,
+    {
+        self.resources.insert(initial);
+        self.keepers.push(Keeper::of::<State>(name));
+    }
+
+    /// Adds a resource that is not saved: one that never changes, or on which no later tick depends.
+    pub fn insert(&mut self, resource: impl Resource) {
+        self.resources.insert(resource);
+    }
+
+    /// Gives events of this type an `Outbox` and an `Inbox`. Those not yet read are saved.
+    pub fn add_event<Event>(&mut self, name: &'static str)
+    where
+        Event: Clone + Serialize + DeserializeOwned + Send + 'static,
+    {
+        self.schedule.add_event::<Event>(self.resources);
+        self.keepers.push(Keeper::of::<Outbox<Event>>(name));
+    }
+
+    pub fn chart(&self) -> &'a Arc<Chart> {
+        &self.setting.chart
+    }
+
+    pub(crate) fn setting(&self) -> &'a Setting {
+        self.setting
+    }
+
+    /// Lets two modules share a part that only one of them may install.
+    pub(crate) fn keeps(&self, name: &str) -> bool {
+        self.keepers.iter().any(|keeper| keeper.name == name)
+    }
+}

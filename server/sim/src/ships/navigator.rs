@@ -1,0 +1,180 @@
+//! Picks what to steer for next: the goal itself, a wormhole, or a post on the way round the rock.
+
+use glam::{Vec3, Vec3Swizzles};
+use myriad_protocol::terrain::Tile;
+use myriad_protocol::{Course, Mouth, PlanetId, Pose, Tick, Ticks};
+use serde::{Deserialize, Serialize};
+
+use super::cockpit::Cockpit;
+use super::helm::{Helm, Progress, Ring, STEP};
+use crate::dice::Purpose;
+use crate::tiles::STEPS;
+use crate::ways::{Trip, WayRequest};
+
+/// Less than the posts have between them, so that being a unit off a post does not hide the next.
+const SIGHT_MARGIN: f32 = 2.0;
+/// Posts further off are not worth a look, since a nearer one leads to them.
+const POST_RANGE: f32 = 200.0;
+/// This near to a post, a ship looks for the next.
+const PASSING: f32 = 6.0;
+const MOUTH_RADIUS: f32 = 7.0;
+
+/// How the pilot means to get past the rock.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Bearing {
+    /// Where its way starts. It keeps to one way, because changing at each zone could lead in circles.
+    from: Option<PlanetId>,
+    mark: Mark,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+enum Mark {
+    #[default]
+    Unknown,
+    /// Nothing is in between.
+    Goal,
+    Post(Tile),
+    /// No post is in sight, so it waits in its tile for a path from there.
+    Lost,
+}
+
+impl<'a> Cockpit<'a> {
+    /// Sets a course that leads to `ring`, which is at the goal's planet.
+    #[inline]
+    pub(super) fn navigate(&mut self, helm: &mut Helm<'a>, ring: &Ring) -> Progress {
+        if self.sky.view.wormholes.is_empty() && self.setting.chart.terrain.belts.is_empty() {
+            return helm.approach(ring);
+        }
+        let mut mouth = self.shortcut(helm.position);
+        if let Some([_, exit]) = mouth
+            .take_if(|[entry, _]| entry.position.as_vec3().distance(helm.position) < MOUTH_RADIUS)
+        {
+            self.emerge(helm, exit);
+        }
+        let entry = mouth.map(|[entry, _]| (entry.planet, entry.position.as_vec3()));
+        let planet = entry.map_or(self.pilot.goal.planet(), |(planet, _)| planet);
+        if self.needs_a_mark(helm, planet) {
+            let aim = entry.map_or_else(|| helm.aim(ring), |(_, position)| position);
+            self.pilot.bearing.mark = self.find_mark(helm, planet, aim);
+        }
+        let progress = match (self.pilot.bearing.mark, entry) {
+            (Mark::Post(tile), _) => Progress::UnderWay(self.pass(helm, tile, planet)),
+            (Mark::Lost, _) => {
+                Progress::UnderWay(helm.settle(Tile::at(helm.position).at_height(helm.position.y)))
+            }
+            (_, Some((_, position))) => Progress::UnderWay(helm.head_for(position, 0.0)),
+            (_, None) => helm.approach(ring),
+        };
+        if helm.was_baulked {
+            self.pilot.bearing.mark = Mark::Unknown;
+        }
+        match progress {
+            Progress::UnderWay(ticks) if self.pilot.bearing.mark == Mark::Unknown => {
+                Progress::UnderWay(ticks.min(STEP))
+            }
+            progress => progress,
+        }
+    }
+
+    /// The open wormhole, here or on friendly ground, that most shortens the trip.
+    fn shortcut(&self, position: Vec3) -> Option<[Mouth; 2]> {
+        let (chart, view) = (&self.setting.chart, self.sky.view);
+        let goal = chart.planet(self.pilot.goal.planet()).position;
+        let length = |[entry, exit]: &[Mouth; 2]| {
+            position.distance(entry.position.as_vec3()) + exit.position.as_vec3().distance(goal)
+        };
+        let open = view.wormholes.iter().filter(|wormhole| wormhole.is_open(self.now));
+        let direct = position.distance(goal);
+        (open.flat_map(|wormhole| wormhole.ways_through()))
+            .filter(|way| length(way) + 2.0 * self.setting.leg < direct)
+            .filter(|[entry, _]| {
+                entry.planet == self.zone
+                    || view.is_friendly(chart, entry.planet, self.body.ship.team)
+            })
+            .min_by_key(|way| length(way).to_bits())
+    }
+
+    fn emerge(&mut self, helm: &mut Helm<'a>, exit: Mouth) {
+        let scatter = self.dice(self.now, Purpose::Navigation).direction();
+        let position = exit.position.as_vec3();
+        let inward = (self.setting.chart.planet(exit.planet).position - position).normalize();
+        let pose = Pose::nearest(position + scatter * 2.0, (inward + scatter * 0.7).normalize());
+        self.course = Course::straight(self.now, pose, self.course.speed());
+        self.pilot.bearing = Bearing::default();
+        *helm = Helm { top_speed: helm.top_speed, ..self.helm() };
+    }
+
+    fn needs_a_mark(&self, helm: &Helm, planet: PlanetId) -> bool {
+        match self.pilot.bearing.mark {
+            Mark::Unknown | Mark::Lost => true,
+            Mark::Goal => false,
+            Mark::Post(tile) => {
+                tile == self.tile_of(planet) || tile.centre().distance(helm.position.xz()) < PASSING
+            }
+        }
+    }
+
+    fn find_mark(&mut self, helm: &Helm, planet: PlanetId, aim: Vec3) -> Mark {
+        let (here, tiles) = (helm.position, helm.tiles);
+        let sees = |point| tiles.is_clear(here, point, SIGHT_MARGIN);
+        if sees(aim) {
+            return Mark::Goal;
+        }
+        let trip = Trip { from: *self.pilot.bearing.from.get_or_insert(self.zone), to: planet };
+        let Some(way) = self.sky.ways.get(trip).filter(|way| !way.posts.is_empty()) else {
+            // Until the answer comes it flies straight on, and the helm keeps it off the rock.
+            self.ask_the_way(trip, self.tile_of(trip.from));
+            return Mark::Unknown;
+        };
+        let posts = way.posts.iter().map(|post| (post.tile.centre().distance(here.xz()), post));
+        let posts = posts.filter(|(distance, _)| (1.0..POST_RANGE).contains(distance));
+        let mut posts: Vec<_> = posts
+            .map(|(distance, post)| ((distance + post.remaining).to_bits(), post.tile))
+            .collect();
+        posts.sort_unstable();
+        let Some(&(_, post)) = posts.iter().find(|(_, tile)| sees(tile.at_height(0.0))) else {
+            let tile = Tile::at(here);
+            if tile.centre().distance(here.xz()) < 1.0 {
+                self.ask_the_way(trip, tile);
+            }
+            return Mark::Lost;
+        };
+        // Ships pass a far post on all sides, so that a fleet stays a cloud and does not file past.
+        let beside = post + STEPS[self.dice(Tick(0), Purpose::Navigation).below(STEPS.len())];
+        let is_far =
+            post.centre().distance(here.xz()) > 3.0 * Tile::SIZE && post != self.tile_of(planet);
+        Mark::Post(if is_far && sees(beside.at_height(0.0)) { beside } else { post })
+    }
+
+    fn ask_the_way(&mut self, trip: Trip, start: Tile) {
+        let request = WayRequest { trip, start };
+        if !self.sky.ways.was_asked(request) {
+            self.effects.way_requests.push(request);
+        }
+    }
+
+    /// Flies to a post, climbing or sinking towards `planet` as it goes.
+    fn pass(&self, helm: &mut Helm, post: Tile, planet: PlanetId) -> Ticks {
+        let (here, chart) = (helm.position, &self.setting.chart);
+        let (goal, distance) = (chart.planet(planet), post.centre().distance(here.xz()));
+        if distance < PASSING {
+            return helm.settle(post.at_height(here.y));
+        }
+        let height = goal.position.y + (self.taste() - 0.5) * self.setting.leg;
+        let share = distance / (distance + post.centre().distance(goal.position.xz()));
+        let mut point = post.at_height(here.y + (height - here.y) * share);
+        // Ways ignore planets, which ships can fly over.
+        let below = chart.planet(self.setting.nearest.zone_of(point, self.zone));
+        let room = below.radius + PASSING;
+        if point.distance(below.position) < room {
+            point.y = below.position.y + room.copysign(point.y - below.position.y);
+        }
+        // From the edge of the goal's clearing, all of its orbits are in sight.
+        let short = if post == self.tile_of(planet) { self.setting.leg - Tile::REACH } else { 0.0 };
+        helm.head_for(point, short)
+    }
+
+    fn tile_of(&self, planet: PlanetId) -> Tile {
+        Tile::at(self.setting.chart.planet(planet).position)
+    }
+}

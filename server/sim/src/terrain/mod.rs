@@ -1,0 +1,62 @@
+//! The terrain module: asteroid belts and nebulae.
+
+mod generate;
+
+pub(crate) use generate::generate;
+use legion::system;
+use serde::Deserialize;
+
+use crate::fleets::RouteQueue;
+use crate::modules::Installer;
+use crate::rules::{Fault, within};
+use crate::schedule::Stage;
+use crate::ships::Decisions;
+use crate::tiles::{self, TileMap};
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct TerrainRules {
+    pub enabled: bool,
+    pub belt_spacing: f32,
+    pub belt_width: f32,
+    pub ringed_planets: f32,
+    pub lane_width: f32,
+    pub nebulae_per_team: u8,
+    pub nebula_radius: [f32; 2],
+    pub nebula_speed: f32,
+}
+
+pub(crate) fn install(installer: &mut Installer) {
+    if !installer.chart().terrain.is_empty() {
+        tiles::install(installer);
+        installer.add(Stage::Ships, request_ways_system());
+    }
+}
+
+/// Queues the ways that this tick's pilots have found themselves without.
+#[system]
+fn request_ways(
+    #[resource] decisions: &Decisions,
+    #[resource] tiles: &mut TileMap,
+    #[resource] queue: &mut RouteQueue,
+) {
+    let requests = decisions.0.iter().flat_map(|effects| &effects.way_requests);
+    requests
+        .filter(|&&request| tiles.ways.ask(request))
+        .for_each(|&request| queue.request_way(request));
+}
+
+impl TerrainRules {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        within(self.belt_spacing, 60.0, 1e6, "terrain.belt_spacing")?;
+        // A narrower belt has holes between its tiles.
+        within(self.belt_width, 15.0, 60.0, "terrain.belt_width")?;
+        within(self.ringed_planets, 0.0, 1.0, "terrain.ringed_planets")?;
+        within(self.lane_width, 8.0, 200.0, "terrain.lane_width")?;
+        within(self.nebulae_per_team, 0.0, 16.0, "terrain.nebulae_per_team")?;
+        within(self.nebula_speed, 0.2, 1.0, "terrain.nebula_speed")?;
+        let [least, most] = self.nebula_radius;
+        within(least, 10.0, 500.0, "terrain.nebula_radius")?;
+        within(most, least.into(), 500.0, "terrain.nebula_radius")
+    }
+}

@@ -1,0 +1,103 @@
+//! The tile map: what blocks, hides and lights each tile where something is going on.
+//!
+//! A chunk is a cache of the chart's terrain. A lookup outside the loaded chunks gives the same
+//! answer, more slowly, so nothing depends on when a chunk comes or goes.
+
+mod loading;
+mod pool;
+mod rays;
+mod survey;
+
+use loading::Visits;
+use myriad_protocol::Chart;
+use myriad_protocol::terrain::{Ground, Tile};
+pub(crate) use pool::{ChunkPos, ChunkSlot, Pool};
+use serde::{Deserialize, Serialize};
+
+use crate::modules::Installer;
+use crate::schedule::Stage;
+use crate::ways::{WayRequest, Ways};
+
+/// The eight steps from a tile. Bit `n` of [`Site::blocked`] stands for step `n`.
+pub(crate) const STEPS: [[i16; 2]; 8] =
+    [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
+
+/// Starts loading chunks. Any number of modules may ask for that.
+pub(crate) fn install(installer: &mut Installer) {
+    if !installer.keeps("tiles") {
+        installer.keep(
+            "tiles",
+            TileMap { pool: Pool::for_chart(installer.chart()), ways: Ways::default() },
+        );
+        installer.keep("tiles.visits", Visits::default());
+        installer.add(Stage::Arrivals, loading::load_chunks_system()).every(loading::PERIOD);
+        installer.add(Stage::Ships, loading::note_visits_system());
+    }
+}
+
+/// Without a module that installs it, it is empty and all space is open.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct TileMap {
+    pub pool: Pool,
+    pub ways: Ways,
+}
+
+/// One tile, as the layers have it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Site {
+    /// The edges and corners beyond which there is rock.
+    pub blocked: u8,
+    pub opacity: Opacity,
+    /// No rock is fewer steps away than this. It is 0 in rock.
+    pub clearance: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Opacity(u8);
+
+/// Looks tiles up, starting from the chunk of the last one.
+#[derive(Clone, Copy)]
+pub(crate) struct Cursor<'a> {
+    pool: &'a Pool,
+    chart: &'a Chart,
+    pub slot: ChunkSlot,
+}
+
+impl Opacity {
+    pub(crate) const CLEAR: Self = Self(0);
+    pub(crate) const NEBULA: Self = Self(64);
+    pub(crate) const ROCK: Self = Self(u8::MAX);
+
+    fn of(ground: Ground) -> Self {
+        match ground {
+            Ground::Open => Self::CLEAR,
+            Ground::Nebula => Self::NEBULA,
+            Ground::Rock => Self::ROCK,
+        }
+    }
+}
+
+impl TileMap {
+    /// Lookups are quickest near `start`. Any slot will do, the default one too.
+    #[inline]
+    pub(crate) fn cursor<'a>(&'a self, chart: &'a Chart, start: ChunkSlot) -> Cursor<'a> {
+        Cursor { pool: &self.pool, chart, slot: start }
+    }
+
+    /// See [`Ways::work_on`].
+    pub(crate) fn work_on(&mut self, chart: &Chart, request: WayRequest, budget: &mut u32) -> bool {
+        let end = Tile::at(chart.planet(request.trip.to).position);
+        let tiles = Cursor { pool: &self.pool, chart, slot: ChunkSlot::default() };
+        self.ways.work_on(request, end, tiles, budget)
+    }
+}
+
+impl Cursor<'_> {
+    #[inline]
+    pub(crate) fn site(&mut self, tile: Tile) -> Site {
+        match self.pool.locate(tile, &mut self.slot) {
+            Some(index) => self.pool.site(index),
+            None => survey::one_tile(&self.chart.terrain, tile),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Whether a straight line misses the rock.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use myriad_protocol::terrain::Tile;
+
+use super::{Cursor, STEPS};
+
+impl Cursor<'_> {
+    /// Whether the line, seen from above, keeps `margin` from all rock. `margin` is at most half a
+    /// tile.
+    #[inline]
+    pub(crate) fn is_clear(self, from: Vec3, to: Vec3, margin: f32) -> bool {
+        self.chart.terrain.belts.is_empty() || self.trace(from.xz(), to.xz(), margin)
+    }
+
+    /// Whether a ship at `position` can fly `length` in any direction without coming near rock. One
+    /// that is in the rock may fly out of it.
+    #[inline]
+    pub(crate) fn is_roomy(&mut self, position: Vec3, length: f32) -> bool {
+        self.chart.terrain.belts.is_empty() || {
+            let clearance = self.site(Tile::at(position)).clearance;
+            clearance == 0 || f32::from(clearance - 1) * Tile::SIZE > length + 1.0
+        }
+    }
+
+    /// Strides as far as each tile's clearance allows, and tests the rock itself only beside it.
+    fn trace(mut self, from: Vec2, to: Vec2, margin: f32) -> bool {
+        let (way, length) = (to - from).normalize_and_length();
+        let mut done = 0.0;
+        loop {
+            let here = from + way * done;
+            let tile = Tile::at_xz(here);
+            let site = self.site(tile);
+            let stride = f32::from(site.clearance.max(2) - 1) * Tile::SIZE - margin;
+            let mut rocks = (0..8).filter(|bit| site.blocked >> bit & 1 == 1);
+            let stretch = way * stride.min(length - done);
+            let touches = |bit: usize| {
+                touches_square(
+                    here - (tile + STEPS[bit]).centre(),
+                    stretch,
+                    Tile::SIZE / 2.0 + margin,
+                )
+            };
+            if site.clearance == 0 || (site.blocked != 0 && rocks.any(touches)) {
+                return false;
+            }
+            done += stride;
+            if done >= length {
+                return true;
+            }
+        }
+    }
+}
+
+/// Whether a line meets the square around the origin: no axis of either separates them.
+fn touches_square(start: Vec2, stretch: Vec2, half_side: f32) -> bool {
+    let half = stretch / 2.0;
+    let middle = start + half;
+    (middle.abs() - half.abs()).max_element() <= half_side
+        && middle.perp_dot(half).abs() <= half_side * half.abs().element_sum()
+}

@@ -1,0 +1,108 @@
+//! The wormhole module: announces, opens and closes lanes between far planets.
+
+use glam::Vec3;
+use legion::system;
+use myriad_protocol::{Chart, Mouth, PlanetId, Strategic, Tick, Ticks, Wormhole};
+use serde::Deserialize;
+
+use crate::Command;
+use crate::dice::{Dice, Purpose};
+use crate::galaxy::Arcs;
+use crate::modules::Installer;
+use crate::rules::{Fault, within};
+use crate::schedule::{Outbox, Stage};
+use crate::setting::Setting;
+
+/// Between a mouth and the line of a lane.
+const MOUTH_ROOM: f32 = 12.0;
+const ATTEMPTS: usize = 200;
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct WormholeRules {
+    pub enabled: bool,
+    first_seconds: u32,
+    every_seconds: u32,
+    warning_seconds: u32,
+    open_seconds: u32,
+    shortest: f32,
+}
+
+pub(crate) fn install(installer: &mut Installer) {
+    if installer.setting().figures.wormholes.enabled {
+        installer.add(Stage::Aftermath, work_wormholes_system()).every(Ticks::SECOND);
+    }
+}
+
+impl WormholeRules {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        within(self.warning_seconds, 1.0, 3600.0, "wormholes.warning_seconds")?;
+        within(self.open_seconds, 1.0, 3600.0, "wormholes.open_seconds")?;
+        within(self.first_seconds, self.warning_seconds.into(), 1e6, "wormholes.first_seconds")?;
+        // One round is gone before the next is announced.
+        let round = self.warning_seconds + self.open_seconds;
+        within(self.every_seconds, round.into(), 1e6, "wormholes.every_seconds")?;
+        within(self.shortest, 200.0, 1e6, "wormholes.shortest")
+    }
+}
+
+#[system]
+fn work_wormholes(
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] view: &mut Strategic,
+    #[resource] commands: &mut Outbox<Command>,
+) {
+    for wormhole in view.wormholes.iter().filter(|it| [it.opens, it.closes].contains(now)) {
+        commands
+            .send(Command::SetLane { between: wormhole.planets(), open: wormhole.is_open(*now) });
+    }
+    view.wormholes.retain(|wormhole| wormhole.closes > *now);
+
+    let rules = &setting.figures.wormholes;
+    let seconds = |seconds: u32| Ticks(seconds * Ticks::SECOND.0);
+    let opens = *now + seconds(rules.warning_seconds);
+    let since_first = opens.0.checked_sub(seconds(rules.first_seconds).0);
+    if since_first.is_some_and(|ticks| ticks.is_multiple_of(seconds(rules.every_seconds).0)) {
+        let closes = opens + seconds(rules.open_seconds);
+        let pairs = pick_ends(setting, view, &mut setting.dice(0, *now, Purpose::Wormhole));
+        view.wormholes =
+            pairs.into_iter().map(|mouths| Wormhole { mouths, opens, closes }).collect();
+    }
+}
+
+/// One pair of far planets and its turned copies, so that no start is favoured. Homes are spared.
+fn pick_ends(setting: &Setting, view: &Strategic, dice: &mut Dice) -> Vec<[Mouth; 2]> {
+    let chart = &*setting.chart;
+    let teams = chart.seat_ids().count();
+    let copies = if chart.flat { teams } else { 1 };
+    let mut draw = || PlanetId((teams + dice.below(chart.planets.len() - teams)) as u16);
+    let fits = |&[a, b]: &[PlanetId; 2]| {
+        // Copies of one planet would get two mouths each.
+        b.index() < chart.planets.len()
+            && a.index() / copies != b.index() / copies
+            && chart.distance(a, b) >= setting.figures.wormholes.shortest
+            && !view.lanes[a.index()].contains(&b)
+    };
+    let Some(ends) = (0..ATTEMPTS).map(|_| [draw(), draw()]).find(fits) else { return Vec::new() };
+    let offsets = ends.map(|planet| mouth_offset(chart, planet, setting.leg, dice));
+    let turned = |end: usize, by: usize| {
+        let index = ends[end].index();
+        let planet = PlanetId((index - index % copies + (index + by) % copies) as u16);
+        let position =
+            chart.planet(planet).position + crate::galaxy::turn(by, copies) * offsets[end];
+        Mouth { planet, position: position.round().as_ivec3() }
+    };
+    (0..copies).map(|by| [turned(0, by), turned(1, by)]).collect()
+}
+
+/// At the edge of the planet's orbits, where there is never rock, and off its lanes.
+fn mouth_offset(chart: &Chart, planet: PlanetId, orbits: f32, dice: &mut Dice) -> Vec3 {
+    let (centre, distance) =
+        (chart.planet(planet).position, chart.planet(planet).radius + orbits - 2.0);
+    let mut arcs = Arcs::whole(centre, distance);
+    for [a, b] in chart.lanes.iter().filter(|lane| lane.contains(&planet)) {
+        arcs.clear_along(chart.planet(*a).position, chart.planet(*b).position, MOUTH_ROOM);
+    }
+    arcs.draw(dice).map_or(Vec3::Y * distance, |point| point - centre)
+}

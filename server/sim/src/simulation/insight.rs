@@ -11,6 +11,7 @@ use crate::planets::Building;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Grids, Pilot, Sensors, Survey};
 use crate::teams::Teams;
+use crate::tiles::{ChunkSlot, TileMap};
 
 impl Simulation {
     /// The team's options, where its free ships have gone, and its commander's orders. It tells
@@ -59,8 +60,16 @@ impl Simulation {
                 let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
                 let buildings = columns!(<&Building>::query(), &self.world);
                 let (now, setting, grids) = (self.tick(), &*setting, &*grids);
+                let tiles = self.resource::<TileMap>();
                 let survey = Survey {
-                    sensors: Sensors { now, setting, grids, bodies, buildings },
+                    sensors: Sensors {
+                        now,
+                        setting,
+                        grids,
+                        bodies,
+                        buildings,
+                        tiles: tiles.cursor(&setting.chart, ChunkSlot::default()),
+                    },
                     census: &self.resource::<Census>(),
                     pilots,
                     view: &view,

@@ -1,9 +1,9 @@
 # Sourced by scripts/play and scripts/check: finds what this machine lacks, and installs or names it.
 # shellcheck shell=sh
 
-BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev"
+BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev libasound2-dev"
 WINDOW_PACKAGES="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2"
-TEST_PACKAGES="xvfb xdotool fontconfig fonts-dejavu-core"
+TEST_PACKAGES="xvfb xdotool x11-xkb-utils fontconfig fonts-dejavu-core"
 # miniupnpd-nftables is the program alone, with no service. The tests run it only in a namespace.
 NETWORK_TEST_PACKAGES="util-linux mount iproute2 nftables miniupnpd-nftables"
 
@@ -37,8 +37,8 @@ need_build_tools() {
     install_packages $BUILD_PACKAGES && return
     has cc || fail "install a C compiler (gcc or clang), then run this again"
     [ "$(uname)" = Linux ] || return 0
-    has pkg-config && pkg-config --exists wayland-client xkbcommon ||
-        fail "install pkg-config and the development files of Wayland and xkbcommon, then run this again"
+    has pkg-config && pkg-config --exists wayland-client xkbcommon alsa ||
+        fail "install pkg-config and the development files of Wayland, xkbcommon and ALSA, then run this again"
 }
 
 need_window_libraries() {

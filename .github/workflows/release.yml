@@ -36,7 +36,7 @@ jobs:
           rustup default "$version"
       - name: Install the client's build libraries
         if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libwayland-dev libxkbcommon-dev
+        run: sudo apt-get update && sudo apt-get install -y libwayland-dev libxkbcommon-dev libasound2-dev
       - name: Build
         run: cargo build --release --locked --workspace --bins
       - name: Play a few seconds

@@ -3,10 +3,10 @@
 use std::{net::SocketAddr, path::PathBuf, time::Duration};
 
 use clap::{Args, Parser, Subcommand};
-use myriad_protocol::control::Name;
+use myriad_protocol::{TICKS_PER_SECOND, Tick, control::Name};
 use myriad_server::MatchFlags;
 
-use crate::camera::Opening;
+use crate::{camera::Opening, link::Showing};
 
 /// A space war of many thousands of ships. With no command, it opens the menu.
 #[derive(Parser)]
@@ -52,6 +52,13 @@ pub(crate) enum Command {
         #[command(flatten)]
         hosting: Hosting,
     },
+    /// Play a recorded match
+    Replay {
+        #[command(flatten)]
+        showing: Showing,
+        #[command(flatten)]
+        options: Options,
+    },
 }
 
 #[derive(Args, Clone)]
@@ -90,4 +97,16 @@ pub(crate) struct Options {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let parsed = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     parsed.ok_or("give a number of seconds, such as 5 or 0.5")
+}
+
+/// "90", "12:30" or "1:02:30"
+pub(crate) fn match_time(text: &str) -> Result<Tick, &'static str> {
+    let mut parts = text.split(':').map(|part| part.parse::<u32>().ok());
+    let seconds = parts.next().flatten().and_then(|first| {
+        parts.try_fold(first, |sum, part| {
+            sum.checked_mul(60)?.checked_add(part.filter(|&n| n < 60)?)
+        })
+    });
+    let ticks = seconds.and_then(|seconds| seconds.checked_mul(TICKS_PER_SECOND));
+    ticks.map(Tick).ok_or("give minutes and seconds, such as 12:30")
 }

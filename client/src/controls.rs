@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 use serde::{Deserialize, Serialize};
 
-use crate::{phase::Phase, settings::Settings};
+use crate::{layout::Layout, phase::Phase, settings::Settings};
 
 /// One thing asked for, by a key or by a button. The names are those of the settings file.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -37,13 +37,19 @@ pub(crate) enum Action {
     Ping,
     Chat,
     Pause,
+    Slower,
+    Faster,
+    SkipBack,
+    SkipAhead,
+    PreviousBattle,
+    NextBattle,
     Help,
     Stats,
     Menu,
 }
 
 /// Every action, what it is called, and its keys until the player changes them.
-pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 29] = {
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 35] = {
     use {Action as A, KeyCode as K};
     [
         (A::SelectAll, "Select all planets", &[K::KeyA]),
@@ -72,6 +78,12 @@ pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 29] = {
         (A::Ping, "Ping the map", &[K::KeyG]),
         (A::Chat, "Chat", &[K::Enter, K::NumpadEnter]),
         (A::Pause, "Pause", &[K::KeyP]),
+        (A::Slower, "Slower", &[K::BracketLeft]),
+        (A::Faster, "Faster", &[K::BracketRight]),
+        (A::SkipBack, "Replay: back 10 s", &[K::Comma]),
+        (A::SkipAhead, "Replay: on 10 s", &[K::Period]),
+        (A::PreviousBattle, "Replay: last battle", &[K::PageUp]),
+        (A::NextBattle, "Replay: next battle", &[K::PageDown]),
         (A::Help, "Help", &[K::F1]),
         (A::Stats, "Network and timings", &[K::F3]),
         (A::Menu, "Menu", &[K::Escape]),
@@ -91,15 +103,26 @@ impl Action {
 }
 
 /// Physical keys, named for their place on a US keyboard. Only departures from `ACTIONS` are kept.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Bindings(BTreeMap<Action, Vec<KeyCode>>);
+pub(crate) struct Bindings {
+    chosen: BTreeMap<Action, Vec<KeyCode>>,
+    #[serde(skip)]
+    pub(crate) layout: Layout,
+}
+
+/// The layout is no choice of the player's, and is not saved.
+impl PartialEq for Bindings {
+    fn eq(&self, other: &Self) -> bool {
+        self.chosen == other.chosen
+    }
+}
 
 impl Bindings {
     pub(crate) fn keys(&self, action: Action) -> &[KeyCode] {
         let default =
             || ACTIONS.iter().find(|entry| entry.0 == action).map_or(&[][..], |entry| entry.2);
-        self.0.get(&action).map_or_else(default, Vec::as_slice)
+        self.chosen.get(&action).map_or_else(default, Vec::as_slice)
     }
 
     /// Makes `key` the action's first key, and takes it from whichever action had it.
@@ -107,13 +130,17 @@ impl Bindings {
         if let Some(other) = self.action_of(key, action.needs_control()) {
             let rest = self.keys(other).iter().copied().filter(|&k| k != key).collect();
             if other == action {
-                self.0.insert(action, vec![key]);
+                self.chosen.insert(action, vec![key]);
                 return;
             }
-            self.0.insert(other, rest);
+            self.chosen.insert(other, rest);
         }
         let spares = self.keys(action).iter().skip(1).copied();
-        self.0.insert(action, [key].into_iter().chain(spares).collect());
+        self.chosen.insert(action, [key].into_iter().chain(spares).collect());
+    }
+
+    pub(crate) fn reset(&mut self) {
+        self.chosen.clear();
     }
 
     fn action_of(&self, key: KeyCode, control: bool) -> Option<Action> {
@@ -122,19 +149,10 @@ impl Bindings {
             .find(|&action| action.needs_control() == control && self.keys(action).contains(&key))
     }
 
-    /// The action's first key as a keycap shows it, or nothing if it has none.
+    /// The action's first key as this keyboard shows it, or nothing if it has none.
     pub(crate) fn label(&self, action: Action) -> String {
         let Some(key) = self.keys(action).first() else { return String::new() };
-        let name = format!("{key:?}");
-        let name = match key {
-            KeyCode::Escape => "Esc",
-            KeyCode::Delete => "Del",
-            KeyCode::Equal => "=",
-            KeyCode::Minus => "-",
-            _ => {
-                ["Key", "Digit", "Arrow"].iter().find_map(|p| name.strip_prefix(p)).unwrap_or(&name)
-            }
-        };
+        let name = self.layout.label(*key);
         format!("{}{name}", if action.needs_control() { "Ctrl+" } else { "" })
     }
 }

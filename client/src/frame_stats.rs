@@ -43,7 +43,7 @@ pub(crate) struct Milliseconds {
 }
 
 impl Milliseconds {
-    fn of(samples: &mut [f32]) -> Self {
+    pub(crate) fn of(samples: &mut [f32]) -> Self {
         samples.sort_by(f32::total_cmp);
         let Some(&max) = samples.last() else { return default() };
         let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1];

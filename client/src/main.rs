@@ -4,16 +4,19 @@
 
 mod camera;
 mod cli;
+mod colouring;
 mod command;
 mod controls;
 mod engine;
 mod failure;
 mod frame_stats;
+mod layout;
 mod link;
 mod phase;
 mod render;
 mod screenshot;
 mod settings;
+mod sound;
 mod stage;
 mod ui;
 mod war;
@@ -27,7 +30,7 @@ use myriad_session::Profile;
 use crate::{
     cli::{Cli, Command, Hosting, Options},
     failure::Failure,
-    link::Plan,
+    link::{Plan, Playback, Showing},
     screenshot::Shot,
     settings::Settings,
 };
@@ -38,6 +41,10 @@ fn main() -> AppExit {
 
 /// Checks all of the input before it opens a window.
 fn build(cli: Cli) -> Result<App, Failure> {
+    let showing = match &cli.command {
+        Some(Command::Replay { showing, .. }) => Some(check_replay(showing)?),
+        _ => None,
+    };
     let (plan, options, hosting) = interpret(cli)?;
     let folder = options.profile.map_or_else(Profile::default_folder, Ok);
     let profile = folder.and_then(Profile::open).map_err(Failure::bad_input)?;
@@ -51,18 +58,34 @@ fn build(cli: Cli) -> Result<App, Failure> {
     app.insert_resource(options.camera).add_plugins((
         phase::plugin,
         settings::plugin(settings, profile.folder().into()),
-        controls::plugin,
-        link::plugin(profile, hosting, plan),
+        (controls::plugin, layout::plugin),
+        (link::plugin(profile, hosting, plan), link::replay_plugin(showing)),
         command::plugin,
         camera::plugin,
         stage::plugin,
         render::plugin,
+        (colouring::plugin, sound::plugin),
         ui::plugin,
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
     engine::run_on_one_thread(&mut app);
     Ok(app)
+}
+
+fn check_replay(showing: &Showing) -> Result<Showing, Failure> {
+    let (playback, _) = Playback::open(showing).map_err(Failure::bad_input)?;
+    let summary = playback.summary();
+    if showing.at > summary.end {
+        let end = ui::words::minutes(summary.end.seconds() as u32);
+        return Err(Failure::bad_input(format!(
+            "The replay ends at {end}; give --at an earlier time."
+        )));
+    }
+    for flaw in summary.flaws() {
+        eprintln!("warning: {}: {flaw}.", showing.file.display());
+    }
+    Ok(showing.clone())
 }
 
 fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
@@ -73,6 +96,7 @@ fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
         None => (None, cli.options, cli.hosting),
         Some(Command::Play { options, game }) => (Some(Plan::Play), options, local(game)),
         Some(Command::Host { options, hosting }) => (Some(Plan::Host), options, hosting),
+        Some(Command::Replay { options, .. }) => (None, options, elsewhere),
         Some(Command::Join { invite: text, options }) => {
             (Some(Plan::Join(invite(text)?)), options, elsewhere)
         }

@@ -14,8 +14,8 @@ use crate::controls::Bindings;
 const FILE_NAME: &str = "settings.toml";
 const VERSION: u32 = 1;
 /// The least room that the interface needs, in points.
-pub(crate) const LEAST_WINDOW: Vec2 = vec2(800.0, 540.0);
-pub(crate) const UI_SCALES: std::ops::RangeInclusive<f32> = 0.7..=2.0;
+pub(crate) const LEAST_WINDOW: Vec2 = vec2(960.0, 540.0);
+pub(crate) const UI_SCALES: std::ops::RangeInclusive<f32> = 0.75..=2.0;
 
 #[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -26,6 +26,10 @@ pub(crate) struct Settings {
     pub(crate) ui_scale: f32,
     pub(crate) quality: Quality,
     pub(crate) fullscreen: bool,
+    /// From 0, silence, to 1.
+    pub(crate) volume: f32,
+    pub(crate) colouring: Colouring,
+    pub(crate) reduced_flashes: bool,
     /// Whether the next match is guided by hints.
     pub(crate) hints: bool,
     pub(crate) keys: Bindings,
@@ -37,6 +41,14 @@ pub(crate) enum Quality {
     Auto,
     Low,
     High,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Colouring {
+    Teams,
+    /// The player's own team, its allies and its enemies.
+    Sides,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,6 +69,9 @@ impl Default for Settings {
             ui_scale: 1.0,
             quality: Quality::Auto,
             fullscreen: false,
+            volume: 0.7,
+            colouring: Colouring::Teams,
+            reduced_flashes: false,
             hints: true,
             keys: default(),
         }
@@ -98,7 +113,8 @@ impl Settings {
                 .trim()
                 .into(),
         })?;
-        settings.ui_scale = settings.ui_scale.max(*UI_SCALES.start()).min(*UI_SCALES.end());
+        settings.ui_scale = within(UI_SCALES, settings.ui_scale);
+        settings.volume = within(0.0..=1.0, settings.volume);
         Ok(settings)
     }
 
@@ -119,6 +135,11 @@ impl Settings {
         fs::write(&draft, toml::to_string(self).map_err(io::Error::other)?)?;
         fs::rename(draft, profile.join(FILE_NAME))
     }
+}
+
+/// Unlike `clamp`, it makes a number of NaN.
+fn within(range: std::ops::RangeInclusive<f32>, value: f32) -> f32 {
+    value.max(*range.start()).min(*range.end())
 }
 
 /// Saves the settings into `profile` whenever they change.

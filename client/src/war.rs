@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use myriad_protocol::{
-    Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Strategic, TeamId, Tick,
+    Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Replica, Strategic, TeamId, Tick,
     history::History,
 };
 
@@ -32,6 +32,10 @@ pub(crate) enum Progress {
     Reseated,
     /// Its state is new.
     Advanced,
+    /// A replay has gone to another time, perhaps an earlier one. `Advanced` comes too.
+    Jumped,
+    /// Its chart has other colours for the teams.
+    Recoloured,
 }
 
 impl Progress {
@@ -42,6 +46,29 @@ impl Progress {
 }
 
 impl War {
+    /// `None` until the replica has had its first snapshot.
+    pub(crate) fn new(replica: &Replica, team: Option<TeamId>) -> Option<Self> {
+        let tick = replica.stamp()?.tick;
+        Some(Self {
+            epoch: replica.epoch()?,
+            chart: replica.chart()?.clone(),
+            state: replica.strategic()?.clone(),
+            history: replica.history(),
+            tick,
+            now: tick.into(),
+            team,
+        })
+    }
+
+    /// Takes over the latest snapshot of a replica of the same match. False if it has none.
+    pub(crate) fn catch_up(&mut self, replica: &Replica) -> bool {
+        let Some((state, stamp)) = replica.strategic().zip(replica.stamp()) else { return false };
+        self.tick = stamp.tick;
+        self.state.clone_from(state);
+        self.history = replica.history();
+        true
+    }
+
     /// The team that the player can give orders to.
     pub(crate) fn command(&self) -> Option<TeamId> {
         let running = self.state.standing.outcome.is_none();

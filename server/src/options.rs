@@ -69,8 +69,10 @@ pub struct ServerOptions {
     pub max_spectators: u16,
     /// The most snapshot bytes a second for each viewer.
     pub budget: u32,
-    /// What is recorded, if there is a data folder.
+    /// What is recorded, if there is a folder for it.
     pub replays: ReplayOptions,
+    /// Where matches are recorded, if not in the data folder.
+    pub replay_folder: Option<PathBuf>,
     /// Game time per real time.
     pub speed: f32,
     /// The simulation's threads, if not one for each core.
@@ -100,6 +102,7 @@ impl ServerOptions {
             max_spectators: DEFAULT_MAX_SPECTATORS,
             budget: 1_000_000 / 8,
             replays: ReplayOptions::DEFAULT,
+            replay_folder: None,
             speed: 1.0,
             threads: None,
             segmentation_offload: true,

@@ -86,35 +86,24 @@ pub(super) fn follow_war(
 ) {
     let playing = link.lobby().filter(|lobby| lobby.phase.has_war()).map(|lobby| lobby.epoch);
     let epoch = playing.filter(|&epoch| link.replica().epoch() == Some(epoch));
-    let latest = link.strategic().zip(link.replica().stamp());
-    match (war, epoch.zip(link.chart()).zip(latest)) {
-        (Some(mut war), _) if Some(war.epoch) == epoch => {
+    match war {
+        Some(mut war) if Some(war.epoch) == epoch => {
             if war.team != link.team() {
                 war.team = link.team();
                 progress.write(Progress::Reseated);
             }
-            if let Some((state, stamp)) = latest.filter(|_| !arrivals.changes.is_empty()) {
-                war.tick = stamp.tick;
-                war.state.clone_from(state);
-                war.history = link.replica().history();
+            if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
                 progress.write(Progress::Advanced);
             }
         }
-        (_, Some(((epoch, chart), (state, stamp)))) => {
-            let (chart, state, tick) = (chart.clone(), state.clone(), stamp.tick);
-            commands.insert_resource(War {
-                epoch,
-                chart,
-                state,
-                history: link.replica().history(),
-                tick,
-                now: tick.into(),
-                team: link.team(),
-            });
-            progress.write_batch([Progress::Began, Progress::Reseated]);
-        }
-        (Some(_), None) => commands.remove_resource::<War>(),
-        (None, None) => {}
+        old => match epoch.and(link.chart()).and_then(|_| War::new(link.replica(), link.team())) {
+            Some(war) => {
+                commands.insert_resource(war);
+                progress.write_batch([Progress::Began, Progress::Reseated]);
+            }
+            None if old.is_some() => commands.remove_resource::<War>(),
+            None => {}
+        },
     }
 }
 

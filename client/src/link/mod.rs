@@ -1,7 +1,9 @@
 //! The connection to a match. Local play goes the same way, over loopback to a server in this process.
 
 mod exchange;
+mod feed;
 mod reach;
+mod replay;
 mod stand_in;
 mod start;
 
@@ -15,7 +17,11 @@ use myriad_protocol::{
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
+pub(crate) use self::feed::{Feed, recorded_commanders};
 pub(crate) use self::reach::{Reach, Switches};
+pub(crate) use self::replay::{
+    Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
+};
 pub(crate) use self::start::{Activity, Home, Plan};
 use self::{exchange::Backlog, stand_in::StandIn, start::Starting};
 use crate::{
@@ -23,7 +29,6 @@ use crate::{
     failure::Failure,
     phase::Phase,
     screenshot::Shot,
-    ui::words::{for_display, title},
     war::{Progress, War},
 };
 
@@ -99,11 +104,8 @@ impl Link {
     /// The names of a team's players, or else of its AI.
     pub(crate) fn commanders(&self, team: TeamId) -> String {
         let players = self.members().filter(|member| member.team == Some(team));
-        let names: Vec<_> = players.map(|member| for_display(member.name.as_str())).collect();
-        match self.lobby().and_then(|lobby| lobby.seats.get(team.index())) {
-            Some(seat) if names.is_empty() => title(&seat.stand_in()),
-            _ => names.join(", "),
-        }
+        let seat = self.lobby().and_then(|lobby| lobby.seats.get(team.index()));
+        feed::crew(players.map(|member| &member.name), seat.map(|seat| seat.stand_in()))
     }
 }
 

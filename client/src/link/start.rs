@@ -11,13 +11,15 @@ use myriad_server::save::{Saves, Saving, UnfinishedMatch};
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Link, Reach, StandIn};
+use super::{Ending, Link, Playback, Reach, Shelf, StandIn};
 use crate::{cli::Hosting, failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.
 const SHOW_SHIPS: u32 = 30_000;
 const SHOW_TEAMS: u8 = 4;
+/// A war that is left running all day records only its beginning.
+const WATCHED_QUOTA_BYTES: u64 = 500_000_000;
 
 /// A way into a match.
 #[derive(Message, Clone, PartialEq)]
@@ -60,12 +62,13 @@ pub(super) struct Starting {
 pub(crate) struct Activity<'w> {
     starting: Option<Res<'w, Starting>>,
     link: Option<Res<'w, Link>>,
+    playback: Option<Res<'w, Playback>>,
     war: Option<Res<'w, War>>,
 }
 
 impl Activity<'_> {
     pub(crate) fn is_idle(&self) -> bool {
-        self.starting.is_none() && self.link.is_none()
+        self.starting.is_none() && self.link.is_none() && self.playback.is_none()
     }
 
     /// What the player is kept waiting for, if they are.
@@ -102,7 +105,13 @@ pub(super) fn launch(
             options.saving = if plan == Plan::Play { Saving::Fresh } else { Saving::Resume };
             Some(options)
         }
-        Plan::WatchLocal => Some(local(ServerOptions::watch(worth_watching(game)))),
+        Plan::WatchLocal => {
+            let mut options = local(ServerOptions::watch(worth_watching(game)));
+            options.replay_folder =
+                shot.is_none().then(|| home.profile.folder().join(Shelf::WATCHED));
+            options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
+            Some(options)
+        }
         Plan::Host => {
             let mut options = ServerOptions::host(game, home.profile.identity().key());
             options.listen = home.hosting.listen.unwrap_or(options.listen);

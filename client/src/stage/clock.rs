@@ -60,6 +60,11 @@ impl Clock {
         }
     }
 
+    /// For a replay, which keeps its own time.
+    pub(super) fn set(&mut self, ticks: f64) {
+        self.now = ticks;
+    }
+
     pub(super) fn moment(&self) -> Moment {
         Moment { tick: Tick(self.now as u32), fraction: self.now.fract() as f32 }
     }

@@ -11,13 +11,18 @@ mod territory;
 mod timeline;
 
 use bevy::prelude::*;
-use myriad_protocol::{Change, shots::Volley};
+use myriad_protocol::{Change, Replica, shots::Volley};
 
 pub(crate) use self::{
-    clock::Clock, crowds::Crowds, frays::Frays, galaxy::LEAST_PLANET_RADIUS, ships::Ships,
+    clock::Clock,
+    crowds::Crowds,
+    frays::Frays,
+    galaxy::LEAST_PLANET_RADIUS,
+    ships::{Ships, Wreck},
 };
 use self::{effects::Effects, galaxy::Skyline, ships::Livery};
 use crate::{
+    link::Playback,
     phase::Phase,
     render::Scene,
     war::{Progress, War},
@@ -30,11 +35,25 @@ pub(crate) struct Arrivals {
     pub(crate) volleys: Vec<Volley>,
 }
 
+impl Arrivals {
+    /// Has the picture forget its ships, and take those of `replica` as they now are.
+    pub(crate) fn restate(&mut self, replica: &Replica) {
+        let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
+        let ships = zones.flat_map(|zone| {
+            replica.ships_in(zone).map(move |(key, &ship)| Change::Entered { key, zone, ship })
+        });
+        let start = replica.stamp().map(Change::Snapshot).into_iter().chain([Change::Cleared]);
+        self.changes = start.chain(ships).collect();
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
     let at_war = (
         (start_afresh, ships::choose_livery, galaxy::lay_out)
             .chain()
             .run_if(Progress::Began.happened()),
+        start_afresh.run_if(Progress::Jumped.happened()),
+        ships::choose_livery.run_if(Progress::Recoloured.happened()),
         take_arrivals,
         keep_time,
         effects::advance,
@@ -43,7 +62,8 @@ pub(crate) fn plugin(app: &mut App) {
         crowds::add_companions,
         effects::show,
     );
-    app.init_resource::<Arrivals>()
+    app.add_message::<Wreck>()
+        .init_resource::<Arrivals>()
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .init_resource::<Effects>()
@@ -92,11 +112,15 @@ fn take_arrivals(
 
 fn keep_time(
     time: Res<Time<Real>>,
+    playback: Option<Res<Playback>>,
     mut clock: ResMut<Clock>,
     mut war: ResMut<War>,
     mut scene: ResMut<Scene>,
 ) {
-    clock.advance(time.delta_secs_f64());
+    match playback {
+        Some(playback) => clock.set(playback.playhead()),
+        None => clock.advance(time.delta_secs_f64()),
+    }
     war.now = clock.moment();
     (scene.view.tick, scene.view.tick_fraction) = (war.now.tick.0, war.now.fraction);
 }

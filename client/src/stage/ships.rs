@@ -32,6 +32,13 @@ impl Ships {
     }
 }
 
+/// A ship that the picture has just shown dying.
+#[derive(Message)]
+pub(crate) struct Wreck {
+    pub(crate) at: Vec3,
+    pub(crate) length: f32,
+}
+
 /// How each of the chart's ship types and teams is drawn.
 #[derive(Resource, Default)]
 pub(super) struct Livery {
@@ -68,7 +75,7 @@ pub(super) fn play_changes(
     mut ships: ResMut<Ships>,
     mut crowds: ResMut<Crowds>,
     mut effects: ResMut<Effects>,
-    mut frays: ResMut<Frays>,
+    (mut frays, mut wrecks): (ResMut<Frays>, MessageWriter<Wreck>),
     mut scene: ResMut<Scene>,
 ) {
     let look = |ship: &myriad_protocol::Ship| livery.looks[ship.kind.index()];
@@ -109,6 +116,7 @@ pub(super) fn play_changes(
             let (at, heading) = ship.course.arc().at(tick.into());
             let copies = if look(ship).sampled { crowds.copies(*zone).max(1.0) } else { 1.0 };
             frays.note(tick, at, copies);
+            wrecks.write(Wreck { at, length: look(ship).length });
             let tint = livery.tints[ship.team.index()];
             effects.wreck(tick, at, heading * ship.course.speed(), look(ship).length, tint, copies);
         }

@@ -46,7 +46,10 @@ pub(super) fn plugin(app: &mut App) {
             Update,
             (forget.run_if(resource_removed::<Link>), record.run_if(resource_exists::<Link>)),
         )
-        .add_systems(EguiPrimaryContextPass, show_in_match.in_set(Sheet::Hud));
+        .add_systems(
+            EguiPrimaryContextPass,
+            show_in_match.run_if(resource_exists::<Link>).in_set(Sheet::Hud),
+        );
 }
 
 fn record(mut news: MessageReader<News>, link: Res<Link>, time: Res<Time<Real>>, mut chat: Chat) {

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     command::{Give, Tool},
     controls::{ACTIONS, Action, Keyboard},
-    link::{Ask, Ending, Link, Plan},
+    link::{Activity, Ask, Ending, Link, Plan, Playback},
     phase::Phase,
     settings::Settings,
     war::War,
@@ -30,6 +30,7 @@ pub(super) enum Dialog {
     Join,
     /// The host's ways to let friends in.
     Network,
+    Replays,
     Match,
     Settings,
     Help,
@@ -40,19 +41,20 @@ pub(super) enum Dialog {
 pub(super) fn plugin(app: &mut App) {
     let is = |dialog| resource_equals::<Dialog>(dialog);
     let linked = resource_exists::<Link>;
+    let engaged = |activity: Activity| !activity.is_idle();
     let dialogs = (
-        match_menu.run_if(is(Dialog::Match).and_then(linked)),
+        match_menu.run_if(is(Dialog::Match).and_then(engaged)),
         settings.run_if(is(Dialog::Settings)),
         super::network::show.run_if(is(Dialog::Network).and_then(linked)),
         help.run_if(is(Dialog::Help)),
-        confirm.run_if(is(Dialog::Surrender).or_else(is(Dialog::Leave)).and_then(linked)),
+        confirm.run_if(is(Dialog::Surrender).or_else(is(Dialog::Leave)).and_then(engaged)),
     );
+    let left = resource_removed::<Link>.or_eager(resource_removed::<Playback>);
     let close = |mut dialog: ResMut<Dialog>| *dialog = Dialog::None;
     app.init_resource::<Dialog>()
         .add_systems(
             Update,
-            (close.run_if(resource_removed::<Link>), open_and_close, rename.run_if(linked))
-                .in_set(Phase::Act),
+            (close.run_if(left), open_and_close, rename.run_if(linked)).in_set(Phase::Act),
         )
         .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(Sheet::Dialogs));
 }
@@ -60,7 +62,7 @@ pub(super) fn plugin(app: &mut App) {
 /// Esc undoes the innermost thing first: a dialog, a drag, a tool. With none of those, it opens the menu.
 fn open_and_close(
     mut actions: MessageReader<Action>,
-    link: Option<Res<Link>>,
+    activity: Activity,
     mut dialog: ResMut<Dialog>,
     mut tool: ResMut<Tool>,
     mut mouse: ResMut<Mouse>,
@@ -71,7 +73,7 @@ fn open_and_close(
             (Action::Help, _) => *dialog = Dialog::Help,
             (Action::Menu, Dialog::None) => {
                 let undone = mouse.cancel() || std::mem::take(&mut *tool) != Tool::None;
-                if !undone && link.is_some() {
+                if !undone && !activity.is_idle() {
                     *dialog = Dialog::Match;
                 }
             }
@@ -98,7 +100,7 @@ fn rename(
 
 fn match_menu(
     canvas: Res<Canvas>,
-    link: Res<Link>,
+    link: Option<Res<Link>>,
     war: Option<Res<War>>,
     mut open: ResMut<Dialog>,
     mut requests: MessageWriter<Ask>,
@@ -122,7 +124,9 @@ fn match_menu(
                 *open = next;
             }
         }
-        if let Some(invite) = link.invite() {
+        if let Some(link) = link
+            && let Some(invite) = link.invite()
+        {
             ui.add_space(8.0);
             ui.label(caption("People"));
             people::list(ui, &link, 150.0, &mut requests);
@@ -141,13 +145,17 @@ fn match_menu(
 
 fn confirm(
     canvas: Res<Canvas>,
-    link: Res<Link>,
+    link: Option<Res<Link>>,
     war: Option<Res<War>>,
     mut open: ResMut<Dialog>,
     mut orders: MessageWriter<Give>,
     mut endings: MessageWriter<Ending>,
 ) {
     let in_command = war.is_some_and(|war| war.command().is_some());
+    let Some(link) = link else {
+        endings.write(Ending::Left);
+        return;
+    };
     let (title, consequence) = match (*open, &link.plan) {
         (Dialog::Surrender, _) => {
             ("Surrender", "Your team leaves the match for good. You can stay and watch.")

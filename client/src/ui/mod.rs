@@ -2,6 +2,7 @@
 
 mod chat;
 mod dialogs;
+mod emblems;
 mod fonts;
 mod front;
 mod hud;

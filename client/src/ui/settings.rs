@@ -1,15 +1,15 @@
 //! The settings dialog.
 
-use bevy_egui::egui::{Grid, ScrollArea, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Grid, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use myriad_protocol::control::Name;
 
 use super::widgets::{caption, centred, choice, in_columns};
 use crate::{
     controls::{ACTIONS, Action, Bindings},
-    settings::{Quality, Settings, UI_SCALES},
+    settings::{Colouring, Quality, Settings},
 };
 
-const SCALE_STEP: f32 = 0.1;
+const SCALES: [f32; 8] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 
 pub(super) fn name_field(ui: &mut Ui, settings: &mut Settings) {
     let fallback = settings.player_name().to_string();
@@ -19,22 +19,30 @@ pub(super) fn name_field(ui: &mut Ui, settings: &mut Settings) {
 }
 
 pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) {
-    Grid::new("general").num_columns(2).spacing(vec2(24.0, 8.0)).show(ui, |ui| {
+    Grid::new("general").num_columns(2).spacing(vec2(24.0, 6.0)).show(ui, |ui| {
         ui.label("Name");
         name_field(ui, settings);
         ui.end_row();
 
-        ui.label("Interface size");
-        // Steps, because a slider would run away from the pointer as it rescaled itself.
+        ui.label("Volume");
         ui.horizontal(|ui| {
-            let smaller = ui.button("-").clicked();
-            ui.label(format!("{:.0}%", settings.ui_scale * 100.0));
-            let steps = f32::from(ui.button("+").clicked()) - f32::from(smaller);
-            if steps != 0.0 {
-                let scale = ((settings.ui_scale / SCALE_STEP).round() + steps) * SCALE_STEP;
-                settings.ui_scale = scale.clamp(*UI_SCALES.start(), *UI_SCALES.end());
-            }
+            ui.spacing_mut().slider_width = 190.0;
+            ui.add(Slider::new(&mut settings.volume, 0.0..=1.0).step_by(0.05).show_value(false));
+            ui.label(if settings.volume > 0.0 { percent(settings.volume) } else { "Off".into() });
         });
+        ui.end_row();
+
+        ui.label("Interface size");
+        ui.horizontal(|ui| scale(ui, settings));
+        ui.end_row();
+
+        ui.label("Colours");
+        let colourings = [
+            (Colouring::Teams, "By team", "Each team has its own"),
+            (Colouring::Sides, "Me, allies, enemies", "While you play: blue, yellow and red"),
+        ];
+        settings.colouring =
+            choice(ui, Some(settings.colouring), &colourings).unwrap_or(settings.colouring);
         ui.end_row();
 
         ui.label("Quality");
@@ -51,6 +59,8 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<
         ui.horizontal(|ui| {
             ui.checkbox(&mut settings.fullscreen, "Full screen");
             ui.checkbox(&mut settings.hints, "Hints");
+            ui.checkbox(&mut settings.reduced_flashes, "Reduced flashes")
+                .on_hover_text("Explosions and beams glow gently, and nothing flickers");
         });
         ui.end_row();
     });
@@ -59,10 +69,10 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<
     ui.horizontal(|ui| {
         ui.label(caption("Keys: click one, then press its new key"));
         if settings.keys != Bindings::default() && ui.small_button("Reset").clicked() {
-            settings.keys = Bindings::default();
+            settings.keys.reset();
         }
     });
-    let height = (ui.ctx().content_rect().height() - 380.0).max(60.0);
+    let height = (ui.ctx().content_rect().height() - 420.0).max(60.0);
     ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(290.0)).show(
         ui,
         |ui| {
@@ -92,4 +102,25 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<
             );
         },
     );
+}
+
+/// In steps, because a slider would run away from the pointer as it rescaled itself.
+fn scale(ui: &mut Ui, settings: &mut Settings) {
+    let chosen = settings.ui_scale;
+    let mut step = |ui: &mut Ui, label: &str, to: Option<f32>| {
+        if ui.add_enabled(to.is_some(), centred(label.into()).min_size(vec2(28.0, 0.0))).clicked() {
+            settings.ui_scale = to.unwrap_or(chosen);
+        }
+    };
+    step(ui, "-", SCALES.into_iter().rfind(|&scale| scale < chosen));
+    ui.label(percent(chosen));
+    step(ui, "+", SCALES.into_iter().find(|&scale| scale > chosen));
+    let granted = ui.ctx().zoom_factor();
+    if granted < chosen - 0.005 {
+        ui.label(RichText::new(format!("This window has room for {}", percent(granted))).weak());
+    }
+}
+
+fn percent(share: f32) -> String {
+    format!("{:.0}%", share * 100.0)
 }

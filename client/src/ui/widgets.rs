@@ -1,14 +1,13 @@
 //! The pieces that every screen is made of.
 
-use std::f32::consts::TAU;
-
 use bevy::{ecs::system::SystemParam, prelude as bevy_types};
 use bevy_egui::egui::{
     self, Align, Align2, Area, Atom, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2,
-    Rect, Response, RichText, Sense, Shape, Stroke, Ui, Vec2, vec2,
+    Rect, Response, RichText, Sense, Ui, Vec2, vec2,
 };
 use myriad_protocol::{Chart, TeamId};
 
+pub(super) use super::emblems::paint_emblem;
 use super::theme;
 use crate::{controls::Action, settings::Settings};
 
@@ -146,26 +145,6 @@ pub(super) fn write(
     colour: Color32,
 ) -> Rect {
     painter.text(at, align, text, egui::FontId::proportional(size), colour)
-}
-
-/// Each team has a shape as well as a colour, for players who cannot tell the colours apart.
-pub(super) fn paint_emblem(
-    painter: &Painter,
-    centre: Pos2,
-    radius: f32,
-    chart: &Chart,
-    team: TeamId,
-) {
-    const SHAPES: [(usize, f32); 6] =
-        [(3, 0.75), (12, 0.0), (4, 0.125), (4, 0.0), (3, 0.25), (5, 0.75)];
-    let (sides, turn) = SHAPES[team.index() % SHAPES.len()];
-    let reach = radius * if sides > 4 { 0.95 } else { 1.15 };
-    let corner = |i: usize| centre + Vec2::angled((turn + i as f32 / sides as f32) * TAU) * reach;
-    let (corners, colour) = ((0..sides).map(corner).collect(), theme::team(chart, team));
-    painter.add(match team.index() / SHAPES.len() % 2 {
-        0 => Shape::convex_polygon(corners, colour, Stroke::NONE),
-        _ => Shape::closed_line(corners, Stroke::new(1.4, colour)),
-    });
 }
 
 pub(super) fn emblem(ui: &mut Ui, chart: &Chart, team: TeamId) {

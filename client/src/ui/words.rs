@@ -23,8 +23,17 @@ pub(super) fn brief(count: u32) -> String {
 }
 
 /// "7:05"
-pub(super) fn minutes(seconds: u32) -> String {
+pub(crate) fn minutes(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+/// "just now", "1 hour ago", "12 days ago"
+pub(super) fn ago(age: std::time::Duration) -> String {
+    let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+    match units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds) {
+        Some((seconds, unit)) => counted((age.as_secs() / seconds) as u32, unit) + " ago",
+        None => "just now".into(),
+    }
 }
 
 /// A key of the rules file as a label: `light_turret` becomes "Light turret".

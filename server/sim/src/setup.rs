@@ -8,23 +8,24 @@ use crate::{Personality, Rules, SetupError, galaxy, terrain};
 
 pub(crate) const MAX_SHIPS: u32 = 2_000_000;
 
+/// The first eight stay apart with each of the three dichromacies, which the client tests.
 const LIVERIES: [(&str, [u8; 3]); 16] = [
-    ("red", [240, 72, 64]),
-    ("green", [72, 208, 104]),
-    ("blue", [72, 136, 255]),
-    ("yellow", [248, 216, 64]),
-    ("violet", [176, 104, 255]),
-    ("cyan", [64, 224, 232]),
-    ("orange", [255, 144, 48]),
-    ("pink", [255, 128, 200]),
-    ("lime", [184, 240, 72]),
-    ("white", [232, 236, 244]),
-    ("teal", [32, 160, 152]),
-    ("crimson", [192, 32, 96]),
-    ("sky", [152, 200, 255]),
-    ("bronze", [184, 128, 72]),
-    ("indigo", [104, 88, 224]),
-    ("mint", [168, 248, 200]),
+    ("red", [230, 45, 26]),
+    ("green", [75, 204, 139]),
+    ("blue", [49, 94, 243]),
+    ("yellow", [254, 237, 70]),
+    ("violet", [172, 130, 244]),
+    ("cyan", [140, 254, 252]),
+    ("orange", [255, 137, 0]),
+    ("pink", [255, 154, 230]),
+    ("lime", [153, 232, 48]),
+    ("white", [233, 233, 235]),
+    ("teal", [51, 169, 148]),
+    ("crimson", [193, 56, 125]),
+    ("sky", [164, 205, 253]),
+    ("bronze", [157, 103, 55]),
+    ("indigo", [110, 96, 191]),
+    ("mint", [143, 236, 169]),
 ];
 
 /// With the orders given later, this determines the whole match.

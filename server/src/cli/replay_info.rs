@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use myriad_protocol::{Ending, TeamId, Tick};
 use myriad_server::ServerError;
-use myriad_server::replay::{FORMAT_VERSION, Replay, Summary, Verified};
+use myriad_server::replay::{FORMAT_VERSION, Flaw, Replay, Summary, Verified};
 use serde::Serialize;
 
 use super::measure;
@@ -43,6 +43,8 @@ struct Report {
     bytes: u64,
     ignored_bytes: u64,
     verified: Option<Agreement>,
+    #[serde(skip)]
+    flaws: Vec<Flaw>,
 }
 
 #[derive(Serialize)]
@@ -98,6 +100,7 @@ impl Report {
             reached_quota: summary.reached_quota,
             closed: summary.state_hash.is_some(),
             state_hash: summary.state_hash.map(|(_, hash)| format!("{hash:016x}")),
+            flaws: summary.flaws(),
             bytes: summary.bytes,
             ignored_bytes: summary.ignored_bytes,
             verified: verified.map(|Verified { tick, ships, state_hash, .. }| Agreement {
@@ -106,27 +109,6 @@ impl Report {
                 state_hash: state_hash.is_some(),
             }),
         }
-    }
-
-    /// What is missing from the replay, if anything.
-    fn write_caveats(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.sampling > 1 {
-            let sampling = self.sampling;
-            writeln!(f, "sampled: at times only 1 ship in {sampling} fitted the recording's rate")?;
-        }
-        for gap in &self.gaps {
-            let [from, to] = gap.map(|tick| measure::clock(tick.seconds()));
-            writeln!(f, "gap: nothing was recorded from {from} to {to}")?;
-        }
-        if self.reached_quota {
-            writeln!(f, "cut short: this match alone filled the quota")?;
-        } else if !self.closed {
-            writeln!(f, "not closed: it is still being recorded, or was cut off")?;
-        }
-        if self.ignored_bytes > 0 {
-            writeln!(f, "ignored: the last {} bytes are no whole block", self.ignored_bytes)?;
-        }
-        Ok(())
     }
 }
 
@@ -151,7 +133,10 @@ impl fmt::Display for Report {
         let megabytes = self.bytes as f64 / 1e6;
         let plural = if *commands == 1 { "" } else { "s" };
         writeln!(f, "{megabytes:.2} MB, {commands} command{plural}{}", state.unwrap_or_default())?;
-        self.write_caveats(f)?;
+        self.flaws.iter().try_for_each(|flaw| writeln!(f, "{flaw}"))?;
+        if self.ignored_bytes > 0 {
+            writeln!(f, "ignored: the last {} bytes are no whole block", self.ignored_bytes)?;
+        }
         if let Some(Agreement { ticks, ships, state_hash }) = self.verified {
             let hash = if state_hash { "and state hash" } else { "(there is no hash to compare)" };
             writeln!(f, "verified: simulating {ticks} ticks gives the same {ships} ships {hash}")?;

@@ -1,4 +1,4 @@
-//! Records each match, on a server that has a data folder.
+//! Records each match, on a server that has a folder for it.
 
 use tracing::warn;
 
@@ -11,11 +11,12 @@ impl Host {
     pub(super) fn start_recording(&mut self) {
         // Two writers at once could overrun the quota.
         self.recording = None;
-        let (Some(data), Some(war)) = (&self.options.data_dir, &mut self.war) else { return };
+        let in_data = || Some(self.options.data_dir.as_ref()?.join("replays"));
+        let folder = self.options.replay_folder.clone().or_else(in_data);
+        let (Some(folder), Some(war)) = (folder, &mut self.war) else { return };
         let options = self.options.replays;
         // A match that resumes on its end screen has its replay already.
         if options.quota_bytes > 0 && war.simulation.outcome().is_none() {
-            let folder = data.join("replays");
             self.recording =
                 Recording::start(&folder, self.match_id, options, &war.simulation, &mut war.feeds)
                     .inspect_err(|why| warn!("cannot record the match ({why}); it goes on"))

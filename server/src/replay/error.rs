@@ -43,7 +43,7 @@ impl ReplayError {
     }
 }
 
-fn clock(tick: Tick) -> String {
+pub(super) fn clock(tick: Tick) -> String {
     let seconds = tick.0 / TICKS_PER_SECOND;
     format!("{}:{:02}", seconds / 60, seconds % 60)
 }

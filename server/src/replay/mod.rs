@@ -19,7 +19,7 @@ pub use error::ReplayError;
 pub use player::Replay;
 pub use recording::{Recording, ReplayOptions};
 pub use sections::Player;
-pub use summary::Summary;
+pub use summary::{Flaw, Summary};
 pub use verify::Verified;
 
 /// The format that this release writes, and the newest that it reads.

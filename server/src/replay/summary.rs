@@ -1,5 +1,6 @@
 //! What a replay holds, as far as can be told without playing it.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -8,6 +9,7 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{Chart, Outcome, TeamId, Tick};
 
 use super::block;
+use super::error::clock;
 use super::file::ReplayFile;
 use super::sections::{Opening, Player};
 
@@ -45,7 +47,64 @@ pub struct Summary {
     pub ignored_bytes: u64,
 }
 
+/// Something that a replay lacks, although it can be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// It ends at this tick in the middle of a block.
+    CutOff(Tick),
+    NotClosed,
+    ReachedQuota,
+    Gap([Tick; 2]),
+    /// One ship in this many.
+    Sampled(u32),
+}
+
+impl Flaw {
+    /// The first word or two of its description.
+    pub fn heading(self) -> &'static str {
+        match self {
+            Self::CutOff(_) => "cut off",
+            Self::NotClosed => "not closed",
+            Self::ReachedQuota => "cut short",
+            Self::Gap(_) => "gap",
+            Self::Sampled(_) => "sampled",
+        }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}: ", self.heading())?;
+        match *self {
+            Self::CutOff(end) => {
+                write!(f, "it plays up to {}; copy it again to see the rest", clock(end))
+            }
+            Self::NotClosed => write!(f, "it is still being recorded, or was cut off"),
+            Self::ReachedQuota => write!(f, "this match alone filled the quota"),
+            Self::Gap([from, to]) => {
+                write!(f, "nothing was recorded from {} to {}", clock(from), clock(to))
+            }
+            Self::Sampled(one_in) => {
+                write!(f, "at times only 1 ship in {one_in} fitted the recording's rate")
+            }
+        }
+    }
+}
+
 impl Summary {
+    /// What is missing from the replay, the gravest first.
+    pub fn flaws(&self) -> Vec<Flaw> {
+        let ending = match self.state_hash {
+            _ if self.reached_quota => Some(Flaw::ReachedQuota),
+            Some(_) => None,
+            None if self.ignored_bytes > 0 => Some(Flaw::CutOff(self.end)),
+            None => Some(Flaw::NotClosed),
+        };
+        let sampled = (self.sampling > 1).then_some(Flaw::Sampled(self.sampling));
+        ending.into_iter().chain(self.gaps.iter().copied().map(Flaw::Gap)).chain(sampled).collect()
+    }
+
     /// `None` if the file contradicts itself.
     pub(super) fn read(file: &ReplayFile, opening: &Opening, chart: Arc<Chart>) -> Option<Self> {
         let (about, notes) = (opening.about().ok()?, file.notes(Tick::NEVER));

@@ -82,7 +82,10 @@ pub(super) fn show(
         if entry(ui, "Watch", "A war between AIs", false) {
             plan = Some(Plan::WatchLocal);
         }
-        if entry(ui, "Settings", "Name, keys and quality", false) {
+        if entry(ui, "Replays", "Your matches, once more", false) {
+            *open = Dialog::Replays;
+        }
+        if entry(ui, "Settings", "Name, sound, colours and keys", false) {
             *open = Dialog::Settings;
         }
         if entry(ui, "Quit", "", false) {

@@ -4,6 +4,7 @@ mod lobby;
 mod menu;
 mod nearby;
 mod preview;
+mod replays;
 mod seats;
 
 use bevy::prelude::*;
@@ -19,6 +20,10 @@ pub(super) fn plugin(app: &mut App) {
         menu::show.run_if(idle),
         menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
         nearby::stop.run_if(not(resource_equals(Dialog::Join))),
+        (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Replays)),
+        replays::forget.run_if(not(resource_equals(Dialog::Replays))),
         menu::explain_setback,
         menu::wait,
         lobby::show.run_if(in_lobby),

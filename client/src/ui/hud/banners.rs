@@ -26,14 +26,14 @@ pub(super) struct Ceiling(pub(super) f32);
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
-    link: Res<Link>,
+    link: Option<Res<Link>>,
     tool: Res<Tool>,
     clock: Res<Clock>,
     mut ceiling: ResMut<Ceiling>,
 ) {
-    let mut notices = link_notices(&link, &clock);
+    let mut notices = link.as_ref().map(|link| link_notices(link, &clock)).unwrap_or_default();
     if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
-        && link.me().is_some_and(|me| me.presence == Presence::Idle)
+        && link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.presence == Presence::Idle)
     {
         notices.push((
             "You seem to be away, so the autopilot is in full command. Click to take over.".into(),

@@ -4,6 +4,7 @@ mod alerts;
 mod banners;
 mod command_bar;
 mod hints;
+mod replay_bar;
 mod results;
 mod scoreboard;
 mod sidebar;
@@ -16,19 +17,23 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::Sheet;
-use crate::war::War;
+use crate::{
+    link::{Link, Playback},
+    war::War,
+};
 
 pub(super) fn plugin(app: &mut App) {
     let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());
     let panels = (
         top_bar::show,
-        top_bar::pause,
+        top_bar::pause.run_if(resource_exists::<Link>),
+        replay_bar::show.run_if(resource_exists::<Playback>),
         scoreboard::show,
         view_pad::show,
         (command_bar::show, tools::show, sidebar::show, alerts::show).chain().run_if(commanding),
         banners::show,
         hints::show.run_if(commanding),
-        stats::show,
+        stats::show.run_if(resource_exists::<Link>),
         results::show,
     );
     app.init_resource::<stats::Shown>()

@@ -6,12 +6,12 @@ use myriad_protocol::{Ending, Epoch, Outcome, control::Request};
 
 use super::scoreboard::ranking;
 use crate::{
-    link::{Ask, Link},
+    link::{Ask, Feed, Link},
     ui::{
         Canvas,
         dialogs::Dialog,
         theme,
-        widgets::{EDGE, caption, corner, emblem, heading, primary, secondary},
+        widgets::{BAR_HEIGHT, EDGE, caption, corner, emblem, heading, primary, secondary},
         words::{grouped, minutes},
     },
     war::War,
@@ -20,18 +20,22 @@ use crate::{
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
-    link: Res<Link>,
+    feed: Feed,
     mut dialog: ResMut<Dialog>,
     mut requests: MessageWriter<Ask>,
     mut put_away: Local<Option<Epoch>>,
 ) {
     let Some(outcome) = &war.state.standing.outcome else { return };
     if *put_away == Some(war.epoch) {
-        corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE)).show(&canvas, |ui| {
-            if ui.add(primary("Results")).clicked() {
-                *put_away = None;
-            }
-        });
+        let lift = if feed.playback.is_some() { BAR_HEIGHT + EDGE } else { 0.0 };
+        corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE + lift)).show(
+            &canvas,
+            |ui| {
+                if ui.add(primary("Results")).clicked() {
+                    *put_away = None;
+                }
+            },
+        );
         return;
     }
     corner("results", Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(&canvas, |ui| {
@@ -48,10 +52,11 @@ pub(super) fn show(
                 ScrollArea::vertical()
                     .max_height(height)
                     .min_scrolled_height(height)
-                    .show(ui, |ui| table(ui, &war, &link));
+                    .show(ui, |ui| table(ui, &war, &feed));
                 ui.add_space(10.0);
                 ui.horizontal(|ui| {
-                    let asked = link.me().is_some_and(|me| me.ready);
+                    let asked =
+                        feed.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
                     if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
                         requests.write(Ask(Request::Rematch));
                     }
@@ -61,7 +66,8 @@ pub(super) fn show(
                     if ui.add(secondary("Leave")).clicked() {
                         *dialog = Dialog::Leave;
                     }
-                    ui.label(RichText::new(what_next(&link)).size(12.5).color(theme::MUTED));
+                    let next = feed.link.as_deref().map(what_next).unwrap_or_default();
+                    ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
                 });
             },
         );
@@ -98,7 +104,7 @@ fn story(war: &War, outcome: &Outcome) -> String {
     }
 }
 
-fn table(ui: &mut Ui, war: &War, link: &Link) {
+fn table(ui: &mut Ui, war: &War, feed: &Feed) {
     Grid::new("final").striped(true).spacing(vec2(18.0, 4.0)).min_col_width(56.0).show(ui, |ui| {
         for column in ["Team", "Planets", "Ships", "Kills", "Losses"] {
             ui.label(caption(column));
@@ -113,7 +119,7 @@ fn table(ui: &mut Ui, war: &War, link: &Link) {
                     RichText::new(war.team_name(team)).color(theme::team_text(&war.chart, team)),
                 );
                 ui.add(
-                    Label::new(RichText::new(link.commanders(team)).color(theme::MUTED)).truncate(),
+                    Label::new(RichText::new(feed.commanders(team)).color(theme::MUTED)).truncate(),
                 );
             });
             for figure in [score.planets, score.ships(), score.kills, score.losses] {

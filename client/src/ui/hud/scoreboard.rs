@@ -12,7 +12,7 @@ use myriad_protocol::{
 use super::top_bar;
 use crate::{
     camera::Rig,
-    link::{Ask, Link},
+    link::{Ask, Feed, Link},
     ui::{
         Canvas, theme,
         widgets::{COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
@@ -39,7 +39,7 @@ pub(super) fn ranking(war: &War) -> Vec<TeamId> {
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
-    link: Res<Link>,
+    feed: Feed,
     mut rig: ResMut<Rig>,
     mut requests: MessageWriter<Ask>,
 ) {
@@ -74,24 +74,24 @@ pub(super) fn show(
             teams.len(),
             |ui, rows| {
                 for &team in &teams[rows] {
-                    if team_row(ui, &war, &link, team) {
+                    if team_row(ui, &war, &feed, team) {
                         rig.visit(war.place(war.chart.team(team).home));
                     }
                 }
             },
         );
         ui.add_space(4.0);
-        match war.command() {
-            Some(team) => supply(ui, &war, team),
-            None if war.state.standing.outcome.is_none() => {
-                take_over(ui, &war, &link, &mut requests)
+        match (war.command(), &feed.link) {
+            (Some(team), _) => supply(ui, &war, team),
+            (None, Some(link)) if war.state.standing.outcome.is_none() => {
+                take_over(ui, &war, link, &mut requests)
             }
-            None => {}
+            _ => {}
         }
     });
 }
 
-fn team_row(ui: &mut Ui, war: &War, link: &Link, team: TeamId) -> bool {
+fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
     let (painter, score) = (ui.painter(), &war.state.scores[team.index()]);
     let out = war.state.teams[team.index()].defeated;
@@ -106,7 +106,8 @@ fn team_row(ui: &mut Ui, war: &War, link: &Link, team: TeamId) -> bool {
         colour,
     );
 
-    let mut players = link.members().filter(|member| member.team == Some(team)).peekable();
+    let members = feed.link.iter().flat_map(|link| link.members());
+    let mut players = members.filter(|member| member.team == Some(team)).peekable();
     let note = match war.team {
         _ if out => " · out",
         _ if players.peek().is_some()
@@ -122,7 +123,7 @@ fn team_row(ui: &mut Ui, war: &War, link: &Link, team: TeamId) -> bool {
         painter,
         rect.left_bottom() + vec2(17.0, -1.0),
         Align2::LEFT_BOTTOM,
-        link.commanders(team) + note,
+        feed.commanders(team) + note,
         10.5,
         theme::MUTED,
     );

@@ -22,7 +22,7 @@ pub(super) const HEIGHT: f32 = 38.0;
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
-    link: Res<Link>,
+    link: Option<Res<Link>>,
     (tool, stats): (Res<Tool>, Res<stats::Shown>),
     mut buttons: Buttons,
 ) {
@@ -43,8 +43,9 @@ pub(super) fn show(
                     from_the_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
                         buttons.show(ui, "Menu", Action::Menu, false);
-                        buttons.show(ui, "Stats", Action::Stats, stats.0);
                         buttons.show(ui, "Help", Action::Help, false);
+                        let Some(link) = link else { return };
+                        buttons.show(ui, "Stats", Action::Stats, stats.0);
                         if let Some(me) = link.me().filter(|_| war.command().is_some()) {
                             let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
                             let pause = buttons.show(

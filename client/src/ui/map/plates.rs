@@ -27,6 +27,8 @@ use crate::{
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
+const EMBLEM: f32 = 4.5;
+const BACKING: Color32 = Color32::from_rgba_premultiplied(3, 5, 10, 244);
 const BAR: Vec2 = vec2(14.0, 2.5);
 /// The top bar, and a banner or a hint below it, hide what is above this.
 const UNDER_THE_TOP_BAR: f32 = 66.0;
@@ -69,7 +71,11 @@ pub(super) fn paint(
     }
     let singled_out =
         |planet| hovered == Some(planet) || selection.things == [Source::Planet(planet)];
-    for (planet, top, size) in arrange(&war, &marks.planets, &lens, singled_out).into_iter().rev() {
+    let plates = arrange(&war, &marks.planets, &lens, singled_out);
+    for mark in marks.planets.iter().filter(|mark| plates.iter().all(|plate| plate.0 != mark.id)) {
+        badge(&painter, &war, mark);
+    }
+    for (planet, top, size) in plates.into_iter().rev() {
         plate(&painter, &war, planet, top, size);
     }
 }
@@ -95,7 +101,7 @@ fn arrange(
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
         let most = if forced { Size::Full } else { worth_saying(war, mark.id, lens, marks.len())? };
-        let width = (war.name(mark.id).len() as f32 * 6.0 + 10.0).max(40.0);
+        let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(40.0);
         let sizes =
             [Size::Full, Size::Figures, Size::Name].into_iter().filter(|&size| size <= most);
         let mut options =
@@ -160,6 +166,13 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
     Shape::line((0..=steps as u32).map(point).collect(), stroke)
 }
 
+/// A planet with no room for a plate still shows its owner's emblem, on its own face.
+fn badge(painter: &Painter, war: &War, mark: &PlanetMark) {
+    let Some(owner) = war.state.owner(mark.id) else { return };
+    painter.circle_filled(pos(mark.at), EMBLEM * 1.55, BACKING);
+    paint_emblem(painter, pos(mark.at), EMBLEM, &war.chart, owner);
+}
+
 fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) {
     let full = size == Size::Full;
     let owner = war.state.owner(planet);
@@ -170,7 +183,7 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
     );
     let strengths = if size == Size::Name { default() } else { strengths(war, planet) };
     let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
-    let emblem = if owner.is_some() { 11.0 } else { 0.0 };
+    let emblem = if owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
     let figures_size =
         figures.as_ref().map_or(Vec2::ZERO, |figures| figures.size() - vec2(0.0, 1.0));
@@ -187,11 +200,11 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
     );
     if full || owner.is_some() || figures.is_some() {
         let back = Align2::CENTER_TOP.anchor_size(top, size).expand2(vec2(3.0, 1.0));
-        painter.rect_filled(back, 2, Color32::from_rgba_premultiplied(3, 5, 10, 238));
+        painter.rect_filled(back, 2, BACKING);
     }
     let left = top - vec2(name_size.x * 0.5, 0.0);
     if let Some(owner) = owner {
-        paint_emblem(painter, left + vec2(4.0, name_size.y * 0.55), 3.6, &war.chart, owner);
+        paint_emblem(painter, left + vec2(EMBLEM, name_size.y * 0.55), EMBLEM, &war.chart, owner);
     }
     painter.galley(left + vec2(emblem, 0.0), name, theme::TEXT);
     if let Some(figures) = figures {

@@ -28,7 +28,7 @@ pub(super) struct Pulse {
 pub(super) fn paint(
     (canvas, lens, time): (Res<Canvas>, Res<Lens>, Res<Time<Real>>),
     war: Res<War>,
-    link: Res<Link>,
+    link: Option<Res<Link>>,
     mut news: MessageReader<News>,
     mut orders: MessageReader<Give>,
     mut pulses: Local<Vec<Pulse>>,
@@ -38,7 +38,7 @@ pub(super) fn paint(
         pulse.seconds_left > 0.0
     });
     for item in news.read() {
-        if let News::Ping(ping) = item {
+        if let (News::Ping(ping), Some(link)) = (item, &link) {
             let label =
                 link.member(ping.from).map(|member| member.name.to_string()).unwrap_or_default();
             pulses.push(Pulse {

@@ -1,0 +1,167 @@
+//! Shows a replay in place of a live match. There is then a `Playback`, and no `Link`.
+
+mod battles;
+mod playback;
+mod shelf;
+mod trial;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use myriad_protocol::{PlanetId, Tick, Ticks, history::Event};
+
+pub(crate) use self::{
+    playback::{Playback, SPEEDS},
+    shelf::{Entry, Shelf},
+};
+use super::{Ending, Setback};
+use crate::{
+    camera::{BATTLE_DISTANCE, Rig},
+    command::Remark,
+    controls::Action,
+    phase::Phase,
+    stage::Arrivals,
+    war::{Progress, War},
+};
+
+const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
+
+/// Asks for a replay to be shown.
+#[derive(Message, Clone, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(crate) struct Showing {
+    /// A .myriad-replay file
+    pub(crate) file: PathBuf,
+    /// Start at this time of the match, such as 12:30
+    #[arg(long, value_name = "TIME", default_value = "0:00", value_parser = crate::cli::match_time)]
+    pub(crate) at: Tick,
+    /// Start paused
+    #[arg(long)]
+    pub(crate) paused: bool,
+    /// Seek N times, print how long each took to reach the screen, and exit
+    #[arg(long, value_name = "N", conflicts_with = "screenshot", value_parser = clap::value_parser!(u16).range(1..))]
+    pub(crate) time_seeks: Option<u16>,
+}
+
+/// Asks the replay to go to a time, and perhaps the camera to a battle's planet.
+#[derive(Message, Clone, Copy)]
+pub(crate) struct Seek {
+    pub(crate) to: Tick,
+    pub(crate) planet: Option<PlanetId>,
+}
+
+impl Showing {
+    pub(crate) fn of(file: PathBuf) -> Self {
+        Self { file, at: Tick(0), paused: false, time_seeks: None }
+    }
+}
+
+impl From<Tick> for Seek {
+    fn from(to: Tick) -> Self {
+        Self { to, planet: None }
+    }
+}
+
+impl From<&Event> for Seek {
+    fn from(battle: &Event) -> Self {
+        Self { to: battle.tick, planet: battle.planet }
+    }
+}
+
+pub(crate) fn plugin(showing: Option<Showing>) -> impl Plugin {
+    move |app: &mut App| {
+        let playing = (obey, trial::run.run_if(resource_exists::<trial::Trial>), seek, play)
+            .chain()
+            .run_if(resource_exists::<Playback>);
+        let systems = (close.run_if(on_message::<Ending>), open, playing).chain();
+        app.add_message::<Showing>()
+            .add_message::<Seek>()
+            .add_systems(Update, systems.in_set(Phase::Receive).after(super::end));
+        app.world_mut().write_message_batch(showing.clone());
+    }
+}
+
+fn open(
+    mut requests: MessageReader<Showing>,
+    mut setback: ResMut<Setback>,
+    mut progress: MessageWriter<Progress>,
+    mut commands: Commands,
+) {
+    let Some(showing) = requests.read().last() else { return };
+    match Playback::open(showing) {
+        Ok((playback, war)) => {
+            commands.insert_resource(playback);
+            commands.insert_resource(war);
+            progress.write_batch([Progress::Began, Progress::Reseated]);
+            if let Some(seeks) = showing.time_seeks {
+                commands.insert_resource(trial::Trial::new(seeks));
+            }
+        }
+        Err(error) => setback.0 = Some(("Cannot play", error.to_string())),
+    }
+}
+
+fn close(mut commands: Commands) {
+    commands.remove_resource::<Playback>();
+}
+
+fn obey(
+    mut actions: MessageReader<Action>,
+    mut playback: ResMut<Playback>,
+    mut seeks: MessageWriter<Seek>,
+    mut remarks: MessageWriter<Remark>,
+) {
+    // Several keys within one slow frame add up.
+    let mut now = playback.tick();
+    for action in actions.read() {
+        let mut battles = playback.battles().iter();
+        let seek = match action {
+            Action::SkipBack => Some(Tick(now.0.saturating_sub(SKIP.0)).into()),
+            Action::SkipAhead => Some((now + SKIP).into()),
+            // A battle that has only just begun is skipped, or a second press would go nowhere.
+            Action::PreviousBattle => {
+                battles.rfind(|battle| battle.tick + SKIP < now).map(Seek::from)
+            }
+            // A seek lands on a snapshot, which may be a moment short of its battle.
+            Action::NextBattle => battles.find(|it| it.tick > now + Ticks::SECOND).map(Seek::from),
+            _ => {
+                playback.obey(*action);
+                continue;
+            }
+        };
+        match seek {
+            Some(seek) => {
+                now = seek.to;
+                seeks.write(seek);
+            }
+            None => _ = remarks.write(Remark::Refused("No other battle is marked there.".into())),
+        }
+    }
+}
+
+fn seek(mut seeks: MessageReader<Seek>, mut playback: ResMut<Playback>, mut rig: ResMut<Rig>) {
+    let Some(&Seek { to, planet }) = seeks.read().last() else { return };
+    playback.seek(to);
+    if let Some(planet) = planet {
+        rig.look_at(playback.summary().chart.planet(planet).position, BATTLE_DISTANCE * 1.6);
+    }
+}
+
+fn play(
+    time: Res<Time<Real>>,
+    mut playback: ResMut<Playback>,
+    mut war: ResMut<War>,
+    mut arrivals: ResMut<Arrivals>,
+    mut progress: MessageWriter<Progress>,
+    mut remarks: MessageWriter<Remark>,
+) {
+    let step = playback.advance(time.delta_secs_f64(), &mut arrivals);
+    if let Some(step) = step {
+        war.catch_up(playback.replica());
+        progress.write(step);
+    }
+    if step == Some(Progress::Jumped) {
+        progress.write(Progress::Advanced);
+    }
+    remarks.write_batch(playback.take_trouble().map(Remark::Refused));
+}

@@ -1,0 +1,55 @@
+//! `--time-seeks`: measures seeks as they are seen, from the request to the finished picture.
+
+use std::{io::Write, time::Instant};
+
+use bevy::{prelude::*, render::renderer::RenderDevice};
+use myriad_protocol::Tick;
+
+use super::{Playback, Seek};
+use crate::frame_stats::Milliseconds;
+
+/// The first frames compile shaders, which is no part of a seek.
+const WARM_UP_FRAMES: u32 = 5;
+/// Steps of the golden ratio cover a replay evenly, and go back about as often as ahead.
+const STRIDE: f64 = 0.618_033_988_749_895;
+
+#[derive(Resource)]
+pub(super) struct Trial {
+    seeks: usize,
+    frames: u32,
+    asked: Option<Instant>,
+    milliseconds: Vec<f32>,
+}
+
+impl Trial {
+    pub(super) fn new(seeks: u16) -> Self {
+        Self { seeks: seeks.into(), frames: 0, asked: None, milliseconds: Vec::new() }
+    }
+}
+
+pub(super) fn run(
+    mut trial: ResMut<Trial>,
+    playback: Res<Playback>,
+    device: Res<RenderDevice>,
+    mut seeks: MessageWriter<Seek>,
+    mut exit: MessageWriter<AppExit>,
+    mut commands: Commands,
+) {
+    device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    if let Some(asked) = trial.asked.take() {
+        trial.milliseconds.push(asked.elapsed().as_secs_f32() * 1000.0);
+    }
+    trial.frames += 1;
+    let done = trial.milliseconds.len();
+    if done == trial.seeks {
+        let times = Milliseconds::of(&mut trial.milliseconds);
+        // A reader that has gone away is no reason to fail.
+        writeln!(std::io::stdout(), "{done} seeks, each until it was drawn: {times}").ok();
+        commands.remove_resource::<Trial>();
+        exit.write(AppExit::Success);
+    } else if trial.frames > WARM_UP_FRAMES {
+        let share = ((done + 1) as f64 * STRIDE).fract();
+        seeks.write(Tick((f64::from(playback.summary().end.0) * share) as u32).into());
+        trial.asked = Some(Instant::now());
+    }
+}

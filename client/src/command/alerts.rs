@@ -43,7 +43,7 @@ impl Alerts {
                 (Some(false), true) => {
                     Some((Concern::Won, format!("{} is yours.", war.name(planet))))
                 }
-                _ => threat(war, planet),
+                _ => threat(war, planet).or_else(|| back_door(war, planet)),
             };
             if let Some((concern, text)) = news {
                 let raised = previous
@@ -62,6 +62,16 @@ impl Alerts {
             .sort_by_key(|alert| (alert.concern == Concern::Won, std::cmp::Reverse(alert.raised)));
         self.owned = war.chart.planet_ids().map(|planet| war.owns(planet)).collect();
     }
+}
+
+/// A wormhole that is about to join the planet to somewhere else.
+fn back_door(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
+    let announced = war.state.wormholes.iter().filter(|it| war.owns(planet) && war.tick < it.opens);
+    let mut ways = announced.flat_map(|it| it.ways_through().map(|way| (way, it.opens)));
+    let ([_, exit], opens) = ways.find(|([entry, _], _)| entry.planet == planet)?;
+    let (here, there, seconds) =
+        (war.name(planet), war.name(exit.planet), war.seconds_until(opens));
+    Some((Concern::Inbound, format!("A wormhole joins {here} to {there} in {seconds} s.")))
 }
 
 fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {

@@ -1,7 +1,7 @@
 //! Puts the planets, moons, lanes and buildings in the scene.
 
 use bevy::prelude::*;
-use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonState, MoonUse};
+use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonState, MoonUse, PlanetId};
 
 use super::{effects::Effects, ships::Livery, territory};
 use crate::{
@@ -62,7 +62,9 @@ pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut
     let lanes = scene.edit::<Lane>();
     lanes.clear();
     for (from, ends) in (0..).zip(&war.state.lanes) {
-        let onward = ends.iter().map(|to| u32::from(to.0)).filter(|&to| from < to);
+        let is_lane =
+            |to: &&PlanetId| war.state.wormhole_between(PlanetId(from as u16), **to).is_none();
+        let onward = ends.iter().filter(is_lane).map(|to| u32::from(to.0)).filter(|&to| from < to);
         lanes.extend(onward.map(|to| Lane { ends: [from, to], brightness }));
     }
 }

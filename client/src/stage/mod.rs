@@ -7,6 +7,7 @@ mod effects;
 mod frays;
 mod galaxy;
 mod ships;
+mod terrain;
 mod territory;
 mod timeline;
 
@@ -49,7 +50,7 @@ impl Arrivals {
 
 pub(crate) fn plugin(app: &mut App) {
     let at_war = (
-        (start_afresh, ships::choose_livery, galaxy::lay_out)
+        (start_afresh, ships::choose_livery, galaxy::lay_out, terrain::lay_out)
             .chain()
             .run_if(Progress::Began.happened()),
         start_afresh.run_if(Progress::Jumped.happened()),
@@ -60,6 +61,7 @@ pub(crate) fn plugin(app: &mut App) {
         (galaxy::paint_owners, galaxy::raise_buildings).run_if(on_message::<Progress>),
         ships::play_changes,
         crowds::add_companions,
+        terrain::show_wormholes,
         effects::show,
     );
     app.add_message::<Wreck>()

@@ -6,7 +6,7 @@ use std::fmt;
 use myriad_protocol::{Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks};
 use serde::Serialize;
 
-use crate::view::{Verdict, War, clock, force, seconds};
+use crate::view::{Verdict, War, WormholeRow, clock, force, seconds};
 
 /// A warning about a planet is not repeated until its cause has been gone for this long.
 const CALM: Ticks = Ticks(20 * Ticks::SECOND.0);
@@ -47,6 +47,7 @@ enum What {
     CountdownStopped,
     Defeated { team: String },
     Unattended { on: bool },
+    Wormhole(WormholeRow),
     Ended(Verdict),
 }
 
@@ -83,6 +84,7 @@ impl Watch {
             self.fleets(war, team, commanding, &mut tell);
         }
         self.standing(war, &mut tell);
+        WormholeRow::changes(&self.before, self.then, war).map(What::Wormhole).for_each(tell);
         self.before.clone_from(war.state);
         self.then = war.now;
         news
@@ -241,6 +243,7 @@ impl fmt::Display for News {
             What::Countdown { teams, seconds } => {
                 write!(f, "{} will win in {seconds} s, unless stopped.", teams.join(" and "))
             }
+            What::Wormhole(wormhole) => write!(f, "{wormhole}"),
             What::CountdownStopped => write!(f, "The countdown has stopped."),
             What::Defeated { team } => write!(f, "{team} is out of the match."),
             What::Unattended { on: true } => {

@@ -43,6 +43,8 @@ impl EventKind {
     pub const LEAD: Self = Self(6);
     /// The alliance of `team` has won.
     pub const VICTORY: Self = Self(7);
+    /// Wormholes open in `amount` seconds, one of them at `planet`.
+    pub const WORMHOLES: Self = Self(16);
 }
 
 impl Event {
@@ -68,6 +70,7 @@ impl Event {
             (EventKind::LEAD, true) => "{team} and allies take the lead, with {amount} planets",
             (EventKind::VICTORY, false) => "{team} wins",
             (EventKind::VICTORY, true) => "{team} and allies win",
+            (EventKind::WORMHOLES, _) => "Wormholes open in {amount} s, one at {planet}",
             _ => return None,
         };
         let word = |piece: &str| match piece {

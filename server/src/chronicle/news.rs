@@ -23,6 +23,8 @@ pub(super) struct Reporter {
     /// The last leader to be told of, and who has been ahead since when.
     leader: Option<AllianceId>,
     ahead: Option<(AllianceId, Tick)>,
+    /// When the latest wormholes to be told of open.
+    wormholes_open: Option<Tick>,
     is_over: bool,
 }
 
@@ -44,6 +46,7 @@ impl Reporter {
             countdown: state.standing.countdown.map(|countdown| countdown.alliance),
             leader: leader.map(|team| chart.team(team).alliance),
             ahead: None,
+            wormholes_open: state.wormholes.first().map(|wormhole| wormhole.opens),
             is_over: state.standing.outcome.is_some(),
         }
     }
@@ -61,6 +64,13 @@ impl Reporter {
             if !replace(known, state.teams[team.index()].defeated) && *known {
                 events.push(about(team, now, EventKind::DEFEAT));
             }
+        }
+        if let Some(wormhole) = state.wormholes.first()
+            && self.wormholes_open.replace(wormhole.opens) != Some(wormhole.opens)
+        {
+            let (planet, amount) =
+                (Some(wormhole.planets()[0]), wormhole.opens.since(now).seconds().ceil() as u32);
+            events.push(Event { planet, amount, ..Event::new(now, EventKind::WORMHOLES) });
         }
         if now >= self.next_battle_review {
             self.next_battle_review = now + Ticks::SECOND;

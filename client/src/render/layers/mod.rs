@@ -7,11 +7,14 @@
 pub(crate) mod beams;
 pub(crate) mod blasts;
 pub(crate) mod buildings;
+pub(crate) mod clouds;
 pub(crate) mod globes;
 pub(crate) mod lanes;
+pub(crate) mod rocks;
 mod ships;
 pub(crate) mod sky;
 pub(crate) mod territory;
+pub(crate) mod vortices;
 
 use super::layer::Layer;
 
@@ -21,13 +24,16 @@ pub(super) fn in_order() -> Vec<Layer> {
         sky::nebula(),
         sky::stars(),
         territory::layer(),
+        clouds::layer(),
         globes::halos(),
         globes::layer(),
+        rocks::layer(),
         buildings::layer(),
         ships::hulls(),
         lanes::layer(),
         ships::dots(),
         ships::streaks(),
+        vortices::layer(),
         beams::layer(),
         blasts::layer(),
     ]

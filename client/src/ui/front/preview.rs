@@ -1,12 +1,18 @@
 //! The lobby's map: the galaxy seen from above.
 
-use bevy_egui::egui::{Align2, Color32, Sense, Stroke, Ui, Vec2, vec2};
-use myriad_protocol::{Chart, PlanetId, TeamId};
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use myriad_protocol::{
+    Chart, PlanetId, TeamId,
+    terrain::{Belt, Tile},
+};
 
 use crate::ui::{
     theme,
     widgets::{paint_emblem, write},
 };
+
+const NEBULA: Color32 = Color32::from_rgb(40, 24, 58);
+const ROCK: Color32 = Color32::from_rgb(92, 80, 68);
 
 pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side: f32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
@@ -18,6 +24,19 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
         let position = chart.planet(planet).position;
         rect.center() + vec2(position.x, position.z) * scale
     };
+    let on_map = |x, z| rect.center() + vec2(x, z) * scale;
+    for nebula in &chart.terrain.nebulae {
+        painter.circle_filled(
+            on_map(nebula.centre.x, nebula.centre.z),
+            nebula.radius * scale,
+            NEBULA,
+        );
+    }
+    for centre in chart.terrain.belts.iter().flat_map(Belt::tiles).map(Tile::centre) {
+        let square =
+            Rect::from_center_size(on_map(centre.x, centre.y), Vec2::splat(Tile::SIZE * scale));
+        painter.rect_filled(square, 0, ROCK);
+    }
     for &[a, b] in &chart.lanes {
         painter.line_segment([place(a), place(b)], Stroke::new(1.0, theme::LINE));
     }

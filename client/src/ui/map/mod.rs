@@ -8,6 +8,7 @@ mod plates;
 mod preview;
 mod pulses;
 mod room;
+mod wormholes;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -23,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
         marks::log.run_if(Progress::Reseated.happened()),
         mouse::follow,
         mouse::ping,
+        wormholes::paint,
         fleets::paint_routes,
         plates::paint,
         fleets::paint,

@@ -4,6 +4,7 @@ mod fleets;
 mod lobby;
 mod planets;
 mod status;
+mod terrain;
 mod why;
 mod words;
 
@@ -15,6 +16,7 @@ use myriad_protocol::{
 use myriad_session::Session;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
 pub(crate) use status::{Status, Verdict};
+pub(crate) use terrain::WormholeRow;
 pub(crate) use why::Why;
 pub(crate) use words::{clock, force, seconds, switches, word};
 

@@ -9,6 +9,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
+use super::terrain::Surroundings;
 use super::words::{force, resources, seconds, table, word};
 use crate::message::Message;
 use crate::mistake::Mistake;
@@ -36,6 +37,8 @@ pub(crate) struct PlanetRow {
     rally: Option<String>,
     capture: Option<Capture>,
     inbound: Vec<Inbound>,
+    #[serde(flatten)]
+    surroundings: Surroundings,
 }
 
 #[derive(Debug, Serialize)]
@@ -181,6 +184,7 @@ impl PlanetRow {
                     seconds: seconds(fleet.arrives.since(war.now)),
                 })
                 .collect(),
+            surroundings: Surroundings::of(war, id),
         }
     }
 
@@ -193,7 +197,7 @@ impl PlanetRow {
             inbound.map(|i| format!("{} of {} in {} s", force(i.force), i.team, i.seconds));
         let role = (self.role != PlanetRole::Auto).then(|| word(self.role));
         let rally = self.rally.iter().map(|to| format!("rally to {to}"));
-        capture.chain(inbound).chain(role).chain(rally).collect()
+        capture.chain(inbound).chain(role).chain(rally).chain(self.surroundings.remarks()).collect()
     }
 }
 

@@ -130,9 +130,12 @@ impl<'a> Outlook<'a> {
         self.enemies(planet).max(inbound as f32)
     }
 
-    /// The enemy strength one lane away.
+    /// The enemy strength one lane away, or beyond a wormhole that is yet to open.
     fn looming(&self, planet: PlanetId) -> f32 {
+        let ways = self.view.wormholes.iter().flat_map(|wormhole| wormhole.ways_through());
+        let beyond = ways.filter(|[entry, _]| entry.planet == planet).map(|[_, exit]| exit.planet);
         self.neighbours(planet)
+            .chain(beyond.filter(|other| !self.view.lanes[planet.index()].contains(other)))
             .filter(|&other| self.is_enemy(other))
             .map(|other| self.enemies(other))
             .sum()

@@ -12,5 +12,7 @@ mod maps;
 mod orders;
 mod planets;
 mod refusals;
+mod terrain;
 mod tuning;
 mod victory;
+mod wormholes;

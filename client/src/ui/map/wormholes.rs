@@ -1,0 +1,37 @@
+//! Joins each wormhole's mouths with a dashed arc, and says when it opens or closes.
+
+use bevy::prelude::{Res, Vec3};
+use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
+
+use super::fleets::on_screen;
+use crate::{
+    camera::Lens,
+    ui::{
+        Canvas,
+        widgets::{pos, write},
+    },
+    war::War,
+};
+
+const COLOUR: Color32 = Color32::from_rgb(160, 170, 255);
+const SEGMENTS: u8 = 32;
+
+pub(super) fn paint(canvas: Res<Canvas>, war: Res<War>, lens: Res<Lens>) {
+    let painter = canvas.map_painter();
+    for wormhole in &war.state.wormholes {
+        let [a, b] = wormhole.mouths.map(|mouth| mouth.position.as_vec3());
+        let bulge = (b - a).cross(Vec3::Y) * 0.4 + Vec3::Y * a.distance(b) * 0.4;
+        let shares = (0..=SEGMENTS).map(|step| f32::from(step) / f32::from(SEGMENTS));
+        let arc = on_screen(&lens, shares.map(|t| a.lerp(b, t) + bulge * t * (1.0 - t)));
+        let (strength, dash, label) = match wormhole.is_open(war.tick) {
+            true => (0.7, 9.0, format!("closes in {} s", war.seconds_until(wormhole.closes))),
+            false => (0.4, 2.0, format!("opens in {} s", war.seconds_until(wormhole.opens))),
+        };
+        let stroke = Stroke::new(1.4, COLOUR.gamma_multiply(strength * lens.remoteness));
+        painter.extend(Shape::dashed_line(&arc, stroke, dash, 6.0));
+        for seen in [a, b].into_iter().filter_map(|mouth| lens.sight(mouth)) {
+            let above = pos(seen.at) - vec2(0.0, (seen.scale * 10.0).max(14.0));
+            write(&painter, above, Align2::CENTER_BOTTOM, &label, 11.0, COLOUR);
+        }
+    }
+}

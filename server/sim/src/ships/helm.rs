@@ -71,7 +71,9 @@ impl Helm<'_> {
             return Progress::OnStation;
         }
         let (way, length) = self.line_to(ring);
-        Progress::UnderWay(self.steer(way, length, self.speed_for(distance), self.turn_rate))
+        // At full speed a wide turner would circle its goal without ever touching it.
+        let speed = self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0));
+        Progress::UnderWay(self.steer(way, length, speed, self.turn_rate))
     }
 
     /// The point at which [`Self::approach`] would meet the ring.
@@ -83,7 +85,9 @@ impl Helm<'_> {
     /// Flies towards `point`, until it is `short` of it.
     pub(super) fn head_for(&mut self, point: Vec3, short: f32) -> Ticks {
         let (way, distance) = (point - self.position).normalize_and_length();
-        self.steer(way, (distance - short).max(1.0), self.speed_for(distance), self.turn_rate)
+        // A wide turner would circle the point for ever, so near it every ship is nimble.
+        let turn_rate = self.turn_rate.max(3.0 * self.top_speed / distance).min(Course::MAX_TURN_RATE);
+        self.steer(way, (distance - short).max(1.0), self.top_speed, turn_rate)
     }
 
     /// Goes to exactly `point`, and stops if it is there. No rock may be in between.
@@ -102,11 +106,6 @@ impl Helm<'_> {
             self.course = course;
         }
         ticks
-    }
-
-    /// At full speed a wide turner would circle its goal without ever touching it.
-    fn speed_for(&self, distance: f32) -> f32 {
-        self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0))
     }
 
     /// The direction and the length of the way onto the ring.

@@ -185,6 +185,12 @@ fn plan_teams(
         if !outlook.autopilot.defence {
             chores::stand_down(&outlook, plan);
         }
+        let open = outlook.view.wormholes.iter().filter(|wormhole| wormhole.is_open(*now));
+        let ways = open
+            .flat_map(|it| it.ways_through())
+            .filter(|[entry, _]| outlook.is_friendly(entry.planet));
+        plan.fighters.mind_wormholes(outlook.chart, ways.clone());
+        plan.workers.mind_wormholes(outlook.chart, ways);
         if let Some(arena) = setting.arena {
             plan.fighters.clear();
             plan.fighters.offer(setting, Goal::Hold(arena), 1.0);

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
-use myriad_protocol::Tick;
+use myriad_protocol::{Chart, Mouth, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::dice::Purpose;
@@ -22,6 +22,8 @@ pub(crate) struct Options(Vec<Offer>);
 struct Offer {
     goal: Goal,
     position: Vec3,
+    /// The planet at the other end of a wormhole, from which the goal is near too.
+    back_door: Option<Vec3>,
     importance: f32,
     /// The same for as long as the option is on offer, so that a ship's liking for it is too.
     salt: u32,
@@ -44,6 +46,19 @@ impl Options {
         self.add(setting, goal, importance, true);
     }
 
+    /// Call it once all offers are made.
+    pub(super) fn mind_wormholes(
+        &mut self,
+        chart: &Chart,
+        wormholes: impl Iterator<Item = [Mouth; 2]>,
+    ) {
+        for [entry, exit] in wormholes {
+            for offer in self.0.iter_mut().filter(|offer| offer.goal.planet() == exit.planet) {
+                offer.back_door = Some(chart.planet(entry.planet).position);
+            }
+        }
+    }
+
     pub(super) fn total(&self) -> f32 {
         self.0.iter().map(|offer| offer.importance).sum()
     }
@@ -61,7 +76,7 @@ impl Options {
             let is_job = Tick(u32::from(!matches!(goal, Goal::Hold(_))));
             let salt = setting.dice(planet.0.into(), is_job, Purpose::Option).word();
             let position = setting.chart.planet(planet).position;
-            self.0.push(Offer { goal, position, importance, salt, only_keeps });
+            self.0.push(Offer { goal, position, back_door: None, importance, salt, only_keeps });
         }
     }
 
@@ -88,7 +103,10 @@ impl Options {
             } else if offer.only_keeps {
                 continue;
             }
-            let nearness = (1.0 - offer.position.distance_squared(position) * per_square).max(0.0);
+            let direct = offer.position.distance_squared(position);
+            let square =
+                offer.back_door.map_or(direct, |door| door.distance_squared(position).min(direct));
+            let nearness = (1.0 - square * per_square).max(0.0);
             let weight = offer.importance * (ai.far_weight + (1.0 - ai.far_weight) * nearness);
             let hash = u64::from(luck ^ offer.salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let hash = (hash ^ hash >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -86,7 +86,8 @@ impl Helm<'_> {
     pub(super) fn head_for(&mut self, point: Vec3, short: f32) -> Ticks {
         let (way, distance) = (point - self.position).normalize_and_length();
         // A wide turner would circle the point for ever, so near it every ship is nimble.
-        let turn_rate = self.turn_rate.max(3.0 * self.top_speed / distance).min(Course::MAX_TURN_RATE);
+        let turn_rate =
+            self.turn_rate.max(3.0 * self.top_speed / distance).min(Course::MAX_TURN_RATE);
         self.steer(way, (distance - short).max(1.0), self.top_speed, turn_rate)
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Course, Mouth, PlanetId, Pose, Tick, Ticks};
+use myriad_protocol::{Course, Mouth, PlanetId, Pose, Ticks};
 use serde::{Deserialize, Serialize};
 
 use super::cockpit::Cockpit;
@@ -140,10 +140,12 @@ impl<'a> Cockpit<'a> {
             return Mark::Lost;
         };
         // Ships pass a far post on all sides, so that a fleet stays a cloud and does not file past.
-        let beside = post + STEPS[self.dice(Tick(0), Purpose::Navigation).below(STEPS.len())];
+        let beside = post + STEPS[self.dice(self.now, Purpose::Navigation).below(STEPS.len())];
         let is_far =
             post.centre().distance(here.xz()) > 3.0 * Tile::SIZE && post != self.tile_of(planet);
-        Mark::Post(if is_far && sees(beside.at_height(0.0)) { beside } else { post })
+        let aside = beside.at_height(0.0);
+        let leads_on = || tiles.is_clear(aside, post.at_height(0.0), SIGHT_MARGIN);
+        Mark::Post(if is_far && sees(aside) && leads_on() { beside } else { post })
     }
 
     fn ask_the_way(&mut self, trip: Trip, start: Tile) {

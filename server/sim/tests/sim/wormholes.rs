@@ -60,8 +60,8 @@ fn a_fleet_that_a_wormhole_closes_on_goes_by_the_lanes_instead() {
 }
 
 #[test]
-fn every_start_gets_the_same_wormhole_and_the_ai_uses_them() {
-    let mut game = Game::new(&setup("frontier", 4, 1, ""));
+fn every_start_gets_the_same_wormhole_after_the_same_warning() {
+    let mut game = Game::new(&setup("frontier", 4, 1, "wormholes.first_seconds = 40"));
     game.run_until(400.0, |game| !game.sim.strategic().wormholes.is_empty());
     let wormholes = game.sim.strategic().wormholes.clone();
     assert_eq!(wormholes[0].opens.since(game.sim.tick()).seconds(), 30.0);
@@ -71,8 +71,16 @@ fn every_start_gets_the_same_wormhole_and_the_ai_uses_them() {
     assert!(
         (1..4).all(|team| (0..2).all(|end| (from_home(team)[end] - from_home(0)[end]).abs() < 0.1))
     );
+}
 
-    game.run_until(900.0, |game| {
-        game.sim.strategic().fleets.values().any(|fleet| fleet.through.is_some())
-    });
+#[test]
+fn commanders_send_fleets_through() {
+    let uses_one = |&seed: &u64| {
+        let mut game = Game::new(&setup("skirmish", 4, seed, "wormholes.enabled = true"));
+        (0..900).any(|_| {
+            game.run(1.0);
+            game.sim.strategic().fleets.values().any(|fleet| fleet.through.is_some())
+        })
+    };
+    assert_eq!((0..4).filter(uses_one).take(2).count(), 2);
 }

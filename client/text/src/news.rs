@@ -84,7 +84,10 @@ impl Watch {
             self.fleets(war, team, commanding, &mut tell);
         }
         self.standing(war, &mut tell);
-        WormholeRow::changes(&self.before, self.then, war).map(What::Wormhole).for_each(tell);
+        WormholeRow::changes(&self.before, self.then, war)
+            .into_iter()
+            .map(What::Wormhole)
+            .for_each(tell);
         self.before.clone_from(war.state);
         self.then = war.now;
         news

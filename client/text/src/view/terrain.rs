@@ -65,12 +65,12 @@ impl Surroundings {
 
 impl WormholeRow {
     /// The wormholes that have been announced, have opened or have closed since `then`.
-    pub(crate) fn changes(before: &Strategic, then: Tick, war: War) -> impl Iterator<Item = Self> {
-        let gone = before.wormholes.iter().filter(move |it| !war.state.wormholes.contains(it));
-        let changed = (war.state.wormholes.iter()).filter(move |it| {
+    pub(crate) fn changes(before: &Strategic, then: Tick, war: War) -> Vec<Self> {
+        let gone = before.wormholes.iter().filter(|it| !war.state.wormholes.contains(it));
+        let changed = (war.state.wormholes.iter()).filter(|it| {
             !before.wormholes.contains(it) || (then < it.opens && it.opens <= war.now)
         });
-        gone.chain(changed).map(move |wormhole| Self::of(war, wormhole))
+        gone.chain(changed).map(|wormhole| Self::of(war, wormhole)).collect()
     }
 
     fn of(war: War, wormhole: &Wormhole) -> Self {

@@ -40,6 +40,7 @@ pub(crate) struct Settings {
 pub(crate) enum Quality {
     Auto,
     Low,
+    Medium,
     High,
 }
 

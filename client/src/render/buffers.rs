@@ -1,6 +1,6 @@
 //! The GPU's copy of the scene, brought up to date once a frame.
 
-use std::{any::TypeId, ops::Range};
+use std::any::TypeId;
 
 use bevy::{
     prelude::*,
@@ -13,8 +13,9 @@ use bevy::{
 };
 
 use super::{
+    Detail,
     layer::Form,
-    mesh,
+    mesh::{self, Mesh},
     passes::DrawCalls,
     pipelines::Pipelines,
     scene::{Planet, Scene, View},
@@ -120,7 +121,7 @@ pub(super) struct SceneBuffers {
     pub(super) shared: BindGroup,
     pub(super) vertices: Buffer,
     /// For each layer, where its models are in `vertices`.
-    pub(super) meshes: Vec<Vec<Range<u32>>>,
+    pub(super) meshes: Vec<Vec<Mesh>>,
     pub(super) batches: TypeIdMap<BatchBuffer>,
     pub(super) ships: ShipBuffers,
 }
@@ -176,6 +177,7 @@ pub(super) fn upload(world: &mut World) {
         world.try_resource_scope(|world, mut buffers: Mut<SceneBuffers>| {
             buffers.update(&Gpu::of(world), &mut main.resource_mut::<Scene>());
         });
+        world.insert_resource(*main.resource::<Detail>());
         if let Some(&calls) = world.get_resource::<DrawCalls>() {
             main.insert_resource(calls);
         }

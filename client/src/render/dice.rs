@@ -13,6 +13,11 @@ impl Dice {
         (mixed >> 8) as f32 / (1 << 24) as f32
     }
 
+    /// Never 0.
+    pub(crate) fn seed(&mut self) -> u32 {
+        self.roll().to_bits() | 1
+    }
+
     /// From -1 to 1 on each axis.
     pub(crate) fn scatter(&mut self) -> Vec3 {
         vec3(self.roll(), self.roll(), self.roll()) * 2.0 - 1.0

@@ -3,11 +3,11 @@
 //! The shader follows `shaders/scene.wgsl`. Its entry points are `<name>_vertex` and
 //! `<name>_fragment`, and it finds its records at `@group(1) @binding(0) var<storage>`.
 
-use std::{any::TypeId, ops::Range};
+use std::any::TypeId;
 
 use bytemuck::Pod;
 
-use super::mesh::Model;
+use super::{mesh::Model, ships::Specks};
 
 /// The vertices of a square; see `quad_corner` in `scene.wgsl`.
 pub(super) const QUAD: u32 = 6;
@@ -38,8 +38,10 @@ pub(super) enum Form {
     Models(TypeId, &'static [Model]),
     /// `view.sky_cells` squared quads, and no records.
     Grid,
-    /// These of the batches that the GPU sorts the ships into.
-    Ships(Range<usize>),
+    /// The ships that the GPU has given a hull.
+    Hulls,
+    /// Vertices that the GPU has made for ships.
+    Specks(Specks),
 }
 
 impl Form {
@@ -51,10 +53,14 @@ impl Form {
         Self::Models(TypeId::of::<R>(), models)
     }
 
+    pub(super) fn has_meshes(&self) -> bool {
+        matches!(self, Self::Models(..) | Self::Hulls)
+    }
+
     pub(super) fn records(&self) -> Option<TypeId> {
         match *self {
             Self::Triangles(records, _) | Self::Models(records, _) => Some(records),
-            Self::Grid | Self::Ships(_) => None,
+            Self::Grid | Self::Hulls | Self::Specks(_) => None,
         }
     }
 }

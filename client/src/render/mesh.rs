@@ -12,18 +12,20 @@ pub(super) struct HullVertex {
     position: Vec3,
     normal: Vec3,
     paint: Paint,
-    shape: u32,
+    root: Vec3,
 }
 
-/// How much bare metal, team paint and glow a face has.
+/// How much bare metal, team paint, glow and window a face has.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct Paint([f32; 3]);
+pub(super) struct Paint([f32; 4]);
 
-pub(super) const METAL: Paint = Paint([0.9, 0.12, 0.0]);
-pub(super) const DARK: Paint = Paint([0.25, 0.06, 0.0]);
-pub(super) const TEAM: Paint = Paint([0.08, 0.9, 0.04]);
-pub(super) const GLOW: Paint = Paint([0.0, 0.0, 1.0]);
+pub(super) const PALE: Paint = Paint([1.5, 0.03, 0.0, 0.0]);
+pub(super) const METAL: Paint = Paint([0.7, 0.02, 0.0, 0.0]);
+pub(super) const DARK: Paint = Paint([0.18, 0.01, 0.0, 0.0]);
+pub(super) const CABINS: Paint = Paint([0.45, 0.01, 0.0, 1.0]);
+pub(super) const TEAM: Paint = Paint([0.03, 0.9, 0.015, 0.0]);
+pub(super) const GLOW: Paint = Paint([0.0, 0.0, 1.0, 0.0]);
 
 /// A cross-section of a loft: how far along its axis, then half its width and half its height.
 pub(super) type Section = (f32, f32, f32);
@@ -31,23 +33,59 @@ pub(super) type Section = (f32, f32, f32);
 /// Makes a mesh about one unit long.
 pub(super) type Model = fn(&mut Builder);
 
-/// Appends each model's vertices, and gives their ranges.
-pub(super) fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Range<u32>> {
-    let build = |(shape, model): (u32, &Model)| {
-        let first = vertices.len() as u32;
-        model(&mut Builder { vertices, shape });
-        first..vertices.len() as u32
-    };
-    (0..).zip(models).map(build).collect()
+/// Where a model's vertices are. The coarse ones come first.
+pub(super) struct Mesh {
+    pub(super) coarse: Range<u32>,
+    pub(super) whole: Range<u32>,
 }
 
-/// Appends the triangles of one shape. +z is forward and +y up.
+/// Appends each model's vertices.
+pub(super) fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Mesh> {
+    let build = |model: &Model| {
+        let first = vertices.len() as u32;
+        let mut builder = Builder { vertices, fine_from: None, root: Vec3::ZERO };
+        model(&mut builder);
+        let end = builder.vertices.len() as u32;
+        Mesh { coarse: first..builder.fine_from.unwrap_or(end), whole: first..end }
+    };
+    models.iter().map(build).collect()
+}
+
+/// Appends the triangles of one model. +z is forward and +y up.
 pub(super) struct Builder<'a> {
-    pub(super) vertices: &'a mut Vec<HullVertex>,
-    pub(super) shape: u32,
+    vertices: &'a mut Vec<HullVertex>,
+    fine_from: Option<u32>,
+    /// Where the part in hand is fixed to the rest.
+    root: Vec3,
 }
 
 impl Builder<'_> {
+    /// The parts from here on are drawn only up close, and grow out of the rest as it nears.
+    pub(super) fn fine(&mut self) {
+        self.fine_from = Some(self.vertices.len() as u32);
+    }
+
+    /// A slab across the keel, from the (x, z) corners of its right side, stern first.
+    pub(super) fn plate(&mut self, side: &[(f32, f32)], heights: (f32, f32), paint: Paint) {
+        let other_side = side.iter().rev().map(|&(x, z)| (-x, z));
+        self.slab(&side.iter().copied().chain(other_side).collect::<Vec<_>>(), heights, paint);
+    }
+
+    /// A slab and its mirror image. Its (x, z) corners go forward along its outer side.
+    pub(super) fn plates(&mut self, outline: &[(f32, f32)], heights: (f32, f32), paint: Paint) {
+        self.slab(outline, heights, paint);
+        self.slab(&outline.iter().rev().map(|&(x, z)| (-x, z)).collect::<Vec<_>>(), heights, paint);
+    }
+
+    /// A ring that stands on edge around `at`, and faces +z.
+    pub(super) fn hoop(&mut self, at: Vec3, radius: f32, thickness: f32, paint: Paint) {
+        let profile = [(-1.0, -1.0), (-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)];
+        let sections = profile
+            .map(|(z, out)| (z * thickness, radius + out * thickness, radius + out * thickness));
+        self.root = at;
+        self.skin(&rings(at, Quat::IDENTITY, 12, &sections), paint);
+    }
+
     /// A body along +z through `at`.
     pub(super) fn body(&mut self, at: Vec3, sides: usize, sections: &[Section], paint: Paint) {
         self.loft(at, Quat::IDENTITY, sides, sections, paint);
@@ -70,6 +108,7 @@ impl Builder<'_> {
         for side in [1.0, -1.0] {
             let mut corners: Vec<Vec3> =
                 outline.iter().map(|&p| p * vec3(side, 1.0, 1.0)).collect();
+            self.root = corners[0];
             self.face(&corners, paint);
             corners.reverse();
             self.face(&corners, paint);
@@ -77,25 +116,39 @@ impl Builder<'_> {
     }
 
     fn loft(&mut self, at: Vec3, turn: Quat, sides: usize, sections: &[Section], paint: Paint) {
-        let ring = |&(z, width, height): &Section| -> Vec<Vec3> {
-            (0..sides)
-                .map(|i| {
-                    // Half a step round, so that four sides make a box and not a diamond.
-                    let angle = (i as f32 + 0.5) / sides as f32 * std::f32::consts::TAU;
-                    at + turn * vec3(angle.sin() * -width, angle.cos() * height, z)
-                })
-                .collect()
+        self.root = at;
+        self.solid(&rings(at, turn, sides, sections), paint);
+    }
+
+    /// A convex outline between two heights. Its top is bevelled, so that its edges catch the light.
+    fn slab(&mut self, outline: &[(f32, f32)], (bottom, top): (f32, f32), paint: Paint) {
+        let corners = || outline.iter().rev().map(|&(x, z)| vec3(x, 0.0, z));
+        let middle = corners().sum::<Vec3>() / outline.len() as f32;
+        let bevel = (top - bottom) * 0.35;
+        let ring = |y: f32, inset: f32| -> Vec<Vec3> {
+            let inwards = |corner: Vec3| {
+                ((middle - corner) * 0.3).clamp(Vec3::splat(-inset), Vec3::splat(inset))
+            };
+            corners().map(|corner| (corner + inwards(corner)).with_y(y)).collect()
         };
-        let rings: Vec<Vec<Vec3>> = sections.iter().map(ring).collect();
-        for pair in rings.windows(2) {
-            for i in 0..sides {
-                let next = (i + 1) % sides;
-                self.face(&[pair[0][i], pair[0][next], pair[1][next], pair[1][i]], paint);
-            }
-        }
-        if let [first, .., last] = &rings[..] {
+        self.root = middle.with_y(bottom);
+        self.solid(&[ring(bottom, 0.0), ring(top - bevel, 0.0), ring(top, bevel)], paint);
+    }
+
+    fn solid(&mut self, rings: &[Vec<Vec3>], paint: Paint) {
+        self.skin(rings, paint);
+        if let [first, .., last] = rings {
             self.face(&first.iter().rev().copied().collect::<Vec<_>>(), paint);
             self.face(last, paint);
+        }
+    }
+
+    fn skin(&mut self, rings: &[Vec<Vec3>], paint: Paint) {
+        for pair in rings.windows(2) {
+            for i in 0..pair[0].len() {
+                let next = (i + 1) % pair[0].len();
+                self.face(&[pair[0][i], pair[0][next], pair[1][next], pair[1][i]], paint);
+            }
         }
     }
 
@@ -107,15 +160,25 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let shape = self.shape;
             self.vertices.extend(triangle.map(|position| HullVertex {
                 position,
                 normal,
                 paint,
-                shape,
+                root: self.fine_from.map_or(position, |_| self.root),
             }));
         }
     }
+}
+
+fn rings(at: Vec3, turn: Quat, sides: usize, sections: &[Section]) -> Vec<Vec<Vec3>> {
+    let ring = |&(z, width, height): &Section| {
+        // Half a step round, so that four sides make a box and not a diamond.
+        let angles = (0..sides).map(|i| (i as f32 + 0.5) / sides as f32 * std::f32::consts::TAU);
+        angles
+            .map(|angle| at + turn * vec3(angle.sin() * -width, angle.cos() * height, z))
+            .collect()
+    };
+    sections.iter().map(ring).collect()
 }
 
 #[cfg(test)]
@@ -125,11 +188,23 @@ mod tests {
     #[test]
     fn every_face_of_a_convex_loft_looks_outwards() {
         let mut vertices = Vec::new();
-        let mut builder = Builder { vertices: &mut vertices, shape: 0 };
+        let mut builder = Builder { vertices: &mut vertices, fine_from: None, root: Vec3::ZERO };
         builder.body(Vec3::ZERO, 6, &[(-1.0, 0.5, 0.3), (0.0, 0.6, 0.4), (1.0, 0.0, 0.0)], METAL);
         builder.tower(Vec3::ZERO, 4, &[(-1.0, 0.5), (1.0, 0.5)], METAL);
 
         assert_eq!(vertices.len(), 3 * (12 + 6 + 4) + 3 * 12);
+        assert!(vertices.iter().all(|vertex| vertex.normal.dot(vertex.position) > 0.0));
+    }
+
+    #[test]
+    fn every_face_of_a_plate_looks_outwards() {
+        let mut vertices = Vec::new();
+        build(
+            &[|b| b.plate(&[(0.3, -0.5), (0.4, 0.0), (0.1, 0.5)], (-0.1, 0.1), METAL)],
+            &mut vertices,
+        );
+
+        assert_eq!(vertices.len(), 3 * (2 * 12 + 2 * 4));
         assert!(vertices.iter().all(|vertex| vertex.normal.dot(vertex.position) > 0.0));
     }
 }

@@ -36,7 +36,7 @@ pub(crate) use self::{
     shapes::Shape,
     ships::{Look, Ship},
 };
-use crate::{camera::Lens, phase::Phase};
+use crate::{camera::Lens, phase::Phase, settings::Settings};
 
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());
@@ -48,7 +48,8 @@ pub(crate) fn plugin(app: &mut App) {
             Update,
             (
                 quality::choose,
-                quality::equip_camera.run_if(resource_changed::<Detail>),
+                quality::equip_camera
+                    .run_if(resource_changed::<Detail>.or_else(resource_changed::<Settings>)),
                 describe_view,
                 layers::sky::choose_stars,
             )
@@ -79,6 +80,7 @@ fn spawn_camera(mut commands: Commands) {
 fn describe_view(
     lens: Res<Lens>,
     detail: Res<Detail>,
+    settings: Res<Settings>,
     time: Res<Time<Real>>,
     mut scene: ResMut<Scene>,
 ) {
@@ -96,10 +98,13 @@ fn describe_view(
         size: lens.size * point,
         hull_from: detail.hull_from,
         streak_from: detail.streak_from,
+        wake_from: detail.wake_from,
+        fine_from: detail.fine_from,
+        flashes: f32::from(!settings.reduced_flashes),
         octaves: detail.octaves,
         sky_cells: detail.sky_cells,
         seconds: time.elapsed_secs_wrapped(),
-        headroom: if detail.bloom { 2.2 } else { 1.0 },
+        headroom: if detail.has_bloom() { 2.2 } else { 1.0 },
         ..scene.view
     };
 }

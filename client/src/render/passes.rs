@@ -14,8 +14,9 @@ use bevy::{
 use super::{
     buffers::SceneBuffers,
     layer::{Form, QUAD},
+    mesh::Mesh,
     pipelines::Pipelines,
-    ships::WORKGROUP,
+    ships::{HULL_BATCH_BYTES, HULL_BATCHES, WORKGROUP},
 };
 
 /// The draw calls that the last frame's scene took. Bloom and the interface come on top.
@@ -60,7 +61,6 @@ pub(super) fn draw_scene(
         ..default()
     });
     pass.set_bind_group(0, &*scene.shared, &[]);
-    pass.set_vertex_buffer(0, *scene.vertices.slice(..));
     let mut pass = Counted { pass, calls: 0 };
     let layers = pipelines.layers.iter().zip(&pipelines.built).zip(&scene.meshes);
     for (((layer, _), &pipeline), meshes) in layers {
@@ -79,10 +79,13 @@ struct Counted<'a> {
 }
 
 impl Counted<'_> {
-    fn draw_form(&mut self, form: &Form, meshes: &[Range<u32>], scene: &SceneBuffers) {
+    fn draw_form(&mut self, form: &Form, meshes: &[Mesh], scene: &SceneBuffers) {
         let batch = form.records().map(|kind| &scene.batches[&kind]);
         if let Some(batch) = batch {
             self.pass.set_bind_group(1, &*batch.group, &[]);
+        }
+        if form.has_meshes() {
+            self.pass.set_vertex_buffer(0, *scene.vertices.slice(..));
         }
         let count =
             |model: usize| batch.and_then(|batch| batch.counts.get(model)).map_or(0, |&n| n);
@@ -93,13 +96,20 @@ impl Counted<'_> {
             Form::Models(..) => {
                 let mut first = 0;
                 for (model, mesh) in meshes.iter().enumerate() {
-                    self.draw(mesh.clone(), first..first + count(model));
+                    self.draw(mesh.whole.clone(), first..first + count(model));
                     first += count(model);
                 }
             }
-            Form::Ships(batches) => {
-                self.pass.set_bind_group(1, &*scene.ships.draw_group, &[]);
-                batches.clone().for_each(|batch| self.draw_indirect(&scene.ships.draws, batch));
+            Form::Hulls => {
+                for batch in 0..HULL_BATCHES {
+                    let start = (batch * HULL_BATCH_BYTES) as u64;
+                    self.pass.set_vertex_buffer(1, *scene.ships.hulls.slice(start..));
+                    self.draw_indirect(&scene.ships.draws, batch);
+                }
+            }
+            Form::Specks(batch) => {
+                self.pass.set_vertex_buffer(0, *scene.ships.specks.slice(..));
+                self.draw_indirect(&scene.ships.draws, HULL_BATCHES + *batch as usize);
             }
         }
     }

@@ -8,15 +8,19 @@ use bevy::{
         render_resource::{binding_types::*, *},
         view::ExtractedView,
     },
+    shader::ShaderDefVal,
 };
 
 use super::{
+    Detail,
     layer::{Form, Layer, Surface},
     layers,
-    shapes::SHIP_SHAPES,
-    ships::DOTS,
+    quality::Level,
+    ships::Specks,
 };
 
+/// Shaders are built for one quality, so that what it leaves out costs nothing.
+const HEADER: &str = "const QUALITY = #{QUALITY}u; const HIGH = 2u;\n";
 const SCENE: &str = include_str!("shaders/scene.wgsl");
 const HULL: &str = include_str!("shaders/hull.wgsl");
 const SORT: [&str; 3] = [
@@ -35,7 +39,7 @@ impl FromWorld for Shaders {
     fn from_world(world: &mut World) -> Self {
         let mut assets = world.resource_mut::<Assets<Shader>>();
         let mut join = |name: &str, meshes: bool, files: &[&str]| {
-            let source = [SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
+            let source = [HEADER, SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
             assets.add(Shader::from_wgsl(source, name))
         };
         let layers = layers::in_order();
@@ -45,13 +49,17 @@ impl FromWorld for Shaders {
     }
 }
 
-impl Form {
-    fn has_meshes(&self) -> bool {
-        match self {
-            Self::Models(..) => true,
-            Self::Ships(batches) => batches.start < SHIP_SHAPES,
-            Self::Triangles(..) | Self::Grid => false,
-        }
+/// What pipelines are built for.
+#[derive(Clone, Copy, PartialEq)]
+struct Target {
+    format: TextureFormat,
+    msaa: Msaa,
+    level: Level,
+}
+
+impl Target {
+    fn definitions(self) -> Vec<ShaderDefVal> {
+        vec![ShaderDefVal::UInt("QUALITY".into(), self.level as u32)]
     }
 }
 
@@ -60,14 +68,14 @@ pub(super) struct Pipelines {
     /// Group 0 of every pipeline: the view and the planets.
     pub(super) shared_layout: BindGroupLayoutDescriptor,
     pub(super) batch_layout: BindGroupLayoutDescriptor,
-    pub(super) ships_layout: BindGroupLayoutDescriptor,
     pub(super) sort_layout: BindGroupLayoutDescriptor,
     pub(super) apply_patches: CachedComputePipelineId,
     pub(super) sort_ships: CachedComputePipelineId,
     pub(super) layers: Vec<(Layer, Handle<Shader>)>,
     /// Each layer's pipeline, for `target`.
     pub(super) built: Vec<CachedRenderPipelineId>,
-    target: Option<(TextureFormat, Msaa)>,
+    target: Option<Target>,
+    sort_shader: Handle<Shader>,
 }
 
 impl FromWorld for Pipelines {
@@ -86,71 +94,62 @@ impl FromWorld for Pipelines {
             "ship sorting",
             &BindGroupLayoutEntries::sequential(
                 ShaderStages::COMPUTE,
-                (write(), write(), write(), read()),
+                (write(), read(), write(), write(), write()),
             ),
         );
         let shaders = world.resource::<Shaders>().clone();
-        let compute = |entry: &'static str| {
-            world.resource::<PipelineCache>().queue_compute_pipeline(ComputePipelineDescriptor {
-                label: Some(entry.into()),
-                layout: vec![shared_layout.clone(), sort_layout.clone()],
-                shader: shaders.sort.clone(),
-                entry_point: Some(entry.into()),
-                ..default()
-            })
-        };
         Self {
-            apply_patches: compute("apply_patches"),
-            sort_ships: compute("sort_ships"),
+            apply_patches: CachedComputePipelineId::INVALID,
+            sort_ships: CachedComputePipelineId::INVALID,
             batch_layout: BindGroupLayoutDescriptor::new(
                 "batch",
                 &BindGroupLayoutEntries::single(ShaderStages::VERTEX, read()),
-            ),
-            ships_layout: BindGroupLayoutDescriptor::new(
-                "ships",
-                &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX, (read(), read())),
             ),
             shared_layout,
             sort_layout,
             layers: layers::in_order().into_iter().zip(shaders.layers).collect(),
             built: Vec::new(),
             target: None,
+            sort_shader: shaders.sort,
         }
     }
 }
 
 impl Pipelines {
+    fn describe_compute(&self, entry: &'static str, target: Target) -> ComputePipelineDescriptor {
+        ComputePipelineDescriptor {
+            label: Some(entry.into()),
+            layout: vec![self.shared_layout.clone(), self.sort_layout.clone()],
+            shader: self.sort_shader.clone(),
+            shader_defs: target.definitions(),
+            entry_point: Some(entry.into()),
+            ..default()
+        }
+    }
+
     fn describe(
         &self,
         (layer, shader): &(Layer, Handle<Shader>),
-        format: TextureFormat,
-        msaa: Msaa,
+        target: Target,
     ) -> RenderPipelineDescriptor {
         use Surface::*;
         let Layer { name, form, surface, .. } = layer;
-        let records = match form {
-            Form::Grid => None,
-            Form::Ships(_) => Some(&self.ships_layout),
-            Form::Triangles(..) | Form::Models(..) => Some(&self.batch_layout),
-        };
-        let vector = VertexFormat::Float32x3;
-        let mesh_layout = VertexBufferLayout::from_vertex_formats(
-            VertexStepMode::Vertex,
-            [vector, vector, vector, VertexFormat::Uint32],
-        );
+        let records = form.records().map(|_| &self.batch_layout);
         RenderPipelineDescriptor {
             layout: [&self.shared_layout].into_iter().chain(records).cloned().collect(),
             vertex: VertexState {
                 shader: shader.clone(),
+                shader_defs: target.definitions(),
                 entry_point: Some(format!("{name}_vertex").into()),
-                buffers: form.has_meshes().then_some(mesh_layout).into_iter().collect(),
+                buffers: vertex_layouts(form),
                 ..default()
             },
             fragment: Some(FragmentState {
                 shader: shader.clone(),
+                shader_defs: target.definitions(),
                 entry_point: Some(format!("{name}_fragment").into()),
                 targets: vec![Some(ColorTargetState {
-                    format,
+                    format: target.format,
                     blend: (!matches!(surface, Sky | Solid))
                         .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     write_mask: ColorWrites::ALL,
@@ -159,7 +158,8 @@ impl Pipelines {
             }),
             primitive: PrimitiveState {
                 topology: match form {
-                    Form::Ships(batches) if batches.start == DOTS => PrimitiveTopology::PointList,
+                    Form::Specks(Specks::Dots) => PrimitiveTopology::PointList,
+                    Form::Specks(Specks::Wakes) => PrimitiveTopology::TriangleStrip,
                     _ => PrimitiveTopology::TriangleList,
                 },
                 cull_mode: (*surface == Solid).then_some(Face::Back),
@@ -175,22 +175,51 @@ impl Pipelines {
                 stencil: default(),
                 bias: default(),
             }),
-            multisample: MultisampleState { count: msaa.samples(), ..default() },
+            multisample: MultisampleState { count: target.msaa.samples(), ..default() },
             label: Some((*name).into()),
             ..default()
         }
     }
 }
 
-/// Builds the layers' pipelines on the first frame, and again when the quality changes.
+/// These mirror `HullVertex` in `hull.wgsl`, `Hull` in `hulls.wgsl` and `Speck` in `specks.wgsl`.
+fn vertex_layouts(form: &Form) -> Vec<VertexBufferLayout> {
+    use VertexFormat::{Float32x3, Float32x4, Unorm8x4};
+    use VertexStepMode::{Instance, Vertex};
+    let mesh = VertexBufferLayout::from_vertex_formats(
+        Vertex,
+        [Float32x3, Float32x3, Float32x4, Float32x3],
+    );
+    match form {
+        Form::Triangles(..) | Form::Grid => Vec::new(),
+        Form::Models(..) => vec![mesh],
+        Form::Hulls => {
+            let hull = VertexBufferLayout::from_vertex_formats(
+                Instance,
+                [Float32x4, Float32x4, Float32x3, Unorm8x4],
+            );
+            vec![mesh, hull.offset_locations_by(4)]
+        }
+        Form::Specks(_) => {
+            vec![VertexBufferLayout::from_vertex_formats(Vertex, [Float32x3, Unorm8x4])]
+        }
+    }
+}
+
+/// Builds the pipelines on the first frame, and again when the quality changes.
 pub(super) fn specialize(
     view: Single<(&ExtractedView, &Msaa)>,
+    detail: Res<Detail>,
     cache: Res<PipelineCache>,
     mut pipelines: ResMut<Pipelines>,
 ) {
-    let (format, msaa) = (view.0.target_format, *view.1);
-    if pipelines.target.replace((format, msaa)) != Some((format, msaa)) {
-        let queue = |layer| cache.queue_render_pipeline(pipelines.describe(layer, format, msaa));
+    let target = Target { format: view.0.target_format, msaa: *view.1, level: detail.level };
+    if pipelines.target.replace(target) != Some(target) {
+        let compute =
+            |entry| cache.queue_compute_pipeline(pipelines.describe_compute(entry, target));
+        [pipelines.apply_patches, pipelines.sort_ships] =
+            ["apply_patches", "sort_ships"].map(compute);
+        let queue = |layer| cache.queue_render_pipeline(pipelines.describe(layer, target));
         pipelines.built = pipelines.layers.iter().map(queue).collect();
     }
 }

@@ -87,14 +87,21 @@ pub(crate) struct View {
     pub(super) size: Vec2,
     pub(crate) tick: u32,
     pub(crate) tick_fraction: f32,
-    pub(super) hull_from: f32,
     pub(super) streak_from: f32,
+    pub(super) wake_from: f32,
+    pub(super) hull_from: f32,
+    pub(super) fine_from: f32,
     pub(super) octaves: u32,
     pub(super) sky_cells: u32,
     pub(super) seconds: f32,
     pub(super) ship_slots: u32,
     pub(super) patches: u32,
     pub(super) headroom: f32,
+    pub(super) flashes: f32,
+    pub(crate) map_radius: f32,
+    pub(crate) flat_map: u32,
+    pub(super) padding: [u32; 3],
+    pub(crate) fires: [Vec4; 8],
 }
 
 /// Mirrors `Planet` in `scene.wgsl`. Every layer can read these.
@@ -104,6 +111,7 @@ pub(crate) struct Planet {
     pub(crate) centre: Vec3,
     pub(crate) radius: f32,
     pub(crate) owner: Vec4,
+    pub(crate) captor: Vec4,
     pub(crate) copies: f32,
     pub(crate) weight: f32,
     pub(crate) crowding: f32,
@@ -112,7 +120,7 @@ pub(crate) struct Planet {
 
 impl Planet {
     pub(crate) fn neutral(centre: Vec3, radius: f32) -> Self {
-        Self { centre, radius, owner: Vec4::ZERO, copies: 1.0, weight: 1.0, crowding: 1.0, side: 0 }
+        Self { centre, radius, copies: 1.0, weight: 1.0, crowding: 1.0, ..Self::zeroed() }
     }
 }
 

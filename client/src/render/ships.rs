@@ -1,22 +1,31 @@
 //! The buffer of ships on the GPU, which the CPU only ever patches.
 
-use std::ops::Range;
-
 use bevy::{prelude::*, render::render_resource::*};
 use bytemuck::{Pod, Zeroable};
 use myriad_protocol::{CourseArc, PlanetId};
 
-use super::{Shape, buffers::Gpu, course::Course, shapes::SHIP_SHAPES};
+use super::{Shape, buffers::Gpu, course::Course, mesh::Mesh, shapes};
 
-// These mirror `ships.wgsl`.
+// These mirror `ships.wgsl` and `ships_sort.wgsl`.
 const UNSAMPLED: u32 = 0x100;
-const BATCH_ENTRIES: usize = SHIP_SHAPES * 16_384 + 2 * 1_048_576;
-pub(super) const STREAKS: usize = SHIP_SHAPES;
-pub(super) const DOTS: usize = SHIP_SHAPES + 1;
+const SLOT_BYTES: usize = size_of::<Ship>() + 8 * size_of::<Vec4>();
+/// A coarse and a fine one for each shape.
+pub(super) const HULL_BATCHES: usize = shapes::MODELS.len() * 2;
+pub(super) const HULL_BATCH_BYTES: usize = 16_384 * 48;
+const SPECK_ROOM: usize = 3 << 19;
+const SPECK_BYTES: usize = 16;
 pub(super) const WORKGROUP: u32 = 64;
 
 /// Within the 128 MiB that every GPU lets a storage binding have. No link follows as many ships.
-const MOST_SLOTS: u32 = 1 << 20;
+const MOST_SLOTS: u32 = 1 << 19;
+
+/// The batches after the hulls'.
+#[derive(Clone, Copy)]
+pub(super) enum Specks {
+    Streaks,
+    Wakes,
+    Dots,
+}
 
 /// How a type of ship is drawn.
 #[derive(Clone, Copy)]
@@ -97,39 +106,38 @@ impl ShipPatches {
 pub(super) struct ShipBuffers {
     ships: Buffer,
     patches: Buffer,
-    batches: Buffer,
     pub(super) draws: Buffer,
+    pub(super) hulls: Buffer,
+    pub(super) specks: Buffer,
     /// The indirect draws with nothing in them yet, from which each frame's sorting starts.
     empty_draws: Vec<[u32; 4]>,
     pub(super) sort_group: BindGroup,
-    pub(super) draw_group: BindGroup,
 }
 
 impl ShipBuffers {
-    pub(super) fn new(gpu: &Gpu, shapes: &[Range<u32>]) -> Self {
-        let hulls = shapes[..SHIP_SHAPES].iter().map(|mesh| [mesh.len() as u32, 0, mesh.start, 0]);
-        let empty_draws: Vec<_> = hulls.chain([[0, 1, 0, 0]; 2]).collect();
+    pub(super) fn new(gpu: &Gpu, meshes: &[Mesh]) -> Self {
+        let levels = meshes.iter().flat_map(|mesh| [&mesh.coarse, &mesh.whole]);
+        let specks = [Specks::Streaks, Specks::Wakes, Specks::Dots];
+        let empty_draws: Vec<_> = (levels.map(|level| [level.len() as u32, 0, level.start, 0]))
+            .chain(specks.map(|batch| [0, 1, batch as u32 * SPECK_ROOM as u32, 0]))
+            .collect();
         let ships = ship_buffer(gpu, 4096);
         let patches = gpu.buffer("ship patches", 4096, BufferUsages::STORAGE);
-        let batches = gpu.buffer("ship batches", BATCH_ENTRIES * 4, BufferUsages::STORAGE);
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let draws = gpu.buffer("ship draws", size_of_val(&empty_draws[..]), usage);
-        Self {
-            sort_group: gpu.bind(&gpu.pipelines.sort_layout, &[&ships, &batches, &draws, &patches]),
-            draw_group: gpu.bind(&gpu.pipelines.ships_layout, &[&ships, &batches]),
-            ships,
-            patches,
-            batches,
-            draws,
-            empty_draws,
-        }
+        let usage = BufferUsages::STORAGE | BufferUsages::VERTEX;
+        let hulls = gpu.buffer("hulls", HULL_BATCHES * HULL_BATCH_BYTES, usage);
+        let specks = gpu.buffer("specks", specks.len() * SPECK_ROOM * SPECK_BYTES, usage);
+        let sort_group =
+            gpu.bind(&gpu.pipelines.sort_layout, &[&ships, &patches, &draws, &hulls, &specks]);
+        Self { ships, patches, draws, hulls, specks, empty_draws, sort_group }
     }
 
     /// Uploads the patches. Gives the number of slots in use, and of patches to apply.
     pub(super) fn update(&mut self, gpu: &Gpu, changes: &mut ShipPatches) -> (u32, u32) {
         let slots = changes.latest.len();
         let wiped = std::mem::take(&mut changes.wiped);
-        let replace = wiped || (slots * size_of::<Ship>()) as u64 > self.ships.size();
+        let replace = wiped || (slots * SLOT_BYTES) as u64 > self.ships.size();
         if replace {
             let old = std::mem::replace(&mut self.ships, ship_buffer(gpu, slots.max(4096)));
             if !wiped {
@@ -139,9 +147,8 @@ impl ShipBuffers {
             }
         }
         if gpu.store(&mut self.patches, bytemuck::cast_slice(&changes.patches)) || replace {
-            let all = [&self.ships, &self.batches, &self.draws, &self.patches];
+            let all = [&self.ships, &self.patches, &self.draws, &self.hulls, &self.specks];
             self.sort_group = gpu.bind(&gpu.pipelines.sort_layout, &all);
-            self.draw_group = gpu.bind(&gpu.pipelines.ships_layout, &all[..2]);
         }
         gpu.queue.write_buffer(&self.draws, 0, bytemuck::cast_slice(&self.empty_draws));
 
@@ -155,7 +162,7 @@ impl ShipBuffers {
 }
 
 fn ship_buffer(gpu: &Gpu, slots: usize) -> Buffer {
-    let bytes = slots.next_power_of_two() * size_of::<Ship>();
+    let bytes = slots.next_power_of_two() * SLOT_BYTES;
     gpu.buffer("ships", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
 }
 

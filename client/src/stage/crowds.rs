@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::PlanetId;
 
+use super::approach;
 use crate::{
     camera::Lens,
     render::{Detail, Scene, scene::Planet},
@@ -11,7 +12,7 @@ use crate::{
 
 /// The exact counts run a little ahead of the picture, so a small shortfall is not sampling.
 const SAMPLED_FROM: f32 = 1.3;
-/// A batch entry has nine bits for the copy.
+/// One thread of the GPU places all of a ship's companions.
 const MOST_COPIES: f32 = 500.0;
 /// With more ships than this in view, far ones are drawn fainter, or they would merge into blots;
 /// with fewer, brighter.
@@ -67,6 +68,7 @@ pub(super) fn add_companions(
     war: Res<War>,
     lens: Res<Lens>,
     detail: Res<Detail>,
+    time: Res<Time<Real>>,
     mut crowds: ResMut<Crowds>,
     mut scene: ResMut<Scene>,
 ) {
@@ -91,9 +93,9 @@ pub(super) fn add_companions(
             zone.copies = wanted;
         }
         let drawn = zone.followed[0] as f32 + zone.followed[1] as f32 * zone.copies;
-        record.copies = zone.copies;
+        record.copies = approach(record.copies, zone.copies, &time);
         record.weight = (zone.sampling() / zone.copies).max(1.0).sqrt() * exposure;
-        record.crowding = (drawn / detail.hulls).max(1.0).sqrt();
+        record.crowding = approach(record.crowding, (drawn / detail.hulls).max(1.0).sqrt(), &time);
         crowds.drawn += if in_view(planet) { drawn as u32 } else { 0 };
     }
 }

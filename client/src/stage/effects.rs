@@ -1,75 +1,79 @@
-//! Beams and explosions, from the moment they are asked for until they have faded.
+//! Turns shots and deaths into beams, fire and sparks, where the camera can see them.
 
 use bevy::prelude::*;
-use myriad_protocol::{TICKS_PER_SECOND, Tick, shots::Volley};
+use myriad_protocol::{Tick, shots::Volley};
 
-use super::{Arrivals, Clock, ships::Livery};
-use crate::render::{
-    Detail, Dice, Scene,
-    layers::{beams::Beam, blasts::Blast},
+use super::{Arrivals, Clock, pool::Pool, ships::Livery};
+use crate::{
+    camera::Lens,
+    render::{
+        Detail, Dice, Scene,
+        layers::{
+            beams::Beam,
+            bursts::{Burst, Fireball, Shock, Sparks},
+        },
+    },
 };
 
 /// A volley holds the shots of this many ticks.
 const VOLLEY_TICKS: f32 = 3.0;
+/// How long a bolt takes to reach its target.
+const FLIGHT_TICKS: f32 = 3.0;
 /// Companions die with their ship, but a few explosions are enough to show it.
 const MOST_ECHOES: f32 = 4.0;
+/// Sparks and shock rings with a smaller radius on screen, in points, would not be made out.
+const LEAST_SPARKS: f32 = 6.0;
+/// Effects this far outside the window, in points, are kept in case the camera turns to them.
+const MARGIN: f32 = 100.0;
+const EMBER: Vec3 = vec3(1.0, 0.45, 0.12);
 
 #[derive(Resource, Default)]
 pub(crate) struct Effects {
     beams: Pool<Beam>,
-    blasts: Pool<Blast>,
+    fireballs: Pool<Burst>,
+    shocks: Pool<Burst>,
+    sparks: Pool<Burst>,
+    lens: Option<Lens>,
     dice: Dice,
 }
 
-/// Effects of one kind, each with the ticks at which it starts and ends.
-struct Pool<T> {
-    effects: Vec<(f64, f64, T)>,
-    now: f64,
-    room: usize,
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self { effects: Vec::new(), now: 0.0, room: 0 }
-    }
-}
-
-impl<T: Copy> Pool<T> {
-    fn advance(&mut self, now: f64, room: usize) {
-        (self.now, self.room) = (now, room);
-        self.effects.retain(|&(_, end, _)| now < end);
+impl Effects {
+    /// The radius on screen, in points, of something that is in view.
+    fn seen(&self, at: Vec3, radius: f32) -> Option<f32> {
+        let lens = self.lens.as_ref()?;
+        let seen = lens.sight(at)?;
+        lens.shows(seen.at, MARGIN + radius * seen.scale).then_some(radius * seen.scale)
     }
 
-    /// After a slow frame much is over before it is seen, and must not crowd out what is not.
-    fn add(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, effect: T) {
-        let start = f64::from(tick.0) + f64::from(delay_ticks);
-        let end = start + f64::from(seconds * TICKS_PER_SECOND as f32);
-        if self.now < end && self.effects.len() < self.room {
-            self.effects.push((start, end, effect));
+    fn is_plain(&self, burst: &Burst) -> bool {
+        self.seen(burst.centre, burst.radius).is_some_and(|points| points > LEAST_SPARKS)
+    }
+
+    fn burst(&mut self, centre: Vec3, radius: f32, colour: Vec3) -> Burst {
+        Burst { centre, radius, colour, seed: self.dice.seed(), ..default() }
+    }
+
+    fn shower(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, sparks: Burst) {
+        if self.is_plain(&sparks) {
+            self.sparks.add(tick, delay_ticks, seconds, Burst { seed: self.dice.seed(), ..sparks });
         }
     }
 
-    /// Those that have started, each with its progress from 0 to 1.
-    fn running(&self) -> impl Iterator<Item = (f32, T)> {
-        let started = self.effects.iter().filter(|&&(start, ..)| start <= self.now);
-        started.map(|&(start, end, effect)| (((self.now - start) / (end - start)) as f32, effect))
-    }
-}
-
-impl Effects {
     fn fire(&mut self, volley: &Volley, livery: &Livery) {
         for shot in &volley.shots {
             let Some(&colour) = livery.tints.get(shot.team.index()) else { continue };
-            let (width, seconds) = if shot.heavy { (0.3, 0.34) } else { (0.17, 0.3) };
-            let beam = Beam {
-                gun: shot.from,
-                hit: shot.to,
-                progress: 0.0,
-                width,
-                colour: colour.extend(1.0),
-            };
+            if self.seen(shot.to, shot.from.distance(shot.to)).is_none() {
+                continue;
+            }
+            let (width, seconds, splash) =
+                if shot.heavy { (0.42, 0.4, 1.9) } else { (0.24, 0.32, 1.2) };
+            let heavy = f32::from(shot.heavy);
+            let beam = Beam { gun: shot.from, hit: shot.to, progress: 0.0, width, colour, heavy };
             let delay = -self.dice.roll() * VOLLEY_TICKS;
             self.beams.add(volley.tick, delay, seconds, beam);
+            let drift = (shot.to - shot.from).clamp_length_max(splash * 0.4);
+            let sparks = Burst { drift, ..self.burst(shot.to, splash, colour) };
+            self.shower(volley.tick, delay + FLIGHT_TICKS, 0.3, sparks);
         }
     }
 
@@ -83,43 +87,92 @@ impl Effects {
         colour: Vec3,
         copies: f32,
     ) {
-        let (radius, seconds) = (1.0 + size * 0.9, 0.55 + size * 0.12);
-        let blast = Blast {
-            centre: at,
-            progress: 0.0,
-            drift: velocity * 0.15,
-            radius,
-            colour: colour.extend(1.0),
-        };
-        self.blasts.add(tick, 0.0, seconds, blast);
+        let (radius, seconds) = (1.2 + size * 0.8, 0.75 + size * 0.12);
+        if self.seen(at, radius * 3.0).is_none() {
+            return;
+        }
+        let fire = Burst { drift: velocity * 0.2, ..self.burst(at, radius, colour) };
+        self.explode(tick, 0.0, seconds, fire);
+        let shock = Burst { radius: radius * 2.4, colour: colour.lerp(EMBER, 0.25) * 0.45, ..fire };
+        if size > 2.0 && self.is_plain(&shock) {
+            self.shocks.add(tick, 0.0, seconds * 0.8, shock);
+        }
         for _ in 0..(copies - 1.0).clamp(0.0, MOST_ECHOES) as u32 {
-            let (delay, centre) =
-                (self.dice.roll() * 9.0, at + self.dice.scatter() * (2.5 + copies.sqrt()));
-            self.blasts.add(tick, delay, seconds, Blast { centre, ..blast });
+            let centre = at + self.dice.scatter() * (2.5 + copies.sqrt());
+            let delay = self.dice.roll() * 9.0;
+            self.explode(tick, delay, seconds, Burst { centre, ..fire });
         }
         // A capital ship goes up in a chain of explosions.
-        for _ in 0..(size * 0.5).min(12.0) as u32 {
-            let (delay, centre) = (self.dice.roll() * 18.0, at + self.dice.scatter() * size * 0.5);
-            self.blasts.add(tick, delay, 0.7, Blast { centre, radius: radius * 0.45, ..blast });
+        for _ in 0..(size - 2.0).min(12.0) as u32 {
+            let (delay, centre) = (self.dice.roll() * 30.0, at + self.dice.scatter() * size * 0.55);
+            self.explode(tick, delay, 0.9, Burst { centre, radius: radius * 0.35, ..fire });
         }
+    }
+
+    fn explode(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, fire: Burst) {
+        let fire = Burst { seed: self.dice.seed(), ..fire };
+        self.fireballs.add(tick, delay_ticks, seconds, fire);
+        if self.is_plain(&fire) {
+            self.shower(
+                tick,
+                delay_ticks,
+                seconds * 1.3,
+                Burst { radius: fire.radius * 2.6, ..fire },
+            );
+        }
+    }
+
+    /// A level ring that announces a capture or a finished building.
+    pub(super) fn herald(&mut self, tick: Tick, centre: Vec3, radius: f32, colour: Vec3) {
+        self.shocks.add(tick, 0.0, 1.8, Burst { centre, radius, colour, ..default() });
+    }
+
+    /// By this chance, a builder's torch sparks somewhere within `reach` of `at`.
+    pub(super) fn weld(&mut self, tick: Tick, at: Vec3, reach: f32, chance: f32) {
+        if self.dice.roll() < chance {
+            let place = at + self.dice.scatter().with_y(0.0) * reach;
+            let sparks = self.burst(place, 1.0, vec3(0.5, 0.7, 1.0));
+            self.shower(tick, 0.0, 0.45, sparks);
+        }
+    }
+
+    /// The places and powers of the fires that throw most light on what is in view.
+    fn brightest_fires<const N: usize>(&self, eye: Vec3) -> [Vec4; N] {
+        let mut best = [(0.0, Vec4::ZERO); N];
+        for (progress, fire) in self.fireballs.running() {
+            let power = (fire.radius * (1.0 - progress) * 4.0).powi(2);
+            let rank = power / fire.centre.distance_squared(eye);
+            if let Some(place) = best.iter().position(|&(other, _)| other < rank) {
+                best[place..].rotate_right(1);
+                best[place] = (rank, fire.centre.extend(power));
+            }
+        }
+        best.map(|(_, fire)| fire)
     }
 }
 
 pub(super) fn advance(
-    clock: Res<Clock>,
-    detail: Res<Detail>,
+    (clock, lens, detail): (Res<Clock>, Res<Lens>, Res<Detail>),
     livery: Res<Livery>,
     mut arrivals: ResMut<Arrivals>,
     mut effects: ResMut<Effects>,
 ) {
-    effects.beams.advance(clock.ticks(), detail.effects);
-    effects.blasts.advance(clock.ticks(), detail.effects);
+    let (now, room) = (clock.ticks(), detail.effects);
+    effects.lens = Some(*lens);
+    effects.beams.advance(now, room * 2);
+    effects.fireballs.advance(now, room);
+    effects.shocks.advance(now, room);
+    effects.sparks.advance(now, room);
     for volley in arrivals.volleys.drain(..) {
         effects.fire(&volley, &livery);
     }
 }
 
-pub(super) fn show(effects: Res<Effects>, mut scene: ResMut<Scene>) {
+pub(super) fn show(effects: Res<Effects>, lens: Res<Lens>, mut scene: ResMut<Scene>) {
+    let at = |(progress, burst)| Burst { progress, ..burst };
     scene.show(effects.beams.running().map(|(progress, beam)| Beam { progress, ..beam }));
-    scene.show(effects.blasts.running().map(|(progress, blast)| Blast { progress, ..blast }));
+    scene.show(effects.fireballs.running().map(at).map(Fireball));
+    scene.show(effects.shocks.running().map(at).map(Shock));
+    scene.show(effects.sparks.running().map(at).map(Sparks));
+    scene.view.fires = effects.brightest_fires(lens.eye);
 }

@@ -1,17 +1,13 @@
-//! Puts the planets, moons, lanes and buildings in the scene.
+//! Puts the planets, moons, lanes and territory in the scene.
 
 use bevy::prelude::*;
-use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonState, MoonUse, PlanetId};
+use myriad_protocol::{PlanetId, TeamId};
 
-use super::{effects::Effects, ships::Livery, territory};
+use super::{approach, effects::Effects, ships::Livery, territory};
 use crate::{
     render::{
         Scene,
-        layers::{
-            buildings::{Building, Design},
-            globes::Globe,
-            lanes::Lane,
-        },
+        layers::{globes::Globe, lanes::Lane},
         scene::Planet,
     },
     war::War,
@@ -19,7 +15,8 @@ use crate::{
 
 /// The least radius at which a planet is drawn, in points.
 pub(crate) const LEAST_PLANET_RADIUS: f32 = 8.0;
-const BUILDING_SIZE: f32 = 1.9;
+/// How far the ring spreads from a planet that changes hands.
+const HERALD_RADIUS: f32 = 75.0;
 
 pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     let chart = &war.chart;
@@ -48,6 +45,8 @@ pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     scene.show(planets.chain(moons));
 
     let places: Vec<Vec2> = chart.planets.iter().map(|planet| planet.position.xz()).collect();
+    scene.view.map_radius = places.iter().map(|place| place.length()).fold(1.0, f32::max);
+    scene.view.flat_map = chart.flat.into();
     scene.show(if chart.flat { territory::wedges(&places) } else { Vec::new() });
 }
 
@@ -69,69 +68,30 @@ pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut
     }
 }
 
-/// What stood on every moon at the last snapshot.
+/// Who owned each planet on the last frame.
 #[derive(Resource, Default)]
-pub(super) struct Skyline(Vec<Vec<MoonState>>);
+pub(super) struct Flags(Vec<Option<TeamId>>);
 
-pub(super) fn raise_buildings(
+/// Spreads each capture over its planet, and announces those that are complete.
+pub(super) fn show_captures(
     war: Res<War>,
     livery: Res<Livery>,
-    mut skyline: ResMut<Skyline>,
+    time: Res<Time<Real>>,
+    mut flags: ResMut<Flags>,
     mut effects: ResMut<Effects>,
     mut scene: ResMut<Scene>,
 ) {
-    let mut buildings = Vec::new();
-    for planet in war.chart.planet_ids() {
-        let colour =
-            war.state.owner(planet).map_or(Vec3::splat(0.3), |team| livery.tints[team.index()]);
-        let moons = war.chart.planet(planet).moons.iter().zip(&war.state.moons[planet.index()]);
-        for (index, (moon, state)) in moons.enumerate() {
-            let before = skyline.0.get(planet.index()).and_then(|moons| moons.get(index));
-            if before.is_some_and(|before| before.holds.standing().is_some())
-                && state.holds == MoonUse::Empty
-            {
-                effects.wreck(
-                    war.now.tick,
-                    moon.position,
-                    Vec3::ZERO,
-                    BUILDING_SIZE * 1.5,
-                    colour,
-                    1.0,
-                );
-            }
-            let (shape, size) = match state.holds {
-                MoonUse::Empty => continue,
-                MoonUse::Site { percent_built, .. } => {
-                    (Design::Scaffold, 0.5 + f32::from(percent_built) / 200.0)
-                }
-                MoonUse::Building { kind, .. } => {
-                    (shape(&war.chart, war.chart.building_type(kind)), 1.0)
-                }
-            };
-            let size = size * BUILDING_SIZE;
-            buildings.push(Building {
-                moon: moon.position,
-                moon_radius: moon.radius,
-                colour,
-                size,
-                design: shape as u32,
-                padding: [0; 3],
-            });
+    for (index, (state, record)) in war.state.planets.iter().zip(scene.edit::<Planet>()).enumerate()
+    {
+        let (colour, share) = state.capture.map_or((record.captor.xyz(), 0.0), |capture| {
+            (livery.tints[capture.by.index()], f32::from(capture.percent) / 100.0)
+        });
+        record.captor = colour.extend(approach(record.captor.w, share, &time));
+        if flags.0.get(index).is_some_and(|&before| before != state.owner) {
+            record.captor = Vec4::ZERO;
+            effects.herald(war.now.tick, record.centre, HERALD_RADIUS, record.owner.xyz());
         }
     }
-    skyline.0.clone_from(&war.state.moons);
-
-    scene.show(buildings);
-}
-
-fn shape(chart: &Chart, building: &BuildingType) -> Design {
-    let outguns = |other: &BuildingType| {
-        other.kind == BuildingKind::Turret && other.strength < building.strength
-    };
-    match building.kind {
-        BuildingKind::Factory => Design::Factory,
-        BuildingKind::Turret if chart.building_types.iter().any(outguns) => Design::HeavyTurret,
-        BuildingKind::Turret => Design::LightTurret,
-        BuildingKind::Lab => Design::Lab,
-    }
+    flags.0.clear();
+    flags.0.extend(war.state.planets.iter().map(|state| state.owner));
 }

@@ -1,11 +1,13 @@
 //! Turns the war into a `Scene`. Its work follows what changes, never the number of ships.
 
 mod backdrop;
+mod buildings;
 mod clock;
 mod crowds;
 mod effects;
 mod frays;
 mod galaxy;
+mod pool;
 mod ships;
 mod terrain;
 mod territory;
@@ -14,6 +16,7 @@ mod timeline;
 use bevy::prelude::*;
 use myriad_protocol::{Change, Replica, shots::Volley};
 
+use self::{buildings::Skyline, effects::Effects, galaxy::Flags, ships::Livery};
 pub(crate) use self::{
     clock::Clock,
     crowds::Crowds,
@@ -21,7 +24,6 @@ pub(crate) use self::{
     galaxy::LEAST_PLANET_RADIUS,
     ships::{Ships, Wreck},
 };
-use self::{effects::Effects, galaxy::Skyline, ships::Livery};
 use crate::{
     link::Playback,
     phase::Phase,
@@ -58,7 +60,9 @@ pub(crate) fn plugin(app: &mut App) {
         take_arrivals,
         keep_time,
         effects::advance,
-        (galaxy::paint_owners, galaxy::raise_buildings).run_if(on_message::<Progress>),
+        galaxy::paint_owners.run_if(on_message::<Progress>),
+        galaxy::show_captures,
+        buildings::raise,
         ships::play_changes,
         crowds::add_companions,
         terrain::show_wormholes,
@@ -69,6 +73,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .init_resource::<Effects>()
+        .init_resource::<Flags>()
         .init_resource::<Frays>()
         .init_resource::<Livery>()
         .init_resource::<Ships>()
@@ -85,9 +90,16 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
+/// This frame's step after a figure that changes in jumps.
+fn approach(shown: f32, goal: f32, time: &Time<Real>) -> f32 {
+    let next = goal.lerp(shown, (-3.0 * time.delta_secs()).exp());
+    if (next - goal).abs() < 1e-3 { goal } else { next }
+}
+
 fn start_afresh(world: &mut World) {
     world.insert_resource(Clock::default());
     world.insert_resource(Effects::default());
+    world.insert_resource(Flags::default());
     world.insert_resource(Frays::default());
     world.insert_resource(Skyline::default());
 }

@@ -7,8 +7,10 @@ use bevy::prelude::*;
 use crate::render::layers::territory::Wedge;
 
 /// The galaxy's round edge lies this far beyond its outermost planet.
-const MARGIN: f32 = 55.0;
-const ROUND_CORNERS: usize = 96;
+const MARGIN: f32 = 150.0;
+/// The planets that pull on any edge of a zone are among this many nearest to its own.
+const NEIGHBOURHOOD: usize = 32;
+const ROUND_CORNERS: usize = 32;
 
 /// The Voronoi cells of `places`, as fans of triangles.
 pub(super) fn wedges(places: &[Vec2]) -> Vec<Wedge> {
@@ -27,14 +29,34 @@ pub(super) fn wedges(places: &[Vec2]) -> Vec<Wedge> {
                 outline = cut(&outline, centre.midpoint(place), place - centre, other);
             }
         }
+        let mut neighbours: Vec<u32> = (0..places.len() as u32).collect();
+        keep_nearest(&mut neighbours, places, centre, NEIGHBOURHOOD);
         let edges = outline.iter().zip(outline.iter().cycle().skip(1));
         wedges.extend(edges.map(|(&(a, neighbour), &(b, _))| Wedge {
             rim: [a, b],
             planet,
             neighbour,
+            near: nearest(places, &neighbours, a.midpoint(b)),
         }));
     }
     wedges
+}
+
+fn keep_nearest(planets: &mut Vec<u32>, places: &[Vec2], point: Vec2, count: usize) {
+    if planets.len() > count {
+        // Floats that are not negative are in the order of their bits.
+        planets.select_nth_unstable_by_key(count, |&planet| {
+            places[planet as usize].distance_squared(point).to_bits()
+        });
+        planets.truncate(count);
+    }
+}
+
+/// With too few planets, each is named as often as any other, give or take one.
+fn nearest<const N: usize>(places: &[Vec2], among: &[u32], point: Vec2) -> [u32; N] {
+    let mut planets = among.to_vec();
+    keep_nearest(&mut planets, places, point, N);
+    std::array::from_fn(|i| planets[i % planets.len()])
 }
 
 /// Removes what lies beyond the line through `point` that faces `outward`.

@@ -47,9 +47,14 @@ pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<
 
         ui.label("Quality");
         let qualities = [
-            (Quality::Auto, "Automatic", "Low on a software renderer, and otherwise high"),
+            (
+                Quality::Auto,
+                "Automatic",
+                "High on a graphics card, medium on built-in graphics, and low without either",
+            ),
             (Quality::Low, "Low", "No glow or smoothing, and far ships are dots"),
-            (Quality::High, "High", "Glow, smooth edges and more ships in detail"),
+            (Quality::Medium, "Medium", "Glow, firelight and longer wakes"),
+            (Quality::High, "High", "Also smooth edges, a finer sky and more ships in detail"),
         ];
         settings.quality =
             choice(ui, Some(settings.quality), &qualities).unwrap_or(settings.quality);

@@ -12,7 +12,8 @@ pub(crate) struct Beam {
     pub(crate) progress: f32,
     pub(crate) hit: Vec3,
     pub(crate) width: f32,
-    pub(crate) colour: Vec4,
+    pub(crate) colour: Vec3,
+    pub(crate) heavy: f32,
 }
 
 impl Record for Beam {}

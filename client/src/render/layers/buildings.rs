@@ -5,7 +5,7 @@ use bytemuck::{Pod, Zeroable};
 
 use crate::render::{
     layer::{Form, Layer, Record, Surface},
-    mesh::{Builder, DARK, GLOW, METAL, TEAM},
+    mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM},
 };
 
 #[derive(Clone, Copy)]
@@ -13,9 +13,14 @@ pub(crate) enum Design {
     Factory,
     LightTurret,
     HeavyTurret,
-    Lab,
-    Scaffold,
+    EngineLab,
+    CombatLab,
+    IndustryLab,
 }
+
+/// In the order of `Design`.
+pub(in crate::render) const MODELS: [Model; 6] =
+    [factory, light_turret, heavy_turret, engine_lab, combat_lab, industry_lab];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -25,7 +30,9 @@ pub(crate) struct Building {
     pub(crate) colour: Vec3,
     pub(crate) size: f32,
     pub(crate) design: u32,
-    pub(crate) padding: [u32; 3],
+    /// From 0 to 1.
+    pub(crate) built: f32,
+    pub(crate) padding: [u32; 2],
 }
 
 impl Record for Building {
@@ -38,45 +45,84 @@ pub(super) fn layer() -> Layer {
     Layer {
         name: "buildings",
         shader: &[include_str!("buildings.wgsl")],
-        form: Form::models::<Building>(&[factory, light_turret, heavy_turret, lab, scaffold]),
+        form: Form::models::<Building>(&MODELS),
         surface: Surface::Solid,
     }
 }
 
 fn plinth(b: &mut Builder) {
-    b.tower(Vec3::ZERO, 6, &[(-0.08, 0.22), (0.02, 0.42), (0.1, 0.38)], DARK);
+    b.tower(Vec3::ZERO, 6, &[(-0.08, 0.14), (0.02, 0.36), (0.1, 0.33)], DARK);
+    b.tower(Vec3::ZERO, 6, &[(0.02, 0.37), (0.04, 0.365)], GLOW);
 }
 
+/// A hangar with a slipway.
 fn factory(b: &mut Builder) {
     plinth(b);
-    b.body(vec3(0.0, 0.25, 0.0), 6, &[(-0.45, 0.34, 0.2), (0.4, 0.34, 0.2)], METAL);
-    b.body(vec3(0.0, 0.23, 0.0), 4, &[(0.4, 0.26, 0.12), (0.42, 0.26, 0.12)], GLOW);
-    b.pair(vec3(0.38, 0.2, 0.0), 4, &[(-0.3, 0.12, 0.14), (0.8, 0.06, 0.06)], TEAM);
-    b.tower(vec3(0.0, 0.4, -0.25), 4, &[(0.0, 0.14), (0.4, 0.07)], TEAM);
+    b.body(
+        vec3(0.0, 0.25, 0.0),
+        6,
+        &[(-0.5, 0.3, 0.17), (-0.35, 0.36, 0.21), (0.25, 0.36, 0.21)],
+        METAL,
+    );
+    b.body(vec3(0.0, 0.23, 0.0), 4, &[(0.25, 0.28, 0.13), (0.27, 0.28, 0.13)], GLOW);
+    b.plates(&[(0.28, -0.35), (0.46, -0.25), (0.42, 0.5), (0.3, 0.85)], (0.1, 0.28), TEAM);
+    b.plate(&[(0.3, 0.5), (0.3, 0.58)], (0.12, 0.18), PALE);
+    b.plate(&[(0.1, -0.4), (0.1, -0.15)], (0.4, 0.72), CABINS);
+    b.plate(&[(0.17, -0.38), (0.15, -0.12)], (0.7, 0.8), TEAM);
 }
 
+/// One long barrel on a stalk.
 fn light_turret(b: &mut Builder) {
     plinth(b);
-    b.tower(Vec3::ZERO, 6, &[(0.1, 0.24), (0.3, 0.26), (0.42, 0.12)], TEAM);
-    b.body(vec3(0.0, 0.3, 0.0), 4, &[(0.0, 0.06, 0.06), (0.75, 0.04, 0.04)], METAL);
+    b.tower(Vec3::ZERO, 6, &[(0.1, 0.16), (0.42, 0.07)], METAL);
+    b.body(
+        vec3(0.0, 0.52, 0.0),
+        6,
+        &[(-0.24, 0.08, 0.08), (-0.08, 0.17, 0.14), (0.16, 0.1, 0.09)],
+        TEAM,
+    );
+    b.body(vec3(0.0, 0.53, 0.0), 4, &[(0.1, 0.05, 0.05), (0.75, 0.03, 0.03)], PALE);
+    b.body(vec3(0.0, 0.53, 0.0), 4, &[(0.75, 0.05, 0.05), (0.81, 0.04, 0.04)], GLOW);
 }
 
+/// Two barrels on a squat keep.
 fn heavy_turret(b: &mut Builder) {
     plinth(b);
-    b.body(vec3(0.0, 0.3, 0.0), 6, &[(-0.4, 0.26, 0.16), (0.0, 0.4, 0.24), (0.3, 0.3, 0.14)], TEAM);
-    b.pair(vec3(0.14, 0.32, 0.0), 4, &[(0.2, 0.08, 0.08), (1.0, 0.055, 0.055)], METAL);
+    b.plate(&[(0.3, -0.5), (0.5, -0.2), (0.5, 0.1), (0.3, 0.32)], (0.12, 0.42), TEAM);
+    b.plate(&[(0.16, -0.4), (0.2, 0.0), (0.1, 0.2)], (0.4, 0.54), METAL);
+    let barrel = [(0.2, 0.11, 0.11), (0.55, 0.1, 0.1), (0.57, 0.065, 0.065), (1.0, 0.06, 0.06)];
+    b.pair(vec3(0.2, 0.3, 0.0), 4, &barrel, PALE);
+    b.pair(vec3(0.2, 0.3, 0.0), 4, &[(1.0, 0.085, 0.085), (1.06, 0.075, 0.075)], GLOW);
 }
 
-fn lab(b: &mut Builder) {
+/// A jet on test in a hoop.
+fn engine_lab(b: &mut Builder) {
     plinth(b);
-    b.tower(Vec3::ZERO, 8, &[(0.1, 0.34), (0.28, 0.28), (0.4, 0.12)], METAL);
-    b.tower(Vec3::ZERO, 8, &[(0.45, 0.03), (0.62, 0.36)], TEAM);
-    b.tower(Vec3::ZERO, 4, &[(0.4, 0.03), (0.8, 0.07), (0.95, 0.0)], GLOW);
+    let hub = vec3(0.0, 0.58, 0.0);
+    b.plate(&[(0.16, -0.14), (0.16, 0.14)], (0.1, 0.22), CABINS);
+    b.hoop(hub, 0.42, 0.06, TEAM);
+    b.tower(Vec3::ZERO, 4, &[(0.2, 0.04), (0.5, 0.04)], DARK);
+    b.body(hub, 6, &[(-0.2, 0.14, 0.14), (0.1, 0.11, 0.11), (0.4, 0.0, 0.0)], PALE);
+    b.body(hub, 6, &[(-0.6, 0.0, 0.0), (-0.2, 0.1, 0.1)], GLOW);
 }
 
-fn scaffold(b: &mut Builder) {
+/// A dish under a spike.
+fn combat_lab(b: &mut Builder) {
     plinth(b);
-    for (x, z) in [(0.25, 0.25), (-0.25, 0.25), (0.25, -0.25), (-0.25, -0.25)] {
-        b.tower(vec3(x, 0.0, z), 3, &[(0.1, 0.05), (0.65, 0.0)], TEAM);
+    b.tower(Vec3::ZERO, 8, &[(0.1, 0.26), (0.26, 0.2), (0.36, 0.08)], CABINS);
+    b.tower(Vec3::ZERO, 10, &[(0.36, 0.06), (0.6, 0.55), (0.62, 0.46)], TEAM);
+    b.tower(Vec3::ZERO, 10, &[(0.62, 0.46), (0.625, 0.12)], PALE);
+    b.tower(Vec3::ZERO, 4, &[(0.6, 0.03), (0.95, 0.07), (1.2, 0.0)], GLOW);
+}
+
+/// Three stacks of different heights.
+fn industry_lab(b: &mut Builder) {
+    plinth(b);
+    b.plate(&[(0.4, -0.3), (0.12, 0.4)], (0.08, 0.24), CABINS);
+    for (x, z, height) in [(0.3, -0.2, 0.6), (-0.3, -0.2, 0.8), (0.0, 0.3, 1.0)] {
+        let foot = vec3(x, 0.0, z);
+        b.tower(foot, 7, &[(0.1, 0.21), (height * 0.7, 0.13)], PALE);
+        b.tower(foot, 7, &[(height * 0.7, 0.14), (height, 0.15)], TEAM);
+        b.tower(foot, 7, &[(height, 0.1), (height + 0.02, 0.09)], GLOW);
     }
 }

@@ -21,17 +21,21 @@ impl Record for Globe {}
 pub(super) fn layer() -> Layer {
     Layer {
         name: "globes",
-        shader: &[include_str!("globes.wgsl")],
+        shader: &[include_str!("grounds.wgsl"), include_str!("globes.wgsl")],
         form: Form::triangles::<Globe>(QUAD),
         surface: Surface::Cutout,
     }
 }
 
 impl Globe {
-    /// Surfaces below this number are planets' (`ground` in `globes.wgsl`).
-    pub(crate) const MOON_SURFACE: u32 = 5;
+    /// Surfaces below this number are planets' (see `grounds.wgsl`).
+    pub(crate) const MOON_SURFACE: u32 = 7;
 }
 
 pub(super) fn halos() -> Layer {
     Layer { name: "halos", surface: Surface::Wash, ..layer() }
+}
+
+pub(super) fn rings() -> Layer {
+    Layer { name: "rings", surface: Surface::Light, ..layer() }
 }

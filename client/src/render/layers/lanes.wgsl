@@ -23,7 +23,7 @@ fn lanes_vertex(@builtin(vertex_index) index: u32) -> Thread {
     let clip = line_corner(a.centre + gap * a.radius * 2.0, b.centre - gap * b.radius * 2.0, corner, 1.3 * view.point);
     let owner = select(a.owner, b.owner, corner.x > 0.0);
     let colour = mix(vec3(0.045, 0.062, 0.10), owner.rgb * 0.20 + 0.015, owner.a);
-    return Thread(clip, corner.y, colour * lane.brightness * mix(0.25, 1.0, view.remoteness));
+    return Thread(clip, corner.y, colour * lane.brightness * smoothstep(0.1, 0.9, view.remoteness));
 }
 
 @fragment

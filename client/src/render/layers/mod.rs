@@ -5,8 +5,8 @@
 //! `lanes.rs` is the simplest example, and `buildings.rs` one with meshes.
 
 pub(crate) mod beams;
-pub(crate) mod blasts;
 pub(crate) mod buildings;
+pub(crate) mod bursts;
 pub(crate) mod clouds;
 pub(crate) mod globes;
 pub(crate) mod lanes;
@@ -30,11 +30,15 @@ pub(super) fn in_order() -> Vec<Layer> {
         rocks::layer(),
         buildings::layer(),
         ships::hulls(),
+        globes::rings(),
         lanes::layer(),
+        ships::wakes(),
         ships::dots(),
         ships::streaks(),
         vortices::layer(),
         beams::layer(),
-        blasts::layer(),
+        bursts::fireballs(),
+        bursts::shocks(),
+        bursts::sparks(),
     ]
 }

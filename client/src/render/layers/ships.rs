@@ -1,36 +1,32 @@
-//! Ships, at each level of detail.
+//! Ships, at each level of detail, and the light of their thrusters.
 
 use crate::render::{
     layer::{Form, Layer, Surface},
-    shapes::SHIP_SHAPES,
-    ships::{DOTS, STREAKS},
+    ships::Specks,
 };
 
 pub(super) fn hulls() -> Layer {
     Layer {
         name: "hulls",
-        shader: &SHADER[1..],
-        form: Form::Ships(0..SHIP_SHAPES),
+        shader: &[include_str!("hulls.wgsl")],
+        form: Form::Hulls,
         surface: Surface::Solid,
     }
 }
 
-pub(super) fn streaks() -> Layer {
+pub(super) fn dots() -> Layer {
     Layer {
-        name: "streaks",
-        shader: &SHADER,
-        form: Form::Ships(STREAKS..STREAKS + 1),
+        name: "dots",
+        shader: &[include_str!("specks.wgsl")],
+        form: Form::Specks(Specks::Dots),
         surface: Surface::Light,
     }
 }
 
-pub(super) fn dots() -> Layer {
-    Layer { name: "dots", form: Form::Ships(DOTS..DOTS + 1), ..streaks() }
+pub(super) fn streaks() -> Layer {
+    Layer { name: "streaks", form: Form::Specks(Specks::Streaks), ..dots() }
 }
 
-static SHADER: [&str; 4] = [
-    include_str!("../shaders/hull.wgsl"),
-    include_str!("../shaders/course.wgsl"),
-    include_str!("../shaders/ships.wgsl"),
-    include_str!("ships.wgsl"),
-];
+pub(super) fn wakes() -> Layer {
+    Layer { name: "wakes", form: Form::Specks(Specks::Wakes), ..dots() }
+}

@@ -11,6 +11,7 @@ pub(crate) struct Wedge {
     pub(crate) rim: [Vec2; 2],
     pub(crate) planet: u32,
     pub(crate) neighbour: u32,
+    pub(crate) near: [u32; 8],
 }
 
 impl Record for Wedge {}

@@ -16,9 +16,11 @@ struct View {
     size: vec2<f32>,
     tick: u32,
     tick_fraction: f32,
-    // A ship longer on screen than `hull_from` points has a hull; longer than `streak_from`, a streak.
-    hull_from: f32,
+    // The lengths on screen, in points, from which a ship has each of these.
     streak_from: f32,
+    wake_from: f32,
+    hull_from: f32,
+    fine_from: f32,
     octaves: u32,
     sky_cells: u32,
     // Wall-clock seconds, for decoration alone.
@@ -27,6 +29,12 @@ struct View {
     patches: u32,
     // How much of the light above 1.0 the target can hold.
     headroom: f32,
+    // 0 if the player has asked for reduced flashes, and otherwise 1.
+    flashes: f32,
+    map_radius: f32,
+    flat_map: u32,
+    // The brightest explosions, which light the hulls near them: each one's place and power.
+    fires: array<vec4<f32>, 8>,
 }
 
 struct Planet {
@@ -34,6 +42,8 @@ struct Planet {
     radius: f32,
     // The owner's colour; alpha is 0 for a neutral planet.
     owner: vec4<f32>,
+    // The colour of whoever is capturing it; alpha is how far they have come.
+    captor: vec4<f32>,
     // Ships drawn for each one followed in this zone.
     copies: f32,
     // How strongly a far ship is drawn: more where it stands for several, less in a very large war.
@@ -48,7 +58,8 @@ struct Planet {
 @group(0) @binding(1) var<storage> planets: array<Planet>;
 
 const TAU = 6.283185307;
-const SUN = vec3(0.62, 0.66, 0.42);
+const SUN = vec3(-0.775, 0.624, -0.1);
+const SUNLIGHT = vec3(1.0, 0.94, 0.85);
 // Outside the clip volume: a primitive with all its corners here is dropped.
 const NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
 

@@ -1,4 +1,4 @@
-// The ship buffer's records, and the batches that visible ships are sorted into.
+// The ship buffer: each slot holds a ship's course, and where it was before that course began.
 
 struct Ship {
     course: Course,
@@ -13,22 +13,59 @@ struct Ship {
 // Ships of this kind are all followed even in a sampled zone, so they get no companions.
 const UNSAMPLED = 0x100u;
 
-// Batches 0 to 6 are hulls, one for each shape.
-const HULL_BATCHES = 7u;
-const STREAKS = 7u;
-const DOTS = 8u;
-const HULL_ROOM = 16384u;
-const SPECK_ROOM = 1048576u;
+// A wake runs through the ship's places at every third tick, its waymarks, which stay put in space.
+const WAYMARK_TICKS = 3u;
+const WAYMARKS = 8u;
 
-// A batch's entry names a slot, which copy of that ship, and whether a hull is drawn for it too.
-const SLOT_BITS = 22u;
-const HAS_HULL = 0x80000000u;
-
-fn batch_start(batch: u32) -> u32 {
-    return min(batch, HULL_BATCHES) * HULL_ROOM + select(0u, SPECK_ROOM, batch == DOTS);
+struct Slot {
+    ship: Ship,
+    // Waymark n is at n % WAYMARKS.
+    waymarks: array<vec3<f32>, WAYMARKS>,
 }
 
-// How far companions stray from their ship: far enough to fill the gaps that sampling leaves.
-fn companion_reach(copies: f32) -> f32 {
-    return 2.5 + 1.1 * sqrt(copies);
+struct Patch {
+    ship: Ship,
+    slot: u32,
+}
+
+@group(1) @binding(0) var<storage, read_write> slots: array<Slot>;
+@group(1) @binding(1) var<storage> patches: array<Patch>;
+
+// The number of the last waymark by this tick. Numbers start high, so that counting back is safe.
+fn waymark_at(tick: u32) -> u32 {
+    return tick / WAYMARK_TICKS + WAYMARKS;
+}
+
+fn tick_of(waymark: u32) -> u32 {
+    return (waymark - WAYMARKS) * WAYMARK_TICKS;
+}
+
+fn waymark(slot: u32, course: Course, number: u32) -> vec3<f32> {
+    if number > waymark_at(course.start) {
+        return follow(course, tick_of(number), 0.0).position;
+    }
+    return slots[slot].waymarks[number % WAYMARKS];
+}
+
+@compute @workgroup_size(64)
+fn apply_patches(@builtin(global_invocation_id) id: vec3<u32>) {
+    if id.x >= view.patches {
+        return;
+    }
+    let slot = patches[id.x].slot;
+    let ship = patches[id.x].ship;
+    let old = slots[slot].ship;
+    let start = ship.course.start;
+    let continues = old.kind == ship.kind && old.length > 0.0 && old.course.start <= start;
+    // A slow frame skips courses. The gap that they leave is spread along the wake.
+    let gap = ship.course.origin - follow(old.course, start, 0.0).position;
+    for (var back = 0u; back < WAYMARKS; back++) {
+        let number = waymark_at(start) - back;
+        var place = ship.course.origin - ship.course.forward * ship.course.step * f32(start - tick_of(number));
+        if continues {
+            place = waymark(slot, old.course, number) + gap * (1.0 - f32(back) / f32(WAYMARKS));
+        }
+        slots[slot].waymarks[number % WAYMARKS] = place;
+    }
+    slots[slot].ship = ship;
 }

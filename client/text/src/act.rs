@@ -54,6 +54,13 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
             return Err(Mistake::usage(format!("You are watching, so name a team: why {first}.")));
         }
         Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
+        Command::Graphs => {
+            return answer(Message::Graphs(view::Graphs::of(war()?, &session.replica().history())));
+        }
+        Command::Events => {
+            let events = view::events(war()?, &session.replica().history());
+            return answer(Message::Events { events });
+        }
         Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
 
         Command::Send(send) => return orders::send(war()?, &send),

@@ -37,6 +37,10 @@ pub(crate) enum Message {
         fleets: Vec<FleetRow>,
     },
     Why(Why),
+    Graphs(view::Graphs),
+    Events {
+        events: Vec<view::EventRow>,
+    },
     Preview {
         message: String,
         sent: Might,
@@ -107,6 +111,8 @@ impl fmt::Display for Message {
             Self::Planet(planet) => planet.fmt(f),
             Self::Fleets { fleets } => view::write_fleets(f, fleets),
             Self::Why(why) => why.fmt(f),
+            Self::Graphs(graphs) => graphs.fmt(f),
+            Self::Events { events } => view::write_events(f, events),
             Self::Preview { message, .. } => f.write_str(message),
 
             Self::Joined { again: true, .. } => f.write_str("* You are connected again."),

@@ -20,6 +20,8 @@ pub(crate) enum Command {
     Planet { name: String },
     Fleets,
     Why { team: Option<String> },
+    Graphs,
+    Events,
     Lobby,
     Players,
 

@@ -37,6 +37,8 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("planet", &[name]) => Command::Planet { name: name.into() },
         ("fleets", []) => Command::Fleets,
         ("why", [] | [_]) => Command::Why { team: first() },
+        ("graphs", []) => Command::Graphs,
+        ("events", []) => Command::Events,
         ("lobby", []) => Command::Lobby,
         ("players", []) => Command::Players,
 

@@ -31,6 +31,8 @@ struct SeatRow {
     team: String,
     home: String,
     ai: Name,
+    #[serde(skip)]
+    stand_in: String,
     allies: Vec<String>,
 }
 
@@ -86,6 +88,7 @@ impl Room {
                 team: chart.team(id).name.clone(),
                 home: chart.planet(chart.team(id).home).name.clone(),
                 ai: seat.ai.clone(),
+                stand_in: seat.stand_in(),
                 allies: allies.map(|ally| chart.team(ally).name.clone()).collect(),
             }
         });
@@ -143,7 +146,7 @@ impl fmt::Display for Room {
                 remarks => format!("{} ({remarks})", person.name),
             });
             let crew = crew.reduce(|a, b| format!("{a}, {b}"));
-            let played_by = crew.unwrap_or_else(|| format!("{} AI", seat.ai));
+            let played_by = crew.unwrap_or_else(|| seat.stand_in.clone());
             [seat.team.clone(), seat.home.clone(), seat.allies.join(", "), played_by]
         });
         table(f, ["Team", "Home", "Allies", "Played by"], rows)?;

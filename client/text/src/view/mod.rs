@@ -1,6 +1,7 @@
 //! The answers to questions. Each is one value that is both the JSON and the source of the words.
 
 mod fleets;
+mod history;
 mod lobby;
 mod planets;
 mod status;
@@ -9,6 +10,7 @@ mod why;
 mod words;
 
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
+pub(crate) use history::{EventRow, Graphs, events, write_events};
 pub(crate) use lobby::{Person, Room, people, seconds_until, write_people};
 use myriad_protocol::{
     AllianceId, Chart, Fleet, FleetId, FleetTask, PlanetId, Strategic, TeamId, Tick,

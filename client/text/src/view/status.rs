@@ -7,10 +7,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
-use super::words::{clock, force, resources, seconds, switches, table, word};
-
-/// The words list only the leading teams, and the viewer's.
-const LISTED_TEAMS: usize = 16;
+use super::words::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Status {
@@ -56,8 +53,12 @@ struct TeamRow {
     players: Vec<String>,
     /// Who plays while it has no players.
     ai: Option<String>,
+    #[serde(skip)]
+    stand_in: String,
     ally: bool,
     defeated: bool,
+    /// Resources A, B and C on all of its planets.
+    stocks: [u32; 3],
     #[serde(flatten)]
     score: Score,
 }
@@ -109,8 +110,10 @@ impl TeamRow {
             name: war.team_name(team),
             players: crew.map(|member| member.name.to_string()).collect(),
             ai: seat.map(|seat| seat.ai.to_string()),
+            stand_in: seat.map(|seat| seat.stand_in()).unwrap_or_default(),
             ally: war.is_ally(team),
             defeated: war.state.teams[team.index()].defeated,
+            stocks: war.state.stocks_of(team),
             score: war.state.scores[team.index()],
         }
     }
@@ -174,8 +177,8 @@ impl fmt::Display for Status {
         let is_own = |row: &TeamRow| self.team.as_ref() == Some(&row.name);
         let listed = self.teams.iter().enumerate();
         let listed = listed.filter(|(rank, row)| *rank < LISTED_TEAMS || is_own(row));
-        let headings = ["Team", "", ">Planets", ">Fighters", ">Kills", ">Losses", "Played by"];
-        table(f, headings, listed.map(|(_, row)| row.cells(is_own(row))))?;
+        let headings = ["Team", "", ">Planets", ">Fighters", ">Ships", ">Buildings", ">Income", ">Stocks", ">Kills", ">Losses", "Played by"];
+        table(f, headings, listed.map(|(_, row)| row.cells(is_own(row), self.team.is_none())))?;
         if let Some(more @ 1..) = self.teams.len().checked_sub(LISTED_TEAMS) {
             writeln!(f, "and {more} teams behind the first {LISTED_TEAMS}")?;
         }
@@ -210,19 +213,24 @@ impl fmt::Display for Status {
 }
 
 impl TeamRow {
-    fn cells(&self, own: bool) -> [String; 7] {
+    /// A player's table leaves the economy out, to fit 80 columns.
+    fn cells(&self, own: bool, with_economy: bool) -> [String; 11] {
         let side = match (self.defeated, own, self.ally) {
             (true, ..) => "out",
             (_, true, _) => "you",
             (.., true) => "ally",
             _ => "",
         };
-        let played_by = match (&self.players[..], &self.ai) {
-            ([], Some(ai)) => format!("{ai} AI"),
-            (players, _) => players.join(", "),
+        let played_by = match &self.players[..] {
+            [] => self.stand_in.clone(),
+            players => players.join(", "),
         };
         let Score { planets, fighters, kills, losses, .. } = self.score;
         let [planets, kills, losses] = [planets, kills, losses].map(|count| count.to_string());
-        [self.name.clone(), side.into(), planets, force(fighters), kills, losses, played_by]
+        let total = |each: [u32; 3]| each.into_iter().fold(0, u32::saturating_add);
+        let [ships, buildings, income, stocks] =
+            [self.score.ships(), self.score.buildings, total(self.score.income), total(self.stocks)]
+                .map(|count| if with_economy { count.to_string() } else { String::new() });
+        [self.name.clone(), side.into(), planets, force(fighters), ships, buildings, income, stocks, kills, losses, played_by]
     }
 }

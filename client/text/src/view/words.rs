@@ -4,6 +4,9 @@ use std::fmt;
 
 use myriad_protocol::{Autopilot, Might, TICKS_PER_SECOND, Ticks};
 
+/// The words list only the leading teams, and the viewer's.
+pub(super) const LISTED_TEAMS: usize = 16;
+
 /// Whole seconds, rounded up so that nothing is promised early.
 pub(crate) fn seconds(span: Ticks) -> u32 {
     span.0.div_ceil(TICKS_PER_SECOND)

@@ -96,3 +96,15 @@ fn a_client_that_cannot_start_says_why() {
         assert!(errors.contains(words), "{args}: {errors}");
     }
 }
+
+#[test]
+fn a_spectator_of_an_endless_war_gets_the_economy_and_the_graphs() {
+    let flags = "--local --spectate --teams 2 --ships 400 --seed 1";
+    let (code, out, _) = script(flags, "wait playing\nwait 1\nstatus\ngraphs\nevents\n");
+
+    assert_eq!(code, Some(0), "{out}");
+    for words in ["Buildings  Income  Stocks", "  autopilot\n", "economy: resources a second", "0:00"] {
+        assert!(out.contains(words), "no {words}: {out}");
+    }
+    assert!(!out.contains(" AI") && !out.contains("\n! "), "{out}");
+}

@@ -83,6 +83,9 @@ pub(crate) struct Options {
     /// Where the camera starts
     #[arg(long, value_enum, value_name = "VIEW", default_value_t)]
     pub(crate) camera: Opening,
+    /// A panel to open, or none to hide the interface
+    #[arg(long, value_enum, value_name = "PANEL")]
+    pub(crate) panel: Option<crate::ui::Panel>,
     /// Save a PNG of the window, and exit
     #[arg(long, value_name = "FILE")]
     pub(crate) screenshot: Option<PathBuf>,

@@ -34,6 +34,12 @@ pub(crate) enum Action {
     LatestAlert,
     NextFleet,
     BiggestBattle,
+    CameraMode,
+    Scores,
+    Graphs,
+    Events,
+    Inspect,
+    HideInterface,
     Ping,
     Chat,
     Pause,
@@ -49,7 +55,7 @@ pub(crate) enum Action {
 }
 
 /// Every action, what it is called, and its keys until the player changes them.
-pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 35] = {
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 41] = {
     use {Action as A, KeyCode as K};
     [
         (A::SelectAll, "Select all planets", &[K::KeyA]),
@@ -75,6 +81,12 @@ pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 35] = {
         (A::LatestAlert, "Latest alert", &[K::Space]),
         (A::NextFleet, "Next fleet", &[K::Tab]),
         (A::BiggestBattle, "Biggest battle", &[K::KeyB]),
+        (A::CameraMode, "Next camera", &[K::KeyZ]),
+        (A::Scores, "Scores", &[K::KeyL]),
+        (A::Graphs, "Graphs", &[K::KeyK]),
+        (A::Events, "Events", &[K::KeyJ]),
+        (A::Inspect, "Inspect a planet", &[K::KeyI]),
+        (A::HideInterface, "Hide the interface", &[K::KeyH]),
         (A::Ping, "Ping the map", &[K::KeyG]),
         (A::Chat, "Chat", &[K::Enter, K::NumpadEnter]),
         (A::Pause, "Pause", &[K::KeyP]),

@@ -55,6 +55,9 @@ fn build(cli: Cli) -> Result<App, Failure> {
     let shot = options.screenshot.map(|file| Shot::new(file, options.after)).transpose()?;
 
     let mut app = engine::start()?;
+    if let Some(panel) = options.panel {
+        app.insert_resource(panel);
+    }
     app.insert_resource(options.camera).add_plugins((
         phase::plugin,
         settings::plugin(settings, profile.folder().into()),

@@ -9,6 +9,8 @@ pub(crate) enum Phase {
     Receive,
     /// Do what the player asked for.
     Act,
+    /// Bring the ships to the moment being drawn.
+    Play,
     /// Move the camera.
     Aim,
     /// Fill in the `Scene`.
@@ -16,5 +18,8 @@ pub(crate) enum Phase {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.configure_sets(Update, (Phase::Receive, Phase::Act, Phase::Aim, Phase::Stage).chain());
+    app.configure_sets(
+        Update,
+        (Phase::Receive, Phase::Act, Phase::Play, Phase::Aim, Phase::Stage).chain(),
+    );
 }

@@ -21,6 +21,13 @@ pub(crate) struct War {
     pub(crate) now: Moment,
     /// The player's team; a spectator has none.
     pub(crate) team: Option<TeamId>,
+    /// It only decorates the menu.
+    pub(crate) is_scenery: bool,
+}
+
+/// A run condition: there is a war, and it is not the one behind the menu.
+pub(crate) fn in_match(war: Option<Res<War>>) -> bool {
+    war.is_some_and(|war| !war.is_scenery)
 }
 
 /// What has just happened to the `War`.
@@ -57,6 +64,7 @@ impl War {
             tick,
             now: tick.into(),
             team,
+            is_scenery: false,
         })
     }
 
@@ -119,6 +127,11 @@ impl War {
         self.chart.planet(planet).position
     }
 
+    pub(crate) fn nearest_planet(&self, place: Vec3) -> PlanetId {
+        let distance = |&planet: &PlanetId| self.place(planet).distance(place).to_bits();
+        self.chart.planet_ids().min_by_key(distance).unwrap_or_default()
+    }
+
     /// In linear RGB, as the shaders want it.
     pub(crate) fn tint(&self, team: TeamId) -> Vec3 {
         let [r, g, b] = self.chart.team(team).colour;
@@ -131,13 +144,9 @@ impl War {
 
     /// The zone where the most fighters face the strongest side there. `None` in peacetime.
     pub(crate) fn biggest_battle(&self) -> Option<PlanetId> {
-        let opposition = |planet: PlanetId| {
-            let forces = &self.state.forces[planet.index()];
-            let strongest = forces.iter().max_by_key(|force| force.fighters.ships)?;
-            Some((self.state.enemies_at(&self.chart, planet, strongest.team).ships, planet))
-        };
-        let (ships, planet) = self.chart.planet_ids().filter_map(opposition).max()?;
-        (ships > 0).then_some(planet)
+        let opposition =
+            |planet| Some((self.state.battle(&self.chart, planet)?[1].might.ships, planet));
+        self.chart.planet_ids().filter_map(opposition).max().map(|(_, planet)| planet)
     }
 }
 
@@ -201,6 +210,7 @@ pub(crate) mod fixture {
             tick: Tick(0),
             now: default(),
             team: Some(US),
+            is_scenery: false,
         }
     }
 

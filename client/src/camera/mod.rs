@@ -1,12 +1,21 @@
 //! The camera, and the keys that move it.
 
+mod director;
+mod flight;
 mod lens;
+mod operator;
+mod pose;
+mod quarry;
 mod rig;
+mod shot;
 
 use bevy::{prelude::*, window::PrimaryWindow};
 
 pub(crate) use self::{
+    director::Subject,
     lens::Lens,
+    operator::{Mode, Operator},
+    quarry::Quarry,
     rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig},
 };
 use crate::{
@@ -15,7 +24,7 @@ use crate::{
     phase::Phase,
     settings::Settings,
     stage::Frays,
-    war::{Progress, War},
+    war::{Progress, War, in_match},
 };
 
 /// Points a second.
@@ -25,28 +34,48 @@ const ORBIT_SPEED: f32 = 1.5;
 /// The logarithm of the factor by which a held key changes the distance in a second.
 const ZOOM_SPEED: f32 = 2.0;
 
+/// In free flight: times the distance to the nearest planet, a second.
+const FLIGHT_SPEED: f32 = 0.9;
+
 /// On a map with more planets than this, a player starts near home and not on the whole of it.
 const LEGIBLE_PLANETS: usize = 100;
 
 /// Where the camera starts.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Opening {
-    /// The whole map
+    /// With the director when watching, and on the whole map when playing
     #[default]
+    Auto,
+    /// The whole map
     Galaxy,
     /// The biggest battle and the planets around it
     Region,
     /// The biggest battle
     Battle,
+    /// With the director, at the most important fight
+    Director,
+    /// Circling the planet of the biggest battle
+    Orbit,
+    /// Behind a ship in the biggest battle
+    Follow,
+    /// In free flight
+    Free,
 }
 
 pub(crate) fn plugin(app: &mut App) {
     let rig = Rig::default();
-    let at_war = (survey.run_if(Progress::Reseated.happened()), open_on_battle, steer)
+    let at_war = (
+        (survey, operator::begin).chain().run_if(Progress::Reseated.happened()),
+        (open_on_battle, steer, operator::switch).chain().run_if(in_match),
+        operator::operate,
+        operator::log,
+    )
         .chain()
         .run_if(resource_exists::<War>);
     app.insert_resource(rig.lens())
         .insert_resource(rig)
+        .init_resource::<Operator>()
+        .add_message::<Mode>()
         .add_systems(Update, (fit_window, at_war, glide).chain().in_set(Phase::Aim));
 }
 
@@ -77,9 +106,9 @@ fn open_on_battle(
     mut rig: ResMut<Rig>,
 ) {
     let distance = match *opening {
-        Opening::Galaxy => return,
         Opening::Region => REGION_DISTANCE,
         Opening::Battle => BATTLE_DISTANCE,
+        _ => return,
     };
     if let Some(place) = biggest_battle(&war, &frays) {
         rig.look_at(place, distance);
@@ -109,10 +138,17 @@ fn steer(
     };
 
     let pan = vec2(axis(Action::PanLeft, Action::PanRight), axis(Action::PanUp, Action::PanDown));
-    if pan != Vec2::ZERO {
+    if let Some(flight) = rig.flight() {
+        flight.push(vec3(pan.x, 0.0, pan.y) * FLIGHT_SPEED);
+    } else if pan != Vec2::ZERO {
         rig.pan(pan * PAN_SPEED);
     }
-    rig.orbit(axis(Action::OrbitLeft, Action::OrbitRight) * ORBIT_SPEED, 0.0);
+    let orbit = axis(Action::OrbitLeft, Action::OrbitRight) * ORBIT_SPEED;
+    if orbit != 0.0 {
+        // Going round a point to the right turns the view to the left.
+        let sense = if rig.flight().is_some() { -1.0 } else { 1.0 };
+        rig.orbit(orbit * sense, 0.0);
+    }
     let zoom = axis(Action::ZoomIn, Action::ZoomOut);
     if zoom != 0.0 {
         let centre = rig.lens().size * 0.5;

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Lens;
+use super::{Lens, flight::Flight, pose::Pose};
 
 const CLOSEST: f32 = 20.0;
 /// From this far, one planet and the fight around it fill the view.
@@ -10,38 +10,30 @@ pub(crate) const BATTLE_DISTANCE: f32 = 135.0;
 /// From this far, a planet and its neighbours do.
 pub(crate) const REGION_DISTANCE: f32 = 600.0;
 const MAP_PITCH: f32 = 1.12;
-/// How much flatter than over the map the camera looks at battle zoom, in radians.
-const BATTLE_TILT: f32 = 0.52;
 /// The share of the way to its goal that the camera would cover in a second at its starting pace.
 const GLIDE: f32 = 9.0;
+/// The same on the way to something that it will track, which is often far off.
+const APPROACH: f32 = 3.0;
 
-#[derive(Clone, Copy, Debug)]
-struct Pose {
-    focus: Vec3,
-    distance: f32,
-    yaw: f32,
-    pitch: f32,
-}
-
-impl Pose {
-    fn lens(&self, size: Vec2, pixels_per_point: f32) -> Lens {
-        let remoteness = ((self.distance / BATTLE_DISTANCE).ln() / 11f32.ln()).clamp(0.0, 1.0);
-        let pitch = (self.pitch - BATTLE_TILT * (1.0 - remoteness)).max(0.05);
-        let turn = Quat::from_euler(EulerRot::YXZ, self.yaw, -pitch, 0.0);
-        Lens::new(
-            self.focus + turn * Vec3::Z * self.distance,
-            turn,
-            size,
-            pixels_per_point,
-            remoteness,
-        )
-    }
+/// How somebody has handled the camera, which ends some of its modes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Touch {
+    /// Turned or zoomed, about the same point.
+    Adjusted,
+    Moved,
 }
 
 #[derive(Resource)]
 pub(crate) struct Rig {
     now: Pose,
     goal: Pose,
+    /// What it is tracking, as of the last frame.
+    anchor: Option<Vec3>,
+    /// Where a slow move will end.
+    bound_for: Option<Pose>,
+    /// While there is one, it is the camera.
+    flight: Option<Flight>,
+    touch: Option<Touch>,
     /// The planets, which the whole-map view must show and the focus must stay among.
     places: Vec<Vec3>,
     size: Vec2,
@@ -54,6 +46,10 @@ impl Default for Rig {
         Self {
             now: pose,
             goal: pose,
+            anchor: None,
+            bound_for: None,
+            flight: None,
+            touch: None,
             places: Vec::new(),
             size: vec2(1280.0, 720.0),
             pixels_per_point: 1.0,
@@ -64,6 +60,7 @@ impl Default for Rig {
 impl Rig {
     /// Starts over on a new map, showing all of it with `home` nearest to the viewer.
     pub(crate) fn survey(&mut self, places: Vec<Vec3>, home: Option<Vec3>) {
+        self.release();
         self.places = places;
         self.goal.yaw = home.map_or(0.0, |home| home.x.atan2(home.z));
         self.show_whole_map();
@@ -75,7 +72,10 @@ impl Rig {
     }
 
     pub(crate) fn lens(&self) -> Lens {
-        self.now.lens(self.size, self.pixels_per_point)
+        match self.flight {
+            Some(flight) => flight.lens(self.size, self.pixels_per_point),
+            None => self.now.lens(self.size, self.pixels_per_point),
+        }
     }
 
     pub(crate) fn focus(&self) -> Vec3 {
@@ -84,15 +84,18 @@ impl Rig {
 
     /// Where the camera is heading, so that the server can have the ships there ready.
     pub(crate) fn destination(&self) -> myriad_protocol::Camera {
-        myriad_protocol::Camera { focus: self.goal.focus, distance: self.goal.distance }
+        let Pose { focus, distance, .. } = self.bound_for.unwrap_or(self.goal);
+        myriad_protocol::Camera { focus, distance }
     }
 
     pub(crate) fn show_whole_map(&mut self) {
+        self.note(Touch::Moved);
         self.goal = self.whole_map();
     }
 
     /// Centres on a point, from no further away than `distance`.
     pub(crate) fn look_at(&mut self, focus: Vec3, distance: f32) {
+        self.note(Touch::Moved);
         self.goal.focus = focus;
         self.goal.distance = self.goal.distance.min(distance);
     }
@@ -109,17 +112,31 @@ impl Rig {
 
     /// Moves the view over the plane by so many points.
     pub(crate) fn pan(&mut self, points: Vec2) {
+        let focal = self.lens().focal;
+        if let Some(flight) = &mut self.flight {
+            return flight.push(vec3(points.x, -points.y, 0.0) / focal);
+        }
+        self.note(Touch::Moved);
         let along_ground = Quat::from_rotation_y(self.goal.yaw) * vec3(points.x, 0.0, points.y);
-        self.set_focus(self.goal.focus + along_ground * self.goal.distance / self.lens().focal);
+        self.set_focus(self.goal.focus + along_ground * self.goal.distance / focal);
     }
 
     pub(crate) fn orbit(&mut self, yaw: f32, pitch: f32) {
+        if let Some(flight) = &mut self.flight {
+            // The lens is narrow, so the view would whirl at an orbit's pace.
+            return flight.look(yaw * 0.4, pitch * 0.4);
+        }
+        self.note(Touch::Adjusted);
         self.goal.yaw += yaw;
         self.goal.pitch = (self.goal.pitch + pitch).clamp(0.35, 1.55);
     }
 
     /// Multiplies the distance by `factor`, keeping what is under `cursor` where it is.
     pub(crate) fn zoom(&mut self, factor: f32, cursor: Vec2) {
+        if let Some(flight) = &mut self.flight {
+            return flight.push(Vec3::Z * factor.ln());
+        }
+        self.note(Touch::Adjusted);
         let whole = self.whole_map();
         let before = self.goal.lens(self.size, 1.0);
         let nearness =
@@ -140,12 +157,20 @@ impl Rig {
     }
 
     pub(super) fn glide(&mut self, seconds: f32) {
-        let share = 1.0 - (-GLIDE * seconds).exp();
-        let (now, goal) = (&mut self.now, self.goal);
-        now.focus = now.focus.lerp(goal.focus, share);
-        now.distance = now.distance.lerp(goal.distance, share);
-        now.yaw = now.yaw.lerp(goal.yaw, share);
-        now.pitch = now.pitch.lerp(goal.pitch, share);
+        let pace = if self.anchor.is_some() { APPROACH } else { GLIDE };
+        self.now = self.now.lerp(self.goal, 1.0 - (-pace * seconds).exp());
+    }
+
+    /// Takes the camera from the director, and leaves it where it is.
+    pub(crate) fn grab(&mut self) {
+        self.note(Touch::Adjusted);
+    }
+
+    fn note(&mut self, touch: Touch) {
+        if touch == Touch::Moved {
+            self.release();
+        }
+        (self.touch, self.bound_for) = (self.touch.max(Some(touch)), None);
     }
 
     fn set_focus(&mut self, focus: Vec3) {
@@ -157,7 +182,7 @@ impl Rig {
     }
 
     /// The closest view that leaves every planet clear of the bars at the top and the bottom.
-    fn whole_map(&self) -> Pose {
+    pub(super) fn whole_map(&self) -> Pose {
         let room = Rect::from_corners(vec2(60.0, 84.0), self.size - vec2(60.0, 122.0));
         let distance = self.map_radius() * 4.5;
         let mut pose = Pose { focus: Vec3::ZERO, distance, yaw: self.goal.yaw, pitch: MAP_PITCH };
@@ -173,6 +198,57 @@ impl Rig {
             pose.distance *= (used.size() / room.size()).max_element().clamp(0.5, 2.0);
         }
         pose
+    }
+}
+
+/// For the camera's modes. None of this counts as a touch.
+impl Rig {
+    pub(super) fn pose(&self) -> Pose {
+        self.now
+    }
+
+    pub(super) fn take_touch(&mut self) -> Option<Touch> {
+        self.touch.take()
+    }
+
+    /// Ends whatever a mode was doing with it.
+    pub(super) fn release(&mut self) {
+        (self.anchor, self.bound_for, self.flight, self.touch) = default();
+    }
+
+    pub(super) fn glide_to(&mut self, pose: Pose) {
+        self.goal = pose;
+    }
+
+    pub(super) fn place(&mut self, pose: Pose, bound_for: Pose) {
+        (self.now, self.goal, self.bound_for) = (pose, pose, Some(bound_for));
+    }
+
+    /// Moves with a point, without lagging behind it, and turns about it by `yaw`.
+    pub(super) fn track(&mut self, point: Vec3, yaw: f32) {
+        self.now.focus += point - self.anchor.replace(point).unwrap_or(point);
+        self.goal.focus = point;
+        self.goal.yaw += yaw;
+    }
+
+    pub(super) fn draw_back(&mut self, distance: f32, seconds: f32) {
+        self.goal.distance += (distance - self.goal.distance).max(0.0) * (seconds * 0.4).min(1.0);
+    }
+
+    pub(super) fn take_off(&mut self) {
+        self.flight = Some(Flight::from_pose(self.now));
+    }
+
+    pub(super) fn flight(&mut self) -> Option<&mut Flight> {
+        self.flight.as_mut()
+    }
+
+    pub(super) fn fly(&mut self, seconds: f32, planets: impl Iterator<Item = (Vec3, f32)>) {
+        let limit = self.whole_map().distance * 1.5;
+        if let Some(flight) = &mut self.flight {
+            flight.fly(seconds, planets, limit);
+            (self.now, self.goal) = (flight.pose(), flight.pose());
+        }
     }
 }
 

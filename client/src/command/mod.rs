@@ -14,7 +14,7 @@ use crate::{
     camera::Rig,
     controls::Action,
     phase::Phase,
-    war::{Progress, War},
+    war::{Progress, War, in_match},
 };
 
 /// An order on its way to the server.
@@ -122,7 +122,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Selection>()
         .init_resource::<Tool>()
         .init_resource::<Alerts>()
-        .add_systems(Update, systems.chain().run_if(resource_exists::<War>).in_set(Phase::Act));
+        .add_systems(Update, systems.chain().run_if(in_match).in_set(Phase::Act));
 }
 
 fn start_afresh(

@@ -7,7 +7,7 @@ use bevy::{
     },
     prelude::*,
 };
-use myriad_protocol::{Change, control::Reply};
+use myriad_protocol::control::Reply;
 use myriad_session::Event;
 
 use super::{Ask, Ending, Link, News, Unproven};
@@ -67,13 +67,7 @@ pub(super) fn receive(
             _ => {}
         }
     }
-    for change in link.drain_changes() {
-        // What came before may be of another match, whose ids mean nothing on this one's chart.
-        if change == Change::Cleared {
-            arrivals.changes.clear();
-        }
-        arrivals.changes.push(change);
-    }
+    arrivals.take(link.drain_changes());
 }
 
 /// Keeps the `War` in step with the session. Through a reconnection it stays as it was last seen.

@@ -4,6 +4,7 @@ mod exchange;
 mod feed;
 mod reach;
 mod replay;
+mod scenery;
 mod stand_in;
 mod start;
 
@@ -22,6 +23,7 @@ pub(crate) use self::reach::{Reach, Switches};
 pub(crate) use self::replay::{
     Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
 };
+pub(crate) use self::scenery::Scenery;
 pub(crate) use self::start::{Activity, Home, Plan};
 use self::{exchange::Backlog, stand_in::StandIn, start::Starting};
 use crate::{
@@ -133,6 +135,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
             .add_message::<Ending>()
             .add_message::<Progress>()
             .init_resource::<Backlog>()
+            .add_plugins(scenery::plugin)
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(Phase::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.

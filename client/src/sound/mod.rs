@@ -49,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         (announce, raise_alarm).run_if(in_a_match.and_eager(Progress::Advanced.happened())),
     );
     let systems = (
-        news.chain().run_if(resource_exists::<War>),
+        news.chain().run_if(crate::war::in_match),
         answer,
         try_volume.run_if(resource_changed::<Settings>),
         listen,

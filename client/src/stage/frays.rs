@@ -33,13 +33,17 @@ impl Frays {
     }
 
     pub(crate) fn thickest(&self) -> Option<Vec3> {
+        self.thickest_within(Vec3::ZERO, f32::INFINITY).filter(|_| self.is_informed())
+    }
+
+    pub(crate) fn thickest_within(&self, middle: Vec3, radius: f32) -> Option<Vec3> {
         // The sum of the places, weighted by ships, and of the ships.
         let cluster = |centre: Vec3| -> Vec4 {
             let near = self.0.iter().filter(|(_, place, _)| place.distance(centre) < REACH);
             near.map(|&(_, place, ships)| place.extend(1.0) * ships).sum()
         };
-        let clusters =
-            self.0.iter().filter(|_| self.is_informed()).map(|&(_, place, _)| cluster(place));
+        let places = self.0.iter().map(|&(_, place, _)| place);
+        let clusters = places.filter(|place| place.distance(middle) < radius).map(cluster);
         clusters.max_by(|a, b| a.w.total_cmp(&b.w)).map(|sum| sum.truncate() / sum.w)
     }
 }

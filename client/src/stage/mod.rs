@@ -22,7 +22,7 @@ pub(crate) use self::{
     crowds::Crowds,
     frays::Frays,
     galaxy::LEAST_PLANET_RADIUS,
-    ships::{Ships, Wreck},
+    ships::{Fate, Ships, Tenant, Wreck},
 };
 use crate::{
     link::Playback,
@@ -39,6 +39,16 @@ pub(crate) struct Arrivals {
 }
 
 impl Arrivals {
+    pub(crate) fn take(&mut self, changes: impl Iterator<Item = Change>) {
+        for change in changes {
+            // What came before may be of another match, whose ids mean nothing on this one's chart.
+            if change == Change::Cleared {
+                self.changes.clear();
+            }
+            self.changes.push(change);
+        }
+    }
+
     /// Has the picture forget its ships, and take those of `replica` as they now are.
     pub(crate) fn restate(&mut self, replica: &Replica) {
         let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
@@ -51,7 +61,7 @@ impl Arrivals {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let at_war = (
+    let play = (
         (start_afresh, ships::choose_livery, galaxy::lay_out, terrain::lay_out)
             .chain()
             .run_if(Progress::Began.happened()),
@@ -64,10 +74,8 @@ pub(crate) fn plugin(app: &mut App) {
         galaxy::show_captures,
         buildings::raise,
         ships::play_changes,
-        crowds::add_companions,
-        terrain::show_wormholes,
-        effects::show,
     );
+    let at_war = (crowds::add_companions, terrain::show_wormholes, effects::show);
     app.add_message::<Wreck>()
         .init_resource::<Arrivals>()
         .init_resource::<Clock>()
@@ -79,11 +87,13 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Ships>()
         .init_resource::<Skyline>()
         .add_systems(Startup, backdrop::set_up)
+        .add_systems(Update, play.chain().run_if(resource_exists::<War>).in_set(Phase::Play))
         .add_systems(
             Update,
             (
                 at_war.chain().run_if(resource_exists::<War>),
-                backdrop::set_up.run_if(resource_removed::<War>),
+                backdrop::set_up
+                    .run_if(resource_removed::<War>.and_then(not(resource_exists::<War>))),
                 backdrop::keep_time.run_if(not(resource_exists::<War>)),
             )
                 .in_set(Phase::Stage),
@@ -115,6 +125,7 @@ fn take_arrivals(
         match change {
             Change::Cleared => {
                 scene.ships.wipe();
+                ships.slots.clear();
                 *crowds = default();
             }
             Change::Snapshot(stamp) => clock.observe(stamp),

@@ -23,10 +23,31 @@ const FIRST_TIER_STRENGTH: u32 = 10;
 pub(crate) struct Ships {
     pub(super) timeline: Timeline,
     /// What is in each slot of the GPU's buffer.
-    slots: Vec<(PlanetId, myriad_protocol::Ship)>,
+    pub(super) slots: Vec<Tenant>,
+}
+
+/// The ship that is in a slot, or was last.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Tenant {
+    pub(crate) zone: PlanetId,
+    pub(crate) ship: myriad_protocol::Ship,
+    pub(crate) fate: Fate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Flying,
+    /// For another zone, or out of the sample.
+    #[default]
+    Left,
+    Died,
 }
 
 impl Ships {
+    pub(crate) fn slots(&self) -> &[Tenant] {
+        &self.slots
+    }
+
     pub(crate) fn followed(&self) -> usize {
         self.timeline.ships()
     }
@@ -95,10 +116,10 @@ pub(super) fn play_changes(
         if slot as usize >= slots.len() {
             slots.resize(slot as usize + 1, default());
         }
-        let (zone, ship) = &mut slots[slot as usize];
+        let Tenant { zone, ship, fate } = &mut slots[slot as usize];
         match step {
             Step::Enter(new_zone, new_ship) => {
-                (*zone, *ship) = (new_zone, new_ship);
+                (*zone, *ship, *fate) = (new_zone, new_ship, Fate::Flying);
                 patches.set(slot, drawn(*zone, ship));
                 crowds.count(*zone, look(ship).sampled, 1);
             }
@@ -108,6 +129,7 @@ pub(super) fn play_changes(
             }
             Step::Steer(_) => {}
             Step::Die | Step::Leave => {
+                *fate = if step == Step::Die { Fate::Died } else { Fate::Left };
                 patches.set(slot, None);
                 crowds.count(*zone, look(ship).sampled, -1);
             }

@@ -59,20 +59,22 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(Sheet::Dialogs));
 }
 
-/// Esc undoes the innermost thing first: a dialog, a drag, a tool. With none of those, it opens the menu.
+/// Esc undoes the innermost thing first: a dialog, a drag, a tool, a panel. With none of those, it opens the menu.
 fn open_and_close(
     mut actions: MessageReader<Action>,
     activity: Activity,
     mut dialog: ResMut<Dialog>,
     mut tool: ResMut<Tool>,
     mut mouse: ResMut<Mouse>,
+    mut panels: ResMut<super::Panels>,
 ) {
     for action in actions.read() {
         match (action, *dialog) {
             (Action::Help, Dialog::Help) => *dialog = Dialog::None,
             (Action::Help, _) => *dialog = Dialog::Help,
             (Action::Menu, Dialog::None) => {
-                let undone = mouse.cancel() || std::mem::take(&mut *tool) != Tool::None;
+                let undone =
+                    mouse.cancel() || std::mem::take(&mut *tool) != Tool::None || panels.back();
                 if !undone && !activity.is_idle() {
                     *dialog = Dialog::Match;
                 }

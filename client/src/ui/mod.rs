@@ -12,6 +12,7 @@ mod people;
 mod remarks;
 mod settings;
 mod theme;
+mod watch;
 mod widgets;
 pub(crate) mod words;
 
@@ -25,14 +26,22 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use self::fonts::Fonts;
-use crate::{controls::Keyboard, link::Link, settings::Settings, war::War};
+pub(crate) use self::watch::Panel;
+use self::{fonts::Fonts, watch::Panels};
+use crate::{
+    controls::Keyboard,
+    link::Link,
+    settings::Settings,
+    war::{War, in_match},
+};
 
 /// The layers of the interface, from the back.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Sheet {
     /// The menu and the lobby.
     Front,
+    /// What the mouse does on the map, which works with the interface hidden too.
+    Pointer,
     Map,
     Hud,
     Dialogs,
@@ -52,11 +61,12 @@ pub(crate) fn plugin(app: &mut App) {
     // Bindless textures would cost the software renderer dear, and there is only one texture.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
-    let at_war = resource_exists::<War>;
+    let shown = |panels: Res<Panels>| !panels.hidden;
     let sheets = (
-        Sheet::Front.run_if(not(at_war)),
-        Sheet::Map.run_if(at_war),
-        Sheet::Hud.run_if(at_war),
+        Sheet::Front.run_if(not(in_match)),
+        Sheet::Pointer.run_if(in_match),
+        Sheet::Map.run_if(in_match.and_then(shown)),
+        Sheet::Hud.run_if(in_match.and_then(shown)),
         Sheet::Dialogs,
     );
     app.configure_sets(EguiPrimaryContextPass, sheets.chain())
@@ -69,6 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
             front::plugin,
             map::plugin,
             hud::plugin,
+            watch::plugin,
             chat::plugin,
             remarks::plugin,
             dialogs::plugin,
@@ -113,7 +124,7 @@ fn share_keyboard(
 ) {
     keyboard.typing = canvas.text_edit_focused();
     keyboard.in_dialog = *dialog != dialogs::Dialog::None;
-    if war.is_some() && !keyboard.typing && !keyboard.in_dialog {
+    if in_match(war) && !keyboard.typing && !keyboard.in_dialog {
         canvas.memory_mut(|memory| memory.stop_text_input());
     }
 }

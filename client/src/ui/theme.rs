@@ -3,7 +3,7 @@
 use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, vec2,
 };
-use myriad_protocol::{Chart, Odds, TeamId};
+use myriad_protocol::{BuildingKind, Chart, Odds, TeamId};
 
 pub(super) const TEXT: Color32 = Color32::from_rgb(214, 224, 238);
 pub(super) const MUTED: Color32 = Color32::from_rgb(128, 145, 172);
@@ -36,6 +36,14 @@ pub(super) fn odds(odds: Odds) -> Color32 {
         Odds::Unopposed | Odds::LikelyWin => GOOD,
         Odds::Even => ACCENT,
         Odds::LikelyLoss => BAD,
+    }
+}
+
+pub(super) fn building(kind: BuildingKind) -> Color32 {
+    match kind {
+        BuildingKind::Factory => ACCENT,
+        BuildingKind::Turret => BAD,
+        BuildingKind::Lab => GOOD,
     }
 }
 

@@ -16,8 +16,10 @@ pub(super) const EDGE: f32 = 10.0;
 
 /// The width inside the panels at either side, which leaves the whole map clear between them.
 pub(super) const COLUMN: f32 = 222.0;
-/// The height of the command bar, and of the view pad beside it.
+/// The height of the command bar.
 pub(super) const BAR_HEIGHT: f32 = 72.0;
+/// The height of the view pad beside it.
+pub(super) const PAD_HEIGHT: f32 = 96.0;
 
 pub(super) fn pos(at: bevy_types::Vec2) -> Pos2 {
     Pos2::new(at.x, at.y)

@@ -1,6 +1,7 @@
 //! Runs the real client in a real window, each test under an X server of its own.
 #![cfg(target_os = "linux")]
 
+mod cameras;
 mod failures;
 mod harness;
 mod mouse;

@@ -46,7 +46,7 @@ fn around([x, y]: [i32; 2], reach: i32) -> impl Iterator<Item = (u32, u32)> {
 
 #[test]
 fn the_galaxy_shows_every_planet_in_its_place_and_each_home_in_its_teams_colour() {
-    let ((picture, client, _account), chart) = (watch(&[]), chart());
+    let ((picture, client, _account), chart) = (watch(&["--camera", "galaxy"]), chart());
     assert_eq!(picture.dimensions(), (1280, 720));
     let place = |name: &str| client.place_of(name).unwrap();
 

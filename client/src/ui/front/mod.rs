@@ -6,6 +6,7 @@ mod nearby;
 mod preview;
 mod replays;
 mod seats;
+mod veil;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -17,7 +18,7 @@ pub(super) fn plugin(app: &mut App) {
     let idle = |activity: Activity| activity.is_idle();
     let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
     let screens = (
-        menu::show.run_if(idle),
+        (veil::paint, menu::show, super::watch::put_away).chain().run_if(idle),
         menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
         nearby::stop.run_if(not(resource_equals(Dialog::Join))),
         (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)

@@ -22,11 +22,13 @@ use crate::{
     war::War,
 };
 
+/// Where the panels at the sides begin.
+pub(super) const TOP: f32 = top_bar::HEIGHT + super::widgets::EDGE;
+
 pub(super) fn plugin(app: &mut App) {
     let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());
     let panels = (
         top_bar::show,
-        top_bar::pause.run_if(resource_exists::<Link>),
         replay_bar::show.run_if(resource_exists::<Playback>),
         scoreboard::show,
         view_pad::show,
@@ -39,5 +41,9 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<stats::Shown>()
         .init_resource::<sidebar::Floor>()
         .init_resource::<banners::Ceiling>()
+        .add_systems(
+            EguiPrimaryContextPass,
+            top_bar::pause.run_if(resource_exists::<Link>).in_set(Sheet::Pointer),
+        )
         .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
 }

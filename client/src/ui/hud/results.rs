@@ -1,31 +1,38 @@
-//! The end screen: who won and how, the final figures, and the rematch.
+//! The end screen: who won and how, the final figures, the graphs, and the rematch.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Grid, Label, Margin, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, RichText, vec2};
 use myriad_protocol::{Ending, Epoch, Outcome, control::Request};
 
-use super::scoreboard::ranking;
 use crate::{
     link::{Ask, Feed, Link},
     ui::{
         Canvas,
         dialogs::Dialog,
         theme,
-        widgets::{BAR_HEIGHT, EDGE, caption, corner, emblem, heading, primary, secondary},
-        words::{grouped, minutes},
+        watch::{Panels, graphs, report::sheet, scores},
+        widgets::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary},
+        words::minutes,
     },
     war::War,
 };
+
+/// The height of all but the table and the graphs.
+const WORDS_AND_BUTTONS: f32 = 116.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
     feed: Feed,
+    panels: Res<Panels>,
     mut dialog: ResMut<Dialog>,
     mut requests: MessageWriter<Ask>,
     mut put_away: Local<Option<Epoch>>,
 ) {
-    let Some(outcome) = &war.state.standing.outcome else { return };
+    let Some(outcome) = war.state.standing.outcome.as_ref().filter(|_| panels.report.is_none())
+    else {
+        return;
+    };
     if *put_away == Some(war.epoch) {
         let lift = if feed.playback.is_some() { BAR_HEIGHT + EDGE } else { 0.0 };
         corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE + lift)).show(
@@ -38,39 +45,29 @@ pub(super) fn show(
         );
         return;
     }
-    corner("results", Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(&canvas, |ui| {
-        theme::glass().fill(ui.visuals().window_fill).inner_margin(Margin::same(22)).show(
-            ui,
-            |ui| {
-                ui.set_width(540.0);
-                let (verdict, colour) = verdict(&war, outcome);
-                heading(ui, &verdict, colour);
-                ui.label(RichText::new(story(&war, outcome)).size(15.0));
-                ui.add_space(8.0);
-                let height = (war.chart.teams.len() as f32 * 28.0 + 28.0)
-                    .min(canvas.content_rect().height() * 0.4);
-                ScrollArea::vertical()
-                    .max_height(height)
-                    .min_scrolled_height(height)
-                    .show(ui, |ui| table(ui, &war, &feed));
-                ui.add_space(10.0);
-                ui.horizontal(|ui| {
-                    let asked =
-                        feed.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
-                    if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
-                        requests.write(Ask(Request::Rematch));
-                    }
-                    if ui.add(secondary("See the map")).clicked() {
-                        *put_away = Some(war.epoch);
-                    }
-                    if ui.add(secondary("Leave")).clicked() {
-                        *dialog = Dialog::Leave;
-                    }
-                    let next = feed.link.as_deref().map(what_next).unwrap_or_default();
-                    ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
-                });
-            },
-        );
+    sheet(&canvas, "results", |ui, height| {
+        let (verdict, colour) = verdict(&war, outcome);
+        heading(ui, &verdict, colour);
+        ui.label(RichText::new(story(&war, outcome)).size(15.0));
+        let (height, top) = (height - WORDS_AND_BUTTONS, ui.cursor().top());
+        scores::table(ui, &war, &feed, height * 0.55);
+        let left = height - (ui.cursor().top() - top);
+        graphs::row(ui, &war, war.history.graphs(), left.min(260.0));
+        ui.add_space(4.0);
+        ui.horizontal(|ui| {
+            let asked = feed.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
+            if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
+                requests.write(Ask(Request::Rematch));
+            }
+            if ui.add(secondary("See the map")).clicked() {
+                *put_away = Some(war.epoch);
+            }
+            if ui.add(secondary("Leave")).clicked() {
+                *dialog = Dialog::Leave;
+            }
+            let next = feed.link.as_deref().map(what_next).unwrap_or_default();
+            ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
+        });
     });
 }
 
@@ -102,32 +99,6 @@ fn story(war: &War, outcome: &Outcome) -> String {
         Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
         _ => format!("{who} won at {time}."),
     }
-}
-
-fn table(ui: &mut Ui, war: &War, feed: &Feed) {
-    Grid::new("final").striped(true).spacing(vec2(18.0, 4.0)).min_col_width(56.0).show(ui, |ui| {
-        for column in ["Team", "Planets", "Ships", "Kills", "Losses"] {
-            ui.label(caption(column));
-        }
-        ui.end_row();
-        for team in ranking(war) {
-            let score = &war.state.scores[team.index()];
-            ui.horizontal(|ui| {
-                ui.set_width(230.0);
-                emblem(ui, &war.chart, team);
-                ui.label(
-                    RichText::new(war.team_name(team)).color(theme::team_text(&war.chart, team)),
-                );
-                ui.add(
-                    Label::new(RichText::new(feed.commanders(team)).color(theme::MUTED)).truncate(),
-                );
-            });
-            for figure in [score.planets, score.ships(), score.kills, score.losses] {
-                ui.label(grouped(figure));
-            }
-            ui.end_row();
-        }
-    });
 }
 
 fn what_next(link: &Link) -> String {

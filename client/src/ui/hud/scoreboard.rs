@@ -1,21 +1,22 @@
 //! The teams, best first. A spectator can take one over from here.
 
-use std::cmp::Reverse;
-
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, ScrollArea, Ui, vec2};
-use myriad_protocol::{
-    TeamId,
-    control::{Presence, Request},
-};
+use myriad_protocol::{TeamId, control::Request};
 
 use super::top_bar;
 use crate::{
     camera::Rig,
+    command::Selection,
+    controls::Action,
     link::{Ask, Feed, Link},
     ui::{
         Canvas, theme,
-        widgets::{COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
+        watch::{
+            Page, Panels, graphs,
+            scores::{crew, ranking},
+        },
+        widgets::{Buttons, COLUMN, EDGE, corner, paint_emblem, panel, row, write},
         words::grouped,
     },
     war::War,
@@ -26,22 +27,14 @@ pub(super) const NAME: &str = "scoreboard";
 /// From the right edge of the ships' column to that of the planets'.
 const SHIPS_COLUMN: f32 = 58.0;
 
-pub(super) fn ranking(war: &War) -> Vec<TeamId> {
-    let winners = war.state.standing.outcome.as_ref().map_or(&[][..], |outcome| &outcome.winners);
-    let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
-    teams.sort_by_key(|team| {
-        let score = &war.state.scores[team.index()];
-        Reverse((winners.contains(team), score.planets, !war.state.teams[team.index()].defeated))
-    });
-    teams
-}
-
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
     feed: Feed,
     mut rig: ResMut<Rig>,
+    (panels, selection): (Res<Panels>, Res<Selection>),
     mut requests: MessageWriter<Ask>,
+    mut buttons: Buttons,
 ) {
     panel(&canvas, corner(NAME, Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)), |ui| {
         ui.set_width(COLUMN);
@@ -60,7 +53,7 @@ pub(super) fn show(
 
         let mut teams = ranking(&war);
         let rows =
-            ((canvas.content_rect().height() * 0.36 / (ROW + 1.0)) as usize).clamp(1, teams.len());
+            ((canvas.content_rect().height() * 0.3 / (ROW + 1.0)) as usize).clamp(1, teams.len());
         // The player's own team is always in sight, if only on the last row.
         if let Some(rank) =
             teams.iter().position(|&team| Some(team) == war.team).filter(|&rank| rank >= rows)
@@ -81,13 +74,34 @@ pub(super) fn show(
             },
         );
         ui.add_space(4.0);
-        match (war.command(), &feed.link) {
-            (Some(team), _) => supply(ui, &war, team),
-            (None, Some(link)) if war.state.standing.outcome.is_none() => {
-                take_over(ui, &war, link, &mut requests)
+        match war.command() {
+            Some(team) => supply(ui, &war, team),
+            None if graphs::thumbnail(ui, &war, 76.0).clicked() => {
+                buttons.actions.write(Action::Graphs);
             }
-            _ => {}
+            None => {}
         }
+        ui.add_space(5.0);
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.horizontal(|ui| {
+            for (page, label, action) in Page::ALL {
+                buttons.show(ui, label, action, panels.report == Some(page));
+            }
+        });
+        ui.horizontal(|ui| {
+            let inspecting = panels.inspected(&war, &selection).is_some();
+            buttons
+                .show(ui, "Planet", Action::Inspect, inspecting)
+                .on_hover_text("Inspect the selected planet, or the one in view");
+            buttons
+                .show(ui, "Hide", Action::HideInterface, false)
+                .on_hover_text("Hide the interface");
+            let may_sit = war.command().is_none() && war.state.standing.outcome.is_none();
+            if let Some(link) = feed.link.as_ref().filter(|_| may_sit) {
+                take_over(ui, &war, link, &mut requests);
+            }
+        });
     });
 }
 
@@ -106,24 +120,11 @@ fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
         colour,
     );
 
-    let members = feed.link.iter().flat_map(|link| link.members());
-    let mut players = members.filter(|member| member.team == Some(team)).peekable();
-    let note = match war.team {
-        _ if out => " · out",
-        _ if players.peek().is_some()
-            && players.all(|member| member.presence != Presence::Here) =>
-        {
-            " · on autopilot"
-        }
-        Some(own) if own == team => " · you",
-        Some(own) if war.chart.allied(own, team) => " · ally",
-        _ => "",
-    };
     write(
         painter,
         rect.left_bottom() + vec2(17.0, -1.0),
         Align2::LEFT_BOTTOM,
-        feed.commanders(team) + note,
+        crew(war, feed, team),
         10.5,
         theme::MUTED,
     );
@@ -158,14 +159,14 @@ fn supply(ui: &mut Ui, war: &War, team: TeamId) {
 
 fn take_over(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
     let free = |team: &TeamId| {
-        !war.state.teams[team.index()].defeated
+        war.chart.has_seat(*team)
+            && !war.state.teams[team.index()].defeated
             && link.members().all(|member| member.team != Some(*team))
     };
     if !war.chart.team_ids().any(|team| free(&team)) {
-        ui.label(caption("Watching"));
         return;
     }
-    ui.menu_button("Take over an AI's team", |ui| {
+    ui.menu_button("Take over", |ui| {
         ui.set_min_width(140.0);
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for team in ranking(war).into_iter().filter(free) {

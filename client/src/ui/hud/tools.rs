@@ -12,7 +12,7 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{
-            BAR_HEIGHT, COLUMN, EDGE, beside_command_bar, caption, choice, from_the_right,
+            COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right,
             paint_emblem, panel, row, side_floor, write,
         },
         words::{grouped, title},
@@ -23,7 +23,7 @@ use crate::{
 const TARGETS_LISTED: usize = 7;
 
 pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
-    floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - BAR_HEIGHT;
+    floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT;
     let (name, contents): (_, fn(&mut Ui, &mut Commander)) = match *commander.tool {
         Tool::Send => ("Send to", send),
         Tool::Rally => ("Rally", rally),
@@ -32,7 +32,7 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
         Tool::None | Tool::Ping => return,
     };
     let room = floor.0 - top_bar::HEIGHT - 120.0;
-    let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, BAR_HEIGHT + EDGE);
+    let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, PAD_HEIGHT + EDGE);
     let taken = panel(&canvas, area, |ui| {
         ui.set_width(COLUMN);
         ui.horizontal(|ui| {

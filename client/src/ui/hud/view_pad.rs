@@ -1,12 +1,13 @@
 //! A button for every way of moving the camera.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, RichText, vec2};
+use bevy_egui::egui::{Align2, Button, RichText, vec2};
 
 use crate::{
+    camera::{Mode, Operator},
     controls::{ACTIONS, Action},
     ui::{
-        Canvas,
+        Canvas, theme,
         widgets::{Buttons, COLUMN, beside_command_bar, centred, panel},
     },
 };
@@ -22,10 +23,37 @@ const NUDGES: [(&str, Action); 8] = [
     ("➕", Action::ZoomIn),
 ];
 
-pub(super) fn show(canvas: Res<Canvas>, mut buttons: Buttons) {
+const MODES: [(&str, Mode, &str); 4] = [
+    ("Director", Mode::Director, "Let the camera find the most important fight"),
+    ("Orbit", Mode::Orbit, "Circle the selected planet, or the one in view"),
+    ("Follow", Mode::Follow, "Fly behind a ship there; again for another"),
+    ("Fly", Mode::Free, "Fly freely"),
+];
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    operator: Res<Operator>,
+    mut buttons: Buttons,
+    mut modes: MessageWriter<Mode>,
+) {
     panel(&canvas, beside_command_bar(&canvas, "view pad", Align2::RIGHT_BOTTOM, 0.0), |ui| {
         ui.set_width(COLUMN);
-        ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
+        ui.horizontal(|ui| {
+            ui.spacing_mut().button_padding.x = 5.0;
+            for (label, mode, meaning) in MODES {
+                let is_on = operator.mode() == mode;
+                let button = Button::new(RichText::new(label).size(13.0)).selected(is_on);
+                if ui.add(button).on_hover_text(meaning).clicked() {
+                    modes.write(if is_on && mode != Mode::Follow { Mode::Map } else { mode });
+                }
+            }
+            let key = RichText::new(buttons.settings.keys.label(Action::CameraMode));
+            let next = Button::new(key.size(10.0).color(theme::MUTED)).frame(false);
+            if ui.add(next).on_hover_text("Next camera").clicked() {
+                buttons.actions.write(Action::CameraMode);
+            }
+        });
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 2.0;
             for (icon, action) in NUDGES {

@@ -19,11 +19,13 @@ use super::Sheet;
 use crate::war::Progress;
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (
+    let pointer = (
         marks::locate,
         marks::log.run_if(Progress::Reseated.happened()),
         mouse::follow,
         mouse::ping,
+    );
+    let systems = (
         wormholes::paint,
         fleets::paint_routes,
         plates::paint,
@@ -33,5 +35,6 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.init_resource::<Marks>()
         .init_resource::<Mouse>()
+        .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(Sheet::Pointer))
         .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Sheet::Map));
 }

@@ -83,7 +83,10 @@ pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
                 gestures = hand.mouse.recogniser.travel(vec2(to.x, to.y));
             }
             Event::PointerButton { pos, button, pressed: true, .. } => {
-                on_map(pos).into_iter().for_each(|at| hand.mouse.recogniser.press(button, at));
+                if let Some(at) = on_map(pos) {
+                    hand.mouse.recogniser.press(button, at);
+                    hand.rig.grab();
+                }
             }
             Event::PointerButton { pos, button, pressed: false, modifiers } => {
                 hand.mouse.modifiers = modifiers;

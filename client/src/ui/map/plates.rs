@@ -7,7 +7,7 @@ use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, text::LayoutJob,
     vec2,
 };
-use myriad_protocol::{BuildingKind, MoonUse, PlanetId, PlanetRole, Source, TeamId};
+use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 
 use super::{
     marks::{Marks, PlanetMark},
@@ -275,11 +275,7 @@ fn moon_pips(painter: &Painter, war: &War, planet: PlanetId, centre: Pos2) {
         let colour = match moon.holds {
             MoonUse::Empty => theme::LINE,
             MoonUse::Site { .. } => theme::MUTED,
-            MoonUse::Building { kind, .. } => match war.chart.building_type(kind).kind {
-                BuildingKind::Factory => theme::ACCENT,
-                BuildingKind::Turret => theme::BAD,
-                BuildingKind::Lab => theme::GOOD,
-            },
+            MoonUse::Building { kind, .. } => theme::building(war.chart.building_type(kind).kind),
         };
         let at = centre + vec2((index as f32 - (moons.len() - 1) as f32 * 0.5) * 6.0, 0.0);
         painter.circle_filled(at, 2.1, colour);

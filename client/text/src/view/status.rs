@@ -177,7 +177,19 @@ impl fmt::Display for Status {
         let is_own = |row: &TeamRow| self.team.as_ref() == Some(&row.name);
         let listed = self.teams.iter().enumerate();
         let listed = listed.filter(|(rank, row)| *rank < LISTED_TEAMS || is_own(row));
-        let headings = ["Team", "", ">Planets", ">Fighters", ">Ships", ">Buildings", ">Income", ">Stocks", ">Kills", ">Losses", "Played by"];
+        let headings = [
+            "Team",
+            "",
+            ">Planets",
+            ">Fighters",
+            ">Ships",
+            ">Buildings",
+            ">Income",
+            ">Stocks",
+            ">Kills",
+            ">Losses",
+            "Played by",
+        ];
         table(f, headings, listed.map(|(_, row)| row.cells(is_own(row), self.team.is_none())))?;
         if let Some(more @ 1..) = self.teams.len().checked_sub(LISTED_TEAMS) {
             writeln!(f, "and {more} teams behind the first {LISTED_TEAMS}")?;
@@ -228,9 +240,25 @@ impl TeamRow {
         let Score { planets, fighters, kills, losses, .. } = self.score;
         let [planets, kills, losses] = [planets, kills, losses].map(|count| count.to_string());
         let total = |each: [u32; 3]| each.into_iter().fold(0, u32::saturating_add);
-        let [ships, buildings, income, stocks] =
-            [self.score.ships(), self.score.buildings, total(self.score.income), total(self.stocks)]
-                .map(|count| if with_economy { count.to_string() } else { String::new() });
-        [self.name.clone(), side.into(), planets, force(fighters), ships, buildings, income, stocks, kills, losses, played_by]
+        let [ships, buildings, income, stocks] = [
+            self.score.ships(),
+            self.score.buildings,
+            total(self.score.income),
+            total(self.stocks),
+        ]
+        .map(|count| if with_economy { count.to_string() } else { String::new() });
+        [
+            self.name.clone(),
+            side.into(),
+            planets,
+            force(fighters),
+            ships,
+            buildings,
+            income,
+            stocks,
+            kills,
+            losses,
+            played_by,
+        ]
     }
 }

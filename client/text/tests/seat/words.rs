@@ -103,7 +103,9 @@ fn a_spectator_of_an_endless_war_gets_the_economy_and_the_graphs() {
     let (code, out, _) = script(flags, "wait playing\nwait 1\nstatus\ngraphs\nevents\n");
 
     assert_eq!(code, Some(0), "{out}");
-    for words in ["Buildings  Income  Stocks", "  autopilot\n", "economy: resources a second", "0:00"] {
+    for words in
+        ["Buildings  Income  Stocks", "  autopilot\n", "economy: resources a second", "0:00"]
+    {
         assert!(out.contains(words), "no {words}: {out}");
     }
     assert!(!out.contains(" AI") && !out.contains("\n! "), "{out}");

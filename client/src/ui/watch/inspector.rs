@@ -1,0 +1,199 @@
+//! Everything about one planet: its owner, resources, moons, and the ships there and on their way.
+
+use std::cmp::Reverse;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use myriad_protocol::{MoonUse, PlanetId, PlanetRole, TeamId};
+
+use super::Panels;
+use crate::{
+    command::Selection,
+    controls::Action,
+    ui::{
+        Canvas,
+        hud::TOP,
+        theme,
+        widgets::{
+            Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem,
+            panel, side_floor, write,
+        },
+        words::{counted, grouped, title},
+    },
+    war::War,
+};
+
+pub(super) const NAME: &str = "inspector";
+const MOST_FORCES: usize = 4;
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    (war, panels, selection): (Res<War>, Res<Panels>, Res<Selection>),
+    mut buttons: Buttons,
+) {
+    let Some(planet) = panels.inspected(&war, &selection) else { return };
+    // A player's sidebar has the corner.
+    let inset = EDGE + if war.command().is_some() { COLUMN + 30.0 } else { 0.0 };
+    let room = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT - TOP - 60.0;
+    panel(&canvas, corner(NAME, Align2::RIGHT_TOP, vec2(inset, TOP)), |ui| {
+        ui.set_width(COLUMN);
+        ui.set_max_height(room + 30.0);
+        ui.horizontal(|ui| {
+            ui.label(RichText::new(war.name(planet)).size(19.0).color(Color32::WHITE));
+            from_the_right(ui, |ui| _ = buttons.show(ui, "Close", Action::Inspect, false));
+        });
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical().max_height(room).show(ui, |ui| {
+            ownership(ui, &war, planet);
+            forces(ui, &war, planet);
+            resources(ui, &war, planet);
+            moons(ui, &war, planet);
+        });
+    });
+}
+
+/// One line: a mark and a label on the left, a figure on the right, and perhaps a bar below.
+struct Line {
+    team: Option<TeamId>,
+    label: String,
+    ink: Color32,
+    figure: String,
+    bar: Option<(f32, Color32)>,
+}
+
+impl Line {
+    fn plain(label: impl ToString, ink: Color32, figure: impl ToString) -> Self {
+        Self { team: None, label: label.to_string(), ink, figure: figure.to_string(), bar: None }
+    }
+
+    fn of(war: &War, team: TeamId, doing: &str, figure: impl ToString) -> Self {
+        let (label, ink) = (war.team_name(team) + doing, theme::team_text(&war.chart, team));
+        Self { team: Some(team), ..Self::plain(label, ink, figure) }
+    }
+
+    fn with_bar(self, filled: f32, colour: Color32) -> Self {
+        Self { bar: Some((filled.clamp(0.0, 1.0), colour)), ..self }
+    }
+
+    fn show(self, ui: &mut Ui, war: &War) {
+        let height = if self.bar.is_some() { 22.0 } else { 17.0 };
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        let (painter, mut at) = (ui.painter(), rect.left_top() + vec2(0.0, 8.0));
+        let right = at + vec2(rect.width(), 0.0);
+        write(painter, right, Align2::RIGHT_CENTER, self.figure, 12.0, theme::TEXT);
+        if let Some(team) = self.team {
+            paint_emblem(painter, at + vec2(5.0, 0.0), 4.5, &war.chart, team);
+            at.x += 15.0;
+        }
+        write(painter, at, Align2::LEFT_CENTER, self.label, 13.0, self.ink);
+        if let Some((filled, colour)) = self.bar {
+            let track = Rect::from_min_size(rect.min + vec2(0.0, 17.0), vec2(rect.width(), 2.5));
+            painter.rect_filled(track, 0, theme::RAISED);
+            painter.rect_filled(track.with_max_x(track.left() + track.width() * filled), 0, colour);
+        }
+    }
+}
+
+fn section(ui: &mut Ui, name: &str) {
+    ui.add_space(8.0);
+    ui.label(caption(name));
+    ui.add_space(2.0);
+}
+
+fn ownership(ui: &mut Ui, war: &War, planet: PlanetId) {
+    let state = war.state.planets[planet.index()];
+    let role = match state.role {
+        PlanetRole::Auto => String::new(),
+        role => format!("{role:?}"),
+    };
+    match state.owner {
+        Some(owner) if war.chart.team(owner).home == planet => {
+            Line::of(war, owner, "'s home", role)
+        }
+        Some(owner) => Line::of(war, owner, "", role),
+        None => Line::plain("Neutral", theme::MUTED, ""),
+    }
+    .show(ui, war);
+    if let Some(capture) = state.capture {
+        let doing = if capture.stalled { " is held off" } else { " is taking it" };
+        Line::of(war, capture.by, doing, format!("{}%", capture.percent))
+            .with_bar(f32::from(capture.percent) / 100.0, theme::team(&war.chart, capture.by))
+            .show(ui, war);
+    }
+}
+
+fn forces(ui: &mut Ui, war: &War, planet: PlanetId) {
+    let mut forces = war.state.forces[planet.index()].clone();
+    forces.retain(|force| force.ships() > 0);
+    forces.sort_by_key(|force| Reverse(force.fighters.strength));
+    let mut inbound: Vec<_> = war.inbound(planet).collect();
+    inbound.sort_by_key(|fleet| fleet.arrives);
+    if forces.is_empty() && inbound.is_empty() {
+        return;
+    }
+    section(ui, "Ships");
+    let most = forces.first().map_or(1, |force| force.fighters.strength.max(1));
+    for force in forces.iter().take(MOST_FORCES) {
+        let mut figure = counted(force.fighters.ships, "fighter");
+        if let others @ 1.. = force.workers.saturating_add(force.traders) {
+            figure += &format!(", {}", counted(others, "other"));
+        }
+        Line::of(war, force.team, "", figure)
+            .with_bar(
+                force.fighters.strength as f32 / most as f32,
+                theme::team(&war.chart, force.team),
+            )
+            .show(ui, war);
+    }
+    if let Some(more @ 1..) = forces.len().checked_sub(MOST_FORCES) {
+        Line::plain(format!("and {}", counted(more as u32, "more team")), theme::MUTED, "")
+            .show(ui, war);
+    }
+    for fleet in inbound.iter().take(MOST_FORCES) {
+        let (ships, seconds) = (grouped(fleet.might.ships), war.seconds_until(fleet.arrives));
+        Line::of(war, fleet.team, "", format!("{ships} inbound, {seconds} s")).show(ui, war);
+    }
+}
+
+fn resources(ui: &mut Ui, war: &War, planet: PlanetId) {
+    section(ui, "Stocks and yield");
+    let figures = war.state.stocks[planet.index()].into_iter().zip(war.chart.planet(planet).income);
+    for ((stock, income), (name, colour)) in
+        figures.zip(["A", "B", "C"].into_iter().zip(theme::RESOURCES))
+    {
+        Line::plain(
+            format!("{name}   {}", grouped(stock)),
+            colour,
+            format!("{income:.0} a second"),
+        )
+        .with_bar(stock as f32 / war.chart.storage.max(1) as f32, colour)
+        .show(ui, war);
+    }
+}
+
+fn moons(ui: &mut Ui, war: &War, planet: PlanetId) {
+    let moons = &war.state.moons[planet.index()];
+    section(ui, &counted(moons.len() as u32, "moon"));
+    let named = |kind, figure: String| {
+        let building = war.chart.building_type(kind);
+        Line::plain(title(&building.name), theme::building(building.kind), figure)
+    };
+    let mut empty = 0;
+    for moon in moons {
+        match moon.holds {
+            MoonUse::Empty => empty += 1,
+            MoonUse::Site { kind, percent_built } => named(kind, format!("{percent_built}% built"))
+                .with_bar(f32::from(percent_built) / 100.0, theme::MUTED)
+                .show(ui, war),
+            MoonUse::Building { kind, percent_health: 100.. } => {
+                named(kind, String::new()).show(ui, war)
+            }
+            MoonUse::Building { kind, percent_health } => {
+                named(kind, format!("{percent_health}% health")).show(ui, war);
+            }
+        }
+    }
+    if empty > 0 {
+        Line::plain(format!("{empty} empty"), theme::MUTED, "").show(ui, war);
+    }
+}

@@ -1,0 +1,65 @@
+//! Saves, given to a host that then plays on.
+//!
+//! No changed file would pass its checksum, so the input is what lies under that: a save's sections,
+//! with the simulation's not compressed. They are sealed as `docs/saves.md` describes.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use myriad_protocol::frame::{self, Kind};
+use myriad_server::Start;
+use myriad_server::save::Saves;
+use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
+
+use crate::Subject;
+use crate::duet::{self, Duet};
+
+pub const SUBJECT: Subject = Subject { name: "saves", examples, exercise };
+
+const PREAMBLE: &[u8; 12] = b"MYRIADSV\x01\0\0\0";
+const SIMULATION: Kind = Kind(5);
+
+/// Where in a data folder a save is found.
+static PLACE: LazyLock<PathBuf> = LazyLock::new(|| store(Start::Lobby, None).0);
+
+fn exercise(input: &[u8]) -> bool {
+    let mut file = [&PREAMBLE[..], &repack(input, lz4_flex::block::compress_prepend_size)].concat();
+    file.extend_from_slice(digest(&SHA256, &file).as_ref());
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(&*PLACE);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(path, file).unwrap();
+
+    let mut saves = Saves::in_data_dir(folder.path());
+    let Ok(mut duet) = Duet::resume(duet::options(Start::Lobby, None), &mut saves) else {
+        return false;
+    };
+    duet.run(32);
+    true
+}
+
+/// The same sections, with `change` applied to the simulation's.
+fn repack(sections: &[u8], change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    let mut out = Vec::new();
+    for section in crate::frames(sections) {
+        let changed = (section.kind == SIMULATION).then(|| change(section.payload));
+        frame::write(&mut out, section.kind, changed.as_deref().unwrap_or(section.payload));
+    }
+    out
+}
+
+fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
+    let (mut duet, folder) = (Duet::new(duet::options(start, ships)), tempfile::tempdir().unwrap());
+    duet.run(100);
+    let path = Saves::in_data_dir(folder.path()).store(&duet.host.suspend()).unwrap().path;
+    (path.strip_prefix(&folder).unwrap().into(), std::fs::read(path).unwrap())
+}
+
+fn examples() -> Vec<Vec<u8>> {
+    let sections = |(start, ships)| {
+        let file = store(start, ships).1;
+        let sections = &file[PREAMBLE.len()..file.len() - SHA256_OUTPUT_LEN];
+        repack(sections, |packed| lz4_flex::block::decompress_size_prepended(packed).unwrap())
+    };
+    [(Start::Lobby, None), (Start::Auto, Some(300))].map(sections).into()
+}

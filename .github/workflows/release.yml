@@ -21,7 +21,7 @@ jobs:
           # The oldest runner, because its glibc is the oldest that the programs will run on.
           - { runner: ubuntu-22.04, system: linux-x86_64 }
           - { runner: macos-latest, system: macos-aarch64 }
-          - { runner: windows-latest, system: windows-x86_64, suffix: .exe }
+          - { runner: windows-latest, system: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v5
@@ -34,28 +34,10 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
           rustup toolchain install --profile minimal --no-self-update "$version"
           rustup default "$version"
-      - name: Install the client's build libraries
-        if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y libwayland-dev libxkbcommon-dev libasound2-dev
-      - name: Build
-        run: cargo build --release --locked --workspace --bins
+      - name: Build and pack
+        run: scripts/release dist
       - name: Play a few seconds
         run: target/release/myriad-loadtest --local --players 2 --spectators 1 --duration 5s
-      - name: Pack
-        env:
-          NAME: myriad-${{ github.ref_name }}-${{ matrix.system }}
-          SUFFIX: ${{ matrix.suffix }}
-        run: |
-          mkdir "$NAME" dist
-          for program in myriad myriad-server myriad-text myriad-loadtest; do
-            cp "target/release/$program$SUFFIX" "$NAME"
-          done
-          cp -R README.md LICENSE-* docs deploy "$NAME"
-          if [ "$RUNNER_OS" = Windows ]; then
-            7z a "dist/$NAME.zip" "$NAME"
-          else
-            tar czf "dist/$NAME.tar.gz" "$NAME"
-          fi
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -22,6 +22,7 @@ mod round;
 mod runner;
 pub mod save;
 mod server;
+mod stepped;
 mod tcp;
 
 pub use error::ServerError;
@@ -32,3 +33,4 @@ pub use public_address::PublicAddress;
 pub use remote::Remote;
 pub use round::Round;
 pub use server::Server;
+pub use stepped::SteppedServer;

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, Thread};
-use std::time::Instant;
 
 use myriad_protocol::control::{ClientMessage, ServerTime};
-use tokio::sync::mpsc;
+use tokio::sync::mpsc::{self, error::TrySendError};
+use tokio::time::Instant;
 
 use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
@@ -17,7 +17,7 @@ pub(crate) const INBOX_LETTERS: usize = 8192;
 
 pub(crate) type Batch = Vec<(ConnectionId, Output)>;
 
-/// The time since the server started.
+/// The time since the server started. It is tokio's, so that it stands still on a paused runtime.
 #[derive(Clone, Copy)]
 pub(crate) struct Clock(pub(crate) Instant);
 
@@ -67,25 +67,35 @@ pub(crate) struct Runner {
 impl Runner {
     pub(crate) fn run(mut self, mut host: Host, mut saver: Option<Saver>) {
         while !self.stop.load(Ordering::Relaxed) && !self.outbox.is_closed() {
-            // Only what is there already: a flood must not hold up the tick.
-            for _ in 0..self.inbox.len() {
-                let Ok(Letter { connection, input, arrived }) = self.inbox.try_recv() else {
-                    break;
-                };
-                host.receive(connection, input, arrived);
-            }
-            if let Ok(call) = self.calls.try_recv() {
-                call(&mut host);
-            }
-            self.flush(&mut host);
-            host.advance();
-            self.flush(&mut host);
-            saver.iter_mut().for_each(|saver| saver.attend(&mut host));
+            self.turn(&mut host, saver.as_mut());
             // Anything that blocks may swallow an unpark, so look before sleeping.
             if self.inbox.is_empty() && self.calls.is_empty() {
                 thread::park_timeout(host.next_timer().since(self.clock.now()));
             }
         }
+        self.finish(host, saver);
+    }
+
+    /// Does all that is due, without waiting.
+    pub(crate) fn turn(&mut self, host: &mut Host, saver: Option<&mut Saver>) {
+        // Only what is there already: a flood must not hold up the tick.
+        for _ in 0..self.inbox.len() {
+            let Ok(Letter { connection, input, arrived }) = self.inbox.try_recv() else {
+                break;
+            };
+            host.receive(connection, input, arrived);
+        }
+        if let Ok(call) = self.calls.try_recv() {
+            call(host);
+        }
+        self.flush(host);
+        host.advance();
+        self.flush(host);
+        saver.into_iter().for_each(|saver| saver.attend(host, self.clock.now()));
+    }
+
+    /// Saves, and says goodbye to everybody.
+    pub(crate) fn finish(self, mut host: Host, saver: Option<Saver>) {
         let writing = saver.map(|saver| saver.finish(&mut host));
         // Only those who have not just been told to come back.
         host.shut_down();
@@ -99,7 +109,9 @@ impl Runner {
 
     fn flush(&self, host: &mut Host) {
         let batch = host.take_output();
-        if !batch.is_empty() {
+        if !batch.is_empty()
+            && let Err(TrySendError::Full(batch)) = self.outbox.try_send(batch)
+        {
             self.outbox.blocking_send(batch).ok();
         }
     }

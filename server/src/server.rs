@@ -4,10 +4,10 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::Instant;
 
 use myriad_protocol::control::Invite;
 use tokio::sync::{mpsc, watch};
+use tokio::time::Instant;
 
 use crate::host::Host;
 use crate::quic::{Credentials, Listener, random};
@@ -17,7 +17,7 @@ use crate::save::{DataFolder, SaveRequests, SaveTrigger, Saver, Saves, Saving, p
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
-const OUTBOX_BATCHES: usize = 256;
+pub(crate) const OUTBOX_BATCHES: usize = 256;
 
 /// A server on threads of its own. Dropping it saves, says goodbye to everybody and stops it.
 pub struct Server {
@@ -38,13 +38,8 @@ pub struct Server {
 impl Server {
     /// Returns once the server listens and, if it starts by itself, its war is built.
     pub fn start(options: ServerOptions) -> Result<Self, ServerError> {
-        // Mistakes in the input come first, and cost no port and no files.
-        Host::check(&options)?;
-        let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?;
-        let credentials = Credentials::load(options.data_dir.as_deref())?;
-        let saves_in = options.data_dir.as_deref().filter(|_| options.saving != Saving::Off);
-        let saves = saves_in.map(Saves::prepare).transpose()?;
-        let listener = match saves_in {
+        let (folder, credentials, saves) = prepare(&options)?;
+        let listener = match options.data_dir.as_deref().filter(|_| saves.is_some()) {
             Some(folder) => port::bind_as_before(folder, &options)?,
             None => Listener::bind(&options)?,
         };
@@ -63,7 +58,7 @@ impl Server {
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
-            match open(host_options, clock, saves, requests) {
+            match open(host_options, u64::from_le_bytes(random()), clock, saves, requests) {
                 Ok((host, saver)) if started.send(Ok(())).is_ok() => runner.run(host, saver),
                 result => drop(started.send(result.map(drop))),
             }
@@ -117,14 +112,27 @@ impl Server {
     }
 }
 
+/// Takes the data folder, if there is one, and what is kept in it.
+pub(crate) fn prepare(
+    options: &ServerOptions,
+) -> Result<(Option<DataFolder>, Credentials, Option<Saves>), ServerError> {
+    // Mistakes in the input come first, and cost no port and no files.
+    Host::check(options)?;
+    let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?;
+    let credentials = Credentials::load(options.data_dir.as_deref())?;
+    let saves_in = options.data_dir.as_deref().filter(|_| options.saving != Saving::Off);
+    Ok((folder, credentials, saves_in.map(Saves::prepare).transpose()?))
+}
+
 /// Makes the host, on its own thread, and whatever saves for it.
-fn open(
+pub(crate) fn open(
     options: ServerOptions,
+    entropy: u64,
     clock: Clock,
     saves: Option<Saves>,
     requests: SaveRequests,
 ) -> Result<(Host, Option<Saver>), ServerError> {
-    let (entropy, now) = (u64::from_le_bytes(random()), move || clock.now());
+    let now = move || clock.now();
     let Some(mut saves) = saves else { return Ok((Host::new(options, entropy, now)?, None)) };
     let host = Host::from_saves(options, entropy, now, &mut saves)?;
     Ok((host, Some(Saver::start(saves, requests)?)))

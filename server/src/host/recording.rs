@@ -37,6 +37,11 @@ impl Host {
         }
     }
 
+    /// For a driver whose clock runs faster than a disk can follow.
+    pub(crate) fn wait_for_recording(&mut self) {
+        self.recording.iter_mut().for_each(Recording::wait);
+    }
+
     /// The writer finishes by itself. It is waited for when the next match begins or the host ends.
     pub(super) fn close_recording(&mut self) {
         if let (Some(recording), Some(war)) = (&mut self.recording, &mut self.war) {

@@ -52,7 +52,7 @@ impl Credentials {
 
     /// With these keys a server can reset the connections that it had before a crash, so their
     /// clients come back at once and need not wait for a timeout.
-    pub(super) fn endpoint_config(&self) -> EndpointConfig {
+    pub(crate) fn endpoint_config(&self) -> EndpointConfig {
         let tag = hmac::sign(&self.reset_key, b"connection ids");
         let id_key = u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"));
         let mut config = EndpointConfig::new(Arc::new(self.reset_key.clone()));

@@ -16,7 +16,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use myriad_protocol::control::CloseCode;
-use quinn::{Endpoint, TokioRuntime};
+use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, TokioRuntime};
 use tokio::sync::{Semaphore, mpsc};
 use tokio::time::timeout;
 
@@ -70,33 +70,41 @@ impl Listener {
     ) -> io::Result<JoinHandle<()>> {
         // One thread encrypts for hundreds of viewers, and its tasks wake each other for nothing.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let transport = Transport::new(credentials, options.segmentation_offload);
-        let endpoint = {
+        let (_, serving) = {
             let _runtime = runtime.enter();
-            let config = Some(transport.config(Default::default()));
-            Endpoint::new(
-                credentials.endpoint_config(),
-                config,
-                self.socket,
-                Arc::new(TokioRuntime),
-            )?
+            let socket = TokioRuntime.wrap_udp_socket(self.socket)?;
+            serve_on(socket, credentials.endpoint_config(), credentials, options, postbox, batches)?
         };
-        let (pump, peers) = Pump::new();
-        let secret = (!options.open).then_some(credentials.token().secret);
-        let gate =
-            Arc::new(Gate { transport, secret, postbox, metrics: options.metrics.clone(), peers });
-
-        thread::Builder::new().name("myriad-quic".into()).spawn(move || {
-            runtime.block_on(async {
-                let accepting = tokio::spawn(accept(endpoint.clone(), gate));
-                // As a task it is woken like any other, and not by way of the system's poller.
-                tokio::spawn(pump.run(batches)).await.ok();
-                accepting.abort();
-                endpoint.close((CloseCode::Done as u32).into(), &[]);
-                timeout(DRAIN_TIMEOUT, endpoint.wait_idle()).await.ok();
-            });
-        })
+        thread::Builder::new().name("myriad-quic".into()).spawn(move || runtime.block_on(serving))
     }
+}
+
+/// An endpoint on the current runtime, and what serves it until the host stops sending `batches`.
+pub(crate) fn serve_on(
+    socket: Arc<dyn AsyncUdpSocket>,
+    config: EndpointConfig,
+    credentials: &Credentials,
+    options: &ServerOptions,
+    postbox: Postbox,
+    batches: mpsc::Receiver<Batch>,
+) -> io::Result<(Endpoint, impl Future<Output = ()> + use<>)> {
+    let transport = Transport::new(credentials, options.segmentation_offload);
+    let server = Some(transport.config(Default::default()));
+    let endpoint =
+        Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
+    let (pump, peers) = Pump::new();
+    let secret = (!options.open).then_some(credentials.token().secret);
+    let gate =
+        Arc::new(Gate { transport, secret, postbox, metrics: options.metrics.clone(), peers });
+
+    Ok((endpoint.clone(), async move {
+        let accepting = tokio::spawn(accept(endpoint.clone(), gate));
+        // As a task it is woken like any other, and not by way of the system's poller.
+        tokio::spawn(pump.run(batches)).await.ok();
+        accepting.abort();
+        endpoint.close((CloseCode::Done as u32).into(), &[]);
+        timeout(DRAIN_TIMEOUT, endpoint.wait_idle()).await.ok();
+    }))
 }
 
 async fn accept(endpoint: Endpoint, gate: Arc<Gate>) {

@@ -4,7 +4,7 @@
 //! lanes that take turns between two slices, so the server's own link sees a steady flow too. One
 //! timer serves them all.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -103,7 +103,7 @@ fn slice_bytes(bytes: usize, slices: usize, packet: usize) -> usize {
 
 pub(super) struct Pump {
     changes: mpsc::UnboundedReceiver<PeerChange>,
-    lanes: [HashMap<ConnectionId, Box<Peer>>; LANES],
+    lanes: [BTreeMap<ConnectionId, Box<Peer>>; LANES],
     /// The lane whose turn is next, while any has work.
     turn: Option<usize>,
     farewells: JoinSet<()>,
@@ -182,7 +182,7 @@ impl Pump {
     fn take_turn(&mut self) {
         let Some(lane) = self.turn else { return };
         self.lanes[lane].values_mut().for_each(|peer| peer.take_turn());
-        let busy = self.lanes.iter().flat_map(HashMap::values).any(|peer| peer.has_work());
+        let busy = self.lanes.iter().flat_map(BTreeMap::values).any(|peer| peer.has_work());
         self.turn = busy.then_some((lane + 1) % LANES);
     }
 

@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle, Thread};
 use std::time::{Duration, Instant};
 
+use myriad_protocol::control::ServerTime;
 use tokio::sync::oneshot;
 use tracing::{debug, error, info};
 
@@ -53,7 +54,7 @@ pub(crate) struct Saver {
     /// One for each job, with the outcome if it was a save.
     done: Receiver<Option<Outcome>>,
     busy: bool,
-    noted: Option<(Progress, Instant)>,
+    noted: Option<(Progress, ServerTime)>,
     thread: JoinHandle<()>,
 }
 
@@ -71,10 +72,9 @@ impl Saver {
     }
 
     /// Hands over whatever is due, unless the last job is still under way. It never waits.
-    pub(crate) fn attend(&mut self, host: &mut Host) {
+    pub(crate) fn attend(&mut self, host: &mut Host, now: ServerTime) {
         if let Ok(outcome) = self.done.try_recv() {
-            self.busy = false;
-            outcome.iter().for_each(|outcome| host.saved(outcome));
+            self.hear(outcome.as_ref(), host);
         }
         if self.busy {
             return;
@@ -85,11 +85,18 @@ impl Saver {
         } else if let Some(progress) = host.progress()
             && self
                 .noted
-                .is_none_or(|(old, at)| old != progress && at.elapsed() >= PROGRESS_INTERVAL)
+                .is_none_or(|(old, at)| old != progress && now.since(at) >= PROGRESS_INTERVAL)
         {
-            self.noted = Some((progress, Instant::now()));
+            self.noted = Some((progress, now));
             self.send(Job::Note(progress));
         }
+    }
+
+    /// Waits for the job that is under way, and gives its outcome if it was a save.
+    pub(crate) fn wait(&mut self, host: &mut Host) -> Option<Outcome> {
+        let outcome = self.busy.then(|| self.done.recv().ok())??;
+        self.hear(outcome.as_ref(), host);
+        outcome
     }
 
     /// Takes the last save, which is on the disk once the returned thread has ended.
@@ -97,6 +104,11 @@ impl Saver {
         let waiters = self.requests.try_iter().collect();
         self.store(|| host.suspend(), waiters);
         self.thread
+    }
+
+    fn hear(&mut self, outcome: Option<&Outcome>, host: &mut Host) {
+        self.busy = false;
+        outcome.into_iter().for_each(|outcome| host.saved(outcome));
     }
 
     fn store(&mut self, copy: impl FnOnce() -> Save, waiters: Vec<Waiter>) {

@@ -7,11 +7,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use myriad_protocol::control::SessionId;
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use socket2::{Domain, Socket, Type};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
+use crate::identity::random;
 use crate::{JoinOptions, Session};
 
 /// With the default buffers, bursts to many sessions on one socket overflow even on loopback.
@@ -72,7 +74,12 @@ impl Network {
 
     /// A session, which starts to connect when it is first polled.
     pub fn join(&self, options: JoinOptions) -> Session {
-        Session::new(self.clone(), options)
+        self.join_as(options, SessionId(u64::from_le_bytes(random())))
+    }
+
+    /// The same, for a run that must repeat. No other session with the same key may have `id`.
+    pub fn join_as(&self, options: JoinOptions, id: SessionId) -> Session {
+        Session::new(self.clone(), options, id)
     }
 
     /// Gives dropped sessions a moment to tell their servers. Call it before the runtime ends.

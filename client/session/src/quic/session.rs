@@ -16,7 +16,6 @@ use super::Network;
 use super::connection::Connection;
 use super::dial::Dial;
 use super::memory::Memory;
-use crate::identity::random;
 use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -39,11 +38,10 @@ pub struct Session {
 }
 
 impl Session {
-    pub(super) fn new(network: Network, options: JoinOptions) -> Self {
-        let id = SessionId(u64::from_le_bytes(random()));
+    pub(super) fn new(network: Network, options: JoinOptions, id: SessionId) -> Self {
         Self {
             memory: Memory::new(&options),
-            core: SessionCore::new(options, id, Instant::now()),
+            core: SessionCore::new(options, id, now()),
             dialling: None,
             connection: None,
             timer: None,
@@ -90,7 +88,7 @@ impl Session {
 
     /// See [`SessionCore::note_input`].
     pub fn note_input(&mut self) {
-        self.core.note_input(Instant::now());
+        self.core.note_input(now());
     }
 
     /// See [`SessionCore::watch_timings`].
@@ -126,7 +124,7 @@ impl Session {
     /// Breaks the connection, losing whatever is under way. The session then reconnects.
     pub fn drop_connection(&mut self) {
         if self.core.is_connected() {
-            self.core.disconnected(JoinError::lost("dropped on purpose"), Instant::now());
+            self.core.disconnected(JoinError::lost("dropped on purpose"), now());
             self.hang_up();
         }
     }
@@ -150,11 +148,7 @@ impl Session {
         if let Some(connection) =
             self.connection.as_mut().filter(|_| *self.core.link() == Link::Joined)
         {
-            connection.write(
-                &mut self.core,
-                &mut Context::from_waker(Waker::noop()),
-                Instant::now(),
-            );
+            connection.write(&mut self.core, &mut Context::from_waker(Waker::noop()), now());
         }
         result
     }
@@ -180,7 +174,7 @@ impl Session {
     /// Reads only when all events have been taken, so that they cannot pile up.
     fn advance(&mut self, cx: &mut Context) -> Option<Event> {
         self.core.next_event().or_else(|| {
-            let now = Instant::now();
+            let now = now();
             self.dial(cx, now);
             self.exchange(cx, now);
             self.memory.update(&self.core);
@@ -234,6 +228,11 @@ impl Session {
             self.earlier_wire_bytes += connection.wire_bytes();
         }
     }
+}
+
+/// tokio's clock, as the timers and QUIC go by: on a paused runtime it is the simulated one.
+fn now() -> Instant {
+    tokio::time::Instant::now().into_std()
 }
 
 impl Deref for Session {

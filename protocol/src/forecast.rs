@@ -24,6 +24,8 @@ pub enum Odds {
     LikelyWin,
     Even,
     LikelyLoss,
+    /// Fog hides a planet on the way, and what was last seen does not already mean a loss.
+    Unknown,
 }
 
 /// What would come of sending `share` of `sources` to `to`, or why the server would refuse.
@@ -77,13 +79,18 @@ pub fn forecast(
     }
     let (length, route) = farthest.ok_or(if_none)?;
     let ahead = || route.iter().copied().skip(usize::from(route.len() > 1));
-    let enemies: Might = ahead().map(|planet| state.enemies_at(chart, planet, team)).sum();
+    let enemies: Might = ahead().map(|planet| state.enemies_reported(chart, planet, team)).sum();
     let turrets: Might = ahead()
         .filter(|&planet| !state.is_friendly(chart, planet, team))
         .map(|planet| state.turrets(chart, planet))
         .sum();
     let help = if route.len() > 1 { state.friends_at(chart, to, team) } else { Might::default() };
-    let odds = Odds::of((sent + help).strength, (enemies + turrets).strength);
+    let odds = match Odds::of((sent + help).strength, (enemies + turrets).strength) {
+        Odds::Unopposed | Odds::LikelyWin | Odds::Even if !ahead().all(|it| state.sees(it)) => {
+            Odds::Unknown
+        }
+        odds => odds,
+    };
     let flight = Ticks::from_seconds(length / state.fleet_speed.unwrap_or(chart.fleet_speed));
     Ok(Forecast { sent, flight, route, enemies, turrets, odds, leaves })
 }
@@ -111,6 +118,8 @@ impl Forecast {
             Odds::LikelyWin => format!("against {against}: likely win"),
             Odds::Even => format!("against {against}: too close to call"),
             Odds::LikelyLoss => format!("against {against}: likely loss"),
+            Odds::Unknown if (self.enemies + self.turrets).ships == 0 => "into the fog".to_owned(),
+            Odds::Unknown => format!("into the fog, against {against} when last seen"),
         };
         let ships = counted(self.sent.ships, "ship");
         let mut text = format!("{ships}, {:.0} s, {fight}.", self.flight.seconds());

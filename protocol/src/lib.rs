@@ -22,6 +22,7 @@ pub mod shots;
 pub mod snapshot;
 mod strategic;
 pub mod terrain;
+pub mod tile_set;
 mod time;
 pub mod trig;
 
@@ -40,8 +41,8 @@ pub use ship::{Health, Ship};
 pub use shots::Shot;
 pub use snapshot::{Report, Stamp};
 pub use strategic::{
-    Capture, Countdown, Creature, Ending, Fleet, FleetTask, Force, Front, Leg, Might, Mood,
-    MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Side, Species, Standing, Strategic,
-    Survival, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
+    Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,
+    Might, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Seen, Side, Species,
+    Standing, Strategic, Survival, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

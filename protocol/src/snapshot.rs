@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::frame::{self, Kind};
 use crate::pages::PageKey;
-pub use crate::strategic::tables::{Rows, write_changes as write_strategic};
+pub use crate::strategic::tables::{
+    Rows, read_changes as read_strategic, write_changes as write_strategic,
+};
 use crate::{Chart, Epoch, PlanetId, Tick};
 
 pub(crate) const CHART: Kind = Kind(1);

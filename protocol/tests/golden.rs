@@ -304,6 +304,27 @@ fn an_ending_or_a_species_of_a_later_release_can_be_read() {
 }
 
 #[test]
+fn fog_and_a_delay_are_pinned_and_read_back() {
+    let (mut sent, mut fog) = (Strategic::new(&chart()), Fog::new(&chart(), AllianceId(1)));
+    fog.seen = vec![Seen::Last { at: NOW, enemies: Might { ships: 8, strength: 9 } }, Seen::Now];
+    fog.light.insert(terrain::Tile { x: -1, z: 17 });
+    let mut state = sent.clone();
+    (state.fog, state.delay) =
+        (Some(fog), Some(Delay { behind: Ticks(1800), starts_in: Ticks(30) }));
+    let mut frames = Vec::new();
+    snapshot::write_strategic(&mut sent, &state, Rows::All, &mut frames);
+    pinned(
+        &frames,
+        "012c010a2d020002fbe80308090101152e011f2000fb00800000000000000000000000000000052f01fb08071e",
+    );
+
+    let mut read = Strategic::new(&chart());
+    assert!(snapshot::read_strategic(&mut read, &chart(), &frames[3..]).is_err());
+    snapshot::read_strategic(&mut read, &chart(), &frames).unwrap();
+    assert_eq!(read, state);
+}
+
+#[test]
 fn the_course_formula_is_pinned_to_the_bit() {
     let positions = [11, 1_080_000].map(|tick| orbit().position_at(Tick(tick)));
     pinned(

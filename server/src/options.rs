@@ -1,9 +1,11 @@
 //! How a server is set up.
 
+use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use myriad_protocol::Epoch;
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 
 use crate::replay::ReplayOptions;
@@ -67,6 +69,8 @@ pub struct ServerOptions {
     /// the first two, and the player who has been here longest the others.
     pub owner: Option<PlayerKey>,
     pub max_spectators: u16,
+    /// How far spectators are held behind, in game time, while people play, if not the preset's.
+    pub spectator_delay: Option<Duration>,
     /// The most snapshot bytes a second for each viewer.
     pub budget: u32,
     /// What is recorded, if there is a folder for it.
@@ -81,6 +85,8 @@ pub struct ServerOptions {
     pub segmentation_offload: bool,
     /// Where the server keeps its figures.
     pub metrics: Metrics,
+    /// A key that nobody outside this process knows.
+    secret: RandomState,
 }
 
 impl ServerOptions {
@@ -100,6 +106,7 @@ impl ServerOptions {
             open: false,
             owner: None,
             max_spectators: DEFAULT_MAX_SPECTATORS,
+            spectator_delay: None,
             budget: 1_000_000 / 8,
             replays: ReplayOptions::DEFAULT,
             replay_folder: None,
@@ -107,6 +114,7 @@ impl ServerOptions {
             threads: None,
             segmentation_offload: true,
             metrics: Metrics::default(),
+            secret: RandomState::new(),
         }
     }
 
@@ -125,6 +133,11 @@ impl ServerOptions {
     pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
         let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
         Self { listen, owner: Some(owner), saving: Saving::Off, ..Self::local(game) }
+    }
+
+    /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.
+    pub(crate) fn salt(&self, epoch: Epoch) -> u64 {
+        self.secret.hash_one(epoch)
     }
 }
 

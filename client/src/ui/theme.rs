@@ -34,7 +34,7 @@ pub(super) fn team_text(chart: &Chart, id: TeamId) -> Color32 {
 pub(super) fn odds(odds: Odds) -> Color32 {
     match odds {
         Odds::Unopposed | Odds::LikelyWin => GOOD,
-        Odds::Even => ACCENT,
+        Odds::Even | Odds::Unknown => ACCENT,
         Odds::LikelyLoss => BAD,
     }
 }

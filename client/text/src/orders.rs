@@ -39,6 +39,7 @@ pub(crate) fn preview(war: War, send: &Send) -> Result<Message, Mistake> {
             Odds::Unopposed => "unopposed",
             Odds::LikelyWin => "likely_win",
             Odds::Even => "even",
+            Odds::Unknown => "unknown",
             Odds::LikelyLoss => "likely_loss",
         },
     })

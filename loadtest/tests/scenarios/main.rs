@@ -4,6 +4,7 @@ mod capacity;
 mod chat;
 mod controls;
 mod exactly_once;
+mod fog;
 mod harness;
 mod idle_leader;
 mod insight;

@@ -4,6 +4,7 @@
 //! nothing else, and so knows no more than a player does.
 
 mod fleet;
+mod fog;
 mod onslaught;
 mod rivalry;
 pub(crate) mod tables;
@@ -15,6 +16,7 @@ use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
 pub use fleet::{Fleet, FleetTask};
+pub use fog::{Delay, Fog, Limits, Seen};
 pub use onslaught::{Front, Survival, Wave};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
@@ -27,7 +29,7 @@ use crate::{
 };
 
 /// The first five tables have a row per planet, and the next two a row per team.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Strategic {
     pub planets: Vec<PlanetState>,
@@ -50,6 +52,10 @@ pub struct Strategic {
     pub fleet_speed: Option<f32>,
     /// Those that are announced or open.
     pub wormholes: Vec<Wormhole>,
+    /// `None` for a viewer that sees everything.
+    pub fog: Option<Fog>,
+    /// `None` for a viewer that sees the present.
+    pub delay: Option<Delay>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -213,6 +219,8 @@ impl Strategic {
             survival: None,
             fleet_speed: None,
             wormholes: Vec::new(),
+            fog: None,
+            delay: None,
         }
     }
 

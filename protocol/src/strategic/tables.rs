@@ -4,7 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::{
-    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, Wormhole, wildlife,
+    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, Wormhole, fog,
+    wildlife,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
@@ -66,9 +67,22 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     write_value(NEXT_WAVE, &mut sent.next_wave, &current.next_wave, out);
     write_value(SURVIVAL, &mut sent.survival, &current.survival, out);
     write_value(FLEET_SPEED, &mut sent.fleet_speed, &current.fleet_speed, out);
+    fog::write_changes(sent, current, out);
 }
 
-fn write_value<Value: Clone + PartialEq + Serialize>(
+/// Applies the frames of [`write_changes`].
+pub fn read_changes(
+    state: &mut Strategic,
+    chart: &Chart,
+    mut frames: &[u8],
+) -> Result<(), DecodeError> {
+    while !frames.is_empty() {
+        apply(state, chart, frame::read(&mut frames)?)?;
+    }
+    Ok(())
+}
+
+pub(super) fn write_value<Value: Clone + PartialEq + Serialize>(
     kind: Kind,
     sent: &mut Value,
     current: &Value,
@@ -80,7 +94,7 @@ fn write_value<Value: Clone + PartialEq + Serialize>(
     }
 }
 
-fn write_table<Row: Clone + PartialEq + Serialize>(
+pub(super) fn write_table<Row: Clone + PartialEq + Serialize>(
     kind: Kind,
     sent: &mut [Row],
     current: &[Row],
@@ -110,7 +124,7 @@ fn write_fleets(
     for (&id, fleet) in &current.fleets {
         let is_news = sent.fleets.get(&id).is_none_or(|old| {
             old != fleet
-                && (losses_are_due(id.0 as usize)
+                && (losses_are_due(fleet.call_sign.into())
                     || Fleet { might: fleet.might, ..old.clone() } != *fleet)
         });
         if is_news {
@@ -188,11 +202,11 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
             state.wormholes = wormholes;
             Ok(())
         }
-        _ => Ok(()),
+        _ => fog::apply(state, chart, frame),
     }
 }
 
-fn read_table<Row: DeserializeOwned>(
+pub(super) fn read_table<Row: DeserializeOwned>(
     frame: Frame,
     table: &mut [Row],
     may_replace: impl Fn(&Row, &Row) -> bool,
@@ -205,6 +219,6 @@ fn read_table<Row: DeserializeOwned>(
     Ok(())
 }
 
-fn check(holds: bool) -> Result<(), DecodeError> {
+pub(super) fn check(holds: bool) -> Result<(), DecodeError> {
     holds.then_some(()).ok_or_else(|| DecodeError::malformed("a row names what the chart lacks"))
 }

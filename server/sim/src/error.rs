@@ -23,6 +23,11 @@ pub enum SetupError {
     Teams { preset: String, teams: usize, range: RangeInclusive<usize> },
     #[error("all teams are in one alliance, so there is nobody to fight; put one on another side")]
     NoEnemies,
+    #[error(
+        "fog of war is for at most {most} sides, not {sides}; use fewer teams, ally some, or set \
+         fog.enabled = false"
+    )]
+    FogSides { sides: usize, most: usize },
     #[error("a war of {teams} teams needs from {teams} to {MAX_SHIPS} ships, not {ships}")]
     Ships { ships: u32, teams: usize },
     #[error(

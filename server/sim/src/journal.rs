@@ -39,6 +39,11 @@ pub(crate) struct Journal {
 }
 
 impl Sighting {
+    pub fn berth(&self) -> Berth {
+        let (Self::Seen { berth, .. } | Self::Gone { berth, .. }) = *self;
+        berth
+    }
+
     pub(crate) fn of(berth: Berth, body: &Body) -> Self {
         Self::Seen { berth, zone: body.zone, tier: body.tier, ship: body.ship }
     }

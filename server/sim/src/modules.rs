@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use legion::Resources;
-use legion::systems::{ParallelRunnable, Resource};
+use legion::systems::{ParallelRunnable, Resource, Runnable};
 use myriad_protocol::Chart;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -12,14 +12,14 @@ use serde::de::DeserializeOwned;
 use crate::checkpoint::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
 use crate::setting::Setting;
-use crate::{terrain, wormholes};
+use crate::{fog, terrain, wormholes};
 
 /// Called once when a match is made or restored.
 pub type Module = fn(&mut Installer);
 
 /// Each does nothing unless the rules switch it on. Where two use the same data in one stage, the
 /// one listed first runs first.
-pub(crate) const BUILT_IN: &[Module] = &[terrain::install, wormholes::install];
+pub(crate) const BUILT_IN: &[Module] = &[terrain::install, wormholes::install, fog::install];
 
 /// A module's way into the match.
 ///
@@ -29,6 +29,7 @@ pub struct Installer<'a> {
     pub(crate) schedule: &'a mut ScheduleBuilder,
     pub(crate) resources: &'a mut Resources,
     pub(crate) keepers: &'a mut Vec<Keeper>,
+    pub(crate) refreshers: &'a mut Vec<Box<dyn Runnable>>,
     pub(crate) setting: &'a Setting,
 }
 
@@ -37,6 +38,11 @@ impl<'a> Installer<'a> {
     /// module or of the core, in the same stage, it follows that one unless it declares otherwise.
     pub fn add(&mut self, stage: Stage, system: impl ParallelRunnable + 'static) -> &mut Entry {
         self.schedule.add(stage, system)
+    }
+
+    /// Runs a system after each command from outside, once the `Strategic` shows its effect.
+    pub(crate) fn after_commands(&mut self, system: impl Runnable + 'static) {
+        self.refreshers.push(Box::new(system));
     }
 
     /// Adds a resource that is saved and hashed under `name`, which must never change.

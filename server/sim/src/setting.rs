@@ -28,6 +28,7 @@ pub(crate) struct Setting {
     /// Every planet's moons, in the order of the planets.
     pub moons: Vec<Moon>,
     first_moon: Vec<usize>,
+    dice_seed: u64,
 }
 
 impl Setting {
@@ -50,6 +51,7 @@ impl Setting {
             nearest,
             workers: Arc::new(Workers::new(threads)),
             leg: figures.galaxy.leg(),
+            dice_seed: chart.seed ^ setup.salt,
             chart: Arc::new(chart),
             figures,
             moons,
@@ -63,7 +65,7 @@ impl Setting {
     }
 
     pub(crate) fn dice(&self, who: u32, when: Tick, why: Purpose) -> Dice {
-        Dice::new(self.chart.seed, who, when, why)
+        Dice::new(self.dice_seed, who, when, why)
     }
 
     /// The rows of the planet's moons.

@@ -34,6 +34,9 @@ const LIVERIES: [(&str, [u8; 3]); 16] = [
 pub struct MatchSetup {
     pub rules: Rules,
     pub seed: u64,
+    /// Joins the seed in every roll of the dice but the map's. Under fog a server keeps it secret,
+    /// or a player could simulate the AIs' side of the match from the seed.
+    pub salt: u64,
     pub scenario: Scenario,
     /// One for each team.
     pub seats: Vec<Seat>,
@@ -73,7 +76,13 @@ impl MatchSetup {
         check_team_count(&rules, teams)?;
         let ai = rules.default_ai();
         let seat = |team| Seat { alliance: AllianceId(team as u8), ai: Some(ai.clone()) };
-        Ok(Self { rules, seed, scenario: Scenario::Fresh, seats: (0..teams).map(seat).collect() })
+        Ok(Self {
+            rules,
+            seed,
+            salt: 0,
+            scenario: Scenario::Fresh,
+            seats: (0..teams).map(seat).collect(),
+        })
     }
 
     /// Whether the seats' AIs give orders. An endless war is there to be loud, so it is left to
@@ -108,7 +117,7 @@ impl MatchSetup {
             kind: building.kind,
             strength: building.strength.into(),
         });
-        Ok(Chart {
+        let chart = Chart {
             preset: self.rules.name().to_owned(),
             seed: self.seed,
             radius: map.planets.iter().map(|planet| planet.position.length()).fold(0.0, f32::max),
@@ -121,7 +130,8 @@ impl MatchSetup {
             storage: figures.galaxy.storage as u32,
             fleet_speed: Units::new(figures).fleet_speed(),
             terrain,
-        })
+        };
+        figures.fog.admit(&chart).map(|()| chart)
     }
 }
 

@@ -24,13 +24,11 @@ use crate::setting::Setting;
 use crate::ships::{Body, Census, Hangar, Launch, Pilot};
 use crate::teams::{Defeated, Teams};
 use crate::tiles::TileMap;
+use crate::view::Views;
 use crate::{
     Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
     fleets, orders, planets, scenario, ships, victory, view,
 };
-
-/// The view is refreshed as often as snapshots go out.
-const VIEW_PERIOD: Ticks = Ticks(3);
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
 pub struct Simulation {
@@ -40,8 +38,8 @@ pub struct Simulation {
     resources: Resources,
     schedule: Schedule,
     keepers: Vec<Keeper>,
-    /// Shows a command's effect at once, even while the match is paused.
-    refresh_view: Box<dyn Runnable>,
+    /// They show a command's effect at once, even while the match is paused.
+    refreshers: Vec<Box<dyn Runnable>>,
     log: Vec<(Tick, Command)>,
 }
 
@@ -248,6 +246,7 @@ impl Simulation {
         resources.insert(TileMap::default());
         resources.insert(Tick(0));
         resources.insert(Strategic::new(&chart));
+        resources.insert(Views::default());
         resources.insert(Network::new(&chart));
         resources.insert(Teams::new(&setup.seats, setup.scenario));
         resources.insert(Journal::default());
@@ -255,10 +254,12 @@ impl Simulation {
             buildings_built: vec![0; chart.building_types.len()],
             ..Totals::default()
         });
+        let mut refreshers: Vec<Box<dyn Runnable>> = vec![Box::new(view::refresh_view_system())];
         for install in BUILT_IN.iter().chain(modules) {
             schedule.next_module();
             let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
-            install(&mut Installer { schedule, resources, keepers, setting: &setting });
+            let refreshers = &mut refreshers;
+            install(&mut Installer { schedule, resources, keepers, refreshers, setting: &setting });
         }
         let schedule = schedule.build(&setting.workers)?;
         resources.insert(setting);
@@ -269,7 +270,7 @@ impl Simulation {
             resources,
             schedule,
             keepers,
-            refresh_view: Box::new(view::refresh_view_system()),
+            refreshers,
             log: Vec::new(),
         })
     }
@@ -283,11 +284,17 @@ impl Simulation {
     }
 
     fn refresh_view(&mut self) {
-        self.refresh_view.prepare(&self.world);
-        self.refresh_view.run(&mut self.world, &mut self.resources);
+        for system in &mut self.refreshers {
+            system.prepare(&self.world);
+            system.run(&mut self.world, &mut self.resources);
+        }
     }
 
-    fn resource<T: Resource>(&self) -> impl Deref<Target = T> {
+    pub(crate) fn world(&self) -> &World {
+        &self.world
+    }
+
+    pub(crate) fn resource<T: Resource>(&self) -> impl Deref<Target = T> {
         self.resources.get::<T>().expect("the simulation made every resource")
     }
 
@@ -306,11 +313,11 @@ fn install_core(resources: &mut Resources, setting: &Setting) -> ScheduleBuilder
     schedule.add_event::<Command>(resources);
     schedule
         .add(Stage::Aftermath, view::refresh_view_system())
-        .every(VIEW_PERIOD)
+        .every(view::PERIOD)
         .after("deal_damage");
     schedule
         .add(Stage::Aftermath, victory::judge_system())
-        .every(VIEW_PERIOD)
+        .every(view::PERIOD)
         .after("refresh_view");
     schedule.add(Stage::Aftermath, scenario::reinforce_system()).after("judge");
     schedule

@@ -15,6 +15,7 @@ use myriad_server::{
     DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags, PublicAddress, Round, Server,
     ServerError, ServerOptions, Start,
 };
+use myriad_sim::Rules;
 use tracing::info;
 
 use super::log::LogFormat;
@@ -56,6 +57,10 @@ pub(crate) struct Serve {
     /// How many may watch, on top of the players
     #[arg(long, env = "MYRIAD_MAX_SPECTATORS", value_name = "N", default_value_t = DEFAULT_MAX_SPECTATORS)]
     max_spectators: u16,
+    /// How many seconds spectators are held behind while people play [default: the preset's]
+    #[arg(long, env = "MYRIAD_SPECTATOR_DELAY", value_name = "SECONDS")]
+    #[arg(value_parser = value_parser!(u16).range(0..=i64::from(Rules::MAX_SPECTATOR_DELAY)))]
+    spectator_delay: Option<u16>,
     /// Let in anybody who knows the address, without the invite's secret
     #[arg(long, env = "MYRIAD_OPEN", value_parser = BoolishValueParser::new())]
     open: bool,
@@ -117,6 +122,7 @@ impl Serve {
             (false, false) => Start::Lobby,
         };
         options.max_spectators = self.max_spectators;
+        options.spectator_delay = self.spectator_delay.map(|it| Duration::from_secs(it.into()));
         options.open = self.open;
         options.ai = self.ai.clone();
         options.budget = self.client_kbit * (1000 / 8);

@@ -61,11 +61,23 @@ impl Audience {
         snapshot::write_strategic(&mut self.strategic, strategic, rows, &mut self.strategic_delta);
         self.strategic_cost += (self.strategic_delta.len() as f32 - self.strategic_cost) * 0.1;
         self.strategic_whole = None;
+        if self.snapshots == 0 {
+            self.forget_costs();
+        }
         self.snapshots = self.snapshots.wrapping_add(1);
     }
 
+    /// The ships of all but the first `tiers` tiers leave with the next snapshot.
+    pub(super) fn keep_tiers(&mut self, tiers: usize) {
+        for known in &mut self.places {
+            if let Some((zone, place)) = known.take_if(|(_, place)| place.tier.index() >= tiers) {
+                self.zones[zone.index()].remove(place, false);
+            }
+        }
+    }
+
     /// The first snapshot brings everything, and says nothing of what later ones will cost.
-    pub(super) fn forget_costs(&mut self) {
+    fn forget_costs(&mut self) {
         self.strategic_cost = 0.0;
         self.zones.iter_mut().for_each(Zone::forget_costs);
     }

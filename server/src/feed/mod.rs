@@ -4,22 +4,25 @@
 //! copy. There are no sockets or clocks here: time arrives as an argument.
 
 mod audience;
+mod audiences;
 mod findings;
 mod interest;
 mod pace;
 mod recorder;
+mod tape;
 mod viewer;
 mod zone;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use audience::Audience;
+use audiences::Audiences;
+pub use audiences::Vantage;
 use bytes::Bytes;
 use findings::Findings;
 pub use findings::Inquiry;
-use myriad_protocol::{Camera, Epoch, PlanetId, Report, Shot, Stamp, TICKS_PER_SECOND, TeamId};
-use myriad_sim::{Sighting, Simulation};
+use myriad_protocol::{Camera, Epoch, Report, Stamp, TICKS_PER_SECOND, TeamId, Ticks};
+use myriad_sim::Simulation;
 use recorder::Recorder;
 use viewer::Viewer;
 
@@ -62,8 +65,7 @@ pub struct Parcel {
 /// The feeds of one match.
 pub struct Feeds {
     epoch: Epoch,
-    /// Everybody sees everything, so there is one audience.
-    audience: Audience,
+    audiences: Audiences,
     pub(crate) chronicle: Chronicle,
     viewers: BTreeMap<ViewerId, Viewer>,
     recorder: Option<Recorder>,
@@ -71,8 +73,6 @@ pub struct Feeds {
     /// The calls since the last snapshot, and when that was.
     calls: u32,
     last_snapshot: Option<Duration>,
-    sightings: Vec<Sighting>,
-    shots: Vec<(PlanetId, Shot)>,
 }
 
 impl Budget {
@@ -92,29 +92,38 @@ impl Budget {
 impl Feeds {
     /// From here on the feeds own the simulation's journal.
     pub fn new(simulation: &mut Simulation, epoch: Epoch) -> Self {
-        simulation.watch();
-        let mut feeds = Self {
+        Self {
             epoch,
-            audience: Audience::new(simulation.chart().clone(), epoch),
+            audiences: Audiences::new(simulation, epoch),
             chronicle: Chronicle::new(simulation),
             viewers: BTreeMap::new(),
             recorder: None,
             findings: Findings::default(),
             calls: 0,
             last_snapshot: None,
-            sightings: Vec::new(),
-            shots: Vec::new(),
-        };
-        feeds.encode(simulation, Duration::ZERO);
-        feeds.audience.forget_costs();
-        // The first sightings are every ship, and far more than a snapshot will need room for.
-        feeds.sightings = Vec::new();
-        feeds
+        }
     }
 
-    /// The viewer's next parcel starts with the chart. Adding a viewer again starts it afresh.
+    /// Adds a spectator, whose next parcel starts with the chart. Adding a viewer again starts it
+    /// afresh.
     pub fn add_viewer(&mut self, id: ViewerId, budget: Budget) {
-        self.viewers.insert(id, Viewer::new(budget, &self.audience));
+        self.viewers.insert(id, Viewer::new(budget, &self.audiences.live));
+    }
+
+    /// If that changes what the viewer may see, its next snapshot is a reset.
+    pub fn set_vantage(&mut self, id: ViewerId, vantage: Vantage) {
+        self.viewers.get_mut(&id).into_iter().for_each(|viewer| viewer.vantage = vantage);
+    }
+
+    /// Holds spectators this far behind the match. Their picture stands still until it is; with no
+    /// delay, it jumps to the present.
+    pub fn set_delay(&mut self, delay: Ticks) {
+        self.audiences.delay = delay;
+    }
+
+    /// `None` if nothing is hidden from this vantage.
+    pub(crate) fn ships_known(&self, vantage: Vantage) -> Option<u32> {
+        self.audiences.ships_known(vantage)
     }
 
     pub fn remove_viewer(&mut self, id: ViewerId) {
@@ -156,18 +165,23 @@ impl Feeds {
             return Vec::new();
         }
         (self.calls, self.last_snapshot) = (0, Some(now));
-        self.encode(simulation, now);
-        self.chronicle.observe(simulation);
-        let (readers, findings) = (self.viewers.values().map(|it| &it.reader), &mut self.findings);
-        findings.renew(simulation, readers, self.recorder.is_some(), simulation.tick(), now);
-        let (audience, chronicle) = (&mut self.audience, &self.chronicle);
-        self.recorder.iter_mut().for_each(|it| it.record(audience, chronicle, findings));
-        let viewers = self.viewers.iter_mut();
-        viewers.filter_map(|(&id, it)| it.serve(id, audience, chronicle, findings, now)).collect()
+        let Self { audiences, chronicle, viewers, recorder, findings, .. } = self;
+        let vantages = viewers.values().map(|viewer| viewer.vantage).collect();
+        audiences.advance(simulation, Stamp::new(simulation.tick(), now), &vantages);
+        chronicle.observe(simulation);
+        let hindmost = audiences.of(Vantage::Spectator).stamp.tick;
+        let for_all = recorder.is_some() || hindmost < simulation.tick();
+        findings.renew(simulation, viewers.values().map(|it| &it.reader), for_all, hindmost, now);
+        recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, chronicle, findings));
+        let serve = |(&id, viewer): (_, &mut Viewer)| {
+            viewer.serve(id, audiences.of(viewer.vantage), chronicle, findings, now)
+        };
+        viewers.iter_mut().filter_map(serve).collect()
     }
 
     pub(crate) fn start_recorder(&mut self, bytes_per_second: u32) {
-        self.recorder = Some(Recorder::new(bytes_per_second, &mut self.audience, &self.chronicle));
+        self.recorder =
+            Some(Recorder::new(bytes_per_second, &mut self.audiences.live, &self.chronicle));
     }
 
     pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
@@ -177,17 +191,10 @@ impl Feeds {
     pub(crate) fn flush_recorder(&mut self) {
         self.recorder
             .iter_mut()
-            .for_each(|recorder| recorder.flush(&mut self.audience, &self.chronicle));
+            .for_each(|recorder| recorder.flush(&mut self.audiences.live, &self.chronicle));
     }
 
     pub(crate) fn stop_recorder(&mut self) -> Option<Recorder> {
         self.recorder.take()
-    }
-
-    fn encode(&mut self, simulation: &mut Simulation, now: Duration) {
-        simulation.drain_sightings(&mut self.sightings);
-        simulation.drain_shots(&mut self.shots);
-        let stamp = Stamp::new(simulation.tick(), now);
-        self.audience.advance(stamp, &self.sightings, &self.shots, &simulation.strategic());
     }
 }

@@ -5,13 +5,13 @@ use std::time::Duration;
 use myriad_protocol::pages::{self, Basis};
 use myriad_protocol::shots::{self, MAX_PER_DATAGRAM, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
-use myriad_protocol::{Camera, Report};
+use myriad_protocol::{Camera, Limits, Report};
 
 use super::audience::Audience;
 use super::findings::{Findings, Reader};
 use super::interest::{self, Interest, Room};
 use super::pace::Pace;
-use super::{Budget, DELTA_SHARE, Parcel, ViewerId};
+use super::{Budget, DELTA_SHARE, Parcel, Vantage, ViewerId};
 use crate::chronicle::{Bookmark, Chronicle, Scope};
 
 /// The most of a viewer's rate that shots may take.
@@ -20,6 +20,9 @@ const SHOT_SHARE: f32 = 0.1;
 const HISTORY_SHARE: f32 = 0.1;
 
 pub(super) struct Viewer {
+    pub vantage: Vantage,
+    /// Those of the audience that it last read.
+    limits: Limits,
     pace: Pace,
     pub reader: Reader,
     /// By zone.
@@ -35,6 +38,8 @@ pub(super) struct Viewer {
 impl Viewer {
     pub(super) fn new(budget: Budget, audience: &Audience) -> Self {
         Self {
+            vantage: Vantage::Spectator,
+            limits: Limits::default(),
             pace: Pace::new(budget),
             reader: Reader::for_viewer(),
             interests: vec![Interest::NONE; audience.zones.len()],
@@ -70,6 +75,8 @@ impl Viewer {
         findings: &Findings,
         now: Duration,
     ) -> Option<Parcel> {
+        self.needs_reset |=
+            std::mem::replace(&mut self.limits, audience.strategic.limits()) != self.limits;
         let allowance =
             self.pace.allowance(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
@@ -88,7 +95,8 @@ impl Viewer {
         let mut strategic =
             if reset { audience.strategic_whole() } else { &audience.strategic_delta }.to_vec();
         if !allowance.is_behind {
-            let scope = Scope { alliance: None, until: audience.stamp.tick };
+            let alliance = audience.strategic.fog.as_ref().map(|fog| fog.alliance);
+            let scope = Scope { alliance, until: audience.stamp.tick };
             let share = (allowance.share * HISTORY_SHARE) as usize;
             chronicle.write(&mut self.bookmark, scope, share, &mut strategic);
         }

@@ -12,7 +12,7 @@ const USUAL_COST: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Place {
-    tier: Tier,
+    pub tier: Tier,
     part: u16,
     slot: Slot,
 }

@@ -41,7 +41,7 @@ impl Host {
         (members.map(ServerMessage::Member))
             .chain(preview.map(ServerMessage::Preview))
             .chain([ServerMessage::Lobby(self.lobby()), ServerMessage::Welcome(welcome)])
-            .chain(self.meter.latest().cloned().map(ServerMessage::Status))
+            .chain(self.status_for(id))
             .for_each(|message| message.write(&mut greeting));
         if let Some(connection) = &mut self.people[id].connection {
             connection.greeted = true;

@@ -20,6 +20,7 @@ mod seating;
 mod settings;
 mod status;
 mod talk;
+mod vantage;
 mod vitals;
 mod war;
 
@@ -286,6 +287,7 @@ impl Host {
         self.follow_attendance();
         if let Some(war) = &mut self.war {
             war.set_crews(&self.people, &self.settings, self.now);
+            war.set_vantages(&self.people);
         }
         self.review_inquiries();
         self.announce();

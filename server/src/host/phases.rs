@@ -117,7 +117,13 @@ impl Host {
     }
 
     fn begin(&mut self) {
-        let setup = self.settings.setup(|team| self.people.crew(team).next().is_some());
+        let mut setup = self.settings.setup(|team| self.people.crew(team).next().is_some());
+        // A war of AIs on a given seed stays the same war every time.
+        let is_repeatable =
+            self.options.game.seed.is_some() && self.people.players().next().is_none();
+        if setup.rules.has_fog() && !is_repeatable {
+            setup.salt = self.options.salt(self.match_id);
+        }
         let mut war = match War::new(&setup, self.epoch, &self.options, &self.clock) {
             Ok(war) => war,
             Err(why) => {

@@ -50,10 +50,6 @@ impl Meter {
         (self.from, self.until, self.next_report) = (now, now, now + INTERVAL);
     }
 
-    pub(super) fn latest(&self) -> Option<&Status> {
-        self.latest.as_ref()
-    }
-
     /// The speed, and what the ticks cost, since the last call.
     fn take(&mut self) -> (f32, Vec<Micros>) {
         let speed = self.speed();
@@ -132,12 +128,24 @@ impl Host {
             ticks,
             round_trips: round_trips.collect(),
         };
-        self.meter.latest = Some(status.clone());
-        self.tell_where(&ServerMessage::Status(status), |_| true);
+        self.meter.latest = Some(status);
+        let greeted =
+            self.people.iter().filter(|it| it.connection.as_ref().is_some_and(|it| it.greeted));
+        for id in greeted.map(|person| person.id).collect::<Vec<_>>() {
+            self.status_for(id).into_iter().for_each(|status| self.tell(id, &status));
+        }
         let timings = self.timings();
         self.tell_where(&timings, |person| {
             person.connection.as_ref().is_some_and(|c| c.watches_timings)
         });
+    }
+
+    /// The latest report. It counts only the ships that its reader knows of.
+    pub(super) fn status_for(&self, id: PlayerId) -> Option<ServerMessage> {
+        let status = self.meter.latest.clone()?;
+        let known =
+            self.war.as_ref().and_then(|war| war.feeds.ships_known(war.vantage(&self.people[id])));
+        Some(ServerMessage::Status(Status { ships: known.unwrap_or(status.ships), ..status }))
     }
 
     fn say_overload(&mut self, overloaded: bool, share: f32) {

@@ -1,9 +1,10 @@
 //! One running match: the simulation, and the feeds that show it to viewers.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
-use myriad_protocol::{Camera, Epoch, PlayerId, Report, TeamId};
+use myriad_protocol::{AllianceId, Camera, Epoch, PlayerId, Report, TeamId, Tick, Ticks};
 use myriad_sim::{MatchSetup, SetupError, Simulation};
 
 use super::Output;
@@ -20,6 +21,9 @@ pub(super) struct War {
     pub(super) feeds: Feeds,
     /// What the simulation was last told about each team.
     pub(super) crews: Vec<Crew>,
+    pub(super) spectator_delay: Ticks,
+    /// When the players of each beaten alliance become spectators.
+    pub(super) lifted: BTreeMap<AllianceId, Tick>,
 }
 
 impl War {
@@ -43,7 +47,10 @@ impl War {
         options: &ServerOptions,
         clock: impl Fn() -> ServerTime,
     ) -> Self {
+        let delay = options.spectator_delay.map(|delay| Ticks::from_seconds(delay.as_secs_f32()));
         Self {
+            spectator_delay: delay.unwrap_or(simulation.setup().rules.spectator_delay()),
+            lifted: BTreeMap::new(),
             feeds: Feeds::new(&mut simulation, epoch),
             simulation,
             crews,
@@ -91,6 +98,7 @@ impl War {
         if let Some(connection) = &person.connection {
             let kbit = connection.budget / (1000 / 8);
             self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
+            self.feeds.set_vantage(viewer(person.id), self.vantage(person));
             person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
         }
     }
@@ -133,6 +141,6 @@ pub(super) fn threads(options: &ServerOptions) -> usize {
     options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-fn viewer(id: PlayerId) -> ViewerId {
+pub(super) fn viewer(id: PlayerId) -> ViewerId {
     ViewerId(id.0.into())
 }

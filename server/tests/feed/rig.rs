@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use myriad_protocol::{Camera, Epoch, PlanetId, Replica, Ship};
 use myriad_server::feed::{Budget, Feeds, ViewerId};
-use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
+use myriad_sim::{Berth, MatchSetup, Rules, Scenario, Sighting, Simulation};
 
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -35,6 +35,10 @@ impl Rig {
         let mut sim = Simulation::new(&setup, 1).unwrap();
         // By then the fronts have met.
         (0..450).for_each(|_| sim.step());
+        Self::around(sim)
+    }
+
+    pub(crate) fn around(mut sim: Simulation) -> Self {
         let feeds = Feeds::new(&mut sim, Epoch(1));
         Self { sim, feeds, viewers: Vec::new(), now: Duration::ZERO, paused: false }
     }
@@ -97,8 +101,12 @@ impl Rig {
     }
 
     pub(crate) fn truth(&self) -> impl Iterator<Item = (PlanetId, Ship)> {
+        self.berths().map(|(_, zone, ship)| (zone, ship))
+    }
+
+    pub(crate) fn berths(&self) -> impl Iterator<Item = (Berth, PlanetId, Ship)> {
         self.sim.survey().filter_map(|sighting| match sighting {
-            Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
+            Sighting::Seen { berth, zone, ship, .. } => Some((berth, zone, ship)),
             Sighting::Gone { .. } => None,
         })
     }

@@ -93,6 +93,7 @@ fn target_row(
             Odds::Unopposed => "unopposed",
             Odds::LikelyWin => "likely win",
             Odds::Even => "close",
+            Odds::Unknown => "unseen",
             Odds::LikelyLoss => "likely loss",
         };
         let note = format!("{odds}, {:.0} s", foreseen.flight.seconds());

@@ -17,6 +17,7 @@ use crate::planets::can_capture;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
 use crate::teams::Teams;
+use crate::view::Views;
 
 /// A garrison below this strength is not worth an order.
 const HANDFUL: f32 = 25.0;
@@ -36,14 +37,14 @@ pub(crate) struct Directive {
 struct Commander<'a> {
     outlook: Outlook<'a>,
     traits: &'a Traits,
-    now: Tick,
 }
 
 #[system]
 pub(super) fn command_teams(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
-    #[resource] view: &Strategic,
+    #[resource] truth: &Strategic,
+    #[resource] views: &Views,
     #[resource] teams: &mut Teams,
     #[resource] directives: &mut Outbox<Directive>,
 ) {
@@ -51,11 +52,12 @@ pub(super) fn command_teams(
         let Some(traits) = record.commander.as_ref().map(|personality| &*personality.traits) else {
             continue;
         };
+        let view = views.of(team, truth);
         let is_playing = !record.state.defeated && view.standing.outcome.is_none();
         if !is_playing || traits.orders_per_minute == 0.0 || *now < record.next_order {
             continue;
         }
-        let commander = Commander { outlook: Outlook::new(setting, view, team), traits, now: *now };
+        let commander = Commander { outlook: Outlook::new(setting, view, team, *now), traits };
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
@@ -96,7 +98,7 @@ impl Commander<'_> {
         let Outlook { chart, team, .. } = self.outlook;
         let most = chart.team_ids().map(|other| self.outlook.holdings_of(other)).max()?;
         let is_hopeless = self.outlook.holdings_of(team) * 8 <= most;
-        (self.traits.concedes && self.now >= EARLIEST_CONCESSION && is_hopeless)
+        (self.traits.concedes && self.outlook.now >= EARLIEST_CONCESSION && is_hopeless)
             .then_some(Order::Surrender)
     }
 
@@ -128,7 +130,7 @@ impl Commander<'_> {
 
     fn attack(&self) -> Option<Order> {
         let (outlook, traits) = (&self.outlook, self.traits);
-        let is_at_peace = self.now.seconds() < traits.peace_seconds;
+        let is_at_peace = self.outlook.now.seconds() < traits.peace_seconds;
         let plans = outlook.frontier.iter().filter_map(|&to| {
             let is_enemy = outlook.is_enemy(to);
             if (is_at_peace && (is_enemy || self.is_nearer_to_an_enemy(to)))
@@ -205,7 +207,7 @@ impl Commander<'_> {
             _ => false,
         };
         let idle: Vec<_> = self.fleets().filter(|(_, fleet)| is_idle(fleet)).collect();
-        let is_overdue = idle.iter().any(|(_, fleet)| self.now.since(fleet.arrives) > IDLE);
+        let is_overdue = idle.iter().any(|(_, fleet)| self.outlook.now.since(fleet.arrives) > IDLE);
         is_overdue.then(|| Order::Release {
             from: idle.iter().map(|&(id, _)| Source::Fleet(id)).collect(),
         })

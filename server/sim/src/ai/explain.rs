@@ -45,14 +45,14 @@ fn key(goal: Goal) -> (PlanetId, bool) {
 
 impl Inquest<'_> {
     pub(crate) fn reasoning(&self) -> Reasoning {
-        let outlook = Outlook::new(self.setting, self.view, self.team);
+        let outlook = Outlook::new(self.setting, self.view, self.team, self.now);
         let motives = Motives::new(&outlook, self.plan);
         let [fighters, workers] = self.poll();
         let allotments = vec![
             allot(ShipRole::Fighter, &self.plan.fighters, fighters, &motives),
             allot(ShipRole::Worker, &self.plan.workers, workers, &motives),
         ];
-        let commander = commander::explain(outlook, self.record, self.now);
+        let commander = commander::explain(outlook, self.record);
         Reasoning { team: self.team, at: self.now, allotments, commander }
     }
 

@@ -1,12 +1,13 @@
 //! The AI, in two layers. A team's plan lists weighted options, which every unclaimed ship picks
 //! from by itself. A commander, if the seat has one, gives orders on top as a player would.
 //!
-//! Both read the strategic view, and nothing of other teams that a player cannot see.
+//! Both read their team's strategic view, and so know of other teams only what its players do.
 
 mod chores;
 mod commander;
 mod explain;
 mod fronts;
+mod guesses;
 mod markets;
 mod motives;
 mod options;
@@ -26,6 +27,7 @@ use crate::planets::can_capture;
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Goal};
+use crate::view::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
@@ -63,6 +65,7 @@ struct Outlook<'a> {
     chart: &'a Chart,
     view: &'a Strategic,
     team: TeamId,
+    now: Tick,
     /// With every switch on if the team is unattended.
     autopilot: Autopilot,
     own: Vec<PlanetId>,
@@ -71,7 +74,7 @@ struct Outlook<'a> {
 }
 
 impl<'a> Outlook<'a> {
-    fn new(setting: &'a Setting, view: &'a Strategic, team: TeamId) -> Self {
+    fn new(setting: &'a Setting, view: &'a Strategic, team: TeamId, now: Tick) -> Self {
         let chart = &*setting.chart;
         let state = view.teams[team.index()];
         let friendly = chart.planet_ids().filter(|&planet| view.is_friendly(chart, planet, team));
@@ -85,6 +88,7 @@ impl<'a> Outlook<'a> {
             chart,
             view,
             team,
+            now,
             autopilot: if state.unattended { Autopilot::FULL } else { state.autopilot },
             own: chart.planet_ids().filter(|&planet| view.owner(planet) == Some(team)).collect(),
             frontier,
@@ -109,7 +113,8 @@ impl<'a> Outlook<'a> {
     }
 
     fn enemies(&self, planet: PlanetId) -> f32 {
-        self.view.enemies_at(self.chart, planet, self.team).strength as f32
+        let in_sight = self.view.enemies_at(self.chart, planet, self.team).strength as f32;
+        in_sight.max(self.suspected(planet))
     }
 
     fn friends(&self, planet: PlanetId) -> f32 {
@@ -148,7 +153,8 @@ impl<'a> Outlook<'a> {
     /// The planets of the team's alliance.
     fn holdings_of(&self, team: TeamId) -> u32 {
         let allies = self.chart.team_ids().filter(|&other| self.chart.allied(team, other));
-        allies.map(|ally| self.view.scores[ally.index()].planets).sum()
+        let known: u32 = allies.map(|ally| self.view.scores[ally.index()].planets).sum();
+        known.max(self.proven_holdings(team))
     }
 
     /// The planet's owner is well ahead of this team, or about to win.
@@ -167,7 +173,8 @@ impl<'a> Outlook<'a> {
 fn plan_teams(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
-    #[resource] view: &Strategic,
+    #[resource] truth: &Strategic,
+    #[resource] views: &Views,
     #[resource] census: &Census,
     #[resource] plans: &mut Plans,
 ) {
@@ -175,7 +182,7 @@ fn plan_teams(
         if !(now.0 + u32::from(team.0)).is_multiple_of(PERIOD) && !plan.production.is_empty() {
             continue;
         }
-        let outlook = Outlook::new(setting, view, team);
+        let outlook = Outlook::new(setting, views.of(team, truth), team, *now);
         plan.fighters.clear();
         plan.workers.clear();
         match setting.swarms() {

@@ -45,7 +45,7 @@ impl Outlook<'_> {
     pub(super) fn softness(&self, planet: PlanetId) -> [(Reason, bool); 2] {
         let defence = |planet| self.enemies(planet) + self.turrets(planet);
         let held: Vec<_> = self.frontier.iter().copied().filter(|&it| self.is_enemy(it)).collect();
-        let is_bare = defence(planet) == 0.0;
+        let is_bare = defence(planet) == 0.0 && self.view.sees(planet);
         let is_light = !is_bare && held.len() > 1 && is_low(planet, &held, defence);
         [(Reason::UNGUARDED, is_bare), (Reason::LIGHTLY_HELD, is_light)]
     }

@@ -42,7 +42,8 @@ pub(crate) struct FleetSlot(u16);
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fleets {
     slots: Vec<Option<FleetRecord>>,
-    next_id: u32,
+    /// Per team, how many it has formed.
+    formed: BTreeMap<TeamId, u32>,
     /// Per team. Names go round the alphabet, so that a dead fleet's is not reused at once.
     next_call_sign: BTreeMap<TeamId, u16>,
 }
@@ -91,9 +92,10 @@ impl Fleets {
             onward: Vec::new(),
             through: None,
         };
-        self.next_id += 1;
+        let formed = self.formed.entry(team).or_default();
+        *formed += 1;
         let record = FleetRecord {
-            id: FleetId(self.next_id),
+            id: id(team, *formed),
             shown,
             route: VecDeque::new(),
             targets: VecDeque::new(),
@@ -183,6 +185,11 @@ impl FleetRecord {
         let whole = flight(shown.distance_left(chart, chart.planet(shown.from).position));
         shown.departed = Tick(shown.arrives.0.saturating_sub(whole.0)).min(now);
     }
+}
+
+/// Each team counts its own, so that its ids tell nothing of other teams' fleets.
+pub(crate) fn id(team: TeamId, serial: u32) -> FleetId {
+    FleetId(serial << 8 | u32::from(team.0))
 }
 
 /// Makes ships look at their orders within a few ticks.

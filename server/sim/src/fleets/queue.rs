@@ -113,8 +113,9 @@ mod tests {
                         tile_work += before - *budget;
                         is_done
                     }
-                    Request::Route(FleetId(id), _) => {
-                        let Trip { from, to } = trips[id as usize - 1];
+                    Request::Route(id, _) => {
+                        let Trip { from, to } =
+                            trips[fleets[fleets.find(id).unwrap()].shown.team.index()];
                         let work = route(&chart, &view, TeamId(0), from, to).expanded;
                         (lane_work, *budget) = (lane_work + work, budget.saturating_sub(work));
                         true

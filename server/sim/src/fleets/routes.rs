@@ -12,6 +12,7 @@ use crate::schedule::Inbox;
 use crate::setting::Setting;
 use crate::ships::{Census, Wake};
 use crate::tiles::TileMap;
+use crate::view::Views;
 
 /// Has fleets think again when a planet that matters to them has changed hands.
 #[system]
@@ -21,7 +22,8 @@ pub(super) fn review_routes(
     ships: &mut Query<&mut Wake>,
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
-    #[resource] view: &Strategic,
+    #[resource] truth: &Strategic,
+    #[resource] views: &Views,
     #[resource] census: &Census,
     #[resource] transfers: &Inbox<Transfer>,
     #[resource] fleets: &mut Fleets,
@@ -30,6 +32,10 @@ pub(super) fn review_routes(
     for transfer in transfers.iter() {
         for slot in fleets.slots() {
             let fleet = &mut fleets[slot];
+            let view = views.of(fleet.shown.team, truth);
+            if !view.sees(transfer.planet) {
+                continue;
+            }
             if fleet.shown.task == FleetTask::Retreating {
                 if let Some(haven) = new_haven(fleet, *now, setting, view) {
                     fleet.depart(haven, FleetTask::Retreating, *now, &setting.chart, view);
@@ -49,14 +55,15 @@ pub(super) fn plan_routes(
     ships: &mut Query<&mut Wake>,
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
-    #[resource] view: &Strategic,
+    #[resource] truth: &Strategic,
+    #[resource] views: &Views,
     #[resource] census: &Census,
     #[resource] tiles: &mut TileMap,
     #[resource] fleets: &mut Fleets,
     #[resource] queue: &mut RouteQueue,
 ) {
     let (now, chart) = (*now, &*setting.chart);
-    let nodes = chart.planets.len() + 2 * view.wormholes.len();
+    let nodes = chart.planets.len() + 2 * truth.wormholes.len();
     queue.serve(nodes as u32, |request, budget, gathering| {
         let (id, party) = match request {
             Request::Route(id, party) => (id, party),
@@ -64,6 +71,7 @@ pub(super) fn plan_routes(
         };
         if let Some(slot) = fleets.find(id) {
             let fleet = &mut fleets[slot];
+            let view = views.of(fleet.shown.team, truth);
             fleet.awaits_route = false;
             *budget = budget.saturating_sub(plan(fleet, now, setting, view));
             if party != Party::Alone && fleet.shown.stopped_at().is_some() {

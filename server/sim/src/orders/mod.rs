@@ -20,6 +20,7 @@ use crate::schedule::Outbox;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Wake};
 use crate::teams::{Defeated, Teams};
+use crate::view::Views;
 
 /// Anything from outside that affects a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -85,6 +86,7 @@ struct Bridge<'a> {
     holdings: &'a mut [Holding],
     buildings: &'a mut [Building],
     view: &'a mut Strategic,
+    views: &'a Views,
     network: &'a mut Network,
     census: &'a mut Census,
     fleets: &'a mut Fleets,
@@ -108,6 +110,7 @@ pub(crate) fn execute(command: &Command, world: &mut World, resources: &Resource
         holdings: columns!(mut <&mut Holding>::query(), &mut planets),
         buildings: columns!(mut <&mut Building>::query(), &mut moons),
         view: &mut resources.get_mut().expect(THERE),
+        views: &resources.get().expect(THERE),
         network: &mut resources.get_mut().expect(THERE),
         census: &mut resources.get_mut().expect(THERE),
         fleets: &mut resources.get_mut().expect(THERE),
@@ -184,7 +187,7 @@ impl Bridge<'_> {
         if let Some(to) = to {
             self.check_planet(to)?;
             // Rallied ships fly straight there and take nothing on the way.
-            let (chart, view) = (&*self.setting.chart, &*self.view);
+            let (chart, view) = (&*self.setting.chart, self.views.of(team, self.view));
             let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, team);
             if !is_friendly(&to) && !view.lanes[to.index()].iter().any(is_friendly) {
                 let way = route(chart, view, team, from[0], to).planets;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use myriad_protocol::{
-    FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, Source, TeamId, Timing,
+    FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, Source, TeamId, Timing,
 };
 
 use super::{Answer, Bridge};
@@ -146,14 +146,7 @@ impl Bridge<'_> {
                     (planet, fleets.map(|(slot, _)| slot).collect(), self.unclaimed(team, planet))
                 }
                 Source::Fleet(id) => {
-                    let slot = self
-                        .fleets
-                        .find(id)
-                        .filter(|&slot| !self.census.crew(slot).roster.is_empty());
-                    let slot = slot.ok_or(OrderRefusal::FleetGone(id))?;
-                    if self.fleets[slot].shown.team != team {
-                        return Err(OrderRefusal::NotYourFleet(id));
-                    }
+                    let slot = self.own_fleet(team, id)?;
                     (self.fleets[slot].shown.next, vec![slot], Vec::new())
                 }
             };
@@ -164,6 +157,17 @@ impl Bridge<'_> {
             }
         }
         if groups.is_empty() { Err(if_none) } else { Ok(groups) }
+    }
+
+    /// A fleet that the team does not know of is refused like one that never was.
+    fn own_fleet(&self, team: TeamId, id: FleetId) -> Result<FleetSlot, OrderRefusal> {
+        let mut own =
+            self.fleets.of(team).filter(|&(slot, _)| !self.census.crew(slot).roster.is_empty());
+        let known = self.views.of(team, self.view).fleets.get(&id);
+        own.find(|(_, fleet)| fleet.id == id).map(|(slot, _)| slot).ok_or(match known {
+            Some(fleet) if fleet.team != team => OrderRefusal::NotYourFleet(id),
+            _ => OrderRefusal::FleetGone(id),
+        })
     }
 
     fn unclaimed(&self, team: TeamId, planet: PlanetId) -> Vec<Berth> {
@@ -237,17 +241,16 @@ impl Bridge<'_> {
 
     /// The nearest friendly planet, other than where the group has stopped, and at peace if any is.
     fn haven(&self, team: TeamId, group: &Group) -> Option<PlanetId> {
-        let chart = &self.setting.chart;
+        let (chart, view) = (&self.setting.chart, self.views.of(team, self.view));
         let fleet = group.fleets.first().map(|&slot| &self.fleets[slot].shown);
         let here = fleet
             .map_or(chart.planet(group.planet).position, |it| it.position(chart, self.now.into()));
-        let friendly =
-            chart.planet_ids().filter(|&planet| self.view.is_friendly(chart, planet, team));
+        let friendly = chart.planet_ids().filter(|&planet| view.is_friendly(chart, planet, team));
         let is_under_way =
             self.is_whole_fleet(group) && fleet.is_some_and(|it| it.stopped_at().is_none());
         friendly.filter(|&planet| is_under_way || planet != group.planet).min_by_key(|&planet| {
-            let enemies = self.view.enemies_at(chart, planet, team).strength;
-            let is_overrun = enemies > self.view.friends_at(chart, planet, team).strength;
+            let enemies = view.enemies_at(chart, planet, team).strength;
+            let is_overrun = enemies > view.friends_at(chart, planet, team).strength;
             (is_overrun, chart.planet(planet).position.distance(here).to_bits())
         })
     }

@@ -57,6 +57,9 @@ pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     galaxy(&figures.galaxy)?;
     figures.terrain.check()?;
     figures.wormholes.check()?;
+    figures.fog.check()?;
+    let longest = super::Rules::MAX_SPECTATOR_DELAY.into();
+    within(figures.spectators.delay_seconds, 0.0, longest, "spectators.delay_seconds")?;
     within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;
     within(limits.civilian_share, 0.0, 1.0, "limits.civilian_share")?;
     within(limits.lab_bonus, 1.0, 1000.0, "limits.lab_bonus")?;

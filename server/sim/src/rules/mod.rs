@@ -13,10 +13,12 @@ use std::sync::Arc;
 pub(crate) use check::{numbers as check_numbers, within};
 pub(crate) use file::merge;
 pub use file::{Fault, Source, suggest};
+use myriad_protocol::Ticks;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
+use crate::fog::FogRules;
 use crate::terrain::TerrainRules;
 use crate::wormholes::WormholeRules;
 use crate::{Personality, SetupError};
@@ -39,6 +41,9 @@ pub struct Rules {
 
 impl Rules {
     pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier"];
+
+    /// In seconds.
+    pub const MAX_SPECTATOR_DELAY: u16 = 600;
 
     /// The name may be in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {
@@ -76,6 +81,15 @@ impl Rules {
 
     pub fn default_seed(&self) -> u64 {
         self.figures.galaxy.seed
+    }
+
+    pub fn has_fog(&self) -> bool {
+        self.figures.fog.enabled
+    }
+
+    /// How far a server holds spectators behind while people play, unless it is told otherwise.
+    pub fn spectator_delay(&self) -> Ticks {
+        Ticks::from_seconds(self.figures.spectators.delay_seconds)
     }
 
     /// Who plays a seat that nobody has been given.
@@ -136,6 +150,8 @@ pub(crate) struct Figures {
     pub mix: MixRules,
     pub terrain: TerrainRules,
     pub wormholes: WormholeRules,
+    pub fog: FogRules,
+    pub spectators: SpectatorRules,
     /// Type ids follow the order of the names.
     pub ships: BTreeMap<String, ShipRules>,
     pub buildings: BTreeMap<String, BuildingRules>,
@@ -147,6 +163,12 @@ pub(crate) struct TeamRules {
     pub default: u8,
     pub most: u8,
     pub ai: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SpectatorRules {
+    pub delay_seconds: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

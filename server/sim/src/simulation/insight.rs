@@ -12,6 +12,7 @@ use crate::setting::Setting;
 use crate::ships::{Body, Census, Grids, Pilot, Sensors, Survey};
 use crate::teams::Teams;
 use crate::tiles::{ChunkSlot, TileMap};
+use crate::view::Views;
 
 impl Simulation {
     /// The team's options, where its free ships have gone, and its commander's orders. It tells
@@ -19,11 +20,12 @@ impl Simulation {
     pub fn reasoning(&self, team: TeamId) -> Option<Reasoning> {
         let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
         let (teams, plans) = (self.resource::<Teams>(), self.resource::<Plans>());
+        let (views, truth) = (self.resource::<Views>(), self.strategic());
         let record = teams.0.get(team.index())?;
         let inquest = Inquest {
             now: self.tick(),
             setting: &self.resource::<Setting>(),
-            view: &self.strategic(),
+            view: views.of(team, &truth),
             team,
             record,
             plan: &plans.0[team.index()],
@@ -44,8 +46,9 @@ impl Simulation {
         zones.sort_by_key(|zone| distance(zone).to_bits());
 
         let (setting, grids) = (self.resource::<Setting>(), self.resource::<Grids>());
-        let view = self.strategic();
-        let blind_side: Option<TeamId> = None;
+        let (views, truth) = (self.resource::<Views>(), self.strategic());
+        let view = asker.map_or(&*truth, |team| views.of(team, &truth));
+        let blind_side = asker.filter(|_| view.fog.is_some());
         match probe.kind {
             ProbeKind::NEAREST_GRID => Some(Finding::NearestSlice(setting.nearest.slice(centre.y))),
             ProbeKind::UNIT_GRID => {
@@ -72,7 +75,7 @@ impl Simulation {
                     },
                     census: &self.resource::<Census>(),
                     pilots,
-                    view: &view,
+                    view,
                     sees_enemies: blind_side.is_none(),
                 };
                 let team = asker.or(probe.team);

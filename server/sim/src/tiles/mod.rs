@@ -78,6 +78,14 @@ impl Opacity {
 }
 
 impl TileMap {
+    /// A whole chunk's tiles, row by row.
+    pub(crate) fn opacity(&self, chart: &Chart, position: ChunkPos) -> [Opacity; pool::TILES] {
+        self.pool.opacity(position).copied().unwrap_or_else(|| {
+            let mut sites = survey::chunk(&chart.terrain, position.corner());
+            std::array::from_fn(|_| sites.next().map_or(Opacity::CLEAR, |site| site.opacity))
+        })
+    }
+
     /// Lookups are quickest near `start`. Any slot will do, the default one too.
     #[inline]
     pub(crate) fn cursor<'a>(&'a self, chart: &'a Chart, start: ChunkSlot) -> Cursor<'a> {

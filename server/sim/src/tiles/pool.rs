@@ -10,7 +10,7 @@ use super::{Opacity, STEPS, Site, survey};
 
 /// Tiles along a chunk's side.
 pub(super) const SIDE: i16 = 16;
-const TILES: usize = (SIDE * SIDE) as usize;
+pub(super) const TILES: usize = (SIDE * SIDE) as usize;
 const MOST_CHUNKS: usize = 16_384;
 
 /// A chunk's place on the map, in chunks.
@@ -33,7 +33,7 @@ pub(crate) struct Pool {
     opacity: Vec<Opacity>,
     clearance: Vec<u8>,
     /// A bit for each side that sees the tile.
-    pub light: Vec<u32>,
+    light: Vec<u32>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,6 +46,8 @@ struct Chunk {
     wanted: Tick,
     /// When something was last in it.
     visited: Option<Tick>,
+    /// Its light layer has not been filled in since it was loaded.
+    is_unlit: bool,
 }
 
 impl ChunkPos {
@@ -101,6 +103,25 @@ impl Pool {
         self.chunks.get(usize::from(slot.0)).filter(|it| it.position == Some(position))?.visited
     }
 
+    /// The chunk's tiles in one layer, row by row, if it is loaded.
+    pub(super) fn opacity(&self, position: ChunkPos) -> Option<&[Opacity; TILES]> {
+        self.opacity.as_chunks().0.get(usize::from(self.directory.get(&position)?.0))
+    }
+
+    pub(crate) fn light(&self, position: ChunkPos) -> Option<&[u32; TILES]> {
+        self.light.as_chunks().0.get(usize::from(self.directory.get(&position)?.0))
+    }
+
+    pub(crate) fn light_mut(&mut self, position: ChunkPos) -> Option<&mut [u32; TILES]> {
+        self.light.as_chunks_mut().0.get_mut(usize::from(self.directory.get(&position)?.0))
+    }
+
+    /// The chunks that have been loaded since the last call.
+    pub(crate) fn take_unlit(&mut self) -> Vec<ChunkPos> {
+        let unlit = |it: &mut Chunk| it.position.filter(|_| std::mem::take(&mut it.is_unlit));
+        self.chunks.iter_mut().filter_map(unlit).collect()
+    }
+
     /// Loads the chunk and the eight around it, as far as there is room.
     pub(super) fn visit(&mut self, position: ChunkPos, now: Tick, terrain: &Terrain) {
         for step in [[0, 0]].into_iter().chain(STEPS) {
@@ -136,8 +157,13 @@ impl Pool {
         let slot = self.free.pop().or_else(|| self.grow())?;
         let links =
             [0, 1, 2, 3].map(|side| self.directory.get(&position.step(STEPS[side])).copied());
-        self.chunks[usize::from(slot.0)] =
-            Chunk { position: Some(position), links, wanted: Tick(0), visited: None };
+        self.chunks[usize::from(slot.0)] = Chunk {
+            position: Some(position),
+            links,
+            wanted: Tick(0),
+            visited: None,
+            is_unlit: true,
+        };
         self.link(slot, Some(slot));
         self.directory.insert(position, slot);
         let sites = survey::chunk(terrain, position.corner());
@@ -158,6 +184,7 @@ impl Pool {
             links: [None; 4],
             wanted: Tick(0),
             visited: None,
+            is_unlit: true,
         });
         let tiles = self.chunks.len() * TILES;
         self.blocked.resize(tiles, 0);

@@ -6,6 +6,7 @@ mod determinism;
 mod endless;
 mod files;
 mod flight;
+mod fog;
 mod game;
 mod insight;
 mod maps;

@@ -28,6 +28,7 @@ const HEADING: &str = "\
 const EXAMPLES: &[(&str, &str)] = &[
     ("public_address", r#""play.example.org""#),
     ("data_dir", r#""data""#),
+    ("spectator_delay", "60"),
     ("ai", r#""normal""#),
     ("threads", "2"),
     ("rotation", r#"["skirmish", "classic:8"]"#),

@@ -12,15 +12,13 @@ use crate::teams::TeamRecord;
 const REMEMBERED: usize = 3;
 
 /// `None` for a team whose commander gives no orders.
-pub(in crate::ai) fn explain(
-    outlook: Outlook,
-    record: &TeamRecord,
-    now: Tick,
-) -> Option<insight::Commander> {
+pub(in crate::ai) fn explain(outlook: Outlook, record: &TeamRecord) -> Option<insight::Commander> {
     let personality = record.commander.as_ref().filter(|it| it.traits.orders_per_minute > 0.0)?;
     let is_playing = !record.state.defeated && outlook.view.standing.outcome.is_none();
     let traits = &*personality.traits;
-    let commander = Commander { outlook, traits, now: now.max(record.next_order) };
+    let now = outlook.now;
+    let outlook = Outlook { now: now.max(record.next_order), ..outlook };
+    let commander = Commander { outlook, traits };
     let peace = Tick(0) + Ticks::from_seconds(traits.peace_seconds);
     let next = is_playing.then(|| commander.decide()).flatten();
     Some(insight::Commander {
@@ -41,7 +39,7 @@ impl Commander<'_> {
     fn account_for(&self, order: &Order) -> Option<Decision> {
         let outlook = &self.outlook;
         let plain = |aim, planet, reason| Decision {
-            at: self.now,
+            at: self.outlook.now,
             aim,
             planet,
             odds: None,
@@ -100,6 +98,6 @@ impl Commander<'_> {
             (if outlook.is_enemy(to) { Aim::ATTACK } else { Aim::EXPAND }, those_that_hold(facts))
         };
         let odds = (odds[1] > 0.0).then_some(odds.map(|strength| strength as u32));
-        Decision { at: self.now, aim, planet: Some(to), odds, reasons }
+        Decision { at: self.outlook.now, aim, planet: Some(to), odds, reasons }
     }
 }

@@ -1,0 +1,118 @@
+//! Who is in the fog, who is delayed, and when that ends.
+
+use std::time::Duration;
+
+use myriad_protocol::control::{Phase, Request};
+use myriad_protocol::{Order, TeamId};
+use myriad_server::{ServerOptions, Start};
+
+use crate::harness::{BLUE, GREEN, Guest, RED, Table, lobby_of};
+
+fn frontier(teams: u8, delay_seconds: Option<u64>) -> ServerOptions {
+    let mut options = lobby_of(teams);
+    options.game.preset = Some("frontier".into());
+    options.spectator_delay = delay_seconds.map(Duration::from_secs);
+    options
+}
+
+/// The teams that the guest has ships of.
+fn teams_seen(table: &Table, guest: Guest) -> Vec<TeamId> {
+    let mut teams: Vec<_> = table[guest].replica().ships().map(|(_, ship)| ship.team).collect();
+    teams.sort();
+    teams.dedup();
+    teams
+}
+
+fn seconds_behind(table: &Table, guest: Guest) -> u32 {
+    let shown = table[guest].replica().stamp().unwrap().tick;
+    table.host.simulation().unwrap().tick().since(shown).seconds() as u32
+}
+
+#[test]
+fn leaving_the_seat_or_the_server_does_not_lift_the_fog_and_the_status_counts_no_hidden_ship() {
+    let mut table = Table::new(frontier(3, Some(0)));
+    let (ada, eve) = (table.join("Ada"), table.watch("Eve"));
+    table.start(&[ada]);
+    table.run(2.5);
+    assert_eq!(
+        (teams_seen(&table, ada), teams_seen(&table, eve)),
+        (vec![RED], vec![RED, GREEN, BLUE])
+    );
+    let ships = |table: &Table, guest| table[guest].status().unwrap().ships;
+    assert!(ships(&table, ada) > 0 && ships(&table, ada) * 2 < ships(&table, eve));
+
+    table.ask(ada, Request::Spectate).unwrap();
+    assert_eq!(teams_seen(&table, ada), [RED]);
+    let again = table.watch("Ada");
+    assert_eq!(teams_seen(&table, again), [RED]);
+    assert!(ships(&table, again) * 2 < ships(&table, eve));
+
+    table.ask(eve, Request::Sit(Some(GREEN))).unwrap();
+    assert_eq!(teams_seen(&table, eve), [GREEN]);
+}
+
+#[test]
+fn the_beaten_stay_in_their_ally_s_fog_then_watch_with_the_delay_until_the_match_ends() {
+    let mut table = Table::new(frontier(4, Some(5)));
+    let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let ours = table[ada].lobby().unwrap().seats[0].alliance;
+    table.ask(bob, Request::SetAlliance(GREEN, ours)).unwrap();
+    table.start(&[ada, bob, cy]);
+
+    table.order(ada, RED, &Order::Surrender).result.unwrap();
+    table.run(10.0);
+    assert_eq!((teams_seen(&table, ada), seconds_behind(&table, ada)), (vec![GREEN], 0));
+
+    table.order(bob, GREEN, &Order::Surrender).result.unwrap();
+    table.until("the fog to lift", |table| table[bob].strategic().unwrap().fog.is_none());
+    table.run(1.0);
+    assert!(table[bob].strategic().unwrap().teams[GREEN.index()].defeated);
+    assert_eq!((teams_seen(&table, ada).len(), seconds_behind(&table, ada)), (2, 5));
+    assert_eq!((teams_seen(&table, cy), seconds_behind(&table, cy)), (vec![BLUE], 0));
+
+    table.order(cy, BLUE, &Order::Surrender).result.unwrap();
+    table.until("the end screen", |table| table.phase(ada) == Phase::Ended);
+    table.run(0.5);
+    for guest in [ada, cy] {
+        let state = table[guest].strategic().unwrap();
+        assert!(state.standing.outcome.is_some() && state.fog.is_none() && state.delay.is_none());
+    }
+}
+
+#[test]
+fn the_end_of_the_match_lifts_the_winner_s_fog() {
+    let mut table = Table::new(frontier(2, None));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    table.start(&[ada, bob]);
+    assert!(table[ada].strategic().unwrap().fog.is_some());
+    table.order(bob, GREEN, &Order::Surrender).result.unwrap();
+    table.run(0.5);
+    assert!(table[ada].strategic().unwrap().fog.is_none());
+}
+
+#[test]
+fn the_preset_s_delay_begins_only_when_somebody_plays() {
+    let mut options = frontier(2, None);
+    options.start = Start::Auto;
+    let mut table = Table::new(options);
+    let (eve, ada) = (table.watch("Eve"), table.join("Ada"));
+    table.run(2.0);
+    assert_eq!((table[eve].strategic().unwrap().delay, seconds_behind(&table, eve)), (None, 0));
+
+    table.ask(ada, Request::Sit(None)).unwrap();
+    table.run(3.0);
+    let delay = table[eve].strategic().unwrap().delay.unwrap();
+    assert_eq!((delay.behind.seconds(), delay.starts_in.seconds()), (60.0, 57.0));
+    assert_eq!((seconds_behind(&table, eve), seconds_behind(&table, ada)), (3, 0));
+}
+
+#[test]
+fn the_seed_that_players_know_does_not_determine_their_match() {
+    let salts = [(); 2].map(|()| {
+        let mut table = Table::new(frontier(2, None));
+        let ada = table.join("Ada");
+        table.start(&[ada]);
+        table.host.simulation().unwrap().setup().salt
+    });
+    assert_ne!(salts[0], salts[1]);
+}

@@ -1,0 +1,193 @@
+//! Looks at each zone's ships in its turn: where they shed light, and whose light they are in.
+
+use legion::world::SubWorld;
+use legion::{Query, system};
+use myriad_protocol::terrain::Tile;
+use myriad_protocol::tile_set::TileSet;
+use myriad_protocol::{Chart, FleetId, Force, Might, PlanetId, ShipRole, Tick};
+use serde::{Deserialize, Serialize};
+
+use super::light::{Lamps, light_new_chunks, sides_that_see};
+use super::rays::cut;
+use super::{Sides, is_turn};
+use crate::columns::columns;
+use crate::fleets::Fleets;
+use crate::journal::Journal;
+use crate::rules::ShipRules;
+use crate::setting::Setting;
+use crate::ships::{Berth, Body, Census, prefetch};
+use crate::tiles::{ChunkPos, TileMap};
+use crate::view::Views;
+
+/// The ships whose rows are fetched together.
+const BATCH: usize = 64;
+const SIDE: usize = TileSet::SIDE as usize;
+/// A neighbourhood is this many chunks across.
+const CHUNKS: usize = 4;
+
+/// What the latest turns found.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Watch {
+    pub zones: Vec<Report>,
+    pub lamps: Lamps,
+    /// By berth: the ship that was last looked at there, and the enemies who saw it.
+    ships: Vec<(ShipId, Sides)>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Report {
+    pub planet_seen_by: Sides,
+    pub contacts: Vec<Contact>,
+}
+
+/// Ships of one team, and of one fleet or none, that the same enemies see.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Contact {
+    pub seen_by: Sides,
+    pub fleet: Option<FleetId>,
+    pub force: Force,
+}
+
+/// Tells a ship from the others that have had its berth.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct ShipId(u32);
+
+/// The chunks around a planet, found once for all of the zone's ships.
+struct Neighbourhood<'a> {
+    corner: Tile,
+    light: [Option<&'a [u32; SIDE * SIDE]>; CHUNKS * CHUNKS],
+    views: &'a Views,
+}
+
+impl ShipId {
+    pub(super) fn of(body: &Body) -> Self {
+        Self(u32::from(body.ship.team.0) << 24 | body.serial & 0xff_ffff)
+    }
+}
+
+impl Watch {
+    pub(super) fn new(chart: &Chart, views: &Views) -> Self {
+        let zones = vec![Report::default(); chart.planets.len()];
+        Self { zones, lamps: Lamps::new(views), ships: Vec::new() }
+    }
+
+    /// The enemies who see the ship. A new one is seen by nobody until its zone's turn.
+    pub(super) fn watchers(&self, berth: Berth, body: &Body) -> Sides {
+        let known = self.ships.get(berth.index()).filter(|(id, _)| *id == ShipId::of(body));
+        known.map_or(Sides::NONE, |&(_, sides)| sides)
+    }
+}
+
+#[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
+pub(super) fn watch_zones(
+    world: &SubWorld,
+    ships: &mut Query<&Body>,
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] census: &Census,
+    #[resource] fleets: &Fleets,
+    #[resource] views: &Views,
+    #[resource] tiles: &mut TileMap,
+    #[resource] watch: &mut Watch,
+    #[resource] journal: &mut Journal,
+) {
+    let bodies = columns!(ships, world);
+    watch.ships.resize(bodies.len(), Default::default());
+    light_new_chunks(tiles, views);
+    for zone in setting.chart.planet_ids().filter(|zone| is_turn(zone.index(), *now)) {
+        let around = Neighbourhood::of(zone, &setting.chart, tiles, views);
+        let planet_seen_by = around.sides_at(Tile::at(setting.chart.planet(zone).position));
+        let mut contacts = Vec::new();
+        for presence in census.zone(zone) {
+            let side = views.side(presence.force.team);
+            let mut occupied = [0; CHUNKS * SIDE];
+            for batch in presence.roster.chunks(BATCH) {
+                let rows = batch.iter().map(|berth| berth.index());
+                prefetch(rows.map(|row| bodies[row].serial ^ watch.ships[row].1.0));
+                for &berth in batch {
+                    let body = &bodies[berth.index()];
+                    let tile = Tile::at(body.ship.course.position_at(*now));
+                    match around.place(tile) {
+                        Some([x, z]) => occupied[z] |= 1_u64 << x,
+                        None => watch.lamps.sources(side).ships.insert(tile),
+                    }
+                    let seen_by = around.sides_at(tile).without(side);
+                    if seen_by != watch.watchers(berth, body) {
+                        watch.ships[berth.index()] = (ShipId::of(body), seen_by);
+                        // Each lookout then asks again whether its side sees the ship.
+                        journal.seen(berth, body);
+                    }
+                    if seen_by != Sides::NONE {
+                        let fleet = body.fleet.map(|slot| fleets[slot].id);
+                        let force = contact(&mut contacts, seen_by, fleet, body);
+                        count(force, setting.units.ship(body.ship.kind));
+                    }
+                }
+            }
+            let sources = &mut watch.lamps.sources(side).ships;
+            for place in places() {
+                sources
+                    .add_block(around.corner + place.map(|it| it as i16), &cut(&occupied, place));
+            }
+        }
+        watch.zones[zone.index()] = Report { planet_seen_by, contacts };
+    }
+}
+
+#[inline]
+fn contact<'a>(
+    contacts: &'a mut Vec<Contact>,
+    seen_by: Sides,
+    fleet: Option<FleetId>,
+    body: &Body,
+) -> &'a mut Force {
+    let team = body.ship.team;
+    let is_same = |it: &Contact| (it.seen_by, it.fleet, it.force.team) == (seen_by, fleet, team);
+    let index = contacts.iter().rposition(is_same).unwrap_or_else(|| {
+        contacts.push(Contact { seen_by, fleet, force: Force { team, ..Force::default() } });
+        contacts.len() - 1
+    });
+    &mut contacts[index].force
+}
+
+#[inline]
+fn count(force: &mut Force, ship: &ShipRules) {
+    match ship.role {
+        ShipRole::Fighter => force.fighters += Might { ships: 1, strength: ship.strength.into() },
+        ShipRole::Worker => force.workers += 1,
+        ShipRole::Trader => force.traders += 1,
+    }
+}
+
+/// Where each chunk of a neighbourhood begins, row by row.
+fn places() -> impl Iterator<Item = [usize; 2]> {
+    (0..CHUNKS * CHUNKS).map(|index| [index % CHUNKS * SIDE, index / CHUNKS * SIDE])
+}
+
+impl<'a> Neighbourhood<'a> {
+    fn of(zone: PlanetId, chart: &Chart, tiles: &'a TileMap, views: &'a Views) -> Self {
+        let margin = (CHUNKS as i16 - 1) * TileSet::SIDE / 2;
+        let corner = TileSet::corner_of(Tile::at(chart.planet(zone).position) + [-margin; 2]);
+        let mut light = [None; _];
+        for (layer, place) in light.iter_mut().zip(places()) {
+            *layer = tiles.pool.light(ChunkPos::of(corner + place.map(|it| it as i16)));
+        }
+        Self { corner, light, views }
+    }
+
+    #[inline]
+    fn place(&self, tile: Tile) -> Option<[usize; 2]> {
+        let offset = (tile.xz() - self.corner.xz()).as_uvec2();
+        (offset.max_element() < (CHUNKS * SIDE) as u32)
+            .then_some([offset.x as usize, offset.y as usize])
+    }
+
+    #[inline]
+    fn sides_at(&self, tile: Tile) -> Sides {
+        let loaded = self.place(tile).and_then(|[x, z]| {
+            Some(self.light[z / SIDE * CHUNKS + x / SIDE]?[z % SIDE * SIDE + x % SIDE])
+        });
+        loaded.map_or_else(|| sides_that_see(tile, self.views), Sides)
+    }
+}

@@ -1,0 +1,186 @@
+//! Holds the war back for delayed spectators, in bounded memory.
+
+use std::collections::VecDeque;
+
+use myriad_protocol::pages::Tier;
+use myriad_protocol::{Delay, Epoch, PlanetId, Shot, Stamp, Strategic, Tick, Ticks, snapshot};
+use myriad_sim::{Sighting, Simulation};
+
+use super::audience::Audience;
+
+/// Above this, the tape keeps only half as many ships, and then half of those.
+const MAX_BYTES: usize = 128 << 20;
+/// A viewer gets at most 98 shots a snapshot, and this leaves a choice of zones.
+const MAX_SHOTS: usize = 256;
+
+pub(super) struct Tape {
+    /// What the spectators read.
+    pub audience: Audience,
+    pub delay: Ticks,
+    frames: VecDeque<Frame>,
+    /// What `frames` take up, and may.
+    bytes: usize,
+    max_bytes: usize,
+    /// How many tiers it keeps.
+    tiers: usize,
+    /// By berth, since the sighting of a death has none.
+    tier_of: Vec<Tier>,
+    /// The state and the tick that have come off the tape.
+    strategic: Strategic,
+    shown: Tick,
+}
+
+/// One snapshot's worth.
+struct Frame {
+    tick: Tick,
+    sightings: Vec<(Tier, Sighting)>,
+    shots: Vec<(PlanetId, Shot)>,
+    strategic_delta: Vec<u8>,
+}
+
+impl Frame {
+    fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + size_of_val(&self.sightings[..])
+            + size_of_val(&self.shots[..])
+            + self.strategic_delta.len()
+    }
+}
+
+impl Tape {
+    /// Begins with the present, which `live` has just encoded, and shows that until it is old enough.
+    pub(super) fn new(
+        delay: Ticks,
+        simulation: &Simulation,
+        live: &Audience,
+        epoch: Epoch,
+    ) -> Self {
+        let mut tape = Self {
+            audience: Audience::new(live.chart.clone(), epoch),
+            delay,
+            frames: VecDeque::new(),
+            bytes: 0,
+            max_bytes: MAX_BYTES,
+            tiers: Tier::COUNT,
+            tier_of: Vec::new(),
+            strategic: live.strategic.clone(),
+            shown: live.stamp.tick,
+        };
+        let ships: Vec<_> = simulation.survey().collect();
+        ships.iter().for_each(|ship| _ = tape.tier(ship));
+        tape.show(live.stamp, &ships, &[]);
+        tape
+    }
+
+    /// Takes the snapshot that `live` has just encoded, and encodes those that are now old enough.
+    pub(super) fn advance(
+        &mut self,
+        live: &Audience,
+        sightings: &[Sighting],
+        shots: &[(PlanetId, Shot)],
+    ) {
+        self.record(live, sightings, shots);
+        while self.bytes > self.max_bytes && self.tiers > 0 {
+            self.drop_tier();
+        }
+
+        let (mut sightings, mut shots) = (Vec::new(), Vec::new());
+        let is_due = |frame: &mut Frame| frame.tick + self.delay <= live.stamp.tick;
+        while let Some(frame) = self.frames.pop_front_if(is_due) {
+            self.bytes -= frame.bytes();
+            self.shown = frame.tick;
+            sightings.extend(frame.sightings.iter().map(|&(_, sighting)| sighting));
+            shots.extend(frame.shots);
+            snapshot::read_strategic(&mut self.strategic, &live.chart, &frame.strategic_delta)
+                .expect("the live audience wrote it");
+        }
+        self.show(live.stamp, &sightings, &shots);
+    }
+
+    fn record(&mut self, live: &Audience, sightings: &[Sighting], shots: &[(PlanetId, Shot)]) {
+        let mut sightings: Vec<_> = sightings.iter().map(|it| (self.tier(it), *it)).collect();
+        sightings.retain(|(tier, _)| tier.index() < self.tiers);
+        sightings.shrink_to_fit();
+        let step = shots.len().div_ceil(MAX_SHOTS).max(1);
+        let frame = Frame {
+            tick: live.stamp.tick,
+            sightings,
+            shots: shots.iter().copied().step_by(step).collect(),
+            strategic_delta: live.strategic_delta.clone(),
+        };
+        // A pause costs nothing.
+        let latest = self.frames.back().map_or(self.shown, |frame| frame.tick);
+        if frame.tick > latest || frame.bytes() > size_of::<Frame>() {
+            self.bytes += frame.bytes();
+            self.frames.push_back(frame);
+        }
+    }
+
+    fn show(&mut self, live: Stamp, sightings: &[Sighting], shots: &[(PlanetId, Shot)]) {
+        let wait = (self.shown + self.delay).since(live.tick);
+        let starts_in = Ticks(wait.0.next_multiple_of(Ticks::SECOND.0));
+        self.strategic.delay = Some(Delay { behind: self.delay, starts_in });
+        self.audience.advance(
+            Stamp::new(self.shown, live.due()),
+            sightings,
+            shots,
+            &self.strategic,
+        );
+    }
+
+    fn tier(&mut self, sighting: &Sighting) -> Tier {
+        let berth = sighting.berth().index();
+        self.tier_of.resize(self.tier_of.len().max(berth + 1), Tier::FIRST);
+        if let Sighting::Seen { tier, .. } = *sighting {
+            self.tier_of[berth] = tier;
+        }
+        self.tier_of[berth]
+    }
+
+    /// The counts stay exact, so clients make up for these ships as in any sampled zone.
+    fn drop_tier(&mut self) {
+        self.tiers -= 1;
+        for frame in &mut self.frames {
+            frame.sightings.retain(|(tier, _)| tier.index() < self.tiers);
+            frame.sightings.shrink_to_fit();
+        }
+        self.bytes = self.frames.iter().map(Frame::bytes).sum();
+        self.audience.keep_tiers(self.tiers);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use myriad_sim::{MatchSetup, Rules, Scenario};
+
+    use super::*;
+
+    #[test]
+    fn a_war_too_large_for_the_tape_loses_its_last_tiers_but_none_of_its_delay() {
+        let mut setup = MatchSetup::new(Rules::preset("classic").unwrap(), 4, 1).unwrap();
+        setup.scenario = Scenario::MidWar { ships: 4000 };
+        let mut sim = Simulation::new(&setup, 1).unwrap();
+        let mut live = Audience::new(sim.chart().clone(), Epoch(0));
+        let mut tape = Tape::new(Ticks(300), &sim, &live, Epoch(0));
+        tape.max_bytes = 400_000;
+        sim.watch();
+        let (mut sightings, mut history) = (Vec::new(), Vec::new());
+        for _ in 0..200 {
+            (0..3).for_each(|_| sim.step());
+            sim.drain_sightings(&mut sightings);
+            live.advance(Stamp::new(sim.tick(), Duration::ZERO), &sightings, &[], &sim.strategic());
+            tape.advance(&live, &sightings, &[]);
+            history.push(sim.survey().collect::<Vec<_>>());
+            assert!(tape.bytes <= tape.max_bytes);
+        }
+
+        assert!((1..Tier::COUNT).contains(&tape.tiers), "{} tiers", tape.tiers);
+        assert_eq!(tape.audience.stamp.tick, Tick(300));
+        let is_kept =
+            |it: &&_| matches!(it, Sighting::Seen { tier, .. } if tier.index() < tape.tiers);
+        let shown = tape.audience.zones.iter().map(|zone| zone.prefix(zone.prefixes.len()).ships);
+        assert_eq!(shown.sum::<u32>() as usize, history[99].iter().filter(is_kept).count());
+    }
+}

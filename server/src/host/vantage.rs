@@ -1,0 +1,45 @@
+//! Who sees what: players their alliance's view, and spectators all of it, late while people play.
+
+use myriad_protocol::{AllianceId, Tick, Ticks};
+
+use super::people::{People, Person};
+use super::war::{War, viewer};
+use crate::feed::Vantage;
+
+/// The beaten get this long to see that they are, before the delay takes them back in time.
+const LAST_LOOK: Ticks = Ticks(8 * Ticks::SECOND.0);
+
+impl War {
+    pub(super) fn set_vantages(&mut self, people: &People) {
+        let sides = people.iter().filter_map(|person| self.side_of(person));
+        let (playing, beaten): (Vec<_>, Vec<_>) = sides.partition(|&side| self.is_playing(side));
+        let delay = if playing.is_empty() { Ticks(0) } else { self.spectator_delay };
+        self.feeds.set_delay(delay);
+        for side in beaten {
+            let last_look = if delay == Ticks(0) { delay } else { LAST_LOOK };
+            self.lifted.entry(side).or_insert(self.simulation.tick() + last_look);
+        }
+        for person in people.connected() {
+            self.feeds.set_vantage(viewer(person.id), self.vantage(person));
+        }
+    }
+
+    pub(super) fn vantage(&self, person: &Person) -> Vantage {
+        let lifts = |side| self.lifted.get(&side).copied().unwrap_or(Tick::NEVER);
+        let side = self.side_of(person).filter(|&side| self.simulation.tick() < lifts(side));
+        side.filter(|_| self.simulation.outcome().is_none())
+            .map_or(Vantage::Spectator, Vantage::Side)
+    }
+
+    /// Giving up a seat changes nothing here, or one could look around and sit down again.
+    fn side_of(&self, person: &Person) -> Option<AllianceId> {
+        person.played_for.map(|team| self.simulation.chart().team(team).alliance)
+    }
+
+    /// A beaten team stays in the fog for as long as an ally fights on.
+    fn is_playing(&self, side: AllianceId) -> bool {
+        let chart = self.simulation.chart();
+        let mut teams = chart.team_ids().filter(|&team| chart.team(team).alliance == side);
+        self.simulation.outcome().is_none() && teams.any(|team| !self.is_defeated(team))
+    }
+}

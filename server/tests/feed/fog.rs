@@ -1,0 +1,198 @@
+//! A player's stream holds what their alliance sees, and not a bit more.
+
+use std::collections::{HashSet, VecDeque};
+
+use myriad_protocol::*;
+use myriad_server::feed::{Budget, Vantage, ViewerId};
+use myriad_sim::{MatchSetup, Personality, Rules, Scenario, Simulation};
+
+use crate::rig::{Rig, UNLIMITED};
+
+const RED: TeamId = TeamId(0);
+const GREEN: TeamId = TeamId(1);
+/// The snapshots for which a ship may lag behind the light: two rounds, since it can miss a turn.
+const LAG: usize = 17;
+
+fn setup(preset: &str, teams: usize, changes: &str) -> MatchSetup {
+    let rules = Rules::preset(preset).unwrap();
+    let rules = rules.with_overrides(&format!("fog.enabled = true\n{changes}")).unwrap();
+    let mut setup = MatchSetup::new(rules, teams, 7).unwrap();
+    setup.seats.iter_mut().for_each(|seat| seat.ai = None);
+    setup
+}
+
+impl Rig {
+    fn play_red(&mut self, budget: Budget) -> usize {
+        let viewer = self.join(budget);
+        self.feeds.set_vantage(ViewerId(viewer as u64), Vantage::Side(AllianceId(0)));
+        viewer
+    }
+
+    fn order(&mut self, team: TeamId, order: Order) -> Vec<FleetId> {
+        self.sim.order(team, None, &order).unwrap()
+    }
+
+    fn view(&self, viewer: usize) -> &Strategic {
+        self.viewers[viewer].replica.strategic().unwrap()
+    }
+}
+
+fn send(from: Source, share: Share, to: PlanetId) -> Order {
+    Order::Send { from: vec![from], share, to, timing: Timing::Now }
+}
+
+/// Two runs of a match, each with two players of red, on a wide link and a narrow, and a spectator.
+struct Twins([Rig; 2]);
+
+impl Twins {
+    fn new(sims: [Simulation; 2]) -> Self {
+        Self(sims.map(|sim| {
+            let mut rig = Rig::around(sim);
+            rig.play_red(UNLIMITED);
+            rig.play_red(Budget::from_kbit(60));
+            rig.join(UNLIMITED);
+            rig
+        }))
+    }
+
+    /// Returns whether the spectators were sent anything different.
+    fn run_with_red_none_the_wiser(&mut self, snapshots: u32) -> bool {
+        let mut differ = false;
+        for _ in 0..snapshots {
+            self.0.iter_mut().for_each(Rig::publish);
+            let [one, other] = &self.0;
+            for (one, other) in one.viewers.iter().zip(&other.viewers).take(2) {
+                assert!(
+                    one.queue == other.queue,
+                    "the streams differ at {:?}",
+                    self.0[0].sim.tick()
+                );
+                assert!(one.shots == other.shots);
+            }
+            differ |= one.viewers[2].queue != other.viewers[2].queue;
+            self.0.iter_mut().for_each(Rig::deliver);
+        }
+        differ
+    }
+}
+
+#[test]
+fn an_enemy_that_builds_and_conquers_out_of_sight_changes_no_byte_of_a_player_s_snapshots() {
+    let mut twins = Twins::new([None, Personality::named("hard").ok()].map(|green| {
+        let mut setup = setup("skirmish", 2, "");
+        setup.seats[GREEN.index()].ai = green;
+        Simulation::new(&setup, 1).unwrap()
+    }));
+    twins.0[0].order(GREEN, Order::Autopilot(Autopilot::OFF));
+    twins.0[0].order(GREEN, Order::Mix(Mix::Heavy));
+    assert!(twins.run_with_red_none_the_wiser(700));
+
+    // Red's own fleet is not even numbered differently.
+    let ids = twins.0.each_mut().map(|rig| {
+        let home = rig.sim.chart().team(RED).home;
+        rig.order(RED, send(Source::Planet(home), Share::All, home))
+    });
+    assert_eq!(ids[0], ids[1]);
+    let [idle, busy] = twins.0.each_ref().map(|rig| rig.sim.strategic().scores.clone());
+    assert!(idle[1].planets == 1 && busy[1].planets > 2 && idle[1].ships() != busy[1].ships());
+    assert!(busy[0].planets > 1, "red stood still, which proves little");
+}
+
+#[test]
+fn orders_behind_the_front_change_no_byte_of_a_player_s_snapshots_in_the_thick_of_a_war() {
+    let mut setup = setup("frontier", 4, "");
+    setup.scenario = Scenario::MidWar { ships: 6000 };
+    let mut sim = Simulation::new(&setup, 1).unwrap();
+    (0..450).for_each(|_| sim.step());
+    let save = sim.checkpoint().to_bytes();
+    let mut twins = Twins::new([sim, Simulation::restore(&save, 1).unwrap()]);
+    assert!(!twins.run_with_red_none_the_wiser(10));
+
+    // Blue, across the galaxy, takes the fighters that it has at home out of the autopilot's hands.
+    let (rig, blue) = (&mut twins.0[1], TeamId(2));
+    let home = rig.sim.chart().team(blue).home;
+    rig.order(blue, send(Source::Planet(home), Share::Half, home));
+    rig.order(blue, Order::Role { planets: vec![home], role: PlanetRole::Fortress });
+    assert!(twins.run_with_red_none_the_wiser(20));
+
+    let rig = &twins.0[0];
+    let enemies = rig.held_by(0).filter(|(_, ship)| ship.team != RED).count();
+    assert!((50..2000).contains(&enemies), "red sees {enemies} enemies");
+    assert!(!rig.viewers[0].shots.is_empty());
+}
+
+#[test]
+fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
+    let mut setup = setup("skirmish", 2, "fog.building_range = 60\nfog.planet_range = 60");
+    setup.scenario = Scenario::MidWar { ships: 800 };
+    let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
+    [RED, GREEN]
+        .into_iter()
+        .for_each(|team| drop(rig.order(team, Order::Autopilot(Autopilot::OFF))));
+    let viewer = rig.play_red(UNLIMITED);
+    rig.run(500);
+
+    let (chart, truth) = (rig.sim.chart().clone(), rig.sim.strategic().clone());
+    let lanes = chart.lanes.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
+    let borders =
+        lanes.filter(|&(a, b)| (truth.owner(a), truth.owner(b)) == (Some(GREEN), Some(RED)));
+    let (base, target) =
+        borders.max_by_key(|&(base, _)| truth.garrison(base, GREEN).ships).unwrap();
+    let fleet = Source::Fleet(rig.order(GREEN, send(Source::Planet(base), Share::All, target))[0]);
+
+    // For each recent snapshot, the enemies that were in the light.
+    let mut lit = VecDeque::<HashSet<_>>::new();
+    let (mut crossings, mut is_coming, mut entered, mut left) = (0, true, 0, 0);
+    rig.viewers[viewer].replica.drain_changes().for_each(drop);
+    while crossings < 12 {
+        assert!(rig.sim.tick().seconds() < 600.0, "only {crossings} crossings");
+        rig.run(1);
+        let (now, held) = (rig.sim.tick(), rig.held_by(viewer).collect::<HashSet<_>>());
+        let truth: HashSet<_> = rig.truth().collect();
+        assert!(held.is_subset(&truth), "a ghost at {now:?}");
+        assert!(truth.iter().all(|it| it.1.team != RED || held.contains(it)));
+
+        let enemies = || rig.berths().filter(|(_, _, ship)| ship.team == GREEN);
+        let is_lit = |ship: &Ship| rig.view(viewer).lit(ship.course.position_at(now));
+        lit.push_front(enemies().filter(|it| is_lit(&it.2)).map(|it| it.0).collect());
+        lit.truncate(LAG + 1);
+        for (berth, zone, ship) in enemies().filter(|_| lit.len() > LAG) {
+            let times = lit.iter().filter(|then| then.contains(&berth)).count();
+            let must_not_be = if held.contains(&(zone, ship)) { 0 } else { lit.len() };
+            assert_ne!(times, must_not_be, "{berth:?} at {now:?}");
+        }
+
+        for change in rig.viewers[viewer].replica.drain_changes() {
+            entered +=
+                usize::from(matches!(change, Change::Entered { ship, .. } if ship.team == GREEN));
+            left += usize::from(matches!(change, Change::Left { .. }));
+        }
+        if rig.view(viewer).fleets.is_empty() != is_coming {
+            (crossings, is_coming) = (crossings + 1, !is_coming);
+            let back = Order::Recall { from: vec![fleet] };
+            rig.order(GREEN, if is_coming { send(fleet, Share::All, target) } else { back });
+        }
+    }
+    assert!(entered > 50 && left > 50, "{entered} entered, {left} left");
+    let stats = rig.viewers[viewer].replica.stats();
+    assert!(stats.checksums_verified > 0 && stats.checksum_mismatches + stats.resyncs == 0);
+}
+
+#[test]
+fn a_viewer_that_changes_sides_keeps_nothing_of_the_last_view() {
+    let mut setup = setup("skirmish", 2, "");
+    setup.scenario = Scenario::MidWar { ships: 2000 };
+    let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
+    let (player, guest) = (rig.play_red(UNLIMITED), rig.join(UNLIMITED));
+    rig.run(30);
+    let held = |rig: &Rig, viewer| rig.held_by(viewer).collect::<HashSet<_>>();
+    assert!(held(&rig, player).len() < 1500 && rig.view(guest).fog.is_none());
+
+    rig.feeds.set_vantage(ViewerId(guest as u64), Vantage::Side(AllianceId(0)));
+    rig.run(10);
+    assert!(held(&rig, guest) == held(&rig, player) && rig.view(guest) == rig.view(player));
+
+    rig.feeds.set_vantage(ViewerId(player as u64), Vantage::Spectator);
+    rig.run(10);
+    assert!(held(&rig, player) == rig.truth().collect() && rig.view(player).fog.is_none());
+}

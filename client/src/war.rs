@@ -39,7 +39,8 @@ pub(crate) enum Progress {
     Reseated,
     /// Its state is new.
     Advanced,
-    /// A replay has gone to another time, perhaps an earlier one. `Advanced` comes too.
+    /// A replay has gone to another time, perhaps an earlier one, or fog or a delay has come or
+    /// gone. `Advanced` comes too.
     Jumped,
     /// Its chart has other colours for the teams.
     Recoloured,
@@ -79,7 +80,8 @@ impl War {
 
     /// The team that the player can give orders to.
     pub(crate) fn command(&self) -> Option<TeamId> {
-        let running = self.state.standing.outcome.is_none();
+        // Only the beaten are delayed in their seats, perhaps to before their defeat.
+        let running = self.state.standing.outcome.is_none() && self.state.delay.is_none();
         self.team.filter(|team| running && !self.state.teams[team.index()].defeated)
     }
 

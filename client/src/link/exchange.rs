@@ -86,7 +86,11 @@ pub(super) fn follow_war(
                 war.team = link.team();
                 progress.write(Progress::Reseated);
             }
+            let was_limited = war.state.limits();
             if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
+                if war.state.limits() != was_limited {
+                    progress.write(Progress::Jumped);
+                }
                 progress.write(Progress::Advanced);
             }
         }

@@ -5,6 +5,7 @@ mod buildings;
 mod clock;
 mod crowds;
 mod effects;
+mod fog;
 mod frays;
 mod galaxy;
 mod pool;
@@ -76,7 +77,8 @@ pub(crate) fn plugin(app: &mut App) {
         ships::play_changes,
     );
     let at_war = (crowds::add_companions, terrain::show_wormholes, effects::show);
-    app.add_message::<Wreck>()
+    app.add_plugins(fog::plugin)
+        .add_message::<Wreck>()
         .init_resource::<Arrivals>()
         .init_resource::<Clock>()
         .init_resource::<Crowds>()

@@ -50,12 +50,13 @@ impl Herald {
         messages
     }
 
-    /// The news, or the status of a match that is new to us.
+    /// The news, or the status of a match or a view of it that is new to us.
     fn follow_war(&mut self, session: &Session, commanding: bool) -> Vec<Message> {
         let (Ok(war), Some(epoch)) = (War::of(session), session.replica().epoch()) else {
             return Vec::new();
         };
-        let Some((_, watch)) = self.watch.as_mut().filter(|(known, _)| *known == epoch) else {
+        let goes_on = |(known, watch): &&mut (Epoch, Watch)| *known == epoch && watch.leads_to(war);
+        let Some((_, watch)) = self.watch.as_mut().filter(goes_on) else {
             self.watch = Some((epoch, Watch::new(war)));
             return vec![view::overview(session)];
         };

@@ -37,6 +37,7 @@ pub(crate) struct News {
 #[serde(tag = "type", rename_all = "snake_case")]
 enum What {
     Captured { planet: String, by: String, from: Option<String> },
+    Discovered { planet: String, owner: String },
     Inbound { planet: String, team: String, force: Might, seconds: u32 },
     Attacked { planet: String, force: Might, defenders: Might },
     Losing { planet: String, to: String },
@@ -71,6 +72,16 @@ impl Watch {
         Self { before: war.state.clone(), then: war.now, warned: BTreeMap::new() }
     }
 
+    /// False if fog or a delay has come or gone, so that what differs has not just happened. The
+    /// end of the match is news all the same.
+    pub(crate) fn leads_to(&self, war: War) -> bool {
+        war.state.standing.outcome.is_some() || self.has_view_of(war)
+    }
+
+    fn has_view_of(&self, war: War) -> bool {
+        self.before.limits() == war.state.limits()
+    }
+
     /// What has happened since the last call. While `commanding`, a fleet that disappears has been
     /// merged or released by the player, who needs no telling.
     pub(crate) fn update(&mut self, war: War, commanding: bool) -> Vec<News> {
@@ -94,15 +105,16 @@ impl Watch {
     }
 
     fn captures(&self, war: War, mut tell: impl FnMut(What, bool)) {
-        for planet in war.chart.planet_ids() {
+        for planet in war.chart.planet_ids().filter(|_| self.has_view_of(war)) {
             let from = self.before.owner(planet);
             let Some(by) = war.state.owner(planet).filter(|&by| Some(by) != from) else { continue };
             let far_away = from.is_none() || war.chart.teams.len() > FEW_TEAMS;
             let ours = war.is_ally(by) || from.is_some_and(|from| war.is_ally(from));
-            let what = What::Captured {
-                planet: war.planet_name(planet),
-                by: war.team_name(by),
-                from: from.map(|from| war.team_name(from)),
+            let (was_watching, planet, by) =
+                (self.before.sees(planet), war.planet_name(planet), war.team_name(by));
+            let what = match was_watching {
+                true => What::Captured { planet, by, from: from.map(|from| war.team_name(from)) },
+                false => What::Discovered { planet, owner: by },
             };
             tell(what, war.team.is_some() && far_away && !ours);
         }
@@ -228,6 +240,9 @@ impl fmt::Display for News {
                     Some(_) if *from == self.own => write!(f, "You lost {planet} to {by}!"),
                     Some(from) => write!(f, "{by} took {planet} from {from}."),
                 }
+            }
+            What::Discovered { planet, owner } => {
+                write!(f, "{planet} is in sight: {owner} holds it.")
             }
             What::Inbound { planet, team, force: might, seconds } => {
                 write!(f, "{} of {team} inbound to {planet}, {seconds} s.", force(*might))

@@ -8,6 +8,7 @@ pub(crate) mod beams;
 pub(crate) mod buildings;
 pub(crate) mod bursts;
 pub(crate) mod clouds;
+pub(crate) mod fog;
 pub(crate) mod globes;
 pub(crate) mod lanes;
 pub(crate) mod rocks;
@@ -25,6 +26,7 @@ pub(super) fn in_order() -> Vec<Layer> {
         sky::stars(),
         territory::layer(),
         clouds::layer(),
+        fog::layer(),
         globes::halos(),
         globes::layer(),
         rocks::layer(),

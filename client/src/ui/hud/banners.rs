@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Label, RichText, Stroke, vec2};
-use myriad_protocol::control::{Phase, Presence};
+use myriad_protocol::{
+    Delay, Ticks,
+    control::{Phase, Presence},
+};
 
 use super::top_bar;
 use crate::{
@@ -40,6 +43,7 @@ pub(super) fn show(
             theme::TEXT,
         ));
     }
+    notices.extend(war.state.delay.map(delay_notice));
     notices.extend(match_notice(&war));
     if *tool == Tool::Ping {
         notices.push(("Click the map to ping it for your allies.".into(), theme::ACCENT));
@@ -90,6 +94,15 @@ fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
         ));
     }
     notices
+}
+
+fn delay_notice(Delay { behind, starts_in }: Delay) -> (String, Color32) {
+    let time = |span: Ticks| minutes(span.seconds().ceil() as u32);
+    let notice = format!("Delayed by {} while people play", time(behind));
+    match starts_in {
+        Ticks(0) => (notice, theme::MUTED),
+        wait => (format!("{notice}. The picture starts in {}", time(wait)), theme::ACCENT),
+    }
 }
 
 fn match_notice(war: &War) -> Option<(String, Color32)> {

@@ -3,6 +3,7 @@
 mod fleets;
 mod gesture;
 mod marks;
+mod memories;
 mod mouse;
 mod plates;
 mod preview;

@@ -11,6 +11,7 @@ use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 
 use super::{
     marks::{Marks, PlanetMark},
+    memories,
     mouse::Mouse,
     room::Room,
 };
@@ -101,7 +102,8 @@ fn arrange(
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
         let most = if forced { Size::Full } else { worth_saying(war, mark.id, lens, marks.len())? };
-        let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(40.0);
+        let least = if memories::are_worth_telling(war, mark.id) { 70.0 } else { 40.0 };
+        let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(least);
         let sizes =
             [Size::Full, Size::Figures, Size::Name].into_iter().filter(|&size| size <= most);
         let mut options =
@@ -117,7 +119,9 @@ fn arrange(
 fn worth_saying(war: &War, planet: PlanetId, lens: &Lens, planets_in_view: usize) -> Option<Size> {
     let forces = &war.state.forces[planet.index()];
     let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
-    let quiet = forces.is_empty() && war.inbound(planet).next().is_none();
+    let quiet = forces.is_empty()
+        && war.inbound(planet).next().is_none()
+        && !memories::are_worth_telling(war, planet);
     match war.command() {
         _ if lens.remoteness < ROOMY_FROM => Some(Size::Full),
         Some(_) if quiet => Some(Size::Name),
@@ -179,9 +183,13 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
     let name = painter.layout_no_wrap(
         war.name(planet).to_owned(),
         FontId::proportional(if full { 13.0 } else { 11.5 }),
-        if owner.is_some() { Color32::WHITE } else { theme::MUTED },
+        if owner.is_some() && war.state.sees(planet) { Color32::WHITE } else { theme::MUTED },
     );
-    let strengths = if size == Size::Name { default() } else { strengths(war, planet) };
+    let mut strengths = LayoutJob::default();
+    if size > Size::Name {
+        strengths = self::strengths(war, planet);
+        memories::add(&mut strengths, war, planet, full);
+    }
     let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
     let emblem = if owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
@@ -213,7 +221,9 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
     if full {
         let below = top + vec2(0.0, name_size.y + figures_size.y);
         moon_pips(painter, war, planet, below + vec2(0.0, 5.0));
-        stocks(painter, war, planet, below + vec2(0.0, 10.5));
+        if war.state.knows_stocks(&war.chart, planet) {
+            stocks(painter, war, planet, below + vec2(0.0, 10.5));
+        }
         let role = war.state.planets[planet.index()].role;
         if role != PlanetRole::Auto && war.owns(planet) {
             write(

@@ -3,14 +3,14 @@
 use std::fmt;
 
 use myriad_protocol::{
-    BuildingTypeId, FleetTask, Might, MoonUse, PlanetId, PlanetRole, Strategic, TeamId, Tick,
+    BuildingTypeId, FleetTask, Might, MoonUse, PlanetId, PlanetRole, Seen, Strategic, TeamId, Tick,
 };
 use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
 use super::terrain::Surroundings;
-use super::words::{force, resources, seconds, table, word};
+use super::words::{clock, force, resources, seconds, table, word};
 use crate::message::Message;
 use crate::mistake::Mistake;
 use crate::names;
@@ -28,8 +28,13 @@ pub(crate) struct PlanetRow {
     friends: Might,
     enemies: Might,
     turrets: Might,
+    /// If not, its owner, enemies, turrets and buildings are as they were last seen.
+    in_sight: bool,
+    /// In seconds. `None` if it is in sight, or never was.
+    seen_ago: Option<u32>,
     income: [u32; 3],
-    stock: [u32; 3],
+    /// `None` where fog hides it.
+    stock: Option<[u32; 3]>,
     moons: usize,
     lanes: Vec<String>,
     position: [i32; 3],
@@ -93,6 +98,7 @@ pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Message
                 "mine" => row.mine,
                 "front" => row.front,
                 "all" => true,
+                _ if row.owner.is_none() && row.is_unknown() => false,
                 owner => row.owner.as_deref().unwrap_or("neutral") == owner,
             });
         }
@@ -163,10 +169,18 @@ impl PlanetRow {
             front: !friendly(id) && lanes.iter().any(|&other| friendly(other)),
             garrison: war.team.map(|team| state.garrison(id, team)).unwrap_or_default(),
             friends: fighters(true),
-            enemies: fighters(false),
+            enemies: match war.team {
+                Some(team) => state.enemies_reported(chart, id, team),
+                None => fighters(false),
+            },
+            in_sight: state.sees(id),
+            seen_ago: match state.seen(id) {
+                Seen::Last { at, .. } => Some(seconds(war.now.since(at))),
+                Seen::Now | Seen::Never => None,
+            },
             turrets: state.turrets(chart, id),
             income: planet.income.map(|income| income.round() as u32),
-            stock: state.stocks[id.index()],
+            stock: state.knows_stocks(chart, id).then_some(state.stocks[id.index()]),
             moons: planet.moons.len(),
             lanes: lanes.iter().map(|&other| war.planet_name(other)).collect(),
             position: planet.position.round().as_ivec3().to_array(),
@@ -197,7 +211,21 @@ impl PlanetRow {
             inbound.map(|i| format!("{} of {} in {} s", force(i.force), i.team, i.seconds));
         let role = (self.role != PlanetRole::Auto).then(|| word(self.role));
         let rally = self.rally.iter().map(|to| format!("rally to {to}"));
-        capture.chain(inbound).chain(role).chain(rally).chain(self.surroundings.remarks()).collect()
+        let age = (!self.in_sight).then(|| match self.seen_ago {
+            Some(seconds) => format!("seen {} ago", clock(seconds)),
+            None => "never seen".into(),
+        });
+        let news = age.into_iter().chain(capture).chain(inbound);
+        news.chain(role).chain(rally).chain(self.surroundings.remarks()).collect()
+    }
+
+    /// Follows whatever may have changed since it was seen.
+    fn doubt(&self) -> &'static str {
+        if self.in_sight { "" } else { "?" }
+    }
+
+    fn is_unknown(&self) -> bool {
+        !self.in_sight && self.seen_ago.is_none()
     }
 }
 
@@ -211,7 +239,10 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
             planet.remarks().iter().map(|remark| format!(" [{remark}]")).collect();
         [
             planet.name.clone(),
-            planet.owner.clone().unwrap_or_else(|| "-".into()),
+            match &planet.owner {
+                None if planet.is_unknown() => "?".into(),
+                owner => format!("{}{}", owner.as_deref().unwrap_or("-"), planet.doubt()),
+            },
             if planet.mine {
                 "you"
             } else if planet.front {
@@ -221,8 +252,8 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
             }
             .into(),
             if_any(planet.friends),
-            if_any(planet.enemies),
-            if_any(planet.turrets),
+            if_any(planet.enemies) + planet.doubt(),
+            if_any(planet.turrets) + planet.doubt(),
             resources(planet.income),
             planet.lanes.join(" ") + &remarks,
         ]
@@ -233,10 +264,15 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
 impl fmt::Display for PlanetDetail {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let PlanetRow { name, owner, income, stock, lanes, .. } = &self.row;
-        let (owner, lanes) = (owner.as_deref().unwrap_or("neutral"), lanes.join(", "));
-        write!(f, "{name}, {owner}. Income {}, stock {}. ", resources(*income), resources(*stock))?;
+        let nobody = if self.row.is_unknown() { "owner unknown" } else { "neutral" };
+        let (owner, lanes) = (owner.as_deref().unwrap_or(nobody), lanes.join(", "));
+        let stock = stock.map_or("unknown".into(), resources);
+        write!(f, "{name}, {owner}. Income {}, stock {stock}. ", resources(*income))?;
         writeln!(f, "Lanes to {lanes}.")?;
         self.row.remarks().iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
+        if self.row.seen_ago.is_some() {
+            writeln!(f, "  enemy fighters then: {}", force(self.row.enemies))?;
+        }
         for ForceRow { team, fighters, workers, traders } in &self.forces {
             writeln!(
                 f,
@@ -246,7 +282,8 @@ impl fmt::Display for PlanetDetail {
         }
         for (number, MoonRow { building, finished, percent, planned }) in (1..).zip(&self.buildings)
         {
-            write!(f, "  moon {number}: {}", building.as_deref().unwrap_or("empty"))?;
+            let nothing = if self.row.is_unknown() { "unknown" } else { "empty" };
+            write!(f, "  moon {number}: {}", building.as_deref().unwrap_or(nothing))?;
             match (building, finished) {
                 (Some(_), false) => write!(f, ", {percent}% built")?,
                 (Some(_), true) if *percent < 100 => write!(f, ", {percent}% health")?,

@@ -17,6 +17,8 @@ pub(crate) struct Status {
     at: u32,
     /// Game time per real time.
     speed: Option<f32>,
+    /// How far behind the match a spectator is held.
+    delay: Option<Lag>,
     /// The viewer's.
     team: Option<String>,
     mix: Option<Mix>,
@@ -30,6 +32,13 @@ pub(crate) struct Status {
     /// The one with most planets first.
     teams: Vec<TeamRow>,
     threats: Vec<Threat>,
+}
+
+#[derive(Debug, Serialize)]
+struct Lag {
+    seconds: u32,
+    /// Until then the view stands still.
+    starts_in: u32,
 }
 
 #[derive(Debug, Serialize)]
@@ -59,6 +68,8 @@ struct TeamRow {
     defeated: bool,
     /// Resources A, B and C on all of its planets.
     stocks: [u32; 3],
+    /// If not, fog hides the team, and its score counts only what has been seen.
+    known: bool,
     #[serde(flatten)]
     score: Score,
 }
@@ -85,6 +96,10 @@ impl Status {
             tick: war.now.0,
             at: war.now.seconds() as u32,
             speed: session.status().map(|status| status.speed),
+            delay: war.state.delay.map(|delay| Lag {
+                seconds: seconds(delay.behind),
+                starts_in: seconds(delay.starts_in),
+            }),
             team: war.team.map(|team| war.team_name(team)),
             mix: own.map(|own| own.mix),
             autopilot: own.map(|own| own.autopilot),
@@ -114,6 +129,7 @@ impl TeamRow {
             ally: war.is_ally(team),
             defeated: war.state.teams[team.index()].defeated,
             stocks: war.state.stocks_of(team),
+            known: war.state.knows(war.chart, team),
             score: war.state.scores[team.index()],
         }
     }
@@ -173,6 +189,13 @@ impl fmt::Display for Status {
             write!(f, " {} left.", clock(left))?;
         }
         writeln!(f, "{}", if self.phase == "paused" { " Paused." } else { "" })?;
+        if let Some(Lag { seconds, starts_in }) = self.delay {
+            write!(f, "This view is delayed by {seconds} s while people play.")?;
+            match starts_in {
+                0 => writeln!(f)?,
+                wait => writeln!(f, " It starts to move in {wait} s.")?,
+            }
+        }
 
         let is_own = |row: &TeamRow| self.team.as_ref() == Some(&row.name);
         let listed = self.teams.iter().enumerate();
@@ -193,6 +216,9 @@ impl fmt::Display for Status {
         table(f, headings, listed.map(|(_, row)| row.cells(is_own(row), self.team.is_none())))?;
         if let Some(more @ 1..) = self.teams.len().checked_sub(LISTED_TEAMS) {
             writeln!(f, "and {more} teams behind the first {LISTED_TEAMS}")?;
+        }
+        if self.teams.iter().any(|row| !row.known && !row.defeated) {
+            writeln!(f, "Fog hides what is marked ?; those planets are counted as last seen.")?;
         }
         if self.outcome.is_some() {
             return Ok(());
@@ -247,11 +273,15 @@ impl TeamRow {
             total(self.stocks),
         ]
         .map(|count| if with_economy { count.to_string() } else { String::new() });
+        let planets = if self.known || self.defeated { planets } else { planets + "?" };
+        let [fighters, ships, buildings, income, stocks, kills, losses] =
+            [force(fighters), ships, buildings, income, stocks, kills, losses]
+                .map(|cell| if self.known || cell.is_empty() { cell } else { "?".into() });
         [
             self.name.clone(),
             side.into(),
             planets,
-            force(fighters),
+            fighters,
             ships,
             buildings,
             income,

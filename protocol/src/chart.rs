@@ -1,6 +1,6 @@
 //! What does not change during a match: the map, the teams, the types of ship and building.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::terrain::Terrain;
@@ -147,6 +147,16 @@ impl Chart {
 
     pub fn distance(&self, a: PlanetId, b: PlanetId) -> f32 {
         self.planet(a).position.distance(self.planet(b).position)
+    }
+
+    /// The height at which ships pass this (x, z): that of the planets around it.
+    pub fn level(&self, point: Vec2) -> f32 {
+        let weighed = self.planets.iter().map(|planet| {
+            let square = planet.position.xz().distance_squared(point).max(1.0);
+            Vec2::new(planet.position.y, 1.0) / (square * square)
+        });
+        let sum: Vec2 = weighed.sum();
+        sum.x / sum.y
     }
 
     /// Checks a chart that came off the wire, so that its ids can index and its names be printed.

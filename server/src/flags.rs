@@ -16,8 +16,8 @@ pub struct MatchFlags {
     /// The rules to start from: skirmish (the default), classic or epic
     #[arg(long, env = "MYRIAD_PRESET", value_name = "NAME")]
     pub preset: Option<String>,
-    /// How many teams fight [default: the preset's]
-    #[arg(long, env = "MYRIAD_TEAMS", value_name = "N", value_parser = value_parser!(u8).range(2..))]
+    /// How many teams fight; in an onslaught, how many defend [default: the preset's]
+    #[arg(long, env = "MYRIAD_TEAMS", value_name = "N", value_parser = value_parser!(u8).range(1..))]
     pub teams: Option<u8>,
     /// The same seed gives the same galaxy
     #[arg(long, env = "MYRIAD_SEED", value_name = "N")]

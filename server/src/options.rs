@@ -118,9 +118,15 @@ impl ServerOptions {
         }
     }
 
-    /// Play: whoever joins from this computer is at once in a match against Easy AIs.
+    /// Play: whoever joins from this computer is at once in a match against Easy AIs. Allies are
+    /// the preset's, since weak ones would make it harder.
     pub fn play(game: MatchFlags) -> Self {
-        Self { start: Start::FirstPlayer, ai: Some("easy".into()), ..Self::local(game) }
+        let has_rivals = !game.setup().is_ok_and(|setup| setup.rules.is_cooperative());
+        Self {
+            start: Start::FirstPlayer,
+            ai: has_rivals.then(|| "easy".into()),
+            ..Self::local(game)
+        }
     }
 
     /// Watch: a war between AIs that is already running, for this computer only.

@@ -7,6 +7,8 @@ use crate::{ui::words::grouped, war::War};
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
 
+const WAVE_WARNING: Ticks = Ticks(30 * Ticks::SECOND.0);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Concern {
     Inbound,
@@ -43,7 +45,9 @@ impl Alerts {
                 (Some(false), true) => {
                     Some((Concern::Won, format!("{} is yours.", war.name(planet))))
                 }
-                _ => threat(war, planet).or_else(|| back_door(war, planet)),
+                _ => threat(war, planet)
+                    .or_else(|| back_door(war, planet))
+                    .or_else(|| wave(war, planet)),
             };
             if let Some((concern, text)) = news {
                 let raised = previous
@@ -100,6 +104,17 @@ fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
     // A few strays that the garrison will see off are no news.
     (enemies.ships >= 10 && enemies.strength.saturating_mul(3) > defence.strength)
         .then(|| (Concern::Attacked, format!("{} attacking {name}.", grouped(enemies.ships))))
+}
+
+/// The next wave, if it will soon come to the player's planet or to one next to it.
+fn wave(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
+    let wave =
+        war.state.next_wave.as_ref().filter(|it| it.arrives.since(war.tick) <= WAVE_WARNING)?;
+    let front = wave.fronts.iter().find(|front| front.planet == planet)?;
+    let is_near = war.state.lanes[planet.index()].iter().chain([&planet]).any(|&it| war.owns(it));
+    let (ships, seconds) = (grouped(front.might.ships), war.seconds_until(wave.arrives));
+    let text = format!("Wave {}: {ships} off {} in {seconds} s.", wave.number, war.name(planet));
+    is_near.then_some((Concern::Inbound, text))
 }
 
 #[cfg(test)]

@@ -94,7 +94,7 @@ impl Link {
         match &self.plan {
             Plan::Host => self.server.as_ref().map(|server| server.invite().to_string()),
             Plan::Join(invite) | Plan::Watch(invite) => Some(invite.to_string()),
-            Plan::Play | Plan::Continue | Plan::WatchLocal => None,
+            Plan::Play | Plan::Survive | Plan::Continue | Plan::WatchLocal => None,
         }
     }
 

@@ -25,6 +25,8 @@ const WATCHED_QUOTA_BYTES: u64 = 500_000_000;
 #[derive(Message, Clone, PartialEq)]
 pub(crate) enum Plan {
     Play,
+    /// `Play`, with the onslaught preset.
+    Survive,
     /// The saved game that `Play` began.
     Continue,
     WatchLocal,
@@ -92,13 +94,25 @@ pub(super) fn launch(
     mut commands: Commands,
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
-    let game = home.hosting.game.clone();
+    let mut game = home.hosting.game.clone();
+    let plan = match plan {
+        Plan::Survive => {
+            game.preset = Some("onslaught".into());
+            Plan::Play
+        }
+        // Its rematch is of the same kind.
+        Plan::Continue => {
+            game.preset = game.preset.or_else(|| Some(home.saved_game()?.preset.to_string()));
+            plan
+        }
+        plan => plan,
+    };
     let local = |mut options: ServerOptions| {
         options.budget = detail.local_budget;
         options
     };
     let options = match plan {
-        Plan::Play | Plan::Continue => {
+        Plan::Play | Plan::Survive | Plan::Continue => {
             let mut options = local(ServerOptions::play(game));
             // Taking a picture must not cost the player their saved game.
             options.data_dir = shot.is_none().then(|| home.play_folder());

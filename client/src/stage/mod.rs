@@ -13,6 +13,7 @@ mod ships;
 mod terrain;
 mod territory;
 mod timeline;
+mod wildlife;
 
 use bevy::prelude::*;
 use myriad_protocol::{Change, Replica, shots::Volley};
@@ -76,7 +77,7 @@ pub(crate) fn plugin(app: &mut App) {
         buildings::raise,
         ships::play_changes,
     );
-    let at_war = (crowds::add_companions, terrain::show_wormholes, effects::show);
+    let at_war = (crowds::add_companions, terrain::show_wormholes, effects::show, wildlife::show);
     app.add_plugins(fog::plugin)
         .add_message::<Wreck>()
         .init_resource::<Arrivals>()
@@ -86,6 +87,7 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Flags>()
         .init_resource::<Frays>()
         .init_resource::<Livery>()
+        .init_resource::<wildlife::Menagerie>()
         .init_resource::<Ships>()
         .init_resource::<Skyline>()
         .add_systems(Startup, backdrop::set_up)

@@ -1,7 +1,7 @@
 //! Puts the belts, nebulae and wormholes in the scene.
 
 use bevy::prelude::*;
-use myriad_protocol::{Chart, TICKS_PER_SECOND, Tick, terrain::Tile};
+use myriad_protocol::{TICKS_PER_SECOND, Tick, terrain::Tile};
 
 use crate::{
     render::{
@@ -23,7 +23,7 @@ const SECONDS_TO_OPEN: f32 = 2.0;
 pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     let (chart, terrain) = (&war.chart, &war.chart.terrain);
     let tiles = terrain.belts.iter().flat_map(|belt| belt.tiles());
-    let places: Vec<_> = tiles.map(|tile| tile.at_height(level(chart, tile.centre()))).collect();
+    let places: Vec<_> = tiles.map(|tile| tile.at_height(chart.level(tile.centre()))).collect();
     let each = (STONES / places.len().max(1)).clamp(1, MOST_STONES_IN_A_TILE);
     let mut random = fastrand::Rng::with_seed(chart.seed);
     let stones = places.iter().flat_map(|&place| (0..each).map(move |rank| (place, rank as f32)));
@@ -53,15 +53,6 @@ pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
         })
     });
     scene.show(dust.chain(gas));
-}
-
-/// The height at which ships pass this point: that of the planets around it.
-fn level(chart: &Chart, point: Vec2) -> f32 {
-    let weighed = chart.planets.iter().map(|planet| {
-        vec2(planet.position.y, 1.0) / planet.position.xz().distance_squared(point).max(1.0).powi(2)
-    });
-    let sum: Vec2 = weighed.sum();
-    sum.x / sum.y
 }
 
 pub(super) fn show_wormholes(war: Res<War>, mut scene: ResMut<Scene>) {

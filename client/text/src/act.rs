@@ -46,6 +46,7 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Players => return answer(Message::Players { players: view::people(session) }),
         Command::Planets { filter } => return answer(view::planets(session, filter.as_deref())?),
         Command::Planet { name } => return answer(view::planet(session, &name)?),
+        Command::Wildlife => return answer(Message::Wildlife(view::Wildlife::of(war()?))),
         Command::Fleets => {
             return answer(Message::Fleets { fleets: view::fleets(war()?, session) });
         }

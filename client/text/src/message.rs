@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::command::help::Entry;
 use crate::mistake::Mistake;
 use crate::news::News;
-use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status, Why};
+use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status, Why, Wildlife};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -41,6 +41,7 @@ pub(crate) enum Message {
     Events {
         events: Vec<view::EventRow>,
     },
+    Wildlife(Wildlife),
     Preview {
         message: String,
         sent: Might,
@@ -113,6 +114,7 @@ impl fmt::Display for Message {
             Self::Why(why) => why.fmt(f),
             Self::Graphs(graphs) => graphs.fmt(f),
             Self::Events { events } => view::write_events(f, events),
+            Self::Wildlife(wildlife) => wildlife.fmt(f),
             Self::Preview { message, .. } => f.write_str(message),
 
             Self::Joined { again: true, .. } => f.write_str("* You are connected again."),

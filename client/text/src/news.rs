@@ -6,7 +6,7 @@ use std::fmt;
 use myriad_protocol::{Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks};
 use serde::Serialize;
 
-use crate::view::{Verdict, War, WormholeRow, clock, force, seconds};
+use crate::view::{NextWave, Verdict, War, WormholeRow, clock, force, seconds};
 
 /// A warning about a planet is not repeated until its cause has been gone for this long.
 const CALM: Ticks = Ticks(20 * Ticks::SECOND.0);
@@ -16,6 +16,7 @@ const LEAST_THREAT: u32 = 10;
 const SAFE_ODDS: u32 = 3;
 /// A countdown is repeated as it passes these seconds.
 const REMINDERS: [u32; 2] = [30, 10];
+const WAVE_REMINDER: u32 = 20;
 /// With more teams than this, other teams' captures are too many to read.
 const FEW_TEAMS: usize = 8;
 
@@ -46,6 +47,7 @@ enum What {
     FleetLost { fleet: String, planet: String },
     Countdown { teams: Vec<String>, seconds: u32 },
     CountdownStopped,
+    Wave(NextWave),
     Defeated { team: String },
     Unattended { on: bool },
     Wormhole(WormholeRow),
@@ -94,6 +96,7 @@ impl Watch {
             self.warnings(war, team, &mut tell);
             self.fleets(war, team, commanding, &mut tell);
         }
+        self.waves(war, &mut tell);
         self.standing(war, &mut tell);
         WormholeRow::changes(&self.before, self.then, war)
             .into_iter()
@@ -204,6 +207,15 @@ impl Watch {
         found.map(|(_, fleet)| fleet)
     }
 
+    /// A wave is told of when it is announced, and again just before it comes.
+    fn waves(&self, war: War, tell: &mut impl FnMut(What)) {
+        let Some(wave) = &war.state.next_wave else { return };
+        let [was, left] = [self.then, war.now].map(|at| seconds(wave.arrives.since(at)));
+        if self.before.next_wave.as_ref() != Some(wave) || (left..was).contains(&WAVE_REMINDER) {
+            NextWave::of(war).into_iter().for_each(|wave| tell(What::Wave(wave)));
+        }
+    }
+
     fn standing(&self, war: War, tell: &mut impl FnMut(What)) {
         let (before, now) = (&self.before.standing, &war.state.standing);
         for team in war.chart.team_ids() {
@@ -263,6 +275,7 @@ impl fmt::Display for News {
             }
             What::Wormhole(wormhole) => write!(f, "{wormhole}"),
             What::CountdownStopped => write!(f, "The countdown has stopped."),
+            What::Wave(wave) => wave.fmt(f),
             What::Defeated { team } => write!(f, "{team} is out of the match."),
             What::Unattended { on: true } => {
                 write!(f, "The autopilot has taken over. Type anything to take your team back.")

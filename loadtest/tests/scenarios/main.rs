@@ -12,6 +12,7 @@ mod join_refusals;
 mod late_join;
 mod lobby;
 mod moderation;
+mod onslaught;
 mod order_refusals;
 mod overload;
 mod pause;

@@ -45,6 +45,10 @@ impl EventKind {
     pub const VICTORY: Self = Self(7);
     /// Wormholes open in `amount` seconds, one of them at `planet`.
     pub const WORMHOLES: Self = Self(16);
+    /// Wave number `amount` has come.
+    pub const WAVE: Self = Self(24);
+    /// The waves have taken the last home, and the defenders scored `amount`.
+    pub const OVERRUN: Self = Self(25);
 }
 
 impl Event {
@@ -71,6 +75,8 @@ impl Event {
             (EventKind::VICTORY, false) => "{team} wins",
             (EventKind::VICTORY, true) => "{team} and allies win",
             (EventKind::WORMHOLES, _) => "Wormholes open in {amount} s, one at {planet}",
+            (EventKind::WAVE, _) => "Wave {amount} comes over the rim",
+            (EventKind::OVERRUN, _) => "The last home falls. Score: {amount}",
             _ => return None,
         };
         let word = |piece: &str| match piece {

@@ -76,6 +76,7 @@ codes!(Reason: &'static str {
     25 COUNTERS "it counters a neighbour's ships",
     26 HABIT "its usual choice",
     27 HOPELESS "hopelessly behind",
+    28 HUNTERS "hunters prey on its traders",
 });
 
 impl Aim {

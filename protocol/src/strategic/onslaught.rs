@@ -3,7 +3,11 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Might, Mix, PlanetId, Tick};
+use crate::forecast::grouped;
+use crate::{Chart, Might, Mix, PlanetId, Tick};
+
+/// More names than this are too many to read, and the map shows them anyway.
+const MOST_NAMED: usize = 3;
 
 /// A wave that has been announced and has not come yet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +47,31 @@ pub struct Survival {
 impl Wave {
     pub fn might(&self) -> Might {
         self.fronts.iter().map(|front| front.might).sum()
+    }
+
+    /// "1,240 light ships at Mira and Vega"
+    pub fn describe(&self, chart: &Chart) -> String {
+        let kind = match self.mix {
+            Mix::Swarm => "light ships",
+            Mix::Balanced => "ships",
+            Mix::Heavy => "heavy ships",
+        };
+        let mut names: Vec<_> =
+            self.fronts.iter().map(|it| &*chart.planet(it.planet).name).collect();
+        names.sort_unstable();
+        names.dedup();
+        let place = match &names[..] {
+            [one] => format!("at {one}"),
+            [most @ .., last] if names.len() <= MOST_NAMED => {
+                format!("at {} and {last}", most.join(", "))
+            }
+            _ => format!("on {} fronts", self.fronts.len()),
+        };
+        let toughness = match self.toughness {
+            ..105 => String::new(),
+            percent => format!(", {:.1} times as tough", percent as f32 / 100.0),
+        };
+        format!("{} {kind} {place}{toughness}", grouped(self.might().ships))
     }
 }
 

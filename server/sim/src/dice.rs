@@ -22,6 +22,9 @@ pub(crate) enum Purpose {
     Terrain = 13,
     Navigation = 14,
     Wormhole = 15,
+    Habitat = 30,
+    Wildlife = 31,
+    Wave = 32,
 }
 
 /// A short run of random numbers (SplitMix64).

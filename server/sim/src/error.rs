@@ -28,6 +28,10 @@ pub enum SetupError {
          fog.enabled = false"
     )]
     FogSides { sides: usize, most: usize },
+    #[error("the defenders of an onslaught are all allies; choose other rules to fight each other")]
+    NotAllied,
+    #[error("an onslaught starts from the homes, and not in mid-war; leave out --ships")]
+    NoMidWar,
     #[error("a war of {teams} teams needs from {teams} to {MAX_SHIPS} ships, not {ships}")]
     Ships { ships: u32, teams: usize },
     #[error(

@@ -21,7 +21,7 @@ pub enum Sighting {
 #[non_exhaustive]
 pub struct Totals {
     pub shots: u64,
-    /// Ships that were shot down.
+    /// Ships that were shot down or eaten.
     pub deaths: u64,
     pub captures: u64,
     /// By building type.

@@ -14,6 +14,7 @@ mod fog;
 mod galaxy;
 mod journal;
 mod modules;
+mod onslaught;
 mod orders;
 mod planets;
 mod rules;
@@ -29,6 +30,7 @@ mod tiles;
 mod victory;
 mod view;
 mod ways;
+mod wildlife;
 mod workers;
 mod wormholes;
 
@@ -43,6 +45,7 @@ pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
 pub use ships::Berth;
 pub use simulation::Simulation;
+pub use wildlife::Books;
 
 /// What a feature needs to add its own systems to a match. See [`Simulation::with_modules`].
 pub mod module {

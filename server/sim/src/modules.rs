@@ -12,14 +12,15 @@ use serde::de::DeserializeOwned;
 use crate::checkpoint::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
 use crate::setting::Setting;
-use crate::{fog, terrain, wormholes};
+use crate::{fog, onslaught, terrain, wildlife, wormholes};
 
 /// Called once when a match is made or restored.
 pub type Module = fn(&mut Installer);
 
 /// Each does nothing unless the rules switch it on. Where two use the same data in one stage, the
 /// one listed first runs first.
-pub(crate) const BUILT_IN: &[Module] = &[terrain::install, wormholes::install, fog::install];
+pub(crate) const BUILT_IN: &[Module] =
+    &[terrain::install, wormholes::install, wildlife::install, onslaught::install, fog::install];
 
 /// A module's way into the match.
 ///

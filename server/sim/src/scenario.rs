@@ -53,7 +53,7 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
     if !is_fresh {
         return;
     }
-    for team in chart.team_ids() {
+    for team in chart.seat_ids() {
         let home = chart.team(team).home;
         let mut dice = setting.dice(team.0.into(), Tick(0), Purpose::Reinforcement);
         for (name, &count) in &figures.start.ships {
@@ -76,7 +76,7 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
 }
 
 fn homes(setting: &Setting) -> Vec<Option<TeamId>> {
-    let mut owners: Vec<_> = setting.chart.team_ids().map(Some).collect();
+    let mut owners: Vec<_> = setting.chart.seat_ids().map(Some).collect();
     owners.resize(setting.chart.planets.len(), None);
     owners
 }

@@ -38,7 +38,7 @@ pub struct MatchSetup {
     /// or a player could simulate the AIs' side of the match from the seed.
     pub salt: u64,
     pub scenario: Scenario,
-    /// One for each team.
+    /// One for each team but an outsider.
     pub seats: Vec<Seat>,
 }
 
@@ -71,18 +71,14 @@ impl Scenario {
 }
 
 impl MatchSetup {
-    /// A fresh match of each against all, with the preset's AI in every seat.
+    /// A fresh match of each against all, or of all against an outsider, with the preset's AI in every seat.
     pub fn new(rules: Rules, teams: usize, seed: u64) -> Result<Self, SetupError> {
         check_team_count(&rules, teams)?;
         let ai = rules.default_ai();
-        let seat = |team| Seat { alliance: AllianceId(team as u8), ai: Some(ai.clone()) };
-        Ok(Self {
-            rules,
-            seed,
-            salt: 0,
-            scenario: Scenario::Fresh,
-            seats: (0..teams).map(seat).collect(),
-        })
+        let alliance = |team| AllianceId(if rules.is_cooperative() { 0 } else { team as u8 });
+        let seat = |team| Seat { alliance: alliance(team), ai: Some(ai.clone()) };
+        let seats = (0..teams).map(seat).collect();
+        Ok(Self { rules, seed, salt: 0, scenario: Scenario::Fresh, seats })
     }
 
     /// Whether the seats' AIs give orders. An endless war is there to be loud, so it is left to
@@ -95,8 +91,12 @@ impl MatchSetup {
     pub fn chart(&self) -> Result<Chart, SetupError> {
         let teams = self.seats.len();
         check_team_count(&self.rules, teams)?;
-        if self.seats.iter().all(|seat| seat.alliance == self.seats[0].alliance) {
-            return Err(SetupError::NoEnemies);
+        let are_allied = self.seats.iter().all(|seat| seat.alliance == self.seats[0].alliance);
+        match (self.rules.is_cooperative(), are_allied) {
+            (false, true) => return Err(SetupError::NoEnemies),
+            (true, false) => return Err(SetupError::NotAllied),
+            (true, _) if self.scenario != Scenario::Fresh => return Err(SetupError::NoMidWar),
+            _ => {}
         }
         if let Some(ships) =
             self.scenario.ships().filter(|n| !(teams as u32..=MAX_SHIPS).contains(n))
@@ -117,6 +117,14 @@ impl MatchSetup {
             kind: building.kind,
             strength: building.strength.into(),
         });
+        let seated = self.seats.iter().enumerate().map(|(index, seat)| team(index, seat));
+        let outsider = figures.outsider().map(|(name, colour)| Team {
+            name: name.to_owned(),
+            colour,
+            home: PlanetId(0),
+            alliance: AllianceId(u8::from(self.seats[0].alliance == AllianceId(0))),
+            seated: false,
+        });
         let chart = Chart {
             preset: self.rules.name().to_owned(),
             seed: self.seed,
@@ -124,7 +132,7 @@ impl MatchSetup {
             flat: figures.galaxy.shape == Shape::Lens,
             planets: map.planets,
             lanes: map.lanes,
-            teams: self.seats.iter().enumerate().map(|(index, seat)| team(index, seat)).collect(),
+            teams: seated.chain(outsider).collect(),
             ship_types: ship_types.collect(),
             building_types: building_types.collect(),
             storage: figures.galaxy.storage as u32,

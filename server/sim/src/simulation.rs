@@ -248,7 +248,7 @@ impl Simulation {
         resources.insert(Strategic::new(&chart));
         resources.insert(Views::default());
         resources.insert(Network::new(&chart));
-        resources.insert(Teams::new(&setup.seats, setup.scenario));
+        resources.insert(Teams::new(&setup.seats, setup.scenario, chart.teams.len()));
         resources.insert(Journal::default());
         resources.insert(Totals {
             buildings_built: vec![0; chart.building_types.len()],
@@ -288,6 +288,11 @@ impl Simulation {
             system.prepare(&self.world);
             system.run(&mut self.world, &mut self.resources);
         }
+    }
+
+    /// The state of a module, if it is switched on.
+    pub(crate) fn kept<T: Resource>(&self) -> Option<impl Deref<Target = T>> {
+        self.resources.get::<T>()
     }
 
     pub(crate) fn world(&self) -> &World {

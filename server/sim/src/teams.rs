@@ -29,8 +29,9 @@ pub(crate) struct TeamRecord {
 pub(crate) struct Defeated(pub TeamId);
 
 impl Teams {
-    pub(crate) fn new(seats: &[Seat], scenario: Scenario) -> Self {
-        let record = |seat: &Seat| {
+    pub(crate) fn new(seats: &[Seat], scenario: Scenario, teams: usize) -> Self {
+        let record = |index| {
+            let seat: Option<&Seat> = seats.get(index);
             let state = TeamState {
                 defeated: false,
                 mix: Mix::Balanced,
@@ -47,12 +48,12 @@ impl Teams {
                 planet_seconds: 0,
             };
             // An endless war is there to be loud, so no AI holds its ships back.
-            if scenario == Scenario::Fresh {
+            if let Some(seat) = seat.filter(|_| scenario == Scenario::Fresh) {
                 team.appoint(seat.ai.clone());
             }
             team
         };
-        Self(seats.iter().map(record).collect())
+        Self((0..teams).map(record).collect())
     }
 }
 

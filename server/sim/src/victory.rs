@@ -34,7 +34,7 @@ pub(crate) fn judge(
     }
     let mut alive = BTreeMap::<AllianceId, Tally>::new();
     let mut conquered = false;
-    for (team, record) in setting.chart.team_ids().zip(&mut teams.0) {
+    for (team, record) in setting.chart.seat_ids().zip(&mut teams.0) {
         let planets = view.scores[team.index()].planets;
         if now.0.is_multiple_of(TICKS_PER_SECOND) {
             record.planet_seconds = record.planet_seconds.saturating_add(planets);
@@ -50,7 +50,7 @@ pub(crate) fn judge(
             tally.planet_seconds += u64::from(record.planet_seconds);
         }
     }
-    if setting.scenario != Scenario::Fresh {
+    if setting.scenario != Scenario::Fresh || setting.chart.outsider().is_some() {
         return;
     }
 

@@ -103,6 +103,7 @@ impl Clearance<'_> {
         match event.kind {
             EventKind::CAPTURE => self.covers(event.team) || self.covers(event.other),
             EventKind::DEFEAT | EventKind::COUNTDOWN | EventKind::COUNTDOWN_STOPPED => true,
+            EventKind::WAVE | EventKind::OVERRUN => true,
             _ => self.alliance.is_none(),
         }
     }

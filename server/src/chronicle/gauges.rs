@@ -1,7 +1,7 @@
 //! What the graphs measure.
 
-use myriad_protocol::Score;
 use myriad_protocol::history::{Graph, Series};
+use myriad_protocol::{Score, Species};
 use myriad_sim::Simulation;
 
 /// The graphs of a match, and their present values. The graphs must stay the same all match long.
@@ -30,5 +30,10 @@ pub(super) fn read(simulation: &Simulation) -> Readings {
     readings.add("territory", "planets", by_team(|score| score.planets));
     readings.add("fleet", "fighting strength", by_team(|score| score.fighters.strength));
     readings.add("economy", "resources a second", by_team(income));
+    if simulation.setup().rules.has_wildlife() {
+        let line =
+            |it: Species| (Series::named(it.plural(), it.colour()), state.wildlife.count(it));
+        readings.add("wildlife", "creatures", Species::ALL.map(line));
+    }
     readings
 }

@@ -25,6 +25,8 @@ pub(super) struct Reporter {
     ahead: Option<(AllianceId, Tick)>,
     /// When the latest wormholes to be told of open.
     wormholes_open: Option<Tick>,
+    /// The number of the wave that is awaited.
+    wave: Option<u32>,
     is_over: bool,
 }
 
@@ -47,6 +49,7 @@ impl Reporter {
             leader: leader.map(|team| chart.team(team).alliance),
             ahead: None,
             wormholes_open: state.wormholes.first().map(|wormhole| wormhole.opens),
+            wave: state.next_wave.as_ref().map(|wave| wave.number),
             is_over: state.standing.outcome.is_some(),
         }
     }
@@ -77,11 +80,18 @@ impl Reporter {
             events.extend(self.battles(now, chart, state));
             events.extend(self.lead(now, chart, state));
         }
+        if let Some(next) = &state.next_wave
+            && let Some(amount) = self.wave.replace(next.number).filter(|&it| it != next.number)
+        {
+            events.push(Event { amount, ..Event::new(now, EventKind::WAVE) });
+        }
         match &state.standing.outcome {
             None => events.extend(self.countdowns(now, chart, state)),
             Some(outcome) if !replace(&mut self.is_over, true) => {
                 let winner = outcome.winners.first();
                 events.extend(winner.map(|&team| about(team, now, EventKind::VICTORY)));
+                let overrun = |amount| Event { amount, ..Event::new(now, EventKind::OVERRUN) };
+                events.extend(state.survival.map(|survival| overrun(survival.score())));
             }
             Some(_) => {}
         }
@@ -111,7 +121,7 @@ impl Reporter {
 
     fn lead(&mut self, now: Tick, chart: &Chart, state: &Strategic) -> Option<Event> {
         let before = self.ahead.take();
-        let (team, amount) = state.leader(chart)?;
+        let (team, amount) = state.leader(chart).filter(|_| state.survival.is_none())?;
         let alliance = chart.team(team).alliance;
         let since = before.filter(|ahead| ahead.0 == alliance).map_or(now, |ahead| ahead.1);
         self.ahead = Some((alliance, since));

@@ -11,7 +11,7 @@ use myriad_sim::{MatchSetup, Personality, SetupError, Simulation};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::measure;
+use super::measure::{self, Holdout};
 
 /// Rules without a deadline could go on for ever, so such a match is left undecided here.
 const LONGEST: Tick = Tick(2 * 3600 * TICKS_PER_SECOND);
@@ -51,6 +51,8 @@ struct Match {
     ended_by: Option<Ending>,
     /// By team: when it was defeated, if it was.
     out_at_seconds: Vec<Option<f32>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    onslaught: Option<Holdout>,
 }
 
 fn parse_seeds(text: &str) -> Result<Range<u64>, String> {
@@ -119,6 +121,7 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
         winner: outcome.as_ref().and_then(|outcome| outcome.winners.first().copied()),
         ended_by: outcome.map(|outcome| outcome.ended_by),
         out_at_seconds,
+        onslaught: Holdout::of(&simulation),
     };
     tracing::info!("{played}");
     Ok(played)
@@ -137,7 +140,10 @@ impl fmt::Display for Match {
                     measure::in_words(ending)
                 )
             }
-            None => write!(f, "nobody won"),
+            None => match self.onslaught {
+                Some(holdout) => holdout.fmt(f),
+                None => write!(f, "nobody won"),
+            },
         }
     }
 }
@@ -150,6 +156,13 @@ impl fmt::Display for Report {
         let [shortest, median, longest] =
             [0, count / 2, count - 1].map(|rank| measure::clock(seconds[rank]));
         writeln!(f, "{count} matches, from {shortest} to {longest}, median {median}")?;
+        let mut scores: Vec<_> =
+            self.matches.iter().filter_map(|it| Some(it.onslaught?.score)).collect();
+        if scores.len() == count {
+            scores.sort_unstable();
+            let [lowest, median, highest] = [0, count / 2, count - 1].map(|rank| scores[rank]);
+            return writeln!(f, "scores from {lowest} to {highest}, median {median}");
+        }
         let mut tally = |title: &str, key: &dyn Fn(&Match) -> Option<String>| {
             let mut counts = BTreeMap::<String, usize>::new();
             for played in &self.matches {

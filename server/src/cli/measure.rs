@@ -5,7 +5,8 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
-use myriad_protocol::Ending;
+use myriad_protocol::{Ending, Survival};
+use myriad_sim::Simulation;
 use serde::Serialize;
 
 /// Durations, kept to three significant figures.
@@ -53,6 +54,27 @@ pub(super) fn peak_rss_mb() -> Option<f64> {
 
 pub(super) fn clock(seconds: f32) -> String {
     format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60)
+}
+
+/// How the defenders of an onslaught did.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Holdout {
+    pub score: u32,
+    waves: u32,
+    kills: u32,
+}
+
+impl Holdout {
+    pub(super) fn of(simulation: &Simulation) -> Option<Self> {
+        let survival @ Survival { waves, kills, .. } = simulation.strategic().survival?;
+        Some(Self { score: survival.score(), waves, kills })
+    }
+}
+
+impl std::fmt::Display for Holdout {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "score {}, waves outlasted {}, kills {}", self.score, self.waves, self.kills)
+    }
 }
 
 pub(super) fn in_words(ending: Ending) -> &'static str {

@@ -89,7 +89,7 @@ impl Report {
             started: humantime::format_rfc3339_seconds(summary.started).to_string(),
             preset: chart.preset.clone(),
             seed: chart.seed,
-            teams: chart.team_ids().map(team).collect(),
+            teams: chart.seat_ids().map(team).collect(),
             ticks: summary.end.0,
             seconds: summary.end.seconds(),
             winner: outcome.and_then(|outcome| outcome.winners.first().copied()),
@@ -119,6 +119,7 @@ impl fmt::Display for Report {
         writeln!(f, "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time})")?;
         let winners: Vec<_> = self.teams.iter().filter(|it| it.won).map(|it| &*it.name).collect();
         match self.ended_by.map(measure::in_words) {
+            Some(ending) if self.ended_by == Some(Ending::Overrun) => writeln!(f, "{ending}")?,
             Some(_) if winners.is_empty() => writeln!(f, "a draw")?,
             Some(ending) => writeln!(f, "{} won by {ending}", winners.join(" and "))?,
             None => writeln!(f, "undecided")?,

@@ -5,12 +5,12 @@ use std::fmt;
 use std::num::NonZero;
 use std::time::Instant;
 
-use myriad_protocol::{Ending, TICKS_PER_SECOND, TeamId, Tick};
+use myriad_protocol::{Ending, Species, TICKS_PER_SECOND, TeamId, Tick};
 use myriad_server::{MatchFlags, ServerError};
 use myriad_sim::Simulation;
 use serde::Serialize;
 
-use super::measure::{self, Distribution, Durations};
+use super::measure::{self, Distribution, Durations, Holdout};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sim {
@@ -54,9 +54,19 @@ struct Report {
     buildings_built: u64,
     buildings_built_by_type: BTreeMap<String, u64>,
     trades: u64,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    wildlife: BTreeMap<Species, Population>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    onslaught: Option<Holdout>,
     tick_ms: Distribution,
     systems: BTreeMap<String, Distribution>,
     peak_rss_mb: Option<f64>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Population {
+    min: u32,
+    max: u32,
 }
 
 impl Sim {
@@ -83,11 +93,18 @@ struct Tally {
     /// Summed over a sample each second.
     in_transit: u64,
     sampled_ships: u64,
+    wildlife: BTreeMap<Species, Population>,
 }
 
 impl Tally {
     fn new(simulation: &Simulation) -> Self {
+        let population = |species| {
+            let count = simulation.strategic().wildlife.count(species);
+            (species, Population { min: count, max: count })
+        };
+        let species = Species::ALL.into_iter().filter(|_| simulation.setup().rules.has_wildlife());
         Self {
+            wildlife: species.map(population).collect(),
             ticks: Durations::new(),
             systems: simulation.timings().map(|_| Durations::new()).collect(),
             ships_min: simulation.ships(),
@@ -104,6 +121,10 @@ impl Tally {
         let (tick, ships) = (simulation.tick(), simulation.ships());
         self.ships_min = self.ships_min.min(ships);
         self.ships_max = self.ships_max.max(ships);
+        for (&species, Population { min, max }) in &mut self.wildlife {
+            let count = simulation.strategic().wildlife.count(species);
+            (*min, *max) = (count.min(*min), count.max(*max));
+        }
         if tick.0.is_multiple_of(TICKS_PER_SECOND) {
             self.in_transit += u64::from(simulation.ships_in_transit());
             self.sampled_ships += u64::from(ships);
@@ -129,7 +150,7 @@ impl Tally {
         Report {
             preset: chart.preset.clone(),
             seed: chart.seed,
-            teams: chart.teams.len(),
+            teams: chart.seat_ids().len(),
             threads,
             ticks: simulation.tick().0,
             // Read before hashing, which is no part of running a match.
@@ -147,6 +168,8 @@ impl Tally {
             buildings_built: totals.buildings_built.iter().sum(),
             buildings_built_by_type: building_names.zip(totals.buildings_built).collect(),
             trades: totals.trades,
+            wildlife: self.wildlife,
+            onslaught: Holdout::of(simulation),
             tick_ms: self.ticks.distribution(),
             systems: system_names.zip(self.systems.iter().map(Durations::distribution)).collect(),
         }
@@ -177,8 +200,13 @@ impl fmt::Display for Report {
             (Some(winner), Some(ending)) => {
                 writeln!(f, "{winner} won by {}", measure::in_words(ending))?
             }
+            (None, Some(Ending::Overrun)) => writeln!(f, "overrun")?,
             (None, Some(_)) => writeln!(f, "a draw")?,
             (_, None) => writeln!(f, "undecided")?,
+        }
+        self.onslaught.iter().try_for_each(|holdout| writeln!(f, "{holdout}"))?;
+        for (species, Population { min, max }) in &self.wildlife {
+            writeln!(f, "{min} to {max} {}", species.plural())?;
         }
         let in_transit = self.in_transit_share * 100.0;
         writeln!(f, "{} to {} ships, {in_transit:.0}% in transit", self.ships_min, self.ships_max)?;

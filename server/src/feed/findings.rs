@@ -66,7 +66,7 @@ impl Findings {
         now: Duration,
     ) {
         let asked: BTreeSet<_> = readers.flat_map(|it| &it.asked).map(|it| it.0).collect();
-        let teams = simulation.chart().team_ids().filter(|_| for_all).map(Question::Reasoning);
+        let teams = simulation.chart().seat_ids().filter(|_| for_all).map(Question::Reasoning);
         let standing: BTreeSet<_> = teams.collect();
         self.0.retain(|question, _| asked.contains(question) || standing.contains(question));
         for &question in asked.union(&standing) {

@@ -54,7 +54,7 @@ impl Recorder {
         let mut recorder = Self {
             allowance: bytes_per_second as f32 / SNAPSHOTS_PER_SECOND as f32,
             shot_cost: 0.0,
-            reasoning: Reader::for_replay(audience.chart.team_ids()),
+            reasoning: Reader::for_replay(audience.chart.seat_ids()),
             span: 1.0,
             tiers: 0,
             chunk: Chunk::new(audience.stamp.tick),

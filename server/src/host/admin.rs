@@ -132,7 +132,7 @@ impl Host {
         self.people.iter_mut().for_each(|person| person.ready = false);
         self.return_to_lobby();
         let (preset, chart) = (self.settings.preset(), self.settings.preview());
-        format!("Moved on to {preset}, {} teams, seed {}.", chart.teams.len(), chart.seed)
+        format!("Moved on to {preset}, {} teams, seed {}.", chart.seat_ids().len(), chart.seed)
     }
 }
 

@@ -60,7 +60,7 @@ impl Host {
         };
         let teams = settings.setup.seats.len();
         let mut seats = people.iter().flat_map(|person| [person.team, person.played_for]).flatten();
-        if chart.teams.len() != teams
+        if chart.seat_ids().len() != teams
             || simulation.is_some() != (game.stage != Stage::Lobby)
             || simulation.is_some() && game.crews.len() != teams
             || seats.any(|team| team.index() >= teams)

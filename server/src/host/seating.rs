@@ -52,7 +52,7 @@ impl Host {
         let latecomers_share = self.options.start.is_unbidden();
         let crew = |team| self.people.crew(team).count();
         let Some(team) = wanted.or(played_for).or_else(|| {
-            let teams = self.settings.preview().team_ids().filter(|&team| !self.is_defeated(team));
+            let teams = self.settings.preview().seat_ids().filter(|&team| !self.is_defeated(team));
             teams.min_by_key(|&team| crew(team)).filter(|&team| crew(team) == 0 || latecomers_share)
         }) else {
             return taken(
@@ -113,7 +113,7 @@ impl Host {
 
     /// Moves the players of teams that no longer exist to the emptiest that do.
     pub(super) fn reseat_strays(&mut self) {
-        let teams = self.settings.preview().team_ids();
+        let teams = self.settings.preview().seat_ids();
         let strays =
             self.people.iter().filter(|p| p.team.is_some_and(|t| t.index() >= teams.len()));
         for id in strays.map(|person| person.id).collect::<Vec<_>>() {
@@ -123,13 +123,13 @@ impl Host {
     }
 
     pub(super) fn team_name(&self, team: TeamId) -> Result<&str, Refusal> {
-        let teams = &self.settings.preview().teams;
-        teams.get(team.index()).map(|team| team.name.as_str()).ok_or_else(|| {
-            Refusal::new(
-                Reason::Invalid,
-                format!("There is no such team; this match has {}.", teams.len()),
-            )
-        })
+        let chart = self.settings.preview();
+        let why = match chart.teams.get(team.index()) {
+            Some(team) if team.seated => return Ok(&team.name),
+            Some(team) => format!("Nobody can command the {}; pick a defender.", team.name),
+            None => format!("There is no such team; this match has {}.", chart.seat_ids().len()),
+        };
+        Err(Refusal::new(Reason::Invalid, why))
     }
 
     /// At the limit, the seat that has been kept longest is given up.

@@ -131,7 +131,7 @@ impl Settings {
     /// The match to simulate, in which the teams that have a crew have no AI.
     pub(super) fn setup(&self, has_crew: impl Fn(TeamId) -> bool) -> MatchSetup {
         let mut setup = self.setup.clone();
-        for team in self.preview.team_ids().filter(|&team| has_crew(team)) {
+        for team in self.preview.seat_ids().filter(|&team| has_crew(team)) {
             setup.seats[team.index()].ai = None;
         }
         setup
@@ -202,6 +202,9 @@ impl Settings {
             let chosen =
                 old.get(index).and_then(|old| old.ai.clone()).filter(|ai| Some(ai) != unchosen);
             seat.ai = chosen.or_else(|| self.chosen_ai.clone()).or(seat.ai.take());
+            if rules.is_cooperative() || self.setup.rules.is_cooperative() {
+                continue;
+            }
             // An alliance takes its first team's number, which neither shrinking nor growing spoils.
             let first_ally = old
                 .get(index)

@@ -57,7 +57,7 @@ impl Host {
             phase: self.phase.name().into(),
             resting: self.resting,
             preset: self.settings.preset(),
-            teams: chart.teams.len(),
+            teams: chart.seat_ids().len(),
             seed: chart.seed,
             tick: simulation.map_or(0, |simulation| simulation.tick().0),
             ships: simulation.map_or(0, Simulation::ships),

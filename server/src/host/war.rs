@@ -81,7 +81,7 @@ impl War {
             let crew = if watchful { Crew::Present } else { Crew::Absent };
             crews[team.index()] = crew.max(crews[team.index()]);
         }
-        for team in settings.preview().team_ids() {
+        for team in settings.preview().seat_ids() {
             let (before, crew) = (self.crews[team.index()], crews[team.index()]);
             if (before == Crew::Ai) != (crew == Crew::Ai) {
                 self.simulation.set_commander(team, settings.ai(team).filter(|_| crew == Crew::Ai));

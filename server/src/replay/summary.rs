@@ -109,7 +109,7 @@ impl Summary {
     pub(super) fn read(file: &ReplayFile, opening: &Opening, chart: Arc<Chart>) -> Option<Self> {
         let (about, notes) = (opening.about().ok()?, file.notes(Tick::NEVER));
         let exists = |team: TeamId| team.index() < chart.teams.len();
-        let is_sound = about.ais.len() == chart.teams.len()
+        let is_sound = about.ais.len() == chart.seat_ids().len()
             && notes.players.iter().all(|player| exists(player.team))
             && notes.outcome.iter().flat_map(|it| &it.winners).all(|&team| exists(team));
 

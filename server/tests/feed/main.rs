@@ -6,3 +6,4 @@ mod fog;
 mod pacing;
 mod replication;
 mod rig;
+mod wildlife;

@@ -66,7 +66,7 @@ impl SessionCore {
         let lobby = self.lobby()?;
         let chart =
             if lobby.phase.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() };
-        chart.filter(|chart| chart.teams.len() == lobby.seats.len())
+        chart.filter(|chart| chart.seat_ids().len() == lobby.seats.len())
     }
 
     /// The state of the present match, once a snapshot of it has arrived. It fits [`Self::chart`].

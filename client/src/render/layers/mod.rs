@@ -8,6 +8,7 @@ pub(crate) mod beams;
 pub(crate) mod buildings;
 pub(crate) mod bursts;
 pub(crate) mod clouds;
+pub(crate) mod creatures;
 pub(crate) mod fog;
 pub(crate) mod globes;
 pub(crate) mod lanes;
@@ -35,6 +36,7 @@ pub(super) fn in_order() -> Vec<Layer> {
         globes::rings(),
         lanes::layer(),
         ships::wakes(),
+        creatures::layer(),
         ships::dots(),
         ships::streaks(),
         vortices::layer(),

@@ -73,6 +73,9 @@ pub(super) fn show(
         if entry(ui, "Play", play, last_match.is_none() && saved.is_none()) {
             plan = Some(Plan::Play);
         }
+        if entry(ui, "Survive", "With AI allies, against endless waves", false) {
+            plan = Some(Plan::Survive);
+        }
         if entry(ui, "Join", "With an invite from a friend", false) {
             *open = Dialog::Join;
         }

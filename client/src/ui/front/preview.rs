@@ -44,7 +44,7 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
     for planet in chart.planet_ids() {
         painter.circle_filled(place(planet), size, theme::MUTED);
     }
-    for team in chart.team_ids() {
+    for team in chart.seat_ids() {
         let home = place(chart.team(team).home);
         painter.circle_filled(home, size * 2.2, theme::INK);
         paint_emblem(&painter, home, size * 2.0, chart, team);
@@ -52,7 +52,12 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
             painter.circle_stroke(home, size * 2.0 + 6.0, Stroke::new(1.2, Color32::WHITE));
         }
     }
-    let summary = format!("{} planets", chart.planets.len());
+    let mut summary = format!("{} planets", chart.planets.len());
+    if let Some(waves) = chart.outsider() {
+        let rim = Stroke::new(1.5, theme::team(chart, waves).gamma_multiply(0.6));
+        painter.circle_stroke(rect.center(), side * 0.5 - 9.0, rim);
+        summary += "\nAllies, against waves from the rim";
+    }
     write(
         &painter,
         rect.left_bottom() + vec2(8.0, -6.0),

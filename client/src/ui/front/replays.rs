@@ -118,7 +118,7 @@ fn line(ui: &mut Ui, entry: &Entry) -> bool {
 
 fn describe(painter: &Painter, rect: Rect, summary: &Summary, origin: &str) {
     let (chart, length) = (&summary.chart, minutes(summary.end.seconds() as u32));
-    let teams = counted(chart.teams.len() as u32, "team");
+    let teams = counted(chart.seat_ids().len() as u32, "team");
     let heading = format!("{} · {teams} · {length}", title(&chart.preset));
     let left = rect.with_max_x(rect.right() - RIGHT_COLUMN);
     clipped(painter, left, Align2::LEFT_TOP, heading, 15.0, Color32::WHITE);
@@ -142,6 +142,9 @@ fn describe(painter: &Painter, rect: Rect, summary: &Summary, origin: &str) {
             let name = title(&chart.team(winner).name);
             let text = say(format!("{name}{allies} won"), theme::team_text(chart, winner));
             paint_emblem(painter, text.left_center() - vec2(10.0, 0.0), 5.0, chart, winner);
+        }
+        Some([]) if chart.outsider().is_some() => {
+            _ = say(format!("Held out for {length}"), theme::TEXT)
         }
         Some([]) => _ = say("A draw".into(), theme::TEXT),
         None => _ = say("Undecided".into(), theme::MUTED),

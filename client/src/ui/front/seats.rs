@@ -72,11 +72,14 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
         if ui.add(centred(label.into()).min_size(vec2(72.0, 0.0))).clicked() {
             request = Some(wish);
         }
-        ui.add_enabled_ui(own || link.is_leader(), |ui| {
-            if let Some(alliance) = alliance(ui, lobby, chart, team) {
-                request = Some(Request::SetAlliance(team, alliance));
-            }
-        });
+        // Against an outsider everybody is allied, and there is nothing to choose.
+        if chart.outsider().is_none() {
+            ui.add_enabled_ui(own || link.is_leader(), |ui| {
+                if let Some(alliance) = alliance(ui, lobby, chart, team) {
+                    request = Some(Request::SetAlliance(team, alliance));
+                }
+            });
+        }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if manned || !link.is_leader() {
                 let colour = if manned { theme::TEXT } else { theme::MUTED };

@@ -45,6 +45,7 @@ pub(super) fn show(
     }
     notices.extend(war.state.delay.map(delay_notice));
     notices.extend(match_notice(&war));
+    notices.extend(super::onslaught::announcement(&war));
     if *tool == Tool::Ping {
         notices.push(("Click the map to ping it for your allies.".into(), theme::ACCENT));
     }

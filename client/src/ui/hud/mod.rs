@@ -4,6 +4,7 @@ mod alerts;
 mod banners;
 mod command_bar;
 mod hints;
+mod onslaught;
 mod replay_bar;
 mod results;
 mod scoreboard;

@@ -72,6 +72,9 @@ pub(super) fn show(
 }
 
 fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
+    if let Some(survival) = &war.state.survival {
+        return (super::onslaught::verdict(survival), theme::ACCENT);
+    }
     match (outcome.winners.first(), war.team) {
         (None, _) => ("Draw".into(), theme::TEXT),
         (_, Some(own)) if outcome.winners.contains(&own) => ("Victory".into(), theme::GOOD),
@@ -83,6 +86,9 @@ fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
 }
 
 fn story(war: &War, outcome: &Outcome) -> String {
+    if let Some(survival) = &war.state.survival {
+        return super::onslaught::story(survival);
+    }
     let time = minutes(outcome.at.seconds() as u32);
     let names: Vec<String> = outcome.winners.iter().map(|&team| war.team_name(team)).collect();
     let who = match &names[..] {

@@ -163,7 +163,7 @@ fn take_over(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<A
             && !war.state.teams[team.index()].defeated
             && link.members().all(|member| member.team != Some(*team))
     };
-    if !war.chart.team_ids().any(|team| free(&team)) {
+    if !war.chart.seat_ids().any(|team| free(&team)) {
         return;
     }
     ui.menu_button("Take over", |ui| {

@@ -87,6 +87,9 @@ fn race(ui: &mut Ui, war: &War, width: f32) {
         );
         left = right;
     }
+    if let Some(survival) = &war.state.survival {
+        return super::onslaught::standing(ui, war, survival);
+    }
     let Some(needed) = war.state.standing.planets_to_win else { return };
     ui.painter().vline(
         rect.left() + needed as f32 * step,

@@ -1,6 +1,8 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
+mod blooms;
 mod fleets;
+mod gates;
 mod gesture;
 mod marks;
 mod memories;
@@ -29,6 +31,8 @@ pub(super) fn plugin(app: &mut App) {
     let systems = (
         wormholes::paint,
         fleets::paint_routes,
+        gates::paint,
+        blooms::paint,
         plates::paint,
         fleets::paint,
         pulses::paint,

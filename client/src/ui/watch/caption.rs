@@ -77,7 +77,9 @@ impl Caption {
             (None, Some(owner), Some(attacker)) => {
                 let what = match war.state.scores[owner.index()].planets {
                     1 => "'s last planet",
-                    _ if war.chart.team(owner).home == planet => "'s home",
+                    _ if war.chart.has_seat(owner) && war.chart.team(owner).home == planet => {
+                        "'s home"
+                    }
                     _ => "",
                 };
                 vec![Word::Team(attacker), text(" attacks "), Word::Team(owner), text(what)]

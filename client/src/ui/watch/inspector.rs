@@ -107,7 +107,7 @@ fn ownership(ui: &mut Ui, war: &War, planet: PlanetId) {
         role => format!("{role:?}"),
     };
     match state.owner {
-        Some(owner) if war.chart.team(owner).home == planet => {
+        Some(owner) if war.chart.has_seat(owner) && war.chart.team(owner).home == planet => {
             Line::of(war, owner, "'s home", role)
         }
         Some(owner) => Line::of(war, owner, "", role),

@@ -18,13 +18,14 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub(crate) const ENTRIES: [Entry; 42] = [
+pub(crate) const ENTRIES: [Entry; 43] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
     entry(["Look", "fleets", "every fleet, yours first", "fleets"]),
     entry(["Look", "graphs", "territory, fleet and economy over time", "graphs"]),
     entry(["Look", "events", "the latest captures, battles and leads", "events"]),
+    entry(["Look", "wildlife", "the creatures in sight, and what they do for planets", "wildlife"]),
     entry(["Look", "preview [SHARE] FROM... TO", "what a send would meet", "preview 50% mira vega"]),
     entry(["Look", "why [TEAM]", "what the AI weighs, and where the free ships go", "why red"]),
     entry(["Look", "lobby", "the settings and the seats", "lobby"]),

@@ -22,6 +22,7 @@ pub(crate) enum Command {
     Why { team: Option<String> },
     Graphs,
     Events,
+    Wildlife,
     Lobby,
     Players,
 

@@ -39,6 +39,7 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("why", [] | [_]) => Command::Why { team: first() },
         ("graphs", []) => Command::Graphs,
         ("events", []) => Command::Events,
+        ("wildlife", []) => Command::Wildlife,
         ("lobby", []) => Command::Lobby,
         ("players", []) => Command::Players,
 

@@ -3,10 +3,12 @@
 mod fleets;
 mod history;
 mod lobby;
+mod onslaught;
 mod planets;
 mod status;
 mod terrain;
 mod why;
+mod wildlife;
 mod words;
 
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
@@ -16,10 +18,12 @@ use myriad_protocol::{
     AllianceId, Chart, Fleet, FleetId, FleetTask, PlanetId, Strategic, TeamId, Tick,
 };
 use myriad_session::Session;
+pub(crate) use onslaught::NextWave;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
 pub(crate) use status::{Status, Verdict};
 pub(crate) use terrain::WormholeRow;
 pub(crate) use why::Why;
+pub(crate) use wildlife::Wildlife;
 pub(crate) use words::{clock, force, seconds, switches, word};
 
 use crate::message::Message;

@@ -4,6 +4,7 @@ use std::fmt;
 
 use myriad_protocol::{
     BuildingTypeId, FleetTask, Might, MoonUse, PlanetId, PlanetRole, Seen, Strategic, TeamId, Tick,
+    ZoneLife,
 };
 use myriad_session::Session;
 use serde::Serialize;
@@ -44,6 +45,8 @@ pub(crate) struct PlanetRow {
     inbound: Vec<Inbound>,
     #[serde(flatten)]
     surroundings: Surroundings,
+    #[serde(flatten)]
+    life: ZoneLife,
 }
 
 #[derive(Debug, Serialize)]
@@ -140,7 +143,7 @@ fn with_map(
         return look(War::of(session)?);
     };
     let mut state = Strategic::new(chart);
-    chart.team_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
+    chart.seat_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
     let team = session.team().filter(|team| team.index() < chart.teams.len());
     look(War { chart, state: &state, team, now: Tick::default() })
 }
@@ -184,6 +187,7 @@ impl PlanetRow {
             moons: planet.moons.len(),
             lanes: lanes.iter().map(|&other| war.planet_name(other)).collect(),
             position: planet.position.round().as_ivec3().to_array(),
+            life: state.wildlife.zones[id.index()],
             role: now.role,
             rally: now.rally.map(|to| war.planet_name(to)),
             capture: now.capture.map(|capture| Capture {
@@ -215,8 +219,16 @@ impl PlanetRow {
             Some(seconds) => format!("seen {} ago", clock(seconds)),
             None => "never seen".into(),
         });
+        let ZoneLife { bloom, hunters } = self.life;
+        let bloom = (bloom > 0).then(|| format!("spores +{bloom}%"));
+        let hunters = (hunters > 0).then(|| format!("hunters {hunters}"));
         let news = age.into_iter().chain(capture).chain(inbound);
-        news.chain(role).chain(rally).chain(self.surroundings.remarks()).collect()
+        news.chain(role)
+            .chain(rally)
+            .chain(self.surroundings.remarks())
+            .chain(bloom)
+            .chain(hunters)
+            .collect()
     }
 
     /// Follows whatever may have changed since it was seen.

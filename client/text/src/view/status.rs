@@ -7,6 +7,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
+use super::onslaught::{NextWave, Tally};
 use super::words::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
 
 #[derive(Debug, Serialize)]
@@ -28,6 +29,8 @@ pub(crate) struct Status {
     /// Until the clock decides the match.
     seconds_left: Option<u32>,
     countdown: Option<Countdown>,
+    next_wave: Option<NextWave>,
+    survival: Option<Tally>,
     outcome: Option<Verdict>,
     /// The one with most planets first.
     teams: Vec<TeamRow>,
@@ -54,6 +57,7 @@ pub(crate) struct Verdict {
     ended_by: Ending,
     /// `None` for a spectator.
     won: Option<bool>,
+    survival: Option<Tally>,
 }
 
 #[derive(Debug, Serialize)]
@@ -110,6 +114,8 @@ impl Status {
                 teams: war.members(countdown.alliance),
                 seconds: seconds(countdown.ends.since(war.now)),
             }),
+            next_wave: NextWave::of(war),
+            survival: Tally::of(war),
             outcome: Verdict::of(war),
             teams,
             threats: war.team.map(|team| threats(war, team)).unwrap_or_default(),
@@ -158,12 +164,16 @@ impl Verdict {
             winners: outcome.winners.iter().map(|&team| war.team_name(team)).collect(),
             ended_by: outcome.ended_by,
             won: war.team.map(|team| outcome.winners.contains(&team)),
+            survival: Tally::of(war),
         })
     }
 }
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(tally) = &self.survival {
+            return write!(f, "The last home has fallen. {tally}");
+        }
         let how = match self.ended_by {
             Ending::Clock => "on the clock".into(),
             ending => format!("by {}", word(ending)),
@@ -183,7 +193,12 @@ impl fmt::Display for Status {
         match (&self.outcome, self.planets_to_win) {
             (Some(verdict), _) => write!(f, "{verdict}")?,
             (None, Some(goal)) => write!(f, "Hold {goal} of the {} planets to win.", self.planets)?,
-            (None, None) => write!(f, "{} planets.", self.planets)?,
+            (None, None) => match &self.survival {
+                Some(tally) => {
+                    write!(f, "Keep a home from the waves: {} held. {tally}", tally.survival.homes)?
+                }
+                None => write!(f, "{} planets.", self.planets)?,
+            },
         }
         if let Some(left) = self.seconds_left.filter(|_| self.outcome.is_none()) {
             write!(f, " {} left.", clock(left))?;
@@ -235,6 +250,7 @@ impl fmt::Display for Status {
             writeln!(f, "income {}, mix {}.", resources(income), word(mix))?;
             writeln!(f, "Autopilot: {}.", switches(autopilot))?;
         }
+        self.next_wave.iter().try_for_each(|wave| writeln!(f, "{wave}"))?;
         if let Some(Countdown { teams, seconds }) = &self.countdown {
             writeln!(f, "{} will win in {seconds} s, unless stopped.", teams.join(" and "))?;
         }

@@ -1,5 +1,6 @@
 //! Runs the real `myriad-text`, alone and against real servers on loopback.
 
+mod frontier;
 mod harness;
 mod json;
 mod words;

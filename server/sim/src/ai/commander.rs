@@ -97,7 +97,8 @@ impl Commander<'_> {
     fn concede(&self) -> Option<Order> {
         let Outlook { chart, team, .. } = self.outlook;
         let most = chart.team_ids().map(|other| self.outlook.holdings_of(other)).max()?;
-        let is_hopeless = self.outlook.holdings_of(team) * 8 <= most;
+        // Against an outsider every second counts, however hopeless.
+        let is_hopeless = self.outlook.holdings_of(team) * 8 <= most && chart.outsider().is_none();
         (self.traits.concedes && self.outlook.now >= EARLIEST_CONCESSION && is_hopeless)
             .then_some(Order::Surrender)
     }
@@ -118,8 +119,14 @@ impl Commander<'_> {
         let outlook = &self.outlook;
         let shortfall =
             |planet| outlook.threat(planet) - self.committed(planet) - outlook.turrets(planet);
+        // Against an outsider an ally's planet is as good as its own.
+        let is_charge = |planet: &PlanetId| match outlook.chart.outsider() {
+            Some(_) => outlook.is_friendly(*planet),
+            None => outlook.own.contains(planet),
+        };
+        let charges: Vec<_> = outlook.chart.planet_ids().filter(is_charge).collect();
         let mut pressed: Vec<_> =
-            outlook.own.iter().map(|&planet| (planet, shortfall(planet))).collect();
+            charges.iter().map(|&planet| (planet, shortfall(planet))).collect();
         pressed.retain(|&(_, shortfall)| self.traits.defends && shortfall > 2.0 * HANDFUL);
         pressed.sort_by(|a, b| b.1.total_cmp(&a.1));
         pressed.into_iter().find_map(|(to, shortfall)| {
@@ -164,7 +171,7 @@ impl Commander<'_> {
         let Outlook { chart, team, .. } = self.outlook;
         let from_home = |team| chart.distance(chart.team(team).home, planet);
         chart
-            .team_ids()
+            .seat_ids()
             .any(|other| !chart.allied(other, team) && from_home(other) < from_home(team))
     }
 

@@ -31,6 +31,8 @@ use crate::view::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
+/// Before this, the wave that is already here matters more than the next.
+const WAVE_WARNING: Ticks = Ticks(35 * Ticks::SECOND.0);
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
@@ -132,7 +134,21 @@ impl<'a> Outlook<'a> {
             self.view.fleets.values().filter(|fleet| !self.chart.allied(fleet.team, self.team));
         let inbound: u32 =
             hostile.filter(|fleet| fleet.next == planet).map(|fleet| fleet.might.strength).sum();
-        self.enemies(planet).max(inbound as f32)
+        self.enemies(planet).max(inbound as f32) + self.announced(planet)
+    }
+
+    /// The strength of the next wave's fronts at the planet, once it is time to prepare for them.
+    fn announced(&self, planet: PlanetId) -> f32 {
+        let soon =
+            self.view.next_wave.iter().filter(|wave| wave.arrives.since(self.now) < WAVE_WARNING);
+        let fronts = soon.flat_map(|wave| &wave.fronts).filter(|front| front.planet == planet);
+        fronts.map(|front| front.might.strength as f32).sum()
+    }
+
+    /// The strength that the planet needs to keep hunters off its traders.
+    fn escort_wanted(&self, planet: PlanetId) -> f32 {
+        let has_hunters = self.view.wildlife.zones[planet.index()].hunters > 0;
+        if has_hunters { self.setting.figures.wildlife.escort as f32 } else { 0.0 }
     }
 
     /// The enemy strength one lane away, or beyond a wormhole that is yet to open.
@@ -147,7 +163,8 @@ impl<'a> Outlook<'a> {
     }
 
     fn richness(&self, planet: PlanetId) -> f32 {
-        self.chart.planet(planet).income.iter().sum()
+        let bloom = f32::from(self.view.wildlife.zones[planet.index()].bloom) / 100.0;
+        self.chart.planet(planet).income.iter().sum::<f32>() * (1.0 + bloom)
     }
 
     /// The planets of the team's alliance.
@@ -178,7 +195,7 @@ fn plan_teams(
     #[resource] census: &Census,
     #[resource] plans: &mut Plans,
 ) {
-    for (team, plan) in setting.chart.team_ids().zip(&mut plans.0) {
+    for (team, plan) in setting.chart.seat_ids().zip(&mut plans.0) {
         if !(now.0 + u32::from(team.0)).is_multiple_of(PERIOD) && !plan.production.is_empty() {
             continue;
         }

@@ -132,6 +132,7 @@ impl<'a> Motives<'a> {
                     (Reason::ENEMIES_NEXT_DOOR, outlook.looming(planet) >= MASSING),
                     (Reason::ENEMY_BORDER, faces_enemy && outlook.looming(planet) < MASSING),
                     (Reason::OPEN_BORDER, is_open && !faces_enemy),
+                    (Reason::HUNTERS, outlook.escort_wanted(planet) > 0.0),
                 ])
             }
             Aim::ATTACK => {

@@ -81,7 +81,7 @@ impl Checkpoint {
         let state = State::read(&sections)?;
         let figures = &setup.rules.figures;
         let agree = (setup.seats.len(), figures.ships.len(), figures.buildings.len())
-            == (chart.teams.len(), chart.ship_types.len(), chart.building_types.len());
+            == (chart.seat_ids().len(), chart.ship_types.len(), chart.building_types.len());
         if !agree || !state.fits(&chart) {
             return Err(RestoreError::Inconsistent);
         }

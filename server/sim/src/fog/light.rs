@@ -64,7 +64,7 @@ pub(super) fn note_gunfire(
     // Ships have moved on since their light was traced.
     let sure_range = setting.figures.fog.ship_range - 3.0 * Tile::SIZE;
     for hit in &hits.0 {
-        let (shot, Target::Ship { berth, .. }) = (hit.shot, hit.victim) else { continue };
+        let (Some(shot), Target::Ship { berth, .. }) = (hit.shot, hit.victim) else { continue };
         let (length, muzzle) = (shot.from.distance(shot.to), shot.from.with_y(0.0));
         let is_murky = chart.terrain.nebulae.iter().any(|nebula| {
             let reach = nebula.radius + length + Tile::REACH;

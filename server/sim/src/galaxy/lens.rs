@@ -12,7 +12,6 @@ use crate::rules::GalaxyRules;
 
 /// `galaxy.radius` is the radius with this many planets.
 const USUAL_PLANETS: f32 = 48.0;
-const HOME_RING: f32 = 0.8;
 const ATTEMPTS: usize = 200;
 /// Each planet takes the roomiest of this many valid places.
 const CANDIDATES: usize = 4;
@@ -57,7 +56,7 @@ fn scatter(rules: &GalaxyRules, turns: &[Mat3], dice: &mut Dice) -> Option<Vec<V
         let others = places.iter().copied().chain(copies(place).skip(1));
         others.map(|other| other.distance(place.xz())).fold(f32::INFINITY, f32::min)
     };
-    let home = Vec3::Z * radius * HOME_RING;
+    let home = Vec3::Z * radius * rules.home_ring;
     let mut places: Vec<_> = copies(home).collect();
     if room(home, &[]) < rules.spacing {
         return None;

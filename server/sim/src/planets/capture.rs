@@ -31,7 +31,7 @@ pub(crate) fn can_capture(
     let has_lane = || view.lanes[planet.index()].iter().any(|&p| view.is_friendly(chart, p, team));
     !view.is_friendly(chart, planet, team)
         && !view.teams[team.index()].defeated
-        && (!setting.figures.capture.needs_lane || has_lane())
+        && (!setting.figures.capture.needs_lane || !chart.has_seat(team) || has_lane())
 }
 
 #[system]
@@ -59,7 +59,10 @@ pub(super) fn capture_planets(
         };
         // A tie goes to whoever leads already, then to the dice, and never to a team's number.
         let leader = (census.zone(planet).iter())
-            .map(|presence| (presence.force.team, presence.capture_rate))
+            .map(|presence| match presence.force {
+                force if chart.has_seat(force.team) => (force.team, presence.capture_rate),
+                outsider => (outsider.team, outsider.fighters.strength),
+            })
             .filter(|&(team, rate)| rate > 0 && can_capture(setting, view, planet, team))
             .max_by_key(|&(team, rate)| {
                 let luck = setting.dice(team.0.into(), *now, Purpose::CaptureTie).word();

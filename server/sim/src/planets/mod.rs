@@ -21,7 +21,7 @@ use crate::ships::Target;
 pub(crate) const MAX_MOONS: usize = 12;
 
 /// Rates are per second, so nothing is lost by applying them once a snapshot instead of each tick.
-const PERIOD: Ticks = Ticks(3);
+pub(crate) const PERIOD: Ticks = Ticks(3);
 
 pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources) {
     schedule.add_event::<Transfer>(resources);

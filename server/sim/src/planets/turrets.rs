@@ -57,7 +57,7 @@ pub(super) fn fire_turrets(
         if stock[richest] >= turret.cost {
             stock[richest] -= turret.cost;
             structure.reloaded = *now + turret.reload;
-            let shot = Shot { from, to: contact.position, team, heavy: true };
+            let shot = Some(Shot { from, to: contact.position, team, heavy: true });
             hits.0.push(Hit {
                 victim: contact.target,
                 damage: turret.damage_to(contact.kind),

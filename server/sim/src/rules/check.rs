@@ -11,7 +11,11 @@ use crate::setup::MAX_SHIPS;
 
 const LARGEST_NUMBER: f64 = 1e7;
 
-fn require(holds: bool, key: impl ToString, problem: impl ToString) -> Result<(), Fault> {
+pub(crate) fn require(
+    holds: bool,
+    key: impl ToString,
+    problem: impl ToString,
+) -> Result<(), Fault> {
     if holds { Ok(()) } else { Err(Fault { key: key.to_string(), problem: problem.to_string() }) }
 }
 
@@ -51,8 +55,9 @@ pub(crate) fn numbers(table: &Table) -> Result<(), Fault> {
 
 pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     let Figures { teams, start, limits, capture, construction, victory, mix, .. } = figures;
-    within(teams.most, 2.0, 255.0, "teams.most")?;
-    within(teams.default, 2.0, teams.most.into(), "teams.default")?;
+    let fewest = if figures.outsider().is_some() { 1.0 } else { 2.0 };
+    within(teams.most, fewest, 255.0, "teams.most")?;
+    within(teams.default, fewest, teams.most.into(), "teams.default")?;
     one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
     galaxy(&figures.galaxy)?;
     figures.terrain.check()?;
@@ -60,6 +65,8 @@ pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     figures.fog.check()?;
     let longest = super::Rules::MAX_SPECTATOR_DELAY.into();
     within(figures.spectators.delay_seconds, 0.0, longest, "spectators.delay_seconds")?;
+    figures.wildlife.check()?;
+    figures.onslaught.check()?;
     within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;
     within(limits.civilian_share, 0.0, 1.0, "limits.civilian_share")?;
     within(limits.lab_bonus, 1.0, 1000.0, "limits.lab_bonus")?;
@@ -114,6 +121,7 @@ fn ship_names<'a>(
 fn galaxy(galaxy: &GalaxyRules) -> Result<(), Fault> {
     within(galaxy.radius, 50.0, 20_000.0, "galaxy.radius")?;
     within(galaxy.height, 0.0, 1000.0, "galaxy.height")?;
+    within(galaxy.home_ring, 0.1, 1.0, "galaxy.home_ring")?;
     within(galaxy.neutral_planets, 0.0, 2000.0, "galaxy.neutral_planets")?;
     within(galaxy.planets_per_team, 3.0, 64.0, "galaxy.planets_per_team")?;
     within(galaxy.neighbours, 1.0, 32.0, "galaxy.neighbours")?;

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use check::{numbers as check_numbers, within};
+pub(crate) use check::{numbers as check_numbers, require, within};
 pub(crate) use file::merge;
 pub use file::{Fault, Source, suggest};
 use myriad_protocol::Ticks;
@@ -19,7 +19,9 @@ pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
 use crate::fog::FogRules;
+use crate::onslaught::OnslaughtRules;
 use crate::terrain::TerrainRules;
+use crate::wildlife::WildlifeRules;
 use crate::wormholes::WormholeRules;
 use crate::{Personality, SetupError};
 
@@ -29,6 +31,7 @@ const PRESET_FILES: &[(Option<&str>, &str)] = &[
     (Some("classic"), include_str!("../../presets/skirmish.toml")),
     (Some("skirmish"), include_str!("../../presets/epic.toml")),
     (Some("skirmish"), include_str!("../../presets/frontier.toml")),
+    (Some("skirmish"), include_str!("../../presets/onslaught.toml")),
 ];
 
 /// A preset and any changes made to it, known to be valid.
@@ -40,7 +43,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier"];
+    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught"];
 
     /// In seconds.
     pub const MAX_SPECTATOR_DELAY: u16 = 600;
@@ -76,7 +79,18 @@ impl Rules {
     }
 
     pub fn team_range(&self) -> RangeInclusive<usize> {
-        2..=self.figures.teams.most.into()
+        // An outsider needs a team's number, and is enemy enough for one seat.
+        let most = usize::from(self.figures.teams.most);
+        if self.is_cooperative() { 1..=most.min(254) } else { 2..=most }
+    }
+
+    /// Whether the seats are all allied, against an outsider.
+    pub fn is_cooperative(&self) -> bool {
+        self.figures.outsider().is_some()
+    }
+
+    pub fn has_wildlife(&self) -> bool {
+        self.figures.wildlife.enabled
     }
 
     pub fn default_seed(&self) -> u64 {
@@ -152,6 +166,8 @@ pub(crate) struct Figures {
     pub wormholes: WormholeRules,
     pub fog: FogRules,
     pub spectators: SpectatorRules,
+    pub wildlife: WildlifeRules,
+    pub onslaught: OnslaughtRules,
     /// Type ids follow the order of the names.
     pub ships: BTreeMap<String, ShipRules>,
     pub buildings: BTreeMap<String, BuildingRules>,
@@ -186,6 +202,7 @@ pub(crate) struct GalaxyRules {
     pub radius: f32,
     pub height: f32,
     pub neutral_planets: u16,
+    pub home_ring: f32,
     pub planets_per_team: u16,
     pub neighbours: u8,
     pub spacing: f32,
@@ -319,6 +336,17 @@ impl GalaxyRules {
     /// See [`Setting::leg`](crate::setting::Setting::leg).
     pub(crate) fn leg(&self) -> f32 {
         ((self.spacing - self.planet_diameter[1]) / 2.0 - 1.0).min(30.0)
+    }
+}
+
+impl Figures {
+    /// The name and colour of the team that these rules play themselves, if there is one.
+    ///
+    /// Such an outsider has no seat, home or plan, and builds nothing. It needs no planet to stay in
+    /// the match, and its fighters capture without workers or a lane. The module that brings it
+    /// launches its ships, gives its orders, and says when the match is over.
+    pub(crate) fn outsider(&self) -> Option<(&'static str, [u8; 3])> {
+        self.onslaught.enabled.then_some(crate::onslaught::LIVERY)
     }
 }
 

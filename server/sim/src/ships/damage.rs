@@ -18,7 +18,8 @@ pub(crate) struct Hit {
     pub victim: Target,
     pub damage: f32,
     pub zone: PlanetId,
-    pub shot: Shot,
+    /// `None` if no team did it.
+    pub shot: Option<Shot>,
 }
 
 /// This tick's shots. They land only after everybody has fired, so two ships can kill each other.
@@ -61,9 +62,11 @@ pub(super) fn deal_damage(
     let (bodies, wakes) = columns!(mut ships, &mut ship_world);
     let buildings = columns!(mut moons, &mut moon_world);
     let mut graveyard = Graveyard { setting, census, hangar, journal };
-    totals.shots += hits.0.len() as u64;
     for hit in hits.0.drain(..) {
-        graveyard.journal.shot(hit.zone, hit.shot);
+        if let Some(shot) = hit.shot {
+            totals.shots += 1;
+            graveyard.journal.shot(hit.zone, shot);
+        }
         match hit.victim {
             Target::Ship { berth, .. } => {
                 let body = &mut bodies[berth.index()];
@@ -77,7 +80,7 @@ pub(super) fn deal_damage(
                 let health = Health::from_fraction(body.hit_points / body.full_hit_points);
                 if !body.is_alive() {
                     graveyard.bury(berth, body, &mut wakes[berth.index()]);
-                    teams.0[hit.shot.team.index()].kills += 1;
+                    hit.shot.iter().for_each(|shot| teams.0[shot.team.index()].kills += 1);
                     teams.0[body.ship.team.index()].losses += 1;
                     totals.deaths += 1;
                 } else if health != body.ship.health {

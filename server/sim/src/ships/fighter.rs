@@ -123,6 +123,6 @@ fn fire_turrets(cockpit: &mut Cockpit, helm: &Helm, turret: &Weapon) -> Tick {
 }
 
 fn fire(cockpit: &mut Cockpit, from: Vec3, contact: &Contact, damage: f32, heavy: bool) {
-    let shot = Shot { from, to: contact.position, team: cockpit.body.ship.team, heavy };
+    let shot = Some(Shot { from, to: contact.position, team: cockpit.body.ship.team, heavy });
     cockpit.effects.hits.push(Hit { victim: contact.target, damage, zone: cockpit.zone, shot });
 }

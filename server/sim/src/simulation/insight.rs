@@ -16,12 +16,12 @@ use crate::view::Views;
 
 impl Simulation {
     /// The team's options, where its free ships have gone, and its commander's orders. It tells
-    /// nothing that the team does not know. `None` if there is no such team.
+    /// nothing that the team does not know. `None` if there is no such seat.
     pub fn reasoning(&self, team: TeamId) -> Option<Reasoning> {
         let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
         let (teams, plans) = (self.resource::<Teams>(), self.resource::<Plans>());
         let (views, truth) = (self.resource::<Views>(), self.strategic());
-        let record = teams.0.get(team.index())?;
+        let record = teams.0.get(team.index()).filter(|_| self.chart.has_seat(team))?;
         let inquest = Inquest {
             now: self.tick(),
             setting: &self.resource::<Setting>(),

@@ -1,0 +1,79 @@
+//! The onslaught module: the seats are allies, and hold out against waves from the rim.
+//!
+//! The waves are an outsider, a team without a seat. All of this module's state is in the strategic
+//! view, since everybody may know it.
+
+mod march;
+mod rules;
+mod waves;
+
+use legion::system;
+use myriad_protocol::{Ending, Outcome, Strategic, Survival, Tick, Ticks};
+pub(crate) use rules::OnslaughtRules;
+
+use crate::modules::Installer;
+use crate::schedule::{Outbox, Stage};
+use crate::setting::Setting;
+use crate::ships::{Census, Launch};
+
+/// The name and colour of the waves' team.
+pub(crate) const LIVERY: (&str, [u8; 3]) = ("horde", [214, 48, 232]);
+
+/// As often as the strategic view is refreshed.
+const PERIOD: Ticks = Ticks(3);
+
+pub(crate) fn install(installer: &mut Installer) {
+    if !installer.setting().figures.onslaught.enabled {
+        return;
+    }
+    installer.add(Stage::Aftermath, keep_score_system()).every(PERIOD).after("judge");
+    installer.add(Stage::Aftermath, send_waves_system()).every(PERIOD).after("keep_score");
+    (installer.add(Stage::Aftermath, march::march_waves_system()).every(Ticks::SECOND))
+        .after("send_waves");
+}
+
+/// Launches the wave that is due, and announces the next.
+#[system]
+fn send_waves(
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] census: &Census,
+    #[resource] view: &mut Strategic,
+    #[resource] launches: &mut Outbox<Launch>,
+) {
+    let Some(team) = setting.chart.outsider() else { return };
+    view.next_wave = match view.next_wave.take() {
+        _ if view.standing.outcome.is_some() => None,
+        None => Some(waves::plan(setting, 1)),
+        Some(wave) if *now >= wave.arrives => {
+            let room = setting.figures.limits.ships.saturating_sub(census.ships());
+            waves::launch(setting, &wave, team, room, launches);
+            Some(waves::plan(setting, wave.number + 1))
+        }
+        awaited => awaited,
+    };
+}
+
+#[system]
+fn keep_score(
+    #[resource] now: &Tick,
+    #[resource] setting: &Setting,
+    #[resource] view: &mut Strategic,
+) {
+    if view.standing.outcome.is_some() {
+        return;
+    }
+    let (chart, rules) = (&setting.chart, &setting.figures.onslaught);
+    let seconds = now.seconds() as u32;
+    let waves = view.next_wave.as_ref().map_or(0, |next| next.number.saturating_sub(2));
+    let kills: u32 = chart.seat_ids().map(|team| view.scores[team.index()].kills).sum();
+    // Waves grow with the seats, so kills are shared, and scores compare across numbers of them.
+    let kill_points = kills as f32 * rules.kill_points / chart.seat_ids().len() as f32;
+    let points = [seconds, waves.saturating_mul(rules.wave_points), kill_points as u32];
+    let homes = march::homes_held(chart, view).count() as u32;
+    view.survival = Some(Survival { seconds, waves, kills, points, homes });
+    if homes == 0 {
+        let outcome = Outcome { winners: Vec::new(), ended_by: Ending::Overrun, at: *now };
+        view.standing.outcome = Some(outcome);
+    }
+}

@@ -1,11 +1,11 @@
-//! Records one match at full speed, and measures what that costs and how fast the replay seeks.
+//! Records one match at full speed, and measures what that costs.
 
 use std::error::Error;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use myriad_protocol::{Epoch, Tick};
+use myriad_protocol::Epoch;
 use myriad_server::MatchFlags;
 use myriad_server::feed::Feeds;
 use myriad_server::replay::{Recording, Replay, ReplayOptions};
@@ -67,15 +67,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     println!("compressing and writing: {writing:.2?}");
 
-    let mut replay = Replay::open(recording.path())?;
-    let summary = replay.summary().clone();
+    let summary = Replay::open(recording.path())?.summary().clone();
     let (megabytes, seconds) = (summary.bytes as f32 / 1e6, summary.end.seconds());
     println!("{}: {megabytes:.1} MB for {seconds:.0} s", recording.path().display());
     println!("1 ship in {} at the thinnest; {} ships at the end", summary.sampling, sim.ships());
     report("open", vec![time(|| Replay::open(recording.path()).unwrap())]);
-    // The slowest seek there is: backwards, to the end of a chunk.
-    let targets = (0..=summary.end.0 / CHUNK_TICKS).rev().map(|chunk| chunk * CHUNK_TICKS);
-    report("seek", targets.map(|tick| time(|| replay.seek(Tick(tick)).unwrap())).collect());
     Ok(())
 }
 

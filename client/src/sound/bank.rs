@@ -58,10 +58,10 @@ impl Sound {
     /// In mono, at [`RATE`](super::synth::RATE).
     pub(super) fn samples(self) -> Vec<f32> {
         match self {
-            Self::Shot => zap(0.18, [2100.0, 420.0], 0.11),
-            Self::HeavyShot => zap(0.42, [760.0, 95.0], 0.2),
-            Self::Blast => blast(0.9, 120.0, 0.36),
-            Self::GreatBlast => blast(2.6, 75.0, 0.7),
+            Self::Shot => zap(0.18, [2100.0, 420.0], 0.1),
+            Self::HeavyShot => zap(0.42, [760.0, 95.0], 0.16),
+            Self::Blast => blast(0.9, 120.0, 0.2),
+            Self::GreatBlast => blast(2.6, 75.0, 0.5),
             Self::Capture => bells(&[(0.0, 69), (0.11, 74)], 0.3, 0.7, 0.2),
             Self::Won => bells(&[(0.0, 69), (0.09, 74), (0.18, 78), (0.27, 81)], 0.3, 0.9, 0.4),
             Self::Lost => bells(&[(0.0, 65), (0.18, 62), (0.36, 56)], 0.35, 1.5, 0.45),
@@ -117,7 +117,7 @@ mod tests {
                 samples.iter().copied().map(of).sum::<f32>() / samples.len() as f32
             };
             let (offset, loudness) = (mean(|it| it), mean(|it| it * it).sqrt());
-            assert!((0.02..0.3).contains(&loudness), "{sound:?} has an RMS of {loudness}");
+            assert!((0.015..0.3).contains(&loudness), "{sound:?} has an RMS of {loudness}");
             assert!(offset.abs() < loudness * 0.1, "{sound:?} has an offset of {offset}");
             let ends = [samples[0], samples[samples.len() - 1]];
             assert!(ends.iter().all(|end| end.abs() < 1e-3), "{sound:?} ends in {ends:?}");

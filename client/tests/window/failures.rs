@@ -2,7 +2,10 @@
 
 use std::{fs, net::UdpSocket, process::Command};
 
-use crate::harness::{Account, Desktop};
+use crate::{
+    harness::{Account, Desktop},
+    replays::FIXTURE,
+};
 
 const FAILURE: i32 = 1;
 const BAD_INPUT: i32 = 2;
@@ -58,6 +61,24 @@ fn a_bad_settings_file_is_left_as_it_is() {
 
     assert_refuses(&account, &["play"], "settings.toml line 2");
     assert_eq!(fs::read_to_string(account.path("profile/settings.toml")).unwrap(), text);
+}
+
+#[test]
+fn a_bad_replay() {
+    let (account, replay) = (Account::new(), fs::read(FIXTURE).unwrap());
+    let newer = [&replay[..12], &[9], &replay[13..]].concat();
+    for (bytes, words) in [
+        (&[][..], "is empty"),
+        (b"GIF89a, and no replay", "is not a Myriad replay"),
+        (&replay[..100], "is cut off"),
+        (&newer, "of format 9"),
+    ] {
+        fs::write(account.path("file"), bytes).unwrap();
+        assert_refuses(&account, &["replay", "file"], words);
+    }
+    assert_refuses(&account, &["replay", "absent"], "Cannot read absent");
+    assert_refuses(&account, &["replay", FIXTURE, "--at", "1:00"], "ends at 0:15");
+    assert_refuses(&account, &["replay", FIXTURE, "--at", "1:75"], "such as 12:30");
 }
 
 #[test]

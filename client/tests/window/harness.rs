@@ -60,6 +60,8 @@ impl Account {
         }
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("RUST_LOG");
         command.env("XDG_RUNTIME_DIR", self.0.path()).env("WINIT_X11_SCALE_FACTOR", "1");
+        // No sound card, on any machine.
+        command.env("ALSA_CONFIG_PATH", "/dev/null");
         command.current_dir(self.0.path()).args(arguments).args(["--profile", "profile"]);
         command
     }
@@ -85,16 +87,19 @@ impl Client {
         wait_for("the client to exit", || self.process.0.try_wait().unwrap()).code()
     }
 
+    /// Asks until there is an answer, and fails at once if the client stops.
+    #[track_caller]
+    pub(crate) fn wait_for<T>(&mut self, what: &str, check: impl Fn(&Self) -> Option<T>) -> T {
+        wait_for(what, || {
+            let is_running = self.process.0.try_wait().unwrap().is_none();
+            assert!(is_running, "the client stopped:\n{}", self.stderr());
+            check(self)
+        })
+    }
+
     /// Where a planet is in the window, once the match is on screen.
     pub(crate) fn find(&mut self, planet: &str) -> [i32; 2] {
-        wait_for("the map", || {
-            assert!(
-                self.process.0.try_wait().unwrap().is_none(),
-                "the client stopped:\n{}",
-                self.stderr()
-            );
-            self.place_of(planet)
-        })
+        self.wait_for("the map", |client| client.place_of(planet))
     }
 
     /// Where the client's debug log says that a planet is.

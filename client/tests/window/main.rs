@@ -6,3 +6,4 @@ mod failures;
 mod harness;
 mod mouse;
 mod picture;
+mod replays;

@@ -10,22 +10,22 @@ pub(crate) const MAX_SHIPS: u32 = 2_000_000;
 
 /// The first eight stay apart with each of the three dichromacies, which the client tests.
 const LIVERIES: [(&str, [u8; 3]); 16] = [
-    ("red", [230, 45, 26]),
-    ("green", [75, 204, 139]),
-    ("blue", [49, 94, 243]),
-    ("yellow", [254, 237, 70]),
-    ("violet", [172, 130, 244]),
-    ("cyan", [140, 254, 252]),
-    ("orange", [255, 137, 0]),
-    ("pink", [255, 154, 230]),
-    ("lime", [153, 232, 48]),
-    ("white", [233, 233, 235]),
-    ("teal", [51, 169, 148]),
-    ("crimson", [193, 56, 125]),
-    ("sky", [164, 205, 253]),
-    ("bronze", [157, 103, 55]),
-    ("indigo", [110, 96, 191]),
-    ("mint", [143, 236, 169]),
+    ("red", [244, 35, 29]),
+    ("green", [83, 219, 169]),
+    ("blue", [72, 122, 255]),
+    ("yellow", [255, 239, 58]),
+    ("violet", [194, 153, 255]),
+    ("cyan", [139, 252, 251]),
+    ("orange", [253, 169, 51]),
+    ("pink", [242, 97, 179]),
+    ("lime", [141, 200, 69]),
+    ("white", [231, 232, 235]),
+    ("teal", [24, 140, 140]),
+    ("crimson", [192, 31, 110]),
+    ("sky", [145, 210, 254]),
+    ("bronze", [186, 137, 79]),
+    ("indigo", [117, 75, 242]),
+    ("mint", [149, 248, 173]),
 ];
 
 /// With the orders given later, this determines the whole match.

@@ -6,4 +6,5 @@ mod limits;
 mod playing;
 mod resuming;
 mod rig;
+mod seeking;
 mod serving;

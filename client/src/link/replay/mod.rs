@@ -161,6 +161,7 @@ fn play(
         progress.write(step);
     }
     if step == Some(Progress::Jumped) {
+        debug!("the replay is at tick {}", war.tick.0);
         progress.write(Progress::Advanced);
     }
     remarks.write_batch(playback.take_trouble().map(Remark::Refused));

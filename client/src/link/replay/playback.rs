@@ -178,7 +178,7 @@ impl Playback {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use std::{collections::BTreeMap, fs, path::PathBuf};
 
     use myriad_protocol::{Change, Ship, ShipKey};
@@ -186,7 +186,7 @@ mod tests {
     use super::*;
 
     /// Three chunks of 150 ticks.
-    const FIXTURE: &str =
+    pub(crate) const FIXTURE: &str =
         concat!(env!("CARGO_MANIFEST_DIR"), "/../server/tests/replay/v1.myriad-replay");
 
     /// A playback, and the ships that a picture which is fed by it holds.

@@ -55,3 +55,34 @@ fn summary(file: &Path) -> Result<Summary, ReplayError> {
         Err(ReplayError::NoMatch { path: file.into() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{super::playback::tests::FIXTURE, *};
+
+    #[test]
+    fn every_folder_is_listed_and_a_bad_file_comes_last_with_its_reason() {
+        let (profile, replay) = (tempfile::tempdir().unwrap(), fs::read(FIXTURE).unwrap());
+        for (file, bytes) in [
+            ("replays/a.myriad-replay", &[][..]),
+            ("replays/notes.txt", b"not listed"),
+            ("play/replays/b.myriad-replay", &replay),
+            ("host/replays/c.myriad-replay", &replay[..replay.len() * 9 / 10]),
+            ("watch/replays/d.myriad-replay", &replay[..replay.len() / 50]),
+        ] {
+            let file = profile.path().join(file);
+            fs::create_dir_all(file.parent().unwrap()).unwrap();
+            fs::write(file, bytes).unwrap();
+        }
+
+        let describe = |entry: &Entry| match &entry.contents {
+            Ok(summary) => format!("{} {:?}", entry.origin, summary.flaws()),
+            Err(error) => error.to_string().rsplit_once(EXTENSION).unwrap().1[..12].to_owned(),
+        };
+        let lines: Vec<_> = Shelf::read(profile.path()).0.iter().map(describe).collect();
+        assert_eq!(
+            lines,
+            ["Hosted [CutOff(Tick(300))]", "Played []", " is empty, s", " is cut off "]
+        );
+    }
+}

@@ -1,10 +1,10 @@
 //! An arrow and a count for each fleet, the routes of the player's own, and rally lines.
 
-use bevy::prelude::{Real, Res, Time, Vec3};
+use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
 
-use super::{marks::Marks, mouse::Mouse};
+use super::{badges::Placed, marks::Marks, mouse::Mouse};
 use crate::{
     camera::Lens,
     command::Selection,
@@ -80,6 +80,7 @@ pub(super) fn paint(
     marks: Res<Marks>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
+    mut placed: ResMut<Placed>,
 ) {
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.thing_at(at));
@@ -110,10 +111,14 @@ pub(super) fn paint(
                 outline,
             );
         }
-        if under_way || singled_out {
-            let count = brief(fleet.might.ships);
+        let (count, above) = (brief(fleet.might.ships), pos(mark.at) - vec2(0.0, size + 1.0));
+        // A count over a name, or over another count, would spoil both.
+        let spot = Align2::CENTER_BOTTOM.anchor_size(above, vec2(count.len() as f32 * 6.5, 11.0));
+        let room = placed.room.as_mut().filter(|room| under_way && room.is_free(spot));
+        let concerns_us = Some(fleet.team) == war.team || war.owns(fleet.next);
+        if room.is_some() || singled_out || (under_way && concerns_us) {
+            room.into_iter().for_each(|room| room.take(spot));
             let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
-            let above = pos(mark.at) - vec2(0.0, size + 1.0);
             write(
                 &painter,
                 above + vec2(1.0, 1.0),

@@ -1,6 +1,7 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
 mod blooms;
+mod badges;
 mod fleets;
 mod gates;
 mod gesture;
@@ -35,11 +36,13 @@ pub(super) fn plugin(app: &mut App) {
         blooms::paint,
         plates::paint,
         fleets::paint,
+        badges::paint,
         pulses::paint,
         preview::paint,
     );
     app.init_resource::<Marks>()
         .init_resource::<Mouse>()
+        .init_resource::<badges::Placed>()
         .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(Sheet::Pointer))
         .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Sheet::Map));
 }

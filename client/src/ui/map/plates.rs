@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, f32::consts::TAU};
 
-use bevy::prelude::{Res, default};
+use bevy::prelude::{Res, ResMut, default};
 use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, text::LayoutJob,
     vec2,
@@ -10,6 +10,7 @@ use bevy_egui::egui::{
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 
 use super::{
+    badges::{BACKING, EMBLEM, Placed, shoulder},
     marks::{Marks, PlanetMark},
     memories,
     mouse::Mouse,
@@ -20,7 +21,7 @@ use crate::{
     command::Selection,
     ui::{
         Canvas, theme,
-        widgets::{paint_emblem, pos, write},
+        widgets::{pos, write},
         words::brief,
     },
     war::War,
@@ -28,8 +29,6 @@ use crate::{
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
-const EMBLEM: f32 = 4.5;
-const BACKING: Color32 = Color32::from_rgba_premultiplied(3, 5, 10, 244);
 const BAR: Vec2 = vec2(14.0, 2.5);
 /// The top bar, and a banner or a hint below it, hide what is above this.
 const UNDER_THE_TOP_BAR: f32 = 66.0;
@@ -63,6 +62,7 @@ pub(super) fn paint(
     lens: Res<Lens>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
+    mut placed: ResMut<Placed>,
 ) {
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.planet_at(at));
@@ -72,13 +72,21 @@ pub(super) fn paint(
     }
     let singled_out =
         |planet| hovered == Some(planet) || selection.things == [Source::Planet(planet)];
-    let plates = arrange(&war, &marks.planets, &lens, singled_out);
-    for mark in marks.planets.iter().filter(|mark| plates.iter().all(|plate| plate.0 != mark.id)) {
-        badge(&painter, &war, mark);
-    }
+    // Where planets are close, nobody could tell which of them a plate's emblem is meant for.
+    let crowded = marks.planets.len() > MOST_PLATES;
+    let owner = |mark: &PlanetMark| war.state.owner(mark.id);
+    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    let badged = marks.planets.iter().filter(|mark| crowded && owner(mark).is_some());
+    badged.for_each(|mark| room.take(shoulder(mark)));
+    let plates = arrange(&war, &marks.planets, &lens, &mut room, singled_out);
+
+    let is_bare = |mark: &&PlanetMark| crowded || plates.iter().all(|plate| plate.0 != mark.id);
+    let badges = marks.planets.iter().filter(is_bare);
+    placed.emblems = badges.filter_map(|it| Some((shoulder(it).center(), owner(it)?))).collect();
     for (planet, top, size) in plates.into_iter().rev() {
-        plate(&painter, &war, planet, top, size);
+        placed.emblems.extend(plate(&painter, &war, planet, top, size, !crowded));
     }
+    placed.room = Some(room);
 }
 
 /// Finds each plate a place where it covers nothing, the most important first.
@@ -86,9 +94,9 @@ fn arrange(
     war: &War,
     marks: &[PlanetMark],
     lens: &Lens,
+    room: &mut Room,
     singled_out: impl Fn(PlanetId) -> bool,
 ) -> Vec<(PlanetId, Pos2, Size)> {
-    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
     room.take(Rect::everything_above(UNDER_THE_TOP_BAR));
     for mark in marks {
         room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
@@ -170,14 +178,15 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
     Shape::line((0..=steps as u32).map(point).collect(), stroke)
 }
 
-/// A planet with no room for a plate still shows its owner's emblem, on its own face.
-fn badge(painter: &Painter, war: &War, mark: &PlanetMark) {
-    let Some(owner) = war.state.owner(mark.id) else { return };
-    painter.circle_filled(pos(mark.at), EMBLEM * 1.55, BACKING);
-    paint_emblem(painter, pos(mark.at), EMBLEM, &war.chart, owner);
-}
-
-fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) {
+/// Gives the place that it has left for the owner's emblem.
+fn plate(
+    painter: &Painter,
+    war: &War,
+    planet: PlanetId,
+    top: Pos2,
+    size: Size,
+    with_emblem: bool,
+) -> Option<(Pos2, TeamId)> {
     let full = size == Size::Full;
     let owner = war.state.owner(planet);
     let name = painter.layout_no_wrap(
@@ -191,7 +200,7 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
         memories::add(&mut strengths, war, planet, full);
     }
     let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
-    let emblem = if owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
+    let emblem = if with_emblem && owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
     let figures_size =
         figures.as_ref().map_or(Vec2::ZERO, |figures| figures.size() - vec2(0.0, 1.0));
@@ -211,9 +220,6 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
         painter.rect_filled(back, 2, BACKING);
     }
     let left = top - vec2(name_size.x * 0.5, 0.0);
-    if let Some(owner) = owner {
-        paint_emblem(painter, left + vec2(EMBLEM, name_size.y * 0.55), EMBLEM, &war.chart, owner);
-    }
     painter.galley(left + vec2(emblem, 0.0), name, theme::TEXT);
     if let Some(figures) = figures {
         painter.galley(top + vec2(-figures_size.x * 0.5, name_size.y), figures, theme::TEXT);
@@ -236,6 +242,7 @@ fn plate(painter: &Painter, war: &War, planet: PlanetId, top: Pos2, size: Size) 
             );
         }
     }
+    owner.filter(|_| with_emblem).map(|owner| (left + vec2(EMBLEM, name_size.y * 0.55), owner))
 }
 
 /// Friendly fighters, then hostile ones, each followed by those on their way. To a spectator,

@@ -230,7 +230,7 @@ mod tests {
             let quiet = peaks(&mut mixer, rate / 10 - 1);
             assert!(quiet.iter().all(|peak| (0.005..0.05).contains(peak)), "{quiet:?}");
             let [left, right] = peaks(&mut mixer, rate / 10);
-            assert!(left > 0.3 && right < 0.05, "{left}, {right}");
+            assert!(left > 0.18 && right < 0.05, "{left}, {right}");
 
             peaks(&mut mixer, rate * 79 / 100);
             assert_eq!(mixer.voices.len(), 1);

@@ -33,7 +33,7 @@ fn a_seek_in_a_living_galaxy_gives_all_that_playing_there_does() {
             ("graphs", history.samples().len() > 1),
             ("events", !history.events().is_empty()),
             ("reasoning", !replica.insight().unwrap().reasoning.is_empty()),
-            ("terrain", replica.chart().unwrap().terrain.is_some()),
+            ("terrain", replica.chart().unwrap().terrain != Default::default()),
             ("wormholes", !state.wormholes.is_empty()),
             ("wildlife", !state.wildlife.creatures.is_empty()),
         ];

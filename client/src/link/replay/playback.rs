@@ -281,7 +281,7 @@ pub(super) mod tests {
         fs::write(&file, bytes).unwrap();
 
         let (mut screen, mut sound) = (Screen::new(file), Screen::new(FIXTURE));
-        assert_eq!(screen.frames(6, 1.0), Tick(300));
+        assert_eq!(screen.frames(5, 1.0), Tick(300));
         let trouble = screen.playback.take_trouble().unwrap();
         assert_eq!(trouble, "The file is damaged at 0:05, so that stretch is skipped.");
         assert_eq!(screen.frames(2, 1.0), sound.frames(12, 1.0));

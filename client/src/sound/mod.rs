@@ -18,11 +18,11 @@ use self::{
 use crate::{
     camera::Lens,
     command::{Alerts, Concern, Give, Remark},
-    link::{Activity, News},
+    link::News,
     phase::Phase,
     settings::Settings,
     stage::{Arrivals, Wreck},
-    war::{Progress, War},
+    war::{Progress, War, in_match},
 };
 
 /// The war behind the menu is only scenery.
@@ -43,13 +43,12 @@ struct Heard {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let in_a_match = |activity: Activity| !activity.is_idle();
     let news = (
         catch_up.run_if(Progress::Began.happened().or_eager(Progress::Jumped.happened())),
-        (announce, raise_alarm).run_if(in_a_match.and_eager(Progress::Advanced.happened())),
+        (announce, raise_alarm).run_if(Progress::Advanced.happened()),
     );
     let systems = (
-        news.chain().run_if(crate::war::in_match),
+        news.chain().run_if(in_match),
         answer,
         try_volume.run_if(resource_changed::<Settings>),
         listen,
@@ -63,14 +62,14 @@ pub(crate) fn plugin(app: &mut App) {
 fn listen(
     (time, lens, settings): (Res<Time<Real>>, Res<Lens>, Res<Settings>),
     (arrivals, mut wrecks): (Res<Arrivals>, MessageReader<Wreck>),
-    activity: Activity,
+    war: Option<Res<War>>,
     speaker: Res<Speaker>,
     mut ear: Local<Ear>,
 ) {
     let shots = arrivals.volleys.iter().flat_map(|volley| &volley.shots);
     let shots = shots.map(|shot| (shot.from, Sound::of_shot(shot.heavy)));
     let wrecks = wrecks.read().map(|wreck| (wreck.at, Sound::of_wreck(wreck.length)));
-    let presence = if activity.is_idle() { BEHIND_THE_MENU } else { 1.0 };
+    let presence = if in_match(war) { 1.0 } else { BEHIND_THE_MENU };
     for cue in ear.hear(&lens, time.delta_secs(), shots, wrecks) {
         speaker.play(Cue { gain: cue.gain * presence, ..cue });
     }

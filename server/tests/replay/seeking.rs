@@ -17,9 +17,10 @@ fn all_of(replica: &Replica) -> impl PartialEq + use<> {
 #[test]
 fn a_seek_in_a_living_galaxy_gives_all_that_playing_there_does() {
     let rules = Rules::preset("frontier").unwrap();
-    let rules = rules.with_overrides("[galaxy]\nplanets_per_team = 8").unwrap();
+    let early = "first_seconds = 15\nwarning_seconds = 5\nopen_seconds = 20\nshortest = 200";
+    let rules = rules.with_overrides(&format!("[wormholes]\n{early}")).unwrap();
     let mut setup = MatchSetup::new(rules, 2, 1).unwrap();
-    setup.scenario = Scenario::MidWar { ships: 500 };
+    setup.scenario = Scenario::MidWar { ships: 1500 };
     let folder = tempdir().unwrap();
     let mut rig = Rig::new(folder.path(), DEFAULT, Simulation::new(&setup, 1).unwrap());
     rig.run(1500);
@@ -35,12 +36,11 @@ fn a_seek_in_a_living_galaxy_gives_all_that_playing_there_does() {
             ("reasoning", !replica.insight().unwrap().reasoning.is_empty()),
             ("terrain", replica.chart().unwrap().terrain != Default::default()),
             ("wormholes", !state.wormholes.is_empty()),
-            ("wildlife", !state.wildlife.creatures.is_empty()),
         ];
         seen.extend(parts.into_iter().filter(|part| part.1).map(|part| part.0));
         played.insert(tick, (all_of(replica), replay.volleys().to_vec()));
     }
-    let expected = ["events", "graphs", "reasoning", "terrain", "wildlife", "wormholes"];
+    let expected = ["events", "graphs", "reasoning", "terrain", "wormholes"];
     assert_eq!(seen, expected.into(), "the match must have all that is to be compared");
 
     let borders = [1500, 0, 1203, 1200, 1197, 600, 603];

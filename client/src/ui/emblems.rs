@@ -1,6 +1,6 @@
 //! Each team has a shape as well as a colour, for players who cannot tell the colours apart.
 
-use bevy_egui::egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use bevy_egui::egui::{Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{Chart, TeamId};
 
 use super::theme;
@@ -51,7 +51,7 @@ pub(super) fn paint_emblem(
     // Off the pixel grid, the same emblem would blur differently at each planet.
     let pixels = painter.pixels_per_point();
     let centre = ((centre.to_vec2() * pixels).round() / pixels).to_pos2();
-    let colour = theme::team(chart, team).lerp_to_gamma(Color32::WHITE, 0.15);
+    let colour = theme::team_text(chart, team);
     // The second round of teams has the same shapes, cut out of a tile.
     let (radius, ink) = if team.index() / EMBLEMS.len() % 2 == 1 {
         painter.rect_filled(Rect::from_center_size(centre, Vec2::splat(radius * 2.3)), 1, colour);

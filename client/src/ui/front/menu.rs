@@ -115,11 +115,14 @@ pub(super) fn show(
 }
 
 fn entry(ui: &mut Ui, title: &str, meaning: &str, first: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 46.0), Sense::click());
+    // With a match to rejoin and one to continue there are ten, and a low window must hold them.
+    let height = ((ui.ctx().content_rect().height() - 200.0) / 10.0).min(46.0);
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     let lit = ui.ctx().animate_bool(response.id, response.hovered() || response.has_focus());
     let painter = ui.painter();
     painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit * 0.85));
-    let bar = Rect::from_min_size(rect.min + vec2(0.0, 10.0), vec2(2.0, 26.0));
+    let bar = Rect::from_min_size(rect.left_center() - vec2(0.0, 13.0), vec2(2.0, 26.0));
     painter.rect_filled(
         bar,
         0,

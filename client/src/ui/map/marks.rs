@@ -107,7 +107,8 @@ pub(super) fn locate(war: Res<War>, lens: Res<Lens>, mut marks: ResMut<Marks>) {
 /// For bug reports about clicks that miss, and for tests that work the mouse.
 pub(super) fn log(war: Res<War>, marks: Res<Marks>) {
     for PlanetMark { id, at, .. } in &marks.planets {
-        debug!("{} is at {:.0} {:.0}", war.name(*id), at.x, at.y);
+        let owner = war.state.owner(*id).map_or("Nobody".into(), |team| war.team_name(team));
+        debug!("{owner}'s {} is at {:.0} {:.0}", war.name(*id), at.x, at.y);
     }
 }
 

@@ -25,6 +25,7 @@ pub(super) struct Skyline(Vec<Plot>);
 #[derive(Clone, Copy, Default)]
 struct Plot {
     standing: bool,
+    in_sight: bool,
     /// It glides after the figure from the server, which comes in steps.
     built: f32,
 }
@@ -51,12 +52,15 @@ pub(super) fn raise(
         };
         let standing = state.holds.standing().is_some();
         if index == skyline.0.len() {
-            skyline.0.push(Plot { standing, built });
+            skyline.0.push(Plot { standing, in_sight: false, built });
         }
         let plot = &mut skyline.0[index];
         let colour =
             war.state.owner(planet).map_or(Vec3::splat(0.3), |team| livery.tints[team.index()]);
+        let was_in_sight = std::mem::replace(&mut plot.in_sight, war.state.sees(planet));
         match (std::mem::replace(&mut plot.standing, standing), standing) {
+            // What has changed in the fog did not happen just now.
+            _ if !was_in_sight => {}
             (true, false) => {
                 effects.wreck(war.now.tick, moon.position, Vec3::ZERO, SIZE * 1.5, colour, 1.0)
             }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
+use bytemuck::Zeroable;
 use myriad_protocol::{Chart, terrain::Tile, tile_set::TileSet};
 
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
 };
 
 const SIDE: usize = TileSet::SIDE as usize;
+const WIDTH: f32 = SIDE as f32 * Tile::SIZE;
 /// The centres of a patch's tiles, and of the first ones of the next patches.
 const POINTS: usize = SIDE + 1;
 /// A binomial blur, which rounds the tiles' corners off.
@@ -28,10 +30,14 @@ type Levels = [[f32; POINTS]; POINTS];
 #[derive(Resource, Default)]
 struct Veil {
     light: TileSet,
-    /// By corner: the levels on screen, and those that they are easing to.
-    patches: BTreeMap<Tile, (Levels, Levels)>,
-    /// Seconds until they are there.
-    unsettled: f32,
+    /// By corner.
+    patches: BTreeMap<Tile, Patch>,
+}
+
+struct Patch {
+    record: FogPatch,
+    shown: Levels,
+    wanted: Levels,
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -51,49 +57,59 @@ fn follow_light(war: Res<War>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>)
         }
         return;
     };
-    let is_first = veil.patches.is_empty();
     let changed = veil.light.changes(light).flat_map(|(corner, _)| square(corner, 1));
     let mut stale: BTreeSet<_> = changed.collect();
-    if is_first {
-        let patches = (rim(&war.chart) / Tile::SIZE) as i16 / TileSet::SIDE + 1;
-        stale.extend(square(Tile::default(), patches));
+    if veil.patches.is_empty() {
+        let (rim, half) = (rim(&war.chart), TileSet::SIDE / 2);
+        let all = square(Tile::default(), (rim / WIDTH) as i16 + 1);
+        stale.extend(all.filter(|&corner| (corner + [half; 2]).centre().length() < rim + WIDTH));
     }
     for corner in stale {
-        let wanted = blurred(light, corner);
-        let shown = if is_first { wanted } else { Levels::default() };
-        veil.patches.entry(corner).or_insert((shown, wanted)).1 = wanted;
-        veil.unsettled = 6.0 * EASING;
+        let patch = veil.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
+        patch.wanted = blurred(light, corner);
     }
     veil.light.clone_from(light);
 }
 
-fn ease(time: Res<Time<Real>>, war: Res<War>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>) {
-    if veil.unsettled <= 0.0 {
-        return;
+fn ease(time: Res<Time<Real>>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>) {
+    let step = 1.0 - (-time.delta_secs() / EASING).exp();
+    let mut has_changed = false;
+    for patch in veil.patches.values_mut().filter(|patch| patch.shown != patch.wanted) {
+        patch.ease(step);
+        has_changed = true;
     }
-    veil.unsettled -= time.delta_secs();
-    let (step, rim) = (1.0 - (-time.delta_secs() / EASING).exp(), rim(&war.chart));
-    scene.show(veil.patches.iter_mut().map(|(corner, (shown, wanted))| {
-        let mut patch = FogPatch {
-            corner: corner.centre(),
-            width: SIDE as f32 * Tile::SIZE,
-            rim,
-            cells: [[0; 4]; SIDE * SIDE],
+    if has_changed {
+        scene.show(veil.patches.values().map(|patch| patch.record));
+    }
+}
+
+impl Patch {
+    fn dark(chart: &Chart, corner: Tile) -> Self {
+        let height = |x: usize, z: usize| {
+            let offset = vec2(x as f32, z as f32) * WIDTH / FogPatch::FACETS as f32;
+            if chart.flat { chart.level(corner.centre() + offset) } else { 0.0 }
         };
-        // Most of the map is dark, and stays so.
-        if [&*shown, &*wanted] != [&Levels::default(); 2] {
-            for (shown, wanted) in shown.as_flattened_mut().iter_mut().zip(wanted.as_flattened()) {
-                *shown =
-                    if (wanted - *shown).abs() < 0.5 { *wanted } else { shown.lerp(*wanted, step) };
-            }
-            for (index, cell) in patch.cells.iter_mut().enumerate() {
-                let (x, z) = (index % SIDE, index / SIDE);
-                *cell = [shown[z][x], shown[z][x + 1], shown[z + 1][x], shown[z + 1][x + 1]]
-                    .map(|it| it as u8);
-            }
+        let record = FogPatch {
+            corner: corner.centre(),
+            width: WIDTH,
+            rim: rim(chart),
+            heights: std::array::from_fn(|z| std::array::from_fn(|x| height(x, z))),
+            ..Zeroable::zeroed()
+        };
+        Self { record, shown: default(), wanted: default() }
+    }
+
+    fn ease(&mut self, step: f32) {
+        let Self { record, shown, wanted } = self;
+        for (shown, &wanted) in shown.as_flattened_mut().iter_mut().zip(wanted.as_flattened()) {
+            *shown = if (wanted - *shown).abs() < 1.0 { wanted } else { shown.lerp(wanted, step) };
         }
-        patch
-    }));
+        for (index, cell) in record.cells.iter_mut().enumerate() {
+            let (x, z) = (index % SIDE, index / SIDE);
+            let corners = [shown[z][x], shown[z][x + 1], shown[z + 1][x], shown[z + 1][x + 1]];
+            *cell = corners.map(|level| level as u8);
+        }
+    }
 }
 
 fn rim(chart: &Chart) -> f32 {

@@ -14,8 +14,16 @@ pub(crate) struct FogPatch {
     pub(crate) width: f32,
     /// The murk thins out to nothing at this distance from the origin.
     pub(crate) rim: f32,
+    /// The sheet runs through the planets and the rocks, or shadows would fall beside them.
+    pub(crate) heights: [[f32; FogPatch::FACETS + 1]; FogPatch::FACETS + 1],
+    pub(crate) padding: u32,
     /// Row by row. Each has the light at all four of its corners, so that a pixel reads one word.
     pub(crate) cells: [[u8; 4]; 256],
+}
+
+impl FogPatch {
+    /// The quads along its side.
+    pub(crate) const FACETS: usize = 4;
 }
 
 impl Record for FogPatch {}
@@ -24,7 +32,7 @@ pub(super) fn layer() -> Layer {
     Layer {
         name: "fog",
         shader: &[include_str!("fog.wgsl")],
-        form: Form::triangles::<FogPatch>(QUAD),
-        surface: Surface::Wash,
+        form: Form::triangles::<FogPatch>(QUAD * FogPatch::FACETS.pow(2) as u32),
+        surface: Surface::Light,
     }
 }

@@ -4,6 +4,7 @@ struct FogPatch {
     corner: vec2<f32>,
     width: f32,
     rim: f32,
+    heights: array<f32, 26>,
     cells: array<u32, 256>,
 }
 
@@ -18,17 +19,26 @@ struct Veil {
     @builtin(position) clip: vec4<f32>,
     // In cells.
     @location(0) within: vec2<f32>,
-    @location(1) place: vec2<f32>,
+    // That of the whole sheet, and of the murk.
+    @location(1) strength: vec2<f32>,
     @location(2) @interpolate(flat) index: u32,
-    @location(3) @interpolate(flat) rim: f32,
 }
 
 @vertex
 fn fog_vertex(@builtin(vertex_index) vertex: u32) -> Veil {
-    let index = vertex / 6u;
-    let corner = quad_corner(vertex) * 0.5 + 0.5;
-    let place = fog_patches[index].corner + corner * fog_patches[index].width;
-    return Veil(project(vec3(place.x, 0.0, place.y)), corner * 16.0, place, index, fog_patches[index].rim);
+    let index = vertex / 96u;
+    let facet = vertex / 6u % 16u;
+    let corner = vec2(facet % 4u, facet / 4u) + vec2<u32>(quad_corner(vertex) * 0.5 + 0.5);
+    let place = fog_patches[index].corner + vec2<f32>(corner) * fog_patches[index].width / 4.0;
+    let world = vec3(place.x, fog_patches[index].heights[corner.y * 5u + corner.x], place.y);
+    // A little nearer than it is, so that it covers what stands in it, but not what is far in front.
+    let clip = project(world) * vec4(1.0, 1.0, 1.12, 1.0);
+
+    // From close by and low down, the sheet would be a wall across the picture.
+    let steepness = abs(normalize(view.eye - world).y);
+    let strength = smoothstep(0.02, 0.35, steepness) * mix(0.55, 1.0, view.remoteness);
+    let rim = fog_patches[index].rim;
+    return Veil(clip, vec2<f32>(corner) * 4.0, vec2(strength, 1.0 - smoothstep(rim - 220.0, rim, length(place))), index);
 }
 
 @fragment
@@ -40,10 +50,6 @@ fn fog_fragment(in: Veil) -> @location(0) vec4<f32> {
 
     let lit = smoothstep(0.12, 0.88, level);
     let edge = 4.0 * lit * (1.0 - lit);
-    let murk = (1.0 - lit) * (1.0 - smoothstep(in.rim - 220.0, in.rim, length(in.place)));
-
-    // From close by the plane is a wall across the picture, with a horizon.
-    let to_eye = view.eye - vec3(in.place.x, 0.0, in.place.y);
-    let strength = smoothstep(0.02, 0.35, abs(to_eye.y) * inverseSqrt(dot(to_eye, to_eye))) * mix(0.45, 1.0, view.remoteness);
-    return vec4(GLOW * lit + GLEAM * edge * edge * lit + MURK * murk, MURK_DEPTH * murk) * strength;
+    let murk = (1.0 - lit) * in.strength.y;
+    return vec4(GLOW * lit + GLEAM * edge * edge * lit + MURK * murk, MURK_DEPTH * murk) * in.strength.x;
 }

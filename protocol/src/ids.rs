@@ -56,7 +56,7 @@ id! {
 }
 id! {
     /// The number by which a server presents a player to the others.
-    PlayerId(u32)
+    PlayerId(u64)
 }
 id! {
     /// One unbroken run of one match. Whatever is stamped with another epoch is void.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use myriad_protocol::Epoch;
 use myriad_protocol::control::{Binding, Hello, Invite, Name, Role, SessionId, Version};
 
 use crate::{Identity, Profile};
@@ -57,7 +58,12 @@ impl JoinOptions {
     }
 
     /// Who is asking, proven for the connection with this binding.
-    pub(crate) fn hello(&self, binding: &Binding, session: SessionId, resuming: bool) -> Hello {
+    pub(crate) fn hello(
+        &self,
+        binding: &Binding,
+        session: SessionId,
+        resuming: Option<Epoch>,
+    ) -> Hello {
         Hello {
             key: self.identity.key(),
             proof: self.identity.prove(binding),

@@ -4,6 +4,7 @@ use myriad_protocol::control::{OrderNumber, Phase, Reason, Request};
 use myriad_protocol::{Mix, Order, Tick};
 use myriad_server::save::{Saves, Saving};
 use myriad_server::{ServerOptions, Start};
+use myriad_session::Event;
 use myriad_sim::Command;
 
 use crate::harness::{GREEN, Guest, Memory, RED, Table, lobby_of, sortie, war_of};
@@ -192,4 +193,40 @@ fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
     assert_eq!(after.events()[0], before.events()[0]);
     let (place, _) = after.lines("territory").next().unwrap();
     assert_eq!((after.samples()[0].tick, after.samples()[0].values[place]), (Tick(0), 1));
+}
+
+#[test]
+fn a_clean_stop_neither_hides_an_earlier_crash_nor_locks_out_a_session_that_it_forgot() {
+    let (mut table, options, _) = ada_at_war();
+    let mut saves = Saves::new(Memory::default());
+    saves.store(&table.host.save()).unwrap();
+    let (ada, bob) = (table.join("Ada"), table.watch("Bob"));
+    [ada, bob].into_iter().for_each(|guest| table.unplug(guest));
+
+    table.crash(&options, &mut saves).unwrap();
+    table.restart(&options, &mut saves);
+    [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
+
+    assert_eq!((table.closed_by(ada), table[ada].team()), (None, Some(RED)));
+    for guest in [ada, bob] {
+        assert!(table.was_told(guest, "was cut off") && !table.was_told(guest, "nothing was lost"));
+    }
+}
+
+#[test]
+fn news_of_a_crash_comes_once_however_many_connections_break_before_it() {
+    let (mut table, options, ada) = ada_at_war();
+    let mut saves = Saves::new(Memory::default());
+    saves.store(&table.host.save()).unwrap();
+    table.crash(&options, &mut saves).unwrap();
+
+    // The server has let her in again, and its answer is lost.
+    table.until("her hello", |table| table.answers_under_way(ada));
+    table.cut(ada);
+    wait_for(&mut table, ada);
+    table.cut(ada);
+    wait_for(&mut table, ada);
+
+    let is_news = |it: &&Event| matches!(it, Event::Notice(text) if text.contains("was cut off"));
+    assert_eq!(table.events(ada).iter().filter(is_news).count(), 1);
 }

@@ -8,7 +8,7 @@ use data_encoding::HEXLOWER;
 use serde::{Deserialize, Serialize};
 
 use super::{Name, OrderNumber, Secret};
-use crate::PlayerId;
+use crate::{Epoch, PlayerId};
 
 /// A version of the wire protocol, negotiated by ALPN.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -90,8 +90,9 @@ pub struct Hello {
     /// The most snapshot bytes a second that the client wants, if fewer than the server's limit.
     pub budget: Option<u32>,
     pub session: SessionId,
-    /// Set on an automatic reconnection, which never takes the seat from a newer session.
-    pub resuming: bool,
+    /// On an automatic reconnection, the epoch of the last lobby that the session saw. Such a one
+    /// never takes the seat from a newer session, and is told what any restart has cost.
+    pub resuming: Option<Epoch>,
     /// The client's release, for the server's log.
     pub release: Name,
 }

@@ -14,7 +14,7 @@ pub const ORDER_WINDOW: usize = 64;
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct OrderNumber(pub u32);
+pub struct OrderNumber(pub u64);
 
 impl OrderNumber {
     pub fn next(self) -> Self {

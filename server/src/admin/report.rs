@@ -62,7 +62,7 @@ pub struct Roster {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RosterEntry {
-    pub id: u32,
+    pub id: u64,
     pub name: Name,
     /// The start of their public key, as the log shows it.
     pub key: String,

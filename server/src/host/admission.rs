@@ -45,8 +45,8 @@ impl Host {
             return Err(banned());
         }
         let known = self.people.with_key(hello.key);
-        let resumed = known.filter(|_| hello.resuming);
-        match resumed.filter(|person| self.knows_session(person)).map(|person| person.session) {
+        let resumed = known.filter(|_| hello.resuming.is_some());
+        match resumed.filter(|it| self.knows_session(it, hello)).map(|person| person.session) {
             Some(None) => return Err(kicked()),
             Some(Some(session)) if session != hello.session => return Err(replaced()),
             _ => {}
@@ -75,7 +75,7 @@ impl Host {
         self.options.metrics.figures().joins.inc();
         let known = self.people.with_key(hello.key);
         let kept_seat = known.and_then(|person| person.team);
-        let is_stranger = known.is_none();
+        let again = hello.resuming.is_some();
         let id =
             known.map(|person| person.id).unwrap_or_else(|| self.people.enrol(hello, self.now));
         let was_away = self.people[id].connection.is_none();
@@ -86,11 +86,11 @@ impl Host {
         self.people.rename(id, &hello.name);
         let person = &mut self.people[id];
         (person.role, person.session) = (role, Some(hello.session));
-        if !hello.resuming {
+        if !again {
             person.touch(self.now);
         }
         let (name, last_order) = (person.name.clone(), person.ledger.last());
-        info!(%name, key = %hello.key, release = %hello.release, again = hello.resuming, "joined");
+        info!(%name, key = %hello.key, release = %hello.release, again, "joined");
 
         match new_seat {
             Some(team) => self.seat(id, team),
@@ -99,11 +99,11 @@ impl Host {
         }
         self.war.iter_mut().for_each(|war| war.add_viewer(&self.people[id]));
         self.settle();
+        self.welcome_back(id, hello);
         self.greet(id, Welcome { you: id, last_order, budget, release: myriad_session::release() });
-        if let Some(server) = self.options.name.as_ref().filter(|_| !hello.resuming) {
+        if let Some(server) = self.options.name.as_ref().filter(|_| !again) {
             self.tell(id, &ServerMessage::Notice(Text::lossy(&format!("Welcome to {server}."))));
         }
-        self.welcome_back(id, hello, is_stranger);
         Ok(())
     }
 

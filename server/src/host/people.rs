@@ -151,7 +151,7 @@ pub(super) struct People {
     all: BTreeMap<PlayerId, Person>,
     by_connection: HashMap<ConnectionId, PlayerId>,
     banned: Vec<PlayerKey>,
-    last_id: u32,
+    last_id: u64,
     /// When somebody last left.
     last_departure: ServerTime,
 }

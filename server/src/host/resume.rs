@@ -17,6 +17,7 @@ use crate::{ServerError, ServerOptions, Start};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
 const GRACE: Duration = Duration::from_secs(20);
+const MISSED_CRASH: &str = "The server was cut off while you were away, and went back to a save.";
 
 /// How the present epoch came from a save.
 pub(super) struct Resumption {
@@ -120,21 +121,28 @@ impl Host {
         epoch == self.epoch || self.resumption.iter().any(|r| r.continues.contains(&epoch))
     }
 
-    /// After a crash, somebody may be in a later session than the one that was saved.
-    pub(super) fn knows_session(&self, person: &Person) -> bool {
-        !person.from_save || self.resumption.as_ref().is_some_and(|r| !r.continues.is_empty())
+    /// A save may be older than the session of somebody who has not been seen since. It is not, if
+    /// nothing has been lost since that session was last here.
+    pub(super) fn knows_session(&self, person: &Person, hello: &Hello) -> bool {
+        !person.from_save || hello.resuming.is_some_and(|epoch| self.continues(epoch))
     }
 
-    /// Says what the restart cost, to somebody who was there before it.
-    pub(super) fn welcome_back(&mut self, id: PlayerId, hello: &Hello, is_stranger: bool) {
+    /// Says what has become of the match, to somebody who was there before a restart.
+    pub(super) fn welcome_back(&mut self, id: PlayerId, hello: &Hello) {
         let person = &mut self.people[id];
-        let was_here = match std::mem::take(&mut person.from_save) {
-            true => hello.resuming || person.played_for.is_some(),
-            false => hello.resuming && is_stranger,
+        let has_played = std::mem::take(&mut person.from_save) && person.played_for.is_some();
+        let Some(Resumption { continues, news }) = &self.resumption else { return };
+        // The latest restart lost nothing, but one before it did.
+        let hides_a_crash = continues.first().is_some_and(|&first| first != self.match_id);
+        let news = match hello.resuming {
+            None if !has_played => return,
+            Some(epoch) if epoch == self.epoch => return,
+            Some(epoch) if hides_a_crash && !continues.contains(&epoch) => {
+                Text::lossy(MISSED_CRASH)
+            }
+            _ => news.clone(),
         };
-        if let Some(resumption) = self.resumption.as_ref().filter(|_| was_here) {
-            self.tell(id, &ServerMessage::Notice(resumption.news.clone()));
-        }
+        self.tell(id, &ServerMessage::Notice(news));
     }
 }
 

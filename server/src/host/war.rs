@@ -68,7 +68,7 @@ impl War {
         }
         let parcels = self.feeds.publish(&mut self.simulation, self.pace.due().into());
         parcels.into_iter().map(|Parcel { viewer, stream, shots, delivered_rate, .. }| {
-            (PlayerId(viewer.0 as u32), Output::Snapshot { stream, shots, delivered_rate })
+            (PlayerId(viewer.0), Output::Snapshot { stream, shots, delivered_rate })
         })
     }
 
@@ -142,5 +142,5 @@ pub(super) fn threads(options: &ServerOptions) -> usize {
 }
 
 pub(super) fn viewer(id: PlayerId) -> ViewerId {
-    ViewerId(id.0.into())
+    ViewerId(id.0)
 }

@@ -31,7 +31,7 @@ impl Bench {
             role: Role::Player,
             budget: None,
             session: SessionId(connection),
-            resuming: false,
+            resuming: None,
             release: myriad_session::release(),
         };
         self.host.receive(ConnectionId(connection), Input::Hello(hello), self.now.get());

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
     Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
-    SessionId, Status, Submission, SystemTiming, Welcome,
+    SessionId, Status, Submission, SystemTiming, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -80,6 +80,8 @@ struct Room {
     members: BTreeMap<PlayerId, Member>,
     preview: Option<Arc<Chart>>,
     controls: Option<Controls>,
+    /// What a restart has cost. It comes ahead of the welcome, so that no drop can part the two.
+    news: Option<Text>,
 }
 
 #[derive(Clone, Copy)]
@@ -146,11 +148,8 @@ impl SessionCore {
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
         self.arriving = Room::default();
         self.replica.restart_stream();
-        self.send(ClientMessage::Hello(self.options.hello(
-            binding,
-            self.id,
-            self.welcome.is_some(),
-        )));
+        let resuming = self.lobby().map(|lobby| lobby.epoch);
+        self.send(ClientMessage::Hello(self.options.hello(binding, self.id, resuming)));
     }
 
     /// Takes the transport's measure of the link. Unlike a ping's, a slow frame is not part of it.

@@ -105,6 +105,7 @@ impl SessionCore {
             ServerMessage::Refused(why) => Event::Refused(why),
             ServerMessage::Chat(chat) => Event::Chat(chat),
             ServerMessage::MapPing(ping) => Event::MapPing(ping),
+            ServerMessage::Notice(text) if !joined => return room.news = Some(text),
             ServerMessage::Notice(text) => Event::Notice(text),
             _ => return,
         };
@@ -123,6 +124,7 @@ impl SessionCore {
         self.traffic.rejoins += u64::from(again);
         self.events.push_back(Event::Joined { again });
         self.events.extend(self.phase().filter(|&now| Some(now) != phase_before).map(Event::Phase));
+        self.events.extend(self.room.news.take().map(Event::Notice));
 
         // The server may have applied some of these already. If so, it only repeats its answer.
         let orders = self.unanswered.iter().cloned().map(ClientMessage::Order);

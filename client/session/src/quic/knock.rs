@@ -29,7 +29,7 @@ impl Network {
 
 async fn knock(dial: Dial, options: JoinOptions) -> Result<(Outlook, Duration), JoinError> {
     let mut connection = dial.run().await?;
-    let hello = options.hello(&connection.binding(), SessionId(0), false);
+    let hello = options.hello(&connection.binding(), SessionId(0), None);
     let question = ClientMessage::Knock(hello).to_frame();
     let answer = timeout(options.timeout, connection.ask(&question)).await;
     connection.close(CloseCode::Done);

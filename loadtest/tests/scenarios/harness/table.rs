@@ -156,6 +156,11 @@ impl Table {
         self.seats[guest.0].snapshot_bytes_sent
     }
 
+    /// Whether the host has said something that has not arrived yet.
+    pub(crate) fn answers_under_way(&self, guest: Guest) -> bool {
+        self.seats[guest.0].wire.as_ref().is_some_and(|wire| !wire.control.is_empty())
+    }
+
     pub(crate) fn state_hash(&self) -> u64 {
         self.host.simulation().unwrap().state_hash()
     }

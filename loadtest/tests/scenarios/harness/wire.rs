@@ -33,6 +33,10 @@ impl Pipe {
         }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn take(&mut self, now: Duration) -> Option<Vec<u8>> {
         self.0.pop_front_if(|(due, _)| *due <= now).map(|(_, bytes)| bytes)
     }

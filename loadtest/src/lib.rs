@@ -14,9 +14,10 @@ mod samples;
 mod search;
 mod tally;
 
-pub use link::Faults;
+pub use bot::tactics::choose as choose_order;
+pub use link::{AlwaysWritable, Faults};
 pub use plan::{Plan, Target};
-pub use report::{Report, Second, Verdict};
+pub use report::{Report, Second, Verdict, resident_mb};
 pub use require::{Requirement, RequirementError};
 pub use run::{Observer, Progress, Step, run};
 pub use samples::Distribution;

@@ -3,7 +3,7 @@
 mod agenda;
 mod meter;
 mod seat;
-mod tactics;
+pub(crate) mod tactics;
 mod tour;
 
 use std::ops::ControlFlow::{self, Break, Continue};

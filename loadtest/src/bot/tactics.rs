@@ -10,12 +10,7 @@ use myriad_protocol::{
 const MAX_FLEETS: usize = 3;
 
 /// The next order for `team`, unless it is out of the match.
-pub(super) fn choose(
-    chart: &Chart,
-    state: &Strategic,
-    team: TeamId,
-    rng: &mut Rng,
-) -> Option<Order> {
+pub fn choose(chart: &Chart, state: &Strategic, team: TeamId, rng: &mut Rng) -> Option<Order> {
     let own = state.teams.get(team.index())?;
     if own.defeated || state.standing.outcome.is_some() {
         return None;

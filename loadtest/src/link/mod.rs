@@ -6,6 +6,7 @@ mod socket;
 use std::time::Duration;
 
 use serde::Serialize;
+pub use socket::AlwaysWritable;
 pub(crate) use socket::network;
 
 use crate::plan::seconds;

@@ -147,8 +147,9 @@ impl AsyncUdpSocket for EndpointSide {
     }
 }
 
+/// For a socket in memory, which drops a packet sooner than make its sender wait.
 #[derive(Debug)]
-struct AlwaysWritable;
+pub struct AlwaysWritable;
 
 impl UdpPoller for AlwaysWritable {
     fn poll_writable(self: Pin<&mut Self>, _: &mut Context) -> Poll<io::Result<()>> {

@@ -42,7 +42,7 @@ impl Hardware {
 }
 
 /// The memory that this process holds.
-pub(crate) fn resident_mb() -> Option<f64> {
+pub fn resident_mb() -> Option<f64> {
     megabytes("/proc/self/status", "VmRSS")
 }
 

@@ -8,7 +8,7 @@ mod verdict;
 
 use std::time::{Duration, SystemTime};
 
-pub(crate) use machine::resident_mb;
+pub use machine::resident_mb;
 use machine::{Hardware, Versions};
 use myriad_session::Session;
 use serde::Serialize;

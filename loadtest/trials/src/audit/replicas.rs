@@ -1,0 +1,118 @@
+//! Compares replicas with the simulation: ships at each snapshot, and everything in a pause.
+
+use std::collections::{HashSet, VecDeque};
+use std::hash::BuildHasher;
+
+use myriad_protocol::control::Name;
+use myriad_protocol::{PlanetId, Replica, Ship, Tick};
+use myriad_session::Session;
+use myriad_sim::{Lookout, Sighting, Simulation};
+use rustc_hash::FxBuildHasher;
+
+/// Two minutes, which is longer than any spectator's delay here.
+const TICKS_KEPT: usize = 3600;
+
+/// What the ships were after each of the latest ticks and commands.
+pub(crate) struct Past {
+    /// By the match's seed and the tick. A crash makes ticks come round again.
+    rolls: VecDeque<((u64, Tick), Roll)>,
+    commands: usize,
+}
+
+/// Some ships, in any order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Roll {
+    ships: usize,
+    hash: u64,
+}
+
+impl Roll {
+    fn of(ships: impl Iterator<Item = (PlanetId, Ship)>) -> Self {
+        ships.fold(Self::default(), |roll, ship| Self {
+            ships: roll.ships + 1,
+            hash: roll.hash.wrapping_add(FxBuildHasher.hash_one(ship)),
+        })
+    }
+}
+
+impl Default for Past {
+    /// It takes all its memory at once, so that it never looks like a leak.
+    fn default() -> Self {
+        Self { rolls: vec![((0, Tick::NEVER), Roll::default()); TICKS_KEPT].into(), commands: 0 }
+    }
+}
+
+impl Past {
+    pub(super) fn observe(&mut self, simulation: &Simulation) {
+        let (when, commands) =
+            ((simulation.chart().seed, simulation.tick()), simulation.log().len());
+        if self.rolls[0].0 != when || self.commands != commands {
+            self.rolls.pop_back();
+            self.rolls.push_front((when, Roll::of(seen(simulation.survey()))));
+            self.commands = commands;
+        }
+    }
+
+    /// Whether the replica has every ship. Fewer are a sample, or what fog lets through.
+    pub(super) fn check(&self, who: &Name, replica: &Replica) -> bool {
+        let roll = Roll::of(held(replica));
+        let is_whole = self.at(replica).any(|truth| truth == roll);
+        let is_wrong = !is_whole
+            && self.at(replica).map(|truth| truth.ships).max().is_some_and(|all| roll.ships >= all);
+        assert!(!is_wrong, "{who}'s ships are not the server's at {:?}", replica.stamp());
+        is_whole
+    }
+
+    fn at(&self, replica: &Replica) -> impl Iterator<Item = Roll> {
+        let when = replica.chart().zip(replica.stamp()).map(|(chart, at)| (chart.seed, at.tick));
+        self.rolls.iter().filter(move |(then, _)| Some(*then) == when).map(|&(_, roll)| roll)
+    }
+}
+
+/// How a session's war differs from what it may see of `simulation`, which must stand still.
+pub(crate) fn difference(
+    session: &Session,
+    simulation: &Simulation,
+    past: &Past,
+) -> Option<&'static str> {
+    let (Some(state), replica) = (session.strategic(), session.replica()) else {
+        return Some("has no war");
+    };
+    if replica.chart() != Some(simulation.chart()) {
+        return Some("has another chart");
+    }
+    let shown = replica.stamp()?.tick;
+    if let Some(delay) = state.delay {
+        let is_on_time = shown + delay.behind + myriad_protocol::Ticks::SECOND > simulation.tick();
+        let is_same = past.at(replica).any(|truth| truth == Roll::of(held(replica)));
+        return (!is_on_time || !is_same).then_some("differs from the war of its delay ago");
+    }
+    let lookout = state.fog.as_ref().and_then(|fog| Lookout::new(simulation, fog.alliance));
+    let (ships, truth): (HashSet<_>, _) = match lookout {
+        Some(mut lookout) => (
+            seen(lookout.sightings(simulation, &[]).into_iter()).collect(),
+            lookout.view(simulation),
+        ),
+        None => (seen(simulation.survey()).collect(), simulation.strategic().clone()),
+    };
+    if shown != simulation.tick() {
+        Some("is at another tick")
+    } else if replica.ship_count() != ships.len() || held(replica).collect::<HashSet<_>>() != ships
+    {
+        Some("has other ships")
+    } else {
+        (*state != truth).then_some("has another strategic state")
+    }
+}
+
+fn seen(sightings: impl Iterator<Item = Sighting>) -> impl Iterator<Item = (PlanetId, Ship)> {
+    sightings.filter_map(|sighting| match sighting {
+        Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
+        Sighting::Gone { .. } => None,
+    })
+}
+
+fn held(replica: &Replica) -> impl Iterator<Item = (PlanetId, Ship)> {
+    let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
+    zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
+}

@@ -1,0 +1,155 @@
+//! Hours of full-size matches with guests who come and go, recorded and saved, in flat memory.
+
+use std::fs;
+use std::time::Duration;
+
+use clap::builder::PossibleValuesParser;
+use fastrand::Rng;
+use myriad_loadtest::resident_mb;
+use myriad_protocol::control::Role;
+use myriad_server::MatchFlags;
+use myriad_server::admin::Directive;
+use myriad_server::replay::Replay;
+use myriad_sim::Rules;
+use tokio::time::Instant;
+
+use crate::audit::Tally;
+use crate::guest::{Conduct, Guest};
+use crate::net::{Harm, Net};
+use crate::premises::Premises;
+use crate::world::World;
+use crate::{heap_bytes, storm};
+
+/// The first match, and several rematches to compare with it.
+const LEAST_MATCHES: usize = 4;
+/// One match has more ships than another, so the peak may be this much above the first's.
+const RESIDENT_SLACK: f64 = 1.15;
+/// Between matches there is no such excuse. This is for the 2,048 visitors whom a server remembers.
+const HEAP_SLACK_MB: f64 = 1.5;
+
+#[derive(clap::Args)]
+pub(crate) struct Soak {
+    /// The least simulated time. The last match is played to its end
+    #[arg(long, default_value = "2h", value_parser = humantime::parse_duration)]
+    duration: Duration,
+    /// When the clock decides a match that nobody has won
+    #[arg(long, default_value = "15min", value_parser = humantime::parse_duration)]
+    match_length: Duration,
+    #[arg(long, default_value = "frontier", value_parser = PossibleValuesParser::new(Rules::PRESETS))]
+    preset: String,
+    #[arg(long, default_value_t = 0)]
+    pub(crate) seed: u64,
+}
+
+/// The process's memory in one match, in megabytes.
+struct Memory {
+    resident_peak: f64,
+    /// Once the war is gone.
+    heap_after: f64,
+}
+
+impl Soak {
+    pub(crate) async fn run(&self) -> Tally {
+        let (mut world, start) = (self.world(), Instant::now());
+        let mut matches = Vec::new();
+        println!("match   minutes   peak resident MB   heap MB after");
+        while start.elapsed() < self.duration || matches.len() < LEAST_MATCHES {
+            let memory = play(&mut world, self.match_length).await;
+            let Memory { resident_peak, heap_after } = memory;
+            matches.push(memory);
+            let (number, minutes) = (matches.len(), start.elapsed().as_secs_f64() / 60.0);
+            println!("{number:5} {minutes:9.1} {resident_peak:18.1} {heap_after:15.2}");
+        }
+        let first = &matches[0];
+        for (number, memory) in (1..).zip(&matches) {
+            let is_flat = memory.resident_peak <= first.resident_peak * RESIDENT_SLACK
+                && memory.heap_after <= first.heap_after + HEAP_SLACK_MB;
+            assert!(is_flat, "memory has grown by match {number}");
+        }
+        world.stop_server(Duration::ZERO);
+        check_replays(&mut world, matches.len());
+        world.audit.tally
+    }
+
+    fn world(&self) -> World {
+        let mut game = MatchFlags::default();
+        game.preset = Some(self.preset.clone());
+        let rules = format!("victory.deadline_seconds = {}", self.match_length.as_secs().max(1));
+        let mut rng = Rng::with_seed(self.seed);
+        let (premises, net) = (Premises::new(game, &rules), Net::new(rng.fork()));
+        let players = ["Ada", "Bob", "Cy"].map(|name| (name, Role::Player));
+        let spectators = ["Di", "Ed"].map(|name| (name, Role::Spectator));
+        let guests = players.into_iter().chain(spectators).map(|(name, role)| {
+            let mut guest = Guest::new(name, role, &net, rng.fork());
+            guest.tempo = Duration::from_secs(2);
+            guest
+        });
+        let guests: Vec<_> = guests.collect();
+        premises.age(guests.iter().take(1), &mut rng);
+        World::new(premises, net, guests, rng)
+    }
+}
+
+/// From one lobby to the next, with a full comparison half-way.
+async fn play(world: &mut World, length: Duration) -> Memory {
+    world.set_conduct(Conduct::Steady);
+    let has_not_begun = |world: &mut World| world.simulation().is_none().then(|| "no match".into());
+    world.await_no(Duration::from_secs(120), has_not_begun).await;
+    let (start, mut stock_taken, mut resident_peak) = (Instant::now(), false, 0.0);
+    while world.simulation().is_some() {
+        assert!(start.elapsed() < length + Duration::from_secs(300), "the match does not end");
+        if world.rng.u8(..10) == 0 {
+            churn(world);
+        }
+        if !stock_taken && start.elapsed() >= length / 3 {
+            world.take_stock().await;
+            world.administer(Directive::Resume);
+            world.set_conduct(Conduct::Steady);
+            stock_taken = true;
+        }
+        world.run(Duration::from_secs(1)).await;
+        resident_peak = resident_mb().expect("the soak needs Linux's /proc").max(resident_peak);
+    }
+    // A client keeps the last war for its lobby's backdrop, so only the server is weighed.
+    world.set_conduct(Conduct::Gone);
+    world.guests.iter_mut().for_each(|guest| guest.quit(Duration::ZERO, &mut world.audit));
+    world.run(Duration::from_secs(15)).await;
+    Memory { resident_peak, heap_after: heap_bytes() as f64 / 1e6 }
+}
+
+/// A player comes back to their seat, and a spectator's place goes to somebody new.
+fn churn(world: &mut World) {
+    let World { rng, guests, net, audit, .. } = world;
+    let (guest, pause) =
+        (rng.choice(guests).expect("there are guests"), storm::seconds(rng, 0..12));
+    let (end, name): (fn(&mut Guest, _, &mut _), _) = match rng.u8(..3) {
+        0 => (Guest::kill, "client killed"),
+        1 => (Guest::quit, "client quit"),
+        _ => {
+            net.harm(guest.line, Harm::BLACKOUT, pause);
+            return audit.tally.add("blackout", 1);
+        }
+    };
+    end(guest, pause, audit);
+    audit.tally.add(name, 1);
+    if guest.role == Role::Spectator {
+        guest.become_a_stranger();
+    }
+}
+
+/// Every match has a whole replay, and simulating the last again gives the same state.
+fn check_replays(world: &mut World, matches: usize) {
+    let files = fs::read_dir(world.premises.path().join("replays")).expect("a folder of replays");
+    let mut files: Vec<_> = files.map(|file| file.expect("a readable folder").path()).collect();
+    files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
+    assert_eq!(files.len(), matches, "not every match has one replay");
+    for file in &files {
+        let mut replay = Replay::open(file).unwrap_or_else(|why| panic!("{why}"));
+        assert_eq!(replay.summary().flaws(), [], "{}", file.display());
+        if Some(file) == files.last() {
+            let verified = replay.verify(1).unwrap_or_else(|why| panic!("{why}"));
+            assert!(verified.state_hash.is_some(), "the last replay was never closed");
+        }
+    }
+    world.audit.tally.add("whole replays", matches as u64);
+}

@@ -1,13 +1,14 @@
 //! How a server is set up.
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
+use ring::hmac;
 
+use crate::quic::random;
 use crate::replay::ReplayOptions;
 use crate::save::Saving;
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
@@ -86,7 +87,7 @@ pub struct ServerOptions {
     /// Where the server keeps its figures.
     pub metrics: Metrics,
     /// A key that nobody outside this process knows.
-    secret: RandomState,
+    pub(crate) secret: hmac::Key,
 }
 
 impl ServerOptions {
@@ -114,7 +115,7 @@ impl ServerOptions {
             threads: None,
             segmentation_offload: true,
             metrics: Metrics::default(),
-            secret: RandomState::new(),
+            secret: hmac::Key::new(hmac::HMAC_SHA256, &random::<32>()),
         }
     }
 
@@ -143,7 +144,8 @@ impl ServerOptions {
 
     /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.
     pub(crate) fn salt(&self, epoch: Epoch) -> u64 {
-        self.secret.hash_one(epoch)
+        let tag = hmac::sign(&self.secret, &epoch.0.to_le_bytes());
+        u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"))
     }
 }
 

@@ -5,6 +5,7 @@ use std::thread;
 
 use myriad_protocol::control::{Invite, Refusal};
 use quinn::{AsyncUdpSocket, Endpoint};
+use ring::hmac;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
@@ -30,10 +31,12 @@ impl SteppedServer {
     /// `entropy` stands in for the system's random source in all but the keys, so whoever knows it
     /// can foresee the match.
     pub fn start(
-        options: ServerOptions,
+        mut options: ServerOptions,
         socket: Arc<dyn AsyncUdpSocket>,
         entropy: u64,
     ) -> Result<Self, ServerError> {
+        let seed = std::array::from_fn(|index| entropy.to_le_bytes()[index % 8]);
+        options.secret = hmac::Key::new(hmac::HMAC_SHA256, &seed);
         let (folder, credentials, saves) = prepare(&options)?;
         let invite = Invite::new(socket.local_addr()?, Some(credentials.token()));
         let clock = Clock(Instant::now());
@@ -46,7 +49,7 @@ impl SteppedServer {
         let runner = Runner { inbox, calls, outbox, stop: Arc::default(), clock };
         let postbox = Postbox { letters, host_thread: thread::current(), clock };
         let mut config = credentials.endpoint_config();
-        config.rng_seed(Some(std::array::from_fn(|index| entropy.to_le_bytes()[index % 8])));
+        config.rng_seed(Some(seed));
         let (endpoint, serving) =
             quic::serve_on(socket, config, &credentials, &options, postbox, batches)?;
         tokio::spawn(serving);

@@ -6,7 +6,7 @@ use clap::{Args, Parser, Subcommand};
 use myriad_protocol::{TICKS_PER_SECOND, Tick, control::Name};
 use myriad_server::MatchFlags;
 
-use crate::{camera::Opening, link::Showing};
+use crate::{camera::Opening, link::Showing, ui::Overlay};
 
 /// A space war of many thousands of ships. With no command, it opens the menu.
 #[derive(Parser)]
@@ -33,6 +33,9 @@ pub(crate) enum Command {
     Watch {
         /// myriad://HOST:PORT/#TOKEN, or HOST:PORT
         invite: Option<String>,
+        /// Watch whole matches, one after another, each with a new seed
+        #[arg(long = "loop", conflicts_with = "invite")]
+        looping: bool,
         #[command(flatten)]
         options: Options,
         #[command(flatten)]
@@ -67,6 +70,8 @@ pub(crate) struct Hosting {
     /// Where a match that you host listens [default: every address, UDP port 7447]
     #[arg(long, value_name = "ADDR", help_heading = "Match")]
     pub(crate) listen: Option<SocketAddr>,
+    #[arg(skip)]
+    pub(crate) looping: bool,
     #[command(flatten)]
     pub(crate) game: MatchFlags,
 }
@@ -86,6 +91,9 @@ pub(crate) struct Options {
     /// A panel to open, or none to hide the interface
     #[arg(long, value_enum, value_name = "PANEL")]
     pub(crate) panel: Option<crate::ui::Panel>,
+    /// Start with the AI's reasons, the figures, the tuning panel or a debug view open
+    #[arg(long, value_enum, value_name = "NAME", value_delimiter = ',')]
+    pub(crate) overlay: Vec<Overlay>,
     /// Save a PNG of the window, and exit
     #[arg(long, value_name = "FILE")]
     pub(crate) screenshot: Option<PathBuf>,

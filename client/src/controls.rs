@@ -49,13 +49,17 @@ pub(crate) enum Action {
     SkipAhead,
     PreviousBattle,
     NextBattle,
+    Why,
+    NextTeam,
+    Tuning,
+    DebugView,
     Help,
     Stats,
     Menu,
 }
 
 /// Every action, what it is called, and its keys until the player changes them.
-pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 41] = {
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 45] = {
     use {Action as A, KeyCode as K};
     [
         (A::SelectAll, "Select all planets", &[K::KeyA]),
@@ -96,6 +100,10 @@ pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 41] = {
         (A::SkipAhead, "Replay: on 10 s", &[K::Period]),
         (A::PreviousBattle, "Replay: last battle", &[K::PageUp]),
         (A::NextBattle, "Replay: next battle", &[K::PageDown]),
+        (A::Why, "The AI's reasons (hold)", &[K::KeyY]),
+        (A::NextTeam, "Reasons: next team", &[K::KeyU]),
+        (A::Tuning, "Speed and tuning", &[K::F2]),
+        (A::DebugView, "Debug views", &[K::F4]),
         (A::Help, "Help", &[K::F1]),
         (A::Stats, "Network and timings", &[K::F3]),
         (A::Menu, "Menu", &[K::Escape]),
@@ -180,6 +188,12 @@ pub(crate) struct Keyboard {
     /// A dialog has the keys, except those that close it.
     pub(crate) in_dialog: bool,
     controls_down: Vec<KeyCode>,
+}
+
+impl Keyboard {
+    pub(crate) fn holds(&self, action: Action) -> bool {
+        self.held.iter().any(|held| held.1 == action)
+    }
 }
 
 pub(crate) fn plugin(app: &mut App) {

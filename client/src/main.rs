@@ -7,6 +7,7 @@ mod cli;
 mod colouring;
 mod command;
 mod controls;
+mod diagnosis;
 mod engine;
 mod failure;
 mod frame_stats;
@@ -68,7 +69,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         stage::plugin,
         render::plugin,
         (colouring::plugin, sound::plugin),
-        ui::plugin,
+        (ui::plugin, ui::insight_plugin(options.overlay)),
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
@@ -93,7 +94,7 @@ fn check_replay(showing: &Showing) -> Result<Showing, Failure> {
 
 fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
     let invite = |text: String| text.parse::<Invite>().map_err(Failure::bad_input);
-    let local = |game| Hosting { listen: None, game };
+    let local = |game| Hosting { listen: None, looping: false, game };
     let elsewhere = local(MatchFlags::default());
     let (plan, options, hosting) = match cli.command {
         None => (None, cli.options, cli.hosting),
@@ -103,10 +104,10 @@ fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
         Some(Command::Join { invite: text, options }) => {
             (Some(Plan::Join(invite(text)?)), options, elsewhere)
         }
-        Some(Command::Watch { invite: None, options, game }) => {
-            (Some(Plan::WatchLocal), options, local(game))
+        Some(Command::Watch { invite: None, looping, options, game }) => {
+            (Some(Plan::WatchLocal), options, Hosting { looping, ..local(game) })
         }
-        Some(Command::Watch { invite: Some(text), options, game }) => {
+        Some(Command::Watch { invite: Some(text), options, game, .. }) => {
             if game != MatchFlags::default() {
                 return Err(Failure::bad_input(
                     "The server chooses its own match; leave out either the invite or the match flags.",

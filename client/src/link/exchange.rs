@@ -52,7 +52,9 @@ pub(super) fn receive(
     mut commands: Commands,
 ) {
     arrivals.volleys.clear();
-    for event in backlog.0.drain(..).chain(std::iter::from_fn(|| link.poll())) {
+    let mut backlog = backlog.0.drain(..);
+    while let Some(event) = backlog.next().or_else(|| link.poll()) {
+        link.pulse.feel(&event);
         match event {
             Event::Joined { .. } => commands.remove_resource::<Unproven>(),
             Event::Closed(error) => _ = endings.write(Ending::Failed(Failure::new(error))),

@@ -2,6 +2,7 @@
 
 mod exchange;
 mod feed;
+mod pulse;
 mod reach;
 mod replay;
 mod scenery;
@@ -25,7 +26,7 @@ pub(crate) use self::replay::{
 };
 pub(crate) use self::scenery::Scenery;
 pub(crate) use self::start::{Activity, Home, Plan};
-use self::{exchange::Backlog, stand_in::StandIn, start::Starting};
+use self::{exchange::Backlog, pulse::Pulse, stand_in::StandIn, start::Starting};
 use crate::{
     cli::Hosting,
     failure::Failure,
@@ -45,6 +46,7 @@ pub(crate) struct Link {
     /// Only a host has it.
     pub(crate) reach: Option<Reach>,
     pub(crate) plan: Plan,
+    pub(crate) pulse: Pulse,
 }
 
 /// A request on its way to the server.
@@ -96,6 +98,11 @@ impl Link {
             Plan::Join(invite) | Plan::Watch(invite) => Some(invite.to_string()),
             Plan::Play | Plan::Survive | Plan::Continue | Plan::WatchLocal => None,
         }
+    }
+
+    /// Whether the server runs in this process.
+    pub(crate) fn is_local(&self) -> bool {
+        self.server.is_some()
     }
 
     pub(crate) fn seconds_until(&self, time: ServerTime) -> u32 {

@@ -8,7 +8,7 @@ use std::{
 use bevy::{ecs::system::SystemParam, prelude::*};
 use myriad_protocol::control::{Invite, Name};
 use myriad_server::save::{Saves, Saving, UnfinishedMatch};
-use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
+use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{Ending, Link, Playback, Reach, Shelf, StandIn};
@@ -109,6 +109,7 @@ pub(super) fn launch(
     };
     let local = |mut options: ServerOptions| {
         options.budget = detail.local_budget;
+        options.owner = Some(home.profile.identity().key());
         options
     };
     let options = match plan {
@@ -120,7 +121,13 @@ pub(super) fn launch(
             Some(options)
         }
         Plan::WatchLocal => {
-            let mut options = local(ServerOptions::watch(worth_watching(game)));
+            // The war that Watch otherwise opens with never ends, so there would be nothing to loop.
+            let (game, start) = match home.hosting.looping {
+                true => (game, Start::Loop),
+                false => (worth_watching(game), Start::Once),
+            };
+            let mut options = local(ServerOptions::watch(game));
+            options.start = start;
             options.replay_folder =
                 shot.is_none().then(|| home.profile.folder().join(Shelf::WATCHED));
             options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
@@ -194,6 +201,7 @@ fn join(
         reach: server.as_ref().filter(|_| *plan == Plan::Host).map(Reach::new),
         server,
         plan: plan.clone(),
+        pulse: default(),
     };
     if *plan == Plan::Host {
         // The lobby shows it too, so it does not matter if nobody is reading.

@@ -32,7 +32,8 @@ impl Clock {
             Some(previous) if previous.tick <= stamp.tick => {
                 let seconds = stamp.due().saturating_sub(previous.due()).as_secs_f64();
                 let pace = f64::from(stamp.tick.since(previous.tick).0) / seconds.max(1e-3);
-                let steady = pace > 0.0 && self.pace > 0.0;
+                // A pause or a change of speed is followed at once.
+                let steady = pace > self.pace / 1.6 && pace < self.pace * 1.6;
                 self.pace = if steady { self.pace.lerp(pace, 0.25) } else { pace };
             }
             _ => {
@@ -50,14 +51,21 @@ impl Clock {
         }
         let step = seconds * self.pace;
         let in_hand = latest - (self.now + step);
-        self.least_in_hand = (self.least_in_hand + FORGETTING * seconds).min(in_hand).max(-4.0);
-        let wanted = (self.least_in_hand - MARGIN) * (seconds * 3.0).min(1.0);
+        let haste = self.haste();
+        self.least_in_hand =
+            (self.least_in_hand + FORGETTING * haste * seconds).min(in_hand).max(-4.0 * haste);
+        let wanted = (self.least_in_hand - MARGIN * haste) * (seconds * 3.0).min(1.0);
         let correction = wanted.clamp(-STRETCH * step, STRETCH * step);
         self.least_in_hand -= correction;
-        self.now = (self.now + step + correction).min(latest + LONGEST_GUESS);
-        if latest - self.now > LONGEST_DELAY || self.now < 0.0 {
-            self.now = latest - 4.0;
+        self.now = (self.now + step + correction).min(latest + LONGEST_GUESS * haste).max(self.now);
+        if latest - self.now > LONGEST_DELAY * haste {
+            self.now = latest - 4.0 * haste;
         }
+    }
+
+    /// The constants above are ticks of normal speed. A fast game needs as much real time in hand.
+    fn haste(&self) -> f64 {
+        (self.pace / REAL_TIME).max(1.0)
     }
 
     /// For a replay, which keeps its own time.
@@ -75,7 +83,8 @@ impl Clock {
 
     /// How far the picture is behind the latest snapshot, in milliseconds; negative in a stall.
     pub(crate) fn delay_ms(&self) -> f64 {
-        self.latest.map_or(0.0, |stamp| (f64::from(stamp.tick.0) - self.now) / REAL_TIME * 1000.0)
+        let ticks = self.latest.map_or(0.0, |stamp| f64::from(stamp.tick.0) - self.now);
+        ticks / (REAL_TIME * self.haste()) * 1000.0
     }
 }
 
@@ -121,6 +130,13 @@ mod tests {
     #[test]
     fn the_delay_shrinks_again_after_a_stall() {
         all_within(&delays(35, |n| (100 + n * 3, if n == 30 { 2.0 } else { 0.0 })), 0.0..=150.0);
+    }
+
+    #[test]
+    fn a_change_to_eight_times_the_speed_and_back_is_followed() {
+        let tick = |n: u32| 100 + n * 3 + n.clamp(50, 200).saturating_sub(50) * 21;
+        all_within(&delays(15, |n| (tick(n), 0.0)), 0.0..=150.0);
+        all_within(&delays(30, |n| (tick(n), 0.0)), 0.0..=150.0);
     }
 
     #[test]

@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 
 use myriad_protocol::{Change, Course, PlanetId, Ship, Tick};
 
-/// The ticks between snapshots, over which their deaths are spread so as not to come in pulses.
-const SNAPSHOT_TICKS: u32 = 3;
+/// The ticks between two snapshots: three, or more in a game that runs fast.
+const SNAPSHOT_TICKS: std::ops::RangeInclusive<u32> = 3..=90;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Step {
@@ -23,6 +23,7 @@ pub(super) struct Timeline {
     /// The steps of each tick, by slot. There are few ticks, and most steps belong to the last ones.
     ticks: VecDeque<(Tick, Vec<(u32, Step)>)>,
     snapshot: Tick,
+    previous: Tick,
     /// By key: its slot, and the tick of its last step, which a later step may not overtake.
     keys: Vec<(u32, Tick)>,
     free_slots: Vec<u32>,
@@ -35,7 +36,7 @@ impl Timeline {
     pub(super) fn add(&mut self, change: Change) {
         match change {
             Change::Cleared => *self = Self { snapshot: self.snapshot, ..Self::default() },
-            Change::Snapshot(stamp) => self.snapshot = stamp.tick,
+            Change::Snapshot(stamp) => (self.previous, self.snapshot) = (self.snapshot, stamp.tick),
             Change::Entered { key, zone, ship } => {
                 self.schedule(key.index(), self.snapshot, Step::Enter(zone, ship))
             }
@@ -47,7 +48,8 @@ impl Timeline {
                 );
             }
             Change::Died { key } => {
-                let earlier = key.index() as u32 % SNAPSHOT_TICKS;
+                // Deaths are spread over the snapshot's span, so as not to come in pulses.
+                let earlier = key.index() as u32 % self.span();
                 self.schedule(
                     key.index(),
                     Tick(self.snapshot.0.saturating_sub(earlier)),
@@ -59,13 +61,18 @@ impl Timeline {
         }
     }
 
+    fn span(&self) -> u32 {
+        self.snapshot.since(self.previous).0.clamp(*SNAPSHOT_TICKS.start(), *SNAPSHOT_TICKS.end())
+    }
+
     fn schedule(&mut self, key: usize, wanted: Tick, step: Step) {
         if key >= self.keys.len() {
             self.keys.resize(key + 1, (NO_SLOT, Tick(0)));
         }
+        let span = self.span();
         let (held, last) = &mut self.keys[key];
         // A ship that only lost health has a course of long ago.
-        *last = wanted.max(*last).max(Tick(self.snapshot.0.saturating_sub(SNAPSHOT_TICKS)));
+        *last = wanted.max(*last).max(Tick(self.snapshot.0.saturating_sub(span)));
         let slot = match step {
             Step::Enter(..) => {
                 *held = self.free_slots.pop().unwrap_or(self.slots_used);
@@ -118,7 +125,8 @@ mod tests {
 
     #[test]
     fn a_turn_waits_for_its_tick_but_never_comes_before_its_ship() {
-        let mut timeline = Timeline { snapshot: Tick(30), ..Timeline::default() };
+        let mut timeline =
+            Timeline { previous: Tick(27), snapshot: Tick(30), ..Timeline::default() };
         let steer = Step::Steer(Course::default());
         timeline.schedule(700, Tick(30), enter());
         timeline.schedule(700, Tick(29), steer);

@@ -6,6 +6,7 @@ mod emblems;
 mod fonts;
 mod front;
 mod hud;
+mod insight;
 mod map;
 mod network;
 mod people;
@@ -26,8 +27,11 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-pub(crate) use self::watch::Panel;
 use self::{fonts::Fonts, watch::Panels};
+pub(crate) use self::{
+    insight::{Overlay, plugin as insight_plugin},
+    watch::Panel,
+};
 use crate::{
     controls::Keyboard,
     link::Link,

@@ -28,6 +28,8 @@ pub struct Figure {
     pub value: f64,
     /// What the match began with.
     pub original: f64,
+    /// It takes no fractions.
+    pub is_whole: bool,
 }
 
 /// A dotted key of the rules file, such as `ships.frigate.gun.damage`.

@@ -246,9 +246,14 @@ fn server_messages() {
         (
             M::Controls(Controls {
                 speed: 2.0,
-                figures: vec![Figure { key: Line::lossy("k"), value: 2.0, original: 1.0 }],
+                figures: vec![Figure {
+                    key: Line::lossy("k"),
+                    value: 2.0,
+                    original: 1.0,
+                    is_whole: true,
+                }],
             }),
-            "17100000004001016b0000000000000040000000000000f03f",
+            "18100000004001016b0000000000000040000000000000f03f01",
         ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);

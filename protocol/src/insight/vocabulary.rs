@@ -66,7 +66,7 @@ codes!(Reason: &'static str {
     15 OFFENSIVE "the offensive's target",
     16 FREE_MOON "a moon has room",
     17 BEHIND_THE_FIGHT "one lane behind a fight",
-    18 NO_JOB "no job needs them",
+    18 NO_JOB "spare until a job comes up",
     19 DEFENCE_OFF "Defence is off, so they stay",
     20 ARENA "the brawl is there",
     21 WITHDRAWN "no longer on offer",

@@ -122,7 +122,7 @@ impl fmt::Display for Roster {
 
 impl fmt::Display for Figures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.figures.iter().try_for_each(|Figure { key, value, original }| {
+        self.figures.iter().try_for_each(|Figure { key, value, original, .. }| {
             match value == original {
                 true => writeln!(f, "{key} = {value}"),
                 false => writeln!(f, "{key} = {value}  # was {original}"),

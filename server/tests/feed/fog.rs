@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use myriad_protocol::*;
-use myriad_server::feed::{Budget, Vantage, ViewerId};
+use myriad_server::feed::{Budget, Inquiry, Vantage, ViewerId};
 use myriad_sim::{MatchSetup, Personality, Rules, Scenario, Simulation};
 
 use crate::rig::{Rig, UNLIMITED};
@@ -48,8 +48,17 @@ impl Twins {
     fn new(sims: [Simulation; 2]) -> Self {
         Self(sims.map(|sim| {
             let mut rig = Rig::around(sim);
-            rig.play_red(UNLIMITED);
-            rig.play_red(Budget::from_kbit(60));
+            // Both look as deep as they may: at the AI's reasons, and through a debug view.
+            for (budget, kind) in [
+                (UNLIMITED, insight::ProbeKind::FIGHTERS),
+                (Budget::from_kbit(60), insight::ProbeKind::UNIT_GRID),
+            ] {
+                let probe = insight::Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX };
+                let mut inquiry = Inquiry::default();
+                (inquiry.reasoning, inquiry.probe) = (Some(RED), Some(probe));
+                let viewer = ViewerId(rig.play_red(budget) as u64);
+                rig.feeds.inquire(viewer, inquiry, Some(RED));
+            }
             rig.join(UNLIMITED);
             rig
         }))

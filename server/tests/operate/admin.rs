@@ -179,3 +179,24 @@ async fn ping_says_why_a_join_would_fail_and_takes_no_seat() {
     let unanswered = format!("ping {} --timeout 200ms", silent.local_addr().unwrap());
     fails(&mut myriad(&unanswered), 1, "No reply from");
 }
+
+#[test]
+fn a_tuned_figure_is_checked_and_outlasts_a_crash_but_not_its_match() {
+    let mut server = Served::start("--loop --teams 2");
+    for (bad, words) in [
+        ("ships.frigate.speed NaN", "a finite number"),
+        ("ships.frigate.speed 0", "must be from 1 to"),
+        ("ships.frigate.health -3", "must be from 0 to"),
+        ("ships.frigate.sped 9", "did you mean `speed`?"),
+        ("warp", "No figure has `warp`"),
+    ] {
+        fails(&mut server.command(&format!("admin tune {bad}")), 2, words);
+    }
+    server.admin("tune ships.frigate.speed 20");
+    server.admin("save");
+    server.process.kill().unwrap();
+    server.restart("--loop --teams 2");
+    assert_eq!(server.admin("tune frigate.speed").trim(), "ships.frigate.speed = 20  # was 14");
+    server.admin("next");
+    assert_eq!(server.admin("tune frigate.speed").trim(), "ships.frigate.speed = 14");
+}

@@ -17,6 +17,7 @@ mod view_pad;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
+pub(super) use self::stats::Shown as StatsShown;
 use super::Sheet;
 use crate::{
     link::{Link, Playback},
@@ -36,7 +37,7 @@ pub(super) fn plugin(app: &mut App) {
         (command_bar::show, tools::show, sidebar::show, alerts::show).chain().run_if(commanding),
         banners::show,
         hints::show.run_if(commanding),
-        stats::show.run_if(resource_exists::<Link>),
+        (stats::toggle, stats::show).chain(),
         results::show,
     );
     app.init_resource::<stats::Shown>()

@@ -1,29 +1,34 @@
-//! The overlay of network and timing figures.
+//! The overlay of frame, link and server figures, headed by which of the three is slow.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::egui::{Align2, Grid, RichText, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
+use myriad_protocol::{TICKS_PER_SECOND, control::SystemTiming};
 
-use super::top_bar;
+use super::TOP;
 use crate::{
     controls::Action,
+    diagnosis::{Culprit, Symptoms, diagnose},
     frame_stats::FrameStats,
     link::Link,
     render::Detail,
     stage::{Clock, Crowds, Ships},
     ui::{
         Canvas, theme,
-        widgets::{COLUMN, EDGE, caption, corner, panel},
+        widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write},
         words::grouped,
     },
     war::War,
 };
 
-const SYSTEMS_LISTED: usize = 8;
+const WIDTH: f32 = 290.0;
+const SYSTEMS_LISTED: usize = 14;
+const LINE: f32 = 15.0;
+const FINE_PRINT: f32 = 11.5;
 
 #[derive(Resource, Default)]
-pub(super) struct Shown(pub(super) bool);
+pub(in crate::ui) struct Shown(pub(in crate::ui) bool);
 
 #[derive(SystemParam)]
 pub(super) struct Figures<'w> {
@@ -54,85 +59,150 @@ impl Meter {
     }
 }
 
-pub(super) fn show(
-    canvas: Res<Canvas>,
+pub(super) fn toggle(
     mut actions: MessageReader<Action>,
     mut shown: ResMut<Shown>,
-    mut link: ResMut<Link>,
-    figures: Figures,
-    mut meter: Local<Meter>,
+    link: Option<ResMut<Link>>,
 ) {
     shown.0 ^= actions.read().filter(|&&action| action == Action::Stats).count() % 2 == 1;
-    link.watch_timings(shown.0);
-    let rate = meter.read(link.wire_bytes());
+    link.into_iter().for_each(|mut link| link.watch_timings(shown.0));
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    shown: Res<Shown>,
+    link: Option<Res<Link>>,
+    figures: Figures,
+    mut buttons: Buttons,
+    mut meter: Local<Meter>,
+) {
+    let rate = link.as_ref().map_or(0.0, |link| meter.read(link.wire_bytes()));
     if !shown.0 {
         return;
     }
-    let Figures { war, frames, detail, ships, crowds, clock } = figures;
-    let checks = link.replica().stats();
-    let client = [
-        ("Frames", format!("{:.0} a second, {} quality", frames.frames_per_second, detail.name)),
-        ("CPU before drawing", format!("{:.2} ms, p99 {:.2}", frames.cpu.mean, frames.cpu.p99)),
-        ("Ships", grouped(war.ships())),
-        ("Followed", grouped(ships.followed() as u32)),
-        ("Drawn", grouped(crowds.drawn)),
-    ];
-    let network = [
-        (
-            "Round trip",
-            format!("{:.0} ms", link.round_trip().unwrap_or_default().as_secs_f32() * 1000.0),
-        ),
-        ("Receiving", format!("{rate:.0} kbit/s")),
-        ("Drawn behind by", format!("{:.0} ms", clock.delay_ms())),
-        (
-            "Page checks",
-            format!(
-                "{} passed, {} failed",
-                checks.checksums_verified.saturating_sub(checks.checksum_mismatches),
-                checks.checksum_mismatches
-            ),
-        ),
-        ("Rejoins, resyncs", format!("{}, {}", link.traffic().rejoins, checks.resyncs)),
-    ];
-    let mut server = Vec::new();
-    if let Some(status) = link.status() {
-        server.push(("Speed", format!("{:.0}%", status.speed * 100.0)));
-        server.extend(
-            status
-                .tick_ms()
-                .map(|tick| ("Tick", format!("{:.2} ms, max {:.2}", tick.mean, tick.max))),
-        );
+    let symptoms = symptoms(&figures.frames, link.as_deref());
+    let verdicts = diagnose(&symptoms);
+    let heading = |ui: &mut Ui, name: &str, part: Culprit| {
+        let is_slow = verdicts.iter().any(|verdict| verdict.0 == part);
+        ui.add_space(7.0);
+        ui.label(caption(name).color(if is_slow { theme::BAD } else { theme::GOOD }));
+    };
+    let beside_scoreboard = vec2(EDGE + COLUMN + 48.0, TOP);
+    panel(&canvas, corner("stats", Align2::LEFT_TOP, beside_scoreboard), |ui| {
+        ui.set_width(WIDTH);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.horizontal(|ui| {
+            let (summary, colour) = match verdicts.first() {
+                None => ("All is well", theme::GOOD),
+                Some(_) => ("Running slowly", theme::BAD),
+            };
+            ui.label(RichText::new(summary).size(16.0).color(colour));
+            from_the_right(ui, |ui| _ = buttons.show(ui, "Debug views", Action::DebugView, false));
+        });
+        for (_, sentence) in &verdicts {
+            ui.add_space(3.0);
+            ui.label(RichText::new(sentence).size(12.5).color(Color32::WHITE));
+        }
+        heading(ui, "This computer", Culprit::Computer);
+        computer(ui, &figures, &symptoms);
+        if let Some(link) = &link {
+            heading(ui, "Link", Culprit::Link);
+            network(ui, link, &symptoms, rate, &figures.clock);
+            heading(ui, "Server", Culprit::Server);
+            server(ui, link);
+        }
+    });
+}
+
+fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
+    let span = |seconds: f32| Duration::try_from_secs_f32(seconds).unwrap_or_default();
+    let (frame, frame_cpu) =
+        (span(frames.frames_per_second.recip()), span(frames.cpu.mean / 1000.0));
+    let Some(link) = link else { return Symptoms { frame, frame_cpu, ..default() } };
+    let ticks = link.status().into_iter().flat_map(|status| &status.ticks);
+    Symptoms {
+        frame,
+        frame_cpu,
+        round_trip: link.round_trip().unwrap_or_default(),
+        snapshot_age: link.pulse.snapshot_age(),
+        since_snapshot: link.pulse.last_snapshot.elapsed(),
+        since_status: link.pulse.last_status.elapsed(),
+        is_reconnecting: matches!(link.link(), myriad_session::Link::Reconnecting(_)),
+        is_local: link.is_local(),
+        is_overloaded: link.status().is_some_and(|status| status.overloaded),
+        speed: link.status().map_or(0.0, |status| status.speed),
+        slowest_tick: ticks.max().copied().unwrap_or_default().into(),
+    }
+}
+
+fn computer(ui: &mut Ui, figures: &Figures, symptoms: &Symptoms) {
+    let Figures { war, frames, detail, ships, crowds, .. } = figures;
+    let (millis, rate) = (symptoms.frame.as_secs_f32() * 1000.0, frames.frames_per_second);
+    line(ui, "Frame", format!("{millis:.1} ms, {rate:.0} a second, {} quality", detail.name));
+    line(ui, "Before drawing", format!("{:.2} ms, p99 {:.2}", frames.cpu.mean, frames.cpu.p99));
+    let [all, followed, drawn] = [war.ships(), ships.followed() as u32, crowds.drawn].map(grouped);
+    line(ui, "Ships", format!("{all}; {followed} followed, {drawn} drawn"));
+}
+
+fn network(ui: &mut Ui, link: &Link, symptoms: &Symptoms, kbit: f64, clock: &Clock) {
+    let (checks, budget) = (link.replica().stats(), link.welcome().map_or(0, |it| it.budget) / 125);
+    line(ui, "Round trip", format!("{} ms", symptoms.round_trip.as_millis()));
+    line(ui, "Receiving", format!("{} of {} kbit/s", grouped(kbit as u32), grouped(budget)));
+    let (age, delay) = (symptoms.snapshot_age.as_millis(), clock.delay_ms());
+    line(ui, "Snapshots", format!("{age} ms old, drawn {delay:.0} ms later"));
+    let failed = checks.checksum_mismatches;
+    let passed = checks.checksums_verified.saturating_sub(failed);
+    line(ui, "Page checks", format!("{passed} passed, {failed} failed"));
+    line(ui, "Rejoins, resyncs", format!("{}, {}", link.traffic().rejoins, checks.resyncs));
+}
+
+fn server(ui: &mut Ui, link: &Link) {
+    let Some(status) = link.status() else { return };
+    line(ui, "Speed", format!("{:.2}×", status.speed));
+    if let Some(tick) = status.tick_ms() {
+        let busy = tick.mean * status.speed * TICKS_PER_SECOND as f32 / 10.0;
+        line(ui, "Tick", format!("{:.2} ms, max {:.2}; {busy:.0}% busy", tick.mean, tick.max));
     }
     let mut systems: Vec<_> = link.timings().iter().collect();
     systems.sort_by_key(|system| std::cmp::Reverse(system.mean));
-    server.extend(systems.iter().take(SYSTEMS_LISTED).map(|system| {
-        (
-            system.name.as_str(),
-            format!("{:.2} ms, max {:.2}", system.mean.millis(), system.max.millis()),
-        )
-    }));
+    let Some(dearest) = systems.first().map(|system| system.mean.0.max(1) as f32) else { return };
 
-    let beside_scoreboard = vec2(EDGE + COLUMN + 30.0, top_bar::HEIGHT + EDGE);
-    panel(
-        &canvas,
-        corner("stats", Align2::LEFT_TOP, beside_scoreboard).interactable(false),
-        |ui| {
-            ui.spacing_mut().interact_size.y = 14.0;
-            Grid::new("figures").spacing(vec2(14.0, 2.0)).min_col_width(125.0).show(ui, |ui| {
-                section(ui, "Client", &client);
-                section(ui, "Network", &network);
-                section(ui, "Server", &server);
-            });
-        },
+    ui.add_space(5.0);
+    timing(
+        ui,
+        "System, in µs a tick",
+        ["last", "min", "mean", "max"].map(String::from),
+        theme::MUTED,
+        0.0,
     );
+    // As many as fit above the command bar.
+    let room = (ui.ctx().content_rect().bottom() - 100.0 - ui.cursor().top()) / LINE;
+    for &SystemTiming { ref name, last, min, mean, max } in
+        systems.into_iter().take((room as usize).clamp(3, SYSTEMS_LISTED))
+    {
+        let cells = [last, min, mean, max].map(|span| grouped(span.0));
+        timing(ui, name, cells, theme::TEXT, mean.0 as f32 / dearest);
+    }
 }
 
-fn section(ui: &mut Ui, name: &str, lines: &[(&str, String)]) {
-    ui.label(caption(name).color(theme::ACCENT));
-    ui.end_row();
-    for (label, value) in lines {
-        ui.label(RichText::new(*label).size(12.0).color(theme::MUTED));
-        ui.label(RichText::new(value).size(12.0));
-        ui.end_row();
+fn strip(ui: &mut Ui) -> Rect {
+    ui.allocate_exact_size(vec2(WIDTH, LINE), Sense::hover()).0
+}
+
+fn line(ui: &mut Ui, label: &str, value: String) {
+    let (start, painter) = (strip(ui).left_center(), ui.painter());
+    write(painter, start, Align2::LEFT_CENTER, label, FINE_PRINT, theme::MUTED);
+    write(painter, start + vec2(92.0, 0.0), Align2::LEFT_CENTER, value, FINE_PRINT, theme::TEXT);
+}
+
+/// A row of the table, over a bar of this `share` of the names' column.
+fn timing(ui: &mut Ui, name: &str, cells: [String; 4], colour: Color32, share: f32) {
+    let (rect, painter) = (strip(ui), ui.painter());
+    let bar = rect.with_max_x(rect.left() + 130.0 * share).shrink2(vec2(0.0, 1.0));
+    painter.rect_filled(bar, 1, theme::ACCENT.gamma_multiply(0.25));
+    write(painter, rect.left_center(), Align2::LEFT_CENTER, name, FINE_PRINT, colour);
+    for (from_right, cell) in (0_u8..).zip(cells.into_iter().rev()) {
+        let end = pos2(rect.right() - 40.0 * f32::from(from_right), rect.center().y);
+        write(painter, end, Align2::RIGHT_CENTER, cell, FINE_PRINT, colour);
     }
 }

@@ -10,7 +10,9 @@ use crate::{
     controls::Action,
     link::{Ask, Link},
     ui::{
-        Canvas, theme,
+        Canvas,
+        insight::Overlays,
+        theme,
         widgets::{Buttons, corner, from_the_right},
         words::minutes,
     },
@@ -24,6 +26,7 @@ pub(super) fn show(
     war: Res<War>,
     link: Option<Res<Link>>,
     (tool, stats): (Res<Tool>, Res<stats::Shown>),
+    mut overlays: ResMut<Overlays>,
     mut buttons: Buttons,
 ) {
     let width = canvas.content_rect().width();
@@ -39,13 +42,14 @@ pub(super) fn show(
                         .size(18.0)
                         .color(Color32::WHITE);
                     ui.add_sized(vec2(54.0, 24.0), egui::Label::new(clock));
-                    race(ui, &war, (width - 820.0).clamp(90.0, 380.0));
+                    race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
                     from_the_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
                         buttons.show(ui, "Menu", Action::Menu, false);
                         buttons.show(ui, "Help", Action::Help, false);
-                        let Some(link) = link else { return };
                         buttons.show(ui, "Stats", Action::Stats, stats.0);
+                        overlays.buttons(ui, link.as_deref(), &mut buttons);
+                        let Some(link) = link else { return };
                         if let Some(me) = link.me().filter(|_| war.command().is_some()) {
                             let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
                             let pause = buttons.show(

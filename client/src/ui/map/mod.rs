@@ -18,8 +18,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::marks::Marks;
-pub(super) use self::mouse::Mouse;
-use super::Sheet;
+pub(super) use self::{mouse::Mouse, room::Room};
+use super::{Sheet, insight::Overlays};
 use crate::war::Progress;
 
 pub(super) fn plugin(app: &mut App) {
@@ -30,6 +30,7 @@ pub(super) fn plugin(app: &mut App) {
         mouse::ping,
     );
     let systems = (
+(
         wormholes::paint,
         fleets::paint_routes,
         gates::paint,
@@ -37,6 +38,9 @@ pub(super) fn plugin(app: &mut App) {
         plates::paint,
         fleets::paint,
         badges::paint,
+)
+            .chain()
+            .run_if(|overlays: Res<Overlays>| !overlays.cover_the_map()),
         pulses::paint,
         preview::paint,
     );

@@ -7,22 +7,22 @@ use bevy_egui::egui::{Rect, Vec2};
 /// Comparing every plate with every other would cost too much on a map of hundreds of planets.
 const CELL: f32 = 4.0;
 
-pub(super) struct Room {
+pub(in crate::ui) struct Room {
     taken: Vec<bool>,
     columns: usize,
 }
 
 impl Room {
-    pub(super) fn new(window: Vec2) -> Self {
+    pub(in crate::ui) fn new(window: Vec2) -> Self {
         let (columns, rows) = ((window.x / CELL) as usize + 1, (window.y / CELL) as usize + 1);
         Self { taken: vec![false; columns * rows], columns }
     }
 
-    pub(super) fn is_free(&self, area: Rect) -> bool {
+    pub(in crate::ui) fn is_free(&self, area: Rect) -> bool {
         self.rows(area).all(|cells| !self.taken[cells].contains(&true))
     }
 
-    pub(super) fn take(&mut self, area: Rect) {
+    pub(in crate::ui) fn take(&mut self, area: Rect) {
         self.rows(area).for_each(|cells| self.taken[cells].fill(true));
     }
 

@@ -110,3 +110,16 @@ fn a_spectator_of_an_endless_war_gets_the_economy_and_the_graphs() {
     }
     assert!(!out.contains(" AI") && !out.contains("\n! "), "{out}");
 }
+
+#[test]
+fn why_explains_your_own_team_and_a_spectator_s_choice() {
+    let (code, out, _) = script(LOCAL, "why\nwhy green\nwhy mauve\n");
+    assert_eq!(code, Some(0));
+    for words in ["The autopilot of red:", "% of free fighters are ", "own team only", "mauve"] {
+        assert!(out.contains(words), "no {words}: {out}");
+    }
+    let (_, out, _) = script("--local --teams 2 --seed 7 --spectate", "why\nwhy green\n");
+    for words in ["name a team: why red", "The autopilot of green:", "Its normal commander:"] {
+        assert!(out.contains(words), "no {words}: {out}");
+    }
+}

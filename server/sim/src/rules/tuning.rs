@@ -11,6 +11,7 @@ use crate::SetupError;
 const RESOURCES: [&str; 3] = ["a", "b", "c"];
 /// These are part of a ship's looks, which clients learn only when they join.
 const FIXED: [&str; 2] = ["length", "mounts"];
+const WHOLE: [&str; 3] = [".strength", ".capture_rate", ".build_rate"];
 /// What only the swarm doctrine reads, and what only the other does.
 const SWARM_KEYS: [&str; 6] = ["attack", "defend", "capture", "build", "trade", "demand"];
 const FRONTS_KEYS: [&str; 1] = ["fronts"];
@@ -45,6 +46,10 @@ impl Rules {
         collect("ai".into(), &self.table["ai"], unread, &mut figures);
         collect("ships".into(), &self.table["ships"], &FIXED, &mut figures);
         figures
+    }
+
+    pub(crate) fn is_whole(key: &str) -> bool {
+        WHOLE.iter().any(|ending| key.ends_with(ending))
     }
 
     /// These rules with one figure changed, after every check that a rules file gets.

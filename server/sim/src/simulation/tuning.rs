@@ -24,6 +24,7 @@ impl Simulation {
             [&setting.rules, &self.setup.rules].map(|it| it.tunable(setting.swarms()));
         let figure = |((key, value), original): ((String, f64), f64)| Figure {
             key: FigureKey::lossy(&key),
+            is_whole: Rules::is_whole(&key),
             value,
             original,
         };

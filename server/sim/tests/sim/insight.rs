@@ -167,3 +167,26 @@ fn the_probes_show_the_real_structures_within_their_bounds() {
     let nowhere = Probe { kind: ProbeKind::UNIT_GRID, team: None, around: PlanetId(999), reach: 1 };
     assert_eq!((game.sim.probe(nowhere, None), game.sim.reasoning(TeamId(9))), (None, None));
 }
+
+#[test]
+fn under_fog_a_player_s_probes_hold_nothing_of_the_enemy_s() {
+    let mut setup = setup("skirmish", 2, 3, "fog.enabled = true");
+    setup.scenario = Scenario::MidWar { ships: 4000 };
+    let mut game = Game::new(&setup);
+    game.run(20.0);
+    for asker in [Some(RED), None] {
+        let Some(Finding::UnitGrid(grid)) = probe(&game, ProbeKind::UNIT_GRID, asker) else {
+            panic!()
+        };
+        let units = grid.zones.iter().flat_map(|it| &it.1).flat_map(|cell| &cell.units);
+        let sides: BTreeSet<_> = units.map(|&(side, _)| side.0).collect();
+        assert_eq!(sides, if asker.is_some() { [0].into() } else { [0, 1].into() });
+
+        let Some(Finding::Intentions(sample)) = probe(&game, ProbeKind::FIGHTERS, asker) else {
+            panic!()
+        };
+        let fights: Vec<_> = sample.ships.iter().filter(|it| it.aim == Aim::FIGHT).collect();
+        assert!(!fights.is_empty());
+        assert_eq!(fights.iter().any(|it| it.spot.is_some()), asker.is_none());
+    }
+}

@@ -109,9 +109,11 @@ fn a_bad_figure_is_refused_in_a_sentence_and_changes_nothing() {
 }
 
 #[test]
-fn every_listed_figure_can_be_set() {
+fn every_listed_figure_can_be_set_and_says_whether_it_takes_fractions() {
     let mut game = war();
     for figure in game.sim.figures() {
         game.sim.tune(&figure.key, figure.value).unwrap();
+        let refusal = game.sim.tune(&figure.key, figure.value + 0.5).err();
+        assert_eq!(refusal.is_some_and(|why| why.to_string().contains("whole")), figure.is_whole);
     }
 }

@@ -1,0 +1,143 @@
+//! The debug views: the simulation's lookups and its pilots' goals, drawn over the war.
+
+mod census;
+mod grids;
+mod intentions;
+mod network;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
+use myriad_protocol::insight::ProbeKind;
+
+use super::{Overlay, Overlays, asking, ink::Ink, teams, why_panel::note};
+use crate::{
+    camera::{Lens, Rig},
+    controls::Action,
+    link::Feed,
+    settings::Settings,
+    ui::{
+        Canvas, theme,
+        widgets::{COLUMN, beside_command_bar, caption, from_the_right, panel, row, write},
+    },
+    war::War,
+};
+
+/// A row of `VIEWS`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct View(usize);
+
+/// Each view, its name, and what it asks the server for unless the client can work it out exactly.
+const VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
+    (Overlay::UnitGrid, "Unit grid", Some(ProbeKind::UNIT_GRID)),
+    (Overlay::NearestGrid, "Nearest-planet grid", Some(ProbeKind::NEAREST_GRID)),
+    (Overlay::Network, "Planet network", None),
+    (Overlay::Census, "Census bounds", None),
+    (Overlay::Fighters, "Fighters' intentions", Some(ProbeKind::FIGHTERS)),
+    (Overlay::Workers, "Workers' intentions", Some(ProbeKind::WORKERS)),
+    (Overlay::Traders, "Traders' intentions", Some(ProbeKind::TRADERS)),
+];
+
+/// What a view has to say about what it drew.
+#[derive(Resource, Default)]
+pub(super) struct Legend {
+    caption: String,
+    keys: Vec<(Color32, String)>,
+}
+
+impl View {
+    pub(super) fn of(overlay: Overlay) -> Option<Self> {
+        VIEWS.iter().position(|view| view.0 == overlay).map(Self)
+    }
+
+    /// The last is followed by none.
+    pub(super) fn after(view: Option<Self>) -> Option<Self> {
+        Some(view.map_or(0, |view| view.0 + 1)).filter(|&next| next < VIEWS.len()).map(Self)
+    }
+
+    pub(super) fn probe(self) -> Option<ProbeKind> {
+        VIEWS[self.0].2
+    }
+}
+
+pub(super) fn paint(
+    canvas: Res<Canvas>,
+    (war, lens, rig): (Res<War>, Res<Lens>, Res<Rig>),
+    feed: Feed,
+    overlays: Res<Overlays>,
+    mut legend: ResMut<Legend>,
+) {
+    let Some(view) = overlays.view else { return };
+    let ink = Ink::new(&canvas, &lens, &war);
+    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch));
+    let insight = replica.and_then(|replica| replica.insight());
+    let drawn = match VIEWS[view.0].0 {
+        Overlay::Network => Some(network::paint(&ink)),
+        Overlay::Census => Some(census::paint(&ink, asking::centre(&war, &rig))),
+        Overlay::UnitGrid => {
+            insight.and_then(|it| Some(grids::units(&ink, it.unit_grid.as_ref()?)))
+        }
+        Overlay::NearestGrid => {
+            insight.and_then(|it| Some(grids::nearest(&ink, it.nearest_slice.as_ref()?)))
+        }
+        _ => (insight.and_then(|it| it.intentions.as_ref()))
+            .filter(|sample| Some(sample.role) == view.probe().and_then(ProbeKind::role))
+            .map(|sample| intentions::paint(&ink, sample)),
+    };
+    *legend = drawn.unwrap_or_else(|| {
+        let caption = match feed.link {
+            Some(_) if war.state.delay.is_some() => "It comes after the spectators' delay.",
+            Some(_) => "Asking the server…",
+            None => "A replay has no simulation to look into. The network and the census work.",
+        };
+        Legend { caption: caption.into(), keys: Vec::new() }
+    });
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    (legend, settings): (Res<Legend>, Res<Settings>),
+    mut overlays: ResMut<Overlays>,
+) {
+    let Some(shown) = overlays.view else { return };
+    panel(&canvas, beside_command_bar(&canvas, "debug views", Align2::LEFT_BOTTOM, 0.0), |ui| {
+        ui.ctx().move_to_top(ui.layer_id());
+        ui.set_width(COLUMN);
+        ui.spacing_mut().item_spacing.y = 3.0;
+        // The panel grows upwards, so the list comes last and stays under the pointer.
+        ui.label(RichText::new(VIEWS[shown.0].1).size(16.0).color(Color32::WHITE));
+        note(ui, &legend.caption);
+        legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
+        if shown.probe().and_then(ProbeKind::role).is_some() {
+            teams::choose(
+                ui,
+                &war,
+                &mut overlays.team,
+                true,
+                &settings.keys.label(Action::NextTeam),
+            );
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            ui.label(caption(&format!("Debug views · {}", settings.keys.label(Action::DebugView))));
+            from_the_right(ui, |ui| {
+                overlays.view = overlays.view.filter(|_| !ui.button("Close").clicked())
+            });
+        });
+        ui.spacing_mut().item_spacing.y = 0.0;
+        for (index, (_, name, _)) in VIEWS.iter().enumerate() {
+            let (rect, response) = row(ui, 19.0, index == shown.0);
+            write(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, name, 12.5, theme::TEXT);
+            if response.clicked() {
+                overlays.view = Some(View(index));
+            }
+        }
+    });
+}
+
+fn key(ui: &mut Ui, colour: Color32, meaning: &str) {
+    let (rect, _) = ui.allocate_exact_size(vec2(COLUMN, 13.0), Sense::hover());
+    let start = rect.left_center();
+    ui.painter().line_segment([start, start + vec2(16.0, 0.0)], (3.0, colour));
+    write(ui.painter(), start + vec2(23.0, 0.0), Align2::LEFT_CENTER, meaning, 12.0, theme::TEXT);
+}

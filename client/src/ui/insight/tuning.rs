@@ -1,0 +1,179 @@
+//! The panel in which a server's owner sets the game's speed and tunes its figures.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    Align, Align2, Button, Color32, Label, Layout, RichText, ScrollArea, Slider, SliderClamping,
+    TextEdit, Ui, vec2,
+};
+use myriad_protocol::control::{Figure, FigureKey, Request};
+
+use super::{Overlays, why_panel::note};
+use crate::{
+    command::Remark,
+    controls::Action,
+    link::{Ask, Link},
+    ui::{
+        Canvas,
+        hud::TOP,
+        theme,
+        widgets::{EDGE, caption, choice, corner, from_the_right, panel, side_floor},
+        words::title,
+    },
+};
+
+const WIDTH: f32 = 318.0;
+const SPEEDS: [(f32, &str, &str); 6] = [
+    (0.25, "¼×", "A quarter of normal speed"),
+    (0.5, "½×", "Half speed"),
+    (1.0, "1×", "Normal speed"),
+    (2.0, "2×", "Twice normal speed"),
+    (4.0, "4×", "Four times normal speed"),
+    (8.0, "8×", "Eight times normal speed"),
+];
+/// A slider reaches this many times the figure that the match began with, and as far below it.
+const SLIDERS_REACH: f64 = 5.0;
+
+#[derive(Default)]
+pub(super) struct Desk {
+    group: String,
+    /// The figure being dragged or typed, and its text so far. Only the final value is sent,
+    /// because each change is kept in the match's log and announced to everybody.
+    draft: Option<(FigureKey, String)>,
+}
+
+/// Anybody's keys ask, so that somebody who may not is told why by the server.
+pub(super) fn change_speed(
+    mut actions: MessageReader<Action>,
+    link: Res<Link>,
+    mut requests: MessageWriter<Ask>,
+) {
+    let present = link.controls().map_or(1.0, |controls| controls.speed);
+    let mut speeds = SPEEDS.map(|speed| speed.0).into_iter();
+    let wanted = actions.read().fold(present, |speed, action| match action {
+        Action::Slower => speeds.clone().rfind(|&step| step < speed).unwrap_or(speed),
+        Action::Faster => speeds.clone().find(|&step| step > speed).unwrap_or(speed),
+        _ => speed,
+    });
+    if wanted != present && speeds.any(|step| step == wanted) {
+        requests.write(Ask(Request::SetSpeed(wanted)));
+    }
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    mut overlays: ResMut<Overlays>,
+    (mut requests, mut remarks): (MessageWriter<Ask>, MessageWriter<Remark>),
+    mut desk: Local<Desk>,
+) {
+    let Some(controls) = link.controls().filter(|_| overlays.tuning) else {
+        if std::mem::take(&mut overlays.tuning) {
+            remarks.write(Remark::Refused("Only whoever runs this server can tune it.".into()));
+        }
+        return;
+    };
+    let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 100.0;
+    let mut ask = |request| _ = requests.write(Ask(request));
+    panel(&canvas, corner("tuning", Align2::RIGHT_TOP, vec2(EDGE, TOP)), |ui| {
+        ui.ctx().move_to_top(ui.layer_id());
+        ui.set_width(WIDTH);
+        ui.set_height(height);
+        ui.horizontal(|ui| {
+            ui.label(RichText::new("Speed and tuning").size(16.0).color(Color32::WHITE));
+            from_the_right(ui, |ui| overlays.tuning = !ui.button("Close").clicked());
+        });
+        if let Some(speed) = choice(ui, Some(controls.speed), &SPEEDS) {
+            ask(Request::SetSpeed(speed));
+        }
+        ui.add_space(4.0);
+        ui.label(caption("Figures"));
+        desk.choose_group(ui, &controls.figures);
+        note(ui, "A change lasts for this match, and everybody is told.");
+        let group = desk.group.clone();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for figure in controls.figures.iter().filter(|it| split(&it.key).0 == group) {
+                match ui.horizontal(|ui| desk.row(ui, figure)).inner {
+                    Some(Ok(value)) if value != figure.value => {
+                        ask(Request::Tune(figure.key.clone(), value));
+                    }
+                    Some(Err(typed)) => {
+                        let why =
+                            format!("\"{typed}\" is not a number; type one such as 12 or 0.5.");
+                        remarks.write(Remark::Refused(why));
+                    }
+                    _ => {}
+                }
+            }
+        });
+    });
+}
+
+/// `ships.frigate.gun.range` is `gun.range` of the group `frigate`, and `ai.near` is in `ai`.
+fn split(key: &str) -> (&str, &str) {
+    let key = key.strip_prefix("ships.").unwrap_or(key);
+    key.split_once('.').unwrap_or(("", key))
+}
+
+impl Desk {
+    fn choose_group(&mut self, ui: &mut Ui, figures: &[Figure]) {
+        let groups = || figures.chunk_by(|a, b| split(&a.key).0 == split(&b.key).0);
+        if !groups().any(|group| split(&group[0].key).0 == self.group) {
+            self.group = figures.first().map_or("", |first| split(&first.key).0).to_owned();
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+            for group in groups() {
+                let name = split(&group[0].key).0;
+                let label = if name == "ai" { "AI".to_owned() } else { title(name) };
+                let mark = if group.iter().any(|it| it.value != it.original) { " •" } else { "" };
+                let label = RichText::new(label + mark).size(12.5);
+                if ui.add(Button::new(label).selected(name == self.group)).clicked() {
+                    self.group = name.to_owned();
+                }
+            }
+        });
+    }
+
+    /// Gives the value that was settled on, or what was typed in its place.
+    fn row(&mut self, ui: &mut Ui, figure: &Figure) -> Option<Result<f64, String>> {
+        let is_changed = figure.value != figure.original;
+        let draft = self.draft.take_if(|draft| draft.0 == figure.key);
+        let mut text = draft.map_or_else(|| figure.value.to_string(), |draft| draft.1);
+
+        let name = RichText::new(title(&split(&figure.key).1.replace('.', " "))).size(12.5);
+        let name = name.color(if is_changed { theme::ACCENT } else { theme::TEXT });
+        ui.allocate_ui_with_layout(vec2(138.0, 24.0), Layout::left_to_right(Align::Center), |ui| {
+            ui.set_width(138.0);
+            ui.add(Label::new(name).truncate()).on_hover_text(figure.key.as_str());
+        });
+
+        let mut value = text.parse().ok().filter(|it: &f64| it.is_finite()).unwrap_or(figure.value);
+        let usual = if figure.original > 0.0 { figure.original } else { 1.0 / SLIDERS_REACH };
+        let slider = Slider::new(&mut value, usual / SLIDERS_REACH..=usual * SLIDERS_REACH);
+        ui.spacing_mut().slider_width = 84.0;
+        let slider =
+            ui.add(slider.logarithmic(true).clamping(SliderClamping::Never).show_value(false));
+        if slider.changed() {
+            text = tidy(value, figure.is_whole).to_string();
+        }
+        let field = TextEdit::singleline(&mut text).char_limit(12).horizontal_align(Align::RIGHT);
+        let field = ui.add_sized(vec2(50.0, 20.0), field);
+        let undo = ui.add_visible(is_changed, Button::new("⟲").small());
+        if undo.on_hover_text(format!("Back to {}", figure.original)).clicked() {
+            return Some(Ok(figure.original));
+        }
+        if slider.is_pointer_button_down_on() || field.has_focus() {
+            self.draft = Some((figure.key.clone(), text));
+            return None;
+        }
+        let is_settled = slider.changed() || slider.drag_stopped() || field.lost_focus();
+        is_settled.then(|| text.trim().replace(',', ".").parse().or(Err(text)))
+    }
+}
+
+/// Two significant digits are as fine as a short slider can be set.
+fn tidy(value: f64, is_whole: bool) -> f64 {
+    let value = format!("{value:.1e}").parse().unwrap_or(value);
+    if is_whole { value.round() } else { value }
+}

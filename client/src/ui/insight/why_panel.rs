@@ -1,0 +1,144 @@
+//! Hold Y, in words: where a team's free ships are going and why, and its commander's orders.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui,
+    text::LayoutJob, vec2,
+};
+use myriad_protocol::{
+    ShipRole, Tick,
+    insight::{Allotment, Choice, Commander, Decision, Reasoning},
+};
+
+use super::{Overlays, teams, why_map::colour};
+use crate::{
+    controls::Action,
+    link::Feed,
+    settings::Settings,
+    ui::{
+        Canvas,
+        hud::TOP,
+        theme,
+        widgets::{EDGE, caption, corner, emblem, panel, side_floor},
+        words::{grouped, minutes, title},
+    },
+    war::War,
+};
+
+const WIDTH: f32 = 240.0;
+pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;
+/// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
+const FRESH_SECONDS: f32 = 6.0;
+
+pub(super) fn reasoning<'a>(feed: &'a Feed, war: &War, of: &Overlays) -> Option<&'a Reasoning> {
+    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
+    replica.insight()?.reasoning.get(&of.subject(war))
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    war: Res<War>,
+    feed: Feed,
+    settings: Res<Settings>,
+    mut overlays: ResMut<Overlays>,
+) {
+    let (team, reasoning) = (overlays.subject(&war), reasoning(&feed, &war, &overlays));
+    let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 18.0;
+    panel(&canvas, corner("why", Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
+        ui.ctx().move_to_top(ui.layer_id());
+        ui.set_width(WIDTH);
+        ui.set_height(height);
+        ui.spacing_mut().item_spacing.y = 4.0;
+        ui.horizontal(|ui| {
+            emblem(ui, &war.chart, team);
+            let heading = format!("What {} is thinking", war.team_name(team));
+            ui.label(RichText::new(heading).size(16.0).color(Color32::WHITE));
+        });
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            teams::choose(
+                ui,
+                &war,
+                &mut overlays.team,
+                false,
+                &settings.keys.label(Action::NextTeam),
+            );
+            match reasoning {
+                Some(reasoning) => explain(ui, &war, reasoning, height),
+                None if feed.link.is_some() => note(ui, "Asking the server…"),
+                None => note(ui, "The replay has no reasons for this moment."),
+            }
+        });
+    });
+}
+
+fn explain(ui: &mut Ui, war: &War, reasoning: &Reasoning, height: f32) {
+    if war.tick.since(reasoning.at).seconds() > FRESH_SECONDS {
+        note(ui, &format!("As of {}.", clock(reasoning.at)));
+    }
+    let lines =
+        ((height - if reasoning.commander.is_some() { 290.0 } else { 130.0 }) / 50.0).max(3.0);
+    for all in &reasoning.allotments {
+        ui.add_space(4.0);
+        ui.label(caption(&format!("{} {}", grouped(all.ships), all.who())));
+        let share = if all.role == ShipRole::Fighter { 0.65 } else { 0.35 };
+        let choices = all.choices.iter().filter(|_| all.ships > 0);
+        choices.take((lines * share).round() as usize).for_each(|it| option(ui, war, all, it));
+    }
+    note(ui, "Bars and discs are shares of ships; ticks and dots, the AI's weights.");
+    if let Some(commander) = &reasoning.commander {
+        orders(ui, war, commander);
+    }
+}
+
+fn option(ui: &mut Ui, war: &War, all: &Allotment, choice: &Choice) {
+    let (sentence, tint) = (all.describe(choice, &war.chart), colour(all.role, choice.aim));
+    let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
+    two_tones(ui, (percent, tint), rest);
+    let (track, _) = ui.allocate_exact_size(vec2(WIDTH - 6.0, 3.0), Sense::hover());
+    let x = |percent: u8| track.left() + track.width() * f32::from(percent.min(100)) / 100.0;
+    ui.painter().rect_filled(track, 1, theme::RAISED);
+    ui.painter().rect_filled(Rect::with_max_x(track, x(all.percent(choice))), 1, tint);
+    ui.painter().vline(
+        x(choice.weight),
+        track.y_range().expand(2.0),
+        Stroke::new(1.5, Color32::WHITE),
+    );
+}
+
+fn orders(ui: &mut Ui, war: &War, commander: &Commander) {
+    ui.add_space(4.0);
+    ui.label(caption(&format!("{} commander", commander.personality)));
+    let sentence = |decision: &Decision| format!("  {}", title(&decision.describe(&war.chart)));
+    match &commander.next {
+        Some(next) => {
+            let when = format!("In {} s", war.seconds_until(next.at).max(1));
+            two_tones(ui, (&when, theme::ACCENT), &sentence(next));
+        }
+        None => note(ui, "Sees no order worth giving now."),
+    }
+    for decision in &commander.given {
+        two_tones(ui, (&clock(decision.at), theme::MUTED), &sentence(decision));
+    }
+    if let Some(until) = commander.peace_until {
+        note(ui, &format!("Keeps the peace until {}.", clock(until)));
+    }
+}
+
+/// A lead in a colour of its own, then a statement whose reasons, after the colon, are quieter.
+fn two_tones(ui: &mut Ui, (lead, tint): (&str, Color32), rest: &str) {
+    let (what, why) = rest.split_at(rest.find(':').map_or(rest.len(), |colon| colon + 1));
+    let mut job = LayoutJob::default();
+    let quiet = theme::TEXT.lerp_to_gamma(theme::MUTED, 0.6);
+    for (text, colour) in [(lead, tint), (what, Color32::WHITE), (why, quiet)] {
+        job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
+    }
+    ui.label(job);
+}
+
+pub(super) fn note(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(11.0).color(theme::MUTED));
+}
+
+fn clock(tick: Tick) -> String {
+    minutes(tick.seconds() as u32)
+}

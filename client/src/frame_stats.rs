@@ -19,7 +19,7 @@ use cpu_time::ThreadTime;
 
 use crate::{
     render::{Detail, DrawCalls},
-    stage::{Crowds, Ships},
+    stage::{Crowds, Effects, Ships},
     war::War,
 };
 
@@ -135,15 +135,17 @@ fn print_line(
     ships: Res<Ships>,
     crowds: Res<Crowds>,
     detail: Res<Detail>,
+    effects: Res<Effects>,
     calls: Res<DrawCalls>,
 ) {
     let line = format!(
-        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} draw calls; {} quality",
+        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} effects; {} draw calls; {} quality",
         stats.cpu,
         stats.frames_per_second,
         war.ships(),
         ships.followed(),
         crowds.drawn,
+        effects.running(),
         calls.0,
         detail.name,
     );

@@ -2,19 +2,22 @@
 
 use std::{
     path::{Path, PathBuf},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use bevy::{
     prelude::*,
     render::view::screenshot::{Screenshot, ScreenshotCaptured},
+    time::TimeUpdateStrategy,
 };
 
-use crate::{failure::Failure, link::Activity, war::War};
+use crate::{failure::Failure, link::{Activity, Playback}, war::War};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(3);
 /// Panels take a frame to find their size, and ships a few to arrive.
 const LEAST_FRAMES: u32 = 8;
+/// A replay moves by this much a frame, so that its picture does not depend on the machine's speed.
+const REPLAY_STEP: Duration = Duration::from_millis(125);
 
 #[derive(Resource, Clone)]
 pub(crate) struct Shot {
@@ -58,14 +61,18 @@ fn take_when_due(
     shot: Res<Shot>,
     activity: Activity,
     war: Option<Res<War>>,
-    mut shown: Local<Option<(Instant, u32)>>,
+    (playback, time): (Option<Res<Playback>>, Res<Time<Real>>),
+    mut shown: Local<Option<(Duration, u32)>>,
     mut commands: Commands,
 ) {
+    if playback.is_some() {
+        commands.insert_resource(TimeUpdateStrategy::ManualDuration(REPLAY_STEP));
+    }
     if war.is_none() && activity.waiting_for().is_some() {
         return *shown = None;
     }
-    let (since, frames) = shown.get_or_insert((Instant::now(), 0));
-    if since.elapsed() >= shot.wait && *frames >= LEAST_FRAMES {
+    let (since, frames) = shown.get_or_insert((time.elapsed(), 0));
+    if time.elapsed() - *since >= shot.wait && *frames >= LEAST_FRAMES {
         let shot = shot.clone();
         commands.remove_resource::<Shot>();
         commands.spawn(Screenshot::primary_window()).observe(

@@ -183,7 +183,10 @@ fn rings(at: Vec3, turn: Quat, sides: usize, sections: &[Section]) -> Vec<Vec<Ve
 
 #[cfg(test)]
 mod tests {
+    use bevy::math::{Vec2, vec2};
+
     use super::*;
+    use crate::render::{layers::buildings, shapes};
 
     #[test]
     fn every_face_of_a_convex_loft_looks_outwards() {
@@ -194,6 +197,39 @@ mod tests {
 
         assert_eq!(vertices.len(), 3 * (12 + 6 + 4) + 3 * 12);
         assert!(vertices.iter().all(|vertex| vertex.normal.dot(vertex.position) > 0.0));
+    }
+
+    /// Which points of a fine grid a mesh covers, seen along the axis that `flatten` drops.
+    fn outline(vertices: &[HullVertex], flatten: fn(Vec3) -> Vec2) -> Vec<bool> {
+        let covers = |point: Vec2, triangle: &[HullVertex]| {
+            let corner = |i: usize| flatten(triangle[i % 3].position) - point;
+            (0..3).all(|i| corner(i).perp_dot(corner(i + 1)) > 0.0)
+        };
+        let points = (0..1600).map(|i| vec2((i % 40) as f32, (i / 40) as f32) * 0.0501 - 0.8);
+        points.map(|point| vertices.chunks(3).any(|triangle| covers(point, triangle))).collect()
+    }
+
+    fn assert_distinct(models: &[Model], flatten: fn(Vec3) -> Vec2) {
+        let mut vertices = Vec::new();
+        let meshes = build(models, &mut vertices);
+        let coarse = |mesh: &Mesh| &vertices[mesh.coarse.start as usize..mesh.coarse.end as usize];
+        let outlines: Vec<_> = meshes.iter().map(|mesh| outline(coarse(mesh), flatten)).collect();
+        for (i, a) in outlines.iter().enumerate() {
+            for (j, b) in outlines[..i].iter().enumerate() {
+                let both = a.iter().zip(b).filter(|&(&a, &b)| a && b).count();
+                let either = a.iter().zip(b).filter(|&(&a, &b)| a || b).count();
+                assert!(
+                    both * 3 < either * 2,
+                    "models {j} and {i} share {both} of {either} points"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn no_two_ships_from_above_or_buildings_from_the_side_share_two_thirds_of_an_outline() {
+        assert_distinct(&shapes::MODELS, |position| vec2(position.x, position.z));
+        assert_distinct(&buildings::MODELS, |position| vec2(position.z, position.y));
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod shapes;
 mod ships;
 
 use bevy::{
+    camera::CameraOutputMode,
     core_pipeline::{
         Core3d, Core3dSystems, core_3d::main_opaque_pass_3d, tonemapping::Tonemapping,
     },
@@ -74,7 +75,15 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Bevy's camera supplies the colour and depth targets, bloom and egui. The view itself is the `Lens`.
 fn spawn_camera(mut commands: Commands) {
-    commands.spawn((Camera3d::default(), Tonemapping::None, Msaa::Off));
+    // The last pass covers the whole window, which therefore needs no clearing.
+    let output_mode =
+        CameraOutputMode::Write { blend_state: None, clear_color: ClearColorConfig::None };
+    commands.spawn((
+        Camera3d::default(),
+        Camera { output_mode, ..default() },
+        Tonemapping::None,
+        Msaa::Off,
+    ));
 }
 
 fn describe_view(

@@ -23,9 +23,10 @@ use super::{
 const HEADER: &str = "const QUALITY = #{QUALITY}u; const HIGH = 2u;\n";
 const SCENE: &str = include_str!("shaders/scene.wgsl");
 const HULL: &str = include_str!("shaders/hull.wgsl");
-const SORT: [&str; 3] = [
+const SORT: [&str; 4] = [
     include_str!("shaders/course.wgsl"),
     include_str!("shaders/ships.wgsl"),
+    include_str!("shaders/ships_parts.wgsl"),
     include_str!("shaders/ships_sort.wgsl"),
 ];
 
@@ -40,7 +41,7 @@ impl FromWorld for Shaders {
         let mut assets = world.resource_mut::<Assets<Shader>>();
         let mut join = |name: &str, meshes: bool, files: &[&str]| {
             let source = [HEADER, SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
-            assets.add(Shader::from_wgsl(source, name))
+            assets.add(Shader::from_wgsl(crate::studio::fresh(source, name), name))
         };
         let layers = layers::in_order();
         let layers =
@@ -69,8 +70,11 @@ pub(super) struct Pipelines {
     pub(super) shared_layout: BindGroupLayoutDescriptor,
     pub(super) batch_layout: BindGroupLayoutDescriptor,
     pub(super) sort_layout: BindGroupLayoutDescriptor,
+    pub(super) dispatch_layout: BindGroupLayoutDescriptor,
     pub(super) apply_patches: CachedComputePipelineId,
     pub(super) sort_ships: CachedComputePipelineId,
+    /// One for each queue that `sort_ships` fills.
+    pub(super) dress_ships: [CachedComputePipelineId; 2],
     pub(super) layers: Vec<(Layer, Handle<Shader>)>,
     /// Each layer's pipeline, for `target`.
     pub(super) built: Vec<CachedRenderPipelineId>,
@@ -94,13 +98,18 @@ impl FromWorld for Pipelines {
             "ship sorting",
             &BindGroupLayoutEntries::sequential(
                 ShaderStages::COMPUTE,
-                (write(), read(), write(), write(), write()),
+                (write(), read(), write(), write(), write(), write()),
             ),
         );
         let shaders = world.resource::<Shaders>().clone();
         Self {
             apply_patches: CachedComputePipelineId::INVALID,
             sort_ships: CachedComputePipelineId::INVALID,
+            dress_ships: [CachedComputePipelineId::INVALID; 2],
+            dispatch_layout: BindGroupLayoutDescriptor::new(
+                "dispatches",
+                &BindGroupLayoutEntries::single(ShaderStages::COMPUTE, write()),
+            ),
             batch_layout: BindGroupLayoutDescriptor::new(
                 "batch",
                 &BindGroupLayoutEntries::single(ShaderStages::VERTEX, read()),
@@ -117,9 +126,15 @@ impl FromWorld for Pipelines {
 
 impl Pipelines {
     fn describe_compute(&self, entry: &'static str, target: Target) -> ComputePipelineDescriptor {
+        // A shader that is dispatched from a buffer may not have that buffer bound.
+        let dispatches = (entry == "sort_ships").then_some(&self.dispatch_layout);
         ComputePipelineDescriptor {
             label: Some(entry.into()),
-            layout: vec![self.shared_layout.clone(), self.sort_layout.clone()],
+            layout: [&self.shared_layout, &self.sort_layout]
+                .into_iter()
+                .chain(dispatches)
+                .cloned()
+                .collect(),
             shader: self.sort_shader.clone(),
             shader_defs: target.definitions(),
             entry_point: Some(entry.into()),
@@ -217,8 +232,10 @@ pub(super) fn specialize(
     if pipelines.target.replace(target) != Some(target) {
         let compute =
             |entry| cache.queue_compute_pipeline(pipelines.describe_compute(entry, target));
-        [pipelines.apply_patches, pipelines.sort_ships] =
-            ["apply_patches", "sort_ships"].map(compute);
+        let [apply, sort, dress @ ..] =
+            ["apply_patches", "sort_ships", "dress_far", "dress_near"].map(compute);
+        (pipelines.apply_patches, pipelines.sort_ships, pipelines.dress_ships) =
+            (apply, sort, dress);
         let queue = |layer| cache.queue_render_pipeline(pipelines.describe(layer, target));
         pipelines.built = pipelines.layers.iter().map(queue).collect();
     }

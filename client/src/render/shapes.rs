@@ -1,5 +1,5 @@
 //! The ships' models. Each is one unit long, with its engines at z = -0.5, where `engines` in
-//! `ships_sort.wgsl` lights them. Each is told from the others by its outline from above.
+//! `ships_parts.wgsl` lights them. Each is told from the others by its outline from above.
 
 use bevy::math::{Vec3, vec3};
 

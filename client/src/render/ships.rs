@@ -6,7 +6,7 @@ use myriad_protocol::{CourseArc, PlanetId};
 
 use super::{Shape, buffers::Gpu, course::Course, mesh::Mesh, shapes};
 
-// These mirror `ships.wgsl` and `ships_sort.wgsl`.
+// These mirror the `ships*.wgsl` shaders.
 const UNSAMPLED: u32 = 0x100;
 const SLOT_BYTES: usize = size_of::<Ship>() + 8 * size_of::<Vec4>();
 /// A coarse and a fine one for each shape.
@@ -14,6 +14,9 @@ pub(super) const HULL_BATCHES: usize = shapes::MODELS.len() * 2;
 pub(super) const HULL_BATCH_BYTES: usize = 16_384 * 48;
 const SPECK_ROOM: usize = 3 << 19;
 const SPECK_BYTES: usize = 16;
+const QUEUE_BYTES: usize = 4 << 20;
+/// One for each queue, with no workgroups yet.
+const EMPTY_DISPATCHES: [[u32; 4]; 2] = [[0, 1, 1, 0]; 2];
 pub(super) const WORKGROUP: u32 = 64;
 
 /// Within the 128 MiB that every GPU lets a storage binding have. No link follows as many ships.
@@ -109,9 +112,12 @@ pub(super) struct ShipBuffers {
     pub(super) draws: Buffer,
     pub(super) hulls: Buffer,
     pub(super) specks: Buffer,
+    queues: Buffer,
+    pub(super) dispatches: Buffer,
     /// The indirect draws with nothing in them yet, from which each frame's sorting starts.
     empty_draws: Vec<[u32; 4]>,
     pub(super) sort_group: BindGroup,
+    pub(super) dispatch_group: BindGroup,
 }
 
 impl ShipBuffers {
@@ -120,17 +126,35 @@ impl ShipBuffers {
         let specks = [Specks::Streaks, Specks::Wakes, Specks::Dots];
         let empty_draws: Vec<_> = (levels.map(|level| [level.len() as u32, 0, level.start, 0]))
             .chain(specks.map(|batch| [0, 1, batch as u32 * SPECK_ROOM as u32, 0]))
+            .chain(EMPTY_DISPATCHES.map(|_| [0; 4]))
             .collect();
         let ships = ship_buffer(gpu, 4096);
         let patches = gpu.buffer("ship patches", 4096, BufferUsages::STORAGE);
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let draws = gpu.buffer("ship draws", size_of_val(&empty_draws[..]), usage);
+        let dispatches = gpu.buffer("ship dispatches", size_of_val(&EMPTY_DISPATCHES), usage);
+        let dispatch_group = gpu.bind(&gpu.pipelines.dispatch_layout, &[&dispatches]);
+        let queues =
+            gpu.buffer("ship queues", EMPTY_DISPATCHES.len() * QUEUE_BYTES, BufferUsages::STORAGE);
         let usage = BufferUsages::STORAGE | BufferUsages::VERTEX;
         let hulls = gpu.buffer("hulls", HULL_BATCHES * HULL_BATCH_BYTES, usage);
         let specks = gpu.buffer("specks", specks.len() * SPECK_ROOM * SPECK_BYTES, usage);
-        let sort_group =
-            gpu.bind(&gpu.pipelines.sort_layout, &[&ships, &patches, &draws, &hulls, &specks]);
-        Self { ships, patches, draws, hulls, specks, empty_draws, sort_group }
+        let sort_group = gpu.bind(
+            &gpu.pipelines.sort_layout,
+            &[&ships, &patches, &draws, &hulls, &specks, &queues],
+        );
+        Self {
+            ships,
+            patches,
+            draws,
+            hulls,
+            specks,
+            queues,
+            dispatches,
+            empty_draws,
+            sort_group,
+            dispatch_group,
+        }
     }
 
     /// Uploads the patches. Gives the number of slots in use, and of patches to apply.
@@ -147,10 +171,12 @@ impl ShipBuffers {
             }
         }
         if gpu.store(&mut self.patches, bytemuck::cast_slice(&changes.patches)) || replace {
-            let all = [&self.ships, &self.patches, &self.draws, &self.hulls, &self.specks];
+            let all =
+                [&self.ships, &self.patches, &self.draws, &self.hulls, &self.specks, &self.queues];
             self.sort_group = gpu.bind(&gpu.pipelines.sort_layout, &all);
         }
         gpu.queue.write_buffer(&self.draws, 0, bytemuck::cast_slice(&self.empty_draws));
+        gpu.queue.write_buffer(&self.dispatches, 0, bytemuck::cast_slice(&EMPTY_DISPATCHES));
 
         let patches = changes.patches.len();
         // Until the shader that applies them is ready, patches pile up, one for each slot at most.

@@ -38,6 +38,12 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    pub(crate) fn running(&self) -> usize {
+        let bursts =
+            [&self.fireballs, &self.shocks, &self.sparks].map(|pool| pool.running().count());
+        self.beams.running().count() + bursts.iter().sum::<usize>()
+    }
+
     /// The radius on screen, in points, of something that is in view.
     fn seen(&self, at: Vec3, radius: f32) -> Option<f32> {
         let lens = self.lens.as_ref()?;

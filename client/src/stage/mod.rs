@@ -18,10 +18,11 @@ mod wildlife;
 use bevy::prelude::*;
 use myriad_protocol::{Change, Replica, shots::Volley};
 
-use self::{buildings::Skyline, effects::Effects, galaxy::Flags, ships::Livery};
+use self::{buildings::Skyline, galaxy::Flags, ships::Livery};
 pub(crate) use self::{
     clock::Clock,
     crowds::Crowds,
+    effects::Effects,
     frays::Frays,
     galaxy::LEAST_PLANET_RADIUS,
     ships::{Fate, Ships, Tenant, Wreck},
@@ -53,12 +54,7 @@ impl Arrivals {
 
     /// Has the picture forget its ships, and take those of `replica` as they now are.
     pub(crate) fn restate(&mut self, replica: &Replica) {
-        let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
-        let ships = zones.flat_map(|zone| {
-            replica.ships_in(zone).map(move |(key, &ship)| Change::Entered { key, zone, ship })
-        });
-        let start = replica.stamp().map(Change::Snapshot).into_iter().chain([Change::Cleared]);
-        self.changes = start.chain(ships).collect();
+        self.changes = replica.restatement().collect();
     }
 }
 

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use crate::render::layers::territory::Wedge;
 
 /// The galaxy's round edge lies this far beyond its outermost planet.
-const MARGIN: f32 = 150.0;
+const MARGIN: f32 = 115.0;
 /// The planets that pull on any edge of a zone are among this many nearest to its own.
 const NEIGHBOURHOOD: usize = 32;
 const ROUND_CORNERS: usize = 32;

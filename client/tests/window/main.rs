@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 mod cameras;
+mod draw_calls;
 mod failures;
 mod harness;
 mod mouse;

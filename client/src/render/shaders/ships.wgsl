@@ -16,6 +16,7 @@ const UNSAMPLED = 0x100u;
 // A wake runs through the ship's places at every third tick, its waymarks, which stay put in space.
 const WAYMARK_TICKS = 3u;
 const WAYMARKS = 8u;
+const WAKE_POINTS = 4u + QUALITY * 2u;
 
 struct Slot {
     ship: Ship,
@@ -59,11 +60,11 @@ fn apply_patches(@builtin(global_invocation_id) id: vec3<u32>) {
     let continues = old.kind == ship.kind && old.length > 0.0 && old.course.start <= start;
     // A slow frame skips courses. The gap that they leave is spread along the wake.
     let gap = ship.course.origin - follow(old.course, start, 0.0).position;
-    for (var back = 0u; back < WAYMARKS; back++) {
+    for (var back = 0u; back < WAKE_POINTS; back++) {
         let number = waymark_at(start) - back;
         var place = ship.course.origin - ship.course.forward * ship.course.step * f32(start - tick_of(number));
         if continues {
-            place = waymark(slot, old.course, number) + gap * (1.0 - f32(back) / f32(WAYMARKS));
+            place = waymark(slot, old.course, number) + gap * (1.0 - f32(back) / f32(WAKE_POINTS));
         }
         slots[slot].waymarks[number % WAYMARKS] = place;
     }

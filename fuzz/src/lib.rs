@@ -6,6 +6,7 @@ pub mod commands;
 pub mod courses;
 mod duet;
 pub mod invites;
+pub mod mock;
 pub mod replays;
 pub mod saves;
 pub mod server_frames;

@@ -13,6 +13,7 @@ pub mod frame;
 pub mod history;
 mod ids;
 pub mod insight;
+pub mod limits;
 mod orders;
 pub mod pages;
 mod replica;

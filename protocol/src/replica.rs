@@ -1,5 +1,6 @@
 //! A viewer's copy of the war, built from the snapshot stream.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::frame::{self, Deframer};
@@ -10,6 +11,12 @@ use crate::pages::read::{Effects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
 use crate::strategic::tables;
 use crate::{Chart, DecodeError, Epoch, PlanetId, Report, Ship, Stamp, Strategic};
+
+/// The matches that one replica can go through.
+const MAX_EPOCHS: usize = 1 << 16;
+/// A log that is not drained, or a stream that is all changes, is replaced by its net effect once
+/// it is this much longer than that.
+const MAX_SPARE_CHANGES: usize = 1 << 20;
 
 /// Names a ship from the [`Change::Entered`] that brings it until it dies or leaves. Keys are
 /// then reused, so they stay small enough to index a `Vec`.
@@ -60,6 +67,9 @@ pub struct ReplicaStats {
 pub struct Replica {
     stream: Deframer,
     war: Option<War>,
+    /// Those that it has had a chart for.
+    epochs: BTreeSet<Epoch>,
+    keeps_chart: bool,
     stats: ReplicaStats,
     changes: Option<Vec<Change>>,
 }
@@ -96,8 +106,14 @@ impl Default for Replica {
 
 impl Replica {
     pub fn new() -> Self {
-        let stream = Deframer::new(MAX_FRAME_BYTES);
-        Self { stream, war: None, stats: ReplicaStats::default(), changes: None }
+        Self {
+            stream: Deframer::new(MAX_FRAME_BYTES),
+            war: None,
+            epochs: BTreeSet::new(),
+            keeps_chart: false,
+            stats: ReplicaStats::default(),
+            changes: None,
+        }
     }
 
     /// A replica that logs every change until [`Self::drain_changes`] takes it.
@@ -113,6 +129,11 @@ impl Replica {
         }
     }
 
+    /// From now on another match is an error, as it is in a replay.
+    pub fn keep_chart(&mut self) {
+        self.keeps_chart = true;
+    }
+
     /// Takes the next bytes of the stream, and returns the stamps of the snapshots they completed.
     /// After an error the stream is of no more use.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<Stamp>, DecodeError> {
@@ -123,8 +144,7 @@ impl Replica {
             let Some(frame) = self.stream.next_frame()? else { return Ok(stamps) };
             if frame.kind == CHART {
                 let (epoch, chart) = frame.decode()?;
-                self.war = Some(War::new(epoch, chart)?);
-                self.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
+                self.begin(epoch, chart)?;
                 continue;
             }
             let Some(war) = &mut self.war else { continue };
@@ -134,6 +154,7 @@ impl Replica {
                 war.insight.apply(&war.chart, frame)?;
             }
             war.applied += (pending - self.stream.pending()) as u64;
+            self.shorten_log();
         }
     }
 
@@ -147,6 +168,15 @@ impl Replica {
 
     pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
         self.changes.iter_mut().flat_map(|changes| changes.drain(..))
+    }
+
+    /// The changes that bring a renderer to the present from any state.
+    pub fn restatement(&self) -> impl Iterator<Item = Change> {
+        let ships = self.zones().flat_map(move |zone| {
+            self.ships_in(zone).map(move |(key, &ship)| Change::Entered { key, zone, ship })
+        });
+        let stamp = self.stamp().map(Change::Snapshot);
+        stamp.into_iter().chain([Change::Cleared]).chain(ships)
     }
 
     pub fn epoch(&self) -> Option<Epoch> {
@@ -197,6 +227,27 @@ impl Replica {
 
     pub fn stats(&self) -> ReplicaStats {
         self.stats
+    }
+
+    /// An epoch has one chart and never comes back, so whoever keeps a copy of a match need only
+    /// compare epochs to know that its ids still hold.
+    fn begin(&mut self, epoch: Epoch, chart: Chart) -> Result<(), DecodeError> {
+        let war = War::new(epoch, chart)?;
+        let is_same = self.epoch() == Some(epoch) && self.chart() == Some(&war.chart);
+        let has_room = !self.keeps_chart && self.epochs.len() < MAX_EPOCHS;
+        if !(is_same || has_room && self.epochs.insert(epoch)) {
+            return Err(DecodeError::malformed("a match has changed its map"));
+        }
+        self.war = Some(war);
+        self.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
+        Ok(())
+    }
+
+    fn shorten_log(&mut self) {
+        let spare = self.changes.as_ref().map_or(0, Vec::len).checked_sub(MAX_SPARE_CHANGES);
+        if spare.is_some_and(|spare| spare > self.ship_count()) {
+            self.changes = Some(self.restatement().collect());
+        }
     }
 
     fn zones(&self) -> impl Iterator<Item = PlanetId> {

@@ -12,8 +12,10 @@ use crate::trig::{Angle, atan2};
 /// No belt or nebula reaches further from the origin.
 const MAX_REACH: f32 = 200_000.0;
 const MAX_HALF_WIDTH: f32 = 50.0;
-/// Bounds the work of listing every belt's tiles.
-const MAX_TOTAL_RADIUS: f32 = 2_000_000.0;
+/// Of belts, and of nebulae.
+const MAX_FEATURES: usize = 8192;
+/// Bounds the work of listing the tiles of all belts together, and of drawing them.
+const MAX_ROCK_TILES: f32 = 500_000.0;
 
 /// A square of the plane. Tile (0, 0) has a corner at the origin.
 #[derive(
@@ -136,7 +138,8 @@ impl Terrain {
                 && belt.rock.iter().flat_map(|arc| [arc.start, arc.end]).is_sorted()
         };
         self.belts.iter().all(is_sound)
-            && self.belts.iter().map(|belt| belt.radius).sum::<f32>() <= MAX_TOTAL_RADIUS
+            && self.belts.len().max(self.nebulae.len()) <= MAX_FEATURES
+            && self.belts.iter().map(Belt::most_tiles).sum::<f32>() <= MAX_ROCK_TILES
             && self.nebulae.iter().all(|nebula| fits(nebula.centre, nebula.radius))
     }
 }
@@ -161,6 +164,12 @@ impl Belt {
         tiles.dedup();
         tiles.retain(|tile| self.covers(tile.centre()));
         tiles
+    }
+
+    /// Of the whole ring, with a row more for each arc.
+    fn most_tiles(&self) -> f32 {
+        let along = std::f32::consts::TAU * (self.radius + self.half_width) / Tile::SIZE;
+        (along + self.rock.len() as f32) * (2.0 * self.half_width / Tile::SIZE + 1.0)
     }
 
     fn covers(&self, point: Vec2) -> bool {

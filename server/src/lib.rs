@@ -7,6 +7,7 @@ pub mod admin;
 pub mod agones;
 mod allowance;
 mod chronicle;
+mod containment;
 mod error;
 pub mod feed;
 mod flags;
@@ -25,10 +26,13 @@ mod server;
 mod stepped;
 mod tcp;
 
+pub use allowance::Allowance;
 pub use error::ServerError;
 pub use flags::MatchFlags;
 pub use metrics::{Exporter, Metrics};
-pub use options::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, ServerOptions, Start};
+pub use options::{
+    DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, ServerOptions, Start,
+};
 pub use public_address::PublicAddress;
 pub use remote::Remote;
 pub use round::Round;

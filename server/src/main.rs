@@ -43,7 +43,7 @@ fn main() -> ExitCode {
         Command::Serve(serve) => serve.log_format,
         _ => LogFormat::Text,
     };
-    log.install();
+    log.install(matches!(command, Command::Serve(_)));
 
     let result = match command {
         Command::Serve(serve) => serve.run(),

@@ -16,6 +16,10 @@ use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 /// The default for [`ServerOptions::max_spectators`].
 pub const DEFAULT_MAX_SPECTATORS: u16 = 256;
 
+/// The [`ServerOptions::max_per_address`] of a server that others can reach. A household, or a LAN
+/// party, shares one address.
+pub const DEFAULT_MAX_PER_ADDRESS: u32 = 32;
+
 /// What a dedicated server is called unless it is given a name.
 pub const DEFAULT_NAME: &str = "Myriad server";
 
@@ -72,6 +76,10 @@ pub struct ServerOptions {
     pub max_spectators: u16,
     /// How far spectators are held behind, in game time, while people play, if not the preset's.
     pub spectator_delay: Option<Duration>,
+    /// Those on their way in count too. Without it, there is room for all who can play or watch.
+    pub max_connections: Option<u32>,
+    /// The connections from one IPv4 address or one IPv6 /64. It also sets how often they may join.
+    pub max_per_address: Option<u32>,
     /// The most snapshot bytes a second for each viewer.
     pub budget: u32,
     /// What is recorded, if there is a folder for it.
@@ -108,6 +116,8 @@ impl ServerOptions {
             owner: None,
             max_spectators: DEFAULT_MAX_SPECTATORS,
             spectator_delay: None,
+            max_connections: None,
+            max_per_address: None,
             budget: 1_000_000 / 8,
             replays: ReplayOptions::DEFAULT,
             replay_folder: None,
@@ -139,7 +149,13 @@ impl ServerOptions {
     /// the owner leaves, so that friends are not left waiting.
     pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
         let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
-        Self { listen, owner: Some(owner), saving: Saving::Off, ..Self::local(game) }
+        Self {
+            listen,
+            owner: Some(owner),
+            saving: Saving::Off,
+            max_per_address: Some(DEFAULT_MAX_PER_ADDRESS),
+            ..Self::local(game)
+        }
     }
 
     /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.

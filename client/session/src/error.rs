@@ -37,6 +37,11 @@ pub enum JoinError {
         "What answers at {address} is not a Myriad server; check the invite's address and port."
     )]
     NotMyriad { address: String },
+    #[error(
+        "The server at {address} takes no more connections, in all or from your address; try again \
+         in a minute, or ask the host to raise --max-per-address or --max-connections."
+    )]
+    Busy { address: String },
     /// The server said no, or goodbye: wrong secret, full, banned, kicked, replaced or stopped.
     #[error(transparent)]
     Refused(Refusal),
@@ -70,6 +75,7 @@ impl JoinError {
             Self::ChangedIdentity { .. } => "changed_identity",
             Self::WrongVersion { .. } => "wrong_version",
             Self::NotMyriad { .. } => "not_myriad",
+            Self::Busy { .. } => "busy",
             Self::Refused(refusal) => &refusal.code,
             Self::Lost(_) => "lost",
             Self::Undecodable(_) => "undecodable",
@@ -88,6 +94,7 @@ impl JoinError {
             self,
             Self::UnknownHost { .. }
                 | Self::NoReply { .. }
+                | Self::Busy { .. }
                 | Self::Lost(_)
                 | Self::Undecodable(_)
                 | Self::Socket { .. }

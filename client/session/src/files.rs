@@ -1,9 +1,10 @@
 //! Small private files that are either wholly written or not at all.
 
-use std::fs::DirBuilder;
+use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+use myriad_protocol::limits::{MAX_TEXT_FILE_BYTES, read_within};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -26,13 +27,18 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
+/// Reads a file of UTF-8, unless it is far too large for settings.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    io::read_to_string(&read_within(File::open(path)?, MAX_TEXT_FILE_BYTES)?[..])
+}
+
 /// Reads a versioned TOML file, if there is one. Errors never quote it, since it may hold a key.
 pub fn read<T: DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
-    let text = match std::fs::read_to_string(path) {
+    let text = match read_text(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         text => text?,
     };

@@ -3,6 +3,7 @@
 //! `docs/control-protocol.md` describes the conversation.
 
 mod chat;
+mod check;
 mod controls;
 #[cfg(test)]
 mod golden;

@@ -2,6 +2,7 @@
 
 use super::{Event, Graph, History, Sample, Series};
 use crate::frame::{self, Frame, Kind};
+use crate::limits::is_label;
 use crate::{Chart, DecodeError, TeamId, Ticks};
 
 const GRAPHS: Kind = Kind(32);
@@ -11,7 +12,6 @@ const EVENT: Kind = Kind(34);
 /// Far more than a server sends. They bound what a dishonest one can make a client keep.
 const MAX_SERIES: usize = 4096;
 const MAX_SAMPLES: usize = 1024;
-const MAX_NAME_BYTES: usize = 40;
 
 /// Appends the frame that starts a history afresh.
 pub fn write_graphs(out: &mut Vec<u8>, graphs: &[Graph]) {
@@ -49,10 +49,10 @@ impl History {
                 let graphs: Vec<Graph> = frame.decode()?;
                 let series = || graphs.iter().flat_map(|graph| &graph.series);
                 check(graphs.len().max(series().count()) <= MAX_SERIES)?;
-                check(graphs.iter().all(|graph| is_name(&graph.name) && is_name(&graph.unit)))?;
+                check(graphs.iter().all(|graph| is_label(&graph.name) && is_label(&graph.unit)))?;
                 check(series().all(|series| match series {
                     Series::Team(team) => is_team(team),
-                    Series::Named { name, .. } => is_name(name),
+                    Series::Named { name, .. } => is_label(name),
                 }))?;
                 *self = Self::new(graphs);
             }
@@ -74,10 +74,6 @@ impl History {
         }
         Ok(())
     }
-}
-
-fn is_name(name: &str) -> bool {
-    name.len() <= MAX_NAME_BYTES && name.bytes().all(|byte| (b' '..=b'~').contains(&byte))
 }
 
 fn check(holds: bool) -> Result<(), DecodeError> {

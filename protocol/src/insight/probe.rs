@@ -4,7 +4,11 @@ use glam::{I16Vec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Aim;
+use crate::limits::{MAX_TEAMS, is_size};
 use crate::{AllianceId, Chart, Course, PlanetId, ShipRole, TeamId};
+
+/// Of cells or of ships, and far more than a server sends.
+const MAX_SHOWN: usize = 8192;
 
 /// What a viewer asks to see, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -102,13 +106,17 @@ pub struct Intention {
 
 impl UnitGrid {
     pub(super) fn fits(&self, chart: &Chart) -> bool {
-        self.cell.is_normal() && self.zones.iter().all(|it| it.0.index() < chart.planets.len())
+        let cells = || self.zones.iter().flat_map(|(_, cells)| cells);
+        is_size(self.cell)
+            && self.zones.len().max(cells().count()) <= MAX_SHOWN
+            && self.zones.iter().all(|it| it.0.index() < chart.planets.len())
+            && cells().all(|cell| cell.units.len() <= MAX_TEAMS)
     }
 }
 
 impl NearestSlice {
     pub(super) fn fits(&self, chart: &Chart) -> bool {
-        self.cell.is_normal()
+        is_size(self.cell)
             && self.cells.len() == usize::from(self.side).pow(2)
             && self.cells.iter().all(|cell| cell.nearest.index() < chart.planets.len())
     }
@@ -123,11 +131,12 @@ impl NearestSlice {
 
 impl Intentions {
     pub(super) fn fits(&self, chart: &Chart) -> bool {
-        self.ships.iter().all(|ship| {
-            let mut planets = ship.then.into_iter().chain([ship.planet]);
-            ship.team.index() < chart.teams.len()
-                && planets.all(|planet| planet.index() < chart.planets.len())
-        })
+        self.ships.len() <= MAX_SHOWN
+            && self.ships.iter().all(|ship| {
+                let mut planets = ship.then.into_iter().chain([ship.planet]);
+                ship.team.index() < chart.teams.len()
+                    && planets.all(|planet| planet.index() < chart.planets.len())
+            })
     }
 }
 

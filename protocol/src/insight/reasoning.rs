@@ -7,6 +7,9 @@ use crate::control::Name;
 use crate::forecast::grouped;
 use crate::{Chart, PlanetId, ShipRole, TeamId, Tick};
 
+/// Of each thing in one team's reasoning, and far more than a server sends.
+const MAX_LISTED: usize = 256;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reasoning {
     pub team: TeamId,
@@ -64,9 +67,13 @@ impl Reasoning {
     pub(super) fn fits(&self, chart: &Chart) -> bool {
         let decisions = self.commander.iter().flat_map(|it| it.given.iter().chain(&it.next));
         let choices = self.allotments.iter().flat_map(|allotment| &allotment.choices);
+        let reasons = (decisions.clone().map(|it| it.reasons.len()))
+            .chain(choices.clone().map(|choice| choice.reasons.len()));
+        let lists = [self.allotments.len(), decisions.clone().count(), choices.clone().count()];
         let mut planets =
             decisions.filter_map(|it| it.planet).chain(choices.map(|choice| choice.planet));
         self.team.index() < chart.teams.len()
+            && reasons.chain(lists).all(|length| length <= MAX_LISTED)
             && planets.all(|planet| planet.index() < chart.planets.len())
     }
 }

@@ -26,6 +26,11 @@ impl Page {
     }
 
     #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.occupied == [0; 4]
+    }
+
+    #[inline]
     pub(super) fn free_slot(&self) -> Option<Slot> {
         let word = self.occupied.iter().position(|&word| word != u64::MAX)?;
         Some(Slot((word * 64) as u8 + self.occupied[word].trailing_ones() as u8))

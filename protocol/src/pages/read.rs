@@ -1,14 +1,18 @@
 //! The replica's side of the pages: it applies blocks to the ships that it holds.
 
-use super::{Basis, Page, PageKey, Slot, block, op};
+use super::{Basis, Page, PageKey, Slot, Tier, block, op};
 use crate::bits::BitReader;
 use crate::frame::read_number;
+use crate::limits::{MAX_PLANETS, MAX_SHIPS};
 use crate::{
     Change, Chart, Course, DecodeError, Health, PlanetId, ReplicaStats, Ship, ShipKey, ShipTypeId,
     TeamId, Tick,
 };
 
-/// Every page that a replica follows.
+/// Every ship in full pages, and a page that is not full for each tier of each zone.
+const MAX_PAGES: u32 = MAX_SHIPS / 256 + (MAX_PLANETS * Tier::COUNT) as u32;
+
+/// Every page that a replica follows, and that has ships.
 #[derive(Debug, Default)]
 pub(crate) struct Shelves {
     /// Per zone, sorted by key.
@@ -129,6 +133,12 @@ impl Shelves {
             held.damaged = true;
             effects.stats.checksum_mismatches += 1;
             self.damaged.push((zone, key));
+        }
+        if held.page.is_empty() && !held.damaged {
+            self.spare_numbers.push(pages.remove(index).number);
+        }
+        if self.numbers_used > MAX_PAGES {
+            return Err(DecodeError::malformed("there are more pages than any war has"));
         }
         Ok(())
     }

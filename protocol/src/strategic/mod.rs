@@ -287,6 +287,13 @@ impl Strategic {
     }
 }
 
+impl Outcome {
+    pub fn fits(&self, chart: &Chart) -> bool {
+        let teams = chart.teams.len();
+        self.winners.len() <= teams && self.winners.iter().all(|team| team.index() < teams)
+    }
+}
+
 impl MoonUse {
     /// The finished building, if there is one.
     pub fn standing(self) -> Option<BuildingTypeId> {

@@ -8,6 +8,7 @@ use super::{
     wildlife,
 };
 use crate::frame::{self, Frame, Kind};
+use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, MAX_TEAMS, is_size};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
 
 const PLANETS: Kind = Kind(16);
@@ -29,6 +30,12 @@ const FLEET_SPEED: Kind = Kind(36);
 /// many a snapshot.
 const FORCES_PER_SNAPSHOT: usize = 24;
 const SCORES_PER_SNAPSHOT: usize = 4;
+
+/// Counts that are refreshed in turns can add up to more ships than there are. Sums within this
+/// cannot overflow.
+const MAX_COUNTED: u64 = 8 * MAX_SHIPS as u64;
+/// Of wormholes, and of a wave's fronts.
+const MAX_LISTED: usize = 4 * MAX_TEAMS;
 
 /// Which of the changed rows are sent.
 #[derive(Clone, Copy, Debug)]
@@ -154,22 +161,29 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
                 && row.capture.iter().all(|capture| team(&capture.by))
                 && row.rally.iter().all(planet)
         }),
-        LANES => read_table(frame, &mut state.lanes, |_, row| row.iter().all(planet)),
+        LANES => read_table(frame, &mut state.lanes, |_, row| {
+            row.len() <= MAX_LANES && row.iter().all(planet)
+        }),
         MOONS => read_table(frame, &mut state.moons, |old, row| {
             row.len() == old.len() && row.iter().all(moon)
         }),
         STOCKS => read_table(frame, &mut state.stocks, |_, _| true),
         FORCES => read_table(frame, &mut state.forces, |_, row| {
-            row.iter().all(|force: &Force| team(&force.team))
+            row.is_sorted_by(|a: &Force, b| a.team < b.team)
+                && row.iter().all(|force| team(&force.team))
+                && row.iter().map(|force| u64::from(force.ships())).sum::<u64>() <= MAX_COUNTED
         }),
         TEAMS => read_table(frame, &mut state.teams, |_, _| true),
-        SCORES => read_table(frame, &mut state.scores, |_, _| true),
+        SCORES => read_table(frame, &mut state.scores, |_, row| {
+            row.planets as usize <= chart.planets.len() && u64::from(row.ships()) <= MAX_COUNTED
+        }),
         FLEETS => {
             for (id, fleet) in frame.decode::<Vec<(FleetId, Option<Fleet>)>>()? {
                 if let Some(fleet) = fleet {
                     let mouths = fleet.through.iter().flatten().map(|mouth| &mouth.planet);
                     let leg = mouths.chain([&fleet.from, &fleet.next]).all(planet);
                     check(team(&fleet.team) && leg && fleet.onward.iter().all(planet))?;
+                    check(state.fleets.len() < MAX_FLEETS && fleet.onward.len() <= MAX_PLANETS)?;
                     state.fleets.insert(id, fleet);
                 } else {
                     state.fleets.remove(&id);
@@ -179,7 +193,10 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         }
         STANDING => {
             let standing: Standing = frame.decode()?;
-            check(standing.outcome.iter().flat_map(|outcome| &outcome.winners).all(team))?;
+            check(standing.outcome.iter().all(|outcome| outcome.fits(chart)))?;
+            check(standing.countdown.iter().all(|countdown| {
+                chart.teams.iter().any(|team| team.alliance == countdown.alliance)
+            }))?;
             state.standing = standing;
             Ok(())
         }
@@ -188,21 +205,39 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         NEXT_WAVE => {
             let wave: Option<Wave> = frame.decode()?;
             check(wave.iter().flat_map(|wave| &wave.fronts).all(|front| planet(&front.planet)))?;
+            check(wave.iter().all(|wave| wave.fronts.len() <= MAX_LISTED))?;
             state.next_wave = wave;
             Ok(())
         }
         SURVIVAL => frame.decode().map(|survival| state.survival = survival),
         FLEET_SPEED => {
-            state.fleet_speed = frame.decode()?;
-            check(state.fleet_speed.is_none_or(|speed| speed > 0.0))
+            let speed: Option<f32> = frame.decode()?;
+            check(speed.is_none_or(is_size))?;
+            state.fleet_speed = speed;
+            Ok(())
         }
         WORMHOLES => {
             let wormholes: Vec<Wormhole> = frame.decode()?;
             check(wormholes.iter().flat_map(Wormhole::planets).all(|end| planet(&end)))?;
+            check(wormholes.len() <= MAX_LISTED)?;
             state.wormholes = wormholes;
             Ok(())
         }
         _ => fog::apply(state, chart, frame),
+    }
+}
+
+impl Strategic {
+    /// Gives a state that came out of a file the checks that it would get on the wire.
+    pub fn validate(&self, chart: &Chart) -> Result<(), DecodeError> {
+        let (mut frames, mut received) = (Vec::new(), Self::new(chart));
+        write_changes(&mut received.clone(), self, Rows::All, &mut frames);
+        let mut frames = &frames[..];
+        while !frames.is_empty() {
+            apply(&mut received, chart, frame::read(&mut frames)?)?;
+        }
+        // A table of the wrong length does not come through whole.
+        check(received == *self)
     }
 }
 
@@ -220,5 +255,5 @@ pub(super) fn read_table<Row: DeserializeOwned>(
 }
 
 pub(super) fn check(holds: bool) -> Result<(), DecodeError> {
-    holds.then_some(()).ok_or_else(|| DecodeError::malformed("a row names what the chart lacks"))
+    holds.then_some(()).ok_or_else(|| DecodeError::malformed("a row does not fit the map"))
 }

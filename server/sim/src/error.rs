@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
+use myriad_protocol::limits::{MAX_PLANETS, MAX_SHIPS};
+
 use crate::rules::suggest;
 use crate::schedule::ScheduleError;
-use crate::setup::MAX_SHIPS;
 use crate::{Personality, Rules};
 
 /// Always the fault of the input, and always one sentence.
@@ -39,6 +40,13 @@ pub enum SetupError {
          them; raise galaxy.radius, or change the number of planets or teams"
     )]
     Crowded { planets: usize, teams: usize, spacing: f32 },
+    #[error(
+        "a map has at most {MAX_PLANETS} planets, not {0}; lower galaxy.planets_per_team or the \
+         number of teams"
+    )]
+    Planets(usize),
+    #[error("the map {0}; choose smaller figures for the galaxy or its terrain")]
+    Map(&'static str),
     #[error("a module's systems cannot be scheduled: {0}")]
     Schedule(#[from] ScheduleError),
 }

@@ -13,6 +13,7 @@ mod fleets;
 mod fog;
 mod galaxy;
 mod journal;
+mod log;
 mod modules;
 mod onslaught;
 mod orders;

@@ -1,12 +1,11 @@
 //! Everything that decides how a match begins.
 
+use myriad_protocol::limits::MAX_SHIPS;
 use myriad_protocol::{AllianceId, BuildingType, Chart, PlanetId, ShipType, Team};
 use serde::{Deserialize, Serialize};
 
 use crate::rules::{Shape, Units};
 use crate::{Personality, Rules, SetupError, galaxy, terrain};
-
-pub(crate) const MAX_SHIPS: u32 = 2_000_000;
 
 /// The first eight stay apart with each of the three dichromacies, which the client tests.
 const LIVERIES: [(&str, [u8; 3]); 16] = [
@@ -139,7 +138,8 @@ impl MatchSetup {
             fleet_speed: Units::new(figures).fleet_speed(),
             terrain,
         };
-        figures.fog.admit(&chart).map(|()| chart)
+        figures.fog.admit(&chart)?;
+        chart.flaw().map_or(Ok(chart), |flaw| Err(SetupError::Map(flaw)))
     }
 }
 

@@ -18,6 +18,7 @@ use crate::checkpoint::{Checkpoint, Keeper, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
 use crate::journal::Journal;
+use crate::log::Log;
 use crate::modules::{BUILT_IN, Installer, Module};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
@@ -40,7 +41,7 @@ pub struct Simulation {
     keepers: Vec<Keeper>,
     /// They show a command's effect at once, even while the match is paused.
     refreshers: Vec<Box<dyn Runnable>>,
-    log: Vec<(Tick, Command)>,
+    log: Log,
 }
 
 impl Simulation {
@@ -86,7 +87,7 @@ impl Simulation {
         let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads, modules)?;
         state.install(&mut simulation.world, &mut simulation.resources, &simulation.keepers)?;
         simulation.resources.insert(totals);
-        simulation.log = log;
+        log.into_iter().for_each(|(tick, command)| simulation.log.push(tick, command));
         simulation.retune().map_err(|_| RestoreError::Inconsistent)?;
         Ok(simulation)
     }
@@ -96,7 +97,7 @@ impl Simulation {
         Checkpoint {
             setup: self.setup.clone(),
             chart: self.chart.clone(),
-            log: self.log.clone(),
+            log: self.log().to_vec(),
             totals: self.totals(),
             state: State::copy_of(&self.world, &self.resources, &self.keepers),
         }
@@ -129,7 +130,7 @@ impl Simulation {
             return self.tune(key, *value).map(|()| Vec::new()).or(Err(OrderRefusal::Unsupported));
         }
         let fleets = orders::execute(&command, &mut self.world, &self.resources)?;
-        self.log.push((self.tick(), command.without_repeats()));
+        self.log.push(self.tick(), command.without_repeats());
         self.refresh_view();
         Ok(fleets)
     }
@@ -155,7 +156,12 @@ impl Simulation {
 
     /// The commands so far. Giving each again after its tick replays the match.
     pub fn log(&self) -> &[(Tick, Command)] {
-        &self.log
+        self.log.entries()
+    }
+
+    /// Later commands are carried out but not logged, so the log replays the match only this far.
+    pub fn log_is_full(&self) -> bool {
+        self.log.is_full()
     }
 
     /// The last tick that was simulated.
@@ -271,7 +277,7 @@ impl Simulation {
             schedule,
             keepers,
             refreshers,
-            log: Vec::new(),
+            log: Log::default(),
         })
     }
 

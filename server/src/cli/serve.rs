@@ -12,8 +12,8 @@ use myriad_server::admin::Desk;
 use myriad_server::replay::ReplayOptions;
 use myriad_server::save::Saving;
 use myriad_server::{
-    DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags, PublicAddress, Round, Server,
-    ServerError, ServerOptions, Start,
+    DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags,
+    PublicAddress, Round, Server, ServerError, ServerOptions, Start,
 };
 use myriad_sim::Rules;
 use tracing::info;
@@ -61,6 +61,14 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_SPECTATOR_DELAY", value_name = "SECONDS")]
     #[arg(value_parser = value_parser!(u16).range(0..=i64::from(Rules::MAX_SPECTATOR_DELAY)))]
     spectator_delay: Option<u16>,
+    /// The most connections, those on their way in included [default: the spectators' places plus 512]
+    #[arg(long, env = "MYRIAD_MAX_CONNECTIONS", value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(1..=100_000))]
+    max_connections: Option<u32>,
+    /// The most connections from one address. Raise it for a load test, or behind a proxy
+    #[arg(long, env = "MYRIAD_MAX_PER_ADDRESS", value_name = "N", default_value_t = DEFAULT_MAX_PER_ADDRESS)]
+    #[arg(value_parser = value_parser!(u32).range(1..=100_000))]
+    max_per_address: u32,
     /// Let in anybody who knows the address, without the invite's secret
     #[arg(long, env = "MYRIAD_OPEN", value_parser = BoolishValueParser::new())]
     open: bool,
@@ -123,6 +131,8 @@ impl Serve {
         };
         options.max_spectators = self.max_spectators;
         options.spectator_delay = self.spectator_delay.map(|it| Duration::from_secs(it.into()));
+        options.max_connections = self.max_connections;
+        options.max_per_address = Some(self.max_per_address);
         options.open = self.open;
         options.ai = self.ai.clone();
         options.budget = self.client_kbit * (1000 / 8);

@@ -39,7 +39,8 @@ pub(super) struct Findings(BTreeMap<Question, Shelf>);
 
 #[derive(Default)]
 struct Shelf {
-    renewed: Option<Duration>,
+    /// A new question is due at once, but not before those that have been waiting.
+    due: Duration,
     /// Oldest first. Those who watch with a delay get the answers of their own time.
     frames: VecDeque<(Tick, Bytes)>,
 }
@@ -70,15 +71,16 @@ impl Findings {
         let standing: BTreeSet<_> = teams.collect();
         self.0.retain(|question, _| asked.contains(question) || standing.contains(question));
         for &question in asked.union(&standing) {
-            let frames = &mut self.0.entry(question).or_default().frames;
+            let new = || Shelf { due: now, ..Shelf::default() };
+            let frames = &mut self.0.entry(question).or_insert_with(new).frames;
             while frames.get(1).is_some_and(|next| next.0 <= hindmost) {
                 frames.pop_front();
             }
         }
 
-        let is_due = |it: &Question| self.0[it].renewed.is_none_or(|then| now >= then + PERIOD);
+        let is_due = |it: &Question| now >= self.0[it].due;
         let mut due: Vec<_> = asked.into_iter().filter(is_due).collect();
-        due.sort_by_key(|question| self.0[question].renewed);
+        due.sort_by_key(|question| self.0[question].due);
         due.truncate(ANSWERS_PER_SNAPSHOT);
         let tick = simulation.tick();
         let noted = |question: &Question| self.0[question].frames.back().map(|it| it.0);
@@ -90,7 +92,7 @@ impl Findings {
                 Question::Probe(probe, asker) => simulation.probe(probe, asker),
             };
             let shelf = self.0.entry(question).or_default();
-            shelf.renewed = Some(now);
+            shelf.due = now + PERIOD;
             shelf.frames.pop_back_if(|last| last.0 == tick);
             shelf.frames.extend(finding.map(|finding| (tick, finding.to_frame().into())));
         }

@@ -130,11 +130,10 @@ impl Feeds {
         self.viewers.remove(&id);
     }
 
-    /// A camera that is not finite is ignored.
+    /// A camera that is not sound is ignored.
     pub fn set_camera(&mut self, id: ViewerId, camera: Camera) {
         if let Some(viewer) = self.viewers.get_mut(&id)
-            && camera.focus.is_finite()
-            && camera.distance.is_finite()
+            && camera.is_sound()
         {
             viewer.set_camera(camera);
         }

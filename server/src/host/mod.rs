@@ -12,6 +12,7 @@ mod orders;
 mod pace;
 mod people;
 mod phases;
+mod probation;
 mod recording;
 mod requests;
 mod resume;
@@ -174,6 +175,10 @@ impl Host {
 
     /// Handles something that reached the server at `arrived`.
     pub fn receive(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
+        self.on_probation(|host| host.take_input(connection, input, arrived));
+    }
+
+    fn take_input(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
         self.now = (self.clock)();
         match (input, self.people.on(connection)) {
             (Input::Hello(hello), None) => self.admit(connection, hello),
@@ -198,6 +203,10 @@ impl Host {
 
     /// Does what is due, which is at most one tick, so that input is heard even under overload.
     pub fn advance(&mut self) {
+        self.on_probation(Self::do_what_is_due);
+    }
+
+    fn do_what_is_due(&mut self) {
         self.now = (self.clock)();
         if self.next_tick().is_some_and(|due| self.now >= due) {
             self.tick();
@@ -250,18 +259,20 @@ impl Host {
             ClientMessage::WatchProbe(probe) => self.watch_probe(id, probe),
             ClientMessage::Request(request) => {
                 self.note_input(id);
-                if let Err(why) = self.request(id, request) {
-                    self.options.metrics.refused(Refused::Request, &why.code);
-                    self.tell(id, &ServerMessage::Refused(why));
+                match self.request(id, request) {
+                    Ok(()) => self.settle(),
+                    Err(why) => {
+                        self.options.metrics.refused(Refused::Request, &why.code);
+                        self.tell(id, &ServerMessage::Refused(why));
+                    }
                 }
-                self.settle();
             }
             _ => {}
         }
     }
 
     fn look(&mut self, id: PlayerId, camera: myriad_protocol::Camera) {
-        if !camera.focus.is_finite() || !camera.distance.is_finite() {
+        if !camera.is_sound() {
             return;
         }
         let before = self.people[id].camera.replace(camera);

@@ -40,7 +40,7 @@ impl Ledger {
     }
 
     fn record(&mut self, reply: Reply) {
-        if self.0.len() == ORDER_WINDOW {
+        while self.0.len() >= ORDER_WINDOW {
             self.0.pop_front();
         }
         self.0.push_back(reply);

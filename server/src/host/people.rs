@@ -1,6 +1,6 @@
 //! Everybody whom the server knows, by key, whether or not they are connected.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
@@ -21,6 +21,8 @@ const IDLE_AFTER: Duration = Duration::from_secs(90);
 pub(super) const PAUSES: u8 = 2;
 /// Beyond this many, those who left without a seat are forgotten, the longest gone first.
 const MAX_REMEMBERED: usize = 2048;
+/// Beyond this many, the oldest ban is lifted.
+const MAX_BANS: usize = 4096;
 
 pub(super) struct Person {
     pub(super) id: PlayerId,
@@ -49,6 +51,7 @@ pub(super) struct Person {
     pub(super) ledger: Ledger,
     pub(super) orders: Allowance,
     pub(super) requests: Allowance,
+    pub(super) changes: Allowance,
     pub(super) talk: Allowance,
     /// What everybody last heard about them.
     pub(super) announced: Option<Member>,
@@ -95,6 +98,7 @@ impl Person {
             // Good play is a dozen orders a minute, but a reconnection may bring a backlog.
             orders: Allowance::new(Duration::from_millis(100), 40),
             requests: Allowance::new(Duration::from_millis(100), 40),
+            changes: Allowance::new(Duration::from_millis(500), 20),
             talk: Allowance::new(Duration::from_secs(1), 5),
             announced: None,
         }
@@ -214,6 +218,7 @@ impl People {
     }
 
     pub(super) fn ban(&mut self, key: PlayerKey) {
+        self.banned.drain(..self.banned.len().saturating_sub(MAX_BANS - 1));
         self.banned.push(key);
     }
 
@@ -273,7 +278,7 @@ impl People {
     /// Names `id`, adding a number if somebody else on the list looks the same.
     pub(super) fn rename(&mut self, id: PlayerId, wanted: &Name) {
         let listed = self.iter().filter(|person| person.id != id && person.announced.is_some());
-        let taken: Vec<_> = listed.map(|person| person.name.to_lowercase()).collect();
+        let taken: HashSet<_> = listed.map(|person| person.name.to_lowercase()).collect();
         let stem: String = wanted.chars().take(Name::MAX_CHARS - 6).collect();
         let numbered = (2..).map(|number| Name::lossy(&format!("{stem} {number}")));
         let mut names = [wanted.clone()].into_iter().chain(numbered);

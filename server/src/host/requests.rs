@@ -8,7 +8,10 @@ use super::settings::Change;
 
 impl Host {
     pub(super) fn request(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {
-        if !self.people[id].requests.spend(self.now) {
+        let person = &mut self.people[id];
+        if !person.requests.spend(self.now)
+            || is_costly(&request) && !person.changes.spend(self.now)
+        {
             return Err(Refusal::new(
                 Reason::TooFast,
                 "That was too many requests; wait a moment.",
@@ -113,4 +116,11 @@ impl Host {
             )),
         }
     }
+}
+
+/// These make a map, a save or an entry in the log, and send everybody the news.
+fn is_costly(request: &Request) -> bool {
+    use Request::{Ban, Kick, SetAi, SetAlliance, SetPreset, SetSeed, SetTeams, Sit, Spectate};
+    matches!(request, Sit(_) | Spectate | Kick(_) | Ban(_))
+        || matches!(request, SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..))
 }

@@ -7,9 +7,9 @@ use myriad_protocol::{Epoch, PlayerId, TICKS_PER_SECOND, Tick};
 use myriad_sim::Simulation;
 use tracing::{info, warn};
 
-use super::Host;
 use super::people::{People, Person};
 use super::war::{self, War};
+use super::{Host, probation};
 use crate::chronicle::Chronicle;
 use crate::save::records::{self, Records, Stage};
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
@@ -51,7 +51,9 @@ impl Host {
         let Records { game, settings, register, people, history } = contents.records;
         let simulation = match contents.simulation {
             Some(packed) => {
-                Some(Simulation::restore(&packed.unpack()?, war::threads(&self.options))?)
+                let checkpoint = packed.unpack()?;
+                probation::rehearse(&checkpoint)?;
+                Some(Simulation::restore(&checkpoint, war::threads(&self.options))?)
             }
             None => None,
         };
@@ -65,6 +67,7 @@ impl Host {
             || simulation.is_some() != (game.stage != Stage::Lobby)
             || simulation.is_some() && game.crews.len() != teams
             || seats.any(|team| team.index() >= teams)
+            || !register.lists(&people)
         {
             return Err(Flaw::damaged("its parts do not fit together"));
         }

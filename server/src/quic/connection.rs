@@ -1,24 +1,26 @@
 //! One connection, from its handshake to its end: checks who it is, then passes on what it says.
 
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_protocol::DecodeError;
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, CloseCode, Hello, MAX_CLIENT_FRAME_BYTES, Reason, Refusal,
-    Secret, ServerMessage, Text, Version, Versions,
+    ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, Secret, ServerMessage,
+    Version, Versions,
 };
-use myriad_protocol::frame::{self, Deframer};
+use myriad_protocol::frame;
 use myriad_session::trust;
 use quinn::crypto::rustls::HandshakeData;
-use quinn::{Connection, ConnectionError, Incoming, RecvStream};
-use tokio::sync::{OwnedSemaphorePermit, mpsc};
-use tokio::time::{sleep, timeout};
+use quinn::{Connection, Incoming};
+use tokio::sync::mpsc;
+use tokio::time::timeout;
 use tracing::{debug, info};
 
 use super::congestion::DeliveredRate;
+use super::door::Ticket;
 use super::outlet::Outlet;
 use super::pump::{Peer, PeerChange};
+use super::reader::{End, Reader};
 use super::traffic::Traffic;
 use super::transport::Transport;
 use crate::allowance::Allowance;
@@ -28,9 +30,9 @@ use crate::runner::Postbox;
 
 /// From the first packet to a checked hello.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
-/// An honest client sends a few dozen messages a second. Beyond this, it is read more slowly.
-const MESSAGE_INTERVAL: Duration = Duration::from_millis(4);
-const MESSAGE_BURST: u32 = 256;
+/// Three times what an honest client sends.
+const DATAGRAM_INTERVAL: Duration = Duration::from_millis(33);
+const DATAGRAM_BURST: u32 = 30;
 
 /// What every connection needs in order to get in.
 pub(super) struct Gate {
@@ -42,46 +44,22 @@ pub(super) struct Gate {
     pub(super) peers: mpsc::UnboundedSender<PeerChange>,
 }
 
-/// Why a connection gives no more messages.
-#[derive(Debug, thiserror::Error)]
-enum End {
-    #[error("the client left")]
-    Left,
-    #[error("{}", Text::lossy(.0))]
-    Broken(String),
-    #[error(transparent)]
-    Malformed(#[from] DecodeError),
-}
-
-impl From<ConnectionError> for End {
-    fn from(error: ConnectionError) -> Self {
-        match error {
-            ConnectionError::ApplicationClosed(close)
-                if close.error_code.into_inner() == CloseCode::Done as u64 =>
-            {
-                Self::Left
-            }
-            error => Self::Broken(error.to_string()),
-        }
-    }
-}
-
 impl Gate {
     pub(super) async fn serve(
         self: Arc<Self>,
         id: ConnectionId,
         incoming: Incoming,
-        permit: OwnedSemaphorePermit,
+        mut ticket: Ticket,
     ) {
         let address = incoming.remote_address();
         let (peer, mut reader, greeting) =
-            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming)).await {
+            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming, &mut ticket)).await {
                 Ok(Ok(Some(admitted))) => admitted,
                 Ok(Ok(None)) => return,
                 Ok(Err(why)) => return debug!(%address, "a handshake failed: {why}"),
                 Err(_) => return debug!(%address, "a handshake took too long"),
             };
-        drop(permit);
+        ticket.step_inside();
 
         let quic = peer.quic.clone();
         self.peers.send(PeerChange::Attach(id, Box::new(peer))).ok();
@@ -109,16 +87,20 @@ impl Gate {
     }
 
     /// Shakes hands and checks the hello. `None` is a client that has been told why not.
-    async fn let_in(&self, incoming: Incoming) -> Result<Option<(Peer, Reader, Input)>, End> {
+    async fn let_in(
+        &self,
+        incoming: Incoming,
+        ticket: &mut Ticket,
+    ) -> Result<Option<(Peer, Reader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
         let quic = incoming.accept_with(self.transport.config(rate.clone()).into())?.await?;
         let address = quic.remote_address();
+        ticket.prove(address.ip(), self.postbox.clock.now());
 
         let handshake =
             quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
         if handshake.and_then(|data| data.protocol) != Some(Version::CURRENT.alpn()) {
-            info!(%address, reason = %WRONG_VERSION, "refused a join");
-            self.metrics.refused(Refused::Join, WRONG_VERSION);
+            self.note_refusal(address, WRONG_VERSION);
             let protocols = Version::CURRENT..=Version::CURRENT;
             let versions =
                 ServerMessage::Versions(Versions { protocols, release: myriad_session::release() });
@@ -129,7 +111,7 @@ impl Gate {
         let (control, stream) = quic.accept_bi().await?;
         control.set_priority(1).ok();
         let control = Outlet::new(control);
-        let mut reader = Reader { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES) };
+        let mut reader = Reader::new(stream, self.postbox.clock);
         let checked = match reader.next().await {
             Ok(Some(ClientMessage::Hello(hello))) => {
                 self.check(&hello, &quic).map(|()| Input::Hello(hello))
@@ -147,12 +129,16 @@ impl Gate {
                 Ok(Some((Peer::new(quic, control, snapshots, rate), reader, greeting)))
             }
             Err(why) => {
-                info!(%address, reason = %why.code, "refused a join");
-                self.metrics.refused(Refused::Join, &why.code);
+                self.note_refusal(address, &why.code);
                 control.last_words(&ServerMessage::Goodbye(why), &quic).await;
                 Ok(None)
             }
         }
+    }
+
+    pub(super) fn note_refusal(&self, address: SocketAddr, reason: &str) {
+        info!(%address, %reason, "refused a join");
+        self.metrics.refused(Refused::Join, reason);
     }
 
     fn check(&self, hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
@@ -181,15 +167,11 @@ impl Gate {
         quic: &Connection,
         reader: &mut Reader,
     ) -> End {
-        let mut allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
         let mut min_rtt = None;
         loop {
             let latest = quic.min_rtt();
             if min_rtt.replace(latest) != Some(latest) {
                 self.postbox.post(id, Input::MinRoundTrip(latest)).await;
-            }
-            while !allowance.spend(self.postbox.clock.now()) {
-                sleep(MESSAGE_INTERVAL).await;
             }
             match reader.next().await {
                 Ok(Some(message)) => self.postbox.post(id, Input::Message(message)).await,
@@ -202,7 +184,7 @@ impl Gate {
     /// Datagrams may be lost, so one that is unreadable or one too many is simply dropped. This
     /// never ends: the control stream decides when the connection has.
     async fn relay_datagrams(&self, id: ConnectionId, quic: &Connection) -> End {
-        let mut allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
+        let mut allowance = Allowance::new(DATAGRAM_INTERVAL, DATAGRAM_BURST);
         while let Ok(bytes) = quic.read_datagram().await {
             if allowance.spend(self.postbox.clock.now())
                 && let Ok(Some(datagram)) =
@@ -220,27 +202,4 @@ fn unreadable(why: impl std::fmt::Display) -> Refusal {
         Reason::Malformed,
         format!("The server cannot read this client ({why}); update both."),
     )
-}
-
-/// The client's half of the control stream.
-struct Reader {
-    stream: RecvStream,
-    frames: Deframer,
-}
-
-impl Reader {
-    /// The next message, or `None` for a frame of a kind that this server does not know.
-    async fn next(&mut self) -> Result<Option<ClientMessage>, End> {
-        loop {
-            if let Some(frame) = self.frames.next_frame()? {
-                return Ok(ClientMessage::read(frame)?);
-            }
-            match self.stream.read_chunk(usize::MAX, true).await {
-                Ok(Some(chunk)) => self.frames.push(&chunk.bytes),
-                Ok(None) => return Err(End::Left),
-                Err(quinn::ReadError::ConnectionLost(error)) => return Err(error.into()),
-                Err(error) => return Err(End::Broken(error.to_string())),
-            }
-        }
-    }
 }

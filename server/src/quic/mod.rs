@@ -3,8 +3,10 @@
 mod congestion;
 mod connection;
 mod credentials;
+mod door;
 mod outlet;
 mod pump;
+mod reader;
 mod socket;
 mod traffic;
 mod transport;
@@ -17,21 +19,18 @@ use std::time::Duration;
 
 use myriad_protocol::control::CloseCode;
 use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, TokioRuntime};
-use tokio::sync::{Semaphore, mpsc};
+use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use self::connection::Gate;
 pub(crate) use self::credentials::{Credentials, random};
+use self::door::{Door, Shut};
 use self::pump::Pump;
 use self::transport::Transport;
 use crate::host::ConnectionId;
 use crate::runner::{Batch, Postbox};
 use crate::{ServerError, ServerOptions};
 
-/// The most connections that may be on their way in. Further clients ask again by themselves.
-const MAX_HANDSHAKES: usize = 512;
-/// Beyond this many, a client must first show that its address is its own.
-const RETRY_ABOVE: usize = 32;
 /// Long enough to send the packets that close connections.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
 
@@ -92,13 +91,13 @@ pub(crate) fn serve_on(
     let server = Some(transport.config(Default::default()));
     let endpoint =
         Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
-    let (pump, peers) = Pump::new();
+    let (door, (pump, peers)) = (Door::new(options), Pump::new());
     let secret = (!options.open).then_some(credentials.token().secret);
     let gate =
         Arc::new(Gate { transport, secret, postbox, metrics: options.metrics.clone(), peers });
 
     Ok((endpoint.clone(), async move {
-        let accepting = tokio::spawn(accept(endpoint.clone(), gate));
+        let accepting = tokio::spawn(accept(endpoint.clone(), door, gate));
         // As a task it is woken like any other, and not by way of the system's poller.
         tokio::spawn(pump.run(batches)).await.ok();
         accepting.abort();
@@ -107,18 +106,21 @@ pub(crate) fn serve_on(
     }))
 }
 
-async fn accept(endpoint: Endpoint, gate: Arc<Gate>) {
-    let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+async fn accept(endpoint: Endpoint, door: Door, gate: Arc<Gate>) {
     let mut id = ConnectionId(0);
     while let Some(incoming) = endpoint.accept().await {
-        let busy = MAX_HANDSHAKES - handshakes.available_permits() >= RETRY_ABOVE;
-        if busy && !incoming.remote_address_validated() {
-            incoming.retry().ok();
-        } else if let Ok(permit) = handshakes.clone().try_acquire_owned() {
-            id.0 += 1;
-            tokio::spawn(gate.clone().serve(id, incoming, permit));
-        } else {
-            incoming.ignore();
+        let (address, now) = (incoming.remote_address(), gate.postbox.clock.now());
+        match door.open(address.ip(), incoming.remote_address_validated(), now) {
+            Ok(ticket) => {
+                id.0 += 1;
+                tokio::spawn(gate.clone().serve(id, incoming, ticket));
+            }
+            Err(Shut::Unproven) => drop(incoming.retry()),
+            Err(Shut::Later) => incoming.ignore(),
+            Err(Shut::Refused(reason)) => {
+                gate.note_refusal(address, reason);
+                incoming.refuse();
+            }
         }
     }
 }

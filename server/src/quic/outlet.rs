@@ -13,6 +13,8 @@ use tokio::time::timeout;
 /// Feeds never get this far ahead of a client's reports, so only one that lies, or has left its
 /// control stream unread for hours, can fill the queue. It is then dropped.
 const MAX_QUEUED_BYTES: usize = 2 << 20;
+/// What a piece of the queue takes besides its bytes. Answers to pings are mostly this.
+const PIECE_BYTES: usize = 64;
 /// How long a last message may take to be acknowledged.
 const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
 
@@ -53,7 +55,8 @@ impl Outlet {
 
     pub(super) fn has_overflowed(&self) -> bool {
         // One frame may be larger than the bound, and is on its way out.
-        self.queued_bytes - self.queue.front().map_or(0, Bytes::len) > MAX_QUEUED_BYTES
+        let waiting = self.queued_bytes - self.queue.front().map_or(0, Bytes::len);
+        waiting + self.queue.len() * PIECE_BYTES > MAX_QUEUED_BYTES
     }
 
     pub(super) async fn last_words(mut self, message: &ServerMessage, quic: &Connection) {

@@ -34,6 +34,12 @@ pub enum ReplayError {
         clock(*at)
     )]
     Diverged { path: PathBuf, release: String, at: Tick, what: String },
+    #[error(
+        "{path} has a log of commands that filled up at {}; it can be played, but not \
+         simulated further.",
+        clock(*at)
+    )]
+    LogFull { path: PathBuf, at: Tick },
 }
 
 impl ReplayError {

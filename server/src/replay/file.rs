@@ -13,6 +13,8 @@ use super::{FORMAT_VERSION, ReplayError};
 /// The last two bytes show up a transfer that has rewritten line ends.
 const MAGIC: &[u8; 12] = b"MYRIADPLAY\r\n";
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
+/// Weeks of war. The rest of a file is ignored.
+const MAX_BLOCKS: usize = 1 << 18;
 
 pub(super) struct ReplayFile {
     pub path: PathBuf,
@@ -92,7 +94,8 @@ impl ReplayFile {
 
     fn find_blocks(&mut self) -> io::Result<()> {
         let (mut start, mut bytes) = (PREAMBLE_BYTES as u64, [0; Header::BYTES]);
-        while self.read_at(start, &mut bytes)?
+        while self.blocks.len() < MAX_BLOCKS
+            && self.read_at(start, &mut bytes)?
             && let Some(block) = Header::parse(&bytes).map(|header| Block { start, header })
             && block.end() <= self.bytes
         {

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::shots::{self, Volley};
 use myriad_protocol::{Change, DecodeError, Replica, Tick, frame};
 
@@ -9,6 +10,9 @@ use super::chunk::{self, Record};
 use super::file::{Block, ReplayFile};
 use super::sections::Opening;
 use super::{ReplayError, Summary, block};
+
+/// Of one snapshot's shots, which is all that it takes to fill every zone. The rest are skipped.
+const MAX_SHOT_BYTES: usize = MAX_PLANETS * shots::MAX_PER_DATAGRAM * shots::SHOT_BYTES;
 
 /// An open replay, and a position in it. It shows the file as it was when opened.
 pub struct Replay {
@@ -18,6 +22,7 @@ pub struct Replay {
     chunks: Vec<Block>,
     replica: Replica,
     volleys: Vec<Volley>,
+    shot_bytes: usize,
     /// The tick that the replica is at. `None` before the first step, and after an error.
     tick: Option<Tick>,
     /// The records of the chunk before `next_chunk`, and how many of their bytes are played.
@@ -38,6 +43,7 @@ impl Replay {
         let opening = file.opening()?;
         replica.restart_stream();
         opening.chart_frame().and_then(|chart| replica.feed(chart)).map_err(|_| file.no_match())?;
+        replica.keep_chart();
         let summary = replica.chart().and_then(|it| Summary::read(&file, &opening, it.clone()));
         Ok(Self {
             summary: summary.ok_or_else(|| file.no_match())?,
@@ -46,6 +52,7 @@ impl Replay {
             opening,
             replica,
             volleys: Vec::new(),
+            shot_bytes: 0,
             tick: None,
             records: Vec::new(),
             played: 0,
@@ -77,6 +84,7 @@ impl Replay {
     pub fn step(&mut self) -> Result<Option<Tick>, ReplayError> {
         let Some(tick) = self.upcoming() else { return Ok(None) };
         self.volleys.clear();
+        self.shot_bytes = 0;
         // Orders given in a pause make several snapshots of one tick.
         while self.upcoming() == Some(tick) {
             if let Err(error) = self.play_record() {
@@ -91,6 +99,15 @@ impl Replay {
     /// Goes to the last snapshot that is not after `tick`, or else to the first, and returns its
     /// tick. `None` if nothing has been recorded yet.
     pub fn seek(&mut self, tick: Tick) -> Result<Option<Tick>, ReplayError> {
+        match self.seek_in_chunk(tick)? {
+            (Some(now), true) => Ok(self.seek_in_chunk(now)?.0),
+            (now, _) => Ok(now),
+        }
+    }
+
+    /// Also says whether it stopped short at the chunk's border. A snapshot between two chunks is
+    /// in both, and only the earlier has its shots.
+    fn seek_in_chunk(&mut self, tick: Tick) -> Result<(Option<Tick>, bool), ReplayError> {
         let index = self.chunks.partition_point(|chunk| chunk.header.span.first < tick);
         let index = index.saturating_sub(1);
         if self.next_chunk != index + 1 || self.tick.is_none_or(|now| now > tick) {
@@ -101,12 +118,8 @@ impl Replay {
         while self.upcoming().is_some_and(|next| next <= tick) {
             self.step()?;
         }
-        // A snapshot between two chunks is in both, and only the earlier has its shots.
         let border = index.checked_sub(1).map(|before| self.chunks[before].header.span.last);
-        match self.tick {
-            Some(now) if now < tick && Some(now) == border => self.seek(now),
-            now => Ok(now),
-        }
+        Ok((self.tick, self.tick == border && self.tick < Some(tick)))
     }
 
     /// The tick of the next record.
@@ -135,10 +148,16 @@ impl Replay {
             chunk::SAME_STATE if self.tick == Some(tick) => {}
             chunk::STATE | chunk::SAME_STATE | chunk::CHANGES => {
                 self.replica.feed(payload)?;
+                // Nobody is there to send a wrong page again.
+                self.replica.take_report();
                 self.tick = Some(tick);
             }
             chunk::SHOTS => {
-                self.volleys.push(shots::read(&self.summary.chart, frame::read(&mut payload)?)?);
+                self.shot_bytes = self.shot_bytes.saturating_add(payload.len());
+                if self.shot_bytes <= MAX_SHOT_BYTES {
+                    let frame = frame::read(&mut payload)?;
+                    self.volleys.push(shots::read(&self.summary.chart, frame)?);
+                }
             }
             _ => {}
         }

@@ -20,6 +20,9 @@ const LOG_POSITION: Kind = Kind(4);
 const COMMAND: Kind = Kind(5);
 const NOTES: Kind = Kind(6);
 
+/// A replay names no more, however many come and go.
+pub(super) const MAX_PLAYERS: usize = 4096;
+
 /// Somebody who commanded a team at some time in the match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -117,6 +120,7 @@ impl Notes {
         let ids: BTreeSet<_> = players.iter().map(|player| player.id).collect();
         self.players.retain(|known| !ids.contains(&known.id));
         self.players.extend(players);
+        self.players.truncate(MAX_PLAYERS);
         self.players.sort_by_key(|player| (player.team, player.id));
     }
 }

@@ -11,7 +11,7 @@ use myriad_protocol::{Chart, Outcome, TeamId, Tick};
 use super::block;
 use super::error::clock;
 use super::file::ReplayFile;
-use super::sections::{Opening, Player};
+use super::sections::{MAX_PLAYERS, Opening, Player};
 
 /// The last second of the year 9999, which is as far as dates can be printed.
 const LATEST_START: u64 = 253_402_300_799;
@@ -111,7 +111,8 @@ impl Summary {
         let exists = |team: TeamId| team.index() < chart.teams.len();
         let is_sound = about.ais.len() == chart.seat_ids().len()
             && notes.players.iter().all(|player| exists(player.team))
-            && notes.outcome.iter().flat_map(|it| &it.winners).all(|&team| exists(team));
+            && notes.players.len() <= MAX_PLAYERS
+            && notes.outcome.iter().all(|outcome| outcome.fits(&chart));
 
         let (mut end, mut gaps) = (Tick(0), Vec::new());
         for span in file.of_kind(block::CHUNK).map(|block| block.header.span) {

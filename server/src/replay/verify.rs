@@ -48,6 +48,9 @@ impl Replay {
                 let refused = |_| self.diverged(now, "a command in its log is refused".into());
                 simulation.command(command).map_err(refused)?;
             }
+            if simulation.log_is_full() {
+                return Err(ReplayError::LogFull { path: self.file.path.clone(), at: now });
+            }
             if now == last {
                 break;
             }

@@ -15,6 +15,10 @@ const MAGIC: &[u8; 8] = b"MYRIADSV";
 /// Raised when an older release would resume wrongly. It skips sections that it does not know.
 pub(super) const VERSION: u32 = 1;
 
+/// Of a file, and of its simulation when decompressed.
+pub(super) const MAX_BYTES: u64 = 1 << 30;
+const LZ4_BEST_RATIO: u64 = 255;
+
 const MATCH: Kind = Kind(1);
 const SETTINGS: Kind = Kind(2);
 const REGISTER: Kind = Kind(3);
@@ -98,7 +102,11 @@ fn required<T: DeserializeOwned>(sections: &[Frame], kind: Kind) -> Result<T, Fl
 
 impl Packed<'_> {
     pub(crate) fn unpack(&self) -> Result<Vec<u8>, Flaw> {
-        lz4_flex::block::decompress_size_prepended(self.0).map_err(Flaw::damaged)
+        let (size, block) = lz4_flex::block::uncompressed_size(self.0).map_err(Flaw::damaged)?;
+        if size as u64 > MAX_BYTES.min(block.len() as u64 * LZ4_BEST_RATIO) {
+            return Err(Flaw::damaged("it claims to hold more than it can"));
+        }
+        lz4_flex::block::decompress(block, size).map_err(Flaw::damaged)
     }
 }
 

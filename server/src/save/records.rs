@@ -84,6 +84,13 @@ pub(crate) struct Person {
     pub(crate) replies: Vec<Reply>,
 }
 
+impl Register {
+    /// Whether each of `people` has an id of their own, which no newcomer will be given.
+    pub(crate) fn lists(&self, people: &[Person]) -> bool {
+        people.is_sorted_by(|a, b| a.id < b.id) && people.iter().all(|it| it.id <= self.last_id)
+    }
+}
+
 /// How far a server had got. It is kept beside the saves, and noted far more often.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Progress {

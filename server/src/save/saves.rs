@@ -118,7 +118,13 @@ impl Saves {
         let numbers = numbers(&names);
         for &number in &numbers {
             let (name, path) = (name(number), self.path(&name(number)));
-            let file = self.storage.read(&name).map_err(|cause| self.unusable(&name, cause))?;
+            let file = match self.storage.read(&name) {
+                Err(cause) if cause.kind() == ErrorKind::FileTooLarge => {
+                    self.set_aside(&name, &cause.to_string(), &names)?;
+                    continue;
+                }
+                file => file.map_err(|cause| self.unusable(&name, cause))?,
+            };
             let resumed = format::decode(&file).and_then(|contents| {
                 let loss = loss(progress, number, &contents.records.game);
                 resume(contents, loss)

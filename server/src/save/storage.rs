@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+use myriad_protocol::limits::read_within;
 use myriad_session::files;
+
+use super::format::MAX_BYTES;
 
 /// What a write must survive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +45,11 @@ impl Storage for Disk {
     }
 
     fn read(&self, name: &str) -> io::Result<Vec<u8>> {
-        fs::read(self.0.join(name))
+        let file = File::open(self.0.join(name))?;
+        match file.metadata()?.len() {
+            ..=MAX_BYTES => read_within(file, MAX_BYTES),
+            _ => Err(io::Error::new(ErrorKind::FileTooLarge, "it is far too large for a save")),
+        }
     }
 
     fn write(&mut self, name: &str, bytes: &[u8], durability: Durability) -> io::Result<()> {

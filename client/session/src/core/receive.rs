@@ -8,6 +8,9 @@ use myriad_protocol::{DecodeError, frame, shots};
 use super::SessionCore;
 use crate::{Event, JoinError, Link};
 
+/// Twice the spectators that a server can be set to take.
+const MAX_MEMBERS: usize = 1 << 17;
+
 impl SessionCore {
     /// Takes the next bytes of the control stream.
     pub fn receive_control(&mut self, bytes: &[u8], now: Instant) {
@@ -16,7 +19,10 @@ impl SessionCore {
         while self.is_connected() {
             let Some(frame) = self.incoming.next_frame().transpose() else { break };
             match frame.and_then(ServerMessage::read) {
-                Ok(Some(message)) => self.apply(message, now),
+                Ok(Some(message)) => match message.validate() {
+                    Ok(()) => self.apply(message, now),
+                    Err(error) => self.give_up_on_stream(error, now),
+                },
                 Ok(None) => {}
                 Err(error) => self.give_up_on_stream(error, now),
             }
@@ -83,11 +89,12 @@ impl SessionCore {
                 Event::Lobby
             }
             ServerMessage::Preview(chart) => {
-                if let Err(error) = chart.validate() {
-                    return self.give_up_on_stream(error, now);
-                }
                 room.preview = Some(chart);
                 Event::Lobby
+            }
+            ServerMessage::Member(_) if room.members.len() >= MAX_MEMBERS => {
+                let error = DecodeError::Malformed("there are too many people".into());
+                return self.give_up_on_stream(error, now);
             }
             ServerMessage::Member(member) => {
                 let id = member.id;

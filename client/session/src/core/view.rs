@@ -46,9 +46,12 @@ impl SessionCore {
         self.member(self.welcome()?.you)
     }
 
-    /// The team that we command, unless we are watching.
+    /// The team that we command, unless we are watching. Unlike a [`Member::team`], it is always
+    /// one of the lobby's seats, and of the war's teams.
     pub fn team(&self) -> Option<TeamId> {
-        self.me()?.team
+        let (team, seats) = (self.me()?.team?, &self.lobby()?.seats);
+        let chart = self.war().and_then(Replica::chart);
+        (team.index() < seats.len() && chart.is_none_or(|it| it.has_seat(team))).then_some(team)
     }
 
     /// Whether we may change the lobby's settings.

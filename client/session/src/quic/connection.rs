@@ -16,6 +16,8 @@ use crate::{JoinError, SessionCore};
 /// Unsent control bytes beyond this mean that the server has stopped reading.
 const MAX_UNSENT_BYTES: usize = 1 << 20;
 const MAX_ANSWER_BYTES: usize = 4096;
+/// What one call reads of a stream, so that events cannot pile up however fast a server sends.
+const BYTES_AT_ONCE: usize = 1 << 20;
 
 /// quinn wakes a task for these only while the same future stays alive.
 type Waiting<T> = Pin<Box<dyn Future<Output = Result<T, ConnectionError>> + Send + Sync>>;
@@ -62,10 +64,7 @@ impl Connection {
         cx: &mut Context,
         now: Instant,
     ) -> Result<(), JoinError> {
-        while let Poll::Ready(bytes) = poll_chunk(&mut self.control_in, cx)? {
-            core.receive_control(&bytes, now);
-        }
-        Ok(())
+        read_some(&mut self.control_in, cx, |bytes| core.receive_control(bytes, now))
     }
 
     /// Hands the core the snapshots and shots that have arrived.
@@ -81,9 +80,7 @@ impl Connection {
             self.snapshots = Snapshots::Open(stream.map_err(JoinError::lost)?);
         }
         if let Snapshots::Open(stream) = &mut self.snapshots {
-            while let Poll::Ready(bytes) = poll_chunk(stream, cx)? {
-                core.receive_snapshots(&bytes, now);
-            }
+            read_some(stream, cx, |bytes| core.receive_snapshots(bytes, now))?;
         }
         while let Poll::Ready(datagram) = self.datagram.as_mut().poll(cx) {
             self.datagram = next_datagram(&self.quic);
@@ -135,6 +132,21 @@ impl Connection {
 fn next_datagram(quic: &quinn::Connection) -> Waiting<Bytes> {
     let quic = quic.clone();
     Box::pin(async move { quic.read_datagram().await })
+}
+
+fn read_some(
+    stream: &mut RecvStream,
+    cx: &mut Context,
+    mut take: impl FnMut(&[u8]),
+) -> Result<(), JoinError> {
+    let mut read = 0;
+    while read < BYTES_AT_ONCE {
+        let Poll::Ready(bytes) = poll_chunk(stream, cx)? else { return Ok(()) };
+        read += bytes.len();
+        take(&bytes);
+    }
+    cx.waker().wake_by_ref();
+    Ok(())
 }
 
 fn poll_chunk(stream: &mut RecvStream, cx: &mut Context) -> Poll<Result<Bytes, JoinError>> {

@@ -93,6 +93,11 @@ impl Dial {
             {
                 self.not_myriad()
             }
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
+            {
+                JoinError::Busy { address }
+            }
             ConnectionError::VersionMismatch | ConnectionError::TransportError(_) => {
                 self.not_myriad()
             }

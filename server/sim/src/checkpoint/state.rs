@@ -134,16 +134,13 @@ impl State {
         hash
     }
 
-    /// The tables are of the chart's sizes.
+    /// The tables are of the chart's sizes, and viewers would accept the view.
     pub(super) fn fits(&self, chart: &Chart) -> bool {
         let (planets, teams, view) = (chart.planets.len(), chart.teams.len(), &self.view);
         let moons: usize = chart.planets.iter().map(|planet| planet.moons.len()).sum();
-        let per_planet =
-            [self.holdings.len(), self.economies.len(), view.planets.len(), view.lanes.len()];
-        per_planet == [planets; 4]
-            && [view.moons.len(), view.stocks.len(), view.forces.len()] == [planets; 3]
-            && [self.teams.0.len(), self.plans.0.len(), view.teams.len(), view.scores.len()]
-                == [teams; 4]
+        view.validate(chart).is_ok()
+            && [self.holdings.len(), self.economies.len()] == [planets; 2]
+            && [self.teams.0.len(), self.plans.0.len()] == [teams; 2]
             && [self.pilots.len(), self.wakes.len()] == [self.bodies.len(); 2]
             && !self.bodies.is_empty()
             && self.buildings.len() == moons

@@ -9,6 +9,7 @@ mod network;
 
 pub(crate) use arcs::{Arcs, free_arcs};
 use glam::{Mat3, Vec3};
+use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::trig::Angle;
 use myriad_protocol::{Moon, Planet, PlanetId, Tick};
 pub(crate) use nearest::NearestPlanet;
@@ -41,13 +42,14 @@ pub(crate) fn turn(steps: usize, whole: usize) -> Mat3 {
 
 pub(crate) fn generate(rules: &GalaxyRules, teams: usize, seed: u64) -> Result<Map, SetupError> {
     let mut dice = Dice::new(seed, 0, Tick(0), Purpose::Galaxy);
-    let (map, planets) = match rules.shape {
-        Shape::Ball => {
-            (ball::generate(rules, teams, &mut dice), teams + usize::from(rules.neutral_planets))
-        }
-        Shape::Lens => {
-            (lens::generate(rules, teams, &mut dice), teams * usize::from(rules.planets_per_team))
-        }
+    let planets = match rules.shape {
+        Shape::Ball => teams + usize::from(rules.neutral_planets),
+        Shape::Lens => teams * usize::from(rules.planets_per_team),
+    };
+    let map = match rules.shape {
+        _ if planets > MAX_PLANETS => return Err(SetupError::Planets(planets)),
+        Shape::Ball => ball::generate(rules, teams, &mut dice),
+        Shape::Lens => lens::generate(rules, teams, &mut dice),
     };
     let mut map = map.ok_or(SetupError::Crowded { planets, teams, spacing: rules.spacing })?;
     for (planet, name) in map.planets.iter_mut().zip(names::shuffled(&mut dice)) {

@@ -18,8 +18,6 @@ use crate::rules::{Goods, Units};
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::ships::Target;
 
-pub(crate) const MAX_MOONS: usize = 12;
-
 /// Rates are per second, so nothing is lost by applying them once a snapshot instead of each tick.
 pub(crate) const PERIOD: Ticks = Ticks(3);
 

@@ -1,13 +1,12 @@
 //! Refuses figures that the simulation could not run on.
 
+use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TYPES};
 use myriad_protocol::{BuildingKind, Course, ShipRole};
 use toml::{Table, Value};
 
 use super::file::suggest;
 use super::{BuildingRules, Fault, Figures, GalaxyRules, ShipRules, Weapon};
 use crate::Personality;
-use crate::planets::MAX_MOONS;
-use crate::setup::MAX_SHIPS;
 
 const LARGEST_NUMBER: f64 = 1e7;
 
@@ -92,8 +91,9 @@ pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
     ship_names(figures, start.ships.keys(), "start.ships")?;
     ship_names(figures, mix.swarm.keys(), "mix.swarm")?;
     ship_names(figures, mix.heavy.keys(), "mix.heavy")?;
-    require(figures.ships.len() <= 255, "ships", "has over 255 types")?;
-    require(figures.buildings.len() <= 255, "buildings", "has over 255 types")?;
+    let too_many = format!("has over {MAX_TYPES} types");
+    require(figures.ships.len() <= MAX_TYPES, "ships", &too_many)?;
+    require(figures.buildings.len() <= MAX_TYPES, "buildings", &too_many)?;
     for (name, rules) in &figures.ships {
         ship(figures, rules, &type_key("ships", name)?)?;
     }
@@ -107,6 +107,8 @@ fn type_key(table: &str, name: &str) -> Result<String, Fault> {
     let key = format!("{table}.{name}");
     let plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     require(plain && !name.is_empty(), &key, "must be named with ASCII letters, digits and _")?;
+    let too_long = format_args!("must have a name of at most {MAX_LABEL_BYTES} characters");
+    require(name.len() <= MAX_LABEL_BYTES, &key, too_long)?;
     Ok(key)
 }
 

@@ -1,7 +1,9 @@
 //! Reads TOML as people save it, and blames a mistake on its line.
 
+use std::fs::File;
 use std::path::Path;
 
+use myriad_protocol::limits::{MAX_TEXT_FILE_BYTES, read_within};
 use serde::de::DeserializeOwned;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
@@ -33,7 +35,7 @@ impl Source {
     /// Reads UTF-8 or UTF-16, with or without a byte order mark.
     pub fn read(path: &Path) -> Result<Self, SetupError> {
         let file = path.display().to_string();
-        match std::fs::read(path) {
+        match File::open(path).and_then(|file| read_within(file, MAX_TEXT_FILE_BYTES)) {
             Ok(bytes) => Ok(Self::text(&file, &decode(&bytes)).mended()),
             Err(cause) => Err(SetupError::Unreadable { file, cause: cause.to_string() }),
         }

@@ -1,11 +1,11 @@
 //! Who is where, kept up to date as ships change, so that nothing has to count them.
 
+use myriad_protocol::limits::MAX_MOONS;
 use myriad_protocol::{Force, Might, PlanetId, ShipRole, TeamId};
 use serde::{Deserialize, Serialize};
 
 use super::{Berth, Body, Work};
 use crate::fleets::FleetSlot;
-use crate::planets::MAX_MOONS;
 use crate::rules::Units;
 use crate::setting::Setting;
 

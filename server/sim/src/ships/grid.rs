@@ -7,6 +7,7 @@ use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::insight::UnitGrid;
+use myriad_protocol::limits::MAX_MOONS;
 use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use super::cells::{Blip, Cell, Cells};
 use super::{Berth, Body, Census, prefetch};
 use crate::columns::columns;
 use crate::dice::Dice;
-use crate::planets::{Building, MAX_MOONS};
+use crate::planets::Building;
 use crate::setting::Setting;
 use crate::tiles::Cursor;
 

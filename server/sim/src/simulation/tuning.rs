@@ -37,7 +37,7 @@ impl Simulation {
         let rules = self.rules_with(key, value)?;
         let before = self.adopt(rules);
         self.refit_ships(&before);
-        self.log.push((self.tick(), Command::Tune { key: key.to_owned(), value }));
+        self.log.push(self.tick(), Command::Tune { key: key.to_owned(), value });
         self.refresh_view();
         Ok(())
     }
@@ -59,7 +59,7 @@ impl Simulation {
     }
 
     fn tunings(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.log.iter().filter_map(|(_, command)| match command {
+        self.log().iter().filter_map(|(_, command)| match command {
             Command::Tune { key, value } => Some((key.as_str(), *value)),
             _ => None,
         })

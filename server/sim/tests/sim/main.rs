@@ -4,6 +4,7 @@ mod autopilot;
 mod classic;
 mod determinism;
 mod endless;
+mod extremes;
 mod files;
 mod flight;
 mod fog;

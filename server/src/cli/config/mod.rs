@@ -29,6 +29,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("public_address", r#""play.example.org""#),
     ("data_dir", r#""data""#),
     ("spectator_delay", "60"),
+    ("max_connections", "768"),
     ("ai", r#""normal""#),
     ("threads", "2"),
     ("rotation", r#"["skirmish", "classic:8"]"#),

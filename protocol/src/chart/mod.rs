@@ -1,10 +1,12 @@
 //! What does not change during a match: the map, the teams, the types of ship and building.
 
+mod check;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use crate::terrain::Terrain;
-use crate::{AllianceId, BuildingTypeId, DecodeError, PlanetId, ShipTypeId, TeamId};
+use crate::{AllianceId, BuildingTypeId, PlanetId, ShipTypeId, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Chart {
@@ -157,32 +159,5 @@ impl Chart {
         });
         let sum: Vec2 = weighed.sum();
         sum.x / sum.y
-    }
-
-    /// Checks a chart that came off the wire, so that its ids can index and its names be printed.
-    pub fn validate(&self) -> Result<(), DecodeError> {
-        let counts_fit = (1..=usize::from(u16::MAX)).contains(&self.planets.len())
-            && [self.teams.len(), self.ship_types.len(), self.building_types.len()]
-                .iter()
-                .all(|count| (1..=255).contains(count))
-            && self.teams[0].seated
-            && self.teams.is_sorted_by_key(|team| !team.seated);
-        let ids_exist = (self.lanes.iter().flatten())
-            .chain(self.teams.iter().map(|team| &team.home))
-            .all(|planet| planet.index() < self.planets.len());
-        let finite = self.radius.is_finite()
-            && self.fleet_speed > 0.0
-            && self.planets.iter().all(|p| p.position.is_finite() && p.radius.is_finite());
-        let printable = (self.planets.iter().map(|planet| &planet.name))
-            .chain(self.teams.iter().map(|team| &team.name))
-            .chain(self.ship_types.iter().map(|ship| &ship.name))
-            .chain(self.building_types.iter().map(|building| &building.name))
-            .chain([&self.preset])
-            .all(|name| name.bytes().all(|byte| (b' '..=b'~').contains(&byte)));
-        if counts_fit && ids_exist && finite && printable && self.terrain.is_valid() {
-            Ok(())
-        } else {
-            Err(DecodeError::malformed("the chart contradicts itself"))
-        }
     }
 }

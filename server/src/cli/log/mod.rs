@@ -1,5 +1,7 @@
 //! The log on stderr, for people or for a collector.
 
+mod ration;
+
 use std::fmt;
 use std::io::{self, IsTerminal};
 use std::time::SystemTime;
@@ -7,11 +9,13 @@ use std::time::SystemTime;
 use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
-use tracing::{Event, Subscriber, error};
+use tracing::{Event, Level, Subscriber, error};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
+
+use self::ration::Rationed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum LogFormat {
@@ -20,7 +24,8 @@ pub(crate) enum LogFormat {
 }
 
 impl LogFormat {
-    pub(crate) fn install(self) {
+    /// A server's log `is_rationed`, since its clients decide how much there is to tell.
+    pub(crate) fn install(self, is_rationed: bool) {
         let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
         let log = tracing_subscriber::fmt()
             .with_env_filter(filter.from_env_lossy())
@@ -28,9 +33,12 @@ impl LogFormat {
             // Complaining on stderr that stderr is closed or full would end the server.
             .log_internal_errors(false);
         match self {
-            Self::Text => log.with_ansi(io::stderr().is_terminal()).with_target(false).init(),
+            Self::Text => {
+                let log = log.with_ansi(io::stderr().is_terminal()).with_target(false);
+                log.map_event_format(|text| Rationed::new(text, self, is_rationed)).init();
+            }
             Self::Json => {
-                log.event_format(JsonLine).init();
+                log.event_format(Rationed::new(JsonLine, self, is_rationed)).init();
                 std::panic::set_hook(Box::new(|panic| error!("{panic}")));
             }
         }
@@ -38,12 +46,17 @@ impl LogFormat {
 
     /// The program's last words, which no filter may hide.
     pub(crate) fn fatal(self, error: &dyn fmt::Display) {
+        eprintln!("{}", self.line(Level::ERROR, error));
+    }
+
+    /// A line that does not come from an event.
+    fn line(self, level: Level, message: &dyn fmt::Display) -> String {
         match self {
-            Self::Text => eprintln!("error: {error}"),
+            Self::Text => format!("{}: {message}", level.as_str().to_lowercase()),
             Self::Json => {
-                let mut line = Fields::new(tracing::Level::ERROR, env!("CARGO_CRATE_NAME"));
-                line.0.insert("message".into(), error.to_string().into());
-                eprintln!("{}", Value::Object(line.0));
+                let mut line = Fields::new(level, env!("CARGO_CRATE_NAME"));
+                line.0.insert("message".into(), message.to_string().into());
+                Value::Object(line.0).to_string()
             }
         }
     }
@@ -67,7 +80,7 @@ where
 struct Fields(Map<String, Value>);
 
 impl Fields {
-    fn new(level: tracing::Level, target: &str) -> Self {
+    fn new(level: Level, target: &str) -> Self {
         let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
         let header = [("time", &*time), ("level", level.as_str()), ("target", target)];
         Self(header.into_iter().map(|(key, value)| (key.into(), value.into())).collect())

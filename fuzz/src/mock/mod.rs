@@ -1,0 +1,12 @@
+//! Peers that keep to no rules, over real QUIC on loopback: a client for testing a server's limits,
+//! and a server for testing clients.
+
+mod client;
+mod nuisance;
+mod script;
+mod server;
+
+pub use client::{BareClient, Target};
+pub use nuisance::Nuisance;
+pub use script::Script;
+pub use server::{MockServer, listen};

@@ -1,0 +1,247 @@
+//! Counts connections, in all and by address, and decides which newcomers get a handshake.
+
+use std::collections::HashMap;
+use std::net::{IpAddr, Ipv6Addr};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use myriad_protocol::control::ServerTime;
+
+use crate::{Allowance, ServerOptions};
+
+/// The most connections that may be on their way in. Further clients ask again by themselves.
+const MAX_HANDSHAKES: u32 = 512;
+/// Beyond this many, a client must first show that its address is its own.
+const RETRY_ABOVE: u32 = 32;
+/// By default there is room for this many besides the spectators: every player, twice over.
+const BESIDES_SPECTATORS: u32 = 512;
+/// An address may replace all of its connections in this time, and twice over in a burst.
+const TURNOVER: Duration = Duration::from_secs(16);
+
+/// Clones are the same door.
+#[derive(Clone)]
+pub(super) struct Door(Arc<Mutex<Tally>>);
+
+/// Why a newcomer gets no handshake.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Shut {
+    /// It must first answer a packet sent to its address.
+    Unproven,
+    /// It is not answered, and so asks again.
+    Later,
+    /// With the reason, for the log and the metrics.
+    Refused(&'static str),
+}
+
+/// One connection's place, which is free again when this is dropped.
+pub(super) struct Ticket {
+    door: Door,
+    /// `None` while the address may be forged, which must cost its true owner nothing.
+    address: Option<IpAddr>,
+    is_inside: bool,
+}
+
+struct Tally {
+    max_connections: u32,
+    max_per_address: Option<u32>,
+    connections: u32,
+    handshakes: u32,
+    addresses: HashMap<IpAddr, Address>,
+    /// When there are this many addresses, those with nothing to remember are forgotten.
+    sweep_at: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Address {
+    connections: u32,
+    joins: Allowance,
+}
+
+impl Door {
+    pub(super) fn new(options: &ServerOptions) -> Self {
+        let room = u32::from(options.max_spectators) + BESIDES_SPECTATORS;
+        Self(Arc::new(Mutex::new(Tally {
+            max_connections: options.max_connections.unwrap_or(room),
+            max_per_address: options.max_per_address,
+            connections: 0,
+            handshakes: 0,
+            addresses: HashMap::new(),
+            sweep_at: 0,
+        })))
+    }
+
+    /// An address `is_proven` once a packet sent there has been answered.
+    pub(super) fn open(
+        &self,
+        ip: IpAddr,
+        is_proven: bool,
+        now: ServerTime,
+    ) -> Result<Ticket, Shut> {
+        let mut tally = self.tally();
+        let address = network_of(ip);
+        // A stranger is spared the round trip. Whoever has been here lately is counted exactly.
+        let is_known = tally.addresses.contains_key(&address);
+        if !is_proven && (is_known || tally.handshakes >= RETRY_ABOVE) {
+            return Err(Shut::Unproven);
+        }
+        if tally.connections >= tally.max_connections {
+            return Err(Shut::Refused("too_many_connections"));
+        }
+        if tally.handshakes >= MAX_HANDSHAKES {
+            return Err(Shut::Later);
+        }
+        if is_proven {
+            tally.enter(address, now)?;
+        } else {
+            tally.note(address, now);
+        }
+        tally.connections += 1;
+        tally.handshakes += 1;
+        Ok(Ticket { door: self.clone(), address: is_proven.then_some(address), is_inside: false })
+    }
+
+    fn tally(&self) -> MutexGuard<'_, Tally> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Ticket {
+    /// The TLS handshake is done, which proves the address.
+    pub(super) fn prove(&mut self, ip: IpAddr, now: ServerTime) {
+        if self.address.is_none() {
+            let mut tally = self.door.tally();
+            if let Some(known) = tally.note(*self.address.insert(network_of(ip)), now) {
+                known.connections += 1;
+                known.joins.borrow(1, now);
+            }
+        }
+    }
+
+    /// The hello has been checked, so this is no longer a handshake.
+    pub(super) fn step_inside(&mut self) {
+        if !std::mem::replace(&mut self.is_inside, true) {
+            self.door.tally().handshakes -= 1;
+        }
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let mut tally = self.door.tally();
+        tally.connections -= 1;
+        tally.handshakes -= u32::from(!self.is_inside);
+        if let Some(known) = self.address.and_then(|address| tally.addresses.get_mut(&address)) {
+            known.connections -= 1;
+        }
+    }
+}
+
+impl Tally {
+    fn enter(&mut self, address: IpAddr, now: ServerTime) -> Result<(), Shut> {
+        let Some((most, known)) = self.max_per_address.zip(self.note(address, now)) else {
+            return Ok(());
+        };
+        if known.connections >= most {
+            return Err(Shut::Refused("too_many_from_address"));
+        }
+        if !known.joins.spend(now) {
+            return Err(Shut::Refused("joining_too_fast"));
+        }
+        known.connections += 1;
+        Ok(())
+    }
+
+    /// `None` where addresses have no limit, and so are not kept.
+    fn note(&mut self, address: IpAddr, now: ServerTime) -> Option<&mut Address> {
+        let most = self.max_per_address?.max(1);
+        if self.addresses.len() >= self.sweep_at {
+            self.addresses.retain(|_, it| it.connections > 0 || !it.joins.is_repaid(now));
+            self.sweep_at = self.addresses.len() * 2 + 64;
+        }
+        let joins = Allowance::new(TURNOVER / most, most.saturating_mul(2));
+        Some(self.addresses.entry(address).or_insert(Address { connections: 0, joins }))
+    }
+}
+
+/// One subscriber has a whole /64, and could use a new address for each connection.
+fn network_of(ip: IpAddr) -> IpAddr {
+    match ip.to_canonical() {
+        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
+        ipv4 => ipv4,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+
+    use super::*;
+
+    const NOW: ServerTime = ServerTime(0);
+
+    fn door(max_connections: u32, max_per_address: u32) -> Door {
+        let mut options = ServerOptions::local(Default::default());
+        options.max_connections = Some(max_connections);
+        options.max_per_address = Some(max_per_address);
+        Door::new(&options)
+    }
+
+    fn ip(number: u32) -> IpAddr {
+        Ipv4Addr::from_bits(number).into()
+    }
+
+    #[test]
+    fn a_network_counts_as_one_address_and_a_place_is_free_once_it_is_left() {
+        let door = door(4, 2);
+        let open = |ip: &str| door.open(ip.parse().unwrap(), true, NOW);
+        let first = [open("2001:db8::1"), open("2001:db8::ffff:2")];
+        assert_eq!(open("2001:db8::3").err(), Some(Shut::Refused("too_many_from_address")));
+        let others = [open("192.0.2.1"), open("::ffff:192.0.2.1")];
+        assert!(first.iter().chain(&others).all(Result::is_ok));
+        assert_eq!(open("192.0.2.2").err(), Some(Shut::Refused("too_many_connections")));
+
+        drop(first);
+        assert_eq!(open("192.0.2.1").err(), Some(Shut::Refused("too_many_from_address")));
+        assert!(open("2001:db8::3").is_ok());
+    }
+
+    #[test]
+    fn an_address_joins_in_a_burst_and_then_at_its_rate() {
+        let door = door(100, 32);
+        let joins = |now| (0..99).filter(|_| door.open(ip(1), true, now).is_ok()).count();
+        assert_eq!([NOW, NOW + Duration::from_secs(1)].map(joins), [64, 2]);
+    }
+
+    #[test]
+    fn a_forged_address_costs_its_owner_nothing_and_a_true_one_is_counted() {
+        let door = door(100, 1);
+        let _forged = door.open(ip(1), false, NOW).unwrap();
+        assert_eq!(door.open(ip(1), false, NOW).err(), Some(Shut::Unproven));
+        assert!(door.open(ip(1), true, NOW).is_ok());
+
+        let mut ticket = door.open(ip(2), false, NOW).unwrap();
+        ticket.prove(ip(2), NOW);
+        assert_eq!(door.open(ip(2), true, NOW).err(), Some(Shut::Refused("too_many_from_address")));
+    }
+
+    #[test]
+    fn many_handshakes_need_proof_and_then_have_to_wait() {
+        let door = door(1000, 1);
+        let open = |is_proven| (1..).map_while(|n| door.open(ip(n), is_proven, NOW).ok()).collect();
+        let (unproven, mut proven): (Vec<_>, Vec<_>) = (open(false), open(true));
+        assert_eq!([unproven.len(), proven.len()], [32, 480]);
+        assert_eq!(door.open(ip(0), true, NOW).err(), Some(Shut::Later));
+
+        proven[0].step_inside();
+        assert!(door.open(ip(0), true, NOW).is_ok());
+    }
+
+    #[test]
+    fn addresses_that_have_gone_are_forgotten() {
+        let door = door(100, 32);
+        for n in 0..10_000 {
+            door.open(ip(n), true, NOW + Duration::from_secs(n.into())).unwrap();
+        }
+        assert!(door.tally().addresses.len() < 100);
+    }
+}

@@ -1,0 +1,76 @@
+//! Reads the client's half of the control stream, no faster than an honest client writes.
+
+use std::time::Duration;
+
+use myriad_protocol::DecodeError;
+use myriad_protocol::control::{ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, Text};
+use myriad_protocol::frame::Deframer;
+use quinn::{ConnectionError, RecvStream};
+use tokio::time::sleep;
+
+use crate::Allowance;
+use crate::runner::Clock;
+
+/// An honest client sends a few dozen messages a second. Beyond this, it is read more slowly.
+const MESSAGE_INTERVAL: Duration = Duration::from_millis(4);
+const MESSAGE_BURST: u32 = 256;
+/// A long message counts once more for each this many bytes.
+const MESSAGE_BYTES: usize = 256;
+
+/// Why a connection gives no more messages.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum End {
+    #[error("the client left")]
+    Left,
+    #[error("{}", Text::lossy(.0))]
+    Broken(String),
+    #[error(transparent)]
+    Malformed(#[from] DecodeError),
+}
+
+impl From<ConnectionError> for End {
+    fn from(error: ConnectionError) -> Self {
+        match error {
+            ConnectionError::ApplicationClosed(close)
+                if close.error_code.into_inner() == CloseCode::Done as u64 =>
+            {
+                Self::Left
+            }
+            error => Self::Broken(error.to_string()),
+        }
+    }
+}
+
+pub(super) struct Reader {
+    stream: RecvStream,
+    frames: Deframer,
+    allowance: Allowance,
+    clock: Clock,
+}
+
+impl Reader {
+    pub(super) fn new(stream: RecvStream, clock: Clock) -> Self {
+        let allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
+        Self { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES), allowance, clock }
+    }
+
+    /// The next message, or `None` for a frame of a kind that this server does not know.
+    pub(super) async fn next(&mut self) -> Result<Option<ClientMessage>, End> {
+        loop {
+            if let Some(frame) = self.frames.next_frame()? {
+                let messages = 1 + frame.payload.len() / MESSAGE_BYTES;
+                let wait = self.allowance.borrow(messages as u32, self.clock.now());
+                if !wait.is_zero() {
+                    sleep(wait).await;
+                }
+                return Ok(ClientMessage::read(frame)?);
+            }
+            match self.stream.read_chunk(usize::MAX, true).await {
+                Ok(Some(chunk)) => self.frames.push(&chunk.bytes),
+                Ok(None) => return Err(End::Left),
+                Err(quinn::ReadError::ConnectionLost(error)) => return Err(error.into()),
+                Err(error) => return Err(End::Broken(error.to_string())),
+            }
+        }
+    }
+}

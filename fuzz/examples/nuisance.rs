@@ -86,9 +86,9 @@ async fn measure(server: &str, nuisance: Option<Nuisance>, span: Duration) -> Ou
         match nuisance {
             Some(nuisance) => nuisance.commit(&target, span).await,
             None => {
- tokio::time::sleep(span).await;
- 0
-}
+                tokio::time::sleep(span).await;
+                0
+            }
         }
     });
     let (mut ticks, mut speeds) = (Vec::new(), Vec::new());

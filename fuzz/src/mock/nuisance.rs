@@ -97,7 +97,8 @@ impl Nuisance {
                 sleep(Duration::from_millis(1)).await;
             }
             // It keeps its snapshots coming, whatever else it does.
-            let message = if turn % 10 == 0 { Some(report(lobby, 0)) } else { self.say(turn, lobby) };
+            let message =
+                if turn % 10 == 0 { Some(report(lobby, 0)) } else { self.say(turn, lobby) };
             let bytes = message.map(|message| message.to_frame()).unwrap_or_default();
             if send.write_all(&bytes).await.is_err() {
                 return;
@@ -127,8 +128,14 @@ impl Nuisance {
                 0 => ClientMessage::WatchTimings(true),
                 1 => ClientMessage::WatchReasoning(Some(team)),
                 _ => {
-                    let (kind, reach) = (ProbeKind((turn / 3 % 5) as u8), u16::MAX - turn as u8 as u16);
-                    ClientMessage::WatchProbe(Some(Probe { kind, team: None, around: planet, reach }))
+                    let (kind, reach) =
+                        (ProbeKind((turn / 3 % 5) as u8), u16::MAX - turn as u8 as u16);
+                    ClientMessage::WatchProbe(Some(Probe {
+                        kind,
+                        team: None,
+                        around: planet,
+                        reach,
+                    }))
                 }
             },
             _ => return None,

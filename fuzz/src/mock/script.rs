@@ -143,13 +143,15 @@ impl Script {
             let parts = crate::frames(&duet.transcript).filter(|part| part.kind == kind);
             parts.flat_map(|part| part.payload).copied().collect()
         };
-        let line = |place, it: frame::Frame| Line { place, kind: it.kind, payload: it.payload.into() };
+        let line =
+            |place, it: frame::Frame| Line { place, kind: it.kind, payload: it.payload.into() };
         let mut lines: Vec<_> =
             crate::frames(&channel(CONTROL)).map(|it| line(Place::Control, it)).collect();
         for (number, outer) in crate::frames(&channel(SNAPSHOTS)).enumerate() {
             match outer.kind {
-                SNAPSHOT => lines
-                    .extend(crate::frames(outer.payload).map(|it| line(Place::Snapshot(number), it))),
+                SNAPSHOT => lines.extend(
+                    crate::frames(outer.payload).map(|it| line(Place::Snapshot(number), it)),
+                ),
                 _ => lines.push(line(Place::Stream, outer)),
             }
         }

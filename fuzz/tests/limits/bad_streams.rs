@@ -93,7 +93,9 @@ fn rows_that_would_overflow_a_sum_or_fill_memory_are_refused() {
         |state| state.forces[0] = vec![Force { workers: u32::MAX, ..Force::default() }],
         |state| state.scores[0].planets = 9999,
         |state| state.fleet_speed = Some(f32::INFINITY),
-        |state| state.standing.countdown = Some(Countdown { alliance: AllianceId(9), ends: Tick(9) }),
+        |state| {
+            state.standing.countdown = Some(Countdown { alliance: AllianceId(9), ends: Tick(9) })
+        },
         |state| state.fleets.values_mut().for_each(|it| it.onward = vec![PlanetId(0); 9999]),
         |state| {
             let fleet = state.fleets.values().next().unwrap().clone();
@@ -108,7 +110,10 @@ fn rows_that_would_overflow_a_sum_or_fill_memory_are_refused() {
         assert!(is_refused(&snapshot(&rows, &[])), "{number}");
     }
     let grid = |cell| Finding::UnitGrid(UnitGrid { cell, zones: Vec::new(), is_cut_short: false });
-    assert_eq!([9.0, -9.0, f32::MAX].map(|it| is_refused(&grid(it).to_frame())), [false, true, true]);
+    assert_eq!(
+        [9.0, -9.0, f32::MAX].map(|it| is_refused(&grid(it).to_frame())),
+        [false, true, true]
+    );
 }
 
 #[test]

@@ -51,7 +51,9 @@ async fn chat_with_a_control_code_is_never_passed_on() {
     let mut client = rig.target.connect().await.unwrap();
     client.say_hello(trust::binding(&client.quic)).await;
     client.write(&framed(45, &(0_u8, "plain"))).await;
-    assert!(matches!(answer(&mut client).await, ServerMessage::Chat(chat) if &*chat.text == "plain"));
+    assert!(
+        matches!(answer(&mut client).await, ServerMessage::Chat(chat) if &*chat.text == "plain")
+    );
 
     client.write(&framed(45, &(0_u8, "\x1b[2J"))).await;
     let answer = answer(&mut client).await;

@@ -53,7 +53,8 @@ impl Twins {
                 (UNLIMITED, insight::ProbeKind::FIGHTERS),
                 (Budget::from_kbit(60), insight::ProbeKind::UNIT_GRID),
             ] {
-                let probe = insight::Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX };
+                let probe =
+                    insight::Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX };
                 let mut inquiry = Inquiry::default();
                 (inquiry.reasoning, inquiry.probe) = (Some(RED), Some(probe));
                 let viewer = ViewerId(rig.play_red(budget) as u64);

@@ -70,7 +70,10 @@ fn runs(mut setup: MatchSetup, scenario: Scenario) -> bool {
 }
 
 /// Names the cases that panic, all together.
-fn count_accepted(cases: impl Iterator<Item = (String, String)>, run: impl Fn(&str) -> bool) -> usize {
+fn count_accepted(
+    cases: impl Iterator<Item = (String, String)>,
+    run: impl Fn(&str) -> bool,
+) -> usize {
     let (mut accepted, mut panicked) = (0, Vec::new());
     for (_, file) in cases {
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&file))) {

@@ -18,7 +18,7 @@ mod render;
 mod screenshot;
 mod settings;
 mod sound;
-mod stage; #[path="/tmp/looks/studio.rs"] mod studio;
+mod stage;
 mod ui;
 mod war;
 
@@ -73,7 +73,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
-app.add_plugins(studio::plugin); engine::run_on_one_thread(&mut app);
+    engine::run_on_one_thread(&mut app);
     Ok(app)
 }
 

@@ -11,7 +11,11 @@ use bevy::{
     time::TimeUpdateStrategy,
 };
 
-use crate::{failure::Failure, link::{Activity, Playback}, war::War};
+use crate::{
+    failure::Failure,
+    link::{Activity, Playback},
+    war::War,
+};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(3);
 /// Panels take a frame to find their size, and ships a few to arrive.

@@ -75,7 +75,7 @@ pub(super) fn draw_scene(
     let layers = pipelines.layers.iter().zip(&pipelines.built).zip(&scene.meshes);
     for (((layer, _), &pipeline), meshes) in layers {
         if let Some(pipeline) = cache.get_render_pipeline(pipeline) {
-            if std::fs::read_to_string("/tmp/looks/skip").is_ok_and(|s| s.contains(layer.name)) { continue } pass.pass.set_pipeline(pipeline);
+            pass.pass.set_pipeline(pipeline);
             pass.draw_form(&layer.form, meshes, &scene);
         }
     }

@@ -41,7 +41,7 @@ impl FromWorld for Shaders {
         let mut assets = world.resource_mut::<Assets<Shader>>();
         let mut join = |name: &str, meshes: bool, files: &[&str]| {
             let source = [HEADER, SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
-            assets.add(Shader::from_wgsl(crate::studio::fresh(source, name), name))
+            assets.add(Shader::from_wgsl(source, name))
         };
         let layers = layers::in_order();
         let layers =

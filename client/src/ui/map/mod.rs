@@ -1,7 +1,7 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
-mod blooms;
 mod badges;
+mod blooms;
 mod fleets;
 mod gates;
 mod gesture;
@@ -30,15 +30,15 @@ pub(super) fn plugin(app: &mut App) {
         mouse::ping,
     );
     let systems = (
-(
-        wormholes::paint,
-        fleets::paint_routes,
-        gates::paint,
-        blooms::paint,
-        plates::paint,
-        fleets::paint,
-        badges::paint,
-)
+        (
+            wormholes::paint,
+            fleets::paint_routes,
+            gates::paint,
+            blooms::paint,
+            plates::paint,
+            fleets::paint,
+            badges::paint,
+        )
             .chain()
             .run_if(|overlays: Res<Overlays>| !overlays.cover_the_map()),
         pulses::paint,

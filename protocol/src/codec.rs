@@ -27,14 +27,10 @@ fn config() -> impl Config {
     config::standard().with_limit::<{ 8 << 20 }>()
 }
 
-pub fn encode_into(message: &impl Serialize, out: &mut Vec<u8>) {
-    bincode::serde::encode_into_std_write(message, out, config())
-        .expect("messages are plain data, and writing to a Vec cannot fail");
-}
-
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     let mut out = Vec::new();
-    encode_into(message, &mut out);
+    bincode::serde::encode_into_std_write(message, &mut out, config())
+        .expect("messages are plain data, and writing to a Vec cannot fail");
     out
 }
 

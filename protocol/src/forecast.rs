@@ -1,5 +1,6 @@
 //! Foretells a Send order, for the preview under the cursor.
 
+use crate::words::{counted, grouped};
 use crate::{Chart, Might, OrderRefusal, PlanetId, Share, Source, Strategic, TeamId, Ticks, route};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -127,16 +128,5 @@ impl Forecast {
             text += &format!(" Leaves {} with {}.", chart.planet(planet).name, grouped(left));
         }
         text
-    }
-}
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-pub(crate) fn grouped(count: u32) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
     }
 }

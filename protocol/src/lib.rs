@@ -26,6 +26,7 @@ pub mod terrain;
 pub mod tile_set;
 mod time;
 pub mod trig;
+mod words;
 
 pub use camera::Camera;
 pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipType, Team};

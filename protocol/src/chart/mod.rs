@@ -137,11 +137,6 @@ impl Chart {
         self.team_ids().nth(self.seat_ids().len())
     }
 
-    /// In any letter case.
-    pub fn planet_named(&self, name: &str) -> Option<PlanetId> {
-        self.planet_ids().find(|&id| self.planet(id).name.eq_ignore_ascii_case(name))
-    }
-
     /// A team is allied with itself.
     pub fn allied(&self, a: TeamId, b: TeamId) -> bool {
         self.team(a).alliance == self.team(b).alliance

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::grouped;
+use crate::words::grouped;
 use crate::{Chart, PlanetId, TeamId, Tick};
 
 /// Its kind says what the other fields mean.

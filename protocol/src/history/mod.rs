@@ -52,7 +52,7 @@ pub struct Sample {
 
 impl History {
     /// Beyond this many, the oldest event is forgotten.
-    pub const MAX_EVENTS: usize = 1024;
+    const MAX_EVENTS: usize = 1024;
 
     pub fn new(graphs: Vec<Graph>) -> Self {
         Self { graphs, ..Self::default() }

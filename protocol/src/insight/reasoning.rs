@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Aim, Reason};
 use crate::control::Name;
-use crate::forecast::grouped;
+use crate::words::grouped;
 use crate::{Chart, PlanetId, ShipRole, TeamId, Tick};
 
 /// Of each thing in one team's reasoning, and far more than a server sends.

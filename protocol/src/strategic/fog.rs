@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::tables::{check, read_table, write_table, write_value};
+use super::changes::{check, read_table, write_table, write_value};
 use super::{Might, Strategic};
 use crate::frame::{self, Frame, Kind};
 use crate::terrain::Tile;

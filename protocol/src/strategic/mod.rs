@@ -3,6 +3,7 @@
 //! Unlike ships it is never sampled, so every number on screen comes from here. The AI reads
 //! nothing else, and so knows no more than a player does.
 
+mod changes;
 mod fleet;
 mod fog;
 mod onslaught;

@@ -3,7 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::forecast::grouped;
+use crate::words::grouped;
 use crate::{Chart, Might, Mix, PlanetId, Tick};
 
 /// More names than this are too many to read, and the map shows them anyway.

@@ -1,8 +1,6 @@
 //! The strategic state on the wire: a frame per table, holding the rows that changed.
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-
+use super::changes::{check, read_table, write_table, write_value};
 use super::{
     Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, Wormhole, fog,
     wildlife,
@@ -87,37 +85,6 @@ pub fn read_changes(
         apply(state, chart, frame::read(&mut frames)?)?;
     }
     Ok(())
-}
-
-pub(super) fn write_value<Value: Clone + PartialEq + Serialize>(
-    kind: Kind,
-    sent: &mut Value,
-    current: &Value,
-    out: &mut Vec<u8>,
-) {
-    if sent != current {
-        sent.clone_from(current);
-        frame::write_message(out, kind, current);
-    }
-}
-
-pub(super) fn write_table<Row: Clone + PartialEq + Serialize>(
-    kind: Kind,
-    sent: &mut [Row],
-    current: &[Row],
-    is_due: impl Fn(usize) -> bool,
-    out: &mut Vec<u8>,
-) {
-    let mut changed = Vec::new();
-    for (index, (sent, current)) in sent.iter_mut().zip(current).enumerate() {
-        if is_due(index) && sent != current {
-            sent.clone_from(current);
-            changed.push((index as u16, current));
-        }
-    }
-    if !changed.is_empty() {
-        frame::write_message(out, kind, &changed);
-    }
 }
 
 fn write_fleets(
@@ -232,28 +199,8 @@ impl Strategic {
     pub fn validate(&self, chart: &Chart) -> Result<(), DecodeError> {
         let (mut frames, mut received) = (Vec::new(), Self::new(chart));
         write_changes(&mut received.clone(), self, Rows::All, &mut frames);
-        let mut frames = &frames[..];
-        while !frames.is_empty() {
-            apply(&mut received, chart, frame::read(&mut frames)?)?;
-        }
+        read_changes(&mut received, chart, &frames)?;
         // A table of the wrong length does not come through whole.
         check(received == *self)
     }
-}
-
-pub(super) fn read_table<Row: DeserializeOwned>(
-    frame: Frame,
-    table: &mut [Row],
-    may_replace: impl Fn(&Row, &Row) -> bool,
-) -> Result<(), DecodeError> {
-    for (index, row) in frame.decode::<Vec<(u16, Row)>>()? {
-        let index = usize::from(index);
-        check(table.get(index).is_some_and(|old| may_replace(old, &row)))?;
-        table[index] = row;
-    }
-    Ok(())
-}
-
-pub(super) fn check(holds: bool) -> Result<(), DecodeError> {
-    holds.then_some(()).ok_or_else(|| DecodeError::malformed("a row does not fit the map"))
 }

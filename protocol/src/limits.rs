@@ -19,6 +19,8 @@ pub const MAX_TEXT_FILE_BYTES: u64 = 1 << 20;
 /// Of one planet.
 pub(crate) const MAX_LANES: usize = 255;
 pub(crate) const MAX_FLEETS: usize = 16_384;
+/// Of one alliance's light: sixteen around every planet.
+pub(crate) const MAX_LIT_BLOCKS: usize = 16 * MAX_PLANETS;
 /// Nothing on a map is further from the origin.
 pub(crate) const MAX_DISTANCE: f32 = 1e6;
 

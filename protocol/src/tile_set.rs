@@ -45,6 +45,10 @@ impl TileSet {
         self.0.iter().map(|(&corner, block)| (corner, block))
     }
 
+    pub(crate) fn block_count(&self) -> usize {
+        self.0.len()
+    }
+
     /// Adds these tiles of the block that `tile` is in.
     pub fn add_block(&mut self, tile: Tile, block: &Block) {
         if *block != Block::default() {

@@ -257,6 +257,54 @@ fn a_history_is_pinned_and_one_that_does_not_fit_is_refused() {
 }
 
 #[test]
+fn two_graphs_of_one_name_are_refused() {
+    let graph = Graph { name: "g".into(), unit: "u".into(), series: Vec::new() };
+    let mut frames = Vec::new();
+    history::write_graphs(&mut frames, &[graph.clone(), graph]);
+    assert!(History::from_frames(&chart(), &frames).is_err());
+}
+
+#[test]
+fn a_place_beyond_any_map_or_light_without_end_is_refused() {
+    let faults: [fn(&mut Strategic); 5] = [
+        |state| state.wormholes[0].mouths[1].position.x = i32::MAX,
+        |state| {
+            let fleet = state.fleets.get_mut(&FleetId(3)).unwrap();
+            fleet.through.as_mut().unwrap()[0].position.z = i32::MIN;
+        },
+        |state| {
+            let might = Might::default();
+            let fronts = vec![Front { gate: glam::IVec3::MAX, planet: VEGA, might }];
+            state.next_wave =
+                Some(Wave { number: 1, arrives: NOW, mix: Mix::Heavy, toughness: 100, fronts });
+        },
+        |state| {
+            let (species, mood, far) = (Species::Spore, Mood::Calm, Vec3::splat(1e8));
+            let leg = Leg::new(far, far, NOW);
+            state.wildlife.creatures.push(Creature {
+                id: CreatureId(1),
+                species,
+                mood,
+                size: 1,
+                leg,
+            });
+        },
+        |state| {
+            let mut fog = Fog::new(&chart(), AllianceId(1));
+            let row = |z: i16| (0..300).map(move |x: i16| terrain::Tile { x: 16 * x, z: 16 * z });
+            fog.light = (0..300).flat_map(row).collect();
+            state.fog = Some(fog);
+        },
+    ];
+    assert_eq!(strategic().validate(&chart()), Ok(()));
+    for (number, fault) in faults.into_iter().enumerate() {
+        let mut state = strategic();
+        fault(&mut state);
+        assert!(state.validate(&chart()).is_err(), "{number}");
+    }
+}
+
+#[test]
 fn wildlife_and_waves_are_pinned() {
     let creature = |id, species, mood, to| {
         let leg = Leg::new(Vec3::new(100.0, -2.25, 7.0), to, NOW);

@@ -1,5 +1,7 @@
 //! A history on the wire: a frame that names the graphs, then one for each sample and event.
 
+use std::collections::BTreeSet;
+
 use super::{Event, Graph, History, Sample, Series};
 use crate::frame::{self, Frame, Kind};
 use crate::limits::is_label;
@@ -50,6 +52,9 @@ impl History {
                 let series = || graphs.iter().flat_map(|graph| &graph.series);
                 check(graphs.len().max(series().count()) <= MAX_SERIES)?;
                 check(graphs.iter().all(|graph| is_label(&graph.name) && is_label(&graph.unit)))?;
+                // A graph is looked up by name, so namesakes would each get the lines of all.
+                let names: BTreeSet<_> = graphs.iter().map(|graph| &graph.name).collect();
+                check(names.len() == graphs.len())?;
                 check(series().all(|series| match series {
                     Series::Team(team) => is_team(team),
                     Series::Named { name, .. } => is_label(name),

@@ -132,7 +132,10 @@ impl Shelves {
         if !sound && !held.damaged {
             held.damaged = true;
             effects.stats.checksum_mismatches += 1;
-            self.damaged.push((zone, key));
+            // Nobody takes a replay's reports.
+            if self.damaged.len() < MAX_PAGES as usize {
+                self.damaged.push((zone, key));
+            }
         }
         if held.page.is_empty() && !held.damaged {
             self.spare_numbers.push(pages.remove(index).number);

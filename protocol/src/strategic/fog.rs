@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::changes::{check, read_table, write_table, write_value};
 use super::{Might, Strategic};
 use crate::frame::{self, Frame, Kind};
+use crate::limits::MAX_LIT_BLOCKS;
 use crate::terrain::Tile;
 use crate::tile_set::{Block, TileSet};
 use crate::{AllianceId, Chart, DecodeError, PlanetId, TeamId, Tick, Ticks};
@@ -160,6 +161,7 @@ pub(super) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         (LIGHT, Some(fog)) => {
             for (corner, block) in frame.decode::<Vec<(Tile, Block)>>()? {
                 fog.light.replace_block(corner, &block);
+                check(fog.light.block_count() <= MAX_LIT_BLOCKS)?;
             }
         }
         (SEEN | LIGHT, None) => return Err(DecodeError::malformed("there is light but no fog")),

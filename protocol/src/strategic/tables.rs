@@ -6,7 +6,7 @@ use super::{
     wildlife,
 };
 use crate::frame::{self, Frame, Kind};
-use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, MAX_TEAMS, is_size};
+use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, MAX_TEAMS, is_place, is_size};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
 
 const PLANETS: Kind = Kind(16);
@@ -147,8 +147,8 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         FLEETS => {
             for (id, fleet) in frame.decode::<Vec<(FleetId, Option<Fleet>)>>()? {
                 if let Some(fleet) = fleet {
-                    let mouths = fleet.through.iter().flatten().map(|mouth| &mouth.planet);
-                    let leg = mouths.chain([&fleet.from, &fleet.next]).all(planet);
+                    check(fleet.through.iter().flatten().all(|mouth| mouth.fits(chart)))?;
+                    let leg = planet(&fleet.from) && planet(&fleet.next);
                     check(team(&fleet.team) && leg && fleet.onward.iter().all(planet))?;
                     check(state.fleets.len() < MAX_FLEETS && fleet.onward.len() <= MAX_PLANETS)?;
                     state.fleets.insert(id, fleet);
@@ -171,7 +171,8 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         ZONE_LIFE => read_table(frame, &mut state.wildlife.zones, |_, _| true),
         NEXT_WAVE => {
             let wave: Option<Wave> = frame.decode()?;
-            check(wave.iter().flat_map(|wave| &wave.fronts).all(|front| planet(&front.planet)))?;
+            let mut fronts = wave.iter().flat_map(|wave| &wave.fronts);
+            check(fronts.all(|front| planet(&front.planet) && is_place(front.gate.as_vec3())))?;
             check(wave.iter().all(|wave| wave.fronts.len() <= MAX_LISTED))?;
             state.next_wave = wave;
             Ok(())
@@ -185,7 +186,7 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         }
         WORMHOLES => {
             let wormholes: Vec<Wormhole> = frame.decode()?;
-            check(wormholes.iter().flat_map(Wormhole::planets).all(|end| planet(&end)))?;
+            check(wormholes.iter().flat_map(|it| it.mouths).all(|mouth| mouth.fits(chart)))?;
             check(wormholes.len() <= MAX_LISTED)?;
             state.wormholes = wormholes;
             Ok(())

@@ -3,7 +3,9 @@
 use glam::{I16Vec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
+use super::changes::check;
 use crate::frame::{self, Frame, Kind};
+use crate::limits::is_place;
 use crate::{CreatureId, DecodeError, Moment, Tick, Ticks};
 
 pub(super) const CREATURES: Kind = Kind(48);
@@ -156,6 +158,7 @@ pub(super) fn apply(creatures: &mut Vec<Creature>, frame: Frame) -> Result<(), D
     if !gone.is_sorted() || !changed.is_sorted_by(|a, b| a.id < b.id) {
         return Err(DecodeError::malformed("creatures are out of order"));
     }
+    check(changed.iter().all(|creature| is_place(creature.leg.origin())))?;
     creatures.retain(|creature| gone.binary_search(&creature.id).is_err());
     for creature in changed {
         match creatures.binary_search_by_key(&creature.id, |it| it.id) {

@@ -3,6 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use crate::limits::is_place;
 use crate::{Chart, PlanetId, Tick};
 
 /// A lane between two far planets that takes no time to cross, from its announcement until it
@@ -38,6 +39,10 @@ impl Wormhole {
 }
 
 impl Mouth {
+    pub(super) fn fits(&self, chart: &Chart) -> bool {
+        self.planet.index() < chart.planets.len() && is_place(self.position.as_vec3())
+    }
+
     /// How far it is from its planet.
     pub fn offset(&self, chart: &Chart) -> f32 {
         self.position.as_vec3().distance(chart.planet(self.planet).position)

@@ -18,6 +18,7 @@ const MAX_UNSENT_BYTES: usize = 1 << 20;
 const MAX_ANSWER_BYTES: usize = 4096;
 /// What one call reads of a stream, so that events cannot pile up however fast a server sends.
 const BYTES_AT_ONCE: usize = 1 << 20;
+const DATAGRAMS_AT_ONCE: usize = 256;
 
 /// quinn wakes a task for these only while the same future stays alive.
 type Waiting<T> = Pin<Box<dyn Future<Output = Result<T, ConnectionError>> + Send + Sync>>;
@@ -82,10 +83,12 @@ impl Connection {
         if let Snapshots::Open(stream) = &mut self.snapshots {
             read_some(stream, cx, |bytes| core.receive_snapshots(bytes, now))?;
         }
-        while let Poll::Ready(datagram) = self.datagram.as_mut().poll(cx) {
+        for _ in 0..DATAGRAMS_AT_ONCE {
+            let Poll::Ready(datagram) = self.datagram.as_mut().poll(cx) else { return Ok(()) };
             self.datagram = next_datagram(&self.quic);
             core.receive_datagram(&datagram.map_err(JoinError::lost)?);
         }
+        cx.waker().wake_by_ref();
         Ok(())
     }
 

@@ -12,9 +12,9 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
 use super::connection::Connection;
-use super::network::{Endpoints, Resolver};
+use super::network::{Endpoints, Network, Resolver};
 use super::tls::Pin;
-use crate::JoinError;
+use crate::{JoinError, JoinOptions};
 
 /// A name's addresses are tried at once, since often only its IPv4 or its IPv6 one works.
 const MAX_ADDRESSES: usize = 4;
@@ -23,15 +23,30 @@ const NO_COMMON_ALPN: u8 = 120;
 
 #[derive(Clone)]
 pub(super) struct Dial {
-    pub(super) endpoints: Arc<Endpoints>,
-    pub(super) resolver: Resolver,
-    pub(super) invite: Invite,
-    pub(super) expected: Option<Fingerprint>,
-    pub(super) protocol: Version,
-    pub(super) timeout: Duration,
+    endpoints: Arc<Endpoints>,
+    resolver: Resolver,
+    invite: Invite,
+    expected: Option<Fingerprint>,
+    protocol: Version,
+    timeout: Duration,
 }
 
 impl Dial {
+    pub(super) fn new(
+        network: &Network,
+        options: &JoinOptions,
+        expected: Option<Fingerprint>,
+    ) -> Self {
+        Self {
+            endpoints: network.endpoints.clone(),
+            resolver: network.resolver,
+            invite: options.invite.clone(),
+            expected,
+            protocol: options.protocol,
+            timeout: options.timeout,
+        }
+    }
+
     pub(super) async fn run(self) -> Result<Connection, JoinError> {
         let deadline = Instant::now() + self.timeout;
         let addresses = timeout_at(deadline, self.look_up()).await.ok().flatten();

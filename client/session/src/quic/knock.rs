@@ -15,14 +15,7 @@ impl Network {
     /// Goes through every check of a join, and fails as that would. Nobody on the server notices.
     /// Gives the round trip too.
     pub async fn knock(&self, options: JoinOptions) -> Result<(Outlook, Duration), JoinError> {
-        let dial = Dial {
-            endpoints: self.endpoints.clone(),
-            resolver: self.resolver,
-            invite: options.invite.clone(),
-            expected: Memory::new(&options).expected,
-            protocol: options.protocol,
-            timeout: options.timeout,
-        };
+        let dial = Dial::new(self, &options, Memory::new(&options).expected);
         self.runtime.spawn(knock(dial, options)).await.map_err(JoinError::lost)?
     }
 }

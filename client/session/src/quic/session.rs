@@ -185,10 +185,7 @@ impl Session {
     fn dial(&mut self, cx: &mut Context, now: Instant) {
         if self.core.should_dial(now) {
             self.hang_up();
-            let JoinOptions { invite, protocol, timeout, .. } = self.core.options().clone();
-            let (endpoints, resolver) = (self.network.endpoints.clone(), self.network.resolver);
-            let expected = self.memory.expected;
-            let dial = Dial { endpoints, resolver, invite, expected, protocol, timeout };
+            let dial = Dial::new(&self.network, self.core.options(), self.memory.expected);
             self.dialling = Some(self.network.runtime.spawn(dial.run()));
         }
         let Some(Poll::Ready(result)) = self.dialling.as_mut().map(|task| Pin::new(task).poll(cx))

@@ -3,9 +3,10 @@
 //! A line becomes a [`command::Command`], which gets exactly one [`message::Message`] in answer.
 //! Commands are carried out one at a time, so a script never has to guess how long one takes.
 
-mod act;
+mod action;
 mod args;
 mod command;
+mod decide;
 mod herald;
 mod input;
 mod message;

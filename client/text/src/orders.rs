@@ -7,7 +7,7 @@ use myriad_protocol::{
     forecast,
 };
 
-use crate::act::Action;
+use crate::action::Action;
 use crate::command::{Send, Switches};
 use crate::message::Message;
 use crate::mistake::Mistake;

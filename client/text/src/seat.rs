@@ -10,7 +10,8 @@ use myriad_session::{Event, Session};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 
-use crate::act::{self, Action};
+use crate::action::Action;
+use crate::decide::{confirm, decide};
 use crate::herald::{self, Herald};
 use crate::input::Line;
 use crate::message::Message;
@@ -120,7 +121,7 @@ impl Seat {
         self.session.note_input();
         let parsed = line.map_or_else(|why| Some((None, Err(why))), |line| command::parse(&line));
         let Some((id, command)) = parsed else { return Ok(true) };
-        let started = match command.and_then(|command| act::decide(command, &self.session)) {
+        let started = match command.and_then(|command| decide(command, &self.session)) {
             Err(mistake) => Err(Message::Error(mistake)),
             Ok(Action::Answer(message)) => Err(message),
             Ok(Action::Order(order, words)) => (self.session.order(&order))
@@ -190,7 +191,7 @@ impl Seat {
             }
             (Pending::Request { request, refusal }, Event::Synced) => Some(match refusal.take() {
                 Some(mistake) => Message::Error(mistake),
-                None => act::confirm(request, &self.session),
+                None => confirm(request, &self.session),
             }),
             (Pending::Request { refusal, .. }, Event::Dropped(_)) => {
                 let message = "The connection broke, so that may not have been done.";

@@ -45,8 +45,8 @@ impl<'a> War<'a> {
             Mistake::new("wrong_phase", "The match has not begun; type ready, then wait playing.")
         };
         let (chart, state) = session.chart().zip(session.strategic()).ok_or_else(not_yet)?;
-        let team = session.team().filter(|team| team.index() < chart.teams.len());
-        Ok(Self { chart, state, team, now: session.replica().stamp().unwrap_or_default().tick })
+        let now = session.replica().stamp().unwrap_or_default().tick;
+        Ok(Self { chart, state, team: session.team(), now })
     }
 
     pub(crate) fn seat(self) -> Result<TeamId, Mistake> {

@@ -144,8 +144,7 @@ fn with_map(
     };
     let mut state = Strategic::new(chart);
     chart.seat_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
-    let team = session.team().filter(|team| team.index() < chart.teams.len());
-    look(War { chart, state: &state, team, now: Tick::default() })
+    look(War { chart, state: &state, team: session.team(), now: Tick::default() })
 }
 
 impl PlanetRow {

@@ -4,6 +4,7 @@ use myriad_protocol::control::{Channel, Line, Phase, Request};
 use myriad_protocol::{AllianceId, Chart, Order, TeamId};
 use myriad_session::Session;
 
+use crate::action::Action;
 use crate::command::Command;
 use crate::command::help::{ENTRIES, Entry};
 use crate::message::Message;
@@ -11,17 +12,6 @@ use crate::mistake::Mistake;
 use crate::view::{self, War};
 use crate::wait::Wait;
 use crate::{names, orders};
-
-pub(crate) enum Action {
-    Answer(Message),
-    /// With the words that confirm it, once the server has applied it.
-    Order(Order, String),
-    Request(Request),
-    /// Asks the server for this team's reasoning.
-    Why(TeamId),
-    Wait(Wait),
-    Quit,
-}
 
 pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mistake> {
     let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");

@@ -1,7 +1,7 @@
 //! Does the wildlife live on by itself? Plays whole matches, and goes on past their ends.
 //!
 //! ```text
-//! cargo run --workspace --example wildlife -- FIRST_SEED SEEDS [MINUTES] [TEAMS] [RULES_FILE]
+//! cargo run --example wildlife -- FIRST_SEED SEEDS [MINUTES] [TEAMS] [RULES_FILE]
 //! ```
 //!
 //! It fails if the books are ever out, or if a species dies out in more than one seed in twenty.

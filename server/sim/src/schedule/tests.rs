@@ -93,7 +93,10 @@ fn an_unordered_reader_and_writer_of_a_component_are_refused() {
 fn a_misspelt_predecessor_is_refused() {
     let mut builder = ScheduleBuilder::default();
     builder.add(Stage::Ships, logger("shoot")).after("aym");
-    assert_eq!(error_of(builder), "shoot is to follow aym, but there is no such system");
+    assert_eq!(
+        error_of(builder),
+        "shoot is to run before or after aym, but there is no such system"
+    );
 }
 
 #[test]

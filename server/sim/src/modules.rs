@@ -25,7 +25,8 @@ pub(crate) const BUILT_IN: &[Module] =
 /// A module's way into the match.
 ///
 /// Any system may read the resources `Tick`, `Arc<Chart>` and `Strategic`, and act by sending to
-/// the `Outbox<Command>`. Commands are carried out before the next tick.
+/// the `Outbox<Command>`. Commands are carried out before the next tick, except for
+/// `Command::Tune`, which is ignored.
 pub struct Installer<'a> {
     pub(crate) schedule: &'a mut ScheduleBuilder,
     pub(crate) resources: &'a mut Resources,

@@ -142,7 +142,8 @@ impl Bridge<'_> {
                 }
             }
             Command::SetLane { between, open } => self.set_lane(between, open)?,
-            Command::Tune { .. } => unreachable!("the simulation tunes itself"),
+            // Only a module's gets here. The log is the sole record of tuning, and holds none of those.
+            Command::Tune { .. } => return Err(OrderRefusal::Unsupported),
         }
         Ok(Vec::new())
     }

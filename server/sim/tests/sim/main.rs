@@ -11,6 +11,7 @@ mod fog;
 mod game;
 mod insight;
 mod maps;
+mod modules;
 mod onslaught;
 mod orders;
 mod planets;

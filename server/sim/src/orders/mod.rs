@@ -238,7 +238,8 @@ impl Bridge<'_> {
             let is_shut_out = shown.through.is_some_and(|[entry, exit]| {
                 let here = shown.position(chart, self.now.into());
                 let distance = |mouth: Mouth| here.distance(mouth.position.as_vec3());
-                between.contains(&entry.planet) && distance(entry) < distance(exit)
+                [entry, exit].iter().all(|mouth| between.contains(&mouth.planet))
+                    && distance(entry) < distance(exit)
             });
             if is_shut_out && !open {
                 fleet.depart(shown.from, FleetTask::Travelling, self.now, chart, self.view);

@@ -1,6 +1,7 @@
 //! Wormholes are announced, carry fleets while they are open, and make them think again.
 
 use myriad_protocol::*;
+use myriad_sim::Command;
 
 use crate::game::*;
 
@@ -57,6 +58,18 @@ fn a_fleet_that_a_wormhole_closes_on_goes_by_the_lanes_instead() {
     assert_eq!((fleet.through, fleet.target()), (None, far));
     assert!(fleet.next == near || game.sim.strategic().lanes[near.index()].contains(&fleet.next));
     assert!(fleet.onward.len() > 1);
+}
+
+#[test]
+fn closing_another_lane_of_its_planet_turns_no_fleet_from_a_wormhole() {
+    let (mut game, fleet, wormhole, [near, far]) = at_the_mouth();
+    run_to(&mut game, Tick(wormhole.closes.0 - 20));
+    game.redirect(RED, fleet, far, Timing::Now);
+    game.run(0.5);
+
+    let other = game.sim.strategic().lanes[near.index()][0];
+    game.sim.command(Command::SetLane { between: [near, other], open: false }).unwrap();
+    assert_eq!(game.fleet(fleet).next, far);
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub(super) fn plan(setting: &Setting, number: u32) -> Wave {
     let might = (muster(setting, mix, strength))
         .map(|(kind, ships)| Might {
             ships,
-            strength: ships * setting.chart.ship_type(kind).strength,
+            strength: ships * u32::from(setting.units.ship(kind).strength),
         })
         .sum();
     let front = |gate: Vec3| {
@@ -95,7 +95,8 @@ pub(super) fn launch(
 /// The fighters of each type that make up `strength` in this mix. The strongest are counted first,
 /// so that the weakest make up what rounding leaves, and mustering the result again changes nothing.
 fn muster(setting: &Setting, mix: Mix, strength: f32) -> impl Iterator<Item = (ShipTypeId, u32)> {
-    let types = (0..).map(ShipTypeId).zip(&setting.units.ships).zip(setting.units.mix_shares(mix));
+    let types =
+        (0..=u8::MAX).map(ShipTypeId).zip(&setting.units.ships).zip(setting.units.mix_shares(mix));
     let mut fighters: Vec<_> = types
         .filter(|((_, ship), share)| {
             ship.role == ShipRole::Fighter && ship.strength > 0 && *share > 0.0

@@ -57,6 +57,15 @@ fn each_wave_is_what_was_announced_and_larger_than_the_last() {
 }
 
 #[test]
+fn tuning_a_ship_s_strength_leaves_a_wave_as_strong_as_the_rules_say() {
+    let mut game = Game::new(&setup("onslaught", 1, 1, SOON));
+    game.sim.tune("ships.interceptor.strength", 4.0).unwrap();
+    game.run(6.0);
+    let wave = next_wave(&game);
+    assert!(wave.number == 2 && (155..=159).contains(&wave.might().strength), "{wave:?}");
+}
+
+#[test]
 fn past_the_most_ships_a_wave_gets_tougher_instead() {
     let game =
         Game::new(&setup("onslaught", 1, 1, "[onslaught]\nstrength = 300\nmost_strength = 200"));

@@ -36,6 +36,11 @@ pub enum SetupError {
     #[error("a war of {teams} teams needs from {teams} to {MAX_SHIPS} ships, not {ships}")]
     Ships { ships: u32, teams: usize },
     #[error(
+        "a match starts with at most {MAX_SHIPS} ships, not {0}; lower start.ships or the number \
+         of teams"
+    )]
+    StartShips(u64),
+    #[error(
         "{planets} planets for {teams} teams do not fit {spacing} units apart with lanes between \
          them; raise galaxy.radius, or change the number of planets or teams"
     )]

@@ -103,6 +103,11 @@ impl MatchSetup {
             return Err(SetupError::Ships { ships, teams });
         }
         let figures = &self.rules.figures;
+        let each: u64 = figures.start.ships.values().copied().map(u64::from).sum();
+        let first_ships = each * teams as u64;
+        if self.scenario == Scenario::Fresh && first_ships > u64::from(MAX_SHIPS) {
+            return Err(SetupError::StartShips(first_ships));
+        }
         let mut map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
         let terrain = terrain::generate(&mut map, figures, self.seed);
         let ship_types = figures.ships.iter().map(|(name, ship)| ShipType {

@@ -79,13 +79,14 @@ impl Checkpoint {
         let (setup, chart): (MatchSetup, Arc<Chart>) = (sections.get(SETUP)?, sections.get(CHART)?);
         chart.validate()?;
         let state = State::read(&sections)?;
-        let figures = &setup.rules.figures;
+        let (figures, totals) = (&setup.rules.figures, sections.get::<Totals>(TOTALS)?);
         let agree = (setup.seats.len(), figures.ships.len(), figures.buildings.len())
             == (chart.seat_ids().len(), chart.ship_types.len(), chart.building_types.len());
-        if !agree || !state.fits(&chart) {
+        if !agree || totals.buildings_built.len() != figures.buildings.len() || !state.fits(&chart)
+        {
             return Err(RestoreError::Inconsistent);
         }
-        Ok(Self { setup, chart, log: sections.get(LOG)?, totals: sections.get(TOTALS)?, state })
+        Ok(Self { setup, chart, log: sections.get(LOG)?, totals, state })
     }
 }
 

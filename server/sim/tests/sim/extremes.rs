@@ -5,7 +5,7 @@ use myriad_sim::*;
 use toml::{Table, Value};
 
 const NEVER_ALLOWED: [f64; 3] = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY];
-/// A small map with every switch on, and with all that waits for a time happening at once.
+/// A small map with all of `frontier`'s switches on, and with all that waits for a time happening at once.
 const BASE: &str = "galaxy.planets_per_team = 4\n\
     wormholes = { first_seconds = 1, warning_seconds = 1, shortest = 200 }";
 
@@ -152,6 +152,7 @@ fn a_match_beyond_the_limits_is_refused_with_the_limit() {
         (refusal(vast, 256, Scenario::Fresh), "2 to 255 teams"),
         (refusal(vast, 65, Scenario::Fresh), "at most 4096 planets, not 4160"),
         (refusal("", 2, Scenario::MidWar { ships: 2_000_001 }), "2000000 ships"),
+        (refusal("start.ships.drone = 65000", 32, Scenario::Fresh), "at most 2000000 ships"),
         (refusal("limits.ships = 2000001", 2, Scenario::Fresh), "from 1 to 2000000"),
     ] {
         assert!(why.contains(limit), "{why}");

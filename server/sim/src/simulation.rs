@@ -254,7 +254,7 @@ impl Simulation {
         resources.insert(Strategic::new(&chart));
         resources.insert(Views::default());
         resources.insert(Network::new(&chart));
-        resources.insert(Teams::new(&setup.seats, setup.scenario, chart.teams.len()));
+        resources.insert(Teams::new(setup, chart.teams.len()));
         resources.insert(Journal::default());
         resources.insert(Totals {
             buildings_built: vec![0; chart.building_types.len()],

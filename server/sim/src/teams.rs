@@ -4,7 +4,7 @@ use myriad_protocol::insight::Decision;
 use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
 use serde::{Deserialize, Serialize};
 
-use crate::{Personality, Scenario, Seat};
+use crate::{MatchSetup, Personality};
 
 /// By team.
 #[derive(Clone, Serialize, Deserialize)]
@@ -29,9 +29,9 @@ pub(crate) struct TeamRecord {
 pub(crate) struct Defeated(pub TeamId);
 
 impl Teams {
-    pub(crate) fn new(seats: &[Seat], scenario: Scenario, teams: usize) -> Self {
-        let record = |index| {
-            let seat: Option<&Seat> = seats.get(index);
+    pub(crate) fn new(setup: &MatchSetup, teams: usize) -> Self {
+        let record = |index: usize| {
+            let seat = setup.seats.get(index);
             let state = TeamState {
                 defeated: false,
                 mix: Mix::Balanced,
@@ -47,8 +47,7 @@ impl Teams {
                 losses: 0,
                 planet_seconds: 0,
             };
-            // An endless war is there to be loud, so no AI holds its ships back.
-            if let Some(seat) = seat.filter(|_| scenario == Scenario::Fresh) {
+            if let Some(seat) = seat.filter(|_| setup.has_commanders()) {
                 team.appoint(seat.ai.clone());
             }
             team

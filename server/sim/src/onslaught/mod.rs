@@ -15,12 +15,10 @@ use crate::modules::Installer;
 use crate::schedule::{Outbox, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Launch};
+use crate::view::PERIOD;
 
 /// The name and colour of the waves' team.
 pub(crate) const LIVERY: (&str, [u8; 3]) = ("horde", [214, 48, 232]);
-
-/// As often as the strategic view is refreshed.
-const PERIOD: Ticks = Ticks(3);
 
 pub(crate) fn install(installer: &mut Installer) {
     if !installer.setting().figures.onslaught.enabled {

@@ -33,11 +33,8 @@ impl Surroundings<'_> {
     /// Whether a creature of this radius can go along the line without touching anything.
     pub(super) fn is_clear(&self, from: Vec2, to: Vec2, radius: f32) -> bool {
         let level = |place: Vec2| place.extend(0.0).xzy();
-        self.habitat.is_clear(from, to, radius) && { self.tiles }.is_clear(
-            level(from),
-            level(to),
-            radius,
-        )
+        self.habitat.is_clear(from, to, radius)
+            && self.tiles.is_clear(level(from), level(to), radius)
     }
 
     /// Where a creature likes to be at `place`: level with the planets, give or take a little of its

@@ -98,12 +98,12 @@ impl Clearance<'_> {
         self.alliance.is_none() || self.alliance == team.map(|team| self.chart.team(team).alliance)
     }
 
-    /// Defeats and countdowns are announced to all. A battle's size and the lead tell of the unseen.
+    /// What fog never hides is announced to all. A battle's size and the lead tell of the unseen.
     fn covers_event(self, event: &Event) -> bool {
         match event.kind {
             EventKind::CAPTURE => self.covers(event.team) || self.covers(event.other),
             EventKind::DEFEAT | EventKind::COUNTDOWN | EventKind::COUNTDOWN_STOPPED => true,
-            EventKind::WAVE | EventKind::OVERRUN => true,
+            EventKind::WORMHOLES | EventKind::WAVE | EventKind::OVERRUN => true,
             _ => self.alliance.is_none(),
         }
     }

@@ -92,6 +92,15 @@ fn under_fog_a_rivals_fortunes_change_no_byte_until_the_match_has_ended() {
 }
 
 #[test]
+fn under_fog_a_player_is_still_warned_of_wormholes() {
+    let mut chronicle = chronicle_of("skirmish", 2);
+    let warning = Event::new(Tick(0), EventKind::WORMHOLES);
+    chronicle.note(Event { planet: Some(PlanetId(0)), amount: 30, ..warning });
+    let frames = chronicle.read_by(Some(AllianceId(0)), Tick::NEVER);
+    assert_eq!(History::from_frames(&chronicle.chart, &frames).unwrap().events().len(), 1);
+}
+
+#[test]
 fn a_delayed_reader_is_told_nothing_of_its_future() {
     let mut chronicle = chronicle_of("skirmish", 2);
     (0..9).for_each(|_| chronicle.pass(|_| 1));

@@ -13,7 +13,7 @@ const DEFAULT_PRESET: &str = "skirmish";
 #[command(next_help_heading = "Match", about = None, long_about = None)]
 #[non_exhaustive]
 pub struct MatchFlags {
-    /// The rules to start from: skirmish (the default), classic or epic
+    /// The rules to start from: skirmish (the default), classic, epic, frontier or onslaught
     #[arg(long, env = "MYRIAD_PRESET", value_name = "NAME")]
     pub preset: Option<String>,
     /// How many teams fight; in an onslaught, how many defend [default: the preset's]
@@ -57,5 +57,20 @@ impl MatchFlags {
             Some(file) => rules.with_file(file),
             None => Ok(rules),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, Command};
+
+    use super::*;
+
+    #[test]
+    fn the_help_names_every_preset() {
+        let command = MatchFlags::augment_args(Command::new("serve"));
+        let preset = command.get_arguments().find(|arg| arg.get_id() == "preset").unwrap();
+        let help = preset.get_help().unwrap().to_string();
+        assert!(Rules::PRESETS.iter().all(|name| help.contains(*name)), "{help}");
     }
 }

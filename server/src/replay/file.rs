@@ -15,6 +15,8 @@ const MAGIC: &[u8; 12] = b"MYRIADPLAY\r\n";
 const PREAMBLE_BYTES: usize = MAGIC.len() + 4;
 /// Weeks of war. The rest of a file is ignored.
 const MAX_BLOCKS: usize = 1 << 18;
+/// A few kB can unpack to a whole block, so trying every set of notes could take hours.
+const NOTES_TRIED: usize = 8;
 
 pub(super) struct ReplayFile {
     pub path: PathBuf,
@@ -81,7 +83,7 @@ impl ReplayFile {
     pub(super) fn notes(&self, tick: Tick) -> Notes {
         let blocks = self.of_kind(block::NOTES).filter(|block| block.header.span.first <= tick);
         let decode = |block| Notes::decode(&self.read(block).ok()?).ok();
-        blocks.rev().find_map(decode).unwrap_or_default()
+        blocks.rev().take(NOTES_TRIED).find_map(decode).unwrap_or_default()
     }
 
     pub(super) fn damaged(&self, at: Tick, why: impl ToString) -> ReplayError {

@@ -11,6 +11,7 @@ use tempfile::{TempDir, tempdir};
 use crate::rig::{DEFAULT, Digest, Rig, replay_info, war};
 
 const CHUNK: u32 = 3;
+const NOTES: u32 = 4;
 
 /// Four chunks of a second each.
 fn recorded() -> (TempDir, Rig, Vec<u8>) {
@@ -112,6 +113,17 @@ fn unknown_kinds_are_skipped_and_stated_sizes_are_enforced() {
     assert!(error.contains("not of its stated size"), "{error}");
     let boast = open_with(&[block(CHUNK, 123, &record, 3 << 30)]);
     assert_eq!((boast.summary().end, boast.summary().ignored_bytes > 0), (Tick(120), true));
+}
+
+#[test]
+fn a_few_unreadable_notes_are_passed_over_but_not_any_number() {
+    let (folder, _, bytes) = recorded();
+    let (path, rubble) = (folder.path().join("more"), block(NOTES, 120, b"rubble", 1 << 20));
+    let players_after = |count: usize| {
+        fs::write(&path, [bytes.clone(), rubble.repeat(count)].concat()).unwrap();
+        Replay::open(&path).unwrap().summary().players.len()
+    };
+    assert_eq!([7, 8].map(players_after), [1, 0]);
 }
 
 #[test]

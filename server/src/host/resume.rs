@@ -43,7 +43,7 @@ impl Host {
             }
             host.restore(contents, loss)
         })?;
-        host.settle();
+        host.on_probation(Self::settle);
         Ok(host)
     }
 

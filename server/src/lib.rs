@@ -22,6 +22,7 @@ pub mod replay;
 mod round;
 mod runner;
 pub mod save;
+mod secrets;
 mod server;
 mod stepped;
 mod tcp;

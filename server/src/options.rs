@@ -8,9 +8,9 @@ use myriad_protocol::Epoch;
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
 use ring::hmac;
 
-use crate::quic::random;
 use crate::replay::ReplayOptions;
 use crate::save::Saving;
+use crate::secrets::{derive, random};
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
 /// The default for [`ServerOptions::max_spectators`].
@@ -160,8 +160,7 @@ impl ServerOptions {
 
     /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.
     pub(crate) fn salt(&self, epoch: Epoch) -> u64 {
-        let tag = hmac::sign(&self.secret, &epoch.0.to_le_bytes());
-        u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"))
+        derive(&self.secret, &epoch.0.to_le_bytes())
     }
 }
 

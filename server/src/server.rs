@@ -10,10 +10,11 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use crate::host::Host;
-use crate::quic::{Credentials, Listener, random};
+use crate::quic::{Credentials, Listener};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
 use crate::save::{DataFolder, SaveRequests, SaveTrigger, Saver, Saves, Saving, port};
+use crate::secrets::random;
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.

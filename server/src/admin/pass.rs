@@ -10,7 +10,7 @@ use data_encoding::BASE64;
 use ring::hmac;
 use serde::{Deserialize, Serialize};
 
-use crate::quic::random;
+use crate::secrets::random;
 
 /// How the server's first line starts.
 pub(super) const GREETING: &str = "myriad-admin/1 ";

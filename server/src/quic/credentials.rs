@@ -10,12 +10,12 @@ use myriad_session::{files, trust};
 use quinn::EndpointConfig;
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
-use ring::rand::{RandomlyConstructable, SystemRandom};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
 
 use crate::ServerError;
+use crate::secrets::{derive, random};
 
 const FILE: &str = "identity.toml";
 
@@ -53,8 +53,7 @@ impl Credentials {
     /// With these keys a server can reset the connections that it had before a crash, so their
     /// clients come back at once and need not wait for a timeout.
     pub(crate) fn endpoint_config(&self) -> EndpointConfig {
-        let tag = hmac::sign(&self.reset_key, b"connection ids");
-        let id_key = u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"));
+        let id_key = derive(&self.reset_key, b"connection ids");
         let mut config = EndpointConfig::new(Arc::new(self.reset_key.clone()));
         config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)));
         config
@@ -91,11 +90,4 @@ impl Stored {
             secret: Secret(decode(&self.secret)?.try_into().ok()?),
         })
     }
-}
-
-pub(crate) fn random<const N: usize>() -> [u8; N]
-where
-    [u8; N]: RandomlyConstructable,
-{
-    ring::rand::generate(&SystemRandom::new()).expect("the system has a random source").expose()
 }

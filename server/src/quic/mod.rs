@@ -23,7 +23,7 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use self::connection::Gate;
-pub(crate) use self::credentials::{Credentials, random};
+pub(crate) use self::credentials::Credentials;
 use self::door::{Door, Shut};
 use self::pump::Pump;
 use self::transport::Transport;

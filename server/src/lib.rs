@@ -11,6 +11,7 @@ mod containment;
 mod error;
 pub mod feed;
 mod flags;
+mod game_time;
 pub mod host;
 pub mod lan;
 mod metrics;

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use myriad_protocol::TICKS_PER_SECOND;
+use myriad_protocol::Tick;
 use myriad_protocol::control::{Distribution, Figure, Name};
 use serde::{Deserialize, Serialize};
+
+use crate::game_time::clock;
 
 /// The answer to a [`Directive`](super::Directive) that was carried out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -87,11 +89,10 @@ impl fmt::Display for Vitals {
         let uptime =
             humantime::format_duration(std::time::Duration::from_secs(self.uptime_seconds));
         let resting = if self.resting { ", standing still until somebody joins" } else { "" };
-        let seconds = tick / TICKS_PER_SECOND;
         writeln!(f, "server      {name} (Myriad {release}), up {uptime}")?;
         writeln!(f, "match       {preset}, {teams} teams, seed {seed}")?;
         writeln!(f, "phase       {phase}{resting}")?;
-        writeln!(f, "tick        {tick} ({}:{:02})", seconds / 60, seconds % 60)?;
+        writeln!(f, "tick        {tick} ({})", clock(Tick(*tick)))?;
         writeln!(f, "ships       {ships}")?;
         writeln!(f, "players     {}", self.players)?;
         writeln!(f, "spectators  {}", self.spectators)?;

@@ -211,3 +211,10 @@ fn replaced() -> Refusal {
          --profile folder.",
     )
 }
+
+pub(crate) fn unreadable(why: impl std::fmt::Display) -> Refusal {
+    Refusal::new(
+        Reason::Malformed,
+        format!("The server cannot read this client ({why}); update both."),
+    )
+}

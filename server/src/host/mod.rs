@@ -35,6 +35,7 @@ use myriad_protocol::control::{
 use myriad_protocol::{Epoch, PlayerId};
 use myriad_sim::Simulation;
 
+pub(crate) use self::admission::unreadable;
 use self::people::People;
 use self::resume::Resumption;
 use self::saving::Autosave;
@@ -192,8 +193,7 @@ impl Host {
                 self.people[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
             }
             (Input::Malformed(why), Some(id)) => {
-                let message = format!("The server cannot read this client ({why}); update both.");
-                self.dismiss(id, Refusal::new(Reason::Malformed, message));
+                self.dismiss(id, unreadable(why));
                 self.settle();
             }
             (Input::Left, Some(id)) => self.depart(id, true),

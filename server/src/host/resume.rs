@@ -13,7 +13,7 @@ use super::{Host, probation};
 use crate::chronicle::Chronicle;
 use crate::save::records::{self, Records, Stage};
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
-use crate::{ServerError, ServerOptions, Start};
+use crate::{ServerError, ServerOptions, Start, game_time};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
 const GRACE: Duration = Duration::from_secs(20);
@@ -165,10 +165,9 @@ fn person(saved: records::Person, now: ServerTime) -> Person {
 }
 
 fn news(tick: Option<Tick>, loss: Loss) -> String {
-    let Some(seconds) = tick.map(|tick| tick.0 / TICKS_PER_SECOND) else {
+    let Some(at) = tick.map(game_time::clock) else {
         return "The server has restarted.".into();
     };
-    let at = format!("{}:{:02}", seconds / 60, seconds % 60);
     match loss {
         Loss::Nothing => format!("The match goes on from {at}, and nothing was lost."),
         Loss::About(ticks) => {

@@ -24,7 +24,7 @@ use super::reader::{End, Reader};
 use super::traffic::Traffic;
 use super::transport::Transport;
 use crate::allowance::Allowance;
-use crate::host::{ConnectionId, Input};
+use crate::host::{ConnectionId, Input, unreadable};
 use crate::metrics::{Metrics, Refused, WRONG_VERSION};
 use crate::runner::Postbox;
 
@@ -195,11 +195,4 @@ impl Gate {
         }
         std::future::pending().await
     }
-}
-
-fn unreadable(why: impl std::fmt::Display) -> Refusal {
-    Refusal::new(
-        Reason::Malformed,
-        format!("The server cannot read this client ({why}); update both."),
-    )
 }

@@ -3,9 +3,10 @@
 use std::io;
 use std::path::PathBuf;
 
-use myriad_protocol::{TICKS_PER_SECOND, Tick};
+use myriad_protocol::Tick;
 
 use super::{EXTENSION, FORMAT_VERSION};
+use crate::game_time::clock;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -47,9 +48,4 @@ impl ReplayError {
     pub fn exit_code(&self) -> u8 {
         if let Self::Diverged { .. } = self { 1 } else { 2 }
     }
-}
-
-pub(super) fn clock(tick: Tick) -> String {
-    let seconds = tick.0 / TICKS_PER_SECOND;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
 }

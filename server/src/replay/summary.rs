@@ -9,9 +9,9 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{Chart, Outcome, TeamId, Tick};
 
 use super::block;
-use super::error::clock;
 use super::file::ReplayFile;
 use super::sections::{MAX_PLAYERS, Opening, Player};
+use crate::game_time::clock;
 
 /// The last second of the year 9999, which is as far as dates can be printed.
 const LATEST_START: u64 = 253_402_300_799;

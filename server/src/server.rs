@@ -102,7 +102,7 @@ impl Server {
     }
 
     /// A way to ask for a save now.
-    pub fn save_trigger(&self) -> SaveTrigger {
+    pub(crate) fn save_trigger(&self) -> SaveTrigger {
         self.save_trigger.clone()
     }
 

@@ -22,7 +22,7 @@ pub(crate) type SaveRequests = Receiver<Waiter>;
 
 /// Asks a running server for a save, from any thread.
 #[derive(Clone, Debug)]
-pub struct SaveTrigger {
+pub(crate) struct SaveTrigger {
     requests: Sender<Waiter>,
     host_thread: Thread,
 }
@@ -34,7 +34,7 @@ impl SaveTrigger {
     }
 
     /// Resolves once a save that was taken after this call is on the disk.
-    pub async fn save(&self) -> Result<Saved, SaveError> {
+    pub(crate) async fn save(&self) -> Result<Saved, SaveError> {
         let (waiter, outcome) = oneshot::channel();
         self.requests.send(waiter).ok();
         self.host_thread.unpark();

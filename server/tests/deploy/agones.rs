@@ -7,7 +7,8 @@ use myriad_protocol::control::{Invite, Name, Phase, Reason, Request};
 use myriad_server::agones::{self, Pulse, Sidecar, Stage};
 use myriad_session::{Event, Identity, JoinError, JoinOptions, Network};
 
-use crate::process::{PATIENCE, Served, wait_for};
+use crate::patience::{PATIENCE, wait_for};
+use crate::process::Served;
 use crate::sidecar::{MockSidecar, Pod};
 
 #[track_caller]

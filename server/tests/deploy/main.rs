@@ -2,5 +2,7 @@
 
 mod agones;
 mod dashboard;
+#[path = "../common/patience.rs"]
+mod patience;
 mod process;
 mod sidecar;

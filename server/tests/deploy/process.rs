@@ -1,27 +1,13 @@
-//! `myriad-server serve` on loopback, and the patience to wait for it.
+//! `myriad-server serve` on loopback.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use myriad_protocol::control::Invite;
 use tempfile::{TempDir, tempdir};
 
-/// Only a broken test waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
-
-#[track_caller]
-pub(crate) fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(answer) = check() {
-            return answer;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(20));
-    }
-}
+use crate::patience::wait_for;
 
 /// A server that is ended with the test, however that goes.
 pub(crate) struct Served {

@@ -8,7 +8,8 @@ use myriad_server::lan::{Listing, Search};
 use myriad_session::{Event, Identity, JoinOptions, Network};
 use socket2::{Domain, Socket, Type};
 
-use crate::network::{SERVER, Served, at_home, on, wait_for};
+use crate::network::{SERVER, Served, at_home, on};
+use crate::patience::wait_for;
 
 fn neighbour(name: &str, config: &str) -> Served {
     Served::start(on("router", SERVER), &format!("name = '{name}'\nlisten = '0'\n{config}"))

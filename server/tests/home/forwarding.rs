@@ -8,7 +8,8 @@ use std::time::Duration;
 use myriad_protocol::control::Invite;
 use myriad_server::lan::{Forwarding, LanError, PortMapping};
 
-use crate::network::{SERVER, Served, at_home, on, output, wait_for};
+use crate::network::{SERVER, Served, at_home, on, output};
+use crate::patience::wait_for;
 
 const FIREWALL: &str = "flush ruleset
 table inet filter {

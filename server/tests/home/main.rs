@@ -4,3 +4,5 @@
 mod discovery;
 mod forwarding;
 mod network;
+#[path = "../common/patience.rs"]
+mod patience;

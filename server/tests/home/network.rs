@@ -12,10 +12,10 @@ use std::{env, fs, thread};
 use myriad_protocol::control::Invite;
 use tempfile::{TempDir, tempdir};
 
+use crate::patience::PATIENCE;
+
 const INSIDE: &str = "MYRIAD_TEST_IN_NAMESPACE";
 const PATH: &str = "/usr/sbin:/usr/bin:/sbin:/bin";
-/// Only a broken test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
 /// The pid namespace ends whatever a test has started, however the test ends.
 const UNSHARE: [&str; 7] =
     ["--user", "--map-root-user", "--net", "--mount", "--pid", "--kill-child", "--mount-proc"];
@@ -78,18 +78,6 @@ pub(crate) fn on(computer: &str, program: &str) -> Command {
     let mut command = Command::new("ip");
     command.args(["netns", "exec", computer, program]);
     command
-}
-
-#[track_caller]
-pub(crate) fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(answer) = check() {
-            return answer;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(50));
-    }
 }
 
 pub(crate) const SERVER: &str = env!("CARGO_BIN_EXE_myriad-server");

@@ -3,5 +3,7 @@
 mod admin;
 mod config;
 mod observe;
+#[path = "../common/patience.rs"]
+mod patience;
 mod resting;
 mod rig;

@@ -4,15 +4,13 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 use myriad_protocol::control::{Invite, Name};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
-/// Only a failing test waits this long.
-pub(crate) const PATIENCE: Duration = Duration::from_secs(120);
+use crate::patience::{PATIENCE, wait_for};
 
 /// With no home folder and no terminal.
 pub(crate) fn myriad(args: &str) -> Command {
@@ -152,9 +150,5 @@ pub(crate) async fn closed(session: &mut Session) -> String {
 
 #[track_caller]
 pub(crate) fn eventually(mut holds: impl FnMut() -> bool) {
-    let deadline = std::time::Instant::now() + PATIENCE;
-    while !holds() {
-        assert!(std::time::Instant::now() < deadline, "it never came to hold");
-        std::thread::sleep(Duration::from_millis(100));
-    }
+    wait_for("it to hold", || holds().then_some(()));
 }

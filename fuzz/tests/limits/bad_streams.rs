@@ -146,7 +146,8 @@ fn a_log_of_changes_that_is_never_drained_stays_bounded_and_true() {
 #[test]
 fn control_messages_with_figures_out_of_range_are_refused() {
     let (lobby, status) = (session().lobby().unwrap().clone(), session().status().unwrap().clone());
-    let figure = Figure { key: "ai.near".parse().unwrap(), value: f64::NAN, original: 1.0 };
+    let figure =
+        Figure { key: "ai.near".parse().unwrap(), value: f64::NAN, original: 1.0, is_whole: false };
     for message in [
         ServerMessage::Lobby(control::Lobby { seats: Vec::new(), ..lobby.clone() }),
         ServerMessage::Lobby(control::Lobby { ais: vec![lobby.preset.clone(); 999], ..lobby }),

@@ -52,6 +52,8 @@ pub enum SetupError {
     Planets(usize),
     #[error("the map {0}; choose smaller figures for the galaxy or its terrain")]
     Map(&'static str),
+    #[error("two modules keep their state under the name {0:?}; rename one")]
+    KeptTwice(&'static str),
     #[error("a module's systems cannot be scheduled: {0}")]
     Schedule(#[from] ScheduleError),
 }

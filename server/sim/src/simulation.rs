@@ -3,6 +3,7 @@
 mod insight;
 mod tuning;
 
+use std::collections::HashSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
@@ -266,6 +267,10 @@ impl Simulation {
             let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
             let refreshers = &mut refreshers;
             install(&mut Installer { schedule, resources, keepers, refreshers, setting: &setting });
+        }
+        let mut names = HashSet::new();
+        if let Some(keeper) = keepers.iter().find(|keeper| !names.insert(keeper.name)) {
+            return Err(SetupError::KeptTwice(keeper.name));
         }
         let schedule = schedule.build(&setting.workers)?;
         resources.insert(setting);

@@ -34,7 +34,7 @@ pub(super) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
 
 impl Host {
     pub(super) fn on_probation(&mut self, work: impl FnOnce(&mut Self)) {
-        if self.resumption.is_none() {
+        if !self.resumption.as_ref().is_some_and(|resumption| resumption.has_war) {
             return work(self);
         }
         if let Err(why) = contain(|| work(self)) {

@@ -21,6 +21,8 @@ const MISSED_CRASH: &str = "The server was cut off while you were away, and went
 
 /// How the present epoch came from a save.
 pub(super) struct Resumption {
+    /// Otherwise the save was of a lobby.
+    pub(super) has_war: bool,
     /// The epochs that led here with nothing lost, whose orders are therefore still good.
     pub(super) continues: Vec<Epoch>,
     /// For those who come back.
@@ -104,7 +106,8 @@ impl Host {
         let tick = game.tick.map(|tick| tick.0);
         info!(phase = %self.phase.name(), tick, seamless, "resumed: {news}");
         let continues = if seamless { game.epochs } else { Vec::new() };
-        self.resumption = Some(Resumption { continues, news: Text::lossy(&news) });
+        self.resumption =
+            Some(Resumption { continues, news: Text::lossy(&news), has_war: self.war.is_some() });
 
         let changed = self.settings.restore(settings, chart).join(", ");
         if !changed.is_empty() && self.war.is_some() {
@@ -134,7 +137,7 @@ impl Host {
     pub(super) fn welcome_back(&mut self, id: PlayerId, hello: &Hello) {
         let person = &mut self.people[id];
         let has_played = std::mem::take(&mut person.from_save) && person.played_for.is_some();
-        let Some(Resumption { continues, news }) = &self.resumption else { return };
+        let Some(Resumption { continues, news, .. }) = &self.resumption else { return };
         // The latest restart lost nothing, but one before it did.
         let hides_a_crash = continues.first().is_some_and(|&first| first != self.match_id);
         let news = match hello.resuming {

@@ -24,8 +24,11 @@ const TICK_BUCKETS: [f64; 14] = [
     0.00025, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.012, 0.016, 0.02, 0.025, 0.033, 0.05, 0.1, 0.25,
 ];
 const PHASES: [&str; 5] = ["lobby", "countdown", "playing", "paused", "ended"];
-/// The one refusal that is not a [`Reason`], since it is made before there is a common protocol.
+// These refusals are not a `Reason`, since they are made before there is a common protocol.
 pub(crate) const WRONG_VERSION: &str = "wrong_version";
+pub(crate) const TOO_MANY: &str = "too_many_connections";
+pub(crate) const TOO_MANY_FROM_ADDRESS: &str = "too_many_from_address";
+pub(crate) const JOINING_TOO_FAST: &str = "joining_too_fast";
 
 type Labels<const N: usize> = [(&'static str, String); N];
 type Fraction = Gauge<f64, AtomicU64>;
@@ -128,7 +131,8 @@ impl Default for Figures {
         // A counter that first appears at 1 shows no increase, so an alert would miss it.
         use Reason::{BadProof, Banned, Full, Malformed, SecretNeeded, WrongSecret};
         let usual = [SecretNeeded, WrongSecret, BadProof, Full, Banned, Malformed];
-        for reason in usual.map(Reason::code).into_iter().chain([WRONG_VERSION]) {
+        let early = [WRONG_VERSION, TOO_MANY, TOO_MANY_FROM_ADDRESS, JOINING_TOO_FAST];
+        for reason in usual.map(Reason::code).into_iter().chain(early) {
             figures.refusals.get_or_create_owned(&refusal(Refused::Join, reason));
         }
         figures

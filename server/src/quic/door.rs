@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::ServerTime;
 
+use crate::metrics::{JOINING_TOO_FAST, TOO_MANY, TOO_MANY_FROM_ADDRESS};
 use crate::{Allowance, ServerOptions};
 
 /// The most connections that may be on their way in. Further clients ask again by themselves.
@@ -85,7 +86,7 @@ impl Door {
             return Err(Shut::Unproven);
         }
         if tally.connections >= tally.max_connections {
-            return Err(Shut::Refused("too_many_connections"));
+            return Err(Shut::Refused(TOO_MANY));
         }
         if tally.handshakes >= MAX_HANDSHAKES {
             return Err(Shut::Later);
@@ -142,10 +143,10 @@ impl Tally {
             return Ok(());
         };
         if known.connections >= most {
-            return Err(Shut::Refused("too_many_from_address"));
+            return Err(Shut::Refused(TOO_MANY_FROM_ADDRESS));
         }
         if !known.joins.spend(now) {
-            return Err(Shut::Refused("joining_too_fast"));
+            return Err(Shut::Refused(JOINING_TOO_FAST));
         }
         known.connections += 1;
         Ok(())

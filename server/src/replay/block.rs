@@ -14,7 +14,7 @@ pub(super) const CHUNK: u32 = 3;
 pub(super) const NOTES: u32 = 4;
 
 /// No block holds more, compressed or not, so a reader never allocates more for one.
-const MAX_BYTES: u32 = 128 << 20;
+pub(super) const MAX_BYTES: u32 = 128 << 20;
 /// A body is a run of zstd frames, each of this much. The encoder looks no further back anyway.
 const PIECE_BYTES: usize = 127 << 10;
 

@@ -13,6 +13,8 @@ use super::{ReplayError, Summary, block};
 
 /// Of one snapshot's shots, which is all that it takes to fill every zone. The rest are skipped.
 const MAX_SHOT_BYTES: usize = MAX_PLANETS * shots::MAX_PER_DATAGRAM * shots::SHOT_BYTES;
+/// In one step, which may begin in one chunk and end in the next.
+const MAX_UNPACKED_BYTES: usize = 2 * block::MAX_BYTES as usize;
 
 /// An open replay, and a position in it. It shows the file as it was when opened.
 pub struct Replay {
@@ -23,6 +25,8 @@ pub struct Replay {
     replica: Replica,
     volleys: Vec<Volley>,
     shot_bytes: usize,
+    /// In the present step.
+    unpacked_bytes: usize,
     /// The tick that the replica is at. `None` before the first step, and after an error.
     tick: Option<Tick>,
     /// The records of the chunk before `next_chunk`, and how many of their bytes are played.
@@ -53,6 +57,7 @@ impl Replay {
             replica,
             volleys: Vec::new(),
             shot_bytes: 0,
+            unpacked_bytes: 0,
             tick: None,
             records: Vec::new(),
             played: 0,
@@ -84,7 +89,7 @@ impl Replay {
     pub fn step(&mut self) -> Result<Option<Tick>, ReplayError> {
         let Some(tick) = self.upcoming() else { return Ok(None) };
         self.volleys.clear();
-        self.shot_bytes = 0;
+        (self.shot_bytes, self.unpacked_bytes) = (0, 0);
         // Orders given in a pause make several snapshots of one tick.
         while self.upcoming() == Some(tick) {
             if let Err(error) = self.play_record() {
@@ -135,8 +140,12 @@ impl Replay {
         if self.played == self.records.len() {
             self.next_chunk += 1;
             (self.records, self.played) = (self.file.read(self.chunks[self.next_chunk - 1])?, 0);
+            self.unpacked_bytes += self.records.len();
         }
         let start = self.chunks[self.next_chunk - 1].header.span.first;
+        if self.unpacked_bytes > MAX_UNPACKED_BYTES {
+            return Err(self.file.damaged(start, "one moment fills too many chunks"));
+        }
         self.apply().map_err(|why| self.file.damaged(self.tick.unwrap_or(start), why))
     }
 

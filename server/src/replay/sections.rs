@@ -22,6 +22,8 @@ const NOTES: Kind = Kind(6);
 
 /// A replay names no more, however many come and go.
 pub(super) const MAX_PLAYERS: usize = 4096;
+/// Far more than a simulation keeps.
+const MAX_COMMANDS: usize = 1 << 22;
 
 /// Somebody who commanded a team at some time in the match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -144,6 +146,9 @@ pub(super) fn extend_log(
                 position if position <= log.len() => log.truncate(position),
                 _ => return Err(DecodeError::Truncated),
             },
+            COMMAND if log.len() == MAX_COMMANDS => {
+                return Err(DecodeError::Malformed("its log is too long".into()));
+            }
             COMMAND => log.push(section.decode()?),
             _ => {}
         }

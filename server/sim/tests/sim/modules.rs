@@ -1,8 +1,8 @@
 //! Modules work together under any preset, and one from outside cannot upset the match.
 
 use legion::system;
-use myriad_sim::module::{Installer, Outbox, Stage};
-use myriad_sim::{Command, Rules, Simulation};
+use myriad_sim::module::{Installer, Module, Outbox, Stage};
+use myriad_sim::{Command, Rules, SetupError, Simulation};
 
 use crate::game::setup;
 
@@ -44,4 +44,11 @@ fn tuning_from_a_module_is_ignored() {
     let mut sim = Simulation::with_modules(&setup, 1, &[install_meddler]).unwrap();
     sim.step();
     assert!(sim.figures().iter().all(|figure| figure.value == figure.original));
+}
+
+#[test]
+fn two_modules_cannot_keep_their_state_under_one_name() {
+    let modules: [Module; 2] = [|it| it.keep("count", 0_u32), |it| it.keep("count", 0_u64)];
+    let refusal = Simulation::with_modules(&setup("skirmish", 2, 1, ""), 1, &modules).err();
+    assert!(matches!(refusal, Some(SetupError::KeptTwice("count"))));
 }

@@ -89,6 +89,30 @@ impl War {
         self.team.is_some() && self.state.owner(planet) == self.team
     }
 
+    /// Whether it is the home of the team that owns it. An outsider has none.
+    pub(crate) fn is_owners_home(&self, planet: PlanetId) -> bool {
+        let owner = self.state.owner(planet).map(|owner| self.chart.team(owner));
+        owner.is_some_and(|owner| owner.seated && owner.home == planet)
+    }
+
+    /// Whether its owner is known to be out if it falls.
+    pub(crate) fn is_last_stand(&self, planet: PlanetId) -> bool {
+        self.state.owner(planet).is_some_and(|owner| {
+            self.chart.has_seat(owner)
+                && self.state.knows(&self.chart, owner)
+                && self.state.scores[owner.index()].planets == 1
+        })
+    }
+
+    /// Where to look for a team: its home or, for an outsider, the zone with most of its fighters.
+    pub(crate) fn whereabouts(&self, team: TeamId) -> Option<PlanetId> {
+        if self.chart.has_seat(team) {
+            return Some(self.chart.team(team).home);
+        }
+        let fighters = |planet: &PlanetId| self.state.force(*planet, team).fighters.ships;
+        self.chart.planet_ids().max_by_key(fighters).filter(|planet| fighters(planet) > 0)
+    }
+
     pub(crate) fn own_planets(&self) -> impl Iterator<Item = PlanetId> {
         self.chart.planet_ids().filter(|&planet| self.owns(planet))
     }
@@ -154,7 +178,7 @@ impl War {
 
 #[cfg(test)]
 pub(crate) mod fixture {
-    use myriad_protocol::{AllianceId, FleetTask, Force, Planet, Team};
+    use myriad_protocol::{AllianceId, FleetTask, Fog, Force, Planet, Team};
 
     use super::*;
 
@@ -216,6 +240,13 @@ pub(crate) mod fixture {
         }
     }
 
+    /// The same, with nothing seen yet.
+    pub(crate) fn fogged_war() -> War {
+        let mut war = war();
+        war.state.fog = Some(Fog::new(&war.chart, AllianceId(US.0)));
+        war
+    }
+
     /// A fleet that has just left Vega, 14 s from `to`.
     pub(crate) fn fleet(team: TeamId, ships: u32, to: PlanetId) -> Fleet {
         Fleet {
@@ -231,5 +262,31 @@ pub(crate) mod fixture {
             onward: Vec::new(),
             through: None,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{fixture::*, *};
+
+    #[test]
+    fn an_outsider_has_no_home_or_last_planet_and_is_found_by_its_ships() {
+        let mut war = war();
+        war.state.scores[THEM.index()].planets = 1;
+        assert!(war.is_owners_home(ORION) && war.is_last_stand(ORION));
+        assert_eq!(war.whereabouts(THEM), Some(ORION));
+
+        Arc::make_mut(&mut war.chart).teams[THEM.index()].seated = false;
+        assert!(!war.is_owners_home(ORION) && !war.is_last_stand(ORION));
+        assert_eq!(war.whereabouts(THEM), None);
+        war.state.forces[MIRA.index()][0].team = THEM;
+        assert_eq!(war.whereabouts(THEM), Some(MIRA));
+    }
+
+    #[test]
+    fn the_only_planet_seen_of_an_enemy_need_not_be_its_last() {
+        let mut war = fogged_war();
+        war.state.scores[THEM.index()].planets = 1;
+        assert!(!war.is_last_stand(ORION));
     }
 }

@@ -93,8 +93,8 @@ fn stakes(war: &War, planet: PlanetId) -> f32 {
     let (team, countdown) = (war.chart.team(owner), war.state.standing.countdown);
     let factors = [
         (state.capture.is_some(), 1.5),
-        (team.home == planet, 1.3),
-        (war.state.scores[owner.index()].planets == 1, 2.0),
+        (war.is_owners_home(planet), 1.3),
+        (war.is_last_stand(planet), 2.0),
         (countdown.is_some_and(|countdown| countdown.alliance == team.alliance), 2.0),
     ];
     factors.into_iter().filter(|&(holds, _)| holds).map(|(_, factor)| factor).product()

@@ -105,6 +105,7 @@ fn announce(
     let outcome = war.state.standing.outcome.as_ref().filter(|_| !*is_over);
     *is_over |= outcome.is_some();
     let sound = match outcome {
+        Some(it) if it.winners.is_empty() => Sound::Defeat,
         Some(it) if war.team.is_some_and(|team| !it.winners.contains(&team)) => Sound::Defeat,
         Some(_) => Sound::Victory,
         None if lost => Sound::Lost,

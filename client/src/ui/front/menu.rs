@@ -73,7 +73,12 @@ pub(super) fn show(
         if entry(ui, "Play", play, last_match.is_none() && saved.is_none()) {
             plan = Some(Plan::Play);
         }
-        if entry(ui, "Survive", "With AI allies, against endless waves", false) {
+        let survive = if saved.is_some() {
+            "Endless waves, in place of that match"
+        } else {
+            "With AI allies, against endless waves"
+        };
+        if entry(ui, "Survive", survive, false) {
             plan = Some(Plan::Survive);
         }
         if entry(ui, "Join", "With an invite from a friend", false) {

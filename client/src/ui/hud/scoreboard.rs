@@ -14,7 +14,7 @@ use crate::{
         Canvas, theme,
         watch::{
             Page, Panels, graphs,
-            scores::{crew, ranking},
+            scores::{crew, planets_and_ships, ranking},
         },
         widgets::{Buttons, COLUMN, EDGE, corner, paint_emblem, panel, row, write},
         words::grouped,
@@ -67,8 +67,10 @@ pub(super) fn show(
             teams.len(),
             |ui, rows| {
                 for &team in &teams[rows] {
-                    if team_row(ui, &war, &feed, team) {
-                        rig.visit(war.place(war.chart.team(team).home));
+                    if team_row(ui, &war, &feed, team)
+                        && let Some(planet) = war.whereabouts(team)
+                    {
+                        rig.visit(war.place(planet));
                     }
                 }
             },
@@ -107,7 +109,7 @@ pub(super) fn show(
 
 fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
-    let (painter, score) = (ui.painter(), &war.state.scores[team.index()]);
+    let painter = ui.painter();
     let out = war.state.teams[team.index()].defeated;
     let colour = if out { theme::MUTED } else { theme::team_text(&war.chart, team) };
     paint_emblem(painter, rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
@@ -129,16 +131,17 @@ fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
         theme::MUTED,
     );
     if !out {
+        let [planets, ships] = planets_and_ships(war, team);
         let right = rect.right_top() + vec2(0.0, 1.0);
         write(
             painter,
             right - vec2(SHIPS_COLUMN, 0.0),
             Align2::RIGHT_TOP,
-            score.planets,
+            planets,
             13.5,
             Color32::WHITE,
         );
-        write(painter, right, Align2::RIGHT_TOP, grouped(score.ships()), 13.5, theme::TEXT);
+        write(painter, right, Align2::RIGHT_TOP, ships, 13.5, theme::TEXT);
     }
     response.clicked()
 }

@@ -40,6 +40,10 @@ impl Caption {
 
     /// Who is winning, and whether their fleet bears that out.
     fn of_galaxy(war: &War) -> Self {
+        if war.state.fog.is_some() {
+            let headline = format!("{} in sight", counted(war.ships(), "ship"));
+            return Self::new(headline, [text("The fog hides who leads")]);
+        }
         let strength = |team: &TeamId| war.state.scores[team.index()].fighters.strength;
         let strongest = war.chart.team_ids().max_by_key(strength).unwrap_or_default();
         let leader = war.state.leader(&war.chart);
@@ -75,16 +79,18 @@ impl Caption {
                 vec![Word::Team(capture.by), text(format!(" is settling it: {}%", capture.percent))]
             }
             (None, Some(owner), Some(attacker)) => {
-                let what = match war.state.scores[owner.index()].planets {
-                    1 => "'s last planet",
-                    _ if war.chart.has_seat(owner) && war.chart.team(owner).home == planet => {
-                        "'s home"
-                    }
-                    _ => "",
+                let what = match (war.is_last_stand(planet), war.is_owners_home(planet)) {
+                    (true, _) => "'s last planet",
+                    (false, true) => "'s home",
+                    (false, false) => "",
                 };
                 vec![Word::Team(attacker), text(" attacks "), Word::Team(owner), text(what)]
             }
+            (None, Some(owner), None) if !war.state.sees(planet) => {
+                vec![Word::Team(owner), text(" held it when it was last seen")]
+            }
             (None, Some(owner), None) => vec![Word::Team(owner), text(" holds it")],
+            (None, None, _) if !war.state.sees(planet) => vec![text("It is out of sight")],
             (None, None, _) => vec![text("Nobody holds it yet")],
         };
         let headline = if sides.is_some() { format!("Battle of {name}") } else { name.into() };
@@ -227,5 +233,10 @@ mod tests {
         war.state.planets[MIRA.index()].capture =
             Some(Capture { by: THEM, percent: 40, stalled: false });
         assert_eq!(reads(&war), "Battle of Mira: Team 1 is taking it from Team 0: 40%");
+    }
+
+    #[test]
+    fn a_memory_is_not_told_as_the_present() {
+        assert_eq!(reads(&fogged_war()), "Mira: Team 0 held it when it was last seen");
     }
 }

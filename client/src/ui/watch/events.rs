@@ -71,7 +71,7 @@ pub(super) fn line(
     }
     painter.galley(top + vec2(GUTTER, 0.0), text, theme::TEXT);
 
-    let place = event.planet.or(event.team.map(|team| war.chart.team(team).home))?;
+    let place = event.planet.or_else(|| war.whereabouts(event.team?))?;
     response.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(place)
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, vec2};
-use myriad_protocol::{MoonUse, PlanetId, PlanetRole, TeamId};
+use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
 use super::Panels;
 use crate::{
@@ -18,7 +18,7 @@ use crate::{
             Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem,
             panel, side_floor, write,
         },
-        words::{counted, grouped, title},
+        words::{counted, grouped, minutes, title},
     },
     war::War,
 };
@@ -100,20 +100,35 @@ fn section(ui: &mut Ui, name: &str) {
     ui.add_space(2.0);
 }
 
+/// Follows whatever may have changed since the planet was seen.
+fn doubt(war: &War, planet: PlanetId) -> &'static str {
+    if war.state.sees(planet) { "" } else { "?" }
+}
+
 fn ownership(ui: &mut Ui, war: &War, planet: PlanetId) {
     let state = war.state.planets[planet.index()];
     let role = match state.role {
         PlanetRole::Auto => String::new(),
         role => format!("{role:?}"),
     };
+    let (seen, doubt) = (war.state.seen(planet), doubt(war, planet));
     match state.owner {
-        Some(owner) if war.chart.has_seat(owner) && war.chart.team(owner).home == planet => {
-            Line::of(war, owner, "'s home", role)
+        Some(owner) if war.is_owners_home(planet) => {
+            Line::of(war, owner, &format!("'s home{doubt}"), role)
         }
-        Some(owner) => Line::of(war, owner, "", role),
-        None => Line::plain("Neutral", theme::MUTED, ""),
+        Some(owner) => Line::of(war, owner, doubt, role),
+        None if seen == Seen::Never => Line::plain("Owner", theme::MUTED, "?"),
+        None => Line::plain(format!("Neutral{doubt}"), theme::MUTED, ""),
     }
     .show(ui, war);
+    match seen {
+        Seen::Now => {}
+        Seen::Never => Line::plain("Never seen", theme::MUTED, "").show(ui, war),
+        Seen::Last { at, .. } => {
+            let age = minutes(war.tick.since(at).seconds() as u32);
+            Line::plain("Last seen", theme::MUTED, format!("{age} ago")).show(ui, war);
+        }
+    }
     if let Some(capture) = state.capture {
         let doing = if capture.stalled { " is held off" } else { " is taking it" };
         Line::of(war, capture.by, doing, format!("{}%", capture.percent))
@@ -128,10 +143,18 @@ fn forces(ui: &mut Ui, war: &War, planet: PlanetId) {
     forces.sort_by_key(|force| Reverse(force.fighters.strength));
     let mut inbound: Vec<_> = war.inbound(planet).collect();
     inbound.sort_by_key(|fleet| fleet.arrives);
-    if forces.is_empty() && inbound.is_empty() {
+    let remembered = match war.state.seen(planet) {
+        Seen::Now => None,
+        Seen::Last { enemies, .. } if enemies.ships > 0 => Some(grouped(enemies.ships) + "?"),
+        Seen::Last { .. } | Seen::Never => Some("?".to_owned()),
+    };
+    if forces.is_empty() && inbound.is_empty() && remembered.is_none() {
         return;
     }
     section(ui, "Ships");
+    if let Some(enemies) = remembered {
+        Line::plain("Enemy fighters", theme::MUTED, enemies).show(ui, war);
+    }
     let most = forces.first().map_or(1, |force| force.fighters.strength.max(1));
     for force in forces.iter().take(MOST_FORCES) {
         let mut figure = counted(force.fighters.ships, "fighter");
@@ -157,16 +180,19 @@ fn forces(ui: &mut Ui, war: &War, planet: PlanetId) {
 
 fn resources(ui: &mut Ui, war: &War, planet: PlanetId) {
     section(ui, "Stocks and yield");
+    let is_known = war.state.knows_stocks(&war.chart, planet);
     let figures = war.state.stocks[planet.index()].into_iter().zip(war.chart.planet(planet).income);
     for ((stock, income), (name, colour)) in
         figures.zip(["A", "B", "C"].into_iter().zip(theme::RESOURCES))
     {
-        Line::plain(
-            format!("{name}   {}", grouped(stock)),
-            colour,
-            format!("{income:.0} a second"),
-        )
-        .with_bar(stock as f32 / war.chart.storage.max(1) as f32, colour)
+        let line = |stock: &str| {
+            Line::plain(format!("{name}   {stock}"), colour, format!("{income:.0} a second"))
+        };
+        let filled = stock as f32 / war.chart.storage.max(1) as f32;
+        match is_known {
+            true => line(&grouped(stock)).with_bar(filled, colour),
+            false => line("?"),
+        }
         .show(ui, war);
     }
 }
@@ -174,9 +200,13 @@ fn resources(ui: &mut Ui, war: &War, planet: PlanetId) {
 fn moons(ui: &mut Ui, war: &War, planet: PlanetId) {
     let moons = &war.state.moons[planet.index()];
     section(ui, &counted(moons.len() as u32, "moon"));
+    if war.state.seen(planet) == Seen::Never {
+        return Line::plain("Buildings", theme::MUTED, "?").show(ui, war);
+    }
+    let doubt = doubt(war, planet);
     let named = |kind, figure: String| {
         let building = war.chart.building_type(kind);
-        Line::plain(title(&building.name), theme::building(building.kind), figure)
+        Line::plain(title(&building.name) + doubt, theme::building(building.kind), figure)
     };
     let mut empty = 0;
     for moon in moons {
@@ -194,6 +224,6 @@ fn moons(ui: &mut Ui, war: &War, planet: PlanetId) {
         }
     }
     if empty > 0 {
-        Line::plain(format!("{empty} empty"), theme::MUTED, "").show(ui, war);
+        Line::plain(format!("{empty} empty{doubt}"), theme::MUTED, "").show(ui, war);
     }
 }

@@ -36,20 +36,38 @@ const COLUMNS: [(&str, &str); 8] = [
 enum Figure {
     Count(u32),
     Resources([u32; 3]),
+    /// As far as it has been seen through the fog.
+    Sighted(u32),
+    Unknown,
 }
 
 impl Figure {
     fn total(self) -> u32 {
         match self {
-            Self::Count(count) => count,
+            Self::Count(count) | Self::Sighted(count) => count,
             Self::Resources(each) => each.into_iter().fold(0, u32::saturating_add),
+            Self::Unknown => 0,
+        }
+    }
+
+    fn text(self) -> String {
+        match self {
+            Self::Count(_) | Self::Resources(_) => grouped(self.total()),
+            Self::Sighted(count) => format!("{}?", grouped(count)),
+            Self::Unknown => "?".into(),
         }
     }
 }
 
 fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
-    use Figure::{Count, Resources};
+    use Figure::{Count, Resources, Sighted, Unknown};
     let score = &war.state.scores[team.index()];
+    if !war.state.knows(&war.chart, team) {
+        let is_out = war.state.teams[team.index()].defeated;
+        let mut hidden = [Unknown; COLUMNS.len()];
+        hidden[0] = if is_out { Count(score.planets) } else { Sighted(score.planets) };
+        return hidden;
+    }
     [
         Count(score.planets),
         Count(score.ships()),
@@ -60,6 +78,12 @@ fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
         Count(score.kills),
         Count(score.losses),
     ]
+}
+
+/// The first two columns, for the scoreboard.
+pub(in crate::ui) fn planets_and_ships(war: &War, team: TeamId) -> [String; 2] {
+    let [planets, ships, ..] = figures(war, team);
+    [planets.text(), ships.text()]
 }
 
 /// Winners first, then by planets. Level teams keep their order, so that rows seldom move.
@@ -153,6 +177,9 @@ fn name(painter: &Painter, row: Rect, war: &War, feed: &Feed, rank: u32, team: T
 /// Who plays a team, and what it is to the viewer.
 pub(in crate::ui) fn crew(war: &War, feed: &Feed, team: TeamId) -> String {
     use myriad_protocol::control::Presence;
+    if !war.chart.has_seat(team) {
+        return "From the rim".into();
+    }
     let members = feed.link.iter().flat_map(|link| link.members());
     let mut players = members.filter(|member| member.team == Some(team)).peekable();
     let is_unattended =
@@ -178,10 +205,11 @@ fn paint_figure(painter: &Painter, cell: Rect, figure: Figure, most: u32, colour
         _ => theme::TEXT.gamma_multiply(0.85),
     };
     let at = pos2(cell.right(), cell.center().y - 4.0);
-    write(painter, at, Align2::RIGHT_CENTER, grouped(total), 13.5, ink);
+    write(painter, at, Align2::RIGHT_CENTER, figure.text(), 13.5, ink);
 
     let parts = match figure {
-        Figure::Count(count) => vec![(count, colour)],
+        Figure::Unknown => return,
+        Figure::Count(count) | Figure::Sighted(count) => vec![(count, colour)],
         Figure::Resources(each) => each.into_iter().zip(theme::RESOURCES).collect(),
     };
     let track = Rect::from_x_y_ranges(cell.x_range(), at.y + 11.0..=at.y + 14.0);
@@ -192,5 +220,25 @@ fn paint_figure(painter: &Painter, cell: Rect, figure: Figure, most: u32, colour
         let right = left + amount as f32 * scale;
         painter.rect_filled(track.with_min_x(left).with_max_x(right), 0, colour);
         left = right;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::war::fixture::*;
+
+    #[test]
+    fn fog_leaves_only_an_enemys_planets_and_those_in_doubt() {
+        let mut war = fogged_war();
+        war.state.scores[THEM.index()].planets = 1;
+        assert_eq!(
+            figures(&war, THEM).map(Figure::text),
+            ["1?", "?", "?", "?", "?", "?", "?", "?"]
+        );
+        assert_eq!(figures(&war, US).map(Figure::text), ["0"; COLUMNS.len()]);
+
+        war.state.fog = None;
+        assert_eq!(planets_and_ships(&war, THEM), ["1", "0"]);
     }
 }

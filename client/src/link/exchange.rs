@@ -76,7 +76,7 @@ pub(super) fn receive(
 pub(super) fn follow_war(
     link: Res<Link>,
     war: Option<ResMut<War>>,
-    arrivals: Res<Arrivals>,
+    mut arrivals: ResMut<Arrivals>,
     mut progress: MessageWriter<Progress>,
     mut commands: Commands,
 ) {
@@ -98,11 +98,13 @@ pub(super) fn follow_war(
         }
         old => match epoch.and(link.chart()).and_then(|_| War::new(link.replica(), link.team())) {
             Some(war) => {
+                arrivals.restate(link.replica());
                 commands.insert_resource(war);
                 progress.write_batch([Progress::Began, Progress::Reseated]);
             }
             None if old.is_some() => commands.remove_resource::<War>(),
-            None => {}
+            // Without a war nothing takes them, and they would pile up.
+            None => arrivals.changes.clear(),
         },
     }
 }

@@ -46,7 +46,10 @@ impl Arrivals {
         for change in changes {
             // What came before may be of another match, whose ids mean nothing on this one's chart.
             if change == Change::Cleared {
+                // A reset follows its own stamp, and that says when its ships enter.
+                let stamp = self.changes.pop().filter(|last| matches!(last, Change::Snapshot(_)));
                 self.changes.clear();
+                self.changes.extend(stamp);
             }
             self.changes.push(change);
         }
@@ -148,4 +151,22 @@ fn keep_time(
     }
     war.now = clock.moment();
     (scene.view.tick, scene.view.tick_fraction) = (war.now.tick.0, war.now.fraction);
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use myriad_protocol::{Stamp, Tick};
+
+    use super::*;
+
+    #[test]
+    fn a_reset_into_the_past_keeps_its_own_stamp() {
+        let [present, past] =
+            [3000, 1200].map(|tick| Change::Snapshot(Stamp::new(Tick(tick), Duration::ZERO)));
+        let mut arrivals = Arrivals::default();
+        arrivals.take([present, past, Change::Cleared].into_iter());
+        assert_eq!(arrivals.changes, [past, Change::Cleared]);
+    }
 }

@@ -1,7 +1,7 @@
 //! Notices what the player should know about at once.
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, Tick, Ticks};
+use myriad_protocol::{Might, PlanetId, Tick, Ticks};
 
 use crate::{ui::words::grouped, war::War};
 
@@ -92,7 +92,7 @@ fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
     }
     let hostile = || war.inbound(planet).filter(|fleet| !war.chart.allied(fleet.team, team));
     if let Some(first) = hostile().map(|fleet| fleet.arrives).min() {
-        let ships = grouped(hostile().map(|fleet| fleet.might.ships).sum());
+        let ships = grouped(hostile().map(|fleet| fleet.might).sum::<Might>().ships);
         return Some((
             Concern::Inbound,
             format!("{ships} inbound to {name}, {} s.", war.seconds_until(first)),
@@ -141,6 +141,13 @@ mod tests {
         war.state.fleets.extend((0..).map(FleetId).zip(fleets));
 
         assert_eq!(texts(&mut default(), &war), ["2,100 inbound to Mira, 14 s."]);
+    }
+
+    #[test]
+    fn fleets_of_impossible_sizes_do_not_overflow() {
+        let mut war = war();
+        war.state.fleets.extend([0, 1].map(|id| (FleetId(id), fleet(THEM, u32::MAX, MIRA))));
+        assert_eq!(texts(&mut default(), &war), ["4,294,967,295 inbound to Mira, 14 s."]);
     }
 
     #[test]

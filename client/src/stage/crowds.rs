@@ -77,11 +77,12 @@ pub(super) fn add_companions(
         place.distance(lens.eye) < ZONE_REACH
             || lens.sight(place).is_some_and(|seen| lens.shows(seen.at, ZONE_REACH * seen.scale))
     };
-    let visible: u32 =
-        war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p)).sum();
-    let affordable = (detail.ships / visible as f32).min(1.0);
+    let visible: f32 =
+        war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p) as f32).sum();
+    let visible = visible.max(1.0);
+    let affordable = (detail.ships / visible).min(1.0);
 
-    let exposure = (BRIGHT_SHIPS / visible as f32).sqrt().clamp(0.42, 2.0);
+    let exposure = (BRIGHT_SHIPS / visible).sqrt().clamp(0.42, 2.0);
 
     crowds.drawn = 0;
     for (planet, record) in war.chart.planet_ids().zip(scene.edit::<Planet>()) {
@@ -96,7 +97,9 @@ pub(super) fn add_companions(
         record.copies = approach(record.copies, zone.copies, &time);
         record.weight = (zone.sampling() / zone.copies).max(1.0).sqrt() * exposure;
         record.crowding = approach(record.crowding, (drawn / detail.hulls).max(1.0).sqrt(), &time);
-        crowds.drawn += if in_view(planet) { drawn as u32 } else { 0 };
+        if in_view(planet) {
+            crowds.drawn = crowds.drawn.saturating_add(drawn as u32);
+        }
     }
 }
 

@@ -130,7 +130,8 @@ fn summary(war: &War, sources: &[Source]) -> RichText {
             format!("{} and {}", counted(planets, "planet"), counted(fleets, "fleet"))
         }
     };
-    RichText::new(format!("{what}  ·  {}", counted(fighters.sum(), "fighter")))
+    let fighters = fighters.fold(0, u32::saturating_add);
+    RichText::new(format!("{what}  ·  {}", counted(fighters, "fighter")))
         .size(15.0)
         .color(bevy_egui::egui::Color32::WHITE)
 }

@@ -77,7 +77,11 @@ pub(super) fn show(
     }
     let start = match pupil.started {
         Some((epoch, start)) if epoch == war.epoch => start,
-        _ => return *pupil = Pupil { started: Some((war.epoch, war.tick)), ..default() },
+        _ => {
+            // They name the planets of the match before.
+            orders.clear();
+            return *pupil = Pupil { started: Some((war.epoch, war.tick)), ..default() };
+        }
     };
     orders.read().for_each(|Give(order)| pupil.watch(&war, order));
     let seconds = war.tick.since(start).seconds();

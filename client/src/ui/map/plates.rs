@@ -267,8 +267,8 @@ fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
         let side = |team| war.chart.allied(team, us) == friendly;
         let Some(leader) = strongest(&side) else { continue };
         let here = war.stationed(planet, side).ships;
-        let coming: u32 =
-            inbound.iter().filter(|fleet| side(fleet.team)).map(|fleet| fleet.might.ships).sum();
+        let fleets = inbound.iter().filter(|fleet| side(fleet.team));
+        let coming = fleets.map(|fleet| fleet.might.ships).fold(0, u32::saturating_add);
         if (here, coming) == (0, 0) {
             continue;
         }

@@ -50,9 +50,12 @@ pub(super) fn paint(
         }
     }
     for Give(order) in orders.read() {
-        if let Order::Send { to, .. } | Order::Rally { to: Some(to), .. } = *order {
+        // It may be last frame's, and of the match before.
+        if let Order::Send { to, .. } | Order::Rally { to: Some(to), .. } = *order
+            && let Some(planet) = war.chart.planets.get(to.index())
+        {
             pulses.push(Pulse {
-                place: war.place(to),
+                place: planet.position,
                 label: String::new(),
                 colour: Color32::WHITE,
                 seconds_left: ORDER_SECONDS,

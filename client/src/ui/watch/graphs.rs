@@ -17,6 +17,8 @@ use crate::{
 
 const GAP: f32 = 8.0;
 const LEGEND: f32 = 22.0;
+/// More would have no width left.
+const MOST_IN_A_ROW: usize = 8;
 
 /// The first graph is as wide as the page, and the others share the row under it.
 pub(super) fn page(ui: &mut Ui, war: &War, height: f32) {
@@ -31,6 +33,7 @@ pub(super) fn page(ui: &mut Ui, war: &War, height: f32) {
 }
 
 pub(in crate::ui) fn row(ui: &mut Ui, war: &War, graphs: &[Graph], height: f32) {
+    let graphs = &graphs[..graphs.len().min(MOST_IN_A_ROW)];
     let width = (ui.available_width() + GAP) / graphs.len().max(1) as f32 - GAP;
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = GAP;
@@ -68,7 +71,7 @@ fn legend(ui: &mut Ui, war: &War, graph: &Graph) {
             + 17.0;
         named += 1;
     }
-    if let more @ 1.. = graph.series.len() - named {
+    if let more @ 1.. = graph.series.len().saturating_sub(named) {
         write(&painter, at, Align2::LEFT_CENTER, format!("and {more} more"), 12.0, theme::MUTED);
     }
 }

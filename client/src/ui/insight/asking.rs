@@ -1,7 +1,7 @@
 //! Asks the server for what the open overlays need, and for nothing while they are closed.
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, insight::Probe};
+use myriad_protocol::insight::Probe;
 
 use super::{Overlays, debug::View};
 use crate::{camera::Rig, link::Link, ui::watch::Panels, war::War};
@@ -20,12 +20,6 @@ pub(super) fn ask(
         // In steps, so that a moving camera seldom changes the question.
         let reach = ((rig.destination().distance * 0.5) as u32).next_power_of_two();
         let reach = reach.clamp(64, u16::MAX.into()) as u16;
-        Probe { kind, team: overlays.team, around: centre(&war, &rig), reach }
+        Probe { kind, team: overlays.team, around: war.nearest_planet(rig.focus()), reach }
     }));
-}
-
-/// The planet nearest to the middle of the view.
-pub(super) fn centre(war: &War, rig: &Rig) -> PlanetId {
-    let distance = |&planet: &PlanetId| war.place(planet).distance(rig.focus()).to_bits();
-    war.chart.planet_ids().min_by_key(distance).unwrap_or_default()
 }

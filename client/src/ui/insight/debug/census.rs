@@ -2,7 +2,7 @@
 
 use bevy::prelude::{Vec3, vec3};
 use bevy_egui::egui::{Align2, Stroke};
-use myriad_protocol::{Chart, Force, PlanetId};
+use myriad_protocol::{Chart, PlanetId};
 
 use super::Legend;
 use crate::ui::{
@@ -27,10 +27,6 @@ fn bounds(chart: &Chart, planet: PlanetId, height: f32) -> Vec<Vec3> {
     })
 }
 
-fn ships(force: &Force) -> u32 {
-    force.fighters.ships.saturating_add(force.workers).saturating_add(force.traders)
-}
-
 pub(super) fn paint(ink: &Ink, centre: PlanetId) -> Legend {
     let (war, chart) = (ink.war, &ink.war.chart);
     let height = if chart.flat { 0.0 } else { war.place(centre).y };
@@ -42,7 +38,7 @@ pub(super) fn paint(ink: &Ink, centre: PlanetId) -> Legend {
     let fullest = zones.iter().map(|it| war.state.ships_in(it.0)).max().unwrap_or(0).max(1) as f32;
 
     for (zone, corners) in &zones {
-        let most = war.state.forces[zone.index()].iter().max_by_key(|force| ships(force));
+        let most = war.state.forces[zone.index()].iter().max_by_key(|force| force.ships());
         let colour = most.map_or(theme::MUTED, |force| theme::team(chart, force.team));
         let crowding = (war.state.ships_in(*zone) as f32 / fullest).sqrt();
         ink.face(corners, colour.gamma_multiply(0.03 + 0.25 * crowding));

@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::{Overlay, Overlays, asking, ink::Ink, teams, why_panel::note};
+use super::{Overlay, Overlays, ink::Ink, teams, why_panel::note};
 use crate::{
     camera::{Lens, Rig},
     controls::Action,
@@ -72,7 +72,7 @@ pub(super) fn paint(
     let insight = replica.and_then(|replica| replica.insight());
     let drawn = match VIEWS[view.0].0 {
         Overlay::Network => Some(network::paint(&ink)),
-        Overlay::Census => Some(census::paint(&ink, asking::centre(&war, &rig))),
+        Overlay::Census => Some(census::paint(&ink, war.nearest_planet(rig.focus()))),
         Overlay::UnitGrid => {
             insight.and_then(|it| Some(grids::units(&ink, it.unit_grid.as_ref()?)))
         }

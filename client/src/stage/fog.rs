@@ -24,6 +24,8 @@ const EASING: f32 = 0.45;
 const MARGIN: f32 = 330.0;
 /// A vaster galaxy has murk only this far out, or it would take thousands of patches.
 const WIDEST_MURK: f32 = 2600.0;
+/// Light far beyond any galaxy must not outgrow the GPU's buffer.
+const MOST_PATCHES: usize = 16_384;
 
 type Levels = [[f32; POINTS]; POINTS];
 
@@ -65,6 +67,9 @@ fn follow_light(war: Res<War>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>)
         stale.extend(all.filter(|&corner| (corner + [half; 2]).centre().length() < rim + WIDTH));
     }
     for corner in stale {
+        if veil.patches.len() >= MOST_PATCHES && !veil.patches.contains_key(&corner) {
+            continue;
+        }
         let patch = veil.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
         patch.wanted = blurred(light, corner);
     }

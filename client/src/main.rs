@@ -21,6 +21,7 @@ mod sound;
 mod stage;
 mod ui;
 mod war;
+mod words;
 
 use bevy::prelude::*;
 use clap::Parser;
@@ -81,7 +82,7 @@ fn check_replay(showing: &Showing) -> Result<Showing, Failure> {
     let (playback, _) = Playback::open(showing).map_err(Failure::bad_input)?;
     let summary = playback.summary();
     if showing.at > summary.end {
-        let end = ui::words::minutes(summary.end.seconds() as u32);
+        let end = words::minutes(summary.end.seconds() as u32);
         return Err(Failure::bad_input(format!(
             "The replay ends at {end}; give --at an earlier time."
         )));

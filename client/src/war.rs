@@ -146,7 +146,7 @@ impl War {
     }
 
     pub(crate) fn team_name(&self, team: TeamId) -> String {
-        crate::ui::words::title(&self.chart.team(team).name)
+        crate::words::title(&self.chart.team(team).name)
     }
 
     pub(crate) fn place(&self, planet: PlanetId) -> Vec3 {

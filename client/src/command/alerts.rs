@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::{Might, PlanetId, Tick, Ticks};
 
-use crate::{ui::words::grouped, war::War};
+use crate::{war::War, words::grouped};
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
 

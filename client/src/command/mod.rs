@@ -69,7 +69,7 @@ impl Commander<'_> {
         match self.selection.plan(&self.war, to, timing) {
             Ok((order, foreseen)) => {
                 let verb = if timing == Timing::Queued { "queued for" } else { "sent to" };
-                let ships = crate::ui::words::counted(foreseen.sent.ships, "ship");
+                let ships = crate::words::counted(foreseen.sent.ships, "ship");
                 self.confirm(order, format!("{ships} {verb} {}.", self.war.name(to)));
                 if timing != Timing::Queued {
                     self.selection.note_send();

@@ -5,7 +5,7 @@ use myriad_protocol::{Replica, TeamId, control::Name};
 use myriad_server::replay::Summary;
 
 use super::{Link, Playback};
-use crate::ui::words::{for_display, title};
+use crate::words::{for_display, title};
 
 #[derive(SystemParam)]
 pub(crate) struct Feed<'w> {

@@ -11,10 +11,11 @@ use bevy_egui::{
 };
 use myriad_protocol::control::{Channel, Request, Text};
 
-use super::{Canvas, Fonts, Sheet, theme, widgets, words};
+use super::{Canvas, Fonts, Sheet, theme, widgets};
 use crate::{
     controls::Action,
     link::{Ask, Link, News},
+    words,
 };
 
 const LINES_KEPT: usize = 200;

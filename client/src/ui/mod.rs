@@ -15,7 +15,6 @@ mod settings;
 mod theme;
 mod watch;
 mod widgets;
-pub(crate) mod words;
 
 use bevy::{
     asset::AssetEventSystems,

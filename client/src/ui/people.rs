@@ -7,9 +7,11 @@ use myriad_protocol::control::{Member, Presence, Request};
 use super::{
     theme,
     widgets::{caption, emblem, from_the_right},
+};
+use crate::{
+    link::{Ask, Link},
     words::for_display,
 };
-use crate::link::{Ask, Link};
 
 const ROW_HEIGHT: f32 = 24.0;
 

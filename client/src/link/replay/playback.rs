@@ -96,7 +96,7 @@ impl Playback {
     pub(super) fn take_trouble(&mut self) -> Option<String> {
         self.trouble.take().map(|error| match error {
             ReplayError::Damaged { at, .. } => {
-                let time = crate::ui::words::minutes(at.seconds() as u32);
+                let time = crate::words::minutes(at.seconds() as u32);
                 format!("The file is damaged at {time}, so that stretch is skipped.")
             }
             other => other.to_string(),

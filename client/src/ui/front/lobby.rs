@@ -15,8 +15,8 @@ use crate::{
         dialogs::Dialog,
         people, theme,
         widgets::{caption, corner, from_the_right, heading, primary, secondary},
-        words::title,
     },
+    words::title,
 };
 
 pub(super) fn show(

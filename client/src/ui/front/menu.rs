@@ -16,8 +16,8 @@ use crate::{
         settings::name_field,
         theme,
         widgets::{caption, corner, dialog, primary, secondary, write},
-        words::{minutes, title},
     },
+    words::{minutes, title},
 };
 
 /// A frame, and the matches that were there to rejoin and to continue in it.

@@ -5,9 +5,11 @@ use bevy_egui::egui::{Align2, RichText, ScrollArea, Spinner, Ui};
 use myriad_protocol::control::Invite;
 use myriad_server::lan::{LanError, Listing, Search};
 
-use crate::ui::{
-    theme,
-    widgets::{caption, row, secondary, write},
+use crate::{
+    ui::{
+        theme,
+        widgets::{caption, row, secondary, write},
+    },
     words::for_display,
 };
 

@@ -17,8 +17,8 @@ use crate::{
         dialogs::Dialog,
         theme,
         widgets::{caption, dialog, paint_emblem, row, secondary, write},
-        words::{ago, counted, minutes, title},
     },
+    words::{ago, counted, minutes, title},
 };
 
 const ROW: f32 = 44.0;

@@ -12,8 +12,8 @@ use crate::{
     ui::{
         theme,
         widgets::{centred, emblem, from_the_right},
-        words::title,
     },
+    words::title,
 };
 
 const ROW_HEIGHT: f32 = 26.0;

@@ -12,8 +12,9 @@ use crate::{
     command::Tool,
     link::Link,
     stage::Clock,
-    ui::{Canvas, theme, widgets::corner, words::minutes},
+    ui::{Canvas, theme, widgets::corner},
     war::War,
+    words::minutes,
 };
 
 /// The deadline is announced from this many seconds before it.

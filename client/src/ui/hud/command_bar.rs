@@ -10,9 +10,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{Buttons, EDGE, choice, corner, from_the_right, panel},
-        words::counted,
     },
     war::War,
+    words::counted,
 };
 
 const WIDTH: f32 = 720.0;

@@ -4,11 +4,9 @@ use bevy_egui::egui::{Color32, RichText, Ui};
 use myriad_protocol::Survival;
 
 use crate::{
-    ui::{
-        theme,
-        words::{counted, grouped, minutes},
-    },
+    ui::theme,
     war::War,
+    words::{counted, grouped, minutes},
 };
 
 /// A wave is announced in its own colour from this many seconds before it comes.

@@ -16,8 +16,8 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{Buttons, EDGE, centred, corner, from_the_right, panel, write},
-        words::{minutes, title},
     },
+    words::{minutes, title},
 };
 
 const WIDTH: f32 = 720.0;

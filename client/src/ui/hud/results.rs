@@ -12,9 +12,9 @@ use crate::{
         theme,
         watch::{Panels, graphs, report::sheet, scores},
         widgets::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary},
-        words::minutes,
     },
     war::War,
+    words::minutes,
 };
 
 /// The height of all but the table and the graphs.

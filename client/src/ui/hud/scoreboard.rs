@@ -17,9 +17,9 @@ use crate::{
             scores::{crew, planets_and_ships, ranking},
         },
         widgets::{Buttons, COLUMN, EDGE, corner, paint_emblem, panel, row, write},
-        words::grouped,
     },
     war::War,
+    words::grouped,
 };
 
 const ROW: f32 = 29.0;

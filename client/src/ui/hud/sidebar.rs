@@ -12,9 +12,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{COLUMN, EDGE, caption, corner, panel, row, write},
-        words::{brief, grouped},
     },
     war::War,
+    words::{brief, grouped},
 };
 
 /// The top of whatever stands below the sidebar.

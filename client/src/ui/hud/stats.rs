@@ -17,9 +17,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write},
-        words::grouped,
     },
     war::War,
+    words::grouped,
 };
 
 const WIDTH: f32 = 290.0;

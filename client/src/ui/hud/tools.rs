@@ -15,9 +15,9 @@ use crate::{
             COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right,
             paint_emblem, panel, row, side_floor, write,
         },
-        words::{grouped, title},
     },
     war::War,
+    words::{grouped, title},
 };
 
 const TARGETS_LISTED: usize = 7;

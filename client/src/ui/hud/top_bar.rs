@@ -14,9 +14,9 @@ use crate::{
         insight::Overlays,
         theme,
         widgets::{Buttons, corner, from_the_right},
-        words::minutes,
     },
     war::War,
+    words::minutes,
 };
 
 pub(super) const HEIGHT: f32 = 38.0;

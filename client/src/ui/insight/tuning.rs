@@ -17,8 +17,8 @@ use crate::{
         hud::TOP,
         theme,
         widgets::{EDGE, caption, choice, corner, from_the_right, panel, side_floor},
-        words::title,
     },
+    words::title,
 };
 
 const WIDTH: f32 = 318.0;

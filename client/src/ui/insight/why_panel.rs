@@ -20,9 +20,9 @@ use crate::{
         hud::TOP,
         theme,
         widgets::{EDGE, caption, corner, emblem, panel, side_floor},
-        words::{grouped, minutes, title},
     },
     war::War,
+    words::{grouped, minutes, title},
 };
 
 const WIDTH: f32 = 240.0;

@@ -10,9 +10,9 @@ use crate::{
     ui::{
         Canvas,
         widgets::{pos, write},
-        words::counted,
     },
     war::War,
+    words::counted,
 };
 
 /// From this remoteness in, every planet is labelled, and in words.

@@ -11,9 +11,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{pos, write},
-        words::brief,
     },
     war::War,
+    words::brief,
 };
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.

@@ -10,9 +10,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{pos, write},
-        words::brief,
     },
     war::War,
+    words::brief,
 };
 
 const RADIUS: f32 = 15.0;

@@ -5,11 +5,9 @@ use bevy_egui::egui::{FontId, TextFormat, text::LayoutJob};
 use myriad_protocol::{PlanetId, Seen};
 
 use crate::{
-    ui::{
-        theme,
-        words::{brief, minutes},
-    },
+    ui::theme,
     war::War,
+    words::{brief, minutes},
 };
 
 /// Whether a planet is remembered as anything but empty and unclaimed.

@@ -22,9 +22,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{pos, write},
-        words::brief,
     },
     war::War,
+    words::brief,
 };
 
 /// From this remoteness in, there is room for every plate's moons and stocks.

@@ -14,9 +14,9 @@ use crate::{
     ui::{
         Canvas, theme,
         widgets::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, write},
-        words::{counted, grouped, title},
     },
     war::War,
+    words::{counted, grouped, title},
 };
 
 const WIDTH: f32 = 400.0;

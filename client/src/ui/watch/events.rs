@@ -13,9 +13,9 @@ use crate::{
     ui::{
         theme,
         widgets::{paint_emblem, write},
-        words::minutes,
     },
     war::War,
+    words::minutes,
 };
 
 /// A click on an event comes this near: the planet and the fight around it are in view.

@@ -10,9 +10,9 @@ use crate::{
     ui::{
         theme,
         widgets::{caption, write},
-        words::{grouped, minutes, title},
     },
     war::War,
+    words::{grouped, minutes, title},
 };
 
 const GAP: f32 = 8.0;

@@ -18,9 +18,9 @@ use crate::{
             Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem,
             panel, side_floor, write,
         },
-        words::{counted, grouped, minutes, title},
     },
     war::War,
+    words::{counted, grouped, minutes, title},
 };
 
 pub(super) const NAME: &str = "inspector";

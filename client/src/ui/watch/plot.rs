@@ -12,9 +12,9 @@ use crate::{
     ui::{
         theme,
         widgets::{paint_emblem, write},
-        words::{brief, grouped, minutes, title},
     },
     war::War,
+    words::{brief, grouped, minutes, title},
 };
 
 /// More lines than this cannot be told apart. As many again are drawn grey, and the rest not at all.

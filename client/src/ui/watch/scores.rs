@@ -10,9 +10,9 @@ use crate::{
     ui::{
         theme,
         widgets::{paint_emblem, write},
-        words::grouped,
     },
     war::War,
+    words::grouped,
 };
 
 const ROW: f32 = 34.0;

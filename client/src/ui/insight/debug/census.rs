@@ -5,9 +5,11 @@ use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
 
 use super::Legend;
-use crate::ui::{
-    insight::ink::{Ink, clip},
-    theme,
+use crate::{
+    ui::{
+        insight::ink::{Ink, clip},
+        theme,
+    },
     words::brief,
 };
 

@@ -8,7 +8,10 @@ use myriad_protocol::{
 };
 
 use super::Legend;
-use crate::ui::{insight::ink::Ink, theme, widgets::write, words::counted};
+use crate::{
+    ui::{insight::ink::Ink, theme, widgets::write},
+    words::counted,
+};
 
 /// A cell that is narrower on screen than these has no room for its figures.
 const UNITS_LEGIBLE: f32 = 44.0;

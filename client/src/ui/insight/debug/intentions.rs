@@ -6,9 +6,8 @@ use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
 
 use super::Legend;
-use crate::ui::{
-    insight::ink::Ink,
-    theme,
+use crate::{
+    ui::{insight::ink::Ink, theme},
     words::{grouped, title},
 };
 

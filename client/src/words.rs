@@ -14,7 +14,7 @@ pub(crate) fn counted(count: u32, noun: &str) -> String {
 }
 
 /// At most four characters below a million, for plates: "940", "1.2k", "38k".
-pub(super) fn brief(count: u32) -> String {
+pub(crate) fn brief(count: u32) -> String {
     match count {
         ..1000 => count.to_string(),
         1000..10_000 => format!("{}.{}k", count / 1000, count / 100 % 10),
@@ -28,7 +28,7 @@ pub(crate) fn minutes(seconds: u32) -> String {
 }
 
 /// "just now", "1 hour ago", "12 days ago"
-pub(super) fn ago(age: std::time::Duration) -> String {
+pub(crate) fn ago(age: std::time::Duration) -> String {
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
     match units.into_iter().find(|&(seconds, _)| age.as_secs() >= seconds) {
         Some((seconds, unit)) => counted((age.as_secs() / seconds) as u32, unit) + " ago",

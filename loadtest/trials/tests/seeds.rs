@@ -1,0 +1,34 @@
+//! Runs the real `myriad-trials` on a few seeds.
+
+use std::process::Command;
+use std::sync::LazyLock;
+
+use myriad_sim::Rules;
+
+/// The seeds take the presets in turn.
+static ONE_FOR_EACH_PRESET: LazyLock<Vec<String>> =
+    LazyLock::new(|| faults(0, Rules::PRESETS.len()));
+
+/// A line for each seed, with its fingerprint and what was played. All must pass.
+fn faults(seed: usize, count: usize) -> Vec<String> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-trials"));
+    command.env_remove("RUST_LOG").arg("faults");
+    let output = command.args([format!("--seed={seed}"), format!("--count={count}")]).output();
+    let output = output.unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+    assert!(output.status.success(), "{stdout}\n{stderr}");
+    stdout.lines().filter(|line| line.starts_with("seed ")).map(String::from).collect()
+}
+
+#[test]
+fn every_preset_heals_after_a_storm() {
+    let played = ONE_FOR_EACH_PRESET.iter().map(|line| line.split(' ').nth(3).unwrap());
+    assert_eq!(Vec::from_iter(played), Rules::PRESETS);
+}
+
+#[test]
+fn a_seed_repeats_exactly_in_another_process_and_without_the_seeds_before_it() {
+    // It has the most that could go astray: a secret salt, fog, wildlife and wormholes.
+    let seed = Rules::PRESETS.iter().position(|&preset| preset == "frontier").unwrap();
+    assert_eq!(faults(seed, 1)[0], ONE_FOR_EACH_PRESET[seed]);
+}

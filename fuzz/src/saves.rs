@@ -3,7 +3,7 @@
 //! No changed file would pass its checksum, so the input is what lies under that: a save's sections,
 //! with the simulation's not compressed. They are sealed as `docs/saves.md` describes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use myriad_protocol::frame::{self, Kind};
@@ -22,20 +22,26 @@ const SIMULATION: Kind = Kind(5);
 /// Where in a data folder a save is found.
 static PLACE: LazyLock<PathBuf> = LazyLock::new(|| store(Start::Lobby, None).0);
 
-fn exercise(input: &[u8]) -> bool {
-    let mut file = [&PREAMBLE[..], &repack(input, lz4_flex::block::compress_prepend_size)].concat();
+/// Makes `sections` the first save in `data_dir`, with the simulation's as `pack` gives it.
+pub fn plant(data_dir: &Path, sections: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) -> PathBuf {
+    let mut file = [&PREAMBLE[..], &repack(sections, pack)].concat();
     file.extend_from_slice(digest(&SHA256, &file).as_ref());
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join(&*PLACE);
+    let path = data_dir.join(&*PLACE);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    std::fs::write(path, file).unwrap();
+    std::fs::write(&path, file).unwrap();
+    path
+}
 
+fn exercise(input: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let path = plant(folder.path(), input, lz4_flex::block::compress_prepend_size);
     let mut saves = Saves::in_data_dir(folder.path());
     let Ok(mut duet) = Duet::resume(duet::options(Start::Lobby, None), &mut saves) else {
         return false;
     };
     duet.run(32);
-    true
+    // A host that refuses a save sets it aside, and starts all the same.
+    path.exists()
 }
 
 /// The same sections, with `change` applied to the simulation's.

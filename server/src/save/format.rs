@@ -103,7 +103,11 @@ fn required<T: DeserializeOwned>(sections: &[Frame], kind: Kind) -> Result<T, Fl
 impl Packed<'_> {
     pub(crate) fn unpack(&self) -> Result<Vec<u8>, Flaw> {
         let (size, block) = lz4_flex::block::uncompressed_size(self.0).map_err(Flaw::damaged)?;
-        if size as u64 > MAX_BYTES.min(block.len() as u64 * LZ4_BEST_RATIO) {
+        if size as u64 > MAX_BYTES {
+            let limit = MAX_BYTES >> 20;
+            return Err(Flaw::damaged(format!("unpacked, it is over the limit of {limit} MiB")));
+        }
+        if size as u64 > block.len() as u64 * LZ4_BEST_RATIO {
             return Err(Flaw::damaged("it claims to hold more than it can"));
         }
         lz4_flex::block::decompress(block, size).map_err(Flaw::damaged)

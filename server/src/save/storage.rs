@@ -48,7 +48,10 @@ impl Storage for Disk {
         let file = File::open(self.0.join(name))?;
         match file.metadata()?.len() {
             ..=MAX_BYTES => read_within(file, MAX_BYTES),
-            _ => Err(io::Error::new(ErrorKind::FileTooLarge, "it is far too large for a save")),
+            _ => {
+                let why = format!("it is over the limit of {} MiB", MAX_BYTES >> 20);
+                Err(io::Error::new(ErrorKind::FileTooLarge, why))
+            }
         }
     }
 

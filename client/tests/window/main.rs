@@ -5,6 +5,7 @@ mod cameras;
 mod draw_calls;
 mod failures;
 mod harness;
+mod hostile;
 mod mouse;
 mod picture;
 mod replays;

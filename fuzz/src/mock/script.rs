@@ -84,6 +84,7 @@ impl Script {
             let session = bolder.heard();
             if session.is_connected()
                 && session.lobby().is_some_and(|lobby| lobby.epoch == Epoch(seed))
+                && session.phase().is_some_and(|phase| phase.has_war() == is_war)
                 && session.chart().is_some()
                 && session.strategic().is_some() == is_war
             {
@@ -93,7 +94,7 @@ impl Script {
         script
     }
 
-    pub fn with_chart(self, change: impl Fn(&mut Chart)) -> Self {
+    fn with_chart(self, change: impl Fn(&mut Chart)) -> Self {
         self.with_opening(|(_, chart)| change(chart))
     }
 
@@ -106,12 +107,12 @@ impl Script {
         session
     }
 
-    pub fn control(&self) -> Vec<u8> {
+    pub(super) fn control(&self) -> Vec<u8> {
         join(self.0.iter().filter(|line| line.place == Place::Control))
     }
 
     /// The snapshot stream, a frame at a time.
-    pub fn stream(&self) -> impl Iterator<Item = Vec<u8>> {
+    pub(super) fn stream(&self) -> impl Iterator<Item = Vec<u8>> {
         let runs = self.0.chunk_by(|a, b| a.place == b.place && a.place != Place::Stream);
         runs.filter_map(|lines| match (lines[0].place, join(lines.iter())) {
             (Place::Control, _) => None,

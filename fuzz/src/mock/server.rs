@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    ClientMessage, Invite, MAX_CLIENT_FRAME_BYTES, Micros, Pong, Reason, Refusal, Reply, Secret,
-    ServerMessage, ServerTime, Token, Version,
+    ClientMessage, CloseCode, Invite, MAX_CLIENT_FRAME_BYTES, Micros, Pong, Reason, Refusal, Reply,
+    Secret, ServerMessage, ServerTime, Token, Version,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::{FleetId, Report, Tick};
@@ -103,7 +103,12 @@ impl Guest {
         let quic = endpoint.accept().await?.await.ok()?;
         let (control, requests) = quic.accept_bi().await.ok()?;
         let (control, (reported, reports)) = (Arc::new(Mutex::new(control)), watch::channel(None));
-        tokio::spawn(answer(requests, control.clone(), reported));
+        let (answering, connection) = (answer(requests, control.clone(), reported), quic.clone());
+        tokio::spawn(async move {
+            answering.await;
+            // A client that leaves waits for this.
+            connection.close((CloseCode::Done as u32).into(), &[]);
+        });
         Some(Self { snapshots: quic.open_uni().await.ok()?, quic, control, reports })
     }
 

@@ -3,4 +3,5 @@
 mod bots;
 mod failures;
 mod harness;
+mod hostile;
 mod results;

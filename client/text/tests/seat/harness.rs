@@ -26,7 +26,7 @@ pub(crate) fn lobby(rules: &str) -> Server {
     Server::start(options).unwrap()
 }
 
-fn spawn(args: &str, profile: &Path) -> Child {
+pub(crate) fn spawn(args: &str, profile: &Path) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-text"));
     command.env_clear().args(args.split_whitespace()).arg("--profile").arg(profile);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()

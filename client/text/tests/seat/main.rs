@@ -2,5 +2,6 @@
 
 mod frontier;
 mod harness;
+mod hostile;
 mod json;
 mod words;

@@ -36,6 +36,8 @@ pub(crate) struct Tally {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Mishap {
     NotAdmitted(String),
+    /// The server's limits on connections kept the bot out, or from coming back.
+    TurnedAway,
     NoSeat(String),
     CutOff(String),
     /// The bot was still waiting for the server when the test ended.

@@ -167,12 +167,17 @@ impl Meter {
 
     pub(super) fn closed(&mut self, session: &Session, why: &JoinError, now: Instant) {
         self.dropped(why, now);
-        if session.welcome().is_none() {
+        let was_admitted = session.welcome().is_some();
+        if !was_admitted {
             (self.joining, self.sampling) = (None, None);
-            self.shared.tally().note(Mishap::NotAdmitted(why.to_string()));
-        } else if self.part.is_healthy() {
-            self.shared.tally().note(Mishap::CutOff(why.to_string()));
+        } else if !self.part.is_healthy() {
+            return;
         }
+        self.shared.tally().note(match why {
+            JoinError::Busy { .. } => Mishap::TurnedAway,
+            _ if was_admitted => Mishap::CutOff(why.to_string()),
+            _ => Mishap::NotAdmitted(why.to_string()),
+        });
     }
 
     /// Takes the samples that are due once a second.

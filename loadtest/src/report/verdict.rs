@@ -72,7 +72,7 @@ pub(super) fn judge(
     let findings = [
         (
             if everybody_lost { Limit::Outage } else { Limit::Server },
-            faults(figures, mishaps, course),
+            faults(plan, figures, mishaps, course),
         ),
         (Limit::Interrupt, Vec::from_iter(course.interrupted.then_some(interruption))),
         (Limit::Generator, Vec::from_iter(saturation(plan, figures))),
@@ -85,11 +85,23 @@ pub(super) fn judge(
     Judgement { limit, reasons, checks }
 }
 
-fn faults(figures: &AllFigures, mishaps: &BTreeMap<Mishap, u32>, course: &Course) -> Vec<String> {
+fn faults(
+    plan: &Plan,
+    figures: &AllFigures,
+    mishaps: &BTreeMap<Mishap, u32>,
+    course: &Course,
+) -> Vec<String> {
     let describe = |(mishap, &bots): (&Mishap, &u32)| {
         let bots = counted(bots.into(), "bot");
         match mishap {
             Mishap::NotAdmitted(why) => format!("{bots} could not join: {why}"),
+            // Twice the bots, because a connection may still count while its successor is made.
+            Mishap::TurnedAway => format!(
+                "The server turned {bots} away as too many connections. All bots come from one \
+                 address, so start it with --max-per-address {}; --max-connections may need \
+                 raising too.",
+                plan.bots() * 2
+            ),
             Mishap::NoSeat(why) => format!("{bots} got no seat: {why}"),
             Mishap::CutOff(why) => format!("{bots} lost the server: {why}"),
             Mishap::Silence => format!(

@@ -22,6 +22,21 @@ fn a_refused_join_is_a_failure_with_its_reason() {
 }
 
 #[test]
+fn too_many_bots_for_one_address_are_told_a_limit_with_which_they_pass() {
+    let run_with = |max_per_address, bots: &str| {
+        let mut options = skirmish();
+        options.max_per_address = Some(max_per_address);
+        let server = Server::start(options).unwrap();
+        run(&format!("{} --spectators 4 {bots}", server.local_invite()))
+    };
+
+    run_with(2, "--duration 1s").expect(1).because("start it with --max-per-address 8;");
+
+    let test = run_with(8, "--duration 6s --reconnect-at 1s").expect(0);
+    assert_eq!((test.get("connected"), test.get("reconnects")), (4.0, 4.0));
+}
+
+#[test]
 fn a_link_that_loses_everything_gets_no_reply() {
     run(&format!("{LOCAL} --spectators 1 --loss 100%")).expect(1).because("No reply from");
 }

@@ -24,6 +24,9 @@ const MAX_BOTS: i64 = 20_000;
     after_help = "\
 Exit codes: 0 pass, 1 fail, 2 bad usage, 3 not a valid test (no samples, a saturated generator, Ctrl+C).
 
+All bots come from one address. For more than 16, start the server with --max-per-address at twice their number.
+--local has no such limit.
+
 Example:
   myriad-loadtest --local --ships 50000 --players 4 --spectators 60 --duration 30s \\
       --latency 150ms --loss 2% --require 'order_ack_ms.p99<500' --html report.html"

@@ -79,7 +79,9 @@ fn compare(war: &Recording, clients: &[u16]) -> Result<()> {
     }
     println!("{}", ratio("Bytes, against positions", ours.mbit(), positions.mbit(), Some(20.0)));
     println!("{}", ratio("Bytes, against courses", ours.mbit(), courses.mbit(), None));
-    println!("Only Myriad's bytes include teams, types, health, shots and the strategic state.");
+    println!(
+        "Only Myriad's bytes include teams, types, health, shots, strategic state and history."
+    );
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! Serves the war with Myriad's feeds.
 //!
 //! Feeds read a simulation, so the war is simulated again, untimed, and its hash is checked against
-//! the recording's. The bytes include the strategic state, shots and checksums.
+//! the recording's. The bytes include the strategic state, history, shots and checksums.
 
 use std::time::Duration;
 

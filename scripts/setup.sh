@@ -1,4 +1,4 @@
-# Sourced by scripts/play and scripts/check: finds what this machine lacks, and installs or names it.
+# Sourced by the other scripts: finds what this machine lacks, and installs or names it.
 # shellcheck shell=sh
 
 BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev libasound2-dev"

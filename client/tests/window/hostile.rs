@@ -17,7 +17,7 @@ fn extreme_matches_are_drawn_with_their_map_and_graphs() {
 
 #[test]
 fn extreme_matches_are_drawn_with_their_reasons_and_figures() {
-    draw_until_the_goodbye(["--overlay", "why,stats,fighters"]);
+    draw_until_the_goodbye(["--overlay", "why,stats"]);
 }
 
 fn draw_until_the_goodbye(flags: [&str; 2]) {

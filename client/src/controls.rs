@@ -187,6 +187,8 @@ pub(crate) struct Keyboard {
     pub(crate) typing: bool,
     /// A dialog has the keys, except those that close it.
     pub(crate) in_dialog: bool,
+    /// A key that asks for nothing was pressed in this frame.
+    pub(crate) strayed: bool,
     controls_down: Vec<KeyCode>,
 }
 
@@ -211,6 +213,7 @@ fn read_keys(
     mut actions: MessageWriter<Action>,
 ) {
     use KeyCode::*;
+    keyboard.strayed = false;
     for event in events.read().filter(|event| !event.repeat) {
         let key = event.key_code;
         if !event.state.is_pressed() {
@@ -221,12 +224,19 @@ fn read_keys(
             if key != Escape || action == Action::Menu {
                 settings.keys.rebind(action, key);
             }
-        } else if !keyboard.typing
-            && let Some(action) = settings.keys.action_of(key, !keyboard.controls_down.is_empty())
-            && (!keyboard.in_dialog || matches!(action, Action::Menu | Action::Help))
-        {
-            actions.write(action);
-            keyboard.held.push((key, action));
+        } else if !keyboard.typing {
+            match settings.keys.action_of(key, !keyboard.controls_down.is_empty()) {
+                Some(action)
+                    if !keyboard.in_dialog || matches!(action, Action::Menu | Action::Help) =>
+                {
+                    actions.write(action);
+                    keyboard.held.push((key, action));
+                }
+                // These begin the desktop's own chords.
+                None if matches!(key, AltLeft | AltRight | ShiftLeft | ShiftRight) => {}
+                None if !keyboard.in_dialog => keyboard.strayed = true,
+                _ => {}
+            }
         }
     }
     // Bevy releases every key when the window loses focus, without an event for each.

@@ -8,7 +8,7 @@ use myriad_protocol::{PlanetId, Source};
 use super::{BATTLE_DISTANCE, Opening, Rig, pose::Pose, quarry::Quarry, rig::Touch, shot::Shot};
 use crate::{
     command::{Remark, Selection},
-    controls::Action,
+    controls::{Action, Keyboard},
     stage::{Fate, Frays, Ships},
     war::{Progress, War},
 };
@@ -150,6 +150,7 @@ pub(super) fn begin(
 pub(super) fn switch(
     set: Set,
     mut actions: MessageReader<Action>,
+    keyboard: Res<Keyboard>,
     mut requests: MessageReader<Mode>,
     mut progress: MessageReader<Progress>,
     mut operator: ResMut<Operator>,
@@ -157,6 +158,10 @@ pub(super) fn switch(
 ) {
     match (rig.take_touch(), &*operator) {
         (Some(_), Operator::Director(_)) | (Some(Touch::Moved), _) => *operator = Operator::Map,
+        (None, Operator::Director(_)) if keyboard.strayed && !set.war.is_scenery => {
+            rig.release();
+            *operator = Operator::Map;
+        }
         _ => {}
     }
     // After a seek, the fight or the ship may be long gone or yet to come.

@@ -228,15 +228,24 @@ const MOUSE: [(&str, &str); 8] = [
 const AIM: &str = "Hold the most planets. Your autopilot builds, expands and defends; you pick the wars. \
     Workers follow a fleet and capture its target, which must have a lane to a planet of yours.";
 
+const ONSLAUGHT_AIM: &str = "Keep a home for as long as you can. Your autopilot builds, expands and defends; \
+    you mass fleets where the next wave is announced.";
+
 const PLATES: &str = "A plate shows friendly v hostile fighters, each + those on their way. Closer in, its dots \
     are moons (amber factory, red turret, green lab) and its bars are stocks.";
 
-fn help(canvas: Res<Canvas>, settings: Res<Settings>, mut open: ResMut<Dialog>) {
+fn help(
+    canvas: Res<Canvas>,
+    war: Option<Res<War>>,
+    settings: Res<Settings>,
+    mut open: ResMut<Dialog>,
+) {
     let pair = |ui: &mut Ui, input: &str, effect: &str| {
         ui.label(RichText::new(input).size(13.0).color(theme::ACCENT));
         ui.label(RichText::new(effect).size(13.0));
         ui.label("");
     };
+    let is_onslaught = war.is_some_and(|war| war.state.survival.is_some());
     let mut done = false;
     let outside = dialog(&canvas, "How to play", 680.0, |ui| {
         let height = canvas.content_rect().height() - 190.0;
@@ -244,7 +253,7 @@ fn help(canvas: Res<Canvas>, settings: Res<Settings>, mut open: ResMut<Dialog>) 
             ui,
             |ui| {
                 ui.spacing_mut().interact_size.y = 16.0;
-                ui.label(AIM);
+                ui.label(if is_onslaught { ONSLAUGHT_AIM } else { AIM });
                 ui.label(PLATES);
                 ui.add_space(6.0);
                 ui.label(caption("Mouse"));

@@ -29,6 +29,7 @@ const EFFECT_TIMEOUT: Duration = Duration::from_secs(2);
 const WHY_TIMEOUT: Duration = Duration::from_secs(10);
 /// Moons and counts of ships come in turns, and all have had one within this many snapshots.
 const REFRESH_SNAPSHOTS: u8 = 5;
+const REFRESH_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Seat {
     session: Session,
@@ -38,6 +39,8 @@ pub(crate) struct Seat {
     herald: Herald,
     /// The snapshots to come before every table shows the last order's effect.
     stale_for: u8,
+    /// They are not waited for beyond this.
+    stale_until: Instant,
 }
 
 enum Pending {
@@ -69,7 +72,7 @@ enum Pending {
 impl Seat {
     pub(crate) fn new(session: Session, output: Output) -> Self {
         let herald = Herald::new(output.is_json());
-        Self { session, output, pending: None, herald, stale_for: 0 }
+        Self { session, output, pending: None, herald, stale_for: 0, stale_until: Instant::now() }
     }
 
     /// Plays until `quit`, the end of the input or Ctrl+C, and then leaves in good order.
@@ -86,7 +89,8 @@ impl Seat {
         let typed = io::stdin().is_terminal();
         loop {
             let (listening, deadline) = match &self.pending {
-                None => (herald::is_informed(&self.session) && !self.is_stale(), None),
+                None if self.is_stale() => (false, Some(self.stale_until)),
+                None => (herald::is_informed(&self.session), None),
                 // A person's next line ends a wait, where a script's waits its turn.
                 Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
                 Some((Pending::Effect { deadline, .. } | Pending::Why { deadline, .. }, _)) => {
@@ -153,7 +157,10 @@ impl Seat {
 
     fn hear(&mut self, event: Event) -> io::Result<()> {
         self.stale_for = match &event {
-            Event::Reply(reply) if reply.result.is_ok() => REFRESH_SNAPSHOTS + 1,
+            Event::Reply(reply) if reply.result.is_ok() => {
+                self.stale_until = Instant::now() + REFRESH_TIMEOUT;
+                REFRESH_SNAPSHOTS + 1
+            }
             Event::Snapshot { .. } => self.stale_for.saturating_sub(1),
             _ => self.stale_for,
         };
@@ -219,7 +226,10 @@ impl Seat {
                 let message = "The server gave no reasons in time; try again.";
                 self.finish(Message::Error(Mistake::new("timeout", message)))
             }
-            _ => Ok(()),
+            _ => {
+                self.stale_for = 0;
+                Ok(())
+            }
         }
     }
 

@@ -76,7 +76,8 @@ fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
     );
     let mut game = MatchFlags::default();
     (game.preset, game.teams) = (Some(preset.into()), Some(rng.u8(2..4)));
-    game.ships = (rng.u8(..4) == 0).then(|| rng.u32(300..900));
+    // An onslaught has no mid-war start.
+    game.ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
     let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
     let mut premises = Premises::new(game, &rules);
     premises.options.save_interval = storm::seconds(rng, 4..15);

@@ -135,6 +135,10 @@ fn wording(lesson: Lesson, war: &War, settings: &Settings) -> String {
             "To guard a border planet, select those behind it, press {} and right-click it.",
             key(Action::Rally)
         ),
+        (Lesson::Attack, _) if war.state.survival.is_some() => format!(
+            "Meet each wave with all you have. Press {}, then right-click where its arrows point.",
+            key(Action::SelectAll)
+        ),
         (Lesson::Attack, _) => format!(
             "You pick the wars. Press {}, then right-click an enemy planet.",
             key(Action::SelectAll)

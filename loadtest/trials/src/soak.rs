@@ -35,7 +35,9 @@ pub(crate) struct Soak {
     /// When the clock decides a match that nobody has won
     #[arg(long, default_value = "15min", value_parser = humantime::parse_duration)]
     match_length: Duration,
-    #[arg(long, default_value = "frontier", value_parser = PossibleValuesParser::new(Rules::PRESETS))]
+    /// An onslaught is left out, because no clock ends it
+    #[arg(long, default_value = "frontier")]
+    #[arg(value_parser = PossibleValuesParser::new(Rules::PRESETS.into_iter().filter(|&it| it != "onslaught")))]
     preset: String,
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,

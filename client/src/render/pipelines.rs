@@ -157,7 +157,6 @@ impl Pipelines {
                 shader_defs: target.definitions(),
                 entry_point: Some(format!("{name}_vertex").into()),
                 buffers: vertex_layouts(form),
-                ..default()
             },
             fragment: Some(FragmentState {
                 shader: shader.clone(),
@@ -169,7 +168,6 @@ impl Pipelines {
                         .then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                     write_mask: ColorWrites::ALL,
                 })],
-                ..default()
             }),
             primitive: PrimitiveState {
                 topology: match form {

@@ -116,7 +116,8 @@ impl Nuisance {
                     0 => Order::Release { from },
                     _ => Order::Send { from, share: Share::All, to: planet, timing: Timing::Now },
                 };
-                let order = Submission::new(OrderNumber(turn), lobby.epoch, TeamId(0), &order);
+                let order =
+                    Submission::new(OrderNumber(turn.into()), lobby.epoch, TeamId(0), &order);
                 ClientMessage::Order(order)
             }
             Self::Seats if turn.is_multiple_of(2) => ClientMessage::Request(Request::Spectate),

@@ -37,7 +37,7 @@ pub(crate) struct Soak {
     match_length: Duration,
     /// An onslaught is left out, because no clock ends it
     #[arg(long, default_value = "frontier")]
-    #[arg(value_parser = PossibleValuesParser::new(Rules::PRESETS.into_iter().filter(|&it| it != "onslaught")))]
+    #[arg(value_parser = PossibleValuesParser::new(Rules::PRESETS.iter().filter(|&&it| it != "onslaught")))]
     preset: String,
     #[arg(long, default_value_t = 0)]
     pub(crate) seed: u64,
@@ -147,7 +147,8 @@ fn check_replays(world: &mut World, matches: usize) {
     assert_eq!(files.len(), matches, "not every match has one replay");
     for file in &files {
         let mut replay = Replay::open(file).unwrap_or_else(|why| panic!("{why}"));
-        assert_eq!(replay.summary().flaws(), [], "{}", file.display());
+        let flaws = replay.summary().flaws();
+        assert!(flaws.is_empty(), "{}: {flaws:?}", file.display());
         if Some(file) == files.last() {
             let verified = replay.verify(1).unwrap_or_else(|why| panic!("{why}"));
             assert!(verified.state_hash.is_some(), "the last replay was never closed");

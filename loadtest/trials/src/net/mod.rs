@@ -234,8 +234,8 @@ mod tests {
         let loss = Harm::Loss { up: 0.3, down: 0.0 };
         assert!((650..750).contains(&arrivals(loss, 100, true).len()));
         assert_eq!(arrivals(loss, 100, false), Vec::from_iter((10..1010).map(|ms| MS * ms)));
-        assert_eq!(arrivals(loss, 1401, false), []);
-        assert_eq!(arrivals(Harm::BLACKOUT, 100, false), []);
+        assert!(arrivals(loss, 1401, false).is_empty());
+        assert!(arrivals(Harm::BLACKOUT, 100, false).is_empty());
         assert!((1450..1550).contains(&arrivals(Harm::Duplication(0.5), 100, true).len()));
         assert!(!arrivals(Harm::Reordering(MS * 50), 100, true).is_sorted());
         assert_eq!([900, 901].map(|bytes| arrivals(Harm::Mtu(900), bytes, true).len()), [1000, 0]);

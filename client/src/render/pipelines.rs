@@ -112,7 +112,7 @@ impl FromWorld for Pipelines {
             ),
             batch_layout: BindGroupLayoutDescriptor::new(
                 "batch",
-                &BindGroupLayoutEntries::single(ShaderStages::VERTEX, read()),
+                &BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, read()),
             ),
             shared_layout,
             sort_layout,

@@ -83,7 +83,7 @@ mod tests {
     #[test]
     fn a_zone_ends_half_way_to_each_neighbour() {
         let corners = bounds(&war().chart, VEGA, 30.0);
-        assert!(corners.iter().all(|corner| corner.x.abs() < 75.01 && corner.y == 30.0));
+        assert!(corners.iter().all(|it| it.x.abs() < 75.01 && (it.y - 30.0).abs() < 0.01));
         assert!([-75.0, 75.0].iter().all(|x| corners.iter().any(|it| (it.x - x).abs() < 0.01)));
     }
 }

@@ -22,5 +22,5 @@ fn exercise(input: &[u8]) -> bool {
 fn examples() -> Vec<Vec<u8>> {
     let token = Token { fingerprint: Fingerprint([0xa5; 20]), secret: Secret([3; 10]) };
     let full = Invite::new("[2001:db8::1]:7777".parse().unwrap(), Some(token));
-    [&full.to_string(), "example.org:4000", "192.0.2.1", " localhost "].map(Vec::from).into()
+    [&full.to_string(), "example.org:4000", "192.0.2.1:7447", " localhost:1 "].map(Vec::from).into()
 }

@@ -101,6 +101,8 @@ pub(crate) fn serve_on(
         // As a task it is woken like any other, and not by way of the system's poller.
         tokio::spawn(pump.run(batches)).await.ok();
         accepting.abort();
+        // A closed endpoint refuses newcomers as if it were full. Unanswered, they keep asking.
+        endpoint.set_server_config(None);
         endpoint.close((CloseCode::Done as u32).into(), &[]);
         timeout(DRAIN_TIMEOUT, endpoint.wait_idle()).await.ok();
     }))

@@ -69,6 +69,10 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
             plan.workers.offer(setting, job, ai.build.importance(scores) * room);
         }
     }
+    // With no job anywhere, workers would fly on to the enemy planet of a fleet that was recalled.
+    if plan.workers.total() == 0.0 {
+        own.iter().for_each(|&(planet, _)| plan.workers.offer(setting, Goal::Hold(planet), 1.0));
+    }
     let scores_of = |planet| own.iter().find(|(own, _)| *own == planet).map(|&(_, scores)| scores);
     plan.markets = Markets::survey(outlook, |planet| {
         ai.trade.importance(scores_of(planet).unwrap_or_default())

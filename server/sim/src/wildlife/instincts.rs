@@ -38,7 +38,9 @@ impl Turn<'_> {
         let garrison = self.around.garrison(zone);
         let is_guarded = |spot: Vec2| garrison.is_some_and(|at| at.distance(spot) < SHYNESS);
         let hunters = self.others(Species::Hunter, self.rules.range * WARINESS);
-        let hunter = nearest(hunters, place).map(|(_, hunter)| hunter.place);
+        // Where it is, and not where it is going, which in a chase is beyond the grazer.
+        let now = self.around.now.into();
+        let hunter = nearest(hunters, place).map(|(_, it)| it.shown.leg.position(now).xz());
         if let Some(danger) = hunter.or(garrison.filter(|_| is_guarded(place))) {
             let away = (place - danger).normalize_or(Vec2::X);
             return Intent::to(Mood::Fleeing, self.veer(away, 0.7) * self.stride());

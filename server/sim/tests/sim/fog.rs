@@ -112,7 +112,13 @@ fn an_enemy_fleet_is_known_by_an_alias_without_its_orders_and_no_refusal_tells_o
 
 #[test]
 fn gunfire_shows_an_enemy_that_the_sensors_do_not_reach() {
-    let mut game = armistice("fog.ship_range = 0\nfog.planet_range = 0\nfog.building_range = 0");
+    let mut game = armistice(
+        "fog.ship_range = 0
+        fog.planet_range = 0
+        fog.building_range = 0
+        ships.frigate.gun.range = 90
+        ships.frigate.gun.search_reach = 100",
+    );
     let (ours, theirs) = border(&game);
     game.send(GREEN, Share::All, theirs, ours);
     let beyond_the_orbits = |game: &Game| {

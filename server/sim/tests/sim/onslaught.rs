@@ -76,7 +76,7 @@ fn past_the_most_ships_a_wave_gets_tougher_instead() {
 
 #[test]
 fn the_match_ends_with_the_last_home_and_the_score_then_stands() {
-    let changes = format!("{SOON}strength = 600");
+    let changes = format!("{SOON}strength = 150");
     for preset in ["onslaught", "frontier"] {
         let mut game = Game::new(&setup(preset, 2, 3, &changes));
         let waves = game.chart.outsider();
@@ -89,7 +89,7 @@ fn the_match_ends_with_the_last_home_and_the_score_then_stands() {
         let seconds = outcome.at.seconds() as u32;
         let kills = game.score(RED).kills + game.score(GREEN).kills;
         assert_eq!(survival.points, [seconds, (seconds - 5) / 20 * 50, kills / 20]);
-        assert!(kills > 100);
+        assert!(kills > 100, "{kills} kills in {preset}");
         game.run(30.0);
         let state = game.sim.strategic();
         assert_eq!((state.survival, &state.next_wave), (Some(survival), &None));

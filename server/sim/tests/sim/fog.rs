@@ -81,14 +81,20 @@ fn a_planet_that_was_scouted_stays_as_it_was_last_seen() {
 
     game.send(GREEN, Share::All, theirs, game.home(GREEN));
     game.run(20.0);
-    let red = view(&game, RED);
+    let mut red = view(&game, RED);
     assert_eq!(
         (red.seen(theirs), &red.moons[theirs.index()]),
         (Seen::Last { at, enemies }, &moons)
     );
     assert_eq!(red.enemies_reported(&game.chart, theirs, RED), enemies);
-    let preview = forecast(&game.chart, &red, RED, &[Source::Fleet(scouts)], Share::All, theirs);
-    assert!(preview.unwrap().describe(&game.chart).contains("when last seen"));
+
+    // A memory can foretell a loss, but never a win.
+    for (strength, words) in [(1, "likely loss"), (100_000, "when last seen")] {
+        red.fleets.get_mut(&scouts).unwrap().might.strength = strength;
+        let preview =
+            forecast(&game.chart, &red, RED, &[Source::Fleet(scouts)], Share::All, theirs);
+        assert!(preview.unwrap().describe(&game.chart).contains(words), "{words}");
+    }
 }
 
 #[test]

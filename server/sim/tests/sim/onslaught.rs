@@ -76,9 +76,10 @@ fn past_the_most_ships_a_wave_gets_tougher_instead() {
 
 #[test]
 fn the_match_ends_with_the_last_home_and_the_score_then_stands() {
-    let changes = format!("{SOON}strength = 150");
+    let changes =
+        "[onslaught]\nenabled = true\nfirst_wave_seconds = 120\nwave_seconds = 20\nstrength = 600";
     for preset in ["onslaught", "frontier"] {
-        let mut game = Game::new(&setup(preset, 2, 3, &changes));
+        let mut game = Game::new(&setup(preset, 2, 3, changes));
         let waves = game.chart.outsider();
         game.run_until(600.0, |game| game.sim.outcome().is_some());
         let (outcome, survival) =
@@ -88,7 +89,7 @@ fn the_match_ends_with_the_last_home_and_the_score_then_stands() {
 
         let seconds = outcome.at.seconds() as u32;
         let kills = game.score(RED).kills + game.score(GREEN).kills;
-        assert_eq!(survival.points, [seconds, (seconds - 5) / 20 * 50, kills / 20]);
+        assert_eq!(survival.points, [seconds, (seconds - 120) / 20 * 50, kills / 20]);
         assert!(kills > 100, "{kills} kills in {preset}");
         game.run(30.0);
         let state = game.sim.strategic();

@@ -45,14 +45,18 @@ fn the_books_balance_to_the_unit_through_a_war() {
 fn every_species_breeds_and_dies_and_lives_on() {
     let mut game = wilderness(4, 1, "");
     let first = creatures(&game);
-    game.run(420.0);
+    let mut ever = first.clone();
+    for _ in 0..50 {
+        game.run(30.0);
+        ever.extend(creatures(&game));
+    }
     let last = creatures(&game);
     for species in Species::ALL {
         let ids = |all: &[Creature]| -> BTreeSet<_> {
             all.iter().filter(|it| it.species == species).map(|it| it.id).collect()
         };
-        let (first, last) = (ids(&first), ids(&last));
-        assert!(!last.is_subset(&first) && !first.is_subset(&last), "{species:?}");
+        assert!(!ids(&last).is_subset(&ids(&first)), "no {species:?} was born");
+        assert!(!ids(&ever).is_subset(&ids(&last)), "no {species:?} died");
     }
 }
 

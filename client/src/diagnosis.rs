@@ -98,7 +98,7 @@ fn link(symptoms: &Symptoms) -> Option<String> {
 fn computer(&Symptoms { frame, frame_cpu, .. }: &Symptoms) -> Option<String> {
     let advice = match frame_cpu > frame / 2 {
         true => "most of it in the processor",
-        false => "most of it to draw. Try a lower quality or a smaller window",
+        false => "most of it to draw. A smaller window helps, and so does low quality",
     };
     (frame > SLOW_FRAME).then(|| {
         format!("This computer is slow: a frame takes {} ms, {advice}.", frame.as_millis())
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn each_part_is_blamed_for_its_own_fault() {
-        check(Symptoms { frame: ms(90), ..WELL }, &[Computer], "lower quality");
+        check(Symptoms { frame: ms(90), ..WELL }, &[Computer], "low quality");
         check(Symptoms { frame: ms(90), frame_cpu: ms(70), ..WELL }, &[Computer], "processor");
         check(Symptoms { round_trip: ms(400), ..WELL }, &[Link], "400 ms");
         check(Symptoms { snapshot_age: ms(900), ..WELL }, &[Link], "900 ms late");

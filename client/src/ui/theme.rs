@@ -13,7 +13,7 @@ pub(super) const BAD: Color32 = Color32::from_rgb(255, 112, 104);
 pub(super) const INK: Color32 = Color32::from_rgb(6, 10, 19);
 pub(super) const LINE: Color32 = Color32::from_rgb(36, 50, 76);
 pub(super) const RAISED: Color32 = Color32::from_rgb(20, 30, 50);
-pub(super) const GLASS: Color32 = Color32::from_rgba_premultiplied(8, 13, 24, 254);
+pub(super) const GLASS: Color32 = Color32::from_rgb(8, 13, 24);
 /// Resources A, B and C.
 pub(super) const RESOURCES: [Color32; 3] = [
     Color32::from_rgb(226, 196, 140),

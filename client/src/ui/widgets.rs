@@ -149,6 +149,21 @@ pub(super) fn write(
     painter.text(at, align, text, egui::FontId::proportional(size), colour)
 }
 
+/// Text on a dark tab, which can be read over a battle.
+pub(super) fn tag(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    text: String,
+    colour: Color32,
+) -> Rect {
+    let text = painter.layout_no_wrap(text, egui::FontId::proportional(11.0), colour);
+    let rect = align.anchor_size(at, text.size());
+    painter.rect_filled(rect.expand2(egui::vec2(3.0, 0.0)), 2, theme::INK.gamma_multiply(0.85));
+    painter.galley(rect.min, text, colour);
+    rect
+}
+
 pub(super) fn emblem(ui: &mut Ui, chart: &Chart, team: TeamId) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
     paint_emblem(ui.painter(), rect.center(), 5.0, chart, team);

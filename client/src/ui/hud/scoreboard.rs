@@ -52,8 +52,9 @@ pub(super) fn show(
         );
 
         let mut teams = ranking(&war);
+        // Eight fit in the smallest window.
         let rows =
-            ((canvas.content_rect().height() * 0.3 / (ROW + 1.0)) as usize).clamp(1, teams.len());
+            ((canvas.content_rect().height() * 0.34 / (ROW + 1.0)) as usize).clamp(1, teams.len());
         // The player's own team is always in sight, if only on the last row.
         if let Some(rank) =
             teams.iter().position(|&team| Some(team) == war.team).filter(|&rank| rank >= rows)

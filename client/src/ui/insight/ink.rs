@@ -7,7 +7,10 @@ use myriad_protocol::{Fleet, PlanetId};
 use crate::{
     camera::Lens,
     stage::LEAST_PLANET_RADIUS,
-    ui::{Canvas, theme, widgets::pos},
+    ui::{
+        Canvas, theme,
+        widgets::{self, pos},
+    },
     war::War,
 };
 
@@ -85,13 +88,8 @@ impl<'a> Ink<'a> {
         self.painter.add(Shape::closed_line(self.project(corners), stroke));
     }
 
-    /// Text on a dark tab.
     pub(super) fn label(&self, at: Pos2, align: Align2, text: String, colour: Color32) -> Rect {
-        let text = self.painter.layout_no_wrap(text, egui::FontId::proportional(11.0), colour);
-        let rect = align.anchor_size(at, text.size());
-        self.painter.rect_filled(rect.expand2(vec2(3.0, 0.0)), 2, theme::INK.gamma_multiply(0.85));
-        self.painter.galley(rect.min, text, colour);
-        rect
+        widgets::tag(&self.painter, at, align, text, colour)
     }
 
     pub(super) fn name(&self, planet: PlanetId, colour: Color32) -> Option<Rect> {

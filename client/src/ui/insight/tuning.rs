@@ -72,7 +72,7 @@ pub(super) fn show(
         }
         return;
     };
-    let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 100.0;
+    let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 124.0;
     let mut ask = |request| _ = requests.write(Ask(request));
     panel(&canvas, corner("tuning", Align2::RIGHT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.ctx().move_to_top(ui.layer_id());

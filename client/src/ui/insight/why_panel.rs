@@ -25,7 +25,7 @@ use crate::{
     words::{grouped, minutes, title},
 };
 
-const WIDTH: f32 = 240.0;
+const WIDTH: f32 = 230.0;
 pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;
 /// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
 const FRESH_SECONDS: f32 = 6.0;

@@ -9,7 +9,7 @@ use crate::{
     camera::Lens,
     ui::{
         Canvas,
-        widgets::{pos, write},
+        widgets::{pos, tag},
     },
     war::War,
     words::counted,
@@ -42,11 +42,8 @@ pub(super) fn paint(
         let mut at = pos(mark.at) - vec2(1.0, 0.7) * (mark.radius * 0.85 + 3.0);
         for (text, species) in [(bloom, Species::Spore), (hunters, Species::Hunter)] {
             let (Some(text), [r, g, b]) = (text, species.colour()) else { continue };
-            let size = if in_words { 11.5 } else { 10.0 };
-            write(&painter, at + vec2(1.0, 1.0), Align2::RIGHT_BOTTOM, &text, size, Color32::BLACK);
             at.y -=
-                write(&painter, at, Align2::RIGHT_BOTTOM, text, size, Color32::from_rgb(r, g, b))
-                    .height();
+                tag(&painter, at, Align2::RIGHT_BOTTOM, text, Color32::from_rgb(r, g, b)).height();
         }
     }
 }

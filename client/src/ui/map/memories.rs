@@ -20,6 +20,8 @@ pub(super) fn are_worth_telling(war: &War, planet: PlanetId) -> bool {
 
 /// Adds "840? 1:20 ago" to a plate's figures. Only a `full` plate says that nothing is known.
 pub(super) fn add(job: &mut LayoutJob, war: &War, planet: PlanetId, full: bool) {
+    // Ships in the light may come first, and two numbers side by side would read as one.
+    let joint = if job.is_empty() { "" } else { "· " };
     let mut write = |text: &str, size, color| {
         let gap = if job.is_empty() { 0.0 } else { 4.0 };
         job.append(
@@ -34,7 +36,11 @@ pub(super) fn add(job: &mut LayoutJob, war: &War, planet: PlanetId, full: bool) 
             if enemies.ships > 0 {
                 let owner = war.state.owner(planet);
                 let colour = owner.map_or(theme::TEXT, |team| theme::team_text(&war.chart, team));
-                write(&format!("{}?", brief(enemies.ships)), 11.5, colour.gamma_multiply(0.8));
+                write(
+                    &format!("{joint}{}?", brief(enemies.ships)),
+                    11.5,
+                    colour.gamma_multiply(0.8),
+                );
             }
             let age = minutes(war.tick.since(at).seconds() as u32);
             write(&format!("{age} ago"), 10.0, theme::MUTED);

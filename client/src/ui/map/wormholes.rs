@@ -8,7 +8,7 @@ use crate::{
     camera::Lens,
     ui::{
         Canvas,
-        widgets::{pos, write},
+        widgets::{pos, tag},
     },
     war::War,
 };
@@ -24,18 +24,21 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<War>, lens: Res<Lens>) {
         let shares = (0..=SEGMENTS).map(|step| f32::from(step) / f32::from(SEGMENTS));
         let point = |t: f32| a.lerp(b, t) + bulge * t * (1.0 - t);
         let arc = on_screen(&lens, shares.map(point));
-        let (strength, dash, label) = match wormhole.is_open(war.tick) {
-            true => (0.7, 9.0, format!("closes in {} s", war.seconds_until(wormhole.closes))),
-            false => (0.4, 2.0, format!("opens in {} s", war.seconds_until(wormhole.opens))),
+        let (strength, dash, verb, when) = match wormhole.is_open(war.tick) {
+            true => (0.7, 9.0, "closes", wormhole.closes),
+            false => (0.4, 2.0, "opens", wormhole.opens),
         };
         let stroke = Stroke::new(1.4, COLOUR.gamma_multiply(strength * lens.remoteness));
         painter.extend(Shape::dashed_line(&arc, stroke, dash, 6.0));
-        // From afar the mouths are among the planets' names, and the arc has more room.
-        let is_far = lens.remoteness > 0.9;
-        let (places, least) = if is_far { (vec![point(0.5)], 2.0) } else { (vec![a, b], 14.0) };
-        for seen in places.into_iter().filter_map(|place| lens.sight(place)) {
-            let above = pos(seen.at) - vec2(0.0, (seen.scale * 10.0).max(least));
-            write(&painter, above, Align2::CENTER_BOTTOM, &label, 11.0, COLOUR);
+        // From afar the mouths are among the planets' names, with room for only a number.
+        let seconds = war.seconds_until(when);
+        let label = match lens.remoteness > 0.9 {
+            true => format!("{seconds} s"),
+            false => format!("{verb} in {seconds} s"),
+        };
+        for seen in [a, b].into_iter().filter_map(|mouth| lens.sight(mouth)) {
+            let above = pos(seen.at) - vec2(0.0, (seen.scale * 10.0).max(11.0));
+            tag(&painter, above, Align2::CENTER_BOTTOM, label.clone(), COLOUR);
         }
     }
 }

@@ -29,7 +29,7 @@ fn assert_refuses(account: &Account, arguments: &[&str], words: &str) {
 fn bad_flags() {
     let account = Account::new();
     assert_refuses(&account, &["watch", "--fast"], "--fast");
-    assert_refuses(&account, &["play", "--teams", "1"], "--teams");
+    assert_refuses(&account, &["play", "--teams", "1"], "2 to 32 teams");
     assert_refuses(&account, &["play", "--preset", "chess"], "skirmish");
     assert_refuses(&account, &["watch", "127.0.0.1:1", "--seed", "1"], "chooses its own match");
     assert_refuses(

@@ -11,6 +11,9 @@ use myriad_session::Session;
 
 use crate::harness::{Account, Arena, Client, Desktop, wait_for};
 
+/// Of a menu with a match to go back to.
+const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 228 click 1";
+
 /// A quarter of real time, so that little happens on a slow machine between two steps of a test.
 fn arena() -> Arena {
     let mut game = MatchFlags::default();
@@ -92,7 +95,7 @@ fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
     let mut client = start(&desktop, &account, &[]);
     // Nothing tells when the menu has appeared, and until then a click does nothing.
     wait_for("the match to come back", || {
-        desktop.input("mousemove 150 272 click 1");
+        desktop.input(CLICK_THE_FIRST_BUTTON);
         client.stderr().contains(" is at ").then_some(())
     });
 
@@ -120,7 +123,7 @@ fn a_local_game_is_saved_and_the_menus_first_button_continues_it() {
     let client = account.run(desktop.show(account.myriad(&[]).env("RUST_LOG", log)));
     desktop.focus();
     wait_for("the match to come back", || {
-        desktop.input("mousemove 150 272 click 1");
+        desktop.input(CLICK_THE_FIRST_BUTTON);
         client.place_of(&home)
     });
     assert!(client.stderr().contains("resumed: "), "{}", client.stderr());

@@ -1,6 +1,7 @@
 //! Starts the tool, follows its progress and reads its report.
 
 use std::io::{BufRead, BufReader, Lines};
+use std::path::PathBuf;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
 use myriad_server::{MatchFlags, ServerOptions};
@@ -32,7 +33,8 @@ pub(crate) struct Finished {
 pub(crate) fn start(args: &str) -> Running {
     let folder = TempDir::new().unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-loadtest"));
-    command.env_clear().current_dir(&folder).args(args.split_whitespace());
+    command.env_clear().env("TMPDIR", folder.path());
+    command.current_dir(&folder).args(args.split_whitespace());
     for [flag, value] in [LENIENT, ["--json", "r.json"], ["--html", "r.html"], ["--warmup", "0s"]] {
         if !args.contains(flag) {
             command.args([flag, value]);
@@ -57,6 +59,17 @@ impl Running {
             self.stderr += &(line + "\n");
         }
         self
+    }
+
+    /// The folders that the tool has made in its own, which is also where it keeps temporary files.
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        let entries = self.folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
+        entries.filter(|path| path.is_dir()).collect()
+    }
+
+    pub(crate) fn wait(&mut self) {
+        self.stderr.extend(self.progress.by_ref().map(|line| line.unwrap() + "\n"));
+        self.child.wait().unwrap();
     }
 
     #[cfg(unix)]

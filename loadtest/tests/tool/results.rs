@@ -3,7 +3,7 @@
 use myriad_server::Server;
 use serde_json::{Value, json};
 
-use crate::harness::{LOCAL, run, skirmish};
+use crate::harness::{LOCAL, run, skirmish, start};
 
 #[test]
 fn the_reports_hold_what_scripts_depend_on() {
@@ -31,6 +31,16 @@ fn the_reports_hold_what_scripts_depend_on() {
     let (_, token) = invite.split_once('#').unwrap();
     assert!([&test.stdout, &test.stderr, &test.html].iter().all(|text| !text.contains(token)));
     assert!(test.stderr.contains("measuring") && !test.stderr.contains(['\x1b', '\r']));
+}
+
+#[test]
+#[cfg(unix)]
+fn a_local_server_records_its_match_and_leaves_nothing_behind() {
+    let mut test = start(&format!("{LOCAL} --spectators 1 --duration 10min")).until_measuring();
+    assert_eq!(test.folders()[0].join("replays").read_dir().unwrap().count(), 1);
+    test.signal("INT");
+    test.wait();
+    assert!(test.folders().is_empty());
 }
 
 #[test]

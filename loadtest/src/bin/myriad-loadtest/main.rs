@@ -27,6 +27,8 @@ enum Error {
         "The system refused the bots a thread or a socket ({0}); use fewer, or raise ulimit -n."
     )]
     System(#[from] io::Error),
+    #[error("Cannot make a folder for the server's saves and replay ({0}); set TMPDIR.")]
+    NoFolder(io::Error),
 }
 
 fn main() -> ExitCode {
@@ -75,8 +77,12 @@ fn measure(args: &Args) -> Result<Report, Error> {
             // A server would pick a random galaxy, and no two tests could be compared.
             options.game.seed = Some(args.game.setup().map_err(ServerError::from)?.seed);
             options.max_spectators = u16::MAX;
+            // It records and saves, since a real server pays for both.
+            let folder = tempfile::tempdir().map_err(Error::NoFolder)?;
+            options.data_dir = Some(folder.path().into());
             let server = Server::start(options)?;
-            (Target { invite: server.local_invite().clone(), in_process: true }, Some(server))
+            let invite = server.local_invite().clone();
+            (Target { invite, in_process: true }, Some((server, folder)))
         }
     };
     Ok(match args.ceiling() {

@@ -6,29 +6,14 @@ use std::{
     path::PathBuf,
     process::{Child, Command, Stdio},
     sync::{Mutex, MutexGuard, PoisonError},
-    thread::sleep,
-    time::{Duration, Instant},
 };
 
 use myriad_server::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
 use tempfile::TempDir;
 
-/// Only a broken test waits this long.
-const PATIENCE: Duration = Duration::from_secs(180);
-
-/// Asks until there is an answer.
-#[track_caller]
-pub(crate) fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
-    let started = Instant::now();
-    loop {
-        if let Some(answer) = check() {
-            return answer;
-        }
-        assert!(started.elapsed() < PATIENCE, "gave up waiting for {what}");
-        sleep(Duration::from_millis(20));
-    }
-}
+use crate::patience::PATIENCE;
+pub(crate) use crate::patience::wait_for;
 
 /// Ends its process when dropped, so that a failed test leaves nothing running.
 struct Process(Child);

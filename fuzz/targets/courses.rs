@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = (myriad_fuzz::courses::SUBJECT.exercise)(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    (myriad_fuzz::courses::SUBJECT.exercise)(input);
+});

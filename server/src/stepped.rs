@@ -57,9 +57,12 @@ impl SteppedServer {
     }
 
     /// Does what is due, which is at most one tick. The runtime must run between two steps. A save
-    /// that falls due is waited for, as is the replay up to it, and returned.
+    /// that falls due is waited for, as is the replay up to it, and returned. So is a replay's end.
     pub fn step(&mut self) -> Option<Saved> {
         self.runner.turn(&mut self.host, self.saver.as_mut());
+        if self.host.simulation().is_none() {
+            self.host.wait_for_recording();
+        }
         let saved = self.saver.as_mut()?.wait(&mut self.host)?;
         self.host.wait_for_recording();
         saved.ok()

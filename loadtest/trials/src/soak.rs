@@ -20,9 +20,10 @@ use crate::premises::Premises;
 use crate::world::World;
 use crate::{heap_bytes, storm};
 
-/// The first match, and several rematches to compare with it.
+/// A match to warm up, one to compare with, and more after it.
 const LEAST_MATCHES: usize = 4;
-/// One match has more ships than another, so the peak may be this much above the first's.
+/// One match has more ships than another, so the peak may be this much above the second's. The
+/// first's is lower, since no client still holds an earlier war.
 const RESIDENT_SLACK: f64 = 1.15;
 /// Between matches there is no such excuse. This is for the 2,048 visitors whom a server remembers.
 const HEAP_SLACK_MB: f64 = 1.5;
@@ -62,9 +63,9 @@ impl Soak {
             let (number, minutes) = (matches.len(), start.elapsed().as_secs_f64() / 60.0);
             println!("{number:5} {minutes:9.1} {resident_peak:18.1} {heap_after:15.2}");
         }
-        let first = &matches[0];
+        let (first, second) = (&matches[0], &matches[1]);
         for (number, memory) in (1..).zip(&matches) {
-            let is_flat = memory.resident_peak <= first.resident_peak * RESIDENT_SLACK
+            let is_flat = memory.resident_peak <= second.resident_peak * RESIDENT_SLACK
                 && memory.heap_after <= first.heap_after + HEAP_SLACK_MB;
             assert!(is_flat, "memory has grown by match {number}");
         }
@@ -115,7 +116,13 @@ async fn play(world: &mut World, length: Duration) -> Memory {
     // A client keeps the last war for its lobby's backdrop, so only the server is weighed.
     world.set_conduct(Conduct::Gone);
     world.guests.iter_mut().for_each(|guest| guest.quit(Duration::ZERO, &mut world.audit));
-    world.run(Duration::from_secs(15)).await;
+    let is_in_use = |world: &mut World| {
+        let connections = world.server()?.connections();
+        (connections > 0).then(|| format!("the server holds {connections} connections"))
+    };
+    world.await_no(Duration::from_secs(60), is_in_use).await;
+    world.run(Duration::from_secs(1)).await;
+    assert!(world.simulation().is_none(), "a match has begun without anybody");
     Memory { resident_peak, heap_after: heap_bytes() as f64 / 1e6 }
 }
 

@@ -35,7 +35,8 @@ impl FromStr for Round {
         let (preset, teams) = text.split_once(':').map_or((text, None), |(a, b)| (a, Some(b)));
         let preset = Rules::preset(preset).map_err(|why| why.to_string())?.name().to_owned();
         let teams = teams.map(|teams| teams.trim().parse()).transpose();
-        let teams = teams.map_err(|_| format!("expected a number of teams, as in {preset}:4"))?;
+        let teams =
+            teams.map_err(|_| format!("expected a number of teams up to 255, as in {preset}:4"))?;
         Ok(Self { preset, teams })
     }
 }

@@ -37,8 +37,9 @@ struct Guest {
     reports: watch::Receiver<Option<Report>>,
 }
 
-/// An endpoint that shows the invite's certificate, whether or not it `has_the_key`.
-pub fn listen(has_the_key: bool, alpn: Vec<u8>) -> (Endpoint, Invite) {
+/// An endpoint that shows the invite's certificate, whether or not it `has_the_key`, and what
+/// restarts it: only the key of its retry tokens changes.
+pub fn listen(has_the_key: bool, alpn: Vec<u8>) -> (Endpoint, Invite, impl Fn() + Send + use<>) {
     let [invited, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed([]).unwrap());
     let key = if has_the_key { &invited.signing_key } else { &other.signing_key };
     let provider = trust::crypto_provider();
@@ -51,19 +52,21 @@ pub fn listen(has_the_key: bool, alpn: Vec<u8>) -> (Endpoint, Invite) {
         .with_no_client_auth()
         .with_cert_resolver(Arc::new(SingleCertAndKey::from(shown)));
     tls.alpn_protocols = vec![alpn];
-    let config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls).unwrap()));
-    let endpoint = Endpoint::server(config, "127.0.0.1:0".parse().unwrap()).unwrap();
+    let crypto = Arc::new(QuicServerConfig::try_from(tls).unwrap());
+    let config = move || ServerConfig::with_crypto(crypto.clone());
+    let endpoint = Endpoint::server(config(), "127.0.0.1:0".parse().unwrap()).unwrap();
     let token =
         Token { fingerprint: trust::fingerprint(invited.cert.der()), secret: Secret([0; 10]) };
     let invite = Invite::new(endpoint.local_addr().unwrap(), Some(token));
-    (endpoint, invite)
+    (endpoint.clone(), invite, move || endpoint.set_server_config(Some(config())))
 }
 
 impl MockServer {
     pub fn start() -> Self {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
         let runtime = runtime.worker_threads(1).enable_all().build().unwrap();
-        let (endpoint, invite) = runtime.block_on(async { listen(true, Version::CURRENT.alpn()) });
+        let (endpoint, invite, _) =
+            runtime.block_on(async { listen(true, Version::CURRENT.alpn()) });
         Self { invite, endpoint, guest: None, runtime }
     }
 

@@ -74,7 +74,7 @@ impl Host {
         match found[..] {
             [person] => Ok(person.id),
             [] => Err(invalid(format!(
-                "\"{who}\" is nobody whom that applies to; see `admin players`."
+                "Found nobody called \"{who}\" for that command; see `admin players`."
             ))),
             _ => {
                 let keys: Vec<_> =

@@ -113,9 +113,9 @@ impl Dial {
             {
                 JoinError::Busy { address }
             }
-            ConnectionError::VersionMismatch | ConnectionError::TransportError(_) => {
-                self.not_myriad()
-            }
+            // Any other error of QUIC's may pass: a server that restarts in mid-handshake causes one.
+            ConnectionError::TransportError(error) if is_from_tls(error.code) => self.not_myriad(),
+            ConnectionError::VersionMismatch => self.not_myriad(),
             error => JoinError::lost(error),
         }
     }
@@ -131,6 +131,10 @@ impl Dial {
     fn unsendable(&self, cause: impl ToString) -> JoinError {
         JoinError::Socket { address: self.invite.address(), cause: Text::lossy(&cause.to_string()) }
     }
+}
+
+fn is_from_tls(code: TransportErrorCode) -> bool {
+    code == TransportErrorCode::crypto(u64::from(code) as u8)
 }
 
 async fn read_versions(quic: &quinn::Connection) -> Option<Versions> {

@@ -40,6 +40,10 @@ pub(crate) fn numbers(table: &Table) -> Result<(), Fault> {
         let low = if signed { -LARGEST_NUMBER } else { 0.0 };
         match value {
             Value::Integer(_) if key == "galaxy.seed" => Ok(()),
+            // Its own range is not known here, and may begin above 0.
+            Value::Integer(..0) | Value::Float(..0.0) if !signed => {
+                require(false, key, "must not be negative")
+            }
             Value::Integer(number) => within(*number as f64, low, LARGEST_NUMBER, key),
             Value::Float(number) => within(*number, low, LARGEST_NUMBER, key),
             Value::Array(items) => items.iter().try_for_each(|item| check(item, key)),

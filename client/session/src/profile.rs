@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use data_encoding::HEXLOWER;
-use myriad_protocol::control::{Fingerprint, Invite};
+use myriad_protocol::control::{Fingerprint, Invite, Name};
 use serde::{Deserialize, Serialize};
 
 use crate::identity::random;
@@ -51,6 +51,7 @@ struct ServersFile {
 #[derive(Serialize, Deserialize)]
 struct LastMatchFile {
     invite: Invite,
+    name: Option<Name>,
 }
 
 impl Profile {
@@ -92,10 +93,18 @@ impl Profile {
 
     /// The invite to a match in which this player had a seat, and that they did not see end.
     pub fn last_match(&self) -> Option<Invite> {
+        Some(self.last_match_file()?.invite)
+    }
+
+    /// The name under which the last match was joined.
+    pub fn last_name(&self) -> Option<Name> {
+        self.last_match_file()?.name
+    }
+
+    fn last_match_file(&self) -> Option<LastMatchFile> {
         let path = self.path(LAST_MATCH);
         let age = path.metadata().ok()?.modified().ok()?.elapsed().unwrap_or_default();
-        let file = files::read::<LastMatchFile>(&path).ok()?.filter(|_| age < MATCH_FORGOTTEN)?;
-        Some(file.invite)
+        files::read(&path).ok()?.filter(|_| age < MATCH_FORGOTTEN)
     }
 
     /// Stops offering the last match.
@@ -106,8 +115,9 @@ impl Profile {
         }
     }
 
-    pub(crate) fn remember_match(&self, invite: &Invite) -> io::Result<()> {
-        files::write(&self.path(LAST_MATCH), &LastMatchFile { invite: invite.clone() })
+    pub(crate) fn remember_match(&self, invite: &Invite, name: &Name) -> io::Result<()> {
+        let file = LastMatchFile { invite: invite.clone(), name: Some(name.clone()) };
+        files::write(&self.path(LAST_MATCH), &file)
     }
 
     pub(crate) fn known_server(&self, invite: &Invite) -> Option<Fingerprint> {

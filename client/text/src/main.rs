@@ -88,6 +88,8 @@ fn run(args: &Args) -> Result<(), Error> {
     } else {
         let profile = args.profile.as_ref().map_or_else(Profile::open_default, Profile::open)?;
         let invite = args.invite.clone().or_else(|| profile.last_match());
+        let keeps_name = args.invite.is_none() && args.name.is_none();
+        let name = profile.last_name().filter(|_| keeps_name).unwrap_or(name);
         let options =
             JoinOptions::new(invite.ok_or(Error::NothingToRejoin)?, profile.identity(), name);
         (options.remembering(profile), None)

@@ -31,7 +31,7 @@ pub(crate) fn preview(war: War, send: &Send) -> Result<Message, Mistake> {
     Ok(Message::Preview {
         message: describe(war, &forecast),
         sent: forecast.sent,
-        seconds: view::seconds(forecast.flight),
+        seconds: forecast.flight.seconds().round_ties_even() as u32,
         route: forecast.route.iter().map(|&planet| war.planet_name(planet)).collect(),
         enemies: forecast.enemies,
         turrets: forecast.turrets,

@@ -31,7 +31,9 @@ impl Memory {
     }
 
     pub(super) fn update(&mut self, core: &SessionCore) {
-        let JoinOptions { invite, profile: Some(profile), .. } = core.options() else { return };
+        let JoinOptions { invite, name, profile: Some(profile), .. } = core.options() else {
+            return;
+        };
         let rejoinable = match core.link() {
             Link::Joined => core.team().is_some() && core.phase().is_some_and(Phase::takes_orders),
             Link::Closed(why) if loses_the_seat(why) => false,
@@ -41,7 +43,7 @@ impl Memory {
             return;
         }
         let written = match rejoinable {
-            true => profile.remember_match(invite),
+            true => profile.remember_match(invite, name),
             false if profile.last_match().as_ref() == Some(invite) => profile.forget_match(),
             // Watching a match elsewhere does not end the one that we have a seat in.
             false => Ok(()),

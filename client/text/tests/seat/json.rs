@@ -155,7 +155,7 @@ fn a_killed_client_rejoins_its_seat_and_a_banned_one_is_told() {
     let team = bo.event("joined")["team"].clone();
 
     drop(bo);
-    let mut bo = Bot::start("--rejoin --name Bo", &profiles[1]);
+    let mut bo = Bot::start("--rejoin", &profiles[1]);
     let status = bo.must(json!({"cmd": "status"}));
     assert_eq!((&status["team"], &status["mix"]), (&team, &json!("swarm")));
 

@@ -79,7 +79,13 @@ impl Source {
                 {
                     *word = word.to_lowercase();
                 }
-                _ => return Err(self.blame(Fault { key, problem: plain_words(message) })),
+                _ => {
+                    let mut problem = plain_words(message);
+                    if message.starts_with("missing field") {
+                        problem += &misspelt_table(&merged, &key).unwrap_or_default();
+                    }
+                    return Err(self.blame(Fault { key, problem }));
+                }
             }
         }
     }
@@ -158,11 +164,24 @@ fn plain_words(message: &str) -> String {
     }
 }
 
+/// A new type that lacks keys is most often an old one, misspelt.
+fn misspelt_table(all: &Value, key: &str) -> Option<String> {
+    let (parent, typed) = key.split_once('.').filter(|(_, name)| !name.contains('.'))?;
+    let others = all.get(parent)?.as_table()?.keys().map(String::as_str);
+    let meant = nearest(typed, &others.filter(|&name| name != typed).collect::<Vec<_>>())?;
+    Some(format!("; did you mean `{meant}`?"))
+}
+
+fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+    let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), word);
+    let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    nearest.filter(|word| likeness(word) > 0.8)
+}
+
 /// Asks whether the nearest of `known` was meant or, if none is near, lists them.
 pub fn suggest(typed: &str, known: &[&str]) -> String {
-    let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), word);
-    match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
-        Some(nearest) if likeness(nearest) > 0.8 => format!("did you mean `{nearest}`?"),
-        _ => format!("choose from {}", known.join(", ")),
+    match nearest(typed, known) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("choose from {}", known.join(", ")),
     }
 }

@@ -36,6 +36,11 @@ fn a_mistake_is_reported_with_its_line_and_the_way_out() {
             "\n[galaxy]\nradus = 5",
             "line 3: `galaxy.radus` is not a known key; did you mean `radius`?",
         ),
+        (
+            "[ships.frigat]\nspeed = 5",
+            "line 1: `ships.frigat` lacks the key `role`; did you mean `frigate`?",
+        ),
+        ("[ships.frigate]\nspeed = -1", "line 2: `ships.frigate.speed` must not be negative"),
         ("[ships.frigate]\nspeed = 500", "line 2: `ships.frigate.speed` must be from 1 to 127"),
         (
             "[ships.frigate]\nhealth = nan",

@@ -47,8 +47,8 @@ pub(crate) struct Soak {
 /// The process's memory in one match, in megabytes.
 struct Memory {
     resident_peak: f64,
-    /// Once the war is gone.
-    heap_after: f64,
+    /// Once the war is gone, unless a countdown outlasted the guests and the next has begun.
+    heap_after: Option<f64>,
 }
 
 impl Soak {
@@ -61,12 +61,14 @@ impl Soak {
             let Memory { resident_peak, heap_after } = memory;
             matches.push(memory);
             let (number, minutes) = (matches.len(), start.elapsed().as_secs_f64() / 60.0);
-            println!("{number:5} {minutes:9.1} {resident_peak:18.1} {heap_after:15.2}");
+            let heap_after = heap_after.map_or("-".into(), |heap| format!("{heap:.2}"));
+            println!("{number:5} {minutes:9.1} {resident_peak:18.1} {heap_after:>15}");
         }
-        let (first, second) = (&matches[0], &matches[1]);
+        let heaps: Vec<_> = matches.iter().filter_map(|memory| memory.heap_after).collect();
+        assert!(heaps.len() * 2 >= matches.len(), "too few matches were weighed; try another seed");
         for (number, memory) in (1..).zip(&matches) {
-            let is_flat = memory.resident_peak <= second.resident_peak * RESIDENT_SLACK
-                && memory.heap_after <= first.heap_after + HEAP_SLACK_MB;
+            let is_flat = memory.resident_peak <= matches[1].resident_peak * RESIDENT_SLACK
+                && memory.heap_after.is_none_or(|heap| heap <= heaps[0] + HEAP_SLACK_MB);
             assert!(is_flat, "memory has grown by match {number}");
         }
         world.stop_server(Duration::ZERO);
@@ -122,8 +124,8 @@ async fn play(world: &mut World, length: Duration) -> Memory {
     };
     world.await_no(Duration::from_secs(60), is_in_use).await;
     world.run(Duration::from_secs(1)).await;
-    assert!(world.simulation().is_none(), "a match has begun without anybody");
-    Memory { resident_peak, heap_after: heap_bytes() as f64 / 1e6 }
+    let heap_after = world.simulation().is_none().then(|| heap_bytes() as f64 / 1e6);
+    Memory { resident_peak, heap_after }
 }
 
 /// A player comes back to their seat, and a spectator's place goes to somebody new.

@@ -41,7 +41,7 @@ fn main() -> ExitCode {
             Error::Server(error) => error.exit_code(),
             Error::Unwritable { foreseen: true, .. } => 2,
             Error::Unwritable { .. } => 1,
-            Error::System(_) => Verdict::Invalid.exit_code(),
+            Error::System(_) | Error::NoFolder(_) => Verdict::Invalid.exit_code(),
         }
     }))
 }

@@ -162,6 +162,7 @@ fn parse_address(address: &str) -> Result<(String, u16), InviteError> {
     let in_name = |c: char| c.is_ascii_alphanumeric() || "-._".contains(c);
     let host = match host.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         Some(bracketed) => bracketed.parse::<Ipv6Addr>().ok().map(|ip| ip.to_string()),
+        None if host.starts_with('.') => None,
         None => ((1..=253).contains(&host.len()) && host.chars().all(in_name)).then(|| host.into()),
     };
     let host = host.ok_or_else(|| InviteError::Host(Line::lossy(address)))?;

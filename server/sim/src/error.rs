@@ -4,18 +4,17 @@ use std::ops::RangeInclusive;
 
 use myriad_protocol::limits::{MAX_PLANETS, MAX_SHIPS};
 
-use crate::rules::suggest;
 use crate::schedule::ScheduleError;
-use crate::{Personality, Rules};
+use crate::spelling::suggest;
 
 /// Always the fault of the input, and always one sentence.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
-    #[error("there is no preset {0:?}; {hint}", hint = suggest(.0, Rules::PRESETS))]
-    UnknownPreset(String),
-    #[error("there is no AI or file {0:?}; {hint}", hint = suggest(.0, Personality::NAMES))]
-    UnknownAi(String),
+    #[error("there is no preset {name:?}; {}", suggest(.name, .known))]
+    UnknownPreset { name: String, known: &'static [&'static str] },
+    #[error("there is no AI or file {name:?}; {}", suggest(.name, .known))]
+    UnknownAi { name: String, known: &'static [&'static str] },
     #[error("cannot read {file}: {cause}")]
     Unreadable { file: String, cause: String },
     #[error("{file}{}: {problem}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
@@ -24,14 +23,12 @@ pub enum SetupError {
     Teams { preset: String, teams: usize, range: RangeInclusive<usize> },
     #[error("all teams are in one alliance, so there is nobody to fight; put one on another side")]
     NoEnemies,
-    #[error(
-        "fog of war is for at most {most} sides, not {sides}; use fewer teams, ally some, or set \
-         fog.enabled = false"
-    )]
-    FogSides { sides: usize, most: usize },
-    #[error("the defenders of an onslaught are all allies; choose other rules to fight each other")]
+    /// In the words of the module that cannot be played on this map.
+    #[error("{0}")]
+    Unplayable(String),
+    #[error("these rules ally all the players; choose other rules to fight each other")]
     NotAllied,
-    #[error("an onslaught starts from the homes, and not in mid-war; leave out --ships")]
+    #[error("a co-operative match starts from the homes, and not in mid-war; leave out --ships")]
     NoMidWar,
     #[error("a war of {teams} teams needs from {teams} to {MAX_SHIPS} ships, not {ships}")]
     Ships { ships: u32, teams: usize },
@@ -52,6 +49,10 @@ pub enum SetupError {
     Planets(usize),
     #[error("the map {0}; choose smaller figures for the galaxy or its terrain")]
     Map(&'static str),
+    #[error("the rules need the module `{}`, which this program lacks", .0.escape_debug())]
+    NoModule(String),
+    #[error("the rules have a table named {0:?} already; rename the module")]
+    ListedTwice(&'static str),
     #[error("two modules keep their state under the name {0:?}; rename one")]
     KeptTwice(&'static str),
     #[error("a module's systems cannot be scheduled: {0}")]

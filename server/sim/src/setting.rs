@@ -7,6 +7,7 @@ use myriad_protocol::{AllianceId, Chart, Moon, PlanetId, TeamId, Tick};
 
 use crate::dice::{Dice, Purpose};
 use crate::galaxy::NearestPlanet;
+use crate::module::Module;
 use crate::rules::{Doctrine, Figures, Units};
 use crate::workers::Workers;
 use crate::{MatchSetup, Rules, Scenario};
@@ -25,6 +26,8 @@ pub(crate) struct Setting {
     /// How far a ship may fly between looks around. Planets are spaced so that within this
     /// distance it can hit none but the nearest.
     pub leg: f32,
+    /// The share of its speed that a ship keeps in a nebula.
+    pub nebula_pace: f32,
     /// Every planet's moons, in the order of the planets.
     pub moons: Vec<Moon>,
     first_moon: Vec<usize>,
@@ -51,6 +54,7 @@ impl Setting {
             nearest,
             workers: Arc::new(Workers::new(threads)),
             leg: figures.galaxy.leg(),
+            nebula_pace: setup.rules.modules.on().map(Module::nebula_pace).product(),
             dice_seed: chart.seed ^ setup.salt,
             chart: Arc::new(chart),
             figures,

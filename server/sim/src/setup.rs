@@ -1,11 +1,13 @@
 //! Everything that decides how a match begins.
 
 use myriad_protocol::limits::MAX_SHIPS;
+use myriad_protocol::terrain::Terrain;
 use myriad_protocol::{AllianceId, BuildingType, Chart, PlanetId, ShipType, Team};
 use serde::{Deserialize, Serialize};
 
+use crate::module::Draft;
 use crate::rules::{Shape, Units};
-use crate::{Personality, Rules, SetupError, galaxy, terrain};
+use crate::{Personality, Rules, SetupError, galaxy};
 
 /// The first eight stay apart with each of the three dichromacies, which the client tests.
 const LIVERIES: [(&str, [u8; 3]); 16] = [
@@ -89,6 +91,7 @@ impl MatchSetup {
     /// Generates the map. A setup that has a chart can be simulated.
     pub fn chart(&self) -> Result<Chart, SetupError> {
         let teams = self.seats.len();
+        self.rules.require_modules()?;
         check_team_count(&self.rules, teams)?;
         let are_allied = self.seats.iter().all(|seat| seat.alliance == self.seats[0].alliance);
         match (self.rules.is_cooperative(), are_allied) {
@@ -108,8 +111,7 @@ impl MatchSetup {
         if self.scenario == Scenario::Fresh && first_ships > u64::from(MAX_SHIPS) {
             return Err(SetupError::StartShips(first_ships));
         }
-        let mut map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
-        let terrain = terrain::generate(&mut map, figures, self.seed);
+        let map = galaxy::generate(&figures.galaxy, teams, self.seed)?;
         let ship_types = figures.ships.iter().map(|(name, ship)| ShipType {
             name: name.clone(),
             role: ship.role,
@@ -122,9 +124,9 @@ impl MatchSetup {
             strength: building.strength.into(),
         });
         let seated = self.seats.iter().enumerate().map(|(index, seat)| team(index, seat));
-        let outsider = figures.outsider().map(|(name, colour)| Team {
-            name: name.to_owned(),
-            colour,
+        let outsiders = self.rules.modules.outsiders().map(|outsider| Team {
+            name: outsider.name.to_owned(),
+            colour: outsider.colour,
             home: PlanetId(0),
             alliance: AllianceId(u8::from(self.seats[0].alliance == AllianceId(0))),
             seated: false,
@@ -136,15 +138,18 @@ impl MatchSetup {
             flat: figures.galaxy.shape == Shape::Lens,
             planets: map.planets,
             lanes: map.lanes,
-            teams: seated.chain(outsider).collect(),
+            teams: seated.chain(outsiders).collect(),
             ship_types: ship_types.collect(),
             building_types: building_types.collect(),
             storage: figures.galaxy.storage as u32,
             fleet_speed: Units::new(figures).fleet_speed(),
-            terrain,
+            terrain: Terrain::default(),
         };
-        figures.fog.admit(&chart)?;
-        chart.flaw().map_or(Ok(chart), |flaw| Err(SetupError::Map(flaw)))
+        let mut draft = Draft { chart, turns: map.turns, orbits: figures.galaxy.orbits() };
+        for module in self.rules.modules.on() {
+            module.draft(&mut draft).map_err(SetupError::Unplayable)?;
+        }
+        draft.chart.flaw().map_or(Ok(draft.chart), |flaw| Err(SetupError::Map(flaw)))
     }
 }
 

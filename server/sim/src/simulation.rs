@@ -20,7 +20,7 @@ use crate::columns::columns;
 use crate::galaxy::Network;
 use crate::journal::Journal;
 use crate::log::Log;
-use crate::modules::{BUILT_IN, Installer, Module};
+use crate::module::{Installer, Listing};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Hangar, Launch, Pilot};
@@ -48,16 +48,7 @@ pub struct Simulation {
 impl Simulation {
     /// `threads` counts the caller's. It changes how fast the match runs and nothing else.
     pub fn new(setup: &MatchSetup, threads: usize) -> Result<Self, SetupError> {
-        Self::with_modules(setup, threads, &[])
-    }
-
-    /// The same with more modules, which are installed after the built-in ones.
-    pub fn with_modules(
-        setup: &MatchSetup,
-        threads: usize,
-        modules: &[Module],
-    ) -> Result<Self, SetupError> {
-        let mut simulation = Self::empty(setup, setup.chart()?, threads, modules)?;
+        let mut simulation = Self::empty(setup, setup.chart()?, threads)?;
         let Self { world, resources, .. } = &mut simulation;
         let (setting, mut launches) =
             resources.get().zip(resources.get_mut()).expect("`empty` made both");
@@ -78,14 +69,16 @@ impl Simulation {
         Self::restore_with_modules(bytes, threads, &[])
     }
 
-    /// The same for a match that was made [`with_modules`](Self::with_modules).
+    /// The same for a match whose rules listed more modules, in this order.
     pub fn restore_with_modules(
         bytes: &[u8],
         threads: usize,
-        modules: &[Module],
+        modules: &[Listing],
     ) -> Result<Self, RestoreError> {
-        let Checkpoint { setup, chart, log, totals, state } = Checkpoint::from_bytes(bytes)?;
-        let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads, modules)?;
+        let Checkpoint { mut setup, chart, log, totals, state } = Checkpoint::from_bytes(bytes)?;
+        setup.rules = modules.iter().try_fold(setup.rules, |rules, &it| rules.with_module(it))?;
+        setup.rules.require_modules()?;
+        let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads)?;
         state.install(&mut simulation.world, &mut simulation.resources, &simulation.keepers)?;
         simulation.resources.insert(totals);
         log.into_iter().for_each(|(tick, command)| simulation.log.push(tick, command));
@@ -240,12 +233,7 @@ impl Simulation {
     }
 
     /// Every system and resource, and no entity.
-    fn empty(
-        setup: &MatchSetup,
-        chart: Chart,
-        threads: usize,
-        modules: &[Module],
-    ) -> Result<Self, SetupError> {
+    fn empty(setup: &MatchSetup, chart: Chart, threads: usize) -> Result<Self, SetupError> {
         let setting = Setting::new(setup, chart, threads);
         let (chart, mut resources) = (setting.chart.clone(), Resources::default());
         let (mut schedule, mut keepers) = (install_core(&mut resources, &setting), Vec::new());
@@ -262,11 +250,17 @@ impl Simulation {
             ..Totals::default()
         });
         let mut refreshers: Vec<Box<dyn Runnable>> = vec![Box::new(view::refresh_view_system())];
-        for install in BUILT_IN.iter().chain(modules) {
+        for module in setup.rules.modules.on() {
             schedule.next_module();
             let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
             let refreshers = &mut refreshers;
-            install(&mut Installer { schedule, resources, keepers, refreshers, setting: &setting });
+            module.install(&mut Installer {
+                schedule,
+                resources,
+                keepers,
+                refreshers,
+                setting: &setting,
+            });
         }
         let mut names = HashSet::new();
         if let Some(keeper) = keepers.iter().find(|keeper| !names.insert(keeper.name)) {

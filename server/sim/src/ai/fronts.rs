@@ -75,7 +75,7 @@ fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
         let weight = border.fold(0.0, f32::max)
             + (0.5 * outlook.looming(planet) / usual_guard).min(2.0)
             + (3.0 * outlook.threat(planet) / usual_guard).min(10.0)
-            + (3.0 * outlook.escort_wanted(planet) / usual_guard).min(ai.guard_neutral_border);
+            + (3.0 * outlook.advice(planet).escort / usual_guard).min(ai.guard_neutral_border);
         let is_own = outlook.view.owner(planet) == Some(outlook.team);
         (planet, if is_own { weight } else { weight / 4.0 })
     };

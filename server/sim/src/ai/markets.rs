@@ -8,8 +8,8 @@ use super::Outlook;
 use crate::dice::Dice;
 use crate::ships::Goal;
 
-/// A planet gets this share of its trade while hunters are near it and an escort is not.
-const HUNTED: f32 = 0.25;
+/// A planet gets this share of its trade while it lacks the escort that it needs.
+const UNESCORTED: f32 = 0.25;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Markets(Vec<Market>);
@@ -30,10 +30,10 @@ impl Markets {
         let stock =
             |planet: PlanetId| Vec3::from(outlook.view.stocks[planet.index()].map(|n| n as f32));
         let largest = outlook.own.iter().map(|&planet| stock(planet)).fold(Vec3::ONE, Vec3::max);
-        let is_hunted = |planet| outlook.friends(planet) < outlook.escort_wanted(planet);
+        let is_unsafe = |planet| outlook.friends(planet) < outlook.advice(planet).escort;
         let market = |&planet| Market {
             planet,
-            importance: importance(planet) * if is_hunted(planet) { HUNTED } else { 1.0 },
+            importance: importance(planet) * if is_unsafe(planet) { UNESCORTED } else { 1.0 },
             fill: stock(planet) / largest,
         };
         Self(outlook.own.iter().map(market).collect())

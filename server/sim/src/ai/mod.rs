@@ -23,6 +23,7 @@ pub(crate) use options::Options;
 pub use personality::Personality;
 use serde::{Deserialize, Serialize};
 
+use crate::module::Advice;
 use crate::planets::can_capture;
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
@@ -31,8 +32,6 @@ use crate::view::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
-/// Before this, the wave that is already here matters more than the next.
-const WAVE_WARNING: Ticks = Ticks(35 * Ticks::SECOND.0);
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
@@ -134,21 +133,11 @@ impl<'a> Outlook<'a> {
             self.view.fleets.values().filter(|fleet| !self.chart.allied(fleet.team, self.team));
         let inbound: u32 =
             hostile.filter(|fleet| fleet.next == planet).map(|fleet| fleet.might.strength).sum();
-        self.enemies(planet).max(inbound as f32) + self.announced(planet)
+        self.enemies(planet).max(inbound as f32) + self.advice(planet).threat
     }
 
-    /// The strength of the next wave's fronts at the planet, once it is time to prepare for them.
-    fn announced(&self, planet: PlanetId) -> f32 {
-        let soon =
-            self.view.next_wave.iter().filter(|wave| wave.arrives.since(self.now) < WAVE_WARNING);
-        let fronts = soon.flat_map(|wave| &wave.fronts).filter(|front| front.planet == planet);
-        fronts.map(|front| front.might.strength as f32).sum()
-    }
-
-    /// The strength that the planet needs to keep hunters off its traders.
-    fn escort_wanted(&self, planet: PlanetId) -> f32 {
-        let has_hunters = self.view.wildlife.zones[planet.index()].hunters > 0;
-        if has_hunters { self.setting.figures.wildlife.escort as f32 } else { 0.0 }
+    fn advice(&self, planet: PlanetId) -> Advice {
+        self.setting.rules.modules.advice(self.view, planet, self.now)
     }
 
     /// The enemy strength one lane away, or beyond a wormhole that is yet to open.
@@ -163,8 +152,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn richness(&self, planet: PlanetId) -> f32 {
-        let bloom = f32::from(self.view.wildlife.zones[planet.index()].bloom) / 100.0;
-        self.chart.planet(planet).income.iter().sum::<f32>() * (1.0 + bloom)
+        self.chart.planet(planet).income.iter().sum::<f32>() * (1.0 + self.advice(planet).bounty)
     }
 
     /// The planets of the team's alliance.

@@ -126,14 +126,15 @@ impl<'a> Motives<'a> {
                 let enemies = outlook.enemies(planet);
                 let faces_enemy = outlook.neighbours(planet).any(|it| outlook.is_enemy(it));
                 let is_open = outlook.neighbours(planet).any(|it| outlook.view.owner(it).is_none());
-                those_that_hold([
+                let mut reasons = those_that_hold([
                     (Reason::ENEMIES_THERE, enemies > 0.0),
                     (Reason::FLEET_INBOUND, outlook.threat(planet) > enemies),
                     (Reason::ENEMIES_NEXT_DOOR, outlook.looming(planet) >= MASSING),
                     (Reason::ENEMY_BORDER, faces_enemy && outlook.looming(planet) < MASSING),
                     (Reason::OPEN_BORDER, is_open && !faces_enemy),
-                    (Reason::HUNTERS, outlook.escort_wanted(planet) > 0.0),
-                ])
+                ]);
+                reasons.extend(outlook.advice(planet).escort_for);
+                reasons
             }
             Aim::ATTACK => {
                 let [bare, light] = outlook.softness(planet);

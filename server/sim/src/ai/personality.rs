@@ -7,7 +7,8 @@ use myriad_protocol::{Autopilot, Mix, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
-use crate::rules::{Fault, Source, check_numbers, merge};
+use crate::rules::check_numbers;
+use crate::toml_file::{Fault, Source, merge};
 
 const BASE: &str = include_str!("../../personalities/normal.toml");
 const FILES: [&str; 7] = [
@@ -68,7 +69,8 @@ impl Personality {
     /// One of [`Self::NAMES`], in any letter case.
     pub fn named(name: &str) -> Result<Self, SetupError> {
         let index = Self::NAMES.iter().position(|known| known.eq_ignore_ascii_case(name.trim()));
-        let index = index.ok_or_else(|| SetupError::UnknownAi(name.to_owned()))?;
+        let index =
+            index.ok_or_else(|| SetupError::UnknownAi { name: name.into(), known: Self::NAMES })?;
         Self::build(Self::NAMES[index], &Source::built_in(FILES[index]))
     }
 

@@ -60,8 +60,8 @@ impl Keeper {
 }
 
 impl Kept {
-    pub(super) fn to_bytes(&self) -> Vec<u8> {
-        codec::encode(&(&self.name, self.state.encode()))
+    pub(super) fn record(&self) -> (&str, Vec<u8>) {
+        (&self.name, self.state.encode())
     }
 
     pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {

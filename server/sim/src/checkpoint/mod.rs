@@ -9,6 +9,7 @@ mod state;
 use std::sync::Arc;
 
 pub(crate) use kept::Keeper;
+use myriad_protocol::codec::Sink;
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Chart, DecodeError, Tick, codec};
 use serde::de::DeserializeOwned;
@@ -63,12 +64,17 @@ impl Sections<'_> {
 impl Checkpoint {
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut out = Vec::new();
-        frame::write_message(&mut out, SETUP, &self.setup);
-        frame::write_message(&mut out, CHART, &self.chart);
-        frame::write_message(&mut out, LOG, &self.log);
-        frame::write_message(&mut out, TOTALS, &self.totals);
-        self.state.write(|kind, section| frame::write(&mut out, kind, section));
+        self.write(&mut out);
         out
+    }
+
+    /// The same bytes, a few at a time.
+    pub fn write(&self, out: &mut impl Sink) {
+        frame::stream_message(out, SETUP, &self.setup);
+        frame::stream_message(out, CHART, &self.chart);
+        frame::stream_message(out, LOG, &self.log);
+        frame::stream_message(out, TOTALS, &self.totals);
+        self.state.write(out);
     }
 
     pub(crate) fn from_bytes(mut bytes: &[u8]) -> Result<Self, RestoreError> {

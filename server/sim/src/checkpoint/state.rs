@@ -1,8 +1,10 @@
 //! All that the next tick can depend on, stale grids and pending events included.
 
 use legion::{IntoQuery, Resources, World};
-use myriad_protocol::frame::Kind;
+use myriad_protocol::codec::Sink;
+use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Chart, Strategic, Tick, codec};
+use serde::Serialize;
 
 use super::kept::{self, Keeper, Kept};
 use super::{KEPT, RestoreError, Sections};
@@ -58,11 +60,11 @@ macro_rules! state {
                 kept::restore(&self.kept, keepers, resources)
             }
 
-            pub(super) fn write(&self, mut section: impl FnMut(Kind, &[u8])) {
-                $(section(Kind($column_kind), &codec::encode(&self.$column));)*
-                $(section(Kind($resource_kind), &codec::encode(&self.$resource));)*
-                $(section(Kind($table_kind), &codec::encode(&self.view.$table));)*
-                self.kept.iter().for_each(|kept| section(KEPT, &kept.to_bytes()));
+            fn each_section(&self, to: &mut impl Visitor) {
+                $(to.visit(Kind($column_kind), &self.$column);)*
+                $(to.visit(Kind($resource_kind), &self.$resource);)*
+                $(to.visit(Kind($table_kind), &self.view.$table);)*
+                self.kept.iter().for_each(|kept| to.visit(KEPT, &kept.record()));
             }
 
             pub(super) fn read(sections: &Sections) -> Result<Self, RestoreError> {
@@ -122,16 +124,39 @@ state! {
     }
 }
 
+trait Visitor {
+    fn visit(&mut self, kind: Kind, section: &impl Serialize);
+}
+
+struct Framer<'a, S>(&'a mut S);
+
+impl<S: Sink> Visitor for Framer<'_, S> {
+    fn visit(&mut self, kind: Kind, section: &impl Serialize) {
+        frame::stream_message(self.0, kind, section);
+    }
+}
+
+struct Hasher(u64);
+
+impl Visitor for Hasher {
+    fn visit(&mut self, _: Kind, section: &impl Serialize) {
+        let section = codec::encode(section);
+        let (words, rest) = section.as_chunks();
+        let words = words.iter().map(|&word| u64::from_le_bytes(word));
+        let tail = rest.iter().map(|&byte| byte.into()).chain([section.len() as u64]);
+        self.0 = words.chain(tail).fold(self.0, |hash, word| scramble(hash ^ word));
+    }
+}
+
 impl State {
     pub(crate) fn hash(&self) -> u64 {
-        let mut hash = 0_u64;
-        self.write(|_, section| {
-            let (words, rest) = section.as_chunks();
-            let words = words.iter().map(|&word| u64::from_le_bytes(word));
-            let tail = rest.iter().map(|&byte| byte.into()).chain([section.len() as u64]);
-            hash = words.chain(tail).fold(hash, |hash, word| scramble(hash ^ word));
-        });
-        hash
+        let mut hasher = Hasher(0);
+        self.each_section(&mut hasher);
+        hasher.0
+    }
+
+    pub(super) fn write(&self, out: &mut impl Sink) {
+        self.each_section(&mut Framer(out));
     }
 
     /// The tables are of the chart's sizes, and viewers would accept the view.

@@ -27,7 +27,7 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
     let planets =
         places.iter().enumerate().map(|(i, &place)| furnish(rules, place, i < teams, dice));
     let lanes = lanes(&places, rules.neighbours.into());
-    Some(Map { planets: planets.collect(), lanes, teams, turns: vec![Mat3::IDENTITY] })
+    Some(Map { planets: planets.collect(), lanes, turns: vec![Mat3::IDENTITY] })
 }
 
 /// Unit vectors on a spiral, then nudged apart.

@@ -42,7 +42,6 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
     Some(Map {
         planets: planets.collect(),
         lanes: lanes.iter().map(|&(a, b)| lane(a, b)).collect(),
-        teams,
         turns,
     })
 }

@@ -23,15 +23,8 @@ use crate::rules::{GalaxyRules, Shape};
 pub(crate) struct Map {
     pub planets: Vec<Planet>,
     pub lanes: Vec<[PlanetId; 2]>,
-    pub teams: usize,
     /// The map's symmetry. Planets come in runs of this length, each a turned copy of the first.
     pub turns: Vec<Mat3>,
-}
-
-impl Map {
-    pub(crate) fn ends(&self, lane: [PlanetId; 2]) -> [Vec3; 2] {
-        lane.map(|planet| self.planets[planet.index()].position)
-    }
 }
 
 /// Turns the galaxy by `steps` of the `whole` that make a circle.

@@ -4,28 +4,11 @@ use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TYPES};
 use myriad_protocol::{BuildingKind, Course, ShipRole};
 use toml::{Table, Value};
 
-use super::file::suggest;
-use super::{BuildingRules, Fault, Figures, GalaxyRules, ShipRules, Weapon};
+use super::{BuildingRules, Figures, GalaxyRules, Rules, ShipRules, Weapon};
 use crate::Personality;
+use crate::toml_file::{Fault, require, suggest, within};
 
 const LARGEST_NUMBER: f64 = 1e7;
-
-pub(crate) fn require(
-    holds: bool,
-    key: impl ToString,
-    problem: impl ToString,
-) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault { key: key.to_string(), problem: problem.to_string() }) }
-}
-
-pub(crate) fn within(
-    value: impl Into<f64>,
-    low: f64,
-    high: f64,
-    key: impl ToString,
-) -> Result<(), Fault> {
-    require((low..=high).contains(&value.into()), key, format_args!("must be from {low} to {high}"))
-}
 
 fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Result<(), Fault> {
     let known: Vec<_> = known.collect();
@@ -56,20 +39,21 @@ pub(crate) fn numbers(table: &Table) -> Result<(), Fault> {
     table.iter().try_for_each(|(key, value)| check(value, key))
 }
 
-pub(super) fn figures(figures: &Figures) -> Result<(), Fault> {
+pub(super) fn rules(rules: &Rules) -> Result<(), Fault> {
+    numbers(&rules.table)?;
+    figures(&rules.figures, rules.is_cooperative())?;
+    rules.modules.all().try_for_each(|module| module.check())
+}
+
+fn figures(figures: &Figures, is_cooperative: bool) -> Result<(), Fault> {
     let Figures { teams, start, limits, capture, construction, victory, mix, .. } = figures;
-    let fewest = if figures.outsider().is_some() { 1.0 } else { 2.0 };
+    let fewest = if is_cooperative { 1.0 } else { 2.0 };
     within(teams.most, fewest, 255.0, "teams.most")?;
     within(teams.default, fewest, teams.most.into(), "teams.default")?;
     one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
     galaxy(&figures.galaxy)?;
-    figures.terrain.check()?;
-    figures.wormholes.check()?;
-    figures.fog.check()?;
-    let longest = super::Rules::MAX_SPECTATOR_DELAY.into();
+    let longest = Rules::MAX_SPECTATOR_DELAY.into();
     within(figures.spectators.delay_seconds, 0.0, longest, "spectators.delay_seconds")?;
-    figures.wildlife.check()?;
-    figures.onslaught.check()?;
     within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;
     within(limits.civilian_share, 0.0, 1.0, "limits.civilian_share")?;
     within(limits.lab_bonus, 1.0, 1000.0, "limits.lab_bonus")?;

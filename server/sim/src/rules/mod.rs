@@ -1,72 +1,63 @@
-//! The figures of a match. `presets/classic.toml` explains each key.
+//! The rules of a match: the core's figures, and each module's.
 
 mod check;
-mod file;
+mod figures;
 mod tuning;
 mod units;
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use check::{numbers as check_numbers, require, within};
-pub(crate) use file::merge;
-pub use file::{Fault, Source, suggest};
+pub(crate) use check::numbers as check_numbers;
+pub(crate) use figures::*;
 use myriad_protocol::Ticks;
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Serialize, Serializer};
+use toml::Table;
 pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
-use crate::fog::FogRules;
-use crate::onslaught::OnslaughtRules;
-use crate::terrain::TerrainRules;
-use crate::wildlife::WildlifeRules;
-use crate::wormholes::WormholeRules;
+use crate::module::{Listing, Modules};
+use crate::toml_file::{Source, merge, refuse_strangers};
 use crate::{Personality, SetupError};
-
-/// In the order of [`Rules::PRESETS`]: the preset that each is written as changes to, and its text.
-const PRESET_FILES: &[(Option<&str>, &str)] = &[
-    (None, include_str!("../../presets/classic.toml")),
-    (Some("classic"), include_str!("../../presets/skirmish.toml")),
-    (Some("skirmish"), include_str!("../../presets/epic.toml")),
-    (Some("skirmish"), include_str!("../../presets/frontier.toml")),
-    (Some("skirmish"), include_str!("../../presets/onslaught.toml")),
-];
 
 /// A preset and any changes made to it, known to be valid.
 #[derive(Clone, Debug)]
 pub struct Rules {
     name: &'static str,
-    table: Arc<toml::Table>,
+    table: Arc<Table>,
+    /// The tables of stored rules that no listed module reads.
+    unclaimed: Table,
     pub(crate) figures: Arc<Figures>,
+    pub(crate) modules: Modules,
 }
 
 impl Rules {
-    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught"];
-
     /// In seconds.
     pub const MAX_SPECTATOR_DELAY: u16 = 600;
 
-    /// The name may be in any letter case.
-    pub fn preset(name: &str) -> Result<Self, SetupError> {
-        let index =
-            (Self::PRESETS.iter().position(|known| known.eq_ignore_ascii_case(name.trim())))
-                .ok_or_else(|| SetupError::UnknownPreset(name.to_owned()))?;
-        let (base, text) = PRESET_FILES[index];
-        let base = base.map(Self::preset).transpose()?;
-        let table = base.map(|base| Arc::unwrap_or_clone(base.table)).unwrap_or_default();
-        Self::build(Self::PRESETS[index], table, &Source::built_in(text))
-    }
-
     /// These rules, changed by the keys in a TOML file.
     pub fn with_file(&self, path: &Path) -> Result<Self, SetupError> {
-        Self::build(self.name, (*self.table).clone(), &Source::read(path)?)
+        self.changed(&Source::read(path)?)
     }
 
     /// These rules, changed by the keys in some TOML.
     pub fn with_overrides(&self, toml: &str) -> Result<Self, SetupError> {
-        Self::build(self.name, (*self.table).clone(), &Source::text("the rules", toml))
+        self.changed(&Source::text("the rules", toml))
+    }
+
+    /// These rules with one more module, whose table files and overrides may then change.
+    pub fn with_module(&self, listing: Listing) -> Result<Self, SetupError> {
+        if self.table.contains_key(listing.name) {
+            return Err(SetupError::ListedTwice(listing.name));
+        }
+        let defaults = format!("[{}]\n{}", toml::Value::from(listing.name), listing.defaults);
+        let source = Source::text(&format!("the defaults of {}", listing.name), &defaults);
+        let (mut table, mut unclaimed) = ((*self.table).clone(), self.unclaimed.clone());
+        merge(&mut table, source.parse()?);
+        merge(&mut table, unclaimed.remove_entry(listing.name).into_iter().collect());
+        let listings = [self.modules.listings(), vec![listing]].concat();
+        Ok(Self { unclaimed, ..Self::build(self.name, table, &listings, &source)? })
     }
 
     /// The preset that these rules started from.
@@ -81,24 +72,19 @@ impl Rules {
     pub fn team_range(&self) -> RangeInclusive<usize> {
         // An outsider needs a team's number, and is enemy enough for one seat.
         let most = usize::from(self.figures.teams.most);
-        if self.is_cooperative() { 1..=most.min(254) } else { 2..=most }
+        match self.modules.outsiders().count() {
+            0 => 2..=most,
+            outsiders => 1..=most.min(255_usize.saturating_sub(outsiders)),
+        }
     }
 
     /// Whether the seats are all allied, against an outsider.
     pub fn is_cooperative(&self) -> bool {
-        self.figures.outsider().is_some()
-    }
-
-    pub fn has_wildlife(&self) -> bool {
-        self.figures.wildlife.enabled
+        self.modules.outsiders().next().is_some()
     }
 
     pub fn default_seed(&self) -> u64 {
         self.figures.galaxy.seed
-    }
-
-    pub fn has_fog(&self) -> bool {
-        self.figures.fog.enabled
     }
 
     /// How far a server holds spectators behind while people play, unless it is told otherwise.
@@ -111,247 +97,76 @@ impl Rules {
         Personality::named(&self.figures.teams.ai).expect("the name was checked on loading")
     }
 
+    /// `source` has every key.
+    pub(crate) fn first(
+        name: &'static str,
+        listings: &[Listing],
+        source: &Source,
+    ) -> Result<Self, SetupError> {
+        Self::build(name, source.parse()?, listings, source)
+    }
+
+    pub(crate) fn renamed(self, name: &'static str) -> Self {
+        Self { name, ..self }
+    }
+
+    pub(crate) fn changed(&self, source: &Source) -> Result<Self, SetupError> {
+        let changes = source.parse()?;
+        refuse_strangers(&changes, &self.table).map_err(|fault| source.blame(fault))?;
+        self.merged(changes, source)
+    }
+
+    /// Sets unknown tables aside, since their modules are listed only after the rules are read.
+    pub(crate) fn with_stored(&self, toml: &str) -> Result<Self, SetupError> {
+        let source = Source::text("the rules", toml);
+        let (known, unclaimed) =
+            source.parse()?.into_iter().partition(|(name, _)| self.table.contains_key(name));
+        Ok(Self { unclaimed, ..self.merged(known, &source)? })
+    }
+
+    /// Refuses stored rules that have a module's table, but not the module.
+    pub(crate) fn require_modules(&self) -> Result<(), SetupError> {
+        self.unclaimed.keys().next().map_or(Ok(()), |name| Err(SetupError::NoModule(name.clone())))
+    }
+
+    fn merged(&self, changes: Table, source: &Source) -> Result<Self, SetupError> {
+        let mut table = (*self.table).clone();
+        merge(&mut table, changes);
+        let rules = Self::build(self.name, table, &self.modules.listings(), source)?;
+        Ok(Self { unclaimed: self.unclaimed.clone(), ..rules })
+    }
+
     fn build(
         name: &'static str,
-        mut table: toml::Table,
-        changes: &Source,
+        table: Table,
+        listings: &[Listing],
+        source: &Source,
     ) -> Result<Self, SetupError> {
-        file::merge(&mut table, changes.parse()?);
-        let figures: Figures = changes.deserialize(&table)?;
-        check::numbers(&table)
-            .and_then(|()| check::figures(&figures))
-            .map_err(|f| changes.blame(f))?;
-        Ok(Self { name, table: Arc::new(table), figures: Arc::new(figures) })
+        let mut core = table.clone();
+        core.retain(|key, _| listings.iter().all(|listing| listing.name != key));
+        let rules = Self {
+            name,
+            figures: Arc::new(source.deserialize(&core)?),
+            modules: Modules::read(listings, &table, source)?,
+            table: Arc::new(table),
+            unclaimed: Table::new(),
+        };
+        check::rules(&rules).map_err(|fault| source.blame(fault))?;
+        Ok(rules)
     }
 }
 
 /// Stored as the preset's name and the whole TOML, so that a key added later takes its default.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        (self.name, self.table.to_string()).serialize(to)
-    }
-}
-
-impl<'de> Deserialize<'de> for Rules {
-    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let (preset, toml) = <(String, String)>::deserialize(from)?;
-        Self::preset(&preset)
-            .and_then(|rules| rules.with_overrides(&toml))
-            .map_err(de::Error::custom)
+        let mut table = (*self.table).clone();
+        table.extend(self.unclaimed.clone());
+        (self.name, table.to_string()).serialize(to)
     }
 }
 
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
-        self.name == other.name && self.table == other.table
-    }
-}
-
-/// An amount of each of the three resources.
-pub(crate) type Goods = glam::Vec3;
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Figures {
-    pub teams: TeamRules,
-    pub galaxy: GalaxyRules,
-    pub start: StartRules,
-    pub limits: Limits,
-    pub capture: CaptureRules,
-    pub construction: ConstructionRules,
-    pub victory: VictoryRules,
-    pub ai: AiRules,
-    pub mix: MixRules,
-    pub terrain: TerrainRules,
-    pub wormholes: WormholeRules,
-    pub fog: FogRules,
-    pub spectators: SpectatorRules,
-    pub wildlife: WildlifeRules,
-    pub onslaught: OnslaughtRules,
-    /// Type ids follow the order of the names.
-    pub ships: BTreeMap<String, ShipRules>,
-    pub buildings: BTreeMap<String, BuildingRules>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct TeamRules {
-    pub default: u8,
-    pub most: u8,
-    pub ai: String,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SpectatorRules {
-    pub delay_seconds: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Shape {
-    Ball,
-    Lens,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct GalaxyRules {
-    pub shape: Shape,
-    pub seed: u64,
-    pub radius: f32,
-    pub height: f32,
-    pub neutral_planets: u16,
-    pub home_ring: f32,
-    pub planets_per_team: u16,
-    pub neighbours: u8,
-    pub spacing: f32,
-    pub planet_diameter: [f32; 2],
-    pub moon_diameter: [f32; 2],
-    pub moon_height: f32,
-    pub home_moons: u8,
-    pub neutral_moons: [u8; 2],
-    pub home_income: Goods,
-    pub yield_chance: f32,
-    pub r#yield: [f32; 2],
-    pub poor_yield: f32,
-    pub storage: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct StartRules {
-    pub buildings: Vec<String>,
-    pub ships: BTreeMap<String, u16>,
-    pub stock: Goods,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Limits {
-    pub ships: u32,
-    pub supply: f32,
-    pub supply_per_planet: f32,
-    pub civilian_share: f32,
-    pub lab_bonus: f32,
-    pub saving_seconds: f32,
-    pub retreat_damage: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct CaptureRules {
-    pub work: f32,
-    pub needs_lane: bool,
-    pub neutral_seconds: f32,
-    pub owned_seconds: f32,
-    pub defenders_stall: bool,
-    pub decay_seconds: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct ConstructionRules {
-    pub shortest_seconds: f32,
-    pub forge: Vec<String>,
-    pub fortress: Vec<String>,
-    pub lab: Vec<String>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct VictoryRules {
-    pub share: f32,
-    pub hold_seconds: f32,
-    pub falls_from_seconds: f32,
-    pub fall_per_minute: f32,
-    pub lowest_share: f32,
-    pub deadline_seconds: f32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Doctrine {
-    Swarm,
-    Fronts,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct AiRules {
-    pub doctrine: Doctrine,
-    pub near: f32,
-    pub far_weight: f32,
-    pub switch_factor: f32,
-    pub attack: Floors,
-    pub defend: Floors,
-    pub capture: Floors,
-    pub build: Floors,
-    pub trade: Floors,
-    pub demand: Demand,
-    pub fronts: FrontsRules,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct FrontsRules {
-    pub guard_enemy_border: f32,
-    pub guard_neutral_border: f32,
-    pub escort: f32,
-    pub offensive: f32,
-    pub supply_to_attack: f32,
-    pub supply_to_persist: f32,
-    pub captors: f32,
-    pub builders: f32,
-}
-
-/// The scores that an option's importance is the product of. An absent one plays no part.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Floors {
-    pub threat: Option<f32>,
-    pub cover: Option<f32>,
-    pub richness: Option<f32>,
-    pub closeness: Option<f32>,
-    pub weight: Option<f32>,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Demand {
-    pub first: f32,
-    pub fighters: f32,
-    pub workers: f32,
-    pub traders: f32,
-}
-
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct MixRules {
-    pub swarm: BTreeMap<String, f32>,
-    pub heavy: BTreeMap<String, f32>,
-}
-
-impl GalaxyRules {
-    /// See [`Setting::leg`](crate::setting::Setting::leg).
-    pub(crate) fn leg(&self) -> f32 {
-        ((self.spacing - self.planet_diameter[1]) / 2.0 - 1.0).min(30.0)
-    }
-}
-
-impl Figures {
-    /// The name and colour of the team that these rules play themselves, if there is one.
-    ///
-    /// Such an outsider has no seat, home or plan, and builds nothing. It needs no planet to stay in
-    /// the match, and its fighters capture without workers or a lane. The module that brings it
-    /// launches its ships, gives its orders, and says when the match is over.
-    pub(crate) fn outsider(&self) -> Option<(&'static str, [u8; 3])> {
-        self.onslaught.enabled.then_some(crate::onslaught::LIVERY)
-    }
-}
-
-impl Limits {
-    pub(crate) fn supply_cap(&self, planets: u32) -> f32 {
-        self.supply + self.supply_per_planet * planets as f32
+        (self.name, &self.table, &self.unclaimed) == (other.name, &other.table, &other.unclaimed)
     }
 }

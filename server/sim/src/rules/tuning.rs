@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::{Rules, Source, suggest};
+use super::Rules;
 use crate::SetupError;
+use crate::toml_file::{Source, suggest};
 
 /// What a cost's three numbers are called in a key.
 const RESOURCES: [&str; 3] = ["a", "b", "c"];
@@ -61,7 +62,7 @@ impl Rules {
         // A key that wants a whole number refuses 3.0, and one that wants any takes 3.
         let is_whole = value.fract() == 0.0 && value.abs() < 1e15;
         *figure.ok_or_else(unknown)? = if is_whole { (value as i64).into() } else { value.into() };
-        Self::build(self.name, table, &Source::text("tuning", "")).map_err(|why| match why {
+        self.merged(table, &Source::text("tuning", "")).map_err(|why| match why {
             SetupError::Invalid { problem, .. } => TuneError::Invalid(problem),
             other => TuneError::Invalid(other.to_string()),
         })

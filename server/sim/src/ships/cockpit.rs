@@ -105,7 +105,7 @@ impl<'a> Cockpit<'a> {
         self.effects.visits.extend(tiles.visit_to_report(tile, self.now));
         self.pilot.chunk = tiles.slot;
         match tiles.site(tile).opacity {
-            Opacity::NEBULA => self.setting.figures.terrain.nebula_speed,
+            Opacity::NEBULA => self.setting.nebula_pace,
             _ => 1.0,
         }
     }

@@ -4,8 +4,6 @@ mod cells;
 mod census;
 mod cockpit;
 mod damage;
-#[cfg(test)]
-mod duels;
 mod fighter;
 mod flight;
 mod grid;
@@ -13,6 +11,8 @@ mod hangar;
 mod helm;
 mod intentions;
 mod navigator;
+#[cfg(test)]
+mod tests;
 mod trader;
 mod worker;
 

@@ -14,7 +14,7 @@ use myriad_protocol::terrain::{Ground, Tile};
 pub(crate) use pool::{ChunkPos, ChunkSlot, Pool};
 use serde::{Deserialize, Serialize};
 
-use crate::modules::Installer;
+use crate::module::Installer;
 use crate::schedule::Stage;
 use crate::ways::{WayRequest, Ways};
 

@@ -59,8 +59,8 @@ impl Parsed {
     pub(crate) fn blame(&self, error: ServerError) -> ServerError {
         let (Some(file), ServerError::Setup(why)) = (&self.file, &error) else { return error };
         let suspects: &[&str] = match why {
-            SetupError::UnknownPreset(_) => &["preset"],
-            SetupError::UnknownAi(_) => &["ai"],
+            SetupError::UnknownPreset { .. } => &["preset"],
+            SetupError::UnknownAi { .. } => &["ai"],
             SetupError::Teams { .. } | SetupError::Crowded { .. } => &["teams", "rotation"],
             SetupError::Ships { .. } => &["ships"],
             SetupError::Unreadable { .. } => &["rules", "ai"],

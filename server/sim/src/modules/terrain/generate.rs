@@ -1,14 +1,14 @@
 //! Lays terrain over a finished map. Rock is whatever part of a ring no lane or planet needs, so it
 //! can block neither.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Mat3, Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::{Belt, Nebula, Terrain, Tile};
-use myriad_protocol::{PlanetId, Tick};
+use myriad_protocol::{Chart, PlanetId, Tick};
 
 use super::TerrainRules;
 use crate::dice::{Dice, Purpose};
-use crate::galaxy::{Arcs, Map};
-use crate::rules::Figures;
+use crate::galaxy::Arcs;
+use crate::module::Draft;
 
 /// Beyond a planet's outermost orbit, for ships that overshoot it and for the mouths of wormholes.
 const ELBOW_ROOM: f32 = 5.0;
@@ -18,15 +18,11 @@ const MOST_BELTS: f32 = 24.0;
 const MOON_ROOM: f32 = 4.0;
 
 /// Also moves the moons out of the lanes.
-pub(crate) fn generate(map: &mut Map, figures: &Figures, seed: u64) -> Terrain {
-    let rules = &figures.terrain;
-    if !rules.enabled {
-        return Terrain::default();
-    }
-    let mut dice = Dice::new(seed, 0, Tick(0), Purpose::Terrain);
-    seat_moons(map, &mut dice);
-    let orbits = figures.galaxy.leg().max(figures.galaxy.moon_height * 1.6);
-    let surveyor = Surveyor { map, rules, clearing: orbits + ELBOW_ROOM };
+pub(super) fn generate(draft: &mut Draft, rules: &TerrainRules) -> Terrain {
+    let Draft { chart, turns, orbits } = draft;
+    let mut dice = Dice::new(chart.seed, 0, Tick(0), Purpose::Terrain);
+    seat_moons(chart, turns, &mut dice);
+    let surveyor = Surveyor { chart, turns, rules, clearing: *orbits + ELBOW_ROOM };
     let mut belts = surveyor.around_the_centre(&mut dice);
     belts.extend(surveyor.around_planets(&mut dice));
     belts.retain(|belt| !belt.rock.is_empty());
@@ -34,7 +30,8 @@ pub(crate) fn generate(map: &mut Map, figures: &Figures, seed: u64) -> Terrain {
 }
 
 struct Surveyor<'a> {
-    map: &'a Map,
+    chart: &'a Chart,
+    turns: &'a [Mat3],
     rules: &'a TerrainRules,
     /// No rock is this near to a planet's surface.
     clearing: f32,
@@ -42,7 +39,7 @@ struct Surveyor<'a> {
 
 impl Surveyor<'_> {
     fn around_the_centre(&self, dice: &mut Dice) -> Vec<Belt> {
-        let radii = self.map.planets.iter().map(|planet| planet.position.xz().length());
+        let radii = self.chart.planets.iter().map(|planet| planet.position.xz().length());
         let rim = radii.fold(0.0, f32::max);
         let spacing = self.rules.belt_spacing.max(rim / MOST_BELTS);
         (0..(rim / spacing).round() as u32)
@@ -52,7 +49,7 @@ impl Surveyor<'_> {
 
     fn around_planets(&self, dice: &mut Dice) -> Vec<Belt> {
         let mut belts = Vec::new();
-        for copies in self.map.planets.chunks(self.map.turns.len()) {
+        for copies in self.chart.planets.chunks(self.turns.len()) {
             let (is_ringed, further) =
                 (dice.unit() < self.rules.ringed_planets, dice.between([1.0, 12.0]));
             let radius = copies[0].radius + self.clearing + self.thickness() + further;
@@ -70,10 +67,10 @@ impl Surveyor<'_> {
 
     fn belt(&self, centre: Vec3, radius: f32) -> Belt {
         let mut arcs = Arcs::whole(centre, radius);
-        for planet in &self.map.planets {
+        for planet in &self.chart.planets {
             arcs.clear_around(planet.position, planet.radius + self.clearing + self.thickness());
         }
-        for [a, b] in self.map.lanes.iter().map(|&lane| self.map.ends(lane)) {
+        for [a, b] in self.chart.lanes.iter().map(|&lane| ends(self.chart, lane)) {
             arcs.clear_along(a, b, self.rules.lane_width / 2.0 + self.thickness());
         }
         Belt { centre, radius, half_width: self.rules.belt_width / 2.0, rock: arcs.ranges() }
@@ -81,21 +78,21 @@ impl Surveyor<'_> {
 
     /// They lie across lanes, where they matter, and away from the homes.
     fn nebulae(&self, dice: &mut Dice) -> Vec<Nebula> {
-        let map = self.map;
-        let is_far_from_home =
-            |lane: &&[PlanetId; 2]| lane.iter().all(|end| end.index() >= map.teams);
-        let lanes: Vec<_> = map.lanes.iter().filter(is_far_from_home).collect();
+        let (chart, teams) = (self.chart, self.chart.seat_ids().len());
+        let is_far_from_home = |lane: &&[PlanetId; 2]| lane.iter().all(|end| end.index() >= teams);
+        let lanes: Vec<_> = chart.lanes.iter().filter(is_far_from_home).collect();
         let mut nebulae: Vec<Nebula> = Vec::new();
-        let wanted = usize::from(self.rules.nebulae_per_team) * map.teams;
+        let wanted = usize::from(self.rules.nebulae_per_team) * teams;
         for _ in 0..wanted * 8 {
             let Some(&&lane) = lanes.get(dice.below(lanes.len())) else { break };
-            let [a, b] = map.ends(lane);
+            let [a, b] = ends(chart, lane);
             let centre = a.lerp(b, dice.between([0.4, 0.6]));
             let radius = dice.between(self.rules.nebula_radius);
             let is_apart = |other: &Nebula| other.centre.distance(centre) > other.radius + radius;
             if nebulae.len() < wanted && nebulae.iter().all(is_apart) {
-                nebulae
-                    .extend(map.turns.iter().map(|&turn| Nebula { centre: turn * centre, radius }));
+                nebulae.extend(
+                    self.turns.iter().map(|&turn| Nebula { centre: turn * centre, radius }),
+                );
             }
         }
         nebulae
@@ -103,22 +100,26 @@ impl Surveyor<'_> {
 }
 
 /// Gives each moon a slot, at its own height, from what the lanes and the other moons leave free.
-fn seat_moons(map: &mut Map, dice: &mut Dice) {
-    for first in (0..map.planets.len()).step_by(map.turns.len()) {
-        let centre = map.planets[first].position;
-        let lanes = map.lanes.iter().filter(|lane| lane.contains(&PlanetId(first as u16)));
-        let lanes: Vec<_> = lanes.map(|&lane| map.ends(lane)).collect();
-        for index in 0..map.planets[first].moons.len() {
-            let moons = &map.planets[first].moons;
+fn seat_moons(chart: &mut Chart, turns: &[Mat3], dice: &mut Dice) {
+    for first in (0..chart.planets.len()).step_by(turns.len()) {
+        let centre = chart.planets[first].position;
+        let lanes = chart.lanes.iter().filter(|lane| lane.contains(&PlanetId(first as u16)));
+        let lanes: Vec<_> = lanes.map(|&lane| ends(chart, lane)).collect();
+        for index in 0..chart.planets[first].moons.len() {
+            let moons = &chart.planets[first].moons;
             let rolled = moons[index].position;
             let mut slots = Arcs::whole(centre.with_y(rolled.y), rolled.xz().distance(centre.xz()));
             lanes.iter().for_each(|&[a, b]| slots.clear_along(a, b, MOON_ROOM));
             moons[..index].iter().for_each(|moon| slots.clear_around(moon.position, MOON_ROOM));
             // Only a moon high above a pole finds no slot, and it is in nobody's way there.
             let slot = slots.draw(dice).unwrap_or(rolled);
-            for (copy, &turn) in map.planets[first..].iter_mut().zip(&map.turns) {
+            for (copy, &turn) in chart.planets[first..].iter_mut().zip(turns) {
                 copy.moons[index].position = turn * slot;
             }
         }
     }
+}
+
+fn ends(chart: &Chart, lane: [PlanetId; 2]) -> [Vec3; 2] {
+    lane.map(|planet| chart.planet(planet).position)
 }

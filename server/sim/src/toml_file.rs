@@ -1,5 +1,8 @@
 //! Reads TOML as people save it, and blames a mistake on its line.
+//!
+//! It is public so that other files get the tolerance and the messages of rules and AI files.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 
@@ -9,12 +12,31 @@ use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
 use crate::SetupError;
+use crate::spelling::nearest;
+pub use crate::spelling::suggest;
 
 /// A key that is wrong, as a dotted path, and what is wrong with it.
 #[derive(Debug)]
 pub struct Fault {
     pub key: String,
     pub problem: String,
+}
+
+/// Blames `key` unless the condition holds. `problem` follows the key in a sentence.
+pub fn require(holds: bool, key: impl ToString, problem: impl ToString) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(Fault { key: key.to_string(), problem: problem.to_string() }) }
+}
+
+/// Blames `key` unless its value is from `low` to `high`.
+pub fn within(value: impl Into<f64>, low: f64, high: f64, key: impl ToString) -> Result<(), Fault> {
+    require((low..=high).contains(&value.into()), key, format_args!("must be from {low} to {high}"))
+}
+
+/// Refuses a top-level key of `changes` that `base` lacks.
+pub(crate) fn refuse_strangers(changes: &Table, base: &Table) -> Result<(), Fault> {
+    let Some(key) = changes.keys().find(|&key| !base.contains_key(key)) else { return Ok(()) };
+    let known: Vec<_> = base.keys().map(String::as_str).collect();
+    Err(Fault { key: key.clone(), problem: unknown_key(key, &known) })
 }
 
 /// Some TOML, and what to call it in a message.
@@ -90,6 +112,19 @@ impl Source {
         }
     }
 
+    /// The same for one of `merged`'s tables.
+    pub(crate) fn deserialize_part<T: DeserializeOwned>(
+        &self,
+        merged: &Table,
+        name: &str,
+    ) -> Result<T, SetupError> {
+        // Reading it under its name keeps that in the path of a fault.
+        let part = merged.get(name).cloned().unwrap_or_else(|| Table::new().into());
+        let read: BTreeMap<String, T> =
+            self.deserialize(&Table::from_iter([(name.into(), part)]))?;
+        Ok(read.into_values().next().expect("one table went in"))
+    }
+
     /// The error that names the line on which the key is written.
     pub fn blame(&self, fault: Fault) -> SetupError {
         self.error(self.offset_of(&fault.key), format!("`{}` {}", fault.key, fault.problem))
@@ -142,7 +177,7 @@ fn plain_words(message: &str) -> String {
     let typed = quoted.next().unwrap_or_default();
     let known: Vec<_> = quoted.collect();
     if message.starts_with("unknown field") {
-        format!("is not a known key; {}", suggest(typed, &known))
+        unknown_key(typed, &known)
     } else if message.starts_with("unknown variant") {
         format!("cannot be `{typed}`; {}", suggest(typed, &known))
     } else if message.starts_with("missing field") {
@@ -164,24 +199,14 @@ fn plain_words(message: &str) -> String {
     }
 }
 
+fn unknown_key(typed: &str, known: &[&str]) -> String {
+    format!("is not a known key; {}", suggest(typed, known))
+}
+
 /// A new type that lacks keys is most often an old one, misspelt.
 fn misspelt_table(all: &Value, key: &str) -> Option<String> {
     let (parent, typed) = key.split_once('.').filter(|(_, name)| !name.contains('.'))?;
     let others = all.get(parent)?.as_table()?.keys().map(String::as_str);
     let meant = nearest(typed, &others.filter(|&name| name != typed).collect::<Vec<_>>())?;
     Some(format!("; did you mean `{meant}`?"))
-}
-
-fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
-    let likeness = |word: &str| strsim::jaro_winkler(&typed.to_lowercase(), word);
-    let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    nearest.filter(|word| likeness(word) > 0.8)
-}
-
-/// Asks whether the nearest of `known` was meant or, if none is near, lists them.
-pub fn suggest(typed: &str, known: &[&str]) -> String {
-    match nearest(typed, known) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None => format!("choose from {}", known.join(", ")),
-    }
 }

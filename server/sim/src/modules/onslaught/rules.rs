@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::rules::{Fault, within};
+use crate::toml_file::{Fault, within};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,7 +20,7 @@ pub(crate) struct OnslaughtRules {
 }
 
 impl OnslaughtRules {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check_figures(&self) -> Result<(), Fault> {
         within(self.first_wave_seconds, 1.0, 3600.0, "onslaught.first_wave_seconds")?;
         within(self.wave_seconds, 5.0, 3600.0, "onslaught.wave_seconds")?;
         within(self.strength, 1.0, 1e7, "onslaught.strength")?;

@@ -1,5 +1,4 @@
-//! How a feature adds its systems and state to a match. `server/sim/examples/uprising.rs` is one
-//! from outside this crate.
+//! Adds a module's systems and state to a match.
 
 use std::sync::Arc;
 
@@ -12,15 +11,6 @@ use serde::de::DeserializeOwned;
 use crate::checkpoint::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
 use crate::setting::Setting;
-use crate::{fog, onslaught, terrain, wildlife, wormholes};
-
-/// Called once when a match is made or restored.
-pub type Module = fn(&mut Installer);
-
-/// Each does nothing unless the rules switch it on. Where two use the same data in one stage, the
-/// one listed first runs first.
-pub(crate) const BUILT_IN: &[Module] =
-    &[terrain::install, wormholes::install, wildlife::install, onslaught::install, fog::install];
 
 /// A module's way into the match.
 ///

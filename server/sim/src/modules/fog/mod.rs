@@ -19,11 +19,11 @@ pub use lookout::Lookout;
 use myriad_protocol::{AllianceId, Chart, Fog, Strategic, Tick};
 use serde::{Deserialize, Serialize};
 
-use crate::SetupError;
-use crate::modules::Installer;
-use crate::rules::{Fault, within};
+use crate::Rules;
+use crate::module::{Draft, Installer, Module};
 use crate::schedule::Stage;
 use crate::tiles;
+use crate::toml_file::{Fault, within};
 use crate::view::{self, Side, Views};
 
 /// In ticks. The fastest ships cross about one tile in a round.
@@ -32,40 +32,42 @@ const ROUND: u32 = 24;
 /// In units. `presets/classic.toml` explains each key.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct FogRules {
-    pub enabled: bool,
-    pub ship_range: f32,
-    pub planet_range: f32,
-    pub building_range: f32,
-    pub nebula_range: f32,
+pub(super) struct FogRules {
+    enabled: bool,
+    ship_range: f32,
+    planet_range: f32,
+    building_range: f32,
+    nebula_range: f32,
 }
 
 /// A set of sides, as the tile map's light layer holds it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Sides(u32);
 
-pub(crate) fn install(installer: &mut Installer) {
-    let setting = installer.setting();
-    if !setting.figures.fog.enabled {
-        return;
+impl Module for FogRules {
+    fn is_on(&self) -> bool {
+        self.enabled
     }
-    let views = Views::new(&setting.chart, |alliance| first_view(&setting.chart, alliance));
-    tiles::install(installer);
-    installer.keep("fog.watch", watch::Watch::new(&setting.chart, &views));
-    installer.keep("fog.aliases", contacts::Aliases::new(&views));
-    installer.keep("fog.views", views);
-    installer.insert(rays::Rays::new());
-    installer.add(Stage::Arrivals, briefing::break_news_system());
-    installer.add(Stage::Planets, light::note_gunfire_system());
-    installer.add(Stage::Aftermath, watch::watch_zones_system());
-    installer.add(Stage::Aftermath, light::trace_light_system()).after("watch_zones");
-    (installer.add(Stage::Aftermath, briefing::brief_sides_system()).every(view::PERIOD))
-        .after("trace_light");
-    installer.after_commands(briefing::brief_sides_system());
-}
 
-impl FogRules {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+    fn install(&self, installer: &mut Installer) {
+        let setting = installer.setting();
+        let views = Views::new(&setting.chart, |alliance| first_view(&setting.chart, alliance));
+        tiles::install(installer);
+        installer.keep("fog.watch", watch::Watch::new(&setting.chart, &views));
+        installer.keep("fog.aliases", contacts::Aliases::new(&views));
+        installer.keep("fog.views", views);
+        installer.insert(self.clone());
+        installer.insert(rays::Rays::new());
+        installer.add(Stage::Arrivals, briefing::break_news_system());
+        installer.add(Stage::Planets, light::note_gunfire_system());
+        installer.add(Stage::Aftermath, watch::watch_zones_system());
+        installer.add(Stage::Aftermath, light::trace_light_system()).after("watch_zones");
+        (installer.add(Stage::Aftermath, briefing::brief_sides_system()).every(view::PERIOD))
+            .after("trace_light");
+        installer.after_commands(briefing::brief_sides_system());
+    }
+
+    fn check(&self) -> Result<(), Fault> {
         let ranges = [
             ("fog.ship_range", self.ship_range),
             ("fog.planet_range", self.planet_range),
@@ -78,12 +80,23 @@ impl FogRules {
     }
 
     /// Refuses a match with more sides than the light layer has bits.
-    pub(crate) fn admit(&self, chart: &Chart) -> Result<(), SetupError> {
-        let sides = chart.teams.iter().map(|team| team.alliance).collect::<BTreeSet<_>>().len();
-        match self.enabled && sides > Sides::MOST {
-            true => Err(SetupError::FogSides { sides, most: Sides::MOST }),
-            false => Ok(()),
+    fn draft(&self, draft: &mut Draft) -> Result<(), String> {
+        let sides: BTreeSet<_> = draft.chart.teams.iter().map(|team| team.alliance).collect();
+        if sides.len() <= Sides::MOST {
+            return Ok(());
         }
+        Err(format!(
+            "fog of war is for at most {} sides, not {}; use fewer teams, ally some, or set \
+             fog.enabled = false",
+            Sides::MOST,
+            sides.len()
+        ))
+    }
+}
+
+impl Rules {
+    pub fn has_fog(&self) -> bool {
+        self.modules.is_on::<FogRules>()
     }
 }
 

@@ -18,34 +18,60 @@ pub use energy::Books;
 use habitat::Habitat;
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Leg, Strategic, Tick};
+use myriad_protocol::insight::Reason;
+use myriad_protocol::{Leg, PlanetId, Strategic, Tick};
 use neighbours::Neighbours;
 pub(crate) use rules::WildlifeRules;
 use surroundings::Surroundings;
 
 use crate::columns::columns;
-use crate::modules::Installer;
+use crate::module::{Advice, Installer, Module};
 use crate::schedule::Stage;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Hits};
 use crate::tiles::{ChunkSlot, TileMap};
-use crate::{Simulation, planets};
+use crate::toml_file::Fault;
+use crate::{Rules, Simulation, planets};
 
-pub(crate) fn install(installer: &mut Installer) {
-    let rules = &installer.setting().figures.wildlife;
-    if !rules.enabled {
-        return;
+impl Module for WildlifeRules {
+    fn is_on(&self) -> bool {
+        self.enabled
     }
-    let habitat = Habitat::new(installer.chart(), rules);
-    installer.insert(Neighbours::new(&habitat));
-    installer.insert(habitat);
-    installer.keep("wildlife", Ecology::default());
-    installer.add(Stage::Planets, live_wild_system()).every(STEP);
-    installer.add(Stage::Planets, show_wildlife_system()).every(STEP).after("live_wild");
-    installer
-        .add(Stage::Planets, bloom::harvest_spores_system())
-        .every(planets::PERIOD)
-        .after("show_wildlife");
+
+    fn install(&self, installer: &mut Installer) {
+        let habitat = Habitat::new(installer.chart(), self);
+        installer.insert(self.clone());
+        let grid = Neighbours::new(&habitat);
+        installer.insert(habitat);
+        installer.keep("wildlife", Ecology::default());
+        installer.add(Stage::Planets, live_wild_system(grid)).every(STEP);
+        installer.add(Stage::Planets, show_wildlife_system()).every(STEP).after("live_wild");
+        installer
+            .add(Stage::Planets, bloom::harvest_spores_system())
+            .every(planets::PERIOD)
+            .after("show_wildlife");
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        self.check_figures()
+    }
+
+    fn advise(&self, view: &Strategic, planet: PlanetId, _now: Tick) -> Advice {
+        let zone = view.wildlife.zones[planet.index()];
+        let is_hunted = zone.hunters > 0;
+        Advice {
+            escort: if is_hunted { self.escort as f32 } else { 0.0 },
+            escort_for: is_hunted.then_some(Reason::HUNTERS),
+            bounty: f32::from(zone.bloom) / 100.0,
+            ..Advice::default()
+        }
+    }
+}
+
+impl Rules {
+    pub fn has_wildlife(&self) -> bool {
+        self.modules.is_on::<WildlifeRules>()
+    }
 }
 
 impl Simulation {
@@ -62,14 +88,15 @@ fn live_wild(
     ships: &mut Query<&Body>,
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &WildlifeRules,
     #[resource] habitat: &Habitat,
     #[resource] tiles: &TileMap,
     #[resource] census: &Census,
-    #[resource] grid: &mut Neighbours,
     #[resource] ecology: &mut Ecology,
     #[resource] hits: &mut Hits,
+    #[state] grid: &mut Neighbours,
 ) {
-    let (now, rules, bodies) = (*now, &setting.figures.wildlife, columns!(ships, world));
+    let (now, bodies) = (*now, columns!(ships, world));
     let tiles = tiles.cursor(&setting.chart, ChunkSlot::default());
     let around = Surroundings { now, setting, rules, habitat, tiles, census, bodies };
     if now == Tick(0) {
@@ -83,6 +110,7 @@ fn live_wild(
 fn show_wildlife(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &WildlifeRules,
     #[resource] habitat: &Habitat,
     #[resource] ecology: &Ecology,
     #[resource] view: &mut Strategic,
@@ -90,7 +118,6 @@ fn show_wildlife(
     view.wildlife.creatures.clear();
     view.wildlife.creatures.extend(ecology.lives.iter().map(|life| life.shown));
     if now.0.is_multiple_of(Leg::TIME.0) {
-        view.wildlife.zones =
-            bloom::survey(ecology, &setting.chart, habitat, &setting.figures.wildlife);
+        view.wildlife.zones = bloom::survey(ecology, &setting.chart, habitat, rules);
     }
 }

@@ -8,16 +8,19 @@ use myriad_protocol::{
 use crate::Command;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
+use crate::view::Views;
 
 /// It gives a player's orders, so its fleets are routed, shown and foreseen like any others.
 #[system]
 pub(super) fn march_waves(
     #[resource] setting: &Setting,
-    #[resource] view: &Strategic,
+    #[resource] truth: &Strategic,
+    #[resource] views: &Views,
     #[resource] commands: &mut Outbox<Command>,
 ) {
     let chart = &setting.chart;
     let Some(team) = chart.outsider() else { return };
+    let view = views.of(team, truth);
     let mut send = |from, at| {
         if let Some(to) = objective(chart, view, team, at) {
             let order =
@@ -44,11 +47,17 @@ fn objective(chart: &Chart, view: &Strategic, waves: TeamId, at: PlanetId) -> Op
     if view.owner(at) != Some(waves) {
         return Some(at);
     }
-    homes_held(chart, view).min_by_key(|&home| chart.distance(at, home).to_bits())
+    let distance = |&home: &PlanetId| chart.distance(at, home).to_bits();
+    // Out of sight, an ally may have taken over the home of a team that has fallen.
+    let unvisited = || homes(chart).filter(|&home| view.owner(home) != Some(waves));
+    homes_held(chart, view).min_by_key(distance).or_else(|| unvisited().min_by_key(distance))
+}
+
+fn homes(chart: &Chart) -> impl Iterator<Item = PlanetId> {
+    chart.seat_ids().map(|team| chart.team(team).home)
 }
 
 /// The homes that are in the hands of any defender.
 pub(super) fn homes_held(chart: &Chart, view: &Strategic) -> impl Iterator<Item = PlanetId> {
-    let homes = chart.seat_ids().map(|team| chart.team(team).home);
-    homes.filter(|&home| view.owner(home).is_some_and(|owner| chart.has_seat(owner)))
+    homes(chart).filter(|&home| view.owner(home).is_some_and(|owner| chart.has_seat(owner)))
 }

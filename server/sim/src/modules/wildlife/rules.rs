@@ -4,7 +4,7 @@ use myriad_protocol::{Creature, Leg, Species, TICKS_PER_SECOND};
 use serde::Deserialize;
 
 use super::energy::{Energy, Store};
-use crate::rules::{Fault, require, within};
+use crate::toml_file::{Fault, require, within};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -64,7 +64,7 @@ impl WildlifeRules {
         }
     }
 
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+    pub(super) fn check_figures(&self) -> Result<(), Fault> {
         within(self.fields_per_planet, 0.0, 1.0, "wildlife.fields_per_planet")?;
         within(self.field_radius, 20.0, 200.0, "wildlife.field_radius")?;
         within(self.twilight, 0.0, 1.0, "wildlife.twilight")?;

@@ -8,10 +8,10 @@ use serde::Deserialize;
 use crate::Command;
 use crate::dice::{Dice, Purpose};
 use crate::galaxy::Arcs;
-use crate::modules::Installer;
-use crate::rules::{Fault, within};
+use crate::module::{Installer, Module};
 use crate::schedule::{Outbox, Stage};
 use crate::setting::Setting;
+use crate::toml_file::{Fault, within};
 
 /// Between a mouth and the line of a lane.
 const MOUTH_ROOM: f32 = 12.0;
@@ -19,8 +19,8 @@ const ATTEMPTS: usize = 200;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct WormholeRules {
-    pub enabled: bool,
+pub(super) struct WormholeRules {
+    enabled: bool,
     first_seconds: u32,
     every_seconds: u32,
     warning_seconds: u32,
@@ -28,14 +28,17 @@ pub(crate) struct WormholeRules {
     shortest: f32,
 }
 
-pub(crate) fn install(installer: &mut Installer) {
-    if installer.setting().figures.wormholes.enabled {
+impl Module for WormholeRules {
+    fn is_on(&self) -> bool {
+        self.enabled
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        installer.insert(self.clone());
         installer.add(Stage::Aftermath, work_wormholes_system()).every(Ticks::SECOND);
     }
-}
 
-impl WormholeRules {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+    fn check(&self) -> Result<(), Fault> {
         within(self.warning_seconds, 1.0, 3600.0, "wormholes.warning_seconds")?;
         within(self.open_seconds, 1.0, 3600.0, "wormholes.open_seconds")?;
         within(self.first_seconds, self.warning_seconds.into(), 1e6, "wormholes.first_seconds")?;
@@ -50,6 +53,7 @@ impl WormholeRules {
 fn work_wormholes(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &WormholeRules,
     #[resource] view: &mut Strategic,
     #[resource] commands: &mut Outbox<Command>,
 ) {
@@ -59,20 +63,24 @@ fn work_wormholes(
     }
     view.wormholes.retain(|wormhole| wormhole.closes > *now);
 
-    let rules = &setting.figures.wormholes;
     let seconds = |seconds: u32| Ticks(seconds * Ticks::SECOND.0);
     let opens = *now + seconds(rules.warning_seconds);
     let since_first = opens.0.checked_sub(seconds(rules.first_seconds).0);
     if since_first.is_some_and(|ticks| ticks.is_multiple_of(seconds(rules.every_seconds).0)) {
         let closes = opens + seconds(rules.open_seconds);
-        let pairs = pick_ends(setting, view, &mut setting.dice(0, *now, Purpose::Wormhole));
+        let pairs = pick_ends(setting, rules, view, &mut setting.dice(0, *now, Purpose::Wormhole));
         view.wormholes =
             pairs.into_iter().map(|mouths| Wormhole { mouths, opens, closes }).collect();
     }
 }
 
 /// One pair of far planets and its turned copies, so that no start is favoured. Homes are spared.
-fn pick_ends(setting: &Setting, view: &Strategic, dice: &mut Dice) -> Vec<[Mouth; 2]> {
+fn pick_ends(
+    setting: &Setting,
+    rules: &WormholeRules,
+    view: &Strategic,
+    dice: &mut Dice,
+) -> Vec<[Mouth; 2]> {
     let chart = &*setting.chart;
     let teams = chart.seat_ids().count();
     let copies = if chart.flat { teams } else { 1 };
@@ -81,7 +89,7 @@ fn pick_ends(setting: &Setting, view: &Strategic, dice: &mut Dice) -> Vec<[Mouth
         // Copies of one planet would get two mouths each.
         b.index() < chart.planets.len()
             && a.index() / copies != b.index() / copies
-            && chart.distance(a, b) >= setting.figures.wormholes.shortest
+            && chart.distance(a, b) >= rules.shortest
             && !view.lanes[a.index()].contains(&b)
     };
     let Some(ends) = (0..ATTEMPTS).map(|_| [draw(), draw()]).find(fits) else { return Vec::new() };

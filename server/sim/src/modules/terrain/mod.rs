@@ -2,35 +2,27 @@
 
 mod generate;
 
-pub(crate) use generate::generate;
 use legion::system;
 use serde::Deserialize;
 
 use crate::fleets::RouteQueue;
-use crate::modules::Installer;
-use crate::rules::{Fault, within};
+use crate::module::{Draft, Installer, Module};
 use crate::schedule::Stage;
 use crate::ships::Decisions;
 use crate::tiles::{self, TileMap};
+use crate::toml_file::{Fault, within};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct TerrainRules {
-    pub enabled: bool,
-    pub belt_spacing: f32,
-    pub belt_width: f32,
-    pub ringed_planets: f32,
-    pub lane_width: f32,
-    pub nebulae_per_team: u8,
-    pub nebula_radius: [f32; 2],
-    pub nebula_speed: f32,
-}
-
-pub(crate) fn install(installer: &mut Installer) {
-    if !installer.chart().terrain.is_empty() {
-        tiles::install(installer);
-        installer.add(Stage::Ships, request_ways_system());
-    }
+pub(super) struct TerrainRules {
+    enabled: bool,
+    belt_spacing: f32,
+    belt_width: f32,
+    ringed_planets: f32,
+    lane_width: f32,
+    nebulae_per_team: u8,
+    nebula_radius: [f32; 2],
+    nebula_speed: f32,
 }
 
 /// Queues the ways that this tick's pilots have found themselves without.
@@ -46,8 +38,28 @@ fn request_ways(
         .for_each(|&request| queue.request_way(request));
 }
 
-impl TerrainRules {
-    pub(crate) fn check(&self) -> Result<(), Fault> {
+impl Module for TerrainRules {
+    fn is_on(&self) -> bool {
+        self.enabled
+    }
+
+    fn install(&self, installer: &mut Installer) {
+        if !installer.chart().terrain.is_empty() {
+            tiles::install(installer);
+            installer.add(Stage::Ships, request_ways_system());
+        }
+    }
+
+    fn draft(&self, draft: &mut Draft) -> Result<(), String> {
+        draft.chart.terrain = generate::generate(draft, self);
+        Ok(())
+    }
+
+    fn nebula_pace(&self) -> f32 {
+        self.nebula_speed
+    }
+
+    fn check(&self) -> Result<(), Fault> {
         within(self.belt_spacing, 60.0, 1e6, "terrain.belt_spacing")?;
         // A narrower belt has holes between its tiles.
         within(self.belt_width, 15.0, 60.0, "terrain.belt_width")?;

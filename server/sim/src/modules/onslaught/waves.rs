@@ -6,6 +6,7 @@ use myriad_protocol::{
     Front, Might, Mix, PlanetId, ShipRole, ShipTypeId, TeamId, Tick, Ticks, Wave,
 };
 
+use super::OnslaughtRules;
 use crate::dice::{Dice, Purpose};
 use crate::galaxy::{free_arcs, turn};
 use crate::planets::Bonuses;
@@ -26,8 +27,8 @@ const MOST_TOUGHNESS: f32 = 10_000.0;
 /// Every fifth wave is heavy. A defender who reads the announcement can build its counter.
 const MIXES: [Mix; 5] = [Mix::Swarm, Mix::Swarm, Mix::Balanced, Mix::Balanced, Mix::Heavy];
 
-pub(super) fn plan(setting: &Setting, number: u32) -> Wave {
-    let (rules, seats) = (&setting.figures.onslaught, setting.chart.seat_ids().len() as u32);
+pub(super) fn plan(setting: &Setting, rules: &OnslaughtRules, number: u32) -> Wave {
+    let seats = setting.chart.seat_ids().len() as u32;
     let earlier = (number - 1) as f32;
     let per_seat =
         (rules.strength + rules.strength_per_wave * earlier) * libm::powf(rules.growth, earlier);

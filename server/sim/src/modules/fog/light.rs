@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rays::{Cover, Rays, Sensor};
 use super::watch::Watch;
-use super::{Sides, fog_of, fog_of_mut, is_turn};
+use super::{FogRules, Sides, fog_of, fog_of_mut, is_turn};
 use crate::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Body, Hits, Target};
@@ -56,13 +56,14 @@ pub(super) fn note_gunfire(
     world: &SubWorld,
     ships: &mut Query<&Body>,
     #[resource] setting: &Setting,
+    #[resource] rules: &FogRules,
     #[resource] views: &Views,
     #[resource] hits: &Hits,
     #[resource] watch: &mut Watch,
 ) {
     let (bodies, chart) = (columns!(ships, world), &setting.chart);
     // Ships have moved on since their light was traced.
-    let sure_range = setting.figures.fog.ship_range - 3.0 * Tile::SIZE;
+    let sure_range = rules.ship_range - 3.0 * Tile::SIZE;
     for hit in &hits.0 {
         let (Some(shot), Target::Ship { berth, .. }) = (hit.shot, hit.victim) else { continue };
         let (length, muzzle) = (shot.from.distance(shot.to), shot.from.with_y(0.0));
@@ -79,9 +80,11 @@ pub(super) fn note_gunfire(
 }
 
 #[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
 pub(super) fn trace_light(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &FogRules,
     #[resource] truth: &Strategic,
     #[resource] rays: &Rays,
     #[resource] watch: &mut Watch,
@@ -96,7 +99,7 @@ pub(super) fn trace_light(
         sources.gunfire.add(&lamp.last_round.gunfire);
 
         let is_own = |team| views.side(team) == side;
-        let light = trace(&sources, is_own, truth, setting, rays, tiles);
+        let light = trace(&sources, is_own, truth, setting, rules, rays, tiles);
         let known = &mut fog_of_mut(&mut views[side]).light;
         known.changes(&light).for_each(|(corner, block)| paint(tiles, corner, side, &block));
         *known = light;
@@ -108,10 +111,11 @@ fn trace(
     is_own: impl Fn(TeamId) -> bool,
     truth: &Strategic,
     setting: &Setting,
+    rules: &FogRules,
     rays: &Rays,
     tiles: &TileMap,
 ) -> TileSet {
-    let (chart, rules) = (&setting.chart, &setting.figures.fog);
+    let chart = &setting.chart;
     let (mut planets, mut buildings) = (TileSet::default(), TileSet::default());
     for id in chart.planet_ids().filter(|&id| truth.owner(id).is_some_and(&is_own)) {
         let planet = chart.planet(id);

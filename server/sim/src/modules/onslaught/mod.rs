@@ -8,26 +8,45 @@ mod rules;
 mod waves;
 
 use legion::system;
-use myriad_protocol::{Ending, Outcome, Strategic, Survival, Tick, Ticks};
+use myriad_protocol::{Ending, Outcome, PlanetId, Strategic, Survival, Tick, Ticks};
 pub(crate) use rules::OnslaughtRules;
 
-use crate::modules::Installer;
+use crate::module::{Advice, Installer, Module, Outsider};
 use crate::schedule::{Outbox, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Launch};
+use crate::toml_file::Fault;
 use crate::view::PERIOD;
 
-/// The name and colour of the waves' team.
-pub(crate) const LIVERY: (&str, [u8; 3]) = ("horde", [214, 48, 232]);
+/// Before this, the wave that is already here matters more to the AI than the next.
+const WARNING: Ticks = Ticks(35 * Ticks::SECOND.0);
 
-pub(crate) fn install(installer: &mut Installer) {
-    if !installer.setting().figures.onslaught.enabled {
-        return;
+impl Module for OnslaughtRules {
+    fn is_on(&self) -> bool {
+        self.enabled
     }
-    installer.add(Stage::Aftermath, keep_score_system()).every(PERIOD).after("judge");
-    installer.add(Stage::Aftermath, send_waves_system()).every(PERIOD).after("keep_score");
-    (installer.add(Stage::Aftermath, march::march_waves_system()).every(Ticks::SECOND))
-        .after("send_waves");
+
+    fn install(&self, installer: &mut Installer) {
+        installer.insert(self.clone());
+        installer.add(Stage::Aftermath, keep_score_system()).every(PERIOD).after("judge");
+        installer.add(Stage::Aftermath, send_waves_system()).every(PERIOD).after("keep_score");
+        (installer.add(Stage::Aftermath, march::march_waves_system()).every(Ticks::SECOND))
+            .after("send_waves");
+    }
+
+    fn check(&self) -> Result<(), Fault> {
+        self.check_figures()
+    }
+
+    fn outsider(&self) -> Option<Outsider> {
+        Some(Outsider { name: "horde", colour: [214, 48, 232] })
+    }
+
+    fn advise(&self, view: &Strategic, planet: PlanetId, now: Tick) -> Advice {
+        let soon = view.next_wave.iter().filter(|wave| wave.arrives.since(now) < WARNING);
+        let fronts = soon.flat_map(|wave| &wave.fronts).filter(|front| front.planet == planet);
+        Advice { threat: fronts.map(|it| it.might.strength as f32).sum(), ..Advice::default() }
+    }
 }
 
 /// Launches the wave that is due, and announces the next.
@@ -35,6 +54,7 @@ pub(crate) fn install(installer: &mut Installer) {
 fn send_waves(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &OnslaughtRules,
     #[resource] census: &Census,
     #[resource] view: &mut Strategic,
     #[resource] launches: &mut Outbox<Launch>,
@@ -42,11 +62,11 @@ fn send_waves(
     let Some(team) = setting.chart.outsider() else { return };
     view.next_wave = match view.next_wave.take() {
         _ if view.standing.outcome.is_some() => None,
-        None => Some(waves::plan(setting, 1)),
+        None => Some(waves::plan(setting, rules, 1)),
         Some(wave) if *now >= wave.arrives => {
             let room = setting.figures.limits.ships.saturating_sub(census.ships());
             waves::launch(setting, &wave, team, room, launches);
-            Some(waves::plan(setting, wave.number + 1))
+            Some(waves::plan(setting, rules, wave.number + 1))
         }
         awaited => awaited,
     };
@@ -56,12 +76,13 @@ fn send_waves(
 fn keep_score(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
+    #[resource] rules: &OnslaughtRules,
     #[resource] view: &mut Strategic,
 ) {
     if view.standing.outcome.is_some() {
         return;
     }
-    let (chart, rules) = (&setting.chart, &setting.figures.onslaught);
+    let chart = &setting.chart;
     let seconds = now.seconds() as u32;
     let waves = view.next_wave.as_ref().map_or(0, |next| next.number.saturating_sub(2));
     let kills: u32 = chart.seat_ids().map(|team| view.scores[team.index()].kills).sum();

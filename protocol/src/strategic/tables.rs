@@ -37,11 +37,14 @@ const MAX_LISTED: usize = 4 * MAX_TEAMS;
 
 /// Which of the changed rows are sent.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Rows {
     All,
     /// Ownership, orders and the like at once; busy figures in their turn, given by a number that
     /// goes up by one each snapshot.
     Due(u32),
+    /// No busy figures.
+    Urgent,
 }
 
 impl Rows {
@@ -49,6 +52,7 @@ impl Rows {
         move |row| match self {
             Self::All => true,
             Self::Due(turn) => (row + turn as usize).is_multiple_of(period),
+            Self::Urgent => period == 1,
         }
     }
 }

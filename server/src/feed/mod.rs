@@ -10,6 +10,7 @@ mod interest;
 mod pace;
 mod recorder;
 mod tape;
+mod thinning;
 mod viewer;
 mod zone;
 

@@ -11,6 +11,7 @@ use super::audience::Audience;
 use super::findings::{Findings, Reader};
 use super::interest::{self, Interest, Room};
 use super::pace::Pace;
+use super::thinning::Thinning;
 use super::{Budget, DELTA_SHARE, Parcel, Vantage, ViewerId};
 use crate::chronicle::{Bookmark, Chronicle, Scope};
 
@@ -31,6 +32,7 @@ pub(super) struct Viewer {
     has_chart: bool,
     /// It has missed a snapshot, or never had one, so deltas are of no use to it.
     needs_reset: bool,
+    thinning: Option<Box<Thinning>>,
     bookmark: Bookmark,
     pages: Vec<u8>,
 }
@@ -46,6 +48,7 @@ impl Viewer {
             camera: None,
             has_chart: false,
             needs_reset: true,
+            thinning: None,
             bookmark: Bookmark::default(),
             pages: Vec::new(),
         }
@@ -92,8 +95,8 @@ impl Viewer {
             interest::weigh(&mut self.interests, &audience.chart, camera);
         }
 
-        let mut strategic =
-            if reset { audience.strategic_whole() } else { &audience.strategic_delta }.to_vec();
+        let mut strategic = self.strategic(audience, reset, allowance.share);
+        let strategic_cost = self.thinning.as_ref().map_or(audience.strategic_cost, |it| it.cost);
         if !allowance.is_behind {
             let alliance = audience.strategic.fog.as_ref().map(|fog| fog.alliance);
             let scope = Scope { alliance, until: audience.stamp.tick };
@@ -101,8 +104,7 @@ impl Viewer {
             chronicle.write(&mut self.bookmark, scope, share, &mut strategic);
         }
         let room = Room {
-            load: (allowance.share * DELTA_SHARE - audience.strategic_cost - self.reader.cost)
-                .max(0.0),
+            load: (allowance.share * DELTA_SHARE - strategic_cost - self.reader.cost).max(0.0),
             bytes: allowance.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
             largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
         };
@@ -135,6 +137,22 @@ impl Viewer {
             shots: shots.map(Into::into),
             delivered_rate,
         })
+    }
+
+    fn strategic(&mut self, audience: &mut Audience, reset: bool, share: f32) -> Vec<u8> {
+        let mut out = Vec::new();
+        match self.thinning.take().filter(|_| !reset) {
+            Some(mut thinning) => {
+                self.thinning = thinning.write(audience, share, &mut out).then_some(thinning);
+            }
+            None => {
+                let shared =
+                    if reset { audience.strategic_whole() } else { &audience.strategic_delta };
+                out.extend_from_slice(shared);
+                self.thinning = Thinning::if_needed(audience, share);
+            }
+        }
+        out
     }
 
     fn write_pages(&mut self, audience: &mut Audience) {

@@ -1,6 +1,8 @@
 //! Turns messages into bytes and back. The only module that knows of bincode.
 
 use bincode::config::{self, Config};
+use bincode::enc::write::Writer;
+use bincode::error::EncodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -29,9 +31,44 @@ fn config() -> impl Config {
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     let mut out = Vec::new();
-    bincode::serde::encode_into_std_write(message, &mut out, config())
-        .expect("messages are plain data, and writing to a Vec cannot fail");
+    encode_into(message, &mut out);
     out
+}
+
+/// Appends the message to `out`, a few bytes at a time.
+pub fn encode_into(message: &impl Serialize, out: &mut impl Sink) {
+    struct Adapter<'a, S>(&'a mut S);
+
+    impl<S: Sink> Writer for Adapter<'_, S> {
+        #[inline]
+        fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+            self.0.put(bytes);
+            Ok(())
+        }
+    }
+
+    bincode::serde::encode_into_writer(message, Adapter(out), config())
+        .expect("messages are plain data, and a sink cannot fail");
+}
+
+/// Takes bytes as they are encoded, so that a huge message need never be held whole.
+pub trait Sink {
+    fn put(&mut self, bytes: &[u8]);
+}
+
+impl Sink for Vec<u8> {
+    #[inline]
+    fn put(&mut self, bytes: &[u8]) {
+        self.extend_from_slice(bytes);
+    }
+}
+
+/// Counts the bytes.
+impl Sink for usize {
+    #[inline]
+    fn put(&mut self, bytes: &[u8]) {
+        *self += bytes.len();
+    }
 }
 
 /// Decodes a message that fills `bytes` exactly.

@@ -35,6 +35,15 @@ pub fn write_message(out: &mut Vec<u8>, kind: Kind, message: &impl Serialize) {
     write(out, kind, &codec::encode(message));
 }
 
+/// The same for a huge message. It is encoded twice, the first time for its length, and never held.
+pub fn stream_message(out: &mut impl codec::Sink, kind: Kind, message: &impl Serialize) {
+    let (mut length, mut header) = (0, Vec::new());
+    codec::encode_into(message, &mut length);
+    write_header(&mut header, kind, length);
+    out.put(&header);
+    codec::encode_into(message, out);
+}
+
 pub(crate) fn write_header(out: &mut Vec<u8>, kind: Kind, payload_length: usize) {
     write_number(out, payload_length as u32);
     write_number(out, kind.0);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use myriad_protocol::limits::read_within;
 use myriad_session::files;
 
-use super::format::MAX_BYTES;
+use super::MAX_BYTES;
 
 /// What a write must survive.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

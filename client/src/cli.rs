@@ -1,12 +1,16 @@
 //! The command line.
 
-use std::{net::SocketAddr, path::PathBuf, time::Duration};
+use std::{path::PathBuf, time::Duration};
 
 use clap::{Args, Parser, Subcommand};
-use myriad_protocol::{TICKS_PER_SECOND, Tick, control::Name};
+use myriad_protocol::control::Name;
 use myriad_server::MatchFlags;
 
-use crate::{camera::Opening, link::Showing, ui::Overlay};
+use crate::{
+    camera::Opening,
+    link::{Hosting, Showing},
+    ui::Overlay,
+};
 
 /// A space war of many thousands of ships. With no command, it opens the menu.
 #[derive(Parser)]
@@ -66,18 +70,6 @@ pub(crate) enum Command {
 
 #[derive(Args, Clone)]
 #[command(about = None, long_about = None)]
-pub(crate) struct Hosting {
-    /// Where a match that you host listens [default: every address, UDP port 7447]
-    #[arg(long, value_name = "ADDR", help_heading = "Match")]
-    pub(crate) listen: Option<SocketAddr>,
-    #[arg(skip)]
-    pub(crate) looping: bool,
-    #[command(flatten)]
-    pub(crate) game: MatchFlags,
-}
-
-#[derive(Args, Clone)]
-#[command(about = None, long_about = None)]
 pub(crate) struct Options {
     /// The folder of your key and settings [default: in your user data folder]
     #[arg(long, env = "MYRIAD_PROFILE", value_name = "DIR")]
@@ -108,16 +100,4 @@ pub(crate) struct Options {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let parsed = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     parsed.ok_or("give a number of seconds, such as 5 or 0.5")
-}
-
-/// "90", "12:30" or "1:02:30"
-pub(crate) fn match_time(text: &str) -> Result<Tick, &'static str> {
-    let mut parts = text.split(':').map(|part| part.parse::<u32>().ok());
-    let seconds = parts.next().flatten().and_then(|first| {
-        parts.try_fold(first, |sum, part| {
-            sum.checked_mul(60)?.checked_add(part.filter(|&n| n < 60)?)
-        })
-    });
-    let ticks = seconds.and_then(|seconds| seconds.checked_mul(TICKS_PER_SECOND));
-    ticks.map(Tick).ok_or("give minutes and seconds, such as 12:30")
 }

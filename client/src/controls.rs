@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use bevy::{input::keyboard::KeyboardInput, prelude::*};
+use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{layout::Layout, phase::Phase, settings::Settings};
+use crate::layout::Layout;
 
 /// One thing asked for, by a key or by a button. The names are those of the settings file.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -117,7 +117,7 @@ impl Action {
     }
 
     /// Whether it is asked for anew on every frame that its key is down.
-    fn repeats(self) -> bool {
+    pub(crate) fn repeats(self) -> bool {
         (Self::PanUp..=Self::ZoomOut).contains(&self)
     }
 }
@@ -163,7 +163,7 @@ impl Bindings {
         self.chosen.clear();
     }
 
-    fn action_of(&self, key: KeyCode, control: bool) -> Option<Action> {
+    pub(crate) fn action_of(&self, key: KeyCode, control: bool) -> Option<Action> {
         let mut actions = ACTIONS.iter().map(|entry| entry.0);
         actions
             .find(|&action| action.needs_control() == control && self.keys(action).contains(&key))
@@ -175,74 +175,6 @@ impl Bindings {
         let name = self.layout.label(*key);
         format!("{}{name}", if action.needs_control() { "Ctrl+" } else { "" })
     }
-}
-
-/// The state of the keyboard, in the game's terms.
-#[derive(Resource, Default)]
-pub(crate) struct Keyboard {
-    held: Vec<(KeyCode, Action)>,
-    /// While set, the next key pressed is bound to this action instead of being obeyed.
-    pub(crate) rebinding: Option<Action>,
-    /// A text field has the keys.
-    pub(crate) typing: bool,
-    /// A dialog has the keys, except those that close it.
-    pub(crate) in_dialog: bool,
-    /// A key that asks for nothing was pressed in this frame.
-    pub(crate) strayed: bool,
-    controls_down: Vec<KeyCode>,
-}
-
-impl Keyboard {
-    pub(crate) fn holds(&self, action: Action) -> bool {
-        self.held.iter().any(|held| held.1 == action)
-    }
-}
-
-pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<Action>()
-        .init_resource::<Keyboard>()
-        .add_systems(Update, read_keys.in_set(Phase::Receive));
-}
-
-/// Goes through the key events in order, so that a chord pressed within one slow frame still counts.
-fn read_keys(
-    mut events: MessageReader<KeyboardInput>,
-    pressed: Res<ButtonInput<KeyCode>>,
-    mut settings: ResMut<Settings>,
-    mut keyboard: ResMut<Keyboard>,
-    mut actions: MessageWriter<Action>,
-) {
-    use KeyCode::*;
-    keyboard.strayed = false;
-    for event in events.read().filter(|event| !event.repeat) {
-        let key = event.key_code;
-        if !event.state.is_pressed() {
-            keyboard.controls_down.retain(|&down| down != key);
-        } else if matches!(key, ControlLeft | ControlRight | SuperLeft | SuperRight) {
-            keyboard.controls_down.push(key);
-        } else if let Some(action) = keyboard.rebinding.take() {
-            if key != Escape || action == Action::Menu {
-                settings.keys.rebind(action, key);
-            }
-        } else if !keyboard.typing {
-            match settings.keys.action_of(key, !keyboard.controls_down.is_empty()) {
-                Some(action)
-                    if !keyboard.in_dialog || matches!(action, Action::Menu | Action::Help) =>
-                {
-                    actions.write(action);
-                    keyboard.held.push((key, action));
-                }
-                // These begin the desktop's own chords.
-                None if matches!(key, AltLeft | AltRight | ShiftLeft | ShiftRight) => {}
-                None if !keyboard.in_dialog => keyboard.strayed = true,
-                _ => {}
-            }
-        }
-    }
-    // Bevy releases every key when the window loses focus, without an event for each.
-    keyboard.held.retain(|held| pressed.pressed(held.0));
-    keyboard.controls_down.retain(|&key| pressed.pressed(key));
-    actions.write_batch(keyboard.held.iter().map(|held| held.1).filter(|action| action.repeats()));
 }
 
 #[cfg(test)]

@@ -4,13 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use bevy::{
-    input::keyboard::{Key, KeyboardInput},
-    prelude::*,
-    window::WindowFocused,
-};
-
-use crate::{phase::Phase, settings::Settings};
+use bevy::prelude::*;
 
 /// The keys that differ between layouts: for each run, the Linux code of its first, and its
 /// labels on a US keyboard.
@@ -49,7 +43,7 @@ impl Layout {
     }
 
     /// Takes note of what a key types by itself.
-    fn learn(&mut self, key: KeyCode, typed: char) {
+    pub(crate) fn learn(&mut self, key: KeyCode, typed: char) {
         // The top row of a French keyboard types `&é"'`, and everybody calls it 1 2 3 4.
         let is_lettered = keys().any(|(_, other, us)| other == key && !us.is_ascii_digit());
         if is_lettered && !typed.is_control() && !typed.is_whitespace() {
@@ -67,39 +61,8 @@ fn keys() -> impl Iterator<Item = (u8, KeyCode, char)> {
     })
 }
 
-pub(super) fn plugin(app: &mut App) {
-    app.add_systems(Update, follow.in_set(Phase::Receive));
-}
-
-/// Nothing announces a change of layout, but a key that types something unexpected gives it away.
-fn follow(
-    mut presses: MessageReader<KeyboardInput>,
-    mut focus: MessageReader<WindowFocused>,
-    held: Res<ButtonInput<Key>>,
-    mut settings: ResMut<Settings>,
-    mut started: Local<bool>,
-) {
-    let modifiers = [Key::Shift, Key::Alt, Key::AltGraph];
-    let is_plain = !held.any_pressed(modifiers.clone()) && !held.any_just_released(modifiers);
-    let mut layout = settings.keys.layout.clone();
-    for press in presses.read().filter(|press| is_plain && press.state.is_pressed()) {
-        let typed = match &press.logical_key {
-            Key::Character(text) => text.chars().next(),
-            Key::Dead(accent) => *accent,
-            _ => None,
-        };
-        typed.into_iter().for_each(|typed| layout.learn(press.key_code, typed));
-    }
-    let is_new = !std::mem::replace(&mut *started, true) | (focus.read().count() > 0);
-    if is_new || layout != settings.keys.layout {
-        #[cfg(target_os = "linux")]
-        let layout = ask_x_server().unwrap_or(layout);
-        settings.keys.layout = layout;
-    }
-}
-
 #[cfg(target_os = "linux")]
-fn ask_x_server() -> Option<Layout> {
+pub(crate) fn ask_x_server() -> Option<Layout> {
     use x11rb::protocol::xkb::{ConnectionExt, ID, MapPart, VMod};
     use xkeysym::Keysym;
 

@@ -2,6 +2,7 @@
 //!
 //! Data goes one way round: `link` → `war` → `stage` → `render`, and `ui` → `command` → `link`.
 
+mod backdrop;
 mod camera;
 mod cli;
 mod colouring;
@@ -11,11 +12,15 @@ mod diagnosis;
 mod engine;
 mod failure;
 mod frame_stats;
+mod keyboard;
 mod layout;
+mod lens;
 mod link;
 mod phase;
+mod remark;
 mod render;
 mod screenshot;
+mod selection;
 mod settings;
 mod sound;
 mod stage;
@@ -30,9 +35,9 @@ use myriad_server::MatchFlags;
 use myriad_session::Profile;
 
 use crate::{
-    cli::{Cli, Command, Hosting, Options},
+    cli::{Cli, Command, Options},
     failure::Failure,
-    link::{Plan, Playback, Showing},
+    link::{Hosting, Plan, Playback, Showing},
     screenshot::Shot,
     settings::Settings,
 };
@@ -63,11 +68,11 @@ fn build(cli: Cli) -> Result<App, Failure> {
     app.insert_resource(options.camera).add_plugins((
         phase::plugin,
         settings::plugin(settings, profile.folder().into()),
-        (controls::plugin, layout::plugin),
+        keyboard::plugin,
         (link::plugin(profile, hosting, plan), link::replay_plugin(showing)),
         command::plugin,
         camera::plugin,
-        stage::plugin,
+        (stage::plugin, backdrop::plugin),
         render::plugin,
         (colouring::plugin, sound::plugin),
         (ui::plugin, ui::insight_plugin(options.overlay)),

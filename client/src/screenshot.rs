@@ -13,7 +13,7 @@ use bevy::{
 
 use crate::{
     failure::Failure,
-    link::{Activity, Playback},
+    link::{Activity, Playback, Unattended},
     war::War,
 };
 
@@ -55,6 +55,7 @@ pub(crate) fn plugin(shot: Option<Shot>) -> impl Plugin {
     move |app: &mut App| {
         if let Some(shot) = shot.clone() {
             app.insert_resource(shot)
+                .insert_resource(Unattended)
                 .add_systems(PostUpdate, take_when_due.run_if(resource_exists::<Shot>));
         }
     }

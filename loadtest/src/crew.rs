@@ -14,7 +14,7 @@ use tokio::task::JoinSet;
 use crate::bot::Bot;
 use crate::link;
 use crate::plan::Part;
-use crate::run::{Shared, Stage};
+use crate::shared::{Shared, Stage};
 
 /// More bots on one socket overflow its buffer where the system caps that at 200 kB.
 pub(crate) const BOTS_PER_SOCKET: usize = 32;

@@ -5,19 +5,25 @@
 
 mod bot;
 mod crew;
+mod figures;
 mod link;
+mod machine;
 mod plan;
 mod report;
 mod require;
 mod run;
 mod samples;
 mod search;
+mod seconds;
+mod shared;
 mod tally;
 
 pub use bot::tactics::choose as choose_order;
+pub use figures::Second;
 pub use link::{AlwaysWritable, Faults};
+pub use machine::resident_mb;
 pub use plan::{Plan, Target};
-pub use report::{Report, Second, Verdict, resident_mb};
+pub use report::{Report, Verdict};
 pub use require::{Requirement, RequirementError};
 pub use run::{Observer, Progress, Step, run};
 pub use samples::Distribution;

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use myriad_protocol::control::Invite;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
+use crate::seconds::{optional_seconds, seconds};
 use crate::{Faults, Requirement};
 
 /// The ramp's default length for each bot. It keeps the handshakes from queueing in the generator.
@@ -125,12 +126,4 @@ impl Part {
     pub(crate) fn is_healthy(self) -> bool {
         matches!(self, Self::Player | Self::Spectator)
     }
-}
-
-pub(crate) fn seconds<S: Serializer>(span: &Duration, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_f64(span.as_secs_f64())
-}
-
-fn optional_seconds<S: Serializer>(span: &Option<Duration>, out: S) -> Result<S::Ok, S::Error> {
-    span.map(|span| span.as_secs_f64()).serialize(out)
 }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
-use crate::Report;
+use crate::figures::AllFigures;
 
 /// Those of two characters come first, so that `<=` is not read as `<`.
 const OPERATORS: [(&str, Test); 7] = [
@@ -70,7 +70,7 @@ impl FromStr for Requirement {
         let bound = number.ok_or_else(|| RequirementError::Bound(bound.into()))?;
 
         let mut known = Vec::new();
-        list_figures(&Report::blank_figures(), "", &mut known);
+        list_figures(&AllFigures::default().to_value(), "", &mut known);
         if known.contains(&format!("{path}.p99")) {
             return Err(RequirementError::WholeDistribution(path));
         }

@@ -2,23 +2,19 @@
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 use myriad_protocol::control::Invite;
 use myriad_session::JoinError;
-use tokio::sync::watch;
 
 use crate::report::Course;
+use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT, Shared, Stage};
 use crate::tally::{Mishap, Tally};
 use crate::{Plan, Report, Second, Target, crew};
 
-/// How long after the ramp the last bot may take to be in a war.
-pub(crate) const SETTLE_TIMEOUT: Duration = Duration::from_secs(60);
-/// How long after the measurement the server may take to give its last answers.
-pub(crate) const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(10);
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -53,40 +49,6 @@ pub enum Step {
     Measuring,
 }
 
-/// What the bots are to do.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Stage {
-    Joining,
-    Measuring {
-        since: Instant,
-    },
-    /// Leave, having first waited for the server's last answers if there is time.
-    Ending {
-        wait_until: Option<Instant>,
-    },
-}
-
-/// What the conductor, the crews and the bots have in common.
-pub(crate) struct Shared {
-    pub(crate) plan: Plan,
-    pub(crate) invite: Invite,
-    pub(crate) address: SocketAddr,
-    pub(crate) stage: watch::Sender<Stage>,
-    started: Instant,
-    tally: Mutex<Tally>,
-}
-
-impl Shared {
-    pub(crate) fn tally(&self) -> MutexGuard<'_, Tally> {
-        self.tally.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// When the bot with this number is due to join.
-    pub(crate) fn join_time(&self, index: u32) -> Instant {
-        self.started + self.plan.ramp() * index / self.plan.bots()
-    }
-}
-
 /// Runs `plan` against `target`, blocking until it is over. Whatever the server does ends up in
 /// the report; an error means that this computer refused a thread or a socket.
 pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Result<Report> {
@@ -99,14 +61,7 @@ pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Re
         let tally = Tally { mishaps, ..Tally::default() };
         return Ok(Report::new(&plan, target, &tally, Course::default()));
     };
-    let shared = Arc::new(Shared {
-        plan,
-        invite: target.invite.via(address),
-        address,
-        stage: watch::Sender::new(Stage::Joining),
-        started: Instant::now(),
-        tally: Mutex::default(),
-    });
+    let shared = Arc::new(Shared::new(plan, &target.invite, address));
 
     let course = std::thread::scope(|scope| {
         let shared = &shared;

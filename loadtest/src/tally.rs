@@ -5,10 +5,9 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use myriad_protocol::control::Status;
-use serde::Serialize;
 
+use crate::figures::{Counts, Figures, Match, Second};
 use crate::plan::Part;
-use crate::report::{Figures, Match, Second};
 use crate::samples::{Samples, rounded};
 
 #[derive(Default)]
@@ -58,26 +57,6 @@ pub(crate) struct Group {
     pub(crate) wire_kbit_per_client: Samples,
     pub(crate) budget_share: Samples,
     pub(crate) ships_followed: Samples,
-}
-
-/// Totals over the whole test, the ramp included.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Counts {
-    pub(crate) connected: u32,
-    pub(crate) unexpected_drops: u64,
-    pub(crate) drops_by_code: BTreeMap<String, u64>,
-    pub(crate) churned: u64,
-    pub(crate) reconnects: u64,
-    pub(crate) joins_never_sampled: u64,
-    pub(crate) resyncs: u64,
-    pub(crate) decode_errors: u64,
-    pub(crate) checksums_verified: u64,
-    pub(crate) checksum_mismatches: u64,
-    pub(crate) orders_sent: u64,
-    pub(crate) orders_applied: u64,
-    pub(crate) orders_refused: u64,
-    pub(crate) orders_unanswered: u64,
-    pub(crate) refusals_by_code: BTreeMap<String, u64>,
 }
 
 /// What the server said of itself during the measurement.
@@ -150,7 +129,7 @@ impl Tally {
             kbit_per_client: recent.kbit_per_client.summary(),
             ships_followed: recent.ships_followed.summary(),
             generator_lag_ms: recent.generator_lag_ms.summary(),
-            process_rss_mb: crate::report::resident_mb(),
+            process_rss_mb: crate::machine::resident_mb(),
         }
     }
 }

@@ -4,6 +4,7 @@
 
 mod bits;
 mod camera;
+mod change;
 mod chart;
 pub mod codec;
 pub mod control;
@@ -21,14 +22,17 @@ mod route;
 mod ship;
 pub mod shots;
 pub mod snapshot;
+mod stamp;
 mod strategic;
 pub mod terrain;
+mod text;
 pub mod tile_set;
 mod time;
 pub mod trig;
 mod words;
 
 pub use camera::Camera;
+pub use change::{Change, ReplicaStats, ShipKey};
 pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipType, Team};
 pub use codec::DecodeError;
 pub use course::{Course, CourseArc, Heading, Point, Pose};
@@ -37,11 +41,12 @@ pub use ids::{
     AllianceId, BuildingTypeId, CreatureId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId,
 };
 pub use orders::{Autopilot, Mix, Order, OrderRefusal, PlanetRole, Share, Source, Timing};
-pub use replica::{Change, Replica, ReplicaStats, ShipKey};
+pub use replica::Replica;
 pub use route::{Route, route};
 pub use ship::{Health, Ship};
 pub use shots::Shot;
-pub use snapshot::{Report, Stamp};
+pub use snapshot::Report;
+pub use stamp::Stamp;
 pub use strategic::{
     Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,
     Might, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Seen, Side, Species,

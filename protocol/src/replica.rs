@@ -6,62 +6,19 @@ use std::sync::Arc;
 use crate::frame::{self, Deframer};
 use crate::history::History;
 use crate::insight::Insight;
-use crate::pages::Slot;
 use crate::pages::read::{Effects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
 use crate::strategic::tables;
-use crate::{Chart, DecodeError, Epoch, PlanetId, Report, Ship, Stamp, Strategic};
+use crate::{
+    Change, Chart, DecodeError, Epoch, PlanetId, ReplicaStats, Report, Ship, ShipKey, Stamp,
+    Strategic,
+};
 
 /// The matches that one replica can go through.
 const MAX_EPOCHS: usize = 1 << 16;
 /// A log that is not drained, or a stream that is all changes, is replaced by its net effect once
 /// it is this much longer than that.
 const MAX_SPARE_CHANGES: usize = 1 << 20;
-
-/// Names a ship from the [`Change::Entered`] that brings it until it dies or leaves. Keys are
-/// then reused, so they stay small enough to index a `Vec`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ShipKey(u32);
-
-/// One step in the life of a replica, for a renderer that keeps its own copy of the ships.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Change {
-    /// Every ship is forgotten.
-    Cleared,
-    /// The changes up to the next `Snapshot` happened in the few ticks before this stamp.
-    Snapshot(Stamp),
-    /// A ship was built, crossed into `zone`, or joined the sample.
-    Entered {
-        key: ShipKey,
-        zone: PlanetId,
-        ship: Ship,
-    },
-    /// It has a new course or less health.
-    Updated {
-        key: ShipKey,
-        ship: Ship,
-    },
-    Died {
-        key: ShipKey,
-    },
-    /// It crossed into another zone, where it may enter under a new key, or left the sample.
-    Left {
-        key: ShipKey,
-    },
-}
-
-/// Totals since the replica was made.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct ReplicaStats {
-    pub snapshots: u64,
-    pub checksums_verified: u64,
-    /// Pages found to differ from the server's.
-    pub checksum_mismatches: u64,
-    /// Times that the server gave up on catching this viewer up, and started it afresh.
-    pub resyncs: u64,
-}
 
 #[derive(Debug)]
 pub struct Replica {
@@ -86,16 +43,6 @@ struct War {
     stamp: Option<Stamp>,
     applied: u64,
     reported: u64,
-}
-
-impl ShipKey {
-    pub(crate) fn new(page_number: u32, slot: Slot) -> Self {
-        Self(page_number << 8 | slot.index() as u32)
-    }
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
 }
 
 impl Default for Replica {

@@ -1,7 +1,5 @@
 //! The snapshot stream: a chart, then snapshots, each of which is a run of smaller frames.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 
 use crate::frame::{self, Kind};
@@ -9,7 +7,7 @@ use crate::pages::PageKey;
 pub use crate::strategic::tables::{
     Rows, read_changes as read_strategic, write_changes as write_strategic,
 };
-use crate::{Chart, Epoch, PlanetId, Tick};
+use crate::{Chart, Epoch, PlanetId, Stamp};
 
 pub(crate) const CHART: Kind = Kind(1);
 pub(crate) const SNAPSHOT: Kind = Kind(2);
@@ -21,24 +19,6 @@ pub(crate) const PAGES: Kind = Kind(3);
 
 /// No frame on this stream is longer.
 pub(crate) const MAX_FRAME_BYTES: usize = 16 << 20;
-
-/// When a snapshot was taken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    pub tick: Tick,
-    due_micros: u64,
-}
-
-impl Stamp {
-    pub fn new(tick: Tick, due: Duration) -> Self {
-        Self { tick, due_micros: due.as_micros() as u64 }
-    }
-
-    /// When it was due, on the server's clock.
-    pub fn due(&self) -> Duration {
-        Duration::from_micros(self.due_micros)
-    }
-}
 
 /// What a replica tells the server about the stream. The server sends no faster than it hears.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::ServerError;
-use crate::admin::Vitals;
 use crate::host::Host;
+use crate::vitals::Vitals;
 
 /// Longer than the host takes to build a large war, during which it answers nobody.
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 
 use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
-use crate::save::Saver;
+use crate::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_LETTERS: usize = 8192;

@@ -13,9 +13,10 @@ use crate::host::Host;
 use crate::quic::{Credentials, Listener};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, SaveRequests, SaveTrigger, Saver, Saves, Saving, port};
+use crate::save::{DataFolder, Saves, Saving};
+use crate::saver::{SaveRequests, SaveTrigger, Saver};
 use crate::secrets::random;
-use crate::{Remote, ServerError, ServerOptions};
+use crate::{Remote, ServerError, ServerOptions, port};
 
 /// The host waits for the network once it is this many batches of output ahead.
 pub(crate) const OUTBOX_BATCHES: usize = 256;

@@ -9,10 +9,11 @@ use ring::hmac;
 use tokio::sync::mpsc;
 use tokio::time::Instant;
 
-use crate::admin::{Answer, Directive};
+use crate::directive::{Answer, Directive};
 use crate::host::Host;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, Saved, Saver};
+use crate::save::{DataFolder, Saved};
+use crate::saver::Saver;
 use crate::server::{OUTBOX_BATCHES, open, prepare};
 use crate::{ServerError, ServerOptions, quic};
 

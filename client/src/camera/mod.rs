@@ -2,7 +2,6 @@
 
 mod director;
 mod flight;
-mod lens;
 mod operator;
 mod pose;
 mod quarry;
@@ -13,15 +12,15 @@ use bevy::{prelude::*, window::PrimaryWindow};
 
 pub(crate) use self::{
     director::Subject,
-    lens::Lens,
     operator::{Mode, Operator},
     quarry::Quarry,
     rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig},
 };
 use crate::{
-    command::Remark,
     controls::Action,
+    lens::Lens,
     phase::Phase,
+    remark::Remark,
     settings::Settings,
     stage::Frays,
     war::{Progress, War, in_match},

@@ -7,8 +7,10 @@ use myriad_protocol::{PlanetId, Source};
 
 use super::{BATTLE_DISTANCE, Opening, Rig, pose::Pose, quarry::Quarry, rig::Touch, shot::Shot};
 use crate::{
-    command::{Remark, Selection},
-    controls::{Action, Keyboard},
+    controls::Action,
+    keyboard::Keyboard,
+    remark::Remark,
+    selection::Selection,
     stage::{Fate, Frays, Ships},
     war::{Progress, War},
 };

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{BATTLE_DISTANCE, Lens};
+use super::BATTLE_DISTANCE;
+use crate::lens::Lens;
 
 /// How much flatter than over the map the camera looks at battle zoom, in radians.
 const BATTLE_TILT: f32 = 0.52;

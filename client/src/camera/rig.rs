@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{Lens, flight::Flight, pose::Pose};
+use super::{flight::Flight, pose::Pose};
+use crate::lens::Lens;
 
 const CLOSEST: f32 = 20.0;
 /// From this far, one planet and the fight around it fill the view.

@@ -1,19 +1,17 @@
 //! Turns what the player asks for into orders. It decides nothing: the server checks them all.
 
 mod alerts;
-mod selection;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use myriad_protocol::{FleetId, Order, OrderRefusal, PlanetId, Share, Source, Timing};
 
-pub(crate) use self::{
-    alerts::{Alerts, Concern},
-    selection::{Selection, commands},
-};
+pub(crate) use self::alerts::{Alerts, Concern};
 use crate::{
     camera::Rig,
     controls::Action,
     phase::Phase,
+    remark::Remark,
+    selection::Selection,
     war::{Progress, War, in_match},
 };
 
@@ -24,13 +22,6 @@ pub(crate) struct Give(pub(crate) Order);
 /// The fleets that the server formed or moved for an order.
 #[derive(Message)]
 pub(crate) struct Commanded(pub(crate) Vec<FleetId>);
-
-/// One line of feedback on something that the player did.
-#[derive(Message, Clone)]
-pub(crate) enum Remark {
-    Done(String),
-    Refused(String),
-}
 
 /// The panel that is open under the sidebar. Rally and Ping also change what the mouse does.
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]

@@ -13,9 +13,10 @@ use myriad_session::Event;
 use super::{Ask, Ending, Link, News, Unproven};
 use crate::{
     camera::Rig,
-    command::{Commanded, Give, Remark},
+    command::{Commanded, Give},
     failure::Failure,
     frame_stats::Stopwatch,
+    remark::Remark,
     stage::Arrivals,
     war::{Progress, War},
 };

@@ -2,6 +2,7 @@
 
 mod exchange;
 mod feed;
+mod hosting;
 mod pulse;
 mod reach;
 mod replay;
@@ -20,6 +21,7 @@ use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
 pub(crate) use self::feed::{Feed, recorded_commanders};
+pub(crate) use self::hosting::Hosting;
 pub(crate) use self::reach::{Reach, Switches};
 pub(crate) use self::replay::{
     Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
@@ -28,10 +30,8 @@ pub(crate) use self::scenery::Scenery;
 pub(crate) use self::start::{Activity, Home, Plan};
 use self::{exchange::Backlog, pulse::Pulse, stand_in::StandIn, start::Starting};
 use crate::{
-    cli::Hosting,
     failure::Failure,
     phase::Phase,
-    screenshot::Shot,
     war::{Progress, War},
 };
 
@@ -75,6 +75,10 @@ pub(crate) struct Setback(pub(crate) Option<(&'static str, String)>);
 /// Exists until a plan from the command line has worked. Its failure is then the program's.
 #[derive(Resource)]
 struct Unproven;
+
+/// Exists when nobody is at the window: a failure ends the program, and no game is saved.
+#[derive(Resource)]
+pub(crate) struct Unattended;
 
 impl Deref for Link {
     type Target = Session;
@@ -155,7 +159,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
 
 fn end(
     mut endings: MessageReader<Ending>,
-    (unproven, shot): (Option<Res<Unproven>>, Option<Res<Shot>>),
+    (unproven, unattended): (Option<Res<Unproven>>, Option<Res<Unattended>>),
     link: Option<Res<Link>>,
     mut setback: ResMut<Setback>,
     mut exit: MessageWriter<AppExit>,
@@ -169,7 +173,7 @@ fn end(
             Some(_) => "Disconnected",
         };
         setback.0 = Some((heading, failure.sentence.clone()));
-        if unproven.is_some() || shot.is_some() {
+        if unproven.is_some() || unattended.is_some() {
             exit.write(failure.report());
         }
     }

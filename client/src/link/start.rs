@@ -11,8 +11,8 @@ use myriad_server::save::{Saves, Saving, UnfinishedMatch};
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Link, Playback, Reach, Shelf, StandIn};
-use crate::{cli::Hosting, failure::Failure, render::Detail, settings::Settings, war::War};
+use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended};
+use crate::{failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.
@@ -90,7 +90,7 @@ pub(super) fn launch(
     mut plans: MessageReader<Plan>,
     home: Res<Home>,
     detail: Res<Detail>,
-    shot: Option<Res<crate::screenshot::Shot>>,
+    unattended: Option<Res<Unattended>>,
     mut commands: Commands,
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
@@ -116,7 +116,7 @@ pub(super) fn launch(
         Plan::Play | Plan::Survive | Plan::Continue => {
             let mut options = local(ServerOptions::play(game));
             // Taking a picture must not cost the player their saved game.
-            options.data_dir = shot.is_none().then(|| home.play_folder());
+            options.data_dir = unattended.is_none().then(|| home.play_folder());
             options.saving = if plan == Plan::Play { Saving::Fresh } else { Saving::Resume };
             Some(options)
         }
@@ -129,7 +129,7 @@ pub(super) fn launch(
             let mut options = local(ServerOptions::watch(game));
             options.start = start;
             options.replay_folder =
-                shot.is_none().then(|| home.profile.folder().join(Shelf::WATCHED));
+                unattended.is_none().then(|| home.profile.folder().join(Shelf::WATCHED));
             options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
             Some(options)
         }

@@ -37,7 +37,7 @@ pub(crate) use self::{
     shapes::Shape,
     ships::{Look, Ship},
 };
-use crate::{camera::Lens, phase::Phase, settings::Settings};
+use crate::{lens::Lens, phase::Phase, settings::Settings};
 
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{bank::Sound, mixer::Cue, synth::Noise};
-use crate::camera::Lens;
+use crate::lens::Lens;
 
 /// Whatever is this near the camera is at its loudest.
 const NEAR: f32 = 150.0;

@@ -16,10 +16,11 @@ use self::{
     mixer::{Cue, Levels},
 };
 use crate::{
-    camera::Lens,
-    command::{Alerts, Concern, Give, Remark},
+    command::{Alerts, Concern, Give},
+    lens::Lens,
     link::News,
     phase::Phase,
+    remark::Remark,
     settings::Settings,
     stage::{Arrivals, Wreck},
     war::{Progress, War, in_match},

@@ -5,7 +5,7 @@ use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonUse};
 
 use super::{approach, effects::Effects, ships::Livery};
 use crate::{
-    camera::Lens,
+    lens::Lens,
     render::{
         Scene,
         layers::buildings::{Building, Design},

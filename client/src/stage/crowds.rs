@@ -5,7 +5,7 @@ use myriad_protocol::PlanetId;
 
 use super::approach;
 use crate::{
-    camera::Lens,
+    lens::Lens,
     render::{Detail, Scene, scene::Planet},
     war::War,
 };

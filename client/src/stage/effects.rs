@@ -5,7 +5,7 @@ use myriad_protocol::{Tick, shots::Volley};
 
 use super::{Arrivals, Clock, pool::Pool, ships::Livery};
 use crate::{
-    camera::Lens,
+    lens::Lens,
     render::{
         Detail, Dice, Scene,
         layers::{

@@ -1,6 +1,5 @@
 //! Turns the war into a `Scene`. Its work follows what changes, never the number of ships.
 
-mod backdrop;
 mod buildings;
 mod clock;
 mod crowds;
@@ -28,7 +27,6 @@ pub(crate) use self::{
     ships::{Fate, Ships, Tenant, Wreck},
 };
 use crate::{
-    link::Playback,
     phase::Phase,
     render::Scene,
     war::{Progress, War},
@@ -39,6 +37,8 @@ use crate::{
 pub(crate) struct Arrivals {
     pub(crate) changes: Vec<Change>,
     pub(crate) volleys: Vec<Volley>,
+    /// In ticks. A replay keeps its own time.
+    pub(crate) playhead: Option<f64>,
 }
 
 impl Arrivals {
@@ -89,18 +89,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<wildlife::Menagerie>()
         .init_resource::<Ships>()
         .init_resource::<Skyline>()
-        .add_systems(Startup, backdrop::set_up)
         .add_systems(Update, play.chain().run_if(resource_exists::<War>).in_set(Phase::Play))
-        .add_systems(
-            Update,
-            (
-                at_war.chain().run_if(resource_exists::<War>),
-                backdrop::set_up
-                    .run_if(resource_removed::<War>.and_then(not(resource_exists::<War>))),
-                backdrop::keep_time.run_if(not(resource_exists::<War>)),
-            )
-                .in_set(Phase::Stage),
-        );
+        .add_systems(Update, at_war.chain().run_if(resource_exists::<War>).in_set(Phase::Stage));
 }
 
 /// This frame's step after a figure that changes in jumps.
@@ -140,13 +130,13 @@ fn take_arrivals(
 
 fn keep_time(
     time: Res<Time<Real>>,
-    playback: Option<Res<Playback>>,
+    mut arrivals: ResMut<Arrivals>,
     mut clock: ResMut<Clock>,
     mut war: ResMut<War>,
     mut scene: ResMut<Scene>,
 ) {
-    match playback {
-        Some(playback) => clock.set(playback.playhead()),
+    match arrivals.playhead.take() {
+        Some(playhead) => clock.set(playhead),
         None => clock.advance(time.delta_secs_f64()),
     }
     war.now = clock.moment();

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
 use crate::{
-    camera::Lens,
+    lens::Lens,
     render::{Scene, layers::creatures::Figure},
     war::{Progress, War},
 };

@@ -15,7 +15,8 @@ use super::{
 };
 use crate::{
     command::{Give, Tool},
-    controls::{ACTIONS, Action, Keyboard},
+    controls::{ACTIONS, Action},
+    keyboard::Keyboard,
     link::{Activity, Ask, Ending, Link, Plan, Playback},
     phase::Phase,
     settings::Settings,

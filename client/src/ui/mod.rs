@@ -32,7 +32,7 @@ pub(crate) use self::{
     watch::Panel,
 };
 use crate::{
-    controls::Keyboard,
+    keyboard::Keyboard,
     link::Link,
     settings::Settings,
     war::{War, in_match},

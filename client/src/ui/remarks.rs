@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 
 use super::{Canvas, Sheet, theme, widgets};
-use crate::command::Remark;
+use crate::remark::Remark;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, show.in_set(Sheet::Dialogs));

@@ -31,11 +31,17 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Help { topic: Some(topic) } => {
             return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
         }
-        Command::Status => return answer(view::overview(session)),
+        Command::Status => return answer(Message::overview(session)),
         Command::Lobby => return answer(Message::Lobby(view::Room::of(session))),
         Command::Players => return answer(Message::Players { players: view::people(session) }),
-        Command::Planets { filter } => return answer(view::planets(session, filter.as_deref())?),
-        Command::Planet { name } => return answer(view::planet(session, &name)?),
+        Command::Planets { filter } => {
+            return answer(Message::Planets {
+                planets: view::planets(session, filter.as_deref())?,
+            });
+        }
+        Command::Planet { name } => {
+            return answer(Message::Planet(view::planet(session, &name)?.into()));
+        }
         Command::Wildlife => return answer(Message::Wildlife(view::Wildlife::of(war()?))),
         Command::Fleets => {
             return answer(Message::Fleets { fleets: view::fleets(war()?, session) });

@@ -58,7 +58,7 @@ impl Herald {
         let goes_on = |(known, watch): &&mut (Epoch, Watch)| *known == epoch && watch.leads_to(war);
         let Some((_, watch)) = self.watch.as_mut().filter(goes_on) else {
             self.watch = Some((epoch, Watch::new(war)));
-            return vec![view::overview(session)];
+            return vec![Message::overview(session)];
         };
         let news = watch.update(war, commanding).into_iter();
         news.filter(|news| self.everything || !news.minor).map(Message::News).collect()

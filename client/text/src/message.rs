@@ -4,6 +4,7 @@ use std::fmt;
 
 use myriad_protocol::Might;
 use myriad_protocol::control::{Name, Text};
+use myriad_session::Session;
 use serde::Serialize;
 
 use crate::command::help::Entry;
@@ -89,6 +90,14 @@ pub(crate) enum Message {
 }
 
 impl Message {
+    /// The status of the war or, before there is one, the lobby.
+    pub(crate) fn overview(session: &Session) -> Self {
+        match view::War::of(session) {
+            Ok(war) => Self::Status(Status::of(war, session).into()),
+            Err(_) => Self::Lobby(Room::of(session)),
+        }
+    }
+
     pub(crate) fn done(message: impl Into<String>) -> Self {
         Self::Ok { message: message.into(), fleets: Vec::new() }
     }

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{OrderNumber, Phase, Refusal, Reply};
 use myriad_session::{JoinError, Session};
 
+use crate::figures::Match;
 use crate::plan::Part;
-use crate::report::Match;
-use crate::run::Shared;
+use crate::shared::Shared;
 use crate::tally::Mishap;
 
 pub(super) struct Meter {

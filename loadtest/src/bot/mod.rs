@@ -22,7 +22,7 @@ use self::meter::Meter;
 use self::seat::Seating;
 use self::tour::Tour;
 use crate::plan::Part;
-use crate::run::{Shared, Stage};
+use crate::shared::{Shared, Stage};
 use crate::tally::Mishap;
 
 /// How long a bot that has lost its connection tries to get it back.

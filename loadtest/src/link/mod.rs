@@ -9,7 +9,7 @@ use serde::Serialize;
 pub use socket::AlwaysWritable;
 pub(crate) use socket::network;
 
-use crate::plan::seconds;
+use crate::seconds::seconds;
 
 /// What the link does to the packets of every bot.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

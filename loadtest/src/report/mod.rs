@@ -1,24 +1,21 @@
 //! The outcome of a load test. Serialised, it is the JSON report.
 
 mod html;
-mod machine;
 mod plot;
 mod text;
 mod verdict;
 
 use std::time::{Duration, SystemTime};
 
-pub use machine::resident_mb;
-use machine::{Hardware, Versions};
-use myriad_session::Session;
 use serde::Serialize;
-use serde_json::Value;
 pub(crate) use verdict::Limit;
 pub use verdict::Verdict;
 
+use crate::figures::{AllFigures, Match, Second};
+use crate::machine::{Hardware, Versions};
 use crate::samples::rounded;
-use crate::tally::{Counts, Tally};
-use crate::{Distribution, Plan, Target};
+use crate::tally::Tally;
+use crate::{Plan, Target};
 
 /// Everything that a test found. `Display` gives a summary for a terminal.
 #[derive(Clone, Debug, Serialize)]
@@ -43,73 +40,6 @@ pub struct Report {
     timeline: Vec<Second>,
     #[serde(skip)]
     limit: Limit,
-}
-
-/// What a requirement can name.
-#[derive(Clone, Debug, Default, Serialize)]
-struct AllFigures {
-    #[serde(flatten)]
-    healthy: Figures,
-    ships_min: Option<u32>,
-    server_speed: Option<f64>,
-    server_tick_ms: Distribution,
-    /// The CPU time per real time of a server in this process.
-    server_cores: Option<f64>,
-    generator_cores: Option<f64>,
-    /// The share of a core that the generator's busiest thread took.
-    generator_busy: Option<f64>,
-    generator_lag_ms: Distribution,
-    measured_s: f64,
-    slow: Figures,
-    stalled: Figures,
-}
-
-/// What the bots of one kind saw.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Figures {
-    #[serde(flatten)]
-    pub(crate) counts: Counts,
-    pub(crate) join_ms: Distribution,
-    pub(crate) join_sampled_ms: Distribution,
-    pub(crate) rejoin_ms: Distribution,
-    pub(crate) order_ack_ms: Distribution,
-    pub(crate) snapshot_age_ms: Distribution,
-    pub(crate) snapshot_gap_ms: Distribution,
-    pub(crate) kbit_per_client: Distribution,
-    pub(crate) wire_kbit_per_client: Distribution,
-    pub(crate) budget_share: Distribution,
-    pub(crate) ships_followed: Distribution,
-}
-
-/// One point of the timeline: what the healthy bots saw in the second before it.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Second {
-    /// Since the first bot was due to join.
-    pub at_s: f64,
-    pub measuring: bool,
-    /// The bots of every kind that have a connection.
-    pub online: u32,
-    pub ships: Option<f64>,
-    pub server_speed: Option<f64>,
-    pub server_tick_ms: Distribution,
-    pub order_ack_ms: Distribution,
-    pub snapshot_age_ms: Distribution,
-    pub kbit_per_client: Distribution,
-    pub ships_followed: Distribution,
-    pub generator_lag_ms: Distribution,
-    pub process_rss_mb: Option<f64>,
-}
-
-/// The match that the first bot found.
-#[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Match {
-    seed: Option<u64>,
-    preset: Option<String>,
-    teams: Option<usize>,
-    budget_kbit: Option<u64>,
-    #[serde(skip)]
-    release: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -198,10 +128,6 @@ impl Report {
         let interrupted = search.limited_by == Limit::Interrupt;
         Self { verdict, reasons, interrupted, find_max: Some(search), ..self }
     }
-
-    pub(crate) fn blank_figures() -> Value {
-        AllFigures::default().to_value()
-    }
 }
 
 impl AllFigures {
@@ -223,23 +149,6 @@ impl AllFigures {
             slow: tally.slow.figures(),
             stalled: tally.stalled.figures(),
         }
-    }
-
-    fn to_value(&self) -> Value {
-        serde_json::to_value(self).expect("figures are numbers under string keys")
-    }
-}
-
-impl Match {
-    pub(crate) fn of(session: &Session) -> Option<Self> {
-        let (lobby, welcome) = session.lobby().zip(session.welcome())?;
-        Some(Self {
-            seed: Some(lobby.seed),
-            preset: Some(lobby.preset.to_string()),
-            teams: Some(lobby.seats.len()),
-            budget_kbit: Some(u64::from(welcome.budget) * 8 / 1000),
-            release: Some(welcome.release.to_string()),
-        })
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use super::{Check, Figures, Limit, Report, Search};
+use super::{Check, Limit, Report, Search};
 use crate::Distribution;
+use crate::figures::Figures;
 
 /// The bots of one kind: a title, their counts in words, and the distributions that have samples.
 pub(super) struct Section {

@@ -8,8 +8,9 @@ use serde::Serialize;
 use super::text::counted;
 use super::{AllFigures, Check, Course};
 use crate::Plan;
-use crate::run::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT};
-use crate::tally::{Counts, Mishap};
+use crate::figures::Counts;
+use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT};
+use crate::tally::Mishap;
 
 /// A thread that is busier than this holds its bots back, and the server then sends them less.
 const MAX_BUSY: f64 = 0.9;

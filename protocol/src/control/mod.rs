@@ -14,7 +14,6 @@ mod messages;
 mod refusal;
 mod status;
 mod submission;
-mod text;
 
 pub use chat::{Channel, Chat, MapPing, MapPoint};
 pub use controls::{Controls, Figure, FigureKey};
@@ -30,4 +29,5 @@ pub use messages::{
 pub use refusal::{Reason, Refusal};
 pub use status::{Distribution, Micros, Ping, Pong, ServerTime, Status, SystemTiming};
 pub use submission::{ORDER_WINDOW, OrderNumber, Reply, Submission};
-pub use text::{Line, Name, Text, TextError};
+
+pub use crate::text::{Line, Name, Text, TextError};

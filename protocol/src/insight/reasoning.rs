@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Aim, Reason};
-use crate::control::Name;
+use crate::text::Name;
 use crate::words::grouped;
 use crate::{Chart, PlanetId, ShipRole, TeamId, Tick};
 

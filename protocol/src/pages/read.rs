@@ -150,7 +150,7 @@ impl Shelves {
 impl Held {
     #[inline]
     fn ship_key(&self, slot: Slot) -> ShipKey {
-        ShipKey::new(self.number, slot)
+        ShipKey::new(self.number, slot.index())
     }
 
     /// Whether the records fitted the page. They can be parsed either way, so one damaged page

@@ -2,43 +2,16 @@
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use myriad_protocol::control::{Reason, Refusal};
+use myriad_protocol::control::Refusal;
 use myriad_session::files;
 
 use super::pass::{GREETING, Pass};
-use super::{Answer, Directive};
+use super::{AdminError, Answer, Directive};
 
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
-
-/// Why a directive was not carried out.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum AdminError {
-    #[error("There is no {}, so no server has started there; check --data-dir.", .0.display())]
-    NoKey(PathBuf),
-    #[error(
-        "Cannot read {}: {cause}; run this as the server's account, or name a copy of that file \
-         with --key-file.",
-        path.display()
-    )]
-    Key { path: PathBuf, cause: io::Error },
-    #[error("The server that wrote {} is not running; start it with `serve`.", .0.display())]
-    NotRunning(PathBuf),
-    #[error("The server has not answered in {}; if it stays so, restart it.", humantime::format_duration(*.0))]
-    Silent(Duration),
-    #[error(transparent)]
-    Refused(Refusal),
-}
-
-impl AdminError {
-    /// Whether the directive itself is wrong, such as one that names nobody.
-    pub(crate) fn is_bad_input(&self) -> bool {
-        matches!(self, Self::Refused(why) if why.is(Reason::Invalid))
-    }
-}
 
 /// Has the server that `key_file` names carry out `directive`.
 pub fn ask(

@@ -12,7 +12,7 @@ use tracing::{info, warn};
 
 use super::pass::{self, Pass};
 use super::{Answer, Directive, KEY_FILE};
-use crate::save::SaveTrigger;
+use crate::saver::SaveTrigger;
 use crate::{Remote, Server, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;

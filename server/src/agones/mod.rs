@@ -11,7 +11,8 @@ use tracing::{info, warn};
 
 pub use self::sidecar::Sidecar;
 use self::tenancy::Tenancy;
-use crate::admin::Vitals;
+pub use crate::error::AgonesError;
+use crate::vitals::Vitals;
 
 /// Well within Agones' default of a health report every 5 s.
 const ROUND: Duration = Duration::from_secs(1);
@@ -49,20 +50,6 @@ impl From<Vitals> for Pulse {
         };
         Self { stage, players: vitals.players, spectators: vitals.spectators }
     }
-}
-
-/// One sentence that names the cause and the way out.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum AgonesError {
-    #[error("AGONES_SDK_HTTP_PORT names no port; use --agones only in a pod of an Agones Fleet.")]
-    NoSidecar,
-    #[error("The Agones sidecar failed {call} ({cause}); see the log of its container.")]
-    Call { call: String, cause: String },
-    #[error("Agones has given this server no address or port; declare a UDP port in the Fleet.")]
-    NoAddress,
-    #[error("Agones has not recorded the invite; see the log of the sidecar's container.")]
-    NotRecorded,
 }
 
 /// Speaks for the server until it should stop, which Agones has by then been told.

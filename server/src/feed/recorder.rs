@@ -13,7 +13,7 @@ use super::findings::{Findings, Reader};
 use super::zone::Zone;
 use super::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
 use crate::chronicle::{Bookmark, Chronicle};
-use crate::replay::chunk::{self, Chunk};
+use crate::chunk::{self, Chunk};
 
 /// Longer chunks hold fewer full states. Shorter ones seek faster, and reach the disk sooner.
 const CHUNK_SECONDS: u32 = 20;

@@ -6,7 +6,7 @@ use tracing::info;
 
 use super::Host;
 use super::people::Person;
-use crate::admin::{Answer, Ban, Directive, Figures, Roster, RosterEntry};
+use crate::directive::{Answer, Ban, Directive, Figures, Roster, RosterEntry};
 
 impl Host {
     pub(crate) fn administer(&mut self, directive: Directive) -> Result<Answer, Refusal> {

@@ -8,7 +8,7 @@ use tracing::info;
 
 use super::Host;
 use super::pace::Pace;
-use crate::admin::Vitals;
+use crate::vitals::Vitals;
 use crate::{DEFAULT_NAME, Metrics};
 
 /// How long a match goes on with nobody connected before it stands still.

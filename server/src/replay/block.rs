@@ -4,11 +4,13 @@ use myriad_protocol::Tick;
 use ruzstd::decoding::FrameDecoder;
 use ruzstd::encoding::{self, CompressionLevel};
 
+use crate::chunk::Span;
+
 /// The map and the setup. It is the first block, and the only one of its kind.
 pub(super) const OPENING: u32 = 1;
 /// Commands, for simulating the match again.
 pub(super) const LOG: u32 = 2;
-/// Some seconds of the war. See [`super::chunk`].
+/// Some seconds of the war. See [`crate::chunk`].
 pub(super) const CHUNK: u32 = 3;
 /// What is known of the match so far. The last one counts.
 pub(super) const NOTES: u32 = 4;
@@ -18,13 +20,6 @@ pub(super) const MAX_BYTES: u32 = 128 << 20;
 /// A body is a run of zstd frames, each of this much. The encoder looks no further back anyway.
 const PIECE_BYTES: usize = 127 << 10;
 
-/// The ticks that a block covers, both included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
-    pub first: Tick,
-    pub last: Tick,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Header {
     pub kind: u32,
@@ -32,12 +27,6 @@ pub(super) struct Header {
     pub stored_bytes: u32,
     plain_bytes: u32,
     checksum: u32,
-}
-
-impl Span {
-    pub(crate) fn at(tick: Tick) -> Self {
-        Self { first: tick, last: tick }
-    }
 }
 
 impl Header {

@@ -4,7 +4,6 @@
 //! describes the file.
 
 mod block;
-pub(crate) mod chunk;
 mod error;
 mod file;
 mod folder;

@@ -6,10 +6,10 @@ use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::shots::{self, Volley};
 use myriad_protocol::{Change, DecodeError, Replica, Tick, frame};
 
-use super::chunk::{self, Record};
 use super::file::{Block, ReplayFile};
 use super::sections::Opening;
 use super::{ReplayError, Summary, block};
+use crate::chunk::{self, Record};
 
 /// Of one snapshot's shots, which is all that it takes to fill every zone. The rest are skipped.
 const MAX_SHOT_BYTES: usize = MAX_PLANETS * shots::MAX_PER_DATAGRAM * shots::SHOT_BYTES;

@@ -11,10 +11,10 @@ use myriad_protocol::Epoch;
 use myriad_sim::Simulation;
 use tracing::warn;
 
-use super::chunk::Chunk;
 use super::folder::Folder;
 use super::sections::{Opening, Player};
 use super::writer::{Instalment, Writer};
+use crate::chunk::Chunk;
 use crate::feed::Feeds;
 
 /// With this many chunks waiting for the disk, further ones are dropped.

@@ -10,12 +10,12 @@ use myriad_protocol::{Outcome, Tick};
 use myriad_sim::Command;
 use tracing::{info, warn};
 
-use super::block::{self, Span};
-use super::chunk::Chunk;
+use super::block;
 use super::file::{self, Block, ReplayFile};
 use super::folder::Folder;
 use super::sections::{self, Notes, Opening, Player};
 use super::{EXTENSION, ReplayError};
+use crate::chunk::{Chunk, Span};
 
 /// Keeps the blocks of a long log small.
 const COMMANDS_PER_BLOCK: usize = 4096;

@@ -1,13 +1,13 @@
-//! Saves: how they are laid out, where they are kept, and the thread that writes them.
+//! Saves: how they are laid out, and where they are kept.
 //!
-//! The [`Host`](crate::host::Host) copies its state into a [`Save`] between two ticks. [`Saves`]
+//! The host copies its state into a [`Save`] between two ticks. [`Saves`]
 //! does everything slow with it, on whatever [`Storage`] it is given.
 
+mod flaw;
 mod folder;
 mod format;
-pub(crate) mod port;
+mod packing;
 pub(crate) mod records;
-mod saver;
 mod saves;
 mod storage;
 
@@ -16,13 +16,16 @@ use std::path::PathBuf;
 use myriad_protocol::Tick;
 use myriad_sim::Checkpoint;
 
+pub(crate) use self::flaw::Flaw;
 pub(crate) use self::folder::DataFolder;
-pub(crate) use self::format::{Contents, Flaw};
+pub(crate) use self::format::Contents;
 use self::records::Records;
-pub(crate) use self::saver::{SaveRequests, SaveTrigger, Saver};
 pub(crate) use self::saves::Loss;
 pub use self::saves::{Saves, UnfinishedMatch};
 pub use self::storage::{Durability, Storage};
+
+/// Of a file, and of its simulation when unpacked.
+const MAX_BYTES: u64 = 1 << 30;
 
 /// What a server does about saves. One without a data folder has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

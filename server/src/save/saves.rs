@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use myriad_protocol::{Tick, Ticks, codec};
 use tracing::{error, info, warn};
 
-use super::format::{self, Contents, Flaw};
+use super::Flaw;
+use super::format::{self, Contents};
 use super::records::{Match, Progress, Stage};
 use super::storage::Disk;
 use super::{Durability, Save, SaveError, Saved, Storage, folder};
@@ -98,7 +99,7 @@ impl Saves {
     }
 
     /// If this fails, so will the next save, which says why.
-    pub(super) fn note(&mut self, progress: Progress) {
+    pub(crate) fn note(&mut self, progress: Progress) {
         let durability = match progress {
             Progress::Reached { .. } => Durability::Kill,
             Progress::Stopped { .. } => Durability::PowerCut,

@@ -8,7 +8,7 @@ mod trial;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, Tick, Ticks, history::Event};
+use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks, history::Event};
 
 pub(crate) use self::{
     playback::{Playback, SPEEDS},
@@ -17,9 +17,9 @@ pub(crate) use self::{
 use super::{Ending, Setback};
 use crate::{
     camera::{BATTLE_DISTANCE, Rig},
-    command::Remark,
     controls::Action,
     phase::Phase,
+    remark::Remark,
     stage::Arrivals,
     war::{Progress, War},
 };
@@ -33,7 +33,7 @@ pub(crate) struct Showing {
     /// A .myriad-replay file
     pub(crate) file: PathBuf,
     /// Start at this time of the match, such as 12:30
-    #[arg(long, value_name = "TIME", default_value = "0:00", value_parser = crate::cli::match_time)]
+    #[arg(long, value_name = "TIME", default_value = "0:00", value_parser = match_time)]
     pub(crate) at: Tick,
     /// Start paused
     #[arg(long)]
@@ -66,6 +66,18 @@ impl From<&Event> for Seek {
     fn from(battle: &Event) -> Self {
         Self { to: battle.tick, planet: battle.planet }
     }
+}
+
+/// "90", "12:30" or "1:02:30"
+fn match_time(text: &str) -> Result<Tick, &'static str> {
+    let mut parts = text.split(':').map(|part| part.parse::<u32>().ok());
+    let seconds = parts.next().flatten().and_then(|first| {
+        parts.try_fold(first, |sum, part| {
+            sum.checked_mul(60)?.checked_add(part.filter(|&n| n < 60)?)
+        })
+    });
+    let ticks = seconds.and_then(|seconds| seconds.checked_mul(TICKS_PER_SECOND));
+    ticks.map(Tick).ok_or("give minutes and seconds, such as 12:30")
 }
 
 pub(crate) fn plugin(showing: Option<Showing>) -> impl Plugin {
@@ -156,6 +168,7 @@ fn play(
     mut remarks: MessageWriter<Remark>,
 ) {
     let step = playback.advance(time.delta_secs_f64(), &mut arrivals);
+    arrivals.playhead = Some(playback.playhead());
     if let Some(step) = step {
         war.catch_up(playback.replica());
         progress.write(step);

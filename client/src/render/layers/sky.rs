@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use crate::{
-    camera::Lens,
+    lens::Lens,
     render::{
         Detail, Scene,
         dice::Dice,

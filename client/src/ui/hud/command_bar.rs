@@ -5,8 +5,9 @@ use bevy_egui::egui::{Align2, Label, RichText, vec2};
 use myriad_protocol::{Share, Source, Timing};
 
 use crate::{
-    command::{Selection, Tool},
+    command::Tool,
     controls::Action,
+    selection::Selection,
     ui::{
         Canvas, theme,
         widgets::{Buttons, EDGE, choice, corner, from_the_right, panel},

@@ -7,9 +7,9 @@ use myriad_protocol::{TeamId, control::Request};
 use super::top_bar;
 use crate::{
     camera::Rig,
-    command::Selection,
     controls::Action,
     link::{Ask, Feed, Link},
+    selection::Selection,
     ui::{
         Canvas, theme,
         watch::{

@@ -7,8 +7,9 @@ use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
 use super::top_bar;
 use crate::{
     camera::Rig,
-    command::{Commander, Selection, Tool},
+    command::{Commander, Tool},
     link::Link,
+    selection::Selection,
     ui::{
         Canvas, theme,
         widgets::{COLUMN, EDGE, caption, corner, panel, row, write},

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke,
 use myriad_protocol::{Fleet, PlanetId};
 
 use crate::{
-    camera::Lens,
+    lens::Lens,
     stage::LEAST_PLANET_RADIUS,
     ui::{
         Canvas, theme,

@@ -15,7 +15,8 @@ use myriad_protocol::TeamId;
 use self::debug::View;
 use super::{Sheet, hud::StatsShown, theme, widgets::Buttons};
 use crate::{
-    controls::{Action, Keyboard},
+    controls::Action,
+    keyboard::Keyboard,
     link::Link,
     war::{Progress, War},
 };

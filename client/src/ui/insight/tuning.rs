@@ -9,9 +9,9 @@ use myriad_protocol::control::{Figure, FigureKey, Request};
 
 use super::{Overlays, why_panel::note};
 use crate::{
-    command::Remark,
     controls::Action,
     link::{Ask, Link},
+    remark::Remark,
     ui::{
         Canvas,
         hud::TOP,

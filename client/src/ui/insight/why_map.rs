@@ -14,7 +14,7 @@ use myriad_protocol::{
 
 use super::{Overlays, ink::Ink, why_panel};
 use crate::{
-    camera::Lens,
+    lens::Lens,
     link::Feed,
     ui::{Canvas, map::Room, theme},
     war::War,

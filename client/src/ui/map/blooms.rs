@@ -6,7 +6,7 @@ use myriad_protocol::Species;
 
 use super::{marks::Marks, mouse::Mouse};
 use crate::{
-    camera::Lens,
+    lens::Lens,
     ui::{
         Canvas,
         widgets::{pos, tag},

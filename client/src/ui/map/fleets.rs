@@ -6,8 +6,8 @@ use myriad_protocol::{FleetTask, Source};
 
 use super::{badges::Placed, marks::Marks, mouse::Mouse};
 use crate::{
-    camera::Lens,
-    command::Selection,
+    lens::Lens,
+    selection::Selection,
     ui::{
         Canvas, theme,
         widgets::{pos, write},

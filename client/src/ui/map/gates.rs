@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
 use crate::{
-    camera::Lens,
+    lens::Lens,
     ui::{
         Canvas, theme,
         widgets::{pos, write},

@@ -9,10 +9,12 @@ use super::{
     marks::Marks,
 };
 use crate::{
-    camera::{BATTLE_DISTANCE, Lens, Rig},
-    command::{Commander, Selection, Tool, commands},
+    camera::{BATTLE_DISTANCE, Rig},
+    command::{Commander, Tool},
     controls::Action,
+    lens::Lens,
     link::Ask,
+    selection::{Selection, commands},
     ui::Canvas,
     war::War,
 };

@@ -17,8 +17,8 @@ use super::{
     room::Room,
 };
 use crate::{
-    camera::Lens,
-    command::Selection,
+    lens::Lens,
+    selection::Selection,
     ui::{
         Canvas, theme,
         widgets::{pos, write},

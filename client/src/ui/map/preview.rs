@@ -12,8 +12,9 @@ use super::{
     mouse::{Drag, Mouse},
 };
 use crate::{
-    camera::Lens,
-    command::{Selection, Tool},
+    command::Tool,
+    lens::Lens,
+    selection::Selection,
     ui::{
         Canvas, theme,
         widgets::{caption, pos},

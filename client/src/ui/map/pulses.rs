@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Align2, Color32, Stroke};
 use myriad_protocol::Order;
 
 use crate::{
-    camera::Lens,
     command::Give,
+    lens::Lens,
     link::{Link, News},
     ui::{
         Canvas, theme,

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
 
 use super::fleets::on_screen;
 use crate::{
-    camera::Lens,
+    lens::Lens,
     ui::{
         Canvas,
         widgets::{pos, tag},

@@ -6,8 +6,9 @@ use myriad_protocol::{Fleet, PlanetId, Side, TeamId, history::Word};
 
 use super::{Panels, events::coloured};
 use crate::{
-    camera::{Lens, Operator, Quarry, Subject},
+    camera::{Operator, Quarry, Subject},
     controls::Action,
+    lens::Lens,
     link::Feed,
     settings::Settings,
     stage::Fate,

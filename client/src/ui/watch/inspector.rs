@@ -8,8 +8,8 @@ use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
 use super::Panels;
 use crate::{
-    command::Selection,
     controls::Action,
+    selection::Selection,
     ui::{
         Canvas,
         hud::TOP,

@@ -16,9 +16,10 @@ use myriad_protocol::{PlanetId, Source};
 use super::Sheet;
 use crate::{
     camera::Rig,
-    command::{Remark, Selection},
     controls::Action,
     phase::Phase,
+    remark::Remark,
+    selection::Selection,
     settings::Settings,
     war::{Progress, War, in_match},
 };

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, vec2};
 use super::{Panels, events};
 use crate::{
     camera::Rig,
-    command::Selection,
+    selection::Selection,
     ui::{
         Canvas,
         hud::TOP,

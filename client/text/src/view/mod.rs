@@ -26,7 +26,6 @@ pub(crate) use why::Why;
 pub(crate) use wildlife::Wildlife;
 pub(crate) use words::{clock, force, seconds, switches, word};
 
-use crate::message::Message;
 use crate::mistake::Mistake;
 
 /// The match as one viewer sees it.
@@ -82,12 +81,4 @@ impl<'a> War<'a> {
 
 pub(crate) fn no_seat() -> Mistake {
     Mistake::new("spectator", "You are watching; type sit to take a team.")
-}
-
-/// The status of the war or, before there is one, the lobby.
-pub(crate) fn overview(session: &Session) -> Message {
-    match War::of(session) {
-        Ok(war) => Message::Status(Status::of(war, session).into()),
-        Err(_) => Message::Lobby(Room::of(session)),
-    }
 }

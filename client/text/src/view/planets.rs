@@ -12,7 +12,6 @@ use serde::Serialize;
 use super::War;
 use super::terrain::Surroundings;
 use super::words::{clock, force, resources, seconds, table, word};
-use crate::message::Message;
 use crate::mistake::Mistake;
 use crate::names;
 
@@ -90,7 +89,7 @@ struct ForceRow {
 }
 
 /// The viewer's planets first, then the front, then the rest by owner.
-pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Message, Mistake> {
+pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Vec<PlanetRow>, Mistake> {
     with_map(session, |war| {
         let mut planets: Vec<_> = war.chart.planet_ids().map(|id| PlanetRow::of(war, id)).collect();
         if let Some(typed) = filter {
@@ -106,11 +105,11 @@ pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Message
             });
         }
         planets.sort_by_cached_key(|p| (!p.mine, !p.front, p.owner.clone(), p.name.clone()));
-        Ok(Message::Planets { planets })
+        Ok(planets)
     })
 }
 
-pub(crate) fn planet(session: &Session, typed: &str) -> Result<Message, Mistake> {
+pub(crate) fn planet(session: &Session, typed: &str) -> Result<PlanetDetail, Mistake> {
     with_map(session, |war| {
         let id = names::planet(war.chart, typed)?;
         let name = |kind: BuildingTypeId| war.chart.building_type(kind).name.clone();
@@ -130,15 +129,15 @@ pub(crate) fn planet(session: &Session, typed: &str) -> Result<Message, Mistake>
         });
         let (row, buildings, forces) =
             (PlanetRow::of(war, id), buildings.collect(), forces.collect());
-        Ok(Message::Planet(PlanetDetail { row, buildings, forces }.into()))
+        Ok(PlanetDetail { row, buildings, forces })
     })
 }
 
 /// Looks at the war or, in the lobby, at the map with each team on its home.
-fn with_map(
+fn with_map<T>(
     session: &Session,
-    look: impl FnOnce(War) -> Result<Message, Mistake>,
-) -> Result<Message, Mistake> {
+    look: impl FnOnce(War) -> Result<T, Mistake>,
+) -> Result<T, Mistake> {
     let (Err(_), Some(chart)) = (War::of(session), session.chart()) else {
         return look(War::of(session)?);
     };

@@ -11,8 +11,9 @@ use myriad_protocol::insight::ProbeKind;
 
 use super::{Overlay, Overlays, ink::Ink, teams, why_panel::note};
 use crate::{
-    camera::{Lens, Rig},
+    camera::Rig,
     controls::Action,
+    lens::Lens,
     link::Feed,
     settings::Settings,
     ui::{

@@ -1,5 +1,8 @@
 //! Why a server could not start, or could not go on.
 
+mod admin;
+mod agones;
+
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
@@ -7,8 +10,8 @@ use std::path::PathBuf;
 use myriad_session::JoinError;
 use myriad_sim::SetupError;
 
-use crate::admin::AdminError;
-use crate::agones::AgonesError;
+pub use self::admin::AdminError;
+pub use self::agones::AgonesError;
 use crate::lan::LanError;
 use crate::replay::ReplayError;
 

@@ -30,7 +30,7 @@ impl Lens {
     /// A narrow view keeps the far side of the map nearly as large as the near side.
     const FIELD_OF_VIEW: f32 = 0.5;
 
-    pub(super) fn new(
+    pub(crate) fn new(
         eye: Vec3,
         turn: Quat,
         size: Vec2,

@@ -1,10 +1,8 @@
-//! Chunks: a full state, then some seconds of changes and shots, as records in order of tick.
+//! A replay's chunks: a full state, then some seconds of changes and shots, as records in order of tick.
 
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{DecodeError, Tick};
-
-use super::block::Span;
 
 /// A snapshot that replaces all that came before.
 pub(crate) const STATE: Kind = Kind(1);
@@ -15,18 +13,31 @@ pub(crate) const CHANGES: Kind = Kind(3);
 /// A datagram of shots, of any length.
 pub(crate) const SHOTS: Kind = Kind(4);
 
+/// The ticks that a chunk or another block of a replay covers, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub first: Tick,
+    pub last: Tick,
+}
+
 pub(crate) struct Chunk {
     pub span: Span,
     /// The fewest tiers that were recorded at any time in it.
     pub tiers: usize,
-    pub(super) records: Vec<u8>,
+    pub(crate) records: Vec<u8>,
 }
 
 /// Every kind starts with its tick, so that a chunk can be cut without knowing its kinds.
-pub(super) struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub kind: Kind,
     pub tick: Tick,
     pub payload: &'a [u8],
+}
+
+impl Span {
+    pub(crate) fn at(tick: Tick) -> Self {
+        Self { first: tick, last: tick }
+    }
 }
 
 impl Chunk {
@@ -35,7 +46,7 @@ impl Chunk {
     }
 
     /// The part of a stored chunk that does not go past `end`.
-    pub(super) fn up_to(end: Tick, start: Tick, mut records: &[u8]) -> Self {
+    pub(crate) fn up_to(end: Tick, start: Tick, mut records: &[u8]) -> Self {
         let mut chunk = Self::new(start);
         while let Ok(record) = Record::read(&mut records)
             && (start..=end).contains(&record.tick)
@@ -57,7 +68,7 @@ impl Chunk {
 
 impl<'a> Record<'a> {
     /// Takes the first record off `records`.
-    pub(super) fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
+    pub(crate) fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
         let frame = frame::read(records)?;
         let (tick, payload) = frame.payload.split_first_chunk().ok_or(DecodeError::Truncated)?;
         Ok(Self { kind: frame.kind, tick: Tick(u32::from_le_bytes(*tick)), payload })

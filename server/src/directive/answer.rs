@@ -2,11 +2,10 @@
 
 use std::fmt;
 
-use myriad_protocol::Tick;
-use myriad_protocol::control::{Distribution, Figure, Name};
+use myriad_protocol::control::{Figure, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::game_time::clock;
+use crate::vitals::Vitals;
 
 /// The answer to a [`Directive`](super::Directive) that was carried out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -24,33 +23,6 @@ pub enum Answer {
 #[non_exhaustive]
 pub struct Figures {
     pub figures: Vec<Figure>,
-}
-
-/// How a server stands.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Vitals {
-    pub name: Name,
-    pub release: Name,
-    pub uptime_seconds: u64,
-    /// Matches begun since the server started.
-    pub matches: u64,
-    /// A [`Phase::name`](myriad_protocol::control::Phase::name).
-    pub phase: String,
-    /// Whether the match stands still because nobody is connected.
-    pub resting: bool,
-    pub preset: Name,
-    pub teams: usize,
-    pub seed: u64,
-    pub tick: u32,
-    pub ships: u32,
-    /// Connected people with a seat.
-    pub players: usize,
-    pub spectators: usize,
-    /// Game time per real time, as measured.
-    pub speed: f32,
-    /// What the last second's ticks took, if there were any.
-    pub tick_ms: Option<Distribution>,
 }
 
 /// Those who are connected or have a seat, and those who are banned.
@@ -81,26 +53,6 @@ pub struct Ban {
     pub key: String,
     /// If the server still remembers it.
     pub name: Option<Name>,
-}
-
-impl fmt::Display for Vitals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { name, release, phase, preset, teams, seed, tick, ships, speed, .. } = self;
-        let uptime =
-            humantime::format_duration(std::time::Duration::from_secs(self.uptime_seconds));
-        let resting = if self.resting { ", standing still until somebody joins" } else { "" };
-        writeln!(f, "server      {name} (Myriad {release}), up {uptime}")?;
-        writeln!(f, "match       {preset}, {teams} teams, seed {seed}")?;
-        writeln!(f, "phase       {phase}{resting}")?;
-        writeln!(f, "tick        {tick} ({})", clock(Tick(*tick)))?;
-        writeln!(f, "ships       {ships}")?;
-        writeln!(f, "players     {}", self.players)?;
-        writeln!(f, "spectators  {}", self.spectators)?;
-        writeln!(f, "speed       {speed:.2}")?;
-        self.tick_ms.iter().try_for_each(|Distribution { mean, p99, max, .. }| {
-            writeln!(f, "tick time   mean {mean:.1} ms, p99 {p99:.1} ms, max {max:.1} ms")
-        })
-    }
 }
 
 impl fmt::Display for Roster {

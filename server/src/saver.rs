@@ -9,9 +9,9 @@ use myriad_protocol::control::ServerTime;
 use tokio::sync::oneshot;
 use tracing::{debug, error, info};
 
-use super::records::Progress;
-use super::{Save, SaveError, Saved, Saves};
 use crate::host::Host;
+use crate::save::records::Progress;
+use crate::save::{Save, SaveError, Saved, Saves};
 
 /// How finely a crash's loss is known.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);

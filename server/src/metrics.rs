@@ -2,8 +2,6 @@
 //!
 //! Every label's value is a word from this program, never one that a client chose.
 
-mod http;
-
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::Duration;
@@ -16,8 +14,7 @@ use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 
-pub use self::http::Exporter;
-use crate::admin::Vitals;
+use crate::vitals::Vitals;
 
 /// In seconds, and densest below the 33 ms that a tick may take.
 const TICK_BUCKETS: [f64; 14] = [
@@ -98,7 +95,7 @@ impl Metrics {
     }
 
     /// Everything, in the OpenMetrics text format.
-    fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let mut text = String::new();
         encode(&mut text, &self.0.registry).expect("a string takes all that is written to it");
         text

@@ -4,33 +4,33 @@ use myriad_protocol::control::Version;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Versions {
-    pub(super) loadtest: &'static str,
+pub(crate) struct Versions {
+    pub(crate) loadtest: &'static str,
     /// `release`, or `debug`, whose figures are worth little.
-    pub(super) build: &'static str,
-    pub(super) protocol: u16,
-    pub(super) server: Option<String>,
+    pub(crate) build: &'static str,
+    pub(crate) protocol: u16,
+    pub(crate) server: Option<String>,
 }
 
 /// The computer that runs the bots. The model and the memory are known on Linux only.
 #[derive(Clone, Debug, Serialize)]
-pub(super) struct Hardware {
-    pub(super) cpu: Option<String>,
-    pub(super) cores: Option<usize>,
-    pub(super) memory_mb: Option<f64>,
-    pub(super) os: &'static str,
-    pub(super) arch: &'static str,
+pub(crate) struct Hardware {
+    pub(crate) cpu: Option<String>,
+    pub(crate) cores: Option<usize>,
+    pub(crate) memory_mb: Option<f64>,
+    pub(crate) os: &'static str,
+    pub(crate) arch: &'static str,
 }
 
 impl Versions {
-    pub(super) fn with_server(server: Option<String>) -> Self {
+    pub(crate) fn with_server(server: Option<String>) -> Self {
         let build = if cfg!(debug_assertions) { "debug" } else { "release" };
         Self { loadtest: env!("CARGO_PKG_VERSION"), build, protocol: Version::CURRENT.0, server }
     }
 }
 
 impl Hardware {
-    pub(super) fn detect() -> Self {
+    pub(crate) fn detect() -> Self {
         Self {
             cpu: field("/proc/cpuinfo", "model name"),
             cores: std::thread::available_parallelism().ok().map(usize::from),

@@ -7,7 +7,9 @@ use myriad_protocol::{Course, PlanetId, Pose, TICKS_PER_SECOND, Tick};
 
 use crate::{
     camera::Rig,
+    phase::Phase,
     render::{Look, Scene, Shape, Ship, layers::globes::Globe, scene::Planet},
+    war::War,
 };
 
 const RADIUS: f32 = 15.0;
@@ -15,7 +17,15 @@ const SHIPS: u32 = 700;
 const SPEED: f32 = 3.0;
 const COLOURS: [Vec3; 2] = [vec3(0.05, 0.42, 1.0), vec3(1.0, 0.30, 0.04)];
 
-pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
+pub(crate) fn plugin(app: &mut App) {
+    let at_peace = (
+        set_up.run_if(resource_removed::<War>.and_then(not(resource_exists::<War>))),
+        keep_time.run_if(not(resource_exists::<War>)),
+    );
+    app.add_systems(Startup, set_up).add_systems(Update, at_peace.in_set(Phase::Stage));
+}
+
+fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
     *scene = default();
     scene.ships.wipe();
     let planet = Planet { owner: COLOURS[0].extend(1.0), ..Planet::neutral(Vec3::ZERO, RADIUS) };
@@ -52,7 +62,7 @@ pub(super) fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {
     rig.arrive();
 }
 
-pub(super) fn keep_time(time: Res<Time<Real>>, mut scene: ResMut<Scene>) {
+fn keep_time(time: Res<Time<Real>>, mut scene: ResMut<Scene>) {
     let ticks = time.elapsed_secs_f64() * f64::from(TICKS_PER_SECOND);
     (scene.view.tick, scene.view.tick_fraction) = (ticks as u32, ticks.fract() as f32);
 }

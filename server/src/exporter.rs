@@ -9,9 +9,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tracing::info;
 
-use super::Metrics;
-use crate::admin::HEALTH_TIMEOUT;
-use crate::{Remote, ServerError, tcp};
+use crate::vitals::HEALTH_TIMEOUT;
+use crate::{Metrics, Remote, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";

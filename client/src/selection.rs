@@ -56,7 +56,7 @@ impl Selection {
     }
 
     /// Selects the player's fleet after the selected one. A spectator goes through everybody's.
-    pub(super) fn next_fleet<'a>(&mut self, war: &'a War) -> Option<&'a Fleet> {
+    pub(crate) fn next_fleet<'a>(&mut self, war: &'a War) -> Option<&'a Fleet> {
         let fleets = || {
             war.state
                 .fleets
@@ -102,13 +102,13 @@ impl Selection {
     }
 
     /// Notes a send, so that a queued one from the same selection can extend the fleets that it makes.
-    pub(super) fn note_send(&mut self) {
+    pub(crate) fn note_send(&mut self) {
         self.last_sent = self.things.clone();
         self.last_fleets.clear();
     }
 
     /// Takes the server's answer to the last send.
-    pub(super) fn note_fleets(&mut self, fleets: &[FleetId]) {
+    pub(crate) fn note_fleets(&mut self, fleets: &[FleetId]) {
         if self.last_fleets.is_empty() {
             self.last_fleets = fleets.into();
         }

@@ -1,0 +1,10 @@
+//! Feedback for the player, which any part of the client may give.
+
+use bevy::prelude::*;
+
+/// One line of feedback on something that the player did.
+#[derive(Message, Clone)]
+pub(crate) enum Remark {
+    Done(String),
+    Refused(String),
+}

@@ -1,0 +1,115 @@
+//! The figures of a report, under their JSON keys.
+
+use std::collections::BTreeMap;
+
+use myriad_session::Session;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Distribution;
+
+/// What a requirement can name.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct AllFigures {
+    #[serde(flatten)]
+    pub(crate) healthy: Figures,
+    pub(crate) ships_min: Option<u32>,
+    pub(crate) server_speed: Option<f64>,
+    pub(crate) server_tick_ms: Distribution,
+    /// The CPU time per real time of a server in this process.
+    pub(crate) server_cores: Option<f64>,
+    pub(crate) generator_cores: Option<f64>,
+    /// The share of a core that the generator's busiest thread took.
+    pub(crate) generator_busy: Option<f64>,
+    pub(crate) generator_lag_ms: Distribution,
+    pub(crate) measured_s: f64,
+    pub(crate) slow: Figures,
+    pub(crate) stalled: Figures,
+}
+
+/// What the bots of one kind saw.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Figures {
+    #[serde(flatten)]
+    pub(crate) counts: Counts,
+    pub(crate) join_ms: Distribution,
+    pub(crate) join_sampled_ms: Distribution,
+    pub(crate) rejoin_ms: Distribution,
+    pub(crate) order_ack_ms: Distribution,
+    pub(crate) snapshot_age_ms: Distribution,
+    pub(crate) snapshot_gap_ms: Distribution,
+    pub(crate) kbit_per_client: Distribution,
+    pub(crate) wire_kbit_per_client: Distribution,
+    pub(crate) budget_share: Distribution,
+    pub(crate) ships_followed: Distribution,
+}
+
+/// Totals over the whole test, the ramp included.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Counts {
+    pub(crate) connected: u32,
+    pub(crate) unexpected_drops: u64,
+    pub(crate) drops_by_code: BTreeMap<String, u64>,
+    pub(crate) churned: u64,
+    pub(crate) reconnects: u64,
+    pub(crate) joins_never_sampled: u64,
+    pub(crate) resyncs: u64,
+    pub(crate) decode_errors: u64,
+    pub(crate) checksums_verified: u64,
+    pub(crate) checksum_mismatches: u64,
+    pub(crate) orders_sent: u64,
+    pub(crate) orders_applied: u64,
+    pub(crate) orders_refused: u64,
+    pub(crate) orders_unanswered: u64,
+    pub(crate) refusals_by_code: BTreeMap<String, u64>,
+}
+
+/// One point of the timeline: what the healthy bots saw in the second before it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Second {
+    /// Since the first bot was due to join.
+    pub at_s: f64,
+    pub measuring: bool,
+    /// The bots of every kind that have a connection.
+    pub online: u32,
+    pub ships: Option<f64>,
+    pub server_speed: Option<f64>,
+    pub server_tick_ms: Distribution,
+    pub order_ack_ms: Distribution,
+    pub snapshot_age_ms: Distribution,
+    pub kbit_per_client: Distribution,
+    pub ships_followed: Distribution,
+    pub generator_lag_ms: Distribution,
+    pub process_rss_mb: Option<f64>,
+}
+
+/// The match that the first bot found.
+#[derive(Clone, Debug, Default, Serialize)]
+pub(crate) struct Match {
+    pub(crate) seed: Option<u64>,
+    pub(crate) preset: Option<String>,
+    pub(crate) teams: Option<usize>,
+    pub(crate) budget_kbit: Option<u64>,
+    #[serde(skip)]
+    pub(crate) release: Option<String>,
+}
+
+impl AllFigures {
+    pub(crate) fn to_value(&self) -> Value {
+        serde_json::to_value(self).expect("figures are numbers under string keys")
+    }
+}
+
+impl Match {
+    pub(crate) fn of(session: &Session) -> Option<Self> {
+        let (lobby, welcome) = session.lobby().zip(session.welcome())?;
+        Some(Self {
+            seed: Some(lobby.seed),
+            preset: Some(lobby.preset.to_string()),
+            teams: Some(lobby.seats.len()),
+            budget_kbit: Some(u64::from(welcome.budget) * 8 / 1000),
+            release: Some(welcome.release.to_string()),
+        })
+    }
+}

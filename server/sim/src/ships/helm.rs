@@ -2,7 +2,7 @@
 //!
 //! Every new course costs each viewer a few bytes, so the helm keeps the present one if it can.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::trig::atan2;
 use myriad_protocol::{Course, Heading, Planet, Pose, TICKS_PER_SECOND, Tick, Ticks};
@@ -215,11 +215,22 @@ impl Helm<'_> {
         if self.tiles.is_roomy(self.position, course.speed() * ticks.seconds()) {
             return true;
         }
-        let (arc, mut last) = (course.arc(), self.position);
-        let first = if course.is_straight() { ticks.0 } else { 1 };
-        (first..=ticks.0).map(|tick| arc.at((self.now + Ticks(tick)).into()).0).all(|next| {
-            self.tiles.is_clear(std::mem::replace(&mut last, next), next, ROCK_CLEARANCE)
-        })
+        let (arc, mut last, mut done) = (course.arc(), self.position, 0);
+        let at = |ticks| arc.at((self.now + Ticks(ticks)).into()).0;
+        if course.is_straight() {
+            return self.tiles.is_clear(last, at(ticks.0), ROCK_CLEARANCE);
+        }
+        while done < ticks.0 {
+            // The ticks in which it cannot come near rock, however it turns, need no look.
+            let free = ((self.tiles.room(last.xz()) - 1.0) / arc.step) as u32;
+            done = done.saturating_add(free.max(1));
+            let next = at(done.min(ticks.0));
+            if free == 0 && !self.tiles.is_clear(last, next, ROCK_CLEARANCE) {
+                return false;
+            }
+            last = next;
+        }
+        true
     }
 
     fn is_safe(&self, course: &Course, ticks: Ticks) -> bool {

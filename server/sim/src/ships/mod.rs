@@ -16,7 +16,7 @@ mod tests;
 mod trader;
 mod worker;
 
-pub(crate) use census::Census;
+pub(crate) use census::{Census, Presence};
 pub(crate) use damage::{Hit, Hits};
 pub(crate) use flight::Decisions;
 pub(crate) use grid::{Grids, Sensors, Target};

@@ -101,6 +101,15 @@ impl TileMap {
 }
 
 impl Cursor<'_> {
+    /// [`Site::clearance`], without touching the other layers.
+    #[inline(always)]
+    fn clearance(&mut self, tile: Tile) -> u8 {
+        match self.pool.locate(tile, &mut self.slot) {
+            Some(index) => self.pool.clearance(index),
+            None => survey::one_tile(&self.chart.terrain, tile).clearance,
+        }
+    }
+
     #[inline]
     pub(crate) fn site(&mut self, tile: Tile) -> Site {
         match self.pool.locate(tile, &mut self.slot) {

@@ -97,6 +97,11 @@ impl Pool {
         Site { blocked, opacity, clearance: self.clearance[index] }
     }
 
+    #[inline]
+    pub(super) fn clearance(&self, index: usize) -> u8 {
+        self.clearance[index]
+    }
+
     /// When the loader last heard that something is at this position, whose slot `slot` may be.
     #[inline]
     pub(super) fn visited(&self, position: ChunkPos, slot: ChunkSlot) -> Option<Tick> {

@@ -9,8 +9,19 @@ impl Cursor<'_> {
     /// Whether the line, seen from above, keeps `margin` from all rock. `margin` is at most half a
     /// tile.
     #[inline]
-    pub(crate) fn is_clear(self, from: Vec3, to: Vec3, margin: f32) -> bool {
-        self.chart.terrain.belts.is_empty() || self.trace(from.xz(), to.xz(), margin)
+    pub(crate) fn is_clear(mut self, from: Vec3, to: Vec3, margin: f32) -> bool {
+        self.chart.terrain.belts.is_empty() || {
+            // Most lines are short and far from rock, and need neither a square root nor a walk.
+            let (from, to) = (from.xz(), to.xz());
+            (to - from).abs().max_element() + margin < self.room(from)
+                || self.trace(from, to, margin)
+        }
+    }
+
+    /// No rock is nearer than this to `place`, along either axis. It is negative in rock.
+    #[inline]
+    pub(crate) fn room(&mut self, place: Vec2) -> f32 {
+        (f32::from(self.clearance(Tile::at_xz(place))) - 1.0) * Tile::SIZE
     }
 
     /// Whether a ship at `position` can fly `length` in any direction without coming near rock. One
@@ -18,8 +29,8 @@ impl Cursor<'_> {
     #[inline]
     pub(crate) fn is_roomy(&mut self, position: Vec3, length: f32) -> bool {
         self.chart.terrain.belts.is_empty() || {
-            let clearance = self.site(Tile::at(position)).clearance;
-            clearance == 0 || f32::from(clearance - 1) * Tile::SIZE > length + 1.0
+            let room = self.room(position.xz());
+            room < 0.0 || room > length + 1.0
         }
     }
 
@@ -30,18 +41,9 @@ impl Cursor<'_> {
         loop {
             let here = from + way * done;
             let tile = Tile::at_xz(here);
-            let site = self.site(tile);
-            let stride = f32::from(site.clearance.max(2) - 1) * Tile::SIZE - margin;
-            let mut rocks = (0..8).filter(|bit| site.blocked >> bit & 1 == 1);
-            let stretch = way * stride.min(length - done);
-            let touches = |bit: usize| {
-                touches_square(
-                    here - (tile + STEPS[bit]).centre(),
-                    stretch,
-                    Tile::SIZE / 2.0 + margin,
-                )
-            };
-            if site.clearance == 0 || (site.blocked != 0 && rocks.any(touches)) {
+            let clearance = self.clearance(tile);
+            let stride = f32::from(clearance.max(2) - 1) * Tile::SIZE - margin;
+            if clearance < 2 && self.grazes(tile, here, way * stride.min(length - done), margin) {
                 return false;
             }
             done += stride;
@@ -49,6 +51,15 @@ impl Cursor<'_> {
                 return true;
             }
         }
+    }
+
+    /// Whether a line from `start` in `tile` comes within `margin` of rock in it or beside it.
+    fn grazes(&mut self, tile: Tile, start: Vec2, stretch: Vec2, margin: f32) -> bool {
+        let site = self.site(tile);
+        let touches = |bit: usize| {
+            touches_square(start - (tile + STEPS[bit]).centre(), stretch, Tile::SIZE / 2.0 + margin)
+        };
+        site.clearance == 0 || (0..8).filter(|bit| site.blocked >> bit & 1 == 1).any(touches)
     }
 }
 

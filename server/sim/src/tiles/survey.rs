@@ -10,6 +10,7 @@ const MARGIN: i16 = 6;
 const WIDTH: i16 = SIDE + 2 * MARGIN;
 
 /// It looks no further than the neighbours, so its clearance is at most 2.
+#[cold]
 pub(super) fn one_tile(terrain: &Terrain, tile: Tile) -> Site {
     let ground = terrain.ground(tile);
     let blocked = blocked(|step| terrain.ground(tile + step) == Ground::Rock);

@@ -15,12 +15,13 @@ use crate::fleets::Fleets;
 use crate::journal::Journal;
 use crate::rules::ShipRules;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, prefetch};
+use crate::ships::{Berth, Body, Census, Presence, prefetch};
 use crate::tiles::{ChunkPos, TileMap};
 use crate::view::Views;
 
 /// The ships whose rows are fetched together.
 const BATCH: usize = 64;
+const SHIPS_WORTH_SHARING: usize = 1500;
 const SIDE: usize = TileSet::SIDE as usize;
 /// A neighbourhood is this many chunks across.
 const CHUNKS: usize = 4;
@@ -59,6 +60,26 @@ struct Neighbourhood<'a> {
     views: &'a Views,
 }
 
+/// What a turn reads. Any number of threads may look through it.
+struct Watcher<'a> {
+    now: Tick,
+    setting: &'a Setting,
+    fleets: &'a Fleets,
+    bodies: &'a [Body],
+    watch: &'a Watch,
+}
+
+/// What a look at one team's ships in one zone finds.
+struct Findings {
+    /// The neighbourhood's tiles that have a ship, a row to a word.
+    occupied: [u64; CHUNKS * SIDE],
+    /// Those outside the neighbourhood.
+    strays: Vec<Tile>,
+    /// The ships that other enemies see than before.
+    changes: Vec<(Berth, Sides)>,
+    contacts: Vec<Contact>,
+}
+
 impl ShipId {
     pub(super) fn of(body: &Body) -> Self {
         Self(u32::from(body.ship.team.0) << 24 | body.serial & 0xff_ffff)
@@ -95,43 +116,75 @@ pub(super) fn watch_zones(
     let bodies = columns!(ships, world);
     watch.ships.resize(bodies.len(), Default::default());
     light_new_chunks(tiles, views);
-    for zone in setting.chart.planet_ids().filter(|zone| is_turn(zone.index(), *now)) {
-        let around = Neighbourhood::of(zone, &setting.chart, tiles, views);
-        let planet_seen_by = around.sides_at(Tile::at(setting.chart.planet(zone).position));
-        let mut contacts = Vec::new();
-        for presence in census.zone(zone) {
-            let side = views.side(presence.force.team);
-            let mut occupied = [0; CHUNKS * SIDE];
-            for batch in presence.roster.chunks(BATCH) {
-                let rows = batch.iter().map(|berth| berth.index());
-                prefetch(rows.map(|row| bodies[row].serial ^ watch.ships[row].1.0));
-                for &berth in batch {
-                    let body = &bodies[berth.index()];
-                    let tile = Tile::at(body.ship.course.position_at(*now));
-                    match around.place(tile) {
-                        Some([x, z]) => occupied[z] |= 1_u64 << x,
-                        None => watch.lamps.sources(side).ships.insert(tile),
-                    }
-                    let seen_by = around.sides_at(tile).without(side);
-                    if seen_by != watch.watchers(berth, body) {
-                        watch.ships[berth.index()] = (ShipId::of(body), seen_by);
-                        // Each lookout then asks again whether its side sees the ship.
-                        journal.seen(berth, body);
-                    }
-                    if seen_by != Sides::NONE {
-                        let fleet = body.fleet.map(|slot| fleets[slot].id);
-                        let force = contact(&mut contacts, seen_by, fleet, body);
-                        count(force, setting.units.ship(body.ship.kind));
-                    }
+    let zones = setting.chart.planet_ids().filter(|zone| is_turn(zone.index(), *now));
+    let zones: Vec<_> =
+        zones.map(|zone| (zone, Neighbourhood::of(zone, &setting.chart, tiles, views))).collect();
+
+    let mut rosters = Vec::new();
+    for (zone, around) in &zones {
+        let planet_seen_by = around.sides_at(Tile::at(setting.chart.planet(*zone).position));
+        watch.zones[zone.index()] = Report { planet_seen_by, contacts: Vec::new() };
+        rosters.extend(census.zone(*zone).iter().map(|it| (*zone, around, it, Findings::new())));
+    }
+    let ships: usize = rosters.iter().map(|(_, _, presence, _)| presence.roster.len()).sum();
+    let watcher = Watcher { now: *now, setting, fleets, bodies, watch };
+    setting.workers.each(ships >= SHIPS_WORTH_SHARING, rosters.iter_mut(), |roster| {
+        let (_, around, presence, findings) = roster;
+        watcher.look_at(presence, around, findings);
+    });
+
+    for (zone, around, presence, findings) in rosters {
+        let sources = &mut watch.lamps.sources(views.side(presence.force.team)).ships;
+        findings.strays.into_iter().for_each(|tile| sources.insert(tile));
+        for place in places() {
+            let corner = around.corner + place.map(|it| it as i16);
+            sources.add_block(corner, &cut(&findings.occupied, place));
+        }
+        for (berth, seen_by) in findings.changes {
+            let body = &bodies[berth.index()];
+            watch.ships[berth.index()] = (ShipId::of(body), seen_by);
+            // Each lookout then asks again whether its side sees the ship.
+            journal.seen(berth, body);
+        }
+        watch.zones[zone.index()].contacts.extend(findings.contacts);
+    }
+}
+
+impl Findings {
+    fn new() -> Self {
+        Self { occupied: [0; _], strays: Vec::new(), changes: Vec::new(), contacts: Vec::new() }
+    }
+}
+
+impl Watcher<'_> {
+    fn look_at(&self, presence: &Presence, around: &Neighbourhood, findings: &mut Findings) {
+        let Self { now, setting, fleets, bodies, watch } = *self;
+        let side = around.views.side(presence.force.team);
+        for batch in presence.roster.chunks(BATCH) {
+            let rows = batch.iter().map(|berth| berth.index());
+            prefetch(rows.map(|row| bodies[row].serial ^ watch.ships[row].1.0));
+            // Places first: with no branch on what it finds, one ship's sums overlap the next's.
+            let mut tiles = [around.corner; BATCH];
+            for (tile, berth) in tiles.iter_mut().zip(batch) {
+                *tile = Tile::at(bodies[berth.index()].ship.course.position_at(now));
+            }
+            for (&berth, tile) in batch.iter().zip(tiles) {
+                let body = &bodies[berth.index()];
+                match around.place(tile) {
+                    Some([x, z]) => findings.occupied[z] |= 1_u64 << x,
+                    None => findings.strays.push(tile),
+                }
+                let seen_by = around.sides_at(tile).without(side);
+                if seen_by != watch.watchers(berth, body) {
+                    findings.changes.push((berth, seen_by));
+                }
+                if seen_by != Sides::NONE {
+                    let fleet = body.fleet.map(|slot| fleets[slot].id);
+                    let force = contact(&mut findings.contacts, seen_by, fleet, body);
+                    count(force, setting.units.ship(body.ship.kind));
                 }
             }
-            let sources = &mut watch.lamps.sources(side).ships;
-            for place in places() {
-                sources
-                    .add_block(around.corner + place.map(|it| it as i16), &cut(&occupied, place));
-            }
         }
-        watch.zones[zone.index()] = Report { planet_seen_by, contacts };
     }
 }
 

@@ -26,7 +26,7 @@ pub enum SetupError {
     /// In the words of the module that cannot be played on this map.
     #[error("{0}")]
     Unplayable(String),
-    #[error("these rules ally all the players; choose other rules to fight each other")]
+    #[error("these rules make the players all allies; choose other rules to fight each other")]
     NotAllied,
     #[error("a co-operative match starts from the homes, and not in mid-war; leave out --ships")]
     NoMidWar,

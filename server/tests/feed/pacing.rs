@@ -90,7 +90,7 @@ fn a_link_that_the_counts_would_fill_gets_them_less_often_and_still_gets_ships()
     rig.run(150);
     rig.viewers[thin].link_bytes_per_second = 6000;
     rig.run(200);
-    let state = |rig: &Rig, viewer: usize| rig.viewers[viewer].replica.strategic().clone();
+    let state = |rig: &Rig, viewer: usize| rig.viewers[viewer].replica.strategic().unwrap().clone();
     let (mut planets, mut ships) = (BTreeMap::new(), 0);
     for snapshot in 0..200 {
         rig.run(1);

@@ -88,7 +88,7 @@ struct Threat {
 }
 
 impl Status {
-    pub(super) fn of(war: War, session: &Session) -> Self {
+    pub(crate) fn of(war: War, session: &Session) -> Self {
         let standing = &war.state.standing;
         let own = war.team.map(|team| war.state.teams[team.index()]);
         let mut teams: Vec<_> =

@@ -91,7 +91,7 @@ fn ease(time: Res<Time<Real>>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>)
 impl Patch {
     fn dark(chart: &Chart, corner: Tile) -> Self {
         let height = |x: usize, z: usize| {
-            let offset = vec2(x as f32, z as f32) * WIDTH / FogPatch::FACETS as f32;
+            let offset = (vec2(x as f32, z as f32) - 1.0) * WIDTH / FogPatch::FACETS as f32;
             if chart.flat { chart.level(corner.centre() + offset) } else { 0.0 }
         };
         let record = FogPatch {

@@ -15,7 +15,8 @@ pub(crate) struct FogPatch {
     /// The murk thins out to nothing at this distance from the origin.
     pub(crate) rim: f32,
     /// The sheet runs through the planets and the rocks, or shadows would fall beside them.
-    pub(crate) heights: [[f32; FogPatch::FACETS + 1]; FogPatch::FACETS + 1],
+    /// They go one facet beyond each edge, so that two patches agree on the slope where they meet.
+    pub(crate) heights: [[f32; FogPatch::FACETS + 3]; FogPatch::FACETS + 3],
     pub(crate) padding: u32,
     /// Row by row. Each has the light at all four of its corners, so that a pixel reads one word.
     pub(crate) cells: [[u8; 4]; 256],

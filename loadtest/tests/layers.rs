@@ -9,6 +9,7 @@ type Uses = BTreeMap<String, BTreeSet<String>>;
 
 const CRATES: &[&str] = &[
     "protocol",
+    "server/sim",
     "server",
     "client",
     "client/session",
@@ -17,10 +18,6 @@ const CRATES: &[&str] = &[
     "loadtest/trials",
     "fuzz",
 ];
-
-/// The simulation's systems read each other's components, and the rules hold the modules that are
-/// installed among them. These therefore count as one layer.
-const SIM_CORE: &str = "ai checkpoint fleets galaxy journal module orders planets rules setting setup ships teams tiles view ways";
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -57,11 +54,8 @@ fn first_names(text: &str) -> Vec<&str> {
     starts.into_iter().filter_map(|start| words(&text[start..]).next()).collect()
 }
 
-/// The modules in `one_layer` are taken together.
-fn uses(folder: &str, one_layer: &str) -> Uses {
+fn uses(folder: &str) -> Uses {
     let source = &Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder).join("src");
-    let layer =
-        |name: &str| if words(one_layer).any(|it| it == name) { "core" } else { name }.to_owned();
     let root = fs::read_to_string(source.join("lib.rs")).unwrap_or_default();
     let mut homes = BTreeMap::new();
     for import in root.split("pub use ").skip(1) {
@@ -72,10 +66,10 @@ fn uses(folder: &str, one_layer: &str) -> Uses {
     let mut uses = Uses::new();
     for file in sources(source) {
         let top = Path::new(file.strip_prefix(source).unwrap().iter().next().unwrap());
-        let module = layer(top.file_stem().unwrap().to_str().unwrap());
+        let module = top.file_stem().unwrap().to_str().unwrap().to_owned();
         let code = code(&file);
         let named = code.split("crate::").skip(1).flat_map(first_names);
-        let named = named.map(|name| layer(homes.get(name).unwrap_or(&name)));
+        let named = named.map(|name| homes.get(name).unwrap_or(&name).to_string());
         let others = named.filter(|name| *name != module);
         uses.entry(module.clone()).or_default().extend(others);
     }
@@ -97,20 +91,22 @@ fn knot(mut uses: Uses) -> Uses {
 #[test]
 fn no_modules_depend_on_each_other() {
     for folder in CRATES {
-        assert_eq!(knot(uses(folder, "")), Uses::new(), "in {folder}");
+        assert_eq!(knot(uses(folder)), Uses::new(), "in {folder}");
     }
 }
 
 #[test]
-fn the_core_of_the_simulation_names_no_built_in_module() {
-    let uses = uses("server/sim", SIM_CORE);
-    assert!(uses["modules"].contains("core") && !uses["core"].contains("modules"));
-    assert_eq!(knot(uses), Uses::new());
+fn only_the_presets_name_the_built_in_modules() {
+    let mut uses = uses("server/sim");
+    uses.retain(|_, used| used.contains("modules"));
+    assert_eq!(Vec::from_iter(uses.keys()), ["presets"]);
 }
 
 #[test]
 fn a_cycle_is_found() {
     // The host uses the feeds, which use chunks.
-    let knot = knot(uses("server", "host chunk"));
-    assert!(knot["core"].contains("feed") && knot["feed"].contains("core"), "{knot:?}");
+    let mut uses = uses("server");
+    uses.get_mut("chunk").unwrap().insert("host".into());
+    let knot = knot(uses);
+    assert!(knot["host"].contains("feed") && knot["feed"].contains("chunk"), "{knot:?}");
 }

@@ -16,3 +16,10 @@ macro_rules! columns {
 }
 
 pub(crate) use columns;
+
+/// Reads a word of each of some scattered rows. In a loop this tight the cache misses overlap,
+/// where in the work that follows they would come one after another.
+#[inline]
+pub(crate) fn prefetch(words: impl Iterator<Item = u32>) {
+    std::hint::black_box(words.fold(0, |sum, word| sum ^ word));
+}

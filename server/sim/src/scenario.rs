@@ -11,11 +11,12 @@ use myriad_protocol::{
 use crate::Scenario;
 use crate::columns::columns;
 use crate::dice::{Dice, Purpose};
-use crate::planets::{Bonuses, Building, Economy, Holding, Lot, Structure};
+use crate::planets::{Building, Economy, Holding, Lot, Structure};
 use crate::rules::Goods;
 use crate::schedule::Outbox;
+use crate::sensors::Grids;
 use crate::setting::Setting;
-use crate::ships::{Census, Grids, Launch};
+use crate::ships::{Bonuses, Census, Launch};
 use crate::tiles::{ChunkSlot, TileMap};
 
 /// Reinforcements keep up this share of the ships asked for, and leave the rest to the factories.

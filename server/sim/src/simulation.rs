@@ -15,21 +15,20 @@ use myriad_protocol::{
 };
 
 use crate::ai::Directive;
-use crate::checkpoint::{Checkpoint, Keeper, RestoreError, State};
+use crate::checkpoint::{Checkpoint, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
-use crate::journal::Journal;
 use crate::log::Log;
-use crate::module::{Installer, Listing};
+use crate::module::{Installer, Keeper, Listing};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
-use crate::ships::{Body, Census, Hangar, Launch, Pilot};
+use crate::ships::{Body, Census, Hangar, Journal, Launch, Pilot};
+use crate::sides::Views;
 use crate::teams::{Defeated, Teams};
 use crate::tiles::TileMap;
-use crate::view::Views;
 use crate::{
     Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
-    fleets, orders, planets, scenario, ships, victory, view,
+    combat, fleets, orders, pilots, planets, scenario, sensors, ships, victory, view,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
@@ -244,7 +243,6 @@ impl Simulation {
         resources.insert(Views::default());
         resources.insert(Network::new(&chart));
         resources.insert(Teams::new(setup, chart.teams.len()));
-        resources.insert(Journal::default());
         resources.insert(Totals {
             buildings_built: vec![0; chart.building_types.len()],
             ..Totals::default()
@@ -259,7 +257,7 @@ impl Simulation {
                 resources,
                 keepers,
                 refreshers,
-                setting: &setting,
+                chart: &chart,
             });
         }
         let mut names = HashSet::new();
@@ -317,6 +315,9 @@ fn install_core(resources: &mut Resources, setting: &Setting) -> ScheduleBuilder
     let mut schedule = ScheduleBuilder::default();
     ships::install(&mut schedule, resources, setting);
     planets::install(&mut schedule, resources);
+    sensors::install(&mut schedule, resources, setting);
+    combat::install(&mut schedule, resources);
+    pilots::install(&mut schedule, resources);
     fleets::install(&mut schedule, resources);
     ai::install(&mut schedule, resources, setting);
     schedule.add_event::<Defeated>(resources);

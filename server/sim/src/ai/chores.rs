@@ -2,8 +2,9 @@
 
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::{Outlook, Plan};
+use super::Outlook;
 use crate::planets::{can_capture, next_job};
+use crate::plans::Plan;
 use crate::ships::Goal;
 
 /// The planet's next building, if the autopilot or an order calls for one.

@@ -11,13 +11,13 @@ use myriad_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::Outlook;
-use super::personality::Traits;
 use crate::dice::Purpose;
+use crate::personality::Traits;
 use crate::planets::can_capture;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
+use crate::sides::Views;
 use crate::teams::Teams;
-use crate::view::Views;
 
 /// A garrison below this strength is not worth an order.
 const HANDFUL: f32 = 25.0;

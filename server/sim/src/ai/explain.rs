@@ -7,7 +7,8 @@ use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole, Strategic, TeamId, Tick};
 
 use super::motives::Motives;
-use super::{Options, Outlook, Plan, commander};
+use super::{Outlook, commander};
+use crate::plans::{Options, Plan};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Goal, Pilot};
 use crate::teams::TeamRecord;

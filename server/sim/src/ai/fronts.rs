@@ -6,8 +6,8 @@
 
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::markets::Markets;
-use super::{Outlook, Plan, chores};
+use super::{Outlook, chores, trade};
+use crate::plans::Plan;
 use crate::ships::Goal;
 
 /// The autopilot goes for two neutral planets at a time, and one more for this many that it has.
@@ -49,7 +49,7 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
     let each = (score.workers as f32 - plan.workers.total()).max(0.5) / shelters.len() as f32;
     shelters.iter().for_each(|&planet| plan.workers.offer(setting, Goal::Hold(planet), each));
 
-    plan.markets = Markets::survey(outlook, |_| 1.0);
+    plan.markets = trade::markets(outlook, |_| 1.0);
     let planets = outlook.own.len() as f32;
     let shortage = |had: u32, wanted: f32| (1.0 - had as f32 / wanted).max(0.0);
     plan.production = chores::production(outlook, |role| match role {

@@ -8,27 +8,22 @@ mod commander;
 mod explain;
 mod fronts;
 mod guesses;
-mod markets;
 mod motives;
-mod options;
-mod personality;
 mod swarm;
+mod trade;
 
 pub(crate) use commander::Directive;
 pub(crate) use explain::Inquest;
 use legion::{Resources, system};
-use markets::Markets;
 use myriad_protocol::{Autopilot, Chart, PlanetId, Strategic, TeamId, Tick, Ticks};
-pub(crate) use options::Options;
-pub use personality::Personality;
-use serde::{Deserialize, Serialize};
 
 use crate::module::Advice;
 use crate::planets::can_capture;
+use crate::plans::{Plan, Plans};
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Goal};
-use crate::view::Views;
+use crate::sides::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
@@ -42,22 +37,6 @@ pub(crate) fn install(
     schedule.add_event::<Directive>(resources);
     schedule.add(Stage::Planning, plan_teams_system());
     schedule.add(Stage::Planning, commander::command_teams_system()).every(Ticks(PERIOD));
-}
-
-/// By team.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Plans(pub Vec<Plan>);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Plan {
-    pub fighters: Options,
-    pub workers: Options,
-    pub markets: Markets,
-    /// A weight for each type of ship.
-    pub production: Vec<f32>,
-    pub rally_points: Vec<PlanetId>,
-    /// The enemy planet that the autopilot has set its mind on.
-    offensive: Option<PlanetId>,
 }
 
 /// The war as one team sees it.

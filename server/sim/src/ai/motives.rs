@@ -6,9 +6,10 @@
 use myriad_protocol::insight::{Aim, Reason};
 use myriad_protocol::{PlanetId, ShipRole};
 
+use super::Outlook;
 use super::swarm::{self, Scores};
-use super::{Outlook, Plan};
 use crate::planets::next_job;
+use crate::plans::Plan;
 use crate::rules::Floors;
 use crate::ships::Goal;
 

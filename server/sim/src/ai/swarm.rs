@@ -2,8 +2,8 @@
 
 use myriad_protocol::{MoonUse, PlanetId, ShipRole};
 
-use super::markets::Markets;
-use super::{Outlook, Plan, chores};
+use super::{Outlook, chores, trade};
+use crate::plans::Plan;
 use crate::rules::Floors;
 use crate::ships::{Census, Goal};
 
@@ -74,7 +74,7 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
         own.iter().for_each(|&(planet, _)| plan.workers.offer(setting, Goal::Hold(planet), 1.0));
     }
     let scores_of = |planet| own.iter().find(|(own, _)| *own == planet).map(|&(_, scores)| scores);
-    plan.markets = Markets::survey(outlook, |planet| {
+    plan.markets = trade::markets(outlook, |planet| {
         ai.trade.importance(scores_of(planet).unwrap_or_default())
     });
     plan.production = chores::production(outlook, |role| demand(outlook, census, role));

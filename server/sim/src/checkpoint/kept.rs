@@ -2,34 +2,14 @@
 
 use legion::Resources;
 use myriad_protocol::{DecodeError, codec};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use super::RestoreError;
-
-/// Copies and restores one resource.
-pub(crate) struct Keeper {
-    pub name: &'static str,
-    copy: fn(&Resources) -> Box<dyn Encode>,
-    restore: fn(&[u8], &mut Resources) -> Result<(), DecodeError>,
-}
+use crate::module::{Encode, Keeper};
 
 /// A copy of one resource, or the bytes of one.
 pub(crate) struct Kept {
     name: String,
     state: Box<dyn Encode>,
-}
-
-trait Encode: Send {
-    fn encode(&self) -> Vec<u8>;
-}
-
-struct Copied<State>(State);
-
-impl<State: Serialize + Send> Encode for Copied<State> {
-    fn encode(&self) -> Vec<u8> {
-        codec::encode(&self.0)
-    }
 }
 
 impl Encode for Vec<u8> {
@@ -38,28 +18,11 @@ impl Encode for Vec<u8> {
     }
 }
 
-impl Keeper {
-    pub(crate) fn of<State>(name: &'static str) -> Self
-    where
-        State: Clone + Serialize + DeserializeOwned + Send + 'static,
-    {
-        Self {
-            name,
-            copy: |resources| {
-                Box::new(Copied(resources.get::<State>().expect("`keep` inserted it").clone()))
-            },
-            restore: |bytes, resources| {
-                codec::decode_stored::<State>(bytes).map(|state| resources.insert(state))
-            },
-        }
-    }
-
-    pub(super) fn copy(&self, resources: &Resources) -> Kept {
-        Kept { name: self.name.to_owned(), state: (self.copy)(resources) }
-    }
-}
-
 impl Kept {
+    pub(super) fn copy_of(keeper: &Keeper, resources: &Resources) -> Self {
+        Self { name: keeper.name.to_owned(), state: (keeper.copy)(resources) }
+    }
+
     pub(super) fn record(&self) -> (&str, Vec<u8>) {
         (&self.name, self.state.encode())
     }

@@ -8,7 +8,6 @@ mod state;
 
 use std::sync::Arc;
 
-pub(crate) use kept::Keeper;
 use myriad_protocol::codec::Sink;
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Chart, DecodeError, Tick, codec};
@@ -93,26 +92,5 @@ impl Checkpoint {
             return Err(RestoreError::Inconsistent);
         }
         Ok(Self { setup, chart, log: sections.get(LOG)?, totals, state })
-    }
-}
-
-/// For `#[serde(with)]`. A ship has no serde form of its own, since the wire packs it into bits.
-pub(crate) mod ship {
-    use myriad_protocol::{Course, Health, Ship};
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub(crate) fn serialize<S: Serializer>(ship: &Ship, to: S) -> Result<S::Ok, S::Error> {
-        (ship.course.words(), ship.team, ship.kind, ship.health.fraction(), ship.mark).serialize(to)
-    }
-
-    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Ship, D::Error> {
-        let (words, team, kind, health, mark) = Deserialize::deserialize(from)?;
-        Ok(Ship {
-            course: Course::from_words(words),
-            team,
-            kind,
-            health: Health::from_fraction(health),
-            mark,
-        })
     }
 }

@@ -6,17 +6,20 @@ use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Chart, Strategic, Tick, codec};
 use serde::Serialize;
 
-use super::kept::{self, Keeper, Kept};
+use super::kept::{self, Kept};
 use super::{KEPT, RestoreError, Sections};
 use crate::Command;
-use crate::ai::{Directive, Plans};
+use crate::ai::Directive;
 use crate::columns::columns;
 use crate::dice::scramble;
 use crate::fleets::{Fleets, RouteQueue};
 use crate::galaxy::Network;
+use crate::module::Keeper;
 use crate::planets::{Building, Economy, Holding, Transfer};
+use crate::plans::Plans;
 use crate::schedule::Outbox;
-use crate::ships::{Body, Census, Grids, Hangar, Launch, Pilot, Wake};
+use crate::sensors::Grids;
+use crate::ships::{Body, Census, Hangar, Launch, Pilot, Wake};
 use crate::teams::{Defeated, Teams};
 
 /// One list drives copying, storing, reading and hashing, so none of them can forget a part.
@@ -40,7 +43,7 @@ macro_rules! state {
                     $($column: columns!(<&$Component>::query(), world).to_vec(),)*
                     $($resource: resources.get::<$Resource>().expect(THERE).clone(),)*
                     view: resources.get::<Strategic>().expect(THERE).clone(),
-                    kept: keepers.iter().map(|keeper| keeper.copy(resources)).collect(),
+                    kept: keepers.iter().map(|keeper| Kept::copy_of(keeper, resources)).collect(),
                 }
             }
 

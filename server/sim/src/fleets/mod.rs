@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::Units;
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::ships::{Berth, Body, Census, Wake};
+use crate::ships::{Berth, Body, Census, FleetSlot, Wake};
 
 pub(crate) const MAX_PER_TEAM: u16 = 48;
 pub(crate) const MAX_TARGETS: u16 = 16;
@@ -34,10 +34,6 @@ pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources)
         .after("index_units")
         .after("plan_teams");
 }
-
-/// Where a living fleet is kept. Unlike its id, a slot is reused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct FleetSlot(u16);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Fleets {
@@ -63,12 +59,6 @@ pub(crate) struct FleetRecord {
     pub has_fresh_order: bool,
     pub leave_at: Tick,
     peace_until: Tick,
-}
-
-impl FleetSlot {
-    pub(crate) fn index(self) -> usize {
-        self.0.into()
-    }
 }
 
 impl Fleets {

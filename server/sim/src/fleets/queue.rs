@@ -6,7 +6,7 @@ use myriad_protocol::FleetId;
 use serde::{Deserialize, Serialize};
 
 use super::FleetRecord;
-use crate::ways::WayRequest;
+use crate::tiles::WayRequest;
 
 /// Nodes expanded per tick. A search over tiles stops when it is spent. One over lanes cannot stop,
 /// so it begins only if enough is left for any such search.
@@ -80,8 +80,7 @@ mod tests {
 
     use super::*;
     use crate::fleets::Fleets;
-    use crate::tiles::TileMap;
-    use crate::ways::Trip;
+    use crate::tiles::{TileMap, Trip};
     use crate::{MatchSetup, Rules};
 
     #[test]

@@ -11,8 +11,8 @@ use crate::planets::{Transfer, can_capture};
 use crate::schedule::Inbox;
 use crate::setting::Setting;
 use crate::ships::{Census, Wake};
+use crate::sides::Views;
 use crate::tiles::TileMap;
-use crate::view::Views;
 
 /// Has fleets think again when a planet that matters to them has changed hands.
 #[system]

@@ -4,10 +4,11 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{FleetTask, Strategic, Tick, Ticks};
 
-use super::{FleetRecord, FleetSlot, Fleets, Party, RouteQueue, assign, rouse};
+use super::{FleetRecord, Fleets, Party, RouteQueue, assign, rouse};
 use crate::columns::columns;
+use crate::sensors::Grids;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Grids, Wake};
+use crate::ships::{Berth, Body, Census, FleetSlot, Wake};
 
 /// The ships whose positions stand for the fleet's.
 const SAMPLE: usize = 15;

@@ -8,9 +8,8 @@ use myriad_protocol::Chart;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::checkpoint::Keeper;
+use super::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
-use crate::setting::Setting;
 
 /// A module's way into the match.
 ///
@@ -22,7 +21,7 @@ pub struct Installer<'a> {
     pub(crate) resources: &'a mut Resources,
     pub(crate) keepers: &'a mut Vec<Keeper>,
     pub(crate) refreshers: &'a mut Vec<Box<dyn Runnable>>,
-    pub(crate) setting: &'a Setting,
+    pub(crate) chart: &'a Arc<Chart>,
 }
 
 impl<'a> Installer<'a> {
@@ -61,11 +60,7 @@ impl<'a> Installer<'a> {
     }
 
     pub fn chart(&self) -> &'a Arc<Chart> {
-        &self.setting.chart
-    }
-
-    pub(crate) fn setting(&self) -> &'a Setting {
-        self.setting
+        self.chart
     }
 
     /// Lets two modules share a part that only one of them may install.

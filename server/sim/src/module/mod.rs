@@ -3,12 +3,14 @@
 //! `server/sim/examples/uprising.rs` is a whole module from outside this crate.
 
 mod installer;
+mod keeper;
 mod listing;
 
 use std::any::Any;
 
 use glam::Mat3;
 pub use installer::Installer;
+pub(crate) use keeper::{Encode, Keeper};
 pub use listing::Listing;
 pub(crate) use listing::Modules;
 use myriad_protocol::insight::Reason;

@@ -3,6 +3,7 @@
 mod fog;
 mod onslaught;
 mod terrain;
+mod tile_loader;
 mod wildlife;
 mod wormholes;
 

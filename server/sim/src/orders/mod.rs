@@ -19,8 +19,8 @@ use crate::planets::{Building, Holding, Transfer};
 use crate::schedule::Outbox;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Wake};
+use crate::sides::Views;
 use crate::teams::{Defeated, Teams};
-use crate::view::Views;
 
 /// Anything from outside that affects a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -7,8 +7,8 @@ use myriad_protocol::{
 };
 
 use super::{Answer, Bridge};
-use crate::fleets::{FleetSlot, MAX_PER_TEAM, MAX_TARGETS, Party, assign, rouse};
-use crate::ships::Berth;
+use crate::fleets::{MAX_PER_TEAM, MAX_TARGETS, Party, assign, rouse};
+use crate::ships::{Berth, FleetSlot};
 
 /// The fighters that one source stands for.
 struct Group {

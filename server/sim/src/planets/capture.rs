@@ -9,10 +9,10 @@ use super::{Building, Holding, Lot, PERIOD, Siege};
 use crate::Scenario;
 use crate::columns::columns;
 use crate::dice::Purpose;
-use crate::journal::Totals;
 use crate::schedule::{Inbox, Outbox};
 use crate::setting::Setting;
 use crate::ships::Census;
+use crate::totals::Totals;
 
 /// Event: a planet changes hands. It goes to nobody when its owner surrenders.
 #[derive(Clone, Serialize, Deserialize)]

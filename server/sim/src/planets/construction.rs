@@ -7,10 +7,10 @@ use myriad_protocol::{BuildingKind, BuildingTypeId, MoonState, MoonUse, PlanetRo
 use super::{Building, Holding, Lot, PERIOD, Structure};
 use crate::columns::columns;
 use crate::dice::Purpose;
-use crate::journal::Totals;
 use crate::rules::Units;
 use crate::setting::Setting;
 use crate::ships::Census;
+use crate::totals::Totals;
 
 pub(crate) struct Job {
     pub moon: usize,

@@ -3,10 +3,11 @@
 use legion::world::SubWorld;
 use legion::{Query, system};
 
-use super::{Bonuses, Building, Economy, PERIOD};
+use super::{Building, Economy, PERIOD};
 use crate::columns::columns;
 use crate::rules::{Goods, Research};
 use crate::setting::Setting;
+use crate::ships::Bonuses;
 
 #[system]
 pub(super) fn earn_income(

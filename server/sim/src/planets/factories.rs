@@ -5,14 +5,14 @@ use legion::{Query, system};
 use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
-use super::{Bonuses, Building, Economy, Holding, Lot, PERIOD};
-use crate::ai::Plans;
+use super::{Building, Economy, Holding, Lot, PERIOD};
 use crate::columns::columns;
 use crate::dice::{Dice, Purpose};
+use crate::plans::Plans;
 use crate::rules::ShipRules;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
-use crate::ships::{Census, Launch};
+use crate::ships::{Bonuses, Census, Launch};
 
 /// What a factory is doing.
 #[derive(Clone, Copy, Serialize, Deserialize)]

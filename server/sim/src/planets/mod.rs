@@ -4,7 +4,6 @@ mod capture;
 mod construction;
 mod economy;
 mod factories;
-mod turrets;
 
 pub(crate) use capture::{Transfer, can_capture};
 pub(crate) use construction::next_job;
@@ -16,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::{Goods, Units};
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::ships::Target;
+use crate::ships::{Bonuses, Target};
 
 /// Rates are per second, so nothing is lost by applying them once a snapshot instead of each tick.
 pub(crate) const PERIOD: Ticks = Ticks(3);
@@ -29,11 +28,10 @@ pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources)
     (schedule.add(Stage::Planets, construction::construct_system()).every(PERIOD))
         .after("capture_planets")
         .after("earn_income");
-    schedule.add(Stage::Planets, turrets::fire_turrets_system()).after("construct");
     schedule
         .add(Stage::Planets, factories::run_factories_system())
         .every(PERIOD)
-        .after("fire_turrets");
+        .after("construct");
 }
 
 /// Component of a planet: whose it is, and what they want of it.
@@ -62,16 +60,6 @@ pub(crate) struct Economy {
     pub bonuses: Bonuses,
 }
 
-/// Multipliers from a planet's labs. A ship keeps for life those that it was begun with.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(crate) struct Bonuses {
-    pub speed: f32,
-    pub acceleration: f32,
-    pub health: f32,
-    pub damage: f32,
-    pub production: f32,
-}
-
 /// Component of a moon.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Building {
@@ -98,13 +86,8 @@ pub(crate) struct Structure {
     pub owner: TeamId,
     pub hit_points: f32,
     line: factories::Line,
-    target: Option<Target>,
-    reloaded: Tick,
-}
-
-impl Bonuses {
-    pub(crate) const NONE: Self =
-        Self { speed: 1.0, acceleration: 1.0, health: 1.0, damage: 1.0, production: 1.0 };
+    pub target: Option<Target>,
+    pub reloaded: Tick,
 }
 
 impl Structure {

@@ -2,13 +2,11 @@
 
 use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TYPES};
 use myriad_protocol::{BuildingKind, Course, ShipRole};
-use toml::{Table, Value};
 
 use super::{BuildingRules, Figures, GalaxyRules, Rules, ShipRules, Weapon};
 use crate::Personality;
+use crate::numbers::{LARGEST_NUMBER, check_numbers};
 use crate::toml_file::{Fault, require, suggest, within};
-
-const LARGEST_NUMBER: f64 = 1e7;
 
 fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Result<(), Fault> {
     let known: Vec<_> = known.collect();
@@ -16,31 +14,8 @@ fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Re
     require(known.contains(&name), key, problem)
 }
 
-/// Every number is finite, not huge, and not negative unless it is a coordinate or a cosine.
-pub(crate) fn numbers(table: &Table) -> Result<(), Fault> {
-    fn check(value: &Value, key: &str) -> Result<(), Fault> {
-        let signed = key.ends_with(".mounts") || key.ends_with(".cone");
-        let low = if signed { -LARGEST_NUMBER } else { 0.0 };
-        match value {
-            Value::Integer(_) if key == "galaxy.seed" => Ok(()),
-            // Its own range is not known here, and may begin above 0.
-            Value::Integer(..0) | Value::Float(..0.0) if !signed => {
-                require(false, key, "must not be negative")
-            }
-            Value::Integer(number) => within(*number as f64, low, LARGEST_NUMBER, key),
-            Value::Float(number) => within(*number, low, LARGEST_NUMBER, key),
-            Value::Array(items) => items.iter().try_for_each(|item| check(item, key)),
-            Value::Table(inner) => {
-                inner.iter().try_for_each(|(name, value)| check(value, &format!("{key}.{name}")))
-            }
-            _ => Ok(()),
-        }
-    }
-    table.iter().try_for_each(|(key, value)| check(value, key))
-}
-
 pub(super) fn rules(rules: &Rules) -> Result<(), Fault> {
-    numbers(&rules.table)?;
+    check_numbers(&rules.table)?;
     figures(&rules.figures, rules.is_cooperative())?;
     rules.modules.all().try_for_each(|module| module.check())
 }

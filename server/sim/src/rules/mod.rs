@@ -9,7 +9,6 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use check::numbers as check_numbers;
 pub(crate) use figures::*;
 use myriad_protocol::Ticks;
 use serde::{Serialize, Serializer};

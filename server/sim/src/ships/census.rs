@@ -4,8 +4,7 @@ use myriad_protocol::limits::MAX_MOONS;
 use myriad_protocol::{Force, Might, PlanetId, ShipRole, TeamId};
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Body, Work};
-use crate::fleets::FleetSlot;
+use super::{Berth, Body, FleetSlot, Work};
 use crate::rules::Units;
 use crate::setting::Setting;
 
@@ -126,7 +125,7 @@ impl Census {
         self.count(index, body, units, 1);
     }
 
-    pub(super) fn remove(&mut self, berth: Berth, body: &Body, units: &Units) {
+    pub(crate) fn remove(&mut self, berth: Berth, body: &Body, units: &Units) {
         let zone = &self.zones[body.zone.index()];
         let index = zone.partition_point(|presence| presence.force.team < body.ship.team);
         self.count(index, body, units, -1);

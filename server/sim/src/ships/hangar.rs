@@ -7,11 +7,9 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{Course, Health, PlanetId, Pose, Ship, ShipTypeId, TeamId, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Body, Census, Goal, Pilot, Wake, Work};
+use super::{Berth, Body, Census, Goal, Journal, Pilot, Wake, Work};
 use crate::columns::columns;
 use crate::dice::Purpose;
-use crate::journal::Journal;
-use crate::planets::Bonuses;
 use crate::schedule::Inbox;
 use crate::setting::Setting;
 
@@ -36,6 +34,16 @@ pub(crate) struct Launch {
     pub patience: Ticks,
 }
 
+/// Multipliers from a planet's labs. A ship keeps for life those that it was begun with.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Bonuses {
+    pub speed: f32,
+    pub acceleration: f32,
+    pub health: f32,
+    pub damage: f32,
+    pub production: f32,
+}
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Hangar {
     berths: usize,
@@ -45,12 +53,17 @@ pub(crate) struct Hangar {
     next_serial: Vec<u32>,
 }
 
+impl Bonuses {
+    pub(crate) const NONE: Self =
+        Self { speed: 1.0, acceleration: 1.0, health: 1.0, damage: 1.0, production: 1.0 };
+}
+
 impl Hangar {
     pub(super) fn new(setting: &Setting) -> Self {
         Self { berths: 0, free: Vec::new(), next_serial: vec![0; setting.chart.teams.len()] }
     }
 
-    pub(super) fn release(&mut self, berth: Berth) {
+    pub(crate) fn release(&mut self, berth: Berth) {
         self.free.push(berth);
     }
 }

@@ -5,14 +5,17 @@ use myriad_protocol::insight::{Finding, Probe, ProbeKind, Reasoning};
 use myriad_protocol::{PlanetId, TeamId};
 
 use super::Simulation;
-use crate::ai::{Inquest, Plans};
+use crate::ai::Inquest;
 use crate::columns::columns;
+use crate::pilots::Survey;
 use crate::planets::Building;
+use crate::plans::Plans;
+use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
-use crate::ships::{Body, Census, Grids, Pilot, Sensors, Survey};
+use crate::ships::{Body, Census, Pilot};
+use crate::sides::Views;
 use crate::teams::Teams;
 use crate::tiles::{ChunkSlot, TileMap};
-use crate::view::Views;
 
 impl Simulation {
     /// The team's options, where its free ships have gone, and its commander's orders. It tells

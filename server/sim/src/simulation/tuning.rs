@@ -12,8 +12,9 @@ use super::Simulation;
 use crate::columns::columns;
 use crate::dice::scramble;
 use crate::rules::Units;
+use crate::sensors::Grids;
 use crate::setting::Setting;
-use crate::ships::{Body, Census, Grids, Pilot};
+use crate::ships::{Body, Census, Pilot};
 use crate::{Command, Rules, TuneError};
 
 impl Simulation {

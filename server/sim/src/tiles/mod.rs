@@ -3,37 +3,23 @@
 //! A chunk is a cache of the chart's terrain. A lookup outside the loaded chunks gives the same
 //! answer, more slowly, so nothing depends on when a chunk comes or goes.
 
-mod loading;
 mod pool;
 mod rays;
 mod survey;
+mod ways;
 
-use loading::Visits;
-use myriad_protocol::Chart;
 use myriad_protocol::terrain::{Ground, Tile};
+use myriad_protocol::{Chart, Tick, Ticks};
 pub(crate) use pool::{ChunkPos, ChunkSlot, Pool};
 use serde::{Deserialize, Serialize};
+pub(crate) use ways::{Trip, WayRequest, Ways};
 
-use crate::module::Installer;
-use crate::schedule::Stage;
-use crate::ways::{WayRequest, Ways};
+/// A ship in a chunk reports it if nobody has for this long.
+const REPORT_AFTER: Ticks = Ticks(5 * Ticks::SECOND.0);
 
 /// The eight steps from a tile. Bit `n` of [`Site::blocked`] stands for step `n`.
 pub(crate) const STEPS: [[i16; 2]; 8] =
     [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
-
-/// Starts loading chunks. Any number of modules may ask for that.
-pub(crate) fn install(installer: &mut Installer) {
-    if !installer.keeps("tiles") {
-        installer.keep(
-            "tiles",
-            TileMap { pool: Pool::for_chart(installer.chart()), ways: Ways::default() },
-        );
-        installer.keep("tiles.visits", Visits::default());
-        installer.add(Stage::Arrivals, loading::load_chunks_system()).every(loading::PERIOD);
-        installer.add(Stage::Ships, loading::note_visits_system());
-    }
-}
 
 /// Without a module that installs it, it is empty and all space is open.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -78,6 +64,10 @@ impl Opacity {
 }
 
 impl TileMap {
+    pub(crate) fn for_chart(chart: &Chart) -> Self {
+        Self { pool: Pool::for_chart(chart), ways: Ways::default() }
+    }
+
     /// A whole chunk's tiles, row by row.
     pub(crate) fn opacity(&self, chart: &Chart, position: ChunkPos) -> [Opacity; pool::TILES] {
         self.pool.opacity(position).copied().unwrap_or_else(|| {
@@ -101,6 +91,22 @@ impl TileMap {
 }
 
 impl Cursor<'_> {
+    /// False if no module has installed the map.
+    #[inline]
+    pub(crate) fn is_in_use(&self) -> bool {
+        self.pool.is_in_use()
+    }
+
+    /// The tile's chunk, if the loader should hear that a ship is there.
+    #[inline]
+    pub(crate) fn visit_to_report(&mut self, tile: Tile, now: Tick) -> Option<ChunkPos> {
+        let position = ChunkPos::of(tile);
+        self.pool.locate(tile, &mut self.slot);
+        let is_known =
+            self.pool.visited(position, self.slot).is_some_and(|at| now < at + REPORT_AFTER);
+        (!is_known).then_some(position)
+    }
+
     /// [`Site::clearance`], without touching the other layers.
     #[inline(always)]
     fn clearance(&mut self, tile: Tile) -> u8 {

@@ -128,7 +128,7 @@ impl Pool {
     }
 
     /// Loads the chunk and the eight around it, as far as there is room.
-    pub(super) fn visit(&mut self, position: ChunkPos, now: Tick, terrain: &Terrain) {
+    pub(crate) fn visit(&mut self, position: ChunkPos, now: Tick, terrain: &Terrain) {
         for step in [[0, 0]].into_iter().chain(STEPS) {
             let position = position.step(step);
             let known = self.directory.get(&position).copied();
@@ -140,7 +140,7 @@ impl Pool {
         }
     }
 
-    pub(super) fn unload_unwanted_since(&mut self, tick: Tick) {
+    pub(crate) fn unload_unwanted_since(&mut self, tick: Tick) {
         let is_idle = |slot: &ChunkSlot| self.chunks[usize::from(slot.0)].wanted < tick;
         let idle: Vec<_> = self.directory.extract_if(.., |_, slot| is_idle(slot)).collect();
         for (_, slot) in idle {

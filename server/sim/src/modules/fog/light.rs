@@ -13,10 +13,11 @@ use super::rays::{Cover, Rays, Sensor};
 use super::watch::Watch;
 use super::{FogRules, Sides, fog_of, fog_of_mut, is_turn};
 use crate::columns::columns;
+use crate::combat::Hits;
 use crate::setting::Setting;
-use crate::ships::{Body, Hits, Target};
+use crate::ships::{Body, Target};
+use crate::sides::{Side, Views};
 use crate::tiles::{ChunkPos, TileMap};
-use crate::view::{Side, Views};
 
 /// Spreads the sides' turns over the round.
 const TICKS_APART: usize = 5;

@@ -6,7 +6,7 @@ use myriad_protocol::{AllianceId, Creature, PlanetId, Shot, Strategic};
 use super::watch::{ShipId, Watch};
 use crate::columns::columns;
 use crate::ships::Body;
-use crate::view::{Side, Views};
+use crate::sides::{Side, Views};
 use crate::{Berth, Sighting, Simulation};
 
 /// One alliance's journal in a match with fog. It affects nothing in the match.

@@ -19,12 +19,13 @@ pub use lookout::Lookout;
 use myriad_protocol::{AllianceId, Chart, Fog, Strategic, Tick};
 use serde::{Deserialize, Serialize};
 
+use super::tile_loader;
 use crate::Rules;
 use crate::module::{Draft, Installer, Module};
 use crate::schedule::Stage;
-use crate::tiles;
+use crate::sides::{Side, Views};
 use crate::toml_file::{Fault, within};
-use crate::view::{self, Side, Views};
+use crate::view;
 
 /// In ticks. The fastest ships cross about one tile in a round.
 const ROUND: u32 = 24;
@@ -50,10 +51,10 @@ impl Module for FogRules {
     }
 
     fn install(&self, installer: &mut Installer) {
-        let setting = installer.setting();
-        let views = Views::new(&setting.chart, |alliance| first_view(&setting.chart, alliance));
-        tiles::install(installer);
-        installer.keep("fog.watch", watch::Watch::new(&setting.chart, &views));
+        let chart = installer.chart();
+        let views = Views::new(chart, |alliance| first_view(chart, alliance));
+        tile_loader::install(installer);
+        installer.keep("fog.watch", watch::Watch::new(chart, &views));
         installer.keep("fog.aliases", contacts::Aliases::new(&views));
         installer.keep("fog.views", views);
         installer.insert(self.clone());

@@ -6,12 +6,11 @@ use myriad_protocol::tile_set::TileSet;
 use myriad_protocol::{Autopilot, Order, TeamId, Ticks, codec};
 
 use super::{fog_of, light};
-use crate::ai::Plans;
-use crate::planets::Bonuses;
+use crate::plans::Plans;
 use crate::schedule::Outbox;
-use crate::ships::Launch;
+use crate::ships::{Bonuses, Launch};
+use crate::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
-use crate::view::Views;
 use crate::{MatchSetup, Personality, Rules, Scenario, Simulation};
 
 const RED: TeamId = TeamId(0);

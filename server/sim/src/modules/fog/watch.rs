@@ -10,14 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::light::{Lamps, light_new_chunks, sides_that_see};
 use super::rays::cut;
 use super::{Sides, is_turn};
-use crate::columns::columns;
+use crate::columns::{columns, prefetch};
 use crate::fleets::Fleets;
-use crate::journal::Journal;
 use crate::rules::ShipRules;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Presence, prefetch};
+use crate::ships::{Berth, Body, Census, Journal, Presence};
+use crate::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
-use crate::view::Views;
 
 /// The ships whose rows are fetched together.
 const BATCH: usize = 64;

@@ -9,10 +9,9 @@ use myriad_protocol::{
 use super::OnslaughtRules;
 use crate::dice::{Dice, Purpose};
 use crate::galaxy::{free_arcs, turn};
-use crate::planets::Bonuses;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
-use crate::ships::Launch;
+use crate::ships::{Bonuses, Launch};
 
 /// How far beyond the outermost planet a wave appears.
 const BEYOND_THE_RIM: f32 = 110.0;

@@ -5,11 +5,12 @@ mod generate;
 use legion::system;
 use serde::Deserialize;
 
+use super::tile_loader;
 use crate::fleets::RouteQueue;
 use crate::module::{Draft, Installer, Module};
+use crate::pilots::Decisions;
 use crate::schedule::Stage;
-use crate::ships::Decisions;
-use crate::tiles::{self, TileMap};
+use crate::tiles::TileMap;
 use crate::toml_file::{Fault, within};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -45,7 +46,7 @@ impl Module for TerrainRules {
 
     fn install(&self, installer: &mut Installer) {
         if !installer.chart().terrain.is_empty() {
-            tiles::install(installer);
+            tile_loader::install(installer);
             installer.add(Stage::Ships, request_ways_system());
         }
     }

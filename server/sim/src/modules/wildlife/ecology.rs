@@ -10,8 +10,8 @@ use super::habitat::{scatter, unit};
 use super::neighbours::Neighbours;
 use super::surroundings::Surroundings;
 use super::turn::Turn;
+use crate::combat::Hit;
 use crate::dice::{Dice, Purpose};
-use crate::ships::Hit;
 
 /// A share of the creatures take their turn this often, so that each has one for every leg.
 pub(super) const STEP: Ticks = Ticks(3);

@@ -7,7 +7,7 @@ use super::ecology::Life;
 use super::energy::{Energy, Store};
 use super::surroundings::Quarry;
 use super::turn::{Intent, Turn};
-use crate::ships::Hit;
+use crate::combat::Hit;
 
 /// A creature can eat what is within this many times the sum of their radii.
 const JAWS: f32 = 1.6;

@@ -25,10 +25,11 @@ pub(crate) use rules::WildlifeRules;
 use surroundings::Surroundings;
 
 use crate::columns::columns;
+use crate::combat::Hits;
 use crate::module::{Advice, Installer, Module};
 use crate::schedule::Stage;
 use crate::setting::Setting;
-use crate::ships::{Body, Census, Hits};
+use crate::ships::{Body, Census};
 use crate::tiles::{ChunkSlot, TileMap};
 use crate::toml_file::Fault;
 use crate::{Rules, Simulation, planets};

@@ -10,8 +10,8 @@ use super::habitat::{scatter, unit};
 use super::neighbours::Neighbours;
 use super::rules::SpeciesRules;
 use super::surroundings::Surroundings;
+use crate::combat::Hit;
 use crate::dice::{Dice, Purpose};
-use crate::ships::Hit;
 
 /// The turns, in radians, that a creature tries when its way is blocked.
 const SWERVES: [f32; 6] = [0.0, 0.8, -0.8, 1.7, -1.7, 3.1];

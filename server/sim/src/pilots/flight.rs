@@ -6,18 +6,16 @@ use myriad_protocol::{Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
 
 use super::cockpit::{Cockpit, Sky};
 use super::trader::Docking;
-use super::{
-    Berth, Body, Census, Grids, Hit, Hits, Pilot, Sensors, Wake, Work, fighter, prefetch, trader,
-    worker,
-};
-use crate::ai::Plans;
-use crate::columns::columns;
+use super::{fighter, trader, worker};
+use crate::columns::{columns, prefetch};
+use crate::combat::{Hit, Hits};
 use crate::fleets::Fleets;
-use crate::journal::Journal;
 use crate::planets::Building;
+use crate::plans::Plans;
+use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
-use crate::tiles::{ChunkPos, ChunkSlot, TileMap};
-use crate::ways::WayRequest;
+use crate::ships::{Berth, Body, Census, Journal, Pilot, Wake, Work};
+use crate::tiles::{ChunkPos, ChunkSlot, TileMap, WayRequest};
 
 /// Berths per job. It is fixed, so the order of effects does not depend on the thread count.
 const CHUNK: usize = 4096;

@@ -32,22 +32,22 @@ struct Offer {
 }
 
 impl Options {
-    pub(super) fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         self.0.clear();
     }
 
     /// Offering a goal twice keeps the greater importance.
-    pub(super) fn offer(&mut self, setting: &Setting, goal: Goal, importance: f32) {
+    pub(crate) fn offer(&mut self, setting: &Setting, goal: Goal, importance: f32) {
         self.add(setting, goal, importance, false);
     }
 
     /// Lets the ships that have this goal stay with it, without drawing others.
-    pub(super) fn allow(&mut self, setting: &Setting, goal: Goal, importance: f32) {
+    pub(crate) fn allow(&mut self, setting: &Setting, goal: Goal, importance: f32) {
         self.add(setting, goal, importance, true);
     }
 
     /// Call it once all offers are made.
-    pub(super) fn mind_wormholes(
+    pub(crate) fn mind_wormholes(
         &mut self,
         chart: &Chart,
         wormholes: impl Iterator<Item = [Mouth; 2]>,
@@ -59,12 +59,12 @@ impl Options {
         }
     }
 
-    pub(super) fn total(&self) -> f32 {
+    pub(crate) fn total(&self) -> f32 {
         self.0.iter().map(|offer| offer.importance).sum()
     }
 
     /// Each goal, its importance, and whether it only keeps the ships that it has.
-    pub(super) fn offers(&self) -> impl Iterator<Item = (Goal, f32, bool)> {
+    pub(crate) fn offers(&self) -> impl Iterator<Item = (Goal, f32, bool)> {
         self.0.iter().map(|offer| (offer.goal, offer.importance, offer.only_keeps))
     }
 

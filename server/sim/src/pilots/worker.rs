@@ -4,8 +4,8 @@ use myriad_protocol::{Tick, Ticks};
 
 use super::cockpit::Cockpit;
 use super::helm::Ring;
-use super::{Goal, Work};
 use crate::rules::Doctrine;
+use crate::ships::{Goal, Work};
 
 const RETHINK: Ticks = Ticks::SECOND;
 

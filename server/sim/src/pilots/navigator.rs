@@ -3,13 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::{Course, Mouth, PlanetId, Pose, Ticks};
-use serde::{Deserialize, Serialize};
 
 use super::cockpit::Cockpit;
 use super::helm::{Helm, Progress, Ring, STEP};
 use crate::dice::Purpose;
-use crate::tiles::STEPS;
-use crate::ways::{Trip, WayRequest};
+use crate::ships::{Bearing, Mark};
+use crate::tiles::{STEPS, Trip, WayRequest};
 
 /// Less than the posts have between them, so that being a unit off a post does not hide the next.
 const SIGHT_MARGIN: f32 = 2.0;
@@ -18,25 +17,6 @@ const POST_RANGE: f32 = 200.0;
 /// This near to a post, a ship looks for the next.
 const PASSING: f32 = 6.0;
 const MOUTH_RADIUS: f32 = 7.0;
-
-/// How the pilot means to get past the rock.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Bearing {
-    /// Where its way starts. It keeps to one way, because changing at each zone could lead in circles.
-    from: Option<PlanetId>,
-    mark: Mark,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-enum Mark {
-    #[default]
-    Unknown,
-    /// Nothing is in between.
-    Goal,
-    Post(Tile),
-    /// No post is in sight, so it waits in its tile for a path from there.
-    Lost,
-}
 
 impl<'a> Cockpit<'a> {
     /// Sets a course that leads to `ring`, which is at the goal's planet.

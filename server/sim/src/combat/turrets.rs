@@ -4,11 +4,13 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{Shot, Tick};
 
-use super::{Building, Economy, Lot};
+use super::{Hit, Hits};
 use crate::columns::columns;
 use crate::dice::Purpose;
+use crate::planets::{Building, Economy, Lot};
+use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
-use crate::ships::{Body, Grids, Hit, Hits, Sensors};
+use crate::ships::Body;
 use crate::tiles::{ChunkSlot, TileMap};
 
 #[system]

@@ -2,29 +2,17 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{FleetTask, Health, PlanetId, Shot, Tick};
+use myriad_protocol::{FleetTask, Health, Tick};
 
-use super::{Berth, Body, Census, Hangar, Target, Wake};
+use super::Hits;
 use crate::columns::columns;
 use crate::fleets::Fleets;
-use crate::journal::{Journal, Totals};
 use crate::planets::{Building, Lot};
 use crate::schedule::Inbox;
 use crate::setting::Setting;
+use crate::ships::{Berth, Body, Census, Hangar, Journal, Target, Wake};
 use crate::teams::{Defeated, Teams};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Hit {
-    pub victim: Target,
-    pub damage: f32,
-    pub zone: PlanetId,
-    /// `None` if no team did it.
-    pub shot: Option<Shot>,
-}
-
-/// This tick's shots. They land only after everybody has fired, so two ships can kill each other.
-#[derive(Default)]
-pub(crate) struct Hits(pub Vec<Hit>);
+use crate::totals::Totals;
 
 struct Graveyard<'a> {
     setting: &'a Setting,

@@ -10,7 +10,7 @@ use myriad_protocol::terrain::Tile;
 use search::Search;
 use serde::{Deserialize, Serialize};
 
-use crate::tiles::Cursor;
+use super::Cursor;
 
 /// A post can be seen from the one before with this much room beside the line.
 const POST_MARGIN: f32 = 3.0;
@@ -68,7 +68,7 @@ impl Ways {
 
     /// Works on the request until it is answered, and then returns true, or until `budget` is spent.
     /// The next call must then be for the same request.
-    pub(crate) fn work_on(
+    pub(super) fn work_on(
         &mut self,
         request: WayRequest,
         end: Tile,

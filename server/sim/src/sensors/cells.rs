@@ -7,7 +7,7 @@ use myriad_protocol::AllianceId;
 use myriad_protocol::insight::GridCell;
 use serde::{Deserialize, Serialize};
 
-use super::Target;
+use crate::ships::Target;
 
 /// Cells along each axis. Indices wrap around, so no unit is ever outside the grid; a far one that
 /// shares a cell merely fails the range check.

@@ -4,11 +4,12 @@ use glam::Vec3;
 use myriad_protocol::{Shot, TICKS_PER_SECOND, Tick, Ticks};
 
 use super::cockpit::Cockpit;
-use super::grid::Contact;
 use super::helm::Helm;
-use super::{Goal, Hit, Sensors};
+use crate::combat::Hit;
 use crate::dice::Purpose;
 use crate::rules::Weapon;
+use crate::sensors::{Contact, Sensors};
+use crate::ships::Goal;
 
 /// How long a fighter sleeps in a zone at peace: less than an enemy needs to cross to the planet.
 const CALM: Ticks = Ticks(2 * TICKS_PER_SECOND);

@@ -7,18 +7,18 @@ use myriad_protocol::{Autopilot, Mix, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
-use crate::rules::check_numbers;
+use crate::numbers::check_numbers;
 use crate::toml_file::{Fault, Source, merge};
 
-const BASE: &str = include_str!("../../personalities/normal.toml");
+const BASE: &str = include_str!("../personalities/normal.toml");
 const FILES: [&str; 7] = [
-    include_str!("../../personalities/easy.toml"),
+    include_str!("../personalities/easy.toml"),
     BASE,
-    include_str!("../../personalities/hard.toml"),
-    include_str!("../../personalities/raider.toml"),
-    include_str!("../../personalities/warden.toml"),
-    include_str!("../../personalities/autopilot.toml"),
-    include_str!("../../personalities/idle.toml"),
+    include_str!("../personalities/hard.toml"),
+    include_str!("../personalities/raider.toml"),
+    include_str!("../personalities/warden.toml"),
+    include_str!("../personalities/autopilot.toml"),
+    include_str!("../personalities/idle.toml"),
 ];
 
 /// How an AI seat plays.
@@ -26,13 +26,13 @@ const FILES: [&str; 7] = [
 pub struct Personality {
     name: String,
     table: Arc<toml::Table>,
-    pub(super) traits: Arc<Traits>,
+    pub(crate) traits: Arc<Traits>,
 }
 
 /// `personalities/normal.toml` explains each.
 #[derive(Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Traits {
+pub(crate) struct Traits {
     description: String,
     pub orders_per_minute: f32,
     #[serde(with = "Switches")]

@@ -7,45 +7,38 @@ use myriad_protocol::terrain::Tile;
 use myriad_protocol::{Strategic, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
-use super::{ChunkPos, Cursor, TileMap};
+use crate::module::Installer;
+use crate::pilots::Decisions;
+use crate::schedule::Stage;
 use crate::setting::Setting;
-use crate::ships::{Census, Decisions};
+use crate::ships::Census;
+use crate::tiles::{ChunkPos, TileMap};
 
-pub(super) const PERIOD: Ticks = Ticks(15);
-/// A ship in a chunk reports it if nobody has for this long.
-const REPORT_AFTER: Ticks = Ticks(5 * Ticks::SECOND.0);
+const PERIOD: Ticks = Ticks(15);
 /// Longer than the slowest ship takes between two looks around.
 const LINGER: Ticks = Ticks(40 * Ticks::SECOND.0);
 
 /// The chunks in which ships under way have found themselves since the last loading.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Visits(BTreeSet<ChunkPos>);
+struct Visits(BTreeSet<ChunkPos>);
 
-impl Cursor<'_> {
-    /// False if no module has installed the map.
-    #[inline]
-    pub(crate) fn is_in_use(&self) -> bool {
-        self.pool.is_in_use()
-    }
-
-    /// The tile's chunk, if the loader should hear that a ship is there.
-    #[inline]
-    pub(crate) fn visit_to_report(&mut self, tile: Tile, now: Tick) -> Option<ChunkPos> {
-        let position = ChunkPos::of(tile);
-        self.pool.locate(tile, &mut self.slot);
-        let is_known =
-            self.pool.visited(position, self.slot).is_some_and(|at| now < at + REPORT_AFTER);
-        (!is_known).then_some(position)
+/// Starts loading chunks. Any number of modules may ask for that.
+pub(super) fn install(installer: &mut Installer) {
+    if !installer.keeps("tiles") {
+        installer.keep("tiles", TileMap::for_chart(installer.chart()));
+        installer.keep("tiles.visits", Visits::default());
+        installer.add(Stage::Arrivals, load_chunks_system()).every(PERIOD);
+        installer.add(Stage::Ships, note_visits_system());
     }
 }
 
 #[system]
-pub(super) fn note_visits(#[resource] decisions: &Decisions, #[resource] visits: &mut Visits) {
+fn note_visits(#[resource] decisions: &Decisions, #[resource] visits: &mut Visits) {
     visits.0.extend(decisions.0.iter().flat_map(|effects| &effects.visits));
 }
 
 #[system]
-pub(super) fn load_chunks(
+fn load_chunks(
     #[resource] now: &Tick,
     #[resource] setting: &Setting,
     #[resource] view: &Strategic,

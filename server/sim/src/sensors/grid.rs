@@ -1,71 +1,30 @@
-//! The unit grid, in which fighters and turrets find their targets.
+//! The unit grid.
 //!
 //! Only a zone with enemies in it has one, since most of a war is quiet at any moment. It is
 //! rebuilt twice a second, so a search treats it as a hint and checks what it finds.
 
-use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::insight::UnitGrid;
 use myriad_protocol::limits::MAX_MOONS;
-use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
+use myriad_protocol::{AllianceId, PlanetId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{Blip, Cell, Cells};
-use super::{Berth, Body, Census, prefetch};
-use crate::columns::columns;
-use crate::dice::Dice;
+use crate::columns::{columns, prefetch};
 use crate::planets::Building;
 use crate::setting::Setting;
-use crate::tiles::Cursor;
+use crate::ships::{Body, Census, Target};
 
 const REBUILD_PERIOD: u32 = 15;
-/// A search takes the nearest of this many enemies, drawn at random so that fire is spread.
-const SAMPLES_PER_CELL: usize = 3;
-/// The most enemies that one search looks at.
-const SEARCH_BUDGET: usize = 24;
-/// Wider than the helm's, so that a fighter can fly at whatever it can see.
-const ROCK_MARGIN: f32 = 0.5;
 const SHIPS_WORTH_SHARING: usize = 2000;
 /// The most cells that a debug view is shown.
 const MOST_SHOWN: usize = 400;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Target {
-    /// The low bits of the serial tell it from the berth's next tenant.
-    Ship {
-        berth: Berth,
-        serial: u16,
-    },
-    Building {
-        moon: u16,
-    },
-}
-
-/// A target as it is now.
-#[derive(Clone, Copy)]
-pub(crate) struct Contact {
-    pub target: Target,
-    pub position: Vec3,
-    /// `None` for a building.
-    pub kind: Option<ShipTypeId>,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Grids {
-    zones: Vec<Cells>,
-    cells_per_unit: f32,
-}
-
-/// Everything needed to look for enemies.
-#[derive(Clone, Copy)]
-pub(crate) struct Sensors<'a> {
-    pub now: Tick,
-    pub setting: &'a Setting,
-    pub grids: &'a Grids,
-    pub bodies: &'a [Body],
-    pub buildings: &'a [Building],
-    pub tiles: Cursor<'a>,
+    pub(super) zones: Vec<Cells>,
+    pub(super) cells_per_unit: f32,
 }
 
 impl Grids {
@@ -107,87 +66,6 @@ impl Grids {
     #[inline]
     pub(crate) fn is_contested(&self, zone: PlanetId) -> bool {
         !self.zones[zone.index()].is_empty()
-    }
-}
-
-impl Sensors<'_> {
-    /// Where the target is, if it is still an enemy and still in `zone`. Fights do not cross the
-    /// border of a zone, which is what lets a fleet get away.
-    #[inline]
-    pub(crate) fn locate(
-        &self,
-        target: Target,
-        zone: PlanetId,
-        side: AllianceId,
-    ) -> Option<Contact> {
-        match target {
-            Target::Ship { berth, serial } => {
-                let body = &self.bodies[berth.index()];
-                let same = body.is_alive() && body.serial as u16 == serial;
-                (same && body.zone == zone && body.alliance != side).then(|| Contact {
-                    target,
-                    position: body.ship.course.position_at(self.now),
-                    kind: Some(body.ship.kind),
-                })
-            }
-            Target::Building { moon } => {
-                let building = &self.buildings[usize::from(moon)];
-                let owner = self.setting.alliance(building.standing()?.owner);
-                let position = self.setting.moons[usize::from(moon)].position;
-                (building.planet == zone && owner != side).then_some(Contact {
-                    target,
-                    position,
-                    kind: None,
-                })
-            }
-        }
-    }
-
-    /// Whether the contact is within `reach`, with no rock in between.
-    #[inline]
-    pub(crate) fn reaches(&self, from: Vec3, contact: &Contact, reach: f32) -> bool {
-        contact.position.distance_squared(from) <= reach * reach && self.has_line_to(from, contact)
-    }
-
-    #[inline]
-    pub(crate) fn has_line_to(&self, from: Vec3, contact: &Contact) -> bool {
-        self.tiles.is_clear(from, contact.position, ROCK_MARGIN)
-    }
-
-    /// A near enemy that is truly within `reach`. The work is bounded however dense the battle.
-    pub(crate) fn search(
-        &self,
-        zone: PlanetId,
-        side: AllianceId,
-        from: Vec3,
-        reach: f32,
-        dice: impl Fn() -> Dice,
-    ) -> Option<Contact> {
-        let per_unit = self.grids.cells_per_unit;
-        let shells = if reach * per_unit <= 1.001 { 1 } else { 2 };
-        let cells = &self.grids.zones[zone.index()];
-        let (mut budget, mut rolled) = (SEARCH_BUDGET, None);
-        for (before, after) in cells.enemies_around(Cell::at(from, per_unit), shells, side) {
-            let count = before.len() + after.len();
-            let samples = count.min(SAMPLES_PER_CELL);
-            let first = rolled.get_or_insert_with(&dice).below(count);
-            let nearest = (0..samples)
-                .map(|sample| {
-                    // Neighbours in the list share a cache line, and are as good as random in space.
-                    let index = first + sample;
-                    let index = if index < count { index } else { index - count };
-                    before.get(index).unwrap_or_else(|| &after[index - before.len()])
-                })
-                .map(|blip| (blip.position.distance_squared(from), blip.target))
-                .filter(|&(distance, _)| distance <= reach * reach)
-                .min_by_key(|&(distance, _)| distance.to_bits());
-            let found = nearest.and_then(|(_, target)| self.locate(target, zone, side));
-            if found.is_some_and(|contact| self.reaches(from, &contact, reach)) {
-                return found;
-            }
-            budget = budget.checked_sub(samples)?;
-        }
-        None
     }
 }
 

@@ -3,7 +3,8 @@
 use myriad_protocol::insight::{Aim, Intention, Intentions};
 use myriad_protocol::{Force, PlanetId, ShipRole, Strategic, TeamId};
 
-use super::{Body, Census, Goal, Pilot, Sensors};
+use crate::sensors::Sensors;
+use crate::ships::{Body, Census, Goal, Pilot};
 
 /// The most ships in a sample.
 const MOST_SHOWN: usize = 160;

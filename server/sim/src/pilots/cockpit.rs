@@ -5,15 +5,14 @@ use myriad_protocol::{Course, PlanetId, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
 use super::helm::{Helm, Progress, Ring};
-use super::navigator::Bearing;
-use super::{Berth, Body, Goal, Pilot, Sensors, Work};
-use crate::ai::{Options, Plan, Plans};
 use crate::dice::{Dice, Purpose};
 use crate::fleets::Fleets;
+use crate::plans::{Options, Plan, Plans};
 use crate::rules::ShipRules;
+use crate::sensors::Sensors;
 use crate::setting::Setting;
-use crate::tiles::{Cursor, Opacity};
-use crate::ways::Ways;
+use crate::ships::{Bearing, Berth, Body, Goal, Pilot, Work};
+use crate::tiles::{Cursor, Opacity, Ways};
 
 /// The world as it stood at the start of the tick. All pilots read it at once.
 pub(super) struct Sky<'a> {

@@ -6,12 +6,12 @@ use myriad_protocol::{PlanetId, Tick, Ticks};
 
 use super::cockpit::Cockpit;
 use super::flight::Decisions;
-use super::{Berth, Goal, Pilot};
 use crate::columns::columns;
 use crate::dice::Purpose;
-use crate::journal::Totals;
 use crate::planets::Economy;
 use crate::setting::Setting;
+use crate::ships::{Berth, Goal, Pilot};
+use crate::totals::Totals;
 
 const RETRY: Ticks = Ticks::SECOND;
 

@@ -1,11 +1,9 @@
-//! What the simulation tells the outside about what happened. Nothing here affects the match.
+//! What the simulation tells the outside about its ships. Nothing here affects the match.
 
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{PlanetId, Ship, Shot};
-use serde::{Deserialize, Serialize};
 
-use crate::Berth;
-use crate::ships::Body;
+use super::{Berth, Body};
 
 /// A change in what can be seen of one ship.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,20 +12,6 @@ pub enum Sighting {
     Seen { berth: Berth, zone: PlanetId, tier: Tier, ship: Ship },
     /// Its berth is free for another. A ship that has not `died` has only gone out of sight.
     Gone { berth: Berth, died: bool },
-}
-
-/// Counts since the match began.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Totals {
-    pub shots: u64,
-    /// Ships that were shot down or eaten.
-    pub deaths: u64,
-    pub captures: u64,
-    /// By building type.
-    pub buildings_built: Vec<u64>,
-    /// Cargoes delivered.
-    pub trades: u64,
 }
 
 /// Keeps nothing until somebody watches.

@@ -2,10 +2,9 @@
 
 use myriad_protocol::{Autopilot, Order, TeamId, Tick, Ticks};
 
-use super::Launch;
 use crate::dice::{Dice, Purpose};
-use crate::planets::Bonuses;
 use crate::schedule::Outbox;
+use crate::ships::{Bonuses, Launch};
 use crate::{MatchSetup, Rules, Simulation};
 
 type Army<'a> = &'a [(&'a str, u32)];

@@ -1,0 +1,23 @@
+//! How ships decide what to do next, and set their courses.
+
+mod cockpit;
+mod fighter;
+mod flight;
+mod helm;
+mod intentions;
+mod navigator;
+mod trader;
+mod worker;
+
+pub(crate) use flight::Decisions;
+pub(crate) use intentions::Survey;
+use legion::Resources;
+
+use crate::schedule::{ScheduleBuilder, Stage};
+
+pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources) {
+    resources.insert(Decisions::default());
+    schedule.add(Stage::Ships, flight::wake_pilots_system());
+    schedule.add(Stage::Ships, flight::set_courses_system()).after("wake_pilots");
+    schedule.add(Stage::Ships, trader::move_cargo_system()).after("wake_pilots");
+}

@@ -1,0 +1,87 @@
+//! What others can know of a ship.
+
+use myriad_protocol::pages::Tier;
+use myriad_protocol::{AllianceId, PlanetId, Ship};
+use serde::{Deserialize, Serialize};
+
+/// The row that a ship has for as long as it lives. A later ship may have the same one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Berth(u32);
+
+impl Berth {
+    pub(crate) fn at(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    /// Below the most ships that were ever alive at once, give or take a few thousand.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Component: all that others can know of a ship, in one cache line.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[repr(align(64))]
+pub(crate) struct Body {
+    #[serde(with = "stored_ship")]
+    pub ship: Ship,
+    /// With the team, the ship's id.
+    pub serial: u32,
+    /// Zero in an empty berth.
+    pub hit_points: f32,
+    pub full_hit_points: f32,
+    pub zone: PlanetId,
+    pub fleet: Option<FleetSlot>,
+    pub work: Work,
+    pub alliance: AllianceId,
+    pub tier: Tier,
+}
+
+impl Body {
+    #[inline]
+    pub(crate) fn is_alive(&self) -> bool {
+        self.hit_points > 0.0
+    }
+}
+
+/// What a worker is adding its effort to, in its zone.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Work {
+    #[default]
+    None,
+    Capture,
+    Build {
+        moon: u8,
+    },
+}
+
+/// Where a living fleet is kept. Unlike its id, a slot is reused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FleetSlot(pub u16);
+
+impl FleetSlot {
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// For `#[serde(with)]`. A ship has no serde form of its own, since the wire packs it into bits.
+mod stored_ship {
+    use myriad_protocol::{Course, Health, Ship};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(ship: &Ship, to: S) -> Result<S::Ok, S::Error> {
+        (ship.course.words(), ship.team, ship.kind, ship.health.fraction(), ship.mark).serialize(to)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Ship, D::Error> {
+        let (words, team, kind, health, mark) = Deserialize::deserialize(from)?;
+        Ok(Ship {
+            course: Course::from_words(words),
+            team,
+            kind,
+            health: Health::from_fraction(health),
+            mark,
+        })
+    }
+}

@@ -56,3 +56,15 @@ impl Folder {
         Ok(replays.collect())
     }
 }
+
+/// A free name for a replay that cannot be read.
+pub(super) fn place_aside(replay: &Path) -> PathBuf {
+    let mut mark = String::from("damaged");
+    loop {
+        let aside = replay.with_extension(format!("{mark}.{EXTENSION}"));
+        if !aside.exists() {
+            return aside;
+        }
+        mark.push_str("-again");
+    }
+}

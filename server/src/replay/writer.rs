@@ -10,11 +10,11 @@ use myriad_protocol::{Outcome, Tick};
 use myriad_sim::Command;
 use tracing::{info, warn};
 
+use super::ReplayError;
 use super::block;
 use super::file::{self, Block, ReplayFile};
-use super::folder::Folder;
+use super::folder::{self, Folder};
 use super::sections::{self, Notes, Opening, Player};
-use super::{EXTENSION, ReplayError};
 use crate::chunk::{Chunk, Span};
 
 /// Keeps the blocks of a long log small.
@@ -69,7 +69,7 @@ impl Writer {
         };
         let remnant = writer.path.exists().then(|| writer.cut_back(from)).and_then(|cut| {
             cut.unwrap_or_else(|why| {
-                let aside = writer.path.with_extension(format!("damaged.{EXTENSION}"));
+                let aside = folder::place_aside(&writer.path);
                 warn!(kept_as = %aside.display(), "starting the replay afresh: {why}");
                 fs::rename(&writer.path, aside).ok();
                 None

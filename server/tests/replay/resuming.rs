@@ -80,5 +80,10 @@ fn a_replay_that_cannot_be_continued_is_set_aside() {
 
     let mut replay = Replay::open(&rig.close()).unwrap();
     assert_eq!(rig.check(&mut replay).first(), Some(&Tick(30)));
-    assert_eq!(fs::read(path.with_extension("damaged.myriad-replay")).unwrap(), b"rubble");
+
+    fs::write(&path, "more rubble").unwrap();
+    resume(folder.path(), rig, &save).close();
+    let aside = |mark| fs::read(path.with_extension(format!("{mark}.myriad-replay"))).unwrap();
+    assert_eq!(aside("damaged"), b"rubble");
+    assert_eq!(aside("damaged-again"), b"more rubble");
 }

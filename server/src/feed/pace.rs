@@ -25,6 +25,15 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const HOPELESS: Duration = Duration::from_millis(1500);
 /// Per snapshot, while all is well: a lowered rate doubles in three seconds.
 const RECOVERY: f64 = 1.025;
+/// With this much unreported beyond a round trip, snapshots are waiting somewhere on the way.
+const QUEUE: Duration = Duration::from_millis(80);
+/// Lost packets make a queue for a few round trips. One that lasts longer is a full link's.
+const STANDING_TRIPS: u32 = 6;
+/// Per snapshot, while a queue stands. A viewer that is behind gets no pages, which clears enough of
+/// its backlog to look well again, so without this its rate would climb far above its link's.
+const EASING: f64 = 0.97;
+/// A queue that outlasts this is somebody else's, and giving way to it would starve the viewer.
+const LONGEST_EASING: Duration = Duration::from_secs(3);
 
 pub(super) struct Pace {
     /// Both in bytes per second.
@@ -39,6 +48,7 @@ pub(super) struct Pace {
     /// `applied` at each snapshot of the last two seconds.
     history: VecDeque<(Duration, u64)>,
     min_rtt: Duration,
+    queueing_since: Option<Duration>,
     behind_since: Option<Duration>,
 }
 
@@ -65,6 +75,7 @@ impl Pace {
             history: VecDeque::new(),
             // Until the first report, assume a long way.
             min_rtt: Duration::from_millis(200),
+            queueing_since: None,
             behind_since: None,
         }
     }
@@ -103,22 +114,7 @@ impl Pace {
         let healthy = 2 * self.min_rtt + SLACK;
         let proven = FIRST_WINDOW + self.applied as f64;
         let is_behind = unreported > (self.rate * healthy.as_secs_f64()).min(proven);
-        match self.behind_since {
-            _ if !is_behind => {
-                self.behind_since = None;
-                self.rate = (self.rate * RECOVERY).min(self.budget);
-            }
-            None => self.behind_since = Some(now),
-            Some(since) if now.saturating_sub(since) >= PATIENCE => {
-                // Below what the link delivers, so that the backlog drains.
-                let least = SMALLEST_SNAPSHOT * SNAPSHOTS_PER_SECOND;
-                self.rate = (self.delivered_rate() * 0.85)
-                    .clamp(self.rate / 4.0, self.rate)
-                    .max(least.min(self.budget));
-                self.behind_since = Some(now);
-            }
-            Some(_) => {}
-        }
+        self.adjust_rate(now, unreported, is_behind);
 
         let share = self.rate / SNAPSHOTS_PER_SECOND;
         // The strategic state goes out whatever it costs. Only the budget can hold that back.
@@ -133,6 +129,25 @@ impl Pace {
             limit: self.credit.min(burst).max(SMALLEST_SNAPSHOT) as usize,
             is_behind,
         })
+    }
+
+    fn adjust_rate(&mut self, now: Duration, unreported: f64, is_behind: bool) {
+        let is_queueing = unreported > self.rate * (self.min_rtt + QUEUE).as_secs_f64();
+        self.queueing_since = is_queueing.then(|| self.queueing_since.unwrap_or(now));
+        self.behind_since = is_behind.then(|| self.behind_since.unwrap_or(now));
+        let lasted = |since: Option<Duration>| now.saturating_sub(since.unwrap_or(now));
+
+        let standing = lasted(self.queueing_since).saturating_sub(STANDING_TRIPS * self.min_rtt);
+        if lasted(self.behind_since) >= PATIENCE {
+            // Below what the link delivers, so that the backlog drains.
+            self.rate = (self.delivered_rate() * 0.85).clamp(self.rate / 4.0, self.rate);
+            self.behind_since = Some(now);
+        } else if !standing.is_zero() && standing < LONGEST_EASING {
+            self.rate *= EASING;
+        } else if !is_behind {
+            self.rate *= RECOVERY;
+        }
+        self.rate = self.rate.max(SMALLEST_SNAPSHOT * SNAPSHOTS_PER_SECOND).min(self.budget);
     }
 
     /// What was learnt of the link during a stall says little about it afterwards.

@@ -41,6 +41,36 @@ fn a_narrow_link_loses_ships_rather_than_time() {
 }
 
 #[test]
+fn a_full_link_is_kept_busy_without_a_backlog() {
+    let mut rig = Rig::new("classic", 20_000, 5);
+    let viewer = rig.join(Budget::DEFAULT);
+    rig.viewers[viewer].link_bytes_per_second = 7000;
+    rig.run(200);
+    let before = rig.viewers[viewer].bytes_sent;
+    let mut ages = Vec::new();
+    for _ in 0..400 {
+        rig.run(1);
+        ages.push(rig.age(viewer).as_millis());
+    }
+    let rate = (rig.viewers[viewer].bytes_sent - before) / 40;
+    ages.sort_unstable();
+    let (median, worst) = (ages[200], ages[399]);
+    assert!(median < 200 && worst < 500, "{median} and {worst} ms");
+    assert!(rate > 6000, "{rate} bytes a second");
+}
+
+#[test]
+fn a_queue_of_somebody_elses_traffic_does_not_starve_a_viewer() {
+    let mut rig = Rig::new("classic", 20_000, 6);
+    let (clear, queued) = (rig.join(Budget::from_kbit(300)), rig.join(Budget::from_kbit(300)));
+    rig.run(100);
+    rig.viewers[queued].report_delay = 2;
+    rig.run(300);
+    let ships = |viewer: usize| rig.viewers[viewer].replica.ship_count();
+    assert!(ships(queued) > ships(clear) * 3 / 4, "{} of {}", ships(queued), ships(clear));
+}
+
+#[test]
 fn a_stalled_viewer_is_given_up_on_then_resynchronised_and_nobody_else_notices() {
     let bytes_for_a_bystander = |stall: bool| {
         let mut rig = Rig::new("classic", 20_000, 3);

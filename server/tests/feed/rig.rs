@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use myriad_protocol::{Camera, Epoch, PlanetId, Replica, Ship};
+use myriad_protocol::{Camera, Epoch, PlanetId, Replica, Report, Ship};
 use myriad_server::feed::{Budget, Feeds, ViewerId};
 use myriad_sim::{Berth, MatchSetup, Rules, Scenario, Sighting, Simulation};
 
@@ -21,6 +21,9 @@ pub(crate) struct Rig {
 pub(crate) struct Viewer {
     pub replica: Replica,
     pub link_bytes_per_second: usize,
+    /// How many snapshots late its reports are, on top of the shortest round trip.
+    pub report_delay: usize,
+    reports: VecDeque<Option<Report>>,
     /// Sent, and not through the link yet.
     pub queue: VecDeque<u8>,
     /// The stream and the datagrams together.
@@ -48,6 +51,8 @@ impl Rig {
         self.viewers.push(Viewer {
             replica: Replica::with_change_log(),
             link_bytes_per_second: usize::MAX,
+            report_delay: 0,
+            reports: VecDeque::new(),
             queue: VecDeque::new(),
             bytes_sent: 0,
             shots: Vec::new(),
@@ -82,7 +87,9 @@ impl Rig {
         for (id, viewer) in (0..).map(ViewerId).zip(&mut self.viewers) {
             let through = viewer.queue.len().min(viewer.link_bytes_per_second / 10);
             viewer.replica.feed(&viewer.queue.drain(..through).collect::<Vec<_>>()).unwrap();
-            if let Some(report) = viewer.replica.take_report() {
+            viewer.reports.push_back(viewer.replica.take_report());
+            let due = viewer.reports.len().saturating_sub(viewer.report_delay);
+            for report in viewer.reports.drain(..due).flatten() {
                 self.feeds.report(id, &report, Duration::from_millis(20));
             }
         }

@@ -25,15 +25,16 @@ const PATIENCE: Duration = Duration::from_millis(500);
 const HOPELESS: Duration = Duration::from_millis(1500);
 /// Per snapshot, while all is well: a lowered rate doubles in three seconds.
 const RECOVERY: f64 = 1.025;
-/// With this much unreported beyond a round trip, snapshots are waiting somewhere on the way.
-const QUEUE: Duration = Duration::from_millis(80);
+/// With this much unreported beyond a round trip, snapshots are waiting somewhere on the way. It
+/// exceeds one snapshot's burst, which a healthy link still carries when the next is made.
+const QUEUE: Duration = Duration::from_millis(130);
 /// Lost packets make a queue for a few round trips. One that lasts longer is a full link's.
 const STANDING_TRIPS: u32 = 6;
 /// Per snapshot, while a queue stands. A viewer that is behind gets no pages, which clears enough of
 /// its backlog to look well again, so without this its rate would climb far above its link's.
-const EASING: f64 = 0.97;
+const EASING: f64 = 0.95;
 /// A queue that outlasts this is somebody else's, and giving way to it would starve the viewer.
-const LONGEST_EASING: Duration = Duration::from_secs(3);
+const LONGEST_EASING: Duration = Duration::from_secs(2);
 
 pub(super) struct Pace {
     /// Both in bytes per second.

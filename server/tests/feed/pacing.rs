@@ -60,6 +60,16 @@ fn a_full_link_is_kept_busy_without_a_backlog() {
 }
 
 #[test]
+fn one_snapshot_on_its_way_is_no_queue() {
+    let mut rig = Rig::new("classic", 60_000, 7);
+    let (prompt, late) = (rig.join(Budget::DEFAULT), rig.join(Budget::DEFAULT));
+    rig.viewers[late].report_delay = 1;
+    rig.run(100);
+    let bytes = |viewer: usize| rig.viewers[viewer].bytes_sent;
+    assert!(bytes(late) > bytes(prompt) * 98 / 100, "{} of {}", bytes(late), bytes(prompt));
+}
+
+#[test]
 fn a_queue_of_somebody_elses_traffic_does_not_starve_a_viewer() {
     let mut rig = Rig::new("classic", 20_000, 6);
     let (clear, queued) = (rig.join(Budget::from_kbit(300)), rig.join(Budget::from_kbit(300)));

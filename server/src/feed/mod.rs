@@ -11,6 +11,7 @@ mod pace;
 mod recorder;
 mod tape;
 mod thinning;
+mod trip;
 mod viewer;
 mod zone;
 

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::interest::FULL_PAGE_BYTES;
+use super::trip::Trip;
 use super::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
 
 /// The share of a budget that is left after the headers of QUIC, UDP and IP.
@@ -33,8 +34,6 @@ const STANDING_TRIPS: u32 = 6;
 /// Per snapshot, while a queue stands. A viewer that is behind gets no pages, which clears enough of
 /// its backlog to look well again, so without this its rate would climb far above its link's.
 const EASING: f64 = 0.95;
-/// A queue that outlasts this is somebody else's, and giving way to it would starve the viewer.
-const LONGEST_EASING: Duration = Duration::from_secs(2);
 
 pub(super) struct Pace {
     /// Both in bytes per second.
@@ -48,7 +47,7 @@ pub(super) struct Pace {
     applied: u64,
     /// `applied` at each snapshot of the last two seconds.
     history: VecDeque<(Duration, u64)>,
-    min_rtt: Duration,
+    trip: Trip,
     queueing_since: Option<Duration>,
     behind_since: Option<Duration>,
 }
@@ -74,8 +73,7 @@ impl Pace {
             sent: 0,
             applied: 0,
             history: VecDeque::new(),
-            // Until the first report, assume a long way.
-            min_rtt: Duration::from_millis(200),
+            trip: Trip::new(),
             queueing_since: None,
             behind_since: None,
         }
@@ -83,8 +81,7 @@ impl Pace {
 
     pub(super) fn hear(&mut self, applied: u64, min_rtt: Duration) {
         self.applied = applied.clamp(self.applied, self.sent);
-        // A client could inflate its round trip, and with it what the server holds for it.
-        self.min_rtt = min_rtt.min(Duration::from_secs(1));
+        self.trip.hear(min_rtt);
     }
 
     /// `stream` bytes will be reported on; `other` bytes only count against the budget.
@@ -112,10 +109,11 @@ impl Pace {
         {}
 
         let unreported = (self.sent - self.applied) as f64;
-        let healthy = 2 * self.min_rtt + SLACK;
+        let trip = self.trip.measure(now, self.sent, self.applied);
+        let healthy = 2 * trip + SLACK;
         let proven = FIRST_WINDOW + self.applied as f64;
         let is_behind = unreported > (self.rate * healthy.as_secs_f64()).min(proven);
-        self.adjust_rate(now, unreported, is_behind);
+        self.adjust_rate(now, trip, unreported, is_behind);
 
         let share = self.rate / SNAPSHOTS_PER_SECOND;
         // The strategic state goes out whatever it costs. Only the budget can hold that back.
@@ -132,18 +130,17 @@ impl Pace {
         })
     }
 
-    fn adjust_rate(&mut self, now: Duration, unreported: f64, is_behind: bool) {
-        let is_queueing = unreported > self.rate * (self.min_rtt + QUEUE).as_secs_f64();
+    fn adjust_rate(&mut self, now: Duration, trip: Duration, unreported: f64, is_behind: bool) {
+        let is_queueing = unreported > self.rate * (trip + QUEUE).as_secs_f64();
         self.queueing_since = is_queueing.then(|| self.queueing_since.unwrap_or(now));
         self.behind_since = is_behind.then(|| self.behind_since.unwrap_or(now));
         let lasted = |since: Option<Duration>| now.saturating_sub(since.unwrap_or(now));
 
-        let standing = lasted(self.queueing_since).saturating_sub(STANDING_TRIPS * self.min_rtt);
         if lasted(self.behind_since) >= PATIENCE {
             // Below what the link delivers, so that the backlog drains.
             self.rate = (self.delivered_rate() * 0.85).clamp(self.rate / 4.0, self.rate);
             self.behind_since = Some(now);
-        } else if !standing.is_zero() && standing < LONGEST_EASING {
+        } else if lasted(self.queueing_since) > STANDING_TRIPS * trip {
             self.rate *= EASING;
         } else if !is_behind {
             self.rate *= RECOVERY;

@@ -72,12 +72,14 @@ fn one_snapshot_on_its_way_is_no_queue() {
 #[test]
 fn a_queue_of_somebody_elses_traffic_does_not_starve_a_viewer() {
     let mut rig = Rig::new("classic", 20_000, 6);
-    let (clear, queued) = (rig.join(Budget::from_kbit(300)), rig.join(Budget::from_kbit(300)));
+    let viewers: Vec<_> = (0..=8).map(|_| rig.join(Budget::from_kbit(300))).collect();
     rig.run(100);
-    rig.viewers[queued].report_delay = 2;
+    for (delay, &viewer) in viewers.iter().enumerate() {
+        rig.viewers[viewer].report_delay = delay;
+    }
     rig.run(300);
-    let ships = |viewer: usize| rig.viewers[viewer].replica.ship_count();
-    assert!(ships(queued) > ships(clear) * 3 / 4, "{} of {}", ships(queued), ships(clear));
+    let ships: Vec<_> = rig.viewers.iter().map(|viewer| viewer.replica.ship_count()).collect();
+    assert!(ships.iter().all(|&count| count > ships[0] * 3 / 4), "{ships:?}");
 }
 
 #[test]

@@ -5,13 +5,13 @@
 
 mod audience;
 mod audiences;
+mod delay;
 mod findings;
 mod interest;
 mod pace;
 mod recorder;
 mod tape;
 mod thinning;
-mod trip;
 mod viewer;
 mod zone;
 

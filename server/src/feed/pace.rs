@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use super::delay::{Delay, LONGEST_DELAY};
 use super::interest::FULL_PAGE_BYTES;
-use super::trip::Trip;
 use super::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
 
 /// The share of a budget that is left after the headers of QUIC, UDP and IP.
@@ -34,6 +34,8 @@ const STANDING_TRIPS: u32 = 6;
 /// Per snapshot, while a queue stands. A viewer that is behind gets no pages, which clears enough of
 /// its backlog to look well again, so without this its rate would climb far above its link's.
 const EASING: f64 = 0.95;
+/// Easing stops at this share of a link's capacity: a queue that still stands is somebody else's.
+const EASED_MOST: f64 = 0.6;
 
 pub(super) struct Pace {
     /// Both in bytes per second.
@@ -47,7 +49,10 @@ pub(super) struct Pace {
     applied: u64,
     /// `applied` at each snapshot of the last two seconds.
     history: VecDeque<(Duration, u64)>,
-    trip: Trip,
+    /// The best delivered rate since the last cut.
+    capacity: f64,
+    min_rtt: Duration,
+    delay: Delay,
     queueing_since: Option<Duration>,
     behind_since: Option<Duration>,
 }
@@ -73,7 +78,10 @@ impl Pace {
             sent: 0,
             applied: 0,
             history: VecDeque::new(),
-            trip: Trip::new(),
+            capacity: 0.0,
+            // Until the first report, assume a long way.
+            min_rtt: Duration::from_millis(200),
+            delay: Delay::default(),
             queueing_since: None,
             behind_since: None,
         }
@@ -81,7 +89,8 @@ impl Pace {
 
     pub(super) fn hear(&mut self, applied: u64, min_rtt: Duration) {
         self.applied = applied.clamp(self.applied, self.sent);
-        self.trip.hear(min_rtt);
+        // A client could inflate its round trip, and with it what the server holds for it.
+        self.min_rtt = min_rtt.min(LONGEST_DELAY);
     }
 
     /// `stream` bytes will be reported on; `other` bytes only count against the budget.
@@ -109,7 +118,7 @@ impl Pace {
         {}
 
         let unreported = (self.sent - self.applied) as f64;
-        let trip = self.trip.measure(now, self.sent, self.applied);
+        let trip = self.delay.lasting(now, self.sent, self.applied).max(self.min_rtt);
         let healthy = 2 * trip + SLACK;
         let proven = FIRST_WINDOW + self.applied as f64;
         let is_behind = unreported > (self.rate * healthy.as_secs_f64()).min(proven);
@@ -136,11 +145,15 @@ impl Pace {
         self.behind_since = is_behind.then(|| self.behind_since.unwrap_or(now));
         let lasted = |since: Option<Duration>| now.saturating_sub(since.unwrap_or(now));
 
+        let delivered = self.delivered_rate();
+        self.capacity = self.capacity.max(delivered);
+        let is_standing = lasted(self.queueing_since) > STANDING_TRIPS * trip;
         if lasted(self.behind_since) >= PATIENCE {
+            self.capacity = delivered;
             // Below what the link delivers, so that the backlog drains.
-            self.rate = (self.delivered_rate() * 0.85).clamp(self.rate / 4.0, self.rate);
+            self.rate = (delivered * 0.85).clamp(self.rate / 4.0, self.rate);
             self.behind_since = Some(now);
-        } else if lasted(self.queueing_since) > STANDING_TRIPS * trip {
+        } else if is_standing && self.rate * EASING > self.capacity * EASED_MOST {
             self.rate *= EASING;
         } else if !is_behind {
             self.rate *= RECOVERY;

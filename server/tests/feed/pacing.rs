@@ -72,12 +72,15 @@ fn one_snapshot_on_its_way_is_no_queue() {
 #[test]
 fn a_queue_of_somebody_elses_traffic_does_not_starve_a_viewer() {
     let mut rig = Rig::new("classic", 20_000, 6);
-    let viewers: Vec<_> = (0..=8).map(|_| rig.join(Budget::from_kbit(300))).collect();
+    let viewers: Vec<_> = (0..16).map(|_| rig.join(Budget::from_kbit(300))).collect();
     rig.run(100);
-    for (delay, &viewer) in viewers.iter().enumerate() {
-        rig.viewers[viewer].report_delay = delay;
+    for phase in 0..40 {
+        // Steady delays of up to 0.7 s, and between each two, one that wavers from one to the other.
+        for (halves, &viewer) in viewers.iter().enumerate() {
+            rig.viewers[viewer].report_delay = (halves + phase % 2) / 2;
+        }
+        rig.run(8);
     }
-    rig.run(300);
     let ships: Vec<_> = rig.viewers.iter().map(|viewer| viewer.replica.ship_count()).collect();
     assert!(ships.iter().all(|&count| count > ships[0] * 3 / 4), "{ships:?}");
 }

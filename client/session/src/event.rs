@@ -27,6 +27,8 @@ pub enum Event {
     Lobby,
     /// Somebody has arrived, changed or left.
     Member(PlayerId),
+    /// What we may do has changed, or who waits for our consent.
+    Rights,
     Chat(Chat),
     MapPing(MapPing),
     /// News in the server's own words.

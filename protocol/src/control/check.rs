@@ -4,7 +4,7 @@ use super::ServerMessage;
 use crate::DecodeError;
 use crate::limits::MAX_TEAMS;
 
-/// Of presets, AIs and systems, and far more than a server sends.
+/// Of presets, AIs, systems and applicants, and far more than a server sends.
 const MAX_CHOICES: usize = 256;
 const MAX_FIGURES: usize = 16_384;
 
@@ -18,6 +18,7 @@ impl ServerMessage {
                 (1..=MAX_TEAMS).contains(&lobby.seats.len())
                     && lobby.presets.len().max(lobby.ais.len()) <= MAX_CHOICES
             }
+            Self::Rights(rights) => rights.applicants.len() <= MAX_CHOICES,
             Self::Status(status) => is_speed(status.speed),
             Self::Timings(systems) => systems.len() <= MAX_CHOICES,
             Self::Controls(controls) => {

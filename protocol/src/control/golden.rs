@@ -119,6 +119,7 @@ fn requests() {
         (R::Resume, "0030"),
         (R::SetSpeed(2.0), "043100000040"),
         (R::Tune(Line::lossy("k"), 2.0), "0a32016b0000000000000040"),
+        (R::Consent(PlayerId(5), true), "02330501"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
@@ -254,6 +255,17 @@ fn server_messages() {
                 }],
             }),
             "18100000004001016b0000000000000040000000000000f03f01",
+        ),
+        (
+            M::Rights(Rights {
+                moderates: true,
+                surrenders: true,
+                applicants: [Wish::Sit(TeamId(2)), Wish::Ally(TeamId(3))]
+                    .map(|wish| Applicant { player: ada, wish })
+                    .into(),
+                ..Rights::default()
+            }),
+            "0c11010001000002010002010103",
         ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);

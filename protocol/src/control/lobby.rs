@@ -18,7 +18,7 @@ pub struct Lobby {
     pub seats: Vec<Seat>,
     /// Who may change the settings and force a start. It passes on from somebody idle.
     pub leader: Option<PlayerId>,
-    /// Who may kick and ban.
+    /// The host, if they are connected.
     pub host: Option<PlayerId>,
     /// When the lobby or the end screen stops waiting for those who are not ready.
     pub deadline: Option<ServerTime>,
@@ -48,6 +48,11 @@ pub enum Phase {
 impl Phase {
     /// The pause of the server's admin: no player made it, and it has no end of its own.
     pub const HELD: Self = Self::Paused { by: PlayerId(0), until: ServerTime(u64::MAX) };
+
+    /// Whether this is a pause with no end of its own: the admin's, or a solo player's.
+    pub fn is_open_ended(self) -> bool {
+        matches!(self, Self::Paused { until: ServerTime(u64::MAX), .. })
+    }
 
     /// Whether there is a war to look at.
     pub fn has_war(self) -> bool {
@@ -103,6 +108,7 @@ pub struct Member {
     /// Ready to start or, on the end screen, asking for a rematch.
     pub ready: bool,
     pub presence: Presence,
+    /// Their team's.
     pub pauses_left: u8,
 }
 

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::{
     Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, Name, Outlook,
-    Ping, Pong, Refusal, Reply, Status, Submission, SystemTiming, Text, Versions, Welcome,
+    Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Text, Versions, Welcome,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
@@ -99,7 +99,8 @@ frames! {
     /// What a person asks of the lobby. The answer is the changed state, or
     /// [`ServerMessage::Refused`].
     pub enum Request {
-        /// Take a seat on this team, or on any that has no player. Two on one team share it.
+        /// Take a seat on this team, or on any that has no player. To share a team takes its
+        /// player's [`Consent`](Self::Consent).
         32 => Sit(team: Option<TeamId>),
         /// Give up the seat.
         33 => Spectate,
@@ -117,11 +118,11 @@ frames! {
         40 => SetAlliance(team: TeamId, alliance: AllianceId),
         /// The leader's: start the countdown without waiting for the others.
         41 => Start,
-        /// On the end screen: ask to play again.
+        /// On the end screen: ask to play again. See also [`Rights::starts_anew`].
         42 => Rematch,
-        /// The host's.
+        /// A host's or a moderator's.
         43 => Kick(player: PlayerId),
-        /// The host's.
+        /// A host's or a moderator's.
         44 => Ban(player: PlayerId),
         45 => Say(channel: Channel, text: Text),
         46 => PingMap(at: MapPoint),
@@ -131,6 +132,8 @@ frames! {
         49 => SetSpeed(speed: f32),
         /// The owner's: changes one of [`Controls::figures`] for the rest of the match.
         50 => Tune(key: FigureKey, value: f64),
+        /// Answers one of [`Rights::applicants`].
+        51 => Consent(player: PlayerId, agrees: bool),
     }
 }
 
@@ -162,6 +165,7 @@ frames! {
         /// The only message after a [`ClientMessage::Knock`] that is not refused.
         15 => Outlook(outlook: Outlook),
         16 => Controls(controls: Controls),
+        17 => Rights(rights: Rights),
     }
 }
 

@@ -12,6 +12,7 @@ mod invite;
 mod lobby;
 mod messages;
 mod refusal;
+mod rights;
 mod status;
 mod submission;
 
@@ -27,6 +28,7 @@ pub use messages::{
     Request, ServerMessage,
 };
 pub use refusal::{Reason, Refusal};
+pub use rights::{Applicant, Rights, Wish};
 pub use status::{Distribution, Micros, Ping, Pong, ServerTime, Status, SystemTiming};
 pub use submission::{ORDER_WINDOW, OrderNumber, Reply, Submission};
 

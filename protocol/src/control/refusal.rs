@@ -68,6 +68,13 @@ pub enum Reason {
     Invalid,
     NoPausesLeft,
     TooFast,
+    /// A player has been asked, and it will be done as soon as they agree.
+    ConsentNeeded,
+    /// The vote to surrender is counted, and is not yet a majority.
+    VotesNeeded,
+    /// Somebody who has just taken a team cannot surrender it.
+    Latecomer,
+    Muted,
 }
 
 impl Reason {
@@ -96,6 +103,10 @@ impl Reason {
             Self::Invalid => "invalid",
             Self::NoPausesLeft => "no_pauses_left",
             Self::TooFast => "too_fast",
+            Self::ConsentNeeded => "consent_needed",
+            Self::VotesNeeded => "votes_needed",
+            Self::Latecomer => "latecomer",
+            Self::Muted => "muted",
         }
     }
 }

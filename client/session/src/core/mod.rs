@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
     Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
-    SessionId, Status, Submission, SystemTiming, Text, Welcome,
+    Rights, SessionId, Status, Submission, SystemTiming, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -80,6 +80,7 @@ struct Room {
     members: BTreeMap<PlayerId, Member>,
     preview: Option<Arc<Chart>>,
     controls: Option<Controls>,
+    rights: Rights,
     /// What a restart has cost. It comes ahead of the welcome, so that no drop can part the two.
     news: Option<Text>,
 }

@@ -81,6 +81,10 @@ impl SessionCore {
             ServerMessage::Reply(reply) => return self.answered(reply),
             ServerMessage::Timings(systems) => return self.timings = systems,
             ServerMessage::Controls(controls) => return room.controls = Some(controls),
+            ServerMessage::Rights(rights) => {
+                room.rights = rights;
+                Event::Rights
+            }
             ServerMessage::Lobby(lobby) => {
                 let phase = lobby.phase;
                 if room.lobby.replace(lobby).is_some_and(|old| old.phase != phase) && joined {

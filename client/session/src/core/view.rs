@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
-    Controls, Lobby, Member, Phase, ServerTime, Status, SystemTiming, Welcome,
+    Controls, Lobby, Member, Phase, Rights, ServerTime, Status, SystemTiming, Welcome,
 };
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
 
@@ -59,7 +59,12 @@ impl SessionCore {
         self.me().zip(self.lobby()).is_some_and(|(me, lobby)| lobby.leader == Some(me.id))
     }
 
-    /// Whether we may kick and ban.
+    /// What we may do, and who waits for our consent.
+    pub fn rights(&self) -> &Rights {
+        &self.room.rights
+    }
+
+    /// Whether we are the host.
     pub fn is_host(&self) -> bool {
         self.me().zip(self.lobby()).is_some_and(|(me, lobby)| lobby.host == Some(me.id))
     }

@@ -9,6 +9,7 @@ type Uses = BTreeMap<String, BTreeSet<String>>;
 
 const CRATES: &[&str] = &[
     "protocol",
+    "server/schema",
     "server/sim",
     "server",
     "client",

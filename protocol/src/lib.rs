@@ -25,7 +25,7 @@ pub mod snapshot;
 mod stamp;
 mod strategic;
 pub mod terrain;
-mod text;
+pub mod text;
 pub mod tile_set;
 mod time;
 pub mod trig;

@@ -80,10 +80,10 @@ fn is_control(c: char) -> bool {
 
 /// Whether `c` draws nothing. Such characters are allowed among others, because Persian, Indic
 /// scripts and emoji need joiners and selectors.
-fn is_blank(c: char) -> bool {
+pub fn is_blank(c: char) -> bool {
     c.is_whitespace()
         || matches!(c,
-            '\u{00AD}' | '\u{034F}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{2800}' | '\u{3164}'
+            '\u{00AD}' | '\u{034F}' | '\u{115F}' | '\u{1160}' | '\u{180B}'..='\u{180F}' | '\u{17B4}' | '\u{17B5}' | '\u{1D159}' | '\u{1D173}'..='\u{1D17A}' | '\u{1BCA0}'..='\u{1BCA3}' | '\u{2800}' | '\u{3164}'
             | '\u{FEFF}' | '\u{FFA0}'
             | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}' | '\u{FE00}'..='\u{FE0F}'
             | '\u{E0000}'..='\u{E01EF}'

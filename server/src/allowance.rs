@@ -34,6 +34,11 @@ impl Allowance {
         self.repaid_at.since(now).saturating_sub(self.interval * self.burst)
     }
 
+    /// Takes on what `other` has spent, if that is more.
+    pub(crate) fn inherit(&mut self, other: Self) {
+        self.repaid_at = self.repaid_at.max(other.repaid_at);
+    }
+
     /// Whether it is as good as new.
     pub(crate) fn is_repaid(&self, now: ServerTime) -> bool {
         self.repaid_at <= now

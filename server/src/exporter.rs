@@ -49,9 +49,15 @@ async fn answer(
     let (status, kind, body) = match (method, path) {
         (Some("GET" | "HEAD"), Some("/metrics")) => ("200 OK", OPEN_METRICS, metrics.render()),
         (Some("GET" | "HEAD"), Some("/healthz")) => {
-            match timeout(HEALTH_TIMEOUT, remote.vitals()).await {
-                Ok(Ok(_)) => ("200 OK", PLAIN, "ok\n".into()),
-                _ => ("503 Service Unavailable", PLAIN, format!("{}\n", ServerError::Stalled)),
+            let vitals = timeout(HEALTH_TIMEOUT, remote.vitals()).await.ok().and_then(Result::ok);
+            match vitals.map_or(Err(ServerError::Stalled.to_string()), |it| it.disk.verdict()) {
+                Ok(verdict) => ("200 OK", PLAIN, verdict + "\n"),
+                // The page names no path.
+                Err(why) => (
+                    "503 Service Unavailable",
+                    PLAIN,
+                    format!("{}\n", why.split_inclusive('.').next().unwrap_or_default()),
+                ),
             }
         }
         _ => ("404 Not Found", PLAIN, "There are only GET /metrics and GET /healthz.\n".into()),

@@ -16,6 +16,7 @@ pub mod feed;
 mod flags;
 mod game_time;
 pub mod host;
+mod invites;
 pub mod lan;
 mod metrics;
 mod options;
@@ -45,5 +46,6 @@ pub use options::{
 pub use public_address::PublicAddress;
 pub use remote::Remote;
 pub use round::Round;
+pub use saver::Saver;
 pub use server::Server;
 pub use stepped::SteppedServer;

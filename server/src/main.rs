@@ -21,7 +21,7 @@ enum Command {
     Config(cli::config::Config),
     /// Look at or steer the server that runs from a data folder
     Admin(cli::admin::Admin),
-    /// Succeed if that server's main loop answers
+    /// Succeed if that server's main loop answers, and it can save
     Health(cli::admin::Health),
     /// Say whether an invite would get in, or why not, without taking a seat
     Ping(Box<cli::ping::Ping>),

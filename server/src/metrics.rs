@@ -50,6 +50,9 @@ pub(crate) struct Figures {
     ships: Gauge,
     clients: Family<Labels<1>, Gauge>,
     speed: Fraction,
+    saves_failing: Gauge,
+    disk_nearly_full: Gauge,
+    disk_free_bytes: Gauge,
     phase: Family<Labels<1>, Gauge>,
     refusals: Family<Labels<2>, Counter>,
     pub(crate) sent_bytes: Counter,
@@ -83,6 +86,11 @@ impl Metrics {
     pub(crate) fn set_vitals(&self, vitals: &Vitals) {
         self.0.ships.set(vitals.ships.into());
         self.0.speed.set(vitals.speed.into());
+        self.0.saves_failing.set(vitals.disk.failure.is_some().into());
+        self.0.disk_nearly_full.set(vitals.disk.is_nearly_full.into());
+        if let Some(free) = vitals.disk.free_bytes {
+            self.0.disk_free_bytes.set(free.try_into().unwrap_or(i64::MAX));
+        }
         for (role, count) in [("player", vitals.players), ("spectator", vitals.spectators)] {
             self.0.clients.get_or_create(&[("role", role.into())]).set(count as i64);
         }
@@ -116,6 +124,17 @@ impl Default for Figures {
             ships: new(r, "ships", "Ships alive"),
             clients: new(r, "clients", "Clients connected"),
             speed: new(r, "speed", "Game time per real time"),
+            saves_failing: new(r, "saves_failing", "1 while a crash would lose something"),
+            disk_nearly_full: new(
+                r,
+                "disk_nearly_full",
+                "1 while the data folder's disk is nearly full",
+            ),
+            disk_free_bytes: new(
+                r,
+                "disk_free_bytes",
+                "Room left on the data folder's disk, if the server saves",
+            ),
             phase: new(r, "phase", "1 for the phase that the match is in"),
             refusals: new(r, "refusals", "Joins, orders and requests refused"),
             sent_bytes: new(r, "sent_bytes", "UDP payload sent to clients"),

@@ -71,7 +71,7 @@ pub struct ServerOptions {
     /// Lets in those who have only the address, not the invite's secret.
     pub open: bool,
     /// The player who may set the speed, tune, kick and ban. Without one, only the admin may do
-    /// the first two, and the player who has been here longest the others.
+    /// the first two, and the hosts and moderators the others.
     pub owner: Option<PlayerKey>,
     pub max_spectators: u16,
     /// How far spectators are held behind, in game time, while people play, if not the preset's.
@@ -145,14 +145,13 @@ impl ServerOptions {
         Self { start: Start::Auto, ..Self::local(game) }
     }
 
-    /// Host: a lobby on every address of this computer, on the default port. Its match ends when
-    /// the owner leaves, so that friends are not left waiting.
+    /// Host: a lobby on every address of this computer, on the default port. Given a data folder,
+    /// its match is saved when the owner leaves, and can be hosted again.
     pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
         let listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
         Self {
             listen,
             owner: Some(owner),
-            saving: Saving::Off,
             max_per_address: Some(DEFAULT_MAX_PER_ADDRESS),
             ..Self::local(game)
         }

@@ -1,20 +1,21 @@
-//! Reaches the [`Host`] from other threads, between two of its ticks.
+//! Reaches the host from other threads, between two of its ticks.
 
 use std::thread::Thread;
 use std::time::Duration;
 
+use myriad_protocol::control::Refusal;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::ServerError;
-use crate::host::Host;
+use crate::directive::{Answer, Asker, Directive};
 use crate::vitals::Vitals;
 
 /// Longer than the host takes to build a large war, during which it answers nobody.
 const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) const WAITING_CALLS: usize = 64;
 
-pub(crate) type Call = Box<dyn FnOnce(&mut Host) + Send>;
+pub(crate) type Call = (Directive, Asker);
 
 /// A handle on a running server. It does not keep the server running.
 #[derive(Clone, Debug)]
@@ -30,25 +31,17 @@ impl Remote {
 
     /// How the server stands. The main loop itself answers, so an answer shows that it is alive.
     pub async fn vitals(&self) -> Result<Vitals, ServerError> {
-        self.call(|host| host.vitals()).await
+        match timeout(PATIENCE, self.ask(Directive::Status)).await {
+            Ok(Some(Ok(Answer::Status(vitals)))) => Ok(vitals),
+            _ => Err(ServerError::Stalled),
+        }
     }
 
-    /// Runs `work` on the host's thread, unless the caller has given up by then.
-    pub(crate) async fn call<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Host) -> T + Send + 'static,
-    ) -> Result<T, ServerError> {
-        let (answer, answered) = oneshot::channel();
-        let call: Call = Box::new(|host| {
-            if !answer.is_closed() {
-                answer.send(work(host)).ok();
-            }
-        });
-        let exchange = async {
-            self.calls.send(call).await.ok()?;
-            self.host_thread.unpark();
-            answered.await.ok()
-        };
-        timeout(PATIENCE, exchange).await.ok().flatten().ok_or(ServerError::Stalled)
+    /// It is not carried out if the caller has given up by then. `None` if the host has stopped.
+    pub(crate) async fn ask(&self, directive: Directive) -> Option<Result<Answer, Refusal>> {
+        let (asker, answer) = oneshot::channel();
+        self.calls.send((directive, asker)).await.ok()?;
+        self.host_thread.unpark();
+        answer.await.ok()
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, Thread};
+use std::time::Duration;
 
 use myriad_protocol::control::{ClientMessage, ServerTime};
 use tokio::sync::mpsc::{self, error::TrySendError};
@@ -10,10 +11,14 @@ use tokio::time::Instant;
 
 use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
+use crate::save::SaveError;
 use crate::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_LETTERS: usize = 8192;
+
+/// How long the host sleeps at most while its disk holds it up. The disk's answer wakes it sooner.
+const DISK_POLL: Duration = Duration::from_millis(100);
 
 pub(crate) type Batch = Vec<(ConnectionId, Output)>;
 
@@ -65,19 +70,22 @@ pub(crate) struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn run(mut self, mut host: Host, mut saver: Option<Saver>) {
+    /// Gives what became of the last save.
+    pub(crate) fn run(mut self, mut host: Host, mut saver: Option<Saver>) -> Result<(), SaveError> {
         while !self.stop.load(Ordering::Relaxed) && !self.outbox.is_closed() {
-            self.turn(&mut host, saver.as_mut());
+            self.turn(&mut host, &mut saver);
             // Anything that blocks may swallow an unpark, so look before sleeping.
             if self.inbox.is_empty() && self.calls.is_empty() {
-                thread::park_timeout(host.next_timer().since(self.clock.now()));
+                let is_held = saver.as_ref().is_some_and(Saver::holds_everything);
+                let until_due = host.next_timer().since(self.clock.now());
+                thread::park_timeout(if is_held { DISK_POLL } else { until_due });
             }
         }
-        self.finish(host, saver);
+        self.finish(host, saver)
     }
 
     /// Does all that is due, without waiting.
-    pub(crate) fn turn(&mut self, host: &mut Host, saver: Option<&mut Saver>) {
+    pub(crate) fn turn(&mut self, host: &mut Host, saver: &mut Option<Saver>) {
         // Only what is there already: a flood must not hold up the tick.
         for _ in 0..self.inbox.len() {
             let Ok(Letter { connection, input, arrived }) = self.inbox.try_recv() else {
@@ -85,30 +93,48 @@ impl Runner {
             };
             host.receive(connection, input, arrived);
         }
-        if let Ok(call) = self.calls.try_recv() {
-            call(host);
+        if let Some(call) = self.calls.try_recv().ok().filter(|(_, asker)| !asker.is_closed()) {
+            self.administer(host, saver, call);
         }
-        self.flush(host);
-        host.advance();
-        self.flush(host);
-        saver.into_iter().for_each(|saver| saver.attend(host, self.clock.now()));
+        self.flush(host, saver);
+        if !saver.as_ref().is_some_and(Saver::holds_everything) {
+            host.advance();
+            self.flush(host, saver);
+        }
+    }
+
+    pub(crate) fn administer(
+        &self,
+        host: &mut Host,
+        saver: &mut Option<Saver>,
+        (directive, asker): Call,
+    ) {
+        match saver {
+            Some(saver) => saver.administer(host, directive, asker, self.clock.now()),
+            None => drop(asker.send(host.administer(directive))),
+        }
     }
 
     /// Saves, and says goodbye to everybody.
-    pub(crate) fn finish(self, mut host: Host, saver: Option<Saver>) {
-        let writing = saver.map(|saver| saver.finish(&mut host));
-        // Only those who have not just been told to come back.
-        host.shut_down();
-        self.flush(&mut host);
+    pub(crate) fn finish(self, mut host: Host, saver: Option<Saver>) -> Result<(), SaveError> {
         // The network says its goodbyes while the last save is being written.
-        drop(self);
-        if let Some(writing) = writing {
-            writing.join().ok();
-        }
+        let say_last = move |batch| self.send(batch);
+        let Some(saver) = saver else {
+            host.shut_down();
+            say_last(host.take_output());
+            return Ok(());
+        };
+        saver.finish(&mut host, say_last).map(drop)
     }
 
-    fn flush(&self, host: &mut Host) {
-        let batch = host.take_output();
+    fn flush(&self, host: &mut Host, saver: &mut Option<Saver>) {
+        self.send(match saver {
+            Some(saver) => saver.attend(host, self.clock.now()),
+            None => host.take_output(),
+        });
+    }
+
+    fn send(&self, batch: Batch) {
         if !batch.is_empty()
             && let Err(TrySendError::Full(batch)) = self.outbox.try_send(batch)
         {

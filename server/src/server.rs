@@ -3,18 +3,19 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle};
+use std::thread::{self, JoinHandle, Thread};
 
 use myriad_protocol::control::Invite;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use crate::host::Host;
+use crate::invites::Invites;
 use crate::quic::{Credentials, Listener};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, Saves, Saving};
-use crate::saver::{SaveRequests, SaveTrigger, Saver};
+use crate::save::{DataFolder, SaveError, Saves, Saving};
+use crate::saver::Saver;
 use crate::secrets::random;
 use crate::{Remote, ServerError, ServerOptions, port};
 
@@ -28,20 +29,21 @@ pub struct Server {
     address: SocketAddr,
     stop: Arc<AtomicBool>,
     calls: mpsc::Sender<Call>,
-    save_trigger: SaveTrigger,
+    pub(crate) invites: Invites,
     /// Closes when the host's thread ends.
     alive: watch::Receiver<()>,
-    /// The host's first, since the network's ends only after it.
-    threads: Vec<JoinHandle<()>>,
+    host_thread: Thread,
+    /// The network's ends only after the host's.
+    threads: (Option<JoinHandle<Result<(), SaveError>>>, Option<JoinHandle<()>>),
     /// Locked until those threads have ended.
-    _folder: Option<DataFolder>,
+    folder: Option<Arc<DataFolder>>,
 }
 
 impl Server {
     /// Returns once the server listens and, if it starts by itself, its war is built.
     pub fn start(options: ServerOptions) -> Result<Self, ServerError> {
         let (folder, credentials, saves) = prepare(&options)?;
-        let listener = match options.data_dir.as_deref().filter(|_| saves.is_some()) {
+        let listener = match folder.as_deref().filter(|_| saves.is_some()) {
             Some(folder) => port::bind_as_before(folder, &options)?,
             None => Listener::bind(&options)?,
         };
@@ -55,36 +57,48 @@ impl Server {
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
         let runner = Runner { inbox, calls, outbox, stop: stop.clone(), clock };
         let (started, has_started) = std::sync::mpsc::channel();
-        let (save_requests, requests) = std::sync::mpsc::channel();
         let host_options = options.clone();
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
-            match open(host_options, u64::from_le_bytes(random()), clock, saves, requests) {
+            match open(host_options, u64::from_le_bytes(random()), clock, saves) {
                 Ok((host, saver)) if started.send(Ok(())).is_ok() => runner.run(host, saver),
-                result => drop(started.send(result.map(drop))),
+                result => {
+                    started.send(result.map(drop)).ok();
+                    Ok(())
+                }
             }
         })?;
         let postbox = Postbox { letters, host_thread: host.thread().clone(), clock };
+        let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
         let mut server = Self {
-            invite: options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite)),
+            invites: Invites {
+                credentials: credentials.clone(),
+                present: watch::Sender::new(invite.clone()),
+            },
+            invite,
             local_invite: Invite::new(listener.local_address(), token),
             address: listener.address(),
             stop,
             calls: caller,
-            save_trigger: SaveTrigger::new(save_requests, host.thread().clone()),
             alive: still_alive,
-            threads: vec![host],
-            _folder: folder,
+            host_thread: host.thread().clone(),
+            threads: (Some(host), None),
+            folder,
         };
         has_started.recv().map_err(|_| ServerError::Crashed)??;
-        server.threads.push(listener.serve(&credentials, &options, postbox, batches)?);
+        server.threads.1 = Some(listener.serve(&credentials, &options, postbox, batches)?);
         Ok(server)
     }
 
     /// The invite to hand out. On a wildcard address it names this computer's LAN address.
     pub fn invite(&self) -> &Invite {
         &self.invite
+    }
+
+    /// The same, as `admin new-invite` changes it.
+    pub fn watch_invite(&self) -> watch::Receiver<Invite> {
+        self.invites.present.subscribe()
     }
 
     /// The invite for a client on this computer.
@@ -99,12 +113,25 @@ impl Server {
 
     /// A way to ask the server how it stands, from any thread.
     pub fn remote(&self) -> Remote {
-        Remote::new(self.calls.clone(), self.threads[0].thread().clone())
+        Remote::new(self.calls.clone(), self.host_thread.clone())
     }
 
-    /// A way to ask for a save now.
-    pub(crate) fn save_trigger(&self) -> SaveTrigger {
-        self.save_trigger.clone()
+    pub(crate) fn folder(&self) -> Option<&Arc<DataFolder>> {
+        self.folder.as_ref()
+    }
+
+    /// Like dropping it, but says if the last save has failed.
+    pub fn stop(mut self) -> Result<(), ServerError> {
+        self.join()
+    }
+
+    fn join(&mut self) -> Result<(), ServerError> {
+        self.stop.store(true, Ordering::Relaxed);
+        self.host_thread.unpark();
+        let (host, network) = std::mem::take(&mut self.threads);
+        let stopped = host.map_or(Ok(Ok(())), JoinHandle::join);
+        network.map(JoinHandle::join);
+        stopped.map_err(|_| ServerError::Crashed)?.map_err(ServerError::LastSave)
     }
 
     /// Resolves only if the server stops by itself.
@@ -114,38 +141,36 @@ impl Server {
     }
 }
 
-/// Takes the data folder, if there is one, and what is kept in it.
-pub(crate) fn prepare(
-    options: &ServerOptions,
-) -> Result<(Option<DataFolder>, Credentials, Option<Saves>), ServerError> {
+/// The data folder, if there is one, and what is kept in it.
+type Premises = (Option<Arc<DataFolder>>, Arc<Credentials>, Option<Saves>);
+
+pub(crate) fn prepare(options: &ServerOptions) -> Result<Premises, ServerError> {
     // Mistakes in the input come first, and cost no port and no files.
     Host::check(options)?;
-    let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?;
-    let credentials = Credentials::load(options.data_dir.as_deref())?;
-    let saves_in = options.data_dir.as_deref().filter(|_| options.saving != Saving::Off);
-    Ok((folder, credentials, saves_in.map(Saves::prepare).transpose()?))
+    let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?.map(Arc::new);
+    let credentials = Credentials::load(folder.as_deref())?;
+    let saves = folder.as_ref().filter(|_| options.saving != Saving::Off).map(Saves::prepare);
+    Ok((folder, credentials.into(), saves.transpose()?))
 }
 
 /// Makes the host, on its own thread, and whatever saves for it.
-pub(crate) fn open(
+fn open(
     options: ServerOptions,
     entropy: u64,
     clock: Clock,
     saves: Option<Saves>,
-    requests: SaveRequests,
 ) -> Result<(Host, Option<Saver>), ServerError> {
     let now = move || clock.now();
-    let Some(mut saves) = saves else { return Ok((Host::new(options, entropy, now)?, None)) };
-    let host = Host::from_saves(options, entropy, now, &mut saves)?;
-    Ok((host, Some(Saver::start(saves, requests)?)))
+    let Some(saves) = saves else { return Ok((Host::new(options, entropy, now)?, None)) };
+    let mut host = Host::from_saves(options, entropy, now, &saves)?;
+    let saver = Saver::start(saves, &mut host)?;
+    Ok((host, Some(saver)))
 }
 
 impl Drop for Server {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
-        for thread in self.threads.drain(..) {
-            thread.thread().unpark();
-            thread.join().ok();
+        if let Err(why @ ServerError::LastSave(_)) = self.join() {
+            tracing::error!("{why}");
         }
     }
 }

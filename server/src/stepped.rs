@@ -6,43 +6,48 @@ use std::thread;
 use myriad_protocol::control::{Invite, Refusal};
 use quinn::{AsyncUdpSocket, Endpoint};
 use ring::hmac;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use crate::directive::{Answer, Directive};
 use crate::host::Host;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, Saved};
+use crate::save::{DataFolder, SaveError, Saved, Saves};
 use crate::saver::Saver;
-use crate::server::{OUTBOX_BATCHES, open, prepare};
+use crate::server::{OUTBOX_BATCHES, prepare};
 use crate::{ServerError, ServerOptions, quic};
 
 /// A [`Server`](crate::Server) whose network runs on the current tokio runtime, which may be
-/// paused, and whose host moves only in [`Self::step`]. Dropping it saves nothing, like a crash.
+/// paused, whose host moves only in [`Self::step`], and whose disk works only when it is told to.
+/// Dropping it saves nothing, like a crash.
 pub struct SteppedServer {
     runner: Runner,
     host: Host,
     saver: Option<Saver>,
     endpoint: Endpoint,
     invite: Invite,
-    _folder: Option<DataFolder>,
+    _folder: Option<Arc<DataFolder>>,
 }
 
 impl SteppedServer {
     /// `entropy` stands in for the system's random source in all but the keys, so whoever knows it
-    /// can foresee the match.
+    /// can foresee the match. `saves` stand in for those of the data folder.
     pub fn start(
         mut options: ServerOptions,
         socket: Arc<dyn AsyncUdpSocket>,
+        saves: Option<Saves>,
         entropy: u64,
     ) -> Result<Self, ServerError> {
         let seed = std::array::from_fn(|index| entropy.to_le_bytes()[index % 8]);
         options.secret = hmac::Key::new(hmac::HMAC_SHA256, &seed);
-        let (folder, credentials, saves) = prepare(&options)?;
+        let (folder, credentials, own_saves) = prepare(&options)?;
         let invite = Invite::new(socket.local_addr()?, Some(credentials.token()));
-        let clock = Clock(Instant::now());
-        let (_, no_requests) = std::sync::mpsc::channel();
-        let (host, saver) = open(options.clone(), entropy, clock, saves, no_requests)?;
+        let (clock, saves) = (Clock(Instant::now()), saves.or(own_saves));
+        let mut host = match &saves {
+            Some(saves) => Host::from_saves(options.clone(), entropy, move || clock.now(), saves),
+            None => Host::new(options.clone(), entropy, move || clock.now()),
+        }?;
+        let saver = saves.map(|saves| Saver::stepped(saves, &mut host));
 
         let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
@@ -57,25 +62,42 @@ impl SteppedServer {
         Ok(Self { runner, host, saver, endpoint, invite, _folder: folder })
     }
 
-    /// Does what is due, which is at most one tick. The runtime must run between two steps. A save
-    /// that falls due is waited for, as is the replay up to it, and returned. So is a replay's end.
-    pub fn step(&mut self) -> Option<Saved> {
-        self.runner.turn(&mut self.host, self.saver.as_mut());
+    /// Does what is due, which is at most one tick. The runtime must run between two steps. The end
+    /// of a replay is waited for.
+    pub fn step(&mut self) {
+        self.runner.turn(&mut self.host, &mut self.saver);
         if self.host.simulation().is_none() {
             self.host.wait_for_recording();
         }
-        let saved = self.saver.as_mut()?.wait(&mut self.host)?;
-        self.host.wait_for_recording();
-        saved.ok()
+    }
+
+    /// Writes the saves that are due, and the replay up to them.
+    pub fn work_on_saves(&mut self) -> Vec<Result<Saved, SaveError>> {
+        let outcomes = self.saver.as_mut().map(Saver::work_on_saves).unwrap_or_default();
+        if !outcomes.is_empty() {
+            self.host.wait_for_recording();
+        }
+        outcomes
+    }
+
+    /// Syncs the journal and writes the ban list, if that is due.
+    pub fn work_on_journal(&mut self) {
+        self.saver.iter_mut().for_each(Saver::work_on_journal);
     }
 
     /// Saves, and says goodbye to everybody as the runtime goes on.
-    pub fn stop(self) {
-        self.runner.finish(self.host, self.saver);
+    pub fn stop(self) -> Result<(), SaveError> {
+        self.runner.finish(self.host, self.saver)
     }
 
-    pub fn administer(&mut self, directive: Directive) -> Result<Answer, Refusal> {
-        self.host.administer(directive)
+    /// An answer that waits for the disk comes in a later step.
+    pub fn administer(
+        &mut self,
+        directive: Directive,
+    ) -> oneshot::Receiver<Result<Answer, Refusal>> {
+        let (asker, answer) = oneshot::channel();
+        self.runner.administer(&mut self.host, &mut self.saver, (directive, asker));
+        answer
     }
 
     pub fn host(&self) -> &Host {

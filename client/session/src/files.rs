@@ -52,7 +52,15 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
 /// Replaces the file at `path` in one step.
 pub fn write(path: &Path, content: &impl Serialize) -> io::Result<()> {
     stage(path, content)?.persist(path)?;
+    sync_name(path);
     Ok(())
+}
+
+/// Makes it outlast a power cut that `path` has appeared or gone. Not every file system can.
+pub fn sync_name(path: &Path) {
+    if let Some(folder) = path.parent().filter(|_| cfg!(unix)) {
+        File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    }
 }
 
 /// Reads the file at `path`, making it first if there is none. Of two programs that do so at once,
@@ -66,7 +74,10 @@ pub fn read_or_create<T: Serialize + DeserializeOwned>(
     }
     let content = make();
     match stage(path, &content)?.persist_noclobber(path) {
-        Ok(_) => Ok(content),
+        Ok(_) => {
+            sync_name(path);
+            Ok(content)
+        }
         Err(failure) => read(path)?.ok_or(failure.error),
     }
 }

@@ -9,9 +9,24 @@ use myriad_protocol::control::Refusal;
 use myriad_session::files;
 
 use super::pass::{GREETING, Pass};
-use super::{AdminError, Answer, Directive};
+use super::{AdminError, Answer, Directive, KEY_FILE};
+use crate::save::DataFolder;
 
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
+
+/// Has the server that runs in `data_dir` carry out `directive`. A copy of a folder has the key and
+/// the port of the original, which is not the server that was meant.
+pub fn ask_in(
+    data_dir: &Path,
+    directive: &Directive,
+    patience: Duration,
+) -> Result<Answer, AdminError> {
+    let key_file = data_dir.join(KEY_FILE);
+    if key_file.exists() && DataFolder::is_unused(data_dir) {
+        return Err(AdminError::FolderUnused(data_dir.to_owned()));
+    }
+    ask(&key_file, directive, patience)
+}
 
 /// Has the server that `key_file` names carry out `directive`.
 pub fn ask(

@@ -3,62 +3,91 @@
 use std::io;
 use std::net::SocketAddr;
 use std::path::Path;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
 
 use myriad_protocol::control::{Reason, Refusal};
 use myriad_session::files;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
+use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::pass::{self, Pass};
 use super::{Answer, Directive, KEY_FILE};
-use crate::saver::SaveTrigger;
+use crate::invites::Invites;
+use crate::save::{DataFolder, SaveError};
 use crate::{Remote, Server, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;
+/// Longer than the host waits for its disk, and shorter than `admin` waits for the answer.
+const PATIENCE: Duration = Duration::from_secs(25);
 
 /// The port on which a server takes directives.
 #[derive(Debug)]
 pub struct Desk(TcpListener);
 
-/// The admin who asked for a shutdown. They wait until this is dropped.
+/// The admin who asked for a shutdown, and waits to hear how it went.
 #[derive(Debug)]
-pub struct Caller {
-    _stream: TcpStream,
-}
+pub struct Caller(TcpStream);
 
 #[derive(Clone)]
 struct Clerk {
     pass: Pass,
     remote: Remote,
-    saves: SaveTrigger,
+    invites: Invites,
+    /// Weak, so that the folder is free as soon as the server has stopped.
+    folder: Weak<DataFolder>,
 }
 
 impl Desk {
-    pub async fn bind(address: SocketAddr) -> Result<Self, ServerError> {
+    /// For port 0 it takes the one that it had before, if that is free. Then the key file need not
+    /// change, which on a full disk it could not.
+    pub async fn bind(address: SocketAddr, data_dir: &Path) -> Result<Self, ServerError> {
+        let before = files::read::<Pass>(&data_dir.join(KEY_FILE)).ok().flatten();
+        let before = before
+            .map(|pass| pass.address)
+            .filter(|it| address.port() == 0 && it.ip() == address.ip());
+        if let Some(before) = before
+            && let Ok(listener) = TcpListener::bind(before).await
+        {
+            return Ok(Self(listener));
+        }
         tcp::bind(address, "--admin-listen").await.map(Self)
     }
 
     /// Writes the key file at once. The future carries out directives until one says to shut down.
-    pub fn serve(
-        self,
-        server: &Server,
-        data_dir: &Path,
-    ) -> io::Result<impl Future<Output = Caller> + use<>> {
-        let (address, path) = (self.0.local_addr()?, data_dir.join(KEY_FILE));
+    pub fn serve(self, server: &Server) -> io::Result<impl Future<Output = Caller> + use<>> {
+        let folder =
+            server.folder().ok_or_else(|| io::Error::other("the server has no data folder"))?;
+        let (address, path) = (self.0.local_addr()?, folder.path().join(KEY_FILE));
         // The key outlives a restart, so that copies of it stay good.
         let old = files::read::<Pass>(&path).ok().flatten().filter(Pass::is_strong);
         let mut pass = old.unwrap_or_else(|| Pass::generate(address));
         pass.address = address;
-        match files::write(&path, &pass) {
+        match folder.keep(KEY_FILE, &pass) {
             Ok(()) => info!(%address, "taking admin commands"),
             // A full disk is no reason not to play.
-            Err(cause) => {
-                warn!("cannot write {}, so `admin` and `health` will fail: {cause}", path.display())
-            }
+            Err(cause) => warn!(
+                "cannot write {}, so `admin` and `health` fail until it can: {cause}",
+                path.display()
+            ),
         }
-        let clerk = Clerk { pass, remote: server.remote(), saves: server.save_trigger() };
+        let (remote, invites, folder) =
+            (server.remote(), server.invites.clone(), Arc::downgrade(folder));
+        let clerk = Clerk { pass, remote, invites, folder };
         Ok(tcp::serve(self.0, move |stream| clerk.clone().attend(stream)))
+    }
+}
+
+impl Caller {
+    /// Call it once the server has stopped, with what became of its last save.
+    pub async fn answer(mut self, stop: &Result<(), ServerError>) {
+        let answer = match stop {
+            Ok(()) => Ok(Answer::Done("The server has stopped.".into())),
+            Err(why) => Err(Refusal::coded("not_saved", why)),
+        };
+        send(&mut self.0, &answer).await.ok();
     }
 }
 
@@ -81,26 +110,35 @@ impl Clerk {
             let wrong = format!("That is not this server's admin key; use its present {KEY_FILE}.");
             Err(Refusal::new(Reason::WrongSecret, wrong))
         };
-        let stopping = matches!(directive, Ok(Directive::Shutdown));
         let answer = match directive {
-            Ok(directive) => self.carry_out(directive).await,
+            Ok(Directive::Shutdown) => return Ok(Some(Caller(stream))),
+            Ok(Directive::NewInvite) => self.renew_invite().await,
+            Ok(directive) => self.ask_host(directive).await,
             Err(why) => Err(why),
         };
-        let written = stream.write_all((serde_json::to_string(&answer)? + "\n").as_bytes()).await;
-        if stopping { Ok(Some(Caller { _stream: stream })) } else { written.map(|()| None) }
+        send(&mut stream, &answer).await.map(|()| None)
     }
 
-    async fn carry_out(&self, directive: Directive) -> Result<Answer, Refusal> {
-        match directive {
-            Directive::Shutdown => Ok(Answer::Done("The server has stopped.".into())),
-            Directive::Save => match self.saves.save().await {
-                Ok(saved) => Ok(Answer::Done(format!("Saved to {}.", saved.path.display()))),
-                Err(why) => Err(Refusal::coded("not_saved", why)),
-            },
-            directive => {
-                let answer = self.remote.call(|host| host.administer(directive)).await;
-                answer.map_err(|why| Refusal::coded("stalled", why))?
-            }
-        }
+    async fn renew_invite(&self) -> Result<Answer, Refusal> {
+        let stopping = || Refusal::coded("not_saved", SaveError::NotSaving);
+        let (invite, written) = self.invites.renew(&*self.folder.upgrade().ok_or_else(stopping)?);
+        info!("admin: made a new invite, and revoked the old");
+        // The invite is revoked whatever the host says.
+        self.ask_host(Directive::NewInvite).await.ok();
+        written.map(|()| Answer::Invite(invite.to_string())).map_err(|why| {
+            Refusal::coded(
+                "not_saved",
+                format!("The invite is now {invite} but a restart would undo that. {why}"),
+            )
+        })
     }
+
+    async fn ask_host(&self, directive: Directive) -> Result<Answer, Refusal> {
+        let answer = timeout(PATIENCE, self.remote.ask(directive)).await.ok().flatten();
+        answer.unwrap_or_else(|| Err(Refusal::coded("stalled", ServerError::Stalled)))
+    }
+}
+
+async fn send(stream: &mut TcpStream, answer: &Result<Answer, Refusal>) -> io::Result<()> {
+    stream.write_all((serde_json::to_string(answer)? + "\n").as_bytes()).await
 }

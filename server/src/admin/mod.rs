@@ -7,11 +7,11 @@ mod client;
 mod desk;
 mod pass;
 
-pub use self::client::ask;
+pub use self::client::{ask, ask_in};
 pub use self::desk::{Caller, Desk};
-pub use crate::directive::{Answer, Ban, Directive, Figures, Roster, RosterEntry};
+pub use crate::directive::{Answer, Directive, Figures, Listed, Roster, RosterEntry, Shelf};
 pub use crate::error::AdminError;
-pub use crate::vitals::{HEALTH_TIMEOUT, Vitals};
+pub use crate::vitals::{DiskHealth, HEALTH_TIMEOUT, Vitals};
 
 /// The file in the data folder that holds the port and the key.
 pub const KEY_FILE: &str = "admin.toml";

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use myriad_server::ServerError;
-use myriad_server::admin::{self, Answer, Directive, HEALTH_TIMEOUT, KEY_FILE};
+use myriad_server::admin::{self, AdminError, Answer, Directive, HEALTH_TIMEOUT};
 use serde::Serialize;
 
 use super::measure::print;
@@ -30,13 +30,13 @@ struct Target {
 
 impl Target {
     fn ask(self, directive: &Directive, patience: Duration) -> Result<Answer, ServerError> {
-        let key_file = match (self.key_file, self.data_dir, self.config) {
-            (Some(file), ..) => file,
-            (None, Some(folder), _) => folder.join(KEY_FILE),
-            (None, None, Some(file)) => config::data_dir(&file)?.join(KEY_FILE),
-            (None, None, None) => serve::default_data_dir().join(KEY_FILE),
+        let data_dir = match (self.key_file, self.data_dir, self.config) {
+            (Some(file), ..) => return Ok(admin::ask(&file, directive, patience)?),
+            (None, Some(folder), _) => folder,
+            (None, None, Some(file)) => config::data_dir(&file)?,
+            (None, None, None) => serve::default_data_dir(),
         };
-        Ok(admin::ask(&key_file, directive, patience)?)
+        Ok(admin::ask_in(&data_dir, directive, patience)?)
     }
 }
 
@@ -57,6 +57,8 @@ impl Admin {
             Answer::Status(vitals) => print(&vitals, self.json),
             Answer::Players(roster) => print(&roster, self.json),
             Answer::Figures(figures) => print(&figures, self.json),
+            Answer::Saves(saves) => print(&saves, self.json),
+            Answer::Invite(invite) => print(&NewInvite { invite }, self.json),
             Answer::Done(message) => print(&Done { message }, self.json),
         }?)
     }
@@ -70,8 +72,11 @@ pub(crate) struct Health {
 
 impl Health {
     pub(crate) fn run(self) -> Result<(), ServerError> {
-        self.target.ask(&Directive::Status, HEALTH_TIMEOUT)?;
-        Ok(print(&Done { message: "ok".into() }, false)?)
+        let Answer::Status(vitals) = self.target.ask(&Directive::Status, HEALTH_TIMEOUT)? else {
+            return Err(ServerError::Stalled);
+        };
+        let message = vitals.disk.verdict().map_err(AdminError::Unhealthy)?;
+        Ok(print(&Done { message }, false)?)
     }
 }
 
@@ -83,5 +88,16 @@ struct Done {
 impl std::fmt::Display for Done {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         writeln!(f, "{}", self.message)
+    }
+}
+
+#[derive(Serialize)]
+struct NewInvite {
+    invite: String,
+}
+
+impl std::fmt::Display for NewInvite {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        writeln!(f, "invite: {}", self.invite)
     }
 }

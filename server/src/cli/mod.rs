@@ -9,4 +9,5 @@ pub(crate) mod ping;
 mod reach;
 pub(crate) mod replay_info;
 pub(crate) mod serve;
+mod signals;
 pub(crate) mod sim;

@@ -2,6 +2,7 @@
 
 use std::future::pending;
 use std::io::{self, Write};
+use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
 use myriad_server::agones::{self, Pulse, Sidecar};
@@ -71,20 +72,30 @@ impl Outreach {
     /// Resolves only when the server should stop.
     pub(super) async fn run(&mut self, server: &Server) -> Result<(), ServerError> {
         let token = server.invite().token();
-        if let Some(((name, admission), token)) = self.listing.as_ref().zip(token) {
-            let beacon = Beacon::start(name, server.address(), token, *admission);
-            self.beacon = beacon.inspect_err(|why| warn!("{why}")).ok();
-        }
         if self.upnp {
             self.mapping = Some(PortMapping::start(server.address(), PortMapping::LEASE)?);
         }
-        let print_invites = async {
-            let Some(mapping) = &mut self.mapping else { return pending().await };
+        let follow_invite = async {
+            let (mut invites, mut outside) = (server.watch_invite(), None);
             loop {
-                if let Forwarding::Open(address) = mapping.changed().await {
-                    writeln!(io::stdout(), "internet invite: {}", server.invite().via(address))
-                        .ok();
+                let invite = invites.borrow_and_update().clone();
+                // The old listing goes first, since the new one has its name.
+                self.beacon = None;
+                if let Some(((name, admission), token)) = self.listing.as_ref().zip(invite.token())
+                {
+                    let beacon = Beacon::start(name, server.address(), token, *admission);
+                    self.beacon = beacon.inspect_err(|why| warn!("{why}")).ok();
                 }
+                loop {
+                    if let Some(address) = outside {
+                        writeln!(io::stdout(), "internet invite: {}", invite.via(address)).ok();
+                    }
+                    tokio::select! {
+                        address = forwarded(&mut self.mapping) => outside = Some(address),
+                        Ok(()) = invites.changed() => break,
+                    }
+                }
+                writeln!(io::stdout(), "invite: {}", *invites.borrow()).ok();
             }
         };
         let attend = async {
@@ -94,8 +105,18 @@ impl Outreach {
                 .await
         };
         tokio::select! {
-            () = print_invites => Ok(()),
+            () = follow_invite => Ok(()),
             result = attend => Ok(result?),
+        }
+    }
+}
+
+/// Resolves whenever the router has opened the port, with the address that it has from outside.
+async fn forwarded(mapping: &mut Option<PortMapping>) -> SocketAddr {
+    let Some(mapping) = mapping else { return pending().await };
+    loop {
+        if let Forwarding::Open(address) = mapping.changed().await {
+            return address;
         }
     }
 }

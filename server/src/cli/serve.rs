@@ -20,6 +20,7 @@ use tracing::info;
 
 use super::log::LogFormat;
 use super::reach::Reach;
+use super::signals::stop_signal;
 
 /// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]
@@ -45,7 +46,7 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_SAVE_INTERVAL", value_name = "SECONDS", default_value_t = 30)]
     #[arg(value_parser = value_parser!(u16).range(1..=3600))]
     save_interval: u16,
-    /// Do not resume the saved match. The bans are kept
+    /// Shelve the saved match, and start a new one
     #[arg(long)]
     new_match: bool,
     /// Skip the lobby, and run with nobody connected
@@ -79,7 +80,7 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_CLIENT_KBIT", value_name = "N", default_value_t = 1000)]
     #[arg(value_parser = value_parser!(u32).range(16..=100_000))]
     client_kbit: u32,
-    /// The most that all replays take on disk, in MB; the oldest go first. 0 records nothing
+    /// The most that the server's own replays take on disk, in MB; the oldest go first. 0 records nothing
     #[arg(long, env = "MYRIAD_REPLAY_QUOTA_MB", value_name = "N")]
     #[arg(default_value_t = (ReplayOptions::DEFAULT.quota_bytes / 1_000_000) as u32)]
     replay_quota_mb: u32,
@@ -154,9 +155,9 @@ impl Serve {
                 Some(address) => Some(Exporter::bind(address).await?),
                 None => None,
             };
-            let desk = Desk::bind(self.admin_listen).await?;
+            let desk = Desk::bind(self.admin_listen, &self.data_dir()).await?;
             let server = Server::start(options.clone())?;
-            let administering = desk.serve(&server, &self.data_dir())?;
+            let administering = desk.serve(&server)?;
             if let Some(exporter) = exporter {
                 tokio::spawn(exporter.serve(options.metrics, server.remote()));
             }
@@ -170,10 +171,12 @@ impl Serve {
                 () = asked_to_stop => None,
             };
             info!("stopping");
-            drop(server);
+            let stopped = server.stop();
             drop(outreach);
-            drop(waiting_admin);
-            Ok(())
+            if let Some(admin) = waiting_admin {
+                admin.answer(&stopped).await;
+            }
+            stopped
         })
     }
 
@@ -212,25 +215,4 @@ fn parse_loopback(text: &str) -> Result<SocketAddr, &'static str> {
     Some(parse_tcp(text)?)
         .filter(|address| address.ip().is_loopback())
         .ok_or("admin commands are not encrypted, so use 127.0.0.1, and SSH from elsewhere")
-}
-
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) =
-        (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -2,10 +2,14 @@
 
 mod answer;
 
-use myriad_protocol::control::Text;
+use myriad_protocol::control::{Refusal, Text};
 use serde::{Deserialize, Serialize};
 
-pub use self::answer::{Answer, Ban, Figures, Roster, RosterEntry};
+pub use self::answer::{Answer, Figures, Listed, Roster, RosterEntry, Shelf};
+use crate::save::Label;
+
+/// Whoever waits for a directive's answer.
+pub(crate) type Asker = tokio::sync::oneshot::Sender<Result<Answer, Refusal>>;
 
 /// What an admin can ask for.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
@@ -14,9 +18,9 @@ pub use self::answer::{Answer, Ban, Figures, Roster, RosterEntry};
 pub enum Directive {
     /// Show the phase, the head count and how well the server keeps up
     Status,
-    /// List who is here, whose seat is kept, and who is banned
+    /// List who is here, whose seat is kept, and who is banned, muted or named
     Players,
-    /// Send somebody away. They lose their seat, and may join again
+    /// Send somebody away. They may come back to watch, and play in the next match
     Kick {
         /// A name, an id or a key, as `players` shows them
         who: String,
@@ -26,11 +30,38 @@ pub enum Directive {
         /// A name, an id or a key, as `players` shows them
         who: String,
     },
-    /// Lift a ban
+    /// Lift a ban, or let somebody who was kicked sit again
     Unban {
         /// A name or a key, as `players` shows them
         who: String,
     },
+    /// Keep somebody from chatting, pinging the map and changing their name
+    Mute {
+        /// A name, an id or a key, as `players` shows them
+        who: String,
+    },
+    /// Let them talk again
+    Unmute {
+        /// A name, an id or a key, as `players` shows them
+        who: String,
+    },
+    /// Name a host, who leads the lobby and may kick and ban. The first player then is none
+    Host {
+        /// A name, an id or a key, as `players` shows them
+        who: String,
+    },
+    /// Name a moderator, who may kick and ban guests
+    Moderator {
+        /// A name, an id or a key, as `players` shows them
+        who: String,
+    },
+    /// Make a named host or moderator a guest again
+    Demote {
+        /// A name, an id or a key, as `players` shows them
+        who: String,
+    },
+    /// Revoke every invite at once, and print a new one. Those who are here stay
+    NewInvite,
     /// Show everybody a message
     Say {
         #[arg(required = true)]
@@ -53,9 +84,19 @@ pub enum Directive {
         #[arg(allow_hyphen_values = true, value_parser = parse_figure)]
         value: Option<f64>,
     },
-    /// Save now, and wait until it is on disk
-    Save,
-    /// Give up this match, and go on to the next
+    /// Save now, and wait until it is on disk. The server never deletes this save
+    Save {
+        /// What to call it [default: manual]
+        name: Option<Label>,
+    },
+    /// List the saves, shelved matches included
+    Saves,
+    /// Shelve this match, and go on with a saved one
+    Load {
+        /// A name or a number, as `saves` shows them, or the name that was given to `save`
+        name: String,
+    },
+    /// Shelve this match, and go on to the next
     Next,
     /// Save, stop the server, and wait until it has stopped
     Shutdown,

@@ -20,6 +20,10 @@ pub enum AdminError {
     Key { path: PathBuf, cause: io::Error },
     #[error("The server that wrote {} is not running; start it with `serve`.", .0.display())]
     NotRunning(PathBuf),
+    #[error("The server of {} is not running; start it with `serve`, or check --data-dir.", .0.display())]
+    FolderUnused(PathBuf),
+    #[error("{0}")]
+    Unhealthy(String),
     #[error("The server has not answered in {}; if it stays so, restart it.", humantime::format_duration(*.0))]
     Silent(Duration),
     #[error(transparent)]

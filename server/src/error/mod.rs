@@ -14,6 +14,7 @@ pub use self::admin::AdminError;
 pub use self::agones::AgonesError;
 use crate::lan::LanError;
 use crate::replay::ReplayError;
+use crate::save::SaveError;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -38,10 +39,28 @@ pub enum ServerError {
     DataInUse(PathBuf),
     #[error(
         "A newer Myriad wrote {} (save format {version}; this release reads up to {known}); update \
-         Myriad, or move that folder away to start afresh.",
+         Myriad, or start a new match with --new-match, which leaves the file alone.",
         path.display()
     )]
     NewerSave { path: PathBuf, version: u32, known: u32 },
+    #[error(
+        "This release cannot resume {} ({why}). The file is untouched; use the release that wrote \
+         it, move it away to go back to the save before, or start a new match with --new-match.",
+        path.display()
+    )]
+    UnreadableSave { path: PathBuf, why: String },
+    #[error("Cannot load {}: {why}.", path.display())]
+    Unloadable { path: PathBuf, why: String },
+    #[error("There is no save \"{name}\" in {}; `admin saves` lists them.", folder.display())]
+    NoSuchSave { name: String, folder: PathBuf },
+    #[error(
+        "--ships asks for a war of its own, and {} holds a match that people have not finished; \
+         name another folder with --data-dir, or shelve that match with --new-match.",
+        .0.display()
+    )]
+    MatchInTheWay(PathBuf),
+    #[error("The server has stopped, but its last save failed. {0}")]
+    LastSave(SaveError),
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
     System(#[from] io::Error),
     #[error("The server stopped because of a bug; please report the message above.")]
@@ -64,6 +83,7 @@ impl ServerError {
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
+            Self::MatchInTheWay(_) | Self::NoSuchSave { .. } => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
             Self::Replay(error) => error.exit_code(),

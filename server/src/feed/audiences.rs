@@ -21,6 +21,8 @@ pub enum Vantage {
 pub(super) struct Audiences {
     epoch: Epoch,
     has_fog: bool,
+    /// The match was resumed under fog, and no spectator has been shown its present since.
+    is_secret: bool,
     /// Everything, at once. The replay is of this one.
     pub live: Audience,
     /// Under fog, one for each alliance that has viewers.
@@ -38,6 +40,7 @@ impl Audiences {
         let mut audiences = Self {
             epoch,
             has_fog: simulation.setup().rules.has_fog(),
+            is_secret: false,
             live: Audience::new(simulation.chart().clone(), epoch),
             fogged: BTreeMap::new(),
             tape: None,
@@ -49,6 +52,7 @@ impl Audiences {
         audiences.advance(simulation, stamp, &BTreeSet::new());
         // The first sightings are every ship, and far more than a snapshot will need room for.
         audiences.sightings = Vec::new();
+        audiences.is_secret = audiences.has_fog && simulation.tick().0 > 0;
         audiences
     }
 
@@ -65,12 +69,12 @@ impl Audiences {
         live.advance(stamp, sightings, shots, &simulation.strategic());
 
         match &mut self.tape {
-            tape if self.delay == Ticks(0) => *tape = None,
+            tape if self.delay == Ticks(0) => (*tape, self.is_secret) = (None, false),
             Some(tape) => {
                 tape.delay = self.delay;
                 tape.advance(live, sightings, shots);
             }
-            tape => *tape = Some(Tape::new(self.delay, simulation, live, *epoch)),
+            tape => *tape = Some(Tape::new(self.delay, simulation, live, *epoch, self.is_secret)),
         }
 
         self.fogged.retain(|&alliance, _| vantages.contains(&Vantage::Side(alliance)));

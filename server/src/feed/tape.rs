@@ -28,6 +28,7 @@ pub(super) struct Tape {
     /// The state and the tick that have come off the tape.
     strategic: Strategic,
     shown: Tick,
+    begins: Tick,
 }
 
 /// One snapshot's worth.
@@ -49,11 +50,13 @@ impl Frame {
 
 impl Tape {
     /// Begins with the present, which `live` has just encoded, and shows that until it is old enough.
+    /// If the present `is_secret`, it shows an empty map until then.
     pub(super) fn new(
         delay: Ticks,
         simulation: &Simulation,
-        live: &Audience,
+        live: &mut Audience,
         epoch: Epoch,
+        is_secret: bool,
     ) -> Self {
         let mut tape = Self {
             audience: Audience::new(live.chart.clone(), epoch),
@@ -65,10 +68,21 @@ impl Tape {
             tier_of: Vec::new(),
             strategic: live.strategic.clone(),
             shown: live.stamp.tick,
+            begins: live.stamp.tick,
         };
         let ships: Vec<_> = simulation.survey().collect();
-        ships.iter().for_each(|ship| _ = tape.tier(ship));
-        tape.show(live.stamp, &ships, &[]);
+        let sightings = ships.iter().map(|ship| (tape.tier(ship), *ship)).collect();
+        if !is_secret {
+            tape.show(live.stamp, &ships, &[]);
+            return tape;
+        }
+        let (tick, strategic_delta) = (tape.begins, live.strategic_whole().to_vec());
+        let first = Frame { tick, sightings, shots: Vec::new(), strategic_delta };
+        (tape.bytes, tape.frames) = (first.bytes(), [first].into());
+        // The graphs, events and findings of a spectator go as far as this tick.
+        (tape.strategic, tape.shown) =
+            (Strategic::new(&live.chart), Tick(tick.0.saturating_sub(delay.0)));
+        tape.show(live.stamp, &[], &[]);
         tape
     }
 
@@ -117,7 +131,7 @@ impl Tape {
     }
 
     fn show(&mut self, live: Stamp, sightings: &[Sighting], shots: &[(PlanetId, Shot)]) {
-        let wait = (self.shown + self.delay).since(live.tick);
+        let wait = (self.shown.max(self.begins) + self.delay).since(live.tick);
         let starts_in = Ticks(wait.0.next_multiple_of(Ticks::SECOND.0));
         self.strategic.delay = Some(Delay { behind: self.delay, starts_in });
         self.audience.advance(
@@ -163,7 +177,7 @@ mod tests {
         setup.scenario = Scenario::MidWar { ships: 4000 };
         let mut sim = Simulation::new(&setup, 1).unwrap();
         let mut live = Audience::new(sim.chart().clone(), Epoch(0));
-        let mut tape = Tape::new(Ticks(300), &sim, &live, Epoch(0));
+        let mut tape = Tape::new(Ticks(300), &sim, &mut live, Epoch(0), false);
         tape.max_bytes = 400_000;
         sim.watch();
         let (mut sightings, mut history) = (Vec::new(), Vec::new());

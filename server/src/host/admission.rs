@@ -1,16 +1,30 @@
 //! Who gets in, and how people leave.
 
+use myriad_protocol::PlayerId;
 use myriad_protocol::control::{
-    Hello, Name, Outlook, Reason, Refusal, Role, ServerMessage, Text, Welcome,
+    Hello, Name, Outlook, Reason, Refusal, Role, ServerMessage, Welcome,
 };
-use myriad_protocol::{PlayerId, TeamId};
 use tracing::{debug, info};
 
+use super::moderation::{banned, kicked};
+use super::permissions::{Act, WAIT_FOR_PLAYERS};
+use super::roster::Person;
+use super::seating::Offer;
 use super::{ConnectionId, Host, Output};
 use crate::metrics::Refused;
 
 /// Below this, not even the strategic state of a small match gets through.
 const MIN_BUDGET: u32 = 2000;
+
+/// The way in.
+#[derive(Clone, Copy)]
+enum Entry {
+    KeptSeat,
+    NewSeat(Offer),
+    Watching,
+    /// The match has long been waiting for others, and there is no place from which to ask for a new one.
+    NextMatch,
+}
 
 impl Host {
     pub(super) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
@@ -21,30 +35,37 @@ impl Host {
         }
     }
 
+    pub(super) fn readmit(&mut self, connection: ConnectionId, hello: Hello) {
+        if self.roster.with_key(hello.key).is_some_and(|it| it.session == Some(hello.session)) {
+            return self.admit(connection, hello);
+        }
+        self.options.metrics.refused(Refused::Join, Reason::WrongSecret.code());
+        self.say_goodbye(connection, wrong_secret());
+    }
+
     pub(super) fn answer_knock(&mut self, connection: ConnectionId, hello: &Hello) {
         if let Err(why) = self.consider(hello) {
             self.options.metrics.refused(Refused::Join, &why.code);
             return self.say_goodbye(connection, why);
         }
-        let known = self.people.with_key(hello.key);
+        let has_a_seat = self.roster.with_key(hello.key).is_some_and(|it| it.team.is_some());
         let outlook = Outlook {
             name: self.name(),
             release: myriad_session::release(),
-            phase: Name::lossy(self.phase.name()),
-            players: self.people.players().count() as u16,
-            spectators: self.people.spectators() as u16,
-            seat: known.is_some_and(|person| person.team.is_some())
-                || self.find_seat(None, known.and_then(|person| person.played_for)).is_ok(),
+            phase: Name::lossy(self.stage.phase().name()),
+            players: self.roster.players().count() as u16,
+            spectators: self.roster.spectators() as u16,
+            seat: has_a_seat || self.seat_for(hello, true).is_some(),
         };
         self.hang_up(connection, &ServerMessage::Outlook(outlook));
     }
 
-    /// The role in which `hello` would get in, and any new seat. This changes nothing.
-    fn consider(&self, hello: &Hello) -> Result<(Role, Option<TeamId>), Refusal> {
-        if self.people.is_banned(hello.key) {
+    /// How `hello` would get in. This changes nothing.
+    fn consider(&self, hello: &Hello) -> Result<(Role, Entry), Refusal> {
+        if self.access.is_banned(hello.key) {
             return Err(banned());
         }
-        let known = self.people.with_key(hello.key);
+        let known = self.roster.with_key(hello.key);
         let resumed = known.filter(|_| hello.resuming.is_some());
         match resumed.filter(|it| self.knows_session(it, hello)).map(|person| person.session) {
             Some(None) => return Err(kicked()),
@@ -54,37 +75,63 @@ impl Host {
 
         // A reconnection changes nothing, whatever its session first asked for.
         let role = resumed.map_or(hello.role, |person| person.role);
-        let kept_seat = known.and_then(|person| person.team);
         let may_watch = known.is_some_and(|person| person.is_spectating())
             || self.has_room_to_watch()
             || self.options.owner == Some(hello.key);
         // A latecomer watches first and then picks a team, unless there is no room to.
-        let wants_seat = role == Role::Player && (self.war.is_none() || !may_watch);
-        let played_for = known.and_then(|person| person.played_for);
-        let new_seat =
-            (kept_seat.is_none() && wants_seat).then(|| self.find_seat(None, played_for).ok());
-        let new_seat = new_seat.flatten();
-        if kept_seat.or(new_seat).is_none() && !may_watch {
-            return Err(self.full(role));
-        }
-        Ok((role, new_seat))
+        let wants_seat = role == Role::Player && (self.stage.war().is_none() || !may_watch);
+        let waited = self.stage.war().and_then(|war| war.attendance.waited(self.now));
+        let entry = match wants_seat.then(|| self.seat_for(hello, !may_watch)).flatten() {
+            _ if known.is_some_and(|person| person.team.is_some()) => Entry::KeptSeat,
+            Some(offer) => Entry::NewSeat(offer),
+            None if may_watch => Entry::Watching,
+            None if wants_seat
+                && waited.is_some_and(|waited| waited >= WAIT_FOR_PLAYERS)
+                && known.is_none_or(|person| !person.standing.was_kicked) =>
+            {
+                Entry::NextMatch
+            }
+            None => return Err(self.full(role)),
+        };
+        Ok((role, entry))
+    }
+
+    /// One that takes nobody's consent.
+    fn seat_for(&self, hello: &Hello, may_displace: bool) -> Option<Offer> {
+        let stranger =
+            || Person::new(PlayerId(0), hello.key, hello.name.clone(), hello.role, self.now);
+        let (scene, known) = (self.scene(), self.roster.with_key(hello.key));
+        scene.judge(known.unwrap_or(&stranger()), Act::Sit).ok()?;
+        self.find_seat(known, None).ok().filter(|offer| match offer {
+            Offer::Free(_) => true,
+            Offer::InPlaceOfTheIdle(_) => may_displace,
+            Offer::WithConsent { .. } => false,
+        })
     }
 
     fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
-        let (role, new_seat) = self.consider(hello)?;
+        let (role, entry) = self.consider(hello)?;
+        if let Entry::NextMatch = entry {
+            self.start_anew("A newcomer");
+            return self.try_admit(connection, hello);
+        }
         self.options.metrics.figures().joins.inc();
-        let known = self.people.with_key(hello.key);
-        let kept_seat = known.and_then(|person| person.team);
-        let again = hello.resuming.is_some();
-        let id =
-            known.map(|person| person.id).unwrap_or_else(|| self.people.enrol(hello, self.now));
-        let was_away = self.people[id].connection.is_none();
+        let (known, again) =
+            (self.roster.with_key(hello.key).map(|it| it.id), hello.resuming.is_some());
+        let id = known
+            .unwrap_or_else(|| self.roster.enrol(hello.key, hello.name.clone(), role, self.now));
+        let was_away = self.roster[id].connection.is_none();
+        if !self.roster[id].is_listed() {
+            self.roster.send_to_the_back(id);
+        }
         self.dismiss(id, replaced());
         let limit = self.options.budget;
         let budget = hello.budget.map_or(limit, |wanted| wanted.max(MIN_BUDGET).min(limit));
-        self.people.connect(id, connection, budget, self.now);
-        self.people.rename(id, &hello.name);
-        let person = &mut self.people[id];
+        self.roster.connect(id, connection, budget, self.now);
+        let may_rename = self.scene().allows(&self.roster[id], Act::Talk);
+        let wanted = if may_rename { hello.name.clone() } else { self.roster[id].name.clone() };
+        self.give_name(id, &wanted);
+        let person = &mut self.roster[id];
         (person.role, person.session) = (role, Some(hello.session));
         if !again {
             person.touch(self.now);
@@ -92,23 +139,34 @@ impl Host {
         let (name, last_order) = (person.name.clone(), person.ledger.last());
         info!(%name, key = %hello.key, release = %hello.release, again, "joined");
 
-        match new_seat {
-            Some(team) => self.seat(id, team),
-            None if kept_seat.is_some() && was_away => self.notice(format!("{name} is back.")),
-            None => {}
+        match entry {
+            Entry::NewSeat(offer) => self.take(id, offer)?,
+            Entry::KeptSeat if was_away => self.notice(format!("{name} is back.")),
+            Entry::KeptSeat | Entry::Watching | Entry::NextMatch => {}
         }
-        self.war.iter_mut().for_each(|war| war.add_viewer(&self.people[id]));
+        self.stage.war_mut().into_iter().for_each(|war| war.add_viewer(&self.roster[id]));
         self.settle();
         self.welcome_back(id, hello);
         self.greet(id, Welcome { you: id, last_order, budget, release: myriad_session::release() });
-        if let Some(server) = self.options.name.as_ref().filter(|_| !again) {
-            self.tell(id, &ServerMessage::Notice(Text::lossy(&format!("Welcome to {server}."))));
+        if let Some(server) = self.options.name.clone().filter(|_| !again) {
+            self.notify(id, format!("Welcome to {server}."));
+        }
+        if self.stage.war().is_some_and(|war| war.attendance.waited(self.now).is_some()) {
+            self.notify(id, self.scene().waiting_notice());
         }
         Ok(())
     }
 
+    /// Somebody who has lost their seat may stay only if the spectators' places allow.
+    pub(super) fn find_room_to_watch(&mut self, id: PlayerId) {
+        let is_over_the_limit = self.roster.spectators() > self.options.max_spectators.into();
+        if is_over_the_limit && self.options.owner != Some(self.roster[id].key) {
+            self.dismiss(id, self.full(Role::Player));
+        }
+    }
+
     pub(super) fn has_room_to_watch(&self) -> bool {
-        self.people.spectators() < self.options.max_spectators.into()
+        self.roster.spectators() < self.options.max_spectators.into()
     }
 
     pub(super) fn full(&self, role: Role) -> Refusal {
@@ -123,15 +181,15 @@ impl Host {
     /// The connection has ended from the client's side.
     pub(super) fn depart(&mut self, id: PlayerId, on_purpose: bool) {
         self.disconnect(id);
-        let person = &self.people[id];
+        let person = &self.roster[id];
         let name = person.name.clone();
         info!(%name, key = %person.key, "{}", if on_purpose { "left" } else { "dropped" });
         if person.team.is_some() {
             let how = if on_purpose { "has left" } else { "has lost the connection" };
-            let cover = if self.phase.takes_orders() { "; their seat is kept" } else { "" };
+            let cover = if self.stage.phase().takes_orders() { "; their seat is kept" } else { "" };
             self.notice(format!("{name} {how}{cover}."));
-            if on_purpose && !self.phase.takes_orders() {
-                self.unseat(id);
+            if on_purpose && !self.stage.phase().takes_orders() {
+                self.roster.unseat(id);
             }
         }
         self.settle();
@@ -140,47 +198,20 @@ impl Host {
     /// Ends the connection of `id`, if they have one, and tells them why.
     pub(super) fn dismiss(&mut self, id: PlayerId, why: Refusal) {
         if let Some(connection) = self.disconnect(id) {
-            debug!(name = %self.people[id].name, reason = %why.code, "dismissed");
+            debug!(name = %self.roster[id].name, reason = %why.code, "dismissed");
             self.say_goodbye(connection, why);
         }
     }
 
     pub(super) fn dismiss_all(&mut self, why: &Refusal) {
-        for id in self.people.connected().map(|person| person.id).collect::<Vec<_>>() {
+        for id in self.roster.connected().map(|person| person.id).collect::<Vec<_>>() {
             self.dismiss(id, why.clone());
         }
     }
 
-    pub(super) fn expel(&mut self, by: PlayerId, id: PlayerId, ban: bool) -> Result<(), Refusal> {
-        if self.people.host(&self.options) != Some(by) {
-            return Err(Refusal::new(Reason::NotHost, "Only the host can kick and ban."));
-        }
-        if id == by {
-            return Err(Refusal::new(Reason::Invalid, "You cannot remove yourself; just leave."));
-        }
-        let unknown = || Refusal::new(Reason::Invalid, "There is no such player here.");
-        self.people.get(id).ok_or_else(unknown)?;
-        self.remove(id, ban, &self.people[by].name.clone());
-        Ok(())
-    }
-
-    /// Kicks or bans, in the name of somebody who may.
-    pub(super) fn remove(&mut self, id: PlayerId, ban: bool, by: &str) {
-        let (key, name) = (self.people[id].key, self.people[id].name.clone());
-        if ban && !self.people.is_banned(key) {
-            self.people.ban(key);
-        }
-        self.dismiss(id, if ban { banned() } else { kicked() });
-        self.unseat(id);
-        self.people[id].session = None;
-        let verb = if ban { "banned" } else { "kicked" };
-        info!(%name, %key, %by, "{verb}");
-        self.notice(format!("{by} {verb} {name}."));
-    }
-
     fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
-        self.war.iter_mut().for_each(|war| war.remove_viewer(id));
-        self.people.disconnect(id, self.now)
+        self.stage.war_mut().into_iter().for_each(|war| war.remove_viewer(id));
+        self.roster.disconnect(id, self.now)
     }
 
     fn say_goodbye(&mut self, connection: ConnectionId, why: Refusal) {
@@ -193,15 +224,12 @@ impl Host {
     }
 }
 
-fn banned() -> Refusal {
+pub(crate) fn wrong_secret() -> Refusal {
     Refusal::new(
-        Reason::Banned,
-        "The host has banned you from this server; ask them, or join another.",
+        Reason::WrongSecret,
+        "The invite's secret is wrong; check that it was copied exactly, or ask the host for a new \
+         invite.",
     )
-}
-
-fn kicked() -> Refusal {
-    Refusal::new(Reason::Kicked, "The host has removed you from the match; you may join again.")
 }
 
 fn replaced() -> Refusal {

@@ -2,17 +2,20 @@
 
 use bytes::Bytes;
 use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Lobby, ServerMessage, Text, Welcome};
+use myriad_protocol::control::{Lobby, Rights, ServerMessage, Text, Welcome};
 
-use super::people::Person;
+use super::pauses::pauses_left;
+use super::permissions::{Act, Denial};
+use super::roster::Person;
 use super::{Host, Output};
 
 impl Host {
     /// Members go first and the lobby last, so that nobody is ever seen on a team that is gone.
     pub(super) fn announce(&mut self) {
         let mut news = Vec::new();
-        for person in self.people.iter_mut() {
-            let member = person.member(self.now);
+        let pauses_left = pauses_left(self.stage.war(), &self.roster);
+        for person in self.roster.iter_mut() {
+            let member = person.member(pauses_left(person), self.now);
             if member != person.announced {
                 person.announced.clone_from(&member);
                 member
@@ -20,7 +23,8 @@ impl Host {
                     .write(&mut news);
             }
         }
-        if self.war.is_none() && std::mem::take(&mut self.preview_is_news) {
+        drop(pauses_left);
+        if self.stage.war().is_none() && std::mem::take(&mut self.preview_is_news) {
             ServerMessage::Preview(self.settings.preview().clone()).write(&mut news);
         }
         let lobby = self.lobby();
@@ -31,29 +35,57 @@ impl Host {
         if !news.is_empty() {
             self.send_where(news.into(), |_| true);
         }
+        for (id, rights) in self.changed_rights() {
+            let Some(connection) = &mut self.roster[id].connection else { continue };
+            connection.rights.clone_from(&rights);
+            if connection.greeted {
+                self.tell(id, &ServerMessage::Rights(rights));
+            }
+        }
+    }
+
+    fn changed_rights(&self) -> Vec<(PlayerId, Rights)> {
+        let (scene, mut applicants) = (self.scene(), self.applications.by_captain());
+        let is_waiting =
+            self.stage.war().is_some_and(|war| war.attendance.waited(self.now).is_some());
+        let changed = self.roster.iter().filter_map(|person| {
+            let heard = &person.connection.as_ref()?.rights;
+            let rights = Rights {
+                moderates: scene.judge(person, Act::Kick(person.id)) != Err(Denial::NotHost),
+                pauses_freely: scene.allows(person, Act::PauseFreely),
+                surrenders: scene.allows(person, Act::Surrender),
+                is_waiting,
+                starts_anew: is_waiting && scene.allows(person, Act::StartAnew),
+                applicants: applicants.remove(&person.id).unwrap_or_default(),
+            };
+            (rights != *heard).then_some((person.id, rights))
+        });
+        changed.collect()
     }
 
     /// Tells a new connection everything that the others have heard piece by piece.
     pub(super) fn greet(&mut self, id: PlayerId, welcome: Welcome) {
-        let members = self.people.iter().filter_map(|person| person.announced.clone());
-        let preview = self.war.is_none().then(|| self.settings.preview().clone());
+        let members = self.roster.iter().filter_map(|person| person.announced.clone());
+        let preview = self.stage.war().is_none().then(|| self.settings.preview().clone());
+        let rights = self.roster[id].connection.as_ref().map(|it| it.rights.clone());
         let mut greeting = Vec::new();
         (members.map(ServerMessage::Member))
             .chain(preview.map(ServerMessage::Preview))
+            .chain(rights.map(ServerMessage::Rights))
             .chain([ServerMessage::Lobby(self.lobby()), ServerMessage::Welcome(welcome)])
             .chain(self.status_for(id))
             .for_each(|message| message.write(&mut greeting));
-        if let Some(connection) = &mut self.people[id].connection {
+        if let Some(connection) = &mut self.roster[id].connection {
             connection.greeted = true;
             self.output.push((connection.id, Output::Control(greeting.into())));
         }
-        if self.options.owner == Some(self.people[id].key) {
+        if self.options.owner == Some(self.roster[id].key) {
             self.show_controls();
         }
     }
 
     pub(super) fn tell(&mut self, id: PlayerId, message: &ServerMessage) {
-        if let Some(connection) = &self.people[id].connection {
+        if let Some(connection) = &self.roster[id].connection {
             self.output.push((connection.id, Output::Control(message.to_frame().into())));
         }
     }
@@ -66,8 +98,13 @@ impl Host {
         self.tell_where(&ServerMessage::Notice(Text::lossy(text.as_ref())), |_| true);
     }
 
+    /// A notice for one person.
+    pub(super) fn notify(&mut self, id: PlayerId, text: impl AsRef<str>) {
+        self.tell(id, &ServerMessage::Notice(Text::lossy(text.as_ref())));
+    }
+
     fn send_where(&mut self, frames: Bytes, hears: impl Fn(&Person) -> bool) {
-        let connections = self.people.iter().filter(|person| hears(person));
+        let connections = self.roster.iter().filter(|person| hears(person));
         let connections = connections.filter_map(|person| person.connection.as_ref());
         for connection in connections.filter(|connection| connection.greeted) {
             self.output.push((connection.id, Output::Control(frames.clone())));
@@ -75,15 +112,16 @@ impl Host {
     }
 
     fn lobby(&self) -> Lobby {
+        let scene = self.scene();
         Lobby {
             epoch: self.epoch,
-            phase: self.phase,
+            phase: self.stage.phase(),
             preset: self.settings.preset(),
             seed: self.settings.preview().seed,
             seats: self.settings.seats(),
-            leader: self.people.leader(self.options.owner, self.now),
-            host: self.people.host(&self.options),
-            deadline: self.deadline,
+            leader: scene.leader,
+            host: scene.ranks.host(&self.roster),
+            deadline: self.stage.deadline(),
             presets: self.settings.presets(),
             ais: self.settings.ais(),
         }

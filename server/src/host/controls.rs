@@ -9,24 +9,18 @@ use crate::options::check_speed;
 
 impl Host {
     pub(super) fn ask_for_speed(&mut self, id: PlayerId, speed: f32) -> Result<(), Refusal> {
-        let name = self.require_owner(id, "change the game's speed")?;
         if !Controls::SPEEDS.contains(&speed) {
             let (least, most) = Controls::SPEEDS.into_inner();
             let why = format!("The speed cannot be {speed}; choose from {least} to {most}.");
             return Err(Refusal::new(Reason::Invalid, why));
         }
-        self.set_speed(speed, &name).map(drop)
-    }
-
-    pub(super) fn ask_to_tune(&mut self, id: PlayerId, key: &str, to: f64) -> Result<(), Refusal> {
-        let name = self.require_owner(id, "tune the match")?;
-        self.tune(key, to, &name).map(drop)
+        self.set_speed(speed, &self.roster[id].name.clone()).map(drop)
     }
 
     pub(super) fn set_speed(&mut self, speed: f32, by: &str) -> Result<String, Refusal> {
         check_speed(speed).map_err(|why| Refusal::new(Reason::Invalid, why))?;
         self.options.speed = speed;
-        self.war.iter_mut().for_each(|war| war.pace = Pace::new(speed, self.now));
+        self.stage.war_mut().into_iter().for_each(|war| war.pace = Pace::new(speed, self.now));
         self.meter.restart(self.now);
         self.notice(format!("{by} set the game's speed to {speed}×."));
         self.show_controls();
@@ -35,9 +29,10 @@ impl Host {
 
     /// Everybody is told, since it changes the game that they are playing.
     pub(super) fn tune(&mut self, key: &str, value: f64, by: &str) -> Result<String, Refusal> {
-        let war = self.war.as_mut().filter(|_| self.phase.takes_orders()).ok_or_else(no_match)?;
+        let is_running = self.stage.phase().takes_orders();
+        let war = self.stage.war_mut().filter(|_| is_running).ok_or_else(no_match)?;
         let key = key.trim().to_owned();
-        (war.simulation.tune(&key, value))
+        (war.tune(&key, value))
             .map_err(|why| Refusal::new(Reason::Invalid, format!("Nothing was changed: {why}")))?;
         self.notice(format!("{by} set {key} to {value}."));
         self.show_controls();
@@ -58,16 +53,6 @@ impl Host {
         let figures = self.simulation().map(|it| it.figures()).unwrap_or_default();
         let controls = ServerMessage::Controls(Controls { speed: self.options.speed, figures });
         self.tell_where(&controls, |person| person.key == owner);
-    }
-
-    /// Gives their name.
-    fn require_owner(&self, id: PlayerId, to: &str) -> Result<String, Refusal> {
-        let person = &self.people[id];
-        if self.options.owner == Some(person.key) {
-            return Ok(person.name.to_string());
-        }
-        let why = format!("Only whoever runs this server can {to}; ask them.");
-        Err(Refusal::new(Reason::NotOwner, why))
     }
 }
 

@@ -5,7 +5,7 @@ use myriad_protocol::insight::Probe;
 use myriad_protocol::{PlayerId, TeamId};
 
 use super::Host;
-use super::people::Person;
+use super::roster::Person;
 use crate::feed::Inquiry;
 
 impl Person {
@@ -17,7 +17,7 @@ impl Person {
 
 impl Host {
     pub(super) fn watch_reasoning(&mut self, id: PlayerId, team: Option<TeamId>) {
-        if team.zip(self.people[id].allegiance()).is_some_and(|(asked, own)| asked != own) {
+        if team.zip(self.roster[id].allegiance()).is_some_and(|(asked, own)| asked != own) {
             let why = "A player can see the reasons of their own team only.";
             self.tell(id, &ServerMessage::Refused(Refusal::new(Reason::OtherTeam, why)));
         }
@@ -30,14 +30,14 @@ impl Host {
 
     /// A question outlasts a change of seat or of match, and is judged again after each.
     pub(super) fn review_inquiries(&mut self) {
-        if let Some(war) = &mut self.war {
-            self.people.iter().for_each(|person| war.inquire(person));
+        if let Some(war) = self.stage.war_mut() {
+            self.roster.iter().for_each(|person| war.inquire(person));
         }
     }
 
     fn inquire(&mut self, id: PlayerId, change: impl FnOnce(&mut Inquiry)) {
-        let person = &mut self.people[id];
+        let person = &mut self.roster[id];
         person.connection.iter_mut().map(|it| &mut it.inquiry).next().map(change);
-        self.war.iter_mut().for_each(|war| war.inquire(person));
+        self.stage.war_mut().into_iter().for_each(|war| war.inquire(person));
     }
 }

@@ -6,22 +6,33 @@
 mod admin;
 mod admission;
 mod announce;
+mod attendance;
+mod consent;
 mod controls;
 mod inquiries;
+mod journaling;
+mod ledger;
+mod lobby;
+mod moderation;
 mod orders;
 mod pace;
-mod people;
+mod pauses;
+mod permissions;
 mod phases;
 mod probation;
+mod ranks;
 mod recording;
 mod requests;
+mod restore;
 mod resume;
+mod roster;
 mod saving;
 mod seating;
 mod settings;
+mod stage;
 mod status;
 mod talk;
-mod vantage;
+mod visibility;
 mod vitals;
 mod war;
 
@@ -29,23 +40,28 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, Hello, Lobby, Phase, Presence, Reason, Refusal, ServerMessage,
+    ClientDatagram, ClientMessage, Hello, Lobby, Presence, Reason, Refusal, ServerMessage,
     ServerTime,
 };
 use myriad_protocol::{Epoch, PlayerId};
 use myriad_sim::Simulation;
 
-pub(crate) use self::admission::unreadable;
-use self::people::People;
+pub(crate) use self::admission::{unreadable, wrong_secret};
+use self::consent::Applications;
+use self::journaling::Journaling;
+pub(crate) use self::journaling::{Hold, Unsaved};
 use self::resume::Resumption;
+use self::roster::Roster;
 use self::saving::Autosave;
 use self::settings::Settings;
+use self::stage::Stage;
 use self::status::Meter;
 use self::vitals::SystemCosts;
-use self::war::War;
 use crate::metrics::Refused;
 use crate::replay::Recording;
-use crate::{ServerError, ServerOptions};
+use crate::save::access::Access;
+use crate::vitals::DiskHealth;
+use crate::{Allowance, ServerError, ServerOptions};
 
 /// How often timeouts are looked at.
 const HOUSEKEEPING: Duration = Duration::from_millis(100);
@@ -62,6 +78,9 @@ pub enum Input {
     Hello(Hello),
     /// The same, from somebody who only asks whether they would get in.
     Knock(Hello),
+    /// A reconnection whose secret is wrong, as it is for everybody after a new invite. It gets in
+    /// only if the host knows its session.
+    Rejoin(Hello),
     Message(ClientMessage),
     Datagram(ClientDatagram),
     /// The shortest round trip that the transport has measured, whenever that changes.
@@ -101,21 +120,21 @@ pub struct Host {
     /// The epoch in which this match was set up. Unlike `epoch`, it outlasts a restart.
     match_id: Epoch,
     epoch: Epoch,
-    phase: Phase,
-    /// When the lobby or the end screen stops waiting.
-    deadline: Option<ServerTime>,
-    /// How much of the present pause has been taken off everybody's idle time.
-    idle_clocks_held_to: ServerTime,
+    stage: Stage,
     settings: Settings,
-    /// Present exactly when the phase has a war.
-    war: Option<War>,
+    roster: Roster,
+    access: Access,
+    applications: Applications,
+    /// Spectators come and go at no cost, so they share one limit as well.
+    spectators_talk: Allowance,
+
+    /// It outlasts its match for as long as it takes to finish.
     recording: Option<Recording>,
-    people: People,
     meter: Meter,
     costs: SystemCosts,
-    /// The war is not ticking, because nobody is connected.
-    resting: bool,
     autosave: Autosave,
+    journaling: Journaling,
+    disk: DiskHealth,
     resumption: Option<Resumption>,
 
     /// The lobby as everybody last heard it.
@@ -152,16 +171,17 @@ impl Host {
             next_housekeeping: now,
             match_id: Epoch(entropy),
             epoch: Epoch(entropy),
-            phase: Phase::Lobby,
-            deadline: None,
-            idle_clocks_held_to: now,
-            war: None,
+            stage: Stage::LOBBY,
+            roster: Roster::default(),
+            access: Access::default(),
+            applications: Applications::default(),
+            spectators_talk: talk::SPECTATORS_TALK,
             recording: None,
-            people: People::default(),
             meter: Meter::new(now),
             costs: SystemCosts::default(),
-            resting: false,
             autosave: Autosave::default(),
+            journaling: Journaling::default(),
+            disk: DiskHealth::default(),
             resumption: None,
             announced: None,
             preview_is_news: true,
@@ -181,16 +201,17 @@ impl Host {
 
     fn take_input(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
         self.now = (self.clock)();
-        match (input, self.people.on(connection)) {
+        match (input, self.roster.on(connection)) {
             (Input::Hello(hello), None) => self.admit(connection, hello),
+            (Input::Rejoin(hello), None) => self.readmit(connection, hello),
             (Input::Knock(hello), None) => self.answer_knock(connection, &hello),
             // A connection that was replaced or sent away speaks for nobody.
-            (_, None) | (Input::Hello(_) | Input::Knock(_), _) => {}
+            (_, None) | (Input::Hello(_) | Input::Knock(_) | Input::Rejoin(_), _) => {}
             (Input::Message(message), Some(id)) => self.handle(id, message, arrived),
             (Input::Datagram(ClientDatagram::Camera(camera)), Some(id)) => self.look(id, camera),
             (Input::Datagram(_), _) => {}
             (Input::MinRoundTrip(time), Some(id)) => {
-                self.people[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
+                self.roster[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
             }
             (Input::Malformed(why), Some(id)) => {
                 self.dismiss(id, unreadable(why));
@@ -226,7 +247,10 @@ impl Host {
     }
 
     fn next_tick(&self) -> Option<ServerTime> {
-        self.war.as_ref().filter(|_| !self.resting).map(|war| war.pace.due())
+        // Those who watch a match that stands still need their snapshots all the same.
+        let is_watched = self.roster.empty_for(self.now).is_none();
+        let war = self.stage.war().filter(|war| is_watched || !war.attendance.is_resting);
+        war.map(|war| war.pace.due())
     }
 
     pub fn take_output(&mut self) -> Vec<(ConnectionId, Output)> {
@@ -241,14 +265,15 @@ impl Host {
 
     /// The match being played or looked back on.
     pub fn simulation(&self) -> Option<&Simulation> {
-        self.war.as_ref().map(|war| &war.simulation)
+        self.stage.war().map(|war| &war.simulation)
     }
 
     fn handle(&mut self, id: PlayerId, message: ClientMessage, arrived: ServerTime) {
         match message {
             ClientMessage::Ping(ping) => self.answer_ping(id, ping, arrived),
             ClientMessage::Report(report) => {
-                if let (Some(war), Some(link)) = (&mut self.war, &self.people[id].connection) {
+                if let (Some(war), Some(link)) = (self.stage.war_mut(), &self.roster[id].connection)
+                {
                     war.report(id, &report, link.min_round_trip);
                 }
             }
@@ -275,16 +300,16 @@ impl Host {
         if !camera.is_sound() {
             return;
         }
-        let before = self.people[id].camera.replace(camera);
+        let before = self.roster[id].camera.replace(camera);
         if before != Some(camera) {
-            self.war.iter_mut().for_each(|war| war.set_camera(id, camera));
+            self.stage.war_mut().into_iter().for_each(|war| war.set_camera(id, camera));
             self.note_input(id);
         }
     }
 
     /// Gives an idle player's team back before whatever they have just asked for is done.
     fn note_input(&mut self, id: PlayerId) {
-        let person = &mut self.people[id];
+        let person = &mut self.roster[id];
         let was_idle = person.presence(self.now) == Presence::Idle;
         person.touch(self.now);
         if was_idle {
@@ -294,12 +319,18 @@ impl Host {
 
     /// Draws the consequences of whatever has changed, then tells everybody.
     fn settle(&mut self) {
+        self.review_applications();
         self.follow_phase();
         self.follow_attendance();
-        if let Some(war) = &mut self.war {
-            war.set_crews(&self.people, &self.settings, self.now);
-            war.set_vantages(&self.people);
+        self.follow_host();
+        if let Some(war) = self.stage.war_mut() {
+            war.set_crews(&self.roster, &self.settings, self.now);
+            war.set_vantages(&self.roster);
+            if !self.journaling.is_on {
+                war.unjournaled.clear();
+            }
         }
+        self.journaling.may_have_news = true;
         self.review_inquiries();
         self.announce();
     }

@@ -1,66 +1,37 @@
 //! Applies each order exactly once, however often it arrives.
 
-use std::collections::VecDeque;
+use std::time::Duration;
 
-use myriad_protocol::control::{
-    ORDER_WINDOW, OrderNumber, Phase, Reason, Refusal, Reply, ServerMessage, Submission,
-};
-use myriad_protocol::{FleetId, OrderRefusal, PlayerId, Tick};
+use myriad_protocol::control::{Reason, Refusal, Reply, ServerMessage, Submission, Text};
+use myriad_protocol::{FleetId, Order, OrderRefusal, PlayerId, TeamId, Tick};
+use myriad_sim::Command;
 
 use super::Host;
+use super::permissions::Act;
+use super::roster::Person;
+use super::war::Play;
 use crate::metrics::Refused;
 
-/// The latest answers to one player's orders, oldest first.
-#[derive(Default)]
-pub(super) struct Ledger(VecDeque<Reply>);
-
-impl From<Vec<Reply>> for Ledger {
-    fn from(replies: Vec<Reply>) -> Self {
-        Self(replies.into())
-    }
-}
-
-impl Ledger {
-    pub(super) fn replies(&self) -> Vec<Reply> {
-        self.0.iter().cloned().collect()
-    }
-
-    pub(super) fn last(&self) -> OrderNumber {
-        self.0.back().map(|reply| reply.number).unwrap_or_default()
-    }
-
-    /// The answer to repeat, unless the order is new.
-    fn recall(&self, number: OrderNumber) -> Option<Reply> {
-        let forgotten = || {
-            let message = "That order was answered long ago, and is not applied again.";
-            refused(number, Refusal::new(Reason::Forgotten, message))
-        };
-        let remembered = || self.0.iter().find(|reply| reply.number == number).cloned();
-        (number <= self.last()).then(|| remembered().unwrap_or_else(forgotten))
-    }
-
-    fn record(&mut self, reply: Reply) {
-        while self.0.len() >= ORDER_WINDOW {
-            self.0.pop_front();
-        }
-        self.0.push_back(reply);
-    }
-}
+/// How long a vote to surrender stands.
+const VOTE: Duration = Duration::from_secs(60);
+/// Somebody who has been away for this long is not counted for a majority.
+const VOTER_AWAITED: Duration = Duration::from_secs(5 * 60);
 
 impl Host {
     pub(super) fn submit(&mut self, id: PlayerId, submission: &Submission) {
         let number = submission.number;
-        let reply = self.people[id].ledger.recall(number).unwrap_or_else(|| {
+        let reply = self.roster[id].ledger.recall(number).unwrap_or_else(|| {
             self.note_input(id);
             let reply = match self.apply(id, submission) {
                 Ok((tick, fleets)) => Reply { number, result: Ok(tick), fleets },
-                Err(why) => refused(number, why),
+                Err(why) => Reply { number, result: Err(why), fleets: Vec::new() },
             };
             match &reply.result {
                 Ok(_) => drop(self.options.metrics.figures().orders.inc()),
                 Err(why) => self.options.metrics.refused(Refused::Order, &why.code),
             }
-            self.people[id].ledger.record(reply.clone());
+            self.roster[id].ledger.record(reply.clone());
+            self.journaling.note_reply(id, &reply);
             reply
         });
         self.tell(id, &ServerMessage::Reply(reply));
@@ -72,32 +43,61 @@ impl Host {
         submission: &Submission,
     ) -> Result<(Tick, Vec<FleetId>), Refusal> {
         let refuse = |reason, message: &str| Err(Refusal::new(reason, message));
-        self.require_seat(id, "give orders")?;
+        let (team, chart) = (submission.team, self.settings.preview().clone());
+        let explain = |why: OrderRefusal| Refusal::coded(why.code(), why.explain(&chart));
+        self.scene().require(&self.roster[id], Act::Order, "give orders")?;
         if !self.continues(submission.epoch) {
             let message = "That order was for a match that is over, or that has since gone back.";
             return refuse(Reason::OtherMatch, message);
         }
-        let (person, chart) = (&mut self.people[id], self.settings.preview());
-        if let Some(own) = person.team.filter(|&own| own != submission.team) {
+        let person = &mut self.roster[id];
+        if let Some(own) = person.team.filter(|&own| own != team) {
             let message = format!("You command {}, and no other team.", chart.team(own).name);
             return refuse(Reason::OtherTeam, &message);
         }
-        let Some(war) = &mut self.war else {
+        let Some(war) = self.stage.war() else {
             return refuse(Reason::WrongPhase, "The match has not begun; say that you are ready.");
         };
-        if !person.orders.spend(self.now) {
+        if !person.limits.orders.spend(self.now) {
             return refuse(Reason::TooFast, "That was too many orders at once; wait a moment.");
         }
-        let applied = match submission.order() {
-            _ if self.phase == Phase::Ended => Err(OrderRefusal::MatchOver),
-            Some(order) => war.simulation.order(submission.team, Some(id), &order),
-            None => Err(OrderRefusal::Unsupported),
-        };
-        let fleets = applied.map_err(|why| Refusal::coded(why.code(), why.explain(chart)))?;
-        Ok((war.simulation.tick(), fleets))
+        if let Play::Ended { .. } = war.play {
+            return Err(explain(OrderRefusal::MatchOver));
+        }
+        let order = submission.order().ok_or_else(|| explain(OrderRefusal::Unsupported))?;
+        let tick = war.simulation.tick();
+        if order == Order::Surrender && !war.is_defeated(team) {
+            self.vote_to_surrender(id, team)?;
+        }
+        let war = self.stage.war_mut().expect("a vote does not end the match");
+        let fleets = war.command(Command::Order { team, author: Some(id), order });
+        Ok((tick, fleets.map_err(explain)?))
     }
-}
 
-fn refused(number: OrderNumber, why: Refusal) -> Reply {
-    Reply { number, result: Err(why), fleets: Vec::new() }
+    /// Succeeds once more than half of the team want to.
+    fn vote_to_surrender(&mut self, id: PlayerId, team: TeamId) -> Result<(), Refusal> {
+        self.scene().require(&self.roster[id], Act::Surrender, "surrender")?;
+        let now = self.now;
+        let is_for = |person: &Person| person.voted_at.is_some_and(|at| now.since(at) < VOTE);
+        let is_news = !is_for(&self.roster[id]);
+        self.roster[id].voted_at = Some(now);
+        let voters = self.roster.crew(team).filter(|person| person.away_for(now) < VOTER_AWAITED);
+        let (votes, needed) =
+            (voters.clone().filter(|it| is_for(it)).count(), voters.count() / 2 + 1);
+        if votes >= needed {
+            return Ok(());
+        }
+        if is_news {
+            let name = &self.roster[id].name;
+            let news = format!(
+                "{name} wants to surrender ({votes} of {needed} votes); surrender too, to agree."
+            );
+            let notice = ServerMessage::Notice(Text::lossy(&news));
+            self.tell_where(&notice, |person| person.team == Some(team) && person.id != id);
+        }
+        let message = format!(
+            "Your vote to surrender stands for a minute; it has {votes} of the {needed} that it needs."
+        );
+        Err(Refusal::new(Reason::VotesNeeded, message))
+    }
 }

@@ -1,47 +1,41 @@
-//! The life of a match: lobby, countdown, play and pauses, end screen, and round again.
+//! The life of a match: lobby, countdown, play, end screen, and round again.
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Phase, Reason, Refusal};
-use myriad_protocol::{Epoch, PlayerId};
+use myriad_protocol::Epoch;
+use myriad_protocol::control::{Phase, ServerTime};
 use tracing::{error, info};
 
 use super::Host;
-use super::people::PAUSES;
-use super::war::War;
+use super::journaling::Hold;
+use super::roster::Person;
+use super::stage::Stage;
+use super::war::{Play, War};
 use crate::Start;
+use crate::replay::Earlier;
 
-const COUNTDOWN: Duration = Duration::from_secs(3);
-const PAUSE: Duration = Duration::from_secs(60);
 /// How long those who are ready wait for those who are not.
 const STRAGGLERS: Duration = Duration::from_secs(30);
 /// How long the result is shown on a server that loops.
 const BETWEEN_LOOPS: Duration = Duration::from_secs(10);
-/// How long a match from the lobby goes on with nobody connected.
-const ABANDONED: Duration = Duration::from_secs(30 * 60);
 
 impl Host {
     /// Moves on for as long as something says to, so that a phase can be skipped unseen.
     pub(super) fn follow_phase(&mut self) {
         loop {
-            let before = self.phase;
+            let before = self.stage.phase();
             match before {
                 Phase::Lobby => self.follow_lobby(),
-                Phase::Countdown { .. } if self.people.connected().next().is_none() => {
-                    self.people.iter_mut().for_each(|person| person.ready = false);
-                    self.stop_countdown();
+                Phase::Countdown { .. } if self.roster.connected().next().is_none() => {
+                    self.call_off()
                 }
                 Phase::Countdown { until } if self.now >= until => self.begin(),
-                Phase::Paused { until, .. } if self.now >= until => {
-                    self.notice("The pause is over.");
-                    self.unpause();
-                }
-                Phase::Playing => self.follow_play(),
-                Phase::Ended => self.follow_end_screen(),
-                Phase::Paused { .. } => self.hold_idle_clocks(),
                 Phase::Countdown { .. } => {}
+                Phase::Playing => self.follow_play(),
+                Phase::Paused { .. } => self.follow_pause(),
+                Phase::Ended => self.follow_end_screen(),
             }
-            if self.phase == before {
+            if self.stage.phase() == before {
                 return;
             }
         }
@@ -51,162 +45,142 @@ impl Host {
         self.release_kept_seats();
         match self.options.start {
             Start::Auto | Start::Loop | Start::Once => self.begin(),
-            Start::FirstPlayer if self.people.players().next().is_some() => self.begin(),
+            Start::FirstPlayer if self.roster.players().next().is_some() => self.begin(),
             Start::FirstPlayer | Start::Lobby => {
                 let (ready, waited_for) = self.readiness();
-                let (half, all) = (ready >= waited_for.max(1), ready > 0 && waited_for == 0);
-                if self.done_waiting(half, all) {
-                    self.count_down();
+                let deadline = self.deadline(ready >= waited_for.max(1), STRAGGLERS);
+                self.stage = Stage::Lobby { deadline };
+                if self.is_done_waiting() {
+                    self.count_down(false);
                 }
             }
         }
     }
 
     fn follow_play(&mut self) {
-        let abandoned = self.people.empty_for(self.now).is_some_and(|time| time >= ABANDONED);
-        if let Some(outcome) = self.war.as_ref().and_then(|war| war.simulation.outcome()) {
-            let chart = self.settings.preview();
-            let winners: Vec<_> =
-                outcome.winners.iter().map(|&team| &*chart.team(team).name).collect();
-            let (winners, seconds) = (winners.join(", "), outcome.at.seconds() as u32);
-            info!(winners, seconds, by = ?outcome.ended_by, "the match has ended");
-            self.phase = Phase::Ended;
-        } else if abandoned && self.options.start == Start::Lobby {
-            info!("the match was abandoned");
-            self.return_to_lobby();
-        }
+        let Some(war) = self.stage.war_mut() else { return };
+        let Some(outcome) = war.simulation.outcome() else { return };
+        let chart = self.settings.preview();
+        let winners: Vec<_> = outcome.winners.iter().map(|&team| &*chart.team(team).name).collect();
+        let (winners, seconds) = (winners.join(", "), outcome.at.seconds() as u32);
+        info!(winners, seconds, by = ?outcome.ended_by, "the match has ended");
+        war.play = Play::Ended { deadline: None };
+        self.journaling.hold(Hold::Everything);
     }
 
     fn follow_end_screen(&mut self) {
-        let (ready, waited_for) = self.readiness();
-        let start = self.options.start;
-        let unattended =
-            matches!(start, Start::Auto | Start::Loop) || self.people.connected().next().is_none();
-        if start == Start::Loop {
-            self.deadline.get_or_insert(self.now + BETWEEN_LOOPS);
-        }
-        if self.done_waiting(ready > 0 || unattended, ready > 0 && waited_for == 0) {
+        let (roster, (ready, waited_for)) = (&self.roster, self.readiness());
+        let is_wanted = ready > 0
+            || roster.connected().next().is_none()
+            || match self.options.start {
+                Start::Auto | Start::Loop => true,
+                // Only those who watch an AIs' war, and nobody else, may look at its end for ever.
+                Start::Lobby => {
+                    waited_for == 0
+                        && roster.connected().any(|it| it.team.is_some() || it.wants_a_seat())
+                }
+                Start::FirstPlayer | Start::Once => false,
+            };
+        let patience = if self.options.start == Start::Loop { BETWEEN_LOOPS } else { STRAGGLERS };
+        let deadline = self.deadline(is_wanted, patience);
+        self.stage.war_mut().into_iter().for_each(|war| war.play = Play::Ended { deadline });
+        if self.is_done_waiting() {
             self.return_to_lobby();
         }
     }
 
     /// How many players are ready, and how many are worth waiting for. The idle are not.
     fn readiness(&self) -> (usize, usize) {
-        let ready = self.people.players().filter(|person| person.ready);
-        let not_yet =
-            self.people.players().filter(|person| !person.ready && !person.is_idle(self.now));
-        (ready.count(), not_yet.count())
+        let is_awaited = |person: &&Person| !person.ready && !person.is_idle(self.now);
+        let players = self.roster.players();
+        (players.clone().filter(|person| person.ready).count(), players.filter(is_awaited).count())
     }
 
-    /// Runs the deadline while `enough` want to move on. True once it has passed, or `all` do.
-    fn done_waiting(&mut self, enough: bool, all: bool) -> bool {
-        self.deadline = enough.then(|| self.deadline.unwrap_or(self.now + STRAGGLERS));
-        all || self.deadline.is_some_and(|deadline| self.now >= deadline)
+    /// It runs for as long as `enough` want to move on.
+    fn deadline(&self, enough: bool, patience: Duration) -> Option<ServerTime> {
+        enough.then(|| self.stage.deadline().unwrap_or(self.now + patience))
     }
 
-    pub(super) fn count_down(&mut self) {
-        if self.phase == Phase::Lobby {
-            (self.phase, self.deadline) = (Phase::Countdown { until: self.now + COUNTDOWN }, None);
-        }
+    fn is_done_waiting(&self) -> bool {
+        matches!(self.readiness(), (1.., 0))
+            || self.stage.deadline().is_some_and(|it| self.now >= it)
     }
 
-    pub(super) fn stop_countdown(&mut self) {
-        if let Phase::Countdown { .. } = self.phase {
-            self.phase = Phase::Lobby;
-        }
+    fn call_off(&mut self) {
+        self.roster.iter_mut().for_each(|person| person.ready = false);
+        self.stage = Stage::LOBBY;
     }
 
     fn begin(&mut self) {
-        let mut setup = self.settings.setup(|team| self.people.crew(team).next().is_some());
+        let mut setup = self.settings.setup(|team| self.roster.has_crew(team));
         // A war of AIs on a given seed stays the same war every time.
         let is_repeatable =
-            self.options.game.seed.is_some() && self.people.players().next().is_none();
+            self.options.game.seed.is_some() && self.roster.players().next().is_none();
         if setup.rules.has_fog() && !is_repeatable {
             setup.salt = self.options.salt(self.match_id);
         }
-        let mut war = match War::new(&setup, self.epoch, &self.options, &self.clock) {
+        let mut war = match War::new(&setup, self.epoch, &self.options, &self.settings, &self.clock)
+        {
             Ok(war) => war,
             Err(why) => {
                 error!("cannot start the match: {why}");
                 self.notice(format!("The match cannot start: {why}"));
-                self.people.iter_mut().for_each(|person| person.ready = false);
                 self.options.start = Start::Lobby;
-                return self.stop_countdown();
+                return self.call_off();
             }
         };
         // Building a large war takes a while.
         self.now = (self.clock)();
-        for person in self.people.iter_mut() {
+        for person in self.roster.iter_mut() {
             (person.played_for, person.ready) = (person.team, false);
             person.touch(self.now);
             war.add_viewer(person);
         }
-        let (teams, players) = (setup.seats.len(), self.people.players().count());
+        let (teams, players) = (setup.seats.len(), self.roster.players().count());
         info!(preset = %setup.rules.name(), seed = setup.seed, teams, players, "the match has begun");
         self.options.metrics.figures().matches.inc();
-        (self.war, self.phase, self.deadline) = (Some(war), Phase::Playing, None);
-        self.start_recording();
+        let earlier = Earlier { name: None, holds_until: war.simulation.tick() };
+        self.stage = Stage::Match(Box::new(war));
+        self.start_recording(&earlier);
+        self.journaling.start_over();
         self.show_controls();
         self.meter.restart(self.now);
     }
 
+    /// Leaves the present match for the next, whether or not it is over.
+    pub(super) fn start_anew(&mut self, by: &str) {
+        if self.stage.phase().takes_orders() {
+            info!(%by, "the match is shelved");
+            self.notice(format!(
+                "{by} has moved on to the next match. This one is shelved, and can be loaded."
+            ));
+        }
+        self.return_to_lobby();
+    }
+
     /// Keeps the seats, and the readiness of those who asked for the rematch.
     pub(super) fn return_to_lobby(&mut self) {
-        self.close_recording();
-        (self.war, self.phase, self.deadline) = (None, Phase::Lobby, None);
-        self.epoch = Epoch(self.epoch.0.wrapping_add(1));
-        (self.match_id, self.resumption) = (self.epoch, None);
+        self.leave_match();
+        self.match_id = self.epoch;
         self.settings.next_map();
-        self.preview_is_news = true;
-        for person in self.people.iter_mut() {
-            (person.played_for, person.pauses_left) = (None, PAUSES);
-            person.touch(self.now);
-        }
         self.release_kept_seats();
         self.reseat_strays();
         self.seat_latecomers();
         self.show_controls();
     }
 
-    pub(super) fn pause(&mut self, id: PlayerId) -> Result<(), Refusal> {
-        self.require_seat(id, "pause")?;
-        match self.phase {
-            Phase::Playing => {}
-            Phase::Paused { .. } => return Ok(()),
-            _ => return Err(Refusal::new(Reason::WrongPhase, "There is no match to pause.")),
+    /// Shelves the match if it is unfinished, and opens a new epoch in which nobody has a past.
+    pub(super) fn leave_match(&mut self) {
+        self.shelve();
+        self.close_recording();
+        (self.stage, self.resumption, self.preview_is_news) = (Stage::LOBBY, None, true);
+        self.epoch = Epoch(self.epoch.0.wrapping_add(1));
+        self.applications = Default::default();
+        self.journaling.start_over();
+        for person in self.roster.iter_mut() {
+            (person.played_for, person.voted_at) = (None, None);
+            (person.standing.took_over_at, person.standing.was_kicked) = (None, false);
+            person.touch(self.now);
         }
-        let person = &mut self.people[id];
-        let spent = || Refusal::new(Reason::NoPausesLeft, "You have used both of your pauses.");
-        person.pauses_left = person.pauses_left.checked_sub(1).ok_or_else(spent)?;
-        self.phase = Phase::Paused { by: id, until: self.now + PAUSE };
-        self.idle_clocks_held_to = self.now;
-        self.notice(format!("{} paused the game.", self.people[id].name));
-        Ok(())
-    }
-
-    pub(super) fn resume(&mut self, id: PlayerId) -> Result<(), Refusal> {
-        self.require_seat(id, "end a pause")?;
-        if self.phase == Phase::HELD {
-            let why = "The server's admin has paused the game, and only they can resume it.";
-            return Err(Refusal::new(Reason::NotHost, why));
-        }
-        if let Phase::Paused { .. } = self.phase {
-            self.notice(format!("{} resumed the game.", self.people[id].name));
-            self.unpause();
-        }
-        Ok(())
-    }
-
-    /// Sitting out a pause is not idling.
-    fn hold_idle_clocks(&mut self) {
-        let waited = self.now.since(std::mem::replace(&mut self.idle_clocks_held_to, self.now));
-        for person in self.people.iter_mut() {
-            person.last_input = (person.last_input + waited).min(self.now);
-        }
-    }
-
-    pub(super) fn unpause(&mut self) {
-        self.phase = Phase::Playing;
-        self.meter.restart(self.now);
     }
 }

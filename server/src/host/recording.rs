@@ -3,37 +3,47 @@
 use tracing::warn;
 
 use super::Host;
-use super::people::People;
-use crate::replay::{Player, Recording};
+use super::roster::Roster;
+use crate::replay::{Earlier, Folder, Player, Recording};
 
 impl Host {
     /// Call it once the war is built or resumed, before its first tick.
-    pub(super) fn start_recording(&mut self) {
+    pub(super) fn start_recording(&mut self, earlier: &Earlier) {
         // Two writers at once could overrun the quota.
         self.recording = None;
-        let in_data = || Some(self.options.data_dir.as_ref()?.join("replays"));
-        let folder = self.options.replay_folder.clone().or_else(in_data);
-        let (Some(folder), Some(war)) = (folder, &mut self.war) else { return };
-        let options = self.options.replays;
+        let path =
+            self.options.replay_folder.clone().or_else(|| Some(self.replays_beside_saves()?.path));
+        let (Some(path), Some(war)) = (path, self.stage.war_mut()) else { return };
+        let (folder, options) = (Folder { path, game: self.match_id }, self.options.replays);
+        war.replay.clone_from(&earlier.name);
         // A match that resumes on its end screen has its replay already.
-        if options.quota_bytes > 0 && war.simulation.outcome().is_none() {
-            self.recording =
-                Recording::start(&folder, self.match_id, options, &war.simulation, &mut war.feeds)
-                    .inspect_err(|why| warn!("cannot record the match ({why}); it goes on"))
-                    .ok();
+        if options.quota_bytes == 0 || war.simulation.outcome().is_some() {
+            return;
+        }
+        match Recording::resume(folder, earlier, options, &war.simulation, &mut war.feeds) {
+            Ok(recording) => {
+                war.replay = recording.path().file_name().map(|name| name.to_string_lossy().into());
+                self.recording = Some(recording);
+            }
+            Err(why) => warn!("cannot record the match ({why}); it goes on"),
         }
     }
 
+    /// The replays that give way when saves need their room.
+    pub(crate) fn replays_beside_saves(&self) -> Option<Folder> {
+        Some(Folder { path: self.options.data_dir.as_ref()?.join("replays"), game: self.match_id })
+    }
+
     pub(super) fn follow_recording(&mut self) {
-        if let (Some(recording), Some(war)) = (&mut self.recording, &mut self.war) {
-            recording.follow(&war.simulation, &mut war.feeds, || players(&self.people));
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.follow(&war.simulation, &mut war.feeds, || players(&self.roster));
         }
     }
 
     /// So that the replay on disk reaches as far as a save that is taken now.
     pub(super) fn flush_recording(&mut self) {
-        if let (Some(recording), Some(war)) = (&mut self.recording, &mut self.war) {
-            recording.flush(&war.simulation, &mut war.feeds, || players(&self.people));
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.flush(&war.simulation, &mut war.feeds, || players(&self.roster));
         }
     }
 
@@ -44,14 +54,14 @@ impl Host {
 
     /// The writer finishes by itself. It is waited for when the next match begins or the host ends.
     pub(super) fn close_recording(&mut self) {
-        if let (Some(recording), Some(war)) = (&mut self.recording, &mut self.war) {
-            recording.close(&war.simulation, &mut war.feeds, players(&self.people));
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.close(&war.simulation, &mut war.feeds, players(&self.roster));
         }
     }
 }
 
-fn players(people: &People) -> Vec<Player> {
-    let players = people.iter().filter_map(|person| {
+fn players(roster: &Roster) -> Vec<Player> {
+    let players = roster.iter().filter_map(|person| {
         person.played_for.map(|team| Player::new(person.id, person.name.clone(), team))
     });
     players.collect()

@@ -1,28 +1,21 @@
-//! Carries on from a save, in a new epoch, and welcomes back those who were there.
+//! Starts a server from its saves, in a new epoch, and welcomes back those who were there.
 
-use std::time::Duration;
-
-use myriad_protocol::control::{Hello, Phase, ServerMessage, ServerTime, Text};
-use myriad_protocol::{Epoch, PlayerId, TICKS_PER_SECOND, Tick};
-use myriad_sim::Simulation;
+use myriad_protocol::control::{Hello, Phase, PlayerKey, ServerTime, Text};
+use myriad_protocol::{Epoch, PlayerId, Tick};
+use myriad_sim::Scenario;
 use tracing::{info, warn};
 
-use super::people::{People, Person};
-use super::war::{self, War};
-use super::{Host, probation};
-use crate::chronicle::Chronicle;
-use crate::save::records::{self, Records, Stage};
+use super::Host;
+use super::roster::Person;
+use super::settings::Settings;
+use super::stage::Stage;
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
-use crate::{ServerError, ServerOptions, Start, game_time};
+use crate::{ServerError, ServerOptions, game_time};
 
-/// How long a team waits for a player who was connected, before the autopilot takes it.
-const GRACE: Duration = Duration::from_secs(20);
-const MISSED_CRASH: &str = "The server was cut off while you were away, and went back to a save.";
+const MISSED_CRASH: &str = "The server was cut off while you were away.";
 
 /// How the present epoch came from a save.
 pub(super) struct Resumption {
-    /// Otherwise the save was of a lobby.
-    pub(super) has_war: bool,
     /// The epochs that led here with nothing lost, whose orders are therefore still good.
     pub(super) continues: Vec<Epoch>,
     /// For those who come back.
@@ -30,96 +23,136 @@ pub(super) struct Resumption {
 }
 
 impl Host {
-    /// Like [`Self::new`], but from the newest sound save, if there is one.
+    /// Like [`Self::new`], but from the newest sound save and its journal, if there is one.
     pub fn from_saves(
         options: ServerOptions,
         entropy: u64,
         clock: impl Fn() -> ServerTime + 'static,
-        saves: &mut Saves,
+        saves: &Saves,
     ) -> Result<Self, ServerError> {
         let mut host = Self::unsettled(options, entropy, clock)?;
-        saves.load(|contents, loss| {
-            if host.options.saving == Saving::Fresh {
-                host.people = People::restore(contents.records.register, []);
-                return Ok(());
+        let ((access, has_ban_list), saving) = (saves.read_access()?, host.options.saving.clone());
+        host.access = access;
+        host.start_journaling();
+        let wants_it = matches!(saving, Saving::Resume | Saving::Off);
+        let mut changed = Vec::new();
+        let recovered = saves.recover(|contents, loss| {
+            if !has_ban_list && !contents.bans.is_empty() {
+                let bans = contents.bans.iter().map(|&key| (key.into(), name_of(key, &contents)));
+                host.change_access().bans.banned.extend(bans);
             }
-            host.restore(contents, loss)
-        })?;
+            changed = host.carry_on(contents, loss, wants_it)?;
+            Ok(())
+        });
+        match recovered {
+            Err(ServerError::UnreadableSave { path, .. } | ServerError::NewerSave { path, .. })
+                if !wants_it =>
+            {
+                warn!("{} cannot be read, and is left as it is", path.display());
+                host.stage = Stage::LOBBY;
+            }
+            recovered => recovered?,
+        }
+        if wants_it {
+            host.follow_flags(&changed, saves)?;
+        } else {
+            host.start_afresh(entropy)?;
+        }
+        if let Saving::Load(name) = &saving {
+            host.load(saves, name)?;
+        }
+        saves.forget_clean_stop()?;
         host.on_probation(Self::settle);
         Ok(host)
     }
 
-    fn restore(&mut self, contents: Contents, loss: Loss) -> Result<(), Flaw> {
-        let Records { game, settings, register, people, history } = contents.records;
-        let simulation = match contents.simulation {
-            Some(packed) => {
-                let checkpoint = packed.unpack()?;
-                probation::rehearse(&checkpoint)?;
-                Some(Simulation::restore(&checkpoint, war::threads(&self.options))?)
-            }
-            None => None,
-        };
-        let chart = match &simulation {
-            Some(simulation) => simulation.chart().clone(),
-            None => settings.setup.chart()?.into(),
-        };
-        let teams = settings.setup.seats.len();
-        let mut seats = people.iter().flat_map(|person| [person.team, person.played_for]).flatten();
-        if chart.seat_ids().len() != teams
-            || simulation.is_some() != (game.stage != Stage::Lobby)
-            || simulation.is_some() && game.crews.len() != teams
-            || seats.any(|team| team.index() >= teams)
-            || !register.lists(&people)
-        {
-            return Err(Flaw::damaged("its parts do not fit together"));
+    /// A match that is not wanted is restored all the same if it is unfinished, to be shelved.
+    fn carry_on(
+        &mut self,
+        contents: Contents,
+        loss: Loss,
+        is_wanted: bool,
+    ) -> Result<Vec<String>, Flaw> {
+        if !is_wanted && !contents.records.is_unfinished() {
+            self.roster.register.last_id = contents.records.register.last_id;
+            return Ok(Vec::new());
         }
-        let chronicle =
-            simulation.as_ref().map(|it| Chronicle::restore(&history, it)).transpose()?;
-
-        // Restoring a large war takes a while.
-        self.now = (self.clock)();
-        let (now, seamless) = (self.now, loss == Loss::Nothing);
-        self.match_id = game.id;
-        self.phase = match game.stage {
-            Stage::Lobby => Phase::Lobby,
-            Stage::Playing => Phase::Playing,
-            Stage::Paused { by, left } => Phase::Paused { by, until: now + left },
-            Stage::Ended => Phase::Ended,
-        };
-        self.people = People::restore(register, people.into_iter().map(|saved| person(saved, now)));
-        if self.options.start == Start::FirstPlayer {
-            // Whoever continues a local game had left it, but is on their way.
-            self.people.iter_mut().for_each(|person| person.awaited_until = Some(now + GRACE));
+        let restored = self.unpack(contents)?;
+        let seamless = loss == Loss::Nothing;
+        let continues = if seamless { restored.records.game.epochs.clone() } else { Vec::new() };
+        let changed = self.install(restored)?;
+        let tick = self.simulation().map(|simulation| simulation.tick());
+        let news = news(tick, loss);
+        if is_wanted {
+            let (phase, tick) = (self.stage.phase().name(), tick.map(|tick| tick.0));
+            info!(%phase, tick, seamless, "resumed: {news}");
         }
-        self.war = simulation.zip(chronicle).map(|(simulation, chronicle)| {
-            let mut war =
-                War::around(simulation, game.crews, self.epoch, &self.options, &self.clock);
-            war.feeds.chronicle = chronicle;
-            war
-        });
-        self.start_recording();
-        self.idle_clocks_held_to = now;
-        self.meter.restart(now);
-        self.mark_saved();
+        self.resumption = Some(Resumption { continues, news: Text::lossy(&news) });
+        Ok(changed)
+    }
 
-        let news = news(game.tick, loss);
-        let tick = game.tick.map(|tick| tick.0);
-        info!(phase = %self.phase.name(), tick, seamless, "resumed: {news}");
-        let continues = if seamless { game.epochs } else { Vec::new() };
-        self.resumption =
-            Some(Resumption { continues, news: Text::lossy(&news), has_war: self.war.is_some() });
+    /// Opens the lobby that the flags ask for, with nobody in it.
+    fn start_afresh(&mut self, entropy: u64) -> Result<(), ServerError> {
+        if self.stage.phase().takes_orders() {
+            info!(
+                "the saved match is shelved; `admin saves` lists it, and `admin load` goes on with it"
+            );
+        }
+        self.leave_match();
+        self.match_id = self.epoch;
+        self.settings = Settings::new(&self.options, entropy)?;
+        self.roster.ids(|_| true).into_iter().for_each(|id| self.roster.unseat(id));
+        self.roster.register.acting_host = None;
+        Ok(())
+    }
 
-        let changed = self.settings.restore(settings, chart).join(", ");
-        if !changed.is_empty() && self.war.is_some() {
+    /// `--ships` asks for a load, and not for a game. Its bots must never be let loose on people's
+    /// match, nor measure a war of another size.
+    fn follow_flags(&mut self, changed: &[String], saves: &Saves) -> Result<(), ServerError> {
+        if changed.is_empty() {
+            return Ok(());
+        }
+        let wants_other_load = self.options.game.ships.is_some()
+            && changed.iter().any(|flag| ["--ships", "--brawl"].contains(&flag.as_str()));
+        let is_people_s =
+            self.simulation().is_some_and(|it| it.setup().scenario == Scenario::Fresh)
+                && self.stage.phase() != Phase::Ended
+                && self.roster.iter().any(|person| person.played_for.is_some());
+        let changed = changed.join(", ");
+        if wants_other_load && is_people_s {
+            return Err(ServerError::MatchInTheWay(saves.folder()));
+        }
+        if self.stage.war().is_some() && !wants_other_load {
             warn!(
                 "the saved match goes on as it began, so the change to {changed} waits for the \
                  next match; --new-match starts that now"
             );
-        } else if !changed.is_empty() {
-            info!("the lobby's settings start afresh, because of the change to {changed}");
+        } else {
+            info!("the match is set up afresh, because of the change to {changed}");
             self.return_to_lobby();
         }
         Ok(())
+    }
+
+    /// Shelves the present match, and goes on with the save that `name` means.
+    pub(crate) fn load(&mut self, saves: &Saves, name: &str) -> Result<String, ServerError> {
+        self.now = (self.clock)();
+        let restored = saves.load(name, |contents| match contents.simulation {
+            Some(_) => self.unpack(contents),
+            None => Err(Flaw::unreadable("it holds a lobby, and no match")),
+        })?;
+        let at = game_time::clock(restored.records.game.tick.unwrap_or(Tick(0)));
+        let shelved =
+            if self.stage.phase().takes_orders() { " The match before is shelved." } else { "" };
+        self.leave_match();
+        self.install(restored).expect("only a journal can fail, and a load has none");
+        self.notice(format!("The admin has loaded a saved match, at {at}.{shelved}"));
+        for id in self.roster.ids(Person::is_spectating).into_iter().rev() {
+            self.find_room_to_watch(id);
+        }
+        self.show_controls();
+        self.on_probation(Self::settle);
+        Ok(format!("Loaded {} at {at}.{shelved}", self.settings.preset()))
     }
 
     /// Whether an order given in `epoch` still means what its sender meant.
@@ -135,36 +168,24 @@ impl Host {
 
     /// Says what has become of the match, to somebody who was there before a restart.
     pub(super) fn welcome_back(&mut self, id: PlayerId, hello: &Hello) {
-        let person = &mut self.people[id];
+        let person = &mut self.roster[id];
         let has_played = std::mem::take(&mut person.from_save) && person.played_for.is_some();
-        let Some(Resumption { continues, news, .. }) = &self.resumption else { return };
+        let Some(Resumption { continues, news }) = &self.resumption else { return };
         // The latest restart lost nothing, but one before it did.
         let hides_a_crash = continues.first().is_some_and(|&first| first != self.match_id);
         let news = match hello.resuming {
             None if !has_played => return,
             Some(epoch) if epoch == self.epoch => return,
-            Some(epoch) if hides_a_crash && !continues.contains(&epoch) => {
-                Text::lossy(MISSED_CRASH)
-            }
-            _ => news.clone(),
+            Some(epoch) if hides_a_crash && !continues.contains(&epoch) => MISSED_CRASH.to_owned(),
+            _ => news.to_string(),
         };
-        self.tell(id, &ServerMessage::Notice(news));
+        self.notify(id, news);
     }
 }
 
-fn person(saved: records::Person, now: ServerTime) -> Person {
-    let records::Person { session, team, played_for, pauses_left, idle_for, .. } = saved;
-    Person {
-        session,
-        team,
-        played_for,
-        pauses_left,
-        ledger: saved.replies.into(),
-        from_save: true,
-        awaited_until: idle_for.map(|_| now + GRACE),
-        idle_before_restart: idle_for.unwrap_or_default(),
-        ..Person::new(saved.id, saved.key, saved.name, saved.role, now)
-    }
+fn name_of(key: PlayerKey, contents: &Contents) -> String {
+    let person = contents.records.people.iter().find(|person| person.key == key);
+    person.map(|person| person.name.to_string()).unwrap_or_default()
 }
 
 fn news(tick: Option<Tick>, loss: Loss) -> String {
@@ -173,10 +194,7 @@ fn news(tick: Option<Tick>, loss: Loss) -> String {
     };
     match loss {
         Loss::Nothing => format!("The match goes on from {at}, and nothing was lost."),
-        Loss::About(ticks) => {
-            let lost = ticks.0 / TICKS_PER_SECOND + 1;
-            format!("The server was cut off, and the match went back about {lost} s, to {at}.")
-        }
+        Loss::Moments => format!("The server was cut off, and the match goes on from {at}."),
         Loss::Unknown => format!("The server was cut off, and the match went back to {at}."),
     }
 }

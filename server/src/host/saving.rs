@@ -2,137 +2,147 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Phase, PlayerKey, Reason, Refusal, ServerTime};
-use myriad_protocol::{Epoch, Tick};
-use tracing::info;
+use myriad_protocol::Tick;
+use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
+use tracing::{info, warn};
 
 use super::Host;
-use super::people::Person;
-use crate::save::records::{self, Match, Progress, Records, Stage};
-use crate::save::{Save, SaveError, Saved};
+use crate::save::records::{Match, Records, Stage};
+use crate::save::{Occasion, Save, SaveError};
+use crate::vitals::DiskHealth;
 
 /// A client whose order waits through more restarts than this has long given up.
 const EPOCHS_KEPT: usize = 16;
+/// However long the interval is, a failed save is tried again this soon.
+const RETRY: Duration = Duration::from_secs(30);
+/// A restart runs the ticks since the last save again, which must not take much longer than this.
+const MOST_WORK: Duration = Duration::from_secs(60);
 
-/// How things stood at the latest save.
+/// How things stood at the latest autosave.
 #[derive(Default)]
 pub(super) struct Autosave {
     at: ServerTime,
     tick: Option<Tick>,
-    milestone: Option<Milestone>,
-    failing: bool,
-}
-
-/// What a crash should never undo, and so is saved as soon as it changes.
-#[derive(PartialEq)]
-struct Milestone {
-    game: Epoch,
-    begun: bool,
-    ended: bool,
-    banned: Vec<PlayerKey>,
+    had_ended: bool,
+    /// What the ticks since then have taken.
+    pub(super) work: Duration,
 }
 
 impl Host {
     /// Whether it is time for [`Self::save`]. An empty server that stands still never wants one.
-    pub fn wants_save(&self) -> bool {
-        let Autosave { at, tick, milestone, failing } = &self.autosave;
-        let age = self.now.since(*at);
-        let visited = self.people.empty_for(self.now).is_none_or(|empty| empty < age);
-        let stale = *failing || visited || *tick != self.present_tick();
-        (stale && age >= self.options.save_interval) || *milestone != Some(self.milestone())
+    pub(crate) fn wants_save(&self) -> bool {
+        let Autosave { at, tick, had_ended, work } = self.autosave;
+        let (age, is_failing) = (self.now.since(at), self.disk.failure.is_some());
+        let visited = self.roster.empty_for(self.now).is_none_or(|empty| empty < age);
+        let is_stale = is_failing || visited || tick != self.present_tick();
+        (is_stale && age >= self.options.save_interval)
+            || (is_failing && age >= RETRY)
+            || work >= MOST_WORK
+            || had_ended != (self.stage.phase() == Phase::Ended)
     }
 
-    /// Copies all that outlasts a restart. Say what became of it with [`Self::saved`].
+    /// Copies all that outlasts a restart.
     pub fn save(&mut self) -> Save {
-        self.mark_saved();
-        self.flush_recording();
-        let mut epochs = self.resumption.as_ref().map(|r| r.continues.clone()).unwrap_or_default();
-        epochs.push(self.epoch);
-        epochs.drain(..epochs.len().saturating_sub(EPOCHS_KEPT));
-        let stage = match self.phase {
-            Phase::Lobby | Phase::Countdown { .. } => Stage::Lobby,
-            Phase::Playing => Stage::Playing,
-            Phase::Paused { by, .. } if self.phase == Phase::HELD => {
-                Stage::Paused { by, left: Duration::MAX }
-            }
-            Phase::Paused { by, until } => Stage::Paused { by, left: until.since(self.now) },
-            Phase::Ended => Stage::Ended,
-        };
-        let crews = self.war.as_ref().map(|war| war.crews.clone()).unwrap_or_default();
-        let records = Records {
-            game: Match { id: self.match_id, epochs, stage, tick: self.present_tick(), crews },
-            settings: self.settings.record(),
-            register: self.people.register(),
-            people: self.people.iter().map(|person| record(person, self.now)).collect(),
-            history: self
-                .war
-                .as_ref()
-                .map(|war| war.feeds.chronicle.to_bytes())
-                .unwrap_or_default(),
-        };
-        let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
-        Save { records, checkpoint, is_last: false }
+        self.save_for(Occasion::Routine)
     }
 
     /// In place of [`Self::shut_down`]: takes the last save, and tells everybody to come back.
     pub fn suspend(&mut self) -> Save {
         self.close_recording();
-        let save = Save { is_last: true, ..self.save() };
+        let save = self.save_for(Occasion::Stop);
         let message = "The server has stopped for now; you will rejoin as soon as it is back.";
         self.dismiss_all(&Refusal::new(Reason::Restarting, message));
         save
     }
 
-    /// Tells the players when saves begin to fail, and when they work again.
-    pub fn saved(&mut self, outcome: &Result<Saved, SaveError>) {
-        if std::mem::replace(&mut self.autosave.failing, outcome.is_err()) == outcome.is_err() {
+    pub(crate) fn save_for(&mut self, occasion: Occasion) -> Save {
+        if occasion == Occasion::Routine {
+            let had_ended = self.stage.phase() == Phase::Ended;
+            self.autosave = Autosave {
+                at: self.now,
+                tick: self.present_tick(),
+                had_ended,
+                work: Duration::ZERO,
+            };
+        }
+        self.flush_recording();
+        let replies = self.roster.iter().map(|person| (person.id, person.ledger.replies()));
+        let records = Records {
+            game: self.match_record(),
+            settings: self.settings.record(),
+            register: self.roster.register,
+            people: self.roster.iter().map(|person| person.record(self.now)).collect(),
+            replies: replies.filter(|(_, replies)| !replies.is_empty()).collect(),
+            history: self.stage.war().map(|war| war.feeds.chronicle.to_bytes()).unwrap_or_default(),
+        };
+        let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
+        Save { records, checkpoint, occasion }
+    }
+
+    /// Keeps a match that is about to be left unfinished.
+    pub(super) fn shelve(&mut self) {
+        if self.journaling.is_on && self.stage.phase().takes_orders() {
+            let save = self.save_for(Occasion::Shelved);
+            self.journaling.unsaved.shelved.push(save);
+        }
+    }
+
+    /// Tells the players when saving begins to fail, and when it works again.
+    pub(crate) fn set_disk_health(
+        &mut self,
+        failure: Option<&SaveError>,
+        free_bytes: Option<u64>,
+        reserve: u64,
+    ) {
+        let health = DiskHealth::new(failure, free_bytes, reserve);
+        let before = std::mem::replace(&mut self.disk, health);
+        if let Some(warning) = self.disk.warning().filter(|_| !before.is_nearly_full) {
+            warn!("{warning}");
+        }
+        self.recording.iter_mut().for_each(|recording| recording.leave_free(reserve));
+        if before.failure.is_some() == failure.is_some() {
             return;
         }
-        self.notice(match outcome {
-            Ok(_) => {
+        self.notice(match failure {
+            None => {
                 info!("saving works again");
                 "The server can save again."
             }
-            Err(SaveError::DiskFull(_)) => "The server's disk is full. The match goes on, unsaved.",
-            Err(_) => "The server cannot write its saves. The match goes on, unsaved.",
+            Some(SaveError::DiskFull(_)) => {
+                "The server's disk is full. The match goes on, unsaved."
+            }
+            Some(_) => "The server cannot write its saves. The match goes on, unsaved.",
         });
     }
 
-    pub(crate) fn progress(&self) -> Option<Progress> {
-        Some(Progress::Reached { game: self.match_id, tick: self.present_tick()? })
-    }
-
-    pub(super) fn mark_saved(&mut self) {
-        let (tick, milestone) = (self.present_tick(), Some(self.milestone()));
-        self.autosave = Autosave { at: self.now, tick, milestone, ..self.autosave };
+    pub(super) fn match_record(&self) -> Match {
+        let mut epochs = self.resumption.as_ref().map(|r| r.continues.clone()).unwrap_or_default();
+        epochs.push(self.epoch);
+        epochs.drain(..epochs.len().saturating_sub(EPOCHS_KEPT));
+        let (phase, war) = (self.stage.phase(), self.stage.war());
+        let stage = match phase {
+            Phase::Lobby | Phase::Countdown { .. } => Stage::Lobby,
+            Phase::Playing => Stage::Playing,
+            Phase::Paused { by, .. } if phase.is_open_ended() => {
+                Stage::Paused { by, left: Duration::MAX }
+            }
+            Phase::Paused { by, until } => {
+                Stage::Paused { by, left: Duration::from_secs(until.since(self.now).as_secs()) }
+            }
+            Phase::Ended => Stage::Ended,
+        };
+        Match {
+            id: self.match_id,
+            epochs,
+            stage,
+            tick: self.present_tick(),
+            crews: war.map(|war| war.crews.clone()).unwrap_or_default(),
+            pauses_used: war.map(|war| war.pauses_used.clone()).unwrap_or_default(),
+            replay: war.and_then(|war| war.replay.clone()),
+        }
     }
 
     fn present_tick(&self) -> Option<Tick> {
         self.simulation().map(|simulation| simulation.tick())
-    }
-
-    fn milestone(&self) -> Milestone {
-        Milestone {
-            game: self.match_id,
-            begun: self.war.is_some(),
-            ended: self.phase == Phase::Ended,
-            banned: self.people.bans().to_vec(),
-        }
-    }
-}
-
-fn record(person: &Person, now: ServerTime) -> records::Person {
-    let &Person { id, key, session, role, team, played_for, pauses_left, .. } = person;
-    records::Person {
-        id,
-        key,
-        name: person.name.clone(),
-        session,
-        idle_for: person.is_expected(now).then(|| person.idle_for(now)),
-        role,
-        team,
-        played_for,
-        pauses_left,
-        replies: person.ledger.replies(),
     }
 }

@@ -1,124 +1,216 @@
-//! Who may command which team.
+//! Who commands which team.
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Phase, Reason, Refusal, Role};
+use myriad_protocol::control::{Reason, Refusal, Role, Wish};
 use myriad_protocol::{PlayerId, TeamId};
 
 use super::Host;
+use super::consent::Approval;
+use super::permissions::Act;
+use super::roster::{IDLE_AFTER, Person};
 
 /// The most people with a seat, shared seats and kept ones included.
 const MAX_PLAYERS: usize = 256;
 /// How long a seat is kept between matches for somebody whose connection broke.
-const SEAT_KEPT: Duration = Duration::from_secs(30);
+pub(super) const SEAT_KEPT: Duration = Duration::from_secs(30);
+/// How long somebody who took a team over, and has settled in, may neglect it while others wait.
+const SETTLED_SEAT_KEPT: Duration = Duration::from_secs(10 * 60);
+
+/// How somebody could get a seat.
+#[derive(Clone, Copy)]
+pub(super) enum Offer {
+    Free(TeamId),
+    /// Its players have neglected it, and no other is free.
+    InPlaceOfTheIdle(TeamId),
+    WithConsent {
+        team: TeamId,
+        captain: Option<PlayerId>,
+    },
+}
 
 impl Host {
     pub(super) fn sit(&mut self, id: PlayerId, wanted: Option<TeamId>) -> Result<(), Refusal> {
-        let person = &self.people[id];
+        let person = &self.roster[id];
         if person.team.is_some() && (wanted.is_none() || wanted == person.team) {
+            self.applications.withdraw(id);
             return Ok(());
         }
-        let team = self.find_seat(wanted, person.played_for)?;
+        self.scene().require(person, Act::Sit, "sit")?;
+        self.take(id, self.find_seat(Some(person), wanted)?)
+    }
+
+    pub(super) fn sit_with_consent(&mut self, id: PlayerId, team: TeamId) -> Result<(), Refusal> {
+        let person = &self.roster[id];
+        self.scene().require(person, Act::Sit, "sit")?;
+        self.check_team(Some(person), team)?;
         self.seat(id, team);
         Ok(())
     }
 
-    pub(super) fn spectate(&mut self, id: PlayerId) -> Result<(), Refusal> {
-        if self.people[id].team.is_some() {
-            if !self.has_room_to_watch() {
-                return Err(self.full(Role::Spectator));
+    pub(super) fn take(&mut self, id: PlayerId, offer: Offer) -> Result<(), Refusal> {
+        match offer {
+            Offer::Free(team) => self.seat(id, team),
+            Offer::InPlaceOfTheIdle(team) => {
+                let idle = self.roster.ids(|person| person.team == Some(team));
+                idle.iter().for_each(|&id| self.roster.unseat(id));
+                self.seat(id, team);
+                for id in idle {
+                    self.notify(
+                        id,
+                        "You were idle and no team was free, so your seat was given away.",
+                    );
+                    self.find_room_to_watch(id);
+                }
             }
-            self.unseat(id);
-            self.notice(format!("{} is now watching.", self.people[id].name));
+            Offer::WithConsent { team, captain } => {
+                return Err(self.apply_for(id, Wish::Sit(team), captain));
+            }
         }
-        self.people[id].role = Role::Spectator;
         Ok(())
     }
 
-    /// The team that somebody who asks for `wanted`, or for any, would get.
+    pub(super) fn spectate(&mut self, id: PlayerId) -> Result<(), Refusal> {
+        if self.roster[id].team.is_some() {
+            if !self.has_room_to_watch() {
+                return Err(self.full(Role::Spectator));
+            }
+            self.roster.unseat(id);
+            self.notice(format!("{} is now watching.", self.roster[id].name));
+        }
+        self.roster[id].role = Role::Spectator;
+        self.applications.withdraw(id);
+        Ok(())
+    }
+
+    /// The best that somebody who asks for `wanted`, or for any team, can get. A stranger is `None`.
     pub(super) fn find_seat(
         &self,
+        person: Option<&Person>,
         wanted: Option<TeamId>,
-        played_for: Option<TeamId>,
-    ) -> Result<TeamId, Refusal> {
-        let taken = |message: String| Err(Refusal::new(Reason::SeatTaken, message));
-        if self.phase == Phase::Ended {
-            return Err(Refusal::new(Reason::WrongPhase, "The match is over; wait for the next."));
-        }
-        if self.people.players().count() >= MAX_PLAYERS {
-            return taken(format!("A match has at most {MAX_PLAYERS} players."));
-        }
-        // A match that never had a lobby gave nobody the chance to agree on sharing.
-        let latecomers_share = self.options.start.is_unbidden();
-        let crew = |team| self.people.crew(team).count();
-        let Some(team) = wanted.or(played_for).or_else(|| {
-            let teams = self.settings.preview().seat_ids().filter(|&team| !self.is_defeated(team));
-            teams.min_by_key(|&team| crew(team)).filter(|&team| crew(team) == 0 || latecomers_share)
-        }) else {
-            return taken(
-                "Every team has a player; ask for one by name to share it, or watch.".into(),
-            );
+    ) -> Result<Offer, Refusal> {
+        let offer = |team| match self.approval(person, Wish::Sit(team)) {
+            Approval::NotNeeded => Offer::Free(team),
+            Approval::From(captain) => Offer::WithConsent { team, captain },
         };
+        let played_for = person.and_then(|person| person.played_for);
+        let teams = self.settings.preview().seat_ids().filter(|&team| !self.is_defeated(team));
+        let teams = teams.filter(|&team| played_for.is_none_or(|own| own == team));
+        let mut vacant = teams.clone().filter(|&team| !self.roster.has_crew(team));
+        let free = vacant.clone().find(|&team| matches!(offer(team), Offer::Free(_)));
+        let is_up_for_grabs = |team| {
+            free.is_none() && person.is_none_or(|it| it.team.is_none()) && self.is_neglected(team)
+        };
+        let team = (wanted.or(played_for).or(free))
+            .or_else(|| teams.clone().find(|&team| is_up_for_grabs(team)))
+            .or_else(|| vacant.next());
+        let all_taken = "Every team has a player; name one, and its player is asked to share it.";
+        let team = team.ok_or_else(|| Refusal::new(Reason::SeatTaken, all_taken))?;
+        self.check_team(person, team)?;
+        Ok(if is_up_for_grabs(team) { Offer::InPlaceOfTheIdle(team) } else { offer(team) })
+    }
 
+    fn check_team(&self, person: Option<&Person>, team: TeamId) -> Result<(), Refusal> {
         let name = self.team_name(team)?;
-        match played_for {
-            _ if self.is_defeated(team) => {
-                taken(format!("{name} is out of the match; pick another."))
-            }
-            Some(own) if own != team => taken(format!(
+        let needs_a_place = person.is_none_or(|person| person.team.is_none());
+        let is_full = || self.roster.seated().count() >= MAX_PLAYERS && self.spare_seat().is_none();
+        let message = match person.and_then(|person| person.played_for) {
+            _ if self.is_defeated(team) => format!("{name} is out of the match; pick another."),
+            Some(own) if own != team => format!(
                 "You have played for {} in this match, and cannot change sides.",
                 self.team_name(own)?
-            )),
-            None if self.war.is_some() && crew(team) > 0 && !latecomers_share => {
-                taken(format!("{name} has a player; take a team that an AI is playing."))
+            ),
+            _ if needs_a_place && is_full() => {
+                format!("A match has at most {MAX_PLAYERS} players.")
             }
-            _ => Ok(team),
-        }
+            _ => return Ok(()),
+        };
+        Err(Refusal::new(Reason::SeatTaken, message))
+    }
+
+    /// Those who began a match keep their team to its end. Under fog, so does an ally of somebody
+    /// else, or its next player would be let into that alliance unasked.
+    fn is_neglected(&self, team: TeamId) -> bool {
+        let (chart, rules) = (self.settings.preview(), self.settings.rules());
+        let neglects = |person: &Person| {
+            let absence = person.idle_for(self.now).max(person.away_for(self.now));
+            match self.simulation().map(|simulation| simulation.tick()) {
+                None => !person.ready && person.is_idle(self.now),
+                Some(tick) if person.is_latecomer(tick) => absence >= IDLE_AFTER,
+                Some(_) => person.standing.took_over_at.is_some() && absence >= SETTLED_SEAT_KEPT,
+            }
+        };
+        let guards_allies =
+            self.stage.war().is_some() && rules.has_fog() && !rules.is_cooperative();
+        let has_a_say = |other| other == team || guards_allies && chart.allied(other, team);
+        let mut side = self.roster.iter().filter(|person| person.team.is_some_and(has_a_say));
+        self.roster.has_crew(team) && side.all(neglects)
     }
 
     pub(super) fn seat(&mut self, id: PlayerId, team: TeamId) {
-        if self.people[id].team.is_none() {
-            self.make_room_to_play();
+        if self.roster[id].team.is_none() && self.roster.seated().count() >= MAX_PLAYERS {
+            self.spare_seat().into_iter().for_each(|id| self.roster.unseat(id));
         }
-        let person = &mut self.people[id];
-        (person.team, person.role, person.ready) = (Some(team), Role::Player, false);
-        person.played_for = self.war.is_some().then_some(team);
+        let person = &self.roster[id];
+        let began_the_match = person.played_for.is_some() && person.standing.took_over_at.is_none();
+        let took_over_at = match self.roster.crew(team).next() {
+            Some(mate) => mate.standing.took_over_at,
+            None => self.simulation().map(|it| it.tick()).filter(|_| !began_the_match),
+        };
+        self.roster.seat(id, team);
+        self.applications.withdraw(id);
+        let person = &mut self.roster[id];
+        person.standing.took_over_at = took_over_at;
+        person.played_for = self.stage.war().map(|_| team);
         let team = &self.settings.preview().team(team).name;
-        self.notice(format!("{} plays {team}.", self.people[id].name));
+        self.notice(format!("{} plays {team}.", self.roster[id].name));
     }
 
-    pub(super) fn unseat(&mut self, id: PlayerId) {
-        let person = &mut self.people[id];
-        (person.team, person.ready) = (None, false);
+    /// The seat that has been kept longest, unless it is all that holds a team for its first players.
+    fn spare_seat(&self) -> Option<PlayerId> {
+        let is_spare = |person: &&Person| {
+            let is_shared = |team| self.roster.crew(team).nth(1).is_some();
+            let began_the_match =
+                person.played_for.is_some() && person.standing.took_over_at.is_none();
+            person.connection.is_none() && (!began_the_match || person.team.is_some_and(is_shared))
+        };
+        self.roster
+            .seated()
+            .filter(is_spare)
+            .min_by_key(|person| person.since)
+            .map(|person| person.id)
     }
 
     pub(super) fn release_kept_seats(&mut self) {
-        for person in self.people.iter_mut() {
-            if person.connection.is_none() && self.now.since(person.since) >= SEAT_KEPT {
-                (person.team, person.ready) = (None, false);
-            }
-        }
+        let has_lapsed = |it: &Person| it.team.is_some() && it.away_for(self.now) >= SEAT_KEPT;
+        self.roster.ids(has_lapsed).into_iter().for_each(|id| self.roster.unseat(id));
     }
 
     /// Gives the free teams to those who came to play, and have had to watch.
     pub(super) fn seat_latecomers(&mut self) {
-        let waiting = self.people.iter().filter(|p| p.is_spectating() && p.role == Role::Player);
-        for id in waiting.map(|person| person.id).collect::<Vec<_>>() {
-            match self.find_seat(None, None) {
-                Ok(team) if self.people.crew(team).next().is_none() => self.seat(id, team),
-                _ => return,
-            }
+        let mut waiting = self.roster.ids(Person::wants_a_seat);
+        waiting.sort_by_key(|&id| self.roster[id].standing.seniority);
+        for id in waiting {
+            let Ok(Offer::Free(team)) = self.find_seat(None, None) else { return };
+            self.seat(id, team);
         }
     }
 
-    /// Moves the players of teams that no longer exist to the emptiest that do.
+    /// The players of teams that no longer exist get free ones, or else watch.
     pub(super) fn reseat_strays(&mut self) {
         let teams = self.settings.preview().seat_ids();
-        let strays =
-            self.people.iter().filter(|p| p.team.is_some_and(|t| t.index() >= teams.len()));
-        for id in strays.map(|person| person.id).collect::<Vec<_>>() {
-            let emptiest = teams.clone().min_by_key(|&team| self.people.crew(team).count());
-            self.seat(id, emptiest.unwrap_or_default());
+        for id in self.roster.ids(|person| person.team.is_some_and(|it| it.index() >= teams.len()))
+        {
+            if let Some(team) = teams.clone().find(|&team| !self.roster.has_crew(team)) {
+                self.seat(id, team);
+            } else {
+                self.roster.unseat(id);
+                self.notify(
+                    id,
+                    "Your team is gone and no other is free; ask to share one, or watch.",
+                );
+                self.find_room_to_watch(id);
+            }
         }
     }
 
@@ -132,17 +224,7 @@ impl Host {
         Err(Refusal::new(Reason::Invalid, why))
     }
 
-    /// At the limit, the seat that has been kept longest is given up.
-    fn make_room_to_play(&mut self) {
-        let seated: Vec<_> = self.people.iter().filter(|person| person.team.is_some()).collect();
-        let away = seated.iter().filter(|person| person.connection.is_none());
-        let longest_away = away.min_by_key(|person| person.since).map(|person| person.id);
-        if let Some(id) = longest_away.filter(|_| seated.len() >= MAX_PLAYERS) {
-            self.unseat(id);
-        }
-    }
-
     fn is_defeated(&self, team: TeamId) -> bool {
-        self.war.as_ref().is_some_and(|war| war.is_defeated(team))
+        self.stage.war().is_some_and(|war| war.is_defeated(team))
     }
 }

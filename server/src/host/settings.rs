@@ -4,7 +4,7 @@ use std::mem::replace;
 use std::sync::Arc;
 
 use myriad_protocol::control::{Name, Seat};
-use myriad_protocol::{AllianceId, Chart, TeamId, codec};
+use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
 
 use crate::options::check_speed;
@@ -84,17 +84,35 @@ impl Settings {
 
     /// Takes up saved settings. Returns the flags that have changed, which the next map obeys.
     pub(super) fn restore(&mut self, saved: records::Settings, chart: Arc<Chart>) -> Vec<String> {
-        let differs =
-            |flag: &&String| saved.flags.get(*flag).is_some_and(|old| *old != self.flags[*flag]);
-        let changed: Vec<_> = self.flags.keys().filter(differs).cloned().collect();
-        let asked_for = (
+        let present = (
             replace(&mut self.setup, saved.setup),
             replace(&mut self.preview, chart),
             replace(&mut self.flags, saved.flags),
             replace(&mut self.next_round, saved.next_round),
         );
+        let asked_for = self.next.take().unwrap_or(present);
+        let (_, _, flags, _) = &asked_for;
+        let differs =
+            |flag: &&String| self.flags.get(*flag).is_some_and(|old| *old != flags[*flag]);
+        let changed: Vec<_> = flags.keys().filter(differs).cloned().collect();
         self.next = (!changed.is_empty()).then_some(asked_for);
         changed
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    /// Saved rules cannot say whether anybody chose their delay. So fog with none must also be what
+    /// the server's present rules ask for.
+    pub(super) fn spectator_delay(&self) -> Ticks {
+        let shows_all = |rules: &Rules| rules.has_fog() && rules.spectator_delay() == Ticks(0);
+        let is_asked_for =
+            self.presets.iter().any(|it| it.name() == self.rules().name() && shows_all(it));
+        match shows_all(self.rules()) && !is_asked_for {
+            true => Rules::DELAY_UNDER_FOG,
+            false => self.rules().spectator_delay(),
+        }
     }
 
     pub(super) fn preset(&self) -> Name {

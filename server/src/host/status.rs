@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Distribution, Micros, Phase, Ping, Pong, ServerMessage, ServerTime, Status,
+    Distribution, Micros, Ping, Pong, ServerMessage, ServerTime, Status,
 };
 use myriad_protocol::{PlayerId, TICKS_PER_SECOND};
 use tracing::{info, warn};
 
 use super::Host;
+use super::war::Play;
 
 const INTERVAL: Duration = Duration::from_secs(1);
 /// Below this share of the intended speed, the server is overloaded.
@@ -86,10 +87,10 @@ impl Meter {
 
 impl Host {
     pub(super) fn tick(&mut self) {
-        let Some(war) = &mut self.war else { return };
-        let running = !matches!(self.phase, Phase::Paused { .. });
+        let Some(war) = self.stage.war_mut() else { return };
+        let running = war.is_running();
         for (id, parcel) in war.tick(running) {
-            let connection = self.people[id].connection.as_ref().map(|connection| connection.id);
+            let connection = self.roster[id].connection.as_ref().map(|connection| connection.id);
             self.output.extend(connection.map(|connection| (connection, parcel)));
         }
         let finished = (self.clock)();
@@ -97,10 +98,11 @@ impl Host {
         if running {
             self.meter.ticks.push(finished.since(self.now).into());
             self.options.metrics.ticked(finished.since(self.now));
+            self.autosave.work += finished.since(self.now);
             self.costs.add_tick(&war.simulation);
             self.meter.until = finished.max(war.pace.due());
         }
-        if self.phase == Phase::Playing && war.simulation.outcome().is_some() {
+        if matches!(war.play, Play::Running) && war.simulation.outcome().is_some() {
             self.settle();
         }
     }
@@ -116,21 +118,21 @@ impl Host {
         if self.meter.is_news(overloaded) {
             self.say_overload(overloaded, speed / self.options.speed);
         }
-        let round_trips = self.people.players().filter_map(|person| {
+        let round_trips = self.roster.players().filter_map(|person| {
             person.connection.as_ref().map(|connection| (person.id, connection.round_trip))
         });
         let status = Status {
             speed,
             overloaded,
-            ships: self.war.as_ref().map_or(0, |war| war.simulation.ships()),
-            players: self.people.players().count() as u16,
-            spectators: self.people.spectators() as u16,
+            ships: self.stage.war().map_or(0, |war| war.simulation.ships()),
+            players: self.roster.players().count() as u16,
+            spectators: self.roster.spectators() as u16,
             ticks,
             round_trips: round_trips.collect(),
         };
         self.meter.latest = Some(status);
         let greeted =
-            self.people.iter().filter(|it| it.connection.as_ref().is_some_and(|it| it.greeted));
+            self.roster.iter().filter(|it| it.connection.as_ref().is_some_and(|it| it.greeted));
         for id in greeted.map(|person| person.id).collect::<Vec<_>>() {
             self.status_for(id).into_iter().for_each(|status| self.tell(id, &status));
         }
@@ -144,7 +146,7 @@ impl Host {
     pub(super) fn status_for(&self, id: PlayerId) -> Option<ServerMessage> {
         let status = self.meter.latest.clone()?;
         let known =
-            self.war.as_ref().and_then(|war| war.feeds.ships_known(war.vantage(&self.people[id])));
+            self.stage.war().and_then(|war| war.feeds.ships_known(war.vantage(&self.roster[id])));
         Some(ServerMessage::Status(Status { ships: known.unwrap_or(status.ships), ..status }))
     }
 
@@ -162,14 +164,14 @@ impl Host {
     }
 
     pub(super) fn watch_timings(&mut self, id: PlayerId, on: bool) {
-        self.people[id]
+        self.roster[id]
             .connection
             .iter_mut()
             .for_each(|connection| connection.watches_timings = on);
     }
 
     pub(super) fn answer_ping(&mut self, id: PlayerId, ping: Ping, received: ServerTime) {
-        self.people[id]
+        self.roster[id]
             .connection
             .iter_mut()
             .for_each(|connection| connection.round_trip = ping.round_trip);
@@ -178,6 +180,6 @@ impl Host {
     }
 
     fn timings(&self) -> ServerMessage {
-        ServerMessage::Timings(self.war.as_ref().map(|war| war.timings()).unwrap_or_default())
+        ServerMessage::Timings(self.stage.war().map(|war| war.timings()).unwrap_or_default())
     }
 }

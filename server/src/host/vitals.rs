@@ -1,18 +1,14 @@
-//! How the server stands, for its admin and its metrics, and when it may rest.
+//! How the server stands, for its admin and its metrics.
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Name, Phase};
+use myriad_protocol::control::Name;
 use myriad_sim::Simulation;
-use tracing::info;
 
 use super::Host;
-use super::pace::Pace;
+use super::war::War;
 use crate::vitals::Vitals;
 use crate::{DEFAULT_NAME, Metrics};
-
-/// How long a match goes on with nobody connected before it stands still.
-const REST_AFTER: Duration = Duration::from_secs(10);
 
 /// What each system has cost since the last report. The simulation's own means span the match.
 #[derive(Default)]
@@ -46,25 +42,25 @@ impl SystemCosts {
 impl Host {
     pub(crate) fn vitals(&self) -> Vitals {
         let (simulation, chart) = (self.simulation(), self.settings.preview());
-        let running =
-            simulation.is_some() && !self.resting && !matches!(self.phase, Phase::Paused { .. });
+        let running = self.stage.war().is_some_and(War::is_running);
         let (speed, tick_ms) = if running { self.meter.recent() } else { (0.0, None) };
         Vitals {
             name: self.name(),
             release: myriad_session::release(),
             uptime_seconds: Duration::from((self.clock)()).as_secs(),
             matches: self.options.metrics.figures().matches.get(),
-            phase: self.phase.name().into(),
-            resting: self.resting,
+            phase: self.stage.phase().name().into(),
+            resting: self.stage.war().is_some_and(|war| war.attendance.is_resting),
             preset: self.settings.preset(),
             teams: chart.seat_ids().len(),
             seed: chart.seed,
             tick: simulation.map_or(0, |simulation| simulation.tick().0),
             ships: simulation.map_or(0, Simulation::ships),
-            players: self.people.players().count(),
-            spectators: self.people.spectators(),
+            players: self.roster.players().count(),
+            spectators: self.roster.spectators(),
             speed,
             tick_ms,
+            disk: self.disk.clone(),
         }
     }
 
@@ -73,21 +69,6 @@ impl Host {
     }
 
     pub(super) fn report_costs(&mut self) {
-        self.costs.report(self.war.as_ref().map(|war| &war.simulation), &self.options.metrics);
-    }
-
-    /// Stops the ticks of a match that everybody has left, and starts them when somebody is back.
-    pub(super) fn follow_attendance(&mut self) {
-        let deserted = self.people.empty_for(self.now).is_some_and(|time| time >= REST_AFTER);
-        let resting = deserted && self.war.is_some() && !self.options.start.is_unbidden();
-        match (std::mem::replace(&mut self.resting, resting), resting, &mut self.war) {
-            (false, true, _) => info!("nobody is connected, so the match stands still"),
-            (true, false, Some(war)) => {
-                info!("the match goes on");
-                war.pace = Pace::new(self.options.speed, self.now);
-                self.meter.restart(self.now);
-            }
-            _ => {}
-        }
+        self.costs.report(self.stage.war().map(|war| &war.simulation), &self.options.metrics);
     }
 }

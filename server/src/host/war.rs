@@ -4,26 +4,51 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
-use myriad_protocol::{AllianceId, Camera, Epoch, PlayerId, Report, TeamId, Tick, Ticks};
-use myriad_sim::{MatchSetup, SetupError, Simulation};
+use myriad_protocol::{
+    AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, Report, TeamId, Tick, Ticks,
+};
+use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 
 use super::Output;
+use super::attendance::Attendance;
 use super::pace::Pace;
-use super::people::{People, Person};
+use super::roster::{Person, Roster};
 use super::settings::Settings;
 use crate::ServerOptions;
 use crate::feed::{Budget, Feeds, Parcel, ViewerId};
 use crate::save::records::Crew;
 
 pub(super) struct War {
+    /// Give it commands through [`Self::command`], or the journal misses them.
     pub(super) simulation: Simulation,
+    pub(super) unjournaled: Vec<(Tick, Command)>,
+    pub(super) play: Play,
+    pub(super) attendance: Attendance,
     pub(super) pace: Pace,
     pub(super) feeds: Feeds,
     /// What the simulation was last told about each team.
     pub(super) crews: Vec<Crew>,
+    pub(super) pauses_used: BTreeMap<TeamId, u8>,
     pub(super) spectator_delay: Ticks,
     /// When the players of each beaten alliance become spectators.
     pub(super) lifted: BTreeMap<AllianceId, Tick>,
+    /// The name of the file in which it is recorded.
+    pub(super) replay: Option<String>,
+    pub(super) on_probation_until: Tick,
+}
+
+pub(super) enum Play {
+    Running,
+    Paused {
+        by: PlayerId,
+        until: ServerTime,
+        /// How much of the pause has been taken off everybody's idle time.
+        idle_clocks_held_to: ServerTime,
+    },
+    /// `deadline` is when the end screen stops waiting.
+    Ended {
+        deadline: Option<ServerTime>,
+    },
 }
 
 impl War {
@@ -31,12 +56,13 @@ impl War {
         setup: &MatchSetup,
         epoch: Epoch,
         options: &ServerOptions,
+        settings: &Settings,
         clock: impl Fn() -> ServerTime,
     ) -> Result<Self, SetupError> {
         let simulation = Simulation::new(setup, threads(options))?;
         let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
         let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
-        Ok(Self::around(simulation, crews, epoch, options, clock))
+        Ok(Self::around(simulation, crews, epoch, options, settings, clock()))
     }
 
     /// For a simulation that is new or restored.
@@ -45,17 +71,41 @@ impl War {
         crews: Vec<Crew>,
         epoch: Epoch,
         options: &ServerOptions,
-        clock: impl Fn() -> ServerTime,
+        settings: &Settings,
+        now: ServerTime,
     ) -> Self {
         let delay = options.spectator_delay.map(|delay| Ticks::from_seconds(delay.as_secs_f32()));
         Self {
-            spectator_delay: delay.unwrap_or(simulation.setup().rules.spectator_delay()),
+            spectator_delay: delay.unwrap_or_else(|| settings.spectator_delay()),
             lifted: BTreeMap::new(),
             feeds: Feeds::new(&mut simulation, epoch),
             simulation,
+            unjournaled: Vec::new(),
+            play: Play::Running,
+            attendance: Attendance::default(),
             crews,
-            pace: Pace::new(options.speed, clock()),
+            pauses_used: BTreeMap::new(),
+            pace: Pace::new(options.speed, now),
+            replay: None,
+            on_probation_until: Tick(0),
         }
+    }
+
+    /// Whether its clock runs, as it does on the end screen too.
+    pub(super) fn is_running(&self) -> bool {
+        !self.attendance.is_resting && !matches!(self.play, Play::Paused { .. })
+    }
+
+    pub(super) fn command(&mut self, command: Command) -> Result<Vec<FleetId>, OrderRefusal> {
+        let fleets = self.simulation.command(command.clone())?;
+        self.unjournaled.push((self.simulation.tick(), command.without_repeats()));
+        Ok(fleets)
+    }
+
+    pub(super) fn tune(&mut self, key: &str, value: f64) -> Result<(), TuneError> {
+        self.simulation.tune(key, value)?;
+        self.unjournaled.push((self.simulation.tick(), Command::Tune { key: key.into(), value }));
+        Ok(())
     }
 
     /// Steps the simulation, unless it is paused, and returns the snapshots that are due.
@@ -73,9 +123,9 @@ impl War {
     }
 
     /// Tells the simulation of every team that has changed hands or lost its last watchful player.
-    pub(super) fn set_crews(&mut self, people: &People, settings: &Settings, now: ServerTime) {
+    pub(super) fn set_crews(&mut self, roster: &Roster, settings: &Settings, now: ServerTime) {
         let mut crews = vec![Crew::Ai; self.crews.len()];
-        for person in people.iter() {
+        for person in roster.iter() {
             let Some(team) = person.team else { continue };
             let watchful = person.is_expected(now) && !person.is_idle(now);
             let crew = if watchful { Crew::Present } else { Crew::Absent };
@@ -84,10 +134,11 @@ impl War {
         for team in settings.preview().seat_ids() {
             let (before, crew) = (self.crews[team.index()], crews[team.index()]);
             if (before == Crew::Ai) != (crew == Crew::Ai) {
-                self.simulation.set_commander(team, settings.ai(team).filter(|_| crew == Crew::Ai));
+                let commander = settings.ai(team).filter(|_| crew == Crew::Ai);
+                self.command(Command::Appoint { team, commander }).ok();
             }
             if before != crew {
-                self.simulation.set_attended(team, crew != Crew::Absent);
+                self.command(Command::Attend { team, attended: crew != Crew::Absent }).ok();
             }
         }
         self.crews = crews;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, Secret, ServerMessage,
-    Version, Versions,
+    ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, ServerMessage, Version,
+    Versions,
 };
 use myriad_protocol::frame;
 use myriad_session::trust;
@@ -17,6 +17,7 @@ use tokio::time::timeout;
 use tracing::{debug, info};
 
 use super::congestion::DeliveredRate;
+use super::credentials::Credentials;
 use super::door::Ticket;
 use super::outlet::Outlet;
 use super::pump::{Peer, PeerChange};
@@ -24,7 +25,7 @@ use super::reader::{End, Reader};
 use super::traffic::Traffic;
 use super::transport::Transport;
 use crate::allowance::Allowance;
-use crate::host::{ConnectionId, Input, unreadable};
+use crate::host::{ConnectionId, Input, unreadable, wrong_secret};
 use crate::metrics::{Metrics, Refused, WRONG_VERSION};
 use crate::runner::Postbox;
 
@@ -37,8 +38,8 @@ const DATAGRAM_BURST: u32 = 30;
 /// What every connection needs in order to get in.
 pub(super) struct Gate {
     pub(super) transport: Transport,
-    /// `None` on an open server.
-    pub(super) secret: Option<Secret>,
+    /// Whose secret it takes to get in. `None` on an open server.
+    pub(super) invited: Option<Arc<Credentials>>,
     pub(super) postbox: Postbox,
     pub(super) metrics: Metrics,
     pub(super) peers: mpsc::UnboundedSender<PeerChange>,
@@ -113,9 +114,12 @@ impl Gate {
         let control = Outlet::new(control);
         let mut reader = Reader::new(stream, self.postbox.clock);
         let checked = match reader.next().await {
-            Ok(Some(ClientMessage::Hello(hello))) => {
-                self.check(&hello, &quic).map(|()| Input::Hello(hello))
-            }
+            Ok(Some(ClientMessage::Hello(hello))) => match self.check(&hello, &quic) {
+                Err(why) if why.is(Reason::WrongSecret) && hello.resuming.is_some() => {
+                    check_proof(&hello, &quic).map(|()| Input::Rejoin(hello))
+                }
+                checked => checked.map(|()| Input::Hello(hello)),
+            },
             Ok(Some(ClientMessage::Knock(hello))) => {
                 self.check(&hello, &quic).map(|()| Input::Knock(hello))
             }
@@ -142,23 +146,15 @@ impl Gate {
     }
 
     fn check(&self, hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
-        let (reason, message) = match (self.secret, hello.secret) {
-            (Some(_), None) => (
+        match (self.invited.as_ref().map(|credentials| *credentials.secret()), hello.secret) {
+            (Some(_), None) => Err(Refusal::new(
                 Reason::SecretNeeded,
                 "This server needs a full invite, not just its address; ask the host for the one \
                  that starts with myriad://.",
-            ),
-            (Some(secret), Some(offered)) if offered != secret => (
-                Reason::WrongSecret,
-                "The invite's secret is wrong; check that it was copied exactly, or ask the host \
-                 for a new invite.",
-            ),
-            _ if !trust::is_proven(hello, &trust::binding(quic)) => {
-                (Reason::BadProof, "This client's signature does not match its key; update it.")
-            }
-            _ => return Ok(()),
-        };
-        Err(Refusal::new(reason, message))
+            )),
+            (Some(secret), Some(offered)) if offered != secret => Err(wrong_secret()),
+            _ => check_proof(hello, quic),
+        }
     }
 
     async fn relay_messages(
@@ -195,4 +191,10 @@ impl Gate {
         }
         std::future::pending().await
     }
+}
+
+fn check_proof(hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
+    let message = "This client's signature does not match its key; update it.";
+    let is_proven = trust::is_proven(hello, &trust::binding(quic));
+    is_proven.then_some(()).ok_or_else(|| Refusal::new(Reason::BadProof, message))
 }

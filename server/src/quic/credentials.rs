@@ -1,8 +1,8 @@
 //! The server's self-signed certificate and its join secret.
 
 use std::io::{self, ErrorKind};
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
 use data_encoding::BASE64;
 use myriad_protocol::control::{Secret, Token};
@@ -15,19 +15,24 @@ use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
 
 use crate::ServerError;
+use crate::save::DataFolder;
 use crate::secrets::{derive, random};
 
 const FILE: &str = "identity.toml";
+/// After a crash, every client needs a reset, and at quinn's default of 20 ms they queue for
+/// seconds. A reset is smaller than the packet that it answers, so it amplifies no attack.
+const RESET_INTERVAL: Duration = Duration::ZERO;
 
 pub(crate) struct Credentials {
     pub(super) certified_key: Arc<CertifiedKey>,
-    secret: Secret,
+    stored: Stored,
+    secret: Mutex<Secret>,
     /// Derived from the private key, and so the same after a restart.
     reset_key: hmac::Key,
 }
 
 /// All in Base64, in one file, so that there is never a certificate without its key.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Stored {
     certificate_der: String,
     private_key_pkcs8: String,
@@ -36,16 +41,18 @@ struct Stored {
 
 impl Credentials {
     /// Those in `folder`, which are made on first use. With no folder, new ones.
-    pub(crate) fn load(folder: Option<&Path>) -> Result<Self, ServerError> {
+    pub(crate) fn load(folder: Option<&DataFolder>) -> Result<Self, ServerError> {
         let Some(folder) = folder else {
             return Ok(Stored::generate().parse().expect("new credentials are valid"));
         };
-        let path = folder.join(FILE);
-        let stored = files::create_folder(folder)
-            .and_then(|()| files::read_or_create(&path, Stored::generate));
+        let path = folder.path().join(FILE);
         let damaged = || io::Error::new(ErrorKind::InvalidData, "it is damaged");
-        stored.and_then(|stored| stored.parse().ok_or_else(damaged)).map_err(|cause| {
-            let path = if path.exists() { path } else { folder.to_owned() };
+        let loaded = files::read_or_create(&path, Stored::generate).and_then(|stored| {
+            let credentials = stored.parse().ok_or_else(damaged)?;
+            folder.keep(FILE, &stored).map(|()| credentials)
+        });
+        loaded.map_err(|cause| {
+            let path = if path.exists() { path } else { folder.path().to_owned() };
             ServerError::Data { path, cause }
         })
     }
@@ -56,11 +63,26 @@ impl Credentials {
         let id_key = derive(&self.reset_key, b"connection ids");
         let mut config = EndpointConfig::new(Arc::new(self.reset_key.clone()));
         config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)));
+        config.min_reset_interval(RESET_INTERVAL);
         config
     }
 
     pub(crate) fn token(&self) -> Token {
-        Token { fingerprint: trust::fingerprint(&self.certified_key.cert[0]), secret: self.secret }
+        Token {
+            fingerprint: trust::fingerprint(&self.certified_key.cert[0]),
+            secret: *self.secret(),
+        }
+    }
+
+    /// The certificate stays, so that those who are here can still tell the server from another.
+    pub(crate) fn renew_secret(&self, folder: &DataFolder) -> io::Result<()> {
+        let secret = new_secret();
+        *self.secret() = secret;
+        folder.keep(FILE, &Stored { secret: BASE64.encode(&secret.0), ..self.stored.clone() })
+    }
+
+    pub(super) fn secret(&self) -> MutexGuard<'_, Secret> {
+        self.secret.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -71,7 +93,7 @@ impl Stored {
         Self {
             certificate_der: BASE64.encode(made.cert.der()),
             private_key_pkcs8: BASE64.encode(&made.signing_key.serialize_der()),
-            secret: BASE64.encode(&random::<16>()[..size_of::<Secret>()]),
+            secret: BASE64.encode(&new_secret().0),
         }
     }
 
@@ -87,7 +109,12 @@ impl Stored {
         Some(Credentials {
             certified_key,
             reset_key,
-            secret: Secret(decode(&self.secret)?.try_into().ok()?),
+            secret: Secret(decode(&self.secret)?.try_into().ok()?).into(),
+            stored: self.clone(),
         })
     }
+}
+
+fn new_secret() -> Secret {
+    Secret(*random::<16>().first_chunk().expect("a secret is shorter"))
 }

@@ -62,7 +62,7 @@ impl Listener {
     /// Serves until the host stops sending `batches`.
     pub(crate) fn serve(
         self,
-        credentials: &Credentials,
+        credentials: &Arc<Credentials>,
         options: &ServerOptions,
         postbox: Postbox,
         batches: mpsc::Receiver<Batch>,
@@ -82,7 +82,7 @@ impl Listener {
 pub(crate) fn serve_on(
     socket: Arc<dyn AsyncUdpSocket>,
     config: EndpointConfig,
-    credentials: &Credentials,
+    credentials: &Arc<Credentials>,
     options: &ServerOptions,
     postbox: Postbox,
     batches: mpsc::Receiver<Batch>,
@@ -92,9 +92,9 @@ pub(crate) fn serve_on(
     let endpoint =
         Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
     let (door, (pump, peers)) = (Door::new(options), Pump::new());
-    let secret = (!options.open).then_some(credentials.token().secret);
+    let invited = (!options.open).then(|| credentials.clone());
     let gate =
-        Arc::new(Gate { transport, secret, postbox, metrics: options.metrics.clone(), peers });
+        Arc::new(Gate { transport, invited, postbox, metrics: options.metrics.clone(), peers });
 
     Ok((endpoint.clone(), async move {
         let accepting = tokio::spawn(accept(endpoint.clone(), door, gate));

@@ -1,60 +1,169 @@
-//! The folder of a server's replays: their names, and the quota that they share.
+//! The folder of a server's replays: their names, and which of them give way when room is short.
+//!
+//! People rename the replays that they want to keep, and put friends' replays beside them. So the
+//! server keeps a ledger of those that it has recorded, and counts and deletes no other.
 
 use std::fs;
-use std::io;
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use myriad_protocol::Epoch;
+use serde::{Deserialize, Serialize};
 use tracing::info;
 
 use super::EXTENSION;
+use super::file::ReplayFile;
 
-pub(super) struct Folder {
-    pub path: PathBuf,
+const LEDGER: &str = ".automatic";
+
+/// The writer of replays and the writer of saves both make room.
+static TIDYING: Mutex<()> = Mutex::new(());
+
+pub(crate) struct Folder {
+    pub(crate) path: PathBuf,
+    /// The present match. None of its files is deleted, not even those of a rollback.
+    pub(crate) game: Epoch,
+}
+
+/// What a replay may take.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    /// With all the others.
     pub quota: u64,
+    /// What the disk must have left, for saves.
+    pub reserve: u64,
+}
+
+/// Sorts by age.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Recorded {
+    /// As its opening says, since copying a folder changes the files' times.
+    started: u64,
+    name: String,
 }
 
 impl Folder {
-    /// The match's replay if it has one, or else a name that sorts by time.
-    pub(super) fn path_of(&self, id: Epoch, now: SystemTime) -> PathBuf {
-        let ending = format!("-{:016x}.{EXTENSION}", id.0);
-        let mut paths = self.replays().unwrap_or_default().into_iter().map(|(_, path, _)| path);
-        paths.find(|path| path.to_string_lossy().ends_with(&ending)).unwrap_or_else(|| {
-            let time = humantime::format_rfc3339_seconds(now).to_string().replace(':', "");
-            self.path.join(time + &ending)
-        })
+    /// A file that the server has named for this match: `name`, or else the latest.
+    pub(super) fn find(&self, name: Option<&str>) -> Option<PathBuf> {
+        let names = self.names().into_iter().filter(|it| name.is_none_or(|name| it == name));
+        let own = names.filter(|it| parse_name(it).is_some_and(|(_, game)| game == self.game));
+        own.max().map(|name| self.path.join(name))
     }
 
-    /// Deletes the oldest of the other replays until `own` can grow to `bytes`.
-    pub(super) fn make_room(&self, own: &Path, bytes: u64) -> io::Result<()> {
+    /// A free name, which sorts by time.
+    pub(super) fn new_path(&self, now: SystemTime) -> PathBuf {
+        let path = |time| self.path.join(name_at(time, self.game));
+        let mut paths = (0..).map(|later| path(now + Duration::from_secs(later)));
+        paths.find(|path| !path.exists()).expect("time goes on")
+    }
+
+    /// Notes a file that is about to be made.
+    pub(super) fn adopt(&self, path: &Path, started: u64) -> io::Result<()> {
+        let _tidying = TIDYING.lock().unwrap_or_else(PoisonError::into_inner);
         fs::create_dir_all(&self.path)?;
-        let mut others = self.replays()?;
-        others.retain(|(_, path, _)| path != own);
-        others.sort();
-        let mut total = bytes + others.iter().map(|(_, _, bytes)| bytes).sum::<u64>();
-        for (_, path, bytes) in others {
-            if total <= self.quota {
-                break;
-            }
-            match fs::remove_file(&path) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-                _ => info!(file = %path.display(), "deleted the oldest replay, to keep the quota"),
-            }
-            total -= bytes;
-        }
-        Ok(())
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let mut ledger = self.ledger();
+        ledger.retain(|known| known.name != name);
+        ledger.push(Recorded { started, name });
+        self.write_ledger(&ledger)
     }
 
-    /// When each was last written, its path and its size. Other files are left alone.
-    fn replays(&self) -> io::Result<Vec<(SystemTime, PathBuf, u64)>> {
-        let replays = fs::read_dir(&self.path)?.flatten().filter_map(|entry| {
-            let (path, metadata) = (entry.path(), entry.metadata().ok()?);
-            let is_replay = metadata.is_file() && path.extension()? == EXTENSION;
-            is_replay.then_some((metadata.modified().ok()?, path, metadata.len()))
-        });
-        Ok(replays.collect())
+    /// Deletes the oldest replays until `own` can be `bytes` long.
+    pub(super) fn make_room(&self, own: &Path, bytes: u64, room: Room) -> io::Result<()> {
+        let others = self.ledger().into_iter().map(|it| self.path.join(it.name));
+        let total = bytes + others.filter(|path| path != own).map(|it| size(&it)).sum::<u64>();
+        let over_quota = total.saturating_sub(room.quota);
+        let free = fs4::available_space(&self.path).unwrap_or(u64::MAX);
+        let short = (room.reserve + bytes.saturating_sub(size(own))).saturating_sub(free);
+        match self.free(over_quota.max(short)) {
+            freed if freed < over_quota => Err(io::Error::other("the replay quota has no room")),
+            freed if freed < short => Err(io::Error::other("the disk's last room is for saves")),
+            _ => Ok(()),
+        }
     }
+
+    /// Deletes the oldest replays until that has freed `bytes`. Returns what it has freed.
+    pub(crate) fn free(&self, bytes: u64) -> u64 {
+        if bytes == 0 {
+            return 0;
+        }
+        let _tidying = TIDYING.lock().unwrap_or_else(PoisonError::into_inner);
+        let (mut ledger, mut freed) = (self.ledger(), 0);
+        ledger.retain(|replay| {
+            let path = self.path.join(&replay.name);
+            let is_spared = parse_name(&replay.name).is_none_or(|(_, game)| game == self.game);
+            let size = size(&path);
+            if freed >= bytes || is_spared || fs::remove_file(&path).is_err() {
+                return true;
+            }
+            info!(file = %path.display(), "deleted the oldest replay, to make room");
+            freed += size;
+            false
+        });
+        if freed > 0 {
+            self.write_ledger(&ledger).ok();
+        }
+        freed
+    }
+
+    /// Those that are still there, oldest first. A folder that has no ledger yet starts with the
+    /// replays that bear the very name that they were given.
+    fn ledger(&self) -> Vec<Recorded> {
+        let names = self.names();
+        let mut ledger: Vec<Recorded> = match fs::read(self.path.join(LEDGER)) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {
+                names.iter().filter_map(|name| self.as_first_named(name)).collect()
+            }
+            read => serde_json::from_slice(&read.unwrap_or_default()).unwrap_or_default(),
+        };
+        ledger.retain(|replay| names.binary_search(&replay.name).is_ok());
+        ledger.sort();
+        ledger
+    }
+
+    fn as_first_named(&self, name: &str) -> Option<Recorded> {
+        let (time, _) = parse_name(name)?;
+        let started =
+            ReplayFile::open(&self.path.join(name)).ok()?.opening().ok()?.about().ok()?.started;
+        (time == SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(started))?)
+            .then(|| Recorded { started, name: name.into() })
+    }
+
+    fn write_ledger(&self, ledger: &[Recorded]) -> io::Result<()> {
+        let partial = self.path.join(format!("{LEDGER}.tmp"));
+        let mut file = fs::File::create(&partial)?;
+        file.write_all(&serde_json::to_vec(ledger)?)?;
+        file.sync_all()?;
+        fs::rename(partial, self.path.join(LEDGER))
+    }
+
+    /// Sorted.
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(&self.path).into_iter().flatten().flatten();
+        let mut names: Vec<_> =
+            entries.filter_map(|it| it.file_name().into_string().ok()).collect();
+        names.sort();
+        names
+    }
+}
+
+fn size(path: &Path) -> u64 {
+    fs::metadata(path).map_or(0, |metadata| metadata.len())
+}
+
+fn name_at(time: SystemTime, game: Epoch) -> String {
+    let time = humantime::format_rfc3339_seconds(time).to_string().replace(':', "");
+    format!("{time}-{:016x}.{EXTENSION}", game.0)
+}
+
+/// Undoes [`name_at`].
+fn parse_name(name: &str) -> Option<(SystemTime, Epoch)> {
+    let (time, game) = name.strip_suffix(EXTENSION)?.strip_suffix('.')?.rsplit_once('-')?;
+    let time = [time.get(..13)?, time.get(13..15)?, time.get(15..)?].join(":");
+    let parts = (humantime::parse_rfc3339(&time).ok()?, Epoch(u64::from_str_radix(game, 16).ok()?));
+    (name_at(parts.0, parts.1) == name).then_some(parts)
 }
 
 /// A free name for a replay that cannot be read.

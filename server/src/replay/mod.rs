@@ -15,7 +15,9 @@ mod verify;
 mod writer;
 
 pub use error::ReplayError;
+pub(crate) use folder::Folder;
 pub use player::Replay;
+pub(crate) use recording::Earlier;
 pub use recording::{Recording, ReplayOptions};
 pub use sections::Player;
 pub use summary::{Flaw, Summary};

@@ -7,13 +7,14 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
-use myriad_protocol::Epoch;
+use myriad_protocol::{Epoch, Tick};
 use myriad_sim::Simulation;
 use tracing::warn;
 
-use super::folder::Folder;
+use super::file::{Block, ReplayFile};
+use super::folder::{Folder, Room};
 use super::sections::{Opening, Player};
-use super::writer::{Instalment, Writer};
+use super::writer::{Instalment, Target, Writer};
 use crate::chunk::Chunk;
 use crate::feed::Feeds;
 
@@ -21,12 +22,14 @@ use crate::feed::Feeds;
 const QUEUE_CHUNKS: usize = 4;
 /// How long a recording that is dropped goes on compressing, before it only writes.
 const PATIENCE: Duration = Duration::from_millis(300);
+/// The bytes that are left free before the size of a save is known.
+const LEAST_RESERVE: u64 = 1 << 20;
 
 /// How much a server records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReplayOptions {
-    /// The most that all replays together take on disk. With 0, nothing is recorded.
+    /// The most that the server's own replays together take on disk. With 0, nothing is recorded.
     pub quota_bytes: u64,
     /// Per second of game time, before compression. Above it, fine tiers are dropped.
     pub bytes_per_second: u32,
@@ -41,8 +44,18 @@ pub struct Recording {
     farewell: Option<Sender<Instalment>>,
     /// How much of the simulation's log has been handed over.
     commands: usize,
+    /// The bytes that it leaves free on the disk.
+    reserve: u64,
     deadline: Arc<OnceLock<Instant>>,
     thread: Option<JoinHandle<()>>,
+}
+
+/// What has been recorded of a match before.
+pub(crate) struct Earlier {
+    /// Its file, if the save says.
+    pub(crate) name: Option<String>,
+    /// Up to here, the match is about to repeat itself. What the file has beyond is another story.
+    pub(crate) holds_until: Tick,
 }
 
 enum Job {
@@ -56,7 +69,8 @@ impl ReplayOptions {
 
 impl Recording {
     /// Records from now on, into `folder`. `feeds` must be up to date with `simulation`, as new
-    /// ones are. If the folder has a replay of the match `id`, that is cut back and continued.
+    /// ones are. If the folder has a replay of the match `id`, that is continued or, if it goes
+    /// further than `simulation`, a copy of its beginning is.
     pub fn start(
         folder: &Path,
         id: Epoch,
@@ -64,16 +78,35 @@ impl Recording {
         simulation: &Simulation,
         feeds: &mut Feeds,
     ) -> io::Result<Self> {
-        let (folder, now) =
-            (Folder { path: folder.into(), quota: options.quota_bytes }, SystemTime::now());
-        let (path, opening) = (folder.path_of(id, now), Opening::new(simulation, id, now));
+        let earlier = Earlier { name: None, holds_until: simulation.tick() };
+        Self::resume(Folder { path: folder.into(), game: id }, &earlier, options, simulation, feeds)
+    }
+
+    pub(crate) fn resume(
+        folder: Folder,
+        earlier: &Earlier,
+        options: ReplayOptions,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+    ) -> io::Result<Self> {
+        let now = SystemTime::now();
+        let source = folder.find(earlier.name.as_deref());
+        let goes_further = |path: &PathBuf| {
+            let is_later = |block: &Block| block.header.span.last > earlier.holds_until;
+            ReplayFile::open(path).is_ok_and(|file| file.blocks.iter().any(is_later))
+        };
+        let path = source.clone().filter(|it| !goes_further(it));
+        let path = path.unwrap_or_else(|| folder.new_path(now));
+        let opening = Opening::new(simulation, folder.game, now);
+        let room = Room { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
         let deadline = Arc::<OnceLock<Instant>>::default();
 
-        let (own_path, own_deadline) = (path.clone(), deadline.clone());
+        let (target, own_deadline) =
+            (Target { folder, path: path.clone(), room }, deadline.clone());
         let thread = thread::Builder::new().name("myriad-replay".into()).spawn(move || {
-            let mut writer = Writer::new(folder, own_path, opening, past, own_deadline);
+            let mut writer = Writer::new(target, source, opening, past, own_deadline);
             for job in jobs {
                 match job {
                     Job::Write(instalment) => writer.write(instalment),
@@ -88,6 +121,7 @@ impl Recording {
             queue: Some(queue),
             farewell: Some(farewell),
             commands: simulation.log().len(),
+            reserve: room.reserve,
             deadline,
             thread: Some(thread),
         })
@@ -95,6 +129,11 @@ impl Recording {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// From now on, it leaves this much of the disk free.
+    pub(crate) fn leave_free(&mut self, bytes: u64) {
+        self.reserve = bytes.max(LEAST_RESERVE);
     }
 
     /// Call it after each [`Feeds::publish`]. It closes the recording once that shows the outcome.
@@ -159,7 +198,8 @@ impl Recording {
         players: Vec<Player>,
     ) -> Instalment {
         let commands = simulation.log()[self.commands..].to_vec();
-        Instalment { chunk, commands, players, outcome: simulation.outcome(), state_hash: None }
+        let (outcome, reserve) = (simulation.outcome(), self.reserve);
+        Instalment { chunk, commands, players, outcome, state_hash: None, reserve }
     }
 
     fn join(&mut self) {

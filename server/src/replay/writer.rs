@@ -1,8 +1,8 @@
 //! Compresses one match's replay and keeps it on disk. It runs on a thread of its own.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use tracing::{info, warn};
 use super::ReplayError;
 use super::block;
 use super::file::{self, Block, ReplayFile};
-use super::folder::{self, Folder};
+use super::folder::{self, Folder, Room};
 use super::sections::{self, Notes, Opening, Player};
 use crate::chunk::{Chunk, Span};
 
@@ -30,11 +30,21 @@ pub(super) struct Instalment {
     pub outcome: Option<Outcome>,
     /// Only the last has one.
     pub state_hash: Option<(Tick, u64)>,
+    /// The latest [`Room::reserve`].
+    pub reserve: u64,
+}
+
+/// Where a replay goes.
+pub(super) struct Target {
+    pub folder: Folder,
+    pub path: PathBuf,
+    pub room: Room,
 }
 
 pub(super) struct Writer {
     folder: Folder,
     path: PathBuf,
+    room: Room,
     opening: Opening,
     /// How much of the file is sound. Each write goes here, over whatever a failure left.
     length: u64,
@@ -48,10 +58,10 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    /// If the file exists, it is cut back to `from` and continued. `log` replaces its log.
+    /// Continues what `source` has up to `from`. `log` replaces its log.
     pub(super) fn new(
-        folder: Folder,
-        path: PathBuf,
+        Target { folder, path, room }: Target,
+        source: Option<PathBuf>,
         opening: Opening,
         (from, log): (Tick, Vec<(Tick, Command)>),
         deadline: Arc<OnceLock<Instant>>,
@@ -59,6 +69,7 @@ impl Writer {
         let mut writer = Self {
             folder,
             path,
+            room,
             opening,
             length: 0,
             notes: Notes::default(),
@@ -67,14 +78,7 @@ impl Writer {
             is_failing: false,
             deadline,
         };
-        let remnant = writer.path.exists().then(|| writer.cut_back(from)).and_then(|cut| {
-            cut.unwrap_or_else(|why| {
-                let aside = folder::place_aside(&writer.path);
-                warn!(kept_as = %aside.display(), "starting the replay afresh: {why}");
-                fs::rename(&writer.path, aside).ok();
-                None
-            })
-        });
+        let remnant = source.and_then(|source| writer.take_over(&source, from));
         info!(file = %writer.path.display(), "recording the match");
         writer.notes.commands = writer.unlogged.len() as u32;
         let span = remnant.as_ref().map_or(Span::at(from), |chunk| chunk.span);
@@ -83,7 +87,8 @@ impl Writer {
     }
 
     pub(super) fn write(&mut self, instalment: Instalment) {
-        let Instalment { chunk, commands, players, outcome, state_hash } = instalment;
+        let Instalment { chunk, commands, players, outcome, state_hash, reserve } = instalment;
+        self.room.reserve = reserve;
         let span = chunk.span;
         self.unlogged.extend(commands);
         self.notes.meet(players);
@@ -96,7 +101,7 @@ impl Writer {
                 self.notes.fewest_tiers = chunk.tiers as u8;
             }
             let blocks = self.blocks(span, Some(&chunk));
-            if self.length + blocks.len() as u64 + RESERVE_BYTES <= self.folder.quota {
+            if self.length + blocks.len() as u64 + RESERVE_BYTES <= self.room.quota {
                 return self.append_with_log(&blocks);
             }
             warn!("this match alone fills the replay quota; the rest of it is not recorded");
@@ -105,7 +110,7 @@ impl Writer {
             return;
         }
         let mut blocks = self.blocks(span, None);
-        if self.length + blocks.len() as u64 <= self.folder.quota {
+        if self.length + blocks.len() as u64 <= self.room.quota {
             return self.append_with_log(&blocks);
         }
         // Without the log, a hash could not be verified.
@@ -115,9 +120,40 @@ impl Writer {
         self.append(&blocks);
     }
 
+    /// Returns the part of a chunk that follows what is kept.
+    fn take_over(&mut self, source: &Path, end: Tick) -> Option<Chunk> {
+        let remnant = self.cut_back(source, end).unwrap_or_else(|why| {
+            let is_in_the_way = source == self.path;
+            let aside = if is_in_the_way { folder::place_aside(source) } else { source.into() };
+            warn!(kept_as = %aside.display(), "starting the replay afresh: {why}");
+            fs::rename(source, aside).ok();
+            None
+        });
+        if source != self.path && self.length > 0 {
+            info!(file = %source.display(), "the match has gone back; its replay is kept whole");
+            if let Err(why) = self.copy_beginning(source) {
+                warn!("cannot copy the replay's beginning ({why}); the new one starts here");
+                self.length = 0;
+                return None;
+            }
+        }
+        remnant
+    }
+
+    fn copy_beginning(&self, source: &Path) -> io::Result<()> {
+        self.adopt()?;
+        self.folder.make_room(&self.path, self.length, self.room)?;
+        let mut beginning = File::open(source)?.take(self.length);
+        io::copy(&mut beginning, &mut File::create(&self.path)?).map(drop)
+    }
+
+    fn adopt(&self) -> io::Result<()> {
+        self.folder.adopt(&self.path, self.opening.about().map_err(io::Error::other)?.started)
+    }
+
     /// Finds how much of the file to keep, and returns the part of a chunk that follows that.
-    fn cut_back(&mut self, end: Tick) -> Result<Option<Chunk>, ReplayError> {
-        let file = ReplayFile::open(&self.path)?;
+    fn cut_back(&mut self, source: &Path, end: Tick) -> Result<Option<Chunk>, ReplayError> {
+        let file = ReplayFile::open(source)?;
         if file.opening()?.chart_frame().ok() != self.opening.chart_frame().ok() {
             return Err(file.damaged(Tick(0), "its map is not this match's"));
         }
@@ -179,10 +215,13 @@ impl Writer {
             self.pack(&mut start, block::OPENING, Span::at(Tick(0)), &self.opening.0);
         }
         let length = self.length + (start.len() + blocks.len()) as u64;
-        if length > self.folder.quota {
+        if length > self.room.quota {
             return Err(io::Error::other("the replay quota has no room for it"));
         }
-        self.folder.make_room(&self.path, length)?;
+        if self.length == 0 {
+            self.adopt()?;
+        }
+        self.folder.make_room(&self.path, length, self.room)?;
         // Opened each time: if the host deletes the file, that is reported and frees the space.
         let mut file = OpenOptions::new().write(true).create(self.length == 0).open(&self.path)?;
         file.set_len(self.length)?;

@@ -1,34 +1,61 @@
 //! Why a file cannot be resumed.
 
+use std::fmt;
+
 use myriad_protocol::DecodeError;
 use myriad_sim::{RestoreError, SetupError};
 
+use super::format::VERSION;
+
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
-    Damaged(String),
-    Newer { version: u32 },
+    /// These are not the bytes that were written. Only the checksum can show that.
+    Damaged(&'static str),
+    /// They are, and this release can make nothing of them. Another release may.
+    Unreadable(String),
+    Newer {
+        version: u32,
+    },
 }
 
 impl Flaw {
-    pub(crate) fn damaged(how: impl ToString) -> Self {
-        Self::Damaged(how.to_string())
+    pub(crate) fn unreadable(why: impl ToString) -> Self {
+        Self::Unreadable(why.to_string())
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Damaged(how) => write!(f, "it is damaged: {how}"),
+            Self::Unreadable(why) => f.write_str(why),
+            Self::Newer { version } => {
+                write!(f, "it has save format {version}, and this release reads up to {VERSION}")
+            }
+        }
     }
 }
 
 impl From<DecodeError> for Flaw {
     fn from(error: DecodeError) -> Self {
-        Self::damaged(error)
+        Self::unreadable(error)
+    }
+}
+
+impl From<myriad_schema::Error> for Flaw {
+    fn from(error: myriad_schema::Error) -> Self {
+        Self::unreadable(error)
     }
 }
 
 impl From<RestoreError> for Flaw {
     fn from(error: RestoreError) -> Self {
-        Self::damaged(error)
+        Self::unreadable(error)
     }
 }
 
 impl From<SetupError> for Flaw {
     fn from(error: SetupError) -> Self {
-        Self::damaged(error)
+        Self::unreadable(error)
     }
 }

@@ -2,41 +2,51 @@
 //!
 //! That envelope is the same in every version, so damage is never mistaken for a newer format.
 
-use myriad_protocol::codec;
+use myriad_protocol::control::PlayerKey;
 use myriad_protocol::frame::{self, Frame, Kind};
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 use serde::de::DeserializeOwned;
 
+use super::journal::Sequel;
 use super::packing::{self, Packed};
-use super::records::Records;
-use super::{Flaw, Save};
+use super::records::{About, Filed, Records};
+use super::{Flaw, Save, format_1};
 
 const MAGIC: &[u8; 8] = b"MYRIADSV";
 /// Raised when an older release would resume wrongly. It skips sections that it does not know.
-pub(super) const VERSION: u32 = 1;
+pub(super) const VERSION: u32 = 2;
 
-const MATCH: Kind = Kind(1);
-const SETTINGS: Kind = Kind(2);
-const REGISTER: Kind = Kind(3);
-/// One for each person.
-const PERSON: Kind = Kind(4);
+pub(super) const MATCH: Kind = Kind(1);
+pub(super) const SETTINGS: Kind = Kind(2);
+pub(super) const REGISTER: Kind = Kind(3);
+pub(super) const PEOPLE: Kind = Kind(4);
 /// One for each block of the packed simulation.
 const SIMULATION: Kind = Kind(5);
-const HISTORY: Kind = Kind(6);
+pub(super) const HISTORY: Kind = Kind(6);
+const ABOUT: Kind = Kind(7);
+const REPLIES: Kind = Kind(8);
 
 /// A file that has passed its checksum.
 pub(crate) struct Contents<'a> {
     pub(crate) records: Records,
     pub(crate) simulation: Option<Packed<'a>>,
+    /// What the journal adds to the simulation. Its other news is in `records`.
+    pub(crate) sequel: Option<Sequel>,
+    /// Format 1 kept the bans in each save.
+    pub(crate) bans: Vec<PlayerKey>,
 }
 
-pub(super) fn encode(save: &Save) -> Vec<u8> {
-    let Records { game, settings, register, people, history } = &save.records;
+pub(super) struct Sections<'a>(Vec<Frame<'a>>);
+
+pub(super) fn encode(save: &Save, filed: Filed) -> Vec<u8> {
+    let Records { game, settings, register, people, replies, history } = &save.records;
     let mut out = [&MAGIC[..], &VERSION.to_le_bytes()].concat();
-    frame::write_message(&mut out, MATCH, game);
-    frame::write_message(&mut out, SETTINGS, settings);
-    frame::write_message(&mut out, REGISTER, register);
-    people.iter().for_each(|person| frame::write_message(&mut out, PERSON, person));
+    frame::write(&mut out, ABOUT, &myriad_schema::encode(&save.records.about(Some(filed))));
+    frame::write(&mut out, MATCH, &myriad_schema::encode(game));
+    frame::write(&mut out, SETTINGS, &myriad_schema::encode(settings));
+    frame::write(&mut out, REGISTER, &myriad_schema::encode(register));
+    frame::write(&mut out, PEOPLE, &myriad_schema::encode(people));
+    frame::write(&mut out, REPLIES, &myriad_schema::encode(replies));
     frame::write(&mut out, HISTORY, history);
     if let Some(checkpoint) = &save.checkpoint {
         packing::pack(checkpoint, |block| frame::write(&mut out, SIMULATION, block));
@@ -47,41 +57,72 @@ pub(super) fn encode(save: &Save) -> Vec<u8> {
 }
 
 pub(super) fn decode(file: &[u8]) -> Result<Contents<'_>, Flaw> {
-    let mut body = open_envelope(file)?;
-    let mut sections = Vec::new();
-    while !body.is_empty() {
-        sections.push(frame::read(&mut body)?);
+    let cut_short = Flaw::Damaged("it is cut short");
+    let (covered, checksum) = file.split_last_chunk::<SHA256_OUTPUT_LEN>().ok_or(cut_short)?;
+    if covered.starts_with(MAGIC) && digest(&SHA256, covered).as_ref() != checksum {
+        return Err(Flaw::Damaged("its checksum is wrong"));
     }
-    let of_kind = |kind| sections.iter().filter(move |section| section.kind == kind);
-    let people = of_kind(PERSON).map(|section| codec::decode_stored(section.payload));
-    let records = Records {
-        game: required(&sections, MATCH)?,
-        settings: required(&sections, SETTINGS)?,
-        register: required(&sections, REGISTER)?,
-        people: people.collect::<Result<_, _>>()?,
-        history: of_kind(HISTORY).next().map(|it| it.payload.to_vec()).unwrap_or_default(),
+    let (version, mut body) = open(covered)?;
+    let mut sections = Sections(Vec::new());
+    while !body.is_empty() {
+        sections.0.push(frame::read(&mut body)?);
+    }
+    let (records, bans) = match version {
+        1 => format_1::migrate(&sections)?,
+        _ => (sections.records()?, Vec::new()),
     };
-    let blocks: Vec<_> = of_kind(SIMULATION).map(|section| section.payload).collect();
+    let blocks: Vec<_> = sections.all(SIMULATION).collect();
     let simulation = (!blocks.is_empty()).then_some(Packed(blocks));
-    Ok(Contents { records, simulation })
+    Ok(Contents { records, simulation, sequel: None, bans })
 }
 
-fn open_envelope(file: &[u8]) -> Result<&[u8], Flaw> {
-    let cut_short = || Flaw::damaged("it is cut short");
-    let (covered, checksum) = file.split_last_chunk::<SHA256_OUTPUT_LEN>().ok_or_else(cut_short)?;
-    let rest = covered.strip_prefix(MAGIC).ok_or_else(|| Flaw::damaged("it is not a save"))?;
-    if digest(&SHA256, covered).as_ref() != checksum {
-        return Err(Flaw::damaged("its checksum is wrong"));
+/// Needs only the start of a file, and so cannot tell whether the whole is sound.
+pub(super) fn about(start: &[u8]) -> Result<About, Flaw> {
+    let (version, mut body) = open(start)?;
+    let sections = Sections(std::iter::from_fn(|| frame::read(&mut body).ok()).collect());
+    match version {
+        1 => Ok(format_1::migrate(&sections)?.0.about(None)),
+        _ => sections.decode(ABOUT),
     }
-    let (version, body) = rest.split_first_chunk().ok_or_else(cut_short)?;
+}
+
+/// Enough of a file's checksum to know the file again.
+pub(super) fn seal(file: &[u8]) -> String {
+    data_encoding::HEXLOWER.encode(&file[file.len().saturating_sub(8)..])
+}
+
+fn open(file: &[u8]) -> Result<(u32, &[u8]), Flaw> {
+    let rest = file.strip_prefix(MAGIC).ok_or(Flaw::Damaged("it is not a save"))?;
+    let (version, body) = rest.split_first_chunk().ok_or(Flaw::Damaged("it is cut short"))?;
     match u32::from_le_bytes(*version) {
         version if version > VERSION => Err(Flaw::Newer { version }),
-        _ => Ok(body),
+        version => Ok((version, body)),
     }
 }
 
-fn required<T: DeserializeOwned>(sections: &[Frame], kind: Kind) -> Result<T, Flaw> {
-    let section = sections.iter().find(|section| section.kind == kind);
-    let section = section.ok_or_else(|| Flaw::damaged(format!("it lacks section {}", kind.0)))?;
-    Ok(codec::decode_stored(section.payload)?)
+impl<'a> Sections<'a> {
+    pub(super) fn all(&self, kind: Kind) -> impl Iterator<Item = &'a [u8]> {
+        self.0.iter().filter(move |section| section.kind == kind).map(|section| section.payload)
+    }
+
+    pub(super) fn required(&self, kind: Kind) -> Result<&'a [u8], Flaw> {
+        self.all(kind)
+            .next()
+            .ok_or_else(|| Flaw::unreadable(format!("it lacks section {}", kind.0)))
+    }
+
+    fn decode<T: DeserializeOwned>(&self, kind: Kind) -> Result<T, Flaw> {
+        Ok(myriad_schema::decode(self.required(kind)?)?)
+    }
+
+    fn records(&self) -> Result<Records, Flaw> {
+        Ok(Records {
+            game: self.decode(MATCH)?,
+            settings: self.decode(SETTINGS)?,
+            register: self.decode(REGISTER)?,
+            people: self.decode(PEOPLE)?,
+            replies: self.decode(REPLIES)?,
+            history: self.required(HISTORY)?.to_vec(),
+        })
+    }
 }

@@ -1,50 +1,74 @@
-//! Saves: how they are laid out, and where they are kept.
+//! The data folder: saves, the journal between them, the ban list, and what may be deleted.
 //!
-//! The host copies its state into a [`Save`] between two ticks. [`Saves`]
-//! does everything slow with it, on whatever [`Storage`] it is given.
+//! The host copies its state into a [`Save`] between two ticks. [`Saves`] does everything slow with
+//! it, on whatever [`Storage`] it is given. Nothing here has a thread or knows a connection.
 
+pub(crate) mod access;
+mod catalog;
+mod disk;
 mod flaw;
 mod folder;
 mod format;
+mod format_1;
+pub(crate) mod journal;
+mod names;
 mod packing;
 pub(crate) mod records;
+mod recovery;
+mod retention;
 mod saves;
 mod storage;
 
-use std::path::PathBuf;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
 
 use myriad_protocol::Tick;
 use myriad_sim::Checkpoint;
 
+pub use self::catalog::{Listing, SaveKind};
 pub(crate) use self::flaw::Flaw;
 pub(crate) use self::folder::DataFolder;
 pub(crate) use self::format::Contents;
+pub use self::names::Label;
+pub(crate) use self::names::Number;
 use self::records::Records;
-pub(crate) use self::saves::Loss;
-pub use self::saves::{Saves, UnfinishedMatch};
-pub use self::storage::{Durability, Storage};
+pub(crate) use self::recovery::Loss;
+pub use self::saves::Saves;
+pub use self::storage::{FileEntry, Log, Storage};
 
 /// Of a file, and of its simulation when unpacked.
 const MAX_BYTES: u64 = 1 << 30;
 
 /// What a server does about saves. One without a data folder has none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Saving {
     /// Neither reads nor writes any, and a stop ends the match.
     Off,
     /// Carries on from the latest.
     Resume,
-    /// Takes only the bans from the latest.
+    /// Shelves the latest, if its match is unfinished, and starts a new match.
     Fresh,
+    /// The same, but carries on from the save of this name.
+    Load(String),
 }
 
 /// A copy of all that outlasts a restart, on its way to [`Saves::store`].
 pub struct Save {
     pub(crate) records: Records,
     pub(crate) checkpoint: Option<Checkpoint>,
+    pub(crate) occasion: Occasion,
+}
+
+/// Why a save was taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Occasion {
+    Routine,
     /// The host does nothing more after this one.
-    pub(crate) is_last: bool,
+    Stop,
+    Asked(Label),
+    /// Its match is unfinished, and makes way for another.
+    Shelved,
 }
 
 /// A save that has reached the disk.
@@ -57,7 +81,7 @@ pub struct Saved {
     pub bytes: u64,
 }
 
-/// Why there is no new save. The earlier ones are as they were.
+/// Why something is not on the disk. What was there is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SaveError {
@@ -65,6 +89,17 @@ pub enum SaveError {
     DiskFull(PathBuf),
     #[error("Cannot save in {} ({cause}); make that folder writable again.", folder.display())]
     Unwritable { folder: PathBuf, cause: String },
+    #[error("Cannot save in {}, because the disk does not answer; check it.", .0.display())]
+    Stalled(PathBuf),
     #[error("This server is not saving; it has no data folder, or it is stopping.")]
     NotSaving,
+}
+
+impl SaveError {
+    pub(crate) fn new(folder: &Path, cause: &io::Error) -> Self {
+        match cause.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::DiskFull(folder.into()),
+            _ => Self::Unwritable { folder: folder.into(), cause: cause.to_string() },
+        }
+    }
 }

@@ -45,18 +45,18 @@ impl<Emit: FnMut(&[u8])> Sink for Packer<Emit> {
 impl Packed<'_> {
     pub(crate) fn unpack(&self) -> Result<Vec<u8>, Flaw> {
         let blocks = self.0.iter().map(|packed| block::uncompressed_size(packed));
-        let blocks: Vec<_> = blocks.collect::<Result<_, _>>().map_err(Flaw::damaged)?;
+        let blocks: Vec<_> = blocks.collect::<Result<_, _>>().map_err(Flaw::unreadable)?;
         let total: u64 = blocks.iter().map(|&(size, _)| size as u64).sum();
         if total > MAX_BYTES {
             let limit = MAX_BYTES >> 20;
-            return Err(Flaw::damaged(format!("unpacked, it is over the limit of {limit} MiB")));
+            return Err(Flaw::unreadable(format!("unpacked, it is over the limit of {limit} MiB")));
         }
         if blocks.iter().any(|&(size, bytes)| size as u64 > bytes.len() as u64 * LZ4_BEST_RATIO) {
-            return Err(Flaw::damaged("it claims to hold more than it can"));
+            return Err(Flaw::unreadable("it claims to hold more than it can"));
         }
         let mut plain = Vec::with_capacity(total as usize);
         for (size, bytes) in blocks {
-            plain.extend(block::decompress(bytes, size).map_err(Flaw::damaged)?);
+            plain.extend(block::decompress(bytes, size).map_err(Flaw::unreadable)?);
         }
         Ok(plain)
     }

@@ -1,203 +1,116 @@
-//! The saves of one server: numbered, the last three kept, and the newest sound one resumed.
+//! Writes a server's saves and starts their journals.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
 
-use myriad_protocol::{Tick, Ticks, codec};
-use tracing::{error, info, warn};
+use myriad_protocol::Epoch;
 
-use super::Flaw;
-use super::format::{self, Contents};
-use super::records::{Match, Progress, Stage};
-use super::storage::Disk;
-use super::{Durability, Save, SaveError, Saved, Storage, folder};
+use super::disk::Disk;
+use super::journal::{Entry, Journal, Origin};
+use super::names::{FOLDER, within};
+use super::records::Filed;
+use super::retention::Ledger;
+use super::{
+    DataFolder, FileEntry, Label, Number, Occasion, Save, SaveError, Saved, Storage, folder, format,
+};
 use crate::ServerError;
 
-const FOLDER: &str = "saves";
-const PROGRESS: &str = "progress";
-const KEPT: usize = 3;
-
-/// The saves of one server.
+/// The saves of one server. Clones are the same folder.
+#[derive(Clone)]
 pub struct Saves {
-    storage: Box<dyn Storage>,
-}
-
-/// What happened after the save that is being resumed, and so has been undone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Loss {
-    Nothing,
-    About(Ticks),
-    Unknown,
-}
-
-/// A saved match that nobody has won yet.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct UnfinishedMatch {
-    pub preset: String,
-    pub tick: Tick,
+    pub(crate) storage: Arc<dyn Storage>,
 }
 
 impl Saves {
     pub fn new(storage: impl Storage + 'static) -> Self {
-        Self { storage: Box::new(storage) }
+        Self { storage: Arc::new(storage) }
     }
 
     /// Those in a server's data folder. This touches nothing yet.
     pub fn in_data_dir(data_dir: &Path) -> Self {
-        Self::new(Disk(data_dir.join(FOLDER)))
+        Self::new(Disk { root: data_dir.into(), claim: None })
     }
 
-    /// The same, once it is known that more can be written there.
-    pub(crate) fn prepare(data_dir: &Path) -> Result<Self, ServerError> {
-        let path = data_dir.join(FOLDER);
+    /// The same for the server itself, once it is known that more can be written there.
+    pub(crate) fn prepare(data: &Arc<DataFolder>) -> Result<Self, ServerError> {
+        let path = data.path().join(FOLDER);
         folder::prepare(&path).map_err(|cause| ServerError::Data { path, cause })?;
-        Ok(Self::in_data_dir(data_dir))
+        Ok(Self::new(Disk { root: data.path().into(), claim: Some(data.clone()) }))
     }
 
-    /// The match that a server would go on with. This changes nothing.
-    pub fn unfinished_match(&self) -> Option<UnfinishedMatch> {
-        let newest =
-            numbers(&self.storage.list().ok()?).into_iter().find_map(
-                |number| match format::decode(&self.storage.read(&name(number)).ok()?) {
-                    Err(Flaw::Damaged(_)) => None,
-                    result => Some(result.map(|contents| contents.records)),
-                },
-            );
-        let records = newest?.ok().filter(|records| records.game.stage != Stage::Ended)?;
-        let preset = records.settings.setup.rules.name().to_owned();
-        Some(UnfinishedMatch { preset, tick: records.game.tick? })
+    /// Encodes, compresses and writes `save`, and only then lets an older autosave go.
+    pub fn store(&self, save: &Save) -> Result<Saved, SaveError> {
+        self.store_as(self.highest_number().next(), save)
     }
 
-    /// Encodes, compresses and writes `save`, and only then lets the oldest go.
-    pub fn store(&mut self, save: &Save) -> Result<Saved, SaveError> {
-        self.try_store(save).map_err(|cause| {
-            let folder = self.storage.folder().to_owned();
-            match cause.kind() {
-                ErrorKind::StorageFull | ErrorKind::QuotaExceeded => SaveError::DiskFull(folder),
-                _ => SaveError::Unwritable { folder, cause: cause.to_string() },
+    /// Every file counts, even one that was set aside, so that no number is used twice.
+    pub(crate) fn highest_number(&self) -> Number {
+        let files = self.files().unwrap_or_default();
+        files.iter().filter_map(|file| Number::of(&file.name)).max().unwrap_or_default()
+    }
+
+    pub(crate) fn store_as(&self, number: Number, save: &Save) -> Result<Saved, SaveError> {
+        let unix_seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let bytes = format::encode(save, Filed { number, unix_seconds });
+        let (game, records) = (save.records.game.id, &save.records);
+        let written = match &save.occasion {
+            Occasion::Routine | Occasion::Stop => {
+                self.write_autosave(number, &bytes, game, records.is_unfinished())
             }
-        })
-    }
-
-    fn try_store(&mut self, save: &Save) -> io::Result<Saved> {
-        let names = self.storage.list()?;
-        // Those that were set aside count too, so that no number is used twice.
-        let highest = names.iter().filter_map(|name| number_in(name)).max();
-        let (number, bytes) = (highest.unwrap_or(0).saturating_add(1), format::encode(save));
-        self.storage.write(&name(number), &bytes, Durability::PowerCut)?;
-        if save.is_last {
-            self.note(Progress::Stopped { save: number });
-        }
-        for old in numbers(&names).into_iter().skip(KEPT - 1).map(name) {
-            if let Err(cause) = self.storage.remove(&old) {
-                warn!("cannot remove the old save {}: {cause}", self.path(&old).display());
-            }
-        }
-        let (path, tick) = (self.path(&name(number)), save.records.game.tick);
-        Ok(Saved { path, tick, bytes: bytes.len() as u64 })
-    }
-
-    /// If this fails, so will the next save, which says why.
-    pub(crate) fn note(&mut self, progress: Progress) {
-        let durability = match progress {
-            Progress::Reached { .. } => Durability::Kill,
-            Progress::Stopped { .. } => Durability::PowerCut,
+            Occasion::Asked(label) => self.write(number.labelled(label), &bytes),
+            Occasion::Shelved => self
+                .write(number.labelled(&Label::shelved()), &bytes)
+                .inspect(|_| Ledger::read(self).note_shelved(game)),
         };
-        self.storage.write(PROGRESS, &codec::encode(&progress), durability).ok();
-    }
-
-    /// Offers `resume` each save, the newest first, until it takes one. It must change nothing
-    /// when it finds a flaw.
-    pub(crate) fn load(
-        &mut self,
-        mut resume: impl FnMut(Contents, Loss) -> Result<(), Flaw>,
-    ) -> Result<(), ServerError> {
-        let names = self.storage.list().map_err(|cause| self.unusable("", cause))?;
-        let progress = self.storage.read(PROGRESS).ok();
-        let progress = progress.and_then(|bytes| codec::decode(&bytes).ok());
-        let numbers = numbers(&names);
-        for &number in &numbers {
-            let (name, path) = (name(number), self.path(&name(number)));
-            let file = match self.storage.read(&name) {
-                Err(cause) if cause.kind() == ErrorKind::FileTooLarge => {
-                    self.set_aside(&name, &cause.to_string(), &names)?;
-                    continue;
-                }
-                file => file.map_err(|cause| self.unusable(&name, cause))?,
-            };
-            let resumed = format::decode(&file).and_then(|contents| {
-                let loss = loss(progress, number, &contents.records.game);
-                resume(contents, loss)
-            });
-            match resumed {
-                Ok(()) => {
-                    info!(path = %path.display(), "read a save");
-                    return self.forget_progress();
-                }
-                Err(Flaw::Newer { version }) => {
-                    return Err(ServerError::NewerSave { path, version, known: format::VERSION });
-                }
-                Err(Flaw::Damaged(how)) => self.set_aside(&name, &how, &names)?,
-            }
+        let path = written.map_err(|cause| self.error(&cause))?;
+        if save.occasion == Occasion::Stop {
+            self.note_clean_stop(number);
         }
-        if !numbers.is_empty() {
-            error!("no save is sound, so the server starts afresh");
-        }
-        Ok(())
+        Ok(Saved { path, tick: records.game.tick, bytes: bytes.len() as u64 })
     }
 
-    /// Once the match moves on, the save is no longer all that has happened.
-    fn forget_progress(&mut self) -> Result<(), ServerError> {
-        match self.storage.remove(PROGRESS) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => {
-                Err(self.unusable(PROGRESS, cause))
-            }
-            _ => Ok(()),
-        }
+    /// Starts the journal of what follows `save`, which need not have been stored yet.
+    pub(crate) fn start_journal(&self, number: Number, save: &Save) -> io::Result<Journal> {
+        let log = self.storage.create_log(&within(&number.journal()))?;
+        let mut journal = Journal { number, log, bytes: 0 };
+        journal.append(&[Entry::Follows(Origin::of(&save.records.game))])?;
+        Ok(journal)
     }
 
-    fn set_aside(&mut self, name: &str, how: &str, taken: &[String]) -> Result<(), ServerError> {
-        let mut aside = format!("{name}.damaged");
-        while taken.contains(&aside) {
-            aside.push_str("-again");
-        }
-        self.storage.rename(name, &aside).map_err(|cause| self.unusable(name, cause))?;
-        error!("{} is damaged ({how}); it is kept as {aside}", self.path(name).display());
-        Ok(())
+    /// False only if it is certain that somebody has deleted it.
+    pub(crate) fn has_journal(&self, number: Number) -> bool {
+        let read = self.storage.read(&within(&number.journal()), 0);
+        !read.is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound)
     }
 
-    fn path(&self, name: &str) -> PathBuf {
-        self.storage.folder().join(name)
+    pub(crate) fn error(&self, cause: &io::Error) -> SaveError {
+        SaveError::new(&self.folder(), cause)
     }
 
-    fn unusable(&self, name: &str, cause: io::Error) -> ServerError {
-        ServerError::Data { path: self.path(name), cause }
+    pub(crate) fn folder(&self) -> PathBuf {
+        self.storage.root().join(FOLDER)
     }
-}
 
-fn loss(progress: Option<Progress>, number: u64, saved: &Match) -> Loss {
-    match (progress, saved.tick) {
-        (Some(Progress::Stopped { save }), _) if save == number => Loss::Nothing,
-        (Some(Progress::Reached { game, tick }), Some(saved_at)) if game == saved.id => {
-            Loss::About(tick.since(saved_at))
-        }
-        _ => Loss::Unknown,
+    pub(super) fn files(&self) -> io::Result<Vec<FileEntry>> {
+        self.storage.list(FOLDER)
     }
-}
 
-fn name(number: u64) -> String {
-    format!("{number:06}.save")
-}
+    fn write_autosave(
+        &self,
+        number: Number,
+        bytes: &[u8],
+        game: Epoch,
+        is_unfinished: bool,
+    ) -> io::Result<PathBuf> {
+        let mut ledger = Ledger::read(self);
+        // First, or a crash in between would leave a save that is never cleared away.
+        ledger.expect(number, bytes, game, is_unfinished)?;
+        self.write(number.autosave(), bytes).inspect(|_| ledger.prune(number))
+    }
 
-fn number_in(name: &str) -> Option<u64> {
-    name.split_once(".save")?.0.parse().ok()
-}
-
-/// Of the saves among `names`, the newest first.
-fn numbers(names: &[String]) -> Vec<u64> {
-    let saves = names.iter().filter_map(|file| number_in(file).filter(|&n| name(n) == *file));
-    let mut numbers: Vec<_> = saves.collect();
-    numbers.sort_unstable_by(|a, b| b.cmp(a));
-    numbers
+    fn write(&self, name: String, bytes: &[u8]) -> io::Result<PathBuf> {
+        self.storage.write(&within(&name), bytes).map(|()| self.folder().join(name))
+    }
 }

@@ -55,7 +55,8 @@ pub enum Command {
 
 impl Command {
     /// The same command in a size that the map bounds, whatever a client padded it with.
-    pub(crate) fn without_repeats(mut self) -> Self {
+    #[must_use]
+    pub fn without_repeats(mut self) -> Self {
         fn tidy<T: Ord>(list: &mut Vec<T>) {
             list.sort_unstable();
             list.dedup();

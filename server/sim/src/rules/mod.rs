@@ -86,6 +86,9 @@ impl Rules {
         self.figures.galaxy.seed
     }
 
+    /// The delay of rules that turn fog on and name none. Without one, a second profile sees all.
+    pub const DELAY_UNDER_FOG: Ticks = Ticks(60 * Ticks::SECOND.0);
+
     /// How far a server holds spectators behind while people play, unless it is told otherwise.
     pub fn spectator_delay(&self) -> Ticks {
         Ticks::from_seconds(self.figures.spectators.delay_seconds)
@@ -112,7 +115,18 @@ impl Rules {
     pub(crate) fn changed(&self, source: &Source) -> Result<Self, SetupError> {
         let changes = source.parse()?;
         refuse_strangers(&changes, &self.table).map_err(|fault| source.blame(fault))?;
-        self.merged(changes, source)
+        let names_a_delay =
+            changes.get("spectators").is_some_and(|it| it.get("delay_seconds").is_some());
+        let rules = self.merged(changes, source)?;
+        if rules.has_fog()
+            && !self.has_fog()
+            && !names_a_delay
+            && rules.spectator_delay() == Ticks(0)
+        {
+            let delay = format!("spectators.delay_seconds = {}", Self::DELAY_UNDER_FOG.seconds());
+            return rules.changed(&Source::text("the rules", &delay));
+        }
+        Ok(rules)
     }
 
     /// Sets unknown tables aside, since their modules are listed only after the rules are read.

@@ -1,8 +1,8 @@
 //! Who sees what: players their alliance's view, and spectators all of it, late while people play.
 
-use myriad_protocol::{AllianceId, Tick, Ticks};
+use myriad_protocol::{AllianceId, TeamId, Tick, Ticks};
 
-use super::people::{People, Person};
+use super::roster::{Person, Roster};
 use super::war::{War, viewer};
 use crate::feed::Vantage;
 
@@ -10,8 +10,8 @@ use crate::feed::Vantage;
 const LAST_LOOK: Ticks = Ticks(8 * Ticks::SECOND.0);
 
 impl War {
-    pub(super) fn set_vantages(&mut self, people: &People) {
-        let sides = people.iter().filter_map(|person| self.side_of(person));
+    pub(super) fn set_vantages(&mut self, roster: &Roster) {
+        let sides = roster.iter().filter_map(|person| Some(self.side_of(person.played_for?)));
         let (playing, beaten): (Vec<_>, Vec<_>) = sides.partition(|&side| self.is_playing(side));
         let delay = if playing.is_empty() { Ticks(0) } else { self.spectator_delay };
         self.feeds.set_delay(delay);
@@ -19,21 +19,23 @@ impl War {
             let last_look = if delay == Ticks(0) { delay } else { LAST_LOOK };
             self.lifted.entry(side).or_insert(self.simulation.tick() + last_look);
         }
-        for person in people.connected() {
+        for person in roster.connected() {
             self.feeds.set_vantage(viewer(person.id), self.vantage(person));
         }
     }
 
     pub(super) fn vantage(&self, person: &Person) -> Vantage {
         let lifts = |side| self.lifted.get(&side).copied().unwrap_or(Tick::NEVER);
-        let side = self.side_of(person).filter(|&side| self.simulation.tick() < lifts(side));
+        // Where spectators see the present, getting up must not be a way to look around.
+        let team = person.team.or(person.played_for.filter(|_| self.spectator_delay == Ticks(0)));
+        let side = team.map(|team| self.side_of(team));
+        let side = side.filter(|&side| self.simulation.tick() < lifts(side));
         side.filter(|_| self.simulation.outcome().is_none())
             .map_or(Vantage::Spectator, Vantage::Side)
     }
 
-    /// Giving up a seat changes nothing here, or one could look around and sit down again.
-    fn side_of(&self, person: &Person) -> Option<AllianceId> {
-        person.played_for.map(|team| self.simulation.chart().team(team).alliance)
+    fn side_of(&self, team: TeamId) -> AllianceId {
+        self.simulation.chart().team(team).alliance
     }
 
     /// A beaten team stays in the fog for as long as an ally fights on.

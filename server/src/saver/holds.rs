@@ -1,0 +1,94 @@
+//! Keeps what the host says back, in order, until the disk has what it speaks of.
+
+use std::collections::VecDeque;
+
+use myriad_protocol::control::Refusal;
+
+use crate::directive::{Answer, Asker};
+use crate::host::{ConnectionId, Hold, Output};
+use crate::save::SaveError;
+
+type Outputs = Vec<(ConnectionId, Output)>;
+
+/// Names one job.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Ticket(pub(super) u64);
+
+/// Oldest first.
+#[derive(Default)]
+pub(super) struct Holds(VecDeque<Held>);
+
+/// What waits for one job, and for all before it.
+struct Held {
+    ticket: Ticket,
+    hold: Hold,
+    outcome: Option<Result<(), SaveError>>,
+    output: Outputs,
+    answers: Vec<(Answer, Asker)>,
+}
+
+impl Holds {
+    pub(super) fn add(&mut self, ticket: Ticket, hold: Hold) {
+        self.0.push_back(Held {
+            ticket,
+            hold,
+            outcome: None,
+            output: Vec::new(),
+            answers: Vec::new(),
+        });
+    }
+
+    /// The answer says what became of the latest job, or goes at once if nothing is held.
+    pub(super) fn answer(&mut self, answer: Answer, asker: Asker) {
+        match self.0.back_mut() {
+            Some(held) => held.answers.push((answer, asker)),
+            None => drop(asker.send(Ok(answer))),
+        }
+    }
+
+    pub(super) fn strongest(&self) -> Hold {
+        self.0.iter().map(|held| held.hold).max().unwrap_or_default()
+    }
+
+    pub(super) fn settle(&mut self, ticket: Ticket, outcome: Result<(), SaveError>) {
+        self.0
+            .iter_mut()
+            .filter(|held| held.ticket == ticket)
+            .for_each(|it| it.outcome = Some(outcome.clone()));
+    }
+
+    /// A disk that does not answer must not stop the game.
+    pub(super) fn give_up(&mut self, why: &SaveError) {
+        self.0.iter_mut().for_each(|held| _ = held.outcome.get_or_insert_with(|| Err(why.clone())));
+    }
+
+    /// Returns what may now be sent, of `new` and of all before it.
+    pub(super) fn pass(&mut self, new: Outputs) -> Outputs {
+        let mut free = Vec::new();
+        while let Some(held) = self.0.pop_front_if(|held| held.outcome.is_some()) {
+            free.extend(held.output);
+            let failure = held.outcome.and_then(Result::err);
+            for (answer, asker) in held.answers {
+                asker.send(qualify(answer, failure.as_ref())).ok();
+            }
+        }
+        let holds_snapshots = self.strongest() == Hold::Everything;
+        let Some(last) = self.0.back_mut() else {
+            return if free.is_empty() { new } else { free.into_iter().chain(new).collect() };
+        };
+        for output in new {
+            let waits = holds_snapshots || !matches!(output.1, Output::Snapshot { .. });
+            if waits { &mut last.output } else { &mut free }.push(output);
+        }
+        free
+    }
+}
+
+fn qualify(answer: Answer, failure: Option<&SaveError>) -> Result<Answer, Refusal> {
+    match (answer, failure) {
+        (Answer::Done(done), Some(why)) => {
+            Err(Refusal::coded("not_saved", format!("{done} But a crash would undo that. {why}")))
+        }
+        (answer, _) => Ok(answer),
+    }
+}

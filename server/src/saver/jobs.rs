@@ -1,0 +1,136 @@
+//! The slow parts of saving, each as a value that any thread can carry out.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tracing::{debug, error, info};
+
+use super::holds::Ticket;
+use crate::replay;
+use crate::save::access::Access;
+use crate::save::{Log, Number, Occasion, Save, SaveError, Saved, Saves};
+
+/// What is freed for the first new try after a full disk. It doubles for each further one.
+const FIRST_CLEARING: u64 = 1 << 20;
+
+pub(super) struct Job {
+    pub(super) ticket: Ticket,
+    pub(super) saves: Saves,
+    pub(super) task: Task,
+}
+
+pub(super) enum Task {
+    Store {
+        number: Number,
+        save: Box<Save>,
+        copying: Duration,
+        replays: Option<replay::Folder>,
+    },
+    /// Oldest first, so that no journal outlasts a power cut without the one that leads to it.
+    Sync {
+        logs: Vec<Arc<dyn Log>>,
+        journal: Option<Number>,
+    },
+    WriteAccess {
+        access: Access,
+        replays: Option<replay::Folder>,
+    },
+    /// Looks at the folder and the disk, and keeps `reserve` bytes free if replays can give them.
+    Inspect {
+        journal: Option<Number>,
+        reserve: u64,
+        replays: Option<replay::Folder>,
+    },
+}
+
+pub(super) struct Report {
+    pub(super) ticket: Ticket,
+    pub(super) finding: Finding,
+}
+
+pub(super) enum Finding {
+    /// `unshelved` is a match that has failed to be shelved.
+    Stored {
+        number: Number,
+        outcome: Result<Saved, SaveError>,
+        unshelved: Option<Box<Save>>,
+    },
+    Synced {
+        journal: Option<Number>,
+        outcome: Result<(), SaveError>,
+    },
+    AccessWritten(Result<(), SaveError>),
+    Inspected {
+        free_bytes: Option<u64>,
+        was_deleted: bool,
+        lost_journal: Option<Number>,
+    },
+}
+
+impl Job {
+    pub(super) fn run(self) -> Report {
+        let Self { ticket, saves, task } = self;
+        let finding = match task {
+            Task::Store { number, save, copying, replays } => {
+                let start = Instant::now();
+                let outcome = making_room(replays, || saves.store_as(number, &save));
+                log(&save, &outcome, copying, start.elapsed());
+                let is_unshelved = outcome.is_err() && save.occasion == Occasion::Shelved;
+                Finding::Stored { number, outcome, unshelved: is_unshelved.then_some(save) }
+            }
+            Task::Sync { logs, journal } => {
+                let outcome = logs.iter().try_for_each(|log| log.sync());
+                Finding::Synced { journal, outcome: outcome.map_err(|cause| saves.error(&cause)) }
+            }
+            Task::WriteAccess { access, replays } => {
+                let outcome = making_room(replays, || saves.write_access(&access));
+                Finding::AccessWritten(
+                    outcome.inspect_err(|why| error!("The ban list is not saved. {why}")),
+                )
+            }
+            Task::Inspect { journal, reserve, replays } => {
+                let short =
+                    saves.storage.free_bytes().map_or(0, |free| reserve.saturating_sub(free));
+                replays.into_iter().for_each(|replays| _ = replays.free(short));
+                Finding::Inspected {
+                    was_deleted: saves.storage.mend(),
+                    free_bytes: saves.storage.free_bytes(),
+                    lost_journal: journal.filter(|&number| !saves.has_journal(number)),
+                }
+            }
+        };
+        Report { ticket, finding }
+    }
+}
+
+/// Old replays give way until `write` succeeds, or none is left.
+fn making_room<T>(
+    replays: Option<replay::Folder>,
+    write: impl Fn() -> Result<T, SaveError>,
+) -> Result<T, SaveError> {
+    let mut clearing = FIRST_CLEARING;
+    loop {
+        match (write(), &replays) {
+            (Err(SaveError::DiskFull(_)), Some(replays)) if replays.free(clearing) > 0 => {
+                clearing *= 2
+            }
+            (outcome, _) => return outcome,
+        }
+    }
+}
+
+fn log(save: &Save, outcome: &Result<Saved, SaveError>, copying: Duration, writing: Duration) {
+    match outcome {
+        Ok(Saved { path, tick, bytes }) => {
+            let (path, tick) = (path.display(), tick.map(|tick| tick.0));
+            let (stall_us, write_ms) = (copying.as_micros() as u64, writing.as_millis() as u64);
+            match save.occasion {
+                Occasion::Routine => debug!(%path, tick, bytes, stall_us, write_ms, "saved"),
+                _ => info!(%path, tick, bytes, stall_us, write_ms, "saved"),
+            }
+        }
+        // Whoever stops the server says so.
+        Err(_) if save.occasion == Occasion::Stop => {}
+        Err(why) => error!("{why} The match goes on."),
+    }
+}

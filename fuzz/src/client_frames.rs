@@ -64,6 +64,7 @@ fn examples() -> Vec<Vec<u8>> {
         Request::SetAlliance(TeamId(1), AllianceId(0)),
         Request::Spectate,
         Request::Sit(Some(team)),
+        Request::Consent(myriad_protocol::PlayerId(1), true),
         Request::Start,
     ];
     let mut lobby = vec![0];

@@ -59,7 +59,7 @@ impl Duet {
         Self::join(Host::new(options, 1, move || hands.get().into()).unwrap(), time)
     }
 
-    pub(crate) fn resume(options: ServerOptions, saves: &mut Saves) -> Result<Self, ServerError> {
+    pub(crate) fn resume(options: ServerOptions, saves: &Saves) -> Result<Self, ServerError> {
         let time = Rc::<Cell<Duration>>::default();
         let hands = time.clone();
         Ok(Self::join(Host::from_saves(options, 2, move || hands.get().into(), saves)?, time))

@@ -16,7 +16,7 @@ use crate::duet::{self, Duet};
 
 pub const SUBJECT: Subject = Subject { name: "saves", examples, exercise };
 
-const PREAMBLE: &[u8; 12] = b"MYRIADSV\x01\0\0\0";
+const PREAMBLE: &[u8; 12] = b"MYRIADSV\x02\0\0\0";
 const SIMULATION: Kind = Kind(5);
 
 /// Where in a data folder a save is found.
@@ -24,24 +24,44 @@ static PLACE: LazyLock<PathBuf> = LazyLock::new(|| store(Start::Lobby, None).0);
 
 /// Makes `sections` the first save in `data_dir`, with the simulation's as `pack` gives it.
 pub fn plant(data_dir: &Path, sections: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) -> PathBuf {
-    let mut file = [&PREAMBLE[..], &repack(sections, pack)].concat();
-    file.extend_from_slice(digest(&SHA256, &file).as_ref());
+    let file = seal(&repack(sections, pack));
     let path = data_dir.join(&*PLACE);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, file).unwrap();
     path
 }
 
+/// The save `file`, with `checkpoint` as its simulation.
+pub fn with_simulation(file: &[u8], checkpoint: &[u8]) -> Vec<u8> {
+    let mut sections = Vec::new();
+    for section in crate::frames(unseal(file)).filter(|section| section.kind != SIMULATION) {
+        frame::write(&mut sections, section.kind, section.payload);
+    }
+    frame::write(&mut sections, SIMULATION, &lz4_flex::block::compress_prepend_size(checkpoint));
+    seal(&sections)
+}
+
+fn seal(sections: &[u8]) -> Vec<u8> {
+    let mut file = [&PREAMBLE[..], sections].concat();
+    file.extend_from_slice(digest(&SHA256, &file).as_ref());
+    file
+}
+
+fn unseal(file: &[u8]) -> &[u8] {
+    &file[PREAMBLE.len()..file.len() - SHA256_OUTPUT_LEN]
+}
+
 fn exercise(input: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let path = plant(folder.path(), input, lz4_flex::block::compress_prepend_size);
-    let mut saves = Saves::in_data_dir(folder.path());
-    let Ok(mut duet) = Duet::resume(duet::options(Start::Lobby, None), &mut saves) else {
+    let saves = Saves::in_data_dir(folder.path());
+    let Ok(mut duet) = Duet::resume(duet::options(Start::Lobby, None), &saves) else {
         return false;
     };
     duet.run(32);
-    // A host that refuses a save sets it aside, and starts all the same.
-    path.exists()
+    // A save with a true checksum is never taken for a damaged one.
+    assert!(path.exists());
+    true
 }
 
 /// The same sections, with `change` applied to the simulation's.
@@ -64,8 +84,7 @@ fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
 fn examples() -> Vec<Vec<u8>> {
     let sections = |(start, ships)| {
         let file = store(start, ships).1;
-        let sections = &file[PREAMBLE.len()..file.len() - SHA256_OUTPUT_LEN];
-        repack(sections, |packed| lz4_flex::block::decompress_size_prepended(packed).unwrap())
+        repack(unseal(&file), |packed| lz4_flex::block::decompress_size_prepended(packed).unwrap())
     };
     [(Start::Lobby, None), (Start::Auto, Some(300))].map(sections).into()
 }

@@ -100,6 +100,11 @@ impl SteppedServer {
         answer
     }
 
+    /// Whether all output waits for the disk, so that nobody has heard the latest.
+    pub fn is_held(&self) -> bool {
+        self.saver.as_ref().is_some_and(Saver::holds_everything)
+    }
+
     pub fn host(&self) -> &Host {
         &self.host
     }

@@ -253,8 +253,8 @@ async fn a_player_rides_through_a_restart_and_then_a_crash() {
 
     drop(second);
     let _third = start();
-    notice(&mut ada, "went back about").await;
+    notice(&mut ada, "was cut off").await;
     snapshot(&mut ada).await;
     assert_eq!(ada.team(), Some(TeamId(1)));
-    assert_ne!(ada.strategic().unwrap().teams[1].mix, Mix::Heavy);
+    assert_eq!(ada.strategic().unwrap().teams[1].mix, Mix::Heavy);
 }

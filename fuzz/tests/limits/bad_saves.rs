@@ -1,6 +1,6 @@
-//! A save that would fill memory is set aside unread. The server's `replay` tests cover replays.
+//! A save that would fill memory is refused unread. The server's `replay` tests cover replays.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use myriad_fuzz::saves::{SUBJECT, plant};
@@ -8,24 +8,18 @@ use myriad_protocol::control::ServerTime;
 use myriad_server::ServerOptions;
 use myriad_server::host::Host;
 use myriad_server::save::Saves;
-use tracing_subscriber::util::SubscriberInitExt;
 
 const LIMIT: usize = 1 << 30;
 
-/// The log of a host that starts with the save that `make` leaves, given a war's sections.
+/// Why a host does not start with the save that `make` leaves, given a war's sections.
 fn refusal(make: impl FnOnce(&Path, &[u8]) -> PathBuf) -> String {
     let data = tempfile::tempdir().unwrap();
     let save = make(data.path(), &(SUBJECT.examples)().pop().unwrap());
-    let log = data.path().join("log");
-    let _logging =
-        tracing_subscriber::fmt().with_writer(File::create(&log).unwrap()).finish().set_default();
-
-    let (options, mut saves) =
+    let (options, saves) =
         (ServerOptions::local(Default::default()), Saves::in_data_dir(data.path()));
-    let host = Host::from_saves(options, 1, ServerTime::default, &mut saves).unwrap();
-
-    assert!(host.simulation().is_none() && save.with_extension("save.damaged").exists());
-    fs::read_to_string(log).unwrap()
+    let why = Host::from_saves(options, 1, ServerTime::default, &saves).err().unwrap();
+    assert!(save.exists());
+    why.to_string()
 }
 
 /// An LZ4 block that says it holds `size` bytes, and does hold about `true_size` zeros.
@@ -36,13 +30,13 @@ fn zeros(size: usize, true_size: usize) -> Vec<u8> {
 
 #[test]
 fn a_file_over_the_limit_is_refused_with_the_limit() {
-    let log = refusal(|data, war| {
+    let why = refusal(|data, war| {
         let save = plant(data, war, lz4_flex::block::compress_prepend_size);
         // The file is sparse, and takes no room.
         File::options().write(true).open(&save).unwrap().set_len(LIMIT as u64 + 1).unwrap();
         save
     });
-    assert!(log.contains("(it is over the limit of 1024 MiB)"), "{log}");
+    assert!(why.contains("(it is over the limit of 1024 MiB)"), "{why}");
 }
 
 #[test]
@@ -50,9 +44,9 @@ fn a_decompression_bomb_is_refused_whatever_size_it_states() {
     for (size, true_size, words) in [
         (LIMIT + 1, LIMIT, "unpacked, it is over the limit of 1024 MiB"),
         (LIMIT, 1000, "claims to hold more than it can"),
-        (1000, LIMIT, "is damaged"),
+        (1000, LIMIT, "cannot resume"),
     ] {
-        let log = refusal(|data, war| plant(data, war, |_| zeros(size, true_size)));
-        assert!(log.contains(words), "{log}");
+        let why = refusal(|data, war| plant(data, war, |_| zeros(size, true_size)));
+        assert!(why.contains(words), "{why}");
     }
 }

@@ -71,3 +71,34 @@ fn two_people_never_show_under_one_name() {
     let names: Vec<_> = table[ada].members().map(|member| &*member.name).collect();
     assert_eq!(names, ["Ada", "ada 3", "ADA 2"]);
 }
+
+#[test]
+fn no_name_passes_for_another_s_or_for_the_admin() {
+    let mut table = Table::new(lobby_of(4));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let fake = table.join("The admin");
+    table.start(&[ada, bob, fake]);
+    table.ask(fake, Request::Pause).unwrap();
+    assert!(table.was_told(ada, "Player paused") && !table.was_told(ada, "The admin"));
+
+    // Hers is taken although she has got up and gone.
+    table.ask(ada, Request::Spectate).unwrap();
+    table.unplug(ada);
+    for twin in ["Ada", "Ada\u{200b}", "Ada\u{2060}", "Ada\u{3164}", "\u{410}da"] {
+        table.ask(bob, Request::Rename(name(twin))).unwrap();
+        assert_eq!(*table[bob].me().unwrap().name, format!("{twin} 2"));
+    }
+}
+
+#[test]
+fn new_keys_buy_no_more_chat() {
+    let mut table = Table::new(lobby_of(2));
+    let ada = table.join("Ada");
+    let crowd: Vec<_> = (0..10).map(|number| table.watch(&format!("Max {number}"))).collect();
+    for max in crowd {
+        (0..5).for_each(|_| table[max].request(say(Channel::All, "spam")));
+    }
+    table.ask(ada, say(Channel::All, "hello")).unwrap();
+    let heard = heard(&table, ada);
+    assert!(heard.len() == 11 && heard.contains(&"Ada: hello".into()), "{heard:?}");
+}

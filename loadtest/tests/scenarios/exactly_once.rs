@@ -6,7 +6,7 @@ use myriad_server::ServerOptions;
 use myriad_server::save::Saves;
 use myriad_sim::{Personality, Simulation};
 
-use crate::harness::{Guest, Memory, RED, Table, lobby_of, sortie};
+use crate::harness::{Guest, MemoryDisk, RED, Table, lobby_of, sortie};
 
 /// The hash at `end` of a simulation with no network, given `order` as often as `replies` say.
 fn undisturbed(
@@ -38,9 +38,9 @@ fn a_match_with_lost_orders_and_lost_replies_equals_one_without_a_network() {
 
 #[test]
 fn so_does_one_whose_server_keeps_restarting() {
-    let mut saves = Saves::new(Memory::default());
+    let saves = Saves::new(MemoryDisk::default());
     play_through(|table, _| {
-        table.restart(&lobby_of(2), &mut saves);
+        table.restart(&lobby_of(2), &saves);
         true
     });
 }

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{Phase, Request};
-use myriad_protocol::{Order, TeamId};
+use myriad_protocol::control::{Phase, Reason, Request};
+use myriad_protocol::{AllianceId, Order, TeamId};
+use myriad_server::save::Saves;
 use myriad_server::{ServerOptions, Start};
 
-use crate::harness::{BLUE, GREEN, Guest, RED, Table, lobby_of};
+use crate::harness::{BLUE, GREEN, Guest, MemoryDisk, RED, Table, lobby_of, rules_file};
 
 fn frontier(teams: u8, delay_seconds: Option<u64>) -> ServerOptions {
     let mut options = lobby_of(teams);
@@ -56,7 +57,7 @@ fn the_beaten_stay_in_their_ally_s_fog_then_watch_with_the_delay_until_the_match
     let mut table = Table::new(frontier(4, Some(5)));
     let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
     let ours = table[ada].lobby().unwrap().seats[0].alliance;
-    table.ask(bob, Request::SetAlliance(GREEN, ours)).unwrap();
+    table.ask(ada, Request::SetAlliance(GREEN, ours)).unwrap();
     table.start(&[ada, bob, cy]);
 
     table.order(ada, RED, &Order::Surrender).result.unwrap();
@@ -115,4 +116,81 @@ fn the_seed_that_players_know_does_not_determine_their_match() {
         table.host.simulation().unwrap().setup().salt
     });
     assert_ne!(salts[0], salts[1]);
+}
+
+#[test]
+fn rules_that_turn_fog_on_delay_spectators_unless_they_say_otherwise() {
+    for (more, delay) in [("", Some(60.0)), ("[spectators]\ndelay_seconds = 0", None)] {
+        let (mut options, rules) =
+            (lobby_of(2), rules_file(&format!("[fog]\nenabled = true\n{more}")));
+        options.game.rules = Some(rules.path().into());
+        let mut table = Table::new(options);
+        let ada = table.join("Ada");
+        table.start(&[ada]);
+        let second = table.watch("Second profile");
+        assert_eq!(table[second].strategic().unwrap().delay.map(|it| it.behind.seconds()), delay);
+    }
+}
+
+#[test]
+fn a_watcher_who_sits_down_and_gets_up_is_delayed_again() {
+    let mut table = Table::new(frontier(3, None));
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    let max = table.watch("Max");
+    table.ask(max, Request::Sit(Some(BLUE))).unwrap();
+    table.ask(max, Request::Spectate).unwrap();
+    table.run(6.0);
+    assert!(seconds_behind(&table, max) >= 6 && table[max].strategic().unwrap().delay.is_some());
+}
+
+#[test]
+fn a_restart_does_not_show_spectators_the_present() {
+    let (options, saves) = (frontier(2, Some(10)), Saves::new(MemoryDisk::default()));
+    let mut table = Table::new(options.clone());
+    let ada = table.join("Ada");
+    table.start(&[ada]);
+    table.run(20.0);
+    table.restart(&options, &saves);
+    let resumed_at = table.tick();
+
+    let eve = table.watch("Eve");
+    table.run(8.0);
+    let state = table[eve].strategic().unwrap();
+    assert!(
+        teams_seen(&table, eve).is_empty() && state.planets.iter().all(|it| it.owner.is_none())
+    );
+    let last_sample = table[eve].replica().history().samples().last().map(|it| it.tick);
+    assert!(last_sample.is_some_and(|tick| resumed_at.since(tick).seconds() >= 10.0));
+
+    table.run(4.0);
+    assert_eq!((teams_seen(&table, eve), seconds_behind(&table, eve)), (vec![RED, GREEN], 10));
+}
+
+#[test]
+fn nobody_gets_into_an_alliance_s_sight_unasked() {
+    let mut table = Table::new(frontier(4, None));
+    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    let ally = || Request::SetAlliance(GREEN, AllianceId(0));
+    assert!(table.ask(max, ally()).unwrap_err().is(Reason::ConsentNeeded));
+    table.ask(ada, Request::Consent(table.id(max), false)).unwrap();
+    table.ask(ada, Request::SetAlliance(BLUE, AllianceId(0))).unwrap();
+    table.start(&[ada, max]);
+    assert!(!table[ada].chart().unwrap().allied(RED, GREEN));
+
+    // Blue is an AI's, and sees all that red sees.
+    let second = table.join("Second profile");
+    assert!(table.ask(second, Request::Sit(Some(BLUE))).unwrap_err().is(Reason::ConsentNeeded));
+    table.ask(second, Request::Sit(None)).unwrap();
+    assert_eq!(teams_seen(&table, second), [TeamId(3)]);
+}
+
+#[test]
+fn with_no_room_to_watch_a_second_profile_is_not_put_on_the_opponent_s_team() {
+    let mut options = frontier(2, Some(600));
+    (options.start, options.max_spectators) = (Start::Auto, 0);
+    let mut table = Table::new(options);
+    let [ada, bob, second] = ["Ada", "Bob", "Second profile"].map(|who| table.join(who));
+    assert_eq!(table.closed_by(second), Some("full"));
+    assert!(table.ask(bob, Request::Sit(table[ada].team())).is_err());
 }

@@ -1,9 +1,9 @@
 //! Nobody can hold the others up by doing nothing.
 
-use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Reason, Request};
+use myriad_protocol::{AllianceId, Order};
 
-use crate::harness::{RED, Table, lobby_of};
+use crate::harness::{BLUE, GREEN, RED, Table, lobby_of};
 
 #[test]
 fn the_match_starts_without_a_leader_who_never_gets_ready() {
@@ -59,16 +59,66 @@ fn the_end_screen_does_not_wait_for_ever() {
 }
 
 #[test]
-fn a_match_that_everybody_has_left_gives_way_to_the_lobby() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
-    table.unplug(ada);
+fn an_idle_player_does_not_keep_a_newcomer_at_the_end_screen() {
+    for asks in [true, false] {
+        let mut table = Table::new(lobby_of(2));
+        let ada = table.join("Ada");
+        table.start(&[ada]);
+        table.order(ada, RED, &Order::Surrender).result.unwrap();
+        table.skip(95);
 
-    // A slow host skips most of the half hour's ticks.
-    table.slow_host_down(std::time::Duration::from_secs(5));
-    table.run(29.0 * 60.0);
-    assert!(table.host.simulation().is_some());
-    table.run(2.0 * 60.0);
-    assert!(table.host.simulation().is_none());
+        let bob = table.join("Bob");
+        if asks {
+            table.ask(bob, Request::Rematch).unwrap();
+        }
+        let waited = table.until("the lobby", |table| table.phase(bob) == Phase::Lobby);
+        assert!(waited <= if asks { 0.0 } else { 30.0 } && table[bob].team().is_some(), "{waited}");
+    }
+}
+
+#[test]
+fn an_idle_player_gives_up_their_seat_in_a_full_lobby_and_a_ready_one_does_not() {
+    let mut table = Table::new(lobby_of(3));
+    let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let di = table.join("Di");
+    assert!(table.ask(di, Request::Sit(None)).unwrap_err().is(Reason::SeatTaken));
+
+    table.skip(80);
+    table.ask(cy, Request::Ready(false)).unwrap();
+    table.ask(ada, Request::Ready(true)).unwrap();
+    table.skip(15);
+    table.ask(di, Request::Sit(None)).unwrap();
+
+    assert_eq!([ada, bob, di].map(|guest| table[guest].team()), [Some(RED), None, Some(GREEN)]);
+    assert!(table.was_told(bob, "your seat was given away"));
+}
+
+#[test]
+fn throwaway_keys_cannot_hold_the_free_teams_but_those_who_began_keep_theirs() {
+    let mut table = Table::new(lobby_of(3));
+    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    table.start(&[ada, bob]);
+    let max = table.join("Max");
+    table.ask(max, Request::Sit(None)).unwrap();
+    [bob, max].into_iter().for_each(|guest| table.unplug(guest));
+    let cy = table.join("Cy");
+    assert!(table.ask(cy, Request::Sit(None)).unwrap_err().is(Reason::SeatTaken));
+
+    table.skip(15 * 60);
+    assert!(table.ask(cy, Request::Sit(Some(GREEN))).unwrap_err().is(Reason::ConsentNeeded));
+    table.ask(cy, Request::Sit(None)).unwrap();
+    table.plug_in(bob);
+    assert_eq!([bob, cy].map(|guest| table[guest].team()), [Some(GREEN), Some(BLUE)]);
+}
+
+#[test]
+fn a_guest_cannot_stop_a_start_that_the_leader_has_forced() {
+    let mut table = Table::new(lobby_of(3));
+    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    table.ask(max, Request::Ready(true)).unwrap();
+    table.ask(ada, Request::Start).unwrap();
+    table.ask(max, Request::Ready(false)).unwrap();
+    let why = table.ask(max, Request::SetAlliance(GREEN, AllianceId(2))).unwrap_err();
+    assert!(why.is(Reason::NotLeader));
+    assert!(table.until("the match", |table| table.phase(ada) == Phase::Playing) < 3.0);
 }

@@ -16,7 +16,7 @@ fn a_latecomer_watches_then_commands_an_ai_s_team() {
     assert_eq!(table[bob].team(), None);
     assert!(table[bob].strategic().is_some() && table[bob].replica().ship_count() > 0);
 
-    assert!(table.ask(bob, Request::Sit(Some(RED))).unwrap_err().is(Reason::SeatTaken));
+    assert!(table.ask(bob, Request::Sit(Some(RED))).unwrap_err().is(Reason::ConsentNeeded));
     table.ask(bob, Request::Sit(None)).unwrap();
     let fleet = table.order(bob, GREEN, &sortie(&table[bob])).fleets[0];
 
@@ -46,14 +46,14 @@ fn nobody_changes_sides_or_takes_a_beaten_team() {
 }
 
 #[test]
-fn where_there_was_no_lobby_latecomers_may_share() {
+fn where_there_was_no_lobby_latecomers_take_the_free_teams_and_no_other() {
     let mut table = Table::new(war_of(2));
     let teams = ["Ada", "Bob", "Cy"].map(|who| {
         let guest = table.join(who);
-        table.ask(guest, Request::Sit(None)).unwrap();
-        table[guest].team().unwrap()
+        table.ask(guest, Request::Sit(None)).ok();
+        table[guest].team()
     });
-    assert_eq!(teams, [RED, GREEN, RED]);
+    assert_eq!(teams, [Some(RED), Some(GREEN), None]);
 }
 
 #[test]

@@ -66,7 +66,7 @@ fn a_bad_request_is_refused_with_its_reason_and_changes_nothing() {
 fn two_players_can_share_a_team_and_the_latest_order_shows_its_author() {
     let mut table = Table::new(lobby_of(2));
     let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.ask(bob, Request::Sit(Some(RED))).unwrap();
+    table.share(bob, ada);
     table.start(&[ada, bob]);
 
     let fleet = table.order(ada, RED, &sortie(&table[ada])).fleets[0];
@@ -119,6 +119,7 @@ fn an_autostart_server_runs_with_nobody_there_and_follows_one_match_with_the_nex
     assert!(table[ada].replica().stamp().unwrap().tick.seconds() >= 2.0);
 
     table.ask(ada, Request::Sit(None)).unwrap();
+    table.run(300.0);
     table.order(ada, RED, &Order::Surrender).result.unwrap();
     table.until("the end screen", |table| table.phase(ada) == Phase::Ended);
     let waited = table.until("the next match", |table| table.phase(ada) == Phase::Playing);

@@ -2,6 +2,7 @@
 
 mod capacity;
 mod chat;
+mod consent;
 mod controls;
 mod exactly_once;
 mod fog;
@@ -9,6 +10,7 @@ mod harness;
 mod idle_leader;
 mod insight;
 mod join_refusals;
+mod journal;
 mod late_join;
 mod lobby;
 mod moderation;
@@ -19,5 +21,7 @@ mod pause;
 mod rejoin;
 mod restart;
 mod saves;
+mod shelf;
 mod stalled_viewer;
+mod surrender;
 mod whole_match;

@@ -64,7 +64,7 @@ fn the_autopilot_covers_ninety_idle_seconds_until_the_next_input() {
 fn a_shared_team_is_attended_while_one_of_its_players_is() {
     let mut table = Table::new(lobby_of(2));
     let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.ask(bob, Request::Sit(Some(RED))).unwrap();
+    table.share(bob, ada);
     table.start(&[ada, bob]);
     table.unplug(ada);
     assert!(!table[bob].strategic().unwrap().teams[RED.index()].unattended);

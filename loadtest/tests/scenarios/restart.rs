@@ -7,11 +7,7 @@ use myriad_server::{ServerOptions, Start};
 use myriad_session::Event;
 use myriad_sim::Command;
 
-use crate::harness::{GREEN, Guest, Memory, RED, Table, lobby_of, sortie, war_of};
-
-fn tick(table: &Table) -> Tick {
-    table.host.simulation().unwrap().tick()
-}
+use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, sortie, war_of};
 
 fn wait_for(table: &mut Table, guest: Guest) {
     table.run(0.1);
@@ -34,20 +30,20 @@ fn ada_at_war() -> (Table, ServerOptions, Guest) {
 fn stopping_twice_gives_the_same_hash_as_never_stopping() {
     let end = Tick(80 * 30);
     let (mut steady, ..) = ada_at_war();
-    steady.until("the end", |table| tick(table) == end);
+    steady.until("the end", |table| table.tick() == end);
 
     let (mut table, mut options, ada) = ada_at_war();
-    let mut saves = Saves::new(Memory::default());
+    let saves = Saves::new(MemoryDisk::default());
     for threads in [2, 1] {
         table.run(17.3);
         let epoch = table[ada].lobby().unwrap().epoch;
         options.threads = Some(threads);
-        table.restart(&options, &mut saves);
+        table.restart(&options, &saves);
         wait_for(&mut table, ada);
         assert_ne!(table[ada].lobby().unwrap().epoch, epoch);
         assert_eq!(table[ada].replica().epoch(), Some(table[ada].lobby().unwrap().epoch));
     }
-    table.until("the end", |table| tick(table) == end);
+    table.until("the end", |table| table.tick() == end);
 
     assert_eq!(table.state_hash(), steady.state_hash());
     assert!(table.was_told(ada, "nothing was lost") && !table.was_told(ada, "went back"));
@@ -55,20 +51,20 @@ fn stopping_twice_gives_the_same_hash_as_never_stopping() {
 
 #[test]
 fn seats_bans_and_a_pause_outlast_a_restart() {
-    let (options, mut saves) = (lobby_of(3), Saves::new(Memory::default()));
+    let (options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
     let mut table = Table::new(options.clone());
     let [ada, bob, eve] = ["Ada", "Bob", "Eve"].map(|who| table.join(who));
     table.ask(ada, Request::Ban(table.id(eve))).unwrap();
     table.start(&[ada, bob]);
     table.ask(bob, Request::Pause).unwrap();
     table.run(20.0);
-    let (members, paused_at) = (Vec::from_iter(table[ada].members().cloned()), tick(&table));
+    let (members, paused_at) = (Vec::from_iter(table[ada].members().cloned()), table.tick());
 
-    table.restart(&options, &mut saves);
+    table.restart(&options, &saves);
     [bob, ada].into_iter().for_each(|guest| wait_for(&mut table, guest));
 
     assert_eq!(Vec::from_iter(table[ada].members().cloned()), members);
-    assert_eq!((table[bob].team(), tick(&table)), (Some(GREEN), paused_at));
+    assert_eq!((table[bob].team(), table.tick()), (Some(GREEN), paused_at));
     let eve = table.join("Eve");
     assert_eq!(table.closed_by(eve), Some("banned"));
     let rest = table.until("the pause's end", |table| table.phase(ada) == Phase::Playing);
@@ -80,7 +76,7 @@ fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
     let (mut table, options, ada) = ada_at_war();
     let commands = |table: &Table| table.host.simulation().unwrap().log().len();
     let before = commands(&table);
-    table.restart(&options, &mut Saves::new(Memory::default()));
+    table.restart(&options, &Saves::new(MemoryDisk::default()));
     table.unplug(ada);
 
     let waited = table.until("the autopilot", |table| commands(table) > before);
@@ -92,7 +88,7 @@ fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
     let (mut table, mut options, ada) = ada_at_war();
     table.unplug(ada);
     options.start = Start::FirstPlayer;
-    table.restart(&options, &mut Saves::new(Memory::default()));
+    table.restart(&options, &Saves::new(MemoryDisk::default()));
 
     let (_, command) = table.host.simulation().unwrap().log().last().unwrap();
     assert!(matches!(command, Command::Attend { team: RED, attended: true }), "{command:?}");
@@ -101,18 +97,18 @@ fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
 #[test]
 fn after_a_crash_players_are_told_and_stale_orders_are_refused() {
     let (mut table, options, ada) = ada_at_war();
-    let mut saves = Saves::new(Memory::default());
+    let saves = Saves::new(MemoryDisk::default());
     // A clean stop must not vouch for the crash that follows it.
-    table.restart(&options, &mut saves);
-    let saved_at = tick(&table);
+    table.restart(&options, &saves);
+    let saved_at = table.tick();
     table.run(10.0);
     // She is in a later session than the saved one, and Bob is not in the save at all.
     let (old_ada, ada, bob) = (ada, table.join("Ada"), table.watch("Bob"));
     assert_eq!(table.closed_by(old_ada), Some("replaced"));
     table[ada].order(&Order::Mix(Mix::Heavy)).unwrap();
 
-    table.crash(&options, &mut saves).unwrap();
-    assert_eq!(tick(&table), saved_at);
+    table.crash(&options, &saves).unwrap();
+    assert_eq!(table.tick(), saved_at);
     [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
 
     assert_eq!(table[ada].team(), Some(RED));
@@ -125,7 +121,7 @@ fn after_a_crash_players_are_told_and_stale_orders_are_refused() {
 
 #[test]
 fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
-    let (mut options, mut saves) = (lobby_of(3), Saves::new(Memory::default()));
+    let (mut options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
     let mut table = Table::new(options.clone());
     let ada = table.join("Ada");
     table.ask(ada, Request::SetTeams(5)).unwrap();
@@ -133,12 +129,12 @@ fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
     let seen =
         |table: &Table| (table[ada].lobby().unwrap().seats.len(), table[ada].team().unwrap().0);
 
-    table.restart(&options, &mut saves);
+    table.restart(&options, &saves);
     wait_for(&mut table, ada);
     assert_eq!(seen(&table), (5, 4));
 
     options.game.teams = Some(2);
-    table.restart(&options, &mut saves);
+    table.restart(&options, &saves);
     wait_for(&mut table, ada);
     assert_eq!(seen(&table), (2, 0));
 }
@@ -146,7 +142,7 @@ fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
 #[test]
 fn changed_flags_wait_for_the_next_match() {
     let rules = crate::harness::rules_file("[victory]\ndeadline_seconds = 10");
-    let (mut options, mut saves) = (war_of(3), Saves::new(Memory::default()));
+    let (mut options, saves) = (war_of(3), Saves::new(MemoryDisk::default()));
     options.game.rules = Some(rules.path().into());
     let mut table = Table::new(options.clone());
     let teams = |table: &Table| table.host.simulation().unwrap().chart().teams.len();
@@ -154,7 +150,7 @@ fn changed_flags_wait_for_the_next_match() {
     (options.game.teams, options.game.rules) = (Some(2), None);
     for _ in 0..2 {
         table.run(1.0);
-        table.restart(&options, &mut saves);
+        table.restart(&options, &saves);
         assert_eq!(teams(&table), 3);
     }
     // The saved rules end it, although their file is no longer named.
@@ -162,13 +158,13 @@ fn changed_flags_wait_for_the_next_match() {
 }
 
 #[test]
-fn a_fresh_start_keeps_only_the_bans() {
+fn a_fresh_start_keeps_the_bans() {
     let (mut table, mut options, ada) = ada_at_war();
     let eve = table.watch("Eve");
     table.ask(ada, Request::Ban(table.id(eve))).unwrap();
 
     options.saving = Saving::Fresh;
-    table.restart(&options, &mut Saves::new(Memory::default()));
+    table.restart(&options, &Saves::new(MemoryDisk::default()));
 
     assert!(table.host.simulation().is_none());
     let eve = table.join("Eve");
@@ -181,7 +177,7 @@ fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
     table.until("a capture", |table| !table[ada].replica().history().events().is_empty());
     let before = table[ada].replica().history();
 
-    table.restart(&options, &mut Saves::new(Memory::default()));
+    table.restart(&options, &Saves::new(MemoryDisk::default()));
     wait_for(&mut table, ada);
     let late = table.watch("Late");
     table.ask(ada, Request::Pause).unwrap();
@@ -198,13 +194,13 @@ fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
 #[test]
 fn a_clean_stop_neither_hides_an_earlier_crash_nor_locks_out_a_session_that_it_forgot() {
     let (mut table, options, _) = ada_at_war();
-    let mut saves = Saves::new(Memory::default());
+    let saves = Saves::new(MemoryDisk::default());
     saves.store(&table.host.save()).unwrap();
     let (ada, bob) = (table.join("Ada"), table.watch("Bob"));
     [ada, bob].into_iter().for_each(|guest| table.unplug(guest));
 
-    table.crash(&options, &mut saves).unwrap();
-    table.restart(&options, &mut saves);
+    table.crash(&options, &saves).unwrap();
+    table.restart(&options, &saves);
     [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
 
     assert_eq!((table.closed_by(ada), table[ada].team()), (None, Some(RED)));
@@ -216,9 +212,9 @@ fn a_clean_stop_neither_hides_an_earlier_crash_nor_locks_out_a_session_that_it_f
 #[test]
 fn news_of_a_crash_comes_once_however_many_connections_break_before_it() {
     let (mut table, options, ada) = ada_at_war();
-    let mut saves = Saves::new(Memory::default());
+    let saves = Saves::new(MemoryDisk::default());
     saves.store(&table.host.save()).unwrap();
-    table.crash(&options, &mut saves).unwrap();
+    table.crash(&options, &saves).unwrap();
 
     // The server has let her in again, and its answer is lost.
     table.until("her hello", |table| table.answers_under_way(ada));

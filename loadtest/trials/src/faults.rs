@@ -4,9 +4,11 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
 use fastrand::Rng;
+use myriad_fuzz::mock::MemoryDisk;
 use myriad_protocol::control::Role;
 use myriad_server::MatchFlags;
 use myriad_server::admin::Directive;
+use myriad_server::save::{SaveKind, Saves};
 use myriad_sim::{Rules, Simulation};
 use tokio::runtime::Handle;
 use tokio::time::sleep;
@@ -36,8 +38,15 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
     let presets = Rules::PRESETS;
     let (premises, game) = premises(presets[(seed % presets.len() as u64) as usize], &mut rng);
     let net = Net::new(rng.fork());
-    let cast = [("Ada", Role::Player), ("Bob", Role::Player), ("Cy", Role::Spectator)];
-    let guests = cast.map(|(name, role)| Guest::new(name, role, &net, rng.fork()));
+    let cast = [
+        ("Ada", Role::Player),
+        ("Bob", Role::Player),
+        ("Cy", Role::Spectator),
+        ("Max", Role::Player),
+    ];
+    let mut guests = cast.map(|(name, role)| Guest::new(name, role, &net, rng.fork()));
+    let [.., max] = &mut guests;
+    (max.conduct, max.tempo) = (Conduct::Mischievous, Duration::from_millis(250));
     premises.age(guests.iter().take(1), &mut rng);
     let mut world = World::new(premises, net, guests.into(), rng);
     // The server's clock is about to outgrow 32 bits of microseconds.
@@ -47,6 +56,10 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
     storm::blow(&mut world, STORM).await;
     info!("all is healed");
     world.set_conduct(Conduct::Steady);
+    let fails_to_save =
+        |world: &mut World| world.vitals().map_or(Some("no server".into()), |it| it.disk.failure);
+    world.await_no(Duration::from_secs(35), fails_to_save).await;
+    world.pardon();
     world.take_stock().await;
     let state_hash = world.simulation().map(Simulation::state_hash);
 
@@ -80,13 +93,14 @@ fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
     game.ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
     let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
     let mut premises = Premises::new(game, &rules);
+    premises.disk = Some(MemoryDisk::default());
     premises.options.save_interval = storm::seconds(rng, 4..15);
     // The soak records. Here it would take most of the time.
     premises.options.replays.quota_bytes = 0;
     (premises, name)
 }
 
-/// Every client quits or is killed. In time, the server must give up the match and every seat.
+/// Every client quits or is killed. The match must wait for them, and be shelved when it is given up.
 async fn desert(world: &mut World) {
     world.administer(Directive::Resume);
     world.set_conduct(Conduct::Gone);
@@ -94,14 +108,34 @@ async fn desert(world: &mut World) {
         let end = if world.rng.bool() { Guest::kill } else { Guest::quit };
         end(guest, Duration::ZERO, &mut world.audit);
     }
-    // Nothing happens but timeouts, so the host looks at its clock only now and then.
-    for _ in 0..35 {
-        world.run(Duration::from_millis(50)).await;
-        sleep(Duration::from_secs(60)).await;
-    }
-    assert!(world.simulation().is_none(), "a match that everybody has left is still there");
+    let unfinished = |world: &World| {
+        let host = world.server().expect("the server is up").host();
+        host.simulation().filter(|_| host.phase().takes_orders()).map(Simulation::tick)
+    };
+    wait_minutes(world, 3).await;
+    let left_at = unfinished(world);
+    wait_minutes(world, 32).await;
+    assert_eq!(unfinished(world), left_at, "a match that everybody has left has not waited");
+    world.administer(Directive::Next);
+    wait_minutes(world, 3).await;
+    let saves = Saves::new(world.premises.disk.clone().expect("a trial has one"))
+        .list()
+        .expect("a sound disk");
+    let shelved = saves.iter().filter(|save| save.kind == SaveKind::Shelved);
+    assert!(
+        left_at.is_none() || shelved.map(|save| save.tick).any(|tick| tick == left_at),
+        "it was not shelved"
+    );
     let seats = world.roster();
     assert!(seats.is_empty(), "seats are still kept: {seats:?}");
+}
+
+/// Nothing happens but timeouts, so the host looks at its clock only now and then.
+async fn wait_minutes(world: &mut World, minutes: u32) {
+    for _ in 0..minutes {
+        sleep(Duration::from_secs(60)).await;
+        world.run(Duration::from_millis(200)).await;
+    }
 }
 
 #[derive(Debug)]
@@ -116,7 +150,8 @@ impl Holdings {
         Self {
             connections: world.server().expect("the server is up").connections(),
             tasks: Handle::current().metrics().num_alive_tasks(),
-            heap_bytes: heap_bytes(),
+            heap_bytes: heap_bytes()
+                - world.premises.disk.as_ref().map_or(0, MemoryDisk::heap_bytes),
         }
     }
 }

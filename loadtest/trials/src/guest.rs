@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use myriad_protocol::control::{Invite, Name, Phase, Request, Role, SessionId};
-use myriad_protocol::{Camera, TeamId};
+use myriad_protocol::{Camera, Order, TeamId};
 use myriad_session::{Event, Identity, JoinError, JoinOptions, Link, Network, Session};
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use tokio::runtime::Handle;
@@ -13,6 +13,7 @@ use tokio::time::Instant;
 use tracing::{debug, info};
 
 use crate::audit::{Audit, Tab};
+use crate::mischief;
 use crate::net::{LineId, Net};
 
 pub(crate) struct Guest {
@@ -33,9 +34,11 @@ pub(crate) struct Guest {
 /// What a guest does of their own accord.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Conduct {
-    /// Takes a seat, gets ready, gives orders, pauses and asks for rematches.
+    /// Takes a seat, gets ready, gives orders, pauses, answers applicants and asks for rematches.
     Lively,
-    /// The same without pausing.
+    /// Tries every request there is, whatever the phase, and surrenders what it can.
+    Mischievous,
+    /// Like a lively one, without pausing or sending anybody away.
     Steady,
     /// Touches nothing.
     Still,
@@ -91,13 +94,29 @@ impl Guest {
             audit.hear(&self.name, session, tab, &event);
         }
         if let Link::Closed(why) = session.link() {
-            // A first join may fail, and the person then tries again. Nothing else may end it.
+            // A first join may fail, and the person then tries again. Else only a kick ends it.
             let is_unreachable = matches!(why, JoinError::NoReply { .. } | JoinError::Lost(_));
-            assert!(session.welcome().is_none() && is_unreachable, "{} is out: {why}", self.name);
+            let (key, game) = (self.identity.key().to_string(), session.lobby().map(|it| it.seed));
+            let is_sure = !audit.disk_has_failed && self.conduct != Conduct::Steady;
+            match why.code() {
+                "kicked" => game
+                    .filter(|_| is_sure)
+                    .into_iter()
+                    .for_each(|game| audit.rights.note_kick(game, key.clone())),
+                "banned" => {
+                    is_sure.then(|| audit.rights.note_ban(key));
+                    self.identity = identity(&mut self.rng);
+                }
+                _ => assert!(
+                    session.welcome().is_none() && is_unreachable,
+                    "{} is out: {why}",
+                    self.name
+                ),
+            }
             self.quit(Duration::from_secs(1), audit);
         } else if Instant::now() >= *next_move && self.conduct != Conduct::Still {
             *next_move = Instant::now() + self.tempo.mul_f32(self.rng.f32() * 2.0);
-            self.act();
+            self.act(audit);
         }
     }
 
@@ -140,7 +159,7 @@ impl Guest {
     }
 
     /// Does what suits the phase last seen, even while the connection is down.
-    fn act(&mut self) {
+    fn act(&mut self, audit: &mut Audit) {
         let (Some(Client { session, tab, .. }), rng) = (&mut self.client, &mut self.rng) else {
             return;
         };
@@ -153,6 +172,29 @@ impl Guest {
         }
         if self.role == Role::Spectator {
             return;
+        }
+        let me = session.welcome().expect("a chart follows a welcome").you;
+        let applicant = session.rights().applicants.first().map(|applicant| applicant.player);
+        let request = match (self.conduct, applicant) {
+            (_, Some(applicant)) if rng.bool() => {
+                Some(Request::Consent(applicant, rng.u8(..3) > 0))
+            }
+            (Conduct::Mischievous, _) if rng.u8(..8) > 0 => {
+                let (name, request) = mischief::any_request(session, rng);
+                audit.tally.add(&format!("mischief: {name}: {}", phase.name()), 1);
+                Some(request)
+            }
+            (Conduct::Lively, _) if session.rights().moderates && rng.u8(..40) == 0 => {
+                let newest = session.members().map(|member| member.id).max();
+                newest.map(if rng.bool() { Request::Kick } else { Request::Ban })
+            }
+            _ => None,
+        };
+        if let Some(request) = request {
+            if let Request::Consent(player, true) = request {
+                audit.rights.note_consent(me, player);
+            }
+            return session.request(request);
         }
         let Some(team) = session.team() else {
             let any_team = TeamId(rng.usize(..chart.seat_ids().len()) as u8);
@@ -168,6 +210,11 @@ impl Guest {
             _ => {
                 let order = (session.strategic())
                     .and_then(|state| myriad_loadtest::choose_order(&chart, state, team, rng));
+                let gives_up = self.conduct == Conduct::Mischievous;
+                if gives_up {
+                    audit.rights.note_vote(chart.seed, me);
+                }
+                let order = if gives_up { Some(Order::Surrender) } else { order };
                 if let Some(order) = order
                     && let Ok(number) = session.order(&order)
                 {

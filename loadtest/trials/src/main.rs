@@ -5,6 +5,7 @@
 mod audit;
 mod faults;
 mod guest;
+mod mischief;
 mod net;
 mod premises;
 mod soak;

@@ -6,13 +6,14 @@ use std::path::Path;
 
 use data_encoding::BASE64;
 use fastrand::Rng;
+use myriad_fuzz::mock::MemoryDisk;
 use myriad_protocol::control::{
-    ClientMessage, Hello, OrderNumber, PlayerKey, Role, ServerTime, SessionId, Submission,
+    ClientMessage, Hello, OrderNumber, Role, ServerTime, SessionId, Submission,
 };
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Epoch, Order, PlayerId, TeamId};
 use myriad_server::host::{ConnectionId, Host, Input};
-use myriad_server::save::Saves;
+use myriad_server::save::{Saves, Storage};
 use myriad_server::{MatchFlags, ServerOptions};
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 use tempfile::TempDir;
@@ -27,6 +28,8 @@ const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x
 
 pub(crate) struct Premises {
     pub(crate) options: ServerOptions,
+    /// It stands in for the folder as far as saves go.
+    pub(crate) disk: Option<MemoryDisk>,
     folder: TempDir,
 }
 
@@ -38,7 +41,7 @@ impl Premises {
         fs::write(folder.path().join("identity.toml"), identity()).expect("a writable folder");
         let mut options = ServerOptions::local(game);
         (options.data_dir, options.threads) = (Some(folder.path().into()), Some(1));
-        Self { options, folder }
+        Self { options, disk: None, folder }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -58,16 +61,17 @@ impl Premises {
                 host.receive(id, input, ServerTime::default());
             }
         }
-        let saved = Saves::in_data_dir(self.path()).store(&host.suspend()).expect("a first save");
-        let young = fs::read(&saved.path).expect("the save just written");
-        fs::write(&saved.path, with_last_id(&young, PlayerId((1 << 32) - rng.u64(1..4))))
-            .and_then(|()| fs::rename(&saved.path, saved.path.with_file_name("999997.save")))
-            .expect("a writable folder");
-    }
-
-    /// Loses what the server wrote without syncing.
-    pub(crate) fn cut_power(&self) {
-        fs::remove_file(self.path().join("saves/progress")).ok();
+        let scratch = MemoryDisk::default();
+        Saves::new(scratch.clone()).store(&host.suspend()).expect("a first save");
+        let young = &scratch.files()["saves/000001.save"];
+        let (path, old) =
+            ("saves/999997.save", with_last_id(young, PlayerId((1 << 32) - rng.u64(1..4))));
+        let written = match &self.disk {
+            Some(disk) => disk.write(path, &old),
+            None => fs::create_dir(self.path().join("saves"))
+                .and_then(|()| fs::write(self.path().join(path), old)),
+        };
+        written.expect("a writable folder");
     }
 }
 
@@ -101,12 +105,16 @@ fn hello(guest: &Guest) -> Hello {
 
 /// Follows the format in `docs/saves.md`.
 fn with_last_id(save: &[u8], id: PlayerId) -> Vec<u8> {
+    #[derive(serde::Serialize)]
+    struct Register {
+        last_id: PlayerId,
+    }
     let (header, mut sections) = save[..save.len() - SHA256_OUTPUT_LEN].split_at(SAVE_HEADER_BYTES);
     let mut out = header.to_vec();
     while !sections.is_empty() {
         match frame::read(&mut sections).expect("a sound save") {
             section if section.kind == REGISTER => {
-                frame::write_message(&mut out, REGISTER, &(id, Vec::<PlayerKey>::new()));
+                frame::write(&mut out, REGISTER, &myriad_schema::encode(&Register { last_id: id }));
             }
             section => frame::write(&mut out, section.kind, section.payload),
         }

@@ -152,6 +152,7 @@ fn churn(world: &mut World) {
 fn check_replays(world: &mut World, matches: usize) {
     let files = fs::read_dir(world.premises.path().join("replays")).expect("a folder of replays");
     let mut files: Vec<_> = files.map(|file| file.expect("a readable folder").path()).collect();
+    files.retain(|file| file.extension().is_some_and(|it| it == myriad_server::replay::EXTENSION));
     files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
     assert_eq!(files.len(), matches, "not every match has one replay");
     for file in &files {

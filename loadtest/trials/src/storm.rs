@@ -9,6 +9,7 @@ use myriad_server::admin::Directive;
 use tokio::time::Instant;
 use tracing::info;
 
+use crate::guest::Conduct;
 use crate::net::Harm;
 use crate::world::World;
 
@@ -30,6 +31,15 @@ enum Fault {
     /// The host's thread is stuck, and the network's runs on.
     HostStall(Duration),
     NextMatch,
+    /// A save takes this long. The journal's syncs are as quick as ever.
+    SlowSave(Duration),
+    FullDisk(Duration),
+    /// After so many writes, so many fail. An append that fails is torn.
+    FailedWrites(u32, u32),
+    ManualSave,
+    /// These two strike the guest who makes mischief.
+    AdminKicks,
+    AdminBans,
 }
 
 /// Inflicts faults for `span`, and runs on until the last has passed.
@@ -51,11 +61,14 @@ pub(crate) async fn blow(world: &mut World, span: Duration) {
     let is_calm = |world: &World| {
         let absences = world.guests.iter().map(|guest| guest.absent_until);
         world.net.is_harmless()
-            && absences.chain([world.host_absent_until]).all(|until| until < Instant::now())
+            && absences
+                .chain([world.host_absent_until, world.saves_stuck_until, world.disk_full_until])
+                .all(|until| until < Instant::now())
     };
     while !is_calm(world) {
         world.step().await;
     }
+    world.premises.disk.iter().for_each(|disk| disk.fail(0, 0));
 }
 
 impl Fault {
@@ -64,7 +77,7 @@ impl Fault {
         let line = |name, harm| Self::Line(name, harm, span);
         // Mostly a few packets in a hundred, and now and then all.
         let share = (rng.f32().powi(3) * 1.2 + 0.02).min(1.0);
-        match rng.u8(..100) {
+        match rng.u8(..116) {
             0..10 => line("loss to the server", Harm::Loss { up: share, down: 0.0 }),
             10..20 => line("loss from the server", Harm::Loss { up: 0.0, down: share }),
             20..28 => line("duplication", Harm::Duplication(rng.f32())),
@@ -79,6 +92,12 @@ impl Fault {
             72..78 => Self::Freeze(span),
             78..82 => Self::HostStall(span / 2),
             82..84 => Self::NextMatch,
+            84..88 => Self::SlowSave(span / 2),
+            88..91 => Self::FullDisk(span),
+            91..96 => Self::FailedWrites(rng.u32(..20), 1 + rng.u32(..2) * rng.u32(..8)),
+            96..98 => Self::ManualSave,
+            98 => Self::AdminKicks,
+            99 => Self::AdminBans,
             _ => Self::ending(rng),
         }
     }
@@ -129,7 +148,7 @@ fn inflict(world: &mut World, fault: Fault, phase: &str) {
         Fault::Kill(pause) => {
             let phase = if guest.joined().is_some() { phase } else { "connecting" };
             guest.kill(pause, audit);
-            if guest.role == Role::Spectator {
+            if guest.role == Role::Spectator || guest.conduct == Conduct::Mischievous {
                 guest.become_a_stranger();
             }
             format!("client killed: {phase}")
@@ -144,13 +163,12 @@ fn inflict(world: &mut World, fault: Fault, phase: &str) {
             during("server restarted")
         }
         Fault::Crash(pause) => {
-            world.crash_server(pause);
-            during("server crashed")
+            world.crash_server(pause, false);
+            during("server killed")
         }
         Fault::PowerCut(pause) => {
-            world.crash_server(pause);
-            world.premises.cut_power();
-            during("server crashed")
+            world.crash_server(pause, true);
+            during("power cut")
         }
         Fault::HostStall(span) => {
             world.host_absent_until = Instant::now() + span;
@@ -161,8 +179,38 @@ fn inflict(world: &mut World, fault: Fault, phase: &str) {
             world.administer(Directive::Next);
             "match given up".into()
         }
+        Fault::SlowSave(span) => {
+            world.saves_stuck_until = Instant::now() + span;
+            "slow save".into()
+        }
+        Fault::FullDisk(span) => {
+            (world.disk_full_until, world.audit.disk_has_failed) = (Instant::now() + span, true);
+            "full disk".into()
+        }
+        Fault::FailedWrites(good, bad) => {
+            world.premises.disk.iter().for_each(|disk| disk.fail(good, bad));
+            world.audit.disk_has_failed = true;
+            "torn and failed writes".into()
+        }
+        Fault::ManualSave => {
+            world.administer(Directive::Save { name: None });
+            "manual save".into()
+        }
+        Fault::AdminKicks => {
+            world.administer(Directive::Kick { who: rogue_s_key(world) });
+            "kick by the admin".into()
+        }
+        Fault::AdminBans => {
+            world.ban(rogue_s_key(world));
+            "ban by the admin".into()
+        }
     };
     world.audit.tally.add(&name, 1);
+}
+
+fn rogue_s_key(world: &World) -> String {
+    let rogue = world.guests.iter().find(|guest| guest.conduct == Conduct::Mischievous);
+    rogue.expect("a storm has one").identity.key().to_string()
 }
 
 /// Any whole number of milliseconds in the range.

@@ -3,15 +3,16 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use myriad_protocol::Ticks;
-use myriad_protocol::control::{Invite, Phase};
-use myriad_server::SteppedServer;
-use myriad_server::admin::{Answer, Directive, RosterEntry, Vitals};
+use myriad_protocol::control::{Invite, Phase, Refusal};
+use myriad_server::admin::{Answer, Directive, Roster, RosterEntry, Vitals};
+use myriad_server::save::Saves;
+use myriad_server::{ServerError, SteppedServer};
 use myriad_sim::Simulation;
+use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep};
 use tracing::info;
 
-use crate::audit::{Audit, Mark, difference};
+use crate::audit::{Audit, Ending, Mark, difference};
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
 use crate::premises::Premises;
@@ -20,6 +21,10 @@ use crate::premises::Premises;
 const STEP: Duration = Duration::from_millis(16);
 /// A client may need 10 s to notice a drop, 8 s for a try that began too early, and 4 s to the next.
 const RECOVERY: Duration = Duration::from_secs(30);
+/// A sync takes up to this long, as on a busy hard disk.
+const MOST_SYNC_MILLIS: u64 = 200;
+
+type Pending = oneshot::Receiver<Result<Answer, Refusal>>;
 
 pub(crate) struct World {
     pub(crate) rng: Rng,
@@ -28,10 +33,17 @@ pub(crate) struct World {
     pub(crate) audit: Audit,
     /// Until then the server is down or, if it is up, its host's thread is stuck.
     pub(crate) host_absent_until: Instant,
+    /// Until then no save is finished, and until then the disk is full.
+    pub(crate) saves_stuck_until: Instant,
+    pub(crate) disk_full_until: Instant,
     server: Option<SteppedServer>,
     invite: Invite,
-    /// The match in the server's last save.
-    saved: Option<Mark>,
+    /// Of the last server, while there is none.
+    ending: Ending,
+    /// When the journal's sync that is under way is done.
+    sync_done: Instant,
+    /// Bans that the admin has yet to hear of, by key.
+    bans: Vec<(String, Pending)>,
     /// Last, so that the folder outlives the server.
     pub(crate) premises: Premises,
 }
@@ -45,11 +57,15 @@ pub(crate) fn simulate<T>(trial: impl Future<Output = T>) -> T {
 impl World {
     pub(crate) fn new(premises: Premises, net: Net, guests: Vec<Guest>, mut rng: Rng) -> Self {
         // The first epoch is the entropy, so one of the first rematches wraps it.
-        let server = start(&premises, &net, u64::MAX - rng.u64(..2));
+        let server = start(&premises, &net, u64::MAX - rng.u64(..2)).expect("a sound disk");
         Self {
             invite: server.invite().clone(),
             server: Some(server),
-            saved: None,
+            ending: Ending::Whole(None),
+            sync_done: Instant::now(),
+            bans: Vec::new(),
+            saves_stuck_until: Instant::now(),
+            disk_full_until: Instant::now(),
             host_absent_until: Instant::now(),
             audit: Audit::default(),
             premises,
@@ -62,6 +78,10 @@ impl World {
     pub(crate) async fn step(&mut self) {
         sleep(STEP).await;
         self.net.deliver();
+        self.premises
+            .disk
+            .iter()
+            .for_each(|disk| disk.set_full(Instant::now() < self.disk_full_until));
         if Instant::now() >= self.host_absent_until {
             self.step_server();
         }
@@ -91,44 +111,71 @@ impl World {
     /// Stops the server in good order, and starts it again after `pause`.
     pub(crate) fn stop_server(&mut self, pause: Duration) {
         let Some(server) = self.server.take() else { return };
-        self.saved = server.host().simulation().map(Mark::of);
-        server.stop();
+        let mark = server.host().simulation().map(Mark::of);
+        self.ending = server.stop().map_or(Ending::Killed, |()| Ending::Whole(mark));
+        self.audit.promises.are_binding = false;
         self.host_absent_until = Instant::now() + pause;
     }
 
-    /// The server ends without a word, and is started again after `pause`.
-    pub(crate) fn crash_server(&mut self, pause: Duration) {
-        let Some(server) = self.server.take() else { return };
-        if let Some(simulation) = server.host().simulation() {
-            let saved = self.saved.expect("a match is saved as it begins");
-            let most = Ticks::from_seconds(self.premises.options.save_interval.as_secs_f32() + 1.0);
-            assert!(simulation.tick().since(saved.tick) <= most, "a save is overdue");
+    /// The server ends without a word, perhaps in the middle of a save, and is started again after
+    /// `pause`.
+    pub(crate) fn crash_server(&mut self, pause: Duration, is_power_cut: bool) {
+        let Some(mut server) = self.server.take() else { return };
+        let (host, disk) =
+            (server.host(), self.premises.disk.as_ref().expect("a disk that can fail"));
+        let is_whole =
+            self.audit.promises.are_binding && !server.is_held() && host.phase() != Phase::Ended;
+        self.ending = match is_power_cut {
+            true => Ending::PowerCut,
+            false if is_whole => Ending::Whole(host.simulation().map(Mark::of)),
+            false => Ending::Killed,
+        };
+        if host.simulation().is_some() {
             self.guests.iter_mut().for_each(Guest::note_crash);
         }
+        disk.fail(self.rng.u32(..6), u32::MAX);
+        server.work_on_saves();
+        disk.fail(0, 0);
+        if is_power_cut {
+            disk.cut_power(&mut self.rng);
+        }
         self.net.unplug(None);
+        self.audit.promises.are_binding = false;
         self.host_absent_until = Instant::now() + pause;
     }
 
-    /// `None` while the server is down, or if it refuses.
-    pub(crate) fn administer(&mut self, directive: Directive) -> Option<Answer> {
-        let answer = self.server.as_mut()?.administer(directive).ok();
-        self.audit.observe(self.server.as_ref()?.host().simulation());
-        answer
+    /// It does nothing while the server is down. The answer may take some steps.
+    pub(crate) fn administer(&mut self, directive: Directive) -> Option<Pending> {
+        let answer = self.server.as_mut()?.administer(directive);
+        self.audit.rights.admin_has_acted = true;
+        self.observe();
+        Some(answer)
+    }
+
+    pub(crate) fn ban(&mut self, key: String) {
+        let answer = self.administer(Directive::Ban { who: key.clone() });
+        self.bans.extend(answer.map(|answer| (key, answer)));
+    }
+
+    /// Lets everybody who is here sit again.
+    pub(crate) fn pardon(&mut self) {
+        self.audit.rights.pardon();
+        for who in Vec::from_iter(self.guests.iter().map(|guest| guest.identity.key().to_string()))
+        {
+            self.administer(Directive::Unban { who });
+        }
     }
 
     pub(crate) fn vitals(&mut self) -> Option<Vitals> {
-        match self.administer(Directive::Status)? {
-            Answer::Status(vitals) => Some(vitals),
+        match self.server.as_mut()?.administer(Directive::Status).try_recv() {
+            Ok(Ok(Answer::Status(vitals))) => Some(vitals),
             other => unreachable!("{other:?}"),
         }
     }
 
     /// Those who are connected or have a seat.
     pub(crate) fn roster(&mut self) -> Vec<RosterEntry> {
-        match self.administer(Directive::Players) {
-            Some(Answer::Players(roster)) => roster.players,
-            other => unreachable!("{other:?}"),
-        }
+        roster_of(self.server.as_mut().expect("the server is up")).players
     }
 
     pub(crate) fn server(&self) -> Option<&SteppedServer> {
@@ -147,8 +194,11 @@ impl World {
     /// every order answered. Each order must then have been applied as often as its answer says.
     pub(crate) async fn take_stock(&mut self) {
         self.await_no(RECOVERY * 3, |world| {
-            let paused = world.administer(Directive::Pause);
-            paused.is_none().then(|| "no match has begun".into())
+            let is_running = world.server().is_some_and(|it| it.host().phase().takes_orders());
+            is_running
+                .then(|| world.administer(Directive::Pause))
+                .is_none()
+                .then(|| "no match has begun".into())
         })
         .await;
         self.set_conduct(Conduct::Still);
@@ -183,22 +233,57 @@ impl World {
     }
 
     fn step_server(&mut self) {
-        let server = self.server.get_or_insert_with(|| {
-            let server = start(&self.premises, &self.net, self.rng.u64(..));
-            Mark::check_resumed(self.saved, server.host().simulation());
-            self.audit.observe(server.host().simulation());
-            server
-        });
-        if server.step().is_some() {
-            self.saved = server.host().simulation().map(Mark::of);
-            self.audit.tally.add("saves", 1);
+        if self.server.is_none() {
+            match start(&self.premises, &self.net, self.rng.u64(..)) {
+                Ok(server) => {
+                    self.audit.check_restart(self.ending, self.server.insert(server).host())
+                }
+                Err(why) => {
+                    let is_the_disk_s =
+                        self.audit.disk_has_failed && why.to_string().contains("input/output");
+                    return assert!(is_the_disk_s, "the server does not start: {why}");
+                }
+            }
+            self.observe();
         }
-        self.audit.observe(server.host().simulation());
+        let (server, now) = (self.server.as_mut().expect("it has started"), Instant::now());
+        server.step();
+        if now >= self.sync_done {
+            server.work_on_journal();
+            self.sync_done = now + Duration::from_millis(self.rng.u64(..MOST_SYNC_MILLIS));
+        }
+        if now >= self.saves_stuck_until && self.rng.u8(..4) == 0 {
+            for outcome in server.work_on_saves() {
+                self.audit.tally.add(if outcome.is_ok() { "saves" } else { "saves failed" }, 1);
+            }
+        }
+        self.observe();
+    }
+
+    fn observe(&mut self) {
+        let (Some(vitals), Some(server)) = (self.vitals(), &mut self.server) else { return };
+        self.audit.promises.are_binding = vitals.disk.failure.is_none();
+        self.bans.retain_mut(|(key, answer)| match answer.try_recv() {
+            Ok(Ok(_)) => {
+                self.audit.rights.note_ban(key.clone());
+                false
+            }
+            answer => matches!(answer, Err(oneshot::error::TryRecvError::Empty)),
+        });
+        let roster = roster_of(server);
+        self.audit.observe(server.host(), roster);
     }
 }
 
-fn start(premises: &Premises, net: &Net, entropy: u64) -> SteppedServer {
+fn roster_of(server: &mut SteppedServer) -> Roster {
+    match server.administer(Directive::Players).try_recv() {
+        Ok(Ok(Answer::Players(roster))) => roster,
+        other => unreachable!("{other:?}"),
+    }
+}
+
+fn start(premises: &Premises, net: &Net, entropy: u64) -> Result<SteppedServer, ServerError> {
     info!("the server starts");
-    let server = SteppedServer::start(premises.options.clone(), net.plug_in(None), entropy);
-    server.unwrap_or_else(|why| panic!("the server does not start: {why}"))
+    let saves = premises.disk.clone().map(Saves::new);
+    SteppedServer::start(premises.options.clone(), net.plug_in(None), saves, entropy)
 }

@@ -37,8 +37,8 @@ macro_rules! frames {
         }
 
         impl $name {
-            #[cfg(test)]
-            pub(super) const KINDS: &[u32] = &[$($kind),+];
+            /// The kind of each variant's frame.
+            pub const KINDS: &[u32] = &[$($kind),+];
 
             /// Appends this message's frame.
             pub fn write(&self, out: &mut Vec<u8>) {

@@ -40,7 +40,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, Hello, Lobby, Presence, Reason, Refusal, ServerMessage,
+    ClientDatagram, ClientMessage, Hello, Lobby, Phase, Presence, Reason, Refusal, ServerMessage,
     ServerTime,
 };
 use myriad_protocol::{Epoch, PlayerId};
@@ -261,6 +261,14 @@ impl Host {
     pub fn shut_down(&mut self) {
         self.close_recording();
         self.dismiss_all(&Refusal::new(Reason::ServerStopped, "The host has stopped the server."));
+    }
+
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.stage.phase()
     }
 
     /// The match being played or looked back on.

@@ -48,7 +48,7 @@ impl Folder {
     /// A file that the server has named for this match: `name`, or else the latest.
     pub(super) fn find(&self, name: Option<&str>) -> Option<PathBuf> {
         let names = self.names().into_iter().filter(|it| name.is_none_or(|name| it == name));
-        let own = names.filter(|it| parse_name(it).is_some_and(|(_, game)| game == self.game));
+        let own = names.filter(|name| self.is_own(name));
         own.max().map(|name| self.path.join(name))
     }
 
@@ -93,7 +93,7 @@ impl Folder {
         let (mut ledger, mut freed) = (self.ledger(), 0);
         ledger.retain(|replay| {
             let path = self.path.join(&replay.name);
-            let is_spared = parse_name(&replay.name).is_none_or(|(_, game)| game == self.game);
+            let is_spared = parse_name(&replay.name).is_none() || self.is_own(&replay.name);
             let size = size(&path);
             if freed >= bytes || is_spared || fs::remove_file(&path).is_err() {
                 return true;
@@ -118,9 +118,16 @@ impl Folder {
             }
             read => serde_json::from_slice(&read.unwrap_or_default()).unwrap_or_default(),
         };
-        ledger.retain(|replay| names.binary_search(&replay.name).is_ok());
+        // The present match's may be yet to be made.
+        ledger.retain(|replay| {
+            names.binary_search(&replay.name).is_ok() || self.is_own(&replay.name)
+        });
         ledger.sort();
         ledger
+    }
+
+    fn is_own(&self, name: &str) -> bool {
+        parse_name(name).is_some_and(|(_, game)| game == self.game)
     }
 
     fn as_first_named(&self, name: &str) -> Option<Recorded> {

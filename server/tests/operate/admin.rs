@@ -84,17 +84,18 @@ async fn next_goes_round_the_rotation_and_nobody_loses_their_place() {
         sessions.push(server.join(name, &Identity::throwaway()).await);
     }
     fails(&mut server.command("admin pause"), 1, "no running match");
+    // With two teams, Cy watches until there is a third again.
     for (preset, teams, seed) in [("skirmish", 3, 5), ("classic", 2, 6), ("skirmish", 3, 7)] {
         let status = server.status();
         let seen = ["preset", "teams", "seed", "players"].map(|key| status[key].clone());
-        assert_eq!(seen, [json!(preset), json!(teams), json!(seed), json!(3)]);
+        assert_eq!(seen, [json!(preset), json!(teams), json!(seed), json!(teams)]);
         assert!(server.admin("players").contains("Cy"));
         server.admin("next");
     }
 }
 
 #[tokio::test]
-async fn a_save_keeps_the_admin_s_work_through_a_crash() {
+async fn the_admin_s_work_outlasts_a_crash() {
     let flags = "--autostart --rotation skirmish:2,skirmish:3,skirmish:4 --save-interval 3600";
     let mut server = Served::start(flags);
     let _ada = server.join("Ada", &Identity::throwaway()).await;
@@ -103,7 +104,6 @@ async fn a_save_keeps_the_admin_s_work_through_a_crash() {
     eventually(|| server.status()["tick"].as_u64() > Some(5));
     server.admin("pause");
     let tick = server.status()["tick"].clone();
-    assert!(server.admin("save").starts_with("Saved to "));
 
     server.process.kill().unwrap();
     server.restart(flags);
@@ -193,7 +193,6 @@ fn a_tuned_figure_is_checked_and_outlasts_a_crash_but_not_its_match() {
         fails(&mut server.command(&format!("admin tune {bad}")), 2, words);
     }
     server.admin("tune ships.frigate.speed 20");
-    server.admin("save");
     server.process.kill().unwrap();
     server.restart("--loop --teams 2");
     assert_eq!(server.admin("tune frigate.speed").trim(), "ships.frigate.speed = 20  # was 14");

@@ -17,12 +17,12 @@ fn events(log: &str) -> impl Iterator<Item = Value> {
     whole.map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
 }
 
-fn metrics_address(server: &Served) -> String {
+pub(crate) fn metrics_address(server: &Served) -> String {
     let event = events(&server.log()).find(|event| event["message"] == "serving metrics");
     event.unwrap()["address"].as_str().unwrap().to_owned()
 }
 
-fn get(address: &str, path: &str) -> String {
+pub(crate) fn get(address: &str, path: &str) -> String {
     let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
     write!(stream, "GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
     stream.read_to_string(&mut response).unwrap();
@@ -30,7 +30,7 @@ fn get(address: &str, path: &str) -> String {
 }
 
 /// The value of the first series that starts with `start`, or zero.
-fn value(page: &str, start: &str) -> f64 {
+pub(crate) fn value(page: &str, start: &str) -> f64 {
     let line = page.lines().find(|line| line.starts_with(start));
     line.map_or(0.0, |line| line.rsplit(' ').next().unwrap().parse().unwrap())
 }

@@ -87,6 +87,10 @@ impl Served {
         json(&mut self.command("admin status"))
     }
 
+    pub(crate) fn tick(&self) -> u64 {
+        self.status()["tick"].as_u64().unwrap()
+    }
+
     /// A session that has not connected yet.
     pub(crate) fn session(&self, name: &str, identity: &Identity) -> Session {
         let name = Name::new(name).unwrap();

@@ -2,46 +2,61 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use myriad_protocol::{PlanetRole, Tick};
+use myriad_protocol::{Epoch, PlanetRole, Tick};
 use myriad_server::replay::Replay;
 use tempfile::tempdir;
 
 use crate::rig::{DEFAULT, Rig, replay_info, ships_of, survey, war};
 
-fn names(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name());
-    let mut names: Vec<_> = entries.map(|name| name.into_string().unwrap()).collect();
-    names.sort();
-    names
+/// The replay of a short match, padded to 60 kB.
+fn earlier_match(id: u64, folder: &Path) -> PathBuf {
+    let path = Rig::of_match(Epoch(id), folder, DEFAULT, war(20)).close();
+    File::options().write(true).open(&path).unwrap().set_len(60_000).unwrap();
+    path
+}
+
+#[test]
+fn a_replay_that_was_renamed_or_put_there_is_neither_deleted_nor_counted() {
+    let (folder, friend_s) = (tempdir().unwrap(), tempdir().unwrap());
+    let [own, renamed] = [2, 3].map(|id| earlier_match(id, folder.path()));
+    let (kept, gift) =
+        (folder.path().join("our-final.myriad-replay"), earlier_match(4, friend_s.path()));
+    fs::rename(renamed, &kept).unwrap();
+    let gift_here = folder.path().join(gift.file_name().unwrap());
+    fs::copy(gift, &gift_here).unwrap();
+
+    let mut options = DEFAULT;
+    options.quota_bytes = 60_000;
+    let mut rig = Rig::new(folder.path(), options, war(20));
+    rig.run(30);
+    assert!(!Replay::open(&rig.close()).unwrap().summary().reached_quota);
+    assert_eq!([own, kept, gift_here].map(|path| path.exists()), [false, true, true]);
 }
 
 #[test]
 fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
     let folder = tempdir().unwrap();
-    for (name, age) in [("b.myriad-replay", 300), ("a.myriad-replay", 200), ("notes.txt", 900)] {
-        let file = File::create(folder.path().join(name)).unwrap();
-        file.set_len(60_000).unwrap();
-        file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
-    }
+    let earlier = [2, 3].map(|id| earlier_match(id, folder.path()));
+    // A restored backup has any times at all.
+    let long_ago = SystemTime::now() - Duration::from_secs(9000);
+    File::options().write(true).open(&earlier[1]).unwrap().set_modified(long_ago).unwrap();
     let mut options = DEFAULT;
     options.quota_bytes = 150_000;
     let mut rig = Rig::new(folder.path(), options, war(300));
 
-    let mut stages: Vec<Vec<String>> = Vec::new();
+    let mut stages = Vec::new();
     for _ in 0..60 {
         rig.run_chunk(15);
-        let names = names(folder.path());
-        let replays = names.iter().filter(|name| name.ends_with(".myriad-replay"));
-        let size = |name| fs::metadata(folder.path().join(name)).unwrap().len();
-        assert!(replays.map(size).sum::<u64>() <= options.quota_bytes);
-        stages.push(names[1..].to_vec());
+        let paths = [&earlier[0], &earlier[1], rig.recording.path()];
+        let sizes = paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|it| it.len());
+        assert!(sizes.sum::<u64>() <= options.quota_bytes);
+        stages.push(earlier.each_ref().map(|path| path.exists()));
     }
     stages.dedup();
-    let all = ["a.myriad-replay", "b.myriad-replay", "notes.txt"];
-    assert_eq!(stages, [&all[..], &[all[0], all[2]], &all[2..]]);
+    assert_eq!(stages, [[true, true], [false, true], [false, false]]);
 
     let path = rig.close();
     let mut replay = Replay::open(&path).unwrap();

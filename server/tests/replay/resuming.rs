@@ -1,4 +1,4 @@
-//! A resumed match's replay is cut back to the save, and continued.
+//! A resumed match's replay is continued from the save, in a copy if it goes further.
 
 use std::fs;
 use std::path::Path;
@@ -21,7 +21,7 @@ fn resume(folder: &Path, mut old: Rig, save: &[u8]) -> Rig {
 }
 
 #[test]
-fn what_came_after_the_save_is_forgotten() {
+fn what_came_after_the_save_stays_in_the_old_replay_and_is_not_in_the_new() {
     // At the start, in a chunk, on the border of two, and between two snapshots.
     for saved_at in [0, 12, 30, 40] {
         let folder = tempdir().unwrap();
@@ -35,15 +35,17 @@ fn what_came_after_the_save_is_forgotten() {
             }
             if tick % 30 == 29 { rig.run_chunk(1) } else { rig.run(1) }
         }
-        let path = rig.close();
+        let old_path = rig.close();
+        let whole = fs::read(&old_path).unwrap();
 
         let mut rig = resume(folder.path(), rig, &save);
         rig.recording.wait();
+        let path = rig.recording.path().to_owned();
         let cut = Replay::open(&path).unwrap().summary().clone();
         assert_eq!((cut.end.0, cut.commands, cut.state_hash), (saved_at / 3 * 3, 1, None));
 
         rig.run(60);
-        assert_eq!(rig.close(), path);
+        assert!(rig.close() == path && fs::read(old_path).unwrap() == whole);
         let mut replay = Replay::open(&path).unwrap();
         assert_eq!(rig.check(&mut replay), rig.ticks(), "saved at {saved_at}");
         assert!(replay.summary().gaps.is_empty());

@@ -40,9 +40,18 @@ pub(crate) fn war(ships: u32) -> Simulation {
 }
 
 impl Rig {
-    pub(crate) fn new(folder: &Path, options: ReplayOptions, mut sim: Simulation) -> Self {
+    pub(crate) fn new(folder: &Path, options: ReplayOptions, sim: Simulation) -> Self {
+        Self::of_match(Epoch(1), folder, options, sim)
+    }
+
+    pub(crate) fn of_match(
+        id: Epoch,
+        folder: &Path,
+        options: ReplayOptions,
+        mut sim: Simulation,
+    ) -> Self {
         let mut feeds = Feeds::new(&mut sim, Epoch(77));
-        let recording = Recording::start(folder, Epoch(1), options, &sim, &mut feeds).unwrap();
+        let recording = Recording::start(folder, id, options, &sim, &mut feeds).unwrap();
         let truth = BTreeMap::from([(sim.tick(), Digest::of_simulation(&sim))]);
         Self { sim, feeds, recording, truth, calls: 0 }
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use myriad_protocol::Tick;
 use myriad_protocol::control::Name;
-use myriad_server::replay::Replay;
+use myriad_server::replay::{EXTENSION, Replay};
 use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network};
 use tempfile::tempdir;
@@ -26,7 +26,8 @@ async fn play_until(tick: Tick, data: &Path, quota_bytes: u64) -> Vec<PathBuf> {
     }
     drop(server);
     let entries = fs::read_dir(data.join("replays")).into_iter().flatten();
-    entries.map(|entry| entry.unwrap().path()).collect()
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect()
 }
 
 #[tokio::test]

@@ -2,7 +2,6 @@
 //! clock, and [`live`] runs them over real QUIC on loopback.
 
 pub(crate) mod live;
-mod memory;
 mod table;
 mod wire;
 
@@ -14,7 +13,8 @@ use myriad_server::{MatchFlags, ServerOptions, Start};
 use myriad_session::{Identity, SessionCore};
 use tempfile::NamedTempFile;
 
-pub(crate) use self::memory::Memory;
+pub(crate) use myriad_fuzz::mock::MemoryDisk;
+
 pub(crate) use self::table::{Guest, Table};
 
 pub(crate) const RED: TeamId = TeamId(0);

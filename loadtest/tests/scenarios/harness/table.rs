@@ -6,13 +6,15 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{
-    Binding, ClientDatagram, Phase, Refusal, Reply, Request, SessionId,
+    Binding, ClientDatagram, Phase, Reason, Refusal, Reply, Request, SessionId,
 };
-use myriad_protocol::{Order, PlayerId, TeamId, frame};
+use myriad_protocol::{Order, PlayerId, TeamId, Tick, frame};
+use myriad_server::admin::{Answer, Directive};
 use myriad_server::host::{ConnectionId, Host, Input, Output};
-use myriad_server::save::Saves;
-use myriad_server::{ServerError, ServerOptions};
+use myriad_server::save::{SaveError, Saved, Saves};
+use myriad_server::{Saver, ServerError, ServerOptions};
 use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
+use tokio::sync::oneshot;
 
 use super::wire::{Dice, Wire};
 use super::{identity, name};
@@ -27,6 +29,13 @@ pub(crate) struct Guest(usize);
 
 pub(crate) struct Table {
     pub(crate) host: Host,
+    /// Otherwise the host saves only when a test has it do so.
+    saves_by_itself: bool,
+    saver: Option<Saver>,
+    /// What came of each of its saves.
+    pub(crate) saved: Vec<Result<Saved, SaveError>>,
+    /// While it is, it syncs and saves nothing.
+    pub(crate) disk_is_busy: bool,
     seed: u64,
     dice: Dice,
     time: Rc<Cell<Duration>>,
@@ -57,6 +66,10 @@ impl Table {
         let (origin, seats) = (Instant::now(), Vec::new());
         Self {
             host: host.unwrap(),
+            saves_by_itself: false,
+            saver: None,
+            saved: Vec::new(),
+            disk_is_busy: false,
             seed,
             dice: Dice(seed),
             time,
@@ -65,6 +78,15 @@ impl Table {
             seats,
             connections: 0,
         }
+    }
+
+    /// With a host that saves by itself, as a server's does.
+    pub(crate) fn saving(options: &ServerOptions, saves: &Saves) -> Self {
+        let mut table = Self::new(options.clone());
+        table.saves_by_itself = true;
+        table.crash(options, saves).unwrap();
+        table.run(A_MOMENT);
+        table
     }
 
     /// Joins to play, and waits for the answer. A name used twice is one player on two machines.
@@ -109,6 +131,46 @@ impl Table {
             Event::Refused(why) => Err(why.clone()),
             _ => Ok(()),
         })
+    }
+
+    /// Has `guest` ask for a seat on the team of `captain`, who agrees.
+    pub(crate) fn share(&mut self, guest: Guest, captain: Guest) {
+        let why = self.ask(guest, Request::Sit(self[captain].team())).unwrap_err();
+        assert!(why.is(Reason::ConsentNeeded), "{why}");
+        self.ask(captain, Request::Consent(self.id(guest), true)).unwrap();
+    }
+
+    /// Gives the admin's directive, and waits for its answer and for everybody to hear of it.
+    pub(crate) fn admin(&mut self, directive: Directive) -> Result<Answer, Refusal> {
+        if self.saver.is_none() {
+            let answer = self.host.administer(directive);
+            self.run(A_MOMENT);
+            return answer;
+        }
+        let mut answer = self.direct(directive);
+        self.run(A_MOMENT);
+        answer.try_recv().expect("an answer")
+    }
+
+    /// The same without waiting, for a host that saves.
+    pub(crate) fn direct(
+        &mut self,
+        directive: Directive,
+    ) -> oneshot::Receiver<Result<Answer, Refusal>> {
+        self.saver.as_mut().unwrap().ask(&mut self.host, directive, self.time.get().into())
+    }
+
+    pub(crate) fn tick(&self) -> Tick {
+        self.host.simulation().unwrap().tick()
+    }
+
+    /// Lets a long time pass in few steps, and so with few ticks.
+    pub(crate) fn skip(&mut self, seconds: u32) {
+        for _ in 0..seconds {
+            self.time.set(self.time.get() + Duration::from_secs(1) - STEP);
+            self.step();
+        }
+        self.run(A_MOMENT);
     }
 
     /// Gives an order, and waits for its reply and for the next snapshot.
@@ -189,22 +251,30 @@ impl Table {
     }
 
     /// Stops the host in good order, although its last words are lost, and starts another.
-    pub(crate) fn restart(&mut self, options: &ServerOptions, saves: &mut Saves) {
-        saves.store(&self.host.suspend()).unwrap();
+    pub(crate) fn restart(&mut self, options: &ServerOptions, saves: &Saves) {
+        self.stop(saves).unwrap();
         self.crash(options, saves).unwrap();
+    }
+
+    /// Follow it with [`Self::crash`], which then has nothing to lose.
+    pub(crate) fn stop(&mut self, saves: &Saves) -> Result<Saved, SaveError> {
+        let saver =
+            self.saver.take().unwrap_or_else(|| Saver::stepped(saves.clone(), &mut self.host));
+        saver.finish(&mut self.host, drop)
     }
 
     /// Replaces the host, without warning, by one that starts from `saves`.
     pub(crate) fn crash(
         &mut self,
         options: &ServerOptions,
-        saves: &mut Saves,
+        saves: &Saves,
     ) -> Result<(), ServerError> {
         for index in 0..self.seats.len() {
             self.cut(Guest(index));
         }
         let (entropy, time) = (self.roll(u64::MAX), self.time.clone());
         self.host = Host::from_saves(options.clone(), entropy, move || time.get().into(), saves)?;
+        self.saver = self.saves_by_itself.then(|| Saver::stepped(saves.clone(), &mut self.host));
         Ok(())
     }
 
@@ -240,9 +310,9 @@ impl Table {
     fn step(&mut self) {
         self.time.set(self.time.get() + STEP);
         (0..self.seats.len()).for_each(|index| self.step_guest(index));
-        self.host.advance();
+        let outputs = self.step_host();
         let (time, dice) = (self.time.get(), &mut self.dice);
-        for (id, output) in self.host.take_output() {
+        for (id, output) in outputs {
             let mut wires = (self.seats.iter_mut())
                 .filter_map(|seat| Some((seat.wire.as_mut()?, &mut seat.snapshot_bytes_sent)));
             match (wires.find(|(wire, _)| wire.id == id), output) {
@@ -254,6 +324,22 @@ impl Table {
                 _ => {}
             }
         }
+    }
+
+    fn step_host(&mut self) -> Vec<(ConnectionId, Output)> {
+        let Some(saver) = &mut self.saver else {
+            self.host.advance();
+            return self.host.take_output();
+        };
+        if !saver.holds_everything() {
+            self.host.advance();
+        }
+        let outputs = saver.attend(&mut self.host, self.time.get().into());
+        if !self.disk_is_busy {
+            saver.work_on_journal();
+            self.saved.extend(saver.work_on_saves());
+        }
+        outputs
     }
 
     fn step_guest(&mut self, index: usize) {

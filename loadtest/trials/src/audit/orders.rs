@@ -31,8 +31,8 @@ pub(crate) struct Unanswered(BTreeMap<OrderNumber, Given>);
 
 #[derive(Default)]
 pub(crate) struct Book {
-    /// How much of the present match's log has been read.
-    read: usize,
+    /// How much of each match's log has been read.
+    read: BTreeMap<u64, usize>,
     unacknowledged: Vec<Applied>,
     /// Left unanswered by clients that have ended. Each may have been applied, once.
     orphans: Vec<Given>,
@@ -47,13 +47,10 @@ impl Unanswered {
 
 impl Book {
     pub(super) fn observe(&mut self, simulation: Option<&Simulation>) {
-        let Some(simulation) = simulation else { return self.read = 0 };
+        let Some(simulation) = simulation else { return };
         let (game, log) = (simulation.chart().seed, simulation.log());
-        // A crash shortens the log.
-        for lost in self.unacknowledged.iter_mut().filter(|it| it.given.game == game) {
-            lost.is_undone |= lost.place_in_log >= log.len();
-        }
-        for (place_in_log, &(tick, ref command)) in log.iter().enumerate().skip(self.read) {
+        let read = self.read.insert(game, log.len()).unwrap_or(0);
+        for (place_in_log, &(tick, ref command)) in log.iter().enumerate().skip(read) {
             if let &Command::Order { team, author: Some(author), ref order } = command {
                 let given = Given { game, team, order: order.clone() };
                 self.unacknowledged.push(Applied {
@@ -65,28 +62,43 @@ impl Book {
                 });
             }
         }
-        self.read = log.len();
     }
 
+    /// After a crash, whatever is not in the log of the resumed match may have been undone.
+    pub(crate) fn note_restart(&mut self, resumed: Option<&Simulation>, may_have_gone_back: bool) {
+        for applied in &mut self.unacknowledged {
+            let log =
+                resumed.filter(|it| it.chart().seed == applied.given.game).map(Simulation::log);
+            let entry = log.and_then(|log| log.get(applied.place_in_log));
+            applied.is_undone |=
+                may_have_gone_back && !matches!(entry, Some((_, Command::Order { .. })));
+        }
+    }
+
+    /// Returns how long the log must be for the order to be in it.
     pub(super) fn answer(
         &mut self,
         who: &Name,
         session: &Session,
         unanswered: &mut Unanswered,
         reply: &Reply,
-    ) {
+    ) -> Option<(u64, usize)> {
         let given = unanswered.0.remove(&reply.number);
         let given = given.unwrap_or_else(|| panic!("{who} has a second answer: {reply:?}"));
         let tick = match &reply.result {
             Ok(tick) => *tick,
-            Err(why) => return assert!(!why.is(Reason::Forgotten), "{who}'s order was forgotten"),
+            Err(why) => {
+                assert!(!why.is(Reason::Forgotten), "{who}'s order was forgotten");
+                return None;
+            }
         };
         let me = session.welcome().expect("a reply follows a welcome").you;
         let is_it = |it: &Applied| it.given == given && (it.author, it.tick) == (me, tick);
         let Some(found) = self.unacknowledged.iter().rposition(is_it) else {
             panic!("{who}'s order was acknowledged, and not applied: {given:?}, {reply:?}");
         };
-        self.unacknowledged.remove(found);
+        let applied = self.unacknowledged.remove(found);
+        (!applied.is_undone).then_some((applied.given.game, applied.place_in_log + 1))
     }
 
     /// The session that gave these has ended.
@@ -102,6 +114,6 @@ impl Book {
             };
             self.orphans.swap_remove(orphan);
         }
-        *self = Self { read: self.read, ..Self::default() };
+        *self = Self { read: std::mem::take(&mut self.read), ..Self::default() };
     }
 }

@@ -84,8 +84,13 @@ pub(crate) fn difference(
     let shown = replica.stamp()?.tick;
     if let Some(delay) = state.delay {
         let is_on_time = shown + delay.behind + myriad_protocol::Ticks::SECOND > simulation.tick();
-        let is_same = past.at(replica).any(|truth| truth == Roll::of(held(replica)));
-        return (!is_on_time || !is_same).then_some("differs from the war of its delay ago");
+        // Under fog, a resumed match shows an empty map until its first picture is old enough.
+        let is_veiled = delay.starts_in.0 > 0
+            && simulation.setup().rules.has_fog()
+            && replica.ship_count() == 0;
+        let is_same = is_veiled || past.at(replica).any(|truth| truth == Roll::of(held(replica)));
+        return (!is_on_time && !is_veiled || !is_same)
+            .then_some("differs from the war of its delay ago");
     }
     let lookout = state.fog.as_ref().and_then(|fog| Lookout::new(simulation, fog.alliance));
     let (ships, truth): (HashSet<_>, _) = match lookout {

@@ -1,0 +1,164 @@
+//! What happens to a server's data folder, and how the server ends, costs its host nothing.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use myriad_protocol::control::{Invite, Request};
+use myriad_server::replay::{EXTENSION, Replay};
+use myriad_session::{Event, Identity};
+
+use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
+
+fn replays(server: &Served) -> Vec<PathBuf> {
+    let paths = fs::read_dir(server.data().join("replays")).unwrap().map(|it| it.unwrap().path());
+    paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect()
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    fs::create_dir(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), to.join(entry.file_name())).ok();
+    }
+}
+
+#[test]
+fn a_copy_of_the_folder_does_not_reach_the_original_s_server() {
+    let server = Served::start("--autostart --teams 2");
+    let copy = server.folder.path().join("copy");
+    copy_folder(&server.data(), &copy);
+    for command in ["health", "admin shutdown"] {
+        fails(myriad(command).arg("--data-dir").arg(&copy), 1, "is not running");
+    }
+    assert_eq!(server.status()["phase"], "playing");
+}
+
+#[tokio::test]
+async fn a_deleted_folder_comes_back_with_the_invite_the_admin_the_bans_and_the_match() {
+    let flags = "--autostart --teams 2 --save-interval 3600";
+    let mut server = Served::start(flags);
+    let (invite, _eve) = (server.invite.clone(), server.join("Eve", &Identity::throwaway()).await);
+    server.admin("ban Eve");
+    server.admin("pause");
+    let tick = server.tick();
+
+    eventually(|| fs::remove_dir_all(server.data()).is_ok());
+    eventually(|| {
+        server.data().join("bans.toml").exists() && server.data().join("admin.toml").exists()
+    });
+    eventually(|| server.admin("saves").contains("automatic"));
+    fails(&mut server.command("serve --listen 127.0.0.1:0"), 1, "Another server");
+    server.process.kill().unwrap();
+    server.restart(flags);
+
+    assert_eq!((&server.invite, server.tick()), (&invite, tick));
+    assert!(server.admin("players").contains("(Eve)"));
+}
+
+#[test]
+fn an_identity_that_is_deleted_to_revoke_it_stays_deleted() {
+    let mut server = Served::start("");
+    let token = server.invite.token();
+    fs::remove_file(server.data().join("identity.toml")).unwrap();
+    server.admin("shutdown");
+    server.restart("");
+    assert_ne!(server.invite.token(), token);
+}
+
+#[tokio::test]
+async fn a_new_invite_revokes_the_old_at_once_and_those_who_are_here_stay() {
+    let mut server = Served::start("");
+    let (key, old) = (Identity::throwaway(), server.invite.clone());
+    let mut ada = server.join("Ada", &key).await;
+
+    let new: Invite = server.admin("new-invite").parse().unwrap();
+    assert_eq!(closed(&mut server.session("Eve", &Identity::throwaway())).await, "wrong_secret");
+    assert_eq!(closed(&mut server.session("Ada", &key)).await, "wrong_secret");
+    succeeds(&mut myriad(&format!("ping {new} --timeout 2m")));
+
+    server.process.kill().unwrap();
+    server.restart("");
+    assert!(server.invite == new && new != old);
+    until(&mut ada, |event| (event == Event::Joined { again: true }).then_some(())).await;
+    ada.request(Request::Spectate);
+    hears(&mut ada, "Ada is now watching.").await;
+}
+
+#[tokio::test]
+async fn a_ban_outlasts_a_kill_that_follows_its_answer() {
+    let flags = "--autostart --preset classic --teams 8 --ships 50000";
+    let (mut server, key) = (Served::start(flags), Identity::throwaway());
+    let _eve = server.join("Eve", &key).await;
+    server.admin("ban Eve");
+    server.process.kill().unwrap();
+    server.restart(flags);
+    assert_eq!(closed(&mut server.session("Eve", &key)).await, "banned");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_hangup_saves_and_stops_unless_the_server_runs_under_nohup() {
+    let hang_up = |server: &Served| {
+        succeeds(Command::new("sh").args(["-c", &format!("kill -HUP {}", server.process.id())]));
+    };
+    let mut server = Served::start("--autostart --teams 2");
+    eventually(|| server.tick() > 10);
+    hang_up(&server);
+    assert!(server.process.wait().unwrap().success());
+    server.restart("--autostart --teams 2");
+    eventually(|| server.log().contains("nothing was lost"));
+
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_myriad-server")).args(["serve", "--autostart", "--teams", "2"]);
+    let server = Served::launch(&mut nohup, tempfile::tempdir().unwrap());
+    hang_up(&server);
+    let tick = server.tick();
+    eventually(|| server.tick() > tick + 10);
+}
+
+#[test]
+fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_whole() {
+    let mut server = Served::start("--autostart --teams 2 --seed 1");
+    eventually(|| server.tick() > 10);
+    server.admin("pause");
+    let early = server.tick();
+    assert!(server.admin("save early").trim_end().ends_with("-early.save."));
+    fails(&mut server.command("admin save ../up"), 2, "cannot have '/'");
+    server.admin("resume");
+    server.admin("speed 20");
+    eventually(|| server.tick() > early + 300);
+
+    fails(&mut server.command("admin load erly"), 2, "admin saves");
+    server.admin("load early");
+    assert_eq!(server.tick(), early);
+    let saves = json(&mut server.command("admin saves"))["saves"].clone();
+    let kinds: Vec<_> =
+        saves.as_array().unwrap().iter().map(|save| save["kind"].as_str().unwrap()).collect();
+    assert_eq!(kinds, ["automatic", "shelved", "kept", "automatic"]);
+
+    server.admin("shutdown");
+    server.process.wait().unwrap();
+    let mut ends: Vec<_> =
+        replays(&server).iter().map(|it| Replay::open(it).unwrap().summary().end.0).collect();
+    ends.sort_unstable();
+    assert!(
+        matches!(ends[..], [short, long] if u64::from(short) <= early && u64::from(long) > early + 290),
+        "{ends:?}"
+    );
+}
+
+#[test]
+fn a_kill_leaves_one_replay_with_no_gap() {
+    let flags = "--autostart --teams 2 --save-interval 3600";
+    let mut server = Served::start(flags);
+    server.admin("speed 20");
+    eventually(|| server.tick() > 1000);
+    server.process.kill().unwrap();
+    server.restart(flags);
+    server.admin("shutdown");
+
+    let [replay] = &replays(&server)[..] else { panic!("{:?}", replays(&server)) };
+    let mut replay = Replay::open(replay).unwrap();
+    assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
+    assert!(replay.verify(1).unwrap().state_hash.is_some());
+}

@@ -15,7 +15,7 @@ use myriad_protocol::{
 };
 
 use crate::ai::Directive;
-use crate::checkpoint::{Checkpoint, RestoreError, State};
+use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
 use crate::log::Log;
@@ -74,11 +74,12 @@ impl Simulation {
         threads: usize,
         modules: &[Listing],
     ) -> Result<Self, RestoreError> {
-        let Checkpoint { mut setup, chart, log, totals, state } = Checkpoint::from_bytes(bytes)?;
+        let (Core { mut setup, chart, log, totals, state }, kept) = checkpoint::read(bytes)?;
         setup.rules = modules.iter().try_fold(setup.rules, |rules, &it| rules.with_module(it))?;
         setup.rules.require_modules()?;
         let mut simulation = Self::empty(&setup, Arc::unwrap_or_clone(chart), threads)?;
-        state.install(&mut simulation.world, &mut simulation.resources, &simulation.keepers)?;
+        state.install(&mut simulation.world, &mut simulation.resources);
+        kept.install(&simulation.keepers, &mut simulation.resources)?;
         simulation.resources.insert(totals);
         log.into_iter().for_each(|(tick, command)| simulation.log.push(tick, command));
         simulation.retune().map_err(|_| RestoreError::Inconsistent)?;
@@ -87,13 +88,14 @@ impl Simulation {
 
     /// A copy of the whole match. Taking it is quick, and another thread can encode it.
     pub fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
+        let core = Core {
             setup: self.setup.clone(),
             chart: self.chart.clone(),
             log: self.log().to_vec(),
             totals: self.totals(),
-            state: State::copy_of(&self.world, &self.resources, &self.keepers),
-        }
+            state: State::copy_of(&self.world, &self.resources),
+        };
+        Checkpoint { core, modules: Copies::of(&self.keepers, &self.resources) }
     }
 
     pub fn setup(&self) -> &MatchSetup {
@@ -201,7 +203,8 @@ impl Simulation {
 
     /// Equal for two runs only if all that follows will be too. It looks at every ship.
     pub fn state_hash(&self) -> u64 {
-        State::copy_of(&self.world, &self.resources, &self.keepers).hash() ^ self.tuning_hash()
+        let modules = Copies::of(&self.keepers, &self.resources);
+        State::copy_of(&self.world, &self.resources).hash(&modules) ^ self.tuning_hash()
     }
 
     /// Every living ship, as a [`Sighting::Seen`].

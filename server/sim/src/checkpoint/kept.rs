@@ -1,51 +1,52 @@
 //! The state of modules, which a checkpoint knows only by name.
 
+use std::collections::BTreeMap;
+
+use bytes::Bytes;
 use legion::Resources;
-use myriad_protocol::{DecodeError, codec};
 
 use super::RestoreError;
-use crate::module::{Encode, Keeper};
+use super::hasher::Hasher;
+use crate::module::{Encode, Keeper, Saved};
 
-/// A copy of one resource, or the bytes of one.
-pub(crate) struct Kept {
-    name: String,
-    state: Box<dyn Encode>,
-}
+/// Of each kept resource, in the order of their installation.
+pub(crate) struct Copies(Vec<(&'static str, Box<dyn Encode>)>);
 
-impl Encode for Vec<u8> {
-    fn encode(&self) -> Vec<u8> {
-        self.clone()
+/// What was read, until the modules that know its types are installed.
+pub(crate) struct Kept(pub(super) BTreeMap<String, Saved>);
+
+impl Copies {
+    pub(crate) fn of(keepers: &[Keeper], resources: &Resources) -> Self {
+        Self(keepers.iter().map(|keeper| (keeper.name, (keeper.copy)(resources))).collect())
+    }
+
+    pub(super) fn encode(&self) -> BTreeMap<String, Bytes> {
+        self.0.iter().map(|(name, copy)| (name.to_string(), copy.with_schema().into())).collect()
+    }
+
+    pub(super) fn hash(&self, hasher: &mut Hasher) {
+        self.0.iter().for_each(|(name, copy)| hasher.add(&(name, copy.bare())));
     }
 }
 
 impl Kept {
-    pub(super) fn copy_of(keeper: &Keeper, resources: &Resources) -> Self {
-        Self { name: keeper.name.to_owned(), state: (keeper.copy)(resources) }
+    /// The saved match and this one must have the same modules.
+    pub(crate) fn install(
+        self,
+        keepers: &[Keeper],
+        resources: &mut Resources,
+    ) -> Result<(), RestoreError> {
+        if let Some(stray) = self.0.keys().find(|name| keepers.iter().all(|it| it.name != *name)) {
+            return Err(RestoreError::ModuleMissing(stray.clone()));
+        }
+        for &Keeper { name, restore, is_optional, .. } in keepers {
+            match self.0.get(name) {
+                Some(saved) => restore(saved, resources)
+                    .map_err(|problem| RestoreError::ModuleUndecodable { name, problem })?,
+                None if is_optional => {}
+                None => return Err(RestoreError::ModuleAdded(name.to_owned())),
+            }
+        }
+        Ok(())
     }
-
-    pub(super) fn record(&self) -> (&str, Vec<u8>) {
-        (&self.name, self.state.encode())
-    }
-
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        let (name, state): (String, Vec<u8>) = codec::decode_stored(bytes)?;
-        Ok(Self { name, state: Box::new(state) })
-    }
-}
-
-/// The saved match and this one must have the same modules.
-pub(super) fn restore(
-    kept: &[Kept],
-    keepers: &[Keeper],
-    resources: &mut Resources,
-) -> Result<(), RestoreError> {
-    if let Some(stray) = kept.iter().find(|it| keepers.iter().all(|known| known.name != it.name)) {
-        return Err(RestoreError::ModuleMissing(stray.name.clone()));
-    }
-    for keeper in keepers {
-        let saved = kept.iter().find(|it| it.name == keeper.name);
-        let saved = saved.ok_or_else(|| RestoreError::ModuleAdded(keeper.name.to_owned()))?;
-        (keeper.restore)(&saved.state.encode(), resources)?;
-    }
-    Ok(())
 }

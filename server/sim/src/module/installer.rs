@@ -45,6 +45,16 @@ impl<'a> Installer<'a> {
         self.keepers.push(Keeper::of::<State>(name));
     }
 
+    /// The same for a resource that the module has gained since it was released. A match that was
+    /// saved without it goes on with `initial`.
+    pub fn keep_optional<State>(&mut self, name: &'static str, initial: State)
+    where
+        State: Clone + Serialize + DeserializeOwned + Send + 'static,
+    {
+        self.resources.insert(initial);
+        self.keepers.push(Keeper { is_optional: true, ..Keeper::of::<State>(name) });
+    }
+
     /// Adds a resource that is not saved: one that never changes, or on which no later tick depends.
     pub fn insert(&mut self, resource: impl Resource) {
         self.resources.insert(resource);

@@ -10,7 +10,7 @@ use std::any::Any;
 
 use glam::Mat3;
 pub use installer::Installer;
-pub(crate) use keeper::{Encode, Keeper};
+pub(crate) use keeper::{Encode, Keeper, Saved};
 pub use listing::Listing;
 pub(crate) use listing::Modules;
 use myriad_protocol::insight::Reason;

@@ -35,7 +35,7 @@ pub(super) struct Cell(u16);
 
 /// Empty while its zone is at peace.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(from = "Vec<Blip>")]
+#[serde(from = "StoredCells")]
 pub(super) struct Cells {
     /// By cell, and by alliance within a cell, so that a search steps over all its friends at once.
     blips: Vec<Blip>,
@@ -87,8 +87,13 @@ impl Sides {
     }
 }
 
-impl From<Vec<Blip>> for Cells {
-    fn from(blips: Vec<Blip>) -> Self {
+#[derive(Deserialize)]
+struct StoredCells {
+    blips: Vec<Blip>,
+}
+
+impl From<StoredCells> for Cells {
+    fn from(StoredCells { blips }: StoredCells) -> Self {
         let mut cells = Self::default();
         if !blips.is_empty() {
             cells.fill(&blips);

@@ -67,21 +67,26 @@ impl FleetSlot {
 
 /// For `#[serde(with)]`. A ship has no serde form of its own, since the wire packs it into bits.
 mod stored_ship {
-    use myriad_protocol::{Course, Health, Ship};
+    use myriad_protocol::{Course, Health, Ship, ShipTypeId, TeamId};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+    #[derive(Serialize, Deserialize)]
+    struct Stored {
+        course: [u64; 3],
+        team: TeamId,
+        kind: ShipTypeId,
+        health: f32,
+        mark: u8,
+    }
+
     pub(super) fn serialize<S: Serializer>(ship: &Ship, to: S) -> Result<S::Ok, S::Error> {
-        (ship.course.words(), ship.team, ship.kind, ship.health.fraction(), ship.mark).serialize(to)
+        let &Ship { course, team, kind, health, mark } = ship;
+        Stored { course: course.words(), team, kind, health: health.fraction(), mark }.serialize(to)
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Ship, D::Error> {
-        let (words, team, kind, health, mark) = Deserialize::deserialize(from)?;
-        Ok(Ship {
-            course: Course::from_words(words),
-            team,
-            kind,
-            health: Health::from_fraction(health),
-            mark,
-        })
+        let Stored { course, team, kind, health, mark } = Stored::deserialize(from)?;
+        let (course, health) = (Course::from_words(course), Health::from_fraction(health));
+        Ok(Ship { course, team, kind, health, mark })
     }
 }

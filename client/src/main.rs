@@ -29,9 +29,8 @@ mod war;
 mod words;
 
 use bevy::prelude::*;
-use clap::Parser;
 use myriad_protocol::control::Invite;
-use myriad_server::MatchFlags;
+use myriad_server::{MatchFlags, command_line};
 use myriad_session::Profile;
 
 use crate::{
@@ -43,7 +42,8 @@ use crate::{
 };
 
 fn main() -> AppExit {
-    build(Cli::parse()).map_or_else(|failure| failure.report(), |mut app| app.run())
+    let (cli, _) = command_line::parse::<Cli>();
+    build(cli).map_or_else(|failure| failure.report(), |mut app| app.run())
 }
 
 /// Checks all of the input before it opens a window.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
-use myriad_protocol::control::Name;
+use myriad_protocol::{control::Name, text_file};
 use serde::{Deserialize, Serialize};
 
 use crate::controls::Bindings;
@@ -98,21 +98,14 @@ impl Settings {
         {
             return Err(SettingsError::TooNew { path, version });
         }
-        let mut settings: Self = toml::from_str(&text).map_err(|error| SettingsError::Invalid {
-            path,
-            line: 1 + text
-                .bytes()
-                .take(error.span().map_or(0, |span| span.start))
-                .filter(|&b| b == b'\n')
-                .count(),
+        let mut settings: Self = toml::from_str(&text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            let is_toml = text.parse::<toml::Table>().is_ok();
+            let slip = if is_toml { None } else { text_file::typing_slip(&text, offset) };
             // The list of every key on a keyboard would not help.
-            problem: error
-                .message()
-                .split(", expected one of")
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .into(),
+            let message = error.message().split(", expected one of").next().unwrap_or_default();
+            let problem = slip.unwrap_or_else(|| message.trim().to_owned());
+            SettingsError::Invalid { path, line: text_file::line_number(&text, offset), problem }
         })?;
         settings.ui_scale = within(UI_SCALES, settings.ui_scale);
         settings.volume = within(0.0..=1.0, settings.volume);
@@ -200,6 +193,8 @@ mod tests {
     fn a_bad_or_newer_file_is_refused_with_the_reason() {
         let bad = load("version = 1\n[keys]\nrecall = [\"Banana\"]").unwrap_err().to_string();
         assert!(bad.contains("line 3: unknown variant `Banana`; correct it"), "{bad}");
+        let bare = load("version = 1\nname = Ada").unwrap_err().to_string();
+        assert!(bare.contains("line 2: text needs quotes; write name = \"Ada\""), "{bare}");
         assert!(matches!(
             load("version = 2\nquality = 7"),
             Err(SettingsError::TooNew { version: 2, .. })

@@ -26,6 +26,7 @@ mod stamp;
 mod strategic;
 pub mod terrain;
 mod text;
+pub mod text_file;
 pub mod tile_set;
 mod time;
 pub mod trig;

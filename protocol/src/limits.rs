@@ -15,6 +15,8 @@ pub const MAX_SHIPS: u32 = 2_000_000;
 pub const MAX_LABEL_BYTES: usize = 40;
 /// Rules, AIs, settings and all else that is TOML.
 pub const MAX_TEXT_FILE_BYTES: u64 = 1 << 20;
+/// The text in which an invite is looked for: a long mail.
+pub const MAX_PASTE_BYTES: usize = 64 << 10;
 
 /// Of one planet.
 pub(crate) const MAX_LANES: usize = 255;

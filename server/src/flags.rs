@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use myriad_protocol::limits::MAX_SHIPS;
 use myriad_sim::{MatchSetup, Rules, Scenario, SetupError};
 
 const DEFAULT_PRESET: &str = "skirmish";
@@ -26,7 +27,8 @@ pub struct MatchFlags {
     #[arg(long, env = "MYRIAD_RULES", value_name = "FILE")]
     pub rules: Option<PathBuf>,
     /// Start in mid-war with N ships, which are reinforced for ever
-    #[arg(long, env = "MYRIAD_SHIPS", value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, env = "MYRIAD_SHIPS", value_name = "N")]
+    #[arg(value_parser = value_parser!(u32).range(2..=i64::from(MAX_SHIPS)))]
     pub ships: Option<u32>,
     /// Put all of those ships at one planet
     #[arg(long, env = "MYRIAD_BRAWL", value_parser = BoolishValueParser::new())]

@@ -8,6 +8,7 @@ pub mod agones;
 mod allowance;
 mod chronicle;
 mod chunk;
+pub mod command_line;
 mod containment;
 mod directive;
 mod error;

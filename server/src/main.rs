@@ -5,9 +5,10 @@ mod cli;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use myriad_server::ServerError;
+use myriad_server::{ServerError, command_line};
+use tracing::warn;
 
-use crate::cli::config::Parsed;
+use crate::cli::config::{Config, Parsed};
 use crate::cli::log::LogFormat;
 
 /// The server of Myriad, a space war for many players and very many ships.
@@ -18,7 +19,7 @@ enum Command {
     Serve(Box<cli::serve::Serve>),
     /// Write or check a config file for `serve`
     #[command(subcommand)]
-    Config(cli::config::Config),
+    Config(Config),
     /// Look at or steer the server that runs from a data folder
     Admin(cli::admin::Admin),
     /// Succeed if that server's main loop answers
@@ -34,6 +35,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    let code = run();
+    cli::log::flush();
+    code
+}
+
+fn run() -> ExitCode {
     let parsed = match Parsed::new(Command::command(), std::env::args_os().collect()) {
         Ok(parsed) => parsed,
         Err(error) => return fail(&error, LogFormat::Text),
@@ -43,7 +50,19 @@ fn main() -> ExitCode {
         Command::Serve(serve) => serve.log_format,
         _ => LogFormat::Text,
     };
-    log.install(matches!(command, Command::Serve(_)));
+    if let Err(error) = log.install(matches!(command, Command::Serve(_))) {
+        return fail(&error.into(), log);
+    }
+    let reads_settings =
+        matches!(command, Command::Serve(_) | Command::Config(Config::Check { .. }));
+    for unknown in command_line::unknown_variables(&Command::command()) {
+        // A server must not start without a setting that it was meant to have.
+        if reads_settings && unknown.is_typo() {
+            log.fatal(&unknown);
+            return ExitCode::from(2);
+        }
+        warn!("{unknown}");
+    }
 
     let result = match command {
         Command::Serve(serve) => serve.run(),
@@ -61,4 +80,16 @@ fn main() -> ExitCode {
 fn fail(error: &ServerError, log: LogFormat) -> ExitCode {
     log.fatal(error);
     error.exit_code().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_other_programs_know_every_variable_of_this_one() {
+        for name in command_line::variables_of(&Command::command()) {
+            assert!(command_line::VARIABLES.contains(&name), "add {name} to VARIABLES");
+        }
+    }
 }

@@ -17,7 +17,7 @@ impl PublicAddress {
     /// `invite`, by way of this address.
     pub(crate) fn apply(&self, invite: &Invite) -> Invite {
         let address = format!("{}:{}", self.host, self.port.unwrap_or(invite.port()));
-        address.parse::<Invite>().expect("the host came from an invite").with_token(invite.token())
+        Invite::exact(&address).expect("the host came from an invite").with_token(invite.token())
     }
 }
 
@@ -27,18 +27,16 @@ impl FromStr for PublicAddress {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const EXPECTED: &str = "expected a name or an IP address, with or without a port, such as \
                                 play.example.org or 203.0.113.7:7447";
-        let text = text.trim();
+        let text = text.trim().trim_matches(['"', '\'']);
         let text = text.parse::<Ipv6Addr>().map_or(text.to_owned(), |ip| format!("[{ip}]"));
         let has_port = text.contains(':') && !text.ends_with(']');
         let whole = if has_port { text } else { format!("{text}:{DEFAULT_PORT}") };
-        let invite: Invite = whole.parse().map_err(|_| EXPECTED)?;
+        let invite = Invite::exact(&whole).map_err(|_| EXPECTED)?;
         let address = invite.address();
         let (host, _) = address.rsplit_once(':').ok_or(EXPECTED)?;
         let unspecified = invite.socket_address().is_some_and(|at| at.ip().is_unspecified());
         let just_a_port = host.bytes().all(|byte| byte.is_ascii_digit());
-        // An invite forgives what pasting does to it, which here would hide a typing mistake.
-        let tidied = whole.contains(char::is_whitespace) || host.starts_with('.');
-        if unspecified || just_a_port || tidied {
+        if unspecified || just_a_port {
             return Err(EXPECTED);
         }
         Ok(Self { host: host.to_owned(), port: has_port.then(|| invite.port()) })
@@ -61,6 +59,8 @@ mod tests {
             ("0.0.0.0", None),
             ("7447", None),
             ("my server", None),
+            ("\"play.example:1\"\r", Some("play.example:1")),
+            ("ada@play.example", None),
             ("a:0", None),
             ("https://a", None),
         ] {

@@ -4,7 +4,7 @@ use std::fs::{DirBuilder, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-use myriad_protocol::limits::{MAX_TEXT_FILE_BYTES, read_within};
+use myriad_protocol::text_file;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -27,9 +27,9 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Reads a file of UTF-8, unless it is far too large for settings.
+/// Reads a file of text, unless it is far too large for settings.
 pub fn read_text(path: &Path) -> io::Result<String> {
-    io::read_to_string(&read_within(File::open(path)?, MAX_TEXT_FILE_BYTES)?[..])
+    Ok(text_file::read(File::open(path)?)?)
 }
 
 /// Reads a versioned TOML file, if there is one. Errors never quote it, since it may hold a key.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Args as _, CommandFactory, FromArgMatches, Parser};
+use clap::{Args as _, Parser};
 use myriad_protocol::control::{Invite, Name};
-use myriad_server::{MatchFlags, ServerOptions};
+use myriad_server::{MatchFlags, ServerOptions, command_line};
 
 /// Plays or watches Myriad in a terminal. Commands come on standard input: try `help`.
 #[derive(Parser)]
@@ -39,7 +39,7 @@ pub(crate) struct Args {
     #[arg(long, help_heading = "Match")]
     lobby: bool,
     /// Who plays the other teams [default: easy, or normal with --spectate or --lobby]
-    #[arg(long, value_name = "NAME", help_heading = "Match")]
+    #[arg(long, value_name = "NAME_OR_FILE", help_heading = "Match")]
     ai: Option<String>,
     /// Game time per real time [default: 1]
     #[arg(long, value_name = "X", help_heading = "Match", value_parser = speed)]
@@ -49,8 +49,7 @@ pub(crate) struct Args {
 impl Args {
     /// Reads the process's arguments, or exits with code 2 and what is wrong with them.
     pub(crate) fn read() -> Self {
-        let matches = Self::command().get_matches();
-        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let (args, matches) = command_line::parse::<Self>();
         // A MYRIAD_* variable may be meant for a server in the same shell, so only flags count.
         let match_flags = MatchFlags::augment_args(clap::Command::new("match"));
         let match_flag = (match_flags.get_arguments().map(|arg| arg.get_id().as_str()))

@@ -122,7 +122,7 @@ fn a_save_that_needs_the_module_is_refused_without_it() {
 fn its_keys_are_checked_and_suggested_like_any_others() {
     for (changes, expected) in [
         ("\nuprising.share = 2", "line 2: `uprising.share` must be from 0.1 to 1"),
-        ("uprising.share = nan", "`uprising.share` must be from 0 to"),
+        ("uprising.share = nan", "`uprising.share` must be from 0.1 to 1"),
         ("uprising.shares = 1", "`uprising.shares` is not a known key; did you mean `share`?"),
         ("uprisin.share = 1", "`uprisin` is not a known key; did you mean `uprising`?"),
     ] {

@@ -2,21 +2,19 @@
 
 use toml::{Table, Value};
 
-use crate::toml_file::{Fault, require, within};
+use crate::toml_file::{Fault, within};
 
 pub(crate) const LARGEST_NUMBER: f64 = 1e7;
 
 /// Every number is finite, not huge, and not negative unless it is a coordinate or a cosine.
+///
+/// Check it last, so that a key with a narrower range of its own is refused with that.
 pub(crate) fn check_numbers(table: &Table) -> Result<(), Fault> {
     fn check(value: &Value, key: &str) -> Result<(), Fault> {
         let signed = key.ends_with(".mounts") || key.ends_with(".cone");
         let low = if signed { -LARGEST_NUMBER } else { 0.0 };
         match value {
             Value::Integer(_) if key == "galaxy.seed" => Ok(()),
-            // Its own range is not known here, and may begin above 0.
-            Value::Integer(..0) | Value::Float(..0.0) if !signed => {
-                require(false, key, "must not be negative")
-            }
             Value::Integer(number) => within(*number as f64, low, LARGEST_NUMBER, key),
             Value::Float(number) => within(*number, low, LARGEST_NUMBER, key),
             Value::Array(items) => items.iter().try_for_each(|item| check(item, key)),

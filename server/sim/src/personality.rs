@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
 use crate::numbers::check_numbers;
-use crate::toml_file::{Fault, Source, merge};
+use crate::toml_file::{Fault, Source, any_case, deserialize, merge, within};
 
 const BASE: &str = include_str!("../personalities/normal.toml");
 const FILES: [&str; 7] = [
@@ -37,12 +37,14 @@ pub(crate) struct Traits {
     pub orders_per_minute: f32,
     #[serde(with = "Switches")]
     autopilot: Autopilot,
+    #[serde(deserialize_with = "any_case")]
     pub mix: Mix,
     pub counters: bool,
     pub expands: bool,
     pub defends: bool,
     pub gives_roles: bool,
     pub together: bool,
+    #[serde(deserialize_with = "any_case")]
     pub share: Share,
     pub reach: f32,
     pub margin: f32,
@@ -61,6 +63,14 @@ struct Switches {
     expansion: bool,
     defence: bool,
     offence: bool,
+}
+
+impl Traits {
+    fn read(table: &toml::Table) -> Result<Self, Fault> {
+        let traits: Self = deserialize(table)?;
+        within(traits.orders_per_minute, 0.0, 120.0, "orders_per_minute")?;
+        check_numbers(table).map(|()| traits)
+    }
 }
 
 impl Personality {
@@ -103,12 +113,7 @@ impl Personality {
     fn build(name: &str, changes: &Source) -> Result<Self, SetupError> {
         let mut table = Source::built_in(BASE).parse()?;
         merge(&mut table, changes.parse()?);
-        let traits: Traits = changes.deserialize(&table)?;
-        check_numbers(&table).map_err(|fault| changes.blame(fault))?;
-        if traits.orders_per_minute > 120.0 {
-            let (key, problem) = ("orders_per_minute".into(), "must be from 0 to 120".into());
-            return Err(changes.blame(Fault { key, problem }));
-        }
+        let traits = Traits::read(&table).map_err(|fault| changes.blame(fault))?;
         Ok(Self { name: name.to_owned(), table: Arc::new(table), traits: Arc::new(traits) })
     }
 }

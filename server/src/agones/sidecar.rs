@@ -124,8 +124,8 @@ impl GameServer {
         let Status { address, ports, .. } = &self.status;
         let port = ports.iter().find(|port| port.name == PORT_NAME).or(ports.first())?.port;
         match address.parse::<IpAddr>() {
-            Ok(IpAddr::V6(ip)) => format!("[{ip}]:{port}").parse().ok(),
-            _ => format!("{address}:{port}").parse().ok(),
+            Ok(IpAddr::V6(ip)) => Invite::exact(&format!("[{ip}]:{port}")).ok(),
+            _ => Invite::exact(&format!("{address}:{port}")).ok(),
         }
     }
 

@@ -1,11 +1,10 @@
 //! `myriad-server ping`: tries an invite as a player would, and stops short of joining.
 
 use std::fmt;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use myriad_protocol::control::{Invite, Name, Outlook};
-use myriad_server::ServerError;
+use myriad_server::{ServerError, command_line};
 use myriad_session::{Identity, JoinOptions, Network, Profile};
 use serde::Serialize;
 
@@ -81,7 +80,7 @@ impl fmt::Display for Report {
 
 /// Opening a profile that is not there would make a new player.
 fn parse_profile(text: &str) -> Result<Profile, String> {
-    let folder = PathBuf::from(text);
+    let folder = command_line::path(text).map_err(|why| why.to_string())?;
     match folder.is_dir() {
         true => Profile::open(folder).map_err(|why| why.to_string()),
         false => Err("there is no such folder".into()),

@@ -1,7 +1,6 @@
 //! The settings of `serve` that make a server known beyond its own port, and their work.
 
 use std::future::pending;
-use std::io::{self, Write};
 
 use clap::builder::BoolishValueParser;
 use myriad_server::agones::{self, Pulse, Sidecar};
@@ -9,6 +8,8 @@ use myriad_server::lan::{self, Admission, Beacon, Forwarding, LanError, PortMapp
 use myriad_server::save::Saving;
 use myriad_server::{Server, ServerError, ServerOptions};
 use tracing::warn;
+
+use super::log;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -82,8 +83,10 @@ impl Outreach {
             let Some(mapping) = &mut self.mapping else { return pending().await };
             loop {
                 if let Forwarding::Open(address) = mapping.changed().await {
-                    writeln!(io::stdout(), "internet invite: {}", server.invite().via(address))
-                        .ok();
+                    log::announce(format_args!(
+                        "internet invite: {}",
+                        server.invite().via(address)
+                    ));
                 }
             }
         };

@@ -1,6 +1,6 @@
 //! `myriad-server serve`: a dedicated server.
 
-use std::io::{self, Write};
+use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -161,8 +161,7 @@ impl Serve {
                 tokio::spawn(exporter.serve(options.metrics, server.remote()));
             }
 
-            // A closed stdout is no reason to end everybody's game.
-            writeln!(io::stdout(), "invite: {}", server.invite()).ok();
+            super::log::announce(format_args!("invite: {}", server.invite()));
             let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
                 retired = outreach.run(&server) => retired.map(|()| None)?,

@@ -39,7 +39,7 @@ impl Listing {
             name: Name::lossy(text(key::NAME)?),
             address,
             fingerprint: text(key::FINGERPRINT)?.to_owned(),
-            public: text(key::INVITE).and_then(|invite| invite.parse().ok()).or(open),
+            public: text(key::INVITE).and_then(|invite| Invite::exact(invite).ok()).or(open),
         })
     }
 }

@@ -186,7 +186,7 @@ fn a_tuned_figure_is_checked_and_outlasts_a_crash_but_not_its_match() {
     for (bad, words) in [
         ("ships.frigate.speed NaN", "a finite number"),
         ("ships.frigate.speed 0", "must be from 1 to"),
-        ("ships.frigate.health -3", "must not be negative"),
+        ("ships.frigate.health -3", "must be from 0.01 to"),
         ("ships.frigate.sped 9", "did you mean `speed`?"),
         ("warp", "No figure has `warp`"),
     ] {

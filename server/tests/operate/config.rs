@@ -99,13 +99,45 @@ fn notepad_s_encodings_and_any_letter_case_are_read() {
 }
 
 #[test]
-fn what_a_web_page_does_to_a_file_is_undone() {
+fn what_an_editor_or_a_web_page_does_to_a_file_is_named_with_its_line() {
     let folder = tempdir().unwrap();
-    std::fs::write(folder.path().join("r.toml"), "[galaxy]\rshape = 'Ball'\r").unwrap();
-    let pasted = "```toml\nname\u{a0}= “Orion”\nrules = 'r.toml'\n```\n";
-    assert_eq!(json(&mut check(folder.path(), pasted))["name"], "Orion");
+    for (line, words) in [
+        (&b"name = \"Caf\xe9\""[..], "the text is not UTF-8"),
+        (b"preset = frontier", "text needs quotes; write preset = \"frontier\""),
+        ("name = “Orion”".as_bytes(), "these are curly quotes"),
+        (br#"data_dir = "C:\Users""#, "put a path with backslashes in 'single quotes'"),
+    ] {
+        let content = [b"# Mine\n", line].concat();
+        fails(&mut check(folder.path(), content), 2, &format!("server.toml, line 2: {words}"));
+    }
     assert_eq!(json(&mut check(folder.path(), "name = 'A “B”'"))["name"], "A “B”");
-    fails(&mut check(folder.path(), r#"data_dir = "C:\Users""#), 2, "'single quotes'");
+}
+
+#[test]
+fn the_lowest_and_highest_number_that_a_refusal_names_are_accepted() {
+    let folder = tempdir().unwrap();
+    // With these rules, no other figure stands in the way of the fewest or the most.
+    let roomy = "teams.most = 255\ngalaxy = { planets_per_team = 3, radius = 20000 }";
+    std::fs::write(folder.path().join("r.toml"), roomy).unwrap();
+    let with = |key: &str, value: &str| {
+        let others = match (key, value) {
+            ("teams", "1") => "preset = 'onslaught'",
+            ("teams", _) => "rules = 'r.toml'",
+            _ => "teams = 2",
+        };
+        check(folder.path(), format!("{key} = {value}\n{others}"))
+    };
+    let mut checked = 0;
+    for key in json(&mut check(folder.path(), "")).as_object().unwrap().keys() {
+        let refusal = String::from_utf8(with(key, "-1").output().unwrap().stderr).unwrap();
+        let range = refusal.trim().split_once("choose from ");
+        let Some((low, high)) = range.and_then(|(_, it)| it.split_once(" to ")) else { continue };
+        for bound in [low, high] {
+            assert_eq!(json(&mut with(key, bound))[key].to_string(), bound);
+        }
+        checked += 1;
+    }
+    assert!(checked > 10, "{checked}");
 }
 
 #[cfg(unix)]

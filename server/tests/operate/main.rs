@@ -7,3 +7,6 @@ mod observe;
 mod patience;
 mod resting;
 mod rig;
+mod typed;
+#[cfg(unix)]
+mod unread_log;

@@ -70,6 +70,7 @@ async fn metrics_and_log_tell_what_happened_and_hold_no_secret() {
     assert!(get(&address, "/healthz").starts_with("HTTP/1.1 200"));
     assert!(get(&address, "/").starts_with("HTTP/1.1 404"));
 
+    eventually(|| events(&server.log()).any(|event| event["message"] == "joined"));
     let log = server.log();
     let joined = events(&log).find(|event| event["message"] == "joined").unwrap();
     assert!(joined["name"] == "Zoë \"Z\"" && joined["level"] == "INFO", "{joined}");

@@ -1,5 +1,7 @@
 //! The seat as a person, or a shell script, has it.
 
+use std::process::{Command, Stdio};
+
 use crate::harness::{LOCAL, lobby, script};
 
 #[test]
@@ -26,6 +28,23 @@ fn a_script_is_answered_in_order_and_its_end_leaves() {
     ];
     let places = places.map(|words| out.find(words).unwrap_or_else(|| panic!("no {words}: {out}")));
     assert!(places.is_sorted(), "{out}");
+}
+
+#[test]
+fn an_invite_a_path_and_a_variable_are_read_as_people_give_them() {
+    let (server, home) = (lobby(""), tempfile::tempdir().unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-text"));
+    command.env_clear().env("HOME", home.path()).env("USERPROFILE", home.path());
+    command.env("MYRIAD_PROFILE", "\"~/ada\"\r").env("MYRIAD_PROFIL", "").env("MYRIAD_OPEN", "1");
+    command.arg(format!("join ||{}|| at 20:30", server.local_invite()));
+
+    let output = command.current_dir(&home).stdin(Stdio::null()).output().unwrap();
+
+    assert_eq!(
+        String::from_utf8(output.stderr).unwrap(),
+        "warning: MYRIAD_PROFIL is not a known variable; did you mean MYRIAD_PROFILE?\n"
+    );
+    assert!(output.status.success() && home.path().join("ada").is_dir());
 }
 
 #[test]

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
-use clap::{Args as _, CommandFactory, FromArgMatches, Parser, value_parser};
+use clap::{Args as _, Parser, value_parser};
 use myriad_loadtest::{Faults, Plan, Requirement};
 use myriad_protocol::control::Invite;
-use myriad_server::MatchFlags;
+use myriad_server::{MatchFlags, command_line};
 
 use crate::units::{interval, loss, positive_span, span};
 
@@ -118,9 +118,7 @@ pub(crate) struct Args {
 impl Args {
     /// Reads the process's arguments, or exits with code 2 and what is wrong with them.
     pub(crate) fn read() -> Self {
-        let mut command = Self::command();
-        let matches = command.get_matches_mut();
-        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let (args, matches) = command_line::parse::<Self>();
         // A MYRIAD_* variable may be meant for a server in the same shell, so only flags count.
         let match_flags = MatchFlags::augment_args(clap::Command::new("match"));
         let typed = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);

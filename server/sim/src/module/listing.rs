@@ -9,10 +9,9 @@ use serde::de::DeserializeOwned;
 use toml::Table;
 
 use super::{Advice, Module, Outsider};
-use crate::SetupError;
-use crate::toml_file::Source;
+use crate::toml_file::{Fault, deserialize_part};
 
-type Read = fn(&Source, &Table, &str) -> Result<Box<dyn Module>, SetupError>;
+type Read = fn(&Table, &str) -> Result<Box<dyn Module>, Fault>;
 
 /// A module that rules can switch on. See [`Rules::with_module`](crate::Rules::with_module).
 #[derive(Clone, Copy, Debug)]
@@ -33,19 +32,14 @@ impl Listing {
         name: &'static str,
         defaults: &'static str,
     ) -> Self {
-        let read: Read = |source, all, name| Ok(Box::new(source.deserialize_part::<M>(all, name)?));
+        let read: Read = |all, name| Ok(Box::new(deserialize_part::<M>(all, name)?));
         Self { name, defaults, read }
     }
 }
 
 impl Modules {
-    /// Any fault is blamed on `source`, whose keys `all` holds.
-    pub(crate) fn read(
-        listings: &[Listing],
-        all: &Table,
-        source: &Source,
-    ) -> Result<Self, SetupError> {
-        let read = |&listing: &Listing| Ok((listing, (listing.read)(source, all, listing.name)?));
+    pub(crate) fn read(listings: &[Listing], all: &Table) -> Result<Self, Fault> {
+        let read = |&listing: &Listing| Ok((listing, (listing.read)(all, listing.name)?));
         listings.iter().map(read).collect::<Result<_, _>>().map(Self)
     }
 

@@ -2,6 +2,7 @@
 
 use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TYPES};
 use myriad_protocol::{BuildingKind, Course, ShipRole};
+use toml::Table;
 
 use super::{BuildingRules, Figures, GalaxyRules, Rules, ShipRules, Weapon};
 use crate::Personality;
@@ -14,10 +15,39 @@ fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Re
     require(known.contains(&name), key, problem)
 }
 
-pub(super) fn rules(rules: &Rules) -> Result<(), Fault> {
-    check_numbers(&rules.table)?;
+/// The rules that `unchecked` makes of `table`, if every figure is within its range.
+pub(super) fn read(
+    table: &Table,
+    unchecked: impl Fn(&Table) -> Result<Rules, Fault>,
+) -> Result<Rules, Fault> {
+    let read = unchecked(table).map_err(|fault| {
+        // A whole number that overflows its type never gets to its key's own range, which may be
+        // narrower. If it is, one of the type's ends brings it out.
+        let own_range = [0, u8::MAX.into(), u16::MAX.into()].into_iter().find_map(|end| {
+            let probe = unchecked(&with_integer(table, &fault.key, end)?).ok()?;
+            rules(&probe).err().filter(|it| fault.key.split('[').next() == Some(&it.key))
+        });
+        own_range.unwrap_or(fault)
+    })?;
+    rules(&read).map(|()| read)
+}
+
+/// `table` with another whole number at a `key` such as `galaxy.neutral_moons[1]`.
+fn with_integer(table: &Table, key: &str, number: i64) -> Option<Table> {
+    let (mut table, mut parts) = (table.clone(), key.split(['.', '[']));
+    let root = table.get_mut(parts.next()?)?;
+    let value = parts.try_fold(root, |value, part| match part.strip_suffix(']') {
+        Some(index) => value.get_mut(index.parse::<usize>().ok()?),
+        None => value.get_mut(part),
+    })?;
+    *value = value.is_integer().then_some(number)?.into();
+    Some(table)
+}
+
+fn rules(rules: &Rules) -> Result<(), Fault> {
     figures(&rules.figures, rules.is_cooperative())?;
-    rules.modules.all().try_for_each(|module| module.check())
+    rules.modules.all().try_for_each(|module| module.check())?;
+    check_numbers(&rules.table)
 }
 
 fn figures(figures: &Figures, is_cooperative: bool) -> Result<(), Fault> {
@@ -105,8 +135,8 @@ fn galaxy(galaxy: &GalaxyRules) -> Result<(), Fault> {
     }
     // Whatever orbits a planet or its moons must stay in that planet's zone.
     let needed = galaxy.planet_diameter[1] + (3.3 * galaxy.moon_height).max(30.0);
-    let problem = format_args!("must be at least {needed} for planets and moons of this size");
-    require(galaxy.spacing >= needed, "galaxy.spacing", problem)
+    within(galaxy.spacing, needed.into(), LARGEST_NUMBER, "galaxy.spacing")
+        .map_err(|fault| fault.because(" for planets and moons of this size"))
 }
 
 fn ship(figures: &Figures, ship: &ShipRules, key: &str) -> Result<(), Fault> {
@@ -158,6 +188,7 @@ fn weapon(figures: &Figures, weapon: Option<&Weapon>, key: &str) -> Result<(), F
     within(weapon.range, 1.0, 500.0, format_args!("{key}.range"))?;
     within(weapon.search_reach(), 1.0, 500.0, format_args!("{key}.search_reach"))?;
     within(weapon.cone, -1.0, 1.0, format_args!("{key}.cone"))?;
-    require(weapon.reload.0 > 0, format_args!("{key}.reload"), "must be above 0")?;
+    // It has been rounded up to whole ticks.
+    within(weapon.reload.seconds(), 0.001, LARGEST_NUMBER, format_args!("{key}.reload"))?;
     ship_names(figures, weapon.against.keys(), &format!("{key}.against"))
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{BuildingRules, ShipRules};
+use crate::toml_file::any_case;
 
 /// An amount of each of the three resources.
 pub(crate) type Goods = glam::Vec3;
@@ -51,6 +52,7 @@ pub(crate) enum Shape {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct GalaxyRules {
+    #[serde(deserialize_with = "any_case")]
     pub shape: Shape,
     pub seed: u64,
     pub radius: f32,
@@ -133,6 +135,7 @@ pub(crate) enum Doctrine {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct AiRules {
+    #[serde(deserialize_with = "any_case")]
     pub doctrine: Doctrine,
     pub near: f32,
     pub far_weight: f32,

@@ -17,7 +17,7 @@ pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
 use crate::module::{Listing, Modules};
-use crate::toml_file::{Source, merge, refuse_strangers};
+use crate::toml_file::{Source, deserialize, merge, refuse_strangers};
 use crate::{Personality, SetupError};
 
 /// A preset and any changes made to it, known to be valid.
@@ -135,23 +135,25 @@ impl Rules {
         Ok(Self { unclaimed: self.unclaimed.clone(), ..rules })
     }
 
+    /// `table` holds the keys of `source` on top of valid ones, so any fault is that source's.
     fn build(
         name: &'static str,
         table: Table,
         listings: &[Listing],
         source: &Source,
     ) -> Result<Self, SetupError> {
-        let mut core = table.clone();
-        core.retain(|key, _| listings.iter().all(|listing| listing.name != key));
-        let rules = Self {
-            name,
-            figures: Arc::new(source.deserialize(&core)?),
-            modules: Modules::read(listings, &table, source)?,
-            table: Arc::new(table),
-            unclaimed: Table::new(),
+        let read = |table: &Table| {
+            let mut core = table.clone();
+            core.retain(|key, _| listings.iter().all(|listing| listing.name != key));
+            Ok(Self {
+                name,
+                figures: Arc::new(deserialize(&core)?),
+                modules: Modules::read(listings, table)?,
+                table: Arc::new(table.clone()),
+                unclaimed: Table::new(),
+            })
         };
-        check::rules(&rules).map_err(|fault| source.blame(fault))?;
-        Ok(rules)
+        check::read(&table, read).map_err(|fault| source.blame(fault))
     }
 }
 

@@ -7,10 +7,12 @@ use myriad_protocol::{BuildingKind, BuildingTypeId, Mix, PlanetRole, ShipRole, S
 use serde::{Deserialize, Deserializer};
 
 use super::{Figures, Goods};
+use crate::toml_file::any_case;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ShipRules {
+    #[serde(deserialize_with = "any_case")]
     pub role: ShipRole,
     pub length: f32,
     pub health: f32,
@@ -79,6 +81,7 @@ pub(crate) struct Hold {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct BuildingRules {
+    #[serde(deserialize_with = "any_case")]
     pub kind: BuildingKind,
     pub health: f32,
     pub work: f32,

@@ -14,12 +14,12 @@ fn is_thorough() -> bool {
     std::env::var_os("MYRIAD_EXTREMES").is_some()
 }
 
-fn base() -> Rules {
+pub(crate) fn base() -> Rules {
     Rules::preset("frontier").unwrap().with_overrides(BASE).unwrap()
 }
 
 /// What a save holds of rules or of an AI is all of its table.
-fn table_of(stored: &impl serde::Serialize) -> Table {
+pub(crate) fn table_of(stored: &impl serde::Serialize) -> Table {
     codec::decode::<(String, String)>(&codec::encode(stored)).unwrap().1.parse().unwrap()
 }
 
@@ -50,7 +50,10 @@ fn variants(value: &Value, new: &Value) -> Vec<(String, Value)> {
 }
 
 /// Each as its dotted key and a file.
-fn files(table: &Table, new: impl Into<Value>) -> impl Iterator<Item = (String, String)> {
+pub(crate) fn files(
+    table: &Table,
+    new: impl Into<Value>,
+) -> impl Iterator<Item = (String, String)> {
     let all = variants(&table.clone().into(), &new.into()).into_iter();
     all.map(|(key, file)| (key[1..].to_owned(), toml::to_string(&file).unwrap()))
 }
@@ -61,7 +64,7 @@ fn finite_extremes() -> Vec<Value> {
 }
 
 /// Rules that give no map are refused too. The others must run, and give what a client accepts.
-fn runs(mut setup: MatchSetup, scenario: Scenario) -> bool {
+pub(crate) fn runs(mut setup: MatchSetup, scenario: Scenario) -> bool {
     setup.scenario = scenario;
     let Ok(mut simulation) = Simulation::new(&setup, 1) else { return false };
     (0..if is_thorough() { 600 } else { 65 }).for_each(|_| simulation.step());

@@ -1,6 +1,7 @@
 //! The simulation's behaviour, through its public interface. One binary keeps linking short.
 
 mod autopilot;
+mod bounds;
 mod classic;
 mod determinism;
 mod endless;

@@ -86,12 +86,12 @@ fn a_bad_figure_is_refused_in_a_sentence_and_changes_nothing() {
     let mut game = Game::by_hand("");
     let (hash, commands) = (game.sim.state_hash(), game.sim.log().len());
     for (key, value, advice) in [
-        ("ships.frigate.speed", f64::NAN, "`ships.frigate.speed` must be from 0 to"),
-        ("ships.frigate.speed", f64::INFINITY, "must be from 0 to"),
+        ("ships.frigate.speed", f64::NAN, "`ships.frigate.speed` must be from 1 to 127"),
+        ("ships.frigate.speed", f64::INFINITY, "must be from 1 to 127"),
         ("ships.frigate.speed", 0.0, "must be from 1 to 127"),
         ("ships.frigate.speed", 500.0, "must be from 1 to 127"),
-        ("ships.frigate.health", -5.0, "must not be negative"),
-        ("ships.frigate.gun.reload", 0.0, "must be above 0"),
+        ("ships.frigate.health", -5.0, "must be from 0.01 to 10000000"),
+        ("ships.frigate.gun.reload", 0.0, "must be from 0.001 to 10000000"),
         ("ships.frigate.strength", 2.5, "a whole number"),
         ("ai.far_weight", 2.0, "must be from 0.001 to 1"),
         ("ships.frigat.speed", 9.0, "did you mean `frigate`?"),

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
-use myriad_server::ServerError;
+use myriad_server::{ServerError, command_line};
 use myriad_sim::SetupError;
 use myriad_sim::toml_file::{Fault, Source, suggest};
 
@@ -30,14 +30,16 @@ struct ConfigFile {
 impl Parsed {
     /// Exits on a bad flag or variable, as clap does.
     pub(crate) fn new(command: Command, args: Vec<OsString>) -> Result<Self, ServerError> {
-        let command = command.mut_subcommands(ignore_empty_variables);
+        let command = command_line::prepare(command);
         // The file may yet supply what a flag requires.
         let early = command.clone().ignore_errors(true).get_matches_from(&args);
         let file = early.subcommand_matches("serve").and_then(|serve| {
             serve.get_one::<PathBuf>("config").map(|path| ConfigFile::read(path, serve))
         });
         let Some(file) = file.transpose()? else {
-            return Ok(Self { matches: command.get_matches_from(args), file: None });
+            let matches = command.try_get_matches_from(args);
+            let matches = matches.unwrap_or_else(|error| command_line::exit(error));
+            return Ok(Self { matches, file: None });
         };
 
         let parse_without = |left_out: Option<&str>| {
@@ -50,7 +52,8 @@ impl Parsed {
             Err(error) => {
                 let mut keys = file.in_force.iter().map(|(key, _)| key);
                 let culprit = keys.find(|key| parse_without(Some(key)).is_ok());
-                Err(file.fault(culprit.unwrap_or_else(|| error.exit()), clash(&error)).into())
+                let Some(culprit) = culprit else { command_line::exit(error) };
+                Err(file.fault(culprit, clash(&error)).into())
             }
         }
     }
@@ -125,12 +128,4 @@ fn clash(error: &clap::Error) -> String {
         ErrorKind::MissingRequiredArgument => format!("needs `{key}` as well"),
         _ => "does not go with the other settings; remove it".into(),
     }
-}
-
-/// Compose files and units write `NAME=` for a variable that is not set.
-fn ignore_empty_variables(command: Command) -> Command {
-    command.mut_args(|arg| match arg.get_env().and_then(std::env::var_os) {
-        Some(value) if value.is_empty() => arg.env(None),
-        _ => arg,
-    })
 }

@@ -113,6 +113,8 @@ impl Effective {
             "teams" => Some((setup.seats.len() as i64).into()),
             "listen" => Some(options.listen.to_string().into()),
             "data_dir" => Some(serve.data_dir().display().to_string().into()),
+            "rules" => options.game.rules.as_ref().map(|file| file.display().to_string().into()),
+            "ai" => options.ai.clone().map(Value::from),
             id => setting.value(serve_matches(&parsed).get_raw(id).into_iter().flatten()),
         };
         Ok(Self(Setting::all().iter().map(|setting| (setting.key(), value(setting))).collect()))

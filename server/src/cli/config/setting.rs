@@ -4,9 +4,10 @@ use std::any::TypeId;
 use std::error::Error;
 use std::ffi::{OsStr, OsString};
 use std::num::ParseIntError;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::{Arg, ArgAction, Args, Command};
+use myriad_server::command_line::{self, NAME_OR_FILE};
 use myriad_sim::toml_file::suggest;
 use toml::Value;
 
@@ -74,23 +75,20 @@ impl Setting {
                 }
                 other => other.to_string(),
             };
-            let checked = self.check(&self.locate(&text, folder));
+            let checked = self.locate(&text, folder).and_then(|it| self.check(&it));
             flags.extend(checked.map_err(|why| format!("cannot be {value}; {why}"))?);
         }
         Ok(flags)
     }
 
     /// A path starts at the file's folder, wherever the server is started from.
-    fn locate(&self, text: &str, folder: &Path) -> OsString {
-        let in_home =
-            text.strip_prefix("~/").and_then(|rest| Some(std::env::home_dir()?.join(rest)));
-        let path: PathBuf = in_home.unwrap_or_else(|| folder.join(text));
-        let is_path = match self.placeholder() {
-            "FILE" | "DIR" => !text.is_empty(),
-            "NAME_OR_FILE" => Path::new(text).extension().is_some() || path.is_file(),
-            _ => false,
-        };
-        if is_path { path.into() } else { text.into() }
+    fn locate(&self, text: &str, folder: &Path) -> Result<OsString, String> {
+        if !command_line::takes_path(&self.0) {
+            return Ok(text.into());
+        }
+        let path = command_line::path_from(folder, text).map_err(|why| why.to_string())?;
+        let is_name = self.placeholder() == NAME_OR_FILE && path.extension().is_none();
+        Ok(if is_name && !path.is_file() { text.into() } else { path.into() })
     }
 
     /// Runs the flag's own parser, so that a file and a command line accept the same.

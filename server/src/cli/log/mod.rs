@@ -1,21 +1,50 @@
 //! The log on stderr, for people or for a collector.
 
+mod queue;
 mod ration;
 
-use std::fmt;
-use std::io::{self, IsTerminal};
-use std::time::SystemTime;
+use std::backtrace::{Backtrace, BacktraceStatus};
+use std::io::{self, IsTerminal, Write};
+use std::panic::{self, PanicHookInfo};
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+use std::{fmt, thread};
 
 use serde_json::{Map, Value};
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
-use tracing::{Event, Level, Subscriber, error};
+use tracing::{Event, Level, Subscriber, warn};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
+use self::queue::{Entry, Queue};
 use self::ration::Rationed;
+
+/// The longest wait for a reader, which may have stopped for good.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+// Only a server has these. Any other command waits for its reader, as `less` expects.
+static STDERR: OnceLock<Queue> = OnceLock::new();
+static STDOUT: OnceLock<Queue> = OnceLock::new();
+
+/// Prints a line on a server's stdout, without waiting for the reader.
+pub(crate) fn announce(line: impl fmt::Display) {
+    STDOUT.get().expect("`serve` installs its log first").push(format!("{line}\n").into());
+}
+
+/// Gives the readers a moment to take what is queued. The end of the process would lose it.
+pub(crate) fn flush() {
+    [&STDOUT, &STDERR].into_iter().filter_map(OnceLock::get).for_each(|it| it.flush(PATIENCE));
+}
+
+fn stderr() -> Box<dyn Write> {
+    match STDERR.get() {
+        Some(queue) => Box::new(queue),
+        None => Box::new(io::stderr()),
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum LogFormat {
@@ -24,29 +53,70 @@ pub(crate) enum LogFormat {
 }
 
 impl LogFormat {
-    /// A server's log `is_rationed`, since its clients decide how much there is to tell.
-    pub(crate) fn install(self, is_rationed: bool) {
+    /// A server's log is rationed, since its clients decide how much there is to tell, and queued.
+    pub(crate) fn install(self, is_server: bool) -> io::Result<()> {
+        if is_server {
+            self.start_queues()?;
+            // The usual hook writes to stderr itself.
+            panic::set_hook(Box::new(move |panic| self.report_panic(panic)));
+        }
         let filter = EnvFilter::builder().with_default_directive(LevelFilter::INFO.into());
         let log = tracing_subscriber::fmt()
             .with_env_filter(filter.from_env_lossy())
-            .with_writer(io::stderr)
+            .with_writer(stderr)
             // Complaining on stderr that stderr is closed or full would end the server.
             .log_internal_errors(false);
         match self {
             Self::Text => {
                 let log = log.with_ansi(io::stderr().is_terminal()).with_target(false);
-                log.map_event_format(|text| Rationed::new(text, self, is_rationed)).init();
+                log.map_event_format(|text| Rationed::new(text, self, is_server)).init();
             }
-            Self::Json => {
-                log.event_format(Rationed::new(JsonLine, self, is_rationed)).init();
-                std::panic::set_hook(Box::new(|panic| error!("{panic}")));
-            }
+            Self::Json => log.event_format(Rationed::new(JsonLine, self, is_server)).init(),
         }
+        Ok(())
+    }
+
+    /// A stream that is closed or full is no reason to end everybody's game.
+    fn start_queues(self) -> io::Result<()> {
+        let log = Queue::start("stderr", move |entry| {
+            let line = match entry {
+                Entry::Line(line) => line,
+                Entry::Dropped(count) => {
+                    let note = format_args!("dropped {count} lines, as the log was not being read");
+                    (self.line(Level::WARN, &note) + "\n").into()
+                }
+            };
+            io::stderr().write_all(&line).ok();
+        })?;
+        let log = STDERR.get_or_init(|| log);
+        let invites = Queue::start("stdout", |entry| match entry {
+            Entry::Line(line) => {
+                // Whoever has read the invite finds the log of the start complete.
+                log.flush(PATIENCE);
+                io::stdout().write_all(&line).ok();
+            }
+            Entry::Dropped(count) => warn!("dropped {count} lines, as stdout was not being read"),
+        })?;
+        STDOUT.get_or_init(|| invites);
+        Ok(())
+    }
+
+    fn report_panic(self, panic: &PanicHookInfo) {
+        let (thread, trace) = (thread::current(), Backtrace::capture());
+        let name = thread.name().unwrap_or("unnamed");
+        match trace.status() {
+            BacktraceStatus::Captured => {
+                self.fatal(&format_args!("thread {name} {panic}\n{trace}"))
+            }
+            _ => self.fatal(&format_args!("thread {name} {panic}")),
+        }
+        // The process may not live to flush.
+        flush();
     }
 
     /// The program's last words, which no filter may hide.
     pub(crate) fn fatal(self, error: &dyn fmt::Display) {
-        eprintln!("{}", self.line(Level::ERROR, error));
+        stderr().write_all((self.line(Level::ERROR, error) + "\n").as_bytes()).ok();
     }
 
     /// A line that does not come from an event.

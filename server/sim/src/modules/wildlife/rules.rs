@@ -4,7 +4,7 @@ use myriad_protocol::{Creature, Leg, Species, TICKS_PER_SECOND};
 use serde::Deserialize;
 
 use super::energy::{Energy, Store};
-use crate::toml_file::{Fault, require, within};
+use crate::toml_file::{Fault, within};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -93,7 +93,9 @@ impl SpeciesRules {
         // Without upkeep nothing would bound a population.
         within(self.upkeep.0, 1.0, 1e7, format_args!("{key}.upkeep"))?;
         within(self.intake.0, 1.0, 1e7, format_args!("{key}.intake"))?;
-        let problem = "must be above 0 and below `breeds_at`, since the parent pays for it";
-        require((1..self.breeds_at).contains(&self.young), format_args!("{key}.young"), problem)
+        within(self.breeds_at, 2.0, 1e7, format_args!("{key}.breeds_at"))?;
+        let most = f64::from(self.breeds_at - 1);
+        within(self.young, 1.0, most, format_args!("{key}.young"))
+            .map_err(|fault| fault.because(", below `breeds_at`, since the parent pays for it"))
     }
 }

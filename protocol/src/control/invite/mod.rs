@@ -1,5 +1,7 @@
 //! The invite: where a server is, how to recognise it, and the secret that lets one in.
 
+mod pasted;
+
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
@@ -8,6 +10,7 @@ use data_encoding::{BASE32_NOPAD, HEXLOWER};
 use serde::{Deserialize, Serialize};
 
 use super::Line;
+use crate::limits::MAX_PASTE_BYTES;
 
 /// The UDP port that a server listens on unless told otherwise.
 pub const DEFAULT_PORT: u16 = 7447;
@@ -52,7 +55,8 @@ pub struct Token {
 
 /// `myriad://HOST:PORT/#TOKEN`, or a bare `HOST:PORT`, whose server is trusted on first use.
 ///
-/// `Display` writes the secret too: log [`Invite::address`] instead.
+/// `FromStr` finds one in whatever was pasted. `Display` writes the secret too: log
+/// [`Invite::address`] instead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Invite {
@@ -79,11 +83,33 @@ pub enum InviteError {
     TokenLength(usize),
     #[error("the invite's token may hold only letters and the digits 2 to 7; copy it again")]
     TokenCharacters,
+    #[error(
+        "this holds two different invites, to {0} and to {1}; paste only the one that you mean"
+    )]
+    Ambiguous(Line<64>, Line<64>),
+    #[error("this is over {} KiB of text; paste only the invite", MAX_PASTE_BYTES >> 10)]
+    TooLong,
 }
 
 impl Invite {
     pub fn new(address: SocketAddr, token: Option<Token>) -> Self {
         Self { host: address.ip().to_string(), port: address.port(), token }
+    }
+
+    /// Reads a text that is an invite and nothing else.
+    pub fn exact(text: &str) -> Result<Self, InviteError> {
+        let text = text.to_ascii_lowercase();
+        let (address, token) = match text.split_once('#') {
+            Some((address, token)) => (address, Some(token)),
+            None => (text.as_str(), None),
+        };
+        let address = match address.split_once("://") {
+            Some(("myriad", rest)) => rest,
+            Some((scheme, _)) => return Err(InviteError::Scheme(Line::lossy(scheme))),
+            None => address,
+        };
+        let (host, port) = parse_address(address.trim_end_matches('/'))?;
+        Ok(Self { host, port, token: token.map(parse_token).transpose()? })
     }
 
     /// The same server by way of another address, such as a relay's.
@@ -126,29 +152,13 @@ impl Invite {
 impl FromStr for Invite {
     type Err = InviteError;
 
-    fn from_str(pasted: &str) -> Result<Self, InviteError> {
-        let text = tidy(pasted);
-        let text = match text.split_once("://") {
-            // Whatever precedes the scheme is a label, as in the `invite: ` that `serve` prints.
-            Some((scheme, rest)) if scheme.ends_with("myriad") => rest,
-            Some((scheme, _)) => return Err(InviteError::Scheme(Line::lossy(scheme))),
-            None => &text,
-        };
-        let (address, token) = match text.split_once('#') {
-            Some((address, token)) => (address, Some(token)),
-            None => (text, None),
-        };
-        let (host, port) = parse_address(address.trim_end_matches('/'))?;
-        Ok(Self { host, port, token: token.map(parse_token).transpose()? })
+    fn from_str(text: &str) -> Result<Self, InviteError> {
+        if text.len() > MAX_PASTE_BYTES {
+            return Err(InviteError::TooLong);
+        }
+        // A host may begin with a mark that the search would take for punctuation.
+        Self::exact(text).or_else(|_| pasted::find(text))
     }
-}
-
-/// Undoes what mail, chat programs and shells do to a pasted line.
-fn tidy(pasted: &str) -> String {
-    let invisible =
-        |c: char| c.is_whitespace() || matches!(c, '\u{200B}'..='\u{200F}' | '\u{FEFF}');
-    let text = pasted.replace(invisible, "").to_lowercase();
-    text.trim_matches(|c| "\"'`“”„‘’«»<>().,;!".contains(c)).to_owned()
 }
 
 fn parse_address(address: &str) -> Result<(String, u16), InviteError> {

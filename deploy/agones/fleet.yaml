@@ -28,7 +28,7 @@ spec:
             prometheus.io/scrape: "true"
             prometheus.io/port: "9447"
         spec:
-          # A Service called myriad would otherwise set MYRIAD_* variables.
+          # The server needs none of the variables that Kubernetes sets for Services.
           enableServiceLinks: false
           containers:
             - name: server

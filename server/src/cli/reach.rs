@@ -1,7 +1,6 @@
 //! The settings of `serve` that make a server known beyond its own port, and their work.
 
 use std::future::pending;
-use std::io::{self, Write};
 use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
@@ -10,6 +9,8 @@ use myriad_server::lan::{self, Admission, Beacon, Forwarding, LanError, PortMapp
 use myriad_server::save::Saving;
 use myriad_server::{Server, ServerError, ServerOptions};
 use tracing::warn;
+
+use super::log;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -88,14 +89,14 @@ impl Outreach {
                 }
                 loop {
                     if let Some(address) = outside {
-                        writeln!(io::stdout(), "internet invite: {}", invite.via(address)).ok();
+                        log::announce(format_args!("internet invite: {}", invite.via(address)));
                     }
                     tokio::select! {
                         address = forwarded(&mut self.mapping) => outside = Some(address),
                         Ok(()) = invites.changed() => break,
                     }
                 }
-                writeln!(io::stdout(), "invite: {}", *invites.borrow()).ok();
+                log::announce(format_args!("invite: {}", *invites.borrow()));
             }
         };
         let attend = async {

@@ -10,3 +10,6 @@ mod resting;
 mod rig;
 #[cfg(target_os = "linux")]
 mod small_disk;
+mod typed;
+#[cfg(unix)]
+mod unread_log;

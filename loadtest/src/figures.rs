@@ -15,6 +15,7 @@ pub(crate) struct AllFigures {
     pub(crate) healthy: Figures,
     pub(crate) ships_min: Option<u32>,
     pub(crate) server_speed: Option<f64>,
+    pub(crate) stood_still_s: f64,
     pub(crate) server_tick_ms: Distribution,
     /// The CPU time per real time of a server in this process.
     pub(crate) server_cores: Option<f64>,
@@ -52,6 +53,7 @@ pub(crate) struct Counts {
     pub(crate) drops_by_code: BTreeMap<String, u64>,
     pub(crate) churned: u64,
     pub(crate) reconnects: u64,
+    pub(crate) seats_not_returned: u64,
     pub(crate) joins_never_sampled: u64,
     pub(crate) resyncs: u64,
     pub(crate) decode_errors: u64,
@@ -61,6 +63,8 @@ pub(crate) struct Counts {
     pub(crate) orders_applied: u64,
     pub(crate) orders_refused: u64,
     pub(crate) orders_unanswered: u64,
+    /// Those that were due while the bot had no war or no team to give them to.
+    pub(crate) orders_skipped: u64,
     pub(crate) refusals_by_code: BTreeMap<String, u64>,
 }
 

@@ -11,12 +11,14 @@ mod machine;
 mod plan;
 mod report;
 mod require;
+mod roster;
 mod run;
 mod samples;
 mod search;
 mod seconds;
 mod shared;
 mod tally;
+mod war_clock;
 
 pub use bot::tactics::choose as choose_order;
 pub use figures::Second;

@@ -10,6 +10,8 @@ use crate::{Faults, Requirement};
 
 /// The ramp's default length for each bot. It keeps the handshakes from queueing in the generator.
 const RAMP_PER_BOT: Duration = Duration::from_millis(20);
+/// What an endless war promises to keep alive of the ships that were asked for.
+const LEAST_SHIPS_PERCENT: u64 = 90;
 
 /// The server under test.
 #[derive(Clone, Debug)]
@@ -30,6 +32,8 @@ pub struct Plan {
     pub slow_kbit: u32,
     /// Further spectators, who stop reading after their first snapshot.
     pub stalled: u16,
+    /// The size of the war that is to be loaded, if it matters.
+    pub ships: Option<u32>,
     /// The time over which the bots join, if not 20 ms for each.
     #[serde(rename = "ramp_s", serialize_with = "optional_seconds")]
     pub ramp: Option<Duration>,
@@ -83,6 +87,7 @@ impl Default for Plan {
             slow: 0,
             slow_kbit: 64,
             stalled: 0,
+            ships: None,
             ramp: None,
             warmup: Duration::from_secs(2),
             duration: Duration::from_secs(30),
@@ -111,6 +116,17 @@ impl Plan {
 
     pub(crate) fn ramp(&self) -> Duration {
         self.ramp.unwrap_or(RAMP_PER_BOT * self.bots())
+    }
+
+    pub(crate) fn is_too_small(&self, ships: u32) -> bool {
+        self.ships
+            .is_some_and(|asked| u64::from(ships) < u64::from(asked) * LEAST_SHIPS_PERCENT / 100)
+    }
+
+    /// The longest time without news of the war that is not yet a standstill. A retransmission or a
+    /// reconnection takes a few round trips.
+    pub(crate) fn longest_hiccup(&self) -> Duration {
+        Duration::from_secs(1) + 4 * (self.faults.latency + self.faults.jitter)
     }
 
     /// In the order of joining. Players come first, because until they have a seat they take up

@@ -121,8 +121,10 @@ impl<'a, O: Observer> Conductor<'a, O> {
 
     fn measure(&mut self) {
         let (since, cpu) = (Instant::now(), ProcessTime::now());
+        self.shared.tally().clock.start(self.shared.plan.longest_hiccup(), since);
         self.shared.stage.send_replace(Stage::Measuring { since });
         self.course.completed = self.pass(Step::Measuring, self.shared.plan.duration, |_| false);
+        self.course.pace = self.shared.tally().clock.stop(Instant::now());
         self.course.measured = since.elapsed();
         self.course.process_cpu = cpu.elapsed();
     }
@@ -138,7 +140,7 @@ impl<'a, O: Observer> Conductor<'a, O> {
             let tally = self.shared.tally();
             let nobody_left = tally.gone == self.shared.plan.healthy();
             let crew_failed = self.crews.iter().any(ScopedJoinHandle::is_finished);
-            if self.course.interrupted || nobody_left || crew_failed {
+            if self.course.interrupted || nobody_left || crew_failed || tally.called_off {
                 return false;
             }
             let left = limit.saturating_sub(since.elapsed());
@@ -152,9 +154,10 @@ impl<'a, O: Observer> Conductor<'a, O> {
     }
 
     fn record_second(&mut self, step: Step, elapsed: Duration) {
-        let at = self.shared.started.elapsed();
+        let now = Instant::now();
+        let at = now - self.shared.started;
         self.next_second = self.shared.started + Duration::from_secs(at.as_secs() + 1);
-        let second = self.shared.tally().take_second(at, step == Step::Measuring);
+        let second = self.shared.tally().take_second(at, step == Step::Measuring, now);
         let progress = Progress { plan: &self.shared.plan, step, elapsed, second: &second };
         self.observer.progress(progress);
         self.course.timeline.push(second);

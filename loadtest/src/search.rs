@@ -11,7 +11,7 @@ const DEFAULT_REQUIREMENTS: [&str; 2] = ["server_speed>=0.98", "snapshot_age_ms.
 /// Repeats `plan`, doubling its spectators up to `ceiling` and then bisecting to within 5%.
 ///
 /// The report is that of the largest trial that passed or, if none did, of the last. A search that
-/// the generator or an interruption has ended is [`Verdict::Invalid`]: it found only a lower bound.
+/// an invalid trial has ended is [`Verdict::Invalid`] too: it found only a lower bound.
 pub fn find_max(
     plan: &Plan,
     ceiling: u16,
@@ -36,8 +36,9 @@ pub fn find_max(
             bounds.failed = Some(plan.spectators);
             (limit, why) = (report.limit(), report.reasons().to_vec());
         }
-        // Fewer bots do not bring back a server that has gone.
-        match bounds.next(ceiling).filter(|_| !matches!(limit, Limit::Interrupt | Limit::Outage)) {
+        // Fewer bots do not bring back a server that has gone, or a war that has.
+        let is_over = matches!(limit, Limit::Interrupt | Limit::Outage | Limit::Load);
+        match bounds.next(ceiling).filter(|_| !is_over) {
             Some(spectators) => plan.spectators = spectators,
             None => break report,
         }

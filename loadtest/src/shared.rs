@@ -8,10 +8,13 @@ use myriad_protocol::control::Invite;
 use tokio::sync::watch;
 
 use crate::Plan;
+use crate::roster::Roster;
 use crate::tally::Tally;
 
-/// How long after the ramp the last bot may take to be in a war.
-pub(crate) const SETTLE_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long a server keeps a request for a seat that waits for consent.
+pub(crate) const CONSENT_TIMEOUT: Duration = Duration::from_secs(60);
+/// How long after the ramp the last bot may take to be in a war. It outlasts a wait for consent.
+pub(crate) const SETTLE_TIMEOUT: Duration = Duration::from_secs(75);
 /// How long after the measurement the server may take to give its last answers.
 pub(crate) const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -35,6 +38,7 @@ pub(crate) struct Shared {
     pub(crate) stage: watch::Sender<Stage>,
     pub(crate) started: Instant,
     tally: Mutex<Tally>,
+    roster: Mutex<Roster>,
 }
 
 impl Shared {
@@ -46,11 +50,16 @@ impl Shared {
             stage: watch::Sender::new(Stage::Joining),
             started: Instant::now(),
             tally: Mutex::default(),
+            roster: Mutex::default(),
         }
     }
 
     pub(crate) fn tally(&self) -> MutexGuard<'_, Tally> {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn roster(&self) -> MutexGuard<'_, Roster> {
+        self.roster.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// When the bot with this number is due to join.

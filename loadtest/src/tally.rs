@@ -1,14 +1,15 @@
 //! Where the bots put what they measure.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::hash::{BuildHasher, RandomState};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use myriad_protocol::control::Status;
 
 use crate::figures::{Counts, Figures, Match, Second};
 use crate::plan::Part;
 use crate::samples::{Samples, rounded};
+use crate::war_clock::{Reading, WarClock};
 
 #[derive(Default)]
 pub(crate) struct Tally {
@@ -16,11 +17,17 @@ pub(crate) struct Tally {
     pub(crate) slow: Group,
     pub(crate) stalled: Group,
     pub(crate) server: ServerTally,
+    pub(crate) clock: WarClock,
+    /// The fewest ships that a player counted before it asked for a seat, and so before any fog.
+    pub(crate) ships_before_sitting: Option<u32>,
     pub(crate) generator_lag_ms: Samples,
     /// The share of a core that each of the generator's threads took during the measurement.
     pub(crate) generator_loads: Vec<f64>,
     /// The number of bots to which each thing happened.
     pub(crate) mishaps: BTreeMap<Mishap, u32>,
+    pub(crate) lapses: BTreeSet<Lapse>,
+    /// A player has found a match that it must not play in, so there is nothing to wait for.
+    pub(crate) called_off: bool,
     pub(crate) game: Option<Match>,
     /// Bots that have a connection now.
     pub(crate) online: u32,
@@ -43,6 +50,20 @@ pub(crate) enum Mishap {
     Silence,
 }
 
+/// A way in which the bots were not loading a running war, which makes a test's figures worthless.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Lapse {
+    /// The match is that of other people, who are all away.
+    Left,
+    Lobby,
+    Paused,
+    Ended,
+    Replaced,
+    Delayed,
+    Unseated,
+    Defeated,
+}
+
 /// The bots of one kind.
 #[derive(Default)]
 pub(crate) struct Group {
@@ -59,12 +80,11 @@ pub(crate) struct Group {
     pub(crate) ships_followed: Samples,
 }
 
-/// What the server said of itself during the measurement.
+/// What the bots learnt of the server during the measurement.
 #[derive(Default)]
 pub(crate) struct ServerTally {
     pub(crate) tick_ms: Samples,
-    pub(crate) speed: Samples,
-    pub(crate) ships: Samples,
+    pub(crate) ships_min: Option<u32>,
     /// Every bot hears every status. Its tick times, in microseconds, tell one from another.
     heard: HashSet<u64>,
     hasher: RandomState,
@@ -79,8 +99,8 @@ pub(crate) struct Recent {
     pub(crate) ships_followed: Samples,
     pub(crate) generator_lag_ms: Samples,
     server_tick_ms: Samples,
-    server_speed: Samples,
-    ships: Samples,
+    ships_min: Option<u32>,
+    since: Option<Reading>,
 }
 
 impl Tally {
@@ -103,26 +123,37 @@ impl Tally {
         if micros.is_empty() || !server.heard.insert(server.hasher.hash_one(micros)) {
             return;
         }
-        let add = |tick_ms: &mut Samples, speed: &mut Samples, ships: &mut Samples| {
-            status.ticks.iter().for_each(|&tick| tick_ms.add_ms(tick.into()));
-            speed.add(status.speed.into());
-            ships.add(status.ships.into());
-        };
-        add(&mut recent.server_tick_ms, &mut recent.server_speed, &mut recent.ships);
-        if measuring {
-            add(&mut server.tick_ms, &mut server.speed, &mut server.ships);
+        for &tick in &status.ticks {
+            recent.server_tick_ms.add_ms(tick.into());
+            if measuring {
+                server.tick_ms.add_ms(tick.into());
+            }
         }
     }
 
+    /// Takes a count of all the ships in the war.
+    pub(crate) fn count(&mut self, ships: u32, measuring: bool) {
+        lower(&mut self.recent.ships_min, ships);
+        if measuring {
+            lower(&mut self.server.ships_min, ships);
+        }
+    }
+
+    pub(crate) fn count_before_sitting(&mut self, ships: u32) {
+        lower(&mut self.ships_before_sitting, ships);
+    }
+
     /// Sums up the time since the last call.
-    pub(crate) fn take_second(&mut self, at: Duration, measuring: bool) -> Second {
-        let recent = std::mem::take(&mut self.recent);
+    pub(crate) fn take_second(&mut self, at: Duration, measuring: bool, now: Instant) -> Second {
+        let next = Recent { since: Some(self.clock.reading(now)), ..Recent::default() };
+        let recent = std::mem::replace(&mut self.recent, next);
+        let speed = recent.since.and_then(|since| self.clock.speed_since(since, now));
         Second {
             at_s: rounded(at.as_secs_f64()),
             measuring,
             online: self.online,
-            ships: recent.ships.summary().min,
-            server_speed: recent.server_speed.summary().mean,
+            ships: recent.ships_min.map(f64::from),
+            server_speed: speed.map(rounded),
             server_tick_ms: recent.server_tick_ms.summary(),
             order_ack_ms: recent.order_ack_ms.summary(),
             snapshot_age_ms: recent.snapshot_age_ms.summary(),
@@ -150,4 +181,8 @@ impl Group {
             ships_followed: self.ships_followed.summary(),
         }
     }
+}
+
+fn lower(least: &mut Option<u32>, count: u32) {
+    *least = Some(least.map_or(count, |least| least.min(count)));
 }

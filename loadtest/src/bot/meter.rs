@@ -10,10 +10,11 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{OrderNumber, Phase, Refusal, Reply};
 use myriad_session::{JoinError, Session};
 
+use super::conditions;
 use crate::figures::Match;
 use crate::plan::Part;
 use crate::shared::Shared;
-use crate::tally::Mishap;
+use crate::tally::{Lapse, Mishap};
 
 pub(super) struct Meter {
     shared: Arc<Shared>,
@@ -72,6 +73,10 @@ impl Meter {
         self.joining.is_some() || self.rejoining.is_some() || !self.orders.is_empty()
     }
 
+    pub(super) fn ever_joined(&self) -> bool {
+        self.ever_joined
+    }
+
     pub(super) fn begin_session(&mut self, due: Instant) {
         (self.joining, self.sampling, self.last_snapshot) = (Some(due), Some(due), None);
         self.reading = (Totals::default(), due);
@@ -89,7 +94,7 @@ impl Meter {
     }
 
     /// Without a war no snapshot is due, so a join is complete as it is.
-    pub(super) fn phase_known(&mut self, session: &Session) {
+    fn phase_known(&mut self, session: &Session) {
         if !session.phase().is_some_and(Phase::has_war) {
             (self.sampling, self.last_snapshot) = (None, None);
             self.arrived(Instant::now());
@@ -98,6 +103,8 @@ impl Meter {
 
     pub(super) fn snapshot(&mut self, session: &Session, age: Option<Duration>, now: Instant) {
         self.arrived(now);
+        self.time_war(session, now);
+        self.check_conditions(session);
         let sampled = self.sampling.take_if(|_| every_zone_is_sampled(session));
         let previous = self.last_snapshot.replace(now);
 
@@ -110,6 +117,39 @@ impl Meter {
         if self.window.is_some() {
             age.into_iter().for_each(|age| group.snapshot_age_ms.add_ms(age));
             previous.into_iter().for_each(|at| group.snapshot_gap_ms.add_ms(now - at));
+        }
+    }
+
+    /// A phase can be over before the next snapshot or sample, as when bots ask for a rematch.
+    pub(super) fn phase_changed(&mut self, session: &Session, phase: Phase) {
+        self.phase_known(session);
+        if phase == Phase::Ended && self.window.is_some() {
+            self.shared.tally().lapses.insert(Lapse::Ended);
+        }
+    }
+
+    fn time_war(&self, session: &Session, now: Instant) {
+        let replica = session.replica();
+        let is_present = replica.strategic().is_some_and(|state| state.delay.is_none());
+        let seen = replica.epoch().zip(replica.stamp());
+        let Some((epoch, stamp)) = seen.filter(|_| is_present && self.part.is_healthy()) else {
+            return;
+        };
+        let mut tally = self.shared.tally();
+        if tally.clock.see(epoch, stamp.tick, now).is_err() && self.window.is_some() {
+            tally.lapses.insert(Lapse::Replaced);
+        }
+    }
+
+    fn check_conditions(&self, session: &Session) {
+        if self.window.is_none() {
+            return;
+        }
+        let lapse = conditions::lapse(session, self.part, &self.shared.roster());
+        // A slow bot may still be catching up on the lobby.
+        let lapse = lapse.filter(|&lapse| self.part.is_healthy() || lapse == Lapse::Delayed);
+        if let Some(lapse) = lapse {
+            self.shared.tally().lapses.insert(lapse);
         }
     }
 
@@ -129,6 +169,10 @@ impl Meter {
             // The session's window is full, so this order will never reach the server.
             Err(_) => counts.orders_unanswered += 1,
         }
+    }
+
+    pub(super) fn skipped_order(&mut self) {
+        self.shared.tally().group(self.part).counts.orders_skipped += 1;
     }
 
     pub(super) fn answered(&mut self, reply: Reply, now: Instant) {
@@ -183,11 +227,13 @@ impl Meter {
     /// Takes the samples that are due once a second.
     pub(super) fn sample(&mut self, session: &Session, now: Instant) {
         let (bytes, elapsed) = self.read(session, now);
-        if session.strategic().is_none() {
-            return;
-        }
+        self.check_conditions(session);
+        let Some(state) = session.strategic() else { return };
         let ships = session.replica().ship_count() as f64;
         let mut tally = self.shared.tally();
+        if let Some(ships) = conditions::ships(state).filter(|_| self.part.is_healthy()) {
+            tally.count(ships, self.window.is_some());
+        }
         // A rate over a moment would be that of one snapshot, or of none.
         if self.part.is_healthy() && elapsed >= Duration::from_millis(500) {
             tally.recent.kbit_per_client.add(kbit(bytes, elapsed));

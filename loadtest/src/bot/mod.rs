@@ -1,9 +1,13 @@
 //! One bot, from its first join to its last goodbye.
 
 mod agenda;
+mod conditions;
+mod consent;
 mod meter;
 mod seat;
 pub(crate) mod tactics;
+#[cfg(test)]
+mod tests;
 mod tour;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -13,22 +17,26 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use myriad_protocol::control::{Name, Phase, Request};
-use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_session::{Event, Identity, JoinOptions, Link, Network, Session};
 use tokio::sync::watch;
-use tokio::time::sleep_until;
+use tokio::time::{sleep, sleep_until, timeout};
 
 use self::agenda::{Agenda, Chore};
+use self::consent::Consents;
 use self::meter::Meter;
-use self::seat::Seating;
+use self::seat::{NoSeat, Seating};
 use self::tour::Tour;
 use crate::plan::Part;
 use crate::shared::{Shared, Stage};
-use crate::tally::Mishap;
+use crate::tally::{Lapse, Mishap};
 
 /// How long a bot that has lost its connection tries to get it back.
 const PATIENCE: Duration = Duration::from_secs(5);
 /// A handshake through a bottleneck, or among hundreds of others, takes longer than a player's.
 const DIAL_TIMEOUT: Duration = Duration::from_secs(10);
+/// How long a leaving player tries to hand its seat back, and how often.
+const HAND_BACK_TIMEOUT: Duration = Duration::from_secs(5);
+const HAND_BACK_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Bot {
     shared: Arc<Shared>,
@@ -40,6 +48,7 @@ pub(crate) struct Bot {
     meter: Meter,
     tour: Tour,
     seating: Seating,
+    consents: Consents,
     settled: bool,
     /// The bot's turn to leave has come, and it will once the server owes it nothing.
     churning: bool,
@@ -64,7 +73,8 @@ impl Bot {
             part,
             index,
             rng,
-            seating: Seating::default(),
+            seating: Seating::new(index),
+            consents: Consents::default(),
             settled: false,
             churning: false,
             ending: false,
@@ -91,9 +101,10 @@ impl Bot {
             if let Exit::Done = exit {
                 self.meter.close_window(&session, now);
                 self.meter.end_session(&session, now);
-                // Otherwise the server would keep the seat for a key that never comes back.
-                if session.team().is_some() {
-                    session.request(Request::Spectate);
+                if self.part == Part::Player && self.meter.ever_joined() {
+                    timeout(HAND_BACK_TIMEOUT, hand_back_seat(&mut session)).await.ok();
+                    let is_kept = session.me().is_none_or(|me| me.team.is_some());
+                    self.shared.tally().healthy.counts.seats_not_returned += u64::from(is_kept);
                 }
                 return session.leave().await;
             }
@@ -157,7 +168,11 @@ impl Bot {
 
     fn do_chore(&mut self, session: &mut Session) -> ControlFlow<Exit> {
         match self.agenda.take() {
-            Some((Chore::Sample, _)) => self.meter.sample(session, Instant::now()),
+            Some((Chore::Sample, _)) => {
+                let now = Instant::now();
+                self.meter.sample(session, now);
+                self.look_after_seat(session, now)?;
+            }
             Some((Chore::Order, due)) => self.give_order(session, due),
             Some((Chore::Churn, _)) => self.churning = true,
             Some((Chore::Reconnect, due)) if session.is_connected() => {
@@ -177,8 +192,9 @@ impl Bot {
         let war = session.chart().zip(session.strategic()).zip(session.team());
         let order = (war.filter(|_| session.phase().is_some_and(Phase::takes_orders)))
             .and_then(|((chart, state), team)| tactics::choose(chart, state, team, &mut self.rng));
-        if let Some(order) = order {
-            self.meter.ordered(session.order(&order), due);
+        match order {
+            Some(order) => self.meter.ordered(session.order(&order), due),
+            None => self.meter.skipped_order(),
         }
     }
 
@@ -193,23 +209,30 @@ impl Bot {
                     session.set_camera(camera);
                 }
                 session.set_reading(self.part != Part::Stalled);
+                self.look_after_seat(session, now)?;
             }
             Event::Joined { again } => {
                 self.meter.joined(session, again);
-                self.look_after_seat(session, true);
+                if let Some(welcome) = session.welcome().filter(|_| plays) {
+                    self.shared.roster().enrol(self.index, welcome.you);
+                }
+                // A new connection has lost whatever request was under way on the old one.
+                self.seating = Seating::new(self.index);
+                self.look_after_seat(session, now)?;
             }
-            Event::Phase(_) => {
-                self.meter.phase_known(session);
-                self.look_after_seat(session, false);
+            Event::Phase(phase) => {
+                self.meter.phase_changed(session, phase);
+                self.look_after_seat(session, now)?;
             }
             Event::Member(id) if session.me().is_some_and(|me| me.id == id) => {
-                self.look_after_seat(session, false);
+                self.look_after_seat(session, now)?;
             }
+            Event::Rights => self.look_after_seat(session, now)?,
             Event::Refused(why) if plays => {
-                if let Err(why) = self.seating.refused(session, self.index, why) {
-                    self.shared.tally().note(Mishap::NoSeat(why.to_string()));
-                    return Break(Exit::Done);
+                if let Err(why) = self.seating.refused(why, now) {
+                    return self.go_without_seat(&why);
                 }
+                self.look_after_seat(session, now)?;
             }
             Event::Reply(reply) => self.meter.answered(reply, now),
             Event::Status => self.meter.status(session),
@@ -226,7 +249,7 @@ impl Bot {
         if self.meter.is_waiting() {
             return Continue(());
         }
-        if !plays || (session.team().is_some() && session.strategic().is_some()) {
+        if !self.settled && self.is_ready(session) {
             self.settle();
         }
         match (self.ending, self.churning) {
@@ -236,19 +259,71 @@ impl Bot {
         }
     }
 
-    /// A new connection has lost whatever request was under way on the old one.
-    fn look_after_seat(&mut self, session: &mut Session, new_connection: bool) {
-        if new_connection {
-            self.seating = Seating::default();
+    /// Whether the measurement could begin as far as this bot goes. Players start a match that
+    /// waits in its lobby, and a new player still has a spectator's view for a moment.
+    fn is_ready(&self, session: &Session) -> bool {
+        let state = session.strategic();
+        match self.part {
+            Part::Player => session.team().is_some() && state.is_some_and(|it| it.delay.is_none()),
+            Part::Spectator => state.is_some() || self.shared.plan.players == 0,
+            Part::Slow | Part::Stalled => true,
         }
-        if self.part == Part::Player {
-            self.seating.review(session);
+    }
+
+    fn look_after_seat(&mut self, session: &mut Session, now: Instant) -> ControlFlow<Exit> {
+        if self.part != Part::Player || *session.link() != Link::Joined {
+            return Continue(());
         }
+        if session.team().is_none() && !self.may_sit(session) {
+            return Continue(());
+        }
+        let mut roster = self.shared.roster();
+        let answers = self.consents.review(session, &roster, now);
+        let request = self.seating.review(session, &mut roster, now);
+        drop(roster);
+        match request {
+            Ok(request) => request.into_iter().chain(answers).for_each(|it| session.request(it)),
+            Err(why) => return self.go_without_seat(&why),
+        }
+        Continue(())
+    }
+
+    /// A war that people have left, or one of the wrong size, is likely somebody's saved match.
+    fn may_sit(&self, session: &Session) -> bool {
+        let plan = &self.shared.plan;
+        let is_left = conditions::is_left(session, &self.shared.roster());
+        let ships = session.strategic().and_then(conditions::ships);
+        let is_wrong = is_left || ships.is_some_and(|ships| plan.is_too_small(ships));
+        let is_unseen =
+            session.phase().is_some_and(Phase::has_war) && session.strategic().is_none();
+
+        let mut tally = self.shared.tally();
+        ships.into_iter().for_each(|ships| tally.count_before_sitting(ships));
+        tally.lapses.extend(is_left.then_some(Lapse::Left));
+        tally.called_off |= is_wrong && !self.settled;
+        !(is_wrong || (is_unseen && plan.ships.is_some()))
+    }
+
+    fn go_without_seat(&self, why: &NoSeat) -> ControlFlow<Exit> {
+        self.shared.tally().note(Mishap::NoSeat(why.to_string()));
+        Break(Exit::Done)
     }
 
     fn settle(&mut self) {
         if !std::mem::replace(&mut self.settled, true) {
             self.shared.tally().settled += 1;
         }
+    }
+}
+
+/// Otherwise the match would wait for a key that never comes back. A server refuses while its
+/// places for spectators are full, as they may be until the other bots have left.
+async fn hand_back_seat(session: &mut Session) -> Option<()> {
+    loop {
+        session.request(Request::Spectate);
+        session.sync();
+        while session.next().await? != Event::Synced {}
+        session.me()?.team?;
+        sleep(HAND_BACK_INTERVAL).await;
     }
 }

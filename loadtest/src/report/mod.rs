@@ -1,6 +1,7 @@
 //! The outcome of a load test. Serialised, it is the JSON report.
 
 mod html;
+mod load;
 mod plot;
 mod text;
 mod verdict;
@@ -15,6 +16,7 @@ use crate::figures::{AllFigures, Match, Second};
 use crate::machine::{Hardware, Versions};
 use crate::samples::rounded;
 use crate::tally::Tally;
+use crate::war_clock::Pace;
 use crate::{Plan, Target};
 
 /// Everything that a test found. `Display` gives a summary for a terminal.
@@ -57,6 +59,7 @@ pub(crate) struct Course {
     pub(crate) interrupted: bool,
     pub(crate) never_settled: u32,
     pub(crate) measured: Duration,
+    pub(crate) pace: Pace,
     pub(crate) process_cpu: Duration,
     pub(crate) timeline: Vec<Second>,
 }
@@ -81,7 +84,7 @@ impl Report {
     pub(crate) fn new(plan: &Plan, target: &Target, tally: &Tally, course: Course) -> Self {
         let figures = AllFigures::new(tally, &course, target.in_process);
         let verdict::Judgement { limit, reasons, checks } =
-            verdict::judge(plan, &figures, &tally.mishaps, &course);
+            verdict::judge(plan, &figures, tally, &course);
         let game = tally.game.clone().unwrap_or_default();
         Self {
             verdict: limit.verdict(),
@@ -138,8 +141,9 @@ impl AllFigures {
         let server_cores = generator_cores.map(|bots| (process_cores - bots).max(0.0));
         Self {
             healthy: tally.healthy.figures(),
-            ships_min: tally.server.ships.summary().min.map(|ships| ships as u32),
-            server_speed: tally.server.speed.summary().mean,
+            ships_min: tally.server.ships_min,
+            server_speed: course.pace.speed.map(rounded),
+            stood_still_s: rounded(course.pace.stood_still.as_secs_f64()),
             server_tick_ms: tally.server.tick_ms.summary(),
             server_cores: server_cores.filter(|_| in_process).map(rounded),
             generator_cores: generator_cores.map(rounded),

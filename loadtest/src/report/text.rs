@@ -55,6 +55,7 @@ impl Report {
 
         let facts = [
             ("server_speed", figures.server_speed),
+            ("stood_still_s", Some(figures.stood_still_s).filter(|&seconds| seconds > 0.0)),
             ("ships_min", figures.ships_min.map(f64::from)),
             ("server_cores", figures.server_cores),
             ("generator_cores", figures.generator_cores),
@@ -94,6 +95,13 @@ impl Figures {
             let (applied, refused, lost) =
                 (c.orders_applied, c.orders_refused, c.orders_unanswered);
             counts.push(format!("{sent}: {applied} applied, {refused} refused, {lost} unanswered"));
+        }
+        if c.orders_skipped > 0 {
+            counts.push(format!("{} skipped", counted(c.orders_skipped, "order")));
+        }
+        if c.seats_not_returned > 0 {
+            let seats = counted(c.seats_not_returned, "seat");
+            counts.push(format!("{seats} could not be handed back; `admin next` frees the server"));
         }
         if c.joins_never_sampled > 0 {
             let joins = counted(c.joins_never_sampled, "join");

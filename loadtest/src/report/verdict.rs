@@ -6,14 +6,18 @@ use std::fmt;
 use serde::Serialize;
 
 use super::text::counted;
-use super::{AllFigures, Check, Course};
+use super::{AllFigures, Check, Course, load};
 use crate::Plan;
 use crate::figures::Counts;
 use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT};
-use crate::tally::Mishap;
+use crate::tally::{Mishap, Tally};
 
 /// A thread that is busier than this holds its bots back, and the server then sends them less.
 const MAX_BUSY: f64 = 0.9;
+/// A war may stand still for less than this in all, so that one hiccup only lowers its speed.
+const MAX_STANDSTILL_S: f64 = 2.0;
+/// A bot that goes this long without a snapshot of a running war is not being served.
+const MAX_SNAPSHOT_GAP_S: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -30,11 +34,13 @@ pub enum Verdict {
 pub(crate) enum Limit {
     /// Nothing did.
     Ceiling,
-    /// The server refused a bot, or missed a requirement.
+    /// The server refused a bot, stalled, or missed a requirement.
     Server,
     /// The server could not be reached, or stopped.
     Outage,
     Generator,
+    /// The asked load was not put on a running war of the asked size.
+    Load,
     NoSamples,
     Interrupt,
 }
@@ -50,10 +56,10 @@ pub(super) struct Judgement {
 pub(super) fn judge(
     plan: &Plan,
     figures: &AllFigures,
-    mishaps: &BTreeMap<Mishap, u32>,
+    tally: &Tally,
     course: &Course,
 ) -> Judgement {
-    let values = figures.to_value();
+    let (values, mishaps) = (figures.to_value(), &tally.mishaps);
     let (mut checks, mut unsampled, mut missed) = (Vec::new(), Vec::new(), Vec::new());
     for requirement in &plan.requirements {
         let (path, value) = (requirement.path(), requirement.figure(&values));
@@ -77,12 +83,18 @@ pub(super) fn judge(
         ),
         (Limit::Interrupt, Vec::from_iter(course.interrupted.then_some(interruption))),
         (Limit::Generator, Vec::from_iter(saturation(plan, figures))),
+        (Limit::Server, losses(&figures.healthy.counts)),
+        (Limit::Load, load::shortfalls(plan, tally, course.completed)),
+        (Limit::Server, Vec::from_iter(stall(figures))),
         (Limit::NoSamples, Vec::from_iter(emptiness(plan, figures).map(String::from))),
         (Limit::NoSamples, unsampled),
-        (Limit::Server, [losses(&figures.healthy.counts), missed].concat()),
+        (Limit::Server, missed),
     ];
-    let first = findings.into_iter().find(|(_, reasons)| !reasons.is_empty());
-    let (limit, reasons) = first.unwrap_or((Limit::Ceiling, Vec::new()));
+    let first = findings.iter().find(|(_, reasons)| !reasons.is_empty());
+    let limit = first.map_or(Limit::Ceiling, |&(limit, _)| limit);
+    // Whatever else went wrong, a second run would be wasted on the wrong load too.
+    let told = findings.into_iter().filter(|&(kind, _)| kind == limit || kind == Limit::Load);
+    let reasons = told.flat_map(|(_, reasons)| reasons).collect();
     Judgement { limit, reasons, checks }
 }
 
@@ -134,6 +146,23 @@ fn losses(counts: &Counts) -> Vec<String> {
     .collect()
 }
 
+fn stood_still(figures: &AllFigures) -> bool {
+    figures.stood_still_s > 0.0
+        && figures.stood_still_s >= MAX_STANDSTILL_S.min(figures.measured_s / 2.0)
+}
+
+fn stall(figures: &AllFigures) -> Option<String> {
+    let AllFigures { stood_still_s, measured_s, .. } = *figures;
+    if stood_still(figures) {
+        return Some(format!(
+            "The server stalled: the war stood still for {stood_still_s:.1} s of {measured_s:.1} s."
+        ));
+    }
+    let gap_s = figures.healthy.snapshot_gap_ms.max? / 1000.0;
+    (gap_s >= measured_s.clamp(MAX_STANDSTILL_S, MAX_SNAPSHOT_GAP_S))
+        .then(|| format!("A bot went without a snapshot for {gap_s:.1} s."))
+}
+
 fn sentences<const N: usize>(counts: [(u64, &str, &str); N]) -> impl Iterator<Item = String> {
     let occurred = counts.into_iter().filter(|&(count, ..)| count > 0);
     occurred.map(|(count, noun, what)| format!("{} {what}.", counted(count, noun)))
@@ -143,10 +172,14 @@ fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
     let (lag, limit) = (figures.generator_lag_ms, plan.max_lag.as_secs_f64() * 1000.0);
     let late = |ms: f64, at| format!("its timers ran {ms:.0} ms late at the {at}");
     let busy = |share: f64| format!("one of its threads was {:.0}% busy", share * 100.0);
+    // To bots that were held up themselves, any war seems to have stood still.
+    let explains_standstill =
+        |ms: f64| stood_still(figures) && ms / 1000.0 > figures.stood_still_s / 2.0;
     // A packet waits its turn several times on its way to a bot, so a steady lag counts for more.
     let symptom = (lag.p99.filter(|&ms| ms > limit).map(|ms| late(ms, "99th percentile")))
         .or(lag.p50.filter(|&ms| ms > limit / 10.0).map(|ms| late(ms, "median")))
-        .or(figures.generator_busy.filter(|&share| share > MAX_BUSY).map(busy))?;
+        .or(figures.generator_busy.filter(|&share| share > MAX_BUSY).map(busy))
+        .or(lag.max.filter(|&ms| explains_standstill(ms)).map(|ms| late(ms, "worst")))?;
     Some(format!(
         "The load generator was saturated ({symptom}); use fewer bots, or a bigger or quieter \
          computer."
@@ -155,7 +188,9 @@ fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
 
 fn emptiness(plan: &Plan, figures: &AllFigures) -> Option<&'static str> {
     if figures.healthy.snapshot_age_ms.count == 0 {
-        Some("No snapshot arrived, so there are no samples; is the server waiting in its lobby?")
+        Some("No snapshot arrived, so there are no samples; measure a running match for longer.")
+    } else if figures.server_speed.is_none_or(|speed| speed == 0.0) {
+        Some("No game time passed, so there are no samples; measure a running match for longer.")
     } else if figures.server_tick_ms.count == 0 {
         Some(
             "The server reported no tick, so there are no samples; measure a running match for longer.",
@@ -174,7 +209,7 @@ impl Limit {
         match self {
             Self::Ceiling => Verdict::Pass,
             Self::Server | Self::Outage => Verdict::Fail,
-            Self::Generator | Self::NoSamples | Self::Interrupt => Verdict::Invalid,
+            Self::Generator | Self::Load | Self::NoSamples | Self::Interrupt => Verdict::Invalid,
         }
     }
 }
@@ -207,10 +242,11 @@ mod tests {
     fn verdict(spoil: impl FnOnce(&mut AllFigures)) -> Verdict {
         let requirements = vec!["server_speed>=0.99".parse().unwrap()];
         let plan = Plan { spectators: 1, requirements, ..Plan::default() };
-        let mut figures = AllFigures { server_speed: Some(1.0), ..AllFigures::default() };
+        let mut figures =
+            AllFigures { server_speed: Some(1.0), measured_s: 30.0, ..AllFigures::default() };
         (figures.healthy.snapshot_age_ms.count, figures.server_tick_ms.count) = (1, 1);
         spoil(&mut figures);
-        judge(&plan, &figures, &BTreeMap::new(), &Course::default()).limit.verdict()
+        judge(&plan, &figures, &Tally::default(), &Course::default()).limit.verdict()
     }
 
     #[test]
@@ -222,9 +258,20 @@ mod tests {
         assert_eq!(verdict(|f| f.healthy.counts.orders_unanswered = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.healthy.counts.decode_errors = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.slow.counts.checksum_mismatches = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.stood_still_s = 1.5), Verdict::Pass);
+        assert_eq!(verdict(|f| f.stood_still_s = 2.0), Verdict::Fail);
+        assert_eq!(verdict(|f| (f.stood_still_s, f.measured_s) = (1.5, 2.0)), Verdict::Fail);
+        assert_eq!(verdict(|f| f.healthy.snapshot_gap_ms.max = Some(10_000.0)), Verdict::Fail);
+        assert_eq!(verdict(|f| f.server_speed = Some(0.0)), Verdict::Invalid);
         assert_eq!(verdict(|f| f.server_speed = None), Verdict::Invalid);
         assert_eq!(verdict(|f| f.generator_lag_ms.p50 = Some(11.0)), Verdict::Invalid);
         assert_eq!(verdict(|f| f.generator_busy = Some(0.95)), Verdict::Invalid);
+    }
+
+    #[test]
+    fn bots_that_were_held_up_do_not_blame_the_server() {
+        let held_up = |ms| verdict(|f| (f.stood_still_s, f.generator_lag_ms.max) = (5.0, Some(ms)));
+        assert_eq!([held_up(4900.0), held_up(200.0)], [Verdict::Invalid, Verdict::Fail]);
     }
 
     #[test]

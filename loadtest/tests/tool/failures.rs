@@ -4,7 +4,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_server::{Server, Start};
+use myriad_server::Server;
 
 use crate::harness::{LOCAL, run, skirmish, start};
 
@@ -84,12 +84,6 @@ fn relay(server: SocketAddr) -> (SocketAddr, Arc<()>) {
 
 #[test]
 fn a_test_with_no_samples_is_not_valid() {
-    let mut options = skirmish();
-    options.start = Start::Lobby;
-    let server = Server::start(options).unwrap();
-    let waiting = run(&format!("{} --spectators 2 --duration 1s", server.local_invite()));
-    waiting.expect(3).because("No snapshot arrived");
-
     let no_players =
         run(&format!("{LOCAL} --spectators 1 --duration 4s --require order_ack_ms.p99<9999"));
     no_players.expect(3).because("order_ack_ms.p99 has no samples");
@@ -127,7 +121,7 @@ fn bad_usage_gets_a_sentence_and_exit_code_2() {
     for (args, words) in [
         ("--spectators 2", "no default target"),
         ("myriad://127.0.0.1:1/#short", "copy the whole invite"),
-        ("127.0.0.1:1 --ships 5", "--ships sets up a --local server"),
+        ("127.0.0.1:1 --teams 5", "--teams sets up a --local server"),
         ("--local --spectators 0", "no bots"),
         ("--local --duration 30", "a number with a unit"),
         ("--local --loss 2", "such as 2%"),

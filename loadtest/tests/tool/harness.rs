@@ -49,6 +49,12 @@ pub(crate) fn run(args: &str) -> Finished {
     start(args).finish()
 }
 
+#[cfg(unix)]
+pub(crate) fn signal(process: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
 impl Running {
     /// Waits until the measurement has seen the server's ticks.
     pub(crate) fn until_measuring(mut self) -> Self {
@@ -74,8 +80,7 @@ impl Running {
 
     #[cfg(unix)]
     pub(crate) fn signal(&self, name: &str) {
-        let kill = format!("kill -{name} {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        signal(&self.child, name);
     }
 
     pub(crate) fn finish(mut self) -> Finished {

@@ -4,4 +4,7 @@ mod bots;
 mod failures;
 mod harness;
 mod hostile;
+mod load;
+mod person;
 mod results;
+mod seats;

@@ -22,7 +22,9 @@ const MAX_BOTS: i64 = 20_000;
     name = "myriad-loadtest",
     version,
     after_help = "\
-Exit codes: 0 pass, 1 fail, 2 bad usage, 3 not a valid test (no samples, a saturated generator, Ctrl+C).
+Exit codes: 0 pass, 1 fail, 2 bad usage, 3 not a valid test (no running war, too few ships, a saturated generator, Ctrl+C).
+
+With an invite, --ships N is the size that the server's war must have.
 
 All bots come from one address. For more than 16, start the server with --max-per-address at twice their number.
 --local has no such limit.
@@ -120,11 +122,13 @@ impl Args {
     pub(crate) fn read() -> Self {
         let mut command = Self::command();
         let matches = command.get_matches_mut();
-        let args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+        let mut args = Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
         // A MYRIAD_* variable may be meant for a server in the same shell, so only flags count.
         let match_flags = MatchFlags::augment_args(clap::Command::new("match"));
         let typed = |id: &&str| matches.value_source(id) == Some(ValueSource::CommandLine);
-        let match_flag = match_flags.get_arguments().map(|arg| arg.get_id().as_str()).find(typed);
+        let match_flags = match_flags.get_arguments().map(|arg| arg.get_id().as_str());
+        let match_flag = match_flags.filter(|&id| id != "ships").find(typed);
+        args.game.ships = args.game.ships.filter(|_| args.local || typed(&"ships"));
         if let Some(mistake) = args.mistake(match_flag) {
             clap::Error::raw(ErrorKind::ArgumentConflict, mistake + "\n").exit();
         }
@@ -165,6 +169,7 @@ impl Args {
         (plan.order_interval, plan.churn_interval) = (self.order_rate, self.churn);
         (plan.reconnect_at, plan.one_battle) = (self.reconnect_at, self.one_battle);
         plan.faults = Faults { latency: self.latency, jitter: self.jitter, loss: self.loss };
+        plan.ships = self.game.ships;
         plan.requirements = self.require.clone();
         (plan.bot_seed, plan.max_lag) = (self.bot_seed, self.max_lag);
         plan.threads = self.threads.unwrap_or(plan.threads);

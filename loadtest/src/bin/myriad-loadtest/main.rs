@@ -9,6 +9,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use myriad_loadtest::{Report, Target, Verdict};
 use myriad_server::{Server, ServerError, ServerOptions};
@@ -77,7 +78,9 @@ fn measure(args: &Args) -> Result<Report, Error> {
             // A server would pick a random galaxy, and no two tests could be compared.
             options.game.seed = Some(args.game.setup().map_err(ServerError::from)?.seed);
             options.max_spectators = u16::MAX;
-            // It records and saves, since a real server pays for both.
+            // Nobody but the bots can join, so there is nobody to keep the present from.
+            options.spectator_delay = Some(Duration::ZERO);
+            // It records and saves, since a real server pays for both, but never in a host's folder.
             let folder = tempfile::tempdir().map_err(Error::NoFolder)?;
             options.data_dir = Some(folder.path().into());
             let server = Server::start(options)?;

@@ -1,0 +1,86 @@
+//! Answers those who ask to join a player bot's side: yes to this test's bots, and no to all others.
+
+use std::time::{Duration, Instant};
+
+use myriad_protocol::PlayerId;
+use myriad_protocol::control::{Applicant, Request, Wish};
+use myriad_session::SessionCore;
+
+use crate::roster::Roster;
+
+/// A server takes ten requests a second, and the bot has others to make.
+const ANSWERS_A_SECOND: usize = 8;
+const SECOND: Duration = Duration::from_secs(1);
+
+/// The answers of the last second. An applicant who is still listed after that is answered again,
+/// since a request can be refused as too fast, or lost with its connection.
+#[derive(Default)]
+pub(super) struct Consents(Vec<(PlayerId, Instant)>);
+
+impl Consents {
+    /// The answers to send now. Call it when the rights change, and at least once a second.
+    pub(super) fn review(
+        &mut self,
+        session: &SessionCore,
+        roster: &Roster,
+        now: Instant,
+    ) -> Vec<Request> {
+        self.0.retain(|&(_, at)| now - at < SECOND);
+        let mut answers = Vec::new();
+        for &Applicant { player, wish } in &session.rights().applicants {
+            if self.0.len() < ANSWERS_A_SECOND && self.0.iter().all(|&(id, _)| id != player) {
+                self.0.push((player, now));
+                let agrees = matches!(wish, Wish::Sit(_)) && roster.has(player);
+                answers.push(Request::Consent(player, agrees));
+            }
+        }
+        answers
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use myriad_protocol::TeamId;
+
+    use super::*;
+    use crate::bot::tests::Room;
+
+    fn applicants(ids: impl IntoIterator<Item = u64>) -> Vec<Applicant> {
+        let applicant = |id| Applicant { player: PlayerId(id), wish: Wish::Sit(TeamId(0)) };
+        ids.into_iter().map(applicant).collect()
+    }
+
+    #[test]
+    fn a_stranger_with_a_bots_name_is_turned_down() {
+        let mut room = Room::new(&[0]);
+        room.add_bot(0, Some(0));
+        room.add_bot(1, None);
+        room.add_stranger(100, None);
+        room.rights.applicants = applicants([100, 1]);
+
+        let answers = Consents::default().review(&room.seen_by(0), &room.roster, room.now);
+
+        let expected =
+            [(100, false), (1, true)].map(|(id, yes)| Request::Consent(PlayerId(id), yes));
+        assert_eq!(answers, expected);
+    }
+
+    #[test]
+    fn a_queue_is_answered_within_the_rate_limit_and_a_lost_answer_is_repeated() {
+        let (mut room, mut consents) = (Room::new(&[0]), Consents::default());
+        for bot in 0..=12 {
+            room.add_bot(bot, (bot == 0).then_some(0));
+        }
+        let mut answer = |listed: &[u64], wait| {
+            room.rights.applicants = applicants(listed.iter().copied());
+            consents.review(&room.seen_by(0), &room.roster, room.now + wait)
+        };
+        let yes = |ids: &[u64]| {
+            Vec::from_iter(ids.iter().map(|&id| Request::Consent(PlayerId(id), true)))
+        };
+
+        assert_eq!(answer(&[1, 2], Duration::ZERO), yes(&[1, 2]));
+        assert_eq!(answer(&Vec::from_iter(2..=12), SECOND / 2), yes(&[3, 4, 5, 6, 7, 8]));
+        assert_eq!(answer(&[2, 9, 10, 11, 12], 2 * SECOND), yes(&[2, 9, 10, 11, 12]));
+    }
+}

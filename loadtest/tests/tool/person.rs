@@ -1,0 +1,48 @@
+//! Somebody who is no bot, on the server under test.
+
+use std::time::{Duration, Instant};
+
+use myriad_protocol::control::{Name, Phase};
+use myriad_server::{Server, ServerOptions, Start};
+use myriad_session::{Identity, JoinOptions, Network, Session};
+
+/// Never reached unless a test has failed, however busy the machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+pub(crate) fn options(server: &Server) -> JoinOptions {
+    JoinOptions::new(server.local_invite().clone(), Identity::throwaway(), Name::lossy("Ada"))
+}
+
+pub(crate) fn join(options: JoinOptions) -> Session {
+    let mut session = Network::background().unwrap().join(options);
+    until(&mut session, |it| it.me().is_some());
+    session
+}
+
+/// A server, and the person whose match it is running.
+pub(crate) fn in_a_match(mut setup: ServerOptions) -> (Server, Session) {
+    setup.start = Start::FirstPlayer;
+    let server = Server::start(setup).unwrap();
+    let mut session = join(options(&server));
+    until(&mut session, |it| it.phase() == Some(Phase::Playing) && it.strategic().is_some());
+    (server, session)
+}
+
+#[track_caller]
+pub(crate) fn until(session: &mut Session, mut done: impl FnMut(&Session) -> bool) {
+    let start = Instant::now();
+    loop {
+        while session.poll().is_some() {}
+        if done(session) {
+            return;
+        }
+        assert!(start.elapsed() < PATIENCE, "{:?} in {:?}", session.link(), session.phase());
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// How many people sit on each of two teams.
+pub(crate) fn crews(session: &Session) -> [usize; 2] {
+    let teams = || session.members().filter_map(|member| member.team);
+    [0, 1].map(|number| teams().filter(|team| team.0 == number).count())
+}

@@ -190,8 +190,12 @@ impl Bot {
 
     fn give_order(&mut self, session: &mut Session, due: Instant) {
         let war = session.chart().zip(session.strategic()).zip(session.team());
-        let order = (war.filter(|_| session.phase().is_some_and(Phase::takes_orders)))
-            .and_then(|((chart, state), team)| tactics::choose(chart, state, team, &mut self.rng));
+        let me = session.me().map(|me| me.id);
+        let is_mate = |id| Some(id) != me && session.member(id).is_some_and(|it| it.team.is_some());
+        let war = war.filter(|_| session.phase().is_some_and(Phase::takes_orders));
+        let order = war.and_then(|((chart, state), team)| {
+            tactics::choose_beside(chart, state, team, is_mate, &mut self.rng)
+        });
         match order {
             Some(order) => self.meter.ordered(session.order(&order), due),
             None => self.meter.skipped_order(),

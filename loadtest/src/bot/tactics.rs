@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use myriad_protocol::{
-    Autopilot, Chart, FleetId, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
-    Timing, forecast,
+    Autopilot, Chart, FleetId, Mix, Order, PlanetId, PlanetRole, PlayerId, Share, Source,
+    Strategic, TeamId, Timing, forecast,
 };
 
 /// Beyond this, the oldest fleet goes back to the autopilot, so that no ship is parked for good.
@@ -11,6 +11,18 @@ const MAX_FLEETS: usize = 3;
 
 /// The next order for `team`, unless it is out of the match.
 pub fn choose(chart: &Chart, state: &Strategic, team: TeamId, rng: &mut Rng) -> Option<Order> {
+    choose_beside(chart, state, team, |_| false, rng)
+}
+
+/// The same for a shared team. The fleets of team-mates are left to them, or else all would
+/// release the same one, and most orders would be refused.
+pub(super) fn choose_beside(
+    chart: &Chart,
+    state: &Strategic,
+    team: TeamId,
+    is_mate: impl Fn(PlayerId) -> bool,
+    rng: &mut Rng,
+) -> Option<Order> {
     let own = state.teams.get(team.index())?;
     if own.defeated || state.standing.outcome.is_some() {
         return None;
@@ -20,9 +32,11 @@ pub fn choose(chart: &Chart, state: &Strategic, team: TeamId, rng: &mut Rng) -> 
         return Some(Order::Autopilot(Autopilot::FULL));
     }
     let fleets = state.fleets.iter().filter(|(_, f)| f.team == team && f.author.is_some());
+    let has_enough = fleets.clone().count() > MAX_FLEETS;
+    let fleets = fleets.filter(|(_, f)| !f.author.is_some_and(&is_mate));
     let fleets: Vec<FleetId> = fleets.map(|(&id, _)| id).collect();
-    if fleets.len() > MAX_FLEETS {
-        return Some(Order::Release { from: vec![Source::Fleet(fleets[0])] });
+    if let Some(&oldest) = fleets.first().filter(|_| has_enough) {
+        return Some(Order::Release { from: vec![Source::Fleet(oldest)] });
     }
     let planets: Vec<PlanetId> =
         chart.planet_ids().filter(|&planet| state.owner(planet) == Some(team)).collect();
@@ -30,7 +44,7 @@ pub fn choose(chart: &Chart, state: &Strategic, team: TeamId, rng: &mut Rng) -> 
     let neighbour = rng.choice(&state.lanes[planet.index()]).copied();
 
     let order = match rng.u8(..10) {
-        ..5 => neighbour.and_then(|to| send(chart, state, team, planet, to)),
+        ..5 if !has_enough => neighbour.and_then(|to| send(chart, state, team, planet, to)),
         5 if planets.len() > 1 => {
             fleets.last().map(|&fleet| Order::Recall { from: vec![Source::Fleet(fleet)] })
         }
@@ -68,7 +82,6 @@ fn rally(state: &Strategic, own: &[PlanetId], from: PlanetId, to: Option<PlanetI
 mod tests {
     use std::collections::HashSet;
 
-    use myriad_protocol::PlayerId;
     use myriad_server::MatchFlags;
     use myriad_sim::Simulation;
 

@@ -3,7 +3,7 @@
 use myriad_protocol::control::Request;
 use myriad_server::{Server, Start};
 
-use crate::harness::{run, skirmish, start};
+use crate::harness::{LOCAL, run, skirmish, start};
 use crate::person::{self, crews};
 
 #[test]
@@ -16,6 +16,14 @@ fn bots_share_the_teams_of_a_running_match_evenly() {
 
     assert_eq!(crews(&onlooker), [4, 4]);
     test.finish().expect(0);
+}
+
+#[test]
+fn a_crowd_on_two_teams_gets_its_seats_and_most_of_its_orders_through() {
+    let test = run(&format!("{LOCAL} --players 140 --ramp 1s --duration 8s")).expect(0);
+
+    assert_eq!((test.get("connected"), test.get("seats_not_returned")), (140.0, 0.0));
+    assert!(test.get("orders_applied") > 3.0 * test.get("orders_refused"), "{}", test.stdout);
 }
 
 #[test]

@@ -63,14 +63,6 @@ impl Sink for Vec<u8> {
     }
 }
 
-/// Counts the bytes.
-impl Sink for usize {
-    #[inline]
-    fn put(&mut self, bytes: &[u8]) {
-        *self += bytes.len();
-    }
-}
-
 /// Decodes a message that fills `bytes` exactly.
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, DecodeError> {
     decode_with(bytes, config())

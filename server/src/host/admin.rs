@@ -6,7 +6,7 @@ use tracing::info;
 
 use super::Host;
 use super::journaling::Hold;
-use super::moderation::{MAX_LISTED, require_room};
+use super::moderation::{MAX_BANS, MAX_KNOWN, require_room};
 use super::ranks::Rank;
 use super::roster::Person;
 use crate::directive::{Answer, Directive, Figures, Listed, Roster, RosterEntry};
@@ -33,7 +33,9 @@ impl Host {
             Directive::Kick { who } => self.kick(&who),
             Directive::Ban { who } => self.ban(&who),
             Directive::Unban { who } => self.unban(&who),
-            Directive::Mute { who } => self.enlist(MUTED, &who).map(|it| format!("Muted {it}.")),
+            Directive::Mute { who } => {
+                self.enlist(MUTED, MAX_KNOWN, &who).map(|it| format!("Muted {it}."))
+            }
             Directive::Unmute { who } => {
                 self.strike_off(&[MUTED], &who).map(|it| format!("Unmuted {it}."))
             }
@@ -131,13 +133,13 @@ impl Host {
     }
 
     /// Somebody who has left, or has never been here, can be put on a list by their key.
-    fn enlist(&mut self, list: List, who: &str) -> Result<String, Refusal> {
+    fn enlist(&mut self, list: List, most: usize, who: &str) -> Result<String, Refusal> {
         let (key, name) = match (self.identify(who, |_| true), who.trim().parse()) {
             (Ok(id), _) => (self.roster[id].key.into(), self.roster[id].name.to_string()),
             (Err(_), Ok(key)) => (key, String::new()),
             (Err(why), Err(_)) => return Err(why),
         };
-        require_room(list(&mut self.access), MAX_LISTED)?;
+        require_room(list(&mut self.access), most)?;
         let description = describe(key, &name);
         list(self.change_access()).insert(key, name);
         Ok(description)
@@ -168,7 +170,7 @@ impl Host {
     }
 
     fn ban(&mut self, who: &str) -> Result<String, Refusal> {
-        let banned = self.enlist(BANNED, who)?;
+        let banned = self.enlist(BANNED, MAX_BANS, who)?;
         self.identify(who, |_| true).into_iter().for_each(|id| self.remove(id, true, ADMIN));
         Ok(format!("Banned {banned}."))
     }
@@ -192,7 +194,7 @@ impl Host {
         if who.trim().parse::<KeyId>().is_ok() {
             self.strike_off(&[HOSTS, MODERATORS], &who).ok();
         }
-        self.enlist(list, &who)
+        self.enlist(list, MAX_KNOWN, &who)
     }
 
     /// The first player is nobody's appointment, and is replaced by naming a host.

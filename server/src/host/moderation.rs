@@ -9,9 +9,11 @@ use super::journaling::Hold;
 use crate::save::access::KeyList;
 
 /// A full list refuses more, since making room would lift somebody's ban.
-pub(super) const MAX_LISTED: usize = 4096;
+pub(super) const MAX_BANS: usize = 4096;
+/// A muted or named key is somebody whom the admin knows. This keeps their files within the limit.
+pub(super) const MAX_KNOWN: usize = 1024;
 /// Players can fill only half, so that they cannot disarm the admin.
-const MAX_BANS_BY_PLAYERS: usize = MAX_LISTED / 2;
+const MAX_BANS_BY_PLAYERS: usize = MAX_BANS / 2;
 
 impl Host {
     /// For a player who may.

@@ -8,6 +8,8 @@ use std::str::FromStr;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
 use myriad_protocol::control::{Name, PlayerKey};
+use myriad_protocol::limits::MAX_TEXT_FILE_BYTES;
+use myriad_protocol::text_file;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -17,8 +19,8 @@ use crate::ServerError;
 const BANS: &str = "bans.toml";
 const STAFF: &str = "staff.toml";
 const VERSION: u32 = 1;
-/// Full lists with the longest names take under a quarter of this.
-const MAX_FILE_BYTES: u64 = 4 << 20;
+/// One more than is allowed, so that a longer file is refused and not cut short.
+const MAX_FILE_BYTES: u64 = MAX_TEXT_FILE_BYTES + 1;
 
 /// The start of a player's key, as the log shows it. Making a key to match takes 2^64 tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -71,7 +73,13 @@ impl Saves {
     fn read_list<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, ServerError> {
         let unusable = |cause| ServerError::Data { path: self.storage.root().join(name), cause };
         match self.storage.read(name, MAX_FILE_BYTES) {
-            Ok(bytes) => toml::from_slice(&bytes).map_err(|why| unusable(io::Error::other(why))),
+            Ok(bytes) => {
+                let text = text_file::read(&bytes[..]).map_err(|why| unusable(why.into()))?;
+                toml::from_str(&text).map(Some).map_err(|why| {
+                    let line = text_file::line_number(&text, why.span().unwrap_or_default().start);
+                    unusable(io::Error::other(format!("in line {line}, {}", why.message())))
+                })
+            }
             Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(unusable(cause)),
         }

@@ -12,6 +12,8 @@ use crate::save::{DataFolder, SaveError};
 #[derive(Clone)]
 pub(crate) struct Invites {
     pub(crate) credentials: Arc<Credentials>,
+    /// Otherwise the server asks for no secret, and there is nothing to revoke.
+    pub(crate) are_needed: bool,
     pub(crate) present: watch::Sender<Invite>,
 }
 

@@ -74,6 +74,7 @@ impl Server {
         let mut server = Self {
             invites: Invites {
                 credentials: credentials.clone(),
+                are_needed: !options.open,
                 present: watch::Sender::new(invite.clone()),
             },
             invite,

@@ -18,6 +18,7 @@ mod onslaught;
 mod order_refusals;
 mod overload;
 mod pause;
+mod probation;
 mod rejoin;
 mod restart;
 mod saves;

@@ -107,7 +107,7 @@ fn log_in_simulated_time() -> impl Drop {
     }
 
     let log = tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::from_default_env())
+        .with_env_filter(EnvFilter::try_from_default_env().unwrap_or_else(|_| "off".into()))
         .with_timer(Since(Instant::now()))
         .with_writer(std::io::stderr);
     tracing::subscriber::set_default(log.finish())

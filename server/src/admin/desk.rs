@@ -120,6 +120,10 @@ impl Clerk {
     }
 
     async fn renew_invite(&self) -> Result<Answer, Refusal> {
+        if !self.invites.are_needed {
+            let why = "This server is --open, and lets in anybody who knows its address; restart it without.";
+            return Err(Refusal::new(Reason::Invalid, why));
+        }
         let stopping = || Refusal::coded("not_saved", SaveError::NotSaving);
         let (invite, written) = self.invites.renew(&*self.folder.upgrade().ok_or_else(stopping)?);
         info!("admin: made a new invite, and revoked the old");

@@ -1,6 +1,5 @@
 //! `myriad-server serve`: a dedicated server.
 
-use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;

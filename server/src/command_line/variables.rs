@@ -45,8 +45,7 @@ pub const VARIABLES: &[&str] = &[
     "MYRIAD_UPNP",
 ];
 /// What the compose file and the tests read, beside `MYRIAD_TEST_*`.
-const OF_TOOLS: &[&str] =
-    &["MYRIAD_EXTREMES", "MYRIAD_IMAGE", "MYRIAD_REMAKE_FIXTURES", "MYRIAD_SCRIPTS"];
+const OF_TOOLS: &[&str] = &["MYRIAD_EXTREMES", "MYRIAD_IMAGE", "MYRIAD_SCRIPTS"];
 
 /// A variable that is set, and that none of Myriad's programs reads.
 #[derive(Debug)]

@@ -30,8 +30,13 @@ impl Host {
                 Ok(_) => drop(self.options.metrics.figures().orders.inc()),
                 Err(why) => self.options.metrics.refused(Refused::Order, &why.code),
             }
-            self.roster[id].ledger.record(reply.clone());
-            self.journaling.note_reply(id, &reply);
+            let person = &mut self.roster[id];
+            person.ledger.record(reply.clone());
+            // A flood must not reach the disk. After a crash, these would be refused all the same.
+            let is_flood = reply.result.as_ref().is_err_and(|why| why.is(Reason::TooFast));
+            if person.team.or(person.played_for).is_some() && !is_flood {
+                self.journaling.note_reply(id, &reply);
+            }
             reply
         });
         self.tell(id, &ServerMessage::Reply(reply));

@@ -7,19 +7,34 @@
 
 use std::time::Duration;
 
-use myriad_protocol::{Epoch, TICKS_PER_SECOND, Ticks};
+use myriad_protocol::control::ServerTime;
+use myriad_protocol::{Epoch, TICKS_PER_SECOND, Tick, Ticks};
 use myriad_sim::Simulation;
 use tracing::error;
 
 use super::Host;
 use super::stage::Stage;
+use super::war::War;
 use crate::containment::contain;
 use crate::feed::Feeds;
 use crate::save::Flaw;
 
 /// Long enough for every system to have had its turn.
 const REHEARSED_TICKS: u32 = TICKS_PER_SECOND;
-pub(super) const LENGTH: Ticks = Ticks(10 * TICKS_PER_SECOND);
+const LENGTH: Duration = Duration::from_secs(10);
+
+/// The first moments of a resumed match: by the clock and, while it runs, in game time.
+#[derive(Clone, Copy)]
+pub(super) struct Probation {
+    until: ServerTime,
+    until_tick: Tick,
+}
+
+impl Probation {
+    pub(super) fn new(tick: Tick, now: ServerTime) -> Self {
+        Self { until: now + LENGTH, until_tick: tick + Ticks::from_seconds(LENGTH.as_secs_f32()) }
+    }
+}
 
 /// Runs a copy of the saved simulation for a moment.
 pub(super) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
@@ -37,7 +52,12 @@ pub(super) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
 
 impl Host {
     pub(super) fn on_probation(&mut self, work: impl FnOnce(&mut Self)) {
-        if self.stage.war().is_none_or(|war| war.simulation.tick() >= war.on_probation_until) {
+        let is_on_probation = |war: &War| {
+            war.probation.is_some_and(|Probation { until, until_tick }| {
+                self.now < until || war.is_running() && war.simulation.tick() < until_tick
+            })
+        };
+        if !self.stage.war().is_some_and(is_on_probation) {
             return work(self);
         }
         if let Err(why) = contain(|| work(self)) {

@@ -10,6 +10,7 @@ use tracing::info;
 
 use super::attendance::Attendance;
 use super::pace::Pace;
+use super::probation::Probation;
 use super::stage::Stage;
 use super::war::{self, Play, War};
 use super::{Host, probation};
@@ -105,7 +106,7 @@ impl Host {
             records::Stage::Ended => Play::Ended { deadline: None },
         };
         war.pace = Pace::new(self.options.speed, now);
-        war.on_probation_until = war.simulation.tick() + probation::LENGTH;
+        war.probation = Some(Probation::new(war.simulation.tick(), now));
         if !self.roster.iter().any(|person| person.team.is_some() && person.is_expected(now)) {
             war.attendance = Attendance::resting(now);
         }

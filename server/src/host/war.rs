@@ -12,6 +12,7 @@ use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 use super::Output;
 use super::attendance::Attendance;
 use super::pace::Pace;
+use super::probation::Probation;
 use super::roster::{Person, Roster};
 use super::settings::Settings;
 use crate::ServerOptions;
@@ -34,7 +35,7 @@ pub(super) struct War {
     pub(super) lifted: BTreeMap<AllianceId, Tick>,
     /// The name of the file in which it is recorded.
     pub(super) replay: Option<String>,
-    pub(super) on_probation_until: Tick,
+    pub(super) probation: Option<Probation>,
 }
 
 pub(super) enum Play {
@@ -87,7 +88,7 @@ impl War {
             pauses_used: BTreeMap::new(),
             pace: Pace::new(options.speed, now),
             replay: None,
-            on_probation_until: Tick(0),
+            probation: None,
         }
     }
 

@@ -53,7 +53,9 @@ impl Saver {
             directive => host.administer(directive),
         };
         match (answer, self.write_down(host)) {
-            (Ok(answer), Hold::Answers | Hold::Everything) => self.holds.answer(answer, asker),
+            (Ok(Answer::Done(done)), Hold::Answers | Hold::Everything) => {
+                self.holds.answer(done, asker)
+            }
             (answer, _) => drop(asker.send(answer)),
         }
     }

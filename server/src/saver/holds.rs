@@ -24,7 +24,7 @@ struct Held {
     hold: Hold,
     outcome: Option<Result<(), SaveError>>,
     output: Outputs,
-    answers: Vec<(Answer, Asker)>,
+    answers: Vec<(String, Asker)>,
 }
 
 impl Holds {
@@ -39,10 +39,10 @@ impl Holds {
     }
 
     /// The answer says what became of the latest job, or goes at once if nothing is held.
-    pub(super) fn answer(&mut self, answer: Answer, asker: Asker) {
+    pub(super) fn answer(&mut self, done: String, asker: Asker) {
         match self.0.back_mut() {
-            Some(held) => held.answers.push((answer, asker)),
-            None => drop(asker.send(Ok(answer))),
+            Some(held) => held.answers.push((done, asker)),
+            None => drop(asker.send(Ok(Answer::Done(done)))),
         }
     }
 
@@ -68,8 +68,8 @@ impl Holds {
         while let Some(held) = self.0.pop_front_if(|held| held.outcome.is_some()) {
             free.extend(held.output);
             let failure = held.outcome.and_then(Result::err);
-            for (answer, asker) in held.answers {
-                asker.send(qualify(answer, failure.as_ref())).ok();
+            for (done, asker) in held.answers {
+                asker.send(qualify(done, failure.as_ref())).ok();
             }
         }
         let holds_snapshots = self.strongest() == Hold::Everything;
@@ -84,11 +84,11 @@ impl Holds {
     }
 }
 
-fn qualify(answer: Answer, failure: Option<&SaveError>) -> Result<Answer, Refusal> {
-    match (answer, failure) {
-        (Answer::Done(done), Some(why)) => {
+fn qualify(done: String, failure: Option<&SaveError>) -> Result<Answer, Refusal> {
+    match failure {
+        Some(why) => {
             Err(Refusal::coded("not_saved", format!("{done} But a crash would undo that. {why}")))
         }
-        (answer, _) => Ok(answer),
+        None => Ok(Answer::Done(done)),
     }
 }

@@ -70,6 +70,7 @@ async fn a_new_invite_revokes_the_old_at_once_and_those_who_are_here_stay() {
     let mut server = Served::start("");
     let (key, old) = (Identity::throwaway(), server.invite.clone());
     let mut ada = server.join("Ada", &key).await;
+    fails(&mut Served::start("--open").command("admin new-invite"), 2, "--open");
 
     let new: Invite = server.admin("new-invite").parse().unwrap();
     assert_eq!(closed(&mut server.session("Eve", &Identity::throwaway())).await, "wrong_secret");

@@ -1,16 +1,12 @@
 //! A replay of format 1, which every later release must play.
-//!
-//! Until that format is released, it can be made again:
-//! `MYRIAD_REMAKE_FIXTURES=1 cargo test --workspace --test replay fixture`
 
 use std::fs;
 use std::path::Path;
 
-use myriad_protocol::{PlanetId, PlanetRole, Ship, Strategic, Tick};
+use myriad_protocol::{PlanetId, Ship, Strategic, Tick};
 use myriad_server::replay::Replay;
-use tempfile::tempdir;
 
-use crate::rig::{DEFAULT, Rig, ships_of, survey, war};
+use crate::rig::ships_of;
 
 const STOPS: [u32; 3] = [150, 300, 450];
 
@@ -28,25 +24,10 @@ fn describe(
     format!("tick {}: {count} ships, coordinates adding up to {sum}, owners {owners}\n", tick.0)
 }
 
-/// The expected text comes from the simulation, and not from the file.
-fn remake(replay: &Path, expected: &Path) {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(120));
-    rig.assign(PlanetRole::Forge);
-    let lines = STOPS.map(|_| {
-        rig.run_chunk(STOPS[0]);
-        describe(rig.sim.tick(), survey(&rig.sim), &rig.sim.strategic())
-    });
-    fs::copy(rig.close(), replay).unwrap();
-    fs::write(expected, lines.concat()).unwrap();
-}
-
+/// The expected text came from the simulation, and not from the file.
 #[test]
 fn the_replay_of_format_1_plays() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replay/v1.myriad-replay");
-    if std::env::var_os("MYRIAD_REMAKE_FIXTURES").is_some() {
-        remake(&path, &path.with_extension("txt"));
-    }
     let mut replay = Replay::open(&path).unwrap();
     let summary = replay.summary();
     assert_eq!((&*summary.chart.preset, summary.end, summary.commands), ("skirmish", Tick(450), 1));

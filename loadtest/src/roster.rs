@@ -35,9 +35,9 @@ impl Roster {
         let seats = &session.lobby()?.seats;
         let side = |team: TeamId| seats.get(team.index()).map(|seat| seat.alliance);
         let theirs: Vec<_> = self.strangers(session).iter().filter_map(|it| it.team).collect();
+        let seat = |id| session.member(id).and_then(|member| member.team);
         let others = self.0.iter().filter(|&(&number, _)| number != bot);
-        let ours: Vec<_> =
-            others.filter_map(|(_, it)| session.member(it.id)?.team.or(it.applied_for)).collect();
+        let ours: Vec<_> = others.filter_map(|(_, it)| seat(it.id).or(it.applied_for)).collect();
         let is_out = |team: TeamId| {
             let state = session.strategic().and_then(|state| state.teams.get(team.index()));
             state.is_some_and(|state| state.defeated)

@@ -1,5 +1,6 @@
 //! Answers those who ask to join a player bot's side: yes to this test's bots, and no to all others.
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use myriad_protocol::PlayerId;
@@ -12,10 +13,12 @@ use crate::roster::Roster;
 const ANSWERS_A_SECOND: usize = 8;
 const SECOND: Duration = Duration::from_secs(1);
 
-/// The answers of the last second. An applicant who is still listed after that is answered again,
-/// since a request can be refused as too fast, or lost with its connection.
+/// An applicant who stays listed is answered again, since a request can be refused as too fast, or
+/// lost with its connection. The others go first, since on a slow link the list is only stale.
 #[derive(Default)]
-pub(super) struct Consents(Vec<(PlayerId, Instant)>);
+pub(super) struct Consents {
+    answered: BTreeMap<PlayerId, Instant>,
+}
 
 impl Consents {
     /// The answers to send now. Call it when the rights change, and at least once a second.
@@ -25,16 +28,20 @@ impl Consents {
         roster: &Roster,
         now: Instant,
     ) -> Vec<Request> {
-        self.0.retain(|&(_, at)| now - at < SECOND);
-        let mut answers = Vec::new();
-        for &Applicant { player, wish } in &session.rights().applicants {
-            if self.0.len() < ANSWERS_A_SECOND && self.0.iter().all(|&(id, _)| id != player) {
-                self.0.push((player, now));
-                let agrees = matches!(wish, Wish::Sit(_)) && roster.has(player);
-                answers.push(Request::Consent(player, agrees));
-            }
-        }
-        answers
+        let mut applicants = session.rights().applicants.clone();
+        let is_recent = |at: &Instant| now - *at < SECOND;
+        self.answered
+            .retain(|id, at| is_recent(at) || applicants.iter().any(|it| it.player == *id));
+        let recent = self.answered.values().filter(|at| is_recent(at)).count();
+
+        applicants.retain(|it| !self.answered.get(&it.player).is_some_and(is_recent));
+        applicants.sort_by_key(|it| self.answered.get(&it.player).copied());
+        applicants.truncate(ANSWERS_A_SECOND.saturating_sub(recent));
+        self.answered.extend(applicants.iter().map(|it| (it.player, now)));
+        let answer = |Applicant { player, wish }| {
+            Request::Consent(player, matches!(wish, Wish::Sit(_)) && roster.has(player))
+        };
+        applicants.into_iter().map(answer).collect()
     }
 }
 
@@ -81,6 +88,6 @@ mod tests {
 
         assert_eq!(answer(&[1, 2], Duration::ZERO), yes(&[1, 2]));
         assert_eq!(answer(&Vec::from_iter(2..=12), SECOND / 2), yes(&[3, 4, 5, 6, 7, 8]));
-        assert_eq!(answer(&[2, 9, 10, 11, 12], 2 * SECOND), yes(&[2, 9, 10, 11, 12]));
+        assert_eq!(answer(&[2, 9, 10, 11, 12], 2 * SECOND), yes(&[9, 10, 11, 12, 2]));
     }
 }

@@ -100,6 +100,8 @@ fn ends_word(c: char) -> bool {
 
 /// Drops the punctuation that an address may also have inside it.
 fn trim_marks(word: &str) -> &str {
+    let port_start = word.rfind(':').unwrap_or(word.len());
+    let word = word[port_start..].find(['[', ']']).map_or(word, |end| &word[..port_start + end]);
     let word = word.trim_end_matches(['-', '.', '_', ':', '/', ']']);
     let ipv6_start = word.rfind("]:").and_then(|end| word[..end].rfind('['));
     ipv6_start.map_or(word.trim_start_matches(['-', '.', '_', '[']), |start| &word[start..])

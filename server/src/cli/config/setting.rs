@@ -134,7 +134,7 @@ impl Setting {
                 _ if self.is_switch() => {
                     matches!(self.check(text.as_ref().as_ref()), Ok(Some(_))).into()
                 }
-                _ => text.as_ref().into(),
+                _ => text.trim().into(),
             }
         });
         if self.is_list() { Some(Value::Array(values.collect())) } else { values.next() }

@@ -9,12 +9,17 @@ const INTERVAL: Duration = Duration::from_secs(2);
 /// The first few pings go out quickly, since the very first queues behind the join's burst.
 const EARLY_INTERVAL: Duration = Duration::from_millis(250);
 const EARLY_PINGS: u32 = 4;
-/// Half a minute's worth: too short for two clocks to drift a millisecond or two apart.
+/// A server that has crashed and is back can say so only in answer to a packet, so silence is
+/// probed sooner.
+const SILENCE: Duration = Duration::from_millis(500);
+/// Half a minute's worth at most: too short for two clocks to drift a millisecond or two apart.
 const SAMPLES: usize = 16;
 
 pub(super) struct Clock {
     origin: Instant,
     next_ping: Instant,
+    /// When the server was last heard, or last pinged.
+    quiet_since: Instant,
     pings: u32,
     samples: VecDeque<Sample>,
 }
@@ -29,11 +34,15 @@ struct Sample {
 
 impl Clock {
     pub(super) fn new(now: Instant) -> Self {
-        Self { origin: now, next_ping: now, pings: 0, samples: VecDeque::new() }
+        Self { origin: now, next_ping: now, quiet_since: now, pings: 0, samples: VecDeque::new() }
     }
 
     pub(super) fn next_ping(&self) -> Instant {
-        self.next_ping
+        self.next_ping.min(self.quiet_since + SILENCE)
+    }
+
+    pub(super) fn hear(&mut self, now: Instant) {
+        self.quiet_since = now;
     }
 
     pub(super) fn hurry(&mut self) {
@@ -41,7 +50,8 @@ impl Clock {
     }
 
     pub(super) fn ping(&mut self, now: Instant, round_trip: Duration) -> Option<Ping> {
-        (now >= self.next_ping).then(|| {
+        (now >= self.next_ping()).then(|| {
+            self.quiet_since = now;
             self.pings = self.pings.saturating_add(1);
             self.next_ping = now + if self.pings < EARLY_PINGS { EARLY_INTERVAL } else { INTERVAL };
             Ping { stamp: (now - self.origin).as_micros() as u64, round_trip: round_trip.into() }
@@ -69,6 +79,20 @@ impl Clock {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_silent_server_is_pinged_twice_a_second_and_a_talking_one_seldom() {
+        let pings_in_ten_seconds = |talks: bool| {
+            let (start, mut pings) = (Instant::now(), 0);
+            let mut clock = Clock::new(start);
+            for now in (0..200).map(|step| start + Duration::from_millis(step * 50)) {
+                talks.then(|| clock.hear(now));
+                pings += usize::from(clock.ping(now, Duration::ZERO).is_some());
+            }
+            pings
+        };
+        assert_eq!([true, false].map(pings_in_ten_seconds), [8, 22]);
+    }
 
     #[test]
     fn neither_a_retransmission_nor_a_busy_server_shifts_the_clock() {

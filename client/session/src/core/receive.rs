@@ -15,6 +15,7 @@ impl SessionCore {
     /// Takes the next bytes of the control stream.
     pub fn receive_control(&mut self, bytes: &[u8], now: Instant) {
         self.traffic.control_bytes += bytes.len() as u64;
+        self.clock.hear(now);
         self.incoming.push(bytes);
         while self.is_connected() {
             let Some(frame) = self.incoming.next_frame().transpose() else { break };
@@ -35,6 +36,7 @@ impl SessionCore {
             return;
         }
         self.traffic.snapshot_bytes += bytes.len() as u64;
+        self.clock.hear(now);
         match self.replica.feed(bytes) {
             Ok(stamps) => self.events.extend(stamps.into_iter().map(|stamp| {
                 let age = self.clock.server_time(now).map(|time| time.since(stamp.due().into()));

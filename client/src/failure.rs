@@ -1,6 +1,6 @@
 //! Why the client cannot start, or must stop.
 
-use std::fmt::Display;
+use std::{fmt::Display, io::Write};
 
 use bevy::app::AppExit;
 
@@ -23,17 +23,18 @@ impl Failure {
 
     /// Prints the sentence, and gives the way to end the program.
     pub(crate) fn report(&self) -> AppExit {
-        eprintln!("error: {}", self.sentence);
+        // The terminal may be gone.
+        writeln!(std::io::stderr(), "error: {}", self.sentence).ok();
         AppExit::from_code(self.code)
     }
 }
 
 impl From<myriad_server::ServerError> for Failure {
     fn from(error: myriad_server::ServerError) -> Self {
-        // A server in the client keeps its data in the profile.
-        Self {
-            code: error.exit_code(),
-            sentence: error.to_string().replace("--data-dir", "--profile"),
-        }
+        // The ways out are the dedicated server's, and the client has its own.
+        let sentence = (error.to_string().replace("--data-dir", "--profile"))
+            .replace("--new-match", "Play or Host")
+            .replace("`admin saves`", "Saved, in the menu,");
+        Self { code: error.exit_code(), sentence }
     }
 }

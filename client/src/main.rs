@@ -22,6 +22,7 @@ mod render;
 mod screenshot;
 mod selection;
 mod settings;
+mod signals;
 mod sound;
 mod stage;
 mod ui;
@@ -31,7 +32,7 @@ mod words;
 use bevy::prelude::*;
 use clap::Parser;
 use myriad_protocol::control::Invite;
-use myriad_server::MatchFlags;
+use myriad_server::{MatchFlags, save::Saving};
 use myriad_session::Profile;
 
 use crate::{
@@ -79,6 +80,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
+    signals::quit_on_them(&mut app).map_err(myriad_server::ServerError::System)?;
     engine::run_on_one_thread(&mut app);
     Ok(app)
 }
@@ -104,8 +106,12 @@ fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
     let elsewhere = local(MatchFlags::default());
     let (plan, options, hosting) = match cli.command {
         None => (None, cli.options, cli.hosting),
-        Some(Command::Play { options, game }) => (Some(Plan::Play), options, local(game)),
-        Some(Command::Host { options, hosting }) => (Some(Plan::Host), options, hosting),
+        Some(Command::Play { options, game }) => {
+            (Some(Plan::Play(Saving::Fresh)), options, local(game))
+        }
+        Some(Command::Host { options, hosting }) => {
+            (Some(Plan::Host(Saving::Fresh)), options, hosting)
+        }
         Some(Command::Replay { options, .. }) => (None, options, elsewhere),
         Some(Command::Join { invite: text, options }) => {
             (Some(Plan::Join(invite(text)?)), options, elsewhere)

@@ -6,5 +6,7 @@ use bevy::prelude::*;
 #[derive(Message, Clone)]
 pub(crate) enum Remark {
     Done(String),
+    /// Neither done nor refused, such as a vote that is counted.
+    Noted(String),
     Refused(String),
 }

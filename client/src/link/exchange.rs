@@ -7,14 +7,13 @@ use bevy::{
     },
     prelude::*,
 };
-use myriad_protocol::control::Reply;
+use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
 
-use super::{Ask, Ending, Link, News, Unproven};
+use super::{Ask, Ending, Link, News, Outage, Unproven};
 use crate::{
     camera::Rig,
     command::{Commanded, Give},
-    failure::Failure,
     frame_stats::Stopwatch,
     remark::Remark,
     stage::Arrivals,
@@ -57,11 +56,34 @@ pub(super) fn receive(
     while let Some(event) = backlog.next().or_else(|| link.poll()) {
         link.pulse.feel(&event);
         match event {
-            Event::Joined { .. } => commands.remove_resource::<Unproven>(),
-            Event::Closed(error) => _ = endings.write(Ending::Failed(Failure::new(error))),
+            Event::Joined { .. } => {
+                link.outage = None;
+                commands.remove_resource::<Unproven>();
+            }
+            Event::Dropped(cause) => {
+                link.outage = Some(Outage::new(&cause, link.options().patience));
+                link.application = None;
+            }
+            Event::Closed(error) => {
+                endings.write(Ending::Failed(Outage::explain(link.outage, error)));
+            }
             Event::Chat(chat) => _ = news.write(News::Chat(chat)),
             Event::MapPing(ping) => _ = news.write(News::Ping(ping)),
-            Event::Notice(text) => _ = news.write(News::Notice(text.to_string())),
+            // The end of an application shows only as a notice, or as a new alliance.
+            Event::Lobby => link.application = None,
+            Event::Notice(text) => {
+                remarks
+                    .write_batch(link.application.take().map(|_| Remark::Noted(text.to_string())));
+                news.write(News::Notice(text.to_string()));
+            }
+            Event::Refused(wait) if wait.is(Reason::ConsentNeeded) => {
+                news.write(News::Notice(wait.to_string()));
+                link.application = Some(wait.to_string());
+            }
+            Event::Reply(Reply { result: Err(vote), .. }) if vote.is(Reason::VotesNeeded) => {
+                news.write(News::Notice(vote.to_string()));
+                remarks.write(Remark::Noted(vote.to_string()));
+            }
             Event::Refused(refusal) | Event::Reply(Reply { result: Err(refusal), .. }) => {
                 remarks.write(Remark::Refused(refusal.to_string()));
             }
@@ -89,9 +111,10 @@ pub(super) fn follow_war(
                 war.team = link.team();
                 progress.write(Progress::Reseated);
             }
-            let was_limited = war.state.limits();
+            let view = |war: &War| (war.state.limits(), war.state.is_withheld());
+            let before = view(&war);
             if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
-                if war.state.limits() != was_limited {
+                if view(&war) != before {
                     progress.write(Progress::Jumped);
                 }
                 progress.write(Progress::Advanced);
@@ -122,6 +145,9 @@ pub(super) fn send(
         }
     }
     for Ask(request) in requests.read() {
+        if matches!(request, Request::Sit(_) | Request::Spectate) {
+            link.application = None;
+        }
         link.request(request.clone());
     }
 }

@@ -3,16 +3,18 @@
 mod exchange;
 mod feed;
 mod hosting;
+mod outage;
 mod pulse;
 mod reach;
 mod replay;
+mod saved;
 mod scenery;
 mod stand_in;
 mod start;
 
 use std::ops::{Deref, DerefMut};
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::ExitSystems};
 use myriad_protocol::{
     TeamId,
     control::{Chat, MapPing, Request, ServerTime},
@@ -22,10 +24,12 @@ use myriad_session::{Profile, Session};
 
 pub(crate) use self::feed::{Feed, recorded_commanders};
 pub(crate) use self::hosting::Hosting;
+pub(crate) use self::outage::Outage;
 pub(crate) use self::reach::{Reach, Switches};
 pub(crate) use self::replay::{
     Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
 };
+pub(crate) use self::saved::{SavedMatch, Venue};
 pub(crate) use self::scenery::Scenery;
 pub(crate) use self::start::{Activity, Home, Plan};
 use self::{exchange::Backlog, pulse::Pulse, stand_in::StandIn, start::Starting};
@@ -47,6 +51,9 @@ pub(crate) struct Link {
     pub(crate) reach: Option<Reach>,
     pub(crate) plan: Plan,
     pub(crate) pulse: Pulse,
+    pub(crate) outage: Option<Outage>,
+    /// What the server said of our wish to join somebody, while that waits for their consent.
+    pub(crate) application: Option<String>,
 }
 
 /// A request on its way to the server.
@@ -98,9 +105,9 @@ impl Link {
     /// What a friend needs to join. A match on loopback alone has no such thing.
     pub(crate) fn invite(&self) -> Option<String> {
         match &self.plan {
-            Plan::Host => self.server.as_ref().map(|server| server.invite().to_string()),
+            Plan::Host(_) => self.server.as_ref().map(|server| server.invite().to_string()),
             Plan::Join(invite) | Plan::Watch(invite) => Some(invite.to_string()),
-            Plan::Play | Plan::Survive | Plan::Continue | Plan::WatchLocal => None,
+            Plan::Play(_) | Plan::Survive | Plan::WatchLocal => None,
         }
     }
 
@@ -119,6 +126,13 @@ impl Link {
         let players = self.members().filter(|member| member.team == Some(team));
         let seat = self.lobby().and_then(|lobby| lobby.seats.get(team.index()));
         feed::crew(players.map(|member| &member.name), seat.map(|seat| seat.stand_in()))
+    }
+
+    /// Leaves and, if the server is ours, stops it. That fails if its last save does.
+    fn close(self) -> Result<(), Failure> {
+        let Self { session, stand_in, server, .. } = self;
+        drop((session, stand_in));
+        Ok(server.map_or(Ok(()), Server::stop)?)
     }
 }
 
@@ -150,7 +164,14 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(Phase::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.
-            .add_systems(Last, send.run_if(linked));
+            .add_systems(
+                Last,
+                (
+                    send.run_if(linked),
+                    close_on_exit.after(ExitSystems).run_if(on_message::<AppExit>),
+                )
+                    .chain(),
+            );
         if let Some(plan) = plan.clone() {
             app.insert_resource(Unproven).world_mut().write_message(plan);
         }
@@ -180,5 +201,17 @@ fn end(
     commands.remove_resource::<Unproven>();
     commands.remove_resource::<Starting>();
     commands.remove_resource::<War>();
-    commands.remove_resource::<Link>();
+    commands.queue(|world: &mut World| {
+        if let Some(Err(failure)) = world.remove_resource::<Link>().map(Link::close) {
+            world.resource_mut::<Setback>().0 = Some(("Not saved", failure.sentence));
+        }
+    });
+}
+
+/// Dropping the link would save too, but could not change the exit code.
+fn close_on_exit(world: &mut World) {
+    world.remove_resource::<War>();
+    if let Some(Err(failure)) = world.remove_resource::<Link>().map(Link::close) {
+        world.write_message(failure.report());
+    }
 }

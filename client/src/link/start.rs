@@ -7,11 +7,11 @@ use std::{
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use myriad_protocol::control::{Invite, Name};
-use myriad_server::save::{Saves, Saving, UnfinishedMatch};
+use myriad_server::save::Saving;
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended};
+use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended, Venue};
 use crate::{failure::Failure, render::Detail, settings::Settings, war::War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
@@ -24,13 +24,11 @@ const WATCHED_QUOTA_BYTES: u64 = 500_000_000;
 /// A way into a match.
 #[derive(Message, Clone, PartialEq)]
 pub(crate) enum Plan {
-    Play,
-    /// `Play`, with the onslaught preset.
+    Play(Saving),
+    /// A new `Play`, with the onslaught preset.
     Survive,
-    /// The saved game that `Play` began.
-    Continue,
     WatchLocal,
-    Host,
+    Host(Saving),
     Join(Invite),
     Watch(Invite),
 }
@@ -43,12 +41,16 @@ pub(crate) struct Home {
 }
 
 impl Home {
-    pub(crate) fn saved_game(&self) -> Option<UnfinishedMatch> {
-        Saves::in_data_dir(&self.play_folder()).unfinished_match()
-    }
-
-    fn play_folder(&self) -> std::path::PathBuf {
-        self.profile.folder().join("play")
+    /// That of the solo match which `saving` goes on with.
+    fn preset_of(&self, saving: &Saving) -> Option<String> {
+        let saves = Venue::Solo.saves(self.profile.folder());
+        match saving {
+            Saving::Resume => saves.unfinished_match()?.preset,
+            Saving::Load(name) => {
+                saves.list().ok()?.into_iter().find(|it| it.name == *name)?.preset
+            }
+            _ => None,
+        }
     }
 }
 
@@ -79,7 +81,7 @@ impl Activity<'_> {
         let Some(link) = &self.link else { return self.starting.as_ref().and_then(|_| making()) };
         match (&link.plan, link.phase()) {
             _ if self.war.is_some() => None,
-            (Plan::Play | Plan::Continue | Plan::WatchLocal, _) => making(),
+            (Plan::Play(_) | Plan::WatchLocal, _) => making(),
             (_, None) => Some(format!("Joining {}", link.options().invite.address())),
             (_, Some(phase)) => phase.has_war().then(|| "Receiving the war".to_owned()),
         }
@@ -94,15 +96,15 @@ pub(super) fn launch(
     mut commands: Commands,
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
-    let mut game = home.hosting.game.clone();
+    let (mut game, profile) = (home.hosting.game.clone(), home.profile.folder());
     let plan = match plan {
         Plan::Survive => {
             game.preset = Some("onslaught".into());
-            Plan::Play
+            Plan::Play(Saving::Fresh)
         }
         // Its rematch is of the same kind.
-        Plan::Continue => {
-            game.preset = game.preset.or_else(|| Some(home.saved_game()?.preset.to_string()));
+        Plan::Play(ref saving) => {
+            game.preset = game.preset.or_else(|| home.preset_of(saving));
             plan
         }
         plan => plan,
@@ -112,12 +114,16 @@ pub(super) fn launch(
         options.owner = Some(home.profile.identity().key());
         options
     };
+    // Taking a picture must not shelve the player's match.
+    let saving = match &plan {
+        Plan::Play(saving) | Plan::Host(saving) if unattended.is_none() => saving.clone(),
+        _ => Saving::Off,
+    };
     let options = match plan {
-        Plan::Play | Plan::Survive | Plan::Continue => {
+        Plan::Play(_) | Plan::Survive => {
             let mut options = local(ServerOptions::play(game));
-            // Taking a picture must not cost the player their saved game.
-            options.data_dir = unattended.is_none().then(|| home.play_folder());
-            options.saving = if plan == Plan::Play { Saving::Fresh } else { Saving::Resume };
+            options.data_dir = unattended.is_none().then(|| Venue::Solo.folder(profile));
+            options.saving = saving;
             Some(options)
         }
         Plan::WatchLocal => {
@@ -128,16 +134,16 @@ pub(super) fn launch(
             };
             let mut options = local(ServerOptions::watch(game));
             options.start = start;
-            options.replay_folder =
-                unattended.is_none().then(|| home.profile.folder().join(Shelf::WATCHED));
+            options.replay_folder = unattended.is_none().then(|| profile.join(Shelf::WATCHED));
             options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
             Some(options)
         }
-        Plan::Host => {
+        Plan::Host(_) => {
             let mut options = ServerOptions::host(game, home.profile.identity().key());
             options.listen = home.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
-            options.data_dir = Some(home.profile.folder().join("host"));
+            options.data_dir = Some(Venue::Hosted.folder(profile));
+            options.saving = saving;
             Some(options)
         }
         Plan::Join(_) | Plan::Watch(_) => None,
@@ -195,15 +201,18 @@ fn join(
     options.change_log = true;
     let network = Network::background().map_err(ServerError::System)?;
     let stand_in = StandIn::new().map_err(ServerError::System)?;
+    let is_hosting = matches!(plan, Plan::Host(_));
     let link = Link {
         session: Some(Box::new(network.join(options))),
         stand_in,
-        reach: server.as_ref().filter(|_| *plan == Plan::Host).map(Reach::new),
+        reach: server.as_ref().filter(|_| is_hosting).map(Reach::new),
         server,
         plan: plan.clone(),
         pulse: default(),
+        outage: None,
+        application: None,
     };
-    if *plan == Plan::Host {
+    if is_hosting {
         // The lobby shows it too, so it does not matter if nobody is reading.
         writeln!(std::io::stdout(), "invite: {}", link.invite().unwrap_or_default()).ok();
     }

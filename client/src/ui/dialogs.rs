@@ -31,24 +31,28 @@ pub(super) enum Dialog {
     Join,
     /// The host's ways to let friends in.
     Network,
+    Saves,
     Replays,
     Match,
     Settings,
     Help,
     Surrender,
+    /// In place of `Surrender`, for somebody who has only just taken their team.
+    HandBack,
     Leave,
 }
 
 pub(super) fn plugin(app: &mut App) {
     let is = |dialog| resource_equals::<Dialog>(dialog);
     let linked = resource_exists::<Link>;
+    let asks = is(Dialog::Surrender).or_else(is(Dialog::HandBack)).or_else(is(Dialog::Leave));
     let engaged = |activity: Activity| !activity.is_idle();
     let dialogs = (
         match_menu.run_if(is(Dialog::Match).and_then(engaged)),
         settings.run_if(is(Dialog::Settings)),
         super::network::show.run_if(is(Dialog::Network).and_then(linked)),
         help.run_if(is(Dialog::Help)),
-        confirm.run_if(is(Dialog::Surrender).or_else(is(Dialog::Leave)).and_then(engaged)),
+        confirm.run_if(asks.and_then(engaged)),
     );
     let left = resource_removed::<Link>.or_eager(resource_removed::<Playback>);
     let close = |mut dialog: ResMut<Dialog>| *dialog = Dialog::None;
@@ -114,15 +118,13 @@ fn match_menu(
             *open = Dialog::None;
         }
         let in_command = war.is_some_and(|war| war.command().is_some());
-        let entries = [
-            ("Settings", Dialog::Settings),
-            ("Help", Dialog::Help),
-            ("Surrender", Dialog::Surrender),
-            ("Leave", Dialog::Leave),
-        ];
-        for (label, next) in
-            entries.into_iter().filter(|&(_, next)| in_command || next != Dialog::Surrender)
-        {
+        let give_up =
+            link.as_ref().filter(|_| in_command).map(|link| match link.rights().surrenders {
+                true => ("Surrender", Dialog::Surrender),
+                false => ("Hand back", Dialog::HandBack),
+            });
+        let entries = [("Settings", Dialog::Settings), ("Help", Dialog::Help)];
+        for (label, next) in entries.into_iter().chain(give_up).chain([("Leave", Dialog::Leave)]) {
             if ui.add(secondary(label).min_size(wide)).clicked() {
                 *open = next;
             }
@@ -152,6 +154,7 @@ fn confirm(
     war: Option<Res<War>>,
     mut open: ResMut<Dialog>,
     mut orders: MessageWriter<Give>,
+    mut requests: MessageWriter<Ask>,
     mut endings: MessageWriter<Ending>,
 ) {
     let in_command = war.is_some_and(|war| war.command().is_some());
@@ -159,19 +162,38 @@ fn confirm(
         endings.write(Ending::Left);
         return;
     };
+    let is_shared = link.members().filter(|member| member.team == link.team()).count() > 1;
+    let (is_unfinished, has_guests) =
+        (link.phase().is_some_and(|phase| phase.takes_orders()), link.members().count() > 1);
     let (title, consequence) = match (*open, &link.plan) {
+        (Dialog::Surrender, _) if is_shared => (
+            "Surrender",
+            "This is your vote. Once most of its players agree, your team leaves the match for good.",
+        ),
         (Dialog::Surrender, _) => {
             ("Surrender", "Your team leaves the match for good. You can stay and watch.")
         }
-        (_, Plan::Host) if link.members().count() > 1 => {
-            ("Leave", "You are the host, so this ends the match for everybody.")
+        (Dialog::HandBack, _) => (
+            "Hand back",
+            "You have only just taken this team, so you cannot surrender it. It plays on without \
+             you, and you watch.",
+        ),
+        (_, Plan::Host(_)) if is_unfinished && has_guests => (
+            "Leave",
+            "You are the host, so the match stops for everybody, and is saved. Host again, in the \
+             menu, picks it up with the same invite and the same seats.",
+        ),
+        (_, Plan::Host(_)) if is_unfinished => {
+            ("Leave", "The match is saved. Host again, in the menu, picks it up.")
         }
-        (_, Plan::Host) if in_command => ("Leave", "This ends the match."),
-        (_, Plan::Play | Plan::Continue) if in_command => {
+        (_, Plan::Host(_)) if has_guests => {
+            ("Leave", "You are the host, so this stops the server for everybody.")
+        }
+        (_, Plan::Play(_)) if in_command => {
             ("Leave", "The match is saved. Continue, in the menu, picks it up again.")
         }
-        _ if in_command => {
-            ("Leave", "The autopilot takes over. Rejoin, in the menu, gives you your seat back.")
+        _ if in_command && link.outage.is_none() => {
+            ("Leave", "Your seat is kept. Rejoin, in the menu, gives it back.")
         }
         _ => {
             endings.write(Ending::Left);
@@ -185,6 +207,7 @@ fn confirm(
             let sure = ui.add(primary(title)).clicked();
             match *open {
                 Dialog::Surrender if sure => _ = orders.write(Give(Order::Surrender)),
+                Dialog::HandBack if sure => _ = requests.write(Ask(Request::Spectate)),
                 _ if sure => _ = endings.write(Ending::Left),
                 _ => {}
             }

@@ -1,6 +1,7 @@
 //! The interface, in egui.
 
 mod chat;
+mod consent;
 mod dialogs;
 mod emblems;
 mod fonts;
@@ -9,6 +10,7 @@ mod hud;
 mod insight;
 mod map;
 mod network;
+mod pause;
 mod people;
 mod remarks;
 mod settings;
@@ -86,6 +88,7 @@ pub(crate) fn plugin(app: &mut App) {
             chat::plugin,
             remarks::plugin,
             dialogs::plugin,
+            pause::plugin,
         ));
 }
 

@@ -15,7 +15,7 @@ use crate::{
 
 const ROW_HEIGHT: f32 = 24.0;
 
-/// Players, then spectators, with their pings. The host can kick and ban from here.
+/// Players, then spectators, with their pings. A host or a moderator can kick and ban from here.
 pub(super) fn list(ui: &mut Ui, link: &Link, height: f32, requests: &mut MessageWriter<Ask>) {
     let mut members: Vec<&Member> = link.members().collect();
     members.sort_by_key(|member| (member.team.is_none(), member.team));
@@ -37,7 +37,8 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<A
     }
     let is_me = link.me().is_some_and(|me| me.id == member.id);
     from_the_right(ui, |ui| {
-        if link.is_host() && !is_me {
+        let is_host = link.lobby().is_some_and(|lobby| lobby.host == Some(member.id));
+        if link.rights().moderates && !is_me && !is_host {
             if ui
                 .small_button("Ban")
                 .on_hover_text("Remove them, and refuse their key from now on")
@@ -45,7 +46,13 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<A
             {
                 requests.write(Ask(Request::Ban(member.id)));
             }
-            if ui.small_button("Kick").on_hover_text("Remove them; they can join again").clicked() {
+            if ui
+                .small_button("Kick")
+                .on_hover_text(
+                    "Remove them; they can come back to watch this match, but not to play it",
+                )
+                .clicked()
+            {
                 requests.write(Ask(Request::Kick(member.id)));
             }
         }

@@ -25,6 +25,7 @@ fn show(
     }
     let (text, colour) = match &*latest {
         Some((Remark::Done(text), since)) if now - since < 2.5 => (text, theme::GOOD),
+        Some((Remark::Noted(text), since)) if now - since < 5.0 => (text, theme::ACCENT),
         Some((Remark::Refused(text), since)) if now - since < 5.0 => (text, theme::BAD),
         _ => return,
     };

@@ -10,7 +10,7 @@ use crate::command::help::{ENTRIES, Entry};
 use crate::message::Message;
 use crate::mistake::Mistake;
 use crate::view::{self, War};
-use crate::wait::Wait;
+use crate::wait::{self, Wait};
 use crate::{names, orders};
 
 pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mistake> {
@@ -33,7 +33,10 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         }
         Command::Status => return answer(Message::overview(session)),
         Command::Lobby => return answer(Message::Lobby(view::Room::of(session))),
-        Command::Players => return answer(Message::Players { players: view::people(session) }),
+        Command::Players => {
+            let (players, rights) = (view::people(session), view::Rights::of(session));
+            return answer(Message::Players { players, rights });
+        }
         Command::Planets { filter } => {
             return answer(Message::Planets {
                 planets: view::planets(session, filter.as_deref())?,
@@ -82,6 +85,12 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Unready => Request::Ready(false),
         Command::Sit { team } => Request::Sit(team.map(|t| names::team(chart, &t)).transpose()?),
         Command::Spectate => Request::Spectate,
+        Command::Accept { player } => {
+            Request::Consent(names::applicant(session, player.as_deref())?, true)
+        }
+        Command::Decline { player } => {
+            Request::Consent(names::applicant(session, player.as_deref())?, false)
+        }
         Command::Name { name } => Request::Rename(checked("name", &name)?),
         Command::Preset { preset } => {
             Request::SetPreset(choice("preset", &preset, &lobby.presets)?)
@@ -119,7 +128,8 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
 
 /// What to say once the server has granted `request`, where no notice of its own says it.
 pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
-    let waiting = matches!(session.phase(), Some(Phase::Lobby | Phase::Ended));
+    let waiting = matches!(session.phase(), Some(Phase::Lobby | Phase::Ended))
+        && session.me().is_some_and(|me| me.ready);
     match request {
         Request::SetPreset(_)
         | Request::SetSeed(_)
@@ -130,6 +140,17 @@ pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
             Message::done("You are ready, and wait for the others.")
         }
         Request::Ready(false) => Message::done("You are not ready."),
+        &Request::Consent(player, agrees) => {
+            let name = session.member(player).map_or("them", |member| member.name.as_str());
+            let (verb, how) = if agrees { ("let", "in") } else { ("turned", "down") };
+            Message::done(format!("You have {verb} {name} {how}."))
+        }
+        Request::Pause if wait::is_paused_by_us_alone(session) => {
+            Message::done("Paused until you type resume. Orders still work.")
+        }
+        Request::Pause if session.phase() == Some(Phase::HELD) => {
+            Message::done("The admin has paused the game already.")
+        }
         Request::Rename(name) => {
             Message::done(format!("You are {}.", session.me().map_or(name, |me| &me.name)))
         }

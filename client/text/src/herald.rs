@@ -1,12 +1,12 @@
 //! Decides what to say, unasked, about each of the session's events.
 
 use myriad_protocol::Epoch;
-use myriad_protocol::control::{Channel, MapPing, Phase};
+use myriad_protocol::control::{Applicant, Channel, MapPing, Phase};
 use myriad_session::{Event, Session};
 
 use crate::message::Message;
 use crate::news::Watch;
-use crate::view::{self, Room, War};
+use crate::view::{self, Rights, Room, War};
 
 pub(crate) struct Herald {
     /// Minor news is told too.
@@ -15,6 +15,9 @@ pub(crate) struct Herald {
     watch: Option<(Epoch, Watch)>,
     /// The lobby as it was last seen.
     room: Option<Room>,
+    /// Those who have been told of, and still wait for an answer.
+    applicants: Vec<Applicant>,
+    starts_anew: bool,
 }
 
 /// Whether the lobby, and the war if there is one, have arrived.
@@ -24,7 +27,14 @@ pub(crate) fn is_informed(session: &Session) -> bool {
 
 impl Herald {
     pub(crate) fn new(everything: bool) -> Self {
-        Self { everything, greeted: false, watch: None, room: None }
+        Self {
+            everything,
+            greeted: false,
+            watch: None,
+            room: None,
+            applicants: Vec::new(),
+            starts_anew: false,
+        }
     }
 
     /// While `busy` with an order or a request, its own answer tells of what it has changed.
@@ -37,7 +47,8 @@ impl Herald {
         let mut messages = Vec::new();
         // In a running match, the teams' names come only with the war.
         if !self.greeted && is_informed(session) {
-            self.greeted = true;
+            // The status that follows says whether the match can be shelved.
+            (self.greeted, self.starts_anew) = (true, session.rights().starts_anew);
             messages.extend(greeting(session, false));
         }
         messages.extend(relay(session, event).filter(|_| self.greeted));
@@ -46,6 +57,28 @@ impl Herald {
         }
         if matches!(event, Event::Phase(_) | Event::Lobby | Event::Member(_)) {
             messages.extend(self.follow_lobby(session, busy));
+        }
+        if self.greeted {
+            messages.extend(self.follow_rights(session));
+        }
+        messages
+    }
+
+    /// Tells of each new applicant, and of the moment from which a waiting match can be shelved.
+    fn follow_rights(&mut self, session: &Session) -> Vec<Message> {
+        let (rights, mut messages) = (session.rights(), Vec::new());
+        self.applicants.retain(|applicant| rights.applicants.contains(applicant));
+        for &applicant in &rights.applicants {
+            if !self.applicants.contains(&applicant)
+                && let Some(news) = view::Applicant::of(session, applicant)
+            {
+                self.applicants.push(applicant);
+                messages.push(Message::Applicant(news));
+            }
+        }
+        if !std::mem::replace(&mut self.starts_anew, rights.starts_anew) && rights.starts_anew {
+            let news = format!("The match's players have not come back. {}", Rights::STARTS_ANEW);
+            messages.push(Message::notice(news));
         }
         messages
     }
@@ -90,7 +123,9 @@ fn greeting(session: &Session, again: bool) -> Option<Message> {
 fn relay(session: &Session, event: &Event) -> Option<Message> {
     Some(match event {
         Event::Joined { again: true } => greeting(session, true)?,
-        Event::Dropped(why) => Message::Dropped { message: why.to_string() },
+        Event::Dropped(why) => {
+            Message::Dropped { code: why.code().into(), message: why.to_string() }
+        }
         &Event::Phase(phase) => {
             let seconds = match phase {
                 Phase::Countdown { until } | Phase::Paused { until, .. } => {

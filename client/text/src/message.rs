@@ -3,14 +3,16 @@
 use std::fmt;
 
 use myriad_protocol::Might;
-use myriad_protocol::control::{Name, Text};
+use myriad_protocol::control::{Name, Reason, Text};
 use myriad_session::Session;
 use serde::Serialize;
 
 use crate::command::help::Entry;
 use crate::mistake::Mistake;
 use crate::news::News;
-use crate::view::{self, FleetRow, Person, PlanetDetail, PlanetRow, Room, Status, Why, Wildlife};
+use crate::view::{
+    self, Applicant, FleetRow, Person, PlanetDetail, PlanetRow, Rights, Room, Status, Why, Wildlife,
+};
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -29,6 +31,7 @@ pub(crate) enum Message {
     Lobby(Room),
     Players {
         players: Vec<Person>,
+        rights: Rights,
     },
     Planets {
         planets: Vec<PlanetRow>,
@@ -60,6 +63,7 @@ pub(crate) enum Message {
         again: bool,
     },
     Dropped {
+        code: String,
         message: String,
     },
     /// The last message, when the client ends without having been told to.
@@ -85,6 +89,7 @@ pub(crate) enum Message {
     Notice {
         message: String,
     },
+    Applicant(Applicant),
     #[serde(untagged)]
     News(News),
 }
@@ -112,11 +117,14 @@ impl fmt::Display for Message {
         match self {
             Self::Ok { message, fleets } if fleets.is_empty() => f.write_str(message),
             Self::Ok { message, fleets } => write!(f, "{}. {message}", fleets.join(", ")),
+            Self::Error(mistake) if mistake.is_pending() => write!(f, "* {}", mistake.message),
             Self::Error(mistake) => write!(f, "! {}", mistake.message),
             Self::Help { commands } => write_help(f, commands),
             Self::Status(status) => status.fmt(f),
             Self::Lobby(room) => room.fmt(f),
-            Self::Players { players } => view::write_people(f, players),
+            Self::Players { players, rights } => {
+                view::write_people(f, players).and_then(|()| rights.fmt(f))
+            }
             Self::Planets { planets } => view::write_planets(f, planets),
             Self::Planet(planet) => planet.fmt(f),
             Self::Fleets { fleets } => view::write_fleets(f, fleets),
@@ -133,6 +141,9 @@ impl fmt::Display for Message {
             Self::Joined { name, team: None, .. } => {
                 write!(f, "* You are {name}, and watching. Type sit to play, or help.")
             }
+            Self::Dropped { code, .. } if code == Reason::Restarting.code() => f.write_str(
+                "* The server has stopped. Waiting for it to come back; Ctrl+C gives up.",
+            ),
             Self::Dropped { .. } => {
                 f.write_str("* The connection broke. Reconnecting; Ctrl+C gives up.")
             }
@@ -154,6 +165,7 @@ impl fmt::Display for Message {
             Self::Ping { from, planet } => {
                 write!(f, "* {} points at {planet}.", from.as_deref().unwrap_or("Somebody"))
             }
+            Self::Applicant(applicant) => write!(f, "* {applicant}"),
             Self::News(news) => news.fmt(f),
         }
     }

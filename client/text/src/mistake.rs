@@ -1,6 +1,6 @@
 //! Why a command did nothing: a code for programs with a sentence for people.
 
-use myriad_protocol::control::Refusal;
+use myriad_protocol::control::{Reason, Refusal};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -18,10 +18,16 @@ impl Mistake {
     pub(crate) fn usage(message: impl Into<String>) -> Self {
         Self::new("usage", message)
     }
+
+    /// Whether it will yet be done, if others agree.
+    pub(crate) fn is_pending(&self) -> bool {
+        [Reason::ConsentNeeded, Reason::VotesNeeded].iter().any(|reason| self.code == reason.code())
+    }
 }
 
 impl From<Refusal> for Mistake {
     fn from(refusal: Refusal) -> Self {
-        Self::new(&refusal.code, refusal.message.as_str())
+        let hint = if refusal.is(Reason::Latecomer) { " Type spectate for that." } else { "" };
+        Self::new(&refusal.code, format!("{}{hint}", refusal.message))
     }
 }

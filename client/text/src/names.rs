@@ -108,6 +108,20 @@ pub(crate) fn player(session: &Session, typed: &str) -> Result<PlayerId, Mistake
     }
 }
 
+/// The player whom `typed` names or, with no name, the only one who waits for our consent.
+pub(crate) fn applicant(session: &Session, typed: Option<&str>) -> Result<PlayerId, Mistake> {
+    match (typed, &session.rights().applicants[..]) {
+        (Some(typed), _) => player(session, typed),
+        (None, []) => Err(Mistake::new("invalid", "Nobody is waiting for your answer.")),
+        (None, [only]) => Ok(only.player),
+        (None, several) => {
+            let members = several.iter().filter_map(|applicant| session.member(applicant.player));
+            let names = either(&members.map(|member| member.name.as_str()).collect::<Vec<_>>());
+            Err(Mistake::new("ambiguous_name", format!("Several have asked; name {names}.")))
+        }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -82,6 +82,7 @@ impl Watch {
 
     fn has_view_of(&self, war: War) -> bool {
         self.before.limits() == war.state.limits()
+            && self.before.is_withheld() == war.state.is_withheld()
     }
 
     /// What has happened since the last call. While `commanding`, a fleet that disappears has been

@@ -87,6 +87,12 @@ impl Wait {
                 }
             },
         };
+        // A script that waited would never get to its `resume`.
+        let is_endless = self.deadline.is_none() && self.goal != Goal::News;
+        if !reached && is_endless && is_paused_by_us_alone(session) {
+            let mistake = Mistake::new("paused", "The game stays paused until you type resume.");
+            return Some(Message::Error(mistake));
+        }
         reached.then(|| Message::done(""))
     }
 
@@ -97,4 +103,11 @@ impl Wait {
             _ => Message::Error(Mistake::new("timeout", "That did not happen in time.")),
         }
     }
+}
+
+/// Whether the game is in a pause of ours that has no end of its own.
+pub(crate) fn is_paused_by_us_alone(session: &Session) -> bool {
+    session.phase().zip(session.me()).is_some_and(|(phase, me)| {
+        phase.is_open_ended() && matches!(phase, Phase::Paused { by, .. } if by == me.id)
+    })
 }

@@ -71,6 +71,11 @@ impl Strategic {
         }
     }
 
+    /// Whether this is the empty map that a spectator of a resumed match has until the delay is over.
+    pub fn is_withheld(&self) -> bool {
+        self.delay.is_some() && self.planets.iter().all(|planet| planet.owner.is_none())
+    }
+
     /// Whether the team's score, settings and stocks are known. If not, its score counts only what
     /// has been seen: its planets and buildings as they last were, and its ships in the light.
     pub fn knows(&self, chart: &Chart, team: TeamId) -> bool {

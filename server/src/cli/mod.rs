@@ -9,5 +9,4 @@ pub(crate) mod ping;
 mod reach;
 pub(crate) mod replay_info;
 pub(crate) mod serve;
-mod signals;
 pub(crate) mod sim;

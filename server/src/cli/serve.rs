@@ -13,14 +13,13 @@ use myriad_server::replay::ReplayOptions;
 use myriad_server::save::Saving;
 use myriad_server::{
     DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags,
-    PublicAddress, Round, Server, ServerError, ServerOptions, Start,
+    PublicAddress, Round, Server, ServerError, ServerOptions, Start, stop_signal,
 };
 use myriad_sim::Rules;
 use tracing::info;
 
 use super::log::LogFormat;
 use super::reach::Reach;
-use super::signals::stop_signal;
 
 /// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]

@@ -12,17 +12,19 @@ use crate::{
     ui::{
         Canvas,
         chat::Chat,
+        consent::Cards,
         dialogs::Dialog,
         people, theme,
         widgets::{caption, corner, from_the_right, heading, primary, secondary},
     },
-    words::title,
+    words::{minutes, title},
 };
 
 pub(super) fn show(
     canvas: Res<Canvas>,
     link: Res<Link>,
     mut chat: Chat,
+    mut cards: Cards,
     mut dialog: ResMut<Dialog>,
     mut seed: Local<String>,
 ) {
@@ -52,6 +54,9 @@ pub(super) fn show(
                     let side = (body - 120.0).min(size.x * 0.4).max(120.0);
                     ui.vertical(|ui| {
                         ui.set_width(side);
+                        // Over the map, which takes no clicks.
+                        let top = ui.cursor().left_top() + vec2(side / 2.0, 0.0);
+                        cards.show(&canvas, &link, (top, side), &mut chat.requests);
                         preview::show(ui, link.chart().map(|chart| &**chart), link.team(), side);
                         let request = ui.add_enabled_ui(link.is_leader(), |ui| {
                             match_settings(ui, lobby, &mut seed)
@@ -148,20 +153,25 @@ fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Reque
 fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWriter<Ask>) {
     let ready = link.me().is_some_and(|me| me.ready);
     let button = if ready { secondary("Not ready") } else { primary("Ready") };
-    if link.team().is_some() && ui.add(button).clicked() {
+    let is_up = link.outage.is_none();
+    if is_up && link.team().is_some() && ui.add(button).clicked() {
         requests.write(Ask(Request::Ready(!ready)));
     }
-    if link.is_leader()
+    if is_up
+        && link.is_leader()
         && lobby.phase == Phase::Lobby
         && ui.add(secondary("Start now")).on_hover_text("Do not wait for the others").clicked()
     {
         requests.write(Ask(Request::Start));
     }
     let waiting = link.members().filter(|member| member.team.is_some() && !member.ready).count();
-    let status = match (link.link(), lobby.phase, lobby.deadline) {
-        (myriad_session::Link::Reconnecting(_), ..) => {
-            RichText::new("Connection lost. Reconnecting…").color(theme::BAD)
-        }
+    let status = match (link.outage, lobby.phase, lobby.deadline) {
+        (Some(outage), ..) if outage.is_stop => RichText::new(format!(
+            "The server has stopped. You rejoin if it is back within {}.",
+            minutes(outage.seconds_left())
+        ))
+        .color(theme::ACCENT),
+        (Some(_), ..) => RichText::new("Connection lost. Reconnecting…").color(theme::BAD),
         (_, Phase::Countdown { until }, _) => {
             RichText::new(format!("Starting in {}", link.seconds_until(until)))
                 .size(22.0)

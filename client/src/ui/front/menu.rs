@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
-use myriad_server::save::UnfinishedMatch;
+use myriad_server::save::{Listing, Saving};
 
 use super::nearby::Nearby;
 use crate::{
-    link::{Activity, Ending, Home, Plan, Setback},
+    link::{Activity, Ending, Home, Plan, SavedMatch, Setback, Venue},
     settings::Settings,
     ui::{
         Canvas,
@@ -20,8 +20,81 @@ use crate::{
     words::{minutes, title},
 };
 
-/// A frame, and the matches that were there to rejoin and to continue in it.
-type Remembered = Option<(u64, Option<Invite>, Option<UnfinishedMatch>)>;
+/// What there is to go back to.
+pub(super) struct Unfinished {
+    joined: Option<Invite>,
+    solo: Option<Listing>,
+    hosted: Option<Listing>,
+    has_others: bool,
+}
+
+/// A frame, its dialog, and what was found in the profile then.
+type Remembered = Option<(u64, Dialog, Unfinished)>;
+
+/// What an entry of the menu leads to.
+enum Way {
+    Start(Plan),
+    Open(Dialog),
+    Quit,
+}
+
+impl Unfinished {
+    fn read(home: &Home) -> Self {
+        let profile = home.profile.folder();
+        Self {
+            joined: home.profile.last_match(),
+            solo: Venue::Solo.saves(profile).unfinished_match(),
+            hosted: Venue::Hosted.saves(profile).unfinished_match(),
+            // The list says why, if it cannot be read.
+            has_others: !SavedMatch::list(profile).is_ok_and(|matches| matches.is_empty()),
+        }
+    }
+
+    /// Each with its title and what it means.
+    fn entries(&self) -> Vec<(&'static str, String, Way)> {
+        use Way::{Open, Quit, Start};
+        let yours = |save: &Listing| {
+            let time = minutes(save.tick.unwrap_or_default().seconds() as u32);
+            format!("Your {} match, from {time}", save.preset.as_deref().unwrap_or_default())
+        };
+        let mut entries = Vec::new();
+        if let Some(invite) = &self.joined {
+            let seat = format!("Your seat at {}", invite.address());
+            entries.push(("Rejoin", seat, Start(Plan::Join(invite.clone()))));
+        }
+        if let Some(save) = &self.solo {
+            entries.push(("Continue", yours(save), Start(Plan::Play(Saving::Resume))));
+        }
+        if let Some(save) = &self.hosted {
+            entries.push(("Host again", yours(save), Start(Plan::Host(Saving::Resume))));
+        }
+        let (play, survive) = match self.solo {
+            Some(_) => {
+                ("A new match; yours goes to Saved", "Endless waves; your match goes to Saved")
+            }
+            None => ("Against Easy AIs, right now", "With AI allies, against endless waves"),
+        };
+        let host = match self.hosted {
+            Some(_) => "A new lobby; your match goes to Saved",
+            None => "Choose the map and invite friends",
+        };
+        let others = [
+            ("Play", play, Start(Plan::Play(Saving::Fresh))),
+            ("Survive", survive, Start(Plan::Survive)),
+            ("Join", "With an invite from a friend", Open(Dialog::Join)),
+            ("Host", host, Start(Plan::Host(Saving::Fresh))),
+            ("Watch", "A war between AIs", Start(Plan::WatchLocal)),
+            ("Saved", "Matches that you have put aside", Open(Dialog::Saves)),
+            ("Replays", "Your matches, once more", Open(Dialog::Replays)),
+            ("Settings", "Name, sound, colours and keys", Open(Dialog::Settings)),
+            ("Quit", "", Quit),
+        ];
+        let others =
+            others.into_iter().filter(|it| self.has_others || !matches!(it.2, Open(Dialog::Saves)));
+        entries.extend(others.map(|(title, meaning, way)| (title, meaning.into(), way)));
+        entries
+    }
+}
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -33,11 +106,12 @@ pub(super) fn show(
 ) {
     // The profile is read each time that the menu comes back, and not on every frame.
     let frame = canvas.cumulative_frame_nr();
-    let (last_match, saved) = match remembered.take() {
-        Some((known, invite, saved)) if frame <= known + 1 => (invite, saved),
-        _ => (home.profile.last_match(), home.saved_game()),
+    let unfinished = match remembered.take() {
+        Some((known, dialog, found)) if frame <= known + 1 && dialog == *open => found,
+        _ => Unfinished::read(&home),
     };
-    *remembered = Some((frame, last_match.clone(), saved.clone()));
+    let (entries, can_rejoin) = (unfinished.entries(), unfinished.joined.is_some());
+    *remembered = Some((frame, *open, unfinished));
 
     let inset = canvas.content_rect().width() * 0.07;
     corner("menu", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
@@ -53,55 +127,18 @@ pub(super) fn show(
                 .color(theme::ACCENT),
         );
         ui.add_space(34.0);
-        let mut plan = None;
-        if let Some(invite) = &last_match
-            && entry(ui, "Rejoin", &format!("Your seat at {}", invite.address()), true)
-        {
-            plan = Some(Plan::Join(invite.clone()));
-        }
-        if let Some(UnfinishedMatch { preset, tick, .. }) = &saved {
-            let meaning = format!("Your {preset} match, from {}", minutes(tick.seconds() as u32));
-            if entry(ui, "Continue", &meaning, last_match.is_none()) {
-                plan = Some(Plan::Continue);
+        // There are up to twelve, and a low window must hold them.
+        let height = ((canvas.content_rect().height() - 200.0) / entries.len() as f32).min(46.0);
+        for (index, (title, meaning, way)) in entries.into_iter().enumerate() {
+            match entry(ui, height, title, &meaning, index == 0).then_some(way) {
+                Some(Way::Start(plan)) => _ = plans.write(plan),
+                Some(Way::Open(dialog)) => *open = dialog,
+                Some(Way::Quit) => _ = exit.write(AppExit::Success),
+                None => {}
             }
         }
-        let play = if saved.is_some() {
-            "A new match, in place of that one"
-        } else {
-            "Against Easy AIs, right now"
-        };
-        if entry(ui, "Play", play, last_match.is_none() && saved.is_none()) {
-            plan = Some(Plan::Play);
-        }
-        let survive = if saved.is_some() {
-            "Endless waves, in place of that match"
-        } else {
-            "With AI allies, against endless waves"
-        };
-        if entry(ui, "Survive", survive, false) {
-            plan = Some(Plan::Survive);
-        }
-        if entry(ui, "Join", "With an invite from a friend", false) {
-            *open = Dialog::Join;
-        }
-        if entry(ui, "Host", "Choose the map and invite friends", false) {
-            plan = Some(Plan::Host);
-        }
-        if entry(ui, "Watch", "A war between AIs", false) {
-            plan = Some(Plan::WatchLocal);
-        }
-        if entry(ui, "Replays", "Your matches, once more", false) {
-            *open = Dialog::Replays;
-        }
-        if entry(ui, "Settings", "Name, sound, colours and keys", false) {
-            *open = Dialog::Settings;
-        }
-        if entry(ui, "Quit", "", false) {
-            exit.write(AppExit::Success);
-        }
-        plans.write_batch(plan);
         ui.add_space(8.0);
-        if last_match.is_some() && ui.small_button("Forget the unfinished match").clicked() {
+        if can_rejoin && ui.small_button("Forget the match to rejoin").clicked() {
             *remembered = None;
             if let Err(error) = home.profile.forget_match() {
                 warn!("cannot forget the last match: {error}");
@@ -119,9 +156,7 @@ pub(super) fn show(
     );
 }
 
-fn entry(ui: &mut Ui, title: &str, meaning: &str, first: bool) -> bool {
-    // With a match to rejoin and one to continue there are ten, and a low window must hold them.
-    let height = ((ui.ctx().content_rect().height() - 200.0) / 10.0).min(46.0);
+fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> bool {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     let lit = ui.ctx().animate_bool(response.id, response.hovered() || response.has_focus());
@@ -144,7 +179,7 @@ fn entry(ui: &mut Ui, title: &str, meaning: &str, first: bool) -> bool {
     );
     write(
         painter,
-        rect.left_center() + vec2(130.0, 2.0),
+        rect.left_center() + vec2(142.0, 2.0),
         Align2::LEFT_CENTER,
         meaning,
         13.0,
@@ -210,12 +245,13 @@ pub(super) fn ask_for_invite(
 pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>) {
     let Some((heading, sentence)) = &setback.0 else { return };
     let mut read = canvas.input(|input| input.key_pressed(Key::Escape));
-    let outside = dialog(&canvas, heading, 460.0, |ui| {
+    // A click outside does not close it: that may be the second half of a double click.
+    dialog(&canvas, heading, 460.0, |ui| {
         ui.label(RichText::new(sentence).size(15.0));
         ui.add_space(10.0);
         read |= ui.add(primary("OK")).clicked();
     });
-    if read || outside {
+    if read {
         setback.0 = None;
     }
 }

@@ -5,6 +5,7 @@ mod menu;
 mod nearby;
 mod preview;
 mod replays;
+mod saves;
 mod seats;
 mod veil;
 
@@ -25,6 +26,10 @@ pub(super) fn plugin(app: &mut App) {
             .chain()
             .run_if(resource_equals(Dialog::Replays)),
         replays::forget.run_if(not(resource_equals(Dialog::Replays))),
+        (saves::read.run_if(not(resource_exists::<saves::List>)), saves::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Saves)),
+        saves::forget.run_if(not(resource_equals(Dialog::Saves))),
         menu::explain_setback,
         menu::wait,
         lobby::show.run_if(in_lobby),

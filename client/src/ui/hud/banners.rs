@@ -1,18 +1,20 @@
-//! What cannot wait, at the top of the map: the link, a pause and the victory countdown.
+//! What cannot wait, at the top of the map: the link, a pause, an applicant, the victory countdown.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Label, RichText, Stroke, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, Stroke, pos2, vec2};
 use myriad_protocol::{
     Delay, Ticks,
-    control::{Phase, Presence},
+    control::{Phase, Presence, Request},
 };
 
 use super::top_bar;
 use crate::{
     command::Tool,
-    link::Link,
+    controls::Action,
+    link::{Ask, Ending, Link, Outage},
+    settings::Settings,
     stage::Clock,
-    ui::{Canvas, theme, widgets::corner},
+    ui::{Canvas, consent::Cards, theme, widgets::corner},
     war::War,
     words::minutes,
 };
@@ -23,6 +25,8 @@ const LAST_MINUTES: u32 = 120;
 /// A shorter gap in the snapshots is flown through without a word.
 const STALL_MS: f64 = 1500.0;
 
+const CARD_WIDTH: f32 = 440.0;
+
 /// How far down the banners reach.
 #[derive(Resource, Default)]
 pub(super) struct Ceiling(pub(super) f32);
@@ -31,11 +35,29 @@ pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
     link: Option<Res<Link>>,
-    tool: Res<Tool>,
-    clock: Res<Clock>,
+    (tool, clock, settings): (Res<Tool>, Res<Clock>, Res<Settings>),
     mut ceiling: ResMut<Ceiling>,
+    mut requests: MessageWriter<Ask>,
+    mut endings: MessageWriter<Ending>,
 ) {
-    let mut notices = link.as_ref().map(|link| link_notices(link, &clock)).unwrap_or_default();
+    ceiling.0 = top_bar::HEIGHT + 4.0;
+    let mut notices = Vec::new();
+    if let Some(link) = &link {
+        if let Some(outage) = link.outage {
+            if ceiling.hang(&canvas, "outage", outage_notice(link, outage), Some("Leave")) {
+                endings.write(Ending::Left);
+            }
+            return;
+        }
+        if link.rights().is_waiting {
+            let notice = ("This match waits for its players.".into(), theme::ACCENT);
+            let offer = link.rights().starts_anew.then_some("Shelve it and start a new one");
+            if ceiling.hang(&canvas, "waiting match", notice, offer) {
+                requests.write(Ask(Request::Rematch));
+            }
+        }
+        notices = link_notices(link, &clock, &settings);
+    }
     if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
         && link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.presence == Presence::Idle)
     {
@@ -44,48 +66,78 @@ pub(super) fn show(
             theme::TEXT,
         ));
     }
-    notices.extend(war.state.delay.map(delay_notice));
+    notices.extend(war.state.delay.map(|delay| delay_notice(delay, war.state.is_withheld())));
     notices.extend(match_notice(&war));
     notices.extend(super::onslaught::announcement(&war));
     if *tool == Tool::Ping {
         notices.push(("Click the map to ping it for your allies.".into(), theme::ACCENT));
     }
-    ceiling.0 = top_bar::HEIGHT + 4.0;
-    for (index, (text, colour)) in notices.into_iter().enumerate() {
-        let area = corner(&format!("banner {index}"), Align2::CENTER_TOP, vec2(0.0, ceiling.0));
-        let shown = area.interactable(false).show(&canvas, |ui| {
-            let frame =
-                theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(vec2(12.0, 4.0));
-            frame.show(ui, |ui| {
-                ui.add(Label::new(RichText::new(text).size(16.0).color(colour)).extend())
-            })
-        });
-        ceiling.0 += shown.response.rect.height() + 3.0;
+    for (index, notice) in notices.into_iter().enumerate() {
+        ceiling.hang(&canvas, &format!("banner {index}"), notice, None);
     }
 }
 
-fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
-    if let myriad_session::Link::Reconnecting(why) = link.link() {
-        if why.is_restart() {
-            return vec![("The server has stopped for now. Waiting for it…".into(), theme::ACCENT)];
-        }
-        let cover = if link.team().is_some() { " The autopilot is covering for you." } else { "" };
-        return vec![(format!("Connection lost. Reconnecting…{cover}"), theme::BAD)];
+pub(super) fn ask_for_consent(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    mut cards: Cards,
+    mut ceiling: ResMut<Ceiling>,
+    mut requests: MessageWriter<Ask>,
+) {
+    let top = pos2(canvas.content_rect().center().x, ceiling.0);
+    ceiling.0 += cards.show(&canvas, &link, (top, CARD_WIDTH), &mut requests);
+}
+
+impl Ceiling {
+    /// Adds a banner below the others. True if its button was clicked.
+    fn hang(
+        &mut self,
+        canvas: &Canvas,
+        name: &str,
+        (text, colour): (String, Color32),
+        button: Option<&str>,
+    ) -> bool {
+        let area = corner(name, Align2::CENTER_TOP, vec2(0.0, self.0));
+        let shown = area.interactable(button.is_some()).show(canvas, |ui| {
+            let frame =
+                theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(vec2(12.0, 4.0));
+            let label = Label::new(RichText::new(text).size(16.0).color(colour)).extend();
+            let contents = frame.show(ui, |ui| match button {
+                None => ui.add(label).clicked(),
+                Some(button) => {
+                    let row = ui.horizontal(|ui| {
+                        ui.add(label);
+                        ui.add(Button::new(button).sense(Sense::CLICK)).clicked()
+                    });
+                    row.inner
+                }
+            });
+            contents.inner
+        });
+        self.0 += shown.response.rect.height() + 3.0;
+        shown.inner
     }
+}
+
+fn outage_notice(link: &Link, outage: Outage) -> (String, Color32) {
+    if outage.is_stop {
+        let left = minutes(outage.seconds_left());
+        return (
+            format!("The server has stopped. You rejoin if it is back within {left}."),
+            theme::ACCENT,
+        );
+    }
+    let cover = if link.team().is_some() { " The autopilot is covering for you." } else { "" };
+    (format!("Connection lost. Reconnecting…{cover}"), theme::BAD)
+}
+
+fn link_notices(link: &Link, clock: &Clock, settings: &Settings) -> Vec<(String, Color32)> {
     let mut notices = Vec::new();
     if clock.delay_ms() < -STALL_MS {
         notices.push(("Waiting for the server…".into(), theme::ACCENT));
     }
 
-    if link.phase() == Some(Phase::HELD) {
-        notices.push(("Paused by the server's admin.".into(), Color32::WHITE));
-    } else if let Some(Phase::Paused { by, until }) = link.phase() {
-        let who = link.member(by).map(|member| format!(" by {}", member.name)).unwrap_or_default();
-        notices.push((
-            format!("Paused{who}. Resumes in {} s.", link.seconds_until(until)),
-            Color32::WHITE,
-        ));
-    }
+    notices.extend(pause_notice(link, settings).map(|notice| (notice, Color32::WHITE)));
     if let Some(status) = link.status().filter(|status| status.overloaded) {
         notices.push((
             format!(
@@ -98,12 +150,29 @@ fn link_notices(link: &Link, clock: &Clock) -> Vec<(String, Color32)> {
     notices
 }
 
-fn delay_notice(Delay { behind, starts_in }: Delay) -> (String, Color32) {
-    let time = |span: Ticks| minutes(span.seconds().ceil() as u32);
-    let notice = format!("Delayed by {} while people play", time(behind));
+fn pause_notice(link: &Link, settings: &Settings) -> Option<String> {
+    let phase @ Phase::Paused { by, until } = link.phase()? else { return None };
+    let who = link.member(by).map(|member| format!(" by {}", member.name)).unwrap_or_default();
+    Some(match phase {
+        Phase::HELD => "Paused by the server's admin.".into(),
+        _ if !phase.is_open_ended() => {
+            format!("Paused{who}. Resumes in {} s.", link.seconds_until(until))
+        }
+        _ if link.team().is_none() => format!("Paused{who}."),
+        _ => format!("Paused. Press {} to go on.", settings.keys.label(Action::Pause)),
+    })
+}
+
+fn delay_notice(Delay { behind, starts_in }: Delay, is_withheld: bool) -> (String, Color32) {
+    let [behind, wait] = [behind, starts_in].map(|span| minutes(span.seconds().ceil() as u32));
+    let notice = format!("Delayed by {behind} while people play");
     match starts_in {
+        _ if is_withheld => (
+            format!("Spectators are {behind} behind, so the map is empty for {wait} more of play"),
+            theme::ACCENT,
+        ),
         Ticks(0) => (notice, theme::MUTED),
-        wait => (format!("{notice}. The picture starts in {}", time(wait)), theme::ACCENT),
+        _ => (format!("{notice}. The picture starts in {wait}"), theme::ACCENT),
     }
 }
 
@@ -131,10 +200,7 @@ fn match_notice(war: &War) -> Option<(String, Color32)> {
         });
     }
     if war.team.is_some() && war.command().is_none() {
-        return Some((
-            "Your team is out. Stay and watch, or take over an AI's team.".into(),
-            theme::BAD,
-        ));
+        return Some(("Your team is out. You can stay and watch.".into(), theme::BAD));
     }
     let left = war.seconds_until(standing.deadline?);
     (left <= LAST_MINUTES)

@@ -36,6 +36,7 @@ pub(super) fn plugin(app: &mut App) {
         view_pad::show,
         (command_bar::show, tools::show, sidebar::show, alerts::show).chain().run_if(commanding),
         banners::show,
+        banners::ask_for_consent.run_if(resource_exists::<Link>),
         hints::show.run_if(commanding),
         (stats::toggle, stats::show).chain(),
         results::show,
@@ -43,9 +44,5 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<stats::Shown>()
         .init_resource::<sidebar::Floor>()
         .init_resource::<banners::Ceiling>()
-        .add_systems(
-            EguiPrimaryContextPass,
-            top_bar::pause.run_if(resource_exists::<Link>).in_set(Sheet::Pointer),
-        )
         .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
 }

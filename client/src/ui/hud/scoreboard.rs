@@ -1,7 +1,7 @@
-//! The teams, best first. A spectator can take one over from here.
+//! The teams, best first. A spectator can take one over from here, or ask to share one.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::{TeamId, control::Request};
 
 use super::top_bar;
@@ -16,7 +16,7 @@ use crate::{
             Page, Panels, graphs,
             scores::{crew, planets_and_ships, ranking},
         },
-        widgets::{Buttons, COLUMN, EDGE, corner, paint_emblem, panel, row, write},
+        widgets::{Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
     },
     war::War,
     words::grouped,
@@ -100,9 +100,9 @@ pub(super) fn show(
             buttons
                 .show(ui, "Hide", Action::HideInterface, false)
                 .on_hover_text("Hide the interface");
-            let may_sit = war.command().is_none() && war.state.standing.outcome.is_none();
-            if let Some(link) = feed.link.as_ref().filter(|_| may_sit) {
-                take_over(ui, &war, link, &mut requests);
+            let may_sit = war.team.is_none() && war.state.standing.outcome.is_none();
+            if let Some(link) = feed.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting) {
+                offer_seats(ui, &war, link, &mut requests);
             }
         });
     });
@@ -161,23 +161,25 @@ fn supply(ui: &mut Ui, war: &War, team: TeamId) {
     ui.label(RichText::new(format!("Income {a} / {b} / {c}")).size(12.5).color(theme::MUTED));
 }
 
-fn take_over(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
-    let free = |team: &TeamId| {
-        war.chart.has_seat(*team)
-            && !war.state.teams[team.index()].defeated
-            && link.members().all(|member| member.team != Some(*team))
-    };
-    if !war.chart.seat_ids().any(|team| free(&team)) {
-        return;
-    }
-    ui.menu_button("Take over", |ui| {
-        ui.set_min_width(140.0);
+fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
+    ui.menu_button("Play as", |ui| {
+        let mut teams = ranking(war);
+        teams.retain(|&team| war.chart.has_seat(team) && !war.state.teams[team.index()].defeated);
+        let (manned, free): (Vec<_>, Vec<_>) =
+            teams.into_iter().partition(|&team| link.members().any(|it| it.team == Some(team)));
+        ui.set_min_width(180.0);
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
-            for team in ranking(war).into_iter().filter(free) {
-                let name =
-                    RichText::new(war.team_name(team)).color(theme::team_text(&war.chart, team));
-                if ui.button(name).clicked() {
-                    requests.write(Ask(Request::Sit(Some(team))));
+            for (heading, teams) in [("Take over", free), ("Ask to share", manned)] {
+                if !teams.is_empty() {
+                    ui.label(caption(heading));
+                }
+                for team in teams {
+                    let name = RichText::new(war.team_name(team))
+                        .color(theme::team_text(&war.chart, team));
+                    let crew = RichText::new(link.commanders(team)).size(11.0).color(theme::MUTED);
+                    if ui.add(Button::new(name).right_text(crew).truncate()).clicked() {
+                        requests.write(Ask(Request::Sit(Some(team))));
+                    }
                 }
             }
         });

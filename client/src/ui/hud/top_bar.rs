@@ -2,13 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
-use myriad_protocol::control::{Phase, Request};
+use myriad_protocol::control::Phase;
 
 use super::stats;
 use crate::{
     command::Tool,
     controls::Action,
-    link::{Ask, Link},
+    link::Link,
     ui::{
         Canvas,
         insight::Overlays,
@@ -16,7 +16,7 @@ use crate::{
         widgets::{Buttons, corner, from_the_right},
     },
     war::War,
-    words::minutes,
+    words::{counted, minutes},
 };
 
 pub(super) const HEIGHT: f32 = 38.0;
@@ -58,7 +58,10 @@ pub(super) fn show(
                                 Action::Pause,
                                 paused,
                             );
-                            pause.on_hover_text(format!("Pauses left: {}", me.pauses_left));
+                            if !link.rights().pauses_freely {
+                                let left = counted(me.pauses_left.into(), "pause");
+                                pause.on_hover_text(format!("Your team has {left} left"));
+                            }
                         }
                         buttons.show(ui, "Chat", Action::Chat, false);
                         buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
@@ -113,16 +116,5 @@ fn race(ui: &mut Ui, war: &War, width: f32) {
             "At {}, whoever has most planets wins",
             minutes(deadline.seconds() as u32)
         ));
-    }
-}
-
-pub(super) fn pause(
-    mut actions: MessageReader<Action>,
-    link: Res<Link>,
-    mut requests: MessageWriter<Ask>,
-) {
-    for _ in actions.read().filter(|&&action| action == Action::Pause) {
-        let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
-        requests.write(Ask(if paused { Request::Resume } else { Request::Pause }));
     }
 }

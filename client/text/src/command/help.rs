@@ -18,7 +18,7 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub(crate) const ENTRIES: [Entry; 43] = [
+pub(crate) const ENTRIES: [Entry; 45] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
@@ -39,9 +39,9 @@ pub(crate) const ENTRIES: [Entry; 43] = [
     entry(["Orders", "build PLANET MOON BUILDING|auto", "one moon's building", "build mira 2 heavy_turret"]),
     entry(["Orders", "mix swarm|balanced|heavy", "which fighters to make", "mix heavy"]),
     entry(["Orders", "autopilot [SWITCH...] on|off", "economy, expansion, defence, offence", "autopilot offence on"]),
-    entry(["Orders", "surrender", "give up the match", "surrender"]),
+    entry(["Orders", "surrender", "give up the match, or vote to", "surrender"]),
 
-    entry(["Lobby", "sit [TEAM]", "take a seat, or share one", "sit blue"]),
+    entry(["Lobby", "sit [TEAM]", "take a seat, or ask to share one", "sit blue"]),
     entry(["Lobby", "spectate", "give up your seat", "spectate"]),
     entry(["Lobby", "ready", "the match starts when all are", "ready"]),
     entry(["Lobby", "unready", "take that back", "unready"]),
@@ -52,16 +52,18 @@ pub(crate) const ENTRIES: [Entry; 43] = [
     entry(["Lobby", "teams N", "leader: choose the number of teams", "teams 6"]),
     entry(["Lobby", "ai TEAM NAME", "leader: who plays a team with no player", "ai green hard"]),
     entry(["Lobby", "start", "leader: start without waiting", "start"]),
-    entry(["Lobby", "rematch", "play again, once it is over", "rematch"]),
+    entry(["Lobby", "rematch", "play again, or shelve a match that all have left", "rematch"]),
 
     entry(["Anytime", "say TEXT", "to everybody", "say good luck"]),
     entry(["Anytime", "tell TEXT", "to your allies", "tell I take Vega"]),
     entry(["Anytime", "ping PLANET", "point it out to your allies", "ping vega"]),
+    entry(["Anytime", "accept [PLAYER]", "let somebody who has asked join your side", "accept Bo"]),
+    entry(["Anytime", "decline [PLAYER]", "turn them down", "decline #3"]),
     entry(["Anytime", "name NAME", "change your name", "name Ada"]),
-    entry(["Anytime", "pause", "stop the game for up to a minute", "pause"]),
+    entry(["Anytime", "pause", "stop the game for a minute or, alone, for any time", "pause"]),
     entry(["Anytime", "resume", "end the pause", "resume"]),
-    entry(["Anytime", "kick PLAYER", "host: send somebody away", "kick #3"]),
-    entry(["Anytime", "ban PLAYER", "host: and keep them away", "ban Mallory"]),
+    entry(["Anytime", "kick PLAYER", "host or moderator: send somebody away", "kick #3"]),
+    entry(["Anytime", "ban PLAYER", "host or moderator: and keep them away", "ban Mallory"]),
     entry(["Anytime", "wait [FOR] [SECONDS]", "for lobby, playing, ended, news or a planet", "wait vega 60"]),
     entry(["Anytime", "help [COMMAND]", "this list, or an example", "help send"]),
     entry(["Anytime", "quit", "leave; your seat is kept", "quit"]),

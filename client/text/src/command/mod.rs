@@ -39,6 +39,8 @@ pub(crate) enum Command {
 
     Sit { team: Option<String> },
     Spectate,
+    Accept { player: Option<String> },
+    Decline { player: Option<String> },
     Ready,
     Unready,
     Name { name: String },
@@ -141,6 +143,8 @@ mod tests {
             ("ally red blue", r#""ally","team":"red","with":"blue""#),
             ("say Well,  hello", r#""say","text":"Well,  hello""#),
             ("kick Ada L", r#""kick","player":"Ada L""#),
+            ("accept Ada L", r#""accept","player":"Ada L""#),
+            ("decline", r#""decline""#),
             ("wait vega 2min", r#""wait","until":"vega","seconds":120"#),
             ("wait 0.5", r#""wait","seconds":0.5"#),
         ] {

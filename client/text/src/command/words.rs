@@ -76,6 +76,8 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("start", []) => Command::Start,
         ("rematch", []) => Command::Rematch,
 
+        ("accept", _) => Command::Accept { player: (!text.is_empty()).then_some(text) },
+        ("decline", _) => Command::Decline { player: (!text.is_empty()).then_some(text) },
         ("name", _) if !text.is_empty() => Command::Name { name: text },
         ("kick", _) if !text.is_empty() => Command::Kick { player: text },
         ("ban", _) if !text.is_empty() => Command::Ban { player: text },

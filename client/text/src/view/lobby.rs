@@ -8,6 +8,7 @@ use myriad_protocol::control::{Name, ServerTime};
 use myriad_session::Session;
 use serde::Serialize;
 
+use super::Rights;
 use super::words::{table, word};
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -24,6 +25,7 @@ pub(crate) struct Room {
     seconds: Option<u64>,
     presets: Vec<Name>,
     ais: Vec<Name>,
+    rights: Rights,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -105,6 +107,7 @@ impl Room {
             seconds: lobby.deadline.and_then(|deadline| seconds_until(session, deadline)),
             presets: lobby.presets.clone(),
             ais: lobby.ais.clone(),
+            rights: Rights::of(session),
         }
     }
 
@@ -150,6 +153,7 @@ impl fmt::Display for Room {
             [seat.team.clone(), seat.home.clone(), seat.allies.join(", "), played_by]
         });
         table(f, ["Team", "Home", "Allies", "Played by"], rows)?;
+        self.rights.fmt(f)?;
         let waits_for_us = self.players.iter().any(|person| person.you && !person.ready);
         match self.seconds {
             _ if self.phase != "lobby" => Ok(()),

@@ -5,6 +5,7 @@ mod history;
 mod lobby;
 mod onslaught;
 mod planets;
+mod rights;
 mod status;
 mod terrain;
 mod why;
@@ -20,6 +21,7 @@ use myriad_protocol::{
 use myriad_session::Session;
 pub(crate) use onslaught::NextWave;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
+pub(crate) use rights::{Applicant, Rights};
 pub(crate) use status::{Status, Verdict};
 pub(crate) use terrain::WormholeRow;
 pub(crate) use why::Why;

@@ -6,9 +6,9 @@ use myriad_protocol::{Autopilot, Ending, Might, Mix, Score, TeamId};
 use myriad_session::Session;
 use serde::Serialize;
 
-use super::War;
 use super::onslaught::{NextWave, Tally};
 use super::words::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
+use super::{Rights, War};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Status {
@@ -35,6 +35,7 @@ pub(crate) struct Status {
     /// The one with most planets first.
     teams: Vec<TeamRow>,
     threats: Vec<Threat>,
+    rights: Rights,
 }
 
 #[derive(Debug, Serialize)]
@@ -42,6 +43,8 @@ struct Lag {
     seconds: u32,
     /// Until then the view stands still.
     starts_in: u32,
+    /// And until then it shows an empty map.
+    empty: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -103,6 +106,7 @@ impl Status {
             delay: war.state.delay.map(|delay| Lag {
                 seconds: seconds(delay.behind),
                 starts_in: seconds(delay.starts_in),
+                empty: war.state.is_withheld(),
             }),
             team: war.team.map(|team| war.team_name(team)),
             mix: own.map(|own| own.mix),
@@ -119,6 +123,7 @@ impl Status {
             outcome: Verdict::of(war),
             teams,
             threats: war.team.map(|team| threats(war, team)).unwrap_or_default(),
+            rights: Rights::of(session),
         }
     }
 }
@@ -204,9 +209,11 @@ impl fmt::Display for Status {
             write!(f, " {} left.", clock(left))?;
         }
         writeln!(f, "{}", if self.phase == "paused" { " Paused." } else { "" })?;
-        if let Some(Lag { seconds, starts_in }) = self.delay {
+        self.rights.fmt(f)?;
+        if let Some(Lag { seconds, starts_in, empty }) = self.delay {
             write!(f, "This view is delayed by {seconds} s while people play.")?;
             match starts_in {
+                wait if empty => return writeln!(f, " It is empty for {wait} s more of play."),
                 0 => writeln!(f)?,
                 wait => writeln!(f, " It starts to move in {wait} s.")?,
             }

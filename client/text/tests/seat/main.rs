@@ -4,4 +4,5 @@ mod frontier;
 mod harness;
 mod hostile;
 mod json;
+mod rights;
 mod words;

@@ -1,10 +1,10 @@
-//! The ways in which a system asks a server to stop.
+//! The ways in which a system asks a program to stop.
 
 use std::io;
 
 /// SIGHUP is a closed terminal. Under `nohup` it is ignored, and must stay so.
 #[cfg(unix)]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let (mut interrupt, mut terminate) =
         (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
@@ -31,7 +31,7 @@ fn ignores_hangup() -> bool {
 
 /// Windows ends the process some seconds after the console is closed, which is time enough to save.
 #[cfg(windows)]
-pub(super) fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
     let (mut interrupt, mut interrupt_hard) = (ctrl_c()?, ctrl_break()?);
     let (mut close, mut shutdown) = (ctrl_close()?, ctrl_shutdown()?);

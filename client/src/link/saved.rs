@@ -1,0 +1,54 @@
+//! The matches that are saved in the profile.
+
+use std::{
+    cmp::Reverse,
+    io,
+    path::{Path, PathBuf},
+};
+
+use myriad_server::save::{Listing, SaveKind, Saves};
+
+/// Solo and hosted matches have a data folder each, so that one never displaces the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Venue {
+    Solo,
+    Hosted,
+}
+
+/// A match that was shelved or kept.
+#[derive(Clone)]
+pub(crate) struct SavedMatch {
+    pub(crate) venue: Venue,
+    pub(crate) listing: Listing,
+    /// It is also the one that its venue goes on with, and may have a journal.
+    pub(crate) is_latest: bool,
+}
+
+impl Venue {
+    pub(super) fn folder(self, profile: &Path) -> PathBuf {
+        profile.join(match self {
+            Self::Solo => "play",
+            Self::Hosted => "host",
+        })
+    }
+
+    pub(crate) fn saves(self, profile: &Path) -> Saves {
+        Saves::in_data_dir(&self.folder(profile))
+    }
+}
+
+impl SavedMatch {
+    /// The newest first.
+    pub(crate) fn list(profile: &Path) -> io::Result<Vec<Self>> {
+        let mut matches = Vec::new();
+        for venue in [Venue::Solo, Venue::Hosted] {
+            let saves = venue.saves(profile);
+            let latest = saves.unfinished_match();
+            for listing in saves.list()?.into_iter().filter(|it| it.kind != SaveKind::Automatic) {
+                matches.push(Self { venue, is_latest: latest.as_ref() == Some(&listing), listing });
+            }
+        }
+        matches.sort_by_key(|it| Reverse(it.listing.saved_at));
+        Ok(matches)
+    }
+}

@@ -8,6 +8,7 @@ use std::{
     sync::{Mutex, MutexGuard, PoisonError},
 };
 
+use myriad_protocol::control::Invite;
 use myriad_server::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
 use tempfile::TempDir;
@@ -70,6 +71,16 @@ impl Client {
 
     pub(crate) fn exit_code(&mut self) -> Option<i32> {
         wait_for("the client to exit", || self.process.0.try_wait().unwrap()).code()
+    }
+
+    /// `name` is as `kill` knows it, such as `HUP`.
+    pub(crate) fn signal(&self, name: &str) {
+        let script = format!("kill -s {name} {}", self.process.0.id());
+        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    pub(crate) fn wait_for_the_map(&mut self) {
+        self.wait_for("the map", |client| client.stderr().contains(" is at ").then_some(()));
     }
 
     /// Asks until there is an answer, and fails at once if the client stops.
@@ -136,6 +147,14 @@ impl Desktop {
         command.env("DISPLAY", &self.display)
     }
 
+    /// Runs the client with the keyboard, and with the log that says where the planets are.
+    pub(crate) fn start(&self, account: &Account, arguments: &[&str]) -> Client {
+        let log = "myriad::ui::map=debug,myriad_server=info";
+        let client = account.run(self.show(account.myriad(arguments).env("RUST_LOG", log)));
+        self.focus();
+        client
+    }
+
     /// Real input, as a chain of xdotool commands. The window fills the screen.
     pub(crate) fn input(&self, script: &str) {
         let status = self.show(Command::new("xdotool").args(script.split_whitespace())).status();
@@ -159,21 +178,50 @@ impl Desktop {
     }
 }
 
+/// Somebody else at the same server.
+pub(crate) struct Peer(pub(crate) Session);
+
+impl Peer {
+    pub(crate) fn player(invite: &str, name: &str) -> Self {
+        Self::join(invite.parse().unwrap(), name, |options| options)
+    }
+
+    fn join(invite: Invite, name: &str, role: fn(JoinOptions) -> JoinOptions) -> Self {
+        let mut options =
+            role(JoinOptions::new(invite, Identity::throwaway(), name.parse().unwrap()));
+        options.timeout = PATIENCE;
+        Self(Network::background().unwrap().join(options))
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_for<T>(
+        &mut self,
+        what: &str,
+        mut check: impl FnMut(&Session) -> Option<T>,
+    ) -> T {
+        wait_for(what, || {
+            while self.0.poll().is_some() {}
+            check(&self.0)
+        })
+    }
+
+    #[track_caller]
+    pub(crate) fn wait_until(&mut self, what: &str, mut holds: impl FnMut(&Session) -> bool) {
+        self.wait_for(what, |seen| holds(seen).then_some(()));
+    }
+}
+
 /// A server on loopback, and a spectator through whom a test sees what the server has done.
 pub(crate) struct Arena {
-    onlooker: Session,
+    pub(crate) onlooker: Peer,
     server: Server,
 }
 
 impl Arena {
     pub(crate) fn new(options: ServerOptions) -> Self {
         let server = Server::start(options).unwrap();
-        let name = "Onlooker".parse().unwrap();
-        let mut options =
-            JoinOptions::new(server.local_invite().clone(), Identity::throwaway(), name)
-                .spectating();
-        options.timeout = PATIENCE;
-        Self { onlooker: Network::background().unwrap().join(options), server }
+        let invite = server.local_invite().clone();
+        Self { onlooker: Peer::join(invite, "Onlooker", JoinOptions::spectating), server }
     }
 
     pub(crate) fn invite(&self) -> String {
@@ -184,11 +232,8 @@ impl Arena {
     pub(crate) fn wait_for<T>(
         &mut self,
         what: &str,
-        mut check: impl FnMut(&Session) -> Option<T>,
+        check: impl FnMut(&Session) -> Option<T>,
     ) -> T {
-        wait_for(what, || {
-            while self.onlooker.poll().is_some() {}
-            check(&self.onlooker)
-        })
+        self.onlooker.wait_for(what, check)
     }
 }

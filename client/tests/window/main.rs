@@ -11,3 +11,5 @@ mod mouse;
 mod patience;
 mod picture;
 mod replays;
+mod rights;
+mod saves;

@@ -9,25 +9,18 @@ use myriad_protocol::{
 use myriad_server::{MatchFlags, ServerOptions};
 use myriad_session::Session;
 
-use crate::harness::{Account, Arena, Client, Desktop, wait_for};
+use crate::harness::{Account, Arena, Desktop, wait_for};
 
 /// Of a menu with a match to go back to.
-const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 228 click 1";
+pub(crate) const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 228 click 1";
 
 /// A quarter of real time, so that little happens on a slow machine between two steps of a test.
-fn arena() -> Arena {
+pub(crate) fn arena() -> Arena {
     let mut game = MatchFlags::default();
     game.seed = Some(7);
     let mut options = ServerOptions::play(game);
     options.speed = 0.25;
     Arena::new(options)
-}
-
-fn start(desktop: &Desktop, account: &Account, arguments: &[&str]) -> Client {
-    let client = account
-        .run(desktop.show(account.myriad(arguments).env("RUST_LOG", "myriad::ui::map=debug")));
-    desktop.focus();
-    client
 }
 
 fn ada(session: &Session) -> Option<&Member> {
@@ -48,7 +41,7 @@ fn fleet_to(session: &Session, author: PlayerId, target: PlanetId) -> Option<Fle
 #[test]
 fn a_drag_sends_a_fleet_a_right_click_another_and_a_key_recalls_it() {
     let (desktop, account, mut arena) = (Desktop::open(), Account::new(), arena());
-    let mut client = start(&desktop, &account, &["join", &arena.invite(), "--name", "Ada"]);
+    let mut client = desktop.start(&account, &["join", &arena.invite(), "--name", "Ada"]);
     let (player, team) = arena.wait_for("Ada to sit down", seat);
     let (chart, state) =
         arena.wait_for("the war", |seen| Some((seen.chart()?.clone(), seen.strategic()?.clone())));
@@ -82,7 +75,7 @@ fn a_drag_sends_a_fleet_a_right_click_another_and_a_key_recalls_it() {
 #[test]
 fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
     let (desktop, account, mut arena) = (Desktop::open(), Account::new(), arena());
-    let client = start(&desktop, &account, &["join", &arena.invite(), "--name", "Ada"]);
+    let client = desktop.start(&account, &["join", &arena.invite(), "--name", "Ada"]);
     let (player, team) = arena.wait_for("Ada to sit down", seat);
     let home = arena.wait_for("the map", |seen| {
         seen.chart().map(|chart| chart.planet(chart.team(team).home).name.clone())
@@ -92,7 +85,7 @@ fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
     });
     drop(client);
 
-    let mut client = start(&desktop, &account, &[]);
+    let mut client = desktop.start(&account, &[]);
     // Nothing tells when the menu has appeared, and until then a click does nothing.
     wait_for("the match to come back", || {
         desktop.input(CLICK_THE_FIRST_BUTTON);
@@ -113,15 +106,13 @@ fn a_local_game_is_saved_and_the_menus_first_button_continues_it() {
     let mut game = MatchFlags::default();
     game.seed = Some(7);
     let home = game.setup().unwrap().chart().unwrap().planets[0].name.clone();
-    let mut client = start(&desktop, &account, &["play", "--seed", "7"]);
+    let mut client = desktop.start(&account, &["play", "--seed", "7"]);
     client.find(&home);
     let saves = myriad_server::save::Saves::in_data_dir(&account.path("profile/play"));
     wait_for("a save", || saves.unfinished_match());
     drop(client);
 
-    let log = "myriad::ui::map=debug,myriad_server=info";
-    let client = account.run(desktop.show(account.myriad(&[]).env("RUST_LOG", log)));
-    desktop.focus();
+    let client = desktop.start(&account, &[]);
     wait_for("the match to come back", || {
         desktop.input(CLICK_THE_FIRST_BUTTON);
         client.place_of(&home)

@@ -10,7 +10,7 @@ use bevy::{
 use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
 
-use super::{Ask, Ending, Link, News, Outage, Unproven};
+use super::{Application, Ask, Ending, Link, News, Outage, Unproven};
 use crate::{
     camera::Rig,
     command::{Commanded, Give},
@@ -51,6 +51,7 @@ pub(super) fn receive(
     mut endings: MessageWriter<Ending>,
     mut commands: Commands,
 ) {
+    let seats = |link: &Link| link.lobby().map(|lobby| lobby.seats.clone());
     arrivals.volleys.clear();
     let mut backlog = backlog.0.drain(..);
     while let Some(event) = backlog.next().or_else(|| link.poll()) {
@@ -69,8 +70,10 @@ pub(super) fn receive(
             }
             Event::Chat(chat) => _ = news.write(News::Chat(chat)),
             Event::MapPing(ping) => _ = news.write(News::Ping(ping)),
-            // The end of an application shows only as a notice, or as a new alliance.
-            Event::Lobby => link.application = None,
+            Event::Lobby => {
+                let seats = seats(&link);
+                link.application.take_if(|application| application.seats != seats);
+            }
             Event::Notice(text) => {
                 remarks
                     .write_batch(link.application.take().map(|_| Remark::Noted(text.to_string())));
@@ -78,7 +81,8 @@ pub(super) fn receive(
             }
             Event::Refused(wait) if wait.is(Reason::ConsentNeeded) => {
                 news.write(News::Notice(wait.to_string()));
-                link.application = Some(wait.to_string());
+                link.application =
+                    Some(Application { said: wait.to_string(), seats: seats(&link) });
             }
             Event::Reply(Reply { result: Err(vote), .. }) if vote.is(Reason::VotesNeeded) => {
                 news.write(News::Notice(vote.to_string()));

@@ -17,7 +17,7 @@ use std::ops::{Deref, DerefMut};
 use bevy::{prelude::*, window::ExitSystems};
 use myriad_protocol::{
     TeamId,
-    control::{Chat, MapPing, Request, ServerTime},
+    control::{Chat, MapPing, Request, Seat, ServerTime},
 };
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
@@ -52,8 +52,14 @@ pub(crate) struct Link {
     pub(crate) plan: Plan,
     pub(crate) pulse: Pulse,
     pub(crate) outage: Option<Outage>,
-    /// What the server said of our wish to join somebody, while that waits for their consent.
-    pub(crate) application: Option<String>,
+    pub(crate) application: Option<Application>,
+}
+
+/// Our wish to join somebody, while it waits for their consent. Its end shows only as a notice, or
+/// as a change to the seats.
+pub(crate) struct Application {
+    pub(crate) said: String,
+    seats: Option<Vec<Seat>>,
 }
 
 /// A request on its way to the server.

@@ -4,12 +4,15 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{
-    Align, Align2, Area, Button, Color32, Context, Id, Label, Layout, Order, Pos2, Rect, RichText,
-    Sense, Stroke, Ui, vec2,
+    Align, Align2, Area, Button, Color32, Context, Id, Label, LayerId, Layout, Order, Pos2, Rect,
+    RichText, Sense, Stroke, Ui, vec2,
 };
 use myriad_protocol::control::{Applicant, Request, Wish};
 
-use super::{theme, widgets::tag};
+use super::{
+    theme,
+    widgets::{from_the_right, tag},
+};
 use crate::{
     link::{Ask, Link},
     words::{for_display, title},
@@ -20,6 +23,8 @@ const MOST_SHOWN: usize = 3;
 /// For this many seconds after a card comes or moves, clicks go through it.
 const GUARD: f64 = 0.8;
 const GAP: f32 = 3.0;
+/// A card with less room than this has its buttons under its words.
+const NARROW: f32 = 320.0;
 
 #[derive(SystemParam)]
 pub(super) struct Cards<'s> {
@@ -48,7 +53,7 @@ impl Cards<'_> {
     ) -> f32 {
         let applicants = if link.outage.is_some() { &[][..] } else { &link.rights().applicants };
         let asking = applicants.iter().filter_map(|&it| Some((Some(it), wording(link, it)?)));
-        let waiting = link.application.iter().map(|said| (None, format!("Waiting. {said}")));
+        let waiting = link.application.iter().map(|it| (None, format!("Waiting. {}", it.said)));
         let (earlier, mut at) = (std::mem::take(&mut *self.guards), top);
         let (now, pointer) = context.input(|input| (input.time, input.pointer.clone()));
         for (slot, (applicant, text)) in asking.take(MOST_SHOWN).chain(waiting).enumerate() {
@@ -71,8 +76,7 @@ impl Cards<'_> {
             at.y += guard.rect.height() + GAP;
         }
         if let Some(more @ 1..) = applicants.len().checked_sub(MOST_SHOWN) {
-            let painter = context
-                .layer_painter(bevy_egui::egui::LayerId::new(Order::Foreground, Id::new("more")));
+            let painter = context.layer_painter(LayerId::new(Order::Foreground, Id::new("more")));
             let text = format!("and {more} more");
             at.y += tag(&painter, at, Align2::CENTER_TOP, text, theme::ACCENT).height() + GAP;
         }
@@ -128,18 +132,21 @@ fn card(
             link.team().map_or(Request::Spectate, |own| Request::Sit(Some(own))),
         )],
     };
-    let mut chosen = None;
+    let (mut chosen, mut label) =
+        (None, Some(Label::new(RichText::new(text).color(Color32::WHITE)).wrap()));
+    if let Some(above) = label.take_if(|_| ui.available_width() < NARROW) {
+        ui.add(above);
+    }
     ui.horizontal(|ui| {
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_the_right(ui, |ui| {
             for (label, colour, request) in choices {
                 // Without `FOCUSABLE`, so that Tab and Enter never reach it.
                 let button = Button::new(RichText::new(label).color(colour)).sense(Sense::CLICK);
-                chosen =
-                    chosen.take().or(ui.add_enabled(is_armed, button).clicked().then_some(request));
+                if ui.add_enabled(is_armed, button).clicked() {
+                    chosen = Some(request);
+                }
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(Label::new(RichText::new(text).color(Color32::WHITE)).wrap());
-            });
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| label.map(|it| ui.add(it)));
         });
     });
     chosen

@@ -4,7 +4,7 @@ use myriad_protocol::{
     TeamId,
     control::{Phase, Request},
 };
-use myriad_server::{MatchFlags, ServerOptions};
+use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::{Event, Profile, Session};
 
 use crate::{
@@ -14,11 +14,12 @@ use crate::{
 
 /// On the first card under the top bar.
 const CLICK_ACCEPT: &str = "mousemove 640 400 sleep 1 mousemove 745 60 click 1 sleep 0.3";
-const CLICK_PLAY_AS: &str = "mousemove 170 310 click 1 sleep 1";
+const CLICK_PLAY_AS: &str = "mousemove 170 316 click 1 sleep 1";
 /// With four teams, of which one has a player.
-const CLICK_THE_SHARED_TEAM: &str = "mousemove 200 480 click 1 sleep 1";
-const CLICK_HAND_BACK: &str = "mousemove 640 320 click 1 sleep 1";
-const CONFIRM: &str = "mousemove 500 415 click 1 sleep 1";
+const CLICK_THE_SHARED_TEAM: &str = "mousemove 200 471 click 1 sleep 1";
+const CLICK_HAND_BACK: &str = "mousemove 640 344 click 1 sleep 1";
+const CONFIRM: &str = "mousemove 500 410 click 1 sleep 1";
+const CLICK_LEAVE: &str = "mousemove 848 60 click 1 sleep 0.3";
 const CLICK_SHELVE: &str = "mousemove 760 60 click 1 sleep 0.3";
 
 fn join(desktop: &Desktop, account: &Account, arena: &Arena) -> Client {
@@ -100,7 +101,7 @@ fn a_latecomer_hands_the_team_back_undefeated() {
     let (desktop, account, arena) = (Desktop::open(), Account::new(), arena());
     let mut bo = bo_plays(&arena);
     let _client = join(&desktop, &account, &arena);
-    desktop.input(&format!("sleep 1 {CLICK_PLAY_AS} mousemove 200 370 click 1"));
+    desktop.input(&format!("sleep 1 {CLICK_PLAY_AS} mousemove 200 364 click 1"));
     let team = bo.wait_for("Ada to sit", |seen| team_of(seen, "Ada"));
 
     desktop.input(&format!("sleep 1 key Escape sleep 1 {CLICK_HAND_BACK} {CONFIRM}"));
@@ -123,4 +124,24 @@ fn the_owner_shelves_a_match_that_waits_for_its_players() {
         desktop.input(CLICK_SHELVE);
         seen.lobby().is_some_and(|lobby| lobby.epoch != first)
     });
+}
+
+#[test]
+fn the_guest_of_a_server_that_has_stopped_leaves_with_one_click() {
+    let (desktop, account) = (Desktop::open(), Account::new());
+    let mut options = ServerOptions::play(MatchFlags::default());
+    options.data_dir = Some(account.path("server"));
+    let server = Server::start(options).unwrap();
+    let mut client = desktop.start(&account, &["join", &server.local_invite().to_string()]);
+    client.wait_for_the_map();
+
+    server.stop().unwrap();
+
+    // Only the menu starts a server, for the war behind it.
+    assert!(!client.stderr().contains("listening"));
+    client.wait_for("the menu", |client| {
+        desktop.input(CLICK_LEAVE);
+        client.stderr().contains("listening").then_some(())
+    });
+    assert!(Profile::open(account.path("profile")).unwrap().last_match().is_some());
 }

@@ -11,6 +11,7 @@ use super::top_bar;
 use crate::{
     command::Tool,
     controls::Action,
+    keyboard::Keyboard,
     link::{Ask, Ending, Link, Outage},
     settings::Settings,
     stage::Clock,
@@ -35,7 +36,8 @@ pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<War>,
     link: Option<Res<Link>>,
-    (tool, clock, settings): (Res<Tool>, Res<Clock>, Res<Settings>),
+    (tool, clock): (Res<Tool>, Res<Clock>),
+    (settings, keyboard): (Res<Settings>, Res<Keyboard>),
     mut ceiling: ResMut<Ceiling>,
     mut requests: MessageWriter<Ask>,
     mut endings: MessageWriter<Ending>,
@@ -44,7 +46,8 @@ pub(super) fn show(
     let mut notices = Vec::new();
     if let Some(link) = &link {
         if let Some(outage) = link.outage {
-            if ceiling.hang(&canvas, "outage", outage_notice(link, outage), Some("Leave")) {
+            let offer = outage.is_stop.then_some("Leave");
+            if ceiling.hang(&canvas, "outage", outage_notice(link, outage), offer) {
                 endings.write(Ending::Left);
             }
             return;
@@ -56,7 +59,8 @@ pub(super) fn show(
                 requests.write(Ask(Request::Rematch));
             }
         }
-        notices = link_notices(link, &clock, &settings);
+        let resumes = war.command().filter(|_| !keyboard.in_dialog);
+        notices = link_notices(link, &clock, resumes.map(|_| settings.keys.label(Action::Pause)));
     }
     if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
         && link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.presence == Presence::Idle)
@@ -131,13 +135,13 @@ fn outage_notice(link: &Link, outage: Outage) -> (String, Color32) {
     (format!("Connection lost. Reconnecting…{cover}"), theme::BAD)
 }
 
-fn link_notices(link: &Link, clock: &Clock, settings: &Settings) -> Vec<(String, Color32)> {
+fn link_notices(link: &Link, clock: &Clock, pause_key: Option<String>) -> Vec<(String, Color32)> {
     let mut notices = Vec::new();
     if clock.delay_ms() < -STALL_MS {
         notices.push(("Waiting for the server…".into(), theme::ACCENT));
     }
 
-    notices.extend(pause_notice(link, settings).map(|notice| (notice, Color32::WHITE)));
+    notices.extend(pause_notice(link, pause_key).map(|notice| (notice, Color32::WHITE)));
     if let Some(status) = link.status().filter(|status| status.overloaded) {
         notices.push((
             format!(
@@ -150,7 +154,8 @@ fn link_notices(link: &Link, clock: &Clock, settings: &Settings) -> Vec<(String,
     notices
 }
 
-fn pause_notice(link: &Link, settings: &Settings) -> Option<String> {
+/// `key` is the one that would end the pause now, if any would.
+fn pause_notice(link: &Link, key: Option<String>) -> Option<String> {
     let phase @ Phase::Paused { by, until } = link.phase()? else { return None };
     let who = link.member(by).map(|member| format!(" by {}", member.name)).unwrap_or_default();
     Some(match phase {
@@ -158,8 +163,7 @@ fn pause_notice(link: &Link, settings: &Settings) -> Option<String> {
         _ if !phase.is_open_ended() => {
             format!("Paused{who}. Resumes in {} s.", link.seconds_until(until))
         }
-        _ if link.team().is_none() => format!("Paused{who}."),
-        _ => format!("Paused. Press {} to go on.", settings.keys.label(Action::Pause)),
+        _ => key.map_or(format!("Paused{who}."), |key| format!("Paused. Press {key} to go on.")),
     })
 }
 

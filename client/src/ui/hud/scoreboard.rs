@@ -163,10 +163,9 @@ fn supply(ui: &mut Ui, war: &War, team: TeamId) {
 
 fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
     ui.menu_button("Play as", |ui| {
-        let mut teams = ranking(war);
-        teams.retain(|&team| war.chart.has_seat(team) && !war.state.teams[team.index()].defeated);
+        let teams = war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated);
         let (manned, free): (Vec<_>, Vec<_>) =
-            teams.into_iter().partition(|&team| link.members().any(|it| it.team == Some(team)));
+            teams.partition(|&team| link.members().any(|it| it.team == Some(team)));
         ui.set_min_width(180.0);
         ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
             for (heading, teams) in [("Take over", free), ("Ask to share", manned)] {

@@ -133,6 +133,7 @@ pub(super) fn show(
 ) {
     let (shown, presence) = match &*operator {
         _ if panels.report.is_some() || war.state.standing.outcome.is_some() => return,
+        _ if war.state.is_withheld() => return,
         Operator::Map | Operator::Follow(None) => return,
         Operator::Director(shot) => match shot.subject() {
             Subject::Galaxy => (Caption::of_galaxy(&war), shot.presence()),

@@ -62,6 +62,9 @@ impl Figure {
 fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
     use Figure::{Count, Resources, Sighted, Unknown};
     let score = &war.state.scores[team.index()];
+    if war.state.is_withheld() {
+        return [Unknown; COLUMNS.len()];
+    }
     if !war.state.knows(&war.chart, team) {
         let is_out = war.state.teams[team.index()].defeated;
         let mut hidden = [Unknown; COLUMNS.len()];

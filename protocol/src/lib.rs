@@ -54,3 +54,8 @@ pub use strategic::{
     Standing, Strategic, Survival, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};
+
+/// This build's release, which both ends tell each other for their logs and messages.
+pub fn release() -> control::Name {
+    control::Name::lossy(env!("CARGO_PKG_VERSION"))
+}

@@ -5,7 +5,8 @@ mod cli;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use myriad_server::{ServerError, command_line};
+use myriad_platform::command_line;
+use myriad_server::ServerError;
 use tracing::warn;
 
 use crate::cli::config::{Config, Parsed};

@@ -115,7 +115,7 @@ impl Default for Figures {
         let mut registry = Registry::with_prefix("myriad");
         let r = &mut registry;
         let build: Family<Labels<1>, Gauge> = new(r, "build_info", "The server's release");
-        build.get_or_create(&[("version", myriad_session::release().to_string())]).set(1);
+        build.get_or_create(&[("version", myriad_protocol::release().to_string())]).set(1);
         let ticks = Histogram::new(TICK_BUCKETS);
         r.register("tick_seconds", "What a tick takes, snapshots included", ticks.clone());
         let figures = Self {

@@ -1,6 +1,6 @@
 //! Gives a server that listens on port 0 the port that it had before, so that its invite holds.
 
-use myriad_session::files;
+use myriad_platform::files;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 

@@ -27,7 +27,6 @@
 mod core;
 mod error;
 mod event;
-pub mod files;
 mod identity;
 mod options;
 mod profile;
@@ -38,11 +37,7 @@ pub use self::core::SessionCore;
 pub use error::JoinError;
 pub use event::{Event, Link, Traffic};
 pub use identity::Identity;
+pub use myriad_platform::files;
 pub use options::JoinOptions;
 pub use profile::{Profile, ProfileError};
 pub use quic::{Network, Resolver, Session};
-
-/// This build's release, which both ends tell each other for their logs and messages.
-pub fn release() -> myriad_protocol::control::Name {
-    myriad_protocol::control::Name::lossy(env!("CARGO_PKG_VERSION"))
-}

@@ -73,7 +73,7 @@ impl JoinOptions {
             budget: self.budget,
             session,
             resuming,
-            release: crate::release(),
+            release: myriad_protocol::release(),
         }
     }
 }

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use data_encoding::HEXLOWER;
+use myriad_platform::files;
 use myriad_protocol::control::{Fingerprint, Invite, Name};
 use serde::{Deserialize, Serialize};
 
+use crate::Identity;
 use crate::identity::random;
-use crate::{Identity, files};
 
 const KEY: &str = "key.toml";
 const SERVERS: &str = "servers.toml";

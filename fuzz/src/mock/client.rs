@@ -37,7 +37,7 @@ impl Target {
         }
         assert!(invite.socket_address().is_some_and(|address| address.ip().is_loopback()));
         let stored: Stored =
-            myriad_session::files::read(&data_dir.join("identity.toml")).unwrap().unwrap();
+            myriad_platform::files::read(&data_dir.join("identity.toml")).unwrap().unwrap();
         let certificate = data_encoding::BASE64.decode(stored.certificate_der.as_bytes()).unwrap();
         let mut roots = rustls::RootCertStore::empty();
         roots.add(certificate.into()).unwrap();

@@ -99,7 +99,7 @@ fn hello(guest: &Guest) -> Hello {
         budget: None,
         session: SessionId(0),
         resuming: None,
-        release: myriad_session::release(),
+        release: myriad_protocol::release(),
     }
 }
 

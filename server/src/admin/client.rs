@@ -5,8 +5,8 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::time::Duration;
 
+use myriad_platform::files;
 use myriad_protocol::control::Refusal;
-use myriad_session::files;
 
 use super::pass::{GREETING, Pass};
 use super::{AdminError, Answer, Directive, KEY_FILE};

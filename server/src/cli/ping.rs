@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use myriad_platform::command_line;
 use myriad_protocol::control::{Invite, Name, Outlook};
-use myriad_server::{ServerError, command_line};
+use myriad_server::ServerError;
 use myriad_session::{Identity, JoinOptions, Network, Profile};
 use serde::Serialize;
 

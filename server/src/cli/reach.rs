@@ -4,8 +4,8 @@ use std::future::pending;
 use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
+use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
 use myriad_server::agones::{self, Pulse, Sidecar};
-use myriad_server::lan::{self, Admission, Beacon, Forwarding, LanError, PortMapping};
 use myriad_server::save::Saving;
 use myriad_server::{Server, ServerError, ServerOptions};
 use tracing::warn;
@@ -36,7 +36,7 @@ impl Reach {
             // Agones never restarts a server, so players must not be told to come back.
             options.saving = Saving::Off;
         }
-        if self.lan || self.upnp { lan::check_reach(options.listen) } else { Ok(()) }
+        if self.lan || self.upnp { myriad_lan::check_reach(options.listen) } else { Ok(()) }
     }
 
     /// Sends nothing yet.

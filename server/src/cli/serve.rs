@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use myriad_platform::stop_signal;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::Desk;
 use myriad_server::replay::ReplayOptions;
 use myriad_server::save::Saving;
 use myriad_server::{
     DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags,
-    PublicAddress, Round, Server, ServerError, ServerOptions, Start, stop_signal,
+    PublicAddress, Round, Server, ServerError, ServerOptions, Start,
 };
 use myriad_sim::Rules;
 use tracing::info;

@@ -12,7 +12,8 @@ use myriad_sim::SetupError;
 
 pub use self::admin::AdminError;
 pub use self::agones::AgonesError;
-use crate::lan::LanError;
+use myriad_lan::LanError;
+
 use crate::replay::ReplayError;
 use crate::save::SaveError;
 

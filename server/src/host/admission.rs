@@ -51,7 +51,7 @@ impl Host {
         let has_a_seat = self.roster.with_key(hello.key).is_some_and(|it| it.team.is_some());
         let outlook = Outlook {
             name: self.name(),
-            release: myriad_session::release(),
+            release: myriad_protocol::release(),
             phase: Name::lossy(self.stage.phase().name()),
             players: self.roster.players().count() as u16,
             spectators: self.roster.spectators() as u16,
@@ -147,7 +147,10 @@ impl Host {
         self.stage.war_mut().into_iter().for_each(|war| war.add_viewer(&self.roster[id]));
         self.settle();
         self.welcome_back(id, hello);
-        self.greet(id, Welcome { you: id, last_order, budget, release: myriad_session::release() });
+        self.greet(
+            id,
+            Welcome { you: id, last_order, budget, release: myriad_protocol::release() },
+        );
         if let Some(server) = self.options.name.clone().filter(|_| !again) {
             self.notify(id, format!("Welcome to {server}."));
         }

@@ -46,7 +46,7 @@ impl Host {
         let (speed, tick_ms) = if running { self.meter.recent() } else { (0.0, None) };
         Vitals {
             name: self.name(),
-            release: myriad_session::release(),
+            release: myriad_protocol::release(),
             uptime_seconds: Duration::from((self.clock)()).as_secs(),
             matches: self.options.metrics.figures().matches.get(),
             phase: self.stage.phase().name().into(),

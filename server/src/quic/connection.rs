@@ -103,8 +103,10 @@ impl Gate {
         if handshake.and_then(|data| data.protocol) != Some(Version::CURRENT.alpn()) {
             self.note_refusal(address, WRONG_VERSION);
             let protocols = Version::CURRENT..=Version::CURRENT;
-            let versions =
-                ServerMessage::Versions(Versions { protocols, release: myriad_session::release() });
+            let versions = ServerMessage::Versions(Versions {
+                protocols,
+                release: myriad_protocol::release(),
+            });
             Outlet::new(quic.open_uni().await?).last_words(&versions, &quic).await;
             return Ok(None);
         }

@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use data_encoding::BASE64;
+use myriad_platform::files;
 use myriad_protocol::control::{Secret, Token};
-use myriad_session::{files, trust};
+use myriad_session::trust;
 use quinn::EndpointConfig;
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;

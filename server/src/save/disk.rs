@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
-use myriad_session::files;
+use myriad_platform::files;
 
 use super::{DataFolder, FileEntry, Log, Storage};
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use myriad_session::files;
+use myriad_platform::files;
 use same_file::Handle;
 use serde::Serialize;
 use tracing::warn;

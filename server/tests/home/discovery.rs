@@ -3,8 +3,8 @@
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::time::Duration;
 
+use myriad_lan::{Listing, Search};
 use myriad_protocol::control::{Invite, Name};
-use myriad_server::lan::{Listing, Search};
 use myriad_session::{Event, Identity, JoinOptions, Network};
 use socket2::{Domain, Socket, Type};
 

@@ -5,8 +5,8 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::{Child, Command};
 use std::time::Duration;
 
+use myriad_lan::{Forwarding, LanError, PortMapping};
 use myriad_protocol::control::Invite;
-use myriad_server::lan::{Forwarding, LanError, PortMapping};
 
 use crate::network::{SERVER, Served, at_home, on, output};
 use crate::patience::wait_for;

@@ -32,7 +32,7 @@ impl Bench {
             budget: None,
             session: SessionId(connection),
             resuming: None,
-            release: myriad_session::release(),
+            release: myriad_protocol::release(),
         };
         self.host.receive(ConnectionId(connection), Input::Hello(hello), self.now.get());
     }

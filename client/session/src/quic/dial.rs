@@ -89,7 +89,7 @@ impl Dial {
             quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
         if handshake.and_then(|data| data.protocol) != Some(self.protocol.alpn()) {
             let server = read_versions(&quic).await.ok_or_else(|| self.not_myriad())?;
-            let (client, release) = (self.protocol, crate::release());
+            let (client, release) = (self.protocol, myriad_protocol::release());
             return Err(JoinError::WrongVersion { client, release, server });
         }
         Connection::open(quic, pin.seen().ok_or_else(|| self.not_myriad())?).await

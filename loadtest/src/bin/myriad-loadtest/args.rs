@@ -7,8 +7,9 @@ use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args as _, Parser, value_parser};
 use myriad_loadtest::{Faults, Plan, Requirement};
+use myriad_platform::command_line;
 use myriad_protocol::control::Invite;
-use myriad_server::{MatchFlags, command_line};
+use myriad_server::MatchFlags;
 
 use crate::units::{interval, loss, positive_span, span};
 

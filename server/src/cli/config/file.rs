@@ -9,7 +9,8 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
-use myriad_server::{ServerError, command_line};
+use myriad_platform::command_line;
+use myriad_server::ServerError;
 use myriad_sim::SetupError;
 use myriad_sim::toml_file::{Fault, Source, suggest};
 

@@ -7,7 +7,7 @@ use std::num::ParseIntError;
 use std::path::Path;
 
 use clap::{Arg, ArgAction, Args, Command};
-use myriad_server::command_line::{self, NAME_OR_FILE};
+use myriad_platform::command_line::{self, NAME_OR_FILE};
 use myriad_sim::toml_file::suggest;
 use toml::Value;
 

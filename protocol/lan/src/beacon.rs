@@ -6,7 +6,7 @@ use mdns_sd::ServiceInfo;
 use myriad_protocol::control::{Invite, Name, Token};
 use tracing::info;
 
-use super::{Daemon, LanError, SERVICE, key, sole_address};
+use crate::{Daemon, LanError, SERVICE, key, sole_address};
 
 /// What a listing tells those who find it about getting in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

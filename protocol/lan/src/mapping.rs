@@ -11,8 +11,8 @@ use std::time::Duration;
 use tokio::sync::watch;
 use tracing::{info, warn};
 
-use super::LanError;
-use super::router::Router;
+use crate::LanError;
+use crate::router::Router;
 
 /// How long a silent router may hold up the server's exit. The lease ends by itself.
 const FAREWELL: Duration = Duration::from_secs(1);

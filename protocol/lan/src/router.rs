@@ -7,13 +7,13 @@ use if_addrs::IfAddr;
 use igd_next::{AddPortError, Gateway, PortMappingProtocol::UDP, SearchOptions};
 use tracing::{debug, info, warn};
 
-use super::{LanError, sole_address};
+use crate::{LanError, sole_address};
 
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// What the router's own list of mappings calls ours.
 const DESCRIPTION: &str = "Myriad";
 
-pub(super) struct Router {
+pub(crate) struct Router {
     gateway: Gateway,
     inside: SocketAddr,
     /// The outside port, once the router has granted one.
@@ -21,7 +21,7 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn find(listening: SocketAddr) -> Result<Self, LanError> {
+    pub(crate) fn find(listening: SocketAddr) -> Result<Self, LanError> {
         let (sole, missing) = (sole_address(listening)?, LanError::NoRouter(listening.port()));
         let mut options = SearchOptions::default();
         options.bind_addr = (sole.unwrap_or(Ipv4Addr::UNSPECIFIED), 0).into();
@@ -34,7 +34,7 @@ impl Router {
     }
 
     /// Makes or renews the mapping, and gives its outside address.
-    pub(super) fn forward(&mut self, lease: Duration) -> Result<SocketAddr, LanError> {
+    pub(crate) fn forward(&mut self, lease: Duration) -> Result<SocketAddr, LanError> {
         let ip = match self.gateway.get_external_ip() {
             Ok(ip) if is_public(ip) => ip,
             Err(igd_next::GetExternalIpError::RequestError(
@@ -64,7 +64,7 @@ impl Router {
         Ok((ip, port).into())
     }
 
-    pub(super) fn release(self) {
+    pub(crate) fn release(self) {
         let Some(port) = self.granted else { return };
         match self.gateway.remove_port(UDP, port) {
             Ok(()) => info!(port, "the router has closed the port"),

@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use mdns_sd::{Receiver, ResolvedService, ServiceEvent};
 use myriad_protocol::control::{Invite, Name};
 
-use super::{Daemon, LanError, SERVICE, key};
+use crate::{Daemon, LanError, SERVICE, key};
 
 /// Anybody on the network can announce anything, so the list has an end.
 const MAX_LISTINGS: usize = 64;

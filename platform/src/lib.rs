@@ -1,0 +1,7 @@
+//! What all of Myriad's programs ask of the operating system. It knows nothing of the game.
+
+pub mod command_line;
+pub mod files;
+mod signals;
+
+pub use signals::stop_signal;

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
+use myriad_transport::random;
 use ring::hmac;
 
 use crate::replay::ReplayOptions;
 use crate::save::Saving;
-use crate::secrets::{derive, random};
+use crate::secrets::derive;
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
 /// The default for [`ServerOptions::max_spectators`].

@@ -1,14 +1,6 @@
 //! Numbers that nobody outside the server can guess.
 
 use ring::hmac;
-use ring::rand::{RandomlyConstructable, SystemRandom};
-
-pub(crate) fn random<const N: usize>() -> [u8; N]
-where
-    [u8; N]: RandomlyConstructable,
-{
-    ring::rand::generate(&SystemRandom::new()).expect("the system has a random source").expose()
-}
 
 /// The same for the same `key` and `purpose`, and no clue to the key.
 pub(crate) fn derive(key: &hmac::Key, purpose: &[u8]) -> u64 {

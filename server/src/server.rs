@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle, Thread};
 
 use myriad_protocol::control::Invite;
+use myriad_transport::random;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
@@ -16,7 +17,6 @@ use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
 use crate::save::{DataFolder, SaveError, Saves, Saving};
 use crate::saver::Saver;
-use crate::secrets::random;
 use crate::{Remote, ServerError, ServerOptions, port};
 
 /// The host waits for the network once it is this many batches of output ahead.

@@ -22,22 +22,23 @@
 //! # }
 //! ```
 //!
-//! Everything that it decides is decided by [`SessionCore`], which has no sockets and no clock.
+//! Everything that it decides is decided by [`SessionCore`], which has no sockets and no clock,
+//! and builds for wasm.
 
 mod core;
-mod error;
 mod event;
-mod identity;
 mod options;
-mod profile;
+#[cfg(not(target_family = "wasm"))]
 mod quic;
-pub mod trust;
+
+pub use event::{Event, Link, Traffic};
+#[cfg(not(target_family = "wasm"))]
+pub use myriad_platform::files;
+pub use myriad_transport::{Identity, JoinError};
+#[cfg(not(target_family = "wasm"))]
+pub use myriad_transport::{Profile, ProfileError};
+pub use options::JoinOptions;
+#[cfg(not(target_family = "wasm"))]
+pub use quic::{Network, Session};
 
 pub use self::core::SessionCore;
-pub use error::JoinError;
-pub use event::{Event, Link, Traffic};
-pub use identity::Identity;
-pub use myriad_platform::files;
-pub use options::JoinOptions;
-pub use profile::{Profile, ProfileError};
-pub use quic::{Network, Resolver, Session};

@@ -5,7 +5,9 @@ use std::time::Duration;
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{Binding, Hello, Invite, Name, Role, SessionId, Version};
 
-use crate::{Identity, Profile};
+use crate::Identity;
+#[cfg(not(target_family = "wasm"))]
+use crate::Profile;
 
 /// What a session is made from. Start with [`JoinOptions::new`] and set the rest as needed.
 #[derive(Clone, Debug)]
@@ -24,6 +26,7 @@ pub struct JoinOptions {
     /// How long to keep trying after a drop. Zero makes a drop close the session.
     pub patience: Duration,
     /// Where known servers and the match to rejoin are kept.
+    #[cfg(not(target_family = "wasm"))]
     pub profile: Option<Profile>,
     /// The version to offer. Anything but the default only finds out what the server speaks.
     pub protocol: Version,
@@ -41,6 +44,7 @@ impl JoinOptions {
             change_log: false,
             timeout: Duration::from_secs(8),
             patience: Duration::from_secs(300),
+            #[cfg(not(target_family = "wasm"))]
             profile: None,
             protocol: Version::CURRENT,
         }
@@ -53,6 +57,7 @@ impl JoinOptions {
 
     /// Checks and records the server's identity in `profile`, and notes the match there for
     /// Rejoin. Neither is of use for a server that lives in this process.
+    #[cfg(not(target_family = "wasm"))]
     pub fn remembering(self, profile: Profile) -> Self {
         Self { profile: Some(profile), ..self }
     }
@@ -64,16 +69,7 @@ impl JoinOptions {
         session: SessionId,
         resuming: Option<Epoch>,
     ) -> Hello {
-        Hello {
-            key: self.identity.key(),
-            proof: self.identity.prove(binding),
-            secret: self.invite.token().map(|token| token.secret),
-            name: self.name.clone(),
-            role: self.role,
-            budget: self.budget,
-            session,
-            resuming,
-            release: myriad_protocol::release(),
-        }
+        let hello = self.identity.hello(&self.invite, self.name.clone(), binding);
+        Hello { role: self.role, budget: self.budget, session, resuming, ..hello }
     }
 }

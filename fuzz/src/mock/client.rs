@@ -9,7 +9,8 @@ use myriad_protocol::control::{
     Version,
 };
 use myriad_protocol::frame::Deframer;
-use myriad_session::{Identity, JoinOptions, SessionCore, trust};
+use myriad_session::{Identity, JoinOptions, SessionCore};
+use myriad_transport::trust;
 use quinn::crypto::rustls::QuicClientConfig;
 use quinn::{ClientConfig, Connection, ConnectionError, Endpoint, RecvStream, SendStream};
 use serde::Deserialize;
@@ -65,7 +66,7 @@ impl Target {
     /// Gets in as somebody new. `None` if it is refused.
     pub async fn join(&self) -> Option<(BareClient, Lobby)> {
         let mut client = self.connect().await.ok()?;
-        client.say_hello(trust::binding(&client.quic)).await;
+        client.say_hello(myriad_transport::binding(&client.quic)).await;
         loop {
             if let ServerMessage::Lobby(lobby) = client.hear().await? {
                 return Some((client, lobby));

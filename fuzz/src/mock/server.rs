@@ -9,7 +9,7 @@ use myriad_protocol::control::{
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::{FleetId, Report, Tick};
-use myriad_session::trust;
+use myriad_transport::trust;
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, RecvStream, SendStream, ServerConfig};
 use rustls::pki_types::PrivatePkcs8KeyDer;

@@ -3,7 +3,6 @@
 use myriad_fuzz::mock::BareClient;
 use myriad_protocol::control::{Binding, ClientMessage, Reason, Request, ServerMessage};
 use myriad_protocol::frame::{self, Kind};
-use myriad_session::trust;
 
 use crate::connections::Rig;
 
@@ -27,7 +26,7 @@ async fn answer(client: &mut BareClient) -> ServerMessage {
 async fn a_frame_from_a_newer_client_is_skipped() {
     let rig = Rig::start(|_| {});
     let mut client = rig.target.connect().await.unwrap();
-    client.say_hello(trust::binding(&client.quic)).await;
+    client.say_hello(myriad_transport::binding(&client.quic)).await;
     client.write(&framed(999, &"from the future")).await;
     client.say(&ClientMessage::Request(Request::Rematch)).await;
     assert!(
@@ -49,7 +48,7 @@ async fn a_signature_made_for_another_connection_proves_nothing() {
 async fn chat_with_a_control_code_is_never_passed_on() {
     let rig = Rig::start(|_| {});
     let mut client = rig.target.connect().await.unwrap();
-    client.say_hello(trust::binding(&client.quic)).await;
+    client.say_hello(myriad_transport::binding(&client.quic)).await;
     client.write(&framed(45, &(0_u8, "plain"))).await;
     assert!(
         matches!(answer(&mut client).await, ServerMessage::Chat(chat) if &*chat.text == "plain")

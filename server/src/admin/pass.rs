@@ -7,10 +7,9 @@
 use std::net::SocketAddr;
 
 use data_encoding::BASE64;
+use myriad_transport::random;
 use ring::hmac;
 use serde::{Deserialize, Serialize};
-
-use crate::secrets::random;
 
 /// How the server's first line starts.
 pub(super) const GREETING: &str = "myriad-admin/1 ";

@@ -4,9 +4,9 @@ use std::fmt;
 use std::time::Duration;
 
 use myriad_platform::command_line;
-use myriad_protocol::control::{Invite, Name, Outlook};
+use myriad_protocol::control::{Invite, Outlook, Version};
 use myriad_server::ServerError;
-use myriad_session::{Identity, JoinOptions, Network, Profile};
+use myriad_transport::{Dial, Identity, Profile, Sockets};
 use serde::Serialize;
 
 use super::measure::print;
@@ -45,11 +45,19 @@ enum Report {
 impl Ping {
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let identity = self.profile.as_ref().map_or_else(Identity::throwaway, Profile::identity);
-        let mut options = JoinOptions::new(self.invite, identity, Name::lossy("ping"));
-        (options.profile, options.timeout) = (self.profile, self.timeout);
-        let network = Network::background()?;
-        let runtime = tokio::runtime::Builder::new_current_thread().build()?;
-        let answer = runtime.block_on(network.knock(options));
+        let dial = Dial {
+            sockets: Sockets::default(),
+            expected: Dial::expected_server(&self.invite, self.profile.as_ref()),
+            invite: self.invite,
+            protocol: Version::CURRENT,
+            timeout: self.timeout,
+        };
+        let sockets = dial.sockets.clone();
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let answer = runtime.block_on(dial.knock(&identity));
+        runtime.block_on(sockets.drain());
+        // A name lookup cannot be cancelled, and is not worth waiting for.
+        runtime.shutdown_background();
         let report = match &answer {
             Ok((outlook, time)) => Report::Open {
                 ok: true,

@@ -7,8 +7,8 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use myriad_session::JoinError;
 use myriad_sim::SetupError;
+use myriad_transport::JoinError;
 
 pub use self::admin::AdminError;
 pub use self::agones::AgonesError;

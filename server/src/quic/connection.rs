@@ -9,7 +9,7 @@ use myriad_protocol::control::{
     Versions,
 };
 use myriad_protocol::frame;
-use myriad_session::trust;
+use myriad_transport::trust;
 use quinn::crypto::rustls::HandshakeData;
 use quinn::{Connection, Incoming};
 use tokio::sync::mpsc;
@@ -197,6 +197,6 @@ impl Gate {
 
 fn check_proof(hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
     let message = "This client's signature does not match its key; update it.";
-    let is_proven = trust::is_proven(hello, &trust::binding(quic));
+    let is_proven = trust::is_proven(hello, &myriad_transport::binding(quic));
     is_proven.then_some(()).ok_or_else(|| Refusal::new(Reason::BadProof, message))
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use data_encoding::BASE64;
 use myriad_platform::files;
 use myriad_protocol::control::{Secret, Token};
-use myriad_session::trust;
+use myriad_transport::{random, trust};
 use quinn::EndpointConfig;
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ServerError;
 use crate::save::DataFolder;
-use crate::secrets::{derive, random};
+use crate::secrets::derive;
 
 const FILE: &str = "identity.toml";
 /// After a crash, every client needs a reset, and at quinn's default of 20 ms they queue for

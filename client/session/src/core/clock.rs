@@ -1,9 +1,10 @@
 //! Estimates the server's clock from pings.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use myriad_protocol::control::{Ping, Pong, ServerTime};
+use web_time::Instant;
 
 const INTERVAL: Duration = Duration::from_secs(2);
 /// The first few pings go out quickly, since the very first queues behind the join's burst.

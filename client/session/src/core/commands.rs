@@ -1,12 +1,13 @@
 //! What a session's owner can ask for.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, ORDER_WINDOW, OrderNumber, Reason, Refusal, Request, Submission,
 };
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Order, TeamId};
+use web_time::Instant;
 
 use super::SessionCore;
 use crate::{Event, Link};

@@ -7,7 +7,7 @@ mod view;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use myriad_protocol::control::{
     Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
@@ -16,6 +16,7 @@ use myriad_protocol::control::{
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Chart, PlayerId, Replica, TeamId};
+use web_time::Instant;
 
 use self::clock::Clock;
 use self::commands::CameraFeed;

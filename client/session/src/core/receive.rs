@@ -1,9 +1,8 @@
 //! Applies what the server sends.
 
-use std::time::Instant;
-
 use myriad_protocol::control::{ClientMessage, Reply, ServerMessage, Text, Welcome};
 use myriad_protocol::{DecodeError, frame, shots};
+use web_time::Instant;
 
 use super::SessionCore;
 use crate::{Event, JoinError, Link};

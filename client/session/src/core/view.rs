@@ -1,12 +1,13 @@
 //! What a session knows. All of it stays as it was last seen while the link is down.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use myriad_protocol::control::{
     Controls, Lobby, Member, Phase, Rights, ServerTime, Status, SystemTiming, Welcome,
 };
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
+use web_time::Instant;
 
 use super::SessionCore;
 use crate::{JoinOptions, Link, Traffic};

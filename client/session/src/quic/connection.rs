@@ -5,17 +5,17 @@
 
 use std::pin::{Pin, pin};
 use std::task::{Context, Poll};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use bytes::Bytes;
 use myriad_protocol::control::{Binding, CloseCode, Fingerprint};
+use myriad_transport::{Dial, Dialled};
 use quinn::{ConnectionError, ReadError, RecvStream, SendStream};
 
 use crate::{JoinError, SessionCore};
 
 /// Unsent control bytes beyond this mean that the server has stopped reading.
 const MAX_UNSENT_BYTES: usize = 1 << 20;
-const MAX_ANSWER_BYTES: usize = 4096;
 /// What one call reads of a stream, so that events cannot pile up however fast a server sends.
 const BYTES_AT_ONCE: usize = 1 << 20;
 const DATAGRAMS_AT_ONCE: usize = 256;
@@ -39,10 +39,8 @@ enum Snapshots {
 }
 
 impl Connection {
-    pub(super) async fn open(
-        quic: quinn::Connection,
-        server: Fingerprint,
-    ) -> Result<Self, JoinError> {
+    pub(super) async fn open(dial: Dial) -> Result<Self, JoinError> {
+        let Dialled { quic, server } = dial.run().await?;
         let (control_out, control_in) = quic.open_bi().await.map_err(JoinError::lost)?;
         let acceptor = quic.clone();
         let snapshots = Snapshots::Expected(Box::pin(async move { acceptor.accept_uni().await }));
@@ -51,7 +49,7 @@ impl Connection {
     }
 
     pub(super) fn binding(&self) -> Binding {
-        crate::trust::binding(&self.quic)
+        myriad_transport::binding(&self.quic)
     }
 
     pub(super) fn wire_bytes(&self) -> u64 {
@@ -115,16 +113,6 @@ impl Connection {
         self.control_out.write_all(&self.unsent).await.ok();
         self.control_out.finish().ok();
         self.quic.closed().await;
-    }
-
-    /// Sends `question`, and reads all that the server says before it ends the control stream.
-    pub(super) async fn ask(&mut self, question: &[u8]) -> Result<Vec<u8>, JoinError> {
-        self.control_out.write_all(question).await.map_err(JoinError::lost)?;
-        self.control_in.read_to_end(MAX_ANSWER_BYTES).await.map_err(JoinError::lost)
-    }
-
-    pub(super) fn round_trip(&self) -> Duration {
-        self.quic.min_rtt()
     }
 
     pub(super) fn close(&self, code: CloseCode) {

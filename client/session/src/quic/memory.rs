@@ -1,6 +1,7 @@
 //! Keeps the profile in step with a session: the server's identity, and the match to rejoin.
 
 use myriad_protocol::control::{Fingerprint, Phase, Reason};
+use myriad_transport::Dial;
 
 use crate::{JoinError, JoinOptions, Link, SessionCore};
 
@@ -13,12 +14,7 @@ pub(super) struct Memory {
 
 impl Memory {
     pub(super) fn new(JoinOptions { invite, profile, .. }: &JoinOptions) -> Self {
-        // A full invite is the host's own word, and outranks what was seen before.
-        let invited = invite.token().map(|token| token.fingerprint);
-        Self {
-            expected: invited.or_else(|| profile.as_ref()?.known_server(invite)),
-            rejoinable: None,
-        }
+        Self { expected: Dial::expected_server(invite, profile.as_ref()), rejoinable: None }
     }
 
     pub(super) fn met(&mut self, server: Fingerprint, options: &JoinOptions) {

@@ -1,12 +1,9 @@
 //! The QUIC shell around [`SessionCore`](crate::SessionCore).
 
 mod connection;
-mod dial;
-mod knock;
 mod memory;
 mod network;
 mod session;
-mod tls;
 
-pub use network::{Network, Resolver};
+pub use network::Network;
 pub use session::Session;

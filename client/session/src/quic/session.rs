@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{CloseCode, OrderNumber, Refusal, Request, SessionId};
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Change, Order, TeamId};
+use myriad_transport::Dial;
 use tokio::task::JoinHandle;
 use tokio::time::Sleep;
 
 use super::Network;
 use super::connection::Connection;
-use super::dial::Dial;
 use super::memory::Memory;
 use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
 
@@ -185,8 +185,10 @@ impl Session {
     fn dial(&mut self, cx: &mut Context, now: Instant) {
         if self.core.should_dial(now) {
             self.hang_up();
-            let dial = Dial::new(&self.network, self.core.options(), self.memory.expected);
-            self.dialling = Some(self.network.runtime.spawn(dial.run()));
+            let &JoinOptions { ref invite, protocol, timeout, .. } = self.core.options();
+            let (sockets, expected) = (self.network.sockets.clone(), self.memory.expected);
+            let dial = Dial { sockets, invite: invite.clone(), expected, protocol, timeout };
+            self.dialling = Some(self.network.runtime.spawn(Connection::open(dial)));
         }
         let Some(Poll::Ready(result)) = self.dialling.as_mut().map(|task| Pin::new(task).poll(cx))
         else {

@@ -13,15 +13,6 @@ pub fn crypto_provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-/// The value that a player signs on `connection`. Both ends get the same one.
-pub fn binding(connection: &quinn::Connection) -> Binding {
-    let mut binding = Binding::default();
-    connection
-        .export_keying_material(&mut binding.0, Binding::LABEL, &[])
-        .expect("an established connection can export 32 bytes");
-    binding
-}
-
 /// Whether the sender of `hello` holds the key that it names, on the connection with `binding`.
 pub fn is_proven(hello: &Hello, binding: &Binding) -> bool {
     UnparsedPublicKey::new(&ED25519, hello.key.0).verify(&binding.challenge(), &hello.proof).is_ok()

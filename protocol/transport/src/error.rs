@@ -89,7 +89,7 @@ impl JoinError {
     }
 
     /// Whether trying again, with nothing changed, could help.
-    pub(crate) fn may_pass(&self) -> bool {
+    pub fn may_pass(&self) -> bool {
         matches!(
             self,
             Self::UnknownHost { .. }

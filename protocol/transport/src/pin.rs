@@ -2,11 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
-use myriad_protocol::control::{Fingerprint, Version};
-use quinn::crypto::rustls::QuicClientConfig;
-use quinn::{ClientConfig, TransportConfig};
+use myriad_protocol::control::Fingerprint;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{CryptoProvider, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
@@ -14,17 +11,9 @@ use rustls::{CertificateError, DigitallySignedStruct, Error, PeerIncompatible, S
 
 use crate::trust::{crypto_provider, fingerprint};
 
-/// Silence for this long is a drop.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
-/// Keeps the connection while its owner is not polling, as in a minimised window.
-const KEEP_ALIVE: Duration = Duration::from_secs(3);
-/// What may pile up unread: a second of the fastest feed worth having.
-const STREAM_WINDOW_BYTES: u32 = 1 << 20;
-const DATAGRAM_BUFFER_BYTES: usize = 32 << 10;
-
 /// Accepts the certificate with the expected fingerprint or, if none is expected, any.
 #[derive(Debug)]
-pub(super) struct Pin {
+pub struct Pin {
     expected: Option<Fingerprint>,
     seen: OnceLock<Fingerprint>,
     /// The server showed a certificate whose key it does not hold.
@@ -33,7 +22,7 @@ pub(super) struct Pin {
 }
 
 impl Pin {
-    pub(super) fn new(expected: Option<Fingerprint>) -> Arc<Self> {
+    pub fn new(expected: Option<Fingerprint>) -> Arc<Self> {
         Arc::new(Self {
             expected,
             seen: OnceLock::new(),
@@ -42,41 +31,15 @@ impl Pin {
         })
     }
 
-    pub(super) fn seen(&self) -> Option<Fingerprint> {
+    /// The certificate that the server has shown.
+    pub fn seen(&self) -> Option<Fingerprint> {
         self.seen.get().copied()
     }
 
-    pub(super) fn saw_a_stranger(&self) -> bool {
+    /// Whether the handshake failed because the server is not the expected one.
+    pub fn saw_a_stranger(&self) -> bool {
         self.borrowed.load(Ordering::Relaxed)
             || self.expected.zip(self.seen()).is_some_and(|(expected, seen)| expected != seen)
-    }
-
-    pub(super) fn client_config(self: &Arc<Self>, protocol: Version) -> ClientConfig {
-        let mut tls = rustls::ClientConfig::builder_with_provider(self.provider.clone())
-            .with_protocol_versions(&[&rustls::version::TLS13])
-            .expect("ring supports TLS 1.3")
-            .dangerous()
-            .with_custom_certificate_verifier(self.clone())
-            .with_no_client_auth();
-        tls.alpn_protocols = vec![protocol.alpn(), Version::FALLBACK_ALPN.to_vec()];
-        tls.resumption = rustls::client::Resumption::disabled();
-
-        let mut transport = TransportConfig::default();
-        transport
-            .max_idle_timeout(IDLE_TIMEOUT.try_into().ok())
-            .keep_alive_interval(Some(KEEP_ALIVE))
-            .initial_rtt(Duration::from_millis(100))
-            .max_concurrent_bidi_streams(0_u8.into())
-            .max_concurrent_uni_streams(1_u8.into())
-            .stream_receive_window(STREAM_WINDOW_BYTES.into())
-            .datagram_receive_buffer_size(Some(DATAGRAM_BUFFER_BYTES))
-            // Only the newest camera is worth sending.
-            .datagram_send_buffer_size(256);
-
-        let crypto = QuicClientConfig::try_from(tls).expect("ring has QUIC's initial cipher");
-        let mut config = ClientConfig::new(Arc::new(crypto));
-        config.transport_config(Arc::new(transport));
-        config
     }
 }
 

@@ -10,8 +10,7 @@ use myriad_platform::files;
 use myriad_protocol::control::{Fingerprint, Invite, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::Identity;
-use crate::identity::random;
+use crate::{Identity, random};
 
 const KEY: &str = "key.toml";
 const SERVERS: &str = "servers.toml";
@@ -116,16 +115,16 @@ impl Profile {
         }
     }
 
-    pub(crate) fn remember_match(&self, invite: &Invite, name: &Name) -> io::Result<()> {
+    pub fn remember_match(&self, invite: &Invite, name: &Name) -> io::Result<()> {
         let file = LastMatchFile { invite: invite.clone(), name: Some(name.clone()) };
         files::write(&self.path(LAST_MATCH), &file)
     }
 
-    pub(crate) fn known_server(&self, invite: &Invite) -> Option<Fingerprint> {
+    pub(super) fn known_server(&self, invite: &Invite) -> Option<Fingerprint> {
         from_hex(self.servers().ok()?.fingerprints.get(&invite.address())?).map(Fingerprint)
     }
 
-    pub(crate) fn remember_server(&self, invite: &Invite, server: Fingerprint) -> io::Result<()> {
+    pub fn remember_server(&self, invite: &Invite, server: Fingerprint) -> io::Result<()> {
         let mut servers = self.servers()?;
         match servers.fingerprints.insert(invite.address(), server.to_string()) {
             Some(known) if known == server.to_string() => Ok(()),

@@ -1,53 +1,49 @@
 //! One try to reach a server: look it up, shake hands, and agree on a version.
 
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_protocol::control::{Fingerprint, Invite, ServerMessage, Text, Version, Versions};
+use myriad_protocol::control::{
+    Binding, Fingerprint, Invite, ServerMessage, Text, Version, Versions,
+};
 use myriad_protocol::frame;
 use quinn::crypto::rustls::HandshakeData;
 use quinn::{ConnectionError, TransportErrorCode};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, timeout_at};
 
-use super::connection::Connection;
-use super::network::{Endpoints, Network, Resolver};
-use super::tls::Pin;
-use crate::{JoinError, JoinOptions};
+use super::{Profile, Sockets};
+use crate::{JoinError, Pin, settings};
 
 /// A name's addresses are tried at once, since often only its IPv4 or its IPv6 one works.
 const MAX_ADDRESSES: usize = 4;
 /// TLS's `no_application_protocol` alert.
 const NO_COMMON_ALPN: u8 = 120;
 
+/// Whom to reach, and how.
 #[derive(Clone)]
-pub(super) struct Dial {
-    endpoints: Arc<Endpoints>,
-    resolver: Resolver,
-    invite: Invite,
-    expected: Option<Fingerprint>,
-    protocol: Version,
-    timeout: Duration,
+pub struct Dial {
+    pub sockets: Sockets,
+    pub invite: Invite,
+    /// The only certificate that will do. See [`Dial::expected_server`].
+    pub expected: Option<Fingerprint>,
+    pub protocol: Version,
+    pub timeout: Duration,
+}
+
+/// A connection to a server that speaks our protocol, and has not heard who we are.
+pub struct Dialled {
+    pub quic: quinn::Connection,
+    pub server: Fingerprint,
 }
 
 impl Dial {
-    pub(super) fn new(
-        network: &Network,
-        options: &JoinOptions,
-        expected: Option<Fingerprint>,
-    ) -> Self {
-        Self {
-            endpoints: network.endpoints.clone(),
-            resolver: network.resolver,
-            invite: options.invite.clone(),
-            expected,
-            protocol: options.protocol,
-            timeout: options.timeout,
-        }
+    /// A full invite is the host's own word, and outranks what the profile has seen before.
+    pub fn expected_server(invite: &Invite, profile: Option<&Profile>) -> Option<Fingerprint> {
+        invite.token().map(|token| token.fingerprint).or_else(|| profile?.known_server(invite))
     }
 
-    pub(super) async fn run(self) -> Result<Connection, JoinError> {
+    pub async fn run(self) -> Result<Dialled, JoinError> {
         let deadline = Instant::now() + self.timeout;
         let addresses = timeout_at(deadline, self.look_up()).await.ok().flatten();
         let unknown = || JoinError::UnknownHost { host: self.invite.host().into() };
@@ -73,15 +69,15 @@ impl Dial {
         if let Some(address) = self.invite.socket_address() {
             return Some(vec![address]);
         }
-        let (resolver, invite) = (self.resolver, self.invite.clone());
+        let (resolver, invite) = (self.sockets.resolver, self.invite.clone());
         tokio::task::spawn_blocking(move || resolver(invite.host(), invite.port())).await.ok()?.ok()
     }
 
-    async fn reach(self, address: SocketAddr) -> Result<Connection, JoinError> {
+    async fn reach(self, address: SocketAddr) -> Result<Dialled, JoinError> {
         let pin = Pin::new(self.expected);
-        let endpoint = self.endpoints.towards(address).map_err(|cause| self.unsendable(cause))?;
+        let endpoint = self.sockets.towards(address).map_err(|cause| self.unsendable(cause))?;
         let connecting = endpoint
-            .connect_with(pin.client_config(self.protocol), address, "myriad")
+            .connect_with(settings::client(pin.clone(), self.protocol), address, "myriad")
             .map_err(|cause| self.unsendable(cause))?;
         let quic = connecting.await.map_err(|error| self.explain(error, &pin))?;
 
@@ -92,7 +88,7 @@ impl Dial {
             let (client, release) = (self.protocol, myriad_protocol::release());
             return Err(JoinError::WrongVersion { client, release, server });
         }
-        Connection::open(quic, pin.seen().ok_or_else(|| self.not_myriad())?).await
+        Ok(Dialled { quic, server: pin.seen().ok_or_else(|| self.not_myriad())? })
     }
 
     fn explain(&self, error: ConnectionError, pin: &Pin) -> JoinError {
@@ -120,7 +116,7 @@ impl Dial {
         }
     }
 
-    fn no_reply(&self) -> JoinError {
+    pub(super) fn no_reply(&self) -> JoinError {
         JoinError::NoReply { address: self.invite.address() }
     }
 
@@ -131,6 +127,15 @@ impl Dial {
     fn unsendable(&self, cause: impl ToString) -> JoinError {
         JoinError::Socket { address: self.invite.address(), cause: Text::lossy(&cause.to_string()) }
     }
+}
+
+/// The value that a player signs on `connection`. Both ends get the same one.
+pub fn binding(connection: &quinn::Connection) -> Binding {
+    let mut binding = Binding::default();
+    connection
+        .export_keying_material(&mut binding.0, Binding::LABEL, &[])
+        .expect("an established connection can export 32 bytes");
+    binding
 }
 
 fn is_from_tls(code: TransportErrorCode) -> bool {

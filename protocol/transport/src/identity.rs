@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use myriad_protocol::control::{Binding, PlayerKey};
+use myriad_protocol::control::{Binding, Hello, Invite, Name, PlayerKey, Role, SessionId};
 use ring::rand::SystemRandom;
 use ring::signature::{Ed25519KeyPair, KeyPair};
 
@@ -28,8 +28,19 @@ impl Identity {
         PlayerKey(self.0.public_key().as_ref().try_into().expect("Ed25519 keys have 32 bytes"))
     }
 
-    pub(crate) fn prove(&self, binding: &Binding) -> Bytes {
-        Bytes::copy_from_slice(self.0.sign(&binding.challenge()).as_ref())
+    /// A new player's first message, proven for the connection with this binding.
+    pub fn hello(&self, invite: &Invite, name: Name, binding: &Binding) -> Hello {
+        Hello {
+            key: self.key(),
+            proof: Bytes::copy_from_slice(self.0.sign(&binding.challenge()).as_ref()),
+            secret: invite.token().map(|token| token.secret),
+            name,
+            role: Role::Player,
+            budget: None,
+            session: SessionId(0),
+            resuming: None,
+            release: myriad_protocol::release(),
+        }
     }
 }
 
@@ -39,7 +50,8 @@ impl fmt::Debug for Identity {
     }
 }
 
-pub(crate) fn random<const N: usize>() -> [u8; N]
+/// Bytes that nobody can guess.
+pub fn random<const N: usize>() -> [u8; N]
 where
     [u8; N]: ring::rand::RandomlyConstructable,
 {

@@ -1,0 +1,17 @@
+//! How the two ends of a connection know each other: keys, pinning, and the QUIC settings of both.
+//!
+//! It knows nothing of matches. All but the parts that need a socket or a file builds for wasm.
+
+mod error;
+mod identity;
+#[cfg(not(target_family = "wasm"))]
+mod native;
+mod pin;
+pub mod settings;
+pub mod trust;
+
+pub use error::JoinError;
+pub use identity::{Identity, random};
+#[cfg(not(target_family = "wasm"))]
+pub use native::{Dial, Dialled, Profile, ProfileError, Resolver, Sockets, binding};
+pub use pin::Pin;

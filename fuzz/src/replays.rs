@@ -8,8 +8,8 @@ use std::io::Write;
 
 use myriad_protocol::Tick;
 use myriad_protocol::frame::{self, Kind};
+use myriad_replay::Replay;
 use myriad_server::Start;
-use myriad_server::replay::Replay;
 use ruzstd::decoding::FrameDecoder;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 

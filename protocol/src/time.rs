@@ -39,6 +39,12 @@ impl Tick {
     pub fn seconds(self) -> f32 {
         Ticks(self.0).seconds()
     }
+
+    /// Minutes and seconds, such as `12:05`.
+    pub fn clock(self) -> String {
+        let seconds = self.0 / TICKS_PER_SECOND;
+        format!("{}:{:02}", seconds / 60, seconds % 60)
+    }
 }
 
 impl Ticks {

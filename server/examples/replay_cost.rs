@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use myriad_protocol::Epoch;
+use myriad_replay::Replay;
 use myriad_server::MatchFlags;
 use myriad_server::feed::Feeds;
-use myriad_server::replay::{Recording, Replay, ReplayOptions};
+use myriad_server::replay::{Recording, ReplayOptions};
 use myriad_sim::Simulation;
 
 const CHUNK_TICKS: u32 = 600;

@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use clap::Parser;
 use myriad_protocol::{Replica, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 
 #[derive(Parser)]
 struct Args {

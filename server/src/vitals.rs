@@ -7,7 +7,6 @@ use myriad_protocol::Tick;
 use myriad_protocol::control::{Distribution, Name};
 use serde::{Deserialize, Serialize};
 
-use crate::game_time::clock;
 use crate::save::SaveError;
 
 /// A main loop that has not answered for this long is unhealthy.
@@ -84,7 +83,7 @@ impl fmt::Display for Vitals {
         writeln!(f, "server      {name} (Myriad {release}), up {uptime}")?;
         writeln!(f, "match       {preset}, {teams} teams, seed {seed}")?;
         writeln!(f, "phase       {phase}{resting}")?;
-        writeln!(f, "tick        {tick} ({})", clock(Tick(*tick)))?;
+        writeln!(f, "tick        {tick} ({})", Tick(*tick).clock())?;
         writeln!(f, "ships       {ships}")?;
         writeln!(f, "players     {}", self.players)?;
         writeln!(f, "spectators  {}", self.spectators)?;

@@ -7,9 +7,9 @@ use clap::builder::PossibleValuesParser;
 use fastrand::Rng;
 use myriad_loadtest::resident_mb;
 use myriad_protocol::control::Role;
+use myriad_replay::Replay;
 use myriad_server::MatchFlags;
 use myriad_server::admin::Directive;
-use myriad_server::replay::Replay;
 use myriad_sim::Rules;
 use tokio::time::Instant;
 
@@ -152,7 +152,7 @@ fn churn(world: &mut World) {
 fn check_replays(world: &mut World, matches: usize) {
     let files = fs::read_dir(world.premises.path().join("replays")).expect("a folder of replays");
     let mut files: Vec<_> = files.map(|file| file.expect("a readable folder").path()).collect();
-    files.retain(|file| file.extension().is_some_and(|it| it == myriad_server::replay::EXTENSION));
+    files.retain(|file| file.extension().is_some_and(|it| it == myriad_replay::EXTENSION));
     files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
     assert_eq!(files.len(), matches, "not every match has one replay");
     for file in &files {
@@ -160,7 +160,8 @@ fn check_replays(world: &mut World, matches: usize) {
         let flaws = replay.summary().flaws();
         assert!(flaws.is_empty(), "{}: {flaws:?}", file.display());
         if Some(file) == files.last() {
-            let verified = replay.verify(1).unwrap_or_else(|why| panic!("{why}"));
+            let verified =
+                myriad_server::replay::verify(&mut replay, 1).unwrap_or_else(|why| panic!("{why}"));
             assert!(verified.state_hash.is_some(), "the last replay was never closed");
         }
     }

@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use myriad_protocol::{Ending, TeamId, Tick};
+use myriad_replay::{FORMAT_VERSION, Flaw, Replay, Summary};
 use myriad_server::ServerError;
-use myriad_server::replay::{FORMAT_VERSION, Flaw, Replay, Summary, Verified};
+use myriad_server::replay::Verified;
 use serde::Serialize;
 
 use super::measure;
@@ -66,7 +67,8 @@ impl ReplayInfo {
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let mut replay = Replay::open(&self.file)?;
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let verified = self.verify.then(|| replay.verify(threads)).transpose()?;
+        let verified =
+            self.verify.then(|| myriad_server::replay::verify(&mut replay, threads)).transpose()?;
         Ok(measure::print(&Report::new(replay.summary(), verified), self.json)?)
     }
 }

@@ -6,7 +6,6 @@ use std::time::{Duration, SystemTime};
 use myriad_protocol::control::{Figure, Name, Text};
 use serde::{Deserialize, Serialize};
 
-use crate::game_time::clock;
 use crate::save::{Listing, SaveKind};
 use crate::vitals::Vitals;
 
@@ -136,7 +135,7 @@ fn describe(save: &Listing) -> String {
         (Some(problem), _) => return format!("cannot be read: {problem}"),
         (None, None) => "lobby".into(),
         (None, Some(_)) if save.has_ended => "ended".into(),
-        (None, Some(tick)) => format!("at {}", clock(tick)),
+        (None, Some(tick)) => format!("at {}", tick.clock()),
     };
     let names = save.players.iter().take(NAMES_SHOWN).map(|name| format!(", {name}"));
     let more = save.players.len().saturating_sub(NAMES_SHOWN);

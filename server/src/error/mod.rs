@@ -13,8 +13,8 @@ use myriad_transport::JoinError;
 pub use self::admin::AdminError;
 pub use self::agones::AgonesError;
 use myriad_lan::LanError;
+use myriad_replay::ReplayError;
 
-use crate::replay::ReplayError;
 use crate::save::SaveError;
 
 /// One sentence that names the cause and the way out.

@@ -7,13 +7,13 @@ use myriad_protocol::pages::{self, Basis, Tier};
 use myriad_protocol::shots::{self, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
 use myriad_protocol::{Stamp, TICKS_PER_SECOND, Tick};
+use myriad_replay::chunk::{self, Chunk};
 
 use super::audience::Audience;
 use super::findings::{Findings, Reader};
 use super::zone::Zone;
 use super::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
 use crate::chronicle::{Bookmark, Chronicle};
-use crate::chunk::{self, Chunk};
 
 /// Longer chunks hold fewer full states. Shorter ones seek faster, and reach the disk sooner.
 const CHUNK_SECONDS: u32 = 20;

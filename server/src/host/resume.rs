@@ -10,7 +10,7 @@ use super::roster::Person;
 use super::settings::Settings;
 use super::stage::Stage;
 use crate::save::{Contents, Flaw, Loss, Saves, Saving};
-use crate::{ServerError, ServerOptions, game_time};
+use crate::{ServerError, ServerOptions};
 
 const MISSED_CRASH: &str = "The server was cut off while you were away.";
 
@@ -141,7 +141,7 @@ impl Host {
             Some(_) => self.unpack(contents),
             None => Err(Flaw::unreadable("it holds a lobby, and no match")),
         })?;
-        let at = game_time::clock(restored.records.game.tick.unwrap_or(Tick(0)));
+        let at = myriad_protocol::Tick::clock(restored.records.game.tick.unwrap_or(Tick(0)));
         let shelved =
             if self.stage.phase().takes_orders() { " The match before is shelved." } else { "" };
         self.leave_match();
@@ -189,7 +189,7 @@ fn name_of(key: PlayerKey, contents: &Contents) -> String {
 }
 
 fn news(tick: Option<Tick>, loss: Loss) -> String {
-    let Some(at) = tick.map(game_time::clock) else {
+    let Some(at) = tick.map(myriad_protocol::Tick::clock) else {
         return "The server has restarted.".into();
     };
     match loss {

@@ -10,11 +10,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use myriad_protocol::Epoch;
+use myriad_replay::EXTENSION;
+use myriad_replay::file::ReplayFile;
 use serde::{Deserialize, Serialize};
 use tracing::info;
-
-use super::EXTENSION;
-use super::file::ReplayFile;
 
 const LEDGER: &str = ".automatic";
 

@@ -7,15 +7,16 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
+use myriad_protocol::control::Name;
 use myriad_protocol::{Epoch, Tick};
+use myriad_replay::chunk::Chunk;
+use myriad_replay::file::{Block, ReplayFile};
+use myriad_replay::sections::{About, Opening, Player};
 use myriad_sim::Simulation;
 use tracing::warn;
 
-use super::file::{Block, ReplayFile};
 use super::folder::{Folder, Room};
-use super::sections::{Opening, Player};
 use super::writer::{Instalment, Target, Writer};
-use crate::chunk::Chunk;
 use crate::feed::Feeds;
 
 /// With this many chunks waiting for the disk, further ones are dropped.
@@ -97,7 +98,7 @@ impl Recording {
         };
         let path = source.clone().filter(|it| !goes_further(it));
         let path = path.unwrap_or_else(|| folder.new_path(now));
-        let opening = Opening::new(simulation, folder.game, now);
+        let opening = opening(simulation, folder.game, now);
         let room = Room { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
@@ -215,4 +216,15 @@ impl Drop for Recording {
         self.deadline.get_or_init(|| Instant::now() + PATIENCE);
         self.join();
     }
+}
+
+fn opening(simulation: &Simulation, id: Epoch, now: SystemTime) -> Opening {
+    let setup = simulation.setup();
+    let ais = setup.seats.iter().map(|seat| seat.ai.as_ref().filter(|_| setup.has_commanders()));
+    let about = About {
+        release: myriad_protocol::release(),
+        started: now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs(),
+        ais: ais.map(|ai| ai.map(|ai| Name::lossy(ai.name()))).collect(),
+    };
+    Opening::new(&about, id, simulation.chart(), setup)
 }

@@ -3,11 +3,10 @@
 use std::collections::HashSet;
 
 use myriad_protocol::{Replica, Tick};
+use myriad_replay::{Replay, ReplayError, block, sections};
 use myriad_sim::{Command, Sighting, Simulation};
 
-use super::{Replay, ReplayError, block, sections};
-
-/// What [`Replay::verify`] found to agree.
+/// What [`verify`] found to agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verified {
@@ -19,71 +18,69 @@ pub struct Verified {
     pub state_hash: Option<u64>,
 }
 
-impl Replay {
-    /// Plays the whole replay, which checks every chunk and page, then simulates its match. Only
-    /// the release that recorded it is sure to agree. It takes about as long as `sim` would.
-    pub fn verify(&mut self, threads: usize) -> Result<Verified, ReplayError> {
-        let mut end = self.seek(Tick(0))?.ok_or_else(|| self.file.no_match())?;
-        while let Some(tick) = self.step()? {
-            end = tick;
-            self.drain_changes().for_each(drop);
-            if self.replica().stats().checksum_mismatches > 0 {
-                return Err(self.file.damaged(tick, "a page's checksum is wrong"));
-            }
-        }
-
-        let setup = self.opening.setup().map_err(|why| self.other_release(why))?;
-        let mut commands = self.log()?.into_iter().peekable();
-        let mut simulation =
-            Simulation::new(&setup, threads).map_err(|why| self.other_release(why))?;
-        let closed = self.summary().state_hash;
-        let (last, mut ships) = (closed.map_or(end, |(tick, _)| tick.max(end)), 0);
-        loop {
-            let now = simulation.tick();
-            if now == end {
-                ships = count_shared(self.replica(), &simulation)
-                    .ok_or_else(|| self.diverged(now, "it shows other ships".into()))?;
-            }
-            while let Some((_, command)) = commands.next_if(|&(tick, _)| tick <= now) {
-                let refused = |_| self.diverged(now, "a command in its log is refused".into());
-                simulation.command(command).map_err(refused)?;
-            }
-            if simulation.log_is_full() {
-                return Err(ReplayError::LogFull { path: self.file.path.clone(), at: now });
-            }
-            if now == last {
-                break;
-            }
-            simulation.step();
-        }
-        let state_hash = closed.map(|(_, hash)| hash);
-        match state_hash.map(|recorded| (recorded, simulation.state_hash())) {
-            Some((recorded, simulated)) if recorded != simulated => {
-                let what = format!("its state hash is {recorded:016x}, not {simulated:016x}");
-                Err(self.diverged(last, what))
-            }
-            _ => Ok(Verified { tick: last, ships, state_hash }),
+/// Plays the whole replay, which checks every chunk and page, then simulates its match. Only
+/// the release that recorded it is sure to agree. It takes about as long as `sim` would.
+pub fn verify(replay: &mut Replay, threads: usize) -> Result<Verified, ReplayError> {
+    let mut end = replay.seek(Tick(0))?.ok_or_else(|| replay.file().no_match())?;
+    while let Some(tick) = replay.step()? {
+        end = tick;
+        replay.drain_changes().for_each(drop);
+        if replay.replica().stats().checksum_mismatches > 0 {
+            return Err(replay.file().damaged(tick, "a page's checksum is wrong"));
         }
     }
 
-    fn log(&self) -> Result<Vec<(Tick, Command)>, ReplayError> {
-        let mut log = Vec::new();
-        for block in self.file.of_kind(block::LOG) {
-            let body = self.file.read(block)?;
-            sections::extend_log(&mut log, &body).map_err(|why| self.other_release(why))?;
+    let setup = replay.file().opening()?.setup().map_err(|why| other_release(replay, why))?;
+    let mut commands = log(replay)?.into_iter().peekable();
+    let mut simulation =
+        Simulation::new(&setup, threads).map_err(|why| other_release(replay, why))?;
+    let closed = replay.summary().state_hash;
+    let (last, mut ships) = (closed.map_or(end, |(tick, _)| tick.max(end)), 0);
+    loop {
+        let now = simulation.tick();
+        if now == end {
+            ships = count_shared(replay.replica(), &simulation)
+                .ok_or_else(|| diverged(replay, now, "it shows other ships".into()))?;
         }
-        Ok(log)
+        while let Some((_, command)) = commands.next_if(|&(tick, _)| tick <= now) {
+            let refused = |_| diverged(replay, now, "a command in its log is refused".into());
+            simulation.command(command).map_err(refused)?;
+        }
+        if simulation.log_is_full() {
+            return Err(ReplayError::LogFull { path: replay.file().path.clone(), at: now });
+        }
+        if now == last {
+            break;
+        }
+        simulation.step();
     }
+    let state_hash = closed.map(|(_, hash)| hash);
+    match state_hash.map(|recorded| (recorded, simulation.state_hash())) {
+        Some((recorded, simulated)) if recorded != simulated => {
+            let what = format!("its state hash is {recorded:016x}, not {simulated:016x}");
+            Err(diverged(replay, last, what))
+        }
+        _ => Ok(Verified { tick: last, ships, state_hash }),
+    }
+}
 
-    fn other_release(&self, why: impl ToString) -> ReplayError {
-        let (path, release) = (self.file.path.clone(), self.summary().release.to_string());
-        ReplayError::OtherRelease { path, release, why: why.to_string() }
+fn log(replay: &Replay) -> Result<Vec<(Tick, Command)>, ReplayError> {
+    let mut log = Vec::new();
+    for block in replay.file().of_kind(block::LOG) {
+        let body = replay.file().read(block)?;
+        sections::extend_log(&mut log, &body).map_err(|why| other_release(replay, why))?;
     }
+    Ok(log)
+}
 
-    fn diverged(&self, at: Tick, what: String) -> ReplayError {
-        let (path, release) = (self.file.path.clone(), self.summary().release.to_string());
-        ReplayError::Diverged { path, release, at, what }
-    }
+fn other_release(replay: &Replay, why: impl ToString) -> ReplayError {
+    let (path, release) = (replay.file().path.clone(), replay.summary().release.to_string());
+    ReplayError::OtherRelease { path, release, why: why.to_string() }
+}
+
+fn diverged(replay: &Replay, at: Tick, what: String) -> ReplayError {
+    let (path, release) = (replay.file().path.clone(), replay.summary().release.to_string());
+    ReplayError::Diverged { path, release, at, what }
 }
 
 /// How many ships the replica has, unless the simulation lacks one of them.

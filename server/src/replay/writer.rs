@@ -7,15 +7,14 @@ use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
 use myriad_protocol::{Outcome, Tick};
+use myriad_replay::chunk::{Chunk, Span};
+use myriad_replay::file::{self, Block, ReplayFile};
+use myriad_replay::sections::{self, Notes, Opening, Player};
+use myriad_replay::{ReplayError, block};
 use myriad_sim::Command;
 use tracing::{info, warn};
 
-use super::ReplayError;
-use super::block;
-use super::file::{self, Block, ReplayFile};
 use super::folder::{self, Folder, Room};
-use super::sections::{self, Notes, Opening, Player};
-use crate::chunk::{Chunk, Span};
 
 /// Keeps the blocks of a long log small.
 const COMMANDS_PER_BLOCK: usize = 4096;

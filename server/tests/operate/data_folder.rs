@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use myriad_protocol::control::{Invite, Request};
-use myriad_server::replay::{EXTENSION, Replay};
+use myriad_replay::{EXTENSION, Replay};
 use myriad_session::{Event, Identity};
 
 use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
@@ -161,5 +161,5 @@ fn a_kill_leaves_one_replay_with_no_gap() {
     let [replay] = &replays(&server)[..] else { panic!("{:?}", replays(&server)) };
     let mut replay = Replay::open(replay).unwrap();
     assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
-    assert!(replay.verify(1).unwrap().state_hash.is_some());
+    assert!(myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use myriad_protocol::Tick;
-use myriad_server::replay::{Replay, ReplayError};
+use myriad_replay::{Replay, ReplayError};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use tempfile::{TempDir, tempdir};
 

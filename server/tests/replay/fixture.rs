@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use myriad_protocol::{PlanetId, Ship, Strategic, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 
 use crate::rig::ships_of;
 

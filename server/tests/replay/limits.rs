@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use myriad_protocol::{Epoch, PlanetRole, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 use tempfile::tempdir;
 
 use crate::rig::{DEFAULT, Rig, replay_info, ships_of, survey, war};
@@ -110,5 +110,8 @@ fn a_disk_that_fails_for_a_while_leaves_a_gap_and_loses_no_command() {
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
     assert_eq!(rig.check(&mut replay).len(), 22);
     assert_eq!(replay.seek(Tick(60)).unwrap(), Some(Tick(30)));
-    assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+    assert_eq!(
+        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        Some(rig.sim.state_hash())
+    );
 }

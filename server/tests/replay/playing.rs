@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use myriad_protocol::{Change, Ending, Order, PlanetRole, Replica, TeamId, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 use myriad_sim::{MatchSetup, Rules, Simulation};
 use tempfile::tempdir;
 
@@ -52,7 +52,7 @@ fn playing_and_seeking_give_the_simulations_state() {
     replay.seek(Tick(1100)).unwrap();
     assert_eq!(rig.check(&mut replay).last(), Some(&Tick(1400)));
 
-    let verified = replay.verify(1).unwrap();
+    let verified = myriad_server::replay::verify(&mut replay, 1).unwrap();
     assert_eq!((verified.tick, verified.state_hash), (Tick(1400), Some(rig.sim.state_hash())));
 }
 
@@ -141,5 +141,8 @@ fn every_teams_reasoning_is_there_after_a_seek_as_after_playing_and_tuning_is_si
         let fleet_speed = replay.replica().strategic().unwrap().fleet_speed;
         assert_eq!(fleet_speed, (tick > Tick(300)).then_some(6.0));
     }
-    assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+    assert_eq!(
+        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        Some(rig.sim.state_hash())
+    );
 }

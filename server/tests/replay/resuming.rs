@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use myriad_protocol::{PlanetRole, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 use myriad_sim::Simulation;
 use tempfile::tempdir;
 
@@ -49,7 +49,10 @@ fn what_came_after_the_save_stays_in_the_old_replay_and_is_not_in_the_new() {
         let mut replay = Replay::open(&path).unwrap();
         assert_eq!(rig.check(&mut replay), rig.ticks(), "saved at {saved_at}");
         assert!(replay.summary().gaps.is_empty());
-        assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+        assert_eq!(
+            myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+            Some(rig.sim.state_hash())
+        );
     }
 }
 
@@ -67,7 +70,10 @@ fn a_replay_that_ends_before_the_save_has_a_gap_but_the_whole_log() {
     let mut replay = Replay::open(&rig.close()).unwrap();
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
     assert_eq!(rig.check(&mut replay).len(), 22);
-    assert_eq!(replay.verify(1).unwrap().state_hash, Some(rig.sim.state_hash()));
+    assert_eq!(
+        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        Some(rig.sim.state_hash())
+    );
 }
 
 #[test]

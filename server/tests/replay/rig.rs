@@ -10,8 +10,9 @@ use myriad_protocol::control::Name;
 use myriad_protocol::{
     Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Strategic, TeamId, Tick,
 };
+use myriad_replay::{Player, Replay};
 use myriad_server::feed::Feeds;
-use myriad_server::replay::{Player, Recording, Replay, ReplayOptions};
+use myriad_server::replay::{Recording, ReplayOptions};
 use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
 
 pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;

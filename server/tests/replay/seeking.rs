@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use myriad_protocol::{Replica, Tick};
-use myriad_server::replay::Replay;
+use myriad_replay::Replay;
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 use tempfile::tempdir;
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use myriad_protocol::Tick;
 use myriad_protocol::control::Name;
-use myriad_server::replay::{EXTENSION, Replay};
+use myriad_replay::{EXTENSION, Replay};
 use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network};
 use tempfile::tempdir;
@@ -42,7 +42,7 @@ async fn a_server_records_its_match_into_one_replay_across_a_restart() {
         assert!(summary.end >= goal && summary.gaps.is_empty(), "{summary:?}");
         assert_eq!(&*summary.players[0].name, "Ada");
         end = summary.end;
-        assert!(replay.verify(1).unwrap().state_hash.is_some());
+        assert!(myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
     }
 }
 

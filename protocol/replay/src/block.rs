@@ -7,21 +7,21 @@ use ruzstd::encoding::{self, CompressionLevel};
 use crate::chunk::Span;
 
 /// The map and the setup. It is the first block, and the only one of its kind.
-pub(super) const OPENING: u32 = 1;
+pub const OPENING: u32 = 1;
 /// Commands, for simulating the match again.
-pub(super) const LOG: u32 = 2;
+pub const LOG: u32 = 2;
 /// Some seconds of the war. See [`crate::chunk`].
-pub(super) const CHUNK: u32 = 3;
+pub const CHUNK: u32 = 3;
 /// What is known of the match so far. The last one counts.
-pub(super) const NOTES: u32 = 4;
+pub const NOTES: u32 = 4;
 
 /// No block holds more, compressed or not, so a reader never allocates more for one.
-pub(super) const MAX_BYTES: u32 = 128 << 20;
+pub const MAX_BYTES: u32 = 128 << 20;
 /// A body is a run of zstd frames, each of this much. The encoder looks no further back anyway.
 const PIECE_BYTES: usize = 127 << 10;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Header {
+pub struct Header {
     pub kind: u32,
     pub span: Span,
     pub stored_bytes: u32,
@@ -30,10 +30,10 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) const BYTES: usize = 28;
+    pub const BYTES: usize = 28;
 
     /// `None` for bytes that no writer wrote.
-    pub(super) fn parse(bytes: &[u8; Self::BYTES]) -> Option<Self> {
+    pub fn parse(bytes: &[u8; Self::BYTES]) -> Option<Self> {
         let words = bytes.as_chunks::<4>().0;
         let [kind, first, last, stored_bytes, plain_bytes, checksum, own_checksum] =
             std::array::from_fn(|index| u32::from_le_bytes(words[index]));
@@ -44,11 +44,11 @@ impl Header {
         is_sound.then_some(Self { kind, span, stored_bytes, plain_bytes, checksum })
     }
 
-    pub(super) fn matches(&self, stored: &[u8]) -> bool {
+    pub fn matches(&self, stored: &[u8]) -> bool {
         crc32fast::hash(stored) == self.checksum
     }
 
-    pub(super) fn unpack(&self, stored: &[u8]) -> Result<Vec<u8>, &'static str> {
+    pub fn unpack(&self, stored: &[u8]) -> Result<Vec<u8>, &'static str> {
         if !self.matches(stored) {
             return Err("a checksum is wrong");
         }
@@ -57,13 +57,7 @@ impl Header {
 }
 
 /// Appends a block. Whatever is left once `is_late` says so is stored as it is.
-pub(super) fn write(
-    out: &mut Vec<u8>,
-    kind: u32,
-    span: Span,
-    plain: &[u8],
-    is_late: impl Fn() -> bool,
-) {
+pub fn write(out: &mut Vec<u8>, kind: u32, span: Span, plain: &[u8], is_late: impl Fn() -> bool) {
     let mut stored = Vec::with_capacity(plain.len());
     for piece in plain.chunks(PIECE_BYTES) {
         // The encoder is young, so what it makes is kept only if it is smaller and reads back.

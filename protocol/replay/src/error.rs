@@ -5,8 +5,7 @@ use std::path::PathBuf;
 
 use myriad_protocol::Tick;
 
-use super::{EXTENSION, FORMAT_VERSION};
-use crate::game_time::clock;
+use crate::{EXTENSION, FORMAT_VERSION};
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
@@ -25,20 +24,20 @@ pub enum ReplayError {
     TooNew { path: PathBuf, version: u32 },
     #[error("{path} is cut off or damaged before its match begins; copy it again from the server.")]
     NoMatch { path: PathBuf },
-    #[error("{path} is damaged at {} ({why}); seek past that, or copy it again.", clock(*at))]
+    #[error("{path} is damaged at {} ({why}); seek past that, or copy it again.", at.clock())]
     Damaged { path: PathBuf, at: Tick, why: String },
     #[error("{path} cannot be simulated by this release ({why}); use Myriad {release}.")]
     OtherRelease { path: PathBuf, release: String, why: String },
     #[error(
         "{path} differs from its simulation at {}: {what}; verify it with the build of Myriad \
          {release} that recorded it.",
-        clock(*at)
+        at.clock()
     )]
     Diverged { path: PathBuf, release: String, at: Tick, what: String },
     #[error(
         "{path} has a log of commands that filled up at {}; it can be played, but not \
          simulated further.",
-        clock(*at)
+        at.clock()
     )]
     LogFull { path: PathBuf, at: Tick },
 }

@@ -6,10 +6,9 @@ use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::shots::{self, Volley};
 use myriad_protocol::{Change, DecodeError, Replica, Tick, frame};
 
-use super::file::{Block, ReplayFile};
-use super::sections::Opening;
-use super::{ReplayError, Summary, block};
 use crate::chunk::{self, Record};
+use crate::file::{Block, ReplayFile};
+use crate::{ReplayError, Summary, block};
 
 /// Of one snapshot's shots, which is all that it takes to fill every zone. The rest are skipped.
 const MAX_SHOT_BYTES: usize = MAX_PLANETS * shots::MAX_PER_DATAGRAM * shots::SHOT_BYTES;
@@ -18,8 +17,7 @@ const MAX_UNPACKED_BYTES: usize = 2 * block::MAX_BYTES as usize;
 
 /// An open replay, and a position in it. It shows the file as it was when opened.
 pub struct Replay {
-    pub(super) file: ReplayFile,
-    pub(super) opening: Opening,
+    file: ReplayFile,
     summary: Summary,
     chunks: Vec<Block>,
     replica: Replica,
@@ -53,7 +51,6 @@ impl Replay {
             summary: summary.ok_or_else(|| file.no_match())?,
             chunks: file.of_kind(block::CHUNK).collect(),
             file,
-            opening,
             replica,
             volleys: Vec::new(),
             shot_bytes: 0,
@@ -63,6 +60,10 @@ impl Replay {
             played: 0,
             next_chunk: 0,
         })
+    }
+
+    pub fn file(&self) -> &ReplayFile {
+        &self.file
     }
 
     pub fn summary(&self) -> &Summary {

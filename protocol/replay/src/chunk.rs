@@ -5,48 +5,48 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{DecodeError, Tick};
 
 /// A snapshot that replaces all that came before.
-pub(crate) const STATE: Kind = Kind(1);
+pub const STATE: Kind = Kind(1);
 /// The same, where it equals the end of the chunk before, so that playing on may skip it.
-pub(crate) const SAME_STATE: Kind = Kind(2);
+pub const SAME_STATE: Kind = Kind(2);
 /// A snapshot of what has changed.
-pub(crate) const CHANGES: Kind = Kind(3);
+pub const CHANGES: Kind = Kind(3);
 /// A datagram of shots, of any length.
-pub(crate) const SHOTS: Kind = Kind(4);
+pub const SHOTS: Kind = Kind(4);
 
 /// The ticks that a chunk or another block of a replay covers, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub struct Span {
     pub first: Tick,
     pub last: Tick,
 }
 
-pub(crate) struct Chunk {
+pub struct Chunk {
     pub span: Span,
     /// The fewest tiers that were recorded at any time in it.
     pub tiers: usize,
-    pub(crate) records: Vec<u8>,
+    pub records: Vec<u8>,
 }
 
 /// Every kind starts with its tick, so that a chunk can be cut without knowing its kinds.
-pub(crate) struct Record<'a> {
+pub struct Record<'a> {
     pub kind: Kind,
     pub tick: Tick,
     pub payload: &'a [u8],
 }
 
 impl Span {
-    pub(crate) fn at(tick: Tick) -> Self {
+    pub fn at(tick: Tick) -> Self {
         Self { first: tick, last: tick }
     }
 }
 
 impl Chunk {
-    pub(crate) fn new(start: Tick) -> Self {
+    pub fn new(start: Tick) -> Self {
         Self { span: Span::at(start), tiers: Tier::COUNT, records: Vec::new() }
     }
 
     /// The part of a stored chunk that does not go past `end`.
-    pub(crate) fn up_to(end: Tick, start: Tick, mut records: &[u8]) -> Self {
+    pub fn up_to(end: Tick, start: Tick, mut records: &[u8]) -> Self {
         let mut chunk = Self::new(start);
         while let Ok(record) = Record::read(&mut records)
             && (start..=end).contains(&record.tick)
@@ -56,11 +56,11 @@ impl Chunk {
         chunk
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub fn len(&self) -> usize {
         self.records.len()
     }
 
-    pub(crate) fn push(&mut self, kind: Kind, tick: Tick, payload: &[u8]) {
+    pub fn push(&mut self, kind: Kind, tick: Tick, payload: &[u8]) {
         frame::write(&mut self.records, kind, &[&tick.0.to_le_bytes(), payload].concat());
         self.span.last = tick;
     }
@@ -68,7 +68,7 @@ impl Chunk {
 
 impl<'a> Record<'a> {
     /// Takes the first record off `records`.
-    pub(crate) fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
+    pub fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
         let frame = frame::read(records)?;
         let (tick, payload) = frame.payload.split_first_chunk().ok_or(DecodeError::Truncated)?;
         Ok(Self { kind: frame.kind, tick: Tick(u32::from_le_bytes(*tick)), payload })

@@ -8,10 +8,9 @@ use myriad_protocol::control::Name;
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{Chart, Outcome, TeamId, Tick};
 
-use super::block;
-use super::file::ReplayFile;
-use super::sections::{MAX_PLAYERS, Opening, Player};
-use crate::game_time::clock;
+use crate::block;
+use crate::file::ReplayFile;
+use crate::sections::{MAX_PLAYERS, Opening, Player};
 
 /// The last second of the year 9999, which is as far as dates can be printed.
 const LATEST_START: u64 = 253_402_300_799;
@@ -78,12 +77,12 @@ impl fmt::Display for Flaw {
         write!(f, "{}: ", self.heading())?;
         match *self {
             Self::CutOff(end) => {
-                write!(f, "it plays up to {}; copy it again to see the rest", clock(end))
+                write!(f, "it plays up to {}; copy it again to see the rest", end.clock())
             }
             Self::NotClosed => write!(f, "it is still being recorded, or was cut off"),
             Self::ReachedQuota => write!(f, "this match alone filled the quota"),
             Self::Gap([from, to]) => {
-                write!(f, "nothing was recorded from {} to {}", clock(from), clock(to))
+                write!(f, "nothing was recorded from {} to {}", from.clock(), to.clock())
             }
             Self::Sampled(one_in) => {
                 write!(f, "at times only 1 ship in {one_in} fitted the recording's rate")
@@ -106,7 +105,7 @@ impl Summary {
     }
 
     /// `None` if the file contradicts itself.
-    pub(super) fn read(file: &ReplayFile, opening: &Opening, chart: Arc<Chart>) -> Option<Self> {
+    pub(crate) fn read(file: &ReplayFile, opening: &Opening, chart: Arc<Chart>) -> Option<Self> {
         let (about, notes) = (opening.about().ok()?, file.notes(Tick::NEVER));
         let exists = |team: TeamId| team.index() < chart.teams.len();
         let is_sound = about.ais.len() == chart.seat_ids().len()

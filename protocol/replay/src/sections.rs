@@ -1,16 +1,13 @@
 //! What the blocks other than chunks hold: frames, of which readers skip the kinds they lack.
 
 use std::collections::BTreeSet;
-use std::time::SystemTime;
 
 use myriad_protocol::control::Name;
 use myriad_protocol::frame::{self, Frame, Kind};
 use myriad_protocol::pages::Tier;
-use myriad_protocol::{DecodeError, Epoch, Outcome, PlayerId, TeamId, Tick, snapshot};
-use myriad_sim::{Command, MatchSetup, Simulation};
+use myriad_protocol::{Chart, DecodeError, Epoch, Outcome, PlayerId, TeamId, Tick, snapshot};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-
-use super::RELEASE;
 
 const ABOUT: Kind = Kind(1);
 const CHART: Kind = Kind(2);
@@ -21,7 +18,7 @@ const COMMAND: Kind = Kind(5);
 const NOTES: Kind = Kind(6);
 
 /// A replay names no more, however many come and go.
-pub(super) const MAX_PLAYERS: usize = 4096;
+pub(crate) const MAX_PLAYERS: usize = 4096;
 /// Far more than a simulation keeps.
 const MAX_COMMANDS: usize = 1 << 22;
 
@@ -36,7 +33,7 @@ pub struct Player {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct About {
+pub struct About {
     pub release: Name,
     /// Seconds since 1970.
     pub started: u64,
@@ -45,10 +42,10 @@ pub(super) struct About {
 }
 
 /// The body of the first block.
-pub(super) struct Opening(pub Vec<u8>);
+pub struct Opening(pub Vec<u8>);
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Notes {
+pub struct Notes {
     pub players: Vec<Player>,
     pub outcome: Option<Outcome>,
     pub fewest_tiers: u8,
@@ -65,30 +62,24 @@ impl Player {
 }
 
 impl Opening {
-    pub(super) fn new(simulation: &Simulation, id: Epoch, now: SystemTime) -> Self {
-        let setup = simulation.setup();
-        let ais =
-            setup.seats.iter().map(|seat| seat.ai.as_ref().filter(|_| setup.has_commanders()));
-        let ais = ais.map(|ai| ai.map(|ai| Name::lossy(ai.name())));
-        let started = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs();
-        let about = About { release: Name::lossy(RELEASE), started, ais: ais.collect() };
+    pub fn new(about: &About, id: Epoch, chart: &Chart, setup: &impl Serialize) -> Self {
         let mut body = Vec::new();
-        frame::write_message(&mut body, ABOUT, &about);
-        frame::write(&mut body, CHART, &snapshot::chart_frame(id, simulation.chart()));
+        frame::write_message(&mut body, ABOUT, about);
+        frame::write(&mut body, CHART, &snapshot::chart_frame(id, chart));
         frame::write_message(&mut body, SETUP, setup);
         Self(body)
     }
 
-    pub(super) fn about(&self) -> Result<About, DecodeError> {
+    pub fn about(&self) -> Result<About, DecodeError> {
         find(&self.0, ABOUT)?.decode()
     }
 
     /// How the spectators' stream begins.
-    pub(super) fn chart_frame(&self) -> Result<&[u8], DecodeError> {
+    pub fn chart_frame(&self) -> Result<&[u8], DecodeError> {
         Ok(find(&self.0, CHART)?.payload)
     }
 
-    pub(super) fn setup(&self) -> Result<MatchSetup, DecodeError> {
+    pub fn setup<Setup: DeserializeOwned>(&self) -> Result<Setup, DecodeError> {
         find(&self.0, SETUP)?.decode()
     }
 }
@@ -107,18 +98,18 @@ impl Default for Notes {
 }
 
 impl Notes {
-    pub(super) fn decode(body: &[u8]) -> Result<Self, DecodeError> {
+    pub fn decode(body: &[u8]) -> Result<Self, DecodeError> {
         find(body, NOTES)?.decode()
     }
 
-    pub(super) fn encode(&self) -> Vec<u8> {
+    pub fn encode(&self) -> Vec<u8> {
         let mut body = Vec::new();
         frame::write_message(&mut body, NOTES, self);
         body
     }
 
     /// Adds the players, or updates their names.
-    pub(super) fn meet(&mut self, players: Vec<Player>) {
+    pub fn meet(&mut self, players: Vec<Player>) {
         let ids: BTreeSet<_> = players.iter().map(|player| player.id).collect();
         self.players.retain(|known| !ids.contains(&known.id));
         self.players.extend(players);
@@ -128,14 +119,14 @@ impl Notes {
 }
 
 /// The body of a block that replaces the log from `position` on.
-pub(super) fn encode_log(position: usize, commands: &[(Tick, Command)]) -> Vec<u8> {
+pub fn encode_log(position: usize, commands: &[(Tick, impl Serialize)]) -> Vec<u8> {
     let mut body = Vec::new();
     frame::write_message(&mut body, LOG_POSITION, &(position as u32));
     commands.iter().for_each(|command| frame::write_message(&mut body, COMMAND, command));
     body
 }
 
-pub(super) fn extend_log(
+pub fn extend_log<Command: DeserializeOwned>(
     log: &mut Vec<(Tick, Command)>,
     mut body: &[u8],
 ) -> Result<(), DecodeError> {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use myriad_protocol::Tick;
 
-use super::block::{self, Header};
-use super::sections::{Notes, Opening};
-use super::{FORMAT_VERSION, ReplayError};
+use crate::block::{self, Header};
+use crate::sections::{Notes, Opening};
+use crate::{FORMAT_VERSION, ReplayError};
 
 /// The last two bytes show up a transfer that has rewritten line ends.
 const MAGIC: &[u8; 12] = b"MYRIADPLAY\r\n";
@@ -18,7 +18,7 @@ const MAX_BLOCKS: usize = 1 << 18;
 /// A few kB can unpack to a whole block, so trying every set of notes could take hours.
 const NOTES_TRIED: usize = 8;
 
-pub(super) struct ReplayFile {
+pub struct ReplayFile {
     pub path: PathBuf,
     file: File,
     /// The whole file, when it was opened.
@@ -28,25 +28,25 @@ pub(super) struct ReplayFile {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Block {
+pub struct Block {
     pub start: u64,
     pub header: Header,
 }
 
 /// What comes before the first block.
-pub(super) fn preamble() -> Vec<u8> {
+pub fn preamble() -> Vec<u8> {
     [&MAGIC[..], &FORMAT_VERSION.to_le_bytes()].concat()
 }
 
 impl Block {
-    pub(super) fn end(&self) -> u64 {
+    pub fn end(&self) -> u64 {
         self.start + Header::BYTES as u64 + u64::from(self.header.stored_bytes)
     }
 }
 
 impl ReplayFile {
     /// Reads the blocks' headers and hardly any bodies, so the file's size matters little.
-    pub(super) fn open(path: &Path) -> Result<Self, ReplayError> {
+    pub fn open(path: &Path) -> Result<Self, ReplayError> {
         let unreadable = |cause| ReplayError::Unreadable { path: path.into(), cause };
         let metadata = fs::metadata(path).map_err(unreadable)?;
         // Opening a pipe could wait for ever.
@@ -65,32 +65,32 @@ impl ReplayFile {
         }
     }
 
-    pub(super) fn of_kind(&self, kind: u32) -> impl DoubleEndedIterator<Item = Block> {
+    pub fn of_kind(&self, kind: u32) -> impl DoubleEndedIterator<Item = Block> {
         self.blocks.iter().copied().filter(move |block| block.header.kind == kind)
     }
 
-    pub(super) fn read(&self, block: Block) -> Result<Vec<u8>, ReplayError> {
+    pub fn read(&self, block: Block) -> Result<Vec<u8>, ReplayError> {
         let unreadable = |cause| ReplayError::Unreadable { path: self.path.clone(), cause };
         let stored = self.read_stored(block).map_err(unreadable)?;
         block.header.unpack(&stored).map_err(|why| self.damaged(block.header.span.first, why))
     }
 
-    pub(super) fn opening(&self) -> Result<Opening, ReplayError> {
+    pub fn opening(&self) -> Result<Opening, ReplayError> {
         self.read(self.blocks[0]).map(Opening).map_err(|_| self.no_match())
     }
 
     /// The last notes that are sound, of those on chunks that begin no later than `tick`.
-    pub(super) fn notes(&self, tick: Tick) -> Notes {
+    pub fn notes(&self, tick: Tick) -> Notes {
         let blocks = self.of_kind(block::NOTES).filter(|block| block.header.span.first <= tick);
         let decode = |block| Notes::decode(&self.read(block).ok()?).ok();
         blocks.rev().take(NOTES_TRIED).find_map(decode).unwrap_or_default()
     }
 
-    pub(super) fn damaged(&self, at: Tick, why: impl ToString) -> ReplayError {
+    pub fn damaged(&self, at: Tick, why: impl ToString) -> ReplayError {
         ReplayError::Damaged { path: self.path.clone(), at, why: why.to_string() }
     }
 
-    pub(super) fn no_match(&self) -> ReplayError {
+    pub fn no_match(&self) -> ReplayError {
         ReplayError::NoMatch { path: self.path.clone() }
     }
 

@@ -105,9 +105,9 @@ fn only_the_presets_name_the_built_in_modules() {
 
 #[test]
 fn a_cycle_is_found() {
-    // The host uses the feeds, which use chunks.
-    let mut uses = uses("server");
-    uses.get_mut("chunk").unwrap().insert("host".into());
+    // The feeds use the audiences, which use zones.
+    let mut uses = uses("server/feed");
+    uses.get_mut("zone").unwrap().insert("feeds".into());
     let knot = knot(uses);
-    assert!(knot["host"].contains("feed") && knot["feed"].contains("chunk"), "{knot:?}");
+    assert!(knot["feeds"].contains("audiences") && knot["audience"].contains("zone"), "{knot:?}");
 }

@@ -21,6 +21,7 @@ mod replica;
 mod route;
 mod ship;
 pub mod shots;
+mod sighting;
 pub mod snapshot;
 mod stamp;
 mod strategic;
@@ -46,6 +47,7 @@ pub use replica::Replica;
 pub use route::{Route, route};
 pub use ship::{Health, Ship};
 pub use shots::Shot;
+pub use sighting::{Berth, Sighting};
 pub use snapshot::Report;
 pub use stamp::Stamp;
 pub use strategic::{

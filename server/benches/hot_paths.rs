@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use myriad_protocol::{Course, Epoch, Replica, Report, Tick};
-use myriad_server::feed::{Budget, Feeds, Parcel, ViewerId};
-use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
+use myriad_feed::{Budget, Parcel, ViewerId};
+use myriad_protocol::{Course, Epoch, Replica, Report, Sighting, Tick};
+use myriad_server::host::SimulationFeeds;
+use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 const SHIPS: u32 = 200_000;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -23,7 +24,7 @@ fn war(scenario: Scenario, threads: usize) -> Simulation {
 /// A war whose viewers all keep up.
 struct Show {
     sim: Simulation,
-    feeds: Feeds,
+    feeds: SimulationFeeds,
     applied: Vec<u64>,
     now: Duration,
 }
@@ -31,7 +32,7 @@ struct Show {
 impl Show {
     fn new(viewers: u64, budget: Budget) -> Self {
         let mut sim = war(Scenario::MidWar { ships: SHIPS }, 2);
-        let mut feeds = Feeds::new(&mut sim, Epoch(0));
+        let mut feeds = SimulationFeeds::new(&mut sim, Epoch(0));
         (0..viewers).for_each(|id| feeds.add_viewer(ViewerId(id), budget));
         Self { sim, feeds, applied: vec![0; viewers as usize], now: Duration::ZERO }
     }

@@ -8,7 +8,7 @@ use clap::Parser;
 use myriad_protocol::Epoch;
 use myriad_replay::Replay;
 use myriad_server::MatchFlags;
-use myriad_server::feed::Feeds;
+use myriad_server::host::SimulationFeeds;
 use myriad_server::replay::{Recording, ReplayOptions};
 use myriad_sim::Simulation;
 
@@ -34,7 +34,9 @@ struct Args {
 fn main() -> Result<(), Box<dyn Error>> {
     let args = Args::parse();
     let setup = args.game.setup()?;
-    let war = || Simulation::new(&setup, 1).map(|mut sim| (Feeds::new(&mut sim, Epoch(0)), sim));
+    let war = || {
+        Simulation::new(&setup, 1).map(|mut sim| (SimulationFeeds::new(&mut sim, Epoch(0)), sim))
+    };
     let ((mut feeds, mut sim), mut twin) = (war()?, args.compare.then(war).transpose()?);
     let mut options = ReplayOptions::DEFAULT;
     if let Some(kbit) = args.kbit {

@@ -6,9 +6,10 @@ use std::error::Error;
 use std::time::Duration;
 
 use clap::Parser;
+use myriad_feed::{Budget, ViewerId};
 use myriad_protocol::{Epoch, Replica, TICKS_PER_SECOND};
 use myriad_server::MatchFlags;
-use myriad_server::feed::{Budget, Feeds, ViewerId};
+use myriad_server::host::SimulationFeeds;
 use myriad_sim::Simulation;
 
 #[derive(Parser)]
@@ -32,7 +33,7 @@ struct Viewer {
 fn main() -> Result<(), Box<dyn Error>> {
     let flags = Flags::parse();
     let mut sim = Simulation::new(&flags.game.setup()?, 1)?;
-    let mut feeds = Feeds::new(&mut sim, Epoch(0));
+    let mut feeds = SimulationFeeds::new(&mut sim, Epoch(0));
     let budgets = [("1 Mbit/s", Budget::DEFAULT), ("no limit", Budget::from_kbit(u32::MAX))];
     let mut viewers = budgets.map(|_| Viewer::default());
     (0..).zip(budgets).for_each(|(id, (_, budget))| feeds.add_viewer(ViewerId(id), budget));

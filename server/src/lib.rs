@@ -6,12 +6,10 @@
 pub mod admin;
 pub mod agones;
 mod allowance;
-mod chronicle;
 mod containment;
 mod directive;
 mod error;
 mod exporter;
-pub mod feed;
 mod flags;
 pub mod host;
 mod invites;

@@ -1,12 +1,13 @@
 //! Serves the war with Myriad's feeds.
 //!
-//! Feeds read a simulation, so the war is simulated again, untimed, and its hash is checked against
+//! SimulationFeeds read a simulation, so the war is simulated again, untimed, and its hash is checked against
 //! the recording's. The bytes include the strategic state, history, shots and checksums.
 
 use std::time::Duration;
 
+use myriad_feed::{Budget, ViewerId};
 use myriad_protocol::{Epoch, Replica, Report, Ship, TICKS_PER_SECOND, snapshot};
-use myriad_server::feed::{Budget, Feeds, ViewerId};
+use myriad_server::host::SimulationFeeds;
 use myriad_sim::Simulation;
 
 use crate::Result;
@@ -20,7 +21,7 @@ const ROUND_TRIP: Duration = Duration::from_millis(1);
 
 pub(crate) fn serve(war: &Recording, clients: u16) -> Result<Cost> {
     let mut simulation = Simulation::new(&war.setup, 1)?;
-    let mut feeds = Feeds::new(&mut simulation, EPOCH);
+    let mut feeds = SimulationFeeds::new(&mut simulation, EPOCH);
     for id in 0..clients {
         feeds.add_viewer(ViewerId(id.into()), Budget::from_kbit(UNLIMITED_KBIT));
     }

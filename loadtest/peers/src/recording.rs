@@ -1,10 +1,10 @@
 //! The war that every contender is fed: what happened to each ship between snapshots.
 
-use std::collections::HashMap;
 use std::fmt;
+use std::collections::HashMap;
 
-use myriad_protocol::{Ship, TICKS_PER_SECOND, Tick};
-use myriad_sim::{Berth, MatchSetup, Rules, Scenario, SetupError, Sighting, Simulation};
+use myriad_protocol::{Ship, TICKS_PER_SECOND, Tick, Berth, Sighting};
+use myriad_sim::{MatchSetup, Rules, Scenario, SetupError, Simulation};
 
 use crate::Args;
 

@@ -10,10 +10,9 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
-use myriad_protocol::{Course, Tick};
-use myriad_sim::{Berth, Sighting};
-use serde::de::DeserializeOwned;
+use myriad_protocol::{Course, Tick, Berth, Sighting};
 use serde::{Deserialize, Serialize};
+use serde::de::DeserializeOwned;
 
 use crate::cost::Cost;
 use crate::recording::Recording;

@@ -48,6 +48,5 @@ pub use personality::Personality;
 pub use rules::{Rules, TuneError};
 pub use schedule::SystemTiming;
 pub use setup::{MatchSetup, Scenario, Seat};
-pub use ships::{Berth, Sighting};
 pub use simulation::Simulation;
 pub use totals::Totals;

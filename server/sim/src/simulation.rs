@@ -10,11 +10,11 @@ use std::sync::Arc;
 use legion::systems::{Resource, Runnable};
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
-    Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, Shot, Strategic, TeamId,
-    Tick, Ticks,
+    Berth, Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, Shot, Sighting,
+    Strategic, TeamId, Tick, Ticks,
 };
 
-use crate::ai::Directive;
+use crate::ai::{self, Directive};
 use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
 use crate::columns::columns;
 use crate::galaxy::Network;
@@ -22,13 +22,13 @@ use crate::log::Log;
 use crate::module::{Installer, Keeper, Listing};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
-use crate::ships::{Body, Census, Hangar, Journal, Launch, Pilot};
+use crate::ships::{self, Body, Census, Hangar, Journal, Launch, Pilot};
 use crate::sides::Views;
 use crate::teams::{Defeated, Teams};
 use crate::tiles::TileMap;
 use crate::{
-    Berth, Command, MatchSetup, Personality, SetupError, Sighting, SystemTiming, Totals, ai,
-    combat, fleets, orders, pilots, planets, scenario, sensors, ships, victory, view,
+    Command, MatchSetup, Personality, SetupError, SystemTiming, Totals, combat, fleets, orders,
+    pilots, planets, scenario, sensors, victory, view,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
@@ -212,7 +212,7 @@ impl Simulation {
         let bodies = columns!(<&Body>::query(), &self.world).iter().enumerate();
         bodies
             .filter(|(_, body)| body.is_alive())
-            .map(|(index, body)| Sighting::of(Berth::at(index), body))
+            .map(|(index, body)| body.sighting(Berth::at(index)))
     }
 
     /// Starts a journal of sightings and shots, beginning with every living ship. It grows until

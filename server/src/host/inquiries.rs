@@ -1,12 +1,12 @@
 //! Decides whose secrets each viewer may ask for.
 
+use myriad_feed::Inquiry;
 use myriad_protocol::control::{Reason, Refusal, ServerMessage};
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{PlayerId, TeamId};
 
 use super::Host;
 use super::roster::Person;
-use crate::feed::Inquiry;
 
 impl Person {
     /// Getting up from a seat does not open the other teams' plans to somebody who can sit again.

@@ -9,6 +9,7 @@ mod announce;
 mod attendance;
 mod consent;
 mod controls;
+mod feeds;
 mod inquiries;
 mod journaling;
 mod ledger;
@@ -48,6 +49,7 @@ use myriad_sim::Simulation;
 
 pub(crate) use self::admission::{unreadable, wrong_secret};
 use self::consent::Applications;
+pub use self::feeds::SimulationFeeds;
 use self::journaling::Journaling;
 pub(crate) use self::journaling::{Hold, Unsaved};
 use self::resume::Resumption;

@@ -12,11 +12,10 @@ use myriad_protocol::{Epoch, TICKS_PER_SECOND, Tick, Ticks};
 use myriad_sim::Simulation;
 use tracing::error;
 
-use super::Host;
 use super::stage::Stage;
 use super::war::War;
+use super::{Host, SimulationFeeds};
 use crate::containment::contain;
-use crate::feed::Feeds;
 use crate::save::Flaw;
 
 /// Long enough for every system to have had its turn.
@@ -40,7 +39,7 @@ impl Probation {
 pub(super) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
     let rehearsal = contain(|| {
         let mut simulation = Simulation::restore(checkpoint, 1)?;
-        let mut feeds = Feeds::new(&mut simulation, Epoch(0));
+        let mut feeds = SimulationFeeds::new(&mut simulation, Epoch(0));
         for _ in 0..REHEARSED_TICKS {
             simulation.step();
             feeds.publish(&mut simulation, Duration::ZERO);

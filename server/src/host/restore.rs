@@ -3,19 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use myriad_feed::Chronicle;
 use myriad_protocol::control::Role;
 use myriad_protocol::{Chart, PlayerId, Ticks};
 use myriad_sim::Simulation;
 use tracing::info;
 
+use super::Host;
 use super::attendance::Attendance;
+use super::feeds::match_info;
 use super::pace::Pace;
-use super::probation::Probation;
+use super::probation::{self, Probation};
 use super::stage::Stage;
 use super::war::{self, Play, War};
-use super::{Host, probation};
 use crate::Start;
-use crate::chronicle::Chronicle;
 use crate::containment::contain;
 use crate::replay::Earlier;
 use crate::save::journal::Sequel;
@@ -61,8 +62,8 @@ impl Host {
         {
             return Err(Flaw::unreadable("its parts do not fit together"));
         }
-        let chronicle =
-            simulation.as_ref().map(|it| Chronicle::restore(history, it)).transpose()?;
+        let restore = |it| Chronicle::restore(history, match_info(it), it.tick(), &it.strategic());
+        let chronicle = simulation.as_ref().map(restore).transpose()?;
         Ok(Restored { war: simulation.zip(chronicle), records, chart, sequel })
     }
 

@@ -1,10 +1,10 @@
 //! Who sees what: players their alliance's view, and spectators all of it, late while people play.
 
+use myriad_feed::Vantage;
 use myriad_protocol::{AllianceId, TeamId, Tick, Ticks};
 
 use super::roster::{Person, Roster};
 use super::war::{War, viewer};
-use crate::feed::Vantage;
 
 /// The beaten get this long to see that they are, before the delay takes them back in time.
 const LAST_LOOK: Ticks = Ticks(8 * Ticks::SECOND.0);
@@ -20,7 +20,8 @@ impl War {
             self.lifted.entry(side).or_insert(self.simulation.tick() + last_look);
         }
         for person in roster.connected() {
-            self.feeds.set_vantage(viewer(person.id), self.vantage(person));
+            let vantage = self.vantage(person);
+            self.feeds.set_vantage(viewer(person.id), vantage);
         }
     }
 

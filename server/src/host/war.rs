@@ -3,20 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
 use myriad_protocol::{
     AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, Report, TeamId, Tick, Ticks,
 };
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 
-use super::Output;
 use super::attendance::Attendance;
 use super::pace::Pace;
 use super::probation::Probation;
 use super::roster::{Person, Roster};
 use super::settings::Settings;
+use super::{Output, SimulationFeeds};
 use crate::ServerOptions;
-use crate::feed::{Budget, Feeds, Parcel, ViewerId};
 use crate::save::records::Crew;
 
 pub(super) struct War {
@@ -26,7 +26,7 @@ pub(super) struct War {
     pub(super) play: Play,
     pub(super) attendance: Attendance,
     pub(super) pace: Pace,
-    pub(super) feeds: Feeds,
+    pub(super) feeds: SimulationFeeds,
     /// What the simulation was last told about each team.
     pub(super) crews: Vec<Crew>,
     pub(super) pauses_used: BTreeMap<TeamId, u8>,
@@ -79,7 +79,7 @@ impl War {
         Self {
             spectator_delay: delay.unwrap_or_else(|| settings.spectator_delay()),
             lifted: BTreeMap::new(),
-            feeds: Feeds::new(&mut simulation, epoch),
+            feeds: SimulationFeeds::new(&mut simulation, epoch),
             simulation,
             unjournaled: Vec::new(),
             play: Play::Running,
@@ -150,7 +150,8 @@ impl War {
         if let Some(connection) = &person.connection {
             let kbit = connection.budget / (1000 / 8);
             self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
-            self.feeds.set_vantage(viewer(person.id), self.vantage(person));
+            let vantage = self.vantage(person);
+            self.feeds.set_vantage(viewer(person.id), vantage);
             person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
         }
     }

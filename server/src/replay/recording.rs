@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
+use myriad_feed::Feeds;
 use myriad_protocol::control::Name;
 use myriad_protocol::{Epoch, Tick};
 use myriad_replay::chunk::Chunk;
@@ -17,7 +18,6 @@ use tracing::warn;
 
 use super::folder::{Folder, Room};
 use super::writer::{Instalment, Target, Writer};
-use crate::feed::Feeds;
 
 /// With this many chunks waiting for the disk, further ones are dropped.
 const QUEUE_CHUNKS: usize = 4;

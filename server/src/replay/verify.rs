@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use myriad_protocol::{Replica, Tick};
+use myriad_protocol::{Replica, Sighting, Tick};
 use myriad_replay::{Replay, ReplayError, block, sections};
-use myriad_sim::{Command, Sighting, Simulation};
+use myriad_sim::{Command, Simulation};
 
 /// What [`verify`] found to agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

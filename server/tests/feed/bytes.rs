@@ -1,8 +1,8 @@
 //! What a replica does with bytes that no server of today sends.
 
+use myriad_feed::Budget;
 use myriad_protocol::Replica;
 use myriad_protocol::frame::{self, Kind};
-use myriad_server::feed::Budget;
 
 use crate::rig::Rig;
 

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use myriad_feed::{Vantage, ViewerId};
 use myriad_protocol::{AllianceId, Delay, Ticks};
-use myriad_server::feed::{Vantage, ViewerId};
 
 use crate::rig::{Rig, UNLIMITED};
 

@@ -2,8 +2,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use myriad_feed::{Budget, Inquiry, Vantage, ViewerId};
 use myriad_protocol::*;
-use myriad_server::feed::{Budget, Inquiry, Vantage, ViewerId};
 use myriad_sim::{MatchSetup, Personality, Rules, Scenario, Simulation};
 
 use crate::rig::{Rig, UNLIMITED};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use myriad_server::feed::Budget;
+use myriad_feed::Budget;
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 use crate::rig::Rig;

@@ -2,8 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use myriad_feed::Budget;
 use myriad_protocol::{Change, PlanetId, Ship, ShipKey, frame, shots};
-use myriad_server::feed::Budget;
 
 use crate::rig::{Rig, UNLIMITED};
 

@@ -3,16 +3,17 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use myriad_protocol::{Camera, Epoch, PlanetId, Replica, Report, Ship};
-use myriad_server::feed::{Budget, Feeds, ViewerId};
-use myriad_sim::{Berth, MatchSetup, Rules, Scenario, Sighting, Simulation};
+use myriad_feed::{Budget, ViewerId};
+use myriad_protocol::{Berth, Camera, Epoch, PlanetId, Replica, Report, Ship, Sighting};
+use myriad_server::host::SimulationFeeds;
+use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 pub(crate) struct Rig {
     pub sim: Simulation,
-    pub feeds: Feeds,
+    pub feeds: SimulationFeeds,
     pub viewers: Vec<Viewer>,
     pub now: Duration,
     pub paused: bool,
@@ -42,7 +43,7 @@ impl Rig {
     }
 
     pub(crate) fn around(mut sim: Simulation) -> Self {
-        let feeds = Feeds::new(&mut sim, Epoch(1));
+        let feeds = SimulationFeeds::new(&mut sim, Epoch(1));
         Self { sim, feeds, viewers: Vec::new(), now: Duration::ZERO, paused: false }
     }
 

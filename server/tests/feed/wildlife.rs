@@ -1,8 +1,8 @@
 //! Creatures reach viewers exactly, for little of their budget.
 
+use myriad_feed::Budget;
 use myriad_protocol::Strategic;
 use myriad_protocol::snapshot::{Rows, write_strategic};
-use myriad_server::feed::Budget;
 
 use crate::rig::Rig;
 

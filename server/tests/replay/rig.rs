@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use myriad_protocol::control::Name;
 use myriad_protocol::{
-    Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Strategic, TeamId, Tick,
+    Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Sighting, Strategic, TeamId, Tick,
 };
 use myriad_replay::{Player, Replay};
-use myriad_server::feed::Feeds;
+use myriad_server::host::SimulationFeeds;
 use myriad_server::replay::{Recording, ReplayOptions};
-use myriad_sim::{MatchSetup, Rules, Scenario, Sighting, Simulation};
+use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;
 
 pub(crate) struct Rig {
     pub sim: Simulation,
-    pub feeds: Feeds,
+    pub feeds: SimulationFeeds,
     pub recording: Recording,
     pub truth: BTreeMap<Tick, Digest>,
     calls: u32,
@@ -51,7 +51,7 @@ impl Rig {
         options: ReplayOptions,
         mut sim: Simulation,
     ) -> Self {
-        let mut feeds = Feeds::new(&mut sim, Epoch(77));
+        let mut feeds = SimulationFeeds::new(&mut sim, Epoch(77));
         let recording = Recording::start(folder, id, options, &sim, &mut feeds).unwrap();
         let truth = BTreeMap::from([(sim.tick(), Digest::of_simulation(&sim))]);
         Self { sim, feeds, recording, truth, calls: 0 }

@@ -4,9 +4,9 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::BuildHasher;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{PlanetId, Replica, Ship, Tick};
+use myriad_protocol::{PlanetId, Replica, Ship, Sighting, Tick};
 use myriad_session::Session;
-use myriad_sim::{Lookout, Sighting, Simulation};
+use myriad_sim::{Lookout, Simulation};
 use rustc_hash::FxBuildHasher;
 
 /// Two minutes, which is longer than any spectator's delay here.

@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{FleetTask, Health, Tick};
+use myriad_protocol::{Berth, FleetTask, Health, Tick};
 
 use super::Hits;
 use crate::columns::columns;
@@ -10,7 +10,7 @@ use crate::fleets::Fleets;
 use crate::planets::{Building, Lot};
 use crate::schedule::Inbox;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Hangar, Journal, Target, Wake};
+use crate::ships::{Body, Census, Hangar, Journal, Target, Wake};
 use crate::teams::{Defeated, Teams};
 use crate::totals::Totals;
 

@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use legion::Resources;
+use myriad_protocol::Berth;
 use myriad_protocol::{
     Chart, Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks,
 };
@@ -16,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::rules::Units;
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::ships::{Berth, Body, Census, FleetSlot, Wake};
+use crate::ships::{Body, Census, FleetSlot, Wake};
 
 pub(crate) const MAX_PER_TEAM: u16 = 48;
 pub(crate) const MAX_TARGETS: u16 = 16;

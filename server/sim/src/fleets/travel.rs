@@ -2,13 +2,13 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{FleetTask, Strategic, Tick, Ticks};
+use myriad_protocol::{Berth, FleetTask, Strategic, Tick, Ticks};
 
 use super::{FleetRecord, Fleets, Party, RouteQueue, assign, rouse};
 use crate::columns::columns;
 use crate::sensors::Grids;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, FleetSlot, Wake};
+use crate::ships::{Body, Census, FleetSlot, Wake};
 
 /// The ships whose positions stand for the fleet's.
 const SAMPLE: usize = 15;

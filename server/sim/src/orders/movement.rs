@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use myriad_protocol::{
-    FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, Source, TeamId, Timing,
+    Berth, FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, Source, TeamId,
+    Timing,
 };
 
 use super::{Answer, Bridge};
 use crate::fleets::{MAX_PER_TEAM, MAX_TARGETS, Party, assign, rouse};
-use crate::ships::{Berth, FleetSlot};
+use crate::ships::FleetSlot;
 
 /// The fighters that one source stands for.
 struct Group {

@@ -1,7 +1,7 @@
 //! One pilot's view of the world while it decides, and the steps that all roles share.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Course, PlanetId, Strategic, Tick, Ticks};
+use myriad_protocol::{Berth, Course, PlanetId, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
 use super::helm::{Helm, Progress, Ring};
@@ -11,7 +11,7 @@ use crate::plans::{Options, Plan, Plans};
 use crate::rules::ShipRules;
 use crate::sensors::Sensors;
 use crate::setting::Setting;
-use crate::ships::{Bearing, Berth, Body, Goal, Pilot, Work};
+use crate::ships::{Bearing, Body, Goal, Pilot, Work};
 use crate::tiles::{Cursor, Opacity, Ways};
 
 /// The world as it stood at the start of the tick. All pilots read it at once.

@@ -2,11 +2,11 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
+use myriad_protocol::{Berth, Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
 
 use super::cockpit::{Cockpit, Sky};
-use super::trader::Docking;
-use super::{fighter, trader, worker};
+use super::trader::{self, Docking};
+use super::{fighter, worker};
 use crate::columns::{columns, prefetch};
 use crate::combat::{Hit, Hits};
 use crate::fleets::Fleets;
@@ -14,7 +14,7 @@ use crate::planets::Building;
 use crate::plans::Plans;
 use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Journal, Pilot, Wake, Work};
+use crate::ships::{Body, Census, Journal, Pilot, Wake, Work};
 use crate::tiles::{ChunkPos, ChunkSlot, TileMap, WayRequest};
 
 /// Berths per job. It is fixed, so the order of effects does not depend on the thread count.

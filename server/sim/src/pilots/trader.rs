@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{PlanetId, Tick, Ticks};
+use myriad_protocol::{Berth, PlanetId, Tick, Ticks};
 
 use super::cockpit::Cockpit;
 use super::flight::Decisions;
@@ -10,7 +10,7 @@ use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::planets::Economy;
 use crate::setting::Setting;
-use crate::ships::{Berth, Goal, Pilot};
+use crate::ships::{Goal, Pilot};
 use crate::totals::Totals;
 
 const RETRY: Ticks = Ticks::SECOND;

@@ -4,21 +4,6 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{AllianceId, PlanetId, Ship};
 use serde::{Deserialize, Serialize};
 
-/// The row that a ship has for as long as it lives. A later ship may have the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Berth(u32);
-
-impl Berth {
-    pub(crate) fn at(index: usize) -> Self {
-        Self(index as u32)
-    }
-
-    /// Below the most ships that were ever alive at once, give or take a few thousand.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
 /// Component: all that others can know of a ship, in one cache line.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(align(64))]

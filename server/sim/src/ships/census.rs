@@ -1,10 +1,10 @@
 //! Who is where, kept up to date as ships change, so that nothing has to count them.
 
 use myriad_protocol::limits::MAX_MOONS;
-use myriad_protocol::{Force, Might, PlanetId, ShipRole, TeamId};
+use myriad_protocol::{Berth, Force, Might, PlanetId, ShipRole, TeamId};
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Body, FleetSlot, Work};
+use super::{Body, FleetSlot, Work};
 use crate::rules::Units;
 use crate::setting::Setting;
 

@@ -4,10 +4,12 @@ use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, World, system};
 use myriad_protocol::pages::Tier;
-use myriad_protocol::{Course, Health, PlanetId, Pose, Ship, ShipTypeId, TeamId, Tick, Ticks};
+use myriad_protocol::{
+    Berth, Course, Health, PlanetId, Pose, Ship, ShipTypeId, TeamId, Tick, Ticks,
+};
 use serde::{Deserialize, Serialize};
 
-use super::{Berth, Body, Census, Goal, Journal, Pilot, Wake, Work};
+use super::{Body, Census, Goal, Journal, Pilot, Wake, Work};
 use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::schedule::Inbox;

@@ -6,12 +6,10 @@ mod hangar;
 mod journal;
 mod pilot;
 
-pub use body::Berth;
 pub(crate) use body::{Body, FleetSlot, Work};
 pub(crate) use census::{Census, Presence};
 pub(crate) use hangar::{Bonuses, Hangar, Launch, grow};
 pub(crate) use journal::Journal;
-pub use journal::Sighting;
 use legion::Resources;
 pub(crate) use pilot::{Bearing, Goal, Mark, Pilot, Target, Wake};
 

@@ -1,10 +1,9 @@
 //! What a ship has in mind.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{PlanetId, Tick};
+use myriad_protocol::{Berth, PlanetId, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::Berth;
 use crate::tiles::ChunkSlot;
 
 /// Component: when the pilot next has something to decide. It is a column by itself because it is

@@ -1,7 +1,8 @@
 //! Orders do what they say, promptly.
 
+use myriad_protocol::Sighting;
 use myriad_protocol::*;
-use myriad_sim::{Command, Sighting};
+use myriad_sim::Command;
 
 use crate::game::*;
 

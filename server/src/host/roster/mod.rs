@@ -13,8 +13,9 @@ use myriad_protocol::{PlayerId, TeamId};
 use self::names::Look;
 use self::person::{Connection, RateLimits};
 pub(super) use self::person::{IDLE_AFTER, Person};
+use myriad_feed::Inquiry;
+
 use super::ConnectionId;
-use crate::feed::Inquiry;
 use crate::save::records::{Register, Seniority, Standing};
 
 /// Beyond this many, those who left without a seat are forgotten, the longest gone first.

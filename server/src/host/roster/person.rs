@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use myriad_feed::Inquiry;
 use myriad_protocol::control::{
     Member, Micros, Name, PlayerKey, Presence, Rights, Role, ServerTime, SessionId,
 };
@@ -9,7 +10,6 @@ use myriad_protocol::{Camera, PlayerId, TeamId, Tick, Ticks};
 
 use super::Look;
 use crate::allowance::Allowance;
-use crate::feed::Inquiry;
 use crate::host::ConnectionId;
 use crate::host::ledger::Ledger;
 use crate::save::records::{self, Standing};

@@ -1,13 +1,13 @@
 //! Cuts the journal down to what one alliance sees.
 
 use legion::IntoQuery;
-use myriad_protocol::{AllianceId, Creature, PlanetId, Shot, Strategic};
+use myriad_protocol::{AllianceId, Berth, Creature, PlanetId, Shot, Sighting, Strategic};
 
 use super::watch::{ShipId, Watch};
+use crate::Simulation;
 use crate::columns::columns;
 use crate::ships::Body;
 use crate::sides::{Side, Views};
-use crate::{Berth, Sighting, Simulation};
 
 /// One alliance's journal in a match with fog. It affects nothing in the match.
 ///
@@ -56,7 +56,7 @@ impl Lookout {
             if let Some(id) = before.filter(|_| before != in_sight) {
                 self.news.push(((false, id), Sighting::Gone { berth, died: before != living }));
             }
-            self.news.extend(in_sight.map(|id| ((true, id), Sighting::of(berth, body))));
+            self.news.extend(in_sight.map(|id| ((true, id), body.sighting(berth))));
         }
         self.news.sort_unstable_by_key(|&(key, _)| key);
         self.news.dedup_by_key(|&mut (key, _)| key);

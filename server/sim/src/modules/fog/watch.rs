@@ -4,7 +4,7 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::tile_set::TileSet;
-use myriad_protocol::{Chart, FleetId, Force, Might, PlanetId, ShipRole, Tick};
+use myriad_protocol::{Berth, Chart, FleetId, Force, Might, PlanetId, ShipRole, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::light::{Lamps, light_new_chunks, sides_that_see};
@@ -14,7 +14,7 @@ use crate::columns::{columns, prefetch};
 use crate::fleets::Fleets;
 use crate::rules::ShipRules;
 use crate::setting::Setting;
-use crate::ships::{Berth, Body, Census, Journal, Presence};
+use crate::ships::{Body, Census, Journal, Presence};
 use crate::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
 

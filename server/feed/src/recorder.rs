@@ -9,11 +9,11 @@ use myriad_protocol::snapshot::Snapshot;
 use myriad_protocol::{Stamp, TICKS_PER_SECOND, Tick};
 use myriad_replay::chunk::{self, Chunk};
 
-use super::audience::Audience;
-use super::findings::{Findings, Reader};
-use super::zone::Zone;
-use super::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
+use crate::audience::Audience;
 use crate::chronicle::{Bookmark, Chronicle};
+use crate::findings::{Findings, Reader};
+use crate::zone::Zone;
+use crate::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
 
 /// Longer chunks hold fewer full states. Shorter ones seek faster, and reach the disk sooner.
 const CHUNK_SECONDS: u32 = 20;
@@ -28,7 +28,7 @@ const SHOT_SHARE: f32 = 0.2;
 /// A tier that was dropped returns only with this much to spare, so that it does not come and go.
 const HEADROOM: f32 = 0.85;
 
-pub(crate) struct Recorder {
+pub struct Recorder {
     /// Bytes per snapshot.
     allowance: f32,
     /// Recent bytes of shots per snapshot.
@@ -46,7 +46,7 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub(super) fn new(
+    pub(crate) fn new(
         bytes_per_second: u32,
         audience: &mut Audience,
         chronicle: &Chronicle,
@@ -68,20 +68,20 @@ impl Recorder {
         recorder
     }
 
-    pub(crate) fn has_seen_the_end(&self) -> bool {
+    pub fn has_seen_the_end(&self) -> bool {
         self.has_seen_the_end
     }
 
-    pub(crate) fn take_finished(&mut self) -> Vec<Chunk> {
+    pub fn take_finished(&mut self) -> Vec<Chunk> {
         std::mem::take(&mut self.finished)
     }
 
     /// The chunk that is under way.
-    pub(crate) fn into_chunk(self) -> Chunk {
+    pub fn into_chunk(self) -> Chunk {
         self.chunk
     }
 
-    pub(super) fn record(
+    pub(crate) fn record(
         &mut self,
         audience: &mut Audience,
         chronicle: &Chronicle,
@@ -105,7 +105,7 @@ impl Recorder {
     }
 
     /// Ends the chunk at the latest snapshot, unless no time has passed in it.
-    pub(super) fn flush(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
+    pub(crate) fn flush(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
         if self.chunk.span.last > self.chunk.span.first {
             self.next_chunk(audience, chronicle);
         }

@@ -1,6 +1,6 @@
 //! Keeps a match's [`History`]: it samples the graphs, and notes the events.
 //!
-//! It only reads the simulation, so it is no part of the state that is hashed.
+//! It is no part of the state that is hashed.
 
 mod bookmark;
 mod gauges;
@@ -8,14 +8,12 @@ mod news;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
-
 use myriad_protocol::history::{Event, History, Sample};
-use myriad_protocol::{Chart, DecodeError, Tick, Ticks};
-use myriad_sim::Simulation;
+use myriad_protocol::{DecodeError, Strategic, Tick, Ticks};
 
 pub(crate) use self::bookmark::{Bookmark, Scope};
 use self::news::Reporter;
+use crate::MatchInfo;
 
 /// The time between samples. Older ones are thinned to twice that, then four times, and so on.
 const INTERVAL: Ticks = Ticks(2 * Ticks::SECOND.0);
@@ -24,8 +22,8 @@ const MOST_SAMPLES: usize = 256;
 /// With many teams there are fewer samples, so that the whole history stays under 100 kB.
 const MOST_VALUES: usize = 32_768;
 
-pub(crate) struct Chronicle {
-    chart: Arc<Chart>,
+pub struct Chronicle {
+    info: MatchInfo,
     history: History,
     reporter: Reporter,
     /// How many events there have been, the forgotten ones included.
@@ -35,48 +33,52 @@ pub(crate) struct Chronicle {
 }
 
 impl Chronicle {
-    pub(crate) fn new(simulation: &Simulation) -> Self {
-        Self::continuing(History::new(gauges::read(simulation).graphs), simulation)
+    pub(crate) fn new(info: MatchInfo, now: Tick, state: &Strategic) -> Self {
+        Self::continuing(History::new(gauges::read(&info, state).graphs), info, now, state)
     }
 
     /// Carries on from [`Self::to_bytes`]. Graphs that another release drew differently start again.
-    pub(crate) fn restore(bytes: &[u8], simulation: &Simulation) -> Result<Self, DecodeError> {
-        let saved = History::from_frames(simulation.chart(), bytes)?;
-        let mut fresh = History::new(gauges::read(simulation).graphs);
+    pub fn restore(
+        bytes: &[u8],
+        info: MatchInfo,
+        now: Tick,
+        state: &Strategic,
+    ) -> Result<Self, DecodeError> {
+        let saved = History::from_frames(&info.chart, bytes)?;
+        let mut fresh = History::new(gauges::read(&info, state).graphs);
         if saved.graphs() == fresh.graphs() {
-            return Ok(Self::continuing(saved, simulation));
+            return Ok(Self::continuing(saved, info, now, state));
         }
         saved.events().iter().for_each(|&event| fresh.add_event(event));
-        Ok(Self::continuing(fresh, simulation))
+        Ok(Self::continuing(fresh, info, now, state))
     }
 
     /// The frames that a spectator who joined now would be sent.
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
+    pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
         self.write_all(&mut Bookmark::default(), Tick::NEVER, &mut bytes);
         bytes
     }
 
     /// Call it at each snapshot.
-    pub(crate) fn observe(&mut self, simulation: &Simulation) {
+    pub(crate) fn observe(&mut self, now: Tick, state: &Strategic) {
         if self.ended.is_some() {
             return;
         }
-        let (now, state) = (simulation.tick(), simulation.strategic());
-        let events = self.reporter.review(now, &self.chart, &state);
+        let events = self.reporter.review(now, &self.info.chart, state);
         events.into_iter().for_each(|event| self.note(event));
         self.ended = state.standing.outcome.as_ref().map(|outcome| outcome.at);
         let due = self.ended.unwrap_or(Tick(now.0 - now.0 % INTERVAL.0));
         if self.history.samples().last().is_none_or(|last| last.tick < due) {
-            self.add_sample(Sample { tick: due, values: gauges::read(simulation).values });
+            self.add_sample(Sample { tick: due, values: gauges::read(&self.info, state).values });
         }
     }
 
-    fn continuing(history: History, simulation: &Simulation) -> Self {
-        let (chart, events_noted) = (simulation.chart().clone(), history.events().len());
-        let reporter = Reporter::new(&chart, &simulation.strategic(), &history);
-        let mut chronicle = Self { chart, history, reporter, events_noted, ended: None };
-        chronicle.observe(simulation);
+    fn continuing(history: History, info: MatchInfo, now: Tick, state: &Strategic) -> Self {
+        let (reporter, events_noted) =
+            (Reporter::new(&info.chart, state, &history), history.events().len());
+        let mut chronicle = Self { info, history, reporter, events_noted, ended: None };
+        chronicle.observe(now, state);
         chronicle
     }
 

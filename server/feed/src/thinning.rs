@@ -5,7 +5,7 @@
 use myriad_protocol::Strategic;
 use myriad_protocol::snapshot::{Rows, write_strategic};
 
-use super::audience::Audience;
+use crate::audience::Audience;
 
 /// Thinning begins when the audience's deltas take this share of a viewer's rate.
 const BEGINS_AT: f32 = 0.4;
@@ -15,7 +15,7 @@ const AIMS_AT: f32 = 0.2;
 const MOST: u32 = 6;
 
 /// The viewer's own copy of the state. Only a thinned viewer has one, or costs a comparison.
-pub(super) struct Thinning {
+pub(crate) struct Thinning {
     sent: Strategic,
     turn: u32,
     /// The snapshots since busy figures last had a turn.
@@ -26,7 +26,7 @@ pub(super) struct Thinning {
 
 impl Thinning {
     /// For a viewer that has all of the audience's state, and `share` bytes a snapshot.
-    pub(super) fn if_needed(audience: &Audience, share: f32) -> Option<Box<Self>> {
+    pub(crate) fn if_needed(audience: &Audience, share: f32) -> Option<Box<Self>> {
         (audience.strategic_cost > share * BEGINS_AT).then(|| {
             let (sent, cost) = (audience.strategic.clone(), share * AIMS_AT);
             Box::new(Self { sent, turn: 0, waited: 0, cost })
@@ -35,7 +35,7 @@ impl Thinning {
 
     /// Writes this snapshot's changes. False if they have brought the viewer level with its
     /// audience, whose deltas it can afford again.
-    pub(super) fn write(&mut self, audience: &Audience, share: f32, out: &mut Vec<u8>) -> bool {
+    pub(crate) fn write(&mut self, audience: &Audience, share: f32, out: &mut Vec<u8>) -> bool {
         let stretch = ((audience.strategic_cost / (share * AIMS_AT)).ceil() as u32).min(MOST);
         self.waited += 1;
         let rows = if stretch <= 1 {

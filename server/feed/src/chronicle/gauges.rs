@@ -1,8 +1,9 @@
 //! What the graphs measure.
 
 use myriad_protocol::history::{Graph, Series};
-use myriad_protocol::{Score, Species};
-use myriad_sim::Simulation;
+use myriad_protocol::{Score, Species, Strategic};
+
+use crate::MatchInfo;
 
 /// The graphs of a match, and their present values. The graphs must stay the same all match long.
 #[derive(Default)]
@@ -19,10 +20,9 @@ impl Readings {
     }
 }
 
-pub(super) fn read(simulation: &Simulation) -> Readings {
-    let (chart, state) = (simulation.chart(), simulation.strategic());
+pub(super) fn read(info: &MatchInfo, state: &Strategic) -> Readings {
     let by_team = |figure: fn(&Score) -> u32| {
-        chart.team_ids().map(Series::Team).zip(state.scores.iter().map(figure))
+        info.chart.team_ids().map(Series::Team).zip(state.scores.iter().map(figure))
     };
     let income = |score: &Score| score.income.into_iter().fold(0, u32::saturating_add);
 
@@ -30,7 +30,7 @@ pub(super) fn read(simulation: &Simulation) -> Readings {
     readings.add("territory", "planets", by_team(|score| score.planets));
     readings.add("fleet", "fighting strength", by_team(|score| score.fighters.strength));
     readings.add("economy", "resources a second", by_team(income));
-    if simulation.setup().rules.has_wildlife() {
+    if info.has_wildlife {
         let line =
             |it: Species| (Series::named(it.plural(), it.colour()), state.wildlife.count(it));
         readings.add("wildlife", "creatures", Species::ALL.map(line));

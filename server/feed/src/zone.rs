@@ -11,13 +11,13 @@ const COST_SMOOTHING: f32 = 0.1;
 const USUAL_COST: f32 = 0.4;
 
 #[derive(Clone, Copy)]
-pub(super) struct Place {
+pub(crate) struct Place {
     pub tier: Tier,
     part: u16,
     slot: Slot,
 }
 
-pub(super) struct Zone {
+pub(crate) struct Zone {
     pub id: PlanetId,
     tiers: [Vec<Page>; Tier::COUNT],
     /// Per tier, no part before this one has room.
@@ -41,7 +41,7 @@ struct Page {
 
 /// Totals over a page and all those before it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Prefix {
+pub(crate) struct Prefix {
     pub key: PageKey,
     pub ships: u32,
     pub delta_bytes: usize,
@@ -49,7 +49,7 @@ pub(super) struct Prefix {
 }
 
 impl Zone {
-    pub(super) fn new(id: PlanetId) -> Self {
+    pub(crate) fn new(id: PlanetId) -> Self {
         Self {
             id,
             tiers: Default::default(),
@@ -63,7 +63,7 @@ impl Zone {
 
     /// Fills the earliest part that has room. A ship never moves between parts, so a crowd that
     /// grows or shrinks costs viewers nothing extra.
-    pub(super) fn enter(&mut self, tier: Tier, ship: &Ship, basis: &Basis) -> Place {
+    pub(crate) fn enter(&mut self, tier: Tier, ship: &Ship, basis: &Basis) -> Place {
         let (pages, part) = (&mut self.tiers[tier.index()], &mut self.first_open[tier.index()]);
         loop {
             if *part == pages.len() {
@@ -77,22 +77,22 @@ impl Zone {
         }
     }
 
-    pub(super) fn update(&mut self, place: Place, ship: &Ship, basis: &Basis) {
+    pub(crate) fn update(&mut self, place: Place, ship: &Ship, basis: &Basis) {
         self.writer(place).update(place.slot, ship, basis);
     }
 
-    pub(super) fn remove(&mut self, place: Place, died: bool) {
+    pub(crate) fn remove(&mut self, place: Place, died: bool) {
         self.writer(place).remove(place.slot, died);
         let first_open = &mut self.first_open[place.tier.index()];
         *first_open = (*first_open).min(place.part.into());
     }
 
-    pub(super) fn note_shot(&mut self, shot: Shot) {
+    pub(crate) fn note_shot(&mut self, shot: Shot) {
         self.shots.push(shot);
     }
 
     /// Closes the snapshot with this number.
-    pub(super) fn seal(&mut self, chart: &Chart, snapshot: u32) {
+    pub(crate) fn seal(&mut self, chart: &Chart, snapshot: u32) {
         self.deltas.clear();
         self.prefixes.clear();
         let mut total = Prefix::default();
@@ -123,19 +123,19 @@ impl Zone {
         shots::write_records(chart, self.id, &sample, &mut self.shot_records);
     }
 
-    pub(super) fn forget_costs(&mut self) {
+    pub(crate) fn forget_costs(&mut self) {
         for page in self.tiers.iter_mut().flatten() {
             page.cost = page.writer.ships() as f32 * USUAL_COST;
         }
     }
 
     /// The totals of the first `count` pages.
-    pub(super) fn prefix(&self, count: usize) -> Prefix {
+    pub(crate) fn prefix(&self, count: usize) -> Prefix {
         count.checked_sub(1).map(|last| self.prefixes[last]).unwrap_or_default()
     }
 
     /// All the ships of the page with this index. Nothing if it has none.
-    pub(super) fn whole(&mut self, index: usize, basis: &Basis) -> &[u8] {
+    pub(crate) fn whole(&mut self, index: usize, basis: &Basis) -> &[u8] {
         let page = self.tiers.iter_mut().flatten().nth(index).expect("each prefix has its page");
         if page.whole.is_empty() && page.writer.ships() > 0 {
             page.writer.encode_whole(basis, &mut page.whole);

@@ -2,12 +2,12 @@
 //! while nobody asks.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::ops::Range;
 use std::time::Duration;
 
 use bytes::Bytes;
 use myriad_protocol::insight::{Finding, Probe};
 use myriad_protocol::{TICKS_PER_SECOND, TeamId, Tick, Ticks};
-use myriad_sim::Simulation;
 
 /// How often an answer is renewed, in real time.
 const PERIOD: Duration = Duration::from_millis(450);
@@ -27,15 +27,16 @@ pub struct Inquiry {
     pub probe: Option<Probe>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Question {
+/// What only the simulation can answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Question {
     Reasoning(TeamId),
     /// With the team of whoever asks.
     Probe(Probe, Option<TeamId>),
 }
 
 #[derive(Default)]
-pub(super) struct Findings(BTreeMap<Question, Shelf>);
+pub(crate) struct Findings(BTreeMap<Question, Shelf>);
 
 #[derive(Default)]
 struct Shelf {
@@ -46,7 +47,7 @@ struct Shelf {
 }
 
 /// One viewer's or one replay's questions, each with the answer that it last got.
-pub(super) struct Reader {
+pub(crate) struct Reader {
     asked: Vec<(Question, Option<Bytes>)>,
     share: f32,
     /// In bytes. An answer cannot be split, so it is sent on credit and paid off afterwards.
@@ -56,19 +57,19 @@ pub(super) struct Reader {
 }
 
 impl Findings {
-    /// Call it once a snapshot. With `for_all`, every team's reasoning is kept up, asked for or
-    /// not. No viewer is further back than `hindmost`.
-    pub(super) fn renew<'a>(
+    /// Call it once a snapshot. The reasoning of `teams` is kept up, asked for or not. Viewers are
+    /// at the `shown` ticks, whose end is the present.
+    pub(crate) fn renew<'a>(
         &mut self,
-        simulation: &Simulation,
         readers: impl Iterator<Item = &'a Reader>,
-        for_all: bool,
-        hindmost: Tick,
+        teams: impl Iterator<Item = TeamId>,
+        shown: Range<Tick>,
         now: Duration,
+        answer: impl Fn(Question) -> Option<Finding>,
     ) {
         let asked: BTreeSet<_> = readers.flat_map(|it| &it.asked).map(|it| it.0).collect();
-        let teams = simulation.chart().seat_ids().filter(|_| for_all).map(Question::Reasoning);
-        let standing: BTreeSet<_> = teams.collect();
+        let standing: BTreeSet<_> = teams.map(Question::Reasoning).collect();
+        let Range { start: hindmost, end: tick } = shown;
         self.0.retain(|question, _| asked.contains(question) || standing.contains(question));
         for &question in asked.union(&standing) {
             let new = || Shelf { due: now, ..Shelf::default() };
@@ -82,19 +83,14 @@ impl Findings {
         let mut due: Vec<_> = asked.into_iter().filter(is_due).collect();
         due.sort_by_key(|question| self.0[question].due);
         due.truncate(ANSWERS_PER_SNAPSHOT);
-        let tick = simulation.tick();
         let noted = |question: &Question| self.0[question].frames.back().map(|it| it.0);
         let is_stale = |it: &Question| noted(it).is_none_or(|at| tick.since(at) >= STANDING_PERIOD);
         due.extend(standing.into_iter().min_by_key(noted).filter(is_stale));
         for question in due {
-            let finding = match question {
-                Question::Reasoning(team) => simulation.reasoning(team).map(Finding::Reasoning),
-                Question::Probe(probe, asker) => simulation.probe(probe, asker),
-            };
             let shelf = self.0.entry(question).or_default();
             shelf.due = now + PERIOD;
             shelf.frames.pop_back_if(|last| last.0 == tick);
-            shelf.frames.extend(finding.map(|finding| (tick, finding.to_frame().into())));
+            shelf.frames.extend(answer(question).map(|finding| (tick, finding.to_frame().into())));
         }
     }
 
@@ -105,17 +101,17 @@ impl Findings {
 }
 
 impl Reader {
-    pub(super) fn for_viewer() -> Self {
+    pub(crate) fn for_viewer() -> Self {
         Self { asked: Vec::new(), share: VIEWERS_SHARE, debt: 0.0, cost: 0.0 }
     }
 
-    pub(super) fn for_replay(teams: impl Iterator<Item = TeamId>) -> Self {
+    pub(crate) fn for_replay(teams: impl Iterator<Item = TeamId>) -> Self {
         let asked = teams.map(|team| (Question::Reasoning(team), None)).collect();
         Self { asked, share: REPLAYS_SHARE, ..Self::for_viewer() }
     }
 
     /// `own` is the team that the viewer plays for. It then learns of no other.
-    pub(super) fn ask(&mut self, inquiry: Inquiry, own: Option<TeamId>) {
+    pub(crate) fn ask(&mut self, inquiry: Inquiry, own: Option<TeamId>) {
         let team = inquiry.reasoning.filter(|&team| own.is_none_or(|own| own == team));
         let probe = inquiry.probe.map(|probe| Probe { team: own.or(probe.team), ..probe });
         let questions = [team.map(Question::Reasoning), probe.map(|it| Question::Probe(it, own))];
@@ -126,7 +122,7 @@ impl Reader {
 
     /// The frames of the answers that are news, as far as its share of `rate` allows. Call it once
     /// a snapshot, with the bytes that a snapshot may take on average.
-    pub(super) fn news(&mut self, findings: &Findings, until: Tick, rate: f32) -> Vec<u8> {
+    pub(crate) fn news(&mut self, findings: &Findings, until: Tick, rate: f32) -> Vec<u8> {
         let (mut frames, mut served) = (Vec::new(), 0);
         self.debt = (self.debt - rate * self.share).max(0.0);
         if self.debt == 0.0 {
@@ -148,12 +144,12 @@ impl Reader {
     }
 
     /// The replica has been reset, and has lost its answers.
-    pub(super) fn forget(&mut self) {
+    pub(crate) fn forget(&mut self) {
         self.asked.iter_mut().for_each(|(_, had)| *had = None);
     }
 
     /// All the answers that it has had, for a full state.
-    pub(super) fn recall(&self) -> impl Iterator<Item = u8> {
+    pub(crate) fn recall(&self) -> impl Iterator<Item = u8> {
         self.asked.iter().flat_map(|(_, had)| had.iter().flat_map(|frame| frame.iter().copied()))
     }
 }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::delay::{Delay, LONGEST_DELAY};
-use super::interest::FULL_PAGE_BYTES;
-use super::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
+use crate::delay::{Delay, LONGEST_DELAY};
+use crate::interest::FULL_PAGE_BYTES;
+use crate::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
 
 /// The share of a budget that is left after the headers of QUIC, UDP and IP.
 const GOODPUT: f64 = 0.93;
@@ -37,7 +37,7 @@ const EASING: f64 = 0.95;
 /// Easing stops at this share of a link's capacity: a queue that still stands is somebody else's.
 const EASED_MOST: f64 = 0.6;
 
-pub(super) struct Pace {
+pub(crate) struct Pace {
     /// Both in bytes per second.
     budget: f64,
     rate: f64,
@@ -59,7 +59,7 @@ pub(super) struct Pace {
 
 /// What one snapshot may hold, in bytes.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(crate) struct Allowance {
     /// The average over many snapshots.
     pub share: f32,
     pub limit: usize,
@@ -68,7 +68,7 @@ pub(super) struct Allowance {
 }
 
 impl Pace {
-    pub(super) fn new(budget: Budget) -> Self {
+    pub(crate) fn new(budget: Budget) -> Self {
         let budget = f64::from(budget.bytes_per_second()) * GOODPUT;
         Self {
             budget,
@@ -87,19 +87,19 @@ impl Pace {
         }
     }
 
-    pub(super) fn hear(&mut self, applied: u64, min_rtt: Duration) {
+    pub(crate) fn hear(&mut self, applied: u64, min_rtt: Duration) {
         self.applied = applied.clamp(self.applied, self.sent);
         // A client could inflate its round trip, and with it what the server holds for it.
         self.min_rtt = min_rtt.min(LONGEST_DELAY);
     }
 
     /// `stream` bytes will be reported on; `other` bytes only count against the budget.
-    pub(super) fn spend(&mut self, stream: usize, other: usize) {
+    pub(crate) fn spend(&mut self, stream: usize, other: usize) {
         self.sent += stream as u64;
         self.credit -= (stream + other) as f64;
     }
 
-    pub(super) fn delivered_rate(&self) -> f64 {
+    pub(crate) fn delivered_rate(&self) -> f64 {
         let (Some(&(then, before)), Some(&(now, after))) =
             (self.history.front(), self.history.back())
         else {
@@ -109,7 +109,7 @@ impl Pace {
     }
 
     /// Call it once a snapshot. `None` if nothing at all should be sent.
-    pub(super) fn allowance(&mut self, now: Duration) -> Option<Allowance> {
+    pub(crate) fn allowance(&mut self, now: Duration) -> Option<Allowance> {
         self.history.push_back((now, self.applied));
         while self
             .history
@@ -162,13 +162,13 @@ impl Pace {
     }
 
     /// What was learnt of the link during a stall says little about it afterwards.
-    pub(super) fn restart(&mut self, bytes: usize) {
+    pub(crate) fn restart(&mut self, bytes: usize) {
         self.restart_bytes = bytes as f64;
         self.rate = self.rate.max(self.budget / 8.0);
     }
 
     /// There is room to send the whole strategic state again.
-    pub(super) fn has_caught_up(&self) -> bool {
+    pub(crate) fn has_caught_up(&self) -> bool {
         self.behind_since.is_none() && self.credit >= 0.0
     }
 }

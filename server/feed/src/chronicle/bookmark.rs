@@ -43,7 +43,7 @@ impl Chronicle {
     ) {
         let has_ended = self.ended.is_some_and(|end| end <= scope.until);
         let clearance =
-            Clearance { chart: &self.chart, alliance: scope.alliance.filter(|_| !has_ended) };
+            Clearance { chart: &self.info.chart, alliance: scope.alliance.filter(|_| !has_ended) };
         let start = out.len();
         while bookmark.debt + (out.len() - start) < share
             && self.write_next(bookmark, clearance, scope.until, out)

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// A longer delay is a stall. The limit also bounds what a client that feigns one makes the server hold.
-pub(super) const LONGEST_DELAY: Duration = Duration::from_secs(1);
+pub(crate) const LONGEST_DELAY: Duration = Duration::from_secs(1);
 /// A shorter wait is one snapshot on its way, which a thin link always has.
 const QUEUED: RangeInclusive<Duration> = Duration::from_millis(150)..=LONGEST_DELAY;
 /// The feed drains a queue of its own sooner than this. Giving way to one that outlasts it would only
@@ -13,7 +13,7 @@ const QUEUED: RangeInclusive<Duration> = Duration::from_millis(150)..=LONGEST_DE
 const MEMORY: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
-pub(super) struct Delay {
+pub(crate) struct Delay {
     /// When each unreported snapshot was made, and where it begins in the stream.
     unreported: VecDeque<(Duration, u64)>,
     /// At each recent snapshot, how long the oldest unreported one had waited.
@@ -22,7 +22,7 @@ pub(super) struct Delay {
 
 impl Delay {
     /// Call it before each snapshot, with the stream's bytes so far.
-    pub(super) fn lasting(&mut self, now: Duration, sent: u64, applied: u64) -> Duration {
+    pub(crate) fn lasting(&mut self, now: Duration, sent: u64, applied: u64) -> Duration {
         self.unreported.pop_back_if(|(_, start)| *start == sent);
         self.unreported.push_back((now, sent));
         while self.unreported.get(1).is_some_and(|&(_, start)| start <= applied) {

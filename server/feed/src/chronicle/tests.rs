@@ -2,7 +2,7 @@
 
 use myriad_protocol::history::{Event, EventKind, Series};
 use myriad_protocol::{AllianceId, PlanetId, TeamId};
-use myriad_sim::{MatchSetup, Rules};
+use myriad_sim::{MatchSetup, Rules, Simulation};
 
 use super::*;
 
@@ -12,7 +12,10 @@ const BLUE: TeamId = TeamId(2);
 
 fn chronicle_of(preset: &str, teams: usize) -> Chronicle {
     let setup = MatchSetup::new(Rules::preset(preset).unwrap(), teams, 1).unwrap();
-    Chronicle::new(&Simulation::new(&setup, 1).unwrap())
+    let (simulation, rules) = (Simulation::new(&setup, 1).unwrap(), &setup.rules);
+    let (has_fog, has_wildlife) = (rules.has_fog(), rules.has_wildlife());
+    let info = MatchInfo { chart: simulation.chart().clone(), has_fog, has_wildlife };
+    Chronicle::new(info, Tick(0), &simulation.strategic())
 }
 
 impl Chronicle {
@@ -63,7 +66,7 @@ fn a_slow_reader_keeps_to_its_share_and_ends_up_with_the_same_history() {
         chronicle.write(&mut bookmark, everything, SHARE, &mut frames);
         assert!(frames.len() <= call * SHARE + 100);
     }
-    assert_eq!(History::from_frames(&chronicle.chart, &frames).unwrap(), chronicle.history);
+    assert_eq!(History::from_frames(&chronicle.info.chart, &frames).unwrap(), chronicle.history);
 }
 
 #[test]
@@ -80,7 +83,7 @@ fn under_fog_a_rivals_fortunes_change_no_byte_until_the_match_has_ended() {
     let (reds, mut chronicle) = (Some(AllianceId(0)), war(5));
     let mut frames = chronicle.read_by(reds, Tick::NEVER);
     assert_eq!(frames, war(90).read_by(reds, Tick::NEVER));
-    let seen = History::from_frames(&chronicle.chart, &frames).unwrap();
+    let seen = History::from_frames(&chronicle.info.chart, &frames).unwrap();
     assert_eq!(Vec::from_iter(seen.lines("fleet")), [(1, &Series::Team(RED))]);
     assert_eq!((&seen.samples()[9].values[..], seen.events().len()), (&[7; 3][..], 1));
 
@@ -88,7 +91,7 @@ fn under_fog_a_rivals_fortunes_change_no_byte_until_the_match_has_ended() {
     chronicle.write(&mut bookmark, scope, usize::MAX, &mut frames);
     chronicle.ended = Some(Tick(600));
     chronicle.write(&mut bookmark, scope, usize::MAX, &mut frames);
-    assert_eq!(History::from_frames(&chronicle.chart, &frames).unwrap(), chronicle.history);
+    assert_eq!(History::from_frames(&chronicle.info.chart, &frames).unwrap(), chronicle.history);
 }
 
 #[test]
@@ -97,7 +100,7 @@ fn under_fog_a_player_is_still_warned_of_wormholes() {
     let warning = Event::new(Tick(0), EventKind::WORMHOLES);
     chronicle.note(Event { planet: Some(PlanetId(0)), amount: 30, ..warning });
     let frames = chronicle.read_by(Some(AllianceId(0)), Tick::NEVER);
-    assert_eq!(History::from_frames(&chronicle.chart, &frames).unwrap().events().len(), 1);
+    assert_eq!(History::from_frames(&chronicle.info.chart, &frames).unwrap().events().len(), 1);
 }
 
 #[test]
@@ -106,6 +109,7 @@ fn a_delayed_reader_is_told_nothing_of_its_future() {
     (0..9).for_each(|_| chronicle.pass(|_| 1));
     chronicle.note(Event { team: Some(RED), ..Event::new(Tick(200), EventKind::DEFEAT) });
 
-    let seen = History::from_frames(&chronicle.chart, &chronicle.read_by(None, Tick(199))).unwrap();
+    let seen =
+        History::from_frames(&chronicle.info.chart, &chronicle.read_by(None, Tick(199))).unwrap();
     assert_eq!((seen.samples().last().unwrap().tick, seen.events().len()), (Tick(180), 0));
 }

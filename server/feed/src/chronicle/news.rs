@@ -154,9 +154,9 @@ fn about(team: TeamId, now: Tick, kind: EventKind) -> Event {
 mod tests {
     use myriad_protocol::history::Word;
     use myriad_protocol::{Countdown, Force, Might};
+    use myriad_sim::{MatchSetup, Rules};
 
     use super::*;
-    use crate::MatchFlags;
 
     const RED: TeamId = TeamId(0);
     const GREEN: TeamId = TeamId(1);
@@ -170,7 +170,8 @@ mod tests {
 
     impl Desk {
         fn new() -> Self {
-            let mut chart = MatchFlags::default().setup().unwrap().chart().unwrap();
+            let setup = MatchSetup::new(Rules::preset("skirmish").unwrap(), 4, 1);
+            let mut chart = setup.unwrap().chart().unwrap();
             chart.planets[0].name = "Mira".into();
             chart.planets[1].name = "Vega".into();
             let state = Strategic::new(&chart);

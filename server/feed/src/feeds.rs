@@ -1,74 +1,28 @@
-//! Turns the simulation's changes into each viewer's stream of snapshots.
-//!
-//! Changes are encoded once, for an [`audience`]. A viewer costs only the choice of pages and a
-//! copy. There are no sockets or clocks here: time arrives as an argument.
-
-mod audience;
-mod audiences;
-mod delay;
-mod findings;
-mod interest;
-mod pace;
-mod recorder;
-mod tape;
-mod thinning;
-mod viewer;
-mod zone;
+//! The feeds of one match: its viewers, and when each snapshot is taken.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use audiences::Audiences;
-pub use audiences::Vantage;
-use bytes::Bytes;
-use findings::Findings;
-pub use findings::Inquiry;
-use myriad_protocol::{Camera, Epoch, Report, Stamp, TICKS_PER_SECOND, TeamId, Ticks};
-use myriad_sim::Simulation;
-use recorder::Recorder;
-use viewer::Viewer;
+use myriad_protocol::insight::Finding;
+use myriad_protocol::{Camera, Epoch, Report, Stamp, TeamId, Ticks};
 
-use crate::chronicle::Chronicle;
-
-const TICKS_PER_SNAPSHOT: u32 = 3;
-const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
+use crate::audiences::Audiences;
+use crate::findings::Findings;
+use crate::viewer::Viewer;
+use crate::{
+    Budget, Chronicle, Inquiry, MatchInfo, Parcel, Question, Recorder, TICKS_PER_SNAPSHOT,
+    TickData, Vantage, ViewerId, Wanted,
+};
 
 /// Budgets are shared out by the snapshot, so a fast game must not have more of them than a normal
 /// one. This is a tenth of a second, less what rounding the ticks' times may take off it.
 const LEAST_INTERVAL: Duration = Duration::from_millis(98);
 
-/// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
-/// for shots.
-const DELTA_SHARE: f32 = 0.86;
-
-/// Whatever number the caller knows a viewer by.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ViewerId(pub u64);
-
-/// The most that a viewer is sent, with the headers of QUIC, UDP and IP.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Budget {
-    bytes_per_second: u32,
-}
-
-/// One snapshot for one viewer.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Parcel {
-    pub viewer: ViewerId,
-    /// For the snapshot stream. It must arrive, and in order.
-    pub stream: Bytes,
-    /// A datagram, which may be lost.
-    pub shots: Option<Bytes>,
-    /// The bytes per second that have lately reached the viewer.
-    pub delivered_rate: u32,
-}
-
 /// The feeds of one match.
 pub struct Feeds {
     epoch: Epoch,
     audiences: Audiences,
-    pub(crate) chronicle: Chronicle,
+    pub chronicle: Chronicle,
     viewers: BTreeMap<ViewerId, Viewer>,
     recorder: Option<Recorder>,
     findings: Findings,
@@ -77,27 +31,13 @@ pub struct Feeds {
     last_snapshot: Option<Duration>,
 }
 
-impl Budget {
-    pub const DEFAULT: Self = Self::from_kbit(1000);
-
-    /// Anything below 16 kbit/s counts as that.
-    pub const fn from_kbit(kbit_per_second: u32) -> Self {
-        let kbit = if kbit_per_second < 16 { 16 } else { kbit_per_second };
-        Self { bytes_per_second: kbit.saturating_mul(125) }
-    }
-
-    pub const fn bytes_per_second(self) -> u32 {
-        self.bytes_per_second
-    }
-}
-
 impl Feeds {
-    /// From here on the feeds own the simulation's journal.
-    pub fn new(simulation: &mut Simulation, epoch: Epoch) -> Self {
+    /// The sightings of `first` are every ship.
+    pub fn new(info: MatchInfo, epoch: Epoch, first: &TickData) -> Self {
         Self {
             epoch,
-            audiences: Audiences::new(simulation, epoch),
-            chronicle: Chronicle::new(simulation),
+            audiences: Audiences::new(&info, epoch, first),
+            chronicle: Chronicle::new(info, first.tick, &first.whole.strategic),
             viewers: BTreeMap::new(),
             recorder: None,
             findings: Findings::default(),
@@ -124,7 +64,7 @@ impl Feeds {
     }
 
     /// `None` if nothing is hidden from this vantage.
-    pub(crate) fn ships_known(&self, vantage: Vantage) -> Option<u32> {
+    pub fn ships_known(&self, vantage: Vantage) -> Option<u32> {
         self.audiences.ships_known(vantage)
     }
 
@@ -156,23 +96,40 @@ impl Feeds {
     }
 
     /// Call it whenever a tick is due, paused or not, with the real time at which it was. Every
-    /// third call takes a snapshot, or fewer where that would be over ten a second.
-    pub fn publish(&mut self, simulation: &mut Simulation, now: Duration) -> Vec<Parcel> {
+    /// third call asks for a snapshot, or fewer where that would be over ten a second.
+    /// [`Self::publish`] must then follow.
+    pub fn next_snapshot(&mut self, now: Duration) -> Option<Wanted> {
         self.calls = self.calls.saturating_add(1);
         // Whoever only records has no use for a clock, and may pass the same time throughout.
         let is_too_soon =
             self.last_snapshot.is_some_and(|last| last < now && now < last + LEAST_INTERVAL);
         if self.calls < TICKS_PER_SNAPSHOT || is_too_soon {
-            return Vec::new();
+            return None;
         }
         (self.calls, self.last_snapshot) = (0, Some(now));
+        Some(self.audiences.wanted(self.viewers.values().map(|viewer| viewer.vantage)))
+    }
+
+    /// Takes the snapshot. `answer` is asked a few of the viewers' questions about the same moment.
+    pub fn publish(
+        &mut self,
+        data: &TickData,
+        now: Duration,
+        answer: impl Fn(Question) -> Option<Finding>,
+    ) -> Vec<Parcel> {
         let Self { audiences, chronicle, viewers, recorder, findings, .. } = self;
-        let vantages = viewers.values().map(|viewer| viewer.vantage).collect();
-        audiences.advance(simulation, Stamp::new(simulation.tick(), now), &vantages);
-        chronicle.observe(simulation);
+        audiences.advance(Stamp::new(data.tick, now), data);
+        chronicle.observe(data.tick, &data.whole.strategic);
         let hindmost = audiences.of(Vantage::Spectator).stamp.tick;
-        let for_all = recorder.is_some() || hindmost < simulation.tick();
-        findings.renew(simulation, viewers.values().map(|it| &it.reader), for_all, hindmost, now);
+        let for_all = recorder.is_some() || hindmost < data.tick;
+        let teams = audiences.live.chart.seat_ids().filter(|_| for_all);
+        findings.renew(
+            viewers.values().map(|it| &it.reader),
+            teams,
+            hindmost..data.tick,
+            now,
+            answer,
+        );
         recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, chronicle, findings));
         let serve = |(&id, viewer): (_, &mut Viewer)| {
             viewer.serve(id, audiences.of(viewer.vantage), chronicle, findings, now)
@@ -180,22 +137,22 @@ impl Feeds {
         viewers.iter_mut().filter_map(serve).collect()
     }
 
-    pub(crate) fn start_recorder(&mut self, bytes_per_second: u32) {
+    pub fn start_recorder(&mut self, bytes_per_second: u32) {
         self.recorder =
             Some(Recorder::new(bytes_per_second, &mut self.audiences.live, &self.chronicle));
     }
 
-    pub(crate) fn recorder(&mut self) -> Option<&mut Recorder> {
+    pub fn recorder(&mut self) -> Option<&mut Recorder> {
         self.recorder.as_mut()
     }
 
-    pub(crate) fn flush_recorder(&mut self) {
+    pub fn flush_recorder(&mut self) {
         self.recorder
             .iter_mut()
             .for_each(|recorder| recorder.flush(&mut self.audiences.live, &self.chronicle));
     }
 
-    pub(crate) fn stop_recorder(&mut self) -> Option<Recorder> {
+    pub fn stop_recorder(&mut self) -> Option<Recorder> {
         self.recorder.take()
     }
 }

@@ -3,17 +3,18 @@
 use std::collections::VecDeque;
 
 use myriad_protocol::pages::Tier;
-use myriad_protocol::{Delay, Epoch, PlanetId, Shot, Stamp, Strategic, Tick, Ticks, snapshot};
-use myriad_sim::{Sighting, Simulation};
+use myriad_protocol::{
+    Delay, Epoch, PlanetId, Shot, Sighting, Stamp, Strategic, Tick, Ticks, snapshot,
+};
 
-use super::audience::Audience;
+use crate::audience::Audience;
 
 /// Above this, the tape keeps only half as many ships, and then half of those.
 const MAX_BYTES: usize = 128 << 20;
 /// A viewer gets at most 98 shots a snapshot, and this leaves a choice of zones.
 const MAX_SHOTS: usize = 256;
 
-pub(super) struct Tape {
+pub(crate) struct Tape {
     /// What the spectators read.
     pub audience: Audience,
     pub delay: Ticks,
@@ -51,9 +52,9 @@ impl Frame {
 impl Tape {
     /// Begins with the present, which `live` has just encoded, and shows that until it is old enough.
     /// If the present `is_secret`, it shows an empty map until then.
-    pub(super) fn new(
+    pub(crate) fn new(
         delay: Ticks,
-        simulation: &Simulation,
+        ships: &[Sighting],
         live: &mut Audience,
         epoch: Epoch,
         is_secret: bool,
@@ -70,10 +71,9 @@ impl Tape {
             shown: live.stamp.tick,
             begins: live.stamp.tick,
         };
-        let ships: Vec<_> = simulation.survey().collect();
         let sightings = ships.iter().map(|ship| (tape.tier(ship), *ship)).collect();
         if !is_secret {
-            tape.show(live.stamp, &ships, &[]);
+            tape.show(live.stamp, ships, &[]);
             return tape;
         }
         let (tick, strategic_delta) = (tape.begins, live.strategic_whole().to_vec());
@@ -87,7 +87,7 @@ impl Tape {
     }
 
     /// Takes the snapshot that `live` has just encoded, and encodes those that are now old enough.
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         live: &Audience,
         sightings: &[Sighting],
@@ -167,7 +167,7 @@ impl Tape {
 mod tests {
     use std::time::Duration;
 
-    use myriad_sim::{MatchSetup, Rules, Scenario};
+    use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
     use super::*;
 
@@ -177,7 +177,8 @@ mod tests {
         setup.scenario = Scenario::MidWar { ships: 4000 };
         let mut sim = Simulation::new(&setup, 1).unwrap();
         let mut live = Audience::new(sim.chart().clone(), Epoch(0));
-        let mut tape = Tape::new(Ticks(300), &sim, &mut live, Epoch(0), false);
+        let ships: Vec<_> = sim.survey().collect();
+        let mut tape = Tape::new(Ticks(300), &ships, &mut live, Epoch(0), false);
         tape.max_bytes = 400_000;
         sim.watch();
         let (mut sightings, mut history) = (Vec::new(), Vec::new());

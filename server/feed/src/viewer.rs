@@ -7,20 +7,20 @@ use myriad_protocol::shots::{self, MAX_PER_DATAGRAM, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
 use myriad_protocol::{Camera, Limits, Report};
 
-use super::audience::Audience;
-use super::findings::{Findings, Reader};
-use super::interest::{self, Interest, Room};
-use super::pace::Pace;
-use super::thinning::Thinning;
-use super::{Budget, DELTA_SHARE, Parcel, Vantage, ViewerId};
+use crate::audience::Audience;
 use crate::chronicle::{Bookmark, Chronicle, Scope};
+use crate::findings::{Findings, Reader};
+use crate::interest::{self, Interest, Room};
+use crate::pace::Pace;
+use crate::thinning::Thinning;
+use crate::{Budget, DELTA_SHARE, Parcel, Vantage, ViewerId};
 
 /// The most of a viewer's rate that shots may take.
 const SHOT_SHARE: f32 = 0.1;
 /// The same for graphs and events, which matters only while a late joiner catches up.
 const HISTORY_SHARE: f32 = 0.1;
 
-pub(super) struct Viewer {
+pub(crate) struct Viewer {
     pub vantage: Vantage,
     /// Those of the audience that it last read.
     limits: Limits,
@@ -38,7 +38,7 @@ pub(super) struct Viewer {
 }
 
 impl Viewer {
-    pub(super) fn new(budget: Budget, audience: &Audience) -> Self {
+    pub(crate) fn new(budget: Budget, audience: &Audience) -> Self {
         Self {
             vantage: Vantage::Spectator,
             limits: Limits::default(),
@@ -54,11 +54,11 @@ impl Viewer {
         }
     }
 
-    pub(super) fn set_camera(&mut self, camera: Camera) {
+    pub(crate) fn set_camera(&mut self, camera: Camera) {
         self.camera = Some(camera);
     }
 
-    pub(super) fn hear(&mut self, report: &Report, min_rtt: Duration) {
+    pub(crate) fn hear(&mut self, report: &Report, min_rtt: Duration) {
         self.pace.hear(report.applied, min_rtt);
         for &(zone, page) in &report.damaged {
             if let Some(interest) =
@@ -70,7 +70,7 @@ impl Viewer {
     }
 
     /// `None` for a viewer that is too far behind. Nothing is queued for it.
-    pub(super) fn serve(
+    pub(crate) fn serve(
         &mut self,
         id: ViewerId,
         audience: &mut Audience,

@@ -6,7 +6,7 @@
 use myriad_protocol::pages::PageKey;
 use myriad_protocol::{Camera, Chart};
 
-use super::zone::{Prefix, Zone};
+use crate::zone::{Prefix, Zone};
 
 /// A page displaces another only if it is this much more wanted, so that pages do not flicker.
 const HYSTERESIS: f32 = 1.5;
@@ -17,13 +17,13 @@ const SHIP_COST: f32 = 0.03;
 /// A ship in a whole page takes at most about this many bytes, and the page itself that many.
 const WHOLE_SHIP_BYTES: usize = 18;
 const WHOLE_PAGE_BYTES: usize = 12;
-pub(super) const FULL_PAGE_BYTES: usize = 256 * WHOLE_SHIP_BYTES + WHOLE_PAGE_BYTES;
+pub(crate) const FULL_PAGE_BYTES: usize = 256 * WHOLE_SHIP_BYTES + WHOLE_PAGE_BYTES;
 /// A block of deltas, or a trim, starts with at most about this many.
 const BLOCK_BYTES: usize = 4;
 
 /// What a viewer follows of one zone.
 #[derive(Clone, Copy)]
-pub(super) struct Interest {
+pub(crate) struct Interest {
     pub weight: f32,
     /// It follows the pages before this key, including any that are opened later.
     pub until: PageKey,
@@ -36,7 +36,7 @@ pub(super) struct Interest {
 }
 
 /// What the pages may take up.
-pub(super) struct Room {
+pub(crate) struct Room {
     /// On average, per snapshot.
     pub load: f32,
     /// In this snapshot.
@@ -46,7 +46,7 @@ pub(super) struct Room {
 }
 
 impl Interest {
-    pub(super) const NONE: Self =
+    pub(crate) const NONE: Self =
         Self { weight: 1.0, until: PageKey::FIRST, owes_trim: false, kept: 0, count: 0 };
 
     /// How much the page with this index is wanted. A zone's first ships beat any other's later ones.
@@ -67,7 +67,7 @@ impl Interest {
     }
 }
 
-pub(super) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
+pub(crate) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
     let view = camera.distance.abs() * 0.5 + 40.0;
     for (interest, planet) in interests.iter_mut().zip(&chart.planets) {
         let off_centre = planet.position.distance(camera.focus) / view;
@@ -77,7 +77,7 @@ pub(super) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
 }
 
 /// Updates every interest for this snapshot. Returns whether a page is waiting for bytes.
-pub(super) fn choose(interests: &mut [Interest], zones: &[Zone], room: &Room) -> bool {
+pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], room: &Room) -> bool {
     let mut choice = Choice { interests, zones, load: 0.0, bytes: 0 };
     for (interest, zone) in choice.interests.iter_mut().zip(zones) {
         interest.count = zone.prefixes.partition_point(|prefix| prefix.key < interest.until);

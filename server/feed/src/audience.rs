@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use myriad_protocol::pages::Basis;
 use myriad_protocol::snapshot::{self, Rows};
-use myriad_protocol::{Chart, Epoch, PlanetId, Shot, Stamp, Strategic};
-use myriad_sim::Sighting;
+use myriad_protocol::{Chart, Epoch, PlanetId, Shot, Sighting, Stamp, Strategic};
 
-use super::zone::{Place, Zone};
+use crate::zone::{Place, Zone};
 
-pub(super) struct Audience {
+pub(crate) struct Audience {
     pub chart: Arc<Chart>,
     pub chart_frame: Vec<u8>,
     pub stamp: Stamp,
@@ -26,7 +25,7 @@ pub(super) struct Audience {
 }
 
 impl Audience {
-    pub(super) fn new(chart: Arc<Chart>, epoch: Epoch) -> Self {
+    pub(crate) fn new(chart: Arc<Chart>, epoch: Epoch) -> Self {
         Self {
             chart_frame: snapshot::chart_frame(epoch, &chart),
             stamp: Stamp::default(),
@@ -42,7 +41,7 @@ impl Audience {
     }
 
     /// Encodes the next snapshot.
-    pub(super) fn advance(
+    pub(crate) fn advance(
         &mut self,
         stamp: Stamp,
         sightings: &[Sighting],
@@ -68,7 +67,7 @@ impl Audience {
     }
 
     /// The ships of all but the first `tiers` tiers leave with the next snapshot.
-    pub(super) fn keep_tiers(&mut self, tiers: usize) {
+    pub(crate) fn keep_tiers(&mut self, tiers: usize) {
         for known in &mut self.places {
             if let Some((zone, place)) = known.take_if(|(_, place)| place.tier.index() >= tiers) {
                 self.zones[zone.index()].remove(place, false);
@@ -82,7 +81,7 @@ impl Audience {
         self.zones.iter_mut().for_each(Zone::forget_costs);
     }
 
-    pub(super) fn strategic_whole(&mut self) -> &[u8] {
+    pub(crate) fn strategic_whole(&mut self) -> &[u8] {
         self.strategic_whole.get_or_insert_with(|| {
             let mut whole = Vec::new();
             snapshot::write_strategic(

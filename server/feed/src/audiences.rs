@@ -1,0 +1,112 @@
+//! A match's audiences, and which of them a viewer belongs to.
+
+use std::collections::BTreeMap;
+
+use myriad_protocol::{AllianceId, Epoch, Score, Stamp, Ticks};
+
+use crate::audience::Audience;
+use crate::tape::Tape;
+use crate::{Changes, MatchInfo, TickData, Wanted};
+
+/// What a viewer is entitled to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Vantage {
+    /// Everything, after any delay.
+    Spectator,
+    /// What the alliance sees, at once. Without fog, that is everything.
+    Side(AllianceId),
+}
+
+pub(crate) struct Audiences {
+    epoch: Epoch,
+    has_fog: bool,
+    /// The match was resumed under fog, and no spectator has been shown its present since.
+    is_secret: bool,
+    /// Everything, at once. The replay is of this one.
+    pub live: Audience,
+    /// Under fog, one for each alliance that has viewers.
+    fogged: BTreeMap<AllianceId, Audience>,
+    /// It runs whenever there is a delay, since a spectator may come at any time.
+    tape: Option<Tape>,
+    pub delay: Ticks,
+}
+
+impl Audiences {
+    pub(crate) fn new(info: &MatchInfo, epoch: Epoch, first: &TickData) -> Self {
+        let mut audiences = Self {
+            epoch,
+            has_fog: info.has_fog,
+            is_secret: false,
+            live: Audience::new(info.chart.clone(), epoch),
+            fogged: BTreeMap::new(),
+            tape: None,
+            delay: Ticks(0),
+        };
+        audiences.advance(Stamp::new(first.tick, Default::default()), first);
+        audiences.is_secret = info.has_fog && first.tick.0 > 0;
+        audiences
+    }
+
+    /// What the next snapshot needs, for viewers with these vantages.
+    pub(crate) fn wanted(&self, vantages: impl Iterator<Item = Vantage>) -> Wanted {
+        let sides = vantages.filter_map(|vantage| match vantage {
+            Vantage::Side(alliance) => self.has_fog.then_some(alliance),
+            Vantage::Spectator => None,
+        });
+        Wanted { sides: sides.collect(), all_ships: self.delay > Ticks(0) && self.tape.is_none() }
+    }
+
+    /// Encodes the next snapshot.
+    pub(crate) fn advance(&mut self, stamp: Stamp, data: &TickData) {
+        let (epoch, Changes { sightings, shots, strategic }) = (self.epoch, &data.whole);
+        self.live.advance(stamp, sightings, shots, strategic);
+
+        match &mut self.tape {
+            tape if self.delay == Ticks(0) => (*tape, self.is_secret) = (None, false),
+            Some(tape) => {
+                tape.delay = self.delay;
+                tape.advance(&self.live, sightings, shots);
+            }
+            tape => {
+                *tape = Some(Tape::new(
+                    self.delay,
+                    &data.all_ships,
+                    &mut self.live,
+                    epoch,
+                    self.is_secret,
+                ))
+            }
+        }
+
+        self.fogged.retain(|alliance, _| data.sides.contains_key(alliance));
+        for (&alliance, Changes { sightings, shots, strategic }) in &data.sides {
+            let new = || Audience::new(self.live.chart.clone(), epoch);
+            self.fogged
+                .entry(alliance)
+                .or_insert_with(new)
+                .advance(stamp, sightings, shots, strategic);
+        }
+    }
+
+    /// How many ships there are as far as a viewer knows, unless it knows of all that there are.
+    pub(crate) fn ships_known(&self, vantage: Vantage) -> Option<u32> {
+        let audience = match vantage {
+            Vantage::Spectator if self.delay > Ticks(0) => {
+                self.tape.as_ref().map(|it| &it.audience)
+            }
+            Vantage::Side(side) if self.has_fog => self.fogged.get(&side),
+            _ => return None,
+        };
+        Some(audience.iter().flat_map(|it| &it.strategic.scores).map(Score::ships).sum())
+    }
+
+    /// Only right for the vantages of the last [`Self::advance`].
+    pub(crate) fn of(&mut self, vantage: Vantage) -> &mut Audience {
+        let own = match vantage {
+            Vantage::Spectator => self.tape.as_mut().map(|tape| &mut tape.audience),
+            Vantage::Side(alliance) => self.fogged.get_mut(&alliance),
+        };
+        own.unwrap_or(&mut self.live)
+    }
+}

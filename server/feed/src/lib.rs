@@ -1,0 +1,37 @@
+//! Turns a match's changes into each viewer's stream of snapshots.
+//!
+//! Each snapshot is encoded once for an audience. Every viewer is sent a slice of those bytes, so
+//! one more viewer costs a copy and no encoding. The feeds read plain [`TickData`]: this crate knows
+//! no simulation, socket or clock.
+
+mod audience;
+mod audiences;
+mod chronicle;
+mod delay;
+mod feeds;
+mod findings;
+mod interest;
+mod pace;
+mod parcel;
+mod recorder;
+mod tape;
+mod thinning;
+mod tick_data;
+mod viewer;
+mod zone;
+
+pub use audiences::Vantage;
+pub use chronicle::Chronicle;
+pub use feeds::Feeds;
+pub use findings::{Inquiry, Question};
+use myriad_protocol::TICKS_PER_SECOND;
+pub use parcel::{Budget, Parcel, ViewerId};
+pub use recorder::Recorder;
+pub use tick_data::{Changes, MatchInfo, TickData, Wanted};
+
+const TICKS_PER_SNAPSHOT: u32 = 3;
+const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
+
+/// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
+/// for shots.
+const DELTA_SHARE: f32 = 0.86;

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{Binding, ClientMessage, Name, SessionId};
 use myriad_protocol::frame::{self, Kind};
 use myriad_server::host::{ConnectionId, Host, Input, Output};
-use myriad_server::save::Saves;
 use myriad_server::{MatchFlags, ServerError, ServerOptions, Start};
 use myriad_session::{Identity, JoinOptions, SessionCore};
+use myriad_store::save::Saves;
 
 /// The kinds of a transcript's frames: the channel on which their payload arrived.
 pub(crate) const CONTROL: Kind = Kind(0);

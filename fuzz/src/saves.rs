@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use myriad_protocol::frame::{self, Kind};
 use myriad_server::Start;
-use myriad_server::save::Saves;
+use myriad_store::save::Saves;
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 
 use crate::Subject;

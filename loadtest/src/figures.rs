@@ -70,7 +70,6 @@ pub(crate) struct Counts {
 
 /// One point of the timeline: what the healthy bots saw in the second before it.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Second {
     /// Since the first bot was due to join.
     pub at_s: f64,

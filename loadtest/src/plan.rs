@@ -23,7 +23,6 @@ pub struct Target {
 
 /// One load test. Start with [`Plan::default`] and set the rest as needed.
 #[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
 pub struct Plan {
     pub players: u16,
     pub spectators: u16,

@@ -30,7 +30,6 @@ pub struct Requirement {
 
 /// Why a string is not a [`Requirement`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RequirementError {
     #[error("it needs one of <, <=, >, >=, == or !=, in quotes, as in 'order_ack_ms.p99<150'")]
     NoOperator,

@@ -32,7 +32,6 @@ pub trait Observer {
 
 /// Where a test stands.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Progress<'a> {
     pub plan: &'a Plan,
     pub step: Step,

@@ -10,7 +10,6 @@ const STEPS_PER_UNIT: f64 = 1000.0;
 
 /// A summary of samples. With no samples, every figure is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Distribution {
     pub mean: Option<f64>,
     pub p50: Option<f64>,

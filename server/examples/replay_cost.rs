@@ -9,8 +9,8 @@ use myriad_protocol::Epoch;
 use myriad_replay::Replay;
 use myriad_server::MatchFlags;
 use myriad_server::host::SimulationFeeds;
-use myriad_server::replay::{Recording, ReplayOptions};
 use myriad_sim::Simulation;
+use myriad_store::replay::{Recording, ReplayOptions};
 
 const CHUNK_TICKS: u32 = 600;
 

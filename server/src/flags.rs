@@ -12,7 +12,6 @@ const DEFAULT_PRESET: &str = "skirmish";
 /// `--preset`, `--teams`, `--seed`, `--rules`, `--ships` and `--brawl`, for `#[command(flatten)]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Match", about = None, long_about = None)]
-#[non_exhaustive]
 pub struct MatchFlags {
     /// The rules to start from: skirmish (the default), classic, epic, frontier or onslaught
     #[arg(long, env = "MYRIAD_PRESET", value_name = "NAME")]

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use myriad_protocol::control::Invite;
+use myriad_store::disk::DataFolder;
+use myriad_store::save::SaveError;
 use tokio::sync::watch;
 
 use crate::quic::Credentials;
-use crate::save::{DataFolder, SaveError};
 
 /// Clones are the same.
 #[derive(Clone)]

@@ -19,10 +19,8 @@ mod port;
 mod public_address;
 mod quic;
 mod remote;
-pub mod replay;
 mod round;
 mod runner;
-pub mod save;
 mod saver;
 mod secrets;
 mod server;
@@ -37,6 +35,9 @@ pub use flags::MatchFlags;
 pub use metrics::Metrics;
 pub use myriad_lan as lan;
 pub use myriad_platform::{command_line, stop_signal};
+/// Plays the replays that a server records.
+pub use myriad_replay as replay;
+pub use myriad_store::save;
 pub use options::{
     DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, ServerOptions, Start,
 };

@@ -6,11 +6,11 @@ use std::time::Duration;
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{DEFAULT_PORT, Name, PlayerKey};
+use myriad_store::replay::ReplayOptions;
+use myriad_store::save::Saving;
 use myriad_transport::random;
 use ring::hmac;
 
-use crate::replay::ReplayOptions;
-use crate::save::Saving;
 use crate::secrets::derive;
 use crate::{MatchFlags, Metrics, PublicAddress, Round, ServerError};
 
@@ -26,7 +26,6 @@ pub const DEFAULT_NAME: &str = "Myriad server";
 
 /// When a server's matches begin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Start {
     /// When the players in the lobby are ready.
     Lobby,
@@ -49,7 +48,6 @@ impl Start {
 
 /// What a server is made from. Start with one of the constructors and set the rest as needed.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct ServerOptions {
     /// The first match. Without a seed, each match gets a random one.
     pub game: MatchFlags,

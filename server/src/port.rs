@@ -1,11 +1,11 @@
 //! Gives a server that listens on port 0 the port that it had before, so that its invite holds.
 
 use myriad_platform::files;
+use myriad_store::disk::DataFolder;
 use serde::{Deserialize, Serialize};
 use tracing::warn;
 
 use crate::quic::Listener;
-use crate::save::DataFolder;
 use crate::{ServerError, ServerOptions};
 
 const FILE: &str = "port.toml";

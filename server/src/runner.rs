@@ -6,12 +6,13 @@ use std::thread::{self, Thread};
 use std::time::Duration;
 
 use myriad_protocol::control::{ClientMessage, ServerTime};
-use tokio::sync::mpsc::{self, error::TrySendError};
+use myriad_store::save::SaveError;
+use tokio::sync::mpsc;
+use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
 use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
-use crate::save::SaveError;
 use crate::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.

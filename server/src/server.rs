@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle, Thread};
 
 use myriad_protocol::control::Invite;
+use myriad_store::disk::DataFolder;
+use myriad_store::save::{SaveError, Saves, Saving};
 use myriad_transport::random;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
@@ -15,7 +17,6 @@ use crate::invites::Invites;
 use crate::quic::{Credentials, Listener};
 use crate::remote::{Call, WAITING_CALLS};
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, SaveError, Saves, Saving};
 use crate::saver::Saver;
 use crate::{Remote, ServerError, ServerOptions, port};
 

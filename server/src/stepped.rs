@@ -4,6 +4,8 @@ use std::sync::Arc;
 use std::thread;
 
 use myriad_protocol::control::{Invite, Refusal};
+use myriad_store::disk::DataFolder;
+use myriad_store::save::{SaveError, Saved, Saves};
 use quinn::{AsyncUdpSocket, Endpoint};
 use ring::hmac;
 use tokio::sync::{mpsc, oneshot};
@@ -12,7 +14,6 @@ use tokio::time::Instant;
 use crate::directive::{Answer, Directive};
 use crate::host::Host;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::save::{DataFolder, SaveError, Saved, Saves};
 use crate::saver::Saver;
 use crate::server::{OUTBOX_BATCHES, prepare};
 use crate::{ServerError, ServerOptions, quic};

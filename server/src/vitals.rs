@@ -5,9 +5,8 @@ use std::time::Duration;
 
 use myriad_protocol::Tick;
 use myriad_protocol::control::{Distribution, Name};
+use myriad_store::save::SaveError;
 use serde::{Deserialize, Serialize};
-
-use crate::save::SaveError;
 
 /// A main loop that has not answered for this long is unhealthy.
 pub const HEALTH_TIMEOUT: Duration = Duration::from_secs(5);
@@ -15,7 +14,6 @@ const NEARLY_FULL_BYTES: u64 = 100_000_000;
 
 /// How a server stands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Vitals {
     pub name: Name,
     pub release: Name,
@@ -43,7 +41,6 @@ pub struct Vitals {
 
 /// How saving goes.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct DiskHealth {
     /// Why a crash would lose something now.
     pub failure: Option<String>,

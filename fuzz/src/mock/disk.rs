@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use fastrand::Rng;
-use myriad_server::save::{FileEntry, Log, Storage};
+use myriad_store::disk::{FileEntry, Log, Storage};
 
 /// Clones are the same disk.
 #[derive(Clone, Default)]

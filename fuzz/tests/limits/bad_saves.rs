@@ -7,7 +7,7 @@ use myriad_fuzz::saves::{SUBJECT, plant};
 use myriad_protocol::control::ServerTime;
 use myriad_server::ServerOptions;
 use myriad_server::host::Host;
-use myriad_server::save::Saves;
+use myriad_store::save::Saves;
 
 const LIMIT: usize = 1 << 30;
 

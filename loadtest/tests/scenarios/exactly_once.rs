@@ -3,8 +3,8 @@
 use myriad_protocol::control::{OrderNumber, Reply, Request};
 use myriad_protocol::{Mix, Order, Tick};
 use myriad_server::ServerOptions;
-use myriad_server::save::Saves;
 use myriad_sim::{Personality, Simulation};
+use myriad_store::save::Saves;
 
 use crate::harness::{Guest, MemoryDisk, RED, Table, lobby_of, sortie};
 

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{AllianceId, Order, TeamId};
-use myriad_server::save::Saves;
 use myriad_server::{ServerOptions, Start};
+use myriad_store::save::Saves;
 
 use crate::harness::{BLUE, GREEN, Guest, MemoryDisk, RED, Table, lobby_of, rules_file};
 

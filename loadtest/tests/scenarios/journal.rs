@@ -6,7 +6,8 @@ use myriad_protocol::control::{Phase, Request};
 use myriad_protocol::{Mix, Order, Ticks};
 use myriad_server::ServerOptions;
 use myriad_server::admin::{Answer, Directive};
-use myriad_server::save::{Saves, Storage};
+use myriad_store::disk::Storage;
+use myriad_store::save::Saves;
 
 use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, sortie};
 

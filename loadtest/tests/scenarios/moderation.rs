@@ -3,7 +3,7 @@
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Channel, MapPoint, Reason, Request, Text};
 use myriad_server::admin::Directive;
-use myriad_server::save::Saves;
+use myriad_store::save::Saves;
 
 use crate::harness::{GREEN, MemoryDisk, RED, Table, identity, lobby_of, name};
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use myriad_protocol::control::{Phase, ServerTime};
 use myriad_server::admin::Directive;
 use myriad_server::host::Host;
-use myriad_server::save::Saves;
+use myriad_store::save::Saves;
 
 use crate::harness::{MemoryDisk, Table, war_of};
 

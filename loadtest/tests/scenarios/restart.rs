@@ -2,10 +2,10 @@
 
 use myriad_protocol::control::{OrderNumber, Phase, Reason, Request};
 use myriad_protocol::{Mix, Order, Tick};
-use myriad_server::save::{Saves, Saving};
 use myriad_server::{ServerOptions, Start};
 use myriad_session::Event;
 use myriad_sim::Command;
+use myriad_store::save::{Saves, Saving};
 
 use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, sortie, war_of};
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use myriad_protocol::Tick;
 use myriad_protocol::control::{OrderNumber, Phase, Request};
 use myriad_server::admin::Directive;
-use myriad_server::save::{SaveError, Saved, Saves, Saving};
+use myriad_store::save::{SaveError, Saved, Saves, Saving};
 use tempfile::{TempDir, tempdir};
 
 use crate::harness::{GREEN, MemoryDisk, RED, Table, lobby_of, war_of};

@@ -1,11 +1,11 @@
 //! A match that is left is kept, and only the server's own autosaves are ever deleted.
 
-use myriad_protocol::Mix;
-use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Reason, Request};
+use myriad_protocol::{Mix, Order};
 use myriad_server::ServerOptions;
 use myriad_server::admin::Directive;
-use myriad_server::save::{Listing, SaveKind, Saves, Saving, Storage};
+use myriad_store::disk::Storage;
+use myriad_store::save::{Listing, SaveKind, Saves, Saving};
 
 use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, war_of};
 

@@ -13,8 +13,9 @@ use myriad_protocol::control::{
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Epoch, Order, PlayerId, TeamId};
 use myriad_server::host::{ConnectionId, Host, Input};
-use myriad_server::save::{Saves, Storage};
 use myriad_server::{MatchFlags, ServerOptions};
+use myriad_store::disk::Storage;
+use myriad_store::save::Saves;
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 use tempfile::TempDir;
 

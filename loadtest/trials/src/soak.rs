@@ -161,7 +161,7 @@ fn check_replays(world: &mut World, matches: usize) {
         assert!(flaws.is_empty(), "{}: {flaws:?}", file.display());
         if Some(file) == files.last() {
             let verified =
-                myriad_server::replay::verify(&mut replay, 1).unwrap_or_else(|why| panic!("{why}"));
+                myriad_store::replay::verify(&mut replay, 1).unwrap_or_else(|why| panic!("{why}"));
             assert!(verified.state_hash.is_some(), "the last replay was never closed");
         }
     }

@@ -10,7 +10,6 @@ use crate::{Daemon, LanError, SERVICE, key, sole_address};
 
 /// What a listing tells those who find it about getting in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Admission {
     /// They need the invite from the host.
     Invited,

@@ -30,7 +30,6 @@ mod key {
 
 /// One sentence that names the cause and the way out.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum LanError {
     #[error("The server listens only on {0}; listen on an IPv4 address that friends can reach.")]
     OutOfReach(IpAddr),

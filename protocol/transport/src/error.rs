@@ -4,7 +4,6 @@ use myriad_protocol::control::{Name, Reason, Refusal, Text, Version, Versions};
 
 /// Why there is no connection. Every message is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum JoinError {
     #[error(
         "No computer called \"{host}\" was found; check the invite's spelling and your network."

@@ -10,7 +10,6 @@ use crate::{Changes, MatchInfo, TickData, Wanted};
 
 /// What a viewer is entitled to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Vantage {
     /// Everything, after any delay.
     Spectator,

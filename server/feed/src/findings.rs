@@ -21,7 +21,6 @@ const REPLAYS_SHARE: f32 = 0.03;
 
 /// What a viewer wants to know.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Inquiry {
     pub reasoning: Option<TeamId>,
     pub probe: Option<Probe>,

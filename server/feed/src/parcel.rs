@@ -14,7 +14,6 @@ pub struct Budget {
 
 /// One snapshot for one viewer.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Parcel {
     pub viewer: ViewerId,
     /// For the snapshot stream. It must arrive, and in order.

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use myriad_platform::files;
 use myriad_protocol::control::Refusal;
+use myriad_store::disk::DataFolder;
 
 use super::pass::{GREETING, Pass};
 use super::{AdminError, Answer, Directive, KEY_FILE};
-use crate::save::DataFolder;
 
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
 

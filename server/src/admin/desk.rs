@@ -8,6 +8,8 @@ use std::time::Duration;
 
 use myriad_platform::files;
 use myriad_protocol::control::{Reason, Refusal};
+use myriad_store::disk::DataFolder;
+use myriad_store::save::SaveError;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
@@ -16,7 +18,6 @@ use tracing::{info, warn};
 use super::pass::{self, Pass};
 use super::{Answer, Directive, KEY_FILE};
 use crate::invites::Invites;
-use crate::save::{DataFolder, SaveError};
 use crate::{Remote, Server, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;

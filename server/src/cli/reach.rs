@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use clap::builder::BoolishValueParser;
 use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
 use myriad_server::agones::{self, Pulse, Sidecar};
-use myriad_server::save::Saving;
 use myriad_server::{Server, ServerError, ServerOptions};
+use myriad_store::save::Saving;
 use tracing::warn;
 
 use super::log;

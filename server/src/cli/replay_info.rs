@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use myriad_protocol::{Ending, TeamId, Tick};
 use myriad_replay::{FORMAT_VERSION, Flaw, Replay, Summary};
 use myriad_server::ServerError;
-use myriad_server::replay::Verified;
+use myriad_store::replay::Verified;
 use serde::Serialize;
 
 use super::measure;
@@ -68,7 +68,7 @@ impl ReplayInfo {
         let mut replay = Replay::open(&self.file)?;
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let verified =
-            self.verify.then(|| myriad_server::replay::verify(&mut replay, threads)).transpose()?;
+            self.verify.then(|| myriad_store::replay::verify(&mut replay, threads)).transpose()?;
         Ok(measure::print(&Report::new(replay.summary(), verified), self.json)?)
     }
 }

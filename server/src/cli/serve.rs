@@ -9,13 +9,13 @@ use clap::value_parser;
 use myriad_platform::stop_signal;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::Desk;
-use myriad_server::replay::ReplayOptions;
-use myriad_server::save::Saving;
 use myriad_server::{
     DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags,
     PublicAddress, Round, Server, ServerError, ServerOptions, Start,
 };
 use myriad_sim::Rules;
+use myriad_store::replay::ReplayOptions;
+use myriad_store::save::Saving;
 use tracing::info;
 
 use super::log::LogFormat;

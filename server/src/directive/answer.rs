@@ -4,9 +4,9 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use myriad_protocol::control::{Figure, Name, Text};
+use myriad_store::save::{Listing, SaveKind};
 use serde::{Deserialize, Serialize};
 
-use crate::save::{Listing, SaveKind};
 use crate::vitals::Vitals;
 
 /// The answer to a [`Directive`](super::Directive) that was carried out.
@@ -25,21 +25,18 @@ pub enum Answer {
 
 /// The saves, the newest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Shelf {
     pub saves: Vec<Listing>,
 }
 
 /// What live tuning can change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Figures {
     pub figures: Vec<Figure>,
 }
 
 /// Those who are connected or have a seat, and the keys on each list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Roster {
     pub players: Vec<RosterEntry>,
     pub banned: Vec<Listed>,
@@ -49,7 +46,6 @@ pub struct Roster {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct RosterEntry {
     pub id: u64,
     pub name: Name,
@@ -65,7 +61,6 @@ pub struct RosterEntry {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Listed {
     pub key: String,
     /// As it was when the key was listed, if the server knew it.

@@ -6,7 +6,7 @@ use myriad_protocol::control::{Refusal, Text};
 use serde::{Deserialize, Serialize};
 
 pub use self::answer::{Answer, Figures, Listed, Roster, RosterEntry, Shelf};
-use crate::save::Label;
+use myriad_store::save::Label;
 
 /// Whoever waits for a directive's answer.
 pub(crate) type Asker = tokio::sync::oneshot::Sender<Result<Answer, Refusal>>;
@@ -14,7 +14,6 @@ pub(crate) type Asker = tokio::sync::oneshot::Sender<Result<Answer, Refusal>>;
 /// What an admin can ask for.
 #[derive(Clone, Debug, Serialize, Deserialize, clap::Subcommand)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Directive {
     /// Show the phase, the head count and how well the server keeps up
     Status,

@@ -8,7 +8,6 @@ use myriad_protocol::control::{Reason, Refusal};
 
 /// Why a directive was not carried out.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum AdminError {
     #[error("There is no {}, so no server has started there; check --data-dir.", .0.display())]
     NoKey(PathBuf),

@@ -2,7 +2,6 @@
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum AgonesError {
     #[error("AGONES_SDK_HTTP_PORT names no port; use --agones only in a pod of an Agones Fleet.")]
     NoSidecar,

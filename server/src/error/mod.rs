@@ -8,18 +8,17 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use myriad_sim::SetupError;
+use myriad_store::StoreError;
 use myriad_transport::JoinError;
 
 pub use self::admin::AdminError;
 pub use self::agones::AgonesError;
 use myriad_lan::LanError;
 use myriad_replay::ReplayError;
-
-use crate::save::SaveError;
+use myriad_store::save::SaveError;
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ServerError {
     /// The flags, or the rules file that they name, describe no match.
     #[error(transparent)]
@@ -32,28 +31,10 @@ pub enum ServerError {
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot listen on TCP {address} ({cause}); give {flag} another address.")]
     ListenTcp { address: SocketAddr, flag: &'static str, cause: io::Error },
-    #[error("Cannot use {}: {cause}; fix that, or name another folder with --data-dir.", path.display())]
-    Data { path: PathBuf, cause: io::Error },
     #[error("Cannot create {}: {cause}; name a new file in a folder that you may write to.", path.display())]
     NewFile { path: PathBuf, cause: io::Error },
-    #[error("Another server is using {}; stop it, or name another folder with --data-dir.", .0.display())]
-    DataInUse(PathBuf),
-    #[error(
-        "A newer Myriad wrote {} (save format {version}; this release reads up to {known}); update \
-         Myriad, or start a new match with --new-match, which leaves the file alone.",
-        path.display()
-    )]
-    NewerSave { path: PathBuf, version: u32, known: u32 },
-    #[error(
-        "This release cannot resume {} ({why}). The file is untouched; use the release that wrote \
-         it, move it away to go back to the save before, or start a new match with --new-match.",
-        path.display()
-    )]
-    UnreadableSave { path: PathBuf, why: String },
-    #[error("Cannot load {}: {why}.", path.display())]
-    Unloadable { path: PathBuf, why: String },
-    #[error("There is no save \"{name}\" in {}; `admin saves` lists them.", folder.display())]
-    NoSuchSave { name: String, folder: PathBuf },
+    #[error(transparent)]
+    Store(#[from] StoreError),
     #[error(
         "--ships asks for a war of its own, and {} holds a match that people have not finished; \
          name another folder with --data-dir, or shelve that match with --new-match.",
@@ -84,7 +65,7 @@ impl ServerError {
     pub fn exit_code(&self) -> u8 {
         match self {
             Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
-            Self::MatchInTheWay(_) | Self::NoSuchSave { .. } => 2,
+            Self::MatchInTheWay(_) | Self::Store(StoreError::NoSuchSave { .. }) => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
             Self::Replay(error) => error.exit_code(),

@@ -2,6 +2,8 @@
 
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Phase, Presence, Reason, Refusal, Text};
+use myriad_store::save::SaveError;
+use myriad_store::save::access::{Access, KeyId, KeyList, listed_name};
 use tracing::info;
 
 use super::Host;
@@ -10,8 +12,6 @@ use super::moderation::{MAX_BANS, MAX_KNOWN, require_room};
 use super::ranks::Rank;
 use super::roster::Person;
 use crate::directive::{Answer, Directive, Figures, Listed, Roster, RosterEntry};
-use crate::save::SaveError;
-use crate::save::access::{Access, KeyId, KeyList, listed_name};
 
 const ADMIN: &str = "The admin";
 

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use myriad_protocol::control::Reply;
 use myriad_protocol::{PlayerId, Tick};
+use myriad_store::save::Save;
+use myriad_store::save::access::Access;
+use myriad_store::save::journal::Entry;
+use myriad_store::save::records::{Match, Register};
 
 use super::Host;
 use super::roster::IDLE_AFTER;
-use crate::save::Save;
-use crate::save::access::Access;
-use crate::save::journal::Entry;
-use crate::save::records::{Match, Register};
 
 /// What has happened since the last [`Host::take_unsaved`].
 #[derive(Default)]

@@ -52,6 +52,9 @@ use self::consent::Applications;
 pub use self::feeds::SimulationFeeds;
 use self::journaling::Journaling;
 pub(crate) use self::journaling::{Hold, Unsaved};
+use myriad_store::replay::Recording;
+use myriad_store::save::access::Access;
+
 use self::resume::Resumption;
 use self::roster::Roster;
 use self::saving::Autosave;
@@ -60,8 +63,6 @@ use self::stage::Stage;
 use self::status::Meter;
 use self::vitals::SystemCosts;
 use crate::metrics::Refused;
-use crate::replay::Recording;
-use crate::save::access::Access;
 use crate::vitals::DiskHealth;
 use crate::{Allowance, ServerError, ServerOptions};
 
@@ -74,7 +75,6 @@ pub struct ConnectionId(pub u64);
 
 /// What happened on a connection.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub enum Input {
     /// A connection's first message. The driver has checked its proof and its secret.
     Hello(Hello),

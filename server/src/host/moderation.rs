@@ -2,11 +2,11 @@
 
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Reason, Refusal};
+use myriad_store::save::access::KeyList;
 use tracing::info;
 
 use super::Host;
 use super::journaling::Hold;
-use crate::save::access::KeyList;
 
 /// A full list refuses more, since making room would lift somebody's ban.
 pub(super) const MAX_BANS: usize = 4096;

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
+use myriad_store::save::access::Access;
 
 use super::ranks::{Rank, Ranks};
 use super::roster::{Person, Roster};
 use super::stage::Stage;
-use crate::save::access::Access;
 
 /// How long a match waits for its players before a stranger may shelve it.
 pub(super) const WAIT_FOR_PLAYERS: Duration = Duration::from_secs(5 * 60);

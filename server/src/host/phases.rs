@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{Phase, ServerTime};
+use myriad_store::replay::Earlier;
 use tracing::{error, info};
 
 use super::Host;
@@ -12,7 +13,6 @@ use super::roster::Person;
 use super::stage::Stage;
 use super::war::{Play, War};
 use crate::Start;
-use crate::replay::Earlier;
 
 /// How long those who are ready wait for those who are not.
 const STRAGGLERS: Duration = Duration::from_secs(30);

@@ -10,13 +10,13 @@ use std::time::Duration;
 use myriad_protocol::control::ServerTime;
 use myriad_protocol::{Epoch, TICKS_PER_SECOND, Tick, Ticks};
 use myriad_sim::Simulation;
+use myriad_store::save::Flaw;
 use tracing::error;
 
 use super::stage::Stage;
 use super::war::War;
 use super::{Host, SimulationFeeds};
 use crate::containment::contain;
-use crate::save::Flaw;
 
 /// Long enough for every system to have had its turn.
 const REHEARSED_TICKS: u32 = TICKS_PER_SECOND;

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{PlayerKey, ServerTime};
+use myriad_store::save::access::Staff;
 
 use super::Host;
 use super::permissions::Scene;
 use super::roster::{Person, Roster};
 use super::seating::SEAT_KEPT;
-use crate::save::access::Staff;
 
 /// A lobby that has been empty for this long is another evening's, and bears no grudges.
 const FORGIVEN_AFTER: Duration = Duration::from_secs(10 * 60);

@@ -1,11 +1,11 @@
 //! Records each match, on a server that has a folder for it.
 
 use myriad_replay::Player;
+use myriad_store::replay::{Earlier, Folder, Recording};
 use tracing::warn;
 
 use super::Host;
 use super::roster::Roster;
-use crate::replay::{Earlier, Folder, Recording};
 
 impl Host {
     /// Call it once the war is built or resumed, before its first tick.

@@ -7,6 +7,10 @@ use myriad_feed::Chronicle;
 use myriad_protocol::control::Role;
 use myriad_protocol::{Chart, PlayerId, Ticks};
 use myriad_sim::Simulation;
+use myriad_store::replay::Earlier;
+use myriad_store::save::journal::Sequel;
+use myriad_store::save::records::{self, Records, Register, Replies};
+use myriad_store::save::{Contents, Flaw};
 use tracing::info;
 
 use super::Host;
@@ -18,10 +22,6 @@ use super::stage::Stage;
 use super::war::{self, Play, War};
 use crate::Start;
 use crate::containment::contain;
-use crate::replay::Earlier;
-use crate::save::journal::Sequel;
-use crate::save::records::{self, Records, Register, Replies};
-use crate::save::{Contents, Flaw};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
 const GRACE: Duration = Duration::from_secs(20);

@@ -3,13 +3,14 @@
 use myriad_protocol::control::{Hello, Phase, PlayerKey, ServerTime, Text};
 use myriad_protocol::{Epoch, PlayerId, Tick};
 use myriad_sim::Scenario;
+use myriad_store::StoreError;
+use myriad_store::save::{Contents, Flaw, Loss, Saves, Saving};
 use tracing::{info, warn};
 
 use super::Host;
 use super::roster::Person;
 use super::settings::Settings;
 use super::stage::Stage;
-use crate::save::{Contents, Flaw, Loss, Saves, Saving};
 use crate::{ServerError, ServerOptions};
 
 const MISSED_CRASH: &str = "The server was cut off while you were away.";
@@ -45,7 +46,7 @@ impl Host {
             Ok(())
         });
         match recovered {
-            Err(ServerError::UnreadableSave { path, .. } | ServerError::NewerSave { path, .. })
+            Err(StoreError::UnreadableSave { path, .. } | StoreError::NewerSave { path, .. })
                 if !wants_it =>
             {
                 warn!("{} cannot be read, and is left as it is", path.display());

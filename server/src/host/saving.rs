@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use myriad_protocol::Tick;
 use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
+use myriad_store::save::records::{Match, Records, Stage};
+use myriad_store::save::{Occasion, Save, SaveError};
 use tracing::{info, warn};
 
 use super::Host;
-use crate::save::records::{Match, Records, Stage};
-use crate::save::{Occasion, Save, SaveError};
 use crate::vitals::DiskHealth;
 
 /// A client whose order waits through more restarts than this has long given up.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use myriad_protocol::control::{Name, Seat};
 use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
+use myriad_store::save::records::{self, Flags};
 
 use crate::options::check_speed;
-use crate::save::records::{self, Flags};
 use crate::{MatchFlags, Round, ServerError, ServerOptions};
 
 /// Random seeds stay short enough to read out to a friend.

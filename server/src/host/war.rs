@@ -9,6 +9,7 @@ use myriad_protocol::{
     AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, Report, TeamId, Tick, Ticks,
 };
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
+use myriad_store::save::records::Crew;
 
 use super::attendance::Attendance;
 use super::pace::Pace;
@@ -17,7 +18,6 @@ use super::roster::{Person, Roster};
 use super::settings::Settings;
 use super::{Output, SimulationFeeds};
 use crate::ServerOptions;
-use crate::save::records::Crew;
 
 pub(super) struct War {
     /// Give it commands through [`Self::command`], or the journal misses them.

@@ -7,6 +7,8 @@ use std::time::Duration;
 use data_encoding::BASE64;
 use myriad_platform::files;
 use myriad_protocol::control::{Secret, Token};
+use myriad_store::StoreError;
+use myriad_store::disk::DataFolder;
 use myriad_transport::{random, trust};
 use quinn::EndpointConfig;
 use quinn_proto::HashedConnectionIdGenerator;
@@ -16,7 +18,6 @@ use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
 
 use crate::ServerError;
-use crate::save::DataFolder;
 use crate::secrets::derive;
 
 const FILE: &str = "identity.toml";
@@ -54,7 +55,7 @@ impl Credentials {
         });
         loaded.map_err(|cause| {
             let path = if path.exists() { path } else { folder.path().to_owned() };
-            ServerError::Data { path, cause }
+            ServerError::from(StoreError::Data { path, cause })
         })
     }
 

@@ -1,13 +1,14 @@
 //! The admin's directives on a server that saves: each is answered once it is on the disk.
 
 use myriad_protocol::control::{Reason, Refusal, ServerTime};
+use myriad_store::StoreError;
+use myriad_store::save::Occasion;
 use tokio::sync::oneshot;
 
 use super::Saver;
 use crate::ServerError;
 use crate::directive::{Answer, Asker, Directive, Shelf};
 use crate::host::{Hold, Host};
-use crate::save::Occasion;
 
 impl Saver {
     /// The answer may take further calls of [`Self::attend`].
@@ -46,7 +47,9 @@ impl Saver {
             },
             Directive::Load { name } => {
                 host.load(&self.saves, &name).map(Answer::Done).map_err(|why| match why {
-                    ServerError::NoSuchSave { .. } => Refusal::new(Reason::Invalid, why),
+                    ServerError::Store(StoreError::NoSuchSave { .. }) => {
+                        Refusal::new(Reason::Invalid, why)
+                    }
                     _ => Refusal::coded("not_read", why),
                 })
             }

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use myriad_protocol::control::Refusal;
+use myriad_store::save::SaveError;
 
 use crate::directive::{Answer, Asker};
 use crate::host::{ConnectionId, Hold, Output};
-use crate::save::SaveError;
 
 type Outputs = Vec<(ConnectionId, Output)>;
 

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use myriad_store::disk::Log;
+use myriad_store::replay;
+use myriad_store::save::access::Access;
+use myriad_store::save::{Number, Occasion, Save, SaveError, Saved, Saves};
 use tracing::{debug, error, info};
 
 use super::holds::Ticket;
-use crate::replay;
-use crate::save::access::Access;
-use crate::save::{Log, Number, Occasion, Save, SaveError, Saved, Saves};
 
 /// What is freed for the first new try after a full disk. It doubles for each further one.
 const FIRST_CLEARING: u64 = 1 << 20;

@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{Refusal, ServerTime};
 use myriad_protocol::{Tick, Ticks};
+use myriad_store::disk::Log;
+use myriad_store::save::journal::{Entry, Journal};
+use myriad_store::save::{Number, Occasion, Save, SaveError, Saved, Saves};
 use tracing::error;
 
 use self::holds::{Holds, Ticket};
@@ -22,8 +25,6 @@ use self::jobs::{Finding, Job, Report, Task};
 use self::worker::Worker;
 use crate::directive::{Answer, Asker};
 use crate::host::{ConnectionId, Hold, Host, Output, Unsaved};
-use crate::save::journal::{Entry, Journal};
-use crate::save::{Log, Number, Occasion, Save, SaveError, Saved, Saves};
 
 /// The journal is synced after this much real time or game time, whichever passes first.
 const SYNC_AFTER: (Duration, Ticks) = (Duration::from_millis(500), Ticks::SECOND);

@@ -161,5 +161,5 @@ fn a_kill_leaves_one_replay_with_no_gap() {
     let [replay] = &replays(&server)[..] else { panic!("{:?}", replays(&server)) };
     let mut replay = Replay::open(replay).unwrap();
     assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
-    assert!(myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
+    assert!(myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
 }

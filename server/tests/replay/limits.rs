@@ -111,7 +111,7 @@ fn a_disk_that_fails_for_a_while_leaves_a_gap_and_loses_no_command() {
     assert_eq!(rig.check(&mut replay).len(), 22);
     assert_eq!(replay.seek(Tick(60)).unwrap(), Some(Tick(30)));
     assert_eq!(
-        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
         Some(rig.sim.state_hash())
     );
 }

@@ -52,7 +52,7 @@ fn playing_and_seeking_give_the_simulations_state() {
     replay.seek(Tick(1100)).unwrap();
     assert_eq!(rig.check(&mut replay).last(), Some(&Tick(1400)));
 
-    let verified = myriad_server::replay::verify(&mut replay, 1).unwrap();
+    let verified = myriad_store::replay::verify(&mut replay, 1).unwrap();
     assert_eq!((verified.tick, verified.state_hash), (Tick(1400), Some(rig.sim.state_hash())));
 }
 
@@ -142,7 +142,7 @@ fn every_teams_reasoning_is_there_after_a_seek_as_after_playing_and_tuning_is_si
         assert_eq!(fleet_speed, (tick > Tick(300)).then_some(6.0));
     }
     assert_eq!(
-        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
         Some(rig.sim.state_hash())
     );
 }

@@ -50,7 +50,7 @@ fn what_came_after_the_save_stays_in_the_old_replay_and_is_not_in_the_new() {
         assert_eq!(rig.check(&mut replay), rig.ticks(), "saved at {saved_at}");
         assert!(replay.summary().gaps.is_empty());
         assert_eq!(
-            myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+            myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
             Some(rig.sim.state_hash())
         );
     }
@@ -71,7 +71,7 @@ fn a_replay_that_ends_before_the_save_has_a_gap_but_the_whole_log() {
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
     assert_eq!(rig.check(&mut replay).len(), 22);
     assert_eq!(
-        myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash,
+        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
         Some(rig.sim.state_hash())
     );
 }

@@ -12,8 +12,8 @@ use myriad_protocol::{
 };
 use myriad_replay::{Player, Replay};
 use myriad_server::host::SimulationFeeds;
-use myriad_server::replay::{Recording, ReplayOptions};
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
+use myriad_store::replay::{Recording, ReplayOptions};
 
 pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;
 

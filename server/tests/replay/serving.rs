@@ -42,7 +42,7 @@ async fn a_server_records_its_match_into_one_replay_across_a_restart() {
         assert!(summary.end >= goal && summary.gaps.is_empty(), "{summary:?}");
         assert_eq!(&*summary.players[0].name, "Ada");
         end = summary.end;
-        assert!(myriad_server::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
+        assert!(myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
     }
 }
 

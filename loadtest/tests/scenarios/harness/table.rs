@@ -11,9 +11,9 @@ use myriad_protocol::control::{
 use myriad_protocol::{Order, PlayerId, TeamId, Tick, frame};
 use myriad_server::admin::{Answer, Directive};
 use myriad_server::host::{ConnectionId, Host, Input, Output};
-use myriad_server::save::{SaveError, Saved, Saves};
 use myriad_server::{Saver, ServerError, ServerOptions};
 use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
+use myriad_store::save::{SaveError, Saved, Saves};
 use tokio::sync::oneshot;
 
 use super::wire::{Dice, Wire};

@@ -20,7 +20,6 @@ const MATCH_FORGOTTEN: Duration = Duration::from_secs(24 * 3600);
 
 /// Why a profile cannot be used.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ProfileError {
     #[error("This account has no home folder to keep a profile in; name one with --profile DIR.")]
     NoHome,

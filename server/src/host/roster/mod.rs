@@ -14,9 +14,9 @@ use self::names::Look;
 use self::person::{Connection, RateLimits};
 pub(super) use self::person::{IDLE_AFTER, Person};
 use myriad_feed::Inquiry;
+use myriad_store::save::records::{Register, Seniority, Standing};
 
 use super::ConnectionId;
-use crate::save::records::{Register, Seniority, Standing};
 
 /// Beyond this many, those who left without a seat are forgotten, the longest gone first.
 const MAX_REMEMBERED: usize = 2048;

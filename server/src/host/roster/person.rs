@@ -7,12 +7,12 @@ use myriad_protocol::control::{
     Member, Micros, Name, PlayerKey, Presence, Rights, Role, ServerTime, SessionId,
 };
 use myriad_protocol::{Camera, PlayerId, TeamId, Tick, Ticks};
+use myriad_store::save::records::{self, Standing};
 
 use super::Look;
 use crate::allowance::Allowance;
 use crate::host::ConnectionId;
 use crate::host::ledger::Ledger;
-use crate::save::records::{self, Standing};
 
 /// After this long without input, the autopilot takes a player's team and the lead passes on.
 pub(in crate::host) const IDLE_AFTER: Duration = Duration::from_secs(90);

@@ -8,8 +8,9 @@ use tracing::{error, info};
 use super::format::{self, Contents};
 use super::journal::{self, Entry, Origin};
 use super::names::{EXTENSION, within};
-use super::{FileEntry, Flaw, MAX_BYTES, Number, Saves};
-use crate::ServerError;
+use super::{Flaw, MAX_BYTES, Number, Saves};
+use crate::StoreError;
+use crate::disk::FileEntry;
 
 /// Names the save with which the server stopped in good order. Being a file of its own, it can be
 /// taken back even on a full disk.
@@ -18,7 +19,7 @@ const CLEAN_STOP_TAG: u32 = 1;
 
 /// What happened after the state that is being resumed, and so has been undone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Loss {
+pub enum Loss {
     Nothing,
     /// Whatever had not reached the journal.
     Moments,
@@ -28,10 +29,10 @@ pub(crate) enum Loss {
 impl Saves {
     /// Offers `resume` the newest save that is not damaged. It must change nothing when it finds a
     /// flaw.
-    pub(crate) fn recover(
+    pub fn recover(
         &self,
         mut resume: impl FnMut(Contents, Loss) -> Result<(), Flaw>,
-    ) -> Result<(), ServerError> {
+    ) -> Result<(), StoreError> {
         let files = self.files().map_err(|cause| self.unusable("", cause))?;
         let clean_stop = self.storage.read(&within(CLEAN_STOP), 64).unwrap_or_default();
         let candidates = self.resumable(&files);
@@ -73,7 +74,7 @@ impl Saves {
     }
 
     /// Once the match moves on, the save is no longer all that has happened.
-    pub(crate) fn forget_clean_stop(&self) -> Result<(), ServerError> {
+    pub fn forget_clean_stop(&self) -> Result<(), StoreError> {
         match self.storage.remove(&within(CLEAN_STOP)) {
             Err(cause) if cause.kind() != ErrorKind::NotFound => {
                 Err(self.unusable(CLEAN_STOP, cause))
@@ -94,7 +95,7 @@ impl Saves {
         saves
     }
 
-    pub(super) fn read_save(&self, file: &FileEntry) -> Result<Vec<u8>, ServerError> {
+    pub(super) fn read_save(&self, file: &FileEntry) -> Result<Vec<u8>, StoreError> {
         if file.bytes > MAX_BYTES {
             let why = format!("it is over the limit of {} MiB", MAX_BYTES >> 20);
             return Err(self.refusal(&file.name, Flaw::Unreadable(why)));
@@ -110,7 +111,7 @@ impl Saves {
         mut number: Number,
         origin: Origin,
         even_old: bool,
-    ) -> Result<Vec<Entry>, ServerError> {
+    ) -> Result<Vec<Entry>, StoreError> {
         let mut entries = self.read_journal(number, even_old)?;
         if !matches!(entries.first(), Some(Entry::Follows(it)) if *it == origin) {
             return Ok(Vec::new());
@@ -124,7 +125,7 @@ impl Saves {
         Ok(entries)
     }
 
-    fn read_journal(&self, number: Number, even_old: bool) -> Result<Vec<Entry>, ServerError> {
+    fn read_journal(&self, number: Number, even_old: bool) -> Result<Vec<Entry>, StoreError> {
         for name in [number.journal()].into_iter().chain(even_old.then(|| number.old_journal())) {
             match self.storage.read(&within(&name), MAX_BYTES) {
                 Ok(bytes) => return journal::read(&bytes).map_err(|it| self.refusal(&name, it)),
@@ -135,7 +136,7 @@ impl Saves {
         Ok(Vec::new())
     }
 
-    fn set_aside(&self, name: &str, how: &str, taken: &[FileEntry]) -> Result<(), ServerError> {
+    fn set_aside(&self, name: &str, how: &str, taken: &[FileEntry]) -> Result<(), StoreError> {
         let mut aside = format!("{name}.damaged");
         while taken.iter().any(|file| file.name == aside) {
             aside.push_str("-again");
@@ -146,18 +147,18 @@ impl Saves {
         Ok(())
     }
 
-    pub(super) fn refusal(&self, name: &str, flaw: Flaw) -> ServerError {
+    pub(super) fn refusal(&self, name: &str, flaw: Flaw) -> StoreError {
         let path = self.folder().join(name);
         match flaw {
             Flaw::Newer { version } => {
-                ServerError::NewerSave { path, version, known: format::VERSION }
+                StoreError::NewerSave { path, version, known: format::VERSION }
             }
-            flaw => ServerError::UnreadableSave { path, why: flaw.to_string() },
+            flaw => StoreError::UnreadableSave { path, why: flaw.to_string() },
         }
     }
 
-    pub(super) fn unusable(&self, name: &str, cause: io::Error) -> ServerError {
-        ServerError::Data { path: self.folder().join(name), cause }
+    pub(super) fn unusable(&self, name: &str, cause: io::Error) -> StoreError {
+        StoreError::Data { path: self.folder().join(name), cause }
     }
 }
 

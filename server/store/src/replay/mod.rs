@@ -5,8 +5,7 @@ mod recording;
 mod verify;
 mod writer;
 
-pub(crate) use folder::Folder;
-pub use myriad_replay::{EXTENSION, Replay, ReplayError, Summary};
-pub(crate) use recording::Earlier;
+pub use folder::Folder;
+pub use recording::Earlier;
 pub use recording::{Recording, ReplayOptions};
 pub use verify::{Verified, verify};

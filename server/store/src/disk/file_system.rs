@@ -9,10 +9,10 @@ use myriad_platform::files;
 
 use super::{DataFolder, FileEntry, Log, Storage};
 
-pub(super) struct Disk {
-    pub(super) root: PathBuf,
+pub(crate) struct Disk {
+    pub(crate) root: PathBuf,
     /// A running server's claim to `root`.
-    pub(super) claim: Option<Arc<DataFolder>>,
+    pub(crate) claim: Option<Arc<DataFolder>>,
 }
 
 struct LogFile {

@@ -20,10 +20,10 @@ const LEDGER: &str = ".automatic";
 /// The writer of replays and the writer of saves both make room.
 static TIDYING: Mutex<()> = Mutex::new(());
 
-pub(crate) struct Folder {
-    pub(crate) path: PathBuf,
+pub struct Folder {
+    pub path: PathBuf,
     /// The present match. None of its files is deleted, not even those of a rollback.
-    pub(crate) game: Epoch,
+    pub game: Epoch,
 }
 
 /// What a replay may take.
@@ -84,7 +84,7 @@ impl Folder {
     }
 
     /// Deletes the oldest replays until that has freed `bytes`. Returns what it has freed.
-    pub(crate) fn free(&self, bytes: u64) -> u64 {
+    pub fn free(&self, bytes: u64) -> u64 {
         if bytes == 0 {
             return 0;
         }

@@ -7,20 +7,18 @@ use std::time::SystemTime;
 
 use myriad_protocol::Epoch;
 
-use super::disk::Disk;
 use super::journal::{Entry, Journal, Origin};
 use super::names::{FOLDER, within};
 use super::records::Filed;
 use super::retention::Ledger;
-use super::{
-    DataFolder, FileEntry, Label, Number, Occasion, Save, SaveError, Saved, Storage, folder, format,
-};
-use crate::ServerError;
+use super::{Label, Number, Occasion, Save, SaveError, Saved, format};
+use crate::StoreError;
+use crate::disk::{self, DataFolder, Disk, FileEntry, Storage};
 
 /// The saves of one server. Clones are the same folder.
 #[derive(Clone)]
 pub struct Saves {
-    pub(crate) storage: Arc<dyn Storage>,
+    pub storage: Arc<dyn Storage>,
 }
 
 impl Saves {
@@ -34,9 +32,9 @@ impl Saves {
     }
 
     /// The same for the server itself, once it is known that more can be written there.
-    pub(crate) fn prepare(data: &Arc<DataFolder>) -> Result<Self, ServerError> {
+    pub fn prepare(data: &Arc<DataFolder>) -> Result<Self, StoreError> {
         let path = data.path().join(FOLDER);
-        folder::prepare(&path).map_err(|cause| ServerError::Data { path, cause })?;
+        disk::prepare(&path).map_err(|cause| StoreError::Data { path, cause })?;
         Ok(Self::new(Disk { root: data.path().into(), claim: Some(data.clone()) }))
     }
 
@@ -46,12 +44,12 @@ impl Saves {
     }
 
     /// Every file counts, even one that was set aside, so that no number is used twice.
-    pub(crate) fn highest_number(&self) -> Number {
+    pub fn highest_number(&self) -> Number {
         let files = self.files().unwrap_or_default();
         files.iter().filter_map(|file| Number::of(&file.name)).max().unwrap_or_default()
     }
 
-    pub(crate) fn store_as(&self, number: Number, save: &Save) -> Result<Saved, SaveError> {
+    pub fn store_as(&self, number: Number, save: &Save) -> Result<Saved, SaveError> {
         let unix_seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let bytes = format::encode(save, Filed { number, unix_seconds });
         let (game, records) = (save.records.game.id, &save.records);
@@ -72,7 +70,7 @@ impl Saves {
     }
 
     /// Starts the journal of what follows `save`, which need not have been stored yet.
-    pub(crate) fn start_journal(&self, number: Number, save: &Save) -> io::Result<Journal> {
+    pub fn start_journal(&self, number: Number, save: &Save) -> io::Result<Journal> {
         let log = self.storage.create_log(&within(&number.journal()))?;
         let mut journal = Journal { number, log, bytes: 0 };
         journal.append(&[Entry::Follows(Origin::of(&save.records.game))])?;
@@ -80,16 +78,16 @@ impl Saves {
     }
 
     /// False only if it is certain that somebody has deleted it.
-    pub(crate) fn has_journal(&self, number: Number) -> bool {
+    pub fn has_journal(&self, number: Number) -> bool {
         let read = self.storage.read(&within(&number.journal()), 0);
         !read.is_err_and(|cause| cause.kind() == io::ErrorKind::NotFound)
     }
 
-    pub(crate) fn error(&self, cause: &io::Error) -> SaveError {
+    pub fn error(&self, cause: &io::Error) -> SaveError {
         SaveError::new(&self.folder(), cause)
     }
 
-    pub(crate) fn folder(&self) -> PathBuf {
+    pub fn folder(&self) -> PathBuf {
         self.storage.root().join(FOLDER)
     }
 

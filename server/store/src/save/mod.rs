@@ -1,23 +1,20 @@
-//! The data folder: saves, the journal between them, the ban list, and what may be deleted.
+//! Saves, the journal between them, the ban list, and what may be deleted.
 //!
 //! The host copies its state into a [`Save`] between two ticks. [`Saves`] does everything slow with
-//! it, on whatever [`Storage`] it is given. Nothing here has a thread or knows a connection.
+//! it, on whatever [`Storage`](crate::disk::Storage) it is given. Nothing here has a thread or knows a connection.
 
-pub(crate) mod access;
+pub mod access;
 mod catalog;
-mod disk;
 mod flaw;
-mod folder;
 mod format;
 mod format_1;
-pub(crate) mod journal;
+pub mod journal;
 mod names;
 mod packing;
-pub(crate) mod records;
+pub mod records;
 mod recovery;
 mod retention;
 mod saves;
-mod storage;
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
@@ -26,22 +23,19 @@ use myriad_protocol::Tick;
 use myriad_sim::Checkpoint;
 
 pub use self::catalog::{Listing, SaveKind};
-pub(crate) use self::flaw::Flaw;
-pub(crate) use self::folder::DataFolder;
-pub(crate) use self::format::Contents;
+pub use self::flaw::Flaw;
+pub use self::format::Contents;
 pub use self::names::Label;
-pub(crate) use self::names::Number;
+pub use self::names::Number;
 use self::records::Records;
-pub(crate) use self::recovery::Loss;
+pub use self::recovery::Loss;
 pub use self::saves::Saves;
-pub use self::storage::{FileEntry, Log, Storage};
 
 /// Of a file, and of its simulation when unpacked.
 const MAX_BYTES: u64 = 1 << 30;
 
 /// What a server does about saves. One without a data folder has none.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Saving {
     /// Neither reads nor writes any, and a stop ends the match.
     Off,
@@ -55,14 +49,14 @@ pub enum Saving {
 
 /// A copy of all that outlasts a restart, on its way to [`Saves::store`].
 pub struct Save {
-    pub(crate) records: Records,
-    pub(crate) checkpoint: Option<Checkpoint>,
-    pub(crate) occasion: Occasion,
+    pub records: Records,
+    pub checkpoint: Option<Checkpoint>,
+    pub occasion: Occasion,
 }
 
 /// Why a save was taken.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Occasion {
+pub enum Occasion {
     Routine,
     /// The host does nothing more after this one.
     Stop,
@@ -73,7 +67,6 @@ pub(crate) enum Occasion {
 
 /// A save that has reached the disk.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Saved {
     pub path: PathBuf,
     /// `None` in the lobby.
@@ -83,7 +76,6 @@ pub struct Saved {
 
 /// Why something is not on the disk. What was there is as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SaveError {
     #[error("Cannot save in {}, because the disk is full; free some space.", .0.display())]
     DiskFull(PathBuf),
@@ -96,7 +88,7 @@ pub enum SaveError {
 }
 
 impl SaveError {
-    pub(crate) fn new(folder: &Path, cause: &io::Error) -> Self {
+    pub fn new(folder: &Path, cause: &io::Error) -> Self {
         match cause.kind() {
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => Self::DiskFull(folder.into()),
             _ => Self::Unwritable { folder: folder.into(), cause: cause.to_string() },

@@ -10,8 +10,9 @@ use super::format::{self, Contents};
 use super::names::{EXTENSION, within};
 use super::records::About;
 use super::retention::Ledger;
-use super::{FileEntry, Flaw, Label, Number, Saves};
-use crate::ServerError;
+use super::{Flaw, Label, Number, Saves};
+use crate::StoreError;
+use crate::disk::FileEntry;
 
 /// Format 1 has no summary, so this is enough for all of its records.
 const SUMMARY_BYTES: u64 = 4 << 20;
@@ -19,7 +20,6 @@ const SHORT_SUMMARY_BYTES: u64 = 64 << 10;
 
 /// One save.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Listing {
     /// Its file's name, without `.save`.
     pub name: String,
@@ -80,21 +80,21 @@ impl Saves {
     }
 
     /// Offers `load` the save that somebody means by `name`, without its journal.
-    pub(crate) fn load<T>(
+    pub fn load<T>(
         &self,
         name: &str,
         load: impl FnOnce(Contents) -> Result<T, Flaw>,
-    ) -> Result<T, ServerError> {
+    ) -> Result<T, StoreError> {
         let file = self.find(name)?;
         let bytes = self.read_save(&file)?;
-        format::decode(&bytes).and_then(load).map_err(|flaw| ServerError::Unloadable {
+        format::decode(&bytes).and_then(load).map_err(|flaw| StoreError::Unloadable {
             path: self.folder().join(&file.name),
             why: flaw.to_string(),
         })
     }
 
     /// By its file's name or path, or its number, or else the newest with that label.
-    fn find(&self, wanted: &str) -> Result<FileEntry, ServerError> {
+    fn find(&self, wanted: &str) -> Result<FileEntry, StoreError> {
         let stem = |name: &str| name.strip_suffix(EXTENSION).unwrap_or(name).to_lowercase();
         let mut files = self.files().map_err(|cause| self.unusable("", cause))?;
         files.retain(|file| file.name.ends_with(EXTENSION));
@@ -110,7 +110,7 @@ impl Saves {
             .or_else(|| files.iter().find(has_label))
             .or_else(|| files.iter().find(|it| number.is_some() && Number::of(&it.name) == number))
             .cloned()
-            .ok_or_else(|| ServerError::NoSuchSave { name: wanted.into(), folder: self.folder() })
+            .ok_or_else(|| StoreError::NoSuchSave { name: wanted.into(), folder: self.folder() })
     }
 
     pub(super) fn about(&self, name: &str) -> Result<About, Flaw> {

@@ -12,14 +12,14 @@ use same_file::Handle;
 use serde::Serialize;
 use tracing::warn;
 
-use crate::ServerError;
+use crate::StoreError;
 
 const LOCK: &str = "server.lock";
 /// [`DataFolder::is_unused`] holds the lock for an instant, which must not keep a server out.
 const LOCK_RETRY: Duration = Duration::from_millis(50);
 
 /// Keeps other servers out until it is dropped. The system lets go even of a killed server's lock.
-pub(crate) struct DataFolder {
+pub struct DataFolder {
     path: PathBuf,
     state: Mutex<State>,
 }
@@ -38,31 +38,31 @@ struct Essential {
 }
 
 impl DataFolder {
-    pub(crate) fn open(path: &Path) -> Result<Self, ServerError> {
-        prepare(path).map_err(|cause| ServerError::Data { path: path.to_owned(), cause })?;
+    pub fn open(path: &Path) -> Result<Self, StoreError> {
+        prepare(path).map_err(|cause| StoreError::Data { path: path.to_owned(), cause })?;
         let lock = lock(path).map_err(|cause| match cause.kind() {
-            ErrorKind::ResourceBusy => ServerError::DataInUse(path.to_owned()),
-            _ => ServerError::Data { path: path.join(LOCK), cause },
+            ErrorKind::ResourceBusy => StoreError::DataInUse(path.to_owned()),
+            _ => StoreError::Data { path: path.join(LOCK), cause },
         })?;
         let state = State { lock, essentials: BTreeMap::new(), rewrites_due: 0 };
         Ok(Self { path: path.to_owned(), state: Mutex::new(state) })
     }
 
     /// Whether it is certain that no server runs in `path`. A lock is not copied with its folder.
-    pub(crate) fn is_unused(path: &Path) -> bool {
+    pub fn is_unused(path: &Path) -> bool {
         match File::open(path.join(LOCK)) {
             Ok(file) => file.try_lock_shared().is_ok(),
             Err(cause) => cause.kind() == ErrorKind::NotFound,
         }
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
     /// Writes a small file unless it says that already, and again whenever the folder is deleted.
     /// If the disk has no room for it now, it is written as soon as there is.
-    pub(crate) fn keep(&self, name: &'static str, content: &impl Serialize) -> io::Result<()> {
+    pub fn keep(&self, name: &'static str, content: &impl Serialize) -> io::Result<()> {
         let content = toml::Table::try_from(content).map_err(io::Error::other)?;
         let path = self.path.join(name);
         let mut state = self.state();
@@ -74,7 +74,7 @@ impl DataFolder {
     }
 
     /// Takes the folder again if it has been deleted, unless another server was quicker.
-    pub(super) fn reclaim(&self) -> io::Result<()> {
+    pub(crate) fn reclaim(&self) -> io::Result<()> {
         let mut state = self.state();
         if Handle::from_path(self.path.join(LOCK)).is_ok_and(|there| there == state.lock) {
             return Ok(());
@@ -88,7 +88,7 @@ impl DataFolder {
     }
 
     /// A file that was deleted by itself stays deleted, since that is how a key is revoked.
-    pub(super) fn mend(&self) -> bool {
+    pub(crate) fn mend(&self) -> bool {
         if self.reclaim().is_err() {
             return false;
         }
@@ -128,7 +128,7 @@ fn lock(folder: &Path) -> io::Result<Handle> {
 }
 
 /// Makes `folder` if need be, and finds out now whether files can be made in it.
-pub(super) fn prepare(folder: &Path) -> io::Result<()> {
+pub(crate) fn prepare(folder: &Path) -> io::Result<()> {
     files::create_folder(folder)?;
     match tempfile::tempfile_in(folder).map_err(|error| error.kind()) {
         // A full disk must not keep a saved match from going on. The next save reports it.

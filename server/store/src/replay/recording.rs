@@ -28,7 +28,6 @@ const LEAST_RESERVE: u64 = 1 << 20;
 
 /// How much a server records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ReplayOptions {
     /// The most that the server's own replays together take on disk. With 0, nothing is recorded.
     pub quota_bytes: u64,
@@ -52,11 +51,11 @@ pub struct Recording {
 }
 
 /// What has been recorded of a match before.
-pub(crate) struct Earlier {
+pub struct Earlier {
     /// Its file, if the save says.
-    pub(crate) name: Option<String>,
+    pub name: Option<String>,
     /// Up to here, the match is about to repeat itself. What the file has beyond is another story.
-    pub(crate) holds_until: Tick,
+    pub holds_until: Tick,
 }
 
 enum Job {
@@ -83,7 +82,7 @@ impl Recording {
         Self::resume(Folder { path: folder.into(), game: id }, &earlier, options, simulation, feeds)
     }
 
-    pub(crate) fn resume(
+    pub fn resume(
         folder: Folder,
         earlier: &Earlier,
         options: ReplayOptions,
@@ -133,7 +132,7 @@ impl Recording {
     }
 
     /// From now on, it leaves this much of the disk free.
-    pub(crate) fn leave_free(&mut self, bytes: u64) {
+    pub fn leave_free(&mut self, bytes: u64) {
         self.reserve = bytes.max(LEAST_RESERVE);
     }
 

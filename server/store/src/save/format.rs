@@ -27,13 +27,13 @@ const ABOUT: Kind = Kind(7);
 const REPLIES: Kind = Kind(8);
 
 /// A file that has passed its checksum.
-pub(crate) struct Contents<'a> {
-    pub(crate) records: Records,
-    pub(crate) simulation: Option<Packed<'a>>,
+pub struct Contents<'a> {
+    pub records: Records,
+    pub simulation: Option<Packed<'a>>,
     /// What the journal adds to the simulation. Its other news is in `records`.
-    pub(crate) sequel: Option<Sequel>,
+    pub sequel: Option<Sequel>,
     /// Format 1 kept the bans in each save.
-    pub(crate) bans: Vec<PlayerKey>,
+    pub bans: Vec<PlayerKey>,
 }
 
 pub(super) struct Sections<'a>(Vec<Frame<'a>>);

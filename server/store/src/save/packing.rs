@@ -11,7 +11,7 @@ const BLOCK_BYTES: usize = 256 << 10;
 const LZ4_BEST_RATIO: u64 = 255;
 
 /// A simulation's blocks, each after its plain length.
-pub(crate) struct Packed<'a>(pub(super) Vec<&'a [u8]>);
+pub struct Packed<'a>(pub(super) Vec<&'a [u8]>);
 
 struct Packer<Emit> {
     plain: Vec<u8>,
@@ -43,7 +43,7 @@ impl<Emit: FnMut(&[u8])> Sink for Packer<Emit> {
 }
 
 impl Packed<'_> {
-    pub(crate) fn unpack(&self) -> Result<Vec<u8>, Flaw> {
+    pub fn unpack(&self) -> Result<Vec<u8>, Flaw> {
         let blocks = self.0.iter().map(|packed| block::uncompressed_size(packed));
         let blocks: Vec<_> = blocks.collect::<Result<_, _>>().map_err(Flaw::unreadable)?;
         let total: u64 = blocks.iter().map(|&(size, _)| size as u64).sum();

@@ -8,7 +8,6 @@ use myriad_sim::{Command, Simulation};
 
 /// What [`verify`] found to agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Verified {
     /// How far the match was simulated.
     pub tick: Tick,

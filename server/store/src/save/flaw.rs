@@ -8,7 +8,7 @@ use myriad_sim::{RestoreError, SetupError};
 use super::format::VERSION;
 
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
+pub enum Flaw {
     /// These are not the bytes that were written. Only the checksum can show that.
     Damaged(&'static str),
     /// They are, and this release can make nothing of them. Another release may.
@@ -19,7 +19,7 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
-    pub(crate) fn unreadable(why: impl ToString) -> Self {
+    pub fn unreadable(why: impl ToString) -> Self {
         Self::Unreadable(why.to_string())
     }
 }

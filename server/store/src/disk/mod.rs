@@ -1,8 +1,15 @@
 //! What saving needs of a disk, so that tests can put a faulty one in its place.
 
+mod data_folder;
+mod file_system;
+
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
+
+pub use self::data_folder::DataFolder;
+pub(crate) use self::data_folder::prepare;
+pub(crate) use self::file_system::Disk;
 
 /// A data folder. Paths are relative to it, with `/` between their parts.
 pub trait Storage: Send + Sync {

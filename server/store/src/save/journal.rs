@@ -12,10 +12,11 @@ use myriad_sim::Command;
 use serde::{Deserialize, Serialize};
 
 use super::records::{Match, Person, Records, Register, Settings};
-use super::{Flaw, Log, Number};
+use super::{Flaw, Number};
+use crate::disk::Log;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) enum Entry {
+pub enum Entry {
     /// The first. It shows that the journal belongs to the save of its number.
     Follows(Origin),
     /// It was carried out after this tick.
@@ -31,22 +32,22 @@ pub(crate) enum Entry {
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
-pub(crate) struct Origin {
+pub struct Origin {
     epoch: Option<Epoch>,
     tick: Option<Tick>,
 }
 
 /// What a restored simulation must do to catch up with the journal.
-pub(crate) struct Sequel {
-    pub(crate) commands: Vec<(Tick, Command)>,
-    pub(crate) until: Tick,
+pub struct Sequel {
+    pub commands: Vec<(Tick, Command)>,
+    pub until: Tick,
 }
 
 /// A journal that is being written.
-pub(crate) struct Journal {
-    pub(crate) number: Number,
-    pub(crate) log: Arc<dyn Log>,
-    pub(crate) bytes: u64,
+pub struct Journal {
+    pub number: Number,
+    pub log: Arc<dyn Log>,
+    pub bytes: u64,
 }
 
 impl Origin {
@@ -57,7 +58,7 @@ impl Origin {
 
 impl Journal {
     /// After a failure, nothing that is appended will be read.
-    pub(crate) fn append(&mut self, entries: &[Entry]) -> io::Result<()> {
+    pub fn append(&mut self, entries: &[Entry]) -> io::Result<()> {
         let body = myriad_schema::encode(&entries);
         let head = [body.len() as u32, crc32fast::hash(&body)].map(u32::to_le_bytes);
         let batch = [head.as_flattened(), &body].concat();

@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{SaveError, Saves};
-use crate::ServerError;
+use crate::StoreError;
 
 const BANS: &str = "bans.toml";
 const STAFF: &str = "staff.toml";
@@ -25,31 +25,31 @@ const MAX_FILE_BYTES: u64 = MAX_TEXT_FILE_BYTES + 1;
 /// The start of a player's key, as the log shows it. Making a key to match takes 2^64 tries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct KeyId([u8; 8]);
+pub struct KeyId([u8; 8]);
 
 /// Keys, each with the name that it had when it was listed, or else with nothing.
-pub(crate) type KeyList = BTreeMap<KeyId, String>;
+pub type KeyList = BTreeMap<KeyId, String>;
 
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Access {
-    pub(crate) bans: Bans,
-    pub(crate) staff: Staff,
+pub struct Access {
+    pub bans: Bans,
+    pub staff: Staff,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Bans {
+pub struct Bans {
     version: Version,
-    pub(crate) banned: KeyList,
-    pub(crate) muted: KeyList,
+    pub banned: KeyList,
+    pub muted: KeyList,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Staff {
+pub struct Staff {
     version: Version,
-    pub(crate) hosts: KeyList,
-    pub(crate) moderators: KeyList,
+    pub hosts: KeyList,
+    pub moderators: KeyList,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -58,20 +58,20 @@ struct Version;
 
 impl Saves {
     /// Also says whether there is a ban list yet.
-    pub(crate) fn read_access(&self) -> Result<(Access, bool), ServerError> {
+    pub fn read_access(&self) -> Result<(Access, bool), StoreError> {
         let (bans, staff) = (self.read_list(BANS)?, self.read_list(STAFF)?);
         let has_bans = bans.is_some();
         Ok((Access { bans: bans.unwrap_or_default(), staff: staff.unwrap_or_default() }, has_bans))
     }
 
-    pub(crate) fn write_access(&self, access: &Access) -> Result<(), SaveError> {
+    pub fn write_access(&self, access: &Access) -> Result<(), SaveError> {
         (self.write_list(BANS, &access.bans))
             .and_then(|()| self.write_list(STAFF, &access.staff))
             .map_err(|cause| SaveError::new(self.storage.root(), &cause))
     }
 
-    fn read_list<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, ServerError> {
-        let unusable = |cause| ServerError::Data { path: self.storage.root().join(name), cause };
+    fn read_list<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, StoreError> {
+        let unusable = |cause| StoreError::Data { path: self.storage.root().join(name), cause };
         match self.storage.read(name, MAX_FILE_BYTES) {
             Ok(bytes) => {
                 let text = text_file::read(&bytes[..]).map_err(|why| unusable(why.into()))?;
@@ -95,17 +95,17 @@ impl Saves {
 }
 
 impl Access {
-    pub(crate) fn is_banned(&self, key: PlayerKey) -> bool {
+    pub fn is_banned(&self, key: PlayerKey) -> bool {
         self.bans.banned.contains_key(&key.into())
     }
 
-    pub(crate) fn is_muted(&self, key: PlayerKey) -> bool {
+    pub fn is_muted(&self, key: PlayerKey) -> bool {
         self.bans.muted.contains_key(&key.into())
     }
 }
 
 /// The name in a [`KeyList`], if it has one.
-pub(crate) fn listed_name(name: &str) -> Option<Name> {
+pub fn listed_name(name: &str) -> Option<Name> {
     Name::new(name).ok()
 }
 

@@ -12,7 +12,7 @@ const MAX_DIGITS: usize = 15;
 
 /// Counts a folder's saves. A journal has the number of the save that it follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Number(pub(crate) u64);
+pub struct Number(pub u64);
 
 /// What an admin calls a save. It is part of a file's name on every system.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +26,7 @@ impl Number {
         digits.parse().ok().map(Self).filter(|number| number.to_string() == digits)
     }
 
-    pub(crate) fn next(self) -> Self {
+    pub fn next(self) -> Self {
         Self(self.0 + 1)
     }
 
@@ -97,7 +97,7 @@ impl fmt::Display for Label {
     }
 }
 
-/// A file of `saves/`, as [`Storage`](super::Storage) knows it.
+/// A file of `saves/`, as [`Storage`](crate::disk::Storage) knows it.
 pub(super) fn within(name: &str) -> String {
     format!("{FOLDER}/{name}")
 }

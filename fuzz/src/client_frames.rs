@@ -2,14 +2,13 @@
 //!
 //! The first byte chooses the lobby or a match. Frames follow; one of kind 0 holds a datagram.
 
+use myriad_host::{Input, Start};
 use myriad_protocol::control::{Channel, ClientDatagram, ClientMessage, Name, Request, Text};
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{
     AllianceId, BuildingTypeId, Camera, DecodeError, FleetId, Order, PlanetId, PlanetRole, Share,
     Source, TeamId, Timing,
 };
-use myriad_server::Start;
-use myriad_server::host::Input;
 
 use crate::Subject;
 use crate::duet::{self, Duet};

@@ -3,12 +3,12 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use myriad_host::Start;
 use myriad_protocol::pages::{self, Basis, PageKey, PageWriter};
 use myriad_protocol::snapshot::{self, Snapshot};
 use myriad_protocol::{
     Chart, Course, Epoch, Health, PlanetId, Pose, Replica, Ship, ShipTypeId, Stamp, TeamId, Tick,
 };
-use myriad_server::Start;
 
 use crate::{Subject, duet};
 

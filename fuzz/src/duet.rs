@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use myriad_host::{ConnectionId, Host, HostError, HostOptions, Input, MatchFlags, Output, Start};
 use myriad_protocol::control::{Binding, ClientMessage, Name, SessionId};
 use myriad_protocol::frame::{self, Kind};
-use myriad_server::host::{ConnectionId, Host, Input, Output};
-use myriad_server::{MatchFlags, ServerError, ServerOptions, Start};
 use myriad_session::{Identity, JoinOptions, SessionCore};
 use myriad_store::save::Saves;
 
@@ -34,11 +33,11 @@ fn identity() -> Identity {
 }
 
 /// With `ships`, it is a war with fights in it from the start.
-pub(crate) fn options(start: Start, ships: Option<u32>) -> ServerOptions {
+pub(crate) fn options(start: Start, ships: Option<u32>) -> HostOptions {
     let mut game = MatchFlags::default();
     (game.preset, game.rules) = (Some("frontier".into()), Some(TINY_RULES.into()));
     (game.teams, game.seed, game.ships) = (Some(2), Some(1), ships);
-    let mut options = ServerOptions::local(game);
+    let mut options = HostOptions::new(game);
     (options.start, options.threads, options.owner) = (start, Some(1), Some(identity().key()));
     options
 }
@@ -53,13 +52,13 @@ pub(crate) fn session(now: Instant) -> SessionCore {
 }
 
 impl Duet {
-    pub(crate) fn new(options: ServerOptions) -> Self {
+    pub(crate) fn new(options: HostOptions) -> Self {
         let time = Rc::<Cell<Duration>>::default();
         let hands = time.clone();
         Self::join(Host::new(options, 1, move || hands.get().into()).unwrap(), time)
     }
 
-    pub(crate) fn resume(options: ServerOptions, saves: &Saves) -> Result<Self, ServerError> {
+    pub(crate) fn resume(options: HostOptions, saves: &Saves) -> Result<Self, HostError> {
         let time = Rc::<Cell<Duration>>::default();
         let hands = time.clone();
         Ok(Self::join(Host::from_saves(options, 2, move || hands.get().into(), saves)?, time))

@@ -6,10 +6,10 @@
 
 use std::io::Write;
 
+use myriad_host::Start;
 use myriad_protocol::Tick;
 use myriad_protocol::frame::{self, Kind};
 use myriad_replay::Replay;
-use myriad_server::Start;
 use ruzstd::decoding::FrameDecoder;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 

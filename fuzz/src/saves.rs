@@ -6,8 +6,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use myriad_host::Start;
 use myriad_protocol::frame::{self, Kind};
-use myriad_server::Start;
 use myriad_store::save::Saves;
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
 

@@ -2,8 +2,8 @@
 
 use std::time::Instant;
 
+use myriad_host::Start;
 use myriad_protocol::{Replica, Share, Source, TeamId, forecast};
-use myriad_server::Start;
 
 use crate::Subject;
 use crate::duet::{self, Duet};

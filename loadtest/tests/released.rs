@@ -6,7 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use myriad_server::{MatchFlags, Server, ServerOptions, Start};
+use myriad_host::MatchFlags;
+use myriad_server::{Server, ServerOptions, Start};
 use tokio::time::sleep;
 
 const SEED: u64 = 14;
@@ -14,8 +15,8 @@ const SEED: u64 = 14;
 /// Runs a server until its match is some seconds past `saved_at`, and returns the tick reached.
 async fn play_on(data: &Path, preset: &str, saved_at: u32) -> u32 {
     let mut options = ServerOptions::local(MatchFlags::default());
-    options.data_dir = Some(data.into());
-    (options.start, options.speed, options.threads) = (Start::Auto, 4.0, Some(1));
+    options.host.data_dir = Some(data.into());
+    (options.host.start, options.host.speed, options.host.threads) = (Start::Auto, 4.0, Some(1));
     let server = Server::start(options).unwrap();
     for _ in 0..1200 {
         let now = server.remote().vitals().await.unwrap();

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use myriad_feed::{Budget, Parcel, ViewerId};
+use myriad_host::SimulationFeeds;
 use myriad_protocol::{Course, Epoch, Replica, Report, Sighting, Tick};
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 const SHIPS: u32 = 200_000;

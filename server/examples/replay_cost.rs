@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
+use myriad_host::{MatchFlags, SimulationFeeds};
 use myriad_protocol::Epoch;
 use myriad_replay::Replay;
-use myriad_server::MatchFlags;
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::Simulation;
 use myriad_store::replay::{Recording, ReplayOptions};
 

@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use clap::Parser;
 use myriad_feed::{Budget, ViewerId};
+use myriad_host::{MatchFlags, SimulationFeeds};
 use myriad_protocol::{Epoch, Replica, TICKS_PER_SECOND};
-use myriad_server::MatchFlags;
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::Simulation;
 
 #[derive(Parser)]

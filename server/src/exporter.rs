@@ -4,12 +4,12 @@ use std::convert::Infallible;
 use std::io;
 use std::net::SocketAddr;
 
+use myriad_host::admin::HEALTH_TIMEOUT;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tracing::info;
 
-use crate::vitals::HEALTH_TIMEOUT;
 use crate::{Metrics, Remote, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;

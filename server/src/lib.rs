@@ -1,17 +1,12 @@
 //! The Myriad server, as a library: local play runs it in the client's process.
 //!
-//! [`Server`] is all that a client needs. Behind it, [`host::Host`] decides everything and has no
+//! [`Server`] is all that a client needs. Behind it, [`myriad_host::Host`] decides everything and has no
 //! sockets, `runner` gives it a thread and a clock, and `quic` carries its bytes.
 
 pub mod admin;
 pub mod agones;
-mod allowance;
-mod containment;
-mod directive;
 mod error;
 mod exporter;
-mod flags;
-pub mod host;
 mod invites;
 mod metrics;
 mod options;
@@ -19,31 +14,24 @@ mod port;
 mod public_address;
 mod quic;
 mod remote;
-mod round;
 mod runner;
 mod saver;
-mod secrets;
 mod server;
 mod stepped;
 mod tcp;
-mod vitals;
 
-pub use allowance::Allowance;
 pub use error::ServerError;
 pub use exporter::Exporter;
-pub use flags::MatchFlags;
 pub use metrics::Metrics;
+pub use myriad_host::{MatchFlags, Start};
 pub use myriad_lan as lan;
 pub use myriad_platform::{command_line, stop_signal};
 /// Plays the replays that a server records.
 pub use myriad_replay as replay;
 pub use myriad_store::save;
-pub use options::{
-    DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, ServerOptions, Start,
-};
+pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions};
 pub use public_address::PublicAddress;
 pub use remote::Remote;
-pub use round::Round;
 pub use saver::Saver;
 pub use server::Server;
 pub use stepped::SteppedServer;

@@ -4,8 +4,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::time::Duration;
 
+use myriad_host::admin::Vitals;
+use myriad_host::{Measurement, Refused, Telemetry};
 use myriad_protocol::control::Reason;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
@@ -13,8 +14,6 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
-
-use crate::vitals::Vitals;
 
 /// In seconds, and densest below the 33 ms that a tick may take.
 const TICK_BUCKETS: [f64; 14] = [
@@ -29,14 +28,6 @@ pub(crate) const JOINING_TOO_FAST: &str = "joining_too_fast";
 
 type Labels<const N: usize> = [(&'static str, String); N];
 type Fraction = Gauge<f64, AtomicU64>;
-
-/// What was refused.
-#[derive(Clone, Copy)]
-pub(crate) enum Refused {
-    Join,
-    Order,
-    Request,
-}
 
 /// A server's figures. Clones share them, and a scrape never waits for a tick.
 #[derive(Clone, Debug, Default)]
@@ -57,9 +48,9 @@ pub(crate) struct Figures {
     refusals: Family<Labels<2>, Counter>,
     pub(crate) sent_bytes: Counter,
     pub(crate) received_bytes: Counter,
-    pub(crate) joins: Counter,
-    pub(crate) matches: Counter,
-    pub(crate) orders: Counter,
+    joins: Counter,
+    matches: Counter,
+    orders: Counter,
 }
 
 impl Metrics {
@@ -67,23 +58,32 @@ impl Metrics {
         &self.0
     }
 
-    pub(crate) fn ticked(&self, cost: Duration) {
-        self.0.ticks.observe(cost.as_secs_f64());
+    /// For the host to record into.
+    pub(crate) fn telemetry(&self) -> Telemetry {
+        let metrics = self.clone();
+        Telemetry::new(move |measurement| metrics.record(measurement))
+    }
+
+    fn record(&self, measurement: Measurement) {
+        match measurement {
+            Measurement::Tick(cost) => self.0.ticks.observe(cost.as_secs_f64()),
+            Measurement::Systems([]) => self.0.systems.clear(),
+            Measurement::Systems(means) => means.iter().for_each(|&(name, mean)| {
+                self.0.systems.get_or_create(&[("system", name.into())]).set(mean.as_secs_f64());
+            }),
+            Measurement::Vitals(vitals) => self.set_vitals(vitals),
+            Measurement::Joined => _ = self.0.joins.inc(),
+            Measurement::MatchBegan => _ = self.0.matches.inc(),
+            Measurement::OrderApplied => _ = self.0.orders.inc(),
+            Measurement::Refused(what, reason) => self.refused(what, reason),
+        }
     }
 
     pub(crate) fn refused(&self, what: Refused, reason: &str) {
         self.0.refusals.get_or_create(&refusal(what, reason)).inc();
     }
 
-    pub(crate) fn set_system(&self, name: &str, mean: Duration) {
-        self.0.systems.get_or_create(&[("system", name.into())]).set(mean.as_secs_f64());
-    }
-
-    pub(crate) fn forget_systems(&self) {
-        self.0.systems.clear();
-    }
-
-    pub(crate) fn set_vitals(&self, vitals: &Vitals) {
+    fn set_vitals(&self, vitals: &Vitals) {
         self.0.ships.set(vitals.ships.into());
         self.0.speed.set(vitals.speed.into());
         self.0.saves_failing.set(vitals.disk.failure.is_some().into());

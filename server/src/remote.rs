@@ -3,18 +3,19 @@
 use std::thread::Thread;
 use std::time::Duration;
 
+use myriad_host::admin::{Answer, Directive, Vitals};
 use myriad_protocol::control::Refusal;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::ServerError;
-use crate::directive::{Answer, Asker, Directive};
-use crate::vitals::Vitals;
 
 /// Longer than the host takes to build a large war, during which it answers nobody.
 const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) const WAITING_CALLS: usize = 64;
 
+/// Whoever waits for a directive's answer.
+pub(crate) type Asker = oneshot::Sender<Result<Answer, Refusal>>;
 pub(crate) type Call = (Directive, Asker);
 
 /// A handle on a running server. It does not keep the server running.

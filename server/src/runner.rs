@@ -5,13 +5,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
+use myriad_host::{ConnectionId, Host, Input, Output};
 use myriad_protocol::control::{ClientMessage, ServerTime};
 use myriad_store::save::SaveError;
 use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
-use crate::host::{ConnectionId, Host, Input, Output};
 use crate::remote::Call;
 use crate::saver::Saver;
 

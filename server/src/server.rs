@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle, Thread};
 
+use myriad_host::{Host, HostOptions};
 use myriad_protocol::control::Invite;
 use myriad_store::disk::DataFolder;
 use myriad_store::save::{SaveError, Saves, Saving};
@@ -12,7 +13,6 @@ use myriad_transport::random;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
-use crate::host::Host;
 use crate::invites::Invites;
 use crate::quic::{Credentials, Listener};
 use crate::remote::{Call, WAITING_CALLS};
@@ -58,7 +58,7 @@ impl Server {
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
         let runner = Runner { inbox, calls, outbox, stop: stop.clone(), clock };
         let (started, has_started) = std::sync::mpsc::channel();
-        let host_options = options.clone();
+        let host_options = options.host.clone();
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
@@ -75,7 +75,7 @@ impl Server {
         let mut server = Self {
             invites: Invites {
                 credentials: credentials.clone(),
-                are_needed: !options.open,
+                are_needed: !options.host.open,
                 present: watch::Sender::new(invite.clone()),
             },
             invite,
@@ -148,16 +148,16 @@ type Premises = (Option<Arc<DataFolder>>, Arc<Credentials>, Option<Saves>);
 
 pub(crate) fn prepare(options: &ServerOptions) -> Result<Premises, ServerError> {
     // Mistakes in the input come first, and cost no port and no files.
-    Host::check(options)?;
-    let folder = options.data_dir.as_deref().map(DataFolder::open).transpose()?.map(Arc::new);
+    Host::check(&options.host)?;
+    let folder = options.host.data_dir.as_deref().map(DataFolder::open).transpose()?.map(Arc::new);
     let credentials = Credentials::load(folder.as_deref())?;
-    let saves = folder.as_ref().filter(|_| options.saving != Saving::Off).map(Saves::prepare);
+    let saves = folder.as_ref().filter(|_| options.host.saving != Saving::Off).map(Saves::prepare);
     Ok((folder, credentials.into(), saves.transpose()?))
 }
 
 /// Makes the host, on its own thread, and whatever saves for it.
 fn open(
-    options: ServerOptions,
+    options: HostOptions,
     entropy: u64,
     clock: Clock,
     saves: Option<Saves>,

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::thread;
 
+use myriad_host::Host;
+use myriad_host::admin::{Answer, Directive};
 use myriad_protocol::control::{Invite, Refusal};
 use myriad_store::disk::DataFolder;
 use myriad_store::save::{SaveError, Saved, Saves};
@@ -11,8 +13,6 @@ use ring::hmac;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use crate::directive::{Answer, Directive};
-use crate::host::Host;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
 use crate::saver::Saver;
 use crate::server::{OUTBOX_BATCHES, prepare};
@@ -40,13 +40,15 @@ impl SteppedServer {
         entropy: u64,
     ) -> Result<Self, ServerError> {
         let seed = std::array::from_fn(|index| entropy.to_le_bytes()[index % 8]);
-        options.secret = hmac::Key::new(hmac::HMAC_SHA256, &seed);
+        options.host.secret = hmac::Key::new(hmac::HMAC_SHA256, &seed);
         let (folder, credentials, own_saves) = prepare(&options)?;
         let invite = Invite::new(socket.local_addr()?, Some(credentials.token()));
         let (clock, saves) = (Clock(Instant::now()), saves.or(own_saves));
         let mut host = match &saves {
-            Some(saves) => Host::from_saves(options.clone(), entropy, move || clock.now(), saves),
-            None => Host::new(options.clone(), entropy, move || clock.now()),
+            Some(saves) => {
+                Host::from_saves(options.host.clone(), entropy, move || clock.now(), saves)
+            }
+            None => Host::new(options.host.clone(), entropy, move || clock.now()),
         }?;
         let saver = saves.map(|saves| Saver::stepped(saves, &mut host));
 

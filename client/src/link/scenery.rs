@@ -39,7 +39,7 @@ impl Scenery {
         let mut game = MatchFlags::default();
         (game.ships, game.teams) = (Some(SHIPS), Some(TEAMS));
         let mut options = ServerOptions::watch(game);
-        options.threads = Some(1);
+        options.host.threads = Some(1);
         let builder = thread::Builder::new().name("myriad-scenery".into());
         Ok(Self::Starting(builder.spawn(|| Server::start(options))?))
     }

@@ -110,8 +110,8 @@ pub(super) fn launch(
         plan => plan,
     };
     let local = |mut options: ServerOptions| {
-        options.budget = detail.local_budget;
-        options.owner = Some(home.profile.identity().key());
+        options.host.budget = detail.local_budget;
+        options.host.owner = Some(home.profile.identity().key());
         options
     };
     // Taking a picture must not shelve the player's match.
@@ -122,8 +122,8 @@ pub(super) fn launch(
     let options = match plan {
         Plan::Play(_) | Plan::Survive => {
             let mut options = local(ServerOptions::play(game));
-            options.data_dir = unattended.is_none().then(|| Venue::Solo.folder(profile));
-            options.saving = saving;
+            options.host.data_dir = unattended.is_none().then(|| Venue::Solo.folder(profile));
+            options.host.saving = saving;
             Some(options)
         }
         Plan::WatchLocal => {
@@ -133,17 +133,17 @@ pub(super) fn launch(
                 false => (worth_watching(game), Start::Once),
             };
             let mut options = local(ServerOptions::watch(game));
-            options.start = start;
-            options.replay_folder = unattended.is_none().then(|| profile.join(Shelf::WATCHED));
-            options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
+            options.host.start = start;
+            options.host.replay_folder = unattended.is_none().then(|| profile.join(Shelf::WATCHED));
+            options.host.replays.quota_bytes = WATCHED_QUOTA_BYTES;
             Some(options)
         }
         Plan::Host(_) => {
             let mut options = ServerOptions::host(game, home.profile.identity().key());
             options.listen = home.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
-            options.data_dir = Some(Venue::Hosted.folder(profile));
-            options.saving = saving;
+            options.host.data_dir = Some(Venue::Hosted.folder(profile));
+            options.host.saving = saving;
             Some(options)
         }
         Plan::Join(_) | Plan::Watch(_) => None,

@@ -19,7 +19,7 @@ pub(crate) fn arena() -> Arena {
     let mut game = MatchFlags::default();
     game.seed = Some(7);
     let mut options = ServerOptions::play(game);
-    options.speed = 0.25;
+    options.host.speed = 0.25;
     Arena::new(options)
 }
 

@@ -114,7 +114,7 @@ fn a_latecomer_hands_the_team_back_undefeated() {
 fn the_owner_shelves_a_match_that_waits_for_its_players() {
     let (desktop, account) = (Desktop::open(), Account::new());
     let mut options = ServerOptions::play(MatchFlags::default());
-    options.owner = Some(Profile::open(account.path("profile")).unwrap().identity().key());
+    options.host.owner = Some(Profile::open(account.path("profile")).unwrap().identity().key());
     let mut arena = Arena::new(options);
     let first = bo_plays(&arena).0.lobby().unwrap().epoch;
     arena.onlooker.wait_until("the match to wait", |seen| seen.rights().is_waiting);
@@ -130,7 +130,7 @@ fn the_owner_shelves_a_match_that_waits_for_its_players() {
 fn the_guest_of_a_server_that_has_stopped_leaves_with_one_click() {
     let (desktop, account) = (Desktop::open(), Account::new());
     let mut options = ServerOptions::play(MatchFlags::default());
-    options.data_dir = Some(account.path("server"));
+    options.host.data_dir = Some(account.path("server"));
     let server = Server::start(options).unwrap();
     let mut client = desktop.start(&account, &["join", &server.local_invite().to_string()]);
     client.wait_for_the_map();

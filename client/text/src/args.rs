@@ -74,8 +74,8 @@ impl Args {
             (false, true) => ServerOptions::watch(self.game.clone()),
             (false, false) => ServerOptions::play(self.game.clone()),
         };
-        options.ai = self.ai.clone().or(options.ai);
-        options.speed = self.speed.unwrap_or(options.speed);
+        options.host.ai = self.ai.clone().or(options.host.ai);
+        options.host.speed = self.speed.unwrap_or(options.host.speed);
         options
     }
 }

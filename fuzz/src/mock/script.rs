@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use glam::Vec3;
+use myriad_host::Start;
 use myriad_protocol::control::{Channel, Lobby, MapPoint, Request, Text};
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::insight::{Probe, ProbeKind};
 use myriad_protocol::{Chart, Epoch, Order, PlanetId, Share, Source, TeamId, Timing, codec};
-use myriad_server::Start;
 use myriad_session::SessionCore;
 
 use crate::duet::{self, CONTROL, Duet, SNAPSHOTS};

@@ -4,9 +4,8 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use myriad_fuzz::saves::{SUBJECT, plant};
+use myriad_host::{Host, HostOptions};
 use myriad_protocol::control::ServerTime;
-use myriad_server::ServerOptions;
-use myriad_server::host::Host;
 use myriad_store::save::Saves;
 
 const LIMIT: usize = 1 << 30;
@@ -15,8 +14,7 @@ const LIMIT: usize = 1 << 30;
 fn refusal(make: impl FnOnce(&Path, &[u8]) -> PathBuf) -> String {
     let data = tempfile::tempdir().unwrap();
     let save = make(data.path(), &(SUBJECT.examples)().pop().unwrap());
-    let (options, saves) =
-        (ServerOptions::local(Default::default()), Saves::in_data_dir(data.path()));
+    let (options, saves) = (HostOptions::new(Default::default()), Saves::in_data_dir(data.path()));
     let why = Host::from_saves(options, 1, ServerTime::default, &saves).err().unwrap();
     assert!(save.exists());
     why.to_string()

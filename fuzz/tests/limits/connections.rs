@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use myriad_fuzz::mock::{Nuisance, Target};
+use myriad_host::Start;
 use myriad_protocol::control::{ClientMessage, Micros, Name, Ping, Pong, Request, ServerMessage};
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::pages::PageKey;
 use myriad_protocol::{Autopilot, Order, PlanetId, Report, TeamId};
-use myriad_server::{Server, ServerOptions, Start};
+use myriad_server::{Server, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 use tempfile::TempDir;
 use tokio::time::sleep;
@@ -23,7 +24,7 @@ impl Rig {
     pub(crate) fn start(adjust: impl FnOnce(&mut ServerOptions)) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut options = ServerOptions::local(Default::default());
-        (options.data_dir, options.threads) = (Some(data.path().into()), Some(1));
+        (options.host.data_dir, options.host.threads) = (Some(data.path().into()), Some(1));
         adjust(&mut options);
         let server = Server::start(options).unwrap();
         Self { target: Target::new(server.invite().clone(), data.path()), server, _data: data }
@@ -53,7 +54,8 @@ impl Rig {
 }
 
 fn small_war(options: &mut ServerOptions) {
-    (options.start, options.game.teams, options.game.ships) = (Start::Auto, Some(2), Some(1000));
+    (options.host.start, options.host.game.teams, options.host.game.ships) =
+        (Start::Auto, Some(2), Some(1000));
 }
 
 #[tokio::test]
@@ -106,7 +108,7 @@ async fn many_messages_or_long_ones_are_read_slowly() {
 async fn a_client_that_never_reads_is_dropped() {
     let rig = Rig::start(|options| {
         small_war(options);
-        (options.game.ships, options.budget) = (Some(8000), 12_000_000);
+        (options.host.game.ships, options.host.budget) = (Some(8000), 12_000_000);
     });
     let (mut client, lobby) = rig.target.join().await.unwrap();
     let damaged = (0..24).map(|zone| (PlanetId(zone), PageKey::FIRST)).collect();

@@ -6,8 +6,8 @@
 use std::time::Duration;
 
 use myriad_feed::{Budget, ViewerId};
+use myriad_host::SimulationFeeds;
 use myriad_protocol::{Epoch, Replica, Report, Ship, TICKS_PER_SECOND, snapshot};
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::Simulation;
 
 use crate::Result;

@@ -82,7 +82,7 @@ fn rally(state: &Strategic, own: &[PlanetId], from: PlanetId, to: Option<PlanetI
 mod tests {
     use std::collections::HashSet;
 
-    use myriad_server::MatchFlags;
+    use myriad_host::MatchFlags;
     use myriad_sim::Simulation;
 
     use super::*;

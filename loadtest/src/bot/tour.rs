@@ -73,8 +73,8 @@ fn fighting(state: &Strategic, zone: PlanetId) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use myriad_host::MatchFlags;
     use myriad_protocol::{Force, Might, TeamId};
-    use myriad_server::MatchFlags;
 
     use super::*;
 

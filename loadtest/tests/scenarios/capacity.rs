@@ -10,7 +10,7 @@ use crate::harness::{BLUE, GREEN, RED, Table, live, lobby_of};
 
 fn table(teams: u8, max_spectators: u16) -> Table {
     let mut options = lobby_of(teams);
-    options.max_spectators = max_spectators;
+    options.host.max_spectators = max_spectators;
     Table::new(options)
 }
 
@@ -70,7 +70,7 @@ fn a_spectator_s_place_survives_their_stale_connection_and_is_freed_when_they_go
 #[tokio::test]
 async fn of_a_crowd_that_arrives_at_once_exactly_as_many_get_in_as_fit() {
     let mut options = lobby_of(2);
-    options.max_spectators = 64;
+    options.host.max_spectators = 64;
     let (server, network) = (Server::start(options).unwrap(), live::network());
 
     let crowd = (0..100).map(|number| {

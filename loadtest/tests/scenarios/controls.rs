@@ -1,12 +1,13 @@
 //! The speed, live tuning, and matches that loop.
 
+use myriad_host::Start;
 use myriad_protocol::control::{FigureKey, Phase, Reason, Request};
-use myriad_server::{ServerOptions, Start};
+use myriad_server::ServerOptions;
 
 use crate::harness::{Table, identity, rules_file, war_of};
 
 fn owned_by_ada(mut options: ServerOptions) -> Table {
-    options.owner = Some(identity("Ada").key());
+    options.host.owner = Some(identity("Ada").key());
     Table::new(options)
 }
 
@@ -52,7 +53,7 @@ fn a_tuned_figure_reaches_the_owner_s_panel_and_everybody_s_forecasts() {
 #[test]
 fn every_speed_keeps_its_pace_and_the_viewer_s_budget() {
     let mut options = war_of(2);
-    (options.game.ships, options.budget) = (Some(4000), 200_000 / 8);
+    (options.host.game.ships, options.host.budget) = (Some(4000), 200_000 / 8);
     let mut table = owned_by_ada(options);
     let ada = table.watch("Ada");
     // The table takes one tick in each of its 10 ms steps, so it cannot go past 3.3×.
@@ -77,7 +78,7 @@ fn a_loop_begins_match_after_match_where_a_single_one_stays_ended() {
     let short = rules_file("victory.deadline_seconds = 2");
     let table = |start| {
         let mut options = war_of(2);
-        (options.start, options.game.rules) = (start, Some(short.path().into()));
+        (options.host.start, options.host.game.rules) = (start, Some(short.path().into()));
         Table::new(options)
     };
     let mut looping = table(Start::Loop);

@@ -16,7 +16,7 @@ fn undisturbed(
     replies: &[&Reply],
     end: Tick,
 ) -> u64 {
-    let mut setup = options.game.setup().unwrap();
+    let mut setup = options.host.game.setup().unwrap();
     (setup.seats[0].ai, setup.seats[1].ai) = (None, Personality::named("idle").ok());
     let mut simulation = Simulation::new(&setup, 1).unwrap();
     let author =

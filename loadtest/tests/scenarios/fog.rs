@@ -2,17 +2,18 @@
 
 use std::time::Duration;
 
+use myriad_host::Start;
 use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{AllianceId, Order, TeamId};
-use myriad_server::{ServerOptions, Start};
+use myriad_server::ServerOptions;
 use myriad_store::save::Saves;
 
 use crate::harness::{BLUE, GREEN, Guest, MemoryDisk, RED, Table, lobby_of, rules_file};
 
 fn frontier(teams: u8, delay_seconds: Option<u64>) -> ServerOptions {
     let mut options = lobby_of(teams);
-    options.game.preset = Some("frontier".into());
-    options.spectator_delay = delay_seconds.map(Duration::from_secs);
+    options.host.game.preset = Some("frontier".into());
+    options.host.spectator_delay = delay_seconds.map(Duration::from_secs);
     options
 }
 
@@ -94,7 +95,7 @@ fn the_end_of_the_match_lifts_the_winner_s_fog() {
 #[test]
 fn the_preset_s_delay_begins_only_when_somebody_plays() {
     let mut options = frontier(2, None);
-    options.start = Start::Auto;
+    options.host.start = Start::Auto;
     let mut table = Table::new(options);
     let (eve, ada) = (table.watch("Eve"), table.join("Ada"));
     table.run(2.0);
@@ -123,7 +124,7 @@ fn rules_that_turn_fog_on_delay_spectators_unless_they_say_otherwise() {
     for (more, delay) in [("", Some(60.0)), ("[spectators]\ndelay_seconds = 0", None)] {
         let (mut options, rules) =
             (lobby_of(2), rules_file(&format!("[fog]\nenabled = true\n{more}")));
-        options.game.rules = Some(rules.path().into());
+        options.host.game.rules = Some(rules.path().into());
         let mut table = Table::new(options);
         let ada = table.join("Ada");
         table.start(&[ada]);
@@ -188,7 +189,7 @@ fn nobody_gets_into_an_alliance_s_sight_unasked() {
 #[test]
 fn with_no_room_to_watch_a_second_profile_is_not_put_on_the_opponent_s_team() {
     let mut options = frontier(2, Some(600));
-    (options.start, options.max_spectators) = (Start::Auto, 0);
+    (options.host.start, options.host.max_spectators) = (Start::Auto, 0);
     let mut table = Table::new(options);
     let [ada, bob, second] = ["Ada", "Bob", "Second profile"].map(|who| table.join(who));
     assert_eq!(table.closed_by(second), Some("full"));

@@ -82,7 +82,7 @@ fn a_spectator_who_sits_down_loses_the_other_teams() {
 #[test]
 fn answers_fit_a_thin_budget() {
     let mut options = war_of(2);
-    (options.game.ships, options.budget) = (Some(3000), 128_000 / 8);
+    (options.host.game.ships, options.host.budget) = (Some(3000), 128_000 / 8);
     let mut table = Table::new(options);
     let eve = table.watch("Eve");
     table[eve].watch_reasoning(Some(GREEN));

@@ -58,7 +58,7 @@ fn a_bare_address_where_an_invite_is_needed() {
 
 #[test]
 fn full() {
-    let server = server_with(|options| options.max_spectators = 0);
+    let server = server_with(|options| options.host.max_spectators = 0);
     let _seated = ["Ada", "Bob"].map(|who| live::join(options(server.invite(), who)).unwrap());
     assert_refused(options(server.invite(), "Cy"), "full", &["full", "no team is free"]);
 }
@@ -91,7 +91,8 @@ fn another_server_s_invite() {
 
 #[test]
 fn changed_server_identity() {
-    let (first, second) = (server_with(|o| o.open = true), server_with(|o| o.open = true));
+    let (first, second) =
+        (server_with(|o| o.host.open = true), server_with(|o| o.host.open = true));
     let folder = tempfile::tempdir().unwrap();
     let profile = Profile::open(folder.path()).unwrap();
     let remembering = |invite: &Invite| options(invite, "Ada").remembering(profile.clone());

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 use myriad_fuzz::saves::with_simulation;
+use myriad_host::admin::{Answer, Directive};
 use myriad_protocol::control::{Phase, Request};
 use myriad_protocol::{Mix, Order, Ticks};
 use myriad_server::ServerOptions;
-use myriad_server::admin::{Answer, Directive};
 use myriad_store::disk::Storage;
 use myriad_store::save::Saves;
 
@@ -23,7 +23,7 @@ impl Evening {
     /// Ada and Bob against a real AI, a little after their second save.
     fn new() -> Self {
         let (mut options, disk) = (lobby_of(3), MemoryDisk::default());
-        options.ai = Some("hard".into());
+        options.host.ai = Some("hard".into());
         let mut table = Table::saving(&options, &Saves::new(disk.clone()));
         let (ada, bob) = (table.join("Ada"), table.join("Bob"));
         table.start(&[ada, bob]);

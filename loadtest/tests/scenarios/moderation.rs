@@ -1,8 +1,8 @@
 //! Who is the host, and who may kick, ban and talk.
 
+use myriad_host::admin::Directive;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Channel, MapPoint, Reason, Request, Text};
-use myriad_server::admin::Directive;
 use myriad_store::save::Saves;
 
 use crate::harness::{GREEN, MemoryDisk, RED, Table, identity, lobby_of, name};
@@ -132,7 +132,7 @@ fn a_kick_or_a_ban_reaches_somebody_who_was_away() {
 #[test]
 fn the_owner_is_the_host_whoever_came_first() {
     let mut options = lobby_of(2);
-    options.owner = Some(identity("Ada").key());
+    options.host.owner = Some(identity("Ada").key());
     let mut table = Table::new(options);
     let (bob, ada) = (table.join("Bob"), table.join("Ada"));
 
@@ -145,7 +145,7 @@ fn the_owner_is_the_host_whoever_came_first() {
 #[test]
 fn on_an_open_server_coming_first_gives_no_power_to_ban() {
     let mut options = lobby_of(2);
-    options.open = true;
+    options.host.open = true;
     let mut table = Table::new(options);
     let (stranger, bob) = (table.join("Ada"), table.join("Bob"));
     assert!(table.ask(stranger, Request::Ban(table.id(bob))).unwrap_err().is(Reason::NotHost));

@@ -5,9 +5,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
+use myriad_host::Host;
+use myriad_host::admin::Directive;
 use myriad_protocol::control::{Phase, ServerTime};
-use myriad_server::admin::Directive;
-use myriad_server::host::Host;
 use myriad_store::save::Saves;
 
 use crate::harness::{MemoryDisk, Table, war_of};
@@ -25,7 +25,7 @@ fn survivor(saves: &Saves, is_paused: bool, seconds: u32) -> Option<Host> {
         assert!(!bug.take(), "a bug");
         hands.get()
     };
-    let mut host = Host::from_saves(war_of(2), 1, clock, saves).unwrap();
+    let mut host = Host::from_saves(war_of(2).host, 1, clock, saves).unwrap();
     for _ in 0..seconds * 50 {
         now.set(now.get() + Duration::from_millis(20));
         host.advance();

@@ -1,8 +1,9 @@
 //! A server stops or is killed, and the next one carries on from its saves.
 
+use myriad_host::Start;
 use myriad_protocol::control::{OrderNumber, Phase, Reason, Request};
 use myriad_protocol::{Mix, Order, Tick};
-use myriad_server::{ServerOptions, Start};
+use myriad_server::ServerOptions;
 use myriad_session::Event;
 use myriad_sim::Command;
 use myriad_store::save::{Saves, Saving};
@@ -17,7 +18,7 @@ fn wait_for(table: &mut Table, guest: Guest) {
 /// Ada against two real AIs, with a fleet under way.
 fn ada_at_war() -> (Table, ServerOptions, Guest) {
     let mut options = lobby_of(3);
-    options.ai = Some("hard".into());
+    options.host.ai = Some("hard".into());
     let mut table = Table::new(options.clone());
     let ada = table.join("Ada");
     table.start(&[ada]);
@@ -37,7 +38,7 @@ fn stopping_twice_gives_the_same_hash_as_never_stopping() {
     for threads in [2, 1] {
         table.run(17.3);
         let epoch = table[ada].lobby().unwrap().epoch;
-        options.threads = Some(threads);
+        options.host.threads = Some(threads);
         table.restart(&options, &saves);
         wait_for(&mut table, ada);
         assert_ne!(table[ada].lobby().unwrap().epoch, epoch);
@@ -87,7 +88,7 @@ fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
 fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
     let (mut table, mut options, ada) = ada_at_war();
     table.unplug(ada);
-    options.start = Start::FirstPlayer;
+    options.host.start = Start::FirstPlayer;
     table.restart(&options, &Saves::new(MemoryDisk::default()));
 
     let (_, command) = table.host.simulation().unwrap().log().last().unwrap();
@@ -133,7 +134,7 @@ fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
     wait_for(&mut table, ada);
     assert_eq!(seen(&table), (5, 4));
 
-    options.game.teams = Some(2);
+    options.host.game.teams = Some(2);
     table.restart(&options, &saves);
     wait_for(&mut table, ada);
     assert_eq!(seen(&table), (2, 0));
@@ -143,11 +144,11 @@ fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
 fn changed_flags_wait_for_the_next_match() {
     let rules = crate::harness::rules_file("[victory]\ndeadline_seconds = 10");
     let (mut options, saves) = (war_of(3), Saves::new(MemoryDisk::default()));
-    options.game.rules = Some(rules.path().into());
+    options.host.game.rules = Some(rules.path().into());
     let mut table = Table::new(options.clone());
     let teams = |table: &Table| table.host.simulation().unwrap().chart().teams.len();
 
-    (options.game.teams, options.game.rules) = (Some(2), None);
+    (options.host.game.teams, options.host.game.rules) = (Some(2), None);
     for _ in 0..2 {
         table.run(1.0);
         table.restart(&options, &saves);
@@ -163,7 +164,7 @@ fn a_fresh_start_keeps_the_bans() {
     let eve = table.watch("Eve");
     table.ask(ada, Request::Ban(table.id(eve))).unwrap();
 
-    options.saving = Saving::Fresh;
+    options.host.saving = Saving::Fresh;
     table.restart(&options, &Saves::new(MemoryDisk::default()));
 
     assert!(table.host.simulation().is_none());

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use myriad_host::admin::Directive;
 use myriad_protocol::Tick;
 use myriad_protocol::control::{OrderNumber, Phase, Request};
-use myriad_server::admin::Directive;
 use myriad_store::save::{SaveError, Saved, Saves, Saving};
 use tempfile::{TempDir, tempdir};
 
@@ -51,7 +51,7 @@ fn rewrite(path: &Path, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
 #[test]
 fn a_war_is_saved_every_thirty_seconds_and_the_last_three_are_kept() {
     let (mut options, data) = (war_of(2), tempdir().unwrap());
-    options.replays.quota_bytes = 0;
+    options.host.replays.quota_bytes = 0;
     let mut table = Table::saving(&options, &Saves::in_data_dir(data.path()));
     table.run(125.0);
     let seconds =
@@ -133,7 +133,7 @@ fn a_save_that_cannot_be_decoded_is_not_called_damaged_and_is_never_replaced() {
         assert!(!message.contains("damaged") && files(&data) == names, "{message}");
 
         let mut afresh = war_of(2);
-        afresh.saving = Saving::Fresh;
+        afresh.host.saving = Saving::Fresh;
         let mut table = Table::saving(&afresh, &saves);
         table.skip(200);
         assert!(table.saved.len() > 4 && fs::read(&newest.path).unwrap() == bytes);

@@ -1,9 +1,9 @@
 //! A match that is left is kept, and only the server's own autosaves are ever deleted.
 
+use myriad_host::admin::Directive;
 use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{Mix, Order};
 use myriad_server::ServerOptions;
-use myriad_server::admin::Directive;
 use myriad_store::disk::Storage;
 use myriad_store::save::{Listing, SaveKind, Saves, Saving};
 
@@ -73,7 +73,7 @@ fn a_newcomer_may_shelve_it_after_five_minutes_and_the_admin_brings_it_back() {
 #[test]
 fn with_no_room_to_watch_a_waiting_match_does_not_lock_newcomers_out_for_ever() {
     let (mut options, saves) = (lobby_of(2), Saves::new(MemoryDisk::default()));
-    options.max_spectators = 0;
+    options.host.max_spectators = 0;
     let (mut table, ada, bob) = friends_at_war(&options, &saves);
     [ada, bob].into_iter().for_each(|guest| table.unplug(guest));
     table.skip(301);
@@ -86,12 +86,12 @@ fn a_new_match_shelves_the_old_as_far_as_its_journal_goes() {
     let (mut options, saves) = (lobby_of(2), Saves::new(MemoryDisk::default()));
     let (mut table, ..) = friends_at_war(&options, &saves);
     let reached = table.tick();
-    options.saving = Saving::Fresh;
+    options.host.saving = Saving::Fresh;
     table.crash(&options, &saves).unwrap();
     table.skip(200);
     assert_eq!(table.host.phase(), Phase::Lobby);
 
-    options.saving = Saving::Load("shelved".into());
+    options.host.saving = Saving::Load("shelved".into());
     table.crash(&options, &saves).unwrap();
     assert_eq!(table.tick(), reached);
 }
@@ -182,14 +182,14 @@ fn going_back_by_either_way_undoes_the_war_and_not_a_ban() {
 #[test]
 fn a_load_test_s_flags_neither_play_in_people_s_match_nor_resume_another_size() {
     let (mut load, saves) = (war_of(2), Saves::new(MemoryDisk::default()));
-    load.game.ships = Some(400);
+    load.host.game.ships = Some(400);
     let (mut table, ..) = friends_at_war(&lobby_of(2), &saves);
     let message = table.crash(&load, &saves).unwrap_err().to_string();
     assert!(message.contains("--data-dir") && message.contains("--new-match"), "{message}");
 
     let saves = Saves::new(MemoryDisk::default());
     let mut table = Table::saving(&load, &saves);
-    load.game.ships = Some(2000);
+    load.host.game.ships = Some(2000);
     table.restart(&load, &saves);
     assert!(table.host.simulation().unwrap().ships() > 1800);
 }

@@ -15,7 +15,7 @@ fn snapshots(client: &Client) -> u64 {
 #[test]
 fn stalled_snapshots_block_neither_the_others_nor_the_viewer_s_own_orders() {
     let mut war = war_of(4);
-    (war.game.ships, war.ai) = (Some(4000), None);
+    (war.host.game.ships, war.host.ai) = (Some(4000), None);
     let server = Server::start(war).unwrap();
     let [mut ada, mut bob] =
         ["Ada", "Bob"].map(|who| live::join(options(server.invite(), who)).unwrap());

@@ -22,7 +22,7 @@ fn sees_war(client: &Client) -> bool {
 #[test]
 fn lobby_orders_capture_victory_rematch() {
     let (mut options, rules) = (lobby_of(2), rules_file(QUICK));
-    (options.game.rules, options.speed) = (Some(rules.path().into()), 8.0);
+    (options.host.game.rules, options.host.speed) = (Some(rules.path().into()), 8.0);
     let server = Server::start(options).unwrap();
 
     let mut ada = live::join(live::options(server.invite(), "Ada")).unwrap();

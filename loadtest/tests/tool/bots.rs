@@ -1,6 +1,7 @@
 //! What the bots do, and what the link does to them.
 
-use myriad_server::{Server, Start};
+use myriad_host::Start;
+use myriad_server::Server;
 
 use crate::harness::{LOCAL, run, skirmish, start};
 
@@ -22,7 +23,7 @@ fn players_order_and_spectators_follow_the_war() {
 #[test]
 fn players_start_a_match_that_waits_in_its_lobby() {
     let mut options = skirmish();
-    options.start = Start::Lobby;
+    options.host.start = Start::Lobby;
     let server = Server::start(options).unwrap();
 
     let test = run(&format!("{} --players 3 --duration 4s", server.local_invite())).expect(0);
@@ -82,7 +83,7 @@ fn slow_and_stalled_bots_are_reported_apart() {
 #[test]
 fn bots_ride_through_a_restart_with_every_order_answered() {
     let (data, mut options) = (tempfile::tempdir().unwrap(), skirmish());
-    options.data_dir = Some(data.path().into());
+    options.host.data_dir = Some(data.path().into());
     let server = Server::start(options.clone()).unwrap();
     let bots = "--players 2 --spectators 2 --order-rate 3/s --duration 8s";
     let test = start(&format!("{} {bots}", server.local_invite())).until_measuring();

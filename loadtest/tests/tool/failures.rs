@@ -11,7 +11,7 @@ use crate::harness::{LOCAL, run, skirmish, start};
 #[test]
 fn a_refused_join_is_a_failure_with_its_reason() {
     let mut options = skirmish();
-    options.max_spectators = 2;
+    options.host.max_spectators = 2;
     let server = Server::start(options).unwrap();
 
     let full = run(&format!("{} --spectators 3 --duration 1s", server.local_invite()));

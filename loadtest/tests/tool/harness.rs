@@ -4,7 +4,8 @@ use std::io::{BufRead, BufReader, Lines};
 use std::path::PathBuf;
 use std::process::{Child, ChildStderr, Command, Stdio};
 
-use myriad_server::{MatchFlags, ServerOptions};
+use myriad_host::MatchFlags;
+use myriad_server::ServerOptions;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -136,6 +137,6 @@ pub(crate) fn skirmish() -> ServerOptions {
     let mut game = MatchFlags::default();
     (game.teams, game.seed) = (Some(2), Some(7));
     let mut options = ServerOptions::watch(game);
-    options.threads = Some(1);
+    options.host.threads = Some(1);
     options
 }

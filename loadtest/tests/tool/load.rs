@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
+use myriad_host::Start;
 use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Request};
-use myriad_server::{Server, Start};
+use myriad_server::Server;
 
 use crate::harness::{LOCAL, run, skirmish, start};
 use crate::person;
@@ -72,7 +73,7 @@ fn an_end_screen_is_not_valid_and_neither_is_the_match_after_it() {
 #[test]
 fn a_lobby_is_not_valid_and_ends_a_search() {
     let mut options = skirmish();
-    options.start = Start::Lobby;
+    options.host.start = Start::Lobby;
     let server = Server::start(options).unwrap();
 
     let test = run(&format!("{} --find-max --duration 1s", server.local_invite()));
@@ -84,7 +85,7 @@ fn a_lobby_is_not_valid_and_ends_a_search() {
 #[test]
 fn delayed_spectators_are_not_valid_and_a_local_server_has_none() {
     let mut options = skirmish();
-    options.spectator_delay = Some(Duration::from_secs(60));
+    options.host.spectator_delay = Some(Duration::from_secs(60));
     let server = Server::start(options).unwrap();
     let bots = "--players 1 --spectators 1 --duration 4s";
 
@@ -104,7 +105,7 @@ fn mostly_refused_orders_are_not_valid() {
 #[test]
 fn a_war_of_too_few_ships_is_not_valid_and_no_bot_plays_in_it() {
     let mut options = skirmish();
-    options.game.ships = Some(2000);
+    options.host.game.ships = Some(2000);
     let server = Server::start(options).unwrap();
     let run_with = |flags| run(&format!("{} --duration 3s {flags}", server.local_invite()));
 
@@ -117,7 +118,7 @@ fn a_war_of_too_few_ships_is_not_valid_and_no_bot_plays_in_it() {
 #[test]
 fn bots_do_not_play_in_a_saved_match() {
     let (data, mut options) = (tempfile::tempdir().unwrap(), skirmish());
-    (options.start, options.data_dir) = (Start::FirstPlayer, Some(data.path().into()));
+    (options.host.start, options.host.data_dir) = (Start::FirstPlayer, Some(data.path().into()));
     drop(person::in_a_match(options.clone()));
     let server = Server::start(options).unwrap();
 

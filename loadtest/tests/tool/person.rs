@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use myriad_host::Start;
 use myriad_protocol::control::{Name, Phase};
-use myriad_server::{Server, ServerOptions, Start};
+use myriad_server::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
 
 /// Never reached unless a test has failed, however busy the machine.
@@ -21,7 +22,7 @@ pub(crate) fn join(options: JoinOptions) -> Session {
 
 /// A server, and the person whose match it is running.
 pub(crate) fn in_a_match(mut setup: ServerOptions) -> (Server, Session) {
-    setup.start = Start::FirstPlayer;
+    setup.host.start = Start::FirstPlayer;
     let server = Server::start(setup).unwrap();
     let mut session = join(options(&server));
     until(&mut session, |it| it.phase() == Some(Phase::Playing) && it.strategic().is_some());

@@ -56,7 +56,7 @@ fn a_missed_threshold_fails_the_test() {
 #[test]
 fn the_search_finds_a_known_capacity() {
     let mut options = skirmish();
-    options.max_spectators = 3;
+    options.host.max_spectators = 3;
     let server = Server::start(options).unwrap();
     let search = "--find-max --spectators 2 --duration 4s --require decode_errors==0";
 

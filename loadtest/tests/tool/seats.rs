@@ -1,7 +1,8 @@
 //! Where the player bots sit, and what they leave behind.
 
+use myriad_host::Start;
 use myriad_protocol::control::Request;
-use myriad_server::{Server, Start};
+use myriad_server::Server;
 
 use crate::harness::{LOCAL, run, skirmish, start};
 use crate::person::{self, crews};
@@ -29,7 +30,7 @@ fn a_crowd_on_two_teams_gets_its_seats_and_most_of_its_orders_through() {
 #[test]
 fn bots_leave_a_strangers_team_alone() {
     let mut options = skirmish();
-    options.start = Start::Lobby;
+    options.host.start = Start::Lobby;
     let server = Server::start(options).unwrap();
     let mut ada = person::join(person::options(&server));
 
@@ -44,7 +45,7 @@ fn bots_leave_a_strangers_team_alone() {
 #[test]
 fn bots_hand_their_seats_back_even_when_no_place_to_watch_is_free() {
     let mut options = skirmish();
-    options.max_spectators = 1;
+    options.host.max_spectators = 1;
     let server = Server::start(options).unwrap();
     let args =
         format!("{} --players 2 --spectators 1 --ramp 3s --duration 3s", server.local_invite());

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use myriad_fuzz::mock::MemoryDisk;
+use myriad_host::MatchFlags;
+use myriad_host::admin::Directive;
 use myriad_protocol::control::Role;
-use myriad_server::MatchFlags;
-use myriad_server::admin::Directive;
 use myriad_sim::{Rules, Simulation};
 use myriad_store::save::{SaveKind, Saves};
 use tokio::runtime::Handle;
@@ -94,9 +94,9 @@ fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
     let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
     let mut premises = Premises::new(game, &rules);
     premises.disk = Some(MemoryDisk::default());
-    premises.options.save_interval = storm::seconds(rng, 4..15);
+    premises.options.host.save_interval = storm::seconds(rng, 4..15);
     // The soak records. Here it would take most of the time.
-    premises.options.replays.quota_bytes = 0;
+    premises.options.host.replays.quota_bytes = 0;
     (premises, name)
 }
 

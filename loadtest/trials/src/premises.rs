@@ -7,13 +7,13 @@ use std::path::Path;
 use data_encoding::BASE64;
 use fastrand::Rng;
 use myriad_fuzz::mock::MemoryDisk;
+use myriad_host::{ConnectionId, Host, Input, MatchFlags};
 use myriad_protocol::control::{
     ClientMessage, Hello, OrderNumber, Role, ServerTime, SessionId, Submission,
 };
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::{Epoch, Order, PlayerId, TeamId};
-use myriad_server::host::{ConnectionId, Host, Input};
-use myriad_server::{MatchFlags, ServerOptions};
+use myriad_server::ServerOptions;
 use myriad_store::disk::Storage;
 use myriad_store::save::Saves;
 use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
@@ -41,7 +41,7 @@ impl Premises {
         fs::write(rules_file, rules).expect("a writable folder");
         fs::write(folder.path().join("identity.toml"), identity()).expect("a writable folder");
         let mut options = ServerOptions::local(game);
-        (options.data_dir, options.threads) = (Some(folder.path().into()), Some(1));
+        (options.host.data_dir, options.host.threads) = (Some(folder.path().into()), Some(1));
         Self { options, disk: None, folder }
     }
 
@@ -52,7 +52,7 @@ impl Premises {
     /// Leaves a save in which player ids and the order numbers of `regulars` are about to outgrow
     /// 32 bits, and whose own number is about to outgrow six digits.
     pub(crate) fn age<'a>(&self, regulars: impl Iterator<Item = &'a Guest>, rng: &mut Rng) {
-        let mut host = Host::new(self.options.clone(), rng.u64(..), ServerTime::default)
+        let mut host = Host::new(self.options.host.clone(), rng.u64(..), ServerTime::default)
             .expect("the trial's rules give a match");
         for (id, guest) in (0..).map(ConnectionId).zip(regulars) {
             let number = OrderNumber((1 << 32) - rng.u64(1..12));

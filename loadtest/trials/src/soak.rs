@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use fastrand::Rng;
+use myriad_host::MatchFlags;
+use myriad_host::admin::Directive;
 use myriad_loadtest::resident_mb;
 use myriad_protocol::control::Role;
 use myriad_replay::Replay;
-use myriad_server::MatchFlags;
-use myriad_server::admin::Directive;
 use myriad_sim::Rules;
 use tokio::time::Instant;
 

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::time::Duration;
 
 use fastrand::Rng;
+use myriad_host::admin::Directive;
 use myriad_protocol::control::Role;
-use myriad_server::admin::Directive;
 use tokio::time::Instant;
 use tracing::info;
 

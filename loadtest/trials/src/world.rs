@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use fastrand::Rng;
+use myriad_host::admin::{Answer, Directive, Roster, RosterEntry, Vitals};
 use myriad_protocol::control::{Invite, Phase, Refusal};
-use myriad_server::admin::{Answer, Directive, Roster, RosterEntry, Vitals};
 use myriad_server::{ServerError, SteppedServer};
 use myriad_sim::Simulation;
 use myriad_store::save::Saves;

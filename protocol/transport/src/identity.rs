@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use myriad_protocol::control::{Binding, Hello, Invite, Name, PlayerKey, Role, SessionId};
-use ring::rand::SystemRandom;
 use ring::signature::{Ed25519KeyPair, KeyPair};
+
+use crate::random;
 
 /// A player: an Ed25519 key pair.
 #[derive(Clone)]
@@ -48,12 +49,4 @@ impl fmt::Debug for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Identity({})", self.key())
     }
-}
-
-/// Bytes that nobody can guess.
-pub fn random<const N: usize>() -> [u8; N]
-where
-    [u8; N]: ring::rand::RandomlyConstructable,
-{
-    ring::rand::generate(&SystemRandom::new()).expect("the system has a random source").expose()
 }

@@ -7,11 +7,13 @@ mod identity;
 #[cfg(not(target_family = "wasm"))]
 mod native;
 mod pin;
+mod secrets;
 pub mod settings;
 pub mod trust;
 
 pub use error::JoinError;
-pub use identity::{Identity, random};
+pub use identity::Identity;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{Dial, Dialled, Profile, ProfileError, Resolver, Sockets, binding};
 pub use pin::Pin;
+pub use secrets::{derive, random};

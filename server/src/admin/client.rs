@@ -5,12 +5,13 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::time::Duration;
 
+use myriad_host::admin::{Answer, Directive};
 use myriad_platform::files;
 use myriad_protocol::control::Refusal;
 use myriad_store::disk::DataFolder;
 
 use super::pass::{GREETING, Pass};
-use super::{AdminError, Answer, Directive, KEY_FILE};
+use super::{AdminError, KEY_FILE};
 
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use myriad_host::admin::{Answer, Directive};
 use myriad_platform::files;
 use myriad_protocol::control::{Reason, Refusal};
 use myriad_store::disk::DataFolder;
@@ -15,8 +16,8 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::time::timeout;
 use tracing::{info, warn};
 
+use super::KEY_FILE;
 use super::pass::{self, Pass};
-use super::{Answer, Directive, KEY_FILE};
 use crate::invites::Invites;
 use crate::{Remote, Server, ServerError, tcp};
 

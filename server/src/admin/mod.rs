@@ -9,9 +9,7 @@ mod pass;
 
 pub use self::client::{ask, ask_in};
 pub use self::desk::{Caller, Desk};
-pub use crate::directive::{Answer, Directive, Figures, Listed, Roster, RosterEntry, Shelf};
 pub use crate::error::AdminError;
-pub use crate::vitals::{DiskHealth, HEALTH_TIMEOUT, Vitals};
 
 /// The file in the data folder that holds the port and the key.
 pub const KEY_FILE: &str = "admin.toml";

@@ -12,7 +12,7 @@ use tracing::{info, warn};
 pub use self::sidecar::Sidecar;
 use self::tenancy::Tenancy;
 pub use crate::error::AgonesError;
-use crate::vitals::Vitals;
+use myriad_host::admin::Vitals;
 
 /// Well within Agones' default of a health report every 5 s.
 const ROUND: Duration = Duration::from_secs(1);

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use myriad_host::admin::{Answer, Directive, HEALTH_TIMEOUT};
 use myriad_server::ServerError;
-use myriad_server::admin::{self, AdminError, Answer, Directive, HEALTH_TIMEOUT};
+use myriad_server::admin::{self, AdminError};
 use serde::Serialize;
 
 use super::measure::print;

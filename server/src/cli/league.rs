@@ -5,8 +5,9 @@ use std::fmt;
 use std::num::NonZero;
 use std::ops::Range;
 
+use myriad_host::MatchFlags;
 use myriad_protocol::{Ending, TICKS_PER_SECOND, TeamId, Tick};
-use myriad_server::{MatchFlags, ServerError};
+use myriad_server::ServerError;
 use myriad_sim::{MatchSetup, Personality, SetupError, Simulation};
 use rayon::prelude::*;
 use serde::Serialize;

@@ -34,7 +34,7 @@ impl Reach {
     pub(super) fn apply(&self, options: &mut ServerOptions) -> Result<(), LanError> {
         if self.agones {
             // Agones never restarts a server, so players must not be told to come back.
-            options.saving = Saving::Off;
+            options.host.saving = Saving::Off;
         }
         if self.lan || self.upnp { myriad_lan::check_reach(options.listen) } else { Ok(()) }
     }
@@ -44,12 +44,12 @@ impl Reach {
         if self.lan_share_invite && !self.lan {
             warn!("--lan-share-invite does nothing without --lan");
         }
-        let admission = match (self.lan_share_invite, options.open) {
+        let admission = match (self.lan_share_invite, options.host.open) {
             (true, _) => Admission::SharedInvite,
             (false, true) => Admission::Open,
             (false, false) => Admission::Invited,
         };
-        let name = options.name.as_ref().map(ToString::to_string).unwrap_or_default();
+        let name = options.host.name.as_ref().map(ToString::to_string).unwrap_or_default();
         Ok(Outreach {
             listing: self.lan.then_some((name, admission)),
             upnp: self.upnp,

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
+use myriad_host::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, MatchFlags, Round, Start};
 use myriad_platform::stop_signal;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::Desk;
 use myriad_server::{
-    DEFAULT_MAX_PER_ADDRESS, DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, Exporter, MatchFlags,
-    PublicAddress, Round, Server, ServerError, ServerOptions, Start,
+    DEFAULT_MAX_PER_ADDRESS, Exporter, PublicAddress, Server, ServerError, ServerOptions,
 };
 use myriad_sim::Rules;
 use myriad_store::replay::ReplayOptions;
@@ -117,28 +117,29 @@ pub(crate) struct Serve {
 impl Serve {
     pub(super) fn options(&self) -> Result<ServerOptions, ServerError> {
         let mut options = ServerOptions::local(self.game.clone());
-        options.name = Some(self.name.clone());
-        options.rotation = self.rotation.clone();
+        options.host.name = Some(self.name.clone());
+        options.host.rotation = self.rotation.clone();
         options.public_address = self.public_address.clone();
         options.listen = self.listen;
-        options.data_dir = Some(self.data_dir());
-        options.saving = if self.new_match { Saving::Fresh } else { Saving::Resume };
-        options.save_interval = Duration::from_secs(self.save_interval.into());
-        options.start = match (self.looping, self.autostart) {
+        options.host.data_dir = Some(self.data_dir());
+        options.host.saving = if self.new_match { Saving::Fresh } else { Saving::Resume };
+        options.host.save_interval = Duration::from_secs(self.save_interval.into());
+        options.host.start = match (self.looping, self.autostart) {
             (true, _) => Start::Loop,
             (false, true) => Start::Auto,
             (false, false) => Start::Lobby,
         };
-        options.max_spectators = self.max_spectators;
-        options.spectator_delay = self.spectator_delay.map(|it| Duration::from_secs(it.into()));
+        options.host.max_spectators = self.max_spectators;
+        options.host.spectator_delay =
+            self.spectator_delay.map(|it| Duration::from_secs(it.into()));
         options.max_connections = self.max_connections;
         options.max_per_address = Some(self.max_per_address);
-        options.open = self.open;
-        options.ai = self.ai.clone();
-        options.budget = self.client_kbit * (1000 / 8);
-        options.replays.quota_bytes = u64::from(self.replay_quota_mb) * 1_000_000;
-        options.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
-        options.threads = self.threads.map(usize::from);
+        options.host.open = self.open;
+        options.host.ai = self.ai.clone();
+        options.host.budget = self.client_kbit * (1000 / 8);
+        options.host.replays.quota_bytes = u64::from(self.replay_quota_mb) * 1_000_000;
+        options.host.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
+        options.host.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
         self.reach.apply(&mut options)?;
         Ok(options)

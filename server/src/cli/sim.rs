@@ -5,8 +5,9 @@ use std::fmt;
 use std::num::NonZero;
 use std::time::Instant;
 
+use myriad_host::MatchFlags;
 use myriad_protocol::{Ending, Species, TICKS_PER_SECOND, TeamId, Tick};
-use myriad_server::{MatchFlags, ServerError};
+use myriad_server::ServerError;
 use myriad_sim::Simulation;
 use serde::Serialize;
 

@@ -7,6 +7,7 @@ use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use myriad_host::HostError;
 use myriad_sim::SetupError;
 use myriad_store::StoreError;
 use myriad_transport::JoinError;
@@ -20,27 +21,16 @@ use myriad_store::save::SaveError;
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
 pub enum ServerError {
-    /// The flags, or the rules file that they name, describe no match.
     #[error(transparent)]
-    Setup(#[from] SetupError),
+    Host(#[from] HostError),
     #[error(transparent)]
     Replay(#[from] ReplayError),
-    #[error("The game's speed must be from 0.01 to 1000, not {0}.")]
-    Speed(f32),
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot listen on TCP {address} ({cause}); give {flag} another address.")]
     ListenTcp { address: SocketAddr, flag: &'static str, cause: io::Error },
     #[error("Cannot create {}: {cause}; name a new file in a folder that you may write to.", path.display())]
     NewFile { path: PathBuf, cause: io::Error },
-    #[error(transparent)]
-    Store(#[from] StoreError),
-    #[error(
-        "--ships asks for a war of its own, and {} holds a match that people have not finished; \
-         name another folder with --data-dir, or shelve that match with --new-match.",
-        .0.display()
-    )]
-    MatchInTheWay(PathBuf),
     #[error("The server has stopped, but its last save failed. {0}")]
     LastSave(SaveError),
     #[error("The system refused the server a thread or a socket ({0}); close something and retry.")]
@@ -64,13 +54,25 @@ impl ServerError {
     /// 2 for bad usage or input, and 1 for any other failure.
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Setup(_) | Self::Speed(_) | Self::NewFile { .. } => 2,
-            Self::MatchInTheWay(_) | Self::Store(StoreError::NoSuchSave { .. }) => 2,
+            Self::NewFile { .. } => 2,
+            Self::Host(why) if why.is_bad_input() => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
             Self::Replay(error) => error.exit_code(),
             _ => 1,
         }
+    }
+}
+
+impl From<SetupError> for ServerError {
+    fn from(why: SetupError) -> Self {
+        Self::Host(why.into())
+    }
+}
+
+impl From<StoreError> for ServerError {
+    fn from(why: StoreError) -> Self {
+        Self::Host(why.into())
     }
 }
 

@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use myriad_host::{Allowance, ConnectionId, Input, Refused, unreadable, wrong_secret};
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, ServerMessage, Version,
     Versions,
@@ -24,9 +25,7 @@ use super::pump::{Peer, PeerChange};
 use super::reader::{End, Reader};
 use super::traffic::Traffic;
 use super::transport::Transport;
-use crate::allowance::Allowance;
-use crate::host::{ConnectionId, Input, unreadable, wrong_secret};
-use crate::metrics::{Metrics, Refused, WRONG_VERSION};
+use crate::metrics::{Metrics, WRONG_VERSION};
 use crate::runner::Postbox;
 
 /// From the first packet to a checked hello.

@@ -9,7 +9,7 @@ use myriad_platform::files;
 use myriad_protocol::control::{Secret, Token};
 use myriad_store::StoreError;
 use myriad_store::disk::DataFolder;
-use myriad_transport::{random, trust};
+use myriad_transport::{derive, random, trust};
 use quinn::EndpointConfig;
 use quinn_proto::HashedConnectionIdGenerator;
 use ring::hmac;
@@ -18,7 +18,6 @@ use rustls::sign::CertifiedKey;
 use serde::{Deserialize, Serialize};
 
 use crate::ServerError;
-use crate::secrets::derive;
 
 const FILE: &str = "identity.toml";
 /// After a crash, every client needs a reset, and at quinn's default of 20 ms they queue for

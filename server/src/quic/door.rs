@@ -5,10 +5,11 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use myriad_host::Allowance;
 use myriad_protocol::control::ServerTime;
 
+use crate::ServerOptions;
 use crate::metrics::{JOINING_TOO_FAST, TOO_MANY, TOO_MANY_FROM_ADDRESS};
-use crate::{Allowance, ServerOptions};
 
 /// The most connections that may be on their way in. Further clients ask again by themselves.
 const MAX_HANDSHAKES: u32 = 512;
@@ -60,7 +61,7 @@ struct Address {
 
 impl Door {
     pub(super) fn new(options: &ServerOptions) -> Self {
-        let room = u32::from(options.max_spectators) + BESIDES_SPECTATORS;
+        let room = u32::from(options.host.max_spectators) + BESIDES_SPECTATORS;
         Self(Arc::new(Mutex::new(Tally {
             max_connections: options.max_connections.unwrap_or(room),
             max_per_address: options.max_per_address,

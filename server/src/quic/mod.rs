@@ -24,10 +24,11 @@ use tokio::time::timeout;
 
 use self::connection::Gate;
 pub(crate) use self::credentials::Credentials;
+use myriad_host::ConnectionId;
+
 use self::door::{Door, Shut};
 use self::pump::Pump;
 use self::transport::Transport;
-use crate::host::ConnectionId;
 use crate::runner::{Batch, Postbox};
 use crate::{ServerError, ServerOptions};
 
@@ -92,7 +93,7 @@ pub(crate) fn serve_on(
     let endpoint =
         Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
     let (door, (pump, peers)) = (Door::new(options), Pump::new());
-    let invited = (!options.open).then(|| credentials.clone());
+    let invited = (!options.host.open).then(|| credentials.clone());
     let gate =
         Arc::new(Gate { transport, invited, postbox, metrics: options.metrics.clone(), peers });
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use myriad_host::{ConnectionId, Output};
 use myriad_protocol::control::CloseCode;
 use quinn::Connection;
 use tokio::sync::mpsc;
@@ -18,7 +19,6 @@ use tracing::warn;
 
 use super::congestion::DeliveredRate;
 use super::outlet::Outlet;
-use crate::host::{ConnectionId, Output};
 use crate::runner::Batch;
 
 const SLICES: usize = 4;

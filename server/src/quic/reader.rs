@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use myriad_host::Allowance;
 use myriad_protocol::DecodeError;
 use myriad_protocol::control::{ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, Text};
 use myriad_protocol::frame::Deframer;
 use quinn::{ConnectionError, RecvStream};
 use tokio::time::sleep;
 
-use crate::Allowance;
 use crate::runner::Clock;
 
 /// An honest client sends a few dozen messages a second. Beyond this, it is read more slowly.

@@ -1,14 +1,13 @@
 //! The admin's directives on a server that saves: each is answered once it is on the disk.
 
+use myriad_host::admin::{Answer, Directive, Shelf};
+use myriad_host::{Hold, Host};
 use myriad_protocol::control::{Reason, Refusal, ServerTime};
-use myriad_store::StoreError;
 use myriad_store::save::Occasion;
 use tokio::sync::oneshot;
 
 use super::Saver;
-use crate::ServerError;
-use crate::directive::{Answer, Asker, Directive, Shelf};
-use crate::host::{Hold, Host};
+use crate::remote::Asker;
 
 impl Saver {
     /// The answer may take further calls of [`Self::attend`].
@@ -47,9 +46,7 @@ impl Saver {
             },
             Directive::Load { name } => {
                 host.load(&self.saves, &name).map(Answer::Done).map_err(|why| match why {
-                    ServerError::Store(StoreError::NoSuchSave { .. }) => {
-                        Refusal::new(Reason::Invalid, why)
-                    }
+                    why if why.is_bad_input() => Refusal::new(Reason::Invalid, why),
                     _ => Refusal::coded("not_read", why),
                 })
             }

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
+use myriad_host::admin::Answer;
+use myriad_host::{ConnectionId, Hold, Output};
 use myriad_protocol::control::Refusal;
 use myriad_store::save::SaveError;
 
-use crate::directive::{Answer, Asker};
-use crate::host::{ConnectionId, Hold, Output};
+use crate::remote::Asker;
 
 type Outputs = Vec<(ConnectionId, Output)>;
 

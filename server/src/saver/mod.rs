@@ -13,6 +13,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use myriad_host::admin::Answer;
+use myriad_host::{ConnectionId, Hold, Host, Output, Unsaved};
 use myriad_protocol::control::{Refusal, ServerTime};
 use myriad_protocol::{Tick, Ticks};
 use myriad_store::disk::Log;
@@ -23,8 +25,7 @@ use tracing::error;
 use self::holds::{Holds, Ticket};
 use self::jobs::{Finding, Job, Report, Task};
 use self::worker::Worker;
-use crate::directive::{Answer, Asker};
-use crate::host::{ConnectionId, Hold, Host, Output, Unsaved};
+use crate::remote::Asker;
 
 /// The journal is synced after this much real time or game time, whichever passes first.
 const SYNC_AFTER: (Duration, Ticks) = (Duration::from_millis(500), Ticks::SECOND);

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use myriad_feed::{Budget, ViewerId};
+use myriad_host::SimulationFeeds;
 use myriad_protocol::{Berth, Camera, Epoch, PlanetId, Replica, Report, Ship, Sighting};
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);

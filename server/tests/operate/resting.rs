@@ -4,9 +4,8 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use myriad_host::{ConnectionId, Host, HostOptions, Input, MatchFlags, Start};
 use myriad_protocol::control::{Hello, Name, PlayerKey, Role, ServerTime, SessionId};
-use myriad_server::host::{ConnectionId, Host, Input};
-use myriad_server::{MatchFlags, ServerOptions, Start};
 
 struct Bench {
     host: Host,
@@ -15,7 +14,7 @@ struct Bench {
 
 impl Bench {
     fn new(start: Start) -> Self {
-        let mut options = ServerOptions::local(MatchFlags::default());
+        let mut options = HostOptions::new(MatchFlags::default());
         (options.start, options.game.teams, options.threads) = (start, Some(2), Some(1));
         let now = Rc::<Cell<ServerTime>>::default();
         let clock = now.clone();

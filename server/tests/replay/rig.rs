@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use myriad_host::SimulationFeeds;
 use myriad_protocol::control::Name;
 use myriad_protocol::{
     Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Sighting, Strategic, TeamId, Tick,
 };
 use myriad_replay::{Player, Replay};
-use myriad_server::host::SimulationFeeds;
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 use myriad_store::replay::{Recording, ReplayOptions};
 

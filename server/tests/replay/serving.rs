@@ -4,18 +4,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use myriad_host::MatchFlags;
 use myriad_protocol::Tick;
 use myriad_protocol::control::Name;
 use myriad_replay::{EXTENSION, Replay};
-use myriad_server::{MatchFlags, Server, ServerOptions};
+use myriad_server::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network};
 use tempfile::tempdir;
 
 /// Starts a server, joins it as Ada, stops it once the match is at `tick`, and lists its replays.
 async fn play_until(tick: Tick, data: &Path, quota_bytes: u64) -> Vec<PathBuf> {
     let mut options = ServerOptions::play(MatchFlags::default());
-    (options.data_dir, options.threads, options.speed) = (Some(data.into()), Some(1), 4.0);
-    options.replays.quota_bytes = quota_bytes;
+    (options.host.data_dir, options.host.threads, options.host.speed) =
+        (Some(data.into()), Some(1), 4.0);
+    options.host.replays.quota_bytes = quota_bytes;
     let server = Server::start(options).unwrap();
     let (invite, name) = (server.local_invite().clone(), Name::new("Ada").unwrap());
     let mut options = JoinOptions::new(invite, Identity::throwaway(), name);

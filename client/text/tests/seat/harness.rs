@@ -22,7 +22,8 @@ pub(crate) fn lobby(rules: &str) -> Server {
     let mut game = MatchFlags::default();
     (game.teams, game.seed, game.rules) = (Some(2), Some(7), Some(file.path().into()));
     let mut options = ServerOptions::local(game);
-    (options.ai, options.threads, options.speed) = (Some("idle".into()), Some(1), 4.0);
+    (options.host.ai, options.host.threads, options.host.speed) =
+        (Some("idle".into()), Some(1), 4.0);
     Server::start(options).unwrap()
 }
 

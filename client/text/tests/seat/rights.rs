@@ -1,6 +1,7 @@
 //! Consent, votes, free pauses and matches that wait: each gets its answer at once.
 
-use myriad_server::admin::{self, Desk, Directive};
+use myriad_host::admin::Directive;
+use myriad_server::admin::{self, Desk};
 use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::Profile;
 use serde_json::{Value, json};
@@ -21,8 +22,8 @@ fn saving(preset: &str, data: &TempDir) -> ServerOptions {
     let mut game = MatchFlags::default();
     (game.preset, game.teams, game.seed) = (Some(preset.into()), Some(2), Some(7));
     let mut options = ServerOptions::local(game);
-    (options.ai, options.threads) = (Some("idle".into()), Some(1));
-    options.data_dir = Some(data.path().into());
+    (options.host.ai, options.host.threads) = (Some("idle".into()), Some(1));
+    options.host.data_dir = Some(data.path().into());
     options
 }
 
@@ -139,7 +140,7 @@ fn a_solo_pause_is_neither_counted_nor_timed_and_no_wait_outlasts_it() {
 fn a_match_that_waits_says_so_and_its_owner_can_shelve_it() {
     let [data, profiles @ ..] = folders::<4>();
     let mut options = saving("skirmish", &data);
-    options.owner = Some(Profile::open(profiles[1].path()).unwrap().identity().key());
+    options.host.owner = Some(Profile::open(profiles[1].path()).unwrap().identity().key());
     let server = Server::start(options).unwrap();
     let mut ada = join(&server, "Ada", &profiles[0]);
     start(&mut ada);

@@ -6,10 +6,10 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args as _, Parser, value_parser};
+use myriad_host::MatchFlags;
 use myriad_loadtest::{Faults, Plan, Requirement};
 use myriad_platform::command_line;
 use myriad_protocol::control::Invite;
-use myriad_server::MatchFlags;
 
 use crate::units::{interval, loss, positive_span, span};
 

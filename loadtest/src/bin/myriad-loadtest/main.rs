@@ -76,13 +76,13 @@ fn measure(args: &Args) -> Result<Report, Error> {
         None => {
             let mut options = ServerOptions::watch(args.game.clone());
             // A server would pick a random galaxy, and no two tests could be compared.
-            options.game.seed = Some(args.game.setup().map_err(ServerError::from)?.seed);
-            options.max_spectators = u16::MAX;
+            options.host.game.seed = Some(args.game.setup().map_err(ServerError::from)?.seed);
+            options.host.max_spectators = u16::MAX;
             // Nobody but the bots can join, so there is nobody to keep the present from.
-            options.spectator_delay = Some(Duration::ZERO);
+            options.host.spectator_delay = Some(Duration::ZERO);
             // It records and saves, since a real server pays for both, but never in a host's folder.
             let folder = tempfile::tempdir().map_err(Error::NoFolder)?;
-            options.data_dir = Some(folder.path().into());
+            options.host.data_dir = Some(folder.path().into());
             let server = Server::start(options)?;
             let invite = server.local_invite().clone();
             (Target { invite, in_process: true }, Some((server, folder)))

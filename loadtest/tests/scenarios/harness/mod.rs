@@ -7,9 +7,10 @@ mod wire;
 
 use std::io::Write;
 
+use myriad_host::{MatchFlags, Start};
 use myriad_protocol::control::Name;
 use myriad_protocol::{Order, PlanetId, Share, Source, TeamId, Timing};
-use myriad_server::{MatchFlags, ServerOptions, Start};
+use myriad_server::ServerOptions;
 use myriad_session::{Identity, SessionCore};
 use tempfile::NamedTempFile;
 
@@ -26,14 +27,14 @@ pub(crate) fn lobby_of(teams: u8) -> ServerOptions {
     let mut game = MatchFlags::default();
     (game.teams, game.seed) = (Some(teams), Some(7));
     let mut options = ServerOptions::local(game);
-    (options.ai, options.threads) = (Some("idle".into()), Some(1));
+    (options.host.ai, options.host.threads) = (Some("idle".into()), Some(1));
     options
 }
 
 /// The same skirmish, already running.
 pub(crate) fn war_of(teams: u8) -> ServerOptions {
     let mut options = lobby_of(teams);
-    options.start = Start::Auto;
+    options.host.start = Start::Auto;
     options
 }
 

@@ -5,12 +5,12 @@ use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use myriad_host::admin::{Answer, Directive};
+use myriad_host::{ConnectionId, Host, Input, Output};
 use myriad_protocol::control::{
     Binding, ClientDatagram, Phase, Reason, Refusal, Reply, Request, SessionId,
 };
 use myriad_protocol::{Order, PlayerId, TeamId, Tick, frame};
-use myriad_server::admin::{Answer, Directive};
-use myriad_server::host::{ConnectionId, Host, Input, Output};
 use myriad_server::{Saver, ServerError, ServerOptions};
 use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
 use myriad_store::save::{SaveError, Saved, Saves};
@@ -62,7 +62,8 @@ impl Table {
     pub(crate) fn seeded(options: ServerOptions, seed: u64) -> Self {
         let (time, slowness) = (Rc::<Cell<Duration>>::default(), Rc::<Cell<Duration>>::default());
         let (hands, drag) = (time.clone(), slowness.clone());
-        let host = Host::new(options, seed, move || hands.replace(hands.get() + drag.get()).into());
+        let host =
+            Host::new(options.host, seed, move || hands.replace(hands.get() + drag.get()).into());
         let (origin, seats) = (Instant::now(), Vec::new());
         Self {
             host: host.unwrap(),
@@ -273,7 +274,8 @@ impl Table {
             self.cut(Guest(index));
         }
         let (entropy, time) = (self.roll(u64::MAX), self.time.clone());
-        self.host = Host::from_saves(options.clone(), entropy, move || time.get().into(), saves)?;
+        self.host =
+            Host::from_saves(options.host.clone(), entropy, move || time.get().into(), saves)?;
         self.saver = self.saves_by_itself.then(|| Saver::stepped(saves.clone(), &mut self.host));
         Ok(())
     }

@@ -3,9 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use myriad_host::{ConnectionId, Input};
 use myriad_protocol::control::{ClientMessage, MAX_CLIENT_FRAME_BYTES};
 use myriad_protocol::frame::Deframer;
-use myriad_server::host::{ConnectionId, Input};
 
 /// SplitMix64.
 pub(super) struct Dice(pub(super) u64);

@@ -8,10 +8,10 @@ mod sight;
 
 use std::collections::BTreeMap;
 
+use myriad_host::Host;
+use myriad_host::admin::Roster;
 use myriad_protocol::Epoch;
 use myriad_protocol::control::Name;
-use myriad_server::admin::Roster;
-use myriad_server::host::Host;
 use myriad_session::{Event, Session};
 
 pub(crate) use self::replicas::difference;

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use myriad_host::admin::{Roster, RosterEntry};
 use myriad_protocol::control::Phase;
 use myriad_protocol::{Order, PlayerId};
-use myriad_server::admin::{Roster, RosterEntry};
 use myriad_sim::{Command, Simulation};
 
 use crate::mischief::FORGERIES;

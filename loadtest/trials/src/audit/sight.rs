@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use myriad_host::admin::RosterEntry;
 use myriad_protocol::control::Name;
 use myriad_protocol::{AllianceId, PlayerId, Tick};
-use myriad_server::admin::RosterEntry;
 use myriad_session::Session;
 use myriad_sim::Simulation;
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
+use myriad_host::HostError;
 use myriad_platform::command_line;
 use myriad_server::ServerError;
 use myriad_sim::SetupError;
@@ -61,7 +62,9 @@ impl Parsed {
 
     /// Adds the file and the line to an error that one of the file's keys has caused.
     pub(crate) fn blame(&self, error: ServerError) -> ServerError {
-        let (Some(file), ServerError::Setup(why)) = (&self.file, &error) else { return error };
+        let (Some(file), ServerError::Host(HostError::Setup(why))) = (&self.file, &error) else {
+            return error;
+        };
         let suspects: &[&str] = match why {
             SetupError::UnknownPreset { .. } => &["preset"],
             SetupError::UnknownAi { .. } => &["ai"],

@@ -8,8 +8,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Command, FromArgMatches};
-use myriad_server::host::Host;
-use myriad_server::{Round, ServerError};
+use myriad_host::{Host, Round};
+use myriad_server::ServerError;
 use serde::ser::{Serialize, Serializer};
 use toml::Value;
 
@@ -104,8 +104,8 @@ impl Effective {
     fn of(file: &Path) -> Result<Self, ServerError> {
         let (parsed, serve) = load(file)?;
         let options = serve.options()?;
-        Host::check(&options).map_err(|error| parsed.blame(error))?;
-        let (first, rounds_used) = Round::opening(&options.game, &options.rotation);
+        Host::check(&options.host).map_err(|error| parsed.blame(error.into()))?;
+        let (first, rounds_used) = Round::opening(&options.host.game, &options.host.rotation);
         let setup = first.setup()?;
         let value = |setting: &Setting| match setting.id() {
             "preset" | "teams" if rounds_used > 0 => None,
@@ -113,8 +113,10 @@ impl Effective {
             "teams" => Some((setup.seats.len() as i64).into()),
             "listen" => Some(options.listen.to_string().into()),
             "data_dir" => Some(serve.data_dir().display().to_string().into()),
-            "rules" => options.game.rules.as_ref().map(|file| file.display().to_string().into()),
-            "ai" => options.ai.clone().map(Value::from),
+            "rules" => {
+                options.host.game.rules.as_ref().map(|file| file.display().to_string().into())
+            }
+            "ai" => options.host.ai.clone().map(Value::from),
             id => setting.value(serve_matches(&parsed).get_raw(id).into_iter().flatten()),
         };
         Ok(Self(Setting::all().iter().map(|setting| (setting.key(), value(setting))).collect()))

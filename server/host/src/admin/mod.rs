@@ -1,0 +1,9 @@
+//! What an admin can ask of a server, and what it answers.
+
+mod answer;
+mod directive;
+mod vitals;
+
+pub use answer::{Answer, Figures, Listed, Roster, RosterEntry, Shelf};
+pub use directive::Directive;
+pub use vitals::{DiskHealth, HEALTH_TIMEOUT, Vitals};

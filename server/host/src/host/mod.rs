@@ -1,0 +1,280 @@
+//! The host of a server's matches, as a state machine without sockets.
+//!
+//! It takes what admitted connections say, runs the lobby and the simulation by the clock that it
+//! is given, and leaves what is to be sent in [`Host::take_output`].
+
+mod admin;
+mod people;
+mod play;
+mod saving;
+mod vitals;
+
+use std::time::Duration;
+
+use myriad_protocol::control::{
+    ClientDatagram, ClientMessage, Lobby, Phase, Presence, Reason, Refusal, ServerMessage,
+    ServerTime,
+};
+use myriad_protocol::{Epoch, PlayerId};
+use myriad_sim::Simulation;
+
+use crate::{ConnectionId, Input, Measurement, Output};
+
+pub use self::people::admission::{unreadable, wrong_secret};
+use self::people::consent::Applications;
+use self::saving::journaling::Journaling;
+pub use self::saving::journaling::{Hold, Unsaved};
+use myriad_store::replay::Recording;
+use myriad_store::save::access::Access;
+
+use self::play::status::Meter;
+use self::saving::Autosave;
+use self::saving::resume::Resumption;
+use self::vitals::SystemCosts;
+use crate::admin::DiskHealth;
+use crate::roster::Roster;
+use crate::stage::Stage;
+use crate::stage::settings::Settings;
+use crate::{Allowance, HostError, HostOptions, Refused};
+
+/// How often timeouts are looked at.
+const HOUSEKEEPING: Duration = Duration::from_millis(100);
+
+/// See the [module](self).
+pub struct Host {
+    options: HostOptions,
+    clock: Box<dyn Fn() -> ServerTime>,
+    /// The clock as it stood when the present call began.
+    now: ServerTime,
+    next_housekeeping: ServerTime,
+
+    /// The epoch in which this match was set up. Unlike `epoch`, it outlasts a restart.
+    match_id: Epoch,
+    epoch: Epoch,
+    stage: Stage,
+    settings: Settings,
+    roster: Roster,
+    access: Access,
+    applications: Applications,
+    /// Spectators come and go at no cost, so they share one limit as well.
+    spectators_talk: Allowance,
+
+    /// It outlasts its match for as long as it takes to finish.
+    recording: Option<Recording>,
+    matches_begun: u64,
+    meter: Meter,
+    costs: SystemCosts,
+    autosave: Autosave,
+    journaling: Journaling,
+    disk: DiskHealth,
+    resumption: Option<Resumption>,
+
+    /// The lobby as everybody last heard it.
+    announced: Option<Lobby>,
+    preview_is_news: bool,
+    output: Vec<(ConnectionId, Output)>,
+}
+
+impl Host {
+    /// `entropy` gives the epochs and, unless the options name one, the seed. It must differ from
+    /// one start of a server to the next.
+    pub fn new(
+        options: HostOptions,
+        entropy: u64,
+        clock: impl Fn() -> ServerTime + 'static,
+    ) -> Result<Self, HostError> {
+        let mut host = Self::unsettled(options, entropy, clock)?;
+        host.settle();
+        Ok(host)
+    }
+
+    /// An empty lobby, in which no match has had the chance to begin.
+    fn unsettled(
+        options: HostOptions,
+        entropy: u64,
+        clock: impl Fn() -> ServerTime + 'static,
+    ) -> Result<Self, HostError> {
+        let now = clock();
+        Ok(Self {
+            settings: Settings::new(&options, entropy)?,
+            options,
+            clock: Box::new(clock),
+            now,
+            next_housekeeping: now,
+            match_id: Epoch(entropy),
+            epoch: Epoch(entropy),
+            stage: Stage::LOBBY,
+            roster: Roster::default(),
+            access: Access::default(),
+            applications: Applications::default(),
+            spectators_talk: people::chat::SPECTATORS_TALK,
+            recording: None,
+            matches_begun: 0,
+            meter: Meter::new(now),
+            costs: SystemCosts::default(),
+            autosave: Autosave::default(),
+            journaling: Journaling::default(),
+            disk: DiskHealth::default(),
+            resumption: None,
+            announced: None,
+            preview_is_news: true,
+            output: Vec::new(),
+        })
+    }
+
+    /// Finds what [`Self::new`] would refuse, without building a war.
+    pub fn check(options: &HostOptions) -> Result<(), HostError> {
+        Settings::new(options, 0).map(drop)
+    }
+
+    /// Handles something that reached the server at `arrived`.
+    pub fn receive(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
+        self.on_probation(|host| host.take_input(connection, input, arrived));
+    }
+
+    fn take_input(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
+        self.now = (self.clock)();
+        match (input, self.roster.on(connection)) {
+            (Input::Hello(hello), None) => self.admit(connection, hello),
+            (Input::Rejoin(hello), None) => self.readmit(connection, hello),
+            (Input::Knock(hello), None) => self.answer_knock(connection, &hello),
+            // A connection that was replaced or sent away speaks for nobody.
+            (_, None) | (Input::Hello(_) | Input::Knock(_) | Input::Rejoin(_), _) => {}
+            (Input::Message(message), Some(id)) => self.handle(id, message, arrived),
+            (Input::Datagram(ClientDatagram::Camera(camera)), Some(id)) => self.look(id, camera),
+            (Input::Datagram(_), _) => {}
+            (Input::MinRoundTrip(time), Some(id)) => {
+                self.roster[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
+            }
+            (Input::Malformed(why), Some(id)) => {
+                self.dismiss(id, unreadable(why));
+                self.settle();
+            }
+            (Input::Left, Some(id)) => self.depart(id, true),
+            (Input::Dropped, Some(id)) => self.depart(id, false),
+        }
+    }
+
+    /// Does what is due, which is at most one tick, so that input is heard even under overload.
+    pub fn advance(&mut self) {
+        self.on_probation(Self::do_what_is_due);
+    }
+
+    fn do_what_is_due(&mut self) {
+        self.now = (self.clock)();
+        if self.next_tick().is_some_and(|due| self.now >= due) {
+            self.tick();
+            self.follow_recording();
+        }
+        if self.now >= self.next_housekeeping {
+            self.next_housekeeping = self.now + HOUSEKEEPING;
+            self.settle();
+            self.report_status();
+            self.options.telemetry.record(Measurement::Vitals(&self.vitals()));
+        }
+    }
+
+    /// When [`Self::advance`] next has something to do.
+    pub fn next_timer(&self) -> ServerTime {
+        self.next_tick().map_or(self.next_housekeeping, |tick| tick.min(self.next_housekeeping))
+    }
+
+    fn next_tick(&self) -> Option<ServerTime> {
+        // Those who watch a match that stands still need their snapshots all the same.
+        let is_watched = self.roster.empty_for(self.now).is_none();
+        let war = self.stage.war().filter(|war| is_watched || !war.attendance.is_resting);
+        war.map(|war| war.pace.due())
+    }
+
+    pub fn take_output(&mut self) -> Vec<(ConnectionId, Output)> {
+        std::mem::take(&mut self.output)
+    }
+
+    /// Says goodbye to everybody, for good.
+    pub fn shut_down(&mut self) {
+        self.close_recording();
+        self.dismiss_all(&Refusal::new(Reason::ServerStopped, "The host has stopped the server."));
+    }
+
+    pub fn epoch(&self) -> Epoch {
+        self.epoch
+    }
+
+    pub fn phase(&self) -> Phase {
+        self.stage.phase()
+    }
+
+    /// The match being played or looked back on.
+    pub fn simulation(&self) -> Option<&Simulation> {
+        self.stage.war().map(|war| &war.simulation)
+    }
+
+    fn handle(&mut self, id: PlayerId, message: ClientMessage, arrived: ServerTime) {
+        match message {
+            ClientMessage::Ping(ping) => self.answer_ping(id, ping, arrived),
+            ClientMessage::Report(report) => {
+                if let (Some(war), Some(link)) = (self.stage.war_mut(), &self.roster[id].connection)
+                {
+                    war.report(id, &report, link.min_round_trip);
+                }
+            }
+            ClientMessage::Order(submission) => self.submit(id, &submission),
+            ClientMessage::Input => self.note_input(id),
+            ClientMessage::WatchTimings(on) => self.watch_timings(id, on),
+            ClientMessage::WatchReasoning(team) => self.watch_reasoning(id, team),
+            ClientMessage::WatchProbe(probe) => self.watch_probe(id, probe),
+            ClientMessage::Request(request) => {
+                self.note_input(id);
+                match self.request(id, request) {
+                    Ok(()) => self.settle(),
+                    Err(why) => {
+                        self.options
+                            .telemetry
+                            .record(Measurement::Refused(Refused::Request, &why.code));
+                        self.tell(id, &ServerMessage::Refused(why));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn look(&mut self, id: PlayerId, camera: myriad_protocol::Camera) {
+        if !camera.is_sound() {
+            return;
+        }
+        let before = self.roster[id].camera.replace(camera);
+        if before != Some(camera) {
+            self.stage.war_mut().into_iter().for_each(|war| war.set_camera(id, camera));
+            self.note_input(id);
+        }
+    }
+
+    /// Gives an idle player's team back before whatever they have just asked for is done.
+    fn note_input(&mut self, id: PlayerId) {
+        let person = &mut self.roster[id];
+        let was_idle = person.presence(self.now) == Presence::Idle;
+        person.touch(self.now);
+        if was_idle {
+            self.settle();
+        }
+    }
+
+    /// Draws the consequences of whatever has changed, then tells everybody.
+    fn settle(&mut self) {
+        self.review_applications();
+        self.follow_phase();
+        self.follow_attendance();
+        self.follow_host();
+        if let Some(war) = self.stage.war_mut() {
+            war.set_crews(&self.roster, &self.settings, self.now);
+            war.set_vantages(&self.roster);
+            if !self.journaling.is_on {
+                war.unjournaled.clear();
+            }
+        }
+        self.journaling.may_have_news = true;
+        self.review_inquiries();
+        self.announce();
+    }
+}

@@ -1,0 +1,10 @@
+//! How a match begins, runs, stands still and ends.
+
+mod attendance;
+mod controls;
+mod inquiries;
+mod lobby;
+mod orders;
+pub(super) mod pauses;
+mod phases;
+pub(super) mod status;

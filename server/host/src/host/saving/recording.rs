@@ -1,0 +1,69 @@
+//! Records each match, on a server that has a folder for it.
+
+use myriad_replay::Player;
+use myriad_store::replay::{Earlier, Folder, Recording};
+use tracing::warn;
+
+use crate::Host;
+use crate::roster::Roster;
+
+impl Host {
+    /// Call it once the war is built or resumed, before its first tick.
+    pub(crate) fn start_recording(&mut self, earlier: &Earlier) {
+        // Two writers at once could overrun the quota.
+        self.recording = None;
+        let path =
+            self.options.replay_folder.clone().or_else(|| Some(self.replays_beside_saves()?.path));
+        let (Some(path), Some(war)) = (path, self.stage.war_mut()) else { return };
+        let (folder, options) = (Folder { path, game: self.match_id }, self.options.replays);
+        war.replay.clone_from(&earlier.name);
+        // A match that resumes on its end screen has its replay already.
+        if options.quota_bytes == 0 || war.simulation.outcome().is_some() {
+            return;
+        }
+        match Recording::resume(folder, earlier, options, &war.simulation, &mut war.feeds) {
+            Ok(recording) => {
+                war.replay = recording.path().file_name().map(|name| name.to_string_lossy().into());
+                self.recording = Some(recording);
+            }
+            Err(why) => warn!("cannot record the match ({why}); it goes on"),
+        }
+    }
+
+    /// The replays that give way when saves need their room.
+    pub fn replays_beside_saves(&self) -> Option<Folder> {
+        Some(Folder { path: self.options.data_dir.as_ref()?.join("replays"), game: self.match_id })
+    }
+
+    pub(crate) fn follow_recording(&mut self) {
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.follow(&war.simulation, &mut war.feeds, || players(&self.roster));
+        }
+    }
+
+    /// So that the replay on disk reaches as far as a save that is taken now.
+    pub(crate) fn flush_recording(&mut self) {
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.flush(&war.simulation, &mut war.feeds, || players(&self.roster));
+        }
+    }
+
+    /// For a driver whose clock runs faster than a disk can follow.
+    pub fn wait_for_recording(&mut self) {
+        self.recording.iter_mut().for_each(Recording::wait);
+    }
+
+    /// The writer finishes by itself. It is waited for when the next match begins or the host ends.
+    pub(crate) fn close_recording(&mut self) {
+        if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
+            recording.close(&war.simulation, &mut war.feeds, players(&self.roster));
+        }
+    }
+}
+
+fn players(roster: &Roster) -> Vec<Player> {
+    let players = roster.iter().filter_map(|person| {
+        person.played_for.map(|team| Player::new(person.id, person.name.clone(), team))
+    });
+    players.collect()
+}

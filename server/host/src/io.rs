@@ -1,0 +1,48 @@
+//! What goes into a host, and what comes out.
+
+use std::time::Duration;
+
+use bytes::Bytes;
+use myriad_protocol::control::{ClientDatagram, ClientMessage, Hello};
+
+/// Names one connection. The driver never uses the same one twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ConnectionId(pub u64);
+
+/// What happened on a connection.
+#[derive(Clone, Debug)]
+pub enum Input {
+    /// A connection's first message. The driver has checked its proof and its secret.
+    Hello(Hello),
+    /// The same, from somebody who only asks whether they would get in.
+    Knock(Hello),
+    /// A reconnection whose secret is wrong, as it is for everybody after a new invite. It gets in
+    /// only if the host knows its session.
+    Rejoin(Hello),
+    Message(ClientMessage),
+    Datagram(ClientDatagram),
+    /// The shortest round trip that the transport has measured, whenever that changes.
+    MinRoundTrip(Duration),
+    /// The client sent something undecodable.
+    Malformed(String),
+    /// The client has left on purpose.
+    Left,
+    /// The connection broke, and the client may come back.
+    Dropped,
+}
+
+/// What to do on a connection.
+#[derive(Clone, Debug)]
+pub enum Output {
+    /// Append these bytes to the control stream.
+    Control(Bytes),
+    Snapshot {
+        /// For the snapshot stream.
+        stream: Bytes,
+        shots: Option<Bytes>,
+        /// The bytes a second that this viewer has lately been taking.
+        delivered_rate: u32,
+    },
+    /// Deliver what is on the control stream, then hang up.
+    Close,
+}

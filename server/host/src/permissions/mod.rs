@@ -1,0 +1,208 @@
+//! Who may do what. [`Scene::judge`] is the table in `docs/hosting.md`, and nothing else decides.
+
+pub(crate) mod ranks;
+
+use std::time::Duration;
+
+use myriad_protocol::PlayerId;
+use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
+use myriad_store::save::access::Access;
+
+use self::ranks::{Rank, Ranks};
+use crate::roster::{Person, Roster};
+use crate::stage::Stage;
+
+/// How long a match waits for its players before a stranger may shelve it.
+pub(crate) const WAIT_FOR_PLAYERS: Duration = Duration::from_secs(5 * 60);
+
+/// What somebody wants to do.
+#[derive(Clone, Copy)]
+pub(crate) enum Act {
+    /// A team that has a player takes their consent as well.
+    Sit,
+    SetReady,
+    /// Change the match's settings, or force its start.
+    Lead,
+    ChooseOwnAlliance,
+    AskForRematch,
+    /// Leave an end screen that nobody plays at, or shelve a match that everybody has left.
+    StartAnew,
+    Kick(PlayerId),
+    Ban(PlayerId),
+    /// Chat, ping the map, or change one's name.
+    Talk,
+    Consent,
+    Pause,
+    /// Without being counted or timed.
+    PauseFreely,
+    Resume,
+    Order,
+    Surrender,
+    /// Set the game's speed, or tune it.
+    Control,
+}
+
+/// Why not. It has no words yet, since most judgements are made only to tell a client what to offer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Denial {
+    HasBegun,
+    HasEnded,
+    NoMatch,
+    NotEnded,
+    Waiting,
+    Held,
+    Spectator,
+    NotLeader,
+    NotHost,
+    NotOwner,
+    NotAlone,
+    Kicked,
+    Muted,
+    Latecomer,
+    Nobody,
+    Oneself,
+    Protected,
+}
+
+/// All that a judgement depends on.
+pub(crate) struct Scene<'a> {
+    pub(crate) stage: &'a Stage,
+    pub(crate) roster: &'a Roster,
+    pub(crate) access: &'a Access,
+    pub(crate) ranks: Ranks<'a>,
+    pub(crate) leader: Option<PlayerId>,
+    /// The only person with a seat, in a match that is not put on for an audience.
+    pub(crate) solo: Option<PlayerId>,
+    pub(crate) now: ServerTime,
+}
+
+impl Scene<'_> {
+    pub(crate) fn judge(&self, person: &Person, act: Act) -> Result<(), Denial> {
+        let need = |is_so: bool, denial| if is_so { Ok(()) } else { Err(denial) };
+        let (phase, war, rank) = (self.stage.phase(), self.stage.war(), self.ranks.of(person));
+        let waited = war.and_then(|war| war.attendance.waited(self.now));
+        let in_lobby = need(war.is_none(), Denial::HasBegun);
+        let seated = need(person.team.is_some(), Denial::Spectator);
+        let leads = need(self.leader == Some(person.id), Denial::NotLeader);
+        match act {
+            Act::Sit => need(phase != Phase::Ended, Denial::HasEnded)
+                .and(need(!person.standing.was_kicked, Denial::Kicked))
+                .and(need(waited.is_none(), Denial::Waiting)),
+            Act::SetReady => need(!phase.takes_orders(), Denial::HasBegun).and(seated),
+            Act::Lead => in_lobby.and(leads),
+            Act::ChooseOwnAlliance => match self.stage {
+                Stage::Countdown { is_forced: true, .. } => leads,
+                _ => in_lobby.and(seated),
+            },
+            Act::AskForRematch => need(phase == Phase::Ended, Denial::NotEnded).and(seated),
+            Act::StartAnew => match waited {
+                Some(_) if rank >= Rank::Host => Ok(()),
+                Some(waited) => need(waited >= WAIT_FOR_PLAYERS, Denial::Waiting).and(leads),
+                None => need(phase == Phase::Ended, Denial::NotEnded)
+                    .and(need(
+                        self.roster.players().all(|it| it.is_idle(self.now)),
+                        Denial::Spectator,
+                    ))
+                    .and(leads),
+            },
+            Act::Kick(target) | Act::Ban(target) => {
+                need(rank >= Rank::Moderator, Denial::NotHost)?;
+                need(target != person.id, Denial::Oneself)?;
+                let target =
+                    self.roster.get(target).filter(|it| it.is_listed()).ok_or(Denial::Nobody)?;
+                let succeeded_them = matches!(act, Act::Ban(_)) && target.standing.was_host;
+                let outranks = match self.ranks.of(target) {
+                    Rank::Guest => rank != Rank::Host || !succeeded_them,
+                    Rank::Moderator => rank >= Rank::NamedHost,
+                    Rank::Host | Rank::NamedHost | Rank::Owner => false,
+                };
+                need(outranks, Denial::Protected)
+            }
+            Act::Talk => need(!self.access.is_muted(person.key), Denial::Muted),
+            Act::Consent | Act::Order => seated,
+            Act::Pause => seated.and(need(phase.takes_orders(), Denial::NoMatch)),
+            Act::PauseFreely => need(self.solo == Some(person.id), Denial::NotAlone),
+            Act::Resume => seated.and(need(phase != Phase::HELD, Denial::Held)),
+            Act::Surrender => {
+                let is_latecomer = war.is_some_and(|it| person.is_latecomer(it.simulation.tick()));
+                seated.and(need(!is_latecomer || rank == Rank::Owner, Denial::Latecomer))
+            }
+            Act::Control => need(rank == Rank::Owner, Denial::NotOwner),
+        }
+    }
+
+    pub(crate) fn allows(&self, person: &Person, act: Act) -> bool {
+        self.judge(person, act).is_ok()
+    }
+
+    /// The same in words. `to` names the act.
+    pub(crate) fn require(&self, person: &Person, act: Act, to: &str) -> Result<(), Refusal> {
+        self.judge(person, act).map_err(|denial| self.explain(denial, to))
+    }
+
+    fn explain(&self, denial: Denial, to: &str) -> Refusal {
+        let say = |reason, message: &str| Refusal::new(reason, message);
+        match denial {
+            Denial::HasBegun => say(Reason::WrongPhase, "The match has already begun."),
+            Denial::HasEnded => say(Reason::WrongPhase, "The match is over; wait for the next."),
+            Denial::NoMatch => say(Reason::WrongPhase, &format!("There is no match to {to}.")),
+            Denial::NotEnded => say(Reason::WrongPhase, "A rematch can only follow a match."),
+            Denial::Waiting => say(Reason::WrongPhase, &self.waiting_notice()),
+            Denial::Held => say(
+                Reason::NotHost,
+                "The server's admin has paused the game, and only they can resume it.",
+            ),
+            Denial::Spectator => {
+                say(Reason::Spectator, &format!("A spectator cannot {to}; take a seat first."))
+            }
+            Denial::NotLeader => match self.leader {
+                Some(leader) => {
+                    let leader = &self.roster[leader].name;
+                    say(
+                        Reason::NotLeader,
+                        &format!("Only {leader}, who leads the lobby, can {to}."),
+                    )
+                }
+                None => say(Reason::NotLeader, &format!("Somebody who was kicked cannot {to}.")),
+            },
+            Denial::NotHost => say(Reason::NotHost, "Only a host or a moderator can kick and ban."),
+            Denial::NotOwner => {
+                say(Reason::NotOwner, &format!("Only whoever runs this server can {to}; ask them."))
+            }
+            Denial::NotAlone => say(Reason::Invalid, &format!("Only a solo player can {to}.")),
+            Denial::Kicked => say(
+                Reason::Kicked,
+                "You were kicked from this match; you may watch it, and play in the next.",
+            ),
+            Denial::Muted => {
+                say(Reason::Muted, &format!("The admin has muted you, so you cannot {to}."))
+            }
+            Denial::Latecomer => say(
+                Reason::Latecomer,
+                "You have only just taken this team, and cannot surrender it; to hand it back to \
+                 its AI, go back to watching.",
+            ),
+            Denial::Nobody => say(Reason::Invalid, "There is no such player here."),
+            Denial::Oneself => say(Reason::Invalid, "You cannot remove yourself; just leave."),
+            Denial::Protected => say(
+                Reason::NotHost,
+                &format!(
+                    "They are or were a host or a moderator here; only the admin can {to} them."
+                ),
+            ),
+        }
+    }
+
+    /// Says why the match stands still, and what can be done about it.
+    pub(crate) fn waiting_notice(&self) -> String {
+        let waited = self.stage.war().and_then(|war| war.attendance.waited(self.now));
+        let left = WAIT_FOR_PLAYERS.saturating_sub(waited.unwrap_or_default());
+        let when = match left.as_millis().div_ceil(60_000) {
+            0 => "Now".to_owned(),
+            minutes => format!("In {minutes} min"),
+        };
+        format!(
+            "This match waits for its players. {when}, a rematch shelves it and opens the lobby."
+        )
+    }
+}

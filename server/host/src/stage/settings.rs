@@ -1,0 +1,261 @@
+//! What the next match will be: always something that the simulation has accepted.
+
+use std::mem::replace;
+use std::sync::Arc;
+
+use myriad_protocol::control::{Name, Seat};
+use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
+use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
+use myriad_store::save::records::{self, Flags};
+
+use crate::options::check_speed;
+use crate::{HostError, HostOptions, MatchFlags, Round};
+
+/// Random seeds stay short enough to read out to a friend.
+const RANDOM_SEEDS: u64 = 1_000_000;
+const SEEDS_TRIED: u64 = 16;
+
+pub(crate) enum Change {
+    Preset(Name),
+    Seed(u64),
+    Teams(u8),
+    Ai(TeamId, Name),
+    Alliance(TeamId, AllianceId),
+}
+
+pub(crate) struct Settings {
+    /// Every seat has an AI here, to fall back on when its players leave.
+    setup: MatchSetup,
+    preview: Arc<Chart>,
+    /// The rules file is read once, so that nothing a client asks for touches the disk.
+    presets: Vec<Rules>,
+    /// The host's choice for new seats, in place of the preset's.
+    chosen_ai: Option<Personality>,
+    /// The rounds of the rotation, each with a seed that is known to give a map.
+    rotation: Vec<(MatchSetup, Arc<Chart>)>,
+    /// Which of them comes next.
+    pub(crate) next_round: usize,
+    /// What `setup` started from.
+    flags: Flags,
+    /// What the server's flags ask for, while a saved match from other flags goes on.
+    next: Option<(MatchSetup, Arc<Chart>, Flags, usize)>,
+}
+
+impl Settings {
+    pub(crate) fn new(options: &HostOptions, entropy: u64) -> Result<Self, HostError> {
+        check_speed(options.speed)?;
+        let chosen_ai = options.ai.as_deref().map(Personality::load).transpose()?;
+        let prepare = |game: &MatchFlags| {
+            let mut setup = game.setup()?;
+            if chosen_ai.is_some() {
+                setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
+            }
+            setup.chart().map(|chart| (setup, Arc::new(chart)))
+        };
+        let (first, next_round) = Round::opening(&options.game, &options.rotation);
+        let (setup, preview) = prepare(&first)?;
+        let rotation = options.rotation.iter().map(|round| prepare(&round.apply(&options.game)));
+        let rotation = rotation.collect::<Result<_, _>>()?;
+        let presets = Rules::PRESETS.iter().filter_map(|name| options.game.rules(name).ok());
+        let flags = flags(options, &setup, chosen_ai.as_ref());
+        let mut settings = Self {
+            setup,
+            preview,
+            presets: presets.collect(),
+            chosen_ai,
+            rotation,
+            next_round,
+            flags,
+            next: None,
+        };
+        if options.game.seed.is_none() {
+            settings.reseed(entropy % RANDOM_SEEDS);
+        }
+        Ok(settings)
+    }
+
+    pub(crate) fn record(&self) -> records::Settings {
+        records::Settings {
+            setup: self.setup.clone(),
+            flags: self.flags.clone(),
+            next_round: self.next_round,
+        }
+    }
+
+    /// Takes up saved settings. Returns the flags that have changed, which the next map obeys.
+    pub(crate) fn restore(&mut self, saved: records::Settings, chart: Arc<Chart>) -> Vec<String> {
+        let present = (
+            replace(&mut self.setup, saved.setup),
+            replace(&mut self.preview, chart),
+            replace(&mut self.flags, saved.flags),
+            replace(&mut self.next_round, saved.next_round),
+        );
+        let asked_for = self.next.take().unwrap_or(present);
+        let (_, _, flags, _) = &asked_for;
+        let differs =
+            |flag: &&String| self.flags.get(*flag).is_some_and(|old| *old != flags[*flag]);
+        let changed: Vec<_> = flags.keys().filter(differs).cloned().collect();
+        self.next = (!changed.is_empty()).then_some(asked_for);
+        changed
+    }
+
+    pub(crate) fn rules(&self) -> &Rules {
+        &self.setup.rules
+    }
+
+    /// Saved rules cannot say whether anybody chose their delay. So fog with none must also be what
+    /// the server's present rules ask for.
+    pub(crate) fn spectator_delay(&self) -> Ticks {
+        let shows_all = |rules: &Rules| rules.has_fog() && rules.spectator_delay() == Ticks(0);
+        let is_asked_for =
+            self.presets.iter().any(|it| it.name() == self.rules().name() && shows_all(it));
+        match shows_all(self.rules()) && !is_asked_for {
+            true => Rules::DELAY_UNDER_FOG,
+            false => self.rules().spectator_delay(),
+        }
+    }
+
+    pub(crate) fn preset(&self) -> Name {
+        Name::lossy(self.setup.rules.name())
+    }
+
+    pub(crate) fn presets(&self) -> Vec<Name> {
+        self.presets.iter().map(|rules| Name::lossy(rules.name())).collect()
+    }
+
+    pub(crate) fn ais(&self) -> Vec<Name> {
+        let own = self.chosen_ai.iter().map(Personality::name);
+        let own = own.filter(|name| !Personality::NAMES.contains(name));
+        Personality::NAMES.iter().copied().chain(own).map(Name::lossy).collect()
+    }
+
+    pub(crate) fn seats(&self) -> Vec<Seat> {
+        let name = |ai: &Option<Personality>| {
+            let commander = ai.as_ref().filter(|_| self.setup.has_commanders());
+            Name::lossy(commander.map_or(Seat::AUTOPILOT, Personality::name))
+        };
+        let seats = self.setup.seats.iter();
+        seats.map(|seat| Seat { ai: name(&seat.ai), alliance: seat.alliance }).collect()
+    }
+
+    pub(crate) fn ai(&self, team: TeamId) -> Option<Personality> {
+        self.setup.seats[team.index()].ai.clone()
+    }
+
+    pub(crate) fn preview(&self) -> &Arc<Chart> {
+        &self.preview
+    }
+
+    /// The match to simulate, in which the teams that have a crew have no AI.
+    pub(crate) fn setup(&self, has_crew: impl Fn(TeamId) -> bool) -> MatchSetup {
+        let mut setup = self.setup.clone();
+        for team in self.preview.seat_ids().filter(|&team| has_crew(team)) {
+            setup.seats[team.index()].ai = None;
+        }
+        setup
+    }
+
+    /// Returns whether anything is different now. The caller has checked that the team exists.
+    pub(crate) fn change(&mut self, change: Change) -> Result<bool, String> {
+        let mut setup = self.setup.clone();
+        match change {
+            Change::Preset(name) if name.eq_ignore_ascii_case(setup.rules.name()) => {}
+            Change::Preset(name) => {
+                let rules =
+                    self.presets.iter().find(|rules| name.eq_ignore_ascii_case(rules.name()));
+                let rules = rules.ok_or_else(|| no_such("preset", &name, self.presets()))?;
+                setup = self.remade(rules, rules.default_teams())?;
+            }
+            Change::Seed(seed) => setup.seed = seed,
+            Change::Teams(teams) => setup = self.remade(&setup.rules, teams.into())?,
+            Change::Ai(team, name) => {
+                let own = self.chosen_ai.clone().filter(|ai| name.eq_ignore_ascii_case(ai.name()));
+                let ai = own.or_else(|| Personality::named(&name).ok());
+                setup.seats[team.index()].ai =
+                    Some(ai.ok_or_else(|| no_such("AI", &name, self.ais()))?);
+            }
+            Change::Alliance(_, alliance) if alliance.index() >= setup.seats.len() => {
+                return Err("There are only as many alliances as teams.".into());
+            }
+            Change::Alliance(team, alliance) => setup.seats[team.index()].alliance = alliance,
+        }
+        let same = setup.seed == self.setup.seed
+            && setup.seats == self.setup.seats
+            && setup.rules.name() == self.setup.rules.name();
+        if !same {
+            self.preview = Arc::new(setup.chart().map_err(sentence)?);
+            self.setup = setup;
+        }
+        Ok(!same)
+    }
+
+    /// The next match is fought over a new galaxy, and is the rotation's next if there is one.
+    pub(crate) fn next_map(&mut self) {
+        if let Some(next) = self.next.take() {
+            (self.setup, self.preview, self.flags, self.next_round) = next;
+            return;
+        }
+        let seed = self.setup.seed.wrapping_add(1);
+        if let Some(index) = self.next_round.checked_rem(self.rotation.len()) {
+            (self.setup, self.preview) = self.rotation[index].clone();
+            self.next_round = index + 1;
+        }
+        self.reseed(seed);
+    }
+
+    /// Tight rules may have no room for some seeds' planets, so it tries a few in turn. If none
+    /// will do, the present map stays.
+    fn reseed(&mut self, first: u64) {
+        let mut seeds = (0..SEEDS_TRIED).map(|step| first.wrapping_add(step));
+        seeds.any(|seed| self.change(Change::Seed(seed)).is_ok());
+    }
+
+    /// The present setup with other rules or another number of teams. Seats keep what was chosen.
+    fn remade(&self, rules: &Rules, teams: usize) -> Result<MatchSetup, String> {
+        let mut setup = MatchSetup::new(rules.clone(), teams, self.setup.seed).map_err(sentence)?;
+        setup.scenario = self.setup.scenario;
+        let (old, old_default) = (&self.setup.seats, self.setup.rules.default_ai());
+        let unchosen = Some(self.chosen_ai.as_ref().unwrap_or(&old_default));
+        for (index, seat) in setup.seats.iter_mut().enumerate() {
+            let chosen =
+                old.get(index).and_then(|old| old.ai.clone()).filter(|ai| Some(ai) != unchosen);
+            seat.ai = chosen.or_else(|| self.chosen_ai.clone()).or(seat.ai.take());
+            if rules.is_cooperative() || self.setup.rules.is_cooperative() {
+                continue;
+            }
+            // An alliance takes its first team's number, which neither shrinking nor growing spoils.
+            let first_ally = old
+                .get(index)
+                .and_then(|own| old.iter().position(|other| other.alliance == own.alliance));
+            seat.alliance = AllianceId(first_ally.unwrap_or(index) as u8);
+        }
+        Ok(setup)
+    }
+}
+
+/// Files count by what they say, and a default that is spelt out is no change.
+fn flags(options: &HostOptions, setup: &MatchSetup, ai: Option<&Personality>) -> Flags {
+    let game = &options.game;
+    let rounds = options.rotation.iter().map(|round| round.apply(game));
+    let rounds: Vec<_> = rounds.map(|round| (round.preset, round.teams)).collect();
+    let flags = [
+        ("--preset", codec::encode(&setup.rules.name())),
+        ("--teams", codec::encode(&setup.seats.len())),
+        ("--seed", codec::encode(&game.seed)),
+        ("--rules", codec::encode(&game.rules.as_ref().map(|_| &setup.rules))),
+        ("--ships", codec::encode(&game.ships)),
+        ("--brawl", codec::encode(&game.brawl)),
+        ("--rotation", codec::encode(&rounds)),
+        ("--ai", codec::encode(&ai)),
+    ];
+    flags.into_iter().map(|(flag, effect)| (flag.to_owned(), effect)).collect()
+}
+
+fn no_such(what: &str, name: &str, choices: Vec<Name>) -> String {
+    let choices: Vec<_> = choices.iter().map(Name::as_str).collect();
+    format!("There is no {what} \"{name}\"; choose from {}.", choices.join(", "))
+}
+
+fn sentence(why: SetupError) -> String {
+    format!("That makes no match: {why}.")
+}

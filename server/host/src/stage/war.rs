@@ -1,0 +1,215 @@
+//! One running match: the simulation, and the feeds that show it to viewers.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use myriad_feed::{Budget, Parcel, ViewerId};
+use myriad_protocol::control::{Line, ServerTime, SystemTiming};
+use myriad_protocol::{
+    AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, Report, TeamId, Tick, Ticks,
+};
+use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
+use myriad_store::save::records::Crew;
+
+use super::attendance::Attendance;
+use super::pace::Pace;
+use super::settings::Settings;
+use crate::roster::{Person, Roster};
+use crate::{HostOptions, Output, SimulationFeeds};
+
+pub(crate) struct War {
+    /// Give it commands through [`Self::command`], or the journal misses them.
+    pub(crate) simulation: Simulation,
+    pub(crate) unjournaled: Vec<(Tick, Command)>,
+    pub(crate) play: Play,
+    pub(crate) attendance: Attendance,
+    pub(crate) pace: Pace,
+    pub(crate) feeds: SimulationFeeds,
+    /// What the simulation was last told about each team.
+    pub(crate) crews: Vec<Crew>,
+    pub(crate) pauses_used: BTreeMap<TeamId, u8>,
+    pub(crate) spectator_delay: Ticks,
+    /// When the players of each beaten alliance become spectators.
+    pub(crate) lifted: BTreeMap<AllianceId, Tick>,
+    /// The name of the file in which it is recorded.
+    pub(crate) replay: Option<String>,
+    pub(crate) probation: Option<Probation>,
+}
+
+/// The first moments of a resumed match: by the clock and, while it runs, in game time.
+#[derive(Clone, Copy)]
+pub(crate) struct Probation {
+    pub(crate) until: ServerTime,
+    pub(crate) until_tick: Tick,
+}
+
+impl Probation {
+    const LENGTH: Duration = Duration::from_secs(10);
+
+    pub(crate) fn new(tick: Tick, now: ServerTime) -> Self {
+        Self {
+            until: now + Self::LENGTH,
+            until_tick: tick + Ticks::from_seconds(Self::LENGTH.as_secs_f32()),
+        }
+    }
+}
+
+pub(crate) enum Play {
+    Running,
+    Paused {
+        by: PlayerId,
+        until: ServerTime,
+        /// How much of the pause has been taken off everybody's idle time.
+        idle_clocks_held_to: ServerTime,
+    },
+    /// `deadline` is when the end screen stops waiting.
+    Ended {
+        deadline: Option<ServerTime>,
+    },
+}
+
+impl War {
+    pub(crate) fn new(
+        setup: &MatchSetup,
+        epoch: Epoch,
+        options: &HostOptions,
+        settings: &Settings,
+        clock: impl Fn() -> ServerTime,
+    ) -> Result<Self, SetupError> {
+        let simulation = Simulation::new(setup, threads(options))?;
+        let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
+        let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
+        Ok(Self::around(simulation, crews, epoch, options, settings, clock()))
+    }
+
+    /// For a simulation that is new or restored.
+    pub(crate) fn around(
+        mut simulation: Simulation,
+        crews: Vec<Crew>,
+        epoch: Epoch,
+        options: &HostOptions,
+        settings: &Settings,
+        now: ServerTime,
+    ) -> Self {
+        let delay = options.spectator_delay.map(|delay| Ticks::from_seconds(delay.as_secs_f32()));
+        Self {
+            spectator_delay: delay.unwrap_or_else(|| settings.spectator_delay()),
+            lifted: BTreeMap::new(),
+            feeds: SimulationFeeds::new(&mut simulation, epoch),
+            simulation,
+            unjournaled: Vec::new(),
+            play: Play::Running,
+            attendance: Attendance::default(),
+            crews,
+            pauses_used: BTreeMap::new(),
+            pace: Pace::new(options.speed, now),
+            replay: None,
+            probation: None,
+        }
+    }
+
+    /// Whether its clock runs, as it does on the end screen too.
+    pub(crate) fn is_running(&self) -> bool {
+        !self.attendance.is_resting && !matches!(self.play, Play::Paused { .. })
+    }
+
+    pub(crate) fn command(&mut self, command: Command) -> Result<Vec<FleetId>, OrderRefusal> {
+        let fleets = self.simulation.command(command.clone())?;
+        self.unjournaled.push((self.simulation.tick(), command.without_repeats()));
+        Ok(fleets)
+    }
+
+    pub(crate) fn tune(&mut self, key: &str, value: f64) -> Result<(), TuneError> {
+        self.simulation.tune(key, value)?;
+        self.unjournaled.push((self.simulation.tick(), Command::Tune { key: key.into(), value }));
+        Ok(())
+    }
+
+    /// Steps the simulation, unless it is paused, and returns the snapshots that are due.
+    pub(crate) fn tick(
+        &mut self,
+        running: bool,
+    ) -> impl Iterator<Item = (PlayerId, Output)> + use<> {
+        if running {
+            self.simulation.step();
+        }
+        let parcels = self.feeds.publish(&mut self.simulation, self.pace.due().into());
+        parcels.into_iter().map(|Parcel { viewer, stream, shots, delivered_rate, .. }| {
+            (PlayerId(viewer.0), Output::Snapshot { stream, shots, delivered_rate })
+        })
+    }
+
+    /// Tells the simulation of every team that has changed hands or lost its last watchful player.
+    pub(crate) fn set_crews(&mut self, roster: &Roster, settings: &Settings, now: ServerTime) {
+        let mut crews = vec![Crew::Ai; self.crews.len()];
+        for person in roster.iter() {
+            let Some(team) = person.team else { continue };
+            let watchful = person.is_expected(now) && !person.is_idle(now);
+            let crew = if watchful { Crew::Present } else { Crew::Absent };
+            crews[team.index()] = crew.max(crews[team.index()]);
+        }
+        for team in settings.preview().seat_ids() {
+            let (before, crew) = (self.crews[team.index()], crews[team.index()]);
+            if (before == Crew::Ai) != (crew == Crew::Ai) {
+                let commander = settings.ai(team).filter(|_| crew == Crew::Ai);
+                self.command(Command::Appoint { team, commander }).ok();
+            }
+            if before != crew {
+                self.command(Command::Attend { team, attended: crew != Crew::Absent }).ok();
+            }
+        }
+        self.crews = crews;
+    }
+
+    /// Starts the feed of somebody who is connected.
+    pub(crate) fn add_viewer(&mut self, person: &Person) {
+        if let Some(connection) = &person.connection {
+            let kbit = connection.budget / (1000 / 8);
+            self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
+            let vantage = self.vantage(person);
+            self.feeds.set_vantage(viewer(person.id), vantage);
+            person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
+        }
+    }
+
+    pub(crate) fn remove_viewer(&mut self, id: PlayerId) {
+        self.feeds.remove_viewer(viewer(id));
+    }
+
+    pub(crate) fn set_camera(&mut self, id: PlayerId, camera: Camera) {
+        self.feeds.set_camera(viewer(id), camera);
+    }
+
+    pub(crate) fn inquire(&mut self, person: &Person) {
+        if let Some(connection) = &person.connection {
+            self.feeds.inquire(viewer(person.id), connection.inquiry, person.allegiance());
+        }
+    }
+
+    pub(crate) fn report(&mut self, id: PlayerId, report: &Report, min_rtt: Duration) {
+        self.feeds.report(viewer(id), report, min_rtt);
+    }
+
+    pub(crate) fn is_defeated(&self, team: TeamId) -> bool {
+        self.simulation.strategic().teams[team.index()].defeated
+    }
+
+    pub(crate) fn timings(&self) -> Vec<SystemTiming> {
+        let timings = self.simulation.timings().map(|(name, timing)| SystemTiming {
+            name: Line::lossy(name),
+            last: timing.last.into(),
+            min: timing.min.into(),
+            mean: timing.mean.into(),
+            max: timing.max.into(),
+        });
+        timings.collect()
+    }
+}
+
+pub(crate) fn threads(options: &HostOptions) -> usize {
+    options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+pub(crate) fn viewer(id: PlayerId) -> ViewerId {
+    ViewerId(id.0)
+}

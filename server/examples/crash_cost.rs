@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use myriad_protocol::control::{Invite, Name, Request};
 use myriad_protocol::{Mix, Order};
-use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_test_kit::session::{Event, Identity, JoinOptions, Network, Session};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{Invite, Name, Phase, Request};
 use myriad_protocol::{Mix, Order, TeamId, Tick, Ticks};
-use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_test_kit::session::{Event, Identity, JoinOptions, Network, Session};
 use tempfile::tempdir;
 
 fn serve(data: &Path) -> Command {

@@ -1,20 +1,17 @@
 //! A private X server, the client running in it, and a server with an onlooker.
 
-use std::{
-    fs::{self, File},
-    io::{BufRead, BufReader},
-    path::PathBuf,
-    process::{Child, Command, Stdio},
-    sync::{Mutex, MutexGuard, PoisonError},
-};
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use myriad_protocol::control::Invite;
 use myriad_server::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
+use myriad_test_kit::patience::PATIENCE;
+pub(crate) use myriad_test_kit::patience::wait_for;
 use tempfile::TempDir;
-
-use crate::patience::PATIENCE;
-pub(crate) use crate::patience::wait_for;
 
 /// Ends its process when dropped, so that a failed test leaves nothing running.
 struct Process(Child);

@@ -7,8 +7,6 @@ mod failures;
 mod harness;
 mod hostile;
 mod mouse;
-#[path = "../../../server/tests/common/patience.rs"]
-mod patience;
 mod picture;
 mod replays;
 mod rights;

@@ -6,7 +6,7 @@ use crate::harness::{Account, Client, Desktop, wait_for};
 
 /// It is 450 ticks long.
 pub(crate) const FIXTURE: &str =
-    concat!(env!("CARGO_MANIFEST_DIR"), "/../server/tests/replay/v1.myriad-replay");
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1.myriad-replay");
 
 #[track_caller]
 fn wait_for_line(client: &mut Client, words: &str) {

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use myriad_fuzz::mock::{MockServer, Script};
 use myriad_protocol::Epoch;
+use myriad_test_kit::mock::{MockServer, Script};
 
 use crate::harness::start;
 

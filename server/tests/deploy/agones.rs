@@ -5,9 +5,9 @@ use std::{env, fs};
 
 use myriad_protocol::control::{Invite, Name, Phase, Reason, Request};
 use myriad_server::agones::{self, Pulse, Sidecar, Stage};
-use myriad_session::{Event, Identity, JoinError, JoinOptions, Network};
+use myriad_test_kit::patience::{PATIENCE, wait_for};
+use myriad_test_kit::session::{Event, Identity, JoinError, JoinOptions, Network};
 
-use crate::patience::{PATIENCE, wait_for};
 use crate::process::Served;
 use crate::sidecar::{MockSidecar, Pod};
 

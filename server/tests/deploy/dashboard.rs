@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 
-use crate::patience::wait_for;
+use myriad_test_kit::patience::wait_for;
+
 use crate::process::Served;
 
 const DASHBOARD: &str = include_str!("../../../deploy/grafana/dashboards/myriad.json");

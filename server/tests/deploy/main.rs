@@ -2,7 +2,5 @@
 
 mod agones;
 mod dashboard;
-#[path = "../common/patience.rs"]
-mod patience;
 mod process;
 mod sidecar;

@@ -5,9 +5,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use myriad_protocol::control::Invite;
+use myriad_test_kit::patience::wait_for;
 use tempfile::{TempDir, tempdir};
-
-use crate::patience::wait_for;
 
 /// A server that is ended with the test, however that goes.
 pub(crate) struct Served {

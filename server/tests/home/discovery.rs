@@ -5,11 +5,11 @@ use std::time::Duration;
 
 use myriad_lan::{Listing, Search};
 use myriad_protocol::control::{Invite, Name};
-use myriad_session::{Event, Identity, JoinOptions, Network};
+use myriad_test_kit::patience::wait_for;
+use myriad_test_kit::session::{Event, Identity, JoinOptions, Network};
 use socket2::{Domain, Socket, Type};
 
 use crate::network::{SERVER, Served, at_home, on};
-use crate::patience::wait_for;
 
 fn neighbour(name: &str, config: &str) -> Served {
     Served::start(on("router", SERVER), &format!("name = '{name}'\nlisten = '0'\n{config}"))

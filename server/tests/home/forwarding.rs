@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use myriad_lan::{Forwarding, LanError, PortMapping};
 use myriad_protocol::control::Invite;
+use myriad_test_kit::patience::wait_for;
 
 use crate::network::{SERVER, Served, at_home, on, output};
-use crate::patience::wait_for;
 
 const FIREWALL: &str = "flush ruleset
 table inet filter {

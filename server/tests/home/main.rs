@@ -4,5 +4,3 @@
 mod discovery;
 mod forwarding;
 mod network;
-#[path = "../common/patience.rs"]
-mod patience;

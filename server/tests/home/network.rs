@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use myriad_protocol::control::Invite;
+use myriad_test_kit::patience::PATIENCE;
 use tempfile::{TempDir, tempdir};
-
-use crate::patience::PATIENCE;
 
 const INSIDE: &str = "MYRIAD_TEST_IN_NAMESPACE";
 const PATH: &str = "/usr/sbin:/usr/bin:/sbin:/bin";

@@ -1,7 +1,7 @@
 //! `admin`, `health` and `ping`, against a server with people on it.
 
 use myriad_protocol::control::{Phase, Reason, Request, Secret, Token};
-use myriad_session::{Event, Identity};
+use myriad_test_kit::session::{Event, Identity};
 use serde_json::json;
 
 use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
@@ -166,7 +166,8 @@ async fn ping_says_why_a_join_would_fail_and_takes_no_seat() {
     fails(&mut ping(&server.invite.address()), 1, "needs a full invite");
     fails(&mut ping(&"myriad://127.0.0.1:1/#short"), 2, "copy the whole invite");
 
-    let profile = myriad_session::Profile::open(server.folder.path().join("ada")).unwrap();
+    let profile =
+        myriad_test_kit::session::Profile::open(server.folder.path().join("ada")).unwrap();
     let _ada = server.join("Ada", &profile.identity()).await;
     let _bob = server.join("Bob", &Identity::throwaway()).await;
     fails(&mut ping(&server.invite), 1, "The server is full");

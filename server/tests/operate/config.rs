@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use myriad_session::Identity;
+use myriad_test_kit::session::Identity;
 use serde_json::json;
 use tempfile::tempdir;
 

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use myriad_protocol::control::{Invite, Request};
 use myriad_replay::{EXTENSION, Replay};
-use myriad_session::{Event, Identity};
+use myriad_test_kit::session::{Event, Identity};
 
 use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
 

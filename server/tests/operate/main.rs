@@ -4,8 +4,6 @@ mod admin;
 mod config;
 mod data_folder;
 mod observe;
-#[path = "../common/patience.rs"]
-mod patience;
 mod resting;
 mod rig;
 #[cfg(target_os = "linux")]

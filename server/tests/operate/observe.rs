@@ -6,7 +6,7 @@ use std::net::{TcpListener, TcpStream};
 use data_encoding::{BASE64, HEXLOWER};
 use myriad_protocol::Order;
 use myriad_protocol::control::Request;
-use myriad_session::{Event, Identity};
+use myriad_test_kit::session::{Event, Identity};
 use serde_json::Value;
 use tempfile::tempdir;
 

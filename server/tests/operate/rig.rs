@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use myriad_protocol::control::{Invite, Name};
-use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_test_kit::patience::{PATIENCE, wait_for};
+use myriad_test_kit::session::{Event, Identity, JoinOptions, Network, Session};
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
-
-use crate::patience::{PATIENCE, wait_for};
 
 /// With no home folder and no terminal.
 pub(crate) fn myriad(args: &str) -> Command {

@@ -5,10 +5,10 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 
-use myriad_session::Identity;
+use myriad_test_kit::patience::{PATIENCE, wait_for};
+use myriad_test_kit::session::Identity;
 use tempfile::tempdir;
 
-use crate::patience::{PATIENCE, wait_for};
 use crate::rig::{Served, eventually, hears, myriad, succeeds};
 
 /// A stream, like systemd's journal, that takes no more until its first end is read.

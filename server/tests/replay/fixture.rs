@@ -27,7 +27,7 @@ fn describe(
 /// The expected text came from the simulation, and not from the file.
 #[test]
 fn the_replay_of_format_1_plays() {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/replay/v1.myriad-replay");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/v1.myriad-replay");
     let mut replay = Replay::open(&path).unwrap();
     let summary = replay.summary();
     assert_eq!((&*summary.chart.preset, summary.end, summary.commands), ("skirmish", Tick(450), 1));

@@ -9,7 +9,7 @@ use myriad_protocol::Tick;
 use myriad_protocol::control::Name;
 use myriad_replay::{EXTENSION, Replay};
 use myriad_server::{Server, ServerOptions};
-use myriad_session::{Identity, JoinOptions, Network};
+use myriad_test_kit::session::{Identity, JoinOptions, Network};
 use tempfile::tempdir;
 
 /// Starts a server, joins it as Ada, stops it once the match is at `tick`, and lists its replays.

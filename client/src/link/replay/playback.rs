@@ -187,7 +187,7 @@ pub(super) mod tests {
 
     /// Three chunks of 150 ticks.
     pub(crate) const FIXTURE: &str =
-        concat!(env!("CARGO_MANIFEST_DIR"), "/../server/tests/replay/v1.myriad-replay");
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1.myriad-replay");
 
     /// A playback, and the ships that a picture which is fed by it holds.
     struct Screen {

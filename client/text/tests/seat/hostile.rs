@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::time::Duration;
 
-use myriad_fuzz::mock::{MockServer, Script};
 use myriad_protocol::Epoch;
+use myriad_test_kit::mock::{MockServer, Script};
 use tempfile::TempDir;
 
 use crate::harness::spawn;

@@ -1,0 +1,40 @@
+//! Each parser that reads what somebody else wrote, as a function of bytes. The property tests and
+//! the fuzz targets share them. `docs/testing.md` has the commands.
+
+pub mod client_frames;
+pub mod commands;
+pub mod courses;
+pub mod invites;
+pub mod replays;
+pub mod saves;
+pub mod server_frames;
+
+// The text client is a program and has no library, so its parser is compiled in here too.
+#[path = "../../../client/text/src/command/mod.rs"]
+#[allow(dead_code, reason = "only the parser is used")]
+mod command;
+#[path = "../../../client/text/src/mistake.rs"]
+#[allow(dead_code, reason = "only the parser is used")]
+mod mistake;
+#[path = "../../../client/text/src/names.rs"]
+#[allow(dead_code, reason = "only the parser is used")]
+mod names;
+
+pub struct Subject {
+    pub name: &'static str,
+    /// Inputs that are accepted, as today's product makes them.
+    pub examples: fn() -> Vec<Vec<u8>>,
+    /// Reads the input, uses what it has read, and returns whether it was accepted. Any panic is
+    /// a bug.
+    pub exercise: fn(&[u8]) -> bool,
+}
+
+pub const SUBJECTS: [Subject; 7] = [
+    client_frames::SUBJECT,
+    server_frames::SUBJECT,
+    courses::SUBJECT,
+    invites::SUBJECT,
+    saves::SUBJECT,
+    replays::SUBJECT,
+    commands::SUBJECT,
+];

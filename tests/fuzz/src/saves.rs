@@ -1,0 +1,93 @@
+//! Saves, given to a host that then plays on.
+//!
+//! No changed file would pass its checksum, so the input is what lies under that: a save's sections,
+//! with the simulation's not compressed. They are sealed as `docs/saves.md` describes.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use myriad_host::Start;
+use myriad_protocol::frame::{self, Kind};
+use myriad_store::save::Saves;
+use myriad_test_kit::fixture::{self, Fixture};
+use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
+
+use crate::Subject;
+
+pub const SUBJECT: Subject = Subject { name: "saves", examples, exercise };
+
+const PREAMBLE: &[u8; 12] = b"MYRIADSV\x02\0\0\0";
+const SIMULATION: Kind = Kind(5);
+
+/// Where in a data folder a save is found.
+static PLACE: LazyLock<PathBuf> = LazyLock::new(|| store(Start::Lobby, None).0);
+
+/// Makes `sections` the first save in `data_dir`, with the simulation's as `pack` gives it.
+pub fn plant(data_dir: &Path, sections: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) -> PathBuf {
+    let file = seal(&repack(sections, pack));
+    let path = data_dir.join(&*PLACE);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    std::fs::write(&path, file).unwrap();
+    path
+}
+
+/// The save `file`, with `checkpoint` as its simulation.
+pub fn with_simulation(file: &[u8], checkpoint: &[u8]) -> Vec<u8> {
+    let mut sections = Vec::new();
+    for section in
+        myriad_test_kit::frames(unseal(file)).filter(|section| section.kind != SIMULATION)
+    {
+        frame::write(&mut sections, section.kind, section.payload);
+    }
+    frame::write(&mut sections, SIMULATION, &lz4_flex::block::compress_prepend_size(checkpoint));
+    seal(&sections)
+}
+
+fn seal(sections: &[u8]) -> Vec<u8> {
+    let mut file = [&PREAMBLE[..], sections].concat();
+    file.extend_from_slice(digest(&SHA256, &file).as_ref());
+    file
+}
+
+fn unseal(file: &[u8]) -> &[u8] {
+    &file[PREAMBLE.len()..file.len() - SHA256_OUTPUT_LEN]
+}
+
+fn exercise(input: &[u8]) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let path = plant(folder.path(), input, lz4_flex::block::compress_prepend_size);
+    let saves = Saves::in_data_dir(folder.path());
+    let Ok(mut fixture) = Fixture::resume(fixture::options(Start::Lobby, None), &saves) else {
+        return false;
+    };
+    fixture.run(32);
+    // A save with a true checksum is never taken for a damaged one.
+    assert!(path.exists());
+    true
+}
+
+/// The same sections, with `change` applied to the simulation's.
+fn repack(sections: &[u8], change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
+    let mut out = Vec::new();
+    for section in myriad_test_kit::frames(sections) {
+        let changed = (section.kind == SIMULATION).then(|| change(section.payload));
+        frame::write(&mut out, section.kind, changed.as_deref().unwrap_or(section.payload));
+    }
+    out
+}
+
+fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
+    let (mut fixture, folder) =
+        (Fixture::new(fixture::options(start, ships)), tempfile::tempdir().unwrap());
+    fixture.run(100);
+    let path = Saves::in_data_dir(folder.path()).store(&fixture.host.suspend()).unwrap().path;
+    (path.strip_prefix(&folder).unwrap().into(), std::fs::read(path).unwrap())
+}
+
+fn examples() -> Vec<Vec<u8>> {
+    let sections = |(start, ships)| {
+        let file = store(start, ships).1;
+        repack(unseal(&file), |packed| lz4_flex::block::decompress_size_prepended(packed).unwrap())
+    };
+    [(Start::Lobby, None), (Start::Auto, Some(300))].map(sections).into()
+}

@@ -1,0 +1,157 @@
+//! One seed's trial: a storm of faults, then proof that all has healed and all is given back.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
+
+use fastrand::Rng;
+use myriad_host::MatchFlags;
+use myriad_host::admin::Directive;
+use myriad_protocol::control::Role;
+use myriad_sim::{Rules, Simulation};
+use myriad_store::save::{SaveKind, Saves};
+use myriad_test_kit::mock::MemoryDisk;
+use tokio::runtime::Handle;
+use tokio::time::sleep;
+use tracing::info;
+
+use crate::audit::Tally;
+use crate::guest::{Conduct, Guest};
+use crate::net::Net;
+use crate::premises::Premises;
+use crate::world::World;
+use crate::{heap_bytes, storm};
+
+const STORM: Duration = Duration::from_secs(40);
+/// What an empty server may keep: those whom it remembers, and tables that have grown.
+const KEPT_BYTES: usize = 128 << 10;
+
+pub(crate) struct Outcome {
+    /// What was played.
+    pub(crate) game: String,
+    /// A hash of every packet's time and length, and of the match's last state.
+    pub(crate) fingerprint: u64,
+    pub(crate) tally: Tally,
+}
+
+pub(crate) async fn trial(seed: u64) -> Outcome {
+    let mut rng = Rng::with_seed(seed);
+    let presets = Rules::PRESETS;
+    let (premises, game) = premises(presets[(seed % presets.len() as u64) as usize], &mut rng);
+    let net = Net::new(rng.fork());
+    let cast = [
+        ("Ada", Role::Player),
+        ("Bob", Role::Player),
+        ("Cy", Role::Spectator),
+        ("Max", Role::Player),
+    ];
+    let mut guests = cast.map(|(name, role)| Guest::new(name, role, &net, rng.fork()));
+    let [.., max] = &mut guests;
+    (max.conduct, max.tempo) = (Conduct::Mischievous, Duration::from_millis(250));
+    premises.age(guests.iter().take(1), &mut rng);
+    let mut world = World::new(premises, net, guests.into(), rng);
+    // The server's clock is about to outgrow 32 bits of microseconds.
+    sleep(Duration::from_micros(1 << 32) - storm::seconds(&mut world.rng, 1..20)).await;
+    let at_first = Holdings::of(&world);
+
+    storm::blow(&mut world, STORM).await;
+    info!("all is healed");
+    world.set_conduct(Conduct::Steady);
+    let fails_to_save =
+        |world: &mut World| world.vitals().map_or(Some("no server".into()), |it| it.disk.failure);
+    world.await_no(Duration::from_secs(35), fails_to_save).await;
+    world.pardon();
+    world.take_stock().await;
+    let state_hash = world.simulation().map(Simulation::state_hash);
+
+    info!("everybody goes");
+    desert(&mut world).await;
+    let tally = std::mem::take(&mut world.audit.tally);
+    let at_last = Holdings::of(&world);
+    info!(?at_first, ?at_last);
+    assert_eq!(at_last.connections, 0, "the server keeps connections that have ended");
+    assert_eq!(at_last.tasks, at_first.tasks, "tasks outlive their connections");
+    let kept = at_last.heap_bytes.saturating_sub(at_first.heap_bytes);
+    assert!(kept <= KEPT_BYTES, "the empty server holds {kept} bytes more than at first");
+
+    let mut fingerprint = DefaultHasher::new();
+    (world.net.trace(), state_hash, &tally.0).hash(&mut fingerprint);
+    Outcome { game, fingerprint: fingerprint.finish(), tally }
+}
+
+/// A small, short match, in which everything that a preset has happens soon.
+fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
+    let (deadline, delay) = (rng.u32(10..30), rng.u32(..2) * rng.u32(1..8));
+    let rules = format!(
+        "galaxy = {{ planets_per_team = 5, neutral_planets = 8, radius = 600 }}
+         victory.deadline_seconds = {deadline}
+         wormholes = {{ first_seconds = 4, warning_seconds = 2, shortest = 200 }}
+         spectators.delay_seconds = {delay}"
+    );
+    let mut game = MatchFlags::default();
+    (game.preset, game.teams) = (Some(preset.into()), Some(rng.u8(2..4)));
+    // An onslaught has no mid-war start.
+    game.ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
+    let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
+    let mut premises = Premises::new(game, &rules);
+    premises.disk = Some(MemoryDisk::default());
+    premises.options.host.save_interval = storm::seconds(rng, 4..15);
+    // The soak records. Here it would take most of the time.
+    premises.options.host.replays.quota_bytes = 0;
+    (premises, name)
+}
+
+/// Every client quits or is killed. The match must wait for them, and be shelved when it is given up.
+async fn desert(world: &mut World) {
+    world.administer(Directive::Resume);
+    world.set_conduct(Conduct::Gone);
+    for guest in &mut world.guests {
+        let end = if world.rng.bool() { Guest::kill } else { Guest::quit };
+        end(guest, Duration::ZERO, &mut world.audit);
+    }
+    let unfinished = |world: &World| {
+        let host = world.server().expect("the server is up").host();
+        host.simulation().filter(|_| host.phase().takes_orders()).map(Simulation::tick)
+    };
+    wait_minutes(world, 3).await;
+    let left_at = unfinished(world);
+    wait_minutes(world, 32).await;
+    assert_eq!(unfinished(world), left_at, "a match that everybody has left has not waited");
+    world.administer(Directive::Next);
+    wait_minutes(world, 3).await;
+    let saves = Saves::new(world.premises.disk.clone().expect("a trial has one"))
+        .list()
+        .expect("a sound disk");
+    let shelved = saves.iter().filter(|save| save.kind == SaveKind::Shelved);
+    assert!(
+        left_at.is_none() || shelved.map(|save| save.tick).any(|tick| tick == left_at),
+        "it was not shelved"
+    );
+    let seats = world.roster();
+    assert!(seats.is_empty(), "seats are still kept: {seats:?}");
+}
+
+/// Nothing happens but timeouts, so the host looks at its clock only now and then.
+async fn wait_minutes(world: &mut World, minutes: u32) {
+    for _ in 0..minutes {
+        sleep(Duration::from_secs(60)).await;
+        world.run(Duration::from_millis(200)).await;
+    }
+}
+
+#[derive(Debug)]
+struct Holdings {
+    connections: usize,
+    tasks: usize,
+    heap_bytes: usize,
+}
+
+impl Holdings {
+    fn of(world: &World) -> Self {
+        Self {
+            connections: world.server().expect("the server is up").connections(),
+            tasks: Handle::current().metrics().num_alive_tasks(),
+            heap_bytes: heap_bytes()
+                - world.premises.disk.as_ref().map_or(0, MemoryDisk::heap_bytes),
+        }
+    }
+}

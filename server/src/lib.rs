@@ -6,32 +6,25 @@
 pub mod admin;
 pub mod agones;
 mod error;
-mod exporter;
-mod invites;
 mod metrics;
 mod options;
-mod port;
-mod public_address;
 mod quic;
-mod remote;
 mod runner;
-mod saver;
 mod server;
-mod stepped;
 mod tcp;
 
 pub use error::ServerError;
-pub use exporter::Exporter;
 pub use metrics::Metrics;
+pub use metrics::exporter::Exporter;
 pub use myriad_host::{MatchFlags, Start};
 pub use myriad_lan as lan;
 pub use myriad_platform::{command_line, stop_signal};
 /// Plays the replays that a server records.
 pub use myriad_replay as replay;
 pub use myriad_store::save;
+pub use options::public_address::PublicAddress;
 pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions};
-pub use public_address::PublicAddress;
-pub use remote::Remote;
-pub use saver::Saver;
+pub use runner::remote::Remote;
+pub use runner::saver::Saver;
 pub use server::Server;
-pub use stepped::SteppedServer;
+pub use server::stepped::SteppedServer;

@@ -9,11 +9,11 @@ use myriad_protocol::{
 };
 
 use crate::Scenario;
-use crate::columns::columns;
 use crate::dice::{Dice, Purpose};
 use crate::planets::{Building, Economy, Holding, Lot, Structure};
 use crate::rules::Goods;
 use crate::schedule::Outbox;
+use crate::schedule::columns::columns;
 use crate::sensors::Grids;
 use crate::setting::Setting;
 use crate::ships::{Bonuses, Census, Launch};

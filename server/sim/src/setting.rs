@@ -9,7 +9,7 @@ use crate::dice::{Dice, Purpose};
 use crate::galaxy::NearestPlanet;
 use crate::module::Module;
 use crate::rules::{Doctrine, Figures, Units};
-use crate::workers::Workers;
+use crate::schedule::workers::Workers;
 use crate::{MatchSetup, Rules, Scenario};
 
 pub(crate) struct Setting {

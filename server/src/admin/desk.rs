@@ -18,7 +18,7 @@ use tracing::{info, warn};
 
 use super::KEY_FILE;
 use super::pass::{self, Pass};
-use crate::invites::Invites;
+use crate::server::invites::Invites;
 use crate::{Remote, Server, ServerError, tcp};
 
 const MAX_REQUEST_BYTES: u64 = 16 << 10;

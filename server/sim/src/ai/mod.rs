@@ -23,7 +23,7 @@ use crate::plans::{Plan, Plans};
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Goal};
-use crate::sides::Views;
+use crate::teams::sides::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;

@@ -5,10 +5,10 @@ use legion::{Query, system};
 use myriad_protocol::{Berth, FleetTask, Health, Tick};
 
 use super::Hits;
-use crate::columns::columns;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Lot};
 use crate::schedule::Inbox;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Hangar, Journal, Target, Wake};
 use crate::teams::{Defeated, Teams};

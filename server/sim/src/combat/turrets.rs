@@ -5,9 +5,9 @@ use legion::{Query, system};
 use myriad_protocol::{Shot, Tick};
 
 use super::{Hit, Hits};
-use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::planets::{Building, Economy, Lot};
+use crate::schedule::columns::columns;
 use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
 use crate::ships::Body;

@@ -6,12 +6,12 @@ use myriad_protocol::{FleetTask, PlanetId, Strategic, Tick, Ticks, route};
 
 use super::queue::Request;
 use super::{FleetRecord, Fleets, Party, RouteQueue, rouse};
-use crate::columns::columns;
 use crate::planets::{Transfer, can_capture};
 use crate::schedule::Inbox;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Census, Wake};
-use crate::sides::Views;
+use crate::teams::sides::Views;
 use crate::tiles::TileMap;
 
 /// Has fleets think again when a planet that matters to them has changed hands.

@@ -5,7 +5,7 @@ use legion::{Query, system};
 use myriad_protocol::{Berth, FleetTask, Strategic, Tick, Ticks};
 
 use super::{FleetRecord, Fleets, Party, RouteQueue, assign, rouse};
-use crate::columns::columns;
+use crate::schedule::columns::columns;
 use crate::sensors::Grids;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, FleetSlot, Wake};

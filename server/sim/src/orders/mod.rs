@@ -12,14 +12,14 @@ use myriad_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::Personality;
-use crate::columns::columns;
 use crate::fleets::{Fleets, Party, RouteQueue, rouse};
 use crate::galaxy::Network;
 use crate::planets::{Building, Holding, Transfer};
 use crate::schedule::Outbox;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Wake};
-use crate::sides::Views;
+use crate::teams::sides::Views;
 use crate::teams::{Defeated, Teams};
 
 /// Anything from outside that affects a match.

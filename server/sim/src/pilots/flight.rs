@@ -7,11 +7,11 @@ use myriad_protocol::{Berth, Course, PlanetId, ShipRole, Strategic, Tick, Ticks}
 use super::cockpit::{Cockpit, Sky};
 use super::trader::{self, Docking};
 use super::{fighter, worker};
-use crate::columns::{columns, prefetch};
 use crate::combat::{Hit, Hits};
 use crate::fleets::Fleets;
 use crate::planets::Building;
 use crate::plans::Plans;
+use crate::schedule::columns::{columns, prefetch};
 use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Journal, Pilot, Wake, Work};

@@ -6,9 +6,9 @@ use myriad_protocol::{Berth, PlanetId, Tick, Ticks};
 
 use super::cockpit::Cockpit;
 use super::flight::Decisions;
-use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::planets::Economy;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Goal, Pilot};
 use crate::totals::Totals;

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Building, Holding, Lot, PERIOD, Siege};
 use crate::Scenario;
-use crate::columns::columns;
 use crate::dice::Purpose;
+use crate::schedule::columns::columns;
 use crate::schedule::{Inbox, Outbox};
 use crate::setting::Setting;
 use crate::ships::Census;

@@ -5,9 +5,9 @@ use legion::{Query, system};
 use myriad_protocol::{BuildingKind, BuildingTypeId, MoonState, MoonUse, PlanetRole, Tick};
 
 use super::{Building, Holding, Lot, PERIOD, Structure};
-use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::rules::Units;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::Census;
 use crate::totals::Totals;

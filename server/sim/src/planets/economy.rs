@@ -4,8 +4,8 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 
 use super::{Building, Economy, PERIOD};
-use crate::columns::columns;
 use crate::rules::{Goods, Research};
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::Bonuses;
 

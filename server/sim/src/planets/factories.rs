@@ -6,11 +6,11 @@ use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tic
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Economy, Holding, Lot, PERIOD};
-use crate::columns::columns;
 use crate::dice::{Dice, Purpose};
 use crate::plans::Plans;
 use crate::rules::ShipRules;
 use crate::schedule::Outbox;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Bonuses, Census, Launch};
 

@@ -6,7 +6,7 @@ use toml::Table;
 
 use super::{BuildingRules, Figures, GalaxyRules, Rules, ShipRules, Weapon};
 use crate::Personality;
-use crate::numbers::{LARGEST_NUMBER, check_numbers};
+use crate::toml_file::numbers::{LARGEST_NUMBER, check_numbers};
 use crate::toml_file::{Fault, require, suggest, within};
 
 fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Result<(), Fault> {

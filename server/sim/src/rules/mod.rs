@@ -2,9 +2,11 @@
 
 mod check;
 mod figures;
+pub(crate) mod personality;
 mod tuning;
 mod units;
 
+pub use self::personality::Personality;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,9 +18,9 @@ use toml::Table;
 pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 
+use crate::SetupError;
 use crate::module::{Listing, Modules};
 use crate::toml_file::{Source, deserialize, merge, refuse_strangers};
-use crate::{Personality, SetupError};
 
 /// A preset and any changes made to it, known to be valid.
 #[derive(Clone, Debug)]

@@ -4,10 +4,12 @@
 //! archetypes, which can race, and it cannot be given a thread count.
 
 mod batch;
+pub(crate) mod columns;
 mod events;
 mod order;
 #[cfg(test)]
 mod tests;
+pub(crate) mod workers;
 
 use std::sync::Arc;
 
@@ -19,7 +21,7 @@ use legion::{Resources, World};
 use myriad_protocol::{Tick, Ticks};
 pub use order::ScheduleError;
 
-use crate::workers::Workers;
+use crate::schedule::workers::Workers;
 
 /// Every system of a stage runs before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -11,8 +11,8 @@ use myriad_protocol::{AllianceId, PlanetId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{Blip, Cell, Cells};
-use crate::columns::{columns, prefetch};
 use crate::planets::Building;
+use crate::schedule::columns::{columns, prefetch};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Target};
 

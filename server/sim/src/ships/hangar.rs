@@ -10,9 +10,9 @@ use myriad_protocol::{
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Census, Goal, Journal, Pilot, Wake, Work};
-use crate::columns::columns;
 use crate::dice::Purpose;
 use crate::schedule::Inbox;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 
 /// legion keeps some memory for ever per insertion, so berths are added many at a time.

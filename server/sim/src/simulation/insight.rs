@@ -6,15 +6,15 @@ use myriad_protocol::{PlanetId, TeamId};
 
 use super::Simulation;
 use crate::ai::Inquest;
-use crate::columns::columns;
 use crate::pilots::Survey;
 use crate::planets::Building;
 use crate::plans::Plans;
+use crate::schedule::columns::columns;
 use crate::sensors::{Grids, Sensors};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Pilot};
-use crate::sides::Views;
 use crate::teams::Teams;
+use crate::teams::sides::Views;
 use crate::tiles::{ChunkSlot, TileMap};
 
 impl Simulation {

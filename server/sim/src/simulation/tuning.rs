@@ -9,9 +9,9 @@ use myriad_protocol::control::{Figure, FigureKey};
 use myriad_protocol::{Course, Strategic};
 
 use super::Simulation;
-use crate::columns::columns;
 use crate::dice::scramble;
 use crate::rules::Units;
+use crate::schedule::columns::columns;
 use crate::sensors::Grids;
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Pilot};

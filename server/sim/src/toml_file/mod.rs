@@ -3,6 +3,7 @@
 //! It is public so that other files get the messages of rules and AI files.
 
 mod deserialize;
+pub(crate) mod numbers;
 
 use std::fs::File;
 use std::path::Path;

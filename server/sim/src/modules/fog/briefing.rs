@@ -12,7 +12,7 @@ use super::contacts::{self, Aliases};
 use super::watch::Watch;
 use super::{fog_of, fog_of_mut};
 use crate::setting::Setting;
-use crate::sides::{Side, Views};
+use crate::teams::sides::{Side, Views};
 
 #[system]
 pub(super) fn brief_sides(

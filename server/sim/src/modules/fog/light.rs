@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use super::rays::{Cover, Rays, Sensor};
 use super::watch::Watch;
 use super::{FogRules, Sides, fog_of, fog_of_mut, is_turn};
-use crate::columns::columns;
 use crate::combat::Hits;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Body, Target};
-use crate::sides::{Side, Views};
+use crate::teams::sides::{Side, Views};
 use crate::tiles::{ChunkPos, TileMap};
 
 /// Spreads the sides' turns over the round.

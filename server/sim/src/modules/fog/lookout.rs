@@ -5,9 +5,9 @@ use myriad_protocol::{AllianceId, Berth, Creature, PlanetId, Shot, Sighting, Str
 
 use super::watch::{ShipId, Watch};
 use crate::Simulation;
-use crate::columns::columns;
+use crate::schedule::columns::columns;
 use crate::ships::Body;
-use crate::sides::{Side, Views};
+use crate::teams::sides::{Side, Views};
 
 /// One alliance's journal in a match with fog. It affects nothing in the match.
 ///

@@ -23,9 +23,9 @@ use super::tile_loader;
 use crate::Rules;
 use crate::module::{Draft, Installer, Module};
 use crate::schedule::Stage;
-use crate::sides::{Side, Views};
+use crate::standing::view;
+use crate::teams::sides::{Side, Views};
 use crate::toml_file::{Fault, within};
-use crate::view;
 
 /// In ticks. The fastest ships cross about one tile in a round.
 const ROUND: u32 = 24;

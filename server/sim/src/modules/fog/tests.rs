@@ -9,7 +9,7 @@ use super::{fog_of, light};
 use crate::plans::Plans;
 use crate::schedule::Outbox;
 use crate::ships::{Bonuses, Launch};
-use crate::sides::Views;
+use crate::teams::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
 use crate::{MatchSetup, Personality, Rules, Scenario, Simulation};
 

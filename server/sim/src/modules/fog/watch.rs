@@ -10,12 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::light::{Lamps, light_new_chunks, sides_that_see};
 use super::rays::cut;
 use super::{Sides, is_turn};
-use crate::columns::{columns, prefetch};
 use crate::fleets::Fleets;
 use crate::rules::ShipRules;
+use crate::schedule::columns::{columns, prefetch};
 use crate::setting::Setting;
 use crate::ships::{Body, Census, Journal, Presence};
-use crate::sides::Views;
+use crate::teams::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
 
 /// The ships whose rows are fetched together.

@@ -8,7 +8,7 @@ use myriad_protocol::{
 use crate::Command;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
-use crate::sides::Views;
+use crate::teams::sides::Views;
 
 /// It gives a player's orders, so its fleets are routed, shown and foreseen like any others.
 #[system]

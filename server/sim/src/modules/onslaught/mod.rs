@@ -15,8 +15,8 @@ use crate::module::{Advice, Installer, Module, Outsider};
 use crate::schedule::{Outbox, Stage};
 use crate::setting::Setting;
 use crate::ships::{Census, Launch};
+use crate::standing::view::PERIOD;
 use crate::toml_file::Fault;
-use crate::view::PERIOD;
 
 /// Before this, the wave that is already here matters more to the AI than the next.
 const WARNING: Ticks = Ticks(35 * Ticks::SECOND.0);

@@ -8,9 +8,9 @@ use myriad_protocol::{Chart, Creature, Species, Strategic, ZoneLife};
 use super::WildlifeRules;
 use super::ecology::Ecology;
 use super::habitat::Habitat;
-use crate::columns::columns;
 use crate::planets::{Economy, PERIOD};
 use crate::rules::Goods;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 
 /// A row for each planet. A spore counts by its size.

@@ -24,10 +24,10 @@ use neighbours::Neighbours;
 pub(crate) use rules::WildlifeRules;
 use surroundings::Surroundings;
 
-use crate::columns::columns;
 use crate::combat::Hits;
 use crate::module::{Advice, Installer, Module};
 use crate::schedule::Stage;
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::{Body, Census};
 use crate::tiles::{ChunkSlot, TileMap};

@@ -10,14 +10,14 @@ use myriad_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Outlook;
+use crate::ai::Outlook;
 use crate::dice::Purpose;
-use crate::personality::Traits;
 use crate::planets::can_capture;
+use crate::rules::personality::Traits;
 use crate::schedule::Outbox;
 use crate::setting::Setting;
-use crate::sides::Views;
 use crate::teams::Teams;
+use crate::teams::sides::Views;
 
 /// A garrison below this strength is not worth an order.
 const HANDFUL: f32 = 25.0;

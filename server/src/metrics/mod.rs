@@ -2,6 +2,8 @@
 //!
 //! Every label's value is a word from this program, never one that a client chose.
 
+pub(crate) mod exporter;
+
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 

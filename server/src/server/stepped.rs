@@ -13,8 +13,8 @@ use ring::hmac;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
+use crate::runner::saver::Saver;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::saver::Saver;
 use crate::server::{OUTBOX_BATCHES, prepare};
 use crate::{ServerError, ServerOptions, quic};
 

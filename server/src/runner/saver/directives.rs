@@ -7,7 +7,7 @@ use myriad_store::save::Occasion;
 use tokio::sync::oneshot;
 
 use super::Saver;
-use crate::remote::Asker;
+use crate::runner::remote::Asker;
 
 impl Saver {
     /// The answer may take further calls of [`Self::attend`].

@@ -7,18 +7,18 @@ use myriad_protocol::{Autopilot, Mix, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
-use crate::numbers::check_numbers;
+use crate::toml_file::numbers::check_numbers;
 use crate::toml_file::{Fault, Source, any_case, deserialize, merge, within};
 
-const BASE: &str = include_str!("../personalities/normal.toml");
+const BASE: &str = include_str!("../../personalities/normal.toml");
 const FILES: [&str; 7] = [
-    include_str!("../personalities/easy.toml"),
+    include_str!("../../personalities/easy.toml"),
     BASE,
-    include_str!("../personalities/hard.toml"),
-    include_str!("../personalities/raider.toml"),
-    include_str!("../personalities/warden.toml"),
-    include_str!("../personalities/autopilot.toml"),
-    include_str!("../personalities/idle.toml"),
+    include_str!("../../personalities/hard.toml"),
+    include_str!("../../personalities/raider.toml"),
+    include_str!("../../personalities/warden.toml"),
+    include_str!("../../personalities/autopilot.toml"),
+    include_str!("../../personalities/idle.toml"),
 ];
 
 /// How an AI seat plays.

@@ -4,9 +4,9 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{Capture, Fleet, PlanetState, Score, Strategic, Ticks};
 
-use crate::columns::columns;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Economy, Holding};
+use crate::schedule::columns::columns;
 use crate::setting::Setting;
 use crate::ships::Census;
 use crate::teams::Teams;

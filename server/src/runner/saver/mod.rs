@@ -25,7 +25,7 @@ use tracing::error;
 use self::holds::{Holds, Ticket};
 use self::jobs::{Finding, Job, Report, Task};
 use self::worker::Worker;
-use crate::remote::Asker;
+use crate::runner::remote::Asker;
 
 /// The journal is synced after this much real time or game time, whichever passes first.
 const SYNC_AFTER: (Duration, Ticks) = (Duration::from_millis(500), Ticks::SECOND);

@@ -1,5 +1,8 @@
 //! Drives the [`Host`] on a thread of its own, against the real clock.
 
+pub(crate) mod remote;
+pub(crate) mod saver;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, Thread};
@@ -12,8 +15,8 @@ use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
-use crate::remote::Call;
-use crate::saver::Saver;
+use crate::runner::remote::Call;
+use crate::runner::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_LETTERS: usize = 8192;

@@ -1,6 +1,7 @@
 //! One match, stepped a tick at a time.
 
 mod insight;
+mod log;
 mod tuning;
 
 use std::collections::HashSet;
@@ -16,19 +17,20 @@ use myriad_protocol::{
 
 use crate::ai::{self, Directive};
 use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
-use crate::columns::columns;
 use crate::galaxy::Network;
-use crate::log::Log;
 use crate::module::{Installer, Keeper, Listing};
+use crate::schedule::columns::columns;
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::setting::Setting;
 use crate::ships::{self, Body, Census, Hangar, Journal, Launch, Pilot};
-use crate::sides::Views;
+use crate::simulation::log::Log;
+use crate::standing::{victory, view};
+use crate::teams::sides::Views;
 use crate::teams::{Defeated, Teams};
 use crate::tiles::TileMap;
 use crate::{
     Command, MatchSetup, Personality, SetupError, SystemTiming, Totals, combat, fleets, orders,
-    pilots, planets, scenario, sensors, victory, view,
+    pilots, planets, scenario, sensors,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.

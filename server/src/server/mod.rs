@@ -1,5 +1,9 @@
 //! A running server, in this process: the host's thread and the network's.
 
+pub(crate) mod invites;
+mod port;
+pub(crate) mod stepped;
+
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -13,12 +17,12 @@ use myriad_transport::random;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
-use crate::invites::Invites;
 use crate::quic::{Credentials, Listener};
-use crate::remote::{Call, WAITING_CALLS};
+use crate::runner::remote::{Call, WAITING_CALLS};
+use crate::runner::saver::Saver;
 use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
-use crate::saver::Saver;
-use crate::{Remote, ServerError, ServerOptions, port};
+use crate::server::invites::Invites;
+use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
 pub(crate) const OUTBOX_BATCHES: usize = 256;

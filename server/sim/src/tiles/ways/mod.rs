@@ -10,7 +10,7 @@ use myriad_protocol::terrain::Tile;
 use search::Search;
 use serde::{Deserialize, Serialize};
 
-use super::Cursor;
+use crate::tiles::Cursor;
 
 /// A post can be seen from the one before with this much room beside the line.
 const POST_MARGIN: f32 = 3.0;

@@ -1,5 +1,7 @@
 //! What the simulation keeps about each team.
 
+pub(crate) mod sides;
+
 use myriad_protocol::insight::Decision;
 use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
 use serde::{Deserialize, Serialize};

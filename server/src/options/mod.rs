@@ -1,5 +1,7 @@
 //! How a server is set up.
 
+pub(crate) mod public_address;
+
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use myriad_host::{HostOptions, MatchFlags, Start};

@@ -47,8 +47,8 @@ pub use replica::Replica;
 pub use route::{Route, route};
 pub use ship::{Health, Ship};
 pub use shots::Shot;
-pub use sighting::{Berth, Sighting};
-pub use snapshot::Report;
+pub use sighting::{ShipSlot, Sighting};
+pub use snapshot::ReplicaReport;
 pub use stamp::Stamp;
 pub use strategic::{
     Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,

@@ -10,7 +10,7 @@ use crate::pages::read::{Effects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
 use crate::strategic::tables;
 use crate::{
-    Change, Chart, DecodeError, Epoch, PlanetId, ReplicaStats, Report, Ship, ShipKey, Stamp,
+    Change, Chart, DecodeError, Epoch, PlanetId, ReplicaReport, ReplicaStats, Ship, ShipKey, Stamp,
     Strategic,
 };
 
@@ -23,7 +23,7 @@ const MAX_SPARE_CHANGES: usize = 1 << 20;
 #[derive(Debug)]
 pub struct Replica {
     stream: Deframer,
-    war: Option<War>,
+    war: Option<Mirror>,
     /// Those that it has had a chart for.
     epochs: BTreeSet<Epoch>,
     keeps_chart: bool,
@@ -32,7 +32,7 @@ pub struct Replica {
 }
 
 #[derive(Debug)]
-struct War {
+struct Mirror {
     epoch: Epoch,
     chart: Arc<Chart>,
     strategic: Strategic,
@@ -106,11 +106,11 @@ impl Replica {
     }
 
     /// What the server should hear, if anything has been applied since the last call.
-    pub fn take_report(&mut self) -> Option<Report> {
+    pub fn take_report(&mut self) -> Option<ReplicaReport> {
         let war = self.war.as_mut().filter(|war| war.applied > war.reported)?;
         war.reported = war.applied;
         let damaged = std::mem::take(&mut war.shelves.damaged);
-        Some(Report { epoch: war.epoch, applied: war.applied, damaged })
+        Some(ReplicaReport { epoch: war.epoch, applied: war.applied, damaged })
     }
 
     pub fn drain_changes(&mut self) -> impl Iterator<Item = Change> {
@@ -179,7 +179,7 @@ impl Replica {
     /// An epoch has one chart and never comes back, so whoever keeps a copy of a match need only
     /// compare epochs to know that its ids still hold.
     fn begin(&mut self, epoch: Epoch, chart: Chart) -> Result<(), DecodeError> {
-        let war = War::new(epoch, chart)?;
+        let war = Mirror::new(epoch, chart)?;
         let is_same = self.epoch() == Some(epoch) && self.chart() == Some(&war.chart);
         let has_room = !self.keeps_chart && self.epochs.len() < MAX_EPOCHS;
         if !(is_same || has_room && self.epochs.insert(epoch)) {
@@ -202,7 +202,7 @@ impl Replica {
     }
 }
 
-impl War {
+impl Mirror {
     fn new(epoch: Epoch, chart: Chart) -> Result<Self, DecodeError> {
         chart.validate()?;
         Ok(Self {

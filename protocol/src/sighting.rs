@@ -9,16 +9,16 @@ use crate::{PlanetId, Ship};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sighting {
     /// It is new, or has a new course, zone or step of health.
-    Seen { berth: Berth, zone: PlanetId, tier: Tier, ship: Ship },
-    /// Its berth is free for another. A ship that has not `died` has only gone out of sight.
-    Gone { berth: Berth, died: bool },
+    Seen { slot: ShipSlot, zone: PlanetId, tier: Tier, ship: Ship },
+    /// Its slot is free for another. A ship that has not `died` has only gone out of sight.
+    Gone { slot: ShipSlot, died: bool },
 }
 
 /// The row that a ship has for as long as it lives. A later ship may have the same one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Berth(u32);
+pub struct ShipSlot(u32);
 
-impl Berth {
+impl ShipSlot {
     #[inline]
     pub fn at(index: usize) -> Self {
         Self(index as u32)
@@ -33,8 +33,8 @@ impl Berth {
 
 impl Sighting {
     #[inline]
-    pub fn berth(&self) -> Berth {
-        let (Self::Seen { berth, .. } | Self::Gone { berth, .. }) = *self;
-        berth
+    pub fn slot(&self) -> ShipSlot {
+        let (Self::Seen { slot, .. } | Self::Gone { slot, .. }) = *self;
+        slot
     }
 }

@@ -22,7 +22,7 @@ pub(crate) const MAX_FRAME_BYTES: usize = 16 << 20;
 
 /// What a replica tells the server about the stream. The server sends no faster than it hears.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Report {
+pub struct ReplicaReport {
     pub epoch: Epoch,
     /// Bytes of the stream that have been applied, counted from the end of the chart.
     pub applied: u64,

@@ -216,7 +216,7 @@ fn those_bytes_mean_what_was_written_and_the_report_is_pinned() {
     let report = replica.take_report().unwrap();
     assert_eq!(report.applied, snapshot().len() as u64);
     pinned(
-        &codec::encode(&Report { damaged: vec![(VEGA, PageKey::END)], ..report }),
+        &codec::encode(&ReplicaReport { damaged: vec![(VEGA, PageKey::END)], ..report }),
         "09fb21010101fbffff",
     );
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Course, Epoch, Replica, Report, Sighting, Tick};
+use myriad_protocol::{Course, Epoch, Replica, ReplicaReport, Sighting, Tick};
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 const SHIPS: u32 = 200_000;
@@ -50,7 +50,7 @@ impl Show {
         for parcel in &parcels {
             let applied = &mut self.applied[parcel.viewer.0 as usize];
             *applied += parcel.stream.len() as u64;
-            let report = Report { epoch: Epoch(0), applied: *applied, damaged: Vec::new() };
+            let report = ReplicaReport { epoch: Epoch(0), applied: *applied, damaged: Vec::new() };
             self.feeds.report(parcel.viewer, &report, Duration::ZERO);
         }
         (parcels, spent)

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use myriad_feed::{Vantage, ViewerId};
+use myriad_feed::{ViewerId, Visibility};
 use myriad_protocol::{AllianceId, Delay, Ticks};
 
 use crate::rig::{Rig, UNLIMITED};
@@ -13,7 +13,7 @@ const DELAY: Ticks = Ticks(150);
 fn a_spectator_waits_then_follows_at_a_distance_and_catches_up_when_the_delay_ends() {
     let mut rig = Rig::new("skirmish", 3000, 1);
     let (player, early) = (rig.join(UNLIMITED), rig.join(UNLIMITED));
-    rig.feeds.set_vantage(ViewerId(player as u64), Vantage::Side(AllianceId(0)));
+    rig.feeds.set_visibility(ViewerId(player as u64), Visibility::Side(AllianceId(0)));
     rig.feeds.set_delay(DELAY);
     let shown = |rig: &Rig, viewer: usize| rig.viewers[viewer].replica.stamp().unwrap().tick;
     let state =

@@ -2,7 +2,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use myriad_feed::{Budget, Inquiry, Vantage, ViewerId};
+use myriad_feed::{Budget, Inquiry, ViewerId, Visibility};
 use myriad_protocol::*;
 use myriad_sim::{MatchSetup, Personality, Rules, Scenario, Simulation};
 
@@ -24,7 +24,7 @@ fn setup(preset: &str, teams: usize, changes: &str) -> MatchSetup {
 impl Rig {
     fn play_red(&mut self, budget: Budget) -> usize {
         let viewer = self.join(budget);
-        self.feeds.set_vantage(ViewerId(viewer as u64), Vantage::Side(AllianceId(0)));
+        self.feeds.set_visibility(ViewerId(viewer as u64), Visibility::Side(AllianceId(0)));
         viewer
     }
 
@@ -162,14 +162,14 @@ fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
         assert!(held.is_subset(&truth), "a ghost at {now:?}");
         assert!(truth.iter().all(|it| it.1.team != RED || held.contains(it)));
 
-        let enemies = || rig.berths().filter(|(_, _, ship)| ship.team == GREEN);
+        let enemies = || rig.slots().filter(|(_, _, ship)| ship.team == GREEN);
         let is_lit = |ship: &Ship| rig.view(viewer).lit(ship.course.position_at(now));
         lit.push_front(enemies().filter(|it| is_lit(&it.2)).map(|it| it.0).collect());
         lit.truncate(LAG + 1);
-        for (berth, zone, ship) in enemies().filter(|_| lit.len() > LAG) {
-            let times = lit.iter().filter(|then| then.contains(&berth)).count();
+        for (slot, zone, ship) in enemies().filter(|_| lit.len() > LAG) {
+            let times = lit.iter().filter(|then| then.contains(&slot)).count();
             let must_not_be = if held.contains(&(zone, ship)) { 0 } else { lit.len() };
-            assert_ne!(times, must_not_be, "{berth:?} at {now:?}");
+            assert_ne!(times, must_not_be, "{slot:?} at {now:?}");
         }
 
         for change in rig.viewers[viewer].replica.drain_changes() {
@@ -198,11 +198,11 @@ fn a_viewer_that_changes_sides_keeps_nothing_of_the_last_view() {
     let held = |rig: &Rig, viewer| rig.held_by(viewer).collect::<HashSet<_>>();
     assert!(held(&rig, player).len() < 1500 && rig.view(guest).fog.is_none());
 
-    rig.feeds.set_vantage(ViewerId(guest as u64), Vantage::Side(AllianceId(0)));
+    rig.feeds.set_visibility(ViewerId(guest as u64), Visibility::Side(AllianceId(0)));
     rig.run(10);
     assert!(held(&rig, guest) == held(&rig, player) && rig.view(guest) == rig.view(player));
 
-    rig.feeds.set_vantage(ViewerId(player as u64), Vantage::Spectator);
+    rig.feeds.set_visibility(ViewerId(player as u64), Visibility::Spectator);
     rig.run(10);
     assert!(held(&rig, player) == rig.truth().collect() && rig.view(player).fog.is_none());
 }

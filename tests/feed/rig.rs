@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use myriad_feed::{Budget, ViewerId};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Berth, Camera, Epoch, PlanetId, Replica, Report, Ship, Sighting};
+use myriad_protocol::{Camera, Epoch, PlanetId, Replica, ReplicaReport, Ship, ShipSlot, Sighting};
 use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
 
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
@@ -24,7 +24,7 @@ pub(crate) struct Viewer {
     pub link_bytes_per_second: usize,
     /// How many snapshots late its reports are, on top of the shortest round trip.
     pub report_delay: usize,
-    reports: VecDeque<Option<Report>>,
+    reports: VecDeque<Option<ReplicaReport>>,
     /// Sent, and not through the link yet.
     pub queue: VecDeque<u8>,
     /// The stream and the datagrams together.
@@ -109,12 +109,12 @@ impl Rig {
     }
 
     pub(crate) fn truth(&self) -> impl Iterator<Item = (PlanetId, Ship)> {
-        self.berths().map(|(_, zone, ship)| (zone, ship))
+        self.slots().map(|(_, zone, ship)| (zone, ship))
     }
 
-    pub(crate) fn berths(&self) -> impl Iterator<Item = (Berth, PlanetId, Ship)> {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (ShipSlot, PlanetId, Ship)> {
         self.sim.survey().filter_map(|sighting| match sighting {
-            Sighting::Seen { berth, zone, ship, .. } => Some((berth, zone, ship)),
+            Sighting::Seen { slot, zone, ship, .. } => Some((slot, zone, ship)),
             Sighting::Gone { .. } => None,
         })
     }

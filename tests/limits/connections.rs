@@ -6,7 +6,7 @@ use myriad_host::Start;
 use myriad_protocol::control::{ClientMessage, Micros, Name, Ping, Pong, Request, ServerMessage};
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::pages::PageKey;
-use myriad_protocol::{Autopilot, Order, PlanetId, Report, TeamId};
+use myriad_protocol::{Autopilot, Order, PlanetId, ReplicaReport, TeamId};
 use myriad_server::{Server, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 use myriad_test_kit::mock::{Nuisance, Target};
@@ -112,7 +112,8 @@ async fn a_client_that_never_reads_is_dropped() {
     });
     let (mut client, lobby) = rig.target.join().await.unwrap();
     let damaged = (0..24).map(|zone| (PlanetId(zone), PageKey::FIRST)).collect();
-    let report = ClientMessage::Report(Report { epoch: lobby.epoch, applied: u64::MAX, damaged });
+    let report =
+        ClientMessage::Report(ReplicaReport { epoch: lobby.epoch, applied: u64::MAX, damaged });
     while client.say(&report).await {
         sleep(Duration::from_millis(20)).await;
     }

@@ -46,12 +46,12 @@ fn is_defeated(session: &SessionCore) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bot::tests::Room;
+    use crate::bot::tests::FakeLobby;
 
     #[test]
     fn a_match_that_waits_is_a_lapse_unless_it_waits_for_the_bots() {
         for phase in [Phase::Playing, Phase::HELD] {
-            let mut room = Room::new(&[0, 1]);
+            let mut room = FakeLobby::new(&[0, 1]);
             (room.phase, room.rights.is_waiting) = (phase, true);
             room.add_bot(0, None);
             room.add_bot(1, Some(0)).presence = Presence::Away;
@@ -64,7 +64,7 @@ mod tests {
 
     #[test]
     fn a_player_without_a_seat_is_a_lapse() {
-        let mut room = Room::new(&[0]);
+        let mut room = FakeLobby::new(&[0]);
         room.add_bot(0, None);
         assert_eq!(lapse(&room.seen_by(0), Part::Player, &room.roster), Some(Lapse::Unseated));
     }

@@ -50,7 +50,7 @@ mod tests {
     use myriad_protocol::TeamId;
 
     use super::*;
-    use crate::bot::tests::Room;
+    use crate::bot::tests::FakeLobby;
 
     fn applicants(ids: impl IntoIterator<Item = u64>) -> Vec<Applicant> {
         let applicant = |id| Applicant { player: PlayerId(id), wish: Wish::Sit(TeamId(0)) };
@@ -59,7 +59,7 @@ mod tests {
 
     #[test]
     fn a_stranger_with_a_bots_name_is_turned_down() {
-        let mut room = Room::new(&[0]);
+        let mut room = FakeLobby::new(&[0]);
         room.add_bot(0, Some(0));
         room.add_bot(1, None);
         room.add_stranger(100, None);
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_queue_is_answered_within_the_rate_limit_and_a_lost_answer_is_repeated() {
-        let (mut room, mut consents) = (Room::new(&[0]), Consents::default());
+        let (mut room, mut consents) = (FakeLobby::new(&[0]), Consents::default());
         for bot in 0..=12 {
             room.add_bot(bot, (bot == 0).then_some(0));
         }

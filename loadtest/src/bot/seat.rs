@@ -112,14 +112,14 @@ mod tests {
     use myriad_protocol::TeamId;
 
     use super::*;
-    use crate::bot::tests::Room;
+    use crate::bot::tests::FakeLobby;
 
     fn refusal(reason: Reason) -> Refusal {
         Refusal::new(reason, "No.")
     }
 
     /// Bot number `bot` has been told that no team is free, and this is what it asks for next.
-    fn apply(room: &mut Room, bot: u32) -> (Seating, Option<Request>) {
+    fn apply(room: &mut FakeLobby, bot: u32) -> (Seating, Option<Request>) {
         let (mut seating, session) = (Seating::new(bot), room.seen_by(bot));
         let first = seating.review(&session, &mut room.roster, room.now);
         assert_eq!(first, Ok(Some(Request::Sit(None))));
@@ -128,7 +128,7 @@ mod tests {
         (seating, second)
     }
 
-    fn teams_asked_for(room: &mut Room, bots: std::ops::Range<u32>) -> Vec<u8> {
+    fn teams_asked_for(room: &mut FakeLobby, bots: std::ops::Range<u32>) -> Vec<u8> {
         for bot in bots.clone() {
             room.add_bot(bot, None);
         }
@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn bots_that_apply_together_spread_over_the_teams() {
-        let mut room = Room::new(&[0, 1, 2]);
+        let mut room = FakeLobby::new(&[0, 1, 2]);
         for team in 0..3 {
             room.add_bot(team.into(), Some(team));
         }
@@ -151,7 +151,7 @@ mod tests {
 
     #[test]
     fn a_stranger_and_their_ai_ally_are_left_alone_but_a_bots_ally_is_taken() {
-        let mut room = Room::new(&[0, 0, 1, 1]);
+        let mut room = FakeLobby::new(&[0, 0, 1, 1]);
         room.add_stranger(100, Some(0));
         room.add_bot(0, Some(2));
 
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn among_strangers_a_bot_asks_nobody_and_gives_up() {
-        let mut room = Room::new(&[0]);
+        let mut room = FakeLobby::new(&[0]);
         room.add_stranger(100, Some(0));
         room.add_bot(0, None);
 
@@ -174,13 +174,13 @@ mod tests {
     #[test]
     fn waiting_for_consent_is_no_failure_until_it_times_out() {
         for (seat, in_the_end) in [(Some(0), Ok(None)), (None, Err(NoSeat::NoConsent))] {
-            let mut room = Room::new(&[0]);
+            let mut room = FakeLobby::new(&[0]);
             room.add_bot(0, Some(0));
             room.add_bot(1, None);
             let (mut seating, _) = apply(&mut room, 1);
             seating.refused(refusal(Reason::ConsentNeeded), room.now).unwrap();
 
-            let mut after = |room: &mut Room, wait| {
+            let mut after = |room: &mut FakeLobby, wait| {
                 seating.review(&room.seen_by(1), &mut room.roster, room.now + wait)
             };
             assert_eq!(after(&mut room, CONSENT_TIMEOUT - RETRY_INTERVAL), Ok(None));
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_hasty_request_is_repeated_and_a_refused_one_is_not() {
-        let mut room = Room::new(&[0]);
+        let mut room = FakeLobby::new(&[0]);
         room.add_bot(0, Some(0));
         room.add_bot(1, None);
         let (mut seating, request) = apply(&mut room, 1);

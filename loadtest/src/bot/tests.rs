@@ -11,7 +11,7 @@ use myriad_session::{Identity, JoinOptions, SessionCore};
 
 use crate::roster::Roster;
 
-pub(super) struct Room {
+pub(super) struct FakeLobby {
     pub(super) phase: Phase,
     pub(super) rights: Rights,
     pub(super) roster: Roster,
@@ -20,7 +20,7 @@ pub(super) struct Room {
     members: BTreeMap<u64, Member>,
 }
 
-impl Room {
+impl FakeLobby {
     /// A running match with a team in each of these alliances.
     pub(super) fn new(alliances: &[u8]) -> Self {
         let seat = |&side| Seat { ai: Name::lossy("easy"), alliance: AllianceId(side) };

@@ -10,8 +10,8 @@ use super::*;
 use crate::frame::{self, Frame, Kind};
 use crate::insight::{Probe, ProbeKind};
 use crate::{
-    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlanetId, PlayerId, Report,
-    TeamId, Tick, codec,
+    AllianceId, Camera, Chart, DecodeError, Epoch, FleetId, Order, PlanetId, PlayerId,
+    ReplicaReport, TeamId, Tick, codec,
 };
 
 type Reader<M> = fn(Frame) -> Result<Option<M>, DecodeError>;
@@ -81,7 +81,10 @@ fn client_messages() {
              040202020200034164610101fb401f03010205302e312e30",
         ),
         (M::Ping(Ping { stamp: 5, round_trip: Micros(300) }), "040205fb2c01"),
-        (M::Report(Report { epoch: Epoch(2), applied: 9, damaged: Vec::new() }), "0303020900"),
+        (
+            M::Report(ReplicaReport { epoch: Epoch(2), applied: 9, damaged: Vec::new() }),
+            "0303020900",
+        ),
         (M::Order(order), "05040702010108"),
         (M::Input, "0005"),
         (M::WatchTimings(true), "010601"),

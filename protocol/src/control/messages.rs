@@ -11,7 +11,7 @@ use super::{
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
-use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, Report, TeamId};
+use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, ReplicaReport, TeamId};
 
 /// The longest payload that a server accepts.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 64 << 10;
@@ -77,7 +77,7 @@ frames! {
         /// Always first.
         1 => Hello(hello: Hello),
         2 => Ping(ping: Ping),
-        3 => Report(report: Report),
+        3 => Report(report: ReplicaReport),
         4 => Order(submission: Submission),
         /// The person has touched the controls, so their seat is not idle.
         5 => Input,

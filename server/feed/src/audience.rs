@@ -19,7 +19,7 @@ pub(crate) struct Audience {
     /// The strategic state as viewers have it after this snapshot.
     pub strategic: Strategic,
     strategic_whole: Option<Vec<u8>>,
-    /// By berth.
+    /// By slot.
     places: Vec<Option<(PlanetId, Place)>>,
     snapshots: u32,
 }
@@ -96,9 +96,9 @@ impl Audience {
 
     fn note(&mut self, sighting: &Sighting, bases: &[Basis]) {
         match *sighting {
-            Sighting::Seen { berth, zone, tier, ref ship } => {
-                self.places.resize(self.places.len().max(berth.index() + 1), None);
-                let (known, basis) = (&mut self.places[berth.index()], &bases[zone.index()]);
+            Sighting::Seen { slot, zone, tier, ref ship } => {
+                self.places.resize(self.places.len().max(slot.index() + 1), None);
+                let (known, basis) = (&mut self.places[slot.index()], &bases[zone.index()]);
                 match *known {
                     Some((same, place)) if same == zone => {
                         self.zones[zone.index()].update(place, ship, basis)
@@ -111,9 +111,9 @@ impl Audience {
                     }
                 }
             }
-            Sighting::Gone { berth, died } => {
+            Sighting::Gone { slot, died } => {
                 if let Some((zone, place)) =
-                    self.places.get_mut(berth.index()).and_then(Option::take)
+                    self.places.get_mut(slot.index()).and_then(Option::take)
                 {
                     self.zones[zone.index()].remove(place, died);
                 }

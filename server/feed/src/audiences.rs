@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use myriad_protocol::{AllianceId, Epoch, Score, Stamp, Ticks};
 
 use crate::audience::Audience;
-use crate::tape::Tape;
+use crate::delay_buffer::DelayBuffer;
 use crate::{Changes, MatchInfo, TickData, Wanted};
 
 /// What a viewer is entitled to see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Vantage {
+pub enum Visibility {
     /// Everything, after any delay.
     Spectator,
     /// What the alliance sees, at once. Without fog, that is everything.
@@ -27,7 +27,7 @@ pub(crate) struct Audiences {
     /// Under fog, one for each alliance that has viewers.
     fogged: BTreeMap<AllianceId, Audience>,
     /// It runs whenever there is a delay, since a spectator may come at any time.
-    tape: Option<Tape>,
+    buffer: Option<DelayBuffer>,
     pub delay: Ticks,
 }
 
@@ -39,7 +39,7 @@ impl Audiences {
             is_secret: false,
             live: Audience::new(info.chart.clone(), epoch),
             fogged: BTreeMap::new(),
-            tape: None,
+            buffer: None,
             delay: Ticks(0),
         };
         audiences.advance(Stamp::new(first.tick, Default::default()), first);
@@ -47,13 +47,13 @@ impl Audiences {
         audiences
     }
 
-    /// What the next snapshot needs, for viewers with these vantages.
-    pub(crate) fn wanted(&self, vantages: impl Iterator<Item = Vantage>) -> Wanted {
-        let sides = vantages.filter_map(|vantage| match vantage {
-            Vantage::Side(alliance) => self.has_fog.then_some(alliance),
-            Vantage::Spectator => None,
+    /// What the next snapshot needs, for viewers with these visibilities.
+    pub(crate) fn wanted(&self, visibilities: impl Iterator<Item = Visibility>) -> Wanted {
+        let sides = visibilities.filter_map(|visibility| match visibility {
+            Visibility::Side(alliance) => self.has_fog.then_some(alliance),
+            Visibility::Spectator => None,
         });
-        Wanted { sides: sides.collect(), all_ships: self.delay > Ticks(0) && self.tape.is_none() }
+        Wanted { sides: sides.collect(), all_ships: self.delay > Ticks(0) && self.buffer.is_none() }
     }
 
     /// Encodes the next snapshot.
@@ -61,14 +61,14 @@ impl Audiences {
         let (epoch, Changes { sightings, shots, strategic }) = (self.epoch, &data.whole);
         self.live.advance(stamp, sightings, shots, strategic);
 
-        match &mut self.tape {
-            tape if self.delay == Ticks(0) => (*tape, self.is_secret) = (None, false),
-            Some(tape) => {
-                tape.delay = self.delay;
-                tape.advance(&self.live, sightings, shots);
+        match &mut self.buffer {
+            buffer if self.delay == Ticks(0) => (*buffer, self.is_secret) = (None, false),
+            Some(buffer) => {
+                buffer.delay = self.delay;
+                buffer.advance(&self.live, sightings, shots);
             }
-            tape => {
-                *tape = Some(Tape::new(
+            buffer => {
+                *buffer = Some(DelayBuffer::new(
                     self.delay,
                     &data.all_ships,
                     &mut self.live,
@@ -89,22 +89,22 @@ impl Audiences {
     }
 
     /// How many ships there are as far as a viewer knows, unless it knows of all that there are.
-    pub(crate) fn ships_known(&self, vantage: Vantage) -> Option<u32> {
-        let audience = match vantage {
-            Vantage::Spectator if self.delay > Ticks(0) => {
-                self.tape.as_ref().map(|it| &it.audience)
+    pub(crate) fn ships_known(&self, visibility: Visibility) -> Option<u32> {
+        let audience = match visibility {
+            Visibility::Spectator if self.delay > Ticks(0) => {
+                self.buffer.as_ref().map(|it| &it.audience)
             }
-            Vantage::Side(side) if self.has_fog => self.fogged.get(&side),
+            Visibility::Side(side) if self.has_fog => self.fogged.get(&side),
             _ => return None,
         };
         Some(audience.iter().flat_map(|it| &it.strategic.scores).map(Score::ships).sum())
     }
 
-    /// Only right for the vantages of the last [`Self::advance`].
-    pub(crate) fn of(&mut self, vantage: Vantage) -> &mut Audience {
-        let own = match vantage {
-            Vantage::Spectator => self.tape.as_mut().map(|tape| &mut tape.audience),
-            Vantage::Side(alliance) => self.fogged.get_mut(&alliance),
+    /// Only right for the visibilities of the last [`Self::advance`].
+    pub(crate) fn of(&mut self, visibility: Visibility) -> &mut Audience {
+        let own = match visibility {
+            Visibility::Spectator => self.buffer.as_mut().map(|buffer| &mut buffer.audience),
+            Visibility::Side(alliance) => self.fogged.get_mut(&alliance),
         };
         own.unwrap_or(&mut self.live)
     }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use myriad_protocol::insight::Finding;
-use myriad_protocol::{Camera, Epoch, Report, Stamp, TeamId, Ticks};
+use myriad_protocol::{Camera, Epoch, ReplicaReport, Stamp, TeamId, Ticks};
 
 use crate::audiences::Audiences;
 use crate::findings::Findings;
 use crate::viewer::Viewer;
 use crate::{
-    Budget, Chronicle, Inquiry, MatchInfo, Parcel, Question, Recorder, TICKS_PER_SNAPSHOT,
-    TickData, Vantage, ViewerId, Wanted,
+    Budget, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder, TICKS_PER_SNAPSHOT,
+    TickData, ViewerId, Visibility, Wanted,
 };
 
 /// Budgets are shared out by the snapshot, so a fast game must not have more of them than a normal
@@ -22,7 +22,7 @@ const LEAST_INTERVAL: Duration = Duration::from_millis(98);
 pub struct Feeds {
     epoch: Epoch,
     audiences: Audiences,
-    pub chronicle: Chronicle,
+    pub history_log: HistoryLog,
     viewers: BTreeMap<ViewerId, Viewer>,
     recorder: Option<Recorder>,
     findings: Findings,
@@ -37,7 +37,7 @@ impl Feeds {
         Self {
             epoch,
             audiences: Audiences::new(&info, epoch, first),
-            chronicle: Chronicle::new(info, first.tick, &first.whole.strategic),
+            history_log: HistoryLog::new(info, first.tick, &first.whole.strategic),
             viewers: BTreeMap::new(),
             recorder: None,
             findings: Findings::default(),
@@ -53,8 +53,8 @@ impl Feeds {
     }
 
     /// If that changes what the viewer may see, its next snapshot is a reset.
-    pub fn set_vantage(&mut self, id: ViewerId, vantage: Vantage) {
-        self.viewers.get_mut(&id).into_iter().for_each(|viewer| viewer.vantage = vantage);
+    pub fn set_visibility(&mut self, id: ViewerId, visibility: Visibility) {
+        self.viewers.get_mut(&id).into_iter().for_each(|viewer| viewer.visibility = visibility);
     }
 
     /// Holds spectators this far behind the match. Their picture stands still until it is; with no
@@ -63,9 +63,9 @@ impl Feeds {
         self.audiences.delay = delay;
     }
 
-    /// `None` if nothing is hidden from this vantage.
-    pub fn ships_known(&self, vantage: Vantage) -> Option<u32> {
-        self.audiences.ships_known(vantage)
+    /// `None` if nothing is hidden from such a viewer.
+    pub fn ships_known(&self, visibility: Visibility) -> Option<u32> {
+        self.audiences.ships_known(visibility)
     }
 
     pub fn remove_viewer(&mut self, id: ViewerId) {
@@ -84,12 +84,12 @@ impl Feeds {
     /// `own` is the team that the viewer plays for, if any. It is then told of no other.
     pub fn inquire(&mut self, id: ViewerId, inquiry: Inquiry, own: Option<TeamId>) {
         if let Some(viewer) = self.viewers.get_mut(&id) {
-            viewer.reader.ask(inquiry, own);
+            viewer.subscription.ask(inquiry, own);
         }
     }
 
     /// `min_rtt` is the shortest round trip to the viewer that has been measured.
-    pub fn report(&mut self, id: ViewerId, report: &Report, min_rtt: Duration) {
+    pub fn report(&mut self, id: ViewerId, report: &ReplicaReport, min_rtt: Duration) {
         if let Some(viewer) = self.viewers.get_mut(&id).filter(|_| report.epoch == self.epoch) {
             viewer.hear(report, min_rtt);
         }
@@ -107,7 +107,7 @@ impl Feeds {
             return None;
         }
         (self.calls, self.last_snapshot) = (0, Some(now));
-        Some(self.audiences.wanted(self.viewers.values().map(|viewer| viewer.vantage)))
+        Some(self.audiences.wanted(self.viewers.values().map(|viewer| viewer.visibility)))
     }
 
     /// Takes the snapshot. `answer` is asked a few of the viewers' questions about the same moment.
@@ -117,29 +117,29 @@ impl Feeds {
         now: Duration,
         answer: impl Fn(Question) -> Option<Finding>,
     ) -> Vec<Parcel> {
-        let Self { audiences, chronicle, viewers, recorder, findings, .. } = self;
+        let Self { audiences, history_log, viewers, recorder, findings, .. } = self;
         audiences.advance(Stamp::new(data.tick, now), data);
-        chronicle.observe(data.tick, &data.whole.strategic);
-        let hindmost = audiences.of(Vantage::Spectator).stamp.tick;
+        history_log.observe(data.tick, &data.whole.strategic);
+        let hindmost = audiences.of(Visibility::Spectator).stamp.tick;
         let for_all = recorder.is_some() || hindmost < data.tick;
         let teams = audiences.live.chart.seat_ids().filter(|_| for_all);
         findings.renew(
-            viewers.values().map(|it| &it.reader),
+            viewers.values().map(|it| &it.subscription),
             teams,
             hindmost..data.tick,
             now,
             answer,
         );
-        recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, chronicle, findings));
+        recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, history_log, findings));
         let serve = |(&id, viewer): (_, &mut Viewer)| {
-            viewer.serve(id, audiences.of(viewer.vantage), chronicle, findings, now)
+            viewer.serve(id, audiences.of(viewer.visibility), history_log, findings, now)
         };
         viewers.iter_mut().filter_map(serve).collect()
     }
 
     pub fn start_recorder(&mut self, bytes_per_second: u32) {
         self.recorder =
-            Some(Recorder::new(bytes_per_second, &mut self.audiences.live, &self.chronicle));
+            Some(Recorder::new(bytes_per_second, &mut self.audiences.live, &self.history_log));
     }
 
     pub fn recorder(&mut self) -> Option<&mut Recorder> {
@@ -149,7 +149,7 @@ impl Feeds {
     pub fn flush_recorder(&mut self) {
         self.recorder
             .iter_mut()
-            .for_each(|recorder| recorder.flush(&mut self.audiences.live, &self.chronicle));
+            .for_each(|recorder| recorder.flush(&mut self.audiences.live, &self.history_log));
     }
 
     pub fn stop_recorder(&mut self) -> Option<Recorder> {

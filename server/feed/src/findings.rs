@@ -35,10 +35,10 @@ pub enum Question {
 }
 
 #[derive(Default)]
-pub(crate) struct Findings(BTreeMap<Question, Shelf>);
+pub(crate) struct Findings(BTreeMap<Question, Answers>);
 
 #[derive(Default)]
-struct Shelf {
+struct Answers {
     /// A new question is due at once, but not before those that have been waiting.
     due: Duration,
     /// Oldest first. Those who watch with a delay get the answers of their own time.
@@ -46,7 +46,7 @@ struct Shelf {
 }
 
 /// One viewer's or one replay's questions, each with the answer that it last got.
-pub(crate) struct Reader {
+pub(crate) struct Subscription {
     asked: Vec<(Question, Option<Bytes>)>,
     share: f32,
     /// In bytes. An answer cannot be split, so it is sent on credit and paid off afterwards.
@@ -60,18 +60,18 @@ impl Findings {
     /// at the `shown` ticks, whose end is the present.
     pub(crate) fn renew<'a>(
         &mut self,
-        readers: impl Iterator<Item = &'a Reader>,
+        subscriptions: impl Iterator<Item = &'a Subscription>,
         teams: impl Iterator<Item = TeamId>,
         shown: Range<Tick>,
         now: Duration,
         answer: impl Fn(Question) -> Option<Finding>,
     ) {
-        let asked: BTreeSet<_> = readers.flat_map(|it| &it.asked).map(|it| it.0).collect();
+        let asked: BTreeSet<_> = subscriptions.flat_map(|it| &it.asked).map(|it| it.0).collect();
         let standing: BTreeSet<_> = teams.map(Question::Reasoning).collect();
         let Range { start: hindmost, end: tick } = shown;
         self.0.retain(|question, _| asked.contains(question) || standing.contains(question));
         for &question in asked.union(&standing) {
-            let new = || Shelf { due: now, ..Shelf::default() };
+            let new = || Answers { due: now, ..Answers::default() };
             let frames = &mut self.0.entry(question).or_insert_with(new).frames;
             while frames.get(1).is_some_and(|next| next.0 <= hindmost) {
                 frames.pop_front();
@@ -99,7 +99,7 @@ impl Findings {
     }
 }
 
-impl Reader {
+impl Subscription {
     pub(crate) fn for_viewer() -> Self {
         Self { asked: Vec::new(), share: VIEWERS_SHARE, debt: 0.0, cost: 0.0 }
     }

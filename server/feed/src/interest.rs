@@ -36,7 +36,7 @@ pub(crate) struct Interest {
 }
 
 /// What the pages may take up.
-pub(crate) struct Room {
+pub(crate) struct PageBudget {
     /// On average, per snapshot.
     pub load: f32,
     /// In this snapshot.
@@ -77,7 +77,7 @@ pub(crate) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
 }
 
 /// Updates every interest for this snapshot. Returns whether a page is waiting for bytes.
-pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], room: &Room) -> bool {
+pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], room: &PageBudget) -> bool {
     let mut choice = Choice { interests, zones, load: 0.0, bytes: 0 };
     for (interest, zone) in choice.interests.iter_mut().zip(zones) {
         interest.count = zone.prefixes.partition_point(|prefix| prefix.key < interest.until);
@@ -106,7 +106,7 @@ struct Choice<'a> {
 
 impl Choice<'_> {
     /// Adds the most wanted pages, dropping much less wanted ones to make room.
-    fn improve(&mut self, room: &Room) -> bool {
+    fn improve(&mut self, room: &PageBudget) -> bool {
         while let Some((zone, priority)) = self.most_wanted(room) {
             self.resize(zone, 1);
             let (is_too_heavy, is_too_big) = (self.load > room.load, self.bytes > room.bytes);
@@ -141,7 +141,7 @@ impl Choice<'_> {
         self.bytes += interest.bytes(zone);
     }
 
-    fn most_wanted(&self, room: &Room) -> Option<(usize, f32)> {
+    fn most_wanted(&self, room: &PageBudget) -> Option<(usize, f32)> {
         // A zone that has just lost a page is left alone, or it could gain and lose it for ever.
         let open = self.all().filter(|(_, interest, zone)| {
             let ships = |next: &Prefix| (next.ships - zone.prefix(interest.count).ships) as usize;

@@ -6,24 +6,24 @@
 
 mod audience;
 mod audiences;
-mod chronicle;
-mod delay;
+mod delay_buffer;
 mod feeds;
 mod findings;
+mod history;
 mod interest;
 mod pace;
 mod parcel;
+mod queue_delay;
 mod recorder;
-mod tape;
 mod thinning;
 mod tick_data;
 mod viewer;
 mod zone;
 
-pub use audiences::Vantage;
-pub use chronicle::Chronicle;
+pub use audiences::Visibility;
 pub use feeds::Feeds;
 pub use findings::{Inquiry, Question};
+pub use history::HistoryLog;
 use myriad_protocol::TICKS_PER_SECOND;
 pub use parcel::{Budget, Parcel, ViewerId};
 pub use recorder::Recorder;

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use crate::delay::{Delay, LONGEST_DELAY};
 use crate::interest::FULL_PAGE_BYTES;
+use crate::queue_delay::{LONGEST_DELAY, QueueDelay};
 use crate::{Budget, DELTA_SHARE, SNAPSHOTS_PER_SECOND};
 
 /// The share of a budget that is left after the headers of QUIC, UDP and IP.
@@ -52,14 +52,14 @@ pub(crate) struct Pace {
     /// The best delivered rate since the last cut.
     capacity: f64,
     min_rtt: Duration,
-    delay: Delay,
+    delay: QueueDelay,
     queueing_since: Option<Duration>,
     behind_since: Option<Duration>,
 }
 
 /// What one snapshot may hold, in bytes.
 #[derive(Clone, Copy)]
-pub(crate) struct Allowance {
+pub(crate) struct SnapshotBudget {
     /// The average over many snapshots.
     pub share: f32,
     pub limit: usize,
@@ -81,7 +81,7 @@ impl Pace {
             capacity: 0.0,
             // Until the first report, assume a long way.
             min_rtt: Duration::from_millis(200),
-            delay: Delay::default(),
+            delay: QueueDelay::default(),
             queueing_since: None,
             behind_since: None,
         }
@@ -109,7 +109,7 @@ impl Pace {
     }
 
     /// Call it once a snapshot. `None` if nothing at all should be sent.
-    pub(crate) fn allowance(&mut self, now: Duration) -> Option<Allowance> {
+    pub(crate) fn allowance(&mut self, now: Duration) -> Option<SnapshotBudget> {
         self.history.push_back((now, self.applied));
         while self
             .history
@@ -132,7 +132,7 @@ impl Pace {
             unreported > self.rate.max(FIRST_WINDOW / 2.0) * (healthy + HOPELESS).as_secs_f64();
         let is_in_debt = self.credit < -(self.budget + self.restart_bytes);
         let burst = (share * BURST).max(share * f64::from(DELTA_SHARE) + FULL_PAGE_BYTES as f64);
-        (!is_hopeless && !is_in_debt).then_some(Allowance {
+        (!is_hopeless && !is_in_debt).then_some(SnapshotBudget {
             share: share as f32,
             limit: self.credit.min(burst).max(SMALLEST_SNAPSHOT) as usize,
             is_behind,

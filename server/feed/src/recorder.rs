@@ -10,8 +10,8 @@ use myriad_protocol::{Stamp, TICKS_PER_SECOND, Tick};
 use myriad_replay::chunk::{self, Chunk};
 
 use crate::audience::Audience;
-use crate::chronicle::{Bookmark, Chronicle};
-use crate::findings::{Findings, Reader};
+use crate::findings::{Findings, Subscription};
+use crate::history::{Bookmark, HistoryLog};
 use crate::zone::Zone;
 use crate::{SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT};
 
@@ -33,7 +33,7 @@ pub struct Recorder {
     allowance: f32,
     /// Recent bytes of shots per snapshot.
     shot_cost: f32,
-    reasoning: Reader,
+    reasoning: Subscription,
     /// The latest snapshot's length, in those of normal speed. The rate is per game time.
     span: f32,
     /// How many tiers are being recorded.
@@ -49,12 +49,12 @@ impl Recorder {
     pub(crate) fn new(
         bytes_per_second: u32,
         audience: &mut Audience,
-        chronicle: &Chronicle,
+        history_log: &HistoryLog,
     ) -> Self {
         let mut recorder = Self {
             allowance: bytes_per_second as f32 / SNAPSHOTS_PER_SECOND as f32,
             shot_cost: 0.0,
-            reasoning: Reader::for_replay(audience.chart.seat_ids()),
+            reasoning: Subscription::for_replay(audience.chart.seat_ids()),
             span: 1.0,
             tiers: 0,
             chunk: Chunk::new(audience.stamp.tick),
@@ -64,7 +64,7 @@ impl Recorder {
             scratch: Vec::new(),
         };
         recorder.tiers = recorder.affordable_tiers(audience, 1.0);
-        recorder.write_state(audience, chronicle, chunk::STATE);
+        recorder.write_state(audience, history_log, chunk::STATE);
         recorder
     }
 
@@ -84,13 +84,13 @@ impl Recorder {
     pub(crate) fn record(
         &mut self,
         audience: &mut Audience,
-        chronicle: &Chronicle,
+        history_log: &HistoryLog,
         findings: &Findings,
     ) {
         let tick = audience.stamp.tick;
         self.span =
             (tick.since(self.chunk.span.last).0 as f32 / TICKS_PER_SNAPSHOT as f32).max(1.0);
-        self.write_changes(audience, chronicle);
+        self.write_changes(audience, history_log);
         let reasoning = self.reasoning.news(findings, tick, self.allowance * self.span);
         if !reasoning.is_empty() {
             self.chunk.push(chunk::CHANGES, tick, &reasoning);
@@ -100,26 +100,26 @@ impl Recorder {
 
         let ticks = self.chunk.span.last.since(self.chunk.span.first).0;
         if ticks >= CHUNK_SECONDS * TICKS_PER_SECOND || self.chunk.len() >= CHUNK_BYTES {
-            self.next_chunk(audience, chronicle);
+            self.next_chunk(audience, history_log);
         }
     }
 
     /// Ends the chunk at the latest snapshot, unless no time has passed in it.
-    pub(crate) fn flush(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
+    pub(crate) fn flush(&mut self, audience: &mut Audience, history_log: &HistoryLog) {
         if self.chunk.span.last > self.chunk.span.first {
-            self.next_chunk(audience, chronicle);
+            self.next_chunk(audience, history_log);
         }
     }
 
-    fn next_chunk(&mut self, audience: &mut Audience, chronicle: &Chronicle) {
+    fn next_chunk(&mut self, audience: &mut Audience, history_log: &HistoryLog) {
         self.finished.push(std::mem::replace(&mut self.chunk, Chunk::new(audience.stamp.tick)));
         let tiers = self.affordable_tiers(audience, HEADROOM);
         let kind = if tiers > self.tiers { chunk::STATE } else { chunk::SAME_STATE };
         self.tiers = self.tiers.max(tiers);
-        self.write_state(audience, chronicle, kind);
+        self.write_state(audience, history_log, kind);
     }
 
-    fn write_state(&mut self, audience: &mut Audience, chronicle: &Chronicle, kind: Kind) {
+    fn write_state(&mut self, audience: &mut Audience, history_log: &HistoryLog, kind: Kind) {
         let tick = audience.stamp.tick;
         self.scratch.clear();
         for zone in &mut audience.zones {
@@ -133,7 +133,7 @@ impl Recorder {
         }
         let strategic = &mut audience.strategic_whole().to_vec();
         self.bookmark = Bookmark::default();
-        chronicle.write_all(&mut self.bookmark, tick, strategic);
+        history_log.write_all(&mut self.bookmark, tick, strategic);
         let state = Snapshot { stamp: stamp(tick), reset: true, strategic, pages: &self.scratch };
         let mut frames = state.frame();
         frames.extend(self.reasoning.recall());
@@ -141,7 +141,7 @@ impl Recorder {
         self.chunk.tiers = self.tiers;
     }
 
-    fn write_changes(&mut self, audience: &Audience, chronicle: &Chronicle) {
+    fn write_changes(&mut self, audience: &Audience, history_log: &HistoryLog) {
         let tiers = self.tiers.min(self.affordable_tiers(audience, 1.0));
         self.scratch.clear();
         for zone in &audience.zones {
@@ -157,7 +157,7 @@ impl Recorder {
         (self.tiers, self.chunk.tiers) = (tiers, tiers);
 
         let (tick, strategic) = (audience.stamp.tick, &mut audience.strategic_delta.clone());
-        chronicle.write_all(&mut self.bookmark, tick, strategic);
+        history_log.write_all(&mut self.bookmark, tick, strategic);
         // A pause costs nothing.
         if tick > self.chunk.span.last || !strategic.is_empty() || !self.scratch.is_empty() {
             let changes =

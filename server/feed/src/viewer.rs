@@ -5,15 +5,15 @@ use std::time::Duration;
 use myriad_protocol::pages::{self, Basis};
 use myriad_protocol::shots::{self, MAX_PER_DATAGRAM, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
-use myriad_protocol::{Camera, Limits, Report};
+use myriad_protocol::{Camera, Limits, ReplicaReport};
 
 use crate::audience::Audience;
-use crate::chronicle::{Bookmark, Chronicle, Scope};
-use crate::findings::{Findings, Reader};
-use crate::interest::{self, Interest, Room};
+use crate::findings::{Findings, Subscription};
+use crate::history::{Bookmark, HistoryLog, Scope};
+use crate::interest::{self, Interest, PageBudget};
 use crate::pace::Pace;
 use crate::thinning::Thinning;
-use crate::{Budget, DELTA_SHARE, Parcel, Vantage, ViewerId};
+use crate::{Budget, DELTA_SHARE, Parcel, ViewerId, Visibility};
 
 /// The most of a viewer's rate that shots may take.
 const SHOT_SHARE: f32 = 0.1;
@@ -21,11 +21,11 @@ const SHOT_SHARE: f32 = 0.1;
 const HISTORY_SHARE: f32 = 0.1;
 
 pub(crate) struct Viewer {
-    pub vantage: Vantage,
+    pub visibility: Visibility,
     /// Those of the audience that it last read.
     limits: Limits,
     pace: Pace,
-    pub reader: Reader,
+    pub subscription: Subscription,
     /// By zone.
     interests: Vec<Interest>,
     camera: Option<Camera>,
@@ -40,10 +40,10 @@ pub(crate) struct Viewer {
 impl Viewer {
     pub(crate) fn new(budget: Budget, audience: &Audience) -> Self {
         Self {
-            vantage: Vantage::Spectator,
+            visibility: Visibility::Spectator,
             limits: Limits::default(),
             pace: Pace::new(budget),
-            reader: Reader::for_viewer(),
+            subscription: Subscription::for_viewer(),
             interests: vec![Interest::NONE; audience.zones.len()],
             camera: None,
             has_chart: false,
@@ -58,7 +58,7 @@ impl Viewer {
         self.camera = Some(camera);
     }
 
-    pub(crate) fn hear(&mut self, report: &Report, min_rtt: Duration) {
+    pub(crate) fn hear(&mut self, report: &ReplicaReport, min_rtt: Duration) {
         self.pace.hear(report.applied, min_rtt);
         for &(zone, page) in &report.damaged {
             if let Some(interest) =
@@ -74,7 +74,7 @@ impl Viewer {
         &mut self,
         id: ViewerId,
         audience: &mut Audience,
-        chronicle: &Chronicle,
+        history_log: &HistoryLog,
         findings: &Findings,
         now: Duration,
     ) -> Option<Parcel> {
@@ -85,7 +85,7 @@ impl Viewer {
         let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
         let allowance = allowance?;
         if reset {
-            self.reader.forget();
+            self.subscription.forget();
             self.pace.restart(audience.strategic_whole().len());
             self.interests
                 .iter_mut()
@@ -101,10 +101,11 @@ impl Viewer {
             let alliance = audience.strategic.fog.as_ref().map(|fog| fog.alliance);
             let scope = Scope { alliance, until: audience.stamp.tick };
             let share = (allowance.share * HISTORY_SHARE) as usize;
-            chronicle.write(&mut self.bookmark, scope, share, &mut strategic);
+            history_log.write(&mut self.bookmark, scope, share, &mut strategic);
         }
-        let room = Room {
-            load: (allowance.share * DELTA_SHARE - strategic_cost - self.reader.cost).max(0.0),
+        let room = PageBudget {
+            load: (allowance.share * DELTA_SHARE - strategic_cost - self.subscription.cost)
+                .max(0.0),
             bytes: allowance.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
             largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
         };
@@ -124,7 +125,7 @@ impl Viewer {
         let mut stream =
             Snapshot { stamp, reset, strategic: &strategic, pages: &self.pages }.frame();
         if !allowance.is_behind {
-            stream.extend(self.reader.news(findings, stamp.tick, allowance.share));
+            stream.extend(self.subscription.news(findings, stamp.tick, allowance.share));
         }
         self.pace.spend(stream.len(), shots.as_ref().map_or(0, Vec::len));
         if !std::mem::replace(&mut self.has_chart, true) {

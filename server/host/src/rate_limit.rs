@@ -6,14 +6,14 @@ use myriad_protocol::control::ServerTime;
 
 /// Allows a burst, and then one action per interval.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct RateLimit {
     interval: Duration,
     burst: u32,
     /// When everything spent so far will have been earned back.
     repaid_at: ServerTime,
 }
 
-impl Allowance {
+impl RateLimit {
     pub const fn new(interval: Duration, burst: u32) -> Self {
         Self { interval, burst, repaid_at: ServerTime(0) }
     }
@@ -51,17 +51,17 @@ mod tests {
 
     #[test]
     fn a_burst_is_followed_by_the_steady_rate_and_is_never_saved_up_twice() {
-        let mut allowance = Allowance::new(Duration::from_secs(1), 3);
+        let mut rate_limit = RateLimit::new(Duration::from_secs(1), 3);
         let mut allowed_at = |second: u64| {
-            (0..9).filter(|_| allowance.spend(ServerTime(second * 1_000_000))).count()
+            (0..9).filter(|_| rate_limit.spend(ServerTime(second * 1_000_000))).count()
         };
         assert_eq!([0, 1, 1, 3, 100].map(&mut allowed_at), [3, 1, 0, 2, 3]);
     }
 
     #[test]
     fn what_is_borrowed_beyond_the_burst_is_waited_for() {
-        let mut allowance = Allowance::new(Duration::from_secs(1), 3);
-        let waits = [2, 5].map(|actions| allowance.borrow(actions, ServerTime(0)).as_secs());
+        let mut rate_limit = RateLimit::new(Duration::from_secs(1), 3);
+        let waits = [2, 5].map(|actions| rate_limit.borrow(actions, ServerTime(0)).as_secs());
         assert_eq!(waits, [0, 4]);
     }
 }

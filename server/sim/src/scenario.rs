@@ -9,13 +9,13 @@ use myriad_protocol::{
 };
 
 use crate::Scenario;
-use crate::dice::{Dice, Purpose};
+use crate::constants::MatchConstants;
 use crate::planets::{Building, Economy, Holding, Lot, Structure};
+use crate::random::{Purpose, Random};
 use crate::rules::Goods;
 use crate::schedule::Outbox;
 use crate::schedule::columns::columns;
 use crate::sensors::Grids;
-use crate::setting::Setting;
 use crate::ships::{Bonuses, Census, Launch};
 use crate::tiles::{ChunkSlot, TileMap};
 
@@ -27,10 +27,14 @@ const ROLE_SHARES: [(ShipRole, f32); 3] =
     [(ShipRole::Fighter, 0.92), (ShipRole::Worker, 0.05), (ShipRole::Trader, 0.03)];
 
 /// Adds every planet and moon to the world, and the first ships to `launches`.
-pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outbox<Launch>) {
-    let (chart, figures) = (&setting.chart, &setting.figures);
-    let is_fresh = setting.scenario == Scenario::Fresh;
-    let owners = if is_fresh { homes(setting) } else { empires(setting) };
+pub(crate) fn populate(
+    world: &mut World,
+    constants: &MatchConstants,
+    launches: &mut Outbox<Launch>,
+) {
+    let (chart, figures) = (&constants.chart, &constants.figures);
+    let is_fresh = constants.scenario == Scenario::Fresh;
+    let owners = if is_fresh { homes(constants) } else { empires(constants) };
     world.extend(chart.planet_ids().map(|planet| {
         let owner = owners[planet.index()];
         let stock = match owner {
@@ -44,11 +48,11 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
     }));
     let lots = chart
         .planet_ids()
-        .flat_map(|planet| (0..setting.moons_of(planet).len()).map(move |moon| (planet, moon)));
+        .flat_map(|planet| (0..constants.moons_of(planet).len()).map(move |moon| (planet, moon)));
     world.extend(lots.map(|(planet, moon)| {
-        let structure = owners[planet.index()].zip(first_building(setting, planet, moon));
+        let structure = owners[planet.index()].zip(first_building(constants, planet, moon));
         let lot = structure
-            .map(|(owner, kind)| Lot::Standing(Structure::new(kind, owner, &setting.units)));
+            .map(|(owner, kind)| Lot::Standing(Structure::new(kind, owner, &constants.units)));
         (Building { planet, lot: lot.unwrap_or(Lot::Empty), planned: None },)
     }));
     if !is_fresh {
@@ -56,11 +60,11 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
     }
     for team in chart.seat_ids() {
         let home = chart.team(team).home;
-        let mut dice = setting.dice(team.0.into(), Tick(0), Purpose::Reinforcement);
+        let mut random = constants.random(team.0.into(), Tick(0), Purpose::Reinforcement);
         for (name, &count) in &figures.start.ships {
             let kind = figures.ship_named(name).expect("the name was checked on loading");
             for _ in 0..count {
-                let (position, bonuses) = (near(setting, home, &mut dice), Bonuses::NONE);
+                let (position, bonuses) = (near(constants, home, &mut random), Bonuses::NONE);
                 launches.send(Launch {
                     team,
                     kind,
@@ -76,15 +80,15 @@ pub(crate) fn populate(world: &mut World, setting: &Setting, launches: &mut Outb
     }
 }
 
-fn homes(setting: &Setting) -> Vec<Option<TeamId>> {
-    let mut owners: Vec<_> = setting.chart.seat_ids().map(Some).collect();
-    owners.resize(setting.chart.planets.len(), None);
+fn homes(constants: &MatchConstants) -> Vec<Option<TeamId>> {
+    let mut owners: Vec<_> = constants.chart.seat_ids().map(Some).collect();
+    owners.resize(constants.chart.planets.len(), None);
     owners
 }
 
 /// The teams take turns to pick the free planet nearest to their home.
-fn empires(setting: &Setting) -> Vec<Option<TeamId>> {
-    let (chart, mut owners) = (&setting.chart, homes(setting));
+fn empires(constants: &MatchConstants) -> Vec<Option<TeamId>> {
+    let (chart, mut owners) = (&constants.chart, homes(constants));
     for team in chart.team_ids().cycle() {
         let free = chart.planet_ids().filter(|planet| owners[planet.index()].is_none());
         let Some(pick) =
@@ -97,21 +101,26 @@ fn empires(setting: &Setting) -> Vec<Option<TeamId>> {
     owners
 }
 
-fn first_building(setting: &Setting, planet: PlanetId, moon: usize) -> Option<BuildingTypeId> {
-    if setting.scenario == Scenario::Fresh {
-        return setting.figures.building_named(setting.figures.start.buildings.get(moon)?);
+fn first_building(
+    constants: &MatchConstants,
+    planet: PlanetId,
+    moon: usize,
+) -> Option<BuildingTypeId> {
+    if constants.scenario == Scenario::Fresh {
+        return constants.figures.building_named(constants.figures.start.buildings.get(moon)?);
     }
-    let mut dice = setting.dice(planet.0.into(), Tick(moon as u32), Purpose::Construction);
-    let types = setting.units.buildings.iter();
+    let mut random = constants.random(planet.0.into(), Tick(moon as u32), Purpose::Construction);
+    let types = constants.units.buildings.iter();
     let weights = types
         .map(|it| if moon > 0 { it.draw } else { f32::from(it.kind == BuildingKind::Factory) });
-    dice.draw(weights).map(|index| BuildingTypeId(index as u8))
+    random.draw(weights).map(|index| BuildingTypeId(index as u8))
 }
 
 /// A place in the band where ships hold.
-fn near(setting: &Setting, planet: PlanetId, dice: &mut Dice) -> Vec3 {
-    let planet = setting.chart.planet(planet);
-    planet.position + dice.direction() * (planet.radius + dice.between([4.0, setting.leg - 1.0]))
+fn near(constants: &MatchConstants, planet: PlanetId, random: &mut Random) -> Vec3 {
+    let planet = constants.chart.planet(planet);
+    planet.position
+        + random.direction() * (planet.radius + random.between([4.0, constants.leg - 1.0]))
 }
 
 /// Replaces an endless war's losses, at planets that are out of the fighting. On the first tick
@@ -122,16 +131,16 @@ pub(crate) fn reinforce(
     world: &SubWorld,
     planets: &mut Query<&Economy>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] view: &Strategic,
     #[resource] grids: &Grids,
     #[resource] tiles: &TileMap,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
-    let Some(ships) = setting.scenario.ships() else { return };
-    let (chart, units, economies) = (&setting.chart, &setting.units, columns!(planets, world));
-    let (brawl, tiles) = (setting.arena, tiles.cursor(chart, ChunkSlot::default()));
+    let Some(ships) = constants.scenario.ships() else { return };
+    let (chart, units, economies) = (&constants.chart, &constants.units, columns!(planets, world));
+    let (brawl, tiles) = (constants.arena, tiles.cursor(chart, ChunkSlot::default()));
     let is_opening = census.ships() == 0;
     let wanted = if is_opening { ships } else { (ships as f32 * REINFORCED_SHARE).ceil() as u32 };
     let mut missing = wanted.saturating_sub(census.ships() + launches.waiting().len() as u32);
@@ -144,7 +153,7 @@ pub(crate) fn reinforce(
     for team in
         chart.team_ids().cycle().skip(now.0 as usize % chart.teams.len()).take(chart.teams.len())
     {
-        let mut dice = setting.dice(team.0.into(), *now, Purpose::Reinforcement);
+        let mut random = constants.random(team.0.into(), *now, Purpose::Reinforcement);
         for (role, share) in ROLE_SHARES.into_iter().filter(|_| !view.teams[team.index()].defeated)
         {
             let share = if brawl.is_some() { f32::from(role == ShipRole::Fighter) } else { share };
@@ -159,23 +168,24 @@ pub(crate) fn reinforce(
                 mix.map(|(ship, share)| if ship.role == role { share } else { 0.0 }).collect();
             for _ in 0..count {
                 let Some(kind) =
-                    dice.draw(mix.iter().copied()).map(|index| ShipTypeId(index as u8))
+                    random.draw(mix.iter().copied()).map(|index| ShipTypeId(index as u8))
                 else {
                     break;
                 };
                 let bases = &bases[team.index()];
                 let base =
-                    bases.get(dice.below(bases.len())).copied().unwrap_or(chart.team(team).home);
+                    bases.get(random.below(bases.len())).copied().unwrap_or(chart.team(team).home);
                 let position = match brawl {
-                    Some(arena) => ringside(setting, arena, team, &mut dice),
-                    None if is_opening => along_a_lane(setting, view, base, &mut dice),
-                    None => near(setting, base, &mut dice),
+                    Some(arena) => ringside(constants, arena, team, &mut random),
+                    None if is_opening => along_a_lane(constants, view, base, &mut random),
+                    None => near(constants, base, &mut random),
                 };
                 // Behind rock it might be walled in.
                 let anchor = brawl.unwrap_or(base);
                 let is_free = tiles.is_clear(chart.planet(anchor).position, position, 1.0);
-                let position = if is_free { position } else { near(setting, anchor, &mut dice) };
-                let delay = Ticks(if is_opening { dice.below(60) as u32 } else { 0 });
+                let position =
+                    if is_free { position } else { near(constants, anchor, &mut random) };
+                let delay = Ticks(if is_opening { random.below(60) as u32 } else { 0 });
                 let bonuses = economies[base.index()].bonuses;
                 launches.send(Launch {
                     team,
@@ -193,17 +203,28 @@ pub(crate) fn reinforce(
 }
 
 /// On the team's side of the arena's zone.
-fn ringside(setting: &Setting, arena: PlanetId, team: TeamId, dice: &mut Dice) -> Vec3 {
-    let centre = setting.chart.planet(arena).position;
-    let side = setting.dice(team.0.into(), Tick::NEVER, Purpose::Reinforcement).direction();
-    let reach = setting.nearest.sure_radius(arena).min(150.0);
-    centre + (side + dice.direction() * 0.35).normalize() * reach * dice.between([0.8, 0.95])
+fn ringside(
+    constants: &MatchConstants,
+    arena: PlanetId,
+    team: TeamId,
+    random: &mut Random,
+) -> Vec3 {
+    let centre = constants.chart.planet(arena).position;
+    let side = constants.random(team.0.into(), Tick::NEVER, Purpose::Reinforcement).direction();
+    let reach = constants.nearest.sure_radius(arena).min(150.0);
+    centre + (side + random.direction() * 0.35).normalize() * reach * random.between([0.8, 0.95])
 }
 
-fn along_a_lane(setting: &Setting, view: &Strategic, base: PlanetId, dice: &mut Dice) -> Vec3 {
-    let (start, lanes) = (near(setting, base, dice), &view.lanes[base.index()]);
-    let end = lanes.get(dice.below(lanes.len())).map_or(start, |&other| near(setting, other, dice));
-    let position = start.lerp(end, dice.between([0.0, 0.45]));
-    let nearest = setting.chart.planet(setting.nearest.zone_of(position, base));
+fn along_a_lane(
+    constants: &MatchConstants,
+    view: &Strategic,
+    base: PlanetId,
+    random: &mut Random,
+) -> Vec3 {
+    let (start, lanes) = (near(constants, base, random), &view.lanes[base.index()]);
+    let end =
+        lanes.get(random.below(lanes.len())).map_or(start, |&other| near(constants, other, random));
+    let position = start.lerp(end, random.between([0.0, 0.45]));
+    let nearest = constants.chart.planet(constants.nearest.zone_of(position, base));
     if position.distance(nearest.position) > nearest.radius + 2.0 { position } else { start }
 }

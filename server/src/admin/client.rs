@@ -10,7 +10,7 @@ use myriad_platform::files;
 use myriad_protocol::control::Refusal;
 use myriad_store::disk::DataFolder;
 
-use super::pass::{GREETING, Pass};
+use super::auth::{AdminKey, GREETING};
 use super::{AdminError, KEY_FILE};
 
 const MAX_ANSWER_BYTES: u64 = 16 << 20;
@@ -36,9 +36,10 @@ pub fn ask(
     patience: Duration,
 ) -> Result<Answer, AdminError> {
     let path = || key_file.to_owned();
-    let pass = files::read(key_file).map_err(|cause| AdminError::Key { path: path(), cause })?;
-    let pass = pass.ok_or_else(|| AdminError::NoKey(path()))?;
-    match exchange(&pass, directive, patience) {
+    let admin_key =
+        files::read(key_file).map_err(|cause| AdminError::Key { path: path(), cause })?;
+    let admin_key = admin_key.ok_or_else(|| AdminError::NoKey(path()))?;
+    match exchange(&admin_key, directive, patience) {
         Ok(answer) => answer.map_err(AdminError::Refused),
         Err(cause) if matches!(cause.kind(), ErrorKind::TimedOut | ErrorKind::WouldBlock) => {
             Err(AdminError::Silent(patience))
@@ -48,11 +49,11 @@ pub fn ask(
 }
 
 fn exchange(
-    pass: &Pass,
+    admin_key: &AdminKey,
     directive: &Directive,
     patience: Duration,
 ) -> io::Result<Result<Answer, Refusal>> {
-    let stream = TcpStream::connect_timeout(&pass.address, patience)?;
+    let stream = TcpStream::connect_timeout(&admin_key.address, patience)?;
     stream.set_read_timeout(Some(patience))?;
     let mut lines = BufReader::new((&stream).take(MAX_ANSWER_BYTES)).lines();
     let mut line = || lines.next().unwrap_or(Err(ErrorKind::UnexpectedEof.into()));
@@ -62,7 +63,8 @@ fn exchange(
         return Err(ErrorKind::InvalidData.into());
     }
     let request = serde_json::to_string(directive)?;
-    (&stream).write_all(format!("{request}\n{}\n", pass.sign(&challenge, &request)).as_bytes())?;
+    (&stream)
+        .write_all(format!("{request}\n{}\n", admin_key.sign(&challenge, &request)).as_bytes())?;
     let answer = serde_json::from_str(&line()?)?;
     // The server hangs up when it is done, which for a shutdown is when it has stopped.
     lines.next().transpose()?;

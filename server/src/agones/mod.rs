@@ -1,7 +1,7 @@
 //! Runs a server as one of an Agones Fleet: it offers itself, hosts one match, and retires.
 
+mod life_cycle;
 mod sidecar;
-mod tenancy;
 
 use std::time::{Duration, Instant};
 
@@ -9,8 +9,8 @@ use myriad_protocol::control::{Invite, Token};
 use tokio::time::sleep;
 use tracing::{info, warn};
 
+use self::life_cycle::LifeCycle;
 pub use self::sidecar::Sidecar;
-use self::tenancy::Tenancy;
 pub use crate::error::AgonesError;
 use myriad_host::admin::Vitals;
 
@@ -27,7 +27,7 @@ const INVITE: &str = "invite";
 
 /// What Agones needs to know of the server just now.
 #[derive(Clone, Copy, Debug)]
-pub struct Pulse {
+pub struct ServerState {
     pub stage: Stage,
     pub players: usize,
     pub spectators: usize,
@@ -41,7 +41,7 @@ pub enum Stage {
     Ended,
 }
 
-impl From<Vitals> for Pulse {
+impl From<Vitals> for ServerState {
     fn from(vitals: Vitals) -> Self {
         let stage = match &*vitals.phase {
             "lobby" | "countdown" => Stage::Lobby,
@@ -54,22 +54,22 @@ impl From<Vitals> for Pulse {
 
 /// Speaks for the server until it should stop, which Agones has by then been told.
 ///
-/// `pulse` asks the main loop. While that gives no answer, Agones gets no health reports.
+/// `state` asks the main loop. While that gives no answer, Agones gets no health reports.
 pub async fn attend(
     sidecar: Sidecar,
     token: Option<Token>,
-    pulse: impl AsyncFn() -> Option<Pulse>,
+    state: impl AsyncFn() -> Option<ServerState>,
 ) -> Result<(), AgonesError> {
-    let next_pulse = async || loop {
-        match pulse().await {
-            Some(pulse) => break pulse,
+    let next_state = async || loop {
+        match state().await {
+            Some(state) => break state,
             None => sleep(ROUND).await,
         }
     };
     let started = Instant::now();
     let mut complaints = Complaints::default();
     loop {
-        next_pulse().await;
+        next_state().await;
         match offer(sidecar, token).await {
             Ok(()) => break,
             Err(error) if started.elapsed() > STARTUP => return Err(error),
@@ -80,15 +80,15 @@ pub async fn attend(
         sleep(ROUND).await;
     }
 
-    let (mut tenancy, mut counted) = (Tenancy::default(), None);
+    let (mut life_cycle, mut counted) = (LifeCycle::default(), None);
     let reason = loop {
-        let now = next_pulse().await;
+        let now = next_state().await;
         // Each call is tried whatever became of the last: a missing counter must not cost a match.
         let health = sidecar.post("health").await;
         let count = count_players(sidecar, now, &mut counted).await;
-        let claim = claim(sidecar, now, &mut tenancy).await;
+        let claim = claim(sidecar, now, &mut life_cycle).await;
         complaints.note(health.and(count).and(claim));
-        if let Some(reason) = tenancy.is_over(now, started.elapsed()) {
+        if let Some(reason) = life_cycle.is_over(now, started.elapsed()) {
             break reason;
         }
         sleep(ROUND).await;
@@ -121,7 +121,7 @@ async fn offer(sidecar: Sidecar, token: Option<Token>) -> Result<(), AgonesError
 
 async fn count_players(
     sidecar: Sidecar,
-    now: Pulse,
+    now: ServerState,
     counted: &mut Option<usize>,
 ) -> Result<(), AgonesError> {
     if *counted != Some(now.players) {
@@ -133,15 +133,19 @@ async fn count_players(
 
 /// Learns of an allocation, or makes one for people who have come without: Agones may delete a
 /// server that is only ready.
-async fn claim(sidecar: Sidecar, now: Pulse, tenancy: &mut Tenancy) -> Result<(), AgonesError> {
-    if tenancy.allocated {
+async fn claim(
+    sidecar: Sidecar,
+    now: ServerState,
+    life_cycle: &mut LifeCycle,
+) -> Result<(), AgonesError> {
+    if life_cycle.allocated {
         return Ok(());
     }
     let record = sidecar.game_server().await?;
     if record.is_ready() && now.players + now.spectators > 0 {
         sidecar.post("allocate").await?;
     }
-    tenancy.allocated = record.is_allocated();
+    life_cycle.allocated = record.is_allocated();
     Ok(())
 }
 

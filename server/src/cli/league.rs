@@ -39,7 +39,7 @@ pub(crate) struct League {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct LeagueReport {
     matches: Vec<Match>,
 }
 
@@ -93,7 +93,7 @@ impl League {
         let mut matches: Vec<_> =
             pool.install(|| seeds.map(|seed| play(&setup, &ais, seed)).collect::<Result<_, _>>())?;
         matches.sort_by_key(|played| played.seed);
-        Ok(measure::print(&Report { matches }, self.json)?)
+        Ok(measure::print(&LeagueReport { matches }, self.json)?)
     }
 }
 
@@ -149,7 +149,7 @@ impl fmt::Display for Match {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for LeagueReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut seconds: Vec<_> = self.matches.iter().map(|played| played.seconds).collect();
         seconds.sort_by(f32::total_cmp);

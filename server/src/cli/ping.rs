@@ -28,7 +28,7 @@ pub(crate) struct Ping {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Report {
+enum PingReport {
     Open {
         ok: bool,
         round_trip_ms: f32,
@@ -59,13 +59,13 @@ impl Ping {
         // A name lookup cannot be cancelled, and is not worth waiting for.
         runtime.shutdown_background();
         let report = match &answer {
-            Ok((outlook, time)) => Report::Open {
+            Ok((outlook, time)) => PingReport::Open {
                 ok: true,
                 round_trip_ms: time.as_micros() as f32 / 1000.0,
                 outlook: outlook.clone(),
             },
             Err(why) => {
-                Report::Closed { ok: false, code: why.code().into(), message: why.to_string() }
+                PingReport::Closed { ok: false, code: why.code().into(), message: why.to_string() }
             }
         };
         print(&report, self.json)?;
@@ -73,7 +73,7 @@ impl Ping {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for PingReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A failure goes to stderr, like any other.
         let Self::Open { round_trip_ms, outlook, .. } = self else { return Ok(()) };

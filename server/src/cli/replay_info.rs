@@ -24,7 +24,7 @@ pub(crate) struct ReplayInfo {
 }
 
 #[derive(Serialize)]
-struct Report {
+struct ReplayReport {
     format: u32,
     release: String,
     started: String,
@@ -69,11 +69,11 @@ impl ReplayInfo {
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         let verified =
             self.verify.then(|| myriad_store::replay::verify(&mut replay, threads)).transpose()?;
-        Ok(measure::print(&Report::new(replay.summary(), verified), self.json)?)
+        Ok(measure::print(&ReplayReport::new(replay.summary(), verified), self.json)?)
     }
 }
 
-impl Report {
+impl ReplayReport {
     fn new(summary: &Summary, verified: Option<Verified>) -> Self {
         let (chart, outcome) = (&summary.chart, summary.outcome.as_ref());
         let team = |id: TeamId| {
@@ -114,7 +114,7 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for ReplayReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { format, release, started, preset, seed, ticks, commands, .. } = self;
         let (teams, time) = (self.teams.len(), measure::clock(self.seconds));

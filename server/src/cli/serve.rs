@@ -9,7 +9,7 @@ use clap::value_parser;
 use myriad_host::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, MatchFlags, Round, Start};
 use myriad_platform::stop_signal;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
-use myriad_server::admin::Desk;
+use myriad_server::admin::AdminListener;
 use myriad_server::{
     DEFAULT_MAX_PER_ADDRESS, Exporter, PublicAddress, Server, ServerError, ServerOptions,
 };
@@ -19,7 +19,7 @@ use myriad_store::save::Saving;
 use tracing::info;
 
 use super::log::LogFormat;
-use super::reach::Reach;
+use super::network::NetworkFlags;
 
 /// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]
@@ -109,7 +109,7 @@ pub(crate) struct Serve {
     #[arg(ignore_case = true)]
     pub(crate) log_format: LogFormat,
     #[command(flatten)]
-    reach: Reach,
+    network: NetworkFlags,
     #[command(flatten)]
     game: MatchFlags,
 }
@@ -141,13 +141,13 @@ impl Serve {
         options.host.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
         options.host.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
-        self.reach.apply(&mut options)?;
+        self.network.apply(&mut options)?;
         Ok(options)
     }
 
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let options = self.options()?;
-        let mut outreach = self.reach.prepare(&options)?;
+        let mut services = self.network.prepare(&options)?;
         tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
             // A signal during a slow start is heard when the start is over.
             let asked_to_stop = stop_signal()?;
@@ -155,9 +155,9 @@ impl Serve {
                 Some(address) => Some(Exporter::bind(address).await?),
                 None => None,
             };
-            let desk = Desk::bind(self.admin_listen, &self.data_dir()).await?;
+            let admin_listener = AdminListener::bind(self.admin_listen, &self.data_dir()).await?;
             let server = Server::start(options.clone())?;
-            let administering = desk.serve(&server)?;
+            let administering = admin_listener.serve(&server)?;
             if let Some(exporter) = exporter {
                 tokio::spawn(exporter.serve(options.metrics, server.remote()));
             }
@@ -165,13 +165,13 @@ impl Serve {
             super::log::announce(format_args!("invite: {}", server.invite()));
             let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
-                retired = outreach.run(&server) => retired.map(|()| None)?,
+                retired = services.run(&server) => retired.map(|()| None)?,
                 caller = administering => Some(caller),
                 () = asked_to_stop => None,
             };
             info!("stopping");
             let stopped = server.stop();
-            drop(outreach);
+            drop(services);
             if let Some(admin) = waiting_admin {
                 admin.answer(&stopped).await;
             }

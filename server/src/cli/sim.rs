@@ -34,7 +34,7 @@ const ENDLESS_TICKS: u32 = 120 * TICKS_PER_SECOND;
 const PROGRESS_TICKS: u32 = 60 * TICKS_PER_SECOND;
 
 #[derive(Serialize)]
-struct Report {
+struct SimReport {
     preset: String,
     seed: u64,
     teams: usize,
@@ -142,13 +142,13 @@ impl Tally {
         }
     }
 
-    fn report(self, simulation: &Simulation, threads: usize) -> Report {
+    fn report(self, simulation: &Simulation, threads: usize) -> SimReport {
         let (chart, totals, outcome) =
             (simulation.chart(), simulation.totals(), simulation.outcome());
         let winner = outcome.as_ref().and_then(|outcome| outcome.winners.first().copied());
         let building_names = chart.building_types.iter().map(|kind| kind.name.clone());
         let system_names = simulation.timings().map(|(name, _)| name.to_owned());
-        Report {
+        SimReport {
             preset: chart.preset.clone(),
             seed: chart.seed,
             teams: chart.seat_ids().len(),
@@ -177,7 +177,7 @@ impl Tally {
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for SimReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self {
             preset,

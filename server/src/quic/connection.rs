@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_host::{Allowance, ConnectionId, Input, Refused, unreadable, wrong_secret};
+use myriad_host::{ConnectionId, Input, RateLimit, Refused, unreadable, wrong_secret};
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, ServerMessage, Version,
     Versions,
@@ -18,15 +18,15 @@ use tokio::time::timeout;
 use tracing::{debug, info};
 
 use super::congestion::DeliveredRate;
+use super::connection_limits::Permit;
 use super::credentials::Credentials;
-use super::door::Ticket;
-use super::outlet::Outlet;
-use super::pump::{Peer, PeerChange};
 use super::reader::{End, Reader};
+use super::send_queue::SendQueue;
+use super::sender::{Peer, PeerChange};
 use super::traffic::Traffic;
 use super::transport::Transport;
 use crate::metrics::{Metrics, WRONG_VERSION};
-use crate::runner::Postbox;
+use crate::runner::InboxSender;
 
 /// From the first packet to a checked hello.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -39,7 +39,7 @@ pub(super) struct Gate {
     pub(super) transport: Transport,
     /// Whose secret it takes to get in. `None` on an open server.
     pub(super) invited: Option<Arc<Credentials>>,
-    pub(super) postbox: Postbox,
+    pub(super) inbox_sender: InboxSender,
     pub(super) metrics: Metrics,
     pub(super) peers: mpsc::UnboundedSender<PeerChange>,
 }
@@ -49,21 +49,21 @@ impl Gate {
         self: Arc<Self>,
         id: ConnectionId,
         incoming: Incoming,
-        mut ticket: Ticket,
+        mut permit: Permit,
     ) {
         let address = incoming.remote_address();
         let (peer, mut reader, greeting) =
-            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming, &mut ticket)).await {
+            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming, &mut permit)).await {
                 Ok(Ok(Some(admitted))) => admitted,
                 Ok(Ok(None)) => return,
                 Ok(Err(why)) => return debug!(%address, "a handshake failed: {why}"),
                 Err(_) => return debug!(%address, "a handshake took too long"),
             };
-        ticket.step_inside();
+        permit.step_inside();
 
         let quic = peer.quic.clone();
         self.peers.send(PeerChange::Attach(id, Box::new(peer))).ok();
-        self.postbox.post(id, greeting).await;
+        self.inbox_sender.post(id, greeting).await;
         let mut traffic = Traffic::new(&quic, &self.metrics);
         let end = tokio::select! {
             // What was said before a close counts, and the stream gives it before its error.
@@ -78,11 +78,11 @@ impl Gate {
             End::Broken(_) => (Input::Dropped, CloseCode::Retry),
             // The host says why, and then hangs up.
             End::Malformed(why) => {
-                return self.postbox.post(id, Input::Malformed(why.to_string())).await;
+                return self.inbox_sender.post(id, Input::Malformed(why.to_string())).await;
             }
         };
         self.peers.send(PeerChange::Detach(id)).ok();
-        self.postbox.post(id, input).await;
+        self.inbox_sender.post(id, input).await;
         quic.close((code as u32).into(), &[]);
     }
 
@@ -90,12 +90,12 @@ impl Gate {
     async fn let_in(
         &self,
         incoming: Incoming,
-        ticket: &mut Ticket,
+        permit: &mut Permit,
     ) -> Result<Option<(Peer, Reader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
         let quic = incoming.accept_with(self.transport.config(rate.clone()).into())?.await?;
         let address = quic.remote_address();
-        ticket.prove(address.ip(), self.postbox.clock.now());
+        permit.prove(address.ip(), self.inbox_sender.clock.now());
 
         let handshake =
             quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
@@ -106,14 +106,14 @@ impl Gate {
                 protocols,
                 release: myriad_protocol::release(),
             });
-            Outlet::new(quic.open_uni().await?).last_words(&versions, &quic).await;
+            SendQueue::new(quic.open_uni().await?).last_words(&versions, &quic).await;
             return Ok(None);
         }
 
         let (control, stream) = quic.accept_bi().await?;
         control.set_priority(1).ok();
-        let control = Outlet::new(control);
-        let mut reader = Reader::new(stream, self.postbox.clock);
+        let control = SendQueue::new(control);
+        let mut reader = Reader::new(stream, self.inbox_sender.clock);
         let checked = match reader.next().await {
             Ok(Some(ClientMessage::Hello(hello))) => match self.check(&hello, &quic) {
                 Err(why) if why.is(Reason::WrongSecret) && hello.resuming.is_some() => {
@@ -130,7 +130,7 @@ impl Gate {
         };
         match checked {
             Ok(greeting) => {
-                let snapshots = Outlet::new(quic.open_uni().await?);
+                let snapshots = SendQueue::new(quic.open_uni().await?);
                 Ok(Some((Peer::new(quic, control, snapshots, rate), reader, greeting)))
             }
             Err(why) => {
@@ -168,10 +168,10 @@ impl Gate {
         loop {
             let latest = quic.min_rtt();
             if min_rtt.replace(latest) != Some(latest) {
-                self.postbox.post(id, Input::MinRoundTrip(latest)).await;
+                self.inbox_sender.post(id, Input::MinRoundTrip(latest)).await;
             }
             match reader.next().await {
-                Ok(Some(message)) => self.postbox.post(id, Input::Message(message)).await,
+                Ok(Some(message)) => self.inbox_sender.post(id, Input::Message(message)).await,
                 Ok(None) => {}
                 Err(end) => return end,
             }
@@ -181,13 +181,13 @@ impl Gate {
     /// Datagrams may be lost, so one that is unreadable or one too many is simply dropped. This
     /// never ends: the control stream decides when the connection has.
     async fn relay_datagrams(&self, id: ConnectionId, quic: &Connection) -> End {
-        let mut allowance = Allowance::new(DATAGRAM_INTERVAL, DATAGRAM_BURST);
+        let mut rate_limit = RateLimit::new(DATAGRAM_INTERVAL, DATAGRAM_BURST);
         while let Ok(bytes) = quic.read_datagram().await {
-            if allowance.spend(self.postbox.clock.now())
+            if rate_limit.spend(self.inbox_sender.clock.now())
                 && let Ok(Some(datagram)) =
                     frame::read(&mut &bytes[..]).and_then(ClientDatagram::read)
             {
-                self.postbox.post(id, Input::Datagram(datagram)).await;
+                self.inbox_sender.post(id, Input::Datagram(datagram)).await;
             }
         }
         std::future::pending().await

@@ -2,11 +2,11 @@
 
 mod congestion;
 mod connection;
+mod connection_limits;
 mod credentials;
-mod door;
-mod outlet;
-mod pump;
 mod reader;
+mod send_queue;
+mod sender;
 mod socket;
 mod traffic;
 mod transport;
@@ -26,10 +26,10 @@ use self::connection::Gate;
 pub(crate) use self::credentials::Credentials;
 use myriad_host::ConnectionId;
 
-use self::door::{Door, Shut};
-use self::pump::Pump;
+use self::connection_limits::{ConnectionLimits, LimitReached};
+use self::sender::OutputSender;
 use self::transport::Transport;
-use crate::runner::{Batch, Postbox};
+use crate::runner::{Batch, InboxSender};
 use crate::{ServerError, ServerOptions};
 
 /// Long enough to send the packets that close connections.
@@ -65,7 +65,7 @@ impl Listener {
         self,
         credentials: &Arc<Credentials>,
         options: &ServerOptions,
-        postbox: Postbox,
+        inbox_sender: InboxSender,
         batches: mpsc::Receiver<Batch>,
     ) -> io::Result<JoinHandle<()>> {
         // One thread encrypts for hundreds of viewers, and its tasks wake each other for nothing.
@@ -73,7 +73,14 @@ impl Listener {
         let (_, serving) = {
             let _runtime = runtime.enter();
             let socket = TokioRuntime.wrap_udp_socket(self.socket)?;
-            serve_on(socket, credentials.endpoint_config(), credentials, options, postbox, batches)?
+            serve_on(
+                socket,
+                credentials.endpoint_config(),
+                credentials,
+                options,
+                inbox_sender,
+                batches,
+            )?
         };
         thread::Builder::new().name("myriad-quic".into()).spawn(move || runtime.block_on(serving))
     }
@@ -85,22 +92,27 @@ pub(crate) fn serve_on(
     config: EndpointConfig,
     credentials: &Arc<Credentials>,
     options: &ServerOptions,
-    postbox: Postbox,
+    inbox_sender: InboxSender,
     batches: mpsc::Receiver<Batch>,
 ) -> io::Result<(Endpoint, impl Future<Output = ()> + use<>)> {
     let transport = Transport::new(credentials, options.segmentation_offload);
     let server = Some(transport.config(Default::default()));
     let endpoint =
         Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
-    let (door, (pump, peers)) = (Door::new(options), Pump::new());
+    let (limits, (sender, peers)) = (ConnectionLimits::new(options), OutputSender::new());
     let invited = (!options.host.open).then(|| credentials.clone());
-    let gate =
-        Arc::new(Gate { transport, invited, postbox, metrics: options.metrics.clone(), peers });
+    let gate = Arc::new(Gate {
+        transport,
+        invited,
+        inbox_sender,
+        metrics: options.metrics.clone(),
+        peers,
+    });
 
     Ok((endpoint.clone(), async move {
-        let accepting = tokio::spawn(accept(endpoint.clone(), door, gate));
+        let accepting = tokio::spawn(accept(endpoint.clone(), limits, gate));
         // As a task it is woken like any other, and not by way of the system's poller.
-        tokio::spawn(pump.run(batches)).await.ok();
+        tokio::spawn(sender.run(batches)).await.ok();
         accepting.abort();
         // A closed endpoint refuses newcomers as if it were full. Unanswered, they keep asking.
         endpoint.set_server_config(None);
@@ -109,18 +121,18 @@ pub(crate) fn serve_on(
     }))
 }
 
-async fn accept(endpoint: Endpoint, door: Door, gate: Arc<Gate>) {
+async fn accept(endpoint: Endpoint, limits: ConnectionLimits, gate: Arc<Gate>) {
     let mut id = ConnectionId(0);
     while let Some(incoming) = endpoint.accept().await {
-        let (address, now) = (incoming.remote_address(), gate.postbox.clock.now());
-        match door.open(address.ip(), incoming.remote_address_validated(), now) {
-            Ok(ticket) => {
+        let (address, now) = (incoming.remote_address(), gate.inbox_sender.clock.now());
+        match limits.open(address.ip(), incoming.remote_address_validated(), now) {
+            Ok(permit) => {
                 id.0 += 1;
-                tokio::spawn(gate.clone().serve(id, incoming, ticket));
+                tokio::spawn(gate.clone().serve(id, incoming, permit));
             }
-            Err(Shut::Unproven) => drop(incoming.retry()),
-            Err(Shut::Later) => incoming.ignore(),
-            Err(Shut::Refused(reason)) => {
+            Err(LimitReached::Unproven) => drop(incoming.retry()),
+            Err(LimitReached::Later) => incoming.ignore(),
+            Err(LimitReached::Refused(reason)) => {
                 gate.note_refusal(address, reason);
                 incoming.refuse();
             }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use myriad_host::Allowance;
+use myriad_host::RateLimit;
 use myriad_protocol::DecodeError;
 use myriad_protocol::control::{ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, Text};
 use myriad_protocol::frame::Deframer;
@@ -44,14 +44,14 @@ impl From<ConnectionError> for End {
 pub(super) struct Reader {
     stream: RecvStream,
     frames: Deframer,
-    allowance: Allowance,
+    rate_limit: RateLimit,
     clock: Clock,
 }
 
 impl Reader {
     pub(super) fn new(stream: RecvStream, clock: Clock) -> Self {
-        let allowance = Allowance::new(MESSAGE_INTERVAL, MESSAGE_BURST);
-        Self { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES), allowance, clock }
+        let rate_limit = RateLimit::new(MESSAGE_INTERVAL, MESSAGE_BURST);
+        Self { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES), rate_limit, clock }
     }
 
     /// The next message, or `None` for a frame of a kind that this server does not know.
@@ -59,7 +59,7 @@ impl Reader {
         loop {
             if let Some(frame) = self.frames.next_frame()? {
                 let messages = 1 + frame.payload.len() / MESSAGE_BYTES;
-                let wait = self.allowance.borrow(messages as u32, self.clock.now());
+                let wait = self.rate_limit.borrow(messages as u32, self.clock.now());
                 if !wait.is_zero() {
                     sleep(wait).await;
                 }

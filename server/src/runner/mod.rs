@@ -19,7 +19,7 @@ use crate::runner::remote::Call;
 use crate::runner::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
-pub(crate) const INBOX_LETTERS: usize = 8192;
+pub(crate) const INBOX_CAPACITY: usize = 8192;
 
 /// How long the host sleeps at most while its disk holds it up. The disk's answer wakes it sooner.
 const DISK_POLL: Duration = Duration::from_millis(100);
@@ -36,7 +36,7 @@ impl Clock {
     }
 }
 
-pub(crate) struct Letter {
+pub(crate) struct Arrival {
     connection: ConnectionId,
     input: Input,
     arrived: ServerTime,
@@ -44,13 +44,13 @@ pub(crate) struct Letter {
 
 /// The network's end of the host's inbox.
 #[derive(Clone)]
-pub(crate) struct Postbox {
-    pub(crate) letters: mpsc::Sender<Letter>,
+pub(crate) struct InboxSender {
+    pub(crate) arrivals: mpsc::Sender<Arrival>,
     pub(crate) host_thread: Thread,
     pub(crate) clock: Clock,
 }
 
-impl Postbox {
+impl InboxSender {
     pub(crate) async fn post(&self, connection: ConnectionId, input: Input) {
         // Nearly all traffic is of these kinds, and none of it matters before the next tick.
         let can_wait = matches!(
@@ -58,7 +58,7 @@ impl Postbox {
             Input::Datagram(_) | Input::MinRoundTrip(_) | Input::Message(ClientMessage::Report(_))
         );
         // An error means that the host has stopped, and this connection is about to be closed.
-        self.letters.send(Letter { connection, input, arrived: self.clock.now() }).await.ok();
+        self.arrivals.send(Arrival { connection, input, arrived: self.clock.now() }).await.ok();
         if !can_wait {
             self.host_thread.unpark();
         }
@@ -66,7 +66,7 @@ impl Postbox {
 }
 
 pub(crate) struct Runner {
-    pub(crate) inbox: mpsc::Receiver<Letter>,
+    pub(crate) inbox: mpsc::Receiver<Arrival>,
     pub(crate) calls: mpsc::Receiver<Call>,
     pub(crate) outbox: mpsc::Sender<Batch>,
     pub(crate) stop: Arc<AtomicBool>,
@@ -92,7 +92,7 @@ impl Runner {
     pub(crate) fn turn(&mut self, host: &mut Host, saver: &mut Option<Saver>) {
         // Only what is there already: a flood must not hold up the tick.
         for _ in 0..self.inbox.len() {
-            let Ok(Letter { connection, input, arrived }) = self.inbox.try_recv() else {
+            let Ok(Arrival { connection, input, arrived }) = self.inbox.try_recv() else {
                 break;
             };
             host.receive(connection, input, arrived);

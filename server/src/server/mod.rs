@@ -20,7 +20,7 @@ use tokio::time::Instant;
 use crate::quic::{Credentials, Listener};
 use crate::runner::remote::{Call, WAITING_CALLS};
 use crate::runner::saver::Saver;
-use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
+use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::server::invites::Invites;
 use crate::{Remote, ServerError, ServerOptions};
 
@@ -58,7 +58,7 @@ impl Server {
         let invite = Invite::new(listener.public_address(), token);
         let stop = Arc::<AtomicBool>::default();
 
-        let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
+        let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
         let runner = Runner { inbox, calls, outbox, stop: stop.clone(), clock };
         let (started, has_started) = std::sync::mpsc::channel();
@@ -74,7 +74,7 @@ impl Server {
                 }
             }
         })?;
-        let postbox = Postbox { letters, host_thread: host.thread().clone(), clock };
+        let inbox_sender = InboxSender { arrivals, host_thread: host.thread().clone(), clock };
         let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
         let mut server = Self {
             invites: Invites {
@@ -93,7 +93,7 @@ impl Server {
             folder,
         };
         has_started.recv().map_err(|_| ServerError::Crashed)??;
-        server.threads.1 = Some(listener.serve(&credentials, &options, postbox, batches)?);
+        server.threads.1 = Some(listener.serve(&credentials, &options, inbox_sender, batches)?);
         Ok(server)
     }
 
@@ -148,9 +148,9 @@ impl Server {
 }
 
 /// The data folder, if there is one, and what is kept in it.
-type Premises = (Option<Arc<DataFolder>>, Arc<Credentials>, Option<Saves>);
+type OpenedFolder = (Option<Arc<DataFolder>>, Arc<Credentials>, Option<Saves>);
 
-pub(crate) fn prepare(options: &ServerOptions) -> Result<Premises, ServerError> {
+pub(crate) fn prepare(options: &ServerOptions) -> Result<OpenedFolder, ServerError> {
     // Mistakes in the input come first, and cost no port and no files.
     Host::check(&options.host)?;
     let folder = options.host.data_dir.as_deref().map(DataFolder::open).transpose()?.map(Arc::new);

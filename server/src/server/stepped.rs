@@ -14,7 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use crate::runner::saver::Saver;
-use crate::runner::{Clock, INBOX_LETTERS, Postbox, Runner};
+use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::server::{OUTBOX_BATCHES, prepare};
 use crate::{ServerError, ServerOptions, quic};
 
@@ -52,15 +52,15 @@ impl SteppedServer {
         }?;
         let saver = saves.map(|saves| Saver::stepped(saves, &mut host));
 
-        let (letters, inbox) = mpsc::channel(INBOX_LETTERS);
+        let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
         let (_, calls) = mpsc::channel(1);
         let runner = Runner { inbox, calls, outbox, stop: Arc::default(), clock };
-        let postbox = Postbox { letters, host_thread: thread::current(), clock };
+        let inbox_sender = InboxSender { arrivals, host_thread: thread::current(), clock };
         let mut config = credentials.endpoint_config();
         config.rng_seed(Some(seed));
         let (endpoint, serving) =
-            quic::serve_on(socket, config, &credentials, &options, postbox, batches)?;
+            quic::serve_on(socket, config, &credentials, &options, inbox_sender, batches)?;
         tokio::spawn(serving);
         Ok(Self { runner, host, saver, endpoint, invite, _folder: folder })
     }

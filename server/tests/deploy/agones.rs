@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::{env, fs};
 
 use myriad_protocol::control::{Invite, Name, Phase, Reason, Request};
-use myriad_server::agones::{self, Pulse, Sidecar, Stage};
+use myriad_server::agones::{self, ServerState, Sidecar, Stage};
 use myriad_test_kit::patience::{PATIENCE, wait_for};
 use myriad_test_kit::session::{Event, Identity, JoinError, JoinOptions, Network};
 
@@ -78,13 +78,13 @@ async fn health_stops_with_the_main_loop_and_not_with_a_missing_counter() {
     (sidecar.pod().scheduled, sidecar.pod().lacks_counter) = (true, true);
     let reports = [const { Cell::new(0) }; 7];
     let round = Cell::new(0);
-    let pulse = async || {
+    let state = async || {
         let now = round.replace(round.get() + 1);
         reports[now].set(sidecar.pod().count("/health"));
         let stage = if now == 6 { Stage::Ended } else { Stage::Playing };
-        (!matches!(now, 3 | 4)).then_some(Pulse { stage, players: 0, spectators: 0 })
+        (!matches!(now, 3 | 4)).then_some(ServerState { stage, players: 0, spectators: 0 })
     };
-    agones::attend(Sidecar::on_port(sidecar.port), None, pulse).await.unwrap();
+    agones::attend(Sidecar::on_port(sidecar.port), None, state).await.unwrap();
     assert_eq!(reports.map(Cell::into_inner), [0, 1, 2, 3, 3, 3, 4]);
     assert_eq!(sidecar.pod().state, "Shutdown");
 }

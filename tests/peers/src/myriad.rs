@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use myriad_feed::{Budget, ViewerId};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Epoch, Replica, Report, Ship, TICKS_PER_SECOND, snapshot};
+use myriad_protocol::{Epoch, Replica, ReplicaReport, Ship, TICKS_PER_SECOND, snapshot};
 use myriad_sim::Simulation;
 
 use crate::Result;
@@ -55,7 +55,7 @@ pub(crate) fn serve(war: &Recording, clients: u16) -> Result<Cost> {
                 *total += parcel.stream.len() as u64;
                 let applied = total.saturating_sub(chart_bytes);
                 reports
-                    .push((parcel.viewer, Report { epoch: EPOCH, applied, damaged: Vec::new() }));
+                    .push((parcel.viewer, ReplicaReport { epoch: EPOCH, applied, damaged: Vec::new() }));
             }
             cost.time(|| {
                 drop(parcels);

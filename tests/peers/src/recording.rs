@@ -3,7 +3,7 @@
 use std::fmt;
 use std::collections::HashMap;
 
-use myriad_protocol::{Ship, TICKS_PER_SECOND, Tick, Berth, Sighting};
+use myriad_protocol::{Ship, TICKS_PER_SECOND, Tick, ShipSlot, Sighting};
 use myriad_sim::{MatchSetup, Rules, Scenario, SetupError, Simulation};
 
 use crate::Args;
@@ -36,15 +36,15 @@ impl Recording {
         let mut simulation = Simulation::new(&setup, 1)?;
         simulation.watch();
 
-        let mut ships = HashMap::<Berth, Ship>::new();
+        let mut ships = HashMap::<ShipSlot, Ship>::new();
         let record = |_| {
             (0..TICKS_PER_SNAPSHOT).for_each(|_| simulation.step());
             let mut sightings = Vec::new();
             simulation.drain_sightings(&mut sightings);
             for sighting in &sightings {
                 match *sighting {
-                    Sighting::Seen { berth, ship, .. } => ships.insert(berth, ship),
-                    Sighting::Gone { berth, .. } => ships.remove(&berth),
+                    Sighting::Seen { slot, ship, .. } => ships.insert(slot, ship),
+                    Sighting::Gone { slot, .. } => ships.remove(&slot),
                 };
             }
             Frame { tick: simulation.tick(), sightings }

@@ -10,7 +10,7 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
-use myriad_protocol::{Course, Tick, Berth, Sighting};
+use myriad_protocol::{Course, Tick, ShipSlot, Sighting};
 use serde::{Deserialize, Serialize};
 use serde::de::DeserializeOwned;
 
@@ -134,11 +134,11 @@ impl Ships {
     fn apply(&mut self, world: &mut World, sightings: &[Sighting]) {
         for sighting in sightings {
             match *sighting {
-                Sighting::Seen { berth, ship, .. } => {
-                    self.at(berth).get_or_insert((ship.course, None)).0 = ship.course;
+                Sighting::Seen { slot, ship, .. } => {
+                    self.at(slot).get_or_insert((ship.course, None)).0 = ship.course;
                 }
-                Sighting::Gone { berth, .. } => {
-                    if let Some((_, Some(entity))) = self.at(berth).take() {
+                Sighting::Gone { slot, .. } => {
+                    if let Some((_, Some(entity))) = self.at(slot).take() {
                         world.despawn(entity);
                     }
                 }
@@ -156,8 +156,8 @@ impl Ships {
         }
     }
 
-    fn at(&mut self, berth: Berth) -> &mut Option<(Course, Option<Entity>)> {
-        self.0.resize(self.0.len().max(berth.index() + 1), None);
-        &mut self.0[berth.index()]
+    fn at(&mut self, slot: ShipSlot) -> &mut Option<(Course, Option<Entity>)> {
+        self.0.resize(self.0.len().max(slot.index() + 1), None);
+        &mut self.0[slot.index()]
     }
 }

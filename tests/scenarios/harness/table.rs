@@ -16,7 +16,7 @@ use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
 use myriad_store::save::{SaveError, Saved, Saves};
 use tokio::sync::oneshot;
 
-use super::wire::{Dice, Wire};
+use super::wire::{Random, Wire};
 use super::{identity, name};
 
 const STEP: Duration = Duration::from_millis(10);
@@ -37,7 +37,7 @@ pub(crate) struct Table {
     /// While it is, it syncs and saves nothing.
     pub(crate) disk_is_busy: bool,
     seed: u64,
-    dice: Dice,
+    random: Random,
     time: Rc<Cell<Duration>>,
     /// How much time passes whenever the host looks at the clock.
     slowness: Rc<Cell<Duration>>,
@@ -72,7 +72,7 @@ impl Table {
             saved: Vec::new(),
             disk_is_busy: false,
             seed,
-            dice: Dice(seed),
+            random: Random(seed),
             time,
             slowness,
             origin,
@@ -285,7 +285,7 @@ impl Table {
     }
 
     pub(crate) fn roll(&mut self, limit: u64) -> u64 {
-        self.dice.below(limit)
+        self.random.below(limit)
     }
 
     pub(crate) fn now(&self) -> Instant {
@@ -313,15 +313,15 @@ impl Table {
         self.time.set(self.time.get() + STEP);
         (0..self.seats.len()).for_each(|index| self.step_guest(index));
         let outputs = self.step_host();
-        let (time, dice) = (self.time.get(), &mut self.dice);
+        let (time, random) = (self.time.get(), &mut self.random);
         for (id, output) in outputs {
             let mut wires = (self.seats.iter_mut())
                 .filter_map(|seat| Some((seat.wire.as_mut()?, &mut seat.snapshot_bytes_sent)));
             match (wires.find(|(wire, _)| wire.id == id), output) {
-                (Some((wire, _)), Output::Control(bytes)) => wire.control.put(&bytes, time, dice),
+                (Some((wire, _)), Output::Control(bytes)) => wire.control.put(&bytes, time, random),
                 (Some((wire, sent)), Output::Snapshot { stream, .. }) => {
                     *sent += stream.len();
-                    wire.snapshots.put(&stream, time, dice)
+                    wire.snapshots.put(&stream, time, random)
                 }
                 _ => {}
             }
@@ -363,7 +363,7 @@ impl Table {
             while let Some(bytes) = wire.snapshots.take(time) {
                 session.receive_snapshots(&bytes, now);
             }
-            wire.up.put(&session.take_control(now), time, &mut self.dice);
+            wire.up.put(&session.take_control(now), time, &mut self.random);
             while let Some(input) = wire.arrival(time) {
                 self.host.receive(wire.id, input, time.into());
             }

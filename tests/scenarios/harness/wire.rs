@@ -8,9 +8,9 @@ use myriad_protocol::control::{ClientMessage, MAX_CLIENT_FRAME_BYTES};
 use myriad_protocol::frame::Deframer;
 
 /// SplitMix64.
-pub(super) struct Dice(pub(super) u64);
+pub(super) struct Random(pub(super) u64);
 
-impl Dice {
+impl Random {
     pub(super) fn below(&mut self, limit: u64) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -25,11 +25,11 @@ pub(super) struct Pipe(VecDeque<(Duration, Vec<u8>)>);
 
 impl Pipe {
     /// Each piece takes 20 to 60 ms, and never overtakes the one before.
-    pub(super) fn put(&mut self, mut bytes: &[u8], now: Duration, dice: &mut Dice) {
+    pub(super) fn put(&mut self, mut bytes: &[u8], now: Duration, random: &mut Random) {
         while !bytes.is_empty() {
-            let length = (1 + dice.below(2 * bytes.len() as u64) as usize).min(bytes.len());
+            let length = (1 + random.below(2 * bytes.len() as u64) as usize).min(bytes.len());
             let piece = bytes.split_off(..length).unwrap();
-            self.0.push_back((now + Duration::from_millis(20 + dice.below(41)), piece.to_vec()));
+            self.0.push_back((now + Duration::from_millis(20 + random.below(41)), piece.to_vec()));
         }
     }
 

@@ -15,11 +15,11 @@ use tokio::time::sleep;
 use tracing::info;
 
 use crate::audit::Tally;
+use crate::fixture::Fixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
-use crate::premises::Premises;
 use crate::world::World;
-use crate::{heap_bytes, storm};
+use crate::{fault_injector, heap_bytes};
 
 const STORM: Duration = Duration::from_secs(40);
 /// What an empty server may keep: those whom it remembers, and tables that have grown.
@@ -36,7 +36,7 @@ pub(crate) struct Outcome {
 pub(crate) async fn trial(seed: u64) -> Outcome {
     let mut rng = Rng::with_seed(seed);
     let presets = Rules::PRESETS;
-    let (premises, game) = premises(presets[(seed % presets.len() as u64) as usize], &mut rng);
+    let (fixture, game) = fixture(presets[(seed % presets.len() as u64) as usize], &mut rng);
     let net = Net::new(rng.fork());
     let cast = [
         ("Ada", Role::Player),
@@ -47,13 +47,13 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
     let mut guests = cast.map(|(name, role)| Guest::new(name, role, &net, rng.fork()));
     let [.., max] = &mut guests;
     (max.conduct, max.tempo) = (Conduct::Mischievous, Duration::from_millis(250));
-    premises.age(guests.iter().take(1), &mut rng);
-    let mut world = World::new(premises, net, guests.into(), rng);
+    fixture.age(guests.iter().take(1), &mut rng);
+    let mut world = World::new(fixture, net, guests.into(), rng);
     // The server's clock is about to outgrow 32 bits of microseconds.
-    sleep(Duration::from_micros(1 << 32) - storm::seconds(&mut world.rng, 1..20)).await;
+    sleep(Duration::from_micros(1 << 32) - fault_injector::seconds(&mut world.rng, 1..20)).await;
     let at_first = Holdings::of(&world);
 
-    storm::blow(&mut world, STORM).await;
+    fault_injector::blow(&mut world, STORM).await;
     info!("all is healed");
     world.set_conduct(Conduct::Steady);
     let fails_to_save =
@@ -79,7 +79,7 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
 }
 
 /// A small, short match, in which everything that a preset has happens soon.
-fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
+fn fixture(preset: &str, rng: &mut Rng) -> (Fixture, String) {
     let (deadline, delay) = (rng.u32(10..30), rng.u32(..2) * rng.u32(1..8));
     let rules = format!(
         "galaxy = {{ planets_per_team = 5, neutral_planets = 8, radius = 600 }}
@@ -92,12 +92,12 @@ fn premises(preset: &str, rng: &mut Rng) -> (Premises, String) {
     // An onslaught has no mid-war start.
     game.ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
     let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
-    let mut premises = Premises::new(game, &rules);
-    premises.disk = Some(MemoryDisk::default());
-    premises.options.host.save_interval = storm::seconds(rng, 4..15);
+    let mut fixture = Fixture::new(game, &rules);
+    fixture.disk = Some(MemoryDisk::default());
+    fixture.options.host.save_interval = fault_injector::seconds(rng, 4..15);
     // The soak records. Here it would take most of the time.
-    premises.options.host.replays.quota_bytes = 0;
-    (premises, name)
+    fixture.options.host.replays.quota_bytes = 0;
+    (fixture, name)
 }
 
 /// Every client quits or is killed. The match must wait for them, and be shelved when it is given up.
@@ -118,7 +118,7 @@ async fn desert(world: &mut World) {
     assert_eq!(unfinished(world), left_at, "a match that everybody has left has not waited");
     world.administer(Directive::Next);
     wait_minutes(world, 3).await;
-    let saves = Saves::new(world.premises.disk.clone().expect("a trial has one"))
+    let saves = Saves::new(world.fixture.disk.clone().expect("a trial has one"))
         .list()
         .expect("a sound disk");
     let shelved = saves.iter().filter(|save| save.kind == SaveKind::Shelved);
@@ -151,7 +151,7 @@ impl Holdings {
             connections: world.server().expect("the server is up").connections(),
             tasks: Handle::current().metrics().num_alive_tasks(),
             heap_bytes: heap_bytes()
-                - world.premises.disk.as_ref().map_or(0, MemoryDisk::heap_bytes),
+                - world.fixture.disk.as_ref().map_or(0, MemoryDisk::heap_bytes),
         }
     }
 }

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use tracing::{debug, info};
 
 use crate::audit::{Audit, Tab};
-use crate::mischief;
+use crate::every_request;
 use crate::net::{LineId, Net};
 
 pub(crate) struct Guest {
@@ -180,7 +180,7 @@ impl Guest {
                 Some(Request::Consent(applicant, rng.u8(..3) > 0))
             }
             (Conduct::Mischievous, _) if rng.u8(..8) > 0 => {
-                let (name, request) = mischief::any_request(session, rng);
+                let (name, request) = every_request::any_request(session, rng);
                 audit.tally.add(&format!("mischief: {name}: {}", phase.name()), 1);
                 Some(request)
             }

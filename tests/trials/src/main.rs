@@ -3,13 +3,13 @@
 //! A seed decides everything, so a run repeats exactly. `docs/testing.md` says what is checked.
 
 mod audit;
+mod every_request;
+mod fault_injector;
 mod faults;
+mod fixture;
 mod guest;
-mod mischief;
 mod net;
-mod premises;
 mod soak;
-mod storm;
 mod world;
 
 use std::alloc::System;

@@ -14,11 +14,11 @@ use myriad_sim::Rules;
 use tokio::time::Instant;
 
 use crate::audit::Tally;
+use crate::fixture::Fixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::{Harm, Net};
-use crate::premises::Premises;
 use crate::world::World;
-use crate::{heap_bytes, storm};
+use crate::{fault_injector, heap_bytes};
 
 /// A match to warm up, one to compare with, and more after it.
 const LEAST_MATCHES: usize = 4;
@@ -81,7 +81,7 @@ impl Soak {
         game.preset = Some(self.preset.clone());
         let rules = format!("victory.deadline_seconds = {}", self.match_length.as_secs().max(1));
         let mut rng = Rng::with_seed(self.seed);
-        let (premises, net) = (Premises::new(game, &rules), Net::new(rng.fork()));
+        let (fixture, net) = (Fixture::new(game, &rules), Net::new(rng.fork()));
         let players = ["Ada", "Bob", "Cy"].map(|name| (name, Role::Player));
         let spectators = ["Di", "Ed"].map(|name| (name, Role::Spectator));
         let guests = players.into_iter().chain(spectators).map(|(name, role)| {
@@ -90,8 +90,8 @@ impl Soak {
             guest
         });
         let guests: Vec<_> = guests.collect();
-        premises.age(guests.iter().take(1), &mut rng);
-        World::new(premises, net, guests, rng)
+        fixture.age(guests.iter().take(1), &mut rng);
+        World::new(fixture, net, guests, rng)
     }
 }
 
@@ -132,7 +132,7 @@ async fn play(world: &mut World, length: Duration) -> Memory {
 fn churn(world: &mut World) {
     let World { rng, guests, net, audit, .. } = world;
     let (guest, pause) =
-        (rng.choice(guests).expect("there are guests"), storm::seconds(rng, 0..12));
+        (rng.choice(guests).expect("there are guests"), fault_injector::seconds(rng, 0..12));
     let (end, name): (fn(&mut Guest, _, &mut _), _) = match rng.u8(..3) {
         0 => (Guest::kill, "client killed"),
         1 => (Guest::quit, "client quit"),
@@ -150,7 +150,7 @@ fn churn(world: &mut World) {
 
 /// Every match has a whole replay, and simulating the last again gives the same state.
 fn check_replays(world: &mut World, matches: usize) {
-    let files = fs::read_dir(world.premises.path().join("replays")).expect("a folder of replays");
+    let files = fs::read_dir(world.fixture.path().join("replays")).expect("a folder of replays");
     let mut files: Vec<_> = files.map(|file| file.expect("a readable folder").path()).collect();
     files.retain(|file| file.extension().is_some_and(|it| it == myriad_replay::EXTENSION));
     files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());

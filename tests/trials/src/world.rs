@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use myriad_host::admin::{Answer, Directive, Roster, RosterEntry, Vitals};
+use myriad_host::admin::{Answer, Directive, PlayerEntry, PlayerList, Vitals};
 use myriad_protocol::control::{Invite, Phase, Refusal};
 use myriad_server::{ServerError, SteppedServer};
 use myriad_sim::Simulation;
@@ -13,9 +13,9 @@ use tokio::time::{Instant, sleep};
 use tracing::info;
 
 use crate::audit::{Audit, Ending, Mark, difference};
+use crate::fixture::Fixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
-use crate::premises::Premises;
 
 /// A frame at 60 Hz. QUIC's timers and the server's pacing run between the frames.
 const STEP: Duration = Duration::from_millis(16);
@@ -45,7 +45,7 @@ pub(crate) struct World {
     /// Bans that the admin has yet to hear of, by key.
     bans: Vec<(String, Pending)>,
     /// Last, so that the folder outlives the server.
-    pub(crate) premises: Premises,
+    pub(crate) fixture: Fixture,
 }
 
 /// Runs `trial` on one thread, on a clock that jumps ahead whenever every task waits.
@@ -55,9 +55,9 @@ pub(crate) fn simulate<T>(trial: impl Future<Output = T>) -> T {
 }
 
 impl World {
-    pub(crate) fn new(premises: Premises, net: Net, guests: Vec<Guest>, mut rng: Rng) -> Self {
+    pub(crate) fn new(fixture: Fixture, net: Net, guests: Vec<Guest>, mut rng: Rng) -> Self {
         // The first epoch is the entropy, so one of the first rematches wraps it.
-        let server = start(&premises, &net, u64::MAX - rng.u64(..2)).expect("a sound disk");
+        let server = start(&fixture, &net, u64::MAX - rng.u64(..2)).expect("a sound disk");
         Self {
             invite: server.invite().clone(),
             server: Some(server),
@@ -68,7 +68,7 @@ impl World {
             disk_full_until: Instant::now(),
             host_absent_until: Instant::now(),
             audit: Audit::default(),
-            premises,
+            fixture,
             net,
             guests,
             rng,
@@ -78,7 +78,7 @@ impl World {
     pub(crate) async fn step(&mut self) {
         sleep(STEP).await;
         self.net.deliver();
-        self.premises
+        self.fixture
             .disk
             .iter()
             .for_each(|disk| disk.set_full(Instant::now() < self.disk_full_until));
@@ -122,7 +122,7 @@ impl World {
     pub(crate) fn crash_server(&mut self, pause: Duration, is_power_cut: bool) {
         let Some(mut server) = self.server.take() else { return };
         let (host, disk) =
-            (server.host(), self.premises.disk.as_ref().expect("a disk that can fail"));
+            (server.host(), self.fixture.disk.as_ref().expect("a disk that can fail"));
         let is_whole =
             self.audit.promises.are_binding && !server.is_held() && host.phase() != Phase::Ended;
         self.ending = match is_power_cut {
@@ -174,7 +174,7 @@ impl World {
     }
 
     /// Those who are connected or have a seat.
-    pub(crate) fn roster(&mut self) -> Vec<RosterEntry> {
+    pub(crate) fn roster(&mut self) -> Vec<PlayerEntry> {
         roster_of(self.server.as_mut().expect("the server is up")).players
     }
 
@@ -213,7 +213,7 @@ impl World {
         self.audit.tally.add("replicas compared in full", self.guests.len() as u64);
     }
 
-    fn flaw(&self, guest: &Guest, roster: &[RosterEntry]) -> Option<&'static str> {
+    fn flaw(&self, guest: &Guest, roster: &[PlayerEntry]) -> Option<&'static str> {
         let Some(session) = guest.joined() else { return Some("is not connected") };
         let members = session.members().map(|it| (it.id.0, &it.name, it.team.is_some()));
         let me = roster.iter().find(|it| it.key == guest.identity.key().to_string());
@@ -234,7 +234,7 @@ impl World {
 
     fn step_server(&mut self) {
         if self.server.is_none() {
-            match start(&self.premises, &self.net, self.rng.u64(..)) {
+            match start(&self.fixture, &self.net, self.rng.u64(..)) {
                 Ok(server) => {
                     self.audit.check_restart(self.ending, self.server.insert(server).host())
                 }
@@ -275,15 +275,15 @@ impl World {
     }
 }
 
-fn roster_of(server: &mut SteppedServer) -> Roster {
+fn roster_of(server: &mut SteppedServer) -> PlayerList {
     match server.administer(Directive::Players).try_recv() {
         Ok(Ok(Answer::Players(roster))) => roster,
         other => unreachable!("{other:?}"),
     }
 }
 
-fn start(premises: &Premises, net: &Net, entropy: u64) -> Result<SteppedServer, ServerError> {
+fn start(fixture: &Fixture, net: &Net, entropy: u64) -> Result<SteppedServer, ServerError> {
     info!("the server starts");
-    let saves = premises.disk.clone().map(Saves::new);
-    SteppedServer::start(premises.options.clone(), net.plug_in(None), saves, entropy)
+    let saves = fixture.disk.clone().map(Saves::new);
+    SteppedServer::start(fixture.options.clone(), net.plug_in(None), saves, entropy)
 }

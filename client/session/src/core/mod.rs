@@ -54,9 +54,9 @@ pub struct SessionCore {
     traffic: Traffic,
 
     welcome: Option<Welcome>,
-    room: Room,
-    /// What a new connection has said ahead of its welcome. It then replaces `room` in one step.
-    arriving: Room,
+    lobby_state: LobbyState,
+    /// What a new connection has said ahead of its welcome. It then replaces `lobby_state` in one step.
+    arriving: LobbyState,
     status: Option<Status>,
     timings: Vec<SystemTiming>,
     replica: Replica,
@@ -76,7 +76,7 @@ pub struct SessionCore {
 }
 
 #[derive(Default)]
-struct Room {
+struct LobbyState {
     lobby: Option<Lobby>,
     members: BTreeMap<PlayerId, Member>,
     preview: Option<Arc<Chart>>,
@@ -112,8 +112,8 @@ impl SessionCore {
             events: VecDeque::new(),
             traffic: Traffic::default(),
             welcome: None,
-            room: Room::default(),
-            arriving: Room::default(),
+            lobby_state: LobbyState::default(),
+            arriving: LobbyState::default(),
             status: None,
             timings: Vec::new(),
             last_order: OrderNumber::default(),
@@ -148,7 +148,7 @@ impl SessionCore {
         self.wire = Wire::Up { since: now };
         self.clock = Clock::new(now);
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
-        self.arriving = Room::default();
+        self.arriving = LobbyState::default();
         self.replica.restart_stream();
         let resuming = self.lobby().map(|lobby| lobby.epoch);
         self.send(ClientMessage::Hello(self.options.hello(binding, self.id, resuming)));

@@ -70,7 +70,7 @@ impl SessionCore {
 
     fn apply(&mut self, message: ServerMessage, now: Instant) {
         let joined = self.link == Link::Joined;
-        let room = if joined { &mut self.room } else { &mut self.arriving };
+        let lobby_state = if joined { &mut self.lobby_state } else { &mut self.arriving };
         let event = match message {
             ServerMessage::Welcome(welcome) if !joined => return self.welcomed(welcome),
             ServerMessage::Goodbye(why) => return self.disconnected(JoinError::Refused(why), now),
@@ -81,33 +81,34 @@ impl SessionCore {
             }
             ServerMessage::Reply(reply) => return self.answered(reply),
             ServerMessage::Timings(systems) => return self.timings = systems,
-            ServerMessage::Controls(controls) => return room.controls = Some(controls),
+            ServerMessage::Controls(controls) => return lobby_state.controls = Some(controls),
             ServerMessage::Rights(rights) => {
-                room.rights = rights;
+                lobby_state.rights = rights;
                 Event::Rights
             }
             ServerMessage::Lobby(lobby) => {
                 let phase = lobby.phase;
-                if room.lobby.replace(lobby).is_some_and(|old| old.phase != phase) && joined {
+                if lobby_state.lobby.replace(lobby).is_some_and(|old| old.phase != phase) && joined
+                {
                     self.events.push_back(Event::Phase(phase));
                 }
                 Event::Lobby
             }
             ServerMessage::Preview(chart) => {
-                room.preview = Some(chart);
+                lobby_state.preview = Some(chart);
                 Event::Lobby
             }
-            ServerMessage::Member(_) if room.members.len() >= MAX_MEMBERS => {
+            ServerMessage::Member(_) if lobby_state.members.len() >= MAX_MEMBERS => {
                 let error = DecodeError::Malformed("there are too many people".into());
                 return self.give_up_on_stream(error, now);
             }
             ServerMessage::Member(member) => {
                 let id = member.id;
-                room.members.insert(id, member);
+                lobby_state.members.insert(id, member);
                 Event::Member(id)
             }
             ServerMessage::MemberLeft(id) => {
-                room.members.remove(&id);
+                lobby_state.members.remove(&id);
                 Event::Member(id)
             }
             ServerMessage::Status(status) => {
@@ -117,7 +118,7 @@ impl SessionCore {
             ServerMessage::Refused(why) => Event::Refused(why),
             ServerMessage::Chat(chat) => Event::Chat(chat),
             ServerMessage::MapPing(ping) => Event::MapPing(ping),
-            ServerMessage::Notice(text) if !joined => return room.news = Some(text),
+            ServerMessage::Notice(text) if !joined => return lobby_state.news = Some(text),
             ServerMessage::Notice(text) => Event::Notice(text),
             _ => return,
         };
@@ -130,13 +131,13 @@ impl SessionCore {
         let phase_before = self.phase();
         let again = self.welcome.is_some();
         self.link = Link::Joined;
-        self.room = std::mem::take(&mut self.arriving);
+        self.lobby_state = std::mem::take(&mut self.arriving);
         self.last_order = self.last_order.max(welcome.last_order);
         self.welcome = Some(welcome);
         self.traffic.rejoins += u64::from(again);
         self.events.push_back(Event::Joined { again });
         self.events.extend(self.phase().filter(|&now| Some(now) != phase_before).map(Event::Phase));
-        self.events.extend(self.room.news.take().map(Event::Notice));
+        self.events.extend(self.lobby_state.news.take().map(Event::Notice));
 
         // The server may have applied some of these already. If so, it only repeats its answer.
         let orders = self.unanswered.iter().cloned().map(ClientMessage::Order);

@@ -27,7 +27,7 @@ impl SessionCore {
     }
 
     pub fn lobby(&self) -> Option<&Lobby> {
-        self.room.lobby.as_ref()
+        self.lobby_state.lobby.as_ref()
     }
 
     pub fn phase(&self) -> Option<Phase> {
@@ -36,11 +36,11 @@ impl SessionCore {
 
     /// Players and spectators, in the order in which they first came.
     pub fn members(&self) -> impl Iterator<Item = &Member> + Clone {
-        self.room.members.values()
+        self.lobby_state.members.values()
     }
 
     pub fn member(&self, id: PlayerId) -> Option<&Member> {
-        self.room.members.get(&id)
+        self.lobby_state.members.get(&id)
     }
 
     pub fn me(&self) -> Option<&Member> {
@@ -62,7 +62,7 @@ impl SessionCore {
 
     /// What we may do, and who waits for our consent.
     pub fn rights(&self) -> &Rights {
-        &self.room.rights
+        &self.lobby_state.rights
     }
 
     /// Whether we are the host.
@@ -73,8 +73,11 @@ impl SessionCore {
     /// The map of the present match: in the lobby, its preview. It has a team for each seat.
     pub fn chart(&self) -> Option<&Arc<Chart>> {
         let lobby = self.lobby()?;
-        let chart =
-            if lobby.phase.has_war() { self.war()?.chart() } else { self.room.preview.as_ref() };
+        let chart = if lobby.phase.has_war() {
+            self.war()?.chart()
+        } else {
+            self.lobby_state.preview.as_ref()
+        };
         chart.filter(|chart| chart.seat_ids().len() == lobby.seats.len())
     }
 
@@ -106,7 +109,7 @@ impl SessionCore {
 
     /// The speed and the figures that we may change. `None` unless we own the server.
     pub fn controls(&self) -> Option<&Controls> {
-        self.room.controls.as_ref()
+        self.lobby_state.controls.as_ref()
     }
 
     pub fn round_trip(&self) -> Option<Duration> {

@@ -1,8 +1,8 @@
 //! The QUIC shell around [`SessionCore`](crate::SessionCore).
 
 mod connection;
-mod memory;
 mod network;
+mod profile_sync;
 mod session;
 
 pub use network::Network;

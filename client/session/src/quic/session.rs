@@ -15,7 +15,7 @@ use tokio::time::Sleep;
 
 use super::Network;
 use super::connection::Connection;
-use super::memory::Memory;
+use super::profile_sync::ProfileSync;
 use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -26,7 +26,7 @@ const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 /// leaves the server; a seat in a running match is kept for the same key.
 pub struct Session {
     core: SessionCore,
-    memory: Memory,
+    profile_sync: ProfileSync,
     dialling: Option<JoinHandle<Result<Connection, JoinError>>>,
     connection: Option<Connection>,
     timer: Option<Pin<Box<Sleep>>>,
@@ -40,7 +40,7 @@ pub struct Session {
 impl Session {
     pub(super) fn new(network: Network, options: JoinOptions, id: SessionId) -> Self {
         Self {
-            memory: Memory::new(&options),
+            profile_sync: ProfileSync::new(&options),
             core: SessionCore::new(options, id, now()),
             dialling: None,
             connection: None,
@@ -177,7 +177,7 @@ impl Session {
             let now = now();
             self.dial(cx, now);
             self.exchange(cx, now);
-            self.memory.update(&self.core);
+            self.profile_sync.update(&self.core);
             self.core.next_event()
         })
     }
@@ -186,7 +186,7 @@ impl Session {
         if self.core.should_dial(now) {
             self.hang_up();
             let &JoinOptions { ref invite, protocol, timeout, .. } = self.core.options();
-            let (sockets, expected) = (self.network.sockets.clone(), self.memory.expected);
+            let (sockets, expected) = (self.network.sockets.clone(), self.profile_sync.expected);
             let dial = Dial { sockets, invite: invite.clone(), expected, protocol, timeout };
             self.dialling = Some(self.network.runtime.spawn(Connection::open(dial)));
         }
@@ -197,7 +197,7 @@ impl Session {
         self.dialling = None;
         match result.unwrap_or_else(|cause| Err(JoinError::lost(cause))) {
             Ok(connection) => {
-                self.memory.met(connection.server, self.core.options());
+                self.profile_sync.met(connection.server, self.core.options());
                 self.core.connected(&connection.binding(), now);
                 self.connection = Some(connection);
             }

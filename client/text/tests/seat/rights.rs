@@ -1,7 +1,7 @@
 //! Consent, votes, free pauses and matches that wait: each gets its answer at once.
 
 use myriad_host::admin::Directive;
-use myriad_server::admin::{self, Desk};
+use myriad_server::admin::{self, AdminListener};
 use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::Profile;
 use serde_json::{Value, json};
@@ -111,7 +111,8 @@ fn somebody_muted_is_told_so() {
     let [data, profile] = folders();
     let runtime = tokio::runtime::Runtime::new().unwrap();
     let _context = runtime.enter();
-    let desk = runtime.block_on(Desk::bind(([127, 0, 0, 1], 0).into(), data.path())).unwrap();
+    let desk =
+        runtime.block_on(AdminListener::bind(([127, 0, 0, 1], 0).into(), data.path())).unwrap();
     let server = Server::start(saving("skirmish", &data)).unwrap();
     runtime.spawn(desk.serve(&server).unwrap());
     let mut ada = join(&server, "Ada", &profile);

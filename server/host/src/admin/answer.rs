@@ -14,9 +14,9 @@ use super::Vitals;
 #[serde(rename_all = "snake_case")]
 pub enum Answer {
     Status(Vitals),
-    Players(Roster),
+    Players(PlayerList),
     Figures(Figures),
-    Saves(Shelf),
+    Saves(SaveList),
     /// The new one.
     Invite(String),
     /// A sentence that says what was done.
@@ -25,7 +25,7 @@ pub enum Answer {
 
 /// The saves, the newest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Shelf {
+pub struct SaveList {
     pub saves: Vec<Listing>,
 }
 
@@ -37,8 +37,8 @@ pub struct Figures {
 
 /// Those who are connected or have a seat, and the keys on each list.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Roster {
-    pub players: Vec<RosterEntry>,
+pub struct PlayerList {
+    pub players: Vec<PlayerEntry>,
     pub banned: Vec<Listed>,
     pub muted: Vec<Listed>,
     pub hosts: Vec<Listed>,
@@ -46,7 +46,7 @@ pub struct Roster {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct RosterEntry {
+pub struct PlayerEntry {
     pub id: u64,
     pub name: Name,
     /// The start of their public key, as the log shows it.
@@ -67,7 +67,7 @@ pub struct Listed {
     pub name: Option<Name>,
 }
 
-impl fmt::Display for Roster {
+impl fmt::Display for PlayerList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.players.is_empty() {
             true => writeln!(f, "Nobody is here.")?,
@@ -76,7 +76,7 @@ impl fmt::Display for Roster {
                 "  id  key               team         presence     ping  rank       name"
             )?,
         }
-        for RosterEntry { id, name, key, team, presence, rank, round_trip_ms } in &self.players {
+        for PlayerEntry { id, name, key, team, presence, rank, round_trip_ms } in &self.players {
             let team = team.as_deref().unwrap_or("(watching)");
             let ping = round_trip_ms.map_or("-".into(), |ms| format!("{ms:.0} ms"));
             writeln!(f, "{id:>4}  {key}  {team:<12} {presence:<8} {ping:>8}  {rank:<9}  {name}")?;
@@ -93,7 +93,7 @@ impl fmt::Display for Roster {
     }
 }
 
-impl fmt::Display for Shelf {
+impl fmt::Display for SaveList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.saves.is_empty() {
             return writeln!(f, "There are no saves.");

@@ -9,7 +9,7 @@ use tracing::info;
 use super::people::moderation::{MAX_BANS, MAX_KNOWN, require_room};
 use super::saving::journaling::Hold;
 use crate::Host;
-use crate::admin::{Answer, Directive, Figures, Listed, Roster, RosterEntry};
+use crate::admin::{Answer, Directive, Figures, Listed, PlayerEntry, PlayerList};
 use crate::permissions::ranks::Rank;
 use crate::roster::Person;
 
@@ -79,10 +79,10 @@ impl Host {
         "Those who have left need the new invite.".into()
     }
 
-    fn list_people(&self) -> Roster {
+    fn list_people(&self) -> PlayerList {
         let ranks = self.scene().ranks;
         let players =
-            self.roster.iter().filter(|person| person.is_listed()).map(|person| RosterEntry {
+            self.roster.iter().filter(|person| person.is_listed()).map(|person| PlayerEntry {
                 id: person.id.0,
                 name: person.name.clone(),
                 key: person.key.to_string(),
@@ -107,7 +107,7 @@ impl Host {
             keys.iter().map(listed).collect()
         };
         let Access { bans, staff } = &self.access;
-        Roster {
+        PlayerList {
             players: players.collect(),
             banned: list(&bans.banned),
             muted: list(&bans.muted),

@@ -27,7 +27,7 @@ pub use self::saving::journaling::{Hold, Unsaved};
 use myriad_store::replay::Recording;
 use myriad_store::save::access::Access;
 
-use self::play::status::Meter;
+use self::play::status::TickMeter;
 use self::saving::Autosave;
 use self::saving::resume::Resumption;
 use self::vitals::SystemCosts;
@@ -35,7 +35,7 @@ use crate::admin::DiskHealth;
 use crate::roster::Roster;
 use crate::stage::Stage;
 use crate::stage::settings::Settings;
-use crate::{Allowance, HostError, HostOptions, Refused};
+use crate::{HostError, HostOptions, RateLimit, Refused};
 
 /// How often timeouts are looked at.
 const HOUSEKEEPING: Duration = Duration::from_millis(100);
@@ -57,12 +57,12 @@ pub struct Host {
     access: Access,
     applications: Applications,
     /// Spectators come and go at no cost, so they share one limit as well.
-    spectators_talk: Allowance,
+    spectators_talk: RateLimit,
 
     /// It outlasts its match for as long as it takes to finish.
     recording: Option<Recording>,
     matches_begun: u64,
-    meter: Meter,
+    meter: TickMeter,
     costs: SystemCosts,
     autosave: Autosave,
     journaling: Journaling,
@@ -110,7 +110,7 @@ impl Host {
             spectators_talk: people::chat::SPECTATORS_TALK,
             recording: None,
             matches_begun: 0,
-            meter: Meter::new(now),
+            meter: TickMeter::new(now),
             costs: SystemCosts::default(),
             autosave: Autosave::default(),
             journaling: Journaling::default(),
@@ -129,7 +129,7 @@ impl Host {
 
     /// Handles something that reached the server at `arrived`.
     pub fn receive(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
-        self.on_probation(|host| host.take_input(connection, input, arrived));
+        self.with_save_check(|host| host.take_input(connection, input, arrived));
     }
 
     fn take_input(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
@@ -157,7 +157,7 @@ impl Host {
 
     /// Does what is due, which is at most one tick, so that input is heard even under overload.
     pub fn advance(&mut self) {
-        self.on_probation(Self::do_what_is_due);
+        self.with_save_check(Self::do_what_is_due);
     }
 
     fn do_what_is_due(&mut self) {
@@ -268,7 +268,7 @@ impl Host {
         self.follow_host();
         if let Some(war) = self.stage.war_mut() {
             war.set_crews(&self.roster, &self.settings, self.now);
-            war.set_vantages(&self.roster);
+            war.set_visibilities(&self.roster);
             if !self.journaling.is_on {
                 war.unjournaled.clear();
             }

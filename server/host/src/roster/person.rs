@@ -10,9 +10,9 @@ use myriad_protocol::{Camera, PlayerId, TeamId, Tick, Ticks};
 use myriad_store::save::records::{self, Standing};
 
 use super::Look;
-use super::replies::Ledger;
+use super::replies::ReplyCache;
 use crate::ConnectionId;
-use crate::rate_limit::Allowance;
+use crate::rate_limit::RateLimit;
 
 /// After this long without input, the autopilot takes a player's team and the lead passes on.
 pub(crate) const IDLE_AFTER: Duration = Duration::from_secs(90);
@@ -46,7 +46,7 @@ pub(crate) struct Person {
     /// When they last voted to surrender.
     pub(crate) voted_at: Option<ServerTime>,
 
-    pub(crate) ledger: Ledger,
+    pub(crate) reply_cache: ReplyCache,
     pub(crate) limits: RateLimits,
     /// What everybody last heard about them, and what the journal did.
     pub(crate) announced: Option<Member>,
@@ -69,19 +69,19 @@ pub(crate) struct Connection {
 
 #[derive(Clone, Copy)]
 pub(crate) struct RateLimits {
-    pub(crate) orders: Allowance,
-    pub(crate) requests: Allowance,
-    pub(crate) changes: Allowance,
-    pub(crate) talk: Allowance,
+    pub(crate) orders: RateLimit,
+    pub(crate) requests: RateLimit,
+    pub(crate) changes: RateLimit,
+    pub(crate) talk: RateLimit,
 }
 
 impl RateLimits {
     const FRESH: Self = Self {
         // Good play is a dozen orders a minute, but a reconnection may bring a backlog.
-        orders: Allowance::new(Duration::from_millis(100), 40),
-        requests: Allowance::new(Duration::from_millis(100), 40),
-        changes: Allowance::new(Duration::from_millis(500), 20),
-        talk: Allowance::new(Duration::from_secs(1), 5),
+        orders: RateLimit::new(Duration::from_millis(100), 40),
+        requests: RateLimit::new(Duration::from_millis(100), 40),
+        changes: RateLimit::new(Duration::from_millis(500), 20),
+        talk: RateLimit::new(Duration::from_secs(1), 5),
     };
 
     /// Takes on what the seat's last holder has spent of that which others feel.
@@ -118,7 +118,7 @@ impl Person {
             standing: Standing::default(),
             ready: false,
             voted_at: None,
-            ledger: Ledger::default(),
+            reply_cache: ReplyCache::default(),
             limits: RateLimits::FRESH,
             announced: None,
             journaled: None,

@@ -6,15 +6,15 @@ use myriad_protocol::control::{ORDER_WINDOW, OrderNumber, Reason, Refusal, Reply
 
 /// The latest answers, oldest first.
 #[derive(Default)]
-pub(crate) struct Ledger(VecDeque<Reply>);
+pub(crate) struct ReplyCache(VecDeque<Reply>);
 
-impl From<Vec<Reply>> for Ledger {
+impl From<Vec<Reply>> for ReplyCache {
     fn from(replies: Vec<Reply>) -> Self {
         Self(replies.into())
     }
 }
 
-impl Ledger {
+impl ReplyCache {
     pub(crate) fn replies(&self) -> Vec<Reply> {
         self.0.iter().cloned().collect()
     }

@@ -8,13 +8,13 @@ use std::time::Duration;
 use myriad_feed::{Changes, Feeds, MatchInfo, Parcel, Question, TickData};
 use myriad_protocol::insight::Finding;
 use myriad_protocol::{AllianceId, Epoch, PlanetId, Shot, Sighting};
-use myriad_sim::{Lookout, Simulation};
+use myriad_sim::{FogFilter, Simulation};
 
 /// The [`Feeds`] of a match that is simulated in this process.
 pub struct SimulationFeeds {
     feeds: Feeds,
     /// Under fog, one for each alliance that has viewers.
-    lookouts: BTreeMap<AllianceId, Lookout>,
+    fog_filters: BTreeMap<AllianceId, FogFilter>,
     /// These change places with the simulation's, so that a snapshot allocates neither.
     sightings: Vec<Sighting>,
     shots: Vec<(PlanetId, Shot)>,
@@ -35,28 +35,28 @@ impl SimulationFeeds {
             all_ships: Vec::new(),
         };
         let feeds = Feeds::new(match_info(simulation), epoch, &first);
-        Self { feeds, lookouts: BTreeMap::new(), sightings: Vec::new(), shots: Vec::new() }
+        Self { feeds, fog_filters: BTreeMap::new(), sightings: Vec::new(), shots: Vec::new() }
     }
 
     /// Call it as often as [`Feeds::next_snapshot`] asks.
     pub fn publish(&mut self, simulation: &mut Simulation, now: Duration) -> Vec<Parcel> {
-        let Self { feeds, lookouts, sightings, shots } = self;
+        let Self { feeds, fog_filters, sightings, shots } = self;
         let Some(wanted) = feeds.next_snapshot(now) else { return Vec::new() };
         simulation.drain_sightings(sightings);
         simulation.drain_shots(shots);
         let (simulation, strategic) = (&*simulation, simulation.strategic());
 
-        lookouts.retain(|alliance, _| wanted.sides.contains(alliance));
+        fog_filters.retain(|alliance, _| wanted.sides.contains(alliance));
         for alliance in wanted.sides {
-            if let Some(new) = Lookout::new(simulation, alliance) {
-                lookouts.entry(alliance).or_insert(new);
+            if let Some(new) = FogFilter::new(simulation, alliance) {
+                fog_filters.entry(alliance).or_insert(new);
             }
         }
-        let sides = lookouts.iter_mut().map(|(&alliance, lookout)| {
+        let sides = fog_filters.iter_mut().map(|(&alliance, fog_filter)| {
             let changes = Changes {
-                sightings: lookout.sightings(simulation, sightings).into(),
-                shots: lookout.shots(simulation, shots).into(),
-                strategic: Cow::Owned(lookout.view(simulation)),
+                sightings: fog_filter.sightings(simulation, sightings).into(),
+                shots: fog_filter.shots(simulation, shots).into(),
+                strategic: Cow::Owned(fog_filter.view(simulation)),
             };
             (alliance, changes)
         });

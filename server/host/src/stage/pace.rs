@@ -9,14 +9,14 @@ use myriad_protocol::control::ServerTime;
 /// everybody, in place of racing to catch up and falling further behind.
 const MAX_LAG: Duration = Duration::from_millis(100);
 
-pub(crate) struct Pace {
+pub(crate) struct TickPace {
     period: Duration,
     /// Ticks are counted from here, so that rounding never adds up.
     origin: ServerTime,
     ticks: u32,
 }
 
-impl Pace {
+impl TickPace {
     pub(crate) fn new(speed: f32, now: ServerTime) -> Self {
         Self {
             period: (Duration::from_secs(1) / TICKS_PER_SECOND).div_f32(speed),
@@ -44,7 +44,7 @@ mod tests {
 
     /// The times, in milliseconds, at which ticks start when each takes `cost(index)`.
     fn starts(ticks: usize, cost: impl Fn(usize) -> u64) -> Vec<u64> {
-        let (mut pace, mut now) = (Pace::new(1.0, ServerTime(0)), ServerTime(0));
+        let (mut pace, mut now) = (TickPace::new(1.0, ServerTime(0)), ServerTime(0));
         let run = |index| {
             let start = now.max(pace.due());
             now = start + Duration::from_millis(cost(index));

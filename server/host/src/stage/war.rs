@@ -6,13 +6,13 @@ use std::time::Duration;
 use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
 use myriad_protocol::{
-    AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, Report, TeamId, Tick, Ticks,
+    AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, ReplicaReport, TeamId, Tick, Ticks,
 };
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 use myriad_store::save::records::Crew;
 
 use super::attendance::Attendance;
-use super::pace::Pace;
+use super::pace::TickPace;
 use super::settings::Settings;
 use crate::roster::{Person, Roster};
 use crate::{HostOptions, Output, SimulationFeeds};
@@ -23,7 +23,7 @@ pub(crate) struct War {
     pub(crate) unjournaled: Vec<(Tick, Command)>,
     pub(crate) play: Play,
     pub(crate) attendance: Attendance,
-    pub(crate) pace: Pace,
+    pub(crate) pace: TickPace,
     pub(crate) feeds: SimulationFeeds,
     /// What the simulation was last told about each team.
     pub(crate) crews: Vec<Crew>,
@@ -33,17 +33,17 @@ pub(crate) struct War {
     pub(crate) lifted: BTreeMap<AllianceId, Tick>,
     /// The name of the file in which it is recorded.
     pub(crate) replay: Option<String>,
-    pub(crate) probation: Option<Probation>,
+    pub(crate) save_check: Option<SaveCheck>,
 }
 
 /// The first moments of a resumed match: by the clock and, while it runs, in game time.
 #[derive(Clone, Copy)]
-pub(crate) struct Probation {
+pub(crate) struct SaveCheck {
     pub(crate) until: ServerTime,
     pub(crate) until_tick: Tick,
 }
 
-impl Probation {
+impl SaveCheck {
     const LENGTH: Duration = Duration::from_secs(10);
 
     pub(crate) fn new(tick: Tick, now: ServerTime) -> Self {
@@ -102,9 +102,9 @@ impl War {
             attendance: Attendance::default(),
             crews,
             pauses_used: BTreeMap::new(),
-            pace: Pace::new(options.speed, now),
+            pace: TickPace::new(options.speed, now),
             replay: None,
-            probation: None,
+            save_check: None,
         }
     }
 
@@ -166,8 +166,8 @@ impl War {
         if let Some(connection) = &person.connection {
             let kbit = connection.budget / (1000 / 8);
             self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
-            let vantage = self.vantage(person);
-            self.feeds.set_vantage(viewer(person.id), vantage);
+            let visibility = self.visibility(person);
+            self.feeds.set_visibility(viewer(person.id), visibility);
             person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
         }
     }
@@ -186,7 +186,7 @@ impl War {
         }
     }
 
-    pub(crate) fn report(&mut self, id: PlayerId, report: &Report, min_rtt: Duration) {
+    pub(crate) fn report(&mut self, id: PlayerId, report: &ReplicaReport, min_rtt: Duration) {
         self.feeds.report(viewer(id), report, min_rtt);
     }
 

@@ -7,9 +7,9 @@ use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole, Strategic, TeamId, Tick};
 
 use super::motives::Motives;
-use super::{Outlook, commander};
-use crate::plans::{Options, Plan};
-use crate::setting::Setting;
+use super::{TeamView, commander};
+use crate::constants::MatchConstants;
+use crate::plans::{Options, TeamPlan};
 use crate::ships::{Body, Census, Goal, Pilot};
 use crate::teams::TeamRecord;
 
@@ -18,14 +18,14 @@ const MOST_POLLED: usize = 8192;
 const MOST_CHOICES: usize = 16;
 
 /// All that there is to know about one team's thinking.
-pub(crate) struct Inquest<'a> {
+pub(crate) struct Explainer<'a> {
     pub now: Tick,
-    pub setting: &'a Setting,
+    pub constants: &'a MatchConstants,
     /// The war as the team sees it.
     pub view: &'a Strategic,
     pub team: TeamId,
     pub record: &'a TeamRecord,
-    pub plan: &'a Plan,
+    pub plan: &'a TeamPlan,
     pub census: &'a Census,
     pub bodies: &'a [Body],
     pub pilots: &'a [Pilot],
@@ -44,9 +44,9 @@ fn key(goal: Goal) -> (PlanetId, bool) {
     (goal.planet(), !matches!(goal, Goal::Hold(_) | Goal::Rally(_)))
 }
 
-impl Inquest<'_> {
+impl Explainer<'_> {
     pub(crate) fn reasoning(&self) -> Reasoning {
-        let outlook = Outlook::new(self.setting, self.view, self.team, self.now);
+        let outlook = TeamView::new(self.constants, self.view, self.team, self.now);
         let motives = Motives::new(&outlook, self.plan);
         let [fighters, workers] = self.poll();
         let allotments = vec![
@@ -59,13 +59,13 @@ impl Inquest<'_> {
 
     /// The goals of the fighters and the workers that no order has claimed.
     fn poll(&self) -> [Poll; 2] {
-        let zones = self.setting.chart.planet_ids();
+        let zones = self.constants.chart.planet_ids();
         let rosters = zones.filter_map(|zone| Some(&self.census.presence(zone, self.team)?.roster));
         let stride = rosters.clone().map(Vec::len).sum::<usize>().div_ceil(MOST_POLLED).max(1);
         let mut polls = [Poll::new(), Poll::new()];
-        for berth in rosters.flatten().step_by(stride) {
-            let (body, goal) = (&self.bodies[berth.index()], self.pilots[berth.index()].goal);
-            let poll = match self.setting.units.ship(body.ship.kind).role {
+        for slot in rosters.flatten().step_by(stride) {
+            let (body, goal) = (&self.bodies[slot.index()], self.pilots[slot.index()].goal);
+            let poll = match self.constants.units.ship(body.ship.kind).role {
                 _ if body.fleet.is_some() || matches!(goal, Goal::Rally(_)) => continue,
                 ShipRole::Fighter => &mut polls[0],
                 ShipRole::Worker => &mut polls[1],

@@ -6,39 +6,39 @@
 
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::{Outlook, chores, trade};
-use crate::plans::Plan;
+use super::{TeamView, chores, trade};
+use crate::plans::TeamPlan;
 use crate::ships::Goal;
 
 /// The autopilot goes for two neutral planets at a time, and one more for this many that it has.
 const PLANETS_PER_VENTURE: usize = 4;
 
-pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
-    let (setting, ai) = (outlook.setting, &outlook.setting.figures.ai.fronts);
+pub(super) fn plan(outlook: &TeamView, plan: &mut TeamPlan) {
+    let (constants, ai) = (outlook.constants, &outlook.constants.figures.ai.fronts);
     chores::follow_orders(outlook, plan, 2.0 * ai.captors);
     let posts = posts(outlook);
     if outlook.autopilot.defence {
-        posts
-            .iter()
-            .for_each(|&(planet, weight)| plan.fighters.offer(setting, Goal::Hold(planet), weight));
+        posts.iter().for_each(|&(planet, weight)| {
+            plan.fighters.offer(constants, Goal::Hold(planet), weight)
+        });
     }
     plan.offensive = offensive(outlook, plan.offensive);
     if let Some(planet) = plan.offensive {
         plan.fighters.offer(
-            setting,
+            constants,
             Goal::Hold(planet),
             plan.fighters.total().max(1.0) * ai.offensive,
         );
         chores::call_captors(outlook, plan, planet, 2.0 * ai.captors);
     }
     for planet in ventures(outlook) {
-        plan.fighters.offer(setting, Goal::Hold(planet), ai.escort);
-        plan.workers.offer(setting, Goal::Capture(planet), ai.captors);
+        plan.fighters.offer(constants, Goal::Hold(planet), ai.escort);
+        plan.workers.offer(constants, Goal::Capture(planet), ai.captors);
     }
     let is_safe = |planet| outlook.enemies(planet) <= 0.2 * outlook.friends(planet);
     for &planet in outlook.own.iter().filter(|&&planet| is_safe(planet)) {
         if let Some(job) = chores::building_job(outlook, planet) {
-            plan.workers.offer(setting, job, ai.builders);
+            plan.workers.offer(constants, job, ai.builders);
         }
     }
     // The rest wait near the border, where the next job will be.
@@ -47,7 +47,7 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
         posts.iter().map(|&(planet, _)| planet).filter(|&planet| is_safe(planet)).collect();
     let shelters = if shelters.is_empty() { &outlook.own } else { &shelters };
     let each = (score.workers as f32 - plan.workers.total()).max(0.5) / shelters.len() as f32;
-    shelters.iter().for_each(|&planet| plan.workers.offer(setting, Goal::Hold(planet), each));
+    shelters.iter().for_each(|&planet| plan.workers.offer(constants, Goal::Hold(planet), each));
 
     plan.markets = trade::markets(outlook, |_| 1.0);
     let planets = outlook.own.len() as f32;
@@ -61,8 +61,8 @@ pub(super) fn plan(outlook: &Outlook, plan: &mut Plan) {
 }
 
 /// The friendly planets that want guarding, and how much.
-fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
-    let ai = &outlook.setting.figures.ai.fronts;
+fn posts(outlook: &TeamView) -> Vec<(PlanetId, f32)> {
+    let ai = &outlook.constants.figures.ai.fronts;
     let strength = outlook.view.scores[outlook.team.index()].fighters.strength as f32;
     let usual_guard = (strength / 6.0).max(50.0);
     let friendly = outlook.chart.planet_ids().filter(|&planet| outlook.is_friendly(planet));
@@ -83,7 +83,7 @@ fn posts(outlook: &Outlook) -> Vec<(PlanetId, f32)> {
 }
 
 /// The neutral planets to take now: rich, near home, and those already begun.
-fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
+fn ventures(outlook: &TeamView) -> impl Iterator<Item = PlanetId> {
     let home = outlook.chart.team(outlook.team).home;
     let appeal = |planet: PlanetId| {
         let remoteness = outlook.chart.distance(home, planet) + 100.0;
@@ -100,14 +100,14 @@ fn ventures(outlook: &Outlook) -> impl Iterator<Item = PlanetId> {
     open.into_iter().take(2 + outlook.own.len() / PLANETS_PER_VENTURE)
 }
 
-pub(super) fn is_begun(outlook: &Outlook, planet: PlanetId) -> bool {
+pub(super) fn is_begun(outlook: &TeamView, planet: PlanetId) -> bool {
     outlook.view.force(planet, outlook.team).workers > 2
 }
 
 /// The softest enemy planet, if the team is strong enough for it. It sticks with the `present` one.
-fn offensive(outlook: &Outlook, present: Option<PlanetId>) -> Option<PlanetId> {
+fn offensive(outlook: &TeamView, present: Option<PlanetId>) -> Option<PlanetId> {
     let score = &outlook.view.scores[outlook.team.index()];
-    let ai = &outlook.setting.figures.ai.fronts;
+    let ai = &outlook.constants.figures.ai.fronts;
     let needed = if present.is_some() { ai.supply_to_persist } else { ai.supply_to_attack };
     if !outlook.autopilot.offence || (score.supply_used as f32) < needed * score.supply_cap as f32 {
         return None;

@@ -12,16 +12,16 @@ mod motives;
 mod swarm;
 mod trade;
 
-pub(crate) use commander::Directive;
-pub(crate) use explain::Inquest;
+pub(crate) use commander::AiOrder;
+pub(crate) use explain::Explainer;
 use legion::{Resources, system};
 use myriad_protocol::{Autopilot, Chart, PlanetId, Strategic, TeamId, Tick, Ticks};
 
+use crate::constants::MatchConstants;
 use crate::module::Advice;
 use crate::planets::can_capture;
-use crate::plans::{Plan, Plans};
+use crate::plans::{TeamPlan, TeamPlans};
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::setting::Setting;
 use crate::ships::{Census, Goal};
 use crate::teams::sides::Views;
 
@@ -31,17 +31,17 @@ const PERIOD: u32 = 15;
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
     resources: &mut Resources,
-    setting: &Setting,
+    constants: &MatchConstants,
 ) {
-    resources.insert(Plans(setting.chart.team_ids().map(|_| Plan::default()).collect()));
-    schedule.add_event::<Directive>(resources);
+    resources.insert(TeamPlans(constants.chart.team_ids().map(|_| TeamPlan::default()).collect()));
+    schedule.add_event::<AiOrder>(resources);
     schedule.add(Stage::Planning, plan_teams_system());
     schedule.add(Stage::Planning, commander::command_teams_system()).every(Ticks(PERIOD));
 }
 
 /// The war as one team sees it.
-struct Outlook<'a> {
-    setting: &'a Setting,
+struct TeamView<'a> {
+    constants: &'a MatchConstants,
     chart: &'a Chart,
     view: &'a Strategic,
     team: TeamId,
@@ -53,18 +53,18 @@ struct Outlook<'a> {
     frontier: Vec<PlanetId>,
 }
 
-impl<'a> Outlook<'a> {
-    fn new(setting: &'a Setting, view: &'a Strategic, team: TeamId, now: Tick) -> Self {
-        let chart = &*setting.chart;
+impl<'a> TeamView<'a> {
+    fn new(constants: &'a MatchConstants, view: &'a Strategic, team: TeamId, now: Tick) -> Self {
+        let chart = &*constants.chart;
         let state = view.teams[team.index()];
         let friendly = chart.planet_ids().filter(|&planet| view.is_friendly(chart, planet, team));
         let mut frontier: Vec<_> =
             friendly.flat_map(|planet| &view.lanes[planet.index()]).copied().collect();
         frontier.sort_unstable();
         frontier.dedup();
-        frontier.retain(|&planet| can_capture(setting, view, planet, team));
+        frontier.retain(|&planet| can_capture(constants, view, planet, team));
         Self {
-            setting,
+            constants,
             chart,
             view,
             team,
@@ -116,7 +116,7 @@ impl<'a> Outlook<'a> {
     }
 
     fn advice(&self, planet: PlanetId) -> Advice {
-        self.setting.rules.modules.advice(self.view, planet, self.now)
+        self.constants.rules.modules.advice(self.view, planet, self.now)
     }
 
     /// The enemy strength one lane away, or beyond a wormhole that is yet to open.
@@ -156,20 +156,20 @@ impl<'a> Outlook<'a> {
 #[system]
 fn plan_teams(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] census: &Census,
-    #[resource] plans: &mut Plans,
+    #[resource] plans: &mut TeamPlans,
 ) {
-    for (team, plan) in setting.chart.seat_ids().zip(&mut plans.0) {
+    for (team, plan) in constants.chart.seat_ids().zip(&mut plans.0) {
         if !(now.0 + u32::from(team.0)).is_multiple_of(PERIOD) && !plan.production.is_empty() {
             continue;
         }
-        let outlook = Outlook::new(setting, views.of(team, truth), team, *now);
+        let outlook = TeamView::new(constants, views.of(team, truth), team, *now);
         plan.fighters.clear();
         plan.workers.clear();
-        match setting.swarms() {
+        match constants.swarms() {
             true => swarm::plan(&outlook, census, plan),
             false => fronts::plan(&outlook, plan),
         }
@@ -182,9 +182,9 @@ fn plan_teams(
             .filter(|[entry, _]| outlook.is_friendly(entry.planet));
         plan.fighters.mind_wormholes(outlook.chart, ways.clone());
         plan.workers.mind_wormholes(outlook.chart, ways);
-        if let Some(arena) = setting.arena {
+        if let Some(arena) = constants.arena {
             plan.fighters.clear();
-            plan.fighters.offer(setting, Goal::Hold(arena), 1.0);
+            plan.fighters.offer(constants, Goal::Hold(arena), 1.0);
         }
     }
 }

@@ -6,10 +6,10 @@
 use myriad_protocol::insight::{Aim, Reason};
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::Outlook;
+use super::TeamView;
 use super::swarm::{self, Scores};
 use crate::planets::next_job;
-use crate::plans::Plan;
+use crate::plans::TeamPlan;
 use crate::rules::Floors;
 use crate::ships::Goal;
 
@@ -19,8 +19,8 @@ const NOTABLE: f32 = 0.5;
 const MASSING: f32 = 50.0;
 
 pub(super) struct Motives<'a> {
-    outlook: &'a Outlook<'a>,
-    plan: &'a Plan,
+    outlook: &'a TeamView<'a>,
+    plan: &'a TeamPlan,
     /// `None` under the doctrine of fronts.
     scores: Option<Vec<(PlanetId, Scores)>>,
 }
@@ -35,7 +35,7 @@ fn is_low(planet: PlanetId, peers: &[PlanetId], measure: impl Fn(PlanetId) -> f3
     measure(planet) * peers.len() as f32 <= peers.iter().copied().map(&measure).sum()
 }
 
-impl Outlook<'_> {
+impl TeamView<'_> {
     /// Richer than the average planet.
     pub(super) fn is_rich(&self, planet: PlanetId) -> bool {
         let all: Vec<_> = self.chart.planet_ids().collect();
@@ -53,18 +53,18 @@ impl Outlook<'_> {
 }
 
 impl<'a> Motives<'a> {
-    pub(super) fn new(outlook: &'a Outlook<'a>, plan: &'a Plan) -> Self {
-        Self { outlook, plan, scores: outlook.setting.swarms().then(|| swarm::score(outlook)) }
+    pub(super) fn new(outlook: &'a TeamView<'a>, plan: &'a TeamPlan) -> Self {
+        Self { outlook, plan, scores: outlook.constants.swarms().then(|| swarm::score(outlook)) }
     }
 
     pub(super) fn of(&self, role: ShipRole, goal: Goal) -> (Aim, Vec<Reason>) {
         let (outlook, planet) = (self.outlook, goal.planet());
-        let ai = &outlook.setting.figures.ai;
+        let ai = &outlook.constants.figures.ai;
         let (aim, floors, otherwise) = match goal {
             Goal::Capture(_) => (Aim::CAPTURE, &ai.capture, Reason::NEXT_DOOR),
             Goal::Build { .. } => (Aim::BUILD, &ai.build, Reason::FREE_MOON),
             _ if role != ShipRole::Fighter => return (Aim::WAIT, vec![self.waiting(planet)]),
-            _ if outlook.setting.arena.is_some() => return (Aim::ATTACK, vec![Reason::ARENA]),
+            _ if outlook.constants.arena.is_some() => return (Aim::ATTACK, vec![Reason::ARENA]),
             _ if outlook.is_friendly(planet) => (Aim::GUARD, &ai.defend, Reason::OURS),
             _ if outlook.is_enemy(planet) || self.plan.offensive == Some(planet) => {
                 (Aim::ATTACK, &ai.attack, Reason::NEXT_DOOR)
@@ -84,7 +84,7 @@ impl<'a> Motives<'a> {
     }
 
     fn is_ordered(&self, goal: Goal) -> bool {
-        let Outlook { setting, view, team, .. } = *self.outlook;
+        let TeamView { constants, view, team, .. } = *self.outlook;
         match goal {
             Goal::Capture(planet) => {
                 let mut fleets = view.fleets.values().filter(|fleet| fleet.team == team);
@@ -94,7 +94,7 @@ impl<'a> Motives<'a> {
             Goal::Build { planet, .. } => {
                 let (role, moons) =
                     (view.planets[planet.index()].role, &view.moons[planet.index()]);
-                next_job(&setting.units, role, moons).is_some_and(|job| job.is_ordered)
+                next_job(&constants.units, role, moons).is_some_and(|job| job.is_ordered)
             }
             _ => false,
         }

@@ -2,8 +2,8 @@
 
 use myriad_protocol::{MoonUse, PlanetId, ShipRole};
 
-use super::{Outlook, chores, trade};
-use crate::plans::Plan;
+use super::{TeamView, chores, trade};
+use crate::plans::TeamPlan;
 use crate::rules::Floors;
 use crate::ships::{Census, Goal};
 
@@ -36,15 +36,15 @@ impl Floors {
     }
 }
 
-pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
-    let (setting, ai) = (outlook.setting, &outlook.setting.figures.ai);
+pub(super) fn plan(outlook: &TeamView, census: &Census, plan: &mut TeamPlan) {
+    let (constants, ai) = (outlook.constants, &outlook.constants.figures.ai);
     chores::follow_orders(outlook, plan, ORDERED);
     let known = score(outlook);
     let (own, frontier) = known.split_at(outlook.own.len());
     let mut attacks = false;
     for &(planet, scores) in frontier.iter().filter(|(planet, _)| outlook.may_take(*planet)) {
-        plan.fighters.offer(setting, Goal::Hold(planet), ai.attack.importance(scores));
-        plan.workers.offer(setting, Goal::Capture(planet), ai.capture.importance(scores));
+        plan.fighters.offer(constants, Goal::Hold(planet), ai.attack.importance(scores));
+        plan.workers.offer(constants, Goal::Capture(planet), ai.capture.importance(scores));
         attacks = true;
     }
     for &(planet, scores) in own {
@@ -56,7 +56,7 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
             let padding: f32 =
                 std::iter::repeat_n(largest, if attacks { lacking } else { 0 }).product();
             plan.fighters.offer(
-                setting,
+                constants,
                 Goal::Hold(planet),
                 ai.defend.importance(scores) * padding,
             );
@@ -66,12 +66,12 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
             let empty =
                 moons.iter().filter(|moon| !matches!(moon.holds, MoonUse::Building { .. })).count();
             let room = empty.max(1) as f32 / moons.len() as f32;
-            plan.workers.offer(setting, job, ai.build.importance(scores) * room);
+            plan.workers.offer(constants, job, ai.build.importance(scores) * room);
         }
     }
     // With no job anywhere, workers would fly on to the enemy planet of a fleet that was recalled.
     if plan.workers.total() == 0.0 {
-        own.iter().for_each(|&(planet, _)| plan.workers.offer(setting, Goal::Hold(planet), 1.0));
+        own.iter().for_each(|&(planet, _)| plan.workers.offer(constants, Goal::Hold(planet), 1.0));
     }
     let scores_of = |planet| own.iter().find(|(own, _)| *own == planet).map(|&(_, scores)| scores);
     plan.markets = trade::markets(outlook, |planet| {
@@ -81,7 +81,7 @@ pub(super) fn plan(outlook: &Outlook, census: &Census, plan: &mut Plan) {
 }
 
 /// The team's own planets, then its frontier.
-pub(super) fn score(outlook: &Outlook) -> Vec<(PlanetId, Scores)> {
+pub(super) fn score(outlook: &TeamView) -> Vec<(PlanetId, Scores)> {
     let link = |planet| {
         let friendly = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
         friendly.map(|other| outlook.chart.distance(planet, other)).fold(f32::INFINITY, f32::min)
@@ -107,10 +107,10 @@ pub(super) fn score(outlook: &Outlook) -> Vec<(PlanetId, Scores)> {
     known
 }
 
-fn demand(outlook: &Outlook, census: &Census, role: ShipRole) -> f32 {
-    let demand = &outlook.setting.figures.ai.demand;
+fn demand(outlook: &TeamView, census: &Census, role: ShipRole) -> f32 {
+    let demand = &outlook.constants.figures.ai.demand;
     let score = &outlook.view.scores[outlook.team.index()];
-    let worth = || census.total(&outlook.setting.units, outlook.team, role, |ship| ship.worth);
+    let worth = || census.total(&outlook.constants.units, outlook.team, role, |ship| ship.worth);
     let (own, known) =
         (outlook.own.len() as f32, (outlook.own.len() + outlook.frontier.len()) as f32);
     let (wanted, had) = match role {

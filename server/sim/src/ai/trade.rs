@@ -3,13 +3,13 @@
 use glam::Vec3;
 use myriad_protocol::PlanetId;
 
-use super::Outlook;
+use super::TeamView;
 use crate::plans::{Market, Markets};
 
 /// A planet gets this share of its trade while it lacks the escort that it needs.
 const UNESCORTED: f32 = 0.25;
 
-pub(super) fn markets(outlook: &Outlook, importance: impl Fn(PlanetId) -> f32) -> Markets {
+pub(super) fn markets(outlook: &TeamView, importance: impl Fn(PlanetId) -> f32) -> Markets {
     if !outlook.autopilot.economy {
         return Markets::default();
     }

@@ -3,7 +3,7 @@
 use myriad_protocol::codec;
 use serde::Serialize;
 
-use crate::dice::scramble;
+use crate::random::scramble;
 
 #[derive(Default)]
 pub(super) struct Hasher(pub u64);

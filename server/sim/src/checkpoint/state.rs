@@ -8,14 +8,14 @@ use super::Copies;
 use super::archetype::archetype;
 use super::hasher::Hasher;
 use crate::Command;
-use crate::ai::Directive;
+use crate::ai::AiOrder;
 use crate::fleets::{Fleets, RouteQueue};
 use crate::galaxy::Network;
 use crate::planets::{Building, Economy, Holding, Transfer};
-use crate::plans::Plans;
+use crate::plans::TeamPlans;
 use crate::schedule::Outbox;
 use crate::sensors::Grids;
-use crate::ships::{Body, Census, Hangar, Launch, Pilot, Wake};
+use crate::ships::{Body, Census, Launch, Pilot, SlotAllocator, Wake};
 use crate::teams::{Defeated, Teams};
 
 /// One list drives copying, storing, reading and hashing, so none of them can forget a part.
@@ -96,16 +96,17 @@ state! {
         now: Tick,
         census: Census,
         grids: Grids,
-        hangar: Hangar,
+        #[serde(alias = "hangar")]
+        allocator: SlotAllocator,
         network: Network,
         teams: Teams,
-        plans: Plans,
+        plans: TeamPlans,
         fleets: Fleets,
         routes: RouteQueue,
         launches: Outbox<Launch>,
         transfers: Outbox<Transfer>,
         defeats: Outbox<Defeated>,
-        directives: Outbox<Directive>,
+        directives: Outbox<AiOrder>,
         commands: Outbox<Command>,
     }
     hashed_tables {

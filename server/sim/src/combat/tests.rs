@@ -2,7 +2,7 @@
 
 use myriad_protocol::{Autopilot, Order, TeamId, Tick, Ticks};
 
-use crate::dice::{Dice, Purpose};
+use crate::random::{Purpose, Random};
 use crate::schedule::Outbox;
 use crate::ships::{Bonuses, Launch};
 use crate::{MatchSetup, Rules, Simulation};
@@ -15,7 +15,8 @@ fn duel(armies: [Army; 2], seed: u64) -> ([f32; 2], f32) {
     let empty = "[start]\nbuildings = []\nships = { interceptor = 0, drone = 0 }";
     let rules = Rules::preset("skirmish").unwrap().with_overrides(empty).unwrap();
     let mut sim = Simulation::new(&MatchSetup::new(rules.clone(), 2, seed).unwrap(), 1).unwrap();
-    let (near, mut dice) = (sim.chart().teams[0].home, Dice::new(seed, 0, Tick(0), Purpose::Birth));
+    let (near, mut random) =
+        (sim.chart().teams[0].home, Random::new(seed, 0, Tick(0), Purpose::Birth));
     let centre = sim.chart().planet(near).position;
     for ((team, army), side) in [TeamId(0), TeamId(1)].into_iter().zip(armies).zip([-40.0, 40.0]) {
         sim.order(team, None, &Order::Autopilot(Autopilot::OFF)).unwrap();
@@ -26,11 +27,11 @@ fn duel(armies: [Army; 2], seed: u64) -> ([f32; 2], f32) {
                     kind: rules.figures.ship_named(name).unwrap(),
                     position: centre
                         + glam::Vec3::X * side
-                        + dice.direction() * dice.between([0.0, 14.0]),
+                        + random.direction() * random.between([0.0, 14.0]),
                     near,
                     bonuses: Bonuses::NONE,
                     rally: None,
-                    delay: Ticks(dice.below(15) as u32),
+                    delay: Ticks(random.below(15) as u32),
                     patience: Ticks(u32::MAX),
                 });
             }

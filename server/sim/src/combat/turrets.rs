@@ -5,11 +5,11 @@ use legion::{Query, system};
 use myriad_protocol::{Shot, Tick};
 
 use super::{Hit, Hits};
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
 use crate::planets::{Building, Economy, Lot};
+use crate::random::Purpose;
 use crate::schedule::columns::columns;
 use crate::sensors::{Grids, Sensors};
-use crate::setting::Setting;
 use crate::ships::Body;
 use crate::tiles::{ChunkSlot, TileMap};
 
@@ -21,7 +21,7 @@ pub(super) fn fire_turrets(
     planets: &mut Query<&mut Economy>,
     ships: &mut Query<&Body>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] grids: &Grids,
     #[resource] tiles: &TileMap,
     #[resource] hits: &mut Hits,
@@ -31,21 +31,21 @@ pub(super) fn fire_turrets(
     let buildings = columns!(mut moons, &mut moon_world);
     let economies = columns!(mut planets, &mut planet_world);
     let bodies = columns!(ships, &ship_world);
-    let tiles = tiles.cursor(&setting.chart, ChunkSlot::default());
-    let contested = setting.chart.planet_ids().filter(|&zone| grids.is_contested(zone));
-    for moon in contested.flat_map(|zone| setting.moons_of(zone)) {
+    let tiles = tiles.cursor(&constants.chart, ChunkSlot::default());
+    let contested = constants.chart.planet_ids().filter(|&zone| grids.is_contested(zone));
+    for moon in contested.flat_map(|zone| constants.moons_of(zone)) {
         let Some(structure) = buildings[moon].standing().filter(|it| *now >= it.reloaded) else {
             continue;
         };
-        let Some(turret) = &setting.units.building(structure.kind).turret else { continue };
+        let Some(turret) = &constants.units.building(structure.kind).turret else { continue };
         let (zone, team, from) =
-            (buildings[moon].planet, structure.owner, setting.moons[moon].position);
-        let side = setting.alliance(team);
-        let sensors = Sensors { now: *now, setting, grids, bodies, buildings, tiles };
+            (buildings[moon].planet, structure.owner, constants.moons[moon].position);
+        let side = constants.alliance(team);
+        let sensors = Sensors { now: *now, constants, grids, bodies, buildings, tiles };
         let held = structure.target.and_then(|target| sensors.locate(target, zone, side));
         let contact = held.filter(|it| sensors.reaches(from, it, turret.range)).or_else(|| {
-            let dice = || setting.dice(moon as u32, *now, Purpose::Turret);
-            sensors.search(zone, side, from, turret.range, dice)
+            let random = || constants.random(moon as u32, *now, Purpose::Turret);
+            sensors.search(zone, side, from, turret.range, random)
         });
 
         let Lot::Standing(structure) = &mut buildings[moon].lot else { continue };

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use legion::Resources;
-use myriad_protocol::Berth;
+use myriad_protocol::ShipSlot;
 use myriad_protocol::{
     Chart, Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks,
 };
@@ -184,22 +184,22 @@ pub(crate) fn id(team: TeamId, serial: u32) -> FleetId {
 }
 
 /// Makes ships look at their orders within a few ticks.
-pub(crate) fn rouse(berths: &[Berth], wakes: &mut [Wake], now: Tick) {
-    for berth in berths {
-        let wake = &mut wakes[berth.index()].0;
-        *wake = (*wake).min(now + Ticks(berth.index() as u32 % 3));
+pub(crate) fn rouse(slots: &[ShipSlot], wakes: &mut [Wake], now: Tick) {
+    for slot in slots {
+        let wake = &mut wakes[slot.index()].0;
+        *wake = (*wake).min(now + Ticks(slot.index() as u32 % 3));
     }
 }
 
 /// Puts ships in a fleet, or with `None` gives them back to the AI.
 pub(crate) fn assign(
-    berths: &[Berth],
+    slots: &[ShipSlot],
     fleet: Option<FleetSlot>,
     bodies: &mut [Body],
     census: &mut Census,
     units: &Units,
 ) {
-    for &berth in berths {
-        census.amend(berth, &mut bodies[berth.index()], units, |body| body.fleet = fleet);
+    for &slot in slots {
+        census.amend(slot, &mut bodies[slot.index()], units, |body| body.fleet = fleet);
     }
 }

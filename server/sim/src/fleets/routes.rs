@@ -6,10 +6,10 @@ use myriad_protocol::{FleetTask, PlanetId, Strategic, Tick, Ticks, route};
 
 use super::queue::Request;
 use super::{FleetRecord, Fleets, Party, RouteQueue, rouse};
+use crate::constants::MatchConstants;
 use crate::planets::{Transfer, can_capture};
 use crate::schedule::Inbox;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Census, Wake};
 use crate::teams::sides::Views;
 use crate::tiles::TileMap;
@@ -21,7 +21,7 @@ pub(super) fn review_routes(
     world: &mut SubWorld,
     ships: &mut Query<&mut Wake>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] census: &Census,
@@ -37,11 +37,11 @@ pub(super) fn review_routes(
                 continue;
             }
             if fleet.shown.task == FleetTask::Retreating {
-                if let Some(haven) = new_haven(fleet, *now, setting, view) {
-                    fleet.depart(haven, FleetTask::Retreating, *now, &setting.chart, view);
+                if let Some(haven) = new_haven(fleet, *now, constants, view) {
+                    fleet.depart(haven, FleetTask::Retreating, *now, &constants.chart, view);
                     rouse(&census.crew(slot).roster, columns!(mut ships, world), *now);
                 }
-            } else if is_affected(fleet, transfer.planet, setting, view) {
+            } else if is_affected(fleet, transfer.planet, constants, view) {
                 queue.request(fleet, Party::Alone);
             }
         }
@@ -54,7 +54,7 @@ pub(super) fn plan_routes(
     world: &mut SubWorld,
     ships: &mut Query<&mut Wake>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] census: &Census,
@@ -62,7 +62,7 @@ pub(super) fn plan_routes(
     #[resource] fleets: &mut Fleets,
     #[resource] queue: &mut RouteQueue,
 ) {
-    let (now, chart) = (*now, &*setting.chart);
+    let (now, chart) = (*now, &*constants.chart);
     let nodes = chart.planets.len() + 2 * truth.wormholes.len();
     queue.serve(nodes as u32, |request, budget, gathering| {
         let (id, party) = match request {
@@ -73,15 +73,15 @@ pub(super) fn plan_routes(
             let fleet = &mut fleets[slot];
             let view = views.of(fleet.shown.team, truth);
             fleet.awaits_route = false;
-            *budget = budget.saturating_sub(plan(fleet, now, setting, view));
+            *budget = budget.saturating_sub(plan(fleet, now, constants, view));
             if party != Party::Alone && fleet.shown.stopped_at().is_some() {
                 fleet.leave_at = Tick::NEVER;
             }
-            if set_out(fleet, now, setting, view) {
+            if set_out(fleet, now, constants, view) {
                 rouse(&census.crew(slot).roster, columns!(mut ships, world), now);
             }
             if party != Party::Alone {
-                gathering.push((id, length_ahead(fleet, now, setting, view)));
+                gathering.push((id, length_ahead(fleet, now, constants, view)));
             }
         }
         if party != Party::Member {
@@ -99,10 +99,10 @@ pub(super) fn plan_routes(
 fn new_haven(
     fleet: &FleetRecord,
     now: Tick,
-    setting: &Setting,
+    constants: &MatchConstants,
     view: &Strategic,
 ) -> Option<PlanetId> {
-    let (chart, shown) = (&*setting.chart, &fleet.shown);
+    let (chart, shown) = (&*constants.chart, &fleet.shown);
     let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, shown.team);
     let here = shown.position(chart, now.into());
     let others = chart.planet_ids().filter(is_friendly).filter(|_| !is_friendly(&shown.next));
@@ -110,18 +110,23 @@ fn new_haven(
 }
 
 /// The planet is on the fleet's way, or was what let it attack where it is.
-fn is_affected(fleet: &FleetRecord, planet: PlanetId, setting: &Setting, view: &Strategic) -> bool {
+fn is_affected(
+    fleet: &FleetRecord,
+    planet: PlanetId,
+    constants: &MatchConstants,
+    view: &Strategic,
+) -> bool {
     let (next, team) = (fleet.shown.next, fleet.shown.team);
     let is_next_hop = next == planet && fleet.shown.stopped_at().is_none();
-    let is_cut_off =
-        !view.is_friendly(&setting.chart, next, team) && !can_capture(setting, view, next, team);
+    let is_cut_off = !view.is_friendly(&constants.chart, next, team)
+        && !can_capture(constants, view, next, team);
     !fleet.targets.is_empty() && (fleet.route.contains(&planet) || is_next_hop || is_cut_off)
 }
 
 /// Fills in the fleet's route to its first target, and returns the work that took.
-fn plan(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strategic) -> u32 {
+fn plan(fleet: &mut FleetRecord, now: Tick, constants: &MatchConstants, view: &Strategic) -> u32 {
     let Some(&target) = fleet.targets.front() else { return 0 };
-    let (chart, shown) = (&*setting.chart, &fleet.shown);
+    let (chart, shown) = (&*constants.chart, &fleet.shown);
     let here = shown.position(chart, now.into());
     let distance_to = |planet| chart.planet(planet).position.distance(here);
     let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, shown.team);
@@ -137,7 +142,7 @@ fn plan(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strategic)
         .or_else(|| {
             chart.planet_ids().filter(is_friendly).min_by_key(|&p| distance_to(p).to_bits())
         })
-        .filter(|_| target != shown.next || !can_capture(setting, view, target, shown.team))
+        .filter(|_| target != shown.next || !can_capture(constants, view, target, shown.team))
         .unwrap_or(shown.next);
     let found = route(chart, view, shown.team, start, target);
     // It cuts the corner if it is already as near to the second planet as the first is.
@@ -154,7 +159,12 @@ fn plan(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strategic)
 }
 
 /// Starts on a new route, unless the fleet is to wait at a friendly planet. True if it turned.
-fn set_out(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strategic) -> bool {
+fn set_out(
+    fleet: &mut FleetRecord,
+    now: Tick,
+    constants: &MatchConstants,
+    view: &Strategic,
+) -> bool {
     let Some(&first) = fleet.route.front() else { return false };
     let stop = fleet.shown.stopped_at();
     if stop == Some(first) {
@@ -163,19 +173,24 @@ fn set_out(fleet: &mut FleetRecord, now: Tick, setting: &Setting, view: &Strateg
         return false;
     }
     if now < fleet.leave_at
-        && stop.is_some_and(|at| view.is_friendly(&setting.chart, at, fleet.shown.team))
+        && stop.is_some_and(|at| view.is_friendly(&constants.chart, at, fleet.shown.team))
     {
         return false;
     }
     fleet.route.pop_front();
     // One that keeps its heading has no fight to break away from.
     fleet.has_fresh_order &= first != fleet.shown.next;
-    fleet.depart(first, FleetTask::Travelling, now, &setting.chart, view);
+    fleet.depart(first, FleetTask::Travelling, now, &constants.chart, view);
     true
 }
 
-fn length_ahead(fleet: &FleetRecord, now: Tick, setting: &Setting, view: &Strategic) -> f32 {
-    let (chart, shown) = (&setting.chart, &fleet.shown);
+fn length_ahead(
+    fleet: &FleetRecord,
+    now: Tick,
+    constants: &MatchConstants,
+    view: &Strategic,
+) -> f32 {
+    let (chart, shown) = (&constants.chart, &fleet.shown);
     let start = (shown.next, shown.distance_left(chart, shown.position(chart, now.into())));
     let legs = fleet.route.iter();
     legs.fold(start, |(from, length), &to| (to, length + view.leg_length(chart, from, to))).1

@@ -2,12 +2,12 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Berth, FleetTask, Strategic, Tick, Ticks};
+use myriad_protocol::{FleetTask, ShipSlot, Strategic, Tick, Ticks};
 
 use super::{FleetRecord, Fleets, Party, RouteQueue, assign, rouse};
+use crate::constants::MatchConstants;
 use crate::schedule::columns::columns;
 use crate::sensors::Grids;
-use crate::setting::Setting;
 use crate::ships::{Body, Census, FleetSlot, Wake};
 
 /// The ships whose positions stand for the fleet's.
@@ -21,7 +21,7 @@ pub(super) fn lead_fleets(
     world: &mut SubWorld,
     ships: &mut Query<(&mut Body, &mut Wake)>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] view: &Strategic,
     #[resource] grids: &Grids,
     #[resource] census: &mut Census,
@@ -37,14 +37,14 @@ pub(super) fn lead_fleets(
         }
         let was_retreating = fleet.shown.task == FleetTask::Retreating;
         let is_there = fleet.shown.stopped_at().is_some()
-            || has_arrived(fleet, crew, bodies, grids, *now, setting);
+            || has_arrived(fleet, crew, bodies, grids, *now, constants);
         if !is_there {
             continue;
         }
-        if go_on(fleet, queue, *now, setting, view) || was_retreating {
+        if go_on(fleet, queue, *now, constants, view) || was_retreating {
             rouse(crew, wakes, *now);
         } else if let Some(elder) = elder_twin(fleets, slot) {
-            assign(&crew.clone(), Some(elder), bodies, census, &setting.units);
+            assign(&crew.clone(), Some(elder), bodies, census, &constants.units);
             fleets.disband(slot);
         }
     }
@@ -53,33 +53,33 @@ pub(super) fn lead_fleets(
 /// A fleet is where its middle ship is, so it waits for stragglers but not for the last of them.
 fn has_arrived(
     fleet: &mut FleetRecord,
-    crew: &[Berth],
+    crew: &[ShipSlot],
     bodies: &[Body],
     grids: &Grids,
     now: Tick,
-    setting: &Setting,
+    constants: &MatchConstants,
 ) -> bool {
-    let planet = setting.chart.planet(fleet.shown.next);
+    let planet = constants.chart.planet(fleet.shown.next);
     let mut distances: Vec<_> = (crew.iter().step_by(crew.len().div_ceil(SAMPLE)))
-        .map(|berth| bodies[berth.index()].ship.course.position_at(now))
-        .map(|position| fleet.shown.distance_left(&setting.chart, position))
+        .map(|slot| bodies[slot.index()].ship.course.position_at(now))
+        .map(|position| fleet.shown.distance_left(&constants.chart, position))
         .collect();
     distances.sort_by(f32::total_cmp);
     let distance = distances[distances.len() / 2];
     // Defenders come out to meet a fleet, so it may never reach the planet until it has won.
     let is_met = grids.is_contested(fleet.shown.next) && !fleet.avoids_fights(now);
     let near_enough = if is_met {
-        setting.nearest.sure_radius(fleet.shown.next).min(3.0 * setting.leg)
+        constants.nearest.sure_radius(fleet.shown.next).min(3.0 * constants.leg)
     } else {
         0.0
     };
-    if distance < near_enough.max(planet.radius + setting.leg + 2.0) {
+    if distance < near_enough.max(planet.radius + constants.leg + 2.0) {
         fleet.shown.arrives = now;
         return true;
     }
-    let expected = now + Ticks::from_seconds(distance / setting.chart.fleet_speed);
+    let expected = now + Ticks::from_seconds(distance / constants.chart.fleet_speed);
     if expected.0.abs_diff(fleet.shown.arrives.0) > SLIP.0 {
-        fleet.expect_after(distance, now, &setting.chart);
+        fleet.expect_after(distance, now, &constants.chart);
     }
     false
 }
@@ -89,19 +89,19 @@ fn go_on(
     fleet: &mut FleetRecord,
     queue: &mut RouteQueue,
     now: Tick,
-    setting: &Setting,
+    constants: &MatchConstants,
     view: &Strategic,
 ) -> bool {
     let here = fleet.shown.next;
     fleet.shown.task = FleetTask::Waiting;
-    if !view.is_friendly(&setting.chart, here, fleet.shown.team) {
+    if !view.is_friendly(&constants.chart, here, fleet.shown.team) {
         fleet.shown.task = FleetTask::Attacking;
     } else if fleet.awaits_route {
         return false;
     } else if let Some(&hop) = fleet.route.front() {
         if now >= fleet.leave_at {
             fleet.route.pop_front();
-            fleet.depart(hop, FleetTask::Travelling, now, &setting.chart, view);
+            fleet.depart(hop, FleetTask::Travelling, now, &constants.chart, view);
             return true;
         }
     } else {

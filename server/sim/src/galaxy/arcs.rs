@@ -8,7 +8,7 @@ use myriad_protocol::terrain::{Belt, Terrain, Tile};
 use myriad_protocol::trig::Angle;
 use rangemap::RangeSet;
 
-use crate::dice::Dice;
+use crate::random::Random;
 
 /// In radians. It covers the error of the `atan2` by which a tile is found to be in an arc.
 const SLACK: f32 = 2e-4;
@@ -66,8 +66,8 @@ impl Arcs {
     }
 
     /// A point on what is left, every one as likely. `None` if nothing is.
-    pub(crate) fn draw(&self, dice: &mut Dice) -> Option<Vec3> {
-        let mut offset = dice.below(self.left.iter().map(|arc| arc.len()).sum()) as u32;
+    pub(crate) fn draw(&self, random: &mut Random) -> Option<Vec3> {
+        let mut offset = random.below(self.left.iter().map(|arc| arc.len()).sum()) as u32;
         let arc = self.left.iter().find(|arc| {
             offset.checked_sub(arc.end - arc.start).map(|further| offset = further).is_none()
         })?;
@@ -85,7 +85,7 @@ mod tests {
     use myriad_protocol::Tick;
 
     use super::*;
-    use crate::dice::Purpose;
+    use crate::random::Purpose;
 
     #[test]
     fn draws_cover_what_is_left_and_nothing_else() {
@@ -93,13 +93,13 @@ mod tests {
         // One across the seam at angle zero, and one through the circle twice.
         arcs.clear_around(Vec3::X * 100.0, 50.0);
         arcs.clear_along(Vec3::Z * -200.0, Vec3::Z * 200.0, 20.0);
-        let mut dice = Dice::new(1, 0, Tick(0), Purpose::Galaxy);
-        let points: Vec<_> = (0..2000).map(|_| arcs.draw(&mut dice).unwrap()).collect();
+        let mut random = Random::new(1, 0, Tick(0), Purpose::Galaxy);
+        let points: Vec<_> = (0..2000).map(|_| arcs.draw(&mut random).unwrap()).collect();
         let least = |of: fn(&Vec3) -> f32| points.iter().map(of).fold(f32::INFINITY, f32::min);
         assert!((50.0..52.0).contains(&least(|point| point.distance(Vec3::X * 100.0))));
         assert!((20.0..22.0).contains(&least(|point| point.x.abs())));
 
         arcs.clear_around(Vec3::ZERO, 101.0);
-        assert_eq!(arcs.draw(&mut dice), None);
+        assert_eq!(arcs.draw(&mut random), None);
     }
 }

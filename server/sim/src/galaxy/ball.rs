@@ -8,12 +8,12 @@ use myriad_protocol::PlanetId;
 use myriad_protocol::trig::Angle;
 
 use super::{Map, furnish, lane};
-use crate::dice::Dice;
+use crate::random::Random;
 use crate::rules::GalaxyRules;
 
 const DARTS_PER_PLANET: usize = 1000;
 
-pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Option<Map> {
+pub(super) fn generate(rules: &GalaxyRules, teams: usize, random: &mut Random) -> Option<Map> {
     let is_clear =
         |place: Vec3, others: &[Vec3]| others.iter().all(|o| o.distance(place) >= rules.spacing);
     let mut places: Vec<_> = homes(teams).into_iter().map(|home| home * rules.radius).collect();
@@ -21,11 +21,11 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
         return None;
     }
     for _ in 0..rules.neutral_planets {
-        let dart = |_| dice.direction() * rules.radius * libm::cbrtf(dice.unit());
+        let dart = |_| random.direction() * rules.radius * libm::cbrtf(random.unit());
         places.push((0..DARTS_PER_PLANET).map(dart).find(|&place| is_clear(place, &places))?);
     }
     let planets =
-        places.iter().enumerate().map(|(i, &place)| furnish(rules, place, i < teams, dice));
+        places.iter().enumerate().map(|(i, &place)| furnish(rules, place, i < teams, random));
     let lanes = lanes(&places, rules.neighbours.into());
     Some(Map { planets: planets.collect(), lanes, turns: vec![Mat3::IDENTITY] })
 }

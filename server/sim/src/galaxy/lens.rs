@@ -7,7 +7,7 @@ use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use myriad_protocol::trig::Angle;
 
 use super::{Map, furnish, lane, turn, turned};
-use crate::dice::Dice;
+use crate::random::Random;
 use crate::rules::GalaxyRules;
 
 /// `galaxy.radius` is the radius with this many planets.
@@ -19,18 +19,18 @@ const FEWEST_LANES: usize = 3;
 const USUAL_LANES: usize = 4;
 const MOST_LANES: usize = 5;
 
-pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Option<Map> {
+pub(super) fn generate(rules: &GalaxyRules, teams: usize, random: &mut Random) -> Option<Map> {
     let turns: Vec<_> = (0..teams).map(|team| turn(team, teams)).collect();
     let (places, lanes) = (0..ATTEMPTS).find_map(|_| {
-        let places = scatter(rules, &turns, dice)?;
+        let places = scatter(rules, &turns, random)?;
         let lanes = Web::weave(&places, teams, rules)?;
         Some((places, lanes))
     })?;
 
     let mut share: Vec<_> = (places.iter().step_by(teams).enumerate())
         .map(|(row, place)| {
-            let height = dice.between([-rules.height, rules.height]);
-            furnish(rules, Vec3::new(place.x, height, place.y), row == 0, dice)
+            let height = random.between([-rules.height, rules.height]);
+            furnish(rules, Vec3::new(place.x, height, place.y), row == 0, random)
         })
         .collect();
     // Lanes were added shortest first, so this is the home's nearest neighbour.
@@ -47,7 +47,7 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, dice: &mut Dice) -> Op
 }
 
 /// Every planet's place as seen from above.
-fn scatter(rules: &GalaxyRules, turns: &[Mat3], dice: &mut Dice) -> Option<Vec<Vec2>> {
+fn scatter(rules: &GalaxyRules, turns: &[Mat3], random: &mut Random) -> Option<Vec<Vec2>> {
     let count = usize::from(rules.planets_per_team) * turns.len();
     let radius = rules.radius * (count as f32 / USUAL_PLANETS).sqrt();
     let copies = |place: Vec3| turns.iter().map(move |&turn| (turn * place).xz());
@@ -62,8 +62,8 @@ fn scatter(rules: &GalaxyRules, turns: &[Mat3], dice: &mut Dice) -> Option<Vec<V
     }
     while places.len() < count {
         let darts = (0..200).map(|_| {
-            let (sin, cos) = Angle(dice.word()).sin_cos();
-            let place = Vec3::new(cos, 0.0, sin) * radius * dice.unit().sqrt();
+            let (sin, cos) = Angle(random.word()).sin_cos();
+            let place = Vec3::new(cos, 0.0, sin) * radius * random.unit().sqrt();
             (place, room(place, &places))
         });
         // The margin covers rounding in the turned copies.
@@ -78,7 +78,7 @@ struct Web<'a> {
     places: &'a [Vec2],
     teams: usize,
     /// No lane passes closer than this to a third planet.
-    berth: f32,
+    slot: f32,
     lanes: Vec<(usize, usize)>,
     degree: Vec<usize>,
     /// Planets that lanes connect share a label.
@@ -92,7 +92,7 @@ impl Web<'_> {
         let mut web = Web {
             places,
             teams,
-            berth: rules.spacing * 0.4,
+            slot: rules.spacing * 0.4,
             lanes: Vec::new(),
             degree: vec![0; places.len()],
             island: (0..places.len()).collect(),
@@ -154,6 +154,6 @@ impl Web<'_> {
     fn grazes(&self, (a, b): (usize, usize), planet: usize) -> bool {
         let (way, offset) = (self.places[b] - self.places[a], self.places[planet] - self.places[a]);
         let nearest = way * (offset.dot(way) / way.length_squared()).clamp(0.0, 1.0);
-        planet != a && planet != b && nearest.distance(offset) < self.berth
+        planet != a && planet != b && nearest.distance(offset) < self.slot
     }
 }

@@ -16,7 +16,7 @@ pub(crate) use nearest::NearestPlanet;
 pub(crate) use network::Network;
 
 use crate::SetupError;
-use crate::dice::{Dice, Purpose};
+use crate::random::{Purpose, Random};
 use crate::rules::{GalaxyRules, Shape};
 
 /// The homes come first, in the order of their teams.
@@ -34,44 +34,45 @@ pub(crate) fn turn(steps: usize, whole: usize) -> Mat3 {
 }
 
 pub(crate) fn generate(rules: &GalaxyRules, teams: usize, seed: u64) -> Result<Map, SetupError> {
-    let mut dice = Dice::new(seed, 0, Tick(0), Purpose::Galaxy);
+    let mut random = Random::new(seed, 0, Tick(0), Purpose::Galaxy);
     let planets = match rules.shape {
         Shape::Ball => teams + usize::from(rules.neutral_planets),
         Shape::Lens => teams * usize::from(rules.planets_per_team),
     };
     let map = match rules.shape {
         _ if planets > MAX_PLANETS => return Err(SetupError::Planets(planets)),
-        Shape::Ball => ball::generate(rules, teams, &mut dice),
-        Shape::Lens => lens::generate(rules, teams, &mut dice),
+        Shape::Ball => ball::generate(rules, teams, &mut random),
+        Shape::Lens => lens::generate(rules, teams, &mut random),
     };
     let mut map = map.ok_or(SetupError::Crowded { planets, teams, spacing: rules.spacing })?;
-    for (planet, name) in map.planets.iter_mut().zip(names::shuffled(&mut dice)) {
+    for (planet, name) in map.planets.iter_mut().zip(names::shuffled(&mut random)) {
         planet.name = name;
     }
     Ok(map)
 }
 
 /// A planet with everything rolled but its name.
-fn furnish(rules: &GalaxyRules, position: Vec3, is_home: bool, dice: &mut Dice) -> Planet {
-    let radius = dice.between(rules.planet_diameter) / 2.0;
+fn furnish(rules: &GalaxyRules, position: Vec3, is_home: bool, random: &mut Random) -> Planet {
+    let radius = random.between(rules.planet_diameter) / 2.0;
     let [fewest, most] = rules.neutral_moons.map(usize::from);
     let (income, moons) = match is_home {
         true => (rules.home_income.to_array(), rules.home_moons.into()),
-        false => (roll_income(rules, dice), fewest + dice.below(most - fewest + 1)),
+        false => (roll_income(rules, random), fewest + random.below(most - fewest + 1)),
     };
     let moons = (0..moons).map(|_| Moon {
-        position: position + dice.direction() * (radius + rules.moon_height),
-        radius: dice.between(rules.moon_diameter) / 2.0,
+        position: position + random.direction() * (radius + rules.moon_height),
+        radius: random.between(rules.moon_diameter) / 2.0,
     });
     Planet { name: String::new(), position, radius, income, moons: moons.collect() }
 }
 
-fn roll_income(rules: &GalaxyRules, dice: &mut Dice) -> [f32; 3] {
-    let mut yields = [(); 3].map(|()| dice.unit() < rules.yield_chance);
+fn roll_income(rules: &GalaxyRules, random: &mut Random) -> [f32; 3] {
+    let mut yields = [(); 3].map(|()| random.unit() < rules.yield_chance);
     if yields == [false; 3] {
-        yields[dice.below(3)] = true;
+        yields[random.below(3)] = true;
     }
-    yields.map(|yields| if yields { dice.between(rules.r#yield).round() } else { rules.poor_yield })
+    yields
+        .map(|yields| if yields { random.between(rules.r#yield).round() } else { rules.poor_yield })
 }
 
 fn turned(planet: &Planet, turn: Mat3) -> Planet {

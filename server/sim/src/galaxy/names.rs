@@ -1,6 +1,6 @@
 //! Planet names that are short, easy to type, and never repeat.
 
-use crate::dice::Dice;
+use crate::random::Random;
 
 const STARS: [&str; 64] = [
     "Mira", "Vega", "Rigel", "Deneb", "Altair", "Spica", "Atlas", "Maia", "Sirius", "Castor",
@@ -18,7 +18,7 @@ const MIDDLES: [&str; 9] = ["b", "d", "k", "l", "m", "n", "r", "s", "v"];
 const ENDINGS: [&str; 5] = ["ax", "eth", "ia", "os", "un"];
 
 /// The stars, then coined names, then those with a number.
-pub(super) fn shuffled(dice: &mut Dice) -> impl Iterator<Item = String> {
+pub(super) fn shuffled(random: &mut Random) -> impl Iterator<Item = String> {
     let mut stars = STARS.map(str::to_owned);
     let mut coined: Vec<String> = ONSETS.map(str::to_owned).into();
     for part in [&VOWELS[..], &MIDDLES, &ENDINGS] {
@@ -28,7 +28,7 @@ pub(super) fn shuffled(dice: &mut Dice) -> impl Iterator<Item = String> {
             .collect();
     }
     for names in [&mut stars[..], &mut coined] {
-        (1..names.len()).rev().for_each(|last| names.swap(last, dice.below(last + 1)));
+        (1..names.len()).rev().for_each(|last| names.swap(last, random.below(last + 1)));
     }
     let numbered = (2..).flat_map(|round| STARS.map(|star| format!("{star}{round}")));
     stars.into_iter().chain(coined).chain(numbered)

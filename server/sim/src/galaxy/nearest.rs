@@ -86,7 +86,7 @@ mod tests {
     use myriad_protocol::Tick;
 
     use super::*;
-    use crate::dice::{Dice, Purpose};
+    use crate::random::{Purpose, Random};
     use crate::{MatchSetup, Rules};
 
     #[test]
@@ -94,9 +94,9 @@ mod tests {
         let chart =
             MatchSetup::new(Rules::preset("classic").unwrap(), 40, 1).unwrap().chart().unwrap();
         let grid = NearestPlanet::new(&chart);
-        let mut dice = Dice::new(1, 0, Tick(0), Purpose::Galaxy);
+        let mut random = Random::new(1, 0, Tick(0), Purpose::Galaxy);
         for _ in 0..20_000 {
-            let point = dice.direction() * dice.between([0.0, 1200.0]);
+            let point = random.direction() * random.between([0.0, 1200.0]);
             let distance =
                 |id: &PlanetId| chart.planet(*id).position.distance_squared(point).to_bits();
             assert_eq!(

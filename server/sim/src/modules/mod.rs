@@ -7,7 +7,7 @@ mod tile_loader;
 mod wildlife;
 mod wormholes;
 
-pub use fog::Lookout;
+pub use fog::FogFilter;
 pub use wildlife::Books;
 
 use crate::module::Listing;

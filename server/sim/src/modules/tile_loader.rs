@@ -7,10 +7,10 @@ use myriad_protocol::terrain::Tile;
 use myriad_protocol::{Strategic, Tick, Ticks};
 use serde::{Deserialize, Serialize};
 
+use crate::constants::MatchConstants;
 use crate::module::Installer;
 use crate::pilots::Decisions;
 use crate::schedule::Stage;
-use crate::setting::Setting;
 use crate::ships::Census;
 use crate::tiles::{ChunkPos, TileMap};
 
@@ -40,13 +40,13 @@ fn note_visits(#[resource] decisions: &Decisions, #[resource] visits: &mut Visit
 #[system]
 fn load_chunks(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] view: &Strategic,
     #[resource] census: &Census,
     #[resource] visits: &mut Visits,
     #[resource] tiles: &mut TileMap,
 ) {
-    let chart = &setting.chart;
+    let chart = &constants.chart;
     // Ships in orbit never look around, so their planets speak for them.
     let is_active = |&planet: &_| view.owner(planet).is_some() || !census.zone(planet).is_empty();
     let planets =

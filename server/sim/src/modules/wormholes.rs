@@ -6,11 +6,11 @@ use myriad_protocol::{Chart, Mouth, PlanetId, Strategic, Tick, Ticks, Wormhole};
 use serde::Deserialize;
 
 use crate::Command;
-use crate::dice::{Dice, Purpose};
+use crate::constants::MatchConstants;
 use crate::galaxy::Arcs;
 use crate::module::{Installer, Module};
+use crate::random::{Purpose, Random};
 use crate::schedule::{Outbox, Stage};
-use crate::setting::Setting;
 use crate::toml_file::{Fault, within};
 
 /// Between a mouth and the line of a lane.
@@ -52,7 +52,7 @@ impl Module for WormholeRules {
 #[system]
 fn work_wormholes(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &WormholeRules,
     #[resource] view: &mut Strategic,
     #[resource] commands: &mut Outbox<Command>,
@@ -68,7 +68,8 @@ fn work_wormholes(
     let since_first = opens.0.checked_sub(seconds(rules.first_seconds).0);
     if since_first.is_some_and(|ticks| ticks.is_multiple_of(seconds(rules.every_seconds).0)) {
         let closes = opens + seconds(rules.open_seconds);
-        let pairs = pick_ends(setting, rules, view, &mut setting.dice(0, *now, Purpose::Wormhole));
+        let pairs =
+            pick_ends(constants, rules, view, &mut constants.random(0, *now, Purpose::Wormhole));
         view.wormholes =
             pairs.into_iter().map(|mouths| Wormhole { mouths, opens, closes }).collect();
     }
@@ -76,15 +77,15 @@ fn work_wormholes(
 
 /// One pair of far planets and its turned copies, so that no start is favoured. Homes are spared.
 fn pick_ends(
-    setting: &Setting,
+    constants: &MatchConstants,
     rules: &WormholeRules,
     view: &Strategic,
-    dice: &mut Dice,
+    random: &mut Random,
 ) -> Vec<[Mouth; 2]> {
-    let chart = &*setting.chart;
+    let chart = &*constants.chart;
     let teams = chart.seat_ids().count();
     let copies = if chart.flat { teams } else { 1 };
-    let mut draw = || PlanetId((teams + dice.below(chart.planets.len() - teams)) as u16);
+    let mut draw = || PlanetId((teams + random.below(chart.planets.len() - teams)) as u16);
     let fits = |&[a, b]: &[PlanetId; 2]| {
         // Copies of one planet would get two mouths each.
         b.index() < chart.planets.len()
@@ -93,7 +94,7 @@ fn pick_ends(
             && !view.lanes[a.index()].contains(&b)
     };
     let Some(ends) = (0..ATTEMPTS).map(|_| [draw(), draw()]).find(fits) else { return Vec::new() };
-    let offsets = ends.map(|planet| mouth_offset(chart, planet, setting.leg, dice));
+    let offsets = ends.map(|planet| mouth_offset(chart, planet, constants.leg, random));
     let turned = |end: usize, by: usize| {
         let index = ends[end].index();
         let planet = PlanetId((index - index % copies + (index + by) % copies) as u16);
@@ -105,12 +106,12 @@ fn pick_ends(
 }
 
 /// At the edge of the planet's orbits, where there is never rock, and off its lanes.
-fn mouth_offset(chart: &Chart, planet: PlanetId, orbits: f32, dice: &mut Dice) -> Vec3 {
+fn mouth_offset(chart: &Chart, planet: PlanetId, orbits: f32, random: &mut Random) -> Vec3 {
     let (centre, distance) =
         (chart.planet(planet).position, chart.planet(planet).radius + orbits - 2.0);
     let mut arcs = Arcs::whole(centre, distance);
     for [a, b] in chart.lanes.iter().filter(|lane| lane.contains(&planet)) {
         arcs.clear_along(chart.planet(*a).position, chart.planet(*b).position, MOUTH_ROOM);
     }
-    arcs.draw(dice).map_or(Vec3::Y * distance, |point| point - centre)
+    arcs.draw(random).map_or(Vec3::Y * distance, |point| point - centre)
 }

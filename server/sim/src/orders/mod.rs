@@ -12,12 +12,12 @@ use myriad_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::Personality;
+use crate::constants::MatchConstants;
 use crate::fleets::{Fleets, Party, RouteQueue, rouse};
 use crate::galaxy::Network;
 use crate::planets::{Building, Holding, Transfer};
 use crate::schedule::Outbox;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Body, Census, Wake};
 use crate::teams::sides::Views;
 use crate::teams::{Defeated, Teams};
@@ -79,9 +79,9 @@ impl Command {
 pub(crate) type Answer = Result<Vec<FleetId>, OrderRefusal>;
 
 /// All that a command can touch.
-struct Bridge<'a> {
+struct CommandContext<'a> {
     now: Tick,
-    setting: &'a Setting,
+    constants: &'a MatchConstants,
     bodies: &'a mut [Body],
     wakes: &'a mut [Wake],
     holdings: &'a mut [Holding],
@@ -103,9 +103,9 @@ pub(crate) fn execute(command: &Command, world: &mut World, resources: &Resource
     let (mut ships, mut rest) = world.split::<(&mut Body, &mut Wake)>();
     let (mut planets, mut moons) = rest.split::<&mut Holding>();
     let (bodies, wakes) = columns!(mut <(&mut Body, &mut Wake)>::query(), &mut ships);
-    Bridge {
+    CommandContext {
         now: *resources.get().expect(THERE),
-        setting: &resources.get().expect(THERE),
+        constants: &resources.get().expect(THERE),
         bodies,
         wakes,
         holdings: columns!(mut <&mut Holding>::query(), &mut planets),
@@ -123,7 +123,7 @@ pub(crate) fn execute(command: &Command, world: &mut World, resources: &Resource
     .execute(command)
 }
 
-impl Bridge<'_> {
+impl CommandContext<'_> {
     fn execute(&mut self, command: &Command) -> Answer {
         match *command {
             Command::Order { team, author, ref order } => return self.obey(team, author, order),
@@ -135,7 +135,7 @@ impl Bridge<'_> {
                 self.check_team(team)?;
                 let record = &mut self.teams.0[team.index()];
                 record.appoint(commander.clone());
-                if self.setting.scenario.ships().is_some() && record.commander.take().is_some() {
+                if self.constants.scenario.ships().is_some() && record.commander.take().is_some() {
                     record.state.autopilot = Autopilot::FULL;
                 }
                 if commander.is_none() {
@@ -189,7 +189,7 @@ impl Bridge<'_> {
         if let Some(to) = to {
             self.check_planet(to)?;
             // Rallied ships fly straight there and take nothing on the way.
-            let (chart, view) = (&*self.setting.chart, self.views.of(team, self.view));
+            let (chart, view) = (&*self.constants.chart, self.views.of(team, self.view));
             let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, team);
             if !is_friendly(&to) && !view.lanes[to.index()].iter().any(is_friendly) {
                 let way = route(chart, view, team, from[0], to).planets;
@@ -209,10 +209,11 @@ impl Bridge<'_> {
         kind: Option<BuildingTypeId>,
     ) -> Result<(), OrderRefusal> {
         self.check_owned(team, &[planet])?;
-        if let Some(kind) = kind.filter(|kind| kind.index() >= self.setting.units.buildings.len()) {
+        if let Some(kind) = kind.filter(|kind| kind.index() >= self.constants.units.buildings.len())
+        {
             return Err(OrderRefusal::NoSuchBuilding(kind));
         }
-        let building = self.buildings[self.setting.moons_of(planet)].get_mut(usize::from(moon));
+        let building = self.buildings[self.constants.moons_of(planet)].get_mut(usize::from(moon));
         building.ok_or(OrderRefusal::NoSuchMoon { planet, moon })?.planned = kind;
         Ok(())
     }
@@ -221,7 +222,8 @@ impl Bridge<'_> {
         self.teams.0[team.index()].state.defeated = true;
         self.view.teams[team.index()].defeated = true;
         self.defeats.send(Defeated(team));
-        for planet in self.setting.chart.planet_ids().filter(|&p| self.view.owner(p) == Some(team))
+        for planet in
+            self.constants.chart.planet_ids().filter(|&p| self.view.owner(p) == Some(team))
         {
             self.transfers.send(Transfer { planet, to: None });
         }
@@ -231,7 +233,7 @@ impl Bridge<'_> {
         between.iter().try_for_each(|&planet| self.check_planet(planet))?;
         self.network.set_lane(between, open);
         self.view.lanes.clone_from(self.network.lanes());
-        let chart = &*self.setting.chart;
+        let chart = &*self.constants.chart;
         for slot in self.fleets.slots() {
             let fleet = &mut self.fleets[slot];
             let shown = &fleet.shown;

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use myriad_protocol::{
-    Berth, FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, Source, TeamId,
-    Timing,
+    FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, ShipSlot, Source,
+    TeamId, Timing,
 };
 
-use super::{Answer, Bridge};
+use super::{Answer, CommandContext};
 use crate::fleets::{MAX_PER_TEAM, MAX_TARGETS, Party, assign, rouse};
 use crate::ships::FleetSlot;
 
@@ -16,10 +16,10 @@ struct Group {
     planet: PlanetId,
     /// The fleets among them.
     fleets: Vec<FleetSlot>,
-    berths: Vec<Berth>,
+    slots: Vec<ShipSlot>,
 }
 
-impl Bridge<'_> {
+impl CommandContext<'_> {
     pub(super) fn send(
         &mut self,
         team: TeamId,
@@ -89,7 +89,7 @@ impl Bridge<'_> {
         let retreat = |(group, haven)| {
             let slot = self.claim(team, author, group, Share::All);
             let fleet = &mut self.fleets[slot];
-            fleet.depart(haven, FleetTask::Retreating, self.now, &self.setting.chart, self.view);
+            fleet.depart(haven, FleetTask::Retreating, self.now, &self.constants.chart, self.view);
             fleet.id
         };
         Ok(groups.iter().zip(havens).map(retreat).collect())
@@ -105,9 +105,9 @@ impl Bridge<'_> {
             return Err(OrderRefusal::NoFleet(groups[0].planet));
         }
         let disband = |slot| {
-            let (id, berths) = (self.fleets[slot].id, self.census.crew(slot).roster.clone());
-            assign(&berths, None, self.bodies, self.census, &self.setting.units);
-            rouse(&berths, self.wakes, self.now);
+            let (id, slots) = (self.fleets[slot].id, self.census.crew(slot).roster.clone());
+            assign(&slots, None, self.bodies, self.census, &self.constants.units);
+            rouse(&slots, self.wakes, self.now);
             self.fleets.disband(slot);
             id
         };
@@ -136,7 +136,7 @@ impl Bridge<'_> {
         let (mut groups, mut if_none) = (Vec::<Group>::new(), OrderRefusal::NothingSelected);
         // Planets sort first, so they get the fleets that are also named by themselves.
         for &source in sources.iter().collect::<BTreeSet<_>>() {
-            let (planet, mut fleets, mut berths) = match source {
+            let (planet, mut fleets, mut slots) = match source {
                 Source::Planet(planet) => {
                     self.check_planet(planet)?;
                     if_none = OrderRefusal::NoFighters(planet);
@@ -152,9 +152,9 @@ impl Bridge<'_> {
                 }
             };
             fleets.retain(|slot| groups.iter().all(|group| !group.fleets.contains(slot)));
-            berths.extend(fleets.iter().flat_map(|&slot| &self.census.crew(slot).roster));
-            if !berths.is_empty() {
-                groups.push(Group { planet, fleets, berths });
+            slots.extend(fleets.iter().flat_map(|&slot| &self.census.crew(slot).roster));
+            if !slots.is_empty() {
+                groups.push(Group { planet, fleets, slots });
             }
         }
         if groups.is_empty() { Err(if_none) } else { Ok(groups) }
@@ -171,19 +171,19 @@ impl Bridge<'_> {
         })
     }
 
-    fn unclaimed(&self, team: TeamId, planet: PlanetId) -> Vec<Berth> {
+    fn unclaimed(&self, team: TeamId, planet: PlanetId) -> Vec<ShipSlot> {
         let roster =
             self.census.presence(planet, team).into_iter().flat_map(|presence| &presence.roster);
-        let is_free_fighter = |berth: &Berth| {
-            let body = &self.bodies[berth.index()];
+        let is_free_fighter = |slot: &ShipSlot| {
+            let body = &self.bodies[slot.index()];
             body.fleet.is_none()
-                && self.setting.units.ship(body.ship.kind).role == ShipRole::Fighter
+                && self.constants.units.ship(body.ship.kind).role == ShipRole::Fighter
         };
         roster.copied().filter(is_free_fighter).collect()
     }
 
     fn is_whole_fleet(&self, group: &Group) -> bool {
-        matches!(group.fleets[..], [slot] if self.census.crew(slot).roster.len() == group.berths.len())
+        matches!(group.fleets[..], [slot] if self.census.crew(slot).roster.len() == group.slots.len())
     }
 
     fn check_room<'g>(
@@ -220,15 +220,15 @@ impl Bridge<'_> {
             }
         };
         // Taking ships at even steps through each type leaves both parts with the same mix.
-        let mut berths = group.berths.clone();
-        berths.sort_by_key(|berth| self.bodies[berth.index()].ship.kind);
+        let mut slots = group.slots.clone();
+        slots.sort_by_key(|slot| self.bodies[slot.index()].ship.kind);
         let mut seen = 0;
-        berths.retain(|_| {
+        slots.retain(|_| {
             seen += 1;
             share.of(seen) > share.of(seen - 1)
         });
-        assign(&berths, Some(slot), self.bodies, self.census, &self.setting.units);
-        rouse(&berths, self.wakes, self.now);
+        assign(&slots, Some(slot), self.bodies, self.census, &self.constants.units);
+        rouse(&slots, self.wakes, self.now);
         for &emptied in group.fleets.iter().filter(|&&it| self.census.crew(it).roster.is_empty()) {
             self.fleets.disband(emptied);
         }
@@ -242,7 +242,7 @@ impl Bridge<'_> {
 
     /// The nearest friendly planet, other than where the group has stopped, and at peace if any is.
     fn haven(&self, team: TeamId, group: &Group) -> Option<PlanetId> {
-        let (chart, view) = (&self.setting.chart, self.views.of(team, self.view));
+        let (chart, view) = (&self.constants.chart, self.views.of(team, self.view));
         let fleet = group.fleets.first().map(|&slot| &self.fleets[slot].shown);
         let here = fleet
             .map_or(chart.planet(group.planet).position, |it| it.position(chart, self.now.into()));

@@ -2,26 +2,26 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Berth, Course, PlanetId, ShipRole, Strategic, Tick, Ticks};
+use myriad_protocol::{Course, PlanetId, ShipRole, ShipSlot, Strategic, Tick, Ticks};
 
-use super::cockpit::{Cockpit, Sky};
+use super::context::{PilotContext, SharedContext};
 use super::trader::{self, Docking};
 use super::{fighter, worker};
 use crate::combat::{Hit, Hits};
+use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::Building;
-use crate::plans::Plans;
+use crate::plans::TeamPlans;
 use crate::schedule::columns::{columns, prefetch};
 use crate::sensors::{Grids, Sensors};
-use crate::setting::Setting;
-use crate::ships::{Body, Census, Journal, Pilot, Wake, Work};
+use crate::ships::{Body, Census, Pilot, SightingLog, Wake, Work};
 use crate::tiles::{ChunkPos, ChunkSlot, TileMap, WayRequest};
 
-/// Berths per job. It is fixed, so the order of effects does not depend on the thread count.
+/// Slots per job. It is fixed, so the order of effects does not depend on the thread count.
 const CHUNK: usize = 4096;
 const CHUNKS_WORTH_SHARING: usize = 6;
 
-/// This tick's effects, by chunk of berths.
+/// This tick's effects, by chunk of slots.
 #[derive(Default)]
 pub(crate) struct Decisions(pub Vec<Effects>);
 
@@ -37,7 +37,7 @@ pub(crate) struct Effects {
 }
 
 struct Move {
-    berth: Berth,
+    slot: ShipSlot,
     course: Course,
     zone: PlanetId,
     work: Work,
@@ -50,9 +50,9 @@ pub(super) fn wake_pilots(
     ships: &mut Query<(&Body, &mut Pilot, &mut Wake)>,
     moons: &mut Query<&Building>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] grids: &Grids,
-    #[resource] plans: &Plans,
+    #[resource] plans: &TeamPlans,
     #[resource] fleets: &Fleets,
     #[resource] view: &Strategic,
     #[resource] tiles: &TileMap,
@@ -62,21 +62,21 @@ pub(super) fn wake_pilots(
     let (bodies, pilots, wakes) = columns!(mut ships, &mut ship_world);
     let ways = &tiles.ways;
     let (buildings, tiles) =
-        (columns!(moons, &moon_world), tiles.cursor(&setting.chart, ChunkSlot::default()));
-    let sensors = Sensors { now: *now, setting, grids, bodies, buildings, tiles };
-    let sky = Sky { sensors, plans, fleets, view, ways };
+        (columns!(moons, &moon_world), tiles.cursor(&constants.chart, ChunkSlot::default()));
+    let sensors = Sensors { now: *now, constants, grids, bodies, buildings, tiles };
+    let shared = SharedContext { sensors, plans, fleets, view, ways };
 
     let chunks = wakes.len().div_ceil(CHUNK);
     decisions.0.resize_with(chunks, Effects::default);
     let jobs = pilots.chunks_mut(CHUNK).zip(wakes.chunks_mut(CHUNK)).zip(&mut decisions.0);
     let work = |(chunk, ((pilots, wakes), effects))| {
-        fly_chunk(&sky, chunk * CHUNK, pilots, wakes, effects)
+        fly_chunk(&shared, chunk * CHUNK, pilots, wakes, effects)
     };
-    setting.workers.each(chunks >= CHUNKS_WORTH_SHARING, jobs.enumerate(), work);
+    constants.threads.each(chunks >= CHUNKS_WORTH_SHARING, jobs.enumerate(), work);
 }
 
 fn fly_chunk(
-    sky: &Sky,
+    shared: &SharedContext,
     first: usize,
     pilots: &mut [Pilot],
     wakes: &mut [Wake],
@@ -87,19 +87,19 @@ fn fly_chunk(
     effects.dockings.clear();
     effects.visits.clear();
     effects.way_requests.clear();
-    let Sensors { now, setting, bodies, .. } = sky.sensors;
+    let Sensors { now, constants, bodies, .. } = shared.sensors;
     let mut due = [0; CHUNK];
     let due = find_due(wakes, now, &mut due);
     let due = due.iter().map(|&index| usize::from(index));
     prefetch(due.clone().map(|index| bodies[first + index].serial ^ pilots[index].luck));
     for index in due {
-        let (berth, body) = (Berth::at(first + index), &bodies[first + index]);
-        let rules = setting.units.ship(body.ship.kind);
-        let mut cockpit = Cockpit {
+        let (slot, body) = (ShipSlot::at(first + index), &bodies[first + index]);
+        let rules = constants.units.ship(body.ship.kind);
+        let mut context = PilotContext {
             now,
-            setting,
-            sky,
-            berth,
+            constants,
+            shared,
+            slot,
             body,
             rules,
             pilot: &mut pilots[index],
@@ -109,15 +109,15 @@ fn fly_chunk(
             work: Work::None,
         };
         let next = match rules.role {
-            ShipRole::Fighter => fighter::fly(&mut cockpit),
-            ShipRole::Worker => worker::fly(&mut cockpit),
-            ShipRole::Trader => trader::fly(&mut cockpit),
+            ShipRole::Fighter => fighter::fly(&mut context),
+            ShipRole::Worker => worker::fly(&mut context),
+            ShipRole::Trader => trader::fly(&mut context),
         };
-        // A course is only known to be safe until the helm is due.
-        wakes[index] = Wake(next.min(cockpit.pilot.helm_due).max(now + Ticks(1)));
-        let Cockpit { course, zone, work, .. } = cockpit;
+        // A course is only known to be safe until its next steering is due.
+        wakes[index] = Wake(next.min(context.pilot.steering_due).max(now + Ticks(1)));
+        let PilotContext { course, zone, work, .. } = context;
         if course != body.ship.course || zone != body.zone || work != body.work {
-            effects.moves.push(Move { berth, course, zone, work });
+            effects.moves.push(Move { slot, course, zone, work });
         }
     }
 }
@@ -143,24 +143,24 @@ fn find_due<'a>(wakes: &[Wake], now: Tick, due: &'a mut [u16; CHUNK]) -> &'a [u1
 pub(super) fn set_courses(
     world: &mut SubWorld,
     ships: &mut Query<&mut Body>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] decisions: &Decisions,
     #[resource] census: &mut Census,
-    #[resource] journal: &mut Journal,
+    #[resource] sighting_log: &mut SightingLog,
     #[resource] hits: &mut Hits,
 ) {
     let bodies = columns!(mut ships, world);
     for effects in &decisions.0 {
         hits.0.extend_from_slice(&effects.hits);
-        for &Move { berth, course, zone, work } in &effects.moves {
-            let body = &mut bodies[berth.index()];
+        for &Move { slot, course, zone, work } in &effects.moves {
+            let body = &mut bodies[slot.index()];
             body.ship.course = course;
             if zone != body.zone || work != body.work {
-                census.amend(berth, body, &setting.units, |body| {
+                census.amend(slot, body, &constants.units, |body| {
                     (body.zone, body.work) = (zone, work)
                 });
             }
-            journal.seen(berth, body);
+            sighting_log.seen(slot, body);
         }
     }
 }

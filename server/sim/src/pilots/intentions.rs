@@ -17,7 +17,7 @@ pub(crate) struct Survey<'a> {
     pub pilots: &'a [Pilot],
     /// Says whose planet a fighter is making for.
     pub view: &'a Strategic,
-    /// Whether it may be told where a fighter's quarry is.
+    /// Whether it may be told where a fighter's prey is.
     pub sees_enemies: bool,
 }
 
@@ -29,7 +29,7 @@ impl Survey<'_> {
         team: Option<TeamId>,
         zones: &[PlanetId],
     ) -> Intentions {
-        let Sensors { setting, bodies, .. } = self.sensors;
+        let Sensors { constants, bodies, .. } = self.sensors;
         let count = |force: &Force| match role {
             ShipRole::Fighter => force.fighters.ships,
             ShipRole::Worker => force.workers,
@@ -45,26 +45,26 @@ impl Survey<'_> {
             .collect();
         let out_of: u32 = presences.iter().map(|it| count(&it.force)).sum();
         let stride = out_of.div_ceil(MOST_SHOWN as u32).next_power_of_two();
-        let berths = presences.iter().flat_map(|it| &it.roster).map(|berth| berth.index());
-        let mut picked: Vec<_> = berths
-            .filter(|&berth| bodies[berth].serial.is_multiple_of(stride))
-            .filter(|&berth| setting.units.ship(bodies[berth].ship.kind).role == role)
+        let slots = presences.iter().flat_map(|it| &it.roster).map(|slot| slot.index());
+        let mut picked: Vec<_> = slots
+            .filter(|&slot| bodies[slot].serial.is_multiple_of(stride))
+            .filter(|&slot| constants.units.ship(bodies[slot].ship.kind).role == role)
             .collect();
         // The order of a roster depends on other teams' ships, of which this must give nothing away.
-        picked.sort_by_key(|&berth| (bodies[berth].serial, bodies[berth].ship.team));
+        picked.sort_by_key(|&slot| (bodies[slot].serial, bodies[slot].ship.team));
         picked.truncate(MOST_SHOWN);
-        let of = |berth: usize| self.intention(role, &bodies[berth], &self.pilots[berth]);
+        let of = |slot: usize| self.intention(role, &bodies[slot], &self.pilots[slot]);
         Intentions { role, out_of, ships: picked.into_iter().map(of).collect() }
     }
 
     fn intention(&self, role: ShipRole, body: &Body, pilot: &Pilot) -> Intention {
-        let (chart, team) = (&self.sensors.setting.chart, body.ship.team);
+        let (chart, team) = (&self.sensors.constants.chart, body.ship.team);
         let (mut planet, mut point, mut then) = (pilot.goal.planet(), None, None);
         let aim = match (pilot.target, pilot.goal) {
             (Some(target), _) => {
-                let quarry = self.sensors.locate(target, body.zone, body.alliance);
+                let prey = self.sensors.locate(target, body.zone, body.alliance);
                 (planet, point) =
-                    (body.zone, quarry.filter(|_| self.sees_enemies).map(|it| it.position));
+                    (body.zone, prey.filter(|_| self.sees_enemies).map(|it| it.position));
                 Aim::FIGHT
             }
             _ if body.fleet.is_some() => Aim::FLEET,

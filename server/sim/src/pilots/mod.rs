@@ -1,11 +1,11 @@
 //! How ships decide what to do next, and set their courses.
 
-mod cockpit;
+mod context;
 mod fighter;
 mod flight;
-mod helm;
 mod intentions;
 mod navigator;
+mod steering;
 mod trader;
 mod worker;
 

@@ -4,9 +4,9 @@ use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::{Course, Mouth, PlanetId, Pose, Ticks};
 
-use super::cockpit::Cockpit;
-use super::helm::{Helm, Progress, Ring, STEP};
-use crate::dice::Purpose;
+use super::context::PilotContext;
+use super::steering::{Approach, Ring, STEP, Steering};
+use crate::random::Purpose;
 use crate::ships::{Bearing, Mark};
 use crate::tiles::{STEPS, Trip, WayRequest};
 
@@ -18,39 +18,39 @@ const POST_RANGE: f32 = 200.0;
 const PASSING: f32 = 6.0;
 const MOUTH_RADIUS: f32 = 7.0;
 
-impl<'a> Cockpit<'a> {
+impl<'a> PilotContext<'a> {
     /// Sets a course that leads to `ring`, which is at the goal's planet.
     #[inline]
-    pub(super) fn navigate(&mut self, helm: &mut Helm<'a>, ring: &Ring) -> Progress {
-        if self.sky.view.wormholes.is_empty() && self.setting.chart.terrain.belts.is_empty() {
-            return helm.approach(ring);
+    pub(super) fn navigate(&mut self, steering: &mut Steering<'a>, ring: &Ring) -> Approach {
+        if self.shared.view.wormholes.is_empty() && self.constants.chart.terrain.belts.is_empty() {
+            return steering.approach(ring);
         }
-        let mut mouth = self.shortcut(helm.position);
-        if let Some([_, exit]) = mouth
-            .take_if(|[entry, _]| entry.position.as_vec3().distance(helm.position) < MOUTH_RADIUS)
-        {
-            self.emerge(helm, exit);
+        let mut mouth = self.shortcut(steering.position);
+        if let Some([_, exit]) = mouth.take_if(|[entry, _]| {
+            entry.position.as_vec3().distance(steering.position) < MOUTH_RADIUS
+        }) {
+            self.emerge(steering, exit);
         }
         let entry = mouth.map(|[entry, _]| (entry.planet, entry.position.as_vec3()));
         let planet = entry.map_or(self.pilot.goal.planet(), |(planet, _)| planet);
-        if self.needs_a_mark(helm, planet) {
-            let aim = entry.map_or_else(|| helm.aim(ring), |(_, position)| position);
-            self.pilot.bearing.mark = self.find_mark(helm, planet, aim);
+        if self.needs_a_mark(steering, planet) {
+            let aim = entry.map_or_else(|| steering.aim(ring), |(_, position)| position);
+            self.pilot.bearing.mark = self.find_mark(steering, planet, aim);
         }
         let progress = match (self.pilot.bearing.mark, entry) {
-            (Mark::Post(tile), _) => Progress::UnderWay(self.pass(helm, tile, planet)),
-            (Mark::Lost, _) => {
-                Progress::UnderWay(helm.settle(Tile::at(helm.position).at_height(helm.position.y)))
-            }
-            (_, Some((_, position))) => Progress::UnderWay(helm.head_for(position, 0.0)),
-            (_, None) => helm.approach(ring),
+            (Mark::Post(tile), _) => Approach::UnderWay(self.pass(steering, tile, planet)),
+            (Mark::Lost, _) => Approach::UnderWay(
+                steering.settle(Tile::at(steering.position).at_height(steering.position.y)),
+            ),
+            (_, Some((_, position))) => Approach::UnderWay(steering.head_for(position, 0.0)),
+            (_, None) => steering.approach(ring),
         };
-        if helm.was_baulked {
+        if steering.was_baulked {
             self.pilot.bearing.mark = Mark::Unknown;
         }
         match progress {
-            Progress::UnderWay(ticks) if self.pilot.bearing.mark == Mark::Unknown => {
-                Progress::UnderWay(ticks.min(STEP))
+            Approach::UnderWay(ticks) if self.pilot.bearing.mark == Mark::Unknown => {
+                Approach::UnderWay(ticks.min(STEP))
             }
             progress => progress,
         }
@@ -58,7 +58,7 @@ impl<'a> Cockpit<'a> {
 
     /// The open wormhole, here or on friendly ground, that most shortens the trip.
     fn shortcut(&self, position: Vec3) -> Option<[Mouth; 2]> {
-        let (chart, view) = (&self.setting.chart, self.sky.view);
+        let (chart, view) = (&self.constants.chart, self.shared.view);
         let goal = chart.planet(self.pilot.goal.planet()).position;
         let length = |[entry, exit]: &[Mouth; 2]| {
             position.distance(entry.position.as_vec3()) + exit.position.as_vec3().distance(goal)
@@ -66,7 +66,7 @@ impl<'a> Cockpit<'a> {
         let open = view.wormholes.iter().filter(|wormhole| wormhole.is_open(self.now));
         let direct = position.distance(goal);
         (open.flat_map(|wormhole| wormhole.ways_through()))
-            .filter(|way| length(way) + 2.0 * self.setting.leg < direct)
+            .filter(|way| length(way) + 2.0 * self.constants.leg < direct)
             .filter(|[entry, _]| {
                 entry.planet == self.zone
                     || view.is_friendly(chart, entry.planet, self.body.ship.team)
@@ -74,35 +74,36 @@ impl<'a> Cockpit<'a> {
             .min_by_key(|way| length(way).to_bits())
     }
 
-    fn emerge(&mut self, helm: &mut Helm<'a>, exit: Mouth) {
-        let scatter = self.dice(self.now, Purpose::Navigation).direction();
+    fn emerge(&mut self, steering: &mut Steering<'a>, exit: Mouth) {
+        let scatter = self.random(self.now, Purpose::Navigation).direction();
         let position = exit.position.as_vec3();
-        let inward = (self.setting.chart.planet(exit.planet).position - position).normalize();
+        let inward = (self.constants.chart.planet(exit.planet).position - position).normalize();
         let pose = Pose::nearest(position + scatter * 2.0, (inward + scatter * 0.7).normalize());
         self.course = Course::straight(self.now, pose, self.course.speed());
         self.pilot.bearing = Bearing::default();
-        *helm = Helm { top_speed: helm.top_speed, ..self.helm() };
+        *steering = Steering { top_speed: steering.top_speed, ..self.steering() };
     }
 
-    fn needs_a_mark(&self, helm: &Helm, planet: PlanetId) -> bool {
+    fn needs_a_mark(&self, steering: &Steering, planet: PlanetId) -> bool {
         match self.pilot.bearing.mark {
             Mark::Unknown | Mark::Lost => true,
             Mark::Goal => false,
             Mark::Post(tile) => {
-                tile == self.tile_of(planet) || tile.centre().distance(helm.position.xz()) < PASSING
+                tile == self.tile_of(planet)
+                    || tile.centre().distance(steering.position.xz()) < PASSING
             }
         }
     }
 
-    fn find_mark(&mut self, helm: &Helm, planet: PlanetId, aim: Vec3) -> Mark {
-        let (here, tiles) = (helm.position, helm.tiles);
+    fn find_mark(&mut self, steering: &Steering, planet: PlanetId, aim: Vec3) -> Mark {
+        let (here, tiles) = (steering.position, steering.tiles);
         let sees = |point| tiles.is_clear(here, point, SIGHT_MARGIN);
         if sees(aim) {
             return Mark::Goal;
         }
         let trip = Trip { from: *self.pilot.bearing.from.get_or_insert(self.zone), to: planet };
-        let Some(way) = self.sky.ways.get(trip).filter(|way| !way.posts.is_empty()) else {
-            // Until the answer comes it flies straight on, and the helm keeps it off the rock.
+        let Some(way) = self.shared.ways.get(trip).filter(|way| !way.posts.is_empty()) else {
+            // Until the answer comes it flies straight on, and the steering keeps it off the rock.
             self.ask_the_way(trip, self.tile_of(trip.from));
             return Mark::Unknown;
         };
@@ -120,7 +121,7 @@ impl<'a> Cockpit<'a> {
             return Mark::Lost;
         };
         // Ships pass a far post on all sides, so that a fleet stays a cloud and does not file past.
-        let beside = post + STEPS[self.dice(self.now, Purpose::Navigation).below(STEPS.len())];
+        let beside = post + STEPS[self.random(self.now, Purpose::Navigation).below(STEPS.len())];
         let is_far =
             post.centre().distance(here.xz()) > 3.0 * Tile::SIZE && post != self.tile_of(planet);
         let aside = beside.at_height(0.0);
@@ -130,33 +131,34 @@ impl<'a> Cockpit<'a> {
 
     fn ask_the_way(&mut self, trip: Trip, start: Tile) {
         let request = WayRequest { trip, start };
-        if !self.sky.ways.was_asked(request) {
+        if !self.shared.ways.was_asked(request) {
             self.effects.way_requests.push(request);
         }
     }
 
     /// Flies to a post, climbing or sinking towards `planet` as it goes.
-    fn pass(&self, helm: &mut Helm, post: Tile, planet: PlanetId) -> Ticks {
-        let (here, chart) = (helm.position, &self.setting.chart);
+    fn pass(&self, steering: &mut Steering, post: Tile, planet: PlanetId) -> Ticks {
+        let (here, chart) = (steering.position, &self.constants.chart);
         let (goal, distance) = (chart.planet(planet), post.centre().distance(here.xz()));
         if distance < PASSING {
-            return helm.settle(post.at_height(here.y));
+            return steering.settle(post.at_height(here.y));
         }
-        let height = goal.position.y + (self.taste() - 0.5) * self.setting.leg;
+        let height = goal.position.y + (self.taste() - 0.5) * self.constants.leg;
         let share = distance / (distance + post.centre().distance(goal.position.xz()));
         let mut point = post.at_height(here.y + (height - here.y) * share);
         // Ways ignore planets, which ships can fly over.
-        let below = chart.planet(self.setting.nearest.zone_of(point, self.zone));
+        let below = chart.planet(self.constants.nearest.zone_of(point, self.zone));
         let room = below.radius + PASSING;
         if point.distance(below.position) < room {
             point.y = below.position.y + room.copysign(point.y - below.position.y);
         }
         // From the edge of the goal's clearing, all of its orbits are in sight.
-        let short = if post == self.tile_of(planet) { self.setting.leg - Tile::REACH } else { 0.0 };
-        helm.head_for(point, short)
+        let short =
+            if post == self.tile_of(planet) { self.constants.leg - Tile::REACH } else { 0.0 };
+        steering.head_for(point, short)
     }
 
     fn tile_of(&self, planet: PlanetId) -> Tile {
-        Tile::at(self.setting.chart.planet(planet).position)
+        Tile::at(self.constants.chart.planet(planet).position)
     }
 }

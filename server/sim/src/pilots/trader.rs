@@ -2,14 +2,14 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Berth, PlanetId, Tick, Ticks};
+use myriad_protocol::{PlanetId, ShipSlot, Tick, Ticks};
 
-use super::cockpit::Cockpit;
+use super::context::PilotContext;
 use super::flight::Decisions;
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
 use crate::planets::Economy;
+use crate::random::Purpose;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Goal, Pilot};
 use crate::totals::Totals;
 
@@ -17,7 +17,7 @@ const RETRY: Ticks = Ticks::SECOND;
 
 /// Stock is shared, so cargo changes hands after all pilots have decided.
 pub(super) struct Docking {
-    berth: Berth,
+    slot: ShipSlot,
     planet: PlanetId,
     resource: usize,
     /// The size of the hold, or `None` to unload it.
@@ -25,57 +25,57 @@ pub(super) struct Docking {
 }
 
 /// Returns when to wake next.
-pub(super) fn fly(cockpit: &mut Cockpit) -> Tick {
-    let Some(hold) = &cockpit.rules.hold else { return Tick::NEVER };
-    let goal = review(cockpit);
-    cockpit.set_goal(goal);
-    if cockpit.is_helm_due() {
+pub(super) fn fly(context: &mut PilotContext) -> Tick {
+    let Some(hold) = &context.rules.hold else { return Tick::NEVER };
+    let goal = review(context);
+    context.set_goal(goal);
+    if context.is_steering_due() {
         let ring = match goal {
-            Goal::Hold(_) => cockpit.holding_ring(),
-            _ => cockpit.ring_above(0.35, hold.docking_reach, true),
+            Goal::Hold(_) => context.holding_ring(),
+            _ => context.ring_above(0.35, hold.docking_reach, true),
         };
-        let helm = cockpit.helm();
-        cockpit.approach(helm, &ring);
+        let steering = context.steering();
+        context.approach(steering, &ring);
     }
-    if !cockpit.pilot.on_station {
-        return cockpit.pilot.helm_due;
+    if !context.pilot.on_station {
+        return context.pilot.steering_due;
     }
     let (resource, load, next) = match goal {
         Goal::Fetch { to, resource, .. } => {
             (resource, Some(hold.capacity), Goal::Deliver { to, resource })
         }
         Goal::Deliver { to, resource } => (resource, None, Goal::Hold(to)),
-        _ => return cockpit.now + RETRY,
+        _ => return context.now + RETRY,
     };
-    let (berth, planet) = (cockpit.berth, goal.planet());
-    cockpit.effects.dockings.push(Docking { berth, planet, resource: resource.into(), load });
-    cockpit.set_goal(next);
+    let (slot, planet) = (context.slot, goal.planet());
+    context.effects.dockings.push(Docking { slot, planet, resource: resource.into(), load });
+    context.set_goal(next);
     // It idles in its docking orbit for a moment.
-    cockpit.pilot.helm_due = cockpit.now + RETRY;
-    cockpit.pilot.helm_due
+    context.pilot.steering_due = context.now + RETRY;
+    context.pilot.steering_due
 }
 
 /// A route stands unless the planet ahead is lost.
-fn review(cockpit: &Cockpit) -> Goal {
-    let (chart, team) = (&cockpit.setting.chart, cockpit.body.ship.team);
-    let is_ours = |planet| cockpit.sky.view.owner(planet) == Some(team);
+fn review(context: &PilotContext) -> Goal {
+    let (chart, team) = (&context.constants.chart, context.body.ship.team);
+    let is_ours = |planet| context.shared.view.owner(planet) == Some(team);
     let nearest_own = || {
         let own = chart.planet_ids().filter(|&planet| is_ours(planet));
-        own.min_by_key(|&planet| chart.distance(planet, cockpit.zone).to_bits())
+        own.min_by_key(|&planet| chart.distance(planet, context.zone).to_bits())
     };
-    match cockpit.pilot.goal {
+    match context.pilot.goal {
         goal @ (Goal::Fetch { .. } | Goal::Deliver { .. }) if is_ours(goal.planet()) => goal,
         goal @ Goal::Deliver { resource, .. } => {
             nearest_own().map_or(Goal::Hold(goal.planet()), |to| Goal::Deliver { to, resource })
         }
-        goal => {
-            cockpit.plan().markets.route(cockpit.dice(cockpit.now, Purpose::Trade)).unwrap_or_else(
-                || {
-                    let here = goal.planet();
-                    Goal::Hold(if is_ours(here) { here } else { nearest_own().unwrap_or(here) })
-                },
-            )
-        }
+        goal => context
+            .plan()
+            .markets
+            .route(context.random(context.now, Purpose::Trade))
+            .unwrap_or_else(|| {
+                let here = goal.planet();
+                Goal::Hold(if is_ours(here) { here } else { nearest_own().unwrap_or(here) })
+            }),
     }
 }
 
@@ -84,7 +84,7 @@ pub(super) fn move_cargo(
     world: &mut SubWorld,
     ships: &mut Query<&mut Pilot>,
     planets: &mut Query<&mut Economy>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] decisions: &Decisions,
     #[resource] totals: &mut Totals,
 ) {
@@ -92,14 +92,14 @@ pub(super) fn move_cargo(
     let pilots = columns!(mut ships, &mut ship_world);
     let economies = columns!(mut planets, &mut planet_world);
     for docking in decisions.0.iter().flat_map(|effects| &effects.dockings) {
-        let cargo = &mut pilots[docking.berth.index()].cargo;
+        let cargo = &mut pilots[docking.slot.index()].cargo;
         let stock = &mut economies[docking.planet.index()].stock[docking.resource];
         if let Some(capacity) = docking.load {
             *cargo = capacity.min(*stock);
             *stock -= *cargo;
         } else {
             totals.trades += u64::from(*cargo > 0.0);
-            *stock = (*stock + std::mem::take(cargo)).min(setting.figures.galaxy.storage);
+            *stock = (*stock + std::mem::take(cargo)).min(constants.figures.galaxy.storage);
         }
     }
 }

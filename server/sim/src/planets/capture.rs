@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{Building, Holding, Lot, PERIOD, Siege};
 use crate::Scenario;
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
+use crate::random::Purpose;
 use crate::schedule::columns::columns;
 use crate::schedule::{Inbox, Outbox};
-use crate::setting::Setting;
 use crate::ships::Census;
 use crate::totals::Totals;
 
@@ -22,16 +22,16 @@ pub(crate) struct Transfer {
 }
 
 pub(crate) fn can_capture(
-    setting: &Setting,
+    constants: &MatchConstants,
     view: &Strategic,
     planet: PlanetId,
     team: TeamId,
 ) -> bool {
-    let chart = &setting.chart;
+    let chart = &constants.chart;
     let has_lane = || view.lanes[planet.index()].iter().any(|&p| view.is_friendly(chart, p, team));
     !view.is_friendly(chart, planet, team)
         && !view.teams[team.index()].defeated
-        && (!setting.figures.capture.needs_lane || !chart.has_seat(team) || has_lane())
+        && (!constants.figures.capture.needs_lane || !chart.has_seat(team) || has_lane())
 }
 
 #[system]
@@ -39,18 +39,19 @@ pub(super) fn capture_planets(
     world: &mut SubWorld,
     planets: &mut Query<&mut Holding>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] view: &Strategic,
     #[resource] transfers: &mut Outbox<Transfer>,
 ) {
-    let rules = &setting.figures.capture;
+    let rules = &constants.figures.capture;
     // In an endless war the homes, which come first, cannot fall.
-    let immune = if setting.scenario == Scenario::Fresh { 0 } else { setting.chart.teams.len() };
+    let immune =
+        if constants.scenario == Scenario::Fresh { 0 } else { constants.chart.teams.len() };
     for (planet, holding) in
-        setting.chart.planet_ids().zip(columns!(mut planets, world)).skip(immune)
+        constants.chart.planet_ids().zip(columns!(mut planets, world)).skip(immune)
     {
-        let chart = &setting.chart;
+        let chart = &constants.chart;
         let is_besieging = |team| holding.siege.is_some_and(|siege| chart.allied(siege.by, team));
         let is_stalled = |team| {
             let defenders = view.enemies_at(chart, planet, team) + view.turrets(chart, planet);
@@ -63,9 +64,9 @@ pub(super) fn capture_planets(
                 force if chart.has_seat(force.team) => (force.team, presence.capture_rate),
                 outsider => (outsider.team, outsider.fighters.strength),
             })
-            .filter(|&(team, rate)| rate > 0 && can_capture(setting, view, planet, team))
+            .filter(|&(team, rate)| rate > 0 && can_capture(constants, view, planet, team))
             .max_by_key(|&(team, rate)| {
-                let luck = setting.dice(team.0.into(), *now, Purpose::CaptureTie).word();
+                let luck = constants.random(team.0.into(), *now, Purpose::CaptureTie).word();
                 (!is_stalled(team), rate, is_besieging(team), luck)
             });
         let Some((team, rate)) = leader else {
@@ -96,7 +97,7 @@ pub(super) fn transfer_planets(
     world: &mut SubWorld,
     planets: &mut Query<&mut Holding>,
     moons: &mut Query<&mut Building>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] transfers: &Inbox<Transfer>,
     #[resource] view: &mut Strategic,
     #[resource] totals: &mut Totals,
@@ -111,12 +112,13 @@ pub(super) fn transfer_planets(
         }
         holdings[planet.index()] = Holding { owner: to, ..Holding::default() };
         // New ships would trickle to their deaths at a rally point that has fallen.
-        let has_lost =
-            |team: Option<TeamId>| team.zip(loser).is_some_and(|(a, b)| setting.chart.allied(a, b));
+        let has_lost = |team: Option<TeamId>| {
+            team.zip(loser).is_some_and(|(a, b)| constants.chart.allied(a, b))
+        };
         for holding in holdings.iter_mut().filter(|holding| has_lost(holding.owner)) {
             holding.rally = holding.rally.filter(|&point| point != planet);
         }
-        for building in &mut columns!(mut moons, world)[setting.moons_of(planet)] {
+        for building in &mut columns!(mut moons, world)[constants.moons_of(planet)] {
             building.planned = None;
             match (&mut building.lot, to) {
                 (Lot::Standing(structure), Some(team)) => structure.owner = team,

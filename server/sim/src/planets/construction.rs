@@ -5,10 +5,10 @@ use legion::{Query, system};
 use myriad_protocol::{BuildingKind, BuildingTypeId, MoonState, MoonUse, PlanetRole, Tick};
 
 use super::{Building, Holding, Lot, PERIOD, Structure};
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
+use crate::random::Purpose;
 use crate::rules::Units;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::Census;
 use crate::totals::Totals;
 
@@ -66,27 +66,27 @@ pub(super) fn construct(
     moons: &mut Query<&mut Building>,
     planets: &mut Query<&Holding>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] totals: &mut Totals,
 ) {
     let (mut moon_world, planet_world) = world.split_for_query(moons);
     let buildings = columns!(mut moons, &mut moon_world);
-    let units = &setting.units;
-    for (planet, holding) in setting.chart.planet_ids().zip(columns!(planets, &planet_world)) {
+    let units = &constants.units;
+    for (planet, holding) in constants.chart.planet_ids().zip(columns!(planets, &planet_world)) {
         let Some(owner) = holding.owner else { continue };
         let builders = census.presence(planet, owner).map(|presence| &presence.build_rates);
         let Some(rates) = builders.filter(|rates| rates.iter().any(|&rate| rate > 0)) else {
             continue;
         };
-        let buildings = &mut buildings[setting.moons_of(planet)];
+        let buildings = &mut buildings[constants.moons_of(planet)];
         let states: Vec<_> = buildings.iter().map(|building| building.state(units)).collect();
         let Some(job) = next_job(units, holding.role, &states).filter(|job| rates[job.moon] > 0)
         else {
             continue;
         };
-        let mut dice = setting.dice(planet.0.into(), *now, Purpose::Construction);
-        let mut draw = || dice.draw(units.buildings.iter().map(|building| building.draw));
+        let mut random = constants.random(planet.0.into(), *now, Purpose::Construction);
+        let mut draw = || random.draw(units.buildings.iter().map(|building| building.draw));
         let Some(kind) = job.kind.or_else(|| Some(BuildingTypeId(draw()? as u8))) else { continue };
 
         let lot = &mut buildings[job.moon].lot;
@@ -96,7 +96,7 @@ pub(super) fn construct(
         };
         let seconds = units.building(kind).work / rates[job.moon] as f32;
         let progress =
-            done + PERIOD.seconds() / seconds.max(setting.figures.construction.shortest_seconds);
+            done + PERIOD.seconds() / seconds.max(constants.figures.construction.shortest_seconds);
         *lot = if progress < 1.0 {
             Lot::Site { kind, progress }
         } else {

@@ -4,9 +4,9 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 
 use super::{Building, Economy, PERIOD};
+use crate::constants::MatchConstants;
 use crate::rules::{Goods, Research};
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::Bonuses;
 
 #[system]
@@ -14,20 +14,21 @@ pub(super) fn earn_income(
     world: &mut SubWorld,
     planets: &mut Query<&mut Economy>,
     moons: &mut Query<&Building>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
 ) {
     let (mut planet_world, moon_world) = world.split_for_query(planets);
     let buildings = columns!(moons, &moon_world);
-    let storage = Goods::splat(setting.figures.galaxy.storage);
+    let storage = Goods::splat(constants.figures.galaxy.storage);
     for (planet, economy) in
-        setting.chart.planet_ids().zip(columns!(mut planets, &mut planet_world))
+        constants.chart.planet_ids().zip(columns!(mut planets, &mut planet_world))
     {
-        economy.income = setting.chart.planet(planet).income.into();
+        economy.income = constants.chart.planet(planet).income.into();
         economy.bonuses = Bonuses::NONE;
-        let standing = buildings[setting.moons_of(planet)].iter().filter_map(Building::standing);
-        for research in standing.filter_map(|it| setting.units.building(it.kind).research.as_ref())
+        let standing = buildings[constants.moons_of(planet)].iter().filter_map(Building::standing);
+        for research in
+            standing.filter_map(|it| constants.units.building(it.kind).research.as_ref())
         {
-            economy.fund(research, setting.figures.limits.lab_bonus);
+            economy.fund(research, constants.figures.limits.lab_bonus);
         }
         economy.stock = (economy.stock + economy.income * PERIOD.seconds()).min(storage);
     }

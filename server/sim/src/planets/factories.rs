@@ -6,17 +6,17 @@ use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tic
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Economy, Holding, Lot, PERIOD};
-use crate::dice::{Dice, Purpose};
-use crate::plans::Plans;
+use crate::constants::MatchConstants;
+use crate::plans::TeamPlans;
+use crate::random::{Purpose, Random};
 use crate::rules::ShipRules;
 use crate::schedule::Outbox;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Bonuses, Census, Launch};
 
 /// What a factory is doing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) enum Line {
+pub(super) enum Production {
     Idle,
     /// It has picked a ship that it cannot pay for yet.
     Saving {
@@ -32,24 +32,24 @@ pub(super) enum Line {
 
 /// What a team's caps still allow.
 #[derive(Clone, Copy)]
-struct Room {
+struct SpareCapacity {
     fighters: bool,
     civilians: bool,
 }
 
-impl Room {
-    fn of(team: TeamId, setting: &Setting, census: &Census, view: &Strategic) -> Self {
-        let limits = &setting.figures.limits;
-        if let Some(ships) = setting.scenario.ships() {
+impl SpareCapacity {
+    fn of(team: TeamId, constants: &MatchConstants, census: &Census, view: &Strategic) -> Self {
+        let limits = &constants.figures.limits;
+        if let Some(ships) = constants.scenario.ships() {
             // Factories are far from a brawl, so they may add only a few ships to it.
-            let at_large = setting
+            let at_large = constants
                 .arena
                 .map_or(0, |arena| census.ships().saturating_sub(view.ships_in(arena)));
             let open = census.ships() < ships && at_large < ships / 50;
             return Self { fighters: open, civilians: open };
         }
         let cap = limits.supply_cap(view.scores[team.index()].planets);
-        let (fighters, all) = census.supply(&setting.units, team);
+        let (fighters, all) = census.supply(&constants.units, team);
         let open = census.ships() < limits.ships && all < cap && view.standing.outcome.is_none();
         Self { fighters: open && fighters < cap * (1.0 - limits.civilian_share), civilians: open }
     }
@@ -61,41 +61,42 @@ impl Room {
 
 struct Factory<'a> {
     now: Tick,
-    setting: &'a Setting,
+    constants: &'a MatchConstants,
     economy: &'a mut Economy,
     weights: &'a [f32],
-    room: Room,
-    dice: Dice,
+    room: SpareCapacity,
+    random: Random,
 }
 
 impl Factory<'_> {
     /// Works for one period. Time left over from one ship goes into the next.
-    fn run(&mut self, line: &mut Line, mut launch: impl FnMut(ShipTypeId, Bonuses)) {
+    fn run(&mut self, line: &mut Production, mut launch: impl FnMut(ShipTypeId, Bonuses)) {
         let mut seconds = PERIOD.seconds();
         loop {
             match line {
-                Line::Building { seconds_left, .. } if *seconds_left > seconds => {
+                Production::Building { seconds_left, .. } if *seconds_left > seconds => {
                     *seconds_left -= seconds;
                     return;
                 }
-                &mut Line::Building { kind, bonuses, seconds_left } => {
+                &mut Production::Building { kind, bonuses, seconds_left } => {
                     seconds -= seconds_left;
                     launch(kind, bonuses);
-                    *line = Line::Idle;
+                    *line = Production::Idle;
                 }
-                Line::Idle => {
+                Production::Idle => {
                     let Some(kind) = self.pick() else { return };
-                    let patience = Ticks::from_seconds(self.setting.figures.limits.saving_seconds);
-                    *line = Line::Saving { kind, until: self.now + patience };
+                    let patience =
+                        Ticks::from_seconds(self.constants.figures.limits.saving_seconds);
+                    *line = Production::Saving { kind, until: self.now + patience };
                 }
-                &mut Line::Saving { kind, until } => {
-                    let ship = self.setting.units.ship(kind);
+                &mut Production::Saving { kind, until } => {
+                    let ship = self.constants.units.ship(kind);
                     if self.now > until || !self.room.allows(ship) {
-                        *line = Line::Idle;
+                        *line = Production::Idle;
                     } else if self.economy.pay(ship.cost) {
                         let bonuses = self.economy.bonuses;
                         let seconds_left = ship.build_seconds / bonuses.production;
-                        *line = Line::Building { kind, bonuses, seconds_left };
+                        *line = Production::Building { kind, bonuses, seconds_left };
                     } else {
                         return;
                     }
@@ -107,11 +108,11 @@ impl Factory<'_> {
     /// A draw among the ships that the planet can pay for now, or soon.
     fn pick(&mut self) -> Option<ShipTypeId> {
         let soon =
-            self.economy.stock + self.economy.income * self.setting.figures.limits.saving_seconds;
-        let weights = self.setting.units.ships.iter().zip(self.weights).map(|(ship, &weight)| {
+            self.economy.stock + self.economy.income * self.constants.figures.limits.saving_seconds;
+        let weights = self.constants.units.ships.iter().zip(self.weights).map(|(ship, &weight)| {
             if self.room.allows(ship) && soon.cmpge(ship.cost).all() { weight } else { 0.0 }
         });
-        self.dice.draw(weights).map(|index| ShipTypeId(index as u8))
+        self.random.draw(weights).map(|index| ShipTypeId(index as u8))
     }
 }
 
@@ -122,37 +123,40 @@ pub(super) fn run_factories(
     moons: &mut Query<&mut Building>,
     planets: &mut Query<(&Holding, &mut Economy)>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] view: &Strategic,
-    #[resource] plans: &Plans,
+    #[resource] plans: &TeamPlans,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
     let (mut moon_world, mut planet_world) = world.split_for_query(moons);
     let (holdings, economies) = columns!(mut planets, &mut planet_world);
-    let rooms: Vec<_> =
-        setting.chart.team_ids().map(|team| Room::of(team, setting, census, view)).collect();
+    let rooms: Vec<_> = constants
+        .chart
+        .team_ids()
+        .map(|team| SpareCapacity::of(team, constants, census, view))
+        .collect();
     for (moon, Building { planet, lot, .. }) in
         columns!(mut moons, &mut moon_world).iter_mut().enumerate()
     {
         let Lot::Standing(structure) = lot else { continue };
         let team = structure.owner;
-        let is_factory = setting.units.building(structure.kind).kind == BuildingKind::Factory;
+        let is_factory = constants.units.building(structure.kind).kind == BuildingKind::Factory;
         if !is_factory || view.teams[team.index()].defeated {
             continue;
         }
         let mut factory = Factory {
             now: *now,
-            setting,
+            constants,
             economy: &mut economies[planet.index()],
             weights: &plans.0[team.index()].production,
             room: rooms[team.index()],
-            dice: setting.dice(moon as u32, *now, Purpose::Production),
+            random: constants.random(moon as u32, *now, Purpose::Production),
         };
         factory.run(&mut structure.line, |kind, bonuses| {
-            let is_fighter = setting.units.ship(kind).role == ShipRole::Fighter;
+            let is_fighter = constants.units.ship(kind).role == ShipRole::Fighter;
             let rally = holdings[planet.index()].rally.filter(|_| is_fighter);
-            let position = setting.moons[moon].position;
+            let position = constants.moons[moon].position;
             launches.send(Launch {
                 team,
                 kind,

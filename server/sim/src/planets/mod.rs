@@ -85,7 +85,7 @@ pub(crate) struct Structure {
     pub kind: BuildingTypeId,
     pub owner: TeamId,
     pub hit_points: f32,
-    line: factories::Line,
+    line: factories::Production,
     pub target: Option<Target>,
     pub reloaded: Tick,
 }
@@ -97,7 +97,7 @@ impl Structure {
             kind,
             owner,
             hit_points,
-            line: factories::Line::Idle,
+            line: factories::Production::Idle,
             target: None,
             reloaded: Tick(0),
         }

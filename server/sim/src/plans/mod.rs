@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 /// By team.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Plans(pub Vec<Plan>);
+pub(crate) struct TeamPlans(pub Vec<TeamPlan>);
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Plan {
+pub(crate) struct TeamPlan {
     pub fighters: Options,
     pub workers: Options,
     pub markets: Markets,

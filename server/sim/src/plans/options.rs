@@ -6,9 +6,9 @@ use glam::Vec3;
 use myriad_protocol::{Chart, Mouth, Tick};
 use serde::{Deserialize, Serialize};
 
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
+use crate::random::Purpose;
 use crate::rules::AiRules;
-use crate::setting::Setting;
 use crate::ships::Goal;
 
 /// 1 / -ln u for u evenly spread over (0, 1).
@@ -37,13 +37,13 @@ impl Options {
     }
 
     /// Offering a goal twice keeps the greater importance.
-    pub(crate) fn offer(&mut self, setting: &Setting, goal: Goal, importance: f32) {
-        self.add(setting, goal, importance, false);
+    pub(crate) fn offer(&mut self, constants: &MatchConstants, goal: Goal, importance: f32) {
+        self.add(constants, goal, importance, false);
     }
 
     /// Lets the ships that have this goal stay with it, without drawing others.
-    pub(crate) fn allow(&mut self, setting: &Setting, goal: Goal, importance: f32) {
-        self.add(setting, goal, importance, true);
+    pub(crate) fn allow(&mut self, constants: &MatchConstants, goal: Goal, importance: f32) {
+        self.add(constants, goal, importance, true);
     }
 
     /// Call it once all offers are made.
@@ -68,14 +68,14 @@ impl Options {
         self.0.iter().map(|offer| (offer.goal, offer.importance, offer.only_keeps))
     }
 
-    fn add(&mut self, setting: &Setting, goal: Goal, importance: f32, only_keeps: bool) {
+    fn add(&mut self, constants: &MatchConstants, goal: Goal, importance: f32, only_keeps: bool) {
         if let Some(known) = self.0.iter_mut().find(|offer| offer.goal == goal) {
             known.importance = known.importance.max(importance);
         } else if importance > 0.0 {
             let planet = goal.planet();
             let is_job = Tick(u32::from(!matches!(goal, Goal::Hold(_))));
-            let salt = setting.dice(planet.0.into(), is_job, Purpose::Option).word();
-            let position = setting.chart.planet(planet).position;
+            let salt = constants.random(planet.0.into(), is_job, Purpose::Option).word();
+            let position = constants.chart.planet(planet).position;
             self.0.push(Offer { goal, position, back_door: None, importance, salt, only_keeps });
         }
     }
@@ -129,25 +129,30 @@ mod tests {
     use myriad_protocol::PlanetId;
 
     use super::*;
-    use crate::dice::scramble;
+    use crate::random::scramble;
     use crate::{MatchSetup, Rules};
 
     const FAR_AWAY: Vec3 = Vec3::splat(9000.0);
     const ELSEWHERE: Goal = Goal::Hold(PlanetId(40));
 
-    fn setting() -> Setting {
+    fn constants() -> MatchConstants {
         let setup = MatchSetup::new(Rules::preset("classic").unwrap(), 4, 1).unwrap();
-        Setting::new(&setup, setup.chart().unwrap(), 1)
+        MatchConstants::new(&setup, setup.chart().unwrap(), 1)
     }
 
     /// The planet that each of 20,000 ships picks.
-    fn picks(setting: &Setting, importances: &[f32], at: Vec3, present: Goal) -> Vec<usize> {
+    fn picks(
+        constants: &MatchConstants,
+        importances: &[f32],
+        at: Vec3,
+        present: Goal,
+    ) -> Vec<usize> {
         let mut options = Options::default();
         for (planet, &importance) in (0..).map(PlanetId).zip(importances) {
-            options.offer(setting, Goal::Hold(planet), importance);
+            options.offer(constants, Goal::Hold(planet), importance);
         }
         let pick =
-            |ship| options.choose(&setting.figures.ai, scramble(ship) as u32, at, present, false);
+            |ship| options.choose(&constants.figures.ai, scramble(ship) as u32, at, present, false);
         (0..20_000).map(|ship| pick(ship).unwrap().planet().index()).collect()
     }
 
@@ -157,7 +162,7 @@ mod tests {
 
     #[test]
     fn ships_split_in_proportion_to_importance() {
-        let picks = picks(&setting(), &[0.1, 0.0, 0.6, 0.3], FAR_AWAY, ELSEWHERE);
+        let picks = picks(&constants(), &[0.1, 0.0, 0.6, 0.3], FAR_AWAY, ELSEWHERE);
         for (planet, expected) in [0.1, 0.0, 0.6, 0.3].into_iter().enumerate() {
             assert!((share(&picks, planet) - expected).abs() < 0.015, "planet {planet}");
         }
@@ -165,24 +170,24 @@ mod tests {
 
     #[test]
     fn an_option_close_by_weighs_ten_times_as_much() {
-        let setting = setting();
-        let picks = picks(&setting, &[1.0, 1.0], setting.chart.planets[0].position, ELSEWHERE);
+        let constants = constants();
+        let picks = picks(&constants, &[1.0, 1.0], constants.chart.planets[0].position, ELSEWHERE);
         assert!((share(&picks, 0) - 10.0 / 11.0).abs() < 0.015);
     }
 
     #[test]
     fn raising_one_weight_moves_ships_only_to_that_option() {
-        let setting = setting();
-        let before = picks(&setting, &[1.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
-        let after = picks(&setting, &[2.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
+        let constants = constants();
+        let before = picks(&constants, &[1.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
+        let after = picks(&constants, &[2.0, 1.0, 1.0], FAR_AWAY, ELSEWHERE);
         assert_ne!(before, after);
         assert!(before.iter().zip(&after).all(|(was, is)| was == is || *is == 0));
     }
 
     #[test]
     fn a_ship_under_way_switches_only_for_twice_the_importance() {
-        let (setting, bound_for) = (setting(), Goal::Hold(PlanetId(0)));
-        assert_eq!(share(&picks(&setting, &[1.0, 19.0], FAR_AWAY, bound_for), 1), 0.0);
-        assert!(share(&picks(&setting, &[1.0, 21.0], FAR_AWAY, bound_for), 1) > 0.9);
+        let (constants, bound_for) = (constants(), Goal::Hold(PlanetId(0)));
+        assert_eq!(share(&picks(&constants, &[1.0, 19.0], FAR_AWAY, bound_for), 1), 0.0);
+        assert!(share(&picks(&constants, &[1.0, 21.0], FAR_AWAY, bound_for), 1) > 0.9);
     }
 }

@@ -10,7 +10,7 @@ use legion::world::{ArchetypeAccess, WorldId};
 use myriad_protocol::Tick;
 
 use super::Entry;
-use crate::schedule::workers::Workers;
+use crate::schedule::threads::Threads;
 
 /// A system cheaper than this is not worth another thread's waking up for.
 const WORTH_A_THREAD: Duration = Duration::from_micros(100);
@@ -58,13 +58,13 @@ impl Stopwatch {
 pub(super) struct Batch {
     pub entries: Vec<Entry>,
     pub now: Tick,
-    workers: Arc<Workers>,
+    threads: Arc<Threads>,
 }
 
 impl Batch {
     /// The entries must not conflict; [`super::order::into_batches`] sees to that.
-    pub(super) fn new(entries: Vec<Entry>, workers: Arc<Workers>) -> Self {
-        Self { entries, now: Tick(0), workers }
+    pub(super) fn new(entries: Vec<Entry>, threads: Arc<Threads>) -> Self {
+        Self { entries, now: Tick(0), threads }
     }
 }
 
@@ -73,7 +73,7 @@ impl Runnable for Batch {
     unsafe fn run_unsafe(&mut self, world: &World, resources: &UnsafeResources) {
         let is_due = |entry: &Entry| self.now.0.is_multiple_of(entry.period.0);
         let heavy = self.entries.iter().filter(|e| is_due(e) && e.stopwatch.may_be_heavy()).count();
-        self.workers.each(heavy > 1, self.entries.iter_mut(), |entry| {
+        self.threads.each(heavy > 1, self.entries.iter_mut(), |entry| {
             let started = is_due(entry).then(Instant::now);
             if started.is_some() {
                 entry.system.prepare(world);

@@ -1,7 +1,7 @@
 //! Reaches legion's storage as plain slices.
 //!
 //! Ships, planets and moons are an archetype each. Their entities are only ever appended, never
-//! removed or changed in shape, so a row of an archetype is the berth, planet or moon of that
+//! removed or changed in shape, so a row of an archetype is the slot, planet or moon of that
 //! number. That makes a lookup an index, and keeps legion's `Entity` ids, which differ from run to
 //! run, out of the match.
 

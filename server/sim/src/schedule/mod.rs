@@ -9,7 +9,7 @@ mod events;
 mod order;
 #[cfg(test)]
 mod tests;
-pub(crate) mod workers;
+pub(crate) mod threads;
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ use legion::{Resources, World};
 use myriad_protocol::{Tick, Ticks};
 pub use order::ScheduleError;
 
-use crate::schedule::workers::Workers;
+use crate::schedule::threads::Threads;
 
 /// Every system of a stage runs before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,9 +106,9 @@ impl ScheduleBuilder {
         self.deliveries.push(events::register::<Event>(resources));
     }
 
-    pub(crate) fn build(self, workers: &Arc<Workers>) -> Result<Schedule, ScheduleError> {
+    pub(crate) fn build(self, threads: &Arc<Threads>) -> Result<Schedule, ScheduleError> {
         let batches = order::into_batches(self.entries)?;
-        let batches = batches.into_iter().map(|entries| Batch::new(entries, workers.clone()));
+        let batches = batches.into_iter().map(|entries| Batch::new(entries, threads.clone()));
         Ok(Schedule { batches: batches.collect(), deliveries: self.deliveries })
     }
 }

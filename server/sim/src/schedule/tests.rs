@@ -14,7 +14,7 @@ fn logger(name: &'static str) -> impl ParallelRunnable {
 }
 
 fn build(builder: ScheduleBuilder) -> Result<Schedule, ScheduleError> {
-    builder.build(&Arc::new(Workers::new(2)))
+    builder.build(&Arc::new(Threads::new(2)))
 }
 
 fn error_of(builder: ScheduleBuilder) -> String {

@@ -196,14 +196,14 @@ mod tests {
     use myriad_protocol::Tick;
 
     use super::*;
-    use crate::dice::{Dice, Purpose};
+    use crate::random::{Purpose, Random};
 
     #[test]
     fn every_enemy_within_a_cells_width_is_offered_and_no_friend_is() {
-        let mut dice = Dice::new(1, 0, Tick(0), Purpose::Search);
+        let mut random = Random::new(1, 0, Tick(0), Purpose::Search);
         let blip = |moon: u16| {
             // Wider than the grid, and on both sides of zero.
-            let position = dice.direction() * dice.between([0.0, 12.0]);
+            let position = random.direction() * random.between([0.0, 12.0]);
             let alliance = AllianceId([0, 7, 255][usize::from(moon) / 500]);
             Blip {
                 position,

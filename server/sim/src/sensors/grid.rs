@@ -11,9 +11,9 @@ use myriad_protocol::{AllianceId, PlanetId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::cells::{Blip, Cell, Cells};
+use crate::constants::MatchConstants;
 use crate::planets::Building;
 use crate::schedule::columns::{columns, prefetch};
-use crate::setting::Setting;
 use crate::ships::{Body, Census, Target};
 
 const REBUILD_PERIOD: u32 = 15;
@@ -28,19 +28,19 @@ pub(crate) struct Grids {
 }
 
 impl Grids {
-    pub(super) fn new(setting: &Setting) -> Self {
+    pub(super) fn new(constants: &MatchConstants) -> Self {
         // Fighters search most often, and need only the 27 nearest cells; nothing needs over 125.
-        let guns = setting.units.ships.iter().filter_map(|ship| ship.gun.as_ref());
+        let guns = constants.units.ships.iter().filter_map(|ship| ship.gun.as_ref());
         let cell = (guns.map(|gun| gun.search_reach()))
-            .chain(setting.units.weapons().map(|weapon| weapon.search_reach() / 2.0))
+            .chain(constants.units.weapons().map(|weapon| weapon.search_reach() / 2.0))
             .fold(1.0, f32::max);
-        let zones = setting.chart.planet_ids().map(|_| Cells::default()).collect();
+        let zones = constants.chart.planet_ids().map(|_| Cells::default()).collect();
         Self { zones, cells_per_unit: 1.0 / cell }
     }
 
     /// Starts afresh if tuning has changed the size that cells need.
-    pub(crate) fn fit_weapons(&mut self, setting: &Setting) {
-        let fitted = Self::new(setting);
+    pub(crate) fn fit_weapons(&mut self, constants: &MatchConstants) {
+        let fitted = Self::new(constants);
         if fitted.cells_per_unit != self.cells_per_unit {
             *self = fitted;
         }
@@ -75,22 +75,22 @@ pub(super) fn index_units(
     ships: &mut Query<&Body>,
     moons: &mut Query<&Building>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] grids: &mut Grids,
 ) {
     let (bodies, buildings) = (columns!(ships, world), columns!(moons, world));
     let per_unit = grids.cells_per_unit;
     let mut due = Vec::new();
-    for (zone, grid) in setting.chart.planet_ids().zip(&mut grids.zones) {
+    for (zone, grid) in constants.chart.planet_ids().zip(&mut grids.zones) {
         // A quiet zone is looked at more often, so that a fight starts promptly.
         let period = if grid.is_empty() { 3 } else { REBUILD_PERIOD };
         if !(now.0 + u32::from(zone.0)).is_multiple_of(period) {
             continue;
         }
-        let owner = buildings[setting.moons_of(zone)].iter().find_map(Building::standing);
+        let owner = buildings[constants.moons_of(zone)].iter().find_map(Building::standing);
         let teams = census.zone(zone).iter().map(|presence| presence.force.team);
-        let mut sides = teams.chain(owner.map(|it| it.owner)).map(|team| setting.alliance(team));
+        let mut sides = teams.chain(owner.map(|it| it.owner)).map(|team| constants.alliance(team));
         match sides.next() {
             Some(first) if sides.any(|side| side != first) => due.push((zone, grid)),
             _ => *grid = Cells::default(),
@@ -99,7 +99,7 @@ pub(super) fn index_units(
     let ships_in = |zone| census.zone(zone).iter().map(|presence| presence.roster.len());
     let ships: usize = due.iter().flat_map(|&(zone, _)| ships_in(zone)).sum();
     let is_worth_sharing = due.len() > 1 && ships > SHIPS_WORTH_SHARING;
-    setting.workers.each(is_worth_sharing, due.into_iter(), |(zone, cells)| {
+    constants.threads.each(is_worth_sharing, due.into_iter(), |(zone, cells)| {
         let blip = |position, target, alliance| Blip {
             position,
             target,
@@ -107,17 +107,17 @@ pub(super) fn index_units(
             cell: Cell::at(position, per_unit),
         };
         let mut blips = Vec::with_capacity(ships_in(zone).sum::<usize>() + MAX_MOONS);
-        for moon in setting.moons_of(zone) {
+        for moon in constants.moons_of(zone) {
             blips.extend(buildings[moon].standing().map(|structure| {
                 let target = Target::Building { moon: moon as u16 };
-                blip(setting.moons[moon].position, target, setting.alliance(structure.owner))
+                blip(constants.moons[moon].position, target, constants.alliance(structure.owner))
             }));
         }
-        for berths in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(128)) {
-            prefetch(berths.iter().map(|berth| bodies[berth.index()].serial));
-            blips.extend(berths.iter().map(|&berth| {
-                let body = &bodies[berth.index()];
-                let target = Target::Ship { berth, serial: body.serial as u16 };
+        for slots in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(128)) {
+            prefetch(slots.iter().map(|slot| bodies[slot.index()].serial));
+            blips.extend(slots.iter().map(|&slot| {
+                let body = &bodies[slot.index()];
+                let target = Target::Ship { slot, serial: body.serial as u16 };
                 blip(body.ship.course.position_at(*now), target, body.alliance)
             }));
         }

@@ -9,10 +9,10 @@ pub(crate) use grid::Grids;
 use legion::Resources;
 use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
 
-use crate::dice::Dice;
+use crate::constants::MatchConstants;
 use crate::planets::Building;
+use crate::random::Random;
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::setting::Setting;
 use crate::ships::{Body, Target};
 use crate::tiles::Cursor;
 
@@ -20,15 +20,15 @@ use crate::tiles::Cursor;
 const SAMPLES_PER_CELL: usize = 3;
 /// The most enemies that one search looks at.
 const SEARCH_BUDGET: usize = 24;
-/// Wider than the helm's, so that a fighter can fly at whatever it can see.
+/// Wider than the steering's, so that a fighter can fly at whatever it can see.
 const ROCK_MARGIN: f32 = 0.5;
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
     resources: &mut Resources,
-    setting: &Setting,
+    constants: &MatchConstants,
 ) {
-    resources.insert(Grids::new(setting));
+    resources.insert(Grids::new(constants));
     schedule.add(Stage::Planning, grid::index_units_system());
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct Contact {
 #[derive(Clone, Copy)]
 pub(crate) struct Sensors<'a> {
     pub now: Tick,
-    pub setting: &'a Setting,
+    pub constants: &'a MatchConstants,
     pub grids: &'a Grids,
     pub bodies: &'a [Body],
     pub buildings: &'a [Building],
@@ -63,8 +63,8 @@ impl Sensors<'_> {
         side: AllianceId,
     ) -> Option<Contact> {
         match target {
-            Target::Ship { berth, serial } => {
-                let body = &self.bodies[berth.index()];
+            Target::Ship { slot, serial } => {
+                let body = &self.bodies[slot.index()];
                 let same = body.is_alive() && body.serial as u16 == serial;
                 (same && body.zone == zone && body.alliance != side).then(|| Contact {
                     target,
@@ -74,8 +74,8 @@ impl Sensors<'_> {
             }
             Target::Building { moon } => {
                 let building = &self.buildings[usize::from(moon)];
-                let owner = self.setting.alliance(building.standing()?.owner);
-                let position = self.setting.moons[usize::from(moon)].position;
+                let owner = self.constants.alliance(building.standing()?.owner);
+                let position = self.constants.moons[usize::from(moon)].position;
                 (building.planet == zone && owner != side).then_some(Contact {
                     target,
                     position,
@@ -103,7 +103,7 @@ impl Sensors<'_> {
         side: AllianceId,
         from: Vec3,
         reach: f32,
-        dice: impl Fn() -> Dice,
+        random: impl Fn() -> Random,
     ) -> Option<Contact> {
         let per_unit = self.grids.cells_per_unit;
         let shells = if reach * per_unit <= 1.001 { 1 } else { 2 };
@@ -112,7 +112,7 @@ impl Sensors<'_> {
         for (before, after) in cells.enemies_around(Cell::at(from, per_unit), shells, side) {
             let count = before.len() + after.len();
             let samples = count.min(SAMPLES_PER_CELL);
-            let first = rolled.get_or_insert_with(&dice).below(count);
+            let first = rolled.get_or_insert_with(&random).below(count);
             let nearest = (0..samples)
                 .map(|sample| {
                     // Neighbours in the list share a cache line, and are as good as random in space.

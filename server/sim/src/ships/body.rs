@@ -12,7 +12,7 @@ pub(crate) struct Body {
     pub ship: Ship,
     /// With the team, the ship's id.
     pub serial: u32,
-    /// Zero in an empty berth.
+    /// Zero in an empty slot.
     pub hit_points: f32,
     pub full_hit_points: f32,
     pub zone: PlanetId,

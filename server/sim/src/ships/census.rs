@@ -1,12 +1,12 @@
 //! Who is where, kept up to date as ships change, so that nothing has to count them.
 
 use myriad_protocol::limits::MAX_MOONS;
-use myriad_protocol::{Berth, Force, Might, PlanetId, ShipRole, TeamId};
+use myriad_protocol::{Force, Might, PlanetId, ShipRole, ShipSlot, TeamId};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, FleetSlot, Work};
+use crate::constants::MatchConstants;
 use crate::rules::Units;
-use crate::setting::Setting;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Census {
@@ -16,7 +16,7 @@ pub(crate) struct Census {
     /// Per team, its ships of each type.
     types: Vec<Vec<u32>>,
     ships: u32,
-    /// Per berth, its index in its zone's roster, and in its fleet's.
+    /// Per slot, its index in its zone's roster, and in its fleet's.
     zone_places: Vec<u32>,
     crew_places: Vec<u32>,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Census {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Presence {
     pub force: Force,
-    pub roster: Vec<Berth>,
+    pub roster: Vec<ShipSlot>,
     pub capture_rate: u32,
     pub build_rates: [u32; MAX_MOONS],
 }
@@ -34,14 +34,14 @@ pub(crate) struct Presence {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Crew {
     pub might: Might,
-    pub roster: Vec<Berth>,
+    pub roster: Vec<ShipSlot>,
 }
 
 static NO_CREW: Crew = Crew { might: Might { ships: 0, strength: 0 }, roster: Vec::new() };
 
 impl Census {
-    pub(crate) fn new(setting: &Setting) -> Self {
-        let chart = &setting.chart;
+    pub(crate) fn new(constants: &MatchConstants) -> Self {
+        let chart = &constants.chart;
         Self {
             zones: chart.planet_ids().map(|_| Vec::new()).collect(),
             crews: Vec::new(),
@@ -90,14 +90,14 @@ impl Census {
     /// Changes a ship's zone, work or fleet.
     pub(crate) fn amend(
         &mut self,
-        berth: Berth,
+        slot: ShipSlot,
         body: &mut Body,
         units: &Units,
         change: impl FnOnce(&mut Body),
     ) {
-        self.remove(berth, body, units);
+        self.remove(slot, body, units);
         change(body);
-        self.add(berth, body, units);
+        self.add(slot, body, units);
     }
 
     /// Follows a change to the figures of the ship's type.
@@ -107,7 +107,7 @@ impl Census {
         self.count(index, body, after, 1);
     }
 
-    pub(super) fn add(&mut self, berth: Berth, body: &Body, units: &Units) {
+    pub(super) fn add(&mut self, slot: ShipSlot, body: &Body, units: &Units) {
         let team = body.ship.team;
         let zone = &mut self.zones[body.zone.index()];
         let index = zone.partition_point(|presence| presence.force.team < team);
@@ -117,23 +117,23 @@ impl Census {
                 Presence { force: Force { team, ..Force::default() }, ..Presence::default() },
             );
         }
-        enrol(&mut zone[index].roster, &mut self.zone_places, berth);
+        enrol(&mut zone[index].roster, &mut self.zone_places, slot);
         if let Some(fleet) = body.fleet {
             self.crews.resize_with(self.crews.len().max(fleet.index() + 1), Crew::default);
-            enrol(&mut self.crews[fleet.index()].roster, &mut self.crew_places, berth);
+            enrol(&mut self.crews[fleet.index()].roster, &mut self.crew_places, slot);
         }
         self.count(index, body, units, 1);
     }
 
-    pub(crate) fn remove(&mut self, berth: Berth, body: &Body, units: &Units) {
+    pub(crate) fn remove(&mut self, slot: ShipSlot, body: &Body, units: &Units) {
         let zone = &self.zones[body.zone.index()];
         let index = zone.partition_point(|presence| presence.force.team < body.ship.team);
         self.count(index, body, units, -1);
         if let Some(fleet) = body.fleet {
-            strike_off(&mut self.crews[fleet.index()].roster, &mut self.crew_places, berth);
+            strike_off(&mut self.crews[fleet.index()].roster, &mut self.crew_places, slot);
         }
         let zone = &mut self.zones[body.zone.index()];
-        strike_off(&mut zone[index].roster, &mut self.zone_places, berth);
+        strike_off(&mut zone[index].roster, &mut self.zone_places, slot);
         if zone[index].roster.is_empty() {
             zone.remove(index);
         }
@@ -171,14 +171,14 @@ impl Census {
     }
 }
 
-fn enrol(roster: &mut Vec<Berth>, places: &mut Vec<u32>, berth: Berth) {
-    places.resize(places.len().max(berth.index() + 1), 0);
-    places[berth.index()] = roster.len() as u32;
-    roster.push(berth);
+fn enrol(roster: &mut Vec<ShipSlot>, places: &mut Vec<u32>, slot: ShipSlot) {
+    places.resize(places.len().max(slot.index() + 1), 0);
+    places[slot.index()] = roster.len() as u32;
+    roster.push(slot);
 }
 
-fn strike_off(roster: &mut Vec<Berth>, places: &mut [u32], berth: Berth) {
-    let place = places[berth.index()];
+fn strike_off(roster: &mut Vec<ShipSlot>, places: &mut [u32], slot: ShipSlot) {
+    let place = places[slot.index()];
     roster.swap_remove(place as usize);
     if let Some(moved) = roster.get(place as usize) {
         places[moved.index()] = place;

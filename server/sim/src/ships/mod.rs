@@ -2,28 +2,28 @@
 
 mod body;
 mod census;
-mod hangar;
-mod journal;
+mod launch;
 mod pilot;
+mod sighting_log;
 
 pub(crate) use body::{Body, FleetSlot, Work};
 pub(crate) use census::{Census, Presence};
-pub(crate) use hangar::{Bonuses, Hangar, Launch, grow};
-pub(crate) use journal::Journal;
+pub(crate) use launch::{Bonuses, Launch, SlotAllocator, grow};
 use legion::Resources;
 pub(crate) use pilot::{Bearing, Goal, Mark, Pilot, Target, Wake};
+pub(crate) use sighting_log::SightingLog;
 
+use crate::constants::MatchConstants;
 use crate::schedule::{ScheduleBuilder, Stage};
-use crate::setting::Setting;
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
     resources: &mut Resources,
-    setting: &Setting,
+    constants: &MatchConstants,
 ) {
-    resources.insert(Census::new(setting));
-    resources.insert(Hangar::new(setting));
-    resources.insert(Journal::default());
+    resources.insert(Census::new(constants));
+    resources.insert(SlotAllocator::new(constants));
+    resources.insert(SightingLog::default());
     schedule.add_event::<Launch>(resources);
-    schedule.add(Stage::Arrivals, hangar::launch_ships_system());
+    schedule.add(Stage::Arrivals, launch::launch_ships_system());
 }

@@ -1,7 +1,7 @@
 //! What a ship has in mind.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Berth, PlanetId, Tick};
+use myriad_protocol::{PlanetId, ShipSlot, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::tiles::ChunkSlot;
@@ -20,7 +20,8 @@ pub(crate) struct Pilot {
     /// In a steady orbit at the goal.
     pub on_station: bool,
     /// When the present course runs out.
-    pub helm_due: Tick,
+    #[serde(alias = "helm_due")]
+    pub steering_due: Tick,
     pub rethink_due: Tick,
     pub reloaded: Tick,
     /// Fixed for life. It gives the ship its tastes in options and orbits.
@@ -80,9 +81,10 @@ impl Goal {
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Target {
-    /// The low bits of the serial tell it from the berth's next tenant.
+    /// The low bits of the serial tell it from the slot's next tenant.
     Ship {
-        berth: Berth,
+        #[serde(alias = "berth")]
+        slot: ShipSlot,
         serial: u16,
     },
     Building {

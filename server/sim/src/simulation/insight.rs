@@ -5,13 +5,13 @@ use myriad_protocol::insight::{Finding, Probe, ProbeKind, Reasoning};
 use myriad_protocol::{PlanetId, TeamId};
 
 use super::Simulation;
-use crate::ai::Inquest;
+use crate::ai::Explainer;
+use crate::constants::MatchConstants;
 use crate::pilots::Survey;
 use crate::planets::Building;
-use crate::plans::Plans;
+use crate::plans::TeamPlans;
 use crate::schedule::columns::columns;
 use crate::sensors::{Grids, Sensors};
-use crate::setting::Setting;
 use crate::ships::{Body, Census, Pilot};
 use crate::teams::Teams;
 use crate::teams::sides::Views;
@@ -22,12 +22,12 @@ impl Simulation {
     /// nothing that the team does not know. `None` if there is no such seat.
     pub fn reasoning(&self, team: TeamId) -> Option<Reasoning> {
         let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
-        let (teams, plans) = (self.resource::<Teams>(), self.resource::<Plans>());
+        let (teams, plans) = (self.resource::<Teams>(), self.resource::<TeamPlans>());
         let (views, truth) = (self.resource::<Views>(), self.strategic());
         let record = teams.0.get(team.index()).filter(|_| self.chart.has_seat(team))?;
-        let inquest = Inquest {
+        let explainer = Explainer {
             now: self.tick(),
-            setting: &self.resource::<Setting>(),
+            constants: &self.resource::<MatchConstants>(),
             view: views.of(team, &truth),
             team,
             record,
@@ -36,7 +36,7 @@ impl Simulation {
             bodies,
             pilots,
         };
-        Some(inquest.reasoning())
+        Some(explainer.reasoning())
     }
 
     /// What a probe finds for a player of the team `asker`, or for a spectator. `None` if it names
@@ -48,33 +48,35 @@ impl Simulation {
         zones.retain(|zone| distance(zone) <= probe.reach.into());
         zones.sort_by_key(|zone| distance(zone).to_bits());
 
-        let (setting, grids) = (self.resource::<Setting>(), self.resource::<Grids>());
+        let (constants, grids) = (self.resource::<MatchConstants>(), self.resource::<Grids>());
         let (views, truth) = (self.resource::<Views>(), self.strategic());
         let view = asker.map_or(&*truth, |team| views.of(team, &truth));
         let blind_side = asker.filter(|_| view.fog.is_some());
         match probe.kind {
-            ProbeKind::NEAREST_GRID => Some(Finding::NearestSlice(setting.nearest.slice(centre.y))),
+            ProbeKind::NEAREST_GRID => {
+                Some(Finding::NearestSlice(constants.nearest.slice(centre.y)))
+            }
             ProbeKind::UNIT_GRID => {
                 // That a zone has a grid at all says that enemies are in it.
                 zones.retain(|&zone| {
                     blind_side.is_none_or(|team| view.enemies_at(&self.chart, zone, team).ships > 0)
                 });
-                let only = blind_side.map(|team| setting.alliance(team));
+                let only = blind_side.map(|team| constants.alliance(team));
                 Some(Finding::UnitGrid(grids.occupied(&zones, only)))
             }
             kind => {
                 let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
                 let buildings = columns!(<&Building>::query(), &self.world);
-                let (now, setting, grids) = (self.tick(), &*setting, &*grids);
+                let (now, constants, grids) = (self.tick(), &*constants, &*grids);
                 let tiles = self.resource::<TileMap>();
                 let survey = Survey {
                     sensors: Sensors {
                         now,
-                        setting,
+                        constants,
                         grids,
                         bodies,
                         buildings,
-                        tiles: tiles.cursor(&setting.chart, ChunkSlot::default()),
+                        tiles: tiles.cursor(&constants.chart, ChunkSlot::default()),
                     },
                     census: &self.resource::<Census>(),
                     pilots,

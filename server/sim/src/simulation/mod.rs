@@ -11,18 +11,18 @@ use std::sync::Arc;
 use legion::systems::{Resource, Runnable};
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
-    Berth, Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, Shot, Sighting,
+    Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, ShipSlot, Shot, Sighting,
     Strategic, TeamId, Tick, Ticks,
 };
 
-use crate::ai::{self, Directive};
+use crate::ai::{self, AiOrder};
 use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
+use crate::constants::MatchConstants;
 use crate::galaxy::Network;
 use crate::module::{Installer, Keeper, Listing};
 use crate::schedule::columns::columns;
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
-use crate::setting::Setting;
-use crate::ships::{self, Body, Census, Hangar, Journal, Launch, Pilot};
+use crate::ships::{self, Body, Census, Launch, Pilot, SightingLog, SlotAllocator};
 use crate::simulation::log::Log;
 use crate::standing::{victory, view};
 use crate::teams::sides::Views;
@@ -51,10 +51,10 @@ impl Simulation {
     pub fn new(setup: &MatchSetup, threads: usize) -> Result<Self, SetupError> {
         let mut simulation = Self::empty(setup, setup.chart()?, threads)?;
         let Self { world, resources, .. } = &mut simulation;
-        let (setting, mut launches) =
+        let (constants, mut launches) =
             resources.get().zip(resources.get_mut()).expect("`empty` made both");
-        scenario::populate(world, &setting, &mut launches);
-        drop((setting, launches));
+        scenario::populate(world, &constants, &mut launches);
+        drop((constants, launches));
         simulation.refresh_view();
         let mut muster = scenario::reinforce_system();
         muster.prepare(&simulation.world);
@@ -105,8 +105,8 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        let directives = self.resource::<Outbox<Directive>>().waiting().to_vec();
-        let orders = (directives.into_iter()).map(|Directive { team, order }| Command::Order {
+        let directives = self.resource::<Outbox<AiOrder>>().waiting().to_vec();
+        let orders = (directives.into_iter()).map(|AiOrder { team, order }| Command::Order {
             team,
             author: None,
             order,
@@ -214,33 +214,33 @@ impl Simulation {
         let bodies = columns!(<&Body>::query(), &self.world).iter().enumerate();
         bodies
             .filter(|(_, body)| body.is_alive())
-            .map(|(index, body)| body.sighting(Berth::at(index)))
+            .map(|(index, body)| body.sighting(ShipSlot::at(index)))
     }
 
-    /// Starts a journal of sightings and shots, beginning with every living ship. It grows until
+    /// Starts a log of sightings and shots, beginning with every living ship. It grows until
     /// it is drained.
     pub fn watch(&mut self) {
         let sightings = self.survey().collect();
-        *self.resource_mut() = Journal { watched: true, sightings, shots: Vec::new() };
+        *self.resource_mut() = SightingLog { watched: true, sightings, shots: Vec::new() };
     }
 
     /// Swaps the sightings since the last call, in order, for the emptied `buffer`.
     pub fn drain_sightings(&mut self, buffer: &mut Vec<Sighting>) {
         buffer.clear();
-        std::mem::swap(buffer, &mut self.resource_mut::<Journal>().sightings);
+        std::mem::swap(buffer, &mut self.resource_mut::<SightingLog>().sightings);
     }
 
     /// The same for shots, each with its zone.
     pub fn drain_shots(&mut self, buffer: &mut Vec<(PlanetId, Shot)>) {
         buffer.clear();
-        std::mem::swap(buffer, &mut self.resource_mut::<Journal>().shots);
+        std::mem::swap(buffer, &mut self.resource_mut::<SightingLog>().shots);
     }
 
     /// Every system and resource, and no entity.
     fn empty(setup: &MatchSetup, chart: Chart, threads: usize) -> Result<Self, SetupError> {
-        let setting = Setting::new(setup, chart, threads);
-        let (chart, mut resources) = (setting.chart.clone(), Resources::default());
-        let (mut schedule, mut keepers) = (install_core(&mut resources, &setting), Vec::new());
+        let constants = MatchConstants::new(setup, chart, threads);
+        let (chart, mut resources) = (constants.chart.clone(), Resources::default());
+        let (mut schedule, mut keepers) = (install_core(&mut resources, &constants), Vec::new());
         resources.insert(chart.clone());
         resources.insert(TileMap::default());
         resources.insert(Tick(0));
@@ -269,8 +269,8 @@ impl Simulation {
         if let Some(keeper) = keepers.iter().find(|keeper| !names.insert(keeper.name)) {
             return Err(SetupError::KeptTwice(keeper.name));
         }
-        let schedule = schedule.build(&setting.workers)?;
-        resources.insert(setting);
+        let schedule = schedule.build(&constants.threads)?;
+        resources.insert(constants);
         Ok(Self {
             setup: setup.clone(),
             chart,
@@ -285,9 +285,10 @@ impl Simulation {
 
     fn run_schedule(&mut self) {
         let launches = self.resource::<Outbox<Launch>>().waiting().len();
-        let mut hangar = self.resources.get_mut::<Hangar>().expect("ships added the hangar");
-        ships::grow(&mut self.world, &mut hangar, launches);
-        drop(hangar);
+        let mut allocator =
+            self.resources.get_mut::<SlotAllocator>().expect("ships added the hangar");
+        ships::grow(&mut self.world, &mut allocator, launches);
+        drop(allocator);
         self.schedule.run(self.tick(), &mut self.world, &mut self.resources);
     }
 
@@ -316,15 +317,15 @@ impl Simulation {
     }
 }
 
-fn install_core(resources: &mut Resources, setting: &Setting) -> ScheduleBuilder {
+fn install_core(resources: &mut Resources, constants: &MatchConstants) -> ScheduleBuilder {
     let mut schedule = ScheduleBuilder::default();
-    ships::install(&mut schedule, resources, setting);
+    ships::install(&mut schedule, resources, constants);
     planets::install(&mut schedule, resources);
-    sensors::install(&mut schedule, resources, setting);
+    sensors::install(&mut schedule, resources, constants);
     combat::install(&mut schedule, resources);
     pilots::install(&mut schedule, resources);
     fleets::install(&mut schedule, resources);
-    ai::install(&mut schedule, resources, setting);
+    ai::install(&mut schedule, resources, constants);
     schedule.add_event::<Defeated>(resources);
     schedule.add_event::<Command>(resources);
     schedule

@@ -9,20 +9,20 @@ use myriad_protocol::control::{Figure, FigureKey};
 use myriad_protocol::{Course, Strategic};
 
 use super::Simulation;
-use crate::dice::scramble;
+use crate::constants::MatchConstants;
+use crate::random::scramble;
 use crate::rules::Units;
 use crate::schedule::columns::columns;
 use crate::sensors::Grids;
-use crate::setting::Setting;
 use crate::ships::{Body, Census, Pilot};
 use crate::{Command, Rules, TuneError};
 
 impl Simulation {
     /// What [`Self::tune`] can change.
     pub fn figures(&self) -> Vec<Figure> {
-        let setting = self.resource::<Setting>();
+        let constants = self.resource::<MatchConstants>();
         let [now, then] =
-            [&setting.rules, &self.setup.rules].map(|it| it.tunable(setting.swarms()));
+            [&constants.rules, &self.setup.rules].map(|it| it.tunable(constants.swarms()));
         let figure = |((key, value), original): ((String, f64), f64)| Figure {
             key: FigureKey::lossy(&key),
             is_whole: Rules::is_whole(&key),
@@ -67,8 +67,8 @@ impl Simulation {
     }
 
     fn rules_with(&self, key: &str, value: f64) -> Result<Rules, TuneError> {
-        let setting = self.resource::<Setting>();
-        setting.rules.tuned(setting.swarms(), key, value)
+        let constants = self.resource::<MatchConstants>();
+        constants.rules.tuned(constants.swarms(), key, value)
     }
 
     /// Returns the types as they were.
@@ -77,27 +77,27 @@ impl Simulation {
         let pace = units.fleet_speed();
         self.resource_mut::<Strategic>().fleet_speed =
             (pace != self.chart.fleet_speed).then_some(pace);
-        let mut setting = self.resource_mut::<Setting>();
-        Arc::make_mut(&mut setting.chart).fleet_speed = pace;
-        (setting.figures, setting.rules) = (rules.figures.clone(), rules);
-        std::mem::replace(&mut setting.units, units)
+        let mut constants = self.resource_mut::<MatchConstants>();
+        Arc::make_mut(&mut constants.chart).fleet_speed = pace;
+        (constants.figures, constants.rules) = (rules.figures.clone(), rules);
+        std::mem::replace(&mut constants.units, units)
     }
 
     /// A ship has its own copy of the figures that labs improve. It keeps its bonus and its wounds.
     fn refit_ships(&mut self, before: &Units) {
         const THERE: &str = "the simulation made every resource";
-        let setting = self.resources.get::<Setting>().expect(THERE);
+        let constants = self.resources.get::<MatchConstants>().expect(THERE);
         let mut census = self.resources.get_mut::<Census>().expect(THERE);
         let (bodies, pilots) = columns!(mut <(&mut Body, &mut Pilot)>::query(), &mut self.world);
         for (body, pilot) in bodies.iter_mut().zip(pilots).filter(|(body, _)| body.is_alive()) {
-            let (old, new) = (before.ship(body.ship.kind), setting.units.ship(body.ship.kind));
+            let (old, new) = (before.ship(body.ship.kind), constants.units.ship(body.ship.kind));
             pilot.top_speed = (pilot.top_speed * (new.speed / old.speed)).min(Course::MAX_SPEED);
             pilot.acceleration *= new.acceleration / old.acceleration;
             body.full_hit_points *= new.health / old.health;
             // Rounding must not kill, since only damage takes a ship off the census.
             body.hit_points = (body.hit_points * (new.health / old.health)).max(f32::MIN_POSITIVE);
-            census.recount(body, before, &setting.units);
+            census.recount(body, before, &constants.units);
         }
-        self.resources.get_mut::<Grids>().expect(THERE).fit_weapons(&setting);
+        self.resources.get_mut::<Grids>().expect(THERE).fit_weapons(&constants);
     }
 }

@@ -9,10 +9,10 @@ use myriad_protocol::{
 };
 
 use crate::Scenario;
-use crate::dice::Purpose;
+use crate::constants::MatchConstants;
+use crate::random::Purpose;
 use crate::rules::VictoryRules;
 use crate::schedule::Outbox;
-use crate::setting::Setting;
 use crate::teams::{Defeated, Teams};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,7 +24,7 @@ struct Tally {
 #[system]
 pub(crate) fn judge(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] view: &mut Strategic,
     #[resource] teams: &mut Teams,
     #[resource] defeats: &mut Outbox<Defeated>,
@@ -34,7 +34,7 @@ pub(crate) fn judge(
     }
     let mut alive = BTreeMap::<AllianceId, Tally>::new();
     let mut conquered = false;
-    for (team, record) in setting.chart.seat_ids().zip(&mut teams.0) {
+    for (team, record) in constants.chart.seat_ids().zip(&mut teams.0) {
         let planets = view.scores[team.index()].planets;
         if now.0.is_multiple_of(TICKS_PER_SECOND) {
             record.planet_seconds = record.planet_seconds.saturating_add(planets);
@@ -45,23 +45,24 @@ pub(crate) fn judge(
             defeats.send(Defeated(team));
         }
         if !record.state.defeated {
-            let tally = alive.entry(setting.alliance(team)).or_default();
+            let tally = alive.entry(constants.alliance(team)).or_default();
             tally.planets += planets;
             tally.planet_seconds += u64::from(record.planet_seconds);
         }
     }
-    if setting.scenario != Scenario::Fresh || setting.chart.outsider().is_some() {
+    if constants.scenario != Scenario::Fresh || constants.chart.outsider().is_some() {
         return;
     }
 
     let mut ranking: Vec<_> = alive.into_iter().collect();
-    let luck = |side: AllianceId| setting.dice(side.0.into(), Tick(0), Purpose::VictoryTie).word();
+    let luck =
+        |side: AllianceId| constants.random(side.0.into(), Tick(0), Purpose::VictoryTie).word();
     ranking.sort_by_key(|&(side, tally)| Reverse((tally, luck(side))));
-    let rules = &setting.figures.victory;
+    let rules = &constants.figures.victory;
     let standing = &mut view.standing;
     standing.deadline = (rules.deadline_seconds > 0.0)
         .then(|| Tick(0) + Ticks::from_seconds(rules.deadline_seconds));
-    standing.planets_to_win = line(rules, *now, setting.chart.planets.len());
+    standing.planets_to_win = line(rules, *now, constants.chart.planets.len());
     standing.countdown = match (&ranking[..], standing.planets_to_win) {
         (&[(alliance, first), (_, second), ..], Some(line))
             if first.planets >= line.max(second.planets + 1) =>
@@ -83,8 +84,8 @@ pub(crate) fn judge(
         return;
     };
     let has_won =
-        |team: &TeamId| ranking.first().is_some_and(|&(side, _)| setting.alliance(*team) == side);
-    let mut winners: Vec<_> = setting.chart.team_ids().filter(has_won).collect();
+        |team: &TeamId| ranking.first().is_some_and(|&(side, _)| constants.alliance(*team) == side);
+    let mut winners: Vec<_> = constants.chart.team_ids().filter(has_won).collect();
     winners.sort_by_key(|team| Reverse(view.scores[team.index()].planets));
     view.standing.countdown = None;
     view.standing.outcome = Some(Outcome { winners, ended_by, at: *now });

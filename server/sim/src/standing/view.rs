@@ -4,10 +4,10 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::{Capture, Fleet, PlanetState, Score, Strategic, Ticks};
 
+use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Economy, Holding};
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::Census;
 use crate::teams::Teams;
 
@@ -20,7 +20,7 @@ pub(crate) fn refresh_view(
     world: &SubWorld,
     planets: &mut Query<(&Holding, &Economy)>,
     moons: &mut Query<&Building>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] fleets: &Fleets,
     #[resource] teams: &Teams,
@@ -33,7 +33,7 @@ pub(crate) fn refresh_view(
         *score = Score { kills, losses, planet_seconds, ..Score::default() };
     }
     for (planet, (holding, economy)) in
-        setting.chart.planet_ids().zip(holdings.iter().zip(economies))
+        constants.chart.planet_ids().zip(holdings.iter().zip(economies))
     {
         let row = planet.index();
         let &Holding { owner, role, rally, siege } = holding;
@@ -44,9 +44,9 @@ pub(crate) fn refresh_view(
         });
         view.planets[row] = PlanetState { owner, capture, role, rally };
         view.stocks[row] = economy.stock.as_uvec3().to_array();
-        let buildings = &buildings[setting.moons_of(planet)];
+        let buildings = &buildings[constants.moons_of(planet)];
         for (moon, building) in view.moons[row].iter_mut().zip(buildings) {
-            *moon = building.state(&setting.units);
+            *moon = building.state(&constants.units);
         }
         view.forces[row].clear();
         for force in census.zone(planet).iter().map(|presence| presence.force) {
@@ -62,11 +62,11 @@ pub(crate) fn refresh_view(
             score.income = economy.income.as_uvec3().saturating_add(score.income.into()).to_array();
         }
     }
-    for (team, score) in setting.chart.team_ids().zip(&mut view.scores) {
-        score.supply_used = census.supply(&setting.units, team).1 as u32;
-        let cap = setting.figures.limits.supply_cap(score.planets) as u32;
+    for (team, score) in constants.chart.team_ids().zip(&mut view.scores) {
+        score.supply_used = census.supply(&constants.units, team).1 as u32;
+        let cap = constants.figures.limits.supply_cap(score.planets) as u32;
         score.supply_cap =
-            if setting.scenario.ships().is_some() { cap.max(score.supply_used) } else { cap };
+            if constants.scenario.ships().is_some() { cap.max(score.supply_used) } else { cap };
     }
 
     view.fleets.clear();

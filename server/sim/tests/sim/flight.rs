@@ -20,14 +20,14 @@ fn no_ship_ever_jumps_or_is_inside_a_planet() {
     for mut game in busy_wars() {
         game.sim.watch();
         let (mut courses, mut sightings) =
-            (HashMap::<Berth, (PlanetId, Course)>::new(), Vec::new());
+            (HashMap::<ShipSlot, (PlanetId, Course)>::new(), Vec::new());
         for _ in 0..2400 {
             game.sim.drain_sightings(&mut sightings);
             for sighting in &sightings {
                 match *sighting {
-                    Sighting::Gone { berth, .. } => drop(courses.remove(&berth)),
-                    Sighting::Seen { berth, zone, ship: Ship { course, .. }, .. } => {
-                        let Some((_, old)) = courses.insert(berth, (zone, course)) else {
+                    Sighting::Gone { slot, .. } => drop(courses.remove(&slot)),
+                    Sighting::Seen { slot, zone, ship: Ship { course, .. }, .. } => {
+                        let Some((_, old)) = courses.insert(slot, (zone, course)) else {
                             continue;
                         };
                         let jump = old

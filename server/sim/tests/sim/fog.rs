@@ -9,7 +9,7 @@ const FOG: &str = "fog.enabled = true";
 const BLUE: TeamId = TeamId(2);
 
 fn view(game: &Game, team: TeamId) -> Strategic {
-    Lookout::new(&game.sim, game.chart.team(team).alliance).unwrap().view(&game.sim)
+    FogFilter::new(&game.sim, game.chart.team(team).alliance).unwrap().view(&game.sim)
 }
 
 /// Two empires that meet, with nothing moving unless it is told to and nobody getting hurt.
@@ -166,7 +166,7 @@ fn a_match_with_fog_is_the_same_on_any_threads_and_across_a_save() {
                 .for_each(|_| [&mut unbroken, &mut broken].into_iter().for_each(Simulation::step));
             assert_eq!(broken.state_hash(), unbroken.state_hash(), "{preset}");
         }
-        let red = Lookout::new(&broken, AllianceId(0)).unwrap().view(&broken);
+        let red = FogFilter::new(&broken, AllianceId(0)).unwrap().view(&broken);
         assert!(red.scores[1..].iter().any(|score| score.ships() > 0), "{preset}: nobody met");
     }
 }

@@ -139,9 +139,9 @@ impl Game {
         standing.map(|kind| self.chart.building_type(kind).name.as_str()).collect()
     }
 
-    pub(crate) fn ships(&self) -> impl Iterator<Item = (Berth, PlanetId, Ship)> {
+    pub(crate) fn ships(&self) -> impl Iterator<Item = (ShipSlot, PlanetId, Ship)> {
         self.sim.survey().filter_map(|sighting| match sighting {
-            Sighting::Seen { berth, zone, ship, .. } => Some((berth, zone, ship)),
+            Sighting::Seen { slot, zone, ship, .. } => Some((slot, zone, ship)),
             Sighting::Gone { .. } => None,
         })
     }

@@ -121,7 +121,7 @@ fn in_a_busy_war_no_ship_or_shot_enters_rock_and_no_ship_sticks() {
         game.sim.watch();
         let (mut shots, mut beside_rock) = (Vec::new(), 0);
         // Where each ship was last 20 units from where it had been, or near a planet.
-        let mut moved = HashMap::<(Berth, u8), (Vec3, Tick)>::new();
+        let mut moved = HashMap::<(ShipSlot, u8), (Vec3, Tick)>::new();
         for _ in 0..3600 {
             game.sim.step();
             let now = game.sim.tick();
@@ -136,20 +136,20 @@ fn in_a_busy_war_no_ship_or_shot_enters_rock_and_no_ship_sticks() {
             game.sim.drain_shots(&mut shots);
             assert!(shots.iter().all(|(_, shot)| !rock.crosses(shot.from, shot.to)));
             let fighting: HashSet<_> = shots.iter().map(|&(zone, _)| zone).collect();
-            let places = game.ships().map(|(berth, zone, ship)| {
+            let places = game.ships().map(|(slot, zone, ship)| {
                 let here = ship.course.position_at(now);
                 beside_rock += usize::from(rock.is_at(here + Vec3::X * Tile::SIZE));
                 let is_excused = fighting.contains(&zone)
                     || here.distance(game.chart.planet(zone).position) < 45.0;
                 let last = moved
-                    .get(&(berth, ship.mark))
+                    .get(&(slot, ship.mark))
                     .filter(|(at, _)| !is_excused && at.distance(here) < 20.0);
                 let last = last.copied().unwrap_or((here, now));
                 assert!(
                     now.since(last.1).seconds() < 20.0,
                     "{ship:?} is stuck at {here} in {preset}"
                 );
-                ((berth, ship.mark), last)
+                ((slot, ship.mark), last)
             });
             moved = places.collect();
         }

@@ -1,7 +1,7 @@
 //! The log on stderr, for people or for a collector.
 
 mod queue;
-mod ration;
+mod throttle;
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::io::{self, IsTerminal, Write};
@@ -20,7 +20,7 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
 use self::queue::{Entry, Queue};
-use self::ration::Rationed;
+use self::throttle::Throttled;
 
 /// The longest wait for a reader, which may have stopped for good.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -53,7 +53,7 @@ pub(crate) enum LogFormat {
 }
 
 impl LogFormat {
-    /// A server's log is rationed, since its clients decide how much there is to tell, and queued.
+    /// A server's log is throttled, since its clients decide how much there is to tell, and queued.
     pub(crate) fn install(self, is_server: bool) -> io::Result<()> {
         if is_server {
             self.start_queues()?;
@@ -69,9 +69,9 @@ impl LogFormat {
         match self {
             Self::Text => {
                 let log = log.with_ansi(io::stderr().is_terminal()).with_target(false);
-                log.map_event_format(|text| Rationed::new(text, self, is_server)).init();
+                log.map_event_format(|text| Throttled::new(text, self, is_server)).init();
             }
-            Self::Json => log.event_format(Rationed::new(JsonLine, self, is_server)).init(),
+            Self::Json => log.event_format(Throttled::new(JsonLine, self, is_server)).init(),
         }
         Ok(())
     }

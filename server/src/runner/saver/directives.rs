@@ -1,6 +1,6 @@
 //! The admin's directives on a server that saves: each is answered once it is on the disk.
 
-use myriad_host::admin::{Answer, Directive, Shelf};
+use myriad_host::admin::{Answer, Directive, SaveList};
 use myriad_host::{Hold, Host};
 use myriad_protocol::control::{Reason, Refusal, ServerTime};
 use myriad_store::save::Occasion;
@@ -38,7 +38,7 @@ impl Saver {
                 return self.askers.push((ticket, asker));
             }
             Directive::Saves => match self.saves.list() {
-                Ok(saves) => Ok(Answer::Saves(Shelf { saves })),
+                Ok(saves) => Ok(Answer::Saves(SaveList { saves })),
                 Err(cause) => Err(Refusal::coded(
                     "not_read",
                     format!("Cannot read {}: {cause}.", self.saves.folder().display()),

@@ -44,12 +44,12 @@ pub(super) enum Task {
     },
 }
 
-pub(super) struct Report {
+pub(super) struct JobReport {
     pub(super) ticket: Ticket,
-    pub(super) finding: Finding,
+    pub(super) result: JobResult,
 }
 
-pub(super) enum Finding {
+pub(super) enum JobResult {
     /// `unshelved` is a match that has failed to be shelved.
     Stored {
         number: Number,
@@ -69,23 +69,23 @@ pub(super) enum Finding {
 }
 
 impl Job {
-    pub(super) fn run(self) -> Report {
+    pub(super) fn run(self) -> JobReport {
         let Self { ticket, saves, task } = self;
-        let finding = match task {
+        let result = match task {
             Task::Store { number, save, copying, replays } => {
                 let start = Instant::now();
                 let outcome = making_room(replays, || saves.store_as(number, &save));
                 log(&save, &outcome, copying, start.elapsed());
                 let is_unshelved = outcome.is_err() && save.occasion == Occasion::Shelved;
-                Finding::Stored { number, outcome, unshelved: is_unshelved.then_some(save) }
+                JobResult::Stored { number, outcome, unshelved: is_unshelved.then_some(save) }
             }
             Task::Sync { logs, journal } => {
                 let outcome = logs.iter().try_for_each(|log| log.sync());
-                Finding::Synced { journal, outcome: outcome.map_err(|cause| saves.error(&cause)) }
+                JobResult::Synced { journal, outcome: outcome.map_err(|cause| saves.error(&cause)) }
             }
             Task::WriteAccess { access, replays } => {
                 let outcome = making_room(replays, || saves.write_access(&access));
-                Finding::AccessWritten(
+                JobResult::AccessWritten(
                     outcome.inspect_err(|why| error!("The ban list is not saved. {why}")),
                 )
             }
@@ -93,14 +93,14 @@ impl Job {
                 let short =
                     saves.storage.free_bytes().map_or(0, |free| reserve.saturating_sub(free));
                 replays.into_iter().for_each(|replays| _ = replays.free(short));
-                Finding::Inspected {
+                JobResult::Inspected {
                     was_deleted: saves.storage.mend(),
                     free_bytes: saves.storage.free_bytes(),
                     lost_journal: journal.filter(|&number| !saves.has_journal(number)),
                 }
             }
         };
-        Report { ticket, finding }
+        JobReport { ticket, result }
     }
 }
 

@@ -23,7 +23,7 @@ use myriad_store::save::{Number, Occasion, Save, SaveError, Saved, Saves};
 use tracing::error;
 
 use self::holds::{Holds, Ticket};
-use self::jobs::{Finding, Job, Report, Task};
+use self::jobs::{Job, JobReport, JobResult, Task};
 use self::worker::Worker;
 use crate::runner::remote::Asker;
 
@@ -156,8 +156,8 @@ impl Saver {
 
         let mut last = Err(SaveError::NotSaving);
         while let Some(report) = self.writer.wait(self.now) {
-            match report.finding {
-                Finding::Stored { outcome, .. } if report.ticket == ticket => last = outcome,
+            match report.result {
+                JobResult::Stored { outcome, .. } if report.ticket == ticket => last = outcome,
                 _ => self.hear(report, host),
             }
         }
@@ -168,8 +168,8 @@ impl Saver {
 
     /// Does a stepped saver's jobs on saves, and returns what came of each save.
     pub fn work_on_saves(&mut self) -> Vec<Result<Saved, SaveError>> {
-        let outcome = |report: &Report| match &report.finding {
-            Finding::Stored { outcome, .. } => Some(outcome.clone()),
+        let outcome = |report: &JobReport| match &report.result {
+            JobResult::Stored { outcome, .. } => Some(outcome.clone()),
             _ => None,
         };
         std::iter::from_fn(|| self.writer.work(outcome)).flatten().collect()
@@ -322,27 +322,27 @@ impl Saver {
         self.last_ticket
     }
 
-    fn hear(&mut self, Report { ticket, finding }: Report, host: &Host) {
+    fn hear(&mut self, JobReport { ticket, result }: JobReport, host: &Host) {
         let is_present = |number| self.journal.as_ref().is_some_and(|it| Some(it.number) == number);
-        let outcome = match finding {
-            Finding::Stored { number, outcome, unshelved } => {
+        let outcome = match result {
+            JobResult::Stored { number, outcome, unshelved } => {
                 self.stored(ticket, number, outcome, unshelved)
             }
-            Finding::Synced { outcome: Err(why), .. } => {
+            JobResult::Synced { outcome: Err(why), .. } => {
                 self.lose_journal(why.clone());
                 Err(why)
             }
             // A journal that no save leads to holds nothing.
-            Finding::Synced { journal, outcome: Ok(()) } => match (journal, self.awaited_save) {
+            JobResult::Synced { journal, outcome: Ok(()) } => match (journal, self.awaited_save) {
                 (None, _) => Err(self.failures.journal.clone().unwrap_or(SaveError::NotSaving)),
                 (_, Some(_)) => self.failures.save.clone().map_or(Ok(()), Err),
                 (_, None) => Ok(()),
             },
-            Finding::AccessWritten(outcome) => {
+            JobResult::AccessWritten(outcome) => {
                 self.failures.access = outcome.clone().err();
                 outcome
             }
-            Finding::Inspected { free_bytes, was_deleted, lost_journal } => {
+            JobResult::Inspected { free_bytes, was_deleted, lost_journal } => {
                 if is_present(lost_journal) {
                     self.journal = None;
                 }

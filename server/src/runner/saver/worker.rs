@@ -8,13 +8,13 @@ use std::time::Duration;
 
 use myriad_protocol::control::ServerTime;
 
-use super::jobs::{Job, Report};
+use super::jobs::{Job, JobReport};
 
 pub(super) struct Worker {
     jobs: Sender<Job>,
-    reports: Receiver<Report>,
+    reports: Receiver<JobReport>,
     /// The other ends, where there is no thread to hold them.
-    by_hand: Option<(Receiver<Job>, Sender<Report>)>,
+    by_hand: Option<(Receiver<Job>, Sender<JobReport>)>,
     /// For each job that has not reported, when it could begin at the earliest.
     pending: VecDeque<ServerTime>,
 }
@@ -54,19 +54,19 @@ impl Worker {
     }
 
     /// Does a stepped worker's next job, and shows `see` its report.
-    pub(super) fn work<T>(&mut self, see: impl FnOnce(&Report) -> T) -> Option<T> {
+    pub(super) fn work<T>(&mut self, see: impl FnOnce(&JobReport) -> T) -> Option<T> {
         let (queue, reports) = self.by_hand.as_ref()?;
         let report = queue.try_recv().ok()?.run();
         let seen = see(&report);
         reports.send(report).ok().map(|()| seen)
     }
 
-    pub(super) fn poll(&mut self, now: ServerTime) -> Option<Report> {
+    pub(super) fn poll(&mut self, now: ServerTime) -> Option<JobReport> {
         self.reports.try_recv().ok().inspect(|_| self.move_on(now))
     }
 
     /// `None` once no job is left.
-    pub(super) fn wait(&mut self, now: ServerTime) -> Option<Report> {
+    pub(super) fn wait(&mut self, now: ServerTime) -> Option<JobReport> {
         self.work(|_| ());
         (!self.is_idle()).then(|| self.reports.recv().ok())?.inspect(|_| self.move_on(now))
     }

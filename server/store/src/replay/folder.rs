@@ -1,7 +1,7 @@
 //! The folder of a server's replays: their names, and which of them give way when room is short.
 //!
 //! People rename the replays that they want to keep, and put friends' replays beside them. So the
-//! server keeps a ledger of those that it has recorded, and counts and deletes no other.
+//! server keeps a list of those that it has recorded, and counts and deletes no other.
 
 use std::fs;
 use std::io::{self, ErrorKind, Write};
@@ -28,7 +28,7 @@ pub struct Folder {
 
 /// What a replay may take.
 #[derive(Clone, Copy)]
-pub(super) struct Room {
+pub(super) struct DiskLimits {
     /// With all the others.
     pub quota: u64,
     /// What the disk must have left, for saves.
@@ -70,7 +70,7 @@ impl Folder {
     }
 
     /// Deletes the oldest replays until `own` can be `bytes` long.
-    pub(super) fn make_room(&self, own: &Path, bytes: u64, room: Room) -> io::Result<()> {
+    pub(super) fn make_room(&self, own: &Path, bytes: u64, room: DiskLimits) -> io::Result<()> {
         let others = self.ledger().into_iter().map(|it| self.path.join(it.name));
         let total = bytes + others.filter(|path| path != own).map(|it| size(&it)).sum::<u64>();
         let over_quota = total.saturating_sub(room.quota);
@@ -107,7 +107,7 @@ impl Folder {
         freed
     }
 
-    /// Those that are still there, oldest first. A folder that has no ledger yet starts with the
+    /// Those that are still there, oldest first. A folder that has no list yet starts with the
     /// replays that bear the very name that they were given.
     fn ledger(&self) -> Vec<Recorded> {
         let names = self.names();

@@ -16,7 +16,7 @@ use myriad_replay::sections::{About, Opening, Player};
 use myriad_sim::Simulation;
 use tracing::warn;
 
-use super::folder::{Folder, Room};
+use super::folder::{DiskLimits, Folder};
 use super::writer::{Instalment, Target, Writer};
 
 /// With this many chunks waiting for the disk, further ones are dropped.
@@ -98,7 +98,7 @@ impl Recording {
         let path = source.clone().filter(|it| !goes_further(it));
         let path = path.unwrap_or_else(|| folder.new_path(now));
         let opening = opening(simulation, folder.game, now);
-        let room = Room { quota: options.quota_bytes, reserve: LEAST_RESERVE };
+        let room = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
         let deadline = Arc::<OnceLock<Instant>>::default();

@@ -14,7 +14,7 @@ use myriad_replay::{ReplayError, block};
 use myriad_sim::Command;
 use tracing::{info, warn};
 
-use super::folder::{self, Folder, Room};
+use super::folder::{self, DiskLimits, Folder};
 
 /// Keeps the blocks of a long log small.
 const COMMANDS_PER_BLOCK: usize = 4096;
@@ -29,7 +29,7 @@ pub(super) struct Instalment {
     pub outcome: Option<Outcome>,
     /// Only the last has one.
     pub state_hash: Option<(Tick, u64)>,
-    /// The latest [`Room::reserve`].
+    /// The latest [`DiskLimits::reserve`].
     pub reserve: u64,
 }
 
@@ -37,13 +37,13 @@ pub(super) struct Instalment {
 pub(super) struct Target {
     pub folder: Folder,
     pub path: PathBuf,
-    pub room: Room,
+    pub room: DiskLimits,
 }
 
 pub(super) struct Writer {
     folder: Folder,
     path: PathBuf,
-    room: Room,
+    room: DiskLimits,
     opening: Opening,
     /// How much of the file is sound. Each write goes here, over whatever a failure left.
     length: u64,

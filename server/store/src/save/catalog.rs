@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::format::{self, Contents};
 use super::names::{EXTENSION, within};
 use super::records::About;
-use super::retention::Ledger;
-use super::{Flaw, Label, Number, Saves};
+use super::retention::AutosaveList;
+use super::{Label, Number, SaveFlaw, Saves};
 use crate::StoreError;
 use crate::disk::FileEntry;
 
@@ -58,9 +58,10 @@ impl Listing {
 impl Saves {
     /// Every save, the newest first. This reads only the start of each, and changes nothing.
     pub fn list(&self) -> io::Result<Vec<Listing>> {
-        let ledger = Ledger::read(self);
+        let autosaves = AutosaveList::read(self);
         let files = self.files()?;
-        let mut saves: Vec<_> = files.iter().filter_map(|it| self.listing(it, &ledger)).collect();
+        let mut saves: Vec<_> =
+            files.iter().filter_map(|it| self.listing(it, &autosaves)).collect();
         saves.sort_by_cached_key(|it| (it.saved_at, Number::of(&it.name), it.name.clone()));
         saves.reverse();
         Ok(saves)
@@ -68,9 +69,9 @@ impl Saves {
 
     /// The match that a server would go on with, unless that is over. This changes nothing.
     pub fn unfinished_match(&self) -> Option<Listing> {
-        let (ledger, files) = (Ledger::read(self), self.files().ok()?);
+        let (autosaves, files) = (AutosaveList::read(self), self.files().ok()?);
         let mut saves =
-            self.resumable(&files).into_iter().filter_map(|it| self.listing(it.1, &ledger));
+            self.resumable(&files).into_iter().filter_map(|it| self.listing(it.1, &autosaves));
         saves.find(|save| save.problem.is_none()).filter(Listing::is_unfinished)
     }
 
@@ -83,7 +84,7 @@ impl Saves {
     pub fn load<T>(
         &self,
         name: &str,
-        load: impl FnOnce(Contents) -> Result<T, Flaw>,
+        load: impl FnOnce(Contents) -> Result<T, SaveFlaw>,
     ) -> Result<T, StoreError> {
         let file = self.find(name)?;
         let bytes = self.read_save(&file)?;
@@ -113,22 +114,22 @@ impl Saves {
             .ok_or_else(|| StoreError::NoSuchSave { name: wanted.into(), folder: self.folder() })
     }
 
-    pub(super) fn about(&self, name: &str) -> Result<About, Flaw> {
+    pub(super) fn about(&self, name: &str) -> Result<About, SaveFlaw> {
         let read = |most| {
-            format::about(&self.storage.read(&within(name), most).map_err(Flaw::unreadable)?)
+            format::about(&self.storage.read(&within(name), most).map_err(SaveFlaw::unreadable)?)
         };
         read(SHORT_SUMMARY_BYTES).or_else(|_| read(SUMMARY_BYTES))
     }
 
-    fn listing(&self, file: &FileEntry, ledger: &Ledger) -> Option<Listing> {
+    fn listing(&self, file: &FileEntry, autosaves: &AutosaveList) -> Option<Listing> {
         let name = file.name.strip_suffix(EXTENSION)?.to_owned();
         let kind = match Number::of(&file.name) {
             Some(number) if file.name == number.labelled(&Label::shelved()) => SaveKind::Shelved,
-            _ if ledger.lists(&file.name) => SaveKind::Automatic,
+            _ if autosaves.lists(&file.name) => SaveKind::Automatic,
             _ => SaveKind::Kept,
         };
         let about = self.about(&file.name);
-        let (problem, about) = (about.as_ref().err().map(Flaw::to_string), about.ok());
+        let (problem, about) = (about.as_ref().err().map(SaveFlaw::to_string), about.ok());
         Some(Listing {
             name,
             kind,

@@ -8,7 +8,7 @@ use myriad_sim::{RestoreError, SetupError};
 use super::format::VERSION;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Flaw {
+pub enum SaveFlaw {
     /// These are not the bytes that were written. Only the checksum can show that.
     Damaged(&'static str),
     /// They are, and this release can make nothing of them. Another release may.
@@ -18,13 +18,13 @@ pub enum Flaw {
     },
 }
 
-impl Flaw {
+impl SaveFlaw {
     pub fn unreadable(why: impl ToString) -> Self {
         Self::Unreadable(why.to_string())
     }
 }
 
-impl fmt::Display for Flaw {
+impl fmt::Display for SaveFlaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Damaged(how) => write!(f, "it is damaged: {how}"),
@@ -36,25 +36,25 @@ impl fmt::Display for Flaw {
     }
 }
 
-impl From<DecodeError> for Flaw {
+impl From<DecodeError> for SaveFlaw {
     fn from(error: DecodeError) -> Self {
         Self::unreadable(error)
     }
 }
 
-impl From<myriad_schema::Error> for Flaw {
+impl From<myriad_schema::Error> for SaveFlaw {
     fn from(error: myriad_schema::Error) -> Self {
         Self::unreadable(error)
     }
 }
 
-impl From<RestoreError> for Flaw {
+impl From<RestoreError> for SaveFlaw {
     fn from(error: RestoreError) -> Self {
         Self::unreadable(error)
     }
 }
 
-impl From<SetupError> for Flaw {
+impl From<SetupError> for SaveFlaw {
     fn from(error: SetupError) -> Self {
         Self::unreadable(error)
     }

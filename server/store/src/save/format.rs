@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::journal::Sequel;
 use super::packing::{self, Packed};
 use super::records::{About, Filed, Records};
-use super::{Flaw, Save, format_1};
+use super::{Save, SaveFlaw, format_1};
 
 const MAGIC: &[u8; 8] = b"MYRIADSV";
 /// Raised when an older release would resume wrongly. It skips sections that it does not know.
@@ -56,11 +56,11 @@ pub(super) fn encode(save: &Save, filed: Filed) -> Vec<u8> {
     out
 }
 
-pub(super) fn decode(file: &[u8]) -> Result<Contents<'_>, Flaw> {
-    let cut_short = Flaw::Damaged("it is cut short");
+pub(super) fn decode(file: &[u8]) -> Result<Contents<'_>, SaveFlaw> {
+    let cut_short = SaveFlaw::Damaged("it is cut short");
     let (covered, checksum) = file.split_last_chunk::<SHA256_OUTPUT_LEN>().ok_or(cut_short)?;
     if covered.starts_with(MAGIC) && digest(&SHA256, covered).as_ref() != checksum {
-        return Err(Flaw::Damaged("its checksum is wrong"));
+        return Err(SaveFlaw::Damaged("its checksum is wrong"));
     }
     let (version, mut body) = open(covered)?;
     let mut sections = Sections(Vec::new());
@@ -77,7 +77,7 @@ pub(super) fn decode(file: &[u8]) -> Result<Contents<'_>, Flaw> {
 }
 
 /// Needs only the start of a file, and so cannot tell whether the whole is sound.
-pub(super) fn about(start: &[u8]) -> Result<About, Flaw> {
+pub(super) fn about(start: &[u8]) -> Result<About, SaveFlaw> {
     let (version, mut body) = open(start)?;
     let sections = Sections(std::iter::from_fn(|| frame::read(&mut body).ok()).collect());
     match version {
@@ -91,11 +91,11 @@ pub(super) fn seal(file: &[u8]) -> String {
     data_encoding::HEXLOWER.encode(&file[file.len().saturating_sub(8)..])
 }
 
-fn open(file: &[u8]) -> Result<(u32, &[u8]), Flaw> {
-    let rest = file.strip_prefix(MAGIC).ok_or(Flaw::Damaged("it is not a save"))?;
-    let (version, body) = rest.split_first_chunk().ok_or(Flaw::Damaged("it is cut short"))?;
+fn open(file: &[u8]) -> Result<(u32, &[u8]), SaveFlaw> {
+    let rest = file.strip_prefix(MAGIC).ok_or(SaveFlaw::Damaged("it is not a save"))?;
+    let (version, body) = rest.split_first_chunk().ok_or(SaveFlaw::Damaged("it is cut short"))?;
     match u32::from_le_bytes(*version) {
-        version if version > VERSION => Err(Flaw::Newer { version }),
+        version if version > VERSION => Err(SaveFlaw::Newer { version }),
         version => Ok((version, body)),
     }
 }
@@ -105,17 +105,17 @@ impl<'a> Sections<'a> {
         self.0.iter().filter(move |section| section.kind == kind).map(|section| section.payload)
     }
 
-    pub(super) fn required(&self, kind: Kind) -> Result<&'a [u8], Flaw> {
+    pub(super) fn required(&self, kind: Kind) -> Result<&'a [u8], SaveFlaw> {
         self.all(kind)
             .next()
-            .ok_or_else(|| Flaw::unreadable(format!("it lacks section {}", kind.0)))
+            .ok_or_else(|| SaveFlaw::unreadable(format!("it lacks section {}", kind.0)))
     }
 
-    fn decode<T: DeserializeOwned>(&self, kind: Kind) -> Result<T, Flaw> {
+    fn decode<T: DeserializeOwned>(&self, kind: Kind) -> Result<T, SaveFlaw> {
         Ok(myriad_schema::decode(self.required(kind)?)?)
     }
 
-    fn records(&self) -> Result<Records, Flaw> {
+    fn records(&self) -> Result<Records, SaveFlaw> {
         Ok(Records {
             game: self.decode(MATCH)?,
             settings: self.decode(SETTINGS)?,

@@ -6,7 +6,7 @@ use myriad_schema::Schema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Flaw;
+use super::SaveFlaw;
 use super::format::{HISTORY, MATCH, PEOPLE, REGISTER, SETTINGS, Sections};
 use super::records::{Match, Person, Records, Register, Replies, Seniority};
 
@@ -26,7 +26,7 @@ struct Bans {
     banned: Vec<PlayerKey>,
 }
 
-pub(super) fn migrate(sections: &Sections) -> Result<(Records, Vec<PlayerKey>), Flaw> {
+pub(super) fn migrate(sections: &Sections) -> Result<(Records, Vec<PlayerKey>), SaveFlaw> {
     let [of_match, of_settings, of_register, of_person] = [
         include_str!("format_1/match.schema"),
         include_str!("format_1/settings.schema"),
@@ -64,6 +64,6 @@ pub(super) fn migrate(sections: &Sections) -> Result<(Records, Vec<PlayerKey>), 
     Ok((records, banned))
 }
 
-fn read<T: DeserializeOwned>(schema: &Schema, section: &[u8]) -> Result<T, Flaw> {
+fn read<T: DeserializeOwned>(schema: &Schema, section: &[u8]) -> Result<T, SaveFlaw> {
     Ok(myriad_schema::decode_with(schema, section)?)
 }

@@ -12,7 +12,7 @@ use myriad_sim::Command;
 use serde::{Deserialize, Serialize};
 
 use super::records::{Match, Person, Records, Register, Settings};
-use super::{Flaw, Number};
+use super::{Number, SaveFlaw};
 use crate::disk::Log;
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Journal {
 }
 
 /// The entries of the whole batches that `file` starts with.
-pub(super) fn read(mut file: &[u8]) -> Result<Vec<Entry>, Flaw> {
+pub(super) fn read(mut file: &[u8]) -> Result<Vec<Entry>, SaveFlaw> {
     let mut entries = Vec::new();
     while let Some(body) = take_batch(&mut file) {
         entries.extend(myriad_schema::decode::<Vec<Entry>>(body)?);

@@ -23,7 +23,7 @@ use myriad_protocol::Tick;
 use myriad_sim::Checkpoint;
 
 pub use self::catalog::{Listing, SaveKind};
-pub use self::flaw::Flaw;
+pub use self::flaw::SaveFlaw;
 pub use self::format::Contents;
 pub use self::names::Label;
 pub use self::names::Number;

@@ -4,7 +4,7 @@ use lz4_flex::block;
 use myriad_protocol::codec::Sink;
 use myriad_sim::Checkpoint;
 
-use super::{Flaw, MAX_BYTES};
+use super::{MAX_BYTES, SaveFlaw};
 
 /// Four of LZ4's windows, so that little is lost at the seams.
 const BLOCK_BYTES: usize = 256 << 10;
@@ -43,20 +43,22 @@ impl<Emit: FnMut(&[u8])> Sink for Packer<Emit> {
 }
 
 impl Packed<'_> {
-    pub fn unpack(&self) -> Result<Vec<u8>, Flaw> {
+    pub fn unpack(&self) -> Result<Vec<u8>, SaveFlaw> {
         let blocks = self.0.iter().map(|packed| block::uncompressed_size(packed));
-        let blocks: Vec<_> = blocks.collect::<Result<_, _>>().map_err(Flaw::unreadable)?;
+        let blocks: Vec<_> = blocks.collect::<Result<_, _>>().map_err(SaveFlaw::unreadable)?;
         let total: u64 = blocks.iter().map(|&(size, _)| size as u64).sum();
         if total > MAX_BYTES {
             let limit = MAX_BYTES >> 20;
-            return Err(Flaw::unreadable(format!("unpacked, it is over the limit of {limit} MiB")));
+            return Err(SaveFlaw::unreadable(format!(
+                "unpacked, it is over the limit of {limit} MiB"
+            )));
         }
         if blocks.iter().any(|&(size, bytes)| size as u64 > bytes.len() as u64 * LZ4_BEST_RATIO) {
-            return Err(Flaw::unreadable("it claims to hold more than it can"));
+            return Err(SaveFlaw::unreadable("it claims to hold more than it can"));
         }
         let mut plain = Vec::with_capacity(total as usize);
         for (size, bytes) in blocks {
-            plain.extend(block::decompress(bytes, size).map_err(Flaw::unreadable)?);
+            plain.extend(block::decompress(bytes, size).map_err(SaveFlaw::unreadable)?);
         }
         Ok(plain)
     }

@@ -8,7 +8,7 @@ use tracing::{error, info};
 use super::format::{self, Contents};
 use super::journal::{self, Entry, Origin};
 use super::names::{EXTENSION, within};
-use super::{Flaw, MAX_BYTES, Number, Saves};
+use super::{MAX_BYTES, Number, SaveFlaw, Saves};
 use crate::StoreError;
 use crate::disk::FileEntry;
 
@@ -31,7 +31,7 @@ impl Saves {
     /// flaw.
     pub fn recover(
         &self,
-        mut resume: impl FnMut(Contents, Loss) -> Result<(), Flaw>,
+        mut resume: impl FnMut(Contents, Loss) -> Result<(), SaveFlaw>,
     ) -> Result<(), StoreError> {
         let files = self.files().map_err(|cause| self.unusable("", cause))?;
         let clean_stop = self.storage.read(&within(CLEAN_STOP), 64).unwrap_or_default();
@@ -39,7 +39,7 @@ impl Saves {
         for &(number, file) in &candidates {
             let bytes = self.read_save(file)?;
             let (mut contents, name) = match format::decode(&bytes) {
-                Err(Flaw::Damaged(how)) => {
+                Err(SaveFlaw::Damaged(how)) => {
                     self.set_aside(&file.name, how, &files)?;
                     continue;
                 }
@@ -98,7 +98,7 @@ impl Saves {
     pub(super) fn read_save(&self, file: &FileEntry) -> Result<Vec<u8>, StoreError> {
         if file.bytes > MAX_BYTES {
             let why = format!("it is over the limit of {} MiB", MAX_BYTES >> 20);
-            return Err(self.refusal(&file.name, Flaw::Unreadable(why)));
+            return Err(self.refusal(&file.name, SaveFlaw::Unreadable(why)));
         }
         let bytes = self.storage.read(&within(&file.name), MAX_BYTES);
         bytes.map_err(|cause| self.unusable(&file.name, cause))
@@ -147,10 +147,10 @@ impl Saves {
         Ok(())
     }
 
-    pub(super) fn refusal(&self, name: &str, flaw: Flaw) -> StoreError {
+    pub(super) fn refusal(&self, name: &str, flaw: SaveFlaw) -> StoreError {
         let path = self.folder().join(name);
         match flaw {
-            Flaw::Newer { version } => {
+            SaveFlaw::Newer { version } => {
                 StoreError::NewerSave { path, version, known: format::VERSION }
             }
             flaw => StoreError::UnreadableSave { path, why: flaw.to_string() },

@@ -1,7 +1,7 @@
 //! Decides which saves and journals a server deletes.
 //!
 //! A name proves nothing, since people rename saves and copy them back. So the server keeps a
-//! ledger of the autosaves that it has written, and deletes no other.
+//! list of the autosaves that it has written, and deletes no other.
 
 use std::io::{self, ErrorKind};
 
@@ -16,7 +16,7 @@ const FILE: &str = ".automatic";
 const MAX_FILE_BYTES: u64 = 1 << 20;
 const KEPT: usize = 3;
 
-pub(super) struct Ledger<'a> {
+pub(super) struct AutosaveList<'a> {
     saves: &'a Saves,
     /// Oldest first.
     entries: Vec<Autosave>,
@@ -31,8 +31,8 @@ struct Autosave {
     is_needed: bool,
 }
 
-impl<'a> Ledger<'a> {
-    /// Without a sound ledger, every save counts as somebody else's.
+impl<'a> AutosaveList<'a> {
+    /// Without a sound list, every save counts as somebody else's.
     pub(super) fn read(saves: &'a Saves) -> Self {
         let bytes = saves.storage.read(&within(FILE), MAX_FILE_BYTES).unwrap_or_default();
         Self { saves, entries: serde_json::from_slice(&bytes).unwrap_or_default() }
@@ -66,7 +66,8 @@ impl<'a> Ledger<'a> {
 
     /// Call it once the autosave `newest` is on the disk.
     pub(super) fn prune(mut self, newest: Number) {
-        let oldest = |ledger: &Self| ledger.entries.first().map_or(newest, |entry| entry.number);
+        let oldest =
+            |autosaves: &Self| autosaves.entries.first().map_or(newest, |entry| entry.number);
         let (before, count) = (oldest(&self), self.entries.len());
         while self.entries.len() > KEPT {
             let old = self.entries.remove(0);

@@ -10,7 +10,7 @@ use myriad_protocol::Epoch;
 use super::journal::{Entry, Journal, Origin};
 use super::names::{FOLDER, within};
 use super::records::Filed;
-use super::retention::Ledger;
+use super::retention::AutosaveList;
 use super::{Label, Number, Occasion, Save, SaveError, Saved, format};
 use crate::StoreError;
 use crate::disk::{self, DataFolder, Disk, FileEntry, Storage};
@@ -60,7 +60,7 @@ impl Saves {
             Occasion::Asked(label) => self.write(number.labelled(label), &bytes),
             Occasion::Shelved => self
                 .write(number.labelled(&Label::shelved()), &bytes)
-                .inspect(|_| Ledger::read(self).note_shelved(game)),
+                .inspect(|_| AutosaveList::read(self).note_shelved(game)),
         };
         let path = written.map_err(|cause| self.error(&cause))?;
         if save.occasion == Occasion::Stop {
@@ -102,10 +102,10 @@ impl Saves {
         game: Epoch,
         is_unfinished: bool,
     ) -> io::Result<PathBuf> {
-        let mut ledger = Ledger::read(self);
+        let mut autosaves = AutosaveList::read(self);
         // First, or a crash in between would leave a save that is never cleared away.
-        ledger.expect(number, bytes, game, is_unfinished)?;
-        self.write(number.autosave(), bytes).inspect(|_| ledger.prune(number))
+        autosaves.expect(number, bytes, game, is_unfinished)?;
+        self.write(number.autosave(), bytes).inspect(|_| autosaves.prune(number))
     }
 
     fn write(&self, name: String, bytes: &[u8]) -> io::Result<PathBuf> {

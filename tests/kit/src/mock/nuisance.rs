@@ -9,7 +9,7 @@ use myriad_protocol::control::{
 };
 use myriad_protocol::insight::{Probe, ProbeKind};
 use myriad_protocol::pages::PageKey;
-use myriad_protocol::{Camera, Order, PlanetId, Report, Share, Source, TeamId, Timing};
+use myriad_protocol::{Camera, Order, PlanetId, ReplicaReport, Share, Source, TeamId, Timing};
 use tokio::time::{sleep, timeout};
 
 use super::Target;
@@ -158,7 +158,7 @@ fn ping() -> ClientMessage {
 
 fn report(lobby: &Lobby, pages: usize) -> ClientMessage {
     let damaged = (0..pages).map(|zone| (PlanetId(zone as u16 % 250), PageKey::FIRST)).collect();
-    ClientMessage::Report(Report { epoch: lobby.epoch, applied: u64::MAX, damaged })
+    ClientMessage::Report(ReplicaReport { epoch: lobby.epoch, applied: u64::MAX, damaged })
 }
 
 fn request(turn: u32) -> Request {

@@ -8,7 +8,7 @@ use myriad_protocol::control::{
     Secret, ServerMessage, ServerTime, Token, Version,
 };
 use myriad_protocol::frame::Deframer;
-use myriad_protocol::{FleetId, Report, Tick};
+use myriad_protocol::{FleetId, ReplicaReport, Tick};
 use myriad_transport::trust;
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::{Connection, Endpoint, RecvStream, SendStream, ServerConfig};
@@ -34,7 +34,7 @@ struct Guest {
     quic: Connection,
     control: Arc<Mutex<SendStream>>,
     snapshots: SendStream,
-    reports: watch::Receiver<Option<Report>>,
+    reports: watch::Receiver<Option<ReplicaReport>>,
 }
 
 /// An endpoint that shows the invite's certificate, whether or not it `has_the_key`, and what
@@ -123,7 +123,8 @@ impl Guest {
         }
         let Some(epoch) = script.heard().replica().epoch() else { return Some(()) };
         let bytes: usize = script.stream().skip(1).map(|frame| frame.len()).sum();
-        let is_last = |report: &Report| (report.epoch, report.applied) == (epoch, bytes as u64);
+        let is_last =
+            |report: &ReplicaReport| (report.epoch, report.applied) == (epoch, bytes as u64);
         self.reports.wait_for(|report| report.as_ref().is_some_and(is_last)).await.ok().map(drop)
     }
 }
@@ -132,7 +133,7 @@ impl Guest {
 async fn answer(
     mut requests: RecvStream,
     control: Arc<Mutex<SendStream>>,
-    reported: watch::Sender<Option<Report>>,
+    reported: watch::Sender<Option<ReplicaReport>>,
 ) -> Option<()> {
     let mut frames = Deframer::new(MAX_CLIENT_FRAME_BYTES);
     loop {

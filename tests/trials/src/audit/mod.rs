@@ -9,7 +9,7 @@ mod sight;
 use std::collections::BTreeMap;
 
 use myriad_host::Host;
-use myriad_host::admin::Roster;
+use myriad_host::admin::PlayerList;
 use myriad_protocol::Epoch;
 use myriad_protocol::control::Name;
 use myriad_session::{Event, Session};
@@ -44,7 +44,7 @@ pub(crate) struct Tally(pub(crate) BTreeMap<String, u64>);
 
 impl Audit {
     /// Call it after each step of the server.
-    pub(crate) fn observe(&mut self, host: &Host, roster: Roster) {
+    pub(crate) fn observe(&mut self, host: &Host, roster: PlayerList) {
         let simulation = host.simulation();
         self.epoch = Some(host.epoch());
         self.orders.observe(simulation);

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use myriad_protocol::control::Name;
 use myriad_protocol::{PlanetId, Replica, Ship, Sighting, Tick};
 use myriad_session::Session;
-use myriad_sim::{Lookout, Simulation};
+use myriad_sim::{FogFilter, Simulation};
 use rustc_hash::FxBuildHasher;
 
 /// Two minutes, which is longer than any spectator's delay here.
@@ -92,11 +92,11 @@ pub(crate) fn difference(
         return (!is_on_time && !is_veiled || !is_same)
             .then_some("differs from the war of its delay ago");
     }
-    let lookout = state.fog.as_ref().and_then(|fog| Lookout::new(simulation, fog.alliance));
-    let (ships, truth): (HashSet<_>, _) = match lookout {
-        Some(mut lookout) => (
-            seen(lookout.sightings(simulation, &[]).into_iter()).collect(),
-            lookout.view(simulation),
+    let fog_filter = state.fog.as_ref().and_then(|fog| FogFilter::new(simulation, fog.alliance));
+    let (ships, truth): (HashSet<_>, _) = match fog_filter {
+        Some(mut fog_filter) => (
+            seen(fog_filter.sightings(simulation, &[]).into_iter()).collect(),
+            fog_filter.view(simulation),
         ),
         None => (seen(simulation.survey()).collect(), simulation.strategic().clone()),
     };

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use myriad_host::admin::{Roster, RosterEntry};
+use myriad_host::admin::{PlayerEntry, PlayerList};
 use myriad_protocol::control::Phase;
 use myriad_protocol::{Order, PlayerId};
 use myriad_sim::{Command, Simulation};
 
-use crate::mischief::FORGERIES;
+use crate::every_request::FORGERIES;
 
 #[derive(Default)]
 pub(crate) struct Rights {
@@ -29,7 +29,7 @@ pub(crate) struct Rights {
 }
 
 struct Moment {
-    people: Vec<RosterEntry>,
+    people: Vec<PlayerEntry>,
     phase: Phase,
     game: Option<u64>,
     commands: usize,
@@ -66,7 +66,7 @@ impl Rights {
 
     pub(super) fn observe(
         &mut self,
-        roster: Roster,
+        roster: PlayerList,
         phase: Phase,
         simulation: Option<&Simulation>,
     ) {
@@ -106,7 +106,7 @@ impl Rights {
 
     fn check_seats(&mut self, before: &Moment, now: &Moment) {
         let was_there =
-            |it: &RosterEntry| before.seated().any(|old| (old.id, &old.team) == (it.id, &it.team));
+            |it: &PlayerEntry| before.seated().any(|old| (old.id, &old.team) == (it.id, &it.team));
         for person in now.seated() {
             let id = PlayerId(person.id);
             if let Some(game) = now.game.filter(|_| now.game != before.game && was_there(person)) {
@@ -174,12 +174,12 @@ impl Rights {
 }
 
 impl Moment {
-    fn seated(&self) -> impl Iterator<Item = &RosterEntry> + Clone {
+    fn seated(&self) -> impl Iterator<Item = &PlayerEntry> + Clone {
         self.people.iter().filter(|person| person.team.is_some())
     }
 }
 
-fn check_names(people: &[RosterEntry]) {
+fn check_names(people: &[PlayerEntry]) {
     let [ada @ .., bob, admin, colon] = FORGERIES;
     let count =
         |names: &[&str]| people.iter().filter(|it| names.contains(&it.name.as_str())).count();

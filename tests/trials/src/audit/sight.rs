@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use myriad_host::admin::RosterEntry;
+use myriad_host::admin::PlayerEntry;
 use myriad_protocol::control::Name;
 use myriad_protocol::{AllianceId, PlayerId, Tick};
 use myriad_session::Session;
@@ -28,7 +28,7 @@ impl Sight {
         self.0.values_mut().for_each(|game| game.played.clear());
     }
 
-    pub(super) fn observe(&mut self, people: &[RosterEntry], simulation: &Simulation) {
+    pub(super) fn observe(&mut self, people: &[PlayerEntry], simulation: &Simulation) {
         let (chart, rules) = (simulation.chart(), &simulation.setup().rules);
         if !rules.has_fog() || rules.spectator_delay().0 == 0 {
             return;

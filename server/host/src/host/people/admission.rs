@@ -137,7 +137,7 @@ impl Host {
         if !again {
             person.touch(self.now);
         }
-        let (name, last_order) = (person.name.clone(), person.ledger.last());
+        let (name, last_order) = (person.name.clone(), person.reply_cache.last());
         info!(%name, key = %hello.key, release = %hello.release, again, "joined");
 
         match entry {

@@ -9,9 +9,9 @@ use myriad_protocol::control::{
 use tracing::debug;
 
 use crate::permissions::ranks::{Rank, Ranks};
-use crate::{Allowance, Host};
+use crate::{Host, RateLimit};
 
-pub(crate) const SPECTATORS_TALK: Allowance = Allowance::new(Duration::from_millis(500), 10);
+pub(crate) const SPECTATORS_TALK: RateLimit = RateLimit::new(Duration::from_millis(500), 10);
 
 impl Host {
     pub(crate) fn say(

@@ -6,7 +6,7 @@ use tracing::info;
 
 use crate::Host;
 use crate::stage::attendance::Attendance;
-use crate::stage::pace::Pace;
+use crate::stage::pace::TickPace;
 
 /// How long a match goes on without them.
 const REST_AFTER: Duration = Duration::from_secs(10);
@@ -29,7 +29,7 @@ impl Host {
             (false, true) => info!("everybody has left, so the match stands still"),
             (true, false) => {
                 info!("the match goes on");
-                war.pace = Pace::new(self.options.speed, now);
+                war.pace = TickPace::new(self.options.speed, now);
                 self.meter.restart(now);
             }
             _ => {}

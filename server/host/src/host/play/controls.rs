@@ -5,7 +5,7 @@ use myriad_protocol::control::{Controls, Figure, Reason, Refusal, ServerMessage}
 
 use crate::Host;
 use crate::options::check_speed;
-use crate::stage::pace::Pace;
+use crate::stage::pace::TickPace;
 
 impl Host {
     pub(crate) fn ask_for_speed(&mut self, id: PlayerId, speed: f32) -> Result<(), Refusal> {
@@ -20,7 +20,7 @@ impl Host {
     pub(crate) fn set_speed(&mut self, speed: f32, by: &str) -> Result<String, Refusal> {
         check_speed(speed).map_err(|why| Refusal::new(Reason::Invalid, why))?;
         self.options.speed = speed;
-        self.stage.war_mut().into_iter().for_each(|war| war.pace = Pace::new(speed, self.now));
+        self.stage.war_mut().into_iter().for_each(|war| war.pace = TickPace::new(speed, self.now));
         self.meter.restart(self.now);
         self.notice(format!("{by} set the game's speed to {speed}×."));
         self.show_controls();

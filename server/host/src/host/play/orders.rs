@@ -19,7 +19,7 @@ const VOTER_AWAITED: Duration = Duration::from_secs(5 * 60);
 impl Host {
     pub(crate) fn submit(&mut self, id: PlayerId, submission: &Submission) {
         let number = submission.number;
-        let reply = self.roster[id].ledger.recall(number).unwrap_or_else(|| {
+        let reply = self.roster[id].reply_cache.recall(number).unwrap_or_else(|| {
             self.note_input(id);
             let reply = match self.apply(id, submission) {
                 Ok((tick, fleets)) => Reply { number, result: Ok(tick), fleets },
@@ -32,7 +32,7 @@ impl Host {
                 }
             }
             let person = &mut self.roster[id];
-            person.ledger.record(reply.clone());
+            person.reply_cache.record(reply.clone());
             // A flood must not reach the disk. After a crash, these would be refused all the same.
             let is_flood = reply.result.as_ref().is_err_and(|why| why.is(Reason::TooFast));
             if person.team.or(person.played_for).is_some() && !is_flood {

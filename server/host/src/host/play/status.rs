@@ -17,7 +17,7 @@ const KEEPING_UP: f32 = 0.9;
 /// Reports in a row that must agree before it is worth saying that overload began or ended.
 const PERSISTENT: u32 = 3;
 
-pub(crate) struct Meter {
+pub(crate) struct TickMeter {
     next_report: ServerTime,
     /// The span over which `ticks` were run. It starts and ends as a tick does, so that a report
     /// which falls between two ticks does not make the speed flutter.
@@ -30,7 +30,7 @@ pub(crate) struct Meter {
     reports_to_the_contrary: u32,
 }
 
-impl Meter {
+impl TickMeter {
     pub(crate) fn new(now: ServerTime) -> Self {
         Self {
             next_report: now,
@@ -145,8 +145,10 @@ impl Host {
     /// The latest report. It counts only the ships that its reader knows of.
     pub(crate) fn status_for(&self, id: PlayerId) -> Option<ServerMessage> {
         let status = self.meter.latest.clone()?;
-        let known =
-            self.stage.war().and_then(|war| war.feeds.ships_known(war.vantage(&self.roster[id])));
+        let known = self
+            .stage
+            .war()
+            .and_then(|war| war.feeds.ships_known(war.visibility(&self.roster[id])));
         Some(ServerMessage::Status(Status { ships: known.unwrap_or(status.ships), ..status }))
     }
 

@@ -73,14 +73,18 @@ impl Host {
             };
         }
         self.flush_recording();
-        let replies = self.roster.iter().map(|person| (person.id, person.ledger.replies()));
+        let replies = self.roster.iter().map(|person| (person.id, person.reply_cache.replies()));
         let records = Records {
             game: self.match_record(),
             settings: self.settings.record(),
             register: self.roster.register,
             people: self.roster.iter().map(|person| person.record(self.now)).collect(),
             replies: replies.filter(|(_, replies)| !replies.is_empty()).collect(),
-            history: self.stage.war().map(|war| war.feeds.chronicle.to_bytes()).unwrap_or_default(),
+            history: self
+                .stage
+                .war()
+                .map(|war| war.feeds.history_log.to_bytes())
+                .unwrap_or_default(),
         };
         let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
         Save { records, checkpoint, occasion }

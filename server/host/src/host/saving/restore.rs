@@ -3,23 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_feed::Chronicle;
+use myriad_feed::HistoryLog;
 use myriad_protocol::control::Role;
 use myriad_protocol::{Chart, PlayerId, Ticks};
 use myriad_sim::Simulation;
 use myriad_store::replay::Earlier;
 use myriad_store::save::journal::Sequel;
 use myriad_store::save::records::{self, Records, Register, Replies};
-use myriad_store::save::{Contents, Flaw};
+use myriad_store::save::{Contents, SaveFlaw};
 use tracing::info;
 
-use super::catch_panic::contain;
+use super::catch_panic::catch_panic;
 use super::save_check;
 use crate::stage::Stage;
 use crate::stage::attendance::Attendance;
 use crate::stage::feeds::match_info;
-use crate::stage::pace::Pace;
-use crate::stage::war::{self, Play, Probation, War};
+use crate::stage::pace::TickPace;
+use crate::stage::war::{self, Play, SaveCheck, War};
 use crate::{Host, Start};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
@@ -31,12 +31,12 @@ const WAIT_FOR_RECORDING_EVERY: Ticks = Ticks(5 * Ticks::SECOND.0);
 pub(crate) struct Restored {
     pub(crate) records: Records,
     chart: Arc<Chart>,
-    war: Option<(Simulation, Chronicle)>,
+    war: Option<(Simulation, HistoryLog)>,
     sequel: Option<Sequel>,
 }
 
 impl Host {
-    pub(crate) fn unpack(&self, contents: Contents) -> Result<Restored, Flaw> {
+    pub(crate) fn unpack(&self, contents: Contents) -> Result<Restored, SaveFlaw> {
         let Contents { records, simulation, sequel, .. } = contents;
         let Records { game, settings, people, history, .. } = &records;
         let simulation = match simulation {
@@ -59,15 +59,15 @@ impl Host {
             || seats.any(|team| team.index() >= teams)
             || !records.ids_are_sound()
         {
-            return Err(Flaw::unreadable("its parts do not fit together"));
+            return Err(SaveFlaw::unreadable("its parts do not fit together"));
         }
-        let restore = |it| Chronicle::restore(history, match_info(it), it.tick(), &it.strategic());
-        let chronicle = simulation.as_ref().map(restore).transpose()?;
-        Ok(Restored { war: simulation.zip(chronicle), records, chart, sequel })
+        let restore = |it| HistoryLog::restore(history, match_info(it), it.tick(), &it.strategic());
+        let history_log = simulation.as_ref().map(restore).transpose()?;
+        Ok(Restored { war: simulation.zip(history_log), records, chart, sequel })
     }
 
     /// Call it in a lobby. Returns the flags that differ from the save's.
-    pub(crate) fn install(&mut self, restored: Restored) -> Result<Vec<String>, Flaw> {
+    pub(crate) fn install(&mut self, restored: Restored) -> Result<Vec<String>, SaveFlaw> {
         let Restored { records, chart, war, sequel } = restored;
         let Records { game, settings, register, people, replies, .. } = records;
         // Restoring a large war takes a while.
@@ -75,7 +75,7 @@ impl Host {
         self.match_id = game.id;
         self.merge_people(register, people, replies);
         let changed = self.settings.restore(settings, chart);
-        let Some((simulation, chronicle)) = war else { return Ok(changed) };
+        let Some((simulation, history_log)) = war else { return Ok(changed) };
 
         let holds_until = sequel.as_ref().map_or(simulation.tick(), |sequel| sequel.until);
         let mut war = War::around(
@@ -86,14 +86,14 @@ impl Host {
             &self.settings,
             self.now,
         );
-        (war.feeds.chronicle, war.pauses_used) = (chronicle, game.pauses_used);
-        war.set_vantages(&self.roster);
+        (war.feeds.history_log, war.pauses_used) = (history_log, game.pauses_used);
+        war.set_visibilities(&self.roster);
         self.stage = Stage::Match(Box::new(war));
         self.start_recording(&Earlier { name: game.replay, holds_until });
         if let Some(sequel) = sequel {
-            let caught_up = contain(|| self.catch_up(sequel));
+            let caught_up = catch_panic(|| self.catch_up(sequel));
             caught_up
-                .map_err(|why| Flaw::unreadable(format!("its journal does not run: {why}")))?;
+                .map_err(|why| SaveFlaw::unreadable(format!("its journal does not run: {why}")))?;
         }
 
         self.now = (self.clock)();
@@ -105,8 +105,8 @@ impl Host {
             records::Stage::Paused { by, left } => Play::paused(by, left, now),
             records::Stage::Ended => Play::Ended { deadline: None },
         };
-        war.pace = Pace::new(self.options.speed, now);
-        war.probation = Some(Probation::new(war.simulation.tick(), now));
+        war.pace = TickPace::new(self.options.speed, now);
+        war.save_check = Some(SaveCheck::new(war.simulation.tick(), now));
         if !self.roster.iter().any(|person| person.team.is_some() && person.is_expected(now)) {
             war.attendance = Attendance::resting(now);
         }
@@ -148,7 +148,7 @@ impl Host {
         };
         let person = &mut self.roster[id];
         (person.session, person.from_save) = (saved.session, true);
-        person.ledger = replies.remove(&saved.id).unwrap_or_default().into();
+        person.reply_cache = replies.remove(&saved.id).unwrap_or_default().into();
         person.awaited_until = idle_for.map(|_| self.now + GRACE);
         person.idle_before_restart = idle_for.unwrap_or_default();
         id

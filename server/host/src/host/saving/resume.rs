@@ -4,7 +4,7 @@ use myriad_protocol::control::{Hello, Phase, PlayerKey, ServerTime, Text};
 use myriad_protocol::{Epoch, PlayerId, Tick};
 use myriad_sim::Scenario;
 use myriad_store::StoreError;
-use myriad_store::save::{Contents, Flaw, Loss, Saves, Saving};
+use myriad_store::save::{Contents, Loss, SaveFlaw, Saves, Saving};
 use tracing::{info, warn};
 
 use crate::roster::Person;
@@ -62,7 +62,7 @@ impl Host {
             host.load(saves, name)?;
         }
         saves.forget_clean_stop()?;
-        host.on_probation(Self::settle);
+        host.with_save_check(Self::settle);
         Ok(host)
     }
 
@@ -72,7 +72,7 @@ impl Host {
         contents: Contents,
         loss: Loss,
         is_wanted: bool,
-    ) -> Result<Vec<String>, Flaw> {
+    ) -> Result<Vec<String>, SaveFlaw> {
         if !is_wanted && !contents.records.is_unfinished() {
             self.roster.register.last_id = contents.records.register.last_id;
             return Ok(Vec::new());
@@ -139,7 +139,7 @@ impl Host {
         self.now = (self.clock)();
         let restored = saves.load(name, |contents| match contents.simulation {
             Some(_) => self.unpack(contents),
-            None => Err(Flaw::unreadable("it holds a lobby, and no match")),
+            None => Err(SaveFlaw::unreadable("it holds a lobby, and no match")),
         })?;
         let at = myriad_protocol::Tick::clock(restored.records.game.tick.unwrap_or(Tick(0)));
         let shelved =
@@ -151,7 +151,7 @@ impl Host {
             self.find_room_to_watch(id);
         }
         self.show_controls();
-        self.on_probation(Self::settle);
+        self.with_save_check(Self::settle);
         Ok(format!("Loaded {} at {at}.{shelved}", self.settings.preset()))
     }
 

@@ -9,20 +9,20 @@ use std::time::Duration;
 
 use myriad_protocol::{Epoch, TICKS_PER_SECOND};
 use myriad_sim::Simulation;
-use myriad_store::save::Flaw;
+use myriad_store::save::SaveFlaw;
 use tracing::error;
 
-use super::catch_panic::contain;
+use super::catch_panic::catch_panic;
 use crate::stage::Stage;
-use crate::stage::war::{Probation, War};
+use crate::stage::war::{SaveCheck, War};
 use crate::{Host, SimulationFeeds};
 
 /// Long enough for every system to have had its turn.
 const REHEARSED_TICKS: u32 = TICKS_PER_SECOND;
 
 /// Runs a copy of the saved simulation for a moment.
-pub(crate) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
-    let rehearsal = contain(|| {
+pub(crate) fn rehearse(checkpoint: &[u8]) -> Result<(), SaveFlaw> {
+    let rehearsal = catch_panic(|| {
         let mut simulation = Simulation::restore(checkpoint, 1)?;
         let mut feeds = SimulationFeeds::new(&mut simulation, Epoch(0));
         for _ in 0..REHEARSED_TICKS {
@@ -31,20 +31,20 @@ pub(crate) fn rehearse(checkpoint: &[u8]) -> Result<(), Flaw> {
         }
         Ok(simulation.strategic().validate(simulation.chart())?)
     });
-    rehearsal.map_err(|why| Flaw::unreadable(format!("its match does not run: {why}")))?
+    rehearsal.map_err(|why| SaveFlaw::unreadable(format!("its match does not run: {why}")))?
 }
 
 impl Host {
-    pub(crate) fn on_probation(&mut self, work: impl FnOnce(&mut Self)) {
-        let is_on_probation = |war: &War| {
-            war.probation.is_some_and(|Probation { until, until_tick }| {
+    pub(crate) fn with_save_check(&mut self, work: impl FnOnce(&mut Self)) {
+        let is_checked = |war: &War| {
+            war.save_check.is_some_and(|SaveCheck { until, until_tick }| {
                 self.now < until || war.is_running() && war.simulation.tick() < until_tick
             })
         };
-        if !self.stage.war().is_some_and(is_on_probation) {
+        if !self.stage.war().is_some_and(is_checked) {
             return work(self);
         }
-        if let Err(why) = contain(|| work(self)) {
+        if let Err(why) = catch_panic(|| work(self)) {
             error!("the match failed as it resumed ({why}); its save is kept, and the lobby opens");
             self.notice("The resumed match cannot go on. Its save is kept.");
             // Half changed as it may be, it must not be shelved.

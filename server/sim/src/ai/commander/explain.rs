@@ -5,19 +5,19 @@ use myriad_protocol::insight::{self, Aim, Decision, Reason};
 use myriad_protocol::{Order, PlanetId, PlanetRole, Share, Source, Tick, Ticks};
 
 use super::Commander;
-use crate::ai::Outlook;
+use crate::ai::TeamView;
 use crate::ai::motives::those_that_hold;
 use crate::teams::TeamRecord;
 
 const REMEMBERED: usize = 3;
 
 /// `None` for a team whose commander gives no orders.
-pub(in crate::ai) fn explain(outlook: Outlook, record: &TeamRecord) -> Option<insight::Commander> {
+pub(in crate::ai) fn explain(outlook: TeamView, record: &TeamRecord) -> Option<insight::Commander> {
     let personality = record.commander.as_ref().filter(|it| it.traits.orders_per_minute > 0.0)?;
     let is_playing = !record.state.defeated && outlook.view.standing.outcome.is_none();
     let traits = &*personality.traits;
     let now = outlook.now;
-    let outlook = Outlook { now: now.max(record.next_order), ..outlook };
+    let outlook = TeamView { now: now.max(record.next_order), ..outlook };
     let commander = Commander { outlook, traits };
     let peace = Tick(0) + Ticks::from_seconds(traits.peace_seconds);
     let next = is_playing.then(|| commander.decide()).flatten();

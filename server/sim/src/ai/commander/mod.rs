@@ -10,12 +10,12 @@ use myriad_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::ai::Outlook;
-use crate::dice::Purpose;
+use crate::ai::TeamView;
+use crate::constants::MatchConstants;
 use crate::planets::can_capture;
+use crate::random::Purpose;
 use crate::rules::personality::Traits;
 use crate::schedule::Outbox;
-use crate::setting::Setting;
 use crate::teams::Teams;
 use crate::teams::sides::Views;
 
@@ -29,26 +29,26 @@ const EARLIEST_CONCESSION: Tick = Tick(10 * 60 * Ticks::SECOND.0);
 
 /// Event: a commander's order. It goes through the same checks as a player's.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Directive {
+pub(crate) struct AiOrder {
     pub team: TeamId,
     pub order: Order,
 }
 
 struct Commander<'a> {
-    outlook: Outlook<'a>,
+    outlook: TeamView<'a>,
     traits: &'a Traits,
 }
 
 #[system]
 pub(super) fn command_teams(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] teams: &mut Teams,
-    #[resource] directives: &mut Outbox<Directive>,
+    #[resource] directives: &mut Outbox<AiOrder>,
 ) {
-    for (team, record) in setting.chart.team_ids().zip(&mut teams.0) {
+    for (team, record) in constants.chart.team_ids().zip(&mut teams.0) {
         let Some(traits) = record.commander.as_ref().map(|personality| &*personality.traits) else {
             continue;
         };
@@ -57,15 +57,15 @@ pub(super) fn command_teams(
         if !is_playing || traits.orders_per_minute == 0.0 || *now < record.next_order {
             continue;
         }
-        let commander = Commander { outlook: Outlook::new(setting, view, team, *now), traits };
+        let commander = Commander { outlook: TeamView::new(constants, view, team, *now), traits };
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
-                directives.send(Directive { team, order });
+                directives.send(AiOrder { team, order });
                 60.0 / traits.orders_per_minute
             }
             // Uneven pauses keep equal commanders on a symmetric map from mirroring each other.
-            None => setting.dice(team.0.into(), *now, Purpose::Command).between([0.5, 3.0]),
+            None => constants.random(team.0.into(), *now, Purpose::Command).between([0.5, 3.0]),
         };
         record.next_order = *now + Ticks::from_seconds(pause);
     }
@@ -95,7 +95,7 @@ impl Commander<'_> {
     }
 
     fn concede(&self) -> Option<Order> {
-        let Outlook { chart, team, .. } = self.outlook;
+        let TeamView { chart, team, .. } = self.outlook;
         let most = chart.team_ids().map(|other| self.outlook.holdings_of(other)).max()?;
         // Against an outsider every second counts, however hopeless.
         let is_hopeless = self.outlook.holdings_of(team) * 8 <= most && chart.outsider().is_none();
@@ -168,7 +168,7 @@ impl Commander<'_> {
 
     /// Measured from the homes. Racing for a neighbour's half would decide a duel before it began.
     fn is_nearer_to_an_enemy(&self, planet: PlanetId) -> bool {
-        let Outlook { chart, team, .. } = self.outlook;
+        let TeamView { chart, team, .. } = self.outlook;
         let from_home = |team| chart.distance(chart.team(team).home, planet);
         chart
             .seat_ids()
@@ -177,7 +177,7 @@ impl Commander<'_> {
 
     /// The nearest planets that can spare the strength between them, and how far the last is.
     fn gather(&self, to: PlanetId, need: f32, share: Share) -> Option<(Vec<Source>, f32)> {
-        let Outlook { chart, view, team, .. } = self.outlook;
+        let TeamView { chart, view, team, .. } = self.outlook;
         let mut sources: Vec<_> = (self.outlook.own.iter())
             .map(|&planet| {
                 (planet, view.garrison(planet, team).strength as f32, chart.distance(planet, to))
@@ -207,10 +207,10 @@ impl Commander<'_> {
     }
 
     fn release(&self) -> Option<Order> {
-        let Outlook { setting, view, team, .. } = self.outlook;
+        let TeamView { constants, view, team, .. } = self.outlook;
         let is_idle = |fleet: &Fleet| match fleet.task {
             FleetTask::Holding => self.outlook.threat(fleet.next) == 0.0,
-            FleetTask::Attacking => !can_capture(setting, view, fleet.next, team),
+            FleetTask::Attacking => !can_capture(constants, view, fleet.next, team),
             _ => false,
         };
         let idle: Vec<_> = self.fleets().filter(|(_, fleet)| is_idle(fleet)).collect();
@@ -222,7 +222,7 @@ impl Commander<'_> {
 
     /// The average strength of a neighbour's fighters gives its mix away.
     fn choose_mix(&self) -> Option<Order> {
-        let Outlook { view, team, .. } = self.outlook;
+        let TeamView { view, team, .. } = self.outlook;
         let neighbours = self.outlook.frontier.iter().filter_map(|&planet| view.owner(planet));
         let rival = neighbours
             .map(|other| view.scores[other.index()].fighters)

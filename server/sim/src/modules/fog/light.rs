@@ -13,8 +13,8 @@ use super::rays::{Cover, Rays, Sensor};
 use super::watch::Watch;
 use super::{FogRules, Sides, fog_of, fog_of_mut, is_turn};
 use crate::combat::Hits;
+use crate::constants::MatchConstants;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Body, Target};
 use crate::teams::sides::{Side, Views};
 use crate::tiles::{ChunkPos, TileMap};
@@ -56,24 +56,24 @@ impl Lamps {
 pub(super) fn note_gunfire(
     world: &SubWorld,
     ships: &mut Query<&Body>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &FogRules,
     #[resource] views: &Views,
     #[resource] hits: &Hits,
     #[resource] watch: &mut Watch,
 ) {
-    let (bodies, chart) = (columns!(ships, world), &setting.chart);
+    let (bodies, chart) = (columns!(ships, world), &constants.chart);
     // Ships have moved on since their light was traced.
     let sure_range = rules.ship_range - 3.0 * Tile::SIZE;
     for hit in &hits.0 {
-        let (Some(shot), Target::Ship { berth, .. }) = (hit.shot, hit.victim) else { continue };
+        let (Some(shot), Target::Ship { slot, .. }) = (hit.shot, hit.victim) else { continue };
         let (length, muzzle) = (shot.from.distance(shot.to), shot.from.with_y(0.0));
         let is_murky = chart.terrain.nebulae.iter().any(|nebula| {
             let reach = nebula.radius + length + Tile::REACH;
             nebula.centre.with_y(0.0).distance_squared(muzzle) < reach * reach
         });
         if is_murky || length > sure_range {
-            let victim = bodies[berth.index()].ship.team;
+            let victim = bodies[slot.index()].ship.team;
             watch.lamps.sources(views.side(victim)).gunfire.insert(Tile::at(shot.from));
             watch.lamps.sources(views.side(shot.team)).gunfire.insert(Tile::at(shot.to));
         }
@@ -84,7 +84,7 @@ pub(super) fn note_gunfire(
 #[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
 pub(super) fn trace_light(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &FogRules,
     #[resource] truth: &Strategic,
     #[resource] rays: &Rays,
@@ -100,7 +100,7 @@ pub(super) fn trace_light(
         sources.gunfire.add(&lamp.last_round.gunfire);
 
         let is_own = |team| views.side(team) == side;
-        let light = trace(&sources, is_own, truth, setting, rules, rays, tiles);
+        let light = trace(&sources, is_own, truth, constants, rules, rays, tiles);
         let known = &mut fog_of_mut(&mut views[side]).light;
         known.changes(&light).for_each(|(corner, block)| paint(tiles, corner, side, &block));
         *known = light;
@@ -111,12 +111,12 @@ fn trace(
     sources: &Sources,
     is_own: impl Fn(TeamId) -> bool,
     truth: &Strategic,
-    setting: &Setting,
+    constants: &MatchConstants,
     rules: &FogRules,
     rays: &Rays,
     tiles: &TileMap,
 ) -> TileSet {
-    let chart = &setting.chart;
+    let chart = &constants.chart;
     let (mut planets, mut buildings) = (TileSet::default(), TileSet::default());
     for id in chart.planet_ids().filter(|&id| truth.owner(id).is_some_and(&is_own)) {
         let planet = chart.planet(id);
@@ -146,7 +146,7 @@ fn trace(
     // To see a planet is to see what orbits it. Half a garrison would be remembered as all of it.
     let planets = chart.planets.iter().map(|planet| Tile::at(planet.position));
     let in_sight = planets.filter(|&tile| light.contains(tile)).collect();
-    let orbits = setting.figures.galaxy.planet_diameter[1] / 2.0 + setting.leg + Tile::SIZE;
+    let orbits = constants.figures.galaxy.planet_diameter[1] / 2.0 + constants.leg + Tile::SIZE;
     rays.shine(&in_sight, &Sensor::new(orbits, rules.nebula_range), &mut cover, &mut light);
     light
 }

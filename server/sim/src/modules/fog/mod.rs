@@ -2,20 +2,20 @@
 //!
 //! The work goes round in turns. Each zone has its ships' places noted once a [`ROUND`]
 //! ([`watch`]), and each side has its light traced from them ([`light`]). [`briefing`] then gives
-//! every side its own strategic view, and a [`Lookout`] its own journal.
+//! every side its own strategic view, and a [`FogFilter`] its own sighting log.
 
-mod briefing;
 mod contacts;
+mod filter;
 mod light;
-mod lookout;
 mod rays;
+mod side_views;
 #[cfg(test)]
 mod tests;
 mod watch;
 
 use std::collections::BTreeSet;
 
-pub use lookout::Lookout;
+pub use filter::FogFilter;
 use myriad_protocol::{AllianceId, Chart, Fog, Strategic, Tick};
 use serde::{Deserialize, Serialize};
 
@@ -59,13 +59,13 @@ impl Module for FogRules {
         installer.keep("fog.views", views);
         installer.insert(self.clone());
         installer.insert(rays::Rays::new());
-        installer.add(Stage::Arrivals, briefing::break_news_system());
+        installer.add(Stage::Arrivals, side_views::break_news_system());
         installer.add(Stage::Planets, light::note_gunfire_system());
         installer.add(Stage::Aftermath, watch::watch_zones_system());
         installer.add(Stage::Aftermath, light::trace_light_system()).after("watch_zones");
-        (installer.add(Stage::Aftermath, briefing::brief_sides_system()).every(view::PERIOD))
+        (installer.add(Stage::Aftermath, side_views::brief_sides_system()).every(view::PERIOD))
             .after("trace_light");
-        installer.after_commands(briefing::brief_sides_system());
+        installer.after_commands(side_views::brief_sides_system());
     }
 
     fn check(&self) -> Result<(), Fault> {

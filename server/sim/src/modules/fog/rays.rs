@@ -189,7 +189,7 @@ mod tests {
     use myriad_protocol::Tick;
 
     use super::*;
-    use crate::dice::{Dice, Purpose};
+    use crate::random::{Purpose, Random};
 
     fn light(sources: &[Tile], sensor: &Sensor, rock: &TileSet, nebula: &TileSet) -> TileSet {
         let mut cover = |corner| Cover { rock: rock.block(corner), nebula: nebula.block(corner) };
@@ -239,8 +239,9 @@ mod tests {
 
     #[test]
     fn the_shadows_agree_with_walking_along_every_ray() {
-        let mut dice = Dice::new(1, 0, Tick(0), Purpose::Galaxy);
-        let mut anywhere = || Tile { x: dice.below(70) as i16 - 35, z: dice.below(70) as i16 - 35 };
+        let mut random = Random::new(1, 0, Tick(0), Purpose::Galaxy);
+        let mut anywhere =
+            || Tile { x: random.below(70) as i16 - 35, z: random.below(70) as i16 - 35 };
         let rock: TileSet = (0..250).map(|_| anywhere()).collect();
         let sources: Vec<_> = (0..6).map(|_| anywhere()).collect();
         let light = light(&sources, &Sensor::new(MAX_RANGE, 0.0), &rock, &TileSet::default());

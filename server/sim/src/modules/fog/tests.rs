@@ -6,7 +6,7 @@ use myriad_protocol::tile_set::TileSet;
 use myriad_protocol::{Autopilot, Order, TeamId, Ticks, codec};
 
 use super::{fog_of, light};
-use crate::plans::Plans;
+use crate::plans::TeamPlans;
 use crate::schedule::Outbox;
 use crate::ships::{Bonuses, Launch};
 use crate::teams::sides::Views;
@@ -52,7 +52,7 @@ fn duel(fog: bool, kind: &str) -> Simulation {
 
 /// Red's plan, and what has come of its commander's orders.
 fn decisions(sim: &Simulation) -> Vec<u8> {
-    let (plans, truth) = (sim.resource::<Plans>(), sim.strategic());
+    let (plans, truth) = (sim.resource::<TeamPlans>(), sim.strategic());
     let fleets: Vec<_> = truth.fleets.values().filter(|fleet| fleet.team == RED).collect();
     codec::encode(&(&plans.0[0], fleets, truth.teams[0], &truth.planets))
 }

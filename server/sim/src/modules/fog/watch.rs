@@ -4,17 +4,17 @@ use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::tile_set::TileSet;
-use myriad_protocol::{Berth, Chart, FleetId, Force, Might, PlanetId, ShipRole, Tick};
+use myriad_protocol::{Chart, FleetId, Force, Might, PlanetId, ShipRole, ShipSlot, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::light::{Lamps, light_new_chunks, sides_that_see};
 use super::rays::cut;
 use super::{Sides, is_turn};
+use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::rules::ShipRules;
 use crate::schedule::columns::{columns, prefetch};
-use crate::setting::Setting;
-use crate::ships::{Body, Census, Journal, Presence};
+use crate::ships::{Body, Census, Presence, SightingLog};
 use crate::teams::sides::Views;
 use crate::tiles::{ChunkPos, TileMap};
 
@@ -28,14 +28,14 @@ const CHUNKS: usize = 4;
 /// What the latest turns found.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Watch {
-    pub zones: Vec<Report>,
+    pub zones: Vec<ZoneReport>,
     pub lamps: Lamps,
-    /// By berth: the ship that was last looked at there, and the enemies who saw it.
+    /// By slot: the ship that was last looked at there, and the enemies who saw it.
     ships: Vec<(ShipId, Sides)>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Report {
+pub(super) struct ZoneReport {
     pub planet_seen_by: Sides,
     pub contacts: Vec<Contact>,
 }
@@ -48,7 +48,7 @@ pub(super) struct Contact {
     pub force: Force,
 }
 
-/// Tells a ship from the others that have had its berth.
+/// Tells a ship from the others that have had its slot.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(super) struct ShipId(u32);
 
@@ -62,7 +62,7 @@ struct Neighbourhood<'a> {
 /// What a turn reads. Any number of threads may look through it.
 struct Watcher<'a> {
     now: Tick,
-    setting: &'a Setting,
+    constants: &'a MatchConstants,
     fleets: &'a Fleets,
     bodies: &'a [Body],
     watch: &'a Watch,
@@ -75,7 +75,7 @@ struct Findings {
     /// Those outside the neighbourhood.
     strays: Vec<Tile>,
     /// The ships that other enemies see than before.
-    changes: Vec<(Berth, Sides)>,
+    changes: Vec<(ShipSlot, Sides)>,
     contacts: Vec<Contact>,
 }
 
@@ -87,13 +87,13 @@ impl ShipId {
 
 impl Watch {
     pub(super) fn new(chart: &Chart, views: &Views) -> Self {
-        let zones = vec![Report::default(); chart.planets.len()];
+        let zones = vec![ZoneReport::default(); chart.planets.len()];
         Self { zones, lamps: Lamps::new(views), ships: Vec::new() }
     }
 
     /// The enemies who see the ship. A new one is seen by nobody until its zone's turn.
-    pub(super) fn watchers(&self, berth: Berth, body: &Body) -> Sides {
-        let known = self.ships.get(berth.index()).filter(|(id, _)| *id == ShipId::of(body));
+    pub(super) fn watchers(&self, slot: ShipSlot, body: &Body) -> Sides {
+        let known = self.ships.get(slot.index()).filter(|(id, _)| *id == ShipId::of(body));
         known.map_or(Sides::NONE, |&(_, sides)| sides)
     }
 }
@@ -104,30 +104,30 @@ pub(super) fn watch_zones(
     world: &SubWorld,
     ships: &mut Query<&Body>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] fleets: &Fleets,
     #[resource] views: &Views,
     #[resource] tiles: &mut TileMap,
     #[resource] watch: &mut Watch,
-    #[resource] journal: &mut Journal,
+    #[resource] sighting_log: &mut SightingLog,
 ) {
     let bodies = columns!(ships, world);
     watch.ships.resize(bodies.len(), Default::default());
     light_new_chunks(tiles, views);
-    let zones = setting.chart.planet_ids().filter(|zone| is_turn(zone.index(), *now));
+    let zones = constants.chart.planet_ids().filter(|zone| is_turn(zone.index(), *now));
     let zones: Vec<_> =
-        zones.map(|zone| (zone, Neighbourhood::of(zone, &setting.chart, tiles, views))).collect();
+        zones.map(|zone| (zone, Neighbourhood::of(zone, &constants.chart, tiles, views))).collect();
 
     let mut rosters = Vec::new();
     for (zone, around) in &zones {
-        let planet_seen_by = around.sides_at(Tile::at(setting.chart.planet(*zone).position));
-        watch.zones[zone.index()] = Report { planet_seen_by, contacts: Vec::new() };
+        let planet_seen_by = around.sides_at(Tile::at(constants.chart.planet(*zone).position));
+        watch.zones[zone.index()] = ZoneReport { planet_seen_by, contacts: Vec::new() };
         rosters.extend(census.zone(*zone).iter().map(|it| (*zone, around, it, Findings::new())));
     }
     let ships: usize = rosters.iter().map(|(_, _, presence, _)| presence.roster.len()).sum();
-    let watcher = Watcher { now: *now, setting, fleets, bodies, watch };
-    setting.workers.each(ships >= SHIPS_WORTH_SHARING, rosters.iter_mut(), |roster| {
+    let watcher = Watcher { now: *now, constants, fleets, bodies, watch };
+    constants.threads.each(ships >= SHIPS_WORTH_SHARING, rosters.iter_mut(), |roster| {
         let (_, around, presence, findings) = roster;
         watcher.look_at(presence, around, findings);
     });
@@ -139,11 +139,11 @@ pub(super) fn watch_zones(
             let corner = around.corner + place.map(|it| it as i16);
             sources.add_block(corner, &cut(&findings.occupied, place));
         }
-        for (berth, seen_by) in findings.changes {
-            let body = &bodies[berth.index()];
-            watch.ships[berth.index()] = (ShipId::of(body), seen_by);
-            // Each lookout then asks again whether its side sees the ship.
-            journal.seen(berth, body);
+        for (slot, seen_by) in findings.changes {
+            let body = &bodies[slot.index()];
+            watch.ships[slot.index()] = (ShipId::of(body), seen_by);
+            // Each fog filter then asks again whether its side sees the ship.
+            sighting_log.seen(slot, body);
         }
         watch.zones[zone.index()].contacts.extend(findings.contacts);
     }
@@ -157,30 +157,30 @@ impl Findings {
 
 impl Watcher<'_> {
     fn look_at(&self, presence: &Presence, around: &Neighbourhood, findings: &mut Findings) {
-        let Self { now, setting, fleets, bodies, watch } = *self;
+        let Self { now, constants, fleets, bodies, watch } = *self;
         let side = around.views.side(presence.force.team);
         for batch in presence.roster.chunks(BATCH) {
-            let rows = batch.iter().map(|berth| berth.index());
+            let rows = batch.iter().map(|slot| slot.index());
             prefetch(rows.map(|row| bodies[row].serial ^ watch.ships[row].1.0));
             // Places first: with no branch on what it finds, one ship's sums overlap the next's.
             let mut tiles = [around.corner; BATCH];
-            for (tile, berth) in tiles.iter_mut().zip(batch) {
-                *tile = Tile::at(bodies[berth.index()].ship.course.position_at(now));
+            for (tile, slot) in tiles.iter_mut().zip(batch) {
+                *tile = Tile::at(bodies[slot.index()].ship.course.position_at(now));
             }
-            for (&berth, tile) in batch.iter().zip(tiles) {
-                let body = &bodies[berth.index()];
+            for (&slot, tile) in batch.iter().zip(tiles) {
+                let body = &bodies[slot.index()];
                 match around.place(tile) {
                     Some([x, z]) => findings.occupied[z] |= 1_u64 << x,
                     None => findings.strays.push(tile),
                 }
                 let seen_by = around.sides_at(tile).without(side);
-                if seen_by != watch.watchers(berth, body) {
-                    findings.changes.push((berth, seen_by));
+                if seen_by != watch.watchers(slot, body) {
+                    findings.changes.push((slot, seen_by));
                 }
                 if seen_by != Sides::NONE {
                     let fleet = body.fleet.map(|slot| fleets[slot].id);
                     let force = contact(&mut findings.contacts, seen_by, fleet, body);
-                    count(force, setting.units.ship(body.ship.kind));
+                    count(force, constants.units.ship(body.ship.kind));
                 }
             }
         }

@@ -6,19 +6,19 @@ use myriad_protocol::{
 };
 
 use crate::Command;
+use crate::constants::MatchConstants;
 use crate::schedule::Outbox;
-use crate::setting::Setting;
 use crate::teams::sides::Views;
 
 /// It gives a player's orders, so its fleets are routed, shown and foreseen like any others.
 #[system]
 pub(super) fn march_waves(
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] commands: &mut Outbox<Command>,
 ) {
-    let chart = &setting.chart;
+    let chart = &constants.chart;
     let Some(team) = chart.outsider() else { return };
     let view = views.of(team, truth);
     let mut send = |from, at| {

@@ -11,9 +11,9 @@ use legion::system;
 use myriad_protocol::{Ending, Outcome, PlanetId, Strategic, Survival, Tick, Ticks};
 pub(crate) use rules::OnslaughtRules;
 
+use crate::constants::MatchConstants;
 use crate::module::{Advice, Installer, Module, Outsider};
 use crate::schedule::{Outbox, Stage};
-use crate::setting::Setting;
 use crate::ships::{Census, Launch};
 use crate::standing::view::PERIOD;
 use crate::toml_file::Fault;
@@ -53,20 +53,20 @@ impl Module for OnslaughtRules {
 #[system]
 fn send_waves(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &OnslaughtRules,
     #[resource] census: &Census,
     #[resource] view: &mut Strategic,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
-    let Some(team) = setting.chart.outsider() else { return };
+    let Some(team) = constants.chart.outsider() else { return };
     view.next_wave = match view.next_wave.take() {
         _ if view.standing.outcome.is_some() => None,
-        None => Some(waves::plan(setting, rules, 1)),
+        None => Some(waves::plan(constants, rules, 1)),
         Some(wave) if *now >= wave.arrives => {
-            let room = setting.figures.limits.ships.saturating_sub(census.ships());
-            waves::launch(setting, &wave, team, room, launches);
-            Some(waves::plan(setting, rules, wave.number + 1))
+            let room = constants.figures.limits.ships.saturating_sub(census.ships());
+            waves::launch(constants, &wave, team, room, launches);
+            Some(waves::plan(constants, rules, wave.number + 1))
         }
         awaited => awaited,
     };
@@ -75,14 +75,14 @@ fn send_waves(
 #[system]
 fn keep_score(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &OnslaughtRules,
     #[resource] view: &mut Strategic,
 ) {
     if view.standing.outcome.is_some() {
         return;
     }
-    let chart = &setting.chart;
+    let chart = &constants.chart;
     let seconds = now.seconds() as u32;
     let waves = view.next_wave.as_ref().map_or(0, |next| next.number.saturating_sub(2));
     let kills: u32 = chart.seat_ids().map(|team| view.scores[team.index()].kills).sum();

@@ -7,10 +7,10 @@ use myriad_protocol::{
 };
 
 use super::OnslaughtRules;
-use crate::dice::{Dice, Purpose};
+use crate::constants::MatchConstants;
 use crate::galaxy::{free_arcs, turn};
+use crate::random::{Purpose, Random};
 use crate::schedule::Outbox;
-use crate::setting::Setting;
 use crate::ships::{Bonuses, Launch};
 
 /// How far beyond the outermost planet a wave appears.
@@ -26,8 +26,8 @@ const MOST_TOUGHNESS: f32 = 10_000.0;
 /// Every fifth wave is heavy. A defender who reads the announcement can build its counter.
 const MIXES: [Mix; 5] = [Mix::Swarm, Mix::Swarm, Mix::Balanced, Mix::Balanced, Mix::Heavy];
 
-pub(super) fn plan(setting: &Setting, rules: &OnslaughtRules, number: u32) -> Wave {
-    let seats = setting.chart.seat_ids().len() as u32;
+pub(super) fn plan(constants: &MatchConstants, rules: &OnslaughtRules, number: u32) -> Wave {
+    let seats = constants.chart.seat_ids().len() as u32;
     let earlier = (number - 1) as f32;
     let per_seat =
         (rules.strength + rules.strength_per_wave * earlier) * libm::powf(rules.growth, earlier);
@@ -38,15 +38,15 @@ pub(super) fn plan(setting: &Setting, rules: &OnslaughtRules, number: u32) -> Wa
         .min((seats + 2).min(MOST_FRONTS));
     let strength = per_seat.min(rules.most_strength) * seats as f32 / fronts as f32;
     let mix = MIXES[(number as usize - 1) % MIXES.len()];
-    let might = (muster(setting, mix, strength))
+    let might = (muster(constants, mix, strength))
         .map(|(kind, ships)| Might {
             ships,
-            strength: ships * u32::from(setting.units.ship(kind).strength),
+            strength: ships * u32::from(constants.units.ship(kind).strength),
         })
         .sum();
     let front = |gate: Vec3| {
-        let planet = nearest_planet(setting, gate);
-        let gate = gate.with_y(setting.chart.planet(planet).position.y).as_ivec3();
+        let planet = nearest_planet(constants, gate);
+        let gate = gate.with_y(constants.chart.planet(planet).position.y).as_ivec3();
         Front { gate, planet, might }
     };
     Wave {
@@ -55,7 +55,7 @@ pub(super) fn plan(setting: &Setting, rules: &OnslaughtRules, number: u32) -> Wa
             + Ticks::from_seconds(rules.first_wave_seconds + rules.wave_seconds * earlier),
         mix,
         toughness: (toughness * 100.0) as u32,
-        fronts: gates(setting, fronts, setting.dice(number, Tick(0), Purpose::Wave))
+        fronts: gates(constants, fronts, constants.random(number, Tick(0), Purpose::Wave))
             .into_iter()
             .map(front)
             .collect(),
@@ -64,20 +64,20 @@ pub(super) fn plan(setting: &Setting, rules: &OnslaughtRules, number: u32) -> Wa
 
 /// Launches as much of the wave as `room` ships allow.
 pub(super) fn launch(
-    setting: &Setting,
+    constants: &MatchConstants,
     wave: &Wave,
     team: TeamId,
     room: u32,
     launches: &mut Outbox<Launch>,
 ) {
-    let mut dice = setting.dice(wave.number, wave.arrives, Purpose::Wave);
+    let mut random = constants.random(wave.number, wave.arrives, Purpose::Wave);
     let toughness = wave.toughness as f32 / 100.0;
     let bonuses = Bonuses { health: toughness, damage: toughness, ..Bonuses::NONE };
     let share = room as usize / wave.fronts.len().max(1);
     for front in &wave.fronts {
-        let kinds = muster(setting, wave.mix, front.might.strength as f32);
+        let kinds = muster(constants, wave.mix, front.might.strength as f32);
         for kind in kinds.flat_map(|(kind, ships)| (0..ships).map(move |_| kind)).take(share) {
-            let offset = dice.direction() * GATE_RADIUS * dice.unit().sqrt();
+            let offset = random.direction() * GATE_RADIUS * random.unit().sqrt();
             launches.send(Launch {
                 team,
                 kind,
@@ -85,7 +85,7 @@ pub(super) fn launch(
                 near: front.planet,
                 bonuses,
                 rally: None,
-                delay: Ticks(dice.below(15) as u32),
+                delay: Ticks(random.below(15) as u32),
                 patience: Ticks::SECOND,
             });
         }
@@ -94,9 +94,15 @@ pub(super) fn launch(
 
 /// The fighters of each type that make up `strength` in this mix. The strongest are counted first,
 /// so that the weakest make up what rounding leaves, and mustering the result again changes nothing.
-fn muster(setting: &Setting, mix: Mix, strength: f32) -> impl Iterator<Item = (ShipTypeId, u32)> {
-    let types =
-        (0..=u8::MAX).map(ShipTypeId).zip(&setting.units.ships).zip(setting.units.mix_shares(mix));
+fn muster(
+    constants: &MatchConstants,
+    mix: Mix,
+    strength: f32,
+) -> impl Iterator<Item = (ShipTypeId, u32)> {
+    let types = (0..=u8::MAX)
+        .map(ShipTypeId)
+        .zip(&constants.units.ships)
+        .zip(constants.units.mix_shares(mix));
     let mut fighters: Vec<_> = types
         .filter(|((_, ship), share)| {
             ship.role == ShipRole::Fighter && ship.strength > 0 && *share > 0.0
@@ -115,20 +121,20 @@ fn muster(setting: &Setting, mix: Mix, strength: f32) -> impl Iterator<Item = (S
 }
 
 /// Points on the rim, clear of rock, and as evenly spread as that allows.
-fn gates(setting: &Setting, count: u32, mut dice: Dice) -> Vec<Vec3> {
-    let radius = setting.chart.radius + BEYOND_THE_RIM;
-    let free = free_arcs(&setting.chart.terrain, Vec3::ZERO, radius, GATE_RADIUS + 1.0);
-    let (sin, cos) = Angle(dice.word()).sin_cos();
+fn gates(constants: &MatchConstants, count: u32, mut random: Random) -> Vec<Vec3> {
+    let radius = constants.chart.radius + BEYOND_THE_RIM;
+    let free = free_arcs(&constants.chart.terrain, Vec3::ZERO, radius, GATE_RADIUS + 1.0);
+    let (sin, cos) = Angle(random.word()).sin_cos();
     let gate = |index| {
         let ideal = turn(index, count as usize) * Vec3::new(cos, 0.0, sin) * radius;
-        let draws = (0..CANDIDATES * count as usize).filter_map(|_| free.draw(&mut dice));
+        let draws = (0..CANDIDATES * count as usize).filter_map(|_| free.draw(&mut random));
         // A rim that is all rock has open space outside it.
         draws.min_by_key(|gate| gate.distance(ideal).to_bits()).unwrap_or(ideal * 1.5)
     };
     (0..count as usize).map(gate).collect()
 }
 
-fn nearest_planet(setting: &Setting, gate: Vec3) -> PlanetId {
-    let distance = |&id: &PlanetId| setting.chart.planet(id).position.xz().distance(gate.xz());
-    setting.chart.planet_ids().min_by_key(|id| distance(id).to_bits()).unwrap_or_default()
+fn nearest_planet(constants: &MatchConstants, gate: Vec3) -> PlanetId {
+    let distance = |&id: &PlanetId| constants.chart.planet(id).position.xz().distance(gate.xz());
+    constants.chart.planet_ids().min_by_key(|id| distance(id).to_bits()).unwrap_or_default()
 }

@@ -6,9 +6,9 @@ use myriad_protocol::terrain::{Belt, Nebula, Terrain, Tile};
 use myriad_protocol::{Chart, PlanetId, Tick};
 
 use super::TerrainRules;
-use crate::dice::{Dice, Purpose};
 use crate::galaxy::Arcs;
 use crate::module::Draft;
+use crate::random::{Purpose, Random};
 
 /// Beyond a planet's outermost orbit, for ships that overshoot it and for the mouths of wormholes.
 const ELBOW_ROOM: f32 = 5.0;
@@ -20,13 +20,13 @@ const MOON_ROOM: f32 = 4.0;
 /// Also moves the moons out of the lanes.
 pub(super) fn generate(draft: &mut Draft, rules: &TerrainRules) -> Terrain {
     let Draft { chart, turns, orbits } = draft;
-    let mut dice = Dice::new(chart.seed, 0, Tick(0), Purpose::Terrain);
-    seat_moons(chart, turns, &mut dice);
+    let mut random = Random::new(chart.seed, 0, Tick(0), Purpose::Terrain);
+    seat_moons(chart, turns, &mut random);
     let surveyor = Surveyor { chart, turns, rules, clearing: *orbits + ELBOW_ROOM };
-    let mut belts = surveyor.around_the_centre(&mut dice);
-    belts.extend(surveyor.around_planets(&mut dice));
+    let mut belts = surveyor.around_the_centre(&mut random);
+    belts.extend(surveyor.around_planets(&mut random));
     belts.retain(|belt| !belt.rock.is_empty());
-    Terrain { belts, nebulae: surveyor.nebulae(&mut dice) }
+    Terrain { belts, nebulae: surveyor.nebulae(&mut random) }
 }
 
 struct Surveyor<'a> {
@@ -38,20 +38,20 @@ struct Surveyor<'a> {
 }
 
 impl Surveyor<'_> {
-    fn around_the_centre(&self, dice: &mut Dice) -> Vec<Belt> {
+    fn around_the_centre(&self, random: &mut Random) -> Vec<Belt> {
         let radii = self.chart.planets.iter().map(|planet| planet.position.xz().length());
         let rim = radii.fold(0.0, f32::max);
         let spacing = self.rules.belt_spacing.max(rim / MOST_BELTS);
         (0..(rim / spacing).round() as u32)
-            .map(|ring| self.belt(Vec3::ZERO, (ring as f32 + dice.between([0.6, 1.0])) * spacing))
+            .map(|ring| self.belt(Vec3::ZERO, (ring as f32 + random.between([0.6, 1.0])) * spacing))
             .collect()
     }
 
-    fn around_planets(&self, dice: &mut Dice) -> Vec<Belt> {
+    fn around_planets(&self, random: &mut Random) -> Vec<Belt> {
         let mut belts = Vec::new();
         for copies in self.chart.planets.chunks(self.turns.len()) {
             let (is_ringed, further) =
-                (dice.unit() < self.rules.ringed_planets, dice.between([1.0, 12.0]));
+                (random.unit() < self.rules.ringed_planets, random.between([1.0, 12.0]));
             let radius = copies[0].radius + self.clearing + self.thickness() + further;
             belts.extend(
                 copies.iter().filter(|_| is_ringed).map(|it| self.belt(it.position, radius)),
@@ -77,17 +77,17 @@ impl Surveyor<'_> {
     }
 
     /// They lie across lanes, where they matter, and away from the homes.
-    fn nebulae(&self, dice: &mut Dice) -> Vec<Nebula> {
+    fn nebulae(&self, random: &mut Random) -> Vec<Nebula> {
         let (chart, teams) = (self.chart, self.chart.seat_ids().len());
         let is_far_from_home = |lane: &&[PlanetId; 2]| lane.iter().all(|end| end.index() >= teams);
         let lanes: Vec<_> = chart.lanes.iter().filter(is_far_from_home).collect();
         let mut nebulae: Vec<Nebula> = Vec::new();
         let wanted = usize::from(self.rules.nebulae_per_team) * teams;
         for _ in 0..wanted * 8 {
-            let Some(&&lane) = lanes.get(dice.below(lanes.len())) else { break };
+            let Some(&&lane) = lanes.get(random.below(lanes.len())) else { break };
             let [a, b] = ends(chart, lane);
-            let centre = a.lerp(b, dice.between([0.4, 0.6]));
-            let radius = dice.between(self.rules.nebula_radius);
+            let centre = a.lerp(b, random.between([0.4, 0.6]));
+            let radius = random.between(self.rules.nebula_radius);
             let is_apart = |other: &Nebula| other.centre.distance(centre) > other.radius + radius;
             if nebulae.len() < wanted && nebulae.iter().all(is_apart) {
                 nebulae.extend(
@@ -100,7 +100,7 @@ impl Surveyor<'_> {
 }
 
 /// Gives each moon a slot, at its own height, from what the lanes and the other moons leave free.
-fn seat_moons(chart: &mut Chart, turns: &[Mat3], dice: &mut Dice) {
+fn seat_moons(chart: &mut Chart, turns: &[Mat3], random: &mut Random) {
     for first in (0..chart.planets.len()).step_by(turns.len()) {
         let centre = chart.planets[first].position;
         let lanes = chart.lanes.iter().filter(|lane| lane.contains(&PlanetId(first as u16)));
@@ -112,7 +112,7 @@ fn seat_moons(chart: &mut Chart, turns: &[Mat3], dice: &mut Dice) {
             lanes.iter().for_each(|&[a, b]| slots.clear_along(a, b, MOON_ROOM));
             moons[..index].iter().for_each(|moon| slots.clear_around(moon.position, MOON_ROOM));
             // Only a moon high above a pole finds no slot, and it is in nobody's way there.
-            let slot = slots.draw(dice).unwrap_or(rolled);
+            let slot = slots.draw(random).unwrap_or(rolled);
             for (copy, &turn) in chart.planets[first..].iter_mut().zip(turns) {
                 copy.moons[index].position = turn * slot;
             }

@@ -8,10 +8,10 @@ use myriad_protocol::{Chart, Creature, Species, Strategic, ZoneLife};
 use super::WildlifeRules;
 use super::ecology::Ecology;
 use super::habitat::Habitat;
+use crate::constants::MatchConstants;
 use crate::planets::{Economy, PERIOD};
 use crate::rules::Goods;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 
 /// A row for each planet. A spore counts by its size.
 pub(super) fn survey(
@@ -42,10 +42,10 @@ pub(super) fn survey(
 pub(super) fn harvest_spores(
     world: &mut SubWorld,
     planets: &mut Query<&mut Economy>,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] view: &Strategic,
 ) {
-    let storage = Goods::splat(setting.figures.galaxy.storage);
+    let storage = Goods::splat(constants.figures.galaxy.storage);
     for (economy, zone) in columns!(mut planets, world).iter_mut().zip(&view.wildlife.zones) {
         let harvest = economy.income * f32::from(zone.bloom) / 100.0;
         economy.income += harvest;

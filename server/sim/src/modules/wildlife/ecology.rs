@@ -11,7 +11,7 @@ use super::neighbours::Neighbours;
 use super::surroundings::Surroundings;
 use super::turn::Turn;
 use crate::combat::Hit;
-use crate::dice::{Dice, Purpose};
+use crate::random::{Purpose, Random};
 
 /// A share of the creatures take their turn this often, so that each has one for every leg.
 pub(super) const STEP: Ticks = Ticks(3);
@@ -58,24 +58,24 @@ impl Ecology {
     /// The first creatures: the same in every team's share of the map, and the only gift ever.
     pub(super) fn stock(around: &Surroundings) -> Self {
         let (mut ecology, habitat) = (Self::default(), around.habitat);
-        let mut dice = around.setting.dice(0, Tick(0), Purpose::Wildlife);
+        let mut random = around.constants.random(0, Tick(0), Purpose::Wildlife);
         for &field in habitat.fields.iter().step_by(habitat.turns.len()) {
             for species in Species::ALL {
                 let rules = around.rules.of(species);
                 for _ in 0..rules.start {
                     let copies = |place| habitat.turns.iter().map(move |turn| turn.rotate(place));
                     let mut darts =
-                        (0..DARTS).map(|_| field + scatter(habitat.field_radius, &mut dice));
+                        (0..DARTS).map(|_| field + scatter(habitat.field_radius, &mut random));
                     let is_free = |&place: &Vec2| {
                         copies(place).all(|copy| around.is_clear(copy, copy, rules.radius))
                     };
                     let Some(place) = darts.find(is_free) else { continue };
                     let amount =
-                        rules.young + dice.below((rules.breeds_at - rules.young) as usize) as u32;
+                        rules.young + random.below((rules.breeds_at - rules.young) as usize) as u32;
                     for place in copies(place).take(ecology.room()) {
                         let energy = ecology.books.endow(amount.into());
                         let egg = Egg { species, place, zone: PlanetId(0), energy };
-                        ecology.hatch(egg, around, &mut dice);
+                        ecology.hatch(egg, around, &mut random);
                     }
                 }
             }
@@ -101,12 +101,12 @@ impl Ecology {
                 turn.live();
                 let egg = has_room.then(|| turn.breed()).flatten();
                 turn.finish();
-                eggs.extend(egg.map(|egg| (egg, turn.dice)));
+                eggs.extend(egg.map(|egg| (egg, turn.random)));
             }
         }
         self.lives.retain(Life::is_alive);
-        for (egg, mut dice) in eggs {
-            self.hatch(egg, around, &mut dice);
+        for (egg, mut random) in eggs {
+            self.hatch(egg, around, &mut random);
         }
     }
 
@@ -119,10 +119,10 @@ impl Ecology {
         MOST_CREATURES.saturating_sub(self.lives.len())
     }
 
-    fn hatch(&mut self, egg: Egg, around: &Surroundings, dice: &mut Dice) {
+    fn hatch(&mut self, egg: Egg, around: &Surroundings, random: &mut Random) {
         let Egg { species, place, zone, energy } = egg;
         let (id, index) = loop {
-            let id = CreatureId(dice.word() as u16);
+            let id = CreatureId(random.word() as u16);
             if let Err(index) = self.lives.binary_search_by_key(&id, |life| life.shown.id) {
                 break (id, index);
             }
@@ -133,8 +133,8 @@ impl Ecology {
         let life = Life {
             shown: Creature { id, species, mood: Mood::Calm, size, leg },
             place: leg.destination().xz(),
-            heading: unit(Angle(dice.word())),
-            zone: around.setting.nearest.zone_of(position, zone),
+            heading: unit(Angle(random.word())),
+            zone: around.constants.nearest.zone_of(position, zone),
             energy,
             digests_until: around.now,
         };

@@ -7,8 +7,8 @@ use myriad_protocol::trig::Angle;
 use myriad_protocol::{Chart, Tick};
 
 use super::WildlifeRules;
-use crate::dice::{Dice, Purpose};
 use crate::galaxy::turn;
+use crate::random::{Purpose, Random};
 
 /// How far life goes on beyond the outermost planet.
 const RIM: f32 = 70.0;
@@ -39,14 +39,14 @@ impl Habitat {
         let turns: Vec<_> = (0..fold).map(|step| turn(step, fold).x_axis.xz()).collect();
 
         // The homes come first, so every player has a field. The others go to random planets.
-        let mut dice = Dice::new(chart.seed, 0, Tick(0), Purpose::Habitat);
+        let mut random = Random::new(chart.seed, 0, Tick(0), Purpose::Habitat);
         let mut hosts: Vec<_> = chart.planets.iter().step_by(fold).collect();
         let homes = chart.seat_ids().len() / fold;
-        hosts[homes..].sort_by_cached_key(|_| dice.word());
+        hosts[homes..].sort_by_cached_key(|_| random.word());
         let wanted = hosts.len() as f32 * rules.fields_per_planet / (scale * scale);
         hosts.truncate((wanted + 0.999) as usize);
         let fields = hosts.iter().flat_map(|planet| {
-            let offset = unit(Angle(dice.word())) * field_radius * FIELD_OFFSET;
+            let offset = unit(Angle(random.word())) * field_radius * FIELD_OFFSET;
             turns.iter().map(move |turn| turn.rotate(planet.position.xz() + offset))
         });
         Self {
@@ -89,6 +89,6 @@ pub(super) fn unit(angle: Angle) -> Vec2 {
 }
 
 /// A point within `radius` of the origin, every one as likely.
-pub(super) fn scatter(radius: f32, dice: &mut Dice) -> Vec2 {
-    unit(Angle(dice.word())) * radius * dice.unit().sqrt()
+pub(super) fn scatter(radius: f32, random: &mut Random) -> Vec2 {
+    unit(Angle(random.word())) * radius * random.unit().sqrt()
 }

@@ -5,7 +5,7 @@ use myriad_protocol::{Leg, Mood, Species, Ticks};
 
 use super::ecology::Life;
 use super::energy::{Energy, Store};
-use super::surroundings::Quarry;
+use super::surroundings::Prey;
 use super::turn::{Intent, Turn};
 use crate::combat::Hit;
 
@@ -89,7 +89,7 @@ impl Turn<'_> {
 
         let Life { shown, zone, .. } = self.ecology.lives[self.me];
         let nearer = grazer.map_or(self.scaled(range), |(_, way, _)| way.length());
-        if let Some(trader) = self.around.quarry(zone, shown.leg.destination(), nearer) {
+        if let Some(trader) = self.around.prey(zone, shown.leg.destination(), nearer) {
             return self.raid(&trader);
         }
         match grazer {
@@ -110,7 +110,7 @@ impl Turn<'_> {
         if stand > wildlife.thicket.into() { Energy(0) } else { spores.young.into() }
     }
 
-    fn raid(&mut self, trader: &Quarry) -> Intent {
+    fn raid(&mut self, trader: &Prey) -> Intent {
         let wildlife = self.around.rules;
         if trader.distance > self.scaled(LUNGE) {
             let ahead = trader.course.position_at(self.around.now + Leg::TIME);

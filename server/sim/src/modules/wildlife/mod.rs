@@ -25,10 +25,10 @@ pub(crate) use rules::WildlifeRules;
 use surroundings::Surroundings;
 
 use crate::combat::Hits;
+use crate::constants::MatchConstants;
 use crate::module::{Advice, Installer, Module};
 use crate::schedule::Stage;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 use crate::ships::{Body, Census};
 use crate::tiles::{ChunkSlot, TileMap};
 use crate::toml_file::Fault;
@@ -88,7 +88,7 @@ fn live_wild(
     world: &SubWorld,
     ships: &mut Query<&Body>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &WildlifeRules,
     #[resource] habitat: &Habitat,
     #[resource] tiles: &TileMap,
@@ -98,8 +98,8 @@ fn live_wild(
     #[state] grid: &mut Neighbours,
 ) {
     let (now, bodies) = (*now, columns!(ships, world));
-    let tiles = tiles.cursor(&setting.chart, ChunkSlot::default());
-    let around = Surroundings { now, setting, rules, habitat, tiles, census, bodies };
+    let tiles = tiles.cursor(&constants.chart, ChunkSlot::default());
+    let around = Surroundings { now, constants, rules, habitat, tiles, census, bodies };
     if now == Tick(0) {
         *ecology = Ecology::stock(&around);
     } else {
@@ -110,7 +110,7 @@ fn live_wild(
 #[system]
 fn show_wildlife(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] rules: &WildlifeRules,
     #[resource] habitat: &Habitat,
     #[resource] ecology: &Ecology,
@@ -119,6 +119,6 @@ fn show_wildlife(
     view.wildlife.creatures.clear();
     view.wildlife.creatures.extend(ecology.lives.iter().map(|life| life.shown));
     if now.0.is_multiple_of(Leg::TIME.0) {
-        view.wildlife.zones = bloom::survey(ecology, &setting.chart, habitat, rules);
+        view.wildlife.zones = bloom::survey(ecology, &constants.chart, habitat, rules);
     }
 }

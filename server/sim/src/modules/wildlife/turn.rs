@@ -11,7 +11,7 @@ use super::neighbours::Neighbours;
 use super::rules::SpeciesRules;
 use super::surroundings::Surroundings;
 use crate::combat::Hit;
-use crate::dice::{Dice, Purpose};
+use crate::random::{Purpose, Random};
 
 /// The turns, in radians, that a creature tries when its way is blocked.
 const SWERVES: [f32; 6] = [0.0, 0.8, -0.8, 1.7, -1.7, 3.1];
@@ -25,7 +25,7 @@ pub(super) struct Turn<'a> {
     pub hits: &'a mut Vec<Hit>,
     pub rules: &'a SpeciesRules,
     pub place: Vec2,
-    pub dice: Dice,
+    pub random: Random,
     grid: &'a Neighbours,
 }
 
@@ -46,9 +46,9 @@ impl<'a> Turn<'a> {
         hits: &'a mut Vec<Hit>,
     ) -> Self {
         let Life { shown, place, .. } = ecology.lives[me];
-        let dice = around.setting.dice(shown.id.0.into(), around.now, Purpose::Wildlife);
+        let random = around.constants.random(shown.id.0.into(), around.now, Purpose::Wildlife);
         let rules = around.rules.of(shown.species);
-        Self { ecology, me, around, hits, rules, place, dice, grid }
+        Self { ecology, me, around, hits, rules, place, random, grid }
     }
 
     pub(super) fn life(&mut self) -> &mut Life {
@@ -78,9 +78,9 @@ impl<'a> Turn<'a> {
         let (Life { shown, zone, .. }, rules) = (&self.ecology.lives[self.me], self.rules);
         let (species, zone) = (shown.species, *zone);
         let place = if species == Species::Spore {
-            let is_far = self.dice.unit() < self.around.rules.far_seeds;
+            let is_far = self.random.unit() < self.around.rules.far_seeds;
             let reach = self.scaled(if is_far { rules.range } else { 2.0 * rules.territory });
-            Some(self.place + scatter(reach, &mut self.dice))
+            Some(self.place + scatter(reach, &mut self.random))
                 .filter(|&place| self.around.is_clear(place, place, rules.radius + SNUG))?
         } else {
             self.others(species, rules.territory).next().is_none().then_some(self.place)?
@@ -144,7 +144,7 @@ impl<'a> Turn<'a> {
 
     /// `way`, turned at random by up to `radians`.
     pub(super) fn veer(&mut self, way: Vec2, radians: f32) -> Vec2 {
-        unit(Angle::from_radians(self.dice.between([-radians, radians]))).rotate(way)
+        unit(Angle::from_radians(self.random.between([-radians, radians]))).rotate(way)
     }
 
     /// Sets the next leg, which ends clear of other creatures and crosses no obstacle. Returns its
@@ -169,7 +169,7 @@ impl<'a> Turn<'a> {
             to = around.lift(place + step, life.shown.id);
             to.y = intent.height.unwrap_or(to.y).clamp(from.y - climb, from.y + climb);
             life.heading = step.normalize_or(life.heading);
-            life.zone = around.setting.nearest.zone_of(to, life.zone);
+            life.zone = around.constants.nearest.zone_of(to, life.zone);
         }
         (life.shown.mood, life.shown.leg) = (intent.mood, Leg::new(from, to, around.now));
         life.place = life.shown.leg.destination().xz();
@@ -178,7 +178,7 @@ impl<'a> Turn<'a> {
 
     /// The push that takes it out of every creature that it would overlap at `goal`.
     fn elbow_room(&mut self, goal: Vec2) -> Vec2 {
-        let aside = unit(Angle(self.dice.word()));
+        let aside = unit(Angle(self.random.word()));
         let mut push = Vec2::ZERO;
         for species in Species::ALL {
             let apart = self.scaled(self.rules.radius + self.around.rules.of(species).radius);

@@ -1,7 +1,7 @@
-//! Cuts the journal down to what one alliance sees.
+//! Cuts the sighting log down to what one alliance sees.
 
 use legion::IntoQuery;
-use myriad_protocol::{AllianceId, Berth, Creature, PlanetId, Shot, Sighting, Strategic};
+use myriad_protocol::{AllianceId, Creature, PlanetId, ShipSlot, Shot, Sighting, Strategic};
 
 use super::watch::{ShipId, Watch};
 use crate::Simulation;
@@ -9,19 +9,19 @@ use crate::schedule::columns::columns;
 use crate::ships::Body;
 use crate::teams::sides::{Side, Views};
 
-/// One alliance's journal in a match with fog. It affects nothing in the match.
+/// One alliance's sighting log in a match with fog. It affects nothing in the match.
 ///
-/// The simulation works through ships by berth, and which berth a ship has depends on every birth
-/// and death in the galaxy. So whatever a lookout passes on, it first puts in an order of its own.
-pub struct Lookout {
+/// The simulation works through ships by slot, and which slot a ship has depends on every birth
+/// and death in the galaxy. So whatever a fog filter passes on, it first puts in an order of its own.
+pub struct FogFilter {
     side: Side,
-    /// By berth: the ship that it has reported there. Empty before its first look.
+    /// By slot: the ship that it has reported there. Empty before its first look.
     reported: Vec<Option<ShipId>>,
     /// With whether the ship is still in sight, so that those that have gone sort first.
     news: Vec<((bool, ShipId), Sighting)>,
 }
 
-impl Lookout {
+impl FogFilter {
     /// `None` unless the match has fog, and that alliance.
     pub fn new(simulation: &Simulation, alliance: AllianceId) -> Option<Self> {
         let side = simulation.resource::<Views>().side_of_alliance(alliance)?;
@@ -43,20 +43,19 @@ impl Lookout {
         let (views, watch) = (simulation.resource::<Views>(), simulation.resource::<Watch>());
         let bodies = columns!(<&Body>::query(), simulation.world());
         let everywhere =
-            (0..if self.reported.is_empty() { bodies.len() } else { 0 }).map(Berth::at);
+            (0..if self.reported.is_empty() { bodies.len() } else { 0 }).map(ShipSlot::at);
         self.reported.resize(bodies.len(), None);
-        for berth in everywhere.chain(all.iter().map(Sighting::berth)) {
-            let body = &bodies[berth.index()];
+        for slot in everywhere.chain(all.iter().map(Sighting::slot)) {
+            let body = &bodies[slot.index()];
             let living = body.is_alive().then(|| ShipId::of(body));
             let in_sight = living.filter(|_| {
-                views.side(body.ship.team) == self.side
-                    || watch.watchers(berth, body).has(self.side)
+                views.side(body.ship.team) == self.side || watch.watchers(slot, body).has(self.side)
             });
-            let before = std::mem::replace(&mut self.reported[berth.index()], in_sight);
+            let before = std::mem::replace(&mut self.reported[slot.index()], in_sight);
             if let Some(id) = before.filter(|_| before != in_sight) {
-                self.news.push(((false, id), Sighting::Gone { berth, died: before != living }));
+                self.news.push(((false, id), Sighting::Gone { slot, died: before != living }));
             }
-            self.news.extend(in_sight.map(|id| ((true, id), body.sighting(berth))));
+            self.news.extend(in_sight.map(|id| ((true, id), body.sighting(slot))));
         }
         self.news.sort_unstable_by_key(|&(key, _)| key);
         self.news.dedup_by_key(|&mut (key, _)| key);

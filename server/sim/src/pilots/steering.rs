@@ -1,6 +1,6 @@
 //! Turns "go there" into a course that is safe until the pilot next wakes.
 //!
-//! Every new course costs each viewer a few bytes, so the helm keeps the present one if it can.
+//! Every new course costs each viewer a few bytes, so the steering keeps the present one if it can.
 
 use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::terrain::Tile;
@@ -20,7 +20,7 @@ const CLEARANCE: f32 = 0.25;
 /// Nor to rock. It covers the bulge of a turn between two ticks.
 const ROCK_CLEARANCE: f32 = 0.3;
 /// A ship that is only passing a planet gives it this much room.
-const WIDE_BERTH: f32 = 2.0;
+const WIDE_SLOT: f32 = 2.0;
 /// In radians per second. Any faster and a holding fleet looks frantic.
 const ORBIT_RATE: f32 = 0.6;
 
@@ -35,14 +35,14 @@ pub(super) struct Ring {
     pub docks: bool,
 }
 
-pub(super) enum Progress {
+pub(super) enum Approach {
     /// The course is good for this long.
     UnderWay(Ticks),
     /// The course is an orbit, and good for ever.
     OnStation,
 }
 
-pub(super) struct Helm<'a> {
+pub(super) struct Steering<'a> {
     pub now: Tick,
     pub course: Course,
     pub position: Vec3,
@@ -60,20 +60,20 @@ pub(super) struct Helm<'a> {
     pub was_baulked: bool,
 }
 
-impl Helm<'_> {
+impl Steering<'_> {
     /// Flies onto the ring along a tangent, so that the orbit is centred on it.
-    pub(super) fn approach(&mut self, ring: &Ring) -> Progress {
+    pub(super) fn approach(&mut self, ring: &Ring) -> Approach {
         let inward = ring.centre - self.position;
         let distance = inward.length();
         let is_abeam = inward.dot(self.heading).abs() < 0.25 * distance;
         if (ring.inner..=ring.outer).contains(&distance) && (ring.docks || is_abeam) {
             self.orbit(inward, distance);
-            return Progress::OnStation;
+            return Approach::OnStation;
         }
         let (way, length) = self.line_to(ring);
         // At full speed a wide turner would circle its goal without ever touching it.
         let speed = self.top_speed.min((self.turn_rate * 0.4 * distance).max(3.0));
-        Progress::UnderWay(self.steer(way, length, speed, self.turn_rate))
+        Approach::UnderWay(self.steer(way, length, speed, self.turn_rate))
     }
 
     /// The point at which [`Self::approach`] would meet the ring.
@@ -142,7 +142,7 @@ impl Helm<'_> {
     /// Heads along `way` for at most `length`, going round the planet if that is in between.
     fn steer(&mut self, way: Vec3, length: f32, wanted_speed: f32, turn_rate: f32) -> Ticks {
         let inward = self.planet.position - self.position;
-        let (way, length) = if self.is_blocked(way, length.min(self.leg + WIDE_BERTH)) {
+        let (way, length) = if self.is_blocked(way, length.min(self.leg + WIDE_SLOT)) {
             (self.way_round(way), inward.length())
         } else {
             (way, length)
@@ -260,7 +260,7 @@ impl Helm<'_> {
 
     /// A direction that clears the planet, on the side to which `leaning` points.
     fn way_round(&self, leaning: Vec3) -> Vec3 {
-        self.tangent(self.planet.position - self.position, self.planet.radius + WIDE_BERTH, leaning)
+        self.tangent(self.planet.position - self.position, self.planet.radius + WIDE_SLOT, leaning)
     }
 
     /// The direction that grazes the sphere of `radius` around the point at `inward`. From inside

@@ -13,14 +13,14 @@ const QUEUED: RangeInclusive<Duration> = Duration::from_millis(150)..=LONGEST_DE
 const MEMORY: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
-pub(crate) struct Delay {
+pub(crate) struct QueueDelay {
     /// When each unreported snapshot was made, and where it begins in the stream.
     unreported: VecDeque<(Duration, u64)>,
     /// At each recent snapshot, how long the oldest unreported one had waited.
     waits: VecDeque<(Duration, Duration)>,
 }
 
-impl Delay {
+impl QueueDelay {
     /// Call it before each snapshot, with the stream's bytes so far.
     pub(crate) fn lasting(&mut self, now: Duration, sent: u64, applied: u64) -> Duration {
         self.unreported.pop_back_if(|(_, start)| *start == sent);

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv6Addr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use myriad_host::Allowance;
+use myriad_host::RateLimit;
 use myriad_protocol::control::ServerTime;
 
 use crate::ServerOptions;
@@ -20,13 +20,13 @@ const BESIDES_SPECTATORS: u32 = 512;
 /// An address may replace all of its connections in this time, and twice over in a burst.
 const TURNOVER: Duration = Duration::from_secs(16);
 
-/// Clones are the same door.
+/// Clones share their counts.
 #[derive(Clone)]
-pub(super) struct Door(Arc<Mutex<Tally>>);
+pub(super) struct ConnectionLimits(Arc<Mutex<Tally>>);
 
 /// Why a newcomer gets no handshake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shut {
+pub(super) enum LimitReached {
     /// It must first answer a packet sent to its address.
     Unproven,
     /// It is not answered, and so asks again.
@@ -36,8 +36,8 @@ pub(super) enum Shut {
 }
 
 /// One connection's place, which is free again when this is dropped.
-pub(super) struct Ticket {
-    door: Door,
+pub(super) struct Permit {
+    limits: ConnectionLimits,
     /// `None` while the address may be forged, which must cost its true owner nothing.
     address: Option<IpAddr>,
     is_inside: bool,
@@ -56,10 +56,10 @@ struct Tally {
 #[derive(Clone, Copy)]
 struct Address {
     connections: u32,
-    joins: Allowance,
+    joins: RateLimit,
 }
 
-impl Door {
+impl ConnectionLimits {
     pub(super) fn new(options: &ServerOptions) -> Self {
         let room = u32::from(options.host.max_spectators) + BESIDES_SPECTATORS;
         Self(Arc::new(Mutex::new(Tally {
@@ -78,19 +78,19 @@ impl Door {
         ip: IpAddr,
         is_proven: bool,
         now: ServerTime,
-    ) -> Result<Ticket, Shut> {
+    ) -> Result<Permit, LimitReached> {
         let mut tally = self.tally();
         let address = network_of(ip);
         // A stranger is spared the round trip. Whoever has been here lately is counted exactly.
         let is_known = tally.addresses.contains_key(&address);
         if !is_proven && (is_known || tally.handshakes >= RETRY_ABOVE) {
-            return Err(Shut::Unproven);
+            return Err(LimitReached::Unproven);
         }
         if tally.connections >= tally.max_connections {
-            return Err(Shut::Refused(TOO_MANY));
+            return Err(LimitReached::Refused(TOO_MANY));
         }
         if tally.handshakes >= MAX_HANDSHAKES {
-            return Err(Shut::Later);
+            return Err(LimitReached::Later);
         }
         if is_proven {
             tally.enter(address, now)?;
@@ -99,7 +99,7 @@ impl Door {
         }
         tally.connections += 1;
         tally.handshakes += 1;
-        Ok(Ticket { door: self.clone(), address: is_proven.then_some(address), is_inside: false })
+        Ok(Permit { limits: self.clone(), address: is_proven.then_some(address), is_inside: false })
     }
 
     fn tally(&self) -> MutexGuard<'_, Tally> {
@@ -107,11 +107,11 @@ impl Door {
     }
 }
 
-impl Ticket {
+impl Permit {
     /// The TLS handshake is done, which proves the address.
     pub(super) fn prove(&mut self, ip: IpAddr, now: ServerTime) {
         if self.address.is_none() {
-            let mut tally = self.door.tally();
+            let mut tally = self.limits.tally();
             if let Some(known) = tally.note(*self.address.insert(network_of(ip)), now) {
                 known.connections += 1;
                 known.joins.borrow(1, now);
@@ -122,14 +122,14 @@ impl Ticket {
     /// The hello has been checked, so this is no longer a handshake.
     pub(super) fn step_inside(&mut self) {
         if !std::mem::replace(&mut self.is_inside, true) {
-            self.door.tally().handshakes -= 1;
+            self.limits.tally().handshakes -= 1;
         }
     }
 }
 
-impl Drop for Ticket {
+impl Drop for Permit {
     fn drop(&mut self) {
-        let mut tally = self.door.tally();
+        let mut tally = self.limits.tally();
         tally.connections -= 1;
         tally.handshakes -= u32::from(!self.is_inside);
         if let Some(known) = self.address.and_then(|address| tally.addresses.get_mut(&address)) {
@@ -139,15 +139,15 @@ impl Drop for Ticket {
 }
 
 impl Tally {
-    fn enter(&mut self, address: IpAddr, now: ServerTime) -> Result<(), Shut> {
+    fn enter(&mut self, address: IpAddr, now: ServerTime) -> Result<(), LimitReached> {
         let Some((most, known)) = self.max_per_address.zip(self.note(address, now)) else {
             return Ok(());
         };
         if known.connections >= most {
-            return Err(Shut::Refused(TOO_MANY_FROM_ADDRESS));
+            return Err(LimitReached::Refused(TOO_MANY_FROM_ADDRESS));
         }
         if !known.joins.spend(now) {
-            return Err(Shut::Refused(JOINING_TOO_FAST));
+            return Err(LimitReached::Refused(JOINING_TOO_FAST));
         }
         known.connections += 1;
         Ok(())
@@ -160,7 +160,7 @@ impl Tally {
             self.addresses.retain(|_, it| it.connections > 0 || !it.joins.is_repaid(now));
             self.sweep_at = self.addresses.len() * 2 + 64;
         }
-        let joins = Allowance::new(TURNOVER / most, most.saturating_mul(2));
+        let joins = RateLimit::new(TURNOVER / most, most.saturating_mul(2));
         Some(self.addresses.entry(address).or_insert(Address { connections: 0, joins }))
     }
 }
@@ -181,11 +181,11 @@ mod tests {
 
     const NOW: ServerTime = ServerTime(0);
 
-    fn door(max_connections: u32, max_per_address: u32) -> Door {
+    fn limits(max_connections: u32, max_per_address: u32) -> ConnectionLimits {
         let mut options = ServerOptions::local(Default::default());
         options.max_connections = Some(max_connections);
         options.max_per_address = Some(max_per_address);
-        Door::new(&options)
+        ConnectionLimits::new(&options)
     }
 
     fn ip(number: u32) -> IpAddr {
@@ -194,56 +194,60 @@ mod tests {
 
     #[test]
     fn a_network_counts_as_one_address_and_a_place_is_free_once_it_is_left() {
-        let door = door(4, 2);
-        let open = |ip: &str| door.open(ip.parse().unwrap(), true, NOW);
+        let limits = limits(4, 2);
+        let open = |ip: &str| limits.open(ip.parse().unwrap(), true, NOW);
         let first = [open("2001:db8::1"), open("2001:db8::ffff:2")];
-        assert_eq!(open("2001:db8::3").err(), Some(Shut::Refused("too_many_from_address")));
+        assert_eq!(open("2001:db8::3").err(), Some(LimitReached::Refused("too_many_from_address")));
         let others = [open("192.0.2.1"), open("::ffff:192.0.2.1")];
         assert!(first.iter().chain(&others).all(Result::is_ok));
-        assert_eq!(open("192.0.2.2").err(), Some(Shut::Refused("too_many_connections")));
+        assert_eq!(open("192.0.2.2").err(), Some(LimitReached::Refused("too_many_connections")));
 
         drop(first);
-        assert_eq!(open("192.0.2.1").err(), Some(Shut::Refused("too_many_from_address")));
+        assert_eq!(open("192.0.2.1").err(), Some(LimitReached::Refused("too_many_from_address")));
         assert!(open("2001:db8::3").is_ok());
     }
 
     #[test]
     fn an_address_joins_in_a_burst_and_then_at_its_rate() {
-        let door = door(100, 32);
-        let joins = |now| (0..99).filter(|_| door.open(ip(1), true, now).is_ok()).count();
+        let limits = limits(100, 32);
+        let joins = |now| (0..99).filter(|_| limits.open(ip(1), true, now).is_ok()).count();
         assert_eq!([NOW, NOW + Duration::from_secs(1)].map(joins), [64, 2]);
     }
 
     #[test]
     fn a_forged_address_costs_its_owner_nothing_and_a_true_one_is_counted() {
-        let door = door(100, 1);
-        let _forged = door.open(ip(1), false, NOW).unwrap();
-        assert_eq!(door.open(ip(1), false, NOW).err(), Some(Shut::Unproven));
-        assert!(door.open(ip(1), true, NOW).is_ok());
+        let limits = limits(100, 1);
+        let _forged = limits.open(ip(1), false, NOW).unwrap();
+        assert_eq!(limits.open(ip(1), false, NOW).err(), Some(LimitReached::Unproven));
+        assert!(limits.open(ip(1), true, NOW).is_ok());
 
-        let mut ticket = door.open(ip(2), false, NOW).unwrap();
-        ticket.prove(ip(2), NOW);
-        assert_eq!(door.open(ip(2), true, NOW).err(), Some(Shut::Refused("too_many_from_address")));
+        let mut permit = limits.open(ip(2), false, NOW).unwrap();
+        permit.prove(ip(2), NOW);
+        assert_eq!(
+            limits.open(ip(2), true, NOW).err(),
+            Some(LimitReached::Refused("too_many_from_address"))
+        );
     }
 
     #[test]
     fn many_handshakes_need_proof_and_then_have_to_wait() {
-        let door = door(1000, 1);
-        let open = |is_proven| (1..).map_while(|n| door.open(ip(n), is_proven, NOW).ok()).collect();
+        let limits = limits(1000, 1);
+        let open =
+            |is_proven| (1..).map_while(|n| limits.open(ip(n), is_proven, NOW).ok()).collect();
         let (unproven, mut proven): (Vec<_>, Vec<_>) = (open(false), open(true));
         assert_eq!([unproven.len(), proven.len()], [32, 480]);
-        assert_eq!(door.open(ip(0), true, NOW).err(), Some(Shut::Later));
+        assert_eq!(limits.open(ip(0), true, NOW).err(), Some(LimitReached::Later));
 
         proven[0].step_inside();
-        assert!(door.open(ip(0), true, NOW).is_ok());
+        assert!(limits.open(ip(0), true, NOW).is_ok());
     }
 
     #[test]
     fn addresses_that_have_gone_are_forgotten() {
-        let door = door(100, 32);
+        let limits = limits(100, 32);
         for n in 0..10_000 {
-            door.open(ip(n), true, NOW + Duration::from_secs(n.into())).unwrap();
+            limits.open(ip(n), true, NOW + Duration::from_secs(n.into())).unwrap();
         }
-        assert!(door.tally().addresses.len() < 100);
+        assert!(limits.tally().addresses.len() < 100);
     }
 }

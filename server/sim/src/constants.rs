@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use myriad_protocol::{AllianceId, Chart, Moon, PlanetId, TeamId, Tick};
 
-use crate::dice::{Dice, Purpose};
 use crate::galaxy::NearestPlanet;
 use crate::module::Module;
+use crate::random::{Purpose, Random};
 use crate::rules::{Doctrine, Figures, Units};
-use crate::schedule::workers::Workers;
+use crate::schedule::threads::Threads;
 use crate::{MatchSetup, Rules, Scenario};
 
-pub(crate) struct Setting {
+pub(crate) struct MatchConstants {
     /// As tuned between ticks. `figures` and `units` follow them.
     pub rules: Rules,
     pub figures: Arc<Figures>,
@@ -22,7 +22,7 @@ pub(crate) struct Setting {
     /// Where a brawl is fought: the neutral planet with most room around it.
     pub arena: Option<PlanetId>,
     pub nearest: NearestPlanet,
-    pub workers: Arc<Workers>,
+    pub threads: Arc<Threads>,
     /// How far a ship may fly between looks around. Planets are spaced so that within this
     /// distance it can hit none but the nearest.
     pub leg: f32,
@@ -31,10 +31,10 @@ pub(crate) struct Setting {
     /// Every planet's moons, in the order of the planets.
     pub moons: Vec<Moon>,
     first_moon: Vec<usize>,
-    dice_seed: u64,
+    random_seed: u64,
 }
 
-impl Setting {
+impl MatchConstants {
     pub(crate) fn new(setup: &MatchSetup, chart: Chart, threads: usize) -> Self {
         let figures = setup.rules.figures.clone();
         let (mut moons, mut first_moon) = (Vec::new(), vec![0]);
@@ -52,10 +52,10 @@ impl Setting {
             scenario: setup.scenario,
             arena: is_brawl.then(|| roomiest.unwrap_or_default()),
             nearest,
-            workers: Arc::new(Workers::new(threads)),
+            threads: Arc::new(Threads::new(threads)),
             leg: figures.galaxy.leg(),
             nebula_pace: setup.rules.modules.on().map(Module::nebula_pace).product(),
-            dice_seed: chart.seed ^ setup.salt,
+            random_seed: chart.seed ^ setup.salt,
             chart: Arc::new(chart),
             figures,
             moons,
@@ -68,8 +68,8 @@ impl Setting {
         self.figures.ai.doctrine == Doctrine::Swarm || self.scenario != Scenario::Fresh
     }
 
-    pub(crate) fn dice(&self, who: u32, when: Tick, why: Purpose) -> Dice {
-        Dice::new(self.dice_seed, who, when, why)
+    pub(crate) fn random(&self, who: u32, when: Tick, why: Purpose) -> Random {
+        Random::new(self.random_seed, who, when, why)
     }
 
     /// The rows of the planet's moons.

@@ -5,14 +5,14 @@ use myriad_transport::Dial;
 
 use crate::{JoinError, JoinOptions, Link, SessionCore};
 
-pub(super) struct Memory {
+pub(super) struct ProfileSync {
     /// The only server that this session will talk to, once there is one.
     pub(super) expected: Option<Fingerprint>,
     /// Whether the profile offers this match for Rejoin, once the session has a say in that.
     rejoinable: Option<bool>,
 }
 
-impl Memory {
+impl ProfileSync {
     pub(super) fn new(JoinOptions { invite, profile, .. }: &JoinOptions) -> Self {
         Self { expected: Dial::expected_server(invite, profile.as_ref()), rejoinable: None }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use myriad_host::Allowance;
+use myriad_host::RateLimit;
 use tracing::callsite::Identifier;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
@@ -18,45 +18,46 @@ use super::LogFormat;
 const BURST: u32 = 512;
 const INTERVAL: Duration = Duration::from_secs(10);
 
-/// Each place in the code that logs has a ration of its own. Debug lines have none.
-pub(super) struct Rationed<F> {
+/// Each place in the code that logs has a throttle of its own. Debug lines have none.
+pub(super) struct Throttled<F> {
     inner: F,
     format: LogFormat,
-    rations: Option<Mutex<HashMap<Identifier, Ration>>>,
+    throttles: Option<Mutex<HashMap<Identifier, Throttle>>>,
     start: Instant,
 }
 
-struct Ration {
-    allowance: Allowance,
+struct Throttle {
+    rate_limit: RateLimit,
     left_out: u64,
 }
 
-impl<F> Rationed<F> {
+impl<F> Throttled<F> {
     pub(super) fn new(inner: F, format: LogFormat, is_on: bool) -> Self {
-        Self { inner, format, rations: is_on.then(Mutex::default), start: Instant::now() }
+        Self { inner, format, throttles: is_on.then(Mutex::default), start: Instant::now() }
     }
 
     /// `None` if this line is to be left out, or else how many like it have been.
     fn admit(&self, event: &Event) -> Option<u64> {
-        let rations = self.rations.as_ref().filter(|_| *event.metadata().level() <= Level::INFO);
-        let Some(rations) = rations else { return Some(0) };
-        let mut rations = rations.lock().unwrap_or_else(PoisonError::into_inner);
-        let ration = rations.entry(event.metadata().callsite()).or_insert(Ration::NEW);
-        ration.take(self.start.elapsed())
+        let throttles =
+            self.throttles.as_ref().filter(|_| *event.metadata().level() <= Level::INFO);
+        let Some(throttles) = throttles else { return Some(0) };
+        let mut throttles = throttles.lock().unwrap_or_else(PoisonError::into_inner);
+        let throttle = throttles.entry(event.metadata().callsite()).or_insert(Throttle::NEW);
+        throttle.take(self.start.elapsed())
     }
 }
 
-impl Ration {
-    const NEW: Self = Self { allowance: Allowance::new(INTERVAL, BURST), left_out: 0 };
+impl Throttle {
+    const NEW: Self = Self { rate_limit: RateLimit::new(INTERVAL, BURST), left_out: 0 };
 
     fn take(&mut self, now: Duration) -> Option<u64> {
-        let allowed = self.allowance.spend(now.into());
+        let allowed = self.rate_limit.spend(now.into());
         self.left_out += u64::from(!allowed);
         allowed.then(|| std::mem::take(&mut self.left_out))
     }
 }
 
-impl<S, N, F> FormatEvent<S, N> for Rationed<F>
+impl<S, N, F> FormatEvent<S, N> for Throttled<F>
 where
     S: Subscriber + for<'a> LookupSpan<'a>,
     N: for<'a> FormatFields<'a> + 'static,
@@ -78,10 +79,10 @@ mod tests {
 
     #[test]
     fn a_flood_is_thinned_to_a_line_every_ten_seconds_which_counts_the_rest() {
-        let mut ration = Ration::NEW;
-        let burst = (0..1000).filter_map(|_| ration.take(Duration::ZERO));
+        let mut throttle = Throttle::NEW;
+        let burst = (0..1000).filter_map(|_| throttle.take(Duration::ZERO));
         assert_eq!(Vec::from_iter(burst), [0; 512]);
-        let later = (1..=20).filter_map(|second| ration.take(Duration::from_secs(second)));
+        let later = (1..=20).filter_map(|second| throttle.take(Duration::from_secs(second)));
         assert_eq!(Vec::from_iter(later), [488 + 9, 9]);
     }
 }

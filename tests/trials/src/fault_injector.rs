@@ -68,7 +68,7 @@ pub(crate) async fn blow(world: &mut World, span: Duration) {
     while !is_calm(world) {
         world.step().await;
     }
-    world.premises.disk.iter().for_each(|disk| disk.fail(0, 0));
+    world.fixture.disk.iter().for_each(|disk| disk.fail(0, 0));
 }
 
 impl Fault {
@@ -188,7 +188,7 @@ fn inflict(world: &mut World, fault: Fault, phase: &str) {
             "full disk".into()
         }
         Fault::FailedWrites(good, bad) => {
-            world.premises.disk.iter().for_each(|disk| disk.fail(good, bad));
+            world.fixture.disk.iter().for_each(|disk| disk.fail(good, bad));
             world.audit.disk_has_failed = true;
             "torn and failed writes".into()
         }

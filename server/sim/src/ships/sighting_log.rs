@@ -1,34 +1,34 @@
 //! What the simulation tells the outside about its ships. Nothing here affects the match.
 
-use myriad_protocol::{Berth, PlanetId, Shot, Sighting};
+use myriad_protocol::{PlanetId, ShipSlot, Shot, Sighting};
 
 use super::Body;
 
 /// Keeps nothing until somebody watches.
 #[derive(Default)]
-pub(crate) struct Journal {
+pub(crate) struct SightingLog {
     pub watched: bool,
     pub sightings: Vec<Sighting>,
     pub shots: Vec<(PlanetId, Shot)>,
 }
 
 impl Body {
-    pub(crate) fn sighting(&self, berth: Berth) -> Sighting {
-        Sighting::Seen { berth, zone: self.zone, tier: self.tier, ship: self.ship }
+    pub(crate) fn sighting(&self, slot: ShipSlot) -> Sighting {
+        Sighting::Seen { slot, zone: self.zone, tier: self.tier, ship: self.ship }
     }
 }
 
-impl Journal {
+impl SightingLog {
     #[inline]
-    pub(crate) fn seen(&mut self, berth: Berth, body: &Body) {
+    pub(crate) fn seen(&mut self, slot: ShipSlot, body: &Body) {
         if self.watched {
-            self.sightings.push(body.sighting(berth));
+            self.sightings.push(body.sighting(slot));
         }
     }
 
-    pub(crate) fn died(&mut self, berth: Berth) {
+    pub(crate) fn died(&mut self, slot: ShipSlot) {
         if self.watched {
-            self.sightings.push(Sighting::Gone { berth, died: true });
+            self.sightings.push(Sighting::Gone { slot, died: true });
         }
     }
 

@@ -1,33 +1,33 @@
 //! One pilot's view of the world while it decides, and the steps that all roles share.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Berth, Course, PlanetId, Strategic, Tick, Ticks};
+use myriad_protocol::{Course, PlanetId, ShipSlot, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
-use super::helm::{Helm, Progress, Ring};
-use crate::dice::{Dice, Purpose};
+use super::steering::{Approach, Ring, Steering};
+use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
-use crate::plans::{Options, Plan, Plans};
+use crate::plans::{Options, TeamPlan, TeamPlans};
+use crate::random::{Purpose, Random};
 use crate::rules::ShipRules;
 use crate::sensors::Sensors;
-use crate::setting::Setting;
 use crate::ships::{Bearing, Body, Goal, Pilot, Work};
 use crate::tiles::{Cursor, Opacity, Ways};
 
 /// The world as it stood at the start of the tick. All pilots read it at once.
-pub(super) struct Sky<'a> {
+pub(super) struct SharedContext<'a> {
     pub sensors: Sensors<'a>,
-    pub plans: &'a Plans,
+    pub plans: &'a TeamPlans,
     pub fleets: &'a Fleets,
     pub view: &'a Strategic,
     pub ways: &'a Ways,
 }
 
-pub(super) struct Cockpit<'a> {
+pub(super) struct PilotContext<'a> {
     pub now: Tick,
-    pub setting: &'a Setting,
-    pub sky: &'a Sky<'a>,
-    pub berth: Berth,
+    pub constants: &'a MatchConstants,
+    pub shared: &'a SharedContext<'a>,
+    pub slot: ShipSlot,
     pub body: &'a Body,
     pub rules: &'a ShipRules,
     pub pilot: &'a mut Pilot,
@@ -38,13 +38,13 @@ pub(super) struct Cockpit<'a> {
     pub work: Work,
 }
 
-impl<'a> Cockpit<'a> {
-    pub(super) fn plan(&self) -> &'a Plan {
-        &self.sky.plans.0[self.body.ship.team.index()]
+impl<'a> PilotContext<'a> {
+    pub(super) fn plan(&self) -> &'a TeamPlan {
+        &self.shared.plans.0[self.body.ship.team.index()]
     }
 
-    pub(super) fn dice(&self, when: Tick, why: Purpose) -> Dice {
-        self.setting.dice(self.pilot.luck, when, why)
+    pub(super) fn random(&self, when: Tick, why: Purpose) -> Random {
+        self.constants.random(self.pilot.luck, when, why)
     }
 
     pub(super) fn set_goal(&mut self, goal: Goal) {
@@ -56,7 +56,7 @@ impl<'a> Cockpit<'a> {
 
     pub(super) fn leave_station(&mut self) {
         self.pilot.on_station = false;
-        self.pilot.helm_due = self.now;
+        self.pilot.steering_due = self.now;
         self.pilot.bearing = Bearing::default();
     }
 
@@ -65,30 +65,30 @@ impl<'a> Cockpit<'a> {
     pub(super) fn rethink(&mut self, options: &Options, period: Ticks, is_restless: bool) {
         self.pilot.rethink_due = self.now + period + Ticks(self.pilot.luck % 16);
         let position = match self.pilot.on_station {
-            true => self.setting.chart.planet(self.zone).position,
+            true => self.constants.chart.planet(self.zone).position,
             false => self.course.position_at(self.now),
         };
         let is_free = (is_restless && self.pilot.on_station) || self.course.speed() == 0.0;
-        let ai = &self.setting.figures.ai;
+        let ai = &self.constants.figures.ai;
         let goal = options.choose(ai, self.pilot.luck, position, self.pilot.goal, is_free);
         self.set_goal(goal.unwrap_or(Goal::Hold(self.pilot.goal.planet())));
     }
 
     /// Works out where the ship is, which is also when it notices a new zone.
     #[inline]
-    pub(super) fn helm(&mut self) -> Helm<'a> {
+    pub(super) fn steering(&mut self) -> Steering<'a> {
         let (position, heading) = self.course.arc().at(self.now.into());
-        self.zone = self.setting.nearest.zone_of(position, self.zone);
-        let mut tiles = self.sky.sensors.tiles;
+        self.zone = self.constants.nearest.zone_of(position, self.zone);
+        let mut tiles = self.shared.sensors.tiles;
         let pace =
             if tiles.is_in_use() { self.look_around(&mut tiles, Tile::at(position)) } else { 1.0 };
-        Helm {
+        Steering {
             now: self.now,
             course: self.course,
             position,
             heading,
-            planet: self.setting.chart.planet(self.zone),
-            leg: self.setting.leg,
+            planet: self.constants.chart.planet(self.zone),
+            leg: self.constants.leg,
             top_speed: self.pilot.top_speed,
             acceleration: self.pilot.acceleration,
             turn_rate: self.rules.turn_rate,
@@ -104,36 +104,37 @@ impl<'a> Cockpit<'a> {
         self.effects.visits.extend(tiles.visit_to_report(tile, self.now));
         self.pilot.chunk = tiles.slot;
         match tiles.site(tile).opacity {
-            Opacity::NEBULA => self.setting.nebula_pace,
+            Opacity::NEBULA => self.constants.nebula_pace,
             _ => 1.0,
         }
     }
 
     /// The ring between two heights above the goal's planet.
     pub(super) fn ring_above(&self, low: f32, high: f32, docks: bool) -> Ring {
-        let planet = self.setting.chart.planet(self.pilot.goal.planet());
+        let planet = self.constants.chart.planet(self.pilot.goal.planet());
         let (inner, outer) = (planet.radius + low, planet.radius + high);
         Ring { centre: planet.position, inner, outer, taste: self.taste(), docks }
     }
 
     /// Where ships wait: clear of the surface, and well inside the zone.
     pub(super) fn holding_ring(&self) -> Ring {
-        self.ring_above(4.0, self.setting.leg - 1.0, false)
+        self.ring_above(4.0, self.constants.leg - 1.0, false)
     }
 
     pub(super) fn taste(&self) -> f32 {
         (self.pilot.luck >> 24) as f32 / 255.0
     }
 
-    pub(super) fn is_helm_due(&self) -> bool {
-        self.now >= self.pilot.helm_due
+    pub(super) fn is_steering_due(&self) -> bool {
+        self.now >= self.pilot.steering_due
     }
 
-    pub(super) fn approach(&mut self, mut helm: Helm<'a>, ring: &Ring) {
-        (self.pilot.helm_due, self.pilot.on_station) = match self.navigate(&mut helm, ring) {
-            Progress::UnderWay(ticks) => (self.now + ticks, false),
-            Progress::OnStation => (Tick::NEVER, true),
+    pub(super) fn approach(&mut self, mut steering: Steering<'a>, ring: &Ring) {
+        (self.pilot.steering_due, self.pilot.on_station) = match self.navigate(&mut steering, ring)
+        {
+            Approach::UnderWay(ticks) => (self.now + ticks, false),
+            Approach::OnStation => (Tick::NEVER, true),
         };
-        self.course = helm.course;
+        self.course = steering.course;
     }
 }

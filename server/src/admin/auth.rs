@@ -16,12 +16,12 @@ pub(super) const GREETING: &str = "myriad-admin/1 ";
 
 /// What the key file holds. It has no `Debug`, so that it cannot reach a log.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Pass {
+pub(super) struct AdminKey {
     pub(super) address: SocketAddr,
     key: String,
 }
 
-impl Pass {
+impl AdminKey {
     pub(super) fn generate(address: SocketAddr) -> Self {
         Self { address, key: BASE64.encode(&random::<32>()) }
     }
@@ -61,12 +61,12 @@ mod tests {
     #[test]
     fn a_signature_serves_one_key_one_challenge_and_one_directive() {
         let address = "127.0.0.1:1".parse().unwrap();
-        let (pass, first) = (Pass::generate(address), challenge());
-        let signature = pass.sign(&first, "status");
-        assert!(pass.verify(&first, "status", &signature));
-        assert!(!pass.verify(&first, "shutdown", &signature));
-        assert!(!pass.verify(&challenge(), "status", &signature));
-        assert!(!pass.verify(&first, "status", ""));
-        assert!(!Pass::generate(address).verify(&first, "status", &signature));
+        let (admin_key, first) = (AdminKey::generate(address), challenge());
+        let signature = admin_key.sign(&first, "status");
+        assert!(admin_key.verify(&first, "status", &signature));
+        assert!(!admin_key.verify(&first, "shutdown", &signature));
+        assert!(!admin_key.verify(&challenge(), "status", &signature));
+        assert!(!admin_key.verify(&first, "status", ""));
+        assert!(!AdminKey::generate(address).verify(&first, "status", &signature));
     }
 }

@@ -18,14 +18,14 @@ const PIECE_BYTES: usize = 64;
 /// How long a last message may take to be acknowledged.
 const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
 
-pub(super) struct Outlet {
+pub(super) struct SendQueue {
     stream: SendStream,
     /// What the client's flow control has not let out yet.
     queue: VecDeque<Bytes>,
     queued_bytes: usize,
 }
 
-impl Outlet {
+impl SendQueue {
     pub(super) fn new(stream: SendStream) -> Self {
         Self { stream, queue: VecDeque::new(), queued_bytes: 0 }
     }

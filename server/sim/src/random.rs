@@ -28,9 +28,9 @@ pub(crate) enum Purpose {
 }
 
 /// A short run of random numbers (SplitMix64).
-pub(crate) struct Dice(u64);
+pub(crate) struct Random(u64);
 
-impl Dice {
+impl Random {
     #[inline]
     pub(crate) fn new(seed: u64, who: u32, when: Tick, why: Purpose) -> Self {
         let asker = u64::from(who) << 32 | u64::from(when.0);
@@ -96,10 +96,10 @@ mod tests {
     fn a_draw_follows_the_weights_and_never_picks_a_zero() {
         let mut counts = [0; 4];
         for who in 0..40_000 {
-            let mut dice = Dice::new(1, who, Tick(0), Purpose::Trade);
-            counts[dice.draw([1.0, 0.0, 3.0, 0.0].into_iter()).unwrap()] += 1;
+            let mut random = Random::new(1, who, Tick(0), Purpose::Trade);
+            counts[random.draw([1.0, 0.0, 3.0, 0.0].into_iter()).unwrap()] += 1;
         }
         assert!(matches!(counts, [9_700..10_300, 0, _, 0]), "{counts:?}");
-        assert_eq!(Dice(0).draw([0.0, 0.0].into_iter()), None);
+        assert_eq!(Random(0).draw([0.0, 0.0].into_iter()), None);
     }
 }

@@ -22,7 +22,7 @@ const MOST_SAMPLES: usize = 256;
 /// With many teams there are fewer samples, so that the whole history stays under 100 kB.
 const MOST_VALUES: usize = 32_768;
 
-pub struct Chronicle {
+pub struct HistoryLog {
     info: MatchInfo,
     history: History,
     reporter: Reporter,
@@ -32,7 +32,7 @@ pub struct Chronicle {
     ended: Option<Tick>,
 }
 
-impl Chronicle {
+impl HistoryLog {
     pub(crate) fn new(info: MatchInfo, now: Tick, state: &Strategic) -> Self {
         Self::continuing(History::new(gauges::read(&info, state).graphs), info, now, state)
     }
@@ -77,9 +77,9 @@ impl Chronicle {
     fn continuing(history: History, info: MatchInfo, now: Tick, state: &Strategic) -> Self {
         let (reporter, events_noted) =
             (Reporter::new(&info.chart, state, &history), history.events().len());
-        let mut chronicle = Self { info, history, reporter, events_noted, ended: None };
-        chronicle.observe(now, state);
-        chronicle
+        let mut history_log = Self { info, history, reporter, events_noted, ended: None };
+        history_log.observe(now, state);
+        history_log
     }
 
     fn note(&mut self, event: Event) {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Pulse, Stage};
+use super::{ServerState, Stage};
 
 /// How long people may look at the results.
 const END_SCREEN: Duration = Duration::from_secs(25);
@@ -11,24 +11,24 @@ const DESERTED: Duration = Duration::from_secs(10 * 60);
 
 /// Times are since the server started.
 #[derive(Default)]
-pub(super) struct Tenancy {
+pub(super) struct LifeCycle {
     pub(super) allocated: bool,
     had_war: bool,
     ended_at: Option<Duration>,
     empty_since: Option<Duration>,
 }
 
-impl Tenancy {
+impl LifeCycle {
     /// Why the server should stop, if it should.
-    pub(super) fn is_over(&mut self, pulse: Pulse, now: Duration) -> Option<&'static str> {
-        let empty = pulse.players + pulse.spectators == 0;
-        self.had_war |= pulse.stage != Stage::Lobby;
-        self.ended_at = self.ended_at.or((pulse.stage == Stage::Ended).then_some(now));
+    pub(super) fn is_over(&mut self, state: ServerState, now: Duration) -> Option<&'static str> {
+        let empty = state.players + state.spectators == 0;
+        self.had_war |= state.stage != Stage::Lobby;
+        self.ended_at = self.ended_at.or((state.stage == Stage::Ended).then_some(now));
         self.empty_since = (empty && self.allocated).then(|| self.empty_since.unwrap_or(now));
 
         let moved_on = match self.ended_at {
-            Some(at) => pulse.stage != Stage::Ended || empty || now - at >= END_SCREEN,
-            None => self.had_war && pulse.stage == Stage::Lobby,
+            Some(at) => state.stage != Stage::Ended || empty || now - at >= END_SCREEN,
+            None => self.had_war && state.stage == Stage::Lobby,
         };
         if moved_on {
             return Some("the match is over");
@@ -43,11 +43,11 @@ mod tests {
 
     /// The second at which a server retires, given its stage and players from certain seconds on.
     fn retires_at(allocated: bool, story: &[(u64, Stage, usize)]) -> Option<u64> {
-        let mut tenancy = Tenancy { allocated, ..Tenancy::default() };
+        let mut life_cycle = LifeCycle { allocated, ..LifeCycle::default() };
         (0..10_000).find(|&second| {
             let &(_, stage, players) = story.iter().rfind(|(from, ..)| *from <= second).unwrap();
-            let pulse = Pulse { stage, players, spectators: 0 };
-            tenancy.is_over(pulse, Duration::from_secs(second)).is_some()
+            let state = ServerState { stage, players, spectators: 0 };
+            life_cycle.is_over(state, Duration::from_secs(second)).is_some()
         })
     }
 

@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use tracing::{info, warn};
 
 use super::KEY_FILE;
-use super::pass::{self, Pass};
+use super::auth::{self, AdminKey};
 use crate::server::invites::Invites;
 use crate::{Remote, Server, ServerError, tcp};
 
@@ -27,28 +27,28 @@ const PATIENCE: Duration = Duration::from_secs(25);
 
 /// The port on which a server takes directives.
 #[derive(Debug)]
-pub struct Desk(TcpListener);
+pub struct AdminListener(TcpListener);
 
 /// The admin who asked for a shutdown, and waits to hear how it went.
 #[derive(Debug)]
 pub struct Caller(TcpStream);
 
 #[derive(Clone)]
-struct Clerk {
-    pass: Pass,
+struct Handler {
+    admin_key: AdminKey,
     remote: Remote,
     invites: Invites,
     /// Weak, so that the folder is free as soon as the server has stopped.
     folder: Weak<DataFolder>,
 }
 
-impl Desk {
+impl AdminListener {
     /// For port 0 it takes the one that it had before, if that is free. Then the key file need not
     /// change, which on a full disk it could not.
     pub async fn bind(address: SocketAddr, data_dir: &Path) -> Result<Self, ServerError> {
-        let before = files::read::<Pass>(&data_dir.join(KEY_FILE)).ok().flatten();
+        let before = files::read::<AdminKey>(&data_dir.join(KEY_FILE)).ok().flatten();
         let before = before
-            .map(|pass| pass.address)
+            .map(|admin_key| admin_key.address)
             .filter(|it| address.port() == 0 && it.ip() == address.ip());
         if let Some(before) = before
             && let Ok(listener) = TcpListener::bind(before).await
@@ -64,10 +64,10 @@ impl Desk {
             server.folder().ok_or_else(|| io::Error::other("the server has no data folder"))?;
         let (address, path) = (self.0.local_addr()?, folder.path().join(KEY_FILE));
         // The key outlives a restart, so that copies of it stay good.
-        let old = files::read::<Pass>(&path).ok().flatten().filter(Pass::is_strong);
-        let mut pass = old.unwrap_or_else(|| Pass::generate(address));
-        pass.address = address;
-        match folder.keep(KEY_FILE, &pass) {
+        let old = files::read::<AdminKey>(&path).ok().flatten().filter(AdminKey::is_strong);
+        let mut admin_key = old.unwrap_or_else(|| AdminKey::generate(address));
+        admin_key.address = address;
+        match folder.keep(KEY_FILE, &admin_key) {
             Ok(()) => info!(%address, "taking admin commands"),
             // A full disk is no reason not to play.
             Err(cause) => warn!(
@@ -77,8 +77,8 @@ impl Desk {
         }
         let (remote, invites, folder) =
             (server.remote(), server.invites.clone(), Arc::downgrade(folder));
-        let clerk = Clerk { pass, remote, invites, folder };
-        Ok(tcp::serve(self.0, move |stream| clerk.clone().attend(stream)))
+        let handler = Handler { admin_key, remote, invites, folder };
+        Ok(tcp::serve(self.0, move |stream| handler.clone().attend(stream)))
     }
 }
 
@@ -93,9 +93,9 @@ impl Caller {
     }
 }
 
-impl Clerk {
+impl Handler {
     async fn attend(self, mut stream: TcpStream) -> io::Result<Option<Caller>> {
-        let challenge = pass::challenge();
+        let challenge = auth::challenge();
         stream.write_all(format!("{challenge}\n").as_bytes()).await?;
         let mut lines = BufReader::new((&mut stream).take(MAX_REQUEST_BYTES)).lines();
         let (Some(directive), Some(signature)) =
@@ -104,7 +104,7 @@ impl Clerk {
             return Ok(None);
         };
 
-        let directive = if self.pass.verify(&challenge, &directive, &signature) {
+        let directive = if self.admin_key.verify(&challenge, &directive, &signature) {
             let unknown = "The running server does not know that command; restart it.";
             serde_json::from_str(&directive).map_err(|_| Refusal::new(Reason::Malformed, unknown))
         } else {

@@ -18,7 +18,7 @@ use tokio::time::{MissedTickBehavior, interval};
 use tracing::warn;
 
 use super::congestion::DeliveredRate;
-use super::outlet::Outlet;
+use super::send_queue::SendQueue;
 use crate::runner::Batch;
 
 const SLICES: usize = 4;
@@ -41,8 +41,8 @@ pub(super) enum PeerChange {
 /// The sending half of an admitted connection.
 pub(super) struct Peer {
     pub(super) quic: Connection,
-    control: Outlet,
-    snapshots: Outlet,
+    control: SendQueue,
+    snapshots: SendQueue,
     rate: Arc<DeliveredRate>,
     /// What is left of the latest snapshot, and the shots that go with its last slice.
     held: Bytes,
@@ -53,8 +53,8 @@ pub(super) struct Peer {
 impl Peer {
     pub(super) fn new(
         quic: Connection,
-        control: Outlet,
-        snapshots: Outlet,
+        control: SendQueue,
+        snapshots: SendQueue,
         rate: Arc<DeliveredRate>,
     ) -> Self {
         Self { quic, control, snapshots, rate, held: Bytes::new(), shots: None, slices_left: 0 }
@@ -101,7 +101,7 @@ fn slice_bytes(bytes: usize, slices: usize, packet: usize) -> usize {
     (bytes.div_ceil(packet).div_ceil(slices).max(MIN_SLICE_PACKETS) * packet).min(bytes)
 }
 
-pub(super) struct Pump {
+pub(super) struct OutputSender {
     changes: mpsc::UnboundedReceiver<PeerChange>,
     lanes: [BTreeMap<ConnectionId, Box<Peer>>; LANES],
     /// The lane whose turn is next, while any has work.
@@ -109,7 +109,7 @@ pub(super) struct Pump {
     farewells: JoinSet<()>,
 }
 
-impl Pump {
+impl OutputSender {
     pub(super) fn new() -> (Self, mpsc::UnboundedSender<PeerChange>) {
         let (sender, changes) = mpsc::unbounded_channel();
         (Self { changes, lanes: Default::default(), turn: None, farewells: JoinSet::new() }, sender)

@@ -11,19 +11,19 @@ use myriad_protocol::{
 use super::contacts::{self, Aliases};
 use super::watch::Watch;
 use super::{fog_of, fog_of_mut};
-use crate::setting::Setting;
+use crate::constants::MatchConstants;
 use crate::teams::sides::{Side, Views};
 
 #[system]
 pub(super) fn brief_sides(
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] watch: &Watch,
     #[resource] aliases: &mut Aliases,
     #[resource] views: &mut Views,
 ) {
-    let chart = &*setting.chart;
+    let chart = &*constants.chart;
     for side in views.sides() {
         let view = &mut views[side];
         view.copy_public(truth);
@@ -37,11 +37,11 @@ pub(super) fn brief_sides(
 /// briefing.
 #[system]
 pub(super) fn break_news(
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &mut Views,
 ) {
-    let chart = &*setting.chart;
+    let chart = &*constants.chart;
     for side in views.sides() {
         let view = &mut views[side];
         if view.lanes != truth.lanes || view.wormholes != truth.wormholes {

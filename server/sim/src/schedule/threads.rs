@@ -2,12 +2,12 @@
 
 use std::sync::Mutex;
 
-pub(crate) struct Workers {
+pub(crate) struct Threads {
     /// The caller works too, so that a busy helper never leaves it waiting for work to start.
     helpers: Option<rayon::ThreadPool>,
 }
 
-impl Workers {
+impl Threads {
     pub(crate) fn new(threads: usize) -> Self {
         let pool = || {
             let builder = rayon::ThreadPoolBuilder::new().num_threads(threads - 1);

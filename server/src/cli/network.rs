@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
 use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
-use myriad_server::agones::{self, Pulse, Sidecar};
+use myriad_server::agones::{self, ServerState, Sidecar};
 use myriad_server::{Server, ServerError, ServerOptions};
 use myriad_store::save::Saving;
 use tracing::warn;
@@ -14,7 +14,7 @@ use super::log;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-pub(crate) struct Reach {
+pub(crate) struct NetworkFlags {
     /// List the server on the local network (mDNS). Players still need the invite
     #[arg(long, env = "MYRIAD_LAN", value_parser = BoolishValueParser::new())]
     lan: bool,
@@ -29,7 +29,7 @@ pub(crate) struct Reach {
     agones: bool,
 }
 
-impl Reach {
+impl NetworkFlags {
     /// Fits `options` to these settings, or says why the two cannot go together.
     pub(super) fn apply(&self, options: &mut ServerOptions) -> Result<(), LanError> {
         if self.agones {
@@ -40,7 +40,7 @@ impl Reach {
     }
 
     /// Sends nothing yet.
-    pub(super) fn prepare(&self, options: &ServerOptions) -> Result<Outreach, ServerError> {
+    pub(super) fn prepare(&self, options: &ServerOptions) -> Result<NetworkServices, ServerError> {
         if self.lan_share_invite && !self.lan {
             warn!("--lan-share-invite does nothing without --lan");
         }
@@ -50,7 +50,7 @@ impl Reach {
             (false, false) => Admission::Invited,
         };
         let name = options.host.name.as_ref().map(ToString::to_string).unwrap_or_default();
-        Ok(Outreach {
+        Ok(NetworkServices {
             listing: self.lan.then_some((name, admission)),
             upnp: self.upnp,
             sidecar: self.agones.then(Sidecar::from_env).transpose()?,
@@ -61,7 +61,7 @@ impl Reach {
 }
 
 /// Dropping it takes the listing and the mapping down, which may take a second: save first.
-pub(super) struct Outreach {
+pub(super) struct NetworkServices {
     listing: Option<(String, Admission)>,
     upnp: bool,
     sidecar: Option<Sidecar>,
@@ -69,7 +69,7 @@ pub(super) struct Outreach {
     mapping: Option<PortMapping>,
 }
 
-impl Outreach {
+impl NetworkServices {
     /// Resolves only when the server should stop.
     pub(super) async fn run(&mut self, server: &Server) -> Result<(), ServerError> {
         let token = server.invite().token();
@@ -102,8 +102,10 @@ impl Outreach {
         let attend = async {
             let Some(sidecar) = self.sidecar else { return pending().await };
             let remote = server.remote();
-            agones::attend(sidecar, token, async || remote.vitals().await.ok().map(Pulse::from))
-                .await
+            agones::attend(sidecar, token, async || {
+                remote.vitals().await.ok().map(ServerState::from)
+            })
+            .await
         };
         tokio::select! {
             () = follow_invite => Ok(()),

@@ -3,7 +3,7 @@
 use myriad_protocol::history::{self, Event, EventKind, Graph, Sample, Series};
 use myriad_protocol::{AllianceId, Chart, TeamId, Tick};
 
-use super::Chronicle;
+use super::HistoryLog;
 
 /// What a reader may know.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ struct Clearance<'a> {
     alliance: Option<AllianceId>,
 }
 
-impl Chronicle {
+impl HistoryLog {
     /// Appends what the reader lacks, at no more than `share` bytes a call on average.
     pub(crate) fn write(
         &self,

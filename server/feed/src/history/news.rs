@@ -161,14 +161,14 @@ mod tests {
     const RED: TeamId = TeamId(0);
     const GREEN: TeamId = TeamId(1);
 
-    struct Desk {
+    struct Fixture {
         chart: Chart,
         state: Strategic,
         reporter: Reporter,
         now: Tick,
     }
 
-    impl Desk {
+    impl Fixture {
         fn new() -> Self {
             let setup = MatchSetup::new(Rules::preset("skirmish").unwrap(), 4, 1);
             let mut chart = setup.unwrap().chart().unwrap();
@@ -205,42 +205,42 @@ mod tests {
 
     #[test]
     fn a_capture_is_told_at_once_and_a_lead_only_if_it_lasts() {
-        let mut desk = Desk::new();
-        desk.state.planets[0].owner = Some(RED);
-        assert_eq!(desk.news_in(5), ["red settles Mira"]);
+        let mut fixture = Fixture::new();
+        fixture.state.planets[0].owner = Some(RED);
+        assert_eq!(fixture.news_in(5), ["red settles Mira"]);
 
-        desk.state.planets[0].owner = Some(GREEN);
-        desk.state.planets[1].owner = Some(GREEN);
-        desk.state.teams[RED.index()].defeated = true;
+        fixture.state.planets[0].owner = Some(GREEN);
+        fixture.state.planets[1].owner = Some(GREEN);
+        fixture.state.teams[RED.index()].defeated = true;
         let news = ["green takes Mira from red", "green settles Vega", "red is out"];
-        assert_eq!(desk.news_in(10), news);
-        assert_eq!(desk.news_in(60), ["green takes the lead, with 2 planets"]);
+        assert_eq!(fixture.news_in(10), news);
+        assert_eq!(fixture.news_in(60), ["green takes the lead, with 2 planets"]);
     }
 
     #[test]
     fn a_big_battle_is_told_once_however_it_ebbs_and_again_after_a_lull() {
-        let mut desk = Desk::new();
-        desk.fight(2000, 10);
-        assert!(desk.news_in(5).is_empty());
+        let mut fixture = Fixture::new();
+        fixture.fight(2000, 10);
+        assert!(fixture.news_in(5).is_empty());
 
-        desk.fight(400, 900);
-        assert_eq!(desk.news_in(100), ["green fights red at Mira: 1,300 ships"]);
+        fixture.fight(400, 900);
+        assert_eq!(fixture.news_in(100), ["green fights red at Mira: 1,300 ships"]);
         for (red, seconds) in [(30, 100), (0, 20), (400, 5), (0, 31)] {
-            desk.fight(red, 900);
-            assert!(desk.news_in(seconds).is_empty());
+            fixture.fight(red, 900);
+            assert!(fixture.news_in(seconds).is_empty());
         }
-        desk.fight(1000, 900);
-        assert_eq!(desk.news_in(1), ["red fights green at Mira: 1,900 ships"]);
+        fixture.fight(1000, 900);
+        assert_eq!(fixture.news_in(1), ["red fights green at Mira: 1,900 ships"]);
     }
 
     #[test]
     fn a_countdown_is_told_when_it_starts_and_when_it_is_stopped() {
-        let mut desk = Desk::new();
-        let (alliance, ends) = (desk.chart.team(RED).alliance, Tick(91 * Ticks::SECOND.0));
-        desk.state.standing.countdown = Some(Countdown { alliance, ends });
-        assert_eq!(desk.news_in(9), ["red wins in 90 s unless stopped"]);
+        let mut fixture = Fixture::new();
+        let (alliance, ends) = (fixture.chart.team(RED).alliance, Tick(91 * Ticks::SECOND.0));
+        fixture.state.standing.countdown = Some(Countdown { alliance, ends });
+        assert_eq!(fixture.news_in(9), ["red wins in 90 s unless stopped"]);
 
-        desk.state.standing.countdown = None;
-        assert_eq!(desk.news_in(9), ["red's countdown is stopped"]);
+        fixture.state.standing.countdown = None;
+        assert_eq!(fixture.news_in(9), ["red's countdown is stopped"]);
     }
 }

@@ -9,12 +9,12 @@ use myriad_protocol::{
 
 use crate::audience::Audience;
 
-/// Above this, the tape keeps only half as many ships, and then half of those.
+/// Above this, the buffer keeps only half as many ships, and then half of those.
 const MAX_BYTES: usize = 128 << 20;
 /// A viewer gets at most 98 shots a snapshot, and this leaves a choice of zones.
 const MAX_SHOTS: usize = 256;
 
-pub(crate) struct Tape {
+pub(crate) struct DelayBuffer {
     /// What the spectators read.
     pub audience: Audience,
     pub delay: Ticks,
@@ -24,9 +24,9 @@ pub(crate) struct Tape {
     max_bytes: usize,
     /// How many tiers it keeps.
     tiers: usize,
-    /// By berth, since the sighting of a death has none.
+    /// By slot, since the sighting of a death has none.
     tier_of: Vec<Tier>,
-    /// The state and the tick that have come off the tape.
+    /// The state and the tick that have left the buffer.
     strategic: Strategic,
     shown: Tick,
     begins: Tick,
@@ -49,7 +49,7 @@ impl Frame {
     }
 }
 
-impl Tape {
+impl DelayBuffer {
     /// Begins with the present, which `live` has just encoded, and shows that until it is old enough.
     /// If the present `is_secret`, it shows an empty map until then.
     pub(crate) fn new(
@@ -59,7 +59,7 @@ impl Tape {
         epoch: Epoch,
         is_secret: bool,
     ) -> Self {
-        let mut tape = Self {
+        let mut buffer = Self {
             audience: Audience::new(live.chart.clone(), epoch),
             delay,
             frames: VecDeque::new(),
@@ -71,19 +71,19 @@ impl Tape {
             shown: live.stamp.tick,
             begins: live.stamp.tick,
         };
-        let sightings = ships.iter().map(|ship| (tape.tier(ship), *ship)).collect();
+        let sightings = ships.iter().map(|ship| (buffer.tier(ship), *ship)).collect();
         if !is_secret {
-            tape.show(live.stamp, ships, &[]);
-            return tape;
+            buffer.show(live.stamp, ships, &[]);
+            return buffer;
         }
-        let (tick, strategic_delta) = (tape.begins, live.strategic_whole().to_vec());
+        let (tick, strategic_delta) = (buffer.begins, live.strategic_whole().to_vec());
         let first = Frame { tick, sightings, shots: Vec::new(), strategic_delta };
-        (tape.bytes, tape.frames) = (first.bytes(), [first].into());
+        (buffer.bytes, buffer.frames) = (first.bytes(), [first].into());
         // The graphs, events and findings of a spectator go as far as this tick.
-        (tape.strategic, tape.shown) =
+        (buffer.strategic, buffer.shown) =
             (Strategic::new(&live.chart), Tick(tick.0.saturating_sub(delay.0)));
-        tape.show(live.stamp, &[], &[]);
-        tape
+        buffer.show(live.stamp, &[], &[]);
+        buffer
     }
 
     /// Takes the snapshot that `live` has just encoded, and encodes those that are now old enough.
@@ -143,12 +143,12 @@ impl Tape {
     }
 
     fn tier(&mut self, sighting: &Sighting) -> Tier {
-        let berth = sighting.berth().index();
-        self.tier_of.resize(self.tier_of.len().max(berth + 1), Tier::FIRST);
+        let slot = sighting.slot().index();
+        self.tier_of.resize(self.tier_of.len().max(slot + 1), Tier::FIRST);
         if let Sighting::Seen { tier, .. } = *sighting {
-            self.tier_of[berth] = tier;
+            self.tier_of[slot] = tier;
         }
-        self.tier_of[berth]
+        self.tier_of[slot]
     }
 
     /// The counts stay exact, so clients make up for these ships as in any sampled zone.
@@ -172,30 +172,30 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_war_too_large_for_the_tape_loses_its_last_tiers_but_none_of_its_delay() {
+    fn a_war_too_large_for_the_buffer_loses_its_last_tiers_but_none_of_its_delay() {
         let mut setup = MatchSetup::new(Rules::preset("classic").unwrap(), 4, 1).unwrap();
         setup.scenario = Scenario::MidWar { ships: 4000 };
         let mut sim = Simulation::new(&setup, 1).unwrap();
         let mut live = Audience::new(sim.chart().clone(), Epoch(0));
         let ships: Vec<_> = sim.survey().collect();
-        let mut tape = Tape::new(Ticks(300), &ships, &mut live, Epoch(0), false);
-        tape.max_bytes = 400_000;
+        let mut buffer = DelayBuffer::new(Ticks(300), &ships, &mut live, Epoch(0), false);
+        buffer.max_bytes = 400_000;
         sim.watch();
         let (mut sightings, mut history) = (Vec::new(), Vec::new());
         for _ in 0..200 {
             (0..3).for_each(|_| sim.step());
             sim.drain_sightings(&mut sightings);
             live.advance(Stamp::new(sim.tick(), Duration::ZERO), &sightings, &[], &sim.strategic());
-            tape.advance(&live, &sightings, &[]);
+            buffer.advance(&live, &sightings, &[]);
             history.push(sim.survey().collect::<Vec<_>>());
-            assert!(tape.bytes <= tape.max_bytes);
+            assert!(buffer.bytes <= buffer.max_bytes);
         }
 
-        assert!((1..Tier::COUNT).contains(&tape.tiers), "{} tiers", tape.tiers);
-        assert_eq!(tape.audience.stamp.tick, Tick(300));
+        assert!((1..Tier::COUNT).contains(&buffer.tiers), "{} tiers", buffer.tiers);
+        assert_eq!(buffer.audience.stamp.tick, Tick(300));
         let is_kept =
-            |it: &&_| matches!(it, Sighting::Seen { tier, .. } if tier.index() < tape.tiers);
-        let shown = tape.audience.zones.iter().map(|zone| zone.prefix(zone.prefixes.len()).ships);
+            |it: &&_| matches!(it, Sighting::Seen { tier, .. } if tier.index() < buffer.tiers);
+        let shown = buffer.audience.zones.iter().map(|zone| zone.prefix(zone.prefixes.len()).ships);
         assert_eq!(shown.sum::<u32>() as usize, history[99].iter().filter(is_kept).count());
     }
 }

@@ -1,22 +1,22 @@
-//! Gives new ships a berth.
+//! Gives new ships a slot.
 
 use glam::Vec3;
 use legion::world::SubWorld;
 use legion::{Query, World, system};
 use myriad_protocol::pages::Tier;
 use myriad_protocol::{
-    Berth, Course, Health, PlanetId, Pose, Ship, ShipTypeId, TeamId, Tick, Ticks,
+    Course, Health, PlanetId, Pose, Ship, ShipSlot, ShipTypeId, TeamId, Tick, Ticks,
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Census, Goal, Journal, Pilot, Wake, Work};
-use crate::dice::Purpose;
+use super::{Body, Census, Goal, Pilot, SightingLog, Wake, Work};
+use crate::constants::MatchConstants;
+use crate::random::Purpose;
 use crate::schedule::Inbox;
 use crate::schedule::columns::columns;
-use crate::setting::Setting;
 
-/// legion keeps some memory for ever per insertion, so berths are added many at a time.
-const BERTHS_AT_A_TIME: usize = 1024;
+/// legion keeps some memory for ever per insertion, so slots are added many at a time.
+const SLOTS_AT_A_TIME: usize = 1024;
 /// Ships at least this strong are too conspicuous to leave out of a sample.
 const ALWAYS_SHOWN_STRENGTH: u32 = 10;
 
@@ -47,10 +47,11 @@ pub(crate) struct Bonuses {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Hangar {
-    berths: usize,
+pub(crate) struct SlotAllocator {
+    #[serde(alias = "berths")]
+    slots: usize,
     /// Used from the end.
-    free: Vec<Berth>,
+    free: Vec<ShipSlot>,
     /// Per team.
     next_serial: Vec<u32>,
 }
@@ -60,26 +61,26 @@ impl Bonuses {
         Self { speed: 1.0, acceleration: 1.0, health: 1.0, damage: 1.0, production: 1.0 };
 }
 
-impl Hangar {
-    pub(super) fn new(setting: &Setting) -> Self {
-        Self { berths: 0, free: Vec::new(), next_serial: vec![0; setting.chart.teams.len()] }
+impl SlotAllocator {
+    pub(super) fn new(constants: &MatchConstants) -> Self {
+        Self { slots: 0, free: Vec::new(), next_serial: vec![0; constants.chart.teams.len()] }
     }
 
-    pub(crate) fn release(&mut self, berth: Berth) {
-        self.free.push(berth);
+    pub(crate) fn release(&mut self, slot: ShipSlot) {
+        self.free.push(slot);
     }
 }
 
 /// Makes room for `launches` more ships. A system cannot, since it only borrows the world.
-pub(crate) fn grow(world: &mut World, hangar: &mut Hangar, launches: usize) {
-    if hangar.free.len() > launches {
+pub(crate) fn grow(world: &mut World, allocator: &mut SlotAllocator, launches: usize) {
+    if allocator.free.len() > launches {
         return;
     }
-    let added = (launches + 1 - hangar.free.len()).next_multiple_of(BERTHS_AT_A_TIME);
+    let added = (launches + 1 - allocator.free.len()).next_multiple_of(SLOTS_AT_A_TIME);
     world.extend((0..added).map(|_| (Body::default(), Pilot::default(), Wake(Tick::NEVER))));
-    let fresh = (hangar.berths..hangar.berths + added).rev().map(Berth::at);
-    hangar.free.splice(..0, fresh);
-    hangar.berths += added;
+    let fresh = (allocator.slots..allocator.slots + added).rev().map(ShipSlot::at);
+    allocator.free.splice(..0, fresh);
+    allocator.slots += added;
 }
 
 #[system]
@@ -88,38 +89,38 @@ pub(super) fn launch_ships(
     world: &mut SubWorld,
     ships: &mut Query<(&mut Body, &mut Pilot, &mut Wake)>,
     #[resource] now: &Tick,
-    #[resource] setting: &Setting,
+    #[resource] constants: &MatchConstants,
     #[resource] launches: &Inbox<Launch>,
-    #[resource] hangar: &mut Hangar,
+    #[resource] allocator: &mut SlotAllocator,
     #[resource] census: &mut Census,
-    #[resource] journal: &mut Journal,
+    #[resource] sighting_log: &mut SightingLog,
 ) {
     let (bodies, pilots, wakes) = columns!(mut ships, world);
     for launch in launches.iter() {
-        let berth = hangar.free.pop().expect("`grow` ran before the tick");
-        let serial = &mut hangar.next_serial[launch.team.index()];
-        let (body, pilot) = outfit(launch, *serial, *now, setting);
+        let slot = allocator.free.pop().expect("`grow` ran before the tick");
+        let serial = &mut allocator.next_serial[launch.team.index()];
+        let (body, pilot) = outfit(launch, *serial, *now, constants);
         *serial = serial.wrapping_add(1);
-        census.add(berth, &body, &setting.units);
-        journal.seen(berth, &body);
-        bodies[berth.index()] = body;
-        pilots[berth.index()] = pilot;
-        wakes[berth.index()] = Wake(*now + launch.delay);
+        census.add(slot, &body, &constants.units);
+        sighting_log.seen(slot, &body);
+        bodies[slot.index()] = body;
+        pilots[slot.index()] = pilot;
+        wakes[slot.index()] = Wake(*now + launch.delay);
     }
 }
 
-fn outfit(launch: &Launch, serial: u32, now: Tick, setting: &Setting) -> (Body, Pilot) {
-    let rules = setting.units.ship(launch.kind);
-    let mut dice = setting.dice(launch.team.0.into(), Tick(serial), Purpose::Birth);
-    let zone = setting.nearest.zone_of(launch.position, launch.near);
+fn outfit(launch: &Launch, serial: u32, now: Tick, constants: &MatchConstants) -> (Body, Pilot) {
+    let rules = constants.units.ship(launch.kind);
+    let mut random = constants.random(launch.team.0.into(), Tick(serial), Purpose::Birth);
+    let zone = constants.nearest.zone_of(launch.position, launch.near);
     let hit_points = rules.health * launch.bonuses.health;
     let body = Body {
         ship: Ship {
-            course: Course::straight(now, Pose::nearest(launch.position, dice.direction()), 0.0),
+            course: Course::straight(now, Pose::nearest(launch.position, random.direction()), 0.0),
             team: launch.team,
             kind: launch.kind,
             health: Health::FULL,
-            mark: dice.word() as u8,
+            mark: random.word() as u8,
         },
         serial,
         hit_points,
@@ -127,10 +128,10 @@ fn outfit(launch: &Launch, serial: u32, now: Tick, setting: &Setting) -> (Body, 
         zone,
         fleet: None,
         work: Work::None,
-        alliance: setting.alliance(launch.team),
-        tier: match Tier::from_hash(dice.word()) {
+        alliance: constants.alliance(launch.team),
+        tier: match Tier::from_hash(random.word()) {
             // By the chart, which tuning leaves alone, since clients go by that.
-            _ if setting.chart.ship_type(launch.kind).strength >= ALWAYS_SHOWN_STRENGTH => {
+            _ if constants.chart.ship_type(launch.kind).strength >= ALWAYS_SHOWN_STRENGTH => {
                 Tier::FIRST
             }
             tier => tier,
@@ -139,7 +140,7 @@ fn outfit(launch: &Launch, serial: u32, now: Tick, setting: &Setting) -> (Body, 
     let pilot = Pilot {
         goal: launch.rally.map_or(Goal::Hold(zone), Goal::Rally),
         rethink_due: now + launch.patience,
-        luck: dice.word(),
+        luck: random.word(),
         top_speed: (rules.speed * launch.bonuses.speed).min(Course::MAX_SPEED),
         acceleration: rules.acceleration * launch.bonuses.acceleration,
         damage_bonus: launch.bonuses.damage,

@@ -1,12 +1,12 @@
 //! Lays a config file under the flags and variables of `serve`.
 //!
-//! The file's keys become further flags, unless a flag or a variable has spoken already. So there
-//! is one definition of each setting, and one parser for its values.
+//! The file's values become the flags' defaults. So there is one definition of each setting, one
+//! parser for its values, and clap decides what beats what.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::error::{ContextKind, ErrorKind};
+use clap::builder::Resettable;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Command};
 use myriad_host::HostError;
@@ -25,7 +25,7 @@ pub(crate) struct Parsed {
 
 struct ConfigFile {
     source: Source,
-    /// The keys that nothing overrides, each with the flags that it stands for.
+    /// The keys that nothing overrides, each with its values.
     in_force: Vec<(String, Vec<OsString>)>,
 }
 
@@ -38,26 +38,20 @@ impl Parsed {
         let file = early.subcommand_matches("serve").and_then(|serve| {
             serve.get_one::<PathBuf>("config").map(|path| ConfigFile::read(path, serve))
         });
-        let Some(file) = file.transpose()? else {
-            let matches = command.try_get_matches_from(args);
-            let matches = matches.unwrap_or_else(|error| command_line::exit(error));
-            return Ok(Self { matches, file: None });
-        };
-
-        let parse_without = |left_out: Option<&str>| {
-            let kept = file.in_force.iter().filter(|(key, _)| Some(key.as_str()) != left_out);
-            let flags = kept.flat_map(|(_, flags)| flags);
-            command.clone().try_get_matches_from(args.iter().chain(flags))
-        };
-        match parse_without(None) {
-            Ok(matches) => Ok(Self { matches, file: Some(file) }),
-            Err(error) => {
-                let mut keys = file.in_force.iter().map(|(key, _)| key);
-                let culprit = keys.find(|key| parse_without(Some(key)).is_ok());
-                let Some(culprit) = culprit else { command_line::exit(error) };
-                Err(file.fault(culprit, clash(&error)).into())
-            }
+        let file = file.transpose()?;
+        let command = file.iter().fold(command, |command, file| {
+            command.mut_subcommand("serve", |serve| file.set_defaults(serve))
+        });
+        let matches =
+            command.try_get_matches_from(args).unwrap_or_else(|it| command_line::exit(it));
+        // clap checks what a flag requires, but not what a default does.
+        if let Some((file, serve)) = file.as_ref().zip(matches.subcommand_matches("serve"))
+            && serve.get_flag("brawl")
+            && !serve.contains_id("ships")
+        {
+            return Err(file.fault("brawl", "needs `ships` as well".into()).into());
         }
+        Ok(Self { matches, file })
     }
 
     /// Adds the file and the line to an error that one of the file's keys has caused.
@@ -73,14 +67,14 @@ impl Parsed {
             SetupError::Unreadable { .. } => &["rules", "ai"],
             _ => &[],
         };
-        let says = |flags: &[OsString], end: &str| {
-            flags.iter().any(|flag| flag.to_string_lossy().contains(end))
+        let says = |values: &[OsString], end: &str| {
+            values.iter().any(|value| value.to_string_lossy().contains(end))
         };
-        let culprit = file.in_force.iter().find(|(key, flags)| {
+        let culprit = file.in_force.iter().find(|(key, values)| {
             suspects.contains(&key.as_str())
                 && match why {
-                    SetupError::Unreadable { file, .. } => says(flags, file),
-                    SetupError::Teams { teams, .. } => says(flags, &teams.to_string()),
+                    SetupError::Unreadable { file, .. } => says(values, file),
+                    SetupError::Teams { teams, .. } => says(values, &teams.to_string()),
                     _ => true,
                 }
         });
@@ -100,12 +94,25 @@ impl ConfigFile {
             let Some(setting) = settings.iter().find(|setting| setting.key() == key) else {
                 return Err(file.fault(&key, unknown(&key, &value, &settings)));
             };
-            let flags = setting.flags(&value, folder).map_err(|why| file.fault(&key, why))?;
+            let values = setting.values(&value, folder).map_err(|why| file.fault(&key, why))?;
             if matches!(given.value_source(setting.id()), None | Some(ValueSource::DefaultValue)) {
-                file.in_force.push((key, flags));
+                file.in_force.push((key, values));
             }
         }
         Ok(file)
+    }
+
+    fn set_defaults(&self, serve: Command) -> Command {
+        let values = |key: &str| self.in_force.iter().find(|it| it.0 == key).map(|it| it.1.clone());
+        serve.mut_args(|mut arg| {
+            if arg.get_id() == "brawl" && values("ships").is_some() {
+                arg = arg.requires(Resettable::Reset);
+            }
+            match values(&Setting(arg.clone()).key()) {
+                Some(values) => arg.default_values(values),
+                None => arg,
+            }
+        })
     }
 
     fn fault(&self, key: &str, problem: String) -> SetupError {
@@ -122,14 +129,4 @@ fn unknown(key: &str, value: &toml::Value, settings: &[Setting]) -> String {
     let keys: Vec<_> = settings.iter().map(Setting::key).collect();
     let keys: Vec<_> = keys.iter().map(String::as_str).collect();
     format!("is not a known key; {}", suggest(key, &keys))
-}
-
-/// Why a key that is right by itself does not go with the others.
-fn clash(error: &clap::Error) -> String {
-    let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
-    let key = flag.split(' ').next().unwrap_or_default().trim_start_matches('-').replace('-', "_");
-    match error.kind() {
-        ErrorKind::MissingRequiredArgument => format!("needs `{key}` as well"),
-        _ => "does not go with the other settings; remove it".into(),
-    }
 }

@@ -6,14 +6,14 @@ use std::ffi::{OsStr, OsString};
 use std::num::ParseIntError;
 use std::path::Path;
 
-use clap::{Arg, ArgAction, Args, Command};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command};
 use myriad_platform::command_line::{self, NAME_OR_FILE};
 use myriad_sim::toml_file::suggest;
 use toml::Value;
 
 use crate::cli::serve::Serve;
 
-pub(super) struct Setting(Arg);
+pub(super) struct Setting(pub(super) Arg);
 
 impl Setting {
     pub(super) fn all() -> Vec<Self> {
@@ -56,13 +56,13 @@ impl Setting {
         whole.iter().chain(&others).any(|id| self.0.get_value_parser().type_id() == *id)
     }
 
-    /// The flags that say what `value` says in a file in `folder`, or what is wrong with it.
-    pub(super) fn flags(&self, value: &Value, folder: &Path) -> Result<Vec<OsString>, String> {
+    /// What the flag would be given for `value` in a file in `folder`, or what is wrong with it.
+    pub(super) fn values(&self, value: &Value, folder: &Path) -> Result<Vec<OsString>, String> {
         let values = match value {
             Value::Array(values) if self.is_list() => values.as_slice(),
             value => std::slice::from_ref(value),
         };
-        let mut flags = Vec::new();
+        let mut texts = Vec::new();
         for value in values {
             let text = match value {
                 // "C:\new" is valid TOML, and not what was meant.
@@ -75,10 +75,10 @@ impl Setting {
                 }
                 other => other.to_string(),
             };
-            let checked = self.locate(&text, folder).and_then(|it| self.check(&it));
-            flags.extend(checked.map_err(|why| format!("cannot be {value}; {why}"))?);
+            let checked = self.locate(&text, folder).and_then(|it| self.check(&it).map(|_| it));
+            texts.push(checked.map_err(|why| format!("cannot be {value}; {why}"))?);
         }
-        Ok(flags)
+        Ok(texts)
     }
 
     /// A path starts at the file's folder, wherever the server is started from.
@@ -92,21 +92,16 @@ impl Setting {
     }
 
     /// Runs the flag's own parser, so that a file and a command line accept the same.
-    fn check(&self, value: &OsStr) -> Result<Option<OsString>, String> {
+    fn check(&self, value: &OsStr) -> Result<ArgMatches, String> {
         let alone = Arg::new("value")
             .long("value")
             .value_parser(self.0.get_value_parser().clone())
             .value_delimiter(self.0.get_value_delimiter())
             .ignore_case(self.0.is_ignore_case_set());
-        let with_value = |long: &str| [format!("--{long}=").as_ref(), value].join(OsStr::new(""));
         let command = Command::new("check").no_binary_name(true).arg(alone);
-        match command.try_get_matches_from([with_value("value")]) {
-            Ok(parsed) if self.is_switch() => {
-                Ok(parsed.get_flag("value").then(|| format!("--{}", self.long()).into()))
-            }
-            Ok(_) => Ok(Some(with_value(self.long()))),
-            Err(error) => Err(self.explain(&error, &value.to_string_lossy())),
-        }
+        let parsed =
+            command.try_get_matches_from([["--value=".as_ref(), value].join(OsStr::new(""))]);
+        parsed.map_err(|error| self.explain(&error, &value.to_string_lossy()))
     }
 
     fn explain(&self, error: &clap::Error, typed: &str) -> String {
@@ -132,7 +127,7 @@ impl Setting {
             match self.is_number().then(number) {
                 Some(Ok(number)) if number.to_string() == text => number,
                 _ if self.is_switch() => {
-                    matches!(self.check(text.as_ref().as_ref()), Ok(Some(_))).into()
+                    self.check(text.as_ref().as_ref()).is_ok_and(|it| it.get_flag("value")).into()
                 }
                 _ => text.trim().into(),
             }

@@ -53,7 +53,7 @@ pub use stamp::Stamp;
 pub use strategic::{
     Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,
     Might, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Seen, Side, Species,
-    Standing, Strategic, Survival, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
+    Standing, Strategic, Survival, Table, Tables, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};
 

@@ -20,6 +20,8 @@ pub const MAX_PASTE_BYTES: usize = 64 << 10;
 
 /// Of one planet.
 pub(crate) const MAX_LANES: usize = 255;
+/// Of wormholes, and of a wave's fronts.
+pub(crate) const MAX_LISTED: usize = 4 * MAX_TEAMS;
 pub(crate) const MAX_FLEETS: usize = 16_384;
 /// Of one alliance's light: sixteen around every planet.
 pub(crate) const MAX_LIT_BLOCKS: usize = 16 * MAX_PLANETS;

@@ -6,4 +6,5 @@ mod fog;
 mod pacing;
 mod replication;
 mod rig;
+mod tables;
 mod wildlife;

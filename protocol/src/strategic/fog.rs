@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::changes::{check, read_table, write_table, write_value};
+use super::changes::{check, read_table, write_table};
 use super::{Might, Strategic};
 use crate::frame::{self, Frame, Kind};
 use crate::limits::MAX_LIT_BLOCKS;
@@ -14,7 +14,7 @@ use crate::{AllianceId, Chart, DecodeError, PlanetId, TeamId, Tick, Ticks};
 const FOG: Kind = Kind(44);
 const SEEN: Kind = Kind(45);
 const LIGHT: Kind = Kind(46);
-const DELAY: Kind = Kind(47);
+pub(super) const DELAY: Kind = Kind(47);
 
 /// The limits of one alliance's view. The other tables then have of its enemies only the ships
 /// that are in the light, and each planet as it was last seen.
@@ -127,6 +127,7 @@ impl Strategic {
             wildlife: _,
             fog: _,
             delay: _,
+            tables: _,
         } = truth;
         self.lanes.clone_from(lanes);
         self.wormholes.clone_from(wormholes);
@@ -138,9 +139,9 @@ impl Strategic {
 }
 
 /// Only a reset lifts the fog.
-pub(super) fn write_changes(sent: &mut Strategic, current: &Strategic, out: &mut Vec<u8>) {
-    if let Some(fog) = &current.fog {
-        let sent = sent.fog.get_or_insert_with(|| {
+pub(super) fn write_changes(sent: &mut Option<Fog>, current: Option<&Fog>, out: &mut Vec<u8>) {
+    if let Some(fog) = current {
+        let sent = sent.get_or_insert_with(|| {
             frame::write_message(out, FOG, &fog.alliance);
             Fog { seen: vec![Seen::Never; fog.seen.len()], light: TileSet::default(), ..*fog }
         });
@@ -151,7 +152,6 @@ pub(super) fn write_changes(sent: &mut Strategic, current: &Strategic, out: &mut
             sent.light.clone_from(&fog.light);
         }
     }
-    write_value(DELAY, &mut sent.delay, &current.delay, out);
 }
 
 /// Frames of other kinds are ignored.

@@ -7,6 +7,7 @@ mod changes;
 mod fleet;
 mod fog;
 mod onslaught;
+mod published;
 mod rivalry;
 pub(crate) mod tables;
 mod wildlife;
@@ -19,6 +20,7 @@ use std::ops::{Add, AddAssign};
 pub use fleet::{Fleet, FleetTask};
 pub use fog::{Delay, Fog, Limits, Seen};
 pub use onslaught::{Front, Survival, Wave};
+pub use published::{Table, Tables};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
 pub use wildlife::{Creature, Leg, Mood, Species, Wildlife, ZoneLife};
@@ -31,7 +33,6 @@ use crate::{
 
 /// The first five tables have a row per planet, and the next two a row per team.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Strategic {
     pub planets: Vec<PlanetState>,
     /// The planets that each has a lane to.
@@ -57,6 +58,9 @@ pub struct Strategic {
     pub fog: Option<Fog>,
     /// `None` for a viewer that sees the present.
     pub delay: Option<Delay>,
+    /// Only viewers have these. In the simulation, each is its module's own state.
+    #[serde(skip)]
+    pub tables: Tables,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -222,6 +226,7 @@ impl Strategic {
             wormholes: Vec::new(),
             fog: None,
             delay: None,
+            tables: Tables::default(),
         }
     }
 

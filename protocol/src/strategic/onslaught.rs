@@ -3,8 +3,14 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use super::changes::check;
+use crate::frame::{Frame, Kind};
+use crate::limits::{MAX_LISTED, is_place};
 use crate::words::grouped;
-use crate::{Chart, Might, Mix, PlanetId, Tick};
+use crate::{Chart, DecodeError, Might, Mix, PlanetId, Tick};
+
+pub(super) const NEXT_WAVE: Kind = Kind(50);
+pub(super) const SURVIVAL: Kind = Kind(51);
 
 /// More names than this are too many to read, and the map shows them anyway.
 const MOST_NAMED: usize = 3;
@@ -79,4 +85,11 @@ impl Survival {
     pub fn score(&self) -> u32 {
         self.points.into_iter().fold(0, u32::saturating_add)
     }
+}
+
+pub(super) fn read_wave(frame: Frame, chart: &Chart) -> Result<Option<Wave>, DecodeError> {
+    let wave: Option<Wave> = frame.decode()?;
+    let fits = |it: &Front| it.planet.index() < chart.planets.len() && is_place(it.gate.as_vec3());
+    check(wave.iter().all(|wave| wave.fronts.len() <= MAX_LISTED && wave.fronts.iter().all(fits)))?;
+    Ok(wave)
 }

@@ -1,12 +1,14 @@
 //! The strategic state on the wire: a frame per table, holding the rows that changed.
 
+use std::collections::BTreeMap;
+
 use super::changes::{check, read_table, write_table, write_value};
 use super::{
-    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Wave, Wormhole, fog,
-    wildlife,
+    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Tables, fog, onslaught,
+    published, wildlife, wormhole,
 };
 use crate::frame::{self, Frame, Kind};
-use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, MAX_TEAMS, is_place, is_size};
+use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, is_size};
 use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
 
 const PLANETS: Kind = Kind(16);
@@ -18,10 +20,6 @@ const TEAMS: Kind = Kind(21);
 const SCORES: Kind = Kind(22);
 const FLEETS: Kind = Kind(23);
 const STANDING: Kind = Kind(24);
-const WORMHOLES: Kind = Kind(40);
-const ZONE_LIFE: Kind = Kind(49);
-const NEXT_WAVE: Kind = Kind(50);
-const SURVIVAL: Kind = Kind(51);
 const FLEET_SPEED: Kind = Kind(36);
 
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
@@ -32,8 +30,6 @@ const SCORES_PER_SNAPSHOT: usize = 4;
 /// Counts that are refreshed in turns can add up to more ships than there are. Sums within this
 /// cannot overflow.
 const MAX_COUNTED: u64 = 8 * MAX_SHIPS as u64;
-/// Of wormholes, and of a wave's fronts.
-const MAX_LISTED: usize = 4 * MAX_TEAMS;
 
 /// Which of the changed rows are sent.
 #[derive(Clone, Copy, Debug)]
@@ -59,24 +55,45 @@ impl Rows {
 
 /// Appends the frames that take `sent` towards `current`, and updates `sent` to match.
 pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out: &mut Vec<u8>) {
-    let forces = current.forces.iter().map(Vec::len).sum::<usize>().div_ceil(FORCES_PER_SNAPSHOT);
-    let scores = current.scores.len().div_ceil(SCORES_PER_SNAPSHOT);
-    write_table(PLANETS, &mut sent.planets, &current.planets, rows.every(1), out);
-    write_table(LANES, &mut sent.lanes, &current.lanes, rows.every(1), out);
-    write_table(MOONS, &mut sent.moons, &current.moons, rows.every(5), out);
-    write_table(STOCKS, &mut sent.stocks, &current.stocks, rows.every(15), out);
-    write_table(FORCES, &mut sent.forces, &current.forces, rows.every(forces.max(4)), out);
-    write_table(TEAMS, &mut sent.teams, &current.teams, rows.every(1), out);
-    write_table(SCORES, &mut sent.scores, &current.scores, rows.every(scores.max(5)), out);
-    write_fleets(sent, current, rows.every(4), out);
-    write_value(STANDING, &mut sent.standing, &current.standing, out);
-    wildlife::write_changes(&mut sent.wildlife.creatures, &current.wildlife.creatures, out);
-    write_table(ZONE_LIFE, &mut sent.wildlife.zones, &current.wildlife.zones, rows.every(10), out);
-    write_value(WORMHOLES, &mut sent.wormholes, &current.wormholes, out);
-    write_value(NEXT_WAVE, &mut sent.next_wave, &current.next_wave, out);
-    write_value(SURVIVAL, &mut sent.survival, &current.survival, out);
-    write_value(FLEET_SPEED, &mut sent.fleet_speed, &current.fleet_speed, out);
-    fog::write_changes(sent, current, out);
+    // Every field is named, so that a new one cannot be added without saying how it travels.
+    let Strategic {
+        planets,
+        lanes,
+        moons,
+        stocks,
+        forces,
+        teams,
+        scores,
+        fleets,
+        standing,
+        wildlife,
+        next_wave,
+        survival,
+        fleet_speed,
+        wormholes,
+        fog,
+        delay,
+        tables,
+    } = current;
+    let forces_period = forces.iter().map(Vec::len).sum::<usize>().div_ceil(FORCES_PER_SNAPSHOT);
+    let scores_period = scores.len().div_ceil(SCORES_PER_SNAPSHOT);
+    write_table(PLANETS, &mut sent.planets, planets, rows.every(1), out);
+    write_table(LANES, &mut sent.lanes, lanes, rows.every(1), out);
+    write_table(MOONS, &mut sent.moons, moons, rows.every(5), out);
+    write_table(STOCKS, &mut sent.stocks, stocks, rows.every(15), out);
+    write_table(FORCES, &mut sent.forces, forces, rows.every(forces_period.max(4)), out);
+    write_table(TEAMS, &mut sent.teams, teams, rows.every(1), out);
+    write_table(SCORES, &mut sent.scores, scores, rows.every(scores_period.max(5)), out);
+    write_fleets(&mut sent.fleets, fleets, rows.every(4), out);
+    write_value(STANDING, &mut sent.standing, standing, out);
+    wildlife::write_changes(&mut sent.wildlife, wildlife, rows.every(10), out);
+    write_value(wormhole::WORMHOLES, &mut sent.wormholes, wormholes, out);
+    write_value(onslaught::NEXT_WAVE, &mut sent.next_wave, next_wave, out);
+    write_value(onslaught::SURVIVAL, &mut sent.survival, survival, out);
+    write_value(FLEET_SPEED, &mut sent.fleet_speed, fleet_speed, out);
+    fog::write_changes(&mut sent.fog, fog.as_ref(), out);
+    write_value(fog::DELAY, &mut sent.delay, delay, out);
+    published::write_changes(&mut sent.tables, tables, out);
 }
 
 /// Applies the frames of [`write_changes`].
@@ -92,21 +109,21 @@ pub fn read_changes(
 }
 
 fn write_fleets(
-    sent: &mut Strategic,
-    current: &Strategic,
+    sent: &mut BTreeMap<FleetId, Fleet>,
+    current: &BTreeMap<FleetId, Fleet>,
     losses_are_due: impl Fn(usize) -> bool,
     out: &mut Vec<u8>,
 ) {
-    let gone = sent.fleets.extract_if(.., |id, _| !current.fleets.contains_key(id));
+    let gone = sent.extract_if(.., |id, _| !current.contains_key(id));
     let mut changed: Vec<_> = gone.map(|(id, _)| (id, None)).collect();
-    for (&id, fleet) in &current.fleets {
-        let is_news = sent.fleets.get(&id).is_none_or(|old| {
+    for (&id, fleet) in current {
+        let is_news = sent.get(&id).is_none_or(|old| {
             old != fleet
                 && (losses_are_due(fleet.call_sign.into())
                     || Fleet { might: fleet.might, ..old.clone() } != *fleet)
         });
         if is_news {
-            sent.fleets.insert(id, fleet.clone());
+            sent.insert(id, fleet.clone());
             changed.push((id, Some(fleet)));
         }
     }
@@ -172,29 +189,17 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
             Ok(())
         }
         wildlife::CREATURES => wildlife::apply(&mut state.wildlife.creatures, frame),
-        ZONE_LIFE => read_table(frame, &mut state.wildlife.zones, |_, _| true),
-        NEXT_WAVE => {
-            let wave: Option<Wave> = frame.decode()?;
-            let mut fronts = wave.iter().flat_map(|wave| &wave.fronts);
-            check(fronts.all(|front| planet(&front.planet) && is_place(front.gate.as_vec3())))?;
-            check(wave.iter().all(|wave| wave.fronts.len() <= MAX_LISTED))?;
-            state.next_wave = wave;
-            Ok(())
-        }
-        SURVIVAL => frame.decode().map(|survival| state.survival = survival),
+        wildlife::ZONE_LIFE => read_table(frame, &mut state.wildlife.zones, |_, _| true),
+        onslaught::NEXT_WAVE => onslaught::read_wave(frame, chart).map(|it| state.next_wave = it),
+        onslaught::SURVIVAL => frame.decode().map(|survival| state.survival = survival),
+        wormhole::WORMHOLES => wormhole::read(frame, chart).map(|it| state.wormholes = it),
         FLEET_SPEED => {
             let speed: Option<f32> = frame.decode()?;
             check(speed.is_none_or(is_size))?;
             state.fleet_speed = speed;
             Ok(())
         }
-        WORMHOLES => {
-            let wormholes: Vec<Wormhole> = frame.decode()?;
-            check(wormholes.iter().flat_map(|it| it.mouths).all(|mouth| mouth.fits(chart)))?;
-            check(wormholes.len() <= MAX_LISTED)?;
-            state.wormholes = wormholes;
-            Ok(())
-        }
+        Kind(kind) if Tables::KINDS.contains(&kind) => published::apply(&mut state.tables, frame),
         _ => fog::apply(state, chart, frame),
     }
 }

@@ -3,12 +3,13 @@
 use glam::{I16Vec3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::changes::check;
+use super::changes::{check, write_table};
 use crate::frame::{self, Frame, Kind};
 use crate::limits::is_place;
 use crate::{CreatureId, DecodeError, Moment, Tick, Ticks};
 
 pub(super) const CREATURES: Kind = Kind(48);
+pub(super) const ZONE_LIFE: Kind = Kind(49);
 
 const STEPS_PER_UNIT: f32 = 4.0;
 
@@ -134,8 +135,18 @@ impl Wildlife {
     }
 }
 
-/// Appends the frame that turns `sent` into `current`, and updates `sent` to match.
-pub(super) fn write_changes(sent: &mut Vec<Creature>, current: &[Creature], out: &mut Vec<u8>) {
+/// Appends the frames that take `sent` towards `current`, and updates `sent` to match.
+pub(super) fn write_changes(
+    sent: &mut Wildlife,
+    current: &Wildlife,
+    zone_is_due: impl Fn(usize) -> bool,
+    out: &mut Vec<u8>,
+) {
+    write_creatures(&mut sent.creatures, &current.creatures, out);
+    write_table(ZONE_LIFE, &mut sent.zones, &current.zones, zone_is_due, out);
+}
+
+fn write_creatures(sent: &mut Vec<Creature>, current: &[Creature], out: &mut Vec<u8>) {
     let (mut gone, mut changed) = (Vec::new(), Vec::new());
     let mut old = sent.iter().peekable();
     for creature in current {

@@ -3,8 +3,12 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
-use crate::limits::is_place;
-use crate::{Chart, PlanetId, Tick};
+use super::changes::check;
+use crate::frame::{Frame, Kind};
+use crate::limits::{MAX_LISTED, is_place};
+use crate::{Chart, DecodeError, PlanetId, Tick};
+
+pub(super) const WORMHOLES: Kind = Kind(40);
 
 /// A lane between two far planets that takes no time to cross, from its announcement until it
 /// closes. While it is open it is in [`Strategic::lanes`](crate::Strategic::lanes) too.
@@ -47,4 +51,11 @@ impl Mouth {
     pub fn offset(&self, chart: &Chart) -> f32 {
         self.position.as_vec3().distance(chart.planet(self.planet).position)
     }
+}
+
+pub(super) fn read(frame: Frame, chart: &Chart) -> Result<Vec<Wormhole>, DecodeError> {
+    let wormholes: Vec<Wormhole> = frame.decode()?;
+    check(wormholes.iter().flat_map(|it| it.mouths).all(|mouth| mouth.fits(chart)))?;
+    check(wormholes.len() <= MAX_LISTED)?;
+    Ok(wormholes)
 }

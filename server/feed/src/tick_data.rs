@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use myriad_protocol::{AllianceId, Chart, PlanetId, Shot, Sighting, Strategic, Tick};
+use myriad_protocol::{AllianceId, Chart, PlanetId, Shot, Sighting, Strategic, Tables, Tick};
 
 /// What stays the same all match long.
 #[derive(Clone)]
@@ -51,5 +51,14 @@ impl<'a> Changes<'a> {
             shots: shots.into(),
             strategic: Cow::Borrowed(strategic),
         }
+    }
+
+    /// Copies the strategic state only if there is a table to put in it.
+    #[must_use]
+    pub fn with_tables(mut self, tables: &Tables) -> Self {
+        if !tables.is_empty() {
+            self.strategic.to_mut().tables = tables.clone();
+        }
+        self
     }
 }

@@ -7,7 +7,8 @@ use std::error::Error;
 use std::sync::Arc;
 
 use legion::system;
-use myriad_protocol::{Chart, PlanetId, Strategic, Tick, Ticks};
+use myriad_protocol::frame::Kind;
+use myriad_protocol::{Chart, PlanetId, Strategic, Table, Tick, Ticks};
 use myriad_sim::module::{Installer, Listing, Module, Outbox, Stage};
 use myriad_sim::toml_file::{Fault, within};
 use myriad_sim::{Command, MatchSetup, Rules, SetupError, Simulation};
@@ -30,6 +31,14 @@ struct Uprising {
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Blockade(Option<[PlanetId; 2]>);
 
+impl Table for Blockade {
+    const KIND: Kind = Kind(100);
+
+    fn fits(&self, chart: &Chart) -> bool {
+        self.0.iter().flatten().all(|planet| planet.index() < chart.planets.len())
+    }
+}
+
 impl Module for Uprising {
     fn is_on(&self) -> bool {
         self.enabled
@@ -38,6 +47,7 @@ impl Module for Uprising {
     fn install(&self, installer: &mut Installer) {
         installer.insert(self.clone());
         installer.keep("uprising", Blockade::default());
+        installer.publish::<Blockade>();
         installer.add(Stage::Aftermath, rise_up_system()).after("refresh_view").every(MINUTE);
     }
 

@@ -55,6 +55,8 @@ pub enum SetupError {
     ListedTwice(&'static str),
     #[error("two modules keep their state under the name {0:?}; rename one")]
     KeptTwice(&'static str),
+    #[error("two modules publish a table of kind {0}; give one another kind")]
+    PublishedTwice(u32),
     #[error("a module's systems cannot be scheduled: {0}")]
     Schedule(#[from] ScheduleError),
 }

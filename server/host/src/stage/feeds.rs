@@ -30,7 +30,7 @@ impl SimulationFeeds {
         let strategic = simulation.strategic();
         let first = TickData {
             tick: simulation.tick(),
-            whole: Changes::new(&sightings, &[], &strategic),
+            whole: Changes::new(&sightings, &[], &strategic).with_tables(&simulation.tables()),
             sides: BTreeMap::new(),
             all_ships: Vec::new(),
         };
@@ -45,6 +45,7 @@ impl SimulationFeeds {
         simulation.drain_sightings(sightings);
         simulation.drain_shots(shots);
         let (simulation, strategic) = (&*simulation, simulation.strategic());
+        let tables = simulation.tables();
 
         fog_filters.retain(|alliance, _| wanted.sides.contains(alliance));
         for alliance in wanted.sides {
@@ -58,11 +59,11 @@ impl SimulationFeeds {
                 shots: fog_filter.shots(simulation, shots).into(),
                 strategic: Cow::Owned(fog_filter.view(simulation)),
             };
-            (alliance, changes)
+            (alliance, changes.with_tables(&tables))
         });
         let data = TickData {
             tick: simulation.tick(),
-            whole: Changes::new(sightings, shots, &strategic),
+            whole: Changes::new(sightings, shots, &strategic).with_tables(&tables),
             sides: sides.collect(),
             all_ships: if wanted.all_ships { simulation.survey().collect() } else { Vec::new() },
         };

@@ -24,6 +24,7 @@ macro_rules! state {
         archetypes { $($archetype:ident: $Archetype:ty,)* }
         resources { $($(#[$attribute:meta])* $resource:ident: $Resource:ty,)* }
         hashed_tables { $($table:ident,)* }
+        unhashed_tables { $($unhashed:ident,)* }
     ) => {
         #[derive(Serialize, Deserialize)]
         pub(crate) struct State {
@@ -57,7 +58,9 @@ macro_rules! state {
                 let mut hasher = Hasher::default();
                 $(self.$archetype.hash(&mut hasher);)*
                 $(hasher.add(&self.$resource);)*
-                $(hasher.add(&self.view.$table);)*
+                // Every field is named, so that a new one cannot be left out by mistake.
+                let Strategic { $($table,)* $($unhashed: _,)* } = &self.view;
+                $(hasher.add($table);)*
                 modules.hash(&mut hasher);
                 hasher.0
             }
@@ -123,6 +126,13 @@ state! {
         next_wave,
         survival,
         wormholes,
+    }
+    // Tuning is hashed by itself, and the rest are only in a side's view or a viewer's.
+    unhashed_tables {
+        fleet_speed,
+        fog,
+        delay,
+        tables,
     }
 }
 

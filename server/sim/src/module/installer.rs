@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use legion::Resources;
 use legion::systems::{ParallelRunnable, Resource, Runnable};
-use myriad_protocol::Chart;
+use myriad_protocol::frame::Kind;
+use myriad_protocol::{Chart, Table, Tables};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
+
+pub(crate) type Publisher = (Kind, fn(&Resources, &mut Tables));
 
 /// A module's way into the match.
 ///
@@ -20,6 +23,7 @@ pub struct Installer<'a> {
     pub(crate) schedule: &'a mut ScheduleBuilder,
     pub(crate) resources: &'a mut Resources,
     pub(crate) keepers: &'a mut Vec<Keeper>,
+    pub(crate) publishers: &'a mut Vec<Publisher>,
     pub(crate) refreshers: &'a mut Vec<Box<dyn Runnable>>,
     pub(crate) chart: &'a Arc<Chart>,
 }
@@ -53,6 +57,14 @@ impl<'a> Installer<'a> {
     {
         self.resources.insert(initial);
         self.keepers.push(Keeper { is_optional: true, ..Keeper::of::<State>(name) });
+    }
+
+    /// Shows every viewer the resource of this type, which the module must [keep](Self::keep).
+    /// Clients read it from `Strategic::tables`, and replays hold it.
+    pub fn publish<State: Table + 'static>(&mut self) {
+        self.publishers.push((State::KIND, |resources, tables| {
+            tables.set(&*resources.get::<State>().expect("a module keeps what it publishes"));
+        }));
     }
 
     /// Adds a resource that is not saved: one that never changes, or on which no later tick depends.

@@ -1,4 +1,4 @@
-//! How a feature joins a match, with its own rules, systems and state.
+//! How a feature joins a match, with its own rules, systems, state and table.
 //!
 //! `server/sim/examples/uprising.rs` is a whole module from outside this crate.
 
@@ -10,6 +10,7 @@ use std::any::Any;
 
 use glam::Mat3;
 pub use installer::Installer;
+pub(crate) use installer::Publisher;
 pub(crate) use keeper::{Encode, Keeper, Saved};
 pub use listing::Listing;
 pub(crate) use listing::Modules;

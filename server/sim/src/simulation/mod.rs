@@ -12,14 +12,14 @@ use legion::systems::{Resource, Runnable};
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
     Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, ShipSlot, Shot, Sighting,
-    Strategic, TeamId, Tick, Ticks,
+    Strategic, Tables, TeamId, Tick, Ticks,
 };
 
 use crate::ai::{self, AiOrder};
 use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
 use crate::constants::MatchConstants;
 use crate::galaxy::Network;
-use crate::module::{Installer, Keeper, Listing};
+use crate::module::{Installer, Keeper, Listing, Publisher};
 use crate::schedule::columns::columns;
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
 use crate::ships::{self, Body, Census, Launch, Pilot, SightingLog, SlotAllocator};
@@ -41,6 +41,7 @@ pub struct Simulation {
     resources: Resources,
     schedule: Schedule,
     keepers: Vec<Keeper>,
+    publishers: Vec<Publisher>,
     /// They show a command's effect at once, even while the match is paused.
     refreshers: Vec<Box<dyn Runnable>>,
     log: Log,
@@ -175,6 +176,13 @@ impl Simulation {
         self.resource::<Strategic>()
     }
 
+    /// What the modules publish.
+    pub fn tables(&self) -> Tables {
+        let mut tables = Tables::default();
+        self.publishers.iter().for_each(|(_, publish)| publish(&self.resources, &mut tables));
+        tables
+    }
+
     pub fn outcome(&self) -> Option<Outcome> {
         self.strategic().standing.outcome.clone()
     }
@@ -253,6 +261,7 @@ impl Simulation {
             ..Totals::default()
         });
         let mut refreshers: Vec<Box<dyn Runnable>> = vec![Box::new(view::refresh_view_system())];
+        let mut publishers = Vec::new();
         for module in setup.rules.modules.on() {
             schedule.next_module();
             let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
@@ -261,6 +270,7 @@ impl Simulation {
                 schedule,
                 resources,
                 keepers,
+                publishers: &mut publishers,
                 refreshers,
                 chart: &chart,
             });
@@ -268,6 +278,10 @@ impl Simulation {
         let mut names = HashSet::new();
         if let Some(keeper) = keepers.iter().find(|keeper| !names.insert(keeper.name)) {
             return Err(SetupError::KeptTwice(keeper.name));
+        }
+        let mut kinds = HashSet::new();
+        if let Some((kind, _)) = publishers.iter().find(|(kind, _)| !kinds.insert(kind.0)) {
+            return Err(SetupError::PublishedTwice(kind.0));
         }
         let schedule = schedule.build(&constants.threads)?;
         resources.insert(constants);
@@ -278,6 +292,7 @@ impl Simulation {
             resources,
             schedule,
             keepers,
+            publishers,
             refreshers,
             log: Log::default(),
         })

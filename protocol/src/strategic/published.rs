@@ -1,0 +1,64 @@
+//! Tables that a module publishes. The protocol carries them without knowing their types.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use bytes::Bytes;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::changes::check;
+use crate::frame::{self, Frame, Kind};
+use crate::{Chart, DecodeError, codec};
+
+/// What a module shows every viewer, fog or no fog. It is sent whole whenever it has changed.
+pub trait Table: Serialize + DeserializeOwned {
+    /// One of [`Tables::KINDS`]. Replays hold it, so neither it nor the type may change once released.
+    const KIND: Kind;
+
+    /// Whether its ids are the chart's, so that a reader may index with them.
+    fn fits(&self, chart: &Chart) -> bool;
+}
+
+/// Each [`Table`] of a match, encoded.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tables(BTreeMap<u32, Bytes>);
+
+impl Tables {
+    pub const KINDS: Range<u32> = 64..128;
+    /// Of one table.
+    pub const MAX_BYTES: usize = 64 << 10;
+
+    /// `None` if no module publishes it, or what has come does not fit.
+    pub fn get<T: Table>(&self, chart: &Chart) -> Option<T> {
+        let frame = Frame { kind: T::KIND, payload: self.0.get(&T::KIND.0)? };
+        frame.decode().ok().filter(|table: &T| table.fits(chart))
+    }
+
+    /// # Panics
+    /// If the table is over [`Self::MAX_BYTES`], which every viewer would refuse.
+    pub fn set<T: Table>(&mut self, table: &T) {
+        const { assert!(Self::KINDS.start <= T::KIND.0 && T::KIND.0 < Self::KINDS.end) }
+        let (bytes, name) = (codec::encode(table), std::any::type_name::<T>());
+        assert!(bytes.len() <= Self::MAX_BYTES, "{name} takes {} bytes", bytes.len());
+        self.0.insert(T::KIND.0, bytes.into());
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+pub(super) fn write_changes(sent: &mut Tables, current: &Tables, out: &mut Vec<u8>) {
+    for (&kind, bytes) in &current.0 {
+        if sent.0.insert(kind, bytes.clone()).as_ref() != Some(bytes) {
+            frame::write(out, Kind(kind), bytes);
+        }
+    }
+}
+
+pub(super) fn apply(tables: &mut Tables, frame: Frame) -> Result<(), DecodeError> {
+    check(frame.payload.len() <= Tables::MAX_BYTES)?;
+    tables.0.insert(frame.kind.0, Bytes::copy_from_slice(frame.payload));
+    Ok(())
+}

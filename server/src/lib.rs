@@ -10,6 +10,7 @@ mod metrics;
 mod options;
 mod quic;
 mod runner;
+mod saver;
 mod server;
 mod tcp;
 
@@ -25,6 +26,6 @@ pub use myriad_store::save;
 pub use options::public_address::PublicAddress;
 pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions};
 pub use runner::remote::Remote;
-pub use runner::saver::Saver;
+pub use saver::Saver;
 pub use server::Server;
 pub use server::stepped::SteppedServer;

@@ -1,7 +1,6 @@
 //! Drives the [`Host`] on a thread of its own, against the real clock.
 
 pub(crate) mod remote;
-pub(crate) mod saver;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,8 +14,8 @@ use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
-use crate::runner::remote::Call;
-use crate::runner::saver::Saver;
+use self::remote::Call;
+use crate::saver::Saver;
 
 /// A full inbox makes connections wait, and QUIC passes that on to their clients.
 pub(crate) const INBOX_CAPACITY: usize = 8192;

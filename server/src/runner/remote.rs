@@ -9,13 +9,12 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
 use crate::ServerError;
+use crate::saver::Asker;
 
 /// Longer than the host takes to build a large war, during which it answers nobody.
 const PATIENCE: Duration = Duration::from_secs(10);
 pub(crate) const WAITING_CALLS: usize = 64;
 
-/// Whoever waits for a directive's answer.
-pub(crate) type Asker = oneshot::Sender<Result<Answer, Refusal>>;
 pub(crate) type Call = (Directive, Asker);
 
 /// A handle on a running server. It does not keep the server running.

@@ -17,11 +17,11 @@ use myriad_transport::random;
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
+use self::invites::Invites;
 use crate::quic::{Credentials, Listener};
 use crate::runner::remote::{Call, WAITING_CALLS};
-use crate::runner::saver::Saver;
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
-use crate::server::invites::Invites;
+use crate::saver::Saver;
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.

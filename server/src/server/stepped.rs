@@ -13,9 +13,9 @@ use ring::hmac;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
-use crate::runner::saver::Saver;
+use super::{OUTBOX_BATCHES, prepare};
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
-use crate::server::{OUTBOX_BATCHES, prepare};
+use crate::saver::Saver;
 use crate::{ServerError, ServerOptions, quic};
 
 /// A [`Server`](crate::Server) whose network runs on the current tokio runtime, which may be

@@ -7,7 +7,7 @@ use myriad_host::{ConnectionId, Hold, Output};
 use myriad_protocol::control::Refusal;
 use myriad_store::save::SaveError;
 
-use crate::runner::remote::Asker;
+use super::Asker;
 
 type Outputs = Vec<(ConnectionId, Output)>;
 

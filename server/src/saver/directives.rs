@@ -6,8 +6,7 @@ use myriad_protocol::control::{Reason, Refusal, ServerTime};
 use myriad_store::save::Occasion;
 use tokio::sync::oneshot;
 
-use super::Saver;
-use crate::runner::remote::Asker;
+use super::{Asker, Saver};
 
 impl Saver {
     /// The answer may take further calls of [`Self::attend`].

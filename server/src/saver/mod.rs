@@ -25,7 +25,6 @@ use tracing::error;
 use self::holds::{Holds, Ticket};
 use self::jobs::{Job, JobReport, JobResult, Task};
 use self::worker::Worker;
-use crate::runner::remote::Asker;
 
 /// The journal is synced after this much real time or game time, whichever passes first.
 const SYNC_AFTER: (Duration, Ticks) = (Duration::from_millis(500), Ticks::SECOND);
@@ -40,6 +39,9 @@ const RESCUE_EVERY: Duration = Duration::from_secs(5);
 const RESERVE: (u64, u64) = (3, 1 << 20);
 /// How many matches wait in memory for a disk that had no room to shelve them.
 const MAX_UNSHELVED: usize = 4;
+
+/// Whoever waits for a directive's answer.
+pub(crate) type Asker = tokio::sync::oneshot::Sender<Result<Answer, Refusal>>;
 
 /// The host thread's end of saving.
 pub struct Saver {

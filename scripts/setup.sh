@@ -96,3 +96,40 @@ need_cargo_command() {
     say "installing $2 with rustup"
     rustup component add "$2" >&2 || fail "could not install $2; run: rustup component add $2"
 }
+
+# Where tools that are no Debian package are kept.
+TOOLS="${XDG_CACHE_HOME:-$HOME/.cache}/myriad/tools"
+
+need_python() {
+    install_packages python3 python3-venv || has python3 || fail "install Python 3.10 or later, then run this again"
+}
+
+# Puts ruff, mypy and shellcheck on the PATH.
+need_linters() {
+    need_python
+    install_packages shellcheck || has shellcheck || fail "install shellcheck, then run this again"
+    if [ ! -x "$TOOLS/python/bin/mypy" ]; then
+        say "installing ruff and mypy in $TOOLS/python"
+        python3 -m venv "$TOOLS/python" && "$TOOLS/python/bin/pip" install -q ruff==0.17.8 mypy==2.5.0 >&2 ||
+            fail "could not install ruff and mypy with pip"
+    fi
+    PATH="$TOOLS/python/bin:$PATH"
+}
+
+# Lets cargo build for wasm32, given WASM_FLAGS. Where rustup cannot add the target, it builds the
+# standard library from conda-forge's copy of its source.
+need_wasm() {
+    install_packages clang || has clang || fail "install clang, which ring needs for wasm32, then run this again"
+    WASM_FLAGS=""
+    [ ! -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ] || return 0
+    version=$(rustc --version | cut -d ' ' -f 2)
+    library="$TOOLS/rust-src-$version/lib/rustlib/src/rust/library"
+    if [ ! -d "$library" ]; then
+        say "installing Rust's wasm32 target"
+        rustup target add wasm32-unknown-unknown >&2 && return
+        has micromamba && micromamba create -q -y -p "$TOOLS/rust-src-$version" -c conda-forge "rust-src=$version" >&2 ||
+            fail "could not install it; run: rustup target add wasm32-unknown-unknown"
+    fi
+    export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$library"
+    WASM_FLAGS="-Zbuild-std=std,panic_abort"
+}

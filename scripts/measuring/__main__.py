@@ -1,0 +1,60 @@
+"""The command line of `scripts/measure`."""
+
+import argparse
+import sys
+from collections.abc import Callable
+
+from . import clients, manual, simulation, storage, window
+from .manual import Table
+from .programs import ROOT, MeasureError
+
+TABLES: dict[str, Callable[[], Table]] = {
+    "simulation": simulation.ticks,
+    "frontier": simulation.frontier,
+    "benchmarks": simulation.benchmarks,
+    "balance": simulation.balance,
+    "host": clients.host,
+    "clients": clients.load,
+    "slow-clients": clients.slow_clients,
+    "rejoining": clients.rejoining,
+    "skirmish": clients.skirmish,
+    "peers": clients.peers,
+    "abuse": clients.abuse,
+    "window": window.frames,
+    "saves": storage.saves,
+    "crashes": storage.crashes,
+    "replays": storage.replays,
+    "recording": storage.recording,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="scripts/measure",
+        description="Measures the manual's figures, on Linux, and rewrites their tables. "
+        "Leave the computer alone meanwhile: all of them take about an hour on two cores.",
+    )
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help="default: all")
+    parser.add_argument("--list", action="store_true", help="name the tables, and measure none")
+    args = parser.parse_args()
+    for name in args.tables:
+        if name not in TABLES:
+            parser.error(f"there is no table {name!r}; choose from {', '.join(TABLES)}")
+
+    # All are looked for first, so that no long run ends with nowhere to put its figures.
+    pages = {name: manual.page_of(name, ROOT / "docs") for name in args.tables or TABLES}
+    for name, page in pages.items():
+        print(f"{name:14}{page.relative_to(ROOT)}", flush=True)
+        if not args.list:
+            table = TABLES[name]()
+            print(manual.markdown(table), flush=True)
+            manual.rewrite(page, name, table)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except MeasureError as error:
+        sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("Stopped. The tables that were printed have been written.")

@@ -5,12 +5,12 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use myriad_protocol::{Course, PlanetId, Pose, TICKS_PER_SECOND, Tick};
 
-use crate::{
-    camera::Rig,
-    phase::Phase,
-    render::{Look, Scene, Shape, Ship, layers::globes::Globe, scene::Planet},
-    war::War,
-};
+use crate::camera::Rig;
+use crate::phase::Phase;
+use crate::render::layers::globes::Globe;
+use crate::render::scene::Planet;
+use crate::render::{Look, Scene, Shape, Ship};
+use crate::war::War;
 
 const RADIUS: f32 = 15.0;
 const SHIPS: u32 = 700;

@@ -1,16 +1,15 @@
 //! The command line.
 
-use std::{path::PathBuf, time::Duration};
+use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use myriad_protocol::control::Name;
 use myriad_server::MatchFlags;
 
-use crate::{
-    camera::Opening,
-    link::{Hosting, Showing},
-    ui::Overlay,
-};
+use crate::camera::Opening;
+use crate::link::{Hosting, Showing};
+use crate::ui::Overlay;
 
 /// A space war of many thousands of ships. With no command, it opens the menu.
 #[derive(Parser)]

@@ -7,13 +7,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use myriad_protocol::{Chart, TeamId};
 
-use crate::{
-    link::Feed,
-    phase::Phase,
-    settings::{Colouring, Settings},
-    stage::Arrivals,
-    war::{Progress, War},
-};
+use crate::link::Feed;
+use crate::phase::Phase;
+use crate::settings::{Colouring, Settings};
+use crate::stage::Arrivals;
+use crate::war::{Progress, War};
 
 const MINE: [u8; 3] = [72, 150, 255];
 const ALLIED: [u8; 3] = [255, 240, 110];

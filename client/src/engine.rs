@@ -2,19 +2,16 @@
 
 use std::{env, panic};
 
-use bevy::{
-    ecs::schedule::SingleThreadedExecutor,
-    log::{Level, LogPlugin},
-    prelude::*,
-    render::{
-        RenderApp, RenderPlugin,
-        error_handler::{RenderErrorHandler, RenderErrorPolicy},
-        pipelined_rendering::PipelinedRenderingPlugin,
-    },
-    tasks::block_on,
-};
+use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
+use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::{RenderApp, RenderPlugin};
+use bevy::tasks::block_on;
 
-use crate::{failure::Failure, settings::LEAST_WINDOW};
+use crate::failure::Failure;
+use crate::settings::LEAST_WINDOW;
 
 const IN_TEXT: &str = "or play in a terminal with `myriad-text --local`";
 /// What these warn of is either handled here or nothing that a player can change.

@@ -1,6 +1,7 @@
 //! Why the client cannot start, or must stop.
 
-use std::{fmt::Display, io::Write};
+use std::fmt::Display;
+use std::io::Write;
 
 use bevy::app::AppExit;
 

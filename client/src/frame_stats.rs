@@ -4,24 +4,18 @@
 //! running, so waiting for the GPU, or for a core that a software renderer or a local server is
 //! using, does not count.
 
-use std::{
-    fmt,
-    io::Write,
-    sync::{Arc, Mutex},
-    time::{Duration, Instant},
-};
+use std::fmt;
+use std::io::Write;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
-use bevy::{
-    prelude::*,
-    render::{Render, RenderApp, RenderSystems},
-};
+use bevy::prelude::*;
+use bevy::render::{Render, RenderApp, RenderSystems};
 use cpu_time::ThreadTime;
 
-use crate::{
-    render::{Detail, DrawCalls},
-    stage::{Crowds, Effects, Ships},
-    war::War,
-};
+use crate::render::{Detail, DrawCalls};
+use crate::stage::{Crowds, Effects, Ships};
+use crate::war::War;
 
 const PERIOD: Duration = Duration::from_secs(5);
 /// Nobody wants to wait five seconds for the figures after pressing the key.

@@ -1,12 +1,12 @@
 //! Turns key presses into actions, and notices a change of layout.
 
-use bevy::{
-    input::keyboard::{Key, KeyboardInput},
-    prelude::*,
-    window::WindowFocused,
-};
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use bevy::window::WindowFocused;
 
-use crate::{controls::Action, phase::Phase, settings::Settings};
+use crate::controls::Action;
+use crate::phase::Phase;
+use crate::settings::Settings;
 
 /// The state of the keyboard, in the game's terms.
 #[derive(Resource, Default)]

@@ -34,13 +34,11 @@ use myriad_protocol::control::Invite;
 use myriad_server::{MatchFlags, command_line, save::Saving};
 use myriad_session::Profile;
 
-use crate::{
-    cli::{Cli, Command, Options},
-    failure::Failure,
-    link::{Hosting, Plan, Playback, Showing},
-    screenshot::Shot,
-    settings::Settings,
-};
+use self::cli::{Cli, Command, Options};
+use self::failure::Failure;
+use self::link::{Hosting, Plan, Playback, Showing};
+use self::screenshot::Shot;
+use self::settings::Settings;
 
 fn main() -> AppExit {
     let (cli, _) = command_line::parse::<Cli>();

@@ -1,21 +1,15 @@
 //! `--screenshot`: saves a PNG of the window, and exits.
 
-use std::{
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use bevy::{
-    prelude::*,
-    render::view::screenshot::{Screenshot, ScreenshotCaptured},
-    time::TimeUpdateStrategy,
-};
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::time::TimeUpdateStrategy;
 
-use crate::{
-    failure::Failure,
-    link::{Activity, Playback, Unattended},
-    war::War,
-};
+use crate::failure::Failure;
+use crate::link::{Activity, Playback, Unattended};
+use crate::war::War;
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(3);
 /// Panels take a frame to find their size, and ships a few to arrive.

@@ -1,12 +1,11 @@
 //! The player's settings, kept in a versioned file in the profile.
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use bevy::prelude::*;
-use myriad_protocol::{control::Name, text_file};
+use myriad_protocol::control::Name;
+use myriad_protocol::text_file;
 use serde::{Deserialize, Serialize};
 
 use crate::controls::Bindings;

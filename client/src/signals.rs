@@ -2,10 +2,8 @@
 
 use std::{io, thread};
 
-use bevy::{
-    prelude::*,
-    winit::{EventLoopProxyWrapper, WinitUserEvent},
-};
+use bevy::prelude::*;
+use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
 
 /// Call it after Bevy has taken Ctrl+C, or it will refuse to.
 pub(crate) fn quit_on_them(app: &mut App) -> io::Result<()> {

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use myriad_protocol::history::History;
 use myriad_protocol::{
     Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Replica, Strategic, TeamId, Tick,
-    history::History,
 };
 
 /// Exists from a match's first snapshot until the player leaves it or the lobby reopens.

@@ -2,10 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Lens,
-    pose::{Pose, remoteness, turn},
-};
+use super::Lens;
+use super::pose::{Pose, remoteness, turn};
 
 /// How quickly it gathers and loses speed, per second.
 const AGILITY: f32 = 5.0;

@@ -8,23 +8,21 @@ mod quarry;
 mod rig;
 mod shot;
 
-use bevy::{prelude::*, window::PrimaryWindow};
+use bevy::prelude::*;
+use bevy::window::PrimaryWindow;
 
-pub(crate) use self::{
-    director::Subject,
-    operator::{Mode, Operator},
-    quarry::Quarry,
-    rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig},
-};
-use crate::{
-    controls::Action,
-    lens::Lens,
-    phase::Phase,
-    remark::Remark,
-    settings::Settings,
-    stage::Frays,
-    war::{Progress, War, in_match},
-};
+use crate::controls::Action;
+use crate::lens::Lens;
+use crate::phase::Phase;
+use crate::remark::Remark;
+use crate::settings::Settings;
+use crate::stage::Frays;
+use crate::war::{Progress, War, in_match};
+
+pub(crate) use self::director::Subject;
+pub(crate) use self::operator::{Mode, Operator};
+pub(crate) use self::quarry::Quarry;
+pub(crate) use self::rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig};
 
 /// Points a second.
 const PAN_SPEED: f32 = 750.0;

@@ -2,18 +2,21 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use myriad_protocol::{PlanetId, Source};
 
-use super::{BATTLE_DISTANCE, Opening, Rig, pose::Pose, quarry::Quarry, rig::Touch, shot::Shot};
-use crate::{
-    controls::Action,
-    keyboard::Keyboard,
-    remark::Remark,
-    selection::Selection,
-    stage::{Fate, Frays, Ships},
-    war::{Progress, War},
-};
+use super::pose::Pose;
+use super::quarry::Quarry;
+use super::rig::Touch;
+use super::shot::Shot;
+use super::{BATTLE_DISTANCE, Opening, Rig};
+use crate::controls::Action;
+use crate::keyboard::Keyboard;
+use crate::remark::Remark;
+use crate::selection::Selection;
+use crate::stage::{Fate, Frays, Ships};
+use crate::war::{Progress, War};
 
 /// Radians a second around a planet.
 const ORBIT_DRIFT: f32 = 0.1;

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 
-use super::{flight::Flight, pose::Pose};
+use super::flight::Flight;
+use super::pose::Pose;
 use crate::lens::Lens;
 
 const CLOSEST: f32 = 20.0;

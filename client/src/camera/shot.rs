@@ -2,12 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::{
-    Rig,
-    director::{self, Subject, Viewing},
-    pose::Pose,
-};
-use crate::{stage::Frays, war::War};
+use super::director::{Subject, Viewing};
+use super::pose::Pose;
+use super::{Rig, director};
+use crate::stage::Frays;
+use crate::war::War;
 
 /// Seconds from one subject to the next.
 const TRAVEL: f32 = 4.5;

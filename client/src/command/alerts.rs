@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use myriad_protocol::{Might, PlanetId, Tick, Ticks};
 
-use crate::{war::War, words::grouped};
+use crate::war::War;
+use crate::words::grouped;
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
 

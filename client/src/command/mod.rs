@@ -2,18 +2,18 @@
 
 mod alerts;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use myriad_protocol::{FleetId, Order, OrderRefusal, PlanetId, Share, Source, Timing};
 
+use crate::camera::Rig;
+use crate::controls::Action;
+use crate::phase::Phase;
+use crate::remark::Remark;
+use crate::selection::Selection;
+use crate::war::{Progress, War, in_match};
+
 pub(crate) use self::alerts::{Alerts, Concern};
-use crate::{
-    camera::Rig,
-    controls::Action,
-    phase::Phase,
-    remark::Remark,
-    selection::Selection,
-    war::{Progress, War, in_match},
-};
 
 /// An order on its way to the server.
 #[derive(Message)]

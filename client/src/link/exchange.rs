@@ -1,24 +1,18 @@
 //! Passes a frame's worth of news from the session to the game, and of orders the other way.
 
-use bevy::{
-    input::{
-        keyboard::KeyboardInput,
-        mouse::{MouseButtonInput, MouseWheel},
-    },
-    prelude::*,
-};
+use bevy::input::keyboard::KeyboardInput;
+use bevy::input::mouse::{MouseButtonInput, MouseWheel};
+use bevy::prelude::*;
 use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
 
 use super::{Application, Ask, Ending, Link, News, Outage, Unproven};
-use crate::{
-    camera::Rig,
-    command::{Commanded, Give},
-    frame_stats::Stopwatch,
-    remark::Remark,
-    stage::Arrivals,
-    war::{Progress, War},
-};
+use crate::camera::Rig;
+use crate::command::{Commanded, Give};
+use crate::frame_stats::Stopwatch;
+use crate::remark::Remark;
+use crate::stage::Arrivals;
+use crate::war::{Progress, War};
 
 /// The events that came while the last frame was drawn.
 #[derive(Resource, Default)]

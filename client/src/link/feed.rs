@@ -1,7 +1,9 @@
 //! What a live match and a replay both have, for whatever shows either.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use myriad_protocol::{Replica, TeamId, control::Name};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use myriad_protocol::control::Name;
+use myriad_protocol::{Replica, TeamId};
 use myriad_server::replay::Summary;
 
 use super::{Link, Playback};

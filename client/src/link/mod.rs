@@ -14,13 +14,20 @@ mod start;
 
 use std::ops::{Deref, DerefMut};
 
-use bevy::{prelude::*, window::ExitSystems};
-use myriad_protocol::{
-    TeamId,
-    control::{Chat, MapPing, Request, Seat, ServerTime},
-};
+use bevy::prelude::*;
+use bevy::window::ExitSystems;
+use myriad_protocol::TeamId;
+use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
+
+use self::exchange::Backlog;
+use self::pulse::Pulse;
+use self::stand_in::StandIn;
+use self::start::Starting;
+use crate::failure::Failure;
+use crate::phase::Phase;
+use crate::war::{Progress, War};
 
 pub(crate) use self::feed::{Feed, recorded_commanders};
 pub(crate) use self::hosting::Hosting;
@@ -32,12 +39,6 @@ pub(crate) use self::replay::{
 pub(crate) use self::saved::{SavedMatch, Venue};
 pub(crate) use self::scenery::Scenery;
 pub(crate) use self::start::{Activity, Home, Plan};
-use self::{exchange::Backlog, pulse::Pulse, stand_in::StandIn, start::Starting};
-use crate::{
-    failure::Failure,
-    phase::Phase,
-    war::{Progress, War},
-};
 
 /// Exists from the first try to connect until the player is back in the menu.
 #[derive(Resource)]

@@ -1,9 +1,7 @@
 //! Keeps track of how promptly the server's snapshots and reports arrive.
 
-use std::{
-    collections::VecDeque,
-    time::{Duration, Instant},
-};
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
 
 use myriad_session::Event;
 

@@ -1,10 +1,8 @@
 //! The matches that are saved in the profile.
 
-use std::{
-    cmp::Reverse,
-    io,
-    path::{Path, PathBuf},
-};
+use std::cmp::Reverse;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use myriad_server::save::{Listing, SaveKind, Saves};
 

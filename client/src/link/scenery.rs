@@ -8,12 +8,10 @@ use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 
 use super::{Activity, Plan, Showing};
-use crate::{
-    camera::Rig,
-    phase::Phase,
-    stage::Arrivals,
-    war::{Progress, War},
-};
+use crate::camera::Rig;
+use crate::phase::Phase;
+use crate::stage::Arrivals;
+use crate::war::{Progress, War};
 
 const SHIPS: u32 = 9_000;
 const TEAMS: u8 = 3;

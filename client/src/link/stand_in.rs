@@ -3,11 +3,9 @@
 //! The server sends only as fast as snapshots are reported back. Polled once a frame, a slow
 //! renderer would look like a slow link, and be sent ever fewer ships.
 
-use std::{
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-    thread,
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use myriad_session::{Event, Session};

@@ -1,18 +1,20 @@
 //! Starts a server if one is needed, and then a session.
 
-use std::{
-    io::Write,
-    thread::{self, JoinHandle},
-};
+use std::io::Write;
+use std::thread::{self, JoinHandle};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use myriad_protocol::control::{Invite, Name};
 use myriad_server::save::Saving;
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended, Venue};
-use crate::{failure::Failure, render::Detail, settings::Settings, war::War};
+use crate::failure::Failure;
+use crate::render::Detail;
+use crate::settings::Settings;
+use crate::war::War;
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.

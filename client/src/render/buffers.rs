@@ -2,26 +2,19 @@
 
 use std::any::TypeId;
 
-use bevy::{
-    prelude::*,
-    render::{
-        MainWorld,
-        render_resource::*,
-        renderer::{RenderDevice, RenderQueue},
-    },
-    utils::TypeIdMap,
-};
+use bevy::prelude::*;
+use bevy::render::MainWorld;
+use bevy::render::render_resource::*;
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::utils::TypeIdMap;
 
-use super::{
-    Detail,
-    layer::Form,
-    mesh::{self, Mesh},
-    passes::DrawCalls,
-    pipelines::Pipelines,
-    scene::{Planet, Scene, View},
-    shapes,
-    ships::ShipBuffers,
-};
+use super::layer::Form;
+use super::mesh::Mesh;
+use super::passes::DrawCalls;
+use super::pipelines::Pipelines;
+use super::scene::{Planet, Scene, View};
+use super::ships::ShipBuffers;
+use super::{Detail, mesh, shapes};
 
 /// What it takes to make buffers and fill them.
 pub(super) struct Gpu<'a> {

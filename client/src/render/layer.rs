@@ -7,7 +7,8 @@ use std::any::TypeId;
 
 use bytemuck::Pod;
 
-use super::{mesh::Model, ships::Specks};
+use super::mesh::Model;
+use super::ships::Specks;
 
 /// The vertices of a square; see `quad_corner` in `scene.wgsl`.
 pub(super) const QUAD: u32 = 6;

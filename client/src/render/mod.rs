@@ -13,31 +13,26 @@ pub(crate) mod scene;
 mod shapes;
 mod ships;
 
-use bevy::{
-    camera::CameraOutputMode,
-    core_pipeline::{
-        Core3d, Core3dSystems, core_3d::main_opaque_pass_3d, tonemapping::Tonemapping,
-    },
-    prelude::*,
-    render::{
-        Render, RenderApp, RenderStartup, RenderSystems, init_gpu_resource,
-        renderer::{RenderGraph, RenderGraphSystems},
-    },
-};
+use bevy::camera::CameraOutputMode;
+use bevy::core_pipeline::core_3d::main_opaque_pass_3d;
+use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::prelude::*;
+use bevy::render::renderer::{RenderGraph, RenderGraphSystems};
+use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems, init_gpu_resource};
 
-use self::{
-    buffers::SceneBuffers,
-    pipelines::{Pipelines, Shaders},
-};
-pub(crate) use self::{
-    dice::Dice,
-    passes::DrawCalls,
-    quality::Detail,
-    scene::Scene,
-    shapes::Shape,
-    ships::{Look, Ship},
-};
-use crate::{lens::Lens, phase::Phase, settings::Settings};
+use self::buffers::SceneBuffers;
+use self::pipelines::{Pipelines, Shaders};
+use crate::lens::Lens;
+use crate::phase::Phase;
+use crate::settings::Settings;
+
+pub(crate) use self::dice::Dice;
+pub(crate) use self::passes::DrawCalls;
+pub(crate) use self::quality::Detail;
+pub(crate) use self::scene::Scene;
+pub(crate) use self::shapes::Shape;
+pub(crate) use self::ships::{Look, Ship};
 
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());

@@ -2,22 +2,16 @@
 
 use std::ops::Range;
 
-use bevy::{
-    prelude::*,
-    render::{
-        render_resource::*,
-        renderer::{RenderContext, ViewQuery},
-        view::{ViewDepthTexture, ViewTarget},
-    },
-};
+use bevy::prelude::*;
+use bevy::render::render_resource::*;
+use bevy::render::renderer::{RenderContext, ViewQuery};
+use bevy::render::view::{ViewDepthTexture, ViewTarget};
 
-use super::{
-    buffers::SceneBuffers,
-    layer::{Form, QUAD},
-    mesh::Mesh,
-    pipelines::Pipelines,
-    ships::{HULL_BATCH_BYTES, HULL_BATCHES, WORKGROUP},
-};
+use super::buffers::SceneBuffers;
+use super::layer::{Form, QUAD};
+use super::mesh::Mesh;
+use super::pipelines::Pipelines;
+use super::ships::{HULL_BATCH_BYTES, HULL_BATCHES, WORKGROUP};
 
 /// The draw calls that the last frame's scene took. Bloom and the interface come on top.
 #[derive(Resource, Clone, Copy, Default)]

@@ -1,23 +1,17 @@
 //! The scene's shaders, and the pipelines that are built from them.
 
-use bevy::{
-    core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT,
-    mesh::VertexBufferLayout,
-    prelude::*,
-    render::{
-        render_resource::{binding_types::*, *},
-        view::ExtractedView,
-    },
-    shader::ShaderDefVal,
-};
+use bevy::core_pipeline::core_3d::CORE_3D_DEPTH_FORMAT;
+use bevy::mesh::VertexBufferLayout;
+use bevy::prelude::*;
+use bevy::render::render_resource::binding_types::*;
+use bevy::render::render_resource::*;
+use bevy::render::view::ExtractedView;
+use bevy::shader::ShaderDefVal;
 
-use super::{
-    Detail,
-    layer::{Form, Layer, Surface},
-    layers,
-    quality::Level,
-    ships::Specks,
-};
+use super::layer::{Form, Layer, Surface};
+use super::quality::Level;
+use super::ships::Specks;
+use super::{Detail, layers};
 
 /// Shaders are built for one quality, so that what it leaves out costs nothing.
 const HEADER: &str = "const QUALITY = #{QUALITY}u; const HIGH = 2u;\n";

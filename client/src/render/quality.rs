@@ -1,11 +1,9 @@
 //! How much drawing the machine is asked to do.
 
-use bevy::{
-    camera::Hdr,
-    post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter},
-    prelude::*,
-    render::renderer::RenderAdapterInfo,
-};
+use bevy::camera::Hdr;
+use bevy::post_process::bloom::{Bloom, BloomCompositeMode, BloomPrefilter};
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
 use wgpu::DeviceType;
 
 use crate::settings::{Quality, Settings};

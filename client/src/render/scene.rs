@@ -2,10 +2,12 @@
 
 use std::any::{Any, TypeId};
 
-use bevy::{prelude::*, utils::TypeIdMap};
+use bevy::prelude::*;
+use bevy::utils::TypeIdMap;
 use bytemuck::{Pod, Zeroable};
 
-use super::{layer::Record, ships::ShipPatches};
+use super::layer::Record;
+use super::ships::ShipPatches;
 
 /// The game fills this in; the renderer uploads what has changed.
 #[derive(Resource, Default)]

@@ -1,10 +1,14 @@
 //! The buffer of ships on the GPU, which the CPU only ever patches.
 
-use bevy::{prelude::*, render::render_resource::*};
+use bevy::prelude::*;
+use bevy::render::render_resource::*;
 use bytemuck::{Pod, Zeroable};
 use myriad_protocol::{CourseArc, PlanetId};
 
-use super::{Shape, buffers::Gpu, course::Course, mesh::Mesh, shapes};
+use super::buffers::Gpu;
+use super::course::Course;
+use super::mesh::Mesh;
+use super::{Shape, shapes};
 
 // These mirror the `ships*.wgsl` shaders.
 const UNSAMPLED: u32 = 0x100;

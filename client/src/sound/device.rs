@@ -1,19 +1,13 @@
 //! Feeds the mixer to the system's sound device, whenever there is one.
 
-use std::{
-    sync::{
-        Arc, Mutex, OnceLock,
-        mpsc::{self, Receiver, SyncSender},
-    },
-    thread,
-    time::Duration,
-};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
+use std::time::Duration;
 
 use bevy::prelude::*;
-use cpal::{
-    ErrorKind, FromSample, SampleFormat, SizedSample,
-    traits::{DeviceTrait, HostTrait, StreamTrait},
-};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
 
 use super::mixer::{Cue, Levels, Mixer};
 

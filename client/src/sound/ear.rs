@@ -2,7 +2,9 @@
 
 use bevy::prelude::*;
 
-use super::{bank::Sound, mixer::Cue, synth::Noise};
+use super::bank::Sound;
+use super::mixer::Cue;
+use super::synth::Noise;
 use crate::lens::Lens;
 
 /// Whatever is this near the camera is at its loudest.

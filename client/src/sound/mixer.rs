@@ -4,10 +4,8 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use super::{
-    bank::Sound,
-    synth::{LowPass, Noise, RATE, Sine},
-};
+use super::bank::Sound;
+use super::synth::{LowPass, Noise, RATE, Sine};
 
 const MOST_VOICES: usize = 32;
 /// No sample is ever further from zero.

@@ -9,22 +9,18 @@ mod synth;
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, TeamId};
 
-use self::{
-    bank::Sound,
-    device::Speaker,
-    ear::Ear,
-    mixer::{Cue, Levels},
-};
-use crate::{
-    command::{Alerts, Concern, Give},
-    lens::Lens,
-    link::News,
-    phase::Phase,
-    remark::Remark,
-    settings::Settings,
-    stage::{Arrivals, Wreck},
-    war::{Progress, War, in_match},
-};
+use self::bank::Sound;
+use self::device::Speaker;
+use self::ear::Ear;
+use self::mixer::{Cue, Levels};
+use crate::command::{Alerts, Concern, Give};
+use crate::lens::Lens;
+use crate::link::News;
+use crate::phase::Phase;
+use crate::remark::Remark;
+use crate::settings::Settings;
+use crate::stage::{Arrivals, Wreck};
+use crate::war::{Progress, War, in_match};
 
 /// The war behind the menu is only scenery.
 const BEHIND_THE_MENU: f32 = 0.3;

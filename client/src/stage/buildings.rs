@@ -3,15 +3,13 @@
 use bevy::prelude::*;
 use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonUse};
 
-use super::{approach, effects::Effects, ships::Livery};
-use crate::{
-    lens::Lens,
-    render::{
-        Scene,
-        layers::buildings::{Building, Design},
-    },
-    war::War,
-};
+use super::approach;
+use super::effects::Effects;
+use super::ships::Livery;
+use crate::lens::Lens;
+use crate::render::Scene;
+use crate::render::layers::buildings::{Building, Design};
+use crate::war::War;
 
 const SIZE: f32 = 2.6;
 /// Between these sizes on screen, in points, a building grows out of its moon.

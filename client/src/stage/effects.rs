@@ -1,19 +1,16 @@
 //! Turns shots and deaths into beams, fire and sparks, where the camera can see them.
 
 use bevy::prelude::*;
-use myriad_protocol::{Tick, shots::Volley};
+use myriad_protocol::Tick;
+use myriad_protocol::shots::Volley;
 
-use super::{Arrivals, Clock, pool::Pool, ships::Livery};
-use crate::{
-    lens::Lens,
-    render::{
-        Detail, Dice, Scene,
-        layers::{
-            beams::Beam,
-            bursts::{Burst, Fireball, Shock, Sparks},
-        },
-    },
-};
+use super::pool::Pool;
+use super::ships::Livery;
+use super::{Arrivals, Clock};
+use crate::lens::Lens;
+use crate::render::layers::beams::Beam;
+use crate::render::layers::bursts::{Burst, Fireball, Shock, Sparks};
+use crate::render::{Detail, Dice, Scene};
 
 /// A volley holds the shots of this many ticks.
 const VOLLEY_TICKS: f32 = 3.0;

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
 use bytemuck::Zeroable;
-use myriad_protocol::{Chart, terrain::Tile, tile_set::TileSet};
+use myriad_protocol::Chart;
+use myriad_protocol::terrain::Tile;
+use myriad_protocol::tile_set::TileSet;
 
-use crate::{
-    phase::Phase,
-    render::{Scene, layers::fog::FogPatch},
-    war::{Progress, War},
-};
+use crate::phase::Phase;
+use crate::render::Scene;
+use crate::render::layers::fog::FogPatch;
+use crate::war::{Progress, War};
 
 const SIDE: usize = TileSet::SIDE as usize;
 const WIDTH: f32 = SIDE as f32 * Tile::SIZE;

@@ -3,15 +3,14 @@
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, TeamId};
 
-use super::{approach, effects::Effects, ships::Livery, territory};
-use crate::{
-    render::{
-        Scene,
-        layers::{globes::Globe, lanes::Lane},
-        scene::Planet,
-    },
-    war::War,
-};
+use super::effects::Effects;
+use super::ships::Livery;
+use super::{approach, territory};
+use crate::render::Scene;
+use crate::render::layers::globes::Globe;
+use crate::render::layers::lanes::Lane;
+use crate::render::scene::Planet;
+use crate::war::War;
 
 /// The least radius at which a planet is drawn, in points.
 pub(crate) const LEAST_PLANET_RADIUS: f32 = 8.0;

@@ -15,22 +15,22 @@ mod timeline;
 mod wildlife;
 
 use bevy::prelude::*;
-use myriad_protocol::{Change, Replica, shots::Volley};
+use myriad_protocol::shots::Volley;
+use myriad_protocol::{Change, Replica};
 
-use self::{buildings::Skyline, galaxy::Flags, ships::Livery};
-pub(crate) use self::{
-    clock::Clock,
-    crowds::Crowds,
-    effects::Effects,
-    frays::Frays,
-    galaxy::LEAST_PLANET_RADIUS,
-    ships::{Fate, Ships, Tenant, Wreck},
-};
-use crate::{
-    phase::Phase,
-    render::Scene,
-    war::{Progress, War},
-};
+use self::buildings::Skyline;
+use self::galaxy::Flags;
+use self::ships::Livery;
+use crate::phase::Phase;
+use crate::render::Scene;
+use crate::war::{Progress, War};
+
+pub(crate) use self::clock::Clock;
+pub(crate) use self::crowds::Crowds;
+pub(crate) use self::effects::Effects;
+pub(crate) use self::frays::Frays;
+pub(crate) use self::galaxy::LEAST_PLANET_RADIUS;
+pub(crate) use self::ships::{Fate, Ships, Tenant, Wreck};
 
 /// What has come from the server for the picture, and has not been looked at yet.
 #[derive(Resource, Default)]

@@ -3,16 +3,12 @@
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, ShipRole, ShipType};
 
-use super::{
-    crowds::Crowds,
-    effects::Effects,
-    frays::Frays,
-    timeline::{Step, Timeline},
-};
-use crate::{
-    render::{Look, Scene, Shape, Ship},
-    war::War,
-};
+use super::crowds::Crowds;
+use super::effects::Effects;
+use super::frays::Frays;
+use super::timeline::{Step, Timeline};
+use crate::render::{Look, Scene, Shape, Ship};
+use crate::war::War;
 
 /// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
 const LEAST_LENGTH: f32 = 1.15;

@@ -1,15 +1,14 @@
 //! Puts the belts, nebulae and wormholes in the scene.
 
 use bevy::prelude::*;
-use myriad_protocol::{TICKS_PER_SECOND, Tick, terrain::Tile};
+use myriad_protocol::terrain::Tile;
+use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
-use crate::{
-    render::{
-        Scene,
-        layers::{clouds::Cloud, rocks::Rock, vortices::Vortex},
-    },
-    war::War,
-};
+use crate::render::Scene;
+use crate::render::layers::clouds::Cloud;
+use crate::render::layers::rocks::Rock;
+use crate::render::layers::vortices::Vortex;
+use crate::war::War;
 
 /// A large map gets fewer stones in each tile.
 const STONES: usize = 5000;

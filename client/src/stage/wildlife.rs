@@ -1,15 +1,15 @@
 //! Brings the creatures' straight legs to life: they bank into turns, swim, grow and fade.
 
-use std::{collections::BTreeMap, f32::consts::TAU};
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
-use crate::{
-    lens::Lens,
-    render::{Scene, layers::creatures::Figure},
-    war::{Progress, War},
-};
+use crate::lens::Lens;
+use crate::render::Scene;
+use crate::render::layers::creatures::Figure;
+use crate::war::{Progress, War};
 
 /// A creature is drawn this many seconds behind its leg, which rounds the corners.
 const LAG: f32 = 0.35;

@@ -2,21 +2,17 @@
 
 use std::collections::VecDeque;
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{
-        self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui, text::LayoutJob,
-    },
-};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui};
 use myriad_protocol::control::{Channel, Request, Text};
 
 use super::{Canvas, Fonts, Sheet, theme, widgets};
-use crate::{
-    controls::Action,
-    link::{Ask, Link, News},
-    words,
-};
+use crate::controls::Action;
+use crate::link::{Ask, Link, News};
+use crate::words;
 
 const LINES_KEPT: usize = 200;
 /// In a match, with the chat closed, this many lines show for this long.

@@ -2,21 +2,18 @@
 //!
 //! A card turns up unbidden, so it takes no key, and no click that was meant for what lay there.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use bevy_egui::egui::{
     Align, Align2, Area, Button, Color32, Context, Id, Label, LayerId, Layout, Order, Pos2, Rect,
     RichText, Sense, Stroke, Ui, vec2,
 };
 use myriad_protocol::control::{Applicant, Request, Wish};
 
-use super::{
-    theme,
-    widgets::{from_the_right, tag},
-};
-use crate::{
-    link::{Ask, Link},
-    words::{for_display, title},
-};
+use super::theme;
+use super::widgets::{from_the_right, tag};
+use crate::link::{Ask, Link};
+use crate::words::{for_display, title};
 
 /// More would bury the map. The others move up as these are answered.
 const MOST_SHOWN: usize = 3;

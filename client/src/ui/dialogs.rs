@@ -1,27 +1,21 @@
 //! The dialogs that cover the screen: the match menu, settings, help and confirmations.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{Grid, RichText, ScrollArea, Ui, vec2},
-};
-use myriad_protocol::{Order, control::Request};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{Grid, RichText, ScrollArea, Ui, vec2};
+use myriad_protocol::Order;
+use myriad_protocol::control::Request;
 
-use super::{
-    Canvas, Sheet,
-    map::Mouse,
-    people, theme,
-    widgets::{caption, dialog, in_columns, primary, secondary},
-};
-use crate::{
-    command::{Give, Tool},
-    controls::{ACTIONS, Action},
-    keyboard::Keyboard,
-    link::{Activity, Ask, Ending, Link, Plan, Playback},
-    phase::Phase,
-    settings::Settings,
-    war::War,
-};
+use super::map::Mouse;
+use super::widgets::{caption, dialog, in_columns, primary, secondary};
+use super::{Canvas, Sheet, people, theme};
+use crate::command::{Give, Tool};
+use crate::controls::{ACTIONS, Action};
+use crate::keyboard::Keyboard;
+use crate::link::{Activity, Ask, Ending, Link, Plan, Playback};
+use crate::phase::Phase;
+use crate::settings::Settings;
+use crate::war::War;
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Dialog {

@@ -3,18 +3,14 @@
 //! Searching reads many large files, so it is done on a thread, and only once a name or a
 //! message needs a character that no loaded font has.
 
-use std::{
-    collections::BTreeSet,
-    env, fs,
-    path::{Path, PathBuf},
-    sync::mpsc::{Sender, channel},
-};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, channel};
+use std::{env, fs};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{
-    Context, FontData, FontDefinitions, FontFamily,
-    epaint::text::{FontInsert, FontPriority, InsertFontFamily},
-};
+use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use bevy_egui::egui::{Context, FontData, FontDefinitions, FontFamily};
 use skrifa::{FontRef, MetadataProvider};
 
 /// However many scripts the chat tries, fonts take no more memory than this.

@@ -18,27 +18,23 @@ mod theme;
 mod watch;
 mod widgets;
 
-use bevy::{
-    asset::AssetEventSystems,
-    prelude::*,
-    window::{MonitorSelection, PrimaryWindow, WindowMode},
-};
+use bevy::asset::AssetEventSystems;
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, PrimaryWindow, WindowMode};
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
     PrimaryEguiContext, egui,
 };
 
-use self::{fonts::Fonts, watch::Panels};
-pub(crate) use self::{
-    insight::{Overlay, plugin as insight_plugin},
-    watch::Panel,
-};
-use crate::{
-    keyboard::Keyboard,
-    link::Link,
-    settings::Settings,
-    war::{War, in_match},
-};
+use self::fonts::Fonts;
+use self::watch::Panels;
+use crate::keyboard::Keyboard;
+use crate::link::Link;
+use crate::settings::Settings;
+use crate::war::{War, in_match};
+
+pub(crate) use self::insight::{Overlay, plugin as insight_plugin};
+pub(crate) use self::watch::Panel;
 
 /// The layers of the interface, from the back.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,16 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Checkbox, Color32, RichText, Ui};
 use myriad_server::lan::Forwarding;
 
-use crate::{
-    link::{Link, Reach, Switches},
-    settings::Settings,
-    ui::{
-        Canvas,
-        dialogs::Dialog,
-        people, theme,
-        widgets::{caption, dialog, primary},
-    },
-};
+use super::dialogs::Dialog;
+use super::widgets::{caption, dialog, primary};
+use super::{Canvas, people, theme};
+use crate::link::{Link, Reach, Switches};
+use crate::settings::Settings;
 
 pub(super) fn show(
     canvas: Res<Canvas>,

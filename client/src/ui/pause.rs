@@ -2,17 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use myriad_protocol::{
-    PlayerId,
-    control::{Phase, Request},
-};
+use myriad_protocol::PlayerId;
+use myriad_protocol::control::{Phase, Request};
 
-use super::{Sheet, dialogs::Dialog};
-use crate::{
-    controls::Action,
-    link::{Ask, Link},
-    war::War,
-};
+use super::Sheet;
+use super::dialogs::Dialog;
+use crate::controls::Action;
+use crate::link::{Ask, Link};
+use crate::war::War;
 
 /// Who made the pause that we last asked for.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,14 +4,10 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 use myriad_protocol::control::{Member, Presence, Request};
 
-use super::{
-    theme,
-    widgets::{caption, emblem, from_the_right},
-};
-use crate::{
-    link::{Ask, Link},
-    words::for_display,
-};
+use super::theme;
+use super::widgets::{caption, emblem, from_the_right};
+use crate::link::{Ask, Link};
+use crate::words::for_display;
 
 const ROW_HEIGHT: f32 = 24.0;
 

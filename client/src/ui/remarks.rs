@@ -1,10 +1,8 @@
 //! The line that confirms an order, or says why it was refused.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{self, Align2, RichText, Stroke},
-};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align2, RichText, Stroke};
 
 use super::{Canvas, Sheet, theme, widgets};
 use crate::remark::Remark;

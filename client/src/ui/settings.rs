@@ -4,10 +4,8 @@ use bevy_egui::egui::{Grid, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
 use myriad_protocol::control::Name;
 
 use super::widgets::{caption, centred, choice, in_columns};
-use crate::{
-    controls::{ACTIONS, Action, Bindings},
-    settings::{Colouring, Quality, Settings},
-};
+use crate::controls::{ACTIONS, Action, Bindings};
+use crate::settings::{Colouring, Quality, Settings};
 
 const SCALES: [f32; 8] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 

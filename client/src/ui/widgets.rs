@@ -1,15 +1,18 @@
 //! The pieces that every screen is made of.
 
-use bevy::{ecs::system::SystemParam, prelude as bevy_types};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude as bevy_types;
 use bevy_egui::egui::{
     self, Align, Align2, Area, Atom, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2,
     Rect, Response, RichText, Sense, Ui, Vec2, vec2,
 };
 use myriad_protocol::{Chart, TeamId};
 
-pub(super) use super::emblems::paint_emblem;
 use super::theme;
-use crate::{controls::Action, settings::Settings};
+use crate::controls::Action;
+use crate::settings::Settings;
+
+pub(super) use super::emblems::paint_emblem;
 
 /// The gap between a panel and the window's edge.
 pub(super) const EDGE: f32 = 10.0;

@@ -2,10 +2,8 @@
 
 use std::cmp::Reverse;
 
-use myriad_protocol::{
-    Tick,
-    history::{Event, EventKind, History},
-};
+use myriad_protocol::Tick;
+use myriad_protocol::history::{Event, EventKind, History};
 
 /// The timeline has room for this many marks side by side.
 const MOST: u32 = 45;

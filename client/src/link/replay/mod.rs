@@ -8,21 +8,19 @@ mod trial;
 use std::path::PathBuf;
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks, history::Event};
+use myriad_protocol::history::Event;
+use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks};
 
-pub(crate) use self::{
-    playback::{Playback, SPEEDS},
-    shelf::{Entry, Shelf},
-};
 use super::{Ending, Setback};
-use crate::{
-    camera::{BATTLE_DISTANCE, Rig},
-    controls::Action,
-    phase::Phase,
-    remark::Remark,
-    stage::Arrivals,
-    war::{Progress, War},
-};
+use crate::camera::{BATTLE_DISTANCE, Rig};
+use crate::controls::Action;
+use crate::phase::Phase;
+use crate::remark::Remark;
+use crate::stage::Arrivals;
+use crate::war::{Progress, War};
+
+pub(crate) use self::playback::{Playback, SPEEDS};
+pub(crate) use self::shelf::{Entry, Shelf};
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
 

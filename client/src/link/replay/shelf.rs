@@ -1,10 +1,8 @@
 //! The replays in the profile.
 
-use std::{
-    cmp::Reverse,
-    fs,
-    path::{Path, PathBuf},
-};
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use myriad_protocol::Tick;
 use myriad_server::replay::{EXTENSION, Replay, ReplayError, Summary};

@@ -1,8 +1,10 @@
 //! `--time-seeks`: measures seeks as they are seen, from the request to the finished picture.
 
-use std::{io::Write, time::Instant};
+use std::io::Write;
+use std::time::Instant;
 
-use bevy::{prelude::*, render::renderer::RenderDevice};
+use bevy::prelude::*;
+use bevy::render::renderer::RenderDevice;
 use myriad_protocol::Tick;
 
 use super::{Playback, Seek};

@@ -3,10 +3,8 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use crate::render::{
-    layer::{Form, Layer, Record, Surface},
-    mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM},
-};
+use crate::render::layer::{Form, Layer, Record, Surface};
+use crate::render::mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Design {

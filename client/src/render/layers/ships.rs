@@ -1,9 +1,7 @@
 //! Ships, at each level of detail, and the light of their thrusters.
 
-use crate::render::{
-    layer::{Form, Layer, Surface},
-    ships::Specks,
-};
+use crate::render::layer::{Form, Layer, Surface};
+use crate::render::ships::Specks;
 
 pub(super) fn hulls() -> Layer {
     Layer {

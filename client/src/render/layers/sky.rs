@@ -5,14 +5,10 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use crate::{
-    lens::Lens,
-    render::{
-        Detail, Scene,
-        dice::Dice,
-        layer::{Form, Layer, QUAD, Record, Surface},
-    },
-};
+use crate::lens::Lens;
+use crate::render::dice::Dice;
+use crate::render::layer::{Form, Layer, QUAD, Record, Surface};
+use crate::render::{Detail, Scene};
 
 /// How far the camera may turn, in radians, before the stars in view are chosen again.
 const SLACK: f32 = 0.06;

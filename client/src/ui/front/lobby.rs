@@ -7,18 +7,13 @@ use bevy_egui::egui::{Align2, ComboBox, Grid, Label, Margin, RichText, TextEdit,
 use myriad_protocol::control::{Lobby, Phase, Request};
 
 use super::{preview, seats};
-use crate::{
-    link::{Ask, Link},
-    ui::{
-        Canvas,
-        chat::Chat,
-        consent::Cards,
-        dialogs::Dialog,
-        people, theme,
-        widgets::{caption, corner, from_the_right, heading, primary, secondary},
-    },
-    words::{minutes, title},
-};
+use crate::link::{Ask, Link};
+use crate::ui::chat::Chat;
+use crate::ui::consent::Cards;
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{caption, corner, from_the_right, heading, primary, secondary};
+use crate::ui::{Canvas, people, theme};
+use crate::words::{minutes, title};
 
 pub(super) fn show(
     canvas: Res<Canvas>,

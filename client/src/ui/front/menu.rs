@@ -7,18 +7,13 @@ use myriad_protocol::control::Invite;
 use myriad_server::save::{Listing, Saving};
 
 use super::nearby::Nearby;
-use crate::{
-    link::{Activity, Ending, Home, Plan, SavedMatch, Setback, Venue},
-    settings::Settings,
-    ui::{
-        Canvas,
-        dialogs::Dialog,
-        settings::name_field,
-        theme,
-        widgets::{caption, corner, dialog, primary, secondary, write},
-    },
-    words::{minutes, title},
-};
+use crate::link::{Activity, Ending, Home, Plan, SavedMatch, Setback, Venue};
+use crate::settings::Settings;
+use crate::ui::dialogs::Dialog;
+use crate::ui::settings::name_field;
+use crate::ui::widgets::{caption, corner, dialog, primary, secondary, write};
+use crate::ui::{Canvas, theme};
+use crate::words::{minutes, title};
 
 /// What there is to go back to.
 pub(super) struct Unfinished {

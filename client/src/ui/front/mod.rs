@@ -12,7 +12,8 @@ mod veil;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::{Sheet, dialogs::Dialog};
+use super::Sheet;
+use super::dialogs::Dialog;
 use crate::link::Activity;
 
 pub(super) fn plugin(app: &mut App) {

@@ -5,13 +5,9 @@ use bevy_egui::egui::{Align2, RichText, ScrollArea, Spinner, Ui};
 use myriad_protocol::control::Invite;
 use myriad_server::lan::{LanError, Listing, Search};
 
-use crate::{
-    ui::{
-        theme,
-        widgets::{caption, row, secondary, write},
-    },
-    words::for_display,
-};
+use crate::ui::theme;
+use crate::ui::widgets::{caption, row, secondary, write};
+use crate::words::for_display;
 
 /// A search, from when the player asks for one until the dialog closes.
 #[derive(Resource, Default)]

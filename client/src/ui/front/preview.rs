@@ -1,15 +1,11 @@
 //! The lobby's map: the galaxy seen from above.
 
 use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
-use myriad_protocol::{
-    Chart, PlanetId, TeamId,
-    terrain::{Belt, Tile},
-};
+use myriad_protocol::terrain::{Belt, Tile};
+use myriad_protocol::{Chart, PlanetId, TeamId};
 
-use crate::ui::{
-    theme,
-    widgets::{paint_emblem, write},
-};
+use crate::ui::theme;
+use crate::ui::widgets::{paint_emblem, write};
 
 const NEBULA: Color32 = Color32::from_rgb(40, 24, 58);
 const ROCK: Color32 = Color32::from_rgb(92, 80, 68);

@@ -3,23 +3,18 @@
 use std::time::SystemTime;
 
 use bevy::prelude::*;
+use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{
     Align2, Color32, CursorIcon, FontId, Key, Painter, Rect, RichText, ScrollArea, TextEdit, Ui,
-    text::{LayoutJob, TextWrapping},
     vec2,
 };
 use myriad_server::replay::Summary;
 
-use crate::{
-    link::{Entry, Home, Playback, Shelf, Showing, recorded_commanders},
-    ui::{
-        Canvas, Fonts,
-        dialogs::Dialog,
-        theme,
-        widgets::{caption, dialog, paint_emblem, row, secondary, write},
-    },
-    words::{ago, counted, minutes, title},
-};
+use crate::link::{Entry, Home, Playback, Shelf, Showing, recorded_commanders};
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{caption, dialog, paint_emblem, row, secondary, write};
+use crate::ui::{Canvas, Fonts, theme};
+use crate::words::{ago, counted, minutes, title};
 
 const ROW: f32 = 44.0;
 /// What the dialog takes besides the list.

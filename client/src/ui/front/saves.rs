@@ -6,16 +6,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, Ui};
 use myriad_server::save::{Listing, SaveKind, Saving};
 
-use crate::{
-    link::{Home, Plan, SavedMatch, Venue},
-    ui::{
-        Canvas, Fonts,
-        dialogs::Dialog,
-        theme,
-        widgets::{dialog, secondary},
-    },
-    words::{ago, for_display, minutes, title},
-};
+use crate::link::{Home, Plan, SavedMatch, Venue};
+use crate::ui::dialogs::Dialog;
+use crate::ui::widgets::{dialog, secondary};
+use crate::ui::{Canvas, Fonts, theme};
+use crate::words::{ago, for_display, minutes, title};
 
 /// What the dialog takes besides the list.
 const TRIM: f32 = 250.0;

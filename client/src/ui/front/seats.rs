@@ -2,19 +2,13 @@
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
-use myriad_protocol::{
-    AllianceId, Chart, TeamId,
-    control::{Lobby, Request},
-};
+use myriad_protocol::control::{Lobby, Request};
+use myriad_protocol::{AllianceId, Chart, TeamId};
 
-use crate::{
-    link::{Ask, Link},
-    ui::{
-        theme,
-        widgets::{centred, emblem, from_the_right},
-    },
-    words::title,
-};
+use crate::link::{Ask, Link};
+use crate::ui::theme;
+use crate::ui::widgets::{centred, emblem, from_the_right};
+use crate::words::title;
 
 const ROW_HEIGHT: f32 = 26.0;
 

@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Id, Mesh, pos2};
 
-use crate::{link::Scenery, ui::Canvas, war::War};
+use crate::link::Scenery;
+use crate::ui::Canvas;
+use crate::war::War;
 
 /// Seconds in which the war fades in, while its first ships arrive.
 const FADE: f32 = 1.5;

@@ -4,17 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Id, RichText, Stroke, vec2};
 
 use super::scoreboard;
-use crate::{
-    camera::Rig,
-    command::{Alerts, Concern},
-    controls::Action,
-    settings::Settings,
-    ui::{
-        Canvas, theme,
-        widgets::{EDGE, corner},
-    },
-    war::War,
-};
+use crate::camera::Rig;
+use crate::command::{Alerts, Concern};
+use crate::controls::Action;
+use crate::settings::Settings;
+use crate::ui::widgets::{EDGE, corner};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 const MOST_SHOWN: usize = 3;
 

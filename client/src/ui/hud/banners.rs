@@ -2,23 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, Stroke, pos2, vec2};
-use myriad_protocol::{
-    Delay, Ticks,
-    control::{Phase, Presence, Request},
-};
+use myriad_protocol::control::{Phase, Presence, Request};
+use myriad_protocol::{Delay, Ticks};
 
 use super::top_bar;
-use crate::{
-    command::Tool,
-    controls::Action,
-    keyboard::Keyboard,
-    link::{Ask, Ending, Link, Outage},
-    settings::Settings,
-    stage::Clock,
-    ui::{Canvas, consent::Cards, theme, widgets::corner},
-    war::War,
-    words::minutes,
-};
+use crate::command::Tool;
+use crate::controls::Action;
+use crate::keyboard::Keyboard;
+use crate::link::{Ask, Ending, Link, Outage};
+use crate::settings::Settings;
+use crate::stage::Clock;
+use crate::ui::consent::Cards;
+use crate::ui::widgets::corner;
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::minutes;
 
 /// The deadline is announced from this many seconds before it.
 const LAST_MINUTES: u32 = 120;

@@ -4,17 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Label, RichText, vec2};
 use myriad_protocol::{Share, Source, Timing};
 
-use crate::{
-    command::Tool,
-    controls::Action,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, EDGE, choice, corner, from_the_right, panel},
-    },
-    war::War,
-    words::counted,
-};
+use crate::command::Tool;
+use crate::controls::Action;
+use crate::selection::Selection;
+use crate::ui::widgets::{Buttons, EDGE, choice, corner, from_the_right, panel};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::counted;
 
 const WIDTH: f32 = 720.0;
 

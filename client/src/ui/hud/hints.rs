@@ -5,13 +5,12 @@ use bevy_egui::egui::{Align2, Label, RichText, Stroke, TextWrapMode, vec2};
 use myriad_protocol::{Epoch, Order, Tick};
 
 use super::banners::Ceiling;
-use crate::{
-    command::Give,
-    controls::Action,
-    settings::Settings,
-    ui::{Canvas, theme, widgets::corner},
-    war::War,
-};
+use crate::command::Give;
+use crate::controls::Action;
+use crate::settings::Settings;
+use crate::ui::widgets::corner;
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Lesson {

@@ -17,12 +17,11 @@ mod view_pad;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-pub(super) use self::stats::Shown as StatsShown;
 use super::Sheet;
-use crate::{
-    link::{Link, Playback},
-    war::War,
-};
+use crate::link::{Link, Playback};
+use crate::war::War;
+
+pub(super) use self::stats::Shown as StatsShown;
 
 /// Where the panels at the sides begin.
 pub(super) const TOP: f32 = top_bar::HEIGHT + super::widgets::EDGE;

@@ -3,11 +3,9 @@
 use bevy_egui::egui::{Color32, RichText, Ui};
 use myriad_protocol::Survival;
 
-use crate::{
-    ui::theme,
-    war::War,
-    words::{counted, grouped, minutes},
-};
+use crate::ui::theme;
+use crate::war::War;
+use crate::words::{counted, grouped, minutes};
 
 /// A wave is announced in its own colour from this many seconds before it comes.
 const IMMINENT: u32 = 20;

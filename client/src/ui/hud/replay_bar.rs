@@ -5,20 +5,14 @@ use bevy_egui::egui::{
     Align2, Button, Color32, CursorIcon, LayerId, Mesh, Order, Painter, Pos2, Rect, RichText,
     Sense, Shape, Stroke, Ui, pos2, vec2,
 };
-use myriad_protocol::{
-    Tick,
-    history::{Event, Word},
-};
+use myriad_protocol::Tick;
+use myriad_protocol::history::{Event, Word};
 
-use crate::{
-    controls::Action,
-    link::{Playback, SPEEDS, Seek},
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, EDGE, centred, corner, from_the_right, panel, write},
-    },
-    words::{minutes, title},
-};
+use crate::controls::Action;
+use crate::link::{Playback, SPEEDS, Seek};
+use crate::ui::widgets::{Buttons, EDGE, centred, corner, from_the_right, panel, write};
+use crate::ui::{Canvas, theme};
+use crate::words::{minutes, title};
 
 const WIDTH: f32 = 720.0;
 const TIMELINE_HEIGHT: f32 = 26.0;

@@ -2,20 +2,17 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, vec2};
-use myriad_protocol::{Ending, Epoch, Outcome, control::Request};
+use myriad_protocol::control::Request;
+use myriad_protocol::{Ending, Epoch, Outcome};
 
-use crate::{
-    link::{Ask, Feed, Link},
-    ui::{
-        Canvas,
-        dialogs::Dialog,
-        theme,
-        watch::{Panels, graphs, report::sheet, scores},
-        widgets::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary},
-    },
-    war::War,
-    words::minutes,
-};
+use crate::link::{Ask, Feed, Link};
+use crate::ui::dialogs::Dialog;
+use crate::ui::watch::report::sheet;
+use crate::ui::watch::{Panels, graphs, scores};
+use crate::ui::widgets::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::minutes;
 
 /// The height of all but the table and the graphs.
 const WORDS_AND_BUTTONS: f32 = 116.0;

@@ -2,25 +2,20 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
-use myriad_protocol::{TeamId, control::Request};
+use myriad_protocol::TeamId;
+use myriad_protocol::control::Request;
 
 use super::top_bar;
-use crate::{
-    camera::Rig,
-    controls::Action,
-    link::{Ask, Feed, Link},
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        watch::{
-            Page, Panels, graphs,
-            scores::{crew, planets_and_ships, ranking},
-        },
-        widgets::{Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
-    },
-    war::War,
-    words::grouped,
-};
+use crate::camera::Rig;
+use crate::controls::Action;
+use crate::link::{Ask, Feed, Link};
+use crate::selection::Selection;
+use crate::ui::watch::scores::{crew, planets_and_ships, ranking};
+use crate::ui::watch::{Page, Panels, graphs};
+use crate::ui::widgets::{Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::grouped;
 
 const ROW: f32 = 29.0;
 pub(super) const NAME: &str = "scoreboard";

@@ -5,18 +5,14 @@ use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
 use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
 
 use super::top_bar;
-use crate::{
-    camera::Rig,
-    command::{Commander, Tool},
-    link::Link,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{COLUMN, EDGE, caption, corner, panel, row, write},
-    },
-    war::War,
-    words::{brief, grouped},
-};
+use crate::camera::Rig;
+use crate::command::{Commander, Tool};
+use crate::link::Link;
+use crate::selection::Selection;
+use crate::ui::widgets::{COLUMN, EDGE, caption, corner, panel, row, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{brief, grouped};
 
 /// The top of whatever stands below the sidebar.
 #[derive(Resource, Default)]

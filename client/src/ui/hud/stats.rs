@@ -2,25 +2,23 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
-use myriad_protocol::{TICKS_PER_SECOND, control::SystemTiming};
+use myriad_protocol::TICKS_PER_SECOND;
+use myriad_protocol::control::SystemTiming;
 
 use super::TOP;
-use crate::{
-    controls::Action,
-    diagnosis::{Culprit, Symptoms, diagnose},
-    frame_stats::FrameStats,
-    link::Link,
-    render::Detail,
-    stage::{Clock, Crowds, Ships},
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write},
-    },
-    war::War,
-    words::grouped,
-};
+use crate::controls::Action;
+use crate::diagnosis::{Culprit, Symptoms, diagnose};
+use crate::frame_stats::FrameStats;
+use crate::link::Link;
+use crate::render::Detail;
+use crate::stage::{Clock, Crowds, Ships};
+use crate::ui::widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::grouped;
 
 const WIDTH: f32 = 290.0;
 const SYSTEMS_LISTED: usize = 14;

@@ -6,19 +6,16 @@ use myriad_protocol::{
     BuildingTypeId, Forecast, Mix, MoonUse, Odds, Order, OrderRefusal, PlanetId, PlanetRole, Source,
 };
 
-use super::{sidebar::Floor, top_bar};
-use crate::{
-    command::{Commander, Tool},
-    ui::{
-        Canvas, theme,
-        widgets::{
-            COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right,
-            paint_emblem, panel, row, side_floor, write,
-        },
-    },
-    war::War,
-    words::{grouped, title},
+use super::sidebar::Floor;
+use super::top_bar;
+use crate::command::{Commander, Tool};
+use crate::ui::widgets::{
+    COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right, paint_emblem,
+    panel, row, side_floor, write,
 };
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{grouped, title};
 
 const TARGETS_LISTED: usize = 7;
 

@@ -5,19 +5,14 @@ use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stro
 use myriad_protocol::control::Phase;
 
 use super::stats;
-use crate::{
-    command::Tool,
-    controls::Action,
-    link::Link,
-    ui::{
-        Canvas,
-        insight::Overlays,
-        theme,
-        widgets::{Buttons, corner, from_the_right},
-    },
-    war::War,
-    words::{counted, minutes},
-};
+use crate::command::Tool;
+use crate::controls::Action;
+use crate::link::Link;
+use crate::ui::insight::Overlays;
+use crate::ui::widgets::{Buttons, corner, from_the_right};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{counted, minutes};
 
 pub(super) const HEIGHT: f32 = 38.0;
 

@@ -3,14 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, RichText, vec2};
 
-use crate::{
-    camera::{Mode, Operator},
-    controls::{ACTIONS, Action},
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, COLUMN, beside_command_bar, centred, panel},
-    },
-};
+use crate::camera::{Mode, Operator};
+use crate::controls::{ACTIONS, Action};
+use crate::ui::widgets::{Buttons, COLUMN, beside_command_bar, centred, panel};
+use crate::ui::{Canvas, theme};
 
 const NUDGES: [(&str, Action); 8] = [
     ("⏴", Action::PanLeft),

@@ -3,8 +3,12 @@
 use bevy::prelude::*;
 use myriad_protocol::insight::Probe;
 
-use super::{Overlays, debug::View};
-use crate::{camera::Rig, link::Link, ui::watch::Panels, war::War};
+use super::Overlays;
+use super::debug::View;
+use crate::camera::Rig;
+use crate::link::Link;
+use crate::ui::watch::Panels;
+use crate::war::War;
 
 pub(super) fn ask(
     mut link: ResMut<Link>,

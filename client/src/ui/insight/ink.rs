@@ -4,15 +4,11 @@ use bevy::prelude::Vec3;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use myriad_protocol::{Fleet, PlanetId};
 
-use crate::{
-    lens::Lens,
-    stage::LEAST_PLANET_RADIUS,
-    ui::{
-        Canvas, theme,
-        widgets::{self, pos},
-    },
-    war::War,
-};
+use crate::lens::Lens;
+use crate::stage::LEAST_PLANET_RADIUS;
+use crate::ui::widgets::pos;
+use crate::ui::{Canvas, theme, widgets};
+use crate::war::War;
 
 /// Nearer to the eye than this, a point would be too far outside the window to draw towards.
 const NEAREST: f32 = 4.0;

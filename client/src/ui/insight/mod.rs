@@ -13,13 +13,13 @@ use bevy_egui::{EguiPrimaryContextPass, egui};
 use myriad_protocol::TeamId;
 
 use self::debug::View;
-use super::{Sheet, hud::StatsShown, theme, widgets::Buttons};
-use crate::{
-    controls::Action,
-    keyboard::Keyboard,
-    link::Link,
-    war::{Progress, War},
-};
+use super::hud::StatsShown;
+use super::widgets::Buttons;
+use super::{Sheet, theme};
+use crate::controls::Action;
+use crate::keyboard::Keyboard;
+use crate::link::Link;
+use crate::war::{Progress, War};
 
 /// What `--overlay` opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

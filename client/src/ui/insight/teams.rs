@@ -3,10 +3,9 @@
 use bevy_egui::egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 use myriad_protocol::TeamId;
 
-use crate::{
-    ui::{emblems::paint_emblem, theme},
-    war::War,
-};
+use crate::ui::emblems::paint_emblem;
+use crate::ui::theme;
+use crate::war::War;
 
 pub(super) fn in_play(war: &War) -> Vec<TeamId> {
     war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated).collect()

@@ -7,19 +7,15 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::control::{Figure, FigureKey, Request};
 
-use super::{Overlays, why_panel::note};
-use crate::{
-    controls::Action,
-    link::{Ask, Link},
-    remark::Remark,
-    ui::{
-        Canvas,
-        hud::TOP,
-        theme,
-        widgets::{EDGE, caption, choice, corner, from_the_right, panel, side_floor},
-    },
-    words::title,
-};
+use super::Overlays;
+use super::why_panel::note;
+use crate::controls::Action;
+use crate::link::{Ask, Link};
+use crate::remark::Remark;
+use crate::ui::hud::TOP;
+use crate::ui::widgets::{EDGE, caption, choice, corner, from_the_right, panel, side_floor};
+use crate::ui::{Canvas, theme};
+use crate::words::title;
 
 const WIDTH: f32 = 318.0;
 const SPEEDS: [(f32, &str, &str); 6] = [

@@ -1,24 +1,23 @@
 //! Hold Y, on the map: a halo on each planet that draws ships, and a card that says why.
 
-use std::{collections::BTreeMap, f32::consts::TAU};
+use std::collections::BTreeMap;
+use std::f32::consts::TAU;
 
 use bevy::prelude::Res;
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, Vec2,
-    text::LayoutJob, vec2,
+    Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, Vec2, vec2,
 };
-use myriad_protocol::{
-    PlanetId, ShipRole,
-    insight::{Aim, Allotment, Choice, Reason, Reasoning},
-};
+use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
+use myriad_protocol::{PlanetId, ShipRole};
 
-use super::{Overlays, ink::Ink, why_panel};
-use crate::{
-    lens::Lens,
-    link::Feed,
-    ui::{Canvas, map::Room, theme},
-    war::War,
-};
+use super::ink::Ink;
+use super::{Overlays, why_panel};
+use crate::lens::Lens;
+use crate::link::Feed;
+use crate::ui::map::Room;
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 /// The radius, beyond the planet's, of a halo that has all the ships. Its area follows the share.
 const FULL_HALO: f32 = 46.0;

@@ -1,29 +1,23 @@
 //! Hold Y, in words: where a team's free ships are going and why, and its commander's orders.
 
 use bevy::prelude::*;
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui,
-    text::LayoutJob, vec2,
+    Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui, vec2,
 };
-use myriad_protocol::{
-    ShipRole, Tick,
-    insight::{Allotment, Choice, Commander, Decision, Reasoning},
-};
+use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
+use myriad_protocol::{ShipRole, Tick};
 
-use super::{Overlays, teams, why_map::colour};
-use crate::{
-    controls::Action,
-    link::Feed,
-    settings::Settings,
-    ui::{
-        Canvas,
-        hud::TOP,
-        theme,
-        widgets::{EDGE, caption, corner, emblem, panel, side_floor},
-    },
-    war::War,
-    words::{grouped, minutes, title},
-};
+use super::why_map::colour;
+use super::{Overlays, teams};
+use crate::controls::Action;
+use crate::link::Feed;
+use crate::settings::Settings;
+use crate::ui::hud::TOP;
+use crate::ui::widgets::{EDGE, caption, corner, emblem, panel, side_floor};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{grouped, minutes, title};
 
 const WIDTH: f32 = 230.0;
 pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;

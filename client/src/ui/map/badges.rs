@@ -4,14 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
 use myriad_protocol::TeamId;
 
-use super::{marks::PlanetMark, room::Room};
-use crate::{
-    ui::{
-        Canvas,
-        widgets::{paint_emblem, pos},
-    },
-    war::War,
-};
+use super::marks::PlanetMark;
+use super::room::Room;
+use crate::ui::Canvas;
+use crate::ui::widgets::{paint_emblem, pos};
+use crate::war::War;
 
 /// An emblem's radius.
 pub(super) const EMBLEM: f32 = 4.5;

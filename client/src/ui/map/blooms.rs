@@ -4,16 +4,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use myriad_protocol::Species;
 
-use super::{marks::Marks, mouse::Mouse};
-use crate::{
-    lens::Lens,
-    ui::{
-        Canvas,
-        widgets::{pos, tag},
-    },
-    war::War,
-    words::counted,
-};
+use super::marks::Marks;
+use super::mouse::Mouse;
+use crate::lens::Lens;
+use crate::ui::Canvas;
+use crate::ui::widgets::{pos, tag};
+use crate::war::War;
+use crate::words::counted;
 
 /// From this remoteness in, every planet is labelled, and in words.
 const NEAR: f32 = 0.92;

@@ -4,17 +4,15 @@ use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
 
-use super::{badges::Placed, marks::Marks, mouse::Mouse};
-use crate::{
-    lens::Lens,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{pos, write},
-    },
-    war::War,
-    words::brief,
-};
+use super::badges::Placed;
+use super::marks::Marks;
+use super::mouse::Mouse;
+use crate::lens::Lens;
+use crate::selection::Selection;
+use crate::ui::widgets::{pos, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::brief;
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
 pub(super) fn on_screen(lens: &Lens, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {

@@ -5,15 +5,11 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
-use crate::{
-    lens::Lens,
-    ui::{
-        Canvas, theme,
-        widgets::{pos, write},
-    },
-    war::War,
-    words::brief,
-};
+use crate::lens::Lens;
+use crate::ui::widgets::{pos, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::brief;
 
 const RADIUS: f32 = 15.0;
 /// The ring fills over the last this many seconds.

@@ -1,14 +1,13 @@
 //! What a plate says of a planet that is out of sight.
 
 use bevy::prelude::default;
-use bevy_egui::egui::{FontId, TextFormat, text::LayoutJob};
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{FontId, TextFormat};
 use myriad_protocol::{PlanetId, Seen};
 
-use crate::{
-    ui::theme,
-    war::War,
-    words::{brief, minutes},
-};
+use crate::ui::theme;
+use crate::war::War;
+use crate::words::{brief, minutes};
 
 /// Whether a planet is remembered as anything but empty and unclaimed.
 pub(super) fn are_worth_telling(war: &War, planet: PlanetId) -> bool {

@@ -18,9 +18,12 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::marks::Marks;
-pub(super) use self::{mouse::Mouse, room::Room};
-use super::{Sheet, insight::Overlays};
+use super::Sheet;
+use super::insight::Overlays;
 use crate::war::Progress;
+
+pub(super) use self::mouse::Mouse;
+pub(super) use self::room::Room;
 
 pub(super) fn plugin(app: &mut App) {
     let pointer = (

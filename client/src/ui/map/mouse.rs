@@ -1,23 +1,21 @@
 //! What the mouse does on the map: select, send, ping and move the camera.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton};
-use myriad_protocol::{PlanetId, Source, Timing, control::Request};
+use myriad_protocol::control::Request;
+use myriad_protocol::{PlanetId, Source, Timing};
 
-use super::{
-    gesture::{Gesture, Recogniser},
-    marks::Marks,
-};
-use crate::{
-    camera::{BATTLE_DISTANCE, Rig},
-    command::{Commander, Tool},
-    controls::Action,
-    lens::Lens,
-    link::Ask,
-    selection::{Selection, commands},
-    ui::Canvas,
-    war::War,
-};
+use super::gesture::{Gesture, Recogniser};
+use super::marks::Marks;
+use crate::camera::{BATTLE_DISTANCE, Rig};
+use crate::command::{Commander, Tool};
+use crate::controls::Action;
+use crate::lens::Lens;
+use crate::link::Ask;
+use crate::selection::{Selection, commands};
+use crate::ui::Canvas;
+use crate::war::War;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 0.8;

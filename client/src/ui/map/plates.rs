@@ -1,31 +1,26 @@
 //! The plate under each planet, and the rings around it.
 
-use std::{cmp::Reverse, f32::consts::TAU};
+use std::cmp::Reverse;
+use std::f32::consts::TAU;
 
 use bevy::prelude::{Res, ResMut, default};
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, text::LayoutJob,
-    vec2,
+    Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, vec2,
 };
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 
-use super::{
-    badges::{BACKING, EMBLEM, Placed, shoulder},
-    marks::{Marks, PlanetMark},
-    memories,
-    mouse::Mouse,
-    room::Room,
-};
-use crate::{
-    lens::Lens,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{pos, write},
-    },
-    war::War,
-    words::brief,
-};
+use super::badges::{BACKING, EMBLEM, Placed, shoulder};
+use super::marks::{Marks, PlanetMark};
+use super::memories;
+use super::mouse::Mouse;
+use super::room::Room;
+use crate::lens::Lens;
+use crate::selection::Selection;
+use crate::ui::widgets::{pos, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::brief;
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;

@@ -6,21 +6,15 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::{Order, PlanetId, Source, Timing};
 
-use super::{
-    fleets::{arrowhead, on_screen},
-    marks::Marks,
-    mouse::{Drag, Mouse},
-};
-use crate::{
-    command::Tool,
-    lens::Lens,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{caption, pos},
-    },
-    war::War,
-};
+use super::fleets::{arrowhead, on_screen};
+use super::marks::Marks;
+use super::mouse::{Drag, Mouse};
+use crate::command::Tool;
+use crate::lens::Lens;
+use crate::selection::Selection;
+use crate::ui::widgets::{caption, pos};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 pub(super) fn paint(
     canvas: Res<Canvas>,

@@ -4,16 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke};
 use myriad_protocol::Order;
 
-use crate::{
-    command::Give,
-    lens::Lens,
-    link::{Link, News},
-    ui::{
-        Canvas, theme,
-        widgets::{pos, write},
-    },
-    war::War,
-};
+use crate::command::Give;
+use crate::lens::Lens;
+use crate::link::{Link, News};
+use crate::ui::widgets::{pos, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 const PING_SECONDS: f32 = 4.0;
 const ORDER_SECONDS: f32 = 1.0;

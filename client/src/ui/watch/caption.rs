@@ -2,23 +2,21 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
-use myriad_protocol::{Fleet, PlanetId, Side, TeamId, history::Word};
+use myriad_protocol::history::Word;
+use myriad_protocol::{Fleet, PlanetId, Side, TeamId};
 
-use super::{Panels, events::coloured};
-use crate::{
-    camera::{Operator, Quarry, Subject},
-    controls::Action,
-    lens::Lens,
-    link::Feed,
-    settings::Settings,
-    stage::Fate,
-    ui::{
-        Canvas, theme,
-        widgets::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, write},
-    },
-    war::War,
-    words::{counted, grouped, title},
-};
+use super::Panels;
+use super::events::coloured;
+use crate::camera::{Operator, Quarry, Subject};
+use crate::controls::Action;
+use crate::lens::Lens;
+use crate::link::Feed;
+use crate::settings::Settings;
+use crate::stage::Fate;
+use crate::ui::widgets::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{counted, grouped, title};
 
 const WIDTH: f32 = 400.0;
 

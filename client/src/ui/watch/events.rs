@@ -1,22 +1,16 @@
 //! Events as lines to read and click, and the report's page of all of them.
 
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, FontId, RichText, ScrollArea, Sense, TextFormat, Ui,
-    text::LayoutJob, vec2,
+    Align2, Color32, CursorIcon, FontId, RichText, ScrollArea, Sense, TextFormat, Ui, vec2,
 };
-use myriad_protocol::{
-    PlanetId,
-    history::{Event, EventKind, Word},
-};
+use myriad_protocol::PlanetId;
+use myriad_protocol::history::{Event, EventKind, Word};
 
-use crate::{
-    ui::{
-        theme,
-        widgets::{paint_emblem, write},
-    },
-    war::War,
-    words::minutes,
-};
+use crate::ui::theme;
+use crate::ui::widgets::{paint_emblem, write};
+use crate::war::War;
+use crate::words::minutes;
 
 /// A click on an event comes this near: the planet and the fight around it are in view.
 pub(super) const VISIT_DISTANCE: f32 = 230.0;

@@ -6,14 +6,10 @@ use bevy_egui::egui::{
 use myriad_protocol::history::{Graph, Sample};
 
 use super::plot::{NAMED_LINES, Plot};
-use crate::{
-    ui::{
-        theme,
-        widgets::{caption, write},
-    },
-    war::War,
-    words::{grouped, minutes, title},
-};
+use crate::ui::theme;
+use crate::ui::widgets::{caption, write};
+use crate::war::War;
+use crate::words::{grouped, minutes, title};
 
 const GAP: f32 = 8.0;
 const LEGEND: f32 = 22.0;

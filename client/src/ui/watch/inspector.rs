@@ -7,21 +7,16 @@ use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, ve
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
 use super::Panels;
-use crate::{
-    controls::Action,
-    selection::Selection,
-    ui::{
-        Canvas,
-        hud::TOP,
-        theme,
-        widgets::{
-            Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem,
-            panel, side_floor, write,
-        },
-    },
-    war::War,
-    words::{counted, grouped, minutes, title},
+use crate::controls::Action;
+use crate::selection::Selection;
+use crate::ui::hud::TOP;
+use crate::ui::widgets::{
+    Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem, panel,
+    side_floor, write,
 };
+use crate::ui::{Canvas, theme};
+use crate::war::War;
+use crate::words::{counted, grouped, minutes, title};
 
 pub(super) const NAME: &str = "inspector";
 const MOST_FORCES: usize = 4;

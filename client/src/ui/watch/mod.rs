@@ -14,15 +14,13 @@ use bevy_egui::EguiPrimaryContextPass;
 use myriad_protocol::{PlanetId, Source};
 
 use super::Sheet;
-use crate::{
-    camera::Rig,
-    controls::Action,
-    phase::Phase,
-    remark::Remark,
-    selection::Selection,
-    settings::Settings,
-    war::{Progress, War, in_match},
-};
+use crate::camera::Rig;
+use crate::controls::Action;
+use crate::phase::Phase;
+use crate::remark::Remark;
+use crate::selection::Selection;
+use crate::settings::Settings;
+use crate::war::{Progress, War, in_match};
 
 /// What `--panel` opens.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

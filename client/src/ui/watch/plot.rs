@@ -1,21 +1,16 @@
 //! Draws one graph: its lines or bands, and its axes.
 
-use std::{cmp::Reverse, ops::RangeInclusive};
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
-use myriad_protocol::{
-    TICKS_PER_SECOND, Tick,
-    history::{Sample, Series},
-};
+use myriad_protocol::history::{Sample, Series};
+use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
-use crate::{
-    ui::{
-        theme,
-        widgets::{paint_emblem, write},
-    },
-    war::War,
-    words::{brief, grouped, minutes, title},
-};
+use crate::ui::theme;
+use crate::ui::widgets::{paint_emblem, write};
+use crate::war::War;
+use crate::words::{brief, grouped, minutes, title};
 
 /// More lines than this cannot be told apart. As many again are drawn grey, and the rest not at all.
 pub(super) const NAMED_LINES: usize = 10;

@@ -4,15 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Context, Margin, Ui, vec2};
 
 use super::{Page, Panels, events, graphs, scores};
-use crate::{
-    camera::Rig,
-    link::Feed,
-    ui::{
-        Canvas, theme,
-        widgets::{BAR_HEIGHT, Buttons, EDGE, corner, from_the_right},
-    },
-    war::War,
-};
+use crate::camera::Rig;
+use crate::link::Feed;
+use crate::ui::widgets::{BAR_HEIGHT, Buttons, EDGE, corner, from_the_right};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 /// With its margins, it fits between the side panels of a window of 1280 points.
 const WIDTH: f32 = 716.0;

@@ -5,15 +5,11 @@ use std::cmp::Reverse;
 use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use myriad_protocol::TeamId;
 
-use crate::{
-    link::Feed,
-    ui::{
-        theme,
-        widgets::{paint_emblem, write},
-    },
-    war::War,
-    words::grouped,
-};
+use crate::link::Feed;
+use crate::ui::theme;
+use crate::ui::widgets::{paint_emblem, write};
+use crate::war::War;
+use crate::words::grouped;
 
 const ROW: f32 = 34.0;
 const HEAD: f32 = 20.0;

@@ -4,16 +4,12 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
 use super::{Panels, events};
-use crate::{
-    camera::Rig,
-    selection::Selection,
-    ui::{
-        Canvas,
-        hud::TOP,
-        widgets::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor},
-    },
-    war::War,
-};
+use crate::camera::Rig;
+use crate::selection::Selection;
+use crate::ui::Canvas;
+use crate::ui::hud::TOP;
+use crate::ui::widgets::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor};
+use crate::war::War;
 
 const MOST_SHOWN: usize = 7;
 /// What a line that wraps once takes.

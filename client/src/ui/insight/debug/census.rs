@@ -5,13 +5,9 @@ use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
 
 use super::Legend;
-use crate::{
-    ui::{
-        insight::ink::{Ink, clip},
-        theme,
-    },
-    words::brief,
-};
+use crate::ui::insight::ink::{Ink, clip};
+use crate::ui::theme;
+use crate::words::brief;
 
 const MOST_ZONES: usize = 120;
 

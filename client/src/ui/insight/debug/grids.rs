@@ -1,17 +1,16 @@
 //! The two grids: the cells in which fighters search, and those that find a point's planet.
 
 use bevy::prelude::{Vec3, vec3};
-use bevy_egui::egui::{Align2, Color32, Stroke, ecolor::Hsva};
-use myriad_protocol::{
-    AllianceId, PlanetId,
-    insight::{GridCell, NearestSlice, UnitGrid},
-};
+use bevy_egui::egui::ecolor::Hsva;
+use bevy_egui::egui::{Align2, Color32, Stroke};
+use myriad_protocol::insight::{GridCell, NearestSlice, UnitGrid};
+use myriad_protocol::{AllianceId, PlanetId};
 
 use super::Legend;
-use crate::{
-    ui::{insight::ink::Ink, theme, widgets::write},
-    words::counted,
-};
+use crate::ui::insight::ink::Ink;
+use crate::ui::theme;
+use crate::ui::widgets::write;
+use crate::words::counted;
 
 /// A cell that is narrower on screen than these has no room for its figures.
 const UNITS_LEGIBLE: f32 = 44.0;

@@ -6,10 +6,9 @@ use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
 
 use super::Legend;
-use crate::{
-    ui::{insight::ink::Ink, theme},
-    words::{grouped, title},
-};
+use crate::ui::insight::ink::Ink;
+use crate::ui::theme;
+use crate::words::{grouped, title};
 
 /// The length of a line's bright part, in units.
 const BRIGHT: f32 = 45.0;

@@ -9,19 +9,17 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::{Overlay, Overlays, ink::Ink, teams, why_panel::note};
-use crate::{
-    camera::Rig,
-    controls::Action,
-    lens::Lens,
-    link::Feed,
-    settings::Settings,
-    ui::{
-        Canvas, theme,
-        widgets::{COLUMN, beside_command_bar, caption, from_the_right, panel, row, write},
-    },
-    war::War,
-};
+use super::ink::Ink;
+use super::why_panel::note;
+use super::{Overlay, Overlays, teams};
+use crate::camera::Rig;
+use crate::controls::Action;
+use crate::lens::Lens;
+use crate::link::Feed;
+use crate::settings::Settings;
+use crate::ui::widgets::{COLUMN, beside_command_bar, caption, from_the_right, panel, row, write};
+use crate::ui::{Canvas, theme};
+use crate::war::War;
 
 /// A row of `VIEWS`.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,10 +4,10 @@ use bevy_egui::egui::{Align2, Color32, Shape, Stroke};
 use myriad_protocol::PlanetId;
 
 use super::Legend;
-use crate::{
-    ui::{insight::ink::Ink, theme, widgets::write},
-    words::counted,
-};
+use crate::ui::insight::ink::Ink;
+use crate::ui::theme;
+use crate::ui::widgets::write;
+use crate::words::counted;
 
 /// A lane that is shorter on screen has no room for its length.
 const LEGIBLE: f32 = 84.0;

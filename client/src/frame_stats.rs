@@ -15,7 +15,7 @@ use cpu_time::ThreadTime;
 
 use crate::render::{Detail, DrawCalls};
 use crate::stage::{Crowds, Effects, Ships};
-use crate::war::War;
+use crate::state::War;
 
 const PERIOD: Duration = Duration::from_secs(5);
 /// Nobody wants to wait five seconds for the figures after pressing the key.

@@ -4,9 +4,8 @@ use bevy::input::keyboard::{Key, KeyboardInput};
 use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
-use crate::controls::Action;
-use crate::phase::Phase;
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
+use crate::state::Phase;
 
 /// The state of the keyboard, in the game's terms.
 #[derive(Resource, Default)]
@@ -98,7 +97,7 @@ fn follow_layout(
     let is_new = !std::mem::replace(&mut *started, true) | (focus.read().count() > 0);
     if is_new || layout != settings.keys.layout {
         #[cfg(target_os = "linux")]
-        let layout = crate::layout::ask_x_server().unwrap_or(layout);
+        let layout = crate::settings::key_labels::ask_x_server().unwrap_or(layout);
         settings.keys.layout = layout;
     }
 }

@@ -2,31 +2,19 @@
 //!
 //! Data goes one way round: `link` → `war` → `stage` → `render`, and `ui` → `command` → `link`.
 
-mod backdrop;
+mod app;
 mod camera;
-mod cli;
-mod colouring;
 mod command;
-mod controls;
 mod diagnosis;
-mod engine;
-mod failure;
 mod frame_stats;
 mod keyboard;
-mod layout;
-mod lens;
 mod link;
-mod phase;
-mod remark;
 mod render;
-mod screenshot;
-mod selection;
 mod settings;
-mod signals;
 mod sound;
 mod stage;
+mod state;
 mod ui;
-mod war;
 mod words;
 
 use bevy::prelude::*;
@@ -34,11 +22,12 @@ use myriad_protocol::control::Invite;
 use myriad_server::{MatchFlags, command_line, save::Saving};
 use myriad_session::Profile;
 
-use self::cli::{Cli, Command, Options};
-use self::failure::Failure;
+use self::app::cli::{Cli, Command, Options};
+use self::app::screenshot::Shot;
+use self::app::{engine, screenshot, signals};
 use self::link::{Hosting, Plan, Playback, Showing};
-use self::screenshot::Shot;
 use self::settings::Settings;
+use self::state::{Failure, frame_step};
 
 fn main() -> AppExit {
     let (cli, _) = command_line::parse::<Cli>();
@@ -65,15 +54,15 @@ fn build(cli: Cli) -> Result<App, Failure> {
         app.insert_resource(panel);
     }
     app.insert_resource(options.camera).add_plugins((
-        phase::plugin,
+        frame_step::plugin,
         settings::plugin(settings, profile.folder().into()),
         keyboard::plugin,
         (link::plugin(profile, hosting, plan), link::replay_plugin(showing)),
         command::plugin,
         camera::plugin,
-        (stage::plugin, backdrop::plugin),
+        stage::plugin,
         render::plugin,
-        (colouring::plugin, sound::plugin),
+        sound::plugin,
         (ui::plugin, ui::insight_plugin(options.overlay)),
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),

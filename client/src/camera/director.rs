@@ -2,7 +2,7 @@
 
 use myriad_protocol::{Fleet, FleetId, PlanetId};
 
-use crate::war::War;
+use crate::state::War;
 
 /// In seconds, as all times here, and counted from when the camera has arrived.
 pub(super) const LEAST_HOLD: f32 = 8.0;
@@ -114,7 +114,7 @@ mod tests {
     use myriad_protocol::{AllianceId, Countdown, Force, Might, Tick};
 
     use super::*;
-    use crate::war::fixture::*;
+    use crate::state::war::fixture::*;
 
     fn with_fights(fights: &[(PlanetId, u32, u32)]) -> War {
         let mut war = war();

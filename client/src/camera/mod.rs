@@ -2,26 +2,22 @@
 
 mod director;
 mod flight;
-mod operator;
+mod follow_target;
+mod modes;
 mod pose;
-mod quarry;
 mod rig;
 mod shot;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
-use crate::controls::Action;
-use crate::lens::Lens;
-use crate::phase::Phase;
-use crate::remark::Remark;
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
 use crate::stage::Frays;
-use crate::war::{Progress, War, in_match};
+use crate::state::{Lens, Phase, Progress, Remark, War, in_match};
 
 pub(crate) use self::director::Subject;
-pub(crate) use self::operator::{Mode, Operator};
-pub(crate) use self::quarry::Quarry;
+pub(crate) use self::follow_target::Quarry;
+pub(crate) use self::modes::{Mode, Operator};
 pub(crate) use self::rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig};
 
 /// Points a second.
@@ -62,10 +58,10 @@ pub(crate) enum Opening {
 pub(crate) fn plugin(app: &mut App) {
     let rig = Rig::default();
     let at_war = (
-        (survey, operator::begin).chain().run_if(Progress::Reseated.happened()),
-        (open_on_battle, steer, operator::switch).chain().run_if(in_match),
-        operator::operate,
-        operator::log,
+        (survey, modes::begin).chain().run_if(Progress::Reseated.happened()),
+        (open_on_battle, steer, modes::switch).chain().run_if(in_match),
+        modes::operate,
+        modes::log,
     )
         .chain()
         .run_if(resource_exists::<War>);

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::BATTLE_DISTANCE;
-use crate::lens::Lens;
+use crate::state::Lens;
 
 /// How much flatter than over the map the camera looks at battle zoom, in radians.
 const BATTLE_TILT: f32 = 0.52;

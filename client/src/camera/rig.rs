@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::flight::Flight;
 use super::pose::Pose;
-use crate::lens::Lens;
+use crate::state::Lens;
 
 const CLOSEST: f32 = 20.0;
 /// From this far, one planet and the fight around it fill the view.

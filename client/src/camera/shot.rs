@@ -6,7 +6,7 @@ use super::director::{Subject, Viewing};
 use super::pose::Pose;
 use super::{Rig, director};
 use crate::stage::Frays;
-use crate::war::War;
+use crate::state::War;
 
 /// Seconds from one subject to the next.
 const TRAVEL: f32 = 4.5;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::{Might, PlanetId, Tick, Ticks};
 
-use crate::war::War;
+use crate::state::War;
 use crate::words::grouped;
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
@@ -123,7 +123,7 @@ mod tests {
     use myriad_protocol::FleetId;
 
     use super::*;
-    use crate::war::fixture::*;
+    use crate::state::war::fixture::*;
 
     fn texts(alerts: &mut Alerts, war: &War) -> Vec<String> {
         alerts.review(war);

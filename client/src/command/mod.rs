@@ -7,11 +7,8 @@ use bevy::prelude::*;
 use myriad_protocol::{FleetId, Order, OrderRefusal, PlanetId, Share, Source, Timing};
 
 use crate::camera::Rig;
-use crate::controls::Action;
-use crate::phase::Phase;
-use crate::remark::Remark;
-use crate::selection::Selection;
-use crate::war::{Progress, War, in_match};
+use crate::settings::Action;
+use crate::state::{Phase, Progress, Remark, Selection, War, in_match};
 
 pub(crate) use self::alerts::{Alerts, Concern};
 

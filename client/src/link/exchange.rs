@@ -10,9 +10,8 @@ use super::{Application, Ask, Ending, Link, News, Outage, Unproven};
 use crate::camera::Rig;
 use crate::command::{Commanded, Give};
 use crate::frame_stats::Stopwatch;
-use crate::remark::Remark;
 use crate::stage::Arrivals;
-use crate::war::{Progress, War};
+use crate::state::{Progress, Remark, War};
 
 /// The events that came while the last frame was drawn.
 #[derive(Resource, Default)]

@@ -1,15 +1,15 @@
 //! The connection to a match. Local play goes the same way, over loopback to a server in this process.
 
+mod access;
+mod background_poller;
 mod exchange;
-mod feed;
 mod hosting;
+mod latency;
+mod menu_war;
 mod outage;
-mod pulse;
-mod reach;
 mod replay;
 mod saved;
-mod scenery;
-mod stand_in;
+mod source;
 mod start;
 
 use std::ops::{Deref, DerefMut};
@@ -21,23 +21,21 @@ use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
+use self::background_poller::StandIn;
 use self::exchange::Backlog;
-use self::pulse::Pulse;
-use self::stand_in::StandIn;
+use self::latency::Pulse;
 use self::start::Starting;
-use crate::failure::Failure;
-use crate::phase::Phase;
-use crate::war::{Progress, War};
+use crate::state::{Failure, Phase, Progress, War};
 
-pub(crate) use self::feed::{Feed, recorded_commanders};
+pub(crate) use self::access::{Reach, Switches};
 pub(crate) use self::hosting::Hosting;
+pub(crate) use self::menu_war::Scenery;
 pub(crate) use self::outage::Outage;
-pub(crate) use self::reach::{Reach, Switches};
 pub(crate) use self::replay::{
     Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
 };
 pub(crate) use self::saved::{SavedMatch, Venue};
-pub(crate) use self::scenery::Scenery;
+pub(crate) use self::source::{Feed, recorded_commanders};
 pub(crate) use self::start::{Activity, Home, Plan};
 
 /// Exists from the first try to connect until the player is back in the menu.
@@ -132,7 +130,7 @@ impl Link {
     pub(crate) fn commanders(&self, team: TeamId) -> String {
         let players = self.members().filter(|member| member.team == Some(team));
         let seat = self.lobby().and_then(|lobby| lobby.seats.get(team.index()));
-        feed::crew(players.map(|member| &member.name), seat.map(|seat| seat.stand_in()))
+        source::crew(players.map(|member| &member.name), seat.map(|seat| seat.stand_in()))
     }
 
     /// Leaves and, if the server is ours, stops it. That fails if its last save does.
@@ -167,7 +165,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
             .add_message::<Ending>()
             .add_message::<Progress>()
             .init_resource::<Backlog>()
-            .add_plugins(scenery::plugin)
+            .add_plugins(menu_war::plugin)
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(Phase::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use myriad_session::JoinError;
 
-use crate::failure::Failure;
+use crate::state::Failure;
 
 /// The session knows only why its latest try failed, which is soon "no reply" whatever the cause.
 #[derive(Clone, Copy)]

@@ -11,10 +11,9 @@ use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended, Venue};
-use crate::failure::Failure;
 use crate::render::Detail;
 use crate::settings::Settings;
-use crate::war::War;
+use crate::state::{Failure, War};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.

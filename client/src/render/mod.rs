@@ -2,13 +2,13 @@
 
 mod buffers;
 mod course;
-mod dice;
 mod layer;
 pub(crate) mod layers;
 mod mesh;
 mod passes;
 mod pipelines;
 mod quality;
+mod random;
 pub(crate) mod scene;
 mod shapes;
 mod ships;
@@ -23,13 +23,12 @@ use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems, init_gpu_res
 
 use self::buffers::SceneBuffers;
 use self::pipelines::{Pipelines, Shaders};
-use crate::lens::Lens;
-use crate::phase::Phase;
 use crate::settings::Settings;
+use crate::state::{Lens, Phase};
 
-pub(crate) use self::dice::Dice;
 pub(crate) use self::passes::DrawCalls;
 pub(crate) use self::quality::Detail;
+pub(crate) use self::random::Dice;
 pub(crate) use self::scene::Scene;
 pub(crate) use self::shapes::Shape;
 pub(crate) use self::ships::{Look, Ship};

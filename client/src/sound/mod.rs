@@ -1,9 +1,9 @@
-//! Sound, all of it generated: what happens → `ear` → cues → `mixer` → `device`.
+//! Sound, all of it generated: what happens → `spatial` → cues → `mixer` → `device`.
 
 mod bank;
 mod device;
-mod ear;
 mod mixer;
+mod spatial;
 mod synth;
 
 use bevy::prelude::*;
@@ -11,16 +11,13 @@ use myriad_protocol::{PlanetId, TeamId};
 
 use self::bank::Sound;
 use self::device::Speaker;
-use self::ear::Ear;
 use self::mixer::{Cue, Levels};
+use self::spatial::Ear;
 use crate::command::{Alerts, Concern, Give};
-use crate::lens::Lens;
 use crate::link::News;
-use crate::phase::Phase;
-use crate::remark::Remark;
 use crate::settings::Settings;
 use crate::stage::{Arrivals, Wreck};
-use crate::war::{Progress, War, in_match};
+use crate::state::{Lens, Phase, Progress, Remark, War, in_match};
 
 /// The war behind the menu is only scenery.
 const BEHIND_THE_MENU: f32 = 0.3;
@@ -94,7 +91,7 @@ fn announce(
             _ if war.owns(planet) => won = true,
             _ if owner.is_some() && now >= *next_capture => {
                 *next_capture = now + CAPTURE_REST;
-                speaker.play(ear::from_afar(&lens, war.place(planet), Sound::Capture));
+                speaker.play(spatial::from_afar(&lens, war.place(planet), Sound::Capture));
             }
             _ => {}
         }

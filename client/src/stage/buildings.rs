@@ -6,10 +6,9 @@ use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonUse};
 use super::approach;
 use super::effects::Effects;
 use super::ships::Livery;
-use crate::lens::Lens;
 use crate::render::Scene;
 use crate::render::layers::buildings::{Building, Design};
-use crate::war::War;
+use crate::state::{Lens, War};
 
 const SIZE: f32 = 2.6;
 /// Between these sizes on screen, in points, a building grows out of its moon.

@@ -4,10 +4,9 @@ use bevy::prelude::*;
 use myriad_protocol::PlanetId;
 
 use super::approach;
-use crate::lens::Lens;
 use crate::render::scene::Planet;
 use crate::render::{Detail, Scene};
-use crate::war::War;
+use crate::state::{Lens, War};
 
 /// The exact counts run a little ahead of the picture, so a small shortfall is not sampling.
 const SAMPLED_FROM: f32 = 1.3;

@@ -7,10 +7,10 @@ use myriad_protocol::shots::Volley;
 use super::pool::Pool;
 use super::ships::Livery;
 use super::{Arrivals, Clock};
-use crate::lens::Lens;
 use crate::render::layers::beams::Beam;
 use crate::render::layers::bursts::{Burst, Fireball, Shock, Sparks};
 use crate::render::{Detail, Dice, Scene};
+use crate::state::Lens;
 
 /// A volley holds the shots of this many ticks.
 const VOLLEY_TICKS: f32 = 3.0;

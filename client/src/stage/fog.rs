@@ -8,10 +8,9 @@ use myriad_protocol::Chart;
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::tile_set::TileSet;
 
-use crate::phase::Phase;
 use crate::render::Scene;
 use crate::render::layers::fog::FogPatch;
-use crate::war::{Progress, War};
+use crate::state::{Phase, Progress, War};
 
 const SIDE: usize = TileSet::SIDE as usize;
 const WIDTH: f32 = SIDE as f32 * Tile::SIZE;

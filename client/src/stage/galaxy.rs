@@ -10,7 +10,7 @@ use crate::render::Scene;
 use crate::render::layers::globes::Globe;
 use crate::render::layers::lanes::Lane;
 use crate::render::scene::Planet;
-use crate::war::War;
+use crate::state::War;
 
 /// The least radius at which a planet is drawn, in points.
 pub(crate) const LEAST_PLANET_RADIUS: f32 = 8.0;

@@ -1,11 +1,11 @@
 //! Turns the war into a `Scene`. Its work follows what changes, never the number of ships.
 
+mod battle_spots;
 mod buildings;
 mod clock;
 mod crowds;
 mod effects;
 mod fog;
-mod frays;
 mod galaxy;
 mod pool;
 mod ships;
@@ -21,14 +21,13 @@ use myriad_protocol::{Change, Replica};
 use self::buildings::Skyline;
 use self::galaxy::Flags;
 use self::ships::Livery;
-use crate::phase::Phase;
 use crate::render::Scene;
-use crate::war::{Progress, War};
+use crate::state::{Phase, Progress, War};
 
+pub(crate) use self::battle_spots::Frays;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::crowds::Crowds;
 pub(crate) use self::effects::Effects;
-pub(crate) use self::frays::Frays;
 pub(crate) use self::galaxy::LEAST_PLANET_RADIUS;
 pub(crate) use self::ships::{Fate, Ships, Tenant, Wreck};
 

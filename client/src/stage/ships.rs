@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, ShipRole, ShipType};
 
+use super::battle_spots::Frays;
 use super::crowds::Crowds;
 use super::effects::Effects;
-use super::frays::Frays;
 use super::timeline::{Step, Timeline};
 use crate::render::{Look, Scene, Shape, Ship};
-use crate::war::War;
+use crate::state::War;
 
 /// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
 const LEAST_LENGTH: f32 = 1.15;

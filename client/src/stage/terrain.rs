@@ -8,7 +8,7 @@ use crate::render::Scene;
 use crate::render::layers::clouds::Cloud;
 use crate::render::layers::rocks::Rock;
 use crate::render::layers::vortices::Vortex;
-use crate::war::War;
+use crate::state::War;
 
 /// A large map gets fewer stones in each tile.
 const STONES: usize = 5000;

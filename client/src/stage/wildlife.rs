@@ -6,10 +6,9 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
-use crate::lens::Lens;
 use crate::render::Scene;
 use crate::render::layers::creatures::Figure;
-use crate::war::{Progress, War};
+use crate::state::{Lens, Progress, War};
 
 /// A creature is drawn this many seconds behind its leg, which rounds the corners.
 const LAG: f32 = 0.35;

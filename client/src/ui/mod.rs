@@ -1,22 +1,15 @@
 //! The interface, in egui.
 
-mod chat;
-mod consent;
+mod colouring;
 mod dialogs;
-mod emblems;
-mod fonts;
-mod front;
 mod hud;
 mod insight;
+mod kit;
 mod map;
-mod network;
-mod pause;
-mod people;
-mod remarks;
-mod settings;
-mod theme;
+mod menu;
+mod parts;
+mod toast;
 mod watch;
-mod widgets;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
@@ -26,12 +19,13 @@ use bevy_egui::{
     PrimaryEguiContext, egui,
 };
 
-use self::fonts::Fonts;
+use self::kit::{Fonts, theme};
+use self::parts::chat;
 use self::watch::Panels;
 use crate::keyboard::Keyboard;
 use crate::link::Link;
 use crate::settings::Settings;
-use crate::war::{War, in_match};
+use crate::state::{War, in_match};
 
 pub(crate) use self::insight::{Overlay, plugin as insight_plugin};
 pub(crate) use self::watch::Panel;
@@ -77,14 +71,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
         .add_systems(EguiPrimaryContextPass, share_keyboard.after(Sheet::Dialogs))
         .add_plugins((
-            front::plugin,
+            colouring::plugin,
+            menu::plugin,
             map::plugin,
             hud::plugin,
             watch::plugin,
             chat::plugin,
-            remarks::plugin,
+            toast::plugin,
             dialogs::plugin,
-            pause::plugin,
         ));
 }
 

@@ -1,9 +1,9 @@
 //! Shows a replay in place of a live match. There is then a `Playback`, and no `Link`.
 
 mod battles;
+mod list;
 mod playback;
-mod shelf;
-mod trial;
+mod seek_timing;
 
 use std::path::PathBuf;
 
@@ -13,14 +13,12 @@ use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks};
 
 use super::{Ending, Setback};
 use crate::camera::{BATTLE_DISTANCE, Rig};
-use crate::controls::Action;
-use crate::phase::Phase;
-use crate::remark::Remark;
+use crate::settings::Action;
 use crate::stage::Arrivals;
-use crate::war::{Progress, War};
+use crate::state::{Phase, Progress, Remark, War};
 
+pub(crate) use self::list::{Entry, Shelf};
 pub(crate) use self::playback::{Playback, SPEEDS};
-pub(crate) use self::shelf::{Entry, Shelf};
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
 
@@ -80,9 +78,10 @@ fn match_time(text: &str) -> Result<Tick, &'static str> {
 
 pub(crate) fn plugin(showing: Option<Showing>) -> impl Plugin {
     move |app: &mut App| {
-        let playing = (obey, trial::run.run_if(resource_exists::<trial::Trial>), seek, play)
-            .chain()
-            .run_if(resource_exists::<Playback>);
+        let playing =
+            (obey, seek_timing::run.run_if(resource_exists::<seek_timing::Trial>), seek, play)
+                .chain()
+                .run_if(resource_exists::<Playback>);
         let systems = (close.run_if(on_message::<Ending>), open, playing).chain();
         app.add_message::<Showing>()
             .add_message::<Seek>()
@@ -104,7 +103,7 @@ fn open(
             commands.insert_resource(war);
             progress.write_batch([Progress::Began, Progress::Reseated]);
             if let Some(seeks) = showing.time_seeks {
-                commands.insert_resource(trial::Trial::new(seeks));
+                commands.insert_resource(seek_timing::Trial::new(seeks));
             }
         }
         Err(error) => setback.0 = Some(("Cannot play", error.to_string())),

@@ -8,9 +8,9 @@ use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
 use myriad_server::replay::{Replay, ReplayError, Summary};
 
 use super::{Showing, battles};
-use crate::controls::Action;
+use crate::settings::Action;
 use crate::stage::Arrivals;
-use crate::war::{Progress, War};
+use crate::state::{Progress, War};
 
 pub(crate) const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// A window that was hidden does not miss the war meanwhile.

@@ -5,10 +5,10 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use crate::lens::Lens;
-use crate::render::dice::Dice;
 use crate::render::layer::{Form, Layer, QUAD, Record, Surface};
+use crate::render::random::Dice;
 use crate::render::{Detail, Scene};
+use crate::state::Lens;
 
 /// How far the camera may turn, in radians, before the stars in view are chosen again.
 const SLACK: f32 = 0.06;

@@ -6,11 +6,10 @@ use bevy_egui::egui::{Align2, Button, Id, RichText, Stroke, vec2};
 use super::scoreboard;
 use crate::camera::Rig;
 use crate::command::{Alerts, Concern};
-use crate::controls::Action;
-use crate::settings::Settings;
-use crate::ui::widgets::{EDGE, corner};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::settings::{Action, Settings};
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{EDGE, corner, theme};
 
 const MOST_SHOWN: usize = 3;
 

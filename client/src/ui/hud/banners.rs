@@ -7,15 +7,14 @@ use myriad_protocol::{Delay, Ticks};
 
 use super::top_bar;
 use crate::command::Tool;
-use crate::controls::Action;
 use crate::keyboard::Keyboard;
 use crate::link::{Ask, Ending, Link, Outage};
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
 use crate::stage::Clock;
-use crate::ui::consent::Cards;
-use crate::ui::widgets::corner;
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{corner, theme};
+use crate::ui::parts::consent::Cards;
 use crate::words::minutes;
 
 /// The deadline is announced from this many seconds before it.

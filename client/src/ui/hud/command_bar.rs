@@ -5,11 +5,10 @@ use bevy_egui::egui::{Align2, Label, RichText, vec2};
 use myriad_protocol::{Share, Source, Timing};
 
 use crate::command::Tool;
-use crate::controls::Action;
-use crate::selection::Selection;
-use crate::ui::widgets::{Buttons, EDGE, choice, corner, from_the_right, panel};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::settings::Action;
+use crate::state::{Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{Buttons, EDGE, choice, corner, from_the_right, panel, theme};
 use crate::words::counted;
 
 const WIDTH: f32 = 720.0;

@@ -6,11 +6,10 @@ use myriad_protocol::{Epoch, Order, Tick};
 
 use super::banners::Ceiling;
 use crate::command::Give;
-use crate::controls::Action;
-use crate::settings::Settings;
-use crate::ui::widgets::corner;
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::settings::{Action, Settings};
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{corner, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Lesson {
@@ -150,7 +149,7 @@ mod tests {
     use myriad_protocol::{Share, Timing};
 
     use super::*;
-    use crate::war::fixture::*;
+    use crate::state::war::fixture::*;
 
     #[test]
     fn hints_come_on_time_and_doing_the_thing_ends_one() {

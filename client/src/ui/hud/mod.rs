@@ -19,12 +19,12 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use super::Sheet;
 use crate::link::{Link, Playback};
-use crate::war::War;
+use crate::state::War;
 
 pub(super) use self::stats::Shown as StatsShown;
 
 /// Where the panels at the sides begin.
-pub(super) const TOP: f32 = top_bar::HEIGHT + super::widgets::EDGE;
+pub(super) const TOP: f32 = top_bar::HEIGHT + super::kit::EDGE;
 
 pub(super) fn plugin(app: &mut App) {
     let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());

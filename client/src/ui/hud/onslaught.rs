@@ -3,8 +3,8 @@
 use bevy_egui::egui::{Color32, RichText, Ui};
 use myriad_protocol::Survival;
 
-use crate::ui::theme;
-use crate::war::War;
+use crate::state::War;
+use crate::ui::kit::theme;
 use crate::words::{counted, grouped, minutes};
 
 /// A wave is announced in its own colour from this many seconds before it comes.

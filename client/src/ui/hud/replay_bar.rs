@@ -8,10 +8,10 @@ use bevy_egui::egui::{
 use myriad_protocol::Tick;
 use myriad_protocol::history::{Event, Word};
 
-use crate::controls::Action;
 use crate::link::{Playback, SPEEDS, Seek};
-use crate::ui::widgets::{Buttons, EDGE, centred, corner, from_the_right, panel, write};
-use crate::ui::{Canvas, theme};
+use crate::settings::Action;
+use crate::ui::Canvas;
+use crate::ui::kit::{Buttons, EDGE, centred, corner, from_the_right, panel, theme, write};
 use crate::words::{minutes, title};
 
 const WIDTH: f32 = 720.0;

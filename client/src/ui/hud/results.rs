@@ -6,12 +6,13 @@ use myriad_protocol::control::Request;
 use myriad_protocol::{Ending, Epoch, Outcome};
 
 use crate::link::{Ask, Feed, Link};
+use crate::state::War;
+use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
+use crate::ui::kit::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary, theme};
+use crate::ui::parts::{graphs, scores};
+use crate::ui::watch::Panels;
 use crate::ui::watch::report::sheet;
-use crate::ui::watch::{Panels, graphs, scores};
-use crate::ui::widgets::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
 use crate::words::minutes;
 
 /// The height of all but the table and the graphs.

@@ -7,14 +7,16 @@ use myriad_protocol::control::Request;
 
 use super::top_bar;
 use crate::camera::Rig;
-use crate::controls::Action;
 use crate::link::{Ask, Feed, Link};
-use crate::selection::Selection;
-use crate::ui::watch::scores::{crew, planets_and_ships, ranking};
-use crate::ui::watch::{Page, Panels, graphs};
-use crate::ui::widgets::{Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::settings::Action;
+use crate::state::{Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{
+    Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, theme, write,
+};
+use crate::ui::parts::graphs;
+use crate::ui::parts::scores::{crew, planets_and_ships, ranking};
+use crate::ui::watch::{Page, Panels};
 use crate::words::grouped;
 
 const ROW: f32 = 29.0;

@@ -8,10 +8,9 @@ use super::top_bar;
 use crate::camera::Rig;
 use crate::command::{Commander, Tool};
 use crate::link::Link;
-use crate::selection::Selection;
-use crate::ui::widgets::{COLUMN, EDGE, caption, corner, panel, row, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{COLUMN, EDGE, caption, corner, panel, row, theme, write};
 use crate::words::{brief, grouped};
 
 /// The top of whatever stands below the sidebar.

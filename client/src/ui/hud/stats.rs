@@ -9,15 +9,15 @@ use myriad_protocol::TICKS_PER_SECOND;
 use myriad_protocol::control::SystemTiming;
 
 use super::TOP;
-use crate::controls::Action;
 use crate::diagnosis::{Culprit, Symptoms, diagnose};
 use crate::frame_stats::FrameStats;
 use crate::link::Link;
 use crate::render::Detail;
+use crate::settings::Action;
 use crate::stage::{Clock, Crowds, Ships};
-use crate::ui::widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, theme, write};
 use crate::words::grouped;
 
 const WIDTH: f32 = 290.0;

@@ -9,12 +9,12 @@ use myriad_protocol::{
 use super::sidebar::Floor;
 use super::top_bar;
 use crate::command::{Commander, Tool};
-use crate::ui::widgets::{
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{
     COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right, paint_emblem,
-    panel, row, side_floor, write,
+    panel, row, side_floor, theme, write,
 };
-use crate::ui::{Canvas, theme};
-use crate::war::War;
 use crate::words::{grouped, title};
 
 const TARGETS_LISTED: usize = 7;

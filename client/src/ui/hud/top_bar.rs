@@ -6,12 +6,12 @@ use myriad_protocol::control::Phase;
 
 use super::stats;
 use crate::command::Tool;
-use crate::controls::Action;
 use crate::link::Link;
+use crate::settings::Action;
+use crate::state::War;
+use crate::ui::Canvas;
 use crate::ui::insight::Overlays;
-use crate::ui::widgets::{Buttons, corner, from_the_right};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::ui::kit::{Buttons, corner, from_the_right, theme};
 use crate::words::{counted, minutes};
 
 pub(super) const HEIGHT: f32 = 38.0;

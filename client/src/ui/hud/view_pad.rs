@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, RichText, vec2};
 
 use crate::camera::{Mode, Operator};
-use crate::controls::{ACTIONS, Action};
-use crate::ui::widgets::{Buttons, COLUMN, beside_command_bar, centred, panel};
-use crate::ui::{Canvas, theme};
+use crate::settings::{ACTIONS, Action};
+use crate::ui::Canvas;
+use crate::ui::kit::{Buttons, COLUMN, beside_command_bar, centred, panel, theme};
 
 const NUDGES: [(&str, Action); 8] = [
     ("⏴", Action::PanLeft),

@@ -1,9 +1,9 @@
 //! Looks under the bonnet: the AI's reasons, the debug views, and the owner's controls.
 
-mod asking;
 mod debug;
-mod ink;
-mod teams;
+mod debug_draw;
+mod subscriptions;
+mod team_picker;
 mod tuning;
 mod why_map;
 mod why_panel;
@@ -13,13 +13,13 @@ use bevy_egui::{EguiPrimaryContextPass, egui};
 use myriad_protocol::TeamId;
 
 use self::debug::View;
+use super::Sheet;
 use super::hud::StatsShown;
-use super::widgets::Buttons;
-use super::{Sheet, theme};
-use crate::controls::Action;
+use super::kit::{Buttons, theme};
 use crate::keyboard::Keyboard;
 use crate::link::Link;
-use crate::war::{Progress, War};
+use crate::settings::Action;
+use crate::state::{Progress, War};
 
 /// What `--overlay` opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -64,7 +64,7 @@ pub(crate) fn plugin(opening: Vec<Overlay>) -> impl Plugin {
         let input = (
             forget_team.run_if(Progress::Began.happened()),
             follow_keys,
-            (asking::ask, tuning::change_speed).run_if(linked),
+            (subscriptions::ask, tuning::change_speed).run_if(linked),
         );
         let on_the_map = (why_map::paint.run_if(why), debug::paint.run_if(not(why)));
         let panels = (
@@ -96,7 +96,7 @@ impl Overlays {
     /// Whose reasons are shown.
     fn subject(&self, war: &War) -> TeamId {
         let planets = |team: &TeamId| war.state.scores[team.index()].planets;
-        let leader = || teams::in_play(war).into_iter().rev().max_by_key(planets);
+        let leader = || team_picker::in_play(war).into_iter().rev().max_by_key(planets);
         war.team.or(self.team).or_else(leader).unwrap_or_default()
     }
 
@@ -137,7 +137,7 @@ fn follow_keys(
         match action {
             Action::Why => overlays.why_pinned = false,
             Action::NextTeam => {
-                let teams = teams::in_play(&war);
+                let teams = team_picker::in_play(&war);
                 let next = teams.iter().copied().find(|&team| Some(team) > overlays.team);
                 overlays.team = next.or(teams.first().copied().filter(|_| overlays.shows_why()));
             }

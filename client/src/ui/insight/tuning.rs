@@ -9,12 +9,12 @@ use myriad_protocol::control::{Figure, FigureKey, Request};
 
 use super::Overlays;
 use super::why_panel::note;
-use crate::controls::Action;
 use crate::link::{Ask, Link};
-use crate::remark::Remark;
+use crate::settings::Action;
+use crate::state::Remark;
+use crate::ui::Canvas;
 use crate::ui::hud::TOP;
-use crate::ui::widgets::{EDGE, caption, choice, corner, from_the_right, panel, side_floor};
-use crate::ui::{Canvas, theme};
+use crate::ui::kit::{EDGE, caption, choice, corner, from_the_right, panel, side_floor, theme};
 use crate::words::title;
 
 const WIDTH: f32 = 318.0;

@@ -11,13 +11,12 @@ use bevy_egui::egui::{
 use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::ink::Ink;
+use super::debug_draw::Ink;
 use super::{Overlays, why_panel};
-use crate::lens::Lens;
 use crate::link::Feed;
-use crate::ui::map::Room;
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Lens, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{Room, theme};
 
 /// The radius, beyond the planet's, of a halo that has all the ships. Its area follows the share.
 const FULL_HALO: f32 = 46.0;

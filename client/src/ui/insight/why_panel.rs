@@ -9,14 +9,13 @@ use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning
 use myriad_protocol::{ShipRole, Tick};
 
 use super::why_map::colour;
-use super::{Overlays, teams};
-use crate::controls::Action;
+use super::{Overlays, team_picker};
 use crate::link::Feed;
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
+use crate::state::War;
+use crate::ui::Canvas;
 use crate::ui::hud::TOP;
-use crate::ui::widgets::{EDGE, caption, corner, emblem, panel, side_floor};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::ui::kit::{EDGE, caption, corner, emblem, panel, side_floor, theme};
 use crate::words::{grouped, minutes, title};
 
 const WIDTH: f32 = 230.0;
@@ -49,7 +48,7 @@ pub(super) fn show(
             ui.label(RichText::new(heading).size(16.0).color(Color32::WHITE));
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            teams::choose(
+            team_picker::choose(
                 ui,
                 &war,
                 &mut overlays.team,

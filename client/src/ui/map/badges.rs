@@ -5,10 +5,9 @@ use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
 use myriad_protocol::TeamId;
 
 use super::marks::PlanetMark;
-use super::room::Room;
+use crate::state::War;
 use crate::ui::Canvas;
-use crate::ui::widgets::{paint_emblem, pos};
-use crate::war::War;
+use crate::ui::kit::{Room, paint_emblem, pos};
 
 /// An emblem's radius.
 pub(super) const EMBLEM: f32 = 4.5;

@@ -7,11 +7,9 @@ use myriad_protocol::{FleetTask, Source};
 use super::badges::Placed;
 use super::marks::Marks;
 use super::mouse::Mouse;
-use crate::lens::Lens;
-use crate::selection::Selection;
-use crate::ui::widgets::{pos, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Lens, Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{pos, theme, write};
 use crate::words::brief;
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.

@@ -3,9 +3,8 @@
 use bevy::prelude::*;
 use myriad_protocol::{FleetId, PlanetId, Source};
 
-use crate::lens::Lens;
 use crate::stage::LEAST_PLANET_RADIUS;
-use crate::war::War;
+use crate::state::{Lens, War};
 
 /// Half of the least width of a planet's click target, in points.
 const PLANET_REACH: f32 = 20.0;

@@ -5,8 +5,8 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, TextFormat};
 use myriad_protocol::{PlanetId, Seen};
 
-use crate::ui::theme;
-use crate::war::War;
+use crate::state::War;
+use crate::ui::kit::theme;
 use crate::words::{brief, minutes};
 
 /// Whether a planet is remembered as anything but empty and unclaimed.

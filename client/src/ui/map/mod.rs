@@ -1,17 +1,16 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
 mod badges;
-mod blooms;
 mod fleets;
-mod gates;
 mod gesture;
 mod marks;
 mod memories;
 mod mouse;
+mod pings;
 mod plates;
 mod preview;
-mod pulses;
-mod room;
+mod waves;
+mod wildlife;
 mod wormholes;
 
 use bevy::prelude::*;
@@ -20,10 +19,9 @@ use bevy_egui::EguiPrimaryContextPass;
 use self::marks::Marks;
 use super::Sheet;
 use super::insight::Overlays;
-use crate::war::Progress;
+use crate::state::Progress;
 
 pub(super) use self::mouse::Mouse;
-pub(super) use self::room::Room;
 
 pub(super) fn plugin(app: &mut App) {
     let pointer = (
@@ -36,15 +34,15 @@ pub(super) fn plugin(app: &mut App) {
         (
             wormholes::paint,
             fleets::paint_routes,
-            gates::paint,
-            blooms::paint,
+            waves::paint,
+            wildlife::paint,
             plates::paint,
             fleets::paint,
             badges::paint,
         )
             .chain()
             .run_if(|overlays: Res<Overlays>| !overlays.cover_the_map()),
-        pulses::paint,
+        pings::paint,
         preview::paint,
     );
     app.init_resource::<Marks>()

@@ -10,12 +10,10 @@ use super::gesture::{Gesture, Recogniser};
 use super::marks::Marks;
 use crate::camera::{BATTLE_DISTANCE, Rig};
 use crate::command::{Commander, Tool};
-use crate::controls::Action;
-use crate::lens::Lens;
 use crate::link::Ask;
-use crate::selection::{Selection, commands};
+use crate::settings::Action;
+use crate::state::{Lens, Selection, War, commands};
 use crate::ui::Canvas;
-use crate::war::War;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 0.8;

@@ -14,12 +14,9 @@ use super::badges::{BACKING, EMBLEM, Placed, shoulder};
 use super::marks::{Marks, PlanetMark};
 use super::memories;
 use super::mouse::Mouse;
-use super::room::Room;
-use crate::lens::Lens;
-use crate::selection::Selection;
-use crate::ui::widgets::{pos, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Lens, Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{Room, pos, theme, write};
 use crate::words::brief;
 
 /// From this remoteness in, there is room for every plate's moons and stocks.

@@ -10,11 +10,9 @@ use super::fleets::{arrowhead, on_screen};
 use super::marks::Marks;
 use super::mouse::{Drag, Mouse};
 use crate::command::Tool;
-use crate::lens::Lens;
-use crate::selection::Selection;
-use crate::ui::widgets::{caption, pos};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Lens, Selection, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{caption, pos, theme};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,

@@ -4,10 +4,9 @@ use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
 
 use super::fleets::on_screen;
-use crate::lens::Lens;
+use crate::state::{Lens, War};
 use crate::ui::Canvas;
-use crate::ui::widgets::{pos, tag};
-use crate::war::War;
+use crate::ui::kit::{pos, tag};
 
 const COLOUR: Color32 = Color32::from_rgb(160, 170, 255);
 const SEGMENTS: u8 = 32;

@@ -6,16 +6,14 @@ use myriad_protocol::history::Word;
 use myriad_protocol::{Fleet, PlanetId, Side, TeamId};
 
 use super::Panels;
-use super::events::coloured;
 use crate::camera::{Operator, Quarry, Subject};
-use crate::controls::Action;
-use crate::lens::Lens;
 use crate::link::Feed;
-use crate::settings::Settings;
+use crate::settings::{Action, Settings};
 use crate::stage::Fate;
-use crate::ui::widgets::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::{Lens, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, theme, write};
+use crate::ui::parts::events::coloured;
 use crate::words::{counted, grouped, title};
 
 const WIDTH: f32 = 400.0;
@@ -214,7 +212,7 @@ mod tests {
     use myriad_protocol::{Capture, Force, Might};
 
     use super::*;
-    use crate::war::fixture::*;
+    use crate::state::war::fixture::*;
 
     fn reads(war: &War) -> String {
         let caption = Caption::of_planet(war, MIRA);

@@ -7,15 +7,14 @@ use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, ve
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
 use super::Panels;
-use crate::controls::Action;
-use crate::selection::Selection;
+use crate::settings::Action;
+use crate::state::{Selection, War};
+use crate::ui::Canvas;
 use crate::ui::hud::TOP;
-use crate::ui::widgets::{
+use crate::ui::kit::{
     Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem, panel,
-    side_floor, write,
+    side_floor, theme, write,
 };
-use crate::ui::{Canvas, theme};
-use crate::war::War;
 use crate::words::{counted, grouped, minutes, title};
 
 pub(super) const NAME: &str = "inspector";

@@ -1,12 +1,8 @@
 //! The panels that say how the war is going. They read only the `War`, so they serve replays too.
 
 mod caption;
-mod events;
-pub(super) mod graphs;
 mod inspector;
-mod plot;
-pub(super) mod report;
-pub(super) mod scores;
+pub(crate) mod report;
 mod ticker;
 
 use bevy::prelude::*;
@@ -15,12 +11,8 @@ use myriad_protocol::{PlanetId, Source};
 
 use super::Sheet;
 use crate::camera::Rig;
-use crate::controls::Action;
-use crate::phase::Phase;
-use crate::remark::Remark;
-use crate::selection::Selection;
-use crate::settings::Settings;
-use crate::war::{Progress, War, in_match};
+use crate::settings::{Action, Settings};
+use crate::state::{Phase, Progress, Remark, Selection, War, in_match};
 
 /// What `--panel` opens.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

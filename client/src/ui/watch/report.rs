@@ -3,12 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Context, Margin, Ui, vec2};
 
-use super::{Page, Panels, events, graphs, scores};
+use super::{Page, Panels};
 use crate::camera::Rig;
 use crate::link::Feed;
-use crate::ui::widgets::{BAR_HEIGHT, Buttons, EDGE, corner, from_the_right};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::state::War;
+use crate::ui::Canvas;
+use crate::ui::kit::{BAR_HEIGHT, Buttons, EDGE, corner, from_the_right, theme};
+use crate::ui::parts::{events, graphs, scores};
 
 /// With its margins, it fits between the side panels of a window of 1280 points.
 const WIDTH: f32 = 716.0;

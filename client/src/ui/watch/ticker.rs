@@ -3,13 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
-use super::{Panels, events};
+use super::Panels;
 use crate::camera::Rig;
-use crate::selection::Selection;
+use crate::state::{Selection, War};
 use crate::ui::Canvas;
 use crate::ui::hud::TOP;
-use crate::ui::widgets::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor};
-use crate::war::War;
+use crate::ui::kit::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor};
+use crate::ui::parts::events;
 
 const MOST_SHOWN: usize = 7;
 /// What a line that wraps once takes.

@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
 
 use super::Legend;
-use crate::ui::insight::ink::{Ink, clip};
-use crate::ui::theme;
+use crate::ui::insight::debug_draw::{Ink, clip};
+use crate::ui::kit::theme;
 use crate::words::brief;
 
 const MOST_ZONES: usize = 120;
@@ -74,7 +74,7 @@ pub(super) fn paint(ink: &Ink, centre: PlanetId) -> Legend {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::war::fixture::{VEGA, war};
+    use crate::state::war::fixture::{VEGA, war};
 
     #[test]
     fn a_zone_ends_half_way_to_each_neighbour() {

@@ -7,9 +7,8 @@ use myriad_protocol::insight::{GridCell, NearestSlice, UnitGrid};
 use myriad_protocol::{AllianceId, PlanetId};
 
 use super::Legend;
-use crate::ui::insight::ink::Ink;
-use crate::ui::theme;
-use crate::ui::widgets::write;
+use crate::ui::insight::debug_draw::Ink;
+use crate::ui::kit::{theme, write};
 use crate::words::counted;
 
 /// A cell that is narrower on screen than these has no room for its figures.

@@ -6,8 +6,8 @@ use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
 
 use super::Legend;
-use crate::ui::insight::ink::Ink;
-use crate::ui::theme;
+use crate::ui::insight::debug_draw::Ink;
+use crate::ui::kit::theme;
 use crate::words::{grouped, title};
 
 /// The length of a line's bright part, in units.

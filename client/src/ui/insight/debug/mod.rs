@@ -9,17 +9,17 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::ink::Ink;
+use super::debug_draw::Ink;
 use super::why_panel::note;
-use super::{Overlay, Overlays, teams};
+use super::{Overlay, Overlays, team_picker};
 use crate::camera::Rig;
-use crate::controls::Action;
-use crate::lens::Lens;
 use crate::link::Feed;
-use crate::settings::Settings;
-use crate::ui::widgets::{COLUMN, beside_command_bar, caption, from_the_right, panel, row, write};
-use crate::ui::{Canvas, theme};
-use crate::war::War;
+use crate::settings::{Action, Settings};
+use crate::state::{Lens, War};
+use crate::ui::Canvas;
+use crate::ui::kit::{
+    COLUMN, beside_command_bar, caption, from_the_right, panel, row, theme, write,
+};
 
 /// A row of `VIEWS`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -108,7 +108,7 @@ pub(super) fn show(
         note(ui, &legend.caption);
         legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
         if shown.probe().and_then(ProbeKind::role).is_some() {
-            teams::choose(
+            team_picker::choose(
                 ui,
                 &war,
                 &mut overlays.team,

@@ -4,9 +4,8 @@ use bevy_egui::egui::{Align2, Color32, Shape, Stroke};
 use myriad_protocol::PlanetId;
 
 use super::Legend;
-use crate::ui::insight::ink::Ink;
-use crate::ui::theme;
-use crate::ui::widgets::write;
+use crate::ui::insight::debug_draw::Ink;
+use crate::ui::kit::{theme, write};
 use crate::words::counted;
 
 /// A lane that is shorter on screen has no room for its length.

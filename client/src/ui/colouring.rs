@@ -1,0 +1,116 @@
+//! Colours the teams by their side, for a player who asks for that.
+//!
+//! Everything draws a team in its colour on the `War`'s chart, so only the chart is changed.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use myriad_protocol::{Chart, TeamId};
+
+use crate::link::Feed;
+use crate::settings::{Colouring, Settings};
+use crate::stage::Arrivals;
+use crate::state::{Phase, Progress, War};
+
+const MINE: [u8; 3] = [72, 150, 255];
+const ALLIED: [u8; 3] = [255, 240, 110];
+const HOSTILE: [u8; 3] = [236, 62, 56];
+
+pub(crate) fn plugin(app: &mut App) {
+    let is_due = resource_changed::<Settings>.or_eager(Progress::Reseated.happened());
+    let recolour = recolour.run_if(resource_exists::<War>.and_eager(is_due));
+    app.add_systems(Update, recolour.in_set(Phase::Act));
+}
+
+fn recolour(
+    settings: Res<Settings>,
+    feed: Feed,
+    mut war: ResMut<War>,
+    mut arrivals: ResMut<Arrivals>,
+    mut progress: MessageWriter<Progress>,
+) {
+    let Some(replica) = feed.replica().filter(|it| it.epoch() == Some(war.epoch)) else { return };
+    let Some(original) = replica.chart() else { return };
+    let chart = match war.team.filter(|_| settings.colouring == Colouring::Sides) {
+        Some(own) => Arc::new(by_side(original, own)),
+        None => original.clone(),
+    };
+    if chart.teams != war.chart.teams {
+        war.chart = chart;
+        arrivals.restate(replica);
+        progress.write(Progress::Recoloured);
+    }
+}
+
+fn by_side(original: &Chart, own: TeamId) -> Chart {
+    let mut chart = original.clone();
+    for (id, team) in original.team_ids().zip(&mut chart.teams) {
+        team.colour = match id {
+            _ if id == own => MINE,
+            _ if original.allied(id, own) => ALLIED,
+            _ => HOSTILE,
+        };
+    }
+    chart
+}
+
+#[cfg(test)]
+mod tests {
+    use myriad_server::MatchFlags;
+
+    use super::*;
+
+    /// In linear RGB, from Machado, Oliveira and Fernandes (2009), at severity 1.
+    #[rustfmt::skip]
+    const VISIONS: [(&str, [[f32; 3]; 3]); 4] = [
+        ("full colour", [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]]),
+        ("protanopia", [[0.152286, 1.052583, -0.204868], [0.114503, 0.786281, 0.099216], [-0.003882, -0.048116, 1.051998]]),
+        ("deuteranopia", [[0.367322, 0.860646, -0.227968], [0.280085, 0.672501, 0.047413], [-0.011820, 0.042940, 0.968881]]),
+        ("tritanopia", [[1.255528, -0.076749, -0.178779], [-0.078411, 0.930809, 0.147602], [0.004733, 0.691367, 0.303900]]),
+    ];
+
+    /// The least distance in Oklab, times 100, between two of the colours in any of the visions.
+    fn closest(colours: &[[u8; 3]]) -> f32 {
+        let in_vision = |(name, matrix): (&str, [[f32; 3]; 3])| {
+            let seen = colours.iter().map(|&[r, g, b]| {
+                let linear = LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3();
+                let [r, g, b] = matrix.map(|row| Vec3::from(row).dot(linear).clamp(0.0, 1.0));
+                Oklaba::from(LinearRgba::rgb(r, g, b)).to_vec3() * 100.0
+            });
+            let seen: Vec<_> = seen.collect();
+            let pairs = (0..seen.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+            let least = pairs.map(|(a, b)| seen[a].distance(seen[b])).fold(f32::MAX, f32::min);
+            println!("{} colours, {name}: {least:.1}", colours.len());
+            least
+        };
+        VISIONS.map(in_vision).into_iter().fold(f32::MAX, f32::min)
+    }
+
+    fn chart(teams: u8) -> Chart {
+        let mut game = MatchFlags::default();
+        (game.teams, game.seed) = (Some(teams), Some(1));
+        game.setup().unwrap().chart().unwrap()
+    }
+
+    fn colours(chart: &Chart) -> Vec<[u8; 3]> {
+        chart.teams.iter().map(|team| team.colour).collect()
+    }
+
+    #[test]
+    fn teams_are_told_apart_with_any_of_the_three_dichromacies() {
+        let (red, green) = ([200, 90, 60], [120, 140, 50]);
+        assert!(closest(&[red, green]) < 4.0, "the simulation must confuse these");
+
+        let teams = colours(&chart(8));
+        assert!(closest(&teams[..4]) > 14.0);
+        assert!(closest(&teams) > 10.0);
+        assert!(closest(&[MINE, ALLIED, HOSTILE]) > 20.0);
+    }
+
+    #[test]
+    fn sides_are_coloured_from_where_the_player_sits() {
+        let mut chart = chart(4);
+        chart.teams[3].alliance = chart.teams[1].alliance;
+        assert_eq!(colours(&by_side(&chart, TeamId(1))), [HOSTILE, MINE, HOSTILE, ALLIED]);
+    }
+}

@@ -1,0 +1,35 @@
+//! The row of emblems with which a spectator chooses whose mind to read.
+
+use bevy_egui::egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
+use myriad_protocol::TeamId;
+
+use crate::state::War;
+use crate::ui::kit::{paint_emblem, theme};
+
+pub(super) fn in_play(war: &War) -> Vec<TeamId> {
+    war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated).collect()
+}
+
+/// `None` is all of them, where that is `offered`. A player has no choice, and is shown none.
+pub(super) fn choose(ui: &mut Ui, war: &War, chosen: &mut Option<TeamId>, all: bool, key: &str) {
+    if war.team.is_some() {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+        if all && ui.add(Button::new("All").selected(chosen.is_none())).clicked() {
+            *chosen = None;
+        }
+        for team in in_play(war) {
+            let (rect, response) = ui.allocate_exact_size(Vec2::splat(24.0), Sense::click());
+            let is_lit = *chosen == Some(team) || response.hovered();
+            let edge = Stroke::new(1.0, if is_lit { theme::ACCENT } else { theme::LINE });
+            ui.painter().rect(rect, 2, theme::RAISED, edge, StrokeKind::Inside);
+            paint_emblem(ui.painter(), rect.center(), 6.0, &war.chart, team);
+            if response.on_hover_text(war.team_name(team)).clicked() {
+                *chosen = Some(team);
+            }
+        }
+        ui.label(RichText::new(format!("  {key} for the next")).size(10.0).color(theme::MUTED));
+    });
+}

@@ -1,0 +1,12 @@
+//! What every panel is drawn with. It knows no panel.
+
+mod emblems;
+mod fonts;
+mod free_space;
+pub(crate) mod theme;
+mod widgets;
+
+pub(crate) use self::emblems::paint_emblem;
+pub(crate) use self::fonts::Fonts;
+pub(crate) use self::free_space::Room;
+pub(crate) use self::widgets::*;

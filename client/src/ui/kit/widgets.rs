@@ -1,0 +1,189 @@
+//! The pieces that every screen is made of.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude as bevy_types;
+use bevy_egui::egui::{
+    self, Align, Align2, Area, Atom, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2,
+    Rect, Response, RichText, Sense, Ui, Vec2, vec2,
+};
+use myriad_protocol::{Chart, TeamId};
+
+use super::emblems::paint_emblem;
+use super::theme;
+use crate::settings::{Action, Settings};
+
+/// The gap between a panel and the window's edge.
+pub(crate) const EDGE: f32 = 10.0;
+
+/// The width inside the panels at either side, which leaves the whole map clear between them.
+pub(crate) const COLUMN: f32 = 222.0;
+/// The height of the command bar.
+pub(crate) const BAR_HEIGHT: f32 = 72.0;
+/// The height of the view pad beside it.
+pub(crate) const PAD_HEIGHT: f32 = 96.0;
+
+pub(crate) fn pos(at: bevy_types::Vec2) -> Pos2 {
+    Pos2::new(at.x, at.y)
+}
+
+/// A place for widgets, `inset` from an edge or a corner of the window.
+pub(crate) fn corner(name: &str, align: Align2, inset: Vec2) -> Area {
+    Area::new(Id::new(name)).anchor(align, -align.to_sign() * inset).fade_in(false)
+}
+
+/// A bottom corner. In a narrow window that is above the command bar instead of beside it.
+pub(crate) fn beside_command_bar(context: &Context, name: &str, align: Align2, lift: f32) -> Area {
+    corner(name, align, vec2(EDGE, side_floor(context) + lift))
+}
+
+/// How far above the window's bottom edge the panels at the sides end.
+pub(crate) fn side_floor(context: &Context) -> f32 {
+    EDGE + if context.content_rect().width() < 1260.0 { BAR_HEIGHT + EDGE } else { 0.0 }
+}
+
+/// A glass panel at a `corner`. Gives the space that it took.
+pub(crate) fn panel(context: &Context, area: Area, contents: impl FnOnce(&mut Ui)) -> Rect {
+    area.show(context, |ui| theme::glass().show(ui, contents)).response.rect
+}
+
+/// A titled box in the middle that dims and blocks everything else. True if clicked outside.
+pub(crate) fn dialog(
+    context: &Context,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui),
+) -> bool {
+    let frame = theme::glass()
+        .fill(context.global_style().visuals.window_fill)
+        .inner_margin(Margin::same(20));
+    let modal = egui::Modal::new(Id::new(title))
+        .frame(frame)
+        .backdrop_color(Color32::from_black_alpha(170));
+    let shown = modal.show(context, |ui| {
+        ui.set_width(width.min(context.content_rect().width() - 60.0));
+        heading(ui, title, theme::TEXT);
+        contents(ui);
+    });
+    shown.backdrop_response.clicked()
+}
+
+pub(crate) fn heading(ui: &mut Ui, text: &str, colour: Color32) {
+    ui.label(RichText::new(text.to_uppercase()).size(21.0).extra_letter_spacing(4.0).color(colour));
+    let (rule, _) = ui.allocate_exact_size(vec2(36.0, 2.0), Sense::hover());
+    ui.painter().rect_filled(rule, 0, theme::ACCENT);
+    ui.add_space(6.0);
+}
+
+pub(crate) fn caption(text: &str) -> RichText {
+    RichText::new(text.to_uppercase()).size(10.0).extra_letter_spacing(1.4).color(theme::MUTED)
+}
+
+/// The one button on a screen that most people want.
+pub(crate) fn primary(text: &str) -> Button<'static> {
+    centred(RichText::new(text).color(Color32::BLACK).size(15.0))
+        .fill(theme::ACCENT)
+        .min_size(vec2(110.0, 30.0))
+}
+
+pub(crate) fn secondary(text: &str) -> Button<'static> {
+    centred(text.into()).min_size(vec2(80.0, 30.0))
+}
+
+/// A button whose text stays in the middle however wide it is made.
+pub(crate) fn centred(text: RichText) -> Button<'static> {
+    Button::new((Atom::grow(), text, Atom::grow())).gap(0.0)
+}
+
+/// The rows of a table that reads down each of its columns in turn.
+pub(crate) fn in_columns<T>(
+    items: &[T],
+    columns: usize,
+) -> impl Iterator<Item = impl Iterator<Item = &T>> {
+    let rows = items.len().div_ceil(columns);
+    (0..rows).map(move |row| items.iter().skip(row).step_by(rows))
+}
+
+/// A row of buttons of which one is lit. Gives the one that was clicked.
+pub(crate) fn choice<T: Copy + PartialEq>(
+    ui: &mut Ui,
+    current: Option<T>,
+    options: &[(T, &str, &str)],
+) -> Option<T> {
+    let row = ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut chosen = None;
+        for &(value, label, meaning) in options {
+            let button = ui.add(Button::new(label).selected(current == Some(value)));
+            chosen = chosen.or(button.on_hover_text(meaning).clicked().then_some(value));
+        }
+        chosen
+    });
+    row.inner
+}
+
+/// A row whose contents start from the right.
+pub(crate) fn from_the_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::right_to_left(Align::Center), contents);
+}
+
+/// A line of a list, which the caller paints. Painting costs far less than nested widgets.
+pub(crate) fn row(ui: &mut Ui, height: f32, selected: bool) -> (Rect, Response) {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    if selected || response.hovered() {
+        ui.painter().rect_filled(rect, 2, theme::RAISED);
+    }
+    if selected {
+        ui.painter().rect_filled(rect.with_max_x(rect.left() + 2.0), 0, theme::ACCENT);
+    }
+    (rect.shrink2(vec2(6.0, 0.0)), response)
+}
+
+pub(crate) fn write(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    text: impl ToString,
+    size: f32,
+    colour: Color32,
+) -> Rect {
+    painter.text(at, align, text, egui::FontId::proportional(size), colour)
+}
+
+/// Text on a dark tab, which can be read over a battle.
+pub(crate) fn tag(
+    painter: &Painter,
+    at: Pos2,
+    align: Align2,
+    text: String,
+    colour: Color32,
+) -> Rect {
+    let text = painter.layout_no_wrap(text, egui::FontId::proportional(11.0), colour);
+    let rect = align.anchor_size(at, text.size());
+    painter.rect_filled(rect.expand2(egui::vec2(3.0, 0.0)), 2, theme::INK.gamma_multiply(0.85));
+    painter.galley(rect.min, text, colour);
+    rect
+}
+
+pub(crate) fn emblem(ui: &mut Ui, chart: &Chart, team: TeamId) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
+    paint_emblem(ui.painter(), rect.center(), 5.0, chart, team);
+}
+
+/// Buttons that do what a key does, and show that key.
+#[derive(SystemParam)]
+pub(crate) struct Buttons<'w> {
+    pub(crate) settings: bevy_types::Res<'w, Settings>,
+    pub(crate) actions: bevy_types::MessageWriter<'w, Action>,
+}
+
+impl Buttons<'_> {
+    pub(crate) fn show(&mut self, ui: &mut Ui, label: &str, action: Action, lit: bool) -> Response {
+        let key = RichText::new(self.settings.keys.label(action)).size(10.0).color(theme::MUTED);
+        let response = ui.add(Button::new((label, key)).selected(lit));
+        if response.clicked() {
+            self.actions.write(action);
+        }
+        response
+    }
+}

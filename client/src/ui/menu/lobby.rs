@@ -1,0 +1,188 @@
+//! The lobby.
+
+use std::hash::{BuildHasher, RandomState};
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, ComboBox, Grid, Label, Margin, RichText, TextEdit, Ui, vec2};
+use myriad_protocol::control::{Lobby, Phase, Request};
+
+use super::{map_preview, seats};
+use crate::link::{Ask, Link};
+use crate::ui::Canvas;
+use crate::ui::dialogs::Dialog;
+use crate::ui::kit::{caption, corner, from_the_right, heading, primary, secondary, theme};
+use crate::ui::parts::chat::Chat;
+use crate::ui::parts::consent::Cards;
+use crate::ui::parts::people;
+use crate::words::{minutes, title};
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    link: Res<Link>,
+    mut chat: Chat,
+    mut cards: Cards,
+    mut dialog: ResMut<Dialog>,
+    mut seed: Local<String>,
+) {
+    let Some(lobby) = link.lobby() else { return };
+    let size = (canvas.content_rect().size() - vec2(70.0, 70.0)).min(vec2(940.0, 600.0));
+    let body = size.y - 110.0;
+    corner("lobby", Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(&canvas, |ui| {
+        theme::glass().fill(ui.visuals().window_fill).inner_margin(Margin::same(20)).show(
+            ui,
+            |ui| {
+                ui.set_width(size.x);
+                ui.horizontal(|ui| {
+                    ui.vertical(|ui| heading(ui, "Lobby", theme::TEXT));
+                    if let Some(invite) = link.invite() {
+                        from_the_right(ui, |ui| {
+                            people::copy_invite(ui, invite);
+                            if link.reach.is_some() && ui.add(secondary("Network…")).clicked() {
+                                *dialog = Dialog::Network;
+                            }
+                            ui.label(
+                                RichText::new("Friends join with the invite").color(theme::MUTED),
+                            );
+                        });
+                    }
+                });
+                ui.horizontal_top(|ui| {
+                    let side = (body - 120.0).min(size.x * 0.4).max(120.0);
+                    ui.vertical(|ui| {
+                        ui.set_width(side);
+                        // Over the map, which takes no clicks.
+                        let top = ui.cursor().left_top() + vec2(side / 2.0, 0.0);
+                        cards.show(&canvas, &link, (top, side), &mut chat.requests);
+                        map_preview::show(
+                            ui,
+                            link.chart().map(|chart| &**chart),
+                            link.team(),
+                            side,
+                        );
+                        let request = ui.add_enabled_ui(link.is_leader(), |ui| {
+                            match_settings(ui, lobby, &mut seed)
+                        });
+                        chat.requests.write_batch(request.inner.map(Ask));
+                    });
+                    ui.add_space(14.0);
+                    ui.vertical(|ui| company(ui, &link, lobby, body, &mut chat));
+                });
+                ui.separator();
+                ui.horizontal(|ui| {
+                    if ui.add(secondary("Leave")).clicked() {
+                        *dialog = Dialog::Leave;
+                    }
+                    if ui.add(secondary("Settings")).clicked() {
+                        *dialog = Dialog::Settings;
+                    }
+                    from_the_right(ui, |ui| readiness(ui, &link, lobby, &mut chat.requests));
+                });
+            },
+        );
+    });
+}
+
+fn company(ui: &mut Ui, link: &Link, lobby: &Lobby, height: f32, chat: &mut Chat) {
+    let bottom = ui.cursor().top() + height;
+    ui.label(caption("Teams"));
+    if let Some(chart) = link.chart() {
+        let rows = (lobby.seats.len() as f32 * 32.0).min(height * 0.4);
+        seats::show(ui, link, lobby, chart, rows, &mut chat.requests);
+    }
+    ui.label(caption("People"));
+    people::list(ui, link, height * 0.22, &mut chat.requests);
+    ui.label(caption("Chat"));
+    chat.history(ui, (bottom - ui.cursor().top() - 34.0).max(20.0));
+    chat.field(ui);
+}
+
+fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Request> {
+    let mut request = None;
+    ui.add_space(4.0);
+    Grid::new("match").spacing(vec2(16.0, 6.0)).show(ui, |ui| {
+        ui.label("Preset");
+        ComboBox::from_id_salt("preset")
+            .width(130.0)
+            .selected_text(title(lobby.preset.as_str()))
+            .show_ui(ui, |ui| {
+                for preset in &lobby.presets {
+                    if ui
+                        .selectable_label(*preset == lobby.preset, title(preset.as_str()))
+                        .clicked()
+                    {
+                        request = Some(Request::SetPreset(preset.clone()));
+                    }
+                }
+            });
+        ui.end_row();
+
+        ui.label("Teams");
+        ui.horizontal(|ui| {
+            let teams = lobby.seats.len() as u8;
+            if ui.button("-").clicked() {
+                request = Some(Request::SetTeams(teams.saturating_sub(1)));
+            }
+            ui.label(teams.to_string());
+            if ui.button("+").clicked() {
+                request = Some(Request::SetTeams(teams.saturating_add(1)));
+            }
+        });
+        ui.end_row();
+
+        ui.label("Seed");
+        ui.horizontal(|ui| {
+            let field =
+                ui.add(TextEdit::singleline(seed).desired_width(118.0).margin(vec2(6.0, 4.0)));
+            seed.retain(|digit| digit.is_ascii_digit());
+            if field.lost_focus() {
+                request =
+                    seed.parse().ok().filter(|&typed| typed != lobby.seed).map(Request::SetSeed);
+            } else if !field.has_focus() {
+                *seed = lobby.seed.to_string();
+            }
+            if ui.button("New map").clicked() {
+                // Short enough to read out to a friend.
+                request =
+                    Some(Request::SetSeed(RandomState::new().hash_one(lobby.seed) % 1_000_000));
+            }
+        });
+        ui.end_row();
+    });
+    request
+}
+
+fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWriter<Ask>) {
+    let ready = link.me().is_some_and(|me| me.ready);
+    let button = if ready { secondary("Not ready") } else { primary("Ready") };
+    let is_up = link.outage.is_none();
+    if is_up && link.team().is_some() && ui.add(button).clicked() {
+        requests.write(Ask(Request::Ready(!ready)));
+    }
+    if is_up
+        && link.is_leader()
+        && lobby.phase == Phase::Lobby
+        && ui.add(secondary("Start now")).on_hover_text("Do not wait for the others").clicked()
+    {
+        requests.write(Ask(Request::Start));
+    }
+    let waiting = link.members().filter(|member| member.team.is_some() && !member.ready).count();
+    let status = match (link.outage, lobby.phase, lobby.deadline) {
+        (Some(outage), ..) if outage.is_stop => RichText::new(format!(
+            "The server has stopped. You rejoin if it is back within {}.",
+            minutes(outage.seconds_left())
+        ))
+        .color(theme::ACCENT),
+        (Some(_), ..) => RichText::new("Connection lost. Reconnecting…").color(theme::BAD),
+        (_, Phase::Countdown { until }, _) => {
+            RichText::new(format!("Starting in {}", link.seconds_until(until)))
+                .size(22.0)
+                .color(theme::ACCENT)
+        }
+        (_, _, Some(deadline)) => RichText::new(format!(
+            "{waiting} not ready. Starting anyway in {} s.",
+            link.seconds_until(deadline)
+        )),
+        _ => RichText::new("The match starts when every player is ready.").color(theme::MUTED),
+    };
+    ui.add(Label::new(status).truncate());
+}

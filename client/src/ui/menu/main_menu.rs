@@ -1,0 +1,267 @@
+//! The main menu, and the dialogs between it and a match.
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
+use myriad_protocol::control::Invite;
+use myriad_server::save::{Listing, Saving};
+
+use super::nearby::Nearby;
+use crate::link::{Activity, Ending, Home, Plan, SavedMatch, Setback, Venue};
+use crate::settings::Settings;
+use crate::ui::Canvas;
+use crate::ui::dialogs::Dialog;
+use crate::ui::dialogs::settings::name_field;
+use crate::ui::kit::{caption, corner, dialog, primary, secondary, theme, write};
+use crate::words::{minutes, title};
+
+/// What there is to go back to.
+pub(super) struct Unfinished {
+    joined: Option<Invite>,
+    solo: Option<Listing>,
+    hosted: Option<Listing>,
+    has_others: bool,
+}
+
+/// A frame, its dialog, and what was found in the profile then.
+type Remembered = Option<(u64, Dialog, Unfinished)>;
+
+/// What an entry of the menu leads to.
+enum Way {
+    Start(Plan),
+    Open(Dialog),
+    Quit,
+}
+
+impl Unfinished {
+    fn read(home: &Home) -> Self {
+        let profile = home.profile.folder();
+        Self {
+            joined: home.profile.last_match(),
+            solo: Venue::Solo.saves(profile).unfinished_match(),
+            hosted: Venue::Hosted.saves(profile).unfinished_match(),
+            // The list says why, if it cannot be read.
+            has_others: !SavedMatch::list(profile).is_ok_and(|matches| matches.is_empty()),
+        }
+    }
+
+    /// Each with its title and what it means.
+    fn entries(&self) -> Vec<(&'static str, String, Way)> {
+        use Way::{Open, Quit, Start};
+        let yours = |save: &Listing| {
+            let time = minutes(save.tick.unwrap_or_default().seconds() as u32);
+            format!("Your {} match, from {time}", save.preset.as_deref().unwrap_or_default())
+        };
+        let mut entries = Vec::new();
+        if let Some(invite) = &self.joined {
+            let seat = format!("Your seat at {}", invite.address());
+            entries.push(("Rejoin", seat, Start(Plan::Join(invite.clone()))));
+        }
+        if let Some(save) = &self.solo {
+            entries.push(("Continue", yours(save), Start(Plan::Play(Saving::Resume))));
+        }
+        if let Some(save) = &self.hosted {
+            entries.push(("Host again", yours(save), Start(Plan::Host(Saving::Resume))));
+        }
+        let (play, survive) = match self.solo {
+            Some(_) => {
+                ("A new match; yours goes to Saved", "Endless waves; your match goes to Saved")
+            }
+            None => ("Against Easy AIs, right now", "With AI allies, against endless waves"),
+        };
+        let host = match self.hosted {
+            Some(_) => "A new lobby; your match goes to Saved",
+            None => "Choose the map and invite friends",
+        };
+        let others = [
+            ("Play", play, Start(Plan::Play(Saving::Fresh))),
+            ("Survive", survive, Start(Plan::Survive)),
+            ("Join", "With an invite from a friend", Open(Dialog::Join)),
+            ("Host", host, Start(Plan::Host(Saving::Fresh))),
+            ("Watch", "A war between AIs", Start(Plan::WatchLocal)),
+            ("Saved", "Matches that you have put aside", Open(Dialog::Saves)),
+            ("Replays", "Your matches, once more", Open(Dialog::Replays)),
+            ("Settings", "Name, sound, colours and keys", Open(Dialog::Settings)),
+            ("Quit", "", Quit),
+        ];
+        let others =
+            others.into_iter().filter(|it| self.has_others || !matches!(it.2, Open(Dialog::Saves)));
+        entries.extend(others.map(|(title, meaning, way)| (title, meaning.into(), way)));
+        entries
+    }
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    home: Res<Home>,
+    mut open: ResMut<Dialog>,
+    mut plans: MessageWriter<Plan>,
+    mut exit: MessageWriter<AppExit>,
+    mut remembered: Local<Remembered>,
+) {
+    // The profile is read each time that the menu comes back, and not on every frame.
+    let frame = canvas.cumulative_frame_nr();
+    let unfinished = match remembered.take() {
+        Some((known, dialog, found)) if frame <= known + 1 && dialog == *open => found,
+        _ => Unfinished::read(&home),
+    };
+    let (entries, can_rejoin) = (unfinished.entries(), unfinished.joined.is_some());
+    *remembered = Some((frame, *open, unfinished));
+
+    let inset = canvas.content_rect().width() * 0.07;
+    corner("menu", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
+        ui.set_width(400.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.label(
+            RichText::new("MYRIAD").size(66.0).extra_letter_spacing(17.0).color(Color32::WHITE),
+        );
+        ui.label(
+            caption("A war of many thousand ships")
+                .size(12.0)
+                .extra_letter_spacing(4.2)
+                .color(theme::ACCENT),
+        );
+        ui.add_space(34.0);
+        // There are up to twelve, and a low window must hold them.
+        let height = ((canvas.content_rect().height() - 200.0) / entries.len() as f32).min(46.0);
+        for (index, (title, meaning, way)) in entries.into_iter().enumerate() {
+            match entry(ui, height, title, &meaning, index == 0).then_some(way) {
+                Some(Way::Start(plan)) => _ = plans.write(plan),
+                Some(Way::Open(dialog)) => *open = dialog,
+                Some(Way::Quit) => _ = exit.write(AppExit::Success),
+                None => {}
+            }
+        }
+        ui.add_space(8.0);
+        if can_rejoin && ui.small_button("Forget the match to rejoin").clicked() {
+            *remembered = None;
+            if let Err(error) = home.profile.forget_match() {
+                warn!("cannot forget the last match: {error}");
+            }
+        }
+    });
+    let foot = canvas.content_rect().left_bottom() + vec2(inset, -18.0);
+    write(
+        &canvas.map_painter(),
+        foot,
+        Align2::LEFT_BOTTOM,
+        env!("CARGO_PKG_VERSION"),
+        11.0,
+        theme::MUTED,
+    );
+}
+
+fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> bool {
+    let (rect, response) =
+        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
+    let lit = ui.ctx().animate_bool(response.id, response.hovered() || response.has_focus());
+    let painter = ui.painter();
+    painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit * 0.85));
+    let bar = Rect::from_min_size(rect.left_center() - vec2(0.0, 13.0), vec2(2.0, 26.0));
+    painter.rect_filled(
+        bar,
+        0,
+        if first { theme::ACCENT } else { theme::LINE.lerp_to_gamma(theme::ACCENT, lit) },
+    );
+    let colour = if first { theme::ACCENT } else { Color32::WHITE };
+    write(
+        painter,
+        rect.left_center() + vec2(16.0 + lit * 5.0, 0.0),
+        Align2::LEFT_CENTER,
+        title,
+        22.0,
+        colour,
+    );
+    write(
+        painter,
+        rect.left_center() + vec2(142.0, 2.0),
+        Align2::LEFT_CENTER,
+        meaning,
+        13.0,
+        theme::MUTED,
+    );
+    response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
+}
+
+pub(super) fn ask_for_invite(
+    canvas: Res<Canvas>,
+    mut settings: ResMut<Settings>,
+    mut open: ResMut<Dialog>,
+    mut plans: MessageWriter<Plan>,
+    mut clipboard: ResMut<EguiClipboard>,
+    mut nearby: ResMut<Nearby>,
+    mut typed: Local<String>,
+) {
+    let mut close = canvas.input(|input| input.key_pressed(Key::Escape));
+    close |= dialog(&canvas, "Join", 520.0, |ui| {
+        ui.horizontal(|ui| {
+            ui.label(caption("Invite"));
+            if ui.small_button("Paste").clicked() {
+                *typed = clipboard.get_text().unwrap_or_default().trim().to_owned();
+            }
+        });
+        let edit =
+            TextEdit::singleline(&mut *typed).hint_text("myriad://…").desired_width(f32::INFINITY);
+        let field = ui.add(edit.margin(vec2(6.0, 6.0)));
+        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let invite = typed.trim().parse::<Invite>();
+        let problem = invite.as_ref().err().filter(|_| !typed.trim().is_empty());
+        ui.label(
+            RichText::new(problem.map(|problem| title(&problem.to_string())).unwrap_or_default())
+                .size(13.0)
+                .color(theme::BAD),
+        );
+        if let Some(chosen) = nearby.show(ui, invite.as_ref().ok()) {
+            *typed = chosen.to_string();
+        }
+        ui.label(caption("Your name"));
+        name_field(ui, &mut settings);
+        ui.add_space(10.0);
+        ui.horizontal(|ui| {
+            let join = ui.add_enabled(invite.is_ok(), primary("Join")).clicked() || entered;
+            let watch = ui.add_enabled(invite.is_ok(), secondary("Just watch")).clicked();
+            if let Some(invite) = invite.ok().filter(|_| join || watch) {
+                plans.write(if watch { Plan::Watch(invite) } else { Plan::Join(invite) });
+                *open = Dialog::None;
+            }
+            if ui.add(secondary("Cancel")).clicked() {
+                *open = Dialog::None;
+            }
+        });
+    });
+    if close {
+        *open = Dialog::None;
+    }
+}
+
+pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>) {
+    let Some((heading, sentence)) = &setback.0 else { return };
+    let mut read = canvas.input(|input| input.key_pressed(Key::Escape));
+    // A click outside does not close it: that may be the second half of a double click.
+    dialog(&canvas, heading, 460.0, |ui| {
+        ui.label(RichText::new(sentence).size(15.0));
+        ui.add_space(10.0);
+        read |= ui.add(primary("OK")).clicked();
+    });
+    if read {
+        setback.0 = None;
+    }
+}
+
+pub(super) fn wait(canvas: Res<Canvas>, activity: Activity, mut endings: MessageWriter<Ending>) {
+    let Some(reason) = activity.waiting_for() else { return };
+    let inset = canvas.content_rect().width() * 0.07;
+    corner("waiting", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
+        ui.horizontal(|ui| {
+            ui.add(egui::Spinner::new().size(20.0).color(theme::ACCENT));
+            ui.add(egui::Label::new(RichText::new(reason).size(22.0)).extend());
+        });
+        ui.add_space(12.0);
+        if ui.add(secondary("Cancel")).clicked() {
+            endings.write(Ending::Left);
+        }
+    });
+}

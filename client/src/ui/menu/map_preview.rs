@@ -1,0 +1,64 @@
+//! The lobby's map: the galaxy seen from above.
+
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use myriad_protocol::terrain::{Belt, Tile};
+use myriad_protocol::{Chart, PlanetId, TeamId};
+
+use crate::ui::kit::{paint_emblem, theme, write};
+
+const NEBULA: Color32 = Color32::from_rgb(40, 24, 58);
+const ROCK: Color32 = Color32::from_rgb(92, 80, 68);
+
+pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side: f32) {
+    let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+    let painter = ui.painter_at(rect);
+    painter.rect_filled(rect, 3, theme::INK);
+    let Some(chart) = chart else { return };
+    let scale = (side * 0.5 - 18.0) / chart.radius.max(1.0);
+    let place = |planet: PlanetId| {
+        let position = chart.planet(planet).position;
+        rect.center() + vec2(position.x, position.z) * scale
+    };
+    let on_map = |x, z| rect.center() + vec2(x, z) * scale;
+    for nebula in &chart.terrain.nebulae {
+        painter.circle_filled(
+            on_map(nebula.centre.x, nebula.centre.z),
+            nebula.radius * scale,
+            NEBULA,
+        );
+    }
+    for centre in chart.terrain.belts.iter().flat_map(Belt::tiles).map(Tile::centre) {
+        let square =
+            Rect::from_center_size(on_map(centre.x, centre.y), Vec2::splat(Tile::SIZE * scale));
+        painter.rect_filled(square, 0, ROCK);
+    }
+    for &[a, b] in &chart.lanes {
+        painter.line_segment([place(a), place(b)], Stroke::new(1.0, theme::LINE));
+    }
+    let size = (22.0 / (chart.planets.len() as f32).sqrt()).clamp(1.2, 3.4);
+    for planet in chart.planet_ids() {
+        painter.circle_filled(place(planet), size, theme::MUTED);
+    }
+    for team in chart.seat_ids() {
+        let home = place(chart.team(team).home);
+        painter.circle_filled(home, size * 2.2, theme::INK);
+        paint_emblem(&painter, home, size * 2.0, chart, team);
+        if own == Some(team) {
+            painter.circle_stroke(home, size * 2.0 + 6.0, Stroke::new(1.2, Color32::WHITE));
+        }
+    }
+    let mut summary = format!("{} planets", chart.planets.len());
+    if let Some(waves) = chart.outsider() {
+        let rim = Stroke::new(1.5, theme::team(chart, waves).gamma_multiply(0.6));
+        painter.circle_stroke(rect.center(), side * 0.5 - 9.0, rim);
+        summary += "\nAllies, against waves from the rim";
+    }
+    write(
+        &painter,
+        rect.left_bottom() + vec2(8.0, -6.0),
+        Align2::LEFT_BOTTOM,
+        summary,
+        11.0,
+        theme::MUTED,
+    );
+}

@@ -1,0 +1,42 @@
+//! The screens before a match: the menu, the wait, and the lobby.
+
+mod backdrop;
+mod fade;
+mod lobby;
+mod main_menu;
+mod map_preview;
+mod nearby;
+mod replays;
+mod saves;
+mod seats;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::Sheet;
+use super::dialogs::Dialog;
+use crate::link::Activity;
+
+pub(super) fn plugin(app: &mut App) {
+    let idle = |activity: Activity| activity.is_idle();
+    let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
+    let screens = (
+        (fade::paint, main_menu::show, super::watch::put_away).chain().run_if(idle),
+        main_menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
+        nearby::stop.run_if(not(resource_equals(Dialog::Join))),
+        (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Replays)),
+        replays::forget.run_if(not(resource_equals(Dialog::Replays))),
+        (saves::read.run_if(not(resource_exists::<saves::List>)), saves::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Saves)),
+        saves::forget.run_if(not(resource_equals(Dialog::Saves))),
+        main_menu::explain_setback,
+        main_menu::wait,
+        lobby::show.run_if(in_lobby),
+    );
+    app.add_plugins(backdrop::plugin)
+        .init_resource::<nearby::Nearby>()
+        .add_systems(EguiPrimaryContextPass, screens.chain().in_set(Sheet::Front));
+}

@@ -1,0 +1,171 @@
+//! The menu's list of saved matches.
+
+use std::time::{Duration, SystemTime};
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, Ui};
+use myriad_server::save::{Listing, SaveKind, Saving};
+
+use crate::link::{Home, Plan, SavedMatch, Venue};
+use crate::ui::Canvas;
+use crate::ui::dialogs::Dialog;
+use crate::ui::kit::{Fonts, dialog, secondary, theme};
+use crate::words::{ago, for_display, minutes, title};
+
+/// What the dialog takes besides the list.
+const TRIM: f32 = 250.0;
+const BUTTONS_WIDTH: f32 = 200.0;
+
+/// Exists while the list is open, so that the folders are read anew each time.
+#[derive(Resource)]
+pub(super) struct List {
+    matches: Vec<SavedMatch>,
+    /// The one whose deletion is being asked about.
+    doomed: Option<usize>,
+    problem: Option<String>,
+}
+
+enum Choice {
+    GoOn,
+    Delete,
+}
+
+pub(super) fn read(home: Res<Home>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
+    let profile = home.profile.folder();
+    let (matches, problem) = match SavedMatch::list(profile) {
+        Ok(matches) => (matches, None),
+        Err(cause) => {
+            (Vec::new(), Some(format!("Cannot read the saves in {}: {cause}.", profile.display())))
+        }
+    };
+    matches.iter().flat_map(|it| &it.listing.players).for_each(|name| fonts.need(name.as_str()));
+    commands.insert_resource(List { matches, doomed: None, problem });
+}
+
+pub(super) fn forget(mut commands: Commands) {
+    commands.remove_resource::<List>();
+}
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    home: Res<Home>,
+    mut list: ResMut<List>,
+    mut open: ResMut<Dialog>,
+    mut plans: MessageWriter<Plan>,
+) {
+    let (mut close, mut chosen) = (canvas.input(|input| input.key_pressed(Key::Escape)), None);
+    let outside = dialog(&canvas, "Saved matches", 660.0, |ui| {
+        let about = "A new match shelves the unfinished one here. Each stays until you delete it.";
+        ui.label(RichText::new(about).size(13.0).color(theme::MUTED));
+        let height = (canvas.content_rect().height() - TRIM).min(420.0);
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            for (index, saved) in list.matches.iter().enumerate() {
+                ui.separator();
+                chosen = chosen.take().or(line(ui, saved).map(|choice| (index, choice)));
+            }
+        });
+        ui.separator();
+        if let Some(problem) = &list.problem {
+            ui.label(RichText::new(problem).size(13.0).color(theme::BAD));
+        }
+        close |= ui.add(secondary("Close")).clicked();
+    });
+    match chosen {
+        Some((index, Choice::GoOn)) => {
+            plans.write(plan(&list.matches[index]));
+            close = true;
+        }
+        Some((index, Choice::Delete)) => list.doomed = Some(index),
+        None => confirm_deletion(&canvas, &home, &mut list),
+    }
+    if close || outside {
+        *open = Dialog::None;
+    }
+}
+
+fn plan(saved: &SavedMatch) -> Plan {
+    let name = saved.listing.name.clone();
+    let saving = if saved.is_latest { Saving::Resume } else { Saving::Load(name) };
+    match saved.venue {
+        Venue::Solo => Plan::Play(saving),
+        Venue::Hosted => Plan::Host(saving),
+    }
+}
+
+fn confirm_deletion(canvas: &Canvas, home: &Home, list: &mut List) {
+    let Some(index) = list.doomed else { return };
+    let (saved, mut is_sure, mut keeps) = (&list.matches[index], false, false);
+    let outside = dialog(canvas, "Delete", 420.0, |ui| {
+        describe(ui, saved);
+        ui.add_space(4.0);
+        ui.label("This deletes the save for good.");
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            is_sure = ui.add(secondary("Delete").stroke((1.0, theme::BAD))).clicked();
+            keeps = ui.add(secondary("Keep")).clicked();
+        });
+    });
+    if is_sure {
+        let deleted = saved.venue.saves(home.profile.folder()).delete(&saved.listing);
+        let explain = |cause| format!("Cannot delete {}.save: {cause}.", saved.listing.name);
+        list.problem = deleted.err().map(explain);
+        if list.problem.is_none() {
+            list.matches.remove(index);
+        }
+    }
+    if is_sure || keeps || outside {
+        list.doomed = None;
+    }
+}
+
+fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
+    let mut choice = None;
+    ui.horizontal(|ui| {
+        ui.vertical(|ui| {
+            ui.set_width(ui.available_width() - BUTTONS_WIDTH);
+            describe(ui, saved);
+        });
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.add_space(8.0);
+            if ui.add(secondary("Delete")).clicked() {
+                choice = Some(Choice::Delete);
+            }
+            let label = if saved.venue == Venue::Solo { "Continue" } else { "Host again" };
+            if saved.listing.is_unfinished() && ui.add(secondary(label)).clicked() {
+                choice = Some(Choice::GoOn);
+            }
+        });
+    });
+    choice
+}
+
+fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.add(
+            Label::new(RichText::new(heading(listing)).size(15.0).color(Color32::WHITE)).truncate(),
+        );
+        let mut details = vec![if *venue == Venue::Solo { "Solo" } else { "Hosted" }.to_owned()];
+        details.extend(listing.saved_at.map(|seconds| {
+            let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+            format!("saved {}", ago(now.saturating_sub(Duration::from_secs(seconds))))
+        }));
+        details.extend((listing.kind == SaveKind::Kept).then(|| format!("{}.save", listing.name)));
+        let players: Vec<_> = listing.players.iter().map(|it| for_display(it.as_str())).collect();
+        details.extend((!players.is_empty()).then(|| players.join(", ")));
+        let details = RichText::new(details.join(" · ")).size(12.0).color(theme::MUTED);
+        ui.add(Label::new(details).truncate());
+        if let Some(problem) = &listing.problem {
+            ui.add(Label::new(RichText::new(title(problem)).size(12.0).color(theme::BAD)).wrap());
+        }
+    });
+}
+
+fn heading(listing: &Listing) -> String {
+    let Some(preset) = listing.preset.as_deref().map(title) else { return "Cannot be read".into() };
+    match listing.tick.map(|tick| minutes(tick.seconds() as u32)) {
+        None => format!("{preset} · not begun"),
+        Some(time) if listing.has_ended => format!("{preset} · over at {time}"),
+        Some(time) => format!("{preset} · {time}"),
+    }
+}

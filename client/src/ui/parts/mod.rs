@@ -1,0 +1,9 @@
+//! The lists, tables and graphs that more than one panel shows.
+
+pub(crate) mod chat;
+pub(crate) mod consent;
+pub(crate) mod events;
+pub(crate) mod graphs;
+pub(crate) mod people;
+mod plot;
+pub(crate) mod scores;

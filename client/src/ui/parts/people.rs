@@ -1,0 +1,94 @@
+//! Who is here, and the invite that brings more.
+
+use bevy::prelude::MessageWriter;
+use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
+use myriad_protocol::control::{Member, Presence, Request};
+
+use crate::link::{Ask, Link};
+use crate::ui::kit::{caption, emblem, from_the_right, secondary, theme};
+use crate::words::for_display;
+
+const ROW_HEIGHT: f32 = 24.0;
+
+/// Players, then spectators, with their pings. A host or a moderator can kick and ban from here.
+pub(crate) fn list(ui: &mut Ui, link: &Link, height: f32, requests: &mut MessageWriter<Ask>) {
+    let mut members: Vec<&Member> = link.members().collect();
+    members.sort_by_key(|member| (member.team.is_none(), member.team));
+    ScrollArea::vertical()
+        .id_salt("people")
+        .max_height(height)
+        .min_scrolled_height(height)
+        .show_rows(ui, ROW_HEIGHT, members.len(), |ui, rows| {
+            for member in &members[rows] {
+                ui.horizontal(|ui| row(ui, link, member, requests));
+            }
+        });
+}
+
+fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<Ask>) {
+    match link.chart().zip(member.team) {
+        Some((chart, team)) if team.index() < chart.teams.len() => emblem(ui, chart, team),
+        _ => ui.add_space(20.0),
+    }
+    let is_me = link.me().is_some_and(|me| me.id == member.id);
+    from_the_right(ui, |ui| {
+        let is_host = link.lobby().is_some_and(|lobby| lobby.host == Some(member.id));
+        if link.rights().moderates && !is_me && !is_host {
+            if ui
+                .small_button("Ban")
+                .on_hover_text("Remove them, and refuse their key from now on")
+                .clicked()
+            {
+                requests.write(Ask(Request::Ban(member.id)));
+            }
+            if ui
+                .small_button("Kick")
+                .on_hover_text(
+                    "Remove them; they can come back to watch this match, but not to play it",
+                )
+                .clicked()
+            {
+                requests.write(Ask(Request::Kick(member.id)));
+            }
+        }
+        let trips = link.status().map_or(&[][..], |status| &status.round_trips);
+        if let Some((_, trip)) = trips.iter().find(|(id, _)| *id == member.id) {
+            ui.label(RichText::new(format!("{:.0} ms", trip.millis())).small().color(theme::MUTED));
+        }
+        match member.presence {
+            Presence::Away => ui.label(caption("away").color(theme::BAD)),
+            Presence::Idle => ui.label(caption("idle")),
+            Presence::Here if member.ready => ui.label(caption("ready").color(theme::GOOD)),
+            Presence::Here => {
+                ui.label(caption(if member.team.is_none() { "watching" } else { "" }))
+            }
+        };
+        if link
+            .lobby()
+            .is_some_and(|lobby| lobby.leader == Some(member.id) && !lobby.phase.has_war())
+        {
+            ui.label(caption("leader").color(theme::ACCENT));
+        }
+        ui.with_layout(
+            bevy_egui::egui::Layout::left_to_right(bevy_egui::egui::Align::Center),
+            |ui| {
+                let colour = if is_me { theme::ACCENT } else { theme::TEXT };
+                ui.add(
+                    Label::new(RichText::new(for_display(member.name.as_str())).color(colour))
+                        .truncate(),
+                );
+            },
+        );
+    });
+}
+
+/// Says "Copied" for a moment after it is pressed.
+pub(crate) fn copy_invite(ui: &mut Ui, invite: String) {
+    let (id, now) = (ui.id().with("copied"), ui.input(|input| input.time));
+    let just_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 2.0);
+    let button = secondary(if just_copied { "Copied" } else { "Copy invite" });
+    if ui.add(button).on_hover_text("Anybody who has it can join").clicked() {
+        ui.ctx().copy_text(invite);
+        ui.data_mut(|data| data.insert_temp(id, now));
+    }
+}

@@ -1,0 +1,242 @@
+//! The table of every team's figures.
+
+use std::cmp::Reverse;
+
+use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+use myriad_protocol::TeamId;
+
+use crate::link::Feed;
+use crate::state::War;
+use crate::ui::kit::{paint_emblem, theme, write};
+use crate::words::grouped;
+
+const ROW: f32 = 34.0;
+const HEAD: f32 = 20.0;
+/// The share of the width that the teams' names take.
+const NAMES: f32 = 0.24;
+
+/// Each column's heading and meaning, in the order of [`figures`].
+const COLUMNS: [(&str, &str); 8] = [
+    ("Planets", "Planets held"),
+    ("Ships", "Fighters, workers and traders"),
+    ("Strength", "The fighters' worth in a fight; an interceptor is 1"),
+    ("Buildings", "Factories, turrets and labs"),
+    ("Income", "Resources a second; the bar shows A, B and C"),
+    ("Stocks", "Resources on its planets; the bar shows A, B and C"),
+    ("Kills", "Ships destroyed"),
+    ("Losses", "Ships lost"),
+];
+
+#[derive(Clone, Copy)]
+enum Figure {
+    Count(u32),
+    Resources([u32; 3]),
+    /// As far as it has been seen through the fog.
+    Sighted(u32),
+    Unknown,
+}
+
+impl Figure {
+    fn total(self) -> u32 {
+        match self {
+            Self::Count(count) | Self::Sighted(count) => count,
+            Self::Resources(each) => each.into_iter().fold(0, u32::saturating_add),
+            Self::Unknown => 0,
+        }
+    }
+
+    fn text(self) -> String {
+        match self {
+            Self::Count(_) | Self::Resources(_) => grouped(self.total()),
+            Self::Sighted(count) => format!("{}?", grouped(count)),
+            Self::Unknown => "?".into(),
+        }
+    }
+}
+
+fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
+    use Figure::{Count, Resources, Sighted, Unknown};
+    let score = &war.state.scores[team.index()];
+    if war.state.is_withheld() {
+        return [Unknown; COLUMNS.len()];
+    }
+    if !war.state.knows(&war.chart, team) {
+        let is_out = war.state.teams[team.index()].defeated;
+        let mut hidden = [Unknown; COLUMNS.len()];
+        hidden[0] = if is_out { Count(score.planets) } else { Sighted(score.planets) };
+        return hidden;
+    }
+    [
+        Count(score.planets),
+        Count(score.ships()),
+        Count(score.fighters.strength),
+        Count(score.buildings),
+        Resources(score.income),
+        Resources(war.state.stocks_of(team)),
+        Count(score.kills),
+        Count(score.losses),
+    ]
+}
+
+/// The first two columns, for the scoreboard.
+pub(crate) fn planets_and_ships(war: &War, team: TeamId) -> [String; 2] {
+    let [planets, ships, ..] = figures(war, team);
+    [planets.text(), ships.text()]
+}
+
+/// Winners first, then by planets. Level teams keep their order, so that rows seldom move.
+pub(crate) fn ranking(war: &War) -> Vec<TeamId> {
+    let winners = war.state.standing.outcome.as_ref().map_or(&[][..], |outcome| &outcome.winners);
+    let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
+    teams.sort_by_key(|team| {
+        let score = &war.state.scores[team.index()];
+        Reverse((winners.contains(team), score.planets, !war.state.teams[team.index()].defeated))
+    });
+    teams
+}
+
+/// It takes up to `height`, and scrolls beyond that. A click on a heading sorts by that column.
+pub(crate) fn table(ui: &mut Ui, war: &War, feed: &Feed, height: f32) {
+    let sorted_by = headings(ui);
+    let mut teams: Vec<_> =
+        (1..).zip(ranking(war)).map(|(rank, team)| (rank, team, figures(war, team))).collect();
+    if sorted_by > 0 {
+        teams.sort_by_key(|(.., figures)| Reverse(figures[sorted_by].total()));
+    }
+    let most: [u32; COLUMNS.len()] = std::array::from_fn(|column| {
+        teams.iter().map(|(.., figures)| figures[column].total()).max().unwrap_or(0)
+    });
+
+    let height = (height - HEAD - ui.spacing().item_spacing.y).min(teams.len() as f32 * ROW);
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let list = ScrollArea::vertical().id_salt("scores").max_height(height);
+        list.min_scrolled_height(height).show_rows(ui, ROW, teams.len(), |ui, rows| {
+            for index in rows {
+                let (rank, team, figures) = teams[index];
+                let (rect, _) =
+                    ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+                if index % 2 == 0 {
+                    ui.painter().rect_filled(rect, 2, ui.visuals().faint_bg_color);
+                }
+                name(ui.painter(), rect, war, feed, rank, team);
+                for (column, figure) in figures.into_iter().enumerate() {
+                    let colour = theme::team(&war.chart, team);
+                    paint_figure(ui.painter(), cell(rect, column), figure, most[column], colour);
+                    if let Figure::Resources(each) = figure {
+                        let [a, b, c] = each.map(grouped);
+                        ui.interact(cell(rect, column), Id::new((team, column)), Sense::hover())
+                            .on_hover_text(format!("A {a}   B {b}   C {c}"));
+                    }
+                }
+            }
+        });
+    });
+}
+
+fn cell(row: Rect, column: usize) -> Rect {
+    let start = row.left() + row.width() * NAMES;
+    let width = (row.right() - 10.0 - start) / COLUMNS.len() as f32;
+    let left = start + column as f32 * width;
+    Rect::from_x_y_ranges(left + 10.0..=left + width, row.y_range())
+}
+
+/// Gives the column to sort by.
+fn headings(ui: &mut Ui) -> usize {
+    let id = Id::new("scores sorted by");
+    let sorted_by = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEAD), Sense::hover());
+    for (column, (heading, meaning)) in COLUMNS.into_iter().enumerate() {
+        let cell = cell(rect, column);
+        let response = ui.interact(cell, id.with(column), Sense::click()).on_hover_text(meaning);
+        if response.clicked() {
+            ui.data_mut(|data| data.insert_temp(id, column));
+        }
+        let lit = column == sorted_by || response.hovered();
+        let colour = if lit { theme::ACCENT } else { theme::MUTED };
+        let (at, text) = (cell.right_bottom(), heading.to_uppercase());
+        write(ui.painter(), at, Align2::RIGHT_BOTTOM, text, 10.5, colour);
+    }
+    sorted_by
+}
+
+fn name(painter: &Painter, row: Rect, war: &War, feed: &Feed, rank: u32, team: TeamId) {
+    let painter = &painter.with_clip_rect(row.with_max_x(cell(row, 0).left()));
+    let is_out = war.state.teams[team.index()].defeated;
+    let colour = if is_out { theme::MUTED } else { theme::team_text(&war.chart, team) };
+    let at = |x, y| row.left_center() + vec2(x, y);
+    write(painter, at(22.0, 0.0), Align2::RIGHT_CENTER, rank, 11.0, theme::MUTED);
+    paint_emblem(painter, at(38.0, 0.0), 6.0, &war.chart, team);
+    write(painter, at(52.0, -6.0), Align2::LEFT_CENTER, war.team_name(team), 14.5, colour);
+    let crew = crew(war, feed, team);
+    write(painter, at(52.0, 8.0), Align2::LEFT_CENTER, crew, 10.5, theme::MUTED);
+}
+
+/// Who plays a team, and what it is to the viewer.
+pub(crate) fn crew(war: &War, feed: &Feed, team: TeamId) -> String {
+    use myriad_protocol::control::Presence;
+    if !war.chart.has_seat(team) {
+        return "From the rim".into();
+    }
+    let members = feed.link.iter().flat_map(|link| link.members());
+    let mut players = members.filter(|member| member.team == Some(team)).peekable();
+    let is_unattended =
+        players.peek().is_some() && players.all(|member| member.presence != Presence::Here);
+    let note = match war.team {
+        _ if war.state.teams[team.index()].defeated => "out",
+        _ if is_unattended => "on autopilot",
+        Some(own) if own == team => "you",
+        Some(own) if war.chart.allied(own, team) => "ally",
+        _ => "",
+    };
+    let commanders = feed.commanders(team);
+    let parts = [&commanders, note].into_iter().filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join(" · ")
+}
+
+/// The number, over a bar that compares it with the column's largest.
+fn paint_figure(painter: &Painter, cell: Rect, figure: Figure, most: u32, colour: Color32) {
+    let total = figure.total();
+    let ink = match total {
+        0 => theme::MUTED,
+        _ if total == most => Color32::WHITE,
+        _ => theme::TEXT.gamma_multiply(0.85),
+    };
+    let at = pos2(cell.right(), cell.center().y - 4.0);
+    write(painter, at, Align2::RIGHT_CENTER, figure.text(), 13.5, ink);
+
+    let parts = match figure {
+        Figure::Unknown => return,
+        Figure::Count(count) | Figure::Sighted(count) => vec![(count, colour)],
+        Figure::Resources(each) => each.into_iter().zip(theme::RESOURCES).collect(),
+    };
+    let track = Rect::from_x_y_ranges(cell.x_range(), at.y + 11.0..=at.y + 14.0);
+    let scale = track.width() / most.max(1) as f32;
+    painter.rect_filled(track, 0, theme::RAISED);
+    let mut left = track.right() - total as f32 * scale;
+    for (amount, colour) in parts {
+        let right = left + amount as f32 * scale;
+        painter.rect_filled(track.with_min_x(left).with_max_x(right), 0, colour);
+        left = right;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::state::war::fixture::*;
+
+    #[test]
+    fn fog_leaves_only_an_enemys_planets_and_those_in_doubt() {
+        let mut war = fogged_war();
+        war.state.scores[THEM.index()].planets = 1;
+        assert_eq!(
+            figures(&war, THEM).map(Figure::text),
+            ["1?", "?", "?", "?", "?", "?", "?", "?"]
+        );
+        assert_eq!(figures(&war, US).map(Figure::text), ["0"; COLUMNS.len()]);
+
+        war.state.fog = None;
+        assert_eq!(planets_and_ships(&war, THEM), ["1", "0"]);
+    }
+}

@@ -1,0 +1,41 @@
+//! The line that confirms an order, or says why it was refused.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::egui::{self, Align2, RichText, Stroke};
+
+use super::kit::{BAR_HEIGHT, EDGE, corner, theme};
+use super::{Canvas, Sheet};
+use crate::state::Remark;
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, show.in_set(Sheet::Dialogs));
+}
+
+fn show(
+    canvas: Res<Canvas>,
+    time: Res<Time<Real>>,
+    mut remarks: MessageReader<Remark>,
+    mut latest: Local<Option<(Remark, f64)>>,
+) {
+    let now = time.elapsed_secs_f64();
+    if let Some(remark) = remarks.read().last() {
+        *latest = Some((remark.clone(), now));
+    }
+    let (text, colour) = match &*latest {
+        Some((Remark::Done(text), since)) if now - since < 2.5 => (text, theme::GOOD),
+        Some((Remark::Noted(text), since)) if now - since < 5.0 => (text, theme::ACCENT),
+        Some((Remark::Refused(text), since)) if now - since < 5.0 => (text, theme::BAD),
+        _ => return,
+    };
+    let area = corner("remark", Align2::CENTER_BOTTOM, egui::vec2(0.0, EDGE + BAR_HEIGHT + 3.0));
+    area.order(egui::Order::Tooltip).interactable(false).show(&canvas, |ui| {
+        theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(egui::vec2(10.0, 3.0)).show(
+            ui,
+            |ui| {
+                ui.set_max_width(560.0);
+                ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
+            },
+        );
+    });
+}

@@ -11,16 +11,9 @@ pub mod replays;
 pub mod saves;
 pub mod server_frames;
 
-// The text client is a program and has no library, so its parser is compiled in here too.
 #[path = "../../client/text/src/command/mod.rs"]
 #[allow(dead_code, reason = "only the parser is used")]
 mod command;
-#[path = "../../client/text/src/mistake.rs"]
-#[allow(dead_code, reason = "only the parser is used")]
-mod mistake;
-#[path = "../../client/text/src/names.rs"]
-#[allow(dead_code, reason = "only the parser is used")]
-mod names;
 
 pub struct Subject {
     pub name: &'static str,

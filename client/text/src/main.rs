@@ -1,23 +1,14 @@
 //! `myriad-text`: a full seat in a terminal, in words for people or in JSON Lines for programs.
 //!
-//! A line becomes a [`command::Command`], which gets exactly one [`message::Message`] in answer.
+//! A line becomes a [`command::Command`], which gets exactly one [`Message`] in answer.
 //! Commands are carried out one at a time, so a script never has to guess how long one takes.
 
-mod action;
+mod answers;
 mod args;
 mod command;
-mod decide;
-mod herald;
-mod input;
-mod message;
-mod mistake;
-mod names;
 mod news;
-mod orders;
-mod output;
 mod seat;
-mod view;
-mod wait;
+mod terminal;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -27,9 +18,11 @@ use myriad_server::{Server, ServerError};
 use myriad_session::{Identity, JoinError, JoinOptions, Network, Profile, ProfileError};
 use tokio::runtime::Handle;
 
+use self::answers::Message;
 use self::args::Args;
-use self::output::Output;
 use self::seat::Seat;
+use self::terminal::output::Output;
+use self::terminal::{input, output};
 
 /// Why the client ends other than by being told to.
 #[derive(Debug, thiserror::Error)]
@@ -73,7 +66,7 @@ fn main() -> ExitCode {
     let message = error.to_string();
     writeln!(io::stderr(), "error: {}", output::printable(&message)).ok();
     if args.json {
-        Output::new(true).tell(&message::Message::Closed { code, message }).ok();
+        Output::new(true).tell(&Message::Closed { code, message }).ok();
     }
     ExitCode::from(exit_code)
 }

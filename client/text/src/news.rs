@@ -6,7 +6,7 @@ use std::fmt;
 use myriad_protocol::{Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks};
 use serde::Serialize;
 
-use crate::view::{NextWave, Verdict, War, WormholeRow, clock, force, seconds};
+use crate::answers::{NextWave, Verdict, War, WormholeRow, clock, force, seconds};
 
 /// A warning about a planet is not repeated until its cause has been gone for this long.
 const CALM: Ticks = Ticks(20 * Ticks::SECOND.0);

@@ -2,8 +2,7 @@
 
 use serde::Serialize;
 
-use crate::mistake::Mistake;
-use crate::names;
+use super::{Mistake, names};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub(crate) struct Entry {

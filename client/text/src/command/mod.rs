@@ -1,14 +1,15 @@
 //! What can be asked of the client. Typed words and JSON give the same values.
 
 pub(crate) mod help;
+mod mistake;
+pub(crate) mod names;
 mod words;
 
 use myriad_protocol::{Mix, PlanetRole, Timing};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::mistake::Mistake;
-use crate::names;
+pub(crate) use self::mistake::Mistake;
 
 /// Names are as they were typed, and are looked up when the command's turn comes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -3,9 +3,8 @@
 use myriad_protocol::{Mix, PlanetRole, Timing};
 
 use super::help::Entry;
-use super::{Command, Send, Switches};
-use crate::mistake::Mistake;
-use crate::names::find;
+use super::names::find;
+use super::{Command, Mistake, Send, Switches};
 
 /// These cannot be taken back, so a slip of the finger must not abbreviate them.
 const GRAVE: [&str; 4] = ["surrender", "kick", "ban", "quit"];

@@ -7,12 +7,13 @@ use myriad_protocol::control::{Name, Reason, Text};
 use myriad_session::Session;
 use serde::Serialize;
 
-use crate::command::help::Entry;
-use crate::mistake::Mistake;
-use crate::news::News;
-use crate::view::{
-    self, Applicant, FleetRow, Person, PlanetDetail, PlanetRow, Rights, Room, Status, Why, Wildlife,
+use super::{
+    Applicant, FleetRow, Person, PlanetDetail, PlanetRow, Rights, Room, Status, Why, Wildlife,
 };
+use crate::command::Mistake;
+use crate::command::help::Entry;
+use crate::news::News;
+use ::super;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -41,9 +42,9 @@ pub(crate) enum Message {
         fleets: Vec<FleetRow>,
     },
     Why(Why),
-    Graphs(view::Graphs),
+    Graphs(answers::Graphs),
     Events {
-        events: Vec<view::EventRow>,
+        events: Vec<answers::EventRow>,
     },
     Wildlife(Wildlife),
     Preview {
@@ -97,7 +98,7 @@ pub(crate) enum Message {
 impl Message {
     /// The status of the war or, before there is one, the lobby.
     pub(crate) fn overview(session: &Session) -> Self {
-        match view::War::of(session) {
+        match answers::War::of(session) {
             Ok(war) => Self::Status(Status::of(war, session).into()),
             Err(_) => Self::Lobby(Room::of(session)),
         }
@@ -123,14 +124,14 @@ impl fmt::Display for Message {
             Self::Status(status) => status.fmt(f),
             Self::Lobby(room) => room.fmt(f),
             Self::Players { players, rights } => {
-                view::write_people(f, players).and_then(|()| rights.fmt(f))
+                answers::write_people(f, players).and_then(|()| rights.fmt(f))
             }
-            Self::Planets { planets } => view::write_planets(f, planets),
+            Self::Planets { planets } => answers::write_planets(f, planets),
             Self::Planet(planet) => planet.fmt(f),
-            Self::Fleets { fleets } => view::write_fleets(f, fleets),
+            Self::Fleets { fleets } => answers::write_fleets(f, fleets),
             Self::Why(why) => why.fmt(f),
             Self::Graphs(graphs) => graphs.fmt(f),
-            Self::Events { events } => view::write_events(f, events),
+            Self::Events { events } => answers::write_events(f, events),
             Self::Wildlife(wildlife) => wildlife.fmt(f),
             Self::Preview { message, .. } => f.write_str(message),
 

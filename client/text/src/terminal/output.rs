@@ -6,7 +6,7 @@ use myriad_protocol::control::Line;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::message::Message;
+use crate::answers::Message;
 
 pub(crate) struct Output {
     json: bool,

@@ -9,7 +9,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::Rights;
-use super::words::{table, word};
+use super::table::{table, word};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Room {

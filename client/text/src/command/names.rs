@@ -3,7 +3,7 @@
 use myriad_protocol::{BuildingTypeId, Chart, PlanetId, PlayerId, Source, Strategic, TeamId};
 use myriad_session::Session;
 
-use crate::mistake::Mistake;
+use super::Mistake;
 
 /// An error lists every choice if there are no more than this.
 const SHORT_LIST: usize = 8;

@@ -4,9 +4,9 @@ use myriad_protocol::Epoch;
 use myriad_protocol::control::{Applicant, Channel, MapPing, Phase};
 use myriad_session::{Event, Session};
 
-use crate::message::Message;
+use crate::answers;
+use crate::answers::{Message, Rights, Room, War};
 use crate::news::Watch;
-use crate::view::{self, Rights, Room, War};
 
 pub(crate) struct Herald {
     /// Minor news is told too.
@@ -70,7 +70,7 @@ impl Herald {
         self.applicants.retain(|applicant| rights.applicants.contains(applicant));
         for &applicant in &rights.applicants {
             if !self.applicants.contains(&applicant)
-                && let Some(news) = view::Applicant::of(session, applicant)
+                && let Some(news) = answers::Applicant::of(session, applicant)
             {
                 self.applicants.push(applicant);
                 messages.push(Message::Applicant(news));
@@ -115,7 +115,7 @@ impl Herald {
 }
 
 fn greeting(session: &Session, again: bool) -> Option<Message> {
-    let me = view::people(session).into_iter().find(|person| person.you)?;
+    let me = answers::people(session).into_iter().find(|person| person.you)?;
     Some(Message::Joined { name: me.name, team: me.team, again })
 }
 
@@ -129,7 +129,7 @@ fn relay(session: &Session, event: &Event) -> Option<Message> {
         &Event::Phase(phase) => {
             let seconds = match phase {
                 Phase::Countdown { until } | Phase::Paused { until, .. } => {
-                    view::seconds_until(session, until)
+                    answers::seconds_until(session, until)
                 }
                 _ => None,
             };

@@ -3,14 +3,15 @@
 mod fleets;
 mod history;
 mod lobby;
+mod message;
 mod onslaught;
 mod planets;
 mod rights;
 mod status;
+mod table;
 mod terrain;
 mod why;
 mod wildlife;
-mod words;
 
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
 pub(crate) use history::{EventRow, Graphs, events, write_events};
@@ -19,16 +20,17 @@ use myriad_protocol::{
     AllianceId, Chart, Fleet, FleetId, FleetTask, PlanetId, Strategic, TeamId, Tick,
 };
 use myriad_session::Session;
+
+use crate::command::Mistake;
+pub(crate) use message::Message;
 pub(crate) use onslaught::NextWave;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
 pub(crate) use rights::{Applicant, Rights};
 pub(crate) use status::{Status, Verdict};
+pub(crate) use table::{clock, force, seconds, switches, word};
 pub(crate) use terrain::WormholeRow;
 pub(crate) use why::Why;
 pub(crate) use wildlife::Wildlife;
-pub(crate) use words::{clock, force, seconds, switches, word};
-
-use crate::mistake::Mistake;
 
 /// The match as one viewer sees it.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use myriad_protocol::control::Request;
 use myriad_protocol::{Order, TeamId};
 
-use crate::message::Message;
-use crate::wait::Wait;
+use super::wait::Wait;
+use crate::answers::Message;
 
 pub(crate) enum Action {
     Answer(Message),

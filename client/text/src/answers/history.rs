@@ -6,7 +6,7 @@ use myriad_protocol::history::{History, Series, Word};
 use serde::Serialize;
 
 use super::War;
-use super::words::{LISTED_TEAMS, clock, table};
+use super::table::{LISTED_TEAMS, clock, table};
 
 /// The words give a graph at this many times, and only the latest events.
 const TIMES: usize = 8;

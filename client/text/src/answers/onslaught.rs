@@ -6,7 +6,7 @@ use myriad_protocol::{Might, Mix, Survival};
 use serde::Serialize;
 
 use super::War;
-use super::words::{clock, seconds};
+use super::table::{clock, seconds};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct NextWave {

@@ -10,10 +10,9 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
+use super::table::{clock, force, resources, seconds, table, word};
 use super::terrain::Surroundings;
-use super::words::{clock, force, resources, seconds, table, word};
-use crate::mistake::Mistake;
-use crate::names;
+use crate::command::{Mistake, names};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct PlanetRow {

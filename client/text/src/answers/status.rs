@@ -7,7 +7,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::onslaught::{NextWave, Tally};
-use super::words::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
+use super::table::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
 use super::{Rights, War};
 
 #[derive(Debug, Serialize)]

@@ -8,7 +8,7 @@ use myriad_protocol::insight::{Allotment, Choice, Decision, Reasoning};
 use serde::Serialize;
 
 use super::War;
-use super::words::{clock, seconds};
+use super::table::{clock, seconds};
 
 /// In words, only this many of a role's options are spelt out.
 const SPOKEN: usize = 6;

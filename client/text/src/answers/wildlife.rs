@@ -7,7 +7,7 @@ use myriad_protocol::{Mood, Species, ZoneLife};
 use serde::Serialize;
 
 use super::War;
-use super::words::table;
+use super::table::table;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Wildlife {

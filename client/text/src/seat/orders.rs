@@ -7,12 +7,10 @@ use myriad_protocol::{
     forecast,
 };
 
-use crate::action::Action;
-use crate::command::{Send, Switches};
-use crate::message::Message;
-use crate::mistake::Mistake;
-use crate::names;
-use crate::view::{self, War, word};
+use super::action::Action;
+use crate::answers;
+use crate::answers::{Message, War, word};
+use crate::command::{Mistake, Send, Switches, names};
 
 pub(crate) fn send(war: War, send: &Send) -> Result<Action, Mistake> {
     let (from, share, to) = resolve(war, send)?;
@@ -118,7 +116,7 @@ pub(crate) fn autopilot(war: War, set: Switches) -> Result<Action, Mistake> {
         defence: set.defence.unwrap_or(now.defence),
         offence: set.offence.unwrap_or(now.offence),
     };
-    let words = format!("Autopilot: {}.", view::switches(autopilot));
+    let words = format!("Autopilot: {}.", answers::switches(autopilot));
     Ok(Action::Order(Order::Autopilot(autopilot), words))
 }
 

@@ -4,14 +4,13 @@ use myriad_protocol::control::{Channel, Line, Phase, Request};
 use myriad_protocol::{AllianceId, Chart, Order, TeamId};
 use myriad_session::Session;
 
-use crate::action::Action;
-use crate::command::Command;
+use super::action::Action;
+use super::wait::Wait;
+use super::{orders, wait};
+use crate::answers;
+use crate::answers::{Message, War};
 use crate::command::help::{ENTRIES, Entry};
-use crate::message::Message;
-use crate::mistake::Mistake;
-use crate::view::{self, War};
-use crate::wait::{self, Wait};
-use crate::{names, orders};
+use crate::command::{Command, Mistake, names};
 
 pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mistake> {
     let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");
@@ -19,7 +18,7 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
     let war = || War::of(session);
     let team = |typed: Option<String>| match typed {
         Some(typed) => names::team(chart, &typed),
-        None => session.team().ok_or_else(view::no_seat),
+        None => session.team().ok_or_else(answers::no_seat),
     };
     let choice = |what, typed: &str, names: &[Line<32>]| {
         names::find(what, typed, names.iter().map(|name| (name.as_str(), name.clone())))
@@ -32,22 +31,22 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
             return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
         }
         Command::Status => return answer(Message::overview(session)),
-        Command::Lobby => return answer(Message::Lobby(view::Room::of(session))),
+        Command::Lobby => return answer(Message::Lobby(answers::Room::of(session))),
         Command::Players => {
-            let (players, rights) = (view::people(session), view::Rights::of(session));
+            let (players, rights) = (answers::people(session), answers::Rights::of(session));
             return answer(Message::Players { players, rights });
         }
         Command::Planets { filter } => {
             return answer(Message::Planets {
-                planets: view::planets(session, filter.as_deref())?,
+                planets: answers::planets(session, filter.as_deref())?,
             });
         }
         Command::Planet { name } => {
-            return answer(Message::Planet(view::planet(session, &name)?.into()));
+            return answer(Message::Planet(answers::planet(session, &name)?.into()));
         }
-        Command::Wildlife => return answer(Message::Wildlife(view::Wildlife::of(war()?))),
+        Command::Wildlife => return answer(Message::Wildlife(answers::Wildlife::of(war()?))),
         Command::Fleets => {
-            return answer(Message::Fleets { fleets: view::fleets(war()?, session) });
+            return answer(Message::Fleets { fleets: answers::fleets(war()?, session) });
         }
         Command::Why { team: None } if session.team().is_none() => {
             let first = &chart.teams[0].name;
@@ -55,10 +54,13 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         }
         Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
         Command::Graphs => {
-            return answer(Message::Graphs(view::Graphs::of(war()?, &session.replica().history())));
+            return answer(Message::Graphs(answers::Graphs::of(
+                war()?,
+                &session.replica().history(),
+            )));
         }
         Command::Events => {
-            let events = view::events(war()?, &session.replica().history());
+            let events = answers::events(war()?, &session.replica().history());
             return answer(Message::Events { events });
         }
         Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
@@ -135,7 +137,7 @@ pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
         | Request::SetSeed(_)
         | Request::SetTeams(_)
         | Request::SetAi(..)
-        | Request::SetAlliance(..) => Message::Lobby(view::Room::of(session)),
+        | Request::SetAlliance(..) => Message::Lobby(answers::Room::of(session)),
         Request::Ready(true) | Request::Rematch if waiting => {
             Message::done("You are ready, and wait for the others.")
         }

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read};
 
 use tokio::sync::mpsc::{self, Receiver};
 
-use crate::mistake::Mistake;
+use crate::command::Mistake;
 
 const MAX_LINE_BYTES: u64 = 16 << 10;
 

@@ -1,5 +1,11 @@
 //! The main loop: takes commands one at a time, and tells what happens meanwhile.
 
+mod action;
+mod decide;
+mod event_printer;
+mod orders;
+mod wait;
+
 use std::future::pending;
 use std::io::{self, IsTerminal};
 use std::time::{Duration, Instant};
@@ -10,15 +16,14 @@ use myriad_session::{Event, Session};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 
-use crate::action::Action;
-use crate::decide::{confirm, decide};
-use crate::herald::{self, Herald};
-use crate::input::Line;
-use crate::message::Message;
-use crate::mistake::Mistake;
-use crate::output::Output;
-use crate::view::{War, Why};
-use crate::wait::Wait;
+use self::action::Action;
+use self::decide::{confirm, decide};
+use self::event_printer::Herald;
+use self::wait::Wait;
+use crate::answers::{Message, War, Why};
+use crate::command::Mistake;
+use crate::terminal::input::Line;
+use crate::terminal::output::Output;
 use crate::{Error, command};
 
 /// In bytes a second. Text shows no ships, and the strategic state comes before them.
@@ -90,7 +95,7 @@ impl Seat {
         loop {
             let (listening, deadline) = match &self.pending {
                 None if self.is_stale() => (false, Some(self.stale_until)),
-                None => (herald::is_informed(&self.session), None),
+                None => (event_printer::is_informed(&self.session), None),
                 // A person's next line ends a wait, where a script's waits its turn.
                 Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
                 Some((Pending::Effect { deadline, .. } | Pending::Why { deadline, .. }, _)) => {

@@ -8,7 +8,7 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::War;
-use super::words::{force, seconds, table, word};
+use super::table::{force, seconds, table, word};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FleetRow {

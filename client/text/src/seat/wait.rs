@@ -6,10 +6,8 @@ use myriad_protocol::PlanetId;
 use myriad_protocol::control::Phase;
 use myriad_session::Session;
 
-use crate::message::Message;
-use crate::mistake::Mistake;
-use crate::names;
-use crate::view::War;
+use crate::answers::{Message, War};
+use crate::command::{Mistake, names};
 
 const LONGEST_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 

@@ -7,7 +7,7 @@ use myriad_protocol::{PlanetId, Strategic, Tick, Wormhole};
 use serde::Serialize;
 
 use super::War;
-use super::words::seconds;
+use super::table::seconds;
 
 #[derive(Debug, Serialize)]
 pub(super) struct Surroundings {

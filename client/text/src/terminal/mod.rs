@@ -1,0 +1,4 @@
+//! Standard input and output.
+
+pub(crate) mod input;
+pub(crate) mod output;

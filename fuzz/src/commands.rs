@@ -1,6 +1,8 @@
 //! The text client's commands, in words and in JSON.
 
-use crate::{Subject, command};
+use myriad_text::command;
+
+use crate::Subject;
 
 pub const SUBJECT: Subject = Subject { name: "commands", examples, exercise };
 

@@ -11,10 +11,6 @@ pub mod replays;
 pub mod saves;
 pub mod server_frames;
 
-#[path = "../../client/text/src/command/mod.rs"]
-#[allow(dead_code, reason = "only the parser is used")]
-mod command;
-
 pub struct Subject {
     pub name: &'static str,
     /// Inputs that are accepted, as today's product makes them.

@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::{Mistake, names};
 
 #[derive(Clone, Copy, Debug, Serialize)]
-pub(crate) struct Entry {
-    pub(crate) group: &'static str,
-    pub(crate) usage: &'static str,
-    pub(crate) does: &'static str,
-    pub(crate) example: &'static str,
+pub struct Entry {
+    pub group: &'static str,
+    pub usage: &'static str,
+    pub does: &'static str,
+    pub example: &'static str,
 }
 
 const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
@@ -17,7 +17,7 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub(crate) const ENTRIES: [Entry; 45] = [
+pub const ENTRIES: [Entry; 45] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
@@ -69,12 +69,12 @@ pub(crate) const ENTRIES: [Entry; 45] = [
 ];
 
 impl Entry {
-    pub(crate) fn name(&self) -> &'static str {
+    pub fn name(&self) -> &'static str {
         self.usage.split(' ').next().unwrap_or_default()
     }
 
     /// The command that `typed` names, or begins.
-    pub(crate) fn find(typed: &str) -> Result<Self, Mistake> {
+    pub fn find(typed: &str) -> Result<Self, Mistake> {
         let typed = match typed.to_lowercase().as_str() {
             "?" => "help",
             "exit" => "quit",

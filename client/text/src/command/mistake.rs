@@ -4,9 +4,9 @@ use myriad_protocol::control::{Reason, Refusal};
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct Mistake {
-    pub(crate) code: String,
-    pub(crate) message: String,
+pub struct Mistake {
+    pub code: String,
+    pub message: String,
 }
 
 impl Mistake {

@@ -1,6 +1,6 @@
 //! What can be asked of the client. Typed words and JSON give the same values.
 
-pub(crate) mod help;
+pub mod help;
 mod mistake;
 pub(crate) mod names;
 mod words;
@@ -9,12 +9,12 @@ use myriad_protocol::{Mix, PlanetRole, Timing};
 use serde::Deserialize;
 use serde_json::Value;
 
-pub(crate) use self::mistake::Mistake;
+pub use self::mistake::Mistake;
 
 /// Names are as they were typed, and are looked up when the command's turn comes.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(tag = "cmd", rename_all = "snake_case", deny_unknown_fields)]
-pub(crate) enum Command {
+pub enum Command {
     Help { topic: Option<String> },
     Status,
     Planets { filter: Option<String> },
@@ -67,27 +67,27 @@ pub(crate) enum Command {
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Send {
-    pub(crate) from: Vec<String>,
-    pub(crate) to: String,
+pub struct Send {
+    pub from: Vec<String>,
+    pub to: String,
     /// In percent; all of them if it is left out.
-    pub(crate) share: Option<u32>,
+    pub share: Option<u32>,
     #[serde(default)]
-    pub(crate) timing: Timing,
+    pub timing: Timing,
 }
 
 /// Those that are left out stay as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Switches {
-    pub(crate) economy: Option<bool>,
-    pub(crate) expansion: Option<bool>,
-    pub(crate) defence: Option<bool>,
-    pub(crate) offence: Option<bool>,
+pub struct Switches {
+    pub economy: Option<bool>,
+    pub expansion: Option<bool>,
+    pub defence: Option<bool>,
+    pub offence: Option<bool>,
 }
 
 /// A line's `id`, if it has one, and its command. A blank line or a `#` comment is nothing at all.
-pub(crate) fn parse(line: &str) -> Option<(Option<Value>, Result<Command, Mistake>)> {
+pub fn parse(line: &str) -> Option<(Option<Value>, Result<Command, Mistake>)> {
     let line = line.trim_start_matches('\u{FEFF}').trim();
     match line.chars().next()? {
         '#' => None,

@@ -21,10 +21,11 @@ use self::decide::{confirm, decide};
 use self::event_printer::Herald;
 use self::wait::Wait;
 use crate::answers::{Message, War, Why};
+use crate::command;
 use crate::command::Mistake;
+use crate::error::Error;
 use crate::terminal::input::Line;
 use crate::terminal::output::Output;
-use crate::{Error, command};
 
 /// In bytes a second. Text shows no ships, and the strategic state comes before them.
 pub(crate) const BUDGET: u32 = 256_000 / 8;

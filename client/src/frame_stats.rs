@@ -15,7 +15,7 @@ use cpu_time::ThreadTime;
 
 use crate::render::{Detail, DrawCalls};
 use crate::stage::{Crowds, Effects, Ships};
-use crate::state::War;
+use crate::state::ShownWar;
 
 const PERIOD: Duration = Duration::from_secs(5);
 /// Nobody wants to wait five seconds for the figures after pressing the key.
@@ -101,7 +101,8 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
         if print {
             app.add_systems(
                 Last,
-                print_line.run_if(resource_changed::<FrameStats>.and_then(resource_exists::<War>)),
+                print_line
+                    .run_if(resource_changed::<FrameStats>.and_then(resource_exists::<ShownWar>)),
             );
         }
         let before_drawing = stop.after(RenderSystems::Prepare).before(RenderSystems::Render);
@@ -125,7 +126,7 @@ fn stop(stopwatch: Res<Stopwatch>) {
 
 fn print_line(
     stats: Res<FrameStats>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     ships: Res<Ships>,
     crowds: Res<Crowds>,
     detail: Res<Detail>,

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use bevy::window::WindowFocused;
 
 use crate::settings::{Action, Settings};
-use crate::state::Phase;
+use crate::state::FrameStep;
 
 /// The state of the keyboard, in the game's terms.
 #[derive(Resource, Default)]
@@ -31,7 +31,7 @@ impl Keyboard {
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Keyboard>()
-        .add_systems(Update, (read_keys, follow_layout).in_set(Phase::Receive));
+        .add_systems(Update, (read_keys, follow_layout).in_set(FrameStep::Receive));
 }
 
 /// Goes through the key events in order, so that a chord pressed within one slow frame still counts.

@@ -23,9 +23,9 @@ use myriad_server::{MatchFlags, command_line, save::Saving};
 use myriad_session::Profile;
 
 use self::app::cli::{Cli, Command, Options};
-use self::app::screenshot::Shot;
+use self::app::screenshot::ScreenshotRequest;
 use self::app::{engine, screenshot, signals};
-use self::link::{Hosting, Plan, Playback, Showing};
+use self::link::{Hosting, LaunchPlan, Playback, ReplayRequest};
 use self::settings::Settings;
 use self::state::{Failure, frame_step};
 
@@ -36,8 +36,8 @@ fn main() -> AppExit {
 
 /// Checks all of the input before it opens a window.
 fn build(cli: Cli) -> Result<App, Failure> {
-    let showing = match &cli.command {
-        Some(Command::Replay { showing, .. }) => Some(check_replay(showing)?),
+    let request = match &cli.command {
+        Some(Command::Replay { request, .. }) => Some(check_replay(request)?),
         _ => None,
     };
     let (plan, options, hosting) = interpret(cli)?;
@@ -47,7 +47,8 @@ fn build(cli: Cli) -> Result<App, Failure> {
     if let Some(name) = options.name {
         settings.name = name.to_string();
     }
-    let shot = options.screenshot.map(|file| Shot::new(file, options.after)).transpose()?;
+    let shot =
+        options.screenshot.map(|file| ScreenshotRequest::new(file, options.after)).transpose()?;
 
     let mut app = engine::start()?;
     if let Some(panel) = options.panel {
@@ -57,7 +58,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         frame_step::plugin,
         settings::plugin(settings, profile.folder().into()),
         keyboard::plugin,
-        (link::plugin(profile, hosting, plan), link::replay_plugin(showing)),
+        (link::plugin(profile, hosting, plan), link::replay_plugin(request)),
         command::plugin,
         camera::plugin,
         stage::plugin,
@@ -72,39 +73,39 @@ fn build(cli: Cli) -> Result<App, Failure> {
     Ok(app)
 }
 
-fn check_replay(showing: &Showing) -> Result<Showing, Failure> {
-    let (playback, _) = Playback::open(showing).map_err(Failure::bad_input)?;
+fn check_replay(request: &ReplayRequest) -> Result<ReplayRequest, Failure> {
+    let (playback, _) = Playback::open(request).map_err(Failure::bad_input)?;
     let summary = playback.summary();
-    if showing.at > summary.end {
+    if request.at > summary.end {
         let end = words::minutes(summary.end.seconds() as u32);
         return Err(Failure::bad_input(format!(
             "The replay ends at {end}; give --at an earlier time."
         )));
     }
     for flaw in summary.flaws() {
-        eprintln!("warning: {}: {flaw}.", showing.file.display());
+        eprintln!("warning: {}: {flaw}.", request.file.display());
     }
-    Ok(showing.clone())
+    Ok(request.clone())
 }
 
-fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
+fn interpret(cli: Cli) -> Result<(Option<LaunchPlan>, Options, Hosting), Failure> {
     let invite = |text: String| text.parse::<Invite>().map_err(Failure::bad_input);
     let local = |game| Hosting { listen: None, looping: false, game };
     let elsewhere = local(MatchFlags::default());
     let (plan, options, hosting) = match cli.command {
         None => (None, cli.options, cli.hosting),
         Some(Command::Play { options, game }) => {
-            (Some(Plan::Play(Saving::Fresh)), options, local(game))
+            (Some(LaunchPlan::Play(Saving::Fresh)), options, local(game))
         }
         Some(Command::Host { options, hosting }) => {
-            (Some(Plan::Host(Saving::Fresh)), options, hosting)
+            (Some(LaunchPlan::Host(Saving::Fresh)), options, hosting)
         }
         Some(Command::Replay { options, .. }) => (None, options, elsewhere),
         Some(Command::Join { invite: text, options }) => {
-            (Some(Plan::Join(invite(text)?)), options, elsewhere)
+            (Some(LaunchPlan::Join(invite(text)?)), options, elsewhere)
         }
         Some(Command::Watch { invite: None, looping, options, game }) => {
-            (Some(Plan::WatchLocal), options, Hosting { looping, ..local(game) })
+            (Some(LaunchPlan::WatchLocal), options, Hosting { looping, ..local(game) })
         }
         Some(Command::Watch { invite: Some(text), options, game, .. }) => {
             if game != MatchFlags::default() {
@@ -112,7 +113,7 @@ fn interpret(cli: Cli) -> Result<(Option<Plan>, Options, Hosting), Failure> {
                     "The server chooses its own match; leave out either the invite or the match flags.",
                 ));
             }
-            (Some(Plan::Watch(invite(text)?)), options, elsewhere)
+            (Some(LaunchPlan::Watch(invite(text)?)), options, elsewhere)
         }
     };
     hosting.game.setup().map_err(Failure::bad_input)?;

@@ -8,7 +8,7 @@ use myriad_protocol::control::Name;
 use myriad_server::MatchFlags;
 
 use crate::camera::Opening;
-use crate::link::{Hosting, Showing};
+use crate::link::{Hosting, ReplayRequest};
 use crate::ui::Overlay;
 
 /// A space war of many thousands of ships. With no command, it opens the menu.
@@ -61,7 +61,7 @@ pub(crate) enum Command {
     /// Play a recorded match
     Replay {
         #[command(flatten)]
-        showing: Showing,
+        request: ReplayRequest,
         #[command(flatten)]
         options: Options,
     },

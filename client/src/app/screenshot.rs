@@ -8,7 +8,7 @@ use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
 
 use crate::link::{Activity, Playback, Unattended};
-use crate::state::{Failure, War};
+use crate::state::{Failure, ShownWar};
 
 const DEFAULT_WAIT: Duration = Duration::from_secs(3);
 /// Panels take a frame to find their size, and ships a few to arrive.
@@ -17,12 +17,12 @@ const LEAST_FRAMES: u32 = 8;
 const REPLAY_STEP: Duration = Duration::from_millis(125);
 
 #[derive(Resource, Clone)]
-pub(crate) struct Shot {
+pub(crate) struct ScreenshotRequest {
     file: PathBuf,
     wait: Duration,
 }
 
-impl Shot {
+impl ScreenshotRequest {
     pub(crate) fn new(file: PathBuf, after: Option<Duration>) -> Result<Self, Failure> {
         let folder =
             file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
@@ -44,21 +44,22 @@ impl Shot {
     }
 }
 
-pub(crate) fn plugin(shot: Option<Shot>) -> impl Plugin {
+pub(crate) fn plugin(shot: Option<ScreenshotRequest>) -> impl Plugin {
     move |app: &mut App| {
         if let Some(shot) = shot.clone() {
-            app.insert_resource(shot)
-                .insert_resource(Unattended)
-                .add_systems(PostUpdate, take_when_due.run_if(resource_exists::<Shot>));
+            app.insert_resource(shot).insert_resource(Unattended).add_systems(
+                PostUpdate,
+                take_when_due.run_if(resource_exists::<ScreenshotRequest>),
+            );
         }
     }
 }
 
 /// The wait starts once there is something to see: the menu, the lobby or the war.
 fn take_when_due(
-    shot: Res<Shot>,
+    shot: Res<ScreenshotRequest>,
     activity: Activity,
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     (playback, time): (Option<Res<Playback>>, Res<Time<Real>>),
     mut shown: Local<Option<(Duration, u32)>>,
     mut commands: Commands,
@@ -72,7 +73,7 @@ fn take_when_due(
     let (since, frames) = shown.get_or_insert((time.elapsed(), 0));
     if time.elapsed() - *since >= shot.wait && *frames >= LEAST_FRAMES {
         let shot = shot.clone();
-        commands.remove_resource::<Shot>();
+        commands.remove_resource::<ScreenshotRequest>();
         commands.spawn(Screenshot::primary_window()).observe(
             move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
                 let failed = |cause| {

@@ -2,7 +2,7 @@
 
 use myriad_protocol::{Fleet, FleetId, PlanetId};
 
-use crate::state::War;
+use crate::state::ShownWar;
 
 /// In seconds, as all times here, and counted from when the camera has arrived.
 pub(super) const LEAST_HOLD: f32 = 8.0;
@@ -34,7 +34,7 @@ pub(super) struct Viewing {
 }
 
 /// What to show now, which is often what is being shown.
-pub(super) fn choose(war: &War, viewing: Viewing) -> Subject {
+pub(super) fn choose(war: &ShownWar, viewing: Viewing) -> Subject {
     let Viewing { subject, held, since_overview } = viewing;
     if held < LEAST_HOLD {
         return subject;
@@ -53,7 +53,7 @@ pub(super) fn choose(war: &War, viewing: Viewing) -> Subject {
 }
 
 /// The whole map, if nothing at all is going on.
-pub(super) fn most_important(war: &War) -> Subject {
+pub(super) fn most_important(war: &ShownWar) -> Subject {
     candidates(war).max_by(by_importance).map_or(Subject::Galaxy, |(subject, _)| subject)
 }
 
@@ -61,13 +61,13 @@ fn by_importance(a: &(Subject, f32), b: &(Subject, f32)) -> std::cmp::Ordering {
     a.1.total_cmp(&b.1)
 }
 
-fn candidates(war: &War) -> impl Iterator<Item = (Subject, f32)> {
+fn candidates(war: &ShownWar) -> impl Iterator<Item = (Subject, f32)> {
     let fleets = war.state.fleets.keys().copied().map(Subject::Fleet);
     let subjects = war.chart.planet_ids().map(Subject::Planet).chain(fleets);
     subjects.map(|subject| (subject, importance(war, subject))).filter(|&(_, worth)| worth > 0.0)
 }
 
-fn importance(war: &War, subject: Subject) -> f32 {
+fn importance(war: &ShownWar, subject: Subject) -> f32 {
     match subject {
         Subject::Galaxy => 0.0,
         Subject::Planet(planet) => action_at(war, planet) * stakes(war, planet),
@@ -76,7 +76,7 @@ fn importance(war: &War, subject: Subject) -> f32 {
 }
 
 /// A fight is as good as its weaker side, with a little for the size of the stronger.
-fn action_at(war: &War, planet: PlanetId) -> f32 {
+fn action_at(war: &ShownWar, planet: PlanetId) -> f32 {
     let fight = war.state.battle(&war.chart, planet).map_or(0.0, |sides| {
         let [stronger, weaker] = sides.map(|side| side.might.strength as f32);
         weaker.powf(0.8) * stronger.powf(0.2)
@@ -87,7 +87,7 @@ fn action_at(war: &War, planet: PlanetId) -> f32 {
 }
 
 /// A planet matters more when it is changing hands, and when a team or a countdown hangs on it.
-fn stakes(war: &War, planet: PlanetId) -> f32 {
+fn stakes(war: &ShownWar, planet: PlanetId) -> f32 {
     let state = war.state.planets[planet.index()];
     let Some(owner) = state.owner else { return 1.0 };
     let (team, countdown) = (war.chart.team(owner), war.state.standing.countdown);
@@ -101,7 +101,7 @@ fn stakes(war: &War, planet: PlanetId) -> f32 {
 }
 
 /// A fleet under way is worth a look, and more if it is about to attack.
-fn march(war: &War, fleet: &Fleet) -> f32 {
+fn march(war: &ShownWar, fleet: &Fleet) -> f32 {
     let attacks = war.state.owner(fleet.next).is_some_and(|it| !war.chart.allied(it, fleet.team));
     match fleet.stopped_at() {
         Some(_) => 0.0,
@@ -116,7 +116,7 @@ mod tests {
     use super::*;
     use crate::state::war::fixture::*;
 
-    fn with_fights(fights: &[(PlanetId, u32, u32)]) -> War {
+    fn with_fights(fights: &[(PlanetId, u32, u32)]) -> ShownWar {
         let mut war = war();
         for &(planet, ours, theirs) in fights {
             let force = |(team, ships)| Force {
@@ -129,7 +129,7 @@ mod tests {
         war
     }
 
-    fn after(war: &War, planet: PlanetId, held: f32) -> Subject {
+    fn after(war: &ShownWar, planet: PlanetId, held: f32) -> Subject {
         choose(war, Viewing { subject: Subject::Planet(planet), held, since_overview: 0.0 })
     }
 

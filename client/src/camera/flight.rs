@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::Lens;
+use super::Viewport;
 use super::pose::{Pose, remoteness, turn};
 
 /// How quickly it gathers and loses speed, per second.
@@ -26,7 +26,7 @@ pub(super) struct Flight {
 
 impl Flight {
     pub(super) fn from_pose(pose: Pose) -> Self {
-        let eye = pose.lens(Vec2::ONE, 1.0).eye;
+        let eye = pose.viewport(Vec2::ONE, 1.0).eye;
         Self { eye, yaw: pose.yaw, downward: pose.tilt(), drift: Vec3::ZERO, reach: pose.distance }
     }
 
@@ -36,9 +36,9 @@ impl Flight {
         Pose::tilted(focus, self.reach, self.yaw, self.downward)
     }
 
-    pub(super) fn lens(&self, size: Vec2, pixels_per_point: f32) -> Lens {
+    pub(super) fn viewport(&self, size: Vec2, pixels_per_point: f32) -> Viewport {
         let turn = turn(self.yaw, self.downward);
-        Lens::new(self.eye, turn, size, pixels_per_point, remoteness(self.reach))
+        Viewport::new(self.eye, turn, size, pixels_per_point, remoteness(self.reach))
     }
 
     pub(super) fn look(&mut self, yaw: f32, downward: f32) {
@@ -80,12 +80,12 @@ mod tests {
     #[test]
     fn taking_off_and_landing_keep_the_view_and_looking_round_keeps_the_eye() {
         let mut flight = Flight::from_pose(POSE);
-        let eye = POSE.lens(Vec2::ONE, 1.0).eye;
+        let eye = POSE.viewport(Vec2::ONE, 1.0).eye;
         assert!(flight.pose().focus.length() < 0.01 && (flight.pose().pitch - 1.0).abs() < 1e-4);
 
         flight.look(2.0, -1.2);
-        let lens = flight.lens(Vec2::ONE, 1.0);
-        assert!(lens.eye == eye && lens.forward.y > 0.0);
+        let viewport = flight.viewport(Vec2::ONE, 1.0);
+        assert!(viewport.eye == eye && viewport.forward.y > 0.0);
     }
 
     #[test]

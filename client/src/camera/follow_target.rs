@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 use myriad_protocol::{Chart, Moment, Ship, ShipRole};
 
-use crate::stage::{Fate, Tenant};
+use crate::stage::{Fate, ShipSlot};
 
 /// Seconds for which a ship that has left its page is looked for, and a wreck is looked at.
 const PATIENCE: f32 = 3.0;
@@ -14,7 +14,7 @@ const PATIENCE: f32 = 3.0;
 const STRAYING: f32 = 25.0;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Quarry {
+pub(crate) struct FollowTarget {
     slot: usize,
     pub(crate) ship: Ship,
     pub(crate) fate: Fate,
@@ -24,30 +24,30 @@ pub(crate) struct Quarry {
     pub(super) heading: Vec3,
 }
 
-impl Quarry {
+impl FollowTarget {
     /// A ship near `place`, and a large fighter if there is one. Large ships are never sampled out.
     pub(super) fn pick(
-        ships: &[Tenant],
+        ships: &[ShipSlot],
         chart: &Chart,
         place: Vec3,
         now: Moment,
         except: Option<&Self>,
     ) -> Option<Self> {
-        let appeal = |quarry: &Self| {
-            let kind = chart.ship_type(quarry.ship.kind);
+        let appeal = |target: &Self| {
+            let kind = chart.ship_type(target.ship.kind);
             let role = if kind.role == ShipRole::Fighter { 4.0 } else { 1.0 };
-            kind.length * role / (quarry.position.distance(place) + 30.0).powi(2)
+            kind.length * role / (target.position.distance(place) + 30.0).powi(2)
         };
         let others = flying(ships, now).filter(|it| except.is_none_or(|old| !old.is(&it.ship)));
         others.max_by(|a, b| appeal(a).total_cmp(&appeal(b)))
     }
 
     /// False once there is nothing more to see.
-    pub(super) fn track(&mut self, ships: &[Tenant], now: Moment, seconds: f32) -> bool {
+    pub(super) fn track(&mut self, ships: &[ShipSlot], now: Moment, seconds: f32) -> bool {
         if self.fate != Fate::Died {
-            let tenant = ships.get(self.slot).filter(|tenant| self.is(&tenant.ship));
-            self.fate = tenant.map_or(Fate::Left, |tenant| tenant.fate);
-            self.ship = tenant.map_or(self.ship, |tenant| tenant.ship);
+            let occupant = ships.get(self.slot).filter(|occupant| self.is(&occupant.ship));
+            self.fate = occupant.map_or(Fate::Left, |occupant| occupant.fate);
+            self.ship = occupant.map_or(self.ship, |occupant| occupant.ship);
             (self.position, self.heading) = self.ship.course.arc().at(now);
         }
         if self.fate == Fate::Left {
@@ -64,11 +64,11 @@ impl Quarry {
     }
 }
 
-fn flying(ships: &[Tenant], now: Moment) -> impl Iterator<Item = Quarry> {
-    let slots = ships.iter().enumerate().filter(|(_, tenant)| tenant.fate == Fate::Flying);
-    slots.map(move |(slot, &Tenant { ship, fate, .. })| {
+fn flying(ships: &[ShipSlot], now: Moment) -> impl Iterator<Item = FollowTarget> {
+    let slots = ships.iter().enumerate().filter(|(_, occupant)| occupant.fate == Fate::Flying);
+    slots.map(move |(slot, &ShipSlot { ship, fate, .. })| {
         let (position, heading) = ship.course.arc().at(now);
-        Quarry { slot, ship, fate, unseen: 0.0, position, heading }
+        FollowTarget { slot, ship, fate, unseen: 0.0, position, heading }
     })
 }
 
@@ -79,38 +79,38 @@ mod tests {
     use super::*;
 
     /// At `x` when the match begins, and flying along that axis at ten units a second.
-    fn tenant(x: f32, mark: u8, fate: Fate) -> Tenant {
+    fn occupant(x: f32, mark: u8, fate: Fate) -> ShipSlot {
         let course = Course::straight(Tick(0), Pose::nearest(Vec3::X * x, Vec3::X), 10.0);
-        Tenant { zone: PlanetId(0), ship: Ship { course, mark, ..default() }, fate }
+        ShipSlot { zone: PlanetId(0), ship: Ship { course, mark, ..default() }, fate }
     }
 
     fn at(seconds: u32) -> Moment {
         Tick(seconds * 30).into()
     }
 
-    fn quarry() -> Quarry {
-        flying(&[tenant(0.0, 7, Fate::Flying)], at(0)).next().unwrap()
+    fn target() -> FollowTarget {
+        flying(&[occupant(0.0, 7, Fate::Flying)], at(0)).next().unwrap()
     }
 
     #[test]
     fn a_ship_is_found_again_in_its_new_zone_and_not_mistaken_for_its_like() {
-        let mut quarry = quarry();
-        let mut ships = vec![tenant(0.0, 7, Fate::Left), tenant(300.0, 7, Fate::Flying)];
-        assert!(quarry.track(&ships, at(1), 1.0));
-        assert_eq!((quarry.fate, quarry.position.x.round()), (Fate::Left, 10.0));
+        let mut target = target();
+        let mut ships = vec![occupant(0.0, 7, Fate::Left), occupant(300.0, 7, Fate::Flying)];
+        assert!(target.track(&ships, at(1), 1.0));
+        assert_eq!((target.fate, target.position.x.round()), (Fate::Left, 10.0));
 
-        ships[0] = tenant(0.0, 8, Fate::Flying);
-        ships.push(tenant(2.0, 7, Fate::Flying));
-        assert!((2..9).all(|second| quarry.track(&ships, at(second), 1.0)));
-        assert_eq!((quarry.slot, quarry.position.x.round()), (2, 82.0));
+        ships[0] = occupant(0.0, 8, Fate::Flying);
+        ships.push(occupant(2.0, 7, Fate::Flying));
+        assert!((2..9).all(|second| target.track(&ships, at(second), 1.0)));
+        assert_eq!((target.slot, target.position.x.round()), (2, 82.0));
     }
 
     #[test]
     fn the_camera_stays_with_a_wreck_for_a_moment_and_gives_up_on_a_lost_ship() {
         for (fate, rests_at) in [(Fate::Died, 10.0), (Fate::Left, 30.0)] {
-            let (mut quarry, ships) = (quarry(), [tenant(0.0, 7, fate)]);
-            let watched = [1, 2, 3].map(|second| quarry.track(&ships, at(second), 1.0));
-            assert_eq!((watched, quarry.position.x.round()), ([true, true, false], rests_at));
+            let (mut target, ships) = (target(), [occupant(0.0, 7, fate)]);
+            let watched = [1, 2, 3].map(|second| target.track(&ships, at(second), 1.0));
+            assert_eq!((watched, target.position.x.round()), ([true, true, false], rests_at));
         }
     }
 }

@@ -12,12 +12,12 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 
 use crate::settings::{Action, Settings};
-use crate::stage::Frays;
-use crate::state::{Lens, Phase, Progress, Remark, War, in_match};
+use crate::stage::BattleSpots;
+use crate::state::{Feedback, FrameStep, ShownWar, Viewport, WarChange, in_match};
 
 pub(crate) use self::director::Subject;
-pub(crate) use self::follow_target::Quarry;
-pub(crate) use self::modes::{Mode, Operator};
+pub(crate) use self::follow_target::FollowTarget;
+pub(crate) use self::modes::{ActiveMode, Mode};
 pub(crate) use self::rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig};
 
 /// Points a second.
@@ -58,18 +58,18 @@ pub(crate) enum Opening {
 pub(crate) fn plugin(app: &mut App) {
     let rig = Rig::default();
     let at_war = (
-        (survey, modes::begin).chain().run_if(Progress::Reseated.happened()),
+        (survey, modes::begin).chain().run_if(WarChange::Reseated.happened()),
         (open_on_battle, steer, modes::switch).chain().run_if(in_match),
         modes::operate,
         modes::log,
     )
         .chain()
-        .run_if(resource_exists::<War>);
-    app.insert_resource(rig.lens())
+        .run_if(resource_exists::<ShownWar>);
+    app.insert_resource(rig.viewport())
         .insert_resource(rig)
-        .init_resource::<Operator>()
+        .init_resource::<ActiveMode>()
         .add_message::<Mode>()
-        .add_systems(Update, (fit_window, at_war, glide).chain().in_set(Phase::Aim));
+        .add_systems(Update, (fit_window, at_war, glide).chain().in_set(FrameStep::Aim));
 }
 
 fn fit_window(
@@ -81,7 +81,7 @@ fn fit_window(
     rig.resize(window.physical_size().as_vec2() / pixels_per_point, pixels_per_point);
 }
 
-fn survey(war: Res<War>, mut rig: ResMut<Rig>) {
+fn survey(war: Res<ShownWar>, mut rig: ResMut<Rig>) {
     let home = war.team.map(|team| war.place(war.chart.team(team).home));
     rig.survey(war.chart.planets.iter().map(|planet| planet.position).collect(), home);
     if let Some(home) = home.filter(|_| war.chart.planets.len() > LEGIBLE_PLANETS) {
@@ -93,8 +93,8 @@ fn survey(war: Res<War>, mut rig: ResMut<Rig>) {
 /// Goes where the figures say that the battle is, then where the wrecks show it to be, and then
 /// leaves the camera to the player.
 fn open_on_battle(
-    war: Res<War>,
-    frays: Res<Frays>,
+    war: Res<ShownWar>,
+    spots: Res<BattleSpots>,
     mut opening: ResMut<Opening>,
     mut rig: ResMut<Rig>,
 ) {
@@ -103,25 +103,25 @@ fn open_on_battle(
         Opening::Battle => BATTLE_DISTANCE,
         _ => return,
     };
-    if let Some(place) = biggest_battle(&war, &frays) {
+    if let Some(place) = biggest_battle(&war, &spots) {
         rig.look_at(place, distance);
         rig.arrive();
     }
-    if frays.is_informed() {
+    if spots.is_informed() {
         *opening = Opening::Galaxy;
     }
 }
 
-fn biggest_battle(war: &War, frays: &Frays) -> Option<Vec3> {
-    frays.thickest().or_else(|| war.biggest_battle().map(|planet| war.place(planet)))
+fn biggest_battle(war: &ShownWar, spots: &BattleSpots) -> Option<Vec3> {
+    spots.thickest().or_else(|| war.biggest_battle().map(|planet| war.place(planet)))
 }
 
 fn steer(
     mut actions: MessageReader<Action>,
     time: Res<Time<Real>>,
-    war: Res<War>,
-    frays: Res<Frays>,
-    mut remarks: MessageWriter<Remark>,
+    war: Res<ShownWar>,
+    spots: Res<BattleSpots>,
+    mut feedback: MessageWriter<Feedback>,
     mut rig: ResMut<Rig>,
 ) {
     let asked: Vec<Action> = actions.read().copied().collect();
@@ -144,21 +144,21 @@ fn steer(
     }
     let zoom = axis(Action::ZoomIn, Action::ZoomOut);
     if zoom != 0.0 {
-        let centre = rig.lens().size * 0.5;
+        let centre = rig.viewport().size * 0.5;
         rig.zoom((zoom * ZOOM_SPEED).exp(), centre);
     }
     if asked.contains(&Action::WholeMap) {
         rig.show_whole_map();
     }
     if asked.contains(&Action::BiggestBattle) {
-        match biggest_battle(&war, &frays) {
+        match biggest_battle(&war, &spots) {
             Some(place) => rig.look_at(place, BATTLE_DISTANCE),
-            None => _ = remarks.write(Remark::Refused("Nobody is fighting.".into())),
+            None => _ = feedback.write(Feedback::Refused("Nobody is fighting.".into())),
         }
     }
 }
 
-fn glide(time: Res<Time<Real>>, mut rig: ResMut<Rig>, mut lens: ResMut<Lens>) {
+fn glide(time: Res<Time<Real>>, mut rig: ResMut<Rig>, mut viewport: ResMut<Viewport>) {
     rig.glide(time.delta_secs());
-    *lens = rig.lens();
+    *viewport = rig.viewport();
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::BATTLE_DISTANCE;
-use crate::state::Lens;
+use crate::state::Viewport;
 
 /// How much flatter than over the map the camera looks at battle zoom, in radians.
 const BATTLE_TILT: f32 = 0.52;
@@ -37,10 +37,10 @@ impl Pose {
         (self.pitch - BATTLE_TILT * (1.0 - remoteness(self.distance))).max(0.05)
     }
 
-    pub(super) fn lens(&self, size: Vec2, pixels_per_point: f32) -> Lens {
+    pub(super) fn viewport(&self, size: Vec2, pixels_per_point: f32) -> Viewport {
         let turn = turn(self.yaw, self.tilt());
         let eye = self.focus + turn * Vec3::Z * self.distance;
-        Lens::new(eye, turn, size, pixels_per_point, remoteness(self.distance))
+        Viewport::new(eye, turn, size, pixels_per_point, remoteness(self.distance))
     }
 
     pub(super) fn lerp(self, to: Self, share: f32) -> Self {

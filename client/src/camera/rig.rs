@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::flight::Flight;
 use super::pose::Pose;
-use crate::state::Lens;
+use crate::state::Viewport;
 
 const CLOSEST: f32 = 20.0;
 /// From this far, one planet and the fight around it fill the view.
@@ -73,10 +73,10 @@ impl Rig {
         (self.size, self.pixels_per_point) = (size.max(Vec2::ONE), pixels_per_point);
     }
 
-    pub(crate) fn lens(&self) -> Lens {
+    pub(crate) fn viewport(&self) -> Viewport {
         match self.flight {
-            Some(flight) => flight.lens(self.size, self.pixels_per_point),
-            None => self.now.lens(self.size, self.pixels_per_point),
+            Some(flight) => flight.viewport(self.size, self.pixels_per_point),
+            None => self.now.viewport(self.size, self.pixels_per_point),
         }
     }
 
@@ -114,7 +114,7 @@ impl Rig {
 
     /// Moves the view over the plane by so many points.
     pub(crate) fn pan(&mut self, points: Vec2) {
-        let focal = self.lens().focal;
+        let focal = self.viewport().focal;
         if let Some(flight) = &mut self.flight {
             return flight.push(vec3(points.x, -points.y, 0.0) / focal);
         }
@@ -125,7 +125,7 @@ impl Rig {
 
     pub(crate) fn orbit(&mut self, yaw: f32, pitch: f32) {
         if let Some(flight) = &mut self.flight {
-            // The lens is narrow, so the view would whirl at an orbit's pace.
+            // The field of view is narrow, so the view would whirl at an orbit's pace.
             return flight.look(yaw * 0.4, pitch * 0.4);
         }
         self.note(Touch::Adjusted);
@@ -140,9 +140,9 @@ impl Rig {
         }
         self.note(Touch::Adjusted);
         let whole = self.whole_map();
-        let before = self.goal.lens(self.size, 1.0);
+        let before = self.goal.viewport(self.size, 1.0);
         let nearness =
-            |place: &Vec3| before.sight(*place).map_or(f32::MAX, |seen| seen.at.distance(cursor));
+            |place: &Vec3| before.project(*place).map_or(f32::MAX, |seen| seen.at.distance(cursor));
         let nearest =
             self.places.iter().copied().min_by(|a, b| nearness(a).total_cmp(&nearness(b)));
         // Space has no ground to aim at, so the nearest planet on screen says how deep the cursor points.
@@ -152,7 +152,7 @@ impl Rig {
         self.goal.focus = anchor.lerp(self.goal.focus, distance / self.goal.distance);
         self.goal.distance = distance;
         // The camera tilts as it closes in, which would carry the anchor away from the cursor.
-        let slip = anchor - self.goal.lens(self.size, 1.0).beside(cursor, anchor);
+        let slip = anchor - self.goal.viewport(self.size, 1.0).beside(cursor, anchor);
         let homeward =
             if factor > 1.0 { (distance / whole.distance).powi(4).min(1.0) * 0.5 } else { 0.0 };
         self.set_focus((self.goal.focus + slip).lerp(whole.focus, homeward));
@@ -189,14 +189,14 @@ impl Rig {
         let distance = self.map_radius() * 4.5;
         let mut pose = Pose { focus: Vec3::ZERO, distance, yaw: self.goal.yaw, pitch: MAP_PITCH };
         for _ in 0..4 {
-            let lens = pose.lens(self.size, 1.0);
-            let seen = self.places.iter().filter_map(|place| lens.sight(*place));
+            let viewport = pose.viewport(self.size, 1.0);
+            let seen = self.places.iter().filter_map(|place| viewport.project(*place));
             let used = seen.fold(Rect::EMPTY, |rect, seen| rect.union_point(seen.at));
             if used.is_empty() {
                 break;
             }
             let off_centre = self.size * 0.5 + used.center() - room.center();
-            pose.focus = lens.beside(off_centre, pose.focus);
+            pose.focus = viewport.beside(off_centre, pose.focus);
             pose.distance *= (used.size() / room.size()).max_element().clamp(0.5, 2.0);
         }
         pose
@@ -273,23 +273,23 @@ mod tests {
     fn the_whole_map_shows_every_planet_with_home_at_the_bottom() {
         let (rig, places) = ring_of_planets();
         let seen: Vec<_> =
-            places.iter().map(|place| rig.lens().sight(*place).unwrap().at).collect();
+            places.iter().map(|place| rig.viewport().project(*place).unwrap().at).collect();
 
-        assert!(seen.iter().all(|at| rig.lens().shows(*at, -50.0)), "{seen:?}");
+        assert!(seen.iter().all(|at| rig.viewport().shows(*at, -50.0)), "{seen:?}");
         assert!(seen[3].y > 540.0, "{seen:?}");
     }
 
     #[test]
     fn zooming_in_keeps_the_planet_under_the_cursor() {
         let (mut rig, places) = ring_of_planets();
-        let cursor = rig.lens().sight(places[7]).unwrap().at;
+        let cursor = rig.viewport().project(places[7]).unwrap().at;
 
         for _ in 0..15 {
             rig.zoom(0.8, cursor);
         }
         rig.arrive();
 
-        let seen = rig.lens().sight(places[7]).unwrap();
+        let seen = rig.viewport().project(places[7]).unwrap();
         assert!(seen.at.distance(cursor) < 2.0 && seen.scale > 8.0, "{seen:?}");
     }
 }

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::director::{Subject, Viewing};
 use super::pose::Pose;
 use super::{Rig, director};
-use crate::stage::Frays;
-use crate::state::War;
+use crate::stage::BattleSpots;
+use crate::state::ShownWar;
 
 /// Seconds from one subject to the next.
 const TRAVEL: f32 = 4.5;
@@ -21,7 +21,7 @@ const TILTS: [f32; 3] = [0.42, 0.62, 0.3];
 /// Behind the menu, the subject stands this share of the distance right of the middle.
 const BESIDE_THE_MENU: f32 = 0.16;
 
-pub(crate) struct Shot {
+pub(crate) struct DirectorShot {
     viewing: Viewing,
     /// How many came before it.
     number: usize,
@@ -30,7 +30,7 @@ pub(crate) struct Shot {
     frame: Pose,
 }
 
-impl Shot {
+impl DirectorShot {
     /// Starts on the whole map, where the rig is.
     pub(super) fn establishing(rig: &Rig) -> Self {
         let viewing = Viewing { subject: Subject::Galaxy, held: 0.0, since_overview: 0.0 };
@@ -38,9 +38,9 @@ impl Shot {
     }
 
     /// Sets off for the most important thing at once.
-    pub(super) fn of_the_action(war: &War, frays: &Frays, rig: &Rig) -> Self {
+    pub(super) fn of_the_action(war: &ShownWar, spots: &BattleSpots, rig: &Rig) -> Self {
         let mut shot = Self::establishing(rig);
-        shot.cut_to(director::most_important(war), war, frays, rig);
+        shot.cut_to(director::most_important(war), war, spots, rig);
         shot
     }
 
@@ -57,18 +57,24 @@ impl Shot {
         (self.viewing.held / TRAVEL * 4.0 + 2.0).clamp(0.0, 1.0)
     }
 
-    pub(super) fn film(&mut self, seconds: f32, war: &War, frays: &Frays, rig: &mut Rig) {
+    pub(super) fn film(
+        &mut self,
+        seconds: f32,
+        war: &ShownWar,
+        spots: &BattleSpots,
+        rig: &mut Rig,
+    ) {
         self.viewing.held += seconds;
         self.viewing.since_overview += seconds;
-        if self.subject() == Subject::Galaxy || war.is_scenery {
+        if self.subject() == Subject::Galaxy || war.is_behind_menu {
             self.viewing.since_overview = 0.0;
         }
         let chosen = director::choose(war, self.viewing);
         if chosen != self.subject() {
-            self.cut_to(chosen, war, frays, rig);
+            self.cut_to(chosen, war, spots, rig);
         }
 
-        if let Some(wanted) = self.framing(war, frays, rig) {
+        if let Some(wanted) = self.framing(war, spots, rig) {
             // A fleet moves steadily, and would leave a lagging frame behind.
             let ease = if matches!(self.subject(), Subject::Fleet(_)) { 0.4 } else { EASE };
             self.frame = self.frame.lerp(wanted, 1.0 - (-seconds / ease).exp());
@@ -77,29 +83,29 @@ impl Shot {
             self.frame.yaw += seconds * if self.number.is_multiple_of(2) { DRIFT } else { -DRIFT };
         }
         let mut frame = self.frame;
-        if war.is_scenery {
+        if war.is_behind_menu {
             frame.focus -=
                 Quat::from_rotation_y(frame.yaw) * Vec3::X * frame.distance * BESIDE_THE_MENU;
         }
         rig.place(self.from.crane(frame, 1.0 + self.viewing.held / TRAVEL), frame);
     }
 
-    fn cut_to(&mut self, subject: Subject, war: &War, frays: &Frays, rig: &Rig) {
+    fn cut_to(&mut self, subject: Subject, war: &ShownWar, spots: &BattleSpots, rig: &Rig) {
         self.viewing = Viewing { subject, held: -TRAVEL, ..self.viewing };
         (self.number, self.from, self.frame) = (self.number + 1, rig.pose(), rig.pose());
-        self.frame = self.framing(war, frays, rig).unwrap_or(self.from);
+        self.frame = self.framing(war, spots, rig).unwrap_or(self.from);
     }
 
     /// `None` for a fleet that is no more.
-    fn framing(&self, war: &War, frays: &Frays, rig: &Rig) -> Option<Pose> {
+    fn framing(&self, war: &ShownWar, spots: &BattleSpots, rig: &Rig) -> Option<Pose> {
         let (focus, distance) = match self.subject() {
             Subject::Galaxy => return Some(rig.whole_map()),
             Subject::Fleet(id) => (war.state.fleets.get(&id)?.position(&war.chart, war.now), 190.0),
             Subject::Planet(planet) => {
                 // The thick of the fight is in the middle, with the planet still in the picture.
                 let planet = war.place(planet);
-                let fray = frays.thickest_within(planet, BATTLEFIELD).unwrap_or(planet);
-                (planet.lerp(fray, 0.7), 135.0 + planet.distance(fray) * 0.8)
+                let spot = spots.thickest_within(planet, BATTLEFIELD).unwrap_or(planet);
+                (planet.lerp(spot, 0.7), 135.0 + planet.distance(spot) * 0.8)
             }
         };
         let closing_in = 1.0 - 0.2 * (self.viewing.held / 25.0).clamp(0.0, 1.0);

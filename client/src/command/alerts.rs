@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::{Might, PlanetId, Tick, Ticks};
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::words::grouped;
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
@@ -35,7 +35,7 @@ pub(crate) struct Alerts {
 }
 
 impl Alerts {
-    pub(super) fn review(&mut self, war: &War) {
+    pub(super) fn review(&mut self, war: &ShownWar) {
         let earlier = std::mem::take(&mut self.current);
         for planet in war.chart.planet_ids() {
             let previous = earlier.iter().find(|alert| alert.planet == planet);
@@ -70,7 +70,7 @@ impl Alerts {
 }
 
 /// A wormhole that is about to join the planet to somewhere else.
-fn back_door(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
+fn back_door(war: &ShownWar, planet: PlanetId) -> Option<(Concern, String)> {
     let announced = war.state.wormholes.iter().filter(|it| war.owns(planet) && war.tick < it.opens);
     let mut ways = announced.flat_map(|it| it.ways_through().map(|way| (way, it.opens)));
     let ([_, exit], opens) = ways.find(|([entry, _], _)| entry.planet == planet)?;
@@ -79,7 +79,7 @@ fn back_door(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
     Some((Concern::Inbound, format!("A wormhole joins {here} to {there} in {seconds} s.")))
 }
 
-fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
+fn threat(war: &ShownWar, planet: PlanetId) -> Option<(Concern, String)> {
     let team = war.command().filter(|_| war.owns(planet))?;
     let name = war.name(planet);
     if let Some(capture) =
@@ -108,7 +108,7 @@ fn threat(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
 }
 
 /// The next wave, if it will soon come to the player's planet or to one next to it.
-fn wave(war: &War, planet: PlanetId) -> Option<(Concern, String)> {
+fn wave(war: &ShownWar, planet: PlanetId) -> Option<(Concern, String)> {
     let wave =
         war.state.next_wave.as_ref().filter(|it| it.arrives.since(war.tick) <= WAVE_WARNING)?;
     let front = wave.fronts.iter().find(|front| front.planet == planet)?;
@@ -125,7 +125,7 @@ mod tests {
     use super::*;
     use crate::state::war::fixture::*;
 
-    fn texts(alerts: &mut Alerts, war: &War) -> Vec<String> {
+    fn texts(alerts: &mut Alerts, war: &ShownWar) -> Vec<String> {
         alerts.review(war);
         alerts.current.iter().map(|alert| alert.text.clone()).collect()
     }

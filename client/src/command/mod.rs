@@ -8,13 +8,13 @@ use myriad_protocol::{FleetId, Order, OrderRefusal, PlanetId, Share, Source, Tim
 
 use crate::camera::Rig;
 use crate::settings::Action;
-use crate::state::{Phase, Progress, Remark, Selection, War, in_match};
+use crate::state::{Feedback, FrameStep, Selection, ShownWar, WarChange, in_match};
 
 pub(crate) use self::alerts::{Alerts, Concern};
 
 /// An order on its way to the server.
 #[derive(Message)]
-pub(crate) struct Give(pub(crate) Order);
+pub(crate) struct SendOrder(pub(crate) Order);
 
 /// The fleets that the server formed or moved for an order.
 #[derive(Message)]
@@ -41,16 +41,16 @@ impl Tool {
 /// Gives orders, with feedback that does not wait for the server.
 #[derive(SystemParam)]
 pub(crate) struct Commander<'w> {
-    pub(crate) war: Res<'w, War>,
+    pub(crate) war: Res<'w, ShownWar>,
     pub(crate) selection: ResMut<'w, Selection>,
     pub(crate) tool: ResMut<'w, Tool>,
-    orders: MessageWriter<'w, Give>,
-    remarks: MessageWriter<'w, Remark>,
+    orders: MessageWriter<'w, SendOrder>,
+    feedback: MessageWriter<'w, Feedback>,
 }
 
 impl Commander<'_> {
     pub(crate) fn give(&mut self, order: Order) {
-        self.orders.write(Give(order));
+        self.orders.write(SendOrder(order));
     }
 
     pub(crate) fn send(&mut self, to: PlanetId, timing: Timing) {
@@ -73,44 +73,44 @@ impl Commander<'_> {
         if from.is_empty() {
             return self.refuse(OrderRefusal::NothingSelected);
         }
-        let remark = to.map_or("Rally stopped.".into(), |to| {
+        let words = to.map_or("Rally stopped.".into(), |to| {
             format!("New fighters will fly to {}.", self.war.name(to))
         });
-        self.confirm(Order::Rally { from, to }, remark);
+        self.confirm(Order::Rally { from, to }, words);
     }
 
-    fn order_selection(&mut self, order: impl Fn(Vec<Source>) -> Order, remark: &str) {
+    fn order_selection(&mut self, order: impl Fn(Vec<Source>) -> Order, words: &str) {
         match self.selection.sources(&self.war) {
             from if from.is_empty() => self.refuse(OrderRefusal::NothingSelected),
-            from => self.confirm(order(from), remark.into()),
+            from => self.confirm(order(from), words.into()),
         }
     }
 
-    fn confirm(&mut self, order: Order, remark: String) {
+    fn confirm(&mut self, order: Order, words: String) {
         self.give(order);
-        self.remarks.write(Remark::Done(remark));
+        self.feedback.write(Feedback::Done(words));
         *self.tool = Tool::None;
     }
 
     fn refuse(&mut self, refusal: OrderRefusal) {
-        self.remarks.write(Remark::Refused(refusal.explain(&self.war.chart)));
+        self.feedback.write(Feedback::Refused(refusal.explain(&self.war.chart)));
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
-        start_afresh.run_if(Progress::Reseated.happened()),
-        keep_up.run_if(on_message::<Progress>),
+        start_afresh.run_if(WarChange::Reseated.happened()),
+        keep_up.run_if(on_message::<WarChange>),
         note_fleets,
         obey,
     );
-    app.add_message::<Give>()
+    app.add_message::<SendOrder>()
         .add_message::<Commanded>()
-        .add_message::<Remark>()
+        .add_message::<Feedback>()
         .init_resource::<Selection>()
         .init_resource::<Tool>()
         .init_resource::<Alerts>()
-        .add_systems(Update, systems.chain().run_if(in_match).in_set(Phase::Act));
+        .add_systems(Update, systems.chain().run_if(in_match).in_set(FrameStep::Act));
 }
 
 fn start_afresh(
@@ -121,7 +121,7 @@ fn start_afresh(
     (*selection, *tool, *alerts) = default();
 }
 
-fn keep_up(war: Res<War>, mut selection: ResMut<Selection>, mut alerts: ResMut<Alerts>) {
+fn keep_up(war: Res<ShownWar>, mut selection: ResMut<Selection>, mut alerts: ResMut<Alerts>) {
     selection
         .things
         .retain(|thing| !matches!(thing, Source::Fleet(id) if !war.state.fleets.contains_key(id)));

@@ -10,37 +10,37 @@ use myriad_server::{
 
 /// All off for each new lobby, since the computer may be on another network by then.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Switches {
+pub(crate) struct AccessSwitches {
     pub(crate) listed: bool,
     pub(crate) shares_invite: bool,
     pub(crate) forwarded: bool,
 }
 
-pub(crate) struct Reach {
+pub(crate) struct NetworkAccess {
     listening: SocketAddr,
     invite: Invite,
-    switches: Switches,
+    switches: AccessSwitches,
     beacon: Option<Result<Beacon, LanError>>,
     mapping: Option<PortMapping>,
 }
 
-impl Reach {
+impl NetworkAccess {
     pub(super) fn new(server: &Server) -> Self {
         Self {
             listening: server.address(),
             invite: server.invite().clone(),
-            switches: Switches::default(),
+            switches: AccessSwitches::default(),
             beacon: None,
             mapping: None,
         }
     }
 
-    pub(crate) fn switches(&self) -> Switches {
+    pub(crate) fn switches(&self) -> AccessSwitches {
         self.switches
     }
 
     /// `name` is what the listing shows.
-    pub(crate) fn set(&mut self, mut wanted: Switches, name: &str) {
+    pub(crate) fn set(&mut self, mut wanted: AccessSwitches, name: &str) {
         wanted.shares_invite &= wanted.listed;
         let before = self.switches;
         if (wanted.listed, wanted.shares_invite) != (before.listed, before.shares_invite) {
@@ -55,7 +55,7 @@ impl Reach {
             let start = || PortMapping::start(self.listening, PortMapping::LEASE).ok();
             self.mapping = wanted.forwarded.then(start).flatten();
         }
-        self.switches = Switches { forwarded: self.mapping.is_some(), ..wanted };
+        self.switches = AccessSwitches { forwarded: self.mapping.is_some(), ..wanted };
     }
 
     pub(crate) fn listing_failure(&self) -> Option<&LanError> {

@@ -10,55 +10,55 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use myriad_session::{Event, Session};
 
-/// Longer than a frame on a real GPU, where the stand-in therefore never has anything to do.
+/// Longer than a frame on a real GPU, where the poller therefore never has anything to do.
 const PERIOD: Duration = Duration::from_millis(35);
 /// A hidden window may draw no frame for hours, and the change log must not grow for ever.
-const LONGEST_SHIFT: Duration = Duration::from_secs(5);
+const LONGEST_LOAN: Duration = Duration::from_secs(5);
 
 /// Its thread ends when it is dropped.
-pub(super) struct StandIn(Arc<Mutex<Option<Shift>>>);
+pub(super) struct BackgroundPoller(Arc<Mutex<Option<Loan>>>);
 
-pub(super) struct Shift {
+pub(super) struct Loan {
     pub(super) session: Box<Session>,
     pub(super) events: Vec<Event>,
     pub(super) cpu: Duration,
     began: Instant,
 }
 
-impl StandIn {
+impl BackgroundPoller {
     pub(super) fn new() -> std::io::Result<Self> {
-        let stand_in = Self(Arc::default());
-        let desk = Arc::downgrade(&stand_in.0);
-        thread::Builder::new().name("myriad-stand-in".into()).spawn(move || {
-            while let Some(desk) = desk.upgrade() {
-                lock(&desk).iter_mut().for_each(Shift::work);
-                drop(desk);
+        let poller = Self(Arc::default());
+        let slot = Arc::downgrade(&poller.0);
+        thread::Builder::new().name("myriad-poller".into()).spawn(move || {
+            while let Some(slot) = slot.upgrade() {
+                lock(&slot).iter_mut().for_each(Loan::poll);
+                drop(slot);
                 thread::sleep(PERIOD);
             }
         })?;
-        Ok(stand_in)
+        Ok(poller)
     }
 
     pub(super) fn lend(&self, session: Box<Session>) {
         *lock(&self.0) =
-            Some(Shift { session, events: Vec::new(), cpu: Duration::ZERO, began: Instant::now() });
+            Some(Loan { session, events: Vec::new(), cpu: Duration::ZERO, began: Instant::now() });
     }
 
-    pub(super) fn reclaim(&self) -> Option<Shift> {
+    pub(super) fn reclaim(&self) -> Option<Loan> {
         lock(&self.0).take()
     }
 }
 
-impl Drop for StandIn {
+impl Drop for BackgroundPoller {
     /// The session says goodbye now, and not whenever the thread next wakes.
     fn drop(&mut self) {
         self.reclaim();
     }
 }
 
-impl Shift {
-    fn work(&mut self) {
-        if (PERIOD..LONGEST_SHIFT).contains(&self.began.elapsed()) {
+impl Loan {
+    fn poll(&mut self) {
+        if (PERIOD..LONGEST_LOAN).contains(&self.began.elapsed()) {
             let started = ThreadTime::now();
             self.events.extend(std::iter::from_fn(|| self.session.poll()));
             self.cpu += started.elapsed();
@@ -66,6 +66,6 @@ impl Shift {
     }
 }
 
-fn lock(desk: &Mutex<Option<Shift>>) -> MutexGuard<'_, Option<Shift>> {
-    desk.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(slot: &Mutex<Option<Loan>>) -> MutexGuard<'_, Option<Loan>> {
+    slot.lock().unwrap_or_else(PoisonError::into_inner)
 }

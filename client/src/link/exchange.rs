@@ -6,12 +6,12 @@ use bevy::prelude::*;
 use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
 
-use super::{Application, Ask, Ending, Link, News, Outage, Unproven};
+use super::{Announcement, Disconnect, FromCommandLine, Link, Outage, PendingConsent, SendRequest};
 use crate::camera::Rig;
-use crate::command::{Commanded, Give};
+use crate::command::{Commanded, SendOrder};
 use crate::frame_stats::Stopwatch;
 use crate::stage::Arrivals;
-use crate::state::{Progress, Remark, War};
+use crate::state::{Feedback, ShownWar, WarChange};
 
 /// The events that came while the last frame was drawn.
 #[derive(Resource, Default)]
@@ -19,7 +19,7 @@ pub(super) struct Backlog(Vec<Event>);
 
 pub(super) fn lend_session(mut link: ResMut<Link>) {
     if let Some(session) = link.session.take() {
-        link.stand_in.lend(session);
+        link.poller.lend(session);
     }
 }
 
@@ -28,61 +28,62 @@ pub(super) fn reclaim_session(
     mut backlog: ResMut<Backlog>,
     stopwatch: Res<Stopwatch>,
 ) {
-    if let Some(shift) = link.stand_in.reclaim() {
-        link.session = Some(shift.session);
-        backlog.0 = shift.events;
-        stopwatch.charge(shift.cpu);
+    if let Some(loan) = link.poller.reclaim() {
+        link.session = Some(loan.session);
+        backlog.0 = loan.events;
+        stopwatch.charge(loan.cpu);
     }
 }
 
 pub(super) fn receive(
     mut link: ResMut<Link>,
     (mut backlog, mut arrivals): (ResMut<Backlog>, ResMut<Arrivals>),
-    mut news: MessageWriter<News>,
-    mut remarks: MessageWriter<Remark>,
+    mut news: MessageWriter<Announcement>,
+    mut feedback: MessageWriter<Feedback>,
     mut commanded: MessageWriter<Commanded>,
-    mut endings: MessageWriter<Ending>,
+    mut disconnects: MessageWriter<Disconnect>,
     mut commands: Commands,
 ) {
     let seats = |link: &Link| link.lobby().map(|lobby| lobby.seats.clone());
     arrivals.volleys.clear();
     let mut backlog = backlog.0.drain(..);
     while let Some(event) = backlog.next().or_else(|| link.poll()) {
-        link.pulse.feel(&event);
+        link.latency.note(&event);
         match event {
             Event::Joined { .. } => {
                 link.outage = None;
-                commands.remove_resource::<Unproven>();
+                commands.remove_resource::<FromCommandLine>();
             }
             Event::Dropped(cause) => {
                 link.outage = Some(Outage::new(&cause, link.options().patience));
                 link.application = None;
             }
             Event::Closed(error) => {
-                endings.write(Ending::Failed(Outage::explain(link.outage, error)));
+                disconnects.write(Disconnect::Failed(Outage::explain(link.outage, error)));
             }
-            Event::Chat(chat) => _ = news.write(News::Chat(chat)),
-            Event::MapPing(ping) => _ = news.write(News::Ping(ping)),
+            Event::Chat(chat) => _ = news.write(Announcement::Chat(chat)),
+            Event::MapPing(ping) => _ = news.write(Announcement::Ping(ping)),
             Event::Lobby => {
                 let seats = seats(&link);
                 link.application.take_if(|application| application.seats != seats);
             }
             Event::Notice(text) => {
-                remarks
-                    .write_batch(link.application.take().map(|_| Remark::Noted(text.to_string())));
-                news.write(News::Notice(text.to_string()));
+                feedback.write_batch(
+                    link.application.take().map(|_| Feedback::Noted(text.to_string())),
+                );
+                news.write(Announcement::Notice(text.to_string()));
             }
             Event::Refused(wait) if wait.is(Reason::ConsentNeeded) => {
-                news.write(News::Notice(wait.to_string()));
+                news.write(Announcement::Notice(wait.to_string()));
                 link.application =
-                    Some(Application { said: wait.to_string(), seats: seats(&link) });
+                    Some(PendingConsent { said: wait.to_string(), seats: seats(&link) });
             }
             Event::Reply(Reply { result: Err(vote), .. }) if vote.is(Reason::VotesNeeded) => {
-                news.write(News::Notice(vote.to_string()));
-                remarks.write(Remark::Noted(vote.to_string()));
+                news.write(Announcement::Notice(vote.to_string()));
+                feedback.write(Feedback::Noted(vote.to_string()));
             }
             Event::Refused(refusal) | Event::Reply(Reply { result: Err(refusal), .. }) => {
-                remarks.write(Remark::Refused(refusal.to_string()));
+                feedback.write(Feedback::Refused(refusal.to_string()));
             }
             Event::Reply(reply) => _ = commanded.write(Commanded(reply.fleets)),
             Event::Shots(volley) => arrivals.volleys.push(volley),
@@ -92,12 +93,12 @@ pub(super) fn receive(
     arrivals.take(link.drain_changes());
 }
 
-/// Keeps the `War` in step with the session. Through a reconnection it stays as it was last seen.
+/// Keeps the `ShownWar` in step with the session. Through a reconnection it stays as it was last seen.
 pub(super) fn follow_war(
     link: Res<Link>,
-    war: Option<ResMut<War>>,
+    war: Option<ResMut<ShownWar>>,
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<Progress>,
+    mut progress: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
     let playing = link.lobby().filter(|lobby| lobby.phase.has_war()).map(|lobby| lobby.epoch);
@@ -106,42 +107,44 @@ pub(super) fn follow_war(
         Some(mut war) if Some(war.epoch) == epoch => {
             if war.team != link.team() {
                 war.team = link.team();
-                progress.write(Progress::Reseated);
+                progress.write(WarChange::Reseated);
             }
-            let view = |war: &War| (war.state.limits(), war.state.is_withheld());
+            let view = |war: &ShownWar| (war.state.limits(), war.state.is_withheld());
             let before = view(&war);
             if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
                 if view(&war) != before {
-                    progress.write(Progress::Jumped);
+                    progress.write(WarChange::Jumped);
                 }
-                progress.write(Progress::Advanced);
+                progress.write(WarChange::Advanced);
             }
         }
-        old => match epoch.and(link.chart()).and_then(|_| War::new(link.replica(), link.team())) {
-            Some(war) => {
-                arrivals.restate(link.replica());
-                commands.insert_resource(war);
-                progress.write_batch([Progress::Began, Progress::Reseated]);
+        old => {
+            match epoch.and(link.chart()).and_then(|_| ShownWar::new(link.replica(), link.team())) {
+                Some(war) => {
+                    arrivals.restate(link.replica());
+                    commands.insert_resource(war);
+                    progress.write_batch([WarChange::Began, WarChange::Reseated]);
+                }
+                None if old.is_some() => commands.remove_resource::<ShownWar>(),
+                // Without a war nothing takes them, and they would pile up.
+                None => arrivals.changes.clear(),
             }
-            None if old.is_some() => commands.remove_resource::<War>(),
-            // Without a war nothing takes them, and they would pile up.
-            None => arrivals.changes.clear(),
-        },
+        }
     }
 }
 
 pub(super) fn send(
     mut link: ResMut<Link>,
-    mut orders: MessageReader<Give>,
-    mut requests: MessageReader<Ask>,
-    mut remarks: MessageWriter<Remark>,
+    mut orders: MessageReader<SendOrder>,
+    mut requests: MessageReader<SendRequest>,
+    mut feedback: MessageWriter<Feedback>,
 ) {
-    for Give(order) in orders.read() {
+    for SendOrder(order) in orders.read() {
         if let Err(refusal) = link.order(order) {
-            remarks.write(Remark::Refused(refusal.to_string()));
+            feedback.write(Feedback::Refused(refusal.to_string()));
         }
     }
-    for Ask(request) in requests.read() {
+    for SendRequest(request) in requests.read() {
         if matches!(request, Request::Sit(_) | Request::Spectate) {
             link.application = None;
         }

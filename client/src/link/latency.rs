@@ -8,20 +8,20 @@ use myriad_session::Event;
 /// Three seconds' worth.
 const AGES_KEPT: usize = 30;
 
-pub(crate) struct Pulse {
+pub(crate) struct Latency {
     pub(crate) last_snapshot: Instant,
     pub(crate) last_status: Instant,
     ages: VecDeque<Duration>,
 }
 
-impl Default for Pulse {
+impl Default for Latency {
     fn default() -> Self {
         Self { last_snapshot: Instant::now(), last_status: Instant::now(), ages: VecDeque::new() }
     }
 }
 
-impl Pulse {
-    pub(super) fn feel(&mut self, event: &Event) {
+impl Latency {
+    pub(super) fn note(&mut self, event: &Event) {
         match *event {
             Event::Status => self.last_status = Instant::now(),
             Event::Snapshot { age, .. } => {

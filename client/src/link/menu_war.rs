@@ -7,16 +7,16 @@ use myriad_protocol::control::Name;
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 
-use super::{Activity, Plan, Showing};
+use super::{Activity, LaunchPlan, ReplayRequest};
 use crate::camera::Rig;
 use crate::stage::Arrivals;
-use crate::state::{Phase, Progress, War};
+use crate::state::{FrameStep, ShownWar, WarChange};
 
 const SHIPS: u32 = 9_000;
 const TEAMS: u8 = 3;
 
 #[derive(Resource, Default)]
-pub(crate) enum Scenery {
+pub(crate) enum MenuWar {
     #[default]
     Off,
     Starting(JoinHandle<Result<Server, ServerError>>),
@@ -26,7 +26,7 @@ pub(crate) enum Scenery {
     Failed,
 }
 
-impl Scenery {
+impl MenuWar {
     /// Whether a war is on screen, or soon will be.
     pub(crate) fn is_expected(&self) -> bool {
         !matches!(self, Self::Failed)
@@ -37,7 +37,7 @@ impl Scenery {
         (game.ships, game.teams) = (Some(SHIPS), Some(TEAMS));
         let mut options = ServerOptions::watch(game);
         options.threads = Some(1);
-        let builder = thread::Builder::new().name("myriad-scenery".into());
+        let builder = thread::Builder::new().name("myriad-menu-war".into());
         Ok(Self::Starting(builder.spawn(|| Server::start(options))?))
     }
 
@@ -51,42 +51,42 @@ impl Scenery {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let is_leaving = on_message::<Plan>.or_eager(on_message::<Showing>);
-    app.init_resource::<Scenery>()
+    let is_leaving = on_message::<LaunchPlan>.or_eager(on_message::<ReplayRequest>);
+    app.init_resource::<MenuWar>()
         // Before the match is launched, so that the two wars never meet.
         .add_systems(PreUpdate, stop.run_if(is_leaving))
-        .add_systems(Update, (receive.in_set(Phase::Receive), start.in_set(Phase::Act)));
+        .add_systems(Update, (receive.in_set(FrameStep::Receive), start.in_set(FrameStep::Act)));
 }
 
-fn start(activity: Activity, mut scenery: ResMut<Scenery>) {
-    let next = match std::mem::take(&mut *scenery) {
-        Scenery::Off if activity.is_idle() => Scenery::start(),
-        Scenery::Starting(thread) if thread.is_finished() => Scenery::join(thread),
+fn start(activity: Activity, mut menu_war: ResMut<MenuWar>) {
+    let next = match std::mem::take(&mut *menu_war) {
+        MenuWar::Off if activity.is_idle() => MenuWar::start(),
+        MenuWar::Starting(thread) if thread.is_finished() => MenuWar::join(thread),
         same => Ok(same),
     };
-    *scenery = next.unwrap_or_else(|why| {
+    *menu_war = next.unwrap_or_else(|why| {
         warn!("the menu has no war behind it: {why}");
-        Scenery::Failed
+        MenuWar::Failed
     });
 }
 
-fn stop(war: Option<Res<War>>, mut scenery: ResMut<Scenery>, mut commands: Commands) {
-    if war.is_some_and(|war| war.is_scenery) {
-        commands.remove_resource::<War>();
+fn stop(war: Option<Res<ShownWar>>, mut menu_war: ResMut<MenuWar>, mut commands: Commands) {
+    if war.is_some_and(|war| war.is_behind_menu) {
+        commands.remove_resource::<ShownWar>();
     }
     // Stopping a server waits for its threads, and the frame should not.
-    let old = std::mem::take(&mut *scenery);
+    let old = std::mem::take(&mut *menu_war);
     thread::spawn(move || drop(old));
 }
 
 fn receive(
-    mut scenery: ResMut<Scenery>,
-    (war, rig): (Option<ResMut<War>>, Res<Rig>),
+    mut menu_war: ResMut<MenuWar>,
+    (war, rig): (Option<ResMut<ShownWar>>, Res<Rig>),
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<Progress>,
+    mut progress: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
-    let Scenery::Live(live) = &mut *scenery else { return };
+    let MenuWar::Live(live) = &mut *menu_war else { return };
     let session = &mut live.0;
     arrivals.volleys.clear();
     while let Some(event) = session.poll() {
@@ -94,8 +94,8 @@ fn receive(
             Event::Shots(volley) => arrivals.volleys.push(volley),
             Event::Closed(why) => {
                 warn!("the war behind the menu has stopped: {why}");
-                commands.remove_resource::<War>();
-                return *scenery = Scenery::Failed;
+                commands.remove_resource::<ShownWar>();
+                return *menu_war = MenuWar::Failed;
             }
             _ => {}
         }
@@ -104,11 +104,11 @@ fn receive(
     if let Some(mut war) = war {
         session.set_camera(rig.destination());
         if !arrivals.changes.is_empty() && war.catch_up(session.replica()) {
-            progress.write(Progress::Advanced);
+            progress.write(WarChange::Advanced);
         }
-    } else if let Some(war) = War::new(session.replica(), None) {
+    } else if let Some(war) = ShownWar::new(session.replica(), None) {
         arrivals.restate(session.replica());
-        commands.insert_resource(War { is_scenery: true, ..war });
-        progress.write_batch([Progress::Began, Progress::Reseated]);
+        commands.insert_resource(ShownWar { is_behind_menu: true, ..war });
+        progress.write_batch([WarChange::Began, WarChange::Reseated]);
     }
 }

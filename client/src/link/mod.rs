@@ -21,53 +21,53 @@ use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
 
-use self::background_poller::StandIn;
+use self::background_poller::BackgroundPoller;
 use self::exchange::Backlog;
-use self::latency::Pulse;
+use self::latency::Latency;
 use self::start::Starting;
-use crate::state::{Failure, Phase, Progress, War};
+use crate::state::{Failure, FrameStep, ShownWar, WarChange};
 
-pub(crate) use self::access::{Reach, Switches};
+pub(crate) use self::access::{AccessSwitches, NetworkAccess};
 pub(crate) use self::hosting::Hosting;
-pub(crate) use self::menu_war::Scenery;
+pub(crate) use self::menu_war::MenuWar;
 pub(crate) use self::outage::Outage;
 pub(crate) use self::replay::{
-    Entry, Playback, SPEEDS, Seek, Shelf, Showing, plugin as replay_plugin,
+    ListedReplay, Playback, ReplayList, ReplayRequest, SPEEDS, Seek, plugin as replay_plugin,
 };
-pub(crate) use self::saved::{SavedMatch, Venue};
-pub(crate) use self::source::{Feed, recorded_commanders};
-pub(crate) use self::start::{Activity, Home, Plan};
+pub(crate) use self::saved::{SaveFolder, SavedMatch};
+pub(crate) use self::source::{MatchSource, recorded_commanders};
+pub(crate) use self::start::{Activity, LaunchContext, LaunchPlan};
 
 /// Exists from the first try to connect until the player is back in the menu.
 #[derive(Resource)]
 pub(crate) struct Link {
-    /// Here from `PreUpdate` to `Last`, and with the stand-in while the frame is drawn.
+    /// Here from `PreUpdate` to `Last`, and with the poller while the frame is drawn.
     session: Option<Box<Session>>,
-    stand_in: StandIn,
+    poller: BackgroundPoller,
     /// After those two, so that the session says goodbye while there is somebody to hear it.
     server: Option<Server>,
     /// Only a host has it.
-    pub(crate) reach: Option<Reach>,
-    pub(crate) plan: Plan,
-    pub(crate) pulse: Pulse,
+    pub(crate) access: Option<NetworkAccess>,
+    pub(crate) plan: LaunchPlan,
+    pub(crate) latency: Latency,
     pub(crate) outage: Option<Outage>,
-    pub(crate) application: Option<Application>,
+    pub(crate) application: Option<PendingConsent>,
 }
 
 /// Our wish to join somebody, while it waits for their consent. Its end shows only as a notice, or
 /// as a change to the seats.
-pub(crate) struct Application {
+pub(crate) struct PendingConsent {
     pub(crate) said: String,
     seats: Option<Vec<Seat>>,
 }
 
 /// A request on its way to the server.
 #[derive(Message)]
-pub(crate) struct Ask(pub(crate) Request);
+pub(crate) struct SendRequest(pub(crate) Request);
 
 /// What people, and the server, have said.
 #[derive(Message)]
-pub(crate) enum News {
+pub(crate) enum Announcement {
     Chat(Chat),
     Notice(String),
     Ping(MapPing),
@@ -75,18 +75,18 @@ pub(crate) enum News {
 
 /// Ends the link, and goes back to the menu.
 #[derive(Message)]
-pub(crate) enum Ending {
+pub(crate) enum Disconnect {
     Left,
     Failed(Failure),
 }
 
 /// Why the player is back in the menu, as a heading and a sentence, until they have read it.
 #[derive(Resource, Default)]
-pub(crate) struct Setback(pub(crate) Option<(&'static str, String)>);
+pub(crate) struct MenuError(pub(crate) Option<(&'static str, String)>);
 
 /// Exists until a plan from the command line has worked. Its failure is then the program's.
 #[derive(Resource)]
-struct Unproven;
+struct FromCommandLine;
 
 /// Exists when nobody is at the window: a failure ends the program, and no game is saved.
 #[derive(Resource)]
@@ -110,9 +110,9 @@ impl Link {
     /// What a friend needs to join. A match on loopback alone has no such thing.
     pub(crate) fn invite(&self) -> Option<String> {
         match &self.plan {
-            Plan::Host(_) => self.server.as_ref().map(|server| server.invite().to_string()),
-            Plan::Join(invite) | Plan::Watch(invite) => Some(invite.to_string()),
-            Plan::Play(_) | Plan::Survive | Plan::WatchLocal => None,
+            LaunchPlan::Host(_) => self.server.as_ref().map(|server| server.invite().to_string()),
+            LaunchPlan::Join(invite) | LaunchPlan::Watch(invite) => Some(invite.to_string()),
+            LaunchPlan::Play(_) | LaunchPlan::Survive | LaunchPlan::WatchLocal => None,
         }
     }
 
@@ -135,13 +135,13 @@ impl Link {
 
     /// Leaves and, if the server is ours, stops it. That fails if its last save does.
     fn close(self) -> Result<(), Failure> {
-        let Self { session, stand_in, server, .. } = self;
-        drop((session, stand_in));
+        let Self { session, poller, server, .. } = self;
+        drop((session, poller));
         Ok(server.map_or(Ok(()), Server::stop)?)
     }
 }
 
-pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> impl Plugin {
+pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan>) -> impl Plugin {
     move |app: &mut App| {
         let linked = resource_exists::<Link>;
         let receive = (
@@ -152,22 +152,22 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
         );
         let send = (
             exchange::send,
-            exchange::report_camera.run_if(resource_exists::<War>),
+            exchange::report_camera.run_if(resource_exists::<ShownWar>),
             exchange::report_input,
             exchange::lend_session,
         )
             .chain();
-        app.insert_resource(Home { profile: profile.clone(), hosting: hosting.clone() })
-            .init_resource::<Setback>()
-            .add_message::<Plan>()
-            .add_message::<Ask>()
-            .add_message::<News>()
-            .add_message::<Ending>()
-            .add_message::<Progress>()
+        app.insert_resource(LaunchContext { profile: profile.clone(), hosting: hosting.clone() })
+            .init_resource::<MenuError>()
+            .add_message::<LaunchPlan>()
+            .add_message::<SendRequest>()
+            .add_message::<Announcement>()
+            .add_message::<Disconnect>()
+            .add_message::<WarChange>()
             .init_resource::<Backlog>()
             .add_plugins(menu_war::plugin)
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
-            .add_systems(Update, receive.chain().in_set(Phase::Receive))
+            .add_systems(Update, receive.chain().in_set(FrameStep::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.
             .add_systems(
                 Last,
@@ -178,44 +178,44 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<Plan>) -> 
                     .chain(),
             );
         if let Some(plan) = plan.clone() {
-            app.insert_resource(Unproven).world_mut().write_message(plan);
+            app.insert_resource(FromCommandLine).world_mut().write_message(plan);
         }
     }
 }
 
 fn end(
-    mut endings: MessageReader<Ending>,
-    (unproven, unattended): (Option<Res<Unproven>>, Option<Res<Unattended>>),
+    mut disconnects: MessageReader<Disconnect>,
+    (from_command_line, unattended): (Option<Res<FromCommandLine>>, Option<Res<Unattended>>),
     link: Option<Res<Link>>,
-    mut setback: ResMut<Setback>,
+    mut menu_error: ResMut<MenuError>,
     mut exit: MessageWriter<AppExit>,
     mut commands: Commands,
 ) {
-    let Some(ending) = endings.read().last() else { return };
-    if let Ending::Failed(failure) = ending {
+    let Some(disconnect) = disconnects.read().last() else { return };
+    if let Disconnect::Failed(failure) = disconnect {
         let heading = match link {
             None => "Cannot start",
             Some(link) if link.welcome().is_none() => "Cannot join",
             Some(_) => "Disconnected",
         };
-        setback.0 = Some((heading, failure.sentence.clone()));
-        if unproven.is_some() || unattended.is_some() {
+        menu_error.0 = Some((heading, failure.sentence.clone()));
+        if from_command_line.is_some() || unattended.is_some() {
             exit.write(failure.report());
         }
     }
-    commands.remove_resource::<Unproven>();
+    commands.remove_resource::<FromCommandLine>();
     commands.remove_resource::<Starting>();
-    commands.remove_resource::<War>();
+    commands.remove_resource::<ShownWar>();
     commands.queue(|world: &mut World| {
         if let Some(Err(failure)) = world.remove_resource::<Link>().map(Link::close) {
-            world.resource_mut::<Setback>().0 = Some(("Not saved", failure.sentence));
+            world.resource_mut::<MenuError>().0 = Some(("Not saved", failure.sentence));
         }
     });
 }
 
 /// Dropping the link would save too, but could not change the exit code.
 fn close_on_exit(world: &mut World) {
-    world.remove_resource::<War>();
+    world.remove_resource::<ShownWar>();
     if let Some(Err(failure)) = world.remove_resource::<Link>().map(Link::close) {
         world.write_message(failure.report());
     }

@@ -8,7 +8,7 @@ use myriad_server::save::{Listing, SaveKind, Saves};
 
 /// Solo and hosted matches have a data folder each, so that one never displaces the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Venue {
+pub(crate) enum SaveFolder {
     Solo,
     Hosted,
 }
@@ -16,13 +16,13 @@ pub(crate) enum Venue {
 /// A match that was shelved or kept.
 #[derive(Clone)]
 pub(crate) struct SavedMatch {
-    pub(crate) venue: Venue,
+    pub(crate) venue: SaveFolder,
     pub(crate) listing: Listing,
     /// It is also the one that its venue goes on with, and may have a journal.
     pub(crate) is_latest: bool,
 }
 
-impl Venue {
+impl SaveFolder {
     pub(super) fn folder(self, profile: &Path) -> PathBuf {
         profile.join(match self {
             Self::Solo => "play",
@@ -39,7 +39,7 @@ impl SavedMatch {
     /// The newest first.
     pub(crate) fn list(profile: &Path) -> io::Result<Vec<Self>> {
         let mut matches = Vec::new();
-        for venue in [Venue::Solo, Venue::Hosted] {
+        for venue in [SaveFolder::Solo, SaveFolder::Hosted] {
             let saves = venue.saves(profile);
             let latest = saves.unfinished_match();
             for listing in saves.list()?.into_iter().filter(|it| it.kind != SaveKind::Automatic) {

@@ -10,12 +10,12 @@ use super::{Link, Playback};
 use crate::words::{for_display, title};
 
 #[derive(SystemParam)]
-pub(crate) struct Feed<'w> {
+pub(crate) struct MatchSource<'w> {
     pub(crate) link: Option<Res<'w, Link>>,
     pub(crate) playback: Option<Res<'w, Playback>>,
 }
 
-impl Feed<'_> {
+impl MatchSource<'_> {
     /// The war at its latest snapshot.
     pub(crate) fn replica(&self) -> Option<&Replica> {
         let live = self.link.as_ref().map(|link| link.replica());

@@ -10,10 +10,13 @@ use myriad_server::save::Saving;
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
-use super::{Ending, Hosting, Link, Playback, Reach, Shelf, StandIn, Unattended, Venue};
+use super::{
+    BackgroundPoller, Disconnect, Hosting, Link, NetworkAccess, Playback, ReplayList, SaveFolder,
+    Unattended,
+};
 use crate::render::Detail;
 use crate::settings::Settings;
-use crate::state::{Failure, War};
+use crate::state::{Failure, ShownWar};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
 /// mid-war with this many ships and teams, unless the flags ask for something else.
@@ -24,7 +27,7 @@ const WATCHED_QUOTA_BYTES: u64 = 500_000_000;
 
 /// A way into a match.
 #[derive(Message, Clone, PartialEq)]
-pub(crate) enum Plan {
+pub(crate) enum LaunchPlan {
     Play(Saving),
     /// A new `Play`, with the onslaught preset.
     Survive,
@@ -36,15 +39,15 @@ pub(crate) enum Plan {
 
 /// What every plan starts from.
 #[derive(Resource)]
-pub(crate) struct Home {
+pub(crate) struct LaunchContext {
     pub(crate) profile: Profile,
     pub(super) hosting: Hosting,
 }
 
-impl Home {
+impl LaunchContext {
     /// That of the solo match which `saving` goes on with.
     fn preset_of(&self, saving: &Saving) -> Option<String> {
-        let saves = Venue::Solo.saves(self.profile.folder());
+        let saves = SaveFolder::Solo.saves(self.profile.folder());
         match saving {
             Saving::Resume => saves.unfinished_match()?.preset,
             Saving::Load(name) => {
@@ -58,7 +61,7 @@ impl Home {
 /// A server that is still building its war.
 #[derive(Resource)]
 pub(super) struct Starting {
-    plan: Plan,
+    plan: LaunchPlan,
     server: Option<JoinHandle<Result<Server, ServerError>>>,
 }
 
@@ -68,7 +71,7 @@ pub(crate) struct Activity<'w> {
     starting: Option<Res<'w, Starting>>,
     link: Option<Res<'w, Link>>,
     playback: Option<Res<'w, Playback>>,
-    war: Option<Res<'w, War>>,
+    war: Option<Res<'w, ShownWar>>,
 }
 
 impl Activity<'_> {
@@ -82,7 +85,7 @@ impl Activity<'_> {
         let Some(link) = &self.link else { return self.starting.as_ref().and_then(|_| making()) };
         match (&link.plan, link.phase()) {
             _ if self.war.is_some() => None,
-            (Plan::Play(_) | Plan::WatchLocal, _) => making(),
+            (LaunchPlan::Play(_) | LaunchPlan::WatchLocal, _) => making(),
             (_, None) => Some(format!("Joining {}", link.options().invite.address())),
             (_, Some(phase)) => phase.has_war().then(|| "Receiving the war".to_owned()),
         }
@@ -90,8 +93,8 @@ impl Activity<'_> {
 }
 
 pub(super) fn launch(
-    mut plans: MessageReader<Plan>,
-    home: Res<Home>,
+    mut plans: MessageReader<LaunchPlan>,
+    home: Res<LaunchContext>,
     detail: Res<Detail>,
     unattended: Option<Res<Unattended>>,
     mut commands: Commands,
@@ -99,12 +102,12 @@ pub(super) fn launch(
     let Some(plan) = plans.read().last().cloned() else { return };
     let (mut game, profile) = (home.hosting.game.clone(), home.profile.folder());
     let plan = match plan {
-        Plan::Survive => {
+        LaunchPlan::Survive => {
             game.preset = Some("onslaught".into());
-            Plan::Play(Saving::Fresh)
+            LaunchPlan::Play(Saving::Fresh)
         }
         // Its rematch is of the same kind.
-        Plan::Play(ref saving) => {
+        LaunchPlan::Play(ref saving) => {
             game.preset = game.preset.or_else(|| home.preset_of(saving));
             plan
         }
@@ -117,17 +120,19 @@ pub(super) fn launch(
     };
     // Taking a picture must not shelve the player's match.
     let saving = match &plan {
-        Plan::Play(saving) | Plan::Host(saving) if unattended.is_none() => saving.clone(),
+        LaunchPlan::Play(saving) | LaunchPlan::Host(saving) if unattended.is_none() => {
+            saving.clone()
+        }
         _ => Saving::Off,
     };
     let options = match plan {
-        Plan::Play(_) | Plan::Survive => {
+        LaunchPlan::Play(_) | LaunchPlan::Survive => {
             let mut options = local(ServerOptions::play(game));
-            options.data_dir = unattended.is_none().then(|| Venue::Solo.folder(profile));
+            options.data_dir = unattended.is_none().then(|| SaveFolder::Solo.folder(profile));
             options.saving = saving;
             Some(options)
         }
-        Plan::WatchLocal => {
+        LaunchPlan::WatchLocal => {
             // The war that Watch otherwise opens with never ends, so there would be nothing to loop.
             let (game, start) = match home.hosting.looping {
                 true => (game, Start::Loop),
@@ -135,19 +140,19 @@ pub(super) fn launch(
             };
             let mut options = local(ServerOptions::watch(game));
             options.start = start;
-            options.replay_folder = unattended.is_none().then(|| profile.join(Shelf::WATCHED));
+            options.replay_folder = unattended.is_none().then(|| profile.join(ReplayList::WATCHED));
             options.replays.quota_bytes = WATCHED_QUOTA_BYTES;
             Some(options)
         }
-        Plan::Host(_) => {
+        LaunchPlan::Host(_) => {
             let mut options = ServerOptions::host(game, home.profile.identity().key());
             options.listen = home.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
-            options.data_dir = Some(Venue::Hosted.folder(profile));
+            options.data_dir = Some(SaveFolder::Hosted.folder(profile));
             options.saving = saving;
             Some(options)
         }
-        Plan::Join(_) | Plan::Watch(_) => None,
+        LaunchPlan::Join(_) | LaunchPlan::Watch(_) => None,
     };
     let server = options.map(|options| thread::spawn(|| Server::start(options)));
     commands.insert_resource(Starting { plan, server });
@@ -163,9 +168,9 @@ fn worth_watching(mut game: MatchFlags) -> MatchFlags {
 
 pub(super) fn join_when_ready(
     mut starting: ResMut<Starting>,
-    home: Res<Home>,
+    home: Res<LaunchContext>,
     settings: Res<Settings>,
-    mut endings: MessageWriter<Ending>,
+    mut disconnects: MessageWriter<Disconnect>,
     mut commands: Commands,
 ) {
     if starting.server.as_ref().is_some_and(|thread| !thread.is_finished()) {
@@ -180,36 +185,38 @@ pub(super) fn join_when_ready(
         .and_then(|server| join(&starting.plan, server, &home.profile, settings.player_name()));
     match link {
         Ok(link) => commands.insert_resource(link),
-        Err(failure) => _ = endings.write(Ending::Failed(failure)),
+        Err(failure) => _ = disconnects.write(Disconnect::Failed(failure)),
     }
 }
 
 fn join(
-    plan: &Plan,
+    plan: &LaunchPlan,
     server: Option<Server>,
     profile: &Profile,
     name: Name,
 ) -> Result<Link, Failure> {
     let to = |invite: &Invite| JoinOptions::new(invite.clone(), profile.identity(), name);
     let mut options = match (plan, &server) {
-        (Plan::Join(invite) | Plan::Watch(invite), _) => to(invite).remembering(profile.clone()),
+        (LaunchPlan::Join(invite) | LaunchPlan::Watch(invite), _) => {
+            to(invite).remembering(profile.clone())
+        }
         (_, Some(server)) => to(server.local_invite()),
         (_, None) => return Err(ServerError::Crashed.into()),
     };
-    if matches!(plan, Plan::Watch(_) | Plan::WatchLocal) {
+    if matches!(plan, LaunchPlan::Watch(_) | LaunchPlan::WatchLocal) {
         options = options.spectating();
     }
     options.change_log = true;
     let network = Network::background().map_err(ServerError::System)?;
-    let stand_in = StandIn::new().map_err(ServerError::System)?;
-    let is_hosting = matches!(plan, Plan::Host(_));
+    let poller = BackgroundPoller::new().map_err(ServerError::System)?;
+    let is_hosting = matches!(plan, LaunchPlan::Host(_));
     let link = Link {
         session: Some(Box::new(network.join(options))),
-        stand_in,
-        reach: server.as_ref().filter(|_| is_hosting).map(Reach::new),
+        poller,
+        access: server.as_ref().filter(|_| is_hosting).map(NetworkAccess::new),
         server,
         plan: plan.clone(),
-        pulse: default(),
+        latency: default(),
         outage: None,
         application: None,
     };

@@ -24,11 +24,11 @@ use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems, init_gpu_res
 use self::buffers::SceneBuffers;
 use self::pipelines::{Pipelines, Shaders};
 use crate::settings::Settings;
-use crate::state::{Lens, Phase};
+use crate::state::{FrameStep, Viewport};
 
 pub(crate) use self::passes::DrawCalls;
 pub(crate) use self::quality::Detail;
-pub(crate) use self::random::Dice;
+pub(crate) use self::random::Random;
 pub(crate) use self::scene::Scene;
 pub(crate) use self::shapes::Shape;
 pub(crate) use self::ships::{Look, Ship};
@@ -49,7 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
                 layers::sky::choose_stars,
             )
                 .chain()
-                .in_set(Phase::Stage),
+                .in_set(FrameStep::Stage),
         );
     app.sub_app_mut(RenderApp)
         .insert_resource(shaders)
@@ -67,7 +67,7 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Bevy's camera supplies the colour and depth targets, bloom and egui. The view itself is the `Lens`.
+/// Bevy's camera supplies the colour and depth targets, bloom and egui. The view itself is the `Viewport`.
 fn spawn_camera(mut commands: Commands) {
     // The last pass covers the whole window, which therefore needs no clearing.
     let output_mode =
@@ -81,24 +81,24 @@ fn spawn_camera(mut commands: Commands) {
 }
 
 fn describe_view(
-    lens: Res<Lens>,
+    viewport: Res<Viewport>,
     detail: Res<Detail>,
     settings: Res<Settings>,
     time: Res<Time<Real>>,
     mut scene: ResMut<Scene>,
 ) {
-    let point = lens.pixels_per_point;
+    let point = viewport.pixels_per_point;
     scene.view = scene::View {
-        clip_from_world: lens.clip_from_world(),
-        eye: lens.eye,
-        focal: lens.focal * point,
-        right: lens.right,
+        clip_from_world: viewport.clip_from_world(),
+        eye: viewport.eye,
+        focal: viewport.focal * point,
+        right: viewport.right,
         point,
-        up: lens.up,
-        remoteness: lens.remoteness,
-        forward: lens.forward,
-        near: Lens::NEAR,
-        size: lens.size * point,
+        up: viewport.up,
+        remoteness: viewport.remoteness,
+        forward: viewport.forward,
+        near: Viewport::NEAR,
+        size: viewport.size * point,
         hull_from: detail.hull_from,
         streak_from: detail.streak_from,
         wake_from: detail.wake_from,

@@ -3,9 +3,9 @@
 use bevy::math::{Vec3, vec3};
 
 #[derive(Default)]
-pub(crate) struct Dice(u32);
+pub(crate) struct Random(u32);
 
-impl Dice {
+impl Random {
     /// From 0 to 1.
     pub(crate) fn roll(&mut self) -> f32 {
         self.0 = self.0.wrapping_mul(747_796_405).wrapping_add(2_891_336_453);

@@ -1,5 +1,8 @@
 //! The player's settings, kept in a versioned file in the profile.
 
+mod controls;
+pub(crate) mod key_labels;
+
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -7,8 +10,6 @@ use bevy::prelude::*;
 use myriad_protocol::control::Name;
 use myriad_protocol::text_file;
 use serde::{Deserialize, Serialize};
-mod controls;
-pub(crate) mod key_labels;
 
 pub(crate) use self::controls::{ACTIONS, Action, Bindings};
 

@@ -51,7 +51,7 @@ impl Sound {
     }
 
     /// It is part of the din of battle, and gives way to whatever tells the player something.
-    pub(super) fn is_din(self) -> bool {
+    pub(super) fn is_battle_noise(self) -> bool {
         matches!(self, Self::Shot | Self::HeavyShot | Self::Blast | Self::GreatBlast)
     }
 

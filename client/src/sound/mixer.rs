@@ -116,7 +116,8 @@ impl Mixer {
         let worth = |voice: &Voice| {
             let length = self.bank[voice.cue.sound as usize].len() as f32;
             let left = 1.0 - (voice.position as f32 / length).max(0.0);
-            voice.cue.gain * left * left + if voice.cue.sound.is_din() { 0.0 } else { 10.0 }
+            voice.cue.gain * left * left
+                + if voice.cue.sound.is_battle_noise() { 0.0 } else { 10.0 }
         };
         let least = self.voices.iter_mut().min_by(|a, b| worth(a).total_cmp(&worth(b)));
         if let Some(least) = least.filter(|least| worth(least) < worth(&voice)) {

@@ -12,12 +12,12 @@ use myriad_protocol::{PlanetId, TeamId};
 use self::bank::Sound;
 use self::device::Speaker;
 use self::mixer::{Cue, Levels};
-use self::spatial::Ear;
-use crate::command::{Alerts, Concern, Give};
-use crate::link::News;
+use self::spatial::BattleAudio;
+use crate::command::{Alerts, Concern, SendOrder};
+use crate::link::Announcement;
 use crate::settings::Settings;
 use crate::stage::{Arrivals, Wreck};
-use crate::state::{Lens, Phase, Progress, Remark, War, in_match};
+use crate::state::{Feedback, FrameStep, ShownWar, Viewport, WarChange, in_match};
 
 /// The war behind the menu is only scenery.
 const BEHIND_THE_MENU: f32 = 0.3;
@@ -38,8 +38,8 @@ struct Heard {
 
 pub(crate) fn plugin(app: &mut App) {
     let news = (
-        catch_up.run_if(Progress::Began.happened().or_eager(Progress::Jumped.happened())),
-        (announce, raise_alarm).run_if(Progress::Advanced.happened()),
+        catch_up.run_if(WarChange::Began.happened().or_eager(WarChange::Jumped.happened())),
+        (announce, raise_alarm).run_if(WarChange::Advanced.happened()),
     );
     let systems = (
         news.chain().run_if(in_match),
@@ -50,34 +50,34 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Speaker::new())
         .init_resource::<Heard>()
         // The picture takes the volleys away.
-        .add_systems(Update, systems.after(Phase::Receive).before(Phase::Act));
+        .add_systems(Update, systems.after(FrameStep::Receive).before(FrameStep::Act));
 }
 
 fn listen(
-    (time, lens, settings): (Res<Time<Real>>, Res<Lens>, Res<Settings>),
+    (time, viewport, settings): (Res<Time<Real>>, Res<Viewport>, Res<Settings>),
     (arrivals, mut wrecks): (Res<Arrivals>, MessageReader<Wreck>),
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     speaker: Res<Speaker>,
-    mut ear: Local<Ear>,
+    mut audio: Local<BattleAudio>,
 ) {
     let shots = arrivals.volleys.iter().flat_map(|volley| &volley.shots);
     let shots = shots.map(|shot| (shot.from, Sound::of_shot(shot.heavy)));
     let wrecks = wrecks.read().map(|wreck| (wreck.at, Sound::of_wreck(wreck.length)));
     let presence = if in_match(war) { 1.0 } else { BEHIND_THE_MENU };
-    for cue in ear.hear(&lens, time.delta_secs(), shots, wrecks) {
+    for cue in audio.hear(&viewport, time.delta_secs(), shots, wrecks) {
         speaker.play(Cue { gain: cue.gain * presence, ..cue });
     }
-    speaker.set(Levels { volume: settings.volume, rumble: ear.rumble() * presence });
+    speaker.set(Levels { volume: settings.volume, rumble: audio.rumble() * presence });
 }
 
 /// What was so before the player came is no news.
-fn catch_up(war: Res<War>, mut heard: ResMut<Heard>) {
+fn catch_up(war: Res<ShownWar>, mut heard: ResMut<Heard>) {
     heard.owners = war.state.planets.iter().map(|planet| planet.owner).collect();
     heard.is_over = war.state.standing.outcome.is_some();
 }
 
 fn announce(
-    (time, war, lens): (Res<Time<Real>>, Res<War>, Res<Lens>),
+    (time, war, viewport): (Res<Time<Real>>, Res<ShownWar>, Res<Viewport>),
     speaker: Res<Speaker>,
     mut heard: ResMut<Heard>,
 ) {
@@ -91,7 +91,7 @@ fn announce(
             _ if war.owns(planet) => won = true,
             _ if owner.is_some() && now >= *next_capture => {
                 *next_capture = now + CAPTURE_REST;
-                speaker.play(spatial::from_afar(&lens, war.place(planet), Sound::Capture));
+                speaker.play(spatial::from_afar(&viewport, war.place(planet), Sound::Capture));
             }
             _ => {}
         }
@@ -127,16 +127,16 @@ fn raise_alarm(
 }
 
 fn answer(
-    mut orders: MessageReader<Give>,
-    mut remarks: MessageReader<Remark>,
-    mut news: MessageReader<News>,
+    mut orders: MessageReader<SendOrder>,
+    mut feedback: MessageReader<Feedback>,
+    mut news: MessageReader<Announcement>,
     speaker: Res<Speaker>,
 ) {
-    let refusals = remarks.read().filter(|remark| matches!(remark, Remark::Refused(_)));
+    let refusals = feedback.read().filter(|remark| matches!(remark, Feedback::Refused(_)));
     let calls = news.read().filter_map(|news| match news {
-        News::Ping(_) => Some(Sound::Ping),
-        News::Chat(_) => Some(Sound::Chat),
-        News::Notice(_) => None,
+        Announcement::Ping(_) => Some(Sound::Ping),
+        Announcement::Chat(_) => Some(Sound::Chat),
+        Announcement::Notice(_) => None,
     });
     let order = orders.read().last().map(|_| Sound::Order);
     for sound in [order, refusals.last().map(|_| Sound::Refusal), calls.last()] {

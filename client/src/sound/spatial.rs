@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use super::bank::Sound;
 use super::mixer::Cue;
 use super::synth::Noise;
-use crate::state::Lens;
+use crate::state::Viewport;
 
 /// Whatever is this near the camera is at its loudest.
 const NEAR: f32 = 150.0;
@@ -21,32 +21,32 @@ const SAVINGS: f32 = 0.35;
 const HALF_RUMBLE: f32 = 40.0;
 
 #[derive(Default)]
-pub(super) struct Ear {
+pub(super) struct BattleAudio {
     /// How many shots, and how many explosions, may be played.
     turns: [f32; 2],
     /// The sum of the loudness of everything in about the last second.
-    din: f32,
-    dice: Noise,
+    loudness: f32,
+    random: Noise,
 }
 
-impl Ear {
+impl BattleAudio {
     /// Chooses what to play of all that happened in a frame of this many `seconds`.
     pub(super) fn hear(
         &mut self,
-        lens: &Lens,
+        viewport: &Viewport,
         seconds: f32,
         shots: impl Iterator<Item = (Vec3, Sound)>,
         wrecks: impl Iterator<Item = (Vec3, Sound)>,
     ) -> Vec<Cue> {
-        self.din *= (-seconds).exp();
-        let mut cues = self.thin(0, seconds, shots.map(|(at, sound)| place(lens, at, sound)));
-        cues.extend(self.thin(1, seconds, wrecks.map(|(at, sound)| place(lens, at, sound))));
+        self.loudness *= (-seconds).exp();
+        let mut cues = self.thin(0, seconds, shots.map(|(at, sound)| place(viewport, at, sound)));
+        cues.extend(self.thin(1, seconds, wrecks.map(|(at, sound)| place(viewport, at, sound))));
         cues
     }
 
     /// From 0 to 1.
     pub(super) fn rumble(&self) -> f32 {
-        self.din / (self.din + HALF_RUMBLE)
+        self.loudness / (self.loudness + HALF_RUMBLE)
     }
 
     fn thin(&mut self, kind: usize, seconds: f32, cues: impl Iterator<Item = Cue>) -> Vec<Cue> {
@@ -54,19 +54,21 @@ impl Ear {
         let turns = &mut self.turns[kind];
         *turns = (*turns + RATES[kind] * seconds).min(RATES[kind] * spread.max(SAVINGS));
 
-        let audible = cues.inspect(|cue| self.din += cue.gain).filter(|cue| cue.gain >= FAINTEST);
+        let audible =
+            cues.inspect(|cue| self.loudness += cue.gain).filter(|cue| cue.gain >= FAINTEST);
         // Luck has a say, or the same few guns would be heard all the time.
         let claim = |cue: &Cue, luck: f32| {
             cue.gain * (1.0 + luck * 0.5) * if cue.sound == Sound::GreatBlast { 5.0 } else { 1.0 }
         };
-        let mut ranked: Vec<_> = audible.map(|cue| (claim(&cue, self.dice.roll()), cue)).collect();
+        let mut ranked: Vec<_> =
+            audible.map(|cue| (claim(&cue, self.random.roll()), cue)).collect();
         ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
 
         // A far sound takes more turns, so that a far battle is sparser as well as fainter.
         let chosen = ranked.into_iter().map_while(|(_, cue)| {
             (*turns > 0.0).then(|| {
                 *turns -= cue.gain.sqrt().recip();
-                let (pitch, delay) = (self.dice.roll() * 0.3, self.dice.roll().abs());
+                let (pitch, delay) = (self.random.roll() * 0.3, self.random.roll().abs());
                 Cue { pitch: pitch.exp2(), delay: delay * spread, ..cue }
             })
         });
@@ -75,19 +77,19 @@ impl Ear {
 }
 
 /// For news that is worth hearing from anywhere on the map.
-pub(super) fn from_afar(lens: &Lens, at: Vec3, sound: Sound) -> Cue {
-    let Cue { gain, pan, .. } = place(lens, at, sound);
+pub(super) fn from_afar(viewport: &Viewport, at: Vec3, sound: Sound) -> Cue {
+    let Cue { gain, pan, .. } = place(viewport, at, sound);
     Cue { gain: gain.max(0.45), pan, ..sound.into() }
 }
 
-fn place(lens: &Lens, at: Vec3, sound: Sound) -> Cue {
-    let offset = at - lens.eye;
+fn place(viewport: &Viewport, at: Vec3, sound: Sound) -> Cue {
+    let offset = at - viewport.eye;
     let nearness = (NEAR / offset.length()).min(1.0);
-    // Where it is across the picture, whose sides are at -1 and 1. The lens is so narrow that
+    // Where it is across the picture, whose sides are at -1 and 1. The field of view is so narrow that
     // true bearings would put everything in the middle.
-    let depth = offset.dot(lens.forward).max(Lens::NEAR);
-    let across = vec2(offset.dot(lens.right), offset.dot(lens.up)) * lens.focal
-        / (depth * lens.size.x.max(1.0) * 0.5);
+    let depth = offset.dot(viewport.forward).max(Viewport::NEAR);
+    let across = vec2(offset.dot(viewport.right), offset.dot(viewport.up)) * viewport.focal
+        / (depth * viewport.size.x.max(1.0) * 0.5);
     let in_sight = 0.15 + 0.85 / (1.0 + across.length_squared().powi(2));
     Cue {
         gain: nearness * nearness.sqrt() * in_sight,
@@ -102,7 +104,7 @@ mod tests {
     use super::*;
 
     /// At the origin, looking along -z.
-    const LENS: Lens = Lens {
+    const VIEWPORT: Viewport = Viewport {
         eye: Vec3::ZERO,
         right: Vec3::X,
         up: Vec3::Y,
@@ -115,23 +117,23 @@ mod tests {
 
     /// The cues of ten seconds with 3,000 shots in each, and the rumble after them.
     fn battle(distance: f32, frames_a_second: usize) -> (usize, f32) {
-        let (mut ear, seconds) = (Ear::default(), 1.0 / frames_a_second as f32);
+        let (mut audio, seconds) = (BattleAudio::default(), 1.0 / frames_a_second as f32);
         let shots =
             std::iter::repeat_n((Vec3::NEG_Z * distance, Sound::Shot), 3000 / frames_a_second);
-        let frame = |_| ear.hear(&LENS, seconds, shots.clone(), std::iter::empty()).len();
-        ((0..frames_a_second * 10).map(frame).sum(), ear.rumble())
+        let frame = |_| audio.hear(&VIEWPORT, seconds, shots.clone(), std::iter::empty()).len();
+        ((0..frames_a_second * 10).map(frame).sum(), audio.rumble())
     }
 
     #[test]
     fn a_sound_is_on_its_side_and_fainter_and_duller_from_afar_or_out_of_sight() {
         let [left, right, far, behind] =
             [[-40.0, -140.0], [40.0, -140.0], [40.0, -600.0], [0.0, 140.0]]
-                .map(|[x, z]| place(&LENS, vec3(x, 30.0, z), Sound::Shot));
+                .map(|[x, z]| place(&VIEWPORT, vec3(x, 30.0, z), Sound::Shot));
         assert!(left.pan < -0.3 && right.pan > 0.3 && left.gain == right.gain);
         for faint in [far, behind] {
             assert!(faint.gain < right.gain * 0.3 && faint.clarity < right.clarity * 0.5);
         }
-        assert!(place(&LENS, LENS.eye, Sound::Shot).gain.is_finite());
+        assert!(place(&VIEWPORT, VIEWPORT.eye, Sound::Shot).gain.is_finite());
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 /// Samples a second of all that is generated ahead. The mixer fits it to the device.
 pub(super) const RATE: f32 = 48_000.0;
 
-/// White noise, and the dice of the sound code.
+/// White noise, and the sound code's random numbers.
 #[derive(Clone, Default)]
 pub(super) struct Noise(u32);
 

@@ -14,9 +14,9 @@ const REACH: f32 = 35.0;
 
 /// Each wreck's time and place, and the number of ships that it stands for.
 #[derive(Resource, Default)]
-pub(crate) struct Frays(VecDeque<(Tick, Vec3, f32)>);
+pub(crate) struct BattleSpots(VecDeque<(Tick, Vec3, f32)>);
 
-impl Frays {
+impl BattleSpots {
     pub(super) fn note(&mut self, now: Tick, place: Vec3, ships: f32) {
         if self.0.len() == REMEMBERED {
             self.0.pop_front();
@@ -54,14 +54,14 @@ mod tests {
 
     #[test]
     fn the_fight_with_most_deaths_is_found_until_it_is_old_news() {
-        let mut frays = Frays::default();
+        let mut spots = BattleSpots::default();
         for i in 0..20 {
-            frays.note(Tick(0), Vec3::X * -300.0, 1.0);
-            frays.note(Tick(0), Vec3::X * (100.0 + (i % 2) as f32 * 10.0), 4.0);
+            spots.note(Tick(0), Vec3::X * -300.0, 1.0);
+            spots.note(Tick(0), Vec3::X * (100.0 + (i % 2) as f32 * 10.0), 4.0);
         }
-        assert_eq!(frays.thickest(), Some(Vec3::X * 105.0));
+        assert_eq!(spots.thickest(), Some(Vec3::X * 105.0));
 
-        frays.forget_old(Tick(1) + REMEMBERED_FOR);
-        assert_eq!(frays.thickest(), None);
+        spots.forget_old(Tick(1) + REMEMBERED_FOR);
+        assert_eq!(spots.thickest(), None);
     }
 }

@@ -5,10 +5,10 @@ use myriad_protocol::{BuildingKind, BuildingType, Chart, MoonUse};
 
 use super::approach;
 use super::effects::Effects;
-use super::ships::Livery;
+use super::ships::ShipStyles;
 use crate::render::Scene;
 use crate::render::layers::buildings::{Building, Design};
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 
 const SIZE: f32 = 2.6;
 /// Between these sizes on screen, in points, a building grows out of its moon.
@@ -17,10 +17,10 @@ const WELDS_A_SECOND: f32 = 9.0;
 
 /// What is on every moon of every planet.
 #[derive(Resource, Default)]
-pub(super) struct Skyline(Vec<Plot>);
+pub(super) struct MoonBuildings(Vec<MoonBuilding>);
 
 #[derive(Clone, Copy, Default)]
-struct Plot {
+struct MoonBuilding {
     standing: bool,
     in_sight: bool,
     /// It glides after the figure from the server, which comes in steps.
@@ -28,10 +28,10 @@ struct Plot {
 }
 
 pub(super) fn raise(
-    war: Res<War>,
-    livery: Res<Livery>,
-    (lens, time): (Res<Lens>, Res<Time<Real>>),
-    mut skyline: ResMut<Skyline>,
+    war: Res<ShownWar>,
+    styles: Res<ShipStyles>,
+    (viewport, time): (Res<Viewport>, Res<Time<Real>>),
+    mut known: ResMut<MoonBuildings>,
     mut effects: ResMut<Effects>,
     mut scene: ResMut<Scene>,
 ) {
@@ -48,31 +48,33 @@ pub(super) fn raise(
             MoonUse::Building { kind, .. } => (Some(kind), 1.0),
         };
         let standing = state.holds.standing().is_some();
-        if index == skyline.0.len() {
-            skyline.0.push(Plot { standing, in_sight: false, built });
+        if index == known.0.len() {
+            known.0.push(MoonBuilding { standing, in_sight: false, built });
         }
-        let plot = &mut skyline.0[index];
+        let building = &mut known.0[index];
         let colour =
-            war.state.owner(planet).map_or(Vec3::splat(0.3), |team| livery.tints[team.index()]);
-        let was_in_sight = std::mem::replace(&mut plot.in_sight, war.state.sees(planet));
-        match (std::mem::replace(&mut plot.standing, standing), standing) {
+            war.state.owner(planet).map_or(Vec3::splat(0.3), |team| styles.tints[team.index()]);
+        let was_in_sight = std::mem::replace(&mut building.in_sight, war.state.sees(planet));
+        match (std::mem::replace(&mut building.standing, standing), standing) {
             // What has changed in the fog did not happen just now.
             _ if !was_in_sight => {}
             (true, false) => {
                 effects.wreck(war.now.tick, moon.position, Vec3::ZERO, SIZE * 1.5, colour, 1.0)
             }
-            (false, true) => effects.herald(war.now.tick, moon.position, SIZE * 2.0, colour),
+            (false, true) => effects.shock_ring(war.now.tick, moon.position, SIZE * 2.0, colour),
             _ => {}
         }
-        plot.built = if standing { built } else { approach(plot.built, built, &time).min(built) };
+        building.built =
+            if standing { built } else { approach(building.built, built, &time).min(built) };
 
-        let seen =
-            lens.sight(moon.position).filter(|seen| lens.shows(seen.at, SIZE * 1.5 * seen.scale));
+        let seen = viewport
+            .project(moon.position)
+            .filter(|seen| viewport.shows(seen.at, SIZE * 1.5 * seen.scale));
         let points = seen.map_or(0.0, |seen| seen.scale * SIZE);
         let Some(kind) = kind.filter(|_| points > APPEARS.start) else { continue };
         if !standing {
             let seam =
-                moon.position + Vec3::Y * (moon.radius * 0.6 + SIZE * (0.1 + plot.built * 0.7));
+                moon.position + Vec3::Y * (moon.radius * 0.6 + SIZE * (0.1 + building.built * 0.7));
             effects.weld(war.now.tick, seam, SIZE * 0.3, WELDS_A_SECOND * time.delta_secs());
         }
         buildings.push(Building {
@@ -81,7 +83,7 @@ pub(super) fn raise(
             colour,
             size: SIZE * f32::inverse_lerp(APPEARS.start, APPEARS.end, points).min(1.0),
             design: design(&war.chart, war.chart.building_type(kind)) as u32,
-            built: plot.built,
+            built: building.built,
             padding: [0; 2],
         });
     }

@@ -6,7 +6,7 @@ use myriad_protocol::PlanetId;
 use super::approach;
 use crate::render::scene::Planet;
 use crate::render::{Detail, Scene};
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 
 /// The exact counts run a little ahead of the picture, so a small shortfall is not sampling.
 const SAMPLED_FROM: f32 = 1.3;
@@ -63,8 +63,8 @@ impl Crowds {
 }
 
 pub(super) fn add_companions(
-    war: Res<War>,
-    lens: Res<Lens>,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
     detail: Res<Detail>,
     time: Res<Time<Real>>,
     mut crowds: ResMut<Crowds>,
@@ -72,8 +72,10 @@ pub(super) fn add_companions(
 ) {
     let in_view = |planet| {
         let place = war.place(planet);
-        place.distance(lens.eye) < ZONE_REACH
-            || lens.sight(place).is_some_and(|seen| lens.shows(seen.at, ZONE_REACH * seen.scale))
+        place.distance(viewport.eye) < ZONE_REACH
+            || viewport
+                .project(place)
+                .is_some_and(|seen| viewport.shows(seen.at, ZONE_REACH * seen.scale))
     };
     let visible: f32 =
         war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p) as f32).sum();

@@ -5,12 +5,12 @@ use myriad_protocol::Tick;
 use myriad_protocol::shots::Volley;
 
 use super::pool::Pool;
-use super::ships::Livery;
+use super::ships::ShipStyles;
 use super::{Arrivals, Clock};
 use crate::render::layers::beams::Beam;
 use crate::render::layers::bursts::{Burst, Fireball, Shock, Sparks};
-use crate::render::{Detail, Dice, Scene};
-use crate::state::Lens;
+use crate::render::{Detail, Random, Scene};
+use crate::state::Viewport;
 
 /// A volley holds the shots of this many ticks.
 const VOLLEY_TICKS: f32 = 3.0;
@@ -30,8 +30,8 @@ pub(crate) struct Effects {
     fireballs: Pool<Burst>,
     shocks: Pool<Burst>,
     sparks: Pool<Burst>,
-    lens: Option<Lens>,
-    dice: Dice,
+    viewport: Option<Viewport>,
+    random: Random,
 }
 
 impl Effects {
@@ -43,9 +43,9 @@ impl Effects {
 
     /// The radius on screen, in points, of something that is in view.
     fn seen(&self, at: Vec3, radius: f32) -> Option<f32> {
-        let lens = self.lens.as_ref()?;
-        let seen = lens.sight(at)?;
-        lens.shows(seen.at, MARGIN + radius * seen.scale).then_some(radius * seen.scale)
+        let viewport = self.viewport.as_ref()?;
+        let seen = viewport.project(at)?;
+        viewport.shows(seen.at, MARGIN + radius * seen.scale).then_some(radius * seen.scale)
     }
 
     fn is_plain(&self, burst: &Burst) -> bool {
@@ -53,18 +53,23 @@ impl Effects {
     }
 
     fn burst(&mut self, centre: Vec3, radius: f32, colour: Vec3) -> Burst {
-        Burst { centre, radius, colour, seed: self.dice.seed(), ..default() }
+        Burst { centre, radius, colour, seed: self.random.seed(), ..default() }
     }
 
     fn shower(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, sparks: Burst) {
         if self.is_plain(&sparks) {
-            self.sparks.add(tick, delay_ticks, seconds, Burst { seed: self.dice.seed(), ..sparks });
+            self.sparks.add(
+                tick,
+                delay_ticks,
+                seconds,
+                Burst { seed: self.random.seed(), ..sparks },
+            );
         }
     }
 
-    fn fire(&mut self, volley: &Volley, livery: &Livery) {
+    fn fire(&mut self, volley: &Volley, styles: &ShipStyles) {
         for shot in &volley.shots {
-            let Some(&colour) = livery.tints.get(shot.team.index()) else { continue };
+            let Some(&colour) = styles.tints.get(shot.team.index()) else { continue };
             if self.seen(shot.to, shot.from.distance(shot.to)).is_none() {
                 continue;
             }
@@ -72,7 +77,7 @@ impl Effects {
                 if shot.heavy { (0.42, 0.4, 1.9) } else { (0.24, 0.32, 1.2) };
             let heavy = f32::from(shot.heavy);
             let beam = Beam { gun: shot.from, hit: shot.to, progress: 0.0, width, colour, heavy };
-            let delay = -self.dice.roll() * VOLLEY_TICKS;
+            let delay = -self.random.roll() * VOLLEY_TICKS;
             self.beams.add(volley.tick, delay, seconds, beam);
             let drift = (shot.to - shot.from).clamp_length_max(splash * 0.4);
             let sparks = Burst { drift, ..self.burst(shot.to, splash, colour) };
@@ -101,19 +106,20 @@ impl Effects {
             self.shocks.add(tick, 0.0, seconds * 0.8, shock);
         }
         for _ in 0..(copies - 1.0).clamp(0.0, MOST_ECHOES) as u32 {
-            let centre = at + self.dice.scatter() * (2.5 + copies.sqrt());
-            let delay = self.dice.roll() * 9.0;
+            let centre = at + self.random.scatter() * (2.5 + copies.sqrt());
+            let delay = self.random.roll() * 9.0;
             self.explode(tick, delay, seconds, Burst { centre, ..fire });
         }
         // A capital ship goes up in a chain of explosions.
         for _ in 0..(size - 2.0).min(12.0) as u32 {
-            let (delay, centre) = (self.dice.roll() * 30.0, at + self.dice.scatter() * size * 0.55);
+            let (delay, centre) =
+                (self.random.roll() * 30.0, at + self.random.scatter() * size * 0.55);
             self.explode(tick, delay, 0.9, Burst { centre, radius: radius * 0.35, ..fire });
         }
     }
 
     fn explode(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, fire: Burst) {
-        let fire = Burst { seed: self.dice.seed(), ..fire };
+        let fire = Burst { seed: self.random.seed(), ..fire };
         self.fireballs.add(tick, delay_ticks, seconds, fire);
         if self.is_plain(&fire) {
             self.shower(
@@ -126,14 +132,14 @@ impl Effects {
     }
 
     /// A level ring that announces a capture or a finished building.
-    pub(super) fn herald(&mut self, tick: Tick, centre: Vec3, radius: f32, colour: Vec3) {
+    pub(super) fn shock_ring(&mut self, tick: Tick, centre: Vec3, radius: f32, colour: Vec3) {
         self.shocks.add(tick, 0.0, 1.8, Burst { centre, radius, colour, ..default() });
     }
 
     /// By this chance, a builder's torch sparks somewhere within `reach` of `at`.
     pub(super) fn weld(&mut self, tick: Tick, at: Vec3, reach: f32, chance: f32) {
-        if self.dice.roll() < chance {
-            let place = at + self.dice.scatter().with_y(0.0) * reach;
+        if self.random.roll() < chance {
+            let place = at + self.random.scatter().with_y(0.0) * reach;
             let sparks = self.burst(place, 1.0, vec3(0.5, 0.7, 1.0));
             self.shower(tick, 0.0, 0.45, sparks);
         }
@@ -155,27 +161,27 @@ impl Effects {
 }
 
 pub(super) fn advance(
-    (clock, lens, detail): (Res<Clock>, Res<Lens>, Res<Detail>),
-    livery: Res<Livery>,
+    (clock, viewport, detail): (Res<Clock>, Res<Viewport>, Res<Detail>),
+    styles: Res<ShipStyles>,
     mut arrivals: ResMut<Arrivals>,
     mut effects: ResMut<Effects>,
 ) {
     let (now, room) = (clock.ticks(), detail.effects);
-    effects.lens = Some(*lens);
+    effects.viewport = Some(*viewport);
     effects.beams.advance(now, room * 2);
     effects.fireballs.advance(now, room);
     effects.shocks.advance(now, room);
     effects.sparks.advance(now, room);
     for volley in arrivals.volleys.drain(..) {
-        effects.fire(&volley, &livery);
+        effects.fire(&volley, &styles);
     }
 }
 
-pub(super) fn show(effects: Res<Effects>, lens: Res<Lens>, mut scene: ResMut<Scene>) {
+pub(super) fn show(effects: Res<Effects>, viewport: Res<Viewport>, mut scene: ResMut<Scene>) {
     let at = |(progress, burst)| Burst { progress, ..burst };
     scene.show(effects.beams.running().map(|(progress, beam)| Beam { progress, ..beam }));
     scene.show(effects.fireballs.running().map(at).map(Fireball));
     scene.show(effects.shocks.running().map(at).map(Shock));
     scene.show(effects.sparks.running().map(at).map(Sparks));
-    scene.view.fires = effects.brightest_fires(lens.eye);
+    scene.view.fires = effects.brightest_fires(viewport.eye);
 }

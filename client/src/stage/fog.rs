@@ -10,7 +10,7 @@ use myriad_protocol::tile_set::TileSet;
 
 use crate::render::Scene;
 use crate::render::layers::fog::FogPatch;
-use crate::state::{Phase, Progress, War};
+use crate::state::{FrameStep, ShownWar, WarChange};
 
 const SIDE: usize = TileSet::SIDE as usize;
 const WIDTH: f32 = SIDE as f32 * Tile::SIZE;
@@ -30,7 +30,7 @@ const MOST_PATCHES: usize = 16_384;
 type Levels = [[f32; POINTS]; POINTS];
 
 #[derive(Resource, Default)]
-struct Veil {
+struct FogPatches {
     light: TileSet,
     /// By corner.
     patches: BTreeMap<Tile, Patch>,
@@ -44,47 +44,49 @@ struct Patch {
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        (|mut veil: ResMut<Veil>| *veil = default()).run_if(Progress::Began.happened()),
-        follow_light.run_if(on_message::<Progress>),
+        (|mut fog: ResMut<FogPatches>| *fog = default()).run_if(WarChange::Began.happened()),
+        follow_light.run_if(on_message::<WarChange>),
         ease,
     );
-    app.init_resource::<Veil>()
-        .add_systems(Update, systems.chain().run_if(resource_exists::<War>).in_set(Phase::Stage));
+    app.init_resource::<FogPatches>().add_systems(
+        Update,
+        systems.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Stage),
+    );
 }
 
-fn follow_light(war: Res<War>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>) {
+fn follow_light(war: Res<ShownWar>, mut fog: ResMut<FogPatches>, mut scene: ResMut<Scene>) {
     let Some(light) = war.state.fog.as_ref().map(|fog| &fog.light) else {
-        if !std::mem::take(&mut *veil).patches.is_empty() {
+        if !std::mem::take(&mut *fog).patches.is_empty() {
             scene.edit::<FogPatch>().clear();
         }
         return;
     };
-    let changed = veil.light.changes(light).flat_map(|(corner, _)| square(corner, 1));
+    let changed = fog.light.changes(light).flat_map(|(corner, _)| square(corner, 1));
     let mut stale: BTreeSet<_> = changed.collect();
-    if veil.patches.is_empty() {
+    if fog.patches.is_empty() {
         let (rim, half) = (rim(&war.chart), TileSet::SIDE / 2);
         let all = square(Tile::default(), (rim / WIDTH) as i16 + 1);
         stale.extend(all.filter(|&corner| (corner + [half; 2]).centre().length() < rim + WIDTH));
     }
     for corner in stale {
-        if veil.patches.len() >= MOST_PATCHES && !veil.patches.contains_key(&corner) {
+        if fog.patches.len() >= MOST_PATCHES && !fog.patches.contains_key(&corner) {
             continue;
         }
-        let patch = veil.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
+        let patch = fog.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
         patch.wanted = blurred(light, corner);
     }
-    veil.light.clone_from(light);
+    fog.light.clone_from(light);
 }
 
-fn ease(time: Res<Time<Real>>, mut veil: ResMut<Veil>, mut scene: ResMut<Scene>) {
+fn ease(time: Res<Time<Real>>, mut fog: ResMut<FogPatches>, mut scene: ResMut<Scene>) {
     let step = 1.0 - (-time.delta_secs() / EASING).exp();
     let mut has_changed = false;
-    for patch in veil.patches.values_mut().filter(|patch| patch.shown != patch.wanted) {
+    for patch in fog.patches.values_mut().filter(|patch| patch.shown != patch.wanted) {
         patch.ease(step);
         has_changed = true;
     }
     if has_changed {
-        scene.show(veil.patches.values().map(|patch| patch.record));
+        scene.show(fog.patches.values().map(|patch| patch.record));
     }
 }
 

@@ -4,20 +4,20 @@ use bevy::prelude::*;
 use myriad_protocol::{PlanetId, TeamId};
 
 use super::effects::Effects;
-use super::ships::Livery;
+use super::ships::ShipStyles;
 use super::{approach, territory};
 use crate::render::Scene;
 use crate::render::layers::globes::Globe;
 use crate::render::layers::lanes::Lane;
 use crate::render::scene::Planet;
-use crate::state::War;
+use crate::state::ShownWar;
 
 /// The least radius at which a planet is drawn, in points.
 pub(crate) const LEAST_PLANET_RADIUS: f32 = 8.0;
 /// How far the ring spreads from a planet that changes hands.
-const HERALD_RADIUS: f32 = 75.0;
+const SHOCK_RADIUS: f32 = 75.0;
 
-pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
+pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
     let chart = &war.chart;
     scene.show(chart.planets.iter().map(|p| Planet::neutral(p.position, p.radius)));
 
@@ -49,10 +49,10 @@ pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     scene.show(if chart.flat { territory::wedges(&places) } else { Vec::new() });
 }
 
-pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut<Scene>) {
+pub(super) fn paint_owners(war: Res<ShownWar>, styles: Res<ShipStyles>, mut scene: ResMut<Scene>) {
     for (state, record) in war.state.planets.iter().zip(scene.edit::<Planet>()) {
         record.owner =
-            state.owner.map_or(Vec4::ZERO, |team| livery.tints[team.index()].extend(1.0));
+            state.owner.map_or(Vec4::ZERO, |team| styles.tints[team.index()].extend(1.0));
         record.side = state.owner.map_or(0, |team| 1 + u32::from(war.chart.team(team).alliance.0));
     }
     // Seen from outside, the lanes of a ball are a tangle.
@@ -69,28 +69,28 @@ pub(super) fn paint_owners(war: Res<War>, livery: Res<Livery>, mut scene: ResMut
 
 /// Who owned each planet on the last frame.
 #[derive(Resource, Default)]
-pub(super) struct Flags(Vec<Option<TeamId>>);
+pub(super) struct KnownOwners(Vec<Option<TeamId>>);
 
 /// Spreads each capture over its planet, and announces those that are complete.
 pub(super) fn show_captures(
-    war: Res<War>,
-    livery: Res<Livery>,
+    war: Res<ShownWar>,
+    styles: Res<ShipStyles>,
     time: Res<Time<Real>>,
-    mut flags: ResMut<Flags>,
+    mut owners: ResMut<KnownOwners>,
     mut effects: ResMut<Effects>,
     mut scene: ResMut<Scene>,
 ) {
     for (index, (state, record)) in war.state.planets.iter().zip(scene.edit::<Planet>()).enumerate()
     {
         let (colour, share) = state.capture.map_or((record.captor.xyz(), 0.0), |capture| {
-            (livery.tints[capture.by.index()], f32::from(capture.percent) / 100.0)
+            (styles.tints[capture.by.index()], f32::from(capture.percent) / 100.0)
         });
         record.captor = colour.extend(approach(record.captor.w, share, &time));
-        if flags.0.get(index).is_some_and(|&before| before != state.owner) {
+        if owners.0.get(index).is_some_and(|&before| before != state.owner) {
             record.captor = Vec4::ZERO;
-            effects.herald(war.now.tick, record.centre, HERALD_RADIUS, record.owner.xyz());
+            effects.shock_ring(war.now.tick, record.centre, SHOCK_RADIUS, record.owner.xyz());
         }
     }
-    flags.0.clear();
-    flags.0.extend(war.state.planets.iter().map(|state| state.owner));
+    owners.0.clear();
+    owners.0.extend(war.state.planets.iter().map(|state| state.owner));
 }

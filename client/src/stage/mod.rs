@@ -18,18 +18,18 @@ use bevy::prelude::*;
 use myriad_protocol::shots::Volley;
 use myriad_protocol::{Change, Replica};
 
-use self::buildings::Skyline;
-use self::galaxy::Flags;
-use self::ships::Livery;
+use self::buildings::MoonBuildings;
+use self::galaxy::KnownOwners;
+use self::ships::ShipStyles;
 use crate::render::Scene;
-use crate::state::{Phase, Progress, War};
+use crate::state::{FrameStep, ShownWar, WarChange};
 
-pub(crate) use self::battle_spots::Frays;
+pub(crate) use self::battle_spots::BattleSpots;
 pub(crate) use self::clock::Clock;
 pub(crate) use self::crowds::Crowds;
 pub(crate) use self::effects::Effects;
 pub(crate) use self::galaxy::LEAST_PLANET_RADIUS;
-pub(crate) use self::ships::{Fate, Ships, Tenant, Wreck};
+pub(crate) use self::ships::{Fate, ShipSlot, Ships, Wreck};
 
 /// What has come from the server for the picture, and has not been looked at yet.
 #[derive(Resource, Default)]
@@ -62,15 +62,15 @@ impl Arrivals {
 
 pub(crate) fn plugin(app: &mut App) {
     let play = (
-        (start_afresh, ships::choose_livery, galaxy::lay_out, terrain::lay_out)
+        (start_afresh, ships::choose_styles, galaxy::lay_out, terrain::lay_out)
             .chain()
-            .run_if(Progress::Began.happened()),
-        start_afresh.run_if(Progress::Jumped.happened()),
-        ships::choose_livery.run_if(Progress::Recoloured.happened()),
+            .run_if(WarChange::Began.happened()),
+        start_afresh.run_if(WarChange::Jumped.happened()),
+        ships::choose_styles.run_if(WarChange::Recoloured.happened()),
         take_arrivals,
         keep_time,
         effects::advance,
-        galaxy::paint_owners.run_if(on_message::<Progress>),
+        galaxy::paint_owners.run_if(on_message::<WarChange>),
         galaxy::show_captures,
         buildings::raise,
         ships::play_changes,
@@ -82,14 +82,20 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .init_resource::<Effects>()
-        .init_resource::<Flags>()
-        .init_resource::<Frays>()
-        .init_resource::<Livery>()
-        .init_resource::<wildlife::Menagerie>()
+        .init_resource::<KnownOwners>()
+        .init_resource::<BattleSpots>()
+        .init_resource::<ShipStyles>()
+        .init_resource::<wildlife::ShownCreatures>()
         .init_resource::<Ships>()
-        .init_resource::<Skyline>()
-        .add_systems(Update, play.chain().run_if(resource_exists::<War>).in_set(Phase::Play))
-        .add_systems(Update, at_war.chain().run_if(resource_exists::<War>).in_set(Phase::Stage));
+        .init_resource::<MoonBuildings>()
+        .add_systems(
+            Update,
+            play.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Play),
+        )
+        .add_systems(
+            Update,
+            at_war.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Stage),
+        );
 }
 
 /// This frame's step after a figure that changes in jumps.
@@ -101,9 +107,9 @@ fn approach(shown: f32, goal: f32, time: &Time<Real>) -> f32 {
 fn start_afresh(world: &mut World) {
     world.insert_resource(Clock::default());
     world.insert_resource(Effects::default());
-    world.insert_resource(Flags::default());
-    world.insert_resource(Frays::default());
-    world.insert_resource(Skyline::default());
+    world.insert_resource(KnownOwners::default());
+    world.insert_resource(BattleSpots::default());
+    world.insert_resource(MoonBuildings::default());
 }
 
 fn take_arrivals(
@@ -131,7 +137,7 @@ fn keep_time(
     time: Res<Time<Real>>,
     mut arrivals: ResMut<Arrivals>,
     mut clock: ResMut<Clock>,
-    mut war: ResMut<War>,
+    mut war: ResMut<ShownWar>,
     mut scene: ResMut<Scene>,
 ) {
     match arrivals.playhead.take() {

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, ShipRole, ShipType};
 
-use super::battle_spots::Frays;
+use super::battle_spots::BattleSpots;
 use super::crowds::Crowds;
 use super::effects::Effects;
 use super::timeline::{Step, Timeline};
 use crate::render::{Look, Scene, Shape, Ship};
-use crate::state::War;
+use crate::state::ShownWar;
 
 /// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
 const LEAST_LENGTH: f32 = 1.15;
@@ -19,12 +19,12 @@ const FIRST_TIER_STRENGTH: u32 = 10;
 pub(crate) struct Ships {
     pub(super) timeline: Timeline,
     /// What is in each slot of the GPU's buffer.
-    pub(super) slots: Vec<Tenant>,
+    pub(super) slots: Vec<ShipSlot>,
 }
 
 /// The ship that is in a slot, or was last.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Tenant {
+pub(crate) struct ShipSlot {
     pub(crate) zone: PlanetId,
     pub(crate) ship: myriad_protocol::Ship,
     pub(crate) fate: Fate,
@@ -40,7 +40,7 @@ pub(crate) enum Fate {
 }
 
 impl Ships {
-    pub(crate) fn slots(&self) -> &[Tenant] {
+    pub(crate) fn slots(&self) -> &[ShipSlot] {
         &self.slots
     }
 
@@ -58,14 +58,14 @@ pub(crate) struct Wreck {
 
 /// How each of the chart's ship types and teams is drawn.
 #[derive(Resource, Default)]
-pub(super) struct Livery {
+pub(super) struct ShipStyles {
     looks: Vec<Look>,
     pub(super) tints: Vec<Vec3>,
 }
 
-pub(super) fn choose_livery(war: Res<War>, mut livery: ResMut<Livery>) {
-    livery.looks = war.chart.ship_types.iter().map(look).collect();
-    livery.tints = war.chart.team_ids().map(|team| war.tint(team)).collect();
+pub(super) fn choose_styles(war: Res<ShownWar>, mut styles: ResMut<ShipStyles>) {
+    styles.looks = war.chart.ship_types.iter().map(look).collect();
+    styles.tints = war.chart.team_ids().map(|team| war.tint(team)).collect();
 }
 
 /// Goes by role and size, not by name, so that a host's own types get a fitting hull.
@@ -87,32 +87,32 @@ fn look(kind: &ShipType) -> Look {
 }
 
 pub(super) fn play_changes(
-    war: Res<War>,
-    livery: Res<Livery>,
+    war: Res<ShownWar>,
+    styles: Res<ShipStyles>,
     mut ships: ResMut<Ships>,
     mut crowds: ResMut<Crowds>,
     mut effects: ResMut<Effects>,
-    (mut frays, mut wrecks): (ResMut<Frays>, MessageWriter<Wreck>),
+    (mut spots, mut wrecks): (ResMut<BattleSpots>, MessageWriter<Wreck>),
     mut scene: ResMut<Scene>,
 ) {
-    let look = |ship: &myriad_protocol::Ship| livery.looks[ship.kind.index()];
+    let look = |ship: &myriad_protocol::Ship| styles.looks[ship.kind.index()];
     let drawn = |zone, ship: &myriad_protocol::Ship| {
         Some(Ship::new(
             ship.course.arc(),
             zone,
             look(ship),
-            livery.tints[ship.team.index()],
+            styles.tints[ship.team.index()],
             ship.mark,
         ))
     };
-    frays.forget_old(war.now.tick);
+    spots.forget_old(war.now.tick);
     let Ships { timeline, slots } = &mut *ships;
     let (crowds, patches) = (&mut *crowds, &mut scene.ships);
     timeline.play(war.now.tick, |tick, slot, step| {
         if slot as usize >= slots.len() {
             slots.resize(slot as usize + 1, default());
         }
-        let Tenant { zone, ship, fate } = &mut slots[slot as usize];
+        let ShipSlot { zone, ship, fate } = &mut slots[slot as usize];
         match step {
             Step::Enter(new_zone, new_ship) => {
                 (*zone, *ship, *fate) = (new_zone, new_ship, Fate::Flying);
@@ -133,9 +133,9 @@ pub(super) fn play_changes(
         if step == Step::Die {
             let (at, heading) = ship.course.arc().at(tick.into());
             let copies = if look(ship).sampled { crowds.copies(*zone).max(1.0) } else { 1.0 };
-            frays.note(tick, at, copies);
+            spots.note(tick, at, copies);
             wrecks.write(Wreck { at, length: look(ship).length });
-            let tint = livery.tints[ship.team.index()];
+            let tint = styles.tints[ship.team.index()];
             effects.wreck(tick, at, heading * ship.course.speed(), look(ship).length, tint, copies);
         }
     });

@@ -8,7 +8,7 @@ use crate::render::Scene;
 use crate::render::layers::clouds::Cloud;
 use crate::render::layers::rocks::Rock;
 use crate::render::layers::vortices::Vortex;
-use crate::state::War;
+use crate::state::ShownWar;
 
 /// A large map gets fewer stones in each tile.
 const STONES: usize = 5000;
@@ -19,7 +19,7 @@ const DUST: Vec3 = vec3(0.020, 0.016, 0.012);
 const GASES: [Vec3; 3] = [vec3(0.10, 0.025, 0.13), vec3(0.02, 0.07, 0.13), vec3(0.13, 0.035, 0.06)];
 const SECONDS_TO_OPEN: f32 = 2.0;
 
-pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
+pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
     let (chart, terrain) = (&war.chart, &war.chart.terrain);
     let tiles = terrain.belts.iter().flat_map(|belt| belt.tiles());
     let places: Vec<_> = tiles.map(|tile| tile.at_height(chart.level(tile.centre()))).collect();
@@ -54,7 +54,7 @@ pub(super) fn lay_out(war: Res<War>, mut scene: ResMut<Scene>) {
     scene.show(dust.chain(gas));
 }
 
-pub(super) fn show_wormholes(war: Res<War>, mut scene: ResMut<Scene>) {
+pub(super) fn show_wormholes(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
     let until = |tick: Tick| {
         (tick.0 as f32 - war.now.tick.0 as f32 - war.now.fraction) / TICKS_PER_SECOND as f32
     };

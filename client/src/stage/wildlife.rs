@@ -8,7 +8,7 @@ use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
 use crate::render::Scene;
 use crate::render::layers::creatures::Figure;
-use crate::state::{Lens, Progress, War};
+use crate::state::{ShownWar, Viewport, WarChange};
 
 /// A creature is drawn this many seconds behind its leg, which rounds the corners.
 const LAG: f32 = 0.35;
@@ -20,12 +20,12 @@ const MARGIN: f32 = 12.0;
 
 /// Those on the stage, with any that are still fading from it.
 #[derive(Resource, Default)]
-pub(super) struct Menagerie {
-    actors: BTreeMap<CreatureId, Actor>,
+pub(super) struct ShownCreatures {
+    creatures: BTreeMap<CreatureId, ShownCreature>,
     then: Option<Moment>,
 }
 
-struct Actor {
+struct ShownCreature {
     creature: Creature,
     is_gone: bool,
     position: Vec3,
@@ -37,23 +37,23 @@ struct Actor {
     arousal: f32,
 }
 
-impl Menagerie {
-    fn take_roll(&mut self, war: &War) {
+impl ShownCreatures {
+    fn follow(&mut self, war: &ShownWar) {
         // Those who are there when the picture begins, or jumps, do not fade in.
-        let presence = f32::from(self.actors.is_empty());
-        self.actors.values_mut().for_each(|actor| actor.is_gone = true);
+        let presence = f32::from(self.creatures.is_empty());
+        self.creatures.values_mut().for_each(|shown_creature| shown_creature.is_gone = true);
         for &creature in &war.state.wildlife.creatures {
-            let new = || Actor::new(creature, war.now, presence);
-            let actor = self.actors.entry(creature.id).or_insert_with(new);
-            if actor.creature.species != creature.species {
-                *actor = new();
+            let new = || ShownCreature::new(creature, war.now, presence);
+            let shown_creature = self.creatures.entry(creature.id).or_insert_with(new);
+            if shown_creature.creature.species != creature.species {
+                *shown_creature = new();
             }
-            (actor.creature, actor.is_gone) = (creature, false);
+            (shown_creature.creature, shown_creature.is_gone) = (creature, false);
         }
     }
 }
 
-impl Actor {
+impl ShownCreature {
     fn new(creature: Creature, now: Moment, presence: f32) -> Self {
         let (leg, quirk) = (creature.leg, f32::from(creature.id.0));
         let any_way = Vec3::new(quirk.cos(), 0.0, quirk.sin());
@@ -89,16 +89,16 @@ impl Actor {
         self.presence = (self.presence + fade).min(1.0);
     }
 
-    fn figure(&self, lens: &Lens) -> Option<Figure> {
+    fn figure(&self, viewport: &Viewport) -> Option<Figure> {
         let kind = self.creature.species;
         let species = Species::ALL.iter().position(|&known| known == kind)?;
         let radius = [2.8, 3.6, 8.5][species] * (0.55 + 0.45 * self.growth.min(1.0));
-        let seen = lens.sight(self.position)?;
+        let seen = viewport.project(self.position)?;
         let [r, g, b] = kind.colour();
         let colour = LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3();
         // From afar they are a backdrop to the war, and must not be taken for ships.
-        let glow = self.presence * (1.0 + 0.7 * self.arousal) * (0.85 - 0.4 * lens.remoteness);
-        lens.shows(seen.at, MARGIN + 2.5 * radius * seen.scale).then_some(Figure {
+        let glow = self.presence * (1.0 + 0.7 * self.arousal) * (0.85 - 0.4 * viewport.remoteness);
+        viewport.shows(seen.at, MARGIN + 2.5 * radius * seen.scale).then_some(Figure {
             centre: self.position,
             radius: radius * (0.6 + 0.4 * self.presence),
             heading: self.heading,
@@ -110,27 +110,29 @@ impl Actor {
 }
 
 pub(super) fn show(
-    war: Res<War>,
-    lens: Res<Lens>,
-    mut progress: MessageReader<Progress>,
-    mut menagerie: ResMut<Menagerie>,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
+    mut progress: MessageReader<WarChange>,
+    mut shown: ResMut<ShownCreatures>,
     mut scene: ResMut<Scene>,
 ) {
     let ticks = |at: Moment| f64::from(at.tick.0) + f64::from(at.fraction);
-    let elapsed = menagerie.then.replace(war.now).map_or(0.0, |then| ticks(war.now) - ticks(then));
+    let elapsed = shown.then.replace(war.now).map_or(0.0, |then| ticks(war.now) - ticks(then));
     let steps: Vec<_> = progress.read().collect();
     let has_jumped =
-        steps.contains(&&Progress::Began) || elapsed.abs() > f64::from(2 * Leg::TIME.0);
+        steps.contains(&&WarChange::Began) || elapsed.abs() > f64::from(2 * Leg::TIME.0);
     if has_jumped {
-        menagerie.actors.clear();
+        shown.creatures.clear();
     }
     if has_jumped || !steps.is_empty() {
-        menagerie.take_roll(&war);
+        shown.follow(&war);
     }
     let seconds = elapsed.max(0.0) as f32 / myriad_protocol::TICKS_PER_SECOND as f32;
-    menagerie.actors.retain(|_, actor| {
-        actor.advance(war.now, seconds);
-        !actor.is_gone || actor.presence > 0.0
+    shown.creatures.retain(|_, shown_creature| {
+        shown_creature.advance(war.now, seconds);
+        !shown_creature.is_gone || shown_creature.presence > 0.0
     });
-    scene.show(menagerie.actors.values().filter_map(|actor| actor.figure(&lens)));
+    scene.show(
+        shown.creatures.values().filter_map(|shown_creature| shown_creature.figure(&viewport)),
+    );
 }

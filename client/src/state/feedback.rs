@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 /// One line of feedback on something that the player did.
 #[derive(Message, Clone)]
-pub(crate) enum Remark {
+pub(crate) enum Feedback {
     Done(String),
     /// Neither done nor refused, such as a vote that is counted.
     Noted(String),

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 /// The steps of `Update`. The interface is drawn after them, and what it asks for is done next frame.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Phase {
+pub(crate) enum FrameStep {
     /// Take in what the server sent, and the keys.
     Receive,
     /// Do what the player asked for.
@@ -20,6 +20,7 @@ pub(crate) enum Phase {
 pub(crate) fn plugin(app: &mut App) {
     app.configure_sets(
         Update,
-        (Phase::Receive, Phase::Act, Phase::Play, Phase::Aim, Phase::Stage).chain(),
+        (FrameStep::Receive, FrameStep::Act, FrameStep::Play, FrameStep::Aim, FrameStep::Stage)
+            .chain(),
     );
 }

@@ -8,8 +8,8 @@ mod viewport;
 pub(crate) mod war;
 
 pub(crate) use self::failure::Failure;
-pub(crate) use self::feedback::Remark;
-pub(crate) use self::frame_step::Phase;
+pub(crate) use self::feedback::Feedback;
+pub(crate) use self::frame_step::FrameStep;
 pub(crate) use self::selection::{Selection, commands};
-pub(crate) use self::viewport::Lens;
-pub(crate) use self::war::{Progress, War, in_match};
+pub(crate) use self::viewport::Viewport;
+pub(crate) use self::war::{ShownWar, WarChange, in_match};

@@ -5,7 +5,7 @@ use myriad_protocol::{
     Fleet, FleetId, Forecast, Order, OrderRefusal, PlanetId, Share, Source, Timing, forecast,
 };
 
-use super::War;
+use super::ShownWar;
 
 #[derive(Resource)]
 pub(crate) struct Selection {
@@ -32,7 +32,7 @@ impl Default for Selection {
 }
 
 /// Whether the player has anything there to give an order to.
-pub(crate) fn commands(war: &War, thing: Source) -> bool {
+pub(crate) fn commands(war: &ShownWar, thing: Source) -> bool {
     war.command().is_some_and(|team| match thing {
         Source::Planet(planet) => war.owns(planet) || war.state.garrison(planet, team).ships > 0,
         Source::Fleet(id) => war.state.fleets.get(&id).is_some_and(|fleet| fleet.team == team),
@@ -56,7 +56,7 @@ impl Selection {
     }
 
     /// Selects the player's fleet after the selected one. A spectator goes through everybody's.
-    pub(crate) fn next_fleet<'a>(&mut self, war: &'a War) -> Option<&'a Fleet> {
+    pub(crate) fn next_fleet<'a>(&mut self, war: &'a ShownWar) -> Option<&'a Fleet> {
         let fleets = || {
             war.state
                 .fleets
@@ -69,11 +69,11 @@ impl Selection {
         Some(fleet)
     }
 
-    pub(crate) fn sources(&self, war: &War) -> Vec<Source> {
+    pub(crate) fn sources(&self, war: &ShownWar) -> Vec<Source> {
         self.things.iter().copied().filter(|&thing| commands(war, thing)).collect()
     }
 
-    pub(crate) fn own_planets(&self, war: &War) -> Vec<PlanetId> {
+    pub(crate) fn own_planets(&self, war: &ShownWar) -> Vec<PlanetId> {
         let planets = self.things.iter().filter_map(|thing| match thing {
             Source::Planet(planet) => Some(*planet),
             Source::Fleet(_) => None,
@@ -84,7 +84,7 @@ impl Selection {
     /// The send to `to` and what would come of it, or why the server would refuse it.
     pub(crate) fn plan(
         &self,
-        war: &War,
+        war: &ShownWar,
         to: PlanetId,
         timing: Timing,
     ) -> Result<(Order, Forecast), OrderRefusal> {
@@ -114,7 +114,7 @@ impl Selection {
         }
     }
 
-    fn just_sent(&self, war: &War) -> Option<Vec<Source>> {
+    fn just_sent(&self, war: &ShownWar) -> Option<Vec<Source>> {
         let fleets = self.last_fleets.iter().map(|&id| Source::Fleet(id));
         let alive: Vec<_> = fleets.filter(|&fleet| commands(war, fleet)).collect();
         (self.last_sent == self.things && !alive.is_empty()).then_some(alive)

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 /// This frame's view. Screen positions are egui's: points, from the top left.
 #[derive(Resource, Clone, Copy, Debug)]
-pub(crate) struct Lens {
+pub(crate) struct Viewport {
     pub(crate) eye: Vec3,
     pub(crate) right: Vec3,
     pub(crate) up: Vec3,
@@ -19,13 +19,13 @@ pub(crate) struct Lens {
 
 /// Where something in front of the camera appears.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Sighting {
+pub(crate) struct ScreenPoint {
     pub(crate) at: Vec2,
     /// Points spanned by one world unit there.
     pub(crate) scale: f32,
 }
 
-impl Lens {
+impl Viewport {
     pub(crate) const NEAR: f32 = 0.5;
     /// A narrow view keeps the far side of the map nearly as large as the near side.
     const FIELD_OF_VIEW: f32 = 0.5;
@@ -55,13 +55,13 @@ impl Lens {
             * Mat4::look_to_rh(self.eye, self.forward, self.up)
     }
 
-    pub(crate) fn sight(&self, world: Vec3) -> Option<Sighting> {
+    pub(crate) fn project(&self, world: Vec3) -> Option<ScreenPoint> {
         let offset = world - self.eye;
         let depth = offset.dot(self.forward);
         (depth > Self::NEAR).then(|| {
             let scale = self.focal / depth;
             let at = self.size * 0.5 + vec2(offset.dot(self.right), -offset.dot(self.up)) * scale;
-            Sighting { at, scale }
+            ScreenPoint { at, scale }
         })
     }
 
@@ -85,14 +85,14 @@ mod tests {
     #[test]
     fn the_interface_and_the_shaders_put_a_point_in_the_same_place() {
         let turn = Quat::from_euler(EulerRot::YXZ, 0.7, -0.9, 0.0);
-        let lens = Lens::new(turn * Vec3::Z * 300.0, turn, vec2(1280.0, 720.0), 1.0, 0.0);
+        let viewport = Viewport::new(turn * Vec3::Z * 300.0, turn, vec2(1280.0, 720.0), 1.0, 0.0);
         let world = vec3(40.0, -12.0, 25.0);
 
-        let at = lens.sight(world).unwrap().at;
-        let clip = lens.clip_from_world().project_point3(world);
+        let at = viewport.project(world).unwrap().at;
+        let clip = viewport.clip_from_world().project_point3(world);
 
-        assert!(at.distance(vec2(1.0 + clip.x, 1.0 - clip.y) * lens.size * 0.5) < 0.01);
-        assert!(lens.beside(at, world).distance(world) < 0.01);
-        assert!(lens.sight(lens.eye - lens.forward).is_none());
+        assert!(at.distance(vec2(1.0 + clip.x, 1.0 - clip.y) * viewport.size * 0.5) < 0.01);
+        assert!(viewport.beside(at, world).distance(world) < 0.01);
+        assert!(viewport.project(viewport.eye - viewport.forward).is_none());
     }
 }

@@ -10,7 +10,7 @@ use myriad_protocol::{
 
 /// Exists from a match's first snapshot until the player leaves it or the lobby reopens.
 #[derive(Resource)]
-pub(crate) struct War {
+pub(crate) struct ShownWar {
     pub(crate) epoch: Epoch,
     pub(crate) chart: Arc<Chart>,
     pub(crate) state: Strategic,
@@ -22,17 +22,17 @@ pub(crate) struct War {
     /// The player's team; a spectator has none.
     pub(crate) team: Option<TeamId>,
     /// It only decorates the menu.
-    pub(crate) is_scenery: bool,
+    pub(crate) is_behind_menu: bool,
 }
 
 /// A run condition: there is a war, and it is not the one behind the menu.
-pub(crate) fn in_match(war: Option<Res<War>>) -> bool {
-    war.is_some_and(|war| !war.is_scenery)
+pub(crate) fn in_match(war: Option<Res<ShownWar>>) -> bool {
+    war.is_some_and(|war| !war.is_behind_menu)
 }
 
-/// What has just happened to the `War`.
+/// What has just happened to the `ShownWar`.
 #[derive(Message, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub(crate) enum WarChange {
     /// It is a new match, or one that was not being watched before.
     Began,
     /// The player has joined it, or changed teams.
@@ -46,14 +46,14 @@ pub(crate) enum Progress {
     Recoloured,
 }
 
-impl Progress {
+impl WarChange {
     /// A run condition: true on a frame in which this has happened.
     pub(crate) fn happened(self) -> impl FnMut(MessageReader<Self>) -> bool {
         move |mut progress| progress.read().filter(|&&step| step == self).count() > 0
     }
 }
 
-impl War {
+impl ShownWar {
     /// `None` until the replica has had its first snapshot.
     pub(crate) fn new(replica: &Replica, team: Option<TeamId>) -> Option<Self> {
         let tick = replica.stamp()?.tick;
@@ -65,7 +65,7 @@ impl War {
             tick,
             now: tick.into(),
             team,
-            is_scenery: false,
+            is_behind_menu: false,
         })
     }
 
@@ -189,7 +189,7 @@ pub(crate) mod fixture {
     pub(crate) const ORION: PlanetId = PlanetId(2);
 
     /// Our Mira with 100 fighters, neutral Vega and their Orion, in a row.
-    pub(crate) fn war() -> War {
+    pub(crate) fn war() -> ShownWar {
         let planet = |(name, x): (&str, f32)| Planet {
             name: name.into(),
             position: Vec3::X * x,
@@ -228,7 +228,7 @@ pub(crate) mod fixture {
             unclaimed: fighters,
             ..default()
         });
-        War {
+        ShownWar {
             epoch: Epoch(1),
             chart: chart.into(),
             state,
@@ -236,12 +236,12 @@ pub(crate) mod fixture {
             tick: Tick(0),
             now: default(),
             team: Some(US),
-            is_scenery: false,
+            is_behind_menu: false,
         }
     }
 
     /// The same, with nothing seen yet.
-    pub(crate) fn fogged_war() -> War {
+    pub(crate) fn fogged_war() -> ShownWar {
         let mut war = war();
         war.state.fog = Some(Fog::new(&war.chart, AllianceId(US.0)));
         war

@@ -1,35 +1,35 @@
 //! Colours the teams by their side, for a player who asks for that.
 //!
-//! Everything draws a team in its colour on the `War`'s chart, so only the chart is changed.
+//! Everything draws a team in its colour on the `ShownWar`'s chart, so only the chart is changed.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use myriad_protocol::{Chart, TeamId};
 
-use crate::link::Feed;
+use crate::link::MatchSource;
 use crate::settings::{Colouring, Settings};
 use crate::stage::Arrivals;
-use crate::state::{Phase, Progress, War};
+use crate::state::{FrameStep, ShownWar, WarChange};
 
 const MINE: [u8; 3] = [72, 150, 255];
 const ALLIED: [u8; 3] = [255, 240, 110];
 const HOSTILE: [u8; 3] = [236, 62, 56];
 
 pub(crate) fn plugin(app: &mut App) {
-    let is_due = resource_changed::<Settings>.or_eager(Progress::Reseated.happened());
-    let recolour = recolour.run_if(resource_exists::<War>.and_eager(is_due));
-    app.add_systems(Update, recolour.in_set(Phase::Act));
+    let is_due = resource_changed::<Settings>.or_eager(WarChange::Reseated.happened());
+    let recolour = recolour.run_if(resource_exists::<ShownWar>.and_eager(is_due));
+    app.add_systems(Update, recolour.in_set(FrameStep::Act));
 }
 
 fn recolour(
     settings: Res<Settings>,
-    feed: Feed,
-    mut war: ResMut<War>,
+    source: MatchSource,
+    mut war: ResMut<ShownWar>,
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<Progress>,
+    mut progress: MessageWriter<WarChange>,
 ) {
-    let Some(replica) = feed.replica().filter(|it| it.epoch() == Some(war.epoch)) else { return };
+    let Some(replica) = source.replica().filter(|it| it.epoch() == Some(war.epoch)) else { return };
     let Some(original) = replica.chart() else { return };
     let chart = match war.team.filter(|_| settings.colouring == Colouring::Sides) {
         Some(own) => Arc::new(by_side(original, own)),
@@ -38,7 +38,7 @@ fn recolour(
     if chart.teams != war.chart.teams {
         war.chart = chart;
         arrivals.restate(replica);
-        progress.write(Progress::Recoloured);
+        progress.write(WarChange::Recoloured);
     }
 }
 

@@ -25,16 +25,16 @@ use self::watch::Panels;
 use crate::keyboard::Keyboard;
 use crate::link::Link;
 use crate::settings::Settings;
-use crate::state::{War, in_match};
+use crate::state::{ShownWar, in_match};
 
 pub(crate) use self::insight::{Overlay, plugin as insight_plugin};
 pub(crate) use self::watch::Panel;
 
 /// The layers of the interface, from the back.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Sheet {
+enum UiLayer {
     /// The menu and the lobby.
-    Front,
+    Menu,
     /// What the mouse does on the map, which works with the interface hidden too.
     Pointer,
     Map,
@@ -57,19 +57,19 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
     let shown = |panels: Res<Panels>| !panels.hidden;
-    let sheets = (
-        Sheet::Front.run_if(not(in_match)),
-        Sheet::Pointer.run_if(in_match),
-        Sheet::Map.run_if(in_match.and_then(shown)),
-        Sheet::Hud.run_if(in_match.and_then(shown)),
-        Sheet::Dialogs,
+    let layers = (
+        UiLayer::Menu.run_if(not(in_match)),
+        UiLayer::Pointer.run_if(in_match),
+        UiLayer::Map.run_if(in_match.and_then(shown)),
+        UiLayer::Hud.run_if(in_match.and_then(shown)),
+        UiLayer::Dialogs,
     );
-    app.configure_sets(EguiPrimaryContextPass, sheets.chain())
+    app.configure_sets(EguiPrimaryContextPass, layers.chain())
         // Otherwise a glyph's first use is drawn before the font atlas has it, and numbers flicker.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PostStartup, attach)
         .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
-        .add_systems(EguiPrimaryContextPass, share_keyboard.after(Sheet::Dialogs))
+        .add_systems(EguiPrimaryContextPass, share_keyboard.after(UiLayer::Dialogs))
         .add_plugins((
             colouring::plugin,
             menu::plugin,
@@ -114,7 +114,7 @@ fn load_fonts_for_names(link: Res<Link>, mut fonts: ResMut<Fonts>) {
 /// In a match, Tab and Space are the game's, so only a text field or a dialog may hold the focus.
 fn share_keyboard(
     canvas: Res<Canvas>,
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     dialog: Res<dialogs::Dialog>,
     mut keyboard: ResMut<Keyboard>,
 ) {

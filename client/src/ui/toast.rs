@@ -5,30 +5,30 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, RichText, Stroke};
 
 use super::kit::{BAR_HEIGHT, EDGE, corner, theme};
-use super::{Canvas, Sheet};
-use crate::state::Remark;
+use super::{Canvas, UiLayer};
+use crate::state::Feedback;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, show.in_set(Sheet::Dialogs));
+    app.add_systems(EguiPrimaryContextPass, show.in_set(UiLayer::Dialogs));
 }
 
 fn show(
     canvas: Res<Canvas>,
     time: Res<Time<Real>>,
-    mut remarks: MessageReader<Remark>,
-    mut latest: Local<Option<(Remark, f64)>>,
+    mut feedback: MessageReader<Feedback>,
+    mut latest: Local<Option<(Feedback, f64)>>,
 ) {
     let now = time.elapsed_secs_f64();
-    if let Some(remark) = remarks.read().last() {
-        *latest = Some((remark.clone(), now));
+    if let Some(line) = feedback.read().last() {
+        *latest = Some((line.clone(), now));
     }
     let (text, colour) = match &*latest {
-        Some((Remark::Done(text), since)) if now - since < 2.5 => (text, theme::GOOD),
-        Some((Remark::Noted(text), since)) if now - since < 5.0 => (text, theme::ACCENT),
-        Some((Remark::Refused(text), since)) if now - since < 5.0 => (text, theme::BAD),
+        Some((Feedback::Done(text), since)) if now - since < 2.5 => (text, theme::GOOD),
+        Some((Feedback::Noted(text), since)) if now - since < 5.0 => (text, theme::ACCENT),
+        Some((Feedback::Refused(text), since)) if now - since < 5.0 => (text, theme::BAD),
         _ => return,
     };
-    let area = corner("remark", Align2::CENTER_BOTTOM, egui::vec2(0.0, EDGE + BAR_HEIGHT + 3.0));
+    let area = corner("toast", Align2::CENTER_BOTTOM, egui::vec2(0.0, EDGE + BAR_HEIGHT + 3.0));
     area.order(egui::Order::Tooltip).interactable(false).show(&canvas, |ui| {
         theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(egui::vec2(10.0, 3.0)).show(
             ui,

@@ -10,22 +10,22 @@ use myriad_server::replay::{EXTENSION, Replay, ReplayError, Summary};
 /// Each folder under the profile, and how its replays came to be there. A server deletes old
 /// replays to keep its quota, so no war that was only watched shares a folder with one that was played.
 const FOLDERS: [(&str, &str); 4] = [
-    (Shelf::KEPT, "Kept"),
+    (ReplayList::KEPT, "Kept"),
     ("play/replays", "Played"),
     ("host/replays", "Hosted"),
-    (Shelf::WATCHED, "Watched"),
+    (ReplayList::WATCHED, "Watched"),
 ];
 
 /// The latest first, and those that cannot be played last.
-pub(crate) struct Shelf(pub(crate) Vec<Entry>);
+pub(crate) struct ReplayList(pub(crate) Vec<ListedReplay>);
 
-pub(crate) struct Entry {
+pub(crate) struct ListedReplay {
     pub(crate) file: PathBuf,
     pub(crate) origin: &'static str,
     pub(crate) contents: Result<Summary, ReplayError>,
 }
 
-impl Shelf {
+impl ReplayList {
     /// For the player's own files. Nothing in it is ever deleted.
     pub(crate) const KEPT: &str = "replays";
     pub(crate) const WATCHED: &str = "watch/replays";
@@ -36,7 +36,11 @@ impl Shelf {
             let files = fs::read_dir(profile.join(folder)).into_iter().flatten().flatten();
             let files = files.map(|file| file.path());
             let replays = files.filter(|file| file.extension().is_some_and(|it| it == EXTENSION));
-            entries.extend(replays.map(|file| Entry { contents: summary(&file), file, origin }));
+            entries.extend(replays.map(|file| ListedReplay {
+                contents: summary(&file),
+                file,
+                origin,
+            }));
         }
         entries.sort_by_cached_key(|entry| {
             (Reverse(entry.contents.as_ref().ok().map(|it| it.started)), entry.file.clone())
@@ -73,11 +77,11 @@ mod tests {
             fs::write(file, bytes).unwrap();
         }
 
-        let describe = |entry: &Entry| match &entry.contents {
+        let describe = |entry: &ListedReplay| match &entry.contents {
             Ok(summary) => format!("{} {:?}", entry.origin, summary.flaws()),
             Err(error) => error.to_string().rsplit_once(EXTENSION).unwrap().1[..12].to_owned(),
         };
-        let lines: Vec<_> = Shelf::read(profile.path()).0.iter().map(describe).collect();
+        let lines: Vec<_> = ReplayList::read(profile.path()).0.iter().map(describe).collect();
         assert_eq!(
             lines,
             ["Hosted [CutOff(Tick(300))]", "Played []", " is empty, s", " is cut off "]

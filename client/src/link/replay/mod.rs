@@ -11,13 +11,13 @@ use bevy::prelude::*;
 use myriad_protocol::history::Event;
 use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks};
 
-use super::{Ending, Setback};
+use super::{Disconnect, MenuError};
 use crate::camera::{BATTLE_DISTANCE, Rig};
 use crate::settings::Action;
 use crate::stage::Arrivals;
-use crate::state::{Phase, Progress, Remark, War};
+use crate::state::{Feedback, FrameStep, ShownWar, WarChange};
 
-pub(crate) use self::list::{Entry, Shelf};
+pub(crate) use self::list::{ListedReplay, ReplayList};
 pub(crate) use self::playback::{Playback, SPEEDS};
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
@@ -25,7 +25,7 @@ const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
 /// Asks for a replay to be shown.
 #[derive(Message, Clone, clap::Args)]
 #[command(about = None, long_about = None)]
-pub(crate) struct Showing {
+pub(crate) struct ReplayRequest {
     /// A .myriad-replay file
     pub(crate) file: PathBuf,
     /// Start at this time of the match, such as 12:30
@@ -46,7 +46,7 @@ pub(crate) struct Seek {
     pub(crate) planet: Option<PlanetId>,
 }
 
-impl Showing {
+impl ReplayRequest {
     pub(crate) fn of(file: PathBuf) -> Self {
         Self { file, at: Tick(0), paused: false, time_seeks: None }
     }
@@ -76,37 +76,37 @@ fn match_time(text: &str) -> Result<Tick, &'static str> {
     ticks.map(Tick).ok_or("give minutes and seconds, such as 12:30")
 }
 
-pub(crate) fn plugin(showing: Option<Showing>) -> impl Plugin {
+pub(crate) fn plugin(request: Option<ReplayRequest>) -> impl Plugin {
     move |app: &mut App| {
         let playing =
-            (obey, seek_timing::run.run_if(resource_exists::<seek_timing::Trial>), seek, play)
+            (obey, seek_timing::run.run_if(resource_exists::<seek_timing::SeekTiming>), seek, play)
                 .chain()
                 .run_if(resource_exists::<Playback>);
-        let systems = (close.run_if(on_message::<Ending>), open, playing).chain();
-        app.add_message::<Showing>()
+        let systems = (close.run_if(on_message::<Disconnect>), open, playing).chain();
+        app.add_message::<ReplayRequest>()
             .add_message::<Seek>()
-            .add_systems(Update, systems.in_set(Phase::Receive).after(super::end));
-        app.world_mut().write_message_batch(showing.clone());
+            .add_systems(Update, systems.in_set(FrameStep::Receive).after(super::end));
+        app.world_mut().write_message_batch(request.clone());
     }
 }
 
 fn open(
-    mut requests: MessageReader<Showing>,
-    mut setback: ResMut<Setback>,
-    mut progress: MessageWriter<Progress>,
+    mut requests: MessageReader<ReplayRequest>,
+    mut menu_error: ResMut<MenuError>,
+    mut progress: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
-    let Some(showing) = requests.read().last() else { return };
-    match Playback::open(showing) {
+    let Some(request) = requests.read().last() else { return };
+    match Playback::open(request) {
         Ok((playback, war)) => {
             commands.insert_resource(playback);
             commands.insert_resource(war);
-            progress.write_batch([Progress::Began, Progress::Reseated]);
-            if let Some(seeks) = showing.time_seeks {
-                commands.insert_resource(seek_timing::Trial::new(seeks));
+            progress.write_batch([WarChange::Began, WarChange::Reseated]);
+            if let Some(seeks) = request.time_seeks {
+                commands.insert_resource(seek_timing::SeekTiming::new(seeks));
             }
         }
-        Err(error) => setback.0 = Some(("Cannot play", error.to_string())),
+        Err(error) => menu_error.0 = Some(("Cannot play", error.to_string())),
     }
 }
 
@@ -118,7 +118,7 @@ fn obey(
     mut actions: MessageReader<Action>,
     mut playback: ResMut<Playback>,
     mut seeks: MessageWriter<Seek>,
-    mut remarks: MessageWriter<Remark>,
+    mut feedback: MessageWriter<Feedback>,
 ) {
     // Several keys within one slow frame add up.
     let mut now = playback.tick();
@@ -143,7 +143,9 @@ fn obey(
                 now = seek.to;
                 seeks.write(seek);
             }
-            None => _ = remarks.write(Remark::Refused("No other battle is marked there.".into())),
+            None => {
+                _ = feedback.write(Feedback::Refused("No other battle is marked there.".into()))
+            }
         }
     }
 }
@@ -159,10 +161,10 @@ fn seek(mut seeks: MessageReader<Seek>, mut playback: ResMut<Playback>, mut rig:
 fn play(
     time: Res<Time<Real>>,
     mut playback: ResMut<Playback>,
-    mut war: ResMut<War>,
+    mut war: ResMut<ShownWar>,
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<Progress>,
-    mut remarks: MessageWriter<Remark>,
+    mut progress: MessageWriter<WarChange>,
+    mut feedback: MessageWriter<Feedback>,
 ) {
     let step = playback.advance(time.delta_secs_f64(), &mut arrivals);
     arrivals.playhead = Some(playback.playhead());
@@ -170,9 +172,9 @@ fn play(
         war.catch_up(playback.replica());
         progress.write(step);
     }
-    if step == Some(Progress::Jumped) {
+    if step == Some(WarChange::Jumped) {
         debug!("the replay is at tick {}", war.tick.0);
-        progress.write(Progress::Advanced);
+        progress.write(WarChange::Advanced);
     }
-    remarks.write_batch(playback.take_trouble().map(Remark::Refused));
+    feedback.write_batch(playback.take_trouble().map(Feedback::Refused));
 }

@@ -7,10 +7,10 @@ use myriad_protocol::history::{Event, History};
 use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
 use myriad_server::replay::{Replay, ReplayError, Summary};
 
-use super::{Showing, battles};
+use super::{ReplayRequest, battles};
 use crate::settings::Action;
 use crate::stage::Arrivals;
-use crate::state::{Progress, War};
+use crate::state::{ShownWar, WarChange};
 
 pub(crate) const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// A window that was hidden does not miss the war meanwhile.
@@ -34,12 +34,12 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    pub(crate) fn open(showing: &Showing) -> Result<(Self, War), ReplayError> {
+    pub(crate) fn open(request: &ReplayRequest) -> Result<(Self, ShownWar), ReplayError> {
         let mut playback = Self {
-            replay: Replay::open_into(&showing.file, Replica::with_change_log())?,
+            replay: Replay::open_into(&request.file, Replica::with_change_log())?,
             playhead: 0.0,
             speed: 1.0,
-            paused: showing.paused || showing.time_seeks.is_some(),
+            paused: request.paused || request.time_seeks.is_some(),
             held: false,
             jumped: false,
             trouble: None,
@@ -52,10 +52,10 @@ impl Playback {
         times.any(|tick| playback.replay.seek(tick).is_ok());
         playback.story = playback.replica().history();
         playback.battles = battles::marked(&playback.story, end);
-        playback.seek(showing.at);
-        match War::new(playback.replica(), None) {
+        playback.seek(request.at);
+        match ShownWar::new(playback.replica(), None) {
             Some(war) => Ok((playback, war)),
-            None => Err(ReplayError::NoMatch { path: showing.file.clone() }),
+            None => Err(ReplayError::NoMatch { path: request.file.clone() }),
         }
     }
 
@@ -126,7 +126,7 @@ impl Playback {
     }
 
     /// Lets real time pass, and hands what happened in it to the picture.
-    pub(super) fn advance(&mut self, seconds: f64, arrivals: &mut Arrivals) -> Option<Progress> {
+    pub(super) fn advance(&mut self, seconds: f64, arrivals: &mut Arrivals) -> Option<WarChange> {
         // The frame in which a seek is made shows exactly that moment.
         if !(self.paused || self.held || self.jumped) {
             let pace = f64::from(self.speed) * f64::from(TICKS_PER_SECOND);
@@ -135,7 +135,7 @@ impl Playback {
         }
         let mut progress = None;
         while self.latest() < self.playhead && self.step() {
-            progress = Some(Progress::Advanced);
+            progress = Some(WarChange::Advanced);
             arrivals.changes.extend(self.replay.drain_changes());
             arrivals.volleys.extend_from_slice(self.replay.volleys());
             let latest = self.latest();
@@ -144,7 +144,7 @@ impl Playback {
             }
         }
         if std::mem::take(&mut self.jumped) {
-            progress = Some(Progress::Jumped);
+            progress = Some(WarChange::Jumped);
             arrivals.restate(self.replay.replica());
             arrivals.volleys = self.replay.volleys().to_vec();
         }
@@ -193,13 +193,13 @@ pub(super) mod tests {
 
     impl Screen {
         fn new(file: impl Into<PathBuf>) -> Self {
-            let playback = Playback::open(&Showing::of(file.into())).unwrap().0;
+            let playback = Playback::open(&ReplayRequest::of(file.into())).unwrap().0;
             let mut screen = Self { playback, ships: BTreeMap::new() };
-            assert!(screen.frame(0.5) == Some(Progress::Jumped));
+            assert!(screen.frame(0.5) == Some(WarChange::Jumped));
             screen
         }
 
-        fn frame(&mut self, seconds: f64) -> Option<Progress> {
+        fn frame(&mut self, seconds: f64) -> Option<WarChange> {
             let mut arrivals = Arrivals::default();
             let progress = self.playback.advance(seconds, &mut arrivals);
             for change in arrivals.changes {
@@ -259,7 +259,7 @@ pub(super) mod tests {
         for index in [14, 0, 7, 8, 4, 5, 9, 3, 13] {
             let (tick, picture, state) = &played[index];
             seeker.playback.seek(*tick);
-            assert!(seeker.frame(0.5) == Some(Progress::Jumped));
+            assert!(seeker.frame(0.5) == Some(WarChange::Jumped));
             assert_eq!((seeker.playback.tick(), &seeker.picture()), (*tick, picture));
             assert!(seeker.playback.replica().strategic() == state.as_ref());
             if let Some((_, next, _)) = played.get(index + 1) {

@@ -16,21 +16,21 @@ const WARM_UP_FRAMES: u32 = 5;
 const STRIDE: f64 = 0.618_033_988_749_895;
 
 #[derive(Resource)]
-pub(super) struct Trial {
+pub(super) struct SeekTiming {
     seeks: usize,
     frames: u32,
     asked: Option<Instant>,
     milliseconds: Vec<f32>,
 }
 
-impl Trial {
+impl SeekTiming {
     pub(super) fn new(seeks: u16) -> Self {
         Self { seeks: seeks.into(), frames: 0, asked: None, milliseconds: Vec::new() }
     }
 }
 
 pub(super) fn run(
-    mut trial: ResMut<Trial>,
+    mut timing: ResMut<SeekTiming>,
     playback: Res<Playback>,
     device: Res<RenderDevice>,
     mut seeks: MessageWriter<Seek>,
@@ -38,20 +38,20 @@ pub(super) fn run(
     mut commands: Commands,
 ) {
     device.poll(wgpu::PollType::wait_indefinitely()).ok();
-    if let Some(asked) = trial.asked.take() {
-        trial.milliseconds.push(asked.elapsed().as_secs_f32() * 1000.0);
+    if let Some(asked) = timing.asked.take() {
+        timing.milliseconds.push(asked.elapsed().as_secs_f32() * 1000.0);
     }
-    trial.frames += 1;
-    let done = trial.milliseconds.len();
-    if done == trial.seeks {
-        let times = Milliseconds::of(&mut trial.milliseconds);
+    timing.frames += 1;
+    let done = timing.milliseconds.len();
+    if done == timing.seeks {
+        let times = Milliseconds::of(&mut timing.milliseconds);
         // A reader that has gone away is no reason to fail.
         writeln!(std::io::stdout(), "{done} seeks, each until it was drawn: {times}").ok();
-        commands.remove_resource::<Trial>();
+        commands.remove_resource::<SeekTiming>();
         exit.write(AppExit::Success);
-    } else if trial.frames > WARM_UP_FRAMES {
+    } else if timing.frames > WARM_UP_FRAMES {
         let share = ((done + 1) as f64 * STRIDE).fract();
         seeks.write(Tick((f64::from(playback.summary().end.0) * share) as u32).into());
-        trial.asked = Some(Instant::now());
+        timing.asked = Some(Instant::now());
     }
 }

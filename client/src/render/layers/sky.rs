@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
 use crate::render::layer::{Form, Layer, QUAD, Record, Surface};
-use crate::render::random::Dice;
+use crate::render::random::Random;
 use crate::render::{Detail, Scene};
-use crate::state::Lens;
+use crate::state::Viewport;
 
 /// How far the camera may turn, in radians, before the stars in view are chosen again.
 const SLACK: f32 = 0.06;
@@ -42,9 +42,9 @@ pub(crate) struct Catalogue(Vec<Star>);
 impl Default for Catalogue {
     fn default() -> Self {
         const STARS: u32 = 90_000;
-        let mut dice = Dice::default();
+        let mut random = Random::default();
         let star = |number: u32| {
-            let (y, around) = (dice.roll() * 2.0 - 1.0, Vec2::from_angle(dice.roll() * TAU));
+            let (y, around) = (random.roll() * 2.0 - 1.0, Vec2::from_angle(random.roll() * TAU));
             let direction = (around * (1.0 - y * y).sqrt()).extend(y).xzy();
             Star { direction, rank: number as f32 / STARS as f32 }
         };
@@ -54,19 +54,19 @@ impl Default for Catalogue {
 
 /// The view takes in a thirtieth of the sky, so only those stars go to the GPU.
 pub(crate) fn choose_stars(
-    lens: Res<Lens>,
+    viewport: Res<Viewport>,
     detail: Res<Detail>,
     catalogue: Local<Catalogue>,
     mut chosen_for: Local<(Vec3, f32)>,
     mut scene: ResMut<Scene>,
 ) {
-    let reach = (lens.size.length() * 0.5 / lens.focal).atan();
-    let still = chosen_for.0.distance(lens.forward) + reach - chosen_for.1 < SLACK;
+    let reach = (viewport.size.length() * 0.5 / viewport.focal).atan();
+    let still = chosen_for.0.distance(viewport.forward) + reach - chosen_for.1 < SLACK;
     if still && !detail.is_changed() && scene.has(std::any::TypeId::of::<Star>()) {
         return;
     }
-    *chosen_for = (lens.forward, reach);
+    *chosen_for = (viewport.forward, reach);
     let least = (reach + SLACK).cos();
     let stars = catalogue.0.iter().take_while(|star| star.rank < detail.stars);
-    scene.show(stars.filter(|star| star.direction.dot(lens.forward) > least).copied());
+    scene.show(stars.filter(|star| star.direction.dot(viewport.forward) > least).copied());
 }

@@ -13,12 +13,12 @@ use myriad_protocol::control::Request;
 use super::kit::{caption, dialog, in_columns, primary, secondary, theme};
 use super::map::Mouse;
 use super::parts::people;
-use super::{Canvas, Sheet};
-use crate::command::{Give, Tool};
+use super::{Canvas, UiLayer};
+use crate::command::{SendOrder, Tool};
 use crate::keyboard::Keyboard;
-use crate::link::{Activity, Ask, Ending, Link, Plan, Playback};
+use crate::link::{Activity, Disconnect, LaunchPlan, Link, Playback, SendRequest};
 use crate::settings::{ACTIONS, Action, Settings};
-use crate::state::{Phase, War};
+use crate::state::{FrameStep, ShownWar};
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Dialog {
@@ -57,9 +57,9 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Dialog>()
         .add_systems(
             Update,
-            (close.run_if(left), open_and_close, rename.run_if(linked)).in_set(Phase::Act),
+            (close.run_if(left), open_and_close, rename.run_if(linked)).in_set(FrameStep::Act),
         )
-        .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(Sheet::Dialogs));
+        .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(UiLayer::Dialogs));
 }
 
 /// Esc undoes the innermost thing first: a dialog, a drag, a tool, a panel. With none of those, it opens the menu.
@@ -93,22 +93,22 @@ fn rename(
     settings: Res<Settings>,
     dialog: Res<Dialog>,
     mut known: Local<Option<String>>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
 ) {
     if *dialog != Dialog::Settings
         && known.as_ref() != Some(&settings.name)
         && known.replace(settings.name.clone()).is_some()
     {
-        requests.write(Ask(Request::Rename(settings.player_name())));
+        requests.write(SendRequest(Request::Rename(settings.player_name())));
     }
 }
 
 fn match_menu(
     canvas: Res<Canvas>,
     link: Option<Res<Link>>,
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     mut open: ResMut<Dialog>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
 ) {
     let outside = dialog(&canvas, "Menu", 400.0, |ui| {
         let wide = vec2(ui.available_width(), 32.0);
@@ -135,7 +135,7 @@ fn match_menu(
             people::list(ui, &link, 150.0, &mut requests);
             ui.horizontal(|ui| {
                 people::copy_invite(ui, invite);
-                if link.reach.is_some() && ui.add(secondary("Network…")).clicked() {
+                if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
                     *open = Dialog::Network;
                 }
             });
@@ -149,15 +149,15 @@ fn match_menu(
 fn confirm(
     canvas: Res<Canvas>,
     link: Option<Res<Link>>,
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     mut open: ResMut<Dialog>,
-    mut orders: MessageWriter<Give>,
-    mut requests: MessageWriter<Ask>,
-    mut endings: MessageWriter<Ending>,
+    mut orders: MessageWriter<SendOrder>,
+    mut requests: MessageWriter<SendRequest>,
+    mut disconnects: MessageWriter<Disconnect>,
 ) {
     let in_command = war.is_some_and(|war| war.command().is_some());
     let Some(link) = link else {
-        endings.write(Ending::Left);
+        disconnects.write(Disconnect::Left);
         return;
     };
     let is_shared = link.members().filter(|member| member.team == link.team()).count() > 1;
@@ -176,25 +176,25 @@ fn confirm(
             "You have only just taken this team, so you cannot surrender it. It plays on without \
              you, and you watch.",
         ),
-        (_, Plan::Host(_)) if is_unfinished && has_guests => (
+        (_, LaunchPlan::Host(_)) if is_unfinished && has_guests => (
             "Leave",
             "You are the host, so the match stops for everybody, and is saved. Host again, in the \
              menu, picks it up with the same invite and the same seats.",
         ),
-        (_, Plan::Host(_)) if is_unfinished => {
+        (_, LaunchPlan::Host(_)) if is_unfinished => {
             ("Leave", "The match is saved. Host again, in the menu, picks it up.")
         }
-        (_, Plan::Host(_)) if has_guests => {
+        (_, LaunchPlan::Host(_)) if has_guests => {
             ("Leave", "You are the host, so this stops the server for everybody.")
         }
-        (_, Plan::Play(_)) if in_command => {
+        (_, LaunchPlan::Play(_)) if in_command => {
             ("Leave", "The match is saved. Continue, in the menu, picks it up again.")
         }
         _ if in_command && link.outage.is_none() => {
             ("Leave", "Your seat is kept. Rejoin, in the menu, gives it back.")
         }
         _ => {
-            endings.write(Ending::Left);
+            disconnects.write(Disconnect::Left);
             return;
         }
     };
@@ -204,9 +204,9 @@ fn confirm(
         ui.horizontal(|ui| {
             let sure = ui.add(primary(title)).clicked();
             match *open {
-                Dialog::Surrender if sure => _ = orders.write(Give(Order::Surrender)),
-                Dialog::HandBack if sure => _ = requests.write(Ask(Request::Spectate)),
-                _ if sure => _ = endings.write(Ending::Left),
+                Dialog::Surrender if sure => _ = orders.write(SendOrder(Order::Surrender)),
+                Dialog::HandBack if sure => _ = requests.write(SendRequest(Request::Spectate)),
+                _ if sure => _ = disconnects.write(Disconnect::Left),
                 _ => {}
             }
             if ui.add(secondary("Stay")).clicked() || sure {
@@ -258,7 +258,7 @@ const PLATES: &str = "A plate shows friendly v hostile fighters, each + those on
 
 fn help(
     canvas: Res<Canvas>,
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     settings: Res<Settings>,
     mut open: ResMut<Dialog>,
 ) {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Checkbox, Color32, RichText, Ui};
 use myriad_server::lan::Forwarding;
 
 use super::Dialog;
-use crate::link::{Link, Reach, Switches};
+use crate::link::{AccessSwitches, Link, NetworkAccess};
 use crate::settings::Settings;
 use crate::ui::Canvas;
 use crate::ui::kit::{caption, dialog, primary, theme};
@@ -17,28 +17,28 @@ pub(super) fn show(
     mut link: ResMut<Link>,
     mut open: ResMut<Dialog>,
 ) {
-    let Some(reach) = &mut link.reach else { return };
-    let (mut switches, mut done) = (reach.switches(), false);
+    let Some(access) = &mut link.access else { return };
+    let (mut switches, mut done) = (access.switches(), false);
     let outside = dialog(&canvas, "Network", 480.0, |ui| {
-        nearby(ui, reach, &mut switches);
+        nearby(ui, access, &mut switches);
         ui.add_space(12.0);
-        afar(ui, reach, &mut switches);
+        afar(ui, access, &mut switches);
         ui.add_space(12.0);
         done = ui.add(primary("Done")).clicked();
     });
-    reach.set(switches, settings.player_name().as_str());
+    access.set(switches, settings.player_name().as_str());
     if done || outside {
         *open = Dialog::None;
     }
 }
 
-fn nearby(ui: &mut Ui, reach: &Reach, switches: &mut Switches) {
+fn nearby(ui: &mut Ui, access: &NetworkAccess, switches: &mut AccessSwitches) {
     ui.label(caption("Friends on this network"));
     ui.checkbox(&mut switches.listed, "List this game on their Join screen");
     let share =
         Checkbox::new(&mut switches.shares_invite, "Let them in without asking for the invite");
     ui.add_enabled(switches.listed, share);
-    match reach.listing_failure() {
+    match access.listing_failure() {
         Some(why) => note(ui, why, theme::BAD),
         None if switches.shares_invite => {
             note(ui, "Everybody on this network can read the invite, and keep it.", theme::ACCENT);
@@ -49,10 +49,10 @@ fn nearby(ui: &mut Ui, reach: &Reach, switches: &mut Switches) {
     }
 }
 
-fn afar(ui: &mut Ui, reach: &Reach, switches: &mut Switches) {
+fn afar(ui: &mut Ui, access: &NetworkAccess, switches: &mut AccessSwitches) {
     ui.label(caption("Friends on the internet"));
     ui.checkbox(&mut switches.forwarded, "Ask the router to open a port (UPnP)");
-    match reach.forwarding() {
+    match access.forwarding() {
         None => {
             note(ui, "The port closes when you leave. They still need an invite.", theme::MUTED)
         }
@@ -61,7 +61,7 @@ fn afar(ui: &mut Ui, reach: &Reach, switches: &mut Switches) {
         Some(Forwarding::Open(outside)) => {
             ui.horizontal(|ui| {
                 note(ui, format!("Open at {outside}. Send them this invite:"), theme::GOOD);
-                people::copy_invite(ui, reach.invite_via(outside));
+                people::copy_invite(ui, access.invite_via(outside));
             });
         }
     }

@@ -6,10 +6,10 @@ use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Phase, Request};
 
 use super::Dialog;
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::settings::Action;
-use crate::state::War;
-use crate::ui::Sheet;
+use crate::state::ShownWar;
+use crate::ui::UiLayer;
 
 /// Who made the pause that we last asked for.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,29 +23,29 @@ enum Pauser {
 
 pub(super) fn plugin(app: &mut App) {
     let forget = |mut pauser: ResMut<Pauser>| *pauser = default();
-    let at_war = resource_exists::<Link>.and_then(resource_exists::<War>);
+    let at_war = resource_exists::<Link>.and_then(resource_exists::<ShownWar>);
     app.init_resource::<Pauser>()
-        .add_systems(Update, forget.run_if(resource_removed::<War>))
-        .add_systems(EguiPrimaryContextPass, follow.run_if(at_war).after(Sheet::Dialogs));
+        .add_systems(Update, forget.run_if(resource_removed::<ShownWar>))
+        .add_systems(EguiPrimaryContextPass, follow.run_if(at_war).after(UiLayer::Dialogs));
 }
 
 fn follow(
     mut actions: MessageReader<Action>,
-    (link, war): (Res<Link>, Res<War>),
+    (link, war): (Res<Link>, Res<ShownWar>),
     dialog: Res<Dialog>,
     mut pauser: ResMut<Pauser>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
 ) {
     let Some((phase, me)) = link.phase().zip(link.me()) else { return };
     let is_free = link.rights().pauses_freely && war.command().is_some() && link.outage.is_none();
     for _ in actions.read().filter(|&&action| action == Action::Pause) {
-        requests.write(Ask(pauser.press_key(phase, is_free)));
+        requests.write(SendRequest(pauser.press_key(phase, is_free)));
     }
     let request = match *dialog {
         Dialog::None => pauser.without_menu(phase, me.id),
         _ => pauser.with_menu(phase, is_free),
     };
-    requests.write_batch(request.map(Ask));
+    requests.write_batch(request.map(SendRequest));
 }
 
 impl Pauser {

@@ -7,7 +7,7 @@ use super::scoreboard;
 use crate::camera::Rig;
 use crate::command::{Alerts, Concern};
 use crate::settings::{Action, Settings};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{EDGE, corner, theme};
 
@@ -15,7 +15,7 @@ const MOST_SHOWN: usize = 3;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     alerts: Res<Alerts>,
     settings: Res<Settings>,
     mut rig: ResMut<Rig>,
@@ -34,7 +34,7 @@ pub(super) fn show(
                 if index == 0 { settings.keys.label(Action::LatestAlert) } else { String::new() };
             let button = Button::new(RichText::new(&alert.text).size(13.5).color(colour))
                 .right_text(RichText::new(key).size(10.0).color(theme::MUTED))
-                .fill(theme::INK.lerp_to_gamma(colour, 0.14))
+                .fill(theme::DARK.lerp_to_gamma(colour, 0.14))
                 .stroke(Stroke::new(1.0, colour))
                 .min_size(vec2(above.width(), 30.0));
             if ui.add(button.wrap()).clicked() {

@@ -8,10 +8,10 @@ use myriad_protocol::{Delay, Ticks};
 use super::top_bar;
 use crate::command::Tool;
 use crate::keyboard::Keyboard;
-use crate::link::{Ask, Ending, Link, Outage};
+use crate::link::{Disconnect, Link, Outage, SendRequest};
 use crate::settings::{Action, Settings};
 use crate::stage::Clock;
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{corner, theme};
 use crate::ui::parts::consent::Cards;
@@ -31,13 +31,13 @@ pub(super) struct Ceiling(pub(super) f32);
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     link: Option<Res<Link>>,
     (tool, clock): (Res<Tool>, Res<Clock>),
     (settings, keyboard): (Res<Settings>, Res<Keyboard>),
     mut ceiling: ResMut<Ceiling>,
-    mut requests: MessageWriter<Ask>,
-    mut endings: MessageWriter<Ending>,
+    mut requests: MessageWriter<SendRequest>,
+    mut disconnects: MessageWriter<Disconnect>,
 ) {
     ceiling.0 = top_bar::HEIGHT + 4.0;
     let mut notices = Vec::new();
@@ -45,7 +45,7 @@ pub(super) fn show(
         if let Some(outage) = link.outage {
             let offer = outage.is_stop.then_some("Leave");
             if ceiling.hang(&canvas, "outage", outage_notice(link, outage), offer) {
-                endings.write(Ending::Left);
+                disconnects.write(Disconnect::Left);
             }
             return;
         }
@@ -53,7 +53,7 @@ pub(super) fn show(
             let notice = ("This match waits for its players.".into(), theme::ACCENT);
             let offer = link.rights().starts_anew.then_some("Shelve it and start a new one");
             if ceiling.hang(&canvas, "waiting match", notice, offer) {
-                requests.write(Ask(Request::Rematch));
+                requests.write(SendRequest(Request::Rematch));
             }
         }
         let resumes = war.command().filter(|_| !keyboard.in_dialog);
@@ -83,7 +83,7 @@ pub(super) fn ask_for_consent(
     link: Res<Link>,
     mut cards: Cards,
     mut ceiling: ResMut<Ceiling>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
 ) {
     let top = pos2(canvas.content_rect().center().x, ceiling.0);
     ceiling.0 += cards.show(&canvas, &link, (top, CARD_WIDTH), &mut requests);
@@ -177,7 +177,7 @@ fn delay_notice(Delay { behind, starts_in }: Delay, is_withheld: bool) -> (Strin
     }
 }
 
-fn match_notice(war: &War) -> Option<(String, Color32)> {
+fn match_notice(war: &ShownWar) -> Option<(String, Color32)> {
     let standing = Some(&war.state.standing).filter(|standing| standing.outcome.is_none())?;
     if let Some(countdown) = standing.countdown {
         let time = minutes(war.seconds_until(countdown.ends));

@@ -6,7 +6,7 @@ use myriad_protocol::{Share, Source, Timing};
 
 use crate::command::Tool;
 use crate::settings::Action;
-use crate::state::{Selection, War};
+use crate::state::{Selection, ShownWar};
 use crate::ui::Canvas;
 use crate::ui::kit::{Buttons, EDGE, choice, corner, from_the_right, panel, theme};
 use crate::words::counted;
@@ -28,7 +28,7 @@ const TIMINGS: [(Timing, &str, &str); 3] = [
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     tool: Res<Tool>,
     mut selection: ResMut<Selection>,
     mut buttons: Buttons,
@@ -98,7 +98,7 @@ pub(super) fn show(
     });
 }
 
-fn summary(war: &War, sources: &[Source]) -> RichText {
+fn summary(war: &ShownWar, sources: &[Source]) -> RichText {
     let Some(team) = war.team.filter(|_| !sources.is_empty()) else {
         return RichText::new("Drag from a planet of yours to send its fighters")
             .color(theme::MUTED);

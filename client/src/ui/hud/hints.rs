@@ -5,9 +5,9 @@ use bevy_egui::egui::{Align2, Label, RichText, Stroke, TextWrapMode, vec2};
 use myriad_protocol::{Epoch, Order, Tick};
 
 use super::banners::Ceiling;
-use crate::command::Give;
+use crate::command::SendOrder;
 use crate::settings::{Action, Settings};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{corner, theme};
 
@@ -44,7 +44,7 @@ impl Pupil {
         (seconds < due + PATIENCE && !self.done.contains(&lesson)).then_some(lesson)
     }
 
-    fn watch(&mut self, war: &War, order: &Order) {
+    fn watch(&mut self, war: &ShownWar, order: &Order) {
         match *order {
             Order::Send { to, .. } => {
                 self.done.push(Lesson::Send);
@@ -64,10 +64,10 @@ impl Pupil {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     ceiling: Res<Ceiling>,
     mut settings: ResMut<Settings>,
-    mut orders: MessageReader<Give>,
+    mut orders: MessageReader<SendOrder>,
     mut pupil: Local<Pupil>,
 ) {
     if !settings.hints {
@@ -81,7 +81,7 @@ pub(super) fn show(
             return *pupil = Pupil { started: Some((war.epoch, war.tick)), ..default() };
         }
     };
-    orders.read().for_each(|Give(order)| pupil.watch(&war, order));
+    orders.read().for_each(|SendOrder(order)| pupil.watch(&war, order));
     let seconds = war.tick.since(start).seconds();
     settings.hints = COURSE.iter().any(|&(_, due)| seconds < due + PATIENCE);
     let Some(lesson) = pupil.lesson(seconds) else { return };
@@ -108,7 +108,7 @@ pub(super) fn show(
     });
 }
 
-fn wording(lesson: Lesson, war: &War, settings: &Settings) -> String {
+fn wording(lesson: Lesson, war: &ShownWar, settings: &Settings) -> String {
     let key = |action| settings.keys.label(action);
     let lanes = war
         .own_planets()

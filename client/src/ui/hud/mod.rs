@@ -17,9 +17,9 @@ mod view_pad;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::Sheet;
+use super::UiLayer;
 use crate::link::{Link, Playback};
-use crate::state::War;
+use crate::state::ShownWar;
 
 pub(super) use self::stats::Shown as StatsShown;
 
@@ -27,7 +27,7 @@ pub(super) use self::stats::Shown as StatsShown;
 pub(super) const TOP: f32 = top_bar::HEIGHT + super::kit::EDGE;
 
 pub(super) fn plugin(app: &mut App) {
-    let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());
+    let commanding = |war: Option<Res<ShownWar>>| war.is_some_and(|war| war.command().is_some());
     let panels = (
         top_bar::show,
         replay_bar::show.run_if(resource_exists::<Playback>),
@@ -43,5 +43,5 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<stats::Shown>()
         .init_resource::<sidebar::Floor>()
         .init_resource::<banners::Ceiling>()
-        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
+        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(UiLayer::Hud));
 }

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{Color32, RichText, Ui};
 use myriad_protocol::Survival;
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::theme;
 use crate::words::{counted, grouped, minutes};
 
@@ -11,7 +11,7 @@ use crate::words::{counted, grouped, minutes};
 const IMMINENT: u32 = 20;
 
 /// For the top bar.
-pub(super) fn standing(ui: &mut Ui, war: &War, survival: &Survival) {
+pub(super) fn standing(ui: &mut Ui, war: &ShownWar, survival: &Survival) {
     let (homes, all) = (survival.homes, war.chart.seat_ids().len() as u32);
     ui.label(
         RichText::new(format!("Score {}", grouped(survival.score()))).size(13.0).color(theme::TEXT),
@@ -26,7 +26,7 @@ pub(super) fn standing(ui: &mut Ui, war: &War, survival: &Survival) {
 }
 
 /// For a banner.
-pub(super) fn announcement(war: &War) -> Option<(String, Color32)> {
+pub(super) fn announcement(war: &ShownWar) -> Option<(String, Color32)> {
     let (wave, team) = war.state.next_wave.as_ref().zip(war.chart.outsider())?;
     let left = war.seconds_until(wave.arrives);
     let colour = if left <= IMMINENT { theme::team_text(&war.chart, team) } else { theme::MUTED };

@@ -162,17 +162,17 @@ fn paint_territories(painter: &Painter, ruler: Ruler, playback: &Playback) {
         for &(at, team) in &lines {
             let share = (sample.values[at] as f32 / chart.planets.len() as f32).min(1.0);
             let size = vec2(COLUMN as f32, share * band.height());
-            let colour = theme::team(chart, team).lerp_to_gamma(theme::INK, 0.2);
+            let colour = theme::team(chart, team).lerp_to_gamma(theme::DARK, 0.2);
             mesh.add_colored_rect(Align2::LEFT_BOTTOM.anchor_size(foot, size), colour);
             foot.y -= size.y;
         }
     }
     painter.with_clip_rect(band).add(mesh);
     let unplayed = band.with_min_x(ruler.x(playback.playhead()));
-    painter.rect_filled(unplayed, 0, theme::INK.gamma_multiply(0.62));
+    painter.rect_filled(unplayed, 0, theme::DARK.gamma_multiply(0.62));
     for gap in &playback.summary().gaps {
         let [from, to] = gap.map(|tick| ruler.x(tick.0));
-        painter.rect_filled(Rect::from_x_y_ranges(from..=to, band.y_range()), 0, theme::INK);
+        painter.rect_filled(Rect::from_x_y_ranges(from..=to, band.y_range()), 0, theme::DARK);
     }
 }
 

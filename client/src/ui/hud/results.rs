@@ -5,8 +5,8 @@ use bevy_egui::egui::{Align2, Color32, RichText, vec2};
 use myriad_protocol::control::Request;
 use myriad_protocol::{Ending, Epoch, Outcome};
 
-use crate::link::{Ask, Feed, Link};
-use crate::state::War;
+use crate::link::{Link, MatchSource, SendRequest};
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
 use crate::ui::kit::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary, theme};
@@ -20,11 +20,11 @@ const WORDS_AND_BUTTONS: f32 = 116.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     panels: Res<Panels>,
     mut dialog: ResMut<Dialog>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
     mut put_away: Local<Option<Epoch>>,
 ) {
     let Some(outcome) = war.state.standing.outcome.as_ref().filter(|_| panels.report.is_none())
@@ -32,7 +32,7 @@ pub(super) fn show(
         return;
     };
     if *put_away == Some(war.epoch) {
-        let lift = if feed.playback.is_some() { BAR_HEIGHT + EDGE } else { 0.0 };
+        let lift = if source.playback.is_some() { BAR_HEIGHT + EDGE } else { 0.0 };
         corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE + lift)).show(
             &canvas,
             |ui| {
@@ -48,14 +48,14 @@ pub(super) fn show(
         heading(ui, &verdict, colour);
         ui.label(RichText::new(story(&war, outcome)).size(15.0));
         let (height, top) = (height - WORDS_AND_BUTTONS, ui.cursor().top());
-        scores::table(ui, &war, &feed, height * 0.55);
+        scores::table(ui, &war, &source, height * 0.55);
         let left = height - (ui.cursor().top() - top);
         graphs::row(ui, &war, war.history.graphs(), left.min(260.0));
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            let asked = feed.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
+            let asked = source.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
             if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
-                requests.write(Ask(Request::Rematch));
+                requests.write(SendRequest(Request::Rematch));
             }
             if ui.add(secondary("See the map")).clicked() {
                 *put_away = Some(war.epoch);
@@ -63,13 +63,13 @@ pub(super) fn show(
             if ui.add(secondary("Leave")).clicked() {
                 *dialog = Dialog::Leave;
             }
-            let next = feed.link.as_deref().map(what_next).unwrap_or_default();
+            let next = source.link.as_deref().map(what_next).unwrap_or_default();
             ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
         });
     });
 }
 
-fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
+fn verdict(war: &ShownWar, outcome: &Outcome) -> (String, Color32) {
     if let Some(survival) = &war.state.survival {
         return (super::onslaught::verdict(survival), theme::ACCENT);
     }
@@ -83,7 +83,7 @@ fn verdict(war: &War, outcome: &Outcome) -> (String, Color32) {
     }
 }
 
-fn story(war: &War, outcome: &Outcome) -> String {
+fn story(war: &ShownWar, outcome: &Outcome) -> String {
     if let Some(survival) = &war.state.survival {
         return super::onslaught::story(survival);
     }

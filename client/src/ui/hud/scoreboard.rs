@@ -7,16 +7,16 @@ use myriad_protocol::control::Request;
 
 use super::top_bar;
 use crate::camera::Rig;
-use crate::link::{Ask, Feed, Link};
+use crate::link::{Link, MatchSource, SendRequest};
 use crate::settings::Action;
-use crate::state::{Selection, War};
+use crate::state::{Selection, ShownWar};
 use crate::ui::Canvas;
 use crate::ui::kit::{
     Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, theme, write,
 };
 use crate::ui::parts::graphs;
 use crate::ui::parts::scores::{crew, planets_and_ships, ranking};
-use crate::ui::watch::{Page, Panels};
+use crate::ui::watch::{Panels, ReportTab};
 use crate::words::grouped;
 
 const ROW: f32 = 29.0;
@@ -26,11 +26,11 @@ const SHIPS_COLUMN: f32 = 58.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     mut rig: ResMut<Rig>,
     (panels, selection): (Res<Panels>, Res<Selection>),
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
     mut buttons: Buttons,
 ) {
     panel(&canvas, corner(NAME, Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)), |ui| {
@@ -65,7 +65,7 @@ pub(super) fn show(
             teams.len(),
             |ui, rows| {
                 for &team in &teams[rows] {
-                    if team_row(ui, &war, &feed, team)
+                    if team_row(ui, &war, &source, team)
                         && let Some(planet) = war.whereabouts(team)
                     {
                         rig.visit(war.place(planet));
@@ -85,7 +85,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         ui.spacing_mut().button_padding.x = 7.0;
         ui.horizontal(|ui| {
-            for (page, label, action) in Page::ALL {
+            for (page, label, action) in ReportTab::ALL {
                 buttons.show(ui, label, action, panels.report == Some(page));
             }
         });
@@ -98,14 +98,15 @@ pub(super) fn show(
                 .show(ui, "Hide", Action::HideInterface, false)
                 .on_hover_text("Hide the interface");
             let may_sit = war.team.is_none() && war.state.standing.outcome.is_none();
-            if let Some(link) = feed.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting) {
+            if let Some(link) = source.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting)
+            {
                 offer_seats(ui, &war, link, &mut requests);
             }
         });
     });
 }
 
-fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
+fn team_row(ui: &mut Ui, war: &ShownWar, source: &MatchSource, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
     let painter = ui.painter();
     let out = war.state.teams[team.index()].defeated;
@@ -124,7 +125,7 @@ fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
         painter,
         rect.left_bottom() + vec2(17.0, -1.0),
         Align2::LEFT_BOTTOM,
-        crew(war, feed, team),
+        crew(war, source, team),
         10.5,
         theme::MUTED,
     );
@@ -144,7 +145,7 @@ fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
     response.clicked()
 }
 
-fn supply(ui: &mut Ui, war: &War, team: TeamId) {
+fn supply(ui: &mut Ui, war: &ShownWar, team: TeamId) {
     let score = &war.state.scores[team.index()];
     let full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
     let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
@@ -158,7 +159,12 @@ fn supply(ui: &mut Ui, war: &War, team: TeamId) {
     ui.label(RichText::new(format!("Income {a} / {b} / {c}")).size(12.5).color(theme::MUTED));
 }
 
-fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
+fn offer_seats(
+    ui: &mut Ui,
+    war: &ShownWar,
+    link: &Link,
+    requests: &mut MessageWriter<SendRequest>,
+) {
     ui.menu_button("Play as", |ui| {
         let teams = war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated);
         let (manned, free): (Vec<_>, Vec<_>) =
@@ -174,7 +180,7 @@ fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter
                         .color(theme::team_text(&war.chart, team));
                     let crew = RichText::new(link.commanders(team)).size(11.0).color(theme::MUTED);
                     if ui.add(Button::new(name).right_text(crew).truncate()).clicked() {
-                        requests.write(Ask(Request::Sit(Some(team))));
+                        requests.write(SendRequest(Request::Sit(Some(team))));
                     }
                 }
             }

@@ -8,7 +8,7 @@ use super::top_bar;
 use crate::camera::Rig;
 use crate::command::{Commander, Tool};
 use crate::link::Link;
-use crate::state::{Selection, War};
+use crate::state::{Selection, ShownWar};
 use crate::ui::Canvas;
 use crate::ui::kit::{COLUMN, EDGE, caption, corner, panel, row, theme, write};
 use crate::words::{brief, grouped};
@@ -18,7 +18,7 @@ use crate::words::{brief, grouped};
 pub(super) struct Floor(pub(super) f32);
 
 /// Hostile fighters at a planet or on their way to it, and their strength against the defence.
-fn danger(war: &War, planet: PlanetId, team: TeamId) -> (u32, f32) {
+fn danger(war: &ShownWar, planet: PlanetId, team: TeamId) -> (u32, f32) {
     let coming = war.inbound(planet).filter(|fleet| !war.chart.allied(fleet.team, team));
     let hostile = war.stationed(planet, |other| !war.chart.allied(other, team))
         + coming.map(|fleet| fleet.might).sum();
@@ -112,7 +112,7 @@ pub(super) fn show(
     }
 }
 
-fn fleet_row(ui: &mut Ui, war: &War, link: &Link, fleet: &Fleet, selected: bool) -> Response {
+fn fleet_row(ui: &mut Ui, war: &ShownWar, link: &Link, fleet: &Fleet, selected: bool) -> Response {
     let (rect, response) = row(ui, 31.0, selected);
     if !ui.is_rect_visible(rect) {
         return response;
@@ -160,7 +160,7 @@ fn fleet_row(ui: &mut Ui, war: &War, link: &Link, fleet: &Fleet, selected: bool)
 
 fn planet_row(
     ui: &mut Ui,
-    war: &War,
+    war: &ShownWar,
     selection: &Selection,
     planet: PlanetId,
     (hostile, odds): (u32, f32),

@@ -15,7 +15,7 @@ use crate::link::Link;
 use crate::render::Detail;
 use crate::settings::Action;
 use crate::stage::{Clock, Crowds, Ships};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, theme, write};
 use crate::words::grouped;
@@ -30,7 +30,7 @@ pub(in crate::ui) struct Shown(pub(in crate::ui) bool);
 
 #[derive(SystemParam)]
 pub(super) struct Figures<'w> {
-    war: Res<'w, War>,
+    war: Res<'w, ShownWar>,
     frames: Res<'w, FrameStats>,
     detail: Res<'w, Detail>,
     ships: Res<'w, Ships>,
@@ -122,9 +122,9 @@ fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
         frame,
         frame_cpu,
         round_trip: link.round_trip().unwrap_or_default(),
-        snapshot_age: link.pulse.snapshot_age(),
-        since_snapshot: link.pulse.last_snapshot.elapsed(),
-        since_status: link.pulse.last_status.elapsed(),
+        snapshot_age: link.latency.snapshot_age(),
+        since_snapshot: link.latency.last_snapshot.elapsed(),
+        since_status: link.latency.last_status.elapsed(),
         is_reconnecting: matches!(link.link(), myriad_session::Link::Reconnecting(_)),
         is_local: link.is_local(),
         is_overloaded: link.status().is_some_and(|status| status.overloaded),

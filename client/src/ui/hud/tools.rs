@@ -9,7 +9,7 @@ use myriad_protocol::{
 use super::sidebar::Floor;
 use super::top_bar;
 use crate::command::{Commander, Tool};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{
     COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right, paint_emblem,
@@ -69,7 +69,7 @@ fn nearest(commander: &Commander, suitable: impl Fn(PlanetId) -> bool) -> Vec<Pl
 
 fn target_row(
     ui: &mut Ui,
-    war: &War,
+    war: &ShownWar,
     planet: PlanetId,
     plan: Result<Forecast, OrderRefusal>,
 ) -> bool {
@@ -187,7 +187,7 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
     }
 }
 
-fn moons(ui: &mut Ui, war: &War, planet: PlanetId) -> Option<Order> {
+fn moons(ui: &mut Ui, war: &ShownWar, planet: PlanetId) -> Option<Order> {
     let name = |kind: BuildingTypeId| title(&war.chart.building_type(kind).name);
     let mut order = None;
     ui.vertical(|ui| {

@@ -8,7 +8,7 @@ use super::stats;
 use crate::command::Tool;
 use crate::link::Link;
 use crate::settings::Action;
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::insight::Overlays;
 use crate::ui::kit::{Buttons, corner, from_the_right, theme};
@@ -18,7 +18,7 @@ pub(super) const HEIGHT: f32 = 38.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     link: Option<Res<Link>>,
     (tool, stats): (Res<Tool>, Res<stats::Shown>),
     mut overlays: ResMut<Overlays>,
@@ -68,7 +68,7 @@ pub(super) fn show(
 }
 
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
-fn race(ui: &mut Ui, war: &War, width: f32) {
+fn race(ui: &mut Ui, war: &ShownWar, width: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
     let step = width / war.chart.planets.len() as f32;
     let held = |team: myriad_protocol::TeamId| war.state.scores[team.index()].planets;

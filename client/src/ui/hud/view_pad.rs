@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, RichText, vec2};
 
-use crate::camera::{Mode, Operator};
+use crate::camera::{ActiveMode, Mode};
 use crate::settings::{ACTIONS, Action};
 use crate::ui::Canvas;
 use crate::ui::kit::{Buttons, COLUMN, beside_command_bar, centred, panel, theme};
@@ -28,7 +28,7 @@ const MODES: [(&str, Mode, &str); 4] = [
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    operator: Res<Operator>,
+    active: Res<ActiveMode>,
     mut buttons: Buttons,
     mut modes: MessageWriter<Mode>,
 ) {
@@ -38,7 +38,7 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             ui.spacing_mut().button_padding.x = 5.0;
             for (label, mode, meaning) in MODES {
-                let is_on = operator.mode() == mode;
+                let is_on = active.mode() == mode;
                 let button = Button::new(RichText::new(label).size(13.0)).selected(is_on);
                 if ui.add(button).on_hover_text(meaning).clicked() {
                     modes.write(if is_on && mode != Mode::Follow { Mode::Map } else { mode });

@@ -5,32 +5,33 @@ use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke,
 use myriad_protocol::{Fleet, PlanetId};
 
 use crate::stage::LEAST_PLANET_RADIUS;
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{pos, tag, theme};
 
 /// Nearer to the eye than this, a point would be too far outside the window to draw towards.
 const NEAREST: f32 = 4.0;
 /// It is blended in linear light, so this leaves about half of the brightness that the eye sees.
-const VEIL: u8 = 200;
+const DIMMING: u8 = 200;
 
-pub(super) struct Ink<'a> {
+pub(super) struct DebugDraw<'a> {
     pub(super) painter: Painter,
-    pub(super) lens: &'a Lens,
-    pub(super) war: &'a War,
+    pub(super) viewport: &'a Viewport,
+    pub(super) war: &'a ShownWar,
 }
 
-impl<'a> Ink<'a> {
+impl<'a> DebugDraw<'a> {
     /// Dims the war, so that what is drawn stands out from it.
-    pub(super) fn new(canvas: &Canvas, lens: &'a Lens, war: &'a War) -> Self {
+    pub(super) fn new(canvas: &Canvas, viewport: &'a Viewport, war: &'a ShownWar) -> Self {
         let painter = canvas.map_painter();
-        painter.rect_filled(canvas.content_rect(), 0, Color32::from_black_alpha(VEIL));
-        Self { painter, lens, war }
+        painter.rect_filled(canvas.content_rect(), 0, Color32::from_black_alpha(DIMMING));
+        Self { painter, viewport, war }
     }
 
     /// Where a place is on screen, and the points that a unit spans there, if it is in the window.
     pub(super) fn spot(&self, place: Vec3) -> Option<(Pos2, f32)> {
-        let seen = self.lens.sight(place).filter(|seen| self.lens.shows(seen.at, 40.0))?;
+        let seen =
+            self.viewport.project(place).filter(|seen| self.viewport.shows(seen.at, 40.0))?;
         Some((pos(seen.at), seen.scale))
     }
 
@@ -41,9 +42,10 @@ impl<'a> Ink<'a> {
     }
 
     /// The part of a convex polygon, or of a segment, that is in front of the camera.
-    fn project(&self, corners: &[Vec3]) -> Vec<Pos2> {
-        let depth = |place: Vec3| (place - self.lens.eye).dot(self.lens.forward) - NEAREST;
-        let seen = clip(corners, depth).into_iter().filter_map(|place| self.lens.sight(place));
+    fn polygon(&self, corners: &[Vec3]) -> Vec<Pos2> {
+        let depth = |place: Vec3| (place - self.viewport.eye).dot(self.viewport.forward) - NEAREST;
+        let seen =
+            clip(corners, depth).into_iter().filter_map(|place| self.viewport.project(place));
         let mut points: Vec<_> = seen.map(|seen| pos(seen.at)).collect();
         points.dedup_by(|a, b| a.distance(*b) < 0.5);
         points
@@ -51,13 +53,13 @@ impl<'a> Ink<'a> {
 
     /// The part of a segment that is in the window, so that dashing it is bounded work.
     pub(super) fn segment(&self, ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
-        let Lens { eye, right, up, forward, focal, size, .. } = *self.lens;
+        let Viewport { eye, right, up, forward, focal, size, .. } = *self.viewport;
         let half = size / 2.0;
         let walls = [(right, half.x), (-right, half.x), (up, half.y), (-up, half.y)];
         let inside = walls.into_iter().fold(ends.to_vec(), |ends, (outward, reach)| {
             clip(&ends, |place| (place - eye).dot(forward * reach - outward * focal))
         });
-        self.project(&inside).first_chunk().copied()
+        self.polygon(&inside).first_chunk().copied()
     }
 
     pub(super) fn line(&self, ends: [Vec3; 2], stroke: Stroke) {
@@ -74,13 +76,13 @@ impl<'a> Ink<'a> {
     /// Without feathered edges, so that neighbours meet with no seam.
     pub(super) fn face(&self, corners: &[Vec3], fill: Color32) {
         let mut mesh = egui::Mesh::default();
-        self.project(corners).into_iter().for_each(|corner| mesh.colored_vertex(corner, fill));
+        self.polygon(corners).into_iter().for_each(|corner| mesh.colored_vertex(corner, fill));
         (2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
         self.painter.add(mesh);
     }
 
     pub(super) fn outline(&self, corners: &[Vec3], stroke: Stroke) {
-        self.painter.add(Shape::closed_line(self.project(corners), stroke));
+        self.painter.add(Shape::closed_line(self.polygon(corners), stroke));
     }
 
     pub(super) fn label(&self, at: Pos2, align: Align2, text: String, colour: Color32) -> Rect {

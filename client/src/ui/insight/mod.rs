@@ -13,13 +13,13 @@ use bevy_egui::{EguiPrimaryContextPass, egui};
 use myriad_protocol::TeamId;
 
 use self::debug::View;
-use super::Sheet;
+use super::UiLayer;
 use super::hud::StatsShown;
 use super::kit::{Buttons, theme};
 use crate::keyboard::Keyboard;
 use crate::link::Link;
 use crate::settings::Action;
-use crate::state::{Progress, War};
+use crate::state::{ShownWar, WarChange};
 
 /// What `--overlay` opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -62,7 +62,7 @@ pub(crate) fn plugin(opening: Vec<Overlay>) -> impl Plugin {
         let linked = resource_exists::<Link>;
         let why = |overlays: Res<Overlays>| overlays.shows_why();
         let input = (
-            forget_team.run_if(Progress::Began.happened()),
+            forget_team.run_if(WarChange::Began.happened()),
             follow_keys,
             (subscriptions::ask, tuning::change_speed).run_if(linked),
         );
@@ -75,9 +75,9 @@ pub(crate) fn plugin(opening: Vec<Overlay>) -> impl Plugin {
         app.insert_resource(overlays).init_resource::<debug::Legend>().add_systems(
             EguiPrimaryContextPass,
             (
-                input.chain().in_set(Sheet::Pointer),
-                on_the_map.in_set(Sheet::Map),
-                panels.chain().in_set(Sheet::Hud),
+                input.chain().in_set(UiLayer::Pointer),
+                on_the_map.in_set(UiLayer::Map),
+                panels.chain().in_set(UiLayer::Hud),
             ),
         );
     }
@@ -94,7 +94,7 @@ impl Overlays {
     }
 
     /// Whose reasons are shown.
-    fn subject(&self, war: &War) -> TeamId {
+    fn subject(&self, war: &ShownWar) -> TeamId {
         let planets = |team: &TeamId| war.state.scores[team.index()].planets;
         let leader = || team_picker::in_play(war).into_iter().rev().max_by_key(planets);
         war.team.or(self.team).or_else(leader).unwrap_or_default()
@@ -125,7 +125,7 @@ fn forget_team(mut overlays: ResMut<Overlays>) {
 fn follow_keys(
     mut actions: MessageReader<Action>,
     keyboard: Res<Keyboard>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     mut overlays: ResMut<Overlays>,
 ) {
     overlays.why_held = keyboard.holds(Action::Why);

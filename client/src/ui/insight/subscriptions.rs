@@ -7,13 +7,13 @@ use super::Overlays;
 use super::debug::View;
 use crate::camera::Rig;
 use crate::link::Link;
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::watch::Panels;
 
 pub(super) fn ask(
     mut link: ResMut<Link>,
     overlays: Res<Overlays>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     rig: Res<Rig>,
     panels: Res<Panels>,
 ) {

@@ -3,15 +3,21 @@
 use bevy_egui::egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 use myriad_protocol::TeamId;
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme};
 
-pub(super) fn in_play(war: &War) -> Vec<TeamId> {
+pub(super) fn in_play(war: &ShownWar) -> Vec<TeamId> {
     war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated).collect()
 }
 
 /// `None` is all of them, where that is `offered`. A player has no choice, and is shown none.
-pub(super) fn choose(ui: &mut Ui, war: &War, chosen: &mut Option<TeamId>, all: bool, key: &str) {
+pub(super) fn choose(
+    ui: &mut Ui,
+    war: &ShownWar,
+    chosen: &mut Option<TeamId>,
+    all: bool,
+    key: &str,
+) {
     if war.team.is_some() {
         return;
     }

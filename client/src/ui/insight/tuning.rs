@@ -9,9 +9,9 @@ use myriad_protocol::control::{Figure, FigureKey, Request};
 
 use super::Overlays;
 use super::why_panel::note;
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::settings::Action;
-use crate::state::Remark;
+use crate::state::Feedback;
 use crate::ui::Canvas;
 use crate::ui::hud::TOP;
 use crate::ui::kit::{EDGE, caption, choice, corner, from_the_right, panel, side_floor, theme};
@@ -30,7 +30,7 @@ const SPEEDS: [(f32, &str, &str); 6] = [
 const SLIDERS_REACH: f64 = 5.0;
 
 #[derive(Default)]
-pub(super) struct Desk {
+pub(super) struct TuningForm {
     group: String,
     /// The figure being dragged or typed, and its text so far. Only the final value is sent,
     /// because each change is kept in the match's log and announced to everybody.
@@ -41,7 +41,7 @@ pub(super) struct Desk {
 pub(super) fn change_speed(
     mut actions: MessageReader<Action>,
     link: Res<Link>,
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
 ) {
     let present = link.controls().map_or(1.0, |controls| controls.speed);
     let mut speeds = SPEEDS.map(|speed| speed.0).into_iter();
@@ -51,7 +51,7 @@ pub(super) fn change_speed(
         _ => speed,
     });
     if wanted != present && speeds.any(|step| step == wanted) {
-        requests.write(Ask(Request::SetSpeed(wanted)));
+        requests.write(SendRequest(Request::SetSpeed(wanted)));
     }
 }
 
@@ -59,17 +59,17 @@ pub(super) fn show(
     canvas: Res<Canvas>,
     link: Res<Link>,
     mut overlays: ResMut<Overlays>,
-    (mut requests, mut remarks): (MessageWriter<Ask>, MessageWriter<Remark>),
-    mut desk: Local<Desk>,
+    (mut requests, mut feedback): (MessageWriter<SendRequest>, MessageWriter<Feedback>),
+    mut form: Local<TuningForm>,
 ) {
     let Some(controls) = link.controls().filter(|_| overlays.tuning) else {
         if std::mem::take(&mut overlays.tuning) {
-            remarks.write(Remark::Refused("Only whoever runs this server can tune it.".into()));
+            feedback.write(Feedback::Refused("Only whoever runs this server can tune it.".into()));
         }
         return;
     };
     let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 124.0;
-    let mut ask = |request| _ = requests.write(Ask(request));
+    let mut ask = |request| _ = requests.write(SendRequest(request));
     panel(&canvas, corner("tuning", Align2::RIGHT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
         ui.set_width(WIDTH);
@@ -83,20 +83,20 @@ pub(super) fn show(
         }
         ui.add_space(4.0);
         ui.label(caption("Figures"));
-        desk.choose_group(ui, &controls.figures);
+        form.choose_group(ui, &controls.figures);
         note(ui, "A change lasts for this match, and everybody is told.");
-        let group = desk.group.clone();
+        let group = form.group.clone();
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             for figure in controls.figures.iter().filter(|it| split(&it.key).0 == group) {
-                match ui.horizontal(|ui| desk.row(ui, figure)).inner {
+                match ui.horizontal(|ui| form.row(ui, figure)).inner {
                     Some(Ok(value)) if value != figure.value => {
                         ask(Request::Tune(figure.key.clone(), value));
                     }
                     Some(Err(typed)) => {
                         let why =
                             format!("\"{typed}\" is not a number; type one such as 12 or 0.5.");
-                        remarks.write(Remark::Refused(why));
+                        feedback.write(Feedback::Refused(why));
                     }
                     _ => {}
                 }
@@ -111,7 +111,7 @@ fn split(key: &str) -> (&str, &str) {
     key.split_once('.').unwrap_or(("", key))
 }
 
-impl Desk {
+impl TuningForm {
     fn choose_group(&mut self, ui: &mut Ui, figures: &[Figure]) {
         let groups = || figures.chunk_by(|a, b| split(&a.key).0 == split(&b.key).0);
         if !groups().any(|group| split(&group[0].key).0 == self.group) {

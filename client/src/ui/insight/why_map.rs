@@ -11,12 +11,12 @@ use bevy_egui::egui::{
 use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole};
 
-use super::debug_draw::Ink;
+use super::debug_draw::DebugDraw;
 use super::{Overlays, why_panel};
-use crate::link::Feed;
-use crate::state::{Lens, War};
+use crate::link::MatchSource;
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
-use crate::ui::kit::{Room, theme};
+use crate::ui::kit::{FreeSpace, theme};
 
 /// The radius, beyond the planet's, of a halo that has all the ships. Its area follows the share.
 const FULL_HALO: f32 = 46.0;
@@ -38,13 +38,13 @@ pub(super) fn colour(role: ShipRole, aim: Aim) -> Color32 {
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    lens: Res<Lens>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
+    source: MatchSource,
     overlays: Res<Overlays>,
 ) {
-    let ink = Ink::new(&canvas, &lens, &war);
-    let Some(reasoning) = why_panel::reasoning(&feed, &war, &overlays) else { return };
+    let draw = DebugDraw::new(&canvas, &viewport, &war);
+    let Some(reasoning) = why_panel::reasoning(&source, &war, &overlays) else { return };
     let mut planets = BTreeMap::<PlanetId, Picks>::new();
     for all in &reasoning.allotments {
         for choice in all.choices.iter().filter(|&it| all.percent(it) > 0 || it.weight > 0) {
@@ -59,28 +59,28 @@ pub(super) fn paint(
     let mut planets: Vec<_> = planets.into_iter().collect();
     planets.sort_by_key(|(_, picks)| std::cmp::Reverse(interest(picks) / 6));
 
-    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    let mut room = FreeSpace::new(vec2(viewport.size.x, viewport.size.y));
     room.take(Rect::everything_above(44.0));
     room.take(Rect::everything_left_of(why_panel::RIGHT_EDGE));
-    mark_orders(&ink, reasoning, &mut room);
+    mark_orders(&draw, reasoning, &mut room);
     let mut cards = Vec::new();
     for (planet, picks) in &planets {
-        let Some((at, radius)) = ink.disc(*planet) else { continue };
+        let Some((at, radius)) = draw.disc(*planet) else { continue };
         let reach =
-            picks.iter().map(|(all, it)| halo(&ink, at, radius, all, it)).fold(0.0, f32::max);
+            picks.iter().map(|(all, it)| halo(&draw, at, radius, all, it)).fold(0.0, f32::max);
         room.take(Rect::from_center_size(at, Vec2::splat(radius * 2.0 + 8.0)));
         cards.extend((interest(picks) > 0).then_some((*planet, picks, at, reach)));
     }
     for (rank, (planet, picks, at, reach)) in cards.into_iter().enumerate() {
         let mut forms = [true, false].into_iter().skip(usize::from(rank >= MOST_WITH_REASONS));
         forms.any(|with_reasons| {
-            place(&ink, &mut room, at, reach, card(&ink, planet, picks, with_reasons))
+            place(&draw, &mut room, at, reach, card(&draw, planet, picks, with_reasons))
         });
     }
 }
 
 /// A disc for the share, and a dotted ring for the weight. Gives the larger one's radius.
-fn halo(ink: &Ink, at: Pos2, radius: f32, all: &Allotment, choice: &Choice) -> f32 {
+fn halo(draw: &DebugDraw, at: Pos2, radius: f32, all: &Allotment, choice: &Choice) -> f32 {
     let colour = colour(all.role, choice.aim);
     let size = |percent: u8| radius + 2.0 + FULL_HALO * (f32::from(percent) / 100.0).sqrt();
     let (share, weight) = (size(all.percent(choice)), size(choice.weight));
@@ -90,20 +90,25 @@ fn halo(ink: &Ink, at: Pos2, radius: f32, all: &Allotment, choice: &Choice) -> f
         let point = |step: u8| {
             at + Vec2::angled(sweep * f32::from(step) / 24.0 - TAU / 4.0) * (radius + 3.0)
         };
-        ink.painter.circle_stroke(at, radius + 3.0, Stroke::new(1.0, colour.gamma_multiply(0.4)));
-        ink.painter.line((0..=24).map(point).collect(), Stroke::new(3.5, colour));
+        draw.painter.circle_stroke(at, radius + 3.0, Stroke::new(1.0, colour.gamma_multiply(0.4)));
+        draw.painter.line((0..=24).map(point).collect(), Stroke::new(3.5, colour));
         return radius + 5.0;
     }
-    ink.painter.circle(at, share, colour.gamma_multiply(0.2), Stroke::new(1.5, colour));
+    draw.painter.circle(at, share, colour.gamma_multiply(0.2), Stroke::new(1.5, colour));
     let dots = (weight * 1.1) as u16 * u16::from(choice.weight > 0);
     for dot in 0..dots {
         let outward = Vec2::angled(TAU * f32::from(dot) / f32::from(dots));
-        ink.painter.circle_filled(at + outward * weight, 0.8, colour.gamma_multiply(0.8));
+        draw.painter.circle_filled(at + outward * weight, 0.8, colour.gamma_multiply(0.8));
     }
     share
 }
 
-fn card(ink: &Ink, planet: PlanetId, picks: &Picks, with_reasons: bool) -> (LayoutJob, Color32) {
+fn card(
+    draw: &DebugDraw,
+    planet: PlanetId,
+    picks: &Picks,
+    with_reasons: bool,
+) -> (LayoutJob, Color32) {
     let mut job = LayoutJob::default();
     job.wrap.max_width = CARD_WIDTH;
     let mut add = |text: &str, size: f32, colour: Color32| {
@@ -115,7 +120,7 @@ fn card(ink: &Ink, planet: PlanetId, picks: &Picks, with_reasons: bool) -> (Layo
     add(&format!("{}% ", all.percent(choice)), size, tint);
     let who = if with_reasons && all.role != ShipRole::Fighter { "of workers " } else { "" };
     add(&format!("{who}{} ", choice.aim.verb()), size.min(12.0), tint);
-    add(ink.war.name(planet), size.min(13.0), Color32::WHITE);
+    add(draw.war.name(planet), size.min(13.0), Color32::WHITE);
     if with_reasons {
         add(&format!("\n{}", Reason::list(&choice.reasons)), 11.5, theme::TEXT);
     }
@@ -123,10 +128,16 @@ fn card(ink: &Ink, planet: PlanetId, picks: &Picks, with_reasons: bool) -> (Layo
 }
 
 /// Puts a card where it covers nothing, with a leader to its planet. False if there is no room.
-fn place(ink: &Ink, room: &mut Room, at: Pos2, reach: f32, card: (LayoutJob, Color32)) -> bool {
-    let (text, tint) = (ink.painter.layout_job(card.0), card.1);
+fn place(
+    draw: &DebugDraw,
+    room: &mut FreeSpace,
+    at: Pos2,
+    reach: f32,
+    card: (LayoutJob, Color32),
+) -> bool {
+    let (text, tint) = (draw.painter.layout_job(card.0), card.1);
     let margin = if text.rows.len() > 1 { vec2(7.0, 4.0) } else { vec2(4.0, 1.0) };
-    let (size, window) = (text.size() + margin * 2.0, ink.painter.ctx().content_rect());
+    let (size, window) = (text.size() + margin * 2.0, draw.painter.ctx().content_rect());
     let sides = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)];
     let spots = [0.75, 1.0, 1.0].into_iter().zip([0.0, 12.0, 34.0]).flat_map(|(share, gap)| {
         sides.map(|(x, y)| {
@@ -141,35 +152,35 @@ fn place(ink: &Ink, room: &mut Room, at: Pos2, reach: f32, card: (LayoutJob, Col
     };
     room.take(rect);
     let edge = Stroke::new(1.0, tint.gamma_multiply(0.55));
-    ink.painter.line_segment([at + (touch - at).normalized() * 8.0, touch], edge);
-    ink.painter.rect(rect, 3, theme::GLASS, edge, StrokeKind::Inside);
-    ink.painter.galley(rect.min + margin, text, tint);
+    draw.painter.line_segment([at + (touch - at).normalized() * 8.0, touch], edge);
+    draw.painter.rect(rect, 3, theme::GLASS, edge, StrokeKind::Inside);
+    draw.painter.galley(rect.min + margin, text, tint);
     true
 }
 
 /// The commander's fleets on their way, and brackets on the planet that it has in mind next.
-fn mark_orders(ink: &Ink, reasoning: &Reasoning, room: &mut Room) {
-    let (war, stroke) = (ink.war, Stroke::new(1.6, Color32::WHITE));
+fn mark_orders(draw: &DebugDraw, reasoning: &Reasoning, room: &mut FreeSpace) {
+    let (war, stroke) = (draw.war, Stroke::new(1.6, Color32::WHITE));
     let fleets = war.state.fleets.values().filter(|fleet| fleet.team == reasoning.team);
     for fleet in fleets.filter(|fleet| fleet.stopped_at().is_none()) {
-        for leg in ink.route(fleet) {
-            ink.painter.extend(Shape::dashed_line(&leg, (1.2, stroke.color), 5.0, 4.0));
+        for leg in draw.route(fleet) {
+            draw.painter.extend(Shape::dashed_line(&leg, (1.2, stroke.color), 5.0, 4.0));
         }
-        if let Some((at, _)) = ink.spot(fleet.position(&war.chart, war.now)) {
-            ink.painter.circle_filled(at, 3.0, stroke.color);
+        if let Some((at, _)) = draw.spot(fleet.position(&war.chart, war.now)) {
+            draw.painter.circle_filled(at, 3.0, stroke.color);
         }
     }
     let next = reasoning.commander.as_ref().and_then(|it| it.next.as_ref()?.planet);
-    if let Some((planet, (at, radius))) = next.and_then(|planet| Some((planet, ink.disc(planet)?)))
+    if let Some((planet, (at, radius))) = next.and_then(|planet| Some((planet, draw.disc(planet)?)))
     {
         let reach = radius + 9.0;
         for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
             let corner = at + vec2(x, y) * reach;
             let arms = vec![corner - vec2(x * 6.0, 0.0), corner, corner - vec2(0.0, y * 6.0)];
-            ink.painter.line(arms, stroke);
+            draw.painter.line(arms, stroke);
         }
         let (above, words) = (at - vec2(0.0, reach + 2.0), format!("Next: {}", war.name(planet)));
-        let label = ink.label(above, Align2::CENTER_BOTTOM, words, stroke.color);
+        let label = draw.label(above, Align2::CENTER_BOTTOM, words, stroke.color);
         room.take(label.union(Rect::from_center_size(at, Vec2::splat(reach * 2.0))));
     }
 }

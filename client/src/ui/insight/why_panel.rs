@@ -10,9 +10,9 @@ use myriad_protocol::{ShipRole, Tick};
 
 use super::why_map::colour;
 use super::{Overlays, team_picker};
-use crate::link::Feed;
+use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::hud::TOP;
 use crate::ui::kit::{EDGE, caption, corner, emblem, panel, side_floor, theme};
@@ -23,19 +23,23 @@ pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;
 /// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
 const FRESH_SECONDS: f32 = 6.0;
 
-pub(super) fn reasoning<'a>(feed: &'a Feed, war: &War, of: &Overlays) -> Option<&'a Reasoning> {
-    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
+pub(super) fn reasoning<'a>(
+    source: &'a MatchSource,
+    war: &ShownWar,
+    of: &Overlays,
+) -> Option<&'a Reasoning> {
+    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
     replica.insight()?.reasoning.get(&of.subject(war))
 }
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     settings: Res<Settings>,
     mut overlays: ResMut<Overlays>,
 ) {
-    let (team, reasoning) = (overlays.subject(&war), reasoning(&feed, &war, &overlays));
+    let (team, reasoning) = (overlays.subject(&war), reasoning(&source, &war, &overlays));
     let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 18.0;
     panel(&canvas, corner("why", Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
@@ -57,14 +61,14 @@ pub(super) fn show(
             );
             match reasoning {
                 Some(reasoning) => explain(ui, &war, reasoning, height),
-                None if feed.link.is_some() => note(ui, "Asking the server…"),
+                None if source.link.is_some() => note(ui, "Asking the server…"),
                 None => note(ui, "The replay has no reasons for this moment."),
             }
         });
     });
 }
 
-fn explain(ui: &mut Ui, war: &War, reasoning: &Reasoning, height: f32) {
+fn explain(ui: &mut Ui, war: &ShownWar, reasoning: &Reasoning, height: f32) {
     if war.tick.since(reasoning.at).seconds() > FRESH_SECONDS {
         note(ui, &format!("As of {}.", clock(reasoning.at)));
     }
@@ -83,7 +87,7 @@ fn explain(ui: &mut Ui, war: &War, reasoning: &Reasoning, height: f32) {
     }
 }
 
-fn option(ui: &mut Ui, war: &War, all: &Allotment, choice: &Choice) {
+fn option(ui: &mut Ui, war: &ShownWar, all: &Allotment, choice: &Choice) {
     let (sentence, tint) = (all.describe(choice, &war.chart), colour(all.role, choice.aim));
     let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
     two_tones(ui, (percent, tint), rest);
@@ -98,7 +102,7 @@ fn option(ui: &mut Ui, war: &War, all: &Allotment, choice: &Choice) {
     );
 }
 
-fn orders(ui: &mut Ui, war: &War, commander: &Commander) {
+fn orders(ui: &mut Ui, war: &ShownWar, commander: &Commander) {
     ui.add_space(4.0);
     ui.label(caption(&format!("{} commander", commander.personality)));
     let sentence = |decision: &Decision| format!("  {}", title(&decision.describe(&war.chart)));

@@ -53,20 +53,20 @@ pub(crate) fn paint_emblem(
     let centre = ((centre.to_vec2() * pixels).round() / pixels).to_pos2();
     let colour = theme::team_text(chart, team);
     // The second round of teams has the same shapes, cut out of a tile.
-    let (radius, ink) = if team.index() / EMBLEMS.len() % 2 == 1 {
+    let (radius, foreground) = if team.index() / EMBLEMS.len() % 2 == 1 {
         painter.rect_filled(Rect::from_center_size(centre, Vec2::splat(radius * 2.3)), 1, colour);
-        (radius * 0.78, theme::INK)
+        (radius * 0.78, theme::DARK)
     } else {
         (radius, colour)
     };
-    let stroke = Stroke::new(radius * 0.44, ink);
+    let stroke = Stroke::new(radius * 0.44, foreground);
     let place =
         |points: &[[f32; 2]]| points.iter().map(|&[x, y]| centre + vec2(x, y) * radius).collect();
     painter.extend(EMBLEMS[team.index() % EMBLEMS.len()].iter().map(|part| match part {
-        Part::Solid(points) => Shape::convex_polygon(place(points), ink, Stroke::NONE),
+        Part::Solid(points) => Shape::convex_polygon(place(points), foreground, Stroke::NONE),
         Part::Outline(points) => Shape::closed_line(place(points), stroke),
         Part::Line(points) => Shape::line(place(points), stroke),
-        Part::Disc => Shape::circle_filled(centre, radius * 0.95, ink),
+        Part::Disc => Shape::circle_filled(centre, radius * 0.95, foreground),
         Part::Ring => Shape::circle_stroke(centre, radius * 0.64, stroke),
     }));
 }

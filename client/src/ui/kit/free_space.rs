@@ -7,12 +7,12 @@ use bevy_egui::egui::{Rect, Vec2};
 /// Comparing every plate with every other would cost too much on a map of hundreds of planets.
 const CELL: f32 = 4.0;
 
-pub(crate) struct Room {
+pub(crate) struct FreeSpace {
     taken: Vec<bool>,
     columns: usize,
 }
 
-impl Room {
+impl FreeSpace {
     pub(crate) fn new(window: Vec2) -> Self {
         let (columns, rows) = ((window.x / CELL) as usize + 1, (window.y / CELL) as usize + 1);
         Self { taken: vec![false; columns * rows], columns }
@@ -45,7 +45,7 @@ mod tests {
     #[test]
     fn only_overlapping_areas_clash_even_over_the_windows_edge() {
         let square = |x, y| Rect::from_min_size(pos2(x, y), vec2(40.0, 40.0));
-        let mut room = Room::new(vec2(200.0, 100.0));
+        let mut room = FreeSpace::new(vec2(200.0, 100.0));
         room.take(square(180.0, -20.0));
 
         assert!(!room.is_free(square(150.0, 10.0)));

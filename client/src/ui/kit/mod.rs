@@ -8,5 +8,5 @@ mod widgets;
 
 pub(crate) use self::emblems::paint_emblem;
 pub(crate) use self::fonts::Fonts;
-pub(crate) use self::free_space::Room;
+pub(crate) use self::free_space::FreeSpace;
 pub(crate) use self::widgets::*;

@@ -10,7 +10,7 @@ pub(crate) const MUTED: Color32 = Color32::from_rgb(128, 145, 172);
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(255, 190, 92);
 pub(crate) const GOOD: Color32 = Color32::from_rgb(116, 226, 170);
 pub(crate) const BAD: Color32 = Color32::from_rgb(255, 112, 104);
-pub(crate) const INK: Color32 = Color32::from_rgb(6, 10, 19);
+pub(crate) const DARK: Color32 = Color32::from_rgb(6, 10, 19);
 pub(crate) const LINE: Color32 = Color32::from_rgb(36, 50, 76);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(20, 30, 50);
 pub(crate) const GLASS: Color32 = Color32::from_rgb(8, 13, 24);
@@ -78,7 +78,7 @@ pub(crate) fn install(context: &egui::Context) {
         visuals.selection.bg_fill = Color32::from_rgb(74, 54, 24);
         visuals.selection.stroke = Stroke::new(1.0, ACCENT);
         visuals.slider_trailing_fill = true;
-        visuals.extreme_bg_color = INK;
+        visuals.extreme_bg_color = DARK;
         visuals.faint_bg_color = Color32::from_rgb(13, 20, 35);
         visuals.window_fill = Color32::from_rgb(10, 16, 29);
         visuals.window_stroke = Stroke::new(1.0, LINE);

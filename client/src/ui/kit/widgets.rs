@@ -160,7 +160,7 @@ pub(crate) fn tag(
 ) -> Rect {
     let text = painter.layout_no_wrap(text, egui::FontId::proportional(11.0), colour);
     let rect = align.anchor_size(at, text.size());
-    painter.rect_filled(rect.expand2(egui::vec2(3.0, 0.0)), 2, theme::INK.gamma_multiply(0.85));
+    painter.rect_filled(rect.expand2(egui::vec2(3.0, 0.0)), 2, theme::DARK.gamma_multiply(0.85));
     painter.galley(rect.min, text, colour);
     rect
 }

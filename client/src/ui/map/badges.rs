@@ -5,9 +5,9 @@ use bevy_egui::egui::{Color32, Pos2, Rect, Vec2};
 use myriad_protocol::TeamId;
 
 use super::marks::PlanetMark;
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
-use crate::ui::kit::{Room, paint_emblem, pos};
+use crate::ui::kit::{FreeSpace, paint_emblem, pos};
 
 /// An emblem's radius.
 pub(super) const EMBLEM: f32 = 4.5;
@@ -18,7 +18,7 @@ pub(super) const BACKING: Color32 = Color32::from_rgba_premultiplied(3, 5, 10, 2
 #[derive(Resource, Default)]
 pub(super) struct Placed {
     pub(super) emblems: Vec<(Pos2, TeamId)>,
-    pub(super) room: Option<Room>,
+    pub(super) room: Option<FreeSpace>,
 }
 
 /// Where a planet wears its emblem if its plate does not: on its own edge, so that there is no
@@ -28,7 +28,7 @@ pub(super) fn shoulder(mark: &PlanetMark) -> Rect {
     Rect::from_center_size(centre, Vec2::splat(BADGE * 2.0))
 }
 
-pub(super) fn paint(canvas: Res<Canvas>, war: Res<War>, mut placed: ResMut<Placed>) {
+pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, mut placed: ResMut<Placed>) {
     let painter = canvas.map_painter();
     for (at, team) in placed.emblems.drain(..) {
         painter.circle_filled(at.round(), BADGE, BACKING);

@@ -7,15 +7,15 @@ use myriad_protocol::{FleetTask, Source};
 use super::badges::Placed;
 use super::marks::Marks;
 use super::mouse::Mouse;
-use crate::state::{Lens, Selection, War};
+use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{pos, theme, write};
 use crate::words::brief;
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
-pub(super) fn on_screen(lens: &Lens, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
-    let seen = places.into_iter().filter_map(|place| lens.sight(place));
-    seen.filter(|seen| lens.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
+pub(super) fn on_screen(viewport: &Viewport, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
+    let seen = places.into_iter().filter_map(|place| viewport.project(place));
+    seen.filter(|seen| viewport.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
 }
 
 pub(super) fn arrowhead(
@@ -37,8 +37,8 @@ pub(super) fn arrowhead(
 
 pub(super) fn paint_routes(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    lens: Res<Lens>,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
     selection: Res<Selection>,
     time: Res<Time<Real>>,
 ) {
@@ -50,8 +50,10 @@ pub(super) fn paint_routes(
                 .into_iter()
                 .chain(fleet.onward.iter().copied())
                 .map(|stop| war.place(stop));
-            let route =
-                on_screen(&lens, [fleet.position(&war.chart, war.now)].into_iter().chain(stops));
+            let route = on_screen(
+                &viewport,
+                [fleet.position(&war.chart, war.now)].into_iter().chain(stops),
+            );
             let colour =
                 if selected { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
             for leg in route.windows(2) {
@@ -62,7 +64,7 @@ pub(super) fn paint_routes(
     }
     for planet in war.own_planets() {
         if let Some(target) = war.state.planets[planet.index()].rally {
-            let line = on_screen(&lens, [war.place(planet), war.place(target)]);
+            let line = on_screen(&viewport, [war.place(planet), war.place(target)]);
             let crawl = time.elapsed_secs_wrapped().fract() * 12.0;
             let stroke = Stroke::new(1.5, theme::ACCENT.gamma_multiply(0.75));
             painter.extend(Shape::dashed_line_with_offset(&line, stroke, &[4.0], &[8.0], crawl));
@@ -72,7 +74,7 @@ pub(super) fn paint_routes(
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     marks: Res<Marks>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
@@ -96,7 +98,7 @@ pub(super) fn paint(
         let fill = theme::team(&war.chart, fleet.team);
         if fleet.task == FleetTask::Holding {
             // An arrow would read as a fleet that is about to arrive.
-            painter.circle(pos(mark.at), 3.5, theme::INK, Stroke::new(1.6, outline));
+            painter.circle(pos(mark.at), 3.5, theme::DARK, Stroke::new(1.6, outline));
         } else {
             arrowhead(
                 &painter,

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use myriad_protocol::{FleetId, PlanetId, Source};
 
 use crate::stage::LEAST_PLANET_RADIUS;
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 
 /// Half of the least width of a planet's click target, in points.
 const PLANET_REACH: f32 = 20.0;
@@ -33,11 +33,15 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub(super) fn new(war: &War, lens: &Lens) -> Self {
+    pub(super) fn new(war: &ShownWar, viewport: &Viewport) -> Self {
         let planet = |id| {
-            let seen = lens.sight(war.place(id))?;
+            let seen = viewport.project(war.place(id))?;
             let radius = (war.chart.planet(id).radius * seen.scale).max(LEAST_PLANET_RADIUS);
-            lens.shows(seen.at, MARGIN + radius).then_some(PlanetMark { id, at: seen.at, radius })
+            viewport.shows(seen.at, MARGIN + radius).then_some(PlanetMark {
+                id,
+                at: seen.at,
+                radius,
+            })
         };
         let mut parked = vec![0u8; war.chart.planets.len()];
         let fleets = war.state.fleets.iter().filter_map(|(&id, fleet)| {
@@ -54,8 +58,9 @@ impl Marks {
             }
             let position = fleet.position(&war.chart, war.now);
             let course = (war.place(fleet.next) - war.place(fleet.from)).normalize_or_zero();
-            let (at, ahead) = (lens.sight(position)?.at, lens.sight(position + course)?.at);
-            lens.shows(at, MARGIN).then(|| FleetMark {
+            let (at, ahead) =
+                (viewport.project(position)?.at, viewport.project(position + course)?.at);
+            viewport.shows(at, MARGIN).then(|| FleetMark {
                 id,
                 at,
                 heading: (ahead - at).normalize_or(Vec2::X),
@@ -101,12 +106,12 @@ impl Marks {
     }
 }
 
-pub(super) fn locate(war: Res<War>, lens: Res<Lens>, mut marks: ResMut<Marks>) {
-    *marks = Marks::new(&war, &lens);
+pub(super) fn locate(war: Res<ShownWar>, viewport: Res<Viewport>, mut marks: ResMut<Marks>) {
+    *marks = Marks::new(&war, &viewport);
 }
 
 /// For bug reports about clicks that miss, and for tests that work the mouse.
-pub(super) fn log(war: Res<War>, marks: Res<Marks>) {
+pub(super) fn log(war: Res<ShownWar>, marks: Res<Marks>) {
     for PlanetMark { id, at, .. } in &marks.planets {
         let owner = war.state.owner(*id).map_or("Nobody".into(), |team| war.team_name(team));
         debug!("{owner}'s {} is at {:.0} {:.0}", war.name(*id), at.x, at.y);

@@ -5,12 +5,12 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, TextFormat};
 use myriad_protocol::{PlanetId, Seen};
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::theme;
 use crate::words::{brief, minutes};
 
 /// Whether a planet is remembered as anything but empty and unclaimed.
-pub(super) fn are_worth_telling(war: &War, planet: PlanetId) -> bool {
+pub(super) fn are_worth_telling(war: &ShownWar, planet: PlanetId) -> bool {
     match war.state.seen(planet) {
         Seen::Last { enemies, .. } => enemies.ships > 0 || war.state.owner(planet).is_some(),
         Seen::Now | Seen::Never => false,
@@ -18,7 +18,7 @@ pub(super) fn are_worth_telling(war: &War, planet: PlanetId) -> bool {
 }
 
 /// Adds "840? 1:20 ago" to a plate's figures. Only a `full` plate says that nothing is known.
-pub(super) fn add(job: &mut LayoutJob, war: &War, planet: PlanetId, full: bool) {
+pub(super) fn add(job: &mut LayoutJob, war: &ShownWar, planet: PlanetId, full: bool) {
     // Ships in the light may come first, and two numbers side by side would read as one.
     let joint = if job.is_empty() { "" } else { "· " };
     let mut write = |text: &str, size, color| {

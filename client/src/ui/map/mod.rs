@@ -17,16 +17,16 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::marks::Marks;
-use super::Sheet;
+use super::UiLayer;
 use super::insight::Overlays;
-use crate::state::Progress;
+use crate::state::WarChange;
 
 pub(super) use self::mouse::Mouse;
 
 pub(super) fn plugin(app: &mut App) {
     let pointer = (
         marks::locate,
-        marks::log.run_if(Progress::Reseated.happened()),
+        marks::log.run_if(WarChange::Reseated.happened()),
         mouse::follow,
         mouse::ping,
     );
@@ -48,6 +48,6 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Marks>()
         .init_resource::<Mouse>()
         .init_resource::<badges::Placed>()
-        .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(Sheet::Pointer))
-        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Sheet::Map));
+        .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(UiLayer::Pointer))
+        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(UiLayer::Map));
 }

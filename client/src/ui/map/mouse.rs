@@ -10,9 +10,9 @@ use super::gesture::{Gesture, Recogniser};
 use super::marks::Marks;
 use crate::camera::{BATTLE_DISTANCE, Rig};
 use crate::command::{Commander, Tool};
-use crate::link::Ask;
+use crate::link::SendRequest;
 use crate::settings::Action;
-use crate::state::{Lens, Selection, War, commands};
+use crate::state::{Selection, ShownWar, Viewport, commands};
 use crate::ui::Canvas;
 
 const RADIANS_PER_POINT: f32 = 0.006;
@@ -58,16 +58,16 @@ impl Mouse {
 }
 
 #[derive(SystemParam)]
-pub(super) struct Hand<'w> {
+pub(super) struct MapInput<'w> {
     mouse: ResMut<'w, Mouse>,
     marks: Res<'w, Marks>,
-    lens: Res<'w, Lens>,
+    viewport: Res<'w, Viewport>,
     rig: ResMut<'w, Rig>,
     commander: Commander<'w>,
-    requests: MessageWriter<'w, Ask>,
+    requests: MessageWriter<'w, SendRequest>,
 }
 
-pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
+pub(super) fn follow(canvas: Res<Canvas>, mut map: MapInput) {
     let on_map = |at: egui::Pos2| {
         let covered =
             canvas.layer_id_at(at).is_some_and(|layer| layer.order != egui::Order::Background);
@@ -77,58 +77,58 @@ pub(super) fn follow(canvas: Res<Canvas>, mut hand: Hand) {
         let mut gestures = Vec::new();
         match event {
             Event::PointerMoved(to) => {
-                hand.mouse.at = on_map(to);
-                gestures = hand.mouse.recogniser.travel(vec2(to.x, to.y));
+                map.mouse.at = on_map(to);
+                gestures = map.mouse.recogniser.travel(vec2(to.x, to.y));
             }
             Event::PointerButton { pos, button, pressed: true, .. } => {
                 if let Some(at) = on_map(pos) {
-                    hand.mouse.recogniser.press(button, at);
-                    hand.rig.grab();
+                    map.mouse.recogniser.press(button, at);
+                    map.rig.grab();
                 }
             }
             Event::PointerButton { pos, button, pressed: false, modifiers } => {
-                hand.mouse.modifiers = modifiers;
-                if hand.mouse.drag == Some(Drag::Order) && on_map(pos).is_none() {
-                    hand.mouse.cancel();
+                map.mouse.modifiers = modifiers;
+                if map.mouse.drag == Some(Drag::Order) && on_map(pos).is_none() {
+                    map.mouse.cancel();
                 }
-                gestures.extend(hand.mouse.recogniser.release(button, vec2(pos.x, pos.y)));
+                gestures.extend(map.mouse.recogniser.release(button, vec2(pos.x, pos.y)));
             }
             Event::MouseWheel { unit, delta, .. } => {
                 let notches =
                     delta.y / if unit == MouseWheelUnit::Point { POINTS_PER_NOTCH } else { 1.0 };
-                hand.zoom(ZOOM_PER_NOTCH.powf(notches));
+                map.zoom(ZOOM_PER_NOTCH.powf(notches));
             }
-            Event::Zoom(spread) => hand.zoom(spread.recip()),
-            Event::WindowFocused(false) => hand.mouse.recogniser.cancel(),
+            Event::Zoom(spread) => map.zoom(spread.recip()),
+            Event::WindowFocused(false) => map.mouse.recogniser.cancel(),
             _ => {}
         }
-        gestures.into_iter().for_each(|(button, gesture)| hand.make(button, gesture));
+        gestures.into_iter().for_each(|(button, gesture)| map.make(button, gesture));
     }
-    hand.mouse.at = canvas.pointer_hover_pos().and_then(on_map);
-    hand.mouse.modifiers = canvas.input(|input| input.modifiers);
-    let pointed_at = hand.mouse.at.and_then(|at| hand.marks.planet_at(at));
-    hand.mouse.just_ordered.take_if(|planet| Some(*planet) != pointed_at);
-    if !hand.mouse.recogniser.is_dragging() {
-        hand.mouse.drag = None;
+    map.mouse.at = canvas.pointer_hover_pos().and_then(on_map);
+    map.mouse.modifiers = canvas.input(|input| input.modifiers);
+    let pointed_at = map.mouse.at.and_then(|at| map.marks.planet_at(at));
+    map.mouse.just_ordered.take_if(|planet| Some(*planet) != pointed_at);
+    if !map.mouse.recogniser.is_dragging() {
+        map.mouse.drag = None;
     }
     if canvas.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
         && let Some(planet) = pointed_at
     {
-        hand.rig.look_at(hand.commander.war.place(planet), BATTLE_DISTANCE);
+        map.rig.look_at(map.commander.war.place(planet), BATTLE_DISTANCE);
     }
 }
 
 /// The key pings where the pointer is. From the button, the pointer is on a panel, so a click follows.
-pub(super) fn ping(mut actions: MessageReader<Action>, mut hand: Hand) {
+pub(super) fn ping(mut actions: MessageReader<Action>, mut map: MapInput) {
     for _ in actions.read().filter(|&&action| action == Action::Ping) {
-        match hand.mouse.at {
-            Some(at) => hand.ping(at),
-            None => hand.commander.tool.toggle(Tool::Ping),
+        match map.mouse.at {
+            Some(at) => map.ping(at),
+            None => map.commander.tool.toggle(Tool::Ping),
         }
     }
 }
 
-impl Hand<'_> {
+impl MapInput<'_> {
     fn make(&mut self, button: PointerButton, gesture: Gesture) {
         use PointerButton::{Primary, Secondary};
         let add = self.mouse.modifiers.shift;
@@ -205,8 +205,9 @@ impl Hand<'_> {
     }
 
     fn ping(&mut self, at: Vec2) {
-        let place = place_under(&self.commander.war, &self.marks, &self.lens, at);
-        self.requests.write(Ask(Request::PingMap(place.unwrap_or(self.rig.focus()).into())));
+        let place = place_under(&self.commander.war, &self.marks, &self.viewport, at);
+        self.requests
+            .write(SendRequest(Request::PingMap(place.unwrap_or(self.rig.focus()).into())));
         if *self.commander.tool == Tool::Ping {
             *self.commander.tool = Tool::None;
         }
@@ -214,12 +215,12 @@ impl Hand<'_> {
 }
 
 /// The planet under a point or else, at the depth of the nearest one, the space there.
-fn place_under(war: &War, marks: &Marks, lens: &Lens, at: Vec2) -> Option<Vec3> {
+fn place_under(war: &ShownWar, marks: &Marks, viewport: &Viewport, at: Vec2) -> Option<Vec3> {
     let nearest =
         marks.planets.iter().min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))?;
     Some(
         marks
             .planet_at(at)
-            .map_or_else(|| lens.beside(at, war.place(nearest.id)), |planet| war.place(planet)),
+            .map_or_else(|| viewport.beside(at, war.place(nearest.id)), |planet| war.place(planet)),
     )
 }

@@ -14,9 +14,9 @@ use super::badges::{BACKING, EMBLEM, Placed, shoulder};
 use super::marks::{Marks, PlanetMark};
 use super::memories;
 use super::mouse::Mouse;
-use crate::state::{Lens, Selection, War};
+use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::Canvas;
-use crate::ui::kit::{Room, pos, theme, write};
+use crate::ui::kit::{FreeSpace, pos, theme, write};
 use crate::words::brief;
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
@@ -49,9 +49,9 @@ impl Size {
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     marks: Res<Marks>,
-    lens: Res<Lens>,
+    viewport: Res<Viewport>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
     mut placed: ResMut<Placed>,
@@ -67,10 +67,10 @@ pub(super) fn paint(
     // Where planets are close, nobody could tell which of them a plate's emblem is meant for.
     let crowded = marks.planets.len() > MOST_PLATES;
     let owner = |mark: &PlanetMark| war.state.owner(mark.id);
-    let mut room = Room::new(vec2(lens.size.x, lens.size.y));
+    let mut room = FreeSpace::new(vec2(viewport.size.x, viewport.size.y));
     let badged = marks.planets.iter().filter(|mark| crowded && owner(mark).is_some());
     badged.for_each(|mark| room.take(shoulder(mark)));
-    let plates = arrange(&war, &marks.planets, &lens, &mut room, singled_out);
+    let plates = arrange(&war, &marks.planets, &viewport, &mut room, singled_out);
 
     let is_bare = |mark: &&PlanetMark| crowded || plates.iter().all(|plate| plate.0 != mark.id);
     let badges = marks.planets.iter().filter(is_bare);
@@ -83,10 +83,10 @@ pub(super) fn paint(
 
 /// Finds each plate a place where it covers nothing, the most important first.
 fn arrange(
-    war: &War,
+    war: &ShownWar,
     marks: &[PlanetMark],
-    lens: &Lens,
-    room: &mut Room,
+    viewport: &Viewport,
+    room: &mut FreeSpace,
     singled_out: impl Fn(PlanetId) -> bool,
 ) -> Vec<(PlanetId, Pos2, Size)> {
     room.take(Rect::everything_above(UNDER_THE_TOP_BAR));
@@ -96,12 +96,13 @@ fn arrange(
     let mut by_interest = marks.to_vec();
     by_interest.sort_by_cached_key(|mark| {
         // Only what seldom changes, or plates would keep jumping about.
-        let off_centre = mark.at.distance(lens.size * 0.5) as u32 / 100;
+        let off_centre = mark.at.distance(viewport.size * 0.5) as u32 / 100;
         (Reverse((singled_out(mark.id), war.owns(mark.id))), off_centre)
     });
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
-        let most = if forced { Size::Full } else { worth_saying(war, mark.id, lens, marks.len())? };
+        let most =
+            if forced { Size::Full } else { worth_saying(war, mark.id, viewport, marks.len())? };
         let least = if memories::are_worth_telling(war, mark.id) { 70.0 } else { 40.0 };
         let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(least);
         let sizes =
@@ -116,14 +117,19 @@ fn arrange(
 }
 
 /// A spectator came to see ships and has no order to weigh, so from afar is told less.
-fn worth_saying(war: &War, planet: PlanetId, lens: &Lens, planets_in_view: usize) -> Option<Size> {
+fn worth_saying(
+    war: &ShownWar,
+    planet: PlanetId,
+    viewport: &Viewport,
+    planets_in_view: usize,
+) -> Option<Size> {
     let forces = &war.state.forces[planet.index()];
     let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
     let quiet = forces.is_empty()
         && war.inbound(planet).next().is_none()
         && !memories::are_worth_telling(war, planet);
     match war.command() {
-        _ if lens.remoteness < ROOMY_FROM => Some(Size::Full),
+        _ if viewport.remoteness < ROOMY_FROM => Some(Size::Full),
         Some(_) if quiet => Some(Size::Name),
         Some(_) => Some(Size::Figures),
         None if planets_in_view > 2 * MOST_PLATES => None,
@@ -140,7 +146,7 @@ fn spots(mark: &PlanetMark, size: Vec2) -> [Rect; 4] {
         .map(|side| side.anchor_size(pos(mark.at) - side.to_sign() * (mark.radius + 4.0), size))
 }
 
-fn rings(painter: &Painter, war: &War, mark: &PlanetMark, selected: bool, hovered: bool) {
+fn rings(painter: &Painter, war: &ShownWar, mark: &PlanetMark, selected: bool, hovered: bool) {
     let centre = pos(mark.at);
     if let Some(capture) = war.state.planets[mark.id.index()].capture {
         let colour = theme::team_text(&war.chart, capture.by);
@@ -173,7 +179,7 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
 /// Gives the place that it has left for the owner's emblem.
 fn plate(
     painter: &Painter,
-    war: &War,
+    war: &ShownWar,
     planet: PlanetId,
     top: Pos2,
     size: Size,
@@ -239,7 +245,7 @@ fn plate(
 
 /// Friendly fighters, then hostile ones, each followed by those on their way. To a spectator,
 /// the owner is the friend.
-fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
+fn strengths(war: &ShownWar, planet: PlanetId) -> LayoutJob {
     let forces = &war.state.forces[planet.index()];
     let inbound: Vec<_> = war.inbound(planet).collect();
     let strongest = |side: &dyn Fn(TeamId) -> bool| {
@@ -278,7 +284,7 @@ fn strengths(war: &War, planet: PlanetId) -> LayoutJob {
     job
 }
 
-fn moon_pips(painter: &Painter, war: &War, planet: PlanetId, centre: Pos2) {
+fn moon_pips(painter: &Painter, war: &ShownWar, planet: PlanetId, centre: Pos2) {
     let moons = &war.state.moons[planet.index()];
     for (index, moon) in moons.iter().enumerate() {
         let colour = match moon.holds {
@@ -291,7 +297,7 @@ fn moon_pips(painter: &Painter, war: &War, planet: PlanetId, centre: Pos2) {
     }
 }
 
-fn stocks(painter: &Painter, war: &War, planet: PlanetId, top: Pos2) {
+fn stocks(painter: &Painter, war: &ShownWar, planet: PlanetId, top: Pos2) {
     for (index, (stock, colour)) in
         war.state.stocks[planet.index()].into_iter().zip(theme::RESOURCES).enumerate()
     {

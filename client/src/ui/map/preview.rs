@@ -10,14 +10,14 @@ use super::fleets::{arrowhead, on_screen};
 use super::marks::Marks;
 use super::mouse::{Drag, Mouse};
 use crate::command::Tool;
-use crate::state::{Lens, Selection, War};
+use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{caption, pos, theme};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    lens: Res<Lens>,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
     marks: Res<Marks>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
@@ -40,20 +40,26 @@ pub(super) fn paint(
             );
         }
         (Some(Drag::Order), None) => {
-            for start in on_screen(&lens, sources.iter().filter_map(|&source| place(&war, source)))
+            for start in
+                on_screen(&viewport, sources.iter().filter_map(|&source| place(&war, source)))
             {
                 arrow(&painter, &[start, pos(at)], 0.0, theme::MUTED);
             }
         }
         (Some(Drag::Order) | None, Some(target)) if !sources.is_empty() => {
             let plan = match *tool {
-                Tool::Rally => Plan::rally(&war, &selection, target),
-                _ => Plan::send(&war, &selection, target, mouse.timing(&selection)),
+                Tool::Rally => OrderPreview::rally(&war, &selection, target),
+                _ => OrderPreview::send(&war, &selection, target, mouse.timing(&selection)),
             };
             let radius =
                 marks.planets.iter().find(|mark| mark.id == target).map_or(0.0, |mark| mark.radius);
             for way in &plan.ways {
-                arrow(&painter, &on_screen(&lens, way.iter().copied()), radius + 12.0, plan.colour);
+                arrow(
+                    &painter,
+                    &on_screen(&viewport, way.iter().copied()),
+                    radius + 12.0,
+                    plan.colour,
+                );
             }
             let how = if mouse.drag.is_some() { "Let go" } else { "Right-click" };
             Area::new(Id::new("preview"))
@@ -75,15 +81,15 @@ pub(super) fn paint(
     }
 }
 
-struct Plan {
+struct OrderPreview {
     verb: &'static str,
     text: String,
     colour: Color32,
     ways: Vec<Vec<Vec3>>,
 }
 
-impl Plan {
-    fn send(war: &War, selection: &Selection, target: PlanetId, timing: Timing) -> Self {
+impl OrderPreview {
+    fn send(war: &ShownWar, selection: &Selection, target: PlanetId, timing: Timing) -> Self {
         let verb = match timing {
             Timing::Now => "send to",
             Timing::Queued => "queue",
@@ -121,7 +127,7 @@ impl Plan {
         }
     }
 
-    fn rally(war: &War, selection: &Selection, target: PlanetId) -> Self {
+    fn rally(war: &ShownWar, selection: &Selection, target: PlanetId) -> Self {
         let ways = selection
             .own_planets(war)
             .into_iter()
@@ -131,7 +137,7 @@ impl Plan {
     }
 }
 
-fn place(war: &War, source: Source) -> Option<Vec3> {
+fn place(war: &ShownWar, source: Source) -> Option<Vec3> {
     match source {
         Source::Planet(planet) => Some(war.place(planet)),
         Source::Fleet(id) => Some(war.state.fleets.get(&id)?.position(&war.chart, war.now)),

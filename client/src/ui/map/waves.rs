@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{pos, theme, write};
 use crate::words::brief;
@@ -18,17 +18,18 @@ const GAP: f32 = 16.0;
 /// A gate that is out of sight is pinned this far inside the window, clear of the bars.
 const INSET: Vec2 = vec2(30.0, 110.0);
 
-pub(super) fn paint(canvas: Res<Canvas>, war: Res<War>, lens: Res<Lens>) {
+pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewport>) {
     let Some((wave, team)) = war.state.next_wave.as_ref().zip(war.chart.outsider()) else { return };
     let (painter, colour) = (canvas.map_painter(), theme::team_text(&war.chart, team));
     let left = wave.arrives.since(war.now.tick).seconds() - war.now.fraction / 30.0;
     let nearness = (1.0 - left / FUSE).clamp(0.0, 1.0);
     for front in &wave.fronts {
-        let ends = lens.sight(front.gate.as_vec3()).zip(lens.sight(war.place(front.planet)));
+        let ends =
+            viewport.project(front.gate.as_vec3()).zip(viewport.project(war.place(front.planet)));
         let Some((gate, planet)) = ends else { continue };
-        let at = gate.at.min(lens.size - INSET).max(INSET);
+        let at = gate.at.min(viewport.size - INSET).max(INSET);
         let way = planet.at - at;
-        if lens.shows(planet.at, 0.0) {
+        if viewport.shows(planet.at, 0.0) {
             arrows(
                 &painter,
                 at,
@@ -40,7 +41,7 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<War>, lens: Res<Lens>) {
         painter.circle(
             pos(at),
             RADIUS,
-            theme::INK.gamma_multiply(0.9),
+            theme::DARK.gamma_multiply(0.9),
             Stroke::new(1.0, colour.gamma_multiply(0.45)),
         );
         let lit = (0..=40).map(|step| (nearness * step as f32 / 40.0 - 0.25) * TAU);

@@ -6,7 +6,7 @@ use myriad_protocol::Species;
 
 use super::marks::Marks;
 use super::mouse::Mouse;
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{pos, tag};
 use crate::words::counted;
@@ -18,15 +18,15 @@ const WORTH_SAYING: u16 = 10;
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     marks: Res<Marks>,
-    lens: Res<Lens>,
+    viewport: Res<Viewport>,
     mouse: Res<Mouse>,
 ) {
     let (painter, hovered) = (canvas.map_painter(), mouse.at.and_then(|at| marks.planet_at(at)));
     for mark in &marks.planets {
         let life = war.state.wildlife.zones[mark.id.index()];
-        let in_words = lens.remoteness < NEAR || hovered == Some(mark.id);
+        let in_words = viewport.remoteness < NEAR || hovered == Some(mark.id);
         let bloom = match life.bloom {
             percent @ 1.. if in_words => Some(format!("Spores +{percent}%")),
             percent @ WORTH_SAYING.. if war.command().is_some() => Some(format!("+{percent}%")),

@@ -9,7 +9,7 @@ use crate::camera::Rig;
 use crate::render::layers::globes::Globe;
 use crate::render::scene::Planet;
 use crate::render::{Look, Scene, Shape, Ship};
-use crate::state::{Phase, War};
+use crate::state::{FrameStep, ShownWar};
 
 const RADIUS: f32 = 15.0;
 const SHIPS: u32 = 700;
@@ -18,10 +18,10 @@ const COLOURS: [Vec3; 2] = [vec3(0.05, 0.42, 1.0), vec3(1.0, 0.30, 0.04)];
 
 pub(crate) fn plugin(app: &mut App) {
     let at_peace = (
-        set_up.run_if(resource_removed::<War>.and_then(not(resource_exists::<War>))),
-        keep_time.run_if(not(resource_exists::<War>)),
+        set_up.run_if(resource_removed::<ShownWar>.and_then(not(resource_exists::<ShownWar>))),
+        keep_time.run_if(not(resource_exists::<ShownWar>)),
     );
-    app.add_systems(Startup, set_up).add_systems(Update, at_peace.in_set(Phase::Stage));
+    app.add_systems(Startup, set_up).add_systems(Update, at_peace.in_set(FrameStep::Stage));
 }
 
 fn set_up(mut scene: ResMut<Scene>, mut rig: ResMut<Rig>) {

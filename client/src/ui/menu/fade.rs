@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Id, Mesh, pos2};
 
-use crate::link::Scenery;
-use crate::state::War;
+use crate::link::MenuWar;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 
 /// Seconds in which the war fades in, while its first ships arrive.
@@ -12,9 +12,9 @@ const FADE: f32 = 1.5;
 /// Across the window from the left, as far as each share of its width, the shade is this dark.
 const SHADE: [(f32, u8); 4] = [(0.0, 248), (0.3, 238), (0.43, 170), (0.6, 0)];
 
-pub(super) fn paint(canvas: Res<Canvas>, scenery: Res<Scenery>, war: Option<Res<War>>) {
+pub(super) fn paint(canvas: Res<Canvas>, menu_war: Res<MenuWar>, war: Option<Res<ShownWar>>) {
     let (painter, window) = (canvas.map_painter(), canvas.content_rect());
-    let is_drawn = scenery.is_expected() && war.is_none();
+    let is_drawn = menu_war.is_expected() && war.is_none();
     let curtain = canvas.animate_bool_with_time(
         Id::new("curtain"),
         is_drawn,

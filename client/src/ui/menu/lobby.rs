@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, ComboBox, Grid, Label, Margin, RichText, TextEdit,
 use myriad_protocol::control::{Lobby, Phase, Request};
 
 use super::{map_preview, seats};
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
 use crate::ui::kit::{caption, corner, from_the_right, heading, primary, secondary, theme};
@@ -37,7 +37,7 @@ pub(super) fn show(
                     if let Some(invite) = link.invite() {
                         from_the_right(ui, |ui| {
                             people::copy_invite(ui, invite);
-                            if link.reach.is_some() && ui.add(secondary("Network…")).clicked() {
+                            if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
                                 *dialog = Dialog::Network;
                             }
                             ui.label(
@@ -62,7 +62,7 @@ pub(super) fn show(
                         let request = ui.add_enabled_ui(link.is_leader(), |ui| {
                             match_settings(ui, lobby, &mut seed)
                         });
-                        chat.requests.write_batch(request.inner.map(Ask));
+                        chat.requests.write_batch(request.inner.map(SendRequest));
                     });
                     ui.add_space(14.0);
                     ui.vertical(|ui| company(ui, &link, lobby, body, &mut chat));
@@ -151,19 +151,19 @@ fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Reque
     request
 }
 
-fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWriter<Ask>) {
+fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWriter<SendRequest>) {
     let ready = link.me().is_some_and(|me| me.ready);
     let button = if ready { secondary("Not ready") } else { primary("Ready") };
     let is_up = link.outage.is_none();
     if is_up && link.team().is_some() && ui.add(button).clicked() {
-        requests.write(Ask(Request::Ready(!ready)));
+        requests.write(SendRequest(Request::Ready(!ready)));
     }
     if is_up
         && link.is_leader()
         && lobby.phase == Phase::Lobby
         && ui.add(secondary("Start now")).on_hover_text("Do not wait for the others").clicked()
     {
-        requests.write(Ask(Request::Start));
+        requests.write(SendRequest(Request::Start));
     }
     let waiting = link.members().filter(|member| member.team.is_some() && !member.ready).count();
     let status = match (link.outage, lobby.phase, lobby.deadline) {

@@ -7,7 +7,9 @@ use myriad_protocol::control::Invite;
 use myriad_server::save::{Listing, Saving};
 
 use super::nearby::Nearby;
-use crate::link::{Activity, Ending, Home, Plan, SavedMatch, Setback, Venue};
+use crate::link::{
+    Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,
+};
 use crate::settings::Settings;
 use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
@@ -28,18 +30,18 @@ type Remembered = Option<(u64, Dialog, Unfinished)>;
 
 /// What an entry of the menu leads to.
 enum Way {
-    Start(Plan),
+    Start(LaunchPlan),
     Open(Dialog),
     Quit,
 }
 
 impl Unfinished {
-    fn read(home: &Home) -> Self {
+    fn read(home: &LaunchContext) -> Self {
         let profile = home.profile.folder();
         Self {
             joined: home.profile.last_match(),
-            solo: Venue::Solo.saves(profile).unfinished_match(),
-            hosted: Venue::Hosted.saves(profile).unfinished_match(),
+            solo: SaveFolder::Solo.saves(profile).unfinished_match(),
+            hosted: SaveFolder::Hosted.saves(profile).unfinished_match(),
             // The list says why, if it cannot be read.
             has_others: !SavedMatch::list(profile).is_ok_and(|matches| matches.is_empty()),
         }
@@ -55,13 +57,13 @@ impl Unfinished {
         let mut entries = Vec::new();
         if let Some(invite) = &self.joined {
             let seat = format!("Your seat at {}", invite.address());
-            entries.push(("Rejoin", seat, Start(Plan::Join(invite.clone()))));
+            entries.push(("Rejoin", seat, Start(LaunchPlan::Join(invite.clone()))));
         }
         if let Some(save) = &self.solo {
-            entries.push(("Continue", yours(save), Start(Plan::Play(Saving::Resume))));
+            entries.push(("Continue", yours(save), Start(LaunchPlan::Play(Saving::Resume))));
         }
         if let Some(save) = &self.hosted {
-            entries.push(("Host again", yours(save), Start(Plan::Host(Saving::Resume))));
+            entries.push(("Host again", yours(save), Start(LaunchPlan::Host(Saving::Resume))));
         }
         let (play, survive) = match self.solo {
             Some(_) => {
@@ -74,11 +76,11 @@ impl Unfinished {
             None => "Choose the map and invite friends",
         };
         let others = [
-            ("Play", play, Start(Plan::Play(Saving::Fresh))),
-            ("Survive", survive, Start(Plan::Survive)),
+            ("Play", play, Start(LaunchPlan::Play(Saving::Fresh))),
+            ("Survive", survive, Start(LaunchPlan::Survive)),
             ("Join", "With an invite from a friend", Open(Dialog::Join)),
-            ("Host", host, Start(Plan::Host(Saving::Fresh))),
-            ("Watch", "A war between AIs", Start(Plan::WatchLocal)),
+            ("Host", host, Start(LaunchPlan::Host(Saving::Fresh))),
+            ("Watch", "A war between AIs", Start(LaunchPlan::WatchLocal)),
             ("Saved", "Matches that you have put aside", Open(Dialog::Saves)),
             ("Replays", "Your matches, once more", Open(Dialog::Replays)),
             ("Settings", "Name, sound, colours and keys", Open(Dialog::Settings)),
@@ -93,9 +95,9 @@ impl Unfinished {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<Home>,
+    home: Res<LaunchContext>,
     mut open: ResMut<Dialog>,
-    mut plans: MessageWriter<Plan>,
+    mut plans: MessageWriter<LaunchPlan>,
     mut exit: MessageWriter<AppExit>,
     mut remembered: Local<Remembered>,
 ) {
@@ -187,7 +189,7 @@ pub(super) fn ask_for_invite(
     canvas: Res<Canvas>,
     mut settings: ResMut<Settings>,
     mut open: ResMut<Dialog>,
-    mut plans: MessageWriter<Plan>,
+    mut plans: MessageWriter<LaunchPlan>,
     mut clipboard: ResMut<EguiClipboard>,
     mut nearby: ResMut<Nearby>,
     mut typed: Local<String>,
@@ -224,7 +226,11 @@ pub(super) fn ask_for_invite(
             let join = ui.add_enabled(invite.is_ok(), primary("Join")).clicked() || entered;
             let watch = ui.add_enabled(invite.is_ok(), secondary("Just watch")).clicked();
             if let Some(invite) = invite.ok().filter(|_| join || watch) {
-                plans.write(if watch { Plan::Watch(invite) } else { Plan::Join(invite) });
+                plans.write(if watch {
+                    LaunchPlan::Watch(invite)
+                } else {
+                    LaunchPlan::Join(invite)
+                });
                 *open = Dialog::None;
             }
             if ui.add(secondary("Cancel")).clicked() {
@@ -237,8 +243,8 @@ pub(super) fn ask_for_invite(
     }
 }
 
-pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>) {
-    let Some((heading, sentence)) = &setback.0 else { return };
+pub(super) fn explain_error(canvas: Res<Canvas>, mut menu_error: ResMut<MenuError>) {
+    let Some((heading, sentence)) = &menu_error.0 else { return };
     let mut read = canvas.input(|input| input.key_pressed(Key::Escape));
     // A click outside does not close it: that may be the second half of a double click.
     dialog(&canvas, heading, 460.0, |ui| {
@@ -247,11 +253,15 @@ pub(super) fn explain_setback(canvas: Res<Canvas>, mut setback: ResMut<Setback>)
         read |= ui.add(primary("OK")).clicked();
     });
     if read {
-        setback.0 = None;
+        menu_error.0 = None;
     }
 }
 
-pub(super) fn wait(canvas: Res<Canvas>, activity: Activity, mut endings: MessageWriter<Ending>) {
+pub(super) fn wait(
+    canvas: Res<Canvas>,
+    activity: Activity,
+    mut disconnects: MessageWriter<Disconnect>,
+) {
     let Some(reason) = activity.waiting_for() else { return };
     let inset = canvas.content_rect().width() * 0.07;
     corner("waiting", Align2::LEFT_CENTER, vec2(inset, 0.0)).show(&canvas, |ui| {
@@ -261,7 +271,7 @@ pub(super) fn wait(canvas: Res<Canvas>, activity: Activity, mut endings: Message
         });
         ui.add_space(12.0);
         if ui.add(secondary("Cancel")).clicked() {
-            endings.write(Ending::Left);
+            disconnects.write(Disconnect::Left);
         }
     });
 }

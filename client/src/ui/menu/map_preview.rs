@@ -12,7 +12,7 @@ const ROCK: Color32 = Color32::from_rgb(92, 80, 68);
 pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side: f32) {
     let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
     let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, 3, theme::INK);
+    painter.rect_filled(rect, 3, theme::DARK);
     let Some(chart) = chart else { return };
     let scale = (side * 0.5 - 18.0) / chart.radius.max(1.0);
     let place = |planet: PlanetId| {
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
     }
     for team in chart.seat_ids() {
         let home = place(chart.team(team).home);
-        painter.circle_filled(home, size * 2.2, theme::INK);
+        painter.circle_filled(home, size * 2.2, theme::DARK);
         paint_emblem(&painter, home, size * 2.0, chart, team);
         if own == Some(team) {
             painter.circle_stroke(home, size * 2.0 + 6.0, Stroke::new(1.2, Color32::WHITE));

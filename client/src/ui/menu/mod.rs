@@ -13,7 +13,7 @@ mod seats;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::Sheet;
+use super::UiLayer;
 use super::dialogs::Dialog;
 use crate::link::Activity;
 
@@ -32,11 +32,11 @@ pub(super) fn plugin(app: &mut App) {
             .chain()
             .run_if(resource_equals(Dialog::Saves)),
         saves::forget.run_if(not(resource_equals(Dialog::Saves))),
-        main_menu::explain_setback,
+        main_menu::explain_error,
         main_menu::wait,
         lobby::show.run_if(in_lobby),
     );
     app.add_plugins(backdrop::plugin)
         .init_resource::<nearby::Nearby>()
-        .add_systems(EguiPrimaryContextPass, screens.chain().in_set(Sheet::Front));
+        .add_systems(EguiPrimaryContextPass, screens.chain().in_set(UiLayer::Menu));
 }

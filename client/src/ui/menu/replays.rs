@@ -10,7 +10,9 @@ use bevy_egui::egui::{
 };
 use myriad_server::replay::Summary;
 
-use crate::link::{Entry, Home, Playback, Shelf, Showing, recorded_commanders};
+use crate::link::{
+    LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest, recorded_commanders,
+};
 use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
 use crate::ui::kit::{Fonts, caption, dialog, paint_emblem, row, secondary, theme, write};
@@ -24,16 +26,16 @@ const RIGHT_COLUMN: f32 = 170.0;
 /// Exists while the list is open, so that the folders are read anew each time.
 #[derive(Resource)]
 pub(super) struct List {
-    shelf: Shelf,
+    listed: ReplayList,
     typed: String,
     problem: Option<String>,
 }
 
-pub(super) fn read(home: Res<Home>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
-    let shelf = Shelf::read(home.profile.folder());
-    let summaries = shelf.0.iter().filter_map(|entry| entry.contents.as_ref().ok());
+pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
+    let listed = ReplayList::read(home.profile.folder());
+    let summaries = listed.0.iter().filter_map(|entry| entry.contents.as_ref().ok());
     summaries.flat_map(|it| &it.players).for_each(|player| fonts.need(player.name.as_str()));
-    commands.insert_resource(List { shelf, typed: String::new(), problem: None });
+    commands.insert_resource(List { listed, typed: String::new(), problem: None });
 }
 
 pub(super) fn forget(mut commands: Commands) {
@@ -42,30 +44,30 @@ pub(super) fn forget(mut commands: Commands) {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<Home>,
+    home: Res<LaunchContext>,
     mut list: ResMut<List>,
     mut open: ResMut<Dialog>,
-    mut showings: MessageWriter<Showing>,
+    mut requests: MessageWriter<ReplayRequest>,
 ) {
     let (mut close, mut chosen) = (canvas.input(|input| input.key_pressed(Key::Escape)), None);
-    let List { shelf, typed, problem } = &mut *list;
+    let List { listed, typed, problem } = &mut *list;
     let outside = dialog(&canvas, "Replays", 660.0, |ui| {
-        if shelf.0.is_empty() {
+        if listed.0.is_empty() {
             ui.label("None yet. Every match that you play, host or watch here leaves one.");
         }
-        let height = (shelf.0.len() as f32 * (ROW + 2.0))
+        let height = (listed.0.len() as f32 * (ROW + 2.0))
             .min((canvas.content_rect().height() - TRIM).min(460.0));
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            area.show_rows(ui, ROW, shelf.0.len(), |ui, rows| {
-                for entry in &shelf.0[rows] {
+            area.show_rows(ui, ROW, listed.0.len(), |ui, rows| {
+                for entry in &listed.0[rows] {
                     chosen = chosen.take().or(line(ui, entry).then(|| entry.file.clone()));
                 }
             });
         });
         ui.add_space(6.0);
-        let kept = home.profile.folder().join(Shelf::KEPT);
+        let kept = home.profile.folder().join(ReplayList::KEPT);
         ui.label(caption("Another file")).on_hover_text(format!(
             "Files in {} are listed too, and never deleted to make room",
             kept.display()
@@ -85,17 +87,17 @@ pub(super) fn show(
             ui.label(RichText::new(&*problem).size(13.0).color(theme::BAD));
         }
     });
-    if let Some(showing) = chosen.map(Showing::of) {
-        *problem = Playback::open(&showing).err().map(|error| error.to_string());
+    if let Some(request) = chosen.map(ReplayRequest::of) {
+        *problem = Playback::open(&request).err().map(|error| error.to_string());
         close |= problem.is_none();
-        showings.write_batch(problem.is_none().then_some(showing));
+        requests.write_batch(problem.is_none().then_some(request));
     }
     if close || outside {
         *open = Dialog::None;
     }
 }
 
-fn line(ui: &mut Ui, entry: &Entry) -> bool {
+fn line(ui: &mut Ui, entry: &ListedReplay) -> bool {
     let (rect, response) = row(ui, ROW, false);
     let (painter, rect) = (ui.painter(), rect.shrink2(vec2(2.0, 4.0)));
     let name = entry.file.file_name().unwrap_or_default().to_string_lossy();

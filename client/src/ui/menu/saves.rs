@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, Ui};
 use myriad_server::save::{Listing, SaveKind, Saving};
 
-use crate::link::{Home, Plan, SavedMatch, Venue};
+use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
 use crate::ui::Canvas;
 use crate::ui::dialogs::Dialog;
 use crate::ui::kit::{Fonts, dialog, secondary, theme};
@@ -30,7 +30,7 @@ enum Choice {
     Delete,
 }
 
-pub(super) fn read(home: Res<Home>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
+pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
     let profile = home.profile.folder();
     let (matches, problem) = match SavedMatch::list(profile) {
         Ok(matches) => (matches, None),
@@ -48,10 +48,10 @@ pub(super) fn forget(mut commands: Commands) {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<Home>,
+    home: Res<LaunchContext>,
     mut list: ResMut<List>,
     mut open: ResMut<Dialog>,
-    mut plans: MessageWriter<Plan>,
+    mut plans: MessageWriter<LaunchPlan>,
 ) {
     let (mut close, mut chosen) = (canvas.input(|input| input.key_pressed(Key::Escape)), None);
     let outside = dialog(&canvas, "Saved matches", 660.0, |ui| {
@@ -83,16 +83,16 @@ pub(super) fn show(
     }
 }
 
-fn plan(saved: &SavedMatch) -> Plan {
+fn plan(saved: &SavedMatch) -> LaunchPlan {
     let name = saved.listing.name.clone();
     let saving = if saved.is_latest { Saving::Resume } else { Saving::Load(name) };
     match saved.venue {
-        Venue::Solo => Plan::Play(saving),
-        Venue::Hosted => Plan::Host(saving),
+        SaveFolder::Solo => LaunchPlan::Play(saving),
+        SaveFolder::Hosted => LaunchPlan::Host(saving),
     }
 }
 
-fn confirm_deletion(canvas: &Canvas, home: &Home, list: &mut List) {
+fn confirm_deletion(canvas: &Canvas, home: &LaunchContext, list: &mut List) {
     let Some(index) = list.doomed else { return };
     let (saved, mut is_sure, mut keeps) = (&list.matches[index], false, false);
     let outside = dialog(canvas, "Delete", 420.0, |ui| {
@@ -130,7 +130,7 @@ fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
             if ui.add(secondary("Delete")).clicked() {
                 choice = Some(Choice::Delete);
             }
-            let label = if saved.venue == Venue::Solo { "Continue" } else { "Host again" };
+            let label = if saved.venue == SaveFolder::Solo { "Continue" } else { "Host again" };
             if saved.listing.is_unfinished() && ui.add(secondary(label)).clicked() {
                 choice = Some(Choice::GoOn);
             }
@@ -145,7 +145,8 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
         ui.add(
             Label::new(RichText::new(heading(listing)).size(15.0).color(Color32::WHITE)).truncate(),
         );
-        let mut details = vec![if *venue == Venue::Solo { "Solo" } else { "Hosted" }.to_owned()];
+        let mut details =
+            vec![if *venue == SaveFolder::Solo { "Solo" } else { "Hosted" }.to_owned()];
         details.extend(listing.saved_at.map(|seconds| {
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
             format!("saved {}", ago(now.saturating_sub(Duration::from_secs(seconds))))

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, Ui, 
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
 
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::ui::kit::{centred, emblem, from_the_right, theme};
 use crate::words::title;
 
@@ -17,7 +17,7 @@ pub(super) fn show(
     lobby: &Lobby,
     chart: &Chart,
     height: f32,
-    requests: &mut MessageWriter<Ask>,
+    requests: &mut MessageWriter<SendRequest>,
 ) {
     // The preview and the seats come in separate messages, so for a moment they may differ.
     let teams = lobby.seats.len().min(chart.teams.len());
@@ -30,7 +30,7 @@ pub(super) fn show(
         for team in rows.map(|row| TeamId(row as u8)) {
             let request = ui
                 .push_id(team.0, |ui| ui.horizontal(|ui| row(ui, link, lobby, chart, team)).inner);
-            requests.write_batch(request.inner.map(Ask));
+            requests.write_batch(request.inner.map(SendRequest));
         }
     });
 }

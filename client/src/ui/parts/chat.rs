@@ -9,10 +9,10 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui};
 use myriad_protocol::control::{Channel, Request, Text};
 
-use crate::link::{Ask, Link, News};
+use crate::link::{Announcement, Link, SendRequest};
 use crate::settings::Action;
 use crate::ui::kit::{COLUMN, Fonts, beside_command_bar, centred, panel, theme};
-use crate::ui::{Canvas, Sheet};
+use crate::ui::{Canvas, UiLayer};
 use crate::words;
 
 const LINES_KEPT: usize = 200;
@@ -34,7 +34,7 @@ pub(crate) struct Transcript {
 pub(crate) struct Chat<'w> {
     transcript: ResMut<'w, Transcript>,
     fonts: ResMut<'w, Fonts>,
-    pub(crate) requests: MessageWriter<'w, Ask>,
+    pub(crate) requests: MessageWriter<'w, SendRequest>,
 }
 
 pub(crate) fn plugin(app: &mut App) {
@@ -46,11 +46,16 @@ pub(crate) fn plugin(app: &mut App) {
         )
         .add_systems(
             EguiPrimaryContextPass,
-            show_in_match.run_if(resource_exists::<Link>).in_set(Sheet::Hud),
+            show_in_match.run_if(resource_exists::<Link>).in_set(UiLayer::Hud),
         );
 }
 
-fn record(mut news: MessageReader<News>, link: Res<Link>, time: Res<Time<Real>>, mut chat: Chat) {
+fn record(
+    mut news: MessageReader<Announcement>,
+    link: Res<Link>,
+    time: Res<Time<Real>>,
+    mut chat: Chat,
+) {
     for item in news.read() {
         let mut line = LayoutJob::default();
         let mut add = |text: &str, colour| {
@@ -61,7 +66,7 @@ fn record(mut news: MessageReader<News>, link: Res<Link>, time: Res<Time<Real>>,
             )
         };
         match item {
-            News::Chat(said) => {
+            Announcement::Chat(said) => {
                 let team = link.member(said.from).and_then(|member| member.team);
                 let seat =
                     link.chart().zip(team).filter(|(chart, team)| team.index() < chart.teams.len());
@@ -75,8 +80,8 @@ fn record(mut news: MessageReader<News>, link: Res<Link>, time: Res<Time<Real>>,
                 );
                 add(said.text.as_str(), Color32::WHITE);
             }
-            News::Notice(text) => add(text, theme::MUTED),
-            News::Ping(_) => continue,
+            Announcement::Notice(text) => add(text, theme::MUTED),
+            Announcement::Ping(_) => continue,
         }
         chat.fonts.need(&line.text);
         if chat.transcript.lines.len() == LINES_KEPT {
@@ -120,7 +125,7 @@ impl Chat<'_> {
         let (sent, dropped) = (pressed(Key::Enter), pressed(Key::Escape));
         if sent && !transcript.draft.trim().is_empty() {
             let channel = if transcript.allies_only { Channel::Allies } else { Channel::All };
-            self.requests.write(Ask(Request::Say(
+            self.requests.write(SendRequest(Request::Say(
                 channel,
                 Text::lossy(&std::mem::take(&mut transcript.draft)),
             )));

@@ -10,7 +10,7 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::control::{Applicant, Request, Wish};
 
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::ui::kit::{from_the_right, tag, theme};
 use crate::words::{for_display, title};
 
@@ -45,7 +45,7 @@ impl Cards<'_> {
         context: &Context,
         link: &Link,
         (top, width): (Pos2, f32),
-        requests: &mut MessageWriter<Ask>,
+        requests: &mut MessageWriter<SendRequest>,
     ) -> f32 {
         let applicants = if link.outage.is_some() { &[][..] } else { &link.rights().applicants };
         let asking = applicants.iter().filter_map(|&it| Some((Some(it), wording(link, it)?)));
@@ -66,7 +66,7 @@ impl Cards<'_> {
                     card(ui, link, applicant, text, is_armed)
                 })
             });
-            requests.write_batch(shown.inner.inner.map(Ask));
+            requests.write_batch(shown.inner.inner.map(SendRequest));
             guard.follow(shown.response.rect, now, pointer.latest_pos());
             self.guards.push(guard);
             at.y += guard.rect.height() + GAP;

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 use myriad_protocol::PlanetId;
 use myriad_protocol::history::{Event, EventKind, Word};
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
 use crate::words::minutes;
 
@@ -18,17 +18,22 @@ const ROW: f32 = 24.0;
 const GUTTER: f32 = 52.0;
 
 /// The events that this client has words for, the latest first.
-pub(crate) fn latest(war: &War) -> impl Iterator<Item = (&Event, Vec<Word>)> {
+pub(crate) fn latest(war: &ShownWar) -> impl Iterator<Item = (&Event, Vec<Word>)> {
     let events = war.history.events().iter().rev();
     events.filter_map(|event| Some((event, event.sentence(&war.chart)?)))
 }
 
 /// A sentence with each team in its colour.
-pub(crate) fn coloured(war: &War, words: &[Word], size: f32, ink: Color32) -> LayoutJob {
+pub(crate) fn coloured(
+    war: &ShownWar,
+    words: &[Word],
+    size: f32,
+    foreground: Color32,
+) -> LayoutJob {
     let mut job = LayoutJob::default();
     for word in words {
         let (text, colour) = match word {
-            Word::Text(text) => (text.clone(), ink),
+            Word::Text(text) => (text.clone(), foreground),
             Word::Team(team) => (war.team_name(*team), theme::team_text(&war.chart, *team)),
         };
         job.append(&text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
@@ -39,7 +44,7 @@ pub(crate) fn coloured(war: &War, words: &[Word], size: f32, ink: Color32) -> La
 /// One event, wrapped to the width. If it is clicked, gives the planet to go to.
 pub(crate) fn line(
     ui: &mut Ui,
-    war: &War,
+    war: &ShownWar,
     (event, words): (&Event, Vec<Word>),
     size: f32,
 ) -> Option<PlanetId> {
@@ -68,7 +73,7 @@ pub(crate) fn line(
     response.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(place)
 }
 
-pub(crate) fn page(ui: &mut Ui, war: &War, height: f32) -> Option<PlanetId> {
+pub(crate) fn page(ui: &mut Ui, war: &ShownWar, height: f32) -> Option<PlanetId> {
     let (mut events, mut clicked) = (Vec::from_iter(latest(war)), None);
     if events.is_empty() {
         ui.label(RichText::new("Nothing has happened yet.").color(theme::MUTED));

@@ -6,7 +6,7 @@ use bevy_egui::egui::{
 use myriad_protocol::history::{Graph, Sample};
 
 use super::plot::{NAMED_LINES, Plot};
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::{caption, theme, write};
 use crate::words::{grouped, minutes, title};
 
@@ -16,7 +16,7 @@ const LEGEND: f32 = 22.0;
 const MOST_IN_A_ROW: usize = 8;
 
 /// The first graph is as wide as the page, and the others share the row under it.
-pub(crate) fn page(ui: &mut Ui, war: &War, height: f32) {
+pub(crate) fn page(ui: &mut Ui, war: &ShownWar, height: f32) {
     let Some((first, others)) = war.history.graphs().split_first() else {
         ui.label(RichText::new("No graphs have arrived yet.").color(theme::MUTED));
         return;
@@ -27,7 +27,7 @@ pub(crate) fn page(ui: &mut Ui, war: &War, height: f32) {
     row(ui, war, others, height);
 }
 
-pub(crate) fn row(ui: &mut Ui, war: &War, graphs: &[Graph], height: f32) {
+pub(crate) fn row(ui: &mut Ui, war: &ShownWar, graphs: &[Graph], height: f32) {
     let graphs = &graphs[..graphs.len().min(MOST_IN_A_ROW)];
     let width = (ui.available_width() + GAP) / graphs.len().max(1) as f32 - GAP;
     ui.horizontal(|ui| {
@@ -37,10 +37,10 @@ pub(crate) fn row(ui: &mut Ui, war: &War, graphs: &[Graph], height: f32) {
 }
 
 /// The first graph, without axes.
-pub(crate) fn thumbnail(ui: &mut Ui, war: &War, height: f32) -> Response {
+pub(crate) fn thumbnail(ui: &mut Ui, war: &ShownWar, height: f32) -> Response {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-    ui.painter().rect_filled(rect, 2, if response.hovered() { theme::RAISED } else { theme::INK });
+    ui.painter().rect_filled(rect, 2, if response.hovered() { theme::RAISED } else { theme::DARK });
     if let Some(graph) = war.history.graphs().first() {
         let inner = Rect::from_min_max(rect.min + vec2(3.0, 16.0), rect.max - vec2(15.0, 3.0));
         let name = format!("{} over time", graph.name).to_uppercase();
@@ -50,7 +50,7 @@ pub(crate) fn thumbnail(ui: &mut Ui, war: &War, height: f32) -> Response {
     response
 }
 
-fn legend(ui: &mut Ui, war: &War, graph: &Graph) {
+fn legend(ui: &mut Ui, war: &ShownWar, graph: &Graph) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), LEGEND), Sense::hover());
     let (painter, mut at) = (ui.painter_at(rect), rect.left_center() + vec2(8.0, 0.0));
     let lines = Plot::new(war, &graph.name, rect).lines;
@@ -71,10 +71,10 @@ fn legend(ui: &mut Ui, war: &War, graph: &Graph) {
     }
 }
 
-fn card(ui: &mut Ui, war: &War, graph: &Graph, size: Vec2) {
+fn card(ui: &mut Ui, war: &ShownWar, graph: &Graph, size: Vec2) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     let painter = ui.painter_at(rect);
-    painter.rect_filled(rect, 3, theme::INK);
+    painter.rect_filled(rect, 3, theme::DARK);
     let corner = rect.left_top() + vec2(10.0, 22.0);
     let name =
         write(&painter, corner, Align2::LEFT_BOTTOM, title(&graph.name), 14.5, Color32::WHITE);
@@ -104,7 +104,7 @@ fn card(ui: &mut Ui, war: &War, graph: &Graph, size: Vec2) {
     }
 }
 
-fn readout(ui: &mut Ui, war: &War, plot: &Plot, sample: &Sample) {
+fn readout(ui: &mut Ui, war: &ShownWar, plot: &Plot, sample: &Sample) {
     let mut lines: Vec<_> = plot.lines.iter().take(NAMED_LINES).collect();
     lines.sort_by_key(|line| std::cmp::Reverse(sample.values[line.place]));
     ui.spacing_mut().interact_size.y = 15.0;

@@ -4,14 +4,19 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
 use myriad_protocol::control::{Member, Presence, Request};
 
-use crate::link::{Ask, Link};
+use crate::link::{Link, SendRequest};
 use crate::ui::kit::{caption, emblem, from_the_right, secondary, theme};
 use crate::words::for_display;
 
 const ROW_HEIGHT: f32 = 24.0;
 
 /// Players, then spectators, with their pings. A host or a moderator can kick and ban from here.
-pub(crate) fn list(ui: &mut Ui, link: &Link, height: f32, requests: &mut MessageWriter<Ask>) {
+pub(crate) fn list(
+    ui: &mut Ui,
+    link: &Link,
+    height: f32,
+    requests: &mut MessageWriter<SendRequest>,
+) {
     let mut members: Vec<&Member> = link.members().collect();
     members.sort_by_key(|member| (member.team.is_none(), member.team));
     ScrollArea::vertical()
@@ -25,7 +30,7 @@ pub(crate) fn list(ui: &mut Ui, link: &Link, height: f32, requests: &mut Message
         });
 }
 
-fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<Ask>) {
+fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<SendRequest>) {
     match link.chart().zip(member.team) {
         Some((chart, team)) if team.index() < chart.teams.len() => emblem(ui, chart, team),
         _ => ui.add_space(20.0),
@@ -39,7 +44,7 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<A
                 .on_hover_text("Remove them, and refuse their key from now on")
                 .clicked()
             {
-                requests.write(Ask(Request::Ban(member.id)));
+                requests.write(SendRequest(Request::Ban(member.id)));
             }
             if ui
                 .small_button("Kick")
@@ -48,7 +53,7 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<A
                 )
                 .clicked()
             {
-                requests.write(Ask(Request::Kick(member.id)));
+                requests.write(SendRequest(Request::Kick(member.id)));
             }
         }
         let trips = link.status().map_or(&[][..], |status| &status.round_trips);

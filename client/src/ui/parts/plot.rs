@@ -7,7 +7,7 @@ use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke,
 use myriad_protocol::history::{Sample, Series};
 use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
-use crate::state::War;
+use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
 use crate::words::{brief, grouped, minutes, title};
 
@@ -26,21 +26,21 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(super) fn name(self, war: &War) -> String {
+    pub(super) fn name(self, war: &ShownWar) -> String {
         match self.series {
             Series::Team(team) => war.team_name(*team),
             Series::Named { name, .. } => title(name),
         }
     }
 
-    pub(super) fn colour(self, war: &War) -> Color32 {
+    pub(super) fn colour(self, war: &ShownWar) -> Color32 {
         match *self.series {
             Series::Team(team) => theme::team(&war.chart, team),
             Series::Named { colour: [r, g, b], .. } => Color32::from_rgb(r, g, b),
         }
     }
 
-    pub(super) fn paint_mark(self, painter: &Painter, at: Pos2, radius: f32, war: &War) {
+    pub(super) fn paint_mark(self, painter: &Painter, at: Pos2, radius: f32, war: &ShownWar) {
         match self.series.team() {
             Some(team) => paint_emblem(painter, at, radius, &war.chart, team),
             None => _ = painter.circle_filled(at, radius * 0.8, self.colour(war)),
@@ -49,7 +49,7 @@ impl Line<'_> {
 }
 
 pub(super) struct Plot<'a> {
-    war: &'a War,
+    war: &'a ShownWar,
     /// The viewer's own team first, then the highest at present.
     pub(super) lines: Vec<Line<'a>>,
     is_stacked: bool,
@@ -60,7 +60,7 @@ pub(super) struct Plot<'a> {
 }
 
 impl<'a> Plot<'a> {
-    pub(super) fn new(war: &'a War, graph: &str, rect: Rect) -> Self {
+    pub(super) fn new(war: &'a ShownWar, graph: &str, rect: Rect) -> Self {
         let (samples, is_stacked) = (war.history.samples(), graph == STACKED);
         let mut lines: Vec<_> =
             war.history.lines(graph).map(|(place, series)| Line { place, series }).collect();
@@ -171,8 +171,8 @@ impl<'a> Plot<'a> {
 fn paint_band(painter: &Painter, above: &[Pos2], below: &[Pos2], edge: Stroke) {
     let mut mesh = Mesh::default();
     for (&top, &bottom) in above.iter().zip(below) {
-        mesh.colored_vertex(top, theme::INK.lerp_to_gamma(edge.color, 0.55));
-        mesh.colored_vertex(bottom, theme::INK.lerp_to_gamma(edge.color, 0.24));
+        mesh.colored_vertex(top, theme::DARK.lerp_to_gamma(edge.color, 0.55));
+        mesh.colored_vertex(bottom, theme::DARK.lerp_to_gamma(edge.color, 0.24));
     }
     for corner in 2..mesh.vertices.len() as u32 {
         mesh.add_triangle(corner - 2, corner - 1, corner);

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use myriad_protocol::TeamId;
 
-use crate::link::Feed;
-use crate::state::War;
+use crate::link::MatchSource;
+use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
 use crate::words::grouped;
 
@@ -54,7 +54,7 @@ impl Figure {
     }
 }
 
-fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
+fn figures(war: &ShownWar, team: TeamId) -> [Figure; COLUMNS.len()] {
     use Figure::{Count, Resources, Sighted, Unknown};
     let score = &war.state.scores[team.index()];
     if war.state.is_withheld() {
@@ -79,13 +79,13 @@ fn figures(war: &War, team: TeamId) -> [Figure; COLUMNS.len()] {
 }
 
 /// The first two columns, for the scoreboard.
-pub(crate) fn planets_and_ships(war: &War, team: TeamId) -> [String; 2] {
+pub(crate) fn planets_and_ships(war: &ShownWar, team: TeamId) -> [String; 2] {
     let [planets, ships, ..] = figures(war, team);
     [planets.text(), ships.text()]
 }
 
 /// Winners first, then by planets. Level teams keep their order, so that rows seldom move.
-pub(crate) fn ranking(war: &War) -> Vec<TeamId> {
+pub(crate) fn ranking(war: &ShownWar) -> Vec<TeamId> {
     let winners = war.state.standing.outcome.as_ref().map_or(&[][..], |outcome| &outcome.winners);
     let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
     teams.sort_by_key(|team| {
@@ -96,7 +96,7 @@ pub(crate) fn ranking(war: &War) -> Vec<TeamId> {
 }
 
 /// It takes up to `height`, and scrolls beyond that. A click on a heading sorts by that column.
-pub(crate) fn table(ui: &mut Ui, war: &War, feed: &Feed, height: f32) {
+pub(crate) fn table(ui: &mut Ui, war: &ShownWar, source: &MatchSource, height: f32) {
     let sorted_by = headings(ui);
     let mut teams: Vec<_> =
         (1..).zip(ranking(war)).map(|(rank, team)| (rank, team, figures(war, team))).collect();
@@ -119,7 +119,7 @@ pub(crate) fn table(ui: &mut Ui, war: &War, feed: &Feed, height: f32) {
                 if index % 2 == 0 {
                     ui.painter().rect_filled(rect, 2, ui.visuals().faint_bg_color);
                 }
-                name(ui.painter(), rect, war, feed, rank, team);
+                name(ui.painter(), rect, war, source, rank, team);
                 for (column, figure) in figures.into_iter().enumerate() {
                     let colour = theme::team(&war.chart, team);
                     paint_figure(ui.painter(), cell(rect, column), figure, most[column], colour);
@@ -160,7 +160,14 @@ fn headings(ui: &mut Ui) -> usize {
     sorted_by
 }
 
-fn name(painter: &Painter, row: Rect, war: &War, feed: &Feed, rank: u32, team: TeamId) {
+fn name(
+    painter: &Painter,
+    row: Rect,
+    war: &ShownWar,
+    source: &MatchSource,
+    rank: u32,
+    team: TeamId,
+) {
     let painter = &painter.with_clip_rect(row.with_max_x(cell(row, 0).left()));
     let is_out = war.state.teams[team.index()].defeated;
     let colour = if is_out { theme::MUTED } else { theme::team_text(&war.chart, team) };
@@ -168,17 +175,17 @@ fn name(painter: &Painter, row: Rect, war: &War, feed: &Feed, rank: u32, team: T
     write(painter, at(22.0, 0.0), Align2::RIGHT_CENTER, rank, 11.0, theme::MUTED);
     paint_emblem(painter, at(38.0, 0.0), 6.0, &war.chart, team);
     write(painter, at(52.0, -6.0), Align2::LEFT_CENTER, war.team_name(team), 14.5, colour);
-    let crew = crew(war, feed, team);
+    let crew = crew(war, source, team);
     write(painter, at(52.0, 8.0), Align2::LEFT_CENTER, crew, 10.5, theme::MUTED);
 }
 
 /// Who plays a team, and what it is to the viewer.
-pub(crate) fn crew(war: &War, feed: &Feed, team: TeamId) -> String {
+pub(crate) fn crew(war: &ShownWar, source: &MatchSource, team: TeamId) -> String {
     use myriad_protocol::control::Presence;
     if !war.chart.has_seat(team) {
         return "From the rim".into();
     }
-    let members = feed.link.iter().flat_map(|link| link.members());
+    let members = source.link.iter().flat_map(|link| link.members());
     let mut players = members.filter(|member| member.team == Some(team)).peekable();
     let is_unattended =
         players.peek().is_some() && players.all(|member| member.presence != Presence::Here);
@@ -189,7 +196,7 @@ pub(crate) fn crew(war: &War, feed: &Feed, team: TeamId) -> String {
         Some(own) if war.chart.allied(own, team) => "ally",
         _ => "",
     };
-    let commanders = feed.commanders(team);
+    let commanders = source.commanders(team);
     let parts = [&commanders, note].into_iter().filter(|part| !part.is_empty());
     parts.collect::<Vec<_>>().join(" · ")
 }
@@ -197,13 +204,13 @@ pub(crate) fn crew(war: &War, feed: &Feed, team: TeamId) -> String {
 /// The number, over a bar that compares it with the column's largest.
 fn paint_figure(painter: &Painter, cell: Rect, figure: Figure, most: u32, colour: Color32) {
     let total = figure.total();
-    let ink = match total {
+    let foreground = match total {
         0 => theme::MUTED,
         _ if total == most => Color32::WHITE,
         _ => theme::TEXT.gamma_multiply(0.85),
     };
     let at = pos2(cell.right(), cell.center().y - 4.0);
-    write(painter, at, Align2::RIGHT_CENTER, figure.text(), 13.5, ink);
+    write(painter, at, Align2::RIGHT_CENTER, figure.text(), 13.5, foreground);
 
     let parts = match figure {
         Figure::Unknown => return,

@@ -6,11 +6,11 @@ use myriad_protocol::history::Word;
 use myriad_protocol::{Fleet, PlanetId, Side, TeamId};
 
 use super::Panels;
-use crate::camera::{Operator, Quarry, Subject};
-use crate::link::Feed;
+use crate::camera::{ActiveMode, FollowTarget, Subject};
+use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::stage::Fate;
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, theme, write};
 use crate::ui::parts::events::coloured;
@@ -36,7 +36,7 @@ impl Caption {
     }
 
     /// Who is winning, and whether their fleet bears that out.
-    fn of_galaxy(war: &War) -> Self {
+    fn of_galaxy(war: &ShownWar) -> Self {
         if war.state.fog.is_some() {
             let headline = format!("{} in sight", counted(war.ships(), "ship"));
             return Self::new(headline, [text("The fog hides who leads")]);
@@ -59,7 +59,7 @@ impl Caption {
         Self::new(format!("A war of {}", counted(war.ships(), "ship")), story)
     }
 
-    fn of_planet(war: &War, planet: PlanetId) -> Self {
+    fn of_planet(war: &ShownWar, planet: PlanetId) -> Self {
         let (name, state) = (war.name(planet), war.state.planets[planet.index()]);
         let sides = war.state.battle(&war.chart, planet);
         let attacker = sides.into_iter().flatten().map(|side| side.team);
@@ -94,7 +94,7 @@ impl Caption {
         Self { sides, ..Self::new(headline, story) }
     }
 
-    fn of_fleet(war: &War, fleet: &Fleet) -> Self {
+    fn of_fleet(war: &ShownWar, fleet: &Fleet) -> Self {
         if let Some(planet) = fleet.stopped_at() {
             return Self::of_planet(war, planet);
         }
@@ -104,14 +104,14 @@ impl Caption {
         Self::new(format!("Fleet {}", fleet.name()), [Word::Team(fleet.team), text(story)])
     }
 
-    fn of_ship(war: &War, quarry: &Quarry) -> Self {
-        let near = war.name(war.nearest_planet(quarry.position));
-        let story = match quarry.fate {
+    fn of_ship(war: &ShownWar, target: &FollowTarget) -> Self {
+        let near = war.name(war.nearest_planet(target.position));
+        let story = match target.fate {
             Fate::Died => format!(" has lost it near {near}"),
             Fate::Flying | Fate::Left => format!(" is flying it near {near}"),
         };
-        let kind = title(&war.chart.ship_type(quarry.ship.kind).name);
-        Self::new(kind, [Word::Team(quarry.ship.team), text(story)])
+        let kind = title(&war.chart.ship_type(target.ship.kind).name);
+        Self::new(kind, [Word::Team(target.ship.team), text(story)])
     }
 
     fn of_flight(settings: &Settings) -> Self {
@@ -123,15 +123,15 @@ impl Caption {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    (war, operator, lens): (Res<War>, Res<Operator>, Res<Lens>),
+    (war, active, viewport): (Res<ShownWar>, Res<ActiveMode>, Res<Viewport>),
     (settings, panels): (Res<Settings>, Res<Panels>),
-    feed: Feed,
+    source: MatchSource,
 ) {
-    let (shown, presence) = match &*operator {
+    let (shown, presence) = match &*active {
         _ if panels.report.is_some() || war.state.standing.outcome.is_some() => return,
         _ if war.state.is_withheld() => return,
-        Operator::Map | Operator::Follow(None) => return,
-        Operator::Director(shot) => match shot.subject() {
+        ActiveMode::Map | ActiveMode::Follow(None) => return,
+        ActiveMode::Director(shot) => match shot.subject() {
             Subject::Galaxy => (Caption::of_galaxy(&war), shot.presence()),
             Subject::Planet(planet) => (Caption::of_planet(&war, planet), shot.presence()),
             Subject::Fleet(id) => match war.state.fleets.get(&id) {
@@ -139,14 +139,14 @@ pub(super) fn show(
                 None => return,
             },
         },
-        Operator::Orbit(planet) => (Caption::of_planet(&war, *planet), 1.0),
-        Operator::Follow(Some(quarry)) => {
-            bracket(&canvas, &war, &lens, quarry);
-            (Caption::of_ship(&war, quarry), 1.0)
+        ActiveMode::Orbit(planet) => (Caption::of_planet(&war, *planet), 1.0),
+        ActiveMode::Follow(Some(target)) => {
+            bracket(&canvas, &war, &viewport, target);
+            (Caption::of_ship(&war, target), 1.0)
         }
-        Operator::Free => (Caption::of_flight(&settings), 1.0),
+        ActiveMode::Free => (Caption::of_flight(&settings), 1.0),
     };
-    let has_bar = war.command().is_some() || feed.playback.is_some();
+    let has_bar = war.command().is_some() || source.playback.is_some();
     let lift = EDGE + if has_bar { BAR_HEIGHT + EDGE } else { 0.0 };
     let area = corner("caption", Align2::CENTER_BOTTOM, vec2(0.0, lift)).interactable(false);
     area.show(&canvas, |ui| {
@@ -169,11 +169,11 @@ pub(super) fn show(
 }
 
 /// Picks the followed ship out of the crowd.
-fn bracket(canvas: &Canvas, war: &War, lens: &Lens, quarry: &Quarry) {
-    let Some(seen) = lens.sight(quarry.position).filter(|_| quarry.fate != Fate::Died) else {
+fn bracket(canvas: &Canvas, war: &ShownWar, viewport: &Viewport, target: &FollowTarget) {
+    let Some(seen) = viewport.project(target.position).filter(|_| target.fate != Fate::Died) else {
         return;
     };
-    let reach = war.chart.ship_type(quarry.ship.kind).length * seen.scale * 0.55 + 14.0;
+    let reach = war.chart.ship_type(target.ship.kind).length * seen.scale * 0.55 + 14.0;
     for way in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
         let corner = pos(seen.at) + way * reach;
         let arms = vec![corner - vec2(way.x, 0.0) * 14.0, corner, corner - vec2(0.0, way.y) * 14.0];
@@ -182,7 +182,7 @@ fn bracket(canvas: &Canvas, war: &War, lens: &Lens, quarry: &Quarry) {
 }
 
 /// The two sides' fighters, either end of a bar that their strengths share.
-fn tug_of_war(ui: &mut Ui, war: &War, mut sides: [Side; 2]) {
+fn tug_of_war(ui: &mut Ui, war: &ShownWar, mut sides: [Side; 2]) {
     // By team rather than by strength, so that the sides do not change places in an even fight.
     sides.sort_by_key(|side| side.team);
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 18.0), Sense::hover());
@@ -214,7 +214,7 @@ mod tests {
     use super::*;
     use crate::state::war::fixture::*;
 
-    fn reads(war: &War) -> String {
+    fn reads(war: &ShownWar) -> String {
         let caption = Caption::of_planet(war, MIRA);
         format!("{}: {}", caption.headline, coloured(war, &caption.story, 1.0, theme::TEXT).text)
     }

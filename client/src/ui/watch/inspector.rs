@@ -8,7 +8,7 @@ use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
 use super::Panels;
 use crate::settings::Action;
-use crate::state::{Selection, War};
+use crate::state::{Selection, ShownWar};
 use crate::ui::Canvas;
 use crate::ui::hud::TOP;
 use crate::ui::kit::{
@@ -22,7 +22,7 @@ const MOST_FORCES: usize = 4;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    (war, panels, selection): (Res<War>, Res<Panels>, Res<Selection>),
+    (war, panels, selection): (Res<ShownWar>, Res<Panels>, Res<Selection>),
     mut buttons: Buttons,
 ) {
     let Some(planet) = panels.inspected(&war, &selection) else { return };
@@ -50,26 +50,32 @@ pub(super) fn show(
 struct Line {
     team: Option<TeamId>,
     label: String,
-    ink: Color32,
+    foreground: Color32,
     figure: String,
     bar: Option<(f32, Color32)>,
 }
 
 impl Line {
-    fn plain(label: impl ToString, ink: Color32, figure: impl ToString) -> Self {
-        Self { team: None, label: label.to_string(), ink, figure: figure.to_string(), bar: None }
+    fn plain(label: impl ToString, foreground: Color32, figure: impl ToString) -> Self {
+        Self {
+            team: None,
+            label: label.to_string(),
+            foreground,
+            figure: figure.to_string(),
+            bar: None,
+        }
     }
 
-    fn of(war: &War, team: TeamId, doing: &str, figure: impl ToString) -> Self {
-        let (label, ink) = (war.team_name(team) + doing, theme::team_text(&war.chart, team));
-        Self { team: Some(team), ..Self::plain(label, ink, figure) }
+    fn of(war: &ShownWar, team: TeamId, doing: &str, figure: impl ToString) -> Self {
+        let (label, foreground) = (war.team_name(team) + doing, theme::team_text(&war.chart, team));
+        Self { team: Some(team), ..Self::plain(label, foreground, figure) }
     }
 
     fn with_bar(self, filled: f32, colour: Color32) -> Self {
         Self { bar: Some((filled.clamp(0.0, 1.0), colour)), ..self }
     }
 
-    fn show(self, ui: &mut Ui, war: &War) {
+    fn show(self, ui: &mut Ui, war: &ShownWar) {
         let height = if self.bar.is_some() { 22.0 } else { 17.0 };
         let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let (painter, mut at) = (ui.painter(), rect.left_top() + vec2(0.0, 8.0));
@@ -79,7 +85,7 @@ impl Line {
             paint_emblem(painter, at + vec2(5.0, 0.0), 4.5, &war.chart, team);
             at.x += 15.0;
         }
-        write(painter, at, Align2::LEFT_CENTER, self.label, 13.0, self.ink);
+        write(painter, at, Align2::LEFT_CENTER, self.label, 13.0, self.foreground);
         if let Some((filled, colour)) = self.bar {
             let track = Rect::from_min_size(rect.min + vec2(0.0, 17.0), vec2(rect.width(), 2.5));
             painter.rect_filled(track, 0, theme::RAISED);
@@ -95,11 +101,11 @@ fn section(ui: &mut Ui, name: &str) {
 }
 
 /// Follows whatever may have changed since the planet was seen.
-fn doubt(war: &War, planet: PlanetId) -> &'static str {
+fn doubt(war: &ShownWar, planet: PlanetId) -> &'static str {
     if war.state.sees(planet) { "" } else { "?" }
 }
 
-fn ownership(ui: &mut Ui, war: &War, planet: PlanetId) {
+fn ownership(ui: &mut Ui, war: &ShownWar, planet: PlanetId) {
     let state = war.state.planets[planet.index()];
     let role = match state.role {
         PlanetRole::Auto => String::new(),
@@ -131,7 +137,7 @@ fn ownership(ui: &mut Ui, war: &War, planet: PlanetId) {
     }
 }
 
-fn forces(ui: &mut Ui, war: &War, planet: PlanetId) {
+fn forces(ui: &mut Ui, war: &ShownWar, planet: PlanetId) {
     let mut forces = war.state.forces[planet.index()].clone();
     forces.retain(|force| force.ships() > 0);
     forces.sort_by_key(|force| Reverse(force.fighters.strength));
@@ -172,7 +178,7 @@ fn forces(ui: &mut Ui, war: &War, planet: PlanetId) {
     }
 }
 
-fn resources(ui: &mut Ui, war: &War, planet: PlanetId) {
+fn resources(ui: &mut Ui, war: &ShownWar, planet: PlanetId) {
     section(ui, "Stocks and yield");
     let is_known = war.state.knows_stocks(&war.chart, planet);
     let figures = war.state.stocks[planet.index()].into_iter().zip(war.chart.planet(planet).income);
@@ -191,7 +197,7 @@ fn resources(ui: &mut Ui, war: &War, planet: PlanetId) {
     }
 }
 
-fn moons(ui: &mut Ui, war: &War, planet: PlanetId) {
+fn moons(ui: &mut Ui, war: &ShownWar, planet: PlanetId) {
     let moons = &war.state.moons[planet.index()];
     section(ui, &counted(moons.len() as u32, "moon"));
     if war.state.seen(planet) == Seen::Never {

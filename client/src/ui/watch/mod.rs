@@ -1,4 +1,4 @@
-//! The panels that say how the war is going. They read only the `War`, so they serve replays too.
+//! The panels that say how the war is going. They read only the `ShownWar`, so they serve replays too.
 
 mod caption;
 mod inspector;
@@ -9,10 +9,10 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use myriad_protocol::{PlanetId, Source};
 
-use super::Sheet;
+use super::UiLayer;
 use crate::camera::Rig;
 use crate::settings::{Action, Settings};
-use crate::state::{Phase, Progress, Remark, Selection, War, in_match};
+use crate::state::{Feedback, FrameStep, Selection, ShownWar, WarChange, in_match};
 
 /// What `--panel` opens.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -31,7 +31,7 @@ pub(crate) enum Panel {
 
 /// The pages of the report, which opens in the middle of the window.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Page {
+pub(super) enum ReportTab {
     Scores,
     Graphs,
     Events,
@@ -39,13 +39,13 @@ pub(super) enum Page {
 
 #[derive(Resource, Default)]
 pub(super) struct Panels {
-    pub(super) report: Option<Page>,
+    pub(super) report: Option<ReportTab>,
     /// A player selects planets to give orders, and sees the inspector only on asking for it.
     inspecting: bool,
     pub(super) hidden: bool,
 }
 
-impl Page {
+impl ReportTab {
     pub(super) const ALL: [(Self, &str, Action); 3] = [
         (Self::Scores, "Scores", Action::Scores),
         (Self::Graphs, "Graphs", Action::Graphs),
@@ -55,7 +55,7 @@ impl Page {
 
 impl Panels {
     /// The planet that the inspector shows.
-    pub(super) fn inspected(&self, war: &War, selection: &Selection) -> Option<PlanetId> {
+    pub(super) fn inspected(&self, war: &ShownWar, selection: &Selection) -> Option<PlanetId> {
         match selection.things[..] {
             [Source::Planet(planet)] if self.inspecting || war.command().is_none() => Some(planet),
             _ => None,
@@ -67,7 +67,7 @@ impl Panels {
         std::mem::take(&mut self.hidden) || self.report.take().is_some()
     }
 
-    fn toggle_inspector(&mut self, war: &War, rig: &Rig, selection: &mut Selection) {
+    fn toggle_inspector(&mut self, war: &ShownWar, rig: &Rig, selection: &mut Selection) {
         self.inspecting = self.inspected(war, selection).is_none();
         if self.inspecting && self.inspected(war, selection).is_none() {
             selection.pick(Source::Planet(war.nearest_planet(rig.destination().focus)), false);
@@ -78,26 +78,26 @@ impl Panels {
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let onlooking = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_none());
+    let onlooking = |war: Option<Res<ShownWar>>| war.is_some_and(|war| war.command().is_none());
     let panels = (inspector::show, ticker::show.run_if(onlooking), caption::show, report::show);
-    let open = open_as_asked.run_if(resource_exists::<Panel>.and_then(Progress::Began.happened()));
+    let open = open_as_asked.run_if(resource_exists::<Panel>.and_then(WarChange::Began.happened()));
     app.init_resource::<Panels>()
         // After the camera has found its opening view, since the inspector goes by that.
-        .add_systems(Update, (open, obey).run_if(in_match).in_set(Phase::Stage))
-        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
+        .add_systems(Update, (open, obey).run_if(in_match).in_set(FrameStep::Stage))
+        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(UiLayer::Hud));
 }
 
 fn open_as_asked(
     panel: Res<Panel>,
-    (war, rig): (Res<War>, Res<Rig>),
+    (war, rig): (Res<ShownWar>, Res<Rig>),
     mut selection: ResMut<Selection>,
     mut panels: ResMut<Panels>,
     mut commands: Commands,
 ) {
     match *panel {
-        Panel::Scores => panels.report = Some(Page::Scores),
-        Panel::Graphs => panels.report = Some(Page::Graphs),
-        Panel::Events => panels.report = Some(Page::Events),
+        Panel::Scores => panels.report = Some(ReportTab::Scores),
+        Panel::Graphs => panels.report = Some(ReportTab::Graphs),
+        Panel::Events => panels.report = Some(ReportTab::Events),
         Panel::Planet => panels.toggle_inspector(&war, &rig, &mut selection),
         Panel::None => panels.hidden = true,
     }
@@ -106,13 +106,13 @@ fn open_as_asked(
 
 fn obey(
     mut actions: MessageReader<Action>,
-    (war, rig, settings): (Res<War>, Res<Rig>, Res<Settings>),
+    (war, rig, settings): (Res<ShownWar>, Res<Rig>, Res<Settings>),
     mut selection: ResMut<Selection>,
     mut panels: ResMut<Panels>,
-    mut remarks: MessageWriter<Remark>,
+    mut feedback: MessageWriter<Feedback>,
 ) {
     for &action in actions.read() {
-        if let Some(&(page, ..)) = Page::ALL.iter().find(|page| page.2 == action) {
+        if let Some(&(page, ..)) = ReportTab::ALL.iter().find(|page| page.2 == action) {
             let is_open = panels.report == Some(page) && !panels.hidden;
             (panels.report, panels.hidden) = ((!is_open).then_some(page), false);
         } else if action == Action::Inspect {
@@ -122,7 +122,7 @@ fn obey(
             panels.hidden ^= true;
             if panels.hidden {
                 let key = settings.keys.label(action);
-                remarks.write(Remark::Done(format!("Press {key} to bring the interface back.")));
+                feedback.write(Feedback::Done(format!("Press {key} to bring the interface back.")));
             }
         }
     }

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Context, Margin, Ui, vec2};
 
-use super::{Page, Panels};
+use super::{Panels, ReportTab};
 use crate::camera::Rig;
-use crate::link::Feed;
-use crate::state::War;
+use crate::link::MatchSource;
+use crate::state::ShownWar;
 use crate::ui::Canvas;
 use crate::ui::kit::{BAR_HEIGHT, Buttons, EDGE, corner, from_the_right, theme};
 use crate::ui::parts::{events, graphs, scores};
@@ -36,8 +36,8 @@ pub(in crate::ui) fn sheet(context: &Context, name: &str, contents: impl FnOnce(
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     mut panels: ResMut<Panels>,
     mut rig: ResMut<Rig>,
     mut buttons: Buttons,
@@ -46,7 +46,7 @@ pub(super) fn show(
     sheet(&canvas, "report", |ui, height| {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            for (page, label, action) in Page::ALL {
+            for (page, label, action) in ReportTab::ALL {
                 buttons.show(ui, label, action, page == open);
             }
             from_the_right(ui, |ui| {
@@ -58,9 +58,9 @@ pub(super) fn show(
         ui.add_space(4.0);
         let height = height - 36.0;
         match open {
-            Page::Scores => scores::table(ui, &war, &feed, height),
-            Page::Graphs => graphs::page(ui, &war, height),
-            Page::Events => {
+            ReportTab::Scores => scores::table(ui, &war, &source, height),
+            ReportTab::Graphs => graphs::page(ui, &war, height),
+            ReportTab::Events => {
                 if let Some(planet) = events::page(ui, &war, height) {
                     rig.look_at(war.place(planet), events::VISIT_DISTANCE);
                     panels.report = None;

@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, vec2};
 
 use super::Panels;
 use crate::camera::Rig;
-use crate::state::{Selection, War};
+use crate::state::{Selection, ShownWar};
 use crate::ui::Canvas;
 use crate::ui::hud::TOP;
 use crate::ui::kit::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor};
@@ -17,7 +17,7 @@ const TALL_LINE: f32 = 36.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    (war, panels, selection): (Res<War>, Res<Panels>, Res<Selection>),
+    (war, panels, selection): (Res<ShownWar>, Res<Panels>, Res<Selection>),
     mut rig: ResMut<Rig>,
 ) {
     let inspector = canvas.memory(|memory| memory.area_rect(super::inspector::NAME));

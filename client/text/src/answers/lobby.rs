@@ -12,7 +12,7 @@ use super::Rights;
 use super::table::{table, word};
 
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Room {
+pub(crate) struct LobbyOverview {
     pub(crate) phase: &'static str,
     preset: String,
     seed: u64,
@@ -79,7 +79,7 @@ pub(crate) fn seconds_until(session: &Session, then: ServerTime) -> Option<u64> 
     Some(then.since(now).as_secs_f32().round() as u64)
 }
 
-impl Room {
+impl LobbyOverview {
     pub(crate) fn of(session: &Session) -> Self {
         let Some((lobby, chart)) = session.lobby().zip(session.chart()) else {
             return Self::default();
@@ -124,29 +124,29 @@ impl Room {
 }
 
 impl Person {
-    fn remarks(&self) -> String {
-        let remarks = [
+    fn notes(&self) -> String {
+        let notes = [
             (self.you, "you"),
             (self.leader, "leader"),
             (self.host, "host"),
             (self.ready, "ready"),
             (self.presence != "here", &self.presence),
         ];
-        let remarks = remarks.into_iter().filter_map(|(holds, remark)| holds.then_some(remark));
-        remarks.collect::<Vec<_>>().join(", ")
+        let notes = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note));
+        notes.collect::<Vec<_>>().join(", ")
     }
 }
 
-impl fmt::Display for Room {
+impl fmt::Display for LobbyOverview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { preset, seed, planets, spectators, .. } = self;
         writeln!(f, "Lobby: {preset}, seed {seed}, {planets} planets, {spectators} watching.")?;
         let rows = self.seats.iter().map(|seat| {
             let crew =
                 self.players.iter().filter(|person| person.team.as_ref() == Some(&seat.team));
-            let crew = crew.map(|person| match person.remarks().as_str() {
+            let crew = crew.map(|person| match person.notes().as_str() {
                 "" => person.name.to_string(),
-                remarks => format!("{} ({remarks})", person.name),
+                notes => format!("{} ({notes})", person.name),
             });
             let crew = crew.reduce(|a, b| format!("{a}, {b}"));
             let played_by = crew.unwrap_or_else(|| seat.stand_in.clone());
@@ -171,7 +171,7 @@ pub(crate) fn write_people(f: &mut fmt::Formatter<'_>, people: &[Person]) -> fmt
             format!("#{}", person.number.0),
             person.team.clone().unwrap_or_else(|| "watching".into()),
             person.round_trip_ms.map(|ms| format!("{ms} ms")).unwrap_or_default(),
-            person.remarks(),
+            person.notes(),
             person.name.to_string(),
         ]
     });

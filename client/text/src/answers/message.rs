@@ -8,7 +8,8 @@ use myriad_session::Session;
 use serde::Serialize;
 
 use super::{
-    Applicant, FleetRow, Person, PlanetDetail, PlanetRow, Rights, Room, Status, Why, Wildlife,
+    Applicant, FleetRow, LobbyOverview, Person, PlanetDetail, PlanetRow, Rights, Status, Why,
+    Wildlife,
 };
 use crate::command::Mistake;
 use crate::command::help::Entry;
@@ -29,7 +30,7 @@ pub(crate) enum Message {
         commands: Vec<Entry>,
     },
     Status(Box<Status>),
-    Lobby(Room),
+    Lobby(LobbyOverview),
     Players {
         players: Vec<Person>,
         rights: Rights,
@@ -100,7 +101,7 @@ impl Message {
     pub(crate) fn overview(session: &Session) -> Self {
         match answers::War::of(session) {
             Ok(war) => Self::Status(Status::of(war, session).into()),
-            Err(_) => Self::Lobby(Room::of(session)),
+            Err(_) => Self::Lobby(LobbyOverview::of(session)),
         }
     }
 
@@ -122,7 +123,7 @@ impl fmt::Display for Message {
             Self::Error(mistake) => write!(f, "! {}", mistake.message),
             Self::Help { commands } => write_help(f, commands),
             Self::Status(status) => status.fmt(f),
-            Self::Lobby(room) => room.fmt(f),
+            Self::Lobby(lobby) => lobby.fmt(f),
             Self::Players { players, rights } => {
                 answers::write_people(f, players).and_then(|()| rights.fmt(f))
             }

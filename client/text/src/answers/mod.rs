@@ -15,7 +15,7 @@ mod wildlife;
 
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
 pub(crate) use history::{EventRow, Graphs, events, write_events};
-pub(crate) use lobby::{Person, Room, people, seconds_until, write_people};
+pub(crate) use lobby::{LobbyOverview, Person, people, seconds_until, write_people};
 use myriad_protocol::{
     AllianceId, Chart, Fleet, FleetId, FleetTask, PlanetId, Strategic, TeamId, Tick,
 };

@@ -203,7 +203,7 @@ impl PlanetRow {
         }
     }
 
-    fn remarks(&self) -> Vec<String> {
+    fn notes(&self) -> Vec<String> {
         let capture = self.capture.iter().map(|Capture { by, percent, stalled }| {
             format!("{by} capturing, {percent}%{}", if *stalled { ", stalled" } else { "" })
         });
@@ -222,7 +222,7 @@ impl PlanetRow {
         let news = age.into_iter().chain(capture).chain(inbound);
         news.chain(role)
             .chain(rally)
-            .chain(self.surroundings.remarks())
+            .chain(self.surroundings.notes())
             .chain(bloom)
             .chain(hunters)
             .collect()
@@ -244,8 +244,7 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
     }
     let if_any = |might: Might| if might.ships == 0 { String::new() } else { force(might) };
     let rows = planets.iter().map(|planet| {
-        let remarks: String =
-            planet.remarks().iter().map(|remark| format!(" [{remark}]")).collect();
+        let notes: String = planet.notes().iter().map(|note| format!(" [{note}]")).collect();
         [
             planet.name.clone(),
             match &planet.owner {
@@ -264,7 +263,7 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
             if_any(planet.enemies) + planet.doubt(),
             if_any(planet.turrets) + planet.doubt(),
             resources(planet.income),
-            planet.lanes.join(" ") + &remarks,
+            planet.lanes.join(" ") + &notes,
         ]
     });
     table(f, ["Planet", "Owner", "", ">Friends", ">Enemies", ">Turrets", "Income", "Lanes"], rows)
@@ -278,7 +277,7 @@ impl fmt::Display for PlanetDetail {
         let stock = stock.map_or("unknown".into(), resources);
         write!(f, "{name}, {owner}. Income {}, stock {stock}. ", resources(*income))?;
         writeln!(f, "Lanes to {lanes}.")?;
-        self.row.remarks().iter().try_for_each(|remark| writeln!(f, "  {remark}"))?;
+        self.row.notes().iter().try_for_each(|note| writeln!(f, "  {note}"))?;
         if self.row.seen_ago.is_some() {
             writeln!(f, "  enemy fighters then: {}", force(self.row.enemies))?;
         }

@@ -51,7 +51,7 @@ impl Surroundings {
         }
     }
 
-    pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
+    pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let ringed = self.ringed.then(|| "ringed by rock".to_owned());
         let misty = self.nebula_lanes.iter().map(|other| format!("nebula towards {other}"));
         let wormholes =

@@ -31,7 +31,7 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
             return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
         }
         Command::Status => return answer(Message::overview(session)),
-        Command::Lobby => return answer(Message::Lobby(answers::Room::of(session))),
+        Command::Lobby => return answer(Message::Lobby(answers::LobbyOverview::of(session))),
         Command::Players => {
             let (players, rights) = (answers::people(session), answers::Rights::of(session));
             return answer(Message::Players { players, rights });
@@ -137,7 +137,7 @@ pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
         | Request::SetSeed(_)
         | Request::SetTeams(_)
         | Request::SetAi(..)
-        | Request::SetAlliance(..) => Message::Lobby(answers::Room::of(session)),
+        | Request::SetAlliance(..) => Message::Lobby(answers::LobbyOverview::of(session)),
         Request::Ready(true) | Request::Rematch if waiting => {
             Message::done("You are ready, and wait for the others.")
         }

@@ -5,16 +5,16 @@ use myriad_protocol::control::{Applicant, Channel, MapPing, Phase};
 use myriad_session::{Event, Session};
 
 use crate::answers;
-use crate::answers::{Message, Rights, Room, War};
+use crate::answers::{LobbyOverview, Message, Rights, War};
 use crate::news::Watch;
 
-pub(crate) struct Herald {
+pub(crate) struct EventPrinter {
     /// Minor news is told too.
     everything: bool,
     greeted: bool,
     watch: Option<(Epoch, Watch)>,
     /// The lobby as it was last seen.
-    room: Option<Room>,
+    lobby: Option<LobbyOverview>,
     /// Those who have been told of, and still wait for an answer.
     applicants: Vec<Applicant>,
     starts_anew: bool,
@@ -25,13 +25,13 @@ pub(crate) fn is_informed(session: &Session) -> bool {
     session.phase().is_some_and(|phase| !phase.has_war() || session.strategic().is_some())
 }
 
-impl Herald {
+impl EventPrinter {
     pub(crate) fn new(everything: bool) -> Self {
         Self {
             everything,
             greeted: false,
             watch: None,
-            room: None,
+            lobby: None,
             applicants: Vec::new(),
             starts_anew: false,
         }
@@ -99,16 +99,19 @@ impl Herald {
 
     /// Shows the lobby on entering it and when somebody else changes it, and says who gets ready.
     fn follow_lobby(&mut self, session: &Session, asked: bool) -> Vec<Message> {
-        let room = session.phase().filter(|phase| !phase.takes_orders()).map(|_| Room::of(session));
-        let before = std::mem::replace(&mut self.room, room.clone());
-        let Some(room) = room else { return Vec::new() };
-        let ready = before.iter().flat_map(|before| room.newly_ready(before));
+        let lobby = session
+            .phase()
+            .filter(|phase| !phase.takes_orders())
+            .map(|_| LobbyOverview::of(session));
+        let before = std::mem::replace(&mut self.lobby, lobby.clone());
+        let Some(lobby) = lobby else { return Vec::new() };
+        let ready = before.iter().flat_map(|before| lobby.newly_ready(before));
         let mut messages: Vec<_> =
             ready.map(|person| Message::notice(format!("{} is ready.", person.name))).collect();
-        let entered = before.as_ref().is_none_or(|before| before.phase != room.phase);
-        let changed = before.is_some_and(|before| !room.has_settings_of(&before));
+        let entered = before.as_ref().is_none_or(|before| before.phase != lobby.phase);
+        let changed = before.is_some_and(|before| !lobby.has_settings_of(&before));
         if session.phase() == Some(Phase::Lobby) && (entered || (changed && !asked)) {
-            messages.push(Message::Lobby(room));
+            messages.push(Message::Lobby(lobby));
         }
         messages
     }

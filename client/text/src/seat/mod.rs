@@ -18,7 +18,7 @@ use tokio::sync::mpsc::Receiver;
 
 use self::action::Action;
 use self::decide::{confirm, decide};
-use self::event_printer::Herald;
+use self::event_printer::EventPrinter;
 use self::wait::Wait;
 use crate::answers::{Message, War, Why};
 use crate::command;
@@ -42,7 +42,7 @@ pub(crate) struct Seat {
     output: Output,
     /// The command under way, and its `id`.
     pending: Option<(Pending, Option<Value>)>,
-    herald: Herald,
+    printer: EventPrinter,
     /// The snapshots to come before every table shows the last order's effect.
     stale_for: u8,
     /// They are not waited for beyond this.
@@ -77,8 +77,8 @@ enum Pending {
 
 impl Seat {
     pub(crate) fn new(session: Session, output: Output) -> Self {
-        let herald = Herald::new(output.is_json());
-        Self { session, output, pending: None, herald, stale_for: 0, stale_until: Instant::now() }
+        let printer = EventPrinter::new(output.is_json());
+        Self { session, output, pending: None, printer, stale_for: 0, stale_until: Instant::now() }
     }
 
     /// Plays until `quit`, the end of the input or Ctrl+C, and then leaves in good order.
@@ -171,7 +171,7 @@ impl Seat {
             _ => self.stale_for,
         };
         let busy = !matches!(self.pending, None | Some((Pending::Wait(_), _)));
-        let messages = self.herald.announce(&self.session, &event, busy);
+        let messages = self.printer.announce(&self.session, &event, busy);
         messages.iter().try_for_each(|message| self.output.tell(message))?;
         let news = !messages.is_empty();
         self.advance(event, news).map_or(Ok(()), |answer| self.finish(answer))

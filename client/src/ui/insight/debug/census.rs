@@ -5,7 +5,7 @@ use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
 
 use super::Legend;
-use crate::ui::insight::debug_draw::{Ink, clip};
+use crate::ui::insight::debug_draw::{DebugDraw, clip};
 use crate::ui::kit::theme;
 use crate::words::brief;
 
@@ -25,8 +25,8 @@ fn bounds(chart: &Chart, planet: PlanetId, height: f32) -> Vec<Vec3> {
     })
 }
 
-pub(super) fn paint(ink: &Ink, centre: PlanetId) -> Legend {
-    let (war, chart) = (ink.war, &ink.war.chart);
+pub(super) fn paint(draw: &DebugDraw, centre: PlanetId) -> Legend {
+    let (war, chart) = (draw.war, &draw.war.chart);
     let height = if chart.flat { 0.0 } else { war.place(centre).y };
     let mut zones: Vec<_> = chart.planet_ids().collect();
     zones.sort_by_key(|&zone| chart.distance(zone, centre).to_bits());
@@ -39,24 +39,24 @@ pub(super) fn paint(ink: &Ink, centre: PlanetId) -> Legend {
         let most = war.state.forces[zone.index()].iter().max_by_key(|force| force.ships());
         let colour = most.map_or(theme::MUTED, |force| theme::team(chart, force.team));
         let crowding = (war.state.ships_in(*zone) as f32 / fullest).sqrt();
-        ink.face(corners, colour.gamma_multiply(0.03 + 0.25 * crowding));
-        ink.outline(corners, Stroke::new(1.0, theme::TEXT.gamma_multiply(0.45)));
+        draw.face(corners, colour.gamma_multiply(0.03 + 0.25 * crowding));
+        draw.outline(corners, Stroke::new(1.0, theme::TEXT.gamma_multiply(0.45)));
     }
     let mut taken = Vec::new();
     for (zone, _) in &zones {
-        let Some((at, _)) = ink.disc(*zone) else { continue };
+        let Some((at, _)) = draw.disc(*zone) else { continue };
         let is_crowded =
             |other: &bevy_egui::egui::Rect| other.expand(10.0).contains(at + (0.0, 20.0).into());
         if taken.iter().any(is_crowded) {
             continue;
         }
-        let Some(mut block) = ink.name(*zone, theme::TEXT) else { continue };
+        let Some(mut block) = draw.name(*zone, theme::TEXT) else { continue };
         for force in war.state.forces[zone.index()].iter().take(4) {
             let counts =
                 [force.fighters.ships, force.workers, force.traders].map(brief).join(" · ");
             let below = (at.x, block.bottom()).into();
             block |=
-                ink.label(below, Align2::CENTER_TOP, counts, theme::team_text(chart, force.team));
+                draw.label(below, Align2::CENTER_TOP, counts, theme::team_text(chart, force.team));
         }
         taken.push(block);
     }

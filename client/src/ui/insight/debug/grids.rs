@@ -7,7 +7,7 @@ use myriad_protocol::insight::{GridCell, NearestSlice, UnitGrid};
 use myriad_protocol::{AllianceId, PlanetId};
 
 use super::Legend;
-use crate::ui::insight::debug_draw::Ink;
+use crate::ui::insight::debug_draw::DebugDraw;
 use crate::ui::kit::{theme, write};
 use crate::words::counted;
 
@@ -20,8 +20,8 @@ fn square(corner: Vec3, side: f32) -> [Vec3; 4] {
     [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)].map(|(x, z)| corner + vec3(x, 0.0, z) * side)
 }
 
-pub(super) fn units(ink: &Ink, grid: &UnitGrid) -> Legend {
-    let chart = &ink.war.chart;
+pub(super) fn units(draw: &DebugDraw, grid: &UnitGrid) -> Legend {
+    let chart = &draw.war.chart;
     let colour_of = |side: AllianceId| {
         let first = chart.team_ids().find(|&team| chart.team(team).alliance == side);
         first.map_or(theme::MUTED, |team| theme::team_text(chart, team))
@@ -42,29 +42,31 @@ pub(super) fn units(ink: &Ink, grid: &UnitGrid) -> Legend {
         let (side, corner) = (grid.cell - 2.0 * inset, cell.corner.as_vec3() * grid.cell + inset);
         let (floor, roof) = (square(corner, side), square(corner + Vec3::Y * side, side));
         let stroke = Stroke::new(0.8 + presence, colour.gamma_multiply(0.25 + 0.75 * presence));
-        if ink.lens.sight(corner).is_some_and(|seen| seen.scale * grid.cell < UNITS_LEGIBLE) {
+        if draw.viewport.project(corner).is_some_and(|seen| seen.scale * grid.cell < UNITS_LEGIBLE)
+        {
             // From afar, twelve edges a cell are only a blur.
             let middle = square(corner + Vec3::Y * side / 2.0, side);
-            ink.face(&middle, colour.gamma_multiply(0.15 + 0.5 * presence));
-            ink.outline(&middle, Stroke { width: 1.0, ..stroke });
+            draw.face(&middle, colour.gamma_multiply(0.15 + 0.5 * presence));
+            draw.outline(&middle, Stroke { width: 1.0, ..stroke });
             continue;
         }
-        ink.face(&floor, colour.gamma_multiply(0.2 * presence));
-        [floor, roof].iter().for_each(|face| ink.outline(face, stroke));
-        floor.into_iter().zip(roof).for_each(|(low, high)| ink.line([low, high], stroke));
+        draw.face(&floor, colour.gamma_multiply(0.2 * presence));
+        [floor, roof].iter().for_each(|face| draw.outline(face, stroke));
+        floor.into_iter().zip(roof).for_each(|(low, high)| draw.line([low, high], stroke));
     }
     for cell in cells.iter().rev().take(16) {
-        let middle = ink.spot((cell.corner.as_vec3() + 0.5) * grid.cell);
+        let middle = draw.spot((cell.corner.as_vec3() + 0.5) * grid.cell);
         let Some((mut at, _)) = middle.filter(|it| it.1 * grid.cell >= UNITS_LEGIBLE) else {
             continue;
         };
         at.y -= 6.5 * cell.units.len() as f32;
         for &(side, units) in &cell.units {
-            at.y =
-                ink.label(at, Align2::CENTER_TOP, counted(units, "unit"), colour_of(side)).bottom();
+            at.y = draw
+                .label(at, Align2::CENTER_TOP, counted(units, "unit"), colour_of(side))
+                .bottom();
         }
     }
-    grid.zones.iter().for_each(|&(zone, _)| _ = ink.name(zone, theme::TEXT));
+    grid.zones.iter().for_each(|&(zone, _)| _ = draw.name(zone, theme::TEXT));
 
     let mut caption = format!(
         "Fighters search these cubes of {:.0} units for targets. Only a zone with enemies in it has \
@@ -85,7 +87,7 @@ pub(super) fn units(ink: &Ink, grid: &UnitGrid) -> Legend {
     Legend { caption, keys: keys.map(|(colour, meaning)| (colour, meaning.into())).into() }
 }
 
-pub(super) fn nearest(ink: &Ink, slice: &NearestSlice) -> Legend {
+pub(super) fn nearest(draw: &DebugDraw, slice: &NearestSlice) -> Legend {
     let hue = |planet: PlanetId| (f32::from(planet.0) * 0.618_034).fract();
     let tint = |planet, value| Color32::from(Hsva::new(hue(planet), 0.7, value, 1.0));
     let side = usize::from(slice.side);
@@ -93,7 +95,7 @@ pub(super) fn nearest(ink: &Ink, slice: &NearestSlice) -> Legend {
     let inset = slice.cell * 0.04;
     for (index, cell) in slice.cells.iter().enumerate() {
         let tile = square(corner(index) + vec3(inset, 0.0, inset), slice.cell - 2.0 * inset);
-        ink.face(&tile, tint(cell.nearest, 0.6).gamma_multiply(0.45));
+        draw.face(&tile, tint(cell.nearest, 0.6).gamma_multiply(0.45));
     }
     for (index, cell) in slice.cells.iter().enumerate() {
         let [_, right, far, left] = square(corner(index), slice.cell);
@@ -101,15 +103,15 @@ pub(super) fn nearest(ink: &Ink, slice: &NearestSlice) -> Legend {
         for (other, edge) in [(beside, [right, far]), (slice.cells.get(index + side), [left, far])]
         {
             if other.is_some_and(|other| other.nearest != cell.nearest) {
-                ink.line(edge, Stroke::new(1.2, theme::TEXT.gamma_multiply(0.7)));
+                draw.line(edge, Stroke::new(1.2, theme::TEXT.gamma_multiply(0.7)));
             }
         }
-        if let Some((at, scale)) = ink.spot(slice.middle(index))
+        if let Some((at, scale)) = draw.spot(slice.middle(index))
             && scale * slice.cell >= CANDIDATES_LEGIBLE
         {
             let size = if scale * slice.cell > 40.0 { 13.0 } else { 9.0 };
             write(
-                &ink.painter,
+                &draw.painter,
                 at,
                 Align2::CENTER_CENTER,
                 cell.candidates,
@@ -122,9 +124,9 @@ pub(super) fn nearest(ink: &Ink, slice: &NearestSlice) -> Legend {
     planets.sort_unstable();
     planets.dedup();
     for &planet in planets.iter().filter(|_| planets.len() <= 100) {
-        if let Some((at, radius)) = ink.disc(planet) {
-            ink.painter.circle_stroke(at, radius + 1.0, Stroke::new(2.0, tint(planet, 1.0)));
-            ink.name(planet, tint(planet, 1.0));
+        if let Some((at, radius)) = draw.disc(planet) {
+            draw.painter.circle_stroke(at, radius + 1.0, Stroke::new(2.0, tint(planet, 1.0)));
+            draw.name(planet, tint(planet, 1.0));
         }
     }
 
@@ -135,7 +137,7 @@ pub(super) fn nearest(ink: &Ink, slice: &NearestSlice) -> Legend {
          average.",
         u32::from(slice.layer) + 1,
         slice.cell,
-        ink.war.chart.planets.len(),
+        draw.war.chart.planets.len(),
         listed.sum::<f32>() / slice.cells.len().max(1) as f32,
     );
     Legend { caption, keys: Vec::new() }

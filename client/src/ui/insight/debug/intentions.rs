@@ -6,7 +6,7 @@ use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
 
 use super::Legend;
-use crate::ui::insight::debug_draw::Ink;
+use crate::ui::insight::debug_draw::DebugDraw;
 use crate::ui::kit::theme;
 use crate::words::{grouped, title};
 
@@ -24,14 +24,14 @@ fn colour(aim: Aim) -> Color32 {
     }
 }
 
-pub(super) fn paint(ink: &Ink, sample: &Intentions) -> Legend {
-    let (war, mut aims) = (ink.war, BTreeMap::<Aim, u32>::new());
+pub(super) fn paint(draw: &DebugDraw, sample: &Intentions) -> Legend {
+    let (war, mut aims) = (draw.war, BTreeMap::<Aim, u32>::new());
     let onward: BTreeSet<_> =
         sample.ships.iter().filter_map(|it| Some((it.planet, it.then?))).collect();
     for (from, to) in onward {
         let stroke = Stroke::new(1.0, colour(Aim::DELIVER).gamma_multiply(0.25));
-        if let Some(leg) = ink.segment([war.place(from), war.place(to)]) {
-            ink.painter.extend(Shape::dashed_line(&leg, stroke, 3.0, 6.0));
+        if let Some(leg) = draw.segment([war.place(from), war.place(to)]) {
+            draw.painter.extend(Shape::dashed_line(&leg, stroke, 3.0, 6.0));
         }
     }
     for ship in &sample.ships {
@@ -44,18 +44,23 @@ pub(super) fn paint(ink: &Ink, sample: &Intentions) -> Legend {
         let (place, target, tint) = (place.0, ship.target(&war.chart), colour(ship.aim));
         if ship.aim != Aim::FIGHT || ship.spot.is_some() {
             // Only the start is bright, or long journeys would bury the map.
-            ink.line([place, target], Stroke::new(1.0, tint.gamma_multiply(0.3)));
-            ink.line([place, place.move_towards(target, BRIGHT)], Stroke::new(1.5, tint));
+            draw.line([place, target], Stroke::new(1.0, tint.gamma_multiply(0.3)));
+            draw.line([place, place.move_towards(target, BRIGHT)], Stroke::new(1.5, tint));
         }
-        if let Some((at, _)) = ink.spot(target).filter(|_| ship.spot.is_some()) {
-            ink.painter.circle_stroke(at, 2.5, Stroke::new(1.0, tint));
+        if let Some((at, _)) = draw.spot(target).filter(|_| ship.spot.is_some()) {
+            draw.painter.circle_stroke(at, 2.5, Stroke::new(1.0, tint));
         }
-        if let Some((at, _)) = ink.spot(place) {
-            ink.painter.circle(at, 2.4, theme::team_text(&war.chart, ship.team), (1.0, theme::INK));
+        if let Some((at, _)) = draw.spot(place) {
+            draw.painter.circle(
+                at,
+                2.4,
+                theme::team_text(&war.chart, ship.team),
+                (1.0, theme::DARK),
+            );
         }
     }
     for planet in sample.ships.iter().map(|ship| ship.planet).collect::<BTreeSet<_>>() {
-        ink.name(planet, ink.colour_of(planet));
+        draw.name(planet, draw.colour_of(planet));
     }
 
     let shown = sample.ships.len() as u32;

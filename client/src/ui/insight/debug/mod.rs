@@ -9,13 +9,13 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::debug_draw::Ink;
+use super::debug_draw::DebugDraw;
 use super::why_panel::note;
 use super::{Overlay, Overlays, team_picker};
 use crate::camera::Rig;
-use crate::link::Feed;
+use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
-use crate::state::{Lens, War};
+use crate::state::{ShownWar, Viewport};
 use crate::ui::Canvas;
 use crate::ui::kit::{
     COLUMN, beside_command_bar, caption, from_the_right, panel, row, theme, write,
@@ -60,30 +60,30 @@ impl View {
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    (war, lens, rig): (Res<War>, Res<Lens>, Res<Rig>),
-    feed: Feed,
+    (war, viewport, rig): (Res<ShownWar>, Res<Viewport>, Res<Rig>),
+    source: MatchSource,
     overlays: Res<Overlays>,
     mut legend: ResMut<Legend>,
 ) {
     let Some(view) = overlays.view else { return };
-    let ink = Ink::new(&canvas, &lens, &war);
-    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch));
+    let draw = DebugDraw::new(&canvas, &viewport, &war);
+    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch));
     let insight = replica.and_then(|replica| replica.insight());
     let drawn = match VIEWS[view.0].0 {
-        Overlay::Network => Some(network::paint(&ink)),
-        Overlay::Census => Some(census::paint(&ink, war.nearest_planet(rig.focus()))),
+        Overlay::Network => Some(network::paint(&draw)),
+        Overlay::Census => Some(census::paint(&draw, war.nearest_planet(rig.focus()))),
         Overlay::UnitGrid => {
-            insight.and_then(|it| Some(grids::units(&ink, it.unit_grid.as_ref()?)))
+            insight.and_then(|it| Some(grids::units(&draw, it.unit_grid.as_ref()?)))
         }
         Overlay::NearestGrid => {
-            insight.and_then(|it| Some(grids::nearest(&ink, it.nearest_slice.as_ref()?)))
+            insight.and_then(|it| Some(grids::nearest(&draw, it.nearest_slice.as_ref()?)))
         }
         _ => (insight.and_then(|it| it.intentions.as_ref()))
             .filter(|sample| Some(sample.role) == view.probe().and_then(ProbeKind::role))
-            .map(|sample| intentions::paint(&ink, sample)),
+            .map(|sample| intentions::paint(&draw, sample)),
     };
     *legend = drawn.unwrap_or_else(|| {
-        let caption = match feed.link {
+        let caption = match source.link {
             Some(_) if war.state.delay.is_some() => "It comes after the spectators' delay.",
             Some(_) => "Asking the server…",
             None => "A replay has no simulation to look into. The network and the census work.",
@@ -94,7 +94,7 @@ pub(super) fn paint(
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     (legend, settings): (Res<Legend>, Res<Settings>),
     mut overlays: ResMut<Overlays>,
 ) {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Color32, Shape, Stroke};
 use myriad_protocol::PlanetId;
 
 use super::Legend;
-use crate::ui::insight::debug_draw::Ink;
+use crate::ui::insight::debug_draw::DebugDraw;
 use crate::ui::kit::{theme, write};
 use crate::words::counted;
 
@@ -13,8 +13,8 @@ const LEGIBLE: f32 = 84.0;
 const FRONT: Color32 = Color32::WHITE;
 const WORMHOLE: Color32 = theme::RESOURCES[2];
 
-pub(super) fn paint(ink: &Ink) -> Legend {
-    let (war, chart) = (ink.war, &ink.war.chart);
+pub(super) fn paint(draw: &DebugDraw) -> Legend {
+    let (war, chart) = (draw.war, &draw.war.chart);
     let from = |from: PlanetId| war.state.lanes[from.index()].iter().map(move |&to| (from, to));
     let lanes: Vec<_> = chart.planet_ids().flat_map(from).filter(|(from, to)| from < to).collect();
     for &(from, to) in &lanes {
@@ -24,28 +24,28 @@ pub(super) fn paint(ink: &Ink) -> Legend {
             (Some(one), Some(_)) => Stroke::new(1.5, theme::team(chart, one)),
             _ => Stroke::new(1.0, theme::MUTED),
         };
-        ink.line([war.place(from), war.place(to)], stroke);
+        draw.line([war.place(from), war.place(to)], stroke);
     }
     for fleet in war.state.fleets.values().filter(|fleet| fleet.stopped_at().is_none()) {
-        for [from, to] in ink.route(fleet) {
-            ink.painter.extend(Shape::dotted_line(&[from, to], theme::ACCENT, 8.0, 2.4));
+        for [from, to] in draw.route(fleet) {
+            draw.painter.extend(Shape::dotted_line(&[from, to], theme::ACCENT, 8.0, 2.4));
         }
     }
-    for &(from, to) in lanes.iter().filter(|_| chart.flat || ink.lens.remoteness < 0.9) {
-        if let Some(((one, _), (other, _))) = ink.disc(from).zip(ink.disc(to))
+    for &(from, to) in lanes.iter().filter(|_| chart.flat || draw.viewport.remoteness < 0.9) {
+        if let Some(((one, _), (other, _))) = draw.disc(from).zip(draw.disc(to))
             && one.distance(other) >= LEGIBLE
         {
             let length = format!("{:.0}", war.state.leg_length(chart, from, to));
-            ink.label(one.lerp(other, 0.5), Align2::CENTER_CENTER, length, theme::MUTED);
+            draw.label(one.lerp(other, 0.5), Align2::CENTER_CENTER, length, theme::MUTED);
         }
     }
-    let shown: Vec<_> = chart.planet_ids().filter_map(|it| Some((it, ink.disc(it)?))).collect();
+    let shown: Vec<_> = chart.planet_ids().filter_map(|it| Some((it, draw.disc(it)?))).collect();
     for &(planet, (at, radius)) in &shown {
-        let (colour, degree) = (ink.colour_of(planet), war.state.lanes[planet.index()].len());
-        ink.painter.circle(at, radius.clamp(8.0, 16.0), theme::INK, Stroke::new(1.6, colour));
-        write(&ink.painter, at, Align2::CENTER_CENTER, degree, 11.0, Color32::WHITE);
+        let (colour, degree) = (draw.colour_of(planet), war.state.lanes[planet.index()].len());
+        draw.painter.circle(at, radius.clamp(8.0, 16.0), theme::DARK, Stroke::new(1.6, colour));
+        write(&draw.painter, at, Align2::CENTER_CENTER, degree, 11.0, Color32::WHITE);
         if shown.len() <= 100 {
-            ink.name(planet, colour);
+            draw.name(planet, colour);
         }
     }
     let caption = format!(

@@ -113,6 +113,10 @@ impl ShownWar {
         self.chart.planet_ids().max_by_key(fighters).filter(|planet| fighters(planet) > 0)
     }
 
+    pub(crate) fn teams_in_play(&self) -> Vec<TeamId> {
+        self.chart.seat_ids().filter(|team| !self.state.teams[team.index()].defeated).collect()
+    }
+
     pub(crate) fn own_planets(&self) -> impl Iterator<Item = PlanetId> {
         self.chart.planet_ids().filter(|&planet| self.owns(planet))
     }

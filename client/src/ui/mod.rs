@@ -2,11 +2,13 @@
 
 mod colouring;
 mod dialogs;
+mod escape;
 mod hud;
 mod insight;
 mod kit;
 mod map;
 mod menu;
+mod open;
 mod parts;
 mod toast;
 mod watch;
@@ -16,41 +18,20 @@ use bevy::prelude::*;
 use bevy::window::{MonitorSelection, PrimaryWindow, WindowMode};
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
-    PrimaryEguiContext, egui,
+    PrimaryEguiContext,
 };
 
-use self::kit::{Fonts, theme};
+use self::kit::{Canvas, Fonts, UiLayer, theme};
+use self::open::{Dialog, Panels};
 use self::parts::chat;
-use self::watch::Panels;
 use crate::keyboard::Keyboard;
 use crate::link::Link;
 use crate::settings::Settings;
-use crate::state::{ShownWar, in_match};
+use crate::state::{FrameStep, ShownWar, in_match};
 
-pub(crate) use self::insight::{Overlay, plugin as insight_plugin};
+pub(crate) use self::insight::plugin as insight_plugin;
+pub(crate) use self::open::Overlay;
 pub(crate) use self::watch::Panel;
-
-/// The layers of the interface, from the back.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum UiLayer {
-    /// The menu and the lobby.
-    Menu,
-    /// What the mouse does on the map, which works with the interface hidden too.
-    Pointer,
-    Map,
-    Hud,
-    Dialogs,
-}
-
-#[derive(Resource, Deref)]
-struct Canvas(egui::Context);
-
-impl Canvas {
-    /// Paints over the galaxy and under every panel.
-    fn map_painter(&self) -> egui::Painter {
-        self.layer_painter(egui::LayerId::background())
-    }
-}
 
 pub(crate) fn plugin(app: &mut App) {
     // Bindless textures would cost the software renderer dear, and there is only one texture.
@@ -68,6 +49,7 @@ pub(crate) fn plugin(app: &mut App) {
         // Otherwise a glyph's first use is drawn before the font atlas has it, and numbers flicker.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PostStartup, attach)
+        .add_systems(Update, escape::follow_keys.in_set(FrameStep::Act))
         .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
         .add_systems(EguiPrimaryContextPass, share_keyboard.after(UiLayer::Dialogs))
         .add_plugins((
@@ -115,11 +97,11 @@ fn load_fonts_for_names(link: Res<Link>, mut fonts: ResMut<Fonts>) {
 fn share_keyboard(
     canvas: Res<Canvas>,
     war: Option<Res<ShownWar>>,
-    dialog: Res<dialogs::Dialog>,
+    dialog: Res<Dialog>,
     mut keyboard: ResMut<Keyboard>,
 ) {
     keyboard.typing = canvas.text_edit_focused();
-    keyboard.in_dialog = *dialog != dialogs::Dialog::None;
+    keyboard.in_dialog = *dialog != Dialog::None;
     if in_match(war) && !keyboard.typing && !keyboard.in_dialog {
         canvas.memory_mut(|memory| memory.stop_text_input());
     }

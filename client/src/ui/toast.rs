@@ -4,8 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::{self, Align2, RichText, Stroke};
 
-use super::kit::{BAR_HEIGHT, EDGE, corner, theme};
-use super::{Canvas, UiLayer};
+use super::kit::{BAR_HEIGHT, Canvas, EDGE, UiLayer, corner, theme};
 use crate::state::Feedback;
 
 pub(super) fn plugin(app: &mut App) {

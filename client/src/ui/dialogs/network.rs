@@ -4,11 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Checkbox, Color32, RichText, Ui};
 use myriad_server::lan::Forwarding;
 
-use super::Dialog;
 use crate::link::{AccessSwitches, Link, NetworkAccess};
 use crate::settings::Settings;
-use crate::ui::Canvas;
-use crate::ui::kit::{caption, dialog, primary, theme};
+use crate::ui::kit::{Canvas, caption, dialog, primary, theme};
+use crate::ui::open::Dialog;
 use crate::ui::parts::people;
 
 pub(super) fn show(

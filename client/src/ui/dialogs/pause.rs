@@ -5,11 +5,11 @@ use bevy_egui::EguiPrimaryContextPass;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Phase, Request};
 
-use super::Dialog;
 use crate::link::{Link, SendRequest};
 use crate::settings::Action;
 use crate::state::ShownWar;
-use crate::ui::UiLayer;
+use crate::ui::kit::UiLayer;
+use crate::ui::open::Dialog;
 
 /// Who made the pause that we last asked for.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,21 +1,51 @@
 //! The settings dialog.
 
-use bevy_egui::egui::{Grid, RichText, ScrollArea, Slider, TextEdit, Ui, vec2};
-use myriad_protocol::control::Name;
+use bevy::prelude::*;
+use bevy_egui::egui::{Grid, RichText, ScrollArea, Slider, Ui, vec2};
+use myriad_protocol::control::Request;
 
+use crate::keyboard::Keyboard;
+use crate::link::SendRequest;
 use crate::settings::{ACTIONS, Action, Bindings, Colouring, Quality, Settings};
-use crate::ui::kit::{caption, centred, choice, in_columns};
+use crate::ui::kit::{Canvas, caption, centred, choice, dialog, in_columns, primary};
+use crate::ui::open::Dialog;
+use crate::ui::parts::people::name_field;
 
 const SCALES: [f32; 8] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
 
-pub(crate) fn name_field(ui: &mut Ui, settings: &mut Settings) {
-    let fallback = settings.player_name().to_string();
-    let edit =
-        TextEdit::singleline(&mut settings.name).char_limit(Name::MAX_CHARS).hint_text(fallback);
-    ui.add(edit.desired_width(240.0).margin(vec2(6.0, 4.0)));
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    mut settings: ResMut<Settings>,
+    mut keyboard: ResMut<Keyboard>,
+    mut open: ResMut<Dialog>,
+) {
+    let mut done = false;
+    let outside = dialog(&canvas, "Settings", 610.0, |ui| {
+        fields(ui, &mut settings, &mut keyboard.rebinding);
+        ui.add_space(8.0);
+        done = ui.add(primary("Done")).clicked();
+    });
+    if done || outside {
+        (*open, keyboard.rebinding) = (Dialog::None, None);
+    }
 }
 
-pub(super) fn show(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) {
+/// Tells the server of a new name once the player has finished typing it.
+pub(super) fn rename(
+    settings: Res<Settings>,
+    dialog: Res<Dialog>,
+    mut known: Local<Option<String>>,
+    mut requests: MessageWriter<SendRequest>,
+) {
+    if *dialog != Dialog::Settings
+        && known.as_ref() != Some(&settings.name)
+        && known.replace(settings.name.clone()).is_some()
+    {
+        requests.write(SendRequest(Request::Rename(settings.player_name())));
+    }
+}
+
+fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) {
     Grid::new("general").num_columns(2).spacing(vec2(24.0, 6.0)).show(ui, |ui| {
         ui.label("Name");
         name_field(ui, settings);

@@ -3,13 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Id, RichText, Stroke, vec2};
 
-use super::scoreboard;
 use crate::camera::Rig;
 use crate::command::{Alerts, Concern};
 use crate::settings::{Action, Settings};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::kit::{EDGE, corner, theme};
+use crate::ui::kit::{Canvas, EDGE, SCOREBOARD, corner, theme};
 
 const MOST_SHOWN: usize = 3;
 
@@ -20,7 +18,7 @@ pub(super) fn show(
     settings: Res<Settings>,
     mut rig: ResMut<Rig>,
 ) {
-    let above = canvas.memory(|memory| memory.area_rect(Id::new(scoreboard::NAME)));
+    let above = canvas.memory(|memory| memory.area_rect(Id::new(SCOREBOARD)));
     let Some(above) = above.filter(|_| !alerts.current.is_empty()) else { return };
     corner("alerts", Align2::LEFT_TOP, vec2(EDGE, above.bottom() + EDGE)).show(&canvas, |ui| {
         ui.set_width(above.width());

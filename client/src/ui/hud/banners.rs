@@ -5,15 +5,13 @@ use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, Stroke, p
 use myriad_protocol::control::{Phase, Presence, Request};
 use myriad_protocol::{Delay, Ticks};
 
-use super::top_bar;
 use crate::command::Tool;
 use crate::keyboard::Keyboard;
 use crate::link::{Disconnect, Link, Outage, SendRequest};
 use crate::settings::{Action, Settings};
 use crate::stage::Clock;
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::kit::{corner, theme};
+use crate::ui::kit::{Canvas, Ceiling, TOP_BAR_HEIGHT, corner, theme};
 use crate::ui::parts::consent::Cards;
 use crate::words::minutes;
 
@@ -25,10 +23,6 @@ const STALL_MS: f64 = 1500.0;
 
 const CARD_WIDTH: f32 = 440.0;
 
-/// How far down the banners reach.
-#[derive(Resource, Default)]
-pub(super) struct Ceiling(pub(super) f32);
-
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<ShownWar>,
@@ -39,7 +33,7 @@ pub(super) fn show(
     mut requests: MessageWriter<SendRequest>,
     mut disconnects: MessageWriter<Disconnect>,
 ) {
-    ceiling.0 = top_bar::HEIGHT + 4.0;
+    ceiling.0 = TOP_BAR_HEIGHT + 4.0;
     let mut notices = Vec::new();
     if let Some(link) = &link {
         if let Some(outage) = link.outage {

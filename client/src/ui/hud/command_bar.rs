@@ -7,8 +7,7 @@ use myriad_protocol::{Share, Source, Timing};
 use crate::command::Tool;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
-use crate::ui::Canvas;
-use crate::ui::kit::{Buttons, EDGE, choice, corner, from_the_right, panel, theme};
+use crate::ui::kit::{Buttons, Canvas, EDGE, choice, corner, from_the_right, panel, theme};
 use crate::words::counted;
 
 const WIDTH: f32 = 720.0;

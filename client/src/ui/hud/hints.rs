@@ -4,12 +4,10 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Label, RichText, Stroke, TextWrapMode, vec2};
 use myriad_protocol::{Epoch, Order, Tick};
 
-use super::banners::Ceiling;
 use crate::command::SendOrder;
 use crate::settings::{Action, Settings};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::kit::{corner, theme};
+use crate::ui::kit::{Canvas, Ceiling, corner, theme};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Lesson {

@@ -17,14 +17,9 @@ mod view_pad;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::UiLayer;
+use super::kit::{Ceiling, Floor, UiLayer};
 use crate::link::{Link, Playback};
 use crate::state::ShownWar;
-
-pub(super) use self::stats::Shown as StatsShown;
-
-/// Where the panels at the sides begin.
-pub(super) const TOP: f32 = top_bar::HEIGHT + super::kit::EDGE;
 
 pub(super) fn plugin(app: &mut App) {
     let commanding = |war: Option<Res<ShownWar>>| war.is_some_and(|war| war.command().is_some());
@@ -40,8 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         (stats::toggle, stats::show).chain(),
         results::show,
     );
-    app.init_resource::<stats::Shown>()
-        .init_resource::<sidebar::Floor>()
-        .init_resource::<banners::Ceiling>()
+    app.init_resource::<Floor>()
+        .init_resource::<Ceiling>()
         .add_systems(EguiPrimaryContextPass, panels.chain().in_set(UiLayer::Hud));
 }

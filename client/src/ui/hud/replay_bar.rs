@@ -10,8 +10,7 @@ use myriad_protocol::history::{Event, Word};
 
 use crate::link::{Playback, SPEEDS, Seek};
 use crate::settings::Action;
-use crate::ui::Canvas;
-use crate::ui::kit::{Buttons, EDGE, centred, corner, from_the_right, panel, theme, write};
+use crate::ui::kit::{Buttons, Canvas, EDGE, centred, corner, from_the_right, panel, theme, write};
 use crate::words::{minutes, title};
 
 const WIDTH: f32 = 720.0;

@@ -7,12 +7,9 @@ use myriad_protocol::{Ending, Epoch, Outcome};
 
 use crate::link::{Link, MatchSource, SendRequest};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::dialogs::Dialog;
-use crate::ui::kit::{BAR_HEIGHT, EDGE, corner, heading, primary, secondary, theme};
+use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, corner, heading, primary, secondary, sheet, theme};
+use crate::ui::open::{Dialog, Panels};
 use crate::ui::parts::{graphs, scores};
-use crate::ui::watch::Panels;
-use crate::ui::watch::report::sheet;
 use crate::words::minutes;
 
 /// The height of all but the table and the graphs.

@@ -5,22 +5,20 @@ use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
 
-use super::top_bar;
 use crate::camera::Rig;
 use crate::link::{Link, MatchSource, SendRequest};
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
-use crate::ui::Canvas;
 use crate::ui::kit::{
-    Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, theme, write,
+    Buttons, COLUMN, Canvas, EDGE, SCOREBOARD, TOP, caption, corner, paint_emblem, panel, row,
+    theme, write,
 };
+use crate::ui::open::{Panels, ReportTab};
 use crate::ui::parts::graphs;
 use crate::ui::parts::scores::{crew, planets_and_ships, ranking};
-use crate::ui::watch::{Panels, ReportTab};
 use crate::words::grouped;
 
 const ROW: f32 = 29.0;
-pub(super) const NAME: &str = "scoreboard";
 /// From the right edge of the ships' column to that of the planets'.
 const SHIPS_COLUMN: f32 = 58.0;
 
@@ -33,7 +31,7 @@ pub(super) fn show(
     mut requests: MessageWriter<SendRequest>,
     mut buttons: Buttons,
 ) {
-    panel(&canvas, corner(NAME, Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)), |ui| {
+    panel(&canvas, corner(SCOREBOARD, Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 1.0;
         let (head, _) =

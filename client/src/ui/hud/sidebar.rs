@@ -4,18 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
 use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
 
-use super::top_bar;
 use crate::camera::Rig;
 use crate::command::{Commander, Tool};
 use crate::link::Link;
 use crate::state::{Selection, ShownWar};
-use crate::ui::Canvas;
-use crate::ui::kit::{COLUMN, EDGE, caption, corner, panel, row, theme, write};
+use crate::ui::kit::{
+    COLUMN, Canvas, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme, write,
+};
 use crate::words::{brief, grouped};
-
-/// The top of whatever stands below the sidebar.
-#[derive(Resource, Default)]
-pub(super) struct Floor(pub(super) f32);
 
 /// Hostile fighters at a planet or on their way to it, and their strength against the defence.
 fn danger(war: &ShownWar, planet: PlanetId, team: TeamId) -> (u32, f32) {
@@ -52,45 +48,39 @@ pub(super) fn show(
     planets.sort_by_key(|&(_, planet)| place(Source::Planet(planet)));
 
     let mut rows = Vec::new();
-    let taken = panel(
-        &canvas,
-        corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)),
-        |ui| {
-            ui.set_width(COLUMN);
-            ui.set_max_height((floor.0 - top_bar::HEIGHT - 4.0 * EDGE).max(30.0));
-            ui.spacing_mut().item_spacing.y = 1.0;
-            ScrollArea::vertical().min_scrolled_height(30.0).show(ui, |ui| {
-                // A fleet that only holds must not push a threatened planet out of sight.
-                let (holding, active): (Vec<_>, Vec<_>) =
-                    fleets.iter().partition(|(.., fleet)| fleet.task == FleetTask::Holding);
-                let list =
-                    |ui: &mut Ui, title, fleets: &[&(f32, FleetId, &Fleet)], rows: &mut Vec<_>| {
-                        if !fleets.is_empty() {
-                            ui.label(caption(title));
-                        }
-                        for &&(_, id, fleet) in fleets {
-                            let response =
-                                fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
-                            rows.push((
-                                Source::Fleet(id),
-                                fleet.position(&war.chart, war.now),
-                                response,
-                            ));
-                        }
-                    };
-                list(ui, "Fleets", &active, &mut rows);
-                ui.label(caption("Planets"));
-                for &(danger, planet) in &planets {
-                    rows.push((
-                        Source::Planet(planet),
-                        war.place(planet),
-                        planet_row(ui, war, selection, planet, danger),
-                    ));
+    let taken = panel(&canvas, corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, TOP)), |ui| {
+        ui.set_width(COLUMN);
+        ui.set_max_height((floor.0 - TOP_BAR_HEIGHT - 4.0 * EDGE).max(30.0));
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ScrollArea::vertical().min_scrolled_height(30.0).show(ui, |ui| {
+            // A fleet that only holds must not push a threatened planet out of sight.
+            let (holding, active): (Vec<_>, Vec<_>) =
+                fleets.iter().partition(|(.., fleet)| fleet.task == FleetTask::Holding);
+            let list = |ui: &mut Ui,
+                        title,
+                        fleets: &[&(f32, FleetId, &Fleet)],
+                        rows: &mut Vec<_>| {
+                if !fleets.is_empty() {
+                    ui.label(caption(title));
                 }
-                list(ui, "Holding", &holding, &mut rows);
-            });
-        },
-    );
+                for &&(_, id, fleet) in fleets {
+                    let response =
+                        fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
+                    rows.push((Source::Fleet(id), fleet.position(&war.chart, war.now), response));
+                }
+            };
+            list(ui, "Fleets", &active, &mut rows);
+            ui.label(caption("Planets"));
+            for &(danger, planet) in &planets {
+                rows.push((
+                    Source::Planet(planet),
+                    war.place(planet),
+                    planet_row(ui, war, selection, planet, danger),
+                ));
+            }
+            list(ui, "Holding", &holding, &mut rows);
+        });
+    });
 
     let pointed_at = canvas.pointer_hover_pos().is_some_and(|at| taken.contains(at));
     *pinned = rows.iter().filter(|_| pointed_at).map(|&(thing, ..)| thing).collect();

@@ -8,7 +8,6 @@ use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
 use myriad_protocol::TICKS_PER_SECOND;
 use myriad_protocol::control::SystemTiming;
 
-use super::TOP;
 use crate::diagnosis::{Culprit, Symptoms, diagnose};
 use crate::frame_stats::FrameStats;
 use crate::link::Link;
@@ -16,17 +15,16 @@ use crate::render::Detail;
 use crate::settings::Action;
 use crate::stage::{Clock, Crowds, Ships};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::kit::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, theme, write};
+use crate::ui::kit::{
+    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, panel, theme, write,
+};
+use crate::ui::open::Overlays;
 use crate::words::grouped;
 
 const WIDTH: f32 = 290.0;
 const SYSTEMS_LISTED: usize = 14;
 const LINE: f32 = 15.0;
 const FINE_PRINT: f32 = 11.5;
-
-#[derive(Resource, Default)]
-pub(in crate::ui) struct Shown(pub(in crate::ui) bool);
 
 #[derive(SystemParam)]
 pub(super) struct Figures<'w> {
@@ -59,23 +57,23 @@ impl Meter {
 
 pub(super) fn toggle(
     mut actions: MessageReader<Action>,
-    mut shown: ResMut<Shown>,
+    mut overlays: ResMut<Overlays>,
     link: Option<ResMut<Link>>,
 ) {
-    shown.0 ^= actions.read().filter(|&&action| action == Action::Stats).count() % 2 == 1;
-    link.into_iter().for_each(|mut link| link.watch_timings(shown.0));
+    overlays.stats ^= actions.read().filter(|&&action| action == Action::Stats).count() % 2 == 1;
+    link.into_iter().for_each(|mut link| link.watch_timings(overlays.stats));
 }
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    shown: Res<Shown>,
+    overlays: Res<Overlays>,
     link: Option<Res<Link>>,
     figures: Figures,
     mut buttons: Buttons,
     mut meter: Local<Meter>,
 ) {
     let rate = link.as_ref().map_or(0.0, |link| meter.read(link.wire_bytes()));
-    if !shown.0 {
+    if !overlays.stats {
         return;
     }
     let symptoms = symptoms(&figures.frames, link.as_deref());

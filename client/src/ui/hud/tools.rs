@@ -6,14 +6,11 @@ use myriad_protocol::{
     BuildingTypeId, Forecast, Mix, MoonUse, Odds, Order, OrderRefusal, PlanetId, PlanetRole, Source,
 };
 
-use super::sidebar::Floor;
-use super::top_bar;
 use crate::command::{Commander, Tool};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
 use crate::ui::kit::{
-    COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right, paint_emblem,
-    panel, row, side_floor, theme, write,
+    COLUMN, Canvas, EDGE, Floor, PAD_HEIGHT, TOP_BAR_HEIGHT, beside_command_bar, caption, choice,
+    from_the_right, paint_emblem, panel, row, side_floor, theme, write,
 };
 use crate::words::{grouped, title};
 
@@ -28,7 +25,7 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
         Tool::Autopilot => ("Autopilot", autopilot),
         Tool::None | Tool::Ping => return,
     };
-    let room = floor.0 - top_bar::HEIGHT - 120.0;
+    let room = floor.0 - TOP_BAR_HEIGHT - 120.0;
     let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, PAD_HEIGHT + EDGE);
     let taken = panel(&canvas, area, |ui| {
         ui.set_width(COLUMN);

@@ -4,23 +4,19 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
 use myriad_protocol::control::Phase;
 
-use super::stats;
 use crate::command::Tool;
 use crate::link::Link;
 use crate::settings::Action;
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::insight::Overlays;
-use crate::ui::kit::{Buttons, corner, from_the_right, theme};
+use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, theme};
+use crate::ui::open::Overlays;
 use crate::words::{counted, minutes};
-
-pub(super) const HEIGHT: f32 = 38.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<ShownWar>,
     link: Option<Res<Link>>,
-    (tool, stats): (Res<Tool>, Res<stats::Shown>),
+    tool: Res<Tool>,
     mut overlays: ResMut<Overlays>,
     mut buttons: Buttons,
 ) {
@@ -42,8 +38,8 @@ pub(super) fn show(
                         ui.spacing_mut().item_spacing.x = 3.0;
                         buttons.show(ui, "Menu", Action::Menu, false);
                         buttons.show(ui, "Help", Action::Help, false);
-                        buttons.show(ui, "Stats", Action::Stats, stats.0);
-                        overlays.buttons(ui, link.as_deref(), &mut buttons);
+                        buttons.show(ui, "Stats", Action::Stats, overlays.stats);
+                        insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
                         let Some(link) = link else { return };
                         if let Some(me) = link.me().filter(|_| war.command().is_some()) {
                             let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
@@ -111,5 +107,22 @@ fn race(ui: &mut Ui, war: &ShownWar, width: f32) {
             "At {}, whoever has most planets wins",
             minutes(deadline.seconds() as u32)
         ));
+    }
+}
+
+/// A key opens the reasons while it is down, and the button until the next click.
+fn insight_buttons(
+    ui: &mut Ui,
+    overlays: &mut Overlays,
+    link: Option<&Link>,
+    buttons: &mut Buttons,
+) {
+    let key = buttons.settings.keys.label(Action::Why);
+    let label = ("Why", egui::RichText::new(&key).size(10.0).color(theme::MUTED));
+    let why = ui.add(egui::Button::new(label).selected(overlays.shows_why()));
+    overlays.why_pinned ^= why.on_hover_text(format!("The AI's reasons. Or hold {key}")).clicked();
+    if let Some(controls) = link.and_then(|link| link.controls()) {
+        let speed = format!("{}×", controls.speed);
+        buttons.show(ui, &speed, Action::Tuning, overlays.tuning).on_hover_text("Speed and tuning");
     }
 }

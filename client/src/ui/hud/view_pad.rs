@@ -5,8 +5,7 @@ use bevy_egui::egui::{Align2, Button, RichText, vec2};
 
 use crate::camera::{ActiveMode, Mode};
 use crate::settings::{ACTIONS, Action};
-use crate::ui::Canvas;
-use crate::ui::kit::{Buttons, COLUMN, beside_command_bar, centred, panel, theme};
+use crate::ui::kit::{Buttons, COLUMN, Canvas, beside_command_bar, centred, panel, theme};
 
 const NUDGES: [(&str, Action); 8] = [
     ("⏴", Action::PanLeft),

@@ -1,13 +1,12 @@
 //! Draws lines, faces and labels at places in the world.
 
-use bevy::prelude::Vec3;
+use bevy::prelude::{Resource, Vec3};
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use myriad_protocol::{Fleet, PlanetId};
 
 use crate::stage::LEAST_PLANET_RADIUS;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, tag, theme};
+use crate::ui::kit::{Canvas, pos, tag, theme};
 
 /// Nearer to the eye than this, a point would be too far outside the window to draw towards.
 const NEAREST: f32 = 4.0;
@@ -18,6 +17,13 @@ pub(super) struct DebugDraw<'a> {
     pub(super) painter: Painter,
     pub(super) viewport: &'a Viewport,
     pub(super) war: &'a ShownWar,
+}
+
+/// What a view has to say about what it drew.
+#[derive(Resource, Default)]
+pub(super) struct Legend {
+    pub(super) caption: String,
+    pub(super) keys: Vec<(Color32, String)>,
 }
 
 impl<'a> DebugDraw<'a> {

@@ -1,14 +1,12 @@
 //! Asks the server for what the open overlays need, and for nothing while they are closed.
 
 use bevy::prelude::*;
-use myriad_protocol::insight::Probe;
+use myriad_protocol::insight::{Probe, Reasoning};
 
-use super::Overlays;
-use super::debug::View;
 use crate::camera::Rig;
-use crate::link::Link;
+use crate::link::{Link, MatchSource};
 use crate::state::ShownWar;
-use crate::ui::watch::Panels;
+use crate::ui::open::{DebugView, Overlays, Panels};
 
 pub(super) fn ask(
     mut link: ResMut<Link>,
@@ -19,11 +17,21 @@ pub(super) fn ask(
 ) {
     let why = overlays.shows_why();
     link.watch_reasoning((why && !panels.hidden).then(|| overlays.subject(&war)));
-    let kind = overlays.view.filter(|_| !why && !panels.hidden).and_then(View::probe);
+    let kind = overlays.view.filter(|_| !why && !panels.hidden).and_then(DebugView::probe);
     link.watch_probe(kind.map(|kind| {
         // In steps, so that a moving camera seldom changes the question.
         let reach = ((rig.destination().distance * 0.5) as u32).next_power_of_two();
         let reach = reach.clamp(64, u16::MAX.into()) as u16;
         Probe { kind, team: overlays.team, around: war.nearest_planet(rig.focus()), reach }
     }));
+}
+
+/// The answer, if it has come.
+pub(super) fn reasoning<'a>(
+    source: &'a MatchSource,
+    war: &ShownWar,
+    of: &Overlays,
+) -> Option<&'a Reasoning> {
+    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
+    replica.insight()?.reasoning.get(&of.subject(war))
 }

@@ -6,10 +6,6 @@ use myriad_protocol::TeamId;
 use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme};
 
-pub(super) fn in_play(war: &ShownWar) -> Vec<TeamId> {
-    war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated).collect()
-}
-
 /// `None` is all of them, where that is `offered`. A player has no choice, and is shown none.
 pub(super) fn choose(
     ui: &mut Ui,
@@ -26,7 +22,7 @@ pub(super) fn choose(
         if all && ui.add(Button::new("All").selected(chosen.is_none())).clicked() {
             *chosen = None;
         }
-        for team in in_play(war) {
+        for team in war.teams_in_play() {
             let (rect, response) = ui.allocate_exact_size(Vec2::splat(24.0), Sense::click());
             let is_lit = *chosen == Some(team) || response.hovered();
             let edge = Stroke::new(1.0, if is_lit { theme::ACCENT } else { theme::LINE });

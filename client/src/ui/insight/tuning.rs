@@ -7,14 +7,13 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::control::{Figure, FigureKey, Request};
 
-use super::Overlays;
-use super::why_panel::note;
 use crate::link::{Link, SendRequest};
 use crate::settings::Action;
 use crate::state::Feedback;
-use crate::ui::Canvas;
-use crate::ui::hud::TOP;
-use crate::ui::kit::{EDGE, caption, choice, corner, from_the_right, panel, side_floor, theme};
+use crate::ui::kit::{
+    Canvas, EDGE, TOP, caption, choice, corner, from_the_right, note, panel, side_floor, theme,
+};
+use crate::ui::open::Overlays;
 use crate::words::title;
 
 const WIDTH: f32 = 318.0;

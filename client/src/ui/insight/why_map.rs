@@ -8,15 +8,15 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, Vec2, vec2,
 };
-use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
+use myriad_protocol::insight::{Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole};
 
 use super::debug_draw::DebugDraw;
-use super::{Overlays, why_panel};
+use super::subscriptions;
 use crate::link::MatchSource;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{FreeSpace, theme};
+use crate::ui::kit::{Canvas, EDGE, FreeSpace, WHY_WIDTH, theme};
+use crate::ui::open::Overlays;
 
 /// The radius, beyond the planet's, of a halo that has all the ships. Its area follows the share.
 const FULL_HALO: f32 = 46.0;
@@ -26,16 +26,6 @@ const CARD_WIDTH: f32 = 170.0;
 
 type Picks<'a> = Vec<(&'a Allotment, &'a Choice)>;
 
-pub(super) fn colour(role: ShipRole, aim: Aim) -> Color32 {
-    match (role, aim) {
-        (ShipRole::Fighter, Aim::ATTACK) => theme::BAD,
-        (ShipRole::Fighter, Aim::EXPAND) => theme::GOOD,
-        (ShipRole::Fighter, Aim::GUARD) => theme::RESOURCES[1],
-        (ShipRole::Fighter, _) => theme::TEXT,
-        _ => theme::ACCENT,
-    }
-}
-
 pub(super) fn paint(
     canvas: Res<Canvas>,
     war: Res<ShownWar>,
@@ -44,7 +34,7 @@ pub(super) fn paint(
     overlays: Res<Overlays>,
 ) {
     let draw = DebugDraw::new(&canvas, &viewport, &war);
-    let Some(reasoning) = why_panel::reasoning(&source, &war, &overlays) else { return };
+    let Some(reasoning) = subscriptions::reasoning(&source, &war, &overlays) else { return };
     let mut planets = BTreeMap::<PlanetId, Picks>::new();
     for all in &reasoning.allotments {
         for choice in all.choices.iter().filter(|&it| all.percent(it) > 0 || it.weight > 0) {
@@ -61,7 +51,7 @@ pub(super) fn paint(
 
     let mut room = FreeSpace::new(vec2(viewport.size.x, viewport.size.y));
     room.take(Rect::everything_above(44.0));
-    room.take(Rect::everything_left_of(why_panel::RIGHT_EDGE));
+    room.take(Rect::everything_left_of(EDGE + WHY_WIDTH + 22.0));
     mark_orders(&draw, reasoning, &mut room);
     let mut cards = Vec::new();
     for (planet, picks) in &planets {
@@ -81,7 +71,7 @@ pub(super) fn paint(
 
 /// A disc for the share, and a dotted ring for the weight. Gives the larger one's radius.
 fn halo(draw: &DebugDraw, at: Pos2, radius: f32, all: &Allotment, choice: &Choice) -> f32 {
-    let colour = colour(all.role, choice.aim);
+    let colour = theme::aim(all.role, choice.aim);
     let size = |percent: u8| radius + 2.0 + FULL_HALO * (f32::from(percent) / 100.0).sqrt();
     let (share, weight) = (size(all.percent(choice)), size(choice.weight));
     if all.role != ShipRole::Fighter {
@@ -115,7 +105,7 @@ fn card(
         job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
     };
     let (all, choice) = picks[0];
-    let tint = colour(all.role, choice.aim);
+    let tint = theme::aim(all.role, choice.aim);
     let size = if with_reasons { 15.0 } else { 11.5 };
     add(&format!("{}% ", all.percent(choice)), size, tint);
     let who = if with_reasons && all.role != ShipRole::Fighter { "of workers " } else { "" };

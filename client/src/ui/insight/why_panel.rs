@@ -8,29 +8,19 @@ use bevy_egui::egui::{
 use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
 use myriad_protocol::{ShipRole, Tick};
 
-use super::why_map::colour;
-use super::{Overlays, team_picker};
+use super::subscriptions::reasoning;
+use super::team_picker;
 use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::hud::TOP;
-use crate::ui::kit::{EDGE, caption, corner, emblem, panel, side_floor, theme};
+use crate::ui::kit::{
+    Canvas, EDGE, TOP, WHY_WIDTH, caption, corner, emblem, note, panel, side_floor, theme,
+};
+use crate::ui::open::Overlays;
 use crate::words::{grouped, minutes, title};
 
-const WIDTH: f32 = 230.0;
-pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;
 /// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
 const FRESH_SECONDS: f32 = 6.0;
-
-pub(super) fn reasoning<'a>(
-    source: &'a MatchSource,
-    war: &ShownWar,
-    of: &Overlays,
-) -> Option<&'a Reasoning> {
-    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
-    replica.insight()?.reasoning.get(&of.subject(war))
-}
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -43,7 +33,7 @@ pub(super) fn show(
     let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 18.0;
     panel(&canvas, corner("why", Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
-        ui.set_width(WIDTH);
+        ui.set_width(WHY_WIDTH);
         ui.set_height(height);
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.horizontal(|ui| {
@@ -88,10 +78,10 @@ fn explain(ui: &mut Ui, war: &ShownWar, reasoning: &Reasoning, height: f32) {
 }
 
 fn option(ui: &mut Ui, war: &ShownWar, all: &Allotment, choice: &Choice) {
-    let (sentence, tint) = (all.describe(choice, &war.chart), colour(all.role, choice.aim));
+    let (sentence, tint) = (all.describe(choice, &war.chart), theme::aim(all.role, choice.aim));
     let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
     two_tones(ui, (percent, tint), rest);
-    let (track, _) = ui.allocate_exact_size(vec2(WIDTH - 6.0, 3.0), Sense::hover());
+    let (track, _) = ui.allocate_exact_size(vec2(WHY_WIDTH - 6.0, 3.0), Sense::hover());
     let x = |percent: u8| track.left() + track.width() * f32::from(percent.min(100)) / 100.0;
     ui.painter().rect_filled(track, 1, theme::RAISED);
     ui.painter().rect_filled(Rect::with_max_x(track, x(all.percent(choice))), 1, tint);
@@ -130,10 +120,6 @@ fn two_tones(ui: &mut Ui, (lead, tint): (&str, Color32), rest: &str) {
         job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
     }
     ui.label(job);
-}
-
-pub(super) fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(11.0).color(theme::MUTED));
 }
 
 fn clock(tick: Tick) -> String {

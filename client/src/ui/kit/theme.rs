@@ -3,7 +3,8 @@
 use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, vec2,
 };
-use myriad_protocol::{BuildingKind, Chart, Odds, TeamId};
+use myriad_protocol::insight::Aim;
+use myriad_protocol::{BuildingKind, Chart, Odds, ShipRole, TeamId};
 
 pub(crate) const TEXT: Color32 = Color32::from_rgb(214, 224, 238);
 pub(crate) const MUTED: Color32 = Color32::from_rgb(128, 145, 172);
@@ -99,4 +100,14 @@ pub(crate) fn install(context: &egui::Context) {
             (state.corner_radius, state.expansion) = (CornerRadius::same(2), 0.0);
         }
     });
+}
+
+pub(crate) fn aim(role: ShipRole, aim: Aim) -> Color32 {
+    match (role, aim) {
+        (ShipRole::Fighter, Aim::ATTACK) => BAD,
+        (ShipRole::Fighter, Aim::EXPAND) => GOOD,
+        (ShipRole::Fighter, Aim::GUARD) => RESOURCES[1],
+        (ShipRole::Fighter, _) => TEXT,
+        _ => ACCENT,
+    }
 }

@@ -12,33 +12,8 @@ use super::emblems::paint_emblem;
 use super::theme;
 use crate::settings::{Action, Settings};
 
-/// The gap between a panel and the window's edge.
-pub(crate) const EDGE: f32 = 10.0;
-
-/// The width inside the panels at either side, which leaves the whole map clear between them.
-pub(crate) const COLUMN: f32 = 222.0;
-/// The height of the command bar.
-pub(crate) const BAR_HEIGHT: f32 = 72.0;
-/// The height of the view pad beside it.
-pub(crate) const PAD_HEIGHT: f32 = 96.0;
-
 pub(crate) fn pos(at: bevy_types::Vec2) -> Pos2 {
     Pos2::new(at.x, at.y)
-}
-
-/// A place for widgets, `inset` from an edge or a corner of the window.
-pub(crate) fn corner(name: &str, align: Align2, inset: Vec2) -> Area {
-    Area::new(Id::new(name)).anchor(align, -align.to_sign() * inset).fade_in(false)
-}
-
-/// A bottom corner. In a narrow window that is above the command bar instead of beside it.
-pub(crate) fn beside_command_bar(context: &Context, name: &str, align: Align2, lift: f32) -> Area {
-    corner(name, align, vec2(EDGE, side_floor(context) + lift))
-}
-
-/// How far above the window's bottom edge the panels at the sides end.
-pub(crate) fn side_floor(context: &Context) -> f32 {
-    EDGE + if context.content_rect().width() < 1260.0 { BAR_HEIGHT + EDGE } else { 0.0 }
 }
 
 /// A glass panel at a `corner`. Gives the space that it took.
@@ -186,4 +161,8 @@ impl Buttons<'_> {
         }
         response
     }
+}
+
+pub(crate) fn note(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(11.0).color(theme::MUTED));
 }

@@ -6,8 +6,7 @@ use myriad_protocol::TeamId;
 
 use super::marks::PlanetMark;
 use crate::state::ShownWar;
-use crate::ui::Canvas;
-use crate::ui::kit::{FreeSpace, paint_emblem, pos};
+use crate::ui::kit::{Canvas, FreeSpace, paint_emblem, pos};
 
 /// An emblem's radius.
 pub(super) const EMBLEM: f32 = 4.5;

@@ -8,8 +8,7 @@ use super::badges::Placed;
 use super::marks::Marks;
 use super::mouse::Mouse;
 use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, theme, write};
+use crate::ui::kit::{Canvas, pos, theme, write};
 use crate::words::brief;
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.

@@ -1,6 +1,5 @@
 //! What a plate says of a planet that is out of sight.
 
-use bevy::prelude::default;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{FontId, TextFormat};
 use myriad_protocol::{PlanetId, Seen};

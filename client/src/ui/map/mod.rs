@@ -17,8 +17,8 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::marks::Marks;
-use super::UiLayer;
-use super::insight::Overlays;
+use super::kit::UiLayer;
+use super::open::Overlays;
 use crate::state::WarChange;
 
 pub(super) use self::mouse::Mouse;

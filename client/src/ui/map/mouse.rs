@@ -13,7 +13,7 @@ use crate::command::{Commander, Tool};
 use crate::link::SendRequest;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar, Viewport, commands};
-use crate::ui::Canvas;
+use crate::ui::kit::Canvas;
 
 const RADIANS_PER_POINT: f32 = 0.006;
 const ZOOM_PER_NOTCH: f32 = 0.8;

@@ -7,8 +7,7 @@ use myriad_protocol::Order;
 use crate::command::SendOrder;
 use crate::link::{Announcement, Link};
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, theme, write};
+use crate::ui::kit::{Canvas, pos, theme, write};
 
 const PING_SECONDS: f32 = 4.0;
 const ORDER_SECONDS: f32 = 1.0;

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::f32::consts::TAU;
 
-use bevy::prelude::{Res, ResMut, default};
+use bevy::prelude::{Res, ResMut};
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, vec2,
@@ -15,8 +15,7 @@ use super::marks::{Marks, PlanetMark};
 use super::memories;
 use super::mouse::Mouse;
 use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{FreeSpace, pos, theme, write};
+use crate::ui::kit::{Canvas, FreeSpace, pos, theme, write};
 use crate::words::brief;
 
 /// From this remoteness in, there is room for every plate's moons and stocks.

@@ -11,8 +11,7 @@ use super::marks::Marks;
 use super::mouse::{Drag, Mouse};
 use crate::command::Tool;
 use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{caption, pos, theme};
+use crate::ui::kit::{Canvas, caption, pos, theme};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,

@@ -6,8 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
 
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, theme, write};
+use crate::ui::kit::{Canvas, pos, theme, write};
 use crate::words::brief;
 
 const RADIUS: f32 = 15.0;

@@ -7,8 +7,7 @@ use myriad_protocol::Species;
 use super::marks::Marks;
 use super::mouse::Mouse;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, tag};
+use crate::ui::kit::{Canvas, pos, tag};
 use crate::words::counted;
 
 /// From this remoteness in, every planet is labelled, and in words.

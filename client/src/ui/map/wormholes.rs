@@ -5,8 +5,7 @@ use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
 
 use super::fleets::on_screen;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{pos, tag};
+use crate::ui::kit::{Canvas, pos, tag};
 
 const COLOUR: Color32 = Color32::from_rgb(160, 170, 255);
 const SEGMENTS: u8 = 32;

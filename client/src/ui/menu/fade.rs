@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Color32, Id, Mesh, pos2};
 
 use crate::link::MenuWar;
 use crate::state::ShownWar;
-use crate::ui::Canvas;
+use crate::ui::kit::Canvas;
 
 /// Seconds in which the war fades in, while its first ships arrive.
 const FADE: f32 = 1.5;

@@ -8,9 +8,8 @@ use myriad_protocol::control::{Lobby, Phase, Request};
 
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
-use crate::ui::Canvas;
-use crate::ui::dialogs::Dialog;
-use crate::ui::kit::{caption, corner, from_the_right, heading, primary, secondary, theme};
+use crate::ui::kit::{Canvas, caption, corner, from_the_right, heading, primary, secondary, theme};
+use crate::ui::open::Dialog;
 use crate::ui::parts::chat::Chat;
 use crate::ui::parts::consent::Cards;
 use crate::ui::parts::people;

@@ -11,10 +11,9 @@ use crate::link::{
     Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,
 };
 use crate::settings::Settings;
-use crate::ui::Canvas;
-use crate::ui::dialogs::Dialog;
-use crate::ui::dialogs::settings::name_field;
-use crate::ui::kit::{caption, corner, dialog, primary, secondary, theme, write};
+use crate::ui::kit::{Canvas, caption, corner, dialog, primary, secondary, theme, write};
+use crate::ui::open::Dialog;
+use crate::ui::parts::people::name_field;
 use crate::words::{minutes, title};
 
 /// What there is to go back to.

@@ -13,15 +13,15 @@ mod seats;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::UiLayer;
-use super::dialogs::Dialog;
+use super::kit::UiLayer;
+use super::open::{Dialog, Panels};
 use crate::link::Activity;
 
 pub(super) fn plugin(app: &mut App) {
     let idle = |activity: Activity| activity.is_idle();
     let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
     let screens = (
-        (fade::paint, main_menu::show, super::watch::put_away).chain().run_if(idle),
+        (fade::paint, main_menu::show, put_away).chain().run_if(idle),
         main_menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
         nearby::stop.run_if(not(resource_equals(Dialog::Join))),
         (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
@@ -39,4 +39,9 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(backdrop::plugin)
         .init_resource::<nearby::Nearby>()
         .add_systems(EguiPrimaryContextPass, screens.chain().in_set(UiLayer::Menu));
+}
+
+/// Leaving a match puts everything away, but the next match on the same link finds it as it was.
+fn put_away(mut panels: ResMut<Panels>) {
+    *panels = default();
 }

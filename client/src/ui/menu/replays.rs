@@ -13,9 +13,8 @@ use myriad_server::replay::Summary;
 use crate::link::{
     LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest, recorded_commanders,
 };
-use crate::ui::Canvas;
-use crate::ui::dialogs::Dialog;
-use crate::ui::kit::{Fonts, caption, dialog, paint_emblem, row, secondary, theme, write};
+use crate::ui::kit::{Canvas, Fonts, caption, dialog, paint_emblem, row, secondary, theme, write};
+use crate::ui::open::Dialog;
 use crate::words::{ago, counted, minutes, title};
 
 const ROW: f32 = 44.0;

@@ -7,9 +7,8 @@ use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, 
 use myriad_server::save::{Listing, SaveKind, Saving};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
-use crate::ui::Canvas;
-use crate::ui::dialogs::Dialog;
-use crate::ui::kit::{Fonts, dialog, secondary, theme};
+use crate::ui::kit::{Canvas, Fonts, dialog, secondary, theme};
+use crate::ui::open::Dialog;
 use crate::words::{ago, for_display, minutes, title};
 
 /// What the dialog takes besides the list.

@@ -11,8 +11,7 @@ use myriad_protocol::control::{Channel, Request, Text};
 
 use crate::link::{Announcement, Link, SendRequest};
 use crate::settings::Action;
-use crate::ui::kit::{COLUMN, Fonts, beside_command_bar, centred, panel, theme};
-use crate::ui::{Canvas, UiLayer};
+use crate::ui::kit::{COLUMN, Canvas, Fonts, UiLayer, beside_command_bar, centred, panel, theme};
 use crate::words;
 
 const LINES_KEPT: usize = 200;

@@ -1,10 +1,11 @@
 //! Who is here, and the invite that brings more.
 
 use bevy::prelude::MessageWriter;
-use bevy_egui::egui::{Label, RichText, ScrollArea, Ui};
-use myriad_protocol::control::{Member, Presence, Request};
+use bevy_egui::egui::{Label, RichText, ScrollArea, TextEdit, Ui, vec2};
+use myriad_protocol::control::{Member, Name, Presence, Request};
 
 use crate::link::{Link, SendRequest};
+use crate::settings::Settings;
 use crate::ui::kit::{caption, emblem, from_the_right, secondary, theme};
 use crate::words::for_display;
 
@@ -96,4 +97,11 @@ pub(crate) fn copy_invite(ui: &mut Ui, invite: String) {
         ui.ctx().copy_text(invite);
         ui.data_mut(|data| data.insert_temp(id, now));
     }
+}
+
+pub(crate) fn name_field(ui: &mut Ui, settings: &mut Settings) {
+    let fallback = settings.player_name().to_string();
+    let edit =
+        TextEdit::singleline(&mut settings.name).char_limit(Name::MAX_CHARS).hint_text(fallback);
+    ui.add(edit.desired_width(240.0).margin(vec2(6.0, 4.0)));
 }

@@ -5,14 +5,13 @@ use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, ve
 use myriad_protocol::history::Word;
 use myriad_protocol::{Fleet, PlanetId, Side, TeamId};
 
-use super::Panels;
 use crate::camera::{ActiveMode, FollowTarget, Subject};
 use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::stage::Fate;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
-use crate::ui::kit::{BAR_HEIGHT, EDGE, caption, corner, paint_emblem, pos, theme, write};
+use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, caption, corner, paint_emblem, pos, theme, write};
+use crate::ui::open::Panels;
 use crate::ui::parts::events::coloured;
 use crate::words::{counted, grouped, title};
 

@@ -6,18 +6,15 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, vec2};
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
 
-use super::Panels;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
-use crate::ui::Canvas;
-use crate::ui::hud::TOP;
 use crate::ui::kit::{
-    Buttons, COLUMN, EDGE, PAD_HEIGHT, caption, corner, from_the_right, paint_emblem, panel,
-    side_floor, theme, write,
+    Buttons, COLUMN, Canvas, EDGE, INSPECTOR, PAD_HEIGHT, TOP, caption, corner, from_the_right,
+    paint_emblem, panel, side_floor, theme, write,
 };
+use crate::ui::open::Panels;
 use crate::words::{counted, grouped, minutes, title};
 
-pub(super) const NAME: &str = "inspector";
 const MOST_FORCES: usize = 4;
 
 pub(super) fn show(
@@ -29,7 +26,7 @@ pub(super) fn show(
     // A player's sidebar has the corner.
     let inset = EDGE + if war.command().is_some() { COLUMN + 30.0 } else { 0.0 };
     let room = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT - TOP - 60.0;
-    panel(&canvas, corner(NAME, Align2::RIGHT_TOP, vec2(inset, TOP)), |ui| {
+    panel(&canvas, corner(INSPECTOR, Align2::RIGHT_TOP, vec2(inset, TOP)), |ui| {
         ui.set_width(COLUMN);
         ui.set_max_height(room + 30.0);
         ui.horizontal(|ui| {

@@ -7,9 +7,9 @@ mod ticker;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use myriad_protocol::{PlanetId, Source};
 
-use super::UiLayer;
+use super::kit::UiLayer;
+use super::open::{Panels, ReportTab};
 use crate::camera::Rig;
 use crate::settings::{Action, Settings};
 use crate::state::{Feedback, FrameStep, Selection, ShownWar, WarChange, in_match};
@@ -27,54 +27,6 @@ pub(crate) enum Panel {
     Planet,
     /// No interface at all
     None,
-}
-
-/// The pages of the report, which opens in the middle of the window.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ReportTab {
-    Scores,
-    Graphs,
-    Events,
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Panels {
-    pub(super) report: Option<ReportTab>,
-    /// A player selects planets to give orders, and sees the inspector only on asking for it.
-    inspecting: bool,
-    pub(super) hidden: bool,
-}
-
-impl ReportTab {
-    pub(super) const ALL: [(Self, &str, Action); 3] = [
-        (Self::Scores, "Scores", Action::Scores),
-        (Self::Graphs, "Graphs", Action::Graphs),
-        (Self::Events, "Events", Action::Events),
-    ];
-}
-
-impl Panels {
-    /// The planet that the inspector shows.
-    pub(super) fn inspected(&self, war: &ShownWar, selection: &Selection) -> Option<PlanetId> {
-        match selection.things[..] {
-            [Source::Planet(planet)] if self.inspecting || war.command().is_none() => Some(planet),
-            _ => None,
-        }
-    }
-
-    /// Brings back a hidden interface, or else closes the report. False if there was neither.
-    pub(super) fn back(&mut self) -> bool {
-        std::mem::take(&mut self.hidden) || self.report.take().is_some()
-    }
-
-    fn toggle_inspector(&mut self, war: &ShownWar, rig: &Rig, selection: &mut Selection) {
-        self.inspecting = self.inspected(war, selection).is_none();
-        if self.inspecting && self.inspected(war, selection).is_none() {
-            selection.pick(Source::Planet(war.nearest_planet(rig.destination().focus)), false);
-        } else if !self.inspecting && war.command().is_none() {
-            selection.things.clear();
-        }
-    }
 }
 
 pub(super) fn plugin(app: &mut App) {
@@ -126,9 +78,4 @@ fn obey(
             }
         }
     }
-}
-
-/// Leaving a match puts everything away, but the next match on the same link finds it as it was.
-pub(super) fn put_away(mut panels: ResMut<Panels>) {
-    *panels = default();
 }

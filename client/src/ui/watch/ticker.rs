@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
-use super::Panels;
 use crate::camera::Rig;
 use crate::state::{Selection, ShownWar};
-use crate::ui::Canvas;
-use crate::ui::hud::TOP;
-use crate::ui::kit::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor};
+use crate::ui::kit::{
+    COLUMN, Canvas, EDGE, INSPECTOR, PAD_HEIGHT, TOP, caption, corner, panel, side_floor,
+};
+use crate::ui::open::Panels;
 use crate::ui::parts::events;
 
 const MOST_SHOWN: usize = 7;
@@ -20,7 +20,7 @@ pub(super) fn show(
     (war, panels, selection): (Res<ShownWar>, Res<Panels>, Res<Selection>),
     mut rig: ResMut<Rig>,
 ) {
-    let inspector = canvas.memory(|memory| memory.area_rect(super::inspector::NAME));
+    let inspector = canvas.memory(|memory| memory.area_rect(INSPECTOR));
     let inspector = inspector.filter(|_| panels.inspected(&war, &selection).is_some());
     let top = inspector.map_or(TOP, |above| above.bottom() + EDGE);
     let floor = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT - EDGE;

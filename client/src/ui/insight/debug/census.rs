@@ -4,8 +4,7 @@ use bevy::prelude::{Vec3, vec3};
 use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
 
-use super::Legend;
-use crate::ui::insight::debug_draw::{DebugDraw, clip};
+use crate::ui::insight::debug_draw::{DebugDraw, Legend, clip};
 use crate::ui::kit::theme;
 use crate::words::brief;
 

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
 
-use super::Legend;
-use crate::ui::insight::debug_draw::DebugDraw;
+use crate::ui::insight::debug_draw::{DebugDraw, Legend};
 use crate::ui::kit::theme;
 use crate::words::{grouped, title};
 

@@ -9,54 +9,16 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::debug_draw::DebugDraw;
-use super::why_panel::note;
-use super::{Overlay, Overlays, team_picker};
+use super::debug_draw::{DebugDraw, Legend};
+use super::team_picker;
 use crate::camera::Rig;
 use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::state::{ShownWar, Viewport};
-use crate::ui::Canvas;
 use crate::ui::kit::{
-    COLUMN, beside_command_bar, caption, from_the_right, panel, row, theme, write,
+    COLUMN, Canvas, beside_command_bar, caption, from_the_right, note, panel, row, theme, write,
 };
-
-/// A row of `VIEWS`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct View(usize);
-
-/// Each view, its name, and what it asks the server for unless the client can work it out exactly.
-const VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
-    (Overlay::UnitGrid, "Unit grid", Some(ProbeKind::UNIT_GRID)),
-    (Overlay::NearestGrid, "Nearest-planet grid", Some(ProbeKind::NEAREST_GRID)),
-    (Overlay::Network, "Planet network", None),
-    (Overlay::Census, "Census bounds", None),
-    (Overlay::Fighters, "Fighters' intentions", Some(ProbeKind::FIGHTERS)),
-    (Overlay::Workers, "Workers' intentions", Some(ProbeKind::WORKERS)),
-    (Overlay::Traders, "Traders' intentions", Some(ProbeKind::TRADERS)),
-];
-
-/// What a view has to say about what it drew.
-#[derive(Resource, Default)]
-pub(super) struct Legend {
-    caption: String,
-    keys: Vec<(Color32, String)>,
-}
-
-impl View {
-    pub(super) fn of(overlay: Overlay) -> Option<Self> {
-        VIEWS.iter().position(|view| view.0 == overlay).map(Self)
-    }
-
-    /// The last is followed by none.
-    pub(super) fn after(view: Option<Self>) -> Option<Self> {
-        Some(view.map_or(0, |view| view.0 + 1)).filter(|&next| next < VIEWS.len()).map(Self)
-    }
-
-    pub(super) fn probe(self) -> Option<ProbeKind> {
-        VIEWS[self.0].2
-    }
-}
+use crate::ui::open::{DEBUG_VIEWS, DebugView, Overlay, Overlays};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
@@ -69,7 +31,7 @@ pub(super) fn paint(
     let draw = DebugDraw::new(&canvas, &viewport, &war);
     let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch));
     let insight = replica.and_then(|replica| replica.insight());
-    let drawn = match VIEWS[view.0].0 {
+    let drawn = match DEBUG_VIEWS[view.0].0 {
         Overlay::Network => Some(network::paint(&draw)),
         Overlay::Census => Some(census::paint(&draw, war.nearest_planet(rig.focus()))),
         Overlay::UnitGrid => {
@@ -104,7 +66,7 @@ pub(super) fn show(
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 3.0;
         // The panel grows upwards, so the list comes last and stays under the pointer.
-        ui.label(RichText::new(VIEWS[shown.0].1).size(16.0).color(Color32::WHITE));
+        ui.label(RichText::new(DEBUG_VIEWS[shown.0].1).size(16.0).color(Color32::WHITE));
         note(ui, &legend.caption);
         legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
         if shown.probe().and_then(ProbeKind::role).is_some() {
@@ -124,11 +86,11 @@ pub(super) fn show(
             });
         });
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, (_, name, _)) in VIEWS.iter().enumerate() {
+        for (index, (_, name, _)) in DEBUG_VIEWS.iter().enumerate() {
             let (rect, response) = row(ui, 19.0, index == shown.0);
             write(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, name, 12.5, theme::TEXT);
             if response.clicked() {
-                overlays.view = Some(View(index));
+                overlays.view = Some(DebugView(index));
             }
         }
     });

@@ -3,10 +3,8 @@
 use bevy_egui::egui::{Align2, Color32, Shape, Stroke};
 use myriad_protocol::PlanetId;
 
-use super::Legend;
-use crate::ui::insight::debug_draw::DebugDraw;
+use crate::ui::insight::debug_draw::{DebugDraw, Legend};
 use crate::ui::kit::{theme, write};
-use crate::words::counted;
 
 /// A lane that is shorter on screen has no room for its length.
 const LEGIBLE: f32 = 84.0;

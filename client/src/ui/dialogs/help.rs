@@ -1,0 +1,71 @@
+//! The help dialog.
+
+use bevy::prelude::*;
+
+use crate::ui::open::Dialog;
+
+const MOUSE: [(&str, &str); 8] = [
+    ("Drag planet to planet", "Send a share of its fighters"),
+    ("Right-click a planet", "Send the selection there"),
+    ("With Shift, with Ctrl", "Queue it; arrive together"),
+    ("Click, Shift+click", "Select a planet or a fleet"),
+    ("Drag over space", "Select with a box"),
+    ("Double-click", "Go close to a planet"),
+    ("Wheel", "Zoom to the pointer"),
+    ("Right drag, middle drag", "Orbit; pan"),
+];
+const AIM: &str = "Hold the most planets. Your autopilot builds, expands and defends; you pick the wars. \
+    Workers follow a fleet and capture its target, which must have a lane to a planet of yours.";
+const ONSLAUGHT_AIM: &str = "Keep a home for as long as you can. Your autopilot builds, expands and defends; \
+    you mass fleets where the next wave is announced.";
+const PLATES: &str = "A plate shows friendly v hostile fighters, each + those on their way. Closer in, its dots \
+    are moons (amber factory, red turret, green lab) and its bars are stocks.";
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    war: Option<Res<ShownWar>>,
+    settings: Res<Settings>,
+    mut open: ResMut<Dialog>,
+) {
+    let pair = |ui: &mut Ui, input: &str, effect: &str| {
+        ui.label(RichText::new(input).size(13.0).color(theme::ACCENT));
+        ui.label(RichText::new(effect).size(13.0));
+        ui.label("");
+    };
+    let is_onslaught = war.is_some_and(|war| war.state.survival.is_some());
+    let mut done = false;
+    let outside = dialog(&canvas, "How to play", 680.0, |ui| {
+        let height = canvas.content_rect().height() - 190.0;
+        ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(450.0)).show(
+            ui,
+            |ui| {
+                ui.spacing_mut().interact_size.y = 16.0;
+                ui.label(if is_onslaught { ONSLAUGHT_AIM } else { AIM });
+                ui.label(PLATES);
+                ui.add_space(6.0);
+                ui.label(caption("Mouse"));
+                Grid::new("mouse").spacing(vec2(14.0, 3.0)).min_col_width(8.0).show(ui, |ui| {
+                    for line in in_columns(&MOUSE, 2) {
+                        line.for_each(|(input, effect)| pair(ui, input, effect));
+                        ui.end_row();
+                    }
+                });
+                ui.add_space(6.0);
+                ui.label(caption("Keys"));
+                Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(30.0).show(ui, |ui| {
+                    for line in in_columns(&ACTIONS, 3) {
+                        line.for_each(|&(action, name, _)| {
+                            pair(ui, &settings.keys.label(action), name)
+                        });
+                        ui.end_row();
+                    }
+                });
+            },
+        );
+        ui.add_space(8.0);
+        done = ui.add(primary("Close")).clicked();
+    });
+    if done || outside {
+        *open = Dialog::None;
+    }
+}

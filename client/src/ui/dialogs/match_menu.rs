@@ -1,0 +1,127 @@
+//! The menu during a match, and its questions before leaving or giving up.
+
+use bevy::prelude::*;
+use bevy_egui::egui::vec2;
+
+use crate::command::SendOrder;
+use crate::link::{Disconnect, Link, SendRequest};
+use crate::state::ShownWar;
+use crate::ui::kit::{Canvas, caption, dialog, primary, secondary};
+use crate::ui::open::Dialog;
+use crate::ui::parts::people;
+
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    link: Option<Res<Link>>,
+    war: Option<Res<ShownWar>>,
+    mut open: ResMut<Dialog>,
+    mut requests: MessageWriter<SendRequest>,
+) {
+    let outside = dialog(&canvas, "Menu", 400.0, |ui| {
+        let wide = vec2(ui.available_width(), 32.0);
+        if ui.add(primary("Back to the game").min_size(wide)).clicked() {
+            *open = Dialog::None;
+        }
+        let in_command = war.is_some_and(|war| war.command().is_some());
+        let give_up =
+            link.as_ref().filter(|_| in_command).map(|link| match link.rights().surrenders {
+                true => ("Surrender", Dialog::Surrender),
+                false => ("Hand back", Dialog::HandBack),
+            });
+        let entries = [("Settings", Dialog::Settings), ("Help", Dialog::Help)];
+        for (label, next) in entries.into_iter().chain(give_up).chain([("Leave", Dialog::Leave)]) {
+            if ui.add(secondary(label).min_size(wide)).clicked() {
+                *open = next;
+            }
+        }
+        if let Some(link) = link
+            && let Some(invite) = link.invite()
+        {
+            ui.add_space(8.0);
+            ui.label(caption("People"));
+            people::list(ui, &link, 150.0, &mut requests);
+            ui.horizontal(|ui| {
+                people::copy_invite(ui, invite);
+                if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
+                    *open = Dialog::Network;
+                }
+            });
+        }
+    });
+    if outside {
+        *open = Dialog::None;
+    }
+}
+
+pub(super) fn confirm(
+    canvas: Res<Canvas>,
+    link: Option<Res<Link>>,
+    war: Option<Res<ShownWar>>,
+    mut open: ResMut<Dialog>,
+    mut orders: MessageWriter<SendOrder>,
+    mut requests: MessageWriter<SendRequest>,
+    mut disconnects: MessageWriter<Disconnect>,
+) {
+    let in_command = war.is_some_and(|war| war.command().is_some());
+    let Some(link) = link else {
+        disconnects.write(Disconnect::Left);
+        return;
+    };
+    let is_shared = link.members().filter(|member| member.team == link.team()).count() > 1;
+    let (is_unfinished, has_guests) =
+        (link.phase().is_some_and(|phase| phase.takes_orders()), link.members().count() > 1);
+    let (title, consequence) = match (*open, &link.plan) {
+        (Dialog::Surrender, _) if is_shared => (
+            "Surrender",
+            "This is your vote. Once most of its players agree, your team leaves the match for good.",
+        ),
+        (Dialog::Surrender, _) => {
+            ("Surrender", "Your team leaves the match for good. You can stay and watch.")
+        }
+        (Dialog::HandBack, _) => (
+            "Hand back",
+            "You have only just taken this team, so you cannot surrender it. It plays on without \
+             you, and you watch.",
+        ),
+        (_, LaunchPlan::Host(_)) if is_unfinished && has_guests => (
+            "Leave",
+            "You are the host, so the match stops for everybody, and is saved. Host again, in the \
+             menu, picks it up with the same invite and the same seats.",
+        ),
+        (_, LaunchPlan::Host(_)) if is_unfinished => {
+            ("Leave", "The match is saved. Host again, in the menu, picks it up.")
+        }
+        (_, LaunchPlan::Host(_)) if has_guests => {
+            ("Leave", "You are the host, so this stops the server for everybody.")
+        }
+        (_, LaunchPlan::Play(_)) if in_command => {
+            ("Leave", "The match is saved. Continue, in the menu, picks it up again.")
+        }
+        _ if in_command && link.outage.is_none() => {
+            ("Leave", "Your seat is kept. Rejoin, in the menu, gives it back.")
+        }
+        _ => {
+            disconnects.write(Disconnect::Left);
+            return;
+        }
+    };
+    let outside = dialog(&canvas, title, 380.0, |ui| {
+        ui.label(consequence);
+        ui.add_space(8.0);
+        ui.horizontal(|ui| {
+            let sure = ui.add(primary(title)).clicked();
+            match *open {
+                Dialog::Surrender if sure => _ = orders.write(SendOrder(Order::Surrender)),
+                Dialog::HandBack if sure => _ = requests.write(SendRequest(Request::Spectate)),
+                _ if sure => _ = disconnects.write(Disconnect::Left),
+                _ => {}
+            }
+            if ui.add(secondary("Stay")).clicked() || sure {
+                *open = Dialog::None;
+            }
+        });
+    });
+    if outside {
+        *open = Dialog::None;
+    }
+}

@@ -1,0 +1,81 @@
+//! Which overlays are open: the AI's reasons, the figures, the tuning panel and the debug views.
+
+use bevy::prelude::*;
+use myriad_protocol::TeamId;
+use myriad_protocol::insight::ProbeKind;
+
+use crate::state::ShownWar;
+
+/// What `--overlay` opens.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Overlay {
+    Why,
+    Stats,
+    Tuning,
+    UnitGrid,
+    NearestGrid,
+    Network,
+    Census,
+    Fighters,
+    Workers,
+    Traders,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Overlays {
+    /// By its key, for as long as that is down, and by its button.
+    pub(crate) why_held: bool,
+    pub(crate) why_pinned: bool,
+    pub(crate) view: Option<DebugView>,
+    pub(crate) stats: bool,
+    pub(crate) tuning: bool,
+    /// A spectator's choice. Without one, the reasons are the leader's and the intentions everybody's.
+    pub(crate) team: Option<TeamId>,
+}
+
+impl Overlays {
+    pub(crate) fn shows_why(&self) -> bool {
+        self.why_held || self.why_pinned
+    }
+
+    /// Whether the map is given over to an overlay, which writes its own labels.
+    pub(crate) fn cover_the_map(&self) -> bool {
+        self.shows_why() || self.view.is_some()
+    }
+
+    /// Whose reasons are shown.
+    pub(crate) fn subject(&self, war: &ShownWar) -> TeamId {
+        let planets = |team: &TeamId| war.state.scores[team.index()].planets;
+        let leader = || war.teams_in_play().into_iter().rev().max_by_key(planets);
+        war.team.or(self.team).or_else(leader).unwrap_or_default()
+    }
+}
+
+/// A row of `DEBUG_VIEWS`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct DebugView(pub(crate) usize);
+/// Each view, its name, and what it asks the server for unless the client can work it out exactly.
+pub(crate) const DEBUG_VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
+    (Overlay::UnitGrid, "Unit grid", Some(ProbeKind::UNIT_GRID)),
+    (Overlay::NearestGrid, "Nearest-planet grid", Some(ProbeKind::NEAREST_GRID)),
+    (Overlay::Network, "Planet network", None),
+    (Overlay::Census, "Census bounds", None),
+    (Overlay::Fighters, "Fighters' intentions", Some(ProbeKind::FIGHTERS)),
+    (Overlay::Workers, "Workers' intentions", Some(ProbeKind::WORKERS)),
+    (Overlay::Traders, "Traders' intentions", Some(ProbeKind::TRADERS)),
+];
+
+impl DebugView {
+    pub(crate) fn of(overlay: Overlay) -> Option<Self> {
+        DEBUG_VIEWS.iter().position(|view| view.0 == overlay).map(Self)
+    }
+
+    /// The last is followed by none.
+    pub(crate) fn after(view: Option<Self>) -> Option<Self> {
+        Some(view.map_or(0, |view| view.0 + 1)).filter(|&next| next < DEBUG_VIEWS.len()).map(Self)
+    }
+
+    pub(crate) fn probe(self) -> Option<ProbeKind> {
+        DEBUG_VIEWS[self.0].2
+    }
+}

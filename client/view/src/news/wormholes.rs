@@ -1,0 +1,62 @@
+//! Whether a wormhole is announced, open or closed, and for how long.
+
+use std::fmt;
+
+use myriad_protocol::Wormhole;
+use serde::Serialize;
+
+use crate::WarView;
+
+#[derive(Debug, Serialize)]
+pub struct WormholeState {
+    pub between: [String; 2],
+    state: Stage,
+    /// Until its state changes.
+    pub seconds: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Stage {
+    Announced,
+    Open,
+    Closed,
+}
+
+impl WormholeState {
+    pub fn of(war: &WarView, wormhole: &Wormhole) -> Self {
+        let (state, until) = match war.tick {
+            now if now < wormhole.opens => (Stage::Announced, wormhole.opens),
+            now if now < wormhole.closes => (Stage::Open, wormhole.closes),
+            now => (Stage::Closed, now),
+        };
+        let between = wormhole.planets().map(|planet| war.name(planet).into());
+        Self { between, state, seconds: war.seconds_until(until) }
+    }
+
+    /// Those that were announced, opened or closed in the last step.
+    pub(super) fn changes(war: &WarView) -> impl Iterator<Item = Self> {
+        let (before, now) = (&war.previous.wormholes, &war.state.wormholes);
+        let has_opened = |it: &Wormhole| war.previous_tick < it.opens && it.opens <= war.tick;
+        let gone = before.iter().filter(|it| !now.contains(it));
+        let changed = now.iter().filter(move |it| !before.contains(it) || has_opened(it));
+        gone.chain(changed).map(|wormhole| Self::of(war, wormhole))
+    }
+
+    /// "opens in 12 s"
+    pub fn next_change(&self) -> String {
+        let does = if self.state == Stage::Announced { "opens" } else { "closes" };
+        format!("{does} in {} s", self.seconds)
+    }
+}
+
+impl fmt::Display for WormholeState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { between: [a, b], seconds, .. } = self;
+        match self.state {
+            Stage::Announced => write!(f, "A wormhole will join {a} and {b} in {seconds} s."),
+            Stage::Open => write!(f, "A wormhole joins {a} and {b} for {seconds} s."),
+            Stage::Closed => write!(f, "The wormhole between {a} and {b} has closed."),
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! What cannot wait: a delay, the victory countdown, the next wave, a pause, a lost connection.
+
+use myriad_protocol::control::{Name, Phase};
+use myriad_protocol::{Delay, Ticks};
+
+use crate::WarView;
+use crate::standings::{NextWave, VictoryCountdown};
+use crate::words::{Phrase, Tone, minutes, seconds};
+
+/// The deadline is announced from this many seconds before it.
+const LAST_MINUTES: u32 = 120;
+/// A wave is announced in its own colour from this many seconds before it comes.
+const IMMINENT: u32 = 20;
+
+/// Those that follow from the state of the war.
+pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
+    let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
+    [delay, standing(war), wave(war)].into_iter().flatten()
+}
+
+/// `waits` is for how many more seconds a server that said that it was stopping is waited for.
+pub fn outage(waits: Option<u32>, is_playing: bool) -> Phrase {
+    let cover = if is_playing { " The autopilot is covering for you." } else { "" };
+    match waits.map(minutes) {
+        Some(left) => (
+            format!("The server has stopped. You rejoin if it is back within {left}."),
+            Tone::Warning,
+        ),
+        None => (format!("Connection lost. Reconnecting…{cover}"), Tone::Bad),
+    }
+}
+
+/// `key` is the one that would end the pause now, if any would.
+pub fn pause(phase: Phase, by: Option<&Name>, seconds_left: u32, key: Option<String>) -> Phrase {
+    let who = by.map(|name| format!(" by {name}")).unwrap_or_default();
+    let text = match key {
+        _ if phase == Phase::HELD => "Paused by the server's admin.".into(),
+        _ if !phase.is_open_ended() => format!("Paused{who}. Resumes in {seconds_left} s."),
+        Some(key) => format!("Paused. Press {key} to go on."),
+        None => format!("Paused{who}."),
+    };
+    (text, Tone::Strong)
+}
+
+fn delay(Delay { behind, starts_in }: Delay, is_withheld: bool) -> Phrase {
+    let [behind, wait] = [behind, starts_in].map(|span| minutes(seconds(span)));
+    let notice = format!("Delayed by {behind} while people play");
+    match starts_in {
+        _ if is_withheld => (
+            format!("Spectators are {behind} behind, so the map is empty for {wait} more of play"),
+            Tone::Warning,
+        ),
+        Ticks(0) => (notice, Tone::Quiet),
+        _ => (format!("{notice}. The picture starts in {wait}"), Tone::Warning),
+    }
+}
+
+fn standing(war: &WarView) -> Option<Phrase> {
+    if let Some(VictoryCountdown { teams, seconds }) = VictoryCountdown::of(war) {
+        let (time, first) = (minutes(seconds), teams.first()?.id);
+        let name = war.team_title(first);
+        return Some(match teams.len() {
+            _ if war.is_ally(first) => {
+                (format!("Hold your planets: you win in {time}"), Tone::Good)
+            }
+            1 => (format!("{name} wins in {time}"), Tone::Team(first)),
+            _ => (format!("{name} and allies win in {time}"), Tone::Warning),
+        });
+    }
+    if war.team.is_some() && war.command().is_none() && !war.is_over() {
+        return Some(("Your team is out. You can stay and watch.".into(), Tone::Bad));
+    }
+    let left = war.seconds_until(war.state.standing.deadline.filter(|_| !war.is_over())?);
+    (left <= LAST_MINUTES)
+        .then(|| (format!("Most planets wins in {}", minutes(left)), Tone::Warning))
+}
+
+fn wave(war: &WarView) -> Option<Phrase> {
+    let (wave, team) = NextWave::of(war).zip(war.chart.outsider())?;
+    let tone = if wave.seconds <= IMMINENT { Tone::Team(team) } else { Tone::Quiet };
+    Some((wave.to_string().trim_end_matches('.').into(), tone))
+}

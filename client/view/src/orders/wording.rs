@@ -1,0 +1,107 @@
+//! The words for an order, for its sources and for the fleet that carries it out.
+
+use myriad_protocol::{
+    Fleet, FleetTask, Forecast, Odds, Order, PlanetId, Source, Timing, forecast,
+};
+
+use crate::WarView;
+use crate::words::{Phrase, counted, listed, switches, word};
+
+/// More planets than this are counted, and not named.
+const MOST_NAMED: usize = 3;
+
+/// What to tell the player who gives `order`. Its ids must be of the war's chart.
+pub fn confirmation(war: &WarView, order: &Order) -> String {
+    let names = |planets: &[PlanetId]| match planets.len() {
+        ..=MOST_NAMED => listed(planets.iter().map(|&planet| war.name(planet))),
+        many => counted(many as u32, "planet"),
+    };
+    match *order {
+        Order::Send { ref from, share, to, timing } => {
+            let team = war.team.filter(|_| timing != Timing::Queued);
+            match team.map(|team| forecast(&war.chart, &war.state, team, from, share, to)) {
+                Some(Ok(forecast)) => describe(war, &forecast),
+                Some(Err(_)) | None => format!("Then to {}.", war.name(to)),
+            }
+        }
+        Order::Recall { .. } => "Breaking off.".into(),
+        Order::Release { .. } => "Handed back to the autopilot.".into(),
+        Order::Rally { ref from, to: Some(to) } => {
+            format!("New fighters from {} go to {}.", names(from), war.name(to))
+        }
+        Order::Rally { ref from, to: None } => format!("No rally from {}.", names(from)),
+        Order::Role { ref planets, role } => format!("{}: {}.", names(planets), word(role)),
+        Order::Build { planet, moon, building } => {
+            let what = building.map_or("left to the role", |id| &war.chart.building_type(id).name);
+            format!("{}'s moon {}: {what}.", war.name(planet), u32::from(moon) + 1)
+        }
+        Order::Mix(mix) => format!("Mix: {}.", word(mix)),
+        Order::Autopilot(autopilot) => format!("Autopilot: {}.", switches(autopilot)),
+        Order::Surrender => "You have surrendered.".into(),
+        _ => "Done.".into(),
+    }
+}
+
+/// "To Orion by Vega: 75 ships, 30 s, unopposed. Leaves Mira with 75."
+pub fn describe(war: &WarView, forecast: &Forecast) -> String {
+    let names: Vec<_> = forecast.route.iter().map(|&planet| war.name(planet)).collect();
+    let way = match &names[..] {
+        [_, via @ .., to] if !via.is_empty() => format!("{to} by {}", via.join(", ")),
+        _ => names.last().copied().unwrap_or_default().into(),
+    };
+    format!("To {way}: {}", forecast.describe(&war.chart))
+}
+
+/// The same for a list: "likely win, 14 s".
+pub fn outlook(forecast: &Forecast) -> Phrase {
+    let odds = match forecast.odds {
+        Odds::Unopposed => "unopposed",
+        Odds::LikelyWin => "likely win",
+        Odds::Even => "close",
+        Odds::Unknown => "unseen",
+        Odds::LikelyLoss => "likely loss",
+    };
+    (format!("{odds}, {:.0} s", forecast.flight.seconds()), forecast.odds.into())
+}
+
+/// "to Vega, 14 s"
+pub fn fleet_task(war: &WarView, fleet: &Fleet) -> String {
+    let (next, seconds) = (war.name(fleet.next), war.seconds_until(fleet.arrives));
+    match fleet.task {
+        FleetTask::Waiting => format!("waiting at {next}"),
+        FleetTask::Travelling => format!("to {next}, {seconds} s"),
+        FleetTask::Retreating => format!("retreating to {next}, {seconds} s"),
+        FleetTask::Attacking => format!("attacking {next}"),
+        FleetTask::Holding => format!("holding at {next}"),
+    }
+}
+
+/// "2 planets  ·  1,240 fighters". `None` if there are no sources.
+pub fn summary(war: &WarView, sources: &[Source]) -> Option<String> {
+    let team = war.team.filter(|_| !sources.is_empty())?;
+    let fleet = |id| war.state.fleets.get(&id);
+    let fighters = sources.iter().map(|&source| match source {
+        Source::Planet(planet) => war.state.garrison(planet, team).ships,
+        // One at a selected planet is part of its garrison.
+        Source::Fleet(id) => fleet(id)
+            .filter(|fleet| {
+                fleet.stopped_at().is_none_or(|stop| !sources.contains(&Source::Planet(stop)))
+            })
+            .map_or(0, |fleet| fleet.might.ships),
+    });
+    let planets =
+        sources.iter().filter(|source| matches!(source, Source::Planet(_))).count() as u32;
+    let what = match (sources, planets, sources.len() as u32 - planets) {
+        ([Source::Planet(planet)], ..) => war.name(*planet).to_owned(),
+        ([Source::Fleet(id)], ..) => {
+            format!("Fleet {}", fleet(*id).map(|fleet| fleet.name()).unwrap_or_default())
+        }
+        (_, planets, 0) => counted(planets, "planet"),
+        (_, 0, fleets) => counted(fleets, "fleet"),
+        (_, planets, fleets) => {
+            format!("{} and {}", counted(planets, "planet"), counted(fleets, "fleet"))
+        }
+    };
+    let fighters = fighters.fold(0, u32::saturating_add);
+    Some(format!("{what}  ·  {}", counted(fighters, "fighter")))
+}

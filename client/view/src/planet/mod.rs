@@ -1,0 +1,4 @@
+//! What is said of one planet: at a glance, and in full.
+
+pub mod inspector;
+pub mod plate;

@@ -1,0 +1,103 @@
+//! An onslaught's next wave and score.
+
+use std::fmt;
+
+use myriad_protocol::{Might, Mix, Survival};
+use serde::Serialize;
+
+use crate::WarView;
+use crate::words::{Phrase, Tone, counted, grouped, minutes};
+
+#[derive(Debug, Serialize)]
+pub struct NextWave {
+    number: u32,
+    pub seconds: u32,
+    mix: Mix,
+    /// In percent of a ship's usual health and damage.
+    toughness: u32,
+    fronts: Vec<Front>,
+    #[serde(skip)]
+    words: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Front {
+    planet: String,
+    force: Might,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Tally {
+    score: u32,
+    #[serde(flatten)]
+    pub survival: Survival,
+}
+
+impl NextWave {
+    pub fn of(war: &WarView) -> Option<Self> {
+        let wave = war.state.next_wave.as_ref()?;
+        let fronts = wave
+            .fronts
+            .iter()
+            .map(|it| Front { planet: war.name(it.planet).into(), force: it.might });
+        Some(Self {
+            number: wave.number,
+            seconds: war.seconds_until(wave.arrives),
+            mix: wave.mix,
+            toughness: wave.toughness,
+            fronts: fronts.collect(),
+            words: wave.describe(&war.chart),
+        })
+    }
+}
+
+impl Tally {
+    pub fn of(war: &WarView) -> Option<Self> {
+        war.state.survival.map(|survival| Self { score: survival.score(), survival })
+    }
+
+    /// "Score 1,240"
+    pub fn heading(&self) -> String {
+        format!("Score {}", grouped(self.score))
+    }
+
+    pub fn homes(&self, war: &WarView) -> Phrase {
+        let all = war.chart.seat_ids().len() as u32;
+        match self.survival.homes {
+            homes if homes < all => {
+                (format!("{homes} of {} left", counted(all, "home")), Tone::Bad)
+            }
+            1 => ("Keep your home".into(), Tone::Quiet),
+            homes => (format!("{homes} homes stand"), Tone::Quiet),
+        }
+    }
+
+    /// What the score is made of.
+    pub(super) fn story(&self) -> String {
+        let [time, waves, kills] = self.survival.points.map(grouped);
+        format!(
+            "The last home fell at {} (+{time}), with {} outlasted (+{waves}) and {} destroyed (+{kills}).",
+            minutes(self.survival.seconds),
+            counted(self.survival.waves, "wave"),
+            counted(self.survival.kills, "ship"),
+        )
+    }
+}
+
+impl fmt::Display for NextWave {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Wave {} in {}: {}.", self.number, minutes(self.seconds), self.words)
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Survival { seconds, waves, kills, .. } = self.survival;
+        write!(
+            f,
+            "Score {}: {} held, waves outlasted {waves}, kills {kills}.",
+            self.score,
+            minutes(seconds)
+        )
+    }
+}

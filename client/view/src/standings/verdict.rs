@@ -1,0 +1,79 @@
+//! How a match ended.
+
+use std::fmt;
+
+use myriad_protocol::{Ending, TeamId};
+use serde::Serialize;
+
+use super::onslaught::Tally;
+use crate::WarView;
+use crate::words::{Named, Phrase, Tone, clock, listed, title, word};
+
+#[derive(Debug, Serialize)]
+pub struct Verdict {
+    pub winners: Vec<Named<TeamId>>,
+    pub ended_by: Ending,
+    /// `None` for a spectator.
+    pub won: Option<bool>,
+    pub survival: Option<Tally>,
+}
+
+impl Verdict {
+    pub fn of(war: &WarView) -> Option<Self> {
+        let outcome = war.state.standing.outcome.as_ref()?;
+        Some(Self {
+            winners: outcome.winners.iter().map(|&team| war.named_team(team)).collect(),
+            ended_by: outcome.ended_by,
+            won: war.team.map(|team| outcome.winners.contains(&team)),
+            survival: Tally::of(war),
+        })
+    }
+
+    pub fn heading(&self) -> Phrase {
+        match (&self.survival, self.winners.first(), self.won) {
+            (Some(tally), ..) => (tally.heading(), Tone::Warning),
+            (_, None, _) => ("Draw".into(), Tone::Normal),
+            (.., Some(true)) => ("Victory".into(), Tone::Good),
+            (.., Some(false)) => ("Defeat".into(), Tone::Bad),
+            (_, Some(team), None) => (format!("{} wins", title(&team.name)), Tone::Team(team.id)),
+        }
+    }
+
+    /// The sentence under the heading.
+    pub fn story(&self, war: &WarView) -> String {
+        if let Some(tally) = &self.survival {
+            return tally.story();
+        }
+        let who = listed(self.winners.iter().map(|team| title(&team.name)));
+        let time = clock(war.clock());
+        match self.ended_by {
+            _ if self.winners.is_empty() => format!("Nobody was ahead at {time}."),
+            Ending::Conquest => format!("{who} took the last rival planet at {time}."),
+            Ending::Surrender => format!("{who} won at {time}, when the last rival gave up."),
+            Ending::Domination => {
+                format!("{who} held the galaxy through the countdown, and won at {time}.")
+            }
+            Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
+            _ => format!("{who} won at {time}."),
+        }
+    }
+}
+
+/// All of it in one line.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(tally) = &self.survival {
+            return write!(f, "The last home has fallen. {tally}");
+        }
+        let how = match self.ended_by {
+            Ending::Clock => "on the clock".into(),
+            ending => format!("by {}", word(ending)),
+        };
+        match (listed(&self.winners).as_str(), self.won) {
+            ("", _) => write!(f, "The match is a draw."),
+            (winners, Some(true)) => write!(f, "Victory! {winners} won {how}."),
+            (winners, Some(false)) => write!(f, "Defeat. {winners} won {how}."),
+            (winners, None) => write!(f, "{winners} won {how}."),
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! The match as one viewer sees it: the map, the latest figures, and the moment being drawn.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use myriad_protocol::history::History;
+use myriad_protocol::{
+    AllianceId, Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Replica, Source, Strategic,
+    TeamId, Tick,
+};
+
+use crate::words::{Named, seconds, title};
+
+/// A copy of a replica's state, with its totals put right. Every number that a client shows comes
+/// from here, and none straight from the replica.
+pub struct WarView {
+    pub epoch: Epoch,
+    pub chart: Arc<Chart>,
+    pub state: Strategic,
+    pub history: Arc<History>,
+    /// The tick that `state` describes. It runs on after the end, unlike [`Self::clock`].
+    pub tick: Tick,
+    /// The moment being drawn, a little before `tick`. A client that draws keeps it up.
+    pub now: Moment,
+    /// The player's team; a spectator has none.
+    pub team: Option<TeamId>,
+    /// `state` and `tick` before the last step. What differs has just happened.
+    pub(crate) previous: Strategic,
+    pub(crate) previous_tick: Tick,
+    /// Resources A, B and C on all of each team's planets.
+    pub(crate) team_stocks: Vec<[u32; 3]>,
+}
+
+impl WarView {
+    /// `None` until the replica has had its first snapshot.
+    pub fn new(replica: &Replica, team: Option<TeamId>) -> Option<Self> {
+        let (chart, state) = (replica.chart()?.clone(), replica.strategic()?.clone());
+        let war = Self::at(replica.stamp()?.tick, chart, state, team);
+        Some(Self { epoch: replica.epoch()?, history: replica.history(), ..war })
+    }
+
+    /// A lobby's map, with each team on its home.
+    pub fn before_the_start(chart: Arc<Chart>, team: Option<TeamId>) -> Self {
+        let mut state = Strategic::new(&chart);
+        chart.seat_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
+        Self::at(Tick(0), chart, state, team)
+    }
+
+    fn at(tick: Tick, chart: Arc<Chart>, state: Strategic, team: Option<TeamId>) -> Self {
+        let mut war = Self {
+            epoch: Epoch::default(),
+            chart,
+            previous: state.clone(),
+            state,
+            history: Arc::default(),
+            tick,
+            now: tick.into(),
+            team,
+            previous_tick: tick,
+            team_stocks: Vec::new(),
+        };
+        war.count_totals();
+        war
+    }
+
+    /// Takes over the latest snapshot of a replica of the same match. False if it has none.
+    pub fn catch_up(&mut self, replica: &Replica) -> bool {
+        let Some((state, stamp)) = replica.strategic().zip(replica.stamp()) else { return false };
+        self.history = replica.history();
+        self.step(stamp.tick, state.clone());
+        true
+    }
+
+    /// After a seek in a replay, so that nothing in between counts as having just happened.
+    pub fn forget_previous(&mut self) {
+        (self.previous, self.previous_tick) = (self.state.clone(), self.tick);
+    }
+
+    pub(crate) fn step(&mut self, tick: Tick, state: Strategic) {
+        self.previous = std::mem::replace(&mut self.state, state);
+        self.previous_tick = std::mem::replace(&mut self.tick, tick);
+        // Ships fight on behind the results, but that no longer counts.
+        if self.is_over() && self.previous.standing.outcome.is_some() && self.follows_on() {
+            self.state.scores.clone_from(&self.previous.scores);
+        } else {
+            self.count_totals();
+        }
+    }
+
+    /// Scores are sent a few teams at a time, so two of them may both count a planet that has just
+    /// changed hands. Owners are sent at once.
+    fn count_totals(&mut self) {
+        let Strategic { planets, stocks, scores, .. } = &mut self.state;
+        scores.iter_mut().for_each(|score| score.planets = 0);
+        self.team_stocks = vec![[0; 3]; scores.len()];
+        for (planet, stock) in planets.iter().zip(stocks) {
+            let Some(owner) = planet.owner else { continue };
+            scores[owner.index()].planets += 1;
+            let total = &mut self.team_stocks[owner.index()];
+            *total = [0, 1, 2].map(|resource| total[resource].saturating_add(stock[resource]));
+        }
+    }
+
+    /// False if fog or a delay came or went in the last step, which is then no news.
+    pub fn follows_on(&self) -> bool {
+        let limits = |state: &Strategic| (state.limits(), state.is_withheld());
+        limits(&self.previous) == limits(&self.state)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.state.standing.outcome.is_some()
+    }
+
+    /// The time of the match, which stops at its end.
+    pub fn clock(&self) -> Tick {
+        self.state.standing.outcome.as_ref().map_or(self.tick, |outcome| outcome.at)
+    }
+
+    pub fn seconds_until(&self, tick: Tick) -> u32 {
+        seconds(tick.since(self.tick))
+    }
+
+    /// The viewer's own team counts as an ally.
+    pub fn is_ally(&self, other: TeamId) -> bool {
+        self.team.is_some_and(|team| self.chart.allied(team, other))
+    }
+
+    pub fn members(&self, alliance: AllianceId) -> impl Iterator<Item = TeamId> {
+        self.chart.team_ids().filter(move |&team| self.chart.team(team).alliance == alliance)
+    }
+
+    /// The team that the player can give orders to.
+    pub fn command(&self) -> Option<TeamId> {
+        // Only the beaten are delayed in their seats, perhaps to before their defeat.
+        let running = !self.is_over() && self.state.delay.is_none();
+        self.team.filter(|team| running && !self.state.teams[team.index()].defeated)
+    }
+
+    pub fn owns(&self, planet: PlanetId) -> bool {
+        self.team.is_some() && self.state.owner(planet) == self.team
+    }
+
+    /// Whether it is the home of the team that owns it. An outsider has none.
+    pub fn is_owners_home(&self, planet: PlanetId) -> bool {
+        let owner = self.state.owner(planet).map(|owner| self.chart.team(owner));
+        owner.is_some_and(|owner| owner.seated && owner.home == planet)
+    }
+
+    /// Whether its owner is known to be out if it falls.
+    pub fn is_last_stand(&self, planet: PlanetId) -> bool {
+        self.state.owner(planet).is_some_and(|owner| {
+            self.chart.has_seat(owner)
+                && self.state.knows(&self.chart, owner)
+                && self.state.scores[owner.index()].planets == 1
+        })
+    }
+
+    /// Where to look for a team: its home or, for an outsider, the zone with most of its fighters.
+    pub fn whereabouts(&self, team: TeamId) -> Option<PlanetId> {
+        if self.chart.has_seat(team) {
+            return Some(self.chart.team(team).home);
+        }
+        let fighters = |planet: &PlanetId| self.state.force(*planet, team).fighters.ships;
+        self.chart.planet_ids().max_by_key(fighters).filter(|planet| fighters(planet) > 0)
+    }
+
+    pub fn teams_in_play(&self) -> Vec<TeamId> {
+        self.chart.seat_ids().filter(|team| !self.state.teams[team.index()].defeated).collect()
+    }
+
+    pub fn own_planets(&self) -> impl Iterator<Item = PlanetId> {
+        self.chart.planet_ids().filter(|&planet| self.owns(planet))
+    }
+
+    pub fn own_fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
+        let fleets = self.state.fleets.iter().map(|(&id, fleet)| (id, fleet));
+        fleets.filter(|(_, fleet)| Some(fleet.team) == self.team)
+    }
+
+    /// The fleets, of any team, whose next stop is `planet`.
+    pub fn inbound(&self, planet: PlanetId) -> impl Iterator<Item = (FleetId, &Fleet)> {
+        let fleets = self.state.fleets.iter().map(|(&id, fleet)| (id, fleet));
+        fleets.filter(move |(_, fleet)| fleet.next == planet && fleet.stopped_at().is_none())
+    }
+
+    /// The fighters of the teams that pass `side`, at a planet. A fleet under way is left out
+    /// wherever its ships are, since it counts as inbound to its next stop.
+    pub fn stationed(&self, planet: PlanetId, side: impl Fn(TeamId) -> bool) -> Might {
+        let teams = self.state.forces[planet.index()].iter().map(|force| force.team);
+        teams.filter(|&team| side(team)).map(|team| self.state.garrison(planet, team)).sum()
+    }
+
+    pub fn ships(&self) -> u32 {
+        self.state.scores.iter().map(|score| score.ships()).fold(0, u32::saturating_add)
+    }
+
+    pub fn name(&self, planet: PlanetId) -> &str {
+        &self.chart.planet(planet).name
+    }
+
+    pub fn place(&self, planet: PlanetId) -> Vec3 {
+        self.chart.planet(planet).position
+    }
+
+    pub fn nearest_planet(&self, place: Vec3) -> PlanetId {
+        let distance = |&planet: &PlanetId| self.place(planet).distance(place).to_bits();
+        self.chart.planet_ids().min_by_key(distance).unwrap_or_default()
+    }
+
+    /// The zone where the most fighters face the strongest side there. `None` in peacetime.
+    pub fn biggest_battle(&self) -> Option<PlanetId> {
+        let opposition =
+            |planet| Some((self.state.battle(&self.chart, planet)?[1].might.ships, planet));
+        self.chart.planet_ids().filter_map(opposition).max().map(|(_, planet)| planet)
+    }
+
+    /// `None` for a fleet that is gone.
+    pub fn place_of(&self, thing: Source) -> Option<Vec3> {
+        match thing {
+            Source::Planet(planet) => Some(self.place(planet)),
+            Source::Fleet(id) => Some(self.state.fleets.get(&id)?.position(&self.chart, self.now)),
+        }
+    }
+
+    /// As it is typed, and as JSON has it: "red".
+    pub fn team_name(&self, team: TeamId) -> String {
+        self.chart.team(team).name.clone()
+    }
+
+    /// As a label: "Red".
+    pub fn team_title(&self, team: TeamId) -> String {
+        title(&self.chart.team(team).name)
+    }
+
+    pub(crate) fn named_planet(&self, id: PlanetId) -> Named<PlanetId> {
+        Named { id, name: self.name(id).into() }
+    }
+
+    pub(crate) fn named_team(&self, id: TeamId) -> Named<TeamId> {
+        Named { id, name: self.team_name(id) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fixture::*;
+
+    #[test]
+    fn an_outsider_has_no_home_or_last_planet_and_is_found_by_its_ships() {
+        let mut war = war();
+        assert!(war.is_owners_home(ORION) && war.is_last_stand(ORION));
+        assert_eq!(war.whereabouts(THEM), Some(ORION));
+
+        Arc::make_mut(&mut war.chart).teams[THEM.index()].seated = false;
+        assert!(!war.is_owners_home(ORION) && !war.is_last_stand(ORION));
+        assert_eq!(war.whereabouts(THEM), None);
+        war.state.forces[MIRA.index()][0].team = THEM;
+        assert_eq!(war.whereabouts(THEM), Some(MIRA));
+    }
+
+    #[test]
+    fn the_only_planet_seen_of_an_enemy_need_not_be_its_last() {
+        let war = fogged_war();
+        assert!(!war.is_last_stand(ORION));
+    }
+}

@@ -7,7 +7,7 @@ mod answers;
 mod args;
 pub mod command;
 mod error;
-mod news;
+mod game;
 mod run;
 mod seat;
 mod terminal;

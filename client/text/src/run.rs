@@ -11,6 +11,7 @@ use tokio::runtime::Handle;
 use crate::answers::Message;
 use crate::args::Args;
 use crate::error::Error;
+use crate::game::seat;
 use crate::seat::Seat;
 use crate::terminal::output::Output;
 use crate::terminal::{input, output};

@@ -5,10 +5,12 @@ use std::fmt;
 use myriad_protocol::control::Name;
 use myriad_protocol::{FleetTask, Might};
 use myriad_session::Session;
+use myriad_view::WarView;
+use myriad_view::orders::fleet_task;
+use myriad_view::words::force;
 use serde::Serialize;
 
-use super::War;
-use super::table::{force, seconds, table, word};
+use super::table::table;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct FleetRow {
@@ -24,19 +26,22 @@ pub(crate) struct FleetRow {
     onward: Vec<String>,
     /// Who gave its latest order, unless an AI did.
     author: Option<Name>,
+    #[serde(skip)]
+    doing: String,
 }
 
 /// The viewer's first, and then the strongest.
-pub(crate) fn fleets(war: War, session: &Session) -> Vec<FleetRow> {
+pub(crate) fn fleets(war: &WarView, session: &Session) -> Vec<FleetRow> {
     let rows = war.state.fleets.values().map(|fleet| FleetRow {
         name: fleet.name(),
         team: war.team_name(fleet.team),
         mine: war.team == Some(fleet.team),
         force: fleet.might,
         task: fleet.task,
-        planet: war.planet_name(fleet.next),
-        seconds: fleet.stopped_at().map_or(seconds(fleet.arrives.since(war.now)), |_| 0),
-        onward: fleet.onward.iter().map(|&planet| war.planet_name(planet)).collect(),
+        doing: fleet_task(war, fleet),
+        planet: war.name(fleet.next).to_owned(),
+        seconds: fleet.stopped_at().map_or(war.seconds_until(fleet.arrives), |_| 0),
+        onward: fleet.onward.iter().map(|&planet| war.name(planet).to_owned()).collect(),
         author: fleet.author.and_then(|id| session.member(id)).map(|member| member.name.clone()),
     });
     let mut rows: Vec<_> = rows.collect();
@@ -49,13 +54,7 @@ pub(crate) fn write_fleets(f: &mut fmt::Formatter<'_>, fleets: &[FleetRow]) -> f
         return write!(f, "There are no fleets.");
     }
     let rows = fleets.iter().map(|fleet| {
-        let FleetRow { planet, seconds, .. } = fleet;
-        let mut doing = match fleet.task {
-            FleetTask::Travelling => format!("to {planet}, {seconds} s"),
-            FleetTask::Retreating => format!("retreating to {planet}, {seconds} s"),
-            FleetTask::Attacking => format!("attacking {planet}"),
-            task => format!("{} at {planet}", word(task)),
-        };
+        let mut doing = fleet.doing.clone();
         if !fleet.onward.is_empty() {
             doing += &format!(", then {}", fleet.onward.join(", "));
         }

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use myriad_protocol::history::{History, Series, Word};
+use myriad_protocol::history::Series;
+use myriad_view::WarView;
+use myriad_view::words::{minutes, plain};
 use serde::Serialize;
 
-use super::War;
-use super::table::{LISTED_TEAMS, clock, table};
+use super::table::{LISTED_TEAMS, table};
 
 /// The words give a graph at this many times, and only the latest events.
 const TIMES: usize = 8;
@@ -41,7 +42,8 @@ pub(crate) struct EventRow {
 }
 
 impl Graphs {
-    pub(crate) fn of(war: War, history: &History) -> Self {
+    pub(crate) fn of(war: &WarView) -> Self {
+        let history = &war.history;
         let row = |(place, series): (usize, &Series)| SeriesRow {
             name: match series {
                 Series::Team(team) => war.team_name(*team),
@@ -72,7 +74,7 @@ impl fmt::Display for Graphs {
         };
         for graph in &self.graphs {
             writeln!(f, "{}: {}", graph.name, graph.unit)?;
-            let headings = cells("", &|pick| format!(">{}", clock(self.at[pick])));
+            let headings = cells("", &|pick| format!(">{}", minutes(self.at[pick])));
             let rows = graph.series.iter().take(LISTED_TEAMS);
             let rows = rows.map(|row| cells(&row.name, &|pick| row.values[pick].to_string()));
             table(f, headings.each_ref().map(String::as_str), rows)?;
@@ -82,16 +84,12 @@ impl fmt::Display for Graphs {
 }
 
 /// Oldest first.
-pub(crate) fn events(war: War, history: &History) -> Vec<EventRow> {
-    let text = |word| match word {
-        Word::Text(text) => text,
-        Word::Team(team) => war.team_name(team),
-    };
-    let rows = history.events().iter().filter_map(|event| {
+pub(crate) fn events(war: &WarView) -> Vec<EventRow> {
+    let rows = war.history.events().iter().filter_map(|event| {
         Some(EventRow {
             at: event.tick.seconds() as u32,
-            planet: event.planet.map(|planet| war.planet_name(planet)),
-            message: event.sentence(war.chart)?.into_iter().map(text).collect(),
+            planet: event.planet.map(|planet| war.name(planet).to_owned()),
+            message: plain(event.sentence(&war.chart)?, |team| war.team_name(team)),
         })
     });
     rows.collect()
@@ -102,5 +100,5 @@ pub(crate) fn write_events(f: &mut fmt::Formatter<'_>, events: &[EventRow]) -> f
         return write!(f, "Nothing has happened yet.");
     }
     let mut latest = events.iter().skip(events.len().saturating_sub(LISTED_EVENTS));
-    latest.try_for_each(|event| writeln!(f, "[{}] {}.", clock(event.at), event.message))
+    latest.try_for_each(|event| writeln!(f, "[{}] {}.", minutes(event.at), event.message))
 }

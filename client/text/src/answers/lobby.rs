@@ -6,10 +6,11 @@ use std::time::Instant;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Name, ServerTime};
 use myriad_session::Session;
+use myriad_view::words::word;
 use serde::Serialize;
 
 use super::Rights;
-use super::table::{table, word};
+use super::table::table;
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct LobbyOverview {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use myriad_protocol::Might;
 use myriad_protocol::control::{Name, Reason, Text};
-use myriad_session::Session;
+use myriad_view::news::{Happening, News};
 use serde::Serialize;
 
 use super::{
@@ -13,8 +13,7 @@ use super::{
 };
 use crate::command::Mistake;
 use crate::command::help::Entry;
-use crate::news::News;
-use ::super;
+use crate::game::Game;
 
 #[derive(Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -98,10 +97,10 @@ pub(crate) enum Message {
 
 impl Message {
     /// The status of the war or, before there is one, the lobby.
-    pub(crate) fn overview(session: &Session) -> Self {
-        match answers::War::of(session) {
-            Ok(war) => Self::Status(Status::of(war, session).into()),
-            Err(_) => Self::Lobby(LobbyOverview::of(session)),
+    pub(crate) fn overview(game: &Game) -> Self {
+        match game.war() {
+            Ok(war) => Self::Status(Status::of(war, game).into()),
+            Err(_) => Self::Lobby(LobbyOverview::of(game)),
         }
     }
 
@@ -168,7 +167,13 @@ impl fmt::Display for Message {
                 write!(f, "* {} points at {planet}.", from.as_deref().unwrap_or("Somebody"))
             }
             Self::Applicant(applicant) => write!(f, "* {applicant}"),
-            Self::News(news) => news.fmt(f),
+            Self::News(news) => match news.what {
+                Happening::Unattended { on: true } => {
+                    write!(f, "{news} Type anything to take your team back.")
+                }
+                Happening::Ended(_) => write!(f, "{news} Type rematch or quit."),
+                _ => news.fmt(f),
+            },
         }
     }
 }

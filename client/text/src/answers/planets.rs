@@ -3,16 +3,16 @@
 use std::fmt;
 
 use myriad_protocol::{
-    BuildingTypeId, FleetTask, Might, MoonUse, PlanetId, PlanetRole, Seen, Strategic, TeamId, Tick,
-    ZoneLife,
+    BuildingTypeId, Might, MoonUse, PlanetId, PlanetRole, Seen, TeamId, ZoneLife,
 };
-use myriad_session::Session;
+use myriad_view::WarView;
+use myriad_view::words::{force, minutes, seconds, word};
 use serde::Serialize;
 
-use super::War;
-use super::table::{clock, force, resources, seconds, table, word};
+use super::table::{resources, table};
 use super::terrain::Surroundings;
 use crate::command::{Mistake, names};
+use crate::game::Game;
 
 #[derive(Debug, Serialize)]
 pub(crate) struct PlanetRow {
@@ -88,8 +88,8 @@ struct ForceRow {
 }
 
 /// The viewer's planets first, then the front, then the rest by owner.
-pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Vec<PlanetRow>, Mistake> {
-    with_map(session, |war| {
+pub(crate) fn planets(game: &Game, filter: Option<&str>) -> Result<Vec<PlanetRow>, Mistake> {
+    with_map(game, |war| {
         let mut planets: Vec<_> = war.chart.planet_ids().map(|id| PlanetRow::of(war, id)).collect();
         if let Some(typed) = filter {
             let teams = war.chart.teams.iter().map(|team| team.name.as_str());
@@ -108,9 +108,9 @@ pub(crate) fn planets(session: &Session, filter: Option<&str>) -> Result<Vec<Pla
     })
 }
 
-pub(crate) fn planet(session: &Session, typed: &str) -> Result<PlanetDetail, Mistake> {
-    with_map(session, |war| {
-        let id = names::planet(war.chart, typed)?;
+pub(crate) fn planet(game: &Game, typed: &str) -> Result<PlanetDetail, Mistake> {
+    with_map(game, |war| {
+        let id = names::planet(&war.chart, typed)?;
         let name = |kind: BuildingTypeId| war.chart.building_type(kind).name.clone();
         let buildings = war.state.moons[id.index()].iter().map(|moon| {
             let (kind, finished, percent) = match moon.holds {
@@ -134,20 +134,18 @@ pub(crate) fn planet(session: &Session, typed: &str) -> Result<PlanetDetail, Mis
 
 /// Looks at the war or, in the lobby, at the map with each team on its home.
 fn with_map<T>(
-    session: &Session,
-    look: impl FnOnce(War) -> Result<T, Mistake>,
+    game: &Game,
+    look: impl FnOnce(&WarView) -> Result<T, Mistake>,
 ) -> Result<T, Mistake> {
-    let (Err(_), Some(chart)) = (War::of(session), session.chart()) else {
-        return look(War::of(session)?);
-    };
-    let mut state = Strategic::new(chart);
-    chart.seat_ids().for_each(|id| state.planets[chart.team(id).home.index()].owner = Some(id));
-    look(War { chart, state: &state, team: session.team(), now: Tick::default() })
+    match (game.war(), game.chart()) {
+        (Err(_), Some(chart)) => look(&WarView::before_the_start(chart.clone(), game.team())),
+        (war, _) => look(war?),
+    }
 }
 
 impl PlanetRow {
-    fn of(war: War, id: PlanetId) -> Self {
-        let War { chart, state, .. } = war;
+    fn of(war: &WarView, id: PlanetId) -> Self {
+        let WarView { chart, state, .. } = war;
         let (planet, now, lanes) =
             (chart.planet(id), state.planets[id.index()], &state.lanes[id.index()]);
         let friendly = |id| state.owner(id).is_some_and(|owner| war.is_ally(owner));
@@ -160,12 +158,11 @@ impl PlanetRow {
                 .map(|force| force.fighters)
                 .sum()
         };
-        let inbound =
-            state.fleets.values().filter(|f| f.next == id && f.task == FleetTask::Travelling);
+
         Self {
             name: planet.name.clone(),
             owner: now.owner.map(|team| war.team_name(team)),
-            mine: war.team.is_some() && now.owner == war.team,
+            mine: war.owns(id),
             front: !friendly(id) && lanes.iter().any(|&other| friendly(other)),
             garrison: war.team.map(|team| state.garrison(id, team)).unwrap_or_default(),
             friends: fighters(true),
@@ -175,28 +172,29 @@ impl PlanetRow {
             },
             in_sight: state.sees(id),
             seen_ago: match state.seen(id) {
-                Seen::Last { at, .. } => Some(seconds(war.now.since(at))),
+                Seen::Last { at, .. } => Some(seconds(war.tick.since(at))),
                 Seen::Now | Seen::Never => None,
             },
             turrets: state.turrets(chart, id),
             income: planet.income.map(|income| income.round() as u32),
             stock: state.knows_stocks(chart, id).then_some(state.stocks[id.index()]),
             moons: planet.moons.len(),
-            lanes: lanes.iter().map(|&other| war.planet_name(other)).collect(),
+            lanes: lanes.iter().map(|&other| war.name(other).to_owned()).collect(),
             position: planet.position.round().as_ivec3().to_array(),
             life: state.wildlife.zones[id.index()],
             role: now.role,
-            rally: now.rally.map(|to| war.planet_name(to)),
+            rally: now.rally.map(|to| war.name(to).to_owned()),
             capture: now.capture.map(|capture| Capture {
                 by: war.team_name(capture.by),
                 percent: capture.percent,
                 stalled: capture.stalled,
             }),
-            inbound: inbound
-                .map(|fleet| Inbound {
+            inbound: war
+                .inbound(id)
+                .map(|(_, fleet)| Inbound {
                     team: war.team_name(fleet.team),
                     force: fleet.might,
-                    seconds: seconds(fleet.arrives.since(war.now)),
+                    seconds: war.seconds_until(fleet.arrives),
                 })
                 .collect(),
             surroundings: Surroundings::of(war, id),
@@ -213,7 +211,7 @@ impl PlanetRow {
         let role = (self.role != PlanetRole::Auto).then(|| word(self.role));
         let rally = self.rally.iter().map(|to| format!("rally to {to}"));
         let age = (!self.in_sight).then(|| match self.seen_ago {
-            Some(seconds) => format!("seen {} ago", clock(seconds)),
+            Some(seconds) => format!("seen {} ago", minutes(seconds)),
             None => "never seen".into(),
         });
         let ZoneLife { bloom, hunters } = self.life;

@@ -2,13 +2,18 @@
 
 use std::fmt;
 
-use myriad_protocol::{Autopilot, Ending, Might, Mix, Score, TeamId};
+use myriad_protocol::{Autopilot, Might, Mix, Score, TeamId};
 use myriad_session::Session;
+use myriad_view::WarView;
+use myriad_view::news::Threat;
+use myriad_view::standings::{
+    COLUMNS, Figure, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking, stocks,
+};
+use myriad_view::words::{force, minutes, seconds, switches, word};
 use serde::Serialize;
 
-use super::onslaught::{NextWave, Tally};
-use super::table::{LISTED_TEAMS, clock, force, resources, seconds, switches, table, word};
-use super::{Rights, War};
+use super::Rights;
+use super::table::{LISTED_TEAMS, resources, table};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Status {
@@ -28,13 +33,13 @@ pub(crate) struct Status {
     planets_to_win: Option<u32>,
     /// Until the clock decides the match.
     seconds_left: Option<u32>,
-    countdown: Option<Countdown>,
+    countdown: Option<VictoryCountdown>,
     next_wave: Option<NextWave>,
     survival: Option<Tally>,
     outcome: Option<Verdict>,
-    /// The one with most planets first.
+    /// The best first.
     teams: Vec<TeamRow>,
-    threats: Vec<Threat>,
+    threats: Vec<ThreatRow>,
     rights: Rights,
 }
 
@@ -45,22 +50,6 @@ struct Lag {
     starts_in: u32,
     /// And until then it shows an empty map.
     empty: bool,
-}
-
-#[derive(Debug, Serialize)]
-struct Countdown {
-    teams: Vec<String>,
-    seconds: u32,
-}
-
-/// How a match ended.
-#[derive(Debug, Serialize)]
-pub(crate) struct Verdict {
-    winners: Vec<String>,
-    ended_by: Ending,
-    /// `None` for a spectator.
-    won: Option<bool>,
-    survival: Option<Tally>,
 }
 
 #[derive(Debug, Serialize)]
@@ -79,10 +68,12 @@ struct TeamRow {
     known: bool,
     #[serde(flatten)]
     score: Score,
+    #[serde(skip)]
+    figures: [Figure; COLUMNS.len()],
 }
 
 #[derive(Debug, Serialize)]
-struct Threat {
+struct ThreatRow {
     planet: String,
     force: Might,
     defenders: Might,
@@ -91,17 +82,14 @@ struct Threat {
 }
 
 impl Status {
-    pub(crate) fn of(war: War, session: &Session) -> Self {
+    pub(crate) fn of(war: &WarView, session: &Session) -> Self {
         let standing = &war.state.standing;
         let own = war.team.map(|team| war.state.teams[team.index()]);
-        let mut teams: Vec<_> =
-            war.chart.team_ids().map(|id| TeamRow::of(war, session, id)).collect();
-        teams
-            .sort_by_key(|row| std::cmp::Reverse((row.score.planets, row.score.fighters.strength)));
+        let teams = ranking(war).into_iter().map(|id| TeamRow::of(war, session, id)).collect();
         Self {
             phase: session.phase().map_or("", |phase| phase.name()),
-            tick: war.now.0,
-            at: war.now.seconds() as u32,
+            tick: war.clock().0,
+            at: war.clock().seconds() as u32,
             speed: session.status().map(|status| status.speed),
             delay: war.state.delay.map(|delay| Lag {
                 seconds: seconds(delay.behind),
@@ -113,23 +101,20 @@ impl Status {
             autopilot: own.map(|own| own.autopilot),
             planets: war.chart.planets.len(),
             planets_to_win: standing.planets_to_win,
-            seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.now))),
-            countdown: standing.countdown.map(|countdown| Countdown {
-                teams: war.members(countdown.alliance),
-                seconds: seconds(countdown.ends.since(war.now)),
-            }),
+            seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.clock()))),
+            countdown: VictoryCountdown::of(war),
             next_wave: NextWave::of(war),
             survival: Tally::of(war),
             outcome: Verdict::of(war),
             teams,
-            threats: war.team.map(|team| threats(war, team)).unwrap_or_default(),
+            threats: war.command().map(|team| threats(war, team)).unwrap_or_default(),
             rights: Rights::of(session),
         }
     }
 }
 
 impl TeamRow {
-    fn of(war: War, session: &Session, team: TeamId) -> Self {
+    fn of(war: &WarView, session: &Session, team: TeamId) -> Self {
         let crew = session.members().filter(|member| member.team == Some(team));
         let seat = session.lobby().and_then(|lobby| lobby.seats.get(team.index()));
         Self {
@@ -139,62 +124,31 @@ impl TeamRow {
             stand_in: seat.map(|seat| seat.stand_in()).unwrap_or_default(),
             ally: war.is_ally(team),
             defeated: war.state.teams[team.index()].defeated,
-            stocks: war.state.stocks_of(team),
-            known: war.state.knows(war.chart, team),
+            stocks: stocks(war, team),
+            figures: figures(war, team),
+            known: war.state.knows(&war.chart, team),
             score: war.state.scores[team.index()],
         }
     }
 }
 
-fn threats(war: War, team: TeamId) -> Vec<Threat> {
-    let own = war.chart.planet_ids().filter(|&planet| war.state.owner(planet) == Some(team));
-    let present = own.map(|planet| (planet, war.state.enemies_at(war.chart, planet, team), 0));
-    let inbound = war.threats().map(|(_, f)| (f.next, f.might, seconds(f.arrives.since(war.now))));
-    let mut threats: Vec<_> = (present.chain(inbound).filter(|(_, force, _)| force.ships > 0))
-        .map(|(planet, force, seconds)| Threat {
-            planet: war.planet_name(planet),
-            force,
-            defenders: war.state.friends_at(war.chart, planet, team),
-            seconds,
-        })
-        .collect();
-    threats.sort_by_key(|threat| std::cmp::Reverse(threat.force.strength));
-    threats
-}
-
-impl Verdict {
-    pub(crate) fn of(war: War) -> Option<Self> {
-        let outcome = war.state.standing.outcome.as_ref()?;
-        Some(Self {
-            winners: outcome.winners.iter().map(|&team| war.team_name(team)).collect(),
-            ended_by: outcome.ended_by,
-            won: war.team.map(|team| outcome.winners.contains(&team)),
-            survival: Tally::of(war),
-        })
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(tally) = &self.survival {
-            return write!(f, "The last home has fallen. {tally}");
-        }
-        let how = match self.ended_by {
-            Ending::Clock => "on the clock".into(),
-            ending => format!("by {}", word(ending)),
-        };
-        match (self.winners.join(" and ").as_str(), self.won) {
-            ("", _) => write!(f, "The match is a draw."),
-            (winners, Some(true)) => write!(f, "Victory! {winners} won {how}."),
-            (winners, Some(false)) => write!(f, "Defeat. {winners} won {how}."),
-            (winners, None) => write!(f, "{winners} won {how}."),
+/// However small, and the strongest first.
+fn threats(war: &WarView, team: TeamId) -> Vec<ThreatRow> {
+    let mut rows = Vec::new();
+    for planet in war.own_planets() {
+        let Threat { present, inbound, defenders, .. } = Threat::at(war, planet, team);
+        let inbound = inbound.iter().map(|(_, it)| (it.might, war.seconds_until(it.arrives)));
+        for (force, seconds) in inbound.chain([(present, 0)]).filter(|it| it.0.ships > 0) {
+            rows.push(ThreatRow { planet: war.name(planet).into(), force, defenders, seconds });
         }
     }
+    rows.sort_by_key(|row| std::cmp::Reverse(row.force.strength));
+    rows
 }
 
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "[{}] ", clock(self.at))?;
+        write!(f, "[{}] ", minutes(self.at))?;
         match (&self.outcome, self.planets_to_win) {
             (Some(verdict), _) => write!(f, "{verdict}")?,
             (None, Some(goal)) => write!(f, "Hold {goal} of the {} planets to win.", self.planets)?,
@@ -206,7 +160,7 @@ impl fmt::Display for Status {
             },
         }
         if let Some(left) = self.seconds_left.filter(|_| self.outcome.is_none()) {
-            write!(f, " {} left.", clock(left))?;
+            write!(f, " {} left.", minutes(left))?;
         }
         writeln!(f, "{}", if self.phase == "paused" { " Paused." } else { "" })?;
         self.rights.fmt(f)?;
@@ -258,9 +212,7 @@ impl fmt::Display for Status {
             writeln!(f, "Autopilot: {}.", switches(autopilot))?;
         }
         self.next_wave.iter().try_for_each(|wave| writeln!(f, "{wave}"))?;
-        if let Some(Countdown { teams, seconds }) = &self.countdown {
-            writeln!(f, "{} will win in {seconds} s, unless stopped.", teams.join(" and "))?;
-        }
+        self.countdown.iter().try_for_each(|countdown| writeln!(f, "{countdown}"))?;
         self.threats.iter().try_for_each(|threat| {
             let (them, us, planet) = (force(threat.force), force(threat.defenders), &threat.planet);
             match threat.seconds {
@@ -286,20 +238,11 @@ impl TeamRow {
             [] => self.stand_in.clone(),
             players => players.join(", "),
         };
-        let Score { planets, fighters, kills, losses, .. } = self.score;
-        let [planets, kills, losses] = [planets, kills, losses].map(|count| count.to_string());
-        let total = |each: [u32; 3]| each.into_iter().fold(0, u32::saturating_add);
-        let [ships, buildings, income, stocks] = [
-            self.score.ships(),
-            self.score.buildings,
-            total(self.score.income),
-            total(self.stocks),
-        ]
-        .map(|count| if with_economy { count.to_string() } else { String::new() });
-        let planets = if self.known || self.defeated { planets } else { planets + "?" };
-        let [fighters, ships, buildings, income, stocks, kills, losses] =
-            [force(fighters), ships, buildings, income, stocks, kills, losses]
-                .map(|cell| if self.known || cell.is_empty() { cell } else { "?".into() });
+        let [planets, ships, _, buildings, income, stocks, kills, losses] =
+            self.figures.map(|figure| figure.written(|count| count.to_string()));
+        let fighters = if self.known { force(self.score.fighters) } else { "?".into() };
+        let [ships, buildings, income, stocks] = [ships, buildings, income, stocks]
+            .map(|cell| if with_economy { cell } else { String::new() });
         [
             self.name.clone(),
             side.into(),

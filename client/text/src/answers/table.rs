@@ -1,38 +1,11 @@
-//! Numbers, times and tables as people read them.
+//! Tables in aligned columns.
 
 use std::fmt;
-
-use myriad_protocol::{Autopilot, Might, TICKS_PER_SECOND, Ticks};
 
 /// The words list only the leading teams, and the viewer's.
 pub(super) const LISTED_TEAMS: usize = 16;
 /// A longer cell juts out of its column. `format!` panics on a width of over 65,535.
 const WIDEST_COLUMN: usize = 120;
-
-/// Whole seconds, rounded up so that nothing is promised early.
-pub(crate) fn seconds(span: Ticks) -> u32 {
-    span.0.div_ceil(TICKS_PER_SECOND)
-}
-
-pub(crate) fn clock(seconds: u32) -> String {
-    format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-/// The number of fighters, and their strength where that differs: `120/340`.
-pub(crate) fn force(Might { ships, strength }: Might) -> String {
-    if ships == strength { ships.to_string() } else { format!("{ships}/{strength}") }
-}
-
-/// A variant of one word, as it is typed.
-pub(crate) fn word(variant: impl fmt::Debug) -> String {
-    format!("{variant:?}").to_lowercase()
-}
-
-pub(crate) fn switches(Autopilot { economy, expansion, defence, offence }: Autopilot) -> String {
-    [("economy", economy), ("expansion", expansion), ("defence", defence), ("offence", offence)]
-        .map(|(name, on)| format!("{name} {}", if on { "on" } else { "off" }))
-        .join(", ")
-}
 
 pub(super) fn resources([a, b, c]: [u32; 3]) -> String {
     format!("{a}/{b}/{c}")

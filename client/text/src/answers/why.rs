@@ -5,10 +5,9 @@ use std::fmt;
 use myriad_protocol::ShipRole;
 use myriad_protocol::control::Name;
 use myriad_protocol::insight::{Allotment, Choice, Decision, Reasoning};
+use myriad_view::WarView;
+use myriad_view::words::{minutes, seconds};
 use serde::Serialize;
-
-use super::War;
-use super::table::{clock, seconds};
 
 /// In words, only this many of a role's options are spelt out.
 const SPOKEN: usize = 6;
@@ -52,23 +51,23 @@ struct Step {
 }
 
 impl Why {
-    pub(crate) fn of(war: War, reasoning: &Reasoning) -> Self {
+    pub(crate) fn of(war: &WarView, reasoning: &Reasoning) -> Self {
         let row = |all: &Allotment, choice: &Choice| OptionRow {
             role: all.role,
-            planet: war.planet_name(choice.planet),
+            planet: war.name(choice.planet).to_owned(),
             aim: choice.aim.verb(),
             share: all.percent(choice),
             weight: choice.weight,
             ships: choice.ships,
             reasons: choice.reasons.iter().filter_map(|reason| reason.words()).collect(),
-            message: all.describe(choice, war.chart),
+            message: all.describe(choice, &war.chart),
         };
         let into_match = |at: myriad_protocol::Tick| seconds(at.since(Default::default()));
         let step = |decision: &Decision| Step {
             seconds: into_match(decision.at),
             aim: decision.aim.verb(),
-            planet: decision.planet.map(|planet| war.planet_name(planet)),
-            message: decision.describe(war.chart),
+            planet: decision.planet.map(|planet| war.name(planet).to_owned()),
+            message: decision.describe(&war.chart),
         };
         let allotments = reasoning.allotments.iter();
         Self {
@@ -102,13 +101,13 @@ impl fmt::Display for Why {
         let Some(commander) = &self.commander else { return Ok(()) };
         write!(f, "\nIts {} commander:", commander.ai)?;
         for step in commander.given.iter().rev() {
-            write!(f, "\n  {} {}", clock(step.seconds), step.message)?;
+            write!(f, "\n  {} {}", minutes(step.seconds), step.message)?;
         }
         match &commander.next {
-            Some(step) => write!(f, "\n  next, at {}: {}", clock(step.seconds), step.message)?,
+            Some(step) => write!(f, "\n  next, at {}: {}", minutes(step.seconds), step.message)?,
             None => write!(f, "\n  sees no order worth giving now")?,
         }
         (commander.peace_until_seconds.iter())
-            .try_for_each(|&until| write!(f, "\n  keeps the peace until {}", clock(until)))
+            .try_for_each(|&until| write!(f, "\n  keeps the peace until {}", minutes(until)))
     }
 }

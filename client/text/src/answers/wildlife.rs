@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use myriad_protocol::{Mood, Species, ZoneLife};
+use myriad_view::WarView;
 use serde::Serialize;
 
-use super::War;
 use super::table::table;
 
 #[derive(Debug, Serialize)]
@@ -34,16 +34,13 @@ struct Sighting {
 }
 
 impl Wildlife {
-    pub(crate) fn of(war: War) -> Self {
+    pub(crate) fn of(war: &WarView) -> Self {
         let wildlife = &war.state.wildlife;
         let mut zones: Vec<_> = war.chart.planet_ids().zip(&wildlife.zones).collect();
         zones.retain(|(_, life)| **life != ZoneLife::default());
-        zones.sort_by_key(|&(planet, life)| {
-            let is_own = war.team.is_some() && war.state.owner(planet) == war.team;
-            std::cmp::Reverse((is_own, life.bloom))
-        });
+        zones.sort_by_key(|&(planet, life)| std::cmp::Reverse((war.owns(planet), life.bloom)));
         let planets = zones.into_iter().map(|(planet, &life)| Haunt {
-            name: war.planet_name(planet),
+            name: war.name(planet).to_owned(),
             owner: war.state.owner(planet).map(|team| war.team_name(team)),
             life,
         });
@@ -51,7 +48,7 @@ impl Wildlife {
             species: creature.species,
             mood: creature.mood,
             size: creature.size,
-            position: creature.leg.position(war.now.into()).round().as_ivec3().to_array(),
+            position: creature.leg.position(war.tick.into()).round().as_ivec3().to_array(),
         });
         Self {
             counts: Species::ALL.map(|species| (species, wildlife.count(species))).into(),

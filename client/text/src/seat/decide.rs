@@ -1,86 +1,93 @@
 //! Decides what a command comes to, given what the session knows. It sends nothing itself.
 
+use myriad_protocol::Order;
 use myriad_protocol::control::{Channel, Line, Phase, Request};
-use myriad_protocol::{AllianceId, Chart, Order, TeamId};
 use myriad_session::Session;
+use myriad_view::orders::confirmation;
+use myriad_view::seats::alliance_of_one;
 
 use super::action::Action;
 use super::wait::Wait;
 use super::{orders, wait};
 use crate::answers;
-use crate::answers::{Message, War};
+use crate::answers::Message;
 use crate::command::help::{ENTRIES, Entry};
 use crate::command::{Command, Mistake, names};
+use crate::game::{Game, seat};
 
-pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mistake> {
+pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
     let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");
-    let (lobby, chart) = session.lobby().zip(session.chart()).ok_or_else(no_map)?;
-    let war = || War::of(session);
+    let (lobby, chart) = game.lobby().zip(game.chart()).ok_or_else(no_map)?;
+    let war = || game.war();
     let team = |typed: Option<String>| match typed {
         Some(typed) => names::team(chart, &typed),
-        None => session.team().ok_or_else(answers::no_seat),
+        None => seat(game.team()),
     };
     let choice = |what, typed: &str, names: &[Line<32>]| {
         names::find(what, typed, names.iter().map(|name| (name.as_str(), name.clone())))
     };
     let answer = |message| Ok(Action::Answer(message));
+    let give = |order: Order| {
+        let words = confirmation(war()?, &order);
+        Ok(Action::Order(order, words))
+    };
 
     Ok(Action::Request(match command {
         Command::Help { topic: None } => return answer(Message::Help { commands: ENTRIES.into() }),
         Command::Help { topic: Some(topic) } => {
             return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
         }
-        Command::Status => return answer(Message::overview(session)),
-        Command::Lobby => return answer(Message::Lobby(answers::LobbyOverview::of(session))),
+        Command::Status => return answer(Message::overview(game)),
+        Command::Lobby => return answer(Message::Lobby(answers::LobbyOverview::of(game))),
         Command::Players => {
-            let (players, rights) = (answers::people(session), answers::Rights::of(session));
+            let (players, rights) = (answers::people(game), answers::Rights::of(game));
             return answer(Message::Players { players, rights });
         }
         Command::Planets { filter } => {
             return answer(Message::Planets {
-                planets: answers::planets(session, filter.as_deref())?,
+                planets: answers::planets(game, filter.as_deref())?,
             });
         }
         Command::Planet { name } => {
-            return answer(Message::Planet(answers::planet(session, &name)?.into()));
+            return answer(Message::Planet(answers::planet(game, &name)?.into()));
         }
         Command::Wildlife => return answer(Message::Wildlife(answers::Wildlife::of(war()?))),
         Command::Fleets => {
-            return answer(Message::Fleets { fleets: answers::fleets(war()?, session) });
+            return answer(Message::Fleets { fleets: answers::fleets(war()?, game) });
         }
-        Command::Why { team: None } if session.team().is_none() => {
+        Command::Why { team: None } if game.team().is_none() => {
             let first = &chart.teams[0].name;
             return Err(Mistake::usage(format!("You are watching, so name a team: why {first}.")));
         }
         Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
         Command::Graphs => {
-            return answer(Message::Graphs(answers::Graphs::of(
-                war()?,
-                &session.replica().history(),
-            )));
+            return answer(Message::Graphs(answers::Graphs::of(war()?)));
         }
         Command::Events => {
-            let events = answers::events(war()?, &session.replica().history());
-            return answer(Message::Events { events });
+            return answer(Message::Events { events: answers::events(war()?) });
         }
         Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
 
-        Command::Send(send) => return orders::send(war()?, &send),
-        Command::Recall { from } => return orders::recall(war()?, &from),
-        Command::Release { from } => return orders::release(war()?, &from),
-        Command::Rally { from, to } => return orders::rally(war()?, &from, to.as_deref()),
-        Command::Role { planets, role } => return orders::role(war()?, &planets, role),
+        Command::Send(send) => return give(orders::send(war()?, &send)?),
+        Command::Recall { from } => {
+            return give(Order::Recall { from: orders::fleets(war()?, &from)? });
+        }
+        Command::Release { from } => {
+            return give(Order::Release { from: orders::fleets(war()?, &from)? });
+        }
+        Command::Rally { from, to } => return give(orders::rally(war()?, &from, to.as_deref())?),
+        Command::Role { planets, role } => {
+            return give(Order::Role { planets: orders::planets(war()?, &planets)?, role });
+        }
         Command::Build { planet, moon, building } => {
-            return orders::build(war()?, &planet, moon, building.as_deref());
+            return give(orders::build(war()?, &planet, moon, building.as_deref())?);
         }
-        Command::Mix { mix } => return war().map(|_| orders::mix(mix)),
-        Command::Autopilot(switches) => return orders::autopilot(war()?, switches),
-        Command::Surrender => {
-            return war().map(|_| Action::Order(Order::Surrender, "You have surrendered.".into()));
-        }
+        Command::Mix { mix } => return give(Order::Mix(mix)),
+        Command::Autopilot(switches) => return give(orders::autopilot(war()?, switches)?),
+        Command::Surrender => return give(Order::Surrender),
 
         // So that one script serves a lobby and a match that needed none.
-        Command::Ready if lobby.phase.takes_orders() && session.team().is_some() => {
+        Command::Ready if lobby.phase.takes_orders() && game.team().is_some() => {
             return answer(Message::done("The match is already running."));
         }
         Command::Ready => Request::Ready(true),
@@ -88,10 +95,10 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Sit { team } => Request::Sit(team.map(|t| names::team(chart, &t)).transpose()?),
         Command::Spectate => Request::Spectate,
         Command::Accept { player } => {
-            Request::Consent(names::applicant(session, player.as_deref())?, true)
+            Request::Consent(names::applicant(game, player.as_deref())?, true)
         }
         Command::Decline { player } => {
-            Request::Consent(names::applicant(session, player.as_deref())?, false)
+            Request::Consent(names::applicant(game, player.as_deref())?, false)
         }
         Command::Name { name } => Request::Rename(checked("name", &name)?),
         Command::Preset { preset } => {
@@ -107,12 +114,12 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         }
         Command::Unally { team: own } => {
             let team = team(own)?;
-            Request::SetAlliance(team, alliance_of_one(chart, team))
+            Request::SetAlliance(team, alliance_of_one(&lobby.seats, team))
         }
         Command::Start => Request::Start,
         Command::Rematch => Request::Rematch,
-        Command::Kick { player } => Request::Kick(names::player(session, &player)?),
-        Command::Ban { player } => Request::Ban(names::player(session, &player)?),
+        Command::Kick { player } => Request::Kick(names::player(game, &player)?),
+        Command::Ban { player } => Request::Ban(names::player(game, &player)?),
 
         Command::Say { text } => Request::Say(Channel::All, checked("message", &text)?),
         Command::Tell { text } => Request::Say(Channel::Allies, checked("message", &text)?),
@@ -122,7 +129,7 @@ pub(crate) fn decide(command: Command, session: &Session) -> Result<Action, Mist
         Command::Pause => Request::Pause,
         Command::Resume => Request::Resume,
         Command::Wait { until, seconds } => {
-            return Wait::new(session, until.as_deref(), seconds).map(Action::Wait);
+            return Wait::new(game, until.as_deref(), seconds).map(Action::Wait);
         }
         Command::Quit => return Ok(Action::Quit),
     }))
@@ -162,12 +169,4 @@ pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
 
 fn checked<const MAX: usize>(what: &str, text: &str) -> Result<Line<MAX>, Mistake> {
     Line::new(text).map_err(|why| Mistake::usage(format!("That {what} will not do: {why}.")))
-}
-
-/// An alliance that no other team is in, and the present one if that will do.
-fn alliance_of_one(chart: &Chart, team: TeamId) -> AllianceId {
-    let others = || chart.team_ids().filter(|&other| other != team);
-    let is_free = |id: &AllianceId| others().all(|other| chart.team(other).alliance != *id);
-    let present = chart.team(team).alliance;
-    [present].into_iter().chain((0..=u8::MAX).map(AllianceId)).find(is_free).unwrap_or(present)
 }

@@ -3,16 +3,18 @@
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{Applicant, Channel, MapPing, Phase};
 use myriad_session::{Event, Session};
+use myriad_view::news::{Happening, News, NewsTracker};
 
 use crate::answers;
-use crate::answers::{LobbyOverview, Message, Rights, War};
-use crate::news::Watch;
+use crate::answers::{LobbyOverview, Message, Rights};
+use crate::game::Game;
 
+#[derive(Default)]
 pub(crate) struct EventPrinter {
     /// Minor news is told too.
     everything: bool,
     greeted: bool,
-    watch: Option<(Epoch, Watch)>,
+    tracker: Option<(Epoch, NewsTracker)>,
     /// The lobby as it was last seen.
     lobby: Option<LobbyOverview>,
     /// Those who have been told of, and still wait for an answer.
@@ -27,24 +29,13 @@ pub(crate) fn is_informed(session: &Session) -> bool {
 
 impl EventPrinter {
     pub(crate) fn new(everything: bool) -> Self {
-        Self {
-            everything,
-            greeted: false,
-            watch: None,
-            lobby: None,
-            applicants: Vec::new(),
-            starts_anew: false,
-        }
+        Self { everything, ..Self::default() }
     }
 
     /// While `busy` with an order or a request, its own answer tells of what it has changed.
-    pub(crate) fn announce(
-        &mut self,
-        session: &Session,
-        event: &Event,
-        busy: bool,
-    ) -> Vec<Message> {
-        let mut messages = Vec::new();
+    pub(crate) fn announce(&mut self, game: &mut Game, event: &Event, busy: bool) -> Vec<Message> {
+        let has_stepped = game.follow(event);
+        let (session, mut messages) = (&game.session, Vec::new());
         // In a running match, the teams' names come only with the war.
         if !self.greeted && is_informed(session) {
             // The status that follows says whether the match can be shelved.
@@ -52,8 +43,8 @@ impl EventPrinter {
             messages.extend(greeting(session, false));
         }
         messages.extend(relay(session, event).filter(|_| self.greeted));
-        if matches!(event, Event::Phase(_) | Event::Snapshot { .. }) {
-            messages.extend(self.follow_war(session, busy));
+        if has_stepped {
+            messages.extend(self.follow_war(game, busy));
         }
         if matches!(event, Event::Phase(_) | Event::Lobby | Event::Member(_)) {
             messages.extend(self.follow_lobby(session, busy));
@@ -84,17 +75,19 @@ impl EventPrinter {
     }
 
     /// The news, or the status of a match or a view of it that is new to us.
-    fn follow_war(&mut self, session: &Session, commanding: bool) -> Vec<Message> {
-        let (Ok(war), Some(epoch)) = (War::of(session), session.replica().epoch()) else {
-            return Vec::new();
+    fn follow_war(&mut self, game: &Game, commanding: bool) -> Vec<Message> {
+        let Ok(war) = game.war() else { return Vec::new() };
+        let goes_on = |epoch| epoch == war.epoch && (war.follows_on() || war.is_over());
+        let Some((_, tracker)) = self.tracker.as_mut().filter(|it| goes_on(it.0)) else {
+            self.tracker = Some((war.epoch, NewsTracker::default()));
+            return vec![Message::overview(game)];
         };
-        let goes_on = |(known, watch): &&mut (Epoch, Watch)| *known == epoch && watch.leads_to(war);
-        let Some((_, watch)) = self.watch.as_mut().filter(goes_on) else {
-            self.watch = Some((epoch, Watch::new(war)));
-            return vec![Message::overview(session)];
+        let is_wanted = |news: &News| match news.what {
+            // The player has merged or released it, and needs no telling.
+            Happening::FleetJoined { .. } | Happening::FleetLost { .. } => !commanding,
+            _ => self.everything || !news.is_minor,
         };
-        let news = watch.update(war, commanding).into_iter();
-        news.filter(|news| self.everything || !news.minor).map(Message::News).collect()
+        tracker.review(war).into_iter().filter(is_wanted).map(Message::News).collect()
     }
 
     /// Shows the lobby on entering it and when somebody else changes it, and says who gets ready.

@@ -20,10 +20,11 @@ use self::action::Action;
 use self::decide::{confirm, decide};
 use self::event_printer::EventPrinter;
 use self::wait::Wait;
-use crate::answers::{Message, War, Why};
+use crate::answers::{Message, Why};
 use crate::command;
 use crate::command::Mistake;
 use crate::error::Error;
+use crate::game::Game;
 use crate::terminal::input::Line;
 use crate::terminal::output::Output;
 
@@ -38,7 +39,7 @@ const REFRESH_SNAPSHOTS: u8 = 5;
 const REFRESH_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(crate) struct Seat {
-    session: Session,
+    game: Game,
     output: Output,
     /// The command under way, and its `id`.
     pending: Option<(Pending, Option<Value>)>,
@@ -78,7 +79,14 @@ enum Pending {
 impl Seat {
     pub(crate) fn new(session: Session, output: Output) -> Self {
         let printer = EventPrinter::new(output.is_json());
-        Self { session, output, pending: None, printer, stale_for: 0, stale_until: Instant::now() }
+        Self {
+            game: Game::new(session),
+            output,
+            pending: None,
+            printer,
+            stale_for: 0,
+            stale_until: Instant::now(),
+        }
     }
 
     /// Plays until `quit`, the end of the input or Ctrl+C, and then leaves in good order.
@@ -87,7 +95,7 @@ impl Seat {
             result = self.play(lines) => result?,
             Ok(()) = tokio::signal::ctrl_c() => {}
         }
-        self.session.leave().await;
+        self.game.session.leave().await;
         Ok(())
     }
 
@@ -96,7 +104,7 @@ impl Seat {
         loop {
             let (listening, deadline) = match &self.pending {
                 None if self.is_stale() => (false, Some(self.stale_until)),
-                None => (event_printer::is_informed(&self.session), None),
+                None => (event_printer::is_informed(&self.game), None),
                 // A person's next line ends a wait, where a script's waits its turn.
                 Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
                 Some((Pending::Effect { deadline, .. } | Pending::Why { deadline, .. }, _)) => {
@@ -107,7 +115,7 @@ impl Seat {
             tokio::select! {
                 biased;
                 () = sleep_until(deadline) => self.expire()?,
-                event = self.session.next() => match event {
+                event = self.game.session.next() => match event {
                     Some(Event::Closed(why)) => return Err(why.into()),
                     Some(event) => self.hear(event)?,
                     None => return Ok(()),
@@ -123,32 +131,32 @@ impl Seat {
     }
 
     fn is_stale(&self) -> bool {
-        self.stale_for > 0 && self.session.is_connected() && self.session.strategic().is_some()
+        self.stale_for > 0 && self.game.is_connected() && self.game.strategic().is_some()
     }
 
     /// Starts on a line. False if it was the last.
     fn obey(&mut self, line: Line) -> io::Result<bool> {
-        self.session.note_input();
+        self.game.session.note_input();
         let parsed = line.map_or_else(|why| Some((None, Err(why))), |line| command::parse(&line));
         let Some((id, command)) = parsed else { return Ok(true) };
-        let started = match command.and_then(|command| decide(command, &self.session)) {
+        let started = match command.and_then(|command| decide(command, &self.game)) {
             Err(mistake) => Err(Message::Error(mistake)),
             Ok(Action::Answer(message)) => Err(message),
-            Ok(Action::Order(order, words)) => (self.session.order(&order))
+            Ok(Action::Order(order, words)) => (self.game.session.order(&order))
                 .map(|number| Pending::Order { number, words })
                 .map_err(|why| Message::Error(why.into())),
             Ok(Action::Request(request)) => {
-                self.session.request(request.clone());
-                self.session.sync();
+                self.game.session.request(request.clone());
+                self.game.session.sync();
                 Ok(Pending::Request { request, refusal: None })
             }
             Ok(Action::Why(team)) => {
-                self.session.watch_reasoning(Some(team));
-                let asked = self.session.replica().stamp().unwrap_or_default().tick;
+                self.game.session.watch_reasoning(Some(team));
+                let asked = self.game.replica().stamp().unwrap_or_default().tick;
                 Ok(Pending::Why { team, asked, deadline: Instant::now() + WHY_TIMEOUT })
             }
             Ok(Action::Wait(wait)) => {
-                wait.answer(&self.session, false).map_or(Ok(Pending::Wait(wait)), Err)
+                wait.answer(&self.game, false).map_or(Ok(Pending::Wait(wait)), Err)
             }
             Ok(Action::Quit) => {
                 return self.output.answer(&Message::done(""), id.as_ref()).map(|()| false);
@@ -171,7 +179,7 @@ impl Seat {
             _ => self.stale_for,
         };
         let busy = !matches!(self.pending, None | Some((Pending::Wait(_), _)));
-        let messages = self.printer.announce(&self.session, &event, busy);
+        let messages = self.printer.announce(&mut self.game, &event, busy);
         messages.iter().try_for_each(|message| self.output.tell(message))?;
         let news = !messages.is_empty();
         self.advance(event, news).map_or(Ok(()), |answer| self.finish(answer))
@@ -192,8 +200,8 @@ impl Seat {
             }
             (Pending::Effect { tick, fleets, words, .. }, Event::Snapshot { stamp, .. }) => {
                 // In a pause the tick stands still, and orders take effect all the same.
-                let paused = matches!(self.session.phase(), Some(Phase::Paused { .. }));
-                let answer = applied(&self.session, fleets, words);
+                let paused = matches!(self.game.phase(), Some(Phase::Paused { .. }));
+                let answer = applied(&self.game, fleets, words);
                 let named =
                     matches!(&answer, Message::Ok { fleets: n, .. } if n.len() == fleets.len());
                 (stamp.tick > *tick || (paused && named)).then_some(answer)
@@ -204,7 +212,7 @@ impl Seat {
             }
             (Pending::Request { request, refusal }, Event::Synced) => Some(match refusal.take() {
                 Some(mistake) => Message::Error(mistake),
-                None => confirm(request, &self.session),
+                None => confirm(request, &self.game),
             }),
             (Pending::Request { refusal, .. }, Event::Dropped(_)) => {
                 let message = "The connection broke, so that may not have been done.";
@@ -213,11 +221,11 @@ impl Seat {
             }
             (Pending::Why { .. }, Event::Refused(why)) => Some(Message::Error(why.into())),
             (Pending::Why { team, asked, .. }, Event::Snapshot { .. }) => {
-                let reasoning = self.session.replica().insight()?.reasoning.get(team)?;
-                let war = War::of(&self.session).ok().filter(|_| reasoning.at >= *asked)?;
+                let reasoning = self.game.replica().insight()?.reasoning.get(team)?;
+                let war = self.game.war().ok().filter(|_| reasoning.at >= *asked)?;
                 Some(Message::Why(Why::of(war, reasoning)))
             }
-            (Pending::Wait(wait), _) => wait.answer(&self.session, news),
+            (Pending::Wait(wait), _) => wait.answer(&self.game, news),
             _ => None,
         }
     }
@@ -226,7 +234,7 @@ impl Seat {
         match &self.pending {
             Some((Pending::Wait(wait), _)) => self.finish(wait.expire()),
             Some((Pending::Effect { fleets, words, .. }, _)) => {
-                self.finish(applied(&self.session, fleets, words))
+                self.finish(applied(&self.game, fleets, words))
             }
             Some((Pending::Why { .. }, _)) => {
                 let message = "The server gave no reasons in time; try again.";
@@ -241,7 +249,7 @@ impl Seat {
 
     /// Answers the pending command, if there is one.
     fn finish(&mut self, answer: Message) -> io::Result<()> {
-        self.session.watch_reasoning(None);
+        self.game.session.watch_reasoning(None);
         self.pending.take().map_or(Ok(()), |(_, id)| self.output.answer(&answer, id.as_ref()))
     }
 }

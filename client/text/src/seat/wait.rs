@@ -6,8 +6,9 @@ use myriad_protocol::PlanetId;
 use myriad_protocol::control::Phase;
 use myriad_session::Session;
 
-use crate::answers::{Message, War};
+use crate::answers::Message;
 use crate::command::{Mistake, names};
+use crate::game::{Game, seat};
 
 const LONGEST_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 
@@ -61,22 +62,22 @@ impl Wait {
     }
 
     /// The answer, if the wait is over. `news` is whether there has just been some.
-    pub(crate) fn answer(&self, session: &Session, news: bool) -> Option<Message> {
-        let war = War::of(session);
+    pub(crate) fn answer(&self, game: &Game, news: bool) -> Option<Message> {
+        let war = game.war();
         // The outcome comes on the other stream than the phase, and a script will ask for it next.
-        let ended = session.phase() == Some(Phase::Ended)
-            && war.as_ref().is_ok_and(|war| war.state.standing.outcome.is_some());
+        let ended =
+            game.phase() == Some(Phase::Ended) && war.as_ref().is_ok_and(|war| war.is_over());
         let reached = match self.goal {
             Goal::Time => false,
-            Goal::Lobby => session.phase() == Some(Phase::Lobby),
-            Goal::Playing => session.phase() == Some(Phase::Playing) && war.is_ok(),
+            Goal::Lobby => game.phase() == Some(Phase::Lobby),
+            Goal::Playing => game.phase() == Some(Phase::Playing) && war.is_ok(),
             Goal::Ended => ended,
             Goal::News => news || ended,
-            Goal::Planet(planet) => match war.and_then(|war| Ok((war, war.seat()?))) {
+            Goal::Planet(planet) => match war.and_then(|war| Ok((war, seat(war.team)?))) {
                 Err(mistake) => return Some(Message::Error(mistake)),
                 Ok((war, team)) => {
                     let exists = planet.index() < war.chart.planets.len();
-                    let ours = exists && war.state.is_friendly(war.chart, planet, team);
+                    let ours = exists && war.state.is_friendly(&war.chart, planet, team);
                     if !ours && (ended || war.state.teams[team.index()].defeated) {
                         let mistake = Mistake::new("match_over", "The match is over for you.");
                         return Some(Message::Error(mistake));
@@ -87,7 +88,7 @@ impl Wait {
         };
         // A script that waited would never get to its `resume`.
         let is_endless = self.deadline.is_none() && self.goal != Goal::News;
-        if !reached && is_endless && is_paused_by_us_alone(session) {
+        if !reached && is_endless && is_paused_by_us_alone(game) {
             let mistake = Mistake::new("paused", "The game stays paused until you type resume.");
             return Some(Message::Error(mistake));
         }

@@ -1,33 +1,33 @@
 //! The Myriad game client. It shows and asks; the server decides.
 //!
-//! Data goes one way round: `link` → `war` → `stage` → `render`, and `ui` → `command` → `link`.
+//! Data goes one way round: `link` → `state` → `stage` → `render`, and `ui` → `orders` → `link`.
+//! What the state means to a player is worked out by `myriad-view`.
 
 mod app;
 mod camera;
-mod command;
-mod diagnosis;
 mod frame_stats;
 mod keyboard;
 mod link;
+mod orders;
 mod render;
 mod settings;
 mod sound;
 mod stage;
 mod state;
 mod ui;
-mod words;
 
 use bevy::prelude::*;
 use myriad_protocol::control::Invite;
 use myriad_server::{MatchFlags, command_line, save::Saving};
 use myriad_session::Profile;
+use myriad_view::words::clock;
 
 use self::app::cli::{Cli, Command, Options};
 use self::app::screenshot::ScreenshotRequest;
 use self::app::{engine, screenshot, signals};
 use self::link::{Hosting, LaunchPlan, Playback, ReplayRequest};
 use self::settings::Settings;
-use self::state::{Failure, frame_step};
+use self::state::Failure;
 
 fn main() -> AppExit {
     let (cli, _) = command_line::parse::<Cli>();
@@ -55,11 +55,10 @@ fn build(cli: Cli) -> Result<App, Failure> {
         app.insert_resource(panel);
     }
     app.insert_resource(options.camera).add_plugins((
-        frame_step::plugin,
         settings::plugin(settings, profile.folder().into()),
         keyboard::plugin,
         (link::plugin(profile, hosting, plan), link::replay_plugin(request)),
-        command::plugin,
+        (state::plugin, orders::plugin),
         camera::plugin,
         stage::plugin,
         render::plugin,
@@ -77,7 +76,7 @@ fn check_replay(request: &ReplayRequest) -> Result<ReplayRequest, Failure> {
     let (playback, _) = Playback::open(request).map_err(Failure::bad_input)?;
     let summary = playback.summary();
     if request.at > summary.end {
-        let end = words::minutes(summary.end.seconds() as u32);
+        let end = clock(summary.end);
         return Err(Failure::bad_input(format!(
             "The replay ends at {end}; give --at an earlier time."
         )));

@@ -1,6 +1,5 @@
 //! The camera, and the keys that move it.
 
-mod director;
 mod flight;
 mod follow_target;
 mod modes;
@@ -15,7 +14,6 @@ use crate::settings::{Action, Settings};
 use crate::stage::BattleSpots;
 use crate::state::{Feedback, FrameStep, ShownWar, Viewport, WarChange, in_match};
 
-pub(crate) use self::director::Subject;
 pub(crate) use self::follow_target::FollowTarget;
 pub(crate) use self::modes::{ActiveMode, Mode};
 pub(crate) use self::rig::{BATTLE_DISTANCE, REGION_DISTANCE, Rig};

@@ -114,12 +114,7 @@ impl Subjects<'_> {
     /// What is selected, or else in the middle of a close view, or else the biggest battle.
     fn point_of_interest(&self, rig: &Rig) -> Vec3 {
         let Self { war, spots, selection, .. } = self;
-        let selected = selection.things.last().and_then(|thing| match thing {
-            Source::Planet(planet) => Some(war.place(*planet)),
-            Source::Fleet(id) => {
-                war.state.fleets.get(id).map(|it| it.position(&war.chart, war.now))
-            }
-        });
+        let selected = selection.things.last().and_then(|&thing| war.place_of(thing));
         let is_far = rig.viewport().remoteness > 0.8;
         let battle = || super::biggest_battle(war, spots).filter(|_| is_far);
         selected.or_else(battle).unwrap_or(rig.focus())

@@ -1,10 +1,10 @@
 //! Films what the director has chosen: a slow move to it, then a slow turn around it.
 
 use bevy::prelude::*;
+use myriad_view::camera::director::{self, Subject, Viewing};
 
-use super::director::{Subject, Viewing};
+use super::Rig;
 use super::pose::Pose;
-use super::{Rig, director};
 use crate::stage::BattleSpots;
 use crate::state::ShownWar;
 

@@ -5,13 +5,14 @@ use bevy::input::mouse::{MouseButtonInput, MouseWheel};
 use bevy::prelude::*;
 use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
+use myriad_view::WarView;
 
 use super::{Announcement, Disconnect, FromCommandLine, Link, Outage, PendingConsent, SendRequest};
 use crate::camera::Rig;
-use crate::command::{Commanded, SendOrder};
 use crate::frame_stats::Stopwatch;
+use crate::orders::SendOrder;
 use crate::stage::Arrivals;
-use crate::state::{Feedback, ShownWar, WarChange};
+use crate::state::{Feedback, Selection, ShownWar, WarChange};
 
 /// The events that came while the last frame was drawn.
 #[derive(Resource, Default)]
@@ -40,7 +41,7 @@ pub(super) fn receive(
     (mut backlog, mut arrivals): (ResMut<Backlog>, ResMut<Arrivals>),
     mut news: MessageWriter<Announcement>,
     mut feedback: MessageWriter<Feedback>,
-    mut commanded: MessageWriter<Commanded>,
+    mut selection: ResMut<Selection>,
     mut disconnects: MessageWriter<Disconnect>,
     mut commands: Commands,
 ) {
@@ -85,7 +86,7 @@ pub(super) fn receive(
             Event::Refused(refusal) | Event::Reply(Reply { result: Err(refusal), .. }) => {
                 feedback.write(Feedback::Refused(refusal.to_string()));
             }
-            Event::Reply(reply) => _ = commanded.write(Commanded(reply.fleets)),
+            Event::Reply(reply) => selection.note_reply(&reply),
             Event::Shots(volley) => arrivals.volleys.push(volley),
             _ => {}
         }
@@ -109,20 +110,19 @@ pub(super) fn follow_war(
                 war.team = link.team();
                 progress.write(WarChange::Reseated);
             }
-            let view = |war: &ShownWar| (war.state.limits(), war.state.is_withheld());
-            let before = view(&war);
+
             if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
-                if view(&war) != before {
+                if !war.follows_on() {
                     progress.write(WarChange::Jumped);
                 }
                 progress.write(WarChange::Advanced);
             }
         }
         old => {
-            match epoch.and(link.chart()).and_then(|_| ShownWar::new(link.replica(), link.team())) {
+            match epoch.and(link.chart()).and_then(|_| WarView::new(link.replica(), link.team())) {
                 Some(war) => {
                     arrivals.restate(link.replica());
-                    commands.insert_resource(war);
+                    commands.insert_resource(ShownWar::from(war));
                     progress.write_batch([WarChange::Began, WarChange::Reseated]);
                 }
                 None if old.is_some() => commands.remove_resource::<ShownWar>(),
@@ -137,11 +137,13 @@ pub(super) fn send(
     mut link: ResMut<Link>,
     mut orders: MessageReader<SendOrder>,
     mut requests: MessageReader<SendRequest>,
+    mut selection: ResMut<Selection>,
     mut feedback: MessageWriter<Feedback>,
 ) {
     for SendOrder(order) in orders.read() {
-        if let Err(refusal) = link.order(order) {
-            feedback.write(Feedback::Refused(refusal.to_string()));
+        match link.order(order) {
+            Ok(number) => selection.note_number(order, number),
+            Err(refusal) => _ = feedback.write(Feedback::Refused(refusal.to_string())),
         }
     }
     for SendRequest(request) in requests.read() {

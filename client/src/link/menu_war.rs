@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use myriad_protocol::control::Name;
 use myriad_server::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_view::WarView;
 
 use super::{Activity, LaunchPlan, ReplayRequest};
 use crate::camera::Rig;
@@ -106,9 +107,9 @@ fn receive(
         if !arrivals.changes.is_empty() && war.catch_up(session.replica()) {
             progress.write(WarChange::Advanced);
         }
-    } else if let Some(war) = ShownWar::new(session.replica(), None) {
+    } else if let Some(view) = WarView::new(session.replica(), None) {
         arrivals.restate(session.replica());
-        commands.insert_resource(ShownWar { is_behind_menu: true, ..war });
+        commands.insert_resource(ShownWar { view, is_behind_menu: true });
         progress.write_batch([WarChange::Began, WarChange::Reseated]);
     }
 }

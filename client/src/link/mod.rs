@@ -16,7 +16,6 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
-use myriad_protocol::TeamId;
 use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
 use myriad_server::Server;
 use myriad_session::{Profile, Session};
@@ -25,7 +24,7 @@ use self::background_poller::BackgroundPoller;
 use self::exchange::Backlog;
 use self::latency::Latency;
 use self::start::Starting;
-use crate::state::{Failure, FrameStep, ShownWar, WarChange};
+use crate::state::{Failure, FrameStep, ShownWar};
 
 pub(crate) use self::access::{AccessSwitches, NetworkAccess};
 pub(crate) use self::hosting::Hosting;
@@ -35,7 +34,7 @@ pub(crate) use self::replay::{
     ListedReplay, Playback, ReplayList, ReplayRequest, SPEEDS, Seek, plugin as replay_plugin,
 };
 pub(crate) use self::saved::{SaveFolder, SavedMatch};
-pub(crate) use self::source::{MatchSource, recorded_commanders};
+pub(crate) use self::source::MatchSource;
 pub(crate) use self::start::{Activity, LaunchContext, LaunchPlan};
 
 /// Exists from the first try to connect until the player is back in the menu.
@@ -126,13 +125,6 @@ impl Link {
         now.map_or(0, |now| time.since(now).as_secs_f32().ceil() as u32)
     }
 
-    /// The names of a team's players, or else of its AI.
-    pub(crate) fn commanders(&self, team: TeamId) -> String {
-        let players = self.members().filter(|member| member.team == Some(team));
-        let seat = self.lobby().and_then(|lobby| lobby.seats.get(team.index()));
-        source::crew(players.map(|member| &member.name), seat.map(|seat| seat.stand_in()))
-    }
-
     /// Leaves and, if the server is ours, stops it. That fails if its last save does.
     fn close(self) -> Result<(), Failure> {
         let Self { session, poller, server, .. } = self;
@@ -163,7 +155,6 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             .add_message::<SendRequest>()
             .add_message::<Announcement>()
             .add_message::<Disconnect>()
-            .add_message::<WarChange>()
             .init_resource::<Backlog>()
             .add_plugins(menu_war::plugin)
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))

@@ -19,9 +19,10 @@ impl Outage {
         Self { is_stop: cause.is_restart(), gives_up: Instant::now() + patience }
     }
 
-    /// For how much longer the session tries.
-    pub(crate) fn seconds_left(self) -> u32 {
-        self.gives_up.saturating_duration_since(Instant::now()).as_secs() as u32
+    /// For how much longer the session waits for a server that has stopped.
+    pub(crate) fn seconds_left(self) -> Option<u32> {
+        self.is_stop
+            .then(|| self.gives_up.saturating_duration_since(Instant::now()).as_secs() as u32)
     }
 
     /// What to tell a player whose session has closed with `error`.

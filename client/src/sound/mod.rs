@@ -7,17 +7,18 @@ mod spatial;
 mod synth;
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, TeamId};
+use myriad_protocol::PlanetId;
+use myriad_view::news::Happening;
 
 use self::bank::Sound;
 use self::device::Speaker;
 use self::mixer::{Cue, Levels};
 use self::spatial::BattleAudio;
-use crate::command::{Alerts, Concern, SendOrder};
 use crate::link::Announcement;
+use crate::orders::SendOrder;
 use crate::settings::Settings;
 use crate::stage::{Arrivals, Wreck};
-use crate::state::{Feedback, FrameStep, ShownWar, Viewport, WarChange, in_match};
+use crate::state::{Alerts, Feedback, FrameStep, News, ShownWar, Viewport, in_match};
 
 /// The war behind the menu is only scenery.
 const BEHIND_THE_MENU: f32 = 0.3;
@@ -29,20 +30,14 @@ const CAPTURE_REST: f64 = 1.5;
 /// What was known when the last news was sounded.
 #[derive(Resource, Default)]
 struct Heard {
-    owners: Vec<Option<TeamId>>,
-    is_over: bool,
     threats: Vec<PlanetId>,
     next_alarm: f64,
     next_capture: f64,
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let news = (
-        catch_up.run_if(WarChange::Began.happened().or_eager(WarChange::Jumped.happened())),
-        (announce, raise_alarm).run_if(WarChange::Advanced.happened()),
-    );
     let systems = (
-        news.chain().run_if(in_match),
+        (announce, raise_alarm).run_if(in_match),
         answer,
         try_volume.run_if(resource_changed::<Settings>),
         listen,
@@ -50,7 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Speaker::new())
         .init_resource::<Heard>()
         // The picture takes the volleys away.
-        .add_systems(Update, systems.after(FrameStep::Receive).before(FrameStep::Act));
+        .add_systems(Update, systems.after(FrameStep::Review).before(FrameStep::Act));
 }
 
 fn listen(
@@ -70,43 +65,35 @@ fn listen(
     speaker.set(Levels { volume: settings.volume, rumble: audio.rumble() * presence });
 }
 
-/// What was so before the player came is no news.
-fn catch_up(war: Res<ShownWar>, mut heard: ResMut<Heard>) {
-    heard.owners = war.state.planets.iter().map(|planet| planet.owner).collect();
-    heard.is_over = war.state.standing.outcome.is_some();
-}
-
 fn announce(
     (time, war, viewport): (Res<Time<Real>>, Res<ShownWar>, Res<Viewport>),
+    mut news: MessageReader<News>,
     speaker: Res<Speaker>,
     mut heard: ResMut<Heard>,
 ) {
-    let Heard { owners, is_over, next_capture, .. } = &mut *heard;
-    let (mut won, mut lost, now) = (false, false, time.elapsed_secs_f64());
-    for (planet, known) in war.chart.planet_ids().zip(owners) {
-        let owner = war.state.owner(planet);
-        match std::mem::replace(known, owner) {
-            before if before == owner => {}
-            before if war.team.is_some() && before == war.team => lost = true,
-            _ if war.owns(planet) => won = true,
-            _ if owner.is_some() && now >= *next_capture => {
-                *next_capture = now + CAPTURE_REST;
-                speaker.play(spatial::from_afar(&viewport, war.place(planet), Sound::Capture));
+    let (mut sound, now) = (None, time.elapsed_secs_f64());
+    // The end comes last, and a loss is more urgent than a gain.
+    for news in news.read() {
+        match &news.what {
+            Happening::Ended(it) if it.winners.is_empty() || it.won == Some(false) => {
+                sound = Some(Sound::Defeat)
+            }
+            Happening::Ended(_) => sound = Some(Sound::Victory),
+            Happening::Captured { from: Some(from), .. } if Some(from.id) == war.team => {
+                sound = Some(Sound::Lost)
+            }
+            Happening::Captured { by, .. } if Some(by.id) == war.team => {
+                sound = sound.or(Some(Sound::Won))
+            }
+            Happening::Captured { planet, .. } if now >= heard.next_capture => {
+                heard.next_capture = now + CAPTURE_REST;
+
+                speaker.play(spatial::from_afar(&viewport, war.place(planet.id), Sound::Capture));
             }
             _ => {}
         }
     }
-    let outcome = war.state.standing.outcome.as_ref().filter(|_| !*is_over);
-    *is_over |= outcome.is_some();
-    let sound = match outcome {
-        Some(it) if it.winners.is_empty() => Sound::Defeat,
-        Some(it) if war.team.is_some_and(|team| !it.winners.contains(&team)) => Sound::Defeat,
-        Some(_) => Sound::Victory,
-        None if lost => Sound::Lost,
-        None if won => Sound::Won,
-        None => return,
-    };
-    speaker.play(sound.into());
+    sound.into_iter().for_each(|sound| speaker.play(sound.into()));
 }
 
 fn raise_alarm(
@@ -116,7 +103,7 @@ fn raise_alarm(
     mut heard: ResMut<Heard>,
 ) {
     let alerts = alerts.current.iter();
-    let threats = alerts.filter(|alert| !matches!(alert.concern, Concern::Won | Concern::Lost));
+    let threats = alerts.filter(|alert| alert.concern.is_threat());
     let threats: Vec<_> = threats.map(|alert| alert.planet).collect();
     let now = time.elapsed_secs_f64();
     if now >= heard.next_alarm && threats.iter().any(|planet| !heard.threats.contains(planet)) {

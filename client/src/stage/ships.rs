@@ -60,12 +60,17 @@ pub(crate) struct Wreck {
 #[derive(Resource, Default)]
 pub(super) struct ShipStyles {
     looks: Vec<Look>,
+    /// In linear RGB, as the shaders want it.
     pub(super) tints: Vec<Vec3>,
 }
 
 pub(super) fn choose_styles(war: Res<ShownWar>, mut styles: ResMut<ShipStyles>) {
     styles.looks = war.chart.ship_types.iter().map(look).collect();
-    styles.tints = war.chart.team_ids().map(|team| war.tint(team)).collect();
+    styles.tints = war.chart.teams.iter().map(|team| linear(team.colour)).collect();
+}
+
+fn linear([r, g, b]: [u8; 3]) -> Vec3 {
+    LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3()
 }
 
 /// Goes by role and size, not by name, so that a host's own types get a fitting hull.

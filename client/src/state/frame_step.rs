@@ -7,6 +7,8 @@ use bevy::prelude::*;
 pub(crate) enum FrameStep {
     /// Take in what the server sent, and the keys.
     Receive,
+    /// Work out what it means to the player.
+    Review,
     /// Do what the player asked for.
     Act,
     /// Bring the ships to the moment being drawn.
@@ -15,12 +17,4 @@ pub(crate) enum FrameStep {
     Aim,
     /// Fill in the `Scene`.
     Stage,
-}
-
-pub(crate) fn plugin(app: &mut App) {
-    app.configure_sets(
-        Update,
-        (FrameStep::Receive, FrameStep::Act, FrameStep::Play, FrameStep::Aim, FrameStep::Stage)
-            .chain(),
-    );
 }

@@ -2,14 +2,24 @@
 
 mod failure;
 mod feedback;
-pub(crate) mod frame_step;
-mod selection;
+mod frame_step;
+mod player;
 mod viewport;
-pub(crate) mod war;
+mod war;
+
+use bevy::prelude::*;
 
 pub(crate) use self::failure::Failure;
 pub(crate) use self::feedback::Feedback;
 pub(crate) use self::frame_step::FrameStep;
-pub(crate) use self::selection::{Selection, commands};
+pub(crate) use self::player::{Alerts, News, Selection};
 pub(crate) use self::viewport::Viewport;
 pub(crate) use self::war::{ShownWar, WarChange, in_match};
+
+pub(crate) fn plugin(app: &mut App) {
+    use FrameStep::{Act, Aim, Play, Receive, Review, Stage};
+    app.configure_sets(Update, (Receive, Review, Act, Play, Aim, Stage).chain())
+        .add_message::<Feedback>()
+        .add_message::<WarChange>()
+        .add_plugins(player::plugin);
+}

@@ -5,16 +5,13 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use myriad_protocol::{Chart, TeamId};
+use myriad_server::MatchFlags;
+use myriad_view::seats::{ALLIED, HOSTILE, MINE, by_side};
 
 use crate::link::MatchSource;
 use crate::settings::{Colouring, Settings};
 use crate::stage::Arrivals;
 use crate::state::{FrameStep, ShownWar, WarChange};
-
-const MINE: [u8; 3] = [72, 150, 255];
-const ALLIED: [u8; 3] = [255, 240, 110];
-const HOSTILE: [u8; 3] = [236, 62, 56];
 
 pub(crate) fn plugin(app: &mut App) {
     let is_due = resource_changed::<Settings>.or_eager(WarChange::Reseated.happened());
@@ -42,21 +39,9 @@ fn recolour(
     }
 }
 
-fn by_side(original: &Chart, own: TeamId) -> Chart {
-    let mut chart = original.clone();
-    for (id, team) in original.team_ids().zip(&mut chart.teams) {
-        team.colour = match id {
-            _ if id == own => MINE,
-            _ if original.allied(id, own) => ALLIED,
-            _ => HOSTILE,
-        };
-    }
-    chart
-}
-
 #[cfg(test)]
 mod tests {
-    use myriad_server::MatchFlags;
+    use myriad_protocol::{Chart, TeamId};
 
     use super::*;
 

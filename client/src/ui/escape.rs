@@ -5,8 +5,8 @@ use bevy::prelude::*;
 use super::kit::dialog;
 use super::map::Mouse;
 use super::open::{Dialog, Panels};
-use crate::command::Tool;
 use crate::link::Activity;
+use crate::orders::Tool;
 use crate::settings::Action;
 
 /// Esc undoes the innermost thing first: a dialog, a drag, a tool, a panel. With none of those, it opens the menu.

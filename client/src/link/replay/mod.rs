@@ -1,6 +1,5 @@
 //! Shows a replay in place of a live match. There is then a `Playback`, and no `Link`.
 
-mod battles;
 mod list;
 mod playback;
 mod seek_timing;
@@ -100,7 +99,7 @@ fn open(
     match Playback::open(request) {
         Ok((playback, war)) => {
             commands.insert_resource(playback);
-            commands.insert_resource(war);
+            commands.insert_resource(ShownWar::from(war));
             progress.write_batch([WarChange::Began, WarChange::Reseated]);
             if let Some(seeks) = request.time_seeks {
                 commands.insert_resource(seek_timing::SeekTiming::new(seeks));
@@ -173,6 +172,7 @@ fn play(
         progress.write(step);
     }
     if step == Some(WarChange::Jumped) {
+        war.forget_previous();
         debug!("the replay is at tick {}", war.tick.0);
         progress.write(WarChange::Advanced);
     }

@@ -6,11 +6,14 @@ use bevy::prelude::*;
 use myriad_protocol::history::{Event, History};
 use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
 use myriad_server::replay::{Replay, ReplayError, Summary};
+use myriad_view::WarView;
+use myriad_view::news::marked_battles;
+use myriad_view::words::clock;
 
 use super::{ReplayRequest, battles};
 use crate::settings::Action;
 use crate::stage::Arrivals;
-use crate::state::{ShownWar, WarChange};
+use crate::state::WarChange;
 
 pub(crate) const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// A window that was hidden does not miss the war meanwhile.
@@ -34,7 +37,7 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    pub(crate) fn open(request: &ReplayRequest) -> Result<(Self, ShownWar), ReplayError> {
+    pub(crate) fn open(request: &ReplayRequest) -> Result<(Self, WarView), ReplayError> {
         let mut playback = Self {
             replay: Replay::open_into(&request.file, Replica::with_change_log())?,
             playhead: 0.0,
@@ -51,9 +54,9 @@ impl Playback {
         let mut times = (0..=8).rev().map(|eighth| Tick((u64::from(end.0) * eighth / 8) as u32));
         times.any(|tick| playback.replay.seek(tick).is_ok());
         playback.story = playback.replica().history();
-        playback.battles = battles::marked(&playback.story, end);
+        playback.battles = marked_battles(&playback.story, end);
         playback.seek(request.at);
-        match ShownWar::new(playback.replica(), None) {
+        match WarView::new(playback.replica(), None) {
             Some(war) => Ok((playback, war)),
             None => Err(ReplayError::NoMatch { path: request.file.clone() }),
         }
@@ -92,7 +95,7 @@ impl Playback {
     pub(super) fn take_trouble(&mut self) -> Option<String> {
         self.trouble.take().map(|error| match error {
             ReplayError::Damaged { at, .. } => {
-                let time = crate::words::minutes(at.seconds() as u32);
+                let time = clock(at);
                 format!("The file is damaged at {time}, so that stretch is skipped.")
             }
             other => other.to_string(),

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::vec2;
 
-use crate::command::SendOrder;
 use crate::link::{Disconnect, Link, SendRequest};
+use crate::orders::SendOrder;
 use crate::state::ShownWar;
 use crate::ui::kit::{Canvas, caption, dialog, primary, secondary};
 use crate::ui::open::Dialog;

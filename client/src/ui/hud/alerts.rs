@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Id, RichText, Stroke, vec2};
 
 use crate::camera::Rig;
-use crate::command::{Alerts, Concern};
 use crate::settings::{Action, Settings};
-use crate::state::ShownWar;
+use crate::state::{Alerts, ShownWar};
 use crate::ui::kit::{Canvas, EDGE, SCOREBOARD, corner, theme};
 
 const MOST_SHOWN: usize = 3;
@@ -23,11 +22,7 @@ pub(super) fn show(
     corner("alerts", Align2::LEFT_TOP, vec2(EDGE, above.bottom() + EDGE)).show(&canvas, |ui| {
         ui.set_width(above.width());
         for (index, alert) in alerts.current.iter().take(MOST_SHOWN).enumerate() {
-            let colour = match alert.concern {
-                Concern::Won => theme::GOOD,
-                Concern::Inbound => theme::ACCENT,
-                Concern::Attacked | Concern::BeingCaptured | Concern::Lost => theme::BAD,
-            };
+            let colour = theme::tone(&war.chart, alert.concern.tone());
             let key =
                 if index == 0 { settings.keys.label(Action::LatestAlert) } else { String::new() };
             let button = Button::new(RichText::new(&alert.text).size(13.5).color(colour))

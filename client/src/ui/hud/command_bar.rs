@@ -1,14 +1,14 @@
 //! The bar along the bottom: what is selected, and a button for every order.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Label, RichText, vec2};
-use myriad_protocol::{Share, Source, Timing};
+use bevy_egui::egui::{Align2, Color32, RichText, vec2};
+use myriad_protocol::{Share, Timing};
+use myriad_view::orders::summary;
 
-use crate::command::Tool;
+use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{Buttons, Canvas, EDGE, choice, corner, from_the_right, panel, theme};
-use crate::words::counted;
 
 const WIDTH: f32 = 720.0;
 
@@ -38,7 +38,11 @@ pub(super) fn show(
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.horizontal(|ui| {
-            ui.add(Label::new(summary(&war, &sources)));
+            ui.label(match summary(&war, &sources) {
+                Some(summary) => RichText::new(summary).size(15.0).color(Color32::WHITE),
+                None => RichText::new("Drag from a planet of yours to send its fighters")
+                    .color(theme::MUTED),
+            });
             from_the_right(ui, |ui| {
                 let mut options = TIMINGS;
                 options.reverse();
@@ -95,38 +99,4 @@ pub(super) fn show(
             });
         });
     });
-}
-
-fn summary(war: &ShownWar, sources: &[Source]) -> RichText {
-    let Some(team) = war.team.filter(|_| !sources.is_empty()) else {
-        return RichText::new("Drag from a planet of yours to send its fighters")
-            .color(theme::MUTED);
-    };
-    let fleet = |id| war.state.fleets.get(&id);
-    let fighters = sources.iter().map(|&source| match source {
-        Source::Planet(planet) => war.state.garrison(planet, team).ships,
-        // One at a selected planet is part of its garrison.
-        Source::Fleet(id) => fleet(id)
-            .filter(|fleet| {
-                fleet.stopped_at().is_none_or(|stop| !sources.contains(&Source::Planet(stop)))
-            })
-            .map_or(0, |fleet| fleet.might.ships),
-    });
-    let planets =
-        sources.iter().filter(|source| matches!(source, Source::Planet(_))).count() as u32;
-    let what = match (sources, planets, sources.len() as u32 - planets) {
-        ([Source::Planet(planet)], ..) => war.name(*planet).to_owned(),
-        ([Source::Fleet(id)], ..) => {
-            format!("Fleet {}", fleet(*id).map(|fleet| fleet.name()).unwrap_or_default())
-        }
-        (_, planets, 0) => counted(planets, "planet"),
-        (_, 0, fleets) => counted(fleets, "fleet"),
-        (_, planets, fleets) => {
-            format!("{} and {}", counted(planets, "planet"), counted(fleets, "fleet"))
-        }
-    };
-    let fighters = fighters.fold(0, u32::saturating_add);
-    RichText::new(format!("{what}  ·  {}", counted(fighters, "fighter")))
-        .size(15.0)
-        .color(bevy_egui::egui::Color32::WHITE)
 }

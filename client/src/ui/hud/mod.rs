@@ -4,7 +4,6 @@ mod alerts;
 mod banners;
 mod command_bar;
 mod hints;
-mod onslaught;
 mod replay_bar;
 mod results;
 mod scoreboard;

@@ -6,12 +6,12 @@ use bevy_egui::egui::{
     Sense, Shape, Stroke, Ui, pos2, vec2,
 };
 use myriad_protocol::Tick;
-use myriad_protocol::history::{Event, Word};
+use myriad_protocol::history::Event;
+use myriad_view::words::{clock, plain, title};
 
 use crate::link::{Playback, SPEEDS, Seek};
 use crate::settings::Action;
 use crate::ui::kit::{Buttons, Canvas, EDGE, centred, corner, from_the_right, panel, theme, write};
-use crate::words::{minutes, title};
 
 const WIDTH: f32 = 720.0;
 const TIMELINE_HEIGHT: f32 = 26.0;
@@ -57,7 +57,7 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             transport(ui, &playback, &mut buttons);
             ui.add_space(8.0);
-            let clock = |tick: Tick| minutes(tick.seconds() as u32);
+
             ui.label(RichText::new(clock(playback.tick())).size(15.0).color(Color32::WHITE));
             ui.label(RichText::new(format!("/ {}", clock(playback.summary().end))).weak());
             ui.add_space(8.0);
@@ -132,14 +132,11 @@ fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
 
     let pointer = pointer?;
     let seek = picked.map_or(ruler.tick(pointer.x).into(), Seek::from);
-    let time = minutes(seek.to.seconds() as u32);
+    let time = clock(seek.to);
     let chart = &playback.summary().chart;
-    let words = picked.and_then(|battle| battle.sentence(chart)).into_iter().flatten();
-    let story = words.map(|word| match word {
-        Word::Text(text) => text,
-        Word::Team(team) => title(&chart.team(team).name),
-    });
-    let label = format!("{time}  {}", story.collect::<String>()).trim_end().to_owned();
+    let words = picked.and_then(|battle| battle.sentence(chart)).unwrap_or_default();
+    let story = plain(words, |team| title(&chart.team(team).name));
+    let label = format!("{time}  {story}").trim_end().to_owned();
     paint_label(ui, pos2(rect.x_range().clamp(pointer.x), rect.top() - 14.0), label);
     ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     let moved = response.drag_started() || response.drag_delta().x != 0.0;

@@ -1,16 +1,16 @@
 //! The end screen: who won and how, the final figures, the graphs, and the rematch.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, RichText, vec2};
+use bevy_egui::egui::{Align2, RichText, vec2};
+use myriad_protocol::Epoch;
 use myriad_protocol::control::Request;
-use myriad_protocol::{Ending, Epoch, Outcome};
+use myriad_view::standings::Verdict;
 
 use crate::link::{Link, MatchSource, SendRequest};
 use crate::state::ShownWar;
 use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, corner, heading, primary, secondary, sheet, theme};
 use crate::ui::open::{Dialog, Panels};
 use crate::ui::parts::{graphs, scores};
-use crate::words::minutes;
 
 /// The height of all but the table and the graphs.
 const WORDS_AND_BUTTONS: f32 = 116.0;
@@ -24,8 +24,7 @@ pub(super) fn show(
     mut requests: MessageWriter<SendRequest>,
     mut put_away: Local<Option<Epoch>>,
 ) {
-    let Some(outcome) = war.state.standing.outcome.as_ref().filter(|_| panels.report.is_none())
-    else {
+    let Some(verdict) = Verdict::of(&war).filter(|_| panels.report.is_none()) else {
         return;
     };
     if *put_away == Some(war.epoch) {
@@ -41,9 +40,9 @@ pub(super) fn show(
         return;
     }
     sheet(&canvas, "results", |ui, height| {
-        let (verdict, colour) = verdict(&war, outcome);
-        heading(ui, &verdict, colour);
-        ui.label(RichText::new(story(&war, outcome)).size(15.0));
+        let (text, tone) = verdict.heading();
+        heading(ui, &text, theme::tone(&war.chart, tone));
+        ui.label(RichText::new(verdict.story(&war)).size(15.0));
         let (height, top) = (height - WORDS_AND_BUTTONS, ui.cursor().top());
         scores::table(ui, &war, &source, height * 0.55);
         let left = height - (ui.cursor().top() - top);
@@ -64,42 +63,6 @@ pub(super) fn show(
             ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
         });
     });
-}
-
-fn verdict(war: &ShownWar, outcome: &Outcome) -> (String, Color32) {
-    if let Some(survival) = &war.state.survival {
-        return (super::onslaught::verdict(survival), theme::ACCENT);
-    }
-    match (outcome.winners.first(), war.team) {
-        (None, _) => ("Draw".into(), theme::TEXT),
-        (_, Some(own)) if outcome.winners.contains(&own) => ("Victory".into(), theme::GOOD),
-        (_, Some(_)) => ("Defeat".into(), theme::BAD),
-        (Some(&winner), None) => {
-            (format!("{} wins", war.team_name(winner)), theme::team_text(&war.chart, winner))
-        }
-    }
-}
-
-fn story(war: &ShownWar, outcome: &Outcome) -> String {
-    if let Some(survival) = &war.state.survival {
-        return super::onslaught::story(survival);
-    }
-    let time = minutes(outcome.at.seconds() as u32);
-    let names: Vec<String> = outcome.winners.iter().map(|&team| war.team_name(team)).collect();
-    let who = match &names[..] {
-        [] => return format!("Nobody was ahead at {time}."),
-        [one] => one.clone(),
-        [most @ .., last] => format!("{} and {last}", most.join(", ")),
-    };
-    match outcome.ended_by {
-        Ending::Conquest => format!("{who} took the last rival planet at {time}."),
-        Ending::Surrender => format!("{who} won at {time}, when the last rival gave up."),
-        Ending::Domination => {
-            format!("{who} held the galaxy through the countdown, and won at {time}.")
-        }
-        Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
-        _ => format!("{who} won at {time}."),
-    }
 }
 
 fn what_next(link: &Link) -> String {

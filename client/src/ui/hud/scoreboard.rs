@@ -4,6 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
+use myriad_view::WarView;
+use myriad_view::standings::{Figure, figures, ranking};
+use myriad_view::words::grouped;
 
 use crate::camera::Rig;
 use crate::link::{Link, MatchSource, SendRequest};
@@ -14,9 +17,8 @@ use crate::ui::kit::{
     theme, write,
 };
 use crate::ui::open::{Panels, ReportTab};
-use crate::ui::parts::graphs;
-use crate::ui::parts::scores::{crew, planets_and_ships, ranking};
-use crate::words::grouped;
+use crate::ui::parts::scores::crew;
+use crate::ui::parts::{commanders, graphs};
 
 const ROW: f32 = 29.0;
 /// From the right edge of the ships' column to that of the planets'.
@@ -95,7 +97,7 @@ pub(super) fn show(
             buttons
                 .show(ui, "Hide", Action::HideInterface, false)
                 .on_hover_text("Hide the interface");
-            let may_sit = war.team.is_none() && war.state.standing.outcome.is_none();
+            let may_sit = war.team.is_none() && !war.is_over();
             if let Some(link) = source.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting)
             {
                 offer_seats(ui, &war, link, &mut requests);
@@ -104,7 +106,7 @@ pub(super) fn show(
     });
 }
 
-fn team_row(ui: &mut Ui, war: &ShownWar, source: &MatchSource, team: TeamId) -> bool {
+fn team_row(ui: &mut Ui, war: &WarView, source: &MatchSource, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
     let painter = ui.painter();
     let out = war.state.teams[team.index()].defeated;
@@ -114,7 +116,7 @@ fn team_row(ui: &mut Ui, war: &ShownWar, source: &MatchSource, team: TeamId) -> 
         painter,
         rect.left_top() + vec2(17.0, 1.0),
         Align2::LEFT_TOP,
-        war.team_name(team),
+        war.team_title(team),
         13.5,
         colour,
     );
@@ -123,12 +125,13 @@ fn team_row(ui: &mut Ui, war: &ShownWar, source: &MatchSource, team: TeamId) -> 
         painter,
         rect.left_bottom() + vec2(17.0, -1.0),
         Align2::LEFT_BOTTOM,
-        crew(war, source, team),
+        commanders::with_note(war, source, team),
         10.5,
         theme::MUTED,
     );
     if !out {
-        let [planets, ships] = planets_and_ships(war, team);
+        let [planets, ships, ..] = figures(war, team);
+        let [planets, ships] = [planets, ships].map(Figure::text);
         let right = rect.right_top() + vec2(0.0, 1.0);
         write(
             painter,
@@ -143,7 +146,7 @@ fn team_row(ui: &mut Ui, war: &ShownWar, source: &MatchSource, team: TeamId) -> 
     response.clicked()
 }
 
-fn supply(ui: &mut Ui, war: &ShownWar, team: TeamId) {
+fn supply(ui: &mut Ui, war: &WarView, team: TeamId) {
     let score = &war.state.scores[team.index()];
     let full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
     let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
@@ -157,14 +160,9 @@ fn supply(ui: &mut Ui, war: &ShownWar, team: TeamId) {
     ui.label(RichText::new(format!("Income {a} / {b} / {c}")).size(12.5).color(theme::MUTED));
 }
 
-fn offer_seats(
-    ui: &mut Ui,
-    war: &ShownWar,
-    link: &Link,
-    requests: &mut MessageWriter<SendRequest>,
-) {
+fn offer_seats(ui: &mut Ui, war: &WarView, link: &Link, requests: &mut MessageWriter<SendRequest>) {
     ui.menu_button("Play as", |ui| {
-        let teams = war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated);
+        let teams = war.teams_in_play().into_iter();
         let (manned, free): (Vec<_>, Vec<_>) =
             teams.partition(|&team| link.members().any(|it| it.team == Some(team)));
         ui.set_min_width(180.0);
@@ -174,9 +172,10 @@ fn offer_seats(
                     ui.label(caption(heading));
                 }
                 for team in teams {
-                    let name = RichText::new(war.team_name(team))
+                    let name = RichText::new(war.team_title(team))
                         .color(theme::team_text(&war.chart, team));
-                    let crew = RichText::new(link.commanders(team)).size(11.0).color(theme::MUTED);
+                    let crew =
+                        RichText::new(commanders::live(link, team)).size(11.0).color(theme::MUTED);
                     if ui.add(Button::new(name).right_text(crew).truncate()).clicked() {
                         requests.write(SendRequest(Request::Sit(Some(team))));
                     }

@@ -3,26 +3,23 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
 use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
+use myriad_view::WarView;
+use myriad_view::news::Threat;
+use myriad_view::orders::fleet_task;
+use myriad_view::words::{brief, grouped, title};
 
 use crate::camera::Rig;
-use crate::command::{Commander, Tool};
 use crate::link::Link;
-use crate::state::{Selection, ShownWar};
+use crate::orders::{Commander, Tool};
+use crate::state::Selection;
 use crate::ui::kit::{
     COLUMN, Canvas, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme, write,
 };
-use crate::words::{brief, grouped};
 
 /// Hostile fighters at a planet or on their way to it, and their strength against the defence.
-fn danger(war: &ShownWar, planet: PlanetId, team: TeamId) -> (u32, f32) {
-    let coming = war.inbound(planet).filter(|fleet| !war.chart.allied(fleet.team, team));
-    let hostile = war.stationed(planet, |other| !war.chart.allied(other, team))
-        + coming.map(|fleet| fleet.might).sum();
-    let mut defence = war.state.friends_at(&war.chart, planet, team);
-    if war.state.is_friendly(&war.chart, planet, team) {
-        defence += war.state.turrets(&war.chart, planet);
-    }
-    (hostile.ships, hostile.strength as f32 / defence.strength.max(1) as f32)
+fn danger(war: &WarView, planet: PlanetId, team: TeamId) -> (u32, f32) {
+    let threat = Threat::at(war, planet, team);
+    (threat.hostile.ships, threat.odds())
 }
 
 pub(super) fn show(
@@ -102,19 +99,12 @@ pub(super) fn show(
     }
 }
 
-fn fleet_row(ui: &mut Ui, war: &ShownWar, link: &Link, fleet: &Fleet, selected: bool) -> Response {
+fn fleet_row(ui: &mut Ui, war: &WarView, link: &Link, fleet: &Fleet, selected: bool) -> Response {
     let (rect, response) = row(ui, 31.0, selected);
     if !ui.is_rect_visible(rect) {
         return response;
     }
-    let (next, seconds) = (war.name(fleet.next), war.seconds_until(fleet.arrives));
-    let mut task = match fleet.task {
-        FleetTask::Waiting => format!("Waiting at {next}"),
-        FleetTask::Travelling => format!("To {next}, {seconds} s"),
-        FleetTask::Retreating => format!("Retreating to {next}"),
-        FleetTask::Attacking => format!("Taking {next}"),
-        FleetTask::Holding => format!("Holding {next}"),
-    };
+    let mut task = title(&fleet_task(war, fleet));
     if !fleet.onward.is_empty() {
         task += &format!(", then {}", war.name(fleet.target()));
     }
@@ -150,7 +140,7 @@ fn fleet_row(ui: &mut Ui, war: &ShownWar, link: &Link, fleet: &Fleet, selected: 
 
 fn planet_row(
     ui: &mut Ui,
-    war: &ShownWar,
+    war: &WarView,
     selection: &Selection,
     planet: PlanetId,
     (hostile, odds): (u32, f32),

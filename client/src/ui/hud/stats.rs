@@ -7,8 +7,9 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
 use myriad_protocol::TICKS_PER_SECOND;
 use myriad_protocol::control::SystemTiming;
+use myriad_view::notices::diagnosis::{Culprit, Symptoms, diagnose};
+use myriad_view::words::grouped;
 
-use crate::diagnosis::{Culprit, Symptoms, diagnose};
 use crate::frame_stats::FrameStats;
 use crate::link::Link;
 use crate::render::Detail;
@@ -19,7 +20,6 @@ use crate::ui::kit::{
     Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, panel, theme, write,
 };
 use crate::ui::open::Overlays;
-use crate::words::grouped;
 
 const WIDTH: f32 = 290.0;
 const SYSTEMS_LISTED: usize = 14;

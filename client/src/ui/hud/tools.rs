@@ -3,18 +3,17 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::{
-    BuildingTypeId, Forecast, Mix, MoonUse, Odds, Order, OrderRefusal, PlanetId, PlanetRole, Source,
+    BuildingTypeId, Forecast, Mix, MoonUse, Order, OrderRefusal, PlanetId, PlanetRole,
 };
+use myriad_view::WarView;
+use myriad_view::orders::{outlook, rally_targets, send_targets};
+use myriad_view::words::{grouped, title};
 
-use crate::command::{Commander, Tool};
-use crate::state::ShownWar;
+use crate::orders::{Commander, Tool};
 use crate::ui::kit::{
     COLUMN, Canvas, EDGE, Floor, PAD_HEIGHT, TOP_BAR_HEIGHT, beside_command_bar, caption, choice,
     from_the_right, paint_emblem, panel, row, side_floor, theme, write,
 };
-use crate::words::{grouped, title};
-
-const TARGETS_LISTED: usize = 7;
 
 pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
     floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT;
@@ -45,28 +44,9 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
     floor.0 = taken.top();
 }
 
-/// The planets nearest to the selection that pass `suitable`.
-fn nearest(commander: &Commander, suitable: impl Fn(PlanetId) -> bool) -> Vec<PlanetId> {
-    let Commander { war, selection, .. } = commander;
-    let Some(from) = selection.sources(war).first().and_then(|source| match source {
-        Source::Planet(planet) => Some(*planet),
-        Source::Fleet(id) => war.state.fleets.get(id).map(|fleet| fleet.next),
-    }) else {
-        return Vec::new();
-    };
-    let mut planets: Vec<_> = war
-        .chart
-        .planet_ids()
-        .filter(|&planet| !selection.has(Source::Planet(planet)) && suitable(planet))
-        .collect();
-    planets.sort_by(|&a, &b| war.chart.distance(from, a).total_cmp(&war.chart.distance(from, b)));
-    planets.truncate(TARGETS_LISTED);
-    planets
-}
-
 fn target_row(
     ui: &mut Ui,
-    war: &ShownWar,
+    war: &WarView,
     planet: PlanetId,
     plan: Result<Forecast, OrderRefusal>,
 ) -> bool {
@@ -83,21 +63,14 @@ fn target_row(
         Color32::WHITE,
     );
     if let Ok(foreseen) = &plan {
-        let odds = match foreseen.odds {
-            Odds::Unopposed => "unopposed",
-            Odds::LikelyWin => "likely win",
-            Odds::Even => "close",
-            Odds::Unknown => "unseen",
-            Odds::LikelyLoss => "likely loss",
-        };
-        let note = format!("{odds}, {:.0} s", foreseen.flight.seconds());
+        let (note, tone) = outlook(foreseen);
         write(
             ui.painter(),
             rect.right_center(),
             Align2::RIGHT_CENTER,
             note,
             12.0,
-            theme::odds(foreseen.odds),
+            theme::tone(&war.chart, tone),
         );
     }
     let sentence = plan.map_or_else(
@@ -108,12 +81,9 @@ fn target_row(
 }
 
 fn send(ui: &mut Ui, commander: &mut Commander) {
-    let (war, timing) = (&commander.war, commander.selection.timing);
-    let bordering = |planet: PlanetId| {
-        war.owns(planet) || war.state.lanes[planet.index()].iter().any(|&next| war.owns(next))
-    };
+    let timing = commander.selection.timing;
     ui.spacing_mut().item_spacing.y = 1.0;
-    let targets = nearest(commander, bordering);
+    let targets = send_targets(&commander.war, &commander.selection);
     if targets.is_empty() {
         ui.label("Select a planet or a fleet first.");
     }
@@ -141,7 +111,7 @@ fn rally(ui: &mut Ui, commander: &mut Commander) {
         }
     });
     ui.horizontal_wrapped(|ui| {
-        for planet in nearest(commander, |planet| commander.war.owns(planet)) {
+        for planet in rally_targets(&commander.war, &commander.selection) {
             if ui.button(commander.war.name(planet)).clicked() {
                 commander.rally(Some(planet));
             }
@@ -184,7 +154,7 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
     }
 }
 
-fn moons(ui: &mut Ui, war: &ShownWar, planet: PlanetId) -> Option<Order> {
+fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
     let name = |kind: BuildingTypeId| title(&war.chart.building_type(kind).name);
     let mut order = None;
     ui.vertical(|ui| {

@@ -3,14 +3,16 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
 use myriad_protocol::control::Phase;
+use myriad_view::WarView;
+use myriad_view::standings::{Race, Tally};
+use myriad_view::words::{clock, counted};
 
-use crate::command::Tool;
 use crate::link::Link;
+use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::ShownWar;
 use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, theme};
 use crate::ui::open::Overlays;
-use crate::words::{counted, minutes};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -27,12 +29,8 @@ pub(super) fn show(
             |ui| {
                 ui.set_width(width - 20.0);
                 ui.horizontal(|ui| {
-                    let shown =
-                        war.state.standing.outcome.as_ref().map_or(war.tick, |outcome| outcome.at);
-                    let clock = RichText::new(minutes(shown.seconds() as u32))
-                        .size(18.0)
-                        .color(Color32::WHITE);
-                    ui.add_sized(vec2(54.0, 24.0), egui::Label::new(clock));
+                    let time = RichText::new(clock(war.clock())).size(18.0).color(Color32::WHITE);
+                    ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
                     race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
                     from_the_right(ui, |ui| {
                         ui.spacing_mut().item_spacing.x = 3.0;
@@ -64,20 +62,15 @@ pub(super) fn show(
 }
 
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
-fn race(ui: &mut Ui, war: &ShownWar, width: f32) {
+fn race(ui: &mut Ui, war: &WarView, width: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
     let step = width / war.chart.planets.len() as f32;
-    let held = |team: myriad_protocol::TeamId| war.state.scores[team.index()].planets;
-    let Some(first) = war.team.or(war.chart.team_ids().max_by_key(|&team| held(team))) else {
-        return;
-    };
-    let mut teams: Vec<_> = war.chart.team_ids().filter(|&team| held(team) > 0).collect();
-    teams.sort_by_key(|&team| (!war.chart.allied(team, first), war.chart.team(team).alliance));
+    let Race { held, progress } = Race::of(war);
 
     ui.painter().rect_filled(rect, 0, theme::RAISED);
     let mut left = rect.left();
-    for &team in &teams {
-        let right = left + held(team) as f32 * step;
+    for (team, planets) in held {
+        let right = left + planets as f32 * step;
         ui.painter().rect_filled(
             Rect::from_x_y_ranges(left..=right - ((right - left) * 0.1).min(1.0), rect.y_range()),
             0,
@@ -85,28 +78,23 @@ fn race(ui: &mut Ui, war: &ShownWar, width: f32) {
         );
         left = right;
     }
-    if let Some(survival) = &war.state.survival {
-        return super::onslaught::standing(ui, war, survival);
+    if let Some(tally) = Tally::of(war) {
+        let (homes, tone) = tally.homes(war);
+        ui.label(RichText::new(tally.heading()).size(13.0).color(theme::TEXT));
+        ui.label(RichText::new(homes).size(13.0).color(theme::tone(&war.chart, tone)))
+            .on_hover_text("The waves make for the homes. The match ends when the last one falls.");
+        return;
     }
-    let Some(needed) = war.state.standing.planets_to_win else { return };
+    let Some((needed, progress)) = war.state.standing.planets_to_win.zip(progress) else { return };
     ui.painter().vline(
         rect.left() + needed as f32 * step,
         rect.y_range().expand(4.0),
         Stroke::new(2.0, Color32::WHITE),
     );
-    let ours: u32 =
-        teams.iter().filter(|&&team| war.chart.allied(team, first)).map(|&team| held(team)).sum();
-    let who = if war.team.is_some() { "" } else { "Leader: " };
-    let label = ui.label(
-        RichText::new(format!("{who}{ours} of {needed} planets to win"))
-            .size(13.0)
-            .color(theme::MUTED),
-    );
+
+    let label = ui.label(RichText::new(progress).size(13.0).color(theme::MUTED));
     if let Some(deadline) = war.state.standing.deadline {
-        label.on_hover_text(format!(
-            "At {}, whoever has most planets wins",
-            minutes(deadline.seconds() as u32)
-        ));
+        label.on_hover_text(format!("At {}, whoever has most planets wins", clock(deadline)));
     }
 }
 

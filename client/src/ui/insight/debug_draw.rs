@@ -3,9 +3,10 @@
 use bevy::prelude::{Resource, Vec3};
 use bevy_egui::egui::{self, Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 use myriad_protocol::{Fleet, PlanetId};
+use myriad_view::WarView;
 
 use crate::stage::LEAST_PLANET_RADIUS;
-use crate::state::{ShownWar, Viewport};
+use crate::state::Viewport;
 use crate::ui::kit::{Canvas, pos, tag, theme};
 
 /// Nearer to the eye than this, a point would be too far outside the window to draw towards.
@@ -16,7 +17,7 @@ const DIMMING: u8 = 200;
 pub(super) struct DebugDraw<'a> {
     pub(super) painter: Painter,
     pub(super) viewport: &'a Viewport,
-    pub(super) war: &'a ShownWar,
+    pub(super) war: &'a WarView,
 }
 
 /// What a view has to say about what it drew.
@@ -28,7 +29,7 @@ pub(super) struct Legend {
 
 impl<'a> DebugDraw<'a> {
     /// Dims the war, so that what is drawn stands out from it.
-    pub(super) fn new(canvas: &Canvas, viewport: &'a Viewport, war: &'a ShownWar) -> Self {
+    pub(super) fn new(canvas: &Canvas, viewport: &'a Viewport, war: &'a WarView) -> Self {
         let painter = canvas.map_painter();
         painter.rect_filled(canvas.content_rect(), 0, Color32::from_black_alpha(DIMMING));
         Self { painter, viewport, war }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use myriad_protocol::insight::{Probe, Reasoning};
+use myriad_view::WarView;
 
 use crate::camera::Rig;
 use crate::link::{Link, MatchSource};
@@ -29,7 +30,7 @@ pub(super) fn ask(
 /// The answer, if it has come.
 pub(super) fn reasoning<'a>(
     source: &'a MatchSource,
-    war: &ShownWar,
+    war: &WarView,
     of: &Overlays,
 ) -> Option<&'a Reasoning> {
     let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;

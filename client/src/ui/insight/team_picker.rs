@@ -2,14 +2,14 @@
 
 use bevy_egui::egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
 use myriad_protocol::TeamId;
+use myriad_view::WarView;
 
-use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme};
 
 /// `None` is all of them, where that is `offered`. A player has no choice, and is shown none.
 pub(super) fn choose(
     ui: &mut Ui,
-    war: &ShownWar,
+    war: &WarView,
     chosen: &mut Option<TeamId>,
     all: bool,
     key: &str,
@@ -28,7 +28,7 @@ pub(super) fn choose(
             let edge = Stroke::new(1.0, if is_lit { theme::ACCENT } else { theme::LINE });
             ui.painter().rect(rect, 2, theme::RAISED, edge, StrokeKind::Inside);
             paint_emblem(ui.painter(), rect.center(), 6.0, &war.chart, team);
-            if response.on_hover_text(war.team_name(team)).clicked() {
+            if response.on_hover_text(war.team_title(team)).clicked() {
                 *chosen = Some(team);
             }
         }

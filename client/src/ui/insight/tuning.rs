@@ -6,6 +6,7 @@ use bevy_egui::egui::{
     TextEdit, Ui, vec2,
 };
 use myriad_protocol::control::{Figure, FigureKey, Request};
+use myriad_view::words::title;
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Action;
@@ -14,7 +15,6 @@ use crate::ui::kit::{
     Canvas, EDGE, TOP, caption, choice, corner, from_the_right, note, panel, side_floor, theme,
 };
 use crate::ui::open::Overlays;
-use crate::words::title;
 
 const WIDTH: f32 = 318.0;
 const SPEEDS: [(f32, &str, &str); 6] = [

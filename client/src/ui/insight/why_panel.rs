@@ -5,8 +5,10 @@ use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui, vec2,
 };
+use myriad_protocol::ShipRole;
 use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
-use myriad_protocol::{ShipRole, Tick};
+use myriad_view::WarView;
+use myriad_view::words::{clock, grouped, title};
 
 use super::subscriptions::reasoning;
 use super::team_picker;
@@ -17,7 +19,6 @@ use crate::ui::kit::{
     Canvas, EDGE, TOP, WHY_WIDTH, caption, corner, emblem, note, panel, side_floor, theme,
 };
 use crate::ui::open::Overlays;
-use crate::words::{grouped, minutes, title};
 
 /// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
 const FRESH_SECONDS: f32 = 6.0;
@@ -38,7 +39,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.horizontal(|ui| {
             emblem(ui, &war.chart, team);
-            let heading = format!("What {} is thinking", war.team_name(team));
+            let heading = format!("What {} is thinking", war.team_title(team));
             ui.label(RichText::new(heading).size(16.0).color(Color32::WHITE));
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -58,7 +59,7 @@ pub(super) fn show(
     });
 }
 
-fn explain(ui: &mut Ui, war: &ShownWar, reasoning: &Reasoning, height: f32) {
+fn explain(ui: &mut Ui, war: &WarView, reasoning: &Reasoning, height: f32) {
     if war.tick.since(reasoning.at).seconds() > FRESH_SECONDS {
         note(ui, &format!("As of {}.", clock(reasoning.at)));
     }
@@ -77,7 +78,7 @@ fn explain(ui: &mut Ui, war: &ShownWar, reasoning: &Reasoning, height: f32) {
     }
 }
 
-fn option(ui: &mut Ui, war: &ShownWar, all: &Allotment, choice: &Choice) {
+fn option(ui: &mut Ui, war: &WarView, all: &Allotment, choice: &Choice) {
     let (sentence, tint) = (all.describe(choice, &war.chart), theme::aim(all.role, choice.aim));
     let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
     two_tones(ui, (percent, tint), rest);
@@ -92,7 +93,7 @@ fn option(ui: &mut Ui, war: &ShownWar, all: &Allotment, choice: &Choice) {
     );
 }
 
-fn orders(ui: &mut Ui, war: &ShownWar, commander: &Commander) {
+fn orders(ui: &mut Ui, war: &WarView, commander: &Commander) {
     ui.add_space(4.0);
     ui.label(caption(&format!("{} commander", commander.personality)));
     let sentence = |decision: &Decision| format!("  {}", title(&decision.describe(&war.chart)));
@@ -120,8 +121,4 @@ fn two_tones(ui: &mut Ui, (lead, tint): (&str, Color32), rest: &str) {
         job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
     }
     ui.label(job);
-}
-
-fn clock(tick: Tick) -> String {
-    minutes(tick.seconds() as u32)
 }

@@ -1,5 +1,6 @@
 //! What every panel is drawn with. It knows no panel.
 
+mod bidi;
 mod canvas;
 mod emblems;
 mod fonts;
@@ -9,6 +10,7 @@ mod sheet;
 pub(crate) mod theme;
 mod widgets;
 
+pub(crate) use self::bidi::for_display;
 pub(crate) use self::canvas::{Canvas, UiLayer};
 pub(crate) use self::emblems::paint_emblem;
 pub(crate) use self::fonts::Fonts;

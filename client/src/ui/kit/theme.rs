@@ -4,7 +4,8 @@ use bevy_egui::egui::{
     self, Color32, CornerRadius, FontId, Frame, Margin, Shadow, Stroke, TextStyle, vec2,
 };
 use myriad_protocol::insight::Aim;
-use myriad_protocol::{BuildingKind, Chart, Odds, ShipRole, TeamId};
+use myriad_protocol::{Chart, ShipRole, TeamId};
+use myriad_view::words::Tone;
 
 pub(crate) const TEXT: Color32 = Color32::from_rgb(214, 224, 238);
 pub(crate) const MUTED: Color32 = Color32::from_rgb(128, 145, 172);
@@ -32,19 +33,16 @@ pub(crate) fn team_text(chart: &Chart, id: TeamId) -> Color32 {
     team(chart, id).lerp_to_gamma(Color32::WHITE, 0.3)
 }
 
-pub(crate) fn odds(odds: Odds) -> Color32 {
-    match odds {
-        Odds::Unopposed | Odds::LikelyWin => GOOD,
-        Odds::Even | Odds::Unknown => ACCENT,
-        Odds::LikelyLoss => BAD,
-    }
-}
-
-pub(crate) fn building(kind: BuildingKind) -> Color32 {
-    match kind {
-        BuildingKind::Factory => ACCENT,
-        BuildingKind::Turret => BAD,
-        BuildingKind::Lab => GOOD,
+pub(crate) fn tone(chart: &Chart, tone: Tone) -> Color32 {
+    match tone {
+        Tone::Quiet => MUTED,
+        Tone::Normal => TEXT,
+        Tone::Strong => Color32::WHITE,
+        Tone::Good => GOOD,
+        Tone::Warning => ACCENT,
+        Tone::Bad => BAD,
+        Tone::Team(team) => team_text(chart, team),
+        Tone::Resource(index) => RESOURCES[index],
     }
 }
 

@@ -3,13 +3,13 @@
 use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
+use myriad_view::words::brief;
 
 use super::badges::Placed;
 use super::marks::Marks;
 use super::mouse::Mouse;
 use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::kit::{Canvas, pos, theme, write};
-use crate::words::brief;
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
 pub(super) fn on_screen(viewport: &Viewport, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {

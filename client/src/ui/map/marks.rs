@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use myriad_protocol::{FleetId, PlanetId, Source};
+use myriad_view::WarView;
 
 use crate::stage::LEAST_PLANET_RADIUS;
 use crate::state::{ShownWar, Viewport};
@@ -33,7 +34,7 @@ pub(super) struct Marks {
 }
 
 impl Marks {
-    pub(super) fn new(war: &ShownWar, viewport: &Viewport) -> Self {
+    pub(super) fn new(war: &WarView, viewport: &Viewport) -> Self {
         let planet = |id| {
             let seen = viewport.project(war.place(id))?;
             let radius = (war.chart.planet(id).radius * seen.scale).max(LEAST_PLANET_RADIUS);
@@ -113,7 +114,7 @@ pub(super) fn locate(war: Res<ShownWar>, viewport: Res<Viewport>, mut marks: Res
 /// For bug reports about clicks that miss, and for tests that work the mouse.
 pub(super) fn log(war: Res<ShownWar>, marks: Res<Marks>) {
     for PlanetMark { id, at, .. } in &marks.planets {
-        let owner = war.state.owner(*id).map_or("Nobody".into(), |team| war.team_name(team));
+        let owner = war.state.owner(*id).map_or("Nobody".into(), |team| war.team_title(team));
         debug!("{owner}'s {} is at {:.0} {:.0}", war.name(*id), at.x, at.y);
     }
 }

@@ -4,7 +4,6 @@ mod badges;
 mod fleets;
 mod gesture;
 mod marks;
-mod memories;
 mod mouse;
 mod pings;
 mod plates;

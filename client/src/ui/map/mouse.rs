@@ -5,14 +5,16 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Event, Modifiers, MouseWheelUnit, PointerButton};
 use myriad_protocol::control::Request;
 use myriad_protocol::{PlanetId, Source, Timing};
+use myriad_view::WarView;
+use myriad_view::orders::commands;
 
 use super::gesture::{Gesture, Recogniser};
 use super::marks::Marks;
 use crate::camera::{BATTLE_DISTANCE, Rig};
-use crate::command::{Commander, Tool};
 use crate::link::SendRequest;
+use crate::orders::{Commander, Tool};
 use crate::settings::Action;
-use crate::state::{Selection, ShownWar, Viewport, commands};
+use crate::state::{Selection, Viewport};
 use crate::ui::kit::Canvas;
 
 const RADIANS_PER_POINT: f32 = 0.006;
@@ -156,14 +158,7 @@ impl MapInput<'_> {
             }
             (_, Gesture::Drop { from, at }, Some(Drag::Box { .. })) => {
                 let Commander { war, selection, .. } = &mut self.commander;
-                selection.things.retain(|_| add);
-                for thing in self.marks.things_in(Rect::from_corners(from, at)) {
-                    // A few strays at somebody else's planet are not what a box means.
-                    let foreign = matches!(thing, Source::Planet(planet) if !war.owns(planet));
-                    if commands(war, thing) && !foreign && !selection.has(thing) {
-                        selection.things.push(thing);
-                    }
-                }
+                selection.pick_own(war, self.marks.things_in(Rect::from_corners(from, at)), add);
             }
             _ => {}
         }
@@ -215,7 +210,7 @@ impl MapInput<'_> {
 }
 
 /// The planet under a point or else, at the depth of the nearest one, the space there.
-fn place_under(war: &ShownWar, marks: &Marks, viewport: &Viewport, at: Vec2) -> Option<Vec3> {
+fn place_under(war: &WarView, marks: &Marks, viewport: &Viewport, at: Vec2) -> Option<Vec3> {
     let nearest =
         marks.planets.iter().min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))?;
     Some(

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Stroke};
 use myriad_protocol::Order;
 
-use crate::command::SendOrder;
 use crate::link::{Announcement, Link};
+use crate::orders::SendOrder;
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{Canvas, pos, theme, write};
 

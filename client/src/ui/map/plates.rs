@@ -9,40 +9,29 @@ use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, vec2,
 };
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
+use myriad_view::WarView;
+use myriad_view::planet::plate::{
+    MOST_PLATES, PlateSize, age, is_remembered, size_from_afar, strengths,
+};
+use myriad_view::words::Tone;
 
 use super::badges::{BACKING, EMBLEM, Placed, shoulder};
 use super::marks::{Marks, PlanetMark};
-use super::memories;
 use super::mouse::Mouse;
 use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::kit::{Canvas, FreeSpace, pos, theme, write};
-use crate::words::brief;
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
 const BAR: Vec2 = vec2(14.0, 2.5);
 /// The top bar, and a banner or a hint below it, hide what is above this.
 const UNDER_THE_TOP_BAR: f32 = 66.0;
-/// Nobody reads more, and they would hide the war.
-const MOST_PLATES: usize = 64;
-/// A planet counts as contested when two teams each have this many fighters there.
-const SKIRMISH: u32 = 20;
 
-/// How much a plate says. It says less where there is no room.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Size {
-    Name,
-    Figures,
-    Full,
-}
-
-impl Size {
-    fn height(self) -> f32 {
-        match self {
-            Self::Name => 13.0,
-            Self::Figures => 25.0,
-            Self::Full => 42.0,
-        }
+fn height(size: PlateSize) -> f32 {
+    match size {
+        PlateSize::Name => 13.0,
+        PlateSize::Figures => 25.0,
+        PlateSize::Full => 42.0,
     }
 }
 
@@ -82,12 +71,12 @@ pub(super) fn paint(
 
 /// Finds each plate a place where it covers nothing, the most important first.
 fn arrange(
-    war: &ShownWar,
+    war: &WarView,
     marks: &[PlanetMark],
     viewport: &Viewport,
     room: &mut FreeSpace,
     singled_out: impl Fn(PlanetId) -> bool,
-) -> Vec<(PlanetId, Pos2, Size)> {
+) -> Vec<(PlanetId, Pos2, PlateSize)> {
     room.take(Rect::everything_above(UNDER_THE_TOP_BAR));
     for mark in marks {
         room.take(Rect::from_center_size(pos(mark.at), Vec2::splat(mark.radius * 1.6)));
@@ -100,43 +89,21 @@ fn arrange(
     });
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
+        let is_roomy = forced || viewport.remoteness < ROOMY_FROM;
         let most =
-            if forced { Size::Full } else { worth_saying(war, mark.id, viewport, marks.len())? };
-        let least = if memories::are_worth_telling(war, mark.id) { 70.0 } else { 40.0 };
+            if is_roomy { PlateSize::Full } else { size_from_afar(war, mark.id, marks.len())? };
+        let least = if is_remembered(war, mark.id) { 70.0 } else { 40.0 };
         let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(least);
-        let sizes =
-            [Size::Full, Size::Figures, Size::Name].into_iter().filter(|&size| size <= most);
+        let sizes = [PlateSize::Full, PlateSize::Figures, PlateSize::Name]
+            .into_iter()
+            .filter(|&size| size <= most);
         let mut options =
-            sizes.flat_map(|size| spots(mark, vec2(width, size.height())).map(|spot| (spot, size)));
+            sizes.flat_map(|size| spots(mark, vec2(width, height(size))).map(|spot| (spot, size)));
         let (spot, size) = options.find(|(spot, _)| forced || room.is_free(*spot))?;
         room.take(spot);
         Some((mark.id, spot.center_top(), size))
     });
     placed.take(MOST_PLATES).collect()
-}
-
-/// A spectator came to see ships and has no order to weigh, so from afar is told less.
-fn worth_saying(
-    war: &ShownWar,
-    planet: PlanetId,
-    viewport: &Viewport,
-    planets_in_view: usize,
-) -> Option<Size> {
-    let forces = &war.state.forces[planet.index()];
-    let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
-    let quiet = forces.is_empty()
-        && war.inbound(planet).next().is_none()
-        && !memories::are_worth_telling(war, planet);
-    match war.command() {
-        _ if viewport.remoteness < ROOMY_FROM => Some(Size::Full),
-        Some(_) if quiet => Some(Size::Name),
-        Some(_) => Some(Size::Figures),
-        None if planets_in_view > 2 * MOST_PLATES => None,
-        None if contested && war.chart.flat && planets_in_view <= MOST_PLATES => {
-            Some(Size::Figures)
-        }
-        None => Some(Size::Name),
-    }
 }
 
 /// Below the planet, above it, to its right and to its left.
@@ -145,7 +112,7 @@ fn spots(mark: &PlanetMark, size: Vec2) -> [Rect; 4] {
         .map(|side| side.anchor_size(pos(mark.at) - side.to_sign() * (mark.radius + 4.0), size))
 }
 
-fn rings(painter: &Painter, war: &ShownWar, mark: &PlanetMark, selected: bool, hovered: bool) {
+fn rings(painter: &Painter, war: &WarView, mark: &PlanetMark, selected: bool, hovered: bool) {
     let centre = pos(mark.at);
     if let Some(capture) = war.state.planets[mark.id.index()].capture {
         let colour = theme::team_text(&war.chart, capture.by);
@@ -178,25 +145,21 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
 /// Gives the place that it has left for the owner's emblem.
 fn plate(
     painter: &Painter,
-    war: &ShownWar,
+    war: &WarView,
     planet: PlanetId,
     top: Pos2,
-    size: Size,
+    size: PlateSize,
     with_emblem: bool,
 ) -> Option<(Pos2, TeamId)> {
-    let full = size == Size::Full;
+    let full = size == PlateSize::Full;
     let owner = war.state.owner(planet);
     let name = painter.layout_no_wrap(
         war.name(planet).to_owned(),
         FontId::proportional(if full { 13.0 } else { 11.5 }),
         if owner.is_some() && war.state.sees(planet) { Color32::WHITE } else { theme::MUTED },
     );
-    let mut strengths = LayoutJob::default();
-    if size > Size::Name {
-        strengths = self::strengths(war, planet);
-        memories::add(&mut strengths, war, planet, full);
-    }
-    let figures = (!strengths.is_empty()).then(|| painter.layout_job(strengths));
+    let figures = (size > PlateSize::Name).then(|| figures(war, planet, size));
+    let figures = figures.filter(|job| !job.is_empty()).map(|job| painter.layout_job(job));
     let emblem = if with_emblem && owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
     let figures_size =
@@ -242,61 +205,35 @@ fn plate(
     owner.filter(|_| with_emblem).map(|owner| (left + vec2(EMBLEM, name_size.y * 0.55), owner))
 }
 
-/// Friendly fighters, then hostile ones, each followed by those on their way. To a spectator,
-/// the owner is the friend.
-fn strengths(war: &ShownWar, planet: PlanetId) -> LayoutJob {
-    let forces = &war.state.forces[planet.index()];
-    let inbound: Vec<_> = war.inbound(planet).collect();
-    let strongest = |side: &dyn Fn(TeamId) -> bool| {
-        let present = forces.iter().map(|force| (force.fighters.ships, force.team));
-        let coming = inbound.iter().map(|fleet| (fleet.might.ships, fleet.team));
-        present
-            .chain(coming)
-            .filter(|&(ships, team)| ships > 0 && side(team))
-            .max()
-            .map(|(_, team)| team)
-    };
+fn figures(war: &WarView, planet: PlanetId, size: PlateSize) -> LayoutJob {
     let mut job = LayoutJob::default();
-    let Some(us) = war.team.or(war.state.owner(planet)).or_else(|| strongest(&|_| true)) else {
-        return job;
-    };
-    for friendly in [true, false] {
-        let side = |team| war.chart.allied(team, us) == friendly;
-        let Some(leader) = strongest(&side) else { continue };
-        let here = war.stationed(planet, side).ships;
-        let fleets = inbound.iter().filter(|fleet| side(fleet.team));
-        let coming = fleets.map(|fleet| fleet.might.ships).fold(0, u32::saturating_add);
-        if (here, coming) == (0, 0) {
-            continue;
-        }
-        let format = |color| TextFormat { font_id: FontId::proportional(11.5), color, ..default() };
-        if !job.is_empty() {
-            job.append(" v ", 0.0, format(theme::MUTED));
-        }
-        let text = match (here, coming) {
-            (_, 0) => brief(here),
-            (0, _) => format!("+{}", brief(coming)),
-            _ => format!("{}+{}", brief(here), brief(coming)),
-        };
-        job.append(&text, 0.0, format(theme::team_text(&war.chart, leader)));
+    let format =
+        |size, tone| TextFormat::simple(FontId::proportional(size), theme::tone(&war.chart, tone));
+    for (text, tone) in strengths(war, planet) {
+        job.append(&text, 0.0, format(11.5, tone));
+    }
+    if let Some(age) = age(war, planet, size) {
+        job.append(&age, if job.is_empty() { 0.0 } else { 4.0 }, format(10.0, Tone::Quiet));
     }
     job
 }
 
-fn moon_pips(painter: &Painter, war: &ShownWar, planet: PlanetId, centre: Pos2) {
+fn moon_pips(painter: &Painter, war: &WarView, planet: PlanetId, centre: Pos2) {
     let moons = &war.state.moons[planet.index()];
     for (index, moon) in moons.iter().enumerate() {
         let colour = match moon.holds {
             MoonUse::Empty => theme::LINE,
             MoonUse::Site { .. } => theme::MUTED,
-            MoonUse::Building { kind, .. } => theme::building(war.chart.building_type(kind).kind),
+            MoonUse::Building { kind, .. } => {
+                theme::tone(&war.chart, war.chart.building_type(kind).kind.into())
+            }
         };
         let at = centre + vec2((index as f32 - (moons.len() - 1) as f32 * 0.5) * 6.0, 0.0);
         painter.circle_filled(at, 2.1, colour);
     }
 }
 
-fn stocks(painter: &Painter, war: &ShownWar, planet: PlanetId, top: Pos2) {
+fn stocks(painter: &Painter, war: &WarView, planet: PlanetId, top: Pos2) {
     for (index, (stock, colour)) in
         war.state.stocks[planet.index()].into_iter().zip(theme::RESOURCES).enumerate()
     {

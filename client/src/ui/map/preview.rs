@@ -1,15 +1,16 @@
 //! Shows what a drag or a right click would do before it does it.
 
-use bevy::prelude::{Res, Vec3};
+use bevy::prelude::Res;
 use bevy_egui::egui::{
     self, Align2, Area, Color32, Id, Painter, Pos2, Rect, RichText, Stroke, StrokeKind, vec2,
 };
-use myriad_protocol::{Order, PlanetId, Source, Timing};
+use myriad_protocol::Source;
+use myriad_view::orders::Preview;
 
 use super::fleets::{arrowhead, on_screen};
 use super::marks::Marks;
 use super::mouse::{Drag, Mouse};
-use crate::command::Tool;
+use crate::orders::Tool;
 use crate::state::{Selection, ShownWar, Viewport};
 use crate::ui::kit::{Canvas, caption, pos, theme};
 
@@ -40,25 +41,21 @@ pub(super) fn paint(
         }
         (Some(Drag::Order), None) => {
             for start in
-                on_screen(&viewport, sources.iter().filter_map(|&source| place(&war, source)))
+                on_screen(&viewport, sources.iter().filter_map(|&source| war.place_of(source)))
             {
                 arrow(&painter, &[start, pos(at)], 0.0, theme::MUTED);
             }
         }
         (Some(Drag::Order) | None, Some(target)) if !sources.is_empty() => {
             let plan = match *tool {
-                Tool::Rally => OrderPreview::rally(&war, &selection, target),
-                _ => OrderPreview::send(&war, &selection, target, mouse.timing(&selection)),
+                Tool::Rally => Preview::rally(&war, &selection, target),
+                _ => Preview::send(&war, &selection, target, mouse.timing(&selection)),
             };
+            let colour = theme::tone(&war.chart, plan.tone);
             let radius =
                 marks.planets.iter().find(|mark| mark.id == target).map_or(0.0, |mark| mark.radius);
             for way in &plan.ways {
-                arrow(
-                    &painter,
-                    &on_screen(&viewport, way.iter().copied()),
-                    radius + 12.0,
-                    plan.colour,
-                );
+                arrow(&painter, &on_screen(&viewport, way.iter().copied()), radius + 12.0, colour);
             }
             let how = if mouse.drag.is_some() { "Let go" } else { "Right-click" };
             Area::new(Id::new("preview"))
@@ -68,7 +65,7 @@ pub(super) fn paint(
                 .pivot(Align2::LEFT_BOTTOM)
                 .fixed_pos(pos(at) + vec2(26.0, -22.0))
                 .show(&canvas, |ui| {
-                    theme::glass().stroke(Stroke::new(1.0, plan.colour)).show(ui, |ui| {
+                    theme::glass().stroke(Stroke::new(1.0, colour)).show(ui, |ui| {
                         ui.set_width(250.0);
                         ui.spacing_mut().item_spacing.y = 3.0;
                         ui.label(caption(&format!("{how} to {} {}", plan.verb, war.name(target))));
@@ -77,69 +74,6 @@ pub(super) fn paint(
                 });
         }
         _ => {}
-    }
-}
-
-struct OrderPreview {
-    verb: &'static str,
-    text: String,
-    colour: Color32,
-    ways: Vec<Vec<Vec3>>,
-}
-
-impl OrderPreview {
-    fn send(war: &ShownWar, selection: &Selection, target: PlanetId, timing: Timing) -> Self {
-        let verb = match timing {
-            Timing::Now => "send to",
-            Timing::Queued => "queue",
-            Timing::Together => "arrive together at",
-        };
-        match (selection.plan(war, target, timing), war.team) {
-            (Ok((Order::Send { from, .. }, foreseen)), Some(team)) => {
-                let way = |&source: &Source| {
-                    let start = match source {
-                        Source::Planet(planet) => planet,
-                        Source::Fleet(id) => war.state.fleets.get(&id)?.next,
-                    };
-                    let stops =
-                        myriad_protocol::route(&war.chart, &war.state, team, start, target).planets;
-                    let mut way: Vec<Vec3> = place(war, source)
-                        .into_iter()
-                        .chain(stops.iter().map(|&stop| war.place(stop)))
-                        .collect();
-                    way.dedup();
-                    Some(way)
-                };
-                let ways = from.iter().filter_map(way).collect();
-                Self {
-                    verb,
-                    text: foreseen.describe(&war.chart),
-                    colour: theme::odds(foreseen.odds),
-                    ways,
-                }
-            }
-            (plan, _) => {
-                let text =
-                    plan.err().map(|refusal| refusal.explain(&war.chart)).unwrap_or_default();
-                Self { verb, text, colour: theme::BAD, ways: Vec::new() }
-            }
-        }
-    }
-
-    fn rally(war: &ShownWar, selection: &Selection, target: PlanetId) -> Self {
-        let ways = selection
-            .own_planets(war)
-            .into_iter()
-            .map(|from| vec![war.place(from), war.place(target)]);
-        let text = format!("New fighters will fly to {}.", war.name(target));
-        Self { verb: "rally at", text, colour: theme::ACCENT, ways: ways.collect() }
-    }
-}
-
-fn place(war: &ShownWar, source: Source) -> Option<Vec3> {
-    match source {
-        Source::Planet(planet) => Some(war.place(planet)),
-        Source::Fleet(id) => Some(war.state.fleets.get(&id)?.position(&war.chart, war.now)),
     }
 }
 

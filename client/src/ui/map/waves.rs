@@ -4,10 +4,10 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
+use myriad_view::words::brief;
 
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{Canvas, pos, theme, write};
-use crate::words::brief;
 
 const RADIUS: f32 = 15.0;
 /// The ring fills over the last this many seconds.

@@ -3,12 +3,12 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use myriad_protocol::Species;
+use myriad_view::words::counted;
 
 use super::marks::Marks;
 use super::mouse::Mouse;
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{Canvas, pos, tag};
-use crate::words::counted;
 
 /// From this remoteness in, every planet is labelled, and in words.
 const NEAR: f32 = 0.92;

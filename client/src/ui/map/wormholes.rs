@@ -2,6 +2,7 @@
 
 use bevy::prelude::{Res, Vec3};
 use bevy_egui::egui::{Align2, Color32, Shape, Stroke, vec2};
+use myriad_view::news::WormholeState;
 
 use super::fleets::on_screen;
 use crate::state::{ShownWar, Viewport};
@@ -18,17 +19,15 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewp
         let shares = (0..=SEGMENTS).map(|step| f32::from(step) / f32::from(SEGMENTS));
         let point = |t: f32| a.lerp(b, t) + bulge * t * (1.0 - t);
         let arc = on_screen(&viewport, shares.map(point));
-        let (strength, dash, verb, when) = match wormhole.is_open(war.tick) {
-            true => (0.7, 9.0, "closes", wormhole.closes),
-            false => (0.4, 2.0, "opens", wormhole.opens),
-        };
+        let (strength, dash) = if wormhole.is_open(war.tick) { (0.7, 9.0) } else { (0.4, 2.0) };
         let stroke = Stroke::new(1.4, COLOUR.gamma_multiply(strength * viewport.remoteness));
         painter.extend(Shape::dashed_line(&arc, stroke, dash, 6.0));
         // From afar the mouths are among the planets' names, with room for only a number.
-        let seconds = war.seconds_until(when);
-        let label = match viewport.remoteness > 0.9 {
-            true => format!("{seconds} s"),
-            false => format!("{verb} in {seconds} s"),
+        let state = WormholeState::of(&war, wormhole);
+        let label = if viewport.remoteness > 0.9 {
+            format!("{} s", state.seconds)
+        } else {
+            state.next_change()
         };
         for seen in [a, b].into_iter().filter_map(|mouth| viewport.project(mouth)) {
             let above = pos(seen.at) - vec2(0.0, (seen.scale * 10.0).max(11.0));

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, Margin, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, Phase, Request};
+use myriad_view::words::title;
 
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
@@ -13,7 +14,6 @@ use crate::ui::open::Dialog;
 use crate::ui::parts::chat::Chat;
 use crate::ui::parts::consent::Cards;
 use crate::ui::parts::people;
-use crate::words::{minutes, title};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -166,12 +166,8 @@ fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWrit
     }
     let waiting = link.members().filter(|member| member.team.is_some() && !member.ready).count();
     let status = match (link.outage, lobby.phase, lobby.deadline) {
-        (Some(outage), ..) if outage.is_stop => RichText::new(format!(
-            "The server has stopped. You rejoin if it is back within {}.",
-            minutes(outage.seconds_left())
-        ))
-        .color(theme::ACCENT),
-        (Some(_), ..) => RichText::new("Connection lost. Reconnecting…").color(theme::BAD),
+        (Some(outage), ..) => RichText::new(banners::outage(outage.seconds_left(), false).0)
+            .color(if outage.is_stop { theme::ACCENT } else { theme::BAD }),
         (_, Phase::Countdown { until }, _) => {
             RichText::new(format!("Starting in {}", link.seconds_until(until)))
                 .size(22.0)

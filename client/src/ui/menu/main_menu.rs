@@ -5,6 +5,7 @@ use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
 use myriad_server::save::{Listing, Saving};
+use myriad_view::words::{clock, title};
 
 use super::nearby::Nearby;
 use crate::link::{
@@ -14,7 +15,6 @@ use crate::settings::Settings;
 use crate::ui::kit::{Canvas, caption, corner, dialog, primary, secondary, theme, write};
 use crate::ui::open::Dialog;
 use crate::ui::parts::people::name_field;
-use crate::words::{minutes, title};
 
 /// What there is to go back to.
 pub(super) struct Unfinished {
@@ -50,7 +50,7 @@ impl Unfinished {
     fn entries(&self) -> Vec<(&'static str, String, Way)> {
         use Way::{Open, Quit, Start};
         let yours = |save: &Listing| {
-            let time = minutes(save.tick.unwrap_or_default().seconds() as u32);
+            let time = clock(save.tick.unwrap_or_default());
             format!("Your {} match, from {time}", save.preset.as_deref().unwrap_or_default())
         };
         let mut entries = Vec::new();

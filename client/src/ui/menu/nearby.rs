@@ -5,8 +5,7 @@ use bevy_egui::egui::{Align2, RichText, ScrollArea, Spinner, Ui};
 use myriad_protocol::control::Invite;
 use myriad_server::lan::{LanError, Listing, Search};
 
-use crate::ui::kit::{caption, row, secondary, theme, write};
-use crate::words::for_display;
+use crate::ui::kit::{caption, for_display, row, secondary, theme, write};
 
 /// A search, from when the player asks for one until the dialog closes.
 #[derive(Resource, Default)]

@@ -9,13 +9,12 @@ use bevy_egui::egui::{
     vec2,
 };
 use myriad_server::replay::Summary;
+use myriad_view::words::{ago, clock, counted, title};
 
-use crate::link::{
-    LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest, recorded_commanders,
-};
+use crate::link::{LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest};
 use crate::ui::kit::{Canvas, Fonts, caption, dialog, paint_emblem, row, secondary, theme, write};
 use crate::ui::open::Dialog;
-use crate::words::{ago, counted, minutes, title};
+use crate::ui::parts::commanders;
 
 const ROW: f32 = 44.0;
 /// What the dialog takes besides the list.
@@ -113,7 +112,7 @@ fn line(ui: &mut Ui, entry: &ListedReplay) -> bool {
 }
 
 fn describe(painter: &Painter, rect: Rect, summary: &Summary, origin: &str) {
-    let (chart, length) = (&summary.chart, minutes(summary.end.seconds() as u32));
+    let (chart, length) = (&summary.chart, clock(summary.end));
     let teams = counted(chart.seat_ids().len() as u32, "team");
     let heading = format!("{} · {teams} · {length}", title(&chart.preset));
     let left = rect.with_max_x(rect.right() - RIGHT_COLUMN);
@@ -123,7 +122,7 @@ fn describe(painter: &Painter, rect: Rect, summary: &Summary, origin: &str) {
     let mut details = vec![format!("{origin} {}", ago(age))];
     let mut manned: Vec<_> = summary.players.iter().map(|player| player.team).collect();
     manned.dedup();
-    let names: Vec<_> = manned.iter().map(|&team| recorded_commanders(summary, team)).collect();
+    let names: Vec<_> = manned.iter().map(|&team| commanders::recorded(summary, team)).collect();
     details.extend((!names.is_empty()).then(|| names.join(", ")));
     details
         .extend([format!("seed {}", chart.seed), format!("{:.1} MB", summary.bytes as f64 / 1e6)]);

@@ -5,11 +5,11 @@ use std::time::{Duration, SystemTime};
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, Ui};
 use myriad_server::save::{Listing, SaveKind, Saving};
+use myriad_view::words::{ago, clock, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
-use crate::ui::kit::{Canvas, Fonts, dialog, secondary, theme};
+use crate::ui::kit::{Canvas, Fonts, dialog, for_display, secondary, theme};
 use crate::ui::open::Dialog;
-use crate::words::{ago, for_display, minutes, title};
 
 /// What the dialog takes besides the list.
 const TRIM: f32 = 250.0;
@@ -163,7 +163,7 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
 
 fn heading(listing: &Listing) -> String {
     let Some(preset) = listing.preset.as_deref().map(title) else { return "Cannot be read".into() };
-    match listing.tick.map(|tick| minutes(tick.seconds() as u32)) {
+    match listing.tick.map(|tick| clock(tick)) {
         None => format!("{preset} · not begun"),
         Some(time) if listing.has_ended => format!("{preset} · over at {time}"),
         Some(time) => format!("{preset} · {time}"),

@@ -4,10 +4,12 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
+use myriad_view::seats::alliance_of_one;
+use myriad_view::words::title;
 
 use crate::link::{Link, SendRequest};
 use crate::ui::kit::{centred, emblem, from_the_right, theme};
-use crate::words::title;
+use crate::ui::parts::commanders;
 
 const ROW_HEIGHT: f32 = 26.0;
 
@@ -76,19 +78,22 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             if manned || !link.is_leader() {
                 let colour = if manned { theme::TEXT } else { theme::MUTED };
-                ui.add(Label::new(RichText::new(link.commanders(team)).color(colour)).truncate());
+                ui.add(
+                    Label::new(RichText::new(commanders::live(link, team)).color(colour))
+                        .truncate(),
+                );
                 return;
             }
-            ComboBox::from_id_salt("ai").width(120.0).selected_text(link.commanders(team)).show_ui(
-                ui,
-                |ui| {
+            ComboBox::from_id_salt("ai")
+                .width(120.0)
+                .selected_text(commanders::live(link, team))
+                .show_ui(ui, |ui| {
                     for ai in &lobby.ais {
                         if ui.selectable_label(*ai == seat.ai, title(ai.as_str())).clicked() {
                             request = Some(Request::SetAi(team, ai.clone()));
                         }
                     }
-                },
-            );
+                });
         });
     });
     request
@@ -104,8 +109,7 @@ fn alliance(ui: &mut Ui, lobby: &Lobby, chart: &Chart, team: TeamId) -> Option<A
     let text = ally.map_or("No allies".into(), |(other, _)| with(other));
     ComboBox::from_id_salt("alliance").width(120.0).selected_text(text).show_ui(ui, |ui| {
         if ui.selectable_label(ally.is_none(), "No allies").clicked() {
-            let unused = |id: &AllianceId| others().all(|(_, seat)| seat.alliance != *id);
-            chosen = (0..=u8::MAX).map(AllianceId).find(unused);
+            chosen = Some(alliance_of_one(&lobby.seats, team));
         }
         for (other, seat) in others() {
             if ui.selectable_label(seat.alliance == current, with(other)).clicked() {

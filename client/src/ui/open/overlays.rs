@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::TeamId;
 use myriad_protocol::insight::ProbeKind;
-
-use crate::state::ShownWar;
+use myriad_view::WarView;
 
 /// What `--overlay` opens.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -44,7 +43,7 @@ impl Overlays {
     }
 
     /// Whose reasons are shown.
-    pub(crate) fn subject(&self, war: &ShownWar) -> TeamId {
+    pub(crate) fn subject(&self, war: &WarView) -> TeamId {
         let planets = |team: &TeamId| war.state.scores[team.index()].planets;
         let leader = || war.teams_in_play().into_iter().rev().max_by_key(planets);
         war.team.or(self.team).or_else(leader).unwrap_or_default()

@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 use myriad_protocol::{PlanetId, Source};
+use myriad_view::WarView;
 
 use crate::camera::Rig;
 use crate::settings::{Action, Settings};
-use crate::state::{Selection, ShownWar};
+use crate::state::Selection;
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Dialog {
@@ -52,7 +53,7 @@ impl ReportTab {
 
 impl Panels {
     /// The planet that the inspector shows.
-    pub(crate) fn inspected(&self, war: &ShownWar, selection: &Selection) -> Option<PlanetId> {
+    pub(crate) fn inspected(&self, war: &WarView, selection: &Selection) -> Option<PlanetId> {
         match selection.things[..] {
             [Source::Planet(planet)] if self.inspecting || war.command().is_none() => Some(planet),
             _ => None,
@@ -64,12 +65,7 @@ impl Panels {
         std::mem::take(&mut self.hidden) || self.report.take().is_some()
     }
 
-    pub(crate) fn toggle_inspector(
-        &mut self,
-        war: &ShownWar,
-        rig: &Rig,
-        selection: &mut Selection,
-    ) {
+    pub(crate) fn toggle_inspector(&mut self, war: &WarView, rig: &Rig, selection: &mut Selection) {
         self.inspecting = self.inspected(war, selection).is_none();
         if self.inspecting && self.inspected(war, selection).is_none() {
             selection.pick(Source::Planet(war.nearest_planet(rig.destination().focus)), false);

@@ -8,11 +8,11 @@ use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui};
 use myriad_protocol::control::{Channel, Request, Text};
+use myriad_view::words;
 
 use crate::link::{Announcement, Link, SendRequest};
 use crate::settings::Action;
 use crate::ui::kit::{COLUMN, Canvas, Fonts, UiLayer, beside_command_bar, centred, panel, theme};
-use crate::words;
 
 const LINES_KEPT: usize = 200;
 /// In a match, with the chat closed, this many lines show for this long.

@@ -8,11 +8,11 @@ use bevy_egui::egui::{
     Align, Align2, Area, Button, Color32, Context, Id, Label, LayerId, Layout, Order, Pos2, Rect,
     RichText, Sense, Stroke, Ui, vec2,
 };
-use myriad_protocol::control::{Applicant, Request, Wish};
+use myriad_protocol::control::{Applicant, Request};
+use myriad_view::seats::consent_question;
 
 use crate::link::{Link, SendRequest};
-use crate::ui::kit::{from_the_right, tag, theme};
-use crate::words::{for_display, title};
+use crate::ui::kit::{for_display, from_the_right, tag, theme};
 
 /// More would bury the map. The others move up as these are answered.
 const MOST_SHOWN: usize = 3;
@@ -99,14 +99,8 @@ impl Guard {
 }
 
 fn wording(link: &Link, Applicant { player, wish }: Applicant) -> Option<String> {
-    let (Wish::Sit(team) | Wish::Ally(team)) = wish;
     let name = for_display(link.member(player)?.name.as_str());
-    let named = title(&link.chart()?.teams.get(team.index())?.name);
-    Some(match wish {
-        Wish::Sit(_) if link.team() == Some(team) => format!("{name} asks to share your team."),
-        Wish::Sit(_) => format!("{name} asks to play your ally {named}, and see what you see."),
-        Wish::Ally(_) => format!("{name} asks to be your ally, and see what you see."),
-    })
+    consent_question(link.chart()?, link.team(), &name, wish)
 }
 
 fn card(

@@ -6,10 +6,10 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::PlanetId;
 use myriad_protocol::history::{Event, EventKind, Word};
+use myriad_view::WarView;
+use myriad_view::words::clock;
 
-use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
-use crate::words::minutes;
 
 /// A click on an event comes this near: the planet and the fight around it are in view.
 pub(crate) const VISIT_DISTANCE: f32 = 230.0;
@@ -18,23 +18,18 @@ const ROW: f32 = 24.0;
 const GUTTER: f32 = 52.0;
 
 /// The events that this client has words for, the latest first.
-pub(crate) fn latest(war: &ShownWar) -> impl Iterator<Item = (&Event, Vec<Word>)> {
+pub(crate) fn latest(war: &WarView) -> impl Iterator<Item = (&Event, Vec<Word>)> {
     let events = war.history.events().iter().rev();
     events.filter_map(|event| Some((event, event.sentence(&war.chart)?)))
 }
 
 /// A sentence with each team in its colour.
-pub(crate) fn coloured(
-    war: &ShownWar,
-    words: &[Word],
-    size: f32,
-    foreground: Color32,
-) -> LayoutJob {
+pub(crate) fn coloured(war: &WarView, words: &[Word], size: f32, foreground: Color32) -> LayoutJob {
     let mut job = LayoutJob::default();
     for word in words {
         let (text, colour) = match word {
             Word::Text(text) => (text.clone(), foreground),
-            Word::Team(team) => (war.team_name(*team), theme::team_text(&war.chart, *team)),
+            Word::Team(team) => (war.team_title(*team), theme::team_text(&war.chart, *team)),
         };
         job.append(&text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
     }
@@ -44,7 +39,7 @@ pub(crate) fn coloured(
 /// One event, wrapped to the width. If it is clicked, gives the planet to go to.
 pub(crate) fn line(
     ui: &mut Ui,
-    war: &ShownWar,
+    war: &WarView,
     (event, words): (&Event, Vec<Word>),
     size: f32,
 ) -> Option<PlanetId> {
@@ -62,7 +57,7 @@ pub(crate) fn line(
     painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit));
     let top = rect.left_top() + vec2(0.0, (height - text.size().y) / 2.0);
     let first_line = top + vec2(0.0, size * 0.62);
-    let time = minutes(event.tick.seconds() as u32);
+    let time = clock(event.tick);
     write(painter, first_line + vec2(32.0, 0.0), Align2::RIGHT_CENTER, time, 10.5, theme::MUTED);
     if let Some(team) = event.team {
         paint_emblem(painter, first_line + vec2(42.0, 0.0), 4.0, &war.chart, team);
@@ -73,7 +68,7 @@ pub(crate) fn line(
     response.on_hover_cursor(CursorIcon::PointingHand).clicked().then_some(place)
 }
 
-pub(crate) fn page(ui: &mut Ui, war: &ShownWar, height: f32) -> Option<PlanetId> {
+pub(crate) fn page(ui: &mut Ui, war: &WarView, height: f32) -> Option<PlanetId> {
     let (mut events, mut clicked) = (Vec::from_iter(latest(war)), None);
     if events.is_empty() {
         ui.label(RichText::new("Nothing has happened yet.").color(theme::MUTED));

@@ -4,11 +4,11 @@ use bevy_egui::egui::{
     Align2, Color32, Grid, Rect, Response, RichText, Sense, Stroke, Ui, Vec2, vec2,
 };
 use myriad_protocol::history::{Graph, Sample};
+use myriad_view::WarView;
+use myriad_view::words::{clock, grouped, title};
 
 use super::plot::{NAMED_LINES, Plot};
-use crate::state::ShownWar;
 use crate::ui::kit::{caption, theme, write};
-use crate::words::{grouped, minutes, title};
 
 const GAP: f32 = 8.0;
 const LEGEND: f32 = 22.0;
@@ -16,7 +16,7 @@ const LEGEND: f32 = 22.0;
 const MOST_IN_A_ROW: usize = 8;
 
 /// The first graph is as wide as the page, and the others share the row under it.
-pub(crate) fn page(ui: &mut Ui, war: &ShownWar, height: f32) {
+pub(crate) fn page(ui: &mut Ui, war: &WarView, height: f32) {
     let Some((first, others)) = war.history.graphs().split_first() else {
         ui.label(RichText::new("No graphs have arrived yet.").color(theme::MUTED));
         return;
@@ -27,7 +27,7 @@ pub(crate) fn page(ui: &mut Ui, war: &ShownWar, height: f32) {
     row(ui, war, others, height);
 }
 
-pub(crate) fn row(ui: &mut Ui, war: &ShownWar, graphs: &[Graph], height: f32) {
+pub(crate) fn row(ui: &mut Ui, war: &WarView, graphs: &[Graph], height: f32) {
     let graphs = &graphs[..graphs.len().min(MOST_IN_A_ROW)];
     let width = (ui.available_width() + GAP) / graphs.len().max(1) as f32 - GAP;
     ui.horizontal(|ui| {
@@ -37,7 +37,7 @@ pub(crate) fn row(ui: &mut Ui, war: &ShownWar, graphs: &[Graph], height: f32) {
 }
 
 /// The first graph, without axes.
-pub(crate) fn thumbnail(ui: &mut Ui, war: &ShownWar, height: f32) -> Response {
+pub(crate) fn thumbnail(ui: &mut Ui, war: &WarView, height: f32) -> Response {
     let (rect, response) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
     ui.painter().rect_filled(rect, 2, if response.hovered() { theme::RAISED } else { theme::DARK });
@@ -50,7 +50,7 @@ pub(crate) fn thumbnail(ui: &mut Ui, war: &ShownWar, height: f32) -> Response {
     response
 }
 
-fn legend(ui: &mut Ui, war: &ShownWar, graph: &Graph) {
+fn legend(ui: &mut Ui, war: &WarView, graph: &Graph) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), LEGEND), Sense::hover());
     let (painter, mut at) = (ui.painter_at(rect), rect.left_center() + vec2(8.0, 0.0));
     let lines = Plot::new(war, &graph.name, rect).lines;
@@ -71,7 +71,7 @@ fn legend(ui: &mut Ui, war: &ShownWar, graph: &Graph) {
     }
 }
 
-fn card(ui: &mut Ui, war: &ShownWar, graph: &Graph, size: Vec2) {
+fn card(ui: &mut Ui, war: &WarView, graph: &Graph, size: Vec2) {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 3, theme::DARK);
@@ -104,11 +104,11 @@ fn card(ui: &mut Ui, war: &ShownWar, graph: &Graph, size: Vec2) {
     }
 }
 
-fn readout(ui: &mut Ui, war: &ShownWar, plot: &Plot, sample: &Sample) {
+fn readout(ui: &mut Ui, war: &WarView, plot: &Plot, sample: &Sample) {
     let mut lines: Vec<_> = plot.lines.iter().take(NAMED_LINES).collect();
     lines.sort_by_key(|line| std::cmp::Reverse(sample.values[line.place]));
     ui.spacing_mut().interact_size.y = 15.0;
-    ui.label(caption(&format!("At {}", minutes(sample.tick.seconds() as u32))));
+    ui.label(caption(&format!("At {}", clock(sample.tick))));
     Grid::new("readout").spacing(vec2(6.0, 1.0)).min_col_width(10.0).show(ui, |ui| {
         for line in lines {
             let (mark, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());

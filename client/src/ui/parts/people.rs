@@ -6,8 +6,7 @@ use myriad_protocol::control::{Member, Name, Presence, Request};
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Settings;
-use crate::ui::kit::{caption, emblem, from_the_right, secondary, theme};
-use crate::words::for_display;
+use crate::ui::kit::{caption, emblem, for_display, from_the_right, secondary, theme};
 
 const ROW_HEIGHT: f32 = 24.0;
 

@@ -6,10 +6,10 @@ use std::ops::RangeInclusive;
 use bevy_egui::egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, pos2, vec2};
 use myriad_protocol::history::{Sample, Series};
 use myriad_protocol::{TICKS_PER_SECOND, Tick};
+use myriad_view::WarView;
+use myriad_view::words::{brief, grouped, minutes, title};
 
-use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
-use crate::words::{brief, grouped, minutes, title};
 
 /// More lines than this cannot be told apart. As many again are drawn grey, and the rest not at all.
 pub(super) const NAMED_LINES: usize = 10;
@@ -26,21 +26,21 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(super) fn name(self, war: &ShownWar) -> String {
+    pub(super) fn name(self, war: &WarView) -> String {
         match self.series {
-            Series::Team(team) => war.team_name(*team),
+            Series::Team(team) => war.team_title(*team),
             Series::Named { name, .. } => title(name),
         }
     }
 
-    pub(super) fn colour(self, war: &ShownWar) -> Color32 {
+    pub(super) fn colour(self, war: &WarView) -> Color32 {
         match *self.series {
             Series::Team(team) => theme::team(&war.chart, team),
             Series::Named { colour: [r, g, b], .. } => Color32::from_rgb(r, g, b),
         }
     }
 
-    pub(super) fn paint_mark(self, painter: &Painter, at: Pos2, radius: f32, war: &ShownWar) {
+    pub(super) fn paint_mark(self, painter: &Painter, at: Pos2, radius: f32, war: &WarView) {
         match self.series.team() {
             Some(team) => paint_emblem(painter, at, radius, &war.chart, team),
             None => _ = painter.circle_filled(at, radius * 0.8, self.colour(war)),
@@ -49,7 +49,7 @@ impl Line<'_> {
 }
 
 pub(super) struct Plot<'a> {
-    war: &'a ShownWar,
+    war: &'a WarView,
     /// The viewer's own team first, then the highest at present.
     pub(super) lines: Vec<Line<'a>>,
     is_stacked: bool,
@@ -60,7 +60,7 @@ pub(super) struct Plot<'a> {
 }
 
 impl<'a> Plot<'a> {
-    pub(super) fn new(war: &'a ShownWar, graph: &str, rect: Rect) -> Self {
+    pub(super) fn new(war: &'a WarView, graph: &str, rect: Rect) -> Self {
         let (samples, is_stacked) = (war.history.samples(), graph == STACKED);
         let mut lines: Vec<_> =
             war.history.lines(graph).map(|(place, series)| Line { place, series }).collect();

@@ -4,99 +4,21 @@ use std::cmp::Reverse;
 
 use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use myriad_protocol::TeamId;
+use myriad_view::WarView;
+use myriad_view::standings::{COLUMNS, Figure, figures, ranking};
+use myriad_view::words::grouped;
 
+use super::commanders;
 use crate::link::MatchSource;
-use crate::state::ShownWar;
 use crate::ui::kit::{paint_emblem, theme, write};
-use crate::words::grouped;
 
 const ROW: f32 = 34.0;
 const HEAD: f32 = 20.0;
 /// The share of the width that the teams' names take.
 const NAMES: f32 = 0.24;
 
-/// Each column's heading and meaning, in the order of [`figures`].
-const COLUMNS: [(&str, &str); 8] = [
-    ("Planets", "Planets held"),
-    ("Ships", "Fighters, workers and traders"),
-    ("Strength", "The fighters' worth in a fight; an interceptor is 1"),
-    ("Buildings", "Factories, turrets and labs"),
-    ("Income", "Resources a second; the bar shows A, B and C"),
-    ("Stocks", "Resources on its planets; the bar shows A, B and C"),
-    ("Kills", "Ships destroyed"),
-    ("Losses", "Ships lost"),
-];
-
-#[derive(Clone, Copy)]
-enum Figure {
-    Count(u32),
-    Resources([u32; 3]),
-    /// As far as it has been seen through the fog.
-    Sighted(u32),
-    Unknown,
-}
-
-impl Figure {
-    fn total(self) -> u32 {
-        match self {
-            Self::Count(count) | Self::Sighted(count) => count,
-            Self::Resources(each) => each.into_iter().fold(0, u32::saturating_add),
-            Self::Unknown => 0,
-        }
-    }
-
-    fn text(self) -> String {
-        match self {
-            Self::Count(_) | Self::Resources(_) => grouped(self.total()),
-            Self::Sighted(count) => format!("{}?", grouped(count)),
-            Self::Unknown => "?".into(),
-        }
-    }
-}
-
-fn figures(war: &ShownWar, team: TeamId) -> [Figure; COLUMNS.len()] {
-    use Figure::{Count, Resources, Sighted, Unknown};
-    let score = &war.state.scores[team.index()];
-    if war.state.is_withheld() {
-        return [Unknown; COLUMNS.len()];
-    }
-    if !war.state.knows(&war.chart, team) {
-        let is_out = war.state.teams[team.index()].defeated;
-        let mut hidden = [Unknown; COLUMNS.len()];
-        hidden[0] = if is_out { Count(score.planets) } else { Sighted(score.planets) };
-        return hidden;
-    }
-    [
-        Count(score.planets),
-        Count(score.ships()),
-        Count(score.fighters.strength),
-        Count(score.buildings),
-        Resources(score.income),
-        Resources(war.state.stocks_of(team)),
-        Count(score.kills),
-        Count(score.losses),
-    ]
-}
-
-/// The first two columns, for the scoreboard.
-pub(crate) fn planets_and_ships(war: &ShownWar, team: TeamId) -> [String; 2] {
-    let [planets, ships, ..] = figures(war, team);
-    [planets.text(), ships.text()]
-}
-
-/// Winners first, then by planets. Level teams keep their order, so that rows seldom move.
-pub(crate) fn ranking(war: &ShownWar) -> Vec<TeamId> {
-    let winners = war.state.standing.outcome.as_ref().map_or(&[][..], |outcome| &outcome.winners);
-    let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
-    teams.sort_by_key(|team| {
-        let score = &war.state.scores[team.index()];
-        Reverse((winners.contains(team), score.planets, !war.state.teams[team.index()].defeated))
-    });
-    teams
-}
-
 /// It takes up to `height`, and scrolls beyond that. A click on a heading sorts by that column.
-pub(crate) fn table(ui: &mut Ui, war: &ShownWar, source: &MatchSource, height: f32) {
+pub(crate) fn table(ui: &mut Ui, war: &WarView, source: &MatchSource, height: f32) {
     let sorted_by = headings(ui);
     let mut teams: Vec<_> =
         (1..).zip(ranking(war)).map(|(rank, team)| (rank, team, figures(war, team))).collect();
@@ -163,7 +85,7 @@ fn headings(ui: &mut Ui) -> usize {
 fn name(
     painter: &Painter,
     row: Rect,
-    war: &ShownWar,
+    war: &WarView,
     source: &MatchSource,
     rank: u32,
     team: TeamId,
@@ -174,31 +96,9 @@ fn name(
     let at = |x, y| row.left_center() + vec2(x, y);
     write(painter, at(22.0, 0.0), Align2::RIGHT_CENTER, rank, 11.0, theme::MUTED);
     paint_emblem(painter, at(38.0, 0.0), 6.0, &war.chart, team);
-    write(painter, at(52.0, -6.0), Align2::LEFT_CENTER, war.team_name(team), 14.5, colour);
-    let crew = crew(war, source, team);
+    write(painter, at(52.0, -6.0), Align2::LEFT_CENTER, war.team_title(team), 14.5, colour);
+    let crew = commanders::with_note(war, source, team);
     write(painter, at(52.0, 8.0), Align2::LEFT_CENTER, crew, 10.5, theme::MUTED);
-}
-
-/// Who plays a team, and what it is to the viewer.
-pub(crate) fn crew(war: &ShownWar, source: &MatchSource, team: TeamId) -> String {
-    use myriad_protocol::control::Presence;
-    if !war.chart.has_seat(team) {
-        return "From the rim".into();
-    }
-    let members = source.link.iter().flat_map(|link| link.members());
-    let mut players = members.filter(|member| member.team == Some(team)).peekable();
-    let is_unattended =
-        players.peek().is_some() && players.all(|member| member.presence != Presence::Here);
-    let note = match war.team {
-        _ if war.state.teams[team.index()].defeated => "out",
-        _ if is_unattended => "on autopilot",
-        Some(own) if own == team => "you",
-        Some(own) if war.chart.allied(own, team) => "ally",
-        _ => "",
-    };
-    let commanders = source.commanders(team);
-    let parts = [&commanders, note].into_iter().filter(|part| !part.is_empty());
-    parts.collect::<Vec<_>>().join(" · ")
 }
 
 /// The number, over a bar that compares it with the column's largest.
@@ -225,25 +125,5 @@ fn paint_figure(painter: &Painter, cell: Rect, figure: Figure, most: u32, colour
         let right = left + amount as f32 * scale;
         painter.rect_filled(track.with_min_x(left).with_max_x(right), 0, colour);
         left = right;
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::state::war::fixture::*;
-
-    #[test]
-    fn fog_leaves_only_an_enemys_planets_and_those_in_doubt() {
-        let mut war = fogged_war();
-        war.state.scores[THEM.index()].planets = 1;
-        assert_eq!(
-            figures(&war, THEM).map(Figure::text),
-            ["1?", "?", "?", "?", "?", "?", "?", "?"]
-        );
-        assert_eq!(figures(&war, US).map(Figure::text), ["0"; COLUMNS.len()]);
-
-        war.state.fog = None;
-        assert_eq!(planets_and_ships(&war, THEM), ["1", "0"]);
     }
 }

@@ -2,10 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
+use myriad_protocol::Side;
 use myriad_protocol::history::Word;
-use myriad_protocol::{Fleet, PlanetId, Side, TeamId};
+use myriad_view::WarView;
+use myriad_view::camera::Caption;
+use myriad_view::camera::director::Subject;
+use myriad_view::words::grouped;
 
-use crate::camera::{ActiveMode, FollowTarget, Subject};
+use crate::camera::{ActiveMode, FollowTarget};
 use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::stage::Fate;
@@ -13,111 +17,16 @@ use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, caption, corner, paint_emblem, pos, theme, write};
 use crate::ui::open::Panels;
 use crate::ui::parts::events::coloured;
-use crate::words::{counted, grouped, title};
 
 const WIDTH: f32 = 400.0;
 
-#[derive(Debug, Default)]
-struct Caption {
-    headline: String,
-    story: Vec<Word>,
-    /// Drawn as a tug of war.
-    sides: Option<[Side; 2]>,
-}
-
-fn text(text: impl ToString) -> Word {
-    Word::Text(text.to_string())
-}
-
-impl Caption {
-    fn new(headline: impl ToString, story: impl Into<Vec<Word>>) -> Self {
-        Self { headline: headline.to_string(), story: story.into(), sides: None }
-    }
-
-    /// Who is winning, and whether their fleet bears that out.
-    fn of_galaxy(war: &ShownWar) -> Self {
-        if war.state.fog.is_some() {
-            let headline = format!("{} in sight", counted(war.ships(), "ship"));
-            return Self::new(headline, [text("The fog hides who leads")]);
-        }
-        let strength = |team: &TeamId| war.state.scores[team.index()].fighters.strength;
-        let strongest = war.chart.team_ids().max_by_key(strength).unwrap_or_default();
-        let leader = war.state.leader(&war.chart);
-        let mut story = match leader {
-            Some((team, held)) => {
-                let planets = war.chart.planets.len();
-                vec![Word::Team(team), text(format!(" leads with {held} of {planets} planets"))]
-            }
-            None => vec![text("Nobody leads in planets")],
-        };
-        if leader.is_some_and(|(team, _)| team == strongest) {
-            story.push(text(" and the strongest fleet"));
-        } else {
-            story.extend([text("; "), Word::Team(strongest), text(" has the strongest fleet")]);
-        }
-        Self::new(format!("A war of {}", counted(war.ships(), "ship")), story)
-    }
-
-    fn of_planet(war: &ShownWar, planet: PlanetId) -> Self {
-        let (name, state) = (war.name(planet), war.state.planets[planet.index()]);
-        let sides = war.state.battle(&war.chart, planet);
-        let attacker = sides.into_iter().flatten().map(|side| side.team);
-        let mut attacker =
-            attacker.filter(|&team| !war.state.is_friendly(&war.chart, planet, team));
-        let story = match (state.capture.filter(|it| !it.stalled), state.owner, attacker.next()) {
-            (Some(capture), Some(owner), _) => vec![
-                Word::Team(capture.by),
-                text(" is taking it from "),
-                Word::Team(owner),
-                text(format!(": {}%", capture.percent)),
-            ],
-            (Some(capture), None, _) => {
-                vec![Word::Team(capture.by), text(format!(" is settling it: {}%", capture.percent))]
-            }
-            (None, Some(owner), Some(attacker)) => {
-                let what = match (war.is_last_stand(planet), war.is_owners_home(planet)) {
-                    (true, _) => "'s last planet",
-                    (false, true) => "'s home",
-                    (false, false) => "",
-                };
-                vec![Word::Team(attacker), text(" attacks "), Word::Team(owner), text(what)]
-            }
-            (None, Some(owner), None) if !war.state.sees(planet) => {
-                vec![Word::Team(owner), text(" held it when it was last seen")]
-            }
-            (None, Some(owner), None) => vec![Word::Team(owner), text(" holds it")],
-            (None, None, _) if !war.state.sees(planet) => vec![text("It is out of sight")],
-            (None, None, _) => vec![text("Nobody holds it yet")],
-        };
-        let headline = if sides.is_some() { format!("Battle of {name}") } else { name.into() };
-        Self { sides, ..Self::new(headline, story) }
-    }
-
-    fn of_fleet(war: &ShownWar, fleet: &Fleet) -> Self {
-        if let Some(planet) = fleet.stopped_at() {
-            return Self::of_planet(war, planet);
-        }
-        let (ships, next) = (counted(fleet.might.ships, "ship"), war.name(fleet.next));
-        let story =
-            format!("'s {ships} will reach {next} in {} s", war.seconds_until(fleet.arrives));
-        Self::new(format!("Fleet {}", fleet.name()), [Word::Team(fleet.team), text(story)])
-    }
-
-    fn of_ship(war: &ShownWar, target: &FollowTarget) -> Self {
-        let near = war.name(war.nearest_planet(target.position));
-        let story = match target.fate {
-            Fate::Died => format!(" has lost it near {near}"),
-            Fate::Flying | Fate::Left => format!(" is flying it near {near}"),
-        };
-        let kind = title(&war.chart.ship_type(target.ship.kind).name);
-        Self::new(kind, [Word::Team(target.ship.team), text(story)])
-    }
-
-    fn of_flight(settings: &Settings) -> Self {
-        let keys = [Action::PanUp, Action::PanLeft, Action::PanDown, Action::PanRight];
-        let keys = keys.map(|action| settings.keys.label(action)).join(" ");
-        Self::new("Free flight", [text(format!("{keys} or the wheel to fly, right drag to look"))])
-    }
+fn of_flight(settings: &Settings) -> Caption {
+    let keys = [Action::PanUp, Action::PanLeft, Action::PanDown, Action::PanRight];
+    let keys = keys.map(|action| settings.keys.label(action)).join(" ");
+    Caption::new(
+        "Free flight",
+        [Word::Text(format!("{keys} or the wheel to fly, right drag to look"))],
+    )
 }
 
 pub(super) fn show(
@@ -127,7 +36,7 @@ pub(super) fn show(
     source: MatchSource,
 ) {
     let (shown, presence) = match &*active {
-        _ if panels.report.is_some() || war.state.standing.outcome.is_some() => return,
+        _ if panels.report.is_some() || war.is_over() => return,
         _ if war.state.is_withheld() => return,
         ActiveMode::Map | ActiveMode::Follow(None) => return,
         ActiveMode::Director(shot) => match shot.subject() {
@@ -141,9 +50,9 @@ pub(super) fn show(
         ActiveMode::Orbit(planet) => (Caption::of_planet(&war, *planet), 1.0),
         ActiveMode::Follow(Some(target)) => {
             bracket(&canvas, &war, &viewport, target);
-            (Caption::of_ship(&war, target), 1.0)
+            (Caption::of_ship(&war, &target.ship, target.position, target.fate == Fate::Died), 1.0)
         }
-        ActiveMode::Free => (Caption::of_flight(&settings), 1.0),
+        ActiveMode::Free => (of_flight(&settings), 1.0),
     };
     let has_bar = war.command().is_some() || source.playback.is_some();
     let lift = EDGE + if has_bar { BAR_HEIGHT + EDGE } else { 0.0 };
@@ -168,7 +77,7 @@ pub(super) fn show(
 }
 
 /// Picks the followed ship out of the crowd.
-fn bracket(canvas: &Canvas, war: &ShownWar, viewport: &Viewport, target: &FollowTarget) {
+fn bracket(canvas: &Canvas, war: &WarView, viewport: &Viewport, target: &FollowTarget) {
     let Some(seen) = viewport.project(target.position).filter(|_| target.fate != Fate::Died) else {
         return;
     };
@@ -181,7 +90,7 @@ fn bracket(canvas: &Canvas, war: &ShownWar, viewport: &Viewport, target: &Follow
 }
 
 /// The two sides' fighters, either end of a bar that their strengths share.
-fn tug_of_war(ui: &mut Ui, war: &ShownWar, mut sides: [Side; 2]) {
+fn tug_of_war(ui: &mut Ui, war: &WarView, mut sides: [Side; 2]) {
     // By team rather than by strength, so that the sides do not change places in an even fight.
     sides.sort_by_key(|side| side.team);
     let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 18.0), Sense::hover());
@@ -203,37 +112,5 @@ fn tug_of_war(ui: &mut Ui, war: &ShownWar, mut sides: [Side; 2]) {
             14.0,
             Color32::WHITE,
         );
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use myriad_protocol::{Capture, Force, Might};
-
-    use super::*;
-    use crate::state::war::fixture::*;
-
-    fn reads(war: &ShownWar) -> String {
-        let caption = Caption::of_planet(war, MIRA);
-        format!("{}: {}", caption.headline, coloured(war, &caption.story, 1.0, theme::TEXT).text)
-    }
-
-    #[test]
-    fn the_caption_follows_a_planet_from_peace_to_its_capture() {
-        let mut war = war();
-        assert_eq!(reads(&war), "Mira: Team 0 holds it");
-
-        let fighters = Might { ships: 40, strength: 40 };
-        war.state.forces[MIRA.index()].push(Force { team: THEM, fighters, ..default() });
-        assert_eq!(reads(&war), "Battle of Mira: Team 1 attacks Team 0's home");
-
-        war.state.planets[MIRA.index()].capture =
-            Some(Capture { by: THEM, percent: 40, stalled: false });
-        assert_eq!(reads(&war), "Battle of Mira: Team 1 is taking it from Team 0: 40%");
-    }
-
-    #[test]
-    fn a_memory_is_not_told_as_the_present() {
-        assert_eq!(reads(&fogged_war()), "Mira: Team 0 held it when it was last seen");
     }
 }

@@ -3,10 +3,10 @@
 use bevy::prelude::{Vec3, vec3};
 use bevy_egui::egui::{Align2, Stroke};
 use myriad_protocol::{Chart, PlanetId};
+use myriad_view::words::brief;
 
 use crate::ui::insight::debug_draw::{DebugDraw, Legend, clip};
 use crate::ui::kit::theme;
-use crate::words::brief;
 
 const MOST_ZONES: usize = 120;
 
@@ -73,7 +73,7 @@ pub(super) fn paint(draw: &DebugDraw, centre: PlanetId) -> Legend {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::state::war::fixture::{VEGA, war};
+    use myriad_view::fixture::{VEGA, war};
 
     #[test]
     fn a_zone_ends_half_way_to_each_neighbour() {

@@ -4,10 +4,10 @@ use bevy::prelude::{Vec3, vec3};
 use bevy_egui::egui::{Align2, Color32, Stroke};
 use myriad_protocol::AllianceId;
 use myriad_protocol::insight::{GridCell, UnitGrid};
+use myriad_view::words::counted;
 
 use crate::ui::insight::debug_draw::{DebugDraw, Legend};
 use crate::ui::kit::theme;
-use crate::words::counted;
 
 /// A cell that is narrower on screen than these has no room for its figures.
 const UNITS_LEGIBLE: f32 = 44.0;

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_egui::egui::{Color32, Shape, Stroke};
 use myriad_protocol::insight::{Aim, Intentions};
+use myriad_view::words::{grouped, title};
 
 use crate::ui::insight::debug_draw::{DebugDraw, Legend};
 use crate::ui::kit::theme;
-use crate::words::{grouped, title};
 
 /// The length of a line's bright part, in units.
 const BRIGHT: f32 = 45.0;

@@ -4,7 +4,6 @@
 //! running, so waiting for the GPU, or for a core that a software renderer or a local server is
 //! using, does not count.
 
-use std::fmt;
 use std::io::Write;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -12,6 +11,7 @@ use std::time::{Duration, Instant};
 use bevy::prelude::*;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use cpu_time::ThreadTime;
+use myriad_protocol::control::{Distribution, Micros};
 
 use crate::render::{Detail, DrawCalls};
 use crate::stage::{Crowds, Effects, Ships};
@@ -25,39 +25,13 @@ const SHOWN_PERIOD: Duration = Duration::from_secs(1);
 #[derive(Resource, Default)]
 pub(crate) struct FrameStats {
     pub(crate) frames_per_second: f32,
-    pub(crate) cpu: Milliseconds,
+    /// In milliseconds.
+    pub(crate) cpu: Option<Distribution>,
 }
 
-#[derive(Default)]
-pub(crate) struct Milliseconds {
-    pub(crate) mean: f32,
-    p50: f32,
-    pub(crate) p99: f32,
-    max: f32,
-}
-
-impl Milliseconds {
-    pub(crate) fn of(samples: &mut [f32]) -> Self {
-        samples.sort_by(f32::total_cmp);
-        let Some(&max) = samples.last() else { return default() };
-        let percentile = |percent: usize| samples[(samples.len() * percent).div_ceil(100) - 1];
-        Self {
-            mean: samples.iter().sum::<f32>() / samples.len() as f32,
-            p50: percentile(50),
-            p99: percentile(99),
-            max,
-        }
-    }
-}
-
-impl fmt::Display for Milliseconds {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "mean {:.2}, p50 {:.2}, p99 {:.2}, max {:.2} ms",
-            self.mean, self.p50, self.p99, self.max
-        )
-    }
+pub(crate) fn in_words(millis: Option<Distribution>) -> String {
+    let Some(Distribution { mean, p50, p99, max }) = millis else { return "none".into() };
+    format!("mean {mean:.2}, p50 {p50:.2}, p99 {p99:.2}, max {max:.2} ms")
 }
 
 /// Shared by the main world, which starts it, and the render world, which stops it.
@@ -77,7 +51,7 @@ impl Stopwatch {
 struct Laps {
     started: Duration,
     elsewhere: Duration,
-    milliseconds: Vec<f32>,
+    times: Vec<Micros>,
 }
 
 pub(crate) fn plugin(print: bool) -> impl Plugin {
@@ -89,9 +63,8 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
             if since.elapsed() >= period
                 && let Ok(mut laps) = stopwatch.0.lock()
             {
-                stats.frames_per_second =
-                    laps.milliseconds.len() as f32 / since.elapsed().as_secs_f32();
-                stats.cpu = Milliseconds::of(&mut std::mem::take(&mut laps.milliseconds));
+                stats.frames_per_second = laps.times.len() as f32 / since.elapsed().as_secs_f32();
+                stats.cpu = Distribution::of_millis(&std::mem::take(&mut laps.times));
                 since = Instant::now();
             }
         };
@@ -120,7 +93,7 @@ fn stop(stopwatch: Res<Stopwatch>) {
     if let Ok(mut laps) = stopwatch.0.lock() {
         let lap = ThreadTime::now().as_duration().saturating_sub(laps.started)
             + std::mem::take(&mut laps.elsewhere);
-        laps.milliseconds.push(lap.as_secs_f32() * 1000.0);
+        laps.times.push(lap.into());
     }
 }
 
@@ -135,7 +108,7 @@ fn print_line(
 ) {
     let line = format!(
         "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} effects; {} draw calls; {} quality",
-        stats.cpu,
+        in_words(stats.cpu),
         stats.frames_per_second,
         war.ships(),
         ships.followed(),

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use bevy_egui::egui::{self, Align2, RichText, Stroke};
+use bevy_egui::egui::{self, Align2, RichText};
 
 use super::kit::{BAR_HEIGHT, Canvas, EDGE, UiLayer, corner, theme};
 use crate::state::Feedback;
@@ -29,12 +29,9 @@ fn show(
     };
     let area = corner("toast", Align2::CENTER_BOTTOM, egui::vec2(0.0, EDGE + BAR_HEIGHT + 3.0));
     area.order(egui::Order::Tooltip).interactable(false).show(&canvas, |ui| {
-        theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(egui::vec2(10.0, 3.0)).show(
-            ui,
-            |ui| {
-                ui.set_max_width(560.0);
-                ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
-            },
-        );
+        theme::outlined(colour, [10.0, 3.0]).show(ui, |ui| {
+            ui.set_max_width(560.0);
+            ui.add(egui::Label::new(RichText::new(text).color(colour)).wrap());
+        });
     });
 }

@@ -6,9 +6,10 @@ use std::time::Instant;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 use myriad_protocol::Tick;
+use myriad_protocol::control::{Distribution, Micros};
 
 use super::{Playback, Seek};
-use crate::frame_stats::Milliseconds;
+use crate::frame_stats::in_words;
 
 /// The first frames compile shaders, which is no part of a seek.
 const WARM_UP_FRAMES: u32 = 5;
@@ -20,12 +21,12 @@ pub(super) struct SeekTiming {
     seeks: usize,
     frames: u32,
     asked: Option<Instant>,
-    milliseconds: Vec<f32>,
+    times: Vec<Micros>,
 }
 
 impl SeekTiming {
     pub(super) fn new(seeks: u16) -> Self {
-        Self { seeks: seeks.into(), frames: 0, asked: None, milliseconds: Vec::new() }
+        Self { seeks: seeks.into(), frames: 0, asked: None, times: Vec::new() }
     }
 }
 
@@ -39,12 +40,12 @@ pub(super) fn run(
 ) {
     device.poll(wgpu::PollType::wait_indefinitely()).ok();
     if let Some(asked) = timing.asked.take() {
-        timing.milliseconds.push(asked.elapsed().as_secs_f32() * 1000.0);
+        timing.times.push(asked.elapsed().into());
     }
     timing.frames += 1;
-    let done = timing.milliseconds.len();
+    let done = timing.times.len();
     if done == timing.seeks {
-        let times = Milliseconds::of(&mut timing.milliseconds);
+        let times = in_words(Distribution::of_millis(&timing.times));
         // A reader that has gone away is no reason to fail.
         writeln!(std::io::stdout(), "{done} seeks, each until it was drawn: {times}").ok();
         commands.remove_resource::<SeekTiming>();

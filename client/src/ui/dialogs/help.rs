@@ -28,7 +28,7 @@ pub(super) fn show(
     mut open: ResMut<Dialog>,
 ) {
     let pair = |ui: &mut Ui, input: &str, effect: &str| {
-        ui.label(RichText::new(input).size(13.0).color(theme::ACCENT));
+        label(ui, input, 13.0, theme::ACCENT);
         ui.label(RichText::new(effect).size(13.0));
         ui.label("");
     };
@@ -36,32 +36,29 @@ pub(super) fn show(
     let mut done = false;
     let outside = dialog(&canvas, "How to play", 680.0, |ui| {
         let height = canvas.content_rect().height() - 190.0;
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(450.0)).show(
-            ui,
-            |ui| {
-                ui.spacing_mut().interact_size.y = 16.0;
-                ui.label(if is_onslaught { ONSLAUGHT_AIM } else { AIM });
-                ui.label(PLATES);
-                ui.add_space(6.0);
-                ui.label(caption("Mouse"));
-                Grid::new("mouse").spacing(vec2(14.0, 3.0)).min_col_width(8.0).show(ui, |ui| {
-                    for line in in_columns(&MOUSE, 2) {
-                        line.for_each(|(input, effect)| pair(ui, input, effect));
-                        ui.end_row();
-                    }
-                });
-                ui.add_space(6.0);
-                ui.label(caption("Keys"));
-                Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(30.0).show(ui, |ui| {
-                    for line in in_columns(&ACTIONS, 3) {
-                        line.for_each(|&(action, name, _)| {
-                            pair(ui, &settings.keys.label(action), name)
-                        });
-                        ui.end_row();
-                    }
-                });
-            },
-        );
+        scrolling(height).min_scrolled_height(height.min(450.0)).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            ui.label(if is_onslaught { ONSLAUGHT_AIM } else { AIM });
+            ui.label(PLATES);
+            ui.add_space(6.0);
+            ui.label(caption("Mouse"));
+            Grid::new("mouse").spacing(vec2(14.0, 3.0)).min_col_width(8.0).show(ui, |ui| {
+                for line in in_columns(&MOUSE, 2) {
+                    line.for_each(|(input, effect)| pair(ui, input, effect));
+                    ui.end_row();
+                }
+            });
+            ui.add_space(6.0);
+            ui.label(caption("Keys"));
+            Grid::new("keys").spacing(vec2(14.0, 3.0)).min_col_width(30.0).show(ui, |ui| {
+                for line in in_columns(&ACTIONS, 3) {
+                    line.for_each(|&(action, name, _)| {
+                        pair(ui, &settings.keys.label(action), name)
+                    });
+                    ui.end_row();
+                }
+            });
+        });
         ui.add_space(8.0);
         done = ui.add(primary("Close")).clicked();
     });

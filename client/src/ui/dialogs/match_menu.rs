@@ -40,12 +40,7 @@ pub(super) fn show(
             ui.add_space(8.0);
             ui.label(caption("People"));
             people::list(ui, &link, 150.0, &mut requests);
-            ui.horizontal(|ui| {
-                people::copy_invite(ui, invite);
-                if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
-                    *open = Dialog::Network;
-                }
-            });
+            ui.horizontal(|ui| people::invite_buttons(ui, &link, invite, &mut open));
         }
     });
     if outside {

@@ -1,12 +1,12 @@
 //! The host's switches for the listing on the LAN and the port on the router.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Checkbox, Color32, RichText, Ui};
+use bevy_egui::egui::{Checkbox, Color32, Ui};
 use myriad_server::lan::Forwarding;
 
 use crate::link::{AccessSwitches, Link, NetworkAccess};
 use crate::settings::Settings;
-use crate::ui::kit::{Canvas, caption, dialog, primary, theme};
+use crate::ui::kit::{Canvas, caption, dialog, label, primary, theme};
 use crate::ui::open::Dialog;
 use crate::ui::parts::people;
 
@@ -67,5 +67,5 @@ fn afar(ui: &mut Ui, access: &NetworkAccess, switches: &mut AccessSwitches) {
 }
 
 fn note(ui: &mut Ui, text: impl ToString, colour: Color32) {
-    ui.label(RichText::new(text.to_string()).size(13.0).color(colour));
+    label(ui, text.to_string(), 13.0, colour);
 }

@@ -1,13 +1,13 @@
 //! The settings dialog.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Grid, RichText, ScrollArea, Slider, Ui, vec2};
+use bevy_egui::egui::{Grid, RichText, Slider, Ui, vec2};
 use myriad_protocol::control::Request;
 
 use crate::keyboard::Keyboard;
 use crate::link::SendRequest;
 use crate::settings::{ACTIONS, Action, Bindings, Colouring, Quality, Settings};
-use crate::ui::kit::{Canvas, caption, centred, choice, dialog, in_columns, primary};
+use crate::ui::kit::{Canvas, caption, centred, choice, dialog, in_columns, primary, scrolling};
 use crate::ui::open::Dialog;
 use crate::ui::parts::people::name_field;
 
@@ -105,35 +105,26 @@ fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) 
         }
     });
     let height = (ui.ctx().content_rect().height() - 420.0).max(60.0);
-    ScrollArea::vertical().max_height(height).min_scrolled_height(height.min(290.0)).show(
-        ui,
-        |ui| {
-            Grid::new("keys").num_columns(6).spacing(vec2(10.0, 3.0)).min_col_width(66.0).show(
-                ui,
-                |ui| {
-                    for line in in_columns(&ACTIONS, 3) {
-                        for &(action, name, _) in line {
-                            let waiting = *rebinding == Some(action);
-                            let label = if waiting {
-                                "…".to_owned()
-                            } else {
-                                settings.keys.label(action)
-                            };
-                            let key = ui.add(
-                                centred(label.into()).selected(waiting).min_size(vec2(66.0, 0.0)),
-                            );
-                            if key.clicked() {
-                                *rebinding = (!waiting).then_some(action);
-                                key.surrender_focus();
-                            }
-                            ui.label(name);
-                        }
-                        ui.end_row();
-                    }
-                },
-            );
-        },
-    );
+    scrolling(height).min_scrolled_height(height.min(290.0)).show(ui, |ui| {
+        let grid = Grid::new("keys").num_columns(6).spacing(vec2(10.0, 3.0)).min_col_width(66.0);
+        grid.show(ui, |ui| keys(ui, &settings.keys, rebinding));
+    });
+}
+
+fn keys(ui: &mut Ui, bindings: &Bindings, rebinding: &mut Option<Action>) {
+    for line in in_columns(&ACTIONS, 3) {
+        for &(action, name, _) in line {
+            let waiting = *rebinding == Some(action);
+            let label = if waiting { "…".to_owned() } else { bindings.label(action) };
+            let key = ui.add(centred(label.into()).selected(waiting).min_size(vec2(66.0, 0.0)));
+            if key.clicked() {
+                *rebinding = (!waiting).then_some(action);
+                key.surrender_focus();
+            }
+            ui.label(name);
+        }
+        ui.end_row();
+    }
 }
 
 /// In steps, because a slider would run away from the pointer as it rescaled itself.

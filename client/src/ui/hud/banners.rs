@@ -1,7 +1,7 @@
 //! What cannot wait, at the top of the map: the link, a pause, an applicant, the victory countdown.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, Stroke, pos2, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, pos2, vec2};
 use myriad_protocol::control::{Phase, Presence, Request};
 use myriad_view::notices::banners;
 use myriad_view::words::Tone;
@@ -57,10 +57,8 @@ pub(super) fn show(
     if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
         && link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.presence == Presence::Idle)
     {
-        notices.push((
-            "You seem to be away, so the autopilot is in full command. Click to take over.".into(),
-            Tone::Normal,
-        ));
+        let away = "You seem to be away, so the autopilot is in full command. Click to take over.";
+        notices.push((away.into(), Tone::Normal));
     }
     notices.extend(banners::of_war(&war));
     if *tool == Tool::Ping {
@@ -92,7 +90,7 @@ fn banner(
 ) -> bool {
     let area = corner(name, Align2::CENTER_TOP, vec2(0.0, ceiling.0));
     let shown = area.interactable(button.is_some()).show(canvas, |ui| {
-        let frame = theme::glass().stroke(Stroke::new(1.0, colour)).inner_margin(vec2(12.0, 4.0));
+        let frame = theme::outlined(colour, [12.0, 4.0]);
         let label = Label::new(RichText::new(text).size(16.0).color(colour)).extend();
         let contents = frame.show(ui, |ui| match button {
             None => ui.add(label).clicked(),
@@ -121,13 +119,9 @@ fn link_notices(link: &Link, clock: &Clock, pause_key: Option<String>) -> Vec<Ph
         notices.push(banners::pause(phase, by, link.seconds_until(until), pause_key));
     }
     if let Some(status) = link.status().filter(|status| status.overloaded) {
-        notices.push((
-            format!(
-                "The server cannot keep up: the game runs at {:.0}% speed.",
-                status.speed * 100.0
-            ),
-            Tone::Warning,
-        ));
+        let speed = status.speed * 100.0;
+        let text = format!("The server cannot keep up: the game runs at {speed:.0}% speed.");
+        notices.push((text, Tone::Warning));
     }
     notices
 }

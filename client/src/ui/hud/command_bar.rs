@@ -25,6 +25,21 @@ const TIMINGS: [(Timing, &str, &str); 3] = [
     (Timing::Together, "Together", "Nearer sources wait, so that all arrive at once (hold Ctrl)"),
 ];
 
+/// From the right, each with the tool that it opens.
+const ORDERS: [(&str, Action, Option<Tool>, &str); 6] = [
+    (
+        "Autopilot",
+        Action::Autopilot,
+        Some(Tool::Autopilot),
+        "What the AI does for you, and what you build",
+    ),
+    ("Role", Action::Role, Some(Tool::Role), "What these planets build on their moons"),
+    ("Rally", Action::Rally, Some(Tool::Rally), "Have new fighters fly to another planet"),
+    ("Release", Action::Release, None, "Hand fleets back to the autopilot"),
+    ("Recall", Action::Recall, None, "Break off and run for the nearest friendly planet"),
+    ("Send", Action::Send, Some(Tool::Send), "Choose a target from a list"),
+];
+
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<ShownWar>,
@@ -59,39 +74,12 @@ pub(super) fn show(
                     .on_hover_text("The share of a planet's fighters that a send takes");
             }
             from_the_right(ui, |ui| {
-                let any = !sources.is_empty();
-                for (label, action, enabled, opens, meaning) in [
-                    (
-                        "Autopilot",
-                        Action::Autopilot,
-                        true,
-                        Some(Tool::Autopilot),
-                        "What the AI does for you, and what you build",
-                    ),
-                    (
-                        "Role",
-                        Action::Role,
-                        planets,
-                        Some(Tool::Role),
-                        "What these planets build on their moons",
-                    ),
-                    (
-                        "Rally",
-                        Action::Rally,
-                        planets,
-                        Some(Tool::Rally),
-                        "Have new fighters fly to another planet",
-                    ),
-                    ("Release", Action::Release, any, None, "Hand fleets back to the autopilot"),
-                    (
-                        "Recall",
-                        Action::Recall,
-                        any,
-                        None,
-                        "Break off and run for the nearest friendly planet",
-                    ),
-                    ("Send", Action::Send, any, Some(Tool::Send), "Choose a target from a list"),
-                ] {
+                for (label, action, opens, meaning) in ORDERS {
+                    let enabled = match opens {
+                        Some(Tool::Autopilot) => true,
+                        Some(Tool::Role | Tool::Rally) => planets,
+                        _ => !sources.is_empty(),
+                    };
                     ui.add_enabled_ui(enabled, |ui| {
                         buttons.show(ui, label, action, opens == Some(*tool)).on_hover_text(meaning)
                     });

@@ -1,7 +1,7 @@
 //! The line under the banners that has a newcomer's next hint.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Label, RichText, Stroke, TextWrapMode, vec2};
+use bevy_egui::egui::{Align2, Label, RichText, vec2};
 use myriad_view::notices::hints::{HintKeys, Tutorial, wording};
 
 use crate::orders::SendOrder;
@@ -27,22 +27,16 @@ pub(super) fn show(
         [Action::Role, Action::Rally, Action::SelectAll].map(|it| settings.keys.label(it));
     let text = wording(lesson, &war, &HintKeys { role, rally, select_all });
     corner("hint", Align2::CENTER_TOP, vec2(0.0, ceiling.0)).show(&canvas, |ui| {
-        theme::glass().stroke(Stroke::new(1.0, theme::ACCENT)).inner_margin(vec2(10.0, 1.0)).show(
-            ui,
-            |ui| {
-                ui.horizontal(|ui| {
-                    ui.add(
-                        Label::new(RichText::new(text).color(theme::ACCENT))
-                            .wrap_mode(TextWrapMode::Extend),
-                    );
-                    if ui.small_button("OK").clicked() {
-                        tutorial.skip(lesson);
-                    }
-                    if ui.small_button("No hints").clicked() {
-                        settings.hints = false;
-                    }
-                });
-            },
-        );
+        theme::outlined(theme::ACCENT, [10.0, 1.0]).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                ui.add(Label::new(RichText::new(text).color(theme::ACCENT)).extend());
+                if ui.small_button("OK").clicked() {
+                    tutorial.skip(lesson);
+                }
+                if ui.small_button("No hints").clicked() {
+                    settings.hints = false;
+                }
+            });
+        });
     });
 }

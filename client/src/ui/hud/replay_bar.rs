@@ -11,7 +11,9 @@ use myriad_view::words::{clock, plain, title};
 
 use crate::link::{Playback, SPEEDS, Seek};
 use crate::settings::Action;
-use crate::ui::kit::{Buttons, Canvas, EDGE, centred, corner, from_the_right, panel, theme, write};
+use crate::ui::kit::{
+    Buttons, Canvas, EDGE, centred, corner, from_the_right, label, panel, theme, write,
+};
 
 const WIDTH: f32 = 720.0;
 const TIMELINE_HEIGHT: f32 = 26.0;
@@ -58,7 +60,7 @@ pub(super) fn show(
             transport(ui, &playback, &mut buttons);
             ui.add_space(8.0);
 
-            ui.label(RichText::new(clock(playback.tick())).size(15.0).color(Color32::WHITE));
+            label(ui, clock(playback.tick()), 15.0, Color32::WHITE);
             ui.label(RichText::new(format!("/ {}", clock(playback.summary().end))).weak());
             ui.add_space(8.0);
             flaws(ui, &playback);
@@ -109,7 +111,7 @@ fn speeds(ui: &mut Ui, playback: &mut Playback, buttons: &Buttons) {
 fn flaws(ui: &mut Ui, playback: &Playback) {
     let flaws = playback.summary().flaws();
     let Some(first) = flaws.first() else { return };
-    let note = ui.label(RichText::new(title(first.heading())).size(12.0).color(theme::ACCENT));
+    let note = label(ui, title(first.heading()), 12.0, theme::ACCENT);
     note.on_hover_ui(|ui| flaws.iter().for_each(|flaw| _ = ui.label(title(&flaw.to_string()))));
 }
 

@@ -8,7 +8,9 @@ use myriad_view::standings::Verdict;
 
 use crate::link::{Link, MatchSource, SendRequest};
 use crate::state::ShownWar;
-use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, corner, heading, primary, secondary, sheet, theme};
+use crate::ui::kit::{
+    BAR_HEIGHT, Canvas, EDGE, corner, heading, label, primary, secondary, sheet, theme,
+};
 use crate::ui::open::{Dialog, Panels};
 use crate::ui::parts::{graphs, scores};
 
@@ -29,14 +31,10 @@ pub(super) fn show(
     };
     if *put_away == Some(war.epoch) {
         let lift = if source.playback.is_some() { BAR_HEIGHT + EDGE } else { 0.0 };
-        corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE + lift)).show(
-            &canvas,
-            |ui| {
-                if ui.add(primary("Results")).clicked() {
-                    *put_away = None;
-                }
-            },
-        );
+        let area = corner("results button", Align2::CENTER_BOTTOM, vec2(0.0, EDGE + lift));
+        if area.show(&canvas, |ui| ui.add(primary("Results"))).inner.clicked() {
+            *put_away = None;
+        }
         return;
     }
     sheet(&canvas, "results", |ui, height| {
@@ -60,7 +58,7 @@ pub(super) fn show(
                 *dialog = Dialog::Leave;
             }
             let next = source.link.as_deref().map(what_next).unwrap_or_default();
-            ui.label(RichText::new(next).size(12.5).color(theme::MUTED));
+            label(ui, next, 12.5, theme::MUTED);
         });
     });
 }

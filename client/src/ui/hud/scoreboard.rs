@@ -1,11 +1,11 @@
 //! The teams, best first. A spectator can take one over from here, or ask to share one.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Sense, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
 use myriad_view::WarView;
-use myriad_view::standings::{Figure, figures, ranking};
+use myriad_view::standings::{figures, ranking};
 use myriad_view::words::grouped;
 
 use crate::camera::Rig;
@@ -13,11 +13,10 @@ use crate::link::{Link, MatchSource, SendRequest};
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{
-    Buttons, COLUMN, Canvas, EDGE, SCOREBOARD, TOP, caption, corner, paint_emblem, panel, row,
-    theme, write,
+    Buttons, COLUMN, Canvas, Cell, EDGE, SCOREBOARD, TOP, caption, corner, label, paint_emblem,
+    panel, row, scrolling, theme,
 };
 use crate::ui::open::{Panels, ReportTab};
-use crate::ui::parts::scores::crew;
 use crate::ui::parts::{commanders, graphs};
 
 const ROW: f32 = 29.0;
@@ -36,17 +35,10 @@ pub(super) fn show(
     panel(&canvas, corner(SCOREBOARD, Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 1.0;
-        let (head, _) =
-            ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), bevy_egui::egui::Sense::hover());
-        write(ui.painter(), head.right_top(), Align2::RIGHT_TOP, "SHIPS", 9.5, theme::MUTED);
-        write(
-            ui.painter(),
-            head.right_top() - vec2(SHIPS_COLUMN, 0.0),
-            Align2::RIGHT_TOP,
-            "PLANETS",
-            9.5,
-            theme::MUTED,
-        );
+        let (head, _) = ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), Sense::hover());
+        let head = Cell(ui.painter(), head);
+        head.write(Align2::RIGHT_TOP, [0.0; 2], "SHIPS", 9.5, theme::MUTED);
+        head.write(Align2::RIGHT_TOP, [SHIPS_COLUMN, 0.0], "PLANETS", 9.5, theme::MUTED);
 
         let mut teams = ranking(&war);
         // Eight fit in the smallest window.
@@ -59,20 +51,15 @@ pub(super) fn show(
             teams[rows - 1..=rank].rotate_right(1);
         }
         let height = rows as f32 * (ROW + 1.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
-            ui,
-            ROW,
-            teams.len(),
-            |ui, rows| {
-                for &team in &teams[rows] {
-                    if team_row(ui, &war, &source, team)
-                        && let Some(planet) = war.whereabouts(team)
-                    {
-                        rig.visit(war.place(planet));
-                    }
+        scrolling(height).show_rows(ui, ROW, teams.len(), |ui, rows| {
+            for &team in &teams[rows] {
+                if team_row(ui, &war, &source, team)
+                    && let Some(planet) = war.whereabouts(team)
+                {
+                    rig.visit(war.place(planet));
                 }
-            },
-        );
+            }
+        });
         ui.add_space(4.0);
         match war.command() {
             Some(team) => supply(ui, &war, team),
@@ -108,40 +95,17 @@ pub(super) fn show(
 
 fn team_row(ui: &mut Ui, war: &WarView, source: &MatchSource, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
-    let painter = ui.painter();
+    let cell = Cell(ui.painter(), rect);
     let out = war.state.teams[team.index()].defeated;
     let colour = if out { theme::MUTED } else { theme::team_text(&war.chart, team) };
-    paint_emblem(painter, rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
-    write(
-        painter,
-        rect.left_top() + vec2(17.0, 1.0),
-        Align2::LEFT_TOP,
-        war.team_title(team),
-        13.5,
-        colour,
-    );
-
-    write(
-        painter,
-        rect.left_bottom() + vec2(17.0, -1.0),
-        Align2::LEFT_BOTTOM,
-        commanders::with_note(war, source, team),
-        10.5,
-        theme::MUTED,
-    );
+    paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
+    cell.write(Align2::LEFT_TOP, [17.0, 1.0], war.team_title(team), 13.5, colour);
+    let names = commanders::with_note(war, source, team);
+    cell.write(Align2::LEFT_BOTTOM, [17.0, 1.0], names, 10.5, theme::MUTED);
     if !out {
         let [planets, ships, ..] = figures(war, team);
-        let [planets, ships] = [planets, ships].map(Figure::text);
-        let right = rect.right_top() + vec2(0.0, 1.0);
-        write(
-            painter,
-            right - vec2(SHIPS_COLUMN, 0.0),
-            Align2::RIGHT_TOP,
-            planets,
-            13.5,
-            Color32::WHITE,
-        );
-        write(painter, right, Align2::RIGHT_TOP, ships, 13.5, theme::TEXT);
+        cell.write(Align2::RIGHT_TOP, [SHIPS_COLUMN, 1.0], planets.text(), 13.5, Color32::WHITE);
+        cell.write(Align2::RIGHT_TOP, [0.0, 1.0], ships.text(), 13.5, theme::TEXT);
     }
     response.clicked()
 }
@@ -150,14 +114,10 @@ fn supply(ui: &mut Ui, war: &WarView, team: TeamId) {
     let score = &war.state.scores[team.index()];
     let full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
     let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
-    let label = ui.label(RichText::new(text).size(12.5).color(if full {
-        theme::ACCENT
-    } else {
-        theme::TEXT
-    }));
-    label.on_hover_text("Factories stop at the cap. Each planet raises it.");
+    label(ui, text, 12.5, if full { theme::ACCENT } else { theme::TEXT })
+        .on_hover_text("Factories stop at the cap. Each planet raises it.");
     let [a, b, c] = score.income.map(grouped);
-    ui.label(RichText::new(format!("Income {a} / {b} / {c}")).size(12.5).color(theme::MUTED));
+    label(ui, format!("Income {a} / {b} / {c}"), 12.5, theme::MUTED);
 }
 
 fn offer_seats(ui: &mut Ui, war: &WarView, link: &Link, requests: &mut MessageWriter<SendRequest>) {

@@ -1,8 +1,10 @@
 //! The player's fleets and planets, most threatened first.
 
+use std::cmp::Reverse;
+
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
-use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, Source, TeamId};
+use myriad_protocol::{Fleet, FleetTask, PlanetId, Source};
 use myriad_view::WarView;
 use myriad_view::news::Threat;
 use myriad_view::orders::fleet_task;
@@ -11,15 +13,27 @@ use myriad_view::words::{brief, grouped, title};
 use crate::camera::Rig;
 use crate::link::Link;
 use crate::orders::{Commander, Tool};
-use crate::state::Selection;
 use crate::ui::kit::{
-    COLUMN, Canvas, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme, write,
+    COLUMN, Canvas, Cell, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme,
 };
 
-/// Hostile fighters at a planet or on their way to it, and their strength against the defence.
-fn danger(war: &WarView, planet: PlanetId, team: TeamId) -> (u32, f32) {
-    let threat = Threat::at(war, planet, team);
-    (threat.hostile.ships, threat.odds())
+struct Entry<'a> {
+    thing: Source,
+    /// The planet, or the fleet's next stop.
+    at: PlanetId,
+    fleet: Option<&'a Fleet>,
+    threat: Threat<'a>,
+}
+
+impl Entry<'_> {
+    /// A fleet that only holds must not push a threatened planet out of sight.
+    fn group(&self) -> (u8, &'static str) {
+        match self.fleet {
+            Some(fleet) if fleet.task == FleetTask::Holding => (2, "Holding"),
+            Some(_) => (0, "Fleets"),
+            None => (1, "Planets"),
+        }
+    }
 }
 
 pub(super) fn show(
@@ -32,17 +46,16 @@ pub(super) fn show(
 ) {
     let Commander { war, selection, .. } = &commander;
     let Some(team) = war.team else { return };
-    let mut fleets: Vec<_> =
-        war.own_fleets().map(|(id, fleet)| (danger(war, fleet.next, team).1, id, fleet)).collect();
-    fleets.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let mut planets: Vec<_> =
-        war.own_planets().map(|planet| (danger(war, planet, team), planet)).collect();
-    planets.sort_by(|a, b| b.0.1.total_cmp(&a.0.1));
-
-    // Rows do not move under the pointer, or a click would land on the wrong one.
-    let place = |thing| pinned.iter().position(|&other| other == thing).unwrap_or(usize::MAX);
-    fleets.sort_by_key(|&(_, id, _)| place(Source::Fleet(id)));
-    planets.sort_by_key(|&(_, planet)| place(Source::Planet(planet)));
+    let fleets = war.own_fleets().map(|(id, fleet)| (Source::Fleet(id), fleet.next, Some(fleet)));
+    let planets = war.own_planets().map(|planet| (Source::Planet(planet), planet, None));
+    let mut entries: Vec<_> = (fleets.chain(planets))
+        .map(|(thing, at, fleet)| Entry { thing, at, fleet, threat: Threat::at(war, at, team) })
+        .collect();
+    entries.sort_by_cached_key(|entry| {
+        // Rows do not move under the pointer, or a click would land on the wrong one.
+        let place = pinned.iter().position(|&other| other == entry.thing).unwrap_or(usize::MAX);
+        (entry.group(), place, Reverse(entry.threat.odds().to_bits()))
+    });
 
     let mut rows = Vec::new();
     let taken = panel(&canvas, corner("sidebar", Align2::RIGHT_TOP, vec2(EDGE, TOP)), |ui| {
@@ -50,32 +63,17 @@ pub(super) fn show(
         ui.set_max_height((floor.0 - TOP_BAR_HEIGHT - 4.0 * EDGE).max(30.0));
         ui.spacing_mut().item_spacing.y = 1.0;
         ScrollArea::vertical().min_scrolled_height(30.0).show(ui, |ui| {
-            // A fleet that only holds must not push a threatened planet out of sight.
-            let (holding, active): (Vec<_>, Vec<_>) =
-                fleets.iter().partition(|(.., fleet)| fleet.task == FleetTask::Holding);
-            let list = |ui: &mut Ui,
-                        title,
-                        fleets: &[&(f32, FleetId, &Fleet)],
-                        rows: &mut Vec<_>| {
-                if !fleets.is_empty() {
-                    ui.label(caption(title));
+            for group in entries.chunk_by(|a, b| a.group() == b.group()) {
+                ui.label(caption(group[0].group().1));
+                for entry in group {
+                    let selected = selection.has(entry.thing);
+                    let response = match entry.fleet {
+                        Some(fleet) => fleet_row(ui, war, &link, fleet, selected),
+                        None => planet_row(ui, war, entry, selected),
+                    };
+                    rows.push((entry.thing, war.place_of(entry.thing), response));
                 }
-                for &&(_, id, fleet) in fleets {
-                    let response =
-                        fleet_row(ui, war, &link, fleet, selection.has(Source::Fleet(id)));
-                    rows.push((Source::Fleet(id), fleet.position(&war.chart, war.now), response));
-                }
-            };
-            list(ui, "Fleets", &active, &mut rows);
-            ui.label(caption("Planets"));
-            for &(danger, planet) in &planets {
-                rows.push((
-                    Source::Planet(planet),
-                    war.place(planet),
-                    planet_row(ui, war, selection, planet, danger),
-                ));
             }
-            list(ui, "Holding", &holding, &mut rows);
         });
     });
 
@@ -85,7 +83,7 @@ pub(super) fn show(
     let shift = canvas.input(|input| input.modifiers.shift);
     for (thing, place, response) in rows {
         if response.double_clicked() {
-            rig.visit(place);
+            place.into_iter().for_each(|place| rig.visit(place));
         } else if response.clicked() {
             commander.selection.pick(thing, shift);
         } else if let Source::Planet(planet) = thing
@@ -116,65 +114,25 @@ fn fleet_row(ui: &mut Ui, war: &WarView, link: &Link, fleet: &Fleet, selected: b
         None => name += " · AI",
         _ => {}
     }
-    let painter = ui.painter();
-    write(
-        &painter.with_clip_rect(rect.with_max_x(rect.right() - 44.0)),
-        rect.left_top() + vec2(0.0, 1.0),
-        Align2::LEFT_TOP,
-        name,
-        13.5,
-        Color32::WHITE,
-    );
-    write(
-        painter,
-        rect.right_top() + vec2(0.0, 1.0),
-        Align2::RIGHT_TOP,
-        grouped(fleet.might.ships),
-        13.5,
-        theme::TEXT,
-    );
+    let cell = Cell(ui.painter(), rect);
+    let clipped = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - 44.0));
+    Cell(&clipped, rect).write(Align2::LEFT_TOP, [0.0, 1.0], name, 13.5, Color32::WHITE);
+    cell.write(Align2::RIGHT_TOP, [0.0, 1.0], grouped(fleet.might.ships), 13.5, theme::TEXT);
     let colour = if fleet.task == FleetTask::Attacking { theme::ACCENT } else { theme::MUTED };
-    write(painter, rect.left_bottom() - vec2(0.0, 1.0), Align2::LEFT_BOTTOM, task, 11.0, colour);
+    cell.write(Align2::LEFT_BOTTOM, [0.0, 1.0], task, 11.0, colour);
     response
 }
 
-fn planet_row(
-    ui: &mut Ui,
-    war: &WarView,
-    selection: &Selection,
-    planet: PlanetId,
-    (hostile, odds): (u32, f32),
-) -> Response {
-    let (rect, response) = row(ui, 20.0, selection.has(Source::Planet(planet)));
+fn planet_row(ui: &mut Ui, war: &WarView, entry: &Entry, selected: bool) -> Response {
+    let (rect, response) = row(ui, 20.0, selected);
     if let Some(team) = war.team.filter(|_| ui.is_rect_visible(rect)) {
-        let painter = ui.painter();
-        write(
-            painter,
-            rect.left_center(),
-            Align2::LEFT_CENTER,
-            war.name(planet),
-            13.5,
-            Color32::WHITE,
-        );
-        let garrison = war.state.garrison(planet, team).ships;
-        write(
-            painter,
-            rect.right_center(),
-            Align2::RIGHT_CENTER,
-            grouped(garrison),
-            13.5,
-            theme::TEXT,
-        );
-        if hostile > 0 {
-            let colour = if odds > 0.8 { theme::BAD } else { theme::ACCENT };
-            write(
-                painter,
-                rect.right_center() - vec2(48.0, 0.0),
-                Align2::RIGHT_CENTER,
-                format!("{} hostile", brief(hostile)),
-                11.0,
-                colour,
-            );
+        let (cell, garrison) = (Cell(ui.painter(), rect), war.state.garrison(entry.at, team).ships);
+        cell.write(Align2::LEFT_CENTER, [0.0; 2], war.name(entry.at), 13.5, Color32::WHITE);
+        cell.write(Align2::RIGHT_CENTER, [0.0; 2], grouped(garrison), 13.5, theme::TEXT);
+        if let hostile @ 1.. = entry.threat.hostile.ships {
+            let colour = if entry.threat.odds() > 0.8 { theme::BAD } else { theme::ACCENT };
+            let text = brief(hostile) + " hostile";
+            cell.write(Align2::RIGHT_CENTER, [48.0, 0.0], text, 11.0, colour);
         }
     }
     response

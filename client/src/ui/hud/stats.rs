@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
 use myriad_protocol::TICKS_PER_SECOND;
 use myriad_protocol::control::SystemTiming;
 use myriad_view::notices::diagnosis::{Culprit, Symptoms, diagnose};
@@ -17,7 +17,7 @@ use crate::settings::Action;
 use crate::stage::{Clock, Crowds, Ships};
 use crate::state::ShownWar;
 use crate::ui::kit::{
-    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, panel, theme, write,
+    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, label, panel, theme, write,
 };
 use crate::ui::open::Overlays;
 
@@ -92,12 +92,12 @@ pub(super) fn show(
                 None => ("All is well", theme::GOOD),
                 Some(_) => ("Running slowly", theme::BAD),
             };
-            ui.label(RichText::new(summary).size(16.0).color(colour));
+            label(ui, summary, 16.0, colour);
             from_the_right(ui, |ui| _ = buttons.show(ui, "Debug views", Action::DebugView, false));
         });
         for (_, sentence) in &verdicts {
             ui.add_space(3.0);
-            ui.label(RichText::new(sentence).size(12.5).color(Color32::WHITE));
+            label(ui, sentence, 12.5, Color32::WHITE);
         }
         heading(ui, "This computer", Culprit::Computer);
         computer(ui, &figures, &symptoms);
@@ -112,8 +112,8 @@ pub(super) fn show(
 
 fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
     let span = |seconds: f32| Duration::try_from_secs_f32(seconds).unwrap_or_default();
-    let (frame, frame_cpu) =
-        (span(frames.frames_per_second.recip()), span(frames.cpu.mean / 1000.0));
+    let frame = span(frames.frames_per_second.recip());
+    let frame_cpu = span(frames.cpu.map_or(0.0, |it| it.mean) / 1000.0);
     let Some(link) = link else { return Symptoms { frame, frame_cpu, ..default() } };
     let ticks = link.status().into_iter().flat_map(|status| &status.ticks);
     Symptoms {
@@ -135,7 +135,8 @@ fn computer(ui: &mut Ui, figures: &Figures, symptoms: &Symptoms) {
     let Figures { war, frames, detail, ships, crowds, .. } = figures;
     let (millis, rate) = (symptoms.frame.as_secs_f32() * 1000.0, frames.frames_per_second);
     line(ui, "Frame", format!("{millis:.1} ms, {rate:.0} a second, {} quality", detail.name));
-    line(ui, "Before drawing", format!("{:.2} ms, p99 {:.2}", frames.cpu.mean, frames.cpu.p99));
+    let (mean, p99) = frames.cpu.map_or((0.0, 0.0), |it| (it.mean, it.p99));
+    line(ui, "Before drawing", format!("{mean:.2} ms, p99 {p99:.2}"));
     let [all, followed, drawn] = [war.ships(), ships.followed() as u32, crowds.drawn].map(grouped);
     line(ui, "Ships", format!("{all}; {followed} followed, {drawn} drawn"));
 }
@@ -164,13 +165,8 @@ fn server(ui: &mut Ui, link: &Link) {
     let Some(dearest) = systems.first().map(|system| system.mean.0.max(1) as f32) else { return };
 
     ui.add_space(5.0);
-    timing(
-        ui,
-        "System, in µs a tick",
-        ["last", "min", "mean", "max"].map(String::from),
-        theme::MUTED,
-        0.0,
-    );
+    let headings = ["last", "min", "mean", "max"].map(String::from);
+    timing(ui, "System, in µs a tick", headings, theme::MUTED, 0.0);
     // As many as fit above the command bar.
     let room = (ui.ctx().content_rect().bottom() - 100.0 - ui.cursor().top()) / LINE;
     for &SystemTiming { ref name, last, min, mean, max } in

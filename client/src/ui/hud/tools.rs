@@ -1,7 +1,7 @@
 //! The panels that open under the sidebar: Send, Rally, Role and Autopilot.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, ComboBox, Ui, vec2};
 use myriad_protocol::{
     BuildingTypeId, Forecast, Mix, MoonUse, Order, OrderRefusal, PlanetId, PlanetRole,
 };
@@ -11,8 +11,9 @@ use myriad_view::words::{grouped, title};
 
 use crate::orders::{Commander, Tool};
 use crate::ui::kit::{
-    COLUMN, Canvas, EDGE, Floor, PAD_HEIGHT, TOP_BAR_HEIGHT, beside_command_bar, caption, choice,
-    from_the_right, paint_emblem, panel, row, side_floor, theme, write,
+    COLUMN, Canvas, Cell, EDGE, Floor, PAD_HEIGHT, TOP_BAR_HEIGHT, beside_command_bar, caption,
+    choice, drop_down, from_the_right, label, paint_emblem, panel, row, scrolling, side_floor,
+    theme,
 };
 
 pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
@@ -36,10 +37,7 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
                 }
             });
         });
-        ScrollArea::vertical()
-            .max_height(room)
-            .min_scrolled_height(room)
-            .show(ui, |ui| contents(ui, &mut commander));
+        scrolling(room).show(ui, |ui| contents(ui, &mut commander));
     });
     floor.0 = taken.top();
 }
@@ -54,24 +52,11 @@ fn target_row(
     if let Some(owner) = war.state.owner(planet) {
         paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 4.0, &war.chart, owner);
     }
-    write(
-        ui.painter(),
-        rect.left_center() + vec2(16.0, 0.0),
-        Align2::LEFT_CENTER,
-        war.name(planet),
-        13.5,
-        Color32::WHITE,
-    );
+    let cell = Cell(ui.painter(), rect);
+    cell.write(Align2::LEFT_CENTER, [16.0, 0.0], war.name(planet), 13.5, Color32::WHITE);
     if let Ok(foreseen) = &plan {
         let (note, tone) = outlook(foreseen);
-        write(
-            ui.painter(),
-            rect.right_center(),
-            Align2::RIGHT_CENTER,
-            note,
-            12.0,
-            theme::tone(&war.chart, tone),
-        );
+        cell.write(Align2::RIGHT_CENTER, [0.0; 2], note, 12.0, theme::tone(&war.chart, tone));
     }
     let sentence = plan.map_or_else(
         |refusal| refusal.explain(&war.chart),
@@ -141,14 +126,10 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
         let war = &commander.war;
         let [a, b, c] = war.state.stocks[planet.index()].map(grouped);
         let [x, y, z] = war.chart.planet(planet).income;
-        ui.label(
-            RichText::new(format!(
-                "{} has {a} / {b} / {c}, and yields {x:.0} / {y:.0} / {z:.0} a second.",
-                war.name(planet)
-            ))
-            .size(12.5)
-            .color(theme::MUTED),
-        );
+        let name = war.name(planet);
+        let text =
+            format!("{name} has {a} / {b} / {c}, and yields {x:.0} / {y:.0} / {z:.0} a second.");
+        label(ui, text, 12.5, theme::MUTED);
         let order = moons(ui, war, planet);
         order.into_iter().for_each(|order| commander.give(order));
     }
@@ -172,24 +153,13 @@ fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
             {
                 text = format!("{} (ordered)", name(planned));
             }
-            ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text).show_ui(
-                ui,
-                |ui| {
-                    let kinds = (0..war.chart.building_types.len() as u8)
-                        .map(|kind| Some(BuildingTypeId(kind)));
-                    for building in [None].into_iter().chain(kinds) {
-                        if ui
-                            .selectable_label(
-                                building == state.planned,
-                                building.map_or("As the role decides".into(), name),
-                            )
-                            .clicked()
-                        {
-                            order = Some(Order::Build { planet, moon, building });
-                        }
-                    }
-                },
-            );
+            let list = ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text);
+            let kinds = (0..war.chart.building_types.len() as u8).map(BuildingTypeId);
+            let options = [(None, "As the role decides".into())].into_iter();
+            let options = options.chain(kinds.map(|kind| (Some(kind), name(kind))));
+            if let Some(building) = drop_down(ui, list, state.planned, options) {
+                order = Some(Order::Build { planet, moon, building });
+            }
         }
     });
     order
@@ -209,7 +179,7 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
             (&mut switches.offence, "Offence", "Attacks other teams"),
         ] {
             ui.checkbox(on, name);
-            ui.label(RichText::new(meaning).size(11.5).color(theme::MUTED));
+            label(ui, meaning, 11.5, theme::MUTED);
             ui.add_space(3.0);
         }
     });

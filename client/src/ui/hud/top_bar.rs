@@ -1,7 +1,7 @@
 //! The bar along the top: the clock, the race for planets, and the buttons for talking and menus.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Margin, RichText, Sense, Stroke, Ui, vec2};
 use myriad_protocol::control::Phase;
 use myriad_view::WarView;
 use myriad_view::standings::{Race, Tally};
@@ -11,7 +11,7 @@ use crate::link::Link;
 use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::ShownWar;
-use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, theme};
+use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, label, theme};
 use crate::ui::open::Overlays;
 
 pub(super) fn show(
@@ -24,41 +24,37 @@ pub(super) fn show(
 ) {
     let width = canvas.content_rect().width();
     corner("top bar", Align2::LEFT_TOP, egui::Vec2::ZERO).show(&canvas, |ui| {
-        egui::Frame::new().fill(theme::GLASS).inner_margin(Margin::symmetric(10, 7)).show(
-            ui,
-            |ui| {
-                ui.set_width(width - 20.0);
-                ui.horizontal(|ui| {
-                    let time = RichText::new(clock(war.clock())).size(18.0).color(Color32::WHITE);
-                    ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
-                    race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
-                    from_the_right(ui, |ui| {
-                        ui.spacing_mut().item_spacing.x = 3.0;
-                        buttons.show(ui, "Menu", Action::Menu, false);
-                        buttons.show(ui, "Help", Action::Help, false);
-                        buttons.show(ui, "Stats", Action::Stats, overlays.stats);
-                        insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
-                        let Some(link) = link else { return };
-                        if let Some(me) = link.me().filter(|_| war.command().is_some()) {
-                            let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
-                            let pause = buttons.show(
-                                ui,
-                                if paused { "Resume" } else { "Pause" },
-                                Action::Pause,
-                                paused,
-                            );
-                            if !link.rights().pauses_freely {
-                                let left = counted(me.pauses_left.into(), "pause");
-                                pause.on_hover_text(format!("Your team has {left} left"));
-                            }
-                        }
-                        buttons.show(ui, "Chat", Action::Chat, false);
-                        buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
-                    });
+        let frame = egui::Frame::new().fill(theme::GLASS).inner_margin(Margin::symmetric(10, 7));
+        frame.show(ui, |ui| {
+            ui.set_width(width - 20.0);
+            ui.horizontal(|ui| {
+                let time = RichText::new(clock(war.clock())).size(18.0).color(Color32::WHITE);
+                ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
+                race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
+                from_the_right(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    buttons.show(ui, "Menu", Action::Menu, false);
+                    buttons.show(ui, "Help", Action::Help, false);
+                    buttons.show(ui, "Stats", Action::Stats, overlays.stats);
+                    insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
+                    let Some(link) = link else { return };
+                    pause_button(ui, &war, &link, &mut buttons);
+                    buttons.show(ui, "Chat", Action::Chat, false);
+                    buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
                 });
-            },
-        );
+            });
+        });
     });
+}
+
+fn pause_button(ui: &mut Ui, war: &WarView, link: &Link, buttons: &mut Buttons) {
+    let Some(me) = link.me().filter(|_| war.command().is_some()) else { return };
+    let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
+    let pause = buttons.show(ui, if paused { "Resume" } else { "Pause" }, Action::Pause, paused);
+    if !link.rights().pauses_freely {
+        let left = counted(me.pauses_left.into(), "pause");
+        pause.on_hover_text(format!("Your team has {left} left"));
+    }
 }
 
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
@@ -71,30 +67,24 @@ fn race(ui: &mut Ui, war: &WarView, width: f32) {
     let mut left = rect.left();
     for (team, planets) in held {
         let right = left + planets as f32 * step;
-        ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=right - ((right - left) * 0.1).min(1.0), rect.y_range()),
-            0,
-            theme::team(&war.chart, team),
-        );
+        let share = rect.with_min_x(left).with_max_x(right - ((right - left) * 0.1).min(1.0));
+        ui.painter().rect_filled(share, 0, theme::team(&war.chart, team));
         left = right;
     }
     if let Some(tally) = Tally::of(war) {
         let (homes, tone) = tally.homes(war);
-        ui.label(RichText::new(tally.heading()).size(13.0).color(theme::TEXT));
-        ui.label(RichText::new(homes).size(13.0).color(theme::tone(&war.chart, tone)))
+        label(ui, tally.heading(), 13.0, theme::TEXT);
+        label(ui, homes, 13.0, theme::tone(&war.chart, tone))
             .on_hover_text("The waves make for the homes. The match ends when the last one falls.");
         return;
     }
     let Some((needed, progress)) = war.state.standing.planets_to_win.zip(progress) else { return };
-    ui.painter().vline(
-        rect.left() + needed as f32 * step,
-        rect.y_range().expand(4.0),
-        Stroke::new(2.0, Color32::WHITE),
-    );
+    let line = rect.left() + needed as f32 * step;
+    ui.painter().vline(line, rect.y_range().expand(4.0), Stroke::new(2.0, Color32::WHITE));
 
-    let label = ui.label(RichText::new(progress).size(13.0).color(theme::MUTED));
+    let shown = label(ui, progress, 13.0, theme::MUTED);
     if let Some(deadline) = war.state.standing.deadline {
-        label.on_hover_text(format!("At {}, whoever has most planets wins", clock(deadline)));
+        shown.on_hover_text(format!("At {}, whoever has most planets wins", clock(deadline)));
     }
 }
 

@@ -1,10 +1,11 @@
 //! The row of emblems with which a spectator chooses whose mind to read.
 
-use bevy_egui::egui::{Button, RichText, Sense, Stroke, StrokeKind, Ui, Vec2};
+use bevy_egui::egui::{Button, Sense, Stroke, StrokeKind, Ui, Vec2};
 use myriad_protocol::TeamId;
 use myriad_view::WarView;
 
-use crate::ui::kit::{paint_emblem, theme};
+use crate::settings::{Action, Settings};
+use crate::ui::kit::{label, paint_emblem, theme};
 
 /// `None` is all of them, where that is `offered`. A player has no choice, and is shown none.
 pub(super) fn choose(
@@ -12,11 +13,12 @@ pub(super) fn choose(
     war: &WarView,
     chosen: &mut Option<TeamId>,
     all: bool,
-    key: &str,
+    settings: &Settings,
 ) {
     if war.team.is_some() {
         return;
     }
+    let key = settings.keys.label(Action::NextTeam);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = Vec2::splat(2.0);
         if all && ui.add(Button::new("All").selected(chosen.is_none())).clicked() {
@@ -32,6 +34,6 @@ pub(super) fn choose(
                 *chosen = Some(team);
             }
         }
-        ui.label(RichText::new(format!("  {key} for the next")).size(10.0).color(theme::MUTED));
+        label(ui, format!("  {key} for the next"), 10.0, theme::MUTED);
     });
 }

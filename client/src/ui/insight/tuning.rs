@@ -12,7 +12,8 @@ use crate::link::{Link, SendRequest};
 use crate::settings::Action;
 use crate::state::Feedback;
 use crate::ui::kit::{
-    Canvas, EDGE, TOP, caption, choice, corner, from_the_right, note, panel, side_floor, theme,
+    Canvas, EDGE, TOP, caption, choice, corner, from_the_right, label, note, panel, side_floor,
+    theme,
 };
 use crate::ui::open::Overlays;
 
@@ -74,7 +75,7 @@ pub(super) fn show(
         ui.set_width(WIDTH);
         ui.set_height(height);
         ui.horizontal(|ui| {
-            ui.label(RichText::new("Speed and tuning").size(16.0).color(Color32::WHITE));
+            label(ui, "Speed and tuning", 16.0, Color32::WHITE);
             from_the_right(ui, |ui| overlays.tuning = !ui.button("Close").clicked());
         });
         if let Some(speed) = choice(ui, Some(controls.speed), &SPEEDS) {

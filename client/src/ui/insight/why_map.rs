@@ -5,9 +5,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::Res;
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{
-    Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, TextFormat, Vec2, vec2,
-};
+use bevy_egui::egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use myriad_protocol::insight::{Allotment, Choice, Reason, Reasoning};
 use myriad_protocol::{PlanetId, ShipRole};
 
@@ -15,7 +13,7 @@ use super::debug_draw::DebugDraw;
 use super::subscriptions;
 use crate::link::MatchSource;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::kit::{Canvas, EDGE, FreeSpace, WHY_WIDTH, theme};
+use crate::ui::kit::{Canvas, EDGE, FreeSpace, WHY_WIDTH, append, brackets, theme};
 use crate::ui::open::Overlays;
 
 /// The radius, beyond the planet's, of a halo that has all the ships. Its area follows the share.
@@ -101,9 +99,7 @@ fn card(
 ) -> (LayoutJob, Color32) {
     let mut job = LayoutJob::default();
     job.wrap.max_width = CARD_WIDTH;
-    let mut add = |text: &str, size: f32, colour: Color32| {
-        job.append(text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
-    };
+    let mut add = |text: &str, size, colour| append(&mut job, text, size, colour);
     let (all, choice) = picks[0];
     let tint = theme::aim(all.role, choice.aim);
     let size = if with_reasons { 15.0 } else { 11.5 };
@@ -164,11 +160,7 @@ fn mark_orders(draw: &DebugDraw, reasoning: &Reasoning, room: &mut FreeSpace) {
     if let Some((planet, (at, radius))) = next.and_then(|planet| Some((planet, draw.disc(planet)?)))
     {
         let reach = radius + 9.0;
-        for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
-            let corner = at + vec2(x, y) * reach;
-            let arms = vec![corner - vec2(x * 6.0, 0.0), corner, corner - vec2(0.0, y * 6.0)];
-            draw.painter.line(arms, stroke);
-        }
+        brackets(&draw.painter, at, reach, 6.0);
         let (above, words) = (at - vec2(0.0, reach + 2.0), format!("Next: {}", war.name(planet)));
         let label = draw.label(above, Align2::CENTER_BOTTOM, words, stroke.color);
         room.take(label.union(Rect::from_center_size(at, Vec2::splat(reach * 2.0))));

@@ -2,9 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{
-    Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui, vec2,
-};
+use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
 use myriad_protocol::ShipRole;
 use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
 use myriad_view::WarView;
@@ -13,10 +11,11 @@ use myriad_view::words::{clock, grouped, title};
 use super::subscriptions::reasoning;
 use super::team_picker;
 use crate::link::MatchSource;
-use crate::settings::{Action, Settings};
+use crate::settings::Settings;
 use crate::state::ShownWar;
 use crate::ui::kit::{
-    Canvas, EDGE, TOP, WHY_WIDTH, caption, corner, emblem, note, panel, side_floor, theme,
+    Canvas, EDGE, TOP, WHY_WIDTH, append, caption, corner, emblem, label, note, panel, side_floor,
+    theme,
 };
 use crate::ui::open::Overlays;
 
@@ -40,16 +39,10 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             emblem(ui, &war.chart, team);
             let heading = format!("What {} is thinking", war.team_title(team));
-            ui.label(RichText::new(heading).size(16.0).color(Color32::WHITE));
+            label(ui, heading, 16.0, Color32::WHITE);
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            team_picker::choose(
-                ui,
-                &war,
-                &mut overlays.team,
-                false,
-                &settings.keys.label(Action::NextTeam),
-            );
+            team_picker::choose(ui, &war, &mut overlays.team, false, &settings);
             match reasoning {
                 Some(reasoning) => explain(ui, &war, reasoning, height),
                 None if source.link.is_some() => note(ui, "Asking the server…"),
@@ -86,11 +79,7 @@ fn option(ui: &mut Ui, war: &WarView, all: &Allotment, choice: &Choice) {
     let x = |percent: u8| track.left() + track.width() * f32::from(percent.min(100)) / 100.0;
     ui.painter().rect_filled(track, 1, theme::RAISED);
     ui.painter().rect_filled(Rect::with_max_x(track, x(all.percent(choice))), 1, tint);
-    ui.painter().vline(
-        x(choice.weight),
-        track.y_range().expand(2.0),
-        Stroke::new(1.5, Color32::WHITE),
-    );
+    ui.painter().vline(x(choice.weight), track.y_range().expand(2.0), (1.5, Color32::WHITE));
 }
 
 fn orders(ui: &mut Ui, war: &WarView, commander: &Commander) {
@@ -118,7 +107,7 @@ fn two_tones(ui: &mut Ui, (lead, tint): (&str, Color32), rest: &str) {
     let mut job = LayoutJob::default();
     let quiet = theme::TEXT.lerp_to_gamma(theme::MUTED, 0.6);
     for (text, colour) in [(lead, tint), (what, Color32::WHITE), (why, quiet)] {
-        job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
+        append(&mut job, text, 12.5, colour);
     }
     ui.label(job);
 }

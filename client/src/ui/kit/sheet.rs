@@ -1,7 +1,7 @@
 //! The large panel in the middle of the window.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Context, Margin, Ui, vec2};
+use bevy_egui::egui::{Align2, Context, Ui, vec2};
 
 use super::{BAR_HEIGHT, EDGE, corner, theme};
 
@@ -17,9 +17,7 @@ pub(crate) fn sheet(context: &Context, name: &str, contents: impl FnOnce(&mut Ui
     let area = corner(name, Align2::CENTER_TOP, vec2(0.0, HEADROOM));
     context.move_to_top(area.layer());
     area.show(context, |ui| {
-        let frame =
-            theme::glass().fill(ui.visuals().window_fill).inner_margin(Margin::same(MARGIN));
-        frame.show(ui, |ui| {
+        theme::solid(MARGIN).show(ui, |ui| {
             ui.set_width((window.width() * 0.52).max(WIDTH).min(window.width() - margins - EDGE));
             ui.set_max_height(height);
             contents(ui, height.min(720.0));

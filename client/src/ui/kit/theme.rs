@@ -16,6 +16,7 @@ pub(crate) const DARK: Color32 = Color32::from_rgb(6, 10, 19);
 pub(crate) const LINE: Color32 = Color32::from_rgb(36, 50, 76);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(20, 30, 50);
 pub(crate) const GLASS: Color32 = Color32::from_rgb(8, 13, 24);
+const SOLID: Color32 = Color32::from_rgb(10, 16, 29);
 /// Resources A, B and C.
 pub(crate) const RESOURCES: [Color32; 3] = [
     Color32::from_rgb(226, 196, 140),
@@ -54,6 +55,16 @@ pub(crate) fn glass() -> Frame {
         .inner_margin(Margin::symmetric(10, 8))
 }
 
+/// The frame of a dialog, or of a panel as large as one.
+pub(crate) fn solid(margin: i8) -> Frame {
+    glass().fill(SOLID).inner_margin(margin)
+}
+
+/// The frame of a line that wants to be noticed.
+pub(crate) fn outlined(colour: Color32, margin: [f32; 2]) -> Frame {
+    glass().stroke(Stroke::new(1.0, colour)).inner_margin(egui::Vec2::from(margin))
+}
+
 pub(crate) fn install(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
     // Ctrl and + would fight the interface scale in the settings.
@@ -79,7 +90,7 @@ pub(crate) fn install(context: &egui::Context) {
         visuals.slider_trailing_fill = true;
         visuals.extreme_bg_color = DARK;
         visuals.faint_bg_color = Color32::from_rgb(13, 20, 35);
-        visuals.window_fill = Color32::from_rgb(10, 16, 29);
+        visuals.window_fill = SOLID;
         visuals.window_stroke = Stroke::new(1.0, LINE);
         visuals.popup_shadow = Shadow::NONE;
         visuals.menu_corner_radius = CornerRadius::same(3);

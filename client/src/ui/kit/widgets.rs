@@ -2,9 +2,10 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude as bevy_types;
+use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
-    self, Align, Align2, Area, Atom, Button, Color32, Context, Id, Layout, Margin, Painter, Pos2,
-    Rect, Response, RichText, Sense, Ui, Vec2, vec2,
+    self, Align, Align2, Area, Atom, Button, Color32, ComboBox, Context, Id, Label, Layout,
+    Painter, Pos2, Rect, Response, RichText, ScrollArea, Sense, Ui, Vec2, vec2,
 };
 use myriad_protocol::{Chart, TeamId};
 
@@ -28,11 +29,8 @@ pub(crate) fn dialog(
     width: f32,
     contents: impl FnOnce(&mut Ui),
 ) -> bool {
-    let frame = theme::glass()
-        .fill(context.global_style().visuals.window_fill)
-        .inner_margin(Margin::same(20));
     let modal = egui::Modal::new(Id::new(title))
-        .frame(frame)
+        .frame(theme::solid(20))
         .backdrop_color(Color32::from_black_alpha(170));
     let shown = modal.show(context, |ui| {
         ui.set_width(width.min(context.content_rect().width() - 60.0));
@@ -101,6 +99,20 @@ pub(crate) fn from_the_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), contents);
 }
 
+/// What is left of such a row.
+pub(crate) fn from_the_left(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.with_layout(Layout::left_to_right(Align::Center), contents);
+}
+
+/// Four corners around a point, `reach` from it.
+pub(crate) fn brackets(painter: &Painter, at: Pos2, reach: f32, arm: f32) {
+    for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+        let corner = at + vec2(x, y) * reach;
+        let arms = vec![corner - vec2(x * arm, 0.0), corner, corner - vec2(0.0, y * arm)];
+        painter.line(arms, (1.5, Color32::WHITE));
+    }
+}
+
 /// A line of a list, which the caller paints. Painting costs far less than nested widgets.
 pub(crate) fn row(ui: &mut Ui, height: f32, selected: bool) -> (Rect, Response) {
     let (rect, response) =
@@ -123,6 +135,61 @@ pub(crate) fn write(
     colour: Color32,
 ) -> Rect {
     painter.text(at, align, text, egui::FontId::proportional(size), colour)
+}
+
+/// A rectangle in whose corners and at whose sides text is painted.
+pub(crate) struct Cell<'a>(pub(crate) &'a Painter, pub(crate) Rect);
+
+impl Cell<'_> {
+    /// `inset` is from the side or corner that `align` names.
+    pub(crate) fn write(
+        &self,
+        align: Align2,
+        inset: [f32; 2],
+        text: impl ToString,
+        size: f32,
+        colour: Color32,
+    ) -> Rect {
+        let at = align.pos_in_rect(&self.1) - align.to_sign() * Vec2::from(inset);
+        write(self.0, at, align, text, size, colour)
+    }
+}
+
+pub(crate) fn label(ui: &mut Ui, text: impl Into<String>, size: f32, colour: Color32) -> Response {
+    ui.label(RichText::new(text).size(size).color(colour))
+}
+
+/// Adds a run of another size or colour to a text.
+pub(crate) fn append(job: &mut LayoutJob, text: &str, size: f32, colour: Color32) {
+    job.append(text, 0.0, egui::TextFormat::simple(egui::FontId::proportional(size), colour));
+}
+
+/// One line, which ends in an ellipsis if it is too long.
+pub(crate) fn truncated(ui: &mut Ui, text: impl Into<String>, colour: Color32) -> Response {
+    ui.add(Label::new(RichText::new(text).color(colour)).truncate())
+}
+
+/// A list that scrolls beyond this height, and is given all of it.
+pub(crate) fn scrolling(height: f32) -> ScrollArea {
+    ScrollArea::vertical().max_height(height).min_scrolled_height(height)
+}
+
+/// A drop-down list of values with their labels. Gives the one that was clicked.
+pub(crate) fn drop_down<T: PartialEq>(
+    ui: &mut Ui,
+    list: ComboBox,
+    current: T,
+    options: impl Iterator<Item = (T, String)>,
+) -> Option<T> {
+    let mut chosen = None;
+    list.show_ui(ui, |ui| {
+        for (value, label) in options {
+            if ui.selectable_label(value == current, label).clicked() {
+                chosen = Some(value);
+            }
+        }
+    });
+    chosen
 }
 
 /// Text on a dark tab, which can be read over a battle.

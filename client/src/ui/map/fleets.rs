@@ -45,14 +45,9 @@ pub(super) fn paint_routes(
     for (&id, fleet) in &war.state.fleets {
         let selected = selection.has(Source::Fleet(id));
         if selected || Some(fleet.team) == war.team {
-            let stops = [fleet.next]
-                .into_iter()
-                .chain(fleet.onward.iter().copied())
-                .map(|stop| war.place(stop));
-            let route = on_screen(
-                &viewport,
-                [fleet.position(&war.chart, war.now)].into_iter().chain(stops),
-            );
+            let stops = [&fleet.next].into_iter().chain(&fleet.onward).map(|&stop| war.place(stop));
+            let start = fleet.position(&war.chart, war.now);
+            let route = on_screen(&viewport, [start].into_iter().chain(stops));
             let colour =
                 if selected { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
             for leg in route.windows(2) {
@@ -99,14 +94,8 @@ pub(super) fn paint(
             // An arrow would read as a fleet that is about to arrive.
             painter.circle(pos(mark.at), 3.5, theme::DARK, Stroke::new(1.6, outline));
         } else {
-            arrowhead(
-                &painter,
-                pos(mark.at),
-                vec2(mark.heading.x, mark.heading.y),
-                size,
-                fill,
-                outline,
-            );
+            let heading = vec2(mark.heading.x, mark.heading.y);
+            arrowhead(&painter, pos(mark.at), heading, size, fill, outline);
         }
         let (count, above) = (brief(fleet.might.ships), pos(mark.at) - vec2(0.0, size + 1.0));
         // A count over a name, or over another count, would spoil both.
@@ -116,22 +105,10 @@ pub(super) fn paint(
         if room.is_some() || singled_out || (under_way && concerns_us) {
             room.into_iter().for_each(|room| room.take(spot));
             let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
-            write(
-                &painter,
-                above + vec2(1.0, 1.0),
-                Align2::CENTER_BOTTOM,
-                &label,
-                11.5,
-                Color32::BLACK,
-            );
-            write(
-                &painter,
-                above,
-                Align2::CENTER_BOTTOM,
-                label,
-                11.5,
-                theme::team_text(&war.chart, fleet.team),
-            );
+            let colour = theme::team_text(&war.chart, fleet.team);
+            for (at, colour) in [(above + vec2(1.0, 1.0), Color32::BLACK), (above, colour)] {
+                write(&painter, at, Align2::CENTER_BOTTOM, &label, 11.5, colour);
+            }
         }
     }
 }

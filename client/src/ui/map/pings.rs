@@ -68,21 +68,11 @@ pub(super) fn paint(
         let at = viewport.project(ring.place).map_or_else(behind, |seen| seen.at);
         let at = pos(at.min(viewport.size - 24.0).max(Vec2::splat(24.0)));
         let left = ring.seconds_left.fract();
-        painter.circle_stroke(
-            at,
-            12.0 + (1.0 - left) * 30.0,
-            Stroke::new(2.0, ring.colour.gamma_multiply(left)),
-        );
+        painter.circle_stroke(at, 42.0 - left * 30.0, (2.0, ring.colour.gamma_multiply(left)));
         if !ring.label.is_empty() {
             painter.circle_stroke(at, 12.0, Stroke::new(1.5, ring.colour));
-            write(
-                &painter,
-                at - egui::vec2(0.0, 16.0),
-                Align2::CENTER_BOTTOM,
-                &ring.label,
-                13.0,
-                ring.colour,
-            );
+            let above = at - egui::vec2(0.0, 16.0);
+            write(&painter, above, Align2::CENTER_BOTTOM, &ring.label, 13.0, ring.colour);
         }
     }
 }

@@ -192,14 +192,8 @@ fn plate(
         }
         let role = war.state.planets[planet.index()].role;
         if role != PlanetRole::Auto && war.owns(planet) {
-            write(
-                painter,
-                below + vec2(0.0, 17.0),
-                Align2::CENTER_TOP,
-                format!("{role:?}"),
-                10.5,
-                theme::ACCENT,
-            );
+            let at = below + vec2(0.0, 17.0);
+            write(painter, at, Align2::CENTER_TOP, format!("{role:?}"), 10.5, theme::ACCENT);
         }
     }
     owner.filter(|_| with_emblem).map(|owner| (left + vec2(EMBLEM, name_size.y * 0.55), owner))

@@ -31,13 +31,8 @@ pub(super) fn paint(
     match (mouse.drag, target) {
         (Some(Drag::Box { from }), _) => {
             let area = Rect::from_two_pos(pos(from), pos(at));
-            painter.rect(
-                area,
-                0,
-                Color32::from_white_alpha(14),
-                Stroke::new(1.0, theme::TEXT),
-                StrokeKind::Inside,
-            );
+            let fill = Color32::from_white_alpha(14);
+            painter.rect(area, 0, fill, Stroke::new(1.0, theme::TEXT), StrokeKind::Inside);
         }
         (Some(Drag::Order), None) => {
             for start in

@@ -29,31 +29,16 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewp
         let at = gate.at.min(viewport.size - INSET).max(INSET);
         let way = planet.at - at;
         if viewport.shows(planet.at, 0.0) {
-            arrows(
-                &painter,
-                at,
-                way,
-                (-left).rem_euclid(1.0),
-                colour.gamma_multiply(0.35 + 0.65 * nearness),
-            );
+            let colour = colour.gamma_multiply(0.35 + 0.65 * nearness);
+            arrows(&painter, at, way, (-left).rem_euclid(1.0), colour);
         }
-        painter.circle(
-            pos(at),
-            RADIUS,
-            theme::DARK.gamma_multiply(0.9),
-            Stroke::new(1.0, colour.gamma_multiply(0.45)),
-        );
+        let edge = Stroke::new(1.0, colour.gamma_multiply(0.45));
+        painter.circle(pos(at), RADIUS, theme::DARK.gamma_multiply(0.9), edge);
         let lit = (0..=40).map(|step| (nearness * step as f32 / 40.0 - 0.25) * TAU);
         let fuse = lit.map(|angle| pos(at) + egui::Vec2::angled(angle) * RADIUS);
         painter.add(Shape::line(fuse.collect(), Stroke::new(2.5, colour)));
-        write(
-            &painter,
-            pos(at),
-            Align2::CENTER_CENTER,
-            brief(front.might.ships),
-            11.5,
-            Color32::WHITE,
-        );
+        let ships = brief(front.might.ships);
+        write(&painter, pos(at), Align2::CENTER_CENTER, ships, 11.5, Color32::WHITE);
     }
 }
 

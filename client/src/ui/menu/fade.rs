@@ -1,4 +1,4 @@
-//! What lies between the menu and the war behind it: a curtain that lifts, and a shade for the words.
+//! Fades in the war behind the menu, and darkens it under the menu's words.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Color32, Id, Mesh, pos2};
@@ -14,14 +14,11 @@ const SHADE: [(f32, u8); 4] = [(0.0, 248), (0.3, 238), (0.43, 170), (0.6, 0)];
 
 pub(super) fn paint(canvas: Res<Canvas>, menu_war: Res<MenuWar>, war: Option<Res<ShownWar>>) {
     let (painter, window) = (canvas.map_painter(), canvas.content_rect());
-    let is_drawn = menu_war.is_expected() && war.is_none();
-    let curtain = canvas.animate_bool_with_time(
-        Id::new("curtain"),
-        is_drawn,
-        if is_drawn { 0.0 } else { FADE },
-    );
-    if curtain > 0.0 {
-        painter.rect_filled(window, 0, Color32::BLACK.gamma_multiply(curtain.sqrt()));
+    let is_dark = menu_war.is_expected() && war.is_none();
+    let seconds = if is_dark { 0.0 } else { FADE };
+    let darkness = canvas.animate_bool_with_time(Id::new("darkness"), is_dark, seconds);
+    if darkness > 0.0 {
+        painter.rect_filled(window, 0, Color32::BLACK.gamma_multiply(darkness.sqrt()));
     }
 
     let mut shade = Mesh::default();

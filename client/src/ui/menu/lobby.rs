@@ -3,13 +3,15 @@
 use std::hash::{BuildHasher, RandomState};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, ComboBox, Grid, Label, Margin, RichText, TextEdit, Ui, vec2};
+use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, Phase, Request};
 use myriad_view::words::title;
 
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
-use crate::ui::kit::{Canvas, caption, corner, from_the_right, heading, primary, secondary, theme};
+use crate::ui::kit::{
+    Canvas, caption, corner, drop_down, from_the_right, heading, primary, secondary, theme,
+};
 use crate::ui::open::Dialog;
 use crate::ui::parts::chat::Chat;
 use crate::ui::parts::consent::Cards;
@@ -27,57 +29,44 @@ pub(super) fn show(
     let size = (canvas.content_rect().size() - vec2(70.0, 70.0)).min(vec2(940.0, 600.0));
     let body = size.y - 110.0;
     corner("lobby", Align2::CENTER_CENTER, vec2(0.0, 0.0)).show(&canvas, |ui| {
-        theme::glass().fill(ui.visuals().window_fill).inner_margin(Margin::same(20)).show(
-            ui,
-            |ui| {
-                ui.set_width(size.x);
-                ui.horizontal(|ui| {
-                    ui.vertical(|ui| heading(ui, "Lobby", theme::TEXT));
-                    if let Some(invite) = link.invite() {
-                        from_the_right(ui, |ui| {
-                            people::copy_invite(ui, invite);
-                            if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
-                                *dialog = Dialog::Network;
-                            }
-                            ui.label(
-                                RichText::new("Friends join with the invite").color(theme::MUTED),
-                            );
-                        });
-                    }
-                });
-                ui.horizontal_top(|ui| {
-                    let side = (body - 120.0).min(size.x * 0.4).max(120.0);
-                    ui.vertical(|ui| {
-                        ui.set_width(side);
-                        // Over the map, which takes no clicks.
-                        let top = ui.cursor().left_top() + vec2(side / 2.0, 0.0);
-                        cards.show(&canvas, &link, (top, side), &mut chat.requests);
-                        map_preview::show(
-                            ui,
-                            link.chart().map(|chart| &**chart),
-                            link.team(),
-                            side,
-                        );
-                        let request = ui.add_enabled_ui(link.is_leader(), |ui| {
-                            match_settings(ui, lobby, &mut seed)
-                        });
-                        chat.requests.write_batch(request.inner.map(SendRequest));
+        theme::solid(20).show(ui, |ui| {
+            ui.set_width(size.x);
+            ui.horizontal(|ui| {
+                ui.vertical(|ui| heading(ui, "Lobby", theme::TEXT));
+                if let Some(invite) = link.invite() {
+                    from_the_right(ui, |ui| {
+                        people::invite_buttons(ui, &link, invite, &mut dialog);
+                        ui.label(RichText::new("Friends join with the invite").color(theme::MUTED));
                     });
-                    ui.add_space(14.0);
-                    ui.vertical(|ui| company(ui, &link, lobby, body, &mut chat));
+                }
+            });
+            ui.horizontal_top(|ui| {
+                let side = (body - 120.0).min(size.x * 0.4).max(120.0);
+                ui.vertical(|ui| {
+                    ui.set_width(side);
+                    // Over the map, which takes no clicks.
+                    let top = ui.cursor().left_top() + vec2(side / 2.0, 0.0);
+                    cards.show(&canvas, &link, (top, side), &mut chat.requests);
+                    map_preview::show(ui, link.chart().map(|chart| &**chart), link.team(), side);
+                    let request = ui.add_enabled_ui(link.is_leader(), |ui| {
+                        match_settings(ui, lobby, &mut seed)
+                    });
+                    chat.requests.write_batch(request.inner.map(SendRequest));
                 });
-                ui.separator();
-                ui.horizontal(|ui| {
-                    if ui.add(secondary("Leave")).clicked() {
-                        *dialog = Dialog::Leave;
-                    }
-                    if ui.add(secondary("Settings")).clicked() {
-                        *dialog = Dialog::Settings;
-                    }
-                    from_the_right(ui, |ui| readiness(ui, &link, lobby, &mut chat.requests));
-                });
-            },
-        );
+                ui.add_space(14.0);
+                ui.vertical(|ui| company(ui, &link, lobby, body, &mut chat));
+            });
+            ui.separator();
+            ui.horizontal(|ui| {
+                if ui.add(secondary("Leave")).clicked() {
+                    *dialog = Dialog::Leave;
+                }
+                if ui.add(secondary("Settings")).clicked() {
+                    *dialog = Dialog::Settings;
+                }
+                from_the_right(ui, |ui| readiness(ui, &link, lobby, &mut chat.requests));
+            });
+        });
     });
 }
 
@@ -100,19 +89,10 @@ fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Reque
     ui.add_space(4.0);
     Grid::new("match").spacing(vec2(16.0, 6.0)).show(ui, |ui| {
         ui.label("Preset");
-        ComboBox::from_id_salt("preset")
-            .width(130.0)
-            .selected_text(title(lobby.preset.as_str()))
-            .show_ui(ui, |ui| {
-                for preset in &lobby.presets {
-                    if ui
-                        .selectable_label(*preset == lobby.preset, title(preset.as_str()))
-                        .clicked()
-                    {
-                        request = Some(Request::SetPreset(preset.clone()));
-                    }
-                }
-            });
+        let list =
+            ComboBox::from_id_salt("preset").width(130.0).selected_text(title(&lobby.preset));
+        let presets = lobby.presets.iter().map(|preset| (preset, title(preset)));
+        request = drop_down(ui, list, &lobby.preset, presets).cloned().map(Request::SetPreset);
         ui.end_row();
 
         ui.label("Teams");

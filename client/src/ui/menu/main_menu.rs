@@ -12,7 +12,9 @@ use crate::link::{
     Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,
 };
 use crate::settings::Settings;
-use crate::ui::kit::{Canvas, caption, corner, dialog, primary, secondary, theme, write};
+use crate::ui::kit::{
+    Canvas, Cell, caption, corner, dialog, label, primary, secondary, theme, write,
+};
 use crate::ui::open::Dialog;
 use crate::ui::parts::people::name_field;
 
@@ -116,12 +118,8 @@ pub(super) fn show(
         ui.label(
             RichText::new("MYRIAD").size(66.0).extra_letter_spacing(17.0).color(Color32::WHITE),
         );
-        ui.label(
-            caption("A war of many thousand ships")
-                .size(12.0)
-                .extra_letter_spacing(4.2)
-                .color(theme::ACCENT),
-        );
+        let motto = caption("A war of many thousand ships").size(12.0).extra_letter_spacing(4.2);
+        ui.label(motto.color(theme::ACCENT));
         ui.add_space(34.0);
         // There are up to twelve, and a low window must hold them.
         let height = ((canvas.content_rect().height() - 200.0) / entries.len() as f32).min(46.0);
@@ -141,15 +139,9 @@ pub(super) fn show(
             }
         }
     });
-    let foot = canvas.content_rect().left_bottom() + vec2(inset, -18.0);
-    write(
-        &canvas.map_painter(),
-        foot,
-        Align2::LEFT_BOTTOM,
-        env!("CARGO_PKG_VERSION"),
-        11.0,
-        theme::MUTED,
-    );
+    let (painter, version) = (canvas.map_painter(), env!("CARGO_PKG_VERSION"));
+    let window = Cell(&painter, canvas.content_rect());
+    window.write(Align2::LEFT_BOTTOM, [inset, 18.0], version, 11.0, theme::MUTED);
 }
 
 fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> bool {
@@ -159,28 +151,12 @@ fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> b
     let painter = ui.painter();
     painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit * 0.85));
     let bar = Rect::from_min_size(rect.left_center() - vec2(0.0, 13.0), vec2(2.0, 26.0));
-    painter.rect_filled(
-        bar,
-        0,
-        if first { theme::ACCENT } else { theme::LINE.lerp_to_gamma(theme::ACCENT, lit) },
-    );
+    let glow = if first { 1.0 } else { lit };
+    painter.rect_filled(bar, 0, theme::LINE.lerp_to_gamma(theme::ACCENT, glow));
     let colour = if first { theme::ACCENT } else { Color32::WHITE };
-    write(
-        painter,
-        rect.left_center() + vec2(16.0 + lit * 5.0, 0.0),
-        Align2::LEFT_CENTER,
-        title,
-        22.0,
-        colour,
-    );
-    write(
-        painter,
-        rect.left_center() + vec2(142.0, 2.0),
-        Align2::LEFT_CENTER,
-        meaning,
-        13.0,
-        theme::MUTED,
-    );
+    Cell(painter, rect).write(Align2::LEFT_CENTER, [16.0 + lit * 5.0, 0.0], title, 22.0, colour);
+    let beside = rect.left_center() + vec2(142.0, 2.0);
+    write(painter, beside, Align2::LEFT_CENTER, meaning, 13.0, theme::MUTED);
     response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
 }
 
@@ -210,11 +186,8 @@ pub(super) fn ask_for_invite(
         }
         let invite = typed.trim().parse::<Invite>();
         let problem = invite.as_ref().err().filter(|_| !typed.trim().is_empty());
-        ui.label(
-            RichText::new(problem.map(|problem| title(&problem.to_string())).unwrap_or_default())
-                .size(13.0)
-                .color(theme::BAD),
-        );
+        let problem = problem.map(|problem| title(&problem.to_string()));
+        label(ui, problem.unwrap_or_default(), 13.0, theme::BAD);
         if let Some(chosen) = nearby.show(ui, invite.as_ref().ok()) {
             *typed = chosen.to_string();
         }

@@ -4,7 +4,7 @@ use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
 use myriad_protocol::terrain::{Belt, Tile};
 use myriad_protocol::{Chart, PlanetId, TeamId};
 
-use crate::ui::kit::{paint_emblem, theme, write};
+use crate::ui::kit::{Cell, paint_emblem, theme};
 
 const NEBULA: Color32 = Color32::from_rgb(40, 24, 58);
 const ROCK: Color32 = Color32::from_rgb(92, 80, 68);
@@ -21,11 +21,8 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
     };
     let on_map = |x, z| rect.center() + vec2(x, z) * scale;
     for nebula in &chart.terrain.nebulae {
-        painter.circle_filled(
-            on_map(nebula.centre.x, nebula.centre.z),
-            nebula.radius * scale,
-            NEBULA,
-        );
+        let centre = on_map(nebula.centre.x, nebula.centre.z);
+        painter.circle_filled(centre, nebula.radius * scale, NEBULA);
     }
     for centre in chart.terrain.belts.iter().flat_map(Belt::tiles).map(Tile::centre) {
         let square =
@@ -53,12 +50,5 @@ pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side
         painter.circle_stroke(rect.center(), side * 0.5 - 9.0, rim);
         summary += "\nAllies, against waves from the rim";
     }
-    write(
-        &painter,
-        rect.left_bottom() + vec2(8.0, -6.0),
-        Align2::LEFT_BOTTOM,
-        summary,
-        11.0,
-        theme::MUTED,
-    );
+    Cell(&painter, rect).write(Align2::LEFT_BOTTOM, [8.0, 6.0], summary, 11.0, theme::MUTED);
 }

@@ -1,11 +1,11 @@
 //! The games on the local network, in the Join dialog.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, RichText, ScrollArea, Spinner, Ui};
+use bevy_egui::egui::{Align2, RichText, Spinner, Ui};
 use myriad_protocol::control::Invite;
 use myriad_server::lan::{LanError, Listing, Search};
 
-use crate::ui::kit::{caption, for_display, row, secondary, theme, write};
+use crate::ui::kit::{caption, for_display, label, row, scrolling, secondary, theme, write};
 
 /// A search, from when the player asks for one until the dialog closes.
 #[derive(Resource, Default)]
@@ -34,17 +34,14 @@ impl Nearby {
                 let listings: Vec<_> = search.listings().collect();
                 if listings.is_empty() {
                     let hint = "None yet. A host lists a game under Network, in the lobby.";
-                    ui.label(RichText::new(hint).size(13.0).color(theme::MUTED));
+                    label(ui, hint, 13.0, theme::MUTED);
                 }
                 let height = listings.len().min(5) as f32 * 30.0;
-                ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(
-                    ui,
-                    |ui| {
-                        for listing in listings {
-                            chosen = entry(ui, listing, typed).or(chosen.take());
-                        }
-                    },
-                );
+                scrolling(height).show(ui, |ui| {
+                    for listing in listings {
+                        chosen = entry(ui, listing, typed).or(chosen.take());
+                    }
+                });
             }
         }
         ui.add_space(8.0);

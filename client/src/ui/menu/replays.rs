@@ -5,14 +5,15 @@ use std::time::SystemTime;
 use bevy::prelude::*;
 use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, FontId, Key, Painter, Rect, RichText, ScrollArea, TextEdit, Ui,
-    vec2,
+    Align2, Color32, CursorIcon, FontId, Key, Painter, Rect, TextEdit, Ui, vec2,
 };
 use myriad_server::replay::Summary;
 use myriad_view::words::{ago, clock, counted, title};
 
 use crate::link::{LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest};
-use crate::ui::kit::{Canvas, Fonts, caption, dialog, paint_emblem, row, secondary, theme, write};
+use crate::ui::kit::{
+    Canvas, Fonts, caption, dialog, label, paint_emblem, row, scrolling, secondary, theme, write,
+};
 use crate::ui::open::Dialog;
 use crate::ui::parts::commanders;
 
@@ -57,7 +58,7 @@ pub(super) fn show(
             .min((canvas.content_rect().height() - TRIM).min(460.0));
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            let area = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            let area = scrolling(height);
             area.show_rows(ui, ROW, listed.0.len(), |ui, rows| {
                 for entry in &listed.0[rows] {
                     chosen = chosen.take().or(line(ui, entry).then(|| entry.file.clone()));
@@ -82,7 +83,7 @@ pub(super) fn show(
             close |= ui.add(secondary("Close")).clicked();
         });
         if let Some(problem) = problem {
-            ui.label(RichText::new(&*problem).size(13.0).color(theme::BAD));
+            label(ui, &*problem, 13.0, theme::BAD);
         }
     });
     if let Some(request) = chosen.map(ReplayRequest::of) {

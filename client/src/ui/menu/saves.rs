@@ -3,12 +3,12 @@
 use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, Ui};
 use myriad_server::save::{Listing, SaveKind, Saving};
 use myriad_view::words::{ago, clock, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
-use crate::ui::kit::{Canvas, Fonts, dialog, for_display, secondary, theme};
+use crate::ui::kit::{Canvas, Fonts, dialog, for_display, label, scrolling, secondary, theme};
 use crate::ui::open::Dialog;
 
 /// What the dialog takes besides the list.
@@ -55,9 +55,9 @@ pub(super) fn show(
     let (mut close, mut chosen) = (canvas.input(|input| input.key_pressed(Key::Escape)), None);
     let outside = dialog(&canvas, "Saved matches", 660.0, |ui| {
         let about = "A new match shelves the unfinished one here. Each stays until you delete it.";
-        ui.label(RichText::new(about).size(13.0).color(theme::MUTED));
+        label(ui, about, 13.0, theme::MUTED);
         let height = (canvas.content_rect().height() - TRIM).min(420.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
+        scrolling(height).show(ui, |ui| {
             for (index, saved) in list.matches.iter().enumerate() {
                 ui.separator();
                 chosen = chosen.take().or(line(ui, saved).map(|choice| (index, choice)));
@@ -65,7 +65,7 @@ pub(super) fn show(
         });
         ui.separator();
         if let Some(problem) = &list.problem {
-            ui.label(RichText::new(problem).size(13.0).color(theme::BAD));
+            label(ui, problem, 13.0, theme::BAD);
         }
         close |= ui.add(secondary("Close")).clicked();
     });

@@ -1,14 +1,16 @@
 //! The lobby's table of teams: who sits where, which AI plays the rest, and who is allied.
 
 use bevy::prelude::MessageWriter;
-use bevy_egui::egui::{Align, ComboBox, Label, Layout, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align, ComboBox, Layout, Ui, vec2};
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
 use myriad_view::seats::alliance_of_one;
 use myriad_view::words::title;
 
 use crate::link::{Link, SendRequest};
-use crate::ui::kit::{centred, emblem, from_the_right, theme};
+use crate::ui::kit::{
+    centred, drop_down, emblem, from_the_left, from_the_right, scrolling, theme, truncated,
+};
 use crate::ui::parts::commanders;
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -23,11 +25,7 @@ pub(super) fn show(
 ) {
     // The preview and the seats come in separate messages, so for a moment they may differ.
     let teams = lobby.seats.len().min(chart.teams.len());
-    let area = ScrollArea::vertical()
-        .id_salt("seats")
-        .max_height(height)
-        .min_scrolled_height(height)
-        .auto_shrink(false);
+    let area = scrolling(height).id_salt("seats").auto_shrink(false);
     area.show_rows(ui, ROW_HEIGHT, teams, |ui, rows| {
         for team in rows.map(|row| TeamId(row as u8)) {
             let request = ui
@@ -49,13 +47,7 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
         Layout::left_to_right(Align::Center),
         |ui| {
             ui.set_width(70.0);
-            ui.add(
-                Label::new(
-                    RichText::new(title(&chart.team(team).name))
-                        .color(theme::team_text(chart, team)),
-                )
-                .truncate(),
-            );
+            truncated(ui, title(&chart.team(team).name), theme::team_text(chart, team));
         },
     );
     from_the_right(ui, |ui| {
@@ -75,25 +67,20 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
                 }
             });
         }
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        from_the_left(ui, |ui| {
             if manned || !link.is_leader() {
                 let colour = if manned { theme::TEXT } else { theme::MUTED };
-                ui.add(
-                    Label::new(RichText::new(commanders::live(link, team)).color(colour))
-                        .truncate(),
-                );
+                truncated(ui, commanders::live(link, team), colour);
                 return;
             }
-            ComboBox::from_id_salt("ai")
+            let list = ComboBox::from_id_salt("ai")
                 .width(120.0)
-                .selected_text(commanders::live(link, team))
-                .show_ui(ui, |ui| {
-                    for ai in &lobby.ais {
-                        if ui.selectable_label(*ai == seat.ai, title(ai.as_str())).clicked() {
-                            request = Some(Request::SetAi(team, ai.clone()));
-                        }
-                    }
-                });
+                .selected_text(commanders::live(link, team));
+            if let Some(ai) =
+                drop_down(ui, list, &seat.ai, lobby.ais.iter().map(|ai| (ai, title(ai))))
+            {
+                request = Some(Request::SetAi(team, ai.clone()));
+            }
         });
     });
     request
@@ -105,17 +92,9 @@ fn alliance(ui: &mut Ui, lobby: &Lobby, chart: &Chart, team: TeamId) -> Option<A
     let current = lobby.seats[team.index()].alliance;
     let with = |other: TeamId| format!("With {}", title(&chart.team(other).name));
     let ally = others().find(|(_, seat)| seat.alliance == current);
-    let mut chosen = None;
     let text = ally.map_or("No allies".into(), |(other, _)| with(other));
-    ComboBox::from_id_salt("alliance").width(120.0).selected_text(text).show_ui(ui, |ui| {
-        if ui.selectable_label(ally.is_none(), "No allies").clicked() {
-            chosen = Some(alliance_of_one(&lobby.seats, team));
-        }
-        for (other, seat) in others() {
-            if ui.selectable_label(seat.alliance == current, with(other)).clicked() {
-                chosen = Some(seat.alliance);
-            }
-        }
-    });
-    chosen
+    let list = ComboBox::from_id_salt("alliance").width(120.0).selected_text(text);
+    let alone = (alliance_of_one(&lobby.seats, team), "No allies".into());
+    let allies = others().map(|(other, seat)| (seat.alliance, with(other)));
+    drop_down(ui, list, current, [alone].into_iter().chain(allies))
 }

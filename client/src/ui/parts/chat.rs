@@ -6,13 +6,15 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{self, Align2, Color32, FontId, Key, ScrollArea, TextEdit, TextFormat, Ui};
+use bevy_egui::egui::{self, Align2, Color32, Key, TextEdit, Ui};
 use myriad_protocol::control::{Channel, Request, Text};
-use myriad_view::words;
 
 use crate::link::{Announcement, Link, SendRequest};
 use crate::settings::Action;
-use crate::ui::kit::{COLUMN, Canvas, Fonts, UiLayer, beside_command_bar, centred, panel, theme};
+use crate::ui::kit::{
+    COLUMN, Canvas, Fonts, UiLayer, append, beside_command_bar, centred, for_display, panel,
+    scrolling, theme,
+};
 
 const LINES_KEPT: usize = 200;
 /// In a match, with the chat closed, this many lines show for this long.
@@ -57,26 +59,16 @@ fn record(
 ) {
     for item in news.read() {
         let mut line = LayoutJob::default();
-        let mut add = |text: &str, colour| {
-            line.append(
-                &words::for_display(text),
-                0.0,
-                TextFormat::simple(FontId::proportional(13.5), colour),
-            )
-        };
+        let mut add = |text: &str, colour| append(&mut line, &for_display(text), 13.5, colour);
         match item {
             Announcement::Chat(said) => {
                 let team = link.member(said.from).and_then(|member| member.team);
                 let seat =
                     link.chart().zip(team).filter(|(chart, team)| team.index() < chart.teams.len());
-                add(
-                    said.name.as_str(),
-                    seat.map_or(theme::MUTED, |(chart, team)| theme::team_text(chart, team)),
-                );
-                add(
-                    if said.channel == Channel::Allies { " (allies)  " } else { "  " },
-                    theme::MUTED,
-                );
+                let colour = seat.map_or(theme::MUTED, |(chart, it)| theme::team_text(chart, it));
+                add(&said.name, colour);
+                let gap = if said.channel == Channel::Allies { " (allies)  " } else { "  " };
+                add(gap, theme::MUTED);
                 add(said.text.as_str(), Color32::WHITE);
             }
             Announcement::Notice(text) => add(text, theme::MUTED),
@@ -92,17 +84,12 @@ fn record(
 
 impl Chat<'_> {
     pub(crate) fn history(&self, ui: &mut Ui, height: f32) {
-        ScrollArea::vertical()
-            .max_height(height)
-            .min_scrolled_height(height)
-            .auto_shrink(false)
-            .stick_to_bottom(true)
-            .show(ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                for (_, line) in &self.transcript.lines {
-                    ui.label(line.clone());
-                }
-            });
+        scrolling(height).auto_shrink(false).stick_to_bottom(true).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (_, line) in &self.transcript.lines {
+                ui.label(line.clone());
+            }
+        });
     }
 
     /// The field to type in. True when the player has finished with it, by Enter or by Esc.
@@ -124,10 +111,8 @@ impl Chat<'_> {
         let (sent, dropped) = (pressed(Key::Enter), pressed(Key::Escape));
         if sent && !transcript.draft.trim().is_empty() {
             let channel = if transcript.allies_only { Channel::Allies } else { Channel::All };
-            self.requests.write(SendRequest(Request::Say(
-                channel,
-                Text::lossy(&std::mem::take(&mut transcript.draft)),
-            )));
+            let text = Text::lossy(&std::mem::take(&mut transcript.draft));
+            self.requests.write(SendRequest(Request::Say(channel, text)));
         }
         // A new panel spends its first frame unseen, measuring itself, and cannot hold the focus yet.
         if sent || (!ui.is_sizing_pass() && std::mem::take(&mut transcript.wants_focus)) {

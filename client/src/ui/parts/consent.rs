@@ -5,14 +5,14 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui::{
-    Align, Align2, Area, Button, Color32, Context, Id, Label, LayerId, Layout, Order, Pos2, Rect,
-    RichText, Sense, Stroke, Ui, vec2,
+    Align2, Area, Button, Color32, Context, Id, Label, LayerId, Order, Pos2, Rect, RichText, Sense,
+    Stroke, Ui, vec2,
 };
 use myriad_protocol::control::{Applicant, Request};
 use myriad_view::seats::consent_question;
 
 use crate::link::{Link, SendRequest};
-use crate::ui::kit::{for_display, from_the_right, tag, theme};
+use crate::ui::kit::{for_display, from_the_left, from_the_right, tag, theme};
 
 /// More would bury the map. The others move up as these are answered.
 const MOST_SHOWN: usize = 3;
@@ -110,17 +110,14 @@ fn card(
     text: String,
     is_armed: bool,
 ) -> Option<Request> {
+    // To ask for the place that one has takes the wish back.
+    let stay = link.team().map_or(Request::Spectate, |own| Request::Sit(Some(own)));
     let choices = match applicant.map(|it| it.player) {
         Some(player) => vec![
             ("Decline", theme::TEXT, Request::Consent(player, false)),
             ("Accept", theme::GOOD, Request::Consent(player, true)),
         ],
-        // To ask for the place that one has takes the wish back.
-        None => vec![(
-            "Cancel",
-            theme::TEXT,
-            link.team().map_or(Request::Spectate, |own| Request::Sit(Some(own))),
-        )],
+        None => vec![("Cancel", theme::TEXT, stay)],
     };
     let (mut chosen, mut label) =
         (None, Some(Label::new(RichText::new(text).color(Color32::WHITE)).wrap()));
@@ -136,7 +133,7 @@ fn card(
                     chosen = Some(request);
                 }
             }
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| label.map(|it| ui.add(it)));
+            from_the_left(ui, |ui| _ = label.map(|it| ui.add(it)));
         });
     });
     chosen

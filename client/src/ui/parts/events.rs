@@ -1,15 +1,13 @@
 //! Events as lines to read and click, and the report's page of all of them.
 
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{
-    Align2, Color32, CursorIcon, FontId, RichText, ScrollArea, Sense, TextFormat, Ui, vec2,
-};
+use bevy_egui::egui::{Align2, Color32, CursorIcon, RichText, Sense, Ui, vec2};
 use myriad_protocol::PlanetId;
 use myriad_protocol::history::{Event, EventKind, Word};
 use myriad_view::WarView;
 use myriad_view::words::clock;
 
-use crate::ui::kit::{paint_emblem, theme, write};
+use crate::ui::kit::{append, paint_emblem, scrolling, theme, write};
 
 /// A click on an event comes this near: the planet and the fight around it are in view.
 pub(crate) const VISIT_DISTANCE: f32 = 230.0;
@@ -31,7 +29,7 @@ pub(crate) fn coloured(war: &WarView, words: &[Word], size: f32, foreground: Col
             Word::Text(text) => (text.clone(), foreground),
             Word::Team(team) => (war.team_title(*team), theme::team_text(&war.chart, *team)),
         };
-        job.append(&text, 0.0, TextFormat::simple(FontId::proportional(size), colour));
+        append(&mut job, &text, size, colour);
     }
     job
 }
@@ -75,8 +73,7 @@ pub(crate) fn page(ui: &mut Ui, war: &WarView, height: f32) -> Option<PlanetId> 
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = height.min(events.len() as f32 * ROW);
-    let list =
-        ScrollArea::vertical().id_salt("events").max_height(height).min_scrolled_height(height);
+    let list = scrolling(height).id_salt("events");
     list.show_rows(ui, ROW, events.len(), |ui, rows| {
         for event in events.drain(rows) {
             clicked = clicked.or(line(ui, war, event, ROW - 10.0));

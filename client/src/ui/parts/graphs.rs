@@ -8,7 +8,7 @@ use myriad_view::WarView;
 use myriad_view::words::{clock, grouped, title};
 
 use super::plot::{NAMED_LINES, Plot};
-use crate::ui::kit::{caption, theme, write};
+use crate::ui::kit::{caption, label, theme, write};
 
 const GAP: f32 = 8.0;
 const LEGEND: f32 = 22.0;
@@ -114,9 +114,7 @@ fn readout(ui: &mut Ui, war: &WarView, plot: &Plot, sample: &Sample) {
             let (mark, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
             line.paint_mark(ui.painter(), mark.center(), 4.0, war);
             ui.label(RichText::new(line.name(war)).size(12.5));
-            ui.label(
-                RichText::new(grouped(sample.values[line.place])).size(12.5).color(Color32::WHITE),
-            );
+            label(ui, grouped(sample.values[line.place]), 12.5, Color32::WHITE);
             ui.end_row();
         }
     });

@@ -1,12 +1,16 @@
 //! Who is here, and the invite that brings more.
 
 use bevy::prelude::MessageWriter;
-use bevy_egui::egui::{Label, RichText, ScrollArea, TextEdit, Ui, vec2};
+use bevy_egui::egui::{RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Member, Name, Presence, Request};
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Settings;
-use crate::ui::kit::{caption, emblem, for_display, from_the_right, secondary, theme};
+use crate::ui::kit::{
+    caption, emblem, for_display, from_the_left, from_the_right, scrolling, secondary, theme,
+    truncated,
+};
+use crate::ui::open::Dialog;
 
 const ROW_HEIGHT: f32 = 24.0;
 
@@ -19,15 +23,11 @@ pub(crate) fn list(
 ) {
     let mut members: Vec<&Member> = link.members().collect();
     members.sort_by_key(|member| (member.team.is_none(), member.team));
-    ScrollArea::vertical()
-        .id_salt("people")
-        .max_height(height)
-        .min_scrolled_height(height)
-        .show_rows(ui, ROW_HEIGHT, members.len(), |ui, rows| {
-            for member in &members[rows] {
-                ui.horizontal(|ui| row(ui, link, member, requests));
-            }
-        });
+    scrolling(height).id_salt("people").show_rows(ui, ROW_HEIGHT, members.len(), |ui, rows| {
+        for member in &members[rows] {
+            ui.horizontal(|ui| row(ui, link, member, requests));
+        }
+    });
 }
 
 fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<SendRequest>) {
@@ -39,21 +39,14 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<S
     from_the_right(ui, |ui| {
         let is_host = link.lobby().is_some_and(|lobby| lobby.host == Some(member.id));
         if link.rights().moderates && !is_me && !is_host {
-            if ui
-                .small_button("Ban")
-                .on_hover_text("Remove them, and refuse their key from now on")
-                .clicked()
-            {
-                requests.write(SendRequest(Request::Ban(member.id)));
-            }
-            if ui
-                .small_button("Kick")
-                .on_hover_text(
-                    "Remove them; they can come back to watch this match, but not to play it",
-                )
-                .clicked()
-            {
-                requests.write(SendRequest(Request::Kick(member.id)));
+            let kick = "Remove them; they can come back to watch this match, but not to play it";
+            for (name, meaning, request) in [
+                ("Ban", "Remove them, and refuse their key from now on", Request::Ban(member.id)),
+                ("Kick", kick, Request::Kick(member.id)),
+            ] {
+                if ui.small_button(name).on_hover_text(meaning).clicked() {
+                    requests.write(SendRequest(request));
+                }
             }
         }
         let trips = link.status().map_or(&[][..], |status| &status.round_trips);
@@ -68,23 +61,21 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<S
                 ui.label(caption(if member.team.is_none() { "watching" } else { "" }))
             }
         };
-        if link
-            .lobby()
-            .is_some_and(|lobby| lobby.leader == Some(member.id) && !lobby.phase.has_war())
-        {
+        let lobby = link.lobby().filter(|lobby| !lobby.phase.has_war());
+        if lobby.is_some_and(|lobby| lobby.leader == Some(member.id)) {
             ui.label(caption("leader").color(theme::ACCENT));
         }
-        ui.with_layout(
-            bevy_egui::egui::Layout::left_to_right(bevy_egui::egui::Align::Center),
-            |ui| {
-                let colour = if is_me { theme::ACCENT } else { theme::TEXT };
-                ui.add(
-                    Label::new(RichText::new(for_display(member.name.as_str())).color(colour))
-                        .truncate(),
-                );
-            },
-        );
+        let colour = if is_me { theme::ACCENT } else { theme::TEXT };
+        from_the_left(ui, |ui| _ = truncated(ui, for_display(&member.name), colour));
     });
+}
+
+/// The invite and, for a host, the way to the network's switches.
+pub(crate) fn invite_buttons(ui: &mut Ui, link: &Link, invite: String, dialog: &mut Dialog) {
+    copy_invite(ui, invite);
+    if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
+        *dialog = Dialog::Network;
+    }
 }
 
 /// Says "Copied" for a moment after it is pressed.

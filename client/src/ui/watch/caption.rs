@@ -1,7 +1,7 @@
 //! The caption at the foot of the picture, which says what the camera is showing.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Shape, Stroke, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Ui, vec2};
 use myriad_protocol::Side;
 use myriad_protocol::history::Word;
 use myriad_view::WarView;
@@ -14,7 +14,9 @@ use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::stage::Fate;
 use crate::state::{ShownWar, Viewport};
-use crate::ui::kit::{BAR_HEIGHT, Canvas, EDGE, caption, corner, paint_emblem, pos, theme, write};
+use crate::ui::kit::{
+    BAR_HEIGHT, Canvas, Cell, EDGE, brackets, caption, corner, paint_emblem, pos, theme,
+};
 use crate::ui::open::Panels;
 use crate::ui::parts::events::coloured;
 
@@ -23,10 +25,8 @@ const WIDTH: f32 = 400.0;
 fn of_flight(settings: &Settings) -> Caption {
     let keys = [Action::PanUp, Action::PanLeft, Action::PanDown, Action::PanRight];
     let keys = keys.map(|action| settings.keys.label(action)).join(" ");
-    Caption::new(
-        "Free flight",
-        [Word::Text(format!("{keys} or the wheel to fly, right drag to look"))],
-    )
+    let story = format!("{keys} or the wheel to fly, right drag to look");
+    Caption::new("Free flight", [Word::Text(story)])
 }
 
 pub(super) fn show(
@@ -63,12 +63,8 @@ pub(super) fn show(
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing.y = 3.0;
             ui.vertical_centered(|ui| {
-                ui.label(
-                    caption(&shown.headline)
-                        .size(16.0)
-                        .extra_letter_spacing(3.0)
-                        .color(Color32::WHITE),
-                );
+                let headline = caption(&shown.headline).size(16.0).extra_letter_spacing(3.0);
+                ui.label(headline.color(Color32::WHITE));
                 ui.add(Label::new(coloured(&war, &shown.story, 14.0, theme::TEXT)).truncate());
                 shown.sides.into_iter().for_each(|sides| tug_of_war(ui, &war, sides));
             });
@@ -82,11 +78,7 @@ fn bracket(canvas: &Canvas, war: &WarView, viewport: &Viewport, target: &FollowT
         return;
     };
     let reach = war.chart.ship_type(target.ship.kind).length * seen.scale * 0.55 + 14.0;
-    for way in [vec2(1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0)] {
-        let corner = pos(seen.at) + way * reach;
-        let arms = vec![corner - vec2(way.x, 0.0) * 14.0, corner, corner - vec2(0.0, way.y) * 14.0];
-        canvas.map_painter().add(Shape::line(arms, Stroke::new(1.5, Color32::WHITE)));
-    }
+    brackets(&canvas.map_painter(), pos(seen.at), reach, 14.0);
 }
 
 /// The two sides' fighters, either end of a bar that their strengths share.
@@ -104,13 +96,7 @@ fn tug_of_war(ui: &mut Ui, war: &WarView, mut sides: [Side; 2]) {
         let inward = -align.to_sign();
         ui.painter().rect_filled(half, 1, theme::team(&war.chart, side.team));
         paint_emblem(ui.painter(), end + inward * 5.0, 5.0, &war.chart, side.team);
-        write(
-            ui.painter(),
-            end + inward * 16.0,
-            align,
-            grouped(side.might.ships),
-            14.0,
-            Color32::WHITE,
-        );
+        let ships = grouped(side.might.ships);
+        Cell(ui.painter(), rect).write(align, [16.0, 0.0], ships, 14.0, Color32::WHITE);
     }
 }

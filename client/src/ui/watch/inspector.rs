@@ -1,7 +1,7 @@
 //! The panel about one planet.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
 use myriad_view::WarView;
 use myriad_view::planet::inspector::{Line, sections};
 use myriad_view::words::Tone;
@@ -10,7 +10,7 @@ use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{
     Buttons, COLUMN, Canvas, EDGE, INSPECTOR, PAD_HEIGHT, TOP, caption, corner, from_the_right,
-    paint_emblem, panel, side_floor, theme, write,
+    label, paint_emblem, panel, side_floor, theme, write,
 };
 use crate::ui::open::Panels;
 
@@ -27,7 +27,7 @@ pub(super) fn show(
         ui.set_width(COLUMN);
         ui.set_max_height(room + 30.0);
         ui.horizontal(|ui| {
-            ui.label(RichText::new(war.name(planet)).size(19.0).color(Color32::WHITE));
+            label(ui, war.name(planet), 19.0, Color32::WHITE);
             from_the_right(ui, |ui| _ = buttons.show(ui, "Close", Action::Inspect, false));
         });
         ui.spacing_mut().item_spacing.y = 0.0;

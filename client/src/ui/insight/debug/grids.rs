@@ -108,14 +108,8 @@ pub(super) fn nearest(draw: &DebugDraw, slice: &NearestSlice) -> Legend {
             && scale * slice.cell >= CANDIDATES_LEGIBLE
         {
             let size = if scale * slice.cell > 40.0 { 13.0 } else { 9.0 };
-            write(
-                &draw.painter,
-                at,
-                Align2::CENTER_CENTER,
-                cell.candidates,
-                size,
-                tint(cell.nearest, 0.9),
-            );
+            let colour = tint(cell.nearest, 0.9);
+            write(&draw.painter, at, Align2::CENTER_CENTER, cell.candidates, size, colour);
         }
     }
     let mut planets: Vec<_> = slice.cells.iter().map(|cell| cell.nearest).collect();

@@ -50,12 +50,8 @@ pub(super) fn paint(draw: &DebugDraw, sample: &Intentions) -> Legend {
             draw.painter.circle_stroke(at, 2.5, Stroke::new(1.0, tint));
         }
         if let Some((at, _)) = draw.spot(place) {
-            draw.painter.circle(
-                at,
-                2.4,
-                theme::team_text(&war.chart, ship.team),
-                (1.0, theme::DARK),
-            );
+            let colour = theme::team_text(&war.chart, ship.team);
+            draw.painter.circle(at, 2.4, colour, (1.0, theme::DARK));
         }
     }
     for planet in sample.ships.iter().map(|ship| ship.planet).collect::<BTreeSet<_>>() {

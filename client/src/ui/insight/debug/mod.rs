@@ -6,7 +6,7 @@ mod intentions;
 mod network;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
 use super::debug_draw::{DebugDraw, Legend};
@@ -16,7 +16,8 @@ use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{
-    COLUMN, Canvas, beside_command_bar, caption, from_the_right, note, panel, row, theme, write,
+    COLUMN, Canvas, beside_command_bar, caption, from_the_right, label, note, panel, row, theme,
+    write,
 };
 use crate::ui::open::{DEBUG_VIEWS, DebugView, Overlay, Overlays};
 
@@ -66,17 +67,11 @@ pub(super) fn show(
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 3.0;
         // The panel grows upwards, so the list comes last and stays under the pointer.
-        ui.label(RichText::new(DEBUG_VIEWS[shown.0].1).size(16.0).color(Color32::WHITE));
+        label(ui, DEBUG_VIEWS[shown.0].1, 16.0, Color32::WHITE);
         note(ui, &legend.caption);
         legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
         if shown.probe().and_then(ProbeKind::role).is_some() {
-            team_picker::choose(
-                ui,
-                &war,
-                &mut overlays.team,
-                true,
-                &settings.keys.label(Action::NextTeam),
-            );
+            team_picker::choose(ui, &war, &mut overlays.team, true, &settings);
         }
         ui.separator();
         ui.horizontal(|ui| {

@@ -1,18 +1,20 @@
 //! Right-to-left text, which egui does not lay out by itself.
 
+use unicode_bidi::{Level, ParagraphBidiInfo};
+
 /// What somebody typed, ready to draw. egui shapes a Hebrew or Arabic word correctly, but lays
-/// words out from the left, so each run of such words is turned round.
+/// words out from the left, so they are put in the order in which they are seen.
 pub(crate) fn for_display(text: &str) -> String {
-    let runs_leftwards = |word: &&str| {
-        let first = word.chars().find(|letter| letter.is_alphabetic());
-        matches!(
-            first,
-            Some('\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
-        )
-    };
-    let mut words: Vec<&str> = text.split(' ').collect();
-    words.chunk_by_mut(|a, b| runs_leftwards(a) && runs_leftwards(b)).for_each(<[_]>::reverse);
-    words.join(" ")
+    let bidi = ParagraphBidiInfo::new(text, Some(Level::ltr()));
+    if !bidi.has_rtl() {
+        return text.into();
+    }
+    let (levels, runs) = bidi.visual_runs(0..text.len());
+    let shown = runs.into_iter().map(|run| match levels[run.start].is_rtl() {
+        true => Vec::from_iter(text[run].rsplit(' ')).join(" "),
+        false => text[run].into(),
+    });
+    shown.collect()
 }
 
 #[cfg(test)]
@@ -22,9 +24,9 @@ mod tests {
     #[test]
     fn only_runs_of_right_to_left_words_are_turned_round() {
         let (shalom, olam) = ("שלום", "עולם");
-        assert_eq!(
-            for_display(&format!("say {shalom} {olam} to all")),
-            format!("say {olam} {shalom} to all")
-        );
+        let shown = for_display(&format!("say {shalom} {olam} to all"));
+        assert_eq!(shown, format!("say {olam} {shalom} to all"));
+        assert_eq!(for_display(&format!("{shalom} 12 {olam}")), format!("{olam} 12 {shalom}"));
+        assert_eq!(for_display(""), "");
     }
 }

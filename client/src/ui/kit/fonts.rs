@@ -4,13 +4,12 @@
 //! message needs a character that no loaded font has.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Sender, channel};
-use std::{env, fs};
 
 use bevy::prelude::*;
 use bevy_egui::egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use bevy_egui::egui::{Context, FontData, FontDefinitions, FontFamily};
+use fontdb::{Database, FaceInfo};
 use skrifa::{FontRef, MetadataProvider};
 
 /// However many scripts the chat tries, fonts take no more memory than this.
@@ -26,7 +25,7 @@ impl Fonts {
     pub(crate) fn new(context: Context) -> Self {
         let (searcher, requests) = channel::<BTreeSet<char>>();
         std::thread::spawn(move || {
-            let mut search = Search::new(system_font_folders());
+            let mut search = Search::default();
             while let Ok(mut wanted) = requests.recv() {
                 wanted.extend(requests.try_iter().flatten());
                 search.cover(wanted).into_iter().for_each(|font| context.add_font(font));
@@ -45,18 +44,16 @@ impl Fonts {
     }
 }
 
+#[derive(Default)]
 struct Search {
-    folders: Vec<PathBuf>,
+    /// Listed at the first need.
+    installed: Database,
     /// Every character of the fonts that egui has.
     covered: BTreeSet<char>,
     bytes: usize,
 }
 
 impl Search {
-    fn new(folders: Vec<PathBuf>) -> Self {
-        Self { folders, covered: BTreeSet::new(), bytes: 0 }
-    }
-
     /// The fonts to add so that `wanted` can be shown.
     fn cover(&mut self, mut wanted: BTreeSet<char>) -> Vec<FontInsert> {
         if self.covered.is_empty() {
@@ -66,31 +63,30 @@ impl Search {
             self.covered.extend(fonts.flat_map(|data| characters(&data.font)));
         }
         wanted.retain(|c| !self.covered.contains(c));
-        let mut files = Vec::new();
-        if !wanted.is_empty() {
-            self.folders.iter().for_each(|folder| list_fonts(folder, 5, &mut files));
+        if !wanted.is_empty() && self.installed.is_empty() {
+            self.installed.load_system_fonts();
         }
-        files.sort_by_cached_key(|path| preference(path));
+        // Of a collection only the first face, since the others mostly have the same characters.
+        let mut faces: Vec<_> = self.installed.faces().filter(|face| face.index == 0).collect();
+        faces.sort_by_cached_key(|face| preference(face));
 
         let mut found = Vec::new();
-        for path in files {
-            if wanted.is_empty() {
-                break;
-            }
-            let Ok(bytes) = fs::read(&path) else { continue };
-            if self.bytes + bytes.len() <= MOST_BYTES && draws_any(&bytes, &wanted) {
-                self.bytes += bytes.len();
-                self.covered.extend(characters(&bytes));
+        for face in faces {
+            let is_useful =
+                |font: &[u8]| self.bytes + font.len() <= MOST_BYTES && draws_any(font, &wanted);
+            let read = |font: &[u8], _| is_useful(font).then(|| font.to_vec());
+            if !wanted.is_empty()
+                && let Some(Some(font)) = self.installed.with_face_data(face.id, read)
+            {
+                self.bytes += font.len();
+                self.covered.extend(characters(&font));
                 wanted.retain(|c| !self.covered.contains(c));
                 let last = InsertFontFamily {
                     family: FontFamily::Proportional,
                     priority: FontPriority::Lowest,
                 };
-                found.push(FontInsert::new(
-                    &path.to_string_lossy(),
-                    FontData::from_owned(bytes),
-                    vec![last],
-                ));
+                let data = FontData::from_owned(font);
+                found.push(FontInsert::new(&face.post_script_name, data, vec![last]));
             }
         }
         found
@@ -111,47 +107,11 @@ fn draws_any(font: &[u8], wanted: &BTreeSet<char>) -> bool {
 }
 
 /// Plain sans-serif faces sort first.
-fn preference(path: &Path) -> (bool, bool, usize, String) {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let styles = [
-        "bold",
-        "italic",
-        "oblique",
-        "mono",
-        "light",
-        "thin",
-        "black",
-        "condensed",
-        "color",
-        "lastresort",
-    ];
-    (styles.iter().any(|style| name.contains(style)), !name.contains("sans"), name.len(), name)
-}
-
-fn list_fonts(folder: &Path, depth: u32, files: &mut Vec<PathBuf>) {
-    for path in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let kind = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if ["ttf", "otf", "ttc", "otc"].iter().any(|font| kind == *font) {
-            files.push(path);
-        } else if depth > 0 && path.is_dir() {
-            list_fonts(&path, depth - 1, files);
-        }
-    }
-}
-
-fn system_font_folders() -> Vec<PathBuf> {
-    let shared =
-        ["/usr/share/fonts", "/usr/local/share/fonts", "/System/Library/Fonts", "/Library/Fonts"];
-    let own = [
-        ("HOME", ".local/share/fonts"),
-        ("HOME", ".fonts"),
-        ("HOME", "Library/Fonts"),
-        ("WINDIR", "Fonts"),
-    ];
-    let own = own
-        .into_iter()
-        .filter_map(|(variable, folder)| Some(Path::new(&env::var_os(variable)?).join(folder)));
-    shared.into_iter().map(PathBuf::from).chain(own).collect()
+fn preference(face: &FaceInfo) -> (bool, bool, usize, String) {
+    let name = face.post_script_name.to_lowercase();
+    let is_plain = (face.style, face.weight, face.stretch) == Default::default();
+    let is_special = face.monospaced || name.contains("color") || name.contains("lastresort");
+    (!is_plain || is_special, !name.contains("sans"), name.len(), name)
 }
 
 #[cfg(test)]
@@ -160,7 +120,7 @@ mod tests {
 
     #[test]
     fn a_font_is_borrowed_once_and_only_for_scripts_that_egui_lacks() {
-        let mut search = Search::new(system_font_folders());
+        let mut search = Search::default();
         assert!(search.cover("Zoë Зоя".chars().collect()).is_empty());
 
         let georgian = search.cover("ნინო".chars().collect());

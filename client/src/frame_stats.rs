@@ -72,11 +72,8 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
             .init_resource::<FrameStats>()
             .add_systems(First, (start.before(bevy::time::TimeSystems), summarise).chain());
         if print {
-            app.add_systems(
-                Last,
-                print_line
-                    .run_if(resource_changed::<FrameStats>.and_then(resource_exists::<ShownWar>)),
-            );
+            let is_due = resource_changed::<FrameStats>.and_then(resource_exists::<ShownWar>);
+            app.add_systems(Last, print_line.run_if(is_due));
         }
         let before_drawing = stop.after(RenderSystems::Prepare).before(RenderSystems::Render);
         app.sub_app_mut(RenderApp).insert_resource(stopwatch).add_systems(Render, before_drawing);

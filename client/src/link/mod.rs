@@ -149,6 +149,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             exchange::lend_session,
         )
             .chain();
+        let close = close_on_exit.after(ExitSystems).run_if(on_message::<AppExit>);
         app.insert_resource(LaunchContext { profile: profile.clone(), hosting: hosting.clone() })
             .init_resource::<MenuError>()
             .add_message::<LaunchPlan>()
@@ -160,14 +161,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(FrameStep::Receive))
             // After the interface, so that an order leaves in the frame in which it was given.
-            .add_systems(
-                Last,
-                (
-                    send.run_if(linked),
-                    close_on_exit.after(ExitSystems).run_if(on_message::<AppExit>),
-                )
-                    .chain(),
-            );
+            .add_systems(Last, (send.run_if(linked), close).chain());
         if let Some(plan) = plan.clone() {
             app.insert_resource(FromCommandLine).world_mut().write_message(plan);
         }

@@ -58,12 +58,8 @@ impl Effects {
 
     fn shower(&mut self, tick: Tick, delay_ticks: f32, seconds: f32, sparks: Burst) {
         if self.is_plain(&sparks) {
-            self.sparks.add(
-                tick,
-                delay_ticks,
-                seconds,
-                Burst { seed: self.random.seed(), ..sparks },
-            );
+            let seed = self.random.seed();
+            self.sparks.add(tick, delay_ticks, seconds, Burst { seed, ..sparks });
         }
     }
 
@@ -122,12 +118,8 @@ impl Effects {
         let fire = Burst { seed: self.random.seed(), ..fire };
         self.fireballs.add(tick, delay_ticks, seconds, fire);
         if self.is_plain(&fire) {
-            self.shower(
-                tick,
-                delay_ticks,
-                seconds * 1.3,
-                Burst { radius: fire.radius * 2.6, ..fire },
-            );
+            let radius = fire.radius * 2.6;
+            self.shower(tick, delay_ticks, seconds * 1.3, Burst { radius, ..fire });
         }
     }
 

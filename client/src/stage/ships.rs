@@ -102,13 +102,8 @@ pub(super) fn play_changes(
 ) {
     let look = |ship: &myriad_protocol::Ship| styles.looks[ship.kind.index()];
     let drawn = |zone, ship: &myriad_protocol::Ship| {
-        Some(Ship::new(
-            ship.course.arc(),
-            zone,
-            look(ship),
-            styles.tints[ship.team.index()],
-            ship.mark,
-        ))
+        let tint = styles.tints[ship.team.index()];
+        Some(Ship::new(ship.course.arc(), zone, look(ship), tint, ship.mark))
     };
     spots.forget_old(war.now.tick);
     let Ships { timeline, slots } = &mut *ships;

@@ -9,7 +9,7 @@ mod settings;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-use super::kit::{UiLayer, dialog};
+use super::kit::UiLayer;
 use super::open::Dialog;
 use crate::link::{Activity, Link, Playback};
 use crate::state::FrameStep;

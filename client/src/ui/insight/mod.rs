@@ -1,4 +1,4 @@
-//! Looks under the bonnet: the AI's reasons, the debug views, and the owner's controls.
+//! The AI's reasons, the debug views, and the owner's controls.
 
 mod debug;
 mod debug_draw;
@@ -13,7 +13,7 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use self::debug_draw::Legend;
 use super::kit::UiLayer;
-use super::open::{DebugView, Overlay, Overlays};
+use super::open::{DEBUG_VIEWS, Overlay, Overlays};
 use crate::keyboard::Keyboard;
 use crate::link::Link;
 use crate::settings::Action;
@@ -27,13 +27,14 @@ pub(crate) fn plugin(opening: Vec<Overlay>) -> impl Plugin {
                 Overlay::Why => overlays.why_pinned = true,
                 Overlay::Stats => overlays.stats = true,
                 Overlay::Tuning => overlays.tuning = true,
-                view => overlays.view = DebugView::of(view),
+                view => overlays.view = DEBUG_VIEWS.into_iter().find(|it| it.0 == view),
             }
         }
         let linked = resource_exists::<Link>;
         let why = |overlays: Res<Overlays>| overlays.shows_why();
         let input = (
-            forget_team.run_if(WarChange::Began.happened()),
+            (|mut overlays: ResMut<Overlays>| overlays.team = None)
+                .run_if(WarChange::Began.happened()),
             follow_keys,
             (subscriptions::ask, tuning::change_speed).run_if(linked),
         );
@@ -52,10 +53,6 @@ pub(crate) fn plugin(opening: Vec<Overlay>) -> impl Plugin {
             ),
         );
     }
-}
-
-fn forget_team(mut overlays: ResMut<Overlays>) {
-    overlays.team = None;
 }
 
 fn follow_keys(
@@ -77,7 +74,11 @@ fn follow_keys(
                 let next = teams.iter().copied().find(|&team| Some(team) > overlays.team);
                 overlays.team = next.or(teams.first().copied().filter(|_| overlays.shows_why()));
             }
-            Action::DebugView => overlays.view = DebugView::after(overlays.view),
+            Action::DebugView => {
+                // The last is followed by none.
+                let shown = DEBUG_VIEWS.iter().position(|&it| Some(it) == overlays.view);
+                overlays.view = DEBUG_VIEWS.get(shown.map_or(0, |index| index + 1)).copied();
+            }
             Action::Tuning => overlays.tuning ^= true,
             _ => {}
         }

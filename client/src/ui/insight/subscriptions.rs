@@ -7,7 +7,7 @@ use myriad_view::WarView;
 use crate::camera::Rig;
 use crate::link::{Link, MatchSource};
 use crate::state::ShownWar;
-use crate::ui::open::{DebugView, Overlays, Panels};
+use crate::ui::open::{Overlays, Panels};
 
 pub(super) fn ask(
     mut link: ResMut<Link>,
@@ -18,7 +18,7 @@ pub(super) fn ask(
 ) {
     let why = overlays.shows_why();
     link.watch_reasoning((why && !panels.hidden).then(|| overlays.subject(&war)));
-    let kind = overlays.view.filter(|_| !why && !panels.hidden).and_then(DebugView::probe);
+    let kind = overlays.view.filter(|_| !why && !panels.hidden).and_then(|(.., probe)| probe);
     link.watch_probe(kind.map(|kind| {
         // In steps, so that a moving camera seldom changes the question.
         let reach = ((rig.destination().distance * 0.5) as u32).next_power_of_two();

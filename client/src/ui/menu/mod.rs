@@ -27,11 +27,11 @@ pub(super) fn plugin(app: &mut App) {
         (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
             .chain()
             .run_if(resource_equals(Dialog::Replays)),
-        replays::forget.run_if(not(resource_equals(Dialog::Replays))),
+        forget::<replays::List>.run_if(not(resource_equals(Dialog::Replays))),
         (saves::read.run_if(not(resource_exists::<saves::List>)), saves::show)
             .chain()
             .run_if(resource_equals(Dialog::Saves)),
-        saves::forget.run_if(not(resource_equals(Dialog::Saves))),
+        forget::<saves::List>.run_if(not(resource_equals(Dialog::Saves))),
         main_menu::explain_error,
         main_menu::wait,
         lobby::show.run_if(in_lobby),
@@ -44,4 +44,8 @@ pub(super) fn plugin(app: &mut App) {
 /// Leaving a match puts everything away, but the next match on the same link finds it as it was.
 fn put_away(mut panels: ResMut<Panels>) {
     *panels = default();
+}
+
+fn forget<List: Resource>(mut commands: Commands) {
+    commands.remove_resource::<List>();
 }

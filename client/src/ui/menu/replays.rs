@@ -37,10 +37,6 @@ pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut comma
     commands.insert_resource(List { listed, typed: String::new(), problem: None });
 }
 
-pub(super) fn forget(mut commands: Commands) {
-    commands.remove_resource::<List>();
-}
-
 pub(super) fn show(
     canvas: Res<Canvas>,
     home: Res<LaunchContext>,

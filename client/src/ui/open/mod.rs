@@ -3,5 +3,5 @@
 mod overlays;
 mod panels;
 
-pub(crate) use self::overlays::{DEBUG_VIEWS, DebugView, Overlay, Overlays};
+pub(crate) use self::overlays::{DEBUG_VIEWS, Overlay, Overlays};
 pub(crate) use self::panels::{Dialog, Panels, ReportTab};

@@ -50,11 +50,10 @@ impl Overlays {
     }
 }
 
-/// A row of `DEBUG_VIEWS`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct DebugView(pub(crate) usize);
-/// Each view, its name, and what it asks the server for unless the client can work it out exactly.
-pub(crate) const DEBUG_VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
+/// A view, its name, and what it asks the server for unless the client can work it out exactly.
+pub(crate) type DebugView = (Overlay, &'static str, Option<ProbeKind>);
+
+pub(crate) const DEBUG_VIEWS: [DebugView; 7] = [
     (Overlay::UnitGrid, "Unit grid", Some(ProbeKind::UNIT_GRID)),
     (Overlay::NearestGrid, "Nearest-planet grid", Some(ProbeKind::NEAREST_GRID)),
     (Overlay::Network, "Planet network", None),
@@ -63,18 +62,3 @@ pub(crate) const DEBUG_VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
     (Overlay::Workers, "Workers' intentions", Some(ProbeKind::WORKERS)),
     (Overlay::Traders, "Traders' intentions", Some(ProbeKind::TRADERS)),
 ];
-
-impl DebugView {
-    pub(crate) fn of(overlay: Overlay) -> Option<Self> {
-        DEBUG_VIEWS.iter().position(|view| view.0 == overlay).map(Self)
-    }
-
-    /// The last is followed by none.
-    pub(crate) fn after(view: Option<Self>) -> Option<Self> {
-        Some(view.map_or(0, |view| view.0 + 1)).filter(|&next| next < DEBUG_VIEWS.len()).map(Self)
-    }
-
-    pub(crate) fn probe(self) -> Option<ProbeKind> {
-        DEBUG_VIEWS[self.0].2
-    }
-}

@@ -2,7 +2,7 @@
 
 mod caption;
 mod inspector;
-pub(crate) mod report;
+mod report;
 mod ticker;
 
 use bevy::prelude::*;

@@ -36,11 +36,8 @@ impl Preview {
         let (text, tone, ways) = match selection.plan(war, to, timing) {
             Ok((order, foreseen)) => {
                 let from = if let Order::Send { from, .. } = &order { &from[..] } else { &[] };
-                (
-                    foreseen.describe(&war.chart),
-                    foreseen.odds.into(),
-                    from.iter().filter_map(way).collect(),
-                )
+                let ways = from.iter().filter_map(way).collect();
+                (foreseen.describe(&war.chart), foreseen.odds.into(), ways)
             }
             Err(refusal) => (refusal.explain(&war.chart), Tone::Bad, Vec::new()),
         };

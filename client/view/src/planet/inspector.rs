@@ -93,11 +93,8 @@ fn forces(war: &WarView, planet: PlanetId) -> Vec<Line> {
         lines.push(line.with_bar(force.fighters.strength, forces[0].fighters.strength));
     }
     if let Some(more @ 1..) = forces.len().checked_sub(MOST_FORCES) {
-        lines.push(Line::new(
-            format!("and {}", counted(more as u32, "more team")),
-            Tone::Quiet,
-            "",
-        ));
+        let more = counted(more as u32, "more team");
+        lines.push(Line::new(format!("and {more}"), Tone::Quiet, ""));
     }
     let mut inbound: Vec<_> = war.inbound(planet).collect();
     inbound.sort_by_key(|(_, fleet)| fleet.arrives);

@@ -92,11 +92,10 @@ impl fmt::Display for NextWave {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Survival { seconds, waves, kills, .. } = self.survival;
+        let Self { score, survival: Survival { seconds, waves, kills, .. } } = *self;
         write!(
             f,
-            "Score {}: {} held, waves outlasted {waves}, kills {kills}.",
-            self.score,
+            "Score {score}: {} held, waves outlasted {waves}, kills {kills}.",
             minutes(seconds)
         )
     }

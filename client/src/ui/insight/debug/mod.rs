@@ -19,7 +19,7 @@ use crate::ui::kit::{
     COLUMN, Canvas, beside_command_bar, caption, from_the_right, label, note, panel, row, theme,
     write,
 };
-use crate::ui::open::{DEBUG_VIEWS, DebugView, Overlay, Overlays};
+use crate::ui::open::{DEBUG_VIEWS, Overlay, Overlays};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
@@ -28,11 +28,11 @@ pub(super) fn paint(
     overlays: Res<Overlays>,
     mut legend: ResMut<Legend>,
 ) {
-    let Some(view) = overlays.view else { return };
+    let Some((view, _, probe)) = overlays.view else { return };
     let draw = DebugDraw::new(&canvas, &viewport, &war);
     let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch));
     let insight = replica.and_then(|replica| replica.insight());
-    let drawn = match DEBUG_VIEWS[view.0].0 {
+    let drawn = match view {
         Overlay::Network => Some(network::paint(&draw)),
         Overlay::Census => Some(census::paint(&draw, war.nearest_planet(rig.focus()))),
         Overlay::UnitGrid => {
@@ -42,7 +42,7 @@ pub(super) fn paint(
             insight.and_then(|it| Some(grids::nearest(&draw, it.nearest_slice.as_ref()?)))
         }
         _ => (insight.and_then(|it| it.intentions.as_ref()))
-            .filter(|sample| Some(sample.role) == view.probe().and_then(ProbeKind::role))
+            .filter(|sample| Some(sample.role) == probe.and_then(ProbeKind::role))
             .map(|sample| intentions::paint(&draw, sample)),
     };
     *legend = drawn.unwrap_or_else(|| {
@@ -61,16 +61,16 @@ pub(super) fn show(
     (legend, settings): (Res<Legend>, Res<Settings>),
     mut overlays: ResMut<Overlays>,
 ) {
-    let Some(shown) = overlays.view else { return };
+    let Some((shown, name, probe)) = overlays.view else { return };
     panel(&canvas, beside_command_bar(&canvas, "debug views", Align2::LEFT_BOTTOM, 0.0), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 3.0;
         // The panel grows upwards, so the list comes last and stays under the pointer.
-        label(ui, DEBUG_VIEWS[shown.0].1, 16.0, Color32::WHITE);
+        label(ui, name, 16.0, Color32::WHITE);
         note(ui, &legend.caption);
         legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
-        if shown.probe().and_then(ProbeKind::role).is_some() {
+        if probe.and_then(ProbeKind::role).is_some() {
             team_picker::choose(ui, &war, &mut overlays.team, true, &settings);
         }
         ui.separator();
@@ -81,11 +81,11 @@ pub(super) fn show(
             });
         });
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, (_, name, _)) in DEBUG_VIEWS.iter().enumerate() {
-            let (rect, response) = row(ui, 19.0, index == shown.0);
+        for view @ (overlay, name, _) in DEBUG_VIEWS {
+            let (rect, response) = row(ui, 19.0, overlay == shown);
             write(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, name, 12.5, theme::TEXT);
             if response.clicked() {
-                overlays.view = Some(DebugView(index));
+                overlays.view = Some(view);
             }
         }
     });

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use myriad_server::MatchFlags;
-use myriad_view::seats::{ALLIED, HOSTILE, MINE, by_side};
+use myriad_view::seats::by_side;
 
 use crate::link::MatchSource;
 use crate::settings::{Colouring, Settings};

@@ -2,7 +2,6 @@
 
 use bevy::prelude::*;
 
-use super::kit::dialog;
 use super::map::Mouse;
 use super::open::{Dialog, Panels};
 use crate::link::Activity;

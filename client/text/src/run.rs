@@ -11,8 +11,7 @@ use tokio::runtime::Handle;
 use crate::answers::Message;
 use crate::args::Args;
 use crate::error::Error;
-use crate::game::seat;
-use crate::seat::Seat;
+use crate::seat::{BUDGET, Seat};
 use crate::terminal::output::Output;
 use crate::terminal::{input, output};
 
@@ -57,7 +56,7 @@ fn run(args: &Args) -> Result<(), Error> {
         (options.remembering(profile), None)
     };
     let mut options = if args.spectate { options.spectating() } else { options };
-    options.budget = Some(seat::BUDGET);
+    options.budget = Some(BUDGET);
 
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {

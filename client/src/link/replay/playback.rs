@@ -10,7 +10,7 @@ use myriad_view::WarView;
 use myriad_view::news::marked_battles;
 use myriad_view::words::clock;
 
-use super::{ReplayRequest, battles};
+use super::ReplayRequest;
 use crate::settings::Action;
 use crate::stage::Arrivals;
 use crate::state::WarChange;

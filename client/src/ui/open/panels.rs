@@ -5,7 +5,7 @@ use myriad_protocol::{PlanetId, Source};
 use myriad_view::WarView;
 
 use crate::camera::Rig;
-use crate::settings::{Action, Settings};
+use crate::settings::Action;
 use crate::state::Selection;
 
 #[derive(Resource, Clone, Copy, Default, PartialEq, Eq)]

@@ -42,9 +42,9 @@ pub(crate) enum Message {
         fleets: Vec<FleetRow>,
     },
     Why(Why),
-    Graphs(answers::Graphs),
+    Graphs(super::Graphs),
     Events {
-        events: Vec<answers::EventRow>,
+        events: Vec<super::EventRow>,
     },
     Wildlife(Wildlife),
     Preview {
@@ -124,14 +124,14 @@ impl fmt::Display for Message {
             Self::Status(status) => status.fmt(f),
             Self::Lobby(lobby) => lobby.fmt(f),
             Self::Players { players, rights } => {
-                answers::write_people(f, players).and_then(|()| rights.fmt(f))
+                super::write_people(f, players).and_then(|()| rights.fmt(f))
             }
-            Self::Planets { planets } => answers::write_planets(f, planets),
+            Self::Planets { planets } => super::write_planets(f, planets),
             Self::Planet(planet) => planet.fmt(f),
-            Self::Fleets { fleets } => answers::write_fleets(f, fleets),
+            Self::Fleets { fleets } => super::write_fleets(f, fleets),
             Self::Why(why) => why.fmt(f),
             Self::Graphs(graphs) => graphs.fmt(f),
-            Self::Events { events } => answers::write_events(f, events),
+            Self::Events { events } => super::write_events(f, events),
             Self::Wildlife(wildlife) => wildlife.fmt(f),
             Self::Preview { message, .. } => f.write_str(message),
 

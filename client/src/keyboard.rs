@@ -1,12 +1,11 @@
 //! Turns key presses into actions, and notices a change of layout.
 
-use bevy::{
-    input::keyboard::{Key, KeyboardInput},
-    prelude::*,
-    window::WindowFocused,
-};
+use bevy::input::keyboard::{Key, KeyboardInput};
+use bevy::prelude::*;
+use bevy::window::WindowFocused;
 
-use crate::{controls::Action, phase::Phase, settings::Settings};
+use crate::settings::{Action, Settings};
+use crate::state::FrameStep;
 
 /// The state of the keyboard, in the game's terms.
 #[derive(Resource, Default)]
@@ -32,7 +31,7 @@ impl Keyboard {
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Action>()
         .init_resource::<Keyboard>()
-        .add_systems(Update, (read_keys, follow_layout).in_set(Phase::Receive));
+        .add_systems(Update, (read_keys, follow_layout).in_set(FrameStep::Receive));
 }
 
 /// Goes through the key events in order, so that a chord pressed within one slow frame still counts.
@@ -98,7 +97,7 @@ fn follow_layout(
     let is_new = !std::mem::replace(&mut *started, true) | (focus.read().count() > 0);
     if is_new || layout != settings.keys.layout {
         #[cfg(target_os = "linux")]
-        let layout = crate::layout::ask_x_server().unwrap_or(layout);
+        let layout = crate::settings::key_labels::ask_x_server().unwrap_or(layout);
         settings.keys.layout = layout;
     }
 }

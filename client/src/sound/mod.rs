@@ -1,30 +1,24 @@
-//! Sound, all of it generated: what happens → `ear` → cues → `mixer` → `device`.
+//! Sound, all of it generated: what happens → `spatial` → cues → `mixer` → `device`.
 
 mod bank;
 mod device;
-mod ear;
 mod mixer;
+mod spatial;
 mod synth;
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, TeamId};
+use myriad_protocol::PlanetId;
+use myriad_view::news::Happening;
 
-use self::{
-    bank::Sound,
-    device::Speaker,
-    ear::Ear,
-    mixer::{Cue, Levels},
-};
-use crate::{
-    command::{Alerts, Concern, Give},
-    lens::Lens,
-    link::News,
-    phase::Phase,
-    remark::Remark,
-    settings::Settings,
-    stage::{Arrivals, Wreck},
-    war::{Progress, War, in_match},
-};
+use self::bank::Sound;
+use self::device::Speaker;
+use self::mixer::{Cue, Levels};
+use self::spatial::BattleAudio;
+use crate::link::Announcement;
+use crate::orders::SendOrder;
+use crate::settings::Settings;
+use crate::stage::{Arrivals, Wreck};
+use crate::state::{Alerts, Feedback, FrameStep, News, ShownWar, Viewport, in_match};
 
 /// The war behind the menu is only scenery.
 const BEHIND_THE_MENU: f32 = 0.3;
@@ -36,20 +30,14 @@ const CAPTURE_REST: f64 = 1.5;
 /// What was known when the last news was sounded.
 #[derive(Resource, Default)]
 struct Heard {
-    owners: Vec<Option<TeamId>>,
-    is_over: bool,
     threats: Vec<PlanetId>,
     next_alarm: f64,
     next_capture: f64,
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let news = (
-        catch_up.run_if(Progress::Began.happened().or_eager(Progress::Jumped.happened())),
-        (announce, raise_alarm).run_if(Progress::Advanced.happened()),
-    );
     let systems = (
-        news.chain().run_if(in_match),
+        (announce, raise_alarm).run_if(in_match),
         answer,
         try_volume.run_if(resource_changed::<Settings>),
         listen,
@@ -57,63 +45,55 @@ pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Speaker::new())
         .init_resource::<Heard>()
         // The picture takes the volleys away.
-        .add_systems(Update, systems.after(Phase::Receive).before(Phase::Act));
+        .add_systems(Update, systems.after(FrameStep::Review).before(FrameStep::Act));
 }
 
 fn listen(
-    (time, lens, settings): (Res<Time<Real>>, Res<Lens>, Res<Settings>),
+    (time, viewport, settings): (Res<Time<Real>>, Res<Viewport>, Res<Settings>),
     (arrivals, mut wrecks): (Res<Arrivals>, MessageReader<Wreck>),
-    war: Option<Res<War>>,
+    war: Option<Res<ShownWar>>,
     speaker: Res<Speaker>,
-    mut ear: Local<Ear>,
+    mut audio: Local<BattleAudio>,
 ) {
     let shots = arrivals.volleys.iter().flat_map(|volley| &volley.shots);
     let shots = shots.map(|shot| (shot.from, Sound::of_shot(shot.heavy)));
     let wrecks = wrecks.read().map(|wreck| (wreck.at, Sound::of_wreck(wreck.length)));
     let presence = if in_match(war) { 1.0 } else { BEHIND_THE_MENU };
-    for cue in ear.hear(&lens, time.delta_secs(), shots, wrecks) {
+    for cue in audio.hear(&viewport, time.delta_secs(), shots, wrecks) {
         speaker.play(Cue { gain: cue.gain * presence, ..cue });
     }
-    speaker.set(Levels { volume: settings.volume, rumble: ear.rumble() * presence });
-}
-
-/// What was so before the player came is no news.
-fn catch_up(war: Res<War>, mut heard: ResMut<Heard>) {
-    heard.owners = war.state.planets.iter().map(|planet| planet.owner).collect();
-    heard.is_over = war.state.standing.outcome.is_some();
+    speaker.set(Levels { volume: settings.volume, rumble: audio.rumble() * presence });
 }
 
 fn announce(
-    (time, war, lens): (Res<Time<Real>>, Res<War>, Res<Lens>),
+    (time, war, viewport): (Res<Time<Real>>, Res<ShownWar>, Res<Viewport>),
+    mut news: MessageReader<News>,
     speaker: Res<Speaker>,
     mut heard: ResMut<Heard>,
 ) {
-    let Heard { owners, is_over, next_capture, .. } = &mut *heard;
-    let (mut won, mut lost, now) = (false, false, time.elapsed_secs_f64());
-    for (planet, known) in war.chart.planet_ids().zip(owners) {
-        let owner = war.state.owner(planet);
-        match std::mem::replace(known, owner) {
-            before if before == owner => {}
-            before if war.team.is_some() && before == war.team => lost = true,
-            _ if war.owns(planet) => won = true,
-            _ if owner.is_some() && now >= *next_capture => {
-                *next_capture = now + CAPTURE_REST;
-                speaker.play(ear::from_afar(&lens, war.place(planet), Sound::Capture));
+    let (mut sound, now) = (None, time.elapsed_secs_f64());
+    // The end comes last, and a loss is more urgent than a gain.
+    for news in news.read() {
+        match &news.what {
+            Happening::Ended(it) if it.winners.is_empty() || it.won == Some(false) => {
+                sound = Some(Sound::Defeat)
+            }
+            Happening::Ended(_) => sound = Some(Sound::Victory),
+            Happening::Captured { from: Some(from), .. } if Some(from.id) == war.team => {
+                sound = Some(Sound::Lost)
+            }
+            Happening::Captured { by, .. } if Some(by.id) == war.team => {
+                sound = sound.or(Some(Sound::Won))
+            }
+            Happening::Captured { planet, .. } if now >= heard.next_capture => {
+                heard.next_capture = now + CAPTURE_REST;
+
+                speaker.play(spatial::from_afar(&viewport, war.place(planet.id), Sound::Capture));
             }
             _ => {}
         }
     }
-    let outcome = war.state.standing.outcome.as_ref().filter(|_| !*is_over);
-    *is_over |= outcome.is_some();
-    let sound = match outcome {
-        Some(it) if it.winners.is_empty() => Sound::Defeat,
-        Some(it) if war.team.is_some_and(|team| !it.winners.contains(&team)) => Sound::Defeat,
-        Some(_) => Sound::Victory,
-        None if lost => Sound::Lost,
-        None if won => Sound::Won,
-        None => return,
-    };
-    speaker.play(sound.into());
+    sound.into_iter().for_each(|sound| speaker.play(sound.into()));
 }
 
 fn raise_alarm(
@@ -123,7 +103,7 @@ fn raise_alarm(
     mut heard: ResMut<Heard>,
 ) {
     let alerts = alerts.current.iter();
-    let threats = alerts.filter(|alert| !matches!(alert.concern, Concern::Won | Concern::Lost));
+    let threats = alerts.filter(|alert| alert.concern.is_threat());
     let threats: Vec<_> = threats.map(|alert| alert.planet).collect();
     let now = time.elapsed_secs_f64();
     if now >= heard.next_alarm && threats.iter().any(|planet| !heard.threats.contains(planet)) {
@@ -134,16 +114,16 @@ fn raise_alarm(
 }
 
 fn answer(
-    mut orders: MessageReader<Give>,
-    mut remarks: MessageReader<Remark>,
-    mut news: MessageReader<News>,
+    mut orders: MessageReader<SendOrder>,
+    mut feedback: MessageReader<Feedback>,
+    mut news: MessageReader<Announcement>,
     speaker: Res<Speaker>,
 ) {
-    let refusals = remarks.read().filter(|remark| matches!(remark, Remark::Refused(_)));
+    let refusals = feedback.read().filter(|remark| matches!(remark, Feedback::Refused(_)));
     let calls = news.read().filter_map(|news| match news {
-        News::Ping(_) => Some(Sound::Ping),
-        News::Chat(_) => Some(Sound::Chat),
-        News::Notice(_) => None,
+        Announcement::Ping(_) => Some(Sound::Ping),
+        Announcement::Chat(_) => Some(Sound::Chat),
+        Announcement::Notice(_) => None,
     });
     let order = orders.read().last().map(|_| Sound::Order);
     for sound in [order, refusals.last().map(|_| Sound::Refusal), calls.last()] {

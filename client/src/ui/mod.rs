@@ -1,94 +1,66 @@
 //! The interface, in egui.
 
-mod chat;
-mod consent;
+mod colouring;
 mod dialogs;
-mod emblems;
-mod fonts;
-mod front;
+mod escape;
 mod hud;
 mod insight;
+mod kit;
 mod map;
-mod network;
-mod pause;
-mod people;
-mod remarks;
-mod settings;
-mod theme;
+mod menu;
+mod open;
+mod parts;
+mod toast;
 mod watch;
-mod widgets;
 
-use bevy::{
-    asset::AssetEventSystems,
-    prelude::*,
-    window::{MonitorSelection, PrimaryWindow, WindowMode},
-};
+use bevy::asset::AssetEventSystems;
+use bevy::prelude::*;
+use bevy::window::{MonitorSelection, PrimaryWindow, WindowMode};
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
-    PrimaryEguiContext, egui,
+    PrimaryEguiContext,
 };
 
-use self::{fonts::Fonts, watch::Panels};
-pub(crate) use self::{
-    insight::{Overlay, plugin as insight_plugin},
-    watch::Panel,
-};
-use crate::{
-    keyboard::Keyboard,
-    link::Link,
-    settings::Settings,
-    war::{War, in_match},
-};
+use self::kit::{Canvas, Fonts, UiLayer, theme};
+use self::open::{Dialog, Panels};
+use self::parts::chat;
+use crate::keyboard::Keyboard;
+use crate::link::Link;
+use crate::settings::Settings;
+use crate::state::{FrameStep, ShownWar, in_match};
 
-/// The layers of the interface, from the back.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Sheet {
-    /// The menu and the lobby.
-    Front,
-    /// What the mouse does on the map, which works with the interface hidden too.
-    Pointer,
-    Map,
-    Hud,
-    Dialogs,
-}
-
-#[derive(Resource, Deref)]
-struct Canvas(egui::Context);
-
-impl Canvas {
-    /// Paints over the galaxy and under every panel.
-    fn map_painter(&self) -> egui::Painter {
-        self.layer_painter(egui::LayerId::background())
-    }
-}
+pub(crate) use self::insight::plugin as insight_plugin;
+pub(crate) use self::open::Overlay;
+pub(crate) use self::watch::Panel;
 
 pub(crate) fn plugin(app: &mut App) {
     // Bindless textures would cost the software renderer dear, and there is only one texture.
     app.add_plugins(EguiPlugin { bindless_mode_array_size: None });
     app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context = false;
     let shown = |panels: Res<Panels>| !panels.hidden;
-    let sheets = (
-        Sheet::Front.run_if(not(in_match)),
-        Sheet::Pointer.run_if(in_match),
-        Sheet::Map.run_if(in_match.and_then(shown)),
-        Sheet::Hud.run_if(in_match.and_then(shown)),
-        Sheet::Dialogs,
+    let layers = (
+        UiLayer::Menu.run_if(not(in_match)),
+        UiLayer::Pointer.run_if(in_match),
+        UiLayer::Map.run_if(in_match.and_then(shown)),
+        UiLayer::Hud.run_if(in_match.and_then(shown)),
+        UiLayer::Dialogs,
     );
-    app.configure_sets(EguiPrimaryContextPass, sheets.chain())
+    app.configure_sets(EguiPrimaryContextPass, layers.chain())
         // Otherwise a glyph's first use is drawn before the font atlas has it, and numbers flicker.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(PostStartup, attach)
+        .add_systems(Update, escape::follow_keys.in_set(FrameStep::Act))
         .add_systems(Update, (apply_settings, load_fonts_for_names.run_if(resource_exists::<Link>)))
-        .add_systems(EguiPrimaryContextPass, share_keyboard.after(Sheet::Dialogs))
+        .add_systems(EguiPrimaryContextPass, share_keyboard.after(UiLayer::Dialogs))
         .add_plugins((
-            front::plugin,
+            colouring::plugin,
+            menu::plugin,
             map::plugin,
             hud::plugin,
             watch::plugin,
             chat::plugin,
-            remarks::plugin,
+            toast::plugin,
             dialogs::plugin,
-            pause::plugin,
         ));
 }
 
@@ -124,12 +96,12 @@ fn load_fonts_for_names(link: Res<Link>, mut fonts: ResMut<Fonts>) {
 /// In a match, Tab and Space are the game's, so only a text field or a dialog may hold the focus.
 fn share_keyboard(
     canvas: Res<Canvas>,
-    war: Option<Res<War>>,
-    dialog: Res<dialogs::Dialog>,
+    war: Option<Res<ShownWar>>,
+    dialog: Res<Dialog>,
     mut keyboard: ResMut<Keyboard>,
 ) {
     keyboard.typing = canvas.text_edit_focused();
-    keyboard.in_dialog = *dialog != dialogs::Dialog::None;
+    keyboard.in_dialog = *dialog != Dialog::None;
     if in_match(war) && !keyboard.typing && !keyboard.in_dialog {
         canvas.memory_mut(|memory| memory.stop_text_input());
     }

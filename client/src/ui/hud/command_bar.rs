@@ -1,20 +1,14 @@
 //! The bar along the bottom: what is selected, and a button for every order.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Label, RichText, vec2};
-use myriad_protocol::{Share, Source, Timing};
+use bevy_egui::egui::{Align2, Color32, RichText, vec2};
+use myriad_protocol::{Share, Timing};
+use myriad_view::orders::summary;
 
-use crate::{
-    command::Tool,
-    controls::Action,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, EDGE, choice, corner, from_the_right, panel},
-    },
-    war::War,
-    words::counted,
-};
+use crate::orders::Tool;
+use crate::settings::Action;
+use crate::state::{Selection, ShownWar};
+use crate::ui::kit::{Buttons, Canvas, EDGE, choice, corner, from_the_right, panel, theme};
 
 const WIDTH: f32 = 720.0;
 
@@ -31,9 +25,24 @@ const TIMINGS: [(Timing, &str, &str); 3] = [
     (Timing::Together, "Together", "Nearer sources wait, so that all arrive at once (hold Ctrl)"),
 ];
 
+/// From the right, each with the tool that it opens.
+const ORDERS: [(&str, Action, Option<Tool>, &str); 6] = [
+    (
+        "Autopilot",
+        Action::Autopilot,
+        Some(Tool::Autopilot),
+        "What the AI does for you, and what you build",
+    ),
+    ("Role", Action::Role, Some(Tool::Role), "What these planets build on their moons"),
+    ("Rally", Action::Rally, Some(Tool::Rally), "Have new fighters fly to another planet"),
+    ("Release", Action::Release, None, "Hand fleets back to the autopilot"),
+    ("Recall", Action::Recall, None, "Break off and run for the nearest friendly planet"),
+    ("Send", Action::Send, Some(Tool::Send), "Choose a target from a list"),
+];
+
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     tool: Res<Tool>,
     mut selection: ResMut<Selection>,
     mut buttons: Buttons,
@@ -44,7 +53,11 @@ pub(super) fn show(
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.x = 3.0;
         ui.horizontal(|ui| {
-            ui.add(Label::new(summary(&war, &sources)));
+            ui.label(match summary(&war, &sources) {
+                Some(summary) => RichText::new(summary).size(15.0).color(Color32::WHITE),
+                None => RichText::new("Drag from a planet of yours to send its fighters")
+                    .color(theme::MUTED),
+            });
             from_the_right(ui, |ui| {
                 let mut options = TIMINGS;
                 options.reverse();
@@ -61,39 +74,12 @@ pub(super) fn show(
                     .on_hover_text("The share of a planet's fighters that a send takes");
             }
             from_the_right(ui, |ui| {
-                let any = !sources.is_empty();
-                for (label, action, enabled, opens, meaning) in [
-                    (
-                        "Autopilot",
-                        Action::Autopilot,
-                        true,
-                        Some(Tool::Autopilot),
-                        "What the AI does for you, and what you build",
-                    ),
-                    (
-                        "Role",
-                        Action::Role,
-                        planets,
-                        Some(Tool::Role),
-                        "What these planets build on their moons",
-                    ),
-                    (
-                        "Rally",
-                        Action::Rally,
-                        planets,
-                        Some(Tool::Rally),
-                        "Have new fighters fly to another planet",
-                    ),
-                    ("Release", Action::Release, any, None, "Hand fleets back to the autopilot"),
-                    (
-                        "Recall",
-                        Action::Recall,
-                        any,
-                        None,
-                        "Break off and run for the nearest friendly planet",
-                    ),
-                    ("Send", Action::Send, any, Some(Tool::Send), "Choose a target from a list"),
-                ] {
+                for (label, action, opens, meaning) in ORDERS {
+                    let enabled = match opens {
+                        Some(Tool::Autopilot) => true,
+                        Some(Tool::Role | Tool::Rally) => planets,
+                        _ => !sources.is_empty(),
+                    };
                     ui.add_enabled_ui(enabled, |ui| {
                         buttons.show(ui, label, action, opens == Some(*tool)).on_hover_text(meaning)
                     });
@@ -101,38 +87,4 @@ pub(super) fn show(
             });
         });
     });
-}
-
-fn summary(war: &War, sources: &[Source]) -> RichText {
-    let Some(team) = war.team.filter(|_| !sources.is_empty()) else {
-        return RichText::new("Drag from a planet of yours to send its fighters")
-            .color(theme::MUTED);
-    };
-    let fleet = |id| war.state.fleets.get(&id);
-    let fighters = sources.iter().map(|&source| match source {
-        Source::Planet(planet) => war.state.garrison(planet, team).ships,
-        // One at a selected planet is part of its garrison.
-        Source::Fleet(id) => fleet(id)
-            .filter(|fleet| {
-                fleet.stopped_at().is_none_or(|stop| !sources.contains(&Source::Planet(stop)))
-            })
-            .map_or(0, |fleet| fleet.might.ships),
-    });
-    let planets =
-        sources.iter().filter(|source| matches!(source, Source::Planet(_))).count() as u32;
-    let what = match (sources, planets, sources.len() as u32 - planets) {
-        ([Source::Planet(planet)], ..) => war.name(*planet).to_owned(),
-        ([Source::Fleet(id)], ..) => {
-            format!("Fleet {}", fleet(*id).map(|fleet| fleet.name()).unwrap_or_default())
-        }
-        (_, planets, 0) => counted(planets, "planet"),
-        (_, 0, fleets) => counted(fleets, "fleet"),
-        (_, planets, fleets) => {
-            format!("{} and {}", counted(planets, "planet"), counted(fleets, "fleet"))
-        }
-    };
-    let fighters = fighters.fold(0, u32::saturating_add);
-    RichText::new(format!("{what}  ·  {}", counted(fighters, "fighter")))
-        .size(15.0)
-        .color(bevy_egui::egui::Color32::WHITE)
 }

@@ -4,7 +4,6 @@ mod alerts;
 mod banners;
 mod command_bar;
 mod hints;
-mod onslaught;
 mod replay_bar;
 mod results;
 mod scoreboard;
@@ -17,18 +16,12 @@ mod view_pad;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
-pub(super) use self::stats::Shown as StatsShown;
-use super::Sheet;
-use crate::{
-    link::{Link, Playback},
-    war::War,
-};
-
-/// Where the panels at the sides begin.
-pub(super) const TOP: f32 = top_bar::HEIGHT + super::widgets::EDGE;
+use super::kit::{Ceiling, Floor, UiLayer};
+use crate::link::{Link, Playback};
+use crate::state::ShownWar;
 
 pub(super) fn plugin(app: &mut App) {
-    let commanding = |war: Option<Res<War>>| war.is_some_and(|war| war.command().is_some());
+    let commanding = |war: Option<Res<ShownWar>>| war.is_some_and(|war| war.command().is_some());
     let panels = (
         top_bar::show,
         replay_bar::show.run_if(resource_exists::<Playback>),
@@ -41,8 +34,7 @@ pub(super) fn plugin(app: &mut App) {
         (stats::toggle, stats::show).chain(),
         results::show,
     );
-    app.init_resource::<stats::Shown>()
-        .init_resource::<sidebar::Floor>()
-        .init_resource::<banners::Ceiling>()
-        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(Sheet::Hud));
+    app.init_resource::<Floor>()
+        .init_resource::<Ceiling>()
+        .add_systems(EguiPrimaryContextPass, panels.chain().in_set(UiLayer::Hud));
 }

@@ -5,19 +5,14 @@ use bevy_egui::egui::{
     Align2, Button, Color32, CursorIcon, LayerId, Mesh, Order, Painter, Pos2, Rect, RichText,
     Sense, Shape, Stroke, Ui, pos2, vec2,
 };
-use myriad_protocol::{
-    Tick,
-    history::{Event, Word},
-};
+use myriad_protocol::Tick;
+use myriad_protocol::history::Event;
+use myriad_view::words::{clock, plain, title};
 
-use crate::{
-    controls::Action,
-    link::{Playback, SPEEDS, Seek},
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, EDGE, centred, corner, from_the_right, panel, write},
-    },
-    words::{minutes, title},
+use crate::link::{Playback, SPEEDS, Seek};
+use crate::settings::Action;
+use crate::ui::kit::{
+    Buttons, Canvas, EDGE, centred, corner, from_the_right, label, panel, theme, write,
 };
 
 const WIDTH: f32 = 720.0;
@@ -64,8 +59,8 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             transport(ui, &playback, &mut buttons);
             ui.add_space(8.0);
-            let clock = |tick: Tick| minutes(tick.seconds() as u32);
-            ui.label(RichText::new(clock(playback.tick())).size(15.0).color(Color32::WHITE));
+
+            label(ui, clock(playback.tick()), 15.0, Color32::WHITE);
             ui.label(RichText::new(format!("/ {}", clock(playback.summary().end))).weak());
             ui.add_space(8.0);
             flaws(ui, &playback);
@@ -116,7 +111,7 @@ fn speeds(ui: &mut Ui, playback: &mut Playback, buttons: &Buttons) {
 fn flaws(ui: &mut Ui, playback: &Playback) {
     let flaws = playback.summary().flaws();
     let Some(first) = flaws.first() else { return };
-    let note = ui.label(RichText::new(title(first.heading())).size(12.0).color(theme::ACCENT));
+    let note = label(ui, title(first.heading()), 12.0, theme::ACCENT);
     note.on_hover_ui(|ui| flaws.iter().for_each(|flaw| _ = ui.label(title(&flaw.to_string()))));
 }
 
@@ -139,14 +134,11 @@ fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
 
     let pointer = pointer?;
     let seek = picked.map_or(ruler.tick(pointer.x).into(), Seek::from);
-    let time = minutes(seek.to.seconds() as u32);
+    let time = clock(seek.to);
     let chart = &playback.summary().chart;
-    let words = picked.and_then(|battle| battle.sentence(chart)).into_iter().flatten();
-    let story = words.map(|word| match word {
-        Word::Text(text) => text,
-        Word::Team(team) => title(&chart.team(team).name),
-    });
-    let label = format!("{time}  {}", story.collect::<String>()).trim_end().to_owned();
+    let words = picked.and_then(|battle| battle.sentence(chart)).unwrap_or_default();
+    let story = plain(words, |team| title(&chart.team(team).name));
+    let label = format!("{time}  {story}").trim_end().to_owned();
     paint_label(ui, pos2(rect.x_range().clamp(pointer.x), rect.top() - 14.0), label);
     ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
     let moved = response.drag_started() || response.drag_delta().x != 0.0;
@@ -168,17 +160,17 @@ fn paint_territories(painter: &Painter, ruler: Ruler, playback: &Playback) {
         for &(at, team) in &lines {
             let share = (sample.values[at] as f32 / chart.planets.len() as f32).min(1.0);
             let size = vec2(COLUMN as f32, share * band.height());
-            let colour = theme::team(chart, team).lerp_to_gamma(theme::INK, 0.2);
+            let colour = theme::team(chart, team).lerp_to_gamma(theme::DARK, 0.2);
             mesh.add_colored_rect(Align2::LEFT_BOTTOM.anchor_size(foot, size), colour);
             foot.y -= size.y;
         }
     }
     painter.with_clip_rect(band).add(mesh);
     let unplayed = band.with_min_x(ruler.x(playback.playhead()));
-    painter.rect_filled(unplayed, 0, theme::INK.gamma_multiply(0.62));
+    painter.rect_filled(unplayed, 0, theme::DARK.gamma_multiply(0.62));
     for gap in &playback.summary().gaps {
         let [from, to] = gap.map(|tick| ruler.x(tick.0));
-        painter.rect_filled(Rect::from_x_y_ranges(from..=to, band.y_range()), 0, theme::INK);
+        painter.rect_filled(Rect::from_x_y_ranges(from..=to, band.y_range()), 0, theme::DARK);
     }
 }
 

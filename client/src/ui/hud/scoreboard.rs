@@ -1,55 +1,44 @@
 //! The teams, best first. A spectator can take one over from here, or ask to share one.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
-use myriad_protocol::{TeamId, control::Request};
+use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Sense, Ui, vec2};
+use myriad_protocol::TeamId;
+use myriad_protocol::control::Request;
+use myriad_view::WarView;
+use myriad_view::standings::{figures, ranking};
+use myriad_view::words::grouped;
 
-use super::top_bar;
-use crate::{
-    camera::Rig,
-    controls::Action,
-    link::{Ask, Feed, Link},
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        watch::{
-            Page, Panels, graphs,
-            scores::{crew, planets_and_ships, ranking},
-        },
-        widgets::{Buttons, COLUMN, EDGE, caption, corner, paint_emblem, panel, row, write},
-    },
-    war::War,
-    words::grouped,
+use crate::camera::Rig;
+use crate::link::{Link, MatchSource, SendRequest};
+use crate::settings::Action;
+use crate::state::{Selection, ShownWar};
+use crate::ui::kit::{
+    Buttons, COLUMN, Canvas, Cell, EDGE, SCOREBOARD, TOP, caption, corner, label, paint_emblem,
+    panel, row, scrolling, theme,
 };
+use crate::ui::open::{Panels, ReportTab};
+use crate::ui::parts::{commanders, graphs};
 
 const ROW: f32 = 29.0;
-pub(super) const NAME: &str = "scoreboard";
 /// From the right edge of the ships' column to that of the planets'.
 const SHIPS_COLUMN: f32 = 58.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     mut rig: ResMut<Rig>,
     (panels, selection): (Res<Panels>, Res<Selection>),
-    mut requests: MessageWriter<Ask>,
+    mut requests: MessageWriter<SendRequest>,
     mut buttons: Buttons,
 ) {
-    panel(&canvas, corner(NAME, Align2::LEFT_TOP, vec2(EDGE, top_bar::HEIGHT + EDGE)), |ui| {
+    panel(&canvas, corner(SCOREBOARD, Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 1.0;
-        let (head, _) =
-            ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), bevy_egui::egui::Sense::hover());
-        write(ui.painter(), head.right_top(), Align2::RIGHT_TOP, "SHIPS", 9.5, theme::MUTED);
-        write(
-            ui.painter(),
-            head.right_top() - vec2(SHIPS_COLUMN, 0.0),
-            Align2::RIGHT_TOP,
-            "PLANETS",
-            9.5,
-            theme::MUTED,
-        );
+        let (head, _) = ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), Sense::hover());
+        let head = Cell(ui.painter(), head);
+        head.write(Align2::RIGHT_TOP, [0.0; 2], "SHIPS", 9.5, theme::MUTED);
+        head.write(Align2::RIGHT_TOP, [SHIPS_COLUMN, 0.0], "PLANETS", 9.5, theme::MUTED);
 
         let mut teams = ranking(&war);
         // Eight fit in the smallest window.
@@ -62,20 +51,15 @@ pub(super) fn show(
             teams[rows - 1..=rank].rotate_right(1);
         }
         let height = rows as f32 * (ROW + 1.0);
-        ScrollArea::vertical().max_height(height).min_scrolled_height(height).show_rows(
-            ui,
-            ROW,
-            teams.len(),
-            |ui, rows| {
-                for &team in &teams[rows] {
-                    if team_row(ui, &war, &feed, team)
-                        && let Some(planet) = war.whereabouts(team)
-                    {
-                        rig.visit(war.place(planet));
-                    }
+        scrolling(height).show_rows(ui, ROW, teams.len(), |ui, rows| {
+            for &team in &teams[rows] {
+                if team_row(ui, &war, &source, team)
+                    && let Some(planet) = war.whereabouts(team)
+                {
+                    rig.visit(war.place(planet));
                 }
-            },
-        );
+            }
+        });
         ui.add_space(4.0);
         match war.command() {
             Some(team) => supply(ui, &war, team),
@@ -88,7 +72,7 @@ pub(super) fn show(
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         ui.spacing_mut().button_padding.x = 7.0;
         ui.horizontal(|ui| {
-            for (page, label, action) in Page::ALL {
+            for (page, label, action) in ReportTab::ALL {
                 buttons.show(ui, label, action, panels.report == Some(page));
             }
         });
@@ -100,70 +84,45 @@ pub(super) fn show(
             buttons
                 .show(ui, "Hide", Action::HideInterface, false)
                 .on_hover_text("Hide the interface");
-            let may_sit = war.team.is_none() && war.state.standing.outcome.is_none();
-            if let Some(link) = feed.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting) {
+            let may_sit = war.team.is_none() && !war.is_over();
+            if let Some(link) = source.link.as_ref().filter(|it| may_sit && !it.rights().is_waiting)
+            {
                 offer_seats(ui, &war, link, &mut requests);
             }
         });
     });
 }
 
-fn team_row(ui: &mut Ui, war: &War, feed: &Feed, team: TeamId) -> bool {
+fn team_row(ui: &mut Ui, war: &WarView, source: &MatchSource, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
-    let painter = ui.painter();
+    let cell = Cell(ui.painter(), rect);
     let out = war.state.teams[team.index()].defeated;
     let colour = if out { theme::MUTED } else { theme::team_text(&war.chart, team) };
-    paint_emblem(painter, rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
-    write(
-        painter,
-        rect.left_top() + vec2(17.0, 1.0),
-        Align2::LEFT_TOP,
-        war.team_name(team),
-        13.5,
-        colour,
-    );
-
-    write(
-        painter,
-        rect.left_bottom() + vec2(17.0, -1.0),
-        Align2::LEFT_BOTTOM,
-        crew(war, feed, team),
-        10.5,
-        theme::MUTED,
-    );
+    paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
+    cell.write(Align2::LEFT_TOP, [17.0, 1.0], war.team_title(team), 13.5, colour);
+    let names = commanders::with_note(war, source, team);
+    cell.write(Align2::LEFT_BOTTOM, [17.0, 1.0], names, 10.5, theme::MUTED);
     if !out {
-        let [planets, ships] = planets_and_ships(war, team);
-        let right = rect.right_top() + vec2(0.0, 1.0);
-        write(
-            painter,
-            right - vec2(SHIPS_COLUMN, 0.0),
-            Align2::RIGHT_TOP,
-            planets,
-            13.5,
-            Color32::WHITE,
-        );
-        write(painter, right, Align2::RIGHT_TOP, ships, 13.5, theme::TEXT);
+        let [planets, ships, ..] = figures(war, team);
+        cell.write(Align2::RIGHT_TOP, [SHIPS_COLUMN, 1.0], planets.text(), 13.5, Color32::WHITE);
+        cell.write(Align2::RIGHT_TOP, [0.0, 1.0], ships.text(), 13.5, theme::TEXT);
     }
     response.clicked()
 }
 
-fn supply(ui: &mut Ui, war: &War, team: TeamId) {
+fn supply(ui: &mut Ui, war: &WarView, team: TeamId) {
     let score = &war.state.scores[team.index()];
     let full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
     let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
-    let label = ui.label(RichText::new(text).size(12.5).color(if full {
-        theme::ACCENT
-    } else {
-        theme::TEXT
-    }));
-    label.on_hover_text("Factories stop at the cap. Each planet raises it.");
+    label(ui, text, 12.5, if full { theme::ACCENT } else { theme::TEXT })
+        .on_hover_text("Factories stop at the cap. Each planet raises it.");
     let [a, b, c] = score.income.map(grouped);
-    ui.label(RichText::new(format!("Income {a} / {b} / {c}")).size(12.5).color(theme::MUTED));
+    label(ui, format!("Income {a} / {b} / {c}"), 12.5, theme::MUTED);
 }
 
-fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter<Ask>) {
+fn offer_seats(ui: &mut Ui, war: &WarView, link: &Link, requests: &mut MessageWriter<SendRequest>) {
     ui.menu_button("Play as", |ui| {
-        let teams = war.chart.seat_ids().filter(|team| !war.state.teams[team.index()].defeated);
+        let teams = war.teams_in_play().into_iter();
         let (manned, free): (Vec<_>, Vec<_>) =
             teams.partition(|&team| link.members().any(|it| it.team == Some(team)));
         ui.set_min_width(180.0);
@@ -173,11 +132,12 @@ fn offer_seats(ui: &mut Ui, war: &War, link: &Link, requests: &mut MessageWriter
                     ui.label(caption(heading));
                 }
                 for team in teams {
-                    let name = RichText::new(war.team_name(team))
+                    let name = RichText::new(war.team_title(team))
                         .color(theme::team_text(&war.chart, team));
-                    let crew = RichText::new(link.commanders(team)).size(11.0).color(theme::MUTED);
+                    let crew =
+                        RichText::new(commanders::live(link, team)).size(11.0).color(theme::MUTED);
                     if ui.add(Button::new(name).right_text(crew).truncate()).clicked() {
-                        requests.write(Ask(Request::Sit(Some(team))));
+                        requests.write(SendRequest(Request::Sit(Some(team))));
                     }
                 }
             }

@@ -2,37 +2,33 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use bevy_egui::egui::{Align2, Color32, Rect, RichText, Sense, Ui, pos2, vec2};
-use myriad_protocol::{TICKS_PER_SECOND, control::SystemTiming};
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use myriad_protocol::TICKS_PER_SECOND;
+use myriad_protocol::control::SystemTiming;
+use myriad_view::notices::diagnosis::{Culprit, Symptoms, diagnose};
+use myriad_view::words::grouped;
 
-use super::TOP;
-use crate::{
-    controls::Action,
-    diagnosis::{Culprit, Symptoms, diagnose},
-    frame_stats::FrameStats,
-    link::Link,
-    render::Detail,
-    stage::{Clock, Crowds, Ships},
-    ui::{
-        Canvas, theme,
-        widgets::{Buttons, COLUMN, EDGE, caption, corner, from_the_right, panel, write},
-    },
-    war::War,
-    words::grouped,
+use crate::frame_stats::FrameStats;
+use crate::link::Link;
+use crate::render::Detail;
+use crate::settings::Action;
+use crate::stage::{Clock, Crowds, Ships};
+use crate::state::ShownWar;
+use crate::ui::kit::{
+    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, label, panel, theme, write,
 };
+use crate::ui::open::Overlays;
 
 const WIDTH: f32 = 290.0;
 const SYSTEMS_LISTED: usize = 14;
 const LINE: f32 = 15.0;
 const FINE_PRINT: f32 = 11.5;
 
-#[derive(Resource, Default)]
-pub(in crate::ui) struct Shown(pub(in crate::ui) bool);
-
 #[derive(SystemParam)]
 pub(super) struct Figures<'w> {
-    war: Res<'w, War>,
+    war: Res<'w, ShownWar>,
     frames: Res<'w, FrameStats>,
     detail: Res<'w, Detail>,
     ships: Res<'w, Ships>,
@@ -61,23 +57,23 @@ impl Meter {
 
 pub(super) fn toggle(
     mut actions: MessageReader<Action>,
-    mut shown: ResMut<Shown>,
+    mut overlays: ResMut<Overlays>,
     link: Option<ResMut<Link>>,
 ) {
-    shown.0 ^= actions.read().filter(|&&action| action == Action::Stats).count() % 2 == 1;
-    link.into_iter().for_each(|mut link| link.watch_timings(shown.0));
+    overlays.stats ^= actions.read().filter(|&&action| action == Action::Stats).count() % 2 == 1;
+    link.into_iter().for_each(|mut link| link.watch_timings(overlays.stats));
 }
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    shown: Res<Shown>,
+    overlays: Res<Overlays>,
     link: Option<Res<Link>>,
     figures: Figures,
     mut buttons: Buttons,
     mut meter: Local<Meter>,
 ) {
     let rate = link.as_ref().map_or(0.0, |link| meter.read(link.wire_bytes()));
-    if !shown.0 {
+    if !overlays.stats {
         return;
     }
     let symptoms = symptoms(&figures.frames, link.as_deref());
@@ -96,12 +92,12 @@ pub(super) fn show(
                 None => ("All is well", theme::GOOD),
                 Some(_) => ("Running slowly", theme::BAD),
             };
-            ui.label(RichText::new(summary).size(16.0).color(colour));
+            label(ui, summary, 16.0, colour);
             from_the_right(ui, |ui| _ = buttons.show(ui, "Debug views", Action::DebugView, false));
         });
         for (_, sentence) in &verdicts {
             ui.add_space(3.0);
-            ui.label(RichText::new(sentence).size(12.5).color(Color32::WHITE));
+            label(ui, sentence, 12.5, Color32::WHITE);
         }
         heading(ui, "This computer", Culprit::Computer);
         computer(ui, &figures, &symptoms);
@@ -116,17 +112,17 @@ pub(super) fn show(
 
 fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
     let span = |seconds: f32| Duration::try_from_secs_f32(seconds).unwrap_or_default();
-    let (frame, frame_cpu) =
-        (span(frames.frames_per_second.recip()), span(frames.cpu.mean / 1000.0));
+    let frame = span(frames.frames_per_second.recip());
+    let frame_cpu = span(frames.cpu.map_or(0.0, |it| it.mean) / 1000.0);
     let Some(link) = link else { return Symptoms { frame, frame_cpu, ..default() } };
     let ticks = link.status().into_iter().flat_map(|status| &status.ticks);
     Symptoms {
         frame,
         frame_cpu,
         round_trip: link.round_trip().unwrap_or_default(),
-        snapshot_age: link.pulse.snapshot_age(),
-        since_snapshot: link.pulse.last_snapshot.elapsed(),
-        since_status: link.pulse.last_status.elapsed(),
+        snapshot_age: link.latency.snapshot_age(),
+        since_snapshot: link.latency.last_snapshot.elapsed(),
+        since_status: link.latency.last_status.elapsed(),
         is_reconnecting: matches!(link.link(), myriad_session::Link::Reconnecting(_)),
         is_local: link.is_local(),
         is_overloaded: link.status().is_some_and(|status| status.overloaded),
@@ -139,7 +135,8 @@ fn computer(ui: &mut Ui, figures: &Figures, symptoms: &Symptoms) {
     let Figures { war, frames, detail, ships, crowds, .. } = figures;
     let (millis, rate) = (symptoms.frame.as_secs_f32() * 1000.0, frames.frames_per_second);
     line(ui, "Frame", format!("{millis:.1} ms, {rate:.0} a second, {} quality", detail.name));
-    line(ui, "Before drawing", format!("{:.2} ms, p99 {:.2}", frames.cpu.mean, frames.cpu.p99));
+    let (mean, p99) = frames.cpu.map_or((0.0, 0.0), |it| (it.mean, it.p99));
+    line(ui, "Before drawing", format!("{mean:.2} ms, p99 {p99:.2}"));
     let [all, followed, drawn] = [war.ships(), ships.followed() as u32, crowds.drawn].map(grouped);
     line(ui, "Ships", format!("{all}; {followed} followed, {drawn} drawn"));
 }
@@ -168,13 +165,8 @@ fn server(ui: &mut Ui, link: &Link) {
     let Some(dearest) = systems.first().map(|system| system.mean.0.max(1) as f32) else { return };
 
     ui.add_space(5.0);
-    timing(
-        ui,
-        "System, in µs a tick",
-        ["last", "min", "mean", "max"].map(String::from),
-        theme::MUTED,
-        0.0,
-    );
+    let headings = ["last", "min", "mean", "max"].map(String::from);
+    timing(ui, "System, in µs a tick", headings, theme::MUTED, 0.0);
     // As many as fit above the command bar.
     let room = (ui.ctx().content_rect().bottom() - 100.0 - ui.cursor().top()) / LINE;
     for &SystemTiming { ref name, last, min, mean, max } in

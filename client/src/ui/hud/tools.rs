@@ -1,26 +1,20 @@
 //! The panels that open under the sidebar: Send, Rally, Role and Autopilot.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, ComboBox, RichText, ScrollArea, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, ComboBox, Ui, vec2};
 use myriad_protocol::{
-    BuildingTypeId, Forecast, Mix, MoonUse, Odds, Order, OrderRefusal, PlanetId, PlanetRole, Source,
+    BuildingTypeId, Forecast, Mix, MoonUse, Order, OrderRefusal, PlanetId, PlanetRole,
 };
+use myriad_view::WarView;
+use myriad_view::orders::{outlook, rally_targets, send_targets};
+use myriad_view::words::{grouped, title};
 
-use super::{sidebar::Floor, top_bar};
-use crate::{
-    command::{Commander, Tool},
-    ui::{
-        Canvas, theme,
-        widgets::{
-            COLUMN, EDGE, PAD_HEIGHT, beside_command_bar, caption, choice, from_the_right,
-            paint_emblem, panel, row, side_floor, write,
-        },
-    },
-    war::War,
-    words::{grouped, title},
+use crate::orders::{Commander, Tool};
+use crate::ui::kit::{
+    COLUMN, Canvas, Cell, EDGE, Floor, PAD_HEIGHT, TOP_BAR_HEIGHT, beside_command_bar, caption,
+    choice, drop_down, from_the_right, label, paint_emblem, panel, row, scrolling, side_floor,
+    theme,
 };
-
-const TARGETS_LISTED: usize = 7;
 
 pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
     floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT;
@@ -31,7 +25,7 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
         Tool::Autopilot => ("Autopilot", autopilot),
         Tool::None | Tool::Ping => return,
     };
-    let room = floor.0 - top_bar::HEIGHT - 120.0;
+    let room = floor.0 - TOP_BAR_HEIGHT - 120.0;
     let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, PAD_HEIGHT + EDGE);
     let taken = panel(&canvas, area, |ui| {
         ui.set_width(COLUMN);
@@ -43,36 +37,14 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
                 }
             });
         });
-        ScrollArea::vertical()
-            .max_height(room)
-            .min_scrolled_height(room)
-            .show(ui, |ui| contents(ui, &mut commander));
+        scrolling(room).show(ui, |ui| contents(ui, &mut commander));
     });
     floor.0 = taken.top();
 }
 
-/// The planets nearest to the selection that pass `suitable`.
-fn nearest(commander: &Commander, suitable: impl Fn(PlanetId) -> bool) -> Vec<PlanetId> {
-    let Commander { war, selection, .. } = commander;
-    let Some(from) = selection.sources(war).first().and_then(|source| match source {
-        Source::Planet(planet) => Some(*planet),
-        Source::Fleet(id) => war.state.fleets.get(id).map(|fleet| fleet.next),
-    }) else {
-        return Vec::new();
-    };
-    let mut planets: Vec<_> = war
-        .chart
-        .planet_ids()
-        .filter(|&planet| !selection.has(Source::Planet(planet)) && suitable(planet))
-        .collect();
-    planets.sort_by(|&a, &b| war.chart.distance(from, a).total_cmp(&war.chart.distance(from, b)));
-    planets.truncate(TARGETS_LISTED);
-    planets
-}
-
 fn target_row(
     ui: &mut Ui,
-    war: &War,
+    war: &WarView,
     planet: PlanetId,
     plan: Result<Forecast, OrderRefusal>,
 ) -> bool {
@@ -80,31 +52,11 @@ fn target_row(
     if let Some(owner) = war.state.owner(planet) {
         paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 4.0, &war.chart, owner);
     }
-    write(
-        ui.painter(),
-        rect.left_center() + vec2(16.0, 0.0),
-        Align2::LEFT_CENTER,
-        war.name(planet),
-        13.5,
-        Color32::WHITE,
-    );
+    let cell = Cell(ui.painter(), rect);
+    cell.write(Align2::LEFT_CENTER, [16.0, 0.0], war.name(planet), 13.5, Color32::WHITE);
     if let Ok(foreseen) = &plan {
-        let odds = match foreseen.odds {
-            Odds::Unopposed => "unopposed",
-            Odds::LikelyWin => "likely win",
-            Odds::Even => "close",
-            Odds::Unknown => "unseen",
-            Odds::LikelyLoss => "likely loss",
-        };
-        let note = format!("{odds}, {:.0} s", foreseen.flight.seconds());
-        write(
-            ui.painter(),
-            rect.right_center(),
-            Align2::RIGHT_CENTER,
-            note,
-            12.0,
-            theme::odds(foreseen.odds),
-        );
+        let (note, tone) = outlook(foreseen);
+        cell.write(Align2::RIGHT_CENTER, [0.0; 2], note, 12.0, theme::tone(&war.chart, tone));
     }
     let sentence = plan.map_or_else(
         |refusal| refusal.explain(&war.chart),
@@ -114,12 +66,9 @@ fn target_row(
 }
 
 fn send(ui: &mut Ui, commander: &mut Commander) {
-    let (war, timing) = (&commander.war, commander.selection.timing);
-    let bordering = |planet: PlanetId| {
-        war.owns(planet) || war.state.lanes[planet.index()].iter().any(|&next| war.owns(next))
-    };
+    let timing = commander.selection.timing;
     ui.spacing_mut().item_spacing.y = 1.0;
-    let targets = nearest(commander, bordering);
+    let targets = send_targets(&commander.war, &commander.selection);
     if targets.is_empty() {
         ui.label("Select a planet or a fleet first.");
     }
@@ -147,7 +96,7 @@ fn rally(ui: &mut Ui, commander: &mut Commander) {
         }
     });
     ui.horizontal_wrapped(|ui| {
-        for planet in nearest(commander, |planet| commander.war.owns(planet)) {
+        for planet in rally_targets(&commander.war, &commander.selection) {
             if ui.button(commander.war.name(planet)).clicked() {
                 commander.rally(Some(planet));
             }
@@ -177,20 +126,16 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
         let war = &commander.war;
         let [a, b, c] = war.state.stocks[planet.index()].map(grouped);
         let [x, y, z] = war.chart.planet(planet).income;
-        ui.label(
-            RichText::new(format!(
-                "{} has {a} / {b} / {c}, and yields {x:.0} / {y:.0} / {z:.0} a second.",
-                war.name(planet)
-            ))
-            .size(12.5)
-            .color(theme::MUTED),
-        );
+        let name = war.name(planet);
+        let text =
+            format!("{name} has {a} / {b} / {c}, and yields {x:.0} / {y:.0} / {z:.0} a second.");
+        label(ui, text, 12.5, theme::MUTED);
         let order = moons(ui, war, planet);
         order.into_iter().for_each(|order| commander.give(order));
     }
 }
 
-fn moons(ui: &mut Ui, war: &War, planet: PlanetId) -> Option<Order> {
+fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
     let name = |kind: BuildingTypeId| title(&war.chart.building_type(kind).name);
     let mut order = None;
     ui.vertical(|ui| {
@@ -208,24 +153,13 @@ fn moons(ui: &mut Ui, war: &War, planet: PlanetId) -> Option<Order> {
             {
                 text = format!("{} (ordered)", name(planned));
             }
-            ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text).show_ui(
-                ui,
-                |ui| {
-                    let kinds = (0..war.chart.building_types.len() as u8)
-                        .map(|kind| Some(BuildingTypeId(kind)));
-                    for building in [None].into_iter().chain(kinds) {
-                        if ui
-                            .selectable_label(
-                                building == state.planned,
-                                building.map_or("As the role decides".into(), name),
-                            )
-                            .clicked()
-                        {
-                            order = Some(Order::Build { planet, moon, building });
-                        }
-                    }
-                },
-            );
+            let list = ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text);
+            let kinds = (0..war.chart.building_types.len() as u8).map(BuildingTypeId);
+            let options = [(None, "As the role decides".into())].into_iter();
+            let options = options.chain(kinds.map(|kind| (Some(kind), name(kind))));
+            if let Some(building) = drop_down(ui, list, state.planned, options) {
+                order = Some(Order::Build { planet, moon, building });
+            }
         }
     });
     order
@@ -245,7 +179,7 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
             (&mut switches.offence, "Offence", "Attacks other teams"),
         ] {
             ui.checkbox(on, name);
-            ui.label(RichText::new(meaning).size(11.5).color(theme::MUTED));
+            label(ui, meaning, 11.5, theme::MUTED);
             ui.add_space(3.0);
         }
     });

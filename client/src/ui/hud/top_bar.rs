@@ -1,120 +1,106 @@
 //! The bar along the top: the clock, the race for planets, and the buttons for talking and menus.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Margin, Rect, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Margin, RichText, Sense, Stroke, Ui, vec2};
 use myriad_protocol::control::Phase;
+use myriad_view::WarView;
+use myriad_view::standings::{Race, Tally};
+use myriad_view::words::{clock, counted};
 
-use super::stats;
-use crate::{
-    command::Tool,
-    controls::Action,
-    link::Link,
-    ui::{
-        Canvas,
-        insight::Overlays,
-        theme,
-        widgets::{Buttons, corner, from_the_right},
-    },
-    war::War,
-    words::{counted, minutes},
-};
-
-pub(super) const HEIGHT: f32 = 38.0;
+use crate::link::Link;
+use crate::orders::Tool;
+use crate::settings::Action;
+use crate::state::ShownWar;
+use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, label, theme};
+use crate::ui::open::Overlays;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     link: Option<Res<Link>>,
-    (tool, stats): (Res<Tool>, Res<stats::Shown>),
+    tool: Res<Tool>,
     mut overlays: ResMut<Overlays>,
     mut buttons: Buttons,
 ) {
     let width = canvas.content_rect().width();
     corner("top bar", Align2::LEFT_TOP, egui::Vec2::ZERO).show(&canvas, |ui| {
-        egui::Frame::new().fill(theme::GLASS).inner_margin(Margin::symmetric(10, 7)).show(
-            ui,
-            |ui| {
-                ui.set_width(width - 20.0);
-                ui.horizontal(|ui| {
-                    let shown =
-                        war.state.standing.outcome.as_ref().map_or(war.tick, |outcome| outcome.at);
-                    let clock = RichText::new(minutes(shown.seconds() as u32))
-                        .size(18.0)
-                        .color(Color32::WHITE);
-                    ui.add_sized(vec2(54.0, 24.0), egui::Label::new(clock));
-                    race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
-                    from_the_right(ui, |ui| {
-                        ui.spacing_mut().item_spacing.x = 3.0;
-                        buttons.show(ui, "Menu", Action::Menu, false);
-                        buttons.show(ui, "Help", Action::Help, false);
-                        buttons.show(ui, "Stats", Action::Stats, stats.0);
-                        overlays.buttons(ui, link.as_deref(), &mut buttons);
-                        let Some(link) = link else { return };
-                        if let Some(me) = link.me().filter(|_| war.command().is_some()) {
-                            let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
-                            let pause = buttons.show(
-                                ui,
-                                if paused { "Resume" } else { "Pause" },
-                                Action::Pause,
-                                paused,
-                            );
-                            if !link.rights().pauses_freely {
-                                let left = counted(me.pauses_left.into(), "pause");
-                                pause.on_hover_text(format!("Your team has {left} left"));
-                            }
-                        }
-                        buttons.show(ui, "Chat", Action::Chat, false);
-                        buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
-                    });
+        let frame = egui::Frame::new().fill(theme::GLASS).inner_margin(Margin::symmetric(10, 7));
+        frame.show(ui, |ui| {
+            ui.set_width(width - 20.0);
+            ui.horizontal(|ui| {
+                let time = RichText::new(clock(war.clock())).size(18.0).color(Color32::WHITE);
+                ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
+                race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
+                from_the_right(ui, |ui| {
+                    ui.spacing_mut().item_spacing.x = 3.0;
+                    buttons.show(ui, "Menu", Action::Menu, false);
+                    buttons.show(ui, "Help", Action::Help, false);
+                    buttons.show(ui, "Stats", Action::Stats, overlays.stats);
+                    insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
+                    let Some(link) = link else { return };
+                    pause_button(ui, &war, &link, &mut buttons);
+                    buttons.show(ui, "Chat", Action::Chat, false);
+                    buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
                 });
-            },
-        );
+            });
+        });
     });
 }
 
+fn pause_button(ui: &mut Ui, war: &WarView, link: &Link, buttons: &mut Buttons) {
+    let Some(me) = link.me().filter(|_| war.command().is_some()) else { return };
+    let paused = matches!(link.phase(), Some(Phase::Paused { .. }));
+    let pause = buttons.show(ui, if paused { "Resume" } else { "Pause" }, Action::Pause, paused);
+    if !link.rights().pauses_freely {
+        let left = counted(me.pauses_left.into(), "pause");
+        pause.on_hover_text(format!("Your team has {left} left"));
+    }
+}
+
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
-fn race(ui: &mut Ui, war: &War, width: f32) {
+fn race(ui: &mut Ui, war: &WarView, width: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
     let step = width / war.chart.planets.len() as f32;
-    let held = |team: myriad_protocol::TeamId| war.state.scores[team.index()].planets;
-    let Some(first) = war.team.or(war.chart.team_ids().max_by_key(|&team| held(team))) else {
-        return;
-    };
-    let mut teams: Vec<_> = war.chart.team_ids().filter(|&team| held(team) > 0).collect();
-    teams.sort_by_key(|&team| (!war.chart.allied(team, first), war.chart.team(team).alliance));
+    let Race { held, progress } = Race::of(war);
 
     ui.painter().rect_filled(rect, 0, theme::RAISED);
     let mut left = rect.left();
-    for &team in &teams {
-        let right = left + held(team) as f32 * step;
-        ui.painter().rect_filled(
-            Rect::from_x_y_ranges(left..=right - ((right - left) * 0.1).min(1.0), rect.y_range()),
-            0,
-            theme::team(&war.chart, team),
-        );
+    for (team, planets) in held {
+        let right = left + planets as f32 * step;
+        let share = rect.with_min_x(left).with_max_x(right - ((right - left) * 0.1).min(1.0));
+        ui.painter().rect_filled(share, 0, theme::team(&war.chart, team));
         left = right;
     }
-    if let Some(survival) = &war.state.survival {
-        return super::onslaught::standing(ui, war, survival);
+    if let Some(tally) = Tally::of(war) {
+        let (homes, tone) = tally.homes(war);
+        label(ui, tally.heading(), 13.0, theme::TEXT);
+        label(ui, homes, 13.0, theme::tone(&war.chart, tone))
+            .on_hover_text("The waves make for the homes. The match ends when the last one falls.");
+        return;
     }
-    let Some(needed) = war.state.standing.planets_to_win else { return };
-    ui.painter().vline(
-        rect.left() + needed as f32 * step,
-        rect.y_range().expand(4.0),
-        Stroke::new(2.0, Color32::WHITE),
-    );
-    let ours: u32 =
-        teams.iter().filter(|&&team| war.chart.allied(team, first)).map(|&team| held(team)).sum();
-    let who = if war.team.is_some() { "" } else { "Leader: " };
-    let label = ui.label(
-        RichText::new(format!("{who}{ours} of {needed} planets to win"))
-            .size(13.0)
-            .color(theme::MUTED),
-    );
+    let Some((needed, progress)) = war.state.standing.planets_to_win.zip(progress) else { return };
+    let line = rect.left() + needed as f32 * step;
+    ui.painter().vline(line, rect.y_range().expand(4.0), Stroke::new(2.0, Color32::WHITE));
+
+    let shown = label(ui, progress, 13.0, theme::MUTED);
     if let Some(deadline) = war.state.standing.deadline {
-        label.on_hover_text(format!(
-            "At {}, whoever has most planets wins",
-            minutes(deadline.seconds() as u32)
-        ));
+        shown.on_hover_text(format!("At {}, whoever has most planets wins", clock(deadline)));
+    }
+}
+
+/// A key opens the reasons while it is down, and the button until the next click.
+fn insight_buttons(
+    ui: &mut Ui,
+    overlays: &mut Overlays,
+    link: Option<&Link>,
+    buttons: &mut Buttons,
+) {
+    let key = buttons.settings.keys.label(Action::Why);
+    let label = ("Why", egui::RichText::new(&key).size(10.0).color(theme::MUTED));
+    let why = ui.add(egui::Button::new(label).selected(overlays.shows_why()));
+    overlays.why_pinned ^= why.on_hover_text(format!("The AI's reasons. Or hold {key}")).clicked();
+    if let Some(controls) = link.and_then(|link| link.controls()) {
+        let speed = format!("{}×", controls.speed);
+        buttons.show(ui, &speed, Action::Tuning, overlays.tuning).on_hover_text("Speed and tuning");
     }
 }

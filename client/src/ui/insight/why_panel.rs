@@ -1,77 +1,58 @@
 //! Hold Y, in words: where a team's free ships are going and why, and its commander's orders.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{
-    Align2, Color32, FontId, Rect, RichText, ScrollArea, Sense, Stroke, TextFormat, Ui,
-    text::LayoutJob, vec2,
-};
-use myriad_protocol::{
-    ShipRole, Tick,
-    insight::{Allotment, Choice, Commander, Decision, Reasoning},
-};
+use bevy_egui::egui::text::LayoutJob;
+use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
+use myriad_protocol::ShipRole;
+use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
+use myriad_view::WarView;
+use myriad_view::words::{clock, grouped, title};
 
-use super::{Overlays, teams, why_map::colour};
-use crate::{
-    controls::Action,
-    link::Feed,
-    settings::Settings,
-    ui::{
-        Canvas,
-        hud::TOP,
-        theme,
-        widgets::{EDGE, caption, corner, emblem, panel, side_floor},
-    },
-    war::War,
-    words::{grouped, minutes, title},
+use super::subscriptions::reasoning;
+use super::team_picker;
+use crate::link::MatchSource;
+use crate::settings::Settings;
+use crate::state::ShownWar;
+use crate::ui::kit::{
+    Canvas, EDGE, TOP, WHY_WIDTH, append, caption, corner, emblem, label, note, panel, side_floor,
+    theme,
 };
+use crate::ui::open::Overlays;
 
-const WIDTH: f32 = 230.0;
-pub(super) const RIGHT_EDGE: f32 = EDGE + WIDTH + 22.0;
 /// Older reasoning says when it is from. Only a replay of very many teams, or a stall, has such.
 const FRESH_SECONDS: f32 = 6.0;
 
-pub(super) fn reasoning<'a>(feed: &'a Feed, war: &War, of: &Overlays) -> Option<&'a Reasoning> {
-    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
-    replica.insight()?.reasoning.get(&of.subject(war))
-}
-
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    feed: Feed,
+    war: Res<ShownWar>,
+    source: MatchSource,
     settings: Res<Settings>,
     mut overlays: ResMut<Overlays>,
 ) {
-    let (team, reasoning) = (overlays.subject(&war), reasoning(&feed, &war, &overlays));
+    let (team, reasoning) = (overlays.subject(&war), reasoning(&source, &war, &overlays));
     let height = canvas.content_rect().height() - TOP - side_floor(&canvas) - 18.0;
     panel(&canvas, corner("why", Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
-        ui.set_width(WIDTH);
+        ui.set_width(WHY_WIDTH);
         ui.set_height(height);
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.horizontal(|ui| {
             emblem(ui, &war.chart, team);
-            let heading = format!("What {} is thinking", war.team_name(team));
-            ui.label(RichText::new(heading).size(16.0).color(Color32::WHITE));
+            let heading = format!("What {} is thinking", war.team_title(team));
+            label(ui, heading, 16.0, Color32::WHITE);
         });
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            teams::choose(
-                ui,
-                &war,
-                &mut overlays.team,
-                false,
-                &settings.keys.label(Action::NextTeam),
-            );
+            team_picker::choose(ui, &war, &mut overlays.team, false, &settings);
             match reasoning {
                 Some(reasoning) => explain(ui, &war, reasoning, height),
-                None if feed.link.is_some() => note(ui, "Asking the server…"),
+                None if source.link.is_some() => note(ui, "Asking the server…"),
                 None => note(ui, "The replay has no reasons for this moment."),
             }
         });
     });
 }
 
-fn explain(ui: &mut Ui, war: &War, reasoning: &Reasoning, height: f32) {
+fn explain(ui: &mut Ui, war: &WarView, reasoning: &Reasoning, height: f32) {
     if war.tick.since(reasoning.at).seconds() > FRESH_SECONDS {
         note(ui, &format!("As of {}.", clock(reasoning.at)));
     }
@@ -90,22 +71,18 @@ fn explain(ui: &mut Ui, war: &War, reasoning: &Reasoning, height: f32) {
     }
 }
 
-fn option(ui: &mut Ui, war: &War, all: &Allotment, choice: &Choice) {
-    let (sentence, tint) = (all.describe(choice, &war.chart), colour(all.role, choice.aim));
+fn option(ui: &mut Ui, war: &WarView, all: &Allotment, choice: &Choice) {
+    let (sentence, tint) = (all.describe(choice, &war.chart), theme::aim(all.role, choice.aim));
     let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
     two_tones(ui, (percent, tint), rest);
-    let (track, _) = ui.allocate_exact_size(vec2(WIDTH - 6.0, 3.0), Sense::hover());
+    let (track, _) = ui.allocate_exact_size(vec2(WHY_WIDTH - 6.0, 3.0), Sense::hover());
     let x = |percent: u8| track.left() + track.width() * f32::from(percent.min(100)) / 100.0;
     ui.painter().rect_filled(track, 1, theme::RAISED);
     ui.painter().rect_filled(Rect::with_max_x(track, x(all.percent(choice))), 1, tint);
-    ui.painter().vline(
-        x(choice.weight),
-        track.y_range().expand(2.0),
-        Stroke::new(1.5, Color32::WHITE),
-    );
+    ui.painter().vline(x(choice.weight), track.y_range().expand(2.0), (1.5, Color32::WHITE));
 }
 
-fn orders(ui: &mut Ui, war: &War, commander: &Commander) {
+fn orders(ui: &mut Ui, war: &WarView, commander: &Commander) {
     ui.add_space(4.0);
     ui.label(caption(&format!("{} commander", commander.personality)));
     let sentence = |decision: &Decision| format!("  {}", title(&decision.describe(&war.chart)));
@@ -130,15 +107,7 @@ fn two_tones(ui: &mut Ui, (lead, tint): (&str, Color32), rest: &str) {
     let mut job = LayoutJob::default();
     let quiet = theme::TEXT.lerp_to_gamma(theme::MUTED, 0.6);
     for (text, colour) in [(lead, tint), (what, Color32::WHITE), (why, quiet)] {
-        job.append(text, 0.0, TextFormat::simple(FontId::proportional(12.5), colour));
+        append(&mut job, text, 12.5, colour);
     }
     ui.label(job);
-}
-
-pub(super) fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(11.0).color(theme::MUTED));
-}
-
-fn clock(tick: Tick) -> String {
-    minutes(tick.seconds() as u32)
 }

@@ -3,23 +3,18 @@
 use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
+use myriad_view::words::brief;
 
-use super::{badges::Placed, marks::Marks, mouse::Mouse};
-use crate::{
-    lens::Lens,
-    selection::Selection,
-    ui::{
-        Canvas, theme,
-        widgets::{pos, write},
-    },
-    war::War,
-    words::brief,
-};
+use super::badges::Placed;
+use super::marks::Marks;
+use super::mouse::Mouse;
+use crate::state::{Selection, ShownWar, Viewport};
+use crate::ui::kit::{Canvas, pos, theme, write};
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
-pub(super) fn on_screen(lens: &Lens, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
-    let seen = places.into_iter().filter_map(|place| lens.sight(place));
-    seen.filter(|seen| lens.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
+pub(super) fn on_screen(viewport: &Viewport, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
+    let seen = places.into_iter().filter_map(|place| viewport.project(place));
+    seen.filter(|seen| viewport.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
 }
 
 pub(super) fn arrowhead(
@@ -41,8 +36,8 @@ pub(super) fn arrowhead(
 
 pub(super) fn paint_routes(
     canvas: Res<Canvas>,
-    war: Res<War>,
-    lens: Res<Lens>,
+    war: Res<ShownWar>,
+    viewport: Res<Viewport>,
     selection: Res<Selection>,
     time: Res<Time<Real>>,
 ) {
@@ -50,12 +45,9 @@ pub(super) fn paint_routes(
     for (&id, fleet) in &war.state.fleets {
         let selected = selection.has(Source::Fleet(id));
         if selected || Some(fleet.team) == war.team {
-            let stops = [fleet.next]
-                .into_iter()
-                .chain(fleet.onward.iter().copied())
-                .map(|stop| war.place(stop));
-            let route =
-                on_screen(&lens, [fleet.position(&war.chart, war.now)].into_iter().chain(stops));
+            let stops = [&fleet.next].into_iter().chain(&fleet.onward).map(|&stop| war.place(stop));
+            let start = fleet.position(&war.chart, war.now);
+            let route = on_screen(&viewport, [start].into_iter().chain(stops));
             let colour =
                 if selected { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
             for leg in route.windows(2) {
@@ -66,7 +58,7 @@ pub(super) fn paint_routes(
     }
     for planet in war.own_planets() {
         if let Some(target) = war.state.planets[planet.index()].rally {
-            let line = on_screen(&lens, [war.place(planet), war.place(target)]);
+            let line = on_screen(&viewport, [war.place(planet), war.place(target)]);
             let crawl = time.elapsed_secs_wrapped().fract() * 12.0;
             let stroke = Stroke::new(1.5, theme::ACCENT.gamma_multiply(0.75));
             painter.extend(Shape::dashed_line_with_offset(&line, stroke, &[4.0], &[8.0], crawl));
@@ -76,7 +68,7 @@ pub(super) fn paint_routes(
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     marks: Res<Marks>,
     mouse: Res<Mouse>,
     selection: Res<Selection>,
@@ -100,16 +92,10 @@ pub(super) fn paint(
         let fill = theme::team(&war.chart, fleet.team);
         if fleet.task == FleetTask::Holding {
             // An arrow would read as a fleet that is about to arrive.
-            painter.circle(pos(mark.at), 3.5, theme::INK, Stroke::new(1.6, outline));
+            painter.circle(pos(mark.at), 3.5, theme::DARK, Stroke::new(1.6, outline));
         } else {
-            arrowhead(
-                &painter,
-                pos(mark.at),
-                vec2(mark.heading.x, mark.heading.y),
-                size,
-                fill,
-                outline,
-            );
+            let heading = vec2(mark.heading.x, mark.heading.y);
+            arrowhead(&painter, pos(mark.at), heading, size, fill, outline);
         }
         let (count, above) = (brief(fleet.might.ships), pos(mark.at) - vec2(0.0, size + 1.0));
         // A count over a name, or over another count, would spoil both.
@@ -119,22 +105,10 @@ pub(super) fn paint(
         if room.is_some() || singled_out || (under_way && concerns_us) {
             room.into_iter().for_each(|room| room.take(spot));
             let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
-            write(
-                &painter,
-                above + vec2(1.0, 1.0),
-                Align2::CENTER_BOTTOM,
-                &label,
-                11.5,
-                Color32::BLACK,
-            );
-            write(
-                &painter,
-                above,
-                Align2::CENTER_BOTTOM,
-                label,
-                11.5,
-                theme::team_text(&war.chart, fleet.team),
-            );
+            let colour = theme::team_text(&war.chart, fleet.team);
+            for (at, colour) in [(above + vec2(1.0, 1.0), Color32::BLACK), (above, colour)] {
+                write(&painter, at, Align2::CENTER_BOTTOM, &label, 11.5, colour);
+            }
         }
     }
 }

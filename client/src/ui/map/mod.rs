@@ -1,31 +1,31 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
 mod badges;
-mod blooms;
 mod fleets;
-mod gates;
 mod gesture;
 mod marks;
-mod memories;
 mod mouse;
+mod pings;
 mod plates;
 mod preview;
-mod pulses;
-mod room;
+mod waves;
+mod wildlife;
 mod wormholes;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use self::marks::Marks;
-pub(super) use self::{mouse::Mouse, room::Room};
-use super::{Sheet, insight::Overlays};
-use crate::war::Progress;
+use super::kit::UiLayer;
+use super::open::Overlays;
+use crate::state::WarChange;
+
+pub(super) use self::mouse::Mouse;
 
 pub(super) fn plugin(app: &mut App) {
     let pointer = (
         marks::locate,
-        marks::log.run_if(Progress::Reseated.happened()),
+        marks::log.run_if(WarChange::Reseated.happened()),
         mouse::follow,
         mouse::ping,
     );
@@ -33,20 +33,20 @@ pub(super) fn plugin(app: &mut App) {
         (
             wormholes::paint,
             fleets::paint_routes,
-            gates::paint,
-            blooms::paint,
+            waves::paint,
+            wildlife::paint,
             plates::paint,
             fleets::paint,
             badges::paint,
         )
             .chain()
             .run_if(|overlays: Res<Overlays>| !overlays.cover_the_map()),
-        pulses::paint,
+        pings::paint,
         preview::paint,
     );
     app.init_resource::<Marks>()
         .init_resource::<Mouse>()
         .init_resource::<badges::Placed>()
-        .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(Sheet::Pointer))
-        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(Sheet::Map));
+        .add_systems(EguiPrimaryContextPass, pointer.chain().in_set(UiLayer::Pointer))
+        .add_systems(EguiPrimaryContextPass, systems.chain().in_set(UiLayer::Map));
 }

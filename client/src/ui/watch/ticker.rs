@@ -3,17 +3,13 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, vec2};
 
-use super::{Panels, events};
-use crate::{
-    camera::Rig,
-    selection::Selection,
-    ui::{
-        Canvas,
-        hud::TOP,
-        widgets::{COLUMN, EDGE, PAD_HEIGHT, caption, corner, panel, side_floor},
-    },
-    war::War,
+use crate::camera::Rig;
+use crate::state::{Selection, ShownWar};
+use crate::ui::kit::{
+    COLUMN, Canvas, EDGE, INSPECTOR, PAD_HEIGHT, TOP, caption, corner, panel, side_floor,
 };
+use crate::ui::open::Panels;
+use crate::ui::parts::events;
 
 const MOST_SHOWN: usize = 7;
 /// What a line that wraps once takes.
@@ -21,10 +17,10 @@ const TALL_LINE: f32 = 36.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    (war, panels, selection): (Res<War>, Res<Panels>, Res<Selection>),
+    (war, panels, selection): (Res<ShownWar>, Res<Panels>, Res<Selection>),
     mut rig: ResMut<Rig>,
 ) {
-    let inspector = canvas.memory(|memory| memory.area_rect(super::inspector::NAME));
+    let inspector = canvas.memory(|memory| memory.area_rect(INSPECTOR));
     let inspector = inspector.filter(|_| panels.inspected(&war, &selection).is_some());
     let top = inspector.map_or(TOP, |above| above.bottom() + EDGE);
     let floor = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT - EDGE;

@@ -6,86 +6,47 @@ mod intentions;
 mod network;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
-use super::{Overlay, Overlays, ink::Ink, teams, why_panel::note};
-use crate::{
-    camera::Rig,
-    controls::Action,
-    lens::Lens,
-    link::Feed,
-    settings::Settings,
-    ui::{
-        Canvas, theme,
-        widgets::{COLUMN, beside_command_bar, caption, from_the_right, panel, row, write},
-    },
-    war::War,
+use super::debug_draw::{DebugDraw, Legend};
+use super::team_picker;
+use crate::camera::Rig;
+use crate::link::MatchSource;
+use crate::settings::{Action, Settings};
+use crate::state::{ShownWar, Viewport};
+use crate::ui::kit::{
+    COLUMN, Canvas, beside_command_bar, caption, from_the_right, label, note, panel, row, theme,
+    write,
 };
-
-/// A row of `VIEWS`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct View(usize);
-
-/// Each view, its name, and what it asks the server for unless the client can work it out exactly.
-const VIEWS: [(Overlay, &str, Option<ProbeKind>); 7] = [
-    (Overlay::UnitGrid, "Unit grid", Some(ProbeKind::UNIT_GRID)),
-    (Overlay::NearestGrid, "Nearest-planet grid", Some(ProbeKind::NEAREST_GRID)),
-    (Overlay::Network, "Planet network", None),
-    (Overlay::Census, "Census bounds", None),
-    (Overlay::Fighters, "Fighters' intentions", Some(ProbeKind::FIGHTERS)),
-    (Overlay::Workers, "Workers' intentions", Some(ProbeKind::WORKERS)),
-    (Overlay::Traders, "Traders' intentions", Some(ProbeKind::TRADERS)),
-];
-
-/// What a view has to say about what it drew.
-#[derive(Resource, Default)]
-pub(super) struct Legend {
-    caption: String,
-    keys: Vec<(Color32, String)>,
-}
-
-impl View {
-    pub(super) fn of(overlay: Overlay) -> Option<Self> {
-        VIEWS.iter().position(|view| view.0 == overlay).map(Self)
-    }
-
-    /// The last is followed by none.
-    pub(super) fn after(view: Option<Self>) -> Option<Self> {
-        Some(view.map_or(0, |view| view.0 + 1)).filter(|&next| next < VIEWS.len()).map(Self)
-    }
-
-    pub(super) fn probe(self) -> Option<ProbeKind> {
-        VIEWS[self.0].2
-    }
-}
+use crate::ui::open::{DEBUG_VIEWS, Overlay, Overlays};
 
 pub(super) fn paint(
     canvas: Res<Canvas>,
-    (war, lens, rig): (Res<War>, Res<Lens>, Res<Rig>),
-    feed: Feed,
+    (war, viewport, rig): (Res<ShownWar>, Res<Viewport>, Res<Rig>),
+    source: MatchSource,
     overlays: Res<Overlays>,
     mut legend: ResMut<Legend>,
 ) {
-    let Some(view) = overlays.view else { return };
-    let ink = Ink::new(&canvas, &lens, &war);
-    let replica = feed.replica().filter(|replica| replica.epoch() == Some(war.epoch));
+    let Some((view, _, probe)) = overlays.view else { return };
+    let draw = DebugDraw::new(&canvas, &viewport, &war);
+    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch));
     let insight = replica.and_then(|replica| replica.insight());
-    let drawn = match VIEWS[view.0].0 {
-        Overlay::Network => Some(network::paint(&ink)),
-        Overlay::Census => Some(census::paint(&ink, war.nearest_planet(rig.focus()))),
+    let drawn = match view {
+        Overlay::Network => Some(network::paint(&draw)),
+        Overlay::Census => Some(census::paint(&draw, war.nearest_planet(rig.focus()))),
         Overlay::UnitGrid => {
-            insight.and_then(|it| Some(grids::units(&ink, it.unit_grid.as_ref()?)))
+            insight.and_then(|it| Some(grids::units(&draw, it.unit_grid.as_ref()?)))
         }
         Overlay::NearestGrid => {
-            insight.and_then(|it| Some(grids::nearest(&ink, it.nearest_slice.as_ref()?)))
+            insight.and_then(|it| Some(grids::nearest(&draw, it.nearest_slice.as_ref()?)))
         }
         _ => (insight.and_then(|it| it.intentions.as_ref()))
-            .filter(|sample| Some(sample.role) == view.probe().and_then(ProbeKind::role))
-            .map(|sample| intentions::paint(&ink, sample)),
+            .filter(|sample| Some(sample.role) == probe.and_then(ProbeKind::role))
+            .map(|sample| intentions::paint(&draw, sample)),
     };
     *legend = drawn.unwrap_or_else(|| {
-        let caption = match feed.link {
+        let caption = match source.link {
             Some(_) if war.state.delay.is_some() => "It comes after the spectators' delay.",
             Some(_) => "Asking the server…",
             None => "A replay has no simulation to look into. The network and the census work.",
@@ -96,27 +57,21 @@ pub(super) fn paint(
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<War>,
+    war: Res<ShownWar>,
     (legend, settings): (Res<Legend>, Res<Settings>),
     mut overlays: ResMut<Overlays>,
 ) {
-    let Some(shown) = overlays.view else { return };
+    let Some((shown, name, probe)) = overlays.view else { return };
     panel(&canvas, beside_command_bar(&canvas, "debug views", Align2::LEFT_BOTTOM, 0.0), |ui| {
         ui.ctx().move_to_top(ui.layer_id());
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 3.0;
         // The panel grows upwards, so the list comes last and stays under the pointer.
-        ui.label(RichText::new(VIEWS[shown.0].1).size(16.0).color(Color32::WHITE));
+        label(ui, name, 16.0, Color32::WHITE);
         note(ui, &legend.caption);
         legend.keys.iter().for_each(|(colour, meaning)| key(ui, *colour, meaning));
-        if shown.probe().and_then(ProbeKind::role).is_some() {
-            teams::choose(
-                ui,
-                &war,
-                &mut overlays.team,
-                true,
-                &settings.keys.label(Action::NextTeam),
-            );
+        if probe.and_then(ProbeKind::role).is_some() {
+            team_picker::choose(ui, &war, &mut overlays.team, true, &settings);
         }
         ui.separator();
         ui.horizontal(|ui| {
@@ -126,11 +81,11 @@ pub(super) fn show(
             });
         });
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (index, (_, name, _)) in VIEWS.iter().enumerate() {
-            let (rect, response) = row(ui, 19.0, index == shown.0);
+        for view @ (overlay, name, _) in DEBUG_VIEWS {
+            let (rect, response) = row(ui, 19.0, overlay == shown);
             write(ui.painter(), rect.left_center(), Align2::LEFT_CENTER, name, 12.5, theme::TEXT);
             if response.clicked() {
-                overlays.view = Some(View(index));
+                overlays.view = Some(view);
             }
         }
     });

@@ -1,0 +1,51 @@
+//! The screens before a match: the menu, the wait, and the lobby.
+
+mod backdrop;
+mod fade;
+mod lobby;
+mod main_menu;
+mod map_preview;
+mod nearby;
+mod replays;
+mod saves;
+mod seats;
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::kit::UiLayer;
+use super::open::{Dialog, Panels};
+use crate::link::Activity;
+
+pub(super) fn plugin(app: &mut App) {
+    let idle = |activity: Activity| activity.is_idle();
+    let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
+    let screens = (
+        (fade::paint, main_menu::show, put_away).chain().run_if(idle),
+        main_menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
+        nearby::stop.run_if(not(resource_equals(Dialog::Join))),
+        (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Replays)),
+        forget::<replays::List>.run_if(not(resource_equals(Dialog::Replays))),
+        (saves::read.run_if(not(resource_exists::<saves::List>)), saves::show)
+            .chain()
+            .run_if(resource_equals(Dialog::Saves)),
+        forget::<saves::List>.run_if(not(resource_equals(Dialog::Saves))),
+        main_menu::explain_error,
+        main_menu::wait,
+        lobby::show.run_if(in_lobby),
+    );
+    app.add_plugins(backdrop::plugin)
+        .init_resource::<nearby::Nearby>()
+        .add_systems(EguiPrimaryContextPass, screens.chain().in_set(UiLayer::Menu));
+}
+
+/// Leaving a match puts everything away, but the next match on the same link finds it as it was.
+fn put_away(mut panels: ResMut<Panels>) {
+    *panels = default();
+}
+
+fn forget<List: Resource>(mut commands: Commands) {
+    commands.remove_resource::<List>();
+}

@@ -1,0 +1,97 @@
+//! Who is here, and the invite that brings more.
+
+use bevy::prelude::MessageWriter;
+use bevy_egui::egui::{RichText, TextEdit, Ui, vec2};
+use myriad_protocol::control::{Member, Name, Presence, Request};
+
+use crate::link::{Link, SendRequest};
+use crate::settings::Settings;
+use crate::ui::kit::{
+    caption, emblem, for_display, from_the_left, from_the_right, scrolling, secondary, theme,
+    truncated,
+};
+use crate::ui::open::Dialog;
+
+const ROW_HEIGHT: f32 = 24.0;
+
+/// Players, then spectators, with their pings. A host or a moderator can kick and ban from here.
+pub(crate) fn list(
+    ui: &mut Ui,
+    link: &Link,
+    height: f32,
+    requests: &mut MessageWriter<SendRequest>,
+) {
+    let mut members: Vec<&Member> = link.members().collect();
+    members.sort_by_key(|member| (member.team.is_none(), member.team));
+    scrolling(height).id_salt("people").show_rows(ui, ROW_HEIGHT, members.len(), |ui, rows| {
+        for member in &members[rows] {
+            ui.horizontal(|ui| row(ui, link, member, requests));
+        }
+    });
+}
+
+fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<SendRequest>) {
+    match link.chart().zip(member.team) {
+        Some((chart, team)) if team.index() < chart.teams.len() => emblem(ui, chart, team),
+        _ => ui.add_space(20.0),
+    }
+    let is_me = link.me().is_some_and(|me| me.id == member.id);
+    from_the_right(ui, |ui| {
+        let is_host = link.lobby().is_some_and(|lobby| lobby.host == Some(member.id));
+        if link.rights().moderates && !is_me && !is_host {
+            let kick = "Remove them; they can come back to watch this match, but not to play it";
+            for (name, meaning, request) in [
+                ("Ban", "Remove them, and refuse their key from now on", Request::Ban(member.id)),
+                ("Kick", kick, Request::Kick(member.id)),
+            ] {
+                if ui.small_button(name).on_hover_text(meaning).clicked() {
+                    requests.write(SendRequest(request));
+                }
+            }
+        }
+        let trips = link.status().map_or(&[][..], |status| &status.round_trips);
+        if let Some((_, trip)) = trips.iter().find(|(id, _)| *id == member.id) {
+            ui.label(RichText::new(format!("{:.0} ms", trip.millis())).small().color(theme::MUTED));
+        }
+        match member.presence {
+            Presence::Away => ui.label(caption("away").color(theme::BAD)),
+            Presence::Idle => ui.label(caption("idle")),
+            Presence::Here if member.ready => ui.label(caption("ready").color(theme::GOOD)),
+            Presence::Here => {
+                ui.label(caption(if member.team.is_none() { "watching" } else { "" }))
+            }
+        };
+        let lobby = link.lobby().filter(|lobby| !lobby.phase.has_war());
+        if lobby.is_some_and(|lobby| lobby.leader == Some(member.id)) {
+            ui.label(caption("leader").color(theme::ACCENT));
+        }
+        let colour = if is_me { theme::ACCENT } else { theme::TEXT };
+        from_the_left(ui, |ui| _ = truncated(ui, for_display(&member.name), colour));
+    });
+}
+
+/// The invite and, for a host, the way to the network's switches.
+pub(crate) fn invite_buttons(ui: &mut Ui, link: &Link, invite: String, dialog: &mut Dialog) {
+    copy_invite(ui, invite);
+    if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
+        *dialog = Dialog::Network;
+    }
+}
+
+/// Says "Copied" for a moment after it is pressed.
+pub(crate) fn copy_invite(ui: &mut Ui, invite: String) {
+    let (id, now) = (ui.id().with("copied"), ui.input(|input| input.time));
+    let just_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 2.0);
+    let button = secondary(if just_copied { "Copied" } else { "Copy invite" });
+    if ui.add(button).on_hover_text("Anybody who has it can join").clicked() {
+        ui.ctx().copy_text(invite);
+        ui.data_mut(|data| data.insert_temp(id, now));
+    }
+}
+
+pub(crate) fn name_field(ui: &mut Ui, settings: &mut Settings) {
+    let fallback = settings.player_name().to_string();
+    let edit =
+        TextEdit::singleline(&mut settings.name).char_limit(Name::MAX_CHARS).hint_text(fallback);
+    ui.add(edit.desired_width(240.0).margin(vec2(6.0, 4.0)));
+}

@@ -1,0 +1,24 @@
+//! The answers to questions. Each is one value that is both the JSON and the source of the words.
+
+mod fleets;
+mod history;
+mod lobby;
+mod message;
+mod planets;
+mod rights;
+mod status;
+mod table;
+mod terrain;
+mod why;
+mod wildlife;
+
+pub(crate) use fleets::{FleetRow, fleets, write_fleets};
+pub(crate) use history::{EventRow, Graphs, events, write_events};
+pub(crate) use lobby::{LobbyOverview, Person, people, seconds_until, write_people};
+
+pub(crate) use message::Message;
+pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
+pub(crate) use rights::{Applicant, Rights};
+pub(crate) use status::Status;
+pub(crate) use why::Why;
+pub(crate) use wildlife::Wildlife;

@@ -1,0 +1,172 @@
+//! Decides what a command comes to, given what the session knows. It sends nothing itself.
+
+use myriad_protocol::Order;
+use myriad_protocol::control::{Channel, Line, Phase, Request};
+use myriad_session::Session;
+use myriad_view::orders::confirmation;
+use myriad_view::seats::alliance_of_one;
+
+use super::action::Action;
+use super::wait::Wait;
+use super::{orders, wait};
+use crate::answers;
+use crate::answers::Message;
+use crate::command::help::{ENTRIES, Entry};
+use crate::command::{Command, Mistake, names};
+use crate::game::{Game, seat};
+
+pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
+    let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");
+    let (lobby, chart) = game.lobby().zip(game.chart()).ok_or_else(no_map)?;
+    let war = || game.war();
+    let team = |typed: Option<String>| match typed {
+        Some(typed) => names::team(chart, &typed),
+        None => seat(game.team()),
+    };
+    let choice = |what, typed: &str, names: &[Line<32>]| {
+        names::find(what, typed, names.iter().map(|name| (name.as_str(), name.clone())))
+    };
+    let answer = |message| Ok(Action::Answer(message));
+    let give = |order: Order| {
+        let words = confirmation(war()?, &order);
+        Ok(Action::Order(order, words))
+    };
+
+    Ok(Action::Request(match command {
+        Command::Help { topic: None } => return answer(Message::Help { commands: ENTRIES.into() }),
+        Command::Help { topic: Some(topic) } => {
+            return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
+        }
+        Command::Status => return answer(Message::overview(game)),
+        Command::Lobby => return answer(Message::Lobby(answers::LobbyOverview::of(game))),
+        Command::Players => {
+            let (players, rights) = (answers::people(game), answers::Rights::of(game));
+            return answer(Message::Players { players, rights });
+        }
+        Command::Planets { filter } => {
+            return answer(Message::Planets {
+                planets: answers::planets(game, filter.as_deref())?,
+            });
+        }
+        Command::Planet { name } => {
+            return answer(Message::Planet(answers::planet(game, &name)?.into()));
+        }
+        Command::Wildlife => return answer(Message::Wildlife(answers::Wildlife::of(war()?))),
+        Command::Fleets => {
+            return answer(Message::Fleets { fleets: answers::fleets(war()?, game) });
+        }
+        Command::Why { team: None } if game.team().is_none() => {
+            let first = &chart.teams[0].name;
+            return Err(Mistake::usage(format!("You are watching, so name a team: why {first}.")));
+        }
+        Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
+        Command::Graphs => {
+            return answer(Message::Graphs(answers::Graphs::of(war()?)));
+        }
+        Command::Events => {
+            return answer(Message::Events { events: answers::events(war()?) });
+        }
+        Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
+
+        Command::Send(send) => return give(orders::send(war()?, &send)?),
+        Command::Recall { from } => {
+            return give(Order::Recall { from: orders::fleets(war()?, &from)? });
+        }
+        Command::Release { from } => {
+            return give(Order::Release { from: orders::fleets(war()?, &from)? });
+        }
+        Command::Rally { from, to } => return give(orders::rally(war()?, &from, to.as_deref())?),
+        Command::Role { planets, role } => {
+            return give(Order::Role { planets: orders::planets(war()?, &planets)?, role });
+        }
+        Command::Build { planet, moon, building } => {
+            return give(orders::build(war()?, &planet, moon, building.as_deref())?);
+        }
+        Command::Mix { mix } => return give(Order::Mix(mix)),
+        Command::Autopilot(switches) => return give(orders::autopilot(war()?, switches)?),
+        Command::Surrender => return give(Order::Surrender),
+
+        // So that one script serves a lobby and a match that needed none.
+        Command::Ready if lobby.phase.takes_orders() && game.team().is_some() => {
+            return answer(Message::done("The match is already running."));
+        }
+        Command::Ready => Request::Ready(true),
+        Command::Unready => Request::Ready(false),
+        Command::Sit { team } => Request::Sit(team.map(|t| names::team(chart, &t)).transpose()?),
+        Command::Spectate => Request::Spectate,
+        Command::Accept { player } => {
+            Request::Consent(names::applicant(game, player.as_deref())?, true)
+        }
+        Command::Decline { player } => {
+            Request::Consent(names::applicant(game, player.as_deref())?, false)
+        }
+        Command::Name { name } => Request::Rename(checked("name", &name)?),
+        Command::Preset { preset } => {
+            Request::SetPreset(choice("preset", &preset, &lobby.presets)?)
+        }
+        Command::Seed { seed } => Request::SetSeed(seed),
+        Command::Teams { teams } => Request::SetTeams(teams),
+        Command::Ai { team, ai } => {
+            Request::SetAi(names::team(chart, &team)?, choice("AI", &ai, &lobby.ais)?)
+        }
+        Command::Ally { team: own, with } => {
+            Request::SetAlliance(team(own)?, chart.team(team(Some(with))?).alliance)
+        }
+        Command::Unally { team: own } => {
+            let team = team(own)?;
+            Request::SetAlliance(team, alliance_of_one(&lobby.seats, team))
+        }
+        Command::Start => Request::Start,
+        Command::Rematch => Request::Rematch,
+        Command::Kick { player } => Request::Kick(names::player(game, &player)?),
+        Command::Ban { player } => Request::Ban(names::player(game, &player)?),
+
+        Command::Say { text } => Request::Say(Channel::All, checked("message", &text)?),
+        Command::Tell { text } => Request::Say(Channel::Allies, checked("message", &text)?),
+        Command::Ping { planet } => {
+            Request::PingMap(chart.planet(names::planet(chart, &planet)?).position.into())
+        }
+        Command::Pause => Request::Pause,
+        Command::Resume => Request::Resume,
+        Command::Wait { until, seconds } => {
+            return Wait::new(game, until.as_deref(), seconds).map(Action::Wait);
+        }
+        Command::Quit => return Ok(Action::Quit),
+    }))
+}
+
+/// What to say once the server has granted `request`, where no notice of its own says it.
+pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
+    let waiting = matches!(session.phase(), Some(Phase::Lobby | Phase::Ended))
+        && session.me().is_some_and(|me| me.ready);
+    match request {
+        Request::SetPreset(_)
+        | Request::SetSeed(_)
+        | Request::SetTeams(_)
+        | Request::SetAi(..)
+        | Request::SetAlliance(..) => Message::Lobby(answers::LobbyOverview::of(session)),
+        Request::Ready(true) | Request::Rematch if waiting => {
+            Message::done("You are ready, and wait for the others.")
+        }
+        Request::Ready(false) => Message::done("You are not ready."),
+        &Request::Consent(player, agrees) => {
+            let name = session.member(player).map_or("them", |member| member.name.as_str());
+            let (verb, how) = if agrees { ("let", "in") } else { ("turned", "down") };
+            Message::done(format!("You have {verb} {name} {how}."))
+        }
+        Request::Pause if wait::is_paused_by_us_alone(session) => {
+            Message::done("Paused until you type resume. Orders still work.")
+        }
+        Request::Pause if session.phase() == Some(Phase::HELD) => {
+            Message::done("The admin has paused the game already.")
+        }
+        Request::Rename(name) => {
+            Message::done(format!("You are {}.", session.me().map_or(name, |me| &me.name)))
+        }
+        _ => Message::done(""),
+    }
+}
+
+fn checked<const MAX: usize>(what: &str, text: &str) -> Result<Line<MAX>, Mistake> {
+    Line::new(text).map_err(|why| Mistake::usage(format!("That {what} will not do: {why}.")))
+}

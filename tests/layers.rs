@@ -1,4 +1,4 @@
-//! Within each crate, the top-level modules depend on each other in one direction only.
+//! Dependencies run one way: among the crates, and among the top-level modules of each.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -95,6 +95,47 @@ fn no_modules_depend_on_each_other() {
     for folder in crates() {
         assert_eq!(knot(uses(&folder)), Uses::new(), "in {folder}");
     }
+}
+
+/// All that the crate in `folder` links, as far as the workspace's own manifests say. Its own crates
+/// are named by their folders.
+fn linked(folder: &str) -> BTreeSet<String> {
+    let (workspace, own) = (manifest("."), manifest(folder));
+    let targets =
+        own.get("target").and_then(toml::Value::as_table).into_iter().flat_map(|it| it.values());
+    let tables = targets.filter_map(|it| it.get("dependencies")).chain(own.get("dependencies"));
+    let mut linked = BTreeSet::new();
+    for (name, entry) in tables.flat_map(|table| table.as_table().unwrap()) {
+        match workspace["workspace"]["dependencies"]
+            .get(name)
+            .and_then(|it| it.get("path")?.as_str())
+        {
+            _ if entry.get("optional").is_some() => {}
+            Some(path) => linked.extend(self::linked(path).into_iter().chain([path.into()])),
+            None => drop(linked.insert(name.clone())),
+        }
+    }
+    linked
+}
+
+#[test]
+fn each_crate_lacks_what_it_must_not_know() {
+    let all_in = |top| crates().into_iter().filter(move |folder| folder.starts_with(top));
+    let lacks = |folder: &str, strangers: &[&str]| {
+        let is_stranger = |name: &String| strangers.iter().any(|it| name.starts_with(it));
+        assert_eq!(linked(folder).into_iter().find(is_stranger), None, "in {folder}");
+    };
+    all_in("protocol").for_each(|folder| lacks(&folder, &["client", "server", "bevy", "legion"]));
+    all_in("server").for_each(|folder| lacks(&folder, &["client", "bevy"]));
+    // The session's feature `local` is the only way there.
+    all_in("client").for_each(|folder| lacks(&folder, &["server"]));
+    lacks("protocol", &["platform", "tokio", "quinn"]);
+    lacks("server/sim", &["server/feed", "server/host", "server/store", "tokio", "quinn"]);
+    lacks("server/feed", &["server/sim", "server/host", "server/store", "tokio", "quinn"]);
+    lacks("server/store", &["server/host", "quinn"]);
+    lacks("server/host", &["quinn", "socket2"]);
+    lacks("client/view", &["client/session", "platform", "bevy", "egui", "tokio"]);
+    assert!(linked("server").contains("legion"), "a dependency's dependencies count");
 }
 
 #[test]

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use myriad_host::MatchFlags;
-use myriad_server::{Server, ServerOptions, Start};
+use myriad_host::{MatchFlags, Start};
+use myriad_server::{Server, ServerOptions};
 use tokio::time::sleep;
 
 const SEED: u64 = 14;

@@ -17,14 +17,15 @@ mod state;
 mod ui;
 
 use bevy::prelude::*;
+use myriad_platform::command_line;
 use myriad_protocol::control::Invite;
-use myriad_server::{MatchFlags, command_line, save::Saving};
 use myriad_session::Profile;
+use myriad_session::local::{MatchFlags, Saving};
 use myriad_view::words::clock;
 
 use self::app::cli::{Cli, Command, Options};
-use self::app::screenshot::ScreenshotRequest;
-use self::app::{engine, screenshot, signals};
+use self::app::screenshot::{self, ScreenshotRequest};
+use self::app::{engine, signals};
 use self::link::{Hosting, LaunchPlan, Playback, ReplayRequest};
 use self::settings::Settings;
 use self::state::Failure;
@@ -67,7 +68,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
-    signals::quit_on_them(&mut app).map_err(myriad_server::ServerError::System)?;
+    signals::quit_on_them(&mut app).map_err(myriad_session::local::ServerError::System)?;
     engine::run_on_one_thread(&mut app);
     Ok(app)
 }

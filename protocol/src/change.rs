@@ -9,7 +9,6 @@ pub struct ShipKey(u32);
 
 /// One step in the life of a replica, for a renderer that keeps its own copy of the ships.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Change {
     /// Every ship is forgotten.
     Cleared,
@@ -37,7 +36,6 @@ pub enum Change {
 
 /// Totals since the replica was made.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct ReplicaStats {
     pub snapshots: u64,
     pub checksums_verified: u64,

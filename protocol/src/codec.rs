@@ -8,7 +8,6 @@ use serde::de::DeserializeOwned;
 
 /// Bytes that no honest peer sends.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum DecodeError {
     #[error("a message ends too early")]
     Truncated,

@@ -4,7 +4,6 @@ use crate::words::{counted, grouped};
 use crate::{Chart, Might, OrderRefusal, PlanetId, Share, Source, Strategic, TeamId, Ticks, route};
 
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Forecast {
     pub sent: Might,
     /// The flight of the farthest source, without fights on the way.

@@ -6,7 +6,6 @@ use crate::{BuildingTypeId, Chart, FleetId, PlanetId, TeamId};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Order {
     /// A share of each source's fighters becomes a fleet. It takes the hostile planets on its way
     /// one by one, and holds at `to`.
@@ -107,7 +106,6 @@ pub struct Autopilot {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum OrderRefusal {
     MatchOver,
     Defeated,

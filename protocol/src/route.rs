@@ -9,7 +9,6 @@ const NEUTRAL_DETOUR: u32 = 200;
 const ENEMY_DETOUR: u32 = 500;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Route {
     /// From the start to the goal, both included. Empty if no lanes connect them.
     pub planets: Vec<PlanetId>,

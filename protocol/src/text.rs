@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 /// Why a string is not a [`Name`] or a [`Text`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TextError {
     #[error("it has nothing visible in it; type at least one character")]
     Blank,

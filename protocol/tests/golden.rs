@@ -346,9 +346,9 @@ fn wildlife_and_waves_are_pinned() {
 }
 
 #[test]
-fn an_ending_or_a_species_of_a_later_release_can_be_read() {
+fn an_unknown_ending_is_refused() {
     pinned(&codec::encode(&Ending::Overrun), "04");
-    assert_eq!(codec::decode(&[9, 9, 9]), Ok((Ending::Other, Species::Other, Mood::Other)));
+    assert!(codec::decode::<Ending>(&[5]).is_err());
 }
 
 #[test]

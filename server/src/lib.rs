@@ -1,7 +1,6 @@
-//! The Myriad server, as a library: local play runs it in the client's process.
+//! The shell around a [`myriad_host::Host`]: sockets, threads, the real clock, the admin and metrics.
 //!
-//! [`Server`] is all that a client needs. Behind it, [`myriad_host::Host`] decides everything and has no
-//! sockets, `runner` gives it a thread and a clock, and `quic` carries its bytes.
+//! [`Server`] runs one in this process, for `myriad-server serve` and for local play alike.
 
 pub mod admin;
 pub mod agones;
@@ -17,12 +16,8 @@ mod tcp;
 pub use error::ServerError;
 pub use metrics::Metrics;
 pub use metrics::exporter::Exporter;
-pub use myriad_host::{MatchFlags, Start};
-pub use myriad_lan as lan;
-pub use myriad_platform::{command_line, stop_signal};
 /// Plays the replays that a server records.
 pub use myriad_replay as replay;
-pub use myriad_store::save;
 pub use options::public_address::PublicAddress;
 pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions};
 pub use runner::remote::Remote;

@@ -5,7 +5,7 @@ use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{Mix, Order};
 use myriad_server::ServerOptions;
 use myriad_store::disk::Storage;
-use myriad_store::save::{Listing, SaveKind, Saves, Saving};
+use myriad_store::save::{SaveKind, SaveListing, Saves, Saving};
 
 use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, war_of};
 
@@ -17,7 +17,7 @@ fn friends_at_war(options: &ServerOptions, saves: &Saves) -> (Table, Guest, Gues
     (table, ada, bob)
 }
 
-fn of_kind(saves: &Saves, kind: SaveKind) -> Vec<Listing> {
+fn of_kind(saves: &Saves, kind: SaveKind) -> Vec<SaveListing> {
     saves.list().unwrap().into_iter().filter(|save| save.kind == kind).collect()
 }
 

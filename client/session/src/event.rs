@@ -10,7 +10,6 @@ use crate::JoinError;
 
 /// Something that has happened. The session's getters already show its effect.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Event {
     /// The server has let us in, and the lobby and its members are known.
     Joined {
@@ -62,7 +61,6 @@ pub enum Link {
 
 /// Totals over all of a session's connections. Bytes are payload, without QUIC's overhead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Traffic {
     pub control_bytes: u64,
     pub snapshot_bytes: u64,

@@ -27,13 +27,13 @@
 
 mod core;
 mod event;
+#[cfg(feature = "local")]
+pub mod local;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod quic;
 
 pub use event::{Event, Link, Traffic};
-#[cfg(not(target_family = "wasm"))]
-pub use myriad_platform::files;
 pub use myriad_transport::{Identity, JoinError};
 #[cfg(not(target_family = "wasm"))]
 pub use myriad_transport::{Profile, ProfileError};

@@ -11,7 +11,6 @@ use crate::Profile;
 
 /// What a session is made from. Start with [`JoinOptions::new`] and set the rest as needed.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct JoinOptions {
     pub invite: Invite,
     pub identity: Identity,

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
 use myriad_protocol::control::Name;
-use myriad_server::MatchFlags;
+use myriad_session::local::MatchFlags;
 
 use crate::camera::Opening;
 use crate::link::{Hosting, ReplayRequest};

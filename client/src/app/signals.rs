@@ -10,7 +10,7 @@ pub(crate) fn quit_on_them(app: &mut App) -> io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build()?;
     let signal = {
         let _context = runtime.enter();
-        myriad_server::stop_signal()?
+        myriad_platform::stop_signal()?
     };
     let (sender, mut heard) = tokio::sync::oneshot::channel();
     let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();

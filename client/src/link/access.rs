@@ -2,11 +2,9 @@
 
 use std::net::SocketAddr;
 
+use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
 use myriad_protocol::control::Invite;
-use myriad_server::{
-    Server,
-    lan::{Admission, Beacon, Forwarding, LanError, PortMapping},
-};
+use myriad_session::local::Server;
 
 /// All off for each new lobby, since the computer may be on another network by then.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

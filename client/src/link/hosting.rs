@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 
 use clap::Args;
-use myriad_server::MatchFlags;
+use myriad_session::local::MatchFlags;
 
 #[derive(Args, Clone)]
 #[command(about = None, long_about = None)]

@@ -17,7 +17,7 @@ use std::ops::{Deref, DerefMut};
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
-use myriad_server::Server;
+use myriad_session::local::Server;
 use myriad_session::{Profile, Session};
 
 use self::background_poller::BackgroundPoller;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use myriad_server::save::{Listing, SaveKind, Saves};
+use myriad_session::local::{SaveKind, SaveListing, Saves};
 
 /// Solo and hosted matches have a data folder each, so that one never displaces the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub(crate) enum SaveFolder {
 #[derive(Clone)]
 pub(crate) struct SavedMatch {
     pub(crate) venue: SaveFolder,
-    pub(crate) listing: Listing,
+    pub(crate) listing: SaveListing,
     /// It is also the one that its venue goes on with, and may have a journal.
     pub(crate) is_latest: bool,
 }

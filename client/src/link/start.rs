@@ -6,8 +6,7 @@ use std::thread::{self, JoinHandle};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use myriad_protocol::control::{Invite, Name};
-use myriad_server::save::Saving;
-use myriad_server::{MatchFlags, Server, ServerError, ServerOptions, Start};
+use myriad_session::local::{MatchFlags, Saving, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{
@@ -140,7 +139,8 @@ pub(super) fn launch(
             };
             let mut options = local(ServerOptions::watch(game));
             options.host.start = start;
-            options.host.replay_folder = unattended.is_none().then(|| profile.join(ReplayList::WATCHED));
+            options.host.replay_folder =
+                unattended.is_none().then(|| profile.join(ReplayList::WATCHED));
             options.host.replays.quota_bytes = WATCHED_QUOTA_BYTES;
             Some(options)
         }

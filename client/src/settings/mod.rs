@@ -90,7 +90,7 @@ impl Settings {
         }
 
         let path = profile.join(FILE_NAME);
-        let text = match myriad_session::files::read_text(&path) {
+        let text = match myriad_platform::files::read_text(&path) {
             Ok(text) => text,
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(default()),
             Err(source) => return Err(SettingsError::Unreadable { path, source }),

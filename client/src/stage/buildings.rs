@@ -106,7 +106,7 @@ fn design(chart: &Chart, building: &BuildingType) -> Design {
 
 #[cfg(test)]
 mod tests {
-    use myriad_server::MatchFlags;
+    use myriad_session::local::MatchFlags;
 
     use super::*;
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use myriad_server::MatchFlags;
+use myriad_session::local::MatchFlags;
 use myriad_view::seats::by_side;
 
 use crate::link::MatchSource;

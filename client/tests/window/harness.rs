@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use myriad_protocol::control::Invite;
-use myriad_server::{Server, ServerOptions};
+use myriad_session::local::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
 use myriad_test_kit::patience::PATIENCE;
 pub(crate) use myriad_test_kit::patience::wait_for;
@@ -146,7 +146,7 @@ impl Desktop {
 
     /// Runs the client with the keyboard, and with the log that says where the planets are.
     pub(crate) fn start(&self, account: &Account, arguments: &[&str]) -> Client {
-        let log = "myriad::ui::map=debug,myriad_server=info";
+        let log = "myriad::ui::map=debug,myriad_host=info,myriad_server=info";
         let client = account.run(self.show(account.myriad(arguments).env("RUST_LOG", log)));
         self.focus();
         client

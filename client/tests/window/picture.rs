@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 use myriad_protocol::Chart;
-use myriad_server::MatchFlags;
+use myriad_session::local::MatchFlags;
 
 use crate::harness::{Account, Client, Desktop};
 

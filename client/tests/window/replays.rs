@@ -47,6 +47,6 @@ fn a_war_that_is_watched_is_recorded_in_the_profile() {
     let file = wait_for("a replay", || {
         Some(fs::read_dir(account.path("profile/watch/replays")).ok()?.next()?.ok()?.path())
     });
-    let replay = wait_for("its opening", || myriad_server::replay::Replay::open(&file).ok());
+    let replay = wait_for("its opening", || myriad_replay::Replay::open(&file).ok());
     assert_eq!(replay.summary().chart.teams.len(), 4);
 }

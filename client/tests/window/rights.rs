@@ -1,16 +1,12 @@
 //! What the window offers follows the player's rights: pauses, consent, and the ways out of a match.
 
-use myriad_protocol::{
-    TeamId,
-    control::{Phase, Request},
-};
-use myriad_server::{MatchFlags, Server, ServerOptions};
+use myriad_protocol::TeamId;
+use myriad_protocol::control::{Phase, Request};
+use myriad_session::local::{MatchFlags, Server, ServerOptions};
 use myriad_session::{Event, Profile, Session};
 
-use crate::{
-    harness::{Account, Arena, Client, Desktop, Peer, wait_for},
-    mouse::arena,
-};
+use crate::harness::{Account, Arena, Client, Desktop, Peer, wait_for};
+use crate::mouse::arena;
 
 /// On the first card under the top bar.
 const CLICK_ACCEPT: &str = "mousemove 640 400 sleep 1 mousemove 745 60 click 1 sleep 0.3";

@@ -1,21 +1,14 @@
 //! No way of leaving, quitting or starting anew costs the player a match.
 
-use std::{
-    fs::{self, File},
-    process::Command,
-};
+use std::fs::{self, File};
+use std::process::Command;
 
 use myriad_protocol::control::{Phase, Request};
-use myriad_server::{
-    MatchFlags,
-    save::{Listing, SaveKind, Saves},
-};
 use myriad_session::Link;
+use myriad_session::local::{MatchFlags, SaveKind, SaveListing, Saves};
 
-use crate::{
-    harness::{Account, Client, Desktop, Peer, wait_for},
-    mouse::CLICK_THE_FIRST_BUTTON,
-};
+use crate::harness::{Account, Client, Desktop, Peer, wait_for};
+use crate::mouse::CLICK_THE_FIRST_BUTTON;
 
 /// In a menu that also has Continue.
 const CLICK_SAVED: &str = "mousemove 150 488 click 1 sleep 0.5";
@@ -36,14 +29,14 @@ fn quit(mut client: Client, signal: &str) {
     assert_eq!(client.exit_code(), Some(0), "{}", client.stderr());
 }
 
-fn shelved(account: &Account) -> Vec<Listing> {
+fn shelved(account: &Account) -> Vec<SaveListing> {
     let mut saves = Saves::in_data_dir(&account.path("profile/play")).list().unwrap();
     saves.retain(|save| save.kind == SaveKind::Shelved);
     saves
 }
 
 /// Plays seed 7 and then seed 8, and gives the first as it was saved.
-fn play_twice(desktop: &Desktop, account: &Account) -> Listing {
+fn play_twice(desktop: &Desktop, account: &Account) -> SaveListing {
     quit(play(desktop, account, "7"), "HUP");
     let first = Saves::in_data_dir(&account.path("profile/play")).unfinished_match().unwrap();
     quit(play(desktop, account, "8"), "TERM");

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args as _, Parser};
+use myriad_platform::command_line;
 use myriad_protocol::control::{Invite, Name};
-use myriad_server::{MatchFlags, ServerOptions, command_line};
+use myriad_session::local::{MatchFlags, ServerOptions};
 
 /// Plays or watches Myriad in a terminal. Commands come on standard input: try `help`.
 #[derive(Parser)]

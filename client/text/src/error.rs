@@ -3,7 +3,7 @@
 use std::io;
 
 use myriad_protocol::control::Reason;
-use myriad_server::ServerError;
+use myriad_session::local::ServerError;
 use myriad_session::{JoinError, ProfileError};
 
 #[derive(Debug, thiserror::Error)]

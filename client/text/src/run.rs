@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use myriad_protocol::control::Name;
-use myriad_server::Server;
+use myriad_session::local::Server;
 use myriad_session::{Identity, JoinOptions, Network, Profile};
 use tokio::runtime::Handle;
 
@@ -12,8 +12,8 @@ use crate::answers::Message;
 use crate::args::Args;
 use crate::error::Error;
 use crate::seat::{BUDGET, Seat};
-use crate::terminal::output::Output;
-use crate::terminal::{input, output};
+use crate::terminal::input;
+use crate::terminal::output::{self, Output};
 
 /// The whole program.
 pub fn main() -> ExitCode {

@@ -9,7 +9,6 @@ use crate::{EXTENSION, FORMAT_VERSION};
 
 /// One sentence that names the cause and the way out.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum ReplayError {
     #[error("Cannot read {path}: {cause}; name a .{EXTENSION} file that you may read.")]
     Unreadable { path: PathBuf, cause: io::Error },

@@ -24,7 +24,6 @@ const MAX_COMMANDS: usize = 1 << 22;
 
 /// Somebody who commanded a team at some time in the match.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Player {
     /// As the command log names them.
     pub id: PlayerId,

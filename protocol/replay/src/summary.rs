@@ -17,7 +17,6 @@ const LATEST_START: u64 = 253_402_300_799;
 
 /// A replay as it stood when it was opened.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Summary {
     /// The version of Myriad that began the recording.
     pub release: Name,
@@ -48,7 +47,6 @@ pub struct Summary {
 
 /// Something that a replay lacks, although it can be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Flaw {
     /// It ends at this tick in the middle of a block.
     CutOff(Tick),

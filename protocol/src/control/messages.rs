@@ -30,7 +30,6 @@ macro_rules! frames {
     ) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
-        #[non_exhaustive]
         pub enum $name {
             $($(#[$variant_doc])* $variant $(($($type),+))?,)+
             $($rest($rest),)?
@@ -178,7 +177,6 @@ frames! {
 
 /// The application error code with which either end closes the QUIC connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum CloseCode {
     /// The client has left, or the server has said [`ServerMessage::Goodbye`].
     Done = 0,

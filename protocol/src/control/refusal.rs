@@ -33,7 +33,6 @@ impl Refusal {
 
 /// The refusals that come from the host of a match and not from the rules of the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Reason {
     /// A bare address was used, and the server wants an invite.
     SecretNeeded,

@@ -25,7 +25,6 @@ const INTENTIONS: Kind = Kind(39);
 
 /// One answer to a viewer's question.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Finding {
     Reasoning(Reasoning),
     UnitGrid(UnitGrid),
@@ -35,7 +34,6 @@ pub enum Finding {
 
 /// The latest finding of each kind that a replica has been sent. A reset empties it.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Insight {
     pub reasoning: BTreeMap<TeamId, Reasoning>,
     pub unit_grid: Option<UnitGrid>,

@@ -19,7 +19,6 @@ pub(super) const DELAY: Kind = Kind(47);
 /// The limits of one alliance's view. The other tables then have of its enemies only the ships
 /// that are in the light, and each planet as it was last seen.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Fog {
     pub alliance: AllianceId,
     /// By planet.

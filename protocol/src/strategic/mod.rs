@@ -173,7 +173,6 @@ pub struct Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Ending {
     /// The last rival lost its last planet.
     Conquest,
@@ -185,9 +184,6 @@ pub enum Ending {
     Clock,
     /// The defenders of an onslaught lost their last home. Nobody wins.
     Overrun,
-    /// How an ending that a later release adds above this line reads to this one.
-    #[serde(other)]
-    Other,
 }
 
 impl Strategic {

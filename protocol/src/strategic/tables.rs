@@ -33,7 +33,6 @@ const MAX_COUNTED: u64 = 8 * MAX_SHIPS as u64;
 
 /// Which of the changed rows are sent.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Rows {
     All,
     /// Ownership, orders and the like at once; busy figures in their turn, given by a number that

@@ -43,27 +43,19 @@ pub struct Creature {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Species {
     Spore,
     Grazer,
     Hunter,
-    /// One that a later release added.
-    #[serde(other)]
-    Other,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Mood {
     Calm,
     Feeding,
     Fleeing,
     Chasing,
-    /// One that a later release added.
-    #[serde(other)]
-    Other,
 }
 
 /// A straight move that takes [`Self::TIME`], after which the creature rests until its next.
@@ -84,7 +76,6 @@ impl Species {
             Self::Spore => "spores",
             Self::Grazer => "grazers",
             Self::Hunter => "hunters",
-            Self::Other => "creatures",
         }
     }
 
@@ -94,7 +85,6 @@ impl Species {
             Self::Spore => [128, 240, 168],
             Self::Grazer => [144, 200, 255],
             Self::Hunter => [255, 112, 144],
-            Self::Other => [200, 200, 200],
         }
     }
 }

@@ -9,7 +9,6 @@ use crate::spelling::suggest;
 
 /// Always the fault of the input, and always one sentence.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum SetupError {
     #[error("there is no preset {name:?}; {}", suggest(.name, .known))]
     UnknownPreset { name: String, known: &'static [&'static str] },

@@ -31,7 +31,6 @@ const LIVERIES: [(&str, [u8; 3]); 16] = [
 
 /// With the orders given later, this determines the whole match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct MatchSetup {
     pub rules: Rules,
     pub seed: u64,
@@ -44,7 +43,6 @@ pub struct MatchSetup {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Scenario {
     /// From the homes, to a winner.
     #[default]

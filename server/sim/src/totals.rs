@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// Counts since the match began.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Totals {
     pub shots: u64,
     /// Ships that were shot down or eaten.

@@ -84,7 +84,6 @@ pub(super) fn in_words(ending: Ending) -> &'static str {
         Ending::Domination => "domination",
         Ending::Clock => "the clock",
         Ending::Overrun => "overrun",
-        _ => "a rule of a later release",
     }
 }
 

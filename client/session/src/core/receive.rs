@@ -120,7 +120,9 @@ impl SessionCore {
             ServerMessage::MapPing(ping) => Event::MapPing(ping),
             ServerMessage::Notice(text) if !joined => return lobby_state.news = Some(text),
             ServerMessage::Notice(text) => Event::Notice(text),
-            _ => return,
+            ServerMessage::Versions(_) | ServerMessage::Outlook(_) | ServerMessage::Welcome(_) => {
+                return;
+            }
         };
         if joined {
             self.events.push_back(event);

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use myriad_protocol::Tick;
-use myriad_server::replay::{EXTENSION, Replay, ReplayError, Summary};
+use myriad_replay::{EXTENSION, Replay, ReplayError, Summary};
 
 /// Each folder under the profile, and how its replays came to be there. A server deletes old
 /// replays to keep its quota, so no war that was only watched shares a folder with one that was played.

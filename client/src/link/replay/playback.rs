@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use myriad_protocol::history::{Event, History};
 use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
-use myriad_server::replay::{Replay, ReplayError, Summary};
+use myriad_replay::{Replay, ReplayError, Summary};
 use myriad_view::WarView;
 use myriad_view::news::marked_battles;
 use myriad_view::words::clock;

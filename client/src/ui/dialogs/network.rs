@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Checkbox, Color32, Ui};
-use myriad_server::lan::Forwarding;
+use myriad_lan::Forwarding;
 
 use crate::link::{AccessSwitches, Link, NetworkAccess};
 use crate::settings::Settings;

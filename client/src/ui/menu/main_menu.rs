@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
-use myriad_server::save::{Listing, Saving};
+use myriad_session::local::{SaveListing, Saving};
 use myriad_view::words::{clock, title};
 
 use super::nearby::Nearby;
@@ -21,8 +21,8 @@ use crate::ui::parts::people::name_field;
 /// What there is to go back to.
 pub(super) struct Unfinished {
     joined: Option<Invite>,
-    solo: Option<Listing>,
-    hosted: Option<Listing>,
+    solo: Option<SaveListing>,
+    hosted: Option<SaveListing>,
     has_others: bool,
 }
 
@@ -51,7 +51,7 @@ impl Unfinished {
     /// Each with its title and what it means.
     fn entries(&self) -> Vec<(&'static str, String, Way)> {
         use Way::{Open, Quit, Start};
-        let yours = |save: &Listing| {
+        let yours = |save: &SaveListing| {
             let time = clock(save.tick.unwrap_or_default());
             format!("Your {} match, from {time}", save.preset.as_deref().unwrap_or_default())
         };

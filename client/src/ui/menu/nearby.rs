@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, RichText, Spinner, Ui};
+use myriad_lan::{LanError, Listing, Search};
 use myriad_protocol::control::Invite;
-use myriad_server::lan::{LanError, Listing, Search};
 
 use crate::ui::kit::{caption, for_display, label, row, scrolling, secondary, theme, write};
 

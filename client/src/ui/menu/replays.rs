@@ -7,7 +7,7 @@ use bevy_egui::egui::text::{LayoutJob, TextWrapping};
 use bevy_egui::egui::{
     Align2, Color32, CursorIcon, FontId, Key, Painter, Rect, TextEdit, Ui, vec2,
 };
-use myriad_server::replay::Summary;
+use myriad_replay::Summary;
 use myriad_view::words::{ago, clock, counted, title};
 
 use crate::link::{LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest};

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, Ui};
-use myriad_server::save::{Listing, SaveKind, Saving};
+use myriad_session::local::{SaveKind, SaveListing, Saving};
 use myriad_view::words::{ago, clock, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
@@ -157,7 +157,7 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
     });
 }
 
-fn heading(listing: &Listing) -> String {
+fn heading(listing: &SaveListing) -> String {
     let Some(preset) = listing.preset.as_deref().map(title) else { return "Cannot be read".into() };
     match listing.tick.map(|tick| clock(tick)) {
         None => format!("{preset} · not begun"),

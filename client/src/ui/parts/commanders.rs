@@ -2,7 +2,7 @@
 
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Name;
-use myriad_server::replay::Summary;
+use myriad_replay::Summary;
 use myriad_view::WarView;
 use myriad_view::seats::team_note;
 use myriad_view::words::title;

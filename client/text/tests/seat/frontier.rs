@@ -25,12 +25,12 @@ fn a_bot_hears_of_each_wave_and_is_told_its_score() {
     assert_eq!(ended["ended_by"], "overrun");
     assert!(ended["survival"]["score"].as_u64() >= Some(3), "{ended}");
 
-let mut standings = || {
-let mut status = ada.must(json!({"cmd": "status"}));
-ada.must(json!({"cmd": "wait", "seconds": 1}));
-["at", "teams", "survival"].map(|field| status[field].take())
-};
-assert_eq!(standings(), standings(), "the clock and the figures stop at the end");
+    let mut standings = || {
+        let mut status = ada.must(json!({"cmd": "status"}));
+        ada.must(json!({"cmd": "wait", "seconds": 1}));
+        ["at", "teams", "survival"].map(|field| status[field].take())
+    };
+    assert_eq!(standings(), standings(), "the clock and the figures stop at the end");
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use myriad_host::admin::Directive;
 use myriad_server::admin::{self, AdminListener};
-use myriad_server::{MatchFlags, Server, ServerOptions};
 use myriad_session::Profile;
+use myriad_session::local::{MatchFlags, Server, ServerOptions};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

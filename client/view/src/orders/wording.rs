@@ -38,7 +38,6 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
         Order::Mix(mix) => format!("Mix: {}.", word(mix)),
         Order::Autopilot(autopilot) => format!("Autopilot: {}.", switches(autopilot)),
         Order::Surrender => "You have surrendered.".into(),
-        _ => "Done.".into(),
     }
 }
 

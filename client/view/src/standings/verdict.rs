@@ -54,7 +54,7 @@ impl Verdict {
                 format!("{who} held the galaxy through the countdown, and won at {time}.")
             }
             Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
-            _ => format!("{who} won at {time}."),
+            Ending::Overrun => format!("{who} won at {time}."),
         }
     }
 }

@@ -67,7 +67,6 @@ pub struct Invite {
 
 /// Why a string is not an [`Invite`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum InviteError {
     #[error("the invite is empty; paste the host's myriad://HOST:PORT/#TOKEN")]
     Empty,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, SystemTime};
 
 use myriad_protocol::control::{Figure, Name, Text};
-use myriad_store::save::{Listing, SaveKind};
+use myriad_store::save::{SaveKind, SaveListing};
 use serde::{Deserialize, Serialize};
 
 use super::Vitals;
@@ -26,7 +26,7 @@ pub enum Answer {
 /// The saves, the newest first.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SaveList {
-    pub saves: Vec<Listing>,
+    pub saves: Vec<SaveListing>,
 }
 
 /// What live tuning can change.
@@ -123,7 +123,7 @@ impl fmt::Display for SaveList {
     }
 }
 
-fn describe(save: &Listing) -> String {
+fn describe(save: &SaveListing) -> String {
     const NAMES_SHOWN: usize = 4;
     let preset = save.preset.as_deref().unwrap_or_default();
     let state = match (&save.problem, save.tick) {

@@ -142,7 +142,6 @@ impl Host {
             (_, None) | (Input::Hello(_) | Input::Knock(_) | Input::Rejoin(_), _) => {}
             (Input::Message(message), Some(id)) => self.handle(id, message, arrived),
             (Input::Datagram(ClientDatagram::Camera(camera)), Some(id)) => self.look(id, camera),
-            (Input::Datagram(_), _) => {}
             (Input::MinRoundTrip(time), Some(id)) => {
                 self.roster[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
             }
@@ -235,7 +234,7 @@ impl Host {
                     }
                 }
             }
-            _ => {}
+            ClientMessage::Hello(_) | ClientMessage::Knock(_) => {}
         }
     }
 

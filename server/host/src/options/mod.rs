@@ -10,8 +10,8 @@ use myriad_protocol::Epoch;
 use myriad_protocol::control::{Name, PlayerKey};
 use myriad_store::replay::ReplayOptions;
 use myriad_store::save::Saving;
-use myriad_transport::{derive, random};
 use ring::hmac;
+use ring::rand::SystemRandom;
 
 pub use self::match_flags::MatchFlags;
 pub use self::round::Round;
@@ -106,14 +106,16 @@ impl HostOptions {
             replay_folder: None,
             speed: 1.0,
             threads: None,
-            secret: hmac::Key::new(hmac::HMAC_SHA256, &random::<32>()),
+            secret: hmac::Key::generate(hmac::HMAC_SHA256, &SystemRandom::new())
+                .expect("the system has a random source"),
             telemetry: Telemetry::default(),
         }
     }
 
     /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.
     pub(crate) fn salt(&self, epoch: Epoch) -> u64 {
-        derive(&self.secret, &epoch.0.to_le_bytes())
+        let tag = hmac::sign(&self.secret, &epoch.0.to_le_bytes());
+        u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"))
     }
 }
 

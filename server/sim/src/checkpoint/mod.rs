@@ -51,7 +51,6 @@ struct Stored<C> {
 
 /// The bytes are not a whole checkpoint. They carry no checksum, so whoever stores them adds one.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum RestoreError {
     #[error("the saved match cannot be read: {0}")]
     Unreadable(#[from] DecodeError),

@@ -24,7 +24,6 @@ use crate::teams::{Defeated, Teams};
 
 /// Anything from outside that affects a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Command {
     Order {
         team: TeamId,
@@ -68,7 +67,7 @@ impl Command {
                     tidy(from)
                 }
                 Order::Rally { from: planets, .. } | Order::Role { planets, .. } => tidy(planets),
-                _ => {}
+                Order::Build { .. } | Order::Mix(_) | Order::Autopilot(_) | Order::Surrender => {}
             }
         }
         self
@@ -174,7 +173,6 @@ impl CommandContext<'_> {
             Order::Mix(mix) => self.teams.0[team.index()].state.mix = mix,
             Order::Autopilot(switches) => self.teams.0[team.index()].state.autopilot = switches,
             Order::Surrender => self.surrender(team),
-            _ => return Err(OrderRefusal::Unsupported),
         }
         Ok(Vec::new())
     }

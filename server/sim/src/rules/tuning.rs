@@ -19,7 +19,6 @@ const FRONTS_KEYS: [&str; 1] = ["fronts"];
 
 /// Why a figure was not changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum TuneError {
     #[error("`{key}` is no figure that this match can tune; {hint}")]
     Unknown { key: String, hint: String },

@@ -17,7 +17,6 @@ const WORTH_A_THREAD: Duration = Duration::from_micros(100);
 
 /// What a system costs per tick. A tick on which it is not due counts as zero.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SystemTiming {
     pub last: Duration,
     pub min: Duration,

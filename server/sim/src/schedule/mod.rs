@@ -25,7 +25,6 @@ use crate::schedule::threads::Threads;
 
 /// Every system of a stage runs before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
 pub enum Stage {
     /// Last tick's events take effect.
     Arrivals,

@@ -4,7 +4,6 @@ use super::Entry;
 
 /// Declarations from which no one order follows.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
 pub enum ScheduleError {
     #[error("systems wait for each other in a cycle: {}", .0.join(" after "))]
     Cycle(Vec<String>),

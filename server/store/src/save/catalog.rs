@@ -20,7 +20,7 @@ const SHORT_SUMMARY_BYTES: u64 = 64 << 10;
 
 /// One save.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
+pub struct SaveListing {
     /// Its file's name, without `.save`.
     pub name: String,
     pub kind: SaveKind,
@@ -49,7 +49,7 @@ pub enum SaveKind {
     Kept,
 }
 
-impl Listing {
+impl SaveListing {
     pub fn is_unfinished(&self) -> bool {
         self.tick.is_some() && !self.has_ended
     }
@@ -57,7 +57,7 @@ impl Listing {
 
 impl Saves {
     /// Every save, the newest first. This reads only the start of each, and changes nothing.
-    pub fn list(&self) -> io::Result<Vec<Listing>> {
+    pub fn list(&self) -> io::Result<Vec<SaveListing>> {
         let autosaves = AutosaveList::read(self);
         let files = self.files()?;
         let mut saves: Vec<_> =
@@ -68,15 +68,15 @@ impl Saves {
     }
 
     /// The match that a server would go on with, unless that is over. This changes nothing.
-    pub fn unfinished_match(&self) -> Option<Listing> {
+    pub fn unfinished_match(&self) -> Option<SaveListing> {
         let (autosaves, files) = (AutosaveList::read(self), self.files().ok()?);
         let mut saves =
             self.resumable(&files).into_iter().filter_map(|it| self.listing(it.1, &autosaves));
-        saves.find(|save| save.problem.is_none()).filter(Listing::is_unfinished)
+        saves.find(|save| save.problem.is_none()).filter(SaveListing::is_unfinished)
     }
 
     /// For somebody who has asked for just that.
-    pub fn delete(&self, save: &Listing) -> io::Result<()> {
+    pub fn delete(&self, save: &SaveListing) -> io::Result<()> {
         self.storage.remove(&within(&format!("{}{EXTENSION}", save.name)))
     }
 
@@ -121,7 +121,7 @@ impl Saves {
         read(SHORT_SUMMARY_BYTES).or_else(|_| read(SUMMARY_BYTES))
     }
 
-    fn listing(&self, file: &FileEntry, autosaves: &AutosaveList) -> Option<Listing> {
+    fn listing(&self, file: &FileEntry, autosaves: &AutosaveList) -> Option<SaveListing> {
         let name = file.name.strip_suffix(EXTENSION)?.to_owned();
         let kind = match Number::of(&file.name) {
             Some(number) if file.name == number.labelled(&Label::shelved()) => SaveKind::Shelved,
@@ -130,7 +130,7 @@ impl Saves {
         };
         let about = self.about(&file.name);
         let (problem, about) = (about.as_ref().err().map(SaveFlaw::to_string), about.ok());
-        Some(Listing {
+        Some(SaveListing {
             name,
             kind,
             bytes: file.bytes,

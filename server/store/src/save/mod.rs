@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 use myriad_protocol::Tick;
 use myriad_sim::Checkpoint;
 
-pub use self::catalog::{Listing, SaveKind};
+pub use self::catalog::{SaveKind, SaveListing};
 pub use self::flaw::SaveFlaw;
 pub use self::format::Contents;
 pub use self::names::Label;

@@ -56,12 +56,6 @@ impl Host {
                 drop(self.tune(&key, value, &self.roster[id].name.clone())?)
             }
             Request::Consent(player, agrees) => self.answer_applicant(id, player, agrees)?,
-            _ => {
-                return Err(Refusal::new(
-                    Reason::Invalid,
-                    "This server does not know that request.",
-                ));
-            }
         }
         Ok(())
     }
@@ -92,7 +86,7 @@ impl Host {
             Request::SetSpeed(_) => (Act::Control, "change the game's speed"),
             Request::Tune(..) => (Act::Control, "tune the match"),
             Request::Consent(..) => (Act::Consent, "let somebody in"),
-            _ => return None,
+            Request::Sit(_) | Request::Spectate => return None,
         })
     }
 }

@@ -12,7 +12,6 @@ pub(super) struct Energy(pub u64);
 
 /// Where all the wildlife's energy has come from and gone to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Books {
     /// What the first creatures had.
     pub endowment: u64,

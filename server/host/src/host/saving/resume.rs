@@ -189,12 +189,16 @@ fn name_of(key: PlayerKey, contents: &Contents) -> String {
 }
 
 fn news(tick: Option<Tick>, loss: Loss) -> String {
-    let Some(at) = tick.map(myriad_protocol::Tick::clock) else {
-        return "The server has restarted.".into();
-    };
-    match loss {
-        Loss::Nothing => format!("The match goes on from {at}, and nothing was lost."),
-        Loss::Moments => format!("The server was cut off, and the match goes on from {at}."),
-        Loss::Unknown => format!("The server was cut off, and the match went back to {at}."),
+    match (tick.map(Tick::clock), loss) {
+        (None, Loss::Nothing) => "The server has restarted.".into(),
+        // A match may have begun that a failing disk never took.
+        (None, _) => "The server was cut off, and is back in the lobby.".into(),
+        (Some(at), Loss::Nothing) => format!("The match goes on from {at}, and nothing was lost."),
+        (Some(at), Loss::Moments) => {
+            format!("The server was cut off, and the match goes on from {at}.")
+        }
+        (Some(at), Loss::Unknown) => {
+            format!("The server was cut off, and the match went back to {at}.")
+        }
     }
 }

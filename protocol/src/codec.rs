@@ -35,7 +35,7 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 }
 
 /// Appends the message to `out`, a few bytes at a time.
-pub(crate) fn encode_into(message: &impl Serialize, out: &mut impl Sink) {
+fn encode_into(message: &impl Serialize, out: &mut impl Sink) {
     struct Adapter<'a, S>(&'a mut S);
 
     impl<S: Sink> Writer for Adapter<'_, S> {

@@ -27,7 +27,18 @@ impl ServerMessage {
                     && controls.figures.len() <= MAX_FIGURES
                     && numbers.all(|number| (number as f32).is_finite())
             }
-            _ => true,
+            Self::Versions(_)
+            | Self::Welcome(_)
+            | Self::Goodbye(_)
+            | Self::Pong(_)
+            | Self::Reply(_)
+            | Self::Refused(_)
+            | Self::Member(_)
+            | Self::MemberLeft(_)
+            | Self::Chat(_)
+            | Self::MapPing(_)
+            | Self::Notice(_)
+            | Self::Outlook(_) => true,
         };
         is_sound.then_some(()).ok_or_else(|| DecodeError::malformed("a figure is out of range"))
     }

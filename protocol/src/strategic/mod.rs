@@ -195,34 +195,17 @@ impl Strategic {
             lanes[a.index()].push(b);
             lanes[b.index()].push(a);
         }
-        let team = TeamState {
-            defeated: false,
-            mix: Mix::default(),
-            autopilot: Autopilot::FULL,
-            unattended: false,
-        };
+        let moons = chart.planets.iter().map(|it| vec![MoonState::default(); it.moons.len()]);
         Self {
             planets: vec![PlanetState::default(); planets],
             lanes,
-            moons: chart
-                .planets
-                .iter()
-                .map(|p| vec![MoonState::default(); p.moons.len()])
-                .collect(),
+            moons: moons.collect(),
             stocks: vec![[0; 3]; planets],
             forces: vec![Vec::new(); planets],
-            teams: vec![team; teams],
+            teams: vec![TeamState::default(); teams],
             scores: vec![Score::default(); teams],
-            fleets: BTreeMap::new(),
-            standing: Standing::default(),
             wildlife: Wildlife { creatures: Vec::new(), zones: vec![ZoneLife::default(); planets] },
-            next_wave: None,
-            survival: None,
-            fleet_speed: None,
-            wormholes: Vec::new(),
-            fog: None,
-            delay: None,
-            tables: Tables::default(),
+            ..Self::default()
         }
     }
 
@@ -286,6 +269,12 @@ impl Strategic {
             .filter(|building| building.kind == BuildingKind::Turret)
             .map(|turret| Might { ships: 1, strength: turret.strength })
             .sum()
+    }
+}
+
+impl Default for TeamState {
+    fn default() -> Self {
+        Self { defeated: false, mix: Mix::default(), autopilot: Autopilot::FULL, unattended: false }
     }
 }
 

@@ -47,10 +47,4 @@ impl Strategic {
         let members = chart.team_ids().filter(|&team| chart.team(team).alliance == alliance);
         members.min_by_key(|team| Reverse(self.scores[team.index()].planets))
     }
-
-    /// Resources A, B and C on all of a team's planets.
-    pub fn stocks_of(&self, team: TeamId) -> [u32; 3] {
-        let own = self.planets.iter().zip(&self.stocks).filter(|(it, _)| it.owner == Some(team));
-        own.fold([0; 3], |sum, (_, stock)| [0, 1, 2].map(|i| sum[i].saturating_add(stock[i])))
-    }
 }

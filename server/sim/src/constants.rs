@@ -9,7 +9,7 @@ use crate::galaxy::NearestPlanet;
 use crate::module::Module;
 use crate::random::{Purpose, Random};
 use crate::rules::{Doctrine, Figures, Units};
-use crate::schedule::threads::Threads;
+use crate::schedule::Threads;
 use crate::{MatchSetup, Rules, Scenario};
 
 pub(crate) struct MatchConstants {

@@ -20,10 +20,9 @@ impl Rules {
 
     /// The name may be in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {
-        let index = (Self::PRESETS
-            .iter()
-            .position(|known| known.eq_ignore_ascii_case(name.trim())))
-        .ok_or_else(|| SetupError::UnknownPreset { name: name.into(), known: Self::PRESETS })?;
+        let known = Self::PRESETS;
+        let index = known.iter().position(|it| it.eq_ignore_ascii_case(name.trim()));
+        let index = index.ok_or_else(|| SetupError::UnknownPreset { name: name.into(), known })?;
         let (name, (base, text)) = (Self::PRESETS[index], FILES[index]);
         match base {
             None => Self::first(name, BUILT_IN, &Source::built_in(text)),

@@ -13,8 +13,7 @@ use crate::constants::MatchConstants;
 use crate::planets::{Building, Economy, Holding, Lot, Structure};
 use crate::random::{Purpose, Random};
 use crate::rules::Goods;
-use crate::schedule::Outbox;
-use crate::schedule::columns::columns;
+use crate::schedule::{Outbox, columns};
 use crate::sensors::Grids;
 use crate::ships::{Bonuses, Census, Launch};
 use crate::tiles::{ChunkSlot, TileMap};
@@ -64,17 +63,8 @@ pub(crate) fn populate(
         for (name, &count) in &figures.start.ships {
             let kind = figures.ship_named(name).expect("the name was checked on loading");
             for _ in 0..count {
-                let (position, bonuses) = (near(constants, home, &mut random), Bonuses::NONE);
-                launches.send(Launch {
-                    team,
-                    kind,
-                    position,
-                    near: home,
-                    bonuses,
-                    rally: None,
-                    delay: Ticks(1),
-                    patience: OPENING_PAUSE,
-                });
+                let launch = Launch::new(team, kind, near(constants, home, &mut random), home);
+                launches.send(Launch { delay: Ticks(1), patience: OPENING_PAUSE, ..launch });
             }
         }
     }
@@ -187,16 +177,7 @@ pub(crate) fn reinforce(
                     if is_free { position } else { near(constants, anchor, &mut random) };
                 let delay = Ticks(if is_opening { random.below(60) as u32 } else { 0 });
                 let bonuses = economies[base.index()].bonuses;
-                launches.send(Launch {
-                    team,
-                    kind,
-                    position,
-                    near: base,
-                    bonuses,
-                    rally: None,
-                    delay,
-                    patience: Ticks(0),
-                });
+                launches.send(Launch { bonuses, delay, ..Launch::new(team, kind, position, base) });
             }
         }
     }

@@ -34,7 +34,7 @@ const LIVERIES: [(&str, [u8; 3]); 16] = [
 pub struct MatchSetup {
     pub rules: Rules,
     pub seed: u64,
-    /// Joins the seed in every roll of the dice but the map's. Under fog a server keeps it secret,
+    /// Joins the seed in every random draw but the map's. Under fog a server keeps it secret,
     /// or a player could simulate the AIs' side of the match from the seed.
     pub salt: u64,
     pub scenario: Scenario,

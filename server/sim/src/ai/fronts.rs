@@ -24,11 +24,8 @@ pub(super) fn plan(outlook: &TeamView, plan: &mut TeamPlan) {
     }
     plan.offensive = offensive(outlook, plan.offensive);
     if let Some(planet) = plan.offensive {
-        plan.fighters.offer(
-            constants,
-            Goal::Hold(planet),
-            plan.fighters.total().max(1.0) * ai.offensive,
-        );
+        let importance = plan.fighters.total().max(1.0) * ai.offensive;
+        plan.fighters.offer(constants, Goal::Hold(planet), importance);
         chores::call_captors(outlook, plan, planet, 2.0 * ai.captors);
     }
     for planet in ventures(outlook) {

@@ -23,7 +23,7 @@ use crate::planets::can_capture;
 use crate::plans::{TeamPlan, TeamPlans};
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::ships::{Census, Goal};
-use crate::teams::sides::Views;
+use crate::teams::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;

@@ -55,11 +55,8 @@ pub(super) fn plan(outlook: &TeamView, census: &Census, plan: &mut TeamPlan) {
             let largest = ai.defend.factors(scores).fold(0.0, f32::max);
             let padding: f32 =
                 std::iter::repeat_n(largest, if attacks { lacking } else { 0 }).product();
-            plan.fighters.offer(
-                constants,
-                Goal::Hold(planet),
-                ai.defend.importance(scores) * padding,
-            );
+            let importance = ai.defend.importance(scores) * padding;
+            plan.fighters.offer(constants, Goal::Hold(planet), importance);
         }
         if let Some(job) = chores::building_job(outlook, planet) {
             let moons = &outlook.view.moons[planet.index()];

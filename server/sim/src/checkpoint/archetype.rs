@@ -16,7 +16,7 @@ macro_rules! archetype {
         impl $Name {
             fn copy_of(world: &legion::World) -> Self {
                 use legion::IntoQuery;
-                Self {$($column: crate::schedule::columns::columns!(<&$Component>::query(), world).to_vec(),)*}
+                Self {$($column: crate::schedule::columns!(<&$Component>::query(), world).to_vec(),)*}
             }
 
             fn rows(&self) -> usize {

@@ -8,7 +8,7 @@ use super::{Hit, Hits};
 use crate::constants::MatchConstants;
 use crate::planets::{Building, Economy, Lot};
 use crate::random::Purpose;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::sensors::{Grids, Sensors};
 use crate::ships::Body;
 use crate::tiles::{ChunkSlot, TileMap};
@@ -60,12 +60,8 @@ pub(super) fn fire_turrets(
             stock[richest] -= turret.cost;
             structure.reloaded = *now + turret.reload;
             let shot = Some(Shot { from, to: contact.position, team, heavy: true });
-            hits.0.push(Hit {
-                victim: contact.target,
-                damage: turret.damage_to(contact.kind),
-                zone,
-                shot,
-            });
+            let damage = turret.damage_to(contact.kind);
+            hits.0.push(Hit { victim: contact.target, damage, zone, shot });
         }
     }
 }

@@ -8,10 +8,9 @@ use super::queue::Request;
 use super::{FleetRecord, Fleets, Party, RouteQueue, rouse};
 use crate::constants::MatchConstants;
 use crate::planets::{Transfer, can_capture};
-use crate::schedule::Inbox;
-use crate::schedule::columns::columns;
+use crate::schedule::{Inbox, columns};
 use crate::ships::{Census, Wake};
-use crate::teams::sides::Views;
+use crate::teams::Views;
 use crate::tiles::TileMap;
 
 /// Has fleets think again when a planet that matters to them has changed hands.

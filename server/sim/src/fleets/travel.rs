@@ -6,7 +6,7 @@ use myriad_protocol::{FleetTask, ShipSlot, Strategic, Tick, Ticks};
 
 use super::{FleetRecord, Fleets, Party, RouteQueue, assign, rouse};
 use crate::constants::MatchConstants;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::sensors::Grids;
 use crate::ships::{Body, Census, FleetSlot, Wake};
 

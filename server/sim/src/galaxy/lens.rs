@@ -78,7 +78,7 @@ struct Web<'a> {
     places: &'a [Vec2],
     teams: usize,
     /// No lane passes closer than this to a third planet.
-    slot: f32,
+    lane_margin: f32,
     lanes: Vec<(usize, usize)>,
     degree: Vec<usize>,
     /// Planets that lanes connect share a label.
@@ -92,7 +92,7 @@ impl Web<'_> {
         let mut web = Web {
             places,
             teams,
-            slot: rules.spacing * 0.4,
+            lane_margin: rules.spacing * 0.4,
             lanes: Vec::new(),
             degree: vec![0; places.len()],
             island: (0..places.len()).collect(),
@@ -154,6 +154,6 @@ impl Web<'_> {
     fn grazes(&self, (a, b): (usize, usize), planet: usize) -> bool {
         let (way, offset) = (self.places[b] - self.places[a], self.places[planet] - self.places[a]);
         let nearest = way * (offset.dot(way) / way.length_squared()).clamp(0.0, 1.0);
-        planet != a && planet != b && nearest.distance(offset) < self.slot
+        planet != a && planet != b && nearest.distance(offset) < self.lane_margin
     }
 }

@@ -30,15 +30,13 @@ pub(crate) enum Saved {
     Bare(Bytes),
 }
 
-struct Copied<State>(State);
-
-impl<State: Serialize + Send> Encode for Copied<State> {
+impl<State: Serialize + Send> Encode for State {
     fn with_schema(&self) -> Vec<u8> {
-        myriad_schema::encode(&self.0)
+        myriad_schema::encode(self)
     }
 
     fn bare(&self) -> Vec<u8> {
-        codec::encode(&self.0)
+        codec::encode(self)
     }
 }
 
@@ -62,9 +60,7 @@ impl Keeper {
         Self {
             name,
             is_optional: false,
-            copy: |resources| {
-                Box::new(Copied(resources.get::<State>().expect("`keep` inserted it").clone()))
-            },
+            copy: |resources| Box::new(resources.get::<State>().expect("`keep` added it").clone()),
             restore: |saved, resources| saved.decode::<State>().map(|it| resources.insert(it)),
         }
     }

@@ -16,11 +16,9 @@ use crate::constants::MatchConstants;
 use crate::fleets::{Fleets, Party, RouteQueue, rouse};
 use crate::galaxy::Network;
 use crate::planets::{Building, Holding, Transfer};
-use crate::schedule::Outbox;
-use crate::schedule::columns::columns;
+use crate::schedule::{Outbox, columns};
 use crate::ships::{Body, Census, Wake};
-use crate::teams::sides::Views;
-use crate::teams::{Defeated, Teams};
+use crate::teams::{Defeated, Teams, Views};
 
 /// Anything from outside that affects a match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use myriad_protocol::{
-    FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, ShipSlot, Source,
+    Fleet, FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, ShipSlot, Source,
     TeamId, Timing,
 };
 
@@ -214,7 +214,7 @@ impl CommandContext<'_> {
                 if let Some(&parent) = parent {
                     let (leg, shown) =
                         (self.fleets[parent].shown.clone(), &mut self.fleets[slot].shown);
-                    *shown = myriad_protocol::Fleet { call_sign: shown.call_sign, ..leg };
+                    *shown = Fleet { call_sign: shown.call_sign, ..leg };
                 }
                 slot
             }

@@ -12,7 +12,7 @@ use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::Building;
 use crate::plans::TeamPlans;
-use crate::schedule::columns::{columns, prefetch};
+use crate::schedule::{columns, prefetch};
 use crate::sensors::{Grids, Sensors};
 use crate::ships::{Body, Census, Pilot, SightingLog, Wake, Work};
 use crate::tiles::{ChunkPos, ChunkSlot, TileMap, WayRequest};
@@ -125,7 +125,7 @@ fn fly_chunk(
 /// The indices that are due. Comparing 32 at a time into a mask compiles to vector instructions.
 fn find_due<'a>(wakes: &[Wake], now: Tick, due: &'a mut [u16; CHUNK]) -> &'a [u16] {
     let (blocks, rest) = wakes.as_chunks::<32>();
-    debug_assert!(rest.is_empty(), "berths come in multiples of 32");
+    debug_assert!(rest.is_empty(), "slots come in multiples of 32");
     let mut count = 0;
     for (block, wakes) in blocks.iter().enumerate() {
         let bits = wakes.iter().enumerate().map(|(bit, wake)| u32::from(wake.0 <= now) << bit);

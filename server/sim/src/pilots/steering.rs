@@ -20,7 +20,7 @@ const CLEARANCE: f32 = 0.25;
 /// Nor to rock. It covers the bulge of a turn between two ticks.
 const ROCK_CLEARANCE: f32 = 0.3;
 /// A ship that is only passing a planet gives it this much room.
-const WIDE_SLOT: f32 = 2.0;
+const PASSING_ROOM: f32 = 2.0;
 /// In radians per second. Any faster and a holding fleet looks frantic.
 const ORBIT_RATE: f32 = 0.6;
 
@@ -142,7 +142,7 @@ impl Steering<'_> {
     /// Heads along `way` for at most `length`, going round the planet if that is in between.
     fn steer(&mut self, way: Vec3, length: f32, wanted_speed: f32, turn_rate: f32) -> Ticks {
         let inward = self.planet.position - self.position;
-        let (way, length) = if self.is_blocked(way, length.min(self.leg + WIDE_SLOT)) {
+        let (way, length) = if self.is_blocked(way, length.min(self.leg + PASSING_ROOM)) {
             (self.way_round(way), inward.length())
         } else {
             (way, length)
@@ -260,7 +260,11 @@ impl Steering<'_> {
 
     /// A direction that clears the planet, on the side to which `leaning` points.
     fn way_round(&self, leaning: Vec3) -> Vec3 {
-        self.tangent(self.planet.position - self.position, self.planet.radius + WIDE_SLOT, leaning)
+        self.tangent(
+            self.planet.position - self.position,
+            self.planet.radius + PASSING_ROOM,
+            leaning,
+        )
     }
 
     /// The direction that grazes the sphere of `radius` around the point at `inward`. From inside

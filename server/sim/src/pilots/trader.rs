@@ -9,7 +9,7 @@ use super::flight::Decisions;
 use crate::constants::MatchConstants;
 use crate::planets::Economy;
 use crate::random::Purpose;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::{Goal, Pilot};
 use crate::totals::Totals;
 

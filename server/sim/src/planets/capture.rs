@@ -9,8 +9,7 @@ use super::{Building, Holding, Lot, PERIOD, Siege};
 use crate::Scenario;
 use crate::constants::MatchConstants;
 use crate::random::Purpose;
-use crate::schedule::columns::columns;
-use crate::schedule::{Inbox, Outbox};
+use crate::schedule::{Inbox, Outbox, columns};
 use crate::ships::Census;
 use crate::totals::Totals;
 
@@ -58,7 +57,7 @@ pub(super) fn capture_planets(
             rules.defenders_stall
                 && defenders.strength > view.friends_at(chart, planet, team).strength
         };
-        // A tie goes to whoever leads already, then to the dice, and never to a team's number.
+        // A tie goes to whoever leads already, then to chance, and never to a team's number.
         let leader = (census.zone(planet).iter())
             .map(|presence| match presence.force {
                 force if chart.has_seat(force.team) => (force.team, presence.capture_rate),

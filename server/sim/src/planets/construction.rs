@@ -8,7 +8,7 @@ use super::{Building, Holding, Lot, PERIOD, Structure};
 use crate::constants::MatchConstants;
 use crate::random::Purpose;
 use crate::rules::Units;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::Census;
 use crate::totals::Totals;
 

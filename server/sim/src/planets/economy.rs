@@ -6,7 +6,7 @@ use legion::{Query, system};
 use super::{Building, Economy, PERIOD};
 use crate::constants::MatchConstants;
 use crate::rules::{Goods, Research};
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::Bonuses;
 
 #[system]

@@ -10,8 +10,7 @@ use crate::constants::MatchConstants;
 use crate::plans::TeamPlans;
 use crate::random::{Purpose, Random};
 use crate::rules::ShipRules;
-use crate::schedule::Outbox;
-use crate::schedule::columns::columns;
+use crate::schedule::{Outbox, columns};
 use crate::ships::{Bonuses, Census, Launch};
 
 /// What a factory is doing.
@@ -64,7 +63,7 @@ struct Factory<'a> {
     constants: &'a MatchConstants,
     economy: &'a mut Economy,
     weights: &'a [f32],
-    room: SpareCapacity,
+    spare: SpareCapacity,
     random: Random,
 }
 
@@ -91,7 +90,7 @@ impl Factory<'_> {
                 }
                 &mut Production::Saving { kind, until } => {
                     let ship = self.constants.units.ship(kind);
-                    if self.now > until || !self.room.allows(ship) {
+                    if self.now > until || !self.spare.allows(ship) {
                         *line = Production::Idle;
                     } else if self.economy.pay(ship.cost) {
                         let bonuses = self.economy.bonuses;
@@ -110,7 +109,7 @@ impl Factory<'_> {
         let soon =
             self.economy.stock + self.economy.income * self.constants.figures.limits.saving_seconds;
         let weights = self.constants.units.ships.iter().zip(self.weights).map(|(ship, &weight)| {
-            if self.room.allows(ship) && soon.cmpge(ship.cost).all() { weight } else { 0.0 }
+            if self.spare.allows(ship) && soon.cmpge(ship.cost).all() { weight } else { 0.0 }
         });
         self.random.draw(weights).map(|index| ShipTypeId(index as u8))
     }
@@ -131,7 +130,7 @@ pub(super) fn run_factories(
 ) {
     let (mut moon_world, mut planet_world) = world.split_for_query(moons);
     let (holdings, economies) = columns!(mut planets, &mut planet_world);
-    let rooms: Vec<_> = constants
+    let spares: Vec<_> = constants
         .chart
         .team_ids()
         .map(|team| SpareCapacity::of(team, constants, census, view))
@@ -150,24 +149,16 @@ pub(super) fn run_factories(
             constants,
             economy: &mut economies[planet.index()],
             weights: &plans.0[team.index()].production,
-            room: rooms[team.index()],
+            spare: spares[team.index()],
             random: constants.random(moon as u32, *now, Purpose::Production),
         };
         factory.run(&mut structure.line, |kind, bonuses| {
             let is_fighter = constants.units.ship(kind).role == ShipRole::Fighter;
             let rally = holdings[planet.index()].rally.filter(|_| is_fighter);
-            let position = constants.moons[moon].position;
-            launches.send(Launch {
-                team,
-                kind,
-                position,
-                near: *planet,
-                bonuses,
-                rally,
-                delay: Ticks(0),
-                // By then the team's plan knows of a rally point that was only just set.
-                patience: if rally.is_some() { Ticks::SECOND } else { Ticks(0) },
-            });
+            let launch = Launch::new(team, kind, constants.moons[moon].position, *planet);
+            // By then the team's plan knows of a rally point that was only just set.
+            let patience = if rally.is_some() { Ticks::SECOND } else { Ticks(0) };
+            launches.send(Launch { bonuses, rally, patience, ..launch });
         });
     }
 }

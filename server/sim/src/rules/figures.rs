@@ -190,7 +190,7 @@ pub(crate) struct MixRules {
 }
 
 impl GalaxyRules {
-    /// See [`MatchConstants::leg`](crate::constants::Setting::leg).
+    /// See [`MatchConstants::leg`](crate::constants::MatchConstants::leg).
     pub(crate) fn leg(&self) -> f32 {
         ((self.spacing - self.planet_diameter[1]) / 2.0 - 1.0).min(30.0)
     }

@@ -91,10 +91,8 @@ impl Personality {
             if !path.exists() && path.extension().is_none() {
                 return Err(unknown);
             }
-            Self::build(
-                &path.file_stem().unwrap_or_default().to_string_lossy(),
-                &Source::read(path)?,
-            )
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            Self::build(&name, &Source::read(path)?)
         })
     }
 

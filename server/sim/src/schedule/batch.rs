@@ -10,7 +10,7 @@ use legion::world::{ArchetypeAccess, WorldId};
 use myriad_protocol::Tick;
 
 use super::Entry;
-use crate::schedule::threads::Threads;
+use crate::schedule::Threads;
 
 /// A system cheaper than this is not worth another thread's waking up for.
 const WORTH_A_THREAD: Duration = Duration::from_micros(100);

@@ -4,15 +4,16 @@
 //! archetypes, which can race, and it cannot be given a thread count.
 
 mod batch;
-pub(crate) mod columns;
+mod columns;
 mod events;
 mod order;
 #[cfg(test)]
 mod tests;
-pub(crate) mod threads;
+mod threads;
 
 use std::sync::Arc;
 
+pub(crate) use self::columns::{columns, prefetch};
 use batch::Batch;
 pub use batch::SystemTiming;
 pub use events::{Inbox, Outbox};
@@ -20,8 +21,7 @@ use legion::systems::{ParallelRunnable, Resource, Runnable};
 use legion::{Resources, World};
 use myriad_protocol::{Tick, Ticks};
 pub use order::ScheduleError;
-
-use crate::schedule::threads::Threads;
+pub(crate) use threads::Threads;
 
 /// Every system of a stage runs before any of the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::cells::{Blip, Cell, Cells};
 use crate::constants::MatchConstants;
 use crate::planets::Building;
-use crate::schedule::columns::{columns, prefetch};
+use crate::schedule::{columns, prefetch};
 use crate::ships::{Body, Census, Target};
 
 const REBUILD_PERIOD: u32 = 15;

@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, Census, Goal, Pilot, SightingLog, Wake, Work};
 use crate::constants::MatchConstants;
 use crate::random::Purpose;
-use crate::schedule::Inbox;
-use crate::schedule::columns::columns;
+use crate::schedule::{Inbox, columns};
 
 /// legion keeps some memory for ever per insertion, so slots are added many at a time.
 const SLOTS_AT_A_TIME: usize = 1024;
@@ -54,6 +53,14 @@ pub(crate) struct SlotAllocator {
     free: Vec<ShipSlot>,
     /// Per team.
     next_serial: Vec<u32>,
+}
+
+impl Launch {
+    /// A ship without bonuses or a rally point, which decides at once.
+    pub(crate) fn new(team: TeamId, kind: ShipTypeId, position: Vec3, near: PlanetId) -> Self {
+        let (delay, patience) = (Ticks(0), Ticks(0));
+        Self { team, kind, position, near, bonuses: Bonuses::NONE, rally: None, delay, patience }
+    }
 }
 
 impl Bonuses {

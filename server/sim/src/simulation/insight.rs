@@ -10,11 +10,10 @@ use crate::constants::MatchConstants;
 use crate::pilots::Survey;
 use crate::planets::Building;
 use crate::plans::TeamPlans;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::sensors::{Grids, Sensors};
 use crate::ships::{Body, Census, Pilot};
-use crate::teams::Teams;
-use crate::teams::sides::Views;
+use crate::teams::{Teams, Views};
 use crate::tiles::{ChunkSlot, TileMap};
 
 impl Simulation {
@@ -68,16 +67,10 @@ impl Simulation {
                 let (bodies, pilots) = columns!(<(&Body, &Pilot)>::query(), &self.world);
                 let buildings = columns!(<&Building>::query(), &self.world);
                 let (now, constants, grids) = (self.tick(), &*constants, &*grids);
-                let tiles = self.resource::<TileMap>();
+                let map = self.resource::<TileMap>();
+                let tiles = map.cursor(&constants.chart, ChunkSlot::default());
                 let survey = Survey {
-                    sensors: Sensors {
-                        now,
-                        constants,
-                        grids,
-                        bodies,
-                        buildings,
-                        tiles: tiles.cursor(&constants.chart, ChunkSlot::default()),
-                    },
+                    sensors: Sensors { now, constants, grids, bodies, buildings, tiles },
                     census: &self.resource::<Census>(),
                     pilots,
                     view,

@@ -20,13 +20,11 @@ use crate::checkpoint::{self, Checkpoint, Copies, Core, RestoreError, State};
 use crate::constants::MatchConstants;
 use crate::galaxy::Network;
 use crate::module::{Installer, Keeper, Listing, Publisher};
-use crate::schedule::columns::columns;
-use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage};
+use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage, columns};
 use crate::ships::{self, Body, Census, Launch, Pilot, SightingLog, SlotAllocator};
 use crate::simulation::log::Log;
 use crate::standing::{victory, view};
-use crate::teams::sides::Views;
-use crate::teams::{Defeated, Teams};
+use crate::teams::{Defeated, Teams, Views};
 use crate::tiles::TileMap;
 use crate::{
     Command, MatchSetup, Personality, SetupError, SystemTiming, Totals, combat, fleets, orders,
@@ -106,14 +104,10 @@ impl Simulation {
     }
 
     pub fn step(&mut self) {
-        let directives = self.resource::<Outbox<AiOrder>>().waiting().to_vec();
-        let orders = (directives.into_iter()).map(|AiOrder { team, order }| Command::Order {
-            team,
-            author: None,
-            order,
-        });
+        let from_ais = self.resource::<Outbox<AiOrder>>().waiting().to_vec();
+        let command = |AiOrder { team, order }| Command::Order { team, author: None, order };
         let from_modules = self.resource::<Outbox<Command>>().waiting().to_vec();
-        for command in orders.chain(from_modules) {
+        for command in from_ais.into_iter().map(command).chain(from_modules) {
             // As for a player, things may have changed since the sender looked.
             orders::execute(&command, &mut self.world, &self.resources).ok();
         }
@@ -264,14 +258,12 @@ impl Simulation {
         let mut publishers = Vec::new();
         for module in setup.rules.modules.on() {
             schedule.next_module();
-            let (schedule, resources, keepers) = (&mut schedule, &mut resources, &mut keepers);
-            let refreshers = &mut refreshers;
             module.install(&mut Installer {
-                schedule,
-                resources,
-                keepers,
+                schedule: &mut schedule,
+                resources: &mut resources,
+                keepers: &mut keepers,
                 publishers: &mut publishers,
-                refreshers,
+                refreshers: &mut refreshers,
                 chart: &chart,
             });
         }
@@ -300,8 +292,7 @@ impl Simulation {
 
     fn run_schedule(&mut self) {
         let launches = self.resource::<Outbox<Launch>>().waiting().len();
-        let mut allocator =
-            self.resources.get_mut::<SlotAllocator>().expect("ships added the hangar");
+        let mut allocator = self.resources.get_mut::<SlotAllocator>().expect("ships added it");
         ships::grow(&mut self.world, &mut allocator, launches);
         drop(allocator);
         self.schedule.run(self.tick(), &mut self.world, &mut self.resources);

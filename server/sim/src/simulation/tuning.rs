@@ -12,7 +12,7 @@ use super::Simulation;
 use crate::constants::MatchConstants;
 use crate::random::scramble;
 use crate::rules::Units;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::sensors::Grids;
 use crate::ships::{Body, Census, Pilot};
 use crate::{Command, Rules, TuneError};

@@ -7,7 +7,7 @@ use myriad_protocol::{Capture, Fleet, PlanetState, Score, Strategic, Ticks};
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Economy, Holding};
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::Census;
 use crate::teams::Teams;
 

@@ -1,18 +1,20 @@
 //! What the simulation keeps about each team.
 
-pub(crate) mod sides;
+mod sides;
 
 use myriad_protocol::insight::Decision;
-use myriad_protocol::{Autopilot, Mix, TeamId, TeamState, Tick};
+use myriad_protocol::{Autopilot, TeamId, TeamState, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::{MatchSetup, Personality};
+
+pub(crate) use self::sides::{Side, Views};
 
 /// By team.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Teams(pub Vec<TeamRecord>);
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct TeamRecord {
     pub state: TeamState,
     pub commander: Option<Personality>,
@@ -32,29 +34,11 @@ pub(crate) struct Defeated(pub TeamId);
 
 impl Teams {
     pub(crate) fn new(setup: &MatchSetup, teams: usize) -> Self {
-        let record = |index: usize| {
-            let seat = setup.seats.get(index);
-            let state = TeamState {
-                defeated: false,
-                mix: Mix::Balanced,
-                autopilot: Autopilot::FULL,
-                unattended: false,
-            };
-            let mut team = TeamRecord {
-                state,
-                commander: None,
-                next_order: Tick(0),
-                decisions: Vec::new(),
-                kills: 0,
-                losses: 0,
-                planet_seconds: 0,
-            };
-            if let Some(seat) = seat.filter(|_| setup.has_commanders()) {
-                team.appoint(seat.ai.clone());
-            }
-            team
-        };
-        Self((0..teams).map(record).collect())
+        let mut records = vec![TeamRecord::default(); teams];
+        if setup.has_commanders() {
+            records.iter_mut().zip(&setup.seats).for_each(|(it, seat)| it.appoint(seat.ai.clone()));
+        }
+        Self(records)
     }
 }
 

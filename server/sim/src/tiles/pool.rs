@@ -50,6 +50,11 @@ struct Chunk {
     is_unlit: bool,
 }
 
+impl Chunk {
+    const FREE: Self =
+        Self { position: None, links: [None; 4], wanted: Tick(0), visited: None, is_unlit: true };
+}
+
 impl ChunkPos {
     #[inline]
     pub(crate) fn of(tile: Tile) -> Self {
@@ -162,13 +167,7 @@ impl Pool {
         let slot = self.free.pop().or_else(|| self.grow())?;
         let links =
             [0, 1, 2, 3].map(|side| self.directory.get(&position.step(STEPS[side])).copied());
-        self.chunks[usize::from(slot.0)] = Chunk {
-            position: Some(position),
-            links,
-            wanted: Tick(0),
-            visited: None,
-            is_unlit: true,
-        };
+        self.chunks[usize::from(slot.0)] = Chunk { position: Some(position), links, ..Chunk::FREE };
         self.link(slot, Some(slot));
         self.directory.insert(position, slot);
         let sites = survey::chunk(terrain, position.corner());
@@ -184,13 +183,7 @@ impl Pool {
         if slot >= self.capacity {
             return None;
         }
-        self.chunks.push(Chunk {
-            position: None,
-            links: [None; 4],
-            wanted: Tick(0),
-            visited: None,
-            is_unlit: true,
-        });
+        self.chunks.push(Chunk::FREE);
         let tiles = self.chunks.len() * TILES;
         self.blocked.resize(tiles, 0);
         self.opacity.resize(tiles, Opacity::CLEAR);

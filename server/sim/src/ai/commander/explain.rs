@@ -38,13 +38,8 @@ impl Commander<'_> {
 
     fn account_for(&self, order: &Order) -> Option<Decision> {
         let outlook = &self.outlook;
-        let plain = |aim, planet, reason| Decision {
-            at: self.outlook.now,
-            aim,
-            planet,
-            odds: None,
-            reasons: vec![reason],
-        };
+        let at = outlook.now;
+        let plain = |aim, planet, why| Decision { at, aim, planet, odds: None, reasons: vec![why] };
         Some(match *order {
             Order::Send { ref from, share, to, .. } => self.account_for_send(from, share, to),
             Order::Recall { ref from } => {
@@ -63,7 +58,7 @@ impl Commander<'_> {
                 plain(Aim::ROLE, planets.first().copied(), reason)
             }
             Order::Surrender => plain(Aim::CONCEDE, None, Reason::HOPELESS),
-            _ => return None,
+            Order::Rally { .. } | Order::Build { .. } | Order::Autopilot(_) => return None,
         })
     }
 

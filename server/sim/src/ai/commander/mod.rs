@@ -16,8 +16,7 @@ use crate::planets::can_capture;
 use crate::random::Purpose;
 use crate::rules::personality::Traits;
 use crate::schedule::Outbox;
-use crate::teams::Teams;
-use crate::teams::sides::Views;
+use crate::teams::{Teams, Views};
 
 /// A garrison below this strength is not worth an order.
 const HANDFUL: f32 = 25.0;
@@ -46,7 +45,7 @@ pub(super) fn command_teams(
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
     #[resource] teams: &mut Teams,
-    #[resource] directives: &mut Outbox<AiOrder>,
+    #[resource] orders: &mut Outbox<AiOrder>,
 ) {
     for (team, record) in constants.chart.team_ids().zip(&mut teams.0) {
         let Some(traits) = record.commander.as_ref().map(|personality| &*personality.traits) else {
@@ -61,7 +60,7 @@ pub(super) fn command_teams(
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
-                directives.send(AiOrder { team, order });
+                orders.send(AiOrder { team, order });
                 60.0 / traits.orders_per_minute
             }
             // Uneven pauses keep equal commanders on a symmetric map from mirroring each other.
@@ -249,19 +248,14 @@ impl Commander<'_> {
                 && has_room
                 && outlook.view.planets[planet.index()].role == PlanetRole::Auto
         };
-        let role_for = |planet| match outlook
-            .neighbours(planet)
-            .filter(|&other| outlook.is_enemy(other))
-            .count()
-        {
+        let fronts = |planet| outlook.neighbours(planet).filter(|&it| outlook.is_enemy(it)).count();
+        let role_for = |planet| match fronts(planet) {
             2.. => PlanetRole::Fortress,
             _ => PlanetRole::Forge,
         };
         let mut open = outlook.own.iter().copied().filter(is_open).peekable();
         let role = role_for(*open.peek()?);
-        Some(Order::Role {
-            planets: open.filter(|&planet| role_for(planet) == role).collect(),
-            role,
-        })
+        let planets = open.filter(|&planet| role_for(planet) == role).collect();
+        Some(Order::Role { planets, role })
     }
 }

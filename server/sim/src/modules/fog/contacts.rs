@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::watch::{Contact, Watch};
 use crate::fleets;
-use crate::teams::sides::{Side, Views};
+use crate::teams::{Side, Views};
 
 /// No team has this number, so no alias is the id of a real fleet.
 const NOBODY: TeamId = TeamId(u8::MAX);

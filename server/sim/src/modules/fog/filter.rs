@@ -5,9 +5,9 @@ use myriad_protocol::{AllianceId, Creature, PlanetId, ShipSlot, Shot, Sighting, 
 
 use super::watch::{ShipId, Watch};
 use crate::Simulation;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::Body;
-use crate::teams::sides::{Side, Views};
+use crate::teams::{Side, Views};
 
 /// One alliance's sighting log in a match with fog. It affects nothing in the match.
 ///

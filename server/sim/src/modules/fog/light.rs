@@ -14,9 +14,9 @@ use super::watch::Watch;
 use super::{FogRules, Sides, fog_of, fog_of_mut, is_turn};
 use crate::combat::Hits;
 use crate::constants::MatchConstants;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 use crate::ships::{Body, Target};
-use crate::teams::sides::{Side, Views};
+use crate::teams::{Side, Views};
 use crate::tiles::{ChunkPos, TileMap};
 
 /// Spreads the sides' turns over the round.

@@ -1,7 +1,7 @@
 //! Fog of war: each alliance knows only what its planets, buildings and ships have had in sight.
 //!
 //! The work goes round in turns. Each zone has its ships' places noted once a [`ROUND`]
-//! ([`watch`]), and each side has its light traced from them ([`light`]). [`briefing`] then gives
+//! ([`watch`]), and each side has its light traced from them ([`light`]). [`side_views`] then gives
 //! every side its own strategic view, and a [`FogFilter`] its own sighting log.
 
 mod contacts;
@@ -24,7 +24,7 @@ use crate::Rules;
 use crate::module::{Draft, Installer, Module};
 use crate::schedule::Stage;
 use crate::standing::view;
-use crate::teams::sides::{Side, Views};
+use crate::teams::{Side, Views};
 use crate::toml_file::{Fault, within};
 
 /// In ticks. The fastest ships cross about one tile in a round.

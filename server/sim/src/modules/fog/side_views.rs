@@ -12,7 +12,7 @@ use super::contacts::{self, Aliases};
 use super::watch::Watch;
 use super::{fog_of, fog_of_mut};
 use crate::constants::MatchConstants;
-use crate::teams::sides::{Side, Views};
+use crate::teams::{Side, Views};
 
 #[system]
 pub(super) fn brief_sides(

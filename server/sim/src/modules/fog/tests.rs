@@ -9,7 +9,7 @@ use super::{fog_of, light};
 use crate::plans::TeamPlans;
 use crate::schedule::Outbox;
 use crate::ships::{Bonuses, Launch};
-use crate::teams::sides::Views;
+use crate::teams::Views;
 use crate::tiles::{ChunkPos, TileMap};
 use crate::{MatchSetup, Personality, Rules, Scenario, Simulation};
 

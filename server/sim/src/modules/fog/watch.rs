@@ -13,9 +13,9 @@ use super::{Sides, is_turn};
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::rules::ShipRules;
-use crate::schedule::columns::{columns, prefetch};
+use crate::schedule::{columns, prefetch};
 use crate::ships::{Body, Census, Presence, SightingLog};
-use crate::teams::sides::Views;
+use crate::teams::Views;
 use crate::tiles::{ChunkPos, TileMap};
 
 /// The ships whose rows are fetched together.

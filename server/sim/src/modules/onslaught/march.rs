@@ -8,7 +8,7 @@ use myriad_protocol::{
 use crate::Command;
 use crate::constants::MatchConstants;
 use crate::schedule::Outbox;
-use crate::teams::sides::Views;
+use crate::teams::Views;
 
 /// It gives a player's orders, so its fleets are routed, shown and foreseen like any others.
 #[system]

@@ -78,16 +78,9 @@ pub(super) fn launch(
         let kinds = muster(constants, wave.mix, front.might.strength as f32);
         for kind in kinds.flat_map(|(kind, ships)| (0..ships).map(move |_| kind)).take(share) {
             let offset = random.direction() * GATE_RADIUS * random.unit().sqrt();
-            launches.send(Launch {
-                team,
-                kind,
-                position: front.gate.as_vec3() + offset,
-                near: front.planet,
-                bonuses,
-                rally: None,
-                delay: Ticks(random.below(15) as u32),
-                patience: Ticks::SECOND,
-            });
+            let launch = Launch::new(team, kind, front.gate.as_vec3() + offset, front.planet);
+            let delay = Ticks(random.below(15) as u32);
+            launches.send(Launch { bonuses, delay, patience: Ticks::SECOND, ..launch });
         }
     }
 }

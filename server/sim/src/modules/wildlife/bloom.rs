@@ -11,7 +11,7 @@ use super::habitat::Habitat;
 use crate::constants::MatchConstants;
 use crate::planets::{Economy, PERIOD};
 use crate::rules::Goods;
-use crate::schedule::columns::columns;
+use crate::schedule::columns;
 
 /// A row for each planet. A spore counts by its size.
 pub(super) fn survey(

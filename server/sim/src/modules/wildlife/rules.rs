@@ -60,7 +60,7 @@ impl WildlifeRules {
         match species {
             Species::Spore => &self.spore,
             Species::Grazer => &self.grazer,
-            _ => &self.hunter,
+            Species::Hunter => &self.hunter,
         }
     }
 

@@ -60,7 +60,7 @@ impl<'a> Turn<'a> {
         let intent = match self.life().shown.species {
             Species::Spore => self.bask(),
             Species::Grazer => self.graze(),
-            _ => self.hunt(),
+            Species::Hunter => self.hunt(),
         };
         let moved = self.travel(&intent) / self.around.habitat.scale;
         let effort = Energy::from(self.rules.effort).times(moved);

@@ -28,21 +28,21 @@ pub(crate) struct AllFigures {
     pub(crate) stalled: Figures,
 }
 
-/// What the bots of one kind saw.
+/// What the bots of one kind saw. While the test runs, each `D` is still its samples.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Figures {
+pub(crate) struct Figures<D = Distribution> {
     #[serde(flatten)]
     pub(crate) counts: Counts,
-    pub(crate) join_ms: Distribution,
-    pub(crate) join_sampled_ms: Distribution,
-    pub(crate) rejoin_ms: Distribution,
-    pub(crate) order_ack_ms: Distribution,
-    pub(crate) snapshot_age_ms: Distribution,
-    pub(crate) snapshot_gap_ms: Distribution,
-    pub(crate) kbit_per_client: Distribution,
-    pub(crate) wire_kbit_per_client: Distribution,
-    pub(crate) budget_share: Distribution,
-    pub(crate) ships_followed: Distribution,
+    pub(crate) join_ms: D,
+    pub(crate) join_sampled_ms: D,
+    pub(crate) rejoin_ms: D,
+    pub(crate) order_ack_ms: D,
+    pub(crate) snapshot_age_ms: D,
+    pub(crate) snapshot_gap_ms: D,
+    pub(crate) kbit_per_client: D,
+    pub(crate) wire_kbit_per_client: D,
+    pub(crate) budget_share: D,
+    pub(crate) ships_followed: D,
 }
 
 /// Totals over the whole test, the ramp included.

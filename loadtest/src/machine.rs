@@ -1,5 +1,6 @@
 //! What the figures were measured with.
 
+use myriad_platform::machine::{field, megabytes};
 use myriad_protocol::control::Version;
 use serde::Serialize;
 
@@ -44,15 +45,4 @@ impl Hardware {
 /// The memory that this process holds.
 pub fn resident_mb() -> Option<f64> {
     megabytes("/proc/self/status", "VmRSS")
-}
-
-fn megabytes(file: &str, name: &str) -> Option<f64> {
-    let kibibytes: f64 = field(file, name)?.strip_suffix(" kB")?.parse().ok()?;
-    Some((kibibytes * 1024.0 / 1e5).round() / 10.0)
-}
-
-fn field(file: &str, name: &str) -> Option<String> {
-    let text = std::fs::read_to_string(file).ok()?;
-    let mut fields = text.lines().filter_map(|line| line.split_once(':'));
-    fields.find(|(key, _)| key.trim() == name).map(|(_, value)| value.trim().to_owned())
 }

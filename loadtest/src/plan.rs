@@ -79,7 +79,6 @@ pub(crate) enum Part {
 impl Default for Plan {
     /// Half a minute on a perfect link, with no bots yet.
     fn default() -> Self {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
         Self {
             players: 0,
             spectators: 0,
@@ -97,7 +96,7 @@ impl Default for Plan {
             faults: Faults::default(),
             requirements: Vec::new(),
             bot_seed: 1,
-            threads: cores.min(256) as u16,
+            threads: myriad_platform::machine::cores().min(256) as u16,
             max_lag: Duration::from_millis(100),
         }
     }

@@ -23,7 +23,7 @@ type Test = fn(f64, f64) -> bool;
 /// A bound that one figure of the JSON report must keep.
 #[derive(Clone, Debug)]
 pub struct Requirement {
-    path: String,
+    pub(crate) path: String,
     operator: (&'static str, Test),
     bound: f64,
 }
@@ -49,10 +49,6 @@ impl Requirement {
 
     pub(crate) fn admits(&self, figure: f64) -> bool {
         (self.operator.1)(figure, self.bound)
-    }
-
-    pub(crate) fn path(&self) -> &str {
-        &self.path
     }
 }
 

@@ -29,12 +29,12 @@ pub fn find_max(
         let report = run(&plan, target, observer)?;
         observer.tried(&report);
         trials.push(Trial::of(&report));
-        if report.verdict() == Verdict::Pass {
+        if report.verdict == Verdict::Pass {
             bounds.passed = plan.spectators;
             best = Some(report.clone());
         } else {
             bounds.failed = Some(plan.spectators);
-            (limit, why) = (report.limit(), report.reasons().to_vec());
+            (limit, why) = (report.limit, report.reasons.clone());
         }
         // Fewer bots do not bring back a server that has gone, or a war that has.
         let is_over = matches!(limit, Limit::Interrupt | Limit::Outage | Limit::Load);

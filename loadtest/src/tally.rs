@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::Status;
 
-use crate::figures::{Counts, Figures, Match, Second};
+use crate::figures::{Figures, Match, Second};
 use crate::plan::Part;
 use crate::samples::{Samples, rounded};
 use crate::war_clock::{Reading, WarClock};
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    pub(crate) healthy: Group,
-    pub(crate) slow: Group,
-    pub(crate) stalled: Group,
+    pub(crate) healthy: Figures<Samples>,
+    pub(crate) slow: Figures<Samples>,
+    pub(crate) stalled: Figures<Samples>,
     pub(crate) server: ServerTally,
     pub(crate) clock: WarClock,
     /// The fewest ships that a player counted before it asked for a seat, and so before any fog.
@@ -64,22 +64,6 @@ pub(crate) enum Lapse {
     Defeated,
 }
 
-/// The bots of one kind.
-#[derive(Default)]
-pub(crate) struct Group {
-    pub(crate) counts: Counts,
-    pub(crate) join_ms: Samples,
-    pub(crate) join_sampled_ms: Samples,
-    pub(crate) rejoin_ms: Samples,
-    pub(crate) order_ack_ms: Samples,
-    pub(crate) snapshot_age_ms: Samples,
-    pub(crate) snapshot_gap_ms: Samples,
-    pub(crate) kbit_per_client: Samples,
-    pub(crate) wire_kbit_per_client: Samples,
-    pub(crate) budget_share: Samples,
-    pub(crate) ships_followed: Samples,
-}
-
 /// What the bots learnt of the server during the measurement.
 #[derive(Default)]
 pub(crate) struct ServerTally {
@@ -104,7 +88,7 @@ pub(crate) struct Recent {
 }
 
 impl Tally {
-    pub(crate) fn group(&mut self, part: Part) -> &mut Group {
+    pub(crate) fn group(&mut self, part: Part) -> &mut Figures<Samples> {
         match part {
             Part::Player | Part::Spectator => &mut self.healthy,
             Part::Slow => &mut self.slow,
@@ -165,8 +149,8 @@ impl Tally {
     }
 }
 
-impl Group {
-    pub(crate) fn figures(&self) -> Figures {
+impl Figures<Samples> {
+    pub(crate) fn summary(&self) -> Figures {
         Figures {
             counts: self.counts.clone(),
             join_ms: self.join_ms.summary(),

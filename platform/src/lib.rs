@@ -2,6 +2,7 @@
 
 pub mod command_line;
 pub mod files;
+pub mod machine;
 mod signals;
 
 pub use signals::stop_signal;

@@ -23,11 +23,8 @@ pub(crate) async fn bind(
     address: SocketAddr,
     flag: &'static str,
 ) -> Result<TcpListener, ServerError> {
-    TcpListener::bind(address).await.map_err(|cause| ServerError::ListenTcp {
-        address,
-        flag,
-        cause,
-    })
+    let bound = TcpListener::bind(address).await;
+    bound.map_err(|cause| ServerError::ListenTcp { address, flag, cause })
 }
 
 /// Runs `exchange` on every connection, until one of them gives a value.

@@ -89,8 +89,7 @@ mod tests {
 
     #[test]
     fn orders_of_many_kinds_are_all_legal() {
-        let mut flags = MatchFlags::default();
-        flags.ships = Some(3000);
+        let flags = MatchFlags { ships: Some(3000), ..MatchFlags::default() };
         let mut setup = flags.setup().unwrap();
         setup.seats[0].ai = None;
         let (mut war, mut rng) = (Simulation::new(&setup, 1).unwrap(), Rng::with_seed(1));

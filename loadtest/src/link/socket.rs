@@ -3,7 +3,7 @@
 //! A relay on a second socket would do the same at twice the system calls.
 
 use std::io::{self, IoSliceMut};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::pin::{Pin, pin};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::task::{Context, Poll, ready};
@@ -13,7 +13,6 @@ use fastrand::Rng;
 use myriad_session::Network;
 use quinn::udp::{RecvMeta, Transmit};
 use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, TokioRuntime, UdpPoller};
-use socket2::{Domain, Socket, Type};
 use tokio::net::UdpSocket;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc::{self, Receiver, Sender};
@@ -21,7 +20,6 @@ use tokio::sync::mpsc::{self, Receiver, Sender};
 use super::Faults;
 use super::pipe::Pipe;
 
-const SOCKET_BUFFER_BYTES: usize = 4 << 20;
 /// Beyond this many waiting packets, more are dropped, as by a full socket buffer.
 const BACKLOG: usize = 4096;
 
@@ -40,31 +38,16 @@ pub(crate) fn network(
     if faults == Faults::default() && kbit.is_none() {
         return Ok(network);
     }
-    let socket = bind(server)?;
+    let socket = UdpSocket::from_std(myriad_transport::bind_towards(server)?)?;
     let (outgoing, to_send) = mpsc::channel(BACKLOG);
     let (received, incoming) = mpsc::channel(BACKLOG);
     let end = EndpointSide { address: socket.local_addr()?, outgoing, incoming: incoming.into() };
     let [up, down] = [(); 2].map(|()| Pipe::new(faults, kbit, rng.fork(), Instant::now()));
-    tokio::spawn(WireSide { socket, to_send, received, up, down }.pump());
+    tokio::spawn(WireSide { socket, to_send, received, up, down }.run());
 
     let (config, runtime) = (EndpointConfig::default(), Arc::new(TokioRuntime));
     let endpoint = Endpoint::new_with_abstract_socket(config, None, Arc::new(end), runtime)?;
     Ok(network.with_endpoint(endpoint))
-}
-
-fn bind(server: SocketAddr) -> io::Result<UdpSocket> {
-    let local: IpAddr = match server.ip() {
-        IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
-        IpAddr::V6(ip) if ip.is_loopback() => Ipv6Addr::LOCALHOST.into(),
-        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-    };
-    let socket = Socket::new(Domain::for_address(server), Type::DGRAM, None)?;
-    // The system may grant less, which only costs retransmissions.
-    socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES).ok();
-    socket.set_nonblocking(true)?;
-    socket.bind(&SocketAddr::new(local, 0).into())?;
-    UdpSocket::from_std(socket.into())
 }
 
 struct WireSide {
@@ -77,7 +60,7 @@ struct WireSide {
 
 impl WireSide {
     /// Runs until the endpoint is gone. A packet that cannot be passed on is lost, as UDP allows.
-    async fn pump(mut self) {
+    async fn run(mut self) {
         let mut buffer = vec![0; u16::MAX.into()];
         let mut timer = pin!(tokio::time::sleep_until(Instant::now().into()));
         loop {

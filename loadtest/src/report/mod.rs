@@ -22,9 +22,9 @@ use crate::{Plan, Target};
 /// Everything that a test found. `Display` gives a summary for a terminal.
 #[derive(Clone, Debug, Serialize)]
 pub struct Report {
-    verdict: Verdict,
+    pub verdict: Verdict,
     /// Why the verdict is not a pass, a sentence for each cause.
-    reasons: Vec<String>,
+    pub reasons: Vec<String>,
     requirements: Vec<Check>,
     #[serde(flatten)]
     figures: AllFigures,
@@ -35,13 +35,13 @@ pub struct Report {
     local: bool,
     #[serde(flatten)]
     game: Match,
-    plan: Plan,
+    pub plan: Plan,
     finished: String,
     versions: Versions,
     hardware: Hardware,
     timeline: Vec<Second>,
     #[serde(skip)]
-    limit: Limit,
+    pub(crate) limit: Limit,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -105,23 +105,6 @@ impl Report {
         }
     }
 
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
-    }
-
-    /// Why the verdict is not a pass, a sentence for each cause.
-    pub fn reasons(&self) -> &[String] {
-        &self.reasons
-    }
-
-    pub fn plan(&self) -> &Plan {
-        &self.plan
-    }
-
-    pub(crate) fn limit(&self) -> Limit {
-        self.limit
-    }
-
     /// This trial's report as that of a whole search, which ended for these `reasons`.
     pub(crate) fn concluding(self, search: Search, reasons: Vec<String>) -> Self {
         let (verdict, reasons) = match search.limited_by {
@@ -140,7 +123,7 @@ impl AllFigures {
         let process_cores = course.process_cpu.div_duration_f64(course.measured);
         let server_cores = generator_cores.map(|bots| (process_cores - bots).max(0.0));
         Self {
-            healthy: tally.healthy.figures(),
+            healthy: tally.healthy.summary(),
             ships_min: tally.server.ships_min,
             server_speed: course.pace.speed.map(rounded),
             stood_still_s: rounded(course.pace.stood_still.as_secs_f64()),
@@ -150,8 +133,8 @@ impl AllFigures {
             generator_busy: loads().reduce(f64::max).map(rounded),
             generator_lag_ms: tally.generator_lag_ms.summary(),
             measured_s: rounded(course.measured.as_secs_f64()),
-            slow: tally.slow.figures(),
-            stalled: tally.stalled.figures(),
+            slow: tally.slow.summary(),
+            stalled: tally.stalled.summary(),
         }
     }
 }

@@ -62,7 +62,7 @@ pub(super) fn judge(
     let (values, mishaps) = (figures.to_value(), &tally.mishaps);
     let (mut checks, mut unsampled, mut missed) = (Vec::new(), Vec::new(), Vec::new());
     for requirement in &plan.requirements {
-        let (path, value) = (requirement.path(), requirement.figure(&values));
+        let (path, value) = (&requirement.path, requirement.figure(&values));
         let met = value.is_some_and(|value| requirement.admits(value));
         match value {
             None => unsampled.push(format!("{path} has no samples to check {requirement} on.")),
@@ -76,17 +76,15 @@ pub(super) fn judge(
     let everybody_lost = lost.map(|(_, bots)| bots).sum::<u32>() >= plan.healthy();
     let (measured, planned) = (course.measured.as_secs_f64(), plan.duration.as_secs_f64());
     let interruption = format!("Interrupted after {measured:.1} s of a {planned} s measurement.");
+    let at_fault = if everybody_lost { Limit::Outage } else { Limit::Server };
     let findings = [
-        (
-            if everybody_lost { Limit::Outage } else { Limit::Server },
-            faults(plan, figures, mishaps, course),
-        ),
+        (at_fault, faults(plan, figures, mishaps, course)),
         (Limit::Interrupt, Vec::from_iter(course.interrupted.then_some(interruption))),
         (Limit::Generator, Vec::from_iter(saturation(plan, figures))),
         (Limit::Server, losses(&figures.healthy.counts)),
         (Limit::Load, load::shortfalls(plan, tally, course.completed)),
         (Limit::Server, Vec::from_iter(stall(figures))),
-        (Limit::NoSamples, Vec::from_iter(emptiness(plan, figures).map(String::from))),
+        (Limit::NoSamples, Vec::from_iter(emptiness(plan, figures))),
         (Limit::NoSamples, unsampled),
         (Limit::Server, missed),
     ];
@@ -186,22 +184,16 @@ fn saturation(plan: &Plan, figures: &AllFigures) -> Option<String> {
     ))
 }
 
-fn emptiness(plan: &Plan, figures: &AllFigures) -> Option<&'static str> {
-    if figures.healthy.snapshot_age_ms.count == 0 {
-        Some("No snapshot arrived, so there are no samples; measure a running match for longer.")
-    } else if figures.server_speed.is_none_or(|speed| speed == 0.0) {
-        Some("No game time passed, so there are no samples; measure a running match for longer.")
-    } else if figures.server_tick_ms.count == 0 {
-        Some(
-            "The server reported no tick, so there are no samples; measure a running match for longer.",
-        )
-    } else if plan.players > 0 && figures.healthy.order_ack_ms.count == 0 {
-        Some(
-            "The players gave no order, so there are no samples; measure a running match for longer.",
-        )
-    } else {
-        None
-    }
+fn emptiness(plan: &Plan, figures: &AllFigures) -> Option<String> {
+    let gave_no_order = plan.players > 0 && figures.healthy.order_ack_ms.count == 0;
+    let causes = [
+        (figures.healthy.snapshot_age_ms.count == 0, "No snapshot arrived"),
+        (figures.server_speed.is_none_or(|speed| speed == 0.0), "No game time passed"),
+        (figures.server_tick_ms.count == 0, "The server reported no tick"),
+        (gave_no_order, "The players gave no order"),
+    ];
+    let (_, cause) = causes.into_iter().find(|&(holds, _)| holds)?;
+    Some(format!("{cause}, so there are no samples; measure a running match for longer."))
 }
 
 impl Limit {

@@ -8,7 +8,6 @@ const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('�
 
 /// Why no path is taken from what was typed.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum PathError {
     #[error("the path is empty; give one, or leave the setting out")]
     Empty,

@@ -24,16 +24,16 @@ const PIECE_BYTES: usize = 127 << 10;
 pub struct Header {
     pub kind: u32,
     pub span: Span,
-    pub stored_bytes: u32,
+    pub(crate) stored_bytes: u32,
     plain_bytes: u32,
     checksum: u32,
 }
 
 impl Header {
-    pub const BYTES: usize = 28;
+    pub(crate) const BYTES: usize = 28;
 
     /// `None` for bytes that no writer wrote.
-    pub fn parse(bytes: &[u8; Self::BYTES]) -> Option<Self> {
+    pub(crate) fn parse(bytes: &[u8; Self::BYTES]) -> Option<Self> {
         let words = bytes.as_chunks::<4>().0;
         let [kind, first, last, stored_bytes, plain_bytes, checksum, own_checksum] =
             std::array::from_fn(|index| u32::from_le_bytes(words[index]));
@@ -44,11 +44,11 @@ impl Header {
         is_sound.then_some(Self { kind, span, stored_bytes, plain_bytes, checksum })
     }
 
-    pub fn matches(&self, stored: &[u8]) -> bool {
+    pub(crate) fn matches(&self, stored: &[u8]) -> bool {
         crc32fast::hash(stored) == self.checksum
     }
 
-    pub fn unpack(&self, stored: &[u8]) -> Result<Vec<u8>, &'static str> {
+    pub(crate) fn unpack(&self, stored: &[u8]) -> Result<Vec<u8>, &'static str> {
         if !self.matches(stored) {
             return Err("a checksum is wrong");
         }

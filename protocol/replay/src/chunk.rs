@@ -28,7 +28,7 @@ pub struct Chunk {
 }
 
 /// Every kind starts with its tick, so that a chunk can be cut without knowing its kinds.
-pub struct Record<'a> {
+pub(crate) struct Record<'a> {
     pub kind: Kind,
     pub tick: Tick,
     pub payload: &'a [u8],
@@ -56,10 +56,6 @@ impl Chunk {
         chunk
     }
 
-    pub fn len(&self) -> usize {
-        self.records.len()
-    }
-
     pub fn push(&mut self, kind: Kind, tick: Tick, payload: &[u8]) {
         frame::write(&mut self.records, kind, &[&tick.0.to_le_bytes(), payload].concat());
         self.span.last = tick;
@@ -68,7 +64,7 @@ impl Chunk {
 
 impl<'a> Record<'a> {
     /// Takes the first record off `records`.
-    pub fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
+    pub(crate) fn read(records: &mut &'a [u8]) -> Result<Self, DecodeError> {
         let frame = frame::read(records)?;
         let (tick, payload) = frame.payload.split_first_chunk().ok_or(DecodeError::Truncated)?;
         Ok(Self { kind: frame.kind, tick: Tick(u32::from_le_bytes(*tick)), payload })

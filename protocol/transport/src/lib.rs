@@ -14,6 +14,8 @@ pub mod trust;
 pub use error::JoinError;
 pub use identity::Identity;
 #[cfg(not(target_family = "wasm"))]
-pub use native::{Dial, Dialled, Profile, ProfileError, Resolver, Sockets, binding};
+pub use native::{
+    Dial, Dialled, Profile, ProfileError, Resolver, Sockets, bind_towards, binding, speaks,
+};
 pub use pin::Pin;
 pub use secrets::{derive, random};

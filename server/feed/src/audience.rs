@@ -83,13 +83,8 @@ impl Audience {
 
     pub(crate) fn strategic_whole(&mut self) -> &[u8] {
         self.strategic_whole.get_or_insert_with(|| {
-            let mut whole = Vec::new();
-            snapshot::write_strategic(
-                &mut Strategic::new(&self.chart),
-                &self.strategic,
-                Rows::All,
-                &mut whole,
-            );
+            let (mut nothing, mut whole) = (Strategic::new(&self.chart), Vec::new());
+            snapshot::write_strategic(&mut nothing, &self.strategic, Rows::All, &mut whole);
             whole
         })
     }

@@ -68,23 +68,16 @@ impl Audiences {
                 buffer.advance(&self.live, sightings, shots);
             }
             buffer => {
-                *buffer = Some(DelayBuffer::new(
-                    self.delay,
-                    &data.all_ships,
-                    &mut self.live,
-                    epoch,
-                    self.is_secret,
-                ))
+                let (ships, live) = (&data.all_ships, &mut self.live);
+                *buffer = Some(DelayBuffer::new(self.delay, ships, live, epoch, self.is_secret));
             }
         }
 
         self.fogged.retain(|alliance, _| data.sides.contains_key(alliance));
         for (&alliance, Changes { sightings, shots, strategic }) in &data.sides {
             let new = || Audience::new(self.live.chart.clone(), epoch);
-            self.fogged
-                .entry(alliance)
-                .or_insert_with(new)
-                .advance(stamp, sightings, shots, strategic);
+            let audience = self.fogged.entry(alliance).or_insert_with(new);
+            audience.advance(stamp, sightings, shots, strategic);
         }
     }
 

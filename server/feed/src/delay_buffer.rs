@@ -134,12 +134,8 @@ impl DelayBuffer {
         let wait = (self.shown.max(self.begins) + self.delay).since(live.tick);
         let starts_in = Ticks(wait.0.next_multiple_of(Ticks::SECOND.0));
         self.strategic.delay = Some(Delay { behind: self.delay, starts_in });
-        self.audience.advance(
-            Stamp::new(self.shown, live.due()),
-            sightings,
-            shots,
-            &self.strategic,
-        );
+        let stamp = Stamp::new(self.shown, live.due());
+        self.audience.advance(stamp, sightings, shots, &self.strategic);
     }
 
     fn tier(&mut self, sighting: &Sighting) -> Tier {

@@ -77,7 +77,7 @@ impl Feeds {
         if let Some(viewer) = self.viewers.get_mut(&id)
             && camera.is_sound()
         {
-            viewer.set_camera(camera);
+            viewer.camera = Some(camera);
         }
     }
 
@@ -123,13 +123,8 @@ impl Feeds {
         let hindmost = audiences.of(Visibility::Spectator).stamp.tick;
         let for_all = recorder.is_some() || hindmost < data.tick;
         let teams = audiences.live.chart.seat_ids().filter(|_| for_all);
-        findings.renew(
-            viewers.values().map(|it| &it.subscription),
-            teams,
-            hindmost..data.tick,
-            now,
-            answer,
-        );
+        let subscriptions = viewers.values().map(|viewer| &viewer.subscription);
+        findings.renew(subscriptions, teams, hindmost..data.tick, now, answer);
         recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, history_log, findings));
         let serve = |(&id, viewer): (_, &mut Viewer)| {
             viewer.serve(id, audiences.of(viewer.visibility), history_log, findings, now)

@@ -77,7 +77,7 @@ pub(crate) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
 }
 
 /// Updates every interest for this snapshot. Returns whether a page is waiting for bytes.
-pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], room: &PageBudget) -> bool {
+pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], budget: &PageBudget) -> bool {
     let mut choice = Choice { interests, zones, load: 0.0, bytes: 0 };
     for (interest, zone) in choice.interests.iter_mut().zip(zones) {
         interest.count = zone.prefixes.partition_point(|prefix| prefix.key < interest.until);
@@ -85,12 +85,12 @@ pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], room: &PageBudg
         choice.load += zone.prefix(interest.count).cost;
         choice.bytes += interest.bytes(zone);
     }
-    while (choice.bytes > room.bytes || choice.load > room.load * TOLERANCE)
+    while (choice.bytes > budget.bytes || choice.load > budget.load * TOLERANCE)
         && let Some((zone, _)) = choice.least_wanted()
     {
         choice.resize(zone, -1);
     }
-    let is_waiting = room.largest_page > 0 && choice.improve(room);
+    let is_waiting = budget.largest_page > 0 && choice.improve(budget);
     for (interest, zone) in interests.iter_mut().zip(zones) {
         interest.until = zone.prefixes.get(interest.count).map_or(PageKey::END, |next| next.key);
     }
@@ -106,10 +106,10 @@ struct Choice<'a> {
 
 impl Choice<'_> {
     /// Adds the most wanted pages, dropping much less wanted ones to make room.
-    fn improve(&mut self, room: &PageBudget) -> bool {
-        while let Some((zone, priority)) = self.most_wanted(room) {
+    fn improve(&mut self, budget: &PageBudget) -> bool {
+        while let Some((zone, priority)) = self.most_wanted(budget) {
             self.resize(zone, 1);
-            let (is_too_heavy, is_too_big) = (self.load > room.load, self.bytes > room.bytes);
+            let (is_too_heavy, is_too_big) = (self.load > budget.load, self.bytes > budget.bytes);
             if !is_too_heavy && !is_too_big {
                 continue;
             }
@@ -120,7 +120,7 @@ impl Choice<'_> {
                 Some((other, least))
                     if other != zone
                         && least * margin < priority
-                        && self.load > room.load / 2.0 =>
+                        && self.load > budget.load / 2.0 =>
                 {
                     self.resize(other, -1);
                 }
@@ -141,11 +141,11 @@ impl Choice<'_> {
         self.bytes += interest.bytes(zone);
     }
 
-    fn most_wanted(&self, room: &PageBudget) -> Option<(usize, f32)> {
+    fn most_wanted(&self, budget: &PageBudget) -> Option<(usize, f32)> {
         // A zone that has just lost a page is left alone, or it could gain and lose it for ever.
         let open = self.all().filter(|(_, interest, zone)| {
             let ships = |next: &Prefix| (next.ships - zone.prefix(interest.count).ships) as usize;
-            let fits = |next| ships(next) * WHOLE_SHIP_BYTES <= room.largest_page;
+            let fits = |next| ships(next) * WHOLE_SHIP_BYTES <= budget.largest_page;
             !interest.owes_trim && zone.prefixes.get(interest.count).is_some_and(fits)
         });
         let next =
@@ -161,10 +161,7 @@ impl Choice<'_> {
     }
 
     fn all(&self) -> impl Iterator<Item = (usize, &Interest, &Zone)> {
-        self.interests
-            .iter()
-            .zip(self.zones)
-            .enumerate()
-            .map(|(index, (interest, zone))| (index, interest, zone))
+        let pairs = self.interests.iter().zip(self.zones);
+        pairs.enumerate().map(|(index, (interest, zone))| (index, interest, zone))
     }
 }

@@ -37,6 +37,7 @@ const EASING: f64 = 0.95;
 /// Easing stops at this share of a link's capacity: a queue that still stands is somebody else's.
 const EASED_MOST: f64 = 0.6;
 
+#[derive(Default)]
 pub(crate) struct Pace {
     /// Both in bytes per second.
     budget: f64,
@@ -70,21 +71,8 @@ pub(crate) struct SnapshotBudget {
 impl Pace {
     pub(crate) fn new(budget: Budget) -> Self {
         let budget = f64::from(budget.bytes_per_second()) * GOODPUT;
-        Self {
-            budget,
-            rate: budget,
-            credit: 0.0,
-            restart_bytes: 0.0,
-            sent: 0,
-            applied: 0,
-            history: VecDeque::new(),
-            capacity: 0.0,
-            // Until the first report, assume a long way.
-            min_rtt: Duration::from_millis(200),
-            delay: QueueDelay::default(),
-            queueing_since: None,
-            behind_since: None,
-        }
+        // Until the first report, assume a long way.
+        Self { budget, rate: budget, min_rtt: Duration::from_millis(200), ..Self::default() }
     }
 
     pub(crate) fn hear(&mut self, applied: u64, min_rtt: Duration) {
@@ -109,13 +97,10 @@ impl Pace {
     }
 
     /// Call it once a snapshot. `None` if nothing at all should be sent.
-    pub(crate) fn allowance(&mut self, now: Duration) -> Option<SnapshotBudget> {
+    pub(crate) fn next_budget(&mut self, now: Duration) -> Option<SnapshotBudget> {
         self.history.push_back((now, self.applied));
-        while self
-            .history
-            .pop_front_if(|(then, _)| now.saturating_sub(*then) > RATE_WINDOW)
-            .is_some()
-        {}
+        let is_old = |(then, _): &mut (Duration, u64)| now.saturating_sub(*then) > RATE_WINDOW;
+        while self.history.pop_front_if(is_old).is_some() {}
 
         let unreported = (self.sent - self.applied) as f64;
         let trip = self.delay.lasting(now, self.sent, self.applied).max(self.min_rtt);

@@ -99,7 +99,7 @@ impl Recorder {
         self.has_seen_the_end = audience.strategic.standing.outcome.is_some();
 
         let ticks = self.chunk.span.last.since(self.chunk.span.first).0;
-        if ticks >= CHUNK_SECONDS * TICKS_PER_SECOND || self.chunk.len() >= CHUNK_BYTES {
+        if ticks >= CHUNK_SECONDS * TICKS_PER_SECOND || self.chunk.records.len() >= CHUNK_BYTES {
             self.next_chunk(audience, history_log);
         }
     }

@@ -28,7 +28,8 @@ pub(crate) struct Viewer {
     pub subscription: Subscription,
     /// By zone.
     interests: Vec<Interest>,
-    camera: Option<Camera>,
+    /// The latest, until the interests have been weighed by it.
+    pub camera: Option<Camera>,
     has_chart: bool,
     /// It has missed a snapshot, or never had one, so deltas are of no use to it.
     needs_reset: bool,
@@ -54,10 +55,6 @@ impl Viewer {
         }
     }
 
-    pub(crate) fn set_camera(&mut self, camera: Camera) {
-        self.camera = Some(camera);
-    }
-
     pub(crate) fn hear(&mut self, report: &ReplicaReport, min_rtt: Duration) {
         self.pace.hear(report.applied, min_rtt);
         for &(zone, page) in &report.damaged {
@@ -80,10 +77,10 @@ impl Viewer {
     ) -> Option<Parcel> {
         self.needs_reset |=
             std::mem::replace(&mut self.limits, audience.strategic.limits()) != self.limits;
-        let allowance =
-            self.pace.allowance(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
-        let reset = std::mem::replace(&mut self.needs_reset, allowance.is_none());
-        let allowance = allowance?;
+        let budget =
+            self.pace.next_budget(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
+        let reset = std::mem::replace(&mut self.needs_reset, budget.is_none());
+        let budget = budget?;
         if reset {
             self.subscription.forget();
             self.pace.restart(audience.strategic_whole().len());
@@ -95,49 +92,44 @@ impl Viewer {
             interest::weigh(&mut self.interests, &audience.chart, camera);
         }
 
-        let mut strategic = self.strategic(audience, reset, allowance.share);
+        let mut strategic = self.strategic(audience, reset, budget.share);
         let strategic_cost = self.thinning.as_ref().map_or(audience.strategic_cost, |it| it.cost);
-        if !allowance.is_behind {
+        if !budget.is_behind {
             let alliance = audience.strategic.fog.as_ref().map(|fog| fog.alliance);
             let scope = Scope { alliance, until: audience.stamp.tick };
-            let share = (allowance.share * HISTORY_SHARE) as usize;
+            let share = (budget.share * HISTORY_SHARE) as usize;
             history_log.write(&mut self.bookmark, scope, share, &mut strategic);
         }
-        let room = PageBudget {
-            load: (allowance.share * DELTA_SHARE - strategic_cost - self.subscription.cost)
-                .max(0.0),
-            bytes: allowance.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
-            largest_page: if allowance.is_behind { 0 } else { (allowance.share * 2.0) as usize },
+        let for_pages = PageBudget {
+            load: (budget.share * DELTA_SHARE - strategic_cost - self.subscription.cost).max(0.0),
+            bytes: budget.limit.saturating_sub(strategic.len() + Snapshot::OVERHEAD_BYTES),
+            largest_page: if budget.is_behind { 0 } else { (budget.share * 2.0) as usize },
         };
-        let is_saving_up = interest::choose(&mut self.interests, &audience.zones, &room);
+        let is_saving_up = interest::choose(&mut self.interests, &audience.zones, &for_pages);
         self.write_pages(audience);
 
         // A page that waits for bytes gets the shots' share of every other snapshot.
         let may_shoot =
-            !allowance.is_behind && (!is_saving_up || audience.stamp.tick.0.is_multiple_of(2));
-        let shot_bytes = room
+            !budget.is_behind && (!is_saving_up || audience.stamp.tick.0.is_multiple_of(2));
+        let shot_bytes = for_pages
             .bytes
             .saturating_sub(self.pages.len())
-            .min((allowance.share * SHOT_SHARE) as usize);
+            .min((budget.share * SHOT_SHARE) as usize);
         let shots = may_shoot.then(|| self.pick_shots(audience, shot_bytes / SHOT_BYTES)).flatten();
 
         let stamp = audience.stamp;
         let mut stream =
             Snapshot { stamp, reset, strategic: &strategic, pages: &self.pages }.frame();
-        if !allowance.is_behind {
-            stream.extend(self.subscription.news(findings, stamp.tick, allowance.share));
+        if !budget.is_behind {
+            stream.extend(self.subscription.news(findings, stamp.tick, budget.share));
         }
         self.pace.spend(stream.len(), shots.as_ref().map_or(0, Vec::len));
         if !std::mem::replace(&mut self.has_chart, true) {
             stream.splice(..0, audience.chart_frame.iter().copied());
         }
         let delivered_rate = self.pace.delivered_rate() as u32;
-        Some(Parcel {
-            viewer: id,
-            stream: stream.into(),
-            shots: shots.map(Into::into),
-            delivered_rate,
-        })
+        let (stream, shots) = (stream.into(), shots.map(Into::into));
+        Some(Parcel { viewer: id, stream, shots, delivered_rate })
     }
 
     fn strategic(&mut self, audience: &mut Audience, reset: bool, share: f32) -> Vec<u8> {
@@ -160,11 +152,8 @@ impl Viewer {
         self.pages.clear();
         for (interest, zone) in self.interests.iter_mut().zip(&mut audience.zones) {
             if std::mem::take(&mut interest.owes_trim) {
-                pages::write_trim(
-                    &mut self.pages,
-                    zone.id,
-                    zone.prefixes.get(interest.kept).map_or(interest.until, |it| it.key),
-                );
+                let first = zone.prefixes.get(interest.kept).map_or(interest.until, |it| it.key);
+                pages::write_trim(&mut self.pages, zone.id, first);
             }
             let deltas = &zone.deltas[..zone.prefix(interest.kept).delta_bytes];
             if !deltas.is_empty() {
@@ -184,11 +173,8 @@ impl Viewer {
     /// Up to `quota` shots, shared among the zones as the pages' bytes are.
     fn pick_shots(&self, audience: &Audience, quota: usize) -> Option<Vec<u8>> {
         let quota = quota.min(MAX_PER_DATAGRAM);
-        let zones = self
-            .interests
-            .iter()
-            .zip(&audience.zones)
-            .filter(|(_, zone)| !zone.shot_records.is_empty());
+        let zones = self.interests.iter().zip(&audience.zones);
+        let zones = zones.filter(|(_, zone)| !zone.shot_records.is_empty());
         let mut zones: Vec<_> =
             zones.map(|(interest, zone)| (interest.weight, &zone.shot_records[..])).collect();
         // Zones with few shots for their weight go first, and leave what they cannot use.

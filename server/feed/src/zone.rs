@@ -17,6 +17,7 @@ pub(crate) struct Place {
     slot: Slot,
 }
 
+#[derive(Default)]
 pub(crate) struct Zone {
     pub id: PlanetId,
     tiers: [Vec<Page>; Tier::COUNT],
@@ -50,15 +51,7 @@ pub(crate) struct Prefix {
 
 impl Zone {
     pub(crate) fn new(id: PlanetId) -> Self {
-        Self {
-            id,
-            tiers: Default::default(),
-            first_open: [0; Tier::COUNT],
-            deltas: Vec::new(),
-            prefixes: Vec::new(),
-            shots: Vec::new(),
-            shot_records: Vec::new(),
-        }
+        Self { id, ..Self::default() }
     }
 
     /// Fills the earliest part that has room. A ship never moves between parts, so a crowd that

@@ -6,7 +6,7 @@ use bytes::Bytes;
 use myriad_protocol::control::{ClientDatagram, ClientMessage, Hello};
 
 /// Names one connection. The driver never uses the same one twice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ConnectionId(pub u64);
 
 /// What happened on a connection.

@@ -35,7 +35,7 @@ impl RateLimit {
     }
 
     /// Takes on what `other` has spent, if that is more.
-    pub fn inherit(&mut self, other: Self) {
+    pub(crate) fn inherit(&mut self, other: Self) {
         self.repaid_at = self.repaid_at.max(other.repaid_at);
     }
 

@@ -4,6 +4,8 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use myriad_protocol::control::Refusal;
+
 use crate::admin::Vitals;
 
 #[derive(Clone, Copy)]
@@ -39,6 +41,10 @@ impl Telemetry {
 
     pub(crate) fn record(&self, measurement: Measurement) {
         self.0(measurement);
+    }
+
+    pub(crate) fn refused(&self, what: Refused, why: &Refusal) {
+        self.record(Measurement::Refused(what, &why.code));
     }
 }
 

@@ -60,8 +60,10 @@ impl AdminListener {
 
     /// Writes the key file at once. The future carries out directives until one says to shut down.
     pub fn serve(self, server: &Server) -> io::Result<impl Future<Output = Caller> + use<>> {
-        let folder =
-            server.folder().ok_or_else(|| io::Error::other("the server has no data folder"))?;
+        let folder = server
+            .folder
+            .as_ref()
+            .ok_or_else(|| io::Error::other("the server has no data folder"))?;
         let (address, path) = (self.0.local_addr()?, folder.path().join(KEY_FILE));
         // The key outlives a restart, so that copies of it stay good.
         let old = files::read::<AdminKey>(&path).ok().flatten().filter(AdminKey::is_strong);
@@ -132,10 +134,8 @@ impl Handler {
         // The invite is revoked whatever the host says.
         self.ask_host(Directive::NewInvite).await.ok();
         written.map(|()| Answer::Invite(invite.to_string())).map_err(|why| {
-            Refusal::coded(
-                "not_saved",
-                format!("The invite is now {invite} but a restart would undo that. {why}"),
-            )
+            let why = format!("The invite is now {invite} but a restart would undo that. {why}");
+            Refusal::coded("not_saved", why)
         })
     }
 

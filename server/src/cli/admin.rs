@@ -6,9 +6,9 @@ use std::time::Duration;
 use myriad_host::admin::{Answer, Directive, HEALTH_TIMEOUT};
 use myriad_server::ServerError;
 use myriad_server::admin::{self, AdminError};
-use serde::Serialize;
+use serde_json::json;
 
-use super::measure::print;
+use super::measure::{print, print_line};
 use super::{config, serve};
 
 /// A save to a slow disk is the longest that a directive takes.
@@ -59,8 +59,10 @@ impl Admin {
             Answer::Players(roster) => print(&roster, self.json),
             Answer::Figures(figures) => print(&figures, self.json),
             Answer::Saves(saves) => print(&saves, self.json),
-            Answer::Invite(invite) => print(&NewInvite { invite }, self.json),
-            Answer::Done(message) => print(&Done { message }, self.json),
+            Answer::Invite(invite) if self.json => print(&json!({ "invite": invite }), true),
+            Answer::Invite(invite) => print_line(format!("invite: {invite}")),
+            Answer::Done(message) if self.json => print(&json!({ "message": message }), true),
+            Answer::Done(message) => print_line(message),
         }?)
     }
 }
@@ -77,28 +79,6 @@ impl Health {
             return Err(ServerError::Stalled);
         };
         let message = vitals.disk.verdict().map_err(AdminError::Unhealthy)?;
-        Ok(print(&Done { message }, false)?)
-    }
-}
-
-#[derive(Serialize)]
-struct Done {
-    message: String,
-}
-
-impl std::fmt::Display for Done {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        writeln!(f, "{}", self.message)
-    }
-}
-
-#[derive(Serialize)]
-struct NewInvite {
-    invite: String,
-}
-
-impl std::fmt::Display for NewInvite {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        writeln!(f, "invite: {}", self.invite)
+        Ok(print_line(message)?)
     }
 }

@@ -46,6 +46,8 @@ struct LeagueReport {
 #[derive(Serialize)]
 struct Match {
     seed: u64,
+    #[serde(skip)]
+    end: Tick,
     seconds: f32,
     seats: Vec<String>,
     winner: Option<TeamId>,
@@ -117,6 +119,7 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
     let outcome = simulation.outcome();
     let played = Match {
         seed,
+        end: simulation.tick(),
         seconds: simulation.tick().seconds(),
         seats,
         winner: outcome.as_ref().and_then(|outcome| outcome.winners.first().copied()),
@@ -130,16 +133,11 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
 
 impl fmt::Display for Match {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "seed {}: {}, ", self.seed, measure::clock(self.seconds))?;
+        write!(f, "seed {}: {}, ", self.seed, self.end.clock())?;
         match self.winner.zip(self.ended_by) {
             Some((team, ending)) => {
-                write!(
-                    f,
-                    "team {} ({}) won by {}",
-                    team.0,
-                    self.seats[team.index()],
-                    measure::in_words(ending)
-                )
+                let (ai, ending) = (&self.seats[team.index()], measure::in_words(ending));
+                write!(f, "team {} ({ai}) won by {ending}", team.0)
             }
             None => match self.onslaught {
                 Some(holdout) => holdout.fmt(f),
@@ -151,17 +149,14 @@ impl fmt::Display for Match {
 
 impl fmt::Display for LeagueReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut seconds: Vec<_> = self.matches.iter().map(|played| played.seconds).collect();
-        seconds.sort_by(f32::total_cmp);
-        let count = seconds.len();
-        let [shortest, median, longest] =
-            [0, count / 2, count - 1].map(|rank| measure::clock(seconds[rank]));
+        let count = self.matches.len();
+        let ends = self.matches.iter().map(|played| played.end).collect();
+        let [shortest, median, longest] = spread(ends).map(Tick::clock);
         writeln!(f, "{count} matches, from {shortest} to {longest}, median {median}")?;
-        let mut scores: Vec<_> =
+        let scores: Vec<_> =
             self.matches.iter().filter_map(|it| Some(it.onslaught?.score)).collect();
         if scores.len() == count {
-            scores.sort_unstable();
-            let [lowest, median, highest] = [0, count / 2, count - 1].map(|rank| scores[rank]);
+            let [lowest, median, highest] = spread(scores);
             return writeln!(f, "scores from {lowest} to {highest}, median {median}");
         }
         let mut tally = |title: &str, key: &dyn Fn(&Match) -> Option<String>| {
@@ -180,4 +175,10 @@ impl fmt::Display for LeagueReport {
         })?;
         tally("wins by start", &|played| played.winner.map(|team| format!("team {}:", team.0)))
     }
+}
+
+/// The least, the median and the most.
+fn spread<T: Ord + Copy>(mut values: Vec<T>) -> [T; 3] {
+    values.sort_unstable();
+    [0, values.len() / 2, values.len() - 1].map(|rank| values[rank])
 }

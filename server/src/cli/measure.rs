@@ -1,10 +1,12 @@
 //! What the headless commands share for measuring and printing.
 
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::num::NonZero;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
+use myriad_platform::machine;
 use myriad_protocol::{Ending, Survival};
 use myriad_sim::Simulation;
 use serde::Serialize;
@@ -38,22 +40,7 @@ impl Durations {
 }
 
 pub(super) fn threads_or_all(asked: Option<NonZero<u8>>) -> usize {
-    asked
-        .map(NonZero::<usize>::from)
-        .or(std::thread::available_parallelism().ok())
-        .map_or(1, NonZero::get)
-}
-
-/// The most memory that this process has held, where the system says.
-pub(super) fn peak_rss_mb() -> Option<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
-    let kib: f64 = line.trim_end_matches("kB").trim().parse().ok()?;
-    Some((kib * 1024.0 / 1e5).round() / 10.0)
-}
-
-pub(super) fn clock(seconds: f32) -> String {
-    format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60)
+    asked.map_or_else(machine::cores, |threads| threads.get().into())
 }
 
 /// How the defenders of an onslaught did.
@@ -71,8 +58,8 @@ impl Holdout {
     }
 }
 
-impl std::fmt::Display for Holdout {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+impl Display for Holdout {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "score {}, waves outlasted {}, kills {}", self.score, self.waves, self.kills)
     }
 }
@@ -87,13 +74,21 @@ pub(super) fn in_words(ending: Ending) -> &'static str {
     }
 }
 
-/// Prints a result, as JSON or as text. A reader that has stopped listening is no error.
-pub(super) fn print(
-    report: &(impl Serialize + std::fmt::Display),
-    as_json: bool,
-) -> io::Result<()> {
-    let text =
-        if as_json { serde_json::to_string_pretty(report)? + "\n" } else { report.to_string() };
+/// Prints a result, as JSON or as text.
+pub(super) fn print(report: &(impl Serialize + Display), as_json: bool) -> io::Result<()> {
+    if as_json {
+        print_line(serde_json::to_string_pretty(report)?)
+    } else {
+        print_text(report.to_string())
+    }
+}
+
+pub(super) fn print_line(line: String) -> io::Result<()> {
+    print_text(line + "\n")
+}
+
+/// A reader that has stopped listening is no error.
+fn print_text(text: String) -> io::Result<()> {
     match io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,

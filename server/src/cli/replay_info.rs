@@ -66,7 +66,7 @@ struct Agreement {
 impl ReplayInfo {
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let mut replay = Replay::open(&self.file)?;
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = myriad_platform::machine::cores();
         let verified =
             self.verify.then(|| myriad_store::replay::verify(&mut replay, threads)).transpose()?;
         Ok(measure::print(&ReplayReport::new(replay.summary(), verified), self.json)?)
@@ -117,7 +117,7 @@ impl ReplayReport {
 impl fmt::Display for ReplayReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { format, release, started, preset, seed, ticks, commands, .. } = self;
-        let (teams, time) = (self.teams.len(), measure::clock(self.seconds));
+        let (teams, time) = (self.teams.len(), Tick(*ticks).clock());
         writeln!(f, "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time})")?;
         let winners: Vec<_> = self.teams.iter().filter(|it| it.won).map(|it| &*it.name).collect();
         match self.ended_by.map(measure::in_words) {

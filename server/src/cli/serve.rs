@@ -1,6 +1,6 @@
 //! `myriad-server serve`: a dedicated server.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -192,22 +192,22 @@ pub(super) fn default_data_dir() -> PathBuf {
 }
 
 fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
-    let address = match text.rsplit_once(':').unwrap_or(("", text)) {
-        ("", port) => port.parse().ok().map(|port| (Ipv6Addr::UNSPECIFIED, port).into()),
-        ("localhost", port) => port.parse().ok().map(|port| (Ipv4Addr::LOCALHOST, port).into()),
-        _ => text.parse().ok(),
-    };
-    address.ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
+    parse_address(text, "", Ipv6Addr::UNSPECIFIED.into())
+        .ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
 }
 
 /// `:PORT` means every interface, as it does to Prometheus's own exporters.
 fn parse_tcp(text: &str) -> Result<SocketAddr, &'static str> {
-    let address = match text.rsplit_once(':').unwrap_or(("localhost", text)) {
-        ("", port) => port.parse().ok().map(|port| (Ipv4Addr::UNSPECIFIED, port).into()),
-        ("localhost", port) => port.parse().ok().map(|port| (Ipv4Addr::LOCALHOST, port).into()),
+    parse_address(text, "localhost", Ipv4Addr::UNSPECIFIED.into())
+        .ok_or("expected a port up to 65535, or an address such as 127.0.0.1:9447")
+}
+
+fn parse_address(text: &str, default_host: &str, everywhere: IpAddr) -> Option<SocketAddr> {
+    match text.rsplit_once(':').unwrap_or((default_host, text)) {
+        ("", port) => Some((everywhere, port.parse().ok()?).into()),
+        ("localhost", port) => Some((Ipv4Addr::LOCALHOST, port.parse().ok()?).into()),
         _ => text.parse().ok(),
-    };
-    address.ok_or("expected a port up to 65535, or an address such as 127.0.0.1:9447")
+    }
 }
 
 fn parse_loopback(text: &str) -> Result<SocketAddr, &'static str> {

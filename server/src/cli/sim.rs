@@ -6,6 +6,7 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use myriad_host::MatchFlags;
+use myriad_platform::machine;
 use myriad_protocol::{Ending, Species, TICKS_PER_SECOND, TeamId, Tick};
 use myriad_server::ServerError;
 use myriad_sim::Simulation;
@@ -134,7 +135,7 @@ impl Tally {
             let scores = &simulation.strategic().scores;
             let shown: Vec<_> =
                 scores.iter().take(8).map(|it| format!("{}/{}", it.planets, it.ships())).collect();
-            let (time, deaths) = (measure::clock(tick.seconds()), simulation.totals().deaths);
+            let (time, deaths) = (tick.clock(), simulation.totals().deaths);
             tracing::info!(
                 "{time}: {ships} ships, {deaths} lost; planets/ships by team {}",
                 shown.join(" ")
@@ -155,7 +156,7 @@ impl Tally {
             threads,
             ticks: simulation.tick().0,
             // Read before hashing, which is no part of running a match.
-            peak_rss_mb: measure::peak_rss_mb(),
+            peak_rss_mb: machine::megabytes("/proc/self/status", "VmHWM"),
             state_hash: format!("{:016x}", simulation.state_hash()),
             winner,
             winner_name: winner.map(|team| chart.team(team).name.clone()),
@@ -179,23 +180,11 @@ impl Tally {
 
 impl fmt::Display for SimReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            preset,
-            teams,
-            seed,
-            ticks,
-            shots,
-            deaths,
-            captures,
-            buildings_built,
-            trades,
-            ..
-        } = self;
-        let time = measure::clock(Tick(*ticks).seconds());
+        let Self { preset, teams, seed, ticks, state_hash, .. } = self;
+        let time = Tick(*ticks).clock();
         writeln!(
             f,
-            "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time}), state {}",
-            self.state_hash
+            "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time}), state {state_hash}"
         )?;
         match (&self.winner_name, self.ended_by) {
             (Some(winner), Some(ending)) => {
@@ -211,6 +200,7 @@ impl fmt::Display for SimReport {
         }
         let in_transit = self.in_transit_share * 100.0;
         writeln!(f, "{} to {} ships, {in_transit:.0}% in transit", self.ships_min, self.ships_max)?;
+        let Self { shots, deaths, captures, buildings_built, trades, .. } = self;
         writeln!(
             f,
             "{shots} shots, {deaths} deaths, {captures} captures, {buildings_built} buildings, {trades} trades"

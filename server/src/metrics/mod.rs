@@ -36,7 +36,7 @@ type Fraction = Gauge<f64, AtomicU64>;
 pub struct Metrics(Arc<Figures>);
 
 #[derive(Debug)]
-pub(crate) struct Figures {
+struct Figures {
     registry: Registry,
     ticks: Histogram,
     systems: Family<Labels<1>, Fraction>,
@@ -48,16 +48,17 @@ pub(crate) struct Figures {
     disk_free_bytes: Gauge,
     phase: Family<Labels<1>, Gauge>,
     refusals: Family<Labels<2>, Counter>,
-    pub(crate) sent_bytes: Counter,
-    pub(crate) received_bytes: Counter,
+    sent_bytes: Counter,
+    received_bytes: Counter,
     joins: Counter,
     matches: Counter,
     orders: Counter,
 }
 
 impl Metrics {
-    pub(crate) fn figures(&self) -> &Figures {
-        &self.0
+    pub(crate) fn count_traffic(&self, sent_bytes: u64, received_bytes: u64) {
+        self.0.sent_bytes.inc_by(sent_bytes);
+        self.0.received_bytes.inc_by(received_bytes);
     }
 
     /// For the host to record into.
@@ -97,10 +98,8 @@ impl Metrics {
             self.0.clients.get_or_create(&[("role", role.into())]).set(count as i64);
         }
         for phase in PHASES {
-            self.0
-                .phase
-                .get_or_create(&[("phase", phase.into())])
-                .set((phase == vitals.phase).into());
+            let is_present = phase == vitals.phase;
+            self.0.phase.get_or_create(&[("phase", phase.into())]).set(is_present.into());
         }
     }
 

@@ -52,8 +52,8 @@ impl ServerOptions {
     pub fn play(game: MatchFlags) -> Self {
         let has_rivals = !game.setup().is_ok_and(|setup| setup.rules.is_cooperative());
         let mut options = Self::local(game);
-        (options.host.start, options.host.ai) =
-            (Start::FirstPlayer, has_rivals.then(|| "easy".into()));
+        options.host.start = Start::FirstPlayer;
+        options.host.ai = has_rivals.then(|| "easy".into());
         options
     }
 
@@ -69,8 +69,8 @@ impl ServerOptions {
     pub fn host(game: MatchFlags, owner: PlayerKey) -> Self {
         let mut options = Self::local(game);
         options.listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
-        (options.host.owner, options.max_per_address) =
-            (Some(owner), Some(DEFAULT_MAX_PER_ADDRESS));
+        options.max_per_address = Some(DEFAULT_MAX_PER_ADDRESS);
+        options.host.owner = Some(owner);
         options
     }
 }

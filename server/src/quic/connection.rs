@@ -10,21 +10,19 @@ use myriad_protocol::control::{
     Versions,
 };
 use myriad_protocol::frame;
-use myriad_transport::trust;
-use quinn::crypto::rustls::HandshakeData;
-use quinn::{Connection, Incoming};
+use myriad_transport::{settings, speaks, trust};
+use quinn::{Connection, Incoming, ServerConfig};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tracing::{debug, info};
 
-use super::congestion::DeliveredRate;
+use super::congestion::{DeliveredRate, Factory};
 use super::connection_limits::Permit;
 use super::credentials::Credentials;
 use super::reader::{End, Reader};
 use super::send_queue::SendQueue;
 use super::sender::{Peer, PeerChange};
 use super::traffic::Traffic;
-use super::transport::Transport;
 use crate::metrics::{Metrics, WRONG_VERSION};
 use crate::runner::InboxSender;
 
@@ -36,7 +34,8 @@ const DATAGRAM_BURST: u32 = 30;
 
 /// What every connection needs in order to get in.
 pub(super) struct Gate {
-    pub(super) transport: Transport,
+    pub(super) settings: ServerConfig,
+    pub(super) segmentation_offload: bool,
     /// Whose secret it takes to get in. `None` on an open server.
     pub(super) invited: Option<Arc<Credentials>>,
     pub(super) inbox_sender: InboxSender,
@@ -86,6 +85,17 @@ impl Gate {
         quic.close((code as u32).into(), &[]);
     }
 
+    /// The settings for one connection, whose congestion control follows `rate`.
+    pub(super) fn settings_for(&self, rate: Arc<DeliveredRate>) -> ServerConfig {
+        let mut transport = settings::server_connection();
+        transport
+            .enable_segmentation_offload(self.segmentation_offload)
+            .congestion_controller_factory(Arc::new(Factory(rate)));
+        let mut config = self.settings.clone();
+        config.transport_config(Arc::new(transport));
+        config
+    }
+
     /// Shakes hands and checks the hello. `None` is a client that has been told why not.
     async fn let_in(
         &self,
@@ -93,19 +103,15 @@ impl Gate {
         permit: &mut Permit,
     ) -> Result<Option<(Peer, Reader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
-        let quic = incoming.accept_with(self.transport.config(rate.clone()).into())?.await?;
+        let quic = incoming.accept_with(self.settings_for(rate.clone()).into())?.await?;
         let address = quic.remote_address();
         permit.prove(address.ip(), self.inbox_sender.clock.now());
 
-        let handshake =
-            quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
-        if handshake.and_then(|data| data.protocol) != Some(Version::CURRENT.alpn()) {
+        if !speaks(&quic, Version::CURRENT) {
             self.note_refusal(address, WRONG_VERSION);
-            let protocols = Version::CURRENT..=Version::CURRENT;
-            let versions = ServerMessage::Versions(Versions {
-                protocols,
-                release: myriad_protocol::release(),
-            });
+            let (protocols, release) =
+                (Version::CURRENT..=Version::CURRENT, myriad_protocol::release());
+            let versions = ServerMessage::Versions(Versions { protocols, release });
             SendQueue::new(quic.open_uni().await?).last_words(&versions, &quic).await;
             return Ok(None);
         }

@@ -9,7 +9,6 @@ mod send_queue;
 mod sender;
 mod socket;
 mod traffic;
-mod transport;
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
@@ -18,17 +17,18 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use myriad_protocol::control::CloseCode;
+use myriad_transport::settings;
 use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, TokioRuntime};
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
 use self::connection::Gate;
 pub(crate) use self::credentials::Credentials;
+pub(crate) use self::socket::{local_address, public_address};
 use myriad_host::ConnectionId;
 
 use self::connection_limits::{ConnectionLimits, LimitReached};
 use self::sender::OutputSender;
-use self::transport::Transport;
 use crate::runner::{Batch, InboxSender};
 use crate::{ServerError, ServerOptions};
 
@@ -38,7 +38,7 @@ const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
 /// A bound socket that is not being served yet.
 pub(crate) struct Listener {
     socket: UdpSocket,
-    address: SocketAddr,
+    pub(crate) address: SocketAddr,
 }
 
 impl Listener {
@@ -46,18 +46,6 @@ impl Listener {
         let socket = socket::bind(options.listen)
             .map_err(|cause| ServerError::Listen { address: options.listen, cause })?;
         Ok(Self { address: socket.local_addr()?, socket })
-    }
-
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.address
-    }
-
-    pub(crate) fn public_address(&self) -> SocketAddr {
-        socket::public_address(self.address)
-    }
-
-    pub(crate) fn local_address(&self) -> SocketAddr {
-        socket::local_address(self.address)
     }
 
     /// Serves until the host stops sending `batches`.
@@ -73,14 +61,8 @@ impl Listener {
         let (_, serving) = {
             let _runtime = runtime.enter();
             let socket = TokioRuntime.wrap_udp_socket(self.socket)?;
-            serve_on(
-                socket,
-                credentials.endpoint_config(),
-                credentials,
-                options,
-                inbox_sender,
-                batches,
-            )?
+            let config = credentials.endpoint_config();
+            serve_on(socket, config, credentials, options, inbox_sender, batches)?
         };
         thread::Builder::new().name("myriad-quic".into()).spawn(move || runtime.block_on(serving))
     }
@@ -95,19 +77,18 @@ pub(crate) fn serve_on(
     inbox_sender: InboxSender,
     batches: mpsc::Receiver<Batch>,
 ) -> io::Result<(Endpoint, impl Future<Output = ()> + use<>)> {
-    let transport = Transport::new(credentials, options.segmentation_offload);
-    let server = Some(transport.config(Default::default()));
-    let endpoint =
-        Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
     let (limits, (sender, peers)) = (ConnectionLimits::new(options), OutputSender::new());
-    let invited = (!options.host.open).then(|| credentials.clone());
     let gate = Arc::new(Gate {
-        transport,
-        invited,
+        settings: settings::server(credentials.certified_key.clone()),
+        segmentation_offload: options.segmentation_offload,
+        invited: (!options.host.open).then(|| credentials.clone()),
         inbox_sender,
         metrics: options.metrics.clone(),
         peers,
     });
+    let server = Some(gate.settings_for(Arc::default()));
+    let endpoint =
+        Endpoint::new_with_abstract_socket(config, server, socket, Arc::new(TokioRuntime))?;
 
     Ok((endpoint.clone(), async move {
         let accepting = tokio::spawn(accept(endpoint.clone(), limits, gate));

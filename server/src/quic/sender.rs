@@ -74,11 +74,8 @@ impl Peer {
             return self.snapshots.flush();
         }
         let packet = self.quic.max_datagram_size().unwrap_or_default().max(1000) - ACK_BYTES;
-        self.snapshots.write(self.held.split_to(slice_bytes(
-            self.held.len(),
-            self.slices_left,
-            packet,
-        )));
+        let slice = slice_bytes(self.held.len(), self.slices_left, packet);
+        self.snapshots.write(self.held.split_to(slice));
         self.slices_left = if self.held.is_empty() { 0 } else { self.slices_left - 1 };
         if let Some(shots) = self.shots.take_if(|_| self.slices_left == 0) {
             // Shots are only for show, and a path too narrow for them goes without.

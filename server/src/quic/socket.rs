@@ -38,12 +38,12 @@ fn bind_exactly(address: SocketAddr) -> io::Result<UdpSocket> {
     Ok(socket)
 }
 
-pub(super) fn local_address(bound: SocketAddr) -> SocketAddr {
+pub(crate) fn local_address(bound: SocketAddr) -> SocketAddr {
     if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }
 }
 
 /// The best guess, from the list of interfaces, at where friends can reach `bound`.
-pub(super) fn public_address(bound: SocketAddr) -> SocketAddr {
+pub(crate) fn public_address(bound: SocketAddr) -> SocketAddr {
     if !bound.ip().is_unspecified() {
         return bound;
     }

@@ -1,7 +1,6 @@
 //! Adds what one connection has cost on the wire to the server's metrics.
 
 use std::convert::Infallible;
-use std::mem::replace;
 use std::time::Duration;
 
 use quinn::Connection;
@@ -31,10 +30,10 @@ impl<'a> Traffic<'a> {
     }
 
     fn count(&mut self) {
-        let (stats, figures) = (self.quic.stats(), self.metrics.figures());
+        let stats = self.quic.stats();
         let (sent, received) = (stats.udp_tx.bytes, stats.udp_rx.bytes);
-        figures.sent_bytes.inc_by(sent - replace(&mut self.sent, sent));
-        figures.received_bytes.inc_by(received - replace(&mut self.received, received));
+        self.metrics.count_traffic(sent - self.sent, received - self.received);
+        (self.sent, self.received) = (sent, received);
     }
 }
 

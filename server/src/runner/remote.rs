@@ -20,15 +20,11 @@ pub(crate) type Call = (Directive, Asker);
 /// A handle on a running server. It does not keep the server running.
 #[derive(Clone, Debug)]
 pub struct Remote {
-    calls: mpsc::Sender<Call>,
-    host_thread: Thread,
+    pub(crate) calls: mpsc::Sender<Call>,
+    pub(crate) host_thread: Thread,
 }
 
 impl Remote {
-    pub(crate) fn new(calls: mpsc::Sender<Call>, host_thread: Thread) -> Self {
-        Self { calls, host_thread }
-    }
-
     /// How the server stands. The main loop itself answers, so an answer shows that it is alive.
     pub async fn vitals(&self) -> Result<Vitals, ServerError> {
         match timeout(PATIENCE, self.ask(Directive::Status)).await {

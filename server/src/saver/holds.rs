@@ -20,6 +20,7 @@ pub(super) struct Ticket(pub(super) u64);
 pub(super) struct Holds(VecDeque<Held>);
 
 /// What waits for one job, and for all before it.
+#[derive(Default)]
 struct Held {
     ticket: Ticket,
     hold: Hold,
@@ -30,13 +31,7 @@ struct Held {
 
 impl Holds {
     pub(super) fn add(&mut self, ticket: Ticket, hold: Hold) {
-        self.0.push_back(Held {
-            ticket,
-            hold,
-            outcome: None,
-            output: Vec::new(),
-            answers: Vec::new(),
-        });
+        self.0.push_back(Held { ticket, hold, ..Held::default() });
     }
 
     /// The answer says what became of the latest job, or goes at once if nothing is held.
@@ -52,10 +47,9 @@ impl Holds {
     }
 
     pub(super) fn settle(&mut self, ticket: Ticket, outcome: Result<(), SaveError>) {
-        self.0
-            .iter_mut()
-            .filter(|held| held.ticket == ticket)
-            .for_each(|it| it.outcome = Some(outcome.clone()));
+        for held in self.0.iter_mut().filter(|held| held.ticket == ticket) {
+            held.outcome = Some(outcome.clone());
+        }
     }
 
     /// A disk that does not answer must not stop the game.

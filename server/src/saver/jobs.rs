@@ -17,6 +17,8 @@ const FIRST_CLEARING: u64 = 1 << 20;
 pub(super) struct Job {
     pub(super) ticket: Ticket,
     pub(super) saves: Saves,
+    /// They give way when the disk is full.
+    pub(super) replays: Option<replay::Folder>,
     pub(super) task: Task,
 }
 
@@ -25,22 +27,17 @@ pub(super) enum Task {
         number: Number,
         save: Box<Save>,
         copying: Duration,
-        replays: Option<replay::Folder>,
     },
     /// Oldest first, so that no journal outlasts a power cut without the one that leads to it.
     Sync {
         logs: Vec<Arc<dyn Log>>,
         journal: Option<Number>,
     },
-    WriteAccess {
-        access: Access,
-        replays: Option<replay::Folder>,
-    },
+    WriteAccess(Access),
     /// Looks at the folder and the disk, and keeps `reserve` bytes free if replays can give them.
     Inspect {
         journal: Option<Number>,
         reserve: u64,
-        replays: Option<replay::Folder>,
     },
 }
 
@@ -70,9 +67,9 @@ pub(super) enum JobResult {
 
 impl Job {
     pub(super) fn run(self) -> JobReport {
-        let Self { ticket, saves, task } = self;
+        let Self { ticket, saves, replays, task } = self;
         let result = match task {
-            Task::Store { number, save, copying, replays } => {
+            Task::Store { number, save, copying } => {
                 let start = Instant::now();
                 let outcome = making_room(replays, || saves.store_as(number, &save));
                 log(&save, &outcome, copying, start.elapsed());
@@ -83,13 +80,13 @@ impl Job {
                 let outcome = logs.iter().try_for_each(|log| log.sync());
                 JobResult::Synced { journal, outcome: outcome.map_err(|cause| saves.error(&cause)) }
             }
-            Task::WriteAccess { access, replays } => {
+            Task::WriteAccess(access) => {
                 let outcome = making_room(replays, || saves.write_access(&access));
                 JobResult::AccessWritten(
                     outcome.inspect_err(|why| error!("The ban list is not saved. {why}")),
                 )
             }
-            Task::Inspect { journal, reserve, replays } => {
+            Task::Inspect { journal, reserve } => {
                 let short =
                     saves.storage.free_bytes().map_or(0, |free| reserve.saturating_sub(free));
                 replays.into_iter().for_each(|replays| _ = replays.free(short));

@@ -80,12 +80,8 @@ struct Failures {
 impl Saver {
     /// With threads of its own. Call it on the host's thread.
     pub(crate) fn start(saves: Saves, host: &mut Host) -> io::Result<Self> {
-        Ok(Self::with(
-            saves,
-            host,
-            Worker::spawn("myriad-saves")?,
-            Worker::spawn("myriad-journal")?,
-        ))
+        let (writer, syncer) = (Worker::spawn("myriad-saves")?, Worker::spawn("myriad-journal")?);
+        Ok(Self::with(saves, host, writer, syncer))
     }
 
     /// Its disk moves only in [`Self::work_on_saves`] and [`Self::work_on_journal`].
@@ -209,8 +205,7 @@ impl Saver {
             self.holds.add(ticket, hold);
         }
         if let Some(access) = access {
-            let ticket =
-                self.send(Task::WriteAccess { access, replays: host.replays_beside_saves() });
+            let ticket = self.send(host, Task::WriteAccess(access));
             self.holds.add(ticket, Hold::Answers);
             hold = hold.max(Hold::Answers);
         }
@@ -235,7 +230,8 @@ impl Saver {
             self.inspect(host);
         }
         let ((at, tick), (time, ticks)) = (self.last_sync, SYNC_AFTER);
-        let is_due = self.now.since(at) >= time || present_tick(host).since(tick) >= ticks;
+        let is_due = self.now.since(at) >= time
+            || host.present_tick().unwrap_or_default().since(tick) >= ticks;
         if is_due && !self.unsynced.is_empty() && self.syncer.is_idle() {
             self.sync(host);
         }
@@ -247,7 +243,7 @@ impl Saver {
             self.store(host, number, save, Duration::ZERO);
         }
         if self.failures.access.is_some() {
-            self.rewrite_access(host);
+            self.send(host, Task::WriteAccess(host.access().clone()));
         }
     }
 
@@ -288,44 +284,36 @@ impl Saver {
     }
 
     fn store(&mut self, host: &Host, number: Number, save: Box<Save>, copying: Duration) -> Ticket {
-        self.send(Task::Store { number, save, copying, replays: host.replays_beside_saves() })
+        self.send(host, Task::Store { number, save, copying })
     }
 
     fn sync(&mut self, host: &Host) -> Ticket {
-        self.last_sync = (self.now, present_tick(host));
+        self.last_sync = (self.now, host.present_tick().unwrap_or_default());
         let logs = std::mem::take(&mut self.unsynced);
-        self.send(Task::Sync { logs, journal: self.journal.as_ref().map(|journal| journal.number) })
+        self.send(host, Task::Sync { logs, journal: self.journal_number() })
     }
 
     fn inspect(&mut self, host: &Host) {
         self.next_inspection = self.now + INSPECT_EVERY;
-        let journal = self.journal.as_ref().map(|journal| journal.number);
-        self.send(Task::Inspect {
-            journal,
-            reserve: self.reserve(),
-            replays: host.replays_beside_saves(),
-        });
+        self.send(host, Task::Inspect { journal: self.journal_number(), reserve: self.reserve() });
     }
 
-    fn rewrite_access(&mut self, host: &Host) {
-        self.send(Task::WriteAccess {
-            access: host.access().clone(),
-            replays: host.replays_beside_saves(),
-        });
+    fn journal_number(&self) -> Option<Number> {
+        self.journal.as_ref().map(|journal| journal.number)
     }
 
-    fn send(&mut self, task: Task) -> Ticket {
+    fn send(&mut self, host: &Host, task: Task) -> Ticket {
         self.last_ticket.0 += 1;
         let worker = match task {
             Task::Store { .. } | Task::Inspect { .. } => &mut self.writer,
-            Task::Sync { .. } | Task::WriteAccess { .. } => &mut self.syncer,
+            Task::Sync { .. } | Task::WriteAccess(_) => &mut self.syncer,
         };
-        worker.send(Job { ticket: self.last_ticket, saves: self.saves.clone(), task }, self.now);
+        let (saves, replays) = (self.saves.clone(), host.replays_beside_saves());
+        worker.send(Job { ticket: self.last_ticket, saves, replays, task }, self.now);
         self.last_ticket
     }
 
     fn hear(&mut self, JobReport { ticket, result }: JobReport, host: &Host) {
-        let is_present = |number| self.journal.as_ref().is_some_and(|it| Some(it.number) == number);
         let outcome = match result {
             JobResult::Stored { number, outcome, unshelved } => {
                 self.stored(ticket, number, outcome, unshelved)
@@ -345,11 +333,11 @@ impl Saver {
                 outcome
             }
             JobResult::Inspected { free_bytes, was_deleted, lost_journal } => {
-                if is_present(lost_journal) {
+                if lost_journal == self.journal_number() {
                     self.journal = None;
                 }
                 if was_deleted {
-                    self.rewrite_access(host);
+                    self.send(host, Task::WriteAccess(host.access().clone()));
                 }
                 self.free_bytes = free_bytes;
                 Ok(())
@@ -379,9 +367,8 @@ impl Saver {
         }
         for (_, asker) in self.askers.extract_if(.., |(asked, _)| *asked == ticket) {
             let done = |saved: Saved| Answer::Done(format!("Saved to {}.", saved.path.display()));
-            asker
-                .send(outcome.clone().map(done).map_err(|why| Refusal::coded("not_saved", why)))
-                .ok();
+            let answer = outcome.clone().map(done).map_err(|why| Refusal::coded("not_saved", why));
+            asker.send(answer).ok();
         }
         self.failures.save.clone().map_or(Ok(()), Err)
     }
@@ -396,8 +383,4 @@ impl Saver {
         let (saves, bytes) = RESERVE;
         self.save_bytes * saves + bytes
     }
-}
-
-fn present_tick(host: &Host) -> Tick {
-    host.simulation().map_or(Tick(0), |simulation| simulation.tick())
 }

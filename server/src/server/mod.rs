@@ -4,10 +4,11 @@ pub(crate) mod invites;
 mod port;
 pub(crate) mod stepped;
 
+use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread::{self, JoinHandle, Thread};
+use std::thread::{self, JoinHandle};
 
 use myriad_host::{Host, HostOptions};
 use myriad_protocol::control::Invite;
@@ -18,14 +19,14 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use self::invites::Invites;
-use crate::quic::{Credentials, Listener};
-use crate::runner::remote::{Call, WAITING_CALLS};
+use crate::quic::{self, Credentials, Listener};
+use crate::runner::remote::WAITING_CALLS;
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::saver::Saver;
 use crate::{Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
-pub(crate) const OUTBOX_BATCHES: usize = 256;
+const OUTBOX_BATCHES: usize = 256;
 
 /// A server on threads of its own. Dropping it saves, says goodbye to everybody and stops it.
 pub struct Server {
@@ -33,15 +34,15 @@ pub struct Server {
     local_invite: Invite,
     address: SocketAddr,
     stop: Arc<AtomicBool>,
-    calls: mpsc::Sender<Call>,
+    remote: Remote,
     pub(crate) invites: Invites,
     /// Closes when the host's thread ends.
     alive: watch::Receiver<()>,
-    host_thread: Thread,
-    /// The network's ends only after the host's.
-    threads: (Option<JoinHandle<Result<(), SaveError>>>, Option<JoinHandle<()>>),
+    host: Option<JoinHandle<Result<(), SaveError>>>,
+    /// It ends only after the host's thread has.
+    network: Option<JoinHandle<()>>,
     /// Locked until those threads have ended.
-    folder: Option<Arc<DataFolder>>,
+    pub(crate) folder: Option<Arc<DataFolder>>,
 }
 
 impl Server {
@@ -55,7 +56,9 @@ impl Server {
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
         let (caller, calls) = mpsc::channel(WAITING_CALLS);
-        let invite = Invite::new(listener.public_address(), token);
+        let invite = Invite::new(quic::public_address(listener.address), token);
+        let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
+
         let stop = Arc::<AtomicBool>::default();
 
         let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
@@ -66,7 +69,7 @@ impl Server {
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
-            match open(host_options, u64::from_le_bytes(random()), clock, saves) {
+            match open(host_options, u64::from_le_bytes(random()), clock, saves, Saver::start) {
                 Ok((host, saver)) if started.send(Ok(())).is_ok() => runner.run(host, saver),
                 result => {
                     started.send(result.map(drop)).ok();
@@ -75,7 +78,6 @@ impl Server {
             }
         })?;
         let inbox_sender = InboxSender { arrivals, host_thread: host.thread().clone(), clock };
-        let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
         let mut server = Self {
             invites: Invites {
                 credentials: credentials.clone(),
@@ -83,17 +85,17 @@ impl Server {
                 present: watch::Sender::new(invite.clone()),
             },
             invite,
-            local_invite: Invite::new(listener.local_address(), token),
-            address: listener.address(),
+            local_invite: Invite::new(quic::local_address(listener.address), token),
+            address: listener.address,
             stop,
-            calls: caller,
+            remote: Remote { calls: caller, host_thread: host.thread().clone() },
             alive: still_alive,
-            host_thread: host.thread().clone(),
-            threads: (Some(host), None),
+            host: Some(host),
+            network: None,
             folder,
         };
         has_started.recv().map_err(|_| ServerError::Crashed)??;
-        server.threads.1 = Some(listener.serve(&credentials, &options, inbox_sender, batches)?);
+        server.network = Some(listener.serve(&credentials, &options, inbox_sender, batches)?);
         Ok(server)
     }
 
@@ -119,11 +121,7 @@ impl Server {
 
     /// A way to ask the server how it stands, from any thread.
     pub fn remote(&self) -> Remote {
-        Remote::new(self.calls.clone(), self.host_thread.clone())
-    }
-
-    pub(crate) fn folder(&self) -> Option<&Arc<DataFolder>> {
-        self.folder.as_ref()
+        self.remote.clone()
     }
 
     /// Like dropping it, but says if the last save has failed.
@@ -133,10 +131,9 @@ impl Server {
 
     fn join(&mut self) -> Result<(), ServerError> {
         self.stop.store(true, Ordering::Relaxed);
-        self.host_thread.unpark();
-        let (host, network) = std::mem::take(&mut self.threads);
-        let stopped = host.map_or(Ok(Ok(())), JoinHandle::join);
-        network.map(JoinHandle::join);
+        self.remote.host_thread.unpark();
+        let stopped = self.host.take().map_or(Ok(Ok(())), JoinHandle::join);
+        self.network.take().map(JoinHandle::join);
         stopped.map_err(|_| ServerError::Crashed)?.map_err(ServerError::LastSave)
     }
 
@@ -150,7 +147,7 @@ impl Server {
 /// The data folder, if there is one, and what is kept in it.
 type OpenedFolder = (Option<Arc<DataFolder>>, Arc<Credentials>, Option<Saves>);
 
-pub(crate) fn prepare(options: &ServerOptions) -> Result<OpenedFolder, ServerError> {
+fn prepare(options: &ServerOptions) -> Result<OpenedFolder, ServerError> {
     // Mistakes in the input come first, and cost no port and no files.
     Host::check(&options.host)?;
     let folder = options.host.data_dir.as_deref().map(DataFolder::open).transpose()?.map(Arc::new);
@@ -165,11 +162,12 @@ fn open(
     entropy: u64,
     clock: Clock,
     saves: Option<Saves>,
+    start_saver: fn(Saves, &mut Host) -> io::Result<Saver>,
 ) -> Result<(Host, Option<Saver>), ServerError> {
     let now = move || clock.now();
     let Some(saves) = saves else { return Ok((Host::new(options, entropy, now)?, None)) };
     let mut host = Host::from_saves(options, entropy, now, &saves)?;
-    let saver = Saver::start(saves, &mut host)?;
+    let saver = start_saver(saves, &mut host)?;
     Ok((host, Some(saver)))
 }
 

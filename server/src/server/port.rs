@@ -30,7 +30,7 @@ pub(crate) fn bind_as_before(
         Listener::bind(&as_before).inspect_err(lost).ok()
     });
     let listener = as_before.map_or_else(|| Listener::bind(options), Ok)?;
-    if let Err(cause) = folder.keep(FILE, &Picked { port: listener.local_address().port() }) {
+    if let Err(cause) = folder.keep(FILE, &Picked { port: listener.address.port() }) {
         warn!("cannot write {} ({cause}), so a restart will change the invite", path.display());
     }
     Ok(listener)

@@ -44,13 +44,8 @@ impl SteppedServer {
         let (folder, credentials, own_saves) = prepare(&options)?;
         let invite = Invite::new(socket.local_addr()?, Some(credentials.token()));
         let (clock, saves) = (Clock(Instant::now()), saves.or(own_saves));
-        let mut host = match &saves {
-            Some(saves) => {
-                Host::from_saves(options.host.clone(), entropy, move || clock.now(), saves)
-            }
-            None => Host::new(options.host.clone(), entropy, move || clock.now()),
-        }?;
-        let saver = saves.map(|saves| Saver::stepped(saves, &mut host));
+        let stepped = |saves, host: &mut Host| Ok(Saver::stepped(saves, host));
+        let (host, saver) = super::open(options.host.clone(), entropy, clock, saves, stepped)?;
 
         let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);

@@ -65,7 +65,7 @@ fn test(args: &Args) -> Result<Verdict, Error> {
     if let Some(path) = &args.html {
         write(path, report.to_html())?;
     }
-    Ok(report.verdict())
+    Ok(report.verdict)
 }
 
 fn measure(args: &Args) -> Result<Report, Error> {

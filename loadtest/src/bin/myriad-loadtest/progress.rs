@@ -50,8 +50,8 @@ impl Observer for Console {
     }
 
     fn tried(&mut self, report: &Report) {
-        let (spectators, reasons) = (report.plan().spectators, report.reasons().join(" "));
-        self.say(format!("trial with {spectators}: {}. {reasons}", report.verdict()).trim_end());
+        let (spectators, reasons) = (report.plan.spectators, report.reasons.join(" "));
+        self.say(format!("trial with {spectators}: {}. {reasons}", report.verdict).trim_end());
     }
 
     fn interrupted(&self) -> bool {

@@ -81,9 +81,7 @@ impl Dial {
             .map_err(|cause| self.unsendable(cause))?;
         let quic = connecting.await.map_err(|error| self.explain(error, &pin))?;
 
-        let handshake =
-            quic.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
-        if handshake.and_then(|data| data.protocol) != Some(self.protocol.alpn()) {
+        if !speaks(&quic, self.protocol) {
             let server = read_versions(&quic).await.ok_or_else(|| self.not_myriad())?;
             let (client, release) = (self.protocol, myriad_protocol::release());
             return Err(JoinError::WrongVersion { client, release, server });
@@ -136,6 +134,13 @@ pub fn binding(connection: &quinn::Connection) -> Binding {
         .export_keying_material(&mut binding.0, Binding::LABEL, &[])
         .expect("an established connection can export 32 bytes");
     binding
+}
+
+/// Whether the handshake has agreed on this version.
+pub fn speaks(connection: &quinn::Connection, protocol: Version) -> bool {
+    let handshake =
+        connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
+    handshake.and_then(|data| data.protocol) == Some(protocol.alpn())
 }
 
 fn is_from_tls(code: TransportErrorCode) -> bool {

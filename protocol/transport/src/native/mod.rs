@@ -5,6 +5,6 @@ mod knock;
 mod profile;
 mod sockets;
 
-pub use dial::{Dial, Dialled, binding};
+pub use dial::{Dial, Dialled, binding, speaks};
 pub use profile::{Profile, ProfileError};
-pub use sockets::{Resolver, Sockets};
+pub use sockets::{Resolver, Sockets, bind_towards};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -57,26 +57,35 @@ impl Sockets {
         if let Some(endpoint) = &self.given {
             return Ok(endpoint.clone());
         }
-        let local: IpAddr = match (server.is_ipv4(), server.ip().is_loopback()) {
-            (true, true) => Ipv4Addr::LOCALHOST.into(),
-            (true, false) => Ipv4Addr::UNSPECIFIED.into(),
-            (false, true) => Ipv6Addr::LOCALHOST.into(),
-            (false, false) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let mut opened = self.opened();
+        let (local, mut opened) = (local_ip(server), self.opened());
         if let Some(endpoint) = opened.get(&local) {
             return Ok(endpoint.clone());
         }
-        let socket = Socket::new(Domain::for_address(server), Type::DGRAM, None)?;
-        // The system may grant less, which only costs retransmissions.
-        socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES).ok();
-        socket.bind(&SocketAddr::new(local, 0).into())?;
-        let config = EndpointConfig::default();
-        let endpoint = Endpoint::new(config, None, socket.into(), Arc::new(TokioRuntime))?;
+        let (config, socket) = (EndpointConfig::default(), bind_towards(server)?);
+        let endpoint = Endpoint::new(config, None, socket, Arc::new(TokioRuntime))?;
         Ok(opened.entry(local).or_insert(endpoint).clone())
     }
 
     fn opened(&self) -> MutexGuard<'_, HashMap<IpAddr, Endpoint>> {
         self.opened.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A socket that can reach `server`, and does not block.
+pub fn bind_towards(server: SocketAddr) -> io::Result<UdpSocket> {
+    let socket = Socket::new(Domain::for_address(server), Type::DGRAM, None)?;
+    // The system may grant less, which only costs retransmissions.
+    socket.set_recv_buffer_size(SOCKET_BUFFER_BYTES).ok();
+    socket.set_nonblocking(true)?;
+    socket.bind(&SocketAddr::new(local_ip(server), 0).into())?;
+    Ok(socket.into())
+}
+
+fn local_ip(server: SocketAddr) -> IpAddr {
+    match (server.is_ipv4(), server.ip().is_loopback()) {
+        (true, true) => Ipv4Addr::LOCALHOST.into(),
+        (true, false) => Ipv4Addr::UNSPECIFIED.into(),
+        (false, true) => Ipv6Addr::LOCALHOST.into(),
+        (false, false) => Ipv6Addr::UNSPECIFIED.into(),
     }
 }

@@ -1,7 +1,7 @@
 //! What a server tells its admin, as JSON and as text.
 
 use std::fmt;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, UNIX_EPOCH};
 
 use myriad_protocol::control::{Figure, Name, Text};
 use myriad_store::save::{SaveKind, SaveListing};
@@ -15,7 +15,7 @@ use super::Vitals;
 pub enum Answer {
     Status(Vitals),
     Players(PlayerList),
-    Figures(Figures),
+    Figures(FigureList),
     Saves(SaveList),
     /// The new one.
     Invite(String),
@@ -31,7 +31,7 @@ pub struct SaveList {
 
 /// What live tuning can change.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Figures {
+pub struct FigureList {
     pub figures: Vec<Figure>,
 }
 
@@ -107,17 +107,12 @@ impl fmt::Display for SaveList {
                 SaveKind::Shelved => "shelved",
                 SaveKind::Kept => "kept",
             };
-            let time = save
-                .saved_at
-                .map(|it| SystemTime::UNIX_EPOCH + Duration::from_secs(it.min(u32::MAX.into())));
-            let time =
-                time.map_or("-".into(), |time| humantime::format_rfc3339_seconds(time).to_string());
-            writeln!(
-                f,
-                "{:<width$}  {kind:<9}  {time:<20}  {}",
-                name.as_str(),
-                Text::lossy(&describe(save))
-            )?;
+            let date =
+                |seconds: u64| UNIX_EPOCH + Duration::from_secs(seconds.min(u32::MAX.into()));
+            let time = save.saved_at.map(date).map(humantime::format_rfc3339_seconds);
+            let time = time.map_or("-".into(), |time| time.to_string());
+            let (name, about) = (name.as_str(), Text::lossy(&describe(save)));
+            writeln!(f, "{name:<width$}  {kind:<9}  {time:<20}  {about}")?;
         }
         Ok(())
     }
@@ -138,7 +133,7 @@ fn describe(save: &SaveListing) -> String {
     format!("{preset} {state}{}", names.chain(more).collect::<String>())
 }
 
-impl fmt::Display for Figures {
+impl fmt::Display for FigureList {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.figures.iter().try_for_each(|Figure { key, value, original, .. }| {
             match value == original {

@@ -4,6 +4,6 @@ mod answer;
 mod directive;
 mod vitals;
 
-pub use answer::{Answer, Figures, Listed, PlayerEntry, PlayerList, SaveList};
+pub use answer::{Answer, FigureList, Listed, PlayerEntry, PlayerList, SaveList};
 pub use directive::Directive;
 pub use vitals::{DiskHealth, HEALTH_TIMEOUT, Vitals};

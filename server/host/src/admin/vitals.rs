@@ -51,24 +51,24 @@ pub struct DiskHealth {
 
 impl DiskHealth {
     /// `reserve` is what the next few saves need.
-    pub fn new(failure: Option<&SaveError>, free_bytes: Option<u64>, reserve: u64) -> Self {
+    pub(crate) fn new(failure: Option<&SaveError>, free_bytes: Option<u64>, reserve: u64) -> Self {
         let is_nearly_full =
             free_bytes.is_some_and(|free| free < NEARLY_FULL_BYTES.max(2 * reserve));
         Self { failure: failure.map(SaveError::to_string), free_bytes, is_nearly_full }
     }
 
     /// What is not a failure yet.
-    pub fn warning(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<String> {
         let megabytes = self.free_bytes.filter(|_| self.is_nearly_full)? as f64 / 1e6;
         Some(format!("the disk is nearly full, with {megabytes:.1} MB left"))
     }
 
     /// What a health check says if it passes, or if it fails.
     pub fn verdict(&self) -> Result<String, String> {
-        let passed = || self.warning().map_or("ok".into(), |warning| format!("ok, but {warning}"));
-        self.failure
-            .as_ref()
-            .map_or_else(|| Ok(passed()), |why| Err(format!("Saving fails. {why}")))
+        match &self.failure {
+            Some(why) => Err(format!("Saving fails. {why}")),
+            None => Ok(self.warning().map_or("ok".into(), |warning| format!("ok, but {warning}"))),
+        }
     }
 }
 

@@ -1,15 +1,15 @@
 //! Carries out what the server's admin asks of the host.
 
 use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Phase, Presence, Reason, Refusal, Text};
+use myriad_protocol::control::{Name, Phase, Presence, Reason, Refusal, Text};
 use myriad_store::save::SaveError;
-use myriad_store::save::access::{Access, KeyId, KeyList, listed_name};
+use myriad_store::save::access::{Access, KeyId, KeyList};
 use tracing::info;
 
 use super::people::moderation::{MAX_BANS, MAX_KNOWN, require_room};
 use super::saving::journaling::Hold;
 use crate::Host;
-use crate::admin::{Answer, Directive, Figures, Listed, PlayerEntry, PlayerList};
+use crate::admin::{Answer, Directive, FigureList, Listed, PlayerEntry, PlayerList};
 use crate::permissions::ranks::Rank;
 use crate::roster::Person;
 
@@ -46,14 +46,16 @@ impl Host {
                 self.appoint(MODERATORS, &who).map(|it| format!("Made {it} a moderator."))
             }
             Directive::Demote { who } => self.demote(&who),
-            Directive::Say { words } => self.proclaim(&words),
-            Directive::Pause => self.hold().map(|()| "Paused until `admin resume`.".into()),
-            Directive::Resume => Ok(self.release()),
+            Directive::Say { words } => self.say_for_admin(&words),
+            Directive::Pause => {
+                self.pause_for_admin().map(|()| "Paused until `admin resume`.".into())
+            }
+            Directive::Resume => Ok(self.resume_for_admin()),
             Directive::Speed { factor } => self.set_speed(factor, ADMIN),
             Directive::Tune { key: Some(key), value: Some(value) } => self.tune(&key, value, ADMIN),
             Directive::Tune { key, .. } => {
                 let figures = self.figures(&key.unwrap_or_default())?;
-                return Ok(Answer::Figures(Figures { figures }));
+                return Ok(Answer::Figures(FigureList { figures }));
             }
             Directive::Next => Ok(self.skip_match()),
             Directive::NewInvite => Ok(self.forget_sessions()),
@@ -72,10 +74,9 @@ impl Host {
 
     /// Once the invite is revoked, only those who are here or have a seat may reconnect without it.
     fn forget_sessions(&mut self) -> String {
-        self.roster
-            .iter_mut()
-            .filter(|it| !it.is_listed())
-            .for_each(|person| person.session = None);
+        for person in self.roster.iter_mut().filter(|person| !person.is_listed()) {
+            person.session = None;
+        }
         "Those who have left need the new invite.".into()
     }
 
@@ -102,7 +103,7 @@ impl Host {
         let list = |keys: &KeyList| {
             let listed = |(key, name): (&KeyId, &String)| Listed {
                 key: key.to_string(),
-                name: listed_name(name),
+                name: Name::new(name).ok(),
             };
             keys.iter().map(listed).collect()
         };
@@ -155,10 +156,8 @@ impl Host {
             Ok(wanted) => wanted == **key,
             Err(_) => known == Some(**key) || name.to_lowercase() == who.trim().to_lowercase(),
         };
-        let key = the_only(
-            who.trim(),
-            entries.iter().filter(is_meant).map(|(&key, _)| (key, key)).collect(),
-        )?;
+        let meant = entries.iter().filter(is_meant).map(|(&key, _)| (key, key));
+        let key = the_only(who.trim(), meant.collect())?;
         lists.iter().for_each(|list| drop(list(self.change_access()).remove(&key)));
         Ok(describe(key, &entries[&key]))
     }
@@ -202,14 +201,14 @@ impl Host {
         self.strike_off(&[HOSTS, MODERATORS], who).map(|it| format!("Made {it} a guest again."))
     }
 
-    fn proclaim(&mut self, words: &[Text]) -> Result<String, Refusal> {
+    fn say_for_admin(&mut self, words: &[Text]) -> Result<String, Refusal> {
         let words: Vec<_> = words.iter().map(Text::as_str).collect();
         let text = Text::new(&format!("Admin: {}", words.join(" ")));
         self.notice(&*text.map_err(|why| invalid(format!("That cannot be said: {why}.")))?);
         Ok(format!("Said it to {} connected.", self.roster.connected().count()))
     }
 
-    fn release(&mut self) -> String {
+    fn resume_for_admin(&mut self) -> String {
         let Phase::Paused { .. } = self.stage.phase() else { return "There was no pause.".into() };
         self.resume(ADMIN);
         "Resumed.".into()
@@ -222,11 +221,8 @@ impl Host {
         self.roster.iter_mut().for_each(|person| person.ready = false);
         self.return_to_lobby();
         let (preset, chart) = (self.settings.preset(), self.settings.preview());
-        format!(
-            "Moved on to {preset}, {} teams, seed {}.{shelved}",
-            chart.seat_ids().len(),
-            chart.seed
-        )
+        let (teams, seed) = (chart.seat_ids().len(), chart.seed);
+        format!("Moved on to {preset}, {teams} teams, seed {seed}.{shelved}")
     }
 }
 
@@ -241,7 +237,7 @@ fn the_only<T>(who: &str, mut found: Vec<(KeyId, T)>) -> Result<T, Refusal> {
 }
 
 fn describe(key: KeyId, name: &str) -> String {
-    listed_name(name).map_or(key.to_string(), |name| format!("{name} ({key})"))
+    Name::new(name).map_or(key.to_string(), |name| format!("{name} ({key})"))
 }
 
 fn invalid(why: impl std::fmt::Display) -> Refusal {

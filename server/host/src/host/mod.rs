@@ -15,9 +15,10 @@ use myriad_protocol::control::{
     ClientDatagram, ClientMessage, Lobby, Phase, Presence, Reason, Refusal, ServerMessage,
     ServerTime,
 };
-use myriad_protocol::{Epoch, PlayerId};
+use myriad_protocol::{Camera, Epoch, PlayerId, Tick};
 use myriad_sim::Simulation;
 
+use crate::stage::viewer;
 use crate::{ConnectionId, Input, Measurement, Output};
 
 pub use self::people::admission::{unreadable, wrong_secret};
@@ -33,8 +34,7 @@ use self::saving::resume::Resumption;
 use self::vitals::SystemCosts;
 use crate::admin::DiskHealth;
 use crate::roster::Roster;
-use crate::stage::Stage;
-use crate::stage::settings::Settings;
+use crate::stage::{Settings, Stage};
 use crate::{HostError, HostOptions, RateLimit, Refused};
 
 /// How often timeouts are looked at.
@@ -208,13 +208,17 @@ impl Host {
         self.stage.war().map(|war| &war.simulation)
     }
 
+    pub fn present_tick(&self) -> Option<Tick> {
+        self.simulation().map(Simulation::tick)
+    }
+
     fn handle(&mut self, id: PlayerId, message: ClientMessage, arrived: ServerTime) {
         match message {
             ClientMessage::Ping(ping) => self.answer_ping(id, ping, arrived),
             ClientMessage::Report(report) => {
                 if let (Some(war), Some(link)) = (self.stage.war_mut(), &self.roster[id].connection)
                 {
-                    war.report(id, &report, link.min_round_trip);
+                    war.feeds.report(viewer(id), &report, link.min_round_trip);
                 }
             }
             ClientMessage::Order(submission) => self.submit(id, &submission),
@@ -227,9 +231,7 @@ impl Host {
                 match self.request(id, request) {
                     Ok(()) => self.settle(),
                     Err(why) => {
-                        self.options
-                            .telemetry
-                            .record(Measurement::Refused(Refused::Request, &why.code));
+                        self.options.telemetry.refused(Refused::Request, &why);
                         self.tell(id, &ServerMessage::Refused(why));
                     }
                 }
@@ -238,13 +240,16 @@ impl Host {
         }
     }
 
-    fn look(&mut self, id: PlayerId, camera: myriad_protocol::Camera) {
+    fn look(&mut self, id: PlayerId, camera: Camera) {
         if !camera.is_sound() {
             return;
         }
         let before = self.roster[id].camera.replace(camera);
         if before != Some(camera) {
-            self.stage.war_mut().into_iter().for_each(|war| war.set_camera(id, camera));
+            self.stage
+                .war_mut()
+                .into_iter()
+                .for_each(|war| war.feeds.set_camera(viewer(id), camera));
             self.note_input(id);
         }
     }

@@ -6,7 +6,7 @@ use myriad_protocol::control::Name;
 use myriad_sim::Simulation;
 
 use crate::admin::Vitals;
-use crate::stage::war::War;
+use crate::stage::War;
 use crate::{DEFAULT_NAME, Host, Measurement, Telemetry};
 
 /// What each system has cost since the last report. The simulation's own means span the match.
@@ -27,7 +27,7 @@ impl SystemCosts {
         }
     }
 
-    fn report(&mut self, simulation: Option<&Simulation>, telemetry: &Telemetry) {
+    pub(super) fn report(&mut self, simulation: Option<&Simulation>, telemetry: &Telemetry) {
         let Self { totals, ticks } = std::mem::take(self);
         let systems = simulation.into_iter().flat_map(Simulation::timings).zip(totals);
         let means: Vec<_> = systems.map(|((name, _), total)| (name, total / ticks)).collect();
@@ -62,9 +62,5 @@ impl Host {
 
     pub(crate) fn name(&self) -> Name {
         self.options.name.clone().unwrap_or_else(|| Name::lossy(DEFAULT_NAME))
-    }
-
-    pub(crate) fn report_costs(&mut self) {
-        self.costs.report(self.stage.war().map(|war| &war.simulation), &self.options.telemetry);
     }
 }

@@ -52,7 +52,7 @@ impl MatchFlags {
     }
 
     /// `preset`, changed by the rules file.
-    pub fn rules(&self, preset: &str) -> Result<Rules, SetupError> {
+    pub(crate) fn rules(&self, preset: &str) -> Result<Rules, SetupError> {
         let rules = Rules::preset(preset)?;
         match &self.rules {
             Some(file) => rules.with_file(file),

@@ -112,6 +112,10 @@ impl HostOptions {
         }
     }
 
+    pub(crate) fn simulation_threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
     /// For [`MatchSetup::salt`](myriad_sim::MatchSetup::salt). Clients know the epoch, but not the key.
     pub(crate) fn salt(&self, epoch: Epoch) -> u64 {
         let tag = hmac::sign(&self.secret, &epoch.0.to_le_bytes());

@@ -23,7 +23,7 @@ impl Round {
     }
 
     /// `game` with this round's preset and teams.
-    pub fn apply(&self, game: &MatchFlags) -> MatchFlags {
+    pub(crate) fn apply(&self, game: &MatchFlags) -> MatchFlags {
         MatchFlags { preset: Some(self.preset.clone()), teams: self.teams, ..game.clone() }
     }
 }

@@ -80,7 +80,7 @@ impl Scene<'_> {
     pub(crate) fn judge(&self, person: &Person, act: Act) -> Result<(), Denial> {
         let need = |is_so: bool, denial| if is_so { Ok(()) } else { Err(denial) };
         let (phase, war, rank) = (self.stage.phase(), self.stage.war(), self.ranks.of(person));
-        let waited = war.and_then(|war| war.attendance.waited(self.now));
+        let waited = self.stage.waited(self.now);
         let in_lobby = need(war.is_none(), Denial::HasBegun);
         let seated = need(person.team.is_some(), Denial::Spectator);
         let leads = need(self.leader == Some(person.id), Denial::NotLeader);
@@ -98,12 +98,11 @@ impl Scene<'_> {
             Act::StartAnew => match waited {
                 Some(_) if rank >= Rank::Host => Ok(()),
                 Some(waited) => need(waited >= WAIT_FOR_PLAYERS, Denial::Waiting).and(leads),
-                None => need(phase == Phase::Ended, Denial::NotEnded)
-                    .and(need(
-                        self.roster.players().all(|it| it.is_idle(self.now)),
-                        Denial::Spectator,
-                    ))
-                    .and(leads),
+                None => {
+                    need(phase == Phase::Ended, Denial::NotEnded)?;
+                    let are_all_idle = self.roster.players().all(|it| it.is_idle(self.now));
+                    need(are_all_idle, Denial::Spectator).and(leads)
+                }
             },
             Act::Kick(target) | Act::Ban(target) => {
                 need(rank >= Rank::Moderator, Denial::NotHost)?;
@@ -141,61 +140,58 @@ impl Scene<'_> {
     }
 
     fn explain(&self, denial: Denial, to: &str) -> Refusal {
-        let say = |reason, message: &str| Refusal::new(reason, message);
-        match denial {
-            Denial::HasBegun => say(Reason::WrongPhase, "The match has already begun."),
-            Denial::HasEnded => say(Reason::WrongPhase, "The match is over; wait for the next."),
-            Denial::NoMatch => say(Reason::WrongPhase, &format!("There is no match to {to}.")),
-            Denial::NotEnded => say(Reason::WrongPhase, "A rematch can only follow a match."),
-            Denial::Waiting => say(Reason::WrongPhase, &self.waiting_notice()),
-            Denial::Held => say(
+        let (reason, message): (_, &str) = match denial {
+            Denial::HasBegun => (Reason::WrongPhase, "The match has already begun."),
+            Denial::HasEnded => (Reason::WrongPhase, "The match is over; wait for the next."),
+            Denial::NoMatch => (Reason::WrongPhase, &format!("There is no match to {to}.")),
+            Denial::NotEnded => (Reason::WrongPhase, "A rematch can only follow a match."),
+            Denial::Waiting => (Reason::WrongPhase, &self.waiting_notice()),
+            Denial::Held => (
                 Reason::NotHost,
                 "The server's admin has paused the game, and only they can resume it.",
             ),
             Denial::Spectator => {
-                say(Reason::Spectator, &format!("A spectator cannot {to}; take a seat first."))
+                (Reason::Spectator, &format!("A spectator cannot {to}; take a seat first."))
             }
             Denial::NotLeader => match self.leader {
                 Some(leader) => {
                     let leader = &self.roster[leader].name;
-                    say(
-                        Reason::NotLeader,
-                        &format!("Only {leader}, who leads the lobby, can {to}."),
-                    )
+                    (Reason::NotLeader, &format!("Only {leader}, who leads the lobby, can {to}."))
                 }
-                None => say(Reason::NotLeader, &format!("Somebody who was kicked cannot {to}.")),
+                None => (Reason::NotLeader, &format!("Somebody who was kicked cannot {to}.")),
             },
-            Denial::NotHost => say(Reason::NotHost, "Only a host or a moderator can kick and ban."),
+            Denial::NotHost => (Reason::NotHost, "Only a host or a moderator can kick and ban."),
             Denial::NotOwner => {
-                say(Reason::NotOwner, &format!("Only whoever runs this server can {to}; ask them."))
+                (Reason::NotOwner, &format!("Only whoever runs this server can {to}; ask them."))
             }
-            Denial::NotAlone => say(Reason::Invalid, &format!("Only a solo player can {to}.")),
-            Denial::Kicked => say(
+            Denial::NotAlone => (Reason::Invalid, &format!("Only a solo player can {to}.")),
+            Denial::Kicked => (
                 Reason::Kicked,
                 "You were kicked from this match; you may watch it, and play in the next.",
             ),
             Denial::Muted => {
-                say(Reason::Muted, &format!("The admin has muted you, so you cannot {to}."))
+                (Reason::Muted, &format!("The admin has muted you, so you cannot {to}."))
             }
-            Denial::Latecomer => say(
+            Denial::Latecomer => (
                 Reason::Latecomer,
                 "You have only just taken this team, and cannot surrender it; to hand it back to \
                  its AI, go back to watching.",
             ),
-            Denial::Nobody => say(Reason::Invalid, "There is no such player here."),
-            Denial::Oneself => say(Reason::Invalid, "You cannot remove yourself; just leave."),
-            Denial::Protected => say(
+            Denial::Nobody => (Reason::Invalid, "There is no such player here."),
+            Denial::Oneself => (Reason::Invalid, "You cannot remove yourself; just leave."),
+            Denial::Protected => (
                 Reason::NotHost,
                 &format!(
                     "They are or were a host or a moderator here; only the admin can {to} them."
                 ),
             ),
-        }
+        };
+        Refusal::new(reason, message)
     }
 
     /// Says why the match stands still, and what can be done about it.
     pub(crate) fn waiting_notice(&self) -> String {
-        let waited = self.stage.war().and_then(|war| war.attendance.waited(self.now));
+        let waited = self.stage.waited(self.now);
         let left = WAIT_FOR_PLAYERS.saturating_sub(waited.unwrap_or_default());
         let when = match left.as_millis().div_ceil(60_000) {
             0 => "Now".to_owned(),

@@ -8,13 +8,12 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::{Index, IndexMut};
 use std::time::Duration;
 
-use myriad_protocol::control::{Micros, Name, PlayerKey, Rights, Role, ServerTime};
+use myriad_protocol::control::{Name, PlayerKey, Role, ServerTime};
 use myriad_protocol::{PlayerId, TeamId};
 
 use self::names::Look;
 use self::person::{Connection, RateLimits};
 pub(crate) use self::person::{IDLE_AFTER, Person};
-use myriad_feed::Inquiry;
 use myriad_store::save::records::{Register, Seniority, Standing};
 
 use crate::ConnectionId;
@@ -147,16 +146,7 @@ impl Roster {
         let person = &mut self[id];
         person.since = now;
         (person.camera, person.awaited_until) = (None, None);
-        person.connection = Some(Connection {
-            id: connection,
-            greeted: false,
-            budget,
-            round_trip: Micros(0),
-            min_round_trip: Duration::ZERO,
-            watches_timings: false,
-            inquiry: Inquiry::default(),
-            rights: Rights::default(),
-        });
+        person.connection = Some(Connection { id: connection, budget, ..Connection::default() });
     }
 
     pub(crate) fn disconnect(&mut self, id: PlayerId, now: ServerTime) -> Option<ConnectionId> {

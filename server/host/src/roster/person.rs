@@ -53,6 +53,7 @@ pub(crate) struct Person {
     pub(crate) journaled: Option<records::Person>,
 }
 
+#[derive(Default)]
 pub(crate) struct Connection {
     pub(crate) id: ConnectionId,
     /// It has been told how things stand, and hears of changes from now on.
@@ -153,6 +154,16 @@ impl Person {
 
     pub(crate) fn is_idle(&self, now: ServerTime) -> bool {
         self.idle_for(now) >= IDLE_AFTER
+    }
+
+    /// Getting up from a seat does not open the other teams' plans to somebody who can sit again.
+    pub(crate) fn allegiance(&self) -> Option<TeamId> {
+        self.team.or(self.played_for)
+    }
+
+    /// Whether their team has had players from the start.
+    pub(crate) fn began_the_match(&self) -> bool {
+        self.played_for.is_some() && self.standing.took_over_at.is_none()
     }
 
     /// Whether their team has only just been taken over from an AI.

@@ -1,7 +1,5 @@
 //! Whether a match stands still because everybody has left.
 
-use std::time::Duration;
-
 use myriad_protocol::control::ServerTime;
 
 #[derive(Clone, Copy, Default)]
@@ -17,12 +15,5 @@ impl Attendance {
     /// For a match that comes out of a save with nobody expected.
     pub(crate) fn resting(now: ServerTime) -> Self {
         Self { deserted_since: Some(now), is_resting: true, is_for_players: false }
-    }
-
-    /// How long its players have been gone, if the match is waiting for them.
-    pub(crate) fn waited(self, now: ServerTime) -> Option<Duration> {
-        self.deserted_since
-            .filter(|_| self.is_resting && self.is_for_players)
-            .map(|it| now.since(it))
     }
 }

@@ -1,15 +1,22 @@
 //! What the server is busy with: a lobby, or a match.
 
-pub(crate) mod attendance;
-pub(crate) mod feeds;
-pub(crate) mod pace;
-pub(crate) mod settings;
+mod attendance;
+mod feeds;
+mod pace;
+mod settings;
 mod visibility;
-pub(crate) mod war;
+mod war;
+
+use std::time::Duration;
 
 use myriad_protocol::control::{Phase, ServerTime};
 
-use self::war::{Play, War};
+pub(crate) use self::attendance::Attendance;
+pub use self::feeds::SimulationFeeds;
+pub(crate) use self::feeds::match_info;
+pub(crate) use self::pace::TickPace;
+pub(crate) use self::settings::{Change, Settings};
+pub(crate) use self::war::{Play, SaveCheck, War, viewer};
 
 pub(crate) enum Stage {
     /// `deadline` is when it stops waiting for those who are not ready.
@@ -49,6 +56,12 @@ impl Stage {
                 Play::Running | Play::Paused { .. } => None,
             },
         }
+    }
+
+    /// How long the match has been waiting for its players, if it is.
+    pub(crate) fn waited(&self, now: ServerTime) -> Option<Duration> {
+        let Attendance { deserted_since, is_resting, is_for_players } = self.war()?.attendance;
+        deserted_since.filter(|_| is_resting && is_for_players).map(|since| now.since(since))
     }
 
     pub(crate) fn war(&self) -> Option<&War> {

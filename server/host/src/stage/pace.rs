@@ -18,11 +18,8 @@ pub(crate) struct TickPace {
 
 impl TickPace {
     pub(crate) fn new(speed: f32, now: ServerTime) -> Self {
-        Self {
-            period: (Duration::from_secs(1) / TICKS_PER_SECOND).div_f32(speed),
-            origin: now,
-            ticks: 0,
-        }
+        let period = (Duration::from_secs(1) / TICKS_PER_SECOND).div_f32(speed);
+        Self { period, origin: now, ticks: 0 }
     }
 
     pub(crate) fn due(&self) -> ServerTime {

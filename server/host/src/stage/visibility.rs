@@ -3,7 +3,7 @@
 use myriad_feed::Visibility;
 use myriad_protocol::{AllianceId, TeamId, Tick, Ticks};
 
-use super::war::{War, viewer};
+use super::{War, viewer};
 use crate::roster::{Person, Roster};
 
 /// The beaten get this long to see that they are, before the delay takes them back in time.

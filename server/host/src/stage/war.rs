@@ -5,15 +5,11 @@ use std::time::Duration;
 
 use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
-use myriad_protocol::{
-    AllianceId, Camera, Epoch, FleetId, OrderRefusal, PlayerId, ReplicaReport, TeamId, Tick, Ticks,
-};
+use myriad_protocol::{AllianceId, Epoch, FleetId, OrderRefusal, PlayerId, TeamId, Tick, Ticks};
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 use myriad_store::save::records::Crew;
 
-use super::attendance::Attendance;
-use super::pace::TickPace;
-use super::settings::Settings;
+use super::{Attendance, Settings, TickPace};
 use crate::roster::{Person, Roster};
 use crate::{HostOptions, Output, SimulationFeeds};
 
@@ -47,10 +43,8 @@ impl SaveCheck {
     const LENGTH: Duration = Duration::from_secs(10);
 
     pub(crate) fn new(tick: Tick, now: ServerTime) -> Self {
-        Self {
-            until: now + Self::LENGTH,
-            until_tick: tick + Ticks::from_seconds(Self::LENGTH.as_secs_f32()),
-        }
+        let ticks = Ticks::from_seconds(Self::LENGTH.as_secs_f32());
+        Self { until: now + Self::LENGTH, until_tick: tick + ticks }
     }
 }
 
@@ -76,7 +70,7 @@ impl War {
         settings: &Settings,
         clock: impl Fn() -> ServerTime,
     ) -> Result<Self, SetupError> {
-        let simulation = Simulation::new(setup, threads(options))?;
+        let simulation = Simulation::new(setup, options.simulation_threads())?;
         let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
         let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
         Ok(Self::around(simulation, crews, epoch, options, settings, clock()))
@@ -164,30 +158,17 @@ impl War {
     /// Starts the feed of somebody who is connected.
     pub(crate) fn add_viewer(&mut self, person: &Person) {
         if let Some(connection) = &person.connection {
-            let kbit = connection.budget / (1000 / 8);
-            self.feeds.add_viewer(viewer(person.id), Budget::from_kbit(kbit));
-            let visibility = self.visibility(person);
-            self.feeds.set_visibility(viewer(person.id), visibility);
-            person.camera.into_iter().for_each(|camera| self.set_camera(person.id, camera));
+            let (id, visibility) = (viewer(person.id), self.visibility(person));
+            self.feeds.add_viewer(id, Budget::from_kbit(connection.budget / (1000 / 8)));
+            self.feeds.set_visibility(id, visibility);
+            person.camera.into_iter().for_each(|camera| self.feeds.set_camera(id, camera));
         }
-    }
-
-    pub(crate) fn remove_viewer(&mut self, id: PlayerId) {
-        self.feeds.remove_viewer(viewer(id));
-    }
-
-    pub(crate) fn set_camera(&mut self, id: PlayerId, camera: Camera) {
-        self.feeds.set_camera(viewer(id), camera);
     }
 
     pub(crate) fn inquire(&mut self, person: &Person) {
         if let Some(connection) = &person.connection {
             self.feeds.inquire(viewer(person.id), connection.inquiry, person.allegiance());
         }
-    }
-
-    pub(crate) fn report(&mut self, id: PlayerId, report: &ReplicaReport, min_rtt: Duration) {
-        self.feeds.report(viewer(id), report, min_rtt);
     }
 
     pub(crate) fn is_defeated(&self, team: TeamId) -> bool {
@@ -204,10 +185,6 @@ impl War {
         });
         timings.collect()
     }
-}
-
-pub(crate) fn threads(options: &HostOptions) -> usize {
-    options.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 pub(crate) fn viewer(id: PlayerId) -> ViewerId {

@@ -70,12 +70,12 @@ impl Folder {
     }
 
     /// Deletes the oldest replays until `own` can be `bytes` long.
-    pub(super) fn make_room(&self, own: &Path, bytes: u64, room: DiskLimits) -> io::Result<()> {
+    pub(super) fn make_room(&self, own: &Path, bytes: u64, limits: DiskLimits) -> io::Result<()> {
         let others = self.ledger().into_iter().map(|it| self.path.join(it.name));
         let total = bytes + others.filter(|path| path != own).map(|it| size(&it)).sum::<u64>();
-        let over_quota = total.saturating_sub(room.quota);
+        let over_quota = total.saturating_sub(limits.quota);
         let free = fs4::available_space(&self.path).unwrap_or(u64::MAX);
-        let short = (room.reserve + bytes.saturating_sub(size(own))).saturating_sub(free);
+        let short = (limits.reserve + bytes.saturating_sub(size(own))).saturating_sub(free);
         match self.free(over_quota.max(short)) {
             freed if freed < over_quota => Err(io::Error::other("the replay quota has no room")),
             freed if freed < short => Err(io::Error::other("the disk's last room is for saves")),

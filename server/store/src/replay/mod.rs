@@ -6,6 +6,5 @@ mod verify;
 mod writer;
 
 pub use folder::Folder;
-pub use recording::Earlier;
-pub use recording::{Recording, ReplayOptions};
+pub use recording::{Earlier, Recording, ReplayOptions};
 pub use verify::{Verified, verify};

@@ -17,7 +17,7 @@ use myriad_sim::Simulation;
 use tracing::warn;
 
 use super::folder::{DiskLimits, Folder};
-use super::writer::{Instalment, Target, Writer};
+use super::writer::{Instalment, Writer};
 
 /// With this many chunks waiting for the disk, further ones are dropped.
 const QUEUE_CHUNKS: usize = 4;
@@ -98,15 +98,15 @@ impl Recording {
         let path = source.clone().filter(|it| !goes_further(it));
         let path = path.unwrap_or_else(|| folder.new_path(now));
         let opening = opening(simulation, folder.game, now);
-        let room = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
+        let limits = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
         let deadline = Arc::<OnceLock<Instant>>::default();
 
-        let (target, own_deadline) =
-            (Target { folder, path: path.clone(), room }, deadline.clone());
+        let (own_path, own_deadline) = (path.clone(), deadline.clone());
         let thread = thread::Builder::new().name("myriad-replay".into()).spawn(move || {
-            let mut writer = Writer::new(target, source, opening, past, own_deadline);
+            let mut writer =
+                Writer::new(folder, own_path, limits, source, opening, past, own_deadline);
             for job in jobs {
                 match job {
                     Job::Write(instalment) => writer.write(instalment),
@@ -121,7 +121,7 @@ impl Recording {
             queue: Some(queue),
             farewell: Some(farewell),
             commands: simulation.log().len(),
-            reserve: room.reserve,
+            reserve: limits.reserve,
             deadline,
             thread: Some(thread),
         })

@@ -33,17 +33,10 @@ pub(super) struct Instalment {
     pub reserve: u64,
 }
 
-/// Where a replay goes.
-pub(super) struct Target {
-    pub folder: Folder,
-    pub path: PathBuf,
-    pub room: DiskLimits,
-}
-
 pub(super) struct Writer {
     folder: Folder,
     path: PathBuf,
-    room: DiskLimits,
+    limits: DiskLimits,
     opening: Opening,
     /// How much of the file is sound. Each write goes here, over whatever a failure left.
     length: u64,
@@ -59,7 +52,9 @@ pub(super) struct Writer {
 impl Writer {
     /// Continues what `source` has up to `from`. `log` replaces its log.
     pub(super) fn new(
-        Target { folder, path, room }: Target,
+        folder: Folder,
+        path: PathBuf,
+        limits: DiskLimits,
         source: Option<PathBuf>,
         opening: Opening,
         (from, log): (Tick, Vec<(Tick, Command)>),
@@ -68,7 +63,7 @@ impl Writer {
         let mut writer = Self {
             folder,
             path,
-            room,
+            limits,
             opening,
             length: 0,
             notes: Notes::default(),
@@ -87,7 +82,7 @@ impl Writer {
 
     pub(super) fn write(&mut self, instalment: Instalment) {
         let Instalment { chunk, commands, players, outcome, state_hash, reserve } = instalment;
-        self.room.reserve = reserve;
+        self.limits.reserve = reserve;
         let span = chunk.span;
         self.unlogged.extend(commands);
         self.notes.meet(players);
@@ -100,7 +95,7 @@ impl Writer {
                 self.notes.fewest_tiers = chunk.tiers as u8;
             }
             let blocks = self.blocks(span, Some(&chunk));
-            if self.length + blocks.len() as u64 + RESERVE_BYTES <= self.room.quota {
+            if self.length + blocks.len() as u64 + RESERVE_BYTES <= self.limits.quota {
                 return self.append_with_log(&blocks);
             }
             warn!("this match alone fills the replay quota; the rest of it is not recorded");
@@ -109,7 +104,7 @@ impl Writer {
             return;
         }
         let mut blocks = self.blocks(span, None);
-        if self.length + blocks.len() as u64 <= self.room.quota {
+        if self.length + blocks.len() as u64 <= self.limits.quota {
             return self.append_with_log(&blocks);
         }
         // Without the log, a hash could not be verified.
@@ -141,7 +136,7 @@ impl Writer {
 
     fn copy_beginning(&self, source: &Path) -> io::Result<()> {
         self.adopt()?;
-        self.folder.make_room(&self.path, self.length, self.room)?;
+        self.folder.make_room(&self.path, self.length, self.limits)?;
         let mut beginning = File::open(source)?.take(self.length);
         io::copy(&mut beginning, &mut File::create(&self.path)?).map(drop)
     }
@@ -214,13 +209,13 @@ impl Writer {
             self.pack(&mut start, block::OPENING, Span::at(Tick(0)), &self.opening.0);
         }
         let length = self.length + (start.len() + blocks.len()) as u64;
-        if length > self.room.quota {
+        if length > self.limits.quota {
             return Err(io::Error::other("the replay quota has no room for it"));
         }
         if self.length == 0 {
             self.adopt()?;
         }
-        self.folder.make_room(&self.path, length, self.room)?;
+        self.folder.make_room(&self.path, length, self.limits)?;
         // Opened each time: if the host deletes the file, that is reported and frees the space.
         let mut file = OpenOptions::new().write(true).create(self.length == 0).open(&self.path)?;
         file.set_len(self.length)?;

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::str::FromStr;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
-use myriad_protocol::control::{Name, PlayerKey};
+use myriad_protocol::control::PlayerKey;
 use myriad_protocol::limits::MAX_TEXT_FILE_BYTES;
 use myriad_protocol::text_file;
 use serde::de::DeserializeOwned;
@@ -102,11 +102,6 @@ impl Access {
     pub fn is_muted(&self, key: PlayerKey) -> bool {
         self.bans.muted.contains_key(&key.into())
     }
-}
-
-/// The name in a [`KeyList`], if it has one.
-pub fn listed_name(name: &str) -> Option<Name> {
-    Name::new(name).ok()
 }
 
 impl From<PlayerKey> for KeyId {

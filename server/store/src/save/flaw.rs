@@ -1,38 +1,25 @@
 //! Why a file cannot be resumed.
 
-use std::fmt;
-
 use myriad_protocol::DecodeError;
 use myriad_sim::{RestoreError, SetupError};
 
 use super::format::VERSION;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum SaveFlaw {
     /// These are not the bytes that were written. Only the checksum can show that.
+    #[error("it is damaged: {0}")]
     Damaged(&'static str),
     /// They are, and this release can make nothing of them. Another release may.
+    #[error("{0}")]
     Unreadable(String),
-    Newer {
-        version: u32,
-    },
+    #[error("it has save format {version}, and this release reads up to {VERSION}")]
+    Newer { version: u32 },
 }
 
 impl SaveFlaw {
     pub fn unreadable(why: impl ToString) -> Self {
         Self::Unreadable(why.to_string())
-    }
-}
-
-impl fmt::Display for SaveFlaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Damaged(how) => write!(f, "it is damaged: {how}"),
-            Self::Unreadable(why) => f.write_str(why),
-            Self::Newer { version } => {
-                write!(f, "it has save format {version}, and this release reads up to {VERSION}")
-            }
-        }
     }
 }
 

@@ -147,7 +147,7 @@ impl Saves {
         Ok(())
     }
 
-    pub(super) fn refusal(&self, name: &str, flaw: SaveFlaw) -> StoreError {
+    fn refusal(&self, name: &str, flaw: SaveFlaw) -> StoreError {
         let path = self.folder().join(name);
         match flaw {
             SaveFlaw::Newer { version } => {

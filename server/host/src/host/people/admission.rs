@@ -10,6 +10,7 @@ use super::moderation::{banned, kicked};
 use super::seating::Offer;
 use crate::permissions::{Act, WAIT_FOR_PLAYERS};
 use crate::roster::Person;
+use crate::stage::viewer;
 use crate::{ConnectionId, Host, Measurement, Output, Refused};
 
 /// Below this, not even the strategic state of a small match gets through.
@@ -29,8 +30,7 @@ impl Host {
     pub(crate) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
         if let Err(why) = self.try_admit(connection, &hello) {
             info!(name = %hello.name, key = %hello.key, reason = %why.code, "refused a join");
-            self.options.telemetry.record(Measurement::Refused(Refused::Join, &why.code));
-            self.say_goodbye(connection, why);
+            self.turn_away(connection, why);
         }
     }
 
@@ -38,16 +38,12 @@ impl Host {
         if self.roster.with_key(hello.key).is_some_and(|it| it.session == Some(hello.session)) {
             return self.admit(connection, hello);
         }
-        self.options
-            .telemetry
-            .record(Measurement::Refused(Refused::Join, Reason::WrongSecret.code()));
-        self.say_goodbye(connection, wrong_secret());
+        self.turn_away(connection, wrong_secret());
     }
 
     pub(crate) fn answer_knock(&mut self, connection: ConnectionId, hello: &Hello) {
         if let Err(why) = self.consider(hello) {
-            self.options.telemetry.record(Measurement::Refused(Refused::Join, &why.code));
-            return self.say_goodbye(connection, why);
+            return self.turn_away(connection, why);
         }
         let has_a_seat = self.roster.with_key(hello.key).is_some_and(|it| it.team.is_some());
         let outlook = Outlook {
@@ -81,7 +77,7 @@ impl Host {
             || self.options.owner == Some(hello.key);
         // A latecomer watches first and then picks a team, unless there is no room to.
         let wants_seat = role == Role::Player && (self.stage.war().is_none() || !may_watch);
-        let waited = self.stage.war().and_then(|war| war.attendance.waited(self.now));
+        let waited = self.stage.waited(self.now);
         let entry = match wants_seat.then(|| self.seat_for(hello, !may_watch)).flatten() {
             _ if known.is_some_and(|person| person.team.is_some()) => Entry::KeptSeat,
             Some(offer) => Entry::NewSeat(offer),
@@ -148,14 +144,12 @@ impl Host {
         self.stage.war_mut().into_iter().for_each(|war| war.add_viewer(&self.roster[id]));
         self.settle();
         self.welcome_back(id, hello);
-        self.greet(
-            id,
-            Welcome { you: id, last_order, budget, release: myriad_protocol::release() },
-        );
+        let release = myriad_protocol::release();
+        self.greet(id, Welcome { you: id, last_order, budget, release });
         if let Some(server) = self.options.name.clone().filter(|_| !again) {
             self.notify(id, format!("Welcome to {server}."));
         }
-        if self.stage.war().is_some_and(|war| war.attendance.waited(self.now).is_some()) {
+        if self.stage.waited(self.now).is_some() {
             self.notify(id, self.scene().waiting_notice());
         }
         Ok(())
@@ -203,22 +197,23 @@ impl Host {
     pub(crate) fn dismiss(&mut self, id: PlayerId, why: Refusal) {
         if let Some(connection) = self.disconnect(id) {
             debug!(name = %self.roster[id].name, reason = %why.code, "dismissed");
-            self.say_goodbye(connection, why);
+            self.hang_up(connection, &ServerMessage::Goodbye(why));
         }
     }
 
     pub(crate) fn dismiss_all(&mut self, why: &Refusal) {
-        for id in self.roster.connected().map(|person| person.id).collect::<Vec<_>>() {
+        for id in self.roster.ids(|person| person.connection.is_some()) {
             self.dismiss(id, why.clone());
         }
     }
 
     fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
-        self.stage.war_mut().into_iter().for_each(|war| war.remove_viewer(id));
+        self.stage.war_mut().into_iter().for_each(|war| war.feeds.remove_viewer(viewer(id)));
         self.roster.disconnect(id, self.now)
     }
 
-    fn say_goodbye(&mut self, connection: ConnectionId, why: Refusal) {
+    fn turn_away(&mut self, connection: ConnectionId, why: Refusal) {
+        self.options.telemetry.refused(Refused::Join, &why);
         self.hang_up(connection, &ServerMessage::Goodbye(why));
     }
 

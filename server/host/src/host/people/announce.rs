@@ -46,8 +46,7 @@ impl Host {
 
     fn changed_rights(&self) -> Vec<(PlayerId, Rights)> {
         let (scene, mut applicants) = (self.scene(), self.applications.by_captain());
-        let is_waiting =
-            self.stage.war().is_some_and(|war| war.attendance.waited(self.now).is_some());
+        let is_waiting = self.stage.waited(self.now).is_some();
         let changed = self.roster.iter().filter_map(|person| {
             let heard = &person.connection.as_ref()?.rights;
             let rights = Rights {

@@ -47,14 +47,11 @@ impl Host {
 
     fn take_turn(&mut self, id: PlayerId) -> Result<(), Refusal> {
         let person = &mut self.roster[id];
-        match person.limits.talk.spend(self.now)
-            && (person.team.is_some() || self.spectators_talk.spend(self.now))
-        {
-            true => Ok(()),
-            false => {
-                Err(Refusal::new(Reason::TooFast, "That was too many messages; wait a second."))
-            }
-        }
+        let has_turn = person.limits.talk.spend(self.now)
+            && (person.team.is_some() || self.spectators_talk.spend(self.now));
+        let too_fast =
+            || Refusal::new(Reason::TooFast, "That was too many messages; wait a second.");
+        has_turn.then_some(()).ok_or_else(too_fast)
     }
 
     fn tell_channel(&mut self, from: PlayerId, channel: Channel, message: &ServerMessage) {

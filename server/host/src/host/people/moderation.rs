@@ -43,13 +43,11 @@ impl Host {
 }
 
 pub(crate) fn require_room(list: &KeyList, most: usize) -> Result<(), Refusal> {
-    let full = || {
-        Refusal::new(
-            Reason::Full,
-            format!("That list is full, at {most} keys; the admin must take some off."),
-        )
-    };
-    (list.len() < most).then_some(()).ok_or_else(full)
+    if list.len() < most {
+        return Ok(());
+    }
+    let why = format!("That list is full, at {most} keys; the admin must take some off.");
+    Err(Refusal::new(Reason::Full, why))
 }
 
 pub(crate) fn banned() -> Refusal {

@@ -6,7 +6,7 @@ use myriad_protocol::control::{Reason, Refusal, Request};
 use crate::Host;
 use crate::permissions::ranks::{Rank, Ranks};
 use crate::permissions::{Act, Scene};
-use crate::stage::settings::Change;
+use crate::stage::Change;
 
 impl Host {
     pub(crate) fn scene(&self) -> Scene<'_> {

@@ -134,7 +134,7 @@ impl Host {
         let (chart, rules) = (self.settings.preview(), self.settings.rules());
         let neglects = |person: &Person| {
             let absence = person.idle_for(self.now).max(person.away_for(self.now));
-            match self.simulation().map(|simulation| simulation.tick()) {
+            match self.present_tick() {
                 None => !person.ready && person.is_idle(self.now),
                 Some(tick) if person.is_latecomer(tick) => absence >= IDLE_AFTER,
                 Some(_) => person.standing.took_over_at.is_some() && absence >= SETTLED_SEAT_KEPT,
@@ -151,11 +151,9 @@ impl Host {
         if self.roster[id].team.is_none() && self.roster.seated().count() >= MAX_PLAYERS {
             self.spare_seat().into_iter().for_each(|id| self.roster.unseat(id));
         }
-        let person = &self.roster[id];
-        let began_the_match = person.played_for.is_some() && person.standing.took_over_at.is_none();
         let took_over_at = match self.roster.crew(team).next() {
             Some(mate) => mate.standing.took_over_at,
-            None => self.simulation().map(|it| it.tick()).filter(|_| !began_the_match),
+            None => self.present_tick().filter(|_| !self.roster[id].began_the_match()),
         };
         self.roster.seat(id, team);
         self.applications.withdraw(id);
@@ -170,15 +168,10 @@ impl Host {
     fn spare_seat(&self) -> Option<PlayerId> {
         let is_spare = |person: &&Person| {
             let is_shared = |team| self.roster.crew(team).nth(1).is_some();
-            let began_the_match =
-                person.played_for.is_some() && person.standing.took_over_at.is_none();
-            person.connection.is_none() && (!began_the_match || person.team.is_some_and(is_shared))
+            person.connection.is_none()
+                && (!person.began_the_match() || person.team.is_some_and(is_shared))
         };
-        self.roster
-            .seated()
-            .filter(is_spare)
-            .min_by_key(|person| person.since)
-            .map(|person| person.id)
+        Some(self.roster.seated().filter(is_spare).min_by_key(|person| person.since)?.id)
     }
 
     pub(crate) fn release_kept_seats(&mut self) {

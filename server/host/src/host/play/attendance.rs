@@ -5,8 +5,7 @@ use std::time::Duration;
 use tracing::info;
 
 use crate::Host;
-use crate::stage::attendance::Attendance;
-use crate::stage::pace::TickPace;
+use crate::stage::{Attendance, TickPace};
 
 /// How long a match goes on without them.
 const REST_AFTER: Duration = Duration::from_secs(10);

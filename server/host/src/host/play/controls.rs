@@ -5,7 +5,7 @@ use myriad_protocol::control::{Controls, Figure, Reason, Refusal, ServerMessage}
 
 use crate::Host;
 use crate::options::check_speed;
-use crate::stage::pace::TickPace;
+use crate::stage::TickPace;
 
 impl Host {
     pub(crate) fn ask_for_speed(&mut self, id: PlayerId, speed: f32) -> Result<(), Refusal> {

@@ -6,14 +6,6 @@ use myriad_protocol::insight::Probe;
 use myriad_protocol::{PlayerId, TeamId};
 
 use crate::Host;
-use crate::roster::Person;
-
-impl Person {
-    /// Getting up from a seat does not open the other teams' plans to somebody who can sit again.
-    pub(crate) fn allegiance(&self) -> Option<TeamId> {
-        self.team.or(self.played_for)
-    }
-}
 
 impl Host {
     pub(crate) fn watch_reasoning(&mut self, id: PlayerId, team: Option<TeamId>) {

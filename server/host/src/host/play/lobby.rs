@@ -8,8 +8,7 @@ use myriad_protocol::{AllianceId, PlayerId, TeamId};
 use crate::Host;
 use crate::host::people::consent::Approval;
 use crate::permissions::Act;
-use crate::stage::Stage;
-use crate::stage::settings::Change;
+use crate::stage::{Change, Stage};
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 

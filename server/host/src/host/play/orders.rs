@@ -8,7 +8,7 @@ use myriad_sim::Command;
 
 use crate::permissions::Act;
 use crate::roster::Person;
-use crate::stage::war::Play;
+use crate::stage::Play;
 use crate::{Host, Measurement, Refused};
 
 /// How long a vote to surrender stands.
@@ -27,15 +27,13 @@ impl Host {
             };
             match &reply.result {
                 Ok(_) => self.options.telemetry.record(Measurement::OrderApplied),
-                Err(why) => {
-                    self.options.telemetry.record(Measurement::Refused(Refused::Order, &why.code))
-                }
+                Err(why) => self.options.telemetry.refused(Refused::Order, why),
             }
             let person = &mut self.roster[id];
             person.reply_cache.record(reply.clone());
             // A flood must not reach the disk. After a crash, these would be refused all the same.
             let is_flood = reply.result.as_ref().is_err_and(|why| why.is(Reason::TooFast));
-            if person.team.or(person.played_for).is_some() && !is_flood {
+            if person.allegiance().is_some() && !is_flood {
                 self.journaling.note_reply(id, &reply);
             }
             reply

@@ -8,7 +8,7 @@ use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
 use crate::Host;
 use crate::permissions::Act;
 use crate::roster::{Person, Roster};
-use crate::stage::war::{Play, War};
+use crate::stage::{Play, War};
 
 const PAUSE: Duration = Duration::from_secs(60);
 const PAUSES: u8 = 2;
@@ -55,8 +55,7 @@ impl Host {
         Ok(())
     }
 
-    /// The admin's pause.
-    pub(crate) fn hold(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn pause_for_admin(&mut self) -> Result<(), Refusal> {
         let phase = self.stage.phase();
         let war = self.stage.war_mut().filter(|_| phase.takes_orders());
         let no_match = || Refusal::new(Reason::WrongPhase, "There is no running match to pause.");

@@ -9,8 +9,7 @@ use tracing::{error, info};
 
 use crate::host::saving::journaling::Hold;
 use crate::roster::Person;
-use crate::stage::Stage;
-use crate::stage::war::{Play, War};
+use crate::stage::{Play, Stage, War};
 use crate::{Host, Measurement, Start};
 
 /// How long those who are ready wait for those who are not.

@@ -8,7 +8,7 @@ use myriad_protocol::control::{
 use myriad_protocol::{PlayerId, TICKS_PER_SECOND};
 use tracing::{info, warn};
 
-use crate::stage::war::Play;
+use crate::stage::Play;
 use crate::{Host, Measurement};
 
 const INTERVAL: Duration = Duration::from_secs(1);
@@ -17,6 +17,7 @@ const KEEPING_UP: f32 = 0.9;
 /// Reports in a row that must agree before it is worth saying that overload began or ended.
 const PERSISTENT: u32 = 3;
 
+#[derive(Default)]
 pub(crate) struct TickMeter {
     next_report: ServerTime,
     /// The span over which `ticks` were run. It starts and ends as a tick does, so that a report
@@ -32,16 +33,7 @@ pub(crate) struct TickMeter {
 
 impl TickMeter {
     pub(crate) fn new(now: ServerTime) -> Self {
-        Self {
-            next_report: now,
-            from: now,
-            until: now,
-            ticks: Vec::new(),
-            latest: None,
-            restarted: false,
-            said_overloaded: false,
-            reports_to_the_contrary: 0,
-        }
+        Self { next_report: now, from: now, until: now, ..Self::default() }
     }
 
     /// Leaves out the time in which the war stood still.
@@ -112,7 +104,7 @@ impl Host {
             return;
         }
         self.meter.next_report = self.now + INTERVAL;
-        self.report_costs();
+        self.costs.report(self.stage.war().map(|war| &war.simulation), &self.options.telemetry);
         let (speed, ticks) = self.meter.take();
         let overloaded = !ticks.is_empty() && speed < KEEPING_UP * self.options.speed;
         if self.meter.is_news(overloaded) {
@@ -131,13 +123,11 @@ impl Host {
             round_trips: round_trips.collect(),
         };
         self.meter.latest = Some(status);
-        let greeted =
-            self.roster.iter().filter(|it| it.connection.as_ref().is_some_and(|it| it.greeted));
-        for id in greeted.map(|person| person.id).collect::<Vec<_>>() {
+        for id in self.roster.ids(|it| it.connection.as_ref().is_some_and(|it| it.greeted)) {
             self.status_for(id).into_iter().for_each(|status| self.tell(id, &status));
         }
-        let timings = self.timings();
-        self.tell_where(&timings, |person| {
+        let timings = self.stage.war().map(|war| war.timings()).unwrap_or_default();
+        self.tell_where(&ServerMessage::Timings(timings), |person| {
             person.connection.as_ref().is_some_and(|c| c.watches_timings)
         });
     }
@@ -145,10 +135,8 @@ impl Host {
     /// The latest report. It counts only the ships that its reader knows of.
     pub(crate) fn status_for(&self, id: PlayerId) -> Option<ServerMessage> {
         let status = self.meter.latest.clone()?;
-        let known = self
-            .stage
-            .war()
-            .and_then(|war| war.feeds.ships_known(war.visibility(&self.roster[id])));
+        let (war, person) = (self.stage.war(), &self.roster[id]);
+        let known = war.and_then(|war| war.feeds.ships_known(war.visibility(person)));
         Some(ServerMessage::Status(Status { ships: known.unwrap_or(status.ships), ..status }))
     }
 
@@ -166,22 +154,16 @@ impl Host {
     }
 
     pub(crate) fn watch_timings(&mut self, id: PlayerId, on: bool) {
-        self.roster[id]
-            .connection
-            .iter_mut()
-            .for_each(|connection| connection.watches_timings = on);
+        if let Some(connection) = &mut self.roster[id].connection {
+            connection.watches_timings = on;
+        }
     }
 
     pub(crate) fn answer_ping(&mut self, id: PlayerId, ping: Ping, received: ServerTime) {
-        self.roster[id]
-            .connection
-            .iter_mut()
-            .for_each(|connection| connection.round_trip = ping.round_trip);
+        if let Some(connection) = &mut self.roster[id].connection {
+            connection.round_trip = ping.round_trip;
+        }
         let pong = Pong { stamp: ping.stamp, received, held: self.now.since(received).into() };
         self.tell(id, &ServerMessage::Pong(pong));
-    }
-
-    fn timings(&self) -> ServerMessage {
-        ServerMessage::Timings(self.stage.war().map(|war| war.timings()).unwrap_or_default())
     }
 }

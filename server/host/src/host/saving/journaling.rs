@@ -88,7 +88,7 @@ impl Host {
             self.compare_records(entries);
         }
         // The ticks of an end screen decide nothing.
-        let tick = self.simulation().map(|simulation| simulation.tick());
+        let tick = self.present_tick();
         if tick != self.journaling.tick
             && (self.stage.phase().takes_orders() || !entries.is_empty())
         {

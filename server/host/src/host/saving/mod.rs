@@ -65,26 +65,19 @@ impl Host {
     pub fn save_for(&mut self, occasion: Occasion) -> Save {
         if occasion == Occasion::Routine {
             let had_ended = self.stage.phase() == Phase::Ended;
-            self.autosave = Autosave {
-                at: self.now,
-                tick: self.present_tick(),
-                had_ended,
-                work: Duration::ZERO,
-            };
+            let (at, tick) = (self.now, self.present_tick());
+            self.autosave = Autosave { at, tick, had_ended, work: Duration::ZERO };
         }
         self.flush_recording();
         let replies = self.roster.iter().map(|person| (person.id, person.reply_cache.replies()));
+        let history = self.stage.war().map(|war| war.feeds.history_log.to_bytes());
         let records = Records {
             game: self.match_record(),
             settings: self.settings.record(),
             register: self.roster.register,
             people: self.roster.iter().map(|person| person.record(self.now)).collect(),
             replies: replies.filter(|(_, replies)| !replies.is_empty()).collect(),
-            history: self
-                .stage
-                .war()
-                .map(|war| war.feeds.history_log.to_bytes())
-                .unwrap_or_default(),
+            history: history.unwrap_or_default(),
         };
         let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
         Save { records, checkpoint, occasion }
@@ -151,9 +144,5 @@ impl Host {
             pauses_used: war.map(|war| war.pauses_used.clone()).unwrap_or_default(),
             replay: war.and_then(|war| war.replay.clone()),
         }
-    }
-
-    fn present_tick(&self) -> Option<Tick> {
-        self.simulation().map(|simulation| simulation.tick())
     }
 }

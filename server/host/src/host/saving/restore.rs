@@ -15,11 +15,7 @@ use tracing::info;
 
 use super::catch_panic::catch_panic;
 use super::save_check;
-use crate::stage::Stage;
-use crate::stage::attendance::Attendance;
-use crate::stage::feeds::match_info;
-use crate::stage::pace::TickPace;
-use crate::stage::war::{self, Play, SaveCheck, War};
+use crate::stage::{Attendance, Play, SaveCheck, Stage, TickPace, War, match_info};
 use crate::{Host, Start};
 
 /// How long a team waits for a player who was connected, before the autopilot takes it.
@@ -43,7 +39,7 @@ impl Host {
             Some(packed) => {
                 let checkpoint = packed.unpack()?;
                 save_check::rehearse(&checkpoint)?;
-                Some(Simulation::restore(&checkpoint, war::threads(&self.options))?)
+                Some(Simulation::restore(&checkpoint, self.options.simulation_threads())?)
             }
             None => None,
         };
@@ -78,14 +74,8 @@ impl Host {
         let Some((simulation, history_log)) = war else { return Ok(changed) };
 
         let holds_until = sequel.as_ref().map_or(simulation.tick(), |sequel| sequel.until);
-        let mut war = War::around(
-            simulation,
-            game.crews,
-            self.epoch,
-            &self.options,
-            &self.settings,
-            self.now,
-        );
+        let Self { epoch, options, settings, now, .. } = &*self;
+        let mut war = War::around(simulation, game.crews, *epoch, options, settings, *now);
         (war.feeds.history_log, war.pauses_used) = (history_log, game.pauses_used);
         war.set_visibilities(&self.roster);
         self.stage = Stage::Match(Box::new(war));
@@ -115,7 +105,7 @@ impl Host {
     }
 
     /// Those whom the server knows keep their id, their connection and the count of their orders.
-    pub(crate) fn merge_people(
+    fn merge_people(
         &mut self,
         register: Register,
         people: Vec<records::Person>,

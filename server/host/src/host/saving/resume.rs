@@ -8,8 +8,7 @@ use myriad_store::save::{Contents, Loss, SaveFlaw, Saves, Saving};
 use tracing::{info, warn};
 
 use crate::roster::Person;
-use crate::stage::Stage;
-use crate::stage::settings::Settings;
+use crate::stage::{Settings, Stage};
 use crate::{Host, HostError, HostOptions};
 
 const MISSED_CRASH: &str = "The server was cut off while you were away.";
@@ -81,7 +80,7 @@ impl Host {
         let seamless = loss == Loss::Nothing;
         let continues = if seamless { restored.records.game.epochs.clone() } else { Vec::new() };
         let changed = self.install(restored)?;
-        let tick = self.simulation().map(|simulation| simulation.tick());
+        let tick = self.present_tick();
         let news = news(tick, loss);
         if is_wanted {
             let (phase, tick) = (self.stage.phase().name(), tick.map(|tick| tick.0));
@@ -141,7 +140,7 @@ impl Host {
             Some(_) => self.unpack(contents),
             None => Err(SaveFlaw::unreadable("it holds a lobby, and no match")),
         })?;
-        let at = myriad_protocol::Tick::clock(restored.records.game.tick.unwrap_or(Tick(0)));
+        let at = restored.records.game.tick.unwrap_or_default().clock();
         let shelved =
             if self.stage.phase().takes_orders() { " The match before is shelved." } else { "" };
         self.leave_match();
@@ -189,7 +188,7 @@ fn name_of(key: PlayerKey, contents: &Contents) -> String {
 }
 
 fn news(tick: Option<Tick>, loss: Loss) -> String {
-    let Some(at) = tick.map(myriad_protocol::Tick::clock) else {
+    let Some(at) = tick.map(Tick::clock) else {
         return "The server has restarted.".into();
     };
     match loss {

@@ -13,8 +13,7 @@ use myriad_store::save::SaveFlaw;
 use tracing::error;
 
 use super::catch_panic::catch_panic;
-use crate::stage::Stage;
-use crate::stage::war::{SaveCheck, War};
+use crate::stage::{SaveCheck, Stage, War};
 use crate::{Host, SimulationFeeds};
 
 /// Long enough for every system to have had its turn.

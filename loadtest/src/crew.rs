@@ -14,7 +14,7 @@ use tokio::task::JoinSet;
 use crate::bot::Bot;
 use crate::link;
 use crate::plan::Part;
-use crate::shared::{Shared, Stage};
+use crate::shared::{Shared, TestStage};
 
 /// More bots on one socket overflow its buffer where the system caps that at 200 kB.
 pub(crate) const BOTS_PER_SOCKET: usize = 32;
@@ -55,8 +55,8 @@ async fn probe(shared: Arc<Shared>) {
     let mut stage = shared.stage.subscribe();
     let mut beats = tokio::time::interval(PROBE_INTERVAL);
     let mut window: Option<(Instant, Duration)> = None;
-    while !matches!(*stage.borrow_and_update(), Stage::Ending { .. }) {
-        if let Stage::Measuring { .. } = *stage.borrow() {
+    while !matches!(*stage.borrow_and_update(), TestStage::Ending { .. }) {
+        if let TestStage::Measuring { .. } = *stage.borrow() {
             window = Some((Instant::now(), ThreadTime::now().as_duration()));
         }
         loop {

@@ -6,31 +6,31 @@ use myriad_session::Session;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::Distribution;
+use crate::Spread;
 
 /// What a requirement can name.
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct AllFigures {
     #[serde(flatten)]
-    pub(crate) healthy: Figures,
+    pub(crate) healthy: BotFigures,
     pub(crate) ships_min: Option<u32>,
     pub(crate) server_speed: Option<f64>,
     pub(crate) stood_still_s: f64,
-    pub(crate) server_tick_ms: Distribution,
+    pub(crate) server_tick_ms: Spread,
     /// The CPU time per real time of a server in this process.
     pub(crate) server_cores: Option<f64>,
     pub(crate) generator_cores: Option<f64>,
     /// The share of a core that the generator's busiest thread took.
     pub(crate) generator_busy: Option<f64>,
-    pub(crate) generator_lag_ms: Distribution,
+    pub(crate) generator_lag_ms: Spread,
     pub(crate) measured_s: f64,
-    pub(crate) slow: Figures,
-    pub(crate) stalled: Figures,
+    pub(crate) slow: BotFigures,
+    pub(crate) stalled: BotFigures,
 }
 
 /// What the bots of one kind saw. While the test runs, each `D` is still its samples.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Figures<D = Distribution> {
+pub(crate) struct BotFigures<D = Spread> {
     #[serde(flatten)]
     pub(crate) counts: Counts,
     pub(crate) join_ms: D,
@@ -78,18 +78,18 @@ pub struct Second {
     pub online: u32,
     pub ships: Option<f64>,
     pub server_speed: Option<f64>,
-    pub server_tick_ms: Distribution,
-    pub order_ack_ms: Distribution,
-    pub snapshot_age_ms: Distribution,
-    pub kbit_per_client: Distribution,
-    pub ships_followed: Distribution,
-    pub generator_lag_ms: Distribution,
+    pub server_tick_ms: Spread,
+    pub order_ack_ms: Spread,
+    pub snapshot_age_ms: Spread,
+    pub kbit_per_client: Spread,
+    pub ships_followed: Spread,
+    pub generator_lag_ms: Spread,
     pub process_rss_mb: Option<f64>,
 }
 
 /// The match that the first bot found.
 #[derive(Clone, Debug, Default, Serialize)]
-pub(crate) struct Match {
+pub(crate) struct MatchFound {
     pub(crate) seed: Option<u64>,
     pub(crate) preset: Option<String>,
     pub(crate) teams: Option<usize>,
@@ -104,7 +104,7 @@ impl AllFigures {
     }
 }
 
-impl Match {
+impl MatchFound {
     pub(crate) fn of(session: &Session) -> Option<Self> {
         let (lobby, welcome) = session.lobby().zip(session.welcome())?;
         Some(Self {

@@ -5,7 +5,7 @@ use myriad_protocol::control::Version;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Versions {
+pub(crate) struct Builds {
     pub(crate) loadtest: &'static str,
     /// `release`, or `debug`, whose figures are worth little.
     pub(crate) build: &'static str,
@@ -23,7 +23,7 @@ pub(crate) struct Hardware {
     pub(crate) arch: &'static str,
 }
 
-impl Versions {
+impl Builds {
     pub(crate) fn with_server(server: Option<String>) -> Self {
         let build = if cfg!(debug_assertions) { "debug" } else { "release" };
         Self { loadtest: env!("CARGO_PKG_VERSION"), build, protocol: Version::CURRENT.0, server }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use myriad_protocol::control::Invite;
 use serde::Serialize;
 
-use crate::seconds::{optional_seconds, seconds};
+use crate::seconds::seconds;
 use crate::{Faults, Requirement};
 
 /// The ramp's default length for each bot. It keeps the handshakes from queueing in the generator.
@@ -15,7 +15,7 @@ const LEAST_SHIPS_PERCENT: u64 = 90;
 
 /// The server under test.
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct TestedServer {
     pub invite: Invite,
     /// The server runs in this process, so whatever CPU time the bots do not use is the server's.
     pub in_process: bool,
@@ -34,7 +34,7 @@ pub struct Plan {
     /// The size of the war that is to be loaded, if it matters.
     pub ships: Option<u32>,
     /// The time over which the bots join, if not 20 ms for each.
-    #[serde(rename = "ramp_s", serialize_with = "optional_seconds")]
+    #[serde(rename = "ramp_s", serialize_with = "seconds")]
     pub ramp: Option<Duration>,
     /// The time between the last join and the measurement, in which replicas fill up.
     #[serde(rename = "warmup_s", serialize_with = "seconds")]
@@ -46,10 +46,10 @@ pub struct Plan {
     #[serde(rename = "order_interval_s", serialize_with = "seconds")]
     pub order_interval: Duration,
     /// The time between one bot's leaving, to join afresh, and the next one's. Not zero.
-    #[serde(rename = "churn_interval_s", serialize_with = "optional_seconds")]
+    #[serde(rename = "churn_interval_s", serialize_with = "seconds")]
     pub churn_interval: Option<Duration>,
     /// How far into the measurement every healthy bot breaks its connection.
-    #[serde(rename = "reconnect_at_s", serialize_with = "optional_seconds")]
+    #[serde(rename = "reconnect_at_s", serialize_with = "seconds")]
     pub reconnect_at: Option<Duration>,
     /// Every camera stays on the biggest battle.
     pub one_battle: bool,

@@ -8,16 +8,16 @@ use myriad_session::SessionCore;
 
 /// By the bots' numbers. It goes by the ids that the server gave, since anybody can be "Bot7".
 #[derive(Default)]
-pub(crate) struct Roster(BTreeMap<u32, Entry>);
+pub(crate) struct OwnBots(BTreeMap<u32, KnownBot>);
 
-struct Entry {
+struct KnownBot {
     id: PlayerId,
     applied_for: Option<TeamId>,
 }
 
-impl Roster {
+impl OwnBots {
     pub(crate) fn enrol(&mut self, bot: u32, id: PlayerId) {
-        self.0.insert(bot, Entry { id, applied_for: None });
+        self.0.insert(bot, KnownBot { id, applied_for: None });
     }
 
     pub(crate) fn has(&self, id: PlayerId) -> bool {

@@ -10,10 +10,10 @@ use cpu_time::ProcessTime;
 use myriad_protocol::control::Invite;
 use myriad_session::JoinError;
 
-use crate::report::Course;
-use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT, Shared, Stage};
+use crate::report::RunLog;
+use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT, Shared, TestStage};
 use crate::tally::{Mishap, Tally};
-use crate::{Plan, Report, Second, Target, crew};
+use crate::{Plan, Report, Second, TestedServer, crew};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 const SECOND: Duration = Duration::from_secs(1);
@@ -50,7 +50,7 @@ pub enum Step {
 
 /// Runs `plan` against `target`, blocking until it is over. Whatever the server does ends up in
 /// the report; an error means that this computer refused a thread or a socket.
-pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Result<Report> {
+pub fn run(plan: &Plan, target: &TestedServer, observer: &mut impl Observer) -> io::Result<Report> {
     let sockets = (plan.bots() as usize).div_ceil(crew::BOTS_PER_SOCKET);
     let threads = usize::from(plan.threads).min(sockets).max(1) as u16;
     let plan = Plan { ramp: Some(plan.ramp()), threads, ..plan.clone() };
@@ -58,7 +58,7 @@ pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Re
         let why = JoinError::UnknownHost { host: target.invite.host().into() }.to_string();
         let mishaps = [(Mishap::NotAdmitted(why), plan.bots())].into();
         let tally = Tally { mishaps, ..Tally::default() };
-        return Ok(Report::new(&plan, target, &tally, Course::default()));
+        return Ok(Report::new(&plan, target, &tally, RunLog::default()));
     };
     let shared = Arc::new(Shared::new(plan, &target.invite, address));
 
@@ -72,7 +72,7 @@ pub fn run(plan: &Plan, target: &Target, observer: &mut impl Observer) -> io::Re
         let course = crews.as_ref().map(|crews| Conductor::conduct(shared, crews, observer));
         let course = course.unwrap_or_default();
         let wait_until = course.completed.then(|| Instant::now() + LAST_WORD_TIMEOUT);
-        shared.stage.send_replace(Stage::Ending { wait_until });
+        shared.stage.send_replace(TestStage::Ending { wait_until });
         for crew in crews? {
             crew.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         }
@@ -92,7 +92,7 @@ struct Conductor<'a, O> {
     crews: &'a [ScopedJoinHandle<'a, io::Result<()>>],
     observer: &'a mut O,
     next_second: Instant,
-    course: Course,
+    course: RunLog,
 }
 
 impl<'a, O: Observer> Conductor<'a, O> {
@@ -100,8 +100,8 @@ impl<'a, O: Observer> Conductor<'a, O> {
         shared: &'a Shared,
         crews: &'a [ScopedJoinHandle<'a, io::Result<()>>],
         observer: &'a mut O,
-    ) -> Course {
-        let (next_second, course) = (shared.started + SECOND, Course::default());
+    ) -> RunLog {
+        let (next_second, course) = (shared.started + SECOND, RunLog::default());
         let mut conductor = Self { shared, crews, observer, next_second, course };
         if conductor.gather() && conductor.pass(Step::WarmingUp, shared.plan.warmup, |_| false) {
             conductor.measure();
@@ -121,7 +121,7 @@ impl<'a, O: Observer> Conductor<'a, O> {
     fn measure(&mut self) {
         let (since, cpu) = (Instant::now(), ProcessTime::now());
         self.shared.tally().clock.start(self.shared.plan.longest_hiccup(), since);
-        self.shared.stage.send_replace(Stage::Measuring { since });
+        self.shared.stage.send_replace(TestStage::Measuring { since });
         self.course.completed = self.pass(Step::Measuring, self.shared.plan.duration, |_| false);
         self.course.pace = self.shared.tally().clock.stop(Instant::now());
         self.course.measured = since.elapsed();

@@ -10,7 +10,7 @@ const STEPS_PER_UNIT: f64 = 1000.0;
 
 /// A summary of samples. With no samples, every figure is `None`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Distribution {
+pub struct Spread {
     pub mean: Option<f64>,
     pub p50: Option<f64>,
     pub p99: Option<f64>,
@@ -47,11 +47,11 @@ impl Samples {
         self.add(span.as_secs_f64() * 1000.0);
     }
 
-    pub(crate) fn summary(&self) -> Distribution {
+    pub(crate) fn summary(&self) -> Spread {
         let count = self.histogram.len();
         let figure = |value| (count > 0).then(|| rounded(value));
         let quantile = |q| self.histogram.value_at_quantile(q) as f64 / STEPS_PER_UNIT;
-        Distribution {
+        Spread {
             mean: figure(self.sum / count as f64),
             p50: figure(quantile(0.5).min(self.max)),
             p99: figure(quantile(0.99).min(self.max)),
@@ -74,11 +74,11 @@ mod tests {
     #[test]
     fn percentiles_are_close_and_extremes_exact() {
         let mut samples = Samples::default();
-        assert_eq!(samples.summary(), Distribution::default());
+        assert_eq!(samples.summary(), Spread::default());
 
         (1..=1000).for_each(|ms| samples.add_ms(Duration::from_millis(ms)));
 
-        let Distribution { mean, p50, p99, max, min, count } = samples.summary();
+        let Spread { mean, p50, p99, max, min, count } = samples.summary();
         assert_eq!((min, mean, max, count), (Some(1.0), Some(500.5), Some(1000.0), 1000));
         assert!((500.0..=500.5).contains(&p50.unwrap()), "{p50:?}");
         assert!((990.0..=991.0).contains(&p99.unwrap()), "{p99:?}");

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use crate::report::{Limit, Search, Trial};
-use crate::{Observer, Plan, Report, Target, Verdict, run};
+use crate::report::{Limit, MaxSearch, Trial};
+use crate::{Observer, Plan, Report, TestedServer, Verdict, run};
 
 /// What a trial must meet when the plan sets no requirements of its own.
 const DEFAULT_REQUIREMENTS: [&str; 2] = ["server_speed>=0.98", "snapshot_age_ms.p99<500"];
@@ -15,7 +15,7 @@ const DEFAULT_REQUIREMENTS: [&str; 2] = ["server_speed>=0.98", "snapshot_age_ms.
 pub fn find_max(
     plan: &Plan,
     ceiling: u16,
-    target: &Target,
+    target: &TestedServer,
     observer: &mut impl Observer,
 ) -> io::Result<Report> {
     let mut plan = Plan { spectators: plan.spectators.min(ceiling).max(1), ..plan.clone() };
@@ -43,7 +43,7 @@ pub fn find_max(
             None => break report,
         }
     };
-    let search = Search { spectators: bounds.passed, limited_by: limit, trials };
+    let search = MaxSearch { spectators: bounds.passed, limited_by: limit, trials };
     Ok(best.unwrap_or(last).concluding(search, why))
 }
 

@@ -4,13 +4,10 @@ use std::time::Duration;
 
 use serde::{Serialize, Serializer};
 
-pub(crate) fn seconds<S: Serializer>(span: &Duration, out: S) -> Result<S::Ok, S::Error> {
-    out.serialize_f64(span.as_secs_f64())
-}
-
-pub(crate) fn optional_seconds<S: Serializer>(
-    span: &Option<Duration>,
+/// For a `Duration`, or an optional one.
+pub(crate) fn seconds<S: Serializer>(
+    span: &(impl Copy + Into<Option<Duration>>),
     out: S,
 ) -> Result<S::Ok, S::Error> {
-    span.map(|span| span.as_secs_f64()).serialize(out)
+    (*span).into().map(|span| span.as_secs_f64()).serialize(out)
 }

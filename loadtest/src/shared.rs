@@ -8,7 +8,7 @@ use myriad_protocol::control::Invite;
 use tokio::sync::watch;
 
 use crate::Plan;
-use crate::roster::Roster;
+use crate::roster::OwnBots;
 use crate::tally::Tally;
 
 /// How long a server keeps a request for a seat that waits for consent.
@@ -20,7 +20,7 @@ pub(crate) const LAST_WORD_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// What the bots are to do.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Stage {
+pub(crate) enum TestStage {
     Joining,
     Measuring {
         since: Instant,
@@ -35,10 +35,10 @@ pub(crate) struct Shared {
     pub(crate) plan: Plan,
     pub(crate) invite: Invite,
     pub(crate) address: SocketAddr,
-    pub(crate) stage: watch::Sender<Stage>,
+    pub(crate) stage: watch::Sender<TestStage>,
     pub(crate) started: Instant,
     tally: Mutex<Tally>,
-    roster: Mutex<Roster>,
+    roster: Mutex<OwnBots>,
 }
 
 impl Shared {
@@ -47,7 +47,7 @@ impl Shared {
             plan,
             invite: invite.via(address),
             address,
-            stage: watch::Sender::new(Stage::Joining),
+            stage: watch::Sender::new(TestStage::Joining),
             started: Instant::now(),
             tally: Mutex::default(),
             roster: Mutex::default(),
@@ -58,7 +58,7 @@ impl Shared {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn roster(&self) -> MutexGuard<'_, Roster> {
+    pub(crate) fn roster(&self) -> MutexGuard<'_, OwnBots> {
         self.roster.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

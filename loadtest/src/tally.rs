@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::Status;
 
-use crate::figures::{Figures, Match, Second};
+use crate::figures::{BotFigures, MatchFound, Second};
 use crate::plan::Part;
 use crate::samples::{Samples, rounded};
 use crate::war_clock::{Reading, WarClock};
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    pub(crate) healthy: Figures<Samples>,
-    pub(crate) slow: Figures<Samples>,
-    pub(crate) stalled: Figures<Samples>,
+    pub(crate) healthy: BotFigures<Samples>,
+    pub(crate) slow: BotFigures<Samples>,
+    pub(crate) stalled: BotFigures<Samples>,
     pub(crate) server: ServerTally,
     pub(crate) clock: WarClock,
     /// The fewest ships that a player counted before it asked for a seat, and so before any fog.
@@ -28,7 +28,7 @@ pub(crate) struct Tally {
     pub(crate) lapses: BTreeSet<Lapse>,
     /// A player has found a match that it must not play in, so there is nothing to wait for.
     pub(crate) called_off: bool,
-    pub(crate) game: Option<Match>,
+    pub(crate) game: Option<MatchFound>,
     /// Bots that have a connection now.
     pub(crate) online: u32,
     /// Bots that are ready to be measured, or never will be.
@@ -88,7 +88,7 @@ pub(crate) struct Recent {
 }
 
 impl Tally {
-    pub(crate) fn group(&mut self, part: Part) -> &mut Figures<Samples> {
+    pub(crate) fn group(&mut self, part: Part) -> &mut BotFigures<Samples> {
         match part {
             Part::Player | Part::Spectator => &mut self.healthy,
             Part::Slow => &mut self.slow,
@@ -149,9 +149,9 @@ impl Tally {
     }
 }
 
-impl Figures<Samples> {
-    pub(crate) fn summary(&self) -> Figures {
-        Figures {
+impl BotFigures<Samples> {
+    pub(crate) fn summary(&self) -> BotFigures {
+        BotFigures {
             counts: self.counts.clone(),
             join_ms: self.join_ms.summary(),
             join_sampled_ms: self.join_sampled_ms.summary(),

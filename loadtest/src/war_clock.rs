@@ -11,15 +11,15 @@ const SNAPSHOT_INTERVAL: Duration = Duration::from_millis(100);
 /// The furthest that any bot has seen the war get.
 #[derive(Default)]
 pub(crate) struct WarClock {
-    latest: Option<Sighting>,
+    latest: Option<LatestTick>,
     /// A bot that lags may still bring snapshots of these.
     former: HashSet<Epoch>,
     gained: Duration,
-    window: Option<Window>,
+    window: Option<TimedSpan>,
 }
 
 #[derive(Clone, Copy)]
-struct Sighting {
+struct LatestTick {
     epoch: Epoch,
     tick: Tick,
     at: Instant,
@@ -32,7 +32,7 @@ pub(crate) struct Reading {
     at: Instant,
 }
 
-struct Window {
+struct TimedSpan {
     since: Instant,
     first: Reading,
     longest_hiccup: Duration,
@@ -41,7 +41,7 @@ struct Window {
 
 /// How the war went on during the measurement.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Pace {
+pub(crate) struct WarPace {
     pub(crate) speed: Option<f64>,
     pub(crate) stood_still: Duration,
 }
@@ -53,11 +53,11 @@ pub(crate) struct OtherMatch;
 impl WarClock {
     /// Takes a snapshot of the present, as opposed to a delayed one.
     pub(crate) fn see(&mut self, epoch: Epoch, tick: Tick, now: Instant) -> Result<(), OtherMatch> {
-        let last = *self.latest.get_or_insert(Sighting { epoch, tick, at: now });
+        let last = *self.latest.get_or_insert(LatestTick { epoch, tick, at: now });
         if self.former.contains(&epoch) || (epoch == last.epoch && tick <= last.tick) {
             return Ok(());
         }
-        self.latest = Some(Sighting { epoch, tick, at: now });
+        self.latest = Some(LatestTick { epoch, tick, at: now });
         let gain = Duration::from_secs(tick.since(last.tick).0.into()) / TICKS_PER_SECOND;
         if epoch == last.epoch {
             self.window.iter_mut().for_each(|window| window.add_gap(last.at, now));
@@ -90,17 +90,17 @@ impl WarClock {
     /// Begins the measurement, in which any longer gap than `longest_hiccup` is a standstill.
     pub(crate) fn start(&mut self, longest_hiccup: Duration, now: Instant) {
         let (first, stood_still) = (self.reading(now), Duration::ZERO);
-        self.window = Some(Window { since: now, first, longest_hiccup, stood_still });
+        self.window = Some(TimedSpan { since: now, first, longest_hiccup, stood_still });
     }
 
-    pub(crate) fn stop(&mut self, now: Instant) -> Pace {
-        let Some(mut window) = self.window.take() else { return Pace::default() };
+    pub(crate) fn stop(&mut self, now: Instant) -> WarPace {
+        let Some(mut window) = self.window.take() else { return WarPace::default() };
         self.latest.iter().for_each(|last| window.add_gap(last.at, now));
-        Pace { speed: self.speed_since(window.first, now), stood_still: window.stood_still }
+        WarPace { speed: self.speed_since(window.first, now), stood_still: window.stood_still }
     }
 }
 
-impl Window {
+impl TimedSpan {
     fn add_gap(&mut self, from: Instant, until: Instant) {
         if until - from > self.longest_hiccup {
             self.stood_still += until - from.max(self.since);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::frame::{self, Deframer};
 use crate::history::History;
 use crate::insight::Insight;
-use crate::pages::read::{Effects, Shelves};
+use crate::pages::read::{PageEffects, Shelves};
 use crate::snapshot::{CHART, MAX_FRAME_BYTES, PAGES, RESET, SNAPSHOT, STAMP};
 use crate::strategic::tables;
 use crate::{
@@ -230,7 +230,7 @@ impl Mirror {
         }
         let stamp: Stamp = first.decode()?;
         changes.iter_mut().for_each(|changes| changes.push(Change::Snapshot(stamp)));
-        let mut effects = Effects { now: stamp.tick, stats, changes };
+        let mut effects = PageEffects { now: stamp.tick, stats, changes };
         while !snapshot.is_empty() {
             let part = frame::read(&mut snapshot)?;
             match part.kind {

@@ -15,8 +15,8 @@ pub const SHOT_BYTES: usize = 11;
 pub const MAX_PER_DATAGRAM: usize = 98;
 
 /// The muzzle is placed from the zone's planet, and the impact from the muzzle.
-const MUZZLE: Field = Field { bits: 12, step: 0.25 };
-const IMPACT: Field = Field { bits: 9, step: 1.0 / 3.0 };
+const MUZZLE: FixedPoint = FixedPoint { bits: 12, step: 0.25 };
+const IMPACT: FixedPoint = FixedPoint { bits: 9, step: 1.0 / 3.0 };
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
@@ -34,12 +34,12 @@ pub struct Volley {
     pub shots: Vec<Shot>,
 }
 
-struct Field {
+struct FixedPoint {
     bits: u32,
     step: f32,
 }
 
-impl Field {
+impl FixedPoint {
     fn codes(&self, offset: Vec3) -> Option<[u32; 3]> {
         let middle = 1 << (self.bits - 1);
         let codes = offset.to_array().map(|c| nearest(c / self.step).wrapping_add(middle) as u32);

@@ -15,7 +15,7 @@ use crate::cli::log::LogFormat;
 /// The server of Myriad, a space war for many players and very many ships.
 #[derive(Debug, Parser)]
 #[command(name = "myriad-server", version)]
-enum Command {
+enum Cli {
     /// Host matches, and print the invite
     Serve(Box<cli::serve::Serve>),
     /// Write or check a config file for `serve`
@@ -42,21 +42,20 @@ fn main() -> ExitCode {
 }
 
 fn run() -> ExitCode {
-    let parsed = match Parsed::new(Command::command(), std::env::args_os().collect()) {
+    let parsed = match Parsed::new(Cli::command(), std::env::args_os().collect()) {
         Ok(parsed) => parsed,
         Err(error) => return fail(&error, LogFormat::Text),
     };
-    let command = Command::from_arg_matches(&parsed.matches).unwrap_or_else(|error| error.exit());
+    let command = Cli::from_arg_matches(&parsed.matches).unwrap_or_else(|error| error.exit());
     let log = match &command {
-        Command::Serve(serve) => serve.log_format,
+        Cli::Serve(serve) => serve.log_format,
         _ => LogFormat::Text,
     };
-    if let Err(error) = log.install(matches!(command, Command::Serve(_))) {
+    if let Err(error) = log.install(matches!(command, Cli::Serve(_))) {
         return fail(&error.into(), log);
     }
-    let reads_settings =
-        matches!(command, Command::Serve(_) | Command::Config(Config::Check { .. }));
-    for unknown in command_line::unknown_variables(&Command::command()) {
+    let reads_settings = matches!(command, Cli::Serve(_) | Cli::Config(Config::Check { .. }));
+    for unknown in command_line::unknown_variables(&Cli::command()) {
         // A server must not start without a setting that it was meant to have.
         if reads_settings && unknown.is_typo() {
             log.fatal(&unknown);
@@ -66,14 +65,14 @@ fn run() -> ExitCode {
     }
 
     let result = match command {
-        Command::Serve(serve) => serve.run(),
-        Command::Config(config) => config.run(),
-        Command::Admin(admin) => admin.run(),
-        Command::Health(health) => health.run(),
-        Command::Ping(ping) => ping.run(),
-        Command::Sim(sim) => sim.run(),
-        Command::League(league) => league.run(),
-        Command::ReplayInfo(info) => info.run(),
+        Cli::Serve(serve) => serve.run(),
+        Cli::Config(config) => config.run(),
+        Cli::Admin(admin) => admin.run(),
+        Cli::Health(health) => health.run(),
+        Cli::Ping(ping) => ping.run(),
+        Cli::Sim(sim) => sim.run(),
+        Cli::League(league) => league.run(),
+        Cli::ReplayInfo(info) => info.run(),
     };
     result.map_or_else(|error| fail(&parsed.blame(error), log), |()| ExitCode::SUCCESS)
 }
@@ -89,7 +88,7 @@ mod tests {
 
     #[test]
     fn the_other_programs_know_every_variable_of_this_one() {
-        for name in command_line::variables_of(&Command::command()) {
+        for name in command_line::variables_of(&Cli::command()) {
             assert!(command_line::VARIABLES.contains(&name), "add {name} to VARIABLES");
         }
     }

@@ -19,9 +19,9 @@ pub(super) enum Chore {
     GiveUp,
 }
 
-pub(super) struct Agenda(Vec<Entry>);
+pub(super) struct Agenda(Vec<DueChore>);
 
-struct Entry {
+struct DueChore {
     chore: Chore,
     due: Instant,
     every: Option<Duration>,
@@ -30,7 +30,7 @@ struct Entry {
 impl Agenda {
     pub(super) fn new(now: Instant) -> Self {
         let due = now + SAMPLE_INTERVAL;
-        Self(vec![Entry { chore: Chore::Sample, due, every: Some(SAMPLE_INTERVAL) }])
+        Self(vec![DueChore { chore: Chore::Sample, due, every: Some(SAMPLE_INTERVAL) }])
     }
 
     /// Plans the measurement that began at `since`, for the bot that was number `index` to join.
@@ -42,7 +42,8 @@ impl Agenda {
         since: Instant,
         rng: &mut Rng,
     ) {
-        let mut add = |chore, after, every| self.0.push(Entry { chore, due: since + after, every });
+        let mut add =
+            |chore, after, every| self.0.push(DueChore { chore, due: since + after, every });
         if part == Part::Player {
             let first = plan.order_interval.min(plan.duration).mul_f64(rng.f64());
             add(Chore::Order, first, Some(plan.order_interval));
@@ -58,7 +59,7 @@ impl Agenda {
     }
 
     pub(super) fn wind_down(&mut self, until: Instant) {
-        self.0 = vec![Entry { chore: Chore::GiveUp, due: until, every: None }];
+        self.0 = vec![DueChore { chore: Chore::GiveUp, due: until, every: None }];
     }
 
     pub(super) fn next_due(&self) -> Option<Instant> {
@@ -68,8 +69,8 @@ impl Agenda {
     /// The earliest chore and when it was due. One that is late does not put off its next turn.
     pub(super) fn take(&mut self) -> Option<(Chore, Instant)> {
         let index = (0..self.0.len()).min_by_key(|&index| self.0[index].due)?;
-        let Entry { chore, due, every } = self.0.swap_remove(index);
-        self.0.extend(every.map(|interval| Entry { chore, due: due + interval, every }));
+        let DueChore { chore, due, every } = self.0.swap_remove(index);
+        self.0.extend(every.map(|interval| DueChore { chore, due: due + interval, every }));
         Some((chore, due))
     }
 }

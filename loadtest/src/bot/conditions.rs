@@ -5,11 +5,11 @@ use myriad_protocol::{Score, Strategic};
 use myriad_session::SessionCore;
 
 use crate::plan::Part;
-use crate::roster::Roster;
+use crate::roster::OwnBots;
 use crate::tally::Lapse;
 
 /// What keeps this bot from loading a running war just now.
-pub(super) fn lapse(session: &SessionCore, part: Part, roster: &Roster) -> Option<Lapse> {
+pub(super) fn lapse(session: &SessionCore, part: Part, roster: &OwnBots) -> Option<Lapse> {
     let state = session.strategic();
     let plays = part == Part::Player;
     match session.phase()? {
@@ -25,7 +25,7 @@ pub(super) fn lapse(session: &SessionCore, part: Part, roster: &Roster) -> Optio
 }
 
 /// Whether this is a match that other people have left, and may mean to come back to.
-pub(super) fn is_left(session: &SessionCore, roster: &Roster) -> bool {
+pub(super) fn is_left(session: &SessionCore, roster: &OwnBots) -> bool {
     let strangers = roster.strangers(session);
     session.phase().is_some_and(Phase::has_war)
         && !strangers.is_empty()

@@ -7,7 +7,7 @@ use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Applicant, Request, Wish};
 use myriad_session::SessionCore;
 
-use crate::roster::Roster;
+use crate::roster::OwnBots;
 
 /// A server takes ten requests a second, and the bot has others to make.
 const ANSWERS_A_SECOND: usize = 8;
@@ -25,7 +25,7 @@ impl Consents {
     pub(super) fn review(
         &mut self,
         session: &SessionCore,
-        roster: &Roster,
+        roster: &OwnBots,
         now: Instant,
     ) -> Vec<Request> {
         let mut applicants = session.rights().applicants.clone();

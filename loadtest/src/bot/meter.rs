@@ -11,7 +11,7 @@ use myriad_protocol::control::{OrderNumber, Phase, Refusal, Reply};
 use myriad_session::{JoinError, Session};
 
 use super::conditions;
-use crate::figures::Match;
+use crate::figures::MatchFound;
 use crate::plan::Part;
 use crate::shared::Shared;
 use crate::tally::{Lapse, Mishap};
@@ -28,12 +28,12 @@ pub(super) struct Meter {
     orders: BTreeMap<OrderNumber, Instant>,
     last_snapshot: Option<Instant>,
     /// The present session's totals, and when they were last read.
-    reading: (Totals, Instant),
-    window: Option<Window>,
+    reading: (Counters, Instant),
+    window: Option<Received>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Totals {
+struct Counters {
     payload_bytes: u64,
     feed_bytes: u64,
     wire_bytes: u64,
@@ -44,7 +44,7 @@ struct Totals {
 }
 
 /// What has arrived since the measurement began.
-struct Window {
+struct Received {
     since: Instant,
     payload_bytes: u64,
     feed_bytes: u64,
@@ -63,7 +63,7 @@ impl Meter {
             rejoining: None,
             orders: BTreeMap::new(),
             last_snapshot: None,
-            reading: (Totals::default(), Instant::now()),
+            reading: (Counters::default(), Instant::now()),
             window: None,
         }
     }
@@ -79,13 +79,13 @@ impl Meter {
 
     pub(super) fn begin_session(&mut self, due: Instant) {
         (self.joining, self.sampling, self.last_snapshot) = (Some(due), Some(due), None);
-        self.reading = (Totals::default(), due);
+        self.reading = (Counters::default(), due);
     }
 
     pub(super) fn joined(&mut self, session: &Session, again: bool) {
         self.set_online(true);
         let mut tally = self.shared.tally();
-        tally.game = tally.game.take().or_else(|| Match::of(session));
+        tally.game = tally.game.take().or_else(|| MatchFound::of(session));
         let counts = &mut tally.group(self.part).counts;
         counts.connected += u32::from(!std::mem::replace(&mut self.ever_joined, true));
         counts.reconnects += u64::from(again);
@@ -246,7 +246,7 @@ impl Meter {
 
     pub(super) fn open_window(&mut self, session: &Session, now: Instant) {
         self.read(session, now);
-        self.window = Some(Window { since: now, payload_bytes: 0, feed_bytes: 0, wire_bytes: 0 });
+        self.window = Some(Received { since: now, payload_bytes: 0, feed_bytes: 0, wire_bytes: 0 });
     }
 
     pub(super) fn close_window(&mut self, session: &Session, now: Instant) {
@@ -297,9 +297,9 @@ impl Meter {
 
     /// Enters what the session has counted since the last reading, and gives its bytes and length.
     fn read(&mut self, session: &Session, now: Instant) -> (u64, Duration) {
-        let totals = Totals::of(session);
+        let totals = Counters::of(session);
         let (before, at) = std::mem::replace(&mut self.reading, (totals, now));
-        let more = |field: fn(Totals) -> u64| field(totals) - field(before);
+        let more = |field: fn(Counters) -> u64| field(totals) - field(before);
         if let Some(window) = &mut self.window {
             window.payload_bytes += more(|t| t.payload_bytes);
             window.feed_bytes += more(|t| t.feed_bytes);
@@ -315,7 +315,7 @@ impl Meter {
     }
 }
 
-impl Totals {
+impl Counters {
     fn of(session: &Session) -> Self {
         let (traffic, replica) = (session.traffic(), session.replica().stats());
         Self {

@@ -27,7 +27,7 @@ use self::meter::Meter;
 use self::seat::{NoSeat, Seating};
 use self::tour::Tour;
 use crate::plan::Part;
-use crate::shared::{Shared, Stage};
+use crate::shared::{Shared, TestStage};
 use crate::tally::{Lapse, Mishap};
 
 /// How long a bot that has lost its connection tries to get it back.
@@ -40,7 +40,7 @@ const HAND_BACK_INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Bot {
     shared: Arc<Shared>,
-    stage: watch::Receiver<Stage>,
+    stage: watch::Receiver<TestStage>,
     part: Part,
     index: u32,
     rng: Rng,
@@ -83,7 +83,7 @@ impl Bot {
 
     pub(crate) async fn run(mut self, network: Network) {
         let due = self.shared.join_time(self.index);
-        let called_off = self.stage.wait_for(|stage| matches!(stage, Stage::Ending { .. }));
+        let called_off = self.stage.wait_for(|stage| matches!(stage, TestStage::Ending { .. }));
         if tokio::time::timeout_at(due.into(), called_off).await.is_err() {
             self.attend(&network, due).await;
         }
@@ -151,17 +151,17 @@ impl Bot {
     fn follow_stage(&mut self, session: &Session) -> ControlFlow<Exit> {
         let (stage, now) = (*self.stage.borrow_and_update(), Instant::now());
         match stage {
-            Stage::Joining => {}
-            Stage::Measuring { since } => {
+            TestStage::Joining => {}
+            TestStage::Measuring { since } => {
                 self.meter.open_window(session, now);
                 self.agenda.fill(&self.shared.plan, self.part, self.index, since, &mut self.rng);
             }
-            Stage::Ending { wait_until: Some(until) } if self.part.is_healthy() => {
+            TestStage::Ending { wait_until: Some(until) } if self.part.is_healthy() => {
                 self.meter.close_window(session, now);
                 self.agenda.wind_down(until);
                 self.ending = true;
             }
-            Stage::Ending { .. } => return Break(Exit::Done),
+            TestStage::Ending { .. } => return Break(Exit::Done),
         }
         Continue(())
     }

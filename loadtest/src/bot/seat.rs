@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{Phase, Reason, Refusal, Request};
 use myriad_session::SessionCore;
 
-use crate::roster::Roster;
+use crate::roster::OwnBots;
 use crate::shared::CONSENT_TIMEOUT;
 
 /// The wait after a request that came too fast, or at a bad moment.
@@ -52,7 +52,7 @@ impl Seating {
     pub(super) fn review(
         &mut self,
         session: &SessionCore,
-        roster: &mut Roster,
+        roster: &mut OwnBots,
         now: Instant,
     ) -> Result<Option<Request>, NoSeat> {
         let Some((me, phase)) = session.me().zip(session.phase()) else { return Ok(None) };

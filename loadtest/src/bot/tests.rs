@@ -9,12 +9,12 @@ use myriad_protocol::control::{
 use myriad_protocol::{AllianceId, Epoch, PlayerId, TeamId};
 use myriad_session::{Identity, JoinOptions, SessionCore};
 
-use crate::roster::Roster;
+use crate::roster::OwnBots;
 
 pub(super) struct FakeLobby {
     pub(super) phase: Phase,
     pub(super) rights: Rights,
-    pub(super) roster: Roster,
+    pub(super) roster: OwnBots,
     pub(super) now: Instant,
     seats: Vec<Seat>,
     members: BTreeMap<u64, Member>,
@@ -27,7 +27,7 @@ impl FakeLobby {
         Self {
             phase: Phase::Playing,
             rights: Rights::default(),
-            roster: Roster::default(),
+            roster: OwnBots::default(),
             now: Instant::now(),
             seats: alliances.iter().map(seat).collect(),
             members: BTreeMap::new(),

@@ -14,11 +14,11 @@ const REGION_DISTANCE: f32 = 350.0;
 pub(super) struct Tour {
     one_battle: bool,
     rng: Rng,
-    leg: Option<Leg>,
+    leg: Option<Glide>,
 }
 
 #[derive(Clone, Copy)]
-struct Leg {
+struct Glide {
     from: Camera,
     to: Camera,
     started: Instant,
@@ -34,7 +34,7 @@ impl Tour {
         let leg = self.leg.filter(|leg| now < leg.ends).unwrap_or_else(|| {
             let from = self.leg.map_or(whole_galaxy(chart), |leg| leg.to);
             let ends = now + GLIDE + Duration::from_millis(self.rng.u64(STAY_MS));
-            Leg { from, to: self.next_sight(chart, state), started: now, ends }
+            Glide { from, to: self.next_sight(chart, state), started: now, ends }
         });
         self.leg = Some(leg);
         match (now - leg.started).div_duration_f32(GLIDE) {

@@ -12,12 +12,12 @@ use serde::Serialize;
 pub(crate) use verdict::Limit;
 pub use verdict::Verdict;
 
-use crate::figures::{AllFigures, Match, Second};
-use crate::machine::{Hardware, Versions};
+use crate::figures::{AllFigures, MatchFound, Second};
+use crate::machine::{Builds, Hardware};
 use crate::samples::rounded;
 use crate::tally::Tally;
-use crate::war_clock::Pace;
-use crate::{Plan, Target};
+use crate::war_clock::WarPace;
+use crate::{Plan, TestedServer};
 
 /// Everything that a test found. `Display` gives a summary for a terminal.
 #[derive(Clone, Debug, Serialize)]
@@ -28,16 +28,16 @@ pub struct Report {
     requirements: Vec<Check>,
     #[serde(flatten)]
     figures: AllFigures,
-    find_max: Option<Search>,
+    find_max: Option<MaxSearch>,
     interrupted: bool,
     /// The server's address, without the invite's secret.
     target: String,
     local: bool,
     #[serde(flatten)]
-    game: Match,
+    game: MatchFound,
     pub plan: Plan,
     finished: String,
-    versions: Versions,
+    versions: Builds,
     hardware: Hardware,
     timeline: Vec<Second>,
     #[serde(skip)]
@@ -53,20 +53,20 @@ struct Check {
 
 /// How a test went, as its conductor saw it.
 #[derive(Default)]
-pub(crate) struct Course {
+pub(crate) struct RunLog {
     /// The measurement ran its whole length.
     pub(crate) completed: bool,
     pub(crate) interrupted: bool,
     pub(crate) never_settled: u32,
     pub(crate) measured: Duration,
-    pub(crate) pace: Pace,
+    pub(crate) pace: WarPace,
     pub(crate) process_cpu: Duration,
     pub(crate) timeline: Vec<Second>,
 }
 
 /// What `find_max` found.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Search {
+pub(crate) struct MaxSearch {
     pub(crate) spectators: u16,
     pub(crate) limited_by: Limit,
     pub(crate) trials: Vec<Trial>,
@@ -81,7 +81,7 @@ pub(crate) struct Trial {
 }
 
 impl Report {
-    pub(crate) fn new(plan: &Plan, target: &Target, tally: &Tally, course: Course) -> Self {
+    pub(crate) fn new(plan: &Plan, target: &TestedServer, tally: &Tally, course: RunLog) -> Self {
         let figures = AllFigures::new(tally, &course, target.in_process);
         let verdict::Judgement { limit, reasons, checks } =
             verdict::judge(plan, &figures, tally, &course);
@@ -95,7 +95,7 @@ impl Report {
             interrupted: course.interrupted,
             target: target.invite.address(),
             local: target.in_process,
-            versions: Versions::with_server(game.release.clone()),
+            versions: Builds::with_server(game.release.clone()),
             game,
             plan: plan.clone(),
             finished: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
@@ -106,7 +106,7 @@ impl Report {
     }
 
     /// This trial's report as that of a whole search, which ended for these `reasons`.
-    pub(crate) fn concluding(self, search: Search, reasons: Vec<String>) -> Self {
+    pub(crate) fn concluding(self, search: MaxSearch, reasons: Vec<String>) -> Self {
         let (verdict, reasons) = match search.limited_by {
             Limit::Ceiling | Limit::Server if search.spectators > 0 => (Verdict::Pass, Vec::new()),
             limit => (limit.verdict(), reasons),
@@ -117,7 +117,7 @@ impl Report {
 }
 
 impl AllFigures {
-    fn new(tally: &Tally, course: &Course, in_process: bool) -> Self {
+    fn new(tally: &Tally, course: &RunLog, in_process: bool) -> Self {
         let loads = || tally.generator_loads.iter().copied();
         let generator_cores = loads().reduce(|a, b| a + b);
         let process_cores = course.process_cpu.div_duration_f64(course.measured);

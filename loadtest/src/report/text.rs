@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use super::{Check, Limit, Report, Search};
-use crate::Distribution;
-use crate::figures::Figures;
+use super::{Check, Limit, MaxSearch, Report};
+use crate::Spread;
+use crate::figures::BotFigures;
 
 /// The bots of one kind: a title, their counts in words, and the distributions that have samples.
 pub(super) struct Section {
@@ -75,7 +75,7 @@ impl Report {
     }
 }
 
-impl Figures {
+impl BotFigures {
     fn section(&self, title: String) -> Section {
         let c = &self.counts;
         let mut counts = vec![
@@ -123,10 +123,8 @@ impl Figures {
     }
 }
 
-fn rows<const N: usize>(
-    all: [(&'static str, Distribution); N],
-) -> Vec<(&'static str, [String; 5])> {
-    let cells = |d: Distribution| [d.mean, d.p50, d.p99, d.max, Some(d.count as f64)].map(number);
+fn rows<const N: usize>(all: [(&'static str, Spread); N]) -> Vec<(&'static str, [String; 5])> {
+    let cells = |d: Spread| [d.mean, d.p50, d.p99, d.max, Some(d.count as f64)].map(number);
     all.into_iter().filter(|(_, d)| d.count > 0).map(|(name, d)| (name, cells(d))).collect()
 }
 
@@ -159,7 +157,7 @@ impl fmt::Display for Check {
     }
 }
 
-impl fmt::Display for Search {
+impl fmt::Display for MaxSearch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let most = counted(self.spectators.into(), "spectator");
         match self.limited_by {

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::text::counted;
-use super::{AllFigures, Check, Course, load};
+use super::{AllFigures, Check, RunLog, load};
 use crate::Plan;
 use crate::figures::Counts;
 use crate::shared::{LAST_WORD_TIMEOUT, SETTLE_TIMEOUT};
@@ -57,7 +57,7 @@ pub(super) fn judge(
     plan: &Plan,
     figures: &AllFigures,
     tally: &Tally,
-    course: &Course,
+    course: &RunLog,
 ) -> Judgement {
     let (values, mishaps) = (figures.to_value(), &tally.mishaps);
     let (mut checks, mut unsampled, mut missed) = (Vec::new(), Vec::new(), Vec::new());
@@ -100,7 +100,7 @@ fn faults(
     plan: &Plan,
     figures: &AllFigures,
     mishaps: &BTreeMap<Mishap, u32>,
-    course: &Course,
+    course: &RunLog,
 ) -> Vec<String> {
     let describe = |(mishap, &bots): (&Mishap, &u32)| {
         let bots = counted(bots.into(), "bot");
@@ -238,7 +238,7 @@ mod tests {
             AllFigures { server_speed: Some(1.0), measured_s: 30.0, ..AllFigures::default() };
         (figures.healthy.snapshot_age_ms.count, figures.server_tick_ms.count) = (1, 1);
         spoil(&mut figures);
-        judge(&plan, &figures, &Tally::default(), &Course::default()).limit.verdict()
+        judge(&plan, &figures, &Tally::default(), &RunLog::default()).limit.verdict()
     }
 
     #[test]

@@ -4,7 +4,8 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
 use if_addrs::IfAddr;
-use igd_next::{AddPortError, Gateway, PortMappingProtocol::UDP, SearchOptions};
+use igd_next::PortMappingProtocol::UDP;
+use igd_next::{AddPortError, Gateway, SearchOptions};
 use tracing::{debug, info, warn};
 
 use crate::{LanError, sole_address};

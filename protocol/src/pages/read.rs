@@ -16,14 +16,14 @@ const MAX_PAGES: u32 = MAX_SHIPS / 256 + (MAX_PLANETS * Tier::COUNT) as u32;
 #[derive(Debug, Default)]
 pub(crate) struct Shelves {
     /// Per zone, sorted by key.
-    zones: Vec<Vec<Held>>,
+    zones: Vec<Vec<HeldPage>>,
     spare_numbers: Vec<u32>,
     numbers_used: u32,
     pub(crate) damaged: Vec<(PlanetId, PageKey)>,
 }
 
 #[derive(Debug)]
-struct Held {
+struct HeldPage {
     key: PageKey,
     /// Unique among the held pages, and small, because ship keys are made from it.
     number: u32,
@@ -33,13 +33,13 @@ struct Held {
 }
 
 /// Where the effects of applying pages go.
-pub(crate) struct Effects<'a> {
+pub(crate) struct PageEffects<'a> {
     pub(crate) now: Tick,
     pub(crate) stats: &'a mut ReplicaStats,
     pub(crate) changes: Option<&'a mut Vec<Change>>,
 }
 
-impl Effects<'_> {
+impl PageEffects<'_> {
     #[inline]
     fn log(&mut self, change: impl FnOnce() -> Change) {
         if let Some(changes) = &mut self.changes {
@@ -66,7 +66,7 @@ impl Shelves {
         &mut self,
         mut blocks: &[u8],
         chart: &Chart,
-        effects: &mut Effects,
+        effects: &mut PageEffects,
     ) -> Result<(), DecodeError> {
         while !blocks.is_empty() {
             let header = read_number(&mut blocks)?;
@@ -98,7 +98,12 @@ impl Shelves {
         Ok(())
     }
 
-    fn forget(&mut self, zone: PlanetId, which: impl Fn(PageKey) -> bool, effects: &mut Effects) {
+    fn forget(
+        &mut self,
+        zone: PlanetId,
+        which: impl Fn(PageKey) -> bool,
+        effects: &mut PageEffects,
+    ) {
         for held in self.zones[zone.index()].extract_if(.., |held| which(held.key)) {
             self.spare_numbers.push(held.number);
             if let Some(changes) = &mut effects.changes {
@@ -114,7 +119,7 @@ impl Shelves {
         zone: PlanetId,
         chart: &Chart,
         basis: &Basis,
-        effects: &mut Effects,
+        effects: &mut PageEffects,
     ) -> Result<(), DecodeError> {
         let key = PageKey::from_wire(read_number(bytes)?);
         let pages = &mut self.zones[zone.index()];
@@ -122,7 +127,7 @@ impl Shelves {
         let index = pages.binary_search_by_key(&key, |held| held.key).unwrap_or_else(|index| {
             let number = self.spare_numbers.pop().unwrap_or(self.numbers_used);
             self.numbers_used = self.numbers_used.max(number + 1);
-            pages.insert(index, Held { key, number, page: Page::default(), damaged: false });
+            pages.insert(index, HeldPage { key, number, page: Page::default(), damaged: false });
             index
         });
         let held = &mut pages[index];
@@ -147,7 +152,7 @@ impl Shelves {
     }
 }
 
-impl Held {
+impl HeldPage {
     #[inline]
     fn ship_key(&self, slot: Slot) -> ShipKey {
         ShipKey::new(self.number, slot.index())
@@ -161,7 +166,7 @@ impl Held {
         zone: PlanetId,
         chart: &Chart,
         basis: &Basis,
-        effects: &mut Effects,
+        effects: &mut PageEffects,
     ) -> Result<bool, DecodeError> {
         let mut sound = true;
         let read_slot = |bits: &mut BitReader| Slot(bits.take(8) as u8);

@@ -18,7 +18,7 @@ pub(crate) struct DelayBuffer {
     /// What the spectators read.
     pub audience: Audience,
     pub delay: Ticks,
-    frames: VecDeque<Frame>,
+    frames: VecDeque<DelayedFrame>,
     /// What `frames` take up, and may.
     bytes: usize,
     max_bytes: usize,
@@ -33,14 +33,14 @@ pub(crate) struct DelayBuffer {
 }
 
 /// One snapshot's worth.
-struct Frame {
+struct DelayedFrame {
     tick: Tick,
     sightings: Vec<(Tier, Sighting)>,
     shots: Vec<(PlanetId, Shot)>,
     strategic_delta: Vec<u8>,
 }
 
-impl Frame {
+impl DelayedFrame {
     fn bytes(&self) -> usize {
         size_of::<Self>()
             + size_of_val(&self.sightings[..])
@@ -77,7 +77,7 @@ impl DelayBuffer {
             return buffer;
         }
         let (tick, strategic_delta) = (buffer.begins, live.strategic_whole().to_vec());
-        let first = Frame { tick, sightings, shots: Vec::new(), strategic_delta };
+        let first = DelayedFrame { tick, sightings, shots: Vec::new(), strategic_delta };
         (buffer.bytes, buffer.frames) = (first.bytes(), [first].into());
         // The graphs, events and findings of a spectator go as far as this tick.
         (buffer.strategic, buffer.shown) =
@@ -99,7 +99,7 @@ impl DelayBuffer {
         }
 
         let (mut sightings, mut shots) = (Vec::new(), Vec::new());
-        let is_due = |frame: &mut Frame| frame.tick + self.delay <= live.stamp.tick;
+        let is_due = |frame: &mut DelayedFrame| frame.tick + self.delay <= live.stamp.tick;
         while let Some(frame) = self.frames.pop_front_if(is_due) {
             self.bytes -= frame.bytes();
             self.shown = frame.tick;
@@ -116,7 +116,7 @@ impl DelayBuffer {
         sightings.retain(|(tier, _)| tier.index() < self.tiers);
         sightings.shrink_to_fit();
         let step = shots.len().div_ceil(MAX_SHOTS).max(1);
-        let frame = Frame {
+        let frame = DelayedFrame {
             tick: live.stamp.tick,
             sightings,
             shots: shots.iter().copied().step_by(step).collect(),
@@ -124,7 +124,7 @@ impl DelayBuffer {
         };
         // A pause costs nothing.
         let latest = self.frames.back().map_or(self.shown, |frame| frame.tick);
-        if frame.tick > latest || frame.bytes() > size_of::<Frame>() {
+        if frame.tick > latest || frame.bytes() > size_of::<DelayedFrame>() {
             self.bytes += frame.bytes();
             self.frames.push_back(frame);
         }
@@ -154,7 +154,7 @@ impl DelayBuffer {
             frame.sightings.retain(|(tier, _)| tier.index() < self.tiers);
             frame.sightings.shrink_to_fit();
         }
-        self.bytes = self.frames.iter().map(Frame::bytes).sum();
+        self.bytes = self.frames.iter().map(DelayedFrame::bytes).sum();
         self.audience.keep_tiers(self.tiers);
     }
 }

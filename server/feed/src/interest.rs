@@ -78,7 +78,7 @@ pub(crate) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
 
 /// Updates every interest for this snapshot. Returns whether a page is waiting for bytes.
 pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], budget: &PageBudget) -> bool {
-    let mut choice = Choice { interests, zones, load: 0.0, bytes: 0 };
+    let mut choice = PageChoice { interests, zones, load: 0.0, bytes: 0 };
     for (interest, zone) in choice.interests.iter_mut().zip(zones) {
         interest.count = zone.prefixes.partition_point(|prefix| prefix.key < interest.until);
         interest.kept = interest.count;
@@ -97,14 +97,14 @@ pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], budget: &PageBu
     is_waiting
 }
 
-struct Choice<'a> {
+struct PageChoice<'a> {
     interests: &'a mut [Interest],
     zones: &'a [Zone],
     load: f32,
     bytes: usize,
 }
 
-impl Choice<'_> {
+impl PageChoice<'_> {
     /// Adds the most wanted pages, dropping much less wanted ones to make room.
     fn improve(&mut self, budget: &PageBudget) -> bool {
         while let Some((zone, priority)) = self.most_wanted(budget) {

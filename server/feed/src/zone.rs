@@ -20,7 +20,7 @@ pub(crate) struct Place {
 #[derive(Default)]
 pub(crate) struct Zone {
     pub id: PlanetId,
-    tiers: [Vec<Page>; Tier::COUNT],
+    tiers: [Vec<ZonePage>; Tier::COUNT],
     /// Per tier, no part before this one has room.
     first_open: [usize; Tier::COUNT],
     /// Every page's changes in this snapshot, in the order of their keys.
@@ -31,7 +31,7 @@ pub(crate) struct Zone {
     pub shot_records: Vec<u8>,
 }
 
-struct Page {
+struct ZonePage {
     writer: PageWriter,
     /// Recent bytes per snapshot.
     cost: f32,
@@ -61,7 +61,7 @@ impl Zone {
         loop {
             if *part == pages.len() {
                 let writer = PageWriter::new(PageKey::new(tier, *part));
-                pages.push(Page { writer, cost: 0.0, is_unchecked: false, whole: Vec::new() });
+                pages.push(ZonePage { writer, cost: 0.0, is_unchecked: false, whole: Vec::new() });
             }
             match pages[*part].writer.enter(ship, basis) {
                 Some(slot) => return Place { tier, part: *part as u16, slot },

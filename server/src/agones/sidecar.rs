@@ -94,7 +94,7 @@ impl Sidecar {
 pub(super) struct GameServer {
     #[serde(alias = "objectMeta")]
     object_meta: Metadata,
-    status: Status,
+    status: PodStatus,
 }
 
 #[derive(Default, Deserialize)]
@@ -105,7 +105,7 @@ struct Metadata {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Status {
+struct PodStatus {
     state: String,
     address: String,
     ports: Vec<Port>,
@@ -121,7 +121,7 @@ struct Port {
 impl GameServer {
     /// The node's address or name, with the port that Agones has picked on it.
     pub(super) fn address(&self) -> Option<Invite> {
-        let Status { address, ports, .. } = &self.status;
+        let PodStatus { address, ports, .. } = &self.status;
         let port = ports.iter().find(|port| port.name == PORT_NAME).or(ports.first())?.port;
         match address.parse::<IpAddr>() {
             Ok(IpAddr::V6(ip)) => Invite::exact(&format!("[{ip}]:{port}")).ok(),

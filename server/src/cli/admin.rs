@@ -17,7 +17,7 @@ const PATIENCE: Duration = Duration::from_secs(30);
 /// Which server is meant.
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
-struct Target {
+struct WhichServer {
     /// The server's data folder [default: the config's, or else this account's]
     #[arg(long, global = true, env = "MYRIAD_DATA_DIR", value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -29,7 +29,7 @@ struct Target {
     key_file: Option<PathBuf>,
 }
 
-impl Target {
+impl WhichServer {
     fn ask(self, directive: &Directive, patience: Duration) -> Result<Answer, ServerError> {
         let data_dir = match (self.key_file, self.data_dir, self.config) {
             (Some(file), ..) => return Ok(admin::ask(&file, directive, patience)?),
@@ -44,7 +44,7 @@ impl Target {
 #[derive(Debug, clap::Args)]
 pub(crate) struct Admin {
     #[command(flatten)]
-    target: Target,
+    target: WhichServer,
     /// Print JSON
     #[arg(long, global = true)]
     json: bool,
@@ -70,7 +70,7 @@ impl Admin {
 #[derive(Debug, clap::Args)]
 pub(crate) struct Health {
     #[command(flatten)]
-    target: Target,
+    target: WhichServer,
 }
 
 impl Health {

@@ -40,11 +40,11 @@ pub(crate) struct League {
 
 #[derive(Serialize)]
 struct LeagueReport {
-    matches: Vec<Match>,
+    matches: Vec<PlayedMatch>,
 }
 
 #[derive(Serialize)]
-struct Match {
+struct PlayedMatch {
     seed: u64,
     #[serde(skip)]
     end: Tick,
@@ -99,7 +99,7 @@ impl League {
     }
 }
 
-fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, SetupError> {
+fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<PlayedMatch, SetupError> {
     let mut setup = setup.clone();
     setup.seed = seed;
     let rotated = ais.iter().cycle().skip((seed % ais.len() as u64) as usize);
@@ -117,7 +117,7 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
         }
     }
     let outcome = simulation.outcome();
-    let played = Match {
+    let played = PlayedMatch {
         seed,
         end: simulation.tick(),
         seconds: simulation.tick().seconds(),
@@ -131,7 +131,7 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
     Ok(played)
 }
 
-impl fmt::Display for Match {
+impl fmt::Display for PlayedMatch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "seed {}: {}, ", self.seed, self.end.clock())?;
         match self.winner.zip(self.ended_by) {
@@ -159,7 +159,7 @@ impl fmt::Display for LeagueReport {
             let [lowest, median, highest] = spread(scores);
             return writeln!(f, "scores from {lowest} to {highest}, median {median}");
         }
-        let mut tally = |title: &str, key: &dyn Fn(&Match) -> Option<String>| {
+        let mut tally = |title: &str, key: &dyn Fn(&PlayedMatch) -> Option<String>| {
             let mut counts = BTreeMap::<String, usize>::new();
             for played in &self.matches {
                 *counts.entry(key(played).unwrap_or_else(|| "undecided".into())).or_default() += 1;

@@ -16,7 +16,7 @@ pub(super) struct Durations(Histogram<u64>);
 
 /// In milliseconds.
 #[derive(Serialize)]
-pub(super) struct Distribution {
+pub(super) struct Percentiles {
     pub mean: f64,
     pub p50: f64,
     pub p99: f64,
@@ -32,10 +32,10 @@ impl Durations {
         self.0.record(duration.as_nanos() as u64).expect("the histogram resizes itself");
     }
 
-    pub(super) fn distribution(&self) -> Distribution {
+    pub(super) fn distribution(&self) -> Percentiles {
         let millis = |nanos: f64| (nanos / 100.0).round() / 1e4;
         let at = |quantile| millis(self.0.value_at_quantile(quantile) as f64);
-        Distribution { mean: millis(self.0.mean()), p50: at(0.5), p99: at(0.99), max: at(1.0) }
+        Percentiles { mean: millis(self.0.mean()), p50: at(0.5), p99: at(0.99), max: at(1.0) }
     }
 }
 

@@ -30,7 +30,7 @@ struct ReplayReport {
     started: String,
     preset: String,
     seed: u64,
-    teams: Vec<Team>,
+    teams: Vec<TeamReport>,
     ticks: u32,
     seconds: f32,
     winner: Option<TeamId>,
@@ -49,7 +49,7 @@ struct ReplayReport {
 }
 
 #[derive(Serialize)]
-struct Team {
+struct TeamReport {
     name: String,
     ai: Option<String>,
     players: Vec<String>,
@@ -78,7 +78,7 @@ impl ReplayReport {
         let (chart, outcome) = (&summary.chart, summary.outcome.as_ref());
         let team = |id: TeamId| {
             let players = summary.players.iter().filter(|player| player.team == id);
-            Team {
+            TeamReport {
                 name: chart.team(id).name.clone(),
                 ai: summary.ais[id.index()].as_ref().map(ToString::to_string),
                 players: players.map(|player| player.name.to_string()).collect(),
@@ -126,7 +126,7 @@ impl fmt::Display for ReplayReport {
             Some(ending) => writeln!(f, "{} won by {ending}", winners.join(" and "))?,
             None => writeln!(f, "undecided")?,
         }
-        for Team { name, ai, players, .. } in &self.teams {
+        for TeamReport { name, ai, players, .. } in &self.teams {
             let crew = ai.iter().map(|ai| format!("{ai} AI")).chain(players.iter().cloned());
             let line = format!("  {name:<10}{}", crew.collect::<Vec<_>>().join(", "));
             writeln!(f, "{}", line.trim_end())?;

@@ -12,7 +12,7 @@ use myriad_server::ServerError;
 use myriad_sim::Simulation;
 use serde::Serialize;
 
-use super::measure::{self, Distribution, Durations, Holdout};
+use super::measure::{self, Durations, Holdout, Percentiles};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sim {
@@ -60,8 +60,8 @@ struct SimReport {
     wildlife: BTreeMap<Species, Population>,
     #[serde(skip_serializing_if = "Option::is_none")]
     onslaught: Option<Holdout>,
-    tick_ms: Distribution,
-    systems: BTreeMap<String, Distribution>,
+    tick_ms: Percentiles,
+    systems: BTreeMap<String, Percentiles>,
     peak_rss_mb: Option<f64>,
 }
 
@@ -76,7 +76,7 @@ impl Sim {
         let threads = measure::threads_or_all(self.threads);
         let mut simulation = Simulation::new(&self.flags.setup()?, threads)?;
         let last = Tick(self.ticks.or(self.flags.ships.map(|_| ENDLESS_TICKS)).unwrap_or(u32::MAX));
-        let mut tally = Tally::new(&simulation);
+        let mut tally = SimMeter::new(&simulation);
         while simulation.tick() < last && simulation.outcome().is_none() {
             let started = Instant::now();
             simulation.step();
@@ -87,7 +87,7 @@ impl Sim {
     }
 }
 
-struct Tally {
+struct SimMeter {
     ticks: Durations,
     systems: Vec<Durations>,
     ships_min: u32,
@@ -98,7 +98,7 @@ struct Tally {
     wildlife: BTreeMap<Species, Population>,
 }
 
-impl Tally {
+impl SimMeter {
     fn new(simulation: &Simulation) -> Self {
         let population = |species| {
             let count = simulation.strategic().wildlife.count(species);
@@ -213,7 +213,7 @@ impl fmt::Display for SimReport {
             self.systems.iter().map(|(name, times)| (name.as_str(), times)).collect();
         rows.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
         [("whole tick", &self.tick_ms)].into_iter().chain(rows).try_for_each(|(name, times)| {
-            let Distribution { mean, p50, p99, max } = times;
+            let Percentiles { mean, p50, p99, max } = times;
             writeln!(f, "{name:<20}{mean:>9.3}{p50:>9.3}{p99:>9.3}{max:>9.3}")
         })
     }

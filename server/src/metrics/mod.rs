@@ -33,10 +33,10 @@ type Fraction = Gauge<f64, AtomicU64>;
 
 /// A server's figures. Clones share them, and a scrape never waits for a tick.
 #[derive(Clone, Debug, Default)]
-pub struct Metrics(Arc<Figures>);
+pub struct Metrics(Arc<Instruments>);
 
 #[derive(Debug)]
-struct Figures {
+struct Instruments {
     registry: Registry,
     ticks: Histogram,
     systems: Family<Labels<1>, Fraction>,
@@ -111,7 +111,7 @@ impl Metrics {
     }
 }
 
-impl Default for Figures {
+impl Default for Instruments {
     fn default() -> Self {
         let mut registry = Registry::with_prefix("myriad");
         let r = &mut registry;

@@ -25,9 +25,9 @@ impl DeliveredRate {
     }
 }
 
-pub(super) struct Factory(pub(super) Arc<DeliveredRate>);
+pub(super) struct CubicFactory(pub(super) Arc<DeliveredRate>);
 
-impl ControllerFactory for Factory {
+impl ControllerFactory for CubicFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
         Box::new(FlooredCubic::new(self.0.clone(), now, mtu))
     }

@@ -16,13 +16,13 @@ use tokio::sync::mpsc;
 use tokio::time::timeout;
 use tracing::{debug, info};
 
-use super::congestion::{DeliveredRate, Factory};
+use super::congestion::{CubicFactory, DeliveredRate};
 use super::connection_limits::Permit;
 use super::credentials::Credentials;
-use super::reader::{End, Reader};
+use super::reader::{End, MessageReader};
 use super::send_queue::SendQueue;
 use super::sender::{Peer, PeerChange};
-use super::traffic::Traffic;
+use super::traffic::TrafficMeter;
 use crate::metrics::{Metrics, WRONG_VERSION};
 use crate::runner::InboxSender;
 
@@ -63,7 +63,7 @@ impl Gate {
         let quic = peer.quic.clone();
         self.peers.send(PeerChange::Attach(id, Box::new(peer))).ok();
         self.inbox_sender.post(id, greeting).await;
-        let mut traffic = Traffic::new(&quic, &self.metrics);
+        let mut traffic = TrafficMeter::new(&quic, &self.metrics);
         let end = tokio::select! {
             // What was said before a close counts, and the stream gives it before its error.
             biased;
@@ -90,7 +90,7 @@ impl Gate {
         let mut transport = settings::server_connection();
         transport
             .enable_segmentation_offload(self.segmentation_offload)
-            .congestion_controller_factory(Arc::new(Factory(rate)));
+            .congestion_controller_factory(Arc::new(CubicFactory(rate)));
         let mut config = self.settings.clone();
         config.transport_config(Arc::new(transport));
         config
@@ -101,7 +101,7 @@ impl Gate {
         &self,
         incoming: Incoming,
         permit: &mut Permit,
-    ) -> Result<Option<(Peer, Reader, Input)>, End> {
+    ) -> Result<Option<(Peer, MessageReader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
         let quic = incoming.accept_with(self.settings_for(rate.clone()).into())?.await?;
         let address = quic.remote_address();
@@ -119,7 +119,7 @@ impl Gate {
         let (control, stream) = quic.accept_bi().await?;
         control.set_priority(1).ok();
         let control = SendQueue::new(control);
-        let mut reader = Reader::new(stream, self.inbox_sender.clock);
+        let mut reader = MessageReader::new(stream, self.inbox_sender.clock);
         let checked = match reader.next().await {
             Ok(Some(ClientMessage::Hello(hello))) => match self.check(&hello, &quic) {
                 Err(why) if why.is(Reason::WrongSecret) && hello.resuming.is_some() => {
@@ -168,7 +168,7 @@ impl Gate {
         &self,
         id: ConnectionId,
         quic: &Connection,
-        reader: &mut Reader,
+        reader: &mut MessageReader,
     ) -> End {
         let mut min_rtt = None;
         loop {

@@ -22,7 +22,7 @@ const TURNOVER: Duration = Duration::from_secs(16);
 
 /// Clones share their counts.
 #[derive(Clone)]
-pub(super) struct ConnectionLimits(Arc<Mutex<Tally>>);
+pub(super) struct ConnectionLimits(Arc<Mutex<Occupancy>>);
 
 /// Why a newcomer gets no handshake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,7 +43,7 @@ pub(super) struct Permit {
     is_inside: bool,
 }
 
-struct Tally {
+struct Occupancy {
     max_connections: u32,
     max_per_address: Option<u32>,
     connections: u32,
@@ -62,7 +62,7 @@ struct Address {
 impl ConnectionLimits {
     pub(super) fn new(options: &ServerOptions) -> Self {
         let room = u32::from(options.host.max_spectators) + BESIDES_SPECTATORS;
-        Self(Arc::new(Mutex::new(Tally {
+        Self(Arc::new(Mutex::new(Occupancy {
             max_connections: options.max_connections.unwrap_or(room),
             max_per_address: options.max_per_address,
             connections: 0,
@@ -102,7 +102,7 @@ impl ConnectionLimits {
         Ok(Permit { limits: self.clone(), address: is_proven.then_some(address), is_inside: false })
     }
 
-    fn tally(&self) -> MutexGuard<'_, Tally> {
+    fn tally(&self) -> MutexGuard<'_, Occupancy> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -138,7 +138,7 @@ impl Drop for Permit {
     }
 }
 
-impl Tally {
+impl Occupancy {
     fn enter(&mut self, address: IpAddr, now: ServerTime) -> Result<(), LimitReached> {
         let Some((most, known)) = self.max_per_address.zip(self.note(address, now)) else {
             return Ok(());

@@ -26,7 +26,7 @@ const RESET_INTERVAL: Duration = Duration::ZERO;
 
 pub(crate) struct Credentials {
     pub(super) certified_key: Arc<CertifiedKey>,
-    stored: Stored,
+    stored: IdentityFile,
     secret: Mutex<Secret>,
     /// Derived from the private key, and so the same after a restart.
     reset_key: hmac::Key,
@@ -34,7 +34,7 @@ pub(crate) struct Credentials {
 
 /// All in Base64, in one file, so that there is never a certificate without its key.
 #[derive(Clone, Serialize, Deserialize)]
-struct Stored {
+struct IdentityFile {
     certificate_der: String,
     private_key_pkcs8: String,
     secret: String,
@@ -44,11 +44,11 @@ impl Credentials {
     /// Those in `folder`, which are made on first use. With no folder, new ones.
     pub(crate) fn load(folder: Option<&DataFolder>) -> Result<Self, ServerError> {
         let Some(folder) = folder else {
-            return Ok(Stored::generate().parse().expect("new credentials are valid"));
+            return Ok(IdentityFile::generate().parse().expect("new credentials are valid"));
         };
         let path = folder.path().join(FILE);
         let damaged = || io::Error::new(ErrorKind::InvalidData, "it is damaged");
-        let loaded = files::read_or_create(&path, Stored::generate).and_then(|stored| {
+        let loaded = files::read_or_create(&path, IdentityFile::generate).and_then(|stored| {
             let credentials = stored.parse().ok_or_else(damaged)?;
             folder.keep(FILE, &stored).map(|()| credentials)
         });
@@ -79,7 +79,7 @@ impl Credentials {
     pub(crate) fn renew_secret(&self, folder: &DataFolder) -> io::Result<()> {
         let secret = new_secret();
         *self.secret() = secret;
-        folder.keep(FILE, &Stored { secret: BASE64.encode(&secret.0), ..self.stored.clone() })
+        folder.keep(FILE, &IdentityFile { secret: BASE64.encode(&secret.0), ..self.stored.clone() })
     }
 
     pub(super) fn secret(&self) -> MutexGuard<'_, Secret> {
@@ -87,7 +87,7 @@ impl Credentials {
     }
 }
 
-impl Stored {
+impl IdentityFile {
     fn generate() -> Self {
         let made = rcgen::generate_simple_self_signed(["myriad".to_owned()])
             .expect("a fixed name and the system's random source make a certificate");

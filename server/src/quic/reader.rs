@@ -41,14 +41,14 @@ impl From<ConnectionError> for End {
     }
 }
 
-pub(super) struct Reader {
+pub(super) struct MessageReader {
     stream: RecvStream,
     frames: Deframer,
     rate_limit: RateLimit,
     clock: Clock,
 }
 
-impl Reader {
+impl MessageReader {
     pub(super) fn new(stream: RecvStream, clock: Clock) -> Self {
         let rate_limit = RateLimit::new(MESSAGE_INTERVAL, MESSAGE_BURST);
         Self { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES), rate_limit, clock }

@@ -10,14 +10,14 @@ use crate::Metrics;
 const INTERVAL: Duration = Duration::from_secs(1);
 
 /// Counts the remainder when it is dropped.
-pub(super) struct Traffic<'a> {
+pub(super) struct TrafficMeter<'a> {
     quic: &'a Connection,
     metrics: &'a Metrics,
     sent: u64,
     received: u64,
 }
 
-impl<'a> Traffic<'a> {
+impl<'a> TrafficMeter<'a> {
     pub(super) fn new(quic: &'a Connection, metrics: &'a Metrics) -> Self {
         Self { quic, metrics, sent: 0, received: 0 }
     }
@@ -37,7 +37,7 @@ impl<'a> Traffic<'a> {
     }
 }
 
-impl Drop for Traffic<'_> {
+impl Drop for TrafficMeter<'_> {
     fn drop(&mut self) {
         self.count();
     }

@@ -17,11 +17,11 @@ pub(super) struct Ticket(pub(super) u64);
 
 /// Oldest first.
 #[derive(Default)]
-pub(super) struct Holds(VecDeque<Held>);
+pub(super) struct Holds(VecDeque<HeldOutput>);
 
 /// What waits for one job, and for all before it.
 #[derive(Default)]
-struct Held {
+struct HeldOutput {
     ticket: Ticket,
     hold: Hold,
     outcome: Option<Result<(), SaveError>>,
@@ -31,7 +31,7 @@ struct Held {
 
 impl Holds {
     pub(super) fn add(&mut self, ticket: Ticket, hold: Hold) {
-        self.0.push_back(Held { ticket, hold, ..Held::default() });
+        self.0.push_back(HeldOutput { ticket, hold, ..HeldOutput::default() });
     }
 
     /// The answer says what became of the latest job, or goes at once if nothing is held.

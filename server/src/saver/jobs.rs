@@ -14,7 +14,7 @@ use super::holds::Ticket;
 /// What is freed for the first new try after a full disk. It doubles for each further one.
 const FIRST_CLEARING: u64 = 1 << 20;
 
-pub(super) struct Job {
+pub(super) struct DiskJob {
     pub(super) ticket: Ticket,
     pub(super) saves: Saves,
     /// They give way when the disk is full.
@@ -65,7 +65,7 @@ pub(super) enum JobResult {
     },
 }
 
-impl Job {
+impl DiskJob {
     pub(super) fn run(self) -> JobReport {
         let Self { ticket, saves, replays, task } = self;
         let result = match task {

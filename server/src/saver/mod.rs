@@ -23,7 +23,7 @@ use myriad_store::save::{Number, Occasion, Save, SaveError, Saved, Saves};
 use tracing::error;
 
 use self::holds::{Holds, Ticket};
-use self::jobs::{Job, JobReport, JobResult, Task};
+use self::jobs::{DiskJob, JobReport, JobResult, Task};
 use self::worker::Worker;
 
 /// The journal is synced after this much real time or game time, whichever passes first.
@@ -309,7 +309,7 @@ impl Saver {
             Task::Sync { .. } | Task::WriteAccess(_) => &mut self.syncer,
         };
         let (saves, replays) = (self.saves.clone(), host.replays_beside_saves());
-        worker.send(Job { ticket: self.last_ticket, saves, replays, task }, self.now);
+        worker.send(DiskJob { ticket: self.last_ticket, saves, replays, task }, self.now);
         self.last_ticket
     }
 

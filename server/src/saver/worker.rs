@@ -1,20 +1,19 @@
 //! Does jobs on the disk one after another, away from the tick.
 
 use std::collections::VecDeque;
-use std::io;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use myriad_protocol::control::ServerTime;
 
-use super::jobs::{Job, JobReport};
+use super::jobs::{DiskJob, JobReport};
 
 pub(super) struct Worker {
-    jobs: Sender<Job>,
+    jobs: Sender<DiskJob>,
     reports: Receiver<JobReport>,
     /// The other ends, where there is no thread to hold them.
-    by_hand: Option<(Receiver<Job>, Sender<JobReport>)>,
+    by_hand: Option<(Receiver<DiskJob>, Sender<JobReport>)>,
     /// For each job that has not reported, when it could begin at the earliest.
     pending: VecDeque<ServerTime>,
 }
@@ -39,7 +38,7 @@ impl Worker {
         Ok(worker)
     }
 
-    pub(super) fn send(&mut self, job: Job, now: ServerTime) {
+    pub(super) fn send(&mut self, job: DiskJob, now: ServerTime) {
         self.pending.push_back(now);
         self.jobs.send(job).expect("the thread runs until its queue is dropped");
     }

@@ -16,24 +16,24 @@ const SILENCE: Duration = Duration::from_millis(500);
 /// Half a minute's worth at most: too short for two clocks to drift a millisecond or two apart.
 const SAMPLES: usize = 16;
 
-pub(super) struct Clock {
+pub(super) struct ServerClock {
     origin: Instant,
     next_ping: Instant,
     /// When the server was last heard, or last pinged.
     quiet_since: Instant,
     pings: u32,
-    samples: VecDeque<Sample>,
+    samples: VecDeque<PingSample>,
 }
 
 #[derive(Clone, Copy)]
-struct Sample {
+struct PingSample {
     round_trip: Duration,
     /// Our time, and the server's, when the ping reached it.
     local: Instant,
     server: ServerTime,
 }
 
-impl Clock {
+impl ServerClock {
     pub(super) fn new(now: Instant) -> Self {
         Self { origin: now, next_ping: now, quiet_since: now, pings: 0, samples: VecDeque::new() }
     }
@@ -67,7 +67,7 @@ impl Clock {
             self.samples.pop_front();
         }
         let local = now - since_sent + round_trip / 2;
-        self.samples.push_back(Sample { round_trip, local, server: pong.received });
+        self.samples.push_back(PingSample { round_trip, local, server: pong.received });
     }
 
     /// Trusts the quickest ping, which had the least room for being slow in one direction only.
@@ -85,7 +85,7 @@ mod tests {
     fn a_silent_server_is_pinged_twice_a_second_and_a_talking_one_seldom() {
         let pings_in_ten_seconds = |talks: bool| {
             let (start, mut pings) = (Instant::now(), 0);
-            let mut clock = Clock::new(start);
+            let mut clock = ServerClock::new(start);
             for now in (0..200).map(|step| start + Duration::from_millis(step * 50)) {
                 talks.then(|| clock.hear(now));
                 pings += usize::from(clock.ping(now, Duration::ZERO).is_some());
@@ -99,7 +99,7 @@ mod tests {
     fn neither_a_retransmission_nor_a_busy_server_shifts_the_clock() {
         let (start, ms) = (Instant::now(), Duration::from_millis);
         let server_at = |local: u64| ServerTime::from(ms(60_000 + local));
-        let mut clock = Clock::new(start);
+        let mut clock = ServerClock::new(start);
 
         for (sent, up, held, down) in [(0, 400, 0, 75), (1000, 75, 30, 75), (2000, 75, 0, 300)] {
             let stamp = clock.ping(start + ms(sent), ms(150)).unwrap().stamp;

@@ -18,7 +18,7 @@ use myriad_protocol::insight::Probe;
 use myriad_protocol::{Chart, PlayerId, Replica, TeamId};
 use web_time::Instant;
 
-use self::clock::Clock;
+use self::clock::ServerClock;
 use self::commands::CameraFeed;
 use crate::{Event, JoinError, JoinOptions, Link, Traffic};
 
@@ -46,7 +46,7 @@ pub struct SessionCore {
     failures: u32,
     /// When the latest connection that got as far as joining broke.
     dropped_at: Option<Instant>,
-    clock: Clock,
+    clock: ServerClock,
     round_trip: Option<Duration>,
     incoming: Deframer,
     outgoing: Vec<u8>,
@@ -105,7 +105,7 @@ impl SessionCore {
             wire: Wire::Down { dial_at: now },
             failures: 0,
             dropped_at: None,
-            clock: Clock::new(now),
+            clock: ServerClock::new(now),
             round_trip: None,
             incoming: Deframer::new(MAX_SERVER_FRAME_BYTES),
             outgoing: Vec::new(),
@@ -146,7 +146,7 @@ impl SessionCore {
     /// A connection is open, with this TLS binding.
     pub fn connected(&mut self, binding: &Binding, now: Instant) {
         self.wire = Wire::Up { since: now };
-        self.clock = Clock::new(now);
+        self.clock = ServerClock::new(now);
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
         self.arriving = LobbyState::default();
         self.replica.restart_stream();

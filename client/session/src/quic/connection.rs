@@ -23,7 +23,7 @@ const DATAGRAMS_AT_ONCE: usize = 256;
 /// quinn wakes a task for these only while the same future stays alive.
 type Waiting<T> = Pin<Box<dyn Future<Output = Result<T, ConnectionError>> + Send + Sync>>;
 
-pub(super) struct Connection {
+pub(super) struct QuicConnection {
     pub(super) server: Fingerprint,
     quic: quinn::Connection,
     control_out: SendStream,
@@ -38,7 +38,7 @@ enum Snapshots {
     Open(RecvStream),
 }
 
-impl Connection {
+impl QuicConnection {
     pub(super) async fn open(dial: Dial) -> Result<Self, JoinError> {
         let Dialled { quic, server } = dial.run().await?;
         let (control_out, control_in) = quic.open_bi().await.map_err(JoinError::lost)?;

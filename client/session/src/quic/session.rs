@@ -14,7 +14,7 @@ use tokio::task::JoinHandle;
 use tokio::time::Sleep;
 
 use super::Network;
-use super::connection::Connection;
+use super::connection::QuicConnection;
 use super::profile_sync::ProfileSync;
 use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
 
@@ -27,8 +27,8 @@ const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 pub struct Session {
     core: SessionCore,
     profile_sync: ProfileSync,
-    dialling: Option<JoinHandle<Result<Connection, JoinError>>>,
-    connection: Option<Connection>,
+    dialling: Option<JoinHandle<Result<QuicConnection, JoinError>>>,
+    connection: Option<QuicConnection>,
     timer: Option<Pin<Box<Sleep>>>,
     reading: bool,
     /// Received on connections that have ended.
@@ -113,7 +113,7 @@ impl Session {
 
     /// UDP payload bytes received over all connections, QUIC's overhead and repeats included.
     pub fn wire_bytes(&self) -> u64 {
-        self.earlier_wire_bytes + self.connection.as_ref().map_or(0, Connection::wire_bytes)
+        self.earlier_wire_bytes + self.connection.as_ref().map_or(0, QuicConnection::wire_bytes)
     }
 
     /// Stops or resumes reading snapshots and shots, as a stalled client would.
@@ -188,7 +188,7 @@ impl Session {
             let &JoinOptions { ref invite, protocol, timeout, .. } = self.core.options();
             let (sockets, expected) = (self.network.sockets.clone(), self.profile_sync.expected);
             let dial = Dial { sockets, invite: invite.clone(), expected, protocol, timeout };
-            self.dialling = Some(self.network.runtime.spawn(Connection::open(dial)));
+            self.dialling = Some(self.network.runtime.spawn(QuicConnection::open(dial)));
         }
         let Some(Poll::Ready(result)) = self.dialling.as_mut().map(|task| Pin::new(task).poll(cx))
         else {

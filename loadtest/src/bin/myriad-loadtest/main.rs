@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use myriad_loadtest::{Report, Target, Verdict};
+use myriad_loadtest::{Report, TestedServer, Verdict};
 use myriad_server::{Server, ServerError, ServerOptions};
 use tracing_subscriber::EnvFilter;
 
@@ -19,7 +19,7 @@ use self::args::Args;
 use self::progress::Console;
 
 #[derive(Debug, thiserror::Error)]
-enum Error {
+enum TestError {
     #[error(transparent)]
     Server(#[from] ServerError),
     #[error("Cannot write the report to {} ({cause}); name another file.", path.display())]
@@ -39,18 +39,19 @@ fn main() -> ExitCode {
     ExitCode::from(test(&args).map(Verdict::exit_code).unwrap_or_else(|error| {
         writeln!(io::stderr(), "error: {error}").ok();
         match error {
-            Error::Server(error) => error.exit_code(),
-            Error::Unwritable { foreseen: true, .. } => 2,
-            Error::Unwritable { .. } => 1,
-            Error::System(_) | Error::NoFolder(_) => Verdict::Invalid.exit_code(),
+            TestError::Server(error) => error.exit_code(),
+            TestError::Unwritable { foreseen: true, .. } => 2,
+            TestError::Unwritable { .. } => 1,
+            TestError::System(_) | TestError::NoFolder(_) => Verdict::Invalid.exit_code(),
         }
     }))
 }
 
-fn test(args: &Args) -> Result<Verdict, Error> {
+fn test(args: &Args) -> Result<Verdict, TestError> {
     let files = || args.json.iter().chain(&args.html);
     for path in files().filter(|path| !is_stdout(path)) {
-        let unwritable = |cause| Error::Unwritable { path: path.clone(), cause, foreseen: true };
+        let unwritable =
+            |cause| TestError::Unwritable { path: path.clone(), cause, foreseen: true };
         check_writable(path).map_err(unwritable)?;
     }
     let report = measure(args)?;
@@ -68,11 +69,11 @@ fn test(args: &Args) -> Result<Verdict, Error> {
     Ok(report.verdict)
 }
 
-fn measure(args: &Args) -> Result<Report, Error> {
+fn measure(args: &Args) -> Result<Report, TestError> {
     let plan = args.plan();
     let mut console = Console::new(signals::catch()?);
     let (target, _server) = match &args.invite {
-        Some(invite) => (Target { invite: invite.clone(), in_process: false }, None),
+        Some(invite) => (TestedServer { invite: invite.clone(), in_process: false }, None),
         None => {
             let mut options = ServerOptions::watch(args.game.clone());
             // A server would pick a random galaxy, and no two tests could be compared.
@@ -81,11 +82,11 @@ fn measure(args: &Args) -> Result<Report, Error> {
             // Nobody but the bots can join, so there is nobody to keep the present from.
             options.host.spectator_delay = Some(Duration::ZERO);
             // It records and saves, since a real server pays for both, but never in a host's folder.
-            let folder = tempfile::tempdir().map_err(Error::NoFolder)?;
+            let folder = tempfile::tempdir().map_err(TestError::NoFolder)?;
             options.host.data_dir = Some(folder.path().into());
             let server = Server::start(options)?;
             let invite = server.local_invite().clone();
-            (Target { invite, in_process: true }, Some((server, folder)))
+            (TestedServer { invite, in_process: true }, Some((server, folder)))
         }
     };
     Ok(match args.ceiling() {
@@ -106,11 +107,11 @@ fn check_writable(path: &Path) -> io::Result<()> {
     }
 }
 
-fn write(path: &Path, text: String) -> Result<(), Error> {
+fn write(path: &Path, text: String) -> Result<(), TestError> {
     let written = if is_stdout(path) {
         io::stdout().write_all(text.as_bytes())
     } else {
         fs::write(path, text)
     };
-    written.map_err(|cause| Error::Unwritable { path: path.into(), cause, foreseen: false })
+    written.map_err(|cause| TestError::Unwritable { path: path.into(), cause, foreseen: false })
 }

@@ -29,7 +29,7 @@ use myriad_store::replay::Recording;
 use myriad_store::save::access::Access;
 
 use self::play::status::TickMeter;
-use self::saving::Autosave;
+use self::saving::LastAutosave;
 use self::saving::resume::Resumption;
 use self::vitals::SystemCosts;
 use crate::admin::DiskHealth;
@@ -64,7 +64,7 @@ pub struct Host {
     matches_begun: u64,
     meter: TickMeter,
     costs: SystemCosts,
-    autosave: Autosave,
+    autosave: LastAutosave,
     journaling: Journaling,
     disk: DiskHealth,
     resumption: Option<Resumption>,
@@ -112,7 +112,7 @@ impl Host {
             matches_begun: 0,
             meter: TickMeter::new(now),
             costs: SystemCosts::default(),
-            autosave: Autosave::default(),
+            autosave: LastAutosave::default(),
             journaling: Journaling::default(),
             disk: DiskHealth::default(),
             resumption: None,

@@ -15,7 +15,7 @@ pub(crate) use self::attendance::Attendance;
 pub use self::feeds::SimulationFeeds;
 pub(crate) use self::feeds::match_info;
 pub(crate) use self::pace::TickPace;
-pub(crate) use self::settings::{Change, Settings};
+pub(crate) use self::settings::{MatchChange, Settings};
 pub(crate) use self::war::{Play, SaveCheck, War, viewer};
 
 pub(crate) enum Stage {

@@ -15,7 +15,7 @@ use crate::{HostError, HostOptions, MatchFlags, Round};
 const RANDOM_SEEDS: u64 = 1_000_000;
 const SEEDS_TRIED: u64 = 16;
 
-pub(crate) enum Change {
+pub(crate) enum MatchChange {
     Preset(Name),
     Seed(u64),
     Teams(u8),
@@ -156,28 +156,28 @@ impl Settings {
     }
 
     /// Returns whether anything is different now. The caller has checked that the team exists.
-    pub(crate) fn change(&mut self, change: Change) -> Result<bool, String> {
+    pub(crate) fn change(&mut self, change: MatchChange) -> Result<bool, String> {
         let mut setup = self.setup.clone();
         match change {
-            Change::Preset(name) if name.eq_ignore_ascii_case(setup.rules.name()) => {}
-            Change::Preset(name) => {
+            MatchChange::Preset(name) if name.eq_ignore_ascii_case(setup.rules.name()) => {}
+            MatchChange::Preset(name) => {
                 let rules =
                     self.presets.iter().find(|rules| name.eq_ignore_ascii_case(rules.name()));
                 let rules = rules.ok_or_else(|| no_such("preset", &name, self.presets()))?;
                 setup = self.remade(rules, rules.default_teams())?;
             }
-            Change::Seed(seed) => setup.seed = seed,
-            Change::Teams(teams) => setup = self.remade(&setup.rules, teams.into())?,
-            Change::Ai(team, name) => {
+            MatchChange::Seed(seed) => setup.seed = seed,
+            MatchChange::Teams(teams) => setup = self.remade(&setup.rules, teams.into())?,
+            MatchChange::Ai(team, name) => {
                 let own = self.chosen_ai.clone().filter(|ai| name.eq_ignore_ascii_case(ai.name()));
                 let ai = own.or_else(|| Personality::named(&name).ok());
                 setup.seats[team.index()].ai =
                     Some(ai.ok_or_else(|| no_such("AI", &name, self.ais()))?);
             }
-            Change::Alliance(_, alliance) if alliance.index() >= setup.seats.len() => {
+            MatchChange::Alliance(_, alliance) if alliance.index() >= setup.seats.len() => {
                 return Err("There are only as many alliances as teams.".into());
             }
-            Change::Alliance(team, alliance) => setup.seats[team.index()].alliance = alliance,
+            MatchChange::Alliance(team, alliance) => setup.seats[team.index()].alliance = alliance,
         }
         let same = setup.seed == self.setup.seed
             && setup.seats == self.setup.seats
@@ -207,7 +207,7 @@ impl Settings {
     /// will do, the present map stays.
     fn reseed(&mut self, first: u64) {
         let mut seeds = (0..SEEDS_TRIED).map(|step| first.wrapping_add(step));
-        seeds.any(|seed| self.change(Change::Seed(seed)).is_ok());
+        seeds.any(|seed| self.change(MatchChange::Seed(seed)).is_ok());
     }
 
     /// The present setup with other rules or another number of teams. Seats keep what was chosen.

@@ -32,10 +32,10 @@ pub(crate) struct Explainer<'a> {
 }
 
 /// The ships that have one goal, by its planet and whether it is a job.
-type Poll = BTreeMap<(PlanetId, bool), Tally>;
+type Poll = BTreeMap<(PlanetId, bool), HeadCount>;
 
 #[derive(Clone, Copy, Default)]
-struct Tally {
+struct HeadCount {
     ships: u32,
     arrived: u32,
 }
@@ -85,7 +85,7 @@ fn allot(role: ShipRole, options: &Options, mut poll: Poll, motives: &Motives) -
     let total: f32 = drawing.map(|(_, importance, _)| importance).sum();
     let mut choices = Vec::new();
     for (goal, importance, only_keeps) in options.offers() {
-        let Tally { ships, arrived } = poll.remove(&key(goal)).unwrap_or_default();
+        let HeadCount { ships, arrived } = poll.remove(&key(goal)).unwrap_or_default();
         let (weight, (aim, reasons)) = match only_keeps {
             true => (0, (Aim::WAIT, vec![Reason::DEFENCE_OFF])),
             false => ((100.0 * importance / total).round() as u8, motives.of(role, goal)),
@@ -94,7 +94,7 @@ fn allot(role: ShipRole, options: &Options, mut poll: Poll, motives: &Motives) -
     }
     // A ship keeps its goal until it next thinks, which in a fight may be a while.
     let has_offers = !choices.is_empty();
-    choices.extend(poll.into_iter().map(|((planet, _), Tally { ships, arrived })| {
+    choices.extend(poll.into_iter().map(|((planet, _), HeadCount { ships, arrived })| {
         let reasons = vec![if has_offers { Reason::WITHDRAWN } else { Reason::NO_JOB }];
         Choice { planet, aim: Aim::WAIT, weight: 0, ships, arrived, reasons }
     }));

@@ -8,9 +8,8 @@ use std::collections::{BTreeMap, VecDeque};
 use std::ops::{Index, IndexMut};
 
 use legion::Resources;
-use myriad_protocol::ShipSlot;
 use myriad_protocol::{
-    Chart, Fleet, FleetId, FleetTask, Might, PlanetId, Strategic, TeamId, Tick, Ticks,
+    Chart, Fleet, FleetId, FleetTask, Might, PlanetId, ShipSlot, Strategic, TeamId, Tick, Ticks,
 };
 pub(crate) use queue::{Party, RouteQueue};
 use serde::{Deserialize, Serialize};

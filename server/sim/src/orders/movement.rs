@@ -12,7 +12,7 @@ use crate::fleets::{MAX_PER_TEAM, MAX_TARGETS, Party, assign, rouse};
 use crate::ships::FleetSlot;
 
 /// The fighters that one source stands for.
-struct Group {
+struct Fighters {
     planet: PlanetId,
     /// The fleets among them.
     fleets: Vec<FleetSlot>,
@@ -35,7 +35,7 @@ impl CommandContext<'_> {
             return Err(OrderRefusal::NoLane { to, take_first: None });
         }
         // Only a fleet that is busy has anything to queue behind.
-        let busy = |group: &Group| match group.fleets[..] {
+        let busy = |group: &Fighters| match group.fleets[..] {
             [slot] if timing == Timing::Queued && self.is_whole_fleet(group) => {
                 let fleet = &self.fleets[slot];
                 (!fleet.targets.is_empty() || fleet.shown.task == FleetTask::Retreating)
@@ -132,8 +132,8 @@ impl CommandContext<'_> {
         team: TeamId,
         sources: &[Source],
         with_inbound: bool,
-    ) -> Result<Vec<Group>, OrderRefusal> {
-        let (mut groups, mut if_none) = (Vec::<Group>::new(), OrderRefusal::NothingSelected);
+    ) -> Result<Vec<Fighters>, OrderRefusal> {
+        let (mut groups, mut if_none) = (Vec::<Fighters>::new(), OrderRefusal::NothingSelected);
         // Planets sort first, so they get the fleets that are also named by themselves.
         for &source in sources.iter().collect::<BTreeSet<_>>() {
             let (planet, mut fleets, mut slots) = match source {
@@ -154,7 +154,7 @@ impl CommandContext<'_> {
             fleets.retain(|slot| groups.iter().all(|group| !group.fleets.contains(slot)));
             slots.extend(fleets.iter().flat_map(|&slot| &self.census.crew(slot).roster));
             if !slots.is_empty() {
-                groups.push(Group { planet, fleets, slots });
+                groups.push(Fighters { planet, fleets, slots });
             }
         }
         if groups.is_empty() { Err(if_none) } else { Ok(groups) }
@@ -182,14 +182,14 @@ impl CommandContext<'_> {
         roster.copied().filter(is_free_fighter).collect()
     }
 
-    fn is_whole_fleet(&self, group: &Group) -> bool {
+    fn is_whole_fleet(&self, group: &Fighters) -> bool {
         matches!(group.fleets[..], [slot] if self.census.crew(slot).roster.len() == group.slots.len())
     }
 
     fn check_room<'g>(
         &self,
         team: TeamId,
-        groups: impl Iterator<Item = &'g Group>,
+        groups: impl Iterator<Item = &'g Fighters>,
         share: Share,
     ) -> Result<(), OrderRefusal> {
         let formed = groups.filter(|group| share != Share::All || group.fleets.is_empty()).count();
@@ -204,7 +204,7 @@ impl CommandContext<'_> {
         &mut self,
         team: TeamId,
         author: Option<PlayerId>,
-        group: &Group,
+        group: &Fighters,
         share: Share,
     ) -> FleetSlot {
         let slot = match group.fleets.first() {
@@ -241,7 +241,7 @@ impl CommandContext<'_> {
     }
 
     /// The nearest friendly planet, other than where the group has stopped, and at peace if any is.
-    fn haven(&self, team: TeamId, group: &Group) -> Option<PlanetId> {
+    fn haven(&self, team: TeamId, group: &Fighters) -> Option<PlanetId> {
         let (chart, view) = (&self.constants.chart, self.views.of(team, self.view));
         let fleet = group.fleets.first().map(|&slot| &self.fleets[slot].shown);
         let here = fleet

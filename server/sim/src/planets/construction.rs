@@ -12,7 +12,7 @@ use crate::schedule::columns;
 use crate::ships::Census;
 use crate::totals::Totals;
 
-pub(crate) struct Job {
+pub(crate) struct BuildJob {
     pub moon: usize,
     /// `None` leaves it to a weighted draw.
     kind: Option<BuildingTypeId>,
@@ -22,16 +22,16 @@ pub(crate) struct Job {
 
 /// What the planet builds next. Orders come first, then unfinished sites, then empty moons, and
 /// only then is a building that does not suit the role pulled down.
-pub(crate) fn next_job(units: &Units, role: PlanetRole, moons: &[MoonState]) -> Option<Job> {
+pub(crate) fn next_job(units: &Units, role: PlanetRole, moons: &[MoonState]) -> Option<BuildJob> {
     let layout = units.layout(role);
     let by_role = |moon: usize| (!layout.is_empty()).then(|| layout[moon % layout.len()]);
-    let job = |moon, kind| Job { moon, kind, is_ordered: role != PlanetRole::Auto };
+    let job = |moon, kind| BuildJob { moon, kind, is_ordered: role != PlanetRole::Auto };
     let is_factory = |kind: BuildingTypeId| units.building(kind).kind == BuildingKind::Factory;
     let mut all = moons.iter().enumerate();
 
     let ordered =
         all.clone().find(|(_, it)| it.planned.is_some() && it.planned != it.holds.standing());
-    let ordered = ordered.map(|(moon, it)| Job { moon, kind: it.planned, is_ordered: true });
+    let ordered = ordered.map(|(moon, it)| BuildJob { moon, kind: it.planned, is_ordered: true });
     let site = || {
         all.clone().find_map(|(moon, it)| match it.holds {
             MoonUse::Site { kind, .. } => Some(job(moon, Some(kind))),

@@ -44,14 +44,14 @@ pub(super) struct Cells {
     /// Who is in each cell, and who is in it or in any of the 26 that touch it. Most searches find
     /// nobody, and end after one look at the second.
     #[serde(skip)]
-    inside: Sides,
+    inside: Alliances,
     #[serde(skip)]
-    nearby: Sides,
+    nearby: Alliances,
 }
 
 /// Per cell, the lowest and the highest alliance, which tell anybody whether it holds an enemy.
 #[derive(Clone, Default)]
-struct Sides {
+struct Alliances {
     lowest: Vec<u8>,
     highest: Vec<u8>,
 }
@@ -80,7 +80,7 @@ impl Cell {
     }
 }
 
-impl Sides {
+impl Alliances {
     #[inline]
     fn has_enemy_of(&self, alliance: AllianceId, cell: usize) -> bool {
         self.lowest[cell] < alliance.0 || self.highest[cell] > alliance.0
@@ -130,8 +130,8 @@ impl Cells {
             *next += 1;
         }
         self.nearby =
-            Sides { lowest: spread(&lowest, u8::min), highest: spread(&highest, u8::max) };
-        self.inside = Sides { lowest, highest };
+            Alliances { lowest: spread(&lowest, u8::min), highest: spread(&highest, u8::max) };
+        self.inside = Alliances { lowest, highest };
     }
 
     /// Who is in each cell, or `only` where one side is. A cell is placed where its first unit is.

@@ -8,13 +8,13 @@ use crate::Command;
 const MAX_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
-pub(crate) struct Log {
+pub(crate) struct CommandLog {
     entries: Vec<(Tick, Command)>,
     /// Roughly what they take in memory, and never less than what they take in a save.
     bytes: usize,
 }
 
-impl Log {
+impl CommandLog {
     pub(crate) fn entries(&self) -> &[(Tick, Command)] {
         &self.entries
     }
@@ -40,7 +40,7 @@ mod tests {
 
     #[test]
     fn a_full_log_keeps_its_beginning_and_still_takes_tuning() {
-        let mut log = Log::default();
+        let mut log = CommandLog::default();
         let attend = Command::Attend { team: TeamId(0), attended: true };
         (0..400_000).for_each(|tick| log.push(Tick(tick), attend.clone()));
         let kept = log.entries().len();

@@ -22,7 +22,7 @@ use crate::galaxy::Network;
 use crate::module::{Installer, Keeper, Listing, Publisher};
 use crate::schedule::{Outbox, Schedule, ScheduleBuilder, Stage, columns};
 use crate::ships::{self, Body, Census, Launch, Pilot, SightingLog, SlotAllocator};
-use crate::simulation::log::Log;
+use crate::simulation::log::CommandLog;
 use crate::standing::{victory, view};
 use crate::teams::{Defeated, Teams, Views};
 use crate::tiles::TileMap;
@@ -42,7 +42,7 @@ pub struct Simulation {
     publishers: Vec<Publisher>,
     /// They show a command's effect at once, even while the match is paused.
     refreshers: Vec<Box<dyn Runnable>>,
-    log: Log,
+    log: CommandLog,
 }
 
 impl Simulation {
@@ -286,7 +286,7 @@ impl Simulation {
             keepers,
             publishers,
             refreshers,
-            log: Log::default(),
+            log: CommandLog::default(),
         })
     }
 

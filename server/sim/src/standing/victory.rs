@@ -16,7 +16,7 @@ use crate::schedule::Outbox;
 use crate::teams::{Defeated, Teams};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Tally {
+struct Territory {
     planets: u32,
     planet_seconds: u64,
 }
@@ -32,7 +32,7 @@ pub(crate) fn judge(
     if view.standing.outcome.is_some() {
         return;
     }
-    let mut alive = BTreeMap::<AllianceId, Tally>::new();
+    let mut alive = BTreeMap::<AllianceId, Territory>::new();
     let mut conquered = false;
     for (team, record) in constants.chart.seat_ids().zip(&mut teams.0) {
         let planets = view.scores[team.index()].planets;

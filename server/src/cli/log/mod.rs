@@ -19,7 +19,7 @@ use tracing_subscriber::fmt::format::Writer;
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
-use self::queue::{Entry, Queue};
+use self::queue::{Queue, Queued};
 use self::throttle::Throttled;
 
 /// The longest wait for a reader, which may have stopped for good.
@@ -80,8 +80,8 @@ impl LogFormat {
     fn start_queues(self) -> io::Result<()> {
         let log = Queue::start("stderr", move |entry| {
             let line = match entry {
-                Entry::Line(line) => line,
-                Entry::Dropped(count) => {
+                Queued::Line(line) => line,
+                Queued::Dropped(count) => {
                     let note = format_args!("dropped {count} lines, as the log was not being read");
                     (self.line(Level::WARN, &note) + "\n").into()
                 }
@@ -90,12 +90,12 @@ impl LogFormat {
         })?;
         let log = STDERR.get_or_init(|| log);
         let invites = Queue::start("stdout", |entry| match entry {
-            Entry::Line(line) => {
+            Queued::Line(line) => {
                 // Whoever has read the invite finds the log of the start complete.
                 log.flush(PATIENCE);
                 io::stdout().write_all(&line).ok();
             }
-            Entry::Dropped(count) => warn!("dropped {count} lines, as stdout was not being read"),
+            Queued::Dropped(count) => warn!("dropped {count} lines, as stdout was not being read"),
         })?;
         STDOUT.get_or_init(|| invites);
         Ok(())
@@ -124,7 +124,7 @@ impl LogFormat {
         match self {
             Self::Text => format!("{}: {message}", level.as_str().to_lowercase()),
             Self::Json => {
-                let mut line = Fields::new(level, env!("CARGO_CRATE_NAME"));
+                let mut line = JsonFields::new(level, env!("CARGO_CRATE_NAME"));
                 line.0.insert("message".into(), message.to_string().into());
                 Value::Object(line.0).to_string()
             }
@@ -141,15 +141,15 @@ where
     N: for<'a> FormatFields<'a> + 'static,
 {
     fn format_event(&self, _: &FmtContext<S, N>, mut out: Writer, event: &Event) -> fmt::Result {
-        let mut fields = Fields::new(*event.metadata().level(), event.metadata().target());
+        let mut fields = JsonFields::new(*event.metadata().level(), event.metadata().target());
         event.record(&mut fields);
         writeln!(out, "{}", Value::Object(fields.0))
     }
 }
 
-struct Fields(Map<String, Value>);
+struct JsonFields(Map<String, Value>);
 
-impl Fields {
+impl JsonFields {
     fn new(level: Level, target: &str) -> Self {
         let time = humantime::format_rfc3339_micros(SystemTime::now()).to_string();
         let header = [("time", &*time), ("level", level.as_str()), ("target", target)];
@@ -161,7 +161,7 @@ impl Fields {
     }
 }
 
-impl Visit for Fields {
+impl Visit for JsonFields {
     fn record_debug(&mut self, field: &Field, value: &dyn fmt::Debug) {
         self.add(field, format!("{value:?}"));
     }

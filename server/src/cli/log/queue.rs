@@ -9,23 +9,23 @@ use std::{io, thread};
 const CAPACITY_BYTES: usize = 1 << 20;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Entry {
+pub(super) enum Queued {
     Line(Vec<u8>),
     /// Stands where this many lines found the queue full.
     Dropped(u64),
 }
 
-pub(super) struct Queue(Arc<Shared>);
+pub(super) struct Queue(Arc<SharedBacklog>);
 
 #[derive(Default)]
-struct Shared {
-    state: Mutex<State>,
+struct SharedBacklog {
+    state: Mutex<Backlog>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct State {
-    entries: VecDeque<Entry>,
+struct Backlog {
+    entries: VecDeque<Queued>,
     bytes: usize,
     pushed: u64,
     written: u64,
@@ -35,7 +35,7 @@ impl Queue {
     /// `write` gets a thread of its own, which lasts as long as the process, and may block for ever.
     pub(super) fn start(
         name: &str,
-        mut write: impl FnMut(Entry) + Send + 'static,
+        mut write: impl FnMut(Queued) + Send + 'static,
     ) -> io::Result<Self> {
         let queue = Self(Arc::default());
         let shared = queue.0.clone();
@@ -53,11 +53,11 @@ impl Queue {
         let mut state = self.0.lock();
         let entry = if state.bytes + line.len() <= CAPACITY_BYTES {
             state.bytes += line.len();
-            Entry::Line(line)
-        } else if let Some(Entry::Dropped(count)) = state.entries.back_mut() {
+            Queued::Line(line)
+        } else if let Some(Queued::Dropped(count)) = state.entries.back_mut() {
             return *count += 1;
         } else {
-            Entry::Dropped(1)
+            Queued::Dropped(1)
         };
         state.entries.push_back(entry);
         state.pushed += 1;
@@ -72,16 +72,16 @@ impl Queue {
     }
 }
 
-impl Shared {
-    fn lock(&self) -> MutexGuard<'_, State> {
+impl SharedBacklog {
+    fn lock(&self) -> MutexGuard<'_, Backlog> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn pop(&self) -> Entry {
+    fn pop(&self) -> Queued {
         let state = self.changed.wait_while(self.lock(), |state| state.entries.is_empty());
         let mut state = state.unwrap_or_else(PoisonError::into_inner);
         let entry = state.entries.pop_front().expect("the wait ended on an entry");
-        if let Entry::Line(line) = &entry {
+        if let Queued::Line(line) = &entry {
             state.bytes -= line.len();
         }
         entry
@@ -119,10 +119,10 @@ mod tests {
         (1..=100).for_each(|number| queue.push(line(number)));
         queue.flush(Duration::from_millis(1));
 
-        assert!((0..=4).all(|number| reader.recv() == Ok(Entry::Line(line(number)))));
+        assert!((0..=4).all(|number| reader.recv() == Ok(Queued::Line(line(number)))));
         queue.push(line(101));
-        assert_eq!(reader.recv(), Ok(Entry::Dropped(96)));
-        assert!(reader.recv() == Ok(Entry::Line(line(101))));
+        assert_eq!(reader.recv(), Ok(Queued::Dropped(96)));
+        assert!(reader.recv() == Ok(Queued::Line(line(101))));
     }
 
     #[test]

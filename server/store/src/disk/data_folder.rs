@@ -21,10 +21,10 @@ const LOCK_RETRY: Duration = Duration::from_millis(50);
 /// Keeps other servers out until it is dropped. The system lets go even of a killed server's lock.
 pub struct DataFolder {
     path: PathBuf,
-    state: Mutex<State>,
+    state: Mutex<Claim>,
 }
 
-struct State {
+struct Claim {
     lock: Handle,
     /// The files that the invite and the admin depend on, by name.
     essentials: BTreeMap<&'static str, Essential>,
@@ -44,7 +44,7 @@ impl DataFolder {
             ErrorKind::ResourceBusy => StoreError::DataInUse(path.to_owned()),
             _ => StoreError::Data { path: path.join(LOCK), cause },
         })?;
-        let state = State { lock, essentials: BTreeMap::new(), rewrites_due: 0 };
+        let state = Claim { lock, essentials: BTreeMap::new(), rewrites_due: 0 };
         Ok(Self { path: path.to_owned(), state: Mutex::new(state) })
     }
 
@@ -103,7 +103,7 @@ impl DataFolder {
         was_deleted
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, Claim> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

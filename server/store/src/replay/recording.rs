@@ -39,7 +39,7 @@ pub struct ReplayOptions {
 pub struct Recording {
     path: PathBuf,
     /// `None` once it is closed.
-    queue: Option<SyncSender<Job>>,
+    queue: Option<SyncSender<WriterJob>>,
     /// The last instalment goes by itself, so that a full queue cannot lose it.
     farewell: Option<Sender<Instalment>>,
     /// How much of the simulation's log has been handed over.
@@ -58,7 +58,7 @@ pub struct Earlier {
     pub holds_until: Tick,
 }
 
-enum Job {
+enum WriterJob {
     Write(Instalment),
     Answer(Sender<()>),
 }
@@ -109,8 +109,8 @@ impl Recording {
                 Writer::new(folder, own_path, limits, source, opening, past, own_deadline);
             for job in jobs {
                 match job {
-                    Job::Write(instalment) => writer.write(instalment),
-                    Job::Answer(asker) => drop(asker),
+                    WriterJob::Write(instalment) => writer.write(instalment),
+                    WriterJob::Answer(asker) => drop(asker),
                 }
             }
             last.into_iter().for_each(|instalment| writer.write(instalment));
@@ -146,7 +146,7 @@ impl Recording {
         let (Some(queue), Some(recorder)) = (&self.queue, feeds.recorder()) else { return };
         let has_ended = recorder.has_seen_the_end();
         for chunk in recorder.take_finished() {
-            match queue.try_send(Job::Write(self.instalment(chunk, simulation, players()))) {
+            match queue.try_send(WriterJob::Write(self.instalment(chunk, simulation, players()))) {
                 Ok(()) => self.commands = simulation.log().len(),
                 Err(TrySendError::Full(_)) => {
                     warn!("the disk cannot keep up with the replay, which will have a gap");
@@ -186,7 +186,9 @@ impl Recording {
     pub fn wait(&mut self) {
         let (asker, answer) = mpsc::channel();
         match &self.queue {
-            Some(queue) if queue.send(Job::Answer(asker)).is_ok() => answer.recv().unwrap_or(()),
+            Some(queue) if queue.send(WriterJob::Answer(asker)).is_ok() => {
+                answer.recv().unwrap_or(())
+            }
             _ => self.join(),
         }
     }

@@ -39,7 +39,7 @@ pub struct Access {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bans {
-    version: Version,
+    version: ListVersion,
     pub banned: KeyList,
     pub muted: KeyList,
 }
@@ -47,14 +47,14 @@ pub struct Bans {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Staff {
-    version: Version,
+    version: ListVersion,
     pub hosts: KeyList,
     pub moderators: KeyList,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct ListVersion;
 
 impl Saves {
     /// Also says whether there is a ban list yet.
@@ -145,7 +145,7 @@ impl fmt::Display for KeyId {
     }
 }
 
-impl TryFrom<u32> for Version {
+impl TryFrom<u32> for ListVersion {
     type Error = &'static str;
 
     fn try_from(version: u32) -> Result<Self, Self::Error> {
@@ -153,8 +153,8 @@ impl TryFrom<u32> for Version {
     }
 }
 
-impl From<Version> for u32 {
-    fn from(Version: Version) -> Self {
+impl From<ListVersion> for u32 {
+    fn from(ListVersion: ListVersion) -> Self {
         VERSION
     }
 }

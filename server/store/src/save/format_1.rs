@@ -22,7 +22,7 @@ struct Belongings {
 
 /// The same for the register.
 #[derive(Deserialize)]
-struct Bans {
+struct OldBans {
     banned: Vec<PlayerKey>,
 }
 
@@ -36,7 +36,7 @@ pub(super) fn migrate(sections: &Sections) -> Result<(Records, Vec<PlayerKey>), 
     .map(|text| text.parse::<Schema>().expect("the frozen schemas are tested"));
     let mut game: Match = read(&of_match, sections.required(MATCH)?)?;
     let mut register: Register = read(&of_register, sections.required(REGISTER)?)?;
-    let Bans { banned } = read(&of_register, sections.required(REGISTER)?)?;
+    let OldBans { banned } = read(&of_register, sections.required(REGISTER)?)?;
 
     let (mut people, mut all_replies) = (Vec::new(), Replies::new());
     for section in sections.all(PEOPLE) {

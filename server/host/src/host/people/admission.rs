@@ -7,7 +7,7 @@ use myriad_protocol::control::{
 use tracing::{debug, info};
 
 use super::moderation::{banned, kicked};
-use super::seating::Offer;
+use super::seating::SeatOffer;
 use crate::permissions::{Act, WAIT_FOR_PLAYERS};
 use crate::roster::Person;
 use crate::stage::viewer;
@@ -18,9 +18,9 @@ const MIN_BUDGET: u32 = 2000;
 
 /// The way in.
 #[derive(Clone, Copy)]
-enum Entry {
+enum WayIn {
     KeptSeat,
-    NewSeat(Offer),
+    NewSeat(SeatOffer),
     Watching,
     /// The match has long been waiting for others, and there is no place from which to ask for a new one.
     NextMatch,
@@ -58,7 +58,7 @@ impl Host {
     }
 
     /// How `hello` would get in. This changes nothing.
-    fn consider(&self, hello: &Hello) -> Result<(Role, Entry), Refusal> {
+    fn consider(&self, hello: &Hello) -> Result<(Role, WayIn), Refusal> {
         if self.access.is_banned(hello.key) {
             return Err(banned());
         }
@@ -79,14 +79,14 @@ impl Host {
         let wants_seat = role == Role::Player && (self.stage.war().is_none() || !may_watch);
         let waited = self.stage.waited(self.now);
         let entry = match wants_seat.then(|| self.seat_for(hello, !may_watch)).flatten() {
-            _ if known.is_some_and(|person| person.team.is_some()) => Entry::KeptSeat,
-            Some(offer) => Entry::NewSeat(offer),
-            None if may_watch => Entry::Watching,
+            _ if known.is_some_and(|person| person.team.is_some()) => WayIn::KeptSeat,
+            Some(offer) => WayIn::NewSeat(offer),
+            None if may_watch => WayIn::Watching,
             None if wants_seat
                 && waited.is_some_and(|waited| waited >= WAIT_FOR_PLAYERS)
                 && known.is_none_or(|person| !person.standing.was_kicked) =>
             {
-                Entry::NextMatch
+                WayIn::NextMatch
             }
             None => return Err(self.full(role)),
         };
@@ -94,21 +94,21 @@ impl Host {
     }
 
     /// One that takes nobody's consent.
-    fn seat_for(&self, hello: &Hello, may_displace: bool) -> Option<Offer> {
+    fn seat_for(&self, hello: &Hello, may_displace: bool) -> Option<SeatOffer> {
         let stranger =
             || Person::new(PlayerId(0), hello.key, hello.name.clone(), hello.role, self.now);
         let (scene, known) = (self.scene(), self.roster.with_key(hello.key));
         scene.judge(known.unwrap_or(&stranger()), Act::Sit).ok()?;
         self.find_seat(known, None).ok().filter(|offer| match offer {
-            Offer::Free(_) => true,
-            Offer::InPlaceOfTheIdle(_) => may_displace,
-            Offer::WithConsent { .. } => false,
+            SeatOffer::Free(_) => true,
+            SeatOffer::InPlaceOfTheIdle(_) => may_displace,
+            SeatOffer::WithConsent { .. } => false,
         })
     }
 
     fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
         let (role, entry) = self.consider(hello)?;
-        if let Entry::NextMatch = entry {
+        if let WayIn::NextMatch = entry {
             self.start_anew("A newcomer");
             return self.try_admit(connection, hello);
         }
@@ -137,9 +137,9 @@ impl Host {
         info!(%name, key = %hello.key, release = %hello.release, again, "joined");
 
         match entry {
-            Entry::NewSeat(offer) => self.take(id, offer)?,
-            Entry::KeptSeat if was_away => self.notice(format!("{name} is back.")),
-            Entry::KeptSeat | Entry::Watching | Entry::NextMatch => {}
+            WayIn::NewSeat(offer) => self.take(id, offer)?,
+            WayIn::KeptSeat if was_away => self.notice(format!("{name} is back.")),
+            WayIn::KeptSeat | WayIn::Watching | WayIn::NextMatch => {}
         }
         self.stage.war_mut().into_iter().for_each(|war| war.add_viewer(&self.roster[id]));
         self.settle();

@@ -6,7 +6,7 @@ use myriad_protocol::control::{Reason, Refusal, Request};
 use crate::Host;
 use crate::permissions::ranks::{Rank, Ranks};
 use crate::permissions::{Act, Scene};
-use crate::stage::Change;
+use crate::stage::MatchChange;
 
 impl Host {
     pub(crate) fn scene(&self) -> Scene<'_> {
@@ -37,10 +37,10 @@ impl Host {
             Request::Spectate => self.spectate(id)?,
             Request::Ready(ready) => self.set_ready(id, ready),
             Request::Rename(name) => self.rename(id, &name)?,
-            Request::SetPreset(preset) => self.change(Change::Preset(preset))?,
-            Request::SetSeed(seed) => self.change(Change::Seed(seed))?,
-            Request::SetTeams(teams) => self.change(Change::Teams(teams))?,
-            Request::SetAi(team, ai) => self.change(Change::Ai(team, ai))?,
+            Request::SetPreset(preset) => self.change(MatchChange::Preset(preset))?,
+            Request::SetSeed(seed) => self.change(MatchChange::Seed(seed))?,
+            Request::SetTeams(teams) => self.change(MatchChange::Teams(teams))?,
+            Request::SetAi(team, ai) => self.change(MatchChange::Ai(team, ai))?,
             Request::SetAlliance(team, alliance) => self.set_alliance(id, team, alliance)?,
             Request::Start => self.count_down(true),
             Request::Rematch if self.roster[id].team.is_some() => self.set_ready(id, true),

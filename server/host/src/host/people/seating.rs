@@ -19,7 +19,7 @@ const SETTLED_SEAT_KEPT: Duration = Duration::from_secs(10 * 60);
 
 /// How somebody could get a seat.
 #[derive(Clone, Copy)]
-pub(crate) enum Offer {
+pub(crate) enum SeatOffer {
     Free(TeamId),
     /// Its players have neglected it, and no other is free.
     InPlaceOfTheIdle(TeamId),
@@ -48,10 +48,10 @@ impl Host {
         Ok(())
     }
 
-    pub(crate) fn take(&mut self, id: PlayerId, offer: Offer) -> Result<(), Refusal> {
+    pub(crate) fn take(&mut self, id: PlayerId, offer: SeatOffer) -> Result<(), Refusal> {
         match offer {
-            Offer::Free(team) => self.seat(id, team),
-            Offer::InPlaceOfTheIdle(team) => {
+            SeatOffer::Free(team) => self.seat(id, team),
+            SeatOffer::InPlaceOfTheIdle(team) => {
                 let idle = self.roster.ids(|person| person.team == Some(team));
                 idle.iter().for_each(|&id| self.roster.unseat(id));
                 self.seat(id, team);
@@ -63,7 +63,7 @@ impl Host {
                     self.find_room_to_watch(id);
                 }
             }
-            Offer::WithConsent { team, captain } => {
+            SeatOffer::WithConsent { team, captain } => {
                 return Err(self.apply_for(id, Wish::Sit(team), captain));
             }
         }
@@ -88,16 +88,16 @@ impl Host {
         &self,
         person: Option<&Person>,
         wanted: Option<TeamId>,
-    ) -> Result<Offer, Refusal> {
+    ) -> Result<SeatOffer, Refusal> {
         let offer = |team| match self.approval(person, Wish::Sit(team)) {
-            Approval::NotNeeded => Offer::Free(team),
-            Approval::From(captain) => Offer::WithConsent { team, captain },
+            Approval::NotNeeded => SeatOffer::Free(team),
+            Approval::From(captain) => SeatOffer::WithConsent { team, captain },
         };
         let played_for = person.and_then(|person| person.played_for);
         let teams = self.settings.preview().seat_ids().filter(|&team| !self.is_defeated(team));
         let teams = teams.filter(|&team| played_for.is_none_or(|own| own == team));
         let mut vacant = teams.clone().filter(|&team| !self.roster.has_crew(team));
-        let free = vacant.clone().find(|&team| matches!(offer(team), Offer::Free(_)));
+        let free = vacant.clone().find(|&team| matches!(offer(team), SeatOffer::Free(_)));
         let is_up_for_grabs = |team| {
             free.is_none() && person.is_none_or(|it| it.team.is_none()) && self.is_neglected(team)
         };
@@ -107,7 +107,7 @@ impl Host {
         let all_taken = "Every team has a player; name one, and its player is asked to share it.";
         let team = team.ok_or_else(|| Refusal::new(Reason::SeatTaken, all_taken))?;
         self.check_team(person, team)?;
-        Ok(if is_up_for_grabs(team) { Offer::InPlaceOfTheIdle(team) } else { offer(team) })
+        Ok(if is_up_for_grabs(team) { SeatOffer::InPlaceOfTheIdle(team) } else { offer(team) })
     }
 
     fn check_team(&self, person: Option<&Person>, team: TeamId) -> Result<(), Refusal> {
@@ -184,7 +184,7 @@ impl Host {
         let mut waiting = self.roster.ids(Person::wants_a_seat);
         waiting.sort_by_key(|&id| self.roster[id].standing.seniority);
         for id in waiting {
-            let Ok(Offer::Free(team)) = self.find_seat(None, None) else { return };
+            let Ok(SeatOffer::Free(team)) = self.find_seat(None, None) else { return };
             self.seat(id, team);
         }
     }

@@ -8,7 +8,7 @@ use myriad_protocol::{AllianceId, PlayerId, TeamId};
 use crate::Host;
 use crate::host::people::consent::Approval;
 use crate::permissions::Act;
-use crate::stage::{Change, Stage};
+use crate::stage::{MatchChange, Stage};
 
 const COUNTDOWN: Duration = Duration::from_secs(3);
 
@@ -50,18 +50,18 @@ impl Host {
         {
             return Err(self.apply_for(id, Wish::Ally(ally), captain));
         }
-        self.change(Change::Alliance(team, alliance))
+        self.change(MatchChange::Alliance(team, alliance))
     }
 
     pub(crate) fn ally_with_consent(&mut self, id: PlayerId, ally: TeamId) -> Result<(), Refusal> {
         let person = &self.roster[id];
         self.scene().require(person, Act::ChooseOwnAlliance, "change alliances now")?;
         let alliance = self.settings.preview().team(ally).alliance;
-        person.team.map_or(Ok(()), |own| self.change(Change::Alliance(own, alliance)))
+        person.team.map_or(Ok(()), |own| self.change(MatchChange::Alliance(own, alliance)))
     }
 
-    pub(crate) fn change(&mut self, change: Change) -> Result<(), Refusal> {
-        if let Change::Ai(team, _) | Change::Alliance(team, _) = change {
+    pub(crate) fn change(&mut self, change: MatchChange) -> Result<(), Refusal> {
+        if let MatchChange::Ai(team, _) | MatchChange::Alliance(team, _) = change {
             self.team_name(team)?;
         }
         if self.settings.change(change).map_err(|why| Refusal::new(Reason::Invalid, why))? {

@@ -27,7 +27,7 @@ const MOST_WORK: Duration = Duration::from_secs(60);
 
 /// How things stood at the latest autosave.
 #[derive(Default)]
-pub(crate) struct Autosave {
+pub(crate) struct LastAutosave {
     at: ServerTime,
     tick: Option<Tick>,
     had_ended: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Autosave {
 impl Host {
     /// Whether it is time for [`Self::save`]. An empty server that stands still never wants one.
     pub fn wants_save(&self) -> bool {
-        let Autosave { at, tick, had_ended, work } = self.autosave;
+        let LastAutosave { at, tick, had_ended, work } = self.autosave;
         let (age, is_failing) = (self.now.since(at), self.disk.failure.is_some());
         let visited = self.roster.empty_for(self.now).is_none_or(|empty| empty < age);
         let is_stale = is_failing || visited || tick != self.present_tick();
@@ -66,7 +66,7 @@ impl Host {
         if occasion == Occasion::Routine {
             let had_ended = self.stage.phase() == Phase::Ended;
             let (at, tick) = (self.now, self.present_tick());
-            self.autosave = Autosave { at, tick, had_ended, work: Duration::ZERO };
+            self.autosave = LastAutosave { at, tick, had_ended, work: Duration::ZERO };
         }
         self.flush_recording();
         let replies = self.roster.iter().map(|person| (person.id, person.reply_cache.replies()));

@@ -69,7 +69,7 @@ struct Watcher<'a> {
 }
 
 /// What a look at one team's ships in one zone finds.
-struct Findings {
+struct ZoneFindings {
     /// The neighbourhood's tiles that have a ship, a row to a word.
     occupied: [u64; CHUNKS * SIDE],
     /// Those outside the neighbourhood.
@@ -123,7 +123,8 @@ pub(super) fn watch_zones(
     for (zone, around) in &zones {
         let planet_seen_by = around.sides_at(Tile::at(constants.chart.planet(*zone).position));
         watch.zones[zone.index()] = ZoneReport { planet_seen_by, contacts: Vec::new() };
-        rosters.extend(census.zone(*zone).iter().map(|it| (*zone, around, it, Findings::new())));
+        rosters
+            .extend(census.zone(*zone).iter().map(|it| (*zone, around, it, ZoneFindings::new())));
     }
     let ships: usize = rosters.iter().map(|(_, _, presence, _)| presence.roster.len()).sum();
     let watcher = Watcher { now: *now, constants, fleets, bodies, watch };
@@ -149,14 +150,14 @@ pub(super) fn watch_zones(
     }
 }
 
-impl Findings {
+impl ZoneFindings {
     fn new() -> Self {
         Self { occupied: [0; _], strays: Vec::new(), changes: Vec::new(), contacts: Vec::new() }
     }
 }
 
 impl Watcher<'_> {
-    fn look_at(&self, presence: &Presence, around: &Neighbourhood, findings: &mut Findings) {
+    fn look_at(&self, presence: &Presence, around: &Neighbourhood, findings: &mut ZoneFindings) {
         let Self { now, constants, fleets, bodies, watch } = *self;
         let side = around.views.side(presence.force.team);
         for batch in presence.roster.chunks(BATCH) {

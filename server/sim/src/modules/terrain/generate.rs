@@ -99,7 +99,7 @@ impl Surveyor<'_> {
     }
 }
 
-/// Gives each moon a slot, at its own height, from what the lanes and the other moons leave free.
+/// Gives each moon a place, at its own height, from what the lanes and the other moons leave free.
 fn seat_moons(chart: &mut Chart, turns: &[Mat3], random: &mut Random) {
     for first in (0..chart.planets.len()).step_by(turns.len()) {
         let centre = chart.planets[first].position;
@@ -108,13 +108,13 @@ fn seat_moons(chart: &mut Chart, turns: &[Mat3], random: &mut Random) {
         for index in 0..chart.planets[first].moons.len() {
             let moons = &chart.planets[first].moons;
             let rolled = moons[index].position;
-            let mut slots = Arcs::whole(centre.with_y(rolled.y), rolled.xz().distance(centre.xz()));
-            lanes.iter().for_each(|&[a, b]| slots.clear_along(a, b, MOON_ROOM));
-            moons[..index].iter().for_each(|moon| slots.clear_around(moon.position, MOON_ROOM));
-            // Only a moon high above a pole finds no slot, and it is in nobody's way there.
-            let slot = slots.draw(random).unwrap_or(rolled);
+            let mut free = Arcs::whole(centre.with_y(rolled.y), rolled.xz().distance(centre.xz()));
+            lanes.iter().for_each(|&[a, b]| free.clear_along(a, b, MOON_ROOM));
+            moons[..index].iter().for_each(|moon| free.clear_around(moon.position, MOON_ROOM));
+            // Only a moon high above a pole finds no place, and it is in nobody's way there.
+            let place = free.draw(random).unwrap_or(rolled);
             for (copy, &turn) in chart.planets[first..].iter_mut().zip(turns) {
-                copy.moons[index].position = turn * slot;
+                copy.moons[index].position = turn * place;
             }
         }
     }

@@ -6,16 +6,16 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::Status;
 
-use crate::figures::{Counts, Figures, Match, Second};
+use crate::figures::{BotFigures, MatchFound, Second};
 use crate::plan::Part;
 use crate::samples::{Samples, rounded};
 use crate::war_clock::{Reading, WarClock};
 
 #[derive(Default)]
 pub(crate) struct Tally {
-    pub(crate) healthy: Group,
-    pub(crate) slow: Group,
-    pub(crate) stalled: Group,
+    pub(crate) healthy: BotFigures<Samples>,
+    pub(crate) slow: BotFigures<Samples>,
+    pub(crate) stalled: BotFigures<Samples>,
     pub(crate) server: ServerTally,
     pub(crate) clock: WarClock,
     /// The fewest ships that a player counted before it asked for a seat, and so before any fog.
@@ -28,7 +28,7 @@ pub(crate) struct Tally {
     pub(crate) lapses: BTreeSet<Lapse>,
     /// A player has found a match that it must not play in, so there is nothing to wait for.
     pub(crate) called_off: bool,
-    pub(crate) game: Option<Match>,
+    pub(crate) game: Option<MatchFound>,
     /// Bots that have a connection now.
     pub(crate) online: u32,
     /// Bots that are ready to be measured, or never will be.
@@ -64,22 +64,6 @@ pub(crate) enum Lapse {
     Defeated,
 }
 
-/// The bots of one kind.
-#[derive(Default)]
-pub(crate) struct Group {
-    pub(crate) counts: Counts,
-    pub(crate) join_ms: Samples,
-    pub(crate) join_sampled_ms: Samples,
-    pub(crate) rejoin_ms: Samples,
-    pub(crate) order_ack_ms: Samples,
-    pub(crate) snapshot_age_ms: Samples,
-    pub(crate) snapshot_gap_ms: Samples,
-    pub(crate) kbit_per_client: Samples,
-    pub(crate) wire_kbit_per_client: Samples,
-    pub(crate) budget_share: Samples,
-    pub(crate) ships_followed: Samples,
-}
-
 /// What the bots learnt of the server during the measurement.
 #[derive(Default)]
 pub(crate) struct ServerTally {
@@ -104,7 +88,7 @@ pub(crate) struct Recent {
 }
 
 impl Tally {
-    pub(crate) fn group(&mut self, part: Part) -> &mut Group {
+    pub(crate) fn group(&mut self, part: Part) -> &mut BotFigures<Samples> {
         match part {
             Part::Player | Part::Spectator => &mut self.healthy,
             Part::Slow => &mut self.slow,
@@ -165,9 +149,9 @@ impl Tally {
     }
 }
 
-impl Group {
-    pub(crate) fn figures(&self) -> Figures {
-        Figures {
+impl BotFigures<Samples> {
+    pub(crate) fn summary(&self) -> BotFigures {
+        BotFigures {
             counts: self.counts.clone(),
             join_ms: self.join_ms.summary(),
             join_sampled_ms: self.join_sampled_ms.summary(),

@@ -17,9 +17,10 @@ pub(crate) struct Place {
     slot: Slot,
 }
 
+#[derive(Default)]
 pub(crate) struct Zone {
     pub id: PlanetId,
-    tiers: [Vec<Page>; Tier::COUNT],
+    tiers: [Vec<ZonePage>; Tier::COUNT],
     /// Per tier, no part before this one has room.
     first_open: [usize; Tier::COUNT],
     /// Every page's changes in this snapshot, in the order of their keys.
@@ -30,7 +31,7 @@ pub(crate) struct Zone {
     pub shot_records: Vec<u8>,
 }
 
-struct Page {
+struct ZonePage {
     writer: PageWriter,
     /// Recent bytes per snapshot.
     cost: f32,
@@ -50,15 +51,7 @@ pub(crate) struct Prefix {
 
 impl Zone {
     pub(crate) fn new(id: PlanetId) -> Self {
-        Self {
-            id,
-            tiers: Default::default(),
-            first_open: [0; Tier::COUNT],
-            deltas: Vec::new(),
-            prefixes: Vec::new(),
-            shots: Vec::new(),
-            shot_records: Vec::new(),
-        }
+        Self { id, ..Self::default() }
     }
 
     /// Fills the earliest part that has room. A ship never moves between parts, so a crowd that
@@ -68,7 +61,7 @@ impl Zone {
         loop {
             if *part == pages.len() {
                 let writer = PageWriter::new(PageKey::new(tier, *part));
-                pages.push(Page { writer, cost: 0.0, is_unchecked: false, whole: Vec::new() });
+                pages.push(ZonePage { writer, cost: 0.0, is_unchecked: false, whole: Vec::new() });
             }
             match pages[*part].writer.enter(ship, basis) {
                 Some(slot) => return Place { tier, part: *part as u16, slot },

@@ -40,12 +40,14 @@ pub(crate) struct League {
 
 #[derive(Serialize)]
 struct LeagueReport {
-    matches: Vec<Match>,
+    matches: Vec<PlayedMatch>,
 }
 
 #[derive(Serialize)]
-struct Match {
+struct PlayedMatch {
     seed: u64,
+    #[serde(skip)]
+    end: Tick,
     seconds: f32,
     seats: Vec<String>,
     winner: Option<TeamId>,
@@ -97,7 +99,7 @@ impl League {
     }
 }
 
-fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, SetupError> {
+fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<PlayedMatch, SetupError> {
     let mut setup = setup.clone();
     setup.seed = seed;
     let rotated = ais.iter().cycle().skip((seed % ais.len() as u64) as usize);
@@ -115,8 +117,9 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
         }
     }
     let outcome = simulation.outcome();
-    let played = Match {
+    let played = PlayedMatch {
         seed,
+        end: simulation.tick(),
         seconds: simulation.tick().seconds(),
         seats,
         winner: outcome.as_ref().and_then(|outcome| outcome.winners.first().copied()),
@@ -128,18 +131,13 @@ fn play(setup: &MatchSetup, ais: &[Personality], seed: u64) -> Result<Match, Set
     Ok(played)
 }
 
-impl fmt::Display for Match {
+impl fmt::Display for PlayedMatch {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "seed {}: {}, ", self.seed, measure::clock(self.seconds))?;
+        write!(f, "seed {}: {}, ", self.seed, self.end.clock())?;
         match self.winner.zip(self.ended_by) {
             Some((team, ending)) => {
-                write!(
-                    f,
-                    "team {} ({}) won by {}",
-                    team.0,
-                    self.seats[team.index()],
-                    measure::in_words(ending)
-                )
+                let (ai, ending) = (&self.seats[team.index()], measure::in_words(ending));
+                write!(f, "team {} ({ai}) won by {ending}", team.0)
             }
             None => match self.onslaught {
                 Some(holdout) => holdout.fmt(f),
@@ -151,20 +149,17 @@ impl fmt::Display for Match {
 
 impl fmt::Display for LeagueReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut seconds: Vec<_> = self.matches.iter().map(|played| played.seconds).collect();
-        seconds.sort_by(f32::total_cmp);
-        let count = seconds.len();
-        let [shortest, median, longest] =
-            [0, count / 2, count - 1].map(|rank| measure::clock(seconds[rank]));
+        let count = self.matches.len();
+        let ends = self.matches.iter().map(|played| played.end).collect();
+        let [shortest, median, longest] = spread(ends).map(Tick::clock);
         writeln!(f, "{count} matches, from {shortest} to {longest}, median {median}")?;
-        let mut scores: Vec<_> =
+        let scores: Vec<_> =
             self.matches.iter().filter_map(|it| Some(it.onslaught?.score)).collect();
         if scores.len() == count {
-            scores.sort_unstable();
-            let [lowest, median, highest] = [0, count / 2, count - 1].map(|rank| scores[rank]);
+            let [lowest, median, highest] = spread(scores);
             return writeln!(f, "scores from {lowest} to {highest}, median {median}");
         }
-        let mut tally = |title: &str, key: &dyn Fn(&Match) -> Option<String>| {
+        let mut tally = |title: &str, key: &dyn Fn(&PlayedMatch) -> Option<String>| {
             let mut counts = BTreeMap::<String, usize>::new();
             for played in &self.matches {
                 *counts.entry(key(played).unwrap_or_else(|| "undecided".into())).or_default() += 1;
@@ -180,4 +175,10 @@ impl fmt::Display for LeagueReport {
         })?;
         tally("wins by start", &|played| played.winner.map(|team| format!("team {}:", team.0)))
     }
+}
+
+/// The least, the median and the most.
+fn spread<T: Ord + Copy>(mut values: Vec<T>) -> [T; 3] {
+    values.sort_unstable();
+    [0, values.len() / 2, values.len() - 1].map(|rank| values[rank])
 }

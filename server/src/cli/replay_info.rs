@@ -30,7 +30,7 @@ struct ReplayReport {
     started: String,
     preset: String,
     seed: u64,
-    teams: Vec<Team>,
+    teams: Vec<TeamReport>,
     ticks: u32,
     seconds: f32,
     winner: Option<TeamId>,
@@ -49,7 +49,7 @@ struct ReplayReport {
 }
 
 #[derive(Serialize)]
-struct Team {
+struct TeamReport {
     name: String,
     ai: Option<String>,
     players: Vec<String>,
@@ -66,7 +66,7 @@ struct Agreement {
 impl ReplayInfo {
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let mut replay = Replay::open(&self.file)?;
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = myriad_platform::machine::cores();
         let verified =
             self.verify.then(|| myriad_store::replay::verify(&mut replay, threads)).transpose()?;
         Ok(measure::print(&ReplayReport::new(replay.summary(), verified), self.json)?)
@@ -78,7 +78,7 @@ impl ReplayReport {
         let (chart, outcome) = (&summary.chart, summary.outcome.as_ref());
         let team = |id: TeamId| {
             let players = summary.players.iter().filter(|player| player.team == id);
-            Team {
+            TeamReport {
                 name: chart.team(id).name.clone(),
                 ai: summary.ais[id.index()].as_ref().map(ToString::to_string),
                 players: players.map(|player| player.name.to_string()).collect(),
@@ -117,7 +117,7 @@ impl ReplayReport {
 impl fmt::Display for ReplayReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { format, release, started, preset, seed, ticks, commands, .. } = self;
-        let (teams, time) = (self.teams.len(), measure::clock(self.seconds));
+        let (teams, time) = (self.teams.len(), Tick(*ticks).clock());
         writeln!(f, "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time})")?;
         let winners: Vec<_> = self.teams.iter().filter(|it| it.won).map(|it| &*it.name).collect();
         match self.ended_by.map(measure::in_words) {
@@ -126,7 +126,7 @@ impl fmt::Display for ReplayReport {
             Some(ending) => writeln!(f, "{} won by {ending}", winners.join(" and "))?,
             None => writeln!(f, "undecided")?,
         }
-        for Team { name, ai, players, .. } in &self.teams {
+        for TeamReport { name, ai, players, .. } in &self.teams {
             let crew = ai.iter().map(|ai| format!("{ai} AI")).chain(players.iter().cloned());
             let line = format!("  {name:<10}{}", crew.collect::<Vec<_>>().join(", "));
             writeln!(f, "{}", line.trim_end())?;

@@ -6,12 +6,13 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use myriad_host::MatchFlags;
+use myriad_platform::machine;
 use myriad_protocol::{Ending, Species, TICKS_PER_SECOND, TeamId, Tick};
 use myriad_server::ServerError;
 use myriad_sim::Simulation;
 use serde::Serialize;
 
-use super::measure::{self, Distribution, Durations, Holdout};
+use super::measure::{self, Durations, Holdout, Percentiles};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sim {
@@ -59,8 +60,8 @@ struct SimReport {
     wildlife: BTreeMap<Species, Population>,
     #[serde(skip_serializing_if = "Option::is_none")]
     onslaught: Option<Holdout>,
-    tick_ms: Distribution,
-    systems: BTreeMap<String, Distribution>,
+    tick_ms: Percentiles,
+    systems: BTreeMap<String, Percentiles>,
     peak_rss_mb: Option<f64>,
 }
 
@@ -75,7 +76,7 @@ impl Sim {
         let threads = measure::threads_or_all(self.threads);
         let mut simulation = Simulation::new(&self.flags.setup()?, threads)?;
         let last = Tick(self.ticks.or(self.flags.ships.map(|_| ENDLESS_TICKS)).unwrap_or(u32::MAX));
-        let mut tally = Tally::new(&simulation);
+        let mut tally = SimMeter::new(&simulation);
         while simulation.tick() < last && simulation.outcome().is_none() {
             let started = Instant::now();
             simulation.step();
@@ -86,7 +87,7 @@ impl Sim {
     }
 }
 
-struct Tally {
+struct SimMeter {
     ticks: Durations,
     systems: Vec<Durations>,
     ships_min: u32,
@@ -97,7 +98,7 @@ struct Tally {
     wildlife: BTreeMap<Species, Population>,
 }
 
-impl Tally {
+impl SimMeter {
     fn new(simulation: &Simulation) -> Self {
         let population = |species| {
             let count = simulation.strategic().wildlife.count(species);
@@ -134,7 +135,7 @@ impl Tally {
             let scores = &simulation.strategic().scores;
             let shown: Vec<_> =
                 scores.iter().take(8).map(|it| format!("{}/{}", it.planets, it.ships())).collect();
-            let (time, deaths) = (measure::clock(tick.seconds()), simulation.totals().deaths);
+            let (time, deaths) = (tick.clock(), simulation.totals().deaths);
             tracing::info!(
                 "{time}: {ships} ships, {deaths} lost; planets/ships by team {}",
                 shown.join(" ")
@@ -155,7 +156,7 @@ impl Tally {
             threads,
             ticks: simulation.tick().0,
             // Read before hashing, which is no part of running a match.
-            peak_rss_mb: measure::peak_rss_mb(),
+            peak_rss_mb: machine::megabytes("/proc/self/status", "VmHWM"),
             state_hash: format!("{:016x}", simulation.state_hash()),
             winner,
             winner_name: winner.map(|team| chart.team(team).name.clone()),
@@ -179,23 +180,11 @@ impl Tally {
 
 impl fmt::Display for SimReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self {
-            preset,
-            teams,
-            seed,
-            ticks,
-            shots,
-            deaths,
-            captures,
-            buildings_built,
-            trades,
-            ..
-        } = self;
-        let time = measure::clock(Tick(*ticks).seconds());
+        let Self { preset, teams, seed, ticks, state_hash, .. } = self;
+        let time = Tick(*ticks).clock();
         writeln!(
             f,
-            "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time}), state {}",
-            self.state_hash
+            "{preset}, {teams} teams, seed {seed}: {ticks} ticks ({time}), state {state_hash}"
         )?;
         match (&self.winner_name, self.ended_by) {
             (Some(winner), Some(ending)) => {
@@ -211,6 +200,7 @@ impl fmt::Display for SimReport {
         }
         let in_transit = self.in_transit_share * 100.0;
         writeln!(f, "{} to {} ships, {in_transit:.0}% in transit", self.ships_min, self.ships_max)?;
+        let Self { shots, deaths, captures, buildings_built, trades, .. } = self;
         writeln!(
             f,
             "{shots} shots, {deaths} deaths, {captures} captures, {buildings_built} buildings, {trades} trades"
@@ -223,7 +213,7 @@ impl fmt::Display for SimReport {
             self.systems.iter().map(|(name, times)| (name.as_str(), times)).collect();
         rows.sort_by(|a, b| b.1.mean.total_cmp(&a.1.mean));
         [("whole tick", &self.tick_ms)].into_iter().chain(rows).try_for_each(|(name, times)| {
-            let Distribution { mean, p50, p99, max } = times;
+            let Percentiles { mean, p50, p99, max } = times;
             writeln!(f, "{name:<20}{mean:>9.3}{p50:>9.3}{p99:>9.3}{max:>9.3}")
         })
     }

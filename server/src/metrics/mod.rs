@@ -33,10 +33,10 @@ type Fraction = Gauge<f64, AtomicU64>;
 
 /// A server's figures. Clones share them, and a scrape never waits for a tick.
 #[derive(Clone, Debug, Default)]
-pub struct Metrics(Arc<Figures>);
+pub struct Metrics(Arc<Instruments>);
 
 #[derive(Debug)]
-pub(crate) struct Figures {
+struct Instruments {
     registry: Registry,
     ticks: Histogram,
     systems: Family<Labels<1>, Fraction>,
@@ -48,16 +48,17 @@ pub(crate) struct Figures {
     disk_free_bytes: Gauge,
     phase: Family<Labels<1>, Gauge>,
     refusals: Family<Labels<2>, Counter>,
-    pub(crate) sent_bytes: Counter,
-    pub(crate) received_bytes: Counter,
+    sent_bytes: Counter,
+    received_bytes: Counter,
     joins: Counter,
     matches: Counter,
     orders: Counter,
 }
 
 impl Metrics {
-    pub(crate) fn figures(&self) -> &Figures {
-        &self.0
+    pub(crate) fn count_traffic(&self, sent_bytes: u64, received_bytes: u64) {
+        self.0.sent_bytes.inc_by(sent_bytes);
+        self.0.received_bytes.inc_by(received_bytes);
     }
 
     /// For the host to record into.
@@ -97,10 +98,8 @@ impl Metrics {
             self.0.clients.get_or_create(&[("role", role.into())]).set(count as i64);
         }
         for phase in PHASES {
-            self.0
-                .phase
-                .get_or_create(&[("phase", phase.into())])
-                .set((phase == vitals.phase).into());
+            let is_present = phase == vitals.phase;
+            self.0.phase.get_or_create(&[("phase", phase.into())]).set(is_present.into());
         }
     }
 
@@ -112,7 +111,7 @@ impl Metrics {
     }
 }
 
-impl Default for Figures {
+impl Default for Instruments {
     fn default() -> Self {
         let mut registry = Registry::with_prefix("myriad");
         let r = &mut registry;

@@ -1,7 +1,6 @@
 //! Adds what one connection has cost on the wire to the server's metrics.
 
 use std::convert::Infallible;
-use std::mem::replace;
 use std::time::Duration;
 
 use quinn::Connection;
@@ -11,14 +10,14 @@ use crate::Metrics;
 const INTERVAL: Duration = Duration::from_secs(1);
 
 /// Counts the remainder when it is dropped.
-pub(super) struct Traffic<'a> {
+pub(super) struct TrafficMeter<'a> {
     quic: &'a Connection,
     metrics: &'a Metrics,
     sent: u64,
     received: u64,
 }
 
-impl<'a> Traffic<'a> {
+impl<'a> TrafficMeter<'a> {
     pub(super) fn new(quic: &'a Connection, metrics: &'a Metrics) -> Self {
         Self { quic, metrics, sent: 0, received: 0 }
     }
@@ -31,14 +30,14 @@ impl<'a> Traffic<'a> {
     }
 
     fn count(&mut self) {
-        let (stats, figures) = (self.quic.stats(), self.metrics.figures());
+        let stats = self.quic.stats();
         let (sent, received) = (stats.udp_tx.bytes, stats.udp_rx.bytes);
-        figures.sent_bytes.inc_by(sent - replace(&mut self.sent, sent));
-        figures.received_bytes.inc_by(received - replace(&mut self.received, received));
+        self.metrics.count_traffic(sent - self.sent, received - self.received);
+        (self.sent, self.received) = (sent, received);
     }
 }
 
-impl Drop for Traffic<'_> {
+impl Drop for TrafficMeter<'_> {
     fn drop(&mut self) {
         self.count();
     }

@@ -17,7 +17,7 @@ use myriad_sim::Simulation;
 use tracing::warn;
 
 use super::folder::{DiskLimits, Folder};
-use super::writer::{Instalment, Target, Writer};
+use super::writer::{Instalment, Writer};
 
 /// With this many chunks waiting for the disk, further ones are dropped.
 const QUEUE_CHUNKS: usize = 4;
@@ -39,7 +39,7 @@ pub struct ReplayOptions {
 pub struct Recording {
     path: PathBuf,
     /// `None` once it is closed.
-    queue: Option<SyncSender<Job>>,
+    queue: Option<SyncSender<WriterJob>>,
     /// The last instalment goes by itself, so that a full queue cannot lose it.
     farewell: Option<Sender<Instalment>>,
     /// How much of the simulation's log has been handed over.
@@ -58,7 +58,7 @@ pub struct Earlier {
     pub holds_until: Tick,
 }
 
-enum Job {
+enum WriterJob {
     Write(Instalment),
     Answer(Sender<()>),
 }
@@ -98,19 +98,19 @@ impl Recording {
         let path = source.clone().filter(|it| !goes_further(it));
         let path = path.unwrap_or_else(|| folder.new_path(now));
         let opening = opening(simulation, folder.game, now);
-        let room = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
+        let limits = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
         let deadline = Arc::<OnceLock<Instant>>::default();
 
-        let (target, own_deadline) =
-            (Target { folder, path: path.clone(), room }, deadline.clone());
+        let (own_path, own_deadline) = (path.clone(), deadline.clone());
         let thread = thread::Builder::new().name("myriad-replay".into()).spawn(move || {
-            let mut writer = Writer::new(target, source, opening, past, own_deadline);
+            let mut writer =
+                Writer::new(folder, own_path, limits, source, opening, past, own_deadline);
             for job in jobs {
                 match job {
-                    Job::Write(instalment) => writer.write(instalment),
-                    Job::Answer(asker) => drop(asker),
+                    WriterJob::Write(instalment) => writer.write(instalment),
+                    WriterJob::Answer(asker) => drop(asker),
                 }
             }
             last.into_iter().for_each(|instalment| writer.write(instalment));
@@ -121,7 +121,7 @@ impl Recording {
             queue: Some(queue),
             farewell: Some(farewell),
             commands: simulation.log().len(),
-            reserve: room.reserve,
+            reserve: limits.reserve,
             deadline,
             thread: Some(thread),
         })
@@ -146,7 +146,7 @@ impl Recording {
         let (Some(queue), Some(recorder)) = (&self.queue, feeds.recorder()) else { return };
         let has_ended = recorder.has_seen_the_end();
         for chunk in recorder.take_finished() {
-            match queue.try_send(Job::Write(self.instalment(chunk, simulation, players()))) {
+            match queue.try_send(WriterJob::Write(self.instalment(chunk, simulation, players()))) {
                 Ok(()) => self.commands = simulation.log().len(),
                 Err(TrySendError::Full(_)) => {
                     warn!("the disk cannot keep up with the replay, which will have a gap");
@@ -186,7 +186,9 @@ impl Recording {
     pub fn wait(&mut self) {
         let (asker, answer) = mpsc::channel();
         match &self.queue {
-            Some(queue) if queue.send(Job::Answer(asker)).is_ok() => answer.recv().unwrap_or(()),
+            Some(queue) if queue.send(WriterJob::Answer(asker)).is_ok() => {
+                answer.recv().unwrap_or(())
+            }
             _ => self.join(),
         }
     }

@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind};
 use std::str::FromStr;
 
 use data_encoding::HEXLOWER_PERMISSIVE;
-use myriad_protocol::control::{Name, PlayerKey};
+use myriad_protocol::control::PlayerKey;
 use myriad_protocol::limits::MAX_TEXT_FILE_BYTES;
 use myriad_protocol::text_file;
 use serde::de::DeserializeOwned;
@@ -39,7 +39,7 @@ pub struct Access {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Bans {
-    version: Version,
+    version: ListVersion,
     pub banned: KeyList,
     pub muted: KeyList,
 }
@@ -47,14 +47,14 @@ pub struct Bans {
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Staff {
-    version: Version,
+    version: ListVersion,
     pub hosts: KeyList,
     pub moderators: KeyList,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct ListVersion;
 
 impl Saves {
     /// Also says whether there is a ban list yet.
@@ -104,11 +104,6 @@ impl Access {
     }
 }
 
-/// The name in a [`KeyList`], if it has one.
-pub fn listed_name(name: &str) -> Option<Name> {
-    Name::new(name).ok()
-}
-
 impl From<PlayerKey> for KeyId {
     fn from(key: PlayerKey) -> Self {
         Self(*key.0.first_chunk().expect("a key has 32 bytes"))
@@ -150,7 +145,7 @@ impl fmt::Display for KeyId {
     }
 }
 
-impl TryFrom<u32> for Version {
+impl TryFrom<u32> for ListVersion {
     type Error = &'static str;
 
     fn try_from(version: u32) -> Result<Self, Self::Error> {
@@ -158,8 +153,8 @@ impl TryFrom<u32> for Version {
     }
 }
 
-impl From<Version> for u32 {
-    fn from(Version: Version) -> Self {
+impl From<ListVersion> for u32 {
+    fn from(ListVersion: ListVersion) -> Self {
         VERSION
     }
 }

@@ -7,9 +7,10 @@ use myriad_protocol::control::{
 use tracing::{debug, info};
 
 use super::moderation::{banned, kicked};
-use super::seating::Offer;
+use super::seating::SeatOffer;
 use crate::permissions::{Act, WAIT_FOR_PLAYERS};
 use crate::roster::Person;
+use crate::stage::viewer;
 use crate::{ConnectionId, Host, Measurement, Output, Refused};
 
 /// Below this, not even the strategic state of a small match gets through.
@@ -17,9 +18,9 @@ const MIN_BUDGET: u32 = 2000;
 
 /// The way in.
 #[derive(Clone, Copy)]
-enum Entry {
+enum WayIn {
     KeptSeat,
-    NewSeat(Offer),
+    NewSeat(SeatOffer),
     Watching,
     /// The match has long been waiting for others, and there is no place from which to ask for a new one.
     NextMatch,
@@ -29,8 +30,7 @@ impl Host {
     pub(crate) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
         if let Err(why) = self.try_admit(connection, &hello) {
             info!(name = %hello.name, key = %hello.key, reason = %why.code, "refused a join");
-            self.options.telemetry.record(Measurement::Refused(Refused::Join, &why.code));
-            self.say_goodbye(connection, why);
+            self.turn_away(connection, why);
         }
     }
 
@@ -38,16 +38,12 @@ impl Host {
         if self.roster.with_key(hello.key).is_some_and(|it| it.session == Some(hello.session)) {
             return self.admit(connection, hello);
         }
-        self.options
-            .telemetry
-            .record(Measurement::Refused(Refused::Join, Reason::WrongSecret.code()));
-        self.say_goodbye(connection, wrong_secret());
+        self.turn_away(connection, wrong_secret());
     }
 
     pub(crate) fn answer_knock(&mut self, connection: ConnectionId, hello: &Hello) {
         if let Err(why) = self.consider(hello) {
-            self.options.telemetry.record(Measurement::Refused(Refused::Join, &why.code));
-            return self.say_goodbye(connection, why);
+            return self.turn_away(connection, why);
         }
         let has_a_seat = self.roster.with_key(hello.key).is_some_and(|it| it.team.is_some());
         let outlook = Outlook {
@@ -62,7 +58,7 @@ impl Host {
     }
 
     /// How `hello` would get in. This changes nothing.
-    fn consider(&self, hello: &Hello) -> Result<(Role, Entry), Refusal> {
+    fn consider(&self, hello: &Hello) -> Result<(Role, WayIn), Refusal> {
         if self.access.is_banned(hello.key) {
             return Err(banned());
         }
@@ -81,16 +77,16 @@ impl Host {
             || self.options.owner == Some(hello.key);
         // A latecomer watches first and then picks a team, unless there is no room to.
         let wants_seat = role == Role::Player && (self.stage.war().is_none() || !may_watch);
-        let waited = self.stage.war().and_then(|war| war.attendance.waited(self.now));
+        let waited = self.stage.waited(self.now);
         let entry = match wants_seat.then(|| self.seat_for(hello, !may_watch)).flatten() {
-            _ if known.is_some_and(|person| person.team.is_some()) => Entry::KeptSeat,
-            Some(offer) => Entry::NewSeat(offer),
-            None if may_watch => Entry::Watching,
+            _ if known.is_some_and(|person| person.team.is_some()) => WayIn::KeptSeat,
+            Some(offer) => WayIn::NewSeat(offer),
+            None if may_watch => WayIn::Watching,
             None if wants_seat
                 && waited.is_some_and(|waited| waited >= WAIT_FOR_PLAYERS)
                 && known.is_none_or(|person| !person.standing.was_kicked) =>
             {
-                Entry::NextMatch
+                WayIn::NextMatch
             }
             None => return Err(self.full(role)),
         };
@@ -98,21 +94,21 @@ impl Host {
     }
 
     /// One that takes nobody's consent.
-    fn seat_for(&self, hello: &Hello, may_displace: bool) -> Option<Offer> {
+    fn seat_for(&self, hello: &Hello, may_displace: bool) -> Option<SeatOffer> {
         let stranger =
             || Person::new(PlayerId(0), hello.key, hello.name.clone(), hello.role, self.now);
         let (scene, known) = (self.scene(), self.roster.with_key(hello.key));
         scene.judge(known.unwrap_or(&stranger()), Act::Sit).ok()?;
         self.find_seat(known, None).ok().filter(|offer| match offer {
-            Offer::Free(_) => true,
-            Offer::InPlaceOfTheIdle(_) => may_displace,
-            Offer::WithConsent { .. } => false,
+            SeatOffer::Free(_) => true,
+            SeatOffer::InPlaceOfTheIdle(_) => may_displace,
+            SeatOffer::WithConsent { .. } => false,
         })
     }
 
     fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
         let (role, entry) = self.consider(hello)?;
-        if let Entry::NextMatch = entry {
+        if let WayIn::NextMatch = entry {
             self.start_anew("A newcomer");
             return self.try_admit(connection, hello);
         }
@@ -141,21 +137,19 @@ impl Host {
         info!(%name, key = %hello.key, release = %hello.release, again, "joined");
 
         match entry {
-            Entry::NewSeat(offer) => self.take(id, offer)?,
-            Entry::KeptSeat if was_away => self.notice(format!("{name} is back.")),
-            Entry::KeptSeat | Entry::Watching | Entry::NextMatch => {}
+            WayIn::NewSeat(offer) => self.take(id, offer)?,
+            WayIn::KeptSeat if was_away => self.notice(format!("{name} is back.")),
+            WayIn::KeptSeat | WayIn::Watching | WayIn::NextMatch => {}
         }
         self.stage.war_mut().into_iter().for_each(|war| war.add_viewer(&self.roster[id]));
         self.settle();
         self.welcome_back(id, hello);
-        self.greet(
-            id,
-            Welcome { you: id, last_order, budget, release: myriad_protocol::release() },
-        );
+        let release = myriad_protocol::release();
+        self.greet(id, Welcome { you: id, last_order, budget, release });
         if let Some(server) = self.options.name.clone().filter(|_| !again) {
             self.notify(id, format!("Welcome to {server}."));
         }
-        if self.stage.war().is_some_and(|war| war.attendance.waited(self.now).is_some()) {
+        if self.stage.waited(self.now).is_some() {
             self.notify(id, self.scene().waiting_notice());
         }
         Ok(())
@@ -203,22 +197,23 @@ impl Host {
     pub(crate) fn dismiss(&mut self, id: PlayerId, why: Refusal) {
         if let Some(connection) = self.disconnect(id) {
             debug!(name = %self.roster[id].name, reason = %why.code, "dismissed");
-            self.say_goodbye(connection, why);
+            self.hang_up(connection, &ServerMessage::Goodbye(why));
         }
     }
 
     pub(crate) fn dismiss_all(&mut self, why: &Refusal) {
-        for id in self.roster.connected().map(|person| person.id).collect::<Vec<_>>() {
+        for id in self.roster.ids(|person| person.connection.is_some()) {
             self.dismiss(id, why.clone());
         }
     }
 
     fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
-        self.stage.war_mut().into_iter().for_each(|war| war.remove_viewer(id));
+        self.stage.war_mut().into_iter().for_each(|war| war.feeds.remove_viewer(viewer(id)));
         self.roster.disconnect(id, self.now)
     }
 
-    fn say_goodbye(&mut self, connection: ConnectionId, why: Refusal) {
+    fn turn_away(&mut self, connection: ConnectionId, why: Refusal) {
+        self.options.telemetry.refused(Refused::Join, &why);
         self.hang_up(connection, &ServerMessage::Goodbye(why));
     }
 

@@ -27,7 +27,7 @@ const MOST_WORK: Duration = Duration::from_secs(60);
 
 /// How things stood at the latest autosave.
 #[derive(Default)]
-pub(crate) struct Autosave {
+pub(crate) struct LastAutosave {
     at: ServerTime,
     tick: Option<Tick>,
     had_ended: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Autosave {
 impl Host {
     /// Whether it is time for [`Self::save`]. An empty server that stands still never wants one.
     pub fn wants_save(&self) -> bool {
-        let Autosave { at, tick, had_ended, work } = self.autosave;
+        let LastAutosave { at, tick, had_ended, work } = self.autosave;
         let (age, is_failing) = (self.now.since(at), self.disk.failure.is_some());
         let visited = self.roster.empty_for(self.now).is_none_or(|empty| empty < age);
         let is_stale = is_failing || visited || tick != self.present_tick();
@@ -65,26 +65,19 @@ impl Host {
     pub fn save_for(&mut self, occasion: Occasion) -> Save {
         if occasion == Occasion::Routine {
             let had_ended = self.stage.phase() == Phase::Ended;
-            self.autosave = Autosave {
-                at: self.now,
-                tick: self.present_tick(),
-                had_ended,
-                work: Duration::ZERO,
-            };
+            let (at, tick) = (self.now, self.present_tick());
+            self.autosave = LastAutosave { at, tick, had_ended, work: Duration::ZERO };
         }
         self.flush_recording();
         let replies = self.roster.iter().map(|person| (person.id, person.reply_cache.replies()));
+        let history = self.stage.war().map(|war| war.feeds.history_log.to_bytes());
         let records = Records {
             game: self.match_record(),
             settings: self.settings.record(),
             register: self.roster.register,
             people: self.roster.iter().map(|person| person.record(self.now)).collect(),
             replies: replies.filter(|(_, replies)| !replies.is_empty()).collect(),
-            history: self
-                .stage
-                .war()
-                .map(|war| war.feeds.history_log.to_bytes())
-                .unwrap_or_default(),
+            history: history.unwrap_or_default(),
         };
         let checkpoint = self.simulation().map(|simulation| simulation.checkpoint());
         Save { records, checkpoint, occasion }
@@ -151,9 +144,5 @@ impl Host {
             pauses_used: war.map(|war| war.pauses_used.clone()).unwrap_or_default(),
             replay: war.and_then(|war| war.replay.clone()),
         }
-    }
-
-    fn present_tick(&self) -> Option<Tick> {
-        self.simulation().map(|simulation| simulation.tick())
     }
 }

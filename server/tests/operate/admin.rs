@@ -4,7 +4,7 @@ use myriad_protocol::control::{Phase, Reason, Request, Secret, Token};
 use myriad_test_kit::session::{Event, Identity};
 use serde_json::json;
 
-use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
+use crate::harness::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
 
 #[tokio::test]
 async fn people_are_listed_told_kicked_banned_and_let_back() {

@@ -7,7 +7,7 @@ use myriad_test_kit::session::Identity;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::rig::{Served, fails, hears, json, myriad, succeeds};
+use crate::harness::{Served, fails, hears, json, myriad, succeeds};
 
 /// `config check`, of a file in `folder` that holds `content`.
 fn check(folder: &Path, content: impl AsRef<[u8]>) -> Command {

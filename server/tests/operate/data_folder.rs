@@ -8,7 +8,7 @@ use myriad_protocol::control::{Invite, Request};
 use myriad_replay::{EXTENSION, Replay};
 use myriad_test_kit::session::{Event, Identity};
 
-use crate::rig::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
+use crate::harness::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
 
 fn replays(server: &Served) -> Vec<PathBuf> {
     let paths = fs::read_dir(server.data().join("replays")).unwrap().map(|it| it.unwrap().path());

@@ -10,7 +10,7 @@ use myriad_test_kit::session::{Event, Identity};
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::rig::{Served, eventually, fails, myriad, until};
+use crate::harness::{Served, eventually, fails, myriad, until};
 
 fn events(log: &str) -> impl Iterator<Item = Value> {
     let whole = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));

@@ -7,8 +7,8 @@ use std::{env, fs, thread};
 
 use tempfile::{TempDir, tempdir};
 
+use crate::harness::{Served, eventually, fails, myriad, succeeds};
 use crate::observe::{get, metrics_address, value};
-use crate::rig::{Served, eventually, fails, myriad, succeeds};
 
 const INSIDE: &str = "SMALL_DISK_IN_NAMESPACE";
 

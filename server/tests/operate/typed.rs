@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::rig::{Served, fails, json, myriad, succeeds};
+use crate::harness::{Served, fails, json, myriad, succeeds};
 
 /// `config check` of an empty file, in `folder`, whose `home` is the home folder.
 fn check(folder: &Path) -> Command {

@@ -9,7 +9,7 @@ use myriad_test_kit::patience::{PATIENCE, wait_for};
 use myriad_test_kit::session::Identity;
 use tempfile::tempdir;
 
-use crate::rig::{Served, eventually, hears, myriad, succeeds};
+use crate::harness::{Served, eventually, hears, myriad, succeeds};
 
 /// A stream, like systemd's journal, that takes no more until its first end is read.
 fn clogged() -> (UnixStream, Stdio) {

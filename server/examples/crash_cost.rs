@@ -5,19 +5,19 @@
 //! ```
 
 use std::error::Error;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use clap::Parser;
 use myriad_protocol::control::{Invite, Name, Request};
 use myriad_protocol::{Mix, Order};
+use myriad_test_kit::patience::PATIENCE;
+use myriad_test_kit::process::Process;
 use myriad_test_kit::session::{Event, Identity, JoinOptions, Network, Session};
 use tokio::sync::mpsc;
 use tokio::time::{sleep, timeout};
 
-const PATIENCE: Duration = Duration::from_secs(60);
 /// Under a player's rate limit, and no multiple of a tick.
 const ORDER_INTERVAL: Duration = Duration::from_millis(107);
 
@@ -34,33 +34,21 @@ struct Args {
     crashes: u32,
 }
 
-/// Killed when it is dropped.
-struct Server(Child, Invite);
-
-impl Server {
-    fn start(program: &Path, data: &Path) -> Result<Self, Box<dyn Error>> {
-        let mut command = Command::new(program);
-        command.args(
-            "serve --autostart --seed 1 --listen 127.0.0.1:0 --max-per-address 1000".split(' '),
-        );
-        command.arg("--data-dir").arg(data).stdout(Stdio::piped()).stderr(Stdio::null());
-        let (mut process, mut line) = (command.spawn()?, String::new());
-        BufReader::new(process.stdout.take().expect("it is piped")).read_line(&mut line)?;
-        Ok(Self(process, line.parse()?))
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.0.kill().and_then(|()| self.0.wait()).ok();
-    }
+fn serve(program: &Path, data: &Path) -> Result<(Process, Invite), Box<dyn Error>> {
+    let mut command = Command::new(program);
+    command
+        .args("serve --autostart --seed 1 --listen 127.0.0.1:0 --max-per-address 1000".split(' '));
+    command.arg("--data-dir").arg(data).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut server = Process::spawn(&mut command);
+    let invite = server.first_line().parse()?;
+    Ok((server, invite))
 }
 
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<(), Box<dyn Error>> {
     let (args, data) = (Args::parse(), tempfile::tempdir()?);
-    let mut server = Server::start(&args.server, data.path())?;
-    let (network, invite) = (Network::background()?, server.1.clone());
+    let (mut server, invite) = serve(&args.server, data.path())?;
+    let network = Network::background()?;
     let options =
         |name: &str| JoinOptions::new(invite.clone(), Identity::throwaway(), Name::lossy(name));
 
@@ -90,7 +78,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
         sleep(Duration::from_secs(8)).await;
         let killed = Instant::now();
         drop(server);
-        server = Server::start(&args.server, data.path())?;
+        (server, _) = serve(&args.server, data.path())?;
         let listening = killed.elapsed();
         all_join().await?;
         println!(

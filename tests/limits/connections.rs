@@ -3,12 +3,13 @@
 use std::time::{Duration, Instant};
 
 use myriad_host::Start;
-use myriad_protocol::control::{ClientMessage, Micros, Name, Ping, Pong, Request, ServerMessage};
+use myriad_protocol::control::{ClientMessage, Micros, Ping, Pong, Request, ServerMessage};
 use myriad_protocol::frame::{self, Kind};
 use myriad_protocol::pages::PageKey;
 use myriad_protocol::{Autopilot, Order, PlanetId, ReplicaReport, TeamId};
 use myriad_server::{Server, ServerOptions};
-use myriad_session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_session::{Event, Network, Session};
+use myriad_test_kit::client;
 use myriad_test_kit::mock::{Nuisance, Target};
 use tempfile::TempDir;
 use tokio::time::sleep;
@@ -32,9 +33,7 @@ impl Rig {
 
     /// Gives the code and the sentence of a refusal.
     async fn join(&self) -> Result<Session, String> {
-        let (invite, name) = (self.server.invite().clone(), Name::lossy("Ada"));
-        let mut options = JoinOptions::new(invite, Identity::throwaway(), name);
-        options.timeout = Duration::from_secs(120);
+        let options = client::options(self.server.invite(), "Ada");
         let mut session = Network::on(tokio::runtime::Handle::current()).join(options);
         match session.next().await {
             Some(Event::Closed(why)) => Err(format!("{}: {why}", why.code())),

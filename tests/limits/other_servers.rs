@@ -1,9 +1,8 @@
 //! What a session makes of a QUIC server that is not the one in its invite.
 
-use std::time::Duration;
-
-use myriad_protocol::control::{Invite, Name, Version};
-use myriad_session::{Event, Identity, JoinOptions, Network};
+use myriad_protocol::control::{Invite, Version};
+use myriad_session::{Event, Network};
+use myriad_test_kit::client;
 use myriad_test_kit::mock::listen;
 use quinn::Endpoint;
 
@@ -27,8 +26,7 @@ async fn hang_up_on_all(endpoint: Endpoint) {
 }
 
 async fn join(invite: Invite) -> String {
-    let mut options = JoinOptions::new(invite, Identity::throwaway(), Name::lossy("Ada"));
-    options.timeout = Duration::from_secs(120);
+    let options = client::options(&invite, "Ada");
     match Network::on(tokio::runtime::Handle::current()).join(options).next().await {
         Some(Event::Closed(why)) => why.code().to_owned(),
         event => panic!("the join gave {event:?}"),

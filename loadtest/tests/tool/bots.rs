@@ -3,7 +3,7 @@
 use myriad_host::Start;
 use myriad_server::Server;
 
-use crate::harness::{LOCAL, run, skirmish, start};
+use crate::harness::{LOCAL, run, server_with, skirmish, start};
 
 #[test]
 fn players_order_and_spectators_follow_the_war() {
@@ -22,9 +22,7 @@ fn players_order_and_spectators_follow_the_war() {
 
 #[test]
 fn players_start_a_match_that_waits_in_its_lobby() {
-    let mut options = skirmish();
-    options.host.start = Start::Lobby;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.start = Start::Lobby);
 
     let test = run(&format!("{} --players 3 --duration 4s", server.local_invite())).expect(0);
 

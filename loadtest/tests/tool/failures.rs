@@ -6,13 +6,11 @@ use std::time::Duration;
 
 use myriad_server::Server;
 
-use crate::harness::{LOCAL, run, skirmish, start};
+use crate::harness::{LOCAL, run, server_with, skirmish, start};
 
 #[test]
 fn a_refused_join_is_a_failure_with_its_reason() {
-    let mut options = skirmish();
-    options.host.max_spectators = 2;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.max_spectators = 2);
 
     let full = run(&format!("{} --spectators 3 --duration 1s", server.local_invite()));
     assert_eq!(full.expect(1).because("1 bot could not join: ").get("connected"), 2.0);
@@ -24,9 +22,7 @@ fn a_refused_join_is_a_failure_with_its_reason() {
 #[test]
 fn too_many_bots_for_one_address_are_told_a_limit_with_which_they_pass() {
     let run_with = |max_per_address, bots: &str| {
-        let mut options = skirmish();
-        options.max_per_address = Some(max_per_address);
-        let server = Server::start(options).unwrap();
+        let server = server_with(|options| options.max_per_address = Some(max_per_address));
         run(&format!("{} --spectators 4 {bots}", server.local_invite()))
     };
 
@@ -96,9 +92,9 @@ fn a_generator_that_cannot_keep_up_is_not_valid() {
     let args = format!("{} --spectators 2 --duration 8s --max-lag 100ms", server.local_invite());
     let test = start(&args).until_measuring();
 
-    test.signal("STOP");
+    test.process.signal("STOP");
     std::thread::sleep(Duration::from_secs(1));
-    test.signal("CONT");
+    test.process.signal("CONT");
 
     let test = test.finish().expect(3).because("generator was saturated");
     assert!(test.get("snapshot_age_ms.max") >= 700.0, "an age counts from when it was due");
@@ -109,7 +105,7 @@ fn a_generator_that_cannot_keep_up_is_not_valid() {
 fn ctrl_c_still_writes_the_reports() {
     let test = start(&format!("{LOCAL} --spectators 2 --duration 10min")).until_measuring();
 
-    test.signal("INT");
+    test.process.signal("INT");
 
     let test = test.finish().expect(3).because("Interrupted after");
     assert!(test.json["interrupted"] == true && test.get("snapshot_age_ms.count") > 0.0);

@@ -2,10 +2,11 @@
 
 use std::io::{BufRead, BufReader, Lines};
 use std::path::PathBuf;
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{ChildStderr, Stdio};
 
 use myriad_host::MatchFlags;
-use myriad_server::ServerOptions;
+use myriad_server::{Server, ServerOptions};
+use myriad_test_kit::process::{Process, isolated};
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -14,15 +15,15 @@ pub(crate) const LOCAL: &str = "--local --ships 2000 --teams 2 --seed 7";
 /// A busy test machine must not make a run invalid. Any other run is a test of that very guard.
 const LENIENT: [&str; 2] = ["--max-lag", "10min"];
 
-pub(crate) struct Running {
-    child: Child,
+pub(crate) struct RunningTool {
+    pub(crate) process: Process,
     progress: Lines<BufReader<ChildStderr>>,
     stderr: String,
     folder: TempDir,
 }
 
 #[derive(Debug)]
-pub(crate) struct Finished {
+pub(crate) struct FinishedTool {
     pub(crate) code: Option<i32>,
     pub(crate) stdout: String,
     pub(crate) stderr: String,
@@ -31,32 +32,25 @@ pub(crate) struct Finished {
 }
 
 /// Starts the tool with `args`, which are split at spaces, in a folder of its own.
-pub(crate) fn start(args: &str) -> Running {
+pub(crate) fn start(args: &str) -> RunningTool {
     let folder = TempDir::new().unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-loadtest"));
-    command.env_clear().env("TMPDIR", folder.path());
-    command.current_dir(&folder).args(args.split_whitespace());
+    let mut command = isolated(env!("CARGO_BIN_EXE_myriad-loadtest"), args);
+    command.env("TMPDIR", folder.path()).current_dir(&folder);
     for [flag, value] in [LENIENT, ["--json", "r.json"], ["--html", "r.html"], ["--warmup", "0s"]] {
         if !args.contains(flag) {
             command.args([flag, value]);
         }
     }
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let progress = BufReader::new(child.stderr.take().unwrap()).lines();
-    Running { child, progress, stderr: String::new(), folder }
+    let mut process = Process::spawn(command.stdout(Stdio::piped()).stderr(Stdio::piped()));
+    let progress = BufReader::new(process.stderr.take().unwrap()).lines();
+    RunningTool { process, progress, stderr: String::new(), folder }
 }
 
-pub(crate) fn run(args: &str) -> Finished {
+pub(crate) fn run(args: &str) -> FinishedTool {
     start(args).finish()
 }
 
-#[cfg(unix)]
-pub(crate) fn signal(process: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", process.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-}
-
-impl Running {
+impl RunningTool {
     /// Waits until the measurement has seen the server's ticks.
     pub(crate) fn until_measuring(mut self) -> Self {
         let mut measuring = 0;
@@ -76,38 +70,26 @@ impl Running {
 
     pub(crate) fn wait(&mut self) {
         self.stderr.extend(self.progress.by_ref().map(|line| line.unwrap() + "\n"));
-        self.child.wait().unwrap();
+        self.process.wait().unwrap();
     }
 
-    #[cfg(unix)]
-    pub(crate) fn signal(&self, name: &str) {
-        signal(&self.child, name);
-    }
-
-    pub(crate) fn finish(mut self) -> Finished {
-        let stdout = self.child.stdout.take().unwrap();
+    pub(crate) fn finish(mut self) -> FinishedTool {
+        let stdout = self.process.stdout.take().unwrap();
         let stdout = std::thread::spawn(|| std::io::read_to_string(stdout).unwrap());
-        self.stderr.extend(self.progress.by_ref().map(|line| line.unwrap() + "\n"));
+        self.wait();
         let file =
             |name| std::fs::read_to_string(self.folder.path().join(name)).unwrap_or_default();
-        Finished {
-            code: self.child.wait().unwrap().code(),
+        FinishedTool {
+            code: self.process.wait().unwrap().code(),
             stdout: stdout.join().unwrap(),
             json: serde_json::from_str(&file("r.json")).unwrap_or_default(),
             html: file("r.html"),
-            stderr: std::mem::take(&mut self.stderr),
+            stderr: self.stderr,
         }
     }
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
-    }
-}
-
-impl Finished {
+impl FinishedTool {
     /// Checks the exit code, and that the report's verdict agrees with it.
     #[track_caller]
     pub(crate) fn expect(self, code: i32) -> Self {
@@ -134,9 +116,14 @@ impl Finished {
 
 /// A running skirmish, for a server in the test's process.
 pub(crate) fn skirmish() -> ServerOptions {
-    let mut game = MatchFlags::default();
-    (game.teams, game.seed) = (Some(2), Some(7));
+    let game = MatchFlags { teams: Some(2), seed: Some(7), ..Default::default() };
     let mut options = ServerOptions::watch(game);
     options.host.threads = Some(1);
     options
+}
+
+pub(crate) fn server_with(adjust: impl FnOnce(&mut ServerOptions)) -> Server {
+    let mut options = skirmish();
+    adjust(&mut options);
+    Server::start(options).unwrap()
 }

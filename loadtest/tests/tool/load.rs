@@ -6,8 +6,9 @@ use myriad_host::Start;
 use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Request};
 use myriad_server::Server;
+use myriad_test_kit::client::poll_until;
 
-use crate::harness::{LOCAL, run, skirmish, start};
+use crate::harness::{LOCAL, run, server_with, skirmish, start};
 use crate::person;
 
 #[cfg(unix)]
@@ -16,7 +17,7 @@ fn a_frozen_server_fails_and_its_speed_shows_it() {
     use std::io::{BufRead, BufReader};
     use std::process::{Command, Stdio};
 
-    use crate::harness::signal;
+    use myriad_test_kit::process::Process;
 
     // Only a process can be frozen, so this test starts itself again to be the server.
     const ROLE: &str = "BE_THE_SERVER";
@@ -25,20 +26,16 @@ fn a_frozen_server_fails_and_its_speed_shows_it() {
         eprintln!("{}", server.local_invite());
         return drop(std::io::stdin().lines().next());
     }
-    let mut server = Command::new(std::env::current_exe().unwrap())
-        .args(["a_frozen_server_fails_and_its_speed_shows_it", "--nocapture"])
-        .env(ROLE, "1")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::null())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.args(["a_frozen_server_fails_and_its_speed_shows_it", "--nocapture"]).env(ROLE, "1");
+    again.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+    let mut server = Process::spawn(&mut again);
     let invite = BufReader::new(server.stderr.as_mut().unwrap()).lines().next().unwrap().unwrap();
     let test = start(&format!("{invite} --spectators 2 --duration 12s")).until_measuring();
 
-    signal(&server, "STOP");
+    server.signal("STOP");
     std::thread::sleep(Duration::from_secs(4));
-    signal(&server, "CONT");
+    server.signal("CONT");
 
     let test = test.finish().expect(1).because("The server stalled: the war stood still for");
     assert!(test.get("stood_still_s") >= 3.5 && test.get("server_speed") < 0.72);
@@ -64,7 +61,7 @@ fn an_end_screen_is_not_valid_and_neither_is_the_match_after_it() {
     let test = test.until_measuring();
 
     ada.order(&Order::Surrender).unwrap();
-    person::until(&mut ada, |it| it.phase() == Some(Phase::Ended));
+    poll_until(&mut ada, |it| it.phase() == Some(Phase::Ended));
     ada.request(Request::Rematch);
 
     test.finish().expect(3).because("its end screen").because("gave way to another");
@@ -72,9 +69,7 @@ fn an_end_screen_is_not_valid_and_neither_is_the_match_after_it() {
 
 #[test]
 fn a_lobby_is_not_valid_and_ends_a_search() {
-    let mut options = skirmish();
-    options.host.start = Start::Lobby;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.start = Start::Lobby);
 
     let test = run(&format!("{} --find-max --duration 1s", server.local_invite()));
 
@@ -84,9 +79,8 @@ fn a_lobby_is_not_valid_and_ends_a_search() {
 
 #[test]
 fn delayed_spectators_are_not_valid_and_a_local_server_has_none() {
-    let mut options = skirmish();
-    options.host.spectator_delay = Some(Duration::from_secs(60));
-    let server = Server::start(options).unwrap();
+    let server =
+        server_with(|options| options.host.spectator_delay = Some(Duration::from_secs(60)));
     let bots = "--players 1 --spectators 1 --duration 4s";
 
     run(&format!("{} {bots}", server.local_invite())).expect(3).because("--spectator-delay 0");
@@ -104,9 +98,7 @@ fn mostly_refused_orders_are_not_valid() {
 
 #[test]
 fn a_war_of_too_few_ships_is_not_valid_and_no_bot_plays_in_it() {
-    let mut options = skirmish();
-    options.host.game.ships = Some(2000);
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.game.ships = Some(2000));
     let run_with = |flags| run(&format!("{} --duration 3s {flags}", server.local_invite()));
 
     run_with("--spectators 1 --ships 3000").expect(3).because("--ships asked for 3000");

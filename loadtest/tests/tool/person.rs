@@ -1,22 +1,18 @@
 //! Somebody who is no bot, on the server under test.
 
-use std::time::{Duration, Instant};
-
 use myriad_host::Start;
 use myriad_protocol::control::{Name, Phase};
 use myriad_server::{Server, ServerOptions};
-use myriad_session::{Identity, JoinOptions, Network, Session};
-
-/// Never reached unless a test has failed, however busy the machine.
-const PATIENCE: Duration = Duration::from_secs(180);
+use myriad_session::{Identity, JoinOptions, Session};
+use myriad_test_kit::client::{connect, poll_until};
 
 pub(crate) fn options(server: &Server) -> JoinOptions {
     JoinOptions::new(server.local_invite().clone(), Identity::throwaway(), Name::lossy("Ada"))
 }
 
 pub(crate) fn join(options: JoinOptions) -> Session {
-    let mut session = Network::background().unwrap().join(options);
-    until(&mut session, |it| it.me().is_some());
+    let mut session = connect(options);
+    poll_until(&mut session, |it| it.me().is_some());
     session
 }
 
@@ -25,21 +21,8 @@ pub(crate) fn in_a_match(mut setup: ServerOptions) -> (Server, Session) {
     setup.host.start = Start::FirstPlayer;
     let server = Server::start(setup).unwrap();
     let mut session = join(options(&server));
-    until(&mut session, |it| it.phase() == Some(Phase::Playing) && it.strategic().is_some());
+    poll_until(&mut session, |it| it.phase() == Some(Phase::Playing) && it.strategic().is_some());
     (server, session)
-}
-
-#[track_caller]
-pub(crate) fn until(session: &mut Session, mut done: impl FnMut(&Session) -> bool) {
-    let start = Instant::now();
-    loop {
-        while session.poll().is_some() {}
-        if done(session) {
-            return;
-        }
-        assert!(start.elapsed() < PATIENCE, "{:?} in {:?}", session.link(), session.phase());
-        std::thread::sleep(Duration::from_millis(5));
-    }
 }
 
 /// How many people sit on each of two teams.

@@ -3,7 +3,7 @@
 use myriad_server::Server;
 use serde_json::{Value, json};
 
-use crate::harness::{LOCAL, run, skirmish, start};
+use crate::harness::{LOCAL, run, server_with, skirmish, start};
 
 #[test]
 fn the_reports_hold_what_scripts_depend_on() {
@@ -38,7 +38,7 @@ fn the_reports_hold_what_scripts_depend_on() {
 fn a_local_server_records_its_match_and_leaves_nothing_behind() {
     let mut test = start(&format!("{LOCAL} --spectators 1 --duration 10min")).until_measuring();
     assert_eq!(test.folders()[0].join("replays").read_dir().unwrap().count(), 1);
-    test.signal("INT");
+    test.process.signal("INT");
     test.wait();
     assert!(test.folders().is_empty());
 }
@@ -55,9 +55,7 @@ fn a_missed_threshold_fails_the_test() {
 
 #[test]
 fn the_search_finds_a_known_capacity() {
-    let mut options = skirmish();
-    options.host.max_spectators = 3;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.max_spectators = 3);
     let search = "--find-max --spectators 2 --duration 4s --require decode_errors==0";
 
     let test = run(&format!("{} {search}", server.local_invite())).expect(0);

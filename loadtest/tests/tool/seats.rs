@@ -3,8 +3,9 @@
 use myriad_host::Start;
 use myriad_protocol::control::Request;
 use myriad_server::Server;
+use myriad_test_kit::client::poll_until;
 
-use crate::harness::{LOCAL, run, skirmish, start};
+use crate::harness::{LOCAL, run, server_with, skirmish, start};
 use crate::person::{self, crews};
 
 #[test]
@@ -29,13 +30,11 @@ fn a_crowd_on_two_teams_gets_its_seats_and_most_of_its_orders_through() {
 
 #[test]
 fn bots_leave_a_strangers_team_alone() {
-    let mut options = skirmish();
-    options.host.start = Start::Lobby;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.start = Start::Lobby);
     let mut ada = person::join(person::options(&server));
 
     let test = start(&format!("{} --players 4 --duration 4s", server.local_invite()));
-    person::until(&mut ada, |it| crews(it).iter().sum::<usize>() == 5);
+    poll_until(&mut ada, |it| crews(it).iter().sum::<usize>() == 5);
 
     assert_eq!(crews(&ada), [1, 4]);
     ada.request(Request::Ready(true));
@@ -44,9 +43,7 @@ fn bots_leave_a_strangers_team_alone() {
 
 #[test]
 fn bots_hand_their_seats_back_even_when_no_place_to_watch_is_free() {
-    let mut options = skirmish();
-    options.host.max_spectators = 1;
-    let server = Server::start(options).unwrap();
+    let server = server_with(|options| options.host.max_spectators = 1);
     let args =
         format!("{} --players 2 --spectators 1 --ramp 3s --duration 3s", server.local_invite());
 

@@ -1,14 +1,19 @@
 //! A server's life in a Fleet, as its sidecar sees it.
 
 use std::cell::Cell;
-use std::{env, fs};
+use std::process::Stdio;
+use std::{env, fs, io};
 
-use myriad_protocol::control::{Invite, Name, Phase, Reason, Request};
+use myriad_protocol::control::{Invite, Phase, Reason, Request};
 use myriad_server::agones::{self, ServerState, Sidecar, Stage};
-use myriad_test_kit::patience::{PATIENCE, wait_for};
-use myriad_test_kit::session::{Event, Identity, JoinError, JoinOptions, Network};
+use myriad_test_kit::client::{connect, options, poll_until};
+use myriad_test_kit::patience::wait_for;
+use myriad_test_kit::process::{Process, isolated};
+use myriad_test_kit::server::ServerProcess;
+use myriad_test_kit::session::{Event, JoinError};
+use tempfile::tempdir;
 
-use crate::process::Served;
+use crate::SERVER;
 use crate::sidecar::{MockSidecar, Pod};
 
 #[track_caller]
@@ -20,10 +25,9 @@ fn wait_until(sidecar: &MockSidecar, what: &str, check: impl Fn(&Pod) -> bool) {
 fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
     let (sidecar, rules) = (MockSidecar::start(), tempfile::NamedTempFile::new().unwrap());
     fs::write(&rules, "[victory]\ndeadline_seconds = 1").unwrap();
-    let mut server = Served::start(|serve| {
-        serve.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
-        serve.args(["--agones", "--rules"]).arg(rules.path())
-    });
+    let mut serve = isolated(SERVER, "serve --agones --rules");
+    serve.arg(rules.path()).env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
+    let mut server = ServerProcess::launch(&mut serve, tempdir().unwrap());
     wait_until(&sidecar, "a question", |pod| pod.count("/gameserver") > 0);
     assert_eq!(sidecar.pod().count("/ready"), 0, "ready without an address");
     sidecar.pod().scheduled = true;
@@ -33,22 +37,13 @@ fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
     assert_eq!(invite.address(), "203.0.113.9:7123");
 
     // The node would pass that address on to the pod's.
-    let pod = server.invite.as_ref().and_then(Invite::socket_address).unwrap();
-    let name = Name::new("Ada").unwrap();
-    let mut options = JoinOptions::new(invite.via(pod), Identity::throwaway(), name);
-    options.timeout = PATIENCE;
-    let mut player = Network::background().unwrap().join(options);
-    let mut follow = |what, phase, then: Option<Request>| {
-        wait_for(what, || {
-            while player.poll().is_some() {}
-            (player.phase() == Some(phase)).then_some(())
-        });
-        then.into_iter().for_each(|request| player.request(request));
-    };
-    follow("the lobby", Phase::Lobby, Some(Request::Ready(true)));
+    let pod = server.invite.socket_address().unwrap();
+    let mut player = connect(options(&invite.via(pod), "Ada"));
+    poll_until(&mut player, |it| it.phase() == Some(Phase::Lobby));
+    player.request(Request::Ready(true));
     wait_until(&sidecar, "the count", |pod| pod.players.as_deref() == Some("1"));
     wait_until(&sidecar, "the allocation", |pod| pod.state == "Allocated");
-    follow("the end", Phase::Ended, None);
+    poll_until(&mut player, |it| it.phase() == Some(Phase::Ended));
     assert_eq!(sidecar.pod().count("/shutdown"), 0, "the end screen was cut short");
 
     player.request(Request::Rematch);
@@ -60,7 +55,7 @@ fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
         matches!(&farewell, JoinError::Refused(why) if why.is(Reason::ServerStopped)),
         "{farewell}"
     );
-    assert_eq!(server.exit_code(), Some(0), "{}", server.log());
+    assert_eq!(server.process.exit_code(), Some(0), "{}", server.log());
     let pod = sidecar.pod();
     assert_eq!((pod.state, pod.players.as_deref()), ("Shutdown", Some("1")));
     assert!(pod.count("/health") > 3);
@@ -91,7 +86,11 @@ async fn health_stops_with_the_main_loop_and_not_with_a_missing_counter() {
 
 #[test]
 fn outside_a_pod_it_is_bad_usage() {
-    let mut server = Served::start(|serve| serve.arg("--agones"));
-    assert_eq!((server.invite.take(), server.exit_code()), (None, Some(2)));
-    assert!(server.log().contains("AGONES_SDK_HTTP_PORT"), "{}", server.log());
+    let folder = tempdir().unwrap();
+    let mut serve = isolated(SERVER, "serve --agones --listen 127.0.0.1:0 --data-dir");
+    serve.arg(folder.path().join("data")).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut server = Process::spawn(&mut serve);
+    assert_eq!((server.first_line().parse::<Invite>().ok(), server.exit_code()), (None, Some(2)));
+    let log = io::read_to_string(server.stderr.take().unwrap()).unwrap();
+    assert!(log.contains("AGONES_SDK_HTTP_PORT"), "{log}");
 }

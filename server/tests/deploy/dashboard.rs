@@ -1,12 +1,13 @@
 //! The Grafana dashboard asks only for what the server exports.
 
 use std::collections::BTreeSet;
-use std::io::{Read, Write};
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 
 use myriad_test_kit::patience::wait_for;
+use myriad_test_kit::process::isolated;
+use myriad_test_kit::server::{ServerProcess, http_get};
 
-use crate::process::Served;
+use crate::SERVER;
 
 const DASHBOARD: &str = include_str!("../../../deploy/grafana/dashboards/myriad.json");
 
@@ -15,18 +16,10 @@ fn metrics_in(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| word.starts_with("myriad_"))
 }
 
-fn scrape(address: SocketAddr) -> Option<String> {
-    let (mut stream, mut page) = (TcpStream::connect(address).ok()?, String::new());
-    stream
-        .write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
-        .ok()?;
-    stream.read_to_string(&mut page).ok()?;
-    Some(page)
-}
-
 #[test]
 fn every_metric_in_the_dashboard_is_exported() {
-    let server = Served::start(|serve| serve.args(["--autostart", "--metrics", "127.0.0.1:0"]));
+    let mut serve = isolated(SERVER, "serve --autostart --metrics 127.0.0.1:0");
+    let server = ServerProcess::launch(&mut serve, tempfile::tempdir().unwrap());
     let address: SocketAddr = wait_for("the address of the metrics", || {
         let log = server.log();
         let line = log.lines().find(|line| line.contains("metrics"))?;
@@ -36,7 +29,8 @@ fn every_metric_in_the_dashboard_is_exported() {
     assert!(wanted.len() > 5, "{wanted:?}");
 
     // The systems have times only once the match has ticked.
-    let page = wait_for("a tick", || scrape(address).filter(|page| page.contains("{system=")));
+    let scrape = || http_get(&address.to_string(), "/metrics").ok();
+    let page = wait_for("a tick", || scrape().filter(|page| page.contains("{system=")));
     let samples = page.lines().filter(|line| !line.starts_with('#'));
     let exported: BTreeSet<_> = samples.flat_map(metrics_in).collect();
     let missing: Vec<_> = wanted.difference(&exported).collect();

@@ -2,5 +2,6 @@
 
 mod agones;
 mod dashboard;
-mod process;
 mod sidecar;
+
+const SERVER: &str = env!("CARGO_BIN_EXE_myriad-server");

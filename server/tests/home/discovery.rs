@@ -1,18 +1,18 @@
 //! Servers on a neighbouring computer, as a Join screen finds them.
 
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
-use std::time::Duration;
 
 use myriad_lan::{Listing, Search};
-use myriad_protocol::control::{Invite, Name};
+use myriad_protocol::control::Invite;
+use myriad_test_kit::client::{connect, options};
 use myriad_test_kit::patience::wait_for;
-use myriad_test_kit::session::{Event, Identity, JoinOptions, Network};
+use myriad_test_kit::session::Event;
 use socket2::{Domain, Socket, Type};
 
-use crate::network::{SERVER, Served, at_home, on};
+use crate::network::{HomeServer, SERVER, at_home, on};
 
-fn neighbour(name: &str, config: &str) -> Served {
-    Served::start(on("router", SERVER), &format!("name = '{name}'\nlisten = '0'\n{config}"))
+fn neighbour(name: &str, config: &str) -> HomeServer {
+    HomeServer::start(on("router", SERVER), &format!("name = '{name}'\nlisten = '0'\n{config}"))
 }
 
 fn find(search: &mut Search, name: &str) -> Option<Listing> {
@@ -20,10 +20,7 @@ fn find(search: &mut Search, name: &str) -> Option<Listing> {
 }
 
 fn assert_joins(invite: Option<Invite>) {
-    let name = Name::new("Friend").unwrap();
-    let mut options = JoinOptions::new(invite.expect("no way in"), Identity::throwaway(), name);
-    options.timeout = Duration::from_secs(120);
-    let mut session = Network::background().unwrap().join(options);
+    let mut session = connect(options(&invite.expect("no way in"), "Friend"));
     assert_eq!(wait_for("an answer", || session.poll()), Event::Joined { again: false });
 }
 
@@ -63,7 +60,7 @@ fn listed_servers_are_found_and_only_a_shared_invite_is_broadcast() {
         while let Ok(length) = bystander.recv(&mut packet) {
             heard += &String::from_utf8_lossy(&packet[..length]);
         }
-        let secret_was_heard = |server: &Served| {
+        let secret_was_heard = |server: &HomeServer| {
             let invite = server.invite.to_string();
             heard.contains(&invite[invite.len() - 16..])
         };

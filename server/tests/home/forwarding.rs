@@ -2,14 +2,15 @@
 
 use std::fs;
 use std::net::{SocketAddr, TcpStream};
-use std::process::{Child, Command};
+use std::process::Command;
 use std::time::Duration;
 
 use myriad_lan::{Forwarding, LanError, PortMapping};
 use myriad_protocol::control::Invite;
 use myriad_test_kit::patience::wait_for;
+use myriad_test_kit::process::{Process, succeeds};
 
-use crate::network::{SERVER, Served, at_home, on, output};
+use crate::network::{HomeServer, SERVER, at_home, on};
 
 const FIREWALL: &str = "flush ruleset
 table inet filter {
@@ -31,8 +32,8 @@ allow 1024-65535 192.168.7.0/24 1024-65535
 deny 0-65535 0.0.0.0/0 0-65535
 ";
 
-/// Starts the router's software, with no memory of any mapping.
-fn boot_router() -> Child {
+/// Starts the router's software, with no memory of any mapping. Dropping it switches it off.
+fn boot_router() -> Process {
     assert!(
         fs::exists("/usr/sbin/miniupnpd").unwrap(),
         "NOT TESTED: this needs miniupnpd-nftables and nftables; scripts/check installs them"
@@ -40,20 +41,15 @@ fn boot_router() -> Child {
     for (file, text) in [("firewall", FIREWALL), ("miniupnpd.conf", CONFIG), ("leases", "")] {
         fs::write(format!("/run/{file}"), text).unwrap();
     }
-    output(on("router", "nft").args(["-f", "/run/firewall"]));
+    succeeds(on("router", "nft").args(["-f", "/run/firewall"]));
     let arguments = ["-d", "-f", "/run/miniupnpd.conf", "-P", "/run/miniupnpd.pid"];
-    let daemon = on("router", "miniupnpd").args(arguments).spawn().unwrap();
+    let daemon = Process::spawn(on("router", "miniupnpd").args(arguments));
     wait_for("miniupnpd", || TcpStream::connect("192.168.7.1:5000").ok());
     daemon
 }
 
-fn switch_off(mut router: Child) {
-    router.kill().unwrap();
-    router.wait().unwrap();
-}
-
 fn forwards_to(inside: &str) -> bool {
-    output(on("router", "nft").args(["list", "ruleset"])).contains(&format!("to {inside}"))
+    succeeds(on("router", "nft").args(["list", "ruleset"])).contains(&format!("to {inside}"))
 }
 
 /// When the one mapping ends, by the router's clock. A line is `UDP:PORT:IP:PORT:END:NAME`.
@@ -73,19 +69,19 @@ fn address(text: &str) -> SocketAddr {
 fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
     at_home(|| {
         let router = boot_router();
-        let unasked = Served::start(Command::new(SERVER), "listen = '7500'");
-        let mut server = Served::start(Command::new(SERVER), "upnp = true");
+        let unasked = HomeServer::start(Command::new(SERVER), "listen = '7500'");
+        let mut server = HomeServer::start(Command::new(SERVER), "upnp = true");
         let line = server.line();
         assert!(line.starts_with("internet invite: myriad://192.0.3.1:7447/#"), "{line}");
         let invite: Invite = line.parse().unwrap();
         assert_eq!(invite.token(), server.invite.token());
-        output(on("world", SERVER).args(["ping", &invite.to_string()]));
+        succeeds(on("world", SERVER).args(["ping", &invite.to_string()]));
         assert!(forwards_to("192.168.7.2:7447") && !forwards_to("192.168.7.2:7500"));
 
         server.stop();
         wait_for("the port to close", || (!forwards_to("192.168.7.2:7447")).then_some(()));
         unasked.stop();
-        switch_off(router);
+        drop(router);
     });
 }
 
@@ -98,10 +94,10 @@ fn a_mapping_is_renewed_and_comes_back_after_the_router_restarts() {
         let first = wait_for("a lease", lease_end);
         wait_for("a renewal", || lease_end().filter(|&end| end > first));
 
-        switch_off(router);
+        drop(router);
         let router = boot_router();
         wait_for("the mapping", || forwards_to("192.168.7.2:7447").then_some(()));
-        switch_off(router);
+        drop(router);
     });
 }
 
@@ -109,17 +105,17 @@ fn a_mapping_is_renewed_and_comes_back_after_the_router_restarts() {
 fn a_port_that_another_computer_has_is_left_to_it() {
     at_home(|| {
         let router = boot_router();
-        output(Command::new("ip").args(["addr", "add", "192.168.7.3/24", "dev", "eth0"]));
+        succeeds(Command::new("ip").args(["addr", "add", "192.168.7.3/24", "dev", "eth0"]));
         let first = PortMapping::start(address("[::]:7447"), PortMapping::LEASE).unwrap();
         assert_eq!(settled(&first), Forwarding::Open(address("192.0.3.1:7447")));
         // The router tells computers apart by the address that their requests come from.
         let route = ["route", "add", "192.168.7.1", "dev", "eth0", "src", "192.168.7.3"];
-        output(Command::new("ip").args(route));
+        succeeds(Command::new("ip").args(route));
         let second = PortMapping::start(address("192.168.7.3:7447"), PortMapping::LEASE).unwrap();
         let state = settled(&second);
         assert!(matches!(state, Forwarding::Open(outside) if outside.port() != 7447), "{state:?}");
         assert!(forwards_to("192.168.7.2:7447") && forwards_to("192.168.7.3:7447"));
-        switch_off(router);
+        drop(router);
     });
 }
 
@@ -138,11 +134,11 @@ fn a_missing_or_unwilling_router_is_explained() {
             "{refused:?}"
         );
 
-        output(
+        succeeds(
             on("router", "sh")
                 .args(["-ec", "ip addr flush dev wan; ip addr add 10.0.0.2/24 dev wan"]),
         );
         assert_eq!(ask("[::]:7447"), Forwarding::Failed(LanError::NoPublicAddress));
-        switch_off(router);
+        drop(router);
     });
 }

@@ -5,12 +5,13 @@
 //! ```
 
 use std::io::{BufRead, BufReader, Lines};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use myriad_protocol::control::Invite;
 use myriad_test_kit::patience::PATIENCE;
+use myriad_test_kit::process::{Process, repeat_this_test, succeeds};
 use tempfile::{TempDir, tempdir};
 
 const INSIDE: &str = "MYRIAD_TEST_IN_NAMESPACE";
@@ -42,7 +43,7 @@ pub(crate) fn at_home(test: impl FnOnce()) {
     if env::var_os(INSIDE).is_some() {
         let interfaces = if_addrs::get_if_addrs().unwrap();
         assert!(interfaces.is_empty(), "{INSIDE} is set on a real network: {interfaces:?}");
-        output(Command::new("sh").args(["-ec", WIRING]));
+        succeeds(Command::new("sh").args(["-ec", WIRING]));
         return test();
     }
     let unshare = || {
@@ -56,20 +57,7 @@ pub(crate) fn at_home(test: impl FnOnce()) {
         "NOT TESTED: this account cannot make network namespaces, and mDNS and UPnP must not run \
          outside one. Allow user namespaces, or run the tests as root. unshare gave: {trial:?}"
     );
-    let name = thread::current().name().expect("a test's thread has its name").to_owned();
-    let mut again = unshare();
-    again.arg(env::current_exe().unwrap()).args(["--exact", &name, "--nocapture"]).env(INSIDE, "1");
-    let report = output(&mut again);
-    assert!(report.contains("1 passed"), "{report}");
-}
-
-/// The stdout of a command that must succeed.
-#[track_caller]
-pub(crate) fn output(command: &mut Command) -> String {
-    let done = command.output().unwrap_or_else(|why| panic!("{command:?}: {why}"));
-    let (stdout, stderr) = (String::from_utf8_lossy(&done.stdout), &done.stderr);
-    assert!(done.status.success(), "{command:?}\n{stdout}{}", String::from_utf8_lossy(stderr));
-    stdout.into_owned()
+    repeat_this_test(unshare().env(INSIDE, "1"));
 }
 
 /// A program on the "router" or in the "world".
@@ -82,20 +70,20 @@ pub(crate) fn on(computer: &str, program: &str) -> Command {
 pub(crate) const SERVER: &str = env!("CARGO_BIN_EXE_myriad-server");
 
 /// `myriad-server serve`, with a config file.
-pub(crate) struct Served {
+pub(crate) struct HomeServer {
     pub(crate) invite: Invite,
-    process: Child,
+    process: Process,
     stdout: Lines<BufReader<ChildStdout>>,
     _data: TempDir,
 }
 
-impl Served {
+impl HomeServer {
     pub(crate) fn start(mut server: Command, config: &str) -> Self {
         let data = tempdir().unwrap();
         let file = data.path().join("myriad.toml");
         fs::write(&file, format!("data_dir = 'data'\n{config}")).unwrap();
         server.args(["serve", "--config"]).arg(file).stdout(Stdio::piped());
-        let mut process = server.spawn().unwrap();
+        let mut process = Process::spawn(&mut server);
         let mut stdout = BufReader::new(process.stdout.take().unwrap()).lines();
         let invite = stdout.next().expect("no invite").unwrap().parse().unwrap();
         Self { invite, process, stdout, _data: data }
@@ -118,7 +106,7 @@ impl Served {
     }
 
     pub(crate) fn stop(mut self) {
-        output(Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]));
+        self.process.signal("TERM");
         assert!(self.process.wait().unwrap().success());
     }
 }

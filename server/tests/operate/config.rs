@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::process::Command;
 
-use myriad_test_kit::session::Identity;
+use myriad_test_kit::process::succeeds;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::harness::{Served, fails, hears, json, myriad, succeeds};
+use crate::harness::{Operate, fails, hears, json, launch, myriad, serve};
 
 /// `config check`, of a file in `folder` that holds `content`.
 fn check(folder: &Path, content: impl AsRef<[u8]>) -> Command {
@@ -164,17 +164,17 @@ async fn flags_beat_variables_which_beat_the_file() {
     std::fs::write(&file, "name = 'File'\nteams = 2\nseed = 1\nautostart = true").unwrap();
     let mut serve = myriad("serve --seed 3");
     serve.env("MYRIAD_CONFIG", file).env("MYRIAD_NAME", "").env("MYRIAD_AUTOSTART", "0");
-    let server = Served::launch(serve.env("MYRIAD_TEAMS", "3").env("MYRIAD_SEED", "2"), folder);
+    let server = launch(serve.env("MYRIAD_TEAMS", "3").env("MYRIAD_SEED", "2"), folder);
 
     let status = server.status();
     let settings = ["name", "teams", "seed", "phase"].map(|key| status[key].clone());
     assert_eq!(settings, [json!("File"), json!(3), json!(3), json!("lobby")]);
-    hears(&mut server.join("Ada", &Identity::throwaway()).await, "Welcome to File.").await;
+    hears(&mut server.join("Ada").await, "Welcome to File.").await;
 }
 
 #[test]
 fn the_invite_names_the_public_address() {
-    let server = Served::start("--public-address play.example:9000");
+    let server = serve("--public-address play.example:9000");
     assert_eq!(server.invite.address(), "play.example:9000");
     assert!(server.invite.token().is_some());
 }

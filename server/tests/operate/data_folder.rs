@@ -1,19 +1,18 @@
 //! What happens to a server's data folder, and how the server ends, costs its host nothing.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use myriad_protocol::control::{Invite, Request};
-use myriad_replay::{EXTENSION, Replay};
+use myriad_replay::Replay;
+use myriad_test_kit::client::until_event;
+use myriad_test_kit::patience::eventually;
+use myriad_test_kit::process::succeeds;
+use myriad_test_kit::server::replays_in;
 use myriad_test_kit::session::{Event, Identity};
 
-use crate::harness::{Served, closed, eventually, fails, hears, json, myriad, succeeds, until};
-
-fn replays(server: &Served) -> Vec<PathBuf> {
-    let paths = fs::read_dir(server.data().join("replays")).unwrap().map(|it| it.unwrap().path());
-    paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect()
-}
+use crate::harness::{Operate, closed, fails, hears, json, launch, myriad, serve};
 
 fn copy_folder(from: &Path, to: &Path) {
     fs::create_dir(to).unwrap();
@@ -24,7 +23,7 @@ fn copy_folder(from: &Path, to: &Path) {
 
 #[test]
 fn a_copy_of_the_folder_does_not_reach_the_original_s_server() {
-    let server = Served::start("--autostart --teams 2");
+    let server = serve("--autostart --teams 2");
     let copy = server.folder.path().join("copy");
     copy_folder(&server.data(), &copy);
     for command in ["health", "admin shutdown"] {
@@ -36,8 +35,8 @@ fn a_copy_of_the_folder_does_not_reach_the_original_s_server() {
 #[tokio::test]
 async fn a_deleted_folder_comes_back_with_the_invite_the_admin_the_bans_and_the_match() {
     let flags = "--autostart --teams 2 --save-interval 3600";
-    let mut server = Served::start(flags);
-    let (invite, _eve) = (server.invite.clone(), server.join("Eve", &Identity::throwaway()).await);
+    let mut server = serve(flags);
+    let (invite, _eve) = (server.invite.clone(), server.join("Eve").await);
     server.admin("ban Eve");
     server.admin("pause");
     let tick = server.tick();
@@ -48,8 +47,7 @@ async fn a_deleted_folder_comes_back_with_the_invite_the_admin_the_bans_and_the_
     });
     eventually(|| server.admin("saves").contains("automatic"));
     fails(&mut server.command("serve --listen 127.0.0.1:0"), 1, "Another server");
-    server.process.kill().unwrap();
-    server.restart(flags);
+    server.kill_and_restart(flags);
 
     assert_eq!((&server.invite, server.tick()), (&invite, tick));
     assert!(server.admin("players").contains("(Eve)"));
@@ -57,7 +55,7 @@ async fn a_deleted_folder_comes_back_with_the_invite_the_admin_the_bans_and_the_
 
 #[test]
 fn an_identity_that_is_deleted_to_revoke_it_stays_deleted() {
-    let mut server = Served::start("");
+    let mut server = serve("");
     let token = server.invite.token();
     fs::remove_file(server.data().join("identity.toml")).unwrap();
     server.admin("shutdown");
@@ -67,20 +65,19 @@ fn an_identity_that_is_deleted_to_revoke_it_stays_deleted() {
 
 #[tokio::test]
 async fn a_new_invite_revokes_the_old_at_once_and_those_who_are_here_stay() {
-    let mut server = Served::start("");
+    let mut server = serve("");
     let (key, old) = (Identity::throwaway(), server.invite.clone());
-    let mut ada = server.join("Ada", &key).await;
-    fails(&mut Served::start("--open").command("admin new-invite"), 2, "--open");
+    let mut ada = server.join_as("Ada", &key).await;
+    fails(&mut serve("--open").command("admin new-invite"), 2, "--open");
 
     let new: Invite = server.admin("new-invite").parse().unwrap();
     assert_eq!(closed(&mut server.session("Eve", &Identity::throwaway())).await, "wrong_secret");
     assert_eq!(closed(&mut server.session("Ada", &key)).await, "wrong_secret");
     succeeds(&mut myriad(&format!("ping {new} --timeout 2m")));
 
-    server.process.kill().unwrap();
-    server.restart("");
+    server.kill_and_restart("");
     assert!(server.invite == new && new != old);
-    until(&mut ada, |event| (event == Event::Joined { again: true }).then_some(())).await;
+    until_event(&mut ada, |event| event == Event::Joined { again: true }).await;
     ada.request(Request::Spectate);
     hears(&mut ada, "Ada is now watching.").await;
 }
@@ -88,38 +85,34 @@ async fn a_new_invite_revokes_the_old_at_once_and_those_who_are_here_stay() {
 #[tokio::test]
 async fn a_ban_outlasts_a_kill_that_follows_its_answer() {
     let flags = "--autostart --preset classic --teams 8 --ships 50000";
-    let (mut server, key) = (Served::start(flags), Identity::throwaway());
-    let _eve = server.join("Eve", &key).await;
+    let (mut server, key) = (serve(flags), Identity::throwaway());
+    let _eve = server.join_as("Eve", &key).await;
     server.admin("ban Eve");
-    server.process.kill().unwrap();
-    server.restart(flags);
+    server.kill_and_restart(flags);
     assert_eq!(closed(&mut server.session("Eve", &key)).await, "banned");
 }
 
 #[cfg(unix)]
 #[test]
 fn a_hangup_saves_and_stops_unless_the_server_runs_under_nohup() {
-    let hang_up = |server: &Served| {
-        succeeds(Command::new("sh").args(["-c", &format!("kill -HUP {}", server.process.id())]));
-    };
-    let mut server = Served::start("--autostart --teams 2");
+    let mut server = serve("--autostart --teams 2");
     eventually(|| server.tick() > 10);
-    hang_up(&server);
+    server.process.signal("HUP");
     assert!(server.process.wait().unwrap().success());
     server.restart("--autostart --teams 2");
     eventually(|| server.log().contains("nothing was lost"));
 
     let mut nohup = Command::new("nohup");
     nohup.arg(env!("CARGO_BIN_EXE_myriad-server")).args(["serve", "--autostart", "--teams", "2"]);
-    let server = Served::launch(&mut nohup, tempfile::tempdir().unwrap());
-    hang_up(&server);
+    let server = launch(&mut nohup, tempfile::tempdir().unwrap());
+    server.process.signal("HUP");
     let tick = server.tick();
     eventually(|| server.tick() > tick + 10);
 }
 
 #[test]
 fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_whole() {
-    let mut server = Served::start("--autostart --teams 2 --seed 1");
+    let mut server = serve("--autostart --teams 2 --seed 1");
     eventually(|| server.tick() > 10);
     server.admin("pause");
     let early = server.tick();
@@ -139,8 +132,10 @@ fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_who
 
     server.admin("shutdown");
     server.process.wait().unwrap();
-    let mut ends: Vec<_> =
-        replays(&server).iter().map(|it| Replay::open(it).unwrap().summary().end.0).collect();
+    let mut ends: Vec<_> = replays_in(&server.data())
+        .iter()
+        .map(|it| Replay::open(it).unwrap().summary().end.0)
+        .collect();
     ends.sort_unstable();
     assert!(
         matches!(ends[..], [short, long] if u64::from(short) <= early && u64::from(long) > early + 290),
@@ -151,14 +146,15 @@ fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_who
 #[test]
 fn a_kill_leaves_one_replay_with_no_gap() {
     let flags = "--autostart --teams 2 --save-interval 3600";
-    let mut server = Served::start(flags);
+    let mut server = serve(flags);
     server.admin("speed 20");
     eventually(|| server.tick() > 1000);
-    server.process.kill().unwrap();
-    server.restart(flags);
+    server.kill_and_restart(flags);
     server.admin("shutdown");
 
-    let [replay] = &replays(&server)[..] else { panic!("{:?}", replays(&server)) };
+    let [replay] = &replays_in(&server.data())[..] else {
+        panic!("{:?}", replays_in(&server.data()))
+    };
     let mut replay = Replay::open(replay).unwrap();
     assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
     assert!(myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());

@@ -1,32 +1,31 @@
 //! The metrics and the JSON log.
 
-use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 
 use data_encoding::{BASE64, HEXLOWER};
 use myriad_protocol::Order;
 use myriad_protocol::control::Request;
-use myriad_test_kit::session::{Event, Identity};
+use myriad_test_kit::client::until_event;
+use myriad_test_kit::patience::eventually;
+use myriad_test_kit::server::{ServerProcess, http_get};
+use myriad_test_kit::session::Event;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::harness::{Served, eventually, fails, myriad, until};
+use crate::harness::{Operate, fails, launch, myriad, serve};
 
 fn events(log: &str) -> impl Iterator<Item = Value> {
     let whole = log.split_inclusive('\n').filter(|line| line.ends_with('\n'));
     whole.map(|line| serde_json::from_str(line).unwrap_or_else(|_| panic!("not JSON: {line}")))
 }
 
-pub(crate) fn metrics_address(server: &Served) -> String {
+pub(crate) fn metrics_address(server: &ServerProcess) -> String {
     let event = events(&server.log()).find(|event| event["message"] == "serving metrics");
     event.unwrap()["address"].as_str().unwrap().to_owned()
 }
 
 pub(crate) fn get(address: &str, path: &str) -> String {
-    let (mut stream, mut response) = (TcpStream::connect(address).unwrap(), String::new());
-    write!(stream, "GET {path} HTTP/1.1\r\nHost: {address}\r\n\r\n").unwrap();
-    stream.read_to_string(&mut response).unwrap();
-    response
+    http_get(address, path).unwrap()
 }
 
 /// The value of the first series that starts with `start`, or zero.
@@ -38,13 +37,13 @@ pub(crate) fn value(page: &str, start: &str) -> f64 {
 #[tokio::test]
 async fn metrics_and_log_tell_what_happened_and_hold_no_secret() {
     let mut serve = myriad("serve --autostart --teams 2 --metrics 0 --log-format json");
-    let server = Served::launch(serve.env("RUST_LOG", "trace"), tempdir().unwrap());
+    let server = launch(serve.env("RUST_LOG", "trace"), tempdir().unwrap());
     let address = metrics_address(&server);
 
-    let mut zoe = server.join("Zoë \"Z\"", &Identity::throwaway()).await;
+    let mut zoe = server.join("Zoë \"Z\"").await;
     zoe.request(Request::Pause);
     zoe.order_for(Default::default(), &Order::Surrender).unwrap();
-    until(&mut zoe, |event| matches!(event, Event::Reply(_)).then_some(())).await;
+    until_event(&mut zoe, |event| matches!(event, Event::Reply(_))).await;
     fails(&mut myriad(&format!("ping {} --timeout 2m", server.invite.address())), 1, "full invite");
     server.admin("say hello");
 
@@ -97,7 +96,7 @@ async fn metrics_and_log_tell_what_happened_and_hold_no_secret() {
 
 #[test]
 fn silent_connections_do_not_keep_a_scraper_out() {
-    let server = Served::start("--metrics 0 --log-format json");
+    let server = serve("--metrics 0 --log-format json");
     let address = metrics_address(&server);
     let _silent: Vec<_> = (0..80).map(|_| TcpStream::connect(&address).unwrap()).collect();
     assert!(get(&address, "/metrics").contains("myriad_build_info"));

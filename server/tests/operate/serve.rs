@@ -1,79 +1,48 @@
-//! `myriad-server serve`, as a host runs it: a real process, on loopback.
+//! How `serve` starts, refuses to start, and stops.
 
-use std::io::{BufRead, BufReader, Read};
 use std::net::UdpSocket;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
 
-use myriad_protocol::control::{Invite, Name, Phase, Request};
+use myriad_protocol::control::{Invite, Phase, Request};
 use myriad_protocol::{Mix, Order, TeamId, Tick, Ticks};
-use myriad_test_kit::session::{Event, Identity, JoinOptions, Network, Session};
+use myriad_test_kit::client::{admitted, connect, options, until, until_event};
+use myriad_test_kit::process::Process;
+use myriad_test_kit::session::{Event, Session};
 use tempfile::tempdir;
 
+use crate::harness::myriad;
+
 fn serve(data: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-server"));
-    command
-        .arg("serve")
-        .env_clear()
-        .env("MYRIAD_DATA_DIR", data)
-        .env("MYRIAD_LISTEN", "127.0.0.1:0");
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = myriad("serve");
+    command.env("MYRIAD_DATA_DIR", data).env("MYRIAD_LISTEN", "127.0.0.1:0");
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
 
-/// A server that is ended with the test, however that goes.
-struct Running {
-    process: Child,
-    invite: Option<Invite>,
+/// Waits for the invite, or for the process to end without one.
+fn start(command: &mut Command) -> (Process, Option<Invite>) {
+    let mut server = Process::spawn(command);
+    let line = server.first_line();
+    assert!(line.is_empty() || line.starts_with("invite: myriad://127.0.0.1:"), "{line}");
+    (server, line.parse().ok())
 }
 
-impl Running {
-    /// Waits for the invite, or for the process to end without one.
-    fn start(command: &mut Command) -> Self {
-        let mut running = Self { process: command.spawn().unwrap(), invite: None };
-        let mut line = String::new();
-        BufReader::new(running.process.stdout.take().unwrap()).read_line(&mut line).unwrap();
-        assert!(line.is_empty() || line.starts_with("invite: myriad://127.0.0.1:"), "{line}");
-        running.invite = line.parse().ok();
-        running
-    }
-
-    async fn join(&self, name: &str) -> Session {
-        let (invite, name) = (self.invite.clone().unwrap(), Name::new(name).unwrap());
-        let mut options = JoinOptions::new(invite, Identity::throwaway(), name);
-        options.timeout = Duration::from_secs(120);
-        let mut session = Network::background().unwrap().join(options);
-        assert_eq!(session.next().await, Some(Event::Joined { again: false }));
-        session
-    }
-
-    #[cfg(unix)]
-    fn terminate(&self) {
-        let terminate = format!("kill -TERM {}", self.process.id());
-        assert!(Command::new("sh").args(["-c", &terminate]).status().unwrap().success());
-    }
-
-    /// The exit code, and everything written to stderr.
-    fn finish(mut self) -> (Option<i32>, String) {
-        let mut log = String::new();
-        self.process.stderr.take().unwrap().read_to_string(&mut log).unwrap();
-        (self.process.wait().unwrap().code(), log)
-    }
+async fn join(invite: &Option<Invite>, name: &str) -> Session {
+    admitted(connect(options(invite.as_ref().unwrap(), name))).await
 }
 
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.process.kill().ok();
-        self.process.wait().ok();
-    }
+/// The exit code, and everything written to stderr.
+fn finish(mut server: Process) -> (Option<i32>, String) {
+    let log = std::io::read_to_string(server.stderr.take().unwrap()).unwrap();
+    (server.wait().unwrap().code(), log)
 }
 
 #[track_caller]
 fn assert_fails(command: &mut Command, code: i32, words: &[&str]) {
-    let running = Running::start(command);
-    assert_eq!(running.invite, None, "{command:?} started");
-    let (exit, log) = running.finish();
+    let (server, invite) = start(command);
+    assert_eq!(invite, None, "{command:?} started");
+    let (exit, log) = finish(server);
     assert_eq!(exit, Some(code), "{log}");
     assert!(log.starts_with("error: ") && words.iter().all(|word| log.contains(word)), "{log}");
 }
@@ -133,20 +102,19 @@ fn an_unusable_data_folder_is_named_and_left_alone() {
 #[test]
 fn a_data_folder_serves_one_server_at_a_time() {
     let data = tempdir().unwrap();
-    let first = Running::start(&mut serve(data.path()));
+    let (first, _) = start(&mut serve(data.path()));
     let words = ["Another server is using", data.path().to_str().unwrap(), "--data-dir"];
     assert_fails(&mut serve(data.path()), 1, &words);
 
     // Killed, it has no chance to tidy up.
     drop(first);
-    assert!(Running::start(&mut serve(data.path())).invite.is_some());
+    assert!(start(&mut serve(data.path())).1.is_some());
 }
 
 #[test]
 fn the_token_lives_in_the_data_folder() {
     let (data, other) = (tempdir().unwrap(), tempdir().unwrap());
-    let token =
-        |data: &Path| Running::start(&mut serve(data)).invite.clone().unwrap().token().unwrap();
+    let token = |data: &Path| start(&mut serve(data)).1.unwrap().token().unwrap();
     assert_eq!(token(data.path()), token(data.path()));
     assert_ne!(token(data.path()), token(other.path()));
 }
@@ -160,8 +128,8 @@ async fn flags_beat_variables() {
         ("MYRIAD_AUTOSTART", "1"),
         ("MYRIAD_BRAWL", "0"),
     ];
-    let server = Running::start(serve(data.path()).envs(variables).args(["--seed", "6"]));
-    let session = server.join("Ada").await;
+    let (_server, invite) = start(serve(data.path()).envs(variables).args(["--seed", "6"]));
+    let session = join(&invite, "Ada").await;
     let lobby = session.lobby().unwrap();
     assert_eq!((lobby.seats.len(), lobby.seed, lobby.phase), (3, 6, Phase::Playing));
 }
@@ -170,33 +138,21 @@ async fn flags_beat_variables() {
 #[tokio::test]
 async fn sigterm_says_goodbye_and_the_log_keeps_the_secret() {
     let data = tempdir().unwrap();
-    let server = Running::start(serve(data.path()).env("RUST_LOG", "debug"));
-    let invite = server.invite.clone().unwrap().to_string();
-    let mut session = server.join("Zoë").await;
+    let (server, invite) = start(serve(data.path()).env("RUST_LOG", "debug"));
+    let mut session = join(&invite, "Zoë").await;
+    let invite = invite.unwrap().to_string();
 
-    server.terminate();
+    server.signal("TERM");
     let why = until(&mut session, |event| match event {
         Event::Dropped(why) => Some(why),
         _ => None,
     });
 
     assert_eq!(why.await.code(), "restarting");
-    let (exit, log) = server.finish();
+    let (exit, log) = finish(server);
     assert_eq!(exit, Some(0), "{log}");
     assert!(log.contains("Zoë") && log.contains("receive_buffer"), "{log}");
     assert!(!log.contains(&invite[invite.len() - 16..]) && !log.contains('\x1b'), "{log}");
-}
-
-/// The first event that `pick` wants.
-async fn until<T>(session: &mut Session, mut pick: impl FnMut(Event) -> Option<T>) -> T {
-    loop {
-        let event = tokio::time::timeout(Duration::from_secs(120), session.next()).await;
-        let event =
-            event.expect("an event in time").unwrap_or_else(|| panic!("{:?}", session.link()));
-        if let Some(picked) = pick(event) {
-            return picked;
-        }
-    }
 }
 
 async fn snapshot(session: &mut Session) -> Tick {
@@ -208,35 +164,29 @@ async fn snapshot(session: &mut Session) -> Tick {
 }
 
 async fn notice(session: &mut Session, words: &str) {
-    until(session, |event| {
-        matches!(event, Event::Notice(text) if text.contains(words)).then_some(())
-    })
-    .await;
+    until_event(session, |event| matches!(event, Event::Notice(text) if text.contains(words)))
+        .await;
 }
 
 #[cfg(unix)]
 #[tokio::test]
 async fn a_player_rides_through_a_restart_and_then_a_crash() {
     let data = tempdir().unwrap();
-    let start = || {
-        Running::start(
-            serve(data.path()).args("--autostart --teams 2 --save-interval 3600".split(' ')),
-        )
-    };
-    let first = start();
-    let invite = first.invite.clone();
-    let mut ada = first.join("Ada").await;
+    let flags = "--autostart --teams 2 --save-interval 3600";
+    let launch = || start(serve(data.path()).args(flags.split(' ')));
+    let (first, invite) = launch();
+    let mut ada = join(&invite, "Ada").await;
     ada.request(Request::Sit(Some(TeamId(1))));
     notice(&mut ada, "Ada plays").await;
     let seen = snapshot(&mut ada).await;
 
-    first.terminate();
-    until(&mut ada, |event| matches!(event, Event::Dropped(_)).then_some(())).await;
+    first.signal("TERM");
+    until_event(&mut ada, |event| matches!(event, Event::Dropped(_))).await;
     let number = ada.order(&Order::Mix(Mix::Heavy)).unwrap();
-    let (exit, log) = first.finish();
+    let (exit, log) = finish(first);
     assert!(exit == Some(0) && log.contains("saved"), "{log}");
-    let second = start();
-    assert_eq!(second.invite, invite);
+    let (second, second_invite) = launch();
+    assert_eq!(second_invite, invite);
 
     notice(&mut ada, "nothing was lost").await;
     let reply = until(&mut ada, |event| match event {
@@ -252,7 +202,7 @@ async fn a_player_rides_through_a_restart_and_then_a_crash() {
     assert_eq!(ada.strategic().unwrap().teams[1].mix, Mix::Heavy);
 
     drop(second);
-    let _third = start();
+    let _third = launch();
     notice(&mut ada, "was cut off").await;
     snapshot(&mut ada).await;
     assert_eq!(ada.team(), Some(TeamId(1)));

@@ -3,11 +3,13 @@
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs, thread};
+use std::{env, fs};
 
+use myriad_test_kit::patience::eventually;
+use myriad_test_kit::process::{repeat_this_test, succeeds};
 use tempfile::{TempDir, tempdir};
 
-use crate::harness::{Served, eventually, fails, myriad, succeeds};
+use crate::harness::{Operate, fails, launch, myriad};
 use crate::observe::{get, metrics_address, value};
 
 const INSIDE: &str = "SMALL_DISK_IN_NAMESPACE";
@@ -24,13 +26,9 @@ fn on_a_small_disk(test: impl FnOnce(TempDir)) {
         );
         return test(folder);
     }
-    let (name, outer) = (thread::current().name().unwrap().to_owned(), tempdir().unwrap());
-    let mut again = Command::new("unshare");
-    again.args(["--user", "--map-root-user", "--mount"]).arg(env::current_exe().unwrap());
-    let done =
-        again.args(["--exact", &name]).env(INSIDE, outer.path()).output().expect("unshare runs");
-    let [report, errors] = [&done.stdout, &done.stderr].map(|bytes| String::from_utf8_lossy(bytes));
-    assert!(done.status.success() && report.contains("1 passed"), "{report}{errors}");
+    let (mut unshare, outer) = (Command::new("unshare"), tempdir().unwrap());
+    unshare.args(["--user", "--map-root-user", "--mount"]);
+    repeat_this_test(unshare.env(INSIDE, outer.path()));
 }
 
 fn fill(data: &Path) {
@@ -43,7 +41,7 @@ fn fill(data: &Path) {
 fn health_and_the_metrics_show_a_nearly_full_disk_and_failing_saves_and_a_stop_fails() {
     on_a_small_disk(|folder| {
         let flags = "serve --autostart --teams 2 --replay-quota-mb 0 --metrics 0 --log-format json";
-        let mut server = Served::launch(&mut myriad(flags), folder);
+        let mut server = launch(&mut myriad(flags), folder);
         let address = metrics_address(&server);
         let gauge = |name| value(&get(&address, "/metrics"), &format!("myriad_{name} "));
         eventually(|| gauge("disk_nearly_full") == 1.0);
@@ -67,7 +65,7 @@ fn health_and_the_metrics_show_a_nearly_full_disk_and_failing_saves_and_a_stop_f
 fn a_disk_that_is_full_at_the_start_costs_neither_the_invite_nor_the_admin() {
     on_a_small_disk(|folder| {
         let flags = "--autostart --teams 2 --replay-quota-mb 0 --save-interval 1";
-        let mut server = Served::launch(&mut myriad(&format!("serve {flags}")), folder);
+        let mut server = launch(&mut myriad(&format!("serve {flags}")), folder);
         let invite = server.invite.clone();
         server.admin("shutdown");
         fs::remove_file(server.data().join("saves/progress")).unwrap();
@@ -85,7 +83,7 @@ fn a_disk_that_is_full_at_the_start_costs_neither_the_invite_nor_the_admin() {
 fn old_replays_give_way_to_saves() {
     on_a_small_disk(|folder| {
         let server =
-            Served::launch(&mut myriad("serve --autostart --ships 5000 --save-interval 2"), folder);
+            launch(&mut myriad("serve --autostart --ships 5000 --save-interval 2"), folder);
         server.admin("speed 8");
         for _ in 0..7 {
             eventually(|| server.tick() >= 1000);

@@ -3,10 +3,11 @@
 use std::path::Path;
 use std::process::Command;
 
+use myriad_test_kit::process::succeeds;
 use serde_json::json;
 use tempfile::tempdir;
 
-use crate::harness::{Served, fails, json, myriad, succeeds};
+use crate::harness::{Operate, fails, json, launch, myriad, serve};
 
 /// `config check` of an empty file, in `folder`, whose `home` is the home folder.
 fn check(folder: &Path) -> Command {
@@ -23,7 +24,7 @@ fn at_home(mut command: Command, folder: &Path) -> Command {
 
 #[test]
 fn an_invite_is_found_in_what_a_chat_made_of_it() {
-    let server = Served::start("");
+    let server = serve("");
     let invite = server.invite.to_string();
     for pasted in [
         format!("||{invite}||"),
@@ -61,7 +62,7 @@ fn any_other_unknown_variable_is_named_and_those_of_kubernetes_and_other_program
         ("MYRIAD_KEY_FILE", "admin.toml"),
         ("MYRIAD_IMAGE", "myriad-server"),
     ]);
-    let server = Served::launch(&mut serve, tempdir().unwrap());
+    let server = launch(&mut serve, tempdir().unwrap());
     let log = server.log();
     assert!(log.contains("MYRIAD_VERSION is not") && log.matches("MYRIAD_").count() == 1, "{log}");
 
@@ -89,7 +90,7 @@ fn the_data_folder_is_the_one_that_was_meant() {
 
 #[test]
 fn every_command_reads_its_paths_that_way() {
-    let server = Served::start("");
+    let server = serve("");
     let (folder, home) = (server.folder.path(), server.folder.path().join("home"));
     let run = |args: &str| at_home(myriad(args), folder);
     succeeds(&mut run("config init ~/empty.toml"));

@@ -5,11 +5,12 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::process::Stdio;
 
-use myriad_test_kit::patience::{PATIENCE, wait_for};
-use myriad_test_kit::session::Identity;
+use myriad_test_kit::patience::{PATIENCE, eventually};
+use myriad_test_kit::process::{Process, succeeds};
+use myriad_test_kit::server::ServerProcess;
 use tempfile::tempdir;
 
-use crate::harness::{Served, eventually, hears, myriad, succeeds};
+use crate::harness::{Operate, hears, myriad};
 
 /// A stream, like systemd's journal, that takes no more until its first end is read.
 fn clogged() -> (UnixStream, Stdio) {
@@ -22,12 +23,12 @@ fn clogged() -> (UnixStream, Stdio) {
 }
 
 /// Its invite is a placeholder, since stdout may never be read.
-fn serve(stdout: Stdio, stderr: Stdio) -> Served {
+fn serve(stdout: Stdio, stderr: Stdio) -> ServerProcess {
     let folder = tempdir().unwrap();
     let mut command = myriad("serve --autostart --teams 2 --listen 127.0.0.1:0 --threads 1");
     command.arg("--data-dir").arg(folder.path().join("data")).stdout(stdout).stderr(stderr);
     let invite = "127.0.0.1:1".parse().unwrap();
-    Served { process: command.spawn().unwrap(), invite, folder }
+    ServerProcess { process: Process::spawn(&mut command), invite, folder }
 }
 
 #[tokio::test]
@@ -37,11 +38,10 @@ async fn the_game_and_the_admin_go_on_and_the_log_catches_up() {
     let mut stdout = BufReader::new(server.process.stdout.take().unwrap()).lines();
     server.invite = stdout.next().unwrap().unwrap().parse().unwrap();
 
-    let mut ada = server.join("Ada", &Identity::throwaway()).await;
+    let mut ada = server.join("Ada").await;
     hears(&mut ada, "Welcome to Myriad server.").await;
-    let tick = || server.status()["tick"].as_u64().unwrap();
-    let joined_at = tick();
-    eventually(|| tick() > joined_at + 10);
+    let joined_at = server.tick();
+    eventually(|| server.tick() > joined_at + 10);
     succeeds(&mut server.command("health"));
 
     reader.set_read_timeout(Some(PATIENCE)).unwrap();
@@ -57,5 +57,5 @@ fn the_server_starts_and_stops_with_neither_stream_read() {
 
     server.admin("shutdown");
 
-    assert!(wait_for("the server to end", || server.process.try_wait().unwrap()).success());
+    assert_eq!(server.process.exit_code(), Some(0));
 }

@@ -1,15 +1,13 @@
 //! A real server records its matches.
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use myriad_host::MatchFlags;
 use myriad_protocol::Tick;
-use myriad_protocol::control::Name;
-use myriad_replay::{EXTENSION, Replay};
+use myriad_replay::Replay;
 use myriad_server::{Server, ServerOptions};
-use myriad_test_kit::session::{Identity, JoinOptions, Network};
+use myriad_test_kit::client;
+use myriad_test_kit::server::replays_in;
 use tempfile::tempdir;
 
 /// Starts a server, joins it as Ada, stops it once the match is at `tick`, and lists its replays.
@@ -19,17 +17,12 @@ async fn play_until(tick: Tick, data: &Path, quota_bytes: u64) -> Vec<PathBuf> {
         (Some(data.into()), Some(1), 4.0);
     options.host.replays.quota_bytes = quota_bytes;
     let server = Server::start(options).unwrap();
-    let (invite, name) = (server.local_invite().clone(), Name::new("Ada").unwrap());
-    let mut options = JoinOptions::new(invite, Identity::throwaway(), name);
-    options.timeout = Duration::from_secs(120);
-    let mut session = Network::background().unwrap().join(options);
+    let mut session = client::connect(client::options(server.local_invite(), "Ada"));
     while session.replica().stamp().is_none_or(|stamp| stamp.tick < tick) {
         session.next().await.unwrap();
     }
     drop(server);
-    let entries = fs::read_dir(data.join("replays")).into_iter().flatten();
-    let paths = entries.map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.extension().is_some_and(|it| it == EXTENSION)).collect()
+    replays_in(data)
 }
 
 #[tokio::test]

@@ -3,46 +3,36 @@
 //! It starts the given `myriad-server` on loopback, once for each. Linux only.
 
 use std::error::Error;
-use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::fs;
 use std::time::Duration;
 
-use myriad_protocol::control::{Distribution, Invite, Name};
-use myriad_session::{Event, Identity, JoinOptions, Network};
+use myriad_protocol::control::Distribution;
+use myriad_session::Event;
+use myriad_test_kit::client::{connect, options};
 use myriad_test_kit::mock::{Nuisance, Target};
+use myriad_test_kit::process::isolated;
+use myriad_test_kit::server::ServerProcess;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: nuisance SERVER SECONDS [NUISANCE...]";
-const SERVE: &str = "serve --listen 127.0.0.1:0 --autostart --threads 1 --preset classic --teams 8 \
-                     --seed 1 --ships 50000 --data-dir";
+const SERVE: &str =
+    "serve --autostart --threads 1 --preset classic --teams 8 --seed 1 --ships 50000";
 
-struct Served(Child);
-
-impl Drop for Served {
-    fn drop(&mut self) {
-        self.0.kill().ok();
-        self.0.wait().ok();
+/// The milliseconds of processor time that a thread has had.
+fn busy_ms(server: &ServerProcess, thread: &str) -> Outcome<f64> {
+    for task in fs::read_dir(format!("/proc/{}/task", server.process.id()))? {
+        let read = |file| fs::read_to_string(task.as_ref().unwrap().path().join(file));
+        if read("comm")?.trim() == thread {
+            return Ok(first_number(&read("schedstat")?)? / 1e6);
+        }
     }
+    Err(format!("the server has no thread {thread}").into())
 }
 
-impl Served {
-    /// The milliseconds of processor time that a thread has had.
-    fn busy_ms(&self, thread: &str) -> Outcome<f64> {
-        for task in fs::read_dir(format!("/proc/{}/task", self.0.id()))? {
-            let read = |file| fs::read_to_string(task.as_ref().unwrap().path().join(file));
-            if read("comm")?.trim() == thread {
-                return Ok(first_number(&read("schedstat")?)? / 1e6);
-            }
-        }
-        Err(format!("the server has no thread {thread}").into())
-    }
-
-    fn peak_mb(&self) -> Outcome<f64> {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.0.id()))?;
-        Ok(first_number(status.split_once("VmHWM:").ok_or("no VmHWM")?.1)? / 1024.0)
-    }
+fn peak_mb(server: &ServerProcess) -> Outcome<f64> {
+    let status = fs::read_to_string(format!("/proc/{}/status", server.process.id()))?;
+    Ok(first_number(status.split_once("VmHWM:").ok_or("no VmHWM")?.1)? / 1024.0)
 }
 
 fn first_number(text: &str) -> Outcome<f64> {
@@ -67,21 +57,13 @@ async fn main() -> Outcome<()> {
     Ok(())
 }
 
-async fn measure(server: &str, nuisance: Option<Nuisance>, span: Duration) -> Outcome<String> {
-    let folder = tempfile::tempdir()?;
-    let (data, log) = (folder.path().join("data"), folder.path().join("log"));
-    let mut command = Command::new(server);
-    command.env_clear().args(SERVE.split_whitespace()).arg(&data);
-    let mut served = Served(command.stdout(Stdio::piped()).stderr(File::create(&log)?).spawn()?);
-    let line = BufReader::new(served.0.stdout.take().unwrap()).lines().next();
-    let invite: Invite = line.ok_or("the server did not start")??.parse()?;
-
-    let options = JoinOptions::new(invite.clone(), Identity::throwaway(), Name::lossy("Ada"));
-    let mut spectator = Network::background()?.join(options.spectating());
+async fn measure(program: &str, nuisance: Option<Nuisance>, span: Duration) -> Outcome<String> {
+    let server = ServerProcess::launch(&mut isolated(program, SERVE), tempfile::tempdir()?);
+    let mut spectator = connect(options(&server.invite, "Ada").spectating());
     while spectator.next().await.ok_or("the spectator did not get in")? != Event::Status {}
-    let before = [served.busy_ms("myriad-host")?, served.busy_ms("myriad-quic")?];
+    let before = [busy_ms(&server, "myriad-host")?, busy_ms(&server, "myriad-quic")?];
 
-    let target = Target::new(invite, &data);
+    let target = Target::new(server.invite.clone(), &server.data());
     let mut pestering = tokio::spawn(async move {
         match nuisance {
             Some(nuisance) => nuisance.commit(&target, span).await,
@@ -112,9 +94,9 @@ async fn measure(server: &str, nuisance: Option<Nuisance>, span: Duration) -> Ou
         "{joins} | {speed:.2} | {:.1} | {:.1} | {:.2} | {:.1} | {:.0} | {:.1}",
         tick.p50,
         tick.p99,
-        (served.busy_ms("myriad-host")? - before[0]) / due,
-        (served.busy_ms("myriad-quic")? - before[1]) / span.as_secs_f64() / 10.0,
-        served.peak_mb()?,
-        fs::metadata(&log)?.len() as f64 / 1000.0,
+        (busy_ms(&server, "myriad-host")? - before[0]) / due,
+        (busy_ms(&server, "myriad-quic")? - before[1]) / span.as_secs_f64() / 10.0,
+        peak_mb(&server)?,
+        server.log().len() as f64 / 1000.0,
     ))
 }

@@ -1,8 +1,11 @@
 //! What the tests of several crates share.
 
+pub mod client;
 pub mod fixture;
 pub mod mock;
 pub mod patience;
+pub mod process;
+pub mod server;
 
 /// A real client, for the tests of the server's process.
 pub use myriad_session as session;

@@ -17,3 +17,8 @@ pub fn wait_for<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
         thread::sleep(Duration::from_millis(20));
     }
 }
+
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    wait_for("it to hold", || holds().then_some(()));
+}

@@ -4,11 +4,10 @@ use std::time::{Duration, Instant};
 
 use myriad_protocol::control::Invite;
 use myriad_session::{Event, JoinError, JoinOptions, Link, Network, Session};
+use myriad_test_kit::client;
+use myriad_test_kit::patience::PATIENCE;
 
-use super::{identity, name};
-
-/// Never reached unless a test has failed, however busy the machine.
-const PATIENCE: Duration = Duration::from_secs(180);
+use super::identity;
 
 /// A session with everything that it has been told.
 pub(crate) struct Client {
@@ -17,9 +16,7 @@ pub(crate) struct Client {
 }
 
 pub(crate) fn options(invite: &Invite, who: &str) -> JoinOptions {
-    let mut options = JoinOptions::new(invite.clone(), identity(who), name(who));
-    options.timeout = PATIENCE;
-    options
+    JoinOptions { identity: identity(who), ..client::options(invite, who) }
 }
 
 /// A network on which no name is ever looked up outside this process.

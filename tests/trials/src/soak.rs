@@ -1,6 +1,5 @@
 //! Hours of full-size matches with guests who come and go, recorded and saved, in flat memory.
 
-use std::fs;
 use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
@@ -11,6 +10,7 @@ use myriad_loadtest::resident_mb;
 use myriad_protocol::control::Role;
 use myriad_replay::Replay;
 use myriad_sim::Rules;
+use myriad_test_kit::server::replays_in;
 use tokio::time::Instant;
 
 use crate::audit::Tally;
@@ -77,8 +77,7 @@ impl Soak {
     }
 
     fn world(&self) -> World {
-        let mut game = MatchFlags::default();
-        game.preset = Some(self.preset.clone());
+        let game = MatchFlags { preset: Some(self.preset.clone()), ..Default::default() };
         let rules = format!("victory.deadline_seconds = {}", self.match_length.as_secs().max(1));
         let mut rng = Rng::with_seed(self.seed);
         let (fixture, net) = (Fixture::new(game, &rules), Net::new(rng.fork()));
@@ -150,9 +149,7 @@ fn churn(world: &mut World) {
 
 /// Every match has a whole replay, and simulating the last again gives the same state.
 fn check_replays(world: &mut World, matches: usize) {
-    let files = fs::read_dir(world.fixture.path().join("replays")).expect("a folder of replays");
-    let mut files: Vec<_> = files.map(|file| file.expect("a readable folder").path()).collect();
-    files.retain(|file| file.extension().is_some_and(|it| it == myriad_replay::EXTENSION));
+    let mut files = replays_in(world.fixture.path());
     files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
     assert_eq!(files.len(), matches, "not every match has one replay");
     for file in &files {

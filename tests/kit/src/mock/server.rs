@@ -19,9 +19,7 @@ use tokio::sync::{Mutex, watch};
 use tokio::time::{sleep, timeout};
 
 use super::Script;
-
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(120);
+use crate::patience::PATIENCE;
 
 pub struct MockServer {
     pub invite: Invite,

@@ -6,19 +6,16 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Course, Epoch, Replica, ReplicaReport, Sighting, Tick};
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
+use myriad_protocol::{Course, Epoch, Replica, ReplicaReport, Tick};
+use myriad_sim::{MatchSetup, Scenario, Simulation};
+use myriad_test_kit::war::{setup, simulate, true_ships};
 
 const SHIPS: u32 = 200_000;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 /// Twenty seconds in, when the fronts have met.
 fn war(scenario: Scenario, threads: usize) -> Simulation {
-    let mut setup = MatchSetup::new(Rules::preset("classic").unwrap(), 8, 12345).unwrap();
-    setup.scenario = scenario;
-    let mut sim = Simulation::new(&setup, threads).unwrap();
-    (0..600).for_each(|_| sim.step());
-    sim
+    simulate(&MatchSetup { scenario, ..setup("classic", 8, 12345, "") }, threads, 600)
 }
 
 /// A war whose viewers all keep up.
@@ -59,11 +56,7 @@ impl Show {
 
 fn courses(criterion: &mut Criterion) {
     let sim = war(Scenario::Brawl { ships: 10_000 }, 1);
-    let course = |sighting| match sighting {
-        Sighting::Seen { ship, .. } => Some(ship.course),
-        Sighting::Gone { .. } => None,
-    };
-    let courses: Vec<Course> = sim.survey().filter_map(course).collect();
+    let courses: Vec<Course> = true_ships(&sim).map(|(_, ship)| ship.course).collect();
     let later = Tick(sim.tick().0 + 7);
     let mut group = criterion.benchmark_group("course");
     group.throughput(Throughput::Elements(courses.len() as u64));

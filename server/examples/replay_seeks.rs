@@ -9,6 +9,7 @@ use std::time::Instant;
 use clap::Parser;
 use myriad_protocol::{Replica, Tick};
 use myriad_replay::Replay;
+use myriad_test_kit::war::held_ships;
 
 #[derive(Parser)]
 struct Args {
@@ -52,8 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// Of all that a replica holds but the ships' keys, which depend on the way there.
 fn digest(replica: &Replica, hasher: &RandomState) -> u64 {
-    let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
-    let ships = zones.flat_map(|zone| replica.ships_in(zone).map(move |(_, ship)| (zone, ship)));
+    let ships = held_ships(replica);
     let rest = format!("{:?}", (replica.strategic(), replica.history(), replica.insight()));
     ships.map(|ship| hasher.hash_one(ship)).fold(hasher.hash_one(rest), u64::wrapping_add)
 }

@@ -4,7 +4,7 @@ use myriad_feed::Budget;
 use myriad_protocol::Replica;
 use myriad_protocol::frame::{self, Kind};
 
-use crate::rig::Rig;
+use crate::harness::Rig;
 
 fn recorded_stream() -> Vec<u8> {
     let mut rig = Rig::new("skirmish", 400, 1);

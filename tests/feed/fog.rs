@@ -4,41 +4,24 @@ use std::collections::{HashSet, VecDeque};
 
 use myriad_feed::{Budget, Inquiry, ViewerId, Visibility};
 use myriad_protocol::*;
-use myriad_sim::{MatchSetup, Personality, Rules, Scenario, Simulation};
+use myriad_sim::{MatchSetup, Personality, Simulation};
+use myriad_test_kit::war::{
+    GREEN, RED, held_ships, led_by, living, mid_war, send, setup, simulate,
+};
 
-use crate::rig::{Rig, UNLIMITED};
+use crate::harness::{Rig, UNLIMITED};
 
-const RED: TeamId = TeamId(0);
-const GREEN: TeamId = TeamId(1);
 /// The snapshots for which a ship may lag behind the light: two rounds, since it can miss a turn.
 const LAG: usize = 17;
 
-fn setup(preset: &str, teams: usize, changes: &str) -> MatchSetup {
-    let rules = Rules::preset(preset).unwrap();
-    let rules = rules.with_overrides(&format!("fog.enabled = true\n{changes}")).unwrap();
-    let mut setup = MatchSetup::new(rules, teams, 7).unwrap();
-    setup.seats.iter_mut().for_each(|seat| seat.ai = None);
-    setup
+fn foggy(preset: &str, teams: usize, changes: &str) -> MatchSetup {
+    led_by(None, setup(preset, teams, 7, &format!("fog.enabled = true\n{changes}")))
 }
 
 impl Rig {
-    fn play_red(&mut self, budget: Budget) -> usize {
-        let viewer = self.join(budget);
-        self.feeds.set_visibility(ViewerId(viewer as u64), Visibility::Side(AllianceId(0)));
-        viewer
-    }
-
     fn order(&mut self, team: TeamId, order: Order) -> Vec<FleetId> {
         self.sim.order(team, None, &order).unwrap()
     }
-
-    fn view(&self, viewer: usize) -> &Strategic {
-        self.viewers[viewer].replica.strategic().unwrap()
-    }
-}
-
-fn send(from: Source, share: Share, to: PlanetId) -> Order {
-    Order::Send { from: vec![from], share, to, timing: Timing::Now }
 }
 
 /// Two runs of a match, each with two players of red, on a wide link and a narrow, and a spectator.
@@ -55,8 +38,7 @@ impl Twins {
             ] {
                 let probe =
                     insight::Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX };
-                let mut inquiry = Inquiry::default();
-                (inquiry.reasoning, inquiry.probe) = (Some(RED), Some(probe));
+                let inquiry = Inquiry { reasoning: Some(RED), probe: Some(probe) };
                 let viewer = ViewerId(rig.play_red(budget) as u64);
                 rig.feeds.inquire(viewer, inquiry, Some(RED));
             }
@@ -89,7 +71,7 @@ impl Twins {
 #[test]
 fn an_enemy_that_builds_and_conquers_out_of_sight_changes_no_byte_of_a_player_s_snapshots() {
     let mut twins = Twins::new([None, Personality::named("hard").ok()].map(|green| {
-        let mut setup = setup("skirmish", 2, "");
+        let mut setup = foggy("skirmish", 2, "");
         setup.seats[GREEN.index()].ai = green;
         Simulation::new(&setup, 1).unwrap()
     }));
@@ -110,10 +92,8 @@ fn an_enemy_that_builds_and_conquers_out_of_sight_changes_no_byte_of_a_player_s_
 
 #[test]
 fn orders_behind_the_front_change_no_byte_of_a_player_s_snapshots_in_the_thick_of_a_war() {
-    let mut setup = setup("frontier", 4, "");
-    setup.scenario = Scenario::MidWar { ships: 6000 };
-    let mut sim = Simulation::new(&setup, 1).unwrap();
-    (0..450).for_each(|_| sim.step());
+    let setup = mid_war(6000, foggy("frontier", 4, ""));
+    let sim = simulate(&setup, 1, 450);
     let save = sim.checkpoint().to_bytes();
     let mut twins = Twins::new([sim, Simulation::restore(&save, 1).unwrap()]);
     assert!(!twins.run_with_red_none_the_wiser(10));
@@ -126,15 +106,15 @@ fn orders_behind_the_front_change_no_byte_of_a_player_s_snapshots_in_the_thick_o
     assert!(twins.run_with_red_none_the_wiser(20));
 
     let rig = &twins.0[0];
-    let enemies = rig.held_by(0).filter(|(_, ship)| ship.team != RED).count();
+    let enemies = held_ships(&rig.viewers[0].replica).filter(|(_, ship)| ship.team != RED).count();
     assert!((50..2000).contains(&enemies), "red sees {enemies} enemies");
     assert!(!rig.viewers[0].shots.is_empty());
 }
 
 #[test]
 fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
-    let mut setup = setup("skirmish", 2, "fog.building_range = 60\nfog.planet_range = 60");
-    setup.scenario = Scenario::MidWar { ships: 800 };
+    let setup =
+        mid_war(800, foggy("skirmish", 2, "fog.building_range = 60\nfog.planet_range = 60"));
     let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
     [RED, GREEN]
         .into_iter()
@@ -157,12 +137,12 @@ fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
     while crossings < 12 {
         assert!(rig.sim.tick().seconds() < 600.0, "only {crossings} crossings");
         rig.run(1);
-        let (now, held) = (rig.sim.tick(), rig.held_by(viewer).collect::<HashSet<_>>());
-        let truth: HashSet<_> = rig.truth().collect();
+        let (now, held) = (rig.sim.tick(), rig.held_by(viewer));
+        let truth = rig.truth();
         assert!(held.is_subset(&truth), "a ghost at {now:?}");
         assert!(truth.iter().all(|it| it.1.team != RED || held.contains(it)));
 
-        let enemies = || rig.slots().filter(|(_, _, ship)| ship.team == GREEN);
+        let enemies = || living(rig.sim.survey()).filter(|(_, _, ship)| ship.team == GREEN);
         let is_lit = |ship: &Ship| rig.view(viewer).lit(ship.course.position_at(now));
         lit.push_front(enemies().filter(|it| is_lit(&it.2)).map(|it| it.0).collect());
         lit.truncate(LAG + 1);
@@ -190,19 +170,17 @@ fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
 
 #[test]
 fn a_viewer_that_changes_sides_keeps_nothing_of_the_last_view() {
-    let mut setup = setup("skirmish", 2, "");
-    setup.scenario = Scenario::MidWar { ships: 2000 };
+    let setup = mid_war(2000, foggy("skirmish", 2, ""));
     let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
     let (player, guest) = (rig.play_red(UNLIMITED), rig.join(UNLIMITED));
     rig.run(30);
-    let held = |rig: &Rig, viewer| rig.held_by(viewer).collect::<HashSet<_>>();
-    assert!(held(&rig, player).len() < 1500 && rig.view(guest).fog.is_none());
+    assert!(rig.held_by(player).len() < 1500 && rig.view(guest).fog.is_none());
 
     rig.feeds.set_visibility(ViewerId(guest as u64), Visibility::Side(AllianceId(0)));
     rig.run(10);
-    assert!(held(&rig, guest) == held(&rig, player) && rig.view(guest) == rig.view(player));
+    assert!(rig.held_by(guest) == rig.held_by(player) && rig.view(guest) == rig.view(player));
 
     rig.feeds.set_visibility(ViewerId(player as u64), Visibility::Spectator);
     rig.run(10);
-    assert!(held(&rig, player) == rig.truth().collect() && rig.view(player).fog.is_none());
+    assert!(rig.held_by(player) == rig.truth() && rig.view(player).fog.is_none());
 }

@@ -3,8 +3,8 @@
 mod bytes;
 mod delay;
 mod fog;
+mod harness;
 mod pacing;
 mod replication;
-mod rig;
 mod tables;
 mod wildlife;

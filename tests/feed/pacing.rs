@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use myriad_feed::Budget;
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
+use myriad_sim::Simulation;
+use myriad_test_kit::war::{mid_war, setup};
 
-use crate::rig::Rig;
+use crate::harness::Rig;
 
 #[test]
 fn a_viewer_of_a_large_war_uses_most_of_its_budget_and_never_more() {
@@ -128,28 +129,26 @@ fn a_budget_that_the_whole_strategic_state_overdraws_still_gets_ships() {
 
 #[test]
 fn a_link_that_the_counts_would_fill_gets_them_less_often_and_still_gets_ships() {
-    let mut setup = MatchSetup::new(Rules::preset("classic").unwrap(), 8, 1).unwrap();
-    setup.scenario = Scenario::MidWar { ships: 30_000 };
+    let setup = mid_war(30_000, setup("classic", 8, 1, ""));
     let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
     let (wide, thin) = (rig.join(Budget::DEFAULT), rig.join(Budget::DEFAULT));
     rig.run(150);
     rig.viewers[thin].link_bytes_per_second = 6000;
     rig.run(200);
-    let state = |rig: &Rig, viewer: usize| rig.viewers[viewer].replica.strategic().unwrap().clone();
     let (mut planets, mut ships) = (BTreeMap::new(), 0);
     for snapshot in 0..200 {
         rig.run(1);
-        planets.insert(rig.viewers[wide].replica.stamp().unwrap().tick, state(&rig, wide).planets);
+        planets.insert(rig.shown(wide), rig.view(wide).planets.clone());
         assert!(rig.age(thin) < Duration::from_secs(1), "{:?}", rig.age(thin));
         // Ownership is never thinned: it is as the wide link had it at that tick.
-        let then = planets.get(&rig.viewers[thin].replica.stamp().unwrap().tick);
-        assert!(snapshot < 10 || then == Some(&state(&rig, thin).planets));
+        let then = planets.get(&rig.shown(thin));
+        assert!(snapshot < 10 || then == Some(&rig.view(thin).planets));
         ships += rig.viewers[thin].replica.ship_count();
     }
     assert!(ships / 200 > 100, "{}", ships / 200);
-    assert_ne!(state(&rig, thin).forces, state(&rig, wide).forces);
+    assert_ne!(rig.view(thin).forces, rig.view(wide).forces);
 
     rig.viewers[thin].link_bytes_per_second = usize::MAX;
     rig.run(150);
-    assert_eq!(state(&rig, thin), state(&rig, wide));
+    assert_eq!(rig.view(thin), rig.view(wide));
 }

@@ -1,11 +1,11 @@
 //! A replica is the server's state, or an exact sample of it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use myriad_feed::Budget;
 use myriad_protocol::{Change, PlanetId, Ship, ShipKey, frame, shots};
 
-use crate::rig::{Rig, UNLIMITED};
+use crate::harness::{Rig, UNLIMITED};
 
 /// A renderer's copy of the ships, built from the change log alone.
 #[derive(Default)]
@@ -44,16 +44,10 @@ fn replicas_equal_the_server_through_births_deaths_zone_changes_and_camera_moves
                 rig.look_at(sampled, PlanetId(snapshot / 25 * 4));
             }
             rig.run(1);
-            let truth: HashSet<_> = rig.truth().collect();
-            assert!(
-                rig.held_by(whole).collect::<HashSet<_>>() == truth,
-                "seed {seed}, snapshot {snapshot}"
-            );
+            let truth = rig.truth();
+            assert!(rig.held_by(whole) == truth, "seed {seed}, snapshot {snapshot}");
             assert_eq!(rig.viewers[whole].replica.ship_count(), truth.len());
-            assert!(
-                rig.held_by(sampled).all(|ship| truth.contains(&ship)),
-                "seed {seed}, snapshot {snapshot}"
-            );
+            assert!(rig.held_by(sampled).is_subset(&truth), "seed {seed}, snapshot {snapshot}");
             for (viewer, mirror) in rig.viewers.iter_mut().zip(&mut mirrors) {
                 viewer.replica.drain_changes().for_each(|change| mirror.apply(change));
                 assert!(
@@ -100,10 +94,10 @@ fn a_corrupted_page_is_noticed_and_repaired() {
     rig.publish();
     rig.viewers[viewer].queue.clear();
     rig.run(1);
-    assert!(rig.held_by(viewer).collect::<HashSet<_>>() != rig.truth().collect());
+    assert!(rig.held_by(viewer) != rig.truth());
 
     rig.run(55);
-    assert!(rig.held_by(viewer).collect::<HashSet<_>>() == rig.truth().collect());
+    assert!(rig.held_by(viewer) == rig.truth());
     let stats = rig.viewers[viewer].replica.stats();
     assert!(stats.checksum_mismatches > 0 && stats.resyncs == 0, "{stats:?}");
     rig.run(60);
@@ -123,7 +117,7 @@ fn one_flipped_bit_in_a_ship_is_caught_by_the_checksum() {
     rig.deliver();
     assert_eq!(rig.viewers[viewer].replica.stats().checksum_mismatches, 1);
     rig.run(3);
-    assert!(rig.held_by(viewer).collect::<HashSet<_>>() == rig.truth().collect());
+    assert!(rig.held_by(viewer) == rig.truth());
 }
 
 #[test]

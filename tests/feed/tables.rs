@@ -1,14 +1,14 @@
 //! A table that a module publishes reaches every viewer, though no other crate knows its type.
 
 use legion::system;
-use myriad_feed::{Budget, ViewerId, Visibility};
+use myriad_feed::Budget;
 use myriad_protocol::frame::Kind;
-use myriad_protocol::{AllianceId, Chart, PlanetId, Table, Tick, Ticks};
+use myriad_protocol::{Chart, PlanetId, Table, Tick, Ticks};
 use myriad_sim::module::{Installer, Listing, Module, Stage};
 use myriad_sim::{MatchSetup, Rules, SetupError, Simulation};
 use serde::{Deserialize, Serialize};
 
-use crate::rig::Rig;
+use crate::harness::Rig;
 
 #[derive(Deserialize)]
 struct Comet {
@@ -57,8 +57,7 @@ fn seen(rig: &Rig, viewer: usize) -> Option<CometAt> {
 #[test]
 fn a_player_under_fog_has_it_at_once_and_a_delayed_spectator_later() {
     let mut rig = Rig::around(with_comet("").unwrap());
-    let [player, spectator] = [(); 2].map(|()| rig.join(Budget::DEFAULT));
-    rig.feeds.set_visibility(ViewerId(player as u64), Visibility::Side(AllianceId(0)));
+    let (player, spectator) = (rig.play_red(Budget::DEFAULT), rig.join(Budget::DEFAULT));
     rig.feeds.set_delay(Ticks(3 * Ticks::SECOND.0));
     rig.run(55);
 

@@ -4,7 +4,7 @@ use myriad_feed::Budget;
 use myriad_protocol::Strategic;
 use myriad_protocol::snapshot::{Rows, write_strategic};
 
-use crate::rig::Rig;
+use crate::harness::Rig;
 
 #[test]
 fn a_spectator_has_every_creature_for_a_twentieth_of_the_budget() {
@@ -20,7 +20,7 @@ fn a_spectator_has_every_creature_for_a_twentieth_of_the_budget() {
     for turn in 0..200 {
         rig.run(1);
         let truth = only_wildlife(&rig);
-        let held = &rig.viewers[viewer].replica.strategic().unwrap().wildlife;
+        let held = &rig.view(viewer).wildlife;
         assert!(held.creatures.len() > 300 && held.creatures == truth.wildlife.creatures);
         write_strategic(&mut sent, &truth, Rows::Due(turn), &mut bytes);
     }

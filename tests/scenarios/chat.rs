@@ -2,7 +2,7 @@
 
 use myriad_protocol::AllianceId;
 use myriad_protocol::control::{Channel, MapPoint, Request, Text};
-use myriad_session::{Event, Identity};
+use myriad_session::{Event, Identity, JoinOptions};
 
 use crate::harness::{GREEN, Guest, Table, lobby_of, name};
 
@@ -21,8 +21,7 @@ fn say(channel: Channel, text: &str) -> Request {
 
 #[test]
 fn any_script_arrives_as_it_was_typed() {
-    let mut table = Table::new(lobby_of(2));
-    let (li, noor) = (table.join("李小龍"), table.join("نور"));
+    let (mut table, [li, noor]) = Table::new(lobby_of(2)).joined_by(["李小龍", "نور"]);
     table.ask(li, say(Channel::All, "你好 👋")).unwrap();
     table.ask(noor, say(Channel::All, "مرحبا")).unwrap();
     assert_eq!(
@@ -33,8 +32,7 @@ fn any_script_arrives_as_it_was_typed() {
 
 #[test]
 fn allied_chat_and_pings_stay_on_their_side() {
-    let mut table = Table::new(lobby_of(3));
-    let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let (mut table, [ada, bob, cy]) = Table::new(lobby_of(3)).joined_by(["Ada", "Bob", "Cy"]);
     let [eve, mal] = ["Eve", "Mal"].map(|who| table.watch(who));
     table.ask(bob, Request::SetAlliance(GREEN, AllianceId(0))).unwrap();
 
@@ -49,8 +47,7 @@ fn allied_chat_and_pings_stay_on_their_side() {
 
 #[test]
 fn a_flood_is_cut_short_and_its_sender_told() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     (0..20).for_each(|_| table[ada].request(say(Channel::All, "spam")));
     assert_eq!(&*table.ask(ada, say(Channel::All, "spam")).unwrap_err().code, "too_fast");
     assert_eq!(heard(&table, bob).len(), 5);
@@ -61,11 +58,10 @@ fn a_flood_is_cut_short_and_its_sender_told() {
 
 #[test]
 fn two_people_never_show_under_one_name() {
-    let mut table = Table::new(lobby_of(4));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.join_with("ADA", |mut options| {
-        options.identity = Identity::from_seed([9; 32]);
-        options
+    let (mut table, [ada, bob]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob"]);
+    table.join_with("ADA", |options| JoinOptions {
+        identity: Identity::from_seed([9; 32]),
+        ..options
     });
     table.ask(bob, Request::Rename(name("ada"))).unwrap();
     let names: Vec<_> = table[ada].members().map(|member| &*member.name).collect();
@@ -74,8 +70,7 @@ fn two_people_never_show_under_one_name() {
 
 #[test]
 fn no_name_passes_for_another_s_or_for_the_admin() {
-    let mut table = Table::new(lobby_of(4));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob"]);
     let fake = table.join("The admin");
     table.start(&[ada, bob, fake]);
     table.ask(fake, Request::Pause).unwrap();
@@ -92,8 +87,7 @@ fn no_name_passes_for_another_s_or_for_the_admin() {
 
 #[test]
 fn new_keys_buy_no_more_chat() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
     let crowd: Vec<_> = (0..10).map(|number| table.watch(&format!("Max {number}"))).collect();
     for max in crowd {
         (0..5).for_each(|_| table[max].request(say(Channel::All, "spam")));

@@ -6,8 +6,7 @@ use crate::harness::{GREEN, RED, Table, lobby_of, war_of};
 
 #[test]
 fn sharing_takes_consent_in_every_phase() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     let intrude = |table: &mut Table, phase| {
         let max = table.join(&format!("Max {phase}"));
         assert_eq!(table.phase(max).name(), phase);
@@ -30,8 +29,7 @@ fn sharing_takes_consent_in_every_phase() {
 
 #[test]
 fn under_autostart_too_the_player_is_asked_and_their_yes_gives_the_seat() {
-    let mut table = Table::new(war_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(war_of(2)).joined_by(["Ada", "Bob"]);
     table.ask(ada, Request::Sit(None)).unwrap();
     let why = table.ask(bob, Request::Sit(Some(RED))).unwrap_err();
     assert!(why.is(Reason::ConsentNeeded) && why.message.contains("Ada"), "{why}");
@@ -44,8 +42,7 @@ fn under_autostart_too_the_player_is_asked_and_their_yes_gives_the_seat() {
 
 #[test]
 fn a_no_stands_for_a_minute_and_silence_is_a_no() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    let (mut table, [ada, max]) = Table::new(lobby_of(2)).joined_by(["Ada", "Max"]);
     table.ask(max, Request::Sit(Some(RED))).unwrap_err();
     table.ask(ada, Request::Consent(table.id(max), false)).unwrap();
     assert!(table.was_told(max, "turned you down"));
@@ -62,8 +59,7 @@ fn a_no_stands_for_a_minute_and_silence_is_a_no() {
 
 #[test]
 fn fewer_teams_put_nobody_on_another_s() {
-    let mut table = Table::new(lobby_of(3));
-    let guests = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let (mut table, guests) = Table::new(lobby_of(3)).joined_by(["Ada", "Bob", "Cy"]);
     table.ask(guests[0], Request::SetTeams(2)).unwrap();
     assert_eq!(guests.map(|guest| table[guest].team()), [Some(RED), Some(GREEN), None]);
 }

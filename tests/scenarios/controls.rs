@@ -25,7 +25,7 @@ fn nobody_but_the_owner_may_set_the_speed_or_tune() {
             }
             assert_eq!(table[guest].controls(), None);
         }
-        let figures = table.host.simulation().unwrap().figures();
+        let figures = table.sim().figures();
         assert!(figures.iter().all(|figure| figure.value == figure.original));
     }
 }
@@ -60,9 +60,7 @@ fn every_speed_keeps_its_pace_and_the_viewer_s_budget() {
     for speed in [0.25, 1.5, 3.0] {
         table.ask(ada, Request::SetSpeed(speed)).unwrap();
         assert_eq!(table[ada].controls().unwrap().speed, speed);
-        let meter = |table: &Table| {
-            (table.host.simulation().unwrap().tick(), table[ada].traffic().snapshot_bytes)
-        };
+        let meter = |table: &Table| (table.tick(), table[ada].traffic().snapshot_bytes);
         let before = meter(&table);
         table.run(8.0);
         let (seconds, bytes) =

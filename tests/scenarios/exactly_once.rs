@@ -19,8 +19,7 @@ fn undisturbed(
     let mut setup = options.host.game.setup().unwrap();
     (setup.seats[0].ai, setup.seats[1].ai) = (None, Personality::named("idle").ok());
     let mut simulation = Simulation::new(&setup, 1).unwrap();
-    let author =
-        table.host.simulation().unwrap().strategic().fleets.values().find_map(|fleet| fleet.author);
+    let author = table.sim().strategic().fleets.values().find_map(|fleet| fleet.author);
     while simulation.tick() < end {
         let now = simulation.tick();
         for _ in replies.iter().filter(|reply| reply.result == Ok(now)) {
@@ -50,9 +49,7 @@ fn play_through(mut mishap: impl FnMut(&mut Table, Guest) -> bool) {
     let mut repeats = 0;
     for seed in 0..12 {
         let options = lobby_of(2);
-        let mut table = Table::seeded(options.clone(), seed);
-        let ada = table.join("Ada");
-        table.start(&[ada]);
+        let (mut table, [ada]) = Table::seeded(options.clone(), seed).started_by(["Ada"]);
         let order = sortie(&table[ada]);
 
         for _ in 0..8 {
@@ -75,7 +72,7 @@ fn play_through(mut mishap: impl FnMut(&mut Table, Guest) -> bool) {
             [1, 2, 3, 4, 5, 6, 7, 8].map(OrderNumber)
         );
         assert!(replies.iter().all(|reply| reply.result.is_ok()), "{replies:?}");
-        let end = table.host.simulation().unwrap().tick();
+        let end = table.tick();
         assert_eq!(undisturbed(&options, &table, &order, &replies, end), table.state_hash());
 
         replies.push(replies[0]);
@@ -89,14 +86,12 @@ fn play_through(mut mishap: impl FnMut(&mut Table, Guest) -> bool) {
 }
 
 fn fleets(table: &Table) -> usize {
-    table.host.simulation().unwrap().strategic().fleets.len()
+    table.sim().strategic().fleets.len()
 }
 
 #[test]
 fn a_restarted_client_carries_on_from_the_last_number() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
     table.order(ada, RED, &Order::Mix(Mix::Heavy)).result.unwrap();
 
     let ada = table.join("Ada");

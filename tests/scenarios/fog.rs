@@ -27,7 +27,7 @@ fn teams_seen(table: &Table, guest: Guest) -> Vec<TeamId> {
 
 fn seconds_behind(table: &Table, guest: Guest) -> u32 {
     let shown = table[guest].replica().stamp().unwrap().tick;
-    table.host.simulation().unwrap().tick().since(shown).seconds() as u32
+    table.tick().since(shown).seconds() as u32
 }
 
 #[test]
@@ -83,9 +83,7 @@ fn the_beaten_stay_in_their_ally_s_fog_then_watch_with_the_delay_until_the_match
 
 #[test]
 fn the_end_of_the_match_lifts_the_winner_s_fog() {
-    let mut table = Table::new(frontier(2, None));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::new(frontier(2, None)).started_by(["Ada", "Bob"]);
     assert!(table[ada].strategic().unwrap().fog.is_some());
     table.order(bob, GREEN, &Order::Surrender).result.unwrap();
     table.run(0.5);
@@ -111,10 +109,8 @@ fn the_preset_s_delay_begins_only_when_somebody_plays() {
 #[test]
 fn the_seed_that_players_know_does_not_determine_their_match() {
     let salts = [(); 2].map(|()| {
-        let mut table = Table::new(frontier(2, None));
-        let ada = table.join("Ada");
-        table.start(&[ada]);
-        table.host.simulation().unwrap().setup().salt
+        let (table, _) = Table::new(frontier(2, None)).started_by(["Ada"]);
+        table.sim().setup().salt
     });
     assert_ne!(salts[0], salts[1]);
 }
@@ -125,9 +121,7 @@ fn rules_that_turn_fog_on_delay_spectators_unless_they_say_otherwise() {
         let (mut options, rules) =
             (lobby_of(2), rules_file(&format!("[fog]\nenabled = true\n{more}")));
         options.host.game.rules = Some(rules.path().into());
-        let mut table = Table::new(options);
-        let ada = table.join("Ada");
-        table.start(&[ada]);
+        let (mut table, _) = Table::new(options).started_by(["Ada"]);
         let second = table.watch("Second profile");
         assert_eq!(table[second].strategic().unwrap().delay.map(|it| it.behind.seconds()), delay);
     }
@@ -135,9 +129,7 @@ fn rules_that_turn_fog_on_delay_spectators_unless_they_say_otherwise() {
 
 #[test]
 fn a_watcher_who_sits_down_and_gets_up_is_delayed_again() {
-    let mut table = Table::new(frontier(3, None));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, _) = Table::new(frontier(3, None)).started_by(["Ada"]);
     let max = table.watch("Max");
     table.ask(max, Request::Sit(Some(BLUE))).unwrap();
     table.ask(max, Request::Spectate).unwrap();
@@ -148,9 +140,7 @@ fn a_watcher_who_sits_down_and_gets_up_is_delayed_again() {
 #[test]
 fn a_restart_does_not_show_spectators_the_present() {
     let (options, saves) = (frontier(2, Some(10)), Saves::new(MemoryDisk::default()));
-    let mut table = Table::new(options.clone());
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, _) = Table::new(options.clone()).started_by(["Ada"]);
     table.run(20.0);
     table.restart(&options, &saves);
     let resumed_at = table.tick();
@@ -170,8 +160,7 @@ fn a_restart_does_not_show_spectators_the_present() {
 
 #[test]
 fn nobody_gets_into_an_alliance_s_sight_unasked() {
-    let mut table = Table::new(frontier(4, None));
-    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    let (mut table, [ada, max]) = Table::new(frontier(4, None)).joined_by(["Ada", "Max"]);
     let ally = || Request::SetAlliance(GREEN, AllianceId(0));
     assert!(table.ask(max, ally()).unwrap_err().is(Reason::ConsentNeeded));
     table.ask(ada, Request::Consent(table.id(max), false)).unwrap();

@@ -7,8 +7,7 @@ use crate::harness::{BLUE, GREEN, RED, Table, lobby_of};
 
 #[test]
 fn the_match_starts_without_a_leader_who_never_gets_ready() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     assert!(table[ada].is_leader());
 
     table.ask(bob, Request::Ready(true)).unwrap();
@@ -20,8 +19,7 @@ fn the_match_starts_without_a_leader_who_never_gets_ready() {
 
 #[test]
 fn one_impatient_player_cannot_start_while_most_are_still_choosing() {
-    let mut table = Table::new(lobby_of(4));
-    let [_, _, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let (mut table, [_, _, cy]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob", "Cy"]);
     table.ask(cy, Request::Ready(true)).unwrap();
     table.run(80.0);
     assert_eq!(table.phase(cy), Phase::Lobby);
@@ -32,8 +30,7 @@ fn one_impatient_player_cannot_start_while_most_are_still_choosing() {
 
 #[test]
 fn the_lead_passes_from_an_idle_leader_but_the_power_to_ban_does_not() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     assert!(table.ask(bob, Request::SetSeed(1)).unwrap_err().is(Reason::NotLeader));
 
     table.run(91.0);
@@ -46,9 +43,7 @@ fn the_lead_passes_from_an_idle_leader_but_the_power_to_ban_does_not() {
 
 #[test]
 fn the_end_screen_does_not_wait_for_ever() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     table.order(ada, RED, &Order::Surrender).result.unwrap();
     table.until("the end screen", |table| table.phase(bob) == Phase::Ended);
 
@@ -61,9 +56,7 @@ fn the_end_screen_does_not_wait_for_ever() {
 #[test]
 fn an_idle_player_does_not_keep_a_newcomer_at_the_end_screen() {
     for asks in [true, false] {
-        let mut table = Table::new(lobby_of(2));
-        let ada = table.join("Ada");
-        table.start(&[ada]);
+        let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
         table.order(ada, RED, &Order::Surrender).result.unwrap();
         table.skip(95);
 
@@ -78,8 +71,7 @@ fn an_idle_player_does_not_keep_a_newcomer_at_the_end_screen() {
 
 #[test]
 fn an_idle_player_gives_up_their_seat_in_a_full_lobby_and_a_ready_one_does_not() {
-    let mut table = Table::new(lobby_of(3));
-    let [ada, bob, cy] = ["Ada", "Bob", "Cy"].map(|who| table.join(who));
+    let (mut table, [ada, bob, cy]) = Table::new(lobby_of(3)).joined_by(["Ada", "Bob", "Cy"]);
     let di = table.join("Di");
     assert!(table.ask(di, Request::Sit(None)).unwrap_err().is(Reason::SeatTaken));
 
@@ -95,9 +87,7 @@ fn an_idle_player_gives_up_their_seat_in_a_full_lobby_and_a_ready_one_does_not()
 
 #[test]
 fn throwaway_keys_cannot_hold_the_free_teams_but_those_who_began_keep_theirs() {
-    let mut table = Table::new(lobby_of(3));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [_, bob]) = Table::new(lobby_of(3)).started_by(["Ada", "Bob"]);
     let max = table.join("Max");
     table.ask(max, Request::Sit(None)).unwrap();
     [bob, max].into_iter().for_each(|guest| table.unplug(guest));
@@ -113,8 +103,7 @@ fn throwaway_keys_cannot_hold_the_free_teams_but_those_who_began_keep_theirs() {
 
 #[test]
 fn a_guest_cannot_stop_a_start_that_the_leader_has_forced() {
-    let mut table = Table::new(lobby_of(3));
-    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    let (mut table, [ada, max]) = Table::new(lobby_of(3)).joined_by(["Ada", "Max"]);
     table.ask(max, Request::Ready(true)).unwrap();
     table.ask(ada, Request::Start).unwrap();
     table.ask(max, Request::Ready(false)).unwrap();

@@ -73,7 +73,7 @@ fn a_spectator_who_sits_down_loses_the_other_teams() {
     assert_eq!(teams(&table), [GREEN].into());
 
     table.ask(eve, Request::Sit(Some(RED))).unwrap();
-    let sat_at = table.host.simulation().unwrap().tick();
+    let sat_at = table.tick();
     table.run(3.0);
     assert!(insight(&table, eve).reasoning.get(&GREEN).is_none_or(|it| it.at < sat_at));
     assert_eq!(teams(&table), [RED].into());

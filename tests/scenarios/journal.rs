@@ -24,9 +24,8 @@ impl Evening {
     fn new() -> Self {
         let (mut options, disk) = (lobby_of(3), MemoryDisk::default());
         options.host.ai = Some("hard".into());
-        let mut table = Table::saving(&options, &Saves::new(disk.clone()));
-        let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-        table.start(&[ada, bob]);
+        let (mut table, [ada, bob]) =
+            Table::saving(&options, &Saves::new(disk.clone())).started_by(["Ada", "Bob"]);
         table.run(35.0);
         Self { table, options, disk, ada, bob }
     }
@@ -141,9 +140,8 @@ fn a_ban_and_the_admin_s_answer_wait_for_the_disk() {
 #[test]
 fn a_result_waits_for_the_disk() {
     let (options, disk) = (lobby_of(2), MemoryDisk::default());
-    let mut table = Table::saving(&options, &Saves::new(disk.clone()));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) =
+        Table::saving(&options, &Saves::new(disk.clone())).started_by(["Ada", "Bob"]);
     let has_heard = |table: &Table| {
         table.phase(ada) == Phase::Ended
             || table[ada].strategic().unwrap().standing.outcome.is_some()
@@ -158,9 +156,7 @@ fn a_result_waits_for_the_disk() {
     table.until("the result", has_heard);
     disk.cut_power(&mut Rng::with_seed(0));
     table.crash(&options, &Saves::new(disk)).unwrap();
-    assert!(
-        table.host.phase() == Phase::Ended && table.host.simulation().unwrap().outcome().is_some()
-    );
+    assert!(table.host.phase() == Phase::Ended && table.sim().outcome().is_some());
 }
 
 #[test]
@@ -179,11 +175,8 @@ fn a_disk_that_never_answers_does_not_stop_the_game() {
 fn orders_are_kept_after_the_simulation_s_log_is_full() {
     let mut evening = Evening::new();
     evening.table.ask(evening.ada, Request::Pause).unwrap();
-    let mut simulation = myriad_sim::Simulation::restore(
-        &evening.table.host.simulation().unwrap().checkpoint().to_bytes(),
-        1,
-    )
-    .unwrap();
+    let mut simulation =
+        myriad_sim::Simulation::restore(&evening.table.sim().checkpoint().to_bytes(), 1).unwrap();
     while !simulation.log_is_full() {
         simulation.set_attended(RED, true);
     }
@@ -193,7 +186,7 @@ fn orders_are_kept_after_the_simulation_s_log_is_full() {
     evening.disk.write(&path, &save).unwrap();
     evening.kill();
     evening.table.plug_in(evening.ada);
-    assert!(evening.table.host.simulation().unwrap().log_is_full());
+    assert!(evening.table.sim().log_is_full());
 
     evening.table.order(evening.ada, RED, &Order::Mix(Mix::Heavy)).result.unwrap();
     evening.assert_a_kill_loses_nothing();

@@ -7,9 +7,7 @@ use crate::harness::{BLUE, GREEN, RED, Table, lobby_of, sortie, war_of};
 
 #[test]
 fn a_latecomer_watches_then_commands_an_ai_s_team() {
-    let mut table = Table::new(lobby_of(3));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(3)).started_by(["Ada"]);
     table.run(5.0);
 
     let bob = table.join("Bob");
@@ -28,9 +26,7 @@ fn a_latecomer_watches_then_commands_an_ai_s_team() {
 
 #[test]
 fn nobody_changes_sides_or_takes_a_beaten_team() {
-    let mut table = Table::new(lobby_of(3));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::new(lobby_of(3)).started_by(["Ada", "Bob"]);
 
     table.ask(ada, Request::Spectate).unwrap();
     assert!(table.ask(ada, Request::Sit(Some(BLUE))).unwrap_err().message.contains("change sides"));
@@ -58,9 +54,7 @@ fn where_there_was_no_lobby_latecomers_take_the_free_teams_and_no_other() {
 
 #[test]
 fn a_latecomer_who_only_watched_gets_a_team_in_the_rematch() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
     let (eve, bob) = (table.watch("Eve"), table.join("Bob"));
     table.order(ada, RED, &Order::Surrender).result.unwrap();
     table.until("the end screen", |table| table.phase(ada) == Phase::Ended);

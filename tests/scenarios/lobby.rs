@@ -8,8 +8,7 @@ use crate::harness::{BLUE, GREEN, RED, Table, lobby_of, name, sortie, war_of};
 
 #[test]
 fn the_leader_s_settings_reach_everybody_and_make_the_match() {
-    let mut table = Table::new(lobby_of(4));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob"]);
     let first_map = table[bob].chart().unwrap().clone();
 
     table.ask(ada, Request::SetSeed(99)).unwrap();
@@ -27,8 +26,7 @@ fn the_leader_s_settings_reach_everybody_and_make_the_match() {
 
 #[test]
 fn another_preset_brings_its_own_number_of_teams() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
     table.ask(ada, Request::SetPreset(name("EPIC"))).unwrap();
     let lobby = table[ada].lobby().unwrap();
     assert_eq!((&*lobby.preset, lobby.seats.len()), ("epic", 16));
@@ -64,8 +62,7 @@ fn a_bad_request_is_refused_with_its_reason_and_changes_nothing() {
 
 #[test]
 fn two_players_can_share_a_team_and_the_latest_order_shows_its_author() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     table.share(bob, ada);
     table.start(&[ada, bob]);
 
@@ -78,8 +75,7 @@ fn two_players_can_share_a_team_and_the_latest_order_shows_its_author() {
 
 #[test]
 fn second_thoughts_or_new_settings_stop_the_countdown() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     table.ask(ada, Request::Ready(true)).unwrap();
     assert_eq!(table.phase(bob), Phase::Lobby);
 
@@ -95,8 +91,7 @@ fn second_thoughts_or_new_settings_stop_the_countdown() {
 
 #[test]
 fn a_player_whose_team_is_removed_gets_another() {
-    let mut table = Table::new(lobby_of(4));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob"]);
     table.ask(bob, Request::Sit(Some(TeamId(3)))).unwrap();
     table.ask(ada, Request::SetTeams(2)).unwrap();
     assert_eq!(table[bob].team(), Some(GREEN));
@@ -104,8 +99,7 @@ fn a_player_whose_team_is_removed_gets_another() {
 
 #[test]
 fn a_seat_in_the_lobby_is_kept_for_half_a_minute() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     table.unplug(bob);
     let waited = table.until("the seat to be freed", |table| table[ada].members().count() == 1);
     assert_eq!(waited.round(), 30.0);
@@ -128,8 +122,7 @@ fn an_autostart_server_runs_with_nobody_there_and_follows_one_match_with_the_nex
 
 #[test]
 fn a_sync_is_answered_once_after_the_requests_before_it_even_across_a_drop() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
     let syncs = |table: &Table| table.events(ada).iter().filter(|&e| *e == Event::Synced).count();
 
     table[ada].sync();

@@ -3,14 +3,14 @@
 use myriad_host::admin::Directive;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Channel, MapPoint, Reason, Request, Text};
+use myriad_session::JoinOptions;
 use myriad_store::save::Saves;
 
 use crate::harness::{GREEN, MemoryDisk, RED, Table, identity, lobby_of, name};
 
 #[test]
 fn somebody_who_was_kicked_may_watch_and_sits_again_only_in_the_next_match() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
 
     table.ask(ada, Request::Kick(table.id(bob))).unwrap();
     assert_eq!((table.closed_by(bob), table[ada].members().count()), (Some("kicked"), 1));
@@ -49,9 +49,7 @@ fn a_watcher_who_came_early_gains_nothing_by_sitting_down() {
 #[test]
 fn a_host_who_is_away_in_mid_match_stays_the_host_even_across_a_restart() {
     let (options, saves) = (lobby_of(2), Saves::new(MemoryDisk::default()));
-    let mut table = Table::saving(&options, &saves);
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::saving(&options, &saves).started_by(["Ada", "Bob"]);
     table.unplug(ada);
     table.skip(600);
     table.crash(&options, &saves).unwrap();
@@ -66,8 +64,7 @@ fn a_host_who_is_away_in_mid_match_stays_the_host_even_across_a_restart() {
 
 #[test]
 fn between_matches_the_rights_pass_from_a_host_who_has_gone_and_do_not_come_back() {
-    let mut table = Table::new(lobby_of(4));
-    let [ada, bob] = ["Ada", "Bob"].map(|who| table.join(who));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(4)).joined_by(["Ada", "Bob"]);
     table.unplug(ada);
     let cy = table.join("Cy");
     assert!(!table[bob].rights().moderates && !table[cy].rights().moderates);
@@ -100,17 +97,14 @@ fn the_admin_names_hosts_and_moderators_by_key_and_they_outrank_whoever_came_fir
 
 #[test]
 fn somebody_muted_can_neither_talk_nor_talk_through_their_name() {
-    let mut table = Table::new(lobby_of(2));
-    let max = table.join("Max");
+    let (mut table, [max]) = Table::new(lobby_of(2)).joined_by(["Max"]);
     table.admin(Directive::Mute { who: "Max".into() }).unwrap();
     let say = || Request::Say(Channel::All, Text::lossy("boo"));
     for request in [say(), Request::PingMap(MapPoint([0; 3])), Request::Rename(name("Boo"))] {
         assert!(table.ask(max, request).unwrap_err().is(Reason::Muted));
     }
-    let max = table.join_with("Boo", |mut options| {
-        options.identity = identity("Max");
-        options
-    });
+    let max =
+        table.join_with("Boo", |options| JoinOptions { identity: identity("Max"), ..options });
     assert_eq!(&*table[max].me().unwrap().name, "Max");
 
     table.admin(Directive::Unmute { who: "Max".into() }).unwrap();
@@ -120,8 +114,7 @@ fn somebody_muted_can_neither_talk_nor_talk_through_their_name() {
 #[test]
 fn a_kick_or_a_ban_reaches_somebody_who_was_away() {
     for (expel, code) in [(Request::Kick as fn(_) -> _, "kicked"), (Request::Ban, "banned")] {
-        let mut table = Table::new(lobby_of(2));
-        let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+        let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
         table.unplug(bob);
         table.ask(ada, expel(table.id(bob))).unwrap();
         table.plug_in(bob);
@@ -133,8 +126,7 @@ fn a_kick_or_a_ban_reaches_somebody_who_was_away() {
 fn the_owner_is_the_host_whoever_came_first() {
     let mut options = lobby_of(2);
     options.host.owner = Some(identity("Ada").key());
-    let mut table = Table::new(options);
-    let (bob, ada) = (table.join("Bob"), table.join("Ada"));
+    let (mut table, [bob, ada]) = Table::new(options).joined_by(["Bob", "Ada"]);
 
     assert!(table[ada].is_host() && table[ada].is_leader());
     assert!(table.ask(bob, Request::Kick(table.id(ada))).unwrap_err().is(Reason::NotHost));
@@ -146,7 +138,6 @@ fn the_owner_is_the_host_whoever_came_first() {
 fn on_an_open_server_coming_first_gives_no_power_to_ban() {
     let mut options = lobby_of(2);
     options.host.open = true;
-    let mut table = Table::new(options);
-    let (stranger, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [stranger, bob]) = Table::new(options).joined_by(["Ada", "Bob"]);
     assert!(table.ask(stranger, Request::Ban(table.id(bob))).unwrap_err().is(Reason::NotHost));
 }

@@ -7,8 +7,7 @@ use crate::harness::{GREEN, RED, Table, lobby_of, name};
 
 #[test]
 fn the_preset_allies_every_seat_and_another_parts_them_again() {
-    let mut table = Table::new(lobby_of(4));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(4)).joined_by(["Ada"]);
     table.ask(ada, Request::SetPreset(name("onslaught"))).unwrap();
     assert!(table[ada].chart().unwrap().allied(RED, GREEN));
     let why = table.ask(ada, Request::SetAlliance(GREEN, AllianceId(1))).unwrap_err();

@@ -42,8 +42,7 @@ fn each_refusal_has_its_reason_and_leaves_the_state_hash_alone() {
 
 #[test]
 fn orders_outside_a_match_are_refused() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
     assert!(table.order(ada, RED, &Order::Surrender).result.unwrap_err().is(Reason::WrongPhase));
 
     table.start(&[ada]);
@@ -57,9 +56,7 @@ fn orders_outside_a_match_are_refused() {
 
 #[test]
 fn an_order_from_the_last_match_does_not_leak_into_the_rematch() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     table.unplug(ada);
     table[ada].order(&Order::Surrender).unwrap();
 
@@ -75,9 +72,7 @@ fn an_order_from_the_last_match_does_not_leak_into_the_rematch() {
 
 #[test]
 fn a_flood_of_orders_is_refused_at_both_ends() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
 
     let taken = (0..100).filter(|_| table[ada].order(&Order::Mix(Mix::Heavy)).is_ok()).count();
     table.run(1.0);

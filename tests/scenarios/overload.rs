@@ -21,10 +21,9 @@ fn overload_slows_the_game_for_as_long_as_it_lasts() {
     assert!(table.was_told(eve, "cannot keep up"));
 
     table.slow_host_down(Duration::ZERO);
-    let tick = |table: &Table| table.host.simulation().unwrap().tick();
-    let before = tick(&table);
+    let before = table.tick();
     table.run(6.0);
-    assert!((180..=184).contains(&tick(&table).since(before).0), "lost time is not made up");
+    assert!((180..=184).contains(&table.tick().since(before).0), "lost time is not made up");
     assert!(table.was_told(eve, "keeps up again"));
 }
 

@@ -6,9 +6,7 @@ use crate::harness::{Table, lobby_of, war_of};
 
 #[test]
 fn a_pause_stops_the_war_and_ends_by_itself() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     table.run(40.0);
 
     table.ask(ada, Request::Pause).unwrap();
@@ -44,8 +42,7 @@ fn the_third_pause_is_refused_even_after_a_rejoin() {
 
 #[test]
 fn a_new_key_gains_no_pause_on_the_same_team_or_on_another() {
-    let mut table = Table::new(war_of(4));
-    let max = table.join("Max");
+    let (mut table, [max]) = Table::new(war_of(4)).joined_by(["Max"]);
     table.ask(max, Request::Sit(None)).unwrap();
     for _ in 0..2 {
         table.ask(max, Request::Pause).unwrap();
@@ -64,9 +61,7 @@ fn a_new_key_gains_no_pause_on_the_same_team_or_on_another() {
 
 #[test]
 fn a_solo_player_pauses_freely_until_somebody_else_sits_down() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
     for _ in 0..5 {
         table.ask(ada, Request::Resume).unwrap();
         table.ask(ada, Request::Pause).unwrap();

@@ -8,13 +8,6 @@ use myriad_session::{Event, JoinOptions, Link, Profile};
 use crate::harness::live::{self, until};
 use crate::harness::{GREEN, Guest, RED, Table, lobby_of, name, sortie};
 
-fn match_of_two() -> (Table, Guest, Guest) {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
-    (table, ada, bob)
-}
-
 /// How Bob's team and Bob look to `guest`.
 fn green(table: &Table, guest: Guest) -> (bool, Presence) {
     let bob = table[guest].members().find(|member| member.team == Some(GREEN)).unwrap();
@@ -23,7 +16,7 @@ fn green(table: &Table, guest: Guest) -> (bool, Presence) {
 
 #[test]
 fn the_autopilot_covers_a_drop_and_the_rejoin_restores_everything() {
-    let (mut table, ada, bob) = match_of_two();
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     table.order(bob, GREEN, &Order::Autopilot(Autopilot::OFF)).result.unwrap();
     let fleet = table.order(bob, GREEN, &sortie(&table[bob])).fleets[0];
 
@@ -48,7 +41,7 @@ fn the_autopilot_covers_a_drop_and_the_rejoin_restores_everything() {
 
 #[test]
 fn the_autopilot_covers_ninety_idle_seconds_until_the_next_input() {
-    let (mut table, ada, bob) = match_of_two();
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     // The session repeats a still camera, which is not input.
     table[bob].set_camera(Camera { focus: Default::default(), distance: 300.0 });
     let waited = table.until("the autopilot", |table| green(table, ada) == (true, Presence::Idle));
@@ -62,8 +55,7 @@ fn the_autopilot_covers_ninety_idle_seconds_until_the_next_input() {
 
 #[test]
 fn a_shared_team_is_attended_while_one_of_its_players_is() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     table.share(bob, ada);
     table.start(&[ada, bob]);
     table.unplug(ada);
@@ -72,7 +64,7 @@ fn a_shared_team_is_attended_while_one_of_its_players_is() {
 
 #[test]
 fn a_new_connection_replaces_the_stale_one() {
-    let (mut table, ada, old_bob) = match_of_two();
+    let (mut table, [ada, old_bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     let new_bob = table.join("Bob");
     assert_eq!((table.closed_by(old_bob), table[new_bob].team()), (Some("replaced"), Some(GREEN)));
     assert_eq!(table[ada].members().count(), 2);
@@ -80,7 +72,7 @@ fn a_new_connection_replaces_the_stale_one() {
 
 #[test]
 fn a_client_that_missed_being_replaced_does_not_take_the_seat_back() {
-    let (mut table, _, old_bob) = match_of_two();
+    let (mut table, [_, old_bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     table.unplug(old_bob);
     let new_bob = table.join("Bob");
     table.plug_in(old_bob);
@@ -89,8 +81,7 @@ fn a_client_that_missed_being_replaced_does_not_take_the_seat_back() {
 
 #[test]
 fn reconnecting_gives_up_after_five_minutes() {
-    let mut table = Table::new(lobby_of(2));
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
     table.unplug(ada);
     table.run(295.0);
     assert_eq!(table.closed_by(ada), None);

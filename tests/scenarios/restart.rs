@@ -19,9 +19,7 @@ fn wait_for(table: &mut Table, guest: Guest) {
 fn ada_at_war() -> (Table, ServerOptions, Guest) {
     let mut options = lobby_of(3);
     options.host.ai = Some("hard".into());
-    let mut table = Table::new(options.clone());
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(options.clone()).started_by(["Ada"]);
     let order = sortie(&table[ada]);
     table.order(ada, RED, &order).result.unwrap();
     (table, options, ada)
@@ -53,8 +51,7 @@ fn stopping_twice_gives_the_same_hash_as_never_stopping() {
 #[test]
 fn seats_bans_and_a_pause_outlast_a_restart() {
     let (options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
-    let mut table = Table::new(options.clone());
-    let [ada, bob, eve] = ["Ada", "Bob", "Eve"].map(|who| table.join(who));
+    let (mut table, [ada, bob, eve]) = Table::new(options.clone()).joined_by(["Ada", "Bob", "Eve"]);
     table.ask(ada, Request::Ban(table.id(eve))).unwrap();
     table.start(&[ada, bob]);
     table.ask(bob, Request::Pause).unwrap();
@@ -75,7 +72,7 @@ fn seats_bans_and_a_pause_outlast_a_restart() {
 #[test]
 fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
     let (mut table, options, ada) = ada_at_war();
-    let commands = |table: &Table| table.host.simulation().unwrap().log().len();
+    let commands = |table: &Table| table.sim().log().len();
     let before = commands(&table);
     table.restart(&options, &Saves::new(MemoryDisk::default()));
     table.unplug(ada);
@@ -91,7 +88,7 @@ fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
     options.host.start = Start::FirstPlayer;
     table.restart(&options, &Saves::new(MemoryDisk::default()));
 
-    let (_, command) = table.host.simulation().unwrap().log().last().unwrap();
+    let (_, command) = table.sim().log().last().unwrap();
     assert!(matches!(command, Command::Attend { team: RED, attended: true }), "{command:?}");
 }
 
@@ -123,8 +120,7 @@ fn after_a_crash_players_are_told_and_stale_orders_are_refused() {
 #[test]
 fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
     let (mut options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
-    let mut table = Table::new(options.clone());
-    let ada = table.join("Ada");
+    let (mut table, [ada]) = Table::new(options.clone()).joined_by(["Ada"]);
     table.ask(ada, Request::SetTeams(5)).unwrap();
     table.ask(ada, Request::Sit(Some(myriad_protocol::TeamId(4)))).unwrap();
     let seen =
@@ -146,7 +142,7 @@ fn changed_flags_wait_for_the_next_match() {
     let (mut options, saves) = (war_of(3), Saves::new(MemoryDisk::default()));
     options.host.game.rules = Some(rules.path().into());
     let mut table = Table::new(options.clone());
-    let teams = |table: &Table| table.host.simulation().unwrap().chart().teams.len();
+    let teams = |table: &Table| table.sim().chart().teams.len();
 
     (options.host.game.teams, options.host.game.rules) = (Some(2), None);
     for _ in 0..2 {

@@ -219,10 +219,10 @@ fn a_save_of_format_1_still_opens() {
 
     assert!(table[ada].is_host() && table[bob].me().unwrap().pauses_left == 1);
 
-    let ships = table.host.simulation().unwrap().ships();
+    let ships = table.sim().ships();
     table.ask(ada, Request::Resume).unwrap();
     table.run(30.0);
-    assert!(table.host.simulation().unwrap().ships() > ships);
+    assert!(table.sim().ships() > ships);
 
     // The ban has moved to its own file, and the old save is nobody's to delete.
     (0..4).for_each(|_| table.restart(&lobby_of(3), &saves));

@@ -10,9 +10,7 @@ use myriad_store::save::{SaveKind, SaveListing, Saves, Saving};
 use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, war_of};
 
 fn friends_at_war(options: &ServerOptions, saves: &Saves) -> (Table, Guest, Guest) {
-    let mut table = Table::saving(options, saves);
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    table.start(&[ada, bob]);
+    let (mut table, [ada, bob]) = Table::saving(options, saves).started_by(["Ada", "Bob"]);
     table.run(3.0);
     (table, ada, bob)
 }
@@ -191,5 +189,5 @@ fn a_load_test_s_flags_neither_play_in_people_s_match_nor_resume_another_size() 
     let mut table = Table::saving(&load, &saves);
     load.host.game.ships = Some(2000);
     table.restart(&load, &saves);
-    assert!(table.host.simulation().unwrap().ships() > 1800);
+    assert!(table.sim().ships() > 1800);
 }

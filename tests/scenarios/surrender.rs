@@ -32,8 +32,7 @@ fn a_shared_team_surrenders_by_a_majority_of_votes_that_are_a_minute_old_at_most
 
 #[test]
 fn a_mate_s_broken_connection_makes_no_majority_but_a_long_absence_does() {
-    let mut table = Table::new(lobby_of(2));
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
+    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
     table.share(bob, ada);
     table.start(&[ada, bob]);
     table.unplug(ada);
@@ -44,9 +43,7 @@ fn a_mate_s_broken_connection_makes_no_majority_but_a_long_absence_does() {
 
 #[test]
 fn latecomers_cannot_end_a_match_and_can_hand_their_teams_back() {
-    let mut table = Table::new(lobby_of(3));
-    let ada = table.join("Ada");
-    table.start(&[ada]);
+    let (mut table, [ada]) = Table::new(lobby_of(3)).started_by(["Ada"]);
     for who in ["One", "Two"] {
         let guest = table.join(who);
         table.ask(guest, Request::Sit(None)).unwrap();
@@ -66,8 +63,7 @@ fn latecomers_cannot_end_a_match_and_can_hand_their_teams_back() {
 
 #[test]
 fn an_intruder_who_is_kicked_never_gets_to_surrender_the_host_s_team() {
-    let mut table = Table::new(lobby_of(4));
-    let (ada, max) = (table.join("Ada"), table.join("Max"));
+    let (mut table, [ada, max]) = Table::new(lobby_of(4)).joined_by(["Ada", "Max"]);
     table.ask(ada, Request::Start).unwrap();
     table.ask(max, Request::Sit(Some(RED))).unwrap_err();
     table.until("the match", |table| table.phase(ada) == Phase::Playing);

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use myriad_host::{ConnectionId, Host, HostOptions, Input, MatchFlags, Start};
-use myriad_protocol::control::{Hello, Name, PlayerKey, Role, ServerTime, SessionId};
+use myriad_protocol::control::{Name, PlayerKey, Role, ServerTime, SessionId};
+use myriad_test_kit::fixture::hello;
 
 struct Bench {
     host: Host,
@@ -22,18 +23,9 @@ impl Bench {
     }
 
     fn join(&mut self, connection: u64) {
-        let hello = Hello {
-            key: PlayerKey([1; 32]),
-            proof: Default::default(),
-            secret: None,
-            name: Name::lossy("Ada"),
-            role: Role::Player,
-            budget: None,
-            session: SessionId(connection),
-            resuming: None,
-            release: myriad_protocol::release(),
-        };
-        self.host.receive(ConnectionId(connection), Input::Hello(hello), self.now.get());
+        let hello =
+            hello(PlayerKey([1; 32]), Name::lossy("Ada"), Role::Player, SessionId(connection));
+        self.host.receive(ConnectionId(connection), hello, self.now.get());
     }
 
     /// How many ticks the next `seconds` bring.

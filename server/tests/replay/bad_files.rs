@@ -6,17 +6,16 @@ use std::fs;
 use myriad_protocol::Tick;
 use myriad_replay::{Replay, ReplayError};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
-use tempfile::{TempDir, tempdir};
+use tempfile::TempDir;
 
-use crate::rig::{DEFAULT, Digest, Rig, replay_info, war};
+use crate::harness::{Digest, Rig, record, replay_info, war};
 
 const CHUNK: u32 = 3;
 const NOTES: u32 = 4;
 
 /// Four chunks of a second each.
 fn recorded() -> (TempDir, Rig, Vec<u8>) {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(100));
+    let (folder, mut rig) = record(war(100));
     (0..3).for_each(|_| rig.run_chunk(30));
     rig.run(30);
     let bytes = fs::read(rig.close()).unwrap();

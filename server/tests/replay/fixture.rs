@@ -5,8 +5,7 @@ use std::path::Path;
 
 use myriad_protocol::{PlanetId, Ship, Strategic, Tick};
 use myriad_replay::Replay;
-
-use crate::rig::ships_of;
+use myriad_test_kit::war::held_ships;
 
 const STOPS: [u32; 3] = [150, 300, 450];
 
@@ -38,7 +37,7 @@ fn the_replay_of_format_1_plays() {
         shots += replay.volleys().iter().map(|volley| volley.shots.len()).sum::<usize>();
         if STOPS.contains(&tick.0) {
             let replica = replay.replica();
-            lines += &describe(tick, ships_of(replica), replica.strategic().unwrap());
+            lines += &describe(tick, held_ships(replica), replica.strategic().unwrap());
         }
     }
     let expected = fs::read_to_string(path.with_extension("txt")).unwrap();

@@ -7,9 +7,11 @@ use std::time::{Duration, SystemTime};
 
 use myriad_protocol::{Epoch, PlanetRole, Tick};
 use myriad_replay::Replay;
+use myriad_store::replay::ReplayOptions;
+use myriad_test_kit::war::{held_ships, true_ships};
 use tempfile::tempdir;
 
-use crate::rig::{DEFAULT, Rig, replay_info, ships_of, survey, war};
+use crate::harness::{DEFAULT, Rig, record, replay_info, war};
 
 /// The replay of a short match, padded to 60 kB.
 fn earlier_match(id: u64, folder: &Path) -> PathBuf {
@@ -28,8 +30,7 @@ fn a_replay_that_was_renamed_or_put_there_is_neither_deleted_nor_counted() {
     let gift_here = folder.path().join(gift.file_name().unwrap());
     fs::copy(gift, &gift_here).unwrap();
 
-    let mut options = DEFAULT;
-    options.quota_bytes = 60_000;
+    let options = ReplayOptions { quota_bytes: 60_000, ..DEFAULT };
     let mut rig = Rig::new(folder.path(), options, war(20));
     rig.run(30);
     assert!(!Replay::open(&rig.close()).unwrap().summary().reached_quota);
@@ -43,8 +44,7 @@ fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
     // A restored backup has any times at all.
     let long_ago = SystemTime::now() - Duration::from_secs(9000);
     File::options().write(true).open(&earlier[1]).unwrap().set_modified(long_ago).unwrap();
-    let mut options = DEFAULT;
-    options.quota_bytes = 150_000;
+    let options = ReplayOptions { quota_bytes: 150_000, ..DEFAULT };
     let mut rig = Rig::new(folder.path(), options, war(300));
 
     let mut stages = Vec::new();
@@ -70,13 +70,12 @@ fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
 #[test]
 fn above_the_rate_a_replay_is_an_exact_sample_and_says_so() {
     let folder = tempdir().unwrap();
-    let mut options = DEFAULT;
-    options.bytes_per_second = 8000;
+    let options = ReplayOptions { bytes_per_second: 8000, ..DEFAULT };
     let mut rig = Rig::new(folder.path(), options, war(4000));
     let mut truths = Vec::new();
     for _ in 0..13 {
         rig.run(99);
-        truths.push((rig.sim.tick(), survey(&rig.sim).collect::<HashSet<_>>()));
+        truths.push((rig.sim.tick(), true_ships(&rig.sim).collect::<HashSet<_>>()));
     }
     let path = rig.close();
 
@@ -88,7 +87,7 @@ fn above_the_rate_a_replay_is_an_exact_sample_and_says_so() {
         replay.seek(tick).unwrap();
         let (ships, least) = (replay.replica().ship_count(), 2000 / summary.sampling as usize);
         assert!((least..3000).contains(&ships), "{ships} ships at {tick:?}");
-        assert!(ships_of(replay.replica()).all(|ship| truth.contains(&ship)), "at {tick:?}");
+        assert!(held_ships(replay.replica()).all(|ship| truth.contains(&ship)), "at {tick:?}");
     }
     let (code, text, _) = replay_info(&path, &["--verify"]);
     assert!(code == Some(0) && text.contains(&format!("1 ship in {}", summary.sampling)), "{text}");
@@ -96,8 +95,7 @@ fn above_the_rate_a_replay_is_an_exact_sample_and_says_so() {
 
 #[test]
 fn a_disk_that_fails_for_a_while_leaves_a_gap_and_loses_no_command() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    let (folder, mut rig) = record(war(200));
     let (path, elsewhere) = (rig.recording.path().to_owned(), folder.path().join("elsewhere"));
     rig.run_chunk(30);
     fs::rename(&path, &elsewhere).unwrap();
@@ -110,8 +108,5 @@ fn a_disk_that_fails_for_a_while_leaves_a_gap_and_loses_no_command() {
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
     assert_eq!(rig.check(&mut replay).len(), 22);
     assert_eq!(replay.seek(Tick(60)).unwrap(), Some(Tick(30)));
-    assert_eq!(
-        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
-        Some(rig.sim.state_hash())
-    );
+    rig.assert_verifies(&mut replay);
 }

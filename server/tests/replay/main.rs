@@ -2,9 +2,9 @@
 
 mod bad_files;
 mod fixture;
+mod harness;
 mod limits;
 mod playing;
 mod resuming;
-mod rig;
 mod seeking;
 mod serving;

@@ -4,15 +4,14 @@ use std::collections::BTreeMap;
 
 use myriad_protocol::{Change, Ending, Order, PlanetRole, Replica, TeamId, Tick};
 use myriad_replay::Replay;
-use myriad_sim::{MatchSetup, Rules, Simulation};
-use tempfile::tempdir;
+use myriad_sim::Simulation;
+use myriad_test_kit::war::setup;
 
-use crate::rig::{DEFAULT, Digest, Rig, replay_info, war};
+use crate::harness::{Digest, record, replay_info, war};
 
 #[test]
 fn playing_and_seeking_give_the_simulations_state() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(600));
+    let (_folder, mut rig) = record(war(600));
     rig.run(600);
     // A pause on the border of two chunks, with an order in it, shifts all later snapshots.
     rig.assign(PlanetRole::Forge);
@@ -58,8 +57,7 @@ fn playing_and_seeking_give_the_simulations_state() {
 
 #[test]
 fn a_growing_file_gives_what_has_been_written() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    let (_folder, mut rig) = record(war(200));
     rig.recording.wait();
     let mut early = Replay::open(rig.recording.path()).unwrap();
     assert_eq!((early.seek(Tick(9)).unwrap(), early.summary().end), (None, Tick(0)));
@@ -80,10 +78,9 @@ fn a_growing_file_gives_what_has_been_written() {
 
 #[test]
 fn a_replay_ends_with_its_match_and_tells_who_played_and_won() {
-    let folder = tempdir().unwrap();
-    let mut setup = MatchSetup::new(Rules::preset("skirmish").unwrap(), 2, 5).unwrap();
+    let mut setup = setup("skirmish", 2, 5, "");
     setup.seats[0].ai = None;
-    let mut rig = Rig::new(folder.path(), DEFAULT, Simulation::new(&setup, 1).unwrap());
+    let (_folder, mut rig) = record(Simulation::new(&setup, 1).unwrap());
     rig.run(60);
     rig.sim.order(TeamId(0), None, &Order::Surrender).unwrap();
     rig.run(90);
@@ -109,8 +106,7 @@ fn a_replay_ends_with_its_match_and_tells_who_played_and_won() {
 
 #[test]
 fn verifying_fails_when_the_match_was_not_what_the_log_says() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    let (_folder, mut rig) = record(war(200));
     rig.run(30);
     let mut other = war(220);
     (0..30).for_each(|_| other.step());
@@ -121,8 +117,7 @@ fn verifying_fails_when_the_match_was_not_what_the_log_says() {
 
 #[test]
 fn every_teams_reasoning_is_there_after_a_seek_as_after_playing_and_tuning_is_simulated_again() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(600));
+    let (_folder, mut rig) = record(war(600));
     rig.run(300);
     rig.sim.tune("ships.interceptor.speed", 6.0).unwrap();
     rig.run(420);
@@ -141,8 +136,5 @@ fn every_teams_reasoning_is_there_after_a_seek_as_after_playing_and_tuning_is_si
         let fleet_speed = replay.replica().strategic().unwrap().fleet_speed;
         assert_eq!(fleet_speed, (tick > Tick(300)).then_some(6.0));
     }
-    assert_eq!(
-        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
-        Some(rig.sim.state_hash())
-    );
+    rig.assert_verifies(&mut replay);
 }

@@ -6,9 +6,8 @@ use std::path::Path;
 use myriad_protocol::{PlanetRole, Tick};
 use myriad_replay::Replay;
 use myriad_sim::Simulation;
-use tempfile::tempdir;
 
-use crate::rig::{DEFAULT, Rig, war};
+use crate::harness::{DEFAULT, Rig, record, war};
 
 /// Ends `old` as a crash would, and goes on from `save` with what was true before it.
 fn resume(folder: &Path, mut old: Rig, save: &[u8]) -> Rig {
@@ -24,8 +23,7 @@ fn resume(folder: &Path, mut old: Rig, save: &[u8]) -> Rig {
 fn what_came_after_the_save_stays_in_the_old_replay_and_is_not_in_the_new() {
     // At the start, in a chunk, on the border of two, and between two snapshots.
     for saved_at in [0, 12, 30, 40] {
-        let folder = tempdir().unwrap();
-        let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+        let (folder, mut rig) = record(war(200));
         let mut save = Vec::new();
         for tick in 0..90 {
             if tick == saved_at {
@@ -49,17 +47,13 @@ fn what_came_after_the_save_stays_in_the_old_replay_and_is_not_in_the_new() {
         let mut replay = Replay::open(&path).unwrap();
         assert_eq!(rig.check(&mut replay), rig.ticks(), "saved at {saved_at}");
         assert!(replay.summary().gaps.is_empty());
-        assert_eq!(
-            myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
-            Some(rig.sim.state_hash())
-        );
+        rig.assert_verifies(&mut replay);
     }
 }
 
 #[test]
 fn a_replay_that_ends_before_the_save_has_a_gap_but_the_whole_log() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    let (folder, mut rig) = record(war(200));
     rig.run_chunk(30);
     rig.assign(PlanetRole::Forge);
     rig.run(60);
@@ -70,16 +64,12 @@ fn a_replay_that_ends_before_the_save_has_a_gap_but_the_whole_log() {
     let mut replay = Replay::open(&rig.close()).unwrap();
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
     assert_eq!(rig.check(&mut replay).len(), 22);
-    assert_eq!(
-        myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash,
-        Some(rig.sim.state_hash())
-    );
+    rig.assert_verifies(&mut replay);
 }
 
 #[test]
 fn a_replay_that_cannot_be_continued_is_set_aside() {
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, war(200));
+    let (folder, mut rig) = record(war(200));
     rig.run(30);
     let (path, save) = (rig.close(), rig.sim.checkpoint().to_bytes());
     fs::write(&path, "rubble").unwrap();

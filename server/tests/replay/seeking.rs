@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use myriad_protocol::{Replica, Tick};
 use myriad_replay::Replay;
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
-use tempfile::tempdir;
+use myriad_sim::Simulation;
+use myriad_test_kit::war::{mid_war, setup};
 
-use crate::rig::{DEFAULT, Digest, Rig};
+use crate::harness::{Digest, record};
 
 fn all_of(replica: &Replica) -> impl PartialEq + use<> {
     let (chart, state) = (replica.chart().cloned(), replica.strategic().cloned());
@@ -16,13 +16,9 @@ fn all_of(replica: &Replica) -> impl PartialEq + use<> {
 
 #[test]
 fn a_seek_in_a_living_galaxy_gives_all_that_playing_there_does() {
-    let rules = Rules::preset("frontier").unwrap();
     let early = "first_seconds = 15\nwarning_seconds = 5\nopen_seconds = 20\nshortest = 200";
-    let rules = rules.with_overrides(&format!("[wormholes]\n{early}")).unwrap();
-    let mut setup = MatchSetup::new(rules, 2, 1).unwrap();
-    setup.scenario = Scenario::MidWar { ships: 1500 };
-    let folder = tempdir().unwrap();
-    let mut rig = Rig::new(folder.path(), DEFAULT, Simulation::new(&setup, 1).unwrap());
+    let setup = mid_war(1500, setup("frontier", 2, 1, &format!("[wormholes]\n{early}")));
+    let (_folder, mut rig) = record(Simulation::new(&setup, 1).unwrap());
     rig.run(1500);
     let mut replay = Replay::open(&rig.close()).unwrap();
 

@@ -1,22 +1,23 @@
 //! Saves, given to a host that then plays on.
 //!
 //! No changed file would pass its checksum, so the input is what lies under that: a save's sections,
-//! with the simulation's not compressed. They are sealed as `docs/saves.md` describes.
+//! with the simulation's not compressed.
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use myriad_host::Start;
 use myriad_protocol::frame::{self, Kind};
 use myriad_store::save::Saves;
 use myriad_test_kit::fixture::{self, Fixture};
-use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
+use myriad_test_kit::frames;
+use myriad_test_kit::save_file::{repack, seal, unseal};
 
 use crate::Subject;
 
 pub const SUBJECT: Subject = Subject { name: "saves", examples, exercise };
 
-const PREAMBLE: &[u8; 12] = b"MYRIADSV\x02\0\0\0";
 const SIMULATION: Kind = Kind(5);
 
 /// Where in a data folder a save is found.
@@ -24,7 +25,7 @@ static PLACE: LazyLock<PathBuf> = LazyLock::new(|| store(Start::Lobby, None).0);
 
 /// Makes `sections` the first save in `data_dir`, with the simulation's as `pack` gives it.
 pub fn plant(data_dir: &Path, sections: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) -> PathBuf {
-    let file = seal(&repack(sections, pack));
+    let file = seal(&repack(sections, SIMULATION, pack));
     let path = data_dir.join(&*PLACE);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, file).unwrap();
@@ -34,28 +35,16 @@ pub fn plant(data_dir: &Path, sections: &[u8], pack: impl Fn(&[u8]) -> Vec<u8>) 
 /// The save `file`, with `checkpoint` as its simulation.
 pub fn with_simulation(file: &[u8], checkpoint: &[u8]) -> Vec<u8> {
     let mut sections = Vec::new();
-    for section in
-        myriad_test_kit::frames(unseal(file)).filter(|section| section.kind != SIMULATION)
-    {
+    for section in frames(unseal(file)).filter(|section| section.kind != SIMULATION) {
         frame::write(&mut sections, section.kind, section.payload);
     }
-    frame::write(&mut sections, SIMULATION, &lz4_flex::block::compress_prepend_size(checkpoint));
+    frame::write(&mut sections, SIMULATION, &compress_prepend_size(checkpoint));
     seal(&sections)
-}
-
-fn seal(sections: &[u8]) -> Vec<u8> {
-    let mut file = [&PREAMBLE[..], sections].concat();
-    file.extend_from_slice(digest(&SHA256, &file).as_ref());
-    file
-}
-
-fn unseal(file: &[u8]) -> &[u8] {
-    &file[PREAMBLE.len()..file.len() - SHA256_OUTPUT_LEN]
 }
 
 fn exercise(input: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
-    let path = plant(folder.path(), input, lz4_flex::block::compress_prepend_size);
+    let path = plant(folder.path(), input, compress_prepend_size);
     let saves = Saves::in_data_dir(folder.path());
     let Ok(mut fixture) = Fixture::resume(fixture::options(Start::Lobby, None), &saves) else {
         return false;
@@ -64,16 +53,6 @@ fn exercise(input: &[u8]) -> bool {
     // A save with a true checksum is never taken for a damaged one.
     assert!(path.exists());
     true
-}
-
-/// The same sections, with `change` applied to the simulation's.
-fn repack(sections: &[u8], change: impl Fn(&[u8]) -> Vec<u8>) -> Vec<u8> {
-    let mut out = Vec::new();
-    for section in myriad_test_kit::frames(sections) {
-        let changed = (section.kind == SIMULATION).then(|| change(section.payload));
-        frame::write(&mut out, section.kind, changed.as_deref().unwrap_or(section.payload));
-    }
-    out
 }
 
 fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
@@ -87,7 +66,7 @@ fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
 fn examples() -> Vec<Vec<u8>> {
     let sections = |(start, ships)| {
         let file = store(start, ships).1;
-        repack(unseal(&file), |packed| lz4_flex::block::decompress_size_prepended(packed).unwrap())
+        repack(unseal(&file), SIMULATION, |packed| decompress_size_prepended(packed).unwrap())
     };
     [(Start::Lobby, None), (Start::Auto, Some(300))].map(sections).into()
 }

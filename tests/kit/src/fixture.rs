@@ -5,8 +5,8 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use myriad_host::{ConnectionId, Host, HostError, HostOptions, Input, MatchFlags, Output, Start};
-use myriad_protocol::control::{Binding, ClientMessage, Name, SessionId};
-use myriad_protocol::frame::{self, Kind};
+use myriad_protocol::control::{Binding, ClientMessage, Hello, Name, PlayerKey, Role, SessionId};
+use myriad_protocol::frame::{self, Frame, Kind};
 use myriad_session::{Identity, JoinOptions, SessionCore};
 use myriad_store::save::Saves;
 
@@ -34,9 +34,8 @@ fn identity() -> Identity {
 
 /// With `ships`, it is a war with fights in it from the start.
 pub fn options(start: Start, ships: Option<u32>) -> HostOptions {
-    let mut game = MatchFlags::default();
-    (game.preset, game.rules) = (Some("frontier".into()), Some(TINY_RULES.into()));
-    (game.teams, game.seed, game.ships) = (Some(2), Some(1), ships);
+    let (preset, rules) = (Some("frontier".into()), Some(TINY_RULES.into()));
+    let game = MatchFlags { preset, rules, teams: Some(2), seed: Some(1), ships, brawl: false };
     let mut options = HostOptions::new(game);
     (options.start, options.threads, options.owner) = (start, Some(1), Some(identity().key()));
     options
@@ -81,10 +80,7 @@ impl Fixture {
             self.time.set(self.time.get() + TICK);
             let now = self.origin + self.time.get();
             for frame in crate::frames(&self.session.take_control(now)) {
-                self.tell_host(match ClientMessage::read(frame).unwrap().unwrap() {
-                    ClientMessage::Hello(hello) => Input::Hello(hello),
-                    message => Input::Message(message),
-                });
+                self.tell_host(input(frame));
             }
             self.host.advance();
             for (_, output) in self.host.take_output() {
@@ -102,6 +98,29 @@ impl Fixture {
             }
         }
     }
+}
+
+/// What a host is given for a frame from a session.
+pub fn input(frame: Frame) -> Input {
+    match ClientMessage::read(frame).unwrap().unwrap() {
+        ClientMessage::Hello(hello) => Input::Hello(hello),
+        message => Input::Message(message),
+    }
+}
+
+/// It is not signed, since that is checked before a host sees it.
+pub fn hello(key: PlayerKey, name: Name, role: Role, session: SessionId) -> Input {
+    Input::Hello(Hello {
+        key,
+        proof: Default::default(),
+        secret: None,
+        name,
+        role,
+        budget: None,
+        session,
+        resuming: None,
+        release: myriad_protocol::release(),
+    })
 }
 
 pub fn deliver(session: &mut SessionCore, channel: Kind, bytes: &[u8], now: Instant) {

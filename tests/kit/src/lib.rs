@@ -5,7 +5,9 @@ pub mod fixture;
 pub mod mock;
 pub mod patience;
 pub mod process;
+pub mod save_file;
 pub mod server;
+pub mod war;
 
 /// A real client, for the tests of the server's process.
 pub use myriad_session as session;

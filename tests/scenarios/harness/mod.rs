@@ -9,23 +9,19 @@ use std::io::Write;
 
 use myriad_host::{MatchFlags, Start};
 use myriad_protocol::control::Name;
-use myriad_protocol::{Order, PlanetId, Share, Source, TeamId, Timing};
+use myriad_protocol::{Order, PlanetId, Share, Source};
 use myriad_server::ServerOptions;
 use myriad_session::{Identity, SessionCore};
 use tempfile::NamedTempFile;
 
 pub(crate) use myriad_test_kit::mock::MemoryDisk;
+pub(crate) use myriad_test_kit::war::{BLUE, GREEN, RED, send};
 
 pub(crate) use self::table::{Guest, Table};
 
-pub(crate) const RED: TeamId = TeamId(0);
-pub(crate) const GREEN: TeamId = TeamId(1);
-pub(crate) const BLUE: TeamId = TeamId(2);
-
 /// A lobby for a skirmish in which the AIs leave the players alone.
 pub(crate) fn lobby_of(teams: u8) -> ServerOptions {
-    let mut game = MatchFlags::default();
-    (game.teams, game.seed) = (Some(teams), Some(7));
+    let game = MatchFlags { teams: Some(teams), seed: Some(7), ..Default::default() };
     let mut options = ServerOptions::local(game);
     (options.host.ai, options.host.threads) = (Some("idle".into()), Some(1));
     options
@@ -64,10 +60,6 @@ pub(crate) fn neutral_beside(session: &SessionCore, from: PlanetId) -> Option<Pl
     let (chart, war) = (session.chart()?, session.strategic()?);
     let neutral = war.lanes[from.index()].iter().copied().filter(|&to| war.owner(to).is_none());
     neutral.min_by(|&a, &b| chart.distance(from, a).total_cmp(&chart.distance(from, b)))
-}
-
-pub(crate) fn send(from: Source, share: Share, to: PlanetId) -> Order {
-    Order::Send { from: vec![from], share, to, timing: Timing::Now }
 }
 
 /// Sends a quarter of the home's fighters next door.

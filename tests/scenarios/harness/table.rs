@@ -13,6 +13,7 @@ use myriad_protocol::control::{
 use myriad_protocol::{Order, PlayerId, TeamId, Tick, frame};
 use myriad_server::{Saver, ServerError, ServerOptions};
 use myriad_session::{Event, JoinError, JoinOptions, Link, SessionCore};
+use myriad_sim::Simulation;
 use myriad_store::save::{SaveError, Saved, Saves};
 use tokio::sync::oneshot;
 
@@ -90,6 +91,19 @@ impl Table {
         table
     }
 
+    /// Has each of `players` join, in turn.
+    pub(crate) fn joined_by<const N: usize>(mut self, players: [&str; N]) -> (Self, [Guest; N]) {
+        let guests = players.map(|who| self.join(who));
+        (self, guests)
+    }
+
+    /// Has them start the match as well.
+    pub(crate) fn started_by<const N: usize>(self, players: [&str; N]) -> (Self, [Guest; N]) {
+        let (mut table, guests) = self.joined_by(players);
+        table.start(&guests);
+        (table, guests)
+    }
+
     /// Joins to play, and waits for the answer. A name used twice is one player on two machines.
     pub(crate) fn join(&mut self, who: &str) -> Guest {
         self.join_with(who, |options| options)
@@ -161,8 +175,12 @@ impl Table {
         self.saver.as_mut().unwrap().ask(&mut self.host, directive, self.time.get().into())
     }
 
+    pub(crate) fn sim(&self) -> &Simulation {
+        self.host.simulation().unwrap()
+    }
+
     pub(crate) fn tick(&self) -> Tick {
-        self.host.simulation().unwrap().tick()
+        self.sim().tick()
     }
 
     /// Lets a long time pass in few steps, and so with few ticks.
@@ -225,7 +243,7 @@ impl Table {
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
-        self.host.simulation().unwrap().state_hash()
+        self.sim().state_hash()
     }
 
     /// Breaks the connection, losing all that is under way. The host is not told.

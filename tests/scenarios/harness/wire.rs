@@ -4,8 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use myriad_host::{ConnectionId, Input};
-use myriad_protocol::control::{ClientMessage, MAX_CLIENT_FRAME_BYTES};
+use myriad_protocol::control::MAX_CLIENT_FRAME_BYTES;
 use myriad_protocol::frame::Deframer;
+use myriad_test_kit::fixture::input;
 
 /// SplitMix64.
 pub(super) struct Random(pub(super) u64);
@@ -61,9 +62,6 @@ impl Wire {
         while let Some(bytes) = self.up.take(now) {
             self.frames.push(&bytes);
         }
-        Some(match ClientMessage::read(self.frames.next_frame().unwrap()?).unwrap().unwrap() {
-            ClientMessage::Hello(hello) => Input::Hello(hello),
-            message => Input::Message(message),
-        })
+        self.frames.next_frame().unwrap().map(input)
     }
 }

@@ -87,11 +87,11 @@ fn fixture(preset: &str, rng: &mut Rng) -> (Fixture, String) {
          wormholes = {{ first_seconds = 4, warning_seconds = 2, shortest = 200 }}
          spectators.delay_seconds = {delay}"
     );
-    let mut game = MatchFlags::default();
-    (game.preset, game.teams) = (Some(preset.into()), Some(rng.u8(2..4)));
+    let teams = Some(rng.u8(2..4));
     // An onslaught has no mid-war start.
-    game.ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
-    let name = game.ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
+    let ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
+    let game = MatchFlags { preset: Some(preset.into()), teams, ships, ..Default::default() };
+    let name = ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
     let mut fixture = Fixture::new(game, &rules);
     fixture.disk = Some(MemoryDisk::default());
     fixture.options.host.save_interval = fault_injector::seconds(rng, 4..15);

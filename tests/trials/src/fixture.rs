@@ -8,21 +8,21 @@ use data_encoding::BASE64;
 use fastrand::Rng;
 use myriad_host::{ConnectionId, Host, Input, MatchFlags};
 use myriad_protocol::control::{
-    ClientMessage, Hello, OrderNumber, Role, ServerTime, SessionId, Submission,
+    ClientMessage, OrderNumber, Role, ServerTime, SessionId, Submission,
 };
-use myriad_protocol::frame::{self, Kind};
+use myriad_protocol::frame::Kind;
 use myriad_protocol::{Epoch, Order, PlayerId, TeamId};
 use myriad_server::ServerOptions;
 use myriad_store::disk::Storage;
 use myriad_store::save::Saves;
+use myriad_test_kit::fixture::hello;
 use myriad_test_kit::mock::MemoryDisk;
-use ring::digest::{SHA256, SHA256_OUTPUT_LEN, digest};
+use myriad_test_kit::save_file::{repack, seal, unseal};
 use tempfile::TempDir;
 
 use crate::guest::Guest;
 
-/// A save's magic number and version, and the section that holds the last player id.
-const SAVE_HEADER_BYTES: usize = 12;
+/// The section of a save that holds the last player id.
 const REGISTER: Kind = Kind(3);
 /// An Ed25519 key in PKCS #8 is these bytes and its seed.
 const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
@@ -58,7 +58,9 @@ impl Fixture {
             let number = OrderNumber((1 << 32) - rng.u64(1..12));
             let order = Submission::new(number, Epoch(0), TeamId(0), &Order::Surrender);
             let order = Input::Message(ClientMessage::Order(order));
-            for input in [Input::Hello(hello(guest)), order, Input::Left] {
+            let hello =
+                hello(guest.identity.key(), guest.name.clone(), Role::Spectator, SessionId(0));
+            for input in [hello, order, Input::Left] {
                 host.receive(id, input, ServerTime::default());
             }
         }
@@ -90,36 +92,10 @@ fn identity() -> String {
     )
 }
 
-fn hello(guest: &Guest) -> Hello {
-    Hello {
-        key: guest.identity.key(),
-        proof: Default::default(),
-        secret: None,
-        name: guest.name.clone(),
-        role: Role::Spectator,
-        budget: None,
-        session: SessionId(0),
-        resuming: None,
-        release: myriad_protocol::release(),
-    }
-}
-
-/// Follows the format in `docs/saves.md`.
 fn with_last_id(save: &[u8], id: PlayerId) -> Vec<u8> {
     #[derive(serde::Serialize)]
     struct Register {
         last_id: PlayerId,
     }
-    let (header, mut sections) = save[..save.len() - SHA256_OUTPUT_LEN].split_at(SAVE_HEADER_BYTES);
-    let mut out = header.to_vec();
-    while !sections.is_empty() {
-        match frame::read(&mut sections).expect("a sound save") {
-            section if section.kind == REGISTER => {
-                frame::write(&mut out, REGISTER, &myriad_schema::encode(&Register { last_id: id }));
-            }
-            section => frame::write(&mut out, section.kind, section.payload),
-        }
-    }
-    out.extend(digest(&SHA256, &out).as_ref());
-    out
+    seal(&repack(unseal(save), REGISTER, |_| myriad_schema::encode(&Register { last_id: id })))
 }

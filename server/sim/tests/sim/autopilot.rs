@@ -49,9 +49,7 @@ fn only_offence_attacks_and_it_comes_on_while_the_player_is_away() {
 
 #[test]
 fn a_commander_keeps_to_its_orders_per_minute() {
-    let mut setup = setup("skirmish", 2, 3, "");
-    setup.seats.iter_mut().for_each(|seat| seat.ai = Personality::named("easy").ok());
-    let mut game = Game::new(&setup);
+    let mut game = Game::new(&led_by(Some("easy"), setup("skirmish", 2, 3, "")));
     let (mut newest, mut sends) = (FleetId(0), Vec::new());
     while game.sim.tick().seconds() < 900.0 && game.sim.outcome().is_none() {
         game.run(0.5);
@@ -71,9 +69,7 @@ fn a_commander_keeps_to_its_orders_per_minute() {
 
 #[test]
 fn a_hopeless_ai_concedes() {
-    let mut setup = setup("skirmish", 2, 3, "victory.share = 0");
-    setup.seats[0].ai = None;
-    setup.seats[1].ai = None;
+    let setup = led_by(None, setup("skirmish", 2, 3, "victory.share = 0"));
     let mut game = Game::without_autopilot(&setup);
     game.order(RED, Order::Autopilot(Autopilot::CHORES));
     game.run(610.0);

@@ -3,7 +3,7 @@
 use myriad_sim::*;
 use toml::{Table, Value};
 
-use crate::extremes::{base, files, runs, table_of};
+use crate::extremes::{base, files, load_ai, runs, table_of};
 use crate::game::Game;
 
 /// Too much for a key, for each type of whole number, or for any number.
@@ -65,12 +65,8 @@ fn in_a_rules_file() {
 
 #[test]
 fn in_an_ai_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("ai.toml");
-    let checked = check_every_figure(&table_of(&Personality::named("normal").unwrap()), |file| {
-        std::fs::write(&path, file).unwrap();
-        Personality::load(path.to_str().unwrap()).map(drop)
-    });
+    let table = table_of(&Personality::named("normal").unwrap());
+    let checked = check_every_figure(&table, |file| load_ai(file).map(drop));
     assert!(checked > 10, "{checked}");
 }
 

@@ -9,7 +9,7 @@ use myriad_sim::{Command, MatchSetup, Personality, RestoreError, Rules, Simulati
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::game::{RED, setup};
+use crate::game::{RED, setup, simulate};
 
 /// Release 0.1.0 wrote it, with the first [`Diarist`] and every kind of command. Never remake it.
 const FORMAT_1: &[u8] = include_bytes!("format-1.checkpoint");
@@ -88,9 +88,7 @@ fn written_with(sim: &Simulation, now: &str, then: &str) -> Vec<u8> {
 }
 
 fn skirmish() -> Simulation {
-    let mut sim = Simulation::new(&setup("skirmish", 2, 1, ""), 1).unwrap();
-    (0..30).for_each(|_| sim.step());
-    sim
+    simulate(&setup("skirmish", 2, 1, ""), 1, 30)
 }
 
 #[test]

@@ -6,16 +6,13 @@ use myriad_sim::*;
 use crate::game::*;
 
 fn hash_after(setup: &MatchSetup, threads: usize, ticks: u32) -> u64 {
-    let mut sim = Simulation::new(setup, threads).unwrap();
-    (0..ticks).for_each(|_| sim.step());
-    sim.state_hash()
+    simulate(setup, threads, ticks).state_hash()
 }
 
 #[test]
 fn the_hash_is_the_same_on_any_number_of_threads() {
     // Enough ships that the work really is shared.
-    let mut setup = setup("classic", 8, 3, "");
-    setup.scenario = Scenario::MidWar { ships: 40_000 };
+    let setup = mid_war(40_000, setup("classic", 8, 3, ""));
     let alone = hash_after(&setup, 1, 450);
     assert_eq!([2, 3].map(|threads| hash_after(&setup, threads, 450)), [alone; 2]);
 }
@@ -68,25 +65,15 @@ fn a_restored_match_carries_on_as_if_it_had_never_stopped() {
     for (preset, scenario) in
         [("skirmish", Scenario::Fresh), ("classic", Scenario::MidWar { ships: 3000 })]
     {
-        let mut setup = setup(preset, 4, 4, "capture.work = 90");
+        let mut setup = led_by(Some("raider"), setup(preset, 4, 4, "capture.work = 90"));
         setup.scenario = scenario;
-        setup.seats.iter_mut().for_each(|seat| seat.ai = Personality::named("raider").ok());
-        let [mut unbroken, mut broken] = [(); 2].map(|()| Simulation::new(&setup, 1).unwrap());
-        for sim in [&mut unbroken, &mut broken] {
+        let mut twins = [(); 2].map(|()| Simulation::new(&setup, 1).unwrap());
+        for sim in &mut twins {
             sim.order(RED, None, &Order::Mix(Mix::Heavy)).unwrap();
         }
         // A prime, so that the stops fall on every phase of the periodic systems.
-        for _ in 0..30 {
-            broken = Simulation::restore(&broken.checkpoint().to_bytes(), 1).unwrap();
-            (0..271)
-                .for_each(|_| [&mut unbroken, &mut broken].into_iter().for_each(Simulation::step));
-            assert_eq!(
-                broken.state_hash(),
-                unbroken.state_hash(),
-                "{preset} at {:?}",
-                broken.tick()
-            );
-        }
+        (0..30).for_each(|_| assert_resumes(&mut twins, 1, 271));
+        let [unbroken, broken] = twins;
         assert!(broken.totals().deaths > 100);
         assert_eq!(
             (broken.totals(), broken.log(), broken.setup()),

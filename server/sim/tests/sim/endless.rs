@@ -8,9 +8,7 @@ use crate::game::*;
 fn a_mid_war_keeps_its_ships_its_traffic_and_its_losses() {
     const SHIPS: u32 = 10_000;
     for (preset, teams) in [("classic", 8), ("classic", 255), ("skirmish", 4)] {
-        let mut setup = setup(preset, teams, 12345, "");
-        setup.scenario = Scenario::MidWar { ships: SHIPS };
-        let mut game = Game::new(&setup);
+        let mut game = Game::new(&mid_war(SHIPS, setup(preset, teams, 12345, "")));
         for _ in 0..90 {
             game.run(1.0);
             assert!(

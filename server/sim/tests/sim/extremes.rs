@@ -23,6 +23,13 @@ pub(crate) fn table_of(stored: &impl serde::Serialize) -> Table {
     codec::decode::<(String, String)>(&codec::encode(stored)).unwrap().1.parse().unwrap()
 }
 
+pub(crate) fn load_ai(file: &str) -> Result<Personality, SetupError> {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ai.toml");
+    std::fs::write(&path, file).unwrap();
+    Personality::load(path.to_str().unwrap())
+}
+
 /// For each number in `value`, its key, and the least of `value` that sets it to `new`.
 fn variants(value: &Value, new: &Value) -> Vec<(String, Value)> {
     let mut all = Vec::new();
@@ -121,19 +128,14 @@ fn rules_that_are_accepted_run() {
 
 #[test]
 fn an_ai_file_refuses_the_same_and_runs_on_the_rest() {
-    let (folder, table) =
-        (tempfile::tempdir().unwrap(), table_of(&Personality::named("normal").unwrap()));
-    let load = |file: &str| {
-        std::fs::write(folder.path().join("ai.toml"), file).unwrap();
-        Personality::load(folder.path().join("ai.toml").to_str().unwrap())
-    };
+    let table = table_of(&Personality::named("normal").unwrap());
     for (_, file) in NEVER_ALLOWED.into_iter().chain([-1.0]).flat_map(|it| files(&table, it)) {
-        assert!(load(&file).is_err(), "{file}");
+        assert!(load_ai(&file).is_err(), "{file}");
     }
     let cases = finite_extremes().into_iter().flat_map(|number| files(&table, number));
     let accepted = count_accepted(cases, |file| {
         let mut setup = MatchSetup::new(base(), 2, 1).unwrap();
-        setup.seats[0].ai = load(file).ok();
+        setup.seats[0].ai = load_ai(file).ok();
         setup.seats[0].ai.is_some() && runs(setup, Scenario::Fresh)
     });
     assert!(accepted > 5, "{accepted}");

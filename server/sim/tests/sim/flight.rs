@@ -3,16 +3,13 @@
 use std::collections::HashMap;
 
 use myriad_protocol::*;
-use myriad_sim::*;
 
 use crate::game::*;
 
 fn busy_wars() -> impl Iterator<Item = Game> {
-    ["classic", "skirmish"].into_iter().map(|preset| {
-        let mut setup = setup(preset, 6, 11, "");
-        setup.scenario = Scenario::MidWar { ships: 3000 };
-        Game::new(&setup)
-    })
+    ["classic", "skirmish"]
+        .into_iter()
+        .map(|preset| Game::new(&mid_war(3000, setup(preset, 6, 11, ""))))
 }
 
 #[test]

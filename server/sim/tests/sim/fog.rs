@@ -6,7 +6,6 @@ use myriad_sim::*;
 use crate::game::*;
 
 const FOG: &str = "fog.enabled = true";
-const BLUE: TeamId = TeamId(2);
 
 fn view(game: &Game, team: TeamId) -> Strategic {
     FogFilter::new(&game.sim, game.chart.team(team).alliance).unwrap().view(&game.sim)
@@ -22,8 +21,7 @@ fn armistice(changes: &str) -> Game {
         ships.capital_ship.turret.damage = 0
         buildings.light_turret.turret.damage = 0
         buildings.heavy_turret.turret.damage = 0";
-    let mut setup = setup("skirmish", 2, 7, &format!("{FOG}\n{changes}{harmless}"));
-    setup.scenario = Scenario::MidWar { ships: 1200 };
+    let setup = mid_war(1200, setup("skirmish", 2, 7, &format!("{FOG}\n{changes}{harmless}")));
     let mut game = Game::without_autopilot(&setup);
     game.run(30.0);
     game
@@ -159,13 +157,9 @@ fn a_match_with_fog_is_the_same_on_any_threads_and_across_a_save() {
     for (preset, ships) in [("frontier", 2000), ("classic", 25_000)] {
         let mut setup = setup(preset, 4, 2, FOG);
         (setup.scenario, setup.salt) = (Scenario::MidWar { ships }, 99);
-        let [mut unbroken, mut broken] = [1, 3].map(|n| Simulation::new(&setup, n).unwrap());
-        for _ in 0..4 {
-            broken = Simulation::restore(&broken.checkpoint().to_bytes(), 3).unwrap();
-            (0..97)
-                .for_each(|_| [&mut unbroken, &mut broken].into_iter().for_each(Simulation::step));
-            assert_eq!(broken.state_hash(), unbroken.state_hash(), "{preset}");
-        }
+        let mut twins = [1, 3].map(|n| Simulation::new(&setup, n).unwrap());
+        (0..4).for_each(|_| assert_resumes(&mut twins, 3, 97));
+        let [_, broken] = twins;
         let red = FogFilter::new(&broken, AllianceId(0)).unwrap().view(&broken);
         assert!(red.scores[1..].iter().any(|score| score.ships() > 0), "{preset}: nobody met");
     }

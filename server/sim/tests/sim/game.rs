@@ -2,13 +2,19 @@
 
 use myriad_protocol::*;
 use myriad_sim::*;
+pub(crate) use myriad_test_kit::war::*;
 
-pub(crate) const RED: TeamId = TeamId(0);
-pub(crate) const GREEN: TeamId = TeamId(1);
+pub(crate) fn restored(sim: &Simulation, threads: usize) -> Simulation {
+    Simulation::restore(&sim.checkpoint().to_bytes(), threads).unwrap()
+}
 
-pub(crate) fn setup(preset: &str, teams: usize, seed: u64, changes: &str) -> MatchSetup {
-    let rules = Rules::preset(preset).unwrap().with_overrides(changes).unwrap();
-    MatchSetup::new(rules, teams, seed).unwrap()
+/// Runs both for `ticks`, with `broken` restored from a checkpoint first, and compares them.
+#[track_caller]
+pub(crate) fn assert_resumes([unbroken, broken]: &mut [Simulation; 2], threads: usize, ticks: u32) {
+    *broken = restored(broken, threads);
+    (0..ticks).for_each(|_| [&mut *unbroken, &mut *broken].into_iter().for_each(Simulation::step));
+    let (preset, tick) = (&broken.chart().preset, broken.tick());
+    assert_eq!(broken.state_hash(), unbroken.state_hash(), "{preset} at {tick:?}");
 }
 
 pub(crate) struct Game {
@@ -24,9 +30,7 @@ impl Game {
 
     /// A skirmish of two human teams with the autopilot off, so only orders move anything.
     pub(crate) fn by_hand(changes: &str) -> Self {
-        let mut setup = setup("skirmish", 2, 7, changes);
-        setup.seats.iter_mut().for_each(|seat| seat.ai = None);
-        Self::without_autopilot(&setup)
+        Self::without_autopilot(&led_by(None, setup("skirmish", 2, 7, changes)))
     }
 
     pub(crate) fn without_autopilot(setup: &MatchSetup) -> Self {
@@ -72,10 +76,7 @@ impl Game {
         from: PlanetId,
         to: PlanetId,
     ) -> FleetId {
-        self.order(
-            team,
-            Order::Send { from: vec![Source::Planet(from)], share, to, timing: Timing::Now },
-        )[0]
+        self.order(team, send(Source::Planet(from), share, to))[0]
     }
 
     #[track_caller]
@@ -140,10 +141,7 @@ impl Game {
     }
 
     pub(crate) fn ships(&self) -> impl Iterator<Item = (ShipSlot, PlanetId, Ship)> {
-        self.sim.survey().filter_map(|sighting| match sighting {
-            Sighting::Seen { slot, zone, ship, .. } => Some((slot, zone, ship)),
-            Sighting::Gone { .. } => None,
-        })
+        living(self.sim.survey())
     }
 
     pub(crate) fn count(&self, team: TeamId, kind: &str) -> usize {

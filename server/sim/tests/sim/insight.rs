@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use myriad_protocol::insight::*;
 use myriad_protocol::*;
-use myriad_sim::Scenario;
 
-use crate::game::{GREEN, Game, RED, setup};
+use crate::game::*;
 
 fn fighters(game: &Game, team: TeamId) -> Allotment {
     game.sim.reasoning(team).unwrap().allotments.swap_remove(0)
@@ -16,10 +15,8 @@ fn probe(game: &Game, kind: ProbeKind, asker: Option<TeamId>) -> Option<Finding>
     game.sim.probe(Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX }, asker)
 }
 
-fn mid_war(ships: u32, seconds: f32) -> Game {
-    let mut setup = setup("skirmish", 2, 3, "");
-    setup.scenario = Scenario::MidWar { ships };
-    let mut game = Game::new(&setup);
+fn war_after(ships: u32, seconds: f32) -> Game {
+    let mut game = Game::new(&mid_war(ships, setup("skirmish", 2, 3, "")));
     game.run(seconds);
     game
 }
@@ -30,9 +27,7 @@ fn the_stated_shares_are_where_the_free_fighters_then_fly() {
         // Nothing is built or taken, so the plan stands still for as long as the flight takes.
         let frozen = "limits.supply = 1\nlimits.supply_per_planet = 0\nai.far_weight = 1\n\
                       start.ships = { interceptor = 600, drone = 0, constructor = 0 }";
-        let mut setup = setup("skirmish", 2, seed, frozen);
-        setup.seats.iter_mut().for_each(|seat| seat.ai = None);
-        let mut game = Game::new(&setup);
+        let mut game = Game::new(&led_by(None, setup("skirmish", 2, seed, frozen)));
         game.run(16.0);
         let stated = fighters(&game, RED);
         assert!(stated.choices.len() >= 3, "{stated:?}");
@@ -64,16 +59,14 @@ fn ships_that_an_order_claims_are_not_counted_as_free() {
 
 #[test]
 fn a_sample_of_a_large_team_is_true_to_its_census() {
-    let game = mid_war(40_000, 1.0);
+    let game = war_after(40_000, 1.0);
     let (stated, free) = (fighters(&game, RED), game.score(RED).fighters.ships);
     assert!(free > 10_000 && stated.ships.abs_diff(free) < free / 50, "{} of {free}", stated.ships);
 }
 
 #[test]
 fn every_reason_given_in_a_match_is_a_fact_and_asking_changes_nothing() {
-    let mut setup = setup("skirmish", 2, 1, "");
-    let raider = myriad_sim::Personality::named("raider").ok();
-    setup.seats.iter_mut().for_each(|seat| seat.ai = raider.clone());
+    let setup = led_by(Some("raider"), setup("skirmish", 2, 1, ""));
     let (mut game, mut met, mut targets) = (Game::new(&setup), BTreeSet::new(), BTreeSet::new());
     let income = |planet: &Planet| planet.income.iter().sum::<f32>();
     let usual =
@@ -118,7 +111,7 @@ fn every_reason_given_in_a_match_is_a_fact_and_asking_changes_nothing() {
 
 #[test]
 fn the_swarm_never_claims_to_like_a_weak_defence() {
-    let game = mid_war(4000, 10.0);
+    let game = war_after(4000, 10.0);
     let reasons: Vec<_> =
         fighters(&game, RED).choices.into_iter().flat_map(|it| it.reasons).collect();
     assert!(reasons.contains(&Reason::RICH) && reasons.contains(&Reason::ENEMIES_THERE));
@@ -127,7 +120,7 @@ fn the_swarm_never_claims_to_like_a_weak_defence() {
 
 #[test]
 fn the_probes_show_the_real_structures_within_their_bounds() {
-    let game = mid_war(8000, 20.0);
+    let game = war_after(8000, 20.0);
     let Some(Finding::UnitGrid(grid)) = probe(&game, ProbeKind::UNIT_GRID, None) else { panic!() };
     let (mut cells, mut ships, mut covered) = (0, 0, 0);
     for (zone, listed) in &grid.zones {
@@ -170,9 +163,7 @@ fn the_probes_show_the_real_structures_within_their_bounds() {
 
 #[test]
 fn under_fog_a_player_s_probes_hold_nothing_of_the_enemy_s() {
-    let mut setup = setup("skirmish", 2, 3, "fog.enabled = true");
-    setup.scenario = Scenario::MidWar { ships: 4000 };
-    let mut game = Game::new(&setup);
+    let mut game = Game::new(&mid_war(4000, setup("skirmish", 2, 3, "fog.enabled = true")));
     game.run(20.0);
     for asker in [Some(RED), None] {
         let Some(Finding::UnitGrid(grid)) = probe(&game, ProbeKind::UNIT_GRID, asker) else {

@@ -6,7 +6,7 @@ use myriad_sim::module::{Advice, Draft, Installer, Listing, Module, Outbox, Outs
 use myriad_sim::{Command, MatchSetup, Rules, SetupError, Simulation};
 use serde::Deserialize;
 
-use crate::game::setup;
+use crate::game::{restored, setup};
 
 const EVERYTHING: &str = "
     terrain.enabled = true
@@ -25,7 +25,7 @@ fn every_preset_runs_with_every_switch_on_and_resumes_to_the_same_hash() {
             for sim in [&mut unbroken, &mut broken] {
                 (0..ticks).for_each(|_| sim.step());
             }
-            broken = Simulation::restore(&broken.checkpoint().to_bytes(), 2).unwrap();
+            broken = restored(&broken, 2);
             assert_eq!(broken.state_hash(), unbroken.state_hash(), "{preset}");
         }
     }

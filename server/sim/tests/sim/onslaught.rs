@@ -113,7 +113,7 @@ fn it_resumes_in_mid_wave_to_the_same_hash() {
         let mut game = Game::new(&setup(preset, 2, 2, SOON));
         // On this tick the second wave's ships are still waiting to be launched.
         game.run(25.0);
-        let mut restored = Simulation::restore(&game.sim.checkpoint().to_bytes(), 3).unwrap();
+        let mut restored = restored(&game.sim, 3);
         game.run(40.0);
         (0..1200).for_each(|_| restored.step());
         assert_eq!(restored.state_hash(), game.sim.state_hash(), "{preset}");

@@ -114,9 +114,7 @@ fn belts_nebulae_and_moons_are_the_same_for_every_team() {
 #[test]
 fn in_a_busy_war_no_ship_or_shot_enters_rock_and_no_ship_sticks() {
     for (preset, changes) in [("frontier", ""), ("skirmish", MAZE), ("classic", MAZE)] {
-        let mut setup = setup(preset, 4, 11, changes);
-        setup.scenario = Scenario::MidWar { ships: 2000 };
-        let mut game = Game::new(&setup);
+        let mut game = Game::new(&mid_war(2000, setup(preset, 4, 11, changes)));
         let rock = Rock::of(&game.chart);
         game.sim.watch();
         let (mut shots, mut beside_rock) = (Vec::new(), 0);
@@ -184,8 +182,8 @@ fn every_ship_of_every_kind_finds_its_way_through_a_maze() {
 
 #[test]
 fn ships_cross_a_nebula_at_its_pace() {
-    let mut setup = setup("skirmish", 4, 2, "[terrain]\nenabled = true\nnebula_speed = 0.5");
-    setup.scenario = Scenario::MidWar { ships: 6000 };
+    let setup =
+        mid_war(6000, setup("skirmish", 4, 2, "[terrain]\nenabled = true\nnebula_speed = 0.5"));
     let mut game = Game::new(&setup);
     game.run(30.0);
     let median_speed = |ground| {
@@ -204,18 +202,10 @@ fn ships_cross_a_nebula_at_its_pace() {
 
 #[test]
 fn frontier_resumes_to_the_same_hash_on_any_threads_even_in_the_middle_of_a_search() {
-    let mut setup = setup(
-        "frontier",
-        4,
-        3,
-        "[wormholes]\nfirst_seconds = 4\nwarning_seconds = 2\nopen_seconds = 12",
-    );
-    setup.scenario = Scenario::MidWar { ships: 30_000 };
-    let mut whole = Simulation::new(&setup, 1).unwrap();
-    let mut resumed = Simulation::new(&setup, 2).unwrap();
+    let early = "[wormholes]\nfirst_seconds = 4\nwarning_seconds = 2\nopen_seconds = 12";
+    let setup = mid_war(30_000, setup("frontier", 4, 3, early));
+    let mut twins = [1, 2].map(|n| Simulation::new(&setup, n).unwrap());
     for ticks in [20, 47, 200, 333] {
-        resumed = Simulation::restore(&resumed.checkpoint().to_bytes(), 2).unwrap();
-        (0..ticks).for_each(|_| [&mut whole, &mut resumed].into_iter().for_each(Simulation::step));
-        assert_eq!(resumed.state_hash(), whole.state_hash());
+        assert_resumes(&mut twins, 2, ticks);
     }
 }

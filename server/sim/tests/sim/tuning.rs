@@ -1,14 +1,11 @@
 //! Figures that change in the middle of a match.
 
 use myriad_protocol::*;
-use myriad_sim::{Scenario, Simulation};
 
-use crate::game::{Game, RED, setup};
+use crate::game::*;
 
 fn war() -> Game {
-    let mut setup = setup("skirmish", 2, 5, "");
-    setup.scenario = Scenario::MidWar { ships: 1500 };
-    Game::new(&setup)
+    Game::new(&mid_war(1500, setup("skirmish", 2, 5, "")))
 }
 
 #[test]
@@ -26,8 +23,7 @@ fn a_tuned_match_resumes_and_replays_to_the_same_hash() {
         game.run(2.0);
         game.sim.tune(key, value).unwrap();
     }
-    let restored = Simulation::restore(&game.sim.checkpoint().to_bytes(), 1).unwrap();
-    let mut resumed = Game { sim: restored, ..war() };
+    let mut resumed = Game { sim: restored(&game.sim, 1), ..war() };
     assert_eq!(resumed.sim.figures(), game.sim.figures());
     assert_eq!(*resumed.sim.strategic(), *game.sim.strategic());
     [&mut game, &mut resumed].into_iter().for_each(|game| game.run(10.0));

@@ -43,8 +43,8 @@ fn the_line_falls_from_fifteen_minutes_and_planet_seconds_settle_the_deadline() 
 
 #[test]
 fn allies_add_up_and_never_fight() {
-    let mut setup = setup("skirmish", 3, 7, "victory = { share = 0.08, hold_seconds = 900 }");
-    setup.seats.iter_mut().for_each(|seat| seat.ai = None);
+    let mut setup =
+        led_by(None, setup("skirmish", 3, 7, "victory = { share = 0.08, hold_seconds = 900 }"));
     setup.seats[1].alliance = AllianceId(0);
     let mut game = Game::without_autopilot(&setup);
     let fleet = game.send(GREEN, Share::All, game.home(GREEN), game.home(RED));

@@ -204,7 +204,7 @@ fn any_preset_can_have_wildlife_and_resumes_to_the_same_hash() {
     for (preset, teams) in [("frontier", 3), ("classic", 2), ("onslaught", 1)] {
         let mut game = Game::new(&setup(preset, teams, 2, WILD));
         game.run(20.1);
-        let mut restored = Simulation::restore(&game.sim.checkpoint().to_bytes(), 3).unwrap();
+        let mut restored = restored(&game.sim, 3);
         game.run(20.0);
         (0..600).for_each(|_| restored.step());
         assert!(!counts(&game).contains(&0), "{preset}");

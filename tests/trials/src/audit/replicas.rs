@@ -4,9 +4,10 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::BuildHasher;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{PlanetId, Replica, Ship, Sighting, Tick};
+use myriad_protocol::{PlanetId, Replica, Ship, Tick};
 use myriad_session::Session;
 use myriad_sim::{FogFilter, Simulation};
+use myriad_test_kit::war::{held_ships, living, true_ships};
 use rustc_hash::FxBuildHasher;
 
 /// Two minutes, which is longer than any spectator's delay here.
@@ -48,14 +49,14 @@ impl Past {
             ((simulation.chart().seed, simulation.tick()), simulation.log().len());
         if self.rolls[0].0 != when || self.commands != commands {
             self.rolls.pop_back();
-            self.rolls.push_front((when, Roll::of(seen(simulation.survey()))));
+            self.rolls.push_front((when, Roll::of(true_ships(simulation))));
             self.commands = commands;
         }
     }
 
     /// Whether the replica has every ship. Fewer are a sample, or what fog lets through.
     pub(super) fn check(&self, who: &Name, replica: &Replica) -> bool {
-        let roll = Roll::of(held(replica));
+        let roll = Roll::of(held_ships(replica));
         let is_whole = self.at(replica).any(|truth| truth == roll);
         let is_wrong = !is_whole
             && self.at(replica).map(|truth| truth.ships).max().is_some_and(|all| roll.ships >= all);
@@ -88,36 +89,28 @@ pub(crate) fn difference(
         let is_veiled = delay.starts_in.0 > 0
             && simulation.setup().rules.has_fog()
             && replica.ship_count() == 0;
-        let is_same = is_veiled || past.at(replica).any(|truth| truth == Roll::of(held(replica)));
+        let is_same =
+            is_veiled || past.at(replica).any(|truth| truth == Roll::of(held_ships(replica)));
         return (!is_on_time && !is_veiled || !is_same)
             .then_some("differs from the war of its delay ago");
     }
     let fog_filter = state.fog.as_ref().and_then(|fog| FogFilter::new(simulation, fog.alliance));
     let (ships, truth): (HashSet<_>, _) = match fog_filter {
         Some(mut fog_filter) => (
-            seen(fog_filter.sightings(simulation, &[]).into_iter()).collect(),
+            living(fog_filter.sightings(simulation, &[]))
+                .map(|(_, zone, ship)| (zone, ship))
+                .collect(),
             fog_filter.view(simulation),
         ),
-        None => (seen(simulation.survey()).collect(), simulation.strategic().clone()),
+        None => (true_ships(simulation).collect(), simulation.strategic().clone()),
     };
     if shown != simulation.tick() {
         Some("is at another tick")
-    } else if replica.ship_count() != ships.len() || held(replica).collect::<HashSet<_>>() != ships
+    } else if replica.ship_count() != ships.len()
+        || held_ships(replica).collect::<HashSet<_>>() != ships
     {
         Some("has other ships")
     } else {
         (*state != truth).then_some("has another strategic state")
     }
-}
-
-fn seen(sightings: impl Iterator<Item = Sighting>) -> impl Iterator<Item = (PlanetId, Ship)> {
-    sightings.filter_map(|sighting| match sighting {
-        Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
-        Sighting::Gone { .. } => None,
-    })
-}
-
-fn held(replica: &Replica) -> impl Iterator<Item = (PlanetId, Ship)> {
-    let zones = replica.chart().into_iter().flat_map(|chart| chart.planet_ids());
-    zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
 }

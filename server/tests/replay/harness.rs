@@ -3,17 +3,19 @@
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
 use myriad_host::SimulationFeeds;
 use myriad_protocol::control::Name;
 use myriad_protocol::{
-    Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Sighting, Strategic, TeamId, Tick,
+    Epoch, Order, PlanetId, PlanetRole, PlayerId, Replica, Ship, Strategic, TeamId, Tick,
 };
 use myriad_replay::{Player, Replay};
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
-use myriad_store::replay::{Recording, ReplayOptions};
+use myriad_sim::Simulation;
+use myriad_store::replay::{Recording, ReplayOptions, verify};
+use myriad_test_kit::process::isolated;
+use myriad_test_kit::war::{held_ships, mid_war, setup, true_ships};
+use tempfile::{TempDir, tempdir};
 
 pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;
 
@@ -33,11 +35,15 @@ pub(crate) struct Digest {
 }
 
 pub(crate) fn war(ships: u32) -> Simulation {
-    let rules = Rules::preset("skirmish").unwrap();
-    let rules = rules.with_overrides("[galaxy]\nplanets_per_team = 5").unwrap();
-    let mut setup = MatchSetup::new(rules, 2, 1).unwrap();
-    setup.scenario = Scenario::MidWar { ships };
+    let setup = mid_war(ships, setup("skirmish", 2, 1, "[galaxy]\nplanets_per_team = 5"));
     Simulation::new(&setup, 1).unwrap()
+}
+
+/// Starts recording into a new folder, with the default options.
+pub(crate) fn record(sim: Simulation) -> (TempDir, Rig) {
+    let folder = tempdir().unwrap();
+    let rig = Rig::new(folder.path(), DEFAULT, sim);
+    (folder, rig)
 }
 
 impl Rig {
@@ -105,6 +111,12 @@ impl Rig {
         ticks
     }
 
+    /// Simulating the replay's log again must give this match as it now stands.
+    #[track_caller]
+    pub(crate) fn assert_verifies(&self, replay: &mut Replay) {
+        assert_eq!(verify(replay, 1).unwrap().state_hash, Some(self.sim.state_hash()));
+    }
+
     pub(crate) fn ticks(&self) -> Vec<Tick> {
         self.truth.keys().copied().collect()
     }
@@ -114,25 +126,13 @@ fn players() -> Vec<Player> {
     vec![Player::new(PlayerId(1), Name::new("Ada").unwrap(), TeamId(0))]
 }
 
-pub(crate) fn survey(sim: &Simulation) -> impl Iterator<Item = (PlanetId, Ship)> {
-    sim.survey().filter_map(|sighting| match sighting {
-        Sighting::Seen { zone, ship, .. } => Some((zone, ship)),
-        Sighting::Gone { .. } => None,
-    })
-}
-
-pub(crate) fn ships_of(replica: &Replica) -> impl Iterator<Item = (PlanetId, Ship)> {
-    let zones = replica.chart().unwrap().planet_ids();
-    zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
-}
-
 impl Digest {
     fn of_simulation(sim: &Simulation) -> Self {
-        Self::new(survey(sim), &sim.strategic())
+        Self::new(true_ships(sim), &sim.strategic())
     }
 
     pub(crate) fn of_replica(replica: &Replica) -> Self {
-        Self::new(ships_of(replica), replica.strategic().unwrap())
+        Self::new(held_ships(replica), replica.strategic().unwrap())
     }
 
     fn new(ships: impl Iterator<Item = (PlanetId, Ship)>, strategic: &Strategic) -> Self {
@@ -151,8 +151,8 @@ impl Digest {
 
 /// The exit code, stdout and stderr of `myriad-server replay-info`.
 pub(crate) fn replay_info(file: &Path, flags: &[&str]) -> (Option<i32>, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-server"));
-    let output = command.env_clear().arg("replay-info").arg(file).args(flags).output().unwrap();
+    let mut command = isolated(env!("CARGO_BIN_EXE_myriad-server"), "replay-info");
+    let output = command.arg(file).args(flags).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
     (output.status.code(), text(output.stdout), text(output.stderr))
 }

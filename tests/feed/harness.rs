@@ -1,12 +1,15 @@
 //! A war, its feeds, and viewers at the far end of links of a chosen width.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
-use myriad_feed::{Budget, ViewerId};
+use myriad_feed::{Budget, ViewerId, Visibility};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Camera, Epoch, PlanetId, Replica, ReplicaReport, Ship, ShipSlot, Sighting};
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
+use myriad_protocol::{
+    AllianceId, Camera, Epoch, PlanetId, Replica, ReplicaReport, Ship, Strategic, Tick,
+};
+use myriad_sim::Simulation;
+use myriad_test_kit::war::{held_ships, mid_war, setup, simulate, true_ships};
 
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -34,12 +37,8 @@ pub(crate) struct Viewer {
 
 impl Rig {
     pub(crate) fn new(preset: &str, ships: u32, seed: u64) -> Self {
-        let mut setup = MatchSetup::new(Rules::preset(preset).unwrap(), 4, seed).unwrap();
-        setup.scenario = Scenario::MidWar { ships };
-        let mut sim = Simulation::new(&setup, 1).unwrap();
         // By then the fronts have met.
-        (0..450).for_each(|_| sim.step());
-        Self::around(sim)
+        Self::around(simulate(&mid_war(ships, setup(preset, 4, seed, "")), 1, 450))
     }
 
     pub(crate) fn around(mut sim: Simulation) -> Self {
@@ -59,6 +58,13 @@ impl Rig {
             shots: Vec::new(),
         });
         self.viewers.len() - 1
+    }
+
+    /// Joins as a player of the first alliance.
+    pub(crate) fn play_red(&mut self, budget: Budget) -> usize {
+        let viewer = self.join(budget);
+        self.feeds.set_visibility(ViewerId(viewer as u64), Visibility::Side(AllianceId(0)));
+        viewer
     }
 
     pub(crate) fn look_at(&mut self, viewer: usize, planet: PlanetId) {
@@ -108,20 +114,19 @@ impl Rig {
         self.now - self.viewers[viewer].replica.stamp().unwrap().due()
     }
 
-    pub(crate) fn truth(&self) -> impl Iterator<Item = (PlanetId, Ship)> {
-        self.slots().map(|(_, zone, ship)| (zone, ship))
+    pub(crate) fn view(&self, viewer: usize) -> &Strategic {
+        self.viewers[viewer].replica.strategic().unwrap()
     }
 
-    pub(crate) fn slots(&self) -> impl Iterator<Item = (ShipSlot, PlanetId, Ship)> {
-        self.sim.survey().filter_map(|sighting| match sighting {
-            Sighting::Seen { slot, zone, ship, .. } => Some((slot, zone, ship)),
-            Sighting::Gone { .. } => None,
-        })
+    pub(crate) fn shown(&self, viewer: usize) -> Tick {
+        self.viewers[viewer].replica.stamp().unwrap().tick
     }
 
-    pub(crate) fn held_by(&self, viewer: usize) -> impl Iterator<Item = (PlanetId, Ship)> {
-        let replica = &self.viewers[viewer].replica;
-        let zones = self.sim.chart().planet_ids();
-        zones.flat_map(move |zone| replica.ships_in(zone).map(move |(_, ship)| (zone, *ship)))
+    pub(crate) fn truth(&self) -> HashSet<(PlanetId, Ship)> {
+        true_ships(&self.sim).collect()
+    }
+
+    pub(crate) fn held_by(&self, viewer: usize) -> HashSet<(PlanetId, Ship)> {
+        held_ships(&self.viewers[viewer].replica).collect()
     }
 }

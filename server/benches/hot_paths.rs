@@ -19,14 +19,14 @@ fn war(scenario: Scenario, threads: usize) -> Simulation {
 }
 
 /// A war whose viewers all keep up.
-struct Show {
+struct Broadcast {
     sim: Simulation,
     feeds: SimulationFeeds,
     applied: Vec<u64>,
     now: Duration,
 }
 
-impl Show {
+impl Broadcast {
     fn new(viewers: u64, budget: Budget) -> Self {
         let mut sim = war(Scenario::MidWar { ships: SHIPS }, 2);
         let mut feeds = SimulationFeeds::new(&mut sim, Epoch(0));
@@ -86,17 +86,18 @@ fn ticks(criterion: &mut Criterion) {
 fn snapshots(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("snapshot");
     for viewers in [0, 256] {
-        let mut show = None;
+        let mut broadcast = None;
         group.bench_function(format!("encode/{viewers} viewers"), |b| {
-            let show = show.get_or_insert_with(|| Show::new(viewers, Budget::DEFAULT));
-            b.iter_custom(|count| (0..count).map(|_| show.snapshot().1).sum());
+            let broadcast =
+                broadcast.get_or_insert_with(|| Broadcast::new(viewers, Budget::DEFAULT));
+            b.iter_custom(|count| (0..count).map(|_| broadcast.snapshot().1).sum());
         });
     }
-    let (mut show, mut replica) = (None, Replica::new());
+    let (mut broadcast, mut replica) = (None, Replica::new());
     group.bench_function("apply/1 Mbit", |b| {
-        let show = show.get_or_insert_with(|| Show::new(1, Budget::DEFAULT));
+        let broadcast = broadcast.get_or_insert_with(|| Broadcast::new(1, Budget::DEFAULT));
         let mut apply = |_| {
-            let (parcels, _) = show.snapshot();
+            let (parcels, _) = broadcast.snapshot();
             let started = Instant::now();
             parcels.iter().for_each(|parcel| _ = replica.feed(&parcel.stream).unwrap());
             started.elapsed()

@@ -4,13 +4,13 @@ use myriad_feed::Budget;
 use myriad_protocol::Replica;
 use myriad_protocol::frame::{self, Kind};
 
-use crate::harness::Rig;
+use crate::harness::WatchedWar;
 
 fn recorded_stream() -> Vec<u8> {
-    let mut rig = Rig::new("skirmish", 400, 1);
-    let viewer = rig.join(Budget::DEFAULT);
-    (0..5).for_each(|_| rig.publish());
-    rig.viewers[viewer].queue.drain(..).collect()
+    let mut war = WatchedWar::new("skirmish", 400, 1);
+    let viewer = war.join(Budget::DEFAULT);
+    (0..5).for_each(|_| war.publish());
+    war.viewers[viewer].queue.drain(..).collect()
 }
 
 fn ships_after(stream: &[u8]) -> Vec<myriad_protocol::Ship> {

@@ -9,7 +9,7 @@ use myriad_test_kit::war::{
     GREEN, RED, held_ships, led_by, living, mid_war, send, setup, simulate,
 };
 
-use crate::harness::{Rig, UNLIMITED};
+use crate::harness::{UNLIMITED, WatchedWar};
 
 /// The snapshots for which a ship may lag behind the light: two rounds, since it can miss a turn.
 const LAG: usize = 17;
@@ -18,19 +18,19 @@ fn foggy(preset: &str, teams: usize, changes: &str) -> MatchSetup {
     led_by(None, setup(preset, teams, 7, &format!("fog.enabled = true\n{changes}")))
 }
 
-impl Rig {
+impl WatchedWar {
     fn order(&mut self, team: TeamId, order: Order) -> Vec<FleetId> {
         self.sim.order(team, None, &order).unwrap()
     }
 }
 
 /// Two runs of a match, each with two players of red, on a wide link and a narrow, and a spectator.
-struct Twins([Rig; 2]);
+struct Twins([WatchedWar; 2]);
 
 impl Twins {
     fn new(sims: [Simulation; 2]) -> Self {
         Self(sims.map(|sim| {
-            let mut rig = Rig::around(sim);
+            let mut war = WatchedWar::around(sim);
             // Both look as deep as they may: at the AI's reasons, and through a debug view.
             for (budget, kind) in [
                 (UNLIMITED, insight::ProbeKind::FIGHTERS),
@@ -39,11 +39,11 @@ impl Twins {
                 let probe =
                     insight::Probe { kind, team: None, around: PlanetId(0), reach: u16::MAX };
                 let inquiry = Inquiry { reasoning: Some(RED), probe: Some(probe) };
-                let viewer = ViewerId(rig.play_red(budget) as u64);
-                rig.feeds.inquire(viewer, inquiry, Some(RED));
+                let viewer = ViewerId(war.play_red(budget) as u64);
+                war.feeds.inquire(viewer, inquiry, Some(RED));
             }
-            rig.join(UNLIMITED);
-            rig
+            war.join(UNLIMITED);
+            war
         }))
     }
 
@@ -51,7 +51,7 @@ impl Twins {
     fn run_with_red_none_the_wiser(&mut self, snapshots: u32) -> bool {
         let mut differ = false;
         for _ in 0..snapshots {
-            self.0.iter_mut().for_each(Rig::publish);
+            self.0.iter_mut().for_each(WatchedWar::publish);
             let [one, other] = &self.0;
             for (one, other) in one.viewers.iter().zip(&other.viewers).take(2) {
                 assert!(
@@ -62,7 +62,7 @@ impl Twins {
                 assert!(one.shots == other.shots);
             }
             differ |= one.viewers[2].queue != other.viewers[2].queue;
-            self.0.iter_mut().for_each(Rig::deliver);
+            self.0.iter_mut().for_each(WatchedWar::deliver);
         }
         differ
     }
@@ -80,12 +80,12 @@ fn an_enemy_that_builds_and_conquers_out_of_sight_changes_no_byte_of_a_player_s_
     assert!(twins.run_with_red_none_the_wiser(700));
 
     // Red's own fleet is not even numbered differently.
-    let ids = twins.0.each_mut().map(|rig| {
-        let home = rig.sim.chart().team(RED).home;
-        rig.order(RED, send(Source::Planet(home), Share::All, home))
+    let ids = twins.0.each_mut().map(|war| {
+        let home = war.sim.chart().team(RED).home;
+        war.order(RED, send(Source::Planet(home), Share::All, home))
     });
     assert_eq!(ids[0], ids[1]);
-    let [idle, busy] = twins.0.each_ref().map(|rig| rig.sim.strategic().scores.clone());
+    let [idle, busy] = twins.0.each_ref().map(|war| war.sim.strategic().scores.clone());
     assert!(idle[1].planets == 1 && busy[1].planets > 2 && idle[1].ships() != busy[1].ships());
     assert!(busy[0].planets > 1, "red stood still, which proves little");
 }
@@ -99,51 +99,51 @@ fn orders_behind_the_front_change_no_byte_of_a_player_s_snapshots_in_the_thick_o
     assert!(!twins.run_with_red_none_the_wiser(10));
 
     // Blue, across the galaxy, takes the fighters that it has at home out of the autopilot's hands.
-    let (rig, blue) = (&mut twins.0[1], TeamId(2));
-    let home = rig.sim.chart().team(blue).home;
-    rig.order(blue, send(Source::Planet(home), Share::Half, home));
-    rig.order(blue, Order::Role { planets: vec![home], role: PlanetRole::Fortress });
+    let (war, blue) = (&mut twins.0[1], TeamId(2));
+    let home = war.sim.chart().team(blue).home;
+    war.order(blue, send(Source::Planet(home), Share::Half, home));
+    war.order(blue, Order::Role { planets: vec![home], role: PlanetRole::Fortress });
     assert!(twins.run_with_red_none_the_wiser(20));
 
-    let rig = &twins.0[0];
-    let enemies = held_ships(&rig.viewers[0].replica).filter(|(_, ship)| ship.team != RED).count();
+    let war = &twins.0[0];
+    let enemies = held_ships(&war.viewers[0].replica).filter(|(_, ship)| ship.team != RED).count();
     assert!((50..2000).contains(&enemies), "red sees {enemies} enemies");
-    assert!(!rig.viewers[0].shots.is_empty());
+    assert!(!war.viewers[0].shots.is_empty());
 }
 
 #[test]
 fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
     let setup =
         mid_war(800, foggy("skirmish", 2, "fog.building_range = 60\nfog.planet_range = 60"));
-    let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
+    let mut war = WatchedWar::around(Simulation::new(&setup, 1).unwrap());
     [RED, GREEN]
         .into_iter()
-        .for_each(|team| drop(rig.order(team, Order::Autopilot(Autopilot::OFF))));
-    let viewer = rig.play_red(UNLIMITED);
-    rig.run(500);
+        .for_each(|team| drop(war.order(team, Order::Autopilot(Autopilot::OFF))));
+    let viewer = war.play_red(UNLIMITED);
+    war.run(500);
 
-    let (chart, truth) = (rig.sim.chart().clone(), rig.sim.strategic().clone());
+    let (chart, truth) = (war.sim.chart().clone(), war.sim.strategic().clone());
     let lanes = chart.lanes.iter().flat_map(|&[a, b]| [(a, b), (b, a)]);
     let borders =
         lanes.filter(|&(a, b)| (truth.owner(a), truth.owner(b)) == (Some(GREEN), Some(RED)));
     let (base, target) =
         borders.max_by_key(|&(base, _)| truth.garrison(base, GREEN).ships).unwrap();
-    let fleet = Source::Fleet(rig.order(GREEN, send(Source::Planet(base), Share::All, target))[0]);
+    let fleet = Source::Fleet(war.order(GREEN, send(Source::Planet(base), Share::All, target))[0]);
 
     // For each recent snapshot, the enemies that were in the light.
     let mut lit = VecDeque::<HashSet<_>>::new();
     let (mut crossings, mut is_coming, mut entered, mut left) = (0, true, 0, 0);
-    rig.viewers[viewer].replica.drain_changes().for_each(drop);
+    war.viewers[viewer].replica.drain_changes().for_each(drop);
     while crossings < 12 {
-        assert!(rig.sim.tick().seconds() < 600.0, "only {crossings} crossings");
-        rig.run(1);
-        let (now, held) = (rig.sim.tick(), rig.held_by(viewer));
-        let truth = rig.truth();
+        assert!(war.sim.tick().seconds() < 600.0, "only {crossings} crossings");
+        war.run(1);
+        let (now, held) = (war.sim.tick(), war.held_by(viewer));
+        let truth = war.truth();
         assert!(held.is_subset(&truth), "a ghost at {now:?}");
         assert!(truth.iter().all(|it| it.1.team != RED || held.contains(it)));
 
-        let enemies = || living(rig.sim.survey()).filter(|(_, _, ship)| ship.team == GREEN);
-        let is_lit = |ship: &Ship| rig.view(viewer).lit(ship.course.position_at(now));
+        let enemies = || living(war.sim.survey()).filter(|(_, _, ship)| ship.team == GREEN);
+        let is_lit = |ship: &Ship| war.view(viewer).lit(ship.course.position_at(now));
         lit.push_front(enemies().filter(|it| is_lit(&it.2)).map(|it| it.0).collect());
         lit.truncate(LAG + 1);
         for (slot, zone, ship) in enemies().filter(|_| lit.len() > LAG) {
@@ -152,35 +152,35 @@ fn a_fleet_that_crosses_the_edge_of_the_fog_again_and_again_leaves_no_ghost() {
             assert_ne!(times, must_not_be, "{slot:?} at {now:?}");
         }
 
-        for change in rig.viewers[viewer].replica.drain_changes() {
+        for change in war.viewers[viewer].replica.drain_changes() {
             entered +=
                 usize::from(matches!(change, Change::Entered { ship, .. } if ship.team == GREEN));
             left += usize::from(matches!(change, Change::Left { .. }));
         }
-        if rig.view(viewer).fleets.is_empty() != is_coming {
+        if war.view(viewer).fleets.is_empty() != is_coming {
             (crossings, is_coming) = (crossings + 1, !is_coming);
             let back = Order::Recall { from: vec![fleet] };
-            rig.order(GREEN, if is_coming { send(fleet, Share::All, target) } else { back });
+            war.order(GREEN, if is_coming { send(fleet, Share::All, target) } else { back });
         }
     }
     assert!(entered > 50 && left > 50, "{entered} entered, {left} left");
-    let stats = rig.viewers[viewer].replica.stats();
+    let stats = war.viewers[viewer].replica.stats();
     assert!(stats.checksums_verified > 0 && stats.checksum_mismatches + stats.resyncs == 0);
 }
 
 #[test]
 fn a_viewer_that_changes_sides_keeps_nothing_of_the_last_view() {
     let setup = mid_war(2000, foggy("skirmish", 2, ""));
-    let mut rig = Rig::around(Simulation::new(&setup, 1).unwrap());
-    let (player, guest) = (rig.play_red(UNLIMITED), rig.join(UNLIMITED));
-    rig.run(30);
-    assert!(rig.held_by(player).len() < 1500 && rig.view(guest).fog.is_none());
+    let mut war = WatchedWar::around(Simulation::new(&setup, 1).unwrap());
+    let (player, guest) = (war.play_red(UNLIMITED), war.join(UNLIMITED));
+    war.run(30);
+    assert!(war.held_by(player).len() < 1500 && war.view(guest).fog.is_none());
 
-    rig.feeds.set_visibility(ViewerId(guest as u64), Visibility::Side(AllianceId(0)));
-    rig.run(10);
-    assert!(rig.held_by(guest) == rig.held_by(player) && rig.view(guest) == rig.view(player));
+    war.feeds.set_visibility(ViewerId(guest as u64), Visibility::Side(AllianceId(0)));
+    war.run(10);
+    assert!(war.held_by(guest) == war.held_by(player) && war.view(guest) == war.view(player));
 
-    rig.feeds.set_visibility(ViewerId(player as u64), Visibility::Spectator);
-    rig.run(10);
-    assert!(rig.held_by(player) == rig.truth() && rig.view(player).fog.is_none());
+    war.feeds.set_visibility(ViewerId(player as u64), Visibility::Spectator);
+    war.run(10);
+    assert!(war.held_by(player) == war.truth() && war.view(player).fog.is_none());
 }

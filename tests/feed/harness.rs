@@ -14,7 +14,7 @@ use myriad_test_kit::war::{held_ships, mid_war, setup, simulate, true_ships};
 pub(crate) const UNLIMITED: Budget = Budget::from_kbit(u32::MAX);
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
-pub(crate) struct Rig {
+pub(crate) struct WatchedWar {
     pub sim: Simulation,
     pub feeds: SimulationFeeds,
     pub viewers: Vec<Viewer>,
@@ -35,7 +35,7 @@ pub(crate) struct Viewer {
     pub shots: Vec<bytes::Bytes>,
 }
 
-impl Rig {
+impl WatchedWar {
     pub(crate) fn new(preset: &str, ships: u32, seed: u64) -> Self {
         // By then the fronts have met.
         Self::around(simulate(&mid_war(ships, setup(preset, 4, seed, "")), 1, 450))

@@ -8,7 +8,7 @@ use myriad_sim::module::{Installer, Listing, Module, Stage};
 use myriad_sim::{MatchSetup, Rules, SetupError, Simulation};
 use serde::{Deserialize, Serialize};
 
-use crate::harness::Rig;
+use crate::harness::WatchedWar;
 
 #[derive(Deserialize)]
 struct Comet {
@@ -50,29 +50,29 @@ fn with_comet(changes: &str) -> Result<Simulation, SetupError> {
     Simulation::new(&MatchSetup::new(rules.with_overrides(changes)?, 2, 1)?, 1)
 }
 
-fn seen(rig: &Rig, viewer: usize) -> Option<CometAt> {
-    rig.viewers[viewer].replica.strategic()?.tables.get(rig.sim.chart())
+fn seen(war: &WatchedWar, viewer: usize) -> Option<CometAt> {
+    war.viewers[viewer].replica.strategic()?.tables.get(war.sim.chart())
 }
 
 #[test]
 fn a_player_under_fog_has_it_at_once_and_a_delayed_spectator_later() {
-    let mut rig = Rig::around(with_comet("").unwrap());
-    let (player, spectator) = (rig.play_red(Budget::DEFAULT), rig.join(Budget::DEFAULT));
-    rig.feeds.set_delay(Ticks(3 * Ticks::SECOND.0));
-    rig.run(55);
+    let mut war = WatchedWar::around(with_comet("").unwrap());
+    let (player, spectator) = (war.play_red(Budget::DEFAULT), war.join(Budget::DEFAULT));
+    war.feeds.set_delay(Ticks(3 * Ticks::SECOND.0));
+    war.run(55);
 
-    assert_eq!(seen(&rig, player), Some(CometAt(PlanetId(5))));
-    assert_eq!(seen(&rig, spectator), Some(CometAt(PlanetId(2))));
+    assert_eq!(seen(&war, player), Some(CometAt(PlanetId(5))));
+    assert_eq!(seen(&war, spectator), Some(CometAt(PlanetId(2))));
 }
 
 #[test]
 fn one_that_does_not_fit_the_map_is_not_handed_to_a_client() {
-    let mut rig = Rig::around(with_comet("").unwrap());
-    let viewer = rig.join(Budget::DEFAULT);
-    rig.run(rig.sim.chart().planets.len() as u32 * 10 - 5);
-    assert!(seen(&rig, viewer).is_some());
-    rig.run(10);
-    assert_eq!(seen(&rig, viewer), None);
+    let mut war = WatchedWar::around(with_comet("").unwrap());
+    let viewer = war.join(Budget::DEFAULT);
+    war.run(war.sim.chart().planets.len() as u32 * 10 - 5);
+    assert!(seen(&war, viewer).is_some());
+    war.run(10);
+    assert_eq!(seen(&war, viewer), None);
 }
 
 #[test]

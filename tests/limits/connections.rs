@@ -15,13 +15,13 @@ use tempfile::TempDir;
 use tokio::time::sleep;
 
 /// A server in this process.
-pub(crate) struct Rig {
+pub(crate) struct LocalServer {
     pub(crate) target: Target,
     server: Server,
     _data: TempDir,
 }
 
-impl Rig {
+impl LocalServer {
     pub(crate) fn start(adjust: impl FnOnce(&mut ServerOptions)) -> Self {
         let data = tempfile::tempdir().unwrap();
         let mut options = ServerOptions::local(Default::default());
@@ -62,21 +62,21 @@ async fn one_connection_too_many_is_told_so_and_gets_in_when_another_leaves() {
     let limits: [fn(&mut ServerOptions); 2] =
         [|it| it.max_connections = Some(2), |it| it.max_per_address = Some(2)];
     for limit in limits {
-        let rig = Rig::start(limit);
-        let (first, _second) = (rig.join().await.unwrap(), rig.join().await.unwrap());
-        let why = rig.join().await.err().unwrap();
+        let local = LocalServer::start(limit);
+        let (first, _second) = (local.join().await.unwrap(), local.join().await.unwrap());
+        let why = local.join().await.err().unwrap();
         assert!(why.starts_with("busy: ") && why.contains("--max-per-address"), "{why}");
 
         first.leave().await;
-        rig.join_once_there_is_room().await;
+        local.join_once_there_is_room().await;
     }
 }
 
 #[tokio::test]
 async fn a_handshake_that_never_says_hello_loses_its_place() {
-    let rig = Rig::start(|options| options.max_connections = Some(1));
-    let silent = rig.target.connect().await.unwrap();
-    assert!(rig.join().await.is_err());
+    let local = LocalServer::start(|options| options.max_connections = Some(1));
+    let silent = local.target.connect().await.unwrap();
+    assert!(local.join().await.is_err());
 
     // Without traffic, the connection would time out before the handshake does.
     let chatter = async {
@@ -84,16 +84,16 @@ async fn a_handshake_that_never_says_hello_loses_its_place() {
             sleep(Duration::from_millis(500)).await;
         }
     };
-    tokio::join!(chatter, rig.join_once_there_is_room());
+    tokio::join!(chatter, local.join_once_there_is_room());
 }
 
 #[tokio::test]
 async fn many_messages_or_long_ones_are_read_slowly() {
-    let rig = Rig::start(|_| {});
+    let local = LocalServer::start(|_| {});
     // Each is twice the burst, so its second half takes a second.
     for (count, bytes) in [(512, 0), (4, 32 << 10)] {
         let started = Instant::now();
-        let (mut client, _) = rig.target.join().await.unwrap();
+        let (mut client, _) = local.target.join().await.unwrap();
         let mut unknown = Vec::new();
         (0..count).for_each(|_| frame::write(&mut unknown, Kind(999), &vec![0; bytes]));
         client.write(&unknown).await;
@@ -105,11 +105,11 @@ async fn many_messages_or_long_ones_are_read_slowly() {
 
 #[tokio::test]
 async fn a_client_that_never_reads_is_dropped() {
-    let rig = Rig::start(|options| {
+    let local = LocalServer::start(|options| {
         small_war(options);
         (options.host.game.ships, options.host.budget) = (Some(8000), 12_000_000);
     });
-    let (mut client, lobby) = rig.target.join().await.unwrap();
+    let (mut client, lobby) = local.target.join().await.unwrap();
     let damaged = (0..24).map(|zone| (PlanetId(zone), PageKey::FIRST)).collect();
     let report =
         ClientMessage::Report(ReplicaReport { epoch: lobby.epoch, applied: u64::MAX, damaged });
@@ -121,18 +121,18 @@ async fn a_client_that_never_reads_is_dropped() {
 
 #[tokio::test]
 async fn a_player_plays_on_beside_every_nuisance_at_once() {
-    let rig = Rig::start(|options| {
+    let local = LocalServer::start(|options| {
         small_war(options);
         options.max_per_address = Some(32);
     });
-    let mut player = rig.join().await.unwrap();
+    let mut player = local.join().await.unwrap();
     player.request(Request::Sit(Some(TeamId(1))));
     player.sync();
     while player.next().await.unwrap() != Event::Synced {}
 
     let mut nuisances = tokio::task::JoinSet::new();
     for nuisance in Nuisance::ALL {
-        let target = rig.target.clone();
+        let target = local.target.clone();
         nuisances.spawn(async move { nuisance.commit(&target, Duration::from_secs(3)).await });
     }
     let (mut joins, mut answered) = (0, 0);

@@ -6,65 +6,65 @@ use myriad_server::Server;
 use myriad_session::Event;
 use tokio::task::JoinSet;
 
-use crate::harness::{BLUE, GREEN, RED, Table, live, lobby_of};
+use crate::harness::{BLUE, GREEN, RED, SteppedGame, live, lobby_of};
 
-fn table(teams: u8, max_spectators: u16) -> Table {
+fn game(teams: u8, max_spectators: u16) -> SteppedGame {
     let mut options = lobby_of(teams);
     options.host.max_spectators = max_spectators;
-    Table::new(options)
+    SteppedGame::new(options)
 }
 
 #[test]
 fn the_limit_holds_in_every_phase_and_takes_no_seat_from_a_player() {
-    let mut table = table(2, 1);
-    let eve = table.watch("Eve");
-    let (ada, bob) = (table.join("Ada"), table.join("Bob"));
-    assert_eq!([eve, ada, bob].map(|guest| table[guest].team()), [None, Some(RED), Some(GREEN)]);
-    let assert_full_in = |table: &mut Table, phase| {
-        let (watcher, player) = (table.watch("Mal"), table.join("Pat"));
-        assert_eq!(table.phase(eve).name(), phase);
-        assert_eq!([table.closed_by(watcher), table.closed_by(player)], [Some("full"); 2]);
+    let mut game = game(2, 1);
+    let eve = game.watch("Eve");
+    let (ada, bob) = (game.join("Ada"), game.join("Bob"));
+    assert_eq!([eve, ada, bob].map(|guest| game[guest].team()), [None, Some(RED), Some(GREEN)]);
+    let assert_full_in = |game: &mut SteppedGame, phase| {
+        let (watcher, player) = (game.watch("Mal"), game.join("Pat"));
+        assert_eq!(game.phase(eve).name(), phase);
+        assert_eq!([game.closed_by(watcher), game.closed_by(player)], [Some("full"); 2]);
     };
 
-    assert_full_in(&mut table, "lobby");
-    table.ask(ada, Request::Start).unwrap();
-    assert_full_in(&mut table, "countdown");
-    table.until("the match", |table| table.phase(eve) == Phase::Playing);
-    assert_full_in(&mut table, "playing");
-    table.ask(ada, Request::Pause).unwrap();
-    assert_full_in(&mut table, "paused");
-    table.ask(ada, Request::Resume).unwrap();
-    table.order(ada, RED, &Order::Surrender).result.unwrap();
-    table.until("the end screen", |table| table.phase(eve) == Phase::Ended);
-    assert_full_in(&mut table, "ended");
+    assert_full_in(&mut game, "lobby");
+    game.ask(ada, Request::Start).unwrap();
+    assert_full_in(&mut game, "countdown");
+    game.until("the match", |game| game.phase(eve) == Phase::Playing);
+    assert_full_in(&mut game, "playing");
+    game.ask(ada, Request::Pause).unwrap();
+    assert_full_in(&mut game, "paused");
+    game.ask(ada, Request::Resume).unwrap();
+    game.order(ada, RED, &Order::Surrender).result.unwrap();
+    game.until("the end screen", |game| game.phase(eve) == Phase::Ended);
+    assert_full_in(&mut game, "ended");
 }
 
 #[test]
 fn a_full_gallery_keeps_out_neither_a_returning_player_nor_one_who_takes_an_ai_s_team() {
-    let mut table = table(3, 1);
-    let (ada, bob, _eve) = (table.join("Ada"), table.join("Bob"), table.watch("Eve"));
-    table.start(&[ada, bob]);
+    let mut game = game(3, 1);
+    let (ada, bob, _eve) = (game.join("Ada"), game.join("Bob"), game.watch("Eve"));
+    game.start(&[ada, bob]);
 
-    table.unplug(ada);
-    table.plug_in(ada);
-    let cy = table.join("Cy");
+    game.unplug(ada);
+    game.plug_in(ada);
+    let cy = game.join("Cy");
 
-    assert_eq!([ada, cy].map(|guest| table.closed_by(guest)), [None; 2]);
-    assert_eq!([ada, cy].map(|guest| table[guest].team()), [Some(RED), Some(BLUE)]);
-    assert!(table.ask(bob, Request::Spectate).unwrap_err().is(Reason::Full));
+    assert_eq!([ada, cy].map(|guest| game.closed_by(guest)), [None; 2]);
+    assert_eq!([ada, cy].map(|guest| game[guest].team()), [Some(RED), Some(BLUE)]);
+    assert!(game.ask(bob, Request::Spectate).unwrap_err().is(Reason::Full));
 }
 
 #[test]
 fn a_spectator_s_place_survives_their_stale_connection_and_is_freed_when_they_go() {
-    let mut table = table(2, 1);
-    let eve = table.watch("Eve");
-    table.cut(eve);
-    table.run(1.0);
-    assert_eq!((table.closed_by(eve), table[eve].traffic().rejoins), (None, 1));
+    let mut game = game(2, 1);
+    let eve = game.watch("Eve");
+    game.cut(eve);
+    game.run(1.0);
+    assert_eq!((game.closed_by(eve), game[eve].traffic().rejoins), (None, 1));
 
-    table.unplug(eve);
-    let mal = table.watch("Mal");
-    assert_eq!((table.closed_by(mal), table[mal].members().count()), (None, 1));
+    game.unplug(eve);
+    let mal = game.watch("Mal");
+    assert_eq!((game.closed_by(mal), game[mal].members().count()), (None, 1));
 }
 
 #[tokio::test]

@@ -3,64 +3,64 @@
 use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{Autopilot, Order};
 
-use crate::harness::{BLUE, GREEN, RED, Table, lobby_of, sortie, war_of};
+use crate::harness::{BLUE, GREEN, RED, SteppedGame, lobby_of, sortie, war_of};
 
 #[test]
 fn a_latecomer_watches_then_commands_an_ai_s_team() {
-    let (mut table, [ada]) = Table::new(lobby_of(3)).started_by(["Ada"]);
-    table.run(5.0);
+    let (mut game, [ada]) = SteppedGame::new(lobby_of(3)).started_by(["Ada"]);
+    game.run(5.0);
 
-    let bob = table.join("Bob");
-    assert_eq!(table[bob].team(), None);
-    assert!(table[bob].strategic().is_some() && table[bob].replica().ship_count() > 0);
+    let bob = game.join("Bob");
+    assert_eq!(game[bob].team(), None);
+    assert!(game[bob].strategic().is_some() && game[bob].replica().ship_count() > 0);
 
-    assert!(table.ask(bob, Request::Sit(Some(RED))).unwrap_err().is(Reason::ConsentNeeded));
-    table.ask(bob, Request::Sit(None)).unwrap();
-    let fleet = table.order(bob, GREEN, &sortie(&table[bob])).fleets[0];
+    assert!(game.ask(bob, Request::Sit(Some(RED))).unwrap_err().is(Reason::ConsentNeeded));
+    game.ask(bob, Request::Sit(None)).unwrap();
+    let fleet = game.order(bob, GREEN, &sortie(&game[bob])).fleets[0];
 
-    let war = table[ada].strategic().unwrap();
-    assert_eq!((war.fleets[&fleet].team, war.fleets[&fleet].author), (GREEN, Some(table.id(bob))));
+    let war = game[ada].strategic().unwrap();
+    assert_eq!((war.fleets[&fleet].team, war.fleets[&fleet].author), (GREEN, Some(game.id(bob))));
     assert_eq!(war.teams[GREEN.index()].autopilot, Autopilot::CHORES);
-    assert!(table.was_told(ada, "Bob plays green"));
+    assert!(game.was_told(ada, "Bob plays green"));
 }
 
 #[test]
 fn nobody_changes_sides_or_takes_a_beaten_team() {
-    let (mut table, [ada, bob]) = Table::new(lobby_of(3)).started_by(["Ada", "Bob"]);
+    let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(3)).started_by(["Ada", "Bob"]);
 
-    table.ask(ada, Request::Spectate).unwrap();
-    assert!(table.ask(ada, Request::Sit(Some(BLUE))).unwrap_err().message.contains("change sides"));
-    table.ask(ada, Request::Sit(None)).unwrap();
-    assert_eq!(table[ada].team(), Some(RED));
+    game.ask(ada, Request::Spectate).unwrap();
+    assert!(game.ask(ada, Request::Sit(Some(BLUE))).unwrap_err().message.contains("change sides"));
+    game.ask(ada, Request::Sit(None)).unwrap();
+    assert_eq!(game[ada].team(), Some(RED));
 
-    table.order(bob, GREEN, &Order::Surrender).result.unwrap();
-    table.ask(bob, Request::Spectate).unwrap();
-    let cy = table.join("Cy");
+    game.order(bob, GREEN, &Order::Surrender).result.unwrap();
+    game.ask(bob, Request::Spectate).unwrap();
+    let cy = game.join("Cy");
     assert!(
-        table.ask(cy, Request::Sit(Some(GREEN))).unwrap_err().message.contains("out of the match")
+        game.ask(cy, Request::Sit(Some(GREEN))).unwrap_err().message.contains("out of the match")
     );
 }
 
 #[test]
 fn where_there_was_no_lobby_latecomers_take_the_free_teams_and_no_other() {
-    let mut table = Table::new(war_of(2));
+    let mut game = SteppedGame::new(war_of(2));
     let teams = ["Ada", "Bob", "Cy"].map(|who| {
-        let guest = table.join(who);
-        table.ask(guest, Request::Sit(None)).ok();
-        table[guest].team()
+        let guest = game.join(who);
+        game.ask(guest, Request::Sit(None)).ok();
+        game[guest].team()
     });
     assert_eq!(teams, [Some(RED), Some(GREEN), None]);
 }
 
 #[test]
 fn a_latecomer_who_only_watched_gets_a_team_in_the_rematch() {
-    let (mut table, [ada]) = Table::new(lobby_of(2)).started_by(["Ada"]);
-    let (eve, bob) = (table.watch("Eve"), table.join("Bob"));
-    table.order(ada, RED, &Order::Surrender).result.unwrap();
-    table.until("the end screen", |table| table.phase(ada) == Phase::Ended);
+    let (mut game, [ada]) = SteppedGame::new(lobby_of(2)).started_by(["Ada"]);
+    let (eve, bob) = (game.watch("Eve"), game.join("Bob"));
+    game.order(ada, RED, &Order::Surrender).result.unwrap();
+    game.until("the end screen", |game| game.phase(ada) == Phase::Ended);
 
-    table.ask(ada, Request::Rematch).unwrap();
+    game.ask(ada, Request::Rematch).unwrap();
 
-    assert_eq!(table.phase(bob), Phase::Lobby);
-    assert_eq!([ada, eve, bob].map(|guest| table[guest].team()), [Some(RED), None, Some(GREEN)]);
+    assert_eq!(game.phase(bob), Phase::Lobby);
+    assert_eq!([ada, eve, bob].map(|guest| game[guest].team()), [Some(RED), None, Some(GREEN)]);
 }

@@ -4,38 +4,38 @@ use std::time::Duration;
 
 use myriad_session::Event;
 
-use crate::harness::{Table, war_of};
+use crate::harness::{SteppedGame, war_of};
 
 #[test]
 fn overload_slows_the_game_for_as_long_as_it_lasts() {
-    let mut table = Table::new(war_of(2));
-    let eve = table.watch("Eve");
-    let status = |table: &Table| table[eve].status().cloned().unwrap();
-    table.run(3.0);
-    assert!((status(&table).speed - 1.0).abs() < 0.01 && !status(&table).overloaded);
+    let mut game = SteppedGame::new(war_of(2));
+    let eve = game.watch("Eve");
+    let status = |game: &SteppedGame| game[eve].status().cloned().unwrap();
+    game.run(3.0);
+    assert!((status(&game).speed - 1.0).abs() < 0.01 && !status(&game).overloaded);
 
-    table.slow_host_down(Duration::from_millis(40));
-    table.run(10.0);
-    assert!(status(&table).speed < 0.5 && status(&table).overloaded, "{:?}", status(&table));
-    assert_eq!(status(&table).tick_ms().unwrap().p50, 40.0);
-    assert!(table.was_told(eve, "cannot keep up"));
+    game.slow_host_down(Duration::from_millis(40));
+    game.run(10.0);
+    assert!(status(&game).speed < 0.5 && status(&game).overloaded, "{:?}", status(&game));
+    assert_eq!(status(&game).tick_ms().unwrap().p50, 40.0);
+    assert!(game.was_told(eve, "cannot keep up"));
 
-    table.slow_host_down(Duration::ZERO);
-    let before = table.tick();
-    table.run(6.0);
-    assert!((180..=184).contains(&table.tick().since(before).0), "lost time is not made up");
-    assert!(table.was_told(eve, "keeps up again"));
+    game.slow_host_down(Duration::ZERO);
+    let before = game.tick();
+    game.run(6.0);
+    assert!((180..=184).contains(&game.tick().since(before).0), "lost time is not made up");
+    assert!(game.was_told(eve, "keeps up again"));
 }
 
 #[test]
 fn a_snapshot_s_age_is_counted_from_when_it_was_due() {
-    let mut table = Table::new(war_of(2));
-    table.run(7.0);
-    let eve = table.watch("Eve");
-    table.run(5.0);
+    let mut game = SteppedGame::new(war_of(2));
+    game.run(7.0);
+    let eve = game.watch("Eve");
+    game.run(5.0);
 
     // The wire takes 20 to 60 ms, each end up to a 10 ms step, and the clock may be 20 ms out.
-    let ages = table.events(eve).iter().rev().filter_map(|event| match event {
+    let ages = game.events(eve).iter().rev().filter_map(|event| match event {
         Event::Snapshot { age, .. } => Some(age.unwrap().as_millis()),
         _ => None,
     });

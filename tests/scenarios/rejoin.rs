@@ -6,87 +6,85 @@ use myriad_server::{Server, ServerOptions};
 use myriad_session::{Event, JoinOptions, Link, Profile};
 
 use crate::harness::live::{self, until};
-use crate::harness::{GREEN, Guest, RED, Table, lobby_of, name, sortie};
+use crate::harness::{GREEN, GuestId, RED, SteppedGame, lobby_of, name, sortie};
 
 /// How Bob's team and Bob look to `guest`.
-fn green(table: &Table, guest: Guest) -> (bool, Presence) {
-    let bob = table[guest].members().find(|member| member.team == Some(GREEN)).unwrap();
-    (table[guest].strategic().unwrap().teams[GREEN.index()].unattended, bob.presence)
+fn green(game: &SteppedGame, guest: GuestId) -> (bool, Presence) {
+    let bob = game[guest].members().find(|member| member.team == Some(GREEN)).unwrap();
+    (game[guest].strategic().unwrap().teams[GREEN.index()].unattended, bob.presence)
 }
 
 #[test]
 fn the_autopilot_covers_a_drop_and_the_rejoin_restores_everything() {
-    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
-    table.order(bob, GREEN, &Order::Autopilot(Autopilot::OFF)).result.unwrap();
-    let fleet = table.order(bob, GREEN, &sortie(&table[bob])).fleets[0];
+    let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(2)).started_by(["Ada", "Bob"]);
+    game.order(bob, GREEN, &Order::Autopilot(Autopilot::OFF)).result.unwrap();
+    let fleet = game.order(bob, GREEN, &sortie(&game[bob])).fleets[0];
 
-    table.unplug(bob);
-    table[bob].order(&Order::Mix(Mix::Heavy)).unwrap();
-    table.run(5.0);
-    assert_eq!(green(&table, ada), (true, Presence::Away));
-    assert!(matches!(table[bob].link(), Link::Reconnecting(_)));
+    game.unplug(bob);
+    game[bob].order(&Order::Mix(Mix::Heavy)).unwrap();
+    game.run(5.0);
+    assert_eq!(green(&game, ada), (true, Presence::Away));
+    assert!(matches!(game[bob].link(), Link::Reconnecting(_)));
 
-    table.plug_in(bob);
-    assert_eq!(green(&table, bob), (false, Presence::Here));
-    let war = table[bob].strategic().unwrap();
-    assert_eq!(war.fleets[&fleet].author, Some(table.id(bob)));
+    game.plug_in(bob);
+    assert_eq!(green(&game, bob), (false, Presence::Here));
+    let war = game[bob].strategic().unwrap();
+    assert_eq!(war.fleets[&fleet].author, Some(game.id(bob)));
     assert_eq!(
         (war.teams[GREEN.index()].autopilot, war.teams[GREEN.index()].mix),
         (Autopilot::OFF, Mix::Heavy)
     );
-    assert!(
-        table.was_told(ada, "Bob has lost the connection") && table.was_told(ada, "Bob is back")
-    );
+    assert!(game.was_told(ada, "Bob has lost the connection") && game.was_told(ada, "Bob is back"));
 }
 
 #[test]
 fn the_autopilot_covers_ninety_idle_seconds_until_the_next_input() {
-    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
+    let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     // The session repeats a still camera, which is not input.
-    table[bob].set_camera(Camera { focus: Default::default(), distance: 300.0 });
-    let waited = table.until("the autopilot", |table| green(table, ada) == (true, Presence::Idle));
+    game[bob].set_camera(Camera { focus: Default::default(), distance: 300.0 });
+    let waited = game.until("the autopilot", |game| green(game, ada) == (true, Presence::Idle));
     assert_eq!(waited.round(), 90.0);
 
-    let now = table.now();
-    table[bob].note_input(now);
-    table.run(0.5);
-    assert_eq!(green(&table, ada), (false, Presence::Here));
+    let now = game.now();
+    game[bob].note_input(now);
+    game.run(0.5);
+    assert_eq!(green(&game, ada), (false, Presence::Here));
 }
 
 #[test]
 fn a_shared_team_is_attended_while_one_of_its_players_is() {
-    let (mut table, [ada, bob]) = Table::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
-    table.share(bob, ada);
-    table.start(&[ada, bob]);
-    table.unplug(ada);
-    assert!(!table[bob].strategic().unwrap().teams[RED.index()].unattended);
+    let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
+    game.share(bob, ada);
+    game.start(&[ada, bob]);
+    game.unplug(ada);
+    assert!(!game[bob].strategic().unwrap().teams[RED.index()].unattended);
 }
 
 #[test]
 fn a_new_connection_replaces_the_stale_one() {
-    let (mut table, [ada, old_bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
-    let new_bob = table.join("Bob");
-    assert_eq!((table.closed_by(old_bob), table[new_bob].team()), (Some("replaced"), Some(GREEN)));
-    assert_eq!(table[ada].members().count(), 2);
+    let (mut game, [ada, old_bob]) = SteppedGame::new(lobby_of(2)).started_by(["Ada", "Bob"]);
+    let new_bob = game.join("Bob");
+    assert_eq!((game.closed_by(old_bob), game[new_bob].team()), (Some("replaced"), Some(GREEN)));
+    assert_eq!(game[ada].members().count(), 2);
 }
 
 #[test]
 fn a_client_that_missed_being_replaced_does_not_take_the_seat_back() {
-    let (mut table, [_, old_bob]) = Table::new(lobby_of(2)).started_by(["Ada", "Bob"]);
-    table.unplug(old_bob);
-    let new_bob = table.join("Bob");
-    table.plug_in(old_bob);
-    assert_eq!((table.closed_by(old_bob), table.closed_by(new_bob)), (Some("replaced"), None));
+    let (mut game, [_, old_bob]) = SteppedGame::new(lobby_of(2)).started_by(["Ada", "Bob"]);
+    game.unplug(old_bob);
+    let new_bob = game.join("Bob");
+    game.plug_in(old_bob);
+    assert_eq!((game.closed_by(old_bob), game.closed_by(new_bob)), (Some("replaced"), None));
 }
 
 #[test]
 fn reconnecting_gives_up_after_five_minutes() {
-    let (mut table, [ada]) = Table::new(lobby_of(2)).joined_by(["Ada"]);
-    table.unplug(ada);
-    table.run(295.0);
-    assert_eq!(table.closed_by(ada), None);
-    table.run(10.0);
-    assert_eq!(table.closed_by(ada), Some("no_reply"));
+    let (mut game, [ada]) = SteppedGame::new(lobby_of(2)).joined_by(["Ada"]);
+    game.unplug(ada);
+    game.run(295.0);
+    assert_eq!(game.closed_by(ada), None);
+    game.run(10.0);
+    assert_eq!(game.closed_by(ada), Some("no_reply"));
 }
 
 #[test]

@@ -8,132 +8,133 @@ use myriad_session::Event;
 use myriad_sim::Command;
 use myriad_store::save::{Saves, Saving};
 
-use crate::harness::{GREEN, Guest, MemoryDisk, RED, Table, lobby_of, sortie, war_of};
+use crate::harness::{GREEN, GuestId, MemoryDisk, RED, SteppedGame, lobby_of, sortie, war_of};
 
-fn wait_for(table: &mut Table, guest: Guest) {
-    table.run(0.1);
-    table.plug_in(guest);
+fn wait_for(game: &mut SteppedGame, guest: GuestId) {
+    game.run(0.1);
+    game.plug_in(guest);
 }
 
 /// Ada against two real AIs, with a fleet under way.
-fn ada_at_war() -> (Table, ServerOptions, Guest) {
+fn ada_at_war() -> (SteppedGame, ServerOptions, GuestId) {
     let mut options = lobby_of(3);
     options.host.ai = Some("hard".into());
-    let (mut table, [ada]) = Table::new(options.clone()).started_by(["Ada"]);
-    let order = sortie(&table[ada]);
-    table.order(ada, RED, &order).result.unwrap();
-    (table, options, ada)
+    let (mut game, [ada]) = SteppedGame::new(options.clone()).started_by(["Ada"]);
+    let order = sortie(&game[ada]);
+    game.order(ada, RED, &order).result.unwrap();
+    (game, options, ada)
 }
 
 #[test]
 fn stopping_twice_gives_the_same_hash_as_never_stopping() {
     let end = Tick(80 * 30);
     let (mut steady, ..) = ada_at_war();
-    steady.until("the end", |table| table.tick() == end);
+    steady.until("the end", |game| game.tick() == end);
 
-    let (mut table, mut options, ada) = ada_at_war();
+    let (mut game, mut options, ada) = ada_at_war();
     let saves = Saves::new(MemoryDisk::default());
     for threads in [2, 1] {
-        table.run(17.3);
-        let epoch = table[ada].lobby().unwrap().epoch;
+        game.run(17.3);
+        let epoch = game[ada].lobby().unwrap().epoch;
         options.host.threads = Some(threads);
-        table.restart(&options, &saves);
-        wait_for(&mut table, ada);
-        assert_ne!(table[ada].lobby().unwrap().epoch, epoch);
-        assert_eq!(table[ada].replica().epoch(), Some(table[ada].lobby().unwrap().epoch));
+        game.restart(&options, &saves);
+        wait_for(&mut game, ada);
+        assert_ne!(game[ada].lobby().unwrap().epoch, epoch);
+        assert_eq!(game[ada].replica().epoch(), Some(game[ada].lobby().unwrap().epoch));
     }
-    table.until("the end", |table| table.tick() == end);
+    game.until("the end", |game| game.tick() == end);
 
-    assert_eq!(table.state_hash(), steady.state_hash());
-    assert!(table.was_told(ada, "nothing was lost") && !table.was_told(ada, "went back"));
+    assert_eq!(game.state_hash(), steady.state_hash());
+    assert!(game.was_told(ada, "nothing was lost") && !game.was_told(ada, "went back"));
 }
 
 #[test]
 fn seats_bans_and_a_pause_outlast_a_restart() {
     let (options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
-    let (mut table, [ada, bob, eve]) = Table::new(options.clone()).joined_by(["Ada", "Bob", "Eve"]);
-    table.ask(ada, Request::Ban(table.id(eve))).unwrap();
-    table.start(&[ada, bob]);
-    table.ask(bob, Request::Pause).unwrap();
-    table.run(20.0);
-    let (members, paused_at) = (Vec::from_iter(table[ada].members().cloned()), table.tick());
+    let (mut game, [ada, bob, eve]) =
+        SteppedGame::new(options.clone()).joined_by(["Ada", "Bob", "Eve"]);
+    game.ask(ada, Request::Ban(game.id(eve))).unwrap();
+    game.start(&[ada, bob]);
+    game.ask(bob, Request::Pause).unwrap();
+    game.run(20.0);
+    let (members, paused_at) = (Vec::from_iter(game[ada].members().cloned()), game.tick());
 
-    table.restart(&options, &saves);
-    [bob, ada].into_iter().for_each(|guest| wait_for(&mut table, guest));
+    game.restart(&options, &saves);
+    [bob, ada].into_iter().for_each(|guest| wait_for(&mut game, guest));
 
-    assert_eq!(Vec::from_iter(table[ada].members().cloned()), members);
-    assert_eq!((table[bob].team(), table.tick()), (Some(GREEN), paused_at));
-    let eve = table.join("Eve");
-    assert_eq!(table.closed_by(eve), Some("banned"));
-    let rest = table.until("the pause's end", |table| table.phase(ada) == Phase::Playing);
+    assert_eq!(Vec::from_iter(game[ada].members().cloned()), members);
+    assert_eq!((game[bob].team(), game.tick()), (Some(GREEN), paused_at));
+    let eve = game.join("Eve");
+    assert_eq!(game.closed_by(eve), Some("banned"));
+    let rest = game.until("the pause's end", |game| game.phase(ada) == Phase::Playing);
     assert!((35.0..40.0).contains(&rest), "{rest}");
 }
 
 #[test]
 fn the_autopilot_takes_over_only_from_a_player_who_stays_away() {
-    let (mut table, options, ada) = ada_at_war();
-    let commands = |table: &Table| table.sim().log().len();
-    let before = commands(&table);
-    table.restart(&options, &Saves::new(MemoryDisk::default()));
-    table.unplug(ada);
+    let (mut game, options, ada) = ada_at_war();
+    let commands = |game: &SteppedGame| game.sim().log().len();
+    let before = commands(&game);
+    game.restart(&options, &Saves::new(MemoryDisk::default()));
+    game.unplug(ada);
 
-    let waited = table.until("the autopilot", |table| commands(table) > before);
+    let waited = game.until("the autopilot", |game| commands(game) > before);
     assert!((19.0..21.0).contains(&waited), "{waited}");
 }
 
 #[test]
 fn a_continued_local_game_waits_for_its_player_although_they_had_left() {
-    let (mut table, mut options, ada) = ada_at_war();
-    table.unplug(ada);
+    let (mut game, mut options, ada) = ada_at_war();
+    game.unplug(ada);
     options.host.start = Start::FirstPlayer;
-    table.restart(&options, &Saves::new(MemoryDisk::default()));
+    game.restart(&options, &Saves::new(MemoryDisk::default()));
 
-    let (_, command) = table.sim().log().last().unwrap();
+    let (_, command) = game.sim().log().last().unwrap();
     assert!(matches!(command, Command::Attend { team: RED, attended: true }), "{command:?}");
 }
 
 #[test]
 fn after_a_crash_players_are_told_and_stale_orders_are_refused() {
-    let (mut table, options, ada) = ada_at_war();
+    let (mut game, options, ada) = ada_at_war();
     let saves = Saves::new(MemoryDisk::default());
     // A clean stop must not vouch for the crash that follows it.
-    table.restart(&options, &saves);
-    let saved_at = table.tick();
-    table.run(10.0);
+    game.restart(&options, &saves);
+    let saved_at = game.tick();
+    game.run(10.0);
     // She is in a later session than the saved one, and Bob is not in the save at all.
-    let (old_ada, ada, bob) = (ada, table.join("Ada"), table.watch("Bob"));
-    assert_eq!(table.closed_by(old_ada), Some("replaced"));
-    table[ada].order(&Order::Mix(Mix::Heavy)).unwrap();
+    let (old_ada, ada, bob) = (ada, game.join("Ada"), game.watch("Bob"));
+    assert_eq!(game.closed_by(old_ada), Some("replaced"));
+    game[ada].order(&Order::Mix(Mix::Heavy)).unwrap();
 
-    table.crash(&options, &saves).unwrap();
-    assert_eq!(table.tick(), saved_at);
-    [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
+    game.crash(&options, &saves).unwrap();
+    assert_eq!(game.tick(), saved_at);
+    [ada, bob].into_iter().for_each(|guest| wait_for(&mut game, guest));
 
-    assert_eq!(table[ada].team(), Some(RED));
-    assert!([ada, bob].iter().all(|&guest| table.was_told(guest, "the match went back to 0:00")));
-    let stale = table.replies(ada).next().unwrap().result.clone().unwrap_err();
+    assert_eq!(game[ada].team(), Some(RED));
+    assert!([ada, bob].iter().all(|&guest| game.was_told(guest, "the match went back to 0:00")));
+    let stale = game.replies(ada).next().unwrap().result.clone().unwrap_err();
     assert!(stale.is(Reason::OtherMatch), "{stale}");
-    let reply = table.order(ada, RED, &Order::Mix(Mix::Swarm));
+    let reply = game.order(ada, RED, &Order::Mix(Mix::Swarm));
     assert!(reply.result.is_ok() && reply.number == OrderNumber(3), "{reply:?}");
 }
 
 #[test]
 fn a_lobby_keeps_its_settings_unless_the_flags_have_changed() {
     let (mut options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
-    let (mut table, [ada]) = Table::new(options.clone()).joined_by(["Ada"]);
-    table.ask(ada, Request::SetTeams(5)).unwrap();
-    table.ask(ada, Request::Sit(Some(myriad_protocol::TeamId(4)))).unwrap();
+    let (mut game, [ada]) = SteppedGame::new(options.clone()).joined_by(["Ada"]);
+    game.ask(ada, Request::SetTeams(5)).unwrap();
+    game.ask(ada, Request::Sit(Some(myriad_protocol::TeamId(4)))).unwrap();
     let seen =
-        |table: &Table| (table[ada].lobby().unwrap().seats.len(), table[ada].team().unwrap().0);
+        |game: &SteppedGame| (game[ada].lobby().unwrap().seats.len(), game[ada].team().unwrap().0);
 
-    table.restart(&options, &saves);
-    wait_for(&mut table, ada);
-    assert_eq!(seen(&table), (5, 4));
+    game.restart(&options, &saves);
+    wait_for(&mut game, ada);
+    assert_eq!(seen(&game), (5, 4));
 
     options.host.game.teams = Some(2);
-    table.restart(&options, &saves);
-    wait_for(&mut table, ada);
-    assert_eq!(seen(&table), (2, 0));
+    game.restart(&options, &saves);
+    wait_for(&mut game, ada);
+    assert_eq!(seen(&game), (2, 0));
 }
 
 #[test]
@@ -141,47 +142,47 @@ fn changed_flags_wait_for_the_next_match() {
     let rules = crate::harness::rules_file("[victory]\ndeadline_seconds = 10");
     let (mut options, saves) = (war_of(3), Saves::new(MemoryDisk::default()));
     options.host.game.rules = Some(rules.path().into());
-    let mut table = Table::new(options.clone());
-    let teams = |table: &Table| table.sim().chart().teams.len();
+    let mut game = SteppedGame::new(options.clone());
+    let teams = |game: &SteppedGame| game.sim().chart().teams.len();
 
     (options.host.game.teams, options.host.game.rules) = (Some(2), None);
     for _ in 0..2 {
-        table.run(1.0);
-        table.restart(&options, &saves);
-        assert_eq!(teams(&table), 3);
+        game.run(1.0);
+        game.restart(&options, &saves);
+        assert_eq!(teams(&game), 3);
     }
     // The saved rules end it, although their file is no longer named.
-    table.until("the next match", |table| teams(table) == 2);
+    game.until("the next match", |game| teams(game) == 2);
 }
 
 #[test]
 fn a_fresh_start_keeps_the_bans() {
-    let (mut table, mut options, ada) = ada_at_war();
-    let eve = table.watch("Eve");
-    table.ask(ada, Request::Ban(table.id(eve))).unwrap();
+    let (mut game, mut options, ada) = ada_at_war();
+    let eve = game.watch("Eve");
+    game.ask(ada, Request::Ban(game.id(eve))).unwrap();
 
     options.host.saving = Saving::Fresh;
-    table.restart(&options, &Saves::new(MemoryDisk::default()));
+    game.restart(&options, &Saves::new(MemoryDisk::default()));
 
-    assert!(table.host.simulation().is_none());
-    let eve = table.join("Eve");
-    assert_eq!(table.closed_by(eve), Some("banned"));
+    assert!(game.host.simulation().is_none());
+    let eve = game.join("Eve");
+    assert_eq!(game.closed_by(eve), Some("banned"));
 }
 
 #[test]
 fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
-    let (mut table, options, ada) = ada_at_war();
-    table.until("a capture", |table| !table[ada].replica().history().events().is_empty());
-    let before = table[ada].replica().history();
+    let (mut game, options, ada) = ada_at_war();
+    game.until("a capture", |game| !game[ada].replica().history().events().is_empty());
+    let before = game[ada].replica().history();
 
-    table.restart(&options, &Saves::new(MemoryDisk::default()));
-    wait_for(&mut table, ada);
-    let late = table.watch("Late");
-    table.ask(ada, Request::Pause).unwrap();
-    table.run(2.0);
+    game.restart(&options, &Saves::new(MemoryDisk::default()));
+    wait_for(&mut game, ada);
+    let late = game.watch("Late");
+    game.ask(ada, Request::Pause).unwrap();
+    game.run(2.0);
 
-    let after = table[late].replica().history();
-    assert_eq!(after, table[ada].replica().history());
+    let after = game[late].replica().history();
+    assert_eq!(after, game[ada].replica().history());
     assert!(before.samples().len() > 5 && after.samples().starts_with(before.samples()));
     assert_eq!(after.events()[0], before.events()[0]);
     let (place, _) = after.lines("territory").next().unwrap();
@@ -190,36 +191,36 @@ fn the_graphs_and_events_are_whole_for_a_late_joiner_after_a_restart() {
 
 #[test]
 fn a_clean_stop_neither_hides_an_earlier_crash_nor_locks_out_a_session_that_it_forgot() {
-    let (mut table, options, _) = ada_at_war();
+    let (mut game, options, _) = ada_at_war();
     let saves = Saves::new(MemoryDisk::default());
-    saves.store(&table.host.save()).unwrap();
-    let (ada, bob) = (table.join("Ada"), table.watch("Bob"));
-    [ada, bob].into_iter().for_each(|guest| table.unplug(guest));
+    saves.store(&game.host.save()).unwrap();
+    let (ada, bob) = (game.join("Ada"), game.watch("Bob"));
+    [ada, bob].into_iter().for_each(|guest| game.unplug(guest));
 
-    table.crash(&options, &saves).unwrap();
-    table.restart(&options, &saves);
-    [ada, bob].into_iter().for_each(|guest| wait_for(&mut table, guest));
+    game.crash(&options, &saves).unwrap();
+    game.restart(&options, &saves);
+    [ada, bob].into_iter().for_each(|guest| wait_for(&mut game, guest));
 
-    assert_eq!((table.closed_by(ada), table[ada].team()), (None, Some(RED)));
+    assert_eq!((game.closed_by(ada), game[ada].team()), (None, Some(RED)));
     for guest in [ada, bob] {
-        assert!(table.was_told(guest, "was cut off") && !table.was_told(guest, "nothing was lost"));
+        assert!(game.was_told(guest, "was cut off") && !game.was_told(guest, "nothing was lost"));
     }
 }
 
 #[test]
 fn news_of_a_crash_comes_once_however_many_connections_break_before_it() {
-    let (mut table, options, ada) = ada_at_war();
+    let (mut game, options, ada) = ada_at_war();
     let saves = Saves::new(MemoryDisk::default());
-    saves.store(&table.host.save()).unwrap();
-    table.crash(&options, &saves).unwrap();
+    saves.store(&game.host.save()).unwrap();
+    game.crash(&options, &saves).unwrap();
 
     // The server has let her in again, and its answer is lost.
-    table.until("her hello", |table| table.answers_under_way(ada));
-    table.cut(ada);
-    wait_for(&mut table, ada);
-    table.cut(ada);
-    wait_for(&mut table, ada);
+    game.until("her hello", |game| game.answers_under_way(ada));
+    game.cut(ada);
+    wait_for(&mut game, ada);
+    game.cut(ada);
+    wait_for(&mut game, ada);
 
     let is_news = |it: &&Event| matches!(it, Event::Notice(text) if text.contains("was cut off"));
-    assert_eq!(table.events(ada).iter().filter(is_news).count(), 1);
+    assert_eq!(game.events(ada).iter().filter(is_news).count(), 1);
 }

@@ -10,15 +10,15 @@ use myriad_host::admin::Directive;
 use myriad_protocol::control::{Phase, ServerTime};
 use myriad_store::save::Saves;
 
-use crate::harness::{MemoryDisk, Table, war_of};
+use crate::harness::{MemoryDisk, SteppedGame, war_of};
 
 /// Resumes a match, and has a bug strike after `seconds`. Gives the host if it has survived that.
 fn survivor(saves: &Saves, is_paused: bool, seconds: u32) -> Option<Host> {
-    let mut table = Table::saving(&war_of(2), saves);
+    let mut game = SteppedGame::saving(&war_of(2), saves);
     if is_paused {
-        table.admin(Directive::Pause).unwrap();
+        game.admin(Directive::Pause).unwrap();
     }
-    table.stop(saves).unwrap();
+    game.stop(saves).unwrap();
     let (now, strikes) = (Rc::<Cell<ServerTime>>::default(), Rc::<Cell<bool>>::default());
     let (hands, bug) = (now.clone(), strikes.clone());
     let clock = move || {

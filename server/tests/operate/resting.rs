@@ -8,12 +8,12 @@ use myriad_host::{ConnectionId, Host, HostOptions, Input, MatchFlags, Start};
 use myriad_protocol::control::{Name, PlayerKey, Role, ServerTime, SessionId};
 use myriad_test_kit::fixture::hello;
 
-struct Bench {
+struct ClockedHost {
     host: Host,
     now: Rc<Cell<ServerTime>>,
 }
 
-impl Bench {
+impl ClockedHost {
     fn new(start: Start) -> Self {
         let mut options = HostOptions::new(MatchFlags::default());
         (options.start, options.game.teams, options.threads) = (start, Some(2), Some(1));
@@ -43,16 +43,16 @@ impl Bench {
 
 #[test]
 fn it_stands_still_until_somebody_is_back_and_makes_nothing_up() {
-    let mut bench = Bench::new(Start::FirstPlayer);
-    bench.join(1);
-    bench.host.receive(ConnectionId(1), Input::Dropped, bench.now.get());
-    assert!((299..=304).contains(&bench.ticks_in(11)));
-    assert_eq!(bench.ticks_in(600), 0);
-    bench.join(2);
-    assert!((30..=31).contains(&bench.ticks_in(1)));
+    let mut server = ClockedHost::new(Start::FirstPlayer);
+    server.join(1);
+    server.host.receive(ConnectionId(1), Input::Dropped, server.now.get());
+    assert!((299..=304).contains(&server.ticks_in(11)));
+    assert_eq!(server.ticks_in(600), 0);
+    server.join(2);
+    assert!((30..=31).contains(&server.ticks_in(1)));
 }
 
 #[test]
 fn with_autostart_it_runs_on() {
-    assert!(Bench::new(Start::Auto).ticks_in(12) >= 360);
+    assert!(ClockedHost::new(Start::Auto).ticks_in(12) >= 360);
 }

@@ -8,18 +8,18 @@ use myriad_replay::{Replay, ReplayError};
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 use tempfile::TempDir;
 
-use crate::harness::{Digest, Rig, record, replay_info, war};
+use crate::harness::{Digest, RecordedWar, record, replay_info, skirmish};
 
 const CHUNK: u32 = 3;
 const NOTES: u32 = 4;
 
 /// Four chunks of a second each.
-fn recorded() -> (TempDir, Rig, Vec<u8>) {
-    let (folder, mut rig) = record(war(100));
-    (0..3).for_each(|_| rig.run_chunk(30));
-    rig.run(30);
-    let bytes = fs::read(rig.close()).unwrap();
-    (folder, rig, bytes)
+fn recorded() -> (TempDir, RecordedWar, Vec<u8>) {
+    let (folder, mut war) = record(skirmish(100));
+    (0..3).for_each(|_| war.run_chunk(30));
+    war.run(30);
+    let bytes = fs::read(war.close()).unwrap();
+    (folder, war, bytes)
 }
 
 /// Each block's kind, last tick and end, read as `docs/replays.md` describes.
@@ -45,7 +45,7 @@ fn block(kind: u32, tick: u32, plain: &[u8], stated_size: u32) -> Vec<u8> {
 
 #[test]
 fn a_file_cut_anywhere_gives_every_chunk_that_is_whole() {
-    let (folder, rig, bytes) = recorded();
+    let (folder, war, bytes) = recorded();
     let (path, blocks) = (folder.path().join("cut"), blocks(&bytes));
     let borders = blocks.iter().flat_map(|&(_, _, end)| [end - 1, end, end + 1, end + 28]);
     let lengths = (1..50).chain((50..bytes.len()).step_by(bytes.len() / 100)).chain(borders);
@@ -60,7 +60,7 @@ fn a_file_cut_anywhere_gives_every_chunk_that_is_whole() {
         let end = whole.map(|&(_, last, _)| Tick(last));
         let mut replay = Replay::open(&path).unwrap();
         assert_eq!(replay.summary().state_hash.is_some(), length == bytes.len());
-        assert_eq!(rig.check(&mut replay).last().copied(), end, "cut at {length}");
+        assert_eq!(war.check(&mut replay).last().copied(), end, "cut at {length}");
         ends.insert(replay.summary().end.0);
     }
     assert_eq!(ends, [0, 30, 60, 90, 120].into());
@@ -68,18 +68,18 @@ fn a_file_cut_anywhere_gives_every_chunk_that_is_whole() {
 
 #[test]
 fn a_tail_of_zeros_is_ignored() {
-    let (folder, rig, mut bytes) = recorded();
+    let (folder, war, mut bytes) = recorded();
     let (_, _, end) = blocks(&bytes).into_iter().rfind(|block| block.0 == CHUNK).unwrap();
     bytes[end - 100..].fill(0);
     fs::write(folder.path().join("torn"), bytes).unwrap();
     let mut replay = Replay::open(&folder.path().join("torn")).unwrap();
     assert!(replay.summary().ignored_bytes > 100);
-    assert_eq!(rig.check(&mut replay).last(), Some(&Tick(90)));
+    assert_eq!(war.check(&mut replay).last(), Some(&Tick(90)));
 }
 
 #[test]
 fn a_damaged_chunk_is_reported_and_spoils_no_other() {
-    let (folder, rig, mut bytes) = recorded();
+    let (folder, war, mut bytes) = recorded();
     let (_, _, end) = blocks(&bytes).into_iter().find(|it| (it.0, it.1) == (CHUNK, 60)).unwrap();
     bytes[end - 100] ^= 1;
     let path = folder.path().join("flipped");
@@ -87,16 +87,16 @@ fn a_damaged_chunk_is_reported_and_spoils_no_other() {
 
     let mut replay = Replay::open(&path).unwrap();
     assert_eq!(replay.seek(Tick(27)).unwrap(), Some(Tick(27)));
-    assert_eq!(Digest::of_replica(replay.replica()), rig.truth[&Tick(27)]);
+    assert_eq!(Digest::of_replica(replay.replica()), war.truth[&Tick(27)]);
     let error = replay.seek(Tick(45)).unwrap_err().to_string();
     assert!(error.contains("damaged at 0:01 (a checksum is wrong)"), "{error}");
-    assert_eq!(rig.check(&mut replay).len(), 21);
+    assert_eq!(war.check(&mut replay).len(), 21);
     assert_eq!(replay_info(&path, &["--verify"]).0, Some(2));
 }
 
 #[test]
 fn unknown_kinds_are_skipped_and_stated_sizes_are_enforced() {
-    let (folder, rig, bytes) = recorded();
+    let (folder, war, bytes) = recorded();
     let open_with = |blocks: &[Vec<u8>]| {
         fs::write(folder.path().join("more"), [bytes.clone(), blocks.concat()].concat()).unwrap();
         Replay::open(&folder.path().join("more")).unwrap()
@@ -105,7 +105,7 @@ fn unknown_kinds_are_skipped_and_stated_sizes_are_enforced() {
     let record = [5, 99, 120, 0, 0, 0, 42];
     let mut replay = open_with(&[block(99, 120, b"graphs", 6), block(CHUNK, 120, &record, 7)]);
     assert_eq!(replay.summary().ignored_bytes, 0);
-    assert_eq!(rig.check(&mut replay), rig.ticks());
+    assert_eq!(war.check(&mut replay), war.ticks());
 
     let mut bomb = open_with(&[block(CHUNK, 123, &vec![0; 4 << 20], 1000)]);
     let error = bomb.seek(Tick(200)).unwrap_err().to_string();

@@ -19,7 +19,7 @@ use tempfile::{TempDir, tempdir};
 
 pub(crate) const DEFAULT: ReplayOptions = ReplayOptions::DEFAULT;
 
-pub(crate) struct Rig {
+pub(crate) struct RecordedWar {
     pub sim: Simulation,
     pub feeds: SimulationFeeds,
     pub recording: Recording,
@@ -34,19 +34,19 @@ pub(crate) struct Digest {
     hash: u64,
 }
 
-pub(crate) fn war(ships: u32) -> Simulation {
+pub(crate) fn skirmish(ships: u32) -> Simulation {
     let setup = mid_war(ships, setup("skirmish", 2, 1, "[galaxy]\nplanets_per_team = 5"));
     Simulation::new(&setup, 1).unwrap()
 }
 
 /// Starts recording into a new folder, with the default options.
-pub(crate) fn record(sim: Simulation) -> (TempDir, Rig) {
+pub(crate) fn record(sim: Simulation) -> (TempDir, RecordedWar) {
     let folder = tempdir().unwrap();
-    let rig = Rig::new(folder.path(), DEFAULT, sim);
-    (folder, rig)
+    let war = RecordedWar::new(folder.path(), DEFAULT, sim);
+    (folder, war)
 }
 
-impl Rig {
+impl RecordedWar {
     pub(crate) fn new(folder: &Path, options: ReplayOptions, sim: Simulation) -> Self {
         Self::of_match(Epoch(1), folder, options, sim)
     }

@@ -11,11 +11,11 @@ use myriad_store::replay::ReplayOptions;
 use myriad_test_kit::war::{held_ships, true_ships};
 use tempfile::tempdir;
 
-use crate::harness::{DEFAULT, Rig, record, replay_info, war};
+use crate::harness::{DEFAULT, RecordedWar, record, replay_info, skirmish};
 
 /// The replay of a short match, padded to 60 kB.
 fn earlier_match(id: u64, folder: &Path) -> PathBuf {
-    let path = Rig::of_match(Epoch(id), folder, DEFAULT, war(20)).close();
+    let path = RecordedWar::of_match(Epoch(id), folder, DEFAULT, skirmish(20)).close();
     File::options().write(true).open(&path).unwrap().set_len(60_000).unwrap();
     path
 }
@@ -31,9 +31,9 @@ fn a_replay_that_was_renamed_or_put_there_is_neither_deleted_nor_counted() {
     fs::copy(gift, &gift_here).unwrap();
 
     let options = ReplayOptions { quota_bytes: 60_000, ..DEFAULT };
-    let mut rig = Rig::new(folder.path(), options, war(20));
-    rig.run(30);
-    assert!(!Replay::open(&rig.close()).unwrap().summary().reached_quota);
+    let mut war = RecordedWar::new(folder.path(), options, skirmish(20));
+    war.run(30);
+    assert!(!Replay::open(&war.close()).unwrap().summary().reached_quota);
     assert_eq!([own, kept, gift_here].map(|path| path.exists()), [false, true, true]);
 }
 
@@ -45,12 +45,12 @@ fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
     let long_ago = SystemTime::now() - Duration::from_secs(9000);
     File::options().write(true).open(&earlier[1]).unwrap().set_modified(long_ago).unwrap();
     let options = ReplayOptions { quota_bytes: 150_000, ..DEFAULT };
-    let mut rig = Rig::new(folder.path(), options, war(300));
+    let mut war = RecordedWar::new(folder.path(), options, skirmish(300));
 
     let mut stages = Vec::new();
     for _ in 0..60 {
-        rig.run_chunk(15);
-        let paths = [&earlier[0], &earlier[1], rig.recording.path()];
+        war.run_chunk(15);
+        let paths = [&earlier[0], &earlier[1], war.recording.path()];
         let sizes = paths.iter().filter_map(|path| fs::metadata(path).ok()).map(|it| it.len());
         assert!(sizes.sum::<u64>() <= options.quota_bytes);
         stages.push(earlier.each_ref().map(|path| path.exists()));
@@ -58,11 +58,11 @@ fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
     stages.dedup();
     assert_eq!(stages, [[true, true], [false, true], [false, false]]);
 
-    let path = rig.close();
+    let path = war.close();
     let mut replay = Replay::open(&path).unwrap();
     let summary = replay.summary().clone();
     assert!(summary.reached_quota && (120_000..=150_000).contains(&summary.bytes), "{summary:?}");
-    assert!(summary.end < Tick(900) && rig.check(&mut replay).last() == Some(&summary.end));
+    assert!(summary.end < Tick(900) && war.check(&mut replay).last() == Some(&summary.end));
     let (_, text, _) = replay_info(&path, &["--verify"]);
     assert!(text.contains("filled the quota") && text.contains("simulating 900 ticks"), "{text}");
 }
@@ -71,13 +71,13 @@ fn the_oldest_replays_make_room_and_one_match_cannot_outgrow_the_quota() {
 fn above_the_rate_a_replay_is_an_exact_sample_and_says_so() {
     let folder = tempdir().unwrap();
     let options = ReplayOptions { bytes_per_second: 8000, ..DEFAULT };
-    let mut rig = Rig::new(folder.path(), options, war(4000));
+    let mut war = RecordedWar::new(folder.path(), options, skirmish(4000));
     let mut truths = Vec::new();
     for _ in 0..13 {
-        rig.run(99);
-        truths.push((rig.sim.tick(), true_ships(&rig.sim).collect::<HashSet<_>>()));
+        war.run(99);
+        truths.push((war.sim.tick(), true_ships(&war.sim).collect::<HashSet<_>>()));
     }
-    let path = rig.close();
+    let path = war.close();
 
     let mut replay = Replay::open(&path).unwrap();
     let summary = replay.summary().clone();
@@ -95,18 +95,18 @@ fn above_the_rate_a_replay_is_an_exact_sample_and_says_so() {
 
 #[test]
 fn a_disk_that_fails_for_a_while_leaves_a_gap_and_loses_no_command() {
-    let (folder, mut rig) = record(war(200));
-    let (path, elsewhere) = (rig.recording.path().to_owned(), folder.path().join("elsewhere"));
-    rig.run_chunk(30);
+    let (folder, mut war) = record(skirmish(200));
+    let (path, elsewhere) = (war.recording.path().to_owned(), folder.path().join("elsewhere"));
+    war.run_chunk(30);
     fs::rename(&path, &elsewhere).unwrap();
-    rig.assign(PlanetRole::Forge);
-    rig.run_chunk(60);
+    war.assign(PlanetRole::Forge);
+    war.run_chunk(60);
     fs::rename(&elsewhere, &path).unwrap();
-    rig.run(30);
+    war.run(30);
 
-    let mut replay = Replay::open(&rig.close()).unwrap();
+    let mut replay = Replay::open(&war.close()).unwrap();
     assert_eq!(replay.summary().gaps, [[Tick(30), Tick(90)]]);
-    assert_eq!(rig.check(&mut replay).len(), 22);
+    assert_eq!(war.check(&mut replay).len(), 22);
     assert_eq!(replay.seek(Tick(60)).unwrap(), Some(Tick(30)));
-    rig.assert_verifies(&mut replay);
+    war.assert_verifies(&mut replay);
 }

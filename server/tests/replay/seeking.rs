@@ -18,9 +18,9 @@ fn all_of(replica: &Replica) -> impl PartialEq + use<> {
 fn a_seek_in_a_living_galaxy_gives_all_that_playing_there_does() {
     let early = "first_seconds = 15\nwarning_seconds = 5\nopen_seconds = 20\nshortest = 200";
     let setup = mid_war(1500, setup("frontier", 2, 1, &format!("[wormholes]\n{early}")));
-    let (_folder, mut rig) = record(Simulation::new(&setup, 1).unwrap());
-    rig.run(1500);
-    let mut replay = Replay::open(&rig.close()).unwrap();
+    let (_folder, mut war) = record(Simulation::new(&setup, 1).unwrap());
+    war.run(1500);
+    let mut replay = Replay::open(&war.close()).unwrap();
 
     let (mut played, mut seen) = (BTreeMap::new(), BTreeSet::new());
     while let Some(tick) = replay.step().unwrap() {

@@ -9,7 +9,7 @@ use myriad_protocol::{
     AllianceId, BuildingTypeId, Camera, DecodeError, FleetId, Order, PlanetId, PlanetRole, Share,
     Source, TeamId, Timing,
 };
-use myriad_test_kit::fixture::{self, Fixture};
+use myriad_test_kit::fixture::{self, HostFixture};
 
 use crate::Subject;
 
@@ -19,8 +19,11 @@ const DATAGRAM: Kind = Kind(0);
 /// Each is followed by a tick.
 const MOST_FRAMES: usize = 24;
 
-fn fixture(in_lobby: bool) -> Fixture {
-    Fixture::new(fixture::options(if in_lobby { Start::Lobby } else { Start::FirstPlayer }, None))
+fn fixture(in_lobby: bool) -> HostFixture {
+    HostFixture::new(fixture::options(
+        if in_lobby { Start::Lobby } else { Start::FirstPlayer },
+        None,
+    ))
 }
 
 fn exercise(input: &[u8]) -> bool {

@@ -10,7 +10,7 @@ use myriad_host::Start;
 use myriad_protocol::Tick;
 use myriad_protocol::frame::{self, Kind};
 use myriad_replay::Replay;
-use myriad_test_kit::fixture::{self, Fixture};
+use myriad_test_kit::fixture::{self, HostFixture};
 use ruzstd::decoding::FrameDecoder;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
@@ -67,7 +67,7 @@ fn examples() -> Vec<Vec<u8>> {
     let (folder, mut options) =
         (tempfile::tempdir().unwrap(), fixture::options(Start::Auto, Some(60)));
     options.replay_folder = Some(folder.path().into());
-    let mut fixture = Fixture::new(options);
+    let mut fixture = HostFixture::new(options);
     fixture.run(75);
     fixture.host.shut_down();
     drop(fixture);

@@ -10,7 +10,7 @@ use lz4_flex::block::{compress_prepend_size, decompress_size_prepended};
 use myriad_host::Start;
 use myriad_protocol::frame::{self, Kind};
 use myriad_store::save::Saves;
-use myriad_test_kit::fixture::{self, Fixture};
+use myriad_test_kit::fixture::{self, HostFixture};
 use myriad_test_kit::frames;
 use myriad_test_kit::save_file::{repack, seal, unseal};
 
@@ -46,7 +46,7 @@ fn exercise(input: &[u8]) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let path = plant(folder.path(), input, compress_prepend_size);
     let saves = Saves::in_data_dir(folder.path());
-    let Ok(mut fixture) = Fixture::resume(fixture::options(Start::Lobby, None), &saves) else {
+    let Ok(mut fixture) = HostFixture::resume(fixture::options(Start::Lobby, None), &saves) else {
         return false;
     };
     fixture.run(32);
@@ -57,7 +57,7 @@ fn exercise(input: &[u8]) -> bool {
 
 fn store(start: Start, ships: Option<u32>) -> (PathBuf, Vec<u8>) {
     let (mut fixture, folder) =
-        (Fixture::new(fixture::options(start, ships)), tempfile::tempdir().unwrap());
+        (HostFixture::new(fixture::options(start, ships)), tempfile::tempdir().unwrap());
     fixture.run(100);
     let path = Saves::in_data_dir(folder.path()).store(&fixture.host.suspend()).unwrap().path;
     (path.strip_prefix(&folder).unwrap().into(), std::fs::read(path).unwrap())

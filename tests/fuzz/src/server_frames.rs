@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use myriad_host::Start;
 use myriad_protocol::{Replica, Share, Source, TeamId, forecast};
-use myriad_test_kit::fixture::{self, Fixture};
+use myriad_test_kit::fixture::{self, HostFixture};
 
 use crate::Subject;
 
@@ -48,7 +48,7 @@ pub(crate) fn look_at(replica: &Replica) {
 
 fn examples() -> Vec<Vec<u8>> {
     let transcript = |(start, ships)| {
-        let mut fixture = Fixture::new(fixture::options(start, ships));
+        let mut fixture = HostFixture::new(fixture::options(start, ships));
         fixture.session.watch_reasoning(Some(TeamId(0)));
         fixture.session.watch_timings(true);
         fixture.run(70);

@@ -20,7 +20,7 @@ const TICK: Duration = Duration::from_micros(33_334);
 
 const TINY_RULES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tiny.toml");
 
-pub struct Fixture {
+pub struct HostFixture {
     pub host: Host,
     pub session: SessionCore,
     pub transcript: Vec<u8>,
@@ -50,7 +50,7 @@ pub fn session(now: Instant) -> SessionCore {
     session
 }
 
-impl Fixture {
+impl HostFixture {
     pub fn new(options: HostOptions) -> Self {
         let time = Rc::<Cell<Duration>>::default();
         let hands = time.clone();

@@ -1,8 +1,8 @@
-//! Two ways to run a server with its clients: a [`Table`] steps them on one thread against a fake
-//! clock, and [`live`] runs them over real QUIC on loopback.
+//! Two ways to run a server with its clients: a [`SteppedGame`] steps them on one thread
+//! against a fake clock, and [`live`] runs them over real QUIC on loopback.
 
 pub(crate) mod live;
-mod table;
+mod stepped_game;
 mod wire;
 
 use std::io::Write;
@@ -17,7 +17,7 @@ use tempfile::NamedTempFile;
 pub(crate) use myriad_test_kit::mock::MemoryDisk;
 pub(crate) use myriad_test_kit::war::{BLUE, GREEN, RED, send};
 
-pub(crate) use self::table::{Guest, Table};
+pub(crate) use self::stepped_game::{GuestId, SteppedGame};
 
 /// A lobby for a skirmish in which the AIs leave the players alone.
 pub(crate) fn lobby_of(teams: u8) -> ServerOptions {

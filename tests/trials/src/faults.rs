@@ -15,7 +15,7 @@ use tokio::time::sleep;
 use tracing::info;
 
 use crate::audit::Tally;
-use crate::fixture::Fixture;
+use crate::fixture::ServerFixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
 use crate::world::World;
@@ -79,7 +79,7 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
 }
 
 /// A small, short match, in which everything that a preset has happens soon.
-fn fixture(preset: &str, rng: &mut Rng) -> (Fixture, String) {
+fn fixture(preset: &str, rng: &mut Rng) -> (ServerFixture, String) {
     let (deadline, delay) = (rng.u32(10..30), rng.u32(..2) * rng.u32(1..8));
     let rules = format!(
         "galaxy = {{ planets_per_team = 5, neutral_planets = 8, radius = 600 }}
@@ -92,7 +92,7 @@ fn fixture(preset: &str, rng: &mut Rng) -> (Fixture, String) {
     let ships = (rng.u8(..4) == 0 && preset != "onslaught").then(|| rng.u32(300..900));
     let game = MatchFlags { preset: Some(preset.into()), teams, ships, ..Default::default() };
     let name = ships.map_or(preset.into(), |ships| format!("{preset} --ships {ships}"));
-    let mut fixture = Fixture::new(game, &rules);
+    let mut fixture = ServerFixture::new(game, &rules);
     fixture.disk = Some(MemoryDisk::default());
     fixture.options.host.save_interval = fault_injector::seconds(rng, 4..15);
     // The soak records. Here it would take most of the time.

@@ -27,14 +27,14 @@ const REGISTER: Kind = Kind(3);
 /// An Ed25519 key in PKCS #8 is these bytes and its seed.
 const PKCS8_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
 
-pub(crate) struct Fixture {
+pub(crate) struct ServerFixture {
     pub(crate) options: ServerOptions,
     /// It stands in for the folder as far as saves go.
     pub(crate) disk: Option<MemoryDisk>,
     folder: TempDir,
 }
 
-impl Fixture {
+impl ServerFixture {
     pub(crate) fn new(mut game: MatchFlags, rules: &str) -> Self {
         let folder = TempDir::with_prefix("myriad-trial-").expect("a temporary folder");
         let rules_file = game.rules.insert(folder.path().join("rules.toml"));

@@ -14,7 +14,7 @@ use myriad_test_kit::server::replays_in;
 use tokio::time::Instant;
 
 use crate::audit::Tally;
-use crate::fixture::Fixture;
+use crate::fixture::ServerFixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::{Harm, Net};
 use crate::world::World;
@@ -80,7 +80,7 @@ impl Soak {
         let game = MatchFlags { preset: Some(self.preset.clone()), ..Default::default() };
         let rules = format!("victory.deadline_seconds = {}", self.match_length.as_secs().max(1));
         let mut rng = Rng::with_seed(self.seed);
-        let (fixture, net) = (Fixture::new(game, &rules), Net::new(rng.fork()));
+        let (fixture, net) = (ServerFixture::new(game, &rules), Net::new(rng.fork()));
         let players = ["Ada", "Bob", "Cy"].map(|name| (name, Role::Player));
         let spectators = ["Di", "Ed"].map(|name| (name, Role::Spectator));
         let guests = players.into_iter().chain(spectators).map(|(name, role)| {

@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep};
 use tracing::info;
 
 use crate::audit::{Audit, Ending, Mark, difference};
-use crate::fixture::Fixture;
+use crate::fixture::ServerFixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
 
@@ -45,7 +45,7 @@ pub(crate) struct World {
     /// Bans that the admin has yet to hear of, by key.
     bans: Vec<(String, Pending)>,
     /// Last, so that the folder outlives the server.
-    pub(crate) fixture: Fixture,
+    pub(crate) fixture: ServerFixture,
 }
 
 /// Runs `trial` on one thread, on a clock that jumps ahead whenever every task waits.
@@ -55,7 +55,7 @@ pub(crate) fn simulate<T>(trial: impl Future<Output = T>) -> T {
 }
 
 impl World {
-    pub(crate) fn new(fixture: Fixture, net: Net, guests: Vec<Guest>, mut rng: Rng) -> Self {
+    pub(crate) fn new(fixture: ServerFixture, net: Net, guests: Vec<Guest>, mut rng: Rng) -> Self {
         // The first epoch is the entropy, so one of the first rematches wraps it.
         let server = start(&fixture, &net, u64::MAX - rng.u64(..2)).expect("a sound disk");
         Self {
@@ -282,7 +282,7 @@ fn roster_of(server: &mut SteppedServer) -> PlayerList {
     }
 }
 
-fn start(fixture: &Fixture, net: &Net, entropy: u64) -> Result<SteppedServer, ServerError> {
+fn start(fixture: &ServerFixture, net: &Net, entropy: u64) -> Result<SteppedServer, ServerError> {
     info!("the server starts");
     let saves = fixture.disk.clone().map(Saves::new);
     SteppedServer::start(fixture.options.clone(), net.plug_in(None), saves, entropy)

@@ -33,7 +33,7 @@ fn every_preset_runs_with_every_switch_on_and_resumes_to_the_same_hash() {
 
 /// Each switch makes it do one thing that a built-in module does, or that none should.
 #[derive(Deserialize)]
-struct Guest {
+struct GuestModule {
     meddles: bool,
     keeps_twice: bool,
     invades: bool,
@@ -42,7 +42,7 @@ struct Guest {
     alarms: bool,
 }
 
-const GUEST: Listing = Listing::of::<Guest>(
+const GUEST: Listing = Listing::of::<GuestModule>(
     "guest",
     "meddles = false
      keeps_twice = false
@@ -52,7 +52,7 @@ const GUEST: Listing = Listing::of::<Guest>(
      alarms = false",
 );
 
-impl Module for Guest {
+impl Module for GuestModule {
     fn is_on(&self) -> bool {
         true
     }
@@ -106,7 +106,8 @@ fn tuning_from_a_module_is_ignored() {
 fn no_two_states_and_no_two_tables_have_one_name() {
     assert_eq!(with_guest("guest.keeps_twice = true").err(), Some(SetupError::KeptTwice("count")));
     for name in ["fog", "ships"] {
-        let refusal = Rules::preset("classic").unwrap().with_module(Listing::of::<Guest>(name, ""));
+        let refusal =
+            Rules::preset("classic").unwrap().with_module(Listing::of::<GuestModule>(name, ""));
         assert_eq!(refusal, Err(SetupError::ListedTwice(name)));
     }
 }

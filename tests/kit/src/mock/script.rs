@@ -12,7 +12,7 @@ use myriad_protocol::insight::{Probe, ProbeKind};
 use myriad_protocol::{Chart, Epoch, Order, PlanetId, Share, Source, TeamId, Timing, codec};
 use myriad_session::SessionCore;
 
-use crate::fixture::{self, CONTROL, Fixture, SNAPSHOTS};
+use crate::fixture::{self, CONTROL, HostFixture, SNAPSHOTS};
 
 const LOBBY: Kind = Kind(6);
 const CHART: Kind = Kind(1);
@@ -126,7 +126,7 @@ impl Script {
     }
 
     fn record((start, ships): (Start, Option<u32>)) -> Self {
-        let mut fixture = Fixture::new(fixture::options(start, ships));
+        let mut fixture = HostFixture::new(fixture::options(start, ships));
         let (home, other) = (PlanetId(0), PlanetId(1));
         let from = vec![Source::Planet(home)];
         let send = Order::Send { from, share: Share::Half, to: other, timing: Timing::Now };

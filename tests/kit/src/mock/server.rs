@@ -24,11 +24,11 @@ use crate::patience::PATIENCE;
 pub struct MockServer {
     pub invite: Invite,
     endpoint: Endpoint,
-    guest: Option<Guest>,
+    client: Option<ConnectedClient>,
     runtime: Runtime,
 }
 
-struct Guest {
+struct ConnectedClient {
     quic: Connection,
     control: Arc<Mutex<SendStream>>,
     snapshots: SendStream,
@@ -65,7 +65,7 @@ impl MockServer {
         let runtime = runtime.worker_threads(1).enable_all().build().unwrap();
         let (endpoint, invite, _) =
             runtime.block_on(async { listen(true, Version::CURRENT.alpn()) });
-        Self { invite, endpoint, guest: None, runtime }
+        Self { invite, endpoint, client: None, runtime }
     }
 
     /// The seeds of the extreme scripts to play: `usually` as many, or `MYRIAD_SCRIPTS`.
@@ -77,29 +77,29 @@ impl MockServer {
     /// once it has applied them all, or else false.
     #[must_use]
     pub fn play(&mut self, script: &Script, pace: Duration) -> bool {
-        let Self { endpoint, guest, runtime, .. } = self;
+        let Self { endpoint, client, runtime, .. } = self;
         let playing = async {
-            if guest.is_none() {
-                *guest = Some(Guest::arrive(endpoint).await?);
+            if client.is_none() {
+                *client = Some(ConnectedClient::arrive(endpoint).await?);
             }
-            guest.as_mut()?.play(script, pace).await
+            client.as_mut()?.play(script, pace).await
         };
         runtime.block_on(async { timeout(PATIENCE, playing).await }).ok().flatten().is_some()
     }
 
     /// Says goodbye, and waits for the client to hang up.
     pub fn stop(self) {
-        let Some(guest) = self.guest else { return };
+        let Some(client) = self.client else { return };
         let goodbye = Refusal::new(Reason::ServerStopped, "The script is over.");
         self.runtime.block_on(async {
             let goodbye = ServerMessage::Goodbye(goodbye).to_frame();
-            guest.control.lock().await.write_all(&goodbye).await.ok();
-            timeout(PATIENCE, guest.quic.closed()).await.ok();
+            client.control.lock().await.write_all(&goodbye).await.ok();
+            timeout(PATIENCE, client.quic.closed()).await.ok();
         });
     }
 }
 
-impl Guest {
+impl ConnectedClient {
     async fn arrive(endpoint: &Endpoint) -> Option<Self> {
         let quic = endpoint.accept().await?.await.ok()?;
         let (control, requests) = quic.accept_bi().await.ok()?;

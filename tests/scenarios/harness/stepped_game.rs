@@ -24,11 +24,11 @@ const STEP: Duration = Duration::from_millis(10);
 /// More than any round trip on a [`Wire`], and than the time between two snapshots.
 const A_MOMENT: f32 = 0.35;
 
-/// One of a table's sessions.
+/// One of a game's sessions.
 #[derive(Clone, Copy)]
-pub(crate) struct Guest(usize);
+pub(crate) struct GuestId(usize);
 
-pub(crate) struct Table {
+pub(crate) struct SteppedGame {
     pub(crate) host: Host,
     /// Otherwise the host saves only when a test has it do so.
     saves_by_itself: bool,
@@ -43,11 +43,11 @@ pub(crate) struct Table {
     /// How much time passes whenever the host looks at the clock.
     slowness: Rc<Cell<Duration>>,
     origin: Instant,
-    seats: Vec<Seat>,
+    guests: Vec<GuestState>,
     connections: u64,
 }
 
-struct Seat {
+struct GuestState {
     session: SessionCore,
     events: Vec<Event>,
     wire: Option<Wire>,
@@ -55,7 +55,7 @@ struct Seat {
     snapshot_bytes_sent: usize,
 }
 
-impl Table {
+impl SteppedGame {
     pub(crate) fn new(options: ServerOptions) -> Self {
         Self::seeded(options, 0)
     }
@@ -65,7 +65,7 @@ impl Table {
         let (hands, drag) = (time.clone(), slowness.clone());
         let host =
             Host::new(options.host, seed, move || hands.replace(hands.get() + drag.get()).into());
-        let (origin, seats) = (Instant::now(), Vec::new());
+        let (origin, guests) = (Instant::now(), Vec::new());
         Self {
             host: host.unwrap(),
             saves_by_itself: false,
@@ -77,39 +77,39 @@ impl Table {
             time,
             slowness,
             origin,
-            seats,
+            guests,
             connections: 0,
         }
     }
 
     /// With a host that saves by itself, as a server's does.
     pub(crate) fn saving(options: &ServerOptions, saves: &Saves) -> Self {
-        let mut table = Self::new(options.clone());
-        table.saves_by_itself = true;
-        table.crash(options, saves).unwrap();
-        table.run(A_MOMENT);
-        table
+        let mut game = Self::new(options.clone());
+        game.saves_by_itself = true;
+        game.crash(options, saves).unwrap();
+        game.run(A_MOMENT);
+        game
     }
 
     /// Has each of `players` join, in turn.
-    pub(crate) fn joined_by<const N: usize>(mut self, players: [&str; N]) -> (Self, [Guest; N]) {
+    pub(crate) fn joined_by<const N: usize>(mut self, players: [&str; N]) -> (Self, [GuestId; N]) {
         let guests = players.map(|who| self.join(who));
         (self, guests)
     }
 
     /// Has them start the match as well.
-    pub(crate) fn started_by<const N: usize>(self, players: [&str; N]) -> (Self, [Guest; N]) {
-        let (mut table, guests) = self.joined_by(players);
-        table.start(&guests);
-        (table, guests)
+    pub(crate) fn started_by<const N: usize>(self, players: [&str; N]) -> (Self, [GuestId; N]) {
+        let (mut game, guests) = self.joined_by(players);
+        game.start(&guests);
+        (game, guests)
     }
 
     /// Joins to play, and waits for the answer. A name used twice is one player on two machines.
-    pub(crate) fn join(&mut self, who: &str) -> Guest {
+    pub(crate) fn join(&mut self, who: &str) -> GuestId {
         self.join_with(who, |options| options)
     }
 
-    pub(crate) fn watch(&mut self, who: &str) -> Guest {
+    pub(crate) fn watch(&mut self, who: &str) -> GuestId {
         self.join_with(who, JoinOptions::spectating)
     }
 
@@ -117,10 +117,10 @@ impl Table {
         &mut self,
         who: &str,
         adjust: impl FnOnce(JoinOptions) -> JoinOptions,
-    ) -> Guest {
-        let options = JoinOptions::new("table:1".parse().unwrap(), identity(who), name(who));
+    ) -> GuestId {
+        let options = JoinOptions::new("stepped:1".parse().unwrap(), identity(who), name(who));
         let session = SessionCore::new(adjust(options), SessionId(self.roll(u64::MAX)), self.now());
-        self.seats.push(Seat {
+        self.guests.push(GuestState {
             session,
             events: Vec::new(),
             wire: None,
@@ -128,17 +128,17 @@ impl Table {
             snapshot_bytes_sent: 0,
         });
         self.run(A_MOMENT);
-        Guest(self.seats.len() - 1)
+        GuestId(self.guests.len() - 1)
     }
 
     /// Readies `players` and waits until they see the war.
-    pub(crate) fn start(&mut self, players: &[Guest]) {
+    pub(crate) fn start(&mut self, players: &[GuestId]) {
         players.iter().for_each(|&player| self[player].request(Request::Ready(true)));
-        self.until("the match", |table| players.iter().all(|&p| table[p].strategic().is_some()));
+        self.until("the match", |game| players.iter().all(|&p| game[p].strategic().is_some()));
     }
 
     /// Makes a request, and waits for everybody to hear what came of it.
-    pub(crate) fn ask(&mut self, guest: Guest, request: Request) -> Result<(), Refusal> {
+    pub(crate) fn ask(&mut self, guest: GuestId, request: Request) -> Result<(), Refusal> {
         let before = self.events(guest).len();
         self[guest].request(request);
         self.run(A_MOMENT);
@@ -149,7 +149,7 @@ impl Table {
     }
 
     /// Has `guest` ask for a seat on the team of `captain`, who agrees.
-    pub(crate) fn share(&mut self, guest: Guest, captain: Guest) {
+    pub(crate) fn share(&mut self, guest: GuestId, captain: GuestId) {
         let why = self.ask(guest, Request::Sit(self[captain].team())).unwrap_err();
         assert!(why.is(Reason::ConsentNeeded), "{why}");
         self.ask(captain, Request::Consent(self.id(guest), true)).unwrap();
@@ -193,53 +193,53 @@ impl Table {
     }
 
     /// Gives an order, and waits for its reply and for the next snapshot.
-    pub(crate) fn order(&mut self, guest: Guest, team: TeamId, order: &Order) -> Reply {
+    pub(crate) fn order(&mut self, guest: GuestId, team: TeamId, order: &Order) -> Reply {
         let number = self[guest].order_for(team, order).unwrap();
         self.run(A_MOMENT);
         self.replies(guest).find(|reply| reply.number == number).expect("a reply").clone()
     }
 
-    pub(crate) fn events(&self, guest: Guest) -> &[Event] {
-        &self.seats[guest.0].events
+    pub(crate) fn events(&self, guest: GuestId) -> &[Event] {
+        &self.guests[guest.0].events
     }
 
-    pub(crate) fn replies(&self, guest: Guest) -> impl Iterator<Item = &Reply> {
+    pub(crate) fn replies(&self, guest: GuestId) -> impl Iterator<Item = &Reply> {
         self.events(guest).iter().filter_map(|event| match event {
             Event::Reply(reply) => Some(reply),
             _ => None,
         })
     }
 
-    pub(crate) fn was_told(&self, guest: Guest, news: &str) -> bool {
+    pub(crate) fn was_told(&self, guest: GuestId, news: &str) -> bool {
         self.events(guest)
             .iter()
             .any(|event| matches!(event, Event::Notice(text) if text.contains(news)))
     }
 
     /// The code of whatever closed the session.
-    pub(crate) fn closed_by(&self, guest: Guest) -> Option<&str> {
+    pub(crate) fn closed_by(&self, guest: GuestId) -> Option<&str> {
         match self[guest].link() {
             Link::Closed(why) => Some(why.code()),
             _ => None,
         }
     }
 
-    pub(crate) fn id(&self, guest: Guest) -> PlayerId {
+    pub(crate) fn id(&self, guest: GuestId) -> PlayerId {
         self[guest].welcome().unwrap().you
     }
 
-    pub(crate) fn phase(&self, guest: Guest) -> Phase {
+    pub(crate) fn phase(&self, guest: GuestId) -> Phase {
         self[guest].phase().unwrap()
     }
 
     /// Counted as they leave the host, so that the wire's delays play no part.
-    pub(crate) fn snapshot_bytes_sent(&self, guest: Guest) -> usize {
-        self.seats[guest.0].snapshot_bytes_sent
+    pub(crate) fn snapshot_bytes_sent(&self, guest: GuestId) -> usize {
+        self.guests[guest.0].snapshot_bytes_sent
     }
 
     /// Whether the host has said something that has not arrived yet.
-    pub(crate) fn answers_under_way(&self, guest: Guest) -> bool {
-        self.seats[guest.0].wire.as_ref().is_some_and(|wire| !wire.control.is_empty())
+    pub(crate) fn answers_under_way(&self, guest: GuestId) -> bool {
+        self.guests[guest.0].wire.as_ref().is_some_and(|wire| !wire.control.is_empty())
     }
 
     pub(crate) fn state_hash(&self) -> u64 {
@@ -247,25 +247,25 @@ impl Table {
     }
 
     /// Breaks the connection, losing all that is under way. The host is not told.
-    pub(crate) fn cut(&mut self, guest: Guest) -> Option<ConnectionId> {
-        let (now, seat) = (self.now(), &mut self.seats[guest.0]);
-        let wire = seat.wire.take()?;
-        seat.session.disconnected(JoinError::lost("cut"), now);
+    pub(crate) fn cut(&mut self, guest: GuestId) -> Option<ConnectionId> {
+        let (now, state) = (self.now(), &mut self.guests[guest.0]);
+        let wire = state.wire.take()?;
+        state.session.disconnected(JoinError::lost("cut"), now);
         Some(wire.id)
     }
 
     /// Breaks the connection, tells the host, and lets no other be made until [`Self::plug_in`].
-    pub(crate) fn unplug(&mut self, guest: Guest) {
-        self.seats[guest.0].plugged_in = false;
+    pub(crate) fn unplug(&mut self, guest: GuestId) {
+        self.guests[guest.0].plugged_in = false;
         if let Some(id) = self.cut(guest) {
             self.host.receive(id, Input::Dropped, self.time.get().into());
         }
         self.run(A_MOMENT);
     }
 
-    pub(crate) fn plug_in(&mut self, guest: Guest) {
-        self.seats[guest.0].plugged_in = true;
-        self.until("an answer", |table| !matches!(table[guest].link(), Link::Reconnecting(_)));
+    pub(crate) fn plug_in(&mut self, guest: GuestId) {
+        self.guests[guest.0].plugged_in = true;
+        self.until("an answer", |game| !matches!(game[guest].link(), Link::Reconnecting(_)));
         self.run(A_MOMENT);
     }
 
@@ -288,8 +288,8 @@ impl Table {
         options: &ServerOptions,
         saves: &Saves,
     ) -> Result<(), ServerError> {
-        for index in 0..self.seats.len() {
-            self.cut(Guest(index));
+        for index in 0..self.guests.len() {
+            self.cut(GuestId(index));
         }
         let (entropy, time) = (self.roll(u64::MAX), self.time.clone());
         self.host =
@@ -329,12 +329,12 @@ impl Table {
 
     fn step(&mut self) {
         self.time.set(self.time.get() + STEP);
-        (0..self.seats.len()).for_each(|index| self.step_guest(index));
+        (0..self.guests.len()).for_each(|index| self.step_guest(index));
         let outputs = self.step_host();
         let (time, random) = (self.time.get(), &mut self.random);
         for (id, output) in outputs {
-            let mut wires = (self.seats.iter_mut())
-                .filter_map(|seat| Some((seat.wire.as_mut()?, &mut seat.snapshot_bytes_sent)));
+            let mut wires = (self.guests.iter_mut())
+                .filter_map(|state| Some((state.wire.as_mut()?, &mut state.snapshot_bytes_sent)));
             match (wires.find(|(wire, _)| wire.id == id), output) {
                 (Some((wire, _)), Output::Control(bytes)) => wire.control.put(&bytes, time, random),
                 (Some((wire, sent)), Output::Snapshot { stream, .. }) => {
@@ -364,14 +364,14 @@ impl Table {
 
     fn step_guest(&mut self, index: usize) {
         let (now, time) = (self.now(), self.time.get());
-        let Seat { session, events, wire, plugged_in, .. } = &mut self.seats[index];
+        let GuestState { session, events, wire, plugged_in, .. } = &mut self.guests[index];
         if session.should_dial(now) {
             if *plugged_in {
                 self.connections += 1;
                 *wire = Some(Wire::new(ConnectionId(self.connections)));
                 session.connected(&Binding::default(), now);
             } else {
-                session.disconnected(JoinError::NoReply { address: "table:1".into() }, now);
+                session.disconnected(JoinError::NoReply { address: "stepped:1".into() }, now);
             }
         }
         if let Some(wire) = wire {
@@ -400,24 +400,24 @@ impl Table {
     }
 }
 
-impl Index<Guest> for Table {
+impl Index<GuestId> for SteppedGame {
     type Output = SessionCore;
 
-    fn index(&self, guest: Guest) -> &SessionCore {
-        &self.seats[guest.0].session
+    fn index(&self, guest: GuestId) -> &SessionCore {
+        &self.guests[guest.0].session
     }
 }
 
-impl IndexMut<Guest> for Table {
-    fn index_mut(&mut self, guest: Guest) -> &mut SessionCore {
-        &mut self.seats[guest.0].session
+impl IndexMut<GuestId> for SteppedGame {
+    fn index_mut(&mut self, guest: GuestId) -> &mut SessionCore {
+        &mut self.guests[guest.0].session
     }
 }
 
-impl Drop for Table {
+impl Drop for SteppedGame {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            eprintln!("the table's seed was {}, and its time {:?}", self.seed, self.time.get());
+            eprintln!("the game's seed was {}, and its time {:?}", self.seed, self.time.get());
         }
     }
 }

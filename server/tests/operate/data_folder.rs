@@ -152,9 +152,8 @@ fn a_kill_leaves_one_replay_with_no_gap() {
     server.kill_and_restart(flags);
     server.admin("shutdown");
 
-    let [replay] = &replays_in(&server.data())[..] else {
-        panic!("{:?}", replays_in(&server.data()))
-    };
+    let replays = replays_in(&server.data());
+    let [replay] = &replays[..] else { panic!("{replays:?}") };
     let mut replay = Replay::open(replay).unwrap();
     assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
     assert!(myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());

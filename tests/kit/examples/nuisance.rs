@@ -97,6 +97,6 @@ async fn measure(program: &str, nuisance: Option<Nuisance>, span: Duration) -> O
         (busy_ms(&server, "myriad-host")? - before[0]) / due,
         (busy_ms(&server, "myriad-quic")? - before[1]) / span.as_secs_f64() / 10.0,
         peak_mb(&server)?,
-        server.log().len() as f64 / 1000.0,
+        fs::metadata(server.folder.path().join("log"))?.len() as f64 / 1000.0,
     ))
 }

@@ -6,30 +6,27 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use myriad_feed::{Budget, Parcel, ViewerId};
 use myriad_host::SimulationFeeds;
-use myriad_protocol::{Course, Epoch, Replica, ReplicaReport, Sighting, Tick};
-use myriad_sim::{MatchSetup, Rules, Scenario, Simulation};
+use myriad_protocol::{Course, Epoch, Replica, ReplicaReport, Tick};
+use myriad_sim::{MatchSetup, Scenario, Simulation};
+use myriad_test_kit::war::{setup, simulate, true_ships};
 
 const SHIPS: u32 = 200_000;
 const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 /// Twenty seconds in, when the fronts have met.
 fn war(scenario: Scenario, threads: usize) -> Simulation {
-    let mut setup = MatchSetup::new(Rules::preset("classic").unwrap(), 8, 12345).unwrap();
-    setup.scenario = scenario;
-    let mut sim = Simulation::new(&setup, threads).unwrap();
-    (0..600).for_each(|_| sim.step());
-    sim
+    simulate(&MatchSetup { scenario, ..setup("classic", 8, 12345, "") }, threads, 600)
 }
 
 /// A war whose viewers all keep up.
-struct Show {
+struct Broadcast {
     sim: Simulation,
     feeds: SimulationFeeds,
     applied: Vec<u64>,
     now: Duration,
 }
 
-impl Show {
+impl Broadcast {
     fn new(viewers: u64, budget: Budget) -> Self {
         let mut sim = war(Scenario::MidWar { ships: SHIPS }, 2);
         let mut feeds = SimulationFeeds::new(&mut sim, Epoch(0));
@@ -59,11 +56,7 @@ impl Show {
 
 fn courses(criterion: &mut Criterion) {
     let sim = war(Scenario::Brawl { ships: 10_000 }, 1);
-    let course = |sighting| match sighting {
-        Sighting::Seen { ship, .. } => Some(ship.course),
-        Sighting::Gone { .. } => None,
-    };
-    let courses: Vec<Course> = sim.survey().filter_map(course).collect();
+    let courses: Vec<Course> = true_ships(&sim).map(|(_, ship)| ship.course).collect();
     let later = Tick(sim.tick().0 + 7);
     let mut group = criterion.benchmark_group("course");
     group.throughput(Throughput::Elements(courses.len() as u64));
@@ -93,17 +86,18 @@ fn ticks(criterion: &mut Criterion) {
 fn snapshots(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("snapshot");
     for viewers in [0, 256] {
-        let mut show = None;
+        let mut broadcast = None;
         group.bench_function(format!("encode/{viewers} viewers"), |b| {
-            let show = show.get_or_insert_with(|| Show::new(viewers, Budget::DEFAULT));
-            b.iter_custom(|count| (0..count).map(|_| show.snapshot().1).sum());
+            let broadcast =
+                broadcast.get_or_insert_with(|| Broadcast::new(viewers, Budget::DEFAULT));
+            b.iter_custom(|count| (0..count).map(|_| broadcast.snapshot().1).sum());
         });
     }
-    let (mut show, mut replica) = (None, Replica::new());
+    let (mut broadcast, mut replica) = (None, Replica::new());
     group.bench_function("apply/1 Mbit", |b| {
-        let show = show.get_or_insert_with(|| Show::new(1, Budget::DEFAULT));
+        let broadcast = broadcast.get_or_insert_with(|| Broadcast::new(1, Budget::DEFAULT));
         let mut apply = |_| {
-            let (parcels, _) = show.snapshot();
+            let (parcels, _) = broadcast.snapshot();
             let started = Instant::now();
             parcels.iter().for_each(|parcel| _ = replica.feed(&parcel.stream).unwrap());
             started.elapsed()

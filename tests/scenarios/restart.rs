@@ -49,6 +49,23 @@ fn stopping_twice_gives_the_same_hash_as_never_stopping() {
 }
 
 #[test]
+fn a_crash_that_goes_back_to_the_lobby_is_told_as_a_crash() {
+    let (options, saves) = (lobby_of(2), Saves::new(MemoryDisk::default()));
+    let (mut game, [ada]) = SteppedGame::new(options.clone()).joined_by(["Ada"]);
+    game.restart(&options, &saves);
+    wait_for(&mut game, ada);
+    assert!(game.was_told(ada, "has restarted") && !game.was_told(ada, "cut off"));
+
+    // This server does not save by itself, as if its disk were full.
+    game.start(&[ada]);
+    game.crash(&options, &saves).unwrap();
+    wait_for(&mut game, ada);
+
+    assert_eq!(game.phase(ada), Phase::Lobby);
+    assert!(game.was_told(ada, "was cut off, and is back in the lobby"));
+}
+
+#[test]
 fn seats_bans_and_a_pause_outlast_a_restart() {
     let (options, saves) = (lobby_of(3), Saves::new(MemoryDisk::default()));
     let (mut game, [ada, bob, eve]) =

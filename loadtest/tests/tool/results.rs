@@ -1,6 +1,7 @@
 //! The reports, the thresholds and the search.
 
 use myriad_server::Server;
+use myriad_test_kit::server::replays_in;
 use serde_json::{Value, json};
 
 use crate::harness::{LOCAL, run, server_with, skirmish, start};
@@ -37,7 +38,7 @@ fn the_reports_hold_what_scripts_depend_on() {
 #[cfg(unix)]
 fn a_local_server_records_its_match_and_leaves_nothing_behind() {
     let mut test = start(&format!("{LOCAL} --spectators 1 --duration 10min")).until_measuring();
-    assert_eq!(test.folders()[0].join("replays").read_dir().unwrap().count(), 1);
+    assert_eq!(replays_in(&test.folders()[0]).len(), 1);
     test.process.signal("INT");
     test.wait();
     assert!(test.folders().is_empty());

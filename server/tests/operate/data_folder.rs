@@ -121,6 +121,10 @@ fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_who
     server.admin("resume");
     server.admin("speed 20");
     eventually(|| server.tick() > early + 300);
+    // A replay ends at a snapshot, and at that speed those are far apart.
+    server.admin("speed 1");
+    let late = server.tick();
+    eventually(|| server.tick() > late + 30);
 
     fails(&mut server.command("admin load erly"), 2, "admin saves");
     server.admin("load early");
@@ -138,7 +142,7 @@ fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_who
         .collect();
     ends.sort_unstable();
     assert!(
-        matches!(ends[..], [short, long] if u64::from(short) <= early && u64::from(long) > early + 290),
+        matches!(ends[..], [short, long] if u64::from(short) <= early && u64::from(long) >= late),
         "{ends:?}"
     );
 }

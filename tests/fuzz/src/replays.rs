@@ -11,6 +11,7 @@ use myriad_protocol::Tick;
 use myriad_protocol::frame::{self, Kind};
 use myriad_replay::Replay;
 use myriad_test_kit::fixture::{self, HostFixture};
+use myriad_test_kit::server::replays_in;
 use ruzstd::decoding::FrameDecoder;
 use ruzstd::encoding::{CompressionLevel, compress_to_vec};
 
@@ -66,12 +67,11 @@ fn unseal(file: &[u8]) -> Vec<u8> {
 fn examples() -> Vec<Vec<u8>> {
     let (folder, mut options) =
         (tempfile::tempdir().unwrap(), fixture::options(Start::Auto, Some(60)));
-    options.replay_folder = Some(folder.path().into());
+    options.replay_folder = Some(folder.path().join("replays"));
     let mut fixture = HostFixture::new(options);
     fixture.run(75);
     fixture.host.shut_down();
     drop(fixture);
-    let path = std::fs::read_dir(&folder).unwrap().next().unwrap().unwrap().path();
-    let file = std::fs::read(path).unwrap();
+    let file = std::fs::read(&replays_in(folder.path())[0]).unwrap();
     vec![unseal(&file), file]
 }

@@ -77,7 +77,7 @@ impl Soak {
     }
 
     fn world(&self) -> World {
-        let game = MatchFlags { preset: Some(self.preset.clone()), ..Default::default() };
+        let game = MatchFlags { preset: Some(self.preset.clone()), ..MatchFlags::default() };
         let rules = format!("victory.deadline_seconds = {}", self.match_length.as_secs().max(1));
         let mut rng = Rng::with_seed(self.seed);
         let (fixture, net) = (ServerFixture::new(game, &rules), Net::new(rng.fork()));

@@ -21,6 +21,8 @@ pub(crate) struct Rights {
     kicked: BTreeSet<(u64, String)>,
     /// The keys that somebody has heard are banned.
     banned: BTreeSet<String>,
+    /// News of a kick or a ban that is still under way no longer holds.
+    is_pardoned: bool,
     pauses: BTreeMap<(u64, String), u8>,
     /// `None` after a restart, which may have gone back.
     before: Option<Moment>,
@@ -45,16 +47,17 @@ impl Rights {
     }
 
     pub(crate) fn note_kick(&mut self, game: u64, key: String) {
-        self.kicked.insert((game, key));
+        self.kicked.extend((!self.is_pardoned).then_some((game, key)));
     }
 
     pub(crate) fn note_ban(&mut self, key: String) {
-        self.banned.insert(key);
+        self.banned.extend((!self.is_pardoned).then_some(key));
     }
 
     /// The admin is about to let everybody back in.
     pub(crate) fn pardon(&mut self) {
         (self.kicked, self.banned) = Default::default();
+        self.is_pardoned = true;
     }
 
     pub(crate) fn note_restart(&mut self, may_have_gone_back: bool) {
@@ -109,7 +112,8 @@ impl Rights {
             |it: &PlayerEntry| before.seated().any(|old| (old.id, &old.team) == (it.id, &it.team));
         for person in now.seated() {
             let id = PlayerId(person.id);
-            if let Some(game) = now.game.filter(|_| now.game != before.game && was_there(person)) {
+            // Even if they sat down in the very step in which it began.
+            if let Some(game) = now.game.filter(|_| now.game != before.game) {
                 self.founders.insert((game, id));
             }
             let mates: Vec<_> =

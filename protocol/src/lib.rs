@@ -31,7 +31,7 @@ pub mod text_file;
 pub mod tile_set;
 mod time;
 pub mod trig;
-mod words;
+pub mod words;
 
 pub use camera::Camera;
 pub use change::{Change, ReplicaStats, ShipKey};

@@ -88,7 +88,9 @@ pub(super) fn receive(
             }
             Event::Reply(reply) => selection.note_reply(&reply),
             Event::Shots(volley) => arrivals.volleys.push(volley),
-            _ => {}
+            // The panels read these from the session.
+            Event::Phase(_) | Event::Member(_) | Event::Rights | Event::Synced => {}
+            Event::Status | Event::Snapshot { .. } => {}
         }
     }
     arrivals.take(link.drain_changes());

@@ -57,7 +57,6 @@ impl Timeline {
                 );
             }
             Change::Left { key } => self.schedule(key.index(), self.snapshot, Step::Leave),
-            _ => {}
         }
     }
 

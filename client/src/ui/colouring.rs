@@ -5,7 +5,6 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use myriad_session::local::MatchFlags;
 use myriad_view::seats::by_side;
 
 use crate::link::MatchSource;
@@ -42,6 +41,8 @@ fn recolour(
 #[cfg(test)]
 mod tests {
     use myriad_protocol::{Chart, TeamId};
+    use myriad_session::local::MatchFlags;
+    use myriad_view::seats::{ALLIED, HOSTILE, MINE};
 
     use super::*;
 

@@ -14,8 +14,7 @@ pub(crate) const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 228 click 1";
 
 /// A quarter of real time, so that little happens on a slow machine between two steps of a test.
 pub(crate) fn arena() -> Arena {
-    let mut game = MatchFlags::default();
-    game.seed = Some(7);
+    let game = MatchFlags { seed: Some(7), ..MatchFlags::default() };
     let mut options = ServerOptions::play(game);
     options.host.speed = 0.25;
     Arena::new(options)
@@ -101,8 +100,7 @@ fn after_a_crash_the_menus_first_button_gives_the_seat_back() {
 #[test]
 fn a_local_game_is_saved_and_the_menus_first_button_continues_it() {
     let (desktop, account) = (Desktop::open(), Account::new());
-    let mut game = MatchFlags::default();
-    game.seed = Some(7);
+    let game = MatchFlags { seed: Some(7), ..MatchFlags::default() };
     let home = game.setup().unwrap().chart().unwrap().planets[0].name.clone();
     let mut client = desktop.start(&account, &["play", "--seed", "7"]);
     client.find(&home);

@@ -56,8 +56,7 @@ fn play_shelves_the_match_that_a_signal_saved_and_the_list_goes_on_with_it() {
         desktop.input(&format!("{CLICK_SAVED} {CLICK_CONTINUE}"));
         (shelved(&account).len() == 2).then_some(())
     });
-    let mut game = MatchFlags::default();
-    game.seed = Some(7);
+    let game = MatchFlags { seed: Some(7), ..MatchFlags::default() };
     for planet in &game.setup().unwrap().chart().unwrap().planets {
         client.find(&planet.name);
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use myriad_protocol::history::Word;
+pub use myriad_protocol::words::{counted, grouped};
 use myriad_protocol::{
     Autopilot, BuildingKind, Might, Odds, TICKS_PER_SECOND, TeamId, Tick, Ticks,
 };
@@ -57,19 +58,6 @@ impl From<BuildingKind> for Tone {
             BuildingKind::Lab => Self::Good,
         }
     }
-}
-
-/// "1,240"
-pub fn grouped(count: u32) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", grouped(count / 1000), count % 1000),
-    }
-}
-
-/// "1 ship", "1,240 ships"
-pub fn counted(count: u32, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// At most four characters below a million, for plates: "940", "1.2k", "38k".

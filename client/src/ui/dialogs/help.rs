@@ -1,7 +1,11 @@
 //! The help dialog.
 
 use bevy::prelude::*;
+use bevy_egui::egui::{Grid, RichText, Ui, vec2};
 
+use crate::settings::{ACTIONS, Settings};
+use crate::state::ShownWar;
+use crate::ui::kit::{Canvas, caption, dialog, in_columns, label, primary, scrolling, theme};
 use crate::ui::open::Dialog;
 
 const MOUSE: [(&str, &str); 8] = [

@@ -2,8 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::vec2;
+use myriad_protocol::Order;
+use myriad_protocol::control::Request;
 
-use crate::link::{Disconnect, Link, SendRequest};
+use crate::link::{Disconnect, LaunchPlan, Link, SendRequest};
 use crate::orders::SendOrder;
 use crate::state::ShownWar;
 use crate::ui::kit::{Canvas, caption, dialog, primary, secondary};

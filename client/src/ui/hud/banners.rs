@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Color32, Label, RichText, Sense, pos2, vec2};
 use myriad_protocol::control::{Phase, Presence, Request};
 use myriad_view::notices::banners;
-use myriad_view::words::Tone;
+use myriad_view::words::{Phrase, Tone};
 
 use crate::keyboard::Keyboard;
 use crate::link::{Disconnect, Link, SendRequest};
@@ -22,8 +22,7 @@ const CARD_WIDTH: f32 = 440.0;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    link: Option<Res<Link>>,
+    (war, link): (Res<ShownWar>, Option<Res<Link>>),
     (tool, clock): (Res<Tool>, Res<Clock>),
     (settings, keyboard): (Res<Settings>, Res<Keyboard>),
     mut ceiling: ResMut<Ceiling>,

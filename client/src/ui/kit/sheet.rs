@@ -1,6 +1,5 @@
 //! The large panel in the middle of the window.
 
-use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Context, Ui, vec2};
 
 use super::{BAR_HEIGHT, EDGE, corner, theme};

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, Phase, Request};
+use myriad_view::notices::banners;
 use myriad_view::words::title;
 
 use super::{map_preview, seats};

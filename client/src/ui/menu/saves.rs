@@ -159,7 +159,7 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
 
 fn heading(listing: &SaveListing) -> String {
     let Some(preset) = listing.preset.as_deref().map(title) else { return "Cannot be read".into() };
-    match listing.tick.map(|tick| clock(tick)) {
+    match listing.tick.map(clock) {
         None => format!("{preset} · not begun"),
         Some(time) if listing.has_ended => format!("{preset} · over at {time}"),
         Some(time) => format!("{preset} · {time}"),

@@ -15,7 +15,6 @@ mod wildlife;
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
 pub(crate) use history::{EventRow, Graphs, events, write_events};
 pub(crate) use lobby::{LobbyOverview, Person, people, seconds_until, write_people};
-
 pub(crate) use message::Message;
 pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets};
 pub(crate) use rights::{Applicant, Rights};

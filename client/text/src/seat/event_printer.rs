@@ -143,6 +143,11 @@ fn relay(session: &Session, event: &Event) -> Option<Message> {
             Message::Ping { from, planet: nearest.name.clone() }
         }
         Event::Notice(text) => Message::notice(text.as_str()),
-        _ => return None,
+        // A command's answer, the lobby or the news tells of these.
+        Event::Joined { again: false } | Event::Closed(_) | Event::Synced => return None,
+        Event::Lobby | Event::Member(_) | Event::Rights | Event::Status => return None,
+        Event::Refused(_) | Event::Reply(_) | Event::Snapshot { .. } | Event::Shots(_) => {
+            return None;
+        }
     })
 }

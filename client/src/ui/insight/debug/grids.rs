@@ -1,13 +1,14 @@
 //! The two grids: the cells in which fighters search, and those that find a point's planet.
 
 use bevy::prelude::{Vec3, vec3};
+use bevy_egui::egui::ecolor::Hsva;
 use bevy_egui::egui::{Align2, Color32, Stroke};
-use myriad_protocol::AllianceId;
-use myriad_protocol::insight::{GridCell, UnitGrid};
+use myriad_protocol::insight::{GridCell, NearestSlice, UnitGrid};
+use myriad_protocol::{AllianceId, PlanetId};
 use myriad_view::words::counted;
 
 use crate::ui::insight::debug_draw::{DebugDraw, Legend};
-use crate::ui::kit::theme;
+use crate::ui::kit::{theme, write};
 
 /// A cell that is narrower on screen than these has no room for its figures.
 const UNITS_LEGIBLE: f32 = 44.0;

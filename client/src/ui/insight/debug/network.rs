@@ -2,6 +2,7 @@
 
 use bevy_egui::egui::{Align2, Color32, Shape, Stroke};
 use myriad_protocol::PlanetId;
+use myriad_view::words::counted;
 
 use crate::ui::insight::debug_draw::{DebugDraw, Legend};
 use crate::ui::kit::{theme, write};

@@ -46,14 +46,14 @@ fn key(goal: Goal) -> (PlanetId, bool) {
 
 impl Explainer<'_> {
     pub(crate) fn reasoning(&self) -> Reasoning {
-        let outlook = TeamView::new(self.constants, self.view, self.team, self.now);
-        let motives = Motives::new(&outlook, self.plan);
+        let team_view = TeamView::new(self.constants, self.view, self.team, self.now);
+        let motives = Motives::new(&team_view, self.plan);
         let [fighters, workers] = self.poll();
         let allotments = vec![
             allot(ShipRole::Fighter, &self.plan.fighters, fighters, &motives),
             allot(ShipRole::Worker, &self.plan.workers, workers, &motives),
         ];
-        let commander = commander::explain(outlook, self.record);
+        let commander = commander::explain(team_view, self.record);
         Reasoning { team: self.team, at: self.now, allotments, commander }
     }
 

@@ -166,22 +166,22 @@ fn plan_teams(
         if !(now.0 + u32::from(team.0)).is_multiple_of(PERIOD) && !plan.production.is_empty() {
             continue;
         }
-        let outlook = TeamView::new(constants, views.of(team, truth), team, *now);
+        let team_view = TeamView::new(constants, views.of(team, truth), team, *now);
         plan.fighters.clear();
         plan.workers.clear();
         match constants.swarms() {
-            true => swarm::plan(&outlook, census, plan),
-            false => fronts::plan(&outlook, plan),
+            true => swarm::plan(&team_view, census, plan),
+            false => fronts::plan(&team_view, plan),
         }
-        if !outlook.autopilot.defence {
-            chores::stand_down(&outlook, plan);
+        if !team_view.autopilot.defence {
+            chores::stand_down(&team_view, plan);
         }
-        let open = outlook.view.wormholes.iter().filter(|wormhole| wormhole.is_open(*now));
+        let open = team_view.view.wormholes.iter().filter(|wormhole| wormhole.is_open(*now));
         let ways = open
             .flat_map(|it| it.ways_through())
-            .filter(|[entry, _]| outlook.is_friendly(entry.planet));
-        plan.fighters.mind_wormholes(outlook.chart, ways.clone());
-        plan.workers.mind_wormholes(outlook.chart, ways);
+            .filter(|[entry, _]| team_view.is_friendly(entry.planet));
+        plan.fighters.mind_wormholes(team_view.chart, ways.clone());
+        plan.workers.mind_wormholes(team_view.chart, ways);
         if let Some(arena) = constants.arena {
             plan.fighters.clear();
             plan.fighters.offer(constants, Goal::Hold(arena), 1.0);

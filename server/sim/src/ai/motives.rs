@@ -19,7 +19,7 @@ const NOTABLE: f32 = 0.5;
 const MASSING: f32 = 50.0;
 
 pub(super) struct Motives<'a> {
-    outlook: &'a TeamView<'a>,
+    team_view: &'a TeamView<'a>,
     plan: &'a TeamPlan,
     /// `None` under the doctrine of fronts.
     scores: Option<Vec<(PlanetId, Scores)>>,
@@ -53,20 +53,24 @@ impl TeamView<'_> {
 }
 
 impl<'a> Motives<'a> {
-    pub(super) fn new(outlook: &'a TeamView<'a>, plan: &'a TeamPlan) -> Self {
-        Self { outlook, plan, scores: outlook.constants.swarms().then(|| swarm::score(outlook)) }
+    pub(super) fn new(team_view: &'a TeamView<'a>, plan: &'a TeamPlan) -> Self {
+        Self {
+            team_view,
+            plan,
+            scores: team_view.constants.swarms().then(|| swarm::score(team_view)),
+        }
     }
 
     pub(super) fn of(&self, role: ShipRole, goal: Goal) -> (Aim, Vec<Reason>) {
-        let (outlook, planet) = (self.outlook, goal.planet());
-        let ai = &outlook.constants.figures.ai;
+        let (team_view, planet) = (self.team_view, goal.planet());
+        let ai = &team_view.constants.figures.ai;
         let (aim, floors, otherwise) = match goal {
             Goal::Capture(_) => (Aim::CAPTURE, &ai.capture, Reason::NEXT_DOOR),
             Goal::Build { .. } => (Aim::BUILD, &ai.build, Reason::FREE_MOON),
             _ if role != ShipRole::Fighter => return (Aim::WAIT, vec![self.waiting(planet)]),
-            _ if outlook.constants.arena.is_some() => return (Aim::ATTACK, vec![Reason::ARENA]),
-            _ if outlook.is_friendly(planet) => (Aim::GUARD, &ai.defend, Reason::OURS),
-            _ if outlook.is_enemy(planet) || self.plan.offensive == Some(planet) => {
+            _ if team_view.constants.arena.is_some() => return (Aim::ATTACK, vec![Reason::ARENA]),
+            _ if team_view.is_friendly(planet) => (Aim::GUARD, &ai.defend, Reason::OURS),
+            _ if team_view.is_enemy(planet) || self.plan.offensive == Some(planet) => {
                 (Aim::ATTACK, &ai.attack, Reason::NEXT_DOOR)
             }
             _ => (Aim::EXPAND, &ai.attack, Reason::NEXT_DOOR),
@@ -84,7 +88,7 @@ impl<'a> Motives<'a> {
     }
 
     fn is_ordered(&self, goal: Goal) -> bool {
-        let TeamView { constants, view, team, .. } = *self.outlook;
+        let TeamView { constants, view, team, .. } = *self.team_view;
         match goal {
             Goal::Capture(planet) => {
                 let mut fleets = view.fleets.values().filter(|fleet| fleet.team == team);
@@ -101,9 +105,9 @@ impl<'a> Motives<'a> {
     }
 
     fn waiting(&self, planet: PlanetId) -> Reason {
-        let outlook = self.outlook;
+        let team_view = self.team_view;
         let is_camp = self.plan.workers.offers().any(|(goal, ..)| {
-            matches!(goal, Goal::Capture(prize) if super::chores::camp(outlook, prize) == Some(planet))
+            matches!(goal, Goal::Capture(prize) if super::chores::camp(team_view, prize) == Some(planet))
         });
         if is_camp { Reason::BEHIND_THE_FIGHT } else { Reason::NO_JOB }
     }
@@ -112,7 +116,7 @@ impl<'a> Motives<'a> {
         let Some((_, scores)) = all.iter().find(|it| it.0 == planet) else { return Vec::new() };
         let lifts = |floor: Option<f32>, score| floor.is_some_and(|it| score > it.max(NOTABLE));
         those_that_hold([
-            (Reason::RICH, lifts(of.richness, scores.richness) && self.outlook.is_rich(planet)),
+            (Reason::RICH, lifts(of.richness, scores.richness) && self.team_view.is_rich(planet)),
             (Reason::CLOSE, of.closeness.is_some_and(|floor| scores.closeness > floor)),
             (Reason::ENEMIES_THERE, lifts(of.threat, scores.threat)),
             (Reason::COVERED, lifts(of.cover, scores.cover)),
@@ -120,35 +124,41 @@ impl<'a> Motives<'a> {
     }
 
     fn on_a_front(&self, aim: Aim, planet: PlanetId) -> Vec<Reason> {
-        let outlook = self.outlook;
-        let rich = (Reason::RICH, outlook.is_rich(planet));
+        let team_view = self.team_view;
+        let rich = (Reason::RICH, team_view.is_rich(planet));
         match aim {
             Aim::GUARD => {
-                let enemies = outlook.enemies(planet);
-                let faces_enemy = outlook.neighbours(planet).any(|it| outlook.is_enemy(it));
-                let is_open = outlook.neighbours(planet).any(|it| outlook.view.owner(it).is_none());
+                let enemies = team_view.enemies(planet);
+                let faces_enemy = team_view.neighbours(planet).any(|it| team_view.is_enemy(it));
+                let is_open =
+                    team_view.neighbours(planet).any(|it| team_view.view.owner(it).is_none());
                 let mut reasons = those_that_hold([
                     (Reason::ENEMIES_THERE, enemies > 0.0),
-                    (Reason::FLEET_INBOUND, outlook.threat(planet) > enemies),
-                    (Reason::ENEMIES_NEXT_DOOR, outlook.looming(planet) >= MASSING),
-                    (Reason::ENEMY_BORDER, faces_enemy && outlook.looming(planet) < MASSING),
+                    (Reason::FLEET_INBOUND, team_view.threat(planet) > enemies),
+                    (Reason::ENEMIES_NEXT_DOOR, team_view.looming(planet) >= MASSING),
+                    (Reason::ENEMY_BORDER, faces_enemy && team_view.looming(planet) < MASSING),
                     (Reason::OPEN_BORDER, is_open && !faces_enemy),
                 ]);
-                reasons.extend(outlook.advice(planet).escort_for);
+                reasons.extend(team_view.advice(planet).escort_for);
                 reasons
             }
             Aim::ATTACK => {
-                let [bare, light] = outlook.softness(planet);
-                those_that_hold([rich, bare, light, (Reason::LEADERS, outlook.is_leaders(planet))])
+                let [bare, light] = team_view.softness(planet);
+                those_that_hold([
+                    rich,
+                    bare,
+                    light,
+                    (Reason::LEADERS, team_view.is_leaders(planet)),
+                ])
             }
             Aim::CAPTURE if self.plan.offensive == Some(planet) => vec![Reason::OFFENSIVE],
             Aim::EXPAND | Aim::CAPTURE => {
                 let from_home =
-                    |it| outlook.chart.distance(outlook.chart.team(outlook.team).home, it);
+                    |it| team_view.chart.distance(team_view.chart.team(team_view.team).home, it);
                 those_that_hold([
                     rich,
-                    (Reason::CLOSE, is_low(planet, &outlook.frontier, from_home)),
-                    (Reason::BEGUN, super::fronts::is_begun(outlook, planet)),
+                    (Reason::CLOSE, is_low(planet, &team_view.frontier, from_home)),
+                    (Reason::BEGUN, super::fronts::is_begun(team_view, planet)),
                 ])
             }
             _ => Vec::new(),

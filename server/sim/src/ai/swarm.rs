@@ -36,19 +36,19 @@ impl Floors {
     }
 }
 
-pub(super) fn plan(outlook: &TeamView, census: &Census, plan: &mut TeamPlan) {
-    let (constants, ai) = (outlook.constants, &outlook.constants.figures.ai);
-    chores::follow_orders(outlook, plan, ORDERED);
-    let known = score(outlook);
-    let (own, frontier) = known.split_at(outlook.own.len());
+pub(super) fn plan(team_view: &TeamView, census: &Census, plan: &mut TeamPlan) {
+    let (constants, ai) = (team_view.constants, &team_view.constants.figures.ai);
+    chores::follow_orders(team_view, plan, ORDERED);
+    let known = score(team_view);
+    let (own, frontier) = known.split_at(team_view.own.len());
     let mut attacks = false;
-    for &(planet, scores) in frontier.iter().filter(|(planet, _)| outlook.may_take(*planet)) {
+    for &(planet, scores) in frontier.iter().filter(|(planet, _)| team_view.may_take(*planet)) {
         plan.fighters.offer(constants, Goal::Hold(planet), ai.attack.importance(scores));
         plan.workers.offer(constants, Goal::Capture(planet), ai.capture.importance(scores));
         attacks = true;
     }
     for &(planet, scores) in own {
-        if outlook.autopilot.defence {
+        if team_view.autopilot.defence {
             // An option with fewer factors would otherwise win for that alone.
             let lacking =
                 ai.attack.factors(scores).count().saturating_sub(ai.defend.factors(scores).count());
@@ -58,8 +58,8 @@ pub(super) fn plan(outlook: &TeamView, census: &Census, plan: &mut TeamPlan) {
             let importance = ai.defend.importance(scores) * padding;
             plan.fighters.offer(constants, Goal::Hold(planet), importance);
         }
-        if let Some(job) = chores::building_job(outlook, planet) {
-            let moons = &outlook.view.moons[planet.index()];
+        if let Some(job) = chores::building_job(team_view, planet) {
+            let moons = &team_view.view.moons[planet.index()];
             let empty =
                 moons.iter().filter(|moon| !matches!(moon.holds, MoonUse::Building { .. })).count();
             let room = empty.max(1) as f32 / moons.len() as f32;
@@ -71,25 +71,25 @@ pub(super) fn plan(outlook: &TeamView, census: &Census, plan: &mut TeamPlan) {
         own.iter().for_each(|&(planet, _)| plan.workers.offer(constants, Goal::Hold(planet), 1.0));
     }
     let scores_of = |planet| own.iter().find(|(own, _)| *own == planet).map(|&(_, scores)| scores);
-    plan.markets = trade::markets(outlook, |planet| {
+    plan.markets = trade::markets(team_view, |planet| {
         ai.trade.importance(scores_of(planet).unwrap_or_default())
     });
-    plan.production = chores::production(outlook, |role| demand(outlook, census, role));
+    plan.production = chores::production(team_view, |role| demand(team_view, census, role));
 }
 
 /// The team's own planets, then its frontier.
-pub(super) fn score(outlook: &TeamView) -> Vec<(PlanetId, Scores)> {
+pub(super) fn score(team_view: &TeamView) -> Vec<(PlanetId, Scores)> {
     let link = |planet| {
-        let friendly = outlook.neighbours(planet).filter(|&other| outlook.is_friendly(other));
-        friendly.map(|other| outlook.chart.distance(planet, other)).fold(f32::INFINITY, f32::min)
+        let friendly = team_view.neighbours(planet).filter(|&other| team_view.is_friendly(other));
+        friendly.map(|other| team_view.chart.distance(planet, other)).fold(f32::INFINITY, f32::min)
     };
     let measure = |&planet| {
-        let closeness = if outlook.is_friendly(planet) { 0.0 } else { link(planet) };
+        let closeness = if team_view.is_friendly(planet) { 0.0 } else { link(planet) };
         let (threat, cover, richness) =
-            (outlook.enemies(planet), outlook.friends(planet), outlook.richness(planet));
+            (team_view.enemies(planet), team_view.friends(planet), team_view.richness(planet));
         (planet, Scores { threat, cover, richness, closeness })
     };
-    let mut known: Vec<_> = outlook.own.iter().chain(&outlook.frontier).map(measure).collect();
+    let mut known: Vec<_> = team_view.own.iter().chain(&team_view.frontier).map(measure).collect();
     let highest = |score: fn(&Scores) -> f32| {
         known.iter().map(|(_, it)| score(it)).fold(f32::MIN_POSITIVE, f32::max)
     };
@@ -104,12 +104,13 @@ pub(super) fn score(outlook: &TeamView) -> Vec<(PlanetId, Scores)> {
     known
 }
 
-fn demand(outlook: &TeamView, census: &Census, role: ShipRole) -> f32 {
-    let demand = &outlook.constants.figures.ai.demand;
-    let score = &outlook.view.scores[outlook.team.index()];
-    let worth = || census.total(&outlook.constants.units, outlook.team, role, |ship| ship.worth);
+fn demand(team_view: &TeamView, census: &Census, role: ShipRole) -> f32 {
+    let demand = &team_view.constants.figures.ai.demand;
+    let score = &team_view.view.scores[team_view.team.index()];
+    let worth =
+        || census.total(&team_view.constants.units, team_view.team, role, |ship| ship.worth);
     let (own, known) =
-        (outlook.own.len() as f32, (outlook.own.len() + outlook.frontier.len()) as f32);
+        (team_view.own.len() as f32, (team_view.own.len() + team_view.frontier.len()) as f32);
     let (wanted, had) = match role {
         ShipRole::Fighter => {
             (demand.fighters * (score.workers + score.traders) as f32, score.fighters.ships as f32)

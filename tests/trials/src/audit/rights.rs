@@ -110,12 +110,13 @@ impl Rights {
     fn check_seats(&mut self, before: &Moment, now: &Moment) {
         let was_there =
             |it: &PlayerEntry| before.seated().any(|old| (old.id, &old.team) == (it.id, &it.team));
+        if let Some(game) = now.game.filter(|_| now.game != before.game) {
+            // Even if they sat down, or got up, in the very step in which it began.
+            self.founders
+                .extend(before.seated().chain(now.seated()).map(|it| (game, PlayerId(it.id))));
+        }
         for person in now.seated() {
             let id = PlayerId(person.id);
-            // Even if they sat down in the very step in which it began.
-            if let Some(game) = now.game.filter(|_| now.game != before.game) {
-                self.founders.insert((game, id));
-            }
             let mates: Vec<_> =
                 now.seated().filter(|it| it.team == person.team && was_there(it)).collect();
             if was_there(person) || mates.is_empty() {

@@ -93,7 +93,11 @@ impl Host {
 
 /// These make a map, a write to the disk or an entry in the log, and send everybody the news.
 fn is_costly(request: &Request) -> bool {
-    use Request::{Ban, Kick, SetAi, SetAlliance, SetPreset, SetSeed, SetTeams, Sit, Spectate};
-    matches!(request, Sit(_) | Spectate | Kick(_) | Ban(_))
-        || matches!(request, SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..))
+    use Request::*;
+    match request {
+        Sit(_) | Spectate | Kick(_) | Ban(_) => true,
+        SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..) => true,
+        Ready(_) | Start | Rematch | Pause | Resume | SetSpeed(_) | Tune(..) | Consent(..) => false,
+        Rename(_) | Say(..) | PingMap(_) => false,
+    }
 }

@@ -12,13 +12,16 @@ use crate::teams::TeamRecord;
 const REMEMBERED: usize = 3;
 
 /// `None` for a team whose commander gives no orders.
-pub(in crate::ai) fn explain(outlook: TeamView, record: &TeamRecord) -> Option<insight::Commander> {
+pub(in crate::ai) fn explain(
+    team_view: TeamView,
+    record: &TeamRecord,
+) -> Option<insight::Commander> {
     let personality = record.commander.as_ref().filter(|it| it.traits.orders_per_minute > 0.0)?;
-    let is_playing = !record.state.defeated && outlook.view.standing.outcome.is_none();
+    let is_playing = !record.state.defeated && team_view.view.standing.outcome.is_none();
     let traits = &*personality.traits;
-    let now = outlook.now;
-    let outlook = TeamView { now: now.max(record.next_order), ..outlook };
-    let commander = Commander { outlook, traits };
+    let now = team_view.now;
+    let team_view = TeamView { now: now.max(record.next_order), ..team_view };
+    let commander = Commander { team_view, traits };
     let peace = Tick(0) + Ticks::from_seconds(traits.peace_seconds);
     let next = is_playing.then(|| commander.decide()).flatten();
     Some(insight::Commander {
@@ -37,15 +40,15 @@ impl Commander<'_> {
     }
 
     fn account_for(&self, order: &Order) -> Option<Decision> {
-        let outlook = &self.outlook;
-        let at = outlook.now;
+        let team_view = &self.team_view;
+        let at = team_view.now;
         let plain = |aim, planet, why| Decision { at, aim, planet, odds: None, reasons: vec![why] };
         Some(match *order {
             Order::Send { ref from, share, to, .. } => self.account_for_send(from, share, to),
             Order::Recall { ref from } => {
                 let &Source::Planet(planet) = from.first()? else { return None };
                 let odds =
-                    [self.committed(planet), outlook.enemies(planet) + outlook.turrets(planet)];
+                    [self.committed(planet), team_view.enemies(planet) + team_view.turrets(planet)];
                 let odds = Some(odds.map(|strength| strength as u32));
                 Decision { odds, ..plain(Aim::RETREAT, Some(planet), Reason::OUTNUMBERED) }
             }
@@ -58,41 +61,43 @@ impl Commander<'_> {
                 plain(Aim::ROLE, planets.first().copied(), reason)
             }
             Order::Surrender => plain(Aim::CONCEDE, None, Reason::HOPELESS),
-            Order::Rally { .. } | Order::Build { .. } | Order::Autopilot(_) => return None,
+            // A commander gives no other orders.
+            _ => return None,
         })
     }
 
     fn account_for_send(&self, from: &[Source], share: Share, to: PlanetId) -> Decision {
-        let outlook = &self.outlook;
+        let team_view = &self.team_view;
         let sent = from.iter().map(|source| match *source {
             Source::Planet(planet) => {
-                share.of(outlook.view.garrison(planet, outlook.team).strength)
+                share.of(team_view.view.garrison(planet, team_view.team).strength)
             }
             Source::Fleet(_) => 0,
         });
-        let mut odds = [sent.sum::<u32>() as f32 + self.committed(to), outlook.threat(to)];
-        let is_own = outlook.is_friendly(to);
-        odds[usize::from(!is_own)] += outlook.turrets(to);
+        let mut odds = [sent.sum::<u32>() as f32 + self.committed(to), team_view.threat(to)];
+        let is_own = team_view.is_friendly(to);
+        odds[usize::from(!is_own)] += team_view.turrets(to);
         let (aim, reasons) = if is_own {
-            let enemies = outlook.enemies(to);
+            let enemies = team_view.enemies(to);
             let facts = [
                 (Reason::ENEMIES_THERE, enemies > 0.0),
-                (Reason::FLEET_INBOUND, outlook.threat(to) > enemies),
+                (Reason::FLEET_INBOUND, team_view.threat(to) > enemies),
             ];
             (Aim::REINFORCE, those_that_hold(facts))
         } else {
-            let [bare, light] = outlook.softness(to);
-            let sides = outlook.neighbours(to).filter(|&other| outlook.is_friendly(other)).count();
+            let [bare, light] = team_view.softness(to);
+            let sides =
+                team_view.neighbours(to).filter(|&other| team_view.is_friendly(other)).count();
             let facts = [
-                (Reason::RICH, outlook.is_rich(to)),
+                (Reason::RICH, team_view.is_rich(to)),
                 bare,
                 light,
                 (Reason::SHORTENS_FRONT, sides > 1),
-                (Reason::LEADERS, outlook.is_leaders(to) && self.traits.leader_bias > 1.0),
+                (Reason::LEADERS, team_view.is_leaders(to) && self.traits.leader_bias > 1.0),
             ];
-            (if outlook.is_enemy(to) { Aim::ATTACK } else { Aim::EXPAND }, those_that_hold(facts))
+            (if team_view.is_enemy(to) { Aim::ATTACK } else { Aim::EXPAND }, those_that_hold(facts))
         };
         let odds = (odds[1] > 0.0).then_some(odds.map(|strength| strength as u32));
-        Decision { at: self.outlook.now, aim, planet: Some(to), odds, reasons }
+        Decision { at: self.team_view.now, aim, planet: Some(to), odds, reasons }
     }
 }

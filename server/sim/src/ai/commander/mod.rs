@@ -34,7 +34,7 @@ pub(crate) struct AiOrder {
 }
 
 struct Commander<'a> {
-    outlook: TeamView<'a>,
+    team_view: TeamView<'a>,
     traits: &'a Traits,
 }
 
@@ -56,7 +56,7 @@ pub(super) fn command_teams(
         if !is_playing || traits.orders_per_minute == 0.0 || *now < record.next_order {
             continue;
         }
-        let commander = Commander { outlook: TeamView::new(constants, view, team, *now), traits };
+        let commander = Commander { team_view: TeamView::new(constants, view, team, *now), traits };
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
@@ -83,29 +83,32 @@ impl Commander<'_> {
     }
 
     fn fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
-        let all = self.outlook.view.fleets.iter();
-        all.filter(|(_, fleet)| fleet.team == self.outlook.team).map(|(&id, fleet)| (id, fleet))
+        let all = self.team_view.view.fleets.iter();
+        all.filter(|(_, fleet)| fleet.team == self.team_view.team).map(|(&id, fleet)| (id, fleet))
     }
 
     /// The friendly strength at the planet, or in own fleets bound for it if that is more.
     fn committed(&self, planet: PlanetId) -> f32 {
         let bound = self.fleets().filter(|(_, fleet)| fleet.target() == planet);
-        self.outlook.friends(planet).max(bound.map(|(_, fleet)| fleet.might.strength as f32).sum())
+        self.team_view
+            .friends(planet)
+            .max(bound.map(|(_, fleet)| fleet.might.strength as f32).sum())
     }
 
     fn concede(&self) -> Option<Order> {
-        let TeamView { chart, team, .. } = self.outlook;
-        let most = chart.team_ids().map(|other| self.outlook.holdings_of(other)).max()?;
+        let TeamView { chart, team, .. } = self.team_view;
+        let most = chart.team_ids().map(|other| self.team_view.holdings_of(other)).max()?;
         // Against an outsider every second counts, however hopeless.
-        let is_hopeless = self.outlook.holdings_of(team) * 8 <= most && chart.outsider().is_none();
-        (self.traits.concedes && self.outlook.now >= EARLIEST_CONCESSION && is_hopeless)
+        let is_hopeless =
+            self.team_view.holdings_of(team) * 8 <= most && chart.outsider().is_none();
+        (self.traits.concedes && self.team_view.now >= EARLIEST_CONCESSION && is_hopeless)
             .then_some(Order::Surrender)
     }
 
     fn retreat(&self) -> Option<Order> {
-        let outlook = &self.outlook;
+        let team_view = &self.team_view;
         let is_losing = |fleet: &Fleet| {
-            let defence = outlook.enemies(fleet.next) + outlook.turrets(fleet.next);
+            let defence = team_view.enemies(fleet.next) + team_view.turrets(fleet.next);
             fleet.task == FleetTask::Attacking
                 && fleet.might.strength as f32 > 3.0 * HANDFUL
                 && self.committed(fleet.next) < self.traits.retreat_below * defence
@@ -115,15 +118,15 @@ impl Commander<'_> {
     }
 
     fn defend(&self) -> Option<Order> {
-        let outlook = &self.outlook;
+        let team_view = &self.team_view;
         let shortfall =
-            |planet| outlook.threat(planet) - self.committed(planet) - outlook.turrets(planet);
+            |planet| team_view.threat(planet) - self.committed(planet) - team_view.turrets(planet);
         // Against an outsider an ally's planet is as good as its own.
-        let is_charge = |planet: &PlanetId| match outlook.chart.outsider() {
-            Some(_) => outlook.is_friendly(*planet),
-            None => outlook.own.contains(planet),
+        let is_charge = |planet: &PlanetId| match team_view.chart.outsider() {
+            Some(_) => team_view.is_friendly(*planet),
+            None => team_view.own.contains(planet),
         };
-        let charges: Vec<_> = outlook.chart.planet_ids().filter(is_charge).collect();
+        let charges: Vec<_> = team_view.chart.planet_ids().filter(is_charge).collect();
         let mut pressed: Vec<_> =
             charges.iter().map(|&planet| (planet, shortfall(planet))).collect();
         pressed.retain(|&(_, shortfall)| self.traits.defends && shortfall > 2.0 * HANDFUL);
@@ -135,17 +138,17 @@ impl Commander<'_> {
     }
 
     fn attack(&self) -> Option<Order> {
-        let (outlook, traits) = (&self.outlook, self.traits);
-        let is_at_peace = self.outlook.now.seconds() < traits.peace_seconds;
-        let plans = outlook.frontier.iter().filter_map(|&to| {
-            let is_enemy = outlook.is_enemy(to);
+        let (team_view, traits) = (&self.team_view, self.traits);
+        let is_at_peace = self.team_view.now.seconds() < traits.peace_seconds;
+        let plans = team_view.frontier.iter().filter_map(|&to| {
+            let is_enemy = team_view.is_enemy(to);
             if (is_at_peace && (is_enemy || self.is_nearer_to_an_enemy(to)))
                 || (!is_enemy && !traits.expands)
             {
                 return None;
             }
-            let defence = outlook.threat(to) + outlook.turrets(to);
-            let help = if is_enemy { traits.caution * outlook.looming(to) } else { 0.0 };
+            let defence = team_view.threat(to) + team_view.turrets(to);
+            let help = if is_enemy { traits.caution * team_view.looming(to) } else { 0.0 };
             let committed = self.committed(to);
             if committed > traits.margin * defence {
                 return None;
@@ -155,9 +158,9 @@ impl Commander<'_> {
             let (from, farthest) = self.gather(to, need, share)?;
             // Planets that shorten the front are worth more than those that stick out of it.
             let snugness =
-                outlook.neighbours(to).filter(|&other| outlook.is_friendly(other)).count();
-            let grudge = if outlook.is_leaders(to) { traits.leader_bias } else { 1.0 };
-            let worth = outlook.richness(to).sqrt() * (1 + snugness) as f32 * grudge;
+                team_view.neighbours(to).filter(|&other| team_view.is_friendly(other)).count();
+            let grudge = if team_view.is_leaders(to) { traits.leader_bias } else { 1.0 };
+            let worth = team_view.richness(to).sqrt() * (1 + snugness) as f32 * grudge;
             let appeal = worth / ((need + 150.0) * (farthest + 200.0));
             let timing = if traits.together { Timing::Together } else { Timing::Now };
             Some((appeal, Order::Send { from, share, to, timing }))
@@ -167,7 +170,7 @@ impl Commander<'_> {
 
     /// Measured from the homes. Racing for a neighbour's half would decide a duel before it began.
     fn is_nearer_to_an_enemy(&self, planet: PlanetId) -> bool {
-        let TeamView { chart, team, .. } = self.outlook;
+        let TeamView { chart, team, .. } = self.team_view;
         let from_home = |team| chart.distance(chart.team(team).home, planet);
         chart
             .seat_ids()
@@ -176,8 +179,8 @@ impl Commander<'_> {
 
     /// The nearest planets that can spare the strength between them, and how far the last is.
     fn gather(&self, to: PlanetId, need: f32, share: Share) -> Option<(Vec<Source>, f32)> {
-        let TeamView { chart, view, team, .. } = self.outlook;
-        let mut sources: Vec<_> = (self.outlook.own.iter())
+        let TeamView { chart, view, team, .. } = self.team_view;
+        let mut sources: Vec<_> = (self.team_view.own.iter())
             .map(|&planet| {
                 (planet, view.garrison(planet, team).strength as f32, chart.distance(planet, to))
             })
@@ -185,8 +188,8 @@ impl Commander<'_> {
                 let waits_there = |(_, fleet): (_, &Fleet)| {
                     fleet.task == FleetTask::Waiting && fleet.next == planet
                 };
-                let is_busy =
-                    self.outlook.threat(planet) > 0.25 * garrison || self.fleets().any(waits_there);
+                let is_busy = self.team_view.threat(planet) > 0.25 * garrison
+                    || self.fleets().any(waits_there);
                 planet != to
                     && garrison >= HANDFUL.max(need / 12.0)
                     && distance <= self.traits.reach
@@ -206,14 +209,15 @@ impl Commander<'_> {
     }
 
     fn release(&self) -> Option<Order> {
-        let TeamView { constants, view, team, .. } = self.outlook;
+        let TeamView { constants, view, team, .. } = self.team_view;
         let is_idle = |fleet: &Fleet| match fleet.task {
-            FleetTask::Holding => self.outlook.threat(fleet.next) == 0.0,
+            FleetTask::Holding => self.team_view.threat(fleet.next) == 0.0,
             FleetTask::Attacking => !can_capture(constants, view, fleet.next, team),
             _ => false,
         };
         let idle: Vec<_> = self.fleets().filter(|(_, fleet)| is_idle(fleet)).collect();
-        let is_overdue = idle.iter().any(|(_, fleet)| self.outlook.now.since(fleet.arrives) > IDLE);
+        let is_overdue =
+            idle.iter().any(|(_, fleet)| self.team_view.now.since(fleet.arrives) > IDLE);
         is_overdue.then(|| Order::Release {
             from: idle.iter().map(|&(id, _)| Source::Fleet(id)).collect(),
         })
@@ -221,8 +225,8 @@ impl Commander<'_> {
 
     /// The average strength of a neighbour's fighters gives its mix away.
     fn choose_mix(&self) -> Option<Order> {
-        let TeamView { view, team, .. } = self.outlook;
-        let neighbours = self.outlook.frontier.iter().filter_map(|&planet| view.owner(planet));
+        let TeamView { view, team, .. } = self.team_view;
+        let neighbours = self.team_view.frontier.iter().filter_map(|&planet| view.owner(planet));
         let rival = neighbours
             .map(|other| view.scores[other.index()].fighters)
             .max_by_key(|might| might.strength);
@@ -239,21 +243,22 @@ impl Commander<'_> {
 
     /// Only a planet with empty moons is given a role, since rebuilding is slow.
     fn give_roles(&self) -> Option<Order> {
-        let outlook = &self.outlook;
+        let team_view = &self.team_view;
         let is_open = |planet: &PlanetId| {
-            let has_room = outlook.view.moons[planet.index()]
+            let has_room = team_view.view.moons[planet.index()]
                 .iter()
                 .any(|moon| moon.holds.standing().is_none());
             self.traits.gives_roles
                 && has_room
-                && outlook.view.planets[planet.index()].role == PlanetRole::Auto
+                && team_view.view.planets[planet.index()].role == PlanetRole::Auto
         };
-        let fronts = |planet| outlook.neighbours(planet).filter(|&it| outlook.is_enemy(it)).count();
+        let fronts =
+            |planet| team_view.neighbours(planet).filter(|&it| team_view.is_enemy(it)).count();
         let role_for = |planet| match fronts(planet) {
             2.. => PlanetRole::Fortress,
             _ => PlanetRole::Forge,
         };
-        let mut open = outlook.own.iter().copied().filter(is_open).peekable();
+        let mut open = team_view.own.iter().copied().filter(is_open).peekable();
         let role = role_for(*open.peek()?);
         let planets = open.filter(|&planet| role_for(planet) == role).collect();
         Some(Order::Role { planets, role })

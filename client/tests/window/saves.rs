@@ -69,12 +69,12 @@ fn a_shelved_match_is_deleted_only_after_a_confirmation() {
 
     let _client = desktop.start(&account, &[]);
     // A dialog takes a few frames to find its place, so a busy machine needs longer between clicks.
-let mut seconds = 0;
-wait_for("the deletion", || {
-let slack = format!("sleep {seconds}");
-seconds += 1;
+    let mut seconds = 0;
+    wait_for("the deletion", || {
+        let slack = format!("sleep {seconds}");
+        seconds += 1;
         desktop.input(&format!("key Escape sleep 0.5 {slack} {CLICK_SAVED} {slack}"));
-desktop.input(&format!("{CLICK_DELETE} sleep 1 {slack}"));
+        desktop.input(&format!("{CLICK_DELETE} sleep 1 {slack}"));
         assert_eq!(shelved(&account).len(), 1);
         desktop.input(&format!("{CONFIRM_DELETION} sleep 2"));
         shelved(&account).is_empty().then_some(())

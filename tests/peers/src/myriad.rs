@@ -54,8 +54,10 @@ pub(crate) fn serve(war: &Recording, clients: u16) -> Result<Cost> {
                 let total = &mut received[parcel.viewer.0 as usize];
                 *total += parcel.stream.len() as u64;
                 let applied = total.saturating_sub(chart_bytes);
-                reports
-                    .push((parcel.viewer, ReplicaReport { epoch: EPOCH, applied, damaged: Vec::new() }));
+                reports.push((
+                    parcel.viewer,
+                    ReplicaReport { epoch: EPOCH, applied, damaged: Vec::new() },
+                ));
             }
             cost.time(|| {
                 drop(parcels);

@@ -1,9 +1,9 @@
 //! The war that every contender is fed: what happened to each ship between snapshots.
 
-use std::fmt;
 use std::collections::HashMap;
+use std::fmt;
 
-use myriad_protocol::{Ship, TICKS_PER_SECOND, Tick, ShipSlot, Sighting};
+use myriad_protocol::{Ship, ShipSlot, Sighting, TICKS_PER_SECOND, Tick};
 use myriad_sim::{MatchSetup, Rules, Scenario, SetupError, Simulation};
 
 use crate::Args;

@@ -10,9 +10,9 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
-use myriad_protocol::{Course, Tick, ShipSlot, Sighting};
-use serde::{Deserialize, Serialize};
+use myriad_protocol::{Course, ShipSlot, Sighting, Tick};
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::cost::Cost;
 use crate::recording::Recording;

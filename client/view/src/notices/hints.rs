@@ -75,8 +75,8 @@ impl Tutorial {
             }
             Order::Role { .. } | Order::Build { .. } => self.done.push(Lesson::Role),
             Order::Rally { .. } => self.done.push(Lesson::Defence),
-            Order::Recall { .. } | Order::Release { .. } => {}
-            Order::Mix(_) | Order::Autopilot(_) | Order::Surrender => {}
+            // No hint is about the others.
+            _ => {}
         }
     }
 }

@@ -50,7 +50,7 @@ impl Audit {
         self.orders.observe(simulation);
         self.promises.observe(simulation);
         if let Some(simulation) = simulation {
-            self.ships.observe(simulation);
+            self.ships.observe(simulation, host.epoch());
             self.sight.observe(&roster.players, simulation);
         }
         self.rights.observe(roster, host.phase(), simulation);

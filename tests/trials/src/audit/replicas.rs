@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::BuildHasher;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{PlanetId, Replica, Ship, Tick};
+use myriad_protocol::{Epoch, PlanetId, Replica, Ship, Tick};
 use myriad_session::Session;
 use myriad_sim::{FogFilter, Simulation};
 use myriad_test_kit::war::{held_ships, living, true_ships};
@@ -17,7 +17,8 @@ const TICKS_KEPT: usize = 3600;
 pub(crate) struct Past {
     /// By the match's seed and the tick. A crash makes ticks come round again.
     rolls: VecDeque<((u64, Tick), Roll)>,
-    commands: usize,
+    /// With the tick, this tells whether the ships can have changed.
+    latest: (Epoch, usize),
 }
 
 /// Some ships, in any order.
@@ -39,18 +40,21 @@ impl Roll {
 impl Default for Past {
     /// It takes all its memory at once, so that it never looks like a leak.
     fn default() -> Self {
-        Self { rolls: vec![((0, Tick::NEVER), Roll::default()); TICKS_KEPT].into(), commands: 0 }
+        Self {
+            rolls: vec![((0, Tick::NEVER), Roll::default()); TICKS_KEPT].into(),
+            latest: (Epoch(0), 0),
+        }
     }
 }
 
 impl Past {
-    pub(super) fn observe(&mut self, simulation: &Simulation) {
-        let (when, commands) =
-            ((simulation.chart().seed, simulation.tick()), simulation.log().len());
-        if self.rolls[0].0 != when || self.commands != commands {
+    pub(super) fn observe(&mut self, simulation: &Simulation, epoch: Epoch) {
+        let (when, latest) =
+            ((simulation.chart().seed, simulation.tick()), (epoch, simulation.log().len()));
+        if self.rolls[0].0 != when || self.latest != latest {
             self.rolls.pop_back();
             self.rolls.push_front((when, Roll::of(true_ships(simulation))));
-            self.commands = commands;
+            self.latest = latest;
         }
     }
 

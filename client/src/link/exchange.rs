@@ -96,7 +96,7 @@ pub(super) fn receive(
     arrivals.take(link.drain_changes());
 }
 
-/// Keeps the `ShownWar` in step with the session. Through a reconnection it stays as it was last seen.
+/// Keeps the war in step with the session. Through a reconnection it stays as it was last seen.
 pub(super) fn follow_war(
     link: Res<Link>,
     war: Option<ResMut<ShownWar>>,

@@ -67,7 +67,7 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
-/// Bevy's camera supplies the colour and depth targets, bloom and egui. The view itself is the `Viewport`.
+/// Bevy's camera supplies the colour and depth targets, bloom and egui. `Viewport` is the view.
 fn spawn_camera(mut commands: Commands) {
     // The last pass covers the whole window, which therefore needs no clearing.
     let output_mode =

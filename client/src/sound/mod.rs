@@ -20,7 +20,7 @@ use crate::settings::Settings;
 use crate::stage::{Arrivals, Wreck};
 use crate::state::{Alerts, Feedback, FrameStep, News, ShownWar, Viewport, in_match};
 
-/// The war behind the menu is only scenery.
+/// How loud the war behind the menu is.
 const BEHIND_THE_MENU: f32 = 0.3;
 /// However many planets are threatened, the alarm sounds no more often than this, in seconds.
 const ALARM_REST: f64 = 6.0;
@@ -119,7 +119,7 @@ fn answer(
     mut news: MessageReader<Announcement>,
     speaker: Res<Speaker>,
 ) {
-    let refusals = feedback.read().filter(|remark| matches!(remark, Feedback::Refused(_)));
+    let refusals = feedback.read().filter(|line| matches!(line, Feedback::Refused(_)));
     let calls = news.read().filter_map(|news| match news {
         Announcement::Ping(_) => Some(Sound::Ping),
         Announcement::Chat(_) => Some(Sound::Chat),

@@ -2,6 +2,8 @@
 
 use std::{fs, process::Command};
 
+use myriad_replay::{EXTENSION, Replay};
+
 use crate::harness::{Account, Client, Desktop, wait_for};
 
 /// It is 450 ticks long.
@@ -45,8 +47,9 @@ fn a_war_that_is_watched_is_recorded_in_the_profile() {
     let (desktop, account) = (Desktop::open(), Account::new());
     let _client = account.run(desktop.show(&mut account.myriad(&["watch", "--ships", "100"])));
     let file = wait_for("a replay", || {
-        Some(fs::read_dir(account.path("profile/watch/replays")).ok()?.next()?.ok()?.path())
+        let files = fs::read_dir(account.path("profile/watch/replays")).ok()?.flatten();
+        files.map(|file| file.path()).find(|file| file.extension() == Some(EXTENSION.as_ref()))
     });
-    let replay = wait_for("its opening", || myriad_replay::Replay::open(&file).ok());
+    let replay = wait_for("its opening", || Replay::open(&file).ok());
     assert_eq!(replay.summary().chart.teams.len(), 4);
 }

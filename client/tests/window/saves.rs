@@ -15,7 +15,8 @@ const CLICK_SAVED: &str = "mousemove 150 488 click 1 sleep 0.5";
 /// In a list of one.
 const CLICK_CONTINUE: &str = "mousemove 836 376 click 1 sleep 0.5";
 const CLICK_DELETE: &str = "mousemove 920 376 click 1 sleep 0.5";
-const CONFIRM_DELETION: &str = "mousemove 470 420 click 1 sleep 0.5";
+/// Right of the menu, whose Watch would take the click if the dialog were not open yet.
+const CONFIRM_DELETION: &str = "mousemove 502 420 click 1 sleep 0.5";
 
 fn play(desktop: &Desktop, account: &Account, seed: &str) -> Client {
     let mut client = desktop.start(account, &["play", "--seed", seed, "--name", "Ada"]);

@@ -1,4 +1,4 @@
-//! The panels that say how the war is going. They read only the `ShownWar`, so they serve replays too.
+//! The panels that say how the war is going. They need no server, so they serve replays too.
 
 mod caption;
 mod inspector;

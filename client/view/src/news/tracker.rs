@@ -127,7 +127,7 @@ fn fleets(war: &WarView, team: TeamId, tell: &mut impl FnMut(Happening)) {
     }
 }
 
-/// The other's count may come a few snapshots late, but a fleet that is shot down has dwindled first.
+/// The count may come a few snapshots late, but a fleet that is shot down has dwindled first.
 fn merged_into<'a>(war: &'a WarView, gone: &Fleet) -> Option<&'a Fleet> {
     let mut beside =
         war.state.fleets.iter().filter(|(_, it)| it.team == gone.team && it.next == gone.next);

@@ -32,3 +32,7 @@ impl HostError {
         }
     }
 }
+
+pub(crate) fn check_speed(speed: f32) -> Result<(), HostError> {
+    (0.01..=1000.0).contains(&speed).then_some(()).ok_or(HostError::Speed(speed))
+}

@@ -97,7 +97,7 @@ pub enum Directive {
 fn parse_speed(text: &str) -> Result<f32, String> {
     let factor = text.trim_end_matches(['x', '×']).parse();
     let factor = factor.map_err(|_| "expected a number, such as 0.5 or 2")?;
-    crate::options::check_speed(factor).map(|()| factor).map_err(|why| why.to_string())
+    crate::error::check_speed(factor).map(|()| factor).map_err(|why| why.to_string())
 }
 
 /// The server checks the rest. JSON, in which a directive travels, has no NaN or infinity.

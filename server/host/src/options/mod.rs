@@ -15,7 +15,7 @@ use ring::rand::SystemRandom;
 
 pub use self::match_flags::MatchFlags;
 pub use self::round::Round;
-use crate::{HostError, Telemetry};
+use crate::Telemetry;
 
 /// The default for [`HostOptions::max_spectators`].
 pub const DEFAULT_MAX_SPECTATORS: u16 = 256;
@@ -121,8 +121,4 @@ impl HostOptions {
         let tag = hmac::sign(&self.secret, &epoch.0.to_le_bytes());
         u64::from_le_bytes(*tag.as_ref().first_chunk().expect("a tag has 32 bytes"))
     }
-}
-
-pub(crate) fn check_speed(speed: f32) -> Result<(), HostError> {
-    (0.01..=1000.0).contains(&speed).then_some(()).ok_or(HostError::Speed(speed))
 }

@@ -8,7 +8,7 @@ use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
 use myriad_store::save::records::{self, Flags};
 
-use crate::options::check_speed;
+use crate::error::check_speed;
 use crate::{HostError, HostOptions, MatchFlags, Round};
 
 /// Random seeds stay short enough to read out to a friend.

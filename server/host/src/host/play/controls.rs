@@ -4,7 +4,7 @@ use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Controls, Figure, Reason, Refusal, ServerMessage};
 
 use crate::Host;
-use crate::options::check_speed;
+use crate::error::check_speed;
 use crate::stage::TickPace;
 
 impl Host {

@@ -24,8 +24,8 @@ pub(crate) trait Record: Pod + Send + Sync {
 
 pub(super) struct Layer {
     pub(super) name: &'static str,
-    /// WGSL files, to be joined.
-    pub(super) shader: &'static [&'static str],
+    /// In WGSL.
+    pub(super) shader: &'static str,
     pub(super) form: Form,
     pub(super) surface: Surface,
 }

@@ -17,12 +17,12 @@ use super::{Detail, layers};
 const HEADER: &str = "const QUALITY = #{QUALITY}u; const HIGH = 2u;\n";
 const SCENE: &str = include_str!("shaders/scene.wgsl");
 const HULL: &str = include_str!("shaders/hull.wgsl");
-const SORT: [&str; 4] = [
+const SORT: &str = concat!(
     include_str!("shaders/course.wgsl"),
     include_str!("shaders/ships.wgsl"),
     include_str!("shaders/ships_parts.wgsl"),
     include_str!("shaders/ships_sort.wgsl"),
-];
+);
 
 #[derive(Resource, Clone)]
 pub(super) struct Shaders {
@@ -33,14 +33,14 @@ pub(super) struct Shaders {
 impl FromWorld for Shaders {
     fn from_world(world: &mut World) -> Self {
         let mut assets = world.resource_mut::<Assets<Shader>>();
-        let mut join = |name: &str, meshes: bool, files: &[&str]| {
-            let source = [HEADER, SCENE, if meshes { HULL } else { "" }, &files.concat()].concat();
+        let mut join = |name: &str, meshes: bool, own: &str| {
+            let source = [HEADER, SCENE, if meshes { HULL } else { "" }, own].concat();
             assets.add(Shader::from_wgsl(source, name))
         };
         let layers = layers::in_order();
         let layers =
             layers.iter().map(|layer| join(layer.name, layer.form.has_meshes(), layer.shader));
-        Self { layers: layers.collect(), sort: join("sort", false, &SORT) }
+        Self { layers: layers.collect(), sort: join("sort", false, SORT) }
     }
 }
 
@@ -78,38 +78,24 @@ pub(super) struct Pipelines {
 
 impl FromWorld for Pipelines {
     fn from_world(world: &mut World) -> Self {
+        let uniform = || uniform_buffer_sized(false, None);
         let read = || storage_buffer_read_only_sized(false, None);
         let write = || storage_buffer_sized(false, None);
         let everywhere = ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE;
-        let shared_layout = BindGroupLayoutDescriptor::new(
-            "view and planets",
-            &BindGroupLayoutEntries::sequential(
-                everywhere,
-                (uniform_buffer_sized(false, None), read()),
-            ),
-        );
-        let sort_layout = BindGroupLayoutDescriptor::new(
-            "ship sorting",
-            &BindGroupLayoutEntries::sequential(
-                ShaderStages::COMPUTE,
-                (write(), read(), write(), write(), write(), write()),
-            ),
-        );
+        let shared = BindGroupLayoutEntries::sequential(everywhere, (uniform(), read()));
+        let batch = BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, read());
+        let sorting = (write(), read(), write(), write(), write(), write());
+        let sorting = BindGroupLayoutEntries::sequential(ShaderStages::COMPUTE, sorting);
+        let dispatches = BindGroupLayoutEntries::single(ShaderStages::COMPUTE, write());
         let shaders = world.resource::<Shaders>().clone();
         Self {
             apply_patches: CachedComputePipelineId::INVALID,
             sort_ships: CachedComputePipelineId::INVALID,
             dress_ships: [CachedComputePipelineId::INVALID; 2],
-            dispatch_layout: BindGroupLayoutDescriptor::new(
-                "dispatches",
-                &BindGroupLayoutEntries::single(ShaderStages::COMPUTE, write()),
-            ),
-            batch_layout: BindGroupLayoutDescriptor::new(
-                "batch",
-                &BindGroupLayoutEntries::single(ShaderStages::VERTEX_FRAGMENT, read()),
-            ),
-            shared_layout,
-            sort_layout,
+            shared_layout: BindGroupLayoutDescriptor::new("view and planets", &shared),
+            batch_layout: BindGroupLayoutDescriptor::new("batch", &batch),
+            sort_layout: BindGroupLayoutDescriptor::new("ship sorting", &sorting),
+            dispatch_layout: BindGroupLayoutDescriptor::new("dispatches", &dispatches),
             layers: layers::in_order().into_iter().zip(shaders.layers).collect(),
             built: Vec::new(),
             target: None,
@@ -122,13 +108,10 @@ impl Pipelines {
     fn describe_compute(&self, entry: &'static str, target: Target) -> ComputePipelineDescriptor {
         // A shader that is dispatched from a buffer may not have that buffer bound.
         let dispatches = (entry == "sort_ships").then_some(&self.dispatch_layout);
+        let layouts = [&self.shared_layout, &self.sort_layout].into_iter().chain(dispatches);
         ComputePipelineDescriptor {
             label: Some(entry.into()),
-            layout: [&self.shared_layout, &self.sort_layout]
-                .into_iter()
-                .chain(dispatches)
-                .cloned()
-                .collect(),
+            layout: layouts.cloned().collect(),
             shader: self.sort_shader.clone(),
             shader_defs: target.definitions(),
             entry_point: Some(entry.into()),
@@ -193,23 +176,17 @@ impl Pipelines {
 fn vertex_layouts(form: &Form) -> Vec<VertexBufferLayout> {
     use VertexFormat::{Float32x3, Float32x4, Unorm8x4};
     use VertexStepMode::{Instance, Vertex};
-    let mesh = VertexBufferLayout::from_vertex_formats(
-        Vertex,
-        [Float32x3, Float32x3, Float32x4, Float32x3],
-    );
+    let layout =
+        |step, formats: &[_]| VertexBufferLayout::from_vertex_formats(step, formats.to_vec());
+    let mesh = layout(Vertex, &[Float32x3, Float32x3, Float32x4, Float32x3]);
     match form {
         Form::Triangles(..) | Form::Grid => Vec::new(),
         Form::Models(..) => vec![mesh],
         Form::Hulls => {
-            let hull = VertexBufferLayout::from_vertex_formats(
-                Instance,
-                [Float32x4, Float32x4, Float32x3, Unorm8x4],
-            );
+            let hull = layout(Instance, &[Float32x4, Float32x4, Float32x3, Unorm8x4]);
             vec![mesh, hull.offset_locations_by(4)]
         }
-        Form::Specks(_) => {
-            vec![VertexBufferLayout::from_vertex_formats(Vertex, [Float32x3, Unorm8x4])]
-        }
+        Form::Specks(_) => vec![layout(Vertex, &[Float32x3, Unorm8x4])],
     }
 }
 

@@ -7,8 +7,7 @@ use myriad_protocol::shots::Volley;
 use super::pool::Pool;
 use super::ships::ShipStyles;
 use super::{Arrivals, Clock};
-use crate::render::layers::beams::Beam;
-use crate::render::layers::bursts::{Burst, Fireball, Shock, Sparks};
+use crate::render::layers::{Beam, Burst, Fireball, Shock, Sparks};
 use crate::render::{Detail, Random, Scene};
 use crate::state::Viewport;
 

@@ -9,7 +9,7 @@ use myriad_protocol::terrain::Tile;
 use myriad_protocol::tile_set::TileSet;
 
 use crate::render::Scene;
-use crate::render::layers::fog::FogPatch;
+use crate::render::layers::FogPatch;
 use crate::state::{FrameStep, ShownWar, WarChange};
 
 const SIDE: usize = TileSet::SIDE as usize;

@@ -7,8 +7,7 @@ use super::effects::Effects;
 use super::ships::ShipStyles;
 use super::{approach, territory};
 use crate::render::Scene;
-use crate::render::layers::globes::Globe;
-use crate::render::layers::lanes::Lane;
+use crate::render::layers::{Globe, Lane};
 use crate::render::scene::Planet;
 use crate::state::ShownWar;
 

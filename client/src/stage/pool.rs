@@ -2,17 +2,12 @@
 
 use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
+#[derive(Default)]
 pub(super) struct Pool<T> {
     /// Each with the ticks at which it starts and ends.
     effects: Vec<(f64, f64, T)>,
     now: f64,
     room: usize,
-}
-
-impl<T> Default for Pool<T> {
-    fn default() -> Self {
-        Self { effects: Vec::new(), now: 0.0, room: 0 }
-    }
 }
 
 impl<T: Copy> Pool<T> {

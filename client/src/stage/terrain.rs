@@ -5,9 +5,7 @@ use myriad_protocol::terrain::Tile;
 use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
 use crate::render::Scene;
-use crate::render::layers::clouds::Cloud;
-use crate::render::layers::rocks::Rock;
-use crate::render::layers::vortices::Vortex;
+use crate::render::layers::{Cloud, Rock, Vortex};
 use crate::state::ShownWar;
 
 /// A large map gets fewer stones in each tile.

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 
-use crate::render::layers::territory::Wedge;
+use crate::render::layers::Wedge;
 
 /// The galaxy's round edge lies this far beyond its outermost planet.
 const MARGIN: f32 = 115.0;

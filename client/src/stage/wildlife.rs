@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
 use crate::render::Scene;
-use crate::render::layers::creatures::Figure;
+use crate::render::layers::Figure;
 use crate::state::{ShownWar, Viewport, WarChange};
 
 /// A creature is drawn this many seconds behind its leg, which rounds the corners.

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use crate::render::layer::{Form, Layer, Record, Surface};
+use crate::render::layer::Record;
 use crate::render::mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM};
 
 #[derive(Clone, Copy)]
@@ -36,15 +36,6 @@ pub(crate) struct Building {
 impl Record for Building {
     fn model(&self) -> usize {
         self.design as usize
-    }
-}
-
-pub(super) fn layer() -> Layer {
-    Layer {
-        name: "buildings",
-        shader: &[include_str!("buildings.wgsl")],
-        form: Form::models::<Building>(&MODELS),
-        surface: Surface::Solid,
     }
 }
 

@@ -93,7 +93,7 @@ fn shocks_fragment(in: Glimmer) -> @location(0) vec4<f32> {
     return vec4(in.colour * (inner * inner * 0.1 + pow(inner, 7.0) * 2.5) * saturate((1.0 - r) * 30.0), 0.0);
 }
 
-// Mirrors `SPARKS` in `bursts.rs`. The first is the flash in the middle.
+// Mirrors `SPARKS` in `mod.rs`. The first is the flash in the middle.
 const SPARKS = 8u;
 
 @vertex

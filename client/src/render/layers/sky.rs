@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
 
-use crate::render::layer::{Form, Layer, QUAD, Record, Surface};
+use crate::render::layer::Record;
 use crate::render::random::Random;
 use crate::render::{Detail, Scene};
 use crate::state::Viewport;
@@ -22,19 +22,6 @@ pub(crate) struct Star {
 }
 
 impl Record for Star {}
-
-pub(super) fn nebula() -> Layer {
-    Layer {
-        name: "nebula",
-        shader: &[include_str!("sky.wgsl")],
-        form: Form::Grid,
-        surface: Surface::Sky,
-    }
-}
-
-pub(super) fn stars() -> Layer {
-    Layer { name: "stars", form: Form::triangles::<Star>(QUAD), surface: Surface::Wash, ..nebula() }
-}
 
 /// Every star in the sky, the brightest first.
 pub(crate) struct Catalogue(Vec<Star>);

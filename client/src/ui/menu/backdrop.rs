@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use myriad_protocol::{Course, PlanetId, Pose, TICKS_PER_SECOND, Tick};
 
 use crate::camera::Rig;
-use crate::render::layers::globes::Globe;
+use crate::render::layers::Globe;
 use crate::render::scene::Planet;
 use crate::render::{Look, Scene, Shape, Ship};
 use crate::state::{FrameStep, ShownWar};

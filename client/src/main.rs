@@ -21,7 +21,6 @@ use myriad_platform::command_line;
 use myriad_protocol::control::Invite;
 use myriad_session::Profile;
 use myriad_session::local::{MatchFlags, Saving};
-use myriad_view::words::clock;
 
 use self::app::cli::{Cli, Command, Options};
 use self::app::screenshot::{self, ScreenshotRequest};
@@ -77,7 +76,7 @@ fn check_replay(request: &ReplayRequest) -> Result<ReplayRequest, Failure> {
     let (playback, _) = Playback::open(request).map_err(Failure::bad_input)?;
     let summary = playback.summary();
     if request.at > summary.end {
-        let end = clock(summary.end);
+        let end = summary.end.clock();
         return Err(Failure::bad_input(format!(
             "The replay ends at {end}; give --at an earlier time."
         )));

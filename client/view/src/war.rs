@@ -18,7 +18,7 @@ pub struct WarView {
     pub chart: Arc<Chart>,
     pub state: Strategic,
     pub history: Arc<History>,
-    /// The tick that `state` describes. It runs on after the end, unlike [`Self::clock`].
+    /// The tick that `state` describes. It runs on after the end, unlike [`Self::time`].
     pub tick: Tick,
     /// The moment being drawn, a little before `tick`. A client that draws keeps it up.
     pub now: Moment,
@@ -28,7 +28,7 @@ pub struct WarView {
     pub(crate) previous: Strategic,
     pub(crate) previous_tick: Tick,
     /// Resources A, B and C on all of each team's planets.
-    pub(crate) team_stocks: Vec<[u32; 3]>,
+    pub team_stocks: Vec<[u32; 3]>,
 }
 
 impl WarView {
@@ -112,7 +112,7 @@ impl WarView {
     }
 
     /// The time of the match, which stops at its end.
-    pub fn clock(&self) -> Tick {
+    pub fn time(&self) -> Tick {
         self.state.standing.outcome.as_ref().map_or(self.tick, |outcome| outcome.at)
     }
 
@@ -129,11 +129,15 @@ impl WarView {
         self.chart.team_ids().filter(move |&team| self.chart.team(team).alliance == alliance)
     }
 
+    pub fn is_defeated(&self, team: TeamId) -> bool {
+        self.state.teams[team.index()].defeated
+    }
+
     /// The team that the player can give orders to.
     pub fn command(&self) -> Option<TeamId> {
         // Only the beaten are delayed in their seats, perhaps to before their defeat.
         let running = !self.is_over() && self.state.delay.is_none();
-        self.team.filter(|team| running && !self.state.teams[team.index()].defeated)
+        self.team.filter(|&team| running && !self.is_defeated(team))
     }
 
     pub fn owns(&self, planet: PlanetId) -> bool {
@@ -141,13 +145,13 @@ impl WarView {
     }
 
     /// Whether it is the home of the team that owns it. An outsider has none.
-    pub fn is_owners_home(&self, planet: PlanetId) -> bool {
+    pub(crate) fn is_owners_home(&self, planet: PlanetId) -> bool {
         let owner = self.state.owner(planet).map(|owner| self.chart.team(owner));
         owner.is_some_and(|owner| owner.seated && owner.home == planet)
     }
 
     /// Whether its owner is known to be out if it falls.
-    pub fn is_last_stand(&self, planet: PlanetId) -> bool {
+    pub(crate) fn is_last_stand(&self, planet: PlanetId) -> bool {
         self.state.owner(planet).is_some_and(|owner| {
             self.chart.has_seat(owner)
                 && self.state.knows(&self.chart, owner)
@@ -165,7 +169,7 @@ impl WarView {
     }
 
     pub fn teams_in_play(&self) -> Vec<TeamId> {
-        self.chart.seat_ids().filter(|team| !self.state.teams[team.index()].defeated).collect()
+        self.chart.seat_ids().filter(|&team| !self.is_defeated(team)).collect()
     }
 
     pub fn own_planets(&self) -> impl Iterator<Item = PlanetId> {
@@ -185,7 +189,7 @@ impl WarView {
 
     /// The fighters of the teams that pass `side`, at a planet. A fleet under way is left out
     /// wherever its ships are, since it counts as inbound to its next stop.
-    pub fn stationed(&self, planet: PlanetId, side: impl Fn(TeamId) -> bool) -> Might {
+    pub(crate) fn stationed(&self, planet: PlanetId, side: impl Fn(TeamId) -> bool) -> Might {
         let teams = self.state.forces[planet.index()].iter().map(|force| force.team);
         teams.filter(|&team| side(team)).map(|team| self.state.garrison(planet, team)).sum()
     }

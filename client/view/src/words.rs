@@ -4,9 +4,7 @@ use std::fmt;
 
 use myriad_protocol::history::Word;
 pub use myriad_protocol::words::{counted, grouped};
-use myriad_protocol::{
-    Autopilot, BuildingKind, Might, Odds, TICKS_PER_SECOND, TeamId, Tick, Ticks,
-};
+use myriad_protocol::{Autopilot, BuildingKind, Might, Odds, TICKS_PER_SECOND, TeamId, Ticks};
 use serde::Serialize;
 
 /// How a piece of text should strike the reader. A client chooses a colour for each.
@@ -82,11 +80,6 @@ pub fn seconds(span: Ticks) -> u32 {
 /// "7:05"
 pub fn minutes(seconds: u32) -> String {
     format!("{}:{:02}", seconds / 60, seconds % 60)
-}
-
-/// How far into the match a tick is: "7:05".
-pub fn clock(tick: Tick) -> String {
-    minutes(tick.0 / TICKS_PER_SECOND)
 }
 
 /// "just now", "1 hour ago", "12 days ago"

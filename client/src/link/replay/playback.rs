@@ -8,7 +8,6 @@ use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
 use myriad_replay::{Replay, ReplayError, Summary};
 use myriad_view::WarView;
 use myriad_view::news::marked_battles;
-use myriad_view::words::clock;
 
 use super::ReplayRequest;
 use crate::settings::Action;
@@ -95,7 +94,7 @@ impl Playback {
     pub(super) fn take_trouble(&mut self) -> Option<String> {
         self.trouble.take().map(|error| match error {
             ReplayError::Damaged { at, .. } => {
-                let time = clock(at);
+                let time = at.clock();
                 format!("The file is damaged at {time}, so that stretch is skipped.")
             }
             other => other.to_string(),

@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::Tick;
 use myriad_protocol::history::Event;
-use myriad_view::words::{clock, plain, title};
+use myriad_view::words::{plain, title};
 
 use crate::link::{Playback, SPEEDS, Seek};
 use crate::settings::Action;
@@ -60,8 +60,8 @@ pub(super) fn show(
             transport(ui, &playback, &mut buttons);
             ui.add_space(8.0);
 
-            label(ui, clock(playback.tick()), 15.0, Color32::WHITE);
-            ui.label(RichText::new(format!("/ {}", clock(playback.summary().end))).weak());
+            label(ui, playback.tick().clock(), 15.0, Color32::WHITE);
+            ui.label(RichText::new(format!("/ {}", playback.summary().end.clock())).weak());
             ui.add_space(8.0);
             flaws(ui, &playback);
             from_the_right(ui, |ui| speeds(ui, &mut playback, &buttons));
@@ -134,7 +134,7 @@ fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
 
     let pointer = pointer?;
     let seek = picked.map_or(ruler.tick(pointer.x).into(), Seek::from);
-    let time = clock(seek.to);
+    let time = seek.to.clock();
     let chart = &playback.summary().chart;
     let words = picked.and_then(|battle| battle.sentence(chart)).unwrap_or_default();
     let story = plain(words, |team| title(&chart.team(team).name));

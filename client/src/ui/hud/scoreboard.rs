@@ -96,7 +96,7 @@ pub(super) fn show(
 fn team_row(ui: &mut Ui, war: &WarView, source: &MatchSource, team: TeamId) -> bool {
     let (rect, response) = row(ui, ROW, false);
     let cell = Cell(ui.painter(), rect);
-    let out = war.state.teams[team.index()].defeated;
+    let out = war.is_defeated(team);
     let colour = if out { theme::MUTED } else { theme::team_text(&war.chart, team) };
     paint_emblem(ui.painter(), rect.left_center() + vec2(5.0, 0.0), 5.0, &war.chart, team);
     cell.write(Align2::LEFT_TOP, [17.0, 1.0], war.team_title(team), 13.5, colour);

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, Margin, RichText, Sense, Stroke, Ui
 use myriad_protocol::control::Phase;
 use myriad_view::WarView;
 use myriad_view::standings::{Race, Tally};
-use myriad_view::words::{clock, counted};
+use myriad_view::words::counted;
 
 use crate::link::Link;
 use crate::orders::Tool;
@@ -28,7 +28,7 @@ pub(super) fn show(
         frame.show(ui, |ui| {
             ui.set_width(width - 20.0);
             ui.horizontal(|ui| {
-                let time = RichText::new(clock(war.clock())).size(18.0).color(Color32::WHITE);
+                let time = RichText::new(war.time().clock()).size(18.0).color(Color32::WHITE);
                 ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
                 race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
                 from_the_right(ui, |ui| {
@@ -84,7 +84,7 @@ fn race(ui: &mut Ui, war: &WarView, width: f32) {
 
     let shown = label(ui, progress, 13.0, theme::MUTED);
     if let Some(deadline) = war.state.standing.deadline {
-        shown.on_hover_text(format!("At {}, whoever has most planets wins", clock(deadline)));
+        shown.on_hover_text(format!("At {}, whoever has most planets wins", deadline.clock()));
     }
 }
 

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
 use myriad_protocol::ShipRole;
 use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
 use myriad_view::WarView;
-use myriad_view::words::{clock, grouped, title};
+use myriad_view::words::{grouped, title};
 
 use super::subscriptions::reasoning;
 use super::team_picker;
@@ -54,7 +54,7 @@ pub(super) fn show(
 
 fn explain(ui: &mut Ui, war: &WarView, reasoning: &Reasoning, height: f32) {
     if war.tick.since(reasoning.at).seconds() > FRESH_SECONDS {
-        note(ui, &format!("As of {}.", clock(reasoning.at)));
+        note(ui, &format!("As of {}.", reasoning.at.clock()));
     }
     let lines =
         ((height - if reasoning.commander.is_some() { 290.0 } else { 130.0 }) / 50.0).max(3.0);
@@ -94,10 +94,10 @@ fn orders(ui: &mut Ui, war: &WarView, commander: &Commander) {
         None => note(ui, "Sees no order worth giving now."),
     }
     for decision in &commander.given {
-        two_tones(ui, (&clock(decision.at), theme::MUTED), &sentence(decision));
+        two_tones(ui, (&decision.at.clock(), theme::MUTED), &sentence(decision));
     }
     if let Some(until) = commander.peace_until {
-        note(ui, &format!("Keeps the peace until {}.", clock(until)));
+        note(ui, &format!("Keeps the peace until {}.", until.clock()));
     }
 }
 

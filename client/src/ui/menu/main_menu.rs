@@ -5,7 +5,7 @@ use bevy_egui::EguiClipboard;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
 use myriad_protocol::control::Invite;
 use myriad_session::local::{SaveListing, Saving};
-use myriad_view::words::{clock, title};
+use myriad_view::words::title;
 
 use super::nearby::Nearby;
 use crate::link::{
@@ -52,7 +52,7 @@ impl Unfinished {
     fn entries(&self) -> Vec<(&'static str, String, Way)> {
         use Way::{Open, Quit, Start};
         let yours = |save: &SaveListing| {
-            let time = clock(save.tick.unwrap_or_default());
+            let time = save.tick.unwrap_or_default().clock();
             format!("Your {} match, from {time}", save.preset.as_deref().unwrap_or_default())
         };
         let mut entries = Vec::new();

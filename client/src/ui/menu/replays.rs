@@ -8,7 +8,7 @@ use bevy_egui::egui::{
     Align2, Color32, CursorIcon, FontId, Key, Painter, Rect, TextEdit, Ui, vec2,
 };
 use myriad_replay::Summary;
-use myriad_view::words::{ago, clock, counted, title};
+use myriad_view::words::{ago, counted, title};
 
 use crate::link::{LaunchContext, ListedReplay, Playback, ReplayList, ReplayRequest};
 use crate::ui::kit::{
@@ -109,7 +109,7 @@ fn line(ui: &mut Ui, entry: &ListedReplay) -> bool {
 }
 
 fn describe(painter: &Painter, rect: Rect, summary: &Summary, origin: &str) {
-    let (chart, length) = (&summary.chart, clock(summary.end));
+    let (chart, length) = (&summary.chart, summary.end.clock());
     let teams = counted(chart.seat_ids().len() as u32, "team");
     let heading = format!("{} · {teams} · {length}", title(&chart.preset));
     let left = rect.with_max_x(rect.right() - RIGHT_COLUMN);

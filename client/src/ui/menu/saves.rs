@@ -4,8 +4,9 @@ use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, Ui};
+use myriad_protocol::Tick;
 use myriad_session::local::{SaveKind, SaveListing, Saving};
-use myriad_view::words::{ago, clock, title};
+use myriad_view::words::{ago, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
 use crate::ui::kit::{Canvas, Fonts, dialog, for_display, label, scrolling, secondary, theme};
@@ -159,7 +160,7 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
 
 fn heading(listing: &SaveListing) -> String {
     let Some(preset) = listing.preset.as_deref().map(title) else { return "Cannot be read".into() };
-    match listing.tick.map(clock) {
+    match listing.tick.map(Tick::clock) {
         None => format!("{preset} · not begun"),
         Some(time) if listing.has_ended => format!("{preset} · over at {time}"),
         Some(time) => format!("{preset} · {time}"),

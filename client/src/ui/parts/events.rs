@@ -5,7 +5,6 @@ use bevy_egui::egui::{Align2, Color32, CursorIcon, RichText, Sense, Ui, vec2};
 use myriad_protocol::PlanetId;
 use myriad_protocol::history::{Event, EventKind, Word};
 use myriad_view::WarView;
-use myriad_view::words::clock;
 
 use crate::ui::kit::{append, paint_emblem, scrolling, theme, write};
 
@@ -55,7 +54,7 @@ pub(crate) fn line(
     painter.rect_filled(rect, 2, theme::RAISED.gamma_multiply(lit));
     let top = rect.left_top() + vec2(0.0, (height - text.size().y) / 2.0);
     let first_line = top + vec2(0.0, size * 0.62);
-    let time = clock(event.tick);
+    let time = event.tick.clock();
     write(painter, first_line + vec2(32.0, 0.0), Align2::RIGHT_CENTER, time, 10.5, theme::MUTED);
     if let Some(team) = event.team {
         paint_emblem(painter, first_line + vec2(42.0, 0.0), 4.0, &war.chart, team);

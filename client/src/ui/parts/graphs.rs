@@ -5,7 +5,7 @@ use bevy_egui::egui::{
 };
 use myriad_protocol::history::{Graph, Sample};
 use myriad_view::WarView;
-use myriad_view::words::{clock, grouped, title};
+use myriad_view::words::{grouped, title};
 
 use super::plot::{NAMED_LINES, Plot};
 use crate::ui::kit::{caption, label, theme, write};
@@ -108,7 +108,7 @@ fn readout(ui: &mut Ui, war: &WarView, plot: &Plot, sample: &Sample) {
     let mut lines: Vec<_> = plot.lines.iter().take(NAMED_LINES).collect();
     lines.sort_by_key(|line| std::cmp::Reverse(sample.values[line.place]));
     ui.spacing_mut().interact_size.y = 15.0;
-    ui.label(caption(&format!("At {}", clock(sample.tick))));
+    ui.label(caption(&format!("At {}", sample.tick.clock())));
     Grid::new("readout").spacing(vec2(6.0, 1.0)).min_col_width(10.0).show(ui, |ui| {
         for line in lines {
             let (mark, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());

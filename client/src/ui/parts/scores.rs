@@ -91,7 +91,7 @@ fn name(
     team: TeamId,
 ) {
     let painter = &painter.with_clip_rect(row.with_max_x(cell(row, 0).left()));
-    let is_out = war.state.teams[team.index()].defeated;
+    let is_out = war.is_defeated(team);
     let colour = if is_out { theme::MUTED } else { theme::team_text(&war.chart, team) };
     let at = |x, y| row.left_center() + vec2(x, y);
     write(painter, at(22.0, 0.0), Align2::RIGHT_CENTER, rank, 11.0, theme::MUTED);

@@ -7,7 +7,7 @@ use myriad_session::Session;
 use myriad_view::WarView;
 use myriad_view::news::Threat;
 use myriad_view::standings::{
-    COLUMNS, Figure, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking, stocks,
+    COLUMNS, Figure, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking,
 };
 use myriad_view::words::{force, minutes, seconds, switches, word};
 use serde::Serialize;
@@ -88,8 +88,8 @@ impl Status {
         let teams = ranking(war).into_iter().map(|id| TeamRow::of(war, session, id)).collect();
         Self {
             phase: session.phase().map_or("", |phase| phase.name()),
-            tick: war.clock().0,
-            at: war.clock().seconds() as u32,
+            tick: war.time().0,
+            at: war.time().seconds() as u32,
             speed: session.status().map(|status| status.speed),
             delay: war.state.delay.map(|delay| Lag {
                 seconds: seconds(delay.behind),
@@ -101,7 +101,7 @@ impl Status {
             autopilot: own.map(|own| own.autopilot),
             planets: war.chart.planets.len(),
             planets_to_win: standing.planets_to_win,
-            seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.clock()))),
+            seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.time()))),
             countdown: VictoryCountdown::of(war),
             next_wave: NextWave::of(war),
             survival: Tally::of(war),
@@ -123,8 +123,8 @@ impl TeamRow {
             ai: seat.map(|seat| seat.ai.to_string()),
             stand_in: seat.map(|seat| seat.stand_in()).unwrap_or_default(),
             ally: war.is_ally(team),
-            defeated: war.state.teams[team.index()].defeated,
-            stocks: stocks(war, team),
+            defeated: war.is_defeated(team),
+            stocks: war.team_stocks[team.index()],
             figures: figures(war, team),
             known: war.state.knows(&war.chart, team),
             score: war.state.scores[team.index()],

@@ -78,7 +78,7 @@ impl Wait {
                 Ok((war, team)) => {
                     let exists = planet.index() < war.chart.planets.len();
                     let ours = exists && war.state.is_friendly(&war.chart, planet, team);
-                    if !ours && (ended || war.state.teams[team.index()].defeated) {
+                    if !ours && (ended || war.is_defeated(team)) {
                         let mistake = Mistake::new("match_over", "The match is over for you.");
                         return Some(Message::Error(mistake));
                     }

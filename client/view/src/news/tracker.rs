@@ -41,7 +41,7 @@ impl NewsTracker {
         if war.previous.standing.outcome.is_some() || !(war.follows_on() || war.is_over()) {
             return news;
         }
-        let (at, own) = (war.clock().seconds() as u32, war.team);
+        let (at, own) = (war.time().seconds() as u32, war.team);
         captures(war, |what, is_minor| news.push(News { what, at, is_minor, own }));
         let mut tell = |what| news.push(News { what, at, is_minor: false, own });
         if let Some(team) = war.team.filter(|_| !war.is_over()) {
@@ -60,14 +60,9 @@ impl NewsTracker {
             let (threat, planet) = (Threat::at(war, id, team), || war.named_planet(id));
             for &(fleet_id, fleet) in threat.approaching().map_or(&[][..], |_| &threat.inbound) {
                 if is_new(Warning::Inbound(fleet_id, id)) {
-                    let (team, seconds) =
-                        (war.named_team(fleet.team), war.seconds_until(fleet.arrives));
-                    tell(Happening::Inbound {
-                        planet: planet(),
-                        team,
-                        force: fleet.might,
-                        seconds,
-                    });
+                    let (team, force) = (war.named_team(fleet.team), fleet.might);
+                    let seconds = war.seconds_until(fleet.arrives);
+                    tell(Happening::Inbound { planet: planet(), team, force, seconds });
                 }
             }
             if threat.is_attacked() && is_new(Warning::Attacked(id)) {

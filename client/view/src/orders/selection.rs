@@ -79,12 +79,8 @@ impl Selection {
 
     /// Selects the player's fleet after the selected one. A spectator goes through everybody's.
     pub fn next_fleet<'a>(&mut self, war: &'a WarView) -> Option<&'a Fleet> {
-        let fleets = || {
-            war.state
-                .fleets
-                .iter()
-                .filter(|(_, fleet)| war.command().is_none_or(|team| team == fleet.team))
-        };
+        let is_offered = |fleet: &Fleet| war.command().is_none_or(|team| team == fleet.team);
+        let fleets = || war.state.fleets.iter().filter(|(_, fleet)| is_offered(fleet));
         let next = fleets().skip_while(|(id, _)| !self.has(Source::Fleet(**id))).nth(1);
         let (&id, fleet) = next.or(fleets().next())?;
         self.pick(Source::Fleet(id), false);

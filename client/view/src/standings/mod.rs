@@ -7,5 +7,5 @@ mod verdict;
 
 pub use self::onslaught::{NextWave, Tally};
 pub use self::race::{Race, VictoryCountdown};
-pub use self::scores::{COLUMNS, Figure, figures, ranking, stocks};
+pub use self::scores::{COLUMNS, Figure, figures, ranking};
 pub use self::verdict::Verdict;

@@ -58,9 +58,9 @@ pub fn figures(war: &WarView, team: TeamId) -> [Figure; COLUMNS.len()] {
         return [Unknown; COLUMNS.len()];
     }
     if !war.state.knows(&war.chart, team) {
-        let is_out = war.state.teams[team.index()].defeated;
         let mut hidden = [Unknown; COLUMNS.len()];
-        hidden[0] = if is_out { Count(score.planets) } else { Sighted(score.planets) };
+        hidden[0] =
+            if war.is_defeated(team) { Count(score.planets) } else { Sighted(score.planets) };
         return hidden;
     }
     [
@@ -69,7 +69,7 @@ pub fn figures(war: &WarView, team: TeamId) -> [Figure; COLUMNS.len()] {
         Count(score.fighters.strength),
         Count(score.buildings),
         Resources(score.income),
-        Resources(stocks(war, team)),
+        Resources(war.team_stocks[team.index()]),
         Count(score.kills),
         Count(score.losses),
     ]
@@ -81,14 +81,9 @@ pub fn ranking(war: &WarView) -> Vec<TeamId> {
     let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
     teams.sort_by_key(|team| {
         let score = &war.state.scores[team.index()];
-        Reverse((winners.contains(team), score.planets, !war.state.teams[team.index()].defeated))
+        Reverse((winners.contains(team), score.planets, !war.is_defeated(*team)))
     });
     teams
-}
-
-/// Resources A, B and C on all of a team's planets.
-pub fn stocks(war: &WarView, team: TeamId) -> [u32; 3] {
-    war.team_stocks[team.index()]
 }
 
 #[cfg(test)]
@@ -140,6 +135,6 @@ mod tests {
 
         advance(&mut war, fight);
         advance(&mut war, |state| state.planets[MIRA.index()].owner = Some(THEM));
-        assert_eq!((war.clock(), shown(&war)), (Tick(29), at_the_end));
+        assert_eq!((war.time(), shown(&war)), (Tick(29), at_the_end));
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::onslaught::Tally;
 use crate::WarView;
-use crate::words::{Named, Phrase, Tone, clock, listed, title, word};
+use crate::words::{Named, Phrase, Tone, listed, title, word};
 
 #[derive(Debug, Serialize)]
 pub struct Verdict {
@@ -45,7 +45,7 @@ impl Verdict {
             return tally.story();
         }
         let who = listed(self.winners.iter().map(|team| title(&team.name)));
-        let time = clock(war.clock());
+        let time = war.time().clock();
         match self.ended_by {
             _ if self.winners.is_empty() => format!("Nobody was ahead at {time}."),
             Ending::Conquest => format!("{who} took the last rival planet at {time}."),

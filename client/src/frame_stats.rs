@@ -5,7 +5,7 @@
 //! using, does not count.
 
 use std::io::Write;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
@@ -41,9 +41,11 @@ pub(crate) struct Stopwatch(Arc<Mutex<Laps>>);
 impl Stopwatch {
     /// Counts work that another thread did for this frame.
     pub(crate) fn charge(&self, cpu: Duration) {
-        if let Ok(mut laps) = self.0.lock() {
-            laps.elsewhere += cpu;
-        }
+        self.laps().elsewhere += cpu;
+    }
+
+    fn laps(&self) -> MutexGuard<'_, Laps> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -60,9 +62,8 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
         let period = if print { PERIOD } else { SHOWN_PERIOD };
         let mut since = Instant::now();
         let summarise = move |stopwatch: Res<Stopwatch>, mut stats: ResMut<FrameStats>| {
-            if since.elapsed() >= period
-                && let Ok(mut laps) = stopwatch.0.lock()
-            {
+            if since.elapsed() >= period {
+                let mut laps = stopwatch.laps();
                 stats.frames_per_second = laps.times.len() as f32 / since.elapsed().as_secs_f32();
                 stats.cpu = Distribution::of_millis(&std::mem::take(&mut laps.times));
                 since = Instant::now();
@@ -81,17 +82,13 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
 }
 
 fn start(stopwatch: Res<Stopwatch>) {
-    if let Ok(mut laps) = stopwatch.0.lock() {
-        laps.started = ThreadTime::now().as_duration();
-    }
+    stopwatch.laps().started = ThreadTime::now().as_duration();
 }
 
 fn stop(stopwatch: Res<Stopwatch>) {
-    if let Ok(mut laps) = stopwatch.0.lock() {
-        let lap = ThreadTime::now().as_duration().saturating_sub(laps.started)
-            + std::mem::take(&mut laps.elsewhere);
-        laps.times.push(lap.into());
-    }
+    let Laps { started, elsewhere, times } = &mut *stopwatch.laps();
+    let lap = ThreadTime::now().as_duration().saturating_sub(*started) + std::mem::take(elsewhere);
+    times.push(lap.into());
 }
 
 fn print_line(

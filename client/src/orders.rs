@@ -7,7 +7,7 @@ use myriad_view::orders::confirmation;
 
 use crate::camera::Rig;
 use crate::settings::Action;
-use crate::state::{Alerts, Feedback, FrameStep, Selection, ShownWar, WarChange, in_match};
+use crate::state::{Alerts, Feedback, FrameStep, Selection, ShownWar, WarChange, in_match, reset};
 
 /// An order on its way to the server.
 #[derive(Message)]
@@ -68,8 +68,7 @@ impl Commander<'_> {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let put_down = |mut tool: ResMut<Tool>| *tool = Tool::None;
-    let systems = (put_down.run_if(WarChange::Reseated.happened()), obey);
+    let systems = (reset::<Tool>.run_if(WarChange::Reseated.happened()), obey);
     app.add_message::<SendOrder>()
         .init_resource::<Tool>()
         .add_systems(Update, systems.chain().run_if(in_match).in_set(FrameStep::Act));

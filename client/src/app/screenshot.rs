@@ -37,7 +37,13 @@ impl ScreenshotRequest {
         )))
     }
 
-    fn save(&self, image: Image) -> Result<(), Box<dyn std::error::Error>> {
+    fn save(&self, image: Image) -> Result<(), Failure> {
+        let file = self.file.display();
+        let explain = |cause| format!("Cannot save {file} ({cause}); name another file.");
+        self.write_png(image).map_err(explain).map_err(Failure::new)
+    }
+
+    fn write_png(&self, image: Image) -> Result<(), Box<dyn std::error::Error>> {
         let format =
             ImageFormat::Png.as_image_crate_format().ok_or("this build cannot write PNG")?;
         Ok(image.try_into_dynamic()?.to_rgb8().save_with_format(&self.file, format)?)
@@ -47,10 +53,8 @@ impl ScreenshotRequest {
 pub(crate) fn plugin(shot: Option<ScreenshotRequest>) -> impl Plugin {
     move |app: &mut App| {
         if let Some(shot) = shot.clone() {
-            app.insert_resource(shot).insert_resource(Unattended).add_systems(
-                PostUpdate,
-                take_when_due.run_if(resource_exists::<ScreenshotRequest>),
-            );
+            let take = take_when_due.run_if(resource_exists::<ScreenshotRequest>);
+            app.insert_resource(shot).insert_resource(Unattended).add_systems(PostUpdate, take);
         }
     }
 }
@@ -73,21 +77,12 @@ fn take_when_due(
     let (since, frames) = shown.get_or_insert((time.elapsed(), 0));
     if time.elapsed() - *since >= shot.wait && *frames >= LEAST_FRAMES {
         let shot = shot.clone();
+        let save = move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
+            let saved = shot.save(captured.image.clone());
+            exit.write(saved.map_or_else(|failure| failure.report(), |()| AppExit::Success));
+        };
         commands.remove_resource::<ScreenshotRequest>();
-        commands.spawn(Screenshot::primary_window()).observe(
-            move |captured: On<ScreenshotCaptured>, mut exit: MessageWriter<AppExit>| {
-                let failed = |cause| {
-                    Failure::new(format!(
-                        "Cannot save {} ({cause}); name another file.",
-                        shot.file.display()
-                    ))
-                };
-                exit.write(
-                    shot.save(captured.image.clone())
-                        .map_or_else(|cause| failed(cause).report(), |()| AppExit::Success),
-                );
-            },
-        );
+        commands.spawn(Screenshot::primary_window()).observe(save);
     }
     *frames += 1;
 }

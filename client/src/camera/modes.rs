@@ -105,7 +105,7 @@ impl Subjects<'_> {
     fn pick(&self, except: Option<&FollowTarget>, rig: &mut Rig) -> Option<FollowTarget> {
         let Self { war, ships, .. } = self;
         let place = self.point_of_interest(rig);
-        let target = FollowTarget::pick(ships.slots(), &war.chart, place, war.now, except)?;
+        let target = FollowTarget::pick(&ships.slots, &war.chart, place, war.now, except)?;
         let distance = 17.0 + war.chart.ship_type(target.ship.kind).length * 4.5;
         rig.glide_to(Pose::tilted(target.position, distance, rig.pose().yaw, 0.3));
         Some(target)
@@ -200,7 +200,7 @@ pub(super) fn operate(
         }
         ActiveMode::Follow(target @ None) => *target = subjects.pick(None, &mut rig),
         ActiveMode::Follow(Some(target)) => {
-            let goes_on = target.track(subjects.ships.slots(), war.now, seconds);
+            let goes_on = target.track(&subjects.ships.slots, war.now, seconds);
             let behind = (-target.heading.x).atan2(-target.heading.z) + SHOULDER;
             let lag = (behind - rig.pose().yaw + PI).rem_euclid(TAU) - PI;
             rig.track(target.position, lag * (SWING * seconds).min(1.0));

@@ -14,31 +14,23 @@ use crate::orders::SendOrder;
 use crate::stage::Arrivals;
 use crate::state::{Feedback, Selection, ShownWar, WarChange};
 
-/// The events that came while the last frame was drawn.
-#[derive(Resource, Default)]
-pub(super) struct Backlog(Vec<Event>);
-
 pub(super) fn lend_session(mut link: ResMut<Link>) {
     if let Some(session) = link.session.take() {
         link.poller.lend(session);
     }
 }
 
-pub(super) fn reclaim_session(
-    mut link: ResMut<Link>,
-    mut backlog: ResMut<Backlog>,
-    stopwatch: Res<Stopwatch>,
-) {
+pub(super) fn reclaim_session(mut link: ResMut<Link>, stopwatch: Res<Stopwatch>) {
     if let Some(loan) = link.poller.reclaim() {
         link.session = Some(loan.session);
-        backlog.0 = loan.events;
+        link.backlog = loan.events;
         stopwatch.charge(loan.cpu);
     }
 }
 
 pub(super) fn receive(
     mut link: ResMut<Link>,
-    (mut backlog, mut arrivals): (ResMut<Backlog>, ResMut<Arrivals>),
+    mut arrivals: ResMut<Arrivals>,
     mut news: MessageWriter<Announcement>,
     mut feedback: MessageWriter<Feedback>,
     mut selection: ResMut<Selection>,
@@ -47,7 +39,7 @@ pub(super) fn receive(
 ) {
     let seats = |link: &Link| link.lobby().map(|lobby| lobby.seats.clone());
     arrivals.volleys.clear();
-    let mut backlog = backlog.0.drain(..);
+    let mut backlog = std::mem::take(&mut link.backlog).into_iter();
     while let Some(event) = backlog.next().or_else(|| link.poll()) {
         link.latency.note(&event);
         match event {
@@ -69,9 +61,9 @@ pub(super) fn receive(
                 link.application.take_if(|application| application.seats != seats);
             }
             Event::Notice(text) => {
-                feedback.write_batch(
-                    link.application.take().map(|_| Feedback::Noted(text.to_string())),
-                );
+                if link.application.take().is_some() {
+                    feedback.write(Feedback::Noted(text.to_string()));
+                }
                 news.write(Announcement::Notice(text.to_string()));
             }
             Event::Refused(wait) if wait.is(Reason::ConsentNeeded) => {

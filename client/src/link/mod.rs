@@ -18,10 +18,9 @@ use bevy::prelude::*;
 use bevy::window::ExitSystems;
 use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
 use myriad_session::local::Server;
-use myriad_session::{Profile, Session};
+use myriad_session::{Event, Profile, Session};
 
 use self::background_poller::BackgroundPoller;
-use self::exchange::Backlog;
 use self::latency::Latency;
 use self::start::Starting;
 use crate::state::{Failure, FrameStep, ShownWar};
@@ -32,6 +31,7 @@ pub(crate) use self::menu_war::MenuWar;
 pub(crate) use self::outage::Outage;
 pub(crate) use self::replay::{
     ListedReplay, Playback, ReplayList, ReplayRequest, SPEEDS, Seek, plugin as replay_plugin,
+    speed_after,
 };
 pub(crate) use self::saved::{SaveFolder, SavedMatch};
 pub(crate) use self::source::MatchSource;
@@ -45,6 +45,8 @@ pub(crate) struct Link {
     poller: BackgroundPoller,
     /// After those two, so that the session says goodbye while there is somebody to hear it.
     server: Option<Server>,
+    /// The events that came while the last frame was drawn.
+    backlog: Vec<Event>,
     /// Only a host has it.
     pub(crate) access: Option<NetworkAccess>,
     pub(crate) plan: LaunchPlan,
@@ -156,7 +158,6 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             .add_message::<SendRequest>()
             .add_message::<Announcement>()
             .add_message::<Disconnect>()
-            .init_resource::<Backlog>()
             .add_plugins(menu_war::plugin)
             .add_systems(PreUpdate, exchange::reclaim_session.run_if(linked))
             .add_systems(Update, receive.chain().in_set(FrameStep::Receive))

@@ -3,6 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use myriad_protocol::Replica;
+use myriad_view::WarView;
 
 use super::{Link, Playback};
 
@@ -13,9 +14,10 @@ pub(crate) struct MatchSource<'w> {
 }
 
 impl MatchSource<'_> {
-    /// The war at its latest snapshot.
-    pub(crate) fn replica(&self) -> Option<&Replica> {
+    /// The latest snapshot of `war`. `None` once another match has taken its place.
+    pub(crate) fn replica_of(&self, war: &WarView) -> Option<&Replica> {
         let live = self.link.as_ref().map(|link| link.replica());
-        self.playback.as_ref().map(|playback| playback.replica()).or(live)
+        let replica = self.playback.as_ref().map(|playback| playback.replica()).or(live);
+        replica.filter(|replica| replica.epoch() == Some(war.epoch))
     }
 }

@@ -215,6 +215,7 @@ fn join(
         poller,
         access: server.as_ref().filter(|_| is_hosting).map(NetworkAccess::new),
         server,
+        backlog: Vec::new(),
         plan: plan.clone(),
         latency: default(),
         outage: None,

@@ -27,14 +27,6 @@ const ALARM_REST: f64 = 6.0;
 /// The same for planets that change hands between others.
 const CAPTURE_REST: f64 = 1.5;
 
-/// What was known when the last news was sounded.
-#[derive(Resource, Default)]
-struct Heard {
-    threats: Vec<PlanetId>,
-    next_alarm: f64,
-    next_capture: f64,
-}
-
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
         (announce, raise_alarm).run_if(in_match),
@@ -43,7 +35,6 @@ pub(crate) fn plugin(app: &mut App) {
         listen,
     );
     app.insert_resource(Speaker::new())
-        .init_resource::<Heard>()
         // The picture takes the volleys away.
         .add_systems(Update, systems.after(FrameStep::Review).before(FrameStep::Act));
 }
@@ -69,7 +60,7 @@ fn announce(
     (time, war, viewport): (Res<Time<Real>>, Res<ShownWar>, Res<Viewport>),
     mut news: MessageReader<News>,
     speaker: Res<Speaker>,
-    mut heard: ResMut<Heard>,
+    mut next_capture: Local<f64>,
 ) {
     let (mut sound, now) = (None, time.elapsed_secs_f64());
     // The end comes last, and a loss is more urgent than a gain.
@@ -85,8 +76,8 @@ fn announce(
             Happening::Captured { by, .. } if Some(by.id) == war.team => {
                 sound = sound.or(Some(Sound::Won))
             }
-            Happening::Captured { planet, .. } if now >= heard.next_capture => {
-                heard.next_capture = now + CAPTURE_REST;
+            Happening::Captured { planet, .. } if now >= *next_capture => {
+                *next_capture = now + CAPTURE_REST;
 
                 speaker.play(spatial::from_afar(&viewport, war.place(planet.id), Sound::Capture));
             }
@@ -100,17 +91,17 @@ fn raise_alarm(
     time: Res<Time<Real>>,
     alerts: Res<Alerts>,
     speaker: Res<Speaker>,
-    mut heard: ResMut<Heard>,
+    mut known: Local<Vec<PlanetId>>,
+    mut next_alarm: Local<f64>,
 ) {
-    let alerts = alerts.current.iter();
-    let threats = alerts.filter(|alert| alert.concern.is_threat());
+    let threats = alerts.current.iter().filter(|alert| alert.concern.is_threat());
     let threats: Vec<_> = threats.map(|alert| alert.planet).collect();
     let now = time.elapsed_secs_f64();
-    if now >= heard.next_alarm && threats.iter().any(|planet| !heard.threats.contains(planet)) {
-        heard.next_alarm = now + ALARM_REST;
+    if now >= *next_alarm && threats.iter().any(|planet| !known.contains(planet)) {
+        *next_alarm = now + ALARM_REST;
         speaker.play(Sound::Alarm.into());
     }
-    heard.threats = threats;
+    *known = threats;
 }
 
 fn answer(

@@ -67,9 +67,7 @@ pub(super) fn raise(
         building.built =
             if standing { built } else { approach(building.built, built, &time).min(built) };
 
-        let seen = viewport
-            .project(moon.position)
-            .filter(|seen| viewport.shows(seen.at, SIZE * 1.5 * seen.scale));
+        let seen = viewport.find(moon.position, SIZE * 1.5, 0.0);
         let points = seen.map_or(0.0, |seen| seen.scale * SIZE);
         let Some(kind) = kind.filter(|_| points > APPEARS.start) else { continue };
         if !standing {

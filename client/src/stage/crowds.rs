@@ -72,10 +72,7 @@ pub(super) fn add_companions(
 ) {
     let in_view = |planet| {
         let place = war.place(planet);
-        place.distance(viewport.eye) < ZONE_REACH
-            || viewport
-                .project(place)
-                .is_some_and(|seen| viewport.shows(seen.at, ZONE_REACH * seen.scale))
+        place.distance(viewport.eye) < ZONE_REACH || viewport.find(place, ZONE_REACH, 0.0).is_some()
     };
     let visible: f32 =
         war.chart.planet_ids().filter(|&p| in_view(p)).map(|p| war.state.ships_in(p) as f32).sum();

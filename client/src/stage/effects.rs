@@ -42,9 +42,7 @@ impl Effects {
 
     /// The radius on screen, in points, of something that is in view.
     fn seen(&self, at: Vec3, radius: f32) -> Option<f32> {
-        let viewport = self.viewport.as_ref()?;
-        let seen = viewport.project(at)?;
-        viewport.shows(seen.at, MARGIN + radius * seen.scale).then_some(radius * seen.scale)
+        Some(radius * self.viewport.as_ref()?.find(at, radius, MARGIN)?.scale)
     }
 
     fn is_plain(&self, burst: &Burst) -> bool {

@@ -10,7 +10,7 @@ use myriad_protocol::tile_set::TileSet;
 
 use crate::render::Scene;
 use crate::render::layers::FogPatch;
-use crate::state::{FrameStep, ShownWar, WarChange};
+use crate::state::{FrameStep, ShownWar, WarChange, reset};
 
 const SIDE: usize = TileSet::SIDE as usize;
 const WIDTH: f32 = SIDE as f32 * Tile::SIZE;
@@ -44,7 +44,7 @@ struct Patch {
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        (|mut fog: ResMut<FogPatches>| *fog = default()).run_if(WarChange::Began.happened()),
+        reset::<FogPatches>.run_if(WarChange::Began.happened()),
         follow_light.run_if(on_message::<WarChange>),
         ease,
     );

@@ -75,7 +75,8 @@ pub(crate) fn plugin(app: &mut App) {
         buildings::raise,
         ships::play_changes,
     );
-    let at_war = (crowds::add_companions, terrain::show_wormholes, effects::show, wildlife::show);
+    let has_war = resource_exists::<ShownWar>;
+    let show = (crowds::add_companions, terrain::show_wormholes, effects::show, wildlife::show);
     app.add_plugins(fog::plugin)
         .add_message::<Wreck>()
         .init_resource::<Arrivals>()
@@ -85,17 +86,10 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<KnownOwners>()
         .init_resource::<BattleSpots>()
         .init_resource::<ShipStyles>()
-        .init_resource::<wildlife::ShownCreatures>()
         .init_resource::<Ships>()
         .init_resource::<MoonBuildings>()
-        .add_systems(
-            Update,
-            play.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Play),
-        )
-        .add_systems(
-            Update,
-            at_war.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Stage),
-        );
+        .add_systems(Update, play.chain().run_if(has_war).in_set(FrameStep::Play))
+        .add_systems(Update, show.chain().run_if(has_war).in_set(FrameStep::Stage));
 }
 
 /// This frame's step after a figure that changes in jumps.

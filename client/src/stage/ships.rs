@@ -19,7 +19,7 @@ const FIRST_TIER_STRENGTH: u32 = 10;
 pub(crate) struct Ships {
     pub(super) timeline: Timeline,
     /// What is in each slot of the GPU's buffer.
-    pub(super) slots: Vec<ShipSlot>,
+    pub(crate) slots: Vec<ShipSlot>,
 }
 
 /// The ship that is in a slot, or was last.
@@ -40,10 +40,6 @@ pub(crate) enum Fate {
 }
 
 impl Ships {
-    pub(crate) fn slots(&self) -> &[ShipSlot] {
-        &self.slots
-    }
-
     pub(crate) fn followed(&self) -> usize {
         self.timeline.ships()
     }
@@ -69,7 +65,7 @@ pub(super) fn choose_styles(war: Res<ShownWar>, mut styles: ResMut<ShipStyles>) 
     styles.tints = war.chart.teams.iter().map(|team| linear(team.colour)).collect();
 }
 
-fn linear([r, g, b]: [u8; 3]) -> Vec3 {
+pub(super) fn linear([r, g, b]: [u8; 3]) -> Vec3 {
     LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3()
 }
 

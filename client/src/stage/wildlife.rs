@@ -6,6 +6,7 @@ use std::f32::consts::TAU;
 use bevy::prelude::*;
 use myriad_protocol::{Creature, CreatureId, Leg, Moment, Mood, Species};
 
+use super::ships::linear;
 use crate::render::Scene;
 use crate::render::layers::Figure;
 use crate::state::{ShownWar, Viewport, WarChange};
@@ -18,8 +19,8 @@ const STROKES: f32 = 8.0 * TAU;
 /// A creature this many points outside the window may still reach into it.
 const MARGIN: f32 = 12.0;
 
-/// Those on the stage, with any that are still fading from it.
-#[derive(Resource, Default)]
+/// Those in sight, with any that are still fading out.
+#[derive(Default)]
 pub(super) struct ShownCreatures {
     creatures: BTreeMap<CreatureId, ShownCreature>,
     then: Option<Moment>,
@@ -41,14 +42,14 @@ impl ShownCreatures {
     fn follow(&mut self, war: &ShownWar) {
         // Those who are there when the picture begins, or jumps, do not fade in.
         let presence = f32::from(self.creatures.is_empty());
-        self.creatures.values_mut().for_each(|shown_creature| shown_creature.is_gone = true);
+        self.creatures.values_mut().for_each(|it| it.is_gone = true);
         for &creature in &war.state.wildlife.creatures {
             let new = || ShownCreature::new(creature, war.now, presence);
-            let shown_creature = self.creatures.entry(creature.id).or_insert_with(new);
-            if shown_creature.creature.species != creature.species {
-                *shown_creature = new();
+            let it = self.creatures.entry(creature.id).or_insert_with(new);
+            if it.creature.species != creature.species {
+                *it = new();
             }
-            (shown_creature.creature, shown_creature.is_gone) = (creature, false);
+            (it.creature, it.is_gone) = (creature, false);
         }
     }
 }
@@ -93,17 +94,14 @@ impl ShownCreature {
         let kind = self.creature.species;
         let species = Species::ALL.iter().position(|&known| known == kind)?;
         let radius = [2.8, 3.6, 8.5][species] * (0.55 + 0.45 * self.growth.min(1.0));
-        let seen = viewport.project(self.position)?;
-        let [r, g, b] = kind.colour();
-        let colour = LinearRgba::from(Srgba::rgb_u8(r, g, b)).to_vec3();
         // From afar they are a backdrop to the war, and must not be taken for ships.
         let glow = self.presence * (1.0 + 0.7 * self.arousal) * (0.85 - 0.4 * viewport.remoteness);
-        viewport.shows(seen.at, MARGIN + 2.5 * radius * seen.scale).then_some(Figure {
+        viewport.find(self.position, 2.5 * radius, MARGIN).map(|_| Figure {
             centre: self.position,
             radius: radius * (0.6 + 0.4 * self.presence),
             heading: self.heading,
             stroke: self.stroke,
-            light: colour * glow,
+            light: linear(kind.colour()) * glow,
             species: species as u32,
         })
     }
@@ -113,7 +111,7 @@ pub(super) fn show(
     war: Res<ShownWar>,
     viewport: Res<Viewport>,
     mut progress: MessageReader<WarChange>,
-    mut shown: ResMut<ShownCreatures>,
+    mut shown: Local<ShownCreatures>,
     mut scene: ResMut<Scene>,
 ) {
     let ticks = |at: Moment| f64::from(at.tick.0) + f64::from(at.fraction);
@@ -128,11 +126,9 @@ pub(super) fn show(
         shown.follow(&war);
     }
     let seconds = elapsed.max(0.0) as f32 / myriad_protocol::TICKS_PER_SECOND as f32;
-    shown.creatures.retain(|_, shown_creature| {
-        shown_creature.advance(war.now, seconds);
-        !shown_creature.is_gone || shown_creature.presence > 0.0
+    shown.creatures.retain(|_, it| {
+        it.advance(war.now, seconds);
+        !it.is_gone || it.presence > 0.0
     });
-    scene.show(
-        shown.creatures.values().filter_map(|shown_creature| shown_creature.figure(&viewport)),
-    );
+    scene.show(shown.creatures.values().filter_map(|it| it.figure(&viewport)));
 }

@@ -7,6 +7,7 @@ mod player;
 mod viewport;
 mod war;
 
+use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 
 pub(crate) use self::failure::Failure;
@@ -15,6 +16,11 @@ pub(crate) use self::frame_step::FrameStep;
 pub(crate) use self::player::{Alerts, News, Selection};
 pub(crate) use self::viewport::Viewport;
 pub(crate) use self::war::{ShownWar, WarChange, in_match};
+
+/// A system that puts a resource back as it began.
+pub(crate) fn reset<R: Resource<Mutability = Mutable> + Default>(mut resource: ResMut<R>) {
+    *resource = default();
+}
 
 pub(crate) fn plugin(app: &mut App) {
     use FrameStep::{Act, Aim, Play, Receive, Review, Stage};

@@ -5,6 +5,7 @@ use myriad_view::news::{self, NewsTracker};
 use myriad_view::orders;
 
 use super::frame_step::FrameStep;
+use super::reset;
 use super::war::{ShownWar, WarChange, in_match};
 
 #[derive(Resource, Default, Deref, DerefMut)]
@@ -21,7 +22,8 @@ struct Tracker(NewsTracker);
 
 pub(super) fn plugin(app: &mut App) {
     let systems = (
-        start_afresh.run_if(WarChange::Reseated.happened()),
+        (reset::<Selection>, reset::<Alerts>, reset::<Tracker>)
+            .run_if(WarChange::Reseated.happened()),
         keep_up.run_if(WarChange::Advanced.happened()),
     );
     app.add_message::<News>()
@@ -29,14 +31,6 @@ pub(super) fn plugin(app: &mut App) {
         .init_resource::<Alerts>()
         .init_resource::<Tracker>()
         .add_systems(Update, systems.chain().run_if(in_match).in_set(FrameStep::Review));
-}
-
-fn start_afresh(
-    mut selection: ResMut<Selection>,
-    mut alerts: ResMut<Alerts>,
-    mut tracker: ResMut<Tracker>,
-) {
-    (*selection, *alerts, *tracker) = default();
 }
 
 fn keep_up(

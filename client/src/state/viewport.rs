@@ -65,6 +65,11 @@ impl Viewport {
         })
     }
 
+    /// The same, if a ball of `radius` there is in the window or within `margin` points of it.
+    pub(crate) fn find(&self, world: Vec3, radius: f32, margin: f32) -> Option<ScreenPoint> {
+        self.project(world).filter(|seen| self.shows(seen.at, margin + radius * seen.scale))
+    }
+
     /// The point under a screen position that is as far from the camera as `reference`.
     pub(crate) fn beside(&self, screen: Vec2, reference: Vec3) -> Vec3 {
         let slope = (screen - self.size * 0.5) / self.focal;

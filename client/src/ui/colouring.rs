@@ -25,7 +25,7 @@ fn recolour(
     mut arrivals: ResMut<Arrivals>,
     mut progress: MessageWriter<WarChange>,
 ) {
-    let Some(replica) = source.replica().filter(|it| it.epoch() == Some(war.epoch)) else { return };
+    let Some(replica) = source.replica_of(&war) else { return };
     let Some(original) = replica.chart() else { return };
     let chart = match war.team.filter(|_| settings.colouring == Colouring::Sides) {
         Some(own) => Arc::new(by_side(original, own)),

@@ -17,7 +17,7 @@ use crate::stage::Arrivals;
 use crate::state::{Feedback, FrameStep, ShownWar, WarChange};
 
 pub(crate) use self::list::{ListedReplay, ReplayList};
-pub(crate) use self::playback::{Playback, SPEEDS};
+pub(crate) use self::playback::{Playback, SPEEDS, speed_after};
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
 
@@ -122,7 +122,7 @@ fn obey(
     // Several keys within one slow frame add up.
     let mut now = playback.tick();
     for action in actions.read() {
-        let mut battles = playback.battles().iter();
+        let mut battles = playback.battles.iter();
         let seek = match action {
             Action::SkipBack => Some(Tick(now.0.saturating_sub(SKIP.0)).into()),
             Action::SkipAhead => Some((now + SKIP).into()),

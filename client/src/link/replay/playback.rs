@@ -18,6 +18,15 @@ pub(crate) const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// A window that was hidden does not miss the war meanwhile.
 const LONGEST_FRAME_SECONDS: f64 = 1.0;
 
+/// The next of the [`SPEEDS`] for a key that asks for one, and otherwise the same.
+pub(crate) fn speed_after(action: Action, speed: f32) -> f32 {
+    match action {
+        Action::Slower => SPEEDS.into_iter().rfind(|&step| step < speed).unwrap_or(speed),
+        Action::Faster => SPEEDS.into_iter().find(|&step| step > speed).unwrap_or(speed),
+        _ => speed,
+    }
+}
+
 #[derive(Resource)]
 pub(crate) struct Playback {
     replay: Replay,
@@ -30,9 +39,9 @@ pub(crate) struct Playback {
     /// The picture does not know of the last seek yet.
     jumped: bool,
     trouble: Option<ReplayError>,
-    /// As it stands at the end.
-    story: Arc<History>,
-    battles: Vec<Event>,
+    /// The graphs and events of the whole match, wherever the playhead is.
+    pub(crate) story: Arc<History>,
+    pub(crate) battles: Vec<Event>,
 }
 
 impl Playback {
@@ -82,15 +91,6 @@ impl Playback {
         self.tick() >= self.summary().end
     }
 
-    /// The graphs and events of the whole match, wherever the playhead is.
-    pub(crate) fn story(&self) -> &History {
-        &self.story
-    }
-
-    pub(crate) fn battles(&self) -> &[Event] {
-        &self.battles
-    }
-
     pub(super) fn take_trouble(&mut self) -> Option<String> {
         self.trouble.take().map(|error| match error {
             ReplayError::Damaged { at, .. } => {
@@ -102,20 +102,13 @@ impl Playback {
     }
 
     pub(super) fn obey(&mut self, action: Action) {
-        let mut speeds = SPEEDS.into_iter();
         match action {
             Action::Pause if self.is_over() => {
                 self.seek(Tick(0));
                 self.paused = false;
             }
             Action::Pause => self.paused ^= true,
-            Action::Slower => {
-                self.speed = speeds.rfind(|&speed| speed < self.speed).unwrap_or(self.speed);
-            }
-            Action::Faster => {
-                self.speed = speeds.find(|&speed| speed > self.speed).unwrap_or(self.speed);
-            }
-            _ => {}
+            _ => self.speed = speed_after(action, self.speed),
         }
     }
 

@@ -12,7 +12,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use super::kit::UiLayer;
 use super::open::Dialog;
 use crate::link::{Activity, Link, Playback};
-use crate::state::FrameStep;
+use crate::state::{FrameStep, reset};
 
 pub(super) fn plugin(app: &mut App) {
     let is = |dialog| resource_equals::<Dialog>(dialog);
@@ -27,12 +27,9 @@ pub(super) fn plugin(app: &mut App) {
         match_menu::confirm.run_if(asks.and_then(engaged)),
     );
     let left = resource_removed::<Link>.or_eager(resource_removed::<Playback>);
-    let close = |mut dialog: ResMut<Dialog>| *dialog = Dialog::None;
+    let upkeep = (reset::<Dialog>.run_if(left), settings::rename.run_if(linked));
     app.add_plugins(pause::plugin)
         .init_resource::<Dialog>()
-        .add_systems(
-            Update,
-            (close.run_if(left), settings::rename.run_if(linked)).in_set(FrameStep::Act),
-        )
+        .add_systems(Update, upkeep.in_set(FrameStep::Act))
         .add_systems(EguiPrimaryContextPass, dialogs.chain().in_set(UiLayer::Dialogs));
 }

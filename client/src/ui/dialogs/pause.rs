@@ -6,7 +6,7 @@ use myriad_view::seats;
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Action;
-use crate::state::ShownWar;
+use crate::state::{ShownWar, reset};
 use crate::ui::kit::UiLayer;
 use crate::ui::open::Dialog;
 
@@ -14,10 +14,9 @@ use crate::ui::open::Dialog;
 struct Pauser(seats::Pauser);
 
 pub(super) fn plugin(app: &mut App) {
-    let forget = |mut pauser: ResMut<Pauser>| *pauser = default();
     let at_war = resource_exists::<Link>.and_then(resource_exists::<ShownWar>);
     app.init_resource::<Pauser>()
-        .add_systems(Update, forget.run_if(resource_removed::<ShownWar>))
+        .add_systems(Update, reset::<Pauser>.run_if(resource_removed::<ShownWar>))
         .add_systems(EguiPrimaryContextPass, follow.run_if(at_war).after(UiLayer::Dialogs));
 }
 

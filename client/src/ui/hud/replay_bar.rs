@@ -124,11 +124,11 @@ fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
     let near = |battle: &&Event| {
         !playback.held && pointer.is_some_and(|at| at.distance(ruler.mark(battle)) <= MARK_REACH)
     };
-    let picked = playback.battles().iter().find(near);
+    let picked = playback.battles.iter().find(near);
 
     let painter = ui.painter();
     paint_territories(painter, ruler, playback);
-    paint_marks(painter, ruler, playback.battles(), picked);
+    paint_marks(painter, ruler, &playback.battles, picked);
     let x = ruler.x(playback.playhead());
     painter.vline(x, rect.top() + 7.0..=rect.bottom() + 2.0, Stroke::new(3.0, Color32::WHITE));
 
@@ -147,7 +147,7 @@ fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
 
 /// Each team's share of the planets over time, dimmer where it is yet to be played.
 fn paint_territories(painter: &Painter, ruler: Ruler, playback: &Playback) {
-    let (story, chart) = (playback.story(), &playback.summary().chart);
+    let (story, chart) = (&playback.story, &playback.summary().chart);
     let band = ruler.rect.with_min_y(ruler.rect.top() + MARKS_HEIGHT);
     painter.rect_filled(band, 0, theme::RAISED);
     let lines = story.lines("territory").filter_map(|(at, line)| Some((at, line.team()?)));

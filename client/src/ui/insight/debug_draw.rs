@@ -37,8 +37,7 @@ impl<'a> DebugDraw<'a> {
 
     /// Where a place is on screen, and the points that a unit spans there, if it is in the window.
     pub(super) fn spot(&self, place: Vec3) -> Option<(Pos2, f32)> {
-        let seen =
-            self.viewport.project(place).filter(|seen| self.viewport.shows(seen.at, 40.0))?;
+        let seen = self.viewport.find(place, 0.0, 40.0)?;
         Some((pos(seen.at), seen.scale))
     }
 

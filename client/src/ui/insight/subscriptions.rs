@@ -33,6 +33,5 @@ pub(super) fn reasoning<'a>(
     war: &WarView,
     of: &Overlays,
 ) -> Option<&'a Reasoning> {
-    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch))?;
-    replica.insight()?.reasoning.get(&of.subject(war))
+    source.replica_of(war)?.insight()?.reasoning.get(&of.subject(war))
 }

@@ -8,7 +8,7 @@ use bevy_egui::egui::{
 use myriad_protocol::control::{Figure, FigureKey, Request};
 use myriad_view::words::title;
 
-use crate::link::{Link, SendRequest};
+use crate::link::{Link, SendRequest, speed_after};
 use crate::settings::Action;
 use crate::state::Feedback;
 use crate::ui::kit::{
@@ -44,13 +44,8 @@ pub(super) fn change_speed(
     mut requests: MessageWriter<SendRequest>,
 ) {
     let present = link.controls().map_or(1.0, |controls| controls.speed);
-    let mut speeds = SPEEDS.map(|speed| speed.0).into_iter();
-    let wanted = actions.read().fold(present, |speed, action| match action {
-        Action::Slower => speeds.clone().rfind(|&step| step < speed).unwrap_or(speed),
-        Action::Faster => speeds.clone().find(|&step| step > speed).unwrap_or(speed),
-        _ => speed,
-    });
-    if wanted != present && speeds.any(|step| step == wanted) {
+    let wanted = actions.read().fold(present, |speed, &action| speed_after(action, speed));
+    if wanted != present {
         requests.write(SendRequest(Request::SetSpeed(wanted)));
     }
 }

@@ -13,8 +13,8 @@ use crate::ui::kit::{Canvas, pos, theme, write};
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
 pub(super) fn on_screen(viewport: &Viewport, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
-    let seen = places.into_iter().filter_map(|place| viewport.project(place));
-    seen.filter(|seen| viewport.shows(seen.at, 4000.0)).map(|seen| pos(seen.at)).collect()
+    let seen = places.into_iter().filter_map(|place| viewport.find(place, 0.0, 4000.0));
+    seen.map(|seen| pos(seen.at)).collect()
 }
 
 pub(super) fn arrowhead(

@@ -16,14 +16,16 @@ use bevy_egui::EguiPrimaryContextPass;
 use super::kit::UiLayer;
 use super::open::{Dialog, Panels};
 use crate::link::Activity;
+use crate::state::reset;
 
 pub(super) fn plugin(app: &mut App) {
     let idle = |activity: Activity| activity.is_idle();
     let in_lobby = |activity: Activity| !activity.is_idle() && activity.waiting_for().is_none();
     let screens = (
-        (fade::paint, main_menu::show, put_away).chain().run_if(idle),
+        // Leaving a match closes every panel, but the next match on the same link keeps them.
+        (fade::paint, main_menu::show, reset::<Panels>).chain().run_if(idle),
         main_menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
-        nearby::stop.run_if(not(resource_equals(Dialog::Join))),
+        reset::<nearby::Nearby>.run_if(not(resource_equals(Dialog::Join))),
         (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
             .chain()
             .run_if(resource_equals(Dialog::Replays)),
@@ -39,11 +41,6 @@ pub(super) fn plugin(app: &mut App) {
     app.add_plugins(backdrop::plugin)
         .init_resource::<nearby::Nearby>()
         .add_systems(EguiPrimaryContextPass, screens.chain().in_set(UiLayer::Menu));
-}
-
-/// Leaving a match puts everything away, but the next match on the same link finds it as it was.
-fn put_away(mut panels: ResMut<Panels>) {
-    *panels = default();
 }
 
 fn forget<List: Resource>(mut commands: Commands) {

@@ -11,10 +11,6 @@ use crate::ui::kit::{caption, for_display, label, row, scrolling, secondary, the
 #[derive(Resource, Default)]
 pub(super) struct Nearby(Option<Result<Search, LanError>>);
 
-pub(super) fn stop(mut nearby: ResMut<Nearby>) {
-    nearby.0 = None;
-}
-
 impl Nearby {
     /// Gives the way into the game that was clicked. `typed` is the invite in the dialog's field.
     pub(super) fn show(&mut self, ui: &mut Ui, typed: Option<&Invite>) -> Option<Invite> {

@@ -11,6 +11,7 @@ use myriad_protocol::control::{Channel, Request, Text};
 
 use crate::link::{Announcement, Link, SendRequest};
 use crate::settings::Action;
+use crate::state::reset;
 use crate::ui::kit::{
     COLUMN, Canvas, Fonts, UiLayer, append, beside_command_bar, centred, for_display, panel,
     scrolling, theme,
@@ -39,16 +40,11 @@ pub(crate) struct Chat<'w> {
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    let forget = |mut transcript: ResMut<Transcript>| *transcript = default();
+    let linked = resource_exists::<Link>;
     app.init_resource::<Transcript>()
-        .add_systems(
-            Update,
-            (forget.run_if(resource_removed::<Link>), record.run_if(resource_exists::<Link>)),
-        )
-        .add_systems(
-            EguiPrimaryContextPass,
-            show_in_match.run_if(resource_exists::<Link>).in_set(UiLayer::Hud),
-        );
+        .add_systems(Update, reset::<Transcript>.run_if(resource_removed::<Link>))
+        .add_systems(Update, record.run_if(linked))
+        .add_systems(EguiPrimaryContextPass, show_in_match.run_if(linked).in_set(UiLayer::Hud));
 }
 
 fn record(
@@ -142,12 +138,8 @@ fn show_in_match(
         return;
     }
     let lines = &chat.transcript.lines;
-    let recent = lines
-        .iter()
-        .rev()
-        .take(RECENT_LINES)
-        .take_while(|(at, _)| time.elapsed_secs_f64() - at < RECENT_SECONDS)
-        .count();
+    let is_recent = |at: f64| time.elapsed_secs_f64() - at < RECENT_SECONDS;
+    let recent = lines.iter().rev().take(RECENT_LINES).take_while(|line| is_recent(line.0)).count();
     if recent > 0 {
         panel(&canvas, place("recent chat").interactable(false), |ui| {
             ui.set_max_width(COLUMN);

@@ -30,8 +30,7 @@ pub(super) fn paint(
 ) {
     let Some((view, _, probe)) = overlays.view else { return };
     let draw = DebugDraw::new(&canvas, &viewport, &war);
-    let replica = source.replica().filter(|replica| replica.epoch() == Some(war.epoch));
-    let insight = replica.and_then(|replica| replica.insight());
+    let insight = source.replica_of(&war).and_then(|replica| replica.insight());
     let drawn = match view {
         Overlay::Network => Some(network::paint(&draw)),
         Overlay::Census => Some(census::paint(&draw, war.nearest_planet(rig.focus()))),

@@ -14,7 +14,7 @@ pub(crate) use self::failure::Failure;
 pub(crate) use self::feedback::Feedback;
 pub(crate) use self::frame_step::FrameStep;
 pub(crate) use self::player::{Alerts, News, Selection};
-pub(crate) use self::viewport::Viewport;
+pub(crate) use self::viewport::{ScreenPoint, Viewport};
 pub(crate) use self::war::{ShownWar, WarChange, in_match};
 
 /// A system that puts a resource back as it began.

@@ -7,7 +7,7 @@ use myriad_protocol::control::Request;
 use crate::keyboard::Keyboard;
 use crate::link::SendRequest;
 use crate::settings::{ACTIONS, Action, Bindings, Colouring, Quality, Settings};
-use crate::ui::kit::{Canvas, caption, centred, choice, dialog, in_columns, primary, scrolling};
+use crate::ui::kit::{Canvas, caption, centred, choose, dialog, in_columns, primary, scrolling};
 use crate::ui::open::Dialog;
 use crate::ui::parts::people::name_field;
 
@@ -68,8 +68,7 @@ fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) 
             (Colouring::Teams, "By team", "Each team has its own"),
             (Colouring::Sides, "Me, allies, enemies", "While you play: blue, yellow and red"),
         ];
-        settings.colouring =
-            choice(ui, Some(settings.colouring), &colourings).unwrap_or(settings.colouring);
+        choose(ui, &mut settings.colouring, &colourings);
         ui.end_row();
 
         ui.label("Quality");
@@ -83,8 +82,7 @@ fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) 
             (Quality::Medium, "Medium", "Glow, firelight and longer wakes"),
             (Quality::High, "High", "Also smooth edges, a finer sky and more ships in detail"),
         ];
-        settings.quality =
-            choice(ui, Some(settings.quality), &qualities).unwrap_or(settings.quality);
+        choose(ui, &mut settings.quality, &qualities);
         ui.end_row();
 
         ui.label("");

@@ -6,7 +6,7 @@ use bevy_egui::egui::{Align2, Button, Id, RichText, Stroke, vec2};
 use crate::camera::Rig;
 use crate::settings::{Action, Settings};
 use crate::state::{Alerts, ShownWar};
-use crate::ui::kit::{Canvas, EDGE, SCOREBOARD, corner, theme};
+use crate::ui::kit::{Canvas, EDGE, SCOREBOARD, corner, muted, theme};
 
 const MOST_SHOWN: usize = 3;
 
@@ -26,7 +26,7 @@ pub(super) fn show(
             let key =
                 if index == 0 { settings.keys.label(Action::LatestAlert) } else { String::new() };
             let button = Button::new(RichText::new(&alert.text).size(13.5).color(colour))
-                .right_text(RichText::new(key).size(10.0).color(theme::MUTED))
+                .right_text(muted(key).size(10.0))
                 .fill(theme::DARK.lerp_to_gamma(colour, 0.14))
                 .stroke(Stroke::new(1.0, colour))
                 .min_size(vec2(above.width(), 30.0));

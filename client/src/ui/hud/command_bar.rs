@@ -8,7 +8,7 @@ use myriad_view::orders::summary;
 use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
-use crate::ui::kit::{Buttons, Canvas, EDGE, choice, corner, from_the_right, panel, theme};
+use crate::ui::kit::{Buttons, Canvas, EDGE, choose, corner, from_the_right, muted, panel};
 
 const WIDTH: f32 = 720.0;
 
@@ -55,14 +55,12 @@ pub(super) fn show(
         ui.horizontal(|ui| {
             ui.label(match summary(&war, &sources) {
                 Some(summary) => RichText::new(summary).size(15.0).color(Color32::WHITE),
-                None => RichText::new("Drag from a planet of yours to send its fighters")
-                    .color(theme::MUTED),
+                None => muted("Drag from a planet of yours to send its fighters"),
             });
             from_the_right(ui, |ui| {
                 let mut options = TIMINGS;
                 options.reverse();
-                selection.timing =
-                    choice(ui, Some(selection.timing), &options).unwrap_or(selection.timing);
+                choose(ui, &mut selection.timing, &options);
                 ui.add_space(10.0);
                 buttons.show(ui, "Select all", Action::SelectAll, false);
             });

@@ -1,7 +1,7 @@
 //! The teams, best first. A spectator can take one over from here, or ask to share one.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
 use myriad_view::WarView;
@@ -13,8 +13,8 @@ use crate::link::{Link, MatchSource, SendRequest};
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{
-    Buttons, COLUMN, Canvas, Cell, EDGE, SCOREBOARD, TOP, caption, corner, label, paint_emblem,
-    panel, row, scrolling, theme,
+    Buttons, COLUMN, Canvas, Cell, EDGE, SCOREBOARD, TOP, caption, corner, label, muted,
+    paint_emblem, panel, reserve, row, scrolling, theme,
 };
 use crate::ui::open::{Panels, ReportTab};
 use crate::ui::parts::{commanders, graphs};
@@ -35,7 +35,7 @@ pub(super) fn show(
     panel(&canvas, corner(SCOREBOARD, Align2::LEFT_TOP, vec2(EDGE, TOP)), |ui| {
         ui.set_width(COLUMN);
         ui.spacing_mut().item_spacing.y = 1.0;
-        let (head, _) = ui.allocate_exact_size(vec2(COLUMN - 6.0, 13.0), Sense::hover());
+        let head = reserve(ui, vec2(COLUMN - 6.0, 13.0));
         let head = Cell(ui.painter(), head);
         head.write(Align2::RIGHT_TOP, [0.0; 2], "SHIPS", 9.5, theme::MUTED);
         head.write(Align2::RIGHT_TOP, [SHIPS_COLUMN, 0.0], "PLANETS", 9.5, theme::MUTED);
@@ -134,8 +134,7 @@ fn offer_seats(ui: &mut Ui, war: &WarView, link: &Link, requests: &mut MessageWr
                 for team in teams {
                     let name = RichText::new(war.team_title(team))
                         .color(theme::team_text(&war.chart, team));
-                    let crew =
-                        RichText::new(commanders::live(link, team)).size(11.0).color(theme::MUTED);
+                    let crew = muted(commanders::live(link, team)).size(11.0);
                     if ui.add(Button::new(name).right_text(crew).truncate()).clicked() {
                         requests.write(SendRequest(Request::Sit(Some(team))));
                     }

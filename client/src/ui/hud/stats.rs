@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Rect, Sense, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Ui, pos2, vec2};
 use myriad_protocol::TICKS_PER_SECOND;
 use myriad_protocol::control::SystemTiming;
 use myriad_view::notices::diagnosis::{Culprit, Symptoms, diagnose};
@@ -17,7 +17,8 @@ use crate::settings::Action;
 use crate::stage::{Clock, Crowds, Ships};
 use crate::state::ShownWar;
 use crate::ui::kit::{
-    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, label, panel, theme, write,
+    Buttons, COLUMN, Canvas, EDGE, TOP, caption, corner, from_the_right, label, panel, reserve,
+    theme, write,
 };
 use crate::ui::open::Overlays;
 
@@ -177,19 +178,15 @@ fn server(ui: &mut Ui, link: &Link) {
     }
 }
 
-fn strip(ui: &mut Ui) -> Rect {
-    ui.allocate_exact_size(vec2(WIDTH, LINE), Sense::hover()).0
-}
-
 fn line(ui: &mut Ui, label: &str, value: String) {
-    let (start, painter) = (strip(ui).left_center(), ui.painter());
+    let (start, painter) = (reserve(ui, vec2(WIDTH, LINE)).left_center(), ui.painter());
     write(painter, start, Align2::LEFT_CENTER, label, FINE_PRINT, theme::MUTED);
     write(painter, start + vec2(92.0, 0.0), Align2::LEFT_CENTER, value, FINE_PRINT, theme::TEXT);
 }
 
 /// A row of the table, over a bar of this `share` of the names' column.
 fn timing(ui: &mut Ui, name: &str, cells: [String; 4], colour: Color32, share: f32) {
-    let (rect, painter) = (strip(ui), ui.painter());
+    let (rect, painter) = (reserve(ui, vec2(WIDTH, LINE)), ui.painter());
     let bar = rect.with_max_x(rect.left() + 130.0 * share).shrink2(vec2(0.0, 1.0));
     painter.rect_filled(bar, 1, theme::ACCENT.gamma_multiply(0.25));
     write(painter, rect.left_center(), Align2::LEFT_CENTER, name, FINE_PRINT, colour);

@@ -88,9 +88,8 @@ fn rally(ui: &mut Ui, commander: &mut Commander) {
         } else {
             "Right-click where new fighters should fly."
         });
-        let rallying = planets
-            .iter()
-            .any(|planet| commander.war.state.planets[planet.index()].rally.is_some());
+        let states = &commander.war.state.planets;
+        let rallying = planets.iter().any(|planet| states[planet.index()].rally.is_some());
         if rallying && ui.button("Stop rally").clicked() {
             commander.rally(None);
         }

@@ -1,7 +1,7 @@
 //! The bar along the top: the clock, the race for planets, and the buttons for talking and menus.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Margin, RichText, Sense, Stroke, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Margin, RichText, Stroke, Ui, vec2};
 use myriad_protocol::control::Phase;
 use myriad_view::WarView;
 use myriad_view::standings::{Race, Tally};
@@ -11,7 +11,7 @@ use crate::link::Link;
 use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::ShownWar;
-use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, label, theme};
+use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, label, muted, reserve, theme};
 use crate::ui::open::Overlays;
 
 pub(super) fn show(
@@ -59,7 +59,7 @@ fn pause_button(ui: &mut Ui, war: &WarView, link: &Link, buttons: &mut Buttons) 
 
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
 fn race(ui: &mut Ui, war: &WarView, width: f32) {
-    let (rect, _) = ui.allocate_exact_size(vec2(width, 8.0), Sense::hover());
+    let rect = reserve(ui, vec2(width, 8.0));
     let step = width / war.chart.planets.len() as f32;
     let Race { held, progress } = Race::of(war);
 
@@ -96,7 +96,7 @@ fn insight_buttons(
     buttons: &mut Buttons,
 ) {
     let key = buttons.settings.keys.label(Action::Why);
-    let label = ("Why", egui::RichText::new(&key).size(10.0).color(theme::MUTED));
+    let label = ("Why", muted(&key).size(10.0));
     let why = ui.add(egui::Button::new(label).selected(overlays.shows_why()));
     overlays.why_pinned ^= why.on_hover_text(format!("The AI's reasons. Or hold {key}")).clicked();
     if let Some(controls) = link.and_then(|link| link.controls()) {

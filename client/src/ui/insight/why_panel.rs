@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, ScrollArea, Ui, vec2};
 use myriad_protocol::ShipRole;
 use myriad_protocol::insight::{Allotment, Choice, Commander, Decision, Reasoning};
 use myriad_view::WarView;
@@ -14,8 +14,8 @@ use crate::link::MatchSource;
 use crate::settings::Settings;
 use crate::state::ShownWar;
 use crate::ui::kit::{
-    Canvas, EDGE, TOP, WHY_WIDTH, append, caption, corner, emblem, label, note, panel, side_floor,
-    theme,
+    Canvas, EDGE, TOP, WHY_WIDTH, append, caption, corner, emblem, label, note, panel, reserve,
+    side_floor, theme,
 };
 use crate::ui::open::Overlays;
 
@@ -75,10 +75,10 @@ fn option(ui: &mut Ui, war: &WarView, all: &Allotment, choice: &Choice) {
     let (sentence, tint) = (all.describe(choice, &war.chart), theme::aim(all.role, choice.aim));
     let (percent, rest) = sentence.split_at(sentence.find(' ').unwrap_or(0));
     two_tones(ui, (percent, tint), rest);
-    let (track, _) = ui.allocate_exact_size(vec2(WHY_WIDTH - 6.0, 3.0), Sense::hover());
+    let track = reserve(ui, vec2(WHY_WIDTH - 6.0, 3.0));
     let x = |percent: u8| track.left() + track.width() * f32::from(percent.min(100)) / 100.0;
     ui.painter().rect_filled(track, 1, theme::RAISED);
-    ui.painter().rect_filled(Rect::with_max_x(track, x(all.percent(choice))), 1, tint);
+    ui.painter().rect_filled(track.with_max_x(x(all.percent(choice))), 1, tint);
     ui.painter().vline(x(choice.weight), track.y_range().expand(2.0), (1.5, Color32::WHITE));
 }
 

@@ -42,13 +42,17 @@ pub(crate) fn dialog(
 
 pub(crate) fn heading(ui: &mut Ui, text: &str, colour: Color32) {
     ui.label(RichText::new(text.to_uppercase()).size(21.0).extra_letter_spacing(4.0).color(colour));
-    let (rule, _) = ui.allocate_exact_size(vec2(36.0, 2.0), Sense::hover());
+    let rule = reserve(ui, vec2(36.0, 2.0));
     ui.painter().rect_filled(rule, 0, theme::ACCENT);
     ui.add_space(6.0);
 }
 
 pub(crate) fn caption(text: &str) -> RichText {
     RichText::new(text.to_uppercase()).size(10.0).extra_letter_spacing(1.4).color(theme::MUTED)
+}
+
+pub(crate) fn muted(text: impl Into<String>) -> RichText {
+    RichText::new(text).color(theme::MUTED)
 }
 
 /// The one button on a screen that most people want.
@@ -94,6 +98,11 @@ pub(crate) fn choice<T: Copy + PartialEq>(
     row.inner
 }
 
+/// The same for a value that the click changes.
+pub(crate) fn choose<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, options: &[(T, &str, &str)]) {
+    *value = choice(ui, Some(*value), options).unwrap_or(*value);
+}
+
 /// A row whose contents start from the right.
 pub(crate) fn from_the_right(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.with_layout(Layout::right_to_left(Align::Center), contents);
@@ -111,6 +120,11 @@ pub(crate) fn brackets(painter: &Painter, at: Pos2, reach: f32, arm: f32) {
         let arms = vec![corner - vec2(x * arm, 0.0), corner, corner - vec2(0.0, y * arm)];
         painter.line(arms, (1.5, Color32::WHITE));
     }
+}
+
+/// Room for the caller to paint in.
+pub(crate) fn reserve(ui: &mut Ui, size: Vec2) -> Rect {
+    ui.allocate_exact_size(size, Sense::hover()).0
 }
 
 /// A line of a list, which the caller paints. Painting costs far less than nested widgets.
@@ -208,7 +222,7 @@ pub(crate) fn tag(
 }
 
 pub(crate) fn emblem(ui: &mut Ui, chart: &Chart, team: TeamId) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(14.0), Sense::hover());
+    let rect = reserve(ui, Vec2::splat(14.0));
     paint_emblem(ui.painter(), rect.center(), 5.0, chart, team);
 }
 
@@ -221,7 +235,7 @@ pub(crate) struct Buttons<'w> {
 
 impl Buttons<'_> {
     pub(crate) fn show(&mut self, ui: &mut Ui, label: &str, action: Action, lit: bool) -> Response {
-        let key = RichText::new(self.settings.keys.label(action)).size(10.0).color(theme::MUTED);
+        let key = muted(self.settings.keys.label(action)).size(10.0);
         let response = ui.add(Button::new((label, key)).selected(lit));
         if response.clicked() {
             self.actions.write(action);
@@ -231,5 +245,5 @@ impl Buttons<'_> {
 }
 
 pub(crate) fn note(ui: &mut Ui, text: &str) {
-    ui.label(RichText::new(text).size(11.0).color(theme::MUTED));
+    label(ui, text, 11.0, theme::MUTED);
 }

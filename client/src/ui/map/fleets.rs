@@ -6,10 +6,9 @@ use myriad_protocol::{FleetTask, Source};
 use myriad_view::words::brief;
 
 use super::badges::Placed;
-use super::marks::Marks;
-use super::mouse::Mouse;
-use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::kit::{Canvas, pos, theme, write};
+use super::context::MapContext;
+use crate::state::Viewport;
+use crate::ui::kit::{pos, theme, write};
 
 /// A line through places in the world, as far as it is in front of the camera and near the window.
 pub(super) fn on_screen(viewport: &Viewport, places: impl IntoIterator<Item = Vec3>) -> Vec<Pos2> {
@@ -34,13 +33,8 @@ pub(super) fn arrowhead(
     painter.add(Shape::closed_line(vec![tip, left, notch, right], Stroke::new(1.0, outline)));
 }
 
-pub(super) fn paint_routes(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    viewport: Res<Viewport>,
-    selection: Res<Selection>,
-    time: Res<Time<Real>>,
-) {
+pub(super) fn paint_routes(map: MapContext, time: Res<Time<Real>>) {
+    let MapContext { canvas, war, viewport, selection, .. } = map;
     let painter = canvas.map_painter();
     for (&id, fleet) in &war.state.fleets {
         let selected = selection.has(Source::Fleet(id));
@@ -66,14 +60,8 @@ pub(super) fn paint_routes(
     }
 }
 
-pub(super) fn paint(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    marks: Res<Marks>,
-    mouse: Res<Mouse>,
-    selection: Res<Selection>,
-    mut placed: ResMut<Placed>,
-) {
+pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
+    let MapContext { canvas, war, marks, mouse, selection, .. } = map;
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.thing_at(at));
     for mark in &marks.fleets {
@@ -87,8 +75,8 @@ pub(super) fn paint(
         }
         let size =
             5.5 + (fleet.might.ships.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
-        let outline =
-            if singled_out { Color32::WHITE } else { theme::team_text(&war.chart, fleet.team) };
+        let colour = theme::team_text(&war.chart, fleet.team);
+        let outline = if singled_out { Color32::WHITE } else { colour };
         let fill = theme::team(&war.chart, fleet.team);
         if fleet.task == FleetTask::Holding {
             // An arrow would read as a fleet that is about to arrive.
@@ -105,7 +93,6 @@ pub(super) fn paint(
         if room.is_some() || singled_out || (under_way && concerns_us) {
             room.into_iter().for_each(|room| room.take(spot));
             let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
-            let colour = theme::team_text(&war.chart, fleet.team);
             for (at, colour) in [(above + vec2(1.0, 1.0), Color32::BLACK), (above, colour)] {
                 write(&painter, at, Align2::CENTER_BOTTOM, &label, 11.5, colour);
             }

@@ -55,10 +55,8 @@ impl Recogniser {
         at: Vec2,
     ) -> Option<(PointerButton, Gesture)> {
         let Press { from, dragging, .. } = self.press.take_if(|press| press.button == button)?;
-        Some((
-            button,
-            if dragging { Gesture::Drop { from, at } } else { Gesture::Click { at: from } },
-        ))
+        let made = if dragging { Gesture::Drop { from, at } } else { Gesture::Click { at: from } };
+        Some((button, made))
     }
 
     pub(super) fn cancel(&mut self) {

@@ -5,7 +5,7 @@ use myriad_protocol::{FleetId, PlanetId, Source};
 use myriad_view::WarView;
 
 use crate::stage::LEAST_PLANET_RADIUS;
-use crate::state::{ShownWar, Viewport};
+use crate::state::{ScreenPoint, ShownWar, Viewport};
 
 /// Half of the least width of a planet's click target, in points.
 const PLANET_REACH: f32 = 20.0;
@@ -36,13 +36,9 @@ pub(super) struct Marks {
 impl Marks {
     pub(super) fn new(war: &WarView, viewport: &Viewport) -> Self {
         let planet = |id| {
-            let seen = viewport.project(war.place(id))?;
-            let radius = (war.chart.planet(id).radius * seen.scale).max(LEAST_PLANET_RADIUS);
-            viewport.shows(seen.at, MARGIN + radius).then_some(PlanetMark {
-                id,
-                at: seen.at,
-                radius,
-            })
+            let ScreenPoint { at, scale } = viewport.project(war.place(id))?;
+            let radius = (war.chart.planet(id).radius * scale).max(LEAST_PLANET_RADIUS);
+            viewport.shows(at, MARGIN + radius).then_some(PlanetMark { id, at, radius })
         };
         let mut parked = vec![0u8; war.chart.planets.len()];
         let fleets = war.state.fleets.iter().filter_map(|(&id, fleet)| {
@@ -51,21 +47,15 @@ impl Marks {
                 let (planet, earlier) = (planet(stop)?, &mut parked[stop.index()]);
                 let outward = Vec2::from_angle(-0.6 - f32::from(*earlier % 4) * 0.65);
                 *earlier = earlier.wrapping_add(1);
-                return Some(FleetMark {
-                    id,
-                    at: planet.at + outward * (planet.radius + 15.0),
-                    heading: -outward,
-                });
+                let at = planet.at + outward * (planet.radius + 15.0);
+                return Some(FleetMark { id, at, heading: -outward });
             }
             let position = fleet.position(&war.chart, war.now);
             let course = (war.place(fleet.next) - war.place(fleet.from)).normalize_or_zero();
             let (at, ahead) =
                 (viewport.project(position)?.at, viewport.project(position + course)?.at);
-            viewport.shows(at, MARGIN).then(|| FleetMark {
-                id,
-                at,
-                heading: (ahead - at).normalize_or(Vec2::X),
-            })
+            let heading = (ahead - at).normalize_or(Vec2::X);
+            viewport.shows(at, MARGIN).then_some(FleetMark { id, at, heading })
         });
         Self {
             fleets: fleets.collect(),

@@ -1,6 +1,7 @@
 //! What is drawn over the galaxy, and what the mouse does there.
 
 mod badges;
+mod context;
 mod fleets;
 mod gesture;
 mod marks;

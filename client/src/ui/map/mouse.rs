@@ -211,11 +211,9 @@ impl MapInput<'_> {
 
 /// The planet under a point or else, at the depth of the nearest one, the space there.
 fn place_under(war: &WarView, marks: &Marks, viewport: &Viewport, at: Vec2) -> Option<Vec3> {
-    let nearest =
-        marks.planets.iter().min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)))?;
-    Some(
-        marks
-            .planet_at(at)
-            .map_or_else(|| viewport.beside(at, war.place(nearest.id)), |planet| war.place(planet)),
-    )
+    if let Some(planet) = marks.planet_at(at) {
+        return Some(war.place(planet));
+    }
+    let nearest = marks.planets.iter().min_by_key(|mark| mark.at.distance(at).to_bits())?;
+    Some(viewport.beside(at, war.place(nearest.id)))
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::f32::consts::TAU;
 
-use bevy::prelude::{Res, ResMut};
+use bevy::prelude::ResMut;
 use bevy_egui::egui::text::LayoutJob;
 use bevy_egui::egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, TextFormat, Vec2, vec2,
@@ -16,10 +16,10 @@ use myriad_view::planet::plate::{
 use myriad_view::words::Tone;
 
 use super::badges::{BACKING, EMBLEM, Placed, shoulder};
-use super::marks::{Marks, PlanetMark};
-use super::mouse::Mouse;
-use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::kit::{Canvas, FreeSpace, pos, theme, write};
+use super::context::MapContext;
+use super::marks::PlanetMark;
+use crate::state::Viewport;
+use crate::ui::kit::{FreeSpace, pos, theme, write};
 
 /// From this remoteness in, there is room for every plate's moons and stocks.
 const ROOMY_FROM: f32 = 0.92;
@@ -35,15 +35,8 @@ fn height(size: PlateSize) -> f32 {
     }
 }
 
-pub(super) fn paint(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    marks: Res<Marks>,
-    viewport: Res<Viewport>,
-    mouse: Res<Mouse>,
-    selection: Res<Selection>,
-    mut placed: ResMut<Placed>,
-) {
+pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
+    let MapContext { canvas, war, viewport, marks, mouse, selection } = map;
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.planet_at(at));
     for mark in &marks.planets {

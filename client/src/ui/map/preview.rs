@@ -7,22 +7,14 @@ use bevy_egui::egui::{
 use myriad_protocol::Source;
 use myriad_view::orders::Preview;
 
+use super::context::MapContext;
 use super::fleets::{arrowhead, on_screen};
-use super::marks::Marks;
-use super::mouse::{Drag, Mouse};
+use super::mouse::Drag;
 use crate::orders::Tool;
-use crate::state::{Selection, ShownWar, Viewport};
-use crate::ui::kit::{Canvas, caption, pos, theme};
+use crate::ui::kit::{caption, pos, theme};
 
-pub(super) fn paint(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    viewport: Res<Viewport>,
-    marks: Res<Marks>,
-    mouse: Res<Mouse>,
-    selection: Res<Selection>,
-    tool: Res<Tool>,
-) {
+pub(super) fn paint(map: MapContext, tool: Res<Tool>) {
+    let MapContext { canvas, war, viewport, marks, mouse, selection } = map;
     let painter = canvas.map_painter();
     let Some(at) = mouse.at else { return };
     let target = marks.planet_at(at).filter(|&planet| selection.things != [Source::Planet(planet)]);

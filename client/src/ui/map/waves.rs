@@ -4,6 +4,7 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Painter, Shape, Stroke};
+use myriad_protocol::TICKS_PER_SECOND;
 use myriad_view::words::brief;
 
 use crate::state::{ShownWar, Viewport};
@@ -20,7 +21,8 @@ const INSET: Vec2 = vec2(30.0, 110.0);
 pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewport>) {
     let Some((wave, team)) = war.state.next_wave.as_ref().zip(war.chart.outsider()) else { return };
     let (painter, colour) = (canvas.map_painter(), theme::team_text(&war.chart, team));
-    let left = wave.arrives.since(war.now.tick).seconds() - war.now.fraction / 30.0;
+    let left =
+        wave.arrives.since(war.now.tick).seconds() - war.now.fraction / TICKS_PER_SECOND as f32;
     let nearness = (1.0 - left / FUSE).clamp(0.0, 1.0);
     for front in &wave.fronts {
         let ends =

@@ -1,27 +1,18 @@
 //! What wildlife does for a planet, beside it: the income from spores, and a warning of hunters.
 
-use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, vec2};
 use myriad_protocol::Species;
 use myriad_view::words::counted;
 
-use super::marks::Marks;
-use super::mouse::Mouse;
-use crate::state::{ShownWar, Viewport};
-use crate::ui::kit::{Canvas, pos, tag};
+use super::context::MapContext;
+use crate::ui::kit::{pos, tag};
 
 /// From this remoteness in, every planet is labelled, and in words.
 const NEAR: f32 = 0.92;
 /// From afar a smaller percentage is not worth the room.
 const WORTH_SAYING: u16 = 10;
 
-pub(super) fn paint(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
-    marks: Res<Marks>,
-    viewport: Res<Viewport>,
-    mouse: Res<Mouse>,
-) {
+pub(super) fn paint(MapContext { canvas, war, viewport, marks, mouse, .. }: MapContext) {
     let (painter, hovered) = (canvas.map_painter(), mouse.at.and_then(|at| marks.planet_at(at)));
     for mark in &marks.planets {
         let life = war.state.wildlife.zones[mark.id.index()];

@@ -11,7 +11,7 @@ use myriad_view::words::title;
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
 use crate::ui::kit::{
-    Canvas, caption, corner, drop_down, from_the_right, heading, primary, secondary, theme,
+    Canvas, caption, corner, drop_down, from_the_right, heading, muted, primary, secondary, theme,
 };
 use crate::ui::open::Dialog;
 use crate::ui::parts::chat::Chat;
@@ -37,7 +37,7 @@ pub(super) fn show(
                 if let Some(invite) = link.invite() {
                     from_the_right(ui, |ui| {
                         people::invite_buttons(ui, &link, invite, &mut dialog);
-                        ui.label(RichText::new("Friends join with the invite").color(theme::MUTED));
+                        ui.label(muted("Friends join with the invite"));
                     });
                 }
             });
@@ -150,15 +150,14 @@ fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWrit
         (Some(outage), ..) => RichText::new(banners::outage(outage.seconds_left(), false).0)
             .color(if outage.is_stop { theme::ACCENT } else { theme::BAD }),
         (_, Phase::Countdown { until }, _) => {
-            RichText::new(format!("Starting in {}", link.seconds_until(until)))
-                .size(22.0)
-                .color(theme::ACCENT)
+            let seconds = link.seconds_until(until);
+            RichText::new(format!("Starting in {seconds}")).size(22.0).color(theme::ACCENT)
         }
-        (_, _, Some(deadline)) => RichText::new(format!(
-            "{waiting} not ready. Starting anyway in {} s.",
-            link.seconds_until(deadline)
-        )),
-        _ => RichText::new("The match starts when every player is ready.").color(theme::MUTED),
+        (_, _, Some(deadline)) => {
+            let seconds = link.seconds_until(deadline);
+            format!("{waiting} not ready. Starting anyway in {seconds} s.").into()
+        }
+        _ => muted("The match starts when every player is ready."),
     };
     ui.add(Label::new(status).truncate());
 }

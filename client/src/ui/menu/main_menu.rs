@@ -198,11 +198,8 @@ pub(super) fn ask_for_invite(
             let join = ui.add_enabled(invite.is_ok(), primary("Join")).clicked() || entered;
             let watch = ui.add_enabled(invite.is_ok(), secondary("Just watch")).clicked();
             if let Some(invite) = invite.ok().filter(|_| join || watch) {
-                plans.write(if watch {
-                    LaunchPlan::Watch(invite)
-                } else {
-                    LaunchPlan::Join(invite)
-                });
+                let plan = if watch { LaunchPlan::Watch } else { LaunchPlan::Join };
+                plans.write(plan(invite));
                 *open = Dialog::None;
             }
             if ui.add(secondary("Cancel")).clicked() {

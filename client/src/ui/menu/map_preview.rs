@@ -1,25 +1,22 @@
 //! The lobby's map: the galaxy seen from above.
 
-use bevy_egui::egui::{Align2, Color32, Rect, Sense, Stroke, Ui, Vec2, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, Stroke, Ui, Vec2, vec2};
 use myriad_protocol::terrain::{Belt, Tile};
 use myriad_protocol::{Chart, PlanetId, TeamId};
 
-use crate::ui::kit::{Cell, paint_emblem, theme};
+use crate::ui::kit::{Cell, paint_emblem, reserve, theme};
 
 const NEBULA: Color32 = Color32::from_rgb(40, 24, 58);
 const ROCK: Color32 = Color32::from_rgb(92, 80, 68);
 
 pub(super) fn show(ui: &mut Ui, chart: Option<&Chart>, own: Option<TeamId>, side: f32) {
-    let (rect, _) = ui.allocate_exact_size(Vec2::splat(side), Sense::hover());
+    let rect = reserve(ui, Vec2::splat(side));
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 3, theme::DARK);
     let Some(chart) = chart else { return };
     let scale = (side * 0.5 - 18.0) / chart.radius.max(1.0);
-    let place = |planet: PlanetId| {
-        let position = chart.planet(planet).position;
-        rect.center() + vec2(position.x, position.z) * scale
-    };
     let on_map = |x, z| rect.center() + vec2(x, z) * scale;
+    let place = |id: PlanetId| on_map(chart.planet(id).position.x, chart.planet(id).position.z);
     for nebula in &chart.terrain.nebulae {
         let centre = on_map(nebula.centre.x, nebula.centre.z);
         painter.circle_filled(centre, nebula.radius * scale, NEBULA);

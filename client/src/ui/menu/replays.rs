@@ -54,8 +54,7 @@ pub(super) fn show(
             .min((canvas.content_rect().height() - TRIM).min(460.0));
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            let area = scrolling(height);
-            area.show_rows(ui, ROW, listed.0.len(), |ui, rows| {
+            scrolling(height).show_rows(ui, ROW, listed.0.len(), |ui, rows| {
                 for entry in &listed.0[rows] {
                     chosen = chosen.take().or(line(ui, entry).then(|| entry.file.clone()));
                 }

@@ -3,13 +3,15 @@
 use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align, Color32, Key, Label, Layout, RichText, Ui};
+use bevy_egui::egui::{Color32, Key, Label, RichText, Ui};
 use myriad_protocol::Tick;
 use myriad_session::local::{SaveKind, SaveListing, Saving};
 use myriad_view::words::{ago, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};
-use crate::ui::kit::{Canvas, Fonts, dialog, for_display, label, scrolling, secondary, theme};
+use crate::ui::kit::{
+    Canvas, Fonts, dialog, for_display, from_the_right, label, muted, scrolling, secondary, theme,
+};
 use crate::ui::open::Dialog;
 
 /// What the dialog takes besides the list.
@@ -121,7 +123,7 @@ fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
             ui.set_width(ui.available_width() - BUTTONS_WIDTH);
             describe(ui, saved);
         });
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        from_the_right(ui, |ui| {
             ui.add_space(8.0);
             if ui.add(secondary("Delete")).clicked() {
                 choice = Some(Choice::Delete);
@@ -138,9 +140,8 @@ fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
 fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
-        ui.add(
-            Label::new(RichText::new(heading(listing)).size(15.0).color(Color32::WHITE)).truncate(),
-        );
+        let heading = RichText::new(heading(listing)).size(15.0).color(Color32::WHITE);
+        ui.add(Label::new(heading).truncate());
         let mut details =
             vec![if *venue == SaveFolder::Solo { "Solo" } else { "Hosted" }.to_owned()];
         details.extend(listing.saved_at.map(|seconds| {
@@ -150,7 +151,7 @@ fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
         details.extend((listing.kind == SaveKind::Kept).then(|| format!("{}.save", listing.name)));
         let players: Vec<_> = listing.players.iter().map(|it| for_display(it.as_str())).collect();
         details.extend((!players.is_empty()).then(|| players.join(", ")));
-        let details = RichText::new(details.join(" · ")).size(12.0).color(theme::MUTED);
+        let details = muted(details.join(" · ")).size(12.0);
         ui.add(Label::new(details).truncate());
         if let Some(problem) = &listing.problem {
             ui.add(Label::new(RichText::new(title(problem)).size(12.0).color(theme::BAD)).wrap());

@@ -68,17 +68,14 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
             });
         }
         from_the_left(ui, |ui| {
+            let crew = commanders::live(link, team);
             if manned || !link.is_leader() {
-                let colour = if manned { theme::TEXT } else { theme::MUTED };
-                truncated(ui, commanders::live(link, team), colour);
+                truncated(ui, crew, if manned { theme::TEXT } else { theme::MUTED });
                 return;
             }
-            let list = ComboBox::from_id_salt("ai")
-                .width(120.0)
-                .selected_text(commanders::live(link, team));
-            if let Some(ai) =
-                drop_down(ui, list, &seat.ai, lobby.ais.iter().map(|ai| (ai, title(ai))))
-            {
+            let list = ComboBox::from_id_salt("ai").width(120.0).selected_text(crew);
+            let ais = lobby.ais.iter().map(|ai| (ai, title(ai)));
+            if let Some(ai) = drop_down(ui, list, &seat.ai, ais) {
                 request = Some(Request::SetAi(team, ai.clone()));
             }
         });

@@ -1,12 +1,12 @@
 //! Events as lines to read and click, and the report's page of all of them.
 
 use bevy_egui::egui::text::LayoutJob;
-use bevy_egui::egui::{Align2, Color32, CursorIcon, RichText, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, CursorIcon, Sense, Ui, vec2};
 use myriad_protocol::PlanetId;
 use myriad_protocol::history::{Event, EventKind, Word};
 use myriad_view::WarView;
 
-use crate::ui::kit::{append, paint_emblem, scrolling, theme, write};
+use crate::ui::kit::{append, muted, paint_emblem, scrolling, theme, write};
 
 /// A click on an event comes this near: the planet and the fight around it are in view.
 pub(crate) const VISIT_DISTANCE: f32 = 230.0;
@@ -68,7 +68,7 @@ pub(crate) fn line(
 pub(crate) fn page(ui: &mut Ui, war: &WarView, height: f32) -> Option<PlanetId> {
     let (mut events, mut clicked) = (Vec::from_iter(latest(war)), None);
     if events.is_empty() {
-        ui.label(RichText::new("Nothing has happened yet.").color(theme::MUTED));
+        ui.label(muted("Nothing has happened yet."));
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     let height = height.min(events.len() as f32 * ROW);

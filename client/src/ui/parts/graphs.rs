@@ -8,7 +8,7 @@ use myriad_view::WarView;
 use myriad_view::words::{grouped, title};
 
 use super::plot::{NAMED_LINES, Plot};
-use crate::ui::kit::{caption, label, theme, write};
+use crate::ui::kit::{caption, label, muted, reserve, theme, write};
 
 const GAP: f32 = 8.0;
 const LEGEND: f32 = 22.0;
@@ -18,7 +18,7 @@ const MOST_IN_A_ROW: usize = 8;
 /// The first graph is as wide as the page, and the others share the row under it.
 pub(crate) fn page(ui: &mut Ui, war: &WarView, height: f32) {
     let Some((first, others)) = war.history.graphs().split_first() else {
-        ui.label(RichText::new("No graphs have arrived yet.").color(theme::MUTED));
+        ui.label(muted("No graphs have arrived yet."));
         return;
     };
     let height = (height - LEGEND - 2.0 * GAP) / 2.0;
@@ -51,7 +51,7 @@ pub(crate) fn thumbnail(ui: &mut Ui, war: &WarView, height: f32) -> Response {
 }
 
 fn legend(ui: &mut Ui, war: &WarView, graph: &Graph) {
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), LEGEND), Sense::hover());
+    let rect = reserve(ui, vec2(ui.available_width(), LEGEND));
     let (painter, mut at) = (ui.painter_at(rect), rect.left_center() + vec2(8.0, 0.0));
     let lines = Plot::new(war, &graph.name, rect).lines;
     let mut named = 0;
@@ -111,7 +111,7 @@ fn readout(ui: &mut Ui, war: &WarView, plot: &Plot, sample: &Sample) {
     ui.label(caption(&format!("At {}", sample.tick.clock())));
     Grid::new("readout").spacing(vec2(6.0, 1.0)).min_col_width(10.0).show(ui, |ui| {
         for line in lines {
-            let (mark, _) = ui.allocate_exact_size(Vec2::splat(10.0), Sense::hover());
+            let mark = reserve(ui, Vec2::splat(10.0));
             line.paint_mark(ui.painter(), mark.center(), 4.0, war);
             ui.label(RichText::new(line.name(war)).size(12.5));
             label(ui, grouped(sample.values[line.place]), 12.5, Color32::WHITE);

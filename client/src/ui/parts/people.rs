@@ -1,14 +1,14 @@
 //! Who is here, and the invite that brings more.
 
 use bevy::prelude::MessageWriter;
-use bevy_egui::egui::{RichText, TextEdit, Ui, vec2};
+use bevy_egui::egui::{TextEdit, Ui, vec2};
 use myriad_protocol::control::{Member, Name, Presence, Request};
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Settings;
 use crate::ui::kit::{
-    caption, emblem, for_display, from_the_left, from_the_right, scrolling, secondary, theme,
-    truncated,
+    caption, emblem, for_display, from_the_left, from_the_right, muted, scrolling, secondary,
+    theme, truncated,
 };
 use crate::ui::open::Dialog;
 
@@ -51,16 +51,14 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<S
         }
         let trips = link.status().map_or(&[][..], |status| &status.round_trips);
         if let Some((_, trip)) = trips.iter().find(|(id, _)| *id == member.id) {
-            ui.label(RichText::new(format!("{:.0} ms", trip.millis())).small().color(theme::MUTED));
+            ui.label(muted(format!("{:.0} ms", trip.millis())).small());
         }
-        match member.presence {
-            Presence::Away => ui.label(caption("away").color(theme::BAD)),
-            Presence::Idle => ui.label(caption("idle")),
-            Presence::Here if member.ready => ui.label(caption("ready").color(theme::GOOD)),
-            Presence::Here => {
-                ui.label(caption(if member.team.is_none() { "watching" } else { "" }))
-            }
-        };
+        ui.label(match member.presence {
+            Presence::Away => caption("away").color(theme::BAD),
+            Presence::Idle => caption("idle"),
+            Presence::Here if member.ready => caption("ready").color(theme::GOOD),
+            Presence::Here => caption(if member.team.is_none() { "watching" } else { "" }),
+        });
         let lobby = link.lobby().filter(|lobby| !lobby.phase.has_war());
         if lobby.is_some_and(|lobby| lobby.leader == Some(member.id)) {
             ui.label(caption("leader").color(theme::ACCENT));

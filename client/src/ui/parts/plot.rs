@@ -179,13 +179,11 @@ fn paint_band(painter: &Painter, above: &[Pos2], below: &[Pos2], edge: Stroke) {
     }
     painter.add(mesh);
     let is_open = |index: usize| above.get(index).is_some_and(|top| *top != below[index]);
-    if let Some((first, last)) =
-        (0..above.len()).find(|&it| is_open(it)).zip((0..above.len()).rfind(|&it| is_open(it)))
-    {
-        painter.add(Shape::line(
-            above[first.saturating_sub(1)..(last + 2).min(above.len())].into(),
-            edge,
-        ));
+    let mut open = (0..above.len()).filter(|&index| is_open(index));
+    if let Some(first) = open.next() {
+        let last = open.next_back().unwrap_or(first);
+        let stretch = &above[first.saturating_sub(1)..(last + 2).min(above.len())];
+        painter.add(Shape::line(stretch.into(), edge));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+use bevy_egui::egui::{Align2, Color32, Id, Painter, Rect, Sense, Ui, pos2, vec2};
 use myriad_protocol::TeamId;
 use myriad_view::WarView;
 use myriad_view::standings::{COLUMNS, Figure, figures, ranking};
@@ -10,7 +10,7 @@ use myriad_view::words::grouped;
 
 use super::commanders;
 use crate::link::MatchSource;
-use crate::ui::kit::{paint_emblem, theme, write};
+use crate::ui::kit::{paint_emblem, reserve, scrolling, theme, write};
 
 const ROW: f32 = 34.0;
 const HEAD: f32 = 20.0;
@@ -32,12 +32,10 @@ pub(crate) fn table(ui: &mut Ui, war: &WarView, source: &MatchSource, height: f3
     let height = (height - HEAD - ui.spacing().item_spacing.y).min(teams.len() as f32 * ROW);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let list = ScrollArea::vertical().id_salt("scores").max_height(height);
-        list.min_scrolled_height(height).show_rows(ui, ROW, teams.len(), |ui, rows| {
+        scrolling(height).id_salt("scores").show_rows(ui, ROW, teams.len(), |ui, rows| {
             for index in rows {
                 let (rank, team, figures) = teams[index];
-                let (rect, _) =
-                    ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+                let rect = reserve(ui, vec2(ui.available_width(), ROW));
                 if index % 2 == 0 {
                     ui.painter().rect_filled(rect, 2, ui.visuals().faint_bg_color);
                 }
@@ -67,7 +65,7 @@ fn cell(row: Rect, column: usize) -> Rect {
 fn headings(ui: &mut Ui) -> usize {
     let id = Id::new("scores sorted by");
     let sorted_by = ui.data(|data| data.get_temp(id)).unwrap_or(0);
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), HEAD), Sense::hover());
+    let rect = reserve(ui, vec2(ui.available_width(), HEAD));
     for (column, (heading, meaning)) in COLUMNS.into_iter().enumerate() {
         let cell = cell(rect, column);
         let response = ui.interact(cell, id.with(column), Sense::click()).on_hover_text(meaning);

@@ -1,7 +1,7 @@
 //! The caption at the foot of the picture, which says what the camera is showing.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Label, Rect, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Label, Rect, Ui, vec2};
 use myriad_protocol::Side;
 use myriad_protocol::history::Word;
 use myriad_view::WarView;
@@ -15,7 +15,7 @@ use crate::settings::{Action, Settings};
 use crate::stage::Fate;
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{
-    BAR_HEIGHT, Canvas, Cell, EDGE, brackets, caption, corner, paint_emblem, pos, theme,
+    BAR_HEIGHT, Canvas, Cell, EDGE, brackets, caption, corner, paint_emblem, pos, reserve, theme,
 };
 use crate::ui::open::Panels;
 use crate::ui::parts::events::coloured;
@@ -85,7 +85,7 @@ fn bracket(canvas: &Canvas, war: &WarView, viewport: &Viewport, target: &FollowT
 fn tug_of_war(ui: &mut Ui, war: &WarView, mut sides: [Side; 2]) {
     // By team rather than by strength, so that the sides do not change places in an even fight.
     sides.sort_by_key(|side| side.team);
-    let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, 18.0), Sense::hover());
+    let rect = reserve(ui, vec2(WIDTH, 18.0));
     let track = Rect::from_center_size(rect.center(), vec2(WIDTH - 136.0, 5.0));
     let [left, right] = sides.map(|side| side.might.strength.max(1) as f32);
     let front = track.left() + track.width() * left / (left + right);

@@ -1,7 +1,7 @@
 //! The panel about one planet.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Rect, ScrollArea, Ui, vec2};
 use myriad_view::WarView;
 use myriad_view::planet::inspector::{Line, sections};
 use myriad_view::words::Tone;
@@ -10,7 +10,7 @@ use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{
     Buttons, COLUMN, Canvas, EDGE, INSPECTOR, PAD_HEIGHT, TOP, caption, corner, from_the_right,
-    label, paint_emblem, panel, side_floor, theme, write,
+    label, paint_emblem, panel, reserve, side_floor, theme, write,
 };
 use crate::ui::open::Panels;
 
@@ -46,7 +46,7 @@ pub(super) fn show(
 
 fn paint_line(ui: &mut Ui, war: &WarView, line: Line) {
     let height = if line.bar.is_some() { 22.0 } else { 17.0 };
-    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+    let rect = reserve(ui, vec2(ui.available_width(), height));
     let (painter, mut at) = (ui.painter(), rect.left_top() + vec2(0.0, 8.0));
     let (right, colour) = (at + vec2(rect.width(), 0.0), theme::tone(&war.chart, line.tone));
     write(painter, right, Align2::RIGHT_CENTER, line.figure, 12.0, theme::TEXT);

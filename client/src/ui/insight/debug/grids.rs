@@ -60,9 +60,8 @@ pub(super) fn units(draw: &DebugDraw, grid: &UnitGrid) -> Legend {
         };
         at.y -= 6.5 * cell.units.len() as f32;
         for &(side, units) in &cell.units {
-            at.y = draw
-                .label(at, Align2::CENTER_TOP, counted(units, "unit"), colour_of(side))
-                .bottom();
+            let text = counted(units, "unit");
+            at.y = draw.label(at, Align2::CENTER_TOP, text, colour_of(side)).bottom();
         }
     }
     grid.zones.iter().for_each(|&(zone, _)| _ = draw.name(zone, theme::TEXT));

@@ -6,7 +6,7 @@ mod intentions;
 mod network;
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, Sense, Ui, vec2};
+use bevy_egui::egui::{Align2, Color32, Ui, vec2};
 use myriad_protocol::insight::ProbeKind;
 
 use super::debug_draw::{DebugDraw, Legend};
@@ -16,8 +16,8 @@ use crate::link::MatchSource;
 use crate::settings::{Action, Settings};
 use crate::state::{ShownWar, Viewport};
 use crate::ui::kit::{
-    COLUMN, Canvas, beside_command_bar, caption, from_the_right, label, note, panel, row, theme,
-    write,
+    COLUMN, Canvas, beside_command_bar, caption, from_the_right, label, note, panel, reserve, row,
+    theme, write,
 };
 use crate::ui::open::{DEBUG_VIEWS, Overlay, Overlays};
 
@@ -91,7 +91,7 @@ pub(super) fn show(
 }
 
 fn key(ui: &mut Ui, colour: Color32, meaning: &str) {
-    let (rect, _) = ui.allocate_exact_size(vec2(COLUMN, 13.0), Sense::hover());
+    let rect = reserve(ui, vec2(COLUMN, 13.0));
     let start = rect.left_center();
     ui.painter().line_segment([start, start + vec2(16.0, 0.0)], (3.0, colour));
     write(ui.painter(), start + vec2(23.0, 0.0), Align2::LEFT_CENTER, meaning, 12.0, theme::TEXT);

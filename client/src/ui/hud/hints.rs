@@ -21,7 +21,10 @@ pub(super) fn show(
         return *tutorial = default();
     }
     tutorial.follow(&war, orders.read().map(|SendOrder(order)| order));
-    settings.hints = !tutorial.is_over();
+    // Only then, since any write wakes every system that follows the settings.
+    if tutorial.is_over() {
+        settings.hints = false;
+    }
     let Some(lesson) = tutorial.lesson() else { return };
     let [role, rally, select_all] =
         [Action::Role, Action::Rally, Action::SelectAll].map(|it| settings.keys.label(it));

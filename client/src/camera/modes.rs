@@ -152,7 +152,7 @@ pub(super) fn switch(
     mut actions: MessageReader<Action>,
     keyboard: Res<Keyboard>,
     mut requests: MessageReader<Mode>,
-    mut progress: MessageReader<WarChange>,
+    mut changes: MessageReader<WarChange>,
     mut active: ResMut<ActiveMode>,
     mut rig: ResMut<Rig>,
 ) {
@@ -165,7 +165,7 @@ pub(super) fn switch(
         _ => {}
     }
     // After a seek, the fight or the ship may be long gone or yet to come.
-    let has_jumped = progress.read().filter(|&&step| step == WarChange::Jumped).count() > 0;
+    let has_jumped = changes.read().filter(|&&step| step == WarChange::Jumped).count() > 0;
     if has_jumped && matches!(active.mode(), Mode::Director | Mode::Follow) {
         *active = subjects.start(active.mode(), &ActiveMode::Map, &mut rig);
     }

@@ -84,7 +84,7 @@ fn receive(
     mut menu_war: ResMut<MenuWar>,
     (war, rig): (Option<ResMut<ShownWar>>, Res<Rig>),
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<WarChange>,
+    mut changes: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
     let MenuWar::Live(live) = &mut *menu_war else { return };
@@ -105,11 +105,11 @@ fn receive(
     if let Some(mut war) = war {
         session.set_camera(rig.destination());
         if !arrivals.changes.is_empty() && war.catch_up(session.replica()) {
-            progress.write(WarChange::Advanced);
+            changes.write(WarChange::Advanced);
         }
     } else if let Some(view) = WarView::new(session.replica(), None) {
         arrivals.restate(session.replica());
         commands.insert_resource(ShownWar { view, is_behind_menu: true });
-        progress.write_batch([WarChange::Began, WarChange::Reseated]);
+        changes.write_batch([WarChange::Began, WarChange::Reseated]);
     }
 }

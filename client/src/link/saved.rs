@@ -16,9 +16,9 @@ pub(crate) enum SaveFolder {
 /// A match that was shelved or kept.
 #[derive(Clone)]
 pub(crate) struct SavedMatch {
-    pub(crate) venue: SaveFolder,
+    pub(crate) folder: SaveFolder,
     pub(crate) listing: SaveListing,
-    /// It is also the one that its venue goes on with, and may have a journal.
+    /// It is also the one that its folder goes on with, and may have a journal.
     pub(crate) is_latest: bool,
 }
 
@@ -39,11 +39,15 @@ impl SavedMatch {
     /// The newest first.
     pub(crate) fn list(profile: &Path) -> io::Result<Vec<Self>> {
         let mut matches = Vec::new();
-        for venue in [SaveFolder::Solo, SaveFolder::Hosted] {
-            let saves = venue.saves(profile);
+        for folder in [SaveFolder::Solo, SaveFolder::Hosted] {
+            let saves = folder.saves(profile);
             let latest = saves.unfinished_match();
             for listing in saves.list()?.into_iter().filter(|it| it.kind != SaveKind::Automatic) {
-                matches.push(Self { venue, is_latest: latest.as_ref() == Some(&listing), listing });
+                matches.push(Self {
+                    folder,
+                    is_latest: latest.as_ref() == Some(&listing),
+                    listing,
+                });
             }
         }
         matches.sort_by_key(|it| Reverse(it.listing.saved_at));

@@ -93,13 +93,13 @@ impl Activity<'_> {
 
 pub(super) fn launch(
     mut plans: MessageReader<LaunchPlan>,
-    home: Res<LaunchContext>,
+    context: Res<LaunchContext>,
     detail: Res<Detail>,
     unattended: Option<Res<Unattended>>,
     mut commands: Commands,
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
-    let (mut game, profile) = (home.hosting.game.clone(), home.profile.folder());
+    let (mut game, profile) = (context.hosting.game.clone(), context.profile.folder());
     let plan = match plan {
         LaunchPlan::Survive => {
             game.preset = Some("onslaught".into());
@@ -107,14 +107,14 @@ pub(super) fn launch(
         }
         // Its rematch is of the same kind.
         LaunchPlan::Play(ref saving) => {
-            game.preset = game.preset.or_else(|| home.preset_of(saving));
+            game.preset = game.preset.or_else(|| context.preset_of(saving));
             plan
         }
         plan => plan,
     };
     let local = |mut options: ServerOptions| {
         options.host.budget = detail.local_budget;
-        options.host.owner = Some(home.profile.identity().key());
+        options.host.owner = Some(context.profile.identity().key());
         options
     };
     // Taking a picture must not shelve the player's match.
@@ -133,7 +133,7 @@ pub(super) fn launch(
         }
         LaunchPlan::WatchLocal => {
             // The war that Watch otherwise opens with never ends, so there would be nothing to loop.
-            let (game, start) = match home.hosting.looping {
+            let (game, start) = match context.hosting.looping {
                 true => (game, Start::Loop),
                 false => (worth_watching(game), Start::Once),
             };
@@ -145,8 +145,8 @@ pub(super) fn launch(
             Some(options)
         }
         LaunchPlan::Host(_) => {
-            let mut options = ServerOptions::host(game, home.profile.identity().key());
-            options.listen = home.hosting.listen.unwrap_or(options.listen);
+            let mut options = ServerOptions::host(game, context.profile.identity().key());
+            options.listen = context.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
             options.host.data_dir = Some(SaveFolder::Hosted.folder(profile));
             options.host.saving = saving;
@@ -168,7 +168,7 @@ fn worth_watching(mut game: MatchFlags) -> MatchFlags {
 
 pub(super) fn join_when_ready(
     mut starting: ResMut<Starting>,
-    home: Res<LaunchContext>,
+    context: Res<LaunchContext>,
     settings: Res<Settings>,
     mut disconnects: MessageWriter<Disconnect>,
     mut commands: Commands,
@@ -182,7 +182,7 @@ pub(super) fn join_when_ready(
     let link = server
         .transpose()
         .map_err(Failure::from)
-        .and_then(|server| join(&starting.plan, server, &home.profile, settings.player_name()));
+        .and_then(|server| join(&starting.plan, server, &context.profile, settings.player_name()));
     match link {
         Ok(link) => commands.insert_resource(link),
         Err(failure) => _ = disconnects.write(Disconnect::Failed(failure)),

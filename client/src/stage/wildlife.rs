@@ -110,13 +110,13 @@ impl ShownCreature {
 pub(super) fn show(
     war: Res<ShownWar>,
     viewport: Res<Viewport>,
-    mut progress: MessageReader<WarChange>,
+    mut changes: MessageReader<WarChange>,
     mut shown: Local<ShownCreatures>,
     mut scene: ResMut<Scene>,
 ) {
     let ticks = |at: Moment| f64::from(at.tick.0) + f64::from(at.fraction);
     let elapsed = shown.then.replace(war.now).map_or(0.0, |then| ticks(war.now) - ticks(then));
-    let steps: Vec<_> = progress.read().collect();
+    let steps: Vec<_> = changes.read().collect();
     let has_jumped =
         steps.contains(&&WarChange::Began) || elapsed.abs() > f64::from(2 * Leg::TIME.0);
     if has_jumped {

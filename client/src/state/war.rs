@@ -42,6 +42,6 @@ pub(crate) enum WarChange {
 impl WarChange {
     /// A run condition: true on a frame in which this has happened.
     pub(crate) fn happened(self) -> impl FnMut(MessageReader<Self>) -> bool {
-        move |mut progress| progress.read().filter(|&&step| step == self).count() > 0
+        move |mut changes| changes.read().filter(|&&step| step == self).count() > 0
     }
 }

@@ -23,7 +23,7 @@ fn recolour(
     source: MatchSource,
     mut war: ResMut<ShownWar>,
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<WarChange>,
+    mut changes: MessageWriter<WarChange>,
 ) {
     let Some(replica) = source.replica_of(&war) else { return };
     let Some(original) = replica.chart() else { return };
@@ -34,7 +34,7 @@ fn recolour(
     if chart.teams != war.chart.teams {
         war.chart = chart;
         arrivals.restate(replica);
-        progress.write(WarChange::Recoloured);
+        changes.write(WarChange::Recoloured);
     }
 }
 

@@ -92,7 +92,7 @@ pub(crate) fn plugin(request: Option<ReplayRequest>) -> impl Plugin {
 fn open(
     mut requests: MessageReader<ReplayRequest>,
     mut menu_error: ResMut<MenuError>,
-    mut progress: MessageWriter<WarChange>,
+    mut changes: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
     let Some(request) = requests.read().last() else { return };
@@ -100,7 +100,7 @@ fn open(
         Ok((playback, war)) => {
             commands.insert_resource(playback);
             commands.insert_resource(ShownWar::from(war));
-            progress.write_batch([WarChange::Began, WarChange::Reseated]);
+            changes.write_batch([WarChange::Began, WarChange::Reseated]);
             if let Some(seeks) = request.time_seeks {
                 commands.insert_resource(seek_timing::SeekTiming::new(seeks));
             }
@@ -162,19 +162,19 @@ fn play(
     mut playback: ResMut<Playback>,
     mut war: ResMut<ShownWar>,
     mut arrivals: ResMut<Arrivals>,
-    mut progress: MessageWriter<WarChange>,
+    mut changes: MessageWriter<WarChange>,
     mut feedback: MessageWriter<Feedback>,
 ) {
     let step = playback.advance(time.delta_secs_f64(), &mut arrivals);
     arrivals.playhead = Some(playback.playhead());
     if let Some(step) = step {
         war.catch_up(playback.replica());
-        progress.write(step);
+        changes.write(step);
     }
     if step == Some(WarChange::Jumped) {
         war.forget_previous();
         debug!("the replay is at tick {}", war.tick.0);
-        progress.write(WarChange::Advanced);
+        changes.write(WarChange::Advanced);
     }
     feedback.write_batch(playback.take_trouble().map(Feedback::Refused));
 }

@@ -37,10 +37,10 @@ enum Way {
 }
 
 impl Unfinished {
-    fn read(home: &LaunchContext) -> Self {
-        let profile = home.profile.folder();
+    fn read(context: &LaunchContext) -> Self {
+        let profile = context.profile.folder();
         Self {
-            joined: home.profile.last_match(),
+            joined: context.profile.last_match(),
             solo: SaveFolder::Solo.saves(profile).unfinished_match(),
             hosted: SaveFolder::Hosted.saves(profile).unfinished_match(),
             // The list says why, if it cannot be read.
@@ -96,7 +96,7 @@ impl Unfinished {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<LaunchContext>,
+    context: Res<LaunchContext>,
     mut open: ResMut<Dialog>,
     mut plans: MessageWriter<LaunchPlan>,
     mut exit: MessageWriter<AppExit>,
@@ -106,7 +106,7 @@ pub(super) fn show(
     let frame = canvas.cumulative_frame_nr();
     let unfinished = match remembered.take() {
         Some((known, dialog, found)) if frame <= known + 1 && dialog == *open => found,
-        _ => Unfinished::read(&home),
+        _ => Unfinished::read(&context),
     };
     let (entries, can_rejoin) = (unfinished.entries(), unfinished.joined.is_some());
     *remembered = Some((frame, *open, unfinished));
@@ -134,7 +134,7 @@ pub(super) fn show(
         ui.add_space(8.0);
         if can_rejoin && ui.small_button("Forget the match to rejoin").clicked() {
             *remembered = None;
-            if let Err(error) = home.profile.forget_match() {
+            if let Err(error) = context.profile.forget_match() {
                 warn!("cannot forget the last match: {error}");
             }
         }

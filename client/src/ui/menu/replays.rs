@@ -30,8 +30,8 @@ pub(super) struct List {
     problem: Option<String>,
 }
 
-pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
-    let listed = ReplayList::read(home.profile.folder());
+pub(super) fn read(context: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
+    let listed = ReplayList::read(context.profile.folder());
     let summaries = listed.0.iter().filter_map(|entry| entry.contents.as_ref().ok());
     summaries.flat_map(|it| &it.players).for_each(|player| fonts.need(player.name.as_str()));
     commands.insert_resource(List { listed, typed: String::new(), problem: None });
@@ -39,7 +39,7 @@ pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut comma
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<LaunchContext>,
+    context: Res<LaunchContext>,
     mut list: ResMut<List>,
     mut open: ResMut<Dialog>,
     mut requests: MessageWriter<ReplayRequest>,
@@ -61,7 +61,7 @@ pub(super) fn show(
             });
         });
         ui.add_space(6.0);
-        let kept = home.profile.folder().join(ReplayList::KEPT);
+        let kept = context.profile.folder().join(ReplayList::KEPT);
         ui.label(caption("Another file")).on_hover_text(format!(
             "Files in {} are listed too, and never deleted to make room",
             kept.display()

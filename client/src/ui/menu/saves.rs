@@ -23,7 +23,7 @@ const BUTTONS_WIDTH: f32 = 200.0;
 pub(super) struct List {
     matches: Vec<SavedMatch>,
     /// The one whose deletion is being asked about.
-    doomed: Option<usize>,
+    deleting: Option<usize>,
     problem: Option<String>,
 }
 
@@ -32,8 +32,8 @@ enum Choice {
     Delete,
 }
 
-pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
-    let profile = home.profile.folder();
+pub(super) fn read(context: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut commands: Commands) {
+    let profile = context.profile.folder();
     let (matches, problem) = match SavedMatch::list(profile) {
         Ok(matches) => (matches, None),
         Err(cause) => {
@@ -41,12 +41,12 @@ pub(super) fn read(home: Res<LaunchContext>, mut fonts: ResMut<Fonts>, mut comma
         }
     };
     matches.iter().flat_map(|it| &it.listing.players).for_each(|name| fonts.need(name.as_str()));
-    commands.insert_resource(List { matches, doomed: None, problem });
+    commands.insert_resource(List { matches, deleting: None, problem });
 }
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    home: Res<LaunchContext>,
+    context: Res<LaunchContext>,
     mut list: ResMut<List>,
     mut open: ResMut<Dialog>,
     mut plans: MessageWriter<LaunchPlan>,
@@ -73,8 +73,8 @@ pub(super) fn show(
             plans.write(plan(&list.matches[index]));
             close = true;
         }
-        Some((index, Choice::Delete)) => list.doomed = Some(index),
-        None => confirm_deletion(&canvas, &home, &mut list),
+        Some((index, Choice::Delete)) => list.deleting = Some(index),
+        None => confirm_deletion(&canvas, &context, &mut list),
     }
     if close || outside {
         *open = Dialog::None;
@@ -84,14 +84,14 @@ pub(super) fn show(
 fn plan(saved: &SavedMatch) -> LaunchPlan {
     let name = saved.listing.name.clone();
     let saving = if saved.is_latest { Saving::Resume } else { Saving::Load(name) };
-    match saved.venue {
+    match saved.folder {
         SaveFolder::Solo => LaunchPlan::Play(saving),
         SaveFolder::Hosted => LaunchPlan::Host(saving),
     }
 }
 
-fn confirm_deletion(canvas: &Canvas, home: &LaunchContext, list: &mut List) {
-    let Some(index) = list.doomed else { return };
+fn confirm_deletion(canvas: &Canvas, context: &LaunchContext, list: &mut List) {
+    let Some(index) = list.deleting else { return };
     let (saved, mut is_sure, mut keeps) = (&list.matches[index], false, false);
     let outside = dialog(canvas, "Delete", 420.0, |ui| {
         describe(ui, saved);
@@ -104,7 +104,7 @@ fn confirm_deletion(canvas: &Canvas, home: &LaunchContext, list: &mut List) {
         });
     });
     if is_sure {
-        let deleted = saved.venue.saves(home.profile.folder()).delete(&saved.listing);
+        let deleted = saved.folder.saves(context.profile.folder()).delete(&saved.listing);
         let explain = |cause| format!("Cannot delete {}.save: {cause}.", saved.listing.name);
         list.problem = deleted.err().map(explain);
         if list.problem.is_none() {
@@ -112,7 +112,7 @@ fn confirm_deletion(canvas: &Canvas, home: &LaunchContext, list: &mut List) {
         }
     }
     if is_sure || keeps || outside {
-        list.doomed = None;
+        list.deleting = None;
     }
 }
 
@@ -128,7 +128,7 @@ fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
             if ui.add(secondary("Delete")).clicked() {
                 choice = Some(Choice::Delete);
             }
-            let label = if saved.venue == SaveFolder::Solo { "Continue" } else { "Host again" };
+            let label = if saved.folder == SaveFolder::Solo { "Continue" } else { "Host again" };
             if saved.listing.is_unfinished() && ui.add(secondary(label)).clicked() {
                 choice = Some(Choice::GoOn);
             }
@@ -137,13 +137,13 @@ fn line(ui: &mut Ui, saved: &SavedMatch) -> Option<Choice> {
     choice
 }
 
-fn describe(ui: &mut Ui, SavedMatch { venue, listing, .. }: &SavedMatch) {
+fn describe(ui: &mut Ui, SavedMatch { folder, listing, .. }: &SavedMatch) {
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         let heading = RichText::new(heading(listing)).size(15.0).color(Color32::WHITE);
         ui.add(Label::new(heading).truncate());
         let mut details =
-            vec![if *venue == SaveFolder::Solo { "Solo" } else { "Hosted" }.to_owned()];
+            vec![if *folder == SaveFolder::Solo { "Solo" } else { "Hosted" }.to_owned()];
         details.extend(listing.saved_at.map(|seconds| {
             let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
             format!("saved {}", ago(now.saturating_sub(Duration::from_secs(seconds))))

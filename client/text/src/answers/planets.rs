@@ -152,11 +152,8 @@ impl PlanetRow {
         let is_friend =
             |team: TeamId| war.team.or(now.owner).is_some_and(|side| chart.allied(side, team));
         let fighters = |friends: bool| {
-            let forces = state.forces[id.index()].iter();
-            forces
-                .filter(|force| is_friend(force.team) == friends)
-                .map(|force| force.fighters)
-                .sum()
+            let forces = state.forces[id.index()].iter().filter(|it| is_friend(it.team) == friends);
+            forces.map(|force| force.fighters).sum()
         };
 
         Self {
@@ -218,12 +215,8 @@ impl PlanetRow {
         let bloom = (bloom > 0).then(|| format!("spores +{bloom}%"));
         let hunters = (hunters > 0).then(|| format!("hunters {hunters}"));
         let news = age.into_iter().chain(capture).chain(inbound);
-        news.chain(role)
-            .chain(rally)
-            .chain(self.surroundings.notes())
-            .chain(bloom)
-            .chain(hunters)
-            .collect()
+        let place = self.surroundings.notes().chain(bloom).chain(hunters);
+        news.chain(role).chain(rally).chain(place).collect()
     }
 
     /// Follows whatever may have changed since it was seen.
@@ -242,6 +235,11 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
     }
     let if_any = |might: Might| if might.ships == 0 { String::new() } else { force(might) };
     let rows = planets.iter().map(|planet| {
+        let side = match (planet.mine, planet.front) {
+            (true, _) => "you",
+            (_, true) => "front",
+            _ => "",
+        };
         let notes: String = planet.notes().iter().map(|note| format!(" [{note}]")).collect();
         [
             planet.name.clone(),
@@ -249,14 +247,7 @@ pub(crate) fn write_planets(f: &mut fmt::Formatter<'_>, planets: &[PlanetRow]) -
                 None if planet.is_unknown() => "?".into(),
                 owner => format!("{}{}", owner.as_deref().unwrap_or("-"), planet.doubt()),
             },
-            if planet.mine {
-                "you"
-            } else if planet.front {
-                "front"
-            } else {
-                ""
-            }
-            .into(),
+            side.into(),
             if_any(planet.friends),
             if_any(planet.enemies) + planet.doubt(),
             if_any(planet.turrets) + planet.doubt(),
@@ -280,11 +271,8 @@ impl fmt::Display for PlanetDetail {
             writeln!(f, "  enemy fighters then: {}", force(self.row.enemies))?;
         }
         for ForceRow { team, fighters, workers, traders } in &self.forces {
-            writeln!(
-                f,
-                "  {team}: {} fighters, {workers} workers, {traders} traders",
-                force(*fighters)
-            )?;
+            let fighters = force(*fighters);
+            writeln!(f, "  {team}: {fighters} fighters, {workers} workers, {traders} traders")?;
         }
         for (number, MoonRow { building, finished, percent, planned }) in (1..).zip(&self.buildings)
         {

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use myriad_protocol::ShipRole;
 use myriad_protocol::control::Name;
 use myriad_protocol::insight::{Allotment, Choice, Decision, Reasoning};
+use myriad_protocol::{ShipRole, Tick, Ticks};
 use myriad_view::WarView;
 use myriad_view::words::{minutes, seconds};
 use serde::Serialize;
@@ -62,7 +62,7 @@ impl Why {
             reasons: choice.reasons.iter().filter_map(|reason| reason.words()).collect(),
             message: all.describe(choice, &war.chart),
         };
-        let into_match = |at: myriad_protocol::Tick| seconds(at.since(Default::default()));
+        let into_match = |at: Tick| seconds(Ticks(at.0));
         let step = |decision: &Decision| Step {
             seconds: into_match(decision.at),
             aim: decision.aim.verb(),

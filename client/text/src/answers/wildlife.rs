@@ -13,12 +13,12 @@ use super::table::table;
 pub(crate) struct Wildlife {
     counts: BTreeMap<Species, u32>,
     /// The viewer's first, then the richest in spores.
-    planets: Vec<Haunt>,
-    creatures: Vec<Sighting>,
+    planets: Vec<PlanetLife>,
+    creatures: Vec<CreatureRow>,
 }
 
 #[derive(Debug, Serialize)]
-struct Haunt {
+struct PlanetLife {
     name: String,
     owner: Option<String>,
     #[serde(flatten)]
@@ -26,7 +26,7 @@ struct Haunt {
 }
 
 #[derive(Debug, Serialize)]
-struct Sighting {
+struct CreatureRow {
     species: Species,
     mood: Mood,
     size: u8,
@@ -39,12 +39,12 @@ impl Wildlife {
         let mut zones: Vec<_> = war.chart.planet_ids().zip(&wildlife.zones).collect();
         zones.retain(|(_, life)| **life != ZoneLife::default());
         zones.sort_by_key(|&(planet, life)| std::cmp::Reverse((war.owns(planet), life.bloom)));
-        let planets = zones.into_iter().map(|(planet, &life)| Haunt {
+        let planets = zones.into_iter().map(|(planet, &life)| PlanetLife {
             name: war.name(planet).to_owned(),
             owner: war.state.owner(planet).map(|team| war.team_name(team)),
             life,
         });
-        let creatures = wildlife.creatures.iter().map(|creature| Sighting {
+        let creatures = wildlife.creatures.iter().map(|creature| CreatureRow {
             species: creature.species,
             mood: creature.mood,
             size: creature.size,
@@ -69,7 +69,7 @@ impl fmt::Display for Wildlife {
             f,
             "Spores raise a planet's income. Fighters there keep grazers off them, and hunters off traders."
         )?;
-        let rows = self.planets.iter().map(|Haunt { name, owner, life }| {
+        let rows = self.planets.iter().map(|PlanetLife { name, owner, life }| {
             let hunters = if life.hunters > 0 { life.hunters.to_string() } else { String::new() };
             let owner = owner.clone().unwrap_or_else(|| "-".into());
             [name.clone(), owner, format!("+{}%", life.bloom), hunters]

@@ -1,19 +1,29 @@
 //! Decides what a command comes to, given what the session knows. It sends nothing itself.
 
-use myriad_protocol::Order;
 use myriad_protocol::control::{Channel, Line, Phase, Request};
+use myriad_protocol::{Order, TeamId};
 use myriad_session::Session;
 use myriad_view::orders::confirmation;
 use myriad_view::seats::alliance_of_one;
 
-use super::action::Action;
-use super::wait::Wait;
-use super::{orders, wait};
-use crate::answers;
-use crate::answers::Message;
+use super::orders;
+use super::wait::{self, Wait};
+use crate::answers::{self, Message};
 use crate::command::help::{ENTRIES, Entry};
 use crate::command::{Command, Mistake, names};
 use crate::game::{Game, seat};
+
+/// What a command comes to, for the seat to carry out.
+pub(crate) enum Action {
+    Answer(Message),
+    /// With the words that confirm it, once the server has applied it.
+    Order(Order, String),
+    Request(Request),
+    /// Asks the server for this team's reasoning.
+    Why(TeamId),
+    Wait(Wait),
+    Quit,
+}
 
 pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
     let no_map = || Mistake::new("wrong_phase", "The map has not arrived yet; try again.");
@@ -44,9 +54,8 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
             return answer(Message::Players { players, rights });
         }
         Command::Planets { filter } => {
-            return answer(Message::Planets {
-                planets: answers::planets(game, filter.as_deref())?,
-            });
+            let planets = answers::planets(game, filter.as_deref())?;
+            return answer(Message::Planets { planets });
         }
         Command::Planet { name } => {
             return answer(Message::Planet(answers::planet(game, &name)?.into()));
@@ -60,12 +69,8 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
             return Err(Mistake::usage(format!("You are watching, so name a team: why {first}.")));
         }
         Command::Why { team: typed } => return war().and_then(|_| team(typed)).map(Action::Why),
-        Command::Graphs => {
-            return answer(Message::Graphs(answers::Graphs::of(war()?)));
-        }
-        Command::Events => {
-            return answer(Message::Events { events: answers::events(war()?) });
-        }
+        Command::Graphs => return answer(Message::Graphs(answers::Graphs::of(war()?))),
+        Command::Events => return answer(Message::Events { events: answers::events(war()?) }),
         Command::Preview(send) => return answer(orders::preview(war()?, &send)?),
 
         Command::Send(send) => return give(orders::send(war()?, &send)?),

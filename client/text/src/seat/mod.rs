@@ -1,6 +1,5 @@
 //! The main loop: takes commands one at a time, and tells what happens meanwhile.
 
-mod action;
 mod decide;
 mod event_printer;
 mod orders;
@@ -16,8 +15,7 @@ use myriad_session::{Event, Session};
 use serde_json::Value;
 use tokio::sync::mpsc::Receiver;
 
-use self::action::Action;
-use self::decide::{confirm, decide};
+use self::decide::{Action, confirm, decide};
 use self::event_printer::EventPrinter;
 use self::wait::Wait;
 use crate::answers::{Message, Why};

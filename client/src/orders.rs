@@ -51,6 +51,14 @@ impl Commander<'_> {
         self.confirm(order);
     }
 
+    /// A right click, or the end of a drag: a rally while that tool is open, and otherwise a send.
+    pub(crate) fn target(&mut self, planet: PlanetId, timing: Timing) {
+        match *self.tool {
+            Tool::Rally => self.rally(Some(planet)),
+            _ => self.send(planet, timing),
+        }
+    }
+
     pub(crate) fn rally(&mut self, to: Option<PlanetId>) {
         self.confirm(self.selection.rally(&self.war, to));
     }

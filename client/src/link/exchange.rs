@@ -93,7 +93,7 @@ pub(super) fn follow_war(
     link: Res<Link>,
     war: Option<ResMut<ShownWar>>,
     mut arrivals: ResMut<Arrivals>,
-    mut changes: MessageWriter<WarChange>,
+    mut war_changes: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
     let playing = link.lobby().filter(|lobby| lobby.phase.has_war()).map(|lobby| lobby.epoch);
@@ -102,14 +102,14 @@ pub(super) fn follow_war(
         Some(mut war) if Some(war.epoch) == epoch => {
             if war.team != link.team() {
                 war.team = link.team();
-                changes.write(WarChange::Reseated);
+                war_changes.write(WarChange::Reseated);
             }
 
             if !arrivals.changes.is_empty() && war.catch_up(link.replica()) {
                 if !war.follows_on() {
-                    changes.write(WarChange::Jumped);
+                    war_changes.write(WarChange::Jumped);
                 }
-                changes.write(WarChange::Advanced);
+                war_changes.write(WarChange::Advanced);
             }
         }
         old => {
@@ -117,7 +117,7 @@ pub(super) fn follow_war(
                 Some(war) => {
                     arrivals.restate(link.replica());
                     commands.insert_resource(ShownWar::from(war));
-                    changes.write_batch([WarChange::Began, WarChange::Reseated]);
+                    war_changes.write_batch([WarChange::Began, WarChange::Reseated]);
                 }
                 None if old.is_some() => commands.remove_resource::<ShownWar>(),
                 // Without a war nothing takes them, and they would pile up.

@@ -34,8 +34,7 @@ impl MenuWar {
     }
 
     fn start() -> Result<Self, ServerError> {
-        let mut game = MatchFlags::default();
-        (game.ships, game.teams) = (Some(SHIPS), Some(TEAMS));
+        let game = MatchFlags { ships: Some(SHIPS), teams: Some(TEAMS), ..default() };
         let mut options = ServerOptions::watch(game);
         options.host.threads = Some(1);
         let builder = thread::Builder::new().name("myriad-menu-war".into());
@@ -84,7 +83,7 @@ fn receive(
     mut menu_war: ResMut<MenuWar>,
     (war, rig): (Option<ResMut<ShownWar>>, Res<Rig>),
     mut arrivals: ResMut<Arrivals>,
-    mut changes: MessageWriter<WarChange>,
+    mut war_changes: MessageWriter<WarChange>,
     mut commands: Commands,
 ) {
     let MenuWar::Live(live) = &mut *menu_war else { return };
@@ -105,11 +104,11 @@ fn receive(
     if let Some(mut war) = war {
         session.set_camera(rig.destination());
         if !arrivals.changes.is_empty() && war.catch_up(session.replica()) {
-            changes.write(WarChange::Advanced);
+            war_changes.write(WarChange::Advanced);
         }
     } else if let Some(view) = WarView::new(session.replica(), None) {
         arrivals.restate(session.replica());
         commands.insert_resource(ShownWar { view, is_behind_menu: true });
-        changes.write_batch([WarChange::Began, WarChange::Reseated]);
+        war_changes.write_batch([WarChange::Began, WarChange::Reseated]);
     }
 }

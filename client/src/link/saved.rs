@@ -43,11 +43,8 @@ impl SavedMatch {
             let saves = folder.saves(profile);
             let latest = saves.unfinished_match();
             for listing in saves.list()?.into_iter().filter(|it| it.kind != SaveKind::Automatic) {
-                matches.push(Self {
-                    folder,
-                    is_latest: latest.as_ref() == Some(&listing),
-                    listing,
-                });
+                let is_latest = latest.as_ref() == Some(&listing);
+                matches.push(Self { folder, listing, is_latest });
             }
         }
         matches.sort_by_key(|it| Reverse(it.listing.saved_at));

@@ -49,18 +49,10 @@ impl<'a> Gpu<'a> {
         layout: &BindGroupLayoutDescriptor,
         buffers: &[&Buffer],
     ) -> BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(buffers)
-            .map(|(binding, buffer)| BindGroupEntry {
-                binding,
-                resource: buffer.as_entire_binding(),
-            })
-            .collect();
-        self.device.create_bind_group(
-            &*layout.label,
-            &self.cache.get_bind_group_layout(layout),
-            &entries,
-        )
+        let resources = (0..).zip(buffers.iter().map(|buffer| buffer.as_entire_binding()));
+        let entries = resources.map(|(binding, resource)| BindGroupEntry { binding, resource });
+        let cached = self.cache.get_bind_group_layout(layout);
+        self.device.create_bind_group(&*layout.label, &cached, &Vec::from_iter(entries))
     }
 
     /// Replaces the contents of a storage buffer. True if it had to grow, and so needs binding again.

@@ -35,22 +35,14 @@ pub(crate) use self::ships::{Look, Ship};
 
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());
+    let is_stale = resource_changed::<Detail>.or_else(resource_changed::<Settings>);
+    let equip = quality::equip_camera.run_if(is_stale);
+    let stage = (quality::choose, equip, describe_view, layers::sky::choose_stars);
     app.init_resource::<Scene>()
         .init_resource::<DrawCalls>()
         .insert_resource(Detail::LOW)
         .add_systems(Startup, (spawn_camera, quality::choose))
-        .add_systems(
-            Update,
-            (
-                quality::choose,
-                quality::equip_camera
-                    .run_if(resource_changed::<Detail>.or_else(resource_changed::<Settings>)),
-                describe_view,
-                layers::sky::choose_stars,
-            )
-                .chain()
-                .in_set(FrameStep::Stage),
-        );
+        .add_systems(Update, stage.chain().in_set(FrameStep::Stage));
     app.sub_app_mut(RenderApp)
         .insert_resource(shaders)
         .init_resource::<DrawCalls>()

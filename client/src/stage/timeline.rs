@@ -41,20 +41,14 @@ impl Timeline {
                 self.schedule(key.index(), self.snapshot, Step::Enter(zone, ship))
             }
             Change::Updated { key, ship } => {
-                self.schedule(
-                    key.index(),
-                    ship.course.start().min(self.snapshot),
-                    Step::Steer(ship.course),
-                );
+                let start = ship.course.start().min(self.snapshot);
+                self.schedule(key.index(), start, Step::Steer(ship.course));
             }
             Change::Died { key } => {
                 // Deaths are spread over the snapshot's span, so as not to come in pulses.
                 let earlier = key.index() as u32 % self.span();
-                self.schedule(
-                    key.index(),
-                    Tick(self.snapshot.0.saturating_sub(earlier)),
-                    Step::Die,
-                );
+                let tick = Tick(self.snapshot.0.saturating_sub(earlier));
+                self.schedule(key.index(), tick, Step::Die);
             }
             Change::Left { key } => self.schedule(key.index(), self.snapshot, Step::Leave),
         }

@@ -73,8 +73,7 @@ mod tests {
     }
 
     fn chart(teams: u8) -> Chart {
-        let mut game = MatchFlags::default();
-        (game.teams, game.seed) = (Some(teams), Some(1));
+        let game = MatchFlags { teams: Some(teams), seed: Some(1), ..default() };
         game.setup().unwrap().chart().unwrap()
     }
 

@@ -34,7 +34,7 @@ pub fn main() -> ExitCode {
     let message = error.to_string();
     writeln!(io::stderr(), "error: {}", output::printable(&message)).ok();
     if args.json {
-        Output::new(true).tell(&Message::Closed { code, message }).ok();
+        Output { json: true }.tell(&Message::Closed { code, message }).ok();
     }
     ExitCode::from(exit_code)
 }
@@ -61,7 +61,7 @@ fn run(args: &Args) -> Result<(), Error> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {
         let network = Network::on(Handle::current());
-        let seat = Seat::new(network.join(options), Output::new(args.json));
+        let seat = Seat::new(network.join(options), Output { json: args.json });
         let result = seat.run(input::lines()?).await;
         network.drain().await;
         result

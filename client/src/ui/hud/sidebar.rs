@@ -12,7 +12,7 @@ use myriad_view::words::{brief, grouped, title};
 
 use crate::camera::Rig;
 use crate::link::Link;
-use crate::orders::{Commander, Tool};
+use crate::orders::Commander;
 use crate::ui::kit::{
     COLUMN, Canvas, Cell, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme,
 };
@@ -89,10 +89,7 @@ pub(super) fn show(
         } else if let Source::Planet(planet) = thing
             && response.secondary_clicked()
         {
-            match *commander.tool {
-                Tool::Rally => commander.rally(Some(planet)),
-                _ => commander.send(planet, commander.selection.timing),
-            }
+            commander.target(planet, commander.selection.timing);
         }
     }
 }

@@ -187,10 +187,7 @@ impl MapInput<'_> {
             return;
         }
         self.mouse.just_ordered = Some(target);
-        match *commander.tool {
-            Tool::Rally => commander.rally(Some(target)),
-            _ => commander.send(target, self.mouse.timing(&commander.selection)),
-        }
+        commander.target(target, self.mouse.timing(&commander.selection));
     }
 
     fn zoom(&mut self, factor: f32) {

@@ -35,12 +35,8 @@ pub(super) fn paint(
         if let (Announcement::Ping(ping), Some(link)) = (item, &link) {
             let label =
                 link.member(ping.from).map(|member| member.name.to_string()).unwrap_or_default();
-            rings.push(Ring {
-                place: ping.at.into(),
-                label,
-                colour: theme::ACCENT,
-                seconds_left: PING_SECONDS,
-            });
+            let (place, colour) = (ping.at.into(), theme::ACCENT);
+            rings.push(Ring { place, label, colour, seconds_left: PING_SECONDS });
         }
     }
     for SendOrder(order) in orders.read() {
@@ -48,12 +44,8 @@ pub(super) fn paint(
         if let Order::Send { to, .. } | Order::Rally { to: Some(to), .. } = *order
             && let Some(planet) = war.chart.planets.get(to.index())
         {
-            rings.push(Ring {
-                place: planet.position,
-                label: String::new(),
-                colour: Color32::WHITE,
-                seconds_left: ORDER_SECONDS,
-            });
+            let (place, colour) = (planet.position, Color32::WHITE);
+            rings.push(Ring { place, label: String::new(), colour, seconds_left: ORDER_SECONDS });
         }
     }
 

@@ -35,10 +35,8 @@ impl Surroundings {
     pub(super) fn notes(&self) -> impl Iterator<Item = String> {
         let ringed = self.ringed.then(|| "ringed by rock".to_owned());
         let misty = self.nebula_lanes.iter().map(|other| format!("nebula towards {other}"));
-        let wormholes = self
-            .wormholes
-            .iter()
-            .map(|it| format!("wormhole {} {}", it.between.join("-"), it.next_change()));
-        ringed.into_iter().chain(misty).chain(wormholes)
+        let note =
+            |it: &WormholeState| format!("wormhole {} {}", it.between.join("-"), it.next_change());
+        ringed.into_iter().chain(misty).chain(self.wormholes.iter().map(note))
     }
 }

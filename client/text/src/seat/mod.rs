@@ -76,7 +76,7 @@ enum Pending {
 
 impl Seat {
     pub(crate) fn new(session: Session, output: Output) -> Self {
-        let printer = EventPrinter::new(output.is_json());
+        let printer = EventPrinter::new(output.json);
         Self {
             game: Game::new(session),
             output,

@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::answers::Message;
 
 pub(crate) struct Output {
-    json: bool,
+    pub(crate) json: bool,
 }
 
 #[derive(Serialize)]
@@ -23,14 +23,6 @@ struct Envelope<'a> {
 }
 
 impl Output {
-    pub(crate) fn new(json: bool) -> Self {
-        Self { json }
-    }
-
-    pub(crate) fn is_json(&self) -> bool {
-        self.json
-    }
-
     /// Something that nobody asked for.
     pub(crate) fn tell(&self, message: &Message) -> io::Result<()> {
         self.write(Envelope { message, answer: false, id: None })

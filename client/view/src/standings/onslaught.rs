@@ -36,16 +36,13 @@ pub struct Tally {
 impl NextWave {
     pub fn of(war: &WarView) -> Option<Self> {
         let wave = war.state.next_wave.as_ref()?;
-        let fronts = wave
-            .fronts
-            .iter()
-            .map(|it| Front { planet: war.name(it.planet).into(), force: it.might });
+        let front = |planet, force| Front { planet: war.name(planet).into(), force };
         Some(Self {
             number: wave.number,
             seconds: war.seconds_until(wave.arrives),
             mix: wave.mix,
             toughness: wave.toughness,
-            fronts: fronts.collect(),
+            fronts: wave.fronts.iter().map(|it| front(it.planet, it.might)).collect(),
             words: wave.describe(&war.chart),
         })
     }

@@ -134,9 +134,17 @@ impl Rules {
     /// Sets unknown tables aside, since their modules are listed only after the rules are read.
     pub(crate) fn with_stored(&self, toml: &str) -> Result<Self, SetupError> {
         let source = Source::text("the rules", toml);
-        let (known, unclaimed) =
+        let (known, unclaimed): (Table, _) =
             source.parse()?.into_iter().partition(|(name, _)| self.table.contains_key(name));
-        Ok(Self { unclaimed, ..self.merged(known, &source)? })
+        // A stored match has no id for a type that the preset has gained since.
+        let mut table = (*self.table).clone();
+        for kind in ["ships", "buildings"] {
+            let names = self.table[kind].as_table().into_iter().flat_map(Table::keys);
+            let is_new = |name: &&String| known.get(kind).is_some_and(|it| it.get(name).is_none());
+            names.filter(is_new).for_each(|name| forget(&mut table, name));
+        }
+        let then = Self { table: Arc::new(table), ..self.clone() };
+        Ok(Self { unclaimed, ..then.merged(known, &source)? })
     }
 
     /// Refuses stored rules that have a module's table, but not the module.
@@ -173,6 +181,12 @@ impl Rules {
     }
 }
 
+/// Removes a type, and every figure that is given for it elsewhere.
+fn forget(table: &mut Table, name: &str) {
+    table.remove(name);
+    table.iter_mut().filter_map(|(_, value)| value.as_table_mut()).for_each(|it| forget(it, name));
+}
+
 /// Stored as the preset's name and the whole TOML, so that a key added later takes its default.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
@@ -185,5 +199,27 @@ impl Serialize for Rules {
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         (self.name, &self.table, &self.unclaimed) == (other.name, &other.table, &other.unclaimed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stored_rules_do_not_gain_the_types_that_their_preset_has() {
+        let stored = Rules::preset("skirmish").unwrap();
+        let mut later = (*stored.table).clone();
+        for (kind, model, new) in
+            [("ships", "frigate", "corvette"), ("buildings", "factory", "dock")]
+        {
+            let types = later[kind].as_table_mut().unwrap();
+            types.insert(new.into(), types[model].clone());
+        }
+        let later = stored.with_overrides(&later.to_string()).unwrap();
+        let later = later.with_overrides("mix.heavy.corvette = 2").unwrap();
+        assert!(later != stored);
+
+        assert!(later.with_stored(&stored.table.to_string()).unwrap() == stored);
     }
 }

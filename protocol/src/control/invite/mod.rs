@@ -1,6 +1,7 @@
 //! The invite: where a server is, how to recognise it, and the secret that lets one in.
 
 mod pasted;
+mod site;
 
 use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
@@ -9,6 +10,7 @@ use std::str::FromStr;
 use data_encoding::{BASE32_NOPAD, HEXLOWER};
 use serde::{Deserialize, Serialize};
 
+pub use self::site::Site;
 use super::Line;
 use crate::limits::MAX_PASTE_BYTES;
 
@@ -53,24 +55,42 @@ pub struct Token {
     pub secret: Secret,
 }
 
-/// `myriad://HOST:PORT/#TOKEN`, or a bare `HOST:PORT`, whose server is trusted on first use.
+/// `myriad://HOST:PORT/#TOKEN`, or a link, which is a [`Site`] and `#TOKEN`. A bare `HOST:PORT` or
+/// a bare site has no token, and its server is trusted on first use.
 ///
 /// `FromStr` finds one in whatever was pasted. `Display` writes the secret too: log
 /// [`Invite::address`] instead.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Invite {
-    host: String,
-    port: u16,
+    place: Place,
     token: Option<Token>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Place {
+    Udp { host: String, port: u16 },
+    Web(Site),
+}
+
+impl Place {
+    /// Reads what comes before the `#`, in lower case.
+    fn exact(text: &str) -> Result<Self, InviteError> {
+        let address = match text.split_once("://") {
+            Some(("myriad", rest)) => rest,
+            Some(_) => return Site::exact(text).map(Self::Web),
+            None => text,
+        };
+        parse_address(address.trim_end_matches('/')).map(|(host, port)| Self::Udp { host, port })
+    }
 }
 
 /// Why a string is not an [`Invite`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum InviteError {
-    #[error("the invite is empty; paste the host's myriad://HOST:PORT/#TOKEN")]
+    #[error("the invite is empty; paste the host's link, or their myriad://HOST:PORT/#TOKEN")]
     Empty,
-    #[error("an invite starts with myriad://, not {0}://; ask the host to copy it again")]
+    #[error("an invite starts with myriad://, http:// or https://, not {0}://; copy it again")]
     Scheme(Line<64>),
     #[error("\"{0}\" names no port; an invite is myriad://HOST:PORT/#TOKEN or HOST:PORT")]
     NoPort(Line<64>),
@@ -78,6 +98,8 @@ pub enum InviteError {
     Port(Line<64>),
     #[error("the invite's host \"{0}\" is not a name, an IPv4 address or [an IPv6 address]")]
     Host(Line<64>),
+    #[error("the link's path \"{0}\" is not that of a page or a room; copy it again")]
+    Path(Line<64>),
     #[error("the invite's token has {0} characters, not {TOKEN_CHARS}; copy the whole invite")]
     TokenLength(usize),
     #[error("the invite's token may hold only letters and the digits 2 to 7; copy it again")]
@@ -92,7 +114,11 @@ pub enum InviteError {
 
 impl Invite {
     pub fn new(address: SocketAddr, token: Option<Token>) -> Self {
-        Self { host: address.ip().to_string(), port: address.port(), token }
+        Self { place: Place::Udp { host: address.ip().to_string(), port: address.port() }, token }
+    }
+
+    pub fn link(site: Site, token: Option<Token>) -> Self {
+        Self { place: Place::Web(site), token }
     }
 
     /// Reads a text that is an invite and nothing else.
@@ -102,18 +128,25 @@ impl Invite {
             Some((address, token)) => (address, Some(token)),
             None => (text.as_str(), None),
         };
-        let address = match address.split_once("://") {
-            Some(("myriad", rest)) => rest,
-            Some((scheme, _)) => return Err(InviteError::Scheme(Line::lossy(scheme))),
-            None => address,
-        };
-        let (host, port) = parse_address(address.trim_end_matches('/'))?;
-        Ok(Self { host, port, token: token.map(parse_token).transpose()? })
+        Ok(Self { place: Place::exact(address)?, token: token.map(parse_token).transpose()? })
     }
 
     /// The same server by way of another address, such as a relay's.
     pub fn via(&self, address: SocketAddr) -> Self {
         Self::new(address, self.token)
+    }
+
+    /// The link to the page that the same computer serves on TCP `port`.
+    pub fn own_page(&self, port: u16) -> Self {
+        Self::link(Site::plain(self.host().into(), port), self.token)
+    }
+
+    /// `None` unless it is a link.
+    pub fn site(&self) -> Option<&Site> {
+        match &self.place {
+            Place::Udp { .. } => None,
+            Place::Web(site) => Some(site),
+        }
     }
 
     /// The same address with another token, or bare.
@@ -123,28 +156,31 @@ impl Invite {
 
     /// A name in lower case, or an IP address without brackets.
     pub fn host(&self) -> &str {
-        &self.host
+        let (Place::Udp { host, .. } | Place::Web(Site { host, .. })) = &self.place;
+        host
     }
 
     pub fn port(&self) -> u16 {
-        self.port
+        let (Place::Udp { port, .. } | Place::Web(Site { port, .. })) = self.place;
+        port
     }
 
     pub fn token(&self) -> Option<Token> {
         self.token
     }
 
-    /// `HOST:PORT`.
+    /// `HOST:PORT`, or a link without its token.
     pub fn address(&self) -> String {
-        match self.socket_address() {
-            Some(address) => address.to_string(),
-            None => format!("{}:{}", self.host, self.port),
+        match (&self.place, self.socket_address()) {
+            (Place::Web(site), _) => site.to_string(),
+            (Place::Udp { .. }, Some(address)) => address.to_string(),
+            (Place::Udp { host, port }, None) => format!("{host}:{port}"),
         }
     }
 
     /// The address, unless the host is a name that needs looking up.
     pub fn socket_address(&self) -> Option<SocketAddr> {
-        self.host.parse::<IpAddr>().ok().map(|ip| (ip, self.port).into())
+        self.host().parse::<IpAddr>().ok().map(|ip| (ip, self.port()).into())
     }
 }
 
@@ -201,7 +237,11 @@ impl fmt::Display for Invite {
             return f.write_str(&self.address());
         };
         let token = BASE32_NOPAD.encode(&[&fingerprint.0[..], &secret.0].concat());
-        write!(f, "{SCHEME}{}/#{}", self.address(), token.to_ascii_lowercase())
+        let token = token.to_ascii_lowercase();
+        match &self.place {
+            Place::Udp { .. } => write!(f, "{SCHEME}{}/#{token}", self.address()),
+            Place::Web(site) => write!(f, "{site}#{token}"),
+        }
     }
 }
 
@@ -238,6 +278,16 @@ mod tests {
     }
 
     #[test]
+    fn a_link_is_written_as_it_is_read() {
+        for site in ["http://[::1]:7447/", "https://hub.example/abc", "http://a/games/myriad/"] {
+            for link in [site.to_owned(), format!("{site}#{TOKEN}")] {
+                let invite = parse(&link).unwrap();
+                assert_eq!((invite.to_string(), invite.address()), (link, site.into()));
+            }
+        }
+    }
+
+    #[test]
     fn a_bare_address_has_no_token() {
         let invite = parse("Play.Example:9000").unwrap();
         assert_eq!((invite.host(), invite.port(), invite.token()), ("play.example", 9000, None));
@@ -268,7 +318,8 @@ mod tests {
         for (text, error) in [
             (" ", InviteError::Empty),
             ("myriad://", InviteError::Empty),
-            ("https://a:1", InviteError::Scheme(line("https"))),
+            ("ftp://a:1", InviteError::Scheme(line("ftp"))),
+            (&format!("https://a/b*c#{TOKEN}"), InviteError::Path(line("b*c"))),
             ("nonsense", InviteError::NoPort(line("nonsense"))),
             ("[::1]", InviteError::NoPort(line("[::1]"))),
             ("a:0", InviteError::Port(line("0"))),

@@ -4,8 +4,11 @@
 
 use percent_encoding::percent_decode_str;
 
-use super::{Invite, InviteError, SCHEME, TOKEN_CHARS, Token, parse_address, parse_token};
+use super::{Invite, InviteError, Place, SCHEME, Site, TOKEN_CHARS, Token, parse_token};
 use crate::control::Line;
+
+/// After any other web address, a `#` is more likely an anchor than a damaged token.
+const FEWEST_TOKEN_CHARS: usize = 12;
 
 type Attempt = Result<Invite, InviteError>;
 
@@ -15,6 +18,7 @@ pub(super) fn find(pasted: &str) -> Attempt {
     // One with a damaged token is a mistake, and never counts as a bare address.
     choose(with_tokens(&text))
         .or_else(|| choose(bare_addresses(&text)))
+        .or_else(|| choose(bare_links(&text)))
         .unwrap_or_else(|| Invite::exact(&text.replace(" :", ":").replace(": ", ":")))
 }
 
@@ -41,7 +45,12 @@ fn choose(attempts: Vec<Attempt>) -> Option<Attempt> {
     let mut invites = attempts.iter().flatten();
     let Some(first) = invites.next() else { return attempts.into_iter().next() };
     let name = |invite: &Invite| Line::lossy(&invite.address());
-    Some(match invites.find(|&other| other != first) {
+    // A server prints its invite and its link together.
+    let server = |it: &Invite| {
+        let site = it.site().filter(|site| !site.may_be_direct());
+        (it.host().to_owned(), it.port(), site.cloned(), it.token)
+    };
+    Some(match invites.find(|other| server(other) != server(first)) {
         Some(other) => Err(InviteError::Ambiguous(name(first), name(other))),
         None => Ok(first.clone()),
     })
@@ -51,21 +60,28 @@ fn choose(attempts: Vec<Attempt>) -> Option<Attempt> {
 fn with_tokens(text: &str) -> Vec<Attempt> {
     let parts: Vec<_> = text.split('#').collect();
     let attempt = |pair: &[&str]| match (address_ending(pair[0]), token_starting(pair[1])) {
-        (Ok((host, port)), Ok(token)) => Some(Ok(Invite { host, port, token: Some(token) })),
+        (Ok(place), Ok(token)) => Some(Ok(Invite { place, token: Some(token) })),
+        (Ok(Place::Web(_)), Err(InviteError::TokenLength(..FEWEST_TOKEN_CHARS))) => None,
         (Ok(_), Err(mistake)) | (Err(mistake), Ok(_)) => Some(Err(mistake)),
         (Err(_), Err(_)) => None,
     };
     parts.windows(2).filter_map(attempt).collect()
 }
 
-fn address_ending(text: &str) -> Result<(String, u16), InviteError> {
+fn address_ending(text: &str) -> Result<Place, InviteError> {
     // Between the scheme and the `#`, a space can only be a wrapped line.
-    if let Some((_, address)) = text.replace(' ', "").rsplit_once(SCHEME) {
-        return parse_address(address.trim_end_matches('/'));
+    let unwrapped = text.replace(' ', "");
+    match (unwrapped.rfind(SCHEME), link_start(&unwrapped)) {
+        (Some(invite), link) if link < Some(invite) => return Place::exact(&unwrapped[invite..]),
+        // A chat program may make a link of what follows our scheme.
+        (Some(invite), Some(link)) if link <= invite + SCHEME.len() + 1 => {}
+        (_, Some(link)) if let Ok(site) = Site::exact(&unwrapped[link..]) => {
+            return Ok(Place::Web(site));
+        }
+        _ => {}
     }
     let word = text.trim_end_matches([' ', '/']).rsplit(ends_word).next().unwrap_or_default();
-    // A chat program that makes a link of an address gives it a scheme of its own.
-    parse_address(trim_marks(word.split_once("://").map_or(word, |(_, address)| address)))
+    Place::exact(trim_marks(word.split_once("://").map_or(word, |(_, address)| address)))
 }
 
 /// Joins the pieces of a wrapped token, if they come to just its length.
@@ -86,12 +102,27 @@ fn token_starting(text: &str) -> Result<Token, InviteError> {
 fn bare_addresses(text: &str) -> Vec<Attempt> {
     let attempt = |word: &str| match word.split_once(SCHEME) {
         Some((_, address)) => Some(Invite::exact(trim_marks(address))),
+        None if word.contains("://") => None,
         None => {
-            let is_time_of_day = |invite: &Invite| invite.host.bytes().all(|b| b.is_ascii_digit());
+            let is_time_of_day =
+                |invite: &Invite| invite.host().bytes().all(|b| b.is_ascii_digit());
             Invite::exact(trim_marks(word)).ok().filter(|it| !is_time_of_day(it)).map(Ok)
         }
     };
     text.split(ends_word).filter_map(attempt).collect()
+}
+
+/// An attempt for each web address, as a listed room's link has no token.
+fn bare_links(text: &str) -> Vec<Attempt> {
+    let attempt = |word: &str| {
+        let url = word[link_start(word)?..].trim_end_matches(['-', '.', '_', ':', ']', '~']);
+        Some(Site::exact(url).map(|site| Invite::link(site, None)))
+    };
+    text.split(|c| ends_word(c) && c != '~').filter_map(attempt).collect()
+}
+
+fn link_start(text: &str) -> Option<usize> {
+    text.rfind("http://").max(text.rfind("https://"))
 }
 
 fn ends_word(c: char) -> bool {
@@ -155,6 +186,11 @@ mod tests {
         ADDRESSES.map(|address| format!("myriad://{address}/#{TOKEN}"))
     }
 
+    fn links() -> [String; 3] {
+        ["http://192.0.2.1:7447/", "https://hub.example/mfrggzdfmztwq2lk", "http://[::1]/~a/b/"]
+            .map(|site| format!("{site}#{TOKEN}"))
+    }
+
     #[test]
     fn an_invite_is_found_in_any_surroundings_with_or_without_scheme_and_token() {
         for (address, invite) in ADDRESSES.into_iter().zip(invites()) {
@@ -172,8 +208,31 @@ mod tests {
     }
 
     #[test]
+    fn a_link_is_found_in_any_surroundings() {
+        for link in links() {
+            for text in SURROUNDINGS.iter().map(|around| around.replace('@', &link)) {
+                assert_eq!(found(&text).as_ref(), Ok(&link), "{text:?}");
+            }
+            let tracked = link.replace('#', "?fbclid=Ab_1&x=2#");
+            assert_eq!(found(&format!("look: {tracked}")).as_ref(), Ok(&link));
+            let cut = format!("join {} now", &link[..link.len() - 9]);
+            assert_eq!(found(&cut), Err(InviteError::TokenLength(39)));
+        }
+        let listed = "https://hub.example/mfrggzdfmztwq2lk";
+        for around in ["join @.", "<@>", "[@](@)", "~~@~~", "\"@\""] {
+            assert_eq!(found(&around.replace('@', listed)).as_deref(), Ok(listed));
+        }
+    }
+
+    #[test]
+    fn a_servers_invite_and_link_are_one() {
+        let printed = format!("invite: myriad://a:1/#{TOKEN}\nlink: http://a:1/#{TOKEN}\n");
+        assert_eq!(found(&printed), Ok(format!("myriad://a:1/#{TOKEN}")));
+    }
+
+    #[test]
     fn an_invite_may_be_wrapped_anywhere() {
-        for invite in invites() {
+        for invite in invites().into_iter().chain(links()) {
             for gap in ["\n", "\r\n  ", " ", "\n> > ", "=\r\n", "\u{200B}", "\u{AD}"] {
                 for (start, end) in (1..invite.len()).map(|at| invite.split_at(at)) {
                     let text = format!("come to {start}{gap}{end} at eight");

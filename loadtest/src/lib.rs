@@ -22,7 +22,7 @@ mod war_clock;
 
 pub use bot::tactics::choose as choose_order;
 pub use figures::Second;
-pub use link::{AlwaysWritable, Faults};
+pub use link::Faults;
 pub use machine::resident_mb;
 pub use plan::{Plan, TestedServer};
 pub use report::{Report, Verdict};

@@ -12,6 +12,7 @@ mod runner;
 mod saver;
 mod server;
 mod tcp;
+mod tunnel;
 
 pub use error::ServerError;
 pub use metrics::Metrics;
@@ -19,8 +20,9 @@ pub use metrics::exporter::Exporter;
 /// Plays the replays that a server records.
 pub use myriad_replay as replay;
 pub use options::public_address::PublicAddress;
-pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions};
+pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions, WebOptions};
 pub use runner::remote::Remote;
 pub use saver::Saver;
 pub use server::Server;
 pub use server::stepped::SteppedServer;
+pub use tunnel::hub::{HubOptions, HubRoom, HubState};

@@ -23,7 +23,7 @@
 //! ```
 //!
 //! Everything that it decides is decided by [`SessionCore`], which has no sockets and no clock,
-//! and builds for wasm.
+//! and builds for wasm. So does [`TunnelSession`], which adds QUIC to it.
 
 mod core;
 mod event;
@@ -32,13 +32,15 @@ pub mod local;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod quic;
+mod tunnel;
 
 pub use event::{Event, Link, Traffic};
 pub use myriad_transport::{Identity, JoinError};
 #[cfg(not(target_family = "wasm"))]
-pub use myriad_transport::{Profile, ProfileError};
+pub use myriad_transport::{Profile, ProfileError, Way, Ways};
 pub use options::JoinOptions;
 #[cfg(not(target_family = "wasm"))]
 pub use quic::{Network, Session};
+pub use tunnel::{TunnelAction, TunnelSession};
 
 pub use self::core::SessionCore;

@@ -6,7 +6,6 @@ mod socket;
 use std::time::Duration;
 
 use serde::Serialize;
-pub use socket::AlwaysWritable;
 pub(crate) use socket::network;
 
 use crate::seconds::seconds;

@@ -1,6 +1,7 @@
 //! Why a join failed or a connection ended, each in a sentence that names the way out.
 
-use myriad_protocol::control::{Name, Reason, Refusal, Text, Version, Versions};
+use myriad_protocol::control::{Invite, Name, Reason, Refusal, Text, Version, Versions};
+use myriad_relay::Denial;
 
 /// Why there is no connection. Every message is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -14,6 +15,14 @@ pub enum JoinError {
          in the host's firewall and router."
     )]
     NoReply { address: String },
+    #[error(
+        "No game answers at {address} ({cause}); check your network and the link, and ask the host \
+         whether the server is running."
+    )]
+    Unreachable { address: String, cause: Text },
+    /// A hub, or the server's page, said no.
+    #[error(transparent)]
+    Denied(Denial),
     #[error(
         "The server at {address} is not the one that made this invite; check that the invite was \
          copied exactly, or ask the host for a new one."
@@ -65,11 +74,33 @@ impl JoinError {
         Self::Lost(Text::lossy(&cause.to_string()))
     }
 
+    pub fn no_reply(invite: &Invite) -> Self {
+        match invite.site() {
+            Some(_) => Self::unreachable(invite, "no reply"),
+            None => Self::NoReply { address: invite.address() },
+        }
+    }
+
+    pub fn unreachable(link: &Invite, cause: impl ToString) -> Self {
+        Self::Unreachable { address: link.address(), cause: Text::lossy(&cause.to_string()) }
+    }
+
+    /// The WebSocket to `link` has closed with `code`.
+    pub fn tunnel_closed(code: u16, was_open: bool, link: &Invite) -> Self {
+        match Denial::from_close_code(code) {
+            Some(denial) => Self::Denied(denial),
+            None if was_open => Self::lost("its WebSocket closed"),
+            None => Self::unreachable(link, "its WebSocket does not open"),
+        }
+    }
+
     /// A stable name for programs. For [`Self::Refused`] it is the server's code.
     pub fn code(&self) -> &str {
         match self {
             Self::UnknownHost { .. } => "unknown_host",
             Self::NoReply { .. } => "no_reply",
+            Self::Unreachable { .. } => "unreachable",
+            Self::Denied(denial) => denial.code(),
             Self::WrongIdentity { .. } => "wrong_identity",
             Self::ChangedIdentity { .. } => "changed_identity",
             Self::WrongVersion { .. } => "wrong_version",
@@ -93,6 +124,8 @@ impl JoinError {
             self,
             Self::UnknownHost { .. }
                 | Self::NoReply { .. }
+                | Self::Unreachable { .. }
+                | Self::Denied(_)
                 | Self::Busy { .. }
                 | Self::Lost(_)
                 | Self::Undecodable(_)

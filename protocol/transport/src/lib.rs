@@ -3,6 +3,7 @@
 //! It knows nothing of matches. All but the parts that need a socket or a file builds for wasm.
 
 mod error;
+pub mod handshake;
 mod identity;
 #[cfg(not(target_family = "wasm"))]
 mod native;
@@ -15,7 +16,8 @@ pub use error::JoinError;
 pub use identity::Identity;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{
-    Dial, Dialled, Profile, ProfileError, Resolver, Sockets, bind_towards, binding, speaks,
+    Dial, Dialled, Profile, ProfileError, Resolver, Sockets, Way, Ways, bind_towards, binding,
+    channel_socket, speaks, web,
 };
 pub use pin::Pin;
 pub use secrets::{derive, random};

@@ -10,3 +10,4 @@ pub(crate) mod ping;
 pub(crate) mod replay_info;
 pub(crate) mod serve;
 pub(crate) mod sim;
+mod web;

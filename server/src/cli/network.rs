@@ -5,8 +5,9 @@ use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
 use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_protocol::control::{Invite, Site};
 use myriad_server::agones::{self, ServerState, Sidecar};
-use myriad_server::{Server, ServerError, ServerOptions};
+use myriad_server::{HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions};
 use myriad_store::save::Saving;
 use tracing::warn;
 
@@ -15,6 +16,12 @@ use super::log;
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
 pub(crate) struct NetworkFlags {
+    /// Open a room at this hub, and print its link. Friends then need no open port here
+    #[arg(long, env = "MYRIAD_HUB", value_name = "URL")]
+    hub: Option<Site>,
+    /// With --hub, put the room in its public list. As with --open, anybody may then join
+    #[arg(long, env = "MYRIAD_HUB_LISTED", value_parser = BoolishValueParser::new())]
+    hub_listed: bool,
     /// List the server on the local network (mDNS). Players still need the invite
     #[arg(long, env = "MYRIAD_LAN", value_parser = BoolishValueParser::new())]
     lan: bool,
@@ -32,6 +39,7 @@ pub(crate) struct NetworkFlags {
 impl NetworkFlags {
     /// Fits `options` to these settings, or says why the two cannot go together.
     pub(super) fn apply(&self, options: &mut ServerOptions) -> Result<(), LanError> {
+        options.host.open |= self.hub_listed && self.hub.is_some();
         if self.agones {
             // Agones never restarts a server, so players must not be told to come back.
             options.host.saving = Saving::Off;
@@ -44,6 +52,9 @@ impl NetworkFlags {
         if self.lan_share_invite && !self.lan {
             warn!("--lan-share-invite does nothing without --lan");
         }
+        if self.hub_listed && self.hub.is_none() {
+            warn!("--hub-listed does nothing without --hub");
+        }
         let admission = match (self.lan_share_invite, options.host.open) {
             (true, _) => Admission::SharedInvite,
             (false, true) => Admission::Open,
@@ -53,6 +64,8 @@ impl NetworkFlags {
         Ok(NetworkServices {
             listing: self.lan.then_some((name, admission)),
             upnp: self.upnp,
+            hub: self.hub.clone().map(|hub| HubOptions { hub, listed: self.hub_listed }),
+            room: None,
             sidecar: self.agones.then(Sidecar::from_env).transpose()?,
             beacon: None,
             mapping: None,
@@ -64,6 +77,8 @@ impl NetworkFlags {
 pub(super) struct NetworkServices {
     listing: Option<(String, Admission)>,
     upnp: bool,
+    hub: Option<HubOptions>,
+    room: Option<HubRoom>,
     sidecar: Option<Sidecar>,
     beacon: Option<Beacon>,
     mapping: Option<PortMapping>,
@@ -73,11 +88,14 @@ impl NetworkServices {
     /// Resolves only when the server should stop.
     pub(super) async fn run(&mut self, server: &Server) -> Result<(), ServerError> {
         let token = server.invite().token();
+        announce(server, server.invite());
+        self.room = self.hub.clone().and_then(|hub| server.open_room(hub));
         if self.upnp {
             self.mapping = Some(PortMapping::start(server.address(), PortMapping::LEASE)?);
         }
         let follow_invite = async {
             let (mut invites, mut outside) = (server.watch_invite(), None);
+            let mut room = None;
             loop {
                 let invite = invites.borrow_and_update().clone();
                 // The old listing goes first, since the new one has its name.
@@ -87,16 +105,27 @@ impl NetworkServices {
                     let beacon = Beacon::start(name, server.address(), token, *admission);
                     self.beacon = beacon.inspect_err(|why| warn!("{why}")).ok();
                 }
+                let announce_outside = |address| {
+                    log::announce(format_args!("internet invite: {}", invite.via(address)));
+                };
+                let announce_room = |room: &Site| {
+                    let link = Invite::link(room.clone(), invite.token());
+                    log::announce(format_args!("hub link: {link}"));
+                };
+                outside.into_iter().for_each(announce_outside);
+                room.iter().for_each(announce_room);
                 loop {
-                    if let Some(address) = outside {
-                        log::announce(format_args!("internet invite: {}", invite.via(address)));
-                    }
                     tokio::select! {
-                        address = forwarded(&mut self.mapping) => outside = Some(address),
+                        address = forwarded(&mut self.mapping) => {
+                            announce_outside(*outside.insert(address));
+                        }
+                        site = registered(&mut self.room), if room.is_none() => {
+                            announce_room(room.insert(site));
+                        }
                         Ok(()) = invites.changed() => break,
                     }
                 }
-                log::announce(format_args!("invite: {}", *invites.borrow()));
+                announce(server, &invites.borrow().clone());
             }
         };
         let attend = async {
@@ -112,6 +141,20 @@ impl NetworkServices {
             result = attend => Ok(result?),
         }
     }
+}
+
+fn announce(server: &Server, invite: &Invite) {
+    log::announce(format_args!("invite: {invite}"));
+    server.link().into_iter().for_each(|link| log::announce(format_args!("link: {link}")));
+}
+
+/// Resolves once the hub has the room, with its address.
+async fn registered(room: &mut Option<HubRoom>) -> Site {
+    let Some(room) = room else { return pending().await };
+    while room.state() != HubState::Registered {
+        room.changed().await;
+    }
+    room.site().clone()
 }
 
 /// Resolves whenever the router has opened the port, with the address that it has from outside.

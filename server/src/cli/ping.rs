@@ -6,14 +6,14 @@ use std::time::Duration;
 use myriad_platform::command_line;
 use myriad_protocol::control::{Invite, Outlook, Version};
 use myriad_server::ServerError;
-use myriad_transport::{Dial, Identity, Profile, Sockets};
+use myriad_transport::{Dial, Identity, Profile, Sockets, Way};
 use serde::Serialize;
 
 use super::measure::print;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Ping {
-    /// myriad://HOST:PORT/#TOKEN, or HOST:PORT
+    /// A link, myriad://HOST:PORT/#TOKEN, or HOST:PORT
     invite: Invite,
     /// Ask as the player with this profile, who may be banned or have a seat [default: a stranger]
     #[arg(long, value_name = "DIR", value_parser = parse_profile)]
@@ -32,6 +32,7 @@ enum PingReport {
     Open {
         ok: bool,
         round_trip_ms: f32,
+        way: Way,
         #[serde(flatten)]
         outlook: Outlook,
     },
@@ -59,9 +60,10 @@ impl Ping {
         // A name lookup cannot be cancelled, and is not worth waiting for.
         runtime.shutdown_background();
         let report = match &answer {
-            Ok((outlook, time)) => PingReport::Open {
+            Ok((outlook, time, way)) => PingReport::Open {
                 ok: true,
                 round_trip_ms: time.as_micros() as f32 / 1000.0,
+                way: *way,
                 outlook: outlook.clone(),
             },
             Err(why) => {
@@ -76,12 +78,17 @@ impl Ping {
 impl fmt::Display for PingReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // A failure goes to stderr, like any other.
-        let Self::Open { round_trip_ms, outlook, .. } = self else { return Ok(()) };
+        let Self::Open { round_trip_ms, way, outlook, .. } = self else { return Ok(()) };
         let Outlook { name, release, phase, players, spectators, seat } = outlook;
         let role = if *seat { "a seat" } else { "a place to watch" };
+        let way = match way {
+            Way::Direct => "",
+            Way::Relayed => " through the hub",
+            Way::WebSocket => " through a WebSocket",
+        };
         writeln!(
             f,
-            "ok: {name} (Myriad {release}) answers in {round_trip_ms:.0} ms and has {role}."
+            "ok: {name} (Myriad {release}) answers{way} in {round_trip_ms:.0} ms and has {role}."
         )?;
         writeln!(f, "Phase: {phase}. Players: {players}. Spectators: {spectators}.")
     }

@@ -1,6 +1,7 @@
 //! `myriad-server serve`: a dedicated server.
 
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,10 +17,12 @@ use myriad_server::{
 use myriad_sim::Rules;
 use myriad_store::replay::ReplayOptions;
 use myriad_store::save::Saving;
+use myriad_web::bind;
 use tracing::info;
 
 use super::log::LogFormat;
 use super::network::NetworkFlags;
+use super::web::WebFlags;
 
 /// Each flag here is also a key of the config file.
 #[derive(Debug, clap::Args)]
@@ -31,7 +34,7 @@ pub(crate) struct Serve {
     /// What players are told that they have joined
     #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = DEFAULT_NAME)]
     name: Name,
-    /// The UDP address, or just the port, to listen on. Port 0 picks a free one
+    /// The address, or just the port, to listen on: UDP for the game, and TCP for the page. Port 0 picks a free one
     #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
     #[arg(default_value_t = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
@@ -54,6 +57,10 @@ pub(crate) struct Serve {
     /// Like autostart, and begin the next match, with a new seed, 10 s after each ends
     #[arg(long = "loop", id = "loop", env = "MYRIAD_LOOP", value_parser = BoolishValueParser::new())]
     looping: bool,
+    /// A public lobby: nobody leads it, and it starts this long after its first player sits down
+    #[arg(long, env = "MYRIAD_START_AFTER", value_name = "SECONDS")]
+    #[arg(value_parser = value_parser!(u16).range(1..=3600), conflicts_with_all = ["autostart", "loop"])]
+    start_after: Option<u16>,
     /// How many may watch, on top of the players
     #[arg(long, env = "MYRIAD_MAX_SPECTATORS", value_name = "N", default_value_t = DEFAULT_MAX_SPECTATORS)]
     max_spectators: u16,
@@ -108,6 +115,11 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
     #[arg(ignore_case = true)]
     pub(crate) log_format: LogFormat,
+    /// Stop, as for SIGTERM, when stdin closes, so as not to outlive the program that started it
+    #[arg(long, env = "MYRIAD_STOP_WITH_STDIN", value_parser = BoolishValueParser::new())]
+    stop_with_stdin: bool,
+    #[command(flatten)]
+    web: WebFlags,
     #[command(flatten)]
     network: NetworkFlags,
     #[command(flatten)]
@@ -127,7 +139,10 @@ impl Serve {
         options.host.start = match (self.looping, self.autostart) {
             (true, _) => Start::Loop,
             (false, true) => Start::Auto,
-            (false, false) => Start::Lobby,
+            (false, false) => match self.start_after {
+                Some(seconds) => Start::Timer(Duration::from_secs(seconds.into())),
+                None => Start::Lobby,
+            },
         };
         options.host.max_spectators = self.max_spectators;
         options.host.spectator_delay =
@@ -141,6 +156,7 @@ impl Serve {
         options.host.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
         options.host.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
+        options.web = self.web.options();
         self.network.apply(&mut options)?;
         Ok(options)
     }
@@ -162,12 +178,12 @@ impl Serve {
                 tokio::spawn(exporter.serve(options.metrics, server.remote()));
             }
 
-            super::log::announce(format_args!("invite: {}", server.invite()));
             let waiting_admin = tokio::select! {
                 failure = server.failure() => return Err(failure),
                 retired = services.run(&server) => retired.map(|()| None)?,
                 caller = administering => Some(caller),
                 () = asked_to_stop => None,
+                () = stdin_closed(), if self.stop_with_stdin => None,
             };
             info!("stopping");
             let stopped = server.stop();
@@ -184,6 +200,16 @@ impl Serve {
     }
 }
 
+/// On a thread of its own, since a runtime would wait for the read as it ends.
+async fn stdin_closed() {
+    let (alive, ended) = tokio::sync::oneshot::channel::<()>();
+    std::thread::spawn(move || {
+        io::copy(&mut io::stdin(), &mut io::sink()).ok();
+        drop(alive);
+    });
+    ended.await.ok();
+}
+
 /// A service's account often has no home folder, and is started in the folder that it may write to.
 pub(super) fn default_data_dir() -> PathBuf {
     let has_home = directories::BaseDirs::new().is_some_and(|base| base.home_dir().is_dir());
@@ -192,22 +218,14 @@ pub(super) fn default_data_dir() -> PathBuf {
 }
 
 fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
-    parse_address(text, "", Ipv6Addr::UNSPECIFIED.into())
+    bind::parse(text)
         .ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
 }
 
 /// `:PORT` means every interface, as it does to Prometheus's own exporters.
 fn parse_tcp(text: &str) -> Result<SocketAddr, &'static str> {
-    parse_address(text, "localhost", Ipv4Addr::UNSPECIFIED.into())
+    bind::parse_with(text, "localhost", Ipv4Addr::UNSPECIFIED.into())
         .ok_or("expected a port up to 65535, or an address such as 127.0.0.1:9447")
-}
-
-fn parse_address(text: &str, default_host: &str, everywhere: IpAddr) -> Option<SocketAddr> {
-    match text.rsplit_once(':').unwrap_or((default_host, text)) {
-        ("", port) => Some((everywhere, port.parse().ok()?).into()),
-        ("localhost", port) => Some((Ipv4Addr::LOCALHOST, port.parse().ok()?).into()),
-        _ => text.parse().ok(),
-    }
 }
 
 fn parse_loopback(text: &str) -> Result<SocketAddr, &'static str> {

@@ -5,13 +5,27 @@ pub(crate) mod public_address;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
 use myriad_host::{HostOptions, MatchFlags, Start};
-use myriad_protocol::control::{DEFAULT_PORT, PlayerKey};
+use myriad_protocol::control::{DEFAULT_PORT, PlayerKey, Site};
+use myriad_web::{Page, Proxy};
 
 use crate::{Metrics, PublicAddress};
 
 /// The [`ServerOptions::max_per_address`] of a server that others can reach. A household, or a LAN
 /// party, shares one address.
 pub const DEFAULT_MAX_PER_ADDRESS: u32 = 32;
+
+/// By default there is room for this many besides the spectators: every player, twice over.
+const BESIDES_SPECTATORS: u32 = 512;
+
+/// How a server serves the browser client.
+#[derive(Clone, Debug, Default)]
+pub struct WebOptions {
+    pub page: Page,
+    /// What the link names, if a proxy or a tunnel stands in front.
+    pub public_url: Option<Site>,
+    /// Whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<Proxy>,
+}
 
 /// What a server is made from. Start with one of the constructors and set the rest as needed.
 #[derive(Clone, Debug)]
@@ -28,6 +42,8 @@ pub struct ServerOptions {
     pub max_per_address: Option<u32>,
     /// Lets the system cut bursts into packets (UDP GSO), which some drivers get wrong.
     pub segmentation_offload: bool,
+    /// With it, the page is served on TCP, at the same address.
+    pub web: Option<WebOptions>,
     /// Where the server keeps its figures.
     pub metrics: Metrics,
 }
@@ -43,6 +59,7 @@ impl ServerOptions {
             max_connections: None,
             max_per_address: None,
             segmentation_offload: true,
+            web: None,
             metrics,
         }
     }
@@ -71,6 +88,11 @@ impl ServerOptions {
         options.listen = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
         options.max_per_address = Some(DEFAULT_MAX_PER_ADDRESS);
         options.host.owner = Some(owner);
+        options.web = Some(WebOptions::default());
         options
+    }
+
+    pub(crate) fn connection_limit(&self) -> u32 {
+        self.max_connections.unwrap_or(u32::from(self.host.max_spectators) + BESIDES_SPECTATORS)
     }
 }

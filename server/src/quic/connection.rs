@@ -25,6 +25,7 @@ use super::sender::{Peer, PeerChange};
 use super::traffic::TrafficMeter;
 use crate::metrics::{Metrics, WRONG_VERSION};
 use crate::runner::InboxSender;
+use crate::tunnel::TunnelledSocket;
 
 /// From the first packet to a checked hello.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
@@ -38,6 +39,7 @@ pub(super) struct Gate {
     pub(super) segmentation_offload: bool,
     /// Whose secret it takes to get in. `None` on an open server.
     pub(super) invited: Option<Arc<Credentials>>,
+    pub(super) socket: Arc<TunnelledSocket>,
     pub(super) inbox_sender: InboxSender,
     pub(super) metrics: Metrics,
     pub(super) peers: mpsc::UnboundedSender<PeerChange>,
@@ -154,10 +156,11 @@ impl Gate {
 
     fn check(&self, hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
         match (self.invited.as_ref().map(|credentials| *credentials.secret()), hello.secret) {
+            (_, None) if self.socket.is_public(quic.local_ip()) => check_proof(hello, quic),
             (Some(_), None) => Err(Refusal::new(
                 Reason::SecretNeeded,
-                "This server needs a full invite, not just its address; ask the host for the one \
-                 that starts with myriad://.",
+                "This server needs a full invite or link, not just its address; ask the host for \
+                 the whole of it, with the part after the #.",
             )),
             (Some(secret), Some(offered)) if offered != secret => Err(wrong_secret()),
             _ => check_proof(hello, quic),

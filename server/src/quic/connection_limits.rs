@@ -1,12 +1,13 @@
 //! Counts connections, in all and by address, and decides which newcomers get a handshake.
 
 use std::collections::HashMap;
-use std::net::{IpAddr, Ipv6Addr};
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use myriad_host::RateLimit;
 use myriad_protocol::control::ServerTime;
+use myriad_web::network_of;
 
 use crate::ServerOptions;
 use crate::metrics::{JOINING_TOO_FAST, TOO_MANY, TOO_MANY_FROM_ADDRESS};
@@ -15,8 +16,6 @@ use crate::metrics::{JOINING_TOO_FAST, TOO_MANY, TOO_MANY_FROM_ADDRESS};
 const MAX_HANDSHAKES: u32 = 512;
 /// Beyond this many, a client must first show that its address is its own.
 const RETRY_ABOVE: u32 = 32;
-/// By default there is room for this many besides the spectators: every player, twice over.
-const BESIDES_SPECTATORS: u32 = 512;
 /// An address may replace all of its connections in this time, and twice over in a burst.
 const TURNOVER: Duration = Duration::from_secs(16);
 
@@ -61,9 +60,8 @@ struct Address {
 
 impl ConnectionLimits {
     pub(super) fn new(options: &ServerOptions) -> Self {
-        let room = u32::from(options.host.max_spectators) + BESIDES_SPECTATORS;
         Self(Arc::new(Mutex::new(Occupancy {
-            max_connections: options.max_connections.unwrap_or(room),
+            max_connections: options.connection_limit(),
             max_per_address: options.max_per_address,
             connections: 0,
             handshakes: 0,
@@ -162,14 +160,6 @@ impl Occupancy {
         }
         let joins = RateLimit::new(TURNOVER / most, most.saturating_mul(2));
         Some(self.addresses.entry(address).or_insert(Address { connections: 0, joins }))
-    }
-}
-
-/// One subscriber has a whole /64, and could use a new address for each connection.
-fn network_of(ip: IpAddr) -> IpAddr {
-    match ip.to_canonical() {
-        IpAddr::V6(ip) => Ipv6Addr::from_bits(ip.to_bits() >> 64 << 64).into(),
-        ipv4 => ipv4,
     }
 }
 

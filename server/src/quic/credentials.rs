@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use data_encoding::BASE64;
 use myriad_platform::files;
-use myriad_protocol::control::{Secret, Token};
+use myriad_protocol::control::{Secret, Site, Token};
+use myriad_relay::RoomKey;
 use myriad_store::StoreError;
 use myriad_store::disk::DataFolder;
 use myriad_transport::{derive, random, trust};
@@ -66,6 +67,12 @@ impl Credentials {
         config.cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)));
         config.min_reset_interval(RESET_INTERVAL);
         config
+    }
+
+    /// Another for each hub, so that none can claim this server's room at another.
+    pub(crate) fn room_key(&self, hub: &Site) -> RoomKey {
+        let key = hmac::sign(&self.reset_key, format!("room at {hub}").as_bytes());
+        RoomKey(key.as_ref().try_into().expect("a tag has 32 bytes"))
     }
 
     pub(crate) fn token(&self) -> Token {

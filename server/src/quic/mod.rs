@@ -1,5 +1,6 @@
 //! The QUIC shell around the host: one thread, one task per connection to read, one to write to all.
 
+mod addresses;
 mod congestion;
 mod connection;
 mod connection_limits;
@@ -7,29 +8,31 @@ mod credentials;
 mod reader;
 mod send_queue;
 mod sender;
-mod socket;
 mod traffic;
 
 use std::io;
-use std::net::{SocketAddr, UdpSocket};
-use std::sync::Arc;
+use std::net::{SocketAddr, TcpListener, UdpSocket};
+use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use myriad_protocol::control::CloseCode;
 use myriad_transport::settings;
-use quinn::{AsyncUdpSocket, Endpoint, EndpointConfig, Runtime, TokioRuntime};
+use myriad_web::bind;
+use quinn::{Endpoint, EndpointConfig, Runtime, TokioRuntime};
+use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
+pub(crate) use self::addresses::{local_address, public_address};
 use self::connection::Gate;
 pub(crate) use self::credentials::Credentials;
-pub(crate) use self::socket::{local_address, public_address};
 use myriad_host::ConnectionId;
 
 use self::connection_limits::{ConnectionLimits, LimitReached};
 use self::sender::OutputSender;
 use crate::runner::{Batch, InboxSender};
+use crate::tunnel::{Interface, TunnelledSocket, site};
 use crate::{ServerError, ServerOptions};
 
 /// Long enough to send the packets that close connections.
@@ -39,13 +42,29 @@ const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
 pub(crate) struct Listener {
     socket: UdpSocket,
     pub(crate) address: SocketAddr,
+    /// For the page.
+    tcp: Option<TcpListener>,
+}
+
+/// The network's thread, and what it takes to add a tunnel to it.
+pub(crate) struct NetworkThread {
+    pub(crate) thread: JoinHandle<()>,
+    pub(crate) runtime: Handle,
+    /// Weak, so that the port is free once the thread has ended.
+    pub(crate) socket: Weak<TunnelledSocket>,
 }
 
 impl Listener {
     pub(crate) fn bind(options: &ServerOptions) -> Result<Self, ServerError> {
-        let socket = socket::bind(options.listen)
+        let socket = bind::udp(options.listen)
             .map_err(|cause| ServerError::Listen { address: options.listen, cause })?;
-        Ok(Self { address: socket.local_addr()?, socket })
+        let address = socket.local_addr()?;
+        let tcp = options.web.as_ref().map(|_| site::bind(address)).transpose()?;
+        Ok(Self { address, socket, tcp })
+    }
+
+    pub(crate) fn page_port(&self) -> Option<u16> {
+        Some(self.tcp.as_ref()?.local_addr().ok()?.port())
     }
 
     /// Serves until the host stops sending `batches`.
@@ -55,22 +74,31 @@ impl Listener {
         options: &ServerOptions,
         inbox_sender: InboxSender,
         batches: mpsc::Receiver<Batch>,
-    ) -> io::Result<JoinHandle<()>> {
+    ) -> io::Result<NetworkThread> {
         // One thread encrypts for hundreds of viewers, and its tasks wake each other for nothing.
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let (_, serving) = {
-            let _runtime = runtime.enter();
-            let socket = TokioRuntime.wrap_udp_socket(self.socket)?;
-            let config = credentials.endpoint_config();
-            serve_on(socket, config, credentials, options, inbox_sender, batches)?
-        };
-        thread::Builder::new().name("myriad-quic".into()).spawn(move || runtime.block_on(serving))
+        let entered = runtime.enter();
+        let socket = TunnelledSocket::new(TokioRuntime.wrap_udp_socket(self.socket)?)?;
+        if let Some((listener, web)) = self.tcp.zip(options.web.as_ref()) {
+            site::serve(listener, socket.clone(), web, options)?;
+        }
+        let (config, weak) = (credentials.endpoint_config(), Arc::downgrade(&socket));
+        let (_, serving) = serve_on(socket, config, credentials, options, inbox_sender, batches)?;
+        drop(entered);
+
+        let handle = runtime.handle().clone();
+        let thread = thread::Builder::new().name("myriad-quic".into()).spawn(move || {
+            runtime.block_on(serving);
+            // A lookup of the hub's name cannot be cancelled, and is not worth waiting for.
+            runtime.shutdown_background();
+        })?;
+        Ok(NetworkThread { thread, runtime: handle, socket: weak })
     }
 }
 
 /// An endpoint on the current runtime, and what serves it until the host stops sending `batches`.
 pub(crate) fn serve_on(
-    socket: Arc<dyn AsyncUdpSocket>,
+    socket: Arc<TunnelledSocket>,
     config: EndpointConfig,
     credentials: &Arc<Credentials>,
     options: &ServerOptions,
@@ -82,6 +110,7 @@ pub(crate) fn serve_on(
         settings: settings::server(credentials.certified_key.clone()),
         segmentation_offload: options.segmentation_offload,
         invited: (!options.host.open).then(|| credentials.clone()),
+        socket: socket.clone(),
         inbox_sender,
         metrics: options.metrics.clone(),
         peers,
@@ -106,7 +135,10 @@ async fn accept(endpoint: Endpoint, limits: ConnectionLimits, gate: Arc<Gate>) {
     let mut id = ConnectionId(0);
     while let Some(incoming) = endpoint.accept().await {
         let (address, now) = (incoming.remote_address(), gate.inbox_sender.clock.now());
-        match limits.open(address.ip(), incoming.remote_address_validated(), now) {
+        // TCP, or the hub, has proven a tunnelled guest's address.
+        let is_proven =
+            incoming.remote_address_validated() || Interface::at(incoming.local_ip()).is_some();
+        match limits.open(address.ip(), is_proven, now) {
             Ok(permit) => {
                 id.0 += 1;
                 tokio::spawn(gate.clone().serve(id, incoming, permit));

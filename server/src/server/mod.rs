@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
 use myriad_host::{Host, HostOptions};
-use myriad_protocol::control::Invite;
+use myriad_protocol::control::{Invite, Site};
 use myriad_store::disk::DataFolder;
 use myriad_store::save::{SaveError, Saves, Saving};
 use myriad_transport::random;
@@ -19,11 +19,12 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use self::invites::Invites;
-use crate::quic::{self, Credentials, Listener};
+use crate::quic::{self, Credentials, Listener, NetworkThread};
 use crate::runner::remote::WAITING_CALLS;
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::saver::Saver;
-use crate::{Remote, ServerError, ServerOptions};
+use crate::tunnel::hub::Registrar;
+use crate::{HubOptions, HubRoom, Remote, ServerError, ServerOptions};
 
 /// The host waits for the network once it is this many batches of output ahead.
 const OUTBOX_BATCHES: usize = 256;
@@ -33,6 +34,9 @@ pub struct Server {
     invite: Invite,
     local_invite: Invite,
     address: SocketAddr,
+    page_port: Option<u16>,
+    /// What the link names.
+    page: Option<Site>,
     stop: Arc<AtomicBool>,
     remote: Remote,
     pub(crate) invites: Invites,
@@ -40,7 +44,7 @@ pub struct Server {
     alive: watch::Receiver<()>,
     host: Option<JoinHandle<Result<(), SaveError>>>,
     /// It ends only after the host's thread has.
-    network: Option<JoinHandle<()>>,
+    network: Option<NetworkThread>,
     /// Locked until those threads have ended.
     pub(crate) folder: Option<Arc<DataFolder>>,
 }
@@ -58,6 +62,13 @@ impl Server {
         let (caller, calls) = mpsc::channel(WAITING_CALLS);
         let invite = Invite::new(quic::public_address(listener.address), token);
         let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
+        let page_port = listener.page_port();
+        // A router or a container that maps the game's port to another maps the page's alike.
+        let is_paired = page_port == Some(listener.address.port());
+        let own_page =
+            page_port.map(|it| invite.own_page(if is_paired { invite.port() } else { it }));
+        let public_url = options.web.as_ref().and_then(|web| web.public_url.clone());
+        let page = public_url.or_else(|| own_page?.site().cloned());
 
         let stop = Arc::<AtomicBool>::default();
 
@@ -87,6 +98,8 @@ impl Server {
             invite,
             local_invite: Invite::new(quic::local_address(listener.address), token),
             address: listener.address,
+            page_port,
+            page,
             stop,
             remote: Remote { calls: caller, host_thread: host.thread().clone() },
             alive: still_alive,
@@ -107,6 +120,30 @@ impl Server {
     /// The same, as `admin new-invite` changes it.
     pub fn watch_invite(&self) -> watch::Receiver<Invite> {
         self.invites.present.subscribe()
+    }
+
+    /// The link for browsers, with the present token, if the page is served.
+    pub fn link(&self) -> Option<Invite> {
+        Some(Invite::link(self.page.clone()?, self.invites.present.borrow().token()))
+    }
+
+    /// The TCP port on which the page is served.
+    pub fn page_port(&self) -> Option<u16> {
+        self.page_port
+    }
+
+    /// Opens a room at a hub, in place of any earlier one. `None` if the server has stopped.
+    pub fn open_room(&self, options: HubOptions) -> Option<HubRoom> {
+        let network = self.network.as_ref()?;
+        let address = Some(quic::public_address(self.address)).filter(|it| !it.ip().is_loopback());
+        let registrar = Registrar {
+            key: self.invites.credentials.room_key(&options.hub),
+            options,
+            socket: network.socket.upgrade()?,
+            remote: self.remote(),
+            address,
+        };
+        Some(registrar.start(&network.runtime))
     }
 
     /// The invite for a client on this computer.
@@ -133,7 +170,7 @@ impl Server {
         self.stop.store(true, Ordering::Relaxed);
         self.remote.host_thread.unpark();
         let stopped = self.host.take().map_or(Ok(Ok(())), JoinHandle::join);
-        self.network.take().map(JoinHandle::join);
+        self.network.take().map(|network| network.thread.join());
         stopped.map_err(|_| ServerError::Crashed)?.map_err(ServerError::LastSave)
     }
 

@@ -16,6 +16,7 @@ use tokio::time::Instant;
 use super::{OUTBOX_BATCHES, prepare};
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::saver::Saver;
+use crate::tunnel::TunnelledSocket;
 use crate::{ServerError, ServerOptions, quic};
 
 /// A [`Server`](crate::Server) whose network runs on the current tokio runtime, which may be
@@ -54,6 +55,7 @@ impl SteppedServer {
         let inbox_sender = InboxSender { arrivals, host_thread: thread::current(), clock };
         let mut config = credentials.endpoint_config();
         config.rng_seed(Some(seed));
+        let socket = TunnelledSocket::new(socket)?;
         let (endpoint, serving) =
             quic::serve_on(socket, config, &credentials, &options, inbox_sender, batches)?;
         tokio::spawn(serving);

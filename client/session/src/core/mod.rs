@@ -22,6 +22,8 @@ use self::clock::ServerClock;
 use self::commands::CameraFeed;
 use crate::{Event, JoinError, JoinOptions, Link, Traffic};
 
+/// Unsent control bytes beyond this mean that the server has stopped reading.
+pub(crate) const MAX_UNSENT_BYTES: usize = 1 << 20;
 /// How long a server that has answered may take to let us in. It may be building a huge war.
 const WELCOME_TIMEOUT: Duration = Duration::from_secs(30);
 /// The wait before the second try to reconnect. It doubles with each further failure.
@@ -204,7 +206,7 @@ impl SessionCore {
     pub fn take_control(&mut self, now: Instant) -> Vec<u8> {
         let Wire::Up { since } = self.wire else { return Vec::new() };
         if self.link != Link::Joined && now - since > WELCOME_TIMEOUT {
-            self.disconnected(JoinError::NoReply { address: self.options.invite.address() }, now);
+            self.disconnected(JoinError::no_reply(&self.options.invite), now);
             return Vec::new();
         }
         // The server answers in order, so a pong follows the answers to all that went before it.

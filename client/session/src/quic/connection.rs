@@ -9,13 +9,12 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use myriad_protocol::control::{Binding, CloseCode, Fingerprint};
-use myriad_transport::{Dial, Dialled};
+use myriad_transport::{Dial, Dialled, Way};
 use quinn::{ConnectionError, ReadError, RecvStream, SendStream};
 
+use crate::core::MAX_UNSENT_BYTES;
 use crate::{JoinError, SessionCore};
 
-/// Unsent control bytes beyond this mean that the server has stopped reading.
-const MAX_UNSENT_BYTES: usize = 1 << 20;
 /// What one call reads of a stream, so that events cannot pile up however fast a server sends.
 const BYTES_AT_ONCE: usize = 1 << 20;
 const DATAGRAMS_AT_ONCE: usize = 256;
@@ -25,6 +24,7 @@ type Waiting<T> = Pin<Box<dyn Future<Output = Result<T, ConnectionError>> + Send
 
 pub(super) struct QuicConnection {
     pub(super) server: Fingerprint,
+    pub(super) way: Way,
     quic: quinn::Connection,
     control_out: SendStream,
     control_in: RecvStream,
@@ -40,12 +40,21 @@ enum Snapshots {
 
 impl QuicConnection {
     pub(super) async fn open(dial: Dial) -> Result<Self, JoinError> {
-        let Dialled { quic, server } = dial.run().await?;
+        let Dialled { quic, server, way } = dial.run().await?;
         let (control_out, control_in) = quic.open_bi().await.map_err(JoinError::lost)?;
         let acceptor = quic.clone();
         let snapshots = Snapshots::Expected(Box::pin(async move { acceptor.accept_uni().await }));
         let datagram = next_datagram(&quic);
-        Ok(Self { server, quic, control_out, control_in, unsent: Vec::new(), snapshots, datagram })
+        Ok(Self {
+            server,
+            way,
+            quic,
+            control_out,
+            control_in,
+            unsent: Vec::new(),
+            snapshots,
+            datagram,
+        })
     }
 
     pub(super) fn binding(&self) -> Binding {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use myriad_protocol::control::SessionId;
-use myriad_transport::{Resolver, Sockets, random};
+use myriad_transport::{Resolver, Sockets, Ways, random};
 use quinn::Endpoint;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
@@ -53,6 +53,11 @@ impl Network {
     /// Looks names up with `resolver` in place of the system's.
     pub fn with_resolver(self, resolver: Resolver) -> Self {
         Self { sockets: self.sockets.with_resolver(resolver), ..self }
+    }
+
+    /// Tries only these ways to a link's server.
+    pub fn with_ways(self, ways: Ways) -> Self {
+        Self { sockets: self.sockets.with_ways(ways), ..self }
     }
 
     /// A session, which starts to connect when it is first polled.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use myriad_protocol::control::{CloseCode, OrderNumber, Refusal, Request, SessionId};
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Change, Order, TeamId};
-use myriad_transport::Dial;
+use myriad_transport::{Dial, Way};
 use tokio::task::JoinHandle;
 use tokio::time::Sleep;
 
@@ -114,6 +114,11 @@ impl Session {
     /// UDP payload bytes received over all connections, QUIC's overhead and repeats included.
     pub fn wire_bytes(&self) -> u64 {
         self.earlier_wire_bytes + self.connection.as_ref().map_or(0, QuicConnection::wire_bytes)
+    }
+
+    /// What carries the present connection.
+    pub fn way(&self) -> Option<Way> {
+        self.connection.as_ref().map(|connection| connection.way)
     }
 
     /// Stops or resumes reading snapshots and shots, as a stalled client would.

@@ -1,24 +1,27 @@
-//! One try to reach a server: look it up, shake hands, and agree on a version.
+//! One try to reach a server: find a way there, shake hands, and agree on a version.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_protocol::control::{
-    Binding, Fingerprint, Invite, ServerMessage, Text, Version, Versions,
-};
-use myriad_protocol::frame;
-use quinn::crypto::rustls::HandshakeData;
-use quinn::{ConnectionError, TransportErrorCode};
+use myriad_protocol::control::{Binding, Fingerprint, Invite, Site, Text, Version};
+use myriad_relay::{Ticket, api};
+use quinn::{Connecting, ConnectionId, Endpoint};
+use serde::Serialize;
 use tokio::task::JoinSet;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
-use super::{Profile, Sockets};
-use crate::{JoinError, Pin, settings};
+use super::{Profile, Sockets, Ways, web, websocket};
+use crate::{JoinError, Pin, handshake, settings};
 
 /// A name's addresses are tried at once, since often only its IPv4 or its IPv6 one works.
 const MAX_ADDRESSES: usize = 4;
-/// TLS's `no_application_protocol` alert.
-const NO_COMMON_ALPN: u8 = 120;
+/// UDP is better under loss, so it has time for a handshake across an ocean before TCP is tried.
+const UDP_HEAD_START: Duration = Duration::from_millis(700);
+/// On top of its round trips, a direct handshake has time to repeat one lost packet.
+const PUNCH_PATIENCE: Duration = Duration::from_millis(400);
+
+type Tries = JoinSet<Result<Dialled, JoinError>>;
 
 /// Whom to reach, and how.
 #[derive(Clone)]
@@ -35,6 +38,17 @@ pub struct Dial {
 pub struct Dialled {
     pub quic: quinn::Connection,
     pub server: Fingerprint,
+    pub way: Way,
+}
+
+/// What carries a connection's packets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Way {
+    Direct,
+    /// UDP, through a hub.
+    Relayed,
+    WebSocket,
 }
 
 impl Dial {
@@ -45,15 +59,45 @@ impl Dial {
 
     pub async fn run(self) -> Result<Dialled, JoinError> {
         let deadline = Instant::now() + self.timeout;
-        let addresses = timeout_at(deadline, self.look_up()).await.ok().flatten();
-        let unknown = || JoinError::UnknownHost { host: self.invite.host().into() };
-        let addresses = addresses.ok_or_else(unknown)?.into_iter().take(MAX_ADDRESSES);
+        let mut tries = Tries::new();
+        let mut shortcuts = Vec::new();
+        let ways = self.sockets.ways;
+        match self.invite.site() {
+            None => tries = self.reach_each(self.look_up(deadline).await?),
+            Some(_) if ways == Ways::WebSocket => {}
+            Some(room) if room.room().is_some() => {
+                let asked = timeout_at(deadline, web::directions(room, &self.invite)).await;
+                let (directions, hub) = asked.map_err(|_| self.no_reply())??;
+                let relay = (hub, directions.relay_port).into();
+                tries.spawn(self.clone().reach(relay, Some(directions.ticket)));
+                shortcuts = directions.direct;
+            }
+            Some(page) if page.may_be_direct() => {
+                tries = self.reach_each(self.look_up(deadline).await?);
+            }
+            Some(_) => {}
+        }
+        if let Some(site) = self.invite.site().filter(|_| ways != Ways::Udp) {
+            let wait = if tries.is_empty() { Duration::ZERO } else { UDP_HEAD_START };
+            tries.spawn(self.clone().tunnel(site.join(api::SOCKET), wait));
+        }
+        let first = self.first(tries, deadline).await?;
+        Ok(self.cut_short(first, shortcuts).await)
+    }
 
-        let mut tries: JoinSet<_> = addresses.map(|address| self.clone().reach(address)).collect();
+    /// By now the host has seen us through the hub, and has opened its NAT to us if it can.
+    async fn cut_short(self, first: Dialled, shortcuts: Vec<SocketAddr>) -> Dialled {
+        let same_server = Self { expected: Some(first.server), ..self };
+        let deadline = Instant::now() + 3 * first.quic.rtt() + PUNCH_PATIENCE;
+        same_server.first(same_server.reach_each(shortcuts), deadline).await.unwrap_or(first)
+    }
+
+    async fn first(&self, mut tries: Tries, deadline: Instant) -> Result<Dialled, JoinError> {
         let mut errors = Vec::new();
         loop {
             match timeout_at(deadline, tries.join_next()).await {
                 Ok(Some(Ok(Ok(connection)))) => return Ok(connection),
+                Ok(Some(Ok(Err(denied @ JoinError::Denied(_))))) => return Err(denied),
                 Ok(Some(Ok(Err(error)))) => errors.push(error),
                 Ok(Some(Err(panic))) => errors.push(JoinError::lost(panic)),
                 Ok(None) => break,
@@ -62,64 +106,74 @@ impl Dial {
         }
         // An answer from one address says more than silence from another, or than having no IPv6.
         errors.sort_by_key(|error| (error.may_pass(), matches!(error, JoinError::Socket { .. })));
-        Err(errors.into_iter().next().unwrap_or_else(unknown))
+        let no_way = || JoinError::unreachable(&self.invite, "it has no way in over UDP");
+        Err(errors.into_iter().next().unwrap_or_else(no_way))
     }
 
-    async fn look_up(&self) -> Option<Vec<SocketAddr>> {
+    async fn look_up(&self, deadline: Instant) -> Result<Vec<SocketAddr>, JoinError> {
         if let Some(address) = self.invite.socket_address() {
-            return Some(vec![address]);
+            return Ok(vec![address]);
         }
         let (resolver, invite) = (self.sockets.resolver, self.invite.clone());
-        tokio::task::spawn_blocking(move || resolver(invite.host(), invite.port())).await.ok()?.ok()
-    }
-
-    async fn reach(self, address: SocketAddr) -> Result<Dialled, JoinError> {
-        let pin = Pin::new(self.expected);
-        let endpoint = self.sockets.towards(address).map_err(|cause| self.unsendable(cause))?;
-        let connecting = endpoint
-            .connect_with(settings::client(pin.clone(), self.protocol), address, "myriad")
-            .map_err(|cause| self.unsendable(cause))?;
-        let quic = connecting.await.map_err(|error| self.explain(error, &pin))?;
-
-        if !speaks(&quic, self.protocol) {
-            let server = read_versions(&quic).await.ok_or_else(|| self.not_myriad())?;
-            let (client, release) = (self.protocol, myriad_protocol::release());
-            return Err(JoinError::WrongVersion { client, release, server });
+        let lookup = tokio::task::spawn_blocking(move || resolver(invite.host(), invite.port()));
+        match timeout_at(deadline, lookup).await {
+            Ok(Ok(Ok(addresses))) if !addresses.is_empty() => Ok(addresses),
+            _ => Err(JoinError::UnknownHost { host: self.invite.host().into() }),
         }
-        Ok(Dialled { quic, server: pin.seen().ok_or_else(|| self.not_myriad())? })
     }
 
-    fn explain(&self, error: ConnectionError, pin: &Pin) -> JoinError {
-        let address = self.invite.address();
-        match error {
-            _ if pin.saw_a_stranger() => match self.invite.token() {
-                Some(_) => JoinError::WrongIdentity { address },
-                None => JoinError::ChangedIdentity { address },
-            },
-            ConnectionError::TimedOut => self.no_reply(),
-            ConnectionError::ConnectionClosed(close)
-                if close.error_code == TransportErrorCode::crypto(NO_COMMON_ALPN) =>
-            {
-                self.not_myriad()
+    fn reach_each(&self, addresses: Vec<SocketAddr>) -> Tries {
+        addresses.into_iter().take(MAX_ADDRESSES).map(|at| self.clone().reach(at, None)).collect()
+    }
+
+    /// With a `ticket`, the address is a hub's.
+    async fn reach(self, at: SocketAddr, ticket: Option<Ticket>) -> Result<Dialled, JoinError> {
+        let endpoint = self.sockets.towards(at).map_err(|cause| self.unsendable(cause))?;
+        let (connecting, pin) = self.connect(&endpoint, at, ticket)?;
+        self.agree(connecting, &pin, ticket.map_or(Way::Direct, |_| Way::Relayed)).await
+    }
+
+    async fn tunnel(self, socket: Site, wait: Duration) -> Result<Dialled, JoinError> {
+        sleep(wait).await;
+        let opened = web::websocket(&socket).await;
+        let stream = opened.map_err(|cause| JoinError::unreachable(&self.invite, cause))?;
+        let (endpoint, tunnel) = websocket::endpoint(stream).map_err(|it| self.unsendable(it))?;
+        let (connecting, pin) = self.connect(&endpoint, websocket::FAR_END, None)?;
+        let closed = tunnel.carry(endpoint, &self.sockets);
+        tokio::select! {
+            dialled = self.agree(connecting, &pin, Way::WebSocket) => dialled,
+            Ok(code) = closed => Err(JoinError::tunnel_closed(code, true, &self.invite)),
+        }
+    }
+
+    fn connect(
+        &self,
+        endpoint: &Endpoint,
+        address: SocketAddr,
+        ticket: Option<Ticket>,
+    ) -> Result<(Connecting, Arc<Pin>), JoinError> {
+        let pin = Pin::new(self.expected);
+        let mut settings = settings::client(pin.clone(), self.protocol);
+        if let Some(Ticket(id)) = ticket {
+            settings.initial_dst_cid_provider(Arc::new(move || ConnectionId::new(&id)));
+        }
+        let connecting = endpoint.connect_with(settings, address, "myriad");
+        Ok((connecting.map_err(|cause| self.unsendable(cause))?, pin))
+    }
+
+    async fn agree(&self, quic: Connecting, pin: &Pin, way: Way) -> Result<Dialled, JoinError> {
+        let quic = quic.await.map_err(|error| handshake::failure(error, pin, &self.invite))?;
+        match pin.seen() {
+            Some(server) if speaks(&quic, self.protocol) => Ok(Dialled { quic, server, way }),
+            _ => {
+                let said = read_versions(&quic).await.unwrap_or_default();
+                Err(handshake::disagreement(&said, self.protocol, &self.invite))
             }
-            ConnectionError::ConnectionClosed(close)
-                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
-            {
-                JoinError::Busy { address }
-            }
-            // Any other error of QUIC's may pass: a server that restarts in mid-handshake causes one.
-            ConnectionError::TransportError(error) if is_from_tls(error.code) => self.not_myriad(),
-            ConnectionError::VersionMismatch => self.not_myriad(),
-            error => JoinError::lost(error),
         }
     }
 
     pub(super) fn no_reply(&self) -> JoinError {
-        JoinError::NoReply { address: self.invite.address() }
-    }
-
-    fn not_myriad(&self) -> JoinError {
-        JoinError::NotMyriad { address: self.invite.address() }
+        JoinError::no_reply(&self.invite)
     }
 
     fn unsendable(&self, cause: impl ToString) -> JoinError {
@@ -138,19 +192,9 @@ pub fn binding(connection: &quinn::Connection) -> Binding {
 
 /// Whether the handshake has agreed on this version.
 pub fn speaks(connection: &quinn::Connection, protocol: Version) -> bool {
-    let handshake =
-        connection.handshake_data().and_then(|data| data.downcast::<HandshakeData>().ok());
-    handshake.and_then(|data| data.protocol) == Some(protocol.alpn())
+    handshake::agreed_on(connection.handshake_data(), protocol)
 }
 
-fn is_from_tls(code: TransportErrorCode) -> bool {
-    code == TransportErrorCode::crypto(u64::from(code) as u8)
-}
-
-async fn read_versions(quic: &quinn::Connection) -> Option<Versions> {
-    let bytes = quic.accept_uni().await.ok()?.read_to_end(4096).await.ok()?;
-    match frame::read(&mut &bytes[..]).and_then(ServerMessage::read) {
-        Ok(Some(ServerMessage::Versions(versions))) => Some(versions),
-        _ => None,
-    }
+async fn read_versions(quic: &quinn::Connection) -> Option<Vec<u8>> {
+    quic.accept_uni().await.ok()?.read_to_end(handshake::MAX_VERSIONS_BYTES).await.ok()
 }

@@ -6,22 +6,22 @@ use myriad_protocol::control::{ClientMessage, CloseCode, Name, Outlook, ServerMe
 use myriad_protocol::frame;
 use tokio::time::timeout;
 
-use super::{Dial, Dialled, binding};
+use super::{Dial, Dialled, Way, binding};
 use crate::{Identity, JoinError};
 
 const MAX_ANSWER_BYTES: usize = 4096;
 
 impl Dial {
     /// Goes through every check of a join, and fails as that would. Nobody on the server notices.
-    /// Gives the round trip too.
-    pub async fn knock(self, identity: &Identity) -> Result<(Outlook, Duration), JoinError> {
-        let Dialled { quic, .. } = self.clone().run().await?;
+    /// Gives the round trip and the way too.
+    pub async fn knock(self, identity: &Identity) -> Result<(Outlook, Duration, Way), JoinError> {
+        let Dialled { quic, way, .. } = self.clone().run().await?;
         let hello = identity.hello(&self.invite, Name::lossy("ping"), &binding(&quic));
         let answer = timeout(self.timeout, ask(&quic, &ClientMessage::Knock(hello))).await;
         quic.close((CloseCode::Done as u32).into(), &[]);
         let bytes = answer.map_err(|_| self.no_reply())??;
         match frame::read(&mut &bytes[..]).and_then(ServerMessage::read) {
-            Ok(Some(ServerMessage::Outlook(outlook))) => Ok((outlook, quic.min_rtt())),
+            Ok(Some(ServerMessage::Outlook(outlook))) => Ok((outlook, quic.min_rtt(), way)),
             Ok(Some(ServerMessage::Goodbye(why))) => Err(JoinError::Refused(why)),
             Ok(_) => Err(JoinError::Undecodable(Text::lossy("it is no answer to a knock"))),
             Err(why) => Err(JoinError::Undecodable(Text::lossy(&why.to_string()))),

@@ -1,10 +1,13 @@
-//! The parts that need an operating system: UDP sockets, and the profile folder.
+//! The parts that need an operating system: sockets, HTTP, and the profile folder.
 
+pub mod channel_socket;
 mod dial;
 mod knock;
 mod profile;
 mod sockets;
+pub mod web;
+mod websocket;
 
-pub use dial::{Dial, Dialled, binding, speaks};
+pub use dial::{Dial, Dialled, Way, binding, speaks};
 pub use profile::{Profile, ProfileError};
-pub use sockets::{Resolver, Sockets, bind_towards};
+pub use sockets::{Resolver, Sockets, Ways, bind_towards};

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use socket2::{Domain, Socket, Type};
+use tokio::sync::watch;
 
 /// With the default buffers, bursts to many sessions on one socket overflow even on loopback.
 const SOCKET_BUFFER_BYTES: usize = 4 << 20;
@@ -17,18 +18,32 @@ const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
 /// Looks up a host's addresses. It may block.
 pub type Resolver = fn(host: &str, port: u16) -> io::Result<Vec<SocketAddr>>;
 
+/// Which ways to a link's server are tried. An invite has only UDP.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ways {
+    /// The best that works.
+    #[default]
+    Any,
+    Udp,
+    WebSocket,
+}
+
 /// Each is opened when it is needed, so that local play listens on loopback alone. Clones share them.
 #[derive(Clone)]
 pub struct Sockets {
     given: Option<Endpoint>,
     opened: Arc<Mutex<HashMap<IpAddr, Endpoint>>>,
     pub(super) resolver: Resolver,
+    pub(super) ways: Ways,
+    /// Each open WebSocket holds a receiver.
+    pub(super) tunnels: watch::Sender<()>,
 }
 
 impl Default for Sockets {
     fn default() -> Self {
         let resolver: Resolver = |host, port| Ok((host, port).to_socket_addrs()?.collect());
-        Self { given: None, opened: Arc::default(), resolver }
+        let (ways, tunnels) = (Ways::Any, watch::Sender::new(()));
+        Self { given: None, opened: Arc::default(), resolver, ways, tunnels }
     }
 }
 
@@ -41,6 +56,10 @@ impl Sockets {
         Self { resolver, ..self }
     }
 
+    pub fn with_ways(self, ways: Ways) -> Self {
+        Self { ways, ..self }
+    }
+
     /// Gives closed connections a moment to tell their servers.
     pub async fn drain(&self) {
         let endpoints: Vec<_> = self.opened().values().chain(&self.given).cloned().collect();
@@ -48,6 +67,7 @@ impl Sockets {
             for endpoint in endpoints {
                 endpoint.wait_idle().await;
             }
+            self.tunnels.closed().await;
         };
         tokio::time::timeout(DRAIN_TIMEOUT, all_idle).await.ok();
     }

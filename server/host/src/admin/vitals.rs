@@ -22,6 +22,9 @@ pub struct Vitals {
     pub matches: u64,
     /// A [`Phase::name`](myriad_protocol::control::Phase::name).
     pub phase: String,
+    /// Until a lobby stops waiting, if it has a deadline.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub starts_in_seconds: Option<u32>,
     /// Whether the match stands still because everybody has left.
     pub resting: bool,
     pub preset: Name,

@@ -40,12 +40,14 @@ impl Host {
         let (simulation, chart) = (self.simulation(), self.settings.preview());
         let running = self.stage.war().is_some_and(War::is_running);
         let (speed, tick_ms) = if running { self.meter.recent() } else { (0.0, None) };
+        let deadline = self.stage.deadline().filter(|_| simulation.is_none());
         Vitals {
             name: self.name(),
             release: myriad_protocol::release(),
             uptime_seconds: Duration::from((self.clock)()).as_secs(),
             matches: self.matches_begun,
             phase: self.stage.phase().name().into(),
+            starts_in_seconds: deadline.map(|it| it.since(self.now).as_secs() as u32),
             resting: self.stage.war().is_some_and(|war| war.attendance.is_resting),
             preset: self.settings.preset(),
             teams: chart.seat_ids().len(),

@@ -28,6 +28,9 @@ pub const DEFAULT_NAME: &str = "Myriad server";
 pub enum Start {
     /// When the players in the lobby are ready.
     Lobby,
+    /// This long after the first player has sat down, or once every team has a ready player. It is
+    /// for strangers, so nobody leads the lobby or draws the sides.
+    Timer(Duration),
     /// As soon as a player joins, who gets the first team. A rematch skips the lobby too.
     FirstPlayer,
     /// At once, even with nobody connected, and again after each end screen.

@@ -53,6 +53,7 @@ pub(crate) enum Denial {
     Held,
     Spectator,
     NotLeader,
+    Public,
     NotHost,
     NotOwner,
     NotAlone,
@@ -73,6 +74,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) leader: Option<PlayerId>,
     /// The only person with a seat, in a match that is not put on for an audience.
     pub(crate) solo: Option<PlayerId>,
+    /// A lobby of strangers, which starts on a timer.
+    pub(crate) is_public: bool,
     pub(crate) now: ServerTime,
 }
 
@@ -89,6 +92,7 @@ impl Scene<'_> {
                 .and(need(!person.standing.was_kicked, Denial::Kicked))
                 .and(need(waited.is_none(), Denial::Waiting)),
             Act::SetReady => need(!phase.takes_orders(), Denial::HasBegun).and(seated),
+            Act::Lead | Act::ChooseOwnAlliance if self.is_public => Err(Denial::Public),
             Act::Lead => in_lobby.and(leads),
             Act::ChooseOwnAlliance => match self.stage {
                 Stage::Countdown { is_forced: true, .. } => leads,
@@ -160,6 +164,10 @@ impl Scene<'_> {
                 }
                 None => (Reason::NotLeader, &format!("Somebody who was kicked cannot {to}.")),
             },
+            Denial::Public => (
+                Reason::NotLeader,
+                &format!("This is a public lobby, which starts by itself; nobody can {to}."),
+            ),
             Denial::NotHost => (Reason::NotHost, "Only a host or a moderator can kick and ban."),
             Denial::NotOwner => {
                 (Reason::NotOwner, &format!("Only whoever runs this server can {to}; ask them."))

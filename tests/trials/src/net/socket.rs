@@ -26,7 +26,7 @@ impl Socket {
 
 impl AsyncUdpSocket for Socket {
     fn create_io_poller(self: Arc<Self>) -> Pin<Box<dyn UdpPoller>> {
-        Box::pin(myriad_loadtest::AlwaysWritable)
+        Box::pin(myriad_transport::channel_socket::AlwaysWritable)
     }
 
     fn try_send(&self, transmit: &Transmit) -> io::Result<()> {

@@ -3,20 +3,22 @@
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Reason, Refusal, Request};
 
-use crate::Host;
 use crate::permissions::ranks::{Rank, Ranks};
 use crate::permissions::{Act, Scene};
 use crate::stage::MatchChange;
+use crate::{Host, Start};
 
 impl Host {
     pub(crate) fn scene(&self) -> Scene<'_> {
         let Self { stage, roster, access, options, now, .. } = self;
         let ranks = Ranks::new(options.owner, &access.staff, roster);
         let mut seated = roster.seated();
-        let solo = seated.next().filter(|_| seated.next().is_none());
+        let is_public = matches!(options.start, Start::Timer(_));
+        let solo = seated.next().filter(|_| seated.next().is_none() && !is_public);
         let solo = solo.filter(|it| !options.start.is_unbidden() || ranks.of(it) == Rank::Owner);
         let (leader, solo) = (ranks.leader(roster, *now), solo.map(|person| person.id));
-        Scene { stage, roster, access, ranks, leader, solo, now: *now }
+        let leader = leader.filter(|_| !is_public || stage.war().is_some());
+        Scene { stage, roster, access, ranks, leader, solo, is_public, now: *now }
     }
 
     pub(crate) fn request(&mut self, id: PlayerId, request: Request) -> Result<(), Refusal> {

@@ -44,6 +44,15 @@ impl Host {
         match self.options.start {
             Start::Auto | Start::Loop | Start::Once => self.begin(),
             Start::FirstPlayer if self.roster.players().next().is_some() => self.begin(),
+            Start::Timer(wait) => {
+                let deadline = self.deadline(self.roster.players().next().is_some(), wait);
+                self.stage = Stage::Lobby { deadline };
+                let is_full = self.settings.preview().seat_ids().all(|it| self.roster.has_crew(it));
+                let is_due = deadline.is_some_and(|deadline| self.now >= deadline);
+                if is_due || is_full && self.is_done_waiting() {
+                    self.count_down(true);
+                }
+            }
             Start::FirstPlayer | Start::Lobby => {
                 let (ready, waited_for) = self.readiness();
                 let deadline = self.deadline(ready >= waited_for.max(1), STRAGGLERS);
@@ -71,7 +80,7 @@ impl Host {
         let is_wanted = ready > 0
             || roster.connected().next().is_none()
             || match self.options.start {
-                Start::Auto | Start::Loop => true,
+                Start::Auto | Start::Loop | Start::Timer(_) => true,
                 // Only those who watch an AIs' war, and nobody else, may look at its end for ever.
                 Start::Lobby => {
                     waited_for == 0

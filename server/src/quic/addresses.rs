@@ -1,42 +1,6 @@
-//! The UDP socket, and the addresses at which others can reach it.
+//! The addresses at which others can reach the server's socket.
 
-use std::io::{self, ErrorKind};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-
-use socket2::{Domain, Socket, Type};
-use tracing::{debug, info};
-
-/// With the default buffers, 256 bursts at once lost a fifth of their packets even on loopback.
-const BUFFER_BYTES: usize = 4 << 20;
-
-/// Binds `address`. `[::]` means IPv6 and IPv4 together, or IPv4 alone where there is no IPv6.
-pub(super) fn bind(address: SocketAddr) -> io::Result<UdpSocket> {
-    match bind_exactly(address) {
-        Err(cause)
-            if address.ip() == Ipv6Addr::UNSPECIFIED
-                && !matches!(cause.kind(), ErrorKind::AddrInUse | ErrorKind::PermissionDenied) =>
-        {
-            debug!("no IPv6 ({cause})");
-            bind_exactly((Ipv4Addr::UNSPECIFIED, address.port()).into())
-        }
-        result => result,
-    }
-}
-
-fn bind_exactly(address: SocketAddr) -> io::Result<UdpSocket> {
-    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None)?;
-    if address.ip() == Ipv6Addr::UNSPECIFIED {
-        socket.set_only_v6(false)?;
-    }
-    // The system may grant less, or refuse; the log says what it gave.
-    socket.set_recv_buffer_size(BUFFER_BYTES).ok();
-    socket.set_send_buffer_size(BUFFER_BYTES).ok();
-    socket.bind(&address.into())?;
-    let (receive_buffer, send_buffer) = (socket.recv_buffer_size()?, socket.send_buffer_size()?);
-    let socket = UdpSocket::from(socket);
-    info!(address = %socket.local_addr()?, receive_buffer, send_buffer, "listening");
-    Ok(socket)
-}
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 pub(crate) fn local_address(bound: SocketAddr) -> SocketAddr {
     if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }

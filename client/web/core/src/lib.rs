@@ -1,0 +1,1 @@
+//! The browser page's session and view, as WebAssembly.

@@ -1,0 +1,101 @@
+//! Asks hubs and pages over HTTP, trusting the authorities that the system does.
+
+use std::error::Error;
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use myriad_protocol::control::{Invite, Site};
+use myriad_relay::Denial;
+use myriad_relay::api::{self, Directions, Failure, ListedRoom};
+use reqwest::Method;
+use rustls::{ClientConfig, RootCertStore};
+use rustls_platform_verifier::BuilderVerifierExt;
+use serde::de::DeserializeOwned;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream};
+
+use crate::JoinError;
+use crate::trust::crypto_provider;
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+/// Twice the longest list of rooms.
+const MAX_ANSWER_BYTES: usize = 1 << 20;
+const MAX_MESSAGE_BYTES: usize = 16 << 10;
+
+pub type WebSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
+
+/// The rooms that a hub lists.
+pub async fn rooms(hub: &Site) -> Result<Vec<ListedRoom>, JoinError> {
+    let asked = ask(Method::GET, &hub.join(api::ROOMS), &Invite::link(hub.clone(), None)).await;
+    asked.map(|(rooms, _)| rooms)
+}
+
+/// With the hub's address.
+pub(super) async fn directions(
+    room: &Site,
+    link: &Invite,
+) -> Result<(Directions, IpAddr), JoinError> {
+    ask(Method::POST, &room.join(api::DIRECTIONS), link).await
+}
+
+/// An error is its cause, in a few words.
+pub async fn websocket(site: &Site) -> Result<WebSocket, String> {
+    let limit = Some(MAX_MESSAGE_BYTES);
+    let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
+    let config = Some(config.read_buffer_size(MAX_MESSAGE_BYTES));
+    let tls = Some(Connector::Rustls(Arc::new(tls(site)?)));
+    let opening =
+        tokio_tungstenite::connect_async_tls_with_config(site.as_websocket(), config, true, tls);
+    let opened = tokio::time::timeout(TIMEOUT, opening).await.map_err(|_| "no reply")?;
+    opened.map(|(stream, _)| stream).map_err(|why| root_cause(&why))
+}
+
+async fn ask<T: DeserializeOwned>(
+    method: Method,
+    site: &Site,
+    link: &Invite,
+) -> Result<(T, IpAddr), JoinError> {
+    let unreachable = |cause: &str| JoinError::unreachable(link, cause);
+    let failed = |why: reqwest::Error| unreachable(&root_cause(&why));
+    // A proxy or a redirect would hide the address at which the relay listens.
+    let client = reqwest::Client::builder()
+        .tls_backend_preconfigured(tls(site).map_err(|why| unreachable(&why))?)
+        .no_proxy()
+        .redirect(reqwest::redirect::Policy::none())
+        .timeout(TIMEOUT);
+    let request = client.build().map_err(failed)?.request(method, site.to_string());
+    let (mut answer, mut body) = (request.send().await.map_err(failed)?, Vec::new());
+    while let Some(chunk) = answer.chunk().await.map_err(failed)? {
+        body.extend(chunk);
+        if body.len() > MAX_ANSWER_BYTES {
+            return Err(unreachable("its answer is too long"));
+        }
+    }
+    if !answer.status().is_success() {
+        let failure = serde_json::from_slice::<Failure>(&body).ok();
+        return Err(match failure.and_then(|failure| Denial::from_code(&failure.code)) {
+            Some(denial) => JoinError::Denied(denial),
+            None => unreachable(&format!("HTTP {}", answer.status())),
+        });
+    }
+    let address = answer.remote_addr().map(|address| address.ip().to_canonical());
+    serde_json::from_slice(&body).ok().zip(address).ok_or_else(|| unreachable("it is no hub"))
+}
+
+fn tls(site: &Site) -> Result<ClientConfig, String> {
+    let tls = ClientConfig::builder_with_provider(crypto_provider())
+        .with_safe_default_protocol_versions()
+        .expect("ring supports them");
+    // Plain HTTP must work on a system that has no authorities, such as a bare container.
+    let tls = match site.is_secure() {
+        true => tls.with_platform_verifier().map_err(|why| why.to_string())?,
+        false => tls.with_root_certificates(RootCertStore::empty()),
+    };
+    Ok(tls.with_no_client_auth())
+}
+
+fn root_cause(error: &dyn Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}

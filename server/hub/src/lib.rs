@@ -1,0 +1,1 @@
+//! A meeting place and relay for Myriad matches.

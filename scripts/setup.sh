@@ -133,3 +133,33 @@ need_wasm() {
     export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$library"
     WASM_FLAGS="-Zbuild-std=std,panic_abort"
 }
+
+# Enough to build what has no window.
+need_compiler() {
+    install_packages build-essential || has cc || fail "install a C compiler (gcc or clang), then run this again"
+}
+
+has_node() { has node && has npm && at_least "$(node --version | tr -d v)" 20.19; }
+
+# Puts Node.js 20 or later on the PATH, and installs the page's packages.
+need_node() {
+    has_node || PATH="$TOOLS/node/node_modules/.bin:$PATH"
+    has_node || install_packages nodejs npm || fail "install Node.js 20 or later, with npm, then run this again"
+    # Debian 12 has only Node.js 18, but its npm can fetch a later one.
+    if ! has_node; then
+        say "installing Node.js 22 in $TOOLS/node"
+        mkdir -p "$TOOLS/node" && npm install --silent --prefix "$TOOLS/node" node@22 >&2 && hash -r && has_node ||
+            fail "could not install Node.js; install 20 or later, then run this again"
+    fi
+    installed=client/web/node_modules/.installed-lock.json
+    cmp -s client/web/package-lock.json $installed && return
+    say "installing the page's packages with npm"
+    (cd client/web && npm ci --no-audit --no-fund >&2) || fail "could not install them; run npm ci in client/web"
+    cp client/web/package-lock.json $installed
+}
+
+need_chromium() {
+    [ -z "${MYRIAD_CHROMIUM:-}" ] || return 0
+    has chromium || has chromium-browser || has google-chrome || install_packages chromium fonts-dejavu-core ||
+        fail "the page's tests need Chromium; install it, or name it in MYRIAD_CHROMIUM, then run this again"
+}

@@ -1,1 +1,4 @@
-//! The browser page's session and view, as WebAssembly.
+//! The browser page's session and view, as WebAssembly. A worker drives it.
+
+mod client;
+mod scene;

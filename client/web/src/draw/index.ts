@@ -1,15 +1,8 @@
-// Draws the war.
+// The picture of the war: WebGL2, fed by `scene::Stage` in the worker.
+//
+// Team colours are the chart's (`Team.colour`, in sRGB). Only the chart says what they are.
 
-import type { SceneUpdate } from "../../generated/core";
-
-export class Camera {
-  report() {
-    return { focus: [0, 0, 0], distance: 2000 };
-  }
-}
-
-export class Renderer {
-  constructor(readonly canvas: HTMLCanvasElement) {}
-  apply(_update: SceneUpdate) {}
-  draw(_camera: Camera, _nowMs: number) {}
-}
+export { Camera } from "./camera";
+export { NoWebGl2, type Quality, Renderer, type RenderStats } from "./renderer";
+export { BATTLE_DISTANCE, type Place, REGION_DISTANCE, type ScreenPoint } from "./viewport";
+export type { Rectangle } from "./whole-map";

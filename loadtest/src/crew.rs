@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 use fastrand::Rng;
-use myriad_session::Network;
+use myriad_session::{Network, Ways};
 use tokio::task::JoinSet;
 
 use crate::bot::Bot;
@@ -26,17 +26,23 @@ pub(crate) fn work(shared: &Arc<Shared>, crew: u16) -> io::Result<()> {
         let (mut bots, mut networks) = (JoinSet::new(), Vec::<Network>::new());
         let plan = &shared.plan;
         let ours = (0..).zip(plan.parts()).skip(crew.into()).step_by(plan.threads.into());
+        // A hub counts a socket as one guest, and allows it one guest's bytes.
+        let is_at_hub = shared.invite.site().is_some_and(|site| site.room().is_some());
         let mut common = None;
         for (nth, (index, part)) in ours.enumerate() {
             let mut rng = Rng::with_seed(plan.bot_seed.rotate_left(32) ^ u64::from(index));
             let mut open = |kbit| {
                 let network = link::network(shared.address, plan.faults, kbit, &mut rng)?;
+                let network =
+                    if plan.websocket { network.with_ways(Ways::WebSocket) } else { network };
                 networks.push(network.clone());
                 io::Result::Ok(network)
             };
             let network = match &common {
                 _ if part == Part::Slow => open(Some(plan.slow_kbit))?,
-                Some(network) if nth % BOTS_PER_SOCKET != 0 => Network::clone(network),
+                Some(network) if nth % BOTS_PER_SOCKET != 0 && !is_at_hub => {
+                    Network::clone(network)
+                }
                 _ => common.insert(open(None)?).clone(),
             };
             bots.spawn(Bot::new(shared.clone(), part, index, rng).run(network));

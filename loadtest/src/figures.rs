@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use myriad_session::Session;
+use myriad_session::Way;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -49,6 +50,8 @@ pub(crate) struct BotFigures<D = Spread> {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Counts {
     pub(crate) connected: u32,
+    /// Joins and reconnections, by what carried them.
+    pub(crate) joins_by_way: BTreeMap<Way, u64>,
     pub(crate) unexpected_drops: u64,
     pub(crate) drops_by_code: BTreeMap<String, u64>,
     pub(crate) churned: u64,

@@ -55,6 +55,8 @@ pub struct Plan {
     pub one_battle: bool,
     #[serde(flatten)]
     pub faults: Faults,
+    /// The bots go through a link's WebSocket, as browsers do.
+    pub websocket: bool,
     #[serde(skip)]
     pub requirements: Vec<Requirement>,
     /// Seeds the bots' choices and the link's faults.
@@ -94,6 +96,7 @@ impl Default for Plan {
             reconnect_at: None,
             one_battle: false,
             faults: Faults::default(),
+            websocket: false,
             requirements: Vec::new(),
             bot_seed: 1,
             threads: myriad_platform::machine::cores().min(256) as u16,

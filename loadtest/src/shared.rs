@@ -45,7 +45,7 @@ impl Shared {
     pub(crate) fn new(plan: Plan, invite: &Invite, address: SocketAddr) -> Self {
         Self {
             plan,
-            invite: invite.via(address),
+            invite: if invite.site().is_some() { invite.clone() } else { invite.via(address) },
             address,
             stage: watch::Sender::new(TestStage::Joining),
             started: Instant::now(),

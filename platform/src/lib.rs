@@ -2,7 +2,10 @@
 
 pub mod command_line;
 pub mod files;
+pub mod log;
 pub mod machine;
 mod signals;
+mod token_bucket;
 
 pub use signals::stop_signal;
+pub use token_bucket::{Rate, TokenBucket};

@@ -6,11 +6,11 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 use myriad_platform::command_line;
+use myriad_platform::log::{self, LogFormat};
 use myriad_server::ServerError;
 use tracing::warn;
 
 use crate::cli::config::{Config, Parsed};
-use crate::cli::log::LogFormat;
 
 /// The server of Myriad, a space war for many players and very many ships.
 #[derive(Debug, Parser)]
@@ -37,7 +37,7 @@ enum Cli {
 
 fn main() -> ExitCode {
     let code = run();
-    cli::log::flush();
+    log::flush();
     code
 }
 
@@ -51,7 +51,7 @@ fn run() -> ExitCode {
         Cli::Serve(serve) => serve.log_format,
         _ => LogFormat::Text,
     };
-    if let Err(error) = log.install(matches!(command, Cli::Serve(_))) {
+    if let Err(error) = log.install(env!("CARGO_CRATE_NAME"), matches!(command, Cli::Serve(_))) {
         return fail(&error.into(), log);
     }
     let reads_settings = matches!(command, Cli::Serve(_) | Cli::Config(Config::Check { .. }));

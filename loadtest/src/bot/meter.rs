@@ -89,6 +89,7 @@ impl Meter {
         let counts = &mut tally.group(self.part).counts;
         counts.connected += u32::from(!std::mem::replace(&mut self.ever_joined, true));
         counts.reconnects += u64::from(again);
+        session.way().into_iter().for_each(|way| *counts.joins_by_way.entry(way).or_default() += 1);
         drop(tally);
         self.phase_known(session);
     }

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use fastrand::Rng;
-use myriad_session::Network;
+use myriad_session::{Network, Ways};
 use myriad_transport::channel_socket::{self, FarSide, Packet};
 use tokio::net::UdpSocket;
 use tokio::runtime::Handle;
@@ -33,7 +33,8 @@ pub(crate) fn network(
     let (endpoint, packets) = channel_socket::endpoint(socket.local_addr()?)?;
     let [up, down] = [(); 2].map(|()| Pipe::new(faults, kbit, rng.fork(), Instant::now()));
     tokio::spawn(WireSide { socket, packets, up, down }.run());
-    Ok(network.with_endpoint(endpoint))
+    // A WebSocket would go around the faults.
+    Ok(network.with_endpoint(endpoint).with_ways(Ways::Udp))
 }
 
 struct WireSide {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use myriad_session::Way;
+
 use super::{Check, Limit, MaxSearch, Report};
 use crate::Spread;
 use crate::figures::BotFigures;
@@ -90,6 +92,13 @@ impl BotFigures {
                 counted(c.decode_errors, "decode error")
             ),
         ];
+        let joins = |way| c.joins_by_way.get(&way).copied().unwrap_or_default();
+        let [direct, relayed, tunnelled] = [Way::Direct, Way::Relayed, Way::WebSocket].map(joins);
+        if relayed + tunnelled > 0 {
+            counts.push(format!(
+                "joins: {direct} direct, {relayed} relayed, {tunnelled} by WebSocket"
+            ));
+        }
         if c.orders_sent > 0 {
             let sent = counted(c.orders_sent, "order");
             let (applied, refused, lost) =

@@ -23,6 +23,8 @@ pub const VERSION: u16 = 1;
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A host, a hub or a tunnel that has been silent for this long is gone. QUIC gives up sooner.
 pub const SILENCE: Duration = Duration::from_secs(15);
+/// After three lost probes, frames go through the WebSocket again.
+pub const UDP_SILENCE: Duration = Duration::from_secs(7);
 
 #[derive(Serialize, Deserialize)]
 pub struct Registration {

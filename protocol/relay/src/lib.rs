@@ -2,6 +2,7 @@
 //!
 //! It knows no sockets and no clocks, and nothing of what is inside a relayed packet.
 
+pub mod agones;
 pub mod api;
 mod denial;
 mod frame;

@@ -5,14 +5,15 @@ mod sidecar;
 
 use std::time::{Duration, Instant};
 
-use myriad_protocol::control::{Invite, Token};
+use myriad_host::admin::{Directive, Vitals};
+use myriad_protocol::control::{Invite, Name, Site, Token};
+use myriad_relay::agones;
 use tokio::time::sleep;
 use tracing::{info, warn};
 
 use self::life_cycle::LifeCycle;
 pub use self::sidecar::Sidecar;
 pub use crate::error::AgonesError;
-use myriad_host::admin::Vitals;
 
 /// Well within Agones' default of a health report every 5 s.
 const ROUND: Duration = Duration::from_secs(1);
@@ -54,11 +55,14 @@ impl From<Vitals> for ServerState {
 
 /// Speaks for the server until it should stop, which Agones has by then been told.
 ///
-/// `state` asks the main loop. While that gives no answer, Agones gets no health reports.
+/// `state` asks the main loop. While that gives no answer, Agones gets no health reports. `set_up` is
+/// given what the allocator has asked of the lobby.
 pub async fn attend(
     sidecar: Sidecar,
     token: Option<Token>,
+    room: Option<&Site>,
     state: impl AsyncFn() -> Option<ServerState>,
+    set_up: impl AsyncFn(Directive),
 ) -> Result<(), AgonesError> {
     let next_state = async || loop {
         match state().await {
@@ -70,7 +74,7 @@ pub async fn attend(
     let mut complaints = Complaints::default();
     loop {
         next_state().await;
-        match offer(sidecar, token).await {
+        match offer(sidecar, token, room).await {
             Ok(()) => break,
             Err(error) if started.elapsed() > STARTUP => return Err(error),
             // Neither is news while the pod starts.
@@ -86,7 +90,7 @@ pub async fn attend(
         // Each call is tried whatever became of the last: a missing counter must not cost a match.
         let health = sidecar.post("health").await;
         let count = count_players(sidecar, now, &mut counted).await;
-        let claim = claim(sidecar, now, &mut life_cycle).await;
+        let claim = claim(sidecar, now, &mut life_cycle, &set_up).await;
         complaints.note(health.and(count).and(claim));
         if let Some(reason) = life_cycle.is_over(now, started.elapsed()) {
             break reason;
@@ -105,14 +109,20 @@ pub async fn attend(
 }
 
 /// Says ready only once the invite is on record, so that no allocation comes back without one.
-async fn offer(sidecar: Sidecar, token: Option<Token>) -> Result<(), AgonesError> {
+async fn offer(
+    sidecar: Sidecar,
+    token: Option<Token>,
+    room: Option<&Site>,
+) -> Result<(), AgonesError> {
     sidecar.post("health").await?;
     let record = sidecar.game_server().await?;
     let invite: Invite = record.address().ok_or(AgonesError::NoAddress)?.with_token(token);
-    let text = invite.to_string();
-    if record.annotation(INVITE) != Some(&text) {
-        sidecar.annotate(INVITE, &text).await?;
-        return Err(AgonesError::NotRecorded);
+    let link = room.map(|room| (agones::LINK, Invite::link(room.clone(), token).to_string()));
+    for (key, text) in link.into_iter().chain([(INVITE, invite.to_string())]) {
+        if record.annotation(key) != Some(&text) {
+            sidecar.annotate(key, &text).await?;
+            return Err(AgonesError::NotRecorded);
+        }
     }
     sidecar.post("ready").await?;
     info!(address = invite.address(), "ready for allocation");
@@ -137,6 +147,7 @@ async fn claim(
     sidecar: Sidecar,
     now: ServerState,
     life_cycle: &mut LifeCycle,
+    set_up: impl AsyncFn(Directive),
 ) -> Result<(), AgonesError> {
     if life_cycle.allocated {
         return Ok(());
@@ -146,6 +157,11 @@ async fn claim(
         sidecar.post("allocate").await?;
     }
     life_cycle.allocated = record.is_allocated();
+    let preset = record.request(agones::PRESET).map(|preset| Name::lossy(preset));
+    let teams = record.request(agones::TEAMS).and_then(|teams| teams.parse().ok());
+    if life_cycle.allocated && (preset.is_some() || teams.is_some()) {
+        set_up(Directive::Lobby { preset, teams }).await;
+    }
     Ok(())
 }
 

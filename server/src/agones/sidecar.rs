@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use attohttpc::{Method, ProxySettings, RequestBuilder};
 use myriad_protocol::control::{Invite, Text};
+use myriad_relay::agones::SDK_PREFIX;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,8 +14,6 @@ use super::AgonesError;
 
 /// A call in flight holds up the server's exit.
 const TIMEOUT: Duration = Duration::from_secs(1);
-/// The sidecar puts this before the key of every annotation that it sets.
-const ANNOTATION_PREFIX: &str = "agones.dev/sdk-";
 /// The port to give players, if the Fleet declares several.
 const PORT_NAME: &str = "game";
 
@@ -130,7 +129,12 @@ impl GameServer {
     }
 
     pub(super) fn annotation(&self, key: &str) -> Option<&String> {
-        self.object_meta.annotations.get(&format!("{ANNOTATION_PREFIX}{key}"))
+        self.object_meta.annotations.get(&format!("{SDK_PREFIX}{key}"))
+    }
+
+    /// An annotation that the allocator has set.
+    pub(super) fn request(&self, key: &str) -> Option<&String> {
+        self.object_meta.annotations.get(key)
     }
 
     pub(super) fn is_ready(&self) -> bool {

@@ -3,7 +3,6 @@
 pub(crate) mod admin;
 pub(crate) mod config;
 pub(crate) mod league;
-pub(crate) mod log;
 mod measure;
 mod network;
 pub(crate) mod ping;

@@ -5,13 +5,12 @@ use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
 use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_platform::log;
 use myriad_protocol::control::{Invite, Site};
 use myriad_server::agones::{self, ServerState, Sidecar};
 use myriad_server::{HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions};
 use myriad_store::save::Saving;
 use tracing::warn;
-
-use super::log;
 
 #[derive(Debug, clap::Args)]
 #[command(about = None, long_about = None)]
@@ -90,6 +89,7 @@ impl NetworkServices {
         let token = server.invite().token();
         announce(server, server.invite());
         self.room = self.hub.clone().and_then(|hub| server.open_room(hub));
+        let room = self.room.as_ref().map(|room| room.site().clone());
         if self.upnp {
             self.mapping = Some(PortMapping::start(server.address(), PortMapping::LEASE)?);
         }
@@ -131,10 +131,13 @@ impl NetworkServices {
         let attend = async {
             let Some(sidecar) = self.sidecar else { return pending().await };
             let remote = server.remote();
-            agones::attend(sidecar, token, async || {
-                remote.vitals().await.ok().map(ServerState::from)
-            })
-            .await
+            let state = async || remote.vitals().await.ok().map(ServerState::from);
+            let set_up = async |lobby| {
+                if let Some(Err(why)) = remote.ask(lobby).await {
+                    warn!("cannot set the lobby up as it was allocated: {why}");
+                }
+            };
+            agones::attend(sidecar, token, room.as_ref(), state, set_up).await
         };
         tokio::select! {
             () = follow_invite => Ok(()),

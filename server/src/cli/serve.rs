@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use myriad_host::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, MatchFlags, Round, Start};
+use myriad_platform::log::LogFormat;
 use myriad_platform::stop_signal;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::AdminListener;
@@ -20,7 +21,6 @@ use myriad_store::save::Saving;
 use myriad_web::bind;
 use tracing::info;
 
-use super::log::LogFormat;
 use super::network::NetworkFlags;
 use super::web::WebFlags;
 
@@ -104,6 +104,13 @@ pub(crate) struct Serve {
     /// The matches to go through, over and over, such as skirmish,classic:8
     #[arg(long, env = "MYRIAD_ROTATION", value_name = "PRESET[:TEAMS]", value_delimiter = ',')]
     rotation: Vec<Round>,
+    /// The presets that the lobby's leader may choose from [default: all]
+    #[arg(long, env = "MYRIAD_LOBBY_PRESETS", value_name = "NAME", value_delimiter = ',')]
+    #[arg(value_parser = parse_preset)]
+    lobby_presets: Vec<String>,
+    /// The most teams that the lobby's leader may choose [default: as many as the preset takes]
+    #[arg(long, env = "MYRIAD_LOBBY_MAX_TEAMS", value_name = "N", value_parser = value_parser!(u8).range(2..))]
+    lobby_max_teams: Option<u8>,
     /// Serve /metrics and /healthz over HTTP on this TCP address. A bare port is on 127.0.0.1
     #[arg(long, env = "MYRIAD_METRICS", value_name = "ADDR", value_parser = parse_tcp)]
     metrics: Option<SocketAddr>,
@@ -131,6 +138,8 @@ impl Serve {
         let mut options = ServerOptions::local(self.game.clone());
         options.host.name = Some(self.name.clone());
         options.host.rotation = self.rotation.clone();
+        options.host.lobby_presets = self.lobby_presets.clone();
+        options.host.lobby_max_teams = self.lobby_max_teams;
         options.public_address = self.public_address.clone();
         options.listen = self.listen;
         options.host.data_dir = Some(self.data_dir());
@@ -156,7 +165,7 @@ impl Serve {
         options.host.replays.bytes_per_second = self.replay_kbit * (1000 / 8);
         options.host.threads = self.threads.map(usize::from);
         options.segmentation_offload = !self.no_gso;
-        options.web = self.web.options();
+        options.web = self.web.options()?;
         self.network.apply(&mut options)?;
         Ok(options)
     }
@@ -195,6 +204,10 @@ impl Serve {
         })
     }
 
+    pub(super) fn page_dir(&self) -> Option<&PathBuf> {
+        self.web.page_dir.as_ref()
+    }
+
     pub(super) fn data_dir(&self) -> PathBuf {
         self.data_dir.clone().unwrap_or_else(default_data_dir)
     }
@@ -215,6 +228,10 @@ pub(super) fn default_data_dir() -> PathBuf {
     let has_home = directories::BaseDirs::new().is_some_and(|base| base.home_dir().is_dir());
     let folders = directories::ProjectDirs::from("", "", "Myriad").filter(|_| has_home);
     folders.map_or("myriad-data".into(), |folders| folders.data_dir().join("server"))
+}
+
+fn parse_preset(text: &str) -> Result<String, String> {
+    Rules::preset(text).map(|rules| rules.name().to_owned()).map_err(|why| why.to_string())
 }
 
 fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {

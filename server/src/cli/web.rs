@@ -1,9 +1,10 @@
 //! The settings of `serve` for the browser client.
 
+use std::path::PathBuf;
+
 use clap::builder::BoolishValueParser;
-use myriad_platform::command_line;
 use myriad_protocol::control::Site;
-use myriad_server::WebOptions;
+use myriad_server::{ServerError, WebOptions};
 use myriad_web::{Page, Proxy};
 
 #[derive(Debug, clap::Args)]
@@ -19,20 +20,17 @@ pub(crate) struct WebFlags {
     #[arg(long, env = "MYRIAD_TRUSTED_PROXY", value_name = "ADDR", value_delimiter = ',')]
     trusted_proxy: Vec<Proxy>,
     /// Serve the page from this folder [default: the page that is built in]
-    #[arg(long, env = "MYRIAD_PAGE_DIR", value_name = "DIR", value_parser = parse_page)]
-    page_dir: Option<Page>,
+    #[arg(long, env = "MYRIAD_PAGE_DIR", value_name = "DIR")]
+    pub(super) page_dir: Option<PathBuf>,
 }
 
 impl WebFlags {
-    pub(super) fn options(&self) -> Option<WebOptions> {
-        (!self.no_web).then(|| WebOptions {
-            page: self.page_dir.clone().unwrap_or_default(),
+    pub(super) fn options(&self) -> Result<Option<WebOptions>, ServerError> {
+        let options = WebOptions {
+            page: Page::new(self.page_dir.clone())?,
             public_url: self.public_url.clone(),
             trusted_proxies: self.trusted_proxy.clone(),
-        })
+        };
+        Ok((!self.no_web).then_some(options))
     }
-}
-
-fn parse_page(text: &str) -> Result<Page, String> {
-    Ok(Page::in_folder(command_line::path(text).map_err(|why| why.to_string())?)?)
 }

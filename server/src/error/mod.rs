@@ -45,6 +45,8 @@ pub enum ServerError {
     Agones(#[from] AgonesError),
     #[error(transparent)]
     Lan(#[from] LanError),
+    #[error(transparent)]
+    NoPage(#[from] myriad_web::NoPage),
     /// Why a join would fail.
     #[error(transparent)]
     Join(#[from] JoinError),
@@ -54,7 +56,7 @@ impl ServerError {
     /// 2 for bad usage or input, and 1 for any other failure.
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::NewFile { .. } => 2,
+            Self::NewFile { .. } | Self::NoPage(_) => 2,
             Self::Host(why) if why.is_bad_input() => 2,
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,

@@ -71,7 +71,7 @@ impl Credentials {
 
     /// Another for each hub, so that none can claim this server's room at another.
     pub(crate) fn room_key(&self, hub: &Site) -> RoomKey {
-        let key = hmac::sign(&self.reset_key, format!("room at {hub}").as_bytes());
+        let key = hmac::sign(&self.reset_key, format!("room at {}", hub.host()).as_bytes());
         RoomKey(key.as_ref().try_into().expect("a tag has 32 bytes"))
     }
 

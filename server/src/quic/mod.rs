@@ -1,6 +1,5 @@
 //! The QUIC shell around the host: one thread, one task per connection to read, one to write to all.
 
-mod addresses;
 mod congestion;
 mod connection;
 mod connection_limits;
@@ -24,7 +23,6 @@ use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-pub(crate) use self::addresses::{local_address, public_address};
 use self::connection::Gate;
 pub(crate) use self::credentials::Credentials;
 use myriad_host::ConnectionId;

@@ -34,7 +34,7 @@ impl Remote {
     }
 
     /// It is not carried out if the caller has given up by then. `None` if the host has stopped.
-    pub(crate) async fn ask(&self, directive: Directive) -> Option<Result<Answer, Refusal>> {
+    pub async fn ask(&self, directive: Directive) -> Option<Result<Answer, Refusal>> {
         let (asker, answer) = oneshot::channel();
         self.calls.send((directive, asker)).await.ok()?;
         self.host_thread.unpark();

@@ -15,11 +15,12 @@ use myriad_protocol::control::{Invite, Site};
 use myriad_store::disk::DataFolder;
 use myriad_store::save::{SaveError, Saves, Saving};
 use myriad_transport::random;
+use myriad_web::{local_address, public_address};
 use tokio::sync::{mpsc, watch};
 use tokio::time::Instant;
 
 use self::invites::Invites;
-use crate::quic::{self, Credentials, Listener, NetworkThread};
+use crate::quic::{Credentials, Listener, NetworkThread};
 use crate::runner::remote::WAITING_CALLS;
 use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
 use crate::saver::Saver;
@@ -60,7 +61,7 @@ impl Server {
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
         let (caller, calls) = mpsc::channel(WAITING_CALLS);
-        let invite = Invite::new(quic::public_address(listener.address), token);
+        let invite = Invite::new(public_address(listener.address), token);
         let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
         let page_port = listener.page_port();
         // A router or a container that maps the game's port to another maps the page's alike.
@@ -96,7 +97,7 @@ impl Server {
                 present: watch::Sender::new(invite.clone()),
             },
             invite,
-            local_invite: Invite::new(quic::local_address(listener.address), token),
+            local_invite: Invite::new(local_address(listener.address), token),
             address: listener.address,
             page_port,
             page,
@@ -135,7 +136,7 @@ impl Server {
     /// Opens a room at a hub, in place of any earlier one. `None` if the server has stopped.
     pub fn open_room(&self, options: HubOptions) -> Option<HubRoom> {
         let network = self.network.as_ref()?;
-        let address = Some(quic::public_address(self.address)).filter(|it| !it.ip().is_loopback());
+        let address = Some(public_address(self.address)).filter(|it| !it.ip().is_loopback());
         let registrar = Registrar {
             key: self.invites.credentials.room_key(&options.hub),
             options,

@@ -9,7 +9,9 @@ use std::time::Duration;
 use futures_util::{SinkExt, StreamExt};
 use myriad_host::admin::Vitals;
 use myriad_protocol::control::{Name, Site, Text};
-use myriad_relay::api::{self, HEARTBEAT, Listing, Offer, Registered, Registration, SILENCE};
+use myriad_relay::api::{
+    self, HEARTBEAT, Listing, Offer, Registered, Registration, SILENCE, UDP_SILENCE,
+};
 use myriad_relay::{Cookie, Denial, Frame, RoomKey};
 use myriad_transport::web::{self, WebSocket};
 use myriad_web::tunnel::send_all;
@@ -31,8 +33,6 @@ const MAX_BACKOFF: Duration = Duration::from_secs(8);
 const DENIED_BACKOFF: Duration = Duration::from_secs(60);
 /// Frames that may wait for the WebSocket, where UDP does not work.
 const BACKLOG: usize = 2048;
-/// After three lost probes, frames go through the WebSocket again.
-const UDP_SILENCE: Duration = HEARTBEAT.saturating_mul(3).saturating_add(Duration::from_secs(1));
 
 /// Which hub, and on what terms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -224,8 +224,12 @@ impl Registrar {
                     is_new
                 }
             };
+            // Without a cookie, the hub stops sending over UDP too.
+            if confirmed_at.take_if(|at| at.elapsed() >= UDP_SILENCE).is_some() {
+                cookie = Cookie::default();
+            }
             if let Some(hub) = &mut self.socket.routes().hub {
-                hub.udp_works = confirmed_at.is_some_and(|at| at.elapsed() < UDP_SILENCE);
+                hub.udp_works = confirmed_at.is_some();
                 if is_due {
                     self.socket
                         .send_to(hub.relay, &Frame::Probe(cookie).to_vec(hub.pass), None)

@@ -79,7 +79,7 @@ async fn health_stops_with_the_main_loop_and_not_with_a_missing_counter() {
         let stage = if now == 6 { Stage::Ended } else { Stage::Playing };
         (!matches!(now, 3 | 4)).then_some(ServerState { stage, players: 0, spectators: 0 })
     };
-    agones::attend(Sidecar::on_port(sidecar.port), None, state).await.unwrap();
+    agones::attend(Sidecar::on_port(sidecar.port), None, None, state, async |_| ()).await.unwrap();
     assert_eq!(reports.map(Cell::into_inner), [0, 1, 2, 3, 3, 3, 4]);
     assert_eq!(sidecar.pod().state, "Shutdown");
 }

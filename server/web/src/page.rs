@@ -34,11 +34,15 @@ pub struct Page {
     folder: Option<Arc<PathBuf>>,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("There is no play.html in {}; give --page-dir what scripts/build-web makes.", .0.display())]
+pub struct NoPage(PathBuf);
+
 impl Page {
-    /// For a flag: a folder that `scripts/build-web` has filled.
-    pub fn in_folder(folder: PathBuf) -> Result<Self, &'static str> {
-        let page = Self { folder: Some(folder.into()) };
-        page.exists().then_some(page).ok_or("it holds no play.html; scripts/build-web makes one")
+    /// The one in `folder`, or else the one that was built in, if any was.
+    pub fn new(folder: Option<PathBuf>) -> Result<Self, NoPage> {
+        let page = Self { folder: folder.clone().map(Arc::new) };
+        folder.filter(|_| !page.exists()).map_or(Ok(page), |folder| Err(NoPage(folder)))
     }
 
     pub fn exists(&self) -> bool {

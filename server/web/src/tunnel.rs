@@ -5,13 +5,12 @@ use std::time::{Duration, Instant};
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use bytes::Bytes;
 use futures_util::{Sink, SinkExt, StreamExt};
+use myriad_platform::{Rate, TokenBucket};
 use myriad_relay::api::SILENCE;
 use myriad_relay::{Denial, MAX_PACKET_BYTES};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
-
-use crate::{Rate, TokenBucket};
 
 /// What a guest may send. Acknowledging the fastest feed takes a quarter of it.
 pub const GUEST_UPLOAD: Rate = Rate::kbit(512);

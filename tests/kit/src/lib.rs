@@ -3,6 +3,7 @@
 pub mod client;
 pub mod fixture;
 pub mod mock;
+pub mod namespace;
 pub mod patience;
 pub mod process;
 pub mod save_file;

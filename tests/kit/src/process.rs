@@ -3,9 +3,10 @@
 use std::io::{BufRead, BufReader};
 use std::ops::{Deref, DerefMut};
 use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
 use std::{env, thread};
 
-use crate::patience::wait_for;
+use crate::patience::{PATIENCE, wait_for};
 
 /// `program` with `args`, which are split at spaces, and with no variables and no terminal.
 pub fn isolated(program: &str, args: &str) -> Command {
@@ -48,6 +49,14 @@ impl Process {
         line
     }
 
+    /// Follows the piped stdout.
+    pub fn lines(&mut self) -> Printed {
+        let (stdout, (sender, lines)) = (self.stdout.take().unwrap(), mpsc::channel());
+        let lines_read = BufReader::new(stdout).lines().map_while(Result::ok);
+        thread::spawn(move || lines_read.for_each(|line| drop(sender.send(line))));
+        Printed(lines)
+    }
+
     /// Sends a signal such as `TERM`.
     #[cfg(unix)]
     pub fn signal(&self, name: &str) {
@@ -57,6 +66,21 @@ impl Process {
     #[track_caller]
     pub fn exit_code(&mut self) -> Option<i32> {
         wait_for("the process to end", || self.try_wait().unwrap()).code()
+    }
+}
+
+/// What a process prints, line by line.
+pub struct Printed(Receiver<String>);
+
+impl Printed {
+    /// The next line. `None` if the process ends first, or says no more.
+    pub fn line(&self) -> Option<String> {
+        self.0.recv_timeout(PATIENCE).ok()
+    }
+
+    /// The rest of the next line that starts with `label`.
+    pub fn after(&self, label: &str) -> Option<String> {
+        std::iter::from_fn(|| self.line()).find_map(|it| Some(it.strip_prefix(label)?.to_owned()))
     }
 }
 

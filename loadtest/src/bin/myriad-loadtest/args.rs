@@ -28,14 +28,14 @@ Exit codes: 0 pass, 1 fail, 2 bad usage, 3 not a valid test (no running war, too
 With an invite, --ships N is the size that the server's war must have.
 
 All bots come from one address. For more than 16, start the server with --max-per-address at twice their number.
---local has no such limit.
+--local has no such limit. A hub needs --max-guests-per-address as well.
 
 Example:
   myriad-loadtest --local --ships 50000 --players 4 --spectators 60 --duration 30s \\
       --latency 150ms --loss 2% --require 'order_ack_ms.p99<500' --html report.html"
 )]
 pub(crate) struct Args {
-    /// The server to test, which should be your own: myriad://HOST:PORT/#TOKEN
+    /// The server to test, which should be your own: its link, or myriad://HOST:PORT/#TOKEN
     pub(crate) invite: Option<Invite>,
     /// Test a server in this process, set up by the match flags
     #[arg(long, conflicts_with = "invite")]
@@ -85,6 +85,9 @@ pub(crate) struct Args {
     #[arg(long, value_name = "TIME", help_heading = "Schedule", value_parser = span)]
     reconnect_at: Option<Duration>,
 
+    /// Go through the link's WebSocket, as browsers do
+    #[arg(long, help_heading = "Link")]
+    websocket: bool,
     /// Add this to the round trip
     #[arg(long, value_name = "TIME", help_heading = "Link", default_value = "0ms", value_parser = span)]
     latency: Duration,
@@ -139,6 +142,10 @@ impl Args {
             "there is no default target; give the invite of your server, or --local".into()
         } else if let Some(flag) = match_flag.filter(|_| !self.local) {
             format!("--{flag} sets up a --local server; with an invite, give it to that server")
+        } else if self.websocket && self.invite.as_ref().is_none_or(|it| it.site().is_none()) {
+            "--websocket needs a link that starts with http:// or https://".into()
+        } else if self.websocket && (self.plan().faults != Faults::default() || self.slow > 0) {
+            "--latency, --jitter, --loss and --slow act on UDP, and so not with --websocket".into()
         } else if self.plan().players + self.plan().spectators == 0 {
             "there are no bots to measure with; give --players or --spectators".into()
         } else if self.reconnect_at.is_some_and(|at| at >= self.duration) {
@@ -168,6 +175,7 @@ impl Args {
         (plan.order_interval, plan.churn_interval) = (self.order_rate, self.churn);
         (plan.reconnect_at, plan.one_battle) = (self.reconnect_at, self.one_battle);
         plan.faults = Faults { latency: self.latency, jitter: self.jitter, loss: self.loss };
+        plan.websocket = self.websocket;
         plan.ships = self.game.ships;
         plan.requirements = self.require.clone();
         (plan.bot_seed, plan.max_lag) = (self.bot_seed, self.max_lag);

@@ -71,6 +71,10 @@ impl Site {
         !self.is_secure && self.path == "/"
     }
 
+    pub fn host(&self) -> &str {
+        &self.host
+    }
+
     pub fn is_secure(&self) -> bool {
         self.is_secure
     }

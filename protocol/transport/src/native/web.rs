@@ -45,7 +45,7 @@ pub async fn websocket(site: &Site) -> Result<WebSocket, String> {
     let limit = Some(MAX_MESSAGE_BYTES);
     let config = WebSocketConfig::default().max_message_size(limit).max_frame_size(limit);
     let config = Some(config.read_buffer_size(MAX_MESSAGE_BYTES));
-    let tls = Some(Connector::Rustls(Arc::new(tls(site)?)));
+    let tls = Some(Connector::Rustls(Arc::new(tls(site.is_secure())?)));
     let opening =
         tokio_tungstenite::connect_async_tls_with_config(site.as_websocket(), config, true, tls);
     let opened = tokio::time::timeout(TIMEOUT, opening).await.map_err(|_| "no reply")?;
@@ -61,7 +61,7 @@ async fn ask<T: DeserializeOwned>(
     let failed = |why: reqwest::Error| unreachable(&root_cause(&why));
     // A proxy or a redirect would hide the address at which the relay listens.
     let client = reqwest::Client::builder()
-        .tls_backend_preconfigured(tls(site).map_err(|why| unreachable(&why))?)
+        .tls_backend_preconfigured(tls(site.is_secure()).map_err(|why| unreachable(&why))?)
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .timeout(TIMEOUT);
@@ -84,18 +84,19 @@ async fn ask<T: DeserializeOwned>(
     serde_json::from_slice(&body).ok().zip(address).ok_or_else(|| unreachable("it is no hub"))
 }
 
-fn tls(site: &Site) -> Result<ClientConfig, String> {
+/// For a client of a site that `is_secure`, or is not.
+pub fn tls(is_secure: bool) -> Result<ClientConfig, String> {
     let tls = ClientConfig::builder_with_provider(crypto_provider())
         .with_safe_default_protocol_versions()
         .expect("ring supports them");
     // Plain HTTP must work on a system that has no authorities, such as a bare container.
-    let tls = match site.is_secure() {
+    let tls = match is_secure {
         true => tls.with_platform_verifier().map_err(|why| why.to_string())?,
         false => tls.with_root_certificates(RootCertStore::empty()),
     };
     Ok(tls.with_no_client_auth())
 }
 
-fn root_cause(error: &dyn Error) -> String {
+pub fn root_cause(error: &dyn Error) -> String {
     error.source().map_or_else(|| error.to_string(), root_cause)
 }

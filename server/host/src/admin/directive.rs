@@ -1,6 +1,6 @@
 //! What an admin can ask of a server.
 
-use myriad_protocol::control::Text;
+use myriad_protocol::control::{Name, Text};
 use myriad_store::save::Label;
 use serde::{Deserialize, Serialize};
 
@@ -87,6 +87,13 @@ pub enum Directive {
     Load {
         /// A name or a number, as `saves` shows them, or the name that was given to `save`
         name: String,
+    },
+    /// Change the match that the lobby is for
+    Lobby {
+        #[arg(long, value_name = "NAME")]
+        preset: Option<Name>,
+        #[arg(long, value_name = "N")]
+        teams: Option<u8>,
     },
     /// Shelve this match, and go on to the next
     Next,

@@ -12,6 +12,7 @@ use crate::Host;
 use crate::admin::{Answer, Directive, FigureList, Listed, PlayerEntry, PlayerList};
 use crate::permissions::ranks::Rank;
 use crate::roster::Person;
+use crate::stage::MatchChange;
 
 const ADMIN: &str = "The admin";
 
@@ -57,6 +58,7 @@ impl Host {
                 let figures = self.figures(&key.unwrap_or_default())?;
                 return Ok(Answer::Figures(FigureList { figures }));
             }
+            Directive::Lobby { preset, teams } => self.set_up_lobby(preset, teams),
             Directive::Next => Ok(self.skip_match()),
             Directive::NewInvite => Ok(self.forget_sessions()),
             Directive::Save { .. } | Directive::Saves | Directive::Load { .. } => {
@@ -70,6 +72,17 @@ impl Host {
         }
         self.settle();
         Ok(Answer::Done(done))
+    }
+
+    fn set_up_lobby(&mut self, preset: Option<Name>, teams: Option<u8>) -> Result<String, Refusal> {
+        if self.stage.war().is_some() {
+            return Err(Refusal::new(Reason::WrongPhase, "The match has already begun."));
+        }
+        let changes =
+            preset.map(MatchChange::Preset).into_iter().chain(teams.map(MatchChange::Teams));
+        changes.into_iter().try_for_each(|change| self.change(change))?;
+        let (preset, teams) = (self.settings.preset(), self.settings.preview().seat_ids().len());
+        Ok(format!("The lobby is for {preset}, with {teams} teams."))
     }
 
     /// Once the invite is revoked, only those who are here or have a seat may reconnect without it.

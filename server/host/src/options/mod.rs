@@ -55,6 +55,10 @@ pub struct HostOptions {
     pub game: MatchFlags,
     /// The matches to go through, over and over. If `game` names a preset or teams, it goes first.
     pub rotation: Vec<Round>,
+    /// The presets that a leader may choose from, if not all.
+    pub lobby_presets: Vec<String>,
+    /// The most teams that a leader may choose.
+    pub lobby_max_teams: Option<u8>,
     /// What players are told that they have joined.
     pub name: Option<Name>,
     pub start: Start,
@@ -94,6 +98,8 @@ impl HostOptions {
         Self {
             game,
             rotation: Vec::new(),
+            lobby_presets: Vec::new(),
+            lobby_max_teams: None,
             name: None,
             start: Start::Lobby,
             ai: None,

@@ -29,6 +29,7 @@ pub(crate) struct Settings {
     preview: Arc<Chart>,
     /// The rules file is read once, so that nothing a client asks for touches the disk.
     presets: Vec<Rules>,
+    max_teams: usize,
     /// The host's choice for new seats, in place of the preset's.
     chosen_ai: Option<Personality>,
     /// The rounds of the rotation, each with a seed that is known to give a map.
@@ -56,12 +57,17 @@ impl Settings {
         let (setup, preview) = prepare(&first)?;
         let rotation = options.rotation.iter().map(|round| prepare(&round.apply(&options.game)));
         let rotation = rotation.collect::<Result<_, _>>()?;
-        let presets = Rules::PRESETS.iter().filter_map(|name| options.game.rules(name).ok());
+        let allowed = &options.lobby_presets;
+        let presets = Rules::PRESETS
+            .iter()
+            .filter(|&name| allowed.is_empty() || allowed.iter().any(|allowed| allowed == name));
+        let presets = presets.filter_map(|name| options.game.rules(name).ok());
         let flags = flags(options, &setup, chosen_ai.as_ref());
         let mut settings = Self {
             setup,
             preview,
             presets: presets.collect(),
+            max_teams: options.lobby_max_teams.unwrap_or(u8::MAX).into(),
             chosen_ai,
             rotation,
             next_round,
@@ -164,9 +170,12 @@ impl Settings {
                 let rules =
                     self.presets.iter().find(|rules| name.eq_ignore_ascii_case(rules.name()));
                 let rules = rules.ok_or_else(|| no_such("preset", &name, self.presets()))?;
-                setup = self.remade(rules, rules.default_teams())?;
+                setup = self.remade(rules, rules.default_teams().min(self.max_teams))?;
             }
             MatchChange::Seed(seed) => setup.seed = seed,
+            MatchChange::Teams(teams) if usize::from(teams) > self.max_teams => {
+                return Err(format!("This server allows up to {} teams.", self.max_teams));
+            }
             MatchChange::Teams(teams) => setup = self.remade(&setup.rules, teams.into())?,
             MatchChange::Ai(team, name) => {
                 let own = self.chosen_ai.clone().filter(|ai| name.eq_ignore_ascii_case(ai.name()));

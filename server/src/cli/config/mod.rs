@@ -34,6 +34,13 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("threads", "2"),
     ("rotation", r#"["skirmish", "classic:8"]"#),
     ("metrics", r#""127.0.0.1:9447""#),
+    ("start_after", "30"),
+    ("lobby_presets", r#"["skirmish", "frontier"]"#),
+    ("lobby_max_teams", "16"),
+    ("public_url", r#""https://play.example.org""#),
+    ("trusted_proxy", r#"["127.0.0.1"]"#),
+    ("page_dir", r#""page""#),
+    ("hub", r#""https://hub.example.org""#),
     ("preset", r#""skirmish""#),
     ("teams", "4"),
     ("seed", "1"),
@@ -116,6 +123,7 @@ impl Effective {
             "rules" => {
                 options.host.game.rules.as_ref().map(|file| file.display().to_string().into())
             }
+            "page_dir" => serve.page_dir().map(|folder| folder.display().to_string().into()),
             "ai" => options.host.ai.clone().map(Value::from),
             id => setting.value(serve_matches(&parsed).get_raw(id).into_iter().flatten()),
         };

@@ -5,7 +5,6 @@ use std::fmt;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use myriad_host::RateLimit;
 use tracing::callsite::Identifier;
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
@@ -13,27 +12,26 @@ use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
 use tracing_subscriber::registry::LookupSpan;
 
 use super::LogFormat;
+use crate::{Rate, TokenBucket};
 
-/// Enough for a full server to join at once.
-const BURST: u32 = 512;
-const INTERVAL: Duration = Duration::from_secs(10);
+/// Enough for a full server to join at once, and then a line every ten seconds.
+const RATE: Rate = Rate { burst: 512, period: Duration::from_secs(512 * 10) };
 
 /// Each place in the code that logs has a throttle of its own. Debug lines have none.
 pub(super) struct Throttled<F> {
     inner: F,
     format: LogFormat,
     throttles: Option<Mutex<HashMap<Identifier, Throttle>>>,
-    start: Instant,
 }
 
 struct Throttle {
-    rate_limit: RateLimit,
+    bucket: TokenBucket,
     left_out: u64,
 }
 
 impl<F> Throttled<F> {
     pub(super) fn new(inner: F, format: LogFormat, is_on: bool) -> Self {
-        Self { inner, format, throttles: is_on.then(Mutex::default), start: Instant::now() }
+        Self { inner, format, throttles: is_on.then(Mutex::default) }
     }
 
     /// `None` if this line is to be left out, or else how many like it have been.
@@ -42,16 +40,18 @@ impl<F> Throttled<F> {
             self.throttles.as_ref().filter(|_| *event.metadata().level() <= Level::INFO);
         let Some(throttles) = throttles else { return Some(0) };
         let mut throttles = throttles.lock().unwrap_or_else(PoisonError::into_inner);
-        let throttle = throttles.entry(event.metadata().callsite()).or_insert(Throttle::NEW);
-        throttle.take(self.start.elapsed())
+        let now = Instant::now();
+        throttles.entry(event.metadata().callsite()).or_insert(Throttle::new(now)).take(now)
     }
 }
 
 impl Throttle {
-    const NEW: Self = Self { rate_limit: RateLimit::new(INTERVAL, BURST), left_out: 0 };
+    fn new(now: Instant) -> Self {
+        Self { bucket: TokenBucket::new(RATE, now), left_out: 0 }
+    }
 
-    fn take(&mut self, now: Duration) -> Option<u64> {
-        let allowed = self.rate_limit.spend(now.into());
+    fn take(&mut self, now: Instant) -> Option<u64> {
+        let allowed = self.bucket.spend(1, now);
         self.left_out += u64::from(!allowed);
         allowed.then(|| std::mem::take(&mut self.left_out))
     }
@@ -79,10 +79,12 @@ mod tests {
 
     #[test]
     fn a_flood_is_thinned_to_a_line_every_ten_seconds_which_counts_the_rest() {
-        let mut throttle = Throttle::NEW;
-        let burst = (0..1000).filter_map(|_| throttle.take(Duration::ZERO));
+        let start = Instant::now();
+        let mut throttle = Throttle::new(start);
+        let burst = (0..1000).filter_map(|_| throttle.take(start));
         assert_eq!(Vec::from_iter(burst), [0; 512]);
-        let later = (1..=20).filter_map(|second| throttle.take(Duration::from_secs(second)));
+        let later =
+            (1..=20).filter_map(|second| throttle.take(start + Duration::from_secs(second)));
         assert_eq!(Vec::from_iter(later), [488 + 9, 9]);
     }
 }

@@ -25,17 +25,18 @@ use self::throttle::Throttled;
 /// The longest wait for a reader, which may have stopped for good.
 const PATIENCE: Duration = Duration::from_secs(1);
 
+static PROGRAM: OnceLock<&str> = OnceLock::new();
 // Only a server has these. Any other command waits for its reader, as `less` expects.
 static STDERR: OnceLock<Queue> = OnceLock::new();
 static STDOUT: OnceLock<Queue> = OnceLock::new();
 
 /// Prints a line on a server's stdout, without waiting for the reader.
-pub(crate) fn announce(line: impl fmt::Display) {
+pub fn announce(line: impl fmt::Display) {
     STDOUT.get().expect("`serve` installs its log first").push(format!("{line}\n").into());
 }
 
 /// Gives the readers a moment to take what is queued. The end of the process would lose it.
-pub(crate) fn flush() {
+pub fn flush() {
     [&STDOUT, &STDERR].into_iter().filter_map(OnceLock::get).for_each(|it| it.flush(PATIENCE));
 }
 
@@ -47,14 +48,16 @@ fn stderr() -> Box<dyn Write> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum LogFormat {
+pub enum LogFormat {
     Text,
     Json,
 }
 
 impl LogFormat {
     /// A server's log is throttled, since its clients decide how much there is to tell, and queued.
-    pub(crate) fn install(self, is_server: bool) -> io::Result<()> {
+    /// `program` is the target of the lines that come from no event.
+    pub fn install(self, program: &'static str, is_server: bool) -> io::Result<()> {
+        PROGRAM.get_or_init(|| program);
         if is_server {
             self.start_queues()?;
             // The usual hook writes to stderr itself.
@@ -115,7 +118,7 @@ impl LogFormat {
     }
 
     /// The program's last words, which no filter may hide.
-    pub(crate) fn fatal(self, error: &dyn fmt::Display) {
+    pub fn fatal(self, error: &dyn fmt::Display) {
         stderr().write_all((self.line(Level::ERROR, error) + "\n").as_bytes()).ok();
     }
 
@@ -124,7 +127,7 @@ impl LogFormat {
         match self {
             Self::Text => format!("{}: {message}", level.as_str().to_lowercase()),
             Self::Json => {
-                let mut line = JsonFields::new(level, env!("CARGO_CRATE_NAME"));
+                let mut line = JsonFields::new(level, PROGRAM.get().unwrap_or(&"myriad"));
                 line.0.insert("message".into(), message.to_string().into());
                 Value::Object(line.0).to_string()
             }

@@ -1,13 +1,13 @@
-//! The addresses at which others can reach the server's socket.
+//! The addresses at which others can reach a socket.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
-pub(crate) fn local_address(bound: SocketAddr) -> SocketAddr {
+pub fn local_address(bound: SocketAddr) -> SocketAddr {
     if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }
 }
 
 /// The best guess, from the list of interfaces, at where friends can reach `bound`.
-pub(crate) fn public_address(bound: SocketAddr) -> SocketAddr {
+pub fn public_address(bound: SocketAddr) -> SocketAddr {
     if !bound.ip().is_unspecified() {
         return bound;
     }

@@ -1,1 +1,0 @@
-//! A meeting place and relay for Myriad matches.

@@ -1,0 +1,55 @@
+//! Sees to it that a visitor always finds a lobby to join and a war to watch.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use myriad_protocol::control::{Name, Phase};
+use myriad_relay::RoomId;
+use myriad_relay::api::{NewMatch, RoomKind};
+use tokio::time::sleep;
+
+use super::supervisor::Record;
+use super::{Matches, lock};
+
+const CHECK_INTERVAL: Duration = Duration::from_secs(1);
+
+impl Matches {
+    pub(super) async fn keep_public_rooms(self: Arc<Self>) {
+        let listed = |name, preset| NewMatch {
+            name: Some(Name::lossy(name)),
+            preset,
+            teams: None,
+            listed: true,
+        };
+        while !*self.stopping.borrow() {
+            if !self.options.no_live_war && self.rooms_of(RoomKind::Live).is_empty() {
+                self.begin(Record::new(RoomKind::Live, listed("Live war", None)), None);
+            }
+            let public = self.rooms_of(RoomKind::Public);
+            let are_all_up = public.iter().all(Option::is_some);
+            let has_room = public.len() < self.options.public_matches as usize;
+            if are_all_up && has_room && self.open_lobby().is_none() {
+                let wanted = listed("Public match", self.options.presets.first().cloned());
+                self.begin(Record::new(RoomKind::Public, wanted), None);
+            }
+            sleep(CHECK_INTERVAL).await;
+        }
+    }
+
+    /// The public lobby that newcomers should gather in, which is the fullest with a free team.
+    pub(super) fn open_lobby(&self) -> Option<RoomId> {
+        let public = self.rooms_of(RoomKind::Public);
+        let rooms = self.relay.rooms();
+        let open = public.into_iter().flatten().filter_map(|room| {
+            let it = rooms.listing(room)?;
+            let is_open = it.phase.as_str() == Phase::Lobby.name() && it.players < it.teams;
+            is_open.then_some((it.players, room))
+        });
+        open.max().filter(|_| self.options.public_matches > 0).map(|(_, room)| room)
+    }
+
+    /// `None` stands for one that has not registered yet.
+    fn rooms_of(&self, kind: RoomKind) -> Vec<Option<RoomId>> {
+        lock(&self.running).values().filter(|it| it.kind == kind).map(|it| it.room).collect()
+    }
+}

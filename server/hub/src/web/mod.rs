@@ -1,0 +1,69 @@
+//! The hub's HTTP routes. `docs/hub-protocol.md` lists them.
+
+mod api;
+mod guests;
+mod hosts;
+pub(crate) mod https;
+
+use std::sync::Arc;
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Extension, Router};
+use myriad_protocol::control::Site;
+use myriad_relay::api::{DIRECTIONS, HOST, ROOMS, SOCKET};
+use myriad_web::Page;
+
+use self::hosts::IsOwn;
+use crate::matches::Matches;
+use crate::metrics::Metrics;
+use crate::relay::Relay;
+
+const MAX_BODY_BYTES: usize = 1024;
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+
+/// What every route can reach.
+pub(crate) struct Hub {
+    pub(crate) relay: Relay,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) metrics: Arc<Metrics>,
+    /// What links begin with. Without it, each visitor's begin as their request did.
+    pub(crate) url: Option<Site>,
+}
+
+pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
+    Router::new()
+        .route("/", page.document("hub.html"))
+        .route("/healthz", get("ok\n"))
+        .route("/api/hub", get(api::describe))
+        .route(&format!("/{ROOMS}"), get(api::list).post(api::create))
+        .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(false))))
+        // Whether the room exists is for the page to find out, since it may be back in a moment.
+        .route("/{room}", page.document("play.html"))
+        .route(&format!("/{{room}}/{SOCKET}"), get(guests::upgrade))
+        .route(&format!("/{{room}}/{DIRECTIONS}"), post(guests::directions))
+        .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
+        .with_state(hub)
+}
+
+/// For the hub's own matches, and for `health`.
+pub(crate) fn loopback_routes(hub: Arc<Hub>) -> Router {
+    Router::new()
+        .route(&format!("/{ROOMS}"), get(api::list))
+        .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(true))))
+        .with_state(hub)
+}
+
+pub(crate) fn metrics_routes(hub: Arc<Hub>) -> Router {
+    Router::new().route("/metrics", get(scrape)).route("/healthz", get("ok\n")).with_state(hub)
+}
+
+async fn scrape(State(hub): State<Arc<Hub>>) -> impl IntoResponse {
+    let (rooms, guests) = hub.relay.rooms().counts();
+    hub.metrics.rooms.set(rooms as i64);
+    hub.metrics.guests.set(guests as i64);
+    hub.metrics.matches.set(hub.matches.count() as i64);
+    ([(CONTENT_TYPE, OPEN_METRICS)], hub.metrics.render())
+}

@@ -14,8 +14,6 @@ const TRAVEL: f32 = 4.5;
 const DRIFT: f32 = 0.03;
 /// The seconds in which the frame covers most of the way to where the fighting has moved.
 const EASE: f32 = 2.5;
-/// Wrecks within this distance of a planet are of its battle.
-const BATTLEFIELD: f32 = 110.0;
 /// Successive shots take these heights in turn, in radians, and turn opposite ways.
 const TILTS: [f32; 3] = [0.42, 0.62, 0.3];
 /// Behind the menu, the subject stands this share of the distance right of the middle.
@@ -98,16 +96,10 @@ impl DirectorShot {
 
     /// `None` for a fleet that is no more.
     fn framing(&self, war: &ShownWar, spots: &BattleSpots, rig: &Rig) -> Option<Pose> {
-        let (focus, distance) = match self.subject() {
-            Subject::Galaxy => return Some(rig.whole_map()),
-            Subject::Fleet(id) => (war.state.fleets.get(&id)?.position(&war.chart, war.now), 190.0),
-            Subject::Planet(planet) => {
-                // The thick of the fight is in the middle, with the planet still in the picture.
-                let planet = war.place(planet);
-                let spot = spots.thickest_within(planet, BATTLEFIELD).unwrap_or(planet);
-                (planet.lerp(spot, 0.7), 135.0 + planet.distance(spot) * 0.8)
-            }
-        };
+        if self.subject() == Subject::Galaxy {
+            return Some(rig.whole_map());
+        }
+        let myriad_protocol::Camera { focus, distance } = spots.framing(war, self.subject())?;
         let closing_in = 1.0 - 0.2 * (self.viewing.held / 25.0).clamp(0.0, 1.0);
         let tilt = TILTS[self.number % TILTS.len()];
         Some(Pose::tilted(focus, distance * closing_in, self.frame.yaw, tilt))

@@ -4,13 +4,10 @@ mod buffers;
 mod course;
 mod layer;
 pub(crate) mod layers;
-mod mesh;
 mod passes;
 mod pipelines;
 mod quality;
-mod random;
 pub(crate) mod scene;
-mod shapes;
 mod ships;
 
 use bevy::camera::CameraOutputMode;
@@ -20,18 +17,20 @@ use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::prelude::*;
 use bevy::render::renderer::{RenderGraph, RenderGraphSystems};
 use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems, init_gpu_resource};
+use myriad_view::scenery::models::{mesh, ships as shapes};
 
 use self::buffers::SceneBuffers;
 use self::pipelines::{Pipelines, Shaders};
 use crate::settings::Settings;
 use crate::state::{FrameStep, Viewport};
 
+pub(crate) use myriad_view::scenery::Look;
+pub(crate) use myriad_view::scenery::models::ships::Shape;
+
 pub(crate) use self::passes::DrawCalls;
 pub(crate) use self::quality::Detail;
-pub(crate) use self::random::Random;
 pub(crate) use self::scene::Scene;
-pub(crate) use self::shapes::Shape;
-pub(crate) use self::ships::{Look, Ship};
+pub(crate) use self::ships::Ship;
 
 pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());

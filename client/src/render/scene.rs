@@ -9,6 +9,8 @@ use bytemuck::{Pod, Zeroable};
 use super::layer::Record;
 use super::ships::ShipPatches;
 
+pub(crate) use myriad_view::scenery::records::Planet;
+
 /// The game fills this in; the renderer uploads what has changed.
 #[derive(Resource, Default)]
 pub(crate) struct Scene {
@@ -104,26 +106,6 @@ pub(crate) struct View {
     pub(crate) flat_map: u32,
     pub(super) padding: [u32; 3],
     pub(crate) fires: [Vec4; 8],
-}
-
-/// Mirrors `Planet` in `scene.wgsl`. Every layer can read these.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Planet {
-    pub(crate) centre: Vec3,
-    pub(crate) radius: f32,
-    pub(crate) owner: Vec4,
-    pub(crate) captor: Vec4,
-    pub(crate) copies: f32,
-    pub(crate) weight: f32,
-    pub(crate) crowding: f32,
-    pub(crate) side: u32,
-}
-
-impl Planet {
-    pub(crate) fn neutral(centre: Vec3, radius: f32) -> Self {
-        Self { centre, radius, copies: 1.0, weight: 1.0, crowding: 1.0, ..Self::zeroed() }
-    }
 }
 
 impl Record for Planet {}

@@ -8,7 +8,7 @@ use myriad_protocol::{CourseArc, PlanetId};
 use super::buffers::Gpu;
 use super::course::Course;
 use super::mesh::Mesh;
-use super::{Shape, shapes};
+use super::{Look, shapes};
 
 // These mirror the `ships*.wgsl` shaders.
 const UNSAMPLED: u32 = 0x100;
@@ -32,15 +32,6 @@ pub(super) enum Specks {
     Streaks,
     Wakes,
     Dots,
-}
-
-/// How a type of ship is drawn.
-#[derive(Clone, Copy)]
-pub(crate) struct Look {
-    pub(crate) shape: Shape,
-    pub(crate) length: f32,
-    /// Whether a sampled zone leaves some of these out, so that companions must stand in for them.
-    pub(crate) sampled: bool,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,35 +1,37 @@
-//! Turns the war into a `Scene`. Its work follows what changes, never the number of ships.
+//! Turns the war into a `Scene`, by running `myriad_view::scenery` on each frame.
 
-mod battle_spots;
-mod buildings;
-mod clock;
 mod crowds;
 mod effects;
-mod fog;
 mod galaxy;
-mod pool;
 mod ships;
-mod terrain;
-mod territory;
-mod timeline;
-mod wildlife;
+mod surroundings;
 
 use bevy::prelude::*;
 use myriad_protocol::shots::Volley;
 use myriad_protocol::{Change, Replica};
+use myriad_view::scenery::{self, Lens};
 
-use self::buildings::MoonBuildings;
-use self::galaxy::KnownOwners;
+use self::galaxy::{KnownOwners, MoonBuildings};
 use self::ships::ShipStyles;
+use self::surroundings::FogPatches;
 use crate::render::Scene;
-use crate::state::{FrameStep, ShownWar, WarChange};
+use crate::state::{FrameStep, ShownWar, Viewport, WarChange, reset};
 
-pub(crate) use self::battle_spots::BattleSpots;
-pub(crate) use self::clock::Clock;
+pub(crate) use myriad_view::scenery::galaxy::LEAST_PLANET_RADIUS;
+pub(crate) use myriad_view::scenery::{Fate, ShipSlot};
+
 pub(crate) use self::crowds::Crowds;
 pub(crate) use self::effects::Effects;
-pub(crate) use self::galaxy::LEAST_PLANET_RADIUS;
-pub(crate) use self::ships::{Fate, ShipSlot, Ships, Wreck};
+pub(crate) use self::ships::{BattleSpots, Ships, Wreck};
+
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Clock(scenery::Clock);
+
+impl Lens for Viewport {
+    fn scale_at(&self, centre: Vec3, radius: f32, margin: f32) -> Option<f32> {
+        self.find(centre, radius, margin).map(|seen| seen.scale)
+    }
+}
 
 /// What has come from the server for the picture, and has not been looked at yet.
 #[derive(Resource, Default)]
@@ -42,16 +44,7 @@ pub(crate) struct Arrivals {
 
 impl Arrivals {
     pub(crate) fn take(&mut self, changes: impl Iterator<Item = Change>) {
-        for change in changes {
-            // What came before may be of another match, whose ids mean nothing on this one's chart.
-            if change == Change::Cleared {
-                // A reset follows its own stamp, and that says when its ships enter.
-                let stamp = self.changes.pop().filter(|last| matches!(last, Change::Snapshot(_)));
-                self.changes.clear();
-                self.changes.extend(stamp);
-            }
-            self.changes.push(change);
-        }
+        scenery::gather(&mut self.changes, changes);
     }
 
     /// Has the picture forget its ships, and take those of `replica` as they now are.
@@ -62,7 +55,7 @@ impl Arrivals {
 
 pub(crate) fn plugin(app: &mut App) {
     let play = (
-        (start_afresh, ships::choose_styles, galaxy::lay_out, terrain::lay_out)
+        (start_afresh, ships::choose_styles, galaxy::lay_out, surroundings::lay_out)
             .chain()
             .run_if(WarChange::Began.happened()),
         start_afresh.run_if(WarChange::Jumped.happened()),
@@ -72,17 +65,24 @@ pub(crate) fn plugin(app: &mut App) {
         effects::advance,
         galaxy::paint_owners.run_if(on_message::<WarChange>),
         galaxy::show_captures,
-        buildings::raise,
+        galaxy::raise_buildings,
         ships::play_changes,
     );
     let has_war = resource_exists::<ShownWar>;
-    let show = (crowds::add_companions, terrain::show_wormholes, effects::show, wildlife::show);
-    app.add_plugins(fog::plugin)
-        .add_message::<Wreck>()
+    let show = (
+        crowds::add_companions,
+        surroundings::show_wormholes,
+        effects::show,
+        surroundings::show_wildlife,
+        reset::<FogPatches>.run_if(WarChange::Began.happened()),
+        surroundings::show_fog,
+    );
+    app.add_message::<Wreck>()
         .init_resource::<Arrivals>()
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .init_resource::<Effects>()
+        .init_resource::<FogPatches>()
         .init_resource::<KnownOwners>()
         .init_resource::<BattleSpots>()
         .init_resource::<ShipStyles>()
@@ -90,12 +90,6 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<MoonBuildings>()
         .add_systems(Update, play.chain().run_if(has_war).in_set(FrameStep::Play))
         .add_systems(Update, show.chain().run_if(has_war).in_set(FrameStep::Stage));
-}
-
-/// This frame's step after a figure that changes in jumps.
-fn approach(shown: f32, goal: f32, time: &Time<Real>) -> f32 {
-    let next = goal.lerp(shown, (-3.0 * time.delta_secs()).exp());
-    if (next - goal).abs() < 1e-3 { goal } else { next }
 }
 
 fn start_afresh(world: &mut World) {
@@ -117,13 +111,12 @@ fn take_arrivals(
         match change {
             Change::Cleared => {
                 scene.ships.wipe();
-                ships.slots.clear();
                 *crowds = default();
             }
             Change::Snapshot(stamp) => clock.observe(stamp),
             _ => {}
         }
-        ships.timeline.add(change);
+        ships.add(change);
     }
 }
 
@@ -140,22 +133,4 @@ fn keep_time(
     }
     war.now = clock.moment();
     (scene.view.tick, scene.view.tick_fraction) = (war.now.tick.0, war.now.fraction);
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use myriad_protocol::{Stamp, Tick};
-
-    use super::*;
-
-    #[test]
-    fn a_reset_into_the_past_keeps_its_own_stamp() {
-        let [present, past] =
-            [3000, 1200].map(|tick| Change::Snapshot(Stamp::new(Tick(tick), Duration::ZERO)));
-        let mut arrivals = Arrivals::default();
-        arrivals.take([present, past, Change::Cleared].into_iter());
-        assert_eq!(arrivals.changes, [past, Change::Cleared]);
-    }
 }

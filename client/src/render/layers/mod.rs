@@ -1,14 +1,14 @@
 //! Everything that is drawn.
 //!
-//! To add a layer, write its record in `records.rs`, put its shader here, and give it a line in
-//! [`in_order`]. Any system can then fill it with `scene.edit::<Record>()`. The lanes are the
-//! simplest example, and `buildings.rs` is one with meshes.
+//! To add a layer, write its record in `myriad_view::scenery::records`, name it in `records.rs`, put
+//! its shader here, and give it a line in [`in_order`]. Any system can then fill it with
+//! `scene.edit::<Record>()`. The lanes are the simplest example, and the buildings have meshes.
 
-pub(crate) mod buildings;
 mod records;
 pub(crate) mod sky;
 
-use self::buildings::{Building, MODELS};
+use myriad_view::scenery::models::buildings::MODELS;
+
 use self::sky::Star;
 use super::layer::{Form, Layer, QUAD, Surface};
 use super::ships::Specks;

@@ -4,9 +4,9 @@ use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
+use myriad_view::scenery::Random;
 
 use crate::render::layer::Record;
-use crate::render::random::Random;
 use crate::render::{Detail, Scene};
 use crate::state::Viewport;
 

@@ -20,10 +20,21 @@ pub struct SceneUpdate {
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct SceneMap {
     pub(super) flat: bool,
     pub(super) places: Vec<[f32; 3]>,
     pub(super) home: Option<[f32; 3]>,
+    pub(super) ship_models: Vec<ModelRange>,
+    pub(super) building_models: Vec<ModelRange>,
+}
+
+/// A model's first vertex among the [`BatchKind::Models`], and how many it has at each level.
+#[derive(Serialize, Tsify)]
+pub(super) struct ModelRange {
+    pub(super) first: u32,
+    pub(super) coarse: usize,
+    pub(super) whole: usize,
 }
 
 /// The moment to draw, from which the renderer counts on until the next update. In ticks.
@@ -54,8 +65,7 @@ pub(super) struct Batch {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
 pub(super) enum BatchKind {
-    ShipModels,
-    BuildingModels,
+    Models,
     Globes,
     Wedges,
     Rocks,
@@ -76,12 +86,14 @@ pub(super) enum BatchKind {
 
 impl Batch {
     pub(super) fn of<R: Pod>(kind: BatchKind, records: impl IntoIterator<Item = R>) -> Self {
-        let mut bytes = Vec::new();
-        for record in records {
-            bytes.extend_from_slice(bytemuck::bytes_of(&record));
-            bytes.resize(bytes.len().next_multiple_of(TEXEL_BYTES), 0);
-        }
-        Self { kind, bytes }
+        let mut batch = Self { kind, bytes: Vec::new() };
+        records.into_iter().for_each(|record| batch.push(record));
+        batch
+    }
+
+    pub(super) fn push(&mut self, record: impl Pod) {
+        self.bytes.extend_from_slice(bytemuck::bytes_of(&record));
+        self.bytes.resize(self.bytes.len().next_multiple_of(TEXEL_BYTES), 0);
     }
 }
 
@@ -104,6 +116,12 @@ pub struct Shot {
 pub struct Framing {
     pub(crate) focus: [f32; 3],
     pub(crate) distance: f32,
+}
+
+impl From<myriad_protocol::Camera> for Framing {
+    fn from(camera: myriad_protocol::Camera) -> Self {
+        Self { focus: camera.focus.into(), distance: camera.distance }
+    }
 }
 
 impl From<Framing> for myriad_protocol::Camera {

@@ -2,9 +2,9 @@
 
 use std::f32::consts::TAU;
 
-use bevy::prelude::*;
+use glam::Vec2;
 
-use crate::render::layers::Wedge;
+use super::records::Wedge;
 
 /// The galaxy's round edge lies this far beyond its outermost planet.
 const MARGIN: f32 = 115.0;
@@ -77,6 +77,8 @@ fn cut(outline: &[(Vec2, u32)], point: Vec2, outward: Vec2, neighbour: u32) -> V
 
 #[cfg(test)]
 mod tests {
+    use glam::vec2;
+
     use super::*;
 
     #[test]

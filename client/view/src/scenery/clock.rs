@@ -1,6 +1,6 @@
 //! Chooses the moment to draw: as close behind the server as the link allows without running dry.
 
-use bevy::prelude::*;
+use glam::FloatExt;
 use myriad_protocol::{Moment, Stamp, TICKS_PER_SECOND, Tick};
 
 const REAL_TIME: f64 = TICKS_PER_SECOND as f64;
@@ -15,8 +15,8 @@ const LONGEST_DELAY: f64 = 45.0;
 /// In a stall, ships fly on along their courses for this many ticks, and then wait.
 const LONGEST_GUESS: f64 = 90.0;
 
-#[derive(Resource, Default)]
-pub(crate) struct Clock {
+#[derive(Default)]
+pub struct Clock {
     /// In ticks.
     now: f64,
     latest: Option<Stamp>,
@@ -27,7 +27,7 @@ pub(crate) struct Clock {
 }
 
 impl Clock {
-    pub(super) fn observe(&mut self, stamp: Stamp) {
+    pub fn observe(&mut self, stamp: Stamp) {
         match self.latest.replace(stamp) {
             Some(previous) if previous.tick <= stamp.tick => {
                 let seconds = stamp.due().saturating_sub(previous.due()).as_secs_f64();
@@ -43,7 +43,7 @@ impl Clock {
         }
     }
 
-    pub(super) fn advance(&mut self, seconds: f64) {
+    pub fn advance(&mut self, seconds: f64) {
         let Some(latest) = self.latest.map(|stamp| f64::from(stamp.tick.0)) else { return };
         if self.pace == 0.0 {
             self.now = self.now.max((self.now + seconds * REAL_TIME).min(latest));
@@ -57,7 +57,7 @@ impl Clock {
         let wanted = (self.least_in_hand - MARGIN * haste) * (seconds * 3.0).min(1.0);
         let correction = wanted.clamp(-STRETCH * step, STRETCH * step);
         self.least_in_hand -= correction;
-        self.now = (self.now + step + correction).min(latest + LONGEST_GUESS * haste).max(self.now);
+        self.now = (self.now + step + correction).min(self.limit()).max(self.now);
         if latest - self.now > LONGEST_DELAY * haste {
             self.now = latest - 4.0 * haste;
         }
@@ -69,20 +69,31 @@ impl Clock {
     }
 
     /// For a replay, which keeps its own time.
-    pub(super) fn set(&mut self, ticks: f64) {
+    pub fn set(&mut self, ticks: f64) {
         self.now = ticks;
     }
 
-    pub(super) fn moment(&self) -> Moment {
+    pub fn moment(&self) -> Moment {
         Moment { tick: Tick(self.now as u32), fraction: self.now.fract() as f32 }
     }
 
-    pub(super) fn ticks(&self) -> f64 {
+    pub fn ticks(&self) -> f64 {
         self.now
     }
 
+    /// Ticks a second; 0 in a pause.
+    pub fn pace(&self) -> f64 {
+        self.pace
+    }
+
+    /// The tick at which the picture will wait if no more snapshots come.
+    pub fn limit(&self) -> f64 {
+        let guess = if self.pace == 0.0 { 0.0 } else { LONGEST_GUESS * self.haste() };
+        self.latest.map_or(0.0, |stamp| f64::from(stamp.tick.0) + guess).max(self.now)
+    }
+
     /// How far the picture is behind the latest snapshot, in milliseconds; negative in a stall.
-    pub(crate) fn delay_ms(&self) -> f64 {
+    pub fn delay_ms(&self) -> f64 {
         let ticks = self.latest.map_or(0.0, |stamp| f64::from(stamp.tick.0) - self.now);
         ticks / (REAL_TIME * self.haste()) * 1000.0
     }

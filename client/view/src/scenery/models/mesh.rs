@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use bevy::math::{Quat, Vec3, vec3};
 use bytemuck::{Pod, Zeroable};
+use glam::{Quat, Vec3, vec3};
 
-/// Mirrors `HullVertex` in `hull.wgsl`.
+/// Mirrors the vertex in the window's `hull.wgsl` and the page's `hull.glsl`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub(super) struct HullVertex {
+pub struct HullVertex {
     position: Vec3,
     normal: Vec3,
     paint: Paint,
@@ -31,16 +31,16 @@ pub(super) const GLOW: Paint = Paint([0.0, 0.0, 1.0, 0.0]);
 pub(super) type Section = (f32, f32, f32);
 
 /// Makes a mesh about one unit long.
-pub(super) type Model = fn(&mut Builder);
+pub type Model = fn(&mut Builder);
 
 /// Where a model's vertices are. The coarse ones come first.
-pub(super) struct Mesh {
-    pub(super) coarse: Range<u32>,
-    pub(super) whole: Range<u32>,
+pub struct Mesh {
+    pub coarse: Range<u32>,
+    pub whole: Range<u32>,
 }
 
 /// Appends each model's vertices.
-pub(super) fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Mesh> {
+pub fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Mesh> {
     let build = |model: &Model| {
         let first = vertices.len() as u32;
         let mut builder = Builder { vertices, fine_from: None, root: Vec3::ZERO };
@@ -52,7 +52,7 @@ pub(super) fn build(models: &[Model], vertices: &mut Vec<HullVertex>) -> Vec<Mes
 }
 
 /// Appends the triangles of one model. +z is forward and +y up.
-pub(super) struct Builder<'a> {
+pub struct Builder<'a> {
     vertices: &'a mut Vec<HullVertex>,
     fine_from: Option<u32>,
     /// Where the part in hand is fixed to the rest.
@@ -183,10 +183,10 @@ fn rings(at: Vec3, turn: Quat, sides: usize, sections: &[Section]) -> Vec<Vec<Ve
 
 #[cfg(test)]
 mod tests {
-    use bevy::math::{Vec2, vec2};
+    use glam::{Vec2, vec2};
 
     use super::*;
-    use crate::render::{layers::buildings, shapes};
+    use crate::scenery::models::{buildings, ships};
 
     #[test]
     fn every_face_of_a_convex_loft_looks_outwards() {
@@ -228,7 +228,7 @@ mod tests {
 
     #[test]
     fn no_two_ships_from_above_or_buildings_from_the_side_share_two_thirds_of_an_outline() {
-        assert_distinct(&shapes::MODELS, |position| vec2(position.x, position.z));
+        assert_distinct(&ships::MODELS, |position| vec2(position.x, position.z));
         assert_distinct(&buildings::MODELS, |position| vec2(position.z, position.y));
     }
 

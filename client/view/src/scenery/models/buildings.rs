@@ -1,13 +1,11 @@
-//! Buildings, and their models.
+//! The buildings' models.
 
-use bevy::prelude::*;
-use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, vec3};
 
-use crate::render::layer::Record;
-use crate::render::mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM};
+use super::mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Design {
+pub enum Design {
     Factory,
     LightTurret,
     HeavyTurret,
@@ -17,27 +15,8 @@ pub(crate) enum Design {
 }
 
 /// In the order of `Design`.
-pub(in crate::render) const MODELS: [Model; 6] =
+pub const MODELS: [Model; 6] =
     [factory, light_turret, heavy_turret, engine_lab, combat_lab, industry_lab];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Building {
-    pub(crate) moon: Vec3,
-    pub(crate) moon_radius: f32,
-    pub(crate) colour: Vec3,
-    pub(crate) size: f32,
-    pub(crate) design: u32,
-    /// From 0 to 1.
-    pub(crate) built: f32,
-    pub(crate) padding: [u32; 2],
-}
-
-impl Record for Building {
-    fn model(&self) -> usize {
-        self.design as usize
-    }
-}
 
 fn plinth(b: &mut Builder) {
     b.tower(Vec3::ZERO, 6, &[(-0.08, 0.14), (0.02, 0.36), (0.1, 0.33)], DARK);

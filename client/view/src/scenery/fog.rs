@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bevy::prelude::*;
 use bytemuck::Zeroable;
+use glam::{FloatExt, vec2};
 use myriad_protocol::Chart;
 use myriad_protocol::terrain::Tile;
 use myriad_protocol::tile_set::TileSet;
 
-use crate::render::Scene;
-use crate::render::layers::FogPatch;
-use crate::state::{FrameStep, ShownWar, WarChange, reset};
+use super::records::FogPatch;
+use crate::WarView;
 
 const SIDE: usize = TileSet::SIDE as usize;
 const WIDTH: f32 = SIDE as f32 * Tile::SIZE;
@@ -29,8 +28,8 @@ const MOST_PATCHES: usize = 16_384;
 
 type Levels = [[f32; POINTS]; POINTS];
 
-#[derive(Resource, Default)]
-struct FogPatches {
+#[derive(Default)]
+pub struct FogPatches {
     light: TileSet,
     /// By corner.
     patches: BTreeMap<Tile, Patch>,
@@ -42,51 +41,45 @@ struct Patch {
     wanted: Levels,
 }
 
-pub(super) fn plugin(app: &mut App) {
-    let systems = (
-        reset::<FogPatches>.run_if(WarChange::Began.happened()),
-        follow_light.run_if(on_message::<WarChange>),
-        ease,
-    );
-    app.init_resource::<FogPatches>().add_systems(
-        Update,
-        systems.chain().run_if(resource_exists::<ShownWar>).in_set(FrameStep::Stage),
-    );
-}
-
-fn follow_light(war: Res<ShownWar>, mut fog: ResMut<FogPatches>, mut scene: ResMut<Scene>) {
-    let Some(light) = war.state.fog.as_ref().map(|fog| &fog.light) else {
-        if !std::mem::take(&mut *fog).patches.is_empty() {
-            scene.edit::<FogPatch>().clear();
+impl FogPatches {
+    /// Takes the light of a new state. True if that has taken every patch away.
+    pub fn follow(&mut self, war: &WarView) -> bool {
+        let Some(light) = war.state.fog.as_ref().map(|fog| &fog.light) else {
+            return !std::mem::take(self).patches.is_empty();
+        };
+        let changed = self.light.changes(light).flat_map(|(corner, _)| square(corner, 1));
+        let mut stale: BTreeSet<_> = changed.collect();
+        if self.patches.is_empty() {
+            let (rim, half) = (rim(&war.chart), TileSet::SIDE / 2);
+            let all = square(Tile::default(), (rim / WIDTH) as i16 + 1);
+            stale
+                .extend(all.filter(|&corner| (corner + [half; 2]).centre().length() < rim + WIDTH));
         }
-        return;
-    };
-    let changed = fog.light.changes(light).flat_map(|(corner, _)| square(corner, 1));
-    let mut stale: BTreeSet<_> = changed.collect();
-    if fog.patches.is_empty() {
-        let (rim, half) = (rim(&war.chart), TileSet::SIDE / 2);
-        let all = square(Tile::default(), (rim / WIDTH) as i16 + 1);
-        stale.extend(all.filter(|&corner| (corner + [half; 2]).centre().length() < rim + WIDTH));
-    }
-    for corner in stale {
-        if fog.patches.len() >= MOST_PATCHES && !fog.patches.contains_key(&corner) {
-            continue;
+        for corner in stale {
+            if self.patches.len() >= MOST_PATCHES && !self.patches.contains_key(&corner) {
+                continue;
+            }
+            let patch =
+                self.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
+            patch.wanted = blurred(light, corner);
         }
-        let patch = fog.patches.entry(corner).or_insert_with(|| Patch::dark(&war.chart, corner));
-        patch.wanted = blurred(light, corner);
+        self.light.clone_from(light);
+        false
     }
-    fog.light.clone_from(light);
-}
 
-fn ease(time: Res<Time<Real>>, mut fog: ResMut<FogPatches>, mut scene: ResMut<Scene>) {
-    let step = 1.0 - (-time.delta_secs() / EASING).exp();
-    let mut has_changed = false;
-    for patch in fog.patches.values_mut().filter(|patch| patch.shown != patch.wanted) {
-        patch.ease(step);
-        has_changed = true;
+    /// True if any patch has changed.
+    pub fn ease(&mut self, seconds: f32) -> bool {
+        let step = 1.0 - (-seconds / EASING).exp();
+        let mut has_changed = false;
+        for patch in self.patches.values_mut().filter(|patch| patch.shown != patch.wanted) {
+            patch.ease(step);
+            has_changed = true;
+        }
+        has_changed
     }
-    if has_changed {
-        scene.show(fog.patches.values().map(|patch| patch.record));
+
+    pub fn records(&self) -> impl Iterator<Item = FogPatch> {
+        self.patches.values().map(|patch| patch.record)
     }
 }
 
@@ -103,7 +96,7 @@ impl Patch {
             heights: std::array::from_fn(|z| std::array::from_fn(|x| height(x, z))),
             ..Zeroable::zeroed()
         };
-        Self { record, shown: default(), wanted: default() }
+        Self { record, shown: Levels::default(), wanted: Levels::default() }
     }
 
     fn ease(&mut self, step: f32) {

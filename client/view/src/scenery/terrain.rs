@@ -1,12 +1,12 @@
-//! Puts the belts, nebulae and wormholes in the scene.
+//! Makes the records of the belts, nebulae and wormholes.
 
-use bevy::prelude::*;
+use glam::{Vec3, vec3};
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{TICKS_PER_SECOND, Tick};
+use myriad_protocol::{Chart, TICKS_PER_SECOND, Tick};
 
-use crate::render::Scene;
-use crate::render::layers::{Cloud, Rock, Vortex};
-use crate::state::ShownWar;
+use super::Random;
+use super::records::{Cloud, Rock, Vortex};
+use crate::WarView;
 
 /// A large map gets fewer stones in each tile.
 const STONES: usize = 5000;
@@ -17,21 +17,21 @@ const DUST: Vec3 = vec3(0.020, 0.016, 0.012);
 const GASES: [Vec3; 3] = [vec3(0.10, 0.025, 0.13), vec3(0.02, 0.07, 0.13), vec3(0.13, 0.035, 0.06)];
 const SECONDS_TO_OPEN: f32 = 2.0;
 
-pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
-    let (chart, terrain) = (&war.chart, &war.chart.terrain);
+pub fn lay_out(chart: &Chart) -> (Vec<Rock>, Vec<Cloud>) {
+    let terrain = &chart.terrain;
     let tiles = terrain.belts.iter().flat_map(|belt| belt.tiles());
     let places: Vec<_> = tiles.map(|tile| tile.at_height(chart.level(tile.centre()))).collect();
     let each = (STONES / places.len().max(1)).clamp(1, MOST_STONES_IN_A_TILE);
-    let mut random = fastrand::Rng::with_seed(chart.seed);
+    let mut random = Random::with_seed(chart.seed as u32);
     let stones = places.iter().flat_map(|&place| (0..each).map(move |rank| (place, rank as f32)));
-    scene.show(stones.map(|(place, rank)| {
-        let mut spread = || random.f32() * 2.0 - 1.0;
+    let rocks = stones.map(|(place, rank)| {
+        let mut spread = || random.roll() * 2.0 - 1.0;
         let radius = (4.4 + 1.6 * spread()) / (1.0 + rank * 0.6);
         // Ships fly right up to the tile, so a stone must not stick far out of it.
         let room = (Tile::SIZE * 0.6 - radius * 0.6).max(0.0);
         let height = spread() * WALL_HEIGHT * (0.4 + 0.2 * rank).min(1.0);
         Rock { centre: place + vec3(spread() * room, height, spread() * room), radius }
-    }));
+    });
 
     let dust = places.iter().step_by(2).map(|&centre| Cloud {
         centre,
@@ -49,16 +49,16 @@ pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
             swirl,
         })
     });
-    scene.show(dust.chain(gas));
+    (rocks.collect(), dust.chain(gas).collect())
 }
 
-pub(super) fn show_wormholes(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
-    let until = |tick: Tick| {
+pub fn vortices(war: &WarView) -> impl Iterator<Item = Vortex> {
+    let until = move |tick: Tick| {
         (tick.0 as f32 - war.now.tick.0 as f32 - war.now.fraction) / TICKS_PER_SECOND as f32
     };
-    scene.show(war.state.wormholes.iter().flat_map(|wormhole| {
+    war.state.wormholes.iter().flat_map(move |wormhole| {
         let ramp = |seconds: f32| (seconds / SECONDS_TO_OPEN).clamp(0.0, 1.0);
         let openness = (1.0 - ramp(until(wormhole.opens))) * ramp(until(wormhole.closes));
         wormhole.mouths.map(|mouth| Vortex { centre: mouth.position.as_vec3(), openness })
-    }));
+    })
 }

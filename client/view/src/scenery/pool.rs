@@ -3,7 +3,7 @@
 use myriad_protocol::{TICKS_PER_SECOND, Tick};
 
 #[derive(Default)]
-pub(super) struct Pool<T> {
+pub struct Pool<T> {
     /// Each with the ticks at which it starts and ends.
     effects: Vec<(f64, f64, T)>,
     now: f64,
@@ -26,9 +26,14 @@ impl<T: Copy> Pool<T> {
     }
 
     /// Those that have started, each with its progress from 0 to 1.
-    pub(super) fn running(&self) -> impl Iterator<Item = (f32, T)> {
+    pub fn running(&self) -> impl Iterator<Item = (f32, T)> {
         let started = self.effects.iter().filter(|&&(start, ..)| start <= self.now);
         started.map(|&(start, end, effect)| (((self.now - start) / (end - start)) as f32, effect))
+    }
+
+    /// Hands over each with its first and last tick, to a renderer that keeps them itself.
+    pub fn drain(&mut self) -> impl Iterator<Item = (f64, f64, T)> {
+        self.effects.drain(..)
     }
 }
 

@@ -1,13 +1,13 @@
-//! The ships' models. Each is one unit long, with its engines at z = -0.5, where `engines` in
-//! `ships_parts.wgsl` lights them. Each is told from the others by its outline from above.
+//! The ships' models. Each is one unit long, with its engines at z = -0.5, where the
+//! shaders' `engines` lights them. Each is told from the others by its outline from above.
 
-use bevy::math::{Vec3, vec3};
+use glam::{Vec3, vec3};
 
 use super::mesh::{Builder, CABINS, DARK, GLOW, METAL, Model, PALE, TEAM};
 
 /// A ship's model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Shape {
+pub enum Shape {
     Interceptor,
     Frigate,
     Capital,
@@ -18,7 +18,7 @@ pub(crate) enum Shape {
 }
 
 /// In the order of `Shape`.
-pub(super) const MODELS: [Model; 7] =
+pub const MODELS: [Model; 7] =
     [interceptor, frigate, capital, drone, constructor, courier, freighter];
 
 /// An arrowhead. Nine ships in ten are these, so it has very few coarse triangles.

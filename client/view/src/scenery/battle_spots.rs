@@ -2,8 +2,11 @@
 
 use std::collections::VecDeque;
 
-use bevy::prelude::*;
-use myriad_protocol::{Tick, Ticks};
+use glam::{Vec3, Vec4};
+use myriad_protocol::{Camera, Tick, Ticks};
+
+use crate::WarView;
+use crate::camera::director::Subject;
 
 const REMEMBERED: usize = 256;
 const REMEMBERED_FOR: Ticks = Ticks(5 * Ticks::SECOND.0);
@@ -11,10 +14,12 @@ const REMEMBERED_FOR: Ticks = Ticks(5 * Ticks::SECOND.0);
 const ENOUGH: usize = 24;
 /// Wrecks this close together are of one fight.
 const REACH: f32 = 35.0;
+/// Wrecks within this distance of a planet are of its battle.
+const BATTLEFIELD: f32 = 110.0;
 
 /// Each wreck's time and place, and the number of ships that it stands for.
-#[derive(Resource, Default)]
-pub(crate) struct BattleSpots(VecDeque<(Tick, Vec3, f32)>);
+#[derive(Default)]
+pub struct BattleSpots(VecDeque<(Tick, Vec3, f32)>);
 
 impl BattleSpots {
     pub(super) fn note(&mut self, now: Tick, place: Vec3, ships: f32) {
@@ -28,15 +33,30 @@ impl BattleSpots {
         while self.0.pop_front_if(|wreck| now.since(wreck.0) > REMEMBERED_FOR).is_some() {}
     }
 
-    pub(crate) fn is_informed(&self) -> bool {
+    pub fn is_informed(&self) -> bool {
         self.0.len() >= ENOUGH
     }
 
-    pub(crate) fn thickest(&self) -> Option<Vec3> {
+    pub fn thickest(&self) -> Option<Vec3> {
         self.thickest_within(Vec3::ZERO, f32::INFINITY).filter(|_| self.is_informed())
     }
 
-    pub(crate) fn thickest_within(&self, middle: Vec3, radius: f32) -> Option<Vec3> {
+    /// Where to film a subject from. `None` for the whole map, and for a fleet that is no more.
+    pub fn framing(&self, war: &WarView, subject: Subject) -> Option<Camera> {
+        let (focus, distance) = match subject {
+            Subject::Galaxy => return None,
+            Subject::Fleet(id) => (war.state.fleets.get(&id)?.position(&war.chart, war.now), 190.0),
+            Subject::Planet(planet) => {
+                // The thick of the fight is in the middle, with the planet still in the picture.
+                let planet = war.place(planet);
+                let spot = self.thickest_within(planet, BATTLEFIELD).unwrap_or(planet);
+                (planet.lerp(spot, 0.7), 135.0 + planet.distance(spot) * 0.8)
+            }
+        };
+        Some(Camera { focus, distance })
+    }
+
+    fn thickest_within(&self, middle: Vec3, radius: f32) -> Option<Vec3> {
         // The sum of the places, weighted by ships, and of the ships.
         let cluster = |centre: Vec3| -> Vec4 {
             let near = self.0.iter().filter(|(_, place, _)| place.distance(centre) < REACH);

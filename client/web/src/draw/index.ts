@@ -1,8 +1,10 @@
 // The picture of the war: WebGL2, fed by `scene::Stage` in the worker.
 //
-// Team colours are the chart's (`Team.colour`, in sRGB). Only the chart says what they are.
+// `scene/` keeps what there is to draw and chooses what is in view, `gl/` draws that with
+// `shaders/`, and `camera/` says from where. Team colours come from the chart, with everything else.
 
-export { Camera } from "./camera";
-export { NoWebGl2, type Quality, Renderer, type RenderStats } from "./renderer";
-export { BATTLE_DISTANCE, type Place, REGION_DISTANCE, type ScreenPoint } from "./viewport";
-export type { Rectangle } from "./whole-map";
+export { Camera } from "./camera/camera";
+export { BATTLE_DISTANCE, type Place, REGION_DISTANCE, type ScreenPoint } from "./camera/viewport";
+export type { Rectangle } from "./camera/whole-map";
+export type { Quality } from "./detail";
+export { NoWebGl2, Renderer, type RenderStats } from "./renderer";

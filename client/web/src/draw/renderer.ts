@@ -1,12 +1,19 @@
-// Draws the scene on a canvas.
+// Keeps a canvas showing the scene, at a quality that the device can afford.
 
-import type { Camera } from "./camera";
-import type { SceneUpdate } from "./update";
+import type { Camera } from "./camera/camera";
+import { DETAILS, type Detail, type Quality } from "./detail";
+import { Painter } from "./gl/painter";
+import { Governor } from "./governor";
+import { Scene } from "./scene/scene";
+import type { SceneMap, SceneUpdate } from "./update";
+
+/** No eye gains from more pixels than these, and a large screen would fill the GPU's memory. */
+const MOST_PIXELS = 3840 * 2160 * 0.6;
+const FULL_RESOLUTION = 2;
+/** After a longer frame, the camera and the ornaments go on as if it had been this short. */
+const LONGEST_FRAME_SECONDS = 0.5;
 
 export class NoWebGl2 extends Error {}
-
-/** `auto` follows the measured frame time. The others are fixed, at full resolution. */
-export type Quality = "auto" | "low" | "medium" | "high";
 
 export interface RenderStats {
   /** Ships whose courses are known. */
@@ -20,33 +27,117 @@ export interface RenderStats {
   frameMs: number;
   /** How far the picture is behind the latest snapshot; negative in a stall. */
   delayMs: number;
-  detail: Exclude<Quality, "auto">;
+  detail: Detail["name"];
   /** Pixels drawn across each CSS pixel. */
   resolution: number;
 }
 
 export class Renderer {
   quality: Quality = "auto";
-  /** Called when the context is lost, and when it is back and `Stage::resend_all` is needed. */
+  /** Called when the context is lost, and when it is back. The picture then returns by itself. */
   onContext: (state: "lost" | "restored") => void = () => undefined;
-  /** The moment last drawn, in ticks. */
-  moment = 0;
+
+  private readonly scene = new Scene();
+  private readonly governor: Governor;
+  private painter: Painter | undefined;
+  /** The map that the camera was last given. */
+  private surveyed: SceneMap | undefined;
+  private lastFrameMs: number | undefined;
+  private applyingMs = 0;
+  private cpuMs = 0;
+  private frameMs = 0;
 
   /** CSS gives the canvas its size. Throws `NoWebGl2`. */
-  constructor(private readonly canvas: HTMLCanvasElement) {}
+  constructor(private readonly canvas: HTMLCanvasElement) {
+    const gl = canvas.getContext("webgl2", { alpha: false, antialias: false, depth: false });
+    if (!gl) throw new NoWebGl2("this browser gives no WebGL2 context");
+    this.painter = new Painter(gl);
+    this.governor = new Governor(isSoftware(gl));
+    canvas.addEventListener("webglcontextlost", (event) => {
+      // Without this the browser would never restore it.
+      event.preventDefault();
+      this.painter = undefined;
+      this.onContext("lost");
+    });
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.painter = new Painter(gl);
+      this.onContext("restored");
+    });
+  }
+
+  /** The moment last drawn, in ticks. */
+  get moment(): number {
+    return this.scene.clock.now;
+  }
 
   /** Takes every update, in order. After dropping any, ask for `Stage::resend_all`. */
   apply(update: SceneUpdate): void {
-    this.moment = update.time.now;
+    const began = performance.now();
+    this.scene.apply(update);
+    this.applyingMs += performance.now() - began;
   }
 
   /** Moves the camera and the moment on, and draws. Overlays should be placed after it. */
   draw(camera: Camera, nowMs: number): void {
-    camera.advance(nowMs, this.canvas.clientWidth, this.canvas.clientHeight);
+    const began = performance.now();
+    const frameMs = nowMs - (this.lastFrameMs ?? nowMs);
+    this.lastFrameMs = nowMs;
+    const { clientWidth, clientHeight } = this.canvas;
+    if (clientWidth === 0 || clientHeight === 0) return;
+
+    const seconds = Math.min(frameMs / 1000, LONGEST_FRAME_SECONDS);
+    camera.advance(seconds, clientWidth, clientHeight);
+    this.survey(camera);
+    if (this.quality === "auto") this.governor.note(frameMs);
+    this.resize(clientWidth, clientHeight);
+    this.scene.advance(seconds, camera.viewport, this.detail);
+    this.painter?.paint(this.scene, camera, this.detail);
+
+    this.cpuMs += (performance.now() - began + this.applyingMs - this.cpuMs) * 0.1;
+    this.frameMs += (seconds * 1000 - this.frameMs) * 0.1;
+    this.applyingMs = 0;
   }
 
   stats(): RenderStats {
-    const counts = { followed: 0, drawn: 0, effects: 0, drawCalls: 0 };
-    return { ...counts, cpuMs: 0, frameMs: 0, delayMs: 0, detail: "low", resolution: 1 };
+    const { scene, canvas } = this;
+    return {
+      followed: scene.ships.followed,
+      drawn: scene.sorter.drawn,
+      effects: scene.effects.running,
+      drawCalls: this.painter?.drawCalls ?? 0,
+      cpuMs: this.cpuMs,
+      frameMs: this.frameMs,
+      delayMs: scene.clock.delayMs,
+      detail: this.detail.name,
+      resolution: canvas.width / Math.max(canvas.clientWidth, 1),
+    };
   }
+
+  private get detail(): Detail {
+    return this.quality === "auto" ? this.governor.setting.detail : DETAILS[this.quality];
+  }
+
+  /** The same map comes again after a hidden spell, and the camera must then stay where it is. */
+  private survey(camera: Camera): void {
+    const { map } = this.scene;
+    if (!map || map === this.surveyed) return;
+    const isSame = JSON.stringify(map) === JSON.stringify(this.surveyed);
+    this.surveyed = map;
+    if (!isSame) camera.survey(map.places, map.home);
+  }
+
+  private resize(width: number, height: number): void {
+    const wanted = this.quality === "auto" ? this.governor.setting.resolution : FULL_RESOLUTION;
+    const resolution = Math.min(wanted, devicePixelRatio, Math.sqrt(MOST_PIXELS / width / height));
+    const across = Math.ceil(width * resolution);
+    const down = Math.ceil(height * resolution);
+    if (this.canvas.width !== across) this.canvas.width = across;
+    if (this.canvas.height !== down) this.canvas.height = down;
+  }
+}
+
+function isSoftware(gl: WebGL2RenderingContext): boolean {
+  const names = gl.getExtension("WEBGL_debug_renderer_info");
+  const name = String(gl.getParameter(names?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER));
+  return /swiftshader|llvmpipe|software|basic render/i.test(name);
 }

@@ -1,9 +1,9 @@
 // A camera that orbits a point, never rolls, and glides to wherever it is sent.
 
 import { Filming } from "./filming";
-import { wantsCalm } from "./motion";
+import { wantsCalm } from "../motion";
 import { blend, copyOf } from "./pose";
-import type { Framing, Shot } from "./update";
+import type { Framing, Shot } from "../update";
 import {
   type Place,
   type Pose,

@@ -1,7 +1,7 @@
 // Films one of the director's shots: a slow move to it, then a slow turn around it.
 
 import { blend, copyOf, crane } from "./pose";
-import type { Shot } from "./update";
+import type { Shot } from "../update";
 import { type Pose, clamp, pitchFor, set } from "./viewport";
 
 /** Seconds from one subject to the next. */

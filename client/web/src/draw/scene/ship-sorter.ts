@@ -1,0 +1,100 @@
+// Queues each ship in view for the shaders of its level of detail.
+//
+// An entry is a slot in 18 bits, which copy of that ship in 8, which engine in 2, and `HAS_HULL`.
+
+import type { Vector, Viewport } from "../camera/viewport";
+import type { Detail } from "../detail";
+import type { Zone } from "./crowds";
+import { Records } from "./records";
+import { COLOUR_AND_MARK, KIND, LENGTH, SHIP_WORDS, type ShipTable } from "./ship-table";
+
+// These mirror `ship.glsl`.
+const NEXT_COPY = 1 << 18;
+const NEXT_ENGINE = 1 << 26;
+const HAS_HULL = 1 << 28;
+const SAMPLED = 1 << 24;
+const ENGINES = [1, 2, 3, 1, 2, 1, 2];
+
+/** How far a wake may trail, in world units. */
+const WAKE_REACH = 16;
+/** Crowding keeps to `Detail.hulls` zone by zone. All zones together may have this many times it. */
+const HULL_SLACK = 3;
+
+export class ShipSorter {
+  readonly dots = new Records(1);
+  readonly streaks = new Records(1);
+  readonly wakes = new Records(1);
+  /** A coarse and a fine queue for each shape. */
+  readonly hulls = Array.from({ length: ENGINES.length * 2 }, () => new Records(1));
+  drawn = 0;
+  private hullsLeft = 0;
+  private readonly place: Vector = [0, 0, 0];
+
+  sort(ships: ShipTable, zones: Zone[], now: number, view: Viewport, detail: Detail): void {
+    this.clear(detail);
+    const { words, floats, count } = ships.slots;
+    const { place } = this;
+    for (let slot = 0; slot < count; slot++) {
+      const length = floats[slot * SHIP_WORDS + LENGTH]!;
+      const kind = words[slot * SHIP_WORDS + KIND]!;
+      const zone = zones[kind & 0xffff];
+      if (length === 0 || !zone?.isInView) continue;
+
+      const mark = words[slot * SHIP_WORDS + COLOUR_AND_MARK]! >>> 24;
+      const isSampled = (kind & SAMPLED) !== 0;
+      const copies = Math.ceil((isSampled ? zone.copies : 1) - ((mark * 167) & 255) / 340);
+      const size = length / ((isSampled ? zone.crowding : 1) * (0.85 + (mark / 255) * 0.3));
+      let points = Math.min(size * zone.scale, detail.wakeFrom);
+      // A far zone's ships all look alike, and need not be found.
+      if (size * zone.nearScale > detail.wakeFrom) {
+        ships.locate(slot, now, place);
+        const reach = length + WAKE_REACH + (copies > 1 ? 2.5 + 1.1 * Math.sqrt(copies) : 0);
+        if (!view.shows(place[0], place[1], place[2], reach)) continue;
+        const depth = Math.max(view.depthOf(place[0], place[1], place[2]), view.near);
+        points = (size * view.focal) / depth;
+      }
+
+      this.drawn += copies;
+      if (points <= detail.wakeFrom) {
+        enqueue(points < detail.streakFrom ? this.dots : this.streaks, slot, copies);
+      } else {
+        const hullPoints = points / Math.max(Math.sqrt(length * 0.5), 1);
+        const level = Number(hullPoints > detail.hullFrom) + Number(hullPoints > detail.fineFrom);
+        this.dress(slot, copies, (kind >> 16) & 255, level, isSampled);
+      }
+    }
+  }
+
+  private clear(detail: Detail): void {
+    this.dots.clear();
+    this.streaks.clear();
+    this.wakes.clear();
+    for (const queue of this.hulls) queue.clear();
+    this.drawn = 0;
+    this.hullsLeft = detail.hulls * HULL_SLACK;
+  }
+
+  /** `level` is 0 for no hull, 1 for a coarse one and 2 for a fine one. */
+  private dress(
+    slot: number,
+    copies: number,
+    shape: number,
+    level: number,
+    isSmall: boolean,
+  ): void {
+    const hasHull = level > 0 && (this.hullsLeft >= copies || !isSmall);
+    const entry = hasHull ? slot | HAS_HULL : slot;
+    if (hasHull) {
+      this.hullsLeft -= copies;
+      enqueue(this.hulls[shape * 2 + level - 1]!, entry, copies);
+    }
+    for (let engine = 0; engine < (hasHull ? ENGINES[shape]! : 1); engine++) {
+      enqueue(this.streaks, entry + engine * NEXT_ENGINE, copies);
+      enqueue(this.wakes, entry + engine * NEXT_ENGINE, copies);
+    }
+  }
+}
+
+function enqueue(queue: Records, entry: number, copies: number): void {
+  for (let copy = 0; copy < copies; copy++) queue.push(entry + copy * NEXT_COPY);
+}

@@ -12,6 +12,16 @@ const LAST_MINUTES: u32 = 120;
 /// A wave is announced in its own colour from this many seconds before it comes.
 const IMMINENT: u32 = 20;
 
+pub const WAITS_FOR_PLAYERS: &str = "This match waits for its players.";
+pub const WAITS_FOR_SERVER: &str = "Waiting for the server…";
+pub const IDLE: &str = "You seem to be away, so the autopilot is in full command.";
+
+/// `speed` is game time per real time.
+pub fn overload(speed: f32) -> Phrase {
+    let percent = speed * 100.0;
+    (format!("The server cannot keep up: the game runs at {percent:.0}% speed."), Tone::Warning)
+}
+
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));

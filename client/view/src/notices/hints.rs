@@ -25,6 +25,7 @@ const LESSONS: [(Lesson, f32); 5] = [
 const PATIENCE: f32 = 45.0;
 
 /// The labels of the keys that the hints name.
+#[derive(Default)]
 pub struct HintKeys {
     pub role: String,
     pub rally: String,
@@ -79,6 +80,20 @@ impl Tutorial {
             _ => {}
         }
     }
+}
+
+/// For a screen with no keys and no right button.
+pub fn touch_wording(lesson: Lesson, war: &WarView) -> String {
+    let text = match lesson {
+        Lesson::Send | Lesson::Capture => return wording(lesson, war, &HintKeys::default()),
+        Lesson::Role => "Tap a planet, then Role: a Forge builds ships, a Fortress holds the border.",
+        Lesson::Defence => "To guard a border planet, tap one behind it, then Rally, then the border.",
+        Lesson::Attack if war.state.survival.is_some() => {
+            "Meet each wave with all you have. Tap All, then where its arrows point."
+        }
+        Lesson::Attack => "You pick the wars. Tap All, then an enemy planet.",
+    };
+    text.into()
 }
 
 pub fn wording(lesson: Lesson, war: &WarView, keys: &HintKeys) -> String {

@@ -2,4 +2,5 @@
 
 pub mod banners;
 pub mod diagnosis;
+pub mod help;
 pub mod hints;

@@ -1,6 +1,8 @@
 //! From what is selected to an order, with the words before it and after it.
 
+pub mod choices;
 mod preview;
+pub mod roster;
 mod selection;
 mod wording;
 

@@ -1,8 +1,12 @@
 //! Who sits where, and what the others are to the player.
 
+mod crews;
+mod lobby;
 mod pause;
 mod sides;
 
+pub use self::crews::{crew, crew_with_note, giving_up, presence};
+pub use self::lobby::{alliance_choices, next_start};
 pub use self::pause::Pauser;
 pub use self::sides::{
     ALLIED, HOSTILE, MINE, alliance_of_one, by_side, consent_question, team_note,

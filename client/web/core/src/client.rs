@@ -1,18 +1,28 @@
 //! What the worker calls.
+#![allow(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
+
+use std::time::Duration;
 
 use js_sys::Uint8Array;
-use myriad_protocol::Camera;
-use myriad_protocol::control::{Invite, Name};
-use myriad_session::{Event, Identity, JoinOptions, TunnelAction, TunnelSession};
-use myriad_view::WarView;
+use myriad_session::TunnelAction;
+use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_time::Instant;
 
-use crate::scene::{SceneUpdate, Stage};
+use crate::command::Command;
+use crate::join::Join;
+use crate::panels::{Panel, Shown};
+use crate::scene::SceneUpdate;
+use crate::viewer::{Cue, Viewer};
+
+/// How often figures and countdowns are looked at again. What the player does is shown at once.
+const REFRESH: Duration = Duration::from_millis(200);
+const HIDDEN_REFRESH: Duration = Duration::from_secs(2);
 
 #[wasm_bindgen]
 extern "C" {
+    /// Carries QUIC packets to the server.
     #[wasm_bindgen(typescript_type = "{ open(): void; send(packet: Uint8Array): void; close(): void }")]
     pub type Tunnel;
     #[wasm_bindgen(method)]
@@ -23,72 +33,101 @@ extern "C" {
     fn close(this: &Tunnel);
 }
 
+/// The panels that have changed, and what has happened once.
+#[derive(Serialize, Tsify)]
+pub(crate) struct Update {
+    panels: Vec<Panel>,
+    cues: Vec<Cue>,
+}
+
+/// One session. After any other call, and when it says, the worker calls [`Self::advance`].
 #[wasm_bindgen]
-pub struct Client {
-    session: TunnelSession,
-    war: Option<WarView>,
-    stage: Stage,
-    has_news: bool,
+pub(crate) struct Client {
+    viewer: Viewer,
+    tunnel: Tunnel,
+    shown: Shown,
+    refreshed: Instant,
 }
 
 #[wasm_bindgen]
 impl Client {
+    /// Throws a `Failure` if the link is no good.
     #[wasm_bindgen(constructor)]
-    pub fn new(link: &str, watches: bool) -> Result<Self, JsError> {
-        let options = JoinOptions::new(Invite::exact(link)?, Identity::throwaway(), Name::lossy("Guest"));
-        let options = if watches { options.spectating() } else { options };
-        let session = TunnelSession::new(JoinOptions { change_log: true, ..options }, Instant::now());
-        Ok(Self { session, war: None, stage: Stage::default(), has_news: false })
+    pub fn new(join: Ts<Join>, tunnel: Tunnel) -> Result<Client, JsValue> {
+        let options = match join.to_rust().map_err(JsError::from)?.options() {
+            Ok(options) => options,
+            Err(failure) => return Err(failure.into_ts().map_err(JsError::from)?.into()),
+        };
+        let now = Instant::now();
+        let viewer = Viewer::new(options, now);
+        Ok(Self { viewer, tunnel, shown: Shown::default(), refreshed: now })
     }
 
     pub fn opened(&mut self) {
-        self.session.opened(Instant::now());
+        self.viewer.session.opened(Instant::now());
     }
 
     pub fn receive(&mut self, packet: &[u8]) {
-        self.session.receive(packet, Instant::now());
+        self.viewer.session.receive(packet, Instant::now());
     }
 
     pub fn closed(&mut self, code: u16) {
-        self.session.closed(code, Instant::now());
+        self.viewer.session.closed(code, Instant::now());
     }
 
-    pub fn look(&mut self, x: f32, y: f32, z: f32, distance: f32) {
-        self.session.set_camera(Camera { focus: [x, y, z].into(), distance });
+    pub fn obey(&mut self, command: Ts<Command>) -> Result<(), JsError> {
+        self.viewer.obey(command.to_rust()?, Instant::now());
+        Ok(())
     }
 
     /// Gives the milliseconds until it is due again.
-    pub fn advance(&mut self, tunnel: &Tunnel) -> Option<f64> {
+    pub fn advance(&mut self) -> f64 {
         let now = Instant::now();
-        self.session.advance(now);
-        while let Some(action) = self.session.next_action() {
-            match action {
-                TunnelAction::Open => tunnel.open(),
-                TunnelAction::Send(packet) => tunnel.send(packet[..].into()),
-                TunnelAction::Close => tunnel.close(),
-            }
+        self.viewer.session.advance(now);
+        while let Some(action) = self.viewer.session.next_action() {
+            self.tunnel.carry_out(action);
         }
-        while let Some(event) = self.session.next_event() {
-            match event {
-                Event::Snapshot { .. } => self.has_news = true,
-                Event::Shots(volley) => self.stage.note_shots(volley),
-                Event::Joined { .. } => self.stage.resend_all(),
-                _ => {}
-            }
-        }
-        Some(self.session.next_timer()?.saturating_duration_since(now).as_secs_f64() * 1000.0)
+        self.viewer.catch_up(now);
+        let due = self.viewer.session.next_timer();
+        let wait = due.map_or(REFRESH, |due| due.saturating_duration_since(now).min(REFRESH));
+        wait.as_secs_f64() * 1000.0
     }
 
-    pub fn take_scene(&mut self) -> Result<Option<Ts<SceneUpdate>>, JsError> {
-        if !std::mem::take(&mut self.has_news) || self.session.strategic().is_none() {
+    #[wasm_bindgen(js_name = takeUpdate)]
+    pub fn take_update(&mut self, is_visible: bool) -> Result<Option<Ts<Update>>, JsError> {
+        let (now, period) = (Instant::now(), if is_visible { REFRESH } else { HIDDEN_REFRESH });
+        if !std::mem::take(&mut self.viewer.has_changed) && now < self.refreshed + period {
             return Ok(None);
         }
-        let (replica, team) = (self.session.replica(), self.session.team());
-        match &mut self.war {
-            Some(war) if Some(war.epoch) == replica.epoch() => _ = war.catch_up(replica),
-            war => *war = WarView::new(replica, team),
+        self.refreshed = now;
+        let panels = self.shown.changes(&self.viewer, now);
+        let update = Update { panels, cues: self.viewer.take_cues() };
+        Ok(Some(update.into_ts()?))
+    }
+
+    #[wasm_bindgen(js_name = takeScene)]
+    pub fn take_scene(&mut self) -> Result<Option<Ts<SceneUpdate>>, JsError> {
+        Ok(self.viewer.take_scene().map(|scene| scene.into_ts()).transpose()?)
+    }
+
+    /// In place of [`Self::take_scene`], while the page is not drawing.
+    #[wasm_bindgen(js_name = skipScene)]
+    pub fn skip_scene(&mut self) {
+        self.viewer.skip_scene();
+    }
+
+    pub fn leave(self) {
+        let Self { viewer, tunnel, .. } = self;
+        viewer.session.leave(Instant::now()).for_each(|action| tunnel.carry_out(action));
+    }
+}
+
+impl Tunnel {
+    fn carry_out(&self, action: TunnelAction) {
+        match action {
+            TunnelAction::Open => self.open(),
+            TunnelAction::Send(packet) => self.send(packet[..].into()),
+            TunnelAction::Close => self.close(),
         }
-        let Some(war) = &self.war else { return Ok(None) };
-        Ok(Some(self.stage.update(war, &mut self.session).into_ts()?))
     }
 }

@@ -1,4 +1,12 @@
-//! The browser page's session and view, as WebAssembly. A worker drives it.
+//! The browser page's session and view, as WebAssembly. A worker drives it through [`client`].
+//!
+//! The page sends [`command`]s, and is sent [`panels`] to show and a [`scene`] to draw. It decides
+//! nothing itself. This crate knows no DOM and no sockets, and its types become the page's own.
 
 mod client;
+mod command;
+mod failure;
+mod join;
+mod panels;
 mod scene;
+mod viewer;

@@ -1,0 +1,75 @@
+//! The list of the player's fleets and planets, most threatened first.
+
+use std::cmp::Reverse;
+
+use myriad_protocol::{Fleet, FleetTask, PlanetId, Source, TeamId};
+
+use super::fleet_task;
+use crate::WarView;
+use crate::news::Threat;
+use crate::words::{Phrase, Tone, brief, grouped, title};
+
+/// At these odds against it, a planet's note turns from a warning to an alarm.
+const DIRE_ODDS: f32 = 0.8;
+
+pub struct Entry {
+    pub thing: Source,
+    pub name: String,
+    pub fighters: u32,
+    /// What a fleet is doing, or what threatens a planet.
+    pub note: Option<Phrase>,
+    odds: f32,
+}
+
+/// The entries under each heading. A fleet that only holds must not push a threatened planet out
+/// of sight, so those come last.
+pub fn sections(war: &WarView, team: TeamId) -> Vec<(&'static str, Vec<Entry>)> {
+    let fleets = |are_holding: bool| -> Vec<Entry> {
+        (war.own_fleets().filter(|(_, it)| (it.task == FleetTask::Holding) == are_holding))
+            .map(|(id, fleet)| fleet_entry(war, Source::Fleet(id), fleet))
+            .collect()
+    };
+    let planets = war.own_planets().map(|planet| planet_entry(war, planet, team)).collect();
+    let mut sections =
+        vec![("Fleets", fleets(false)), ("Planets", planets), ("Holding", fleets(true))];
+    sections.retain(|(_, entries)| !entries.is_empty());
+    for (_, entries) in &mut sections {
+        entries.sort_by_key(|entry| Reverse(entry.odds.to_bits()));
+    }
+    sections
+}
+
+/// "Supply 129 of 800", as a warning once the factories are about to stop.
+pub fn supply(war: &WarView, team: TeamId) -> Phrase {
+    let score = &war.state.scores[team.index()];
+    let is_full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
+    let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
+    (text, if is_full { Tone::Warning } else { Tone::Normal })
+}
+
+fn fleet_entry(war: &WarView, thing: Source, fleet: &Fleet) -> Entry {
+    let mut task = title(&fleet_task(war, fleet));
+    if !fleet.onward.is_empty() {
+        task += &format!(", then {}", war.name(fleet.target()));
+    }
+    let tone = if fleet.task == FleetTask::Attacking { Tone::Warning } else { Tone::Quiet };
+    Entry {
+        thing,
+        name: fleet.name() + if fleet.author.is_none() { " · AI" } else { "" },
+        fighters: fleet.might.ships,
+        note: Some((task, tone)),
+        odds: Threat::at(war, fleet.next, fleet.team).odds(),
+    }
+}
+
+fn planet_entry(war: &WarView, planet: PlanetId, team: TeamId) -> Entry {
+    let threat = Threat::at(war, planet, team);
+    let tone = if threat.odds() > DIRE_ODDS { Tone::Bad } else { Tone::Warning };
+    Entry {
+        thing: Source::Planet(planet),
+        name: war.name(planet).into(),
+        fighters: war.state.garrison(planet, team).ships,
+        note: (threat.hostile.ships > 0).then(|| (brief(threat.hostile.ships) + " hostile", tone)),
+        odds: threat.odds(),
+    }
+}

@@ -1,0 +1,202 @@
+//! What is written over the map: plates, fleets, the next wave and wormholes.
+
+use glam::Vec3;
+use myriad_protocol::{
+    Fleet, FleetId, FleetTask, MoonUse, PlanetId, PlanetRole, Source, TeamId, Tick, Ticks,
+};
+use myriad_view::WarView;
+use myriad_view::news::WormholeState;
+use myriad_view::orders::commands;
+use myriad_view::planet::plate::{PlateSize, age, size_from_afar, strengths};
+use myriad_view::words::{self, brief, counted};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::parts::{Phrase, Tone};
+use crate::command::Look;
+use crate::viewer::Play;
+
+/// A fleet that goes further than this in a tick has crossed a wormhole.
+const JUMP: f32 = 20.0;
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Marks {
+    tick: Tick,
+    /// By `PlanetId`.
+    planets: Vec<PlanetMark>,
+    fleets: Vec<FleetMark>,
+    fronts: Vec<FrontMark>,
+    wormholes: Vec<WormholeMark>,
+    biggest_battle: Option<PlanetId>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct PlanetMark {
+    owner: Option<TeamId>,
+    is_seen: bool,
+    is_own: bool,
+    is_selected: bool,
+    takes_orders: bool,
+    capture: Option<CaptureMark>,
+    rally: Option<PlanetId>,
+    /// The most that its plate says from afar.
+    #[tsify(type = r#""name" | "figures" | "full" | undefined"#)]
+    from_afar: Option<&'static str>,
+    figures: Vec<Phrase>,
+    /// Only a full plate has these three. An empty moon has no tone.
+    moons: Vec<Option<Tone>>,
+    /// Each from 0 to 1.
+    stocks: Option<[f32; 3]>,
+    notes: Vec<Phrase>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct CaptureMark {
+    by: TeamId,
+    percent: u8,
+    is_stalled: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct FleetMark {
+    id: FleetId,
+    team: TeamId,
+    name: String,
+    ships: u32,
+    count: String,
+    is_own: bool,
+    is_selected: bool,
+    takes_orders: bool,
+    is_holding: bool,
+    stopped_at: Option<PlanetId>,
+    /// Where it is at the marks' tick, and how far it goes in each further one.
+    place: Vec3,
+    step: Vec3,
+    /// Its next stop, and those after it.
+    route: Vec<PlanetId>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct FrontMark {
+    team: TeamId,
+    gate: Vec3,
+    planet: PlanetId,
+    count: String,
+    seconds_left: u32,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct WormholeMark {
+    mouths: [Vec3; 2],
+    is_open: bool,
+    label: String,
+}
+
+impl Marks {
+    pub(super) fn of(play: &Play, look: Look) -> Self {
+        let war = &play.war;
+        let waves = war.state.next_wave.iter().zip(war.chart.outsider());
+        let fronts = waves.flat_map(|(wave, team)| {
+            wave.fronts.iter().map(move |front| FrontMark {
+                team,
+                gate: front.gate.as_vec3(),
+                planet: front.planet,
+                count: brief(front.might.ships),
+                seconds_left: war.seconds_until(wave.arrives),
+            })
+        });
+        let wormholes = war.state.wormholes.iter().map(|wormhole| WormholeMark {
+            mouths: wormhole.mouths.map(|mouth| mouth.position.as_vec3()),
+            is_open: wormhole.is_open(war.tick),
+            label: WormholeState::of(war, wormhole).next_change(),
+        });
+        Self {
+            tick: war.tick,
+            planets: war.chart.planet_ids().map(|id| PlanetMark::of(play, id, look)).collect(),
+            fleets: war.state.fleets.iter().map(|(&id, it)| FleetMark::of(play, id, it)).collect(),
+            fronts: fronts.collect(),
+            wormholes: wormholes.collect(),
+            biggest_battle: war.biggest_battle(),
+        }
+    }
+}
+
+impl PlanetMark {
+    fn of(Play { war, selection, .. }: &Play, id: PlanetId, look: Look) -> Self {
+        let (state, thing) = (war.state.planets[id.index()], Source::Planet(id));
+        let mut figures = strengths(war, id);
+        if let Some(age) = age(war, id, PlateSize::Figures) {
+            let gap = if figures.is_empty() { "" } else { " " };
+            figures.push((format!("{gap}{age}"), words::Tone::Quiet));
+        }
+        let moons = war.state.moons[id.index()].iter().map(|moon| match moon.holds {
+            MoonUse::Empty => None,
+            MoonUse::Site { .. } => Some(Tone::Quiet),
+            MoonUse::Building { kind, .. } => {
+                Some(words::Tone::from(war.chart.building_type(kind).kind).into())
+            }
+        });
+        let fullness = |stock: u32| (stock as f32 / war.chart.storage.max(1) as f32).min(1.0);
+        Self {
+            owner: state.owner,
+            is_seen: war.state.sees(id),
+            is_own: war.owns(id),
+            is_selected: selection.has(thing),
+            takes_orders: commands(war, thing),
+            capture: (state.capture)
+                .map(|it| CaptureMark { by: it.by, percent: it.percent, is_stalled: it.stalled }),
+            rally: state.rally.filter(|_| war.owns(id)),
+            from_afar: size_from_afar(war, id, look.planets_in_view).map(|size| match size {
+                PlateSize::Name => "name",
+                PlateSize::Figures => "figures",
+                PlateSize::Full => "full",
+            }),
+            figures: figures.into_iter().map(Phrase::from).collect(),
+            moons: moons.collect(),
+            stocks: (war.state.knows_stocks(&war.chart, id))
+                .then(|| war.state.stocks[id.index()].map(fullness)),
+            notes: notes(war, id),
+        }
+    }
+}
+
+/// A planet's role, and what wildlife does for it.
+fn notes(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
+    let (role, life) =
+        (war.state.planets[planet.index()].role, war.state.wildlife.zones[planet.index()]);
+    let notes = [
+        (role != PlanetRole::Auto && war.owns(planet))
+            .then(|| Phrase::new(format!("{role:?}"), Tone::Warning)),
+        (life.bloom > 0).then(|| Phrase::new(format!("Spores +{}%", life.bloom), Tone::Good)),
+        (life.hunters > 0).then(|| Phrase::new(counted(life.hunters.into(), "hunter"), Tone::Bad)),
+    ];
+    notes.into_iter().flatten().collect()
+}
+
+impl FleetMark {
+    fn of(Play { war, selection, .. }: &Play, id: FleetId, fleet: &Fleet) -> Self {
+        let place = fleet.position(&war.chart, war.tick.into());
+        let step = fleet.position(&war.chart, (war.tick + Ticks(1)).into()) - place;
+        Self {
+            id,
+            team: fleet.team,
+            name: fleet.name(),
+            ships: fleet.might.ships,
+            count: brief(fleet.might.ships),
+            is_own: Some(fleet.team) == war.team,
+            is_selected: selection.has(Source::Fleet(id)),
+            takes_orders: commands(war, Source::Fleet(id)),
+            is_holding: fleet.task == FleetTask::Holding,
+            stopped_at: fleet.stopped_at(),
+            place,
+            step: if step.length() < JUMP { step } else { Vec3::ZERO },
+            route: [fleet.next].into_iter().chain(fleet.onward.iter().copied()).collect(),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The match's settings and seats, and our own place among them.
+
+use myriad_protocol::control::{Lobby, Name};
+use myriad_protocol::{Chart, TeamId};
+use myriad_session::SessionCore;
+use myriad_view::seats::{alliance_choices, crew, next_start};
+use myriad_view::words::title;
+use serde::Serialize;
+use tsify::Tsify;
+use web_time::Instant;
+
+use super::parts::{Choice, Phrase};
+use crate::command::Ask;
+use crate::viewer::Viewer;
+
+/// With more teams than this, a leader is offered only their own team's alliances.
+const MOST_ALLIABLE: usize = 32;
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Room {
+    #[tsify(type = r#""lobby" | "countdown" | "playing" | "paused" | "ended""#)]
+    phase: &'static str,
+    team: Option<TeamId>,
+    is_leader: bool,
+    is_ready: bool,
+    next_start: Phrase,
+    presets: Vec<Choice>,
+    seed: String,
+    /// By `TeamId`. Empty during a war.
+    seats: Vec<SeatRow>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+struct SeatRow {
+    crew: String,
+    is_manned: bool,
+    /// Empty unless we may choose the team's AI.
+    ais: Vec<Choice>,
+    /// Only the present one unless we may change it, and none where all are allied.
+    alliances: Vec<Choice>,
+    action: Choice,
+}
+
+impl Room {
+    pub(super) fn of(viewer: &Viewer, now: Instant) -> Option<Self> {
+        let (session, lobby) = (&*viewer.session, viewer.session.lobby()?);
+        let preset = |name: &Name| {
+            Choice::new(title(name), Ask::Preset(name.to_string())).chosen_if(*name == lobby.preset)
+        };
+        let custom = Some(&lobby.preset).filter(|preset| !lobby.presets.contains(preset));
+        let chart = session.chart().filter(|_| !lobby.phase.has_war());
+        let seats = chart.into_iter().flat_map(|chart| {
+            chart.seat_ids().map(move |team| SeatRow::of(session, lobby, chart, team))
+        });
+        let seconds_until = |time| viewer.seconds_until(time, now);
+        Some(Self {
+            phase: lobby.phase.name(),
+            team: session.team(),
+            is_leader: session.is_leader(),
+            is_ready: session.me().is_some_and(|me| me.ready),
+            next_start: next_start(lobby, session.members(), seconds_until).into(),
+            presets: lobby.presets.iter().chain(custom).map(preset).collect(),
+            seed: lobby.seed.to_string(),
+            seats: seats.collect(),
+        })
+    }
+}
+
+impl SeatRow {
+    fn of(session: &SessionCore, lobby: &Lobby, chart: &Chart, team: TeamId) -> Self {
+        let (seat, is_own) = (&lobby.seats[team.index()], session.team() == Some(team));
+        let is_manned = session.members().any(|member| member.team == Some(team));
+        let ais = lobby.ais.iter().filter(|_| session.is_leader() && !is_manned).map(|ai| {
+            let label = format!("{} AI", title(ai));
+            Choice::new(label, Ask::Ai(team, ai.to_string())).chosen_if(*ai == seat.ai)
+        });
+
+        let may_ally = is_own || (session.is_leader() && lobby.seats.len() <= MOST_ALLIABLE);
+        let alliances = alliance_choices(lobby, chart, team);
+        let present = alliances.iter().position(|&(alliance, _)| alliance == seat.alliance);
+        let alliances = (alliances.into_iter().enumerate())
+            .filter(|&(at, _)| chart.outsider().is_none() && (may_ally || Some(at) == present))
+            .map(|(at, (alliance, label))| {
+                Choice::new(label, Ask::Alliance(team, alliance)).chosen_if(Some(at) == present)
+            });
+        Self {
+            crew: crew(lobby, session.members(), team),
+            is_manned,
+            ais: ais.collect(),
+            alliances: alliances.collect(),
+            action: match (is_own, is_manned) {
+                (true, _) => Choice::new("Watch", Ask::Spectate),
+                (false, true) => Choice::new("Share", Ask::Sit(Some(team))),
+                (false, false) => Choice::new("Sit here", Ask::Sit(Some(team))),
+            },
+        }
+    }
+}

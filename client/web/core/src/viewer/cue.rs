@@ -1,0 +1,50 @@
+//! What the page is told once.
+
+use glam::Vec3;
+use myriad_protocol::TeamId;
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::failure::Failure;
+use crate::panels::Phrase;
+
+#[derive(Serialize, Tsify)]
+#[serde(tag = "kind", content = "value", rename_all = "camelCase")]
+pub(crate) enum Cue {
+    /// A war has come on screen or gone from it, so what the page holds of the last one is void.
+    NewWar,
+    Chat(ChatLine),
+    /// The answer to something that the player did.
+    Toast(Phrase),
+    Ripple(Ripple),
+    /// The camera should go there.
+    Visit(Vec3),
+    Failed(Failure),
+}
+
+/// Without a name, it is the server's own news.
+#[derive(Default, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ChatLine {
+    pub(super) name: Option<String>,
+    pub(super) team: Option<TeamId>,
+    pub(super) is_to_allies: bool,
+    pub(super) text: String,
+}
+
+/// A ping, with its sender's name, or the target of an order just given.
+#[derive(Serialize, Tsify)]
+pub(crate) struct Ripple {
+    pub(super) place: Vec3,
+    pub(super) name: Option<String>,
+}
+
+impl Cue {
+    pub(super) fn notice(text: impl ToString) -> Self {
+        Self::Chat(ChatLine { text: text.to_string(), ..ChatLine::default() })
+    }
+
+    pub(super) fn toast(text: impl ToString, tone: myriad_view::words::Tone) -> Self {
+        Self::Toast((text.to_string(), tone).into())
+    }
+}

@@ -1,0 +1,173 @@
+//! All that one person at the page knows and has chosen.
+
+mod commands;
+mod cue;
+mod director;
+mod events;
+mod meter;
+mod play;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use myriad_protocol::control::{Seat, ServerTime};
+use myriad_session::{JoinOptions, TunnelSession};
+use myriad_view::WarView;
+use myriad_view::seats::by_side;
+use web_time::Instant;
+
+pub(crate) use self::cue::Cue;
+use self::meter::Meter;
+pub(crate) use self::play::Play;
+use crate::command::{Look, Preferences, ReportTab};
+use crate::scene::{SceneUpdate, Stage};
+
+/// While the page takes none, older cues than these are forgotten.
+const MOST_CUES: usize = 200;
+
+pub(crate) struct Viewer {
+    pub(crate) session: TunnelSession,
+    /// From a match's first snapshot until the lobby reopens.
+    pub(crate) play: Option<Play>,
+    pub(crate) outage: Option<Outage>,
+    pub(crate) application: Option<Application>,
+    pub(crate) preferences: Preferences,
+    pub(crate) look: Look,
+    pub(crate) report: Option<ReportTab>,
+    pub(crate) meter: Meter,
+    /// Something has happened that should not wait for the next refresh.
+    pub(crate) has_changed: bool,
+    is_in_dialog: bool,
+    cues: VecDeque<Cue>,
+    stage: Stage,
+    scene: SceneState,
+}
+
+/// The connection is down, and the session is getting it back.
+pub(crate) struct Outage {
+    /// When it gives up on a server that said that it was stopping.
+    pub(crate) waits_until: Option<Instant>,
+}
+
+/// Our own wish, which waits for somebody's consent. It lapses when the seats change.
+pub(crate) struct Application {
+    pub(crate) said: String,
+    seats: Vec<Seat>,
+}
+
+#[derive(Default)]
+struct SceneState {
+    is_due: bool,
+    /// The renderer needs everything again, and has no use for shots until then.
+    is_stale: bool,
+}
+
+impl Viewer {
+    pub(crate) fn new(options: JoinOptions, now: Instant) -> Self {
+        Self {
+            session: TunnelSession::new(options, now),
+            play: None,
+            outage: None,
+            application: None,
+            preferences: Preferences::default(),
+            look: Look::default(),
+            report: None,
+            meter: Meter::new(now),
+            has_changed: true,
+            is_in_dialog: false,
+            cues: VecDeque::new(),
+            stage: Stage::default(),
+            scene: SceneState::default(),
+        }
+    }
+
+    /// Takes in what the session has learned.
+    pub(crate) fn catch_up(&mut self, now: Instant) {
+        let mut has_snapshot = false;
+        while let Some(event) = self.session.next_event() {
+            has_snapshot |= matches!(event, myriad_session::Event::Snapshot { .. });
+            self.note(event, now);
+        }
+        self.follow_war(has_snapshot, now);
+        self.pause_for_dialog();
+        self.meter.count_bytes(self.session.wire_bytes(), now);
+    }
+
+    pub(crate) fn take_cues(&mut self) -> Vec<Cue> {
+        self.cues.drain(..).collect()
+    }
+
+    pub(crate) fn take_scene(&mut self) -> Option<SceneUpdate> {
+        let Some(play) = &self.play else {
+            self.skip_scene();
+            return None;
+        };
+        if !self.scene.is_due || self.session.strategic().is_none() {
+            return None;
+        }
+        if std::mem::take(&mut self.scene).is_stale {
+            self.stage.resend_all();
+        }
+        Some(self.stage.update(&play.war, &mut self.session))
+    }
+
+    pub(crate) fn skip_scene(&mut self) {
+        self.session.drain_changes().for_each(drop);
+        self.redraw();
+    }
+
+    /// Rounded up, so that nothing is promised early.
+    pub(crate) fn seconds_until(&self, time: ServerTime, now: Instant) -> u32 {
+        let left = self.session.server_time(now).map(|present| time.since(present));
+        left.unwrap_or_default().as_secs_f32().ceil() as u32
+    }
+
+    fn redraw(&mut self) {
+        self.scene = SceneState { is_due: true, is_stale: true };
+    }
+
+    fn cue(&mut self, cue: Cue) {
+        if self.cues.len() == MOST_CUES {
+            self.cues.pop_front();
+        }
+        self.cues.push_back(cue);
+    }
+
+    /// Through a reconnection the war stays as it was last seen.
+    fn follow_war(&mut self, has_snapshot: bool, now: Instant) {
+        let (session, team) = (&self.session, self.session.team());
+        let epoch = session.lobby().filter(|lobby| lobby.phase.has_war()).map(|lobby| lobby.epoch);
+        match &mut self.play {
+            Some(play) if Some(play.war.epoch) == epoch => {
+                if has_snapshot && session.strategic().is_some() {
+                    play.step(session.replica(), now);
+                    self.scene.is_due = true;
+                }
+                if play.war.team != team {
+                    play.reseat(team);
+                    self.recolour();
+                }
+            }
+            play => {
+                let war = session.chart().and_then(|_| epoch.and(session.strategic()));
+                let war = war.and_then(|_| WarView::new(session.replica(), team));
+                if play.is_some() || war.is_some() {
+                    *play = war.map(|war| Play::new(war, now));
+                    self.cue(Cue::NewWar);
+                    self.recolour();
+                }
+            }
+        }
+    }
+
+    fn recolour(&mut self) {
+        if let Some((play, chart)) = self.play.as_mut().zip(self.session.chart()) {
+            play.war.chart = match play.war.team.filter(|_| self.preferences.colours_by_side) {
+                Some(own) => Arc::new(by_side(chart, own)),
+                None => chart.clone(),
+            };
+        }
+        self.has_changed = true;
+        self.redraw();
+    }
+}

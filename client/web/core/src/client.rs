@@ -13,7 +13,7 @@ use web_time::Instant;
 use crate::command::Command;
 use crate::join::Join;
 use crate::panels::{Panel, Shown};
-use crate::scene::SceneUpdate;
+use crate::scene::{SceneUpdate, Shot};
 use crate::viewer::{Cue, Viewer};
 
 /// How often figures and countdowns are looked at again. What the player does is shown at once.
@@ -33,11 +33,12 @@ extern "C" {
     fn close(this: &Tunnel);
 }
 
-/// The panels that have changed, and what has happened once.
+/// The panels that have changed, what has happened once, and what the director films.
 #[derive(Serialize, Tsify)]
 pub(crate) struct Update {
     panels: Vec<Panel>,
     cues: Vec<Cue>,
+    shot: Option<Shot>,
 }
 
 /// One session. After any other call, and when it says, the worker calls [`Self::advance`].
@@ -101,7 +102,7 @@ impl Client {
         }
         self.refreshed = now;
         let panels = self.shown.changes(&self.viewer, now);
-        let update = Update { panels, cues: self.viewer.take_cues() };
+        let update = Update { panels, cues: self.viewer.take_cues(), shot: self.viewer.shot() };
         Ok(Some(update.into_ts()?))
     }
 

@@ -1,7 +1,6 @@
-//! What stays the same through a match: its teams, planets and lanes. In the lobby, the preview.
+//! What stays the same through a match: its teams and its planets. In the lobby, the preview.
 
 use glam::Vec3;
-use myriad_protocol::PlanetId;
 use myriad_view::notices::help;
 use myriad_view::words::title;
 use serde::Serialize;
@@ -15,8 +14,6 @@ pub(crate) struct Atlas {
     teams: Vec<AtlasTeam>,
     /// By `PlanetId`.
     planets: Vec<AtlasPlanet>,
-    lanes: Vec<[PlanetId; 2]>,
-    radius: f32,
     /// How this kind of match is played, and then how its map is read.
     help: [&'static str; 2],
 }
@@ -26,7 +23,6 @@ struct AtlasTeam {
     name: String,
     /// In sRGB.
     colour: [u8; 3],
-    home: Option<PlanetId>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]
@@ -42,7 +38,6 @@ impl Atlas {
         let teams = chart.teams.iter().map(|team| AtlasTeam {
             name: title(&team.name),
             colour: team.colour,
-            home: team.seated.then_some(team.home),
         });
         let planets = chart.planets.iter().map(|planet| AtlasPlanet {
             name: planet.name.clone(),
@@ -53,8 +48,6 @@ impl Atlas {
         Some(Self {
             teams: teams.collect(),
             planets: planets.collect(),
-            lanes: chart.lanes.clone(),
-            radius: chart.radius,
             help: [aim, help::PLATES],
         })
     }

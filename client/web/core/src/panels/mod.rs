@@ -28,7 +28,7 @@ use self::room::Room;
 use self::standings::Standings;
 use self::stats::SessionStats;
 use self::tools::ToolPanel;
-use self::watching::{Shot, Ticker};
+use self::watching::{ShotCaption, Ticker};
 use crate::viewer::Viewer;
 
 /// `None` takes a panel off the page.
@@ -45,7 +45,7 @@ pub(crate) enum Panel {
     Preview(Option<Preview>),
     Roster(Option<Roster>),
     Tool(Option<ToolPanel>),
-    Shot(Option<Shot>),
+    Caption(Option<ShotCaption>),
     Ticker(Option<Ticker>),
     Report(Option<Report>),
     Results(Option<Results>),
@@ -71,13 +71,13 @@ fn all(viewer: &Viewer, now: Instant) -> Vec<Panel> {
         Panel::Room(Room::of(viewer, now)),
         Panel::People(People::of(viewer)),
         Panel::Notices(Some(Notices::of(viewer, now))),
-        Panel::Marks(play.map(|play| Marks::of(play, viewer.look))),
+        Panel::Marks(play.or(viewer.preview.as_ref()).map(|play| Marks::of(play, viewer.look))),
         Panel::Standings(play.and_then(|play| Standings::of(viewer, &play.war))),
         Panel::Orders(play.and_then(|play| Orders::of(viewer, play))),
         Panel::Preview(play.and_then(Preview::of)),
         Panel::Roster(play.and_then(Roster::of)),
         Panel::Tool(play.and_then(|play| ToolPanel::of(play, viewer.look))),
-        Panel::Shot(play.and_then(Shot::of)),
+        Panel::Caption(play.and_then(ShotCaption::of)),
         Panel::Ticker(play.and_then(|play| Ticker::of(&play.war))),
         Panel::Report(play.and_then(|play| Report::of(viewer, &play.war))),
         Panel::Results(play.and_then(|play| Results::of(&play.war))),

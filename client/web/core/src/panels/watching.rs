@@ -1,7 +1,7 @@
-//! What a spectator is shown: the director's shot with its caption, and the latest events.
+//! What a spectator is shown: the caption of the director's shot, and the latest events.
 
 use myriad_protocol::history::Event;
-use myriad_protocol::{PlanetId, Side, Source, TeamId};
+use myriad_protocol::{PlanetId, Side, TeamId};
 use myriad_view::WarView;
 use myriad_view::camera::Caption;
 use myriad_view::camera::director::Subject;
@@ -15,14 +15,7 @@ use crate::viewer::Play;
 const TICKER_LINES: usize = 6;
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]
-pub(crate) struct Shot {
-    /// Without one, it is of the whole map.
-    subject: Option<Source>,
-    caption: Option<ShotCaption>,
-}
-
-#[derive(Clone, PartialEq, Serialize, Tsify)]
-struct ShotCaption {
+pub(crate) struct ShotCaption {
     headline: String,
     story: Vec<Phrase>,
     sides: Option<[BattleSide; 2]>,
@@ -46,23 +39,14 @@ pub(crate) struct EventLine {
     planet: Option<PlanetId>,
 }
 
-impl Shot {
-    pub(super) fn of(Play { war, director, .. }: &Play) -> Option<Self> {
-        let (subject, caption) = match director.as_ref()?.subject() {
-            Subject::Galaxy => (None, Some(Caption::of_galaxy(war))),
-            Subject::Planet(id) => (Some(Source::Planet(id)), Some(Caption::of_planet(war, id))),
-            Subject::Fleet(id) => {
-                let caption = war.state.fleets.get(&id).map(|fleet| Caption::of_fleet(war, fleet));
-                (Some(Source::Fleet(id)), caption)
-            }
-        };
-        let caption = caption.filter(|_| !war.is_over() && !war.state.is_withheld());
-        Some(Self { subject, caption: caption.map(|caption| ShotCaption::of(war, caption)) })
-    }
-}
-
 impl ShotCaption {
-    fn of(war: &WarView, Caption { headline, story, mut sides }: Caption) -> Self {
+    pub(super) fn of(Play { war, director, .. }: &Play) -> Option<Self> {
+        let director = director.as_ref().filter(|_| !war.is_over() && !war.state.is_withheld())?;
+        let Caption { headline, story, mut sides } = match director.subject() {
+            Subject::Galaxy => Caption::of_galaxy(war),
+            Subject::Planet(planet) => Caption::of_planet(war, planet),
+            Subject::Fleet(id) => Caption::of_fleet(war, war.state.fleets.get(&id)?),
+        };
         // By team rather than by strength, so that the sides do not change places in an even fight.
         sides.iter_mut().for_each(|sides| sides.sort_by_key(|side| side.team));
         let side = |Side { team, might }| BattleSide {
@@ -70,7 +54,8 @@ impl ShotCaption {
             ships: grouped(might.ships),
             strength: might.strength,
         };
-        Self { headline, story: Phrase::sentence(war, story), sides: sides.map(|it| it.map(side)) }
+        let sides = sides.map(|sides| sides.map(side));
+        Some(Self { headline, story: Phrase::sentence(war, story), sides })
     }
 }
 

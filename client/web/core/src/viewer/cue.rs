@@ -11,8 +11,6 @@ use crate::panels::Phrase;
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", content = "value", rename_all = "camelCase")]
 pub(crate) enum Cue {
-    /// A war has come on screen or gone from it, so what the page holds of the last one is void.
-    NewWar,
     Chat(ChatLine),
     /// The answer to something that the player did.
     Toast(Phrase),

@@ -20,7 +20,7 @@ pub(crate) use self::cue::Cue;
 use self::meter::Meter;
 pub(crate) use self::play::Play;
 use crate::command::{Look, Preferences, ReportTab};
-use crate::scene::{SceneUpdate, Stage};
+use crate::scene::{SceneUpdate, Shot, Stage};
 
 /// While the page takes none, older cues than these are forgotten.
 const MOST_CUES: usize = 200;
@@ -29,6 +29,8 @@ pub(crate) struct Viewer {
     pub(crate) session: TunnelSession,
     /// From a match's first snapshot until the lobby reopens.
     pub(crate) play: Option<Play>,
+    /// The lobby's map, while there is no war.
+    pub(crate) preview: Option<Play>,
     pub(crate) outage: Option<Outage>,
     pub(crate) application: Option<Application>,
     pub(crate) preferences: Preferences,
@@ -67,6 +69,7 @@ impl Viewer {
         Self {
             session: TunnelSession::new(options, now),
             play: None,
+            preview: None,
             outage: None,
             application: None,
             preferences: Preferences::default(),
@@ -89,6 +92,7 @@ impl Viewer {
             self.note(event, now);
         }
         self.follow_war(has_snapshot, now);
+        self.follow_preview(now);
         self.pause_for_dialog();
         self.meter.count_bytes(self.session.wire_bytes(), now);
     }
@@ -98,17 +102,24 @@ impl Viewer {
     }
 
     pub(crate) fn take_scene(&mut self) -> Option<SceneUpdate> {
-        let Some(play) = &self.play else {
-            self.skip_scene();
-            return None;
-        };
-        if !self.scene.is_due || self.session.strategic().is_none() {
+        if self.play.is_none() {
+            self.session.drain_changes().for_each(drop);
+        }
+        let shown = self.play.as_ref().or(self.preview.as_ref())?;
+        // For a moment after a reconnection there is a war, but no replica of it.
+        if !self.scene.is_due || (self.play.is_some() && self.session.strategic().is_none()) {
             return None;
         }
         if std::mem::take(&mut self.scene).is_stale {
             self.stage.resend_all();
         }
-        Some(self.stage.update(&play.war, &mut self.session))
+        Some(self.stage.update(&shown.war, &mut self.session))
+    }
+
+    /// What to film, while the director has the camera.
+    pub(crate) fn shot(&self) -> Option<Shot> {
+        let play = self.play.as_ref()?;
+        Some(self.stage.shot(&play.war, play.director.as_ref()?.subject()))
     }
 
     pub(crate) fn skip_scene(&mut self) {
@@ -153,10 +164,23 @@ impl Viewer {
                 let war = war.and_then(|_| WarView::new(session.replica(), team));
                 if play.is_some() || war.is_some() {
                     *play = war.map(|war| Play::new(war, now));
-                    self.cue(Cue::NewWar);
                     self.recolour();
                 }
             }
+        }
+    }
+
+    fn follow_preview(&mut self, now: Instant) {
+        let (session, team) = (&self.session, self.session.team());
+        let chart = session.chart().filter(|_| session.phase().is_some_and(|it| !it.has_war()));
+        let is_same = |WarView { chart: shown, team: own, .. }: &WarView| {
+            chart.is_some_and(|chart| Arc::ptr_eq(chart, shown)) && *own == team
+        };
+        self.preview.take_if(|preview| !is_same(&preview.war));
+        if let Some(chart) = chart.filter(|_| self.preview.is_none()) {
+            self.preview = Some(Play::new(WarView::before_the_start(chart.clone(), team), now));
+            self.has_changed = true;
+            self.redraw();
         }
     }
 

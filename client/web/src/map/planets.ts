@@ -1,0 +1,98 @@
+// The rings around each planet, and where its plate and its emblem go.
+
+import { hand } from "../input/hand";
+import { INK, teamInk } from "../palette";
+import { camera } from "./camera";
+import type { Box, FreeSpace } from "./free-space";
+import { BACKING, type Pen } from "./pen";
+import { type Plate, type PlateSize, layOutPlate, paintPlate } from "./plate";
+import { type PlanetSpot, gap, spots } from "./spots";
+
+/** Nobody reads more, and they would hide the war. */
+const MOST_PLATES = 64;
+/** From this remoteness in, there is room for every plate's moons and stocks. */
+const ROOMY_FROM = 0.92;
+const SIZES: PlateSize[] = ["full", "figures", "name"];
+
+export function paintPlanets(pen: Pen, space: FreeSpace): void {
+  for (const spot of spots.planets) {
+    paintRings(pen, spot);
+    const reach = spot.radius * 0.8;
+    space.take({ x: spot.x - reach, y: spot.y - reach, width: reach * 2, height: reach * 2 });
+  }
+  // Where planets are close, nobody could tell which of them a plate's emblem is meant for.
+  const isCrowded = spots.planets.length > MOST_PLATES;
+  const plates = arrange(pen, space, !isCrowded);
+  // The most important is painted last.
+  for (const [plate, box] of [...plates.values()].reverse()) paintPlate(pen, plate, box);
+  for (const spot of spots.planets) {
+    if (isCrowded || !plates.has(spot)) paintBadge(pen, spot);
+  }
+}
+
+/** Finds each plate a place where it covers nothing, the most important first. */
+function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpot, [Plate, Box]> {
+  const { width, height, remoteness } = camera.viewport;
+  const selected = spots.planets.filter((spot) => spot.mark.isSelected);
+  const isSingledOut = (spot: PlanetSpot) =>
+    (spot.id === hand.planet && !hand.drag) || (selected.length === 1 && spot === selected[0]);
+  // Only what seldom changes, or plates would keep jumping about.
+  const dullness = (spot: PlanetSpot) => {
+    const rank = isSingledOut(spot) ? 0 : spot.mark.isOwn ? 1 : spot.mark.owner === undefined ? 3 : 2;
+    return rank * 100 + Math.floor(gap(spot, { x: width / 2, y: height / 2 }) / 100);
+  };
+  const ranked = spots.planets.map((spot) => ({ spot, dullness: dullness(spot) }));
+
+  const placed = new Map<PlanetSpot, [Plate, Box]>();
+  for (const { spot } of ranked.sort((a, b) => a.dullness - b.dullness)) {
+    const isForced = isSingledOut(spot);
+    const most = isForced || remoteness < ROOMY_FROM ? "full" : spot.mark.fromAfar;
+    for (const size of most ? SIZES.slice(SIZES.indexOf(most)) : []) {
+      const plate = layOutPlate(pen, spot, size, hasEmblems);
+      const box = boxesAround(spot, plate).find((box) => isForced || space.isFree(box));
+      if (!box) continue;
+      space.take(box);
+      placed.set(spot, [plate, box]);
+      break;
+    }
+    if (placed.size === MOST_PLATES) break;
+  }
+  return placed;
+}
+
+/** Below the planet, above it, to its right and to its left. */
+function boxesAround({ x, y, radius }: PlanetSpot, { width, height }: Plate): Box[] {
+  const reach = radius + 4;
+  return [
+    { x: x - width / 2, y: y + reach, width, height },
+    { x: x - width / 2, y: y - reach - height, width, height },
+    { x: x + reach, y: y - height / 2, width, height },
+    { x: x - reach - width, y: y - height / 2, width, height },
+  ];
+}
+
+function paintRings(pen: Pen, spot: PlanetSpot): void {
+  const { capture, isSelected } = spot.mark;
+  if (capture) {
+    const radius = spot.radius * 1.08 + 3;
+    pen.arc(spot, radius, BACKING, 2.5);
+    pen.faded(capture.isStalled ? 0.5 : 1, () =>
+      pen.arc(spot, radius, teamInk(capture.by), 2.5, 0, capture.percent / 100),
+    );
+  }
+  if (isSelected || spot.id === hand.planet) {
+    const [colour, width] = isSelected ? [INK.strong, 2] : [INK.quiet, 1.3];
+    for (const quarter of [0, 0.25, 0.5, 0.75]) {
+      pen.arc(spot, spot.radius * 1.12 + 7, colour, width, quarter + 0.055, 0.14);
+    }
+  }
+}
+
+/** The emblem of a planet whose plate has none: on its edge, so that there is no doubt whose it is. */
+function paintBadge(pen: Pen, { x, y, radius, mark }: PlanetSpot): void {
+  if (mark.owner === undefined) return;
+  const size = Math.min(pen.line * 0.45, radius * 0.9);
+  const [left, top] = [x - (radius + 1) * 0.88, y - (radius + 1) * 0.47];
+  pen.disc(left, top, size, BACKING);
+  pen.emblem(mark.owner, left, top, size * 0.64);
+}

@@ -1,0 +1,118 @@
+// The page's end of the worker: commands go in, and panels, cues and scenes come out.
+
+import { batch, type Signal } from "@preact/signals";
+import coreUrl from "asset:generated/core_bg.wasm";
+import workerUrl from "asset:src/worker/worker.ts";
+
+import type { Act, Ask, Command, Cue, SceneUpdate, Update } from "../../generated/core";
+import { link, mode, socketUrl } from "../address";
+import { guestName, playerSeed, settings } from "../settings";
+import { timeMessage } from "../timing";
+import type { FromWorker, ToWorker } from "../worker/messages";
+import { CRASHED, LEFT, NO_WEBASSEMBLY, NOT_LOADED } from "./failures";
+import { addChatLine, failure, panels, showToast } from "./state";
+
+/** What the map wants to be told. */
+export interface Audience {
+  scene(scene: SceneUpdate): void;
+  update(update: Update): void;
+}
+
+let running: { worker: Worker; core: WebAssembly.Module } | undefined;
+/** The latest command of each kind that a new session has to be given too. */
+const standing = new Map<string, Command>();
+
+function post(message: ToWorker): void {
+  running?.worker.postMessage(message);
+}
+
+export function send(command: Command): void {
+  post({ type: "command", command });
+}
+
+export function ask(request: Ask): void {
+  send({ ask: request });
+}
+
+export function act(action: Act): void {
+  send({ act: action });
+}
+
+/** Sends a command that states how things are, now and after each new join. */
+export function declare(command: Exclude<Command, string>): void {
+  standing.set(Object.keys(command).join(), command);
+  send(command);
+}
+
+export async function start(audience: Audience): Promise<void> {
+  if (!("WebAssembly" in window)) {
+    failure.value = NO_WEBASSEMBLY;
+    return;
+  }
+  const worker = new Worker(workerUrl);
+  worker.onmessage = (event: MessageEvent<FromWorker>) =>
+    timeMessage(() => receive(event.data, audience));
+  worker.onerror = (event) => {
+    failure.value = event instanceof ErrorEvent ? CRASHED : NOT_LOADED;
+    worker.terminate();
+  };
+  try {
+    running = { worker, core: await WebAssembly.compileStreaming(fetch(coreUrl)) };
+  } catch {
+    failure.value = NOT_LOADED;
+    return;
+  }
+  if (!failure.value) join();
+  document.addEventListener("visibilitychange", noteVisibility);
+  addEventListener("online", retry);
+}
+
+export function join(): void {
+  if (!running) return;
+  batch(() => {
+    for (const panel of Object.values(panels)) panel.value = undefined;
+    failure.value = undefined;
+  });
+  const name = settings.name.value || guestName;
+  const seed = mode === "embed" ? undefined : playerSeed();
+  post({ type: "join", core: running.core, join: { link, name, seed, mode }, socketUrl });
+  post({ type: "visibility", isVisible: !document.hidden });
+  standing.forEach(send);
+}
+
+export function leave(): void {
+  post({ type: "leave" });
+  failure.value = LEFT;
+}
+
+function noteVisibility(): void {
+  post({ type: "visibility", isVisible: !document.hidden });
+  if (!document.hidden) retry();
+}
+
+/** A session that gave up while a laptop slept starts again when it wakes. */
+function retry(): void {
+  if (failure.value?.remedy === "retry") join();
+}
+
+function receive(message: FromWorker, audience: Audience): void {
+  if (message.type === "refused") {
+    failure.value = message.failure;
+    return;
+  }
+  post({ type: "taken" });
+  const { scene, update } = message;
+  if (scene) audience.scene(scene);
+  if (!update) return;
+  batch(() => {
+    for (const { name, value } of update.panels) (panels[name] as Signal).value = value;
+    update.cues.forEach(heed);
+    audience.update(update);
+  });
+}
+
+function heed(cue: Cue): void {
+  if (cue.kind === "chat") addChatLine(cue.value);
+  else if (cue.kind === "toast") showToast(cue.value);
+  else if (cue.kind === "failed") failure.value = cue.value;
+}

@@ -1,0 +1,36 @@
+// The teams, best first, over the player's supply and income.
+
+import { visitPlanet } from "../../map/camera";
+import { panels } from "../../session/state";
+import { Phrases, TeamLabel } from "../kit/text";
+
+export function Scoreboard() {
+  const { teams = [], economy = [] } = panels.standings.value ?? {};
+  return (
+    <aside class="scoreboard glass roomy-only" aria-label="Scoreboard">
+      <div class="score-row heading" aria-hidden="true">
+        <span>Teams</span>
+        <span>Planets</span>
+        <span>Ships</span>
+      </div>
+      <div class="scrolls">
+        {teams.map(({ team, crew, isOut, planets, ships, whereabouts }) => (
+          <button
+            key={team}
+            class={isOut ? "score-row row out" : "score-row row"}
+            onClick={() => visitPlanet(whereabouts)}
+          >
+            <TeamLabel team={team} crew={crew} />
+            <b>{isOut ? "" : planets}</b>
+            <span>{isOut ? "" : ships}</span>
+          </button>
+        ))}
+      </div>
+      {economy.length > 0 && (
+        <p class="economy">
+          <Phrases phrases={economy} />
+        </p>
+      )}
+    </aside>
+  );
+}

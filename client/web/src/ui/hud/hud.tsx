@@ -38,6 +38,9 @@ export function Hud() {
         </div>
         <MapSlot>
           <Banners />
+          <div class="narrow-only">
+            <Alerts />
+          </div>
           <div class="slot-foot">
             <Toasts />
             {isDirected.value && <Caption />}

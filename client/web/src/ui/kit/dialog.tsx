@@ -32,7 +32,7 @@ export function Dialog({ label, head, onClose, onEscape = onClose, children, ...
       class={`glass ${rest.class ?? ""}`}
       aria-label={label}
       tabIndex={-1}
-      onClose={onEscape}
+      onClose={() => element.current?.isConnected && onEscape?.()}
       onClick={closeIfBeside}
     >
       <div class="dialog-body">

@@ -1,0 +1,118 @@
+// A whole match beside a text player, from the first visit to the rematch.
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+
+import {
+  PHONE,
+  PLAIN_HOST,
+  button,
+  fingers,
+  firstMove,
+  launch,
+  newVisitor,
+  stats,
+  until,
+  untilPhase,
+} from "./kit/browser.js";
+import { DUEL, serve, textPlayer } from "./kit/server.js";
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** Ada comes by the link and leads the lobby. `press` clicks or taps. */
+async function startDuel(t, page, press) {
+  const server = await serve(t, ...DUEL);
+  await page.goto(server.link.replace("127.0.0.1", PLAIN_HOST));
+  assert.equal(await page.evaluate(() => isSecureContext), false);
+  await untilPhase(page, "lobby");
+  await page.getByLabel("What do they call you?").fill("Ada");
+  await press(button(page, "Join"));
+
+  const rival = await textPlayer(t, server, "Bo");
+  await page.getByRole("listitem", { name: "Red" }).getByText("Ada").waitFor();
+  await page.getByRole("listitem", { name: "Green" }).getByText("Bo").waitFor();
+  rival.type("ready");
+  await press(button(page, "Ready"));
+  await untilPhase(page, "playing");
+  return { rival, ...(await firstMove(page)) };
+}
+
+async function winAndPlayAgain(page, rival, press) {
+  rival.type("surrender");
+  await page.getByRole("heading", { name: "Victory" }).waitFor();
+  await rival.says(/Defeat\. red won by surrender/);
+  await press(button(page, "Graphs"));
+  await page.getByRole("figure").filter({ hasText: "Territory" }).waitFor();
+
+  rival.type("rematch");
+  await press(button(page, "Rematch"));
+  await until(page, (now) => now.phase !== "ended");
+  await page.getByRole("dialog").waitFor({ state: "detached" });
+  await page.getByRole("listitem", { name: "Red" }).getByText("Ada").waitFor();
+  assert.equal((await stats(page)).checksum_mismatches, 0);
+  assert.deepEqual(page.complaints, []);
+}
+
+test("a match by mouse and keyboard", async (t) => {
+  const [page, click] = [await newVisitor(t, browser), (locator) => locator.click()];
+  const { rival, home, target } = await startDuel(t, page, click);
+
+  await page.mouse.move(home.x, home.y);
+  await page.mouse.down();
+  await page.mouse.move(target.x, target.y, { steps: 2 });
+  await page.getByText(`Let go to send to ${target.name}`).waitFor();
+  await page.getByText(/\d+ ships, \d+ s, unopposed/).waitFor();
+  await page.mouse.up();
+  const fleet = page.getByRole("button", { name: new RegExp(`^[A-Za-z]+ To ${target.name}`) });
+  await fleet.click();
+  await page.keyboard.press("x");
+  await page.getByText(`Retreating to ${home.name}`).waitFor();
+
+  await page.mouse.click(home.x, home.y);
+  await page.keyboard.press("c");
+  await page.getByRole("button", { name: /^Fortress/ }).click();
+  await page.getByRole("button", { name: /^Fortress/, pressed: true }).waitFor();
+  await page.getByLabel("Moon 1").selectOption({ label: "Heavy turret" });
+  await page.getByText("Heavy turret (ordered)").waitFor();
+  await page.keyboard.press("o");
+  await page.getByRole("button", { name: /^Offence/, pressed: false }).click();
+  await page.getByRole("button", { name: /^Offence/, pressed: true }).waitFor();
+
+  await page.keyboard.press("p");
+  await untilPhase(page, "paused");
+  await button(page.locator(".banners"), "Resume").click();
+  await untilPhase(page, "playing");
+  assert.equal((await stats(page)).order_ack_ms.length, 5);
+  await winAndPlayAgain(page, rival, click);
+});
+
+test("a match by touch", async (t) => {
+  const [page, tap] = [await newVisitor(t, browser, { device: PHONE }), (locator) => locator.tap()];
+  const { rival, home, target } = await startDuel(t, page, tap);
+  const touch = await fingers(page);
+
+  await touch(home);
+  await touch(target);
+  await page.getByText(`Let go to send to ${target.name}`).waitFor();
+  await touch();
+  await page.getByText(new RegExp(`^To ${target.name}: \\d+ ships`)).waitFor();
+  await until(page, (now) => now.order_ack_ms.length === 1);
+
+  // Home is still selected, so one tap previews and a second sends.
+  await button(page, "100%").tap();
+  await page.touchscreen.tap(target.x, target.y);
+  await page.getByText(`Leaves ${home.name} with 0.`).waitFor();
+  assert.equal((await stats(page)).order_ack_ms.length, 1);
+  await page.touchscreen.tap(target.x, target.y);
+  await until(page, (now) => now.order_ack_ms.length === 2);
+
+  const shown = await page.evaluate(() => window.myriad.planets().length);
+  await touch({ x: 180, y: 380 }, { x: 210, y: 380 });
+  await touch({ x: 120, y: 380 }, { x: 270, y: 380 });
+  await touch();
+  await until(page, (_, before) => window.myriad.planets().length < before, shown);
+  assert.equal((await stats(page)).order_ack_ms.length, 2);
+  await winAndPlayAgain(page, rival, tap);
+});

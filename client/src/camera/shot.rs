@@ -99,7 +99,8 @@ impl DirectorShot {
         if self.subject() == Subject::Galaxy {
             return Some(rig.whole_map());
         }
-        let myriad_protocol::Camera { focus, distance } = spots.framing(war, self.subject())?;
+        let myriad_protocol::Camera { focus, distance } =
+            spots.framing(war, war.now, self.subject())?;
         let closing_in = 1.0 - 0.2 * (self.viewing.held / 25.0).clamp(0.0, 1.0);
         let tilt = TILTS[self.number % TILTS.len()];
         Some(Pose::tilted(focus, distance * closing_in, self.frame.yaw, tilt))

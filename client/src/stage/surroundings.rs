@@ -20,7 +20,7 @@ pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
 }
 
 pub(super) fn show_wormholes(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
-    scene.show(terrain::vortices(&war));
+    scene.show(terrain::vortices(&war, war.now));
 }
 
 pub(super) fn show_wildlife(

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use glam::{Vec3, Vec4};
-use myriad_protocol::{Camera, Tick, Ticks};
+use myriad_protocol::{Camera, Moment, Tick, Ticks};
 
 use crate::WarView;
 use crate::camera::director::Subject;
@@ -42,10 +42,10 @@ impl BattleSpots {
     }
 
     /// Where to film a subject from. `None` for the whole map, and for a fleet that is no more.
-    pub fn framing(&self, war: &WarView, subject: Subject) -> Option<Camera> {
+    pub fn framing(&self, war: &WarView, now: Moment, subject: Subject) -> Option<Camera> {
         let (focus, distance) = match subject {
             Subject::Galaxy => return None,
-            Subject::Fleet(id) => (war.state.fleets.get(&id)?.position(&war.chart, war.now), 190.0),
+            Subject::Fleet(id) => (war.state.fleets.get(&id)?.position(&war.chart, now), 190.0),
             Subject::Planet(planet) => {
                 // The thick of the fight is in the middle, with the planet still in the picture.
                 let planet = war.place(planet);

@@ -59,11 +59,9 @@ impl MoonBuildings {
                 // What has changed in the fog did not happen just now.
                 _ if !was_in_sight => {}
                 (true, false) => {
-                    effects.wreck(war.now.tick, moon.position, Vec3::ZERO, SIZE * 1.5, colour, 1.0)
+                    effects.wreck(effects.now, moon.position, Vec3::ZERO, SIZE * 1.5, colour, 1.0)
                 }
-                (false, true) => {
-                    effects.shock_ring(war.now.tick, moon.position, SIZE * 2.0, colour)
-                }
+                (false, true) => effects.shock_ring(effects.now, moon.position, SIZE * 2.0, colour),
                 _ => {}
             }
             building.built =
@@ -74,7 +72,7 @@ impl MoonBuildings {
             if !standing {
                 let seam = moon.position
                     + Vec3::Y * (moon.radius * 0.6 + SIZE * (0.1 + building.built * 0.7));
-                effects.weld(war.now.tick, seam, SIZE * 0.3, WELDS_A_SECOND * seconds);
+                effects.weld(effects.now, seam, SIZE * 0.3, WELDS_A_SECOND * seconds);
             }
             buildings.push(Building {
                 moon: moon.position,

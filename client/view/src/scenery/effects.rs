@@ -24,21 +24,23 @@ pub struct Effects<L> {
     pub fireballs: Pool<Burst>,
     pub shocks: Pool<Burst>,
     pub sparks: Pool<Burst>,
+    /// The tick being drawn, at which whatever is noticed in the state is shown to happen.
+    pub(super) now: Tick,
     lens: Option<L>,
     random: Random,
 }
 
 impl<L> Default for Effects<L> {
     fn default() -> Self {
-        let (beams, fireballs, shocks, sparks, random) = Default::default();
-        Self { beams, fireballs, shocks, sparks, lens: None, random }
+        let (beams, fireballs, shocks, sparks, now, random) = Default::default();
+        Self { beams, fireballs, shocks, sparks, now, lens: None, random }
     }
 }
 
 impl<L: Lens> Effects<L> {
     /// Forgets what is over by the tick `now`. `room` is the most explosions to keep.
     pub fn advance(&mut self, now: f64, room: usize, lens: L) {
-        self.lens = Some(lens);
+        (self.now, self.lens) = (Tick(now as u32), Some(lens));
         self.beams.advance(now, room * 2);
         self.fireballs.advance(now, room);
         self.shocks.advance(now, room);

@@ -89,7 +89,7 @@ impl KnownOwners {
             record.captor = colour.extend(approach(record.captor.w, share, seconds));
             if self.0.get(index).is_some_and(|&before| before != state.owner) {
                 record.captor = Vec4::ZERO;
-                effects.shock_ring(war.now.tick, record.centre, SHOCK_RADIUS, record.owner.xyz());
+                effects.shock_ring(effects.now, record.centre, SHOCK_RADIUS, record.owner.xyz());
             }
         }
         self.0.clear();

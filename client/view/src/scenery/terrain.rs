@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Chart, TICKS_PER_SECOND, Tick};
+use myriad_protocol::{Chart, Moment, TICKS_PER_SECOND, Tick};
 
 use super::Random;
 use super::records::{Cloud, Rock, Vortex};
@@ -52,9 +52,9 @@ pub fn lay_out(chart: &Chart) -> (Vec<Rock>, Vec<Cloud>) {
     (rocks.collect(), dust.chain(gas).collect())
 }
 
-pub fn vortices(war: &WarView) -> impl Iterator<Item = Vortex> {
+pub fn vortices(war: &WarView, now: Moment) -> impl Iterator<Item = Vortex> {
     let until = move |tick: Tick| {
-        (tick.0 as f32 - war.now.tick.0 as f32 - war.now.fraction) / TICKS_PER_SECOND as f32
+        (tick.0 as f32 - now.tick.0 as f32 - now.fraction) / TICKS_PER_SECOND as f32
     };
     war.state.wormholes.iter().flat_map(move |wormhole| {
         let ramp = |seconds: f32| (seconds / SECONDS_TO_OPEN).clamp(0.0, 1.0);

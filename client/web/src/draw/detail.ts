@@ -7,7 +7,7 @@ export interface Detail {
   name: "low" | "medium" | "high";
   /** The most ships to draw, companions included. Beyond it, companions brighten instead. */
   ships: number;
-  /** Ships in view that can all have hulls and wakes; more get them only from closer by. */
+  /** Ships in view that can all have hulls; more get them only from closer by. */
   hulls: number;
   /** The most explosions to draw at once. */
   effects: number;
@@ -29,7 +29,7 @@ export const DETAILS: Record<Detail["name"], Detail> = {
   low: {
     name: "low",
     ships: 40_000,
-    hulls: 400,
+    hulls: 600,
     effects: 300,
     streakFrom: 1.7,
     wakeFrom: 7,

@@ -114,7 +114,7 @@ impl Stage {
     pub(crate) fn shot(&self, war: &WarView, subject: Subject) -> Shot {
         Shot {
             subject: format!("{subject:?}"),
-            framing: self.spots.framing(war, subject).map(Framing::from),
+            framing: self.spots.framing(war, self.clock.moment(), subject).map(Framing::from),
             moves: matches!(subject, Subject::Fleet(_)),
         }
     }
@@ -162,7 +162,7 @@ impl Stage {
             Batch::of(BatchKind::Crowds, crowds),
             Batch::of(BatchKind::Lanes, galaxy::lanes(war)),
             Batch::of(BatchKind::Buildings, buildings),
-            Batch::of(BatchKind::Vortices, terrain::vortices(war)),
+            Batch::of(BatchKind::Vortices, terrain::vortices(war, self.clock.moment())),
             Batch::of(BatchKind::Creatures, figures.map(|(now, later)| [now, later])),
         ];
         for batch in state {

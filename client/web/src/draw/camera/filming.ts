@@ -47,7 +47,8 @@ export class Filming {
     const { wanted } = this;
     const { framing } = this.shot;
     if (!framing) {
-      blend(wanted, wholeMap, 1);
+      // A fleet that is no more leaves the camera where it was.
+      if (!this.shot.moves) blend(wanted, wholeMap, 1);
       return;
     }
     set(wanted.focus, framing.focus[0], framing.focus[1], framing.focus[2]);

@@ -7,7 +7,7 @@ import { wantsCalm } from "../motion";
 import type { Scene } from "../scene/scene";
 import type { Targets } from "./targets";
 
-const WORDS = 48;
+const WORDS = 52;
 /** Decoration starts again after this long, before floats grow too coarse for it. */
 const WRAP_SECONDS = 3600;
 
@@ -46,7 +46,8 @@ export class ViewBlock {
     floats[29] = camera.leastPlanetRadius;
     floats[30] = now - scene.creaturesAt;
     floats[31] = calm ? 0.05 : 0.13;
-    floats.set(scene.effects.fires, 32);
+    floats[32] = scene.sorter.crowding;
+    floats.set(scene.effects.fires, 36);
     gl.bufferData(gl.UNIFORM_BUFFER, floats, gl.DYNAMIC_DRAW);
   }
 

@@ -36,8 +36,8 @@ export class Records {
   }
 
   push(word: number): void {
-    const index = this.extend(1);
-    this.words[index] = word;
+    if (this.length === this.words.length) this.grow(this.length + 1);
+    this.words[this.length++] = word;
   }
 
   /** Adds the record that starts at word `first` of `from`, and gives where it now starts. */
@@ -52,12 +52,14 @@ export class Records {
   extend(words: number): number {
     const first = this.length;
     this.length += words;
-    if (this.length > this.words.length) {
-      const grown = new Uint32Array(2 ** Math.ceil(Math.log2(this.length)));
-      grown.set(this.words);
-      this.words = grown;
-      this.floats = new Float32Array(grown.buffer);
-    }
+    if (this.length > this.words.length) this.grow(this.length);
     return first;
+  }
+
+  private grow(least: number): void {
+    const grown = new Uint32Array(2 ** Math.ceil(Math.log2(least)));
+    grown.set(this.words);
+    this.words = grown;
+    this.floats = new Float32Array(grown.buffer);
   }
 }

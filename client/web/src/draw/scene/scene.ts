@@ -56,6 +56,7 @@ export class Scene {
     clock.advance(seconds);
     this.ships.play(clock.now);
     crowds.plan(records.planets, records.crowds, view, detail, seconds);
+    this.sorter.thinOut(seconds, detail);
     this.sorter.sort(this.ships, crowds.zones, clock.now, view, detail);
     this.effects.show(clock.now, view, detail);
     queueBuildings(records.buildings, view, this.buildingQueues);
@@ -65,7 +66,7 @@ export class Scene {
     this.map = map;
     this.mapRadius = map.places.reduce((most, [x, , z]) => Math.max(most, Math.hypot(x, z)), 1);
     this.clock.now = now;
-    this.crowds.zones = [];
+    this.crowds.layOut(map.places);
     this.ships.clear();
     this.effects.clear();
     for (const records of Object.values(this.records)) records.clear();

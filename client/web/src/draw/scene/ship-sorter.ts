@@ -2,7 +2,7 @@
 //
 // An entry is a slot in 18 bits, which copy of that ship in 8, which engine in 2, and `HAS_HULL`.
 
-import type { Vector, Viewport } from "../camera/viewport";
+import { type Vector, type Viewport, clamp } from "../camera/viewport";
 import type { Detail } from "../detail";
 import type { Zone } from "./crowds";
 import { Records } from "./records";
@@ -17,8 +17,10 @@ const ENGINES = [1, 2, 3, 1, 2, 1, 2];
 
 /** How far a wake may trail, in world units. */
 const WAKE_REACH = 16;
-/** Crowding keeps to `Detail.hulls` zone by zone. All zones together may have this many times it. */
-const HULL_SLACK = 3;
+/** What a wake costs, against a hull. */
+const WAKE_COST = 0.2;
+/** Until crowding has caught up with a sudden zoom, there may be this many times `Detail.hulls`. */
+const HULL_SLACK = 2;
 
 export class ShipSorter {
   readonly dots = new Records(1);
@@ -27,11 +29,20 @@ export class ShipSorter {
   /** A coarse and a fine queue for each shape. */
   readonly hulls = Array.from({ length: ENGINES.length * 2 }, () => new Records(1));
   drawn = 0;
-  private hullsLeft = 0;
+  /** Raises the sizes at which small ships get hulls and wakes, while too many would. */
+  crowding = 1;
+  private hullsWanted = 0;
   private readonly place: Vector = [0, 0, 0];
 
+  /** Goes by the last frame, and slowly, so that hulls shrink away rather than vanish. */
+  thinOut(seconds: number, detail: Detail): void {
+    const load = (this.hullsWanted + this.wakes.count * WAKE_COST) / detail.hulls;
+    const pull = clamp(load - 1, -1, 2) * Math.min(seconds, 0.1) * 0.6;
+    this.crowding = Math.max(this.crowding * Math.exp(pull), 1);
+  }
+
   sort(ships: ShipTable, zones: Zone[], now: number, view: Viewport, detail: Detail): void {
-    this.clear(detail);
+    this.clear();
     const { words, floats, count } = ships.slots;
     const { place } = this;
     for (let slot = 0; slot < count; slot++) {
@@ -43,7 +54,7 @@ export class ShipSorter {
       const mark = words[slot * SHIP_WORDS + COLOUR_AND_MARK]! >>> 24;
       const isSampled = (kind & SAMPLED) !== 0;
       const copies = Math.ceil((isSampled ? zone.copies : 1) - ((mark * 167) & 255) / 340);
-      const size = length / ((isSampled ? zone.crowding : 1) * (0.85 + (mark / 255) * 0.3));
+      const size = length / ((isSampled ? this.crowding : 1) * (0.85 + (mark / 255) * 0.3));
       let points = Math.min(size * zone.scale, detail.wakeFrom);
       // A far zone's ships all look alike, and need not be found.
       if (size * zone.nearScale > detail.wakeFrom) {
@@ -60,34 +71,26 @@ export class ShipSorter {
       } else {
         const hullPoints = points / Math.max(Math.sqrt(length * 0.5), 1);
         const level = Number(hullPoints > detail.hullFrom) + Number(hullPoints > detail.fineFrom);
-        this.dress(slot, copies, (kind >> 16) & 255, level, isSampled);
+        this.hullsWanted += level > 0 ? copies : 0;
+        const hasRoom = !isSampled || this.hullsWanted < detail.hulls * HULL_SLACK;
+        this.dress(slot, copies, (kind >> 16) & 255, hasRoom ? level : 0);
       }
     }
   }
 
-  private clear(detail: Detail): void {
+  private clear(): void {
     this.dots.clear();
     this.streaks.clear();
     this.wakes.clear();
     for (const queue of this.hulls) queue.clear();
-    this.drawn = 0;
-    this.hullsLeft = detail.hulls * HULL_SLACK;
+    this.drawn = this.hullsWanted = 0;
   }
 
   /** `level` is 0 for no hull, 1 for a coarse one and 2 for a fine one. */
-  private dress(
-    slot: number,
-    copies: number,
-    shape: number,
-    level: number,
-    isSmall: boolean,
-  ): void {
-    const hasHull = level > 0 && (this.hullsLeft >= copies || !isSmall);
+  private dress(slot: number, copies: number, shape: number, level: number): void {
+    const hasHull = level > 0;
     const entry = hasHull ? slot | HAS_HULL : slot;
-    if (hasHull) {
-      this.hullsLeft -= copies;
-      enqueue(this.hulls[shape * 2 + level - 1]!, entry, copies);
-    }
+    if (hasHull) enqueue(this.hulls[shape * 2 + level - 1]!, entry, copies);
     for (let engine = 0; engine < (hasHull ? ENGINES[shape]! : 1); engine++) {
       enqueue(this.streaks, entry + engine * NEXT_ENGINE, copies);
       enqueue(this.wakes, entry + engine * NEXT_ENGINE, copies);

@@ -40,6 +40,8 @@ layout(std140) uniform View {
     float leastPlanetRadius;
     float ticksSinceCreatures;
     float bloom;
+    // Raises the sizes at which small ships get more detail.
+    float crowding;
     // The brightest explosions, which light the hulls near them: each one's place and power.
     vec4 fires[4];
 } view;
@@ -94,9 +96,9 @@ vec4 planetCaptor(uint planet) {
     return floats(planets, int(planet) * 4 + 2);
 }
 
-// Its zone's copies, weight and crowding; see `crowds.ts`.
-vec3 planetCrowd(uint planet) {
-    return floats(planets, int(planet) * 4 + 3).xyz;
+// Its zone's copies and weight; see `crowds.ts`.
+vec2 planetCrowd(uint planet) {
+    return floats(planets, int(planet) * 4 + 3).xy;
 }
 
 // Equal for allies; 0 for a neutral planet.

@@ -73,7 +73,7 @@ Ship queuedShip(int place) {
 
     uint mark = looks.x >> 24;
     uint zone = looks.z & 0xffffu;
-    vec3 crowd = (looks.z & SAMPLED) != 0u ? planetCrowd(zone) : vec3(1.0);
+    vec3 crowd = (looks.z & SAMPLED) != 0u ? vec3(planetCrowd(zone), view.crowding) : vec3(1.0);
     float copies = crowd.x - float((mark * 167u) & 255u) / 340.0;
     ship.aside = vec3(0.0);
     if (copy > 0u) {

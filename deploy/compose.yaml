@@ -18,7 +18,7 @@ services:
       MYRIAD_PUBLIC_ADDRESS: ${MYRIAD_PUBLIC_ADDRESS:?set it to the name or address that players use}
       MYRIAD_METRICS: 0.0.0.0:9447
       MYRIAD_LOG_FORMAT: json
-    ports: ["7447:7447/udp"]
+    ports: ["7447:7447/udp", "7447:7447/tcp"]
     volumes: ["server:/var/lib/myriad"]
 
   prometheus:

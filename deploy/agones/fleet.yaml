@@ -36,6 +36,10 @@ spec:
               args: [serve, --agones]
               env:
                 - { name: MYRIAD_PRESET, value: skirmish }
+                # The hub's public address, with which links begin. Delete it if you run no hub.
+                - { name: MYRIAD_HUB, value: "https://play.example.org" }
+                # Browsers get the page from the hub.
+                - { name: MYRIAD_NO_WEB, value: "true" }
                 - { name: MYRIAD_THREADS, value: "1" }
                 - { name: MYRIAD_METRICS, value: "0.0.0.0:9447" }
                 - { name: MYRIAD_LOG_FORMAT, value: json }

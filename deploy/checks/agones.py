@@ -5,31 +5,8 @@ import re
 import sys
 from pathlib import Path
 
-import jsonschema
 import yaml
-
-
-def closed(schema):
-    """Refuses unknown keys, which Kubernetes and the sidecar would drop in silence."""
-    if isinstance(schema, list):
-        return [closed(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    schema = {key: closed(value) for key, value in schema.items()}
-    if schema.get("type") == "object":
-        schema.setdefault("additionalProperties", False)
-    return schema
-
-
-def validate(what, value, schema, definitions=None):
-    validator = jsonschema.Draft4Validator(closed({**schema, "definitions": definitions or {}}))
-    for error in validator.iter_errors(value):
-        sys.exit(f"{what}: {'.'.join(map(str, error.absolute_path))}: {error.message}")
-
-
-def require(condition, complaint):
-    if not condition:
-        sys.exit(complaint)
+from schemas import require, validate
 
 
 def check_call(call, apis):

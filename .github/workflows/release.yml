@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 makes a draft release with the programs for each system, and pushes the image.
+# A tag such as v0.1.0 makes a draft release with the programs for each system, and pushes the images.
 name: Release
 
 on:
@@ -13,7 +13,32 @@ defaults:
     shell: bash
 
 jobs:
+  # Once for all systems: they then serve the same files, and Apple's clang cannot make WebAssembly.
+  page:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - name: Install Rust and clang
+        run: |
+          version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
+          rustup toolchain install --profile minimal --no-self-update --target wasm32-unknown-unknown "$version"
+          rustup default "$version"
+          sudo apt-get update -qq
+          sudo apt-get install -qq -y clang
+      - run: scripts/build-web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: client/web/dist
+          if-no-files-found: error
+
   build:
+    needs: page
     strategy:
       fail-fast: false
       matrix:
@@ -34,13 +59,21 @@ jobs:
           version=$(sed -n 's/^rust-version = "\(.*\)".*/\1/p' Cargo.toml)
           rustup toolchain install --profile minimal --no-self-update "$version"
           rustup default "$version"
+      # For the licences of the page's packages.
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - uses: actions/download-artifact@v4
+        with:
+          name: page
+          path: client/web/dist
       - name: Build and pack
-        run: scripts/release dist
+        run: PREBUILT_PAGE=1 scripts/release dist
       - name: Play a few seconds
         run: target/release/myriad-loadtest --local --players 2 --spectators 1 --duration 5s
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.system }}
+          name: archive-${{ matrix.system }}
           path: dist/*
           if-no-files-found: error
 
@@ -56,16 +89,21 @@ jobs:
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: archive-*
           path: dist
           merge-multiple: true
-      - name: Push the image
+      - name: Push the images
         run: |
           tar xzf dist/*-linux-x86_64.tar.gz --strip-components 1
           image="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/myriad-server:${GITHUB_REF_NAME#v}"
+          hub="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}/myriad-hub:${GITHUB_REF_NAME#v}"
           ENGINE=docker deploy/build-image "$image" ./myriad-server
+          ENGINE=docker deploy/build-image --hub "$hub" ./myriad-hub
           docker run --rm "$image" --version
+          docker run --rm "$hub" --version
           docker login ghcr.io --username "$GITHUB_ACTOR" --password-stdin <<< "$GH_TOKEN"
           docker push "$image"
+          docker push "$hub"
       - name: Draft the release
         run: |
           cd dist

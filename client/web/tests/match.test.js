@@ -67,8 +67,8 @@ test("a match by mouse and keyboard", async (t) => {
   await page.mouse.up();
   const fleet = page.getByRole("button", { name: new RegExp(`^[A-Za-z]+ To ${target.name}`) });
   await fleet.click();
-  await page.keyboard.press("x");
-  await page.getByText(`Retreating to ${home.name}`).waitFor();
+  await page.keyboard.press("Delete");
+  await fleet.waitFor({ state: "detached" });
 
   await page.mouse.click(home.x, home.y);
   await page.keyboard.press("c");

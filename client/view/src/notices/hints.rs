@@ -86,8 +86,12 @@ impl Tutorial {
 pub fn touch_wording(lesson: Lesson, war: &WarView) -> String {
     let text = match lesson {
         Lesson::Send | Lesson::Capture => return wording(lesson, war, &HintKeys::default()),
-        Lesson::Role => "Tap a planet, then Role: a Forge builds ships, a Fortress holds the border.",
-        Lesson::Defence => "To guard a border planet, tap one behind it, then Rally, then the border.",
+        Lesson::Role => {
+            "Tap a planet, then Role: a Forge builds ships, a Fortress holds the border."
+        }
+        Lesson::Defence => {
+            "To guard a border planet, tap one behind it, then Rally, then the border."
+        }
         Lesson::Attack if war.state.survival.is_some() => {
             "Meet each wave with all you have. Tap All, then where its arrows point."
         }

@@ -73,3 +73,26 @@ fn planet_entry(war: &WarView, planet: PlanetId, team: TeamId) -> Entry {
         odds: threat.odds(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use myriad_protocol::FleetId;
+
+    use super::*;
+    use crate::fixture::*;
+
+    #[test]
+    fn a_threatened_planet_comes_before_a_safe_one_and_a_holding_fleet() {
+        let mut war = war();
+        war.state.planets[VEGA.index()].owner = Some(US);
+        war.state.forces[VEGA.index()].push(force(THEM, 40));
+        let holding = Fleet { task: FleetTask::Holding, ..fleet(US, 10, MIRA) };
+        war.state.fleets.insert(FleetId(1), holding);
+
+        let entries = Vec::from_iter(sections(&war, US).into_iter().flat_map(|(_, it)| it));
+
+        let things = Vec::from_iter(entries.iter().map(|entry| entry.thing));
+        assert_eq!(things, [Source::Planet(VEGA), Source::Planet(MIRA), Source::Fleet(FleetId(1))]);
+        assert_eq!(entries[0].note, Some(("40 hostile".into(), Tone::Bad)));
+    }
+}

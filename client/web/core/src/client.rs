@@ -23,7 +23,9 @@ const HIDDEN_REFRESH: Duration = Duration::from_secs(2);
 #[wasm_bindgen]
 extern "C" {
     /// Carries QUIC packets to the server.
-    #[wasm_bindgen(typescript_type = "{ open(): void; send(packet: Uint8Array): void; close(): void }")]
+    #[wasm_bindgen(
+        typescript_type = "{ open(): void; send(packet: Uint8Array): void; close(): void }"
+    )]
     pub type Tunnel;
     #[wasm_bindgen(method)]
     fn open(this: &Tunnel);

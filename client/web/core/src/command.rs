@@ -36,8 +36,6 @@ pub(crate) enum Command {
     /// A dialog has opened or closed. It pauses a solo game.
     Dialog(bool),
     Report(Option<ReportTab>),
-    /// The renderer has lost what it had.
-    Redraw,
 }
 
 /// A [`Request`] of the lobby.
@@ -70,7 +68,10 @@ pub(crate) enum Ask {
 pub(crate) enum Act {
     Select(Source),
     Toggle(Source),
-    SelectBox { things: Vec<Source>, adds: bool },
+    SelectBox {
+        things: Vec<Source>,
+        adds: bool,
+    },
     SelectAll,
     Deselect,
     NextFleet,

@@ -64,7 +64,9 @@ impl Failure {
             "kicked" => ("You were removed", None, Rejoin),
             "replaced" => (
                 "You are playing somewhere else",
-                Some("Another tab or window has taken your seat. Join again to bring it back here."),
+                Some(
+                    "Another tab or window has taken your seat. Join again to bring it back here.",
+                ),
                 Rejoin,
             ),
             "server_stopped" | "restarting" => ("The server has stopped", None, Retry),

@@ -17,7 +17,11 @@ export interface Action {
 
 const ZOOM_STEP = 0.7;
 
-const action = (label: string, key: Action["key"], run: () => void): Action => ({ label, key, run });
+const action = (label: string, key: Action["key"], run: () => void): Action => ({
+  label,
+  key,
+  run,
+});
 const letter = (name: string): Action["key"] => [name, `Key${name}`];
 const share = (digit: number, share: Share) =>
   action(`Send ${digit * 25}%`, [`${digit}`, `Digit${digit}`], () => act({ share }));

@@ -100,7 +100,8 @@ function grab(from: Point, press: PointerEvent): void {
 }
 
 function dragFrom(from: Point, press: PointerEvent): Drag {
-  if (press.button !== BUTTON.main) return { kind: press.button === BUTTON.right ? "orbit" : "pan" };
+  if (press.button !== BUTTON.main)
+    return { kind: press.button === BUTTON.right ? "orbit" : "pan" };
   const candidates = [spots.spotAt(from, reach()), spots.planetAt(from, reach())];
   const source = candidates.find((spot) => spot?.mark.takesOrders);
   if (source) {

@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 
 import type { PlanetId, Shot } from "../../generated/core";
 import { BATTLE_DISTANCE, Camera, type Place } from "../draw";
+import { hand } from "../input/hand";
 import { act, declare } from "../session/session";
 import { panels, showToast } from "../session/state";
 import { spots } from "./spots";
@@ -11,11 +12,17 @@ import { spots } from "./spots";
 /** As often as snapshots come. */
 const REPORT_PERIOD_MS = 100;
 
+/** A finger needs about this many pixels between planets, and a plate does too. */
+const EASY_SPACING = 88;
+/** With less than this, a player starts near home, and empty planets go unnamed. */
+export const CRAMPED_SPACING = 58;
+
 export const camera = new Camera();
 export const isDirected = signal(false);
 
 /** The player has taken the camera, and shots that were already on their way no longer count. */
 let isWrested = false;
+let wasInCommand = false;
 let reported = { atMs: 0, summary: "" };
 
 export function follow(shot: Shot | undefined): void {
@@ -23,6 +30,27 @@ export function follow(shot: Shot | undefined): void {
   if (isDirected.value && !shot) camera.showWholeMap();
   isDirected.value = shot !== undefined && !isWrested;
   if (shot && !isWrested) camera.film(shot);
+}
+
+/** Call it once a frame. Somebody who comes to command a team is shown it. */
+export function beginCommand(): void {
+  const [atlas, marks] = [panels.atlas.value, panels.marks.value];
+  const isInCommand = panels.orders.value !== undefined;
+  const hasBegun = isInCommand && !wasInCommand;
+  wasInCommand = isInCommand;
+  const own = hasBegun && atlas?.planets.filter((_, planet) => marks?.planets[planet]?.isOwn);
+  if (!atlas || !own || own.length === 0) return;
+
+  camera.showWholeMap();
+  const { left, top, right, bottom } = hand.room;
+  const spacing = Math.min(right - left, bottom - top) / Math.sqrt(atlas.planets.length);
+  if (spacing >= CRAMPED_SPACING) return;
+  // A little inward, since there is nothing beyond the rim.
+  const middle = (axis: 0 | 1 | 2) =>
+    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.8;
+  const distance = (camera.destination().distance * spacing) / EASY_SPACING;
+  camera.lookAt([middle(0), middle(1), middle(2)], distance);
+  camera.pan((innerWidth - left - right) / 2, (innerHeight - top - bottom) / 2);
 }
 
 /** The camera, for the player to move. */

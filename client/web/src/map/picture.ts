@@ -7,11 +7,11 @@ import { mode } from "../address";
 import { NoWebGl2, Renderer, type RenderStats } from "../draw";
 import { steerByKeys } from "../input/keys";
 import { NO_WEBGL2 } from "../session/failures";
-import { type Audience, send } from "../session/session";
+import type { Audience } from "../session/session";
 import { failure, panels } from "../session/state";
 import { settings } from "../settings";
 import { timeFrame, timing } from "../timing";
-import { camera, follow, reportView, visit } from "./camera";
+import { beginCommand, camera, follow, reportView, visit } from "./camera";
 import { Overlay } from "./overlay";
 import { addRipple } from "./ripples";
 import { spots } from "./spots";
@@ -44,14 +44,12 @@ function run(renderer: Renderer, overlay: Overlay | undefined): Audience {
   effect(() => {
     renderer.quality = settings.quality.value;
   });
-  renderer.onContext = (state) => {
-    isContextLost.value = state === "lost";
-    if (state === "restored") send("redraw");
-  };
+  renderer.onContext = (state) => (isContextLost.value = state === "lost");
 
   const draw = (nowMs: number) => {
     steerByKeys(nowMs);
     renderer.draw(camera, nowMs);
+    beginCommand();
     spots.locate(renderer.moment);
     overlay?.paint(nowMs);
     reportView(nowMs);

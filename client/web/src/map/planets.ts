@@ -2,7 +2,7 @@
 
 import { hand } from "../input/hand";
 import { INK, teamInk } from "../palette";
-import { camera } from "./camera";
+import { CRAMPED_SPACING, camera } from "./camera";
 import type { Box, FreeSpace } from "./free-space";
 import { BACKING, type Pen } from "./pen";
 import { type Plate, type PlateSize, layOutPlate, paintPlate } from "./plate";
@@ -12,6 +12,7 @@ import { type PlanetSpot, gap, spots } from "./spots";
 const MOST_PLATES = 64;
 /** From this remoteness in, there is room for every plate's moons and stocks. */
 const ROOMY_FROM = 0.92;
+const FEW_PLANETS = 20;
 const SIZES: PlateSize[] = ["full", "figures", "name"];
 
 export function paintPlanets(pen: Pen, space: FreeSpace): void {
@@ -38,17 +39,26 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
     (spot.id === hand.planet && !hand.drag) || (selected.length === 1 && spot === selected[0]);
   // Only what seldom changes, or plates would keep jumping about.
   const dullness = (spot: PlanetSpot) => {
-    const rank = isSingledOut(spot) ? 0 : spot.mark.isOwn ? 1 : spot.mark.owner === undefined ? 3 : 2;
+    const rank = isSingledOut(spot)
+      ? 0
+      : spot.mark.isOwn
+        ? 1
+        : spot.mark.owner === undefined
+          ? 3
+          : 2;
     return rank * 100 + Math.floor(gap(spot, { x: width / 2, y: height / 2 }) / 100);
   };
   const ranked = spots.planets.map((spot) => ({ spot, dullness: dullness(spot) }));
 
+  const isCramped = spacing() < CRAMPED_SPACING;
   const placed = new Map<PlanetSpot, [Plate, Box]>();
   for (const { spot } of ranked.sort((a, b) => a.dullness - b.dullness)) {
     const isForced = isSingledOut(spot);
     const most = isForced || remoteness < ROOMY_FROM ? "full" : spot.mark.fromAfar;
     for (const size of most ? SIZES.slice(SIZES.indexOf(most)) : []) {
       const plate = layOutPlate(pen, spot, size, hasEmblems);
+      if (isCramped && !isForced && spot.mark.owner === undefined && plate.lines.length === 1)
+        break;
       const box = boxesAround(spot, plate).find((box) => isForced || space.isFree(box));
       if (!box) continue;
       space.take(box);
@@ -60,12 +70,22 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
   return placed;
 }
 
+/** About how many pixels lie between neighbours, to judge by the planets on screen. */
+function spacing(): number {
+  const extent = (values: number[]) => Math.max(...values) - Math.min(...values);
+  const area = extent(spots.planets.map(({ x }) => x)) * extent(spots.planets.map(({ y }) => y));
+  return spots.planets.length < FEW_PLANETS ? Infinity : Math.sqrt(area / spots.planets.length);
+}
+
 /** Below the planet, above it, to its right and to its left. */
 function boxesAround({ x, y, radius }: PlanetSpot, { width, height }: Plate): Box[] {
   const reach = radius + 4;
+  // One that the screen's edge would cut slides inward, by less than would part it from its planet.
+  const inside = Math.min(Math.max(x - width / 2, 0), camera.viewport.width - width);
+  const left = Math.min(Math.max(inside, x - width), x);
   return [
-    { x: x - width / 2, y: y + reach, width, height },
-    { x: x - width / 2, y: y - reach - height, width, height },
+    { x: left, y: y + reach, width, height },
+    { x: left, y: y - reach - height, width, height },
     { x: x + reach, y: y - height / 2, width, height },
     { x: x - reach - width, y: y - height / 2, width, height },
   ];

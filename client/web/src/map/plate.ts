@@ -24,7 +24,12 @@ const BAR = { width: 14, height: 2.5, step: 16 };
 /** Of the moons' row, and of the stocks'. */
 const DETAIL_HEIGHT = 7;
 
-export function layOutPlate(pen: Pen, spot: PlanetSpot, size: PlateSize, hasEmblem: boolean): Plate {
+export function layOutPlate(
+  pen: Pen,
+  spot: PlanetSpot,
+  size: PlateSize,
+  hasEmblem: boolean,
+): Plate {
   const { mark, name } = spot;
   const isFull = size === "full";
   const emblem = hasEmblem ? mark.owner : undefined;

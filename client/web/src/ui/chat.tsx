@@ -65,7 +65,11 @@ function ChatField({ onClose }: { onClose: (() => void) | undefined }) {
     onClose?.();
   };
   return (
-    <form class="chat-field" onSubmit={say} onKeyDown={({ key }) => key === "Escape" && onClose?.()}>
+    <form
+      class="chat-field"
+      onSubmit={say}
+      onKeyDown={({ key }) => key === "Escape" && onClose?.()}
+    >
       <button
         type="button"
         class="button small"

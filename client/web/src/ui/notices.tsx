@@ -21,7 +21,9 @@ export function Banners() {
     <div class="banners">
       {isContextLost.value && (
         <div class="banner glass bad" role="alert">
-          <span>The browser took the graphics away. If the picture does not come back, reload.</span>
+          <span>
+            The browser took the graphics away. If the picture does not come back, reload.
+          </span>
           <button class="button small" onClick={() => location.reload()}>
             Reload
           </button>

@@ -60,7 +60,8 @@ export async function until(page, holds, argument) {
   const deadline = Date.now() + PATIENCE_MS;
   // Playwright's own waiting would need `eval`, which the page's policy forbids.
   while (!(await page.evaluate(asked))) {
-    if (Date.now() > deadline) throw new Error(`never ${holds}: ${JSON.stringify(await stats(page))}`);
+    if (Date.now() > deadline)
+      throw new Error(`never ${holds}: ${JSON.stringify(await stats(page))}`);
     await new Promise((resume) => setTimeout(resume, 50));
   }
 }
@@ -71,7 +72,10 @@ export function untilPhase(page, phase) {
 
 /** Waits for the war to be drawn. Gives the player's home and the free planet nearest to it. */
 export async function firstMove(page) {
-  await until(page, (now) => now.first_war_drawn_ms && window.myriad.planets().some((it) => it.isOwn));
+  await until(
+    page,
+    (now) => now.first_war_drawn_ms && window.myriad.planets().some((it) => it.isOwn),
+  );
   await page.evaluate(() => new Promise((drawn) => requestAnimationFrame(drawn)));
   const planets = await page.evaluate(() => window.myriad.planets());
   const home = planets.find((planet) => planet.isOwn);

@@ -35,20 +35,16 @@ struct AtlasPlanet {
 impl Atlas {
     pub(super) fn of(viewer: &Viewer) -> Option<Self> {
         let chart = viewer.play.as_ref().map(|play| &play.war.chart).or(viewer.session.chart())?;
-        let teams = chart.teams.iter().map(|team| AtlasTeam {
-            name: title(&team.name),
-            colour: team.colour,
-        });
+        let teams = chart
+            .teams
+            .iter()
+            .map(|team| AtlasTeam { name: title(&team.name), colour: team.colour });
         let planets = chart.planets.iter().map(|planet| AtlasPlanet {
             name: planet.name.clone(),
             place: planet.position,
             radius: planet.radius,
         });
         let aim = if chart.outsider().is_some() { help::ONSLAUGHT_AIM } else { help::AIM };
-        Some(Self {
-            teams: teams.collect(),
-            planets: planets.collect(),
-            help: [aim, help::PLATES],
-        })
+        Some(Self { teams: teams.collect(), planets: planets.collect(), help: [aim, help::PLATES] })
     }
 }

@@ -126,7 +126,10 @@ fn question(viewer: &Viewer, Applicant { player, wish }: Applicant) -> Option<Qu
     let session = viewer.outage.is_none().then_some(&viewer.session)?;
     // Isolated, so that a right-to-left name cannot reorder the sentence.
     let name = format!("\u{2068}{}\u{2069}", session.member(player)?.name);
-    Some(Question { player, text: consent_question(session.chart()?, session.team(), &name, wish)? })
+    Some(Question {
+        player,
+        text: consent_question(session.chart()?, session.team(), &name, wish)?,
+    })
 }
 
 fn hint(play: &Play, preferences: Preferences) -> Option<String> {

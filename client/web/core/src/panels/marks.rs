@@ -149,8 +149,11 @@ impl PlanetMark {
             is_own: war.owns(id),
             is_selected: selection.has(thing),
             takes_orders: commands(war, thing),
-            capture: (state.capture)
-                .map(|it| CaptureMark { by: it.by, percent: it.percent, is_stalled: it.stalled }),
+            capture: (state.capture).map(|it| CaptureMark {
+                by: it.by,
+                percent: it.percent,
+                is_stalled: it.stalled,
+            }),
             rally: state.rally.filter(|_| war.owns(id)),
             from_afar: size_from_afar(war, id, look.planets_in_view).map(|size| match size {
                 PlateSize::Name => "name",

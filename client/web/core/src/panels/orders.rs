@@ -114,9 +114,10 @@ impl Roster {
             note: entry.note.map(Phrase::from),
             is_selected: selection.has(entry.thing),
         };
-        let sections = roster::sections(war, war.command()?).into_iter().map(|(heading, entries)| {
-            RosterSection { heading, entries: entries.into_iter().map(entry).collect() }
-        });
+        let sections =
+            roster::sections(war, war.command()?).into_iter().map(|(heading, entries)| {
+                RosterSection { heading, entries: entries.into_iter().map(entry).collect() }
+            });
         Some(Self(sections.collect()))
     }
 }

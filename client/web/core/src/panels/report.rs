@@ -26,10 +26,18 @@ const STACKED: &str = "territory";
 #[serde(tag = "tab", rename_all = "camelCase")]
 pub(crate) enum Report {
     /// Each column has a heading and a meaning.
-    Scores { columns: Vec<(&'static str, &'static str)>, rows: Vec<ScoreRow> },
+    Scores {
+        columns: Vec<(&'static str, &'static str)>,
+        rows: Vec<ScoreRow>,
+    },
     /// Each line has a value for each of `seconds`.
-    Graphs { seconds: Vec<f32>, plots: Vec<Plot> },
-    Events { lines: Vec<EventLine> },
+    Graphs {
+        seconds: Vec<f32>,
+        plots: Vec<Plot>,
+    },
+    Events {
+        lines: Vec<EventLine>,
+    },
 }
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]

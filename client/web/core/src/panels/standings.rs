@@ -47,7 +47,9 @@ impl Standings {
         let (session, lobby) = (&*viewer.session, viewer.session.lobby()?);
         let Race { held, progress } = Race::of(war);
         let progress = match Tally::of(war) {
-            Some(tally) => vec![Phrase::new(tally.heading(), Tone::Normal), tally.homes(war).into()],
+            Some(tally) => {
+                vec![Phrase::new(tally.heading(), Tone::Normal), tally.homes(war).into()]
+            }
             None => Vec::from_iter(progress.map(|text| Phrase::new(text, Tone::Quiet))),
         };
         let economy = war.command().into_iter().flat_map(|team| {

@@ -97,7 +97,7 @@ fn role(Play { war, selection, .. }: &Play) -> ToolPanel {
 fn moons(war: &WarView, planet: PlanetId) -> Vec<MoonRow> {
     let kinds = (0..=u8::MAX).map(BuildingTypeId).zip(&war.chart.building_types);
     let kinds = kinds.map(|(id, kind)| (Some(id), title(&kind.name)));
-    let options: Vec<_> = [(None, "As the role decides".into())].into_iter().chain(kinds).collect();
+    let options: Vec<_> = [(None, "By its role".into())].into_iter().chain(kinds).collect();
     let rows = (0..=u8::MAX).zip(&war.state.moons[planet.index()]).map(|(moon, &state)| {
         let buildings = options.iter().map(|&(building, ref label)| {
             Choice::new(label, Order::Build { planet, moon, building })

@@ -30,7 +30,6 @@ impl Viewer {
             Command::Stir => self.session.note_input(now),
             Command::Dialog(is_open) => self.is_in_dialog = is_open,
             Command::Report(tab) => self.report = tab,
-            Command::Redraw => self.redraw(),
         }
     }
 

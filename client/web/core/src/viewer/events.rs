@@ -38,7 +38,8 @@ impl Viewer {
                 self.cue(Cue::notice(text));
             }
             Event::Refused(wait) if wait.is(Reason::ConsentNeeded) => {
-                self.application = Some(Application { said: wait.to_string(), seats: self.seats() });
+                self.application =
+                    Some(Application { said: wait.to_string(), seats: self.seats() });
             }
             Event::Refused(refusal) => self.cue(Cue::toast(refusal, Tone::Bad)),
             Event::Reply(reply) => self.take_reply(reply, now),

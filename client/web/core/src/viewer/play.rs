@@ -71,13 +71,24 @@ impl Play {
     pub(super) fn act(&mut self, act: Act, now: Instant) -> Option<Effect> {
         let Self { war, selection, .. } = self;
         match act {
-            Act::Select(thing) => selection.pick(thing, false),
+            Act::Select(thing) => {
+                selection.pick(thing, false);
+                // With no order to give, one picks a planet only to learn of it.
+                if war.command().is_none() && matches!(thing, Source::Planet(_)) {
+                    self.tool = Some(Tool::Inspect);
+                }
+            }
             Act::Toggle(thing) => selection.pick(thing, true),
             Act::SelectBox { things, adds } => selection.pick_own(war, things.into_iter(), adds),
             Act::SelectAll => selection.things = war.own_planets().map(Source::Planet).collect(),
-            Act::Deselect => selection.things.clear(),
+            Act::Deselect => {
+                selection.things.clear();
+                self.tool.take_if(|tool| *tool != Tool::Autopilot);
+            }
             Act::NextFleet => {
-                return Some(Effect::Visit(selection.next_fleet(war)?.position(&war.chart, war.now)));
+                return Some(Effect::Visit(
+                    selection.next_fleet(war)?.position(&war.chart, war.now),
+                ));
             }
             Act::Share(share) => selection.share = share,
             Act::Timing(timing) => selection.timing = timing,

@@ -7,7 +7,15 @@ import { Dialog } from "../kit/dialog";
 import { closeDialog, showsStats, toggle } from "../state";
 import { MOST_NAME_CHARACTERS, rename } from "./name-prompt";
 
-function Switch({ label, meaning, flag }: { label: string; meaning: string; flag: Signal<boolean> }) {
+function Switch({
+  label,
+  meaning,
+  flag,
+}: {
+  label: string;
+  meaning: string;
+  flag: Signal<boolean>;
+}) {
   return (
     <label class="setting">
       <span>

@@ -26,7 +26,9 @@ function keepFocusOnMap(event: MouseEvent): void {
 
 export function Hud() {
   if (isHudHidden.value) {
-    return <ActionButton action={ACTIONS.hide} icon="menu" label="Show the interface" class="unhide" />;
+    return (
+      <ActionButton action={ACTIONS.hide} icon="menu" label="Show the interface" class="unhide" />
+    );
   }
   return (
     <>
@@ -47,7 +49,9 @@ export function Hud() {
           </div>
         </MapSlot>
         <div class="hud-right">
-          <aside class="side-list glass roomy-only">{isInCommand.value ? <Roster /> : <Ticker />}</aside>
+          <aside class="side-list glass roomy-only">
+            {isInCommand.value ? <Roster /> : <Ticker />}
+          </aside>
           <ToolPanel />
           <ViewPad />
         </div>

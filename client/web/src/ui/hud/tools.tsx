@@ -75,7 +75,7 @@ function Tool(contents: Contents) {
 function Targets({ targets, ifNone }: { targets: TargetRow[]; ifNone: string }) {
   useEffect(() => () => void dropAim(), []);
   if (targets.length === 0) return <p class="empty">{ifNone}</p>;
-  return targets.map(({ planet, owner, outlook }) => (
+  const rows = targets.map(({ planet, owner, outlook }) => (
     <button
       key={planet}
       class="row target"
@@ -89,6 +89,7 @@ function Targets({ targets, ifNone }: { targets: TargetRow[]; ifNone: string }) 
       <small>{outlook && <Toned phrase={outlook} />}</small>
     </button>
   ));
+  return <div class={targets.some((row) => row.outlook) ? "targets" : "targets brief"}>{rows}</div>;
 }
 
 function FactList({ heading, lines }: Facts) {

@@ -33,7 +33,12 @@ export function TopBar() {
           />
         )}
         <ActionButton action={ACTIONS.help} icon="help" class="roomy-only" />
-        <IconButton icon="menu" label="Menu" shortcut="Esc" onClick={() => (dialog.value = "menu")} />
+        <IconButton
+          icon="menu"
+          label="Menu"
+          shortcut="Esc"
+          onClick={() => (dialog.value = "menu")}
+        />
       </nav>
     </header>
   );

@@ -11,13 +11,15 @@ interface IconButtonProps {
   onClick: () => void;
   /** The name of its key. */
   shortcut?: string;
+  /** Written under the icon on a phone, which has no tooltips. */
+  word?: string;
   /** Set only for a button that switches something. */
   isOn?: boolean;
   disabled?: boolean;
   class?: string;
 }
 
-export function IconButton({ icon, label, shortcut, isOn, ...rest }: IconButtonProps) {
+export function IconButton({ icon, label, shortcut, word, isOn, ...rest }: IconButtonProps) {
   return (
     <button
       {...rest}
@@ -28,6 +30,7 @@ export function IconButton({ icon, label, shortcut, isOn, ...rest }: IconButtonP
       title={shortcut ? `${label} (${shortcut})` : label}
     >
       <Icon name={icon} />
+      {word && <small class="narrow-only">{word}</small>}
     </button>
   );
 }

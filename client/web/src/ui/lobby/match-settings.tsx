@@ -9,7 +9,8 @@ const SEEDS = 1_000_000;
 const MOST_TEAMS = 255;
 
 export function MatchSettings({ room: { isLeader, presets, seats, seed } }: { room: Room }) {
-  const setTeams = (teams: number) => () => ask({ teams: Math.min(Math.max(teams, 1), MOST_TEAMS) });
+  const setTeams = (teams: number) => () =>
+    ask({ teams: Math.min(Math.max(teams, 1), MOST_TEAMS) });
   const shuffle = () => ask({ seed: String(Math.floor(Math.random() * SEEDS)) });
   return (
     <fieldset class="match-settings" disabled={!isLeader}>

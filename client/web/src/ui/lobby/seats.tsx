@@ -17,7 +17,9 @@ export function Seats({ room }: { room: Room }) {
           ) : (
             <bdi class={isManned ? "name" : "name quiet"}>{crew}</bdi>
           )}
-          {alliances.length > 0 && <Menu label={`${teamName(team)}'s allies`} choices={alliances} />}
+          {alliances.length > 0 && (
+            <Menu label={`${teamName(team)}'s allies`} choices={alliances} />
+          )}
           <ChoiceButton choice={action} />
         </li>
       ))}

@@ -16,10 +16,10 @@ function clock(seconds: number): string {
   return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
 }
 
-/** The least round, even number that is no less than `value`. Its half is an axis label too. */
+/** A round number a little over `value`. It is even, since its half is a label too. */
 function roundUp(value: number): number {
-  const decade = 10 ** Math.floor(Math.log10(Math.max(value / 2, 1)));
-  return Math.max(Math.ceil(value / 2 / decade), 1) * decade * 2;
+  const step = 2 * 10 ** Math.max(Math.floor(Math.log10(value / 8)), 0);
+  return Math.max(Math.ceil(value / step), 1) * step;
 }
 
 /** Each line's heights: its own values or, in a stack, those on top of the lines before it. */

@@ -117,13 +117,11 @@ export class Renderer {
     return this.quality === "auto" ? this.governor.setting.detail : DETAILS[this.quality];
   }
 
-  /** The same map comes again after a hidden spell, and the camera must then stay where it is. */
   private survey(camera: Camera): void {
     const { map } = this.scene;
     if (!map || map === this.surveyed) return;
-    const isSame = JSON.stringify(map) === JSON.stringify(this.surveyed);
     this.surveyed = map;
-    if (!isSame) camera.survey(map.places, map.home);
+    camera.survey(map.places, map.home);
   }
 
   private resize(width: number, height: number): void {

@@ -10,7 +10,7 @@ const TEXEL_BYTES: usize = 16;
 /// What has changed in the picture.
 #[derive(Serialize, Tsify)]
 #[serde(rename_all = "camelCase")]
-pub struct SceneUpdate {
+pub(crate) struct SceneUpdate {
     /// With a map, everything that was sent before is forgotten.
     pub(super) map: Option<SceneMap>,
     /// The ships that were sent before are forgotten.
@@ -103,7 +103,7 @@ fn as_bytes<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Erro
 
 /// One of the director's shots, for `Camera.film`.
 #[derive(Serialize, Tsify)]
-pub struct Shot {
+pub(crate) struct Shot {
     /// It changes when the director cuts.
     pub(super) subject: String,
     /// `None` for the whole map.

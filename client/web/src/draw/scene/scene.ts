@@ -47,6 +47,8 @@ export class Scene {
     if (clearsShips) this.ships.clear();
     this.clock.time = time;
     for (const { kind, bytes } of batches) this.take(kind, new Uint32Array(bytes.buffer), time.now);
+    // If those that replace them waited for their tick, the picture would blink.
+    if (clearsShips) this.ships.playAll();
   }
 
   /** Brings it to this frame's moment, and chooses what is in view. */
@@ -63,10 +65,13 @@ export class Scene {
   }
 
   private begin(map: SceneMap, now: number): void {
-    this.map = map;
-    this.mapRadius = map.places.reduce((most, [x, , z]) => Math.max(most, Math.hypot(x, z)), 1);
+    // The same map comes again after a hidden spell, and the camera must then stay where it is.
+    if (JSON.stringify(map) !== JSON.stringify(this.map)) {
+      this.map = map;
+      this.mapRadius = map.places.reduce((most, [x, , z]) => Math.max(most, Math.hypot(x, z)), 1);
+      this.crowds.layOut(map.places);
+    }
     this.clock.now = now;
-    this.crowds.layOut(map.places);
     this.ships.clear();
     this.effects.clear();
     for (const records of Object.values(this.records)) records.clear();

@@ -41,10 +41,13 @@ export class ShipTable {
   }
 
   add(patches: Uint32Array): void {
-    if (this.waiting.push(patches) > MOST_WAITING) {
-      this.play(Infinity);
-      this.slots.version++;
-    }
+    if (this.waiting.push(patches) > MOST_WAITING) this.playAll();
+  }
+
+  /** It is not called from a frame, so the GPU gets the whole table and not the patches. */
+  playAll(): void {
+    this.play(Infinity);
+    this.slots.version++;
   }
 
   play(now: number): void {

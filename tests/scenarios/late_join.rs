@@ -64,3 +64,17 @@ fn a_latecomer_who_only_watched_gets_a_team_in_the_rematch() {
     assert_eq!(game.phase(bob), Phase::Lobby);
     assert_eq!([ada, eve, bob].map(|guest| game[guest].team()), [Some(RED), None, Some(GREEN)]);
 }
+
+#[test]
+fn a_latecomer_to_the_end_screen_sees_the_scores_of_the_end() {
+    let (mut game, [ada]) = SteppedGame::new(lobby_of(2)).started_by(["Ada"]);
+    game.order(ada, RED, &Order::Surrender).result.unwrap();
+    game.until("the result", |game| game[ada].strategic().unwrap().standing.outcome.is_some());
+    let at_the_end = game[ada].strategic().unwrap().scores.clone();
+
+    game.run(15.0);
+    let eve = game.watch("Eve");
+
+    assert_ne!(game.sim().strategic().scores, at_the_end, "the war goes on behind the results");
+    assert_eq!([ada, eve].map(|it| &game[it].strategic().unwrap().scores), [&at_the_end; 2]);
+}

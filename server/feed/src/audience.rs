@@ -55,7 +55,14 @@ impl Audience {
         shots.iter().for_each(|&(zone, shot)| self.zones[zone.index()].note_shot(shot));
         self.zones.iter_mut().for_each(|zone| zone.seal(&self.chart, self.snapshots));
 
-        let rows = if self.snapshots == 0 { Rows::All } else { Rows::Due(self.snapshots) };
+        // Ships fight on behind the results. Everybody, however late, gets the scores of the end.
+        let [was_over, is_over] =
+            [&self.strategic, strategic].map(|it| it.standing.outcome.is_some());
+        let frozen = (was_over && is_over)
+            .then(|| Strategic { scores: self.strategic.scores.clone(), ..strategic.clone() });
+        let strategic = frozen.as_ref().unwrap_or(strategic);
+        let is_milestone = self.snapshots == 0 || is_over && !was_over;
+        let rows = if is_milestone { Rows::All } else { Rows::Due(self.snapshots) };
         self.strategic_delta.clear();
         snapshot::write_strategic(&mut self.strategic, strategic, rows, &mut self.strategic_delta);
         self.strategic_cost += (self.strategic_delta.len() as f32 - self.strategic_cost) * 0.1;

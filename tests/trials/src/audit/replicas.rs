@@ -99,7 +99,7 @@ pub(crate) fn difference(
             .then_some("differs from the war of its delay ago");
     }
     let fog_filter = state.fog.as_ref().and_then(|fog| FogFilter::new(simulation, fog.alliance));
-    let (ships, truth): (HashSet<_>, _) = match fog_filter {
+    let (ships, mut truth): (HashSet<_>, _) = match fog_filter {
         Some(mut fog_filter) => (
             living(fog_filter.sightings(simulation, &[]))
                 .map(|(_, zone, ship)| (zone, ship))
@@ -108,6 +108,10 @@ pub(crate) fn difference(
         ),
         None => (true_ships(simulation).collect(), simulation.strategic().clone()),
     };
+    // The scores stand as they were at the end, which the simulation has left behind.
+    if truth.standing.outcome.is_some() {
+        truth.scores.clone_from(&state.scores);
+    }
     if shown != simulation.tick() {
         Some("is at another tick")
     } else if replica.ship_count() != ships.len()

@@ -18,6 +18,7 @@ mod onslaught;
 mod order_refusals;
 mod overload;
 mod pause;
+mod public_lobby;
 mod rejoin;
 mod restart;
 mod save_check;

@@ -11,7 +11,7 @@ use tokio::sync::watch;
 use tracing::{info, warn};
 
 use crate::LanError;
-use crate::router::Router;
+use crate::router::{Outside, Router};
 
 /// How long a silent router may hold up the server's exit. The lease ends by itself.
 const FAREWELL: Duration = Duration::from_secs(1);
@@ -20,13 +20,12 @@ const FAREWELL: Duration = Duration::from_secs(1);
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Forwarding {
     Asking,
-    /// Friends on the internet reach the server at this address.
-    Open(SocketAddr),
+    Open(Outside),
     /// The router will be asked again.
     Failed(LanError),
 }
 
-/// Has the router forward a port to the server until it is dropped.
+/// Has the router forward the game's port and the page's to the server until it is dropped.
 pub struct PortMapping {
     state: watch::Receiver<Forwarding>,
     /// Closing this stops the thread.
@@ -40,12 +39,16 @@ impl PortMapping {
     pub const LEASE: Duration = Duration::from_secs(10 * 60);
 
     /// Returns at once. The mapping is renewed four times in each `lease`.
-    pub fn start(listening: SocketAddr, lease: Duration) -> io::Result<Self> {
+    pub fn start(
+        listening: SocketAddr,
+        page_port: Option<u16>,
+        lease: Duration,
+    ) -> io::Result<Self> {
         let (report, state) = watch::channel(Forwarding::Asking);
         let ((stop, stopped), (running, ended)) = (mpsc::channel(), mpsc::channel());
         thread::Builder::new().name("myriad-upnp".into()).spawn(move || {
             let _running = running;
-            maintain(listening, lease, &report, &stopped);
+            maintain(listening, page_port, lease, &report, &stopped);
         })?;
         Ok(Self { state, stop: Some(stop), ended: Mutex::new(ended) })
     }
@@ -72,6 +75,7 @@ impl Drop for PortMapping {
 
 fn maintain(
     listening: SocketAddr,
+    page_port: Option<u16>,
     lease: Duration,
     report: &watch::Sender<Forwarding>,
     stopped: &Receiver<Infallible>,
@@ -81,7 +85,7 @@ fn maintain(
         let outside = match known.as_mut().map(|router| router.forward(lease)) {
             Some(Ok(address)) => Ok(address),
             // A router that has restarted may answer on another port, so a failure means a search.
-            Some(Err(_)) | None => match Router::find(listening) {
+            Some(Err(_)) | None => match Router::find(listening, page_port) {
                 _ if stopped.try_recv() == Err(TryRecvError::Disconnected) => break,
                 Ok(mut router) => router.forward(lease).inspect(|_| known = Some(router)),
                 Err(why) => Err(why),
@@ -95,13 +99,15 @@ fn maintain(
     known.into_iter().for_each(Router::release);
 }
 
-fn publish(outside: Result<SocketAddr, LanError>, report: &watch::Sender<Forwarding>) {
+fn publish(outside: Result<Outside, LanError>, report: &watch::Sender<Forwarding>) {
     let state = outside.clone().map_or_else(Forwarding::Failed, Forwarding::Open);
     if *report.borrow() == state {
         return;
     }
     match outside {
-        Ok(address) => info!(%address, "the router forwards a port"),
+        Ok(Outside { game: address, page_port }) => {
+            info!(%address, page_port, "the router forwards a port")
+        }
         Err(why) => warn!("{why}"),
     }
     report.send_replace(state);

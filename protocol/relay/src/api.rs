@@ -20,6 +20,8 @@ pub const HOST: &str = "api/host";
 
 /// Of the registration and the frames.
 pub const VERSION: u16 = 1;
+/// The longest packet for a guest who has asked for datagrams. It is the least that QUIC allows.
+pub const DATAGRAM_BYTES: usize = 1200;
 pub const HEARTBEAT: Duration = Duration::from_secs(2);
 /// A host, a hub or a tunnel that has been silent for this long is gone. QUIC gives up sooner.
 pub const SILENCE: Duration = Duration::from_secs(15);
@@ -112,6 +114,17 @@ pub struct Directions {
     pub relay_port: u16,
     /// Where the host may answer, once a packet through the relay has had it punch a hole.
     pub direct: Vec<SocketAddr>,
+}
+
+/// The first message on a room's WebSocket, if that was opened with the query `?datagrams`: where
+/// the same packets can go as WebTransport datagrams.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DatagramOffer {
+    /// On UDP, at the page's own host.
+    pub port: u16,
+    pub path: String,
+    /// Of the certificate there.
+    pub sha256: [u8; 32],
 }
 
 /// The body of any answer but a success.

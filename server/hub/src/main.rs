@@ -9,6 +9,7 @@ mod metrics;
 mod relay;
 mod serve;
 mod web;
+mod web_transport;
 
 use std::process::ExitCode;
 

@@ -15,6 +15,7 @@ pub(crate) struct Metrics {
     pub(crate) bytes_to_guests: Counter,
     pub(crate) bytes_to_hosts: Counter,
     pub(crate) dropped_packets: Counter,
+    pub(crate) upgrades: Counter,
     refusals: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
@@ -39,6 +40,12 @@ impl Default for Metrics {
         let help = "Packets over a guest's limit, or for a full queue";
         registry.register("dropped_packets", help, dropped_packets.clone());
         registry.register("refusals", "Guests, hosts and creations turned away", refusals.clone());
+        let upgrades = Counter::default();
+        registry.register(
+            "upgrades",
+            "Pages that have gone over to WebTransport",
+            upgrades.clone(),
+        );
         Self {
             registry,
             rooms,
@@ -47,6 +54,7 @@ impl Default for Metrics {
             bytes_to_guests,
             bytes_to_hosts,
             dropped_packets,
+            upgrades,
             refusals,
         }
     }

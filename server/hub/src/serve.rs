@@ -8,7 +8,10 @@ use std::time::Duration;
 
 use myriad_platform::{log, stop_signal};
 use myriad_protocol::control::{Invite, Site};
-use myriad_web::{ConnectionLimits, HOW_TO_GET_THE_PAGE, HttpListener, Page, Proxies, bind};
+use myriad_web::{
+    ConnectionLimits, HOW_TO_GET_THE_PAGE, HttpListener, Page, Places, Proxies, bind,
+};
+use tokio::sync::mpsc;
 use tracing::{info, warn};
 
 use crate::cli::{HTTPS_PORT, Serve};
@@ -18,10 +21,13 @@ use crate::matches::Matches;
 use crate::metrics::Metrics;
 use crate::relay::Relay;
 use crate::web::{self, Hub, https};
+use crate::web_transport::{SharedSocket, WebTransport};
 
 const HEALTH_TIMEOUT: Duration = Duration::from_secs(5);
 /// With port 0, how many TCP ports are tried for one whose UDP twin is free.
 const PORT_TRIES: usize = 16;
+/// Packets that may wait for WebTransport.
+const LEFTOVERS: usize = 4096;
 const FEW: ConnectionLimits = ConnectionLimits { in_all: 64, per_address: 64 };
 
 pub(crate) async fn run(flags: Serve) -> Result<(), HubError> {
@@ -35,7 +41,10 @@ pub(crate) async fn run(flags: Serve) -> Result<(), HubError> {
     let url = own_url(&flags, public.local_addr()?);
 
     let metrics = Arc::new(Metrics::default());
-    let relay = Relay::start(udp, flags.limits, metrics.clone())?;
+    let (leftover, leftovers) = mpsc::channel(LEFTOVERS);
+    let relay = Relay::start(udp, flags.limits, metrics.clone(), leftover)?;
+    let handshakes = Places::new(flags.limits.max_guests, flags.limits.max_guests_per_address);
+    let web_transport = WebTransport::start(SharedSocket::new(&relay, leftovers), handshakes)?;
     let (options, agones) = (flags.matches.clone(), &flags.agones);
     let inside = plain_url(loopback.local_addr()?);
     let matches =
@@ -45,7 +54,7 @@ pub(crate) async fn run(flags: Serve) -> Result<(), HubError> {
     }
     let has_fixed_url = flags.domain.is_some() || flags.public_url.is_some();
     let url_for_links = has_fixed_url.then(|| url.clone());
-    let hub = Arc::new(Hub { relay, matches, metrics, url: url_for_links });
+    let hub = Arc::new(Hub { relay, web_transport, matches, metrics, url: url_for_links });
 
     let own = flags.matches.max_matches.saturating_add(flags.matches.public_matches);
     let limits = ConnectionLimits::for_guests(own, own);

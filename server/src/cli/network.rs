@@ -1,10 +1,9 @@
 //! The settings of `serve` that make a server known beyond its own port, and their work.
 
 use std::future::pending;
-use std::net::SocketAddr;
 
 use clap::builder::BoolishValueParser;
-use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_lan::{Admission, Beacon, Forwarding, LanError, Outside, PortMapping};
 use myriad_platform::log;
 use myriad_protocol::control::{Invite, Site};
 use myriad_server::agones::{self, ServerState, Sidecar};
@@ -27,7 +26,7 @@ pub(crate) struct NetworkFlags {
     /// With --lan, put the invite in the listing: everybody on the network learns the secret
     #[arg(long, env = "MYRIAD_LAN_SHARE_INVITE", value_parser = BoolishValueParser::new())]
     lan_share_invite: bool,
-    /// Ask the router to forward the port (UPnP), and print an invite with its public address
+    /// Ask the router to forward the ports (UPnP), and print an invite and a link with its public address
     #[arg(long, env = "MYRIAD_UPNP", value_parser = BoolishValueParser::new())]
     upnp: bool,
     /// Run in an Agones Fleet: report to the sidecar, and stop after one match
@@ -91,7 +90,8 @@ impl NetworkServices {
         self.room = self.hub.clone().and_then(|hub| server.open_room(hub));
         let room = self.room.as_ref().map(|room| room.site().clone());
         if self.upnp {
-            self.mapping = Some(PortMapping::start(server.address(), PortMapping::LEASE)?);
+            self.mapping =
+                Some(PortMapping::start(server.address(), server.page_port(), PortMapping::LEASE)?);
         }
         let follow_invite = async {
             let (mut invites, mut outside) = (server.watch_invite(), None);
@@ -105,8 +105,11 @@ impl NetworkServices {
                     let beacon = Beacon::start(name, server.address(), token, *admission);
                     self.beacon = beacon.inspect_err(|why| warn!("{why}")).ok();
                 }
-                let announce_outside = |address| {
-                    log::announce(format_args!("internet invite: {}", invite.via(address)));
+                let announce_outside = |outside: Outside| {
+                    log::announce(format_args!("internet invite: {}", invite.via(outside.game)));
+                    if let Some(link) = outside.link(&invite) {
+                        log::announce(format_args!("internet link: {link}"));
+                    }
                 };
                 let announce_room = |room: &Site| {
                     let link = Invite::link(room.clone(), invite.token());
@@ -161,7 +164,7 @@ async fn registered(room: &mut Option<HubRoom>) -> Site {
 }
 
 /// Resolves whenever the router has opened the port, with the address that it has from outside.
-async fn forwarded(mapping: &mut Option<PortMapping>) -> SocketAddr {
+async fn forwarded(mapping: &mut Option<PortMapping>) -> Outside {
     let Some(mapping) = mapping else { return pending().await };
     loop {
         if let Forwarding::Open(address) = mapping.changed().await {

@@ -1,6 +1,7 @@
 //! A server's life in a Fleet, as its sidecar sees it.
 
 use std::cell::Cell;
+use std::net::TcpListener;
 use std::process::Stdio;
 use std::{env, fs, io};
 
@@ -65,6 +66,31 @@ fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
     if let Some(file) = env::var_os("MYRIAD_TEST_SIDECAR_CALLS") {
         fs::write(file, serde_json::to_vec(&pod.calls).unwrap()).unwrap();
     }
+}
+
+#[test]
+fn a_server_with_a_hub_offers_its_link_and_sets_its_lobby_up_as_it_is_allocated() {
+    let sidecar = MockSidecar::start();
+    sidecar.pod().scheduled = true;
+    // The link is known before the hub answers, and this one never does.
+    let hub = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}/", hub.local_addr().unwrap());
+    let mut serve = isolated(SERVER, &format!("serve --agones --hub {url}"));
+    serve.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
+    let server = ServerProcess::launch(&mut serve, tempdir().unwrap());
+    wait_until(&sidecar, "ready", |pod| pod.state == "Ready");
+
+    let mut pod = sidecar.pod();
+    let link: Invite = pod.annotations["agones.dev/sdk-link"].as_str().unwrap().parse().unwrap();
+    assert!(link.address().starts_with(&url) && link.token() == server.invite.token());
+    let wanted = [("myriad/preset", "frontier"), ("myriad/teams", "5")];
+    pod.annotations.extend(wanted.map(|(key, value)| (key.into(), value.into())));
+    pod.state = "Allocated";
+    drop(pod);
+
+    poll_until(&mut connect(options(&server.invite, "Ada")), |it| {
+        it.lobby().is_some_and(|lobby| (&*lobby.preset, lobby.seats.len()) == ("frontier", 5))
+    });
 }
 
 #[tokio::test]

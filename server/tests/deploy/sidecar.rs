@@ -27,7 +27,7 @@ pub(crate) struct Pod {
     pub(crate) players: Option<String>,
     /// As the real sidecar does, this one takes a while to pass an annotation on.
     queued: Option<(String, Value)>,
-    annotations: serde_json::Map<String, Value>,
+    pub(crate) annotations: serde_json::Map<String, Value>,
     /// What an allocator would have read at the moment when the server said that it was ready.
     pub(crate) invite_when_ready: Option<String>,
 }

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
 use std::time::Duration;
 
-use myriad_lan::{Forwarding, LanError, PortMapping};
+use myriad_lan::{Forwarding, LanError, Outside, PortMapping};
 use myriad_protocol::control::Invite;
 use myriad_test_kit::patience::wait_for;
 use myriad_test_kit::process::{Process, succeeds};
@@ -65,6 +65,10 @@ fn address(text: &str) -> SocketAddr {
     text.parse().unwrap()
 }
 
+fn open_at(game: &str) -> Forwarding {
+    Forwarding::Open(Outside { game: address(game), page_port: None })
+}
+
 #[test]
 fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
     at_home(|| {
@@ -76,6 +80,9 @@ fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
         let invite: Invite = line.parse().unwrap();
         assert_eq!(invite.token(), server.invite.token());
         succeeds(on("world", SERVER).args(["ping", &invite.to_string()]));
+        assert_eq!(server.line(), format!("internet link: {}", invite.own_page(7447)));
+        let page = succeeds(on("world", "curl").args(["-sI", "http://192.0.3.1:7447/"]));
+        assert!(page.contains("content-security-policy"), "{page}");
         assert!(forwards_to("192.168.7.2:7447") && !forwards_to("192.168.7.2:7500"));
 
         server.stop();
@@ -89,8 +96,9 @@ fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
 fn a_mapping_is_renewed_and_comes_back_after_the_router_restarts() {
     at_home(|| {
         let router = boot_router();
-        let mapping = PortMapping::start(address("[::]:7447"), Duration::from_secs(4)).unwrap();
-        assert_eq!(settled(&mapping), Forwarding::Open(address("192.0.3.1:7447")));
+        let mapping =
+            PortMapping::start(address("[::]:7447"), None, Duration::from_secs(4)).unwrap();
+        assert_eq!(settled(&mapping), open_at("192.0.3.1:7447"));
         let first = wait_for("a lease", lease_end);
         wait_for("a renewal", || lease_end().filter(|&end| end > first));
 
@@ -106,14 +114,18 @@ fn a_port_that_another_computer_has_is_left_to_it() {
     at_home(|| {
         let router = boot_router();
         succeeds(Command::new("ip").args(["addr", "add", "192.168.7.3/24", "dev", "eth0"]));
-        let first = PortMapping::start(address("[::]:7447"), PortMapping::LEASE).unwrap();
-        assert_eq!(settled(&first), Forwarding::Open(address("192.0.3.1:7447")));
+        let first = PortMapping::start(address("[::]:7447"), None, PortMapping::LEASE).unwrap();
+        assert_eq!(settled(&first), open_at("192.0.3.1:7447"));
         // The router tells computers apart by the address that their requests come from.
         let route = ["route", "add", "192.168.7.1", "dev", "eth0", "src", "192.168.7.3"];
         succeeds(Command::new("ip").args(route));
-        let second = PortMapping::start(address("192.168.7.3:7447"), PortMapping::LEASE).unwrap();
+        let second =
+            PortMapping::start(address("192.168.7.3:7447"), None, PortMapping::LEASE).unwrap();
         let state = settled(&second);
-        assert!(matches!(state, Forwarding::Open(outside) if outside.port() != 7447), "{state:?}");
+        assert!(
+            matches!(state, Forwarding::Open(outside) if outside.game.port() != 7447),
+            "{state:?}"
+        );
         assert!(forwards_to("192.168.7.2:7447") && forwards_to("192.168.7.3:7447"));
         drop(router);
     });
@@ -123,7 +135,7 @@ fn a_port_that_another_computer_has_is_left_to_it() {
 fn a_missing_or_unwilling_router_is_explained() {
     at_home(|| {
         let ask = |listening| {
-            settled(&PortMapping::start(address(listening), PortMapping::LEASE).unwrap())
+            settled(&PortMapping::start(address(listening), None, PortMapping::LEASE).unwrap())
         };
         assert_eq!(ask("[::]:7447"), Forwarding::Failed(LanError::NoRouter(7447)));
 

@@ -33,6 +33,8 @@ fn the_template_sets_nothing_and_every_key_in_it_works() {
     let keys: Vec<_> = keys.filter(|line| !line.starts_with(' ')).collect();
     assert_eq!(keys.len(), defaults.as_object().unwrap().len());
     std::fs::write(folder.join("rules.toml"), "").unwrap();
+    std::fs::create_dir(folder.join("page")).unwrap();
+    std::fs::write(folder.join("page/play.html"), "").unwrap();
     let effective = succeeds(&mut check(folder, keys.join("\n")));
     assert!(!effective.contains("is not set"), "{effective}");
     assert_eq!(succeeds(&mut check(folder, &effective)), effective);

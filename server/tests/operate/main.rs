@@ -12,3 +12,4 @@ mod small_disk;
 mod typed;
 #[cfg(unix)]
 mod unread_log;
+mod web;

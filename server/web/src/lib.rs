@@ -11,6 +11,6 @@ mod visitor;
 
 pub use addresses::{local_address, public_address};
 pub use listener::{ConnectionLimits, HttpListener};
-pub use page::{HOW_TO_GET_THE_PAGE, NoPage, Page};
+pub use page::{HOW_TO_GET_THE_PAGE, NoPage, Page, policy};
 pub use places::{Place, Places, network_of};
 pub use visitor::{Proxies, Proxy, Visitor};

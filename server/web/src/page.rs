@@ -9,7 +9,7 @@ use axum::http::header::{
     ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE,
     REFERRER_POLICY, VARY, X_CONTENT_TYPE_OPTIONS,
 };
-use axum::http::{HeaderMap, HeaderValue, StatusCode};
+use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::map_response;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get};
@@ -22,10 +22,15 @@ pub const HOW_TO_GET_THE_PAGE: &str = "This Myriad was built without its browser
     release archive or image, which has it, or run scripts/build-web and then build again. The game \
     and the text client can join with the same link.";
 
-/// The page loads nothing from elsewhere, and no text in it can become code.
-const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; \
-    style-src 'self'; img-src 'self'; font-src 'self'; connect-src 'self'; frame-src 'self'; \
-    frame-ancestors 'self'; base-uri 'none'; form-action 'none'";
+/// The page loads nothing from elsewhere, no text in it can become code, and it connects only to its
+/// own origin and to `also`.
+pub fn policy(also: &str) -> String {
+    format!(
+        "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; worker-src 'self'; style-src 'self'; \
+         img-src 'self'; font-src 'self'; frame-src 'self'; frame-ancestors 'self'; base-uri 'none'; \
+         form-action 'none'; connect-src 'self' {also}"
+    )
+}
 
 /// Where the files come from.
 #[derive(Clone, Debug, Default)]
@@ -99,14 +104,10 @@ impl Page {
     }
 }
 
-async fn guard(mut response: Response) -> Response {
-    let guards = [
-        (CONTENT_SECURITY_POLICY, POLICY),
-        (REFERRER_POLICY, "no-referrer"),
-        (X_CONTENT_TYPE_OPTIONS, "nosniff"),
-    ];
-    response.headers_mut().extend(guards.map(|(name, it)| (name, HeaderValue::from_static(it))));
-    response
+async fn guard(response: Response) -> impl IntoResponse {
+    let has_own_policy = response.headers().contains_key(CONTENT_SECURITY_POLICY);
+    let policy = (!has_own_policy).then(|| [(CONTENT_SECURITY_POLICY, policy(""))]);
+    (policy, [(REFERRER_POLICY, "no-referrer"), (X_CONTENT_TYPE_OPTIONS, "nosniff")], response)
 }
 
 fn media_type(name: &str) -> &'static str {

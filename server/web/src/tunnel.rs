@@ -22,6 +22,10 @@ const CLOSE_TIMEOUT: Duration = Duration::from_secs(2);
 
 pub(crate) fn tune(stream: &TcpStream) {
     stream.set_nodelay(true).ok();
+    // Unlike CUBIC it does not take loss for congestion, which at 2% would halve a feed and hold
+    // orders' answers back for seconds. The system may lack it, or forbid it.
+    #[cfg(target_os = "linux")]
+    socket2::SockRef::from(stream).set_tcp_congestion(b"bbr").ok();
 }
 
 /// Bounds what a WebSocket holds, given its longest message.
@@ -55,15 +59,15 @@ pub async fn carry(
 ) {
     let (mut sink, mut stream) = socket.split();
     let reading = async {
-        let mut allowance = TokenBucket::new(GUEST_UPLOAD, Instant::now());
+        let mut allowance = Allowance::default();
         // Anything but packets within the allowance ends it, so a flood costs no more than that.
         while let Ok(Some(Ok(message))) = timeout(SILENCE, stream.next()).await {
             match message {
-                Message::Binary(packet) if is_allowed(&packet, &mut allowance) => {
-                    from_guest(packet);
+                // An empty one only shows that the guest is there.
+                Message::Binary(packet) if allowance.admits(&packet) => {
+                    Some(packet).into_iter().filter(|it| !it.is_empty()).for_each(&mut from_guest);
                 }
-                Message::Ping(bytes) | Message::Pong(bytes)
-                    if is_allowed(&bytes, &mut allowance) => {}
+                Message::Ping(bytes) | Message::Pong(bytes) if allowance.admits(&bytes) => {}
                 _ => return,
             }
         }
@@ -82,9 +86,20 @@ pub async fn carry(
     }
 }
 
-/// An empty message costs as much work as a short one.
-fn is_allowed(message: &[u8], allowance: &mut TokenBucket) -> bool {
-    allowance.spend(message.len().max(32), Instant::now())
+/// What one guest may still send.
+pub struct Allowance(TokenBucket);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(TokenBucket::new(GUEST_UPLOAD, Instant::now()))
+    }
+}
+
+impl Allowance {
+    /// An empty message costs as much work as a short one.
+    pub fn admits(&mut self, message: &[u8]) -> bool {
+        self.0.spend(message.len().max(32), Instant::now())
+    }
 }
 
 /// With one write for all of them.

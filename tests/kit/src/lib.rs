@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod fixture;
+pub mod http;
 pub mod mock;
 pub mod namespace;
 pub mod patience;

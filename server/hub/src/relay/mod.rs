@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use quinn::{AsyncUdpSocket, Runtime, TokioRuntime};
+use tokio::sync::mpsc;
 
-pub(crate) use self::rooms::{HostLine, Rooms};
+pub(crate) use self::rooms::{HostLine, Rooms, UdpPath};
 use self::udp::UdpOutbox;
 use crate::cli::RelayLimits;
 use crate::metrics::Metrics;
@@ -23,19 +24,21 @@ const SWEEP_INTERVAL: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(crate) struct Relay {
     rooms: Arc<Mutex<Rooms>>,
-    socket: Arc<dyn AsyncUdpSocket>,
+    pub(crate) socket: Arc<dyn AsyncUdpSocket>,
 }
 
 impl Relay {
-    /// Relays for as long as the current runtime runs.
+    /// Relays for as long as the current runtime runs. Packets that are from no host and
+    /// no guest go to `leftovers`.
     pub(crate) fn start(
         socket: UdpSocket,
         limits: RelayLimits,
         metrics: Arc<Metrics>,
+        leftovers: mpsc::Sender<(UdpPath, Vec<u8>)>,
     ) -> io::Result<Self> {
         let rooms = Arc::new(Rooms::new(limits, socket.local_addr()?.port(), metrics).into());
         let relay = Self { rooms, socket: TokioRuntime.wrap_udp_socket(socket)? };
-        tokio::spawn(udp::receive(relay.clone()));
+        tokio::spawn(udp::receive(relay.clone(), leftovers));
         let swept = relay.clone();
         tokio::spawn(async move {
             loop {

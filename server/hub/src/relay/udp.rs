@@ -3,8 +3,10 @@
 use std::future::poll_fn;
 use std::io::IoSliceMut;
 
+use myriad_relay::MAX_PACKET_BYTES;
 use quinn::AsyncUdpSocket;
 use quinn::udp::{BATCH_SIZE, RecvMeta, Transmit};
+use tokio::sync::mpsc;
 use tracing::debug;
 
 use super::Relay;
@@ -15,7 +17,7 @@ const READ_BYTES: usize = u16::MAX as usize;
 /// What it will cut up from one write.
 const WRITE_BYTES: usize = 60_000;
 
-pub(super) async fn receive(relay: Relay) {
+pub(super) async fn receive(relay: Relay, leftovers: mpsc::Sender<(UdpPath, Vec<u8>)>) {
     let mut storage = vec![0; BATCH_SIZE * READ_BYTES];
     let mut buffers: Vec<_> = storage.chunks_mut(READ_BYTES).map(IoSliceMut::new).collect();
     let mut metas = [RecvMeta::default(); BATCH_SIZE];
@@ -25,7 +27,11 @@ pub(super) async fn receive(relay: Relay) {
                 for (buffer, meta) in buffers.iter().zip(&metas[..count]) {
                     let from = UdpPath { remote: meta.addr, local: meta.dst_ip };
                     for packet in buffer[..meta.len].chunks(meta.stride.max(1)) {
-                        rooms.receive_udp(from, packet, outbox, now);
+                        if !rooms.receive_udp(from, packet, outbox, now)
+                            && packet.len() <= MAX_PACKET_BYTES
+                        {
+                            leftovers.try_send((from, packet.into())).ok();
+                        }
                     }
                 }
             }),

@@ -78,7 +78,7 @@ pub(super) async fn create(
 const NO_HOST: &str = "The request's Host header is not a name or an address.";
 
 impl Hub {
-    fn url_for(&self, visitor: Visitor, headers: &HeaderMap) -> Option<Site> {
+    pub(super) fn url_for(&self, visitor: Visitor, headers: &HeaderMap) -> Option<Site> {
         self.url.clone().or_else(|| {
             let scheme = if visitor.is_secure { "https" } else { "http" };
             format!("{scheme}://{}", headers.get(HOST)?.to_str().ok()?).parse().ok()

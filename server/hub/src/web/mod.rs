@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::header::CONTENT_TYPE;
+use axum::middleware::map_response_with_state;
 use axum::response::IntoResponse;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
@@ -20,6 +21,7 @@ use self::hosts::IsOwn;
 use crate::matches::Matches;
 use crate::metrics::Metrics;
 use crate::relay::Relay;
+use crate::web_transport::WebTransport;
 
 const MAX_BODY_BYTES: usize = 1024;
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
@@ -27,6 +29,7 @@ const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset
 /// What every route can reach.
 pub(crate) struct Hub {
     pub(crate) relay: Relay,
+    pub(crate) web_transport: Arc<WebTransport>,
     pub(crate) matches: Arc<Matches>,
     pub(crate) metrics: Arc<Metrics>,
     /// What links begin with. Without it, each visitor's begin as their request did.
@@ -34,6 +37,7 @@ pub(crate) struct Hub {
 }
 
 pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
+    let allow_datagrams = map_response_with_state(hub.clone(), guests::allow_datagrams);
     Router::new()
         .route("/", page.document("hub.html"))
         .route("/healthz", get("ok\n"))
@@ -41,7 +45,7 @@ pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
         .route(&format!("/{ROOMS}"), get(api::list).post(api::create))
         .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(false))))
         // Whether the room exists is for the page to find out, since it may be back in a moment.
-        .route("/{room}", page.document("play.html"))
+        .route("/{room}", page.document("play.html").layer(allow_datagrams))
         .route(&format!("/{{room}}/{SOCKET}"), get(guests::upgrade))
         .route(&format!("/{{room}}/{DIRECTIONS}"), post(guests::directions))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))

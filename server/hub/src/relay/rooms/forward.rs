@@ -30,22 +30,26 @@ pub(crate) trait Outbox {
 }
 
 impl Rooms {
-    /// A packet has come to the UDP port, from anybody.
+    /// A packet has come to the UDP port, from anybody. False if they are no host and no guest.
     pub(crate) fn receive_udp(
         &mut self,
         from: UdpPath,
         packet: &[u8],
         outbox: &mut impl Outbox,
         now: Instant,
-    ) {
+    ) -> bool {
         match Frame::read(packet).and_then(|(pass, it)| Some((pass, it, self.rooms.get(&pass)?))) {
             Some((pass, Frame::Probe(cookie), _)) => self.answer(pass, cookie, from, outbox, now),
             Some((pass, frame, room)) if room.udp.is_some_and(|(path, _)| path == from) => {
                 self.pass_to_guest(pass, frame, outbox, now);
             }
             Some(_) => {}
-            None => self.receive_udp_guest(from, packet, outbox, now),
+            None => {
+                self.receive_udp_guest(from, packet, outbox, now);
+                return self.udp_guests.contains_key(&from.remote);
+            }
         }
+        true
     }
 
     /// A binary message has come on the WebSocket of the room with `pass`. False if it was of no use.

@@ -89,7 +89,7 @@ fn check_replay(request: &ReplayRequest) -> Result<ReplayRequest, Failure> {
 
 fn interpret(cli: Cli) -> Result<(Option<LaunchPlan>, Options, Hosting), Failure> {
     let invite = |text: String| text.parse::<Invite>().map_err(Failure::bad_input);
-    let local = |game| Hosting { listen: None, looping: false, game };
+    let local = |game| Hosting { listen: None, hub: None, looping: false, game };
     let elsewhere = local(MatchFlags::default());
     let (plan, options, hosting) = match cli.command {
         None => (None, cli.options, cli.hosting),

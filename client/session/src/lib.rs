@@ -35,12 +35,13 @@ mod quic;
 mod tunnel;
 
 pub use event::{Event, Link, Traffic};
+pub use myriad_relay::api::{ListedRoom, RoomKind};
 pub use myriad_transport::{Identity, JoinError};
 #[cfg(not(target_family = "wasm"))]
 pub use myriad_transport::{Profile, ProfileError, Way, Ways};
 pub use options::JoinOptions;
 #[cfg(not(target_family = "wasm"))]
-pub use quic::{Network, Session};
+pub use quic::{Network, RoomList, Session};
 pub use tunnel::{TunnelAction, TunnelSession};
 
 pub use self::core::SessionCore;

@@ -2,5 +2,5 @@
 //! saves. A client joins that server over loopback QUIC, as it does any other.
 
 pub use myriad_host::{MatchFlags, Start};
-pub use myriad_server::{Server, ServerError, ServerOptions};
+pub use myriad_server::{HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions};
 pub use myriad_store::save::{SaveKind, SaveListing, Saves, Saving};

@@ -16,16 +16,17 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
-use myriad_protocol::control::{Chat, MapPing, Request, Seat, ServerTime};
+use myriad_protocol::control::{Chat, Invite, MapPing, Request, Seat, ServerTime};
 use myriad_session::local::Server;
 use myriad_session::{Event, Profile, Session};
 
 use self::background_poller::BackgroundPoller;
 use self::latency::Latency;
 use self::start::Starting;
+use crate::settings::Settings;
 use crate::state::{Failure, FrameStep, ShownWar};
 
-pub(crate) use self::access::{AccessSwitches, NetworkAccess};
+pub(crate) use self::access::{NetworkAccess, Reach};
 pub(crate) use self::hosting::Hosting;
 pub(crate) use self::menu_war::MenuWar;
 pub(crate) use self::outage::Outage;
@@ -109,10 +110,10 @@ impl DerefMut for Link {
 
 impl Link {
     /// What a friend needs to join. A match on loopback alone has no such thing.
-    pub(crate) fn invite(&self) -> Option<String> {
+    pub(crate) fn invite(&self) -> Option<Invite> {
         match &self.plan {
-            LaunchPlan::Host(_) => self.server.as_ref().map(|server| server.invite().to_string()),
-            LaunchPlan::Join(invite) | LaunchPlan::Watch(invite) => Some(invite.to_string()),
+            LaunchPlan::Host(_) => self.access.as_ref().map(|access| access.reach().link),
+            LaunchPlan::Join(invite) | LaunchPlan::Watch(invite) => Some(invite.clone()),
             LaunchPlan::Play(_) | LaunchPlan::Survive | LaunchPlan::WatchLocal => None,
         }
     }
@@ -145,6 +146,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             end,
         );
         let send = (
+            follow_switches,
             exchange::send,
             exchange::report_camera.run_if(resource_exists::<ShownWar>),
             exchange::report_input,
@@ -167,6 +169,11 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             app.insert_resource(FromCommandLine).world_mut().write_message(plan);
         }
     }
+}
+
+fn follow_switches(mut link: ResMut<Link>, context: Res<LaunchContext>, settings: Res<Settings>) {
+    let Link { server: Some(server), access: Some(access), .. } = &mut *link else { return };
+    access.apply(server, context.hub().or(settings.hub.as_ref()), &settings.player_name());
 }
 
 fn end(

@@ -5,7 +5,7 @@ use std::thread::{self, JoinHandle};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use myriad_protocol::control::{Invite, Name};
+use myriad_protocol::control::{Invite, Name, Site};
 use myriad_session::local::{MatchFlags, Saving, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
@@ -44,6 +44,11 @@ pub(crate) struct LaunchContext {
 }
 
 impl LaunchContext {
+    /// The one on the command line, which outranks the settings'.
+    pub(crate) fn hub(&self) -> Option<&Site> {
+        self.hosting.hub.as_ref()
+    }
+
     /// That of the solo match which `saving` goes on with.
     fn preset_of(&self, saving: &Saving) -> Option<String> {
         let saves = SaveFolder::Solo.saves(self.profile.folder());
@@ -95,6 +100,7 @@ pub(super) fn launch(
     mut plans: MessageReader<LaunchPlan>,
     context: Res<LaunchContext>,
     detail: Res<Detail>,
+    settings: Res<Settings>,
     unattended: Option<Res<Unattended>>,
     mut commands: Commands,
 ) {
@@ -146,6 +152,7 @@ pub(super) fn launch(
         }
         LaunchPlan::Host(_) => {
             let mut options = ServerOptions::host(game, context.profile.identity().key());
+            options.host.name = Some(settings.player_name());
             options.listen = context.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
             options.host.data_dir = Some(SaveFolder::Hosted.folder(profile));
@@ -221,9 +228,10 @@ fn join(
         outage: None,
         application: None,
     };
-    if is_hosting {
-        // The lobby shows it too, so it does not matter if nobody is reading.
-        writeln!(std::io::stdout(), "invite: {}", link.invite().unwrap_or_default()).ok();
+    if let Some(server) = link.server.as_ref().filter(|_| is_hosting) {
+        // The lobby shows the link too, so it does not matter if nobody is reading.
+        writeln!(std::io::stdout(), "invite: {}", server.invite()).ok();
+        server.link().map(|link| writeln!(std::io::stdout(), "link: {link}"));
     }
     Ok(link)
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use bevy::prelude::*;
-use myriad_protocol::control::Name;
+use myriad_protocol::control::{Name, Site};
 use myriad_protocol::text_file;
 use serde::{Deserialize, Serialize};
 
@@ -34,6 +34,8 @@ pub(crate) struct Settings {
     pub(crate) reduced_flashes: bool,
     /// Whether the next match is guided by hints.
     pub(crate) hints: bool,
+    /// Where Host opens its room, and whose rooms Join lists.
+    pub(crate) hub: Option<Site>,
     pub(crate) keys: Bindings,
 }
 
@@ -76,6 +78,7 @@ impl Default for Settings {
             colouring: Colouring::Teams,
             reduced_flashes: false,
             hints: true,
+            hub: None,
             keys: default(),
         }
     }

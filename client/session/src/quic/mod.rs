@@ -3,7 +3,9 @@
 mod connection;
 mod network;
 mod profile_sync;
+mod room_list;
 mod session;
 
 pub use network::Network;
+pub use room_list::RoomList;
 pub use session::Session;

@@ -10,7 +10,7 @@ use crate::orders::SendOrder;
 use crate::state::ShownWar;
 use crate::ui::kit::{Canvas, caption, dialog, primary, secondary};
 use crate::ui::open::Dialog;
-use crate::ui::parts::people;
+use crate::ui::parts::{invite, people};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -37,12 +37,12 @@ pub(super) fn show(
             }
         }
         if let Some(link) = link
-            && let Some(invite) = link.invite()
+            && let Some(way_in) = link.invite()
         {
             ui.add_space(8.0);
             ui.label(caption("People"));
             people::list(ui, &link, 150.0, &mut requests);
-            ui.horizontal(|ui| people::invite_buttons(ui, &link, invite, &mut open));
+            ui.horizontal(|ui| invite::buttons(ui, &link, &way_in, &mut open));
         }
     });
     if outside {

@@ -9,6 +9,7 @@ use crate::link::SendRequest;
 use crate::settings::{ACTIONS, Action, Bindings, Colouring, Quality, Settings};
 use crate::ui::kit::{Canvas, caption, centred, choose, dialog, in_columns, primary, scrolling};
 use crate::ui::open::Dialog;
+use crate::ui::parts::invite::hub_field;
 use crate::ui::parts::people::name_field;
 
 const SCALES: [f32; 8] = [0.75, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0];
@@ -49,6 +50,10 @@ fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) 
     Grid::new("general").num_columns(2).spacing(vec2(24.0, 6.0)).show(ui, |ui| {
         ui.label("Name");
         name_field(ui, settings);
+        ui.end_row();
+
+        ui.label("Hub");
+        ui.vertical(|ui| hub_field(ui, settings));
         ui.end_row();
 
         ui.label("Volume");
@@ -102,7 +107,7 @@ fn fields(ui: &mut Ui, settings: &mut Settings, rebinding: &mut Option<Action>) 
             settings.keys.reset();
         }
     });
-    let height = (ui.ctx().content_rect().height() - 420.0).max(60.0);
+    let height = (ui.ctx().content_rect().height() - 452.0).max(60.0);
     scrolling(height).min_scrolled_height(height.min(290.0)).show(ui, |ui| {
         let grid = Grid::new("keys").num_columns(6).spacing(vec2(10.0, 3.0)).min_col_width(66.0);
         grid.show(ui, |ui| keys(ui, &settings.keys, rebinding));

@@ -16,7 +16,7 @@ use crate::ui::kit::{
 use crate::ui::open::Dialog;
 use crate::ui::parts::chat::Chat;
 use crate::ui::parts::consent::Cards;
-use crate::ui::parts::people;
+use crate::ui::parts::{invite, people};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
@@ -34,12 +34,7 @@ pub(super) fn show(
             ui.set_width(size.x);
             ui.horizontal(|ui| {
                 ui.vertical(|ui| heading(ui, "Lobby", theme::TEXT));
-                if let Some(invite) = link.invite() {
-                    from_the_right(ui, |ui| {
-                        people::invite_buttons(ui, &link, invite, &mut dialog);
-                        ui.label(muted("Friends join with the invite"));
-                    });
-                }
+                from_the_right(ui, |ui| invitation(ui, &link, &mut dialog));
             });
             ui.horizontal_top(|ui| {
                 let side = (body - 120.0).min(size.x * 0.4).max(120.0);
@@ -69,6 +64,16 @@ pub(super) fn show(
             });
         });
     });
+}
+
+fn invitation(ui: &mut Ui, link: &Link, dialog: &mut Dialog) {
+    let Some(way_in) = link.invite() else { return };
+    invite::buttons(ui, link, &way_in, dialog);
+    let words = match &link.access {
+        Some(access) => invite::sentence(&access.reach()).size(13.0),
+        None => muted("Friends join as you did"),
+    };
+    ui.add(Label::new(words).truncate());
 }
 
 fn company(ui: &mut Ui, link: &Link, lobby: &Lobby, height: f32, chat: &mut Chat) {

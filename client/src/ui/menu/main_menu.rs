@@ -1,22 +1,15 @@
 //! The main menu, and the dialogs between it and a match.
 
 use bevy::prelude::*;
-use bevy_egui::EguiClipboard;
-use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, Ui, vec2};
 use myriad_protocol::control::Invite;
 use myriad_session::local::{SaveListing, Saving};
-use myriad_view::words::title;
 
-use super::nearby::Nearby;
 use crate::link::{
     Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,
 };
-use crate::settings::Settings;
-use crate::ui::kit::{
-    Canvas, Cell, caption, corner, dialog, label, primary, secondary, theme, write,
-};
+use crate::ui::kit::{Canvas, Cell, caption, corner, dialog, primary, secondary, theme, write};
 use crate::ui::open::Dialog;
-use crate::ui::parts::people::name_field;
 
 /// What there is to go back to.
 pub(super) struct Unfinished {
@@ -79,7 +72,7 @@ impl Unfinished {
         let others = [
             ("Play", play, Start(LaunchPlan::Play(Saving::Fresh))),
             ("Survive", survive, Start(LaunchPlan::Survive)),
-            ("Join", "With an invite from a friend", Open(Dialog::Join)),
+            ("Join", "With a link from a friend, or at a hub", Open(Dialog::Join)),
             ("Host", host, Start(LaunchPlan::Host(Saving::Fresh))),
             ("Watch", "A war between AIs", Start(LaunchPlan::WatchLocal)),
             ("Saved", "Matches that you have put aside", Open(Dialog::Saves)),
@@ -158,58 +151,6 @@ fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> b
     let beside = rect.left_center() + vec2(142.0, 2.0);
     write(painter, beside, Align2::LEFT_CENTER, meaning, 13.0, theme::MUTED);
     response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()
-}
-
-pub(super) fn ask_for_invite(
-    canvas: Res<Canvas>,
-    mut settings: ResMut<Settings>,
-    mut open: ResMut<Dialog>,
-    mut plans: MessageWriter<LaunchPlan>,
-    mut clipboard: ResMut<EguiClipboard>,
-    mut nearby: ResMut<Nearby>,
-    mut typed: Local<String>,
-) {
-    let mut close = canvas.input(|input| input.key_pressed(Key::Escape));
-    close |= dialog(&canvas, "Join", 520.0, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(caption("Invite"));
-            if ui.small_button("Paste").clicked() {
-                *typed = clipboard.get_text().unwrap_or_default().trim().to_owned();
-            }
-        });
-        let edit =
-            TextEdit::singleline(&mut *typed).hint_text("myriad://…").desired_width(f32::INFINITY);
-        let field = ui.add(edit.margin(vec2(6.0, 6.0)));
-        let entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if ui.memory(|memory| memory.focused().is_none()) {
-            field.request_focus();
-        }
-        let invite = typed.trim().parse::<Invite>();
-        let problem = invite.as_ref().err().filter(|_| !typed.trim().is_empty());
-        let problem = problem.map(|problem| title(&problem.to_string()));
-        label(ui, problem.unwrap_or_default(), 13.0, theme::BAD);
-        if let Some(chosen) = nearby.show(ui, invite.as_ref().ok()) {
-            *typed = chosen.to_string();
-        }
-        ui.label(caption("Your name"));
-        name_field(ui, &mut settings);
-        ui.add_space(10.0);
-        ui.horizontal(|ui| {
-            let join = ui.add_enabled(invite.is_ok(), primary("Join")).clicked() || entered;
-            let watch = ui.add_enabled(invite.is_ok(), secondary("Just watch")).clicked();
-            if let Some(invite) = invite.ok().filter(|_| join || watch) {
-                let plan = if watch { LaunchPlan::Watch } else { LaunchPlan::Join };
-                plans.write(plan(invite));
-                *open = Dialog::None;
-            }
-            if ui.add(secondary("Cancel")).clicked() {
-                *open = Dialog::None;
-            }
-        });
-    });
-    if close {
-        *open = Dialog::None;
-    }
 }
 
 pub(super) fn explain_error(canvas: Res<Canvas>, mut menu_error: ResMut<MenuError>) {

@@ -2,6 +2,8 @@
 
 mod backdrop;
 mod fade;
+mod hub_rooms;
+mod join;
 mod lobby;
 mod main_menu;
 mod map_preview;
@@ -24,8 +26,9 @@ pub(super) fn plugin(app: &mut App) {
     let screens = (
         // Leaving a match closes every panel, but the next match on the same link keeps them.
         (fade::paint, main_menu::show, reset::<Panels>).chain().run_if(idle),
-        main_menu::ask_for_invite.run_if(resource_equals(Dialog::Join)),
-        reset::<nearby::Nearby>.run_if(not(resource_equals(Dialog::Join))),
+        join::show.run_if(resource_equals(Dialog::Join)),
+        (reset::<nearby::Nearby>, reset::<hub_rooms::HubRooms>)
+            .run_if(not(resource_equals(Dialog::Join))),
         (replays::read.run_if(not(resource_exists::<replays::List>)), replays::show)
             .chain()
             .run_if(resource_equals(Dialog::Replays)),
@@ -40,6 +43,7 @@ pub(super) fn plugin(app: &mut App) {
     );
     app.add_plugins(backdrop::plugin)
         .init_resource::<nearby::Nearby>()
+        .init_resource::<hub_rooms::HubRooms>()
         .add_systems(EguiPrimaryContextPass, screens.chain().in_set(UiLayer::Menu));
 }
 

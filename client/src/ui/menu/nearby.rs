@@ -29,7 +29,7 @@ impl Nearby {
                 });
                 let listings: Vec<_> = search.listings().collect();
                 if listings.is_empty() {
-                    let hint = "None yet. A host lists a game under Network, in the lobby.";
+                    let hint = "None yet. A host lists a game under Invite, in the lobby.";
                     label(ui, hint, 13.0, theme::MUTED);
                 }
                 let height = listings.len().min(5) as f32 * 30.0;

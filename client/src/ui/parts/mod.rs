@@ -5,6 +5,7 @@ pub(crate) mod commanders;
 pub(crate) mod consent;
 pub(crate) mod events;
 pub(crate) mod graphs;
+pub(crate) mod invite;
 pub(crate) mod people;
 mod plot;
 pub(crate) mod scores;

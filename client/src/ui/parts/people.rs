@@ -1,4 +1,4 @@
-//! Who is here, and the invite that brings more.
+//! Who is here.
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{TextEdit, Ui, vec2};
@@ -7,10 +7,8 @@ use myriad_protocol::control::{Member, Name, Presence, Request};
 use crate::link::{Link, SendRequest};
 use crate::settings::Settings;
 use crate::ui::kit::{
-    caption, emblem, for_display, from_the_left, from_the_right, muted, scrolling, secondary,
-    theme, truncated,
+    caption, emblem, for_display, from_the_left, from_the_right, muted, scrolling, theme, truncated,
 };
-use crate::ui::open::Dialog;
 
 const ROW_HEIGHT: f32 = 24.0;
 
@@ -66,25 +64,6 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<S
         let colour = if is_me { theme::ACCENT } else { theme::TEXT };
         from_the_left(ui, |ui| _ = truncated(ui, for_display(&member.name), colour));
     });
-}
-
-/// The invite and, for a host, the way to the network's switches.
-pub(crate) fn invite_buttons(ui: &mut Ui, link: &Link, invite: String, dialog: &mut Dialog) {
-    copy_invite(ui, invite);
-    if link.access.is_some() && ui.add(secondary("Network…")).clicked() {
-        *dialog = Dialog::Network;
-    }
-}
-
-/// Says "Copied" for a moment after it is pressed.
-pub(crate) fn copy_invite(ui: &mut Ui, invite: String) {
-    let (id, now) = (ui.id().with("copied"), ui.input(|input| input.time));
-    let just_copied = ui.data(|data| data.get_temp::<f64>(id)).is_some_and(|at| now - at < 2.0);
-    let button = secondary(if just_copied { "Copied" } else { "Copy invite" });
-    if ui.add(button).on_hover_text("Anybody who has it can join").clicked() {
-        ui.ctx().copy_text(invite);
-        ui.data_mut(|data| data.insert_temp(id, now));
-    }
 }
 
 pub(crate) fn name_field(ui: &mut Ui, settings: &mut Settings) {

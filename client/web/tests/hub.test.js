@@ -129,6 +129,13 @@ test("the live war plays unless that is unwelcome, and not in a hidden tab", asy
   await page.locator("iframe.drawn").waitFor();
   const [{ room }] = await roomsOf(hub);
   assert.equal(await link(page, "Watch").getAttribute("href"), `${room}?watch`);
+
+  const war = await page.locator("iframe").elementHandle();
+  await page.route("**/api/rooms", (route) => route.abort(), { times: 1 });
+  await page.waitForEvent("requestfailed");
+  await page.waitForResponse("**/api/rooms");
+  assert.ok(await war.evaluate((it) => it.isConnected), "one lost answer has dropped the war");
+
   await page.evaluate(() => {
     Object.defineProperty(document, "hidden", { value: true });
     document.dispatchEvent(new Event("visibilitychange"));

@@ -3,6 +3,7 @@
 import { useEffect, useState } from "preact/hooks";
 
 import { type NewMatch, Refusal, createMatch } from "./api";
+import { capitalised } from "./words";
 
 const NO_ANSWER = "The hub did not answer. Check your connection, and try again.";
 
@@ -23,7 +24,7 @@ export function useCreation() {
     createMatch(wanted).then(
       (link) => location.assign(link),
       (error: unknown) => {
-        setComplaint(error instanceof Refusal ? error.message : NO_ANSWER);
+        setComplaint(error instanceof Refusal ? capitalised(error.message) : NO_ANSWER);
         setBusy(false);
       },
     );

@@ -128,7 +128,7 @@ function paintPlanet(pen: Pen, dice: Dice, { home, radius, colour }: Side): void
     pen.arc(1.3, 2.7, 2 + dice.roll() * 2, 0, 2 * Math.PI);
     pen.stroke();
   }
-  const night = pen.createRadialGradient(-1.5, 0, 1.45, -0.35, 0, 1.37);
+  const night = pen.createRadialGradient(-0.9, 0, 0.95, -0.6, 0, 1.62);
   night.addColorStop(0, rgba(NIGHT, 0.96));
   night.addColorStop(0.55, rgba(NIGHT, 0.62));
   night.addColorStop(0.92, rgba(NIGHT, 0));

@@ -35,6 +35,8 @@ function noteStarts(listed: Room[]): void {
 }
 
 let isAsking = false;
+/** One lost answer must not empty the list, and have the live war load again. */
+let mayMissOne = false;
 
 async function refresh(): Promise<void> {
   if (isAsking || document.hidden) return;
@@ -43,9 +45,11 @@ async function refresh(): Promise<void> {
     const [listed, offered] = await Promise.all([fetchRooms(), choices.value ?? fetchChoices()]);
     noteStarts(listed);
     [rooms.value, choices.value, reach.value] = [listed, offered, "answers"];
+    mayMissOne = true;
   } catch {
     // A hub that comes back may have other settings.
-    [rooms.value, choices.value, reach.value] = [[], undefined, "silent"];
+    if (!mayMissOne) [rooms.value, choices.value, reach.value] = [[], undefined, "silent"];
+    mayMissOne = false;
   }
   isAsking = false;
 }

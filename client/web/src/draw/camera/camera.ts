@@ -39,6 +39,8 @@ export class Camera {
   private isOnWholeMap = true;
   private filming: Filming | undefined;
   private places: readonly Place[] = [];
+  /** About how far apart neighbouring planets are. */
+  private spacing = Infinity;
   private margins: Rectangle = { left: 30, top: 30, right: 30, bottom: 30 };
 
   /** Keeps the planets' centres this far from each edge of the screen in the whole-map view. */
@@ -150,10 +152,10 @@ export class Camera {
     return Math.max(radius * scale, this.leastPlanetRadius);
   }
 
-  /** It is less on a phone, where the planets of the whole map would touch. */
+  /** It is less where planets would touch, as on a phone that shows the whole of a large map. */
   get leastPlanetRadius(): number {
-    const { width, height } = this.viewport;
-    return clamp(Math.min(width, height) / 70, 5.5, LEAST_PLANET_RADIUS);
+    const gap = (this.spacing * this.viewport.focal) / this.now.distance;
+    return clamp(gap * 0.14, 2.5, LEAST_PLANET_RADIUS);
   }
 
   /** Where it is heading, for the server to have the ships there ready. */
@@ -165,6 +167,7 @@ export class Camera {
   /** Starts over on a new map, showing all of it with `home` nearest to the viewer. */
   survey(places: readonly Place[], home: Place | undefined): void {
     this.places = places;
+    this.spacing = radiusOf(places) * Math.sqrt(Math.PI / places.length);
     this.goal.yaw = home ? Math.atan2(home[0], home[2]) : 0;
     this.filming = undefined;
     this.showWholeMap();

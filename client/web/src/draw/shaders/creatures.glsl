@@ -33,7 +33,7 @@ void main() {
     vec2 corner = quadCorner(gl_VertexID);
     float depth = depthOf(ball.xyz);
     float truePixels = ball.w * view.focal / depth;
-    // Least sizes shrink with the planets', on a small screen.
+    // Least sizes shrink with the planets', on a crowded screen.
     float point = view.point * view.leastPlanetRadius / 8.0;
     float pixels = max(truePixels, (species == SPORE ? 1.6 : species == GRAZER ? 3.2 : 6.5) * point);
     float reach = mix(MIST, 1.5, smoothstep(2.0, 12.0, pixels / point));

@@ -17,6 +17,8 @@ void main() {
     light.a = 1.3 + magnitude * magnitude * 13.0;
     vec2 across = vec2(dot(way, view.right), dot(way, view.up));
     gl_Position = vec4(across * view.focal * 2.0 / view.size, 0.0, dot(way, view.forward));
+    // A small screen has the same sky in fewer points, and would be dusty with all of its stars.
+    if (rank > view.focal / view.point / 2400.0 + 0.1) gl_Position = NOWHERE;
     gl_PointSize = light.a * 2.0 * view.point;
 }
 #else

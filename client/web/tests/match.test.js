@@ -48,9 +48,9 @@ async function winAndPlayAgain(page, rival, press) {
 
   rival.type("rematch");
   await press(button(page, "Rematch"));
-  await until(page, (now) => now.phase !== "ended");
+  await untilPhase(page, "playing");
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  await page.getByRole("listitem", { name: "Red" }).getByText("Ada").waitFor();
+  await page.getByRole("region", { name: "Orders" }).waitFor();
   assert.equal((await stats(page)).checksum_mismatches, 0);
   assert.deepEqual(page.complaints, []);
 }
@@ -100,7 +100,9 @@ test("a match by touch", async (t) => {
   await page.getByText(new RegExp(`^To ${target.name}: \\d+ ships`)).waitFor();
   await until(page, (now) => now.order_ack_ms.length === 1);
 
-  // Home is still selected, so one tap previews and a second sends.
+  // One tap selects, a second previews, and a third sends.
+  await page.touchscreen.tap(home.x, home.y);
+  await button(page, "Deselect").waitFor();
   await button(page, "100%").tap();
   await page.touchscreen.tap(target.x, target.y);
   await page.getByText(`Leaves ${home.name} with 0.`).waitFor();

@@ -22,7 +22,10 @@ let justOrdered: PlanetId | undefined;
 
 /** Half the least width of a target, in pixels. */
 const reach = () => (usesTouch.value ? 28 : 20);
-const hasSources = () => panels.orders.value?.summary !== undefined;
+/** While a tool about the selected planet is open, a tap moves on to another planet. */
+const tapsAim = () =>
+  panels.orders.value?.summary !== undefined &&
+  !["role", "inspect"].includes(panels.tool.value?.tool ?? "");
 
 export function listenToPointers(surface: HTMLElement): void {
   gestures = new Gestures(surface, { hover, tap, grab, drag, drop, pinch, cancel });
@@ -75,7 +78,7 @@ function tap(at: Point, event: PointerEvent, isSecond: boolean): void {
   if (event.button !== BUTTON.main) return;
 
   // A finger cannot hover, so its first tap on a target previews the order, and its second gives it.
-  if (usesTouch.value && planet && hasSources() && !planet.mark.isSelected) {
+  if (usesTouch.value && planet && tapsAim() && !planet.mark.isSelected) {
     if (aim.value?.target.planet === planet.id) return giveOrder({ planet: planet.id });
     return aimAt({ planet: planet.id }, "tap");
   }

@@ -14,7 +14,7 @@ const REPORT_PERIOD_MS = 100;
 
 /** A finger needs about this many pixels between planets, and a plate does too. */
 const EASY_SPACING = 88;
-/** With less than this, a player starts near home, and empty planets go unnamed. */
+/** With less than this, a player starts near home, and plates leave out names. */
 export const CRAMPED_SPACING = 58;
 
 export const camera = new Camera();
@@ -47,7 +47,7 @@ export function beginCommand(): void {
   if (spacing >= CRAMPED_SPACING) return;
   // A little inward, since there is nothing beyond the rim.
   const middle = (axis: 0 | 1 | 2) =>
-    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.8;
+    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.65;
   const distance = (camera.destination().distance * spacing) / EASY_SPACING;
   camera.lookAt([middle(0), middle(1), middle(2)], distance);
   camera.pan((innerWidth - left - right) / 2, (innerHeight - top - bottom) / 2);

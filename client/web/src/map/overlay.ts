@@ -1,5 +1,6 @@
 // The 2D canvas over the war, with everything that is written or pointed out on the map.
 
+import { hand } from "../input/hand";
 import { paintAim } from "./aim";
 import { camera } from "./camera";
 import { paintFleets, paintRoutes } from "./fleets";
@@ -11,6 +12,8 @@ import { paintRipples } from "./ripples";
 
 /** Text is no sharper to the eye beyond this, and each pixel costs a phone's battery. */
 const MOST_PIXEL_RATIO = 2;
+/** How far above the map's room a plate may reach, in pixels. */
+const UNDER_THE_TOP_BAR = 28;
 
 export class Overlay {
   private readonly pen: Pen;
@@ -28,6 +31,7 @@ export class Overlay {
     this.fit(width, height);
     pen.context.clearRect(0, 0, width, height);
     space.reset(width, height);
+    space.take({ x: 0, y: 0, width, height: hand.room.top - UNDER_THE_TOP_BAR });
     paintWormholes(pen);
     paintRoutes(pen, nowMs);
     paintPlanets(pen, space);

@@ -1,7 +1,9 @@
 // The rings around each planet, and where its plate and its emblem go.
 
+import type { PlanetMark } from "../../generated/core";
 import { hand } from "../input/hand";
 import { INK, teamInk } from "../palette";
+import { isAtWar } from "../ui/state";
 import { CRAMPED_SPACING, camera } from "./camera";
 import type { Box, FreeSpace } from "./free-space";
 import { BACKING, type Pen } from "./pen";
@@ -33,7 +35,7 @@ export function paintPlanets(pen: Pen, space: FreeSpace): void {
 
 /** Finds each plate a place where it covers nothing, the most important first. */
 function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpot, [Plate, Box]> {
-  const { width, height, remoteness } = camera.viewport;
+  const { width, height } = camera.viewport;
   const selected = spots.planets.filter((spot) => spot.mark.isSelected);
   const isSingledOut = (spot: PlanetSpot) =>
     (spot.id === hand.planet && !hand.drag) || (selected.length === 1 && spot === selected[0]);
@@ -54,11 +56,8 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
   const placed = new Map<PlanetSpot, [Plate, Box]>();
   for (const { spot } of ranked.sort((a, b) => a.dullness - b.dullness)) {
     const isForced = isSingledOut(spot);
-    const most = isForced || remoteness < ROOMY_FROM ? "full" : spot.mark.fromAfar;
-    for (const size of most ? SIZES.slice(SIZES.indexOf(most)) : []) {
+    for (const size of isForced ? SIZES : sizesFor(spot.mark, isCramped)) {
       const plate = layOutPlate(pen, spot, size, hasEmblems);
-      if (isCramped && !isForced && spot.mark.owner === undefined && plate.lines.length === 1)
-        break;
       const box = boxesAround(spot, plate).find((box) => isForced || space.isFree(box));
       if (!box) continue;
       space.take(box);
@@ -68,6 +67,16 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
     if (placed.size === MOST_PLATES) break;
   }
   return placed;
+}
+
+/** The plates that are worth trying, the largest first. */
+function sizesFor({ fromAfar, figures, owner }: PlanetMark, isCramped: boolean): PlateSize[] {
+  if (camera.viewport.remoteness < ROOMY_FROM && !isCramped) return SIZES;
+  if (!fromAfar) return [];
+  if (!isCramped) return SIZES.slice(SIZES.indexOf(fromAfar));
+  // Names would bury the map, but a lobby's has only its homes to name.
+  if (!isAtWar.value) return owner === undefined ? [] : ["name"];
+  return fromAfar !== "name" && figures.length > 0 ? ["nameless"] : [];
 }
 
 /** About how many pixels lie between neighbours, to judge by the planets on screen. */

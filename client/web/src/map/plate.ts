@@ -6,14 +6,15 @@ import type { Box } from "./free-space";
 import { BACKING, type Pen } from "./pen";
 import type { PlanetSpot } from "./spots";
 
-export type PlateSize = NonNullable<PlanetMark["fromAfar"]>;
+/** A `nameless` plate has only the figures. */
+export type PlateSize = NonNullable<PlanetMark["fromAfar"]> | "nameless";
 
 export interface Plate {
   width: number;
   height: number;
   mark: PlanetMark;
   emblem: TeamId | undefined;
-  /** The name's comes first. */
+  /** The emblem is on the first. */
   lines: { phrases: Phrase[]; width: number }[];
   isFull: boolean;
 }
@@ -34,7 +35,8 @@ export function layOutPlate(
   const isFull = size === "full";
   const emblem = hasEmblem ? mark.owner : undefined;
   const isBright = mark.owner !== undefined && mark.isSeen;
-  const rows: Phrase[][] = [[{ text: name, tone: isBright ? "strong" : "quiet" }]];
+  const rows: Phrase[][] = [];
+  if (size !== "nameless") rows.push([{ text: name, tone: isBright ? "strong" : "quiet" }]);
   if (size !== "name" && mark.figures.length > 0) rows.push(mark.figures);
   if (isFull) rows.push(...mark.notes.map((note) => [note]));
 
@@ -50,7 +52,7 @@ export function layOutPlate(
 }
 
 export function paintPlate(pen: Pen, { mark, emblem, lines, isFull }: Plate, box: Box): void {
-  if (isFull || lines.length > 1 || mark.owner !== undefined) {
+  if (isFull || mark.figures.length > 0 || mark.owner !== undefined) {
     pen.box(box.x, box.y, box.width, box.height, BACKING, 5);
   }
   const middle = box.x + box.width / 2;

@@ -100,8 +100,11 @@ function receive(message: FromWorker, audience: Audience): void {
     failure.value = message.failure;
     return;
   }
-  post({ type: "taken" });
   const { scene, update } = message;
+  // A scene counts as taken once it is drawn. A frame that is scrolled out of sight draws none.
+  const acknowledge = () => post({ type: "taken" });
+  if (scene) requestAnimationFrame(acknowledge);
+  else acknowledge();
   if (scene) audience.scene(scene);
   if (!update) return;
   batch(() => {

@@ -3,7 +3,7 @@
 import { type Signal, computed, effect, signal } from "@preact/signals";
 
 import type { ReportTab } from "../../generated/core";
-import { usesTouch } from "../input/hand";
+import { isPinging, usesTouch } from "../input/hand";
 import { declare } from "../session/session";
 import { panels } from "../session/state";
 import { settings } from "../settings";
@@ -11,6 +11,14 @@ import { settings } from "../settings";
 export type DialogName = "menu" | "help" | "settings" | "invite" | "forces" | "seats" | "giveUp";
 
 const PAUSING: (DialogName | undefined)[] = ["menu", "help", "settings", "giveUp"];
+
+const TAB_TITLES = {
+  lobby: "Lobby",
+  countdown: "Starting!",
+  playing: "At war",
+  paused: "Paused",
+  ended: "Results",
+};
 
 export const dialog = signal<DialogName>();
 export const report = signal<ReportTab>();
@@ -46,6 +54,15 @@ export function followChoices(): void {
   isOver.subscribe((hasEnded) => {
     report.value = hasEnded ? "scores" : undefined;
     closeDialog();
+  });
+  isAtWar.subscribe((isOn) => {
+    if (isOn) return;
+    report.value = undefined;
+    isChatting.value = isHudHidden.value = isPinging.value = false;
+  });
+  // The tab calls somebody who is waiting in another one.
+  computed(() => panels.room.value?.phase).subscribe((phase) => {
+    document.title = phase ? `${TAB_TITLES[phase]} · Myriad` : "Myriad";
   });
   // Hints turn themselves off after the first guided match.
   computed(() => panels.notices.value?.areHintsOver).subscribe((areOver) => {

@@ -6,7 +6,7 @@ export type ToWorker =
   | { type: "join"; core: WebAssembly.Module; join: Join; socketUrl: string }
   | { type: "command"; command: Command }
   | { type: "visibility"; isVisible: boolean }
-  /** The page has dealt with one `news` message. */
+  /** The page is done with one `news` message. */
   | { type: "taken" }
   | { type: "leave" };
 

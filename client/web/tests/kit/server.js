@@ -9,7 +9,7 @@ import { createInterface } from "node:readline";
 
 const WEB = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(WEB, "../..", process.env.CARGO_TARGET_DIR ?? "target");
-const BINARIES = process.env.MYRIAD_BINARIES ?? join(TARGET, "debug");
+const BINARIES = process.env.TEST_BINARIES ?? join(TARGET, "debug");
 const PATIENCE_MS = 60_000;
 
 /** Flags for a small duel whose first fleets arrive within seconds. */

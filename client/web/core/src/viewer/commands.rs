@@ -1,7 +1,7 @@
 //! Carries out the page's commands.
 
 use myriad_protocol::control::Request;
-use myriad_protocol::{Camera, Order};
+use myriad_protocol::{Camera, Order, Timing};
 use myriad_view::orders::confirmation;
 use myriad_view::words::Tone;
 use web_time::Instant;
@@ -87,6 +87,11 @@ impl Viewer {
         play.selection.note_number(order, number);
         play.tutorial.follow(&play.war, [order].into_iter());
         let toast = Cue::toast(confirmation(&play.war, order), Tone::Normal);
+        // A tap with something selected aims an order, so a finger is freed for the next choice.
+        let is_aimed = matches!(order, Order::Send { .. } | Order::Rally { .. });
+        if is_aimed && self.preferences.uses_touch && play.selection.timing != Timing::Queued {
+            play.selection.things.clear();
+        }
         match *order {
             Order::Send { to, .. } | Order::Rally { to: Some(to), .. } => {
                 let place = play.war.place(to);

@@ -2,6 +2,7 @@
 
 import { ACTIONS } from "../../input/actions";
 import { isDirected } from "../../map/camera";
+import { settings } from "../../settings";
 import { Chat, RecentChat } from "../chat";
 import { ActionButton } from "../kit/buttons";
 import { MapSlot } from "../kit/map-slot";
@@ -67,7 +68,7 @@ export function Hud() {
         {isInCommand.value ? <Dock /> : <SpectatorDock />}
       </main>
       <FloatingPreview />
-      {report.value && <ReportDialog tab={report.value} />}
+      {report.value && settings.name.value && <ReportDialog tab={report.value} />}
     </>
   );
 }

@@ -159,7 +159,7 @@ need_node() {
 }
 
 need_chromium() {
-    [ -z "${TEST_CHROMIUM:-}" ] || return 0
+    [ -z "${MYRIAD_CHROMIUM:-}" ] || return 0
     has chromium || has chromium-browser || has google-chrome || install_packages chromium fonts-dejavu-core ||
-        fail "the page's tests need Chromium; install it, or name it in TEST_CHROMIUM, then run this again"
+        fail "the page's tests need Chromium; install it, or name it in MYRIAD_CHROMIUM, then run this again"
 }

@@ -34,10 +34,10 @@ export class Overlay {
     space.take({ x: 0, y: 0, width, height: hand.room.top - UNDER_THE_TOP_BAR });
     paintWormholes(pen);
     paintRoutes(pen, nowMs);
+    paintAim(pen, nowMs);
     paintPlanets(pen, space);
     paintFleets(pen, space);
     paintFronts(pen, nowMs);
-    paintAim(pen, nowMs);
     paintRipples(pen, nowMs);
   }
 

@@ -21,7 +21,7 @@ export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, is
 
 export function launch(...flags) {
   const onPath = process.env.PATH.split(delimiter).flatMap((at) => NAMES.map((it) => join(at, it)));
-  const executablePath = process.env.TEST_CHROMIUM ?? onPath.find((path) => existsSync(path));
+  const executablePath = process.env.MYRIAD_CHROMIUM ?? onPath.find((path) => existsSync(path));
   return chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
 }
 

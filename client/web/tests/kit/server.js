@@ -9,7 +9,11 @@ import { createInterface } from "node:readline";
 
 const WEB = resolve(import.meta.dirname, "../..");
 const TARGET = resolve(WEB, "../..", process.env.CARGO_TARGET_DIR ?? "target");
-const BINARIES = process.env.TEST_BINARIES ?? join(TARGET, "debug");
+const BINARIES = process.env.MYRIAD_BINARIES ?? join(TARGET, "debug");
+/** Without the variables that would change a server's settings. */
+const ENVIRONMENT = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !name.startsWith("MYRIAD_")),
+);
 const PATIENCE_MS = 60_000;
 
 /** Flags for a small duel whose first fleets arrive within seconds. */
@@ -22,7 +26,7 @@ class Program {
   /** `t` is a test's context, or anything else that has `after(cleanUp)`. */
   constructor(t, name, argumentsFor) {
     const folder = mkdtempSync(join(tmpdir(), "myriad-page-"));
-    this.process = spawn(join(BINARIES, name), argumentsFor(folder));
+    this.process = spawn(join(BINARIES, name), argumentsFor(folder), { env: ENVIRONMENT });
     this.closed = once(this.process, "close");
     this.output = createInterface(this.process.stdout).on("line", (line) => this.lines.push(line));
     this.log = "";

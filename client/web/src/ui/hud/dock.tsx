@@ -27,7 +27,7 @@ export function Dock() {
     >
       <Icon name={icon} />
       {label}
-      <kbd aria-hidden="true">{action.key[0].replace("Ctrl+", "^")}</kbd>
+      <kbd aria-hidden="true">{action.key[0]}</kbd>
     </button>
   );
   return (

@@ -49,6 +49,18 @@ function Graph({ plot, seconds }: { plot: Plot; seconds: number[] }) {
   const span = Math.max(seconds.at(-1)!, SHORTEST_SECONDS);
   const top = roundUp(Math.max(0, ...heights.map((line) => Math.max(...line))));
   const points = (line: number[]) => line.map((height, at) => `${seconds[at]},${top - height}`);
+  // They are drawn from the last, so that the first lies on top.
+  const traces = heights.map((line, index) => {
+    const colour = rgb(plot.lines[index]!.colour);
+    const floor = heights[index - 1] ?? line.map(() => 0);
+    const band = [...points(line), ...points(floor).reverse()];
+    return (
+      <g key={index}>
+        {plot.isStacked && <polygon points={band.join(" ")} fill={colour} />}
+        <polyline points={points(line).join(" ")} stroke={colour} />
+      </g>
+    );
+  });
 
   const point = (event: PointerEvent & { currentTarget: Element }) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
@@ -69,17 +81,7 @@ function Graph({ plot, seconds }: { plot: Plot; seconds: number[] }) {
         onPointerLeave={() => (pointed.value = undefined)}
       >
         <path class="grid" d={`M0 0H${span}M0 ${top / 2}H${span}M0 ${top}H${span}`} />
-        {heights.map((line, index) => {
-          const colour = rgb(plot.lines[index]!.colour);
-          const floor = heights[index - 1] ?? line.map(() => 0);
-          const band = [...points(line), ...points(floor).reverse()];
-          return (
-            <g key={index}>
-              {plot.isStacked && <polygon points={band.join(" ")} fill={colour} />}
-              <polyline points={points(line).join(" ")} stroke={colour} />
-            </g>
-          );
-        })}
+        {traces.reverse()}
         {pointed.value !== undefined && <path class="cursor" d={`M${seconds[sample]} 0V${top}`} />}
       </svg>
       <Axis class="times" labels={[0, span / 2, span].map(clock)} />

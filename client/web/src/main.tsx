@@ -7,7 +7,7 @@ import { listenToKeys } from "./input/keys";
 import { listenToPointers } from "./input/pointers";
 import { startPicture } from "./map/picture";
 import { exposeToScripts } from "./scripting";
-import { start } from "./session/session";
+import { load, start } from "./session/session";
 import { timeMessage } from "./timing";
 import { App, Embedded } from "./ui/app";
 import { followChoices } from "./ui/state";
@@ -20,8 +20,9 @@ options.debounceRendering = (update) => queueMicrotask(() => timeMessage(update)
 addEventListener("hashchange", () => location.reload());
 exposeToScripts();
 
+const loading = load();
 const picture = startPicture(canvas("scene"), overlay);
-if (picture) void start(picture);
+void loading.then((loaded) => loaded && picture && start(loaded, picture));
 if (mode !== "embed") {
   followChoices();
   listenToKeys();

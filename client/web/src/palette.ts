@@ -1,5 +1,7 @@
 // The colour of each tone and each team, for the DOM and for the overlay alike.
 
+import { computed } from "@preact/signals";
+
 import type { TeamId, Tone } from "../generated/core";
 import { panels } from "./session/state";
 
@@ -23,14 +25,18 @@ export function rgb(colour: readonly number[], whiteness = 0): string {
   return `rgb(${colour.map((level) => Math.round(level + (255 - level) * whiteness)).join()})`;
 }
 
-export function teamColour(team: TeamId, whiteness = 0): string {
-  const colour = panels.atlas.value?.teams[team]?.colour;
-  return colour ? rgb(colour, whiteness) : INK.quiet;
+/** The overlay asks hundreds of times a frame. */
+const teams = computed(() =>
+  panels.atlas.value?.teams.map(({ colour }) => ({ pure: rgb(colour), light: rgb(colour, 0.3) })),
+);
+
+export function teamColour(team: TeamId): string {
+  return teams.value?.[team]?.pure ?? INK.quiet;
 }
 
 /** Lightened enough to read as small text on black. */
 export function teamInk(team: TeamId): string {
-  return teamColour(team, 0.3);
+  return teams.value?.[team]?.light ?? INK.quiet;
 }
 
 export function ink(tone: Tone): string {

@@ -70,6 +70,17 @@ test("a page whose files the server no longer has", async (t) => {
   await button(page, "Ready").waitFor();
 });
 
+test("a page that speaks another protocol", async (t) => {
+  const page = await newVisitor(t, browser, { name: "Ada" });
+  await page.route("**/*.wasm", async (route) => {
+    const core = (await (await route.fetch()).body()).toString("latin1");
+    const older = core.replaceAll(/myriad\/(?!versions)/g, "myriad_");
+    await route.fulfill({ body: Buffer.from(older, "latin1"), contentType: "application/wasm" });
+  });
+  await page.goto((await serve(t, ...DUEL)).link);
+  await assertTold(page, "The server runs another version of Myriad", "Reload");
+});
+
 test("a browser without WebGL2", async (t) => {
   const plain = await launch("--disable-webgl2");
   const page = await newVisitor(t, plain);

@@ -37,8 +37,8 @@ export function paintFronts(pen: Pen, nowMs: number): void {
       });
     }
     pen.disc(at.x, at.y, radius, BACKING);
-    pen.faded(0.45, () => pen.arc(at, radius, colour, 1));
-    pen.arc(at, radius, colour, 2.5, 0, nearness);
+    pen.arc(at, radius, colour, 1);
+    pen.arc(at, radius, colour, 3.5, 0, nearness);
     pen.write(front.count, at.x - pen.widthOf(front.count) / 2, at.y, INK.strong);
   }
 }

@@ -32,8 +32,10 @@ export class Pen {
   }
 
   widthOf(text: string): number {
+    const known = this.widths.get(text);
+    if (known !== undefined) return known;
     if (this.widths.size > MOST_WIDTHS_KEPT) this.widths.clear();
-    const width = this.widths.get(text) ?? this.context.measureText(text).width;
+    const { width } = this.context.measureText(text);
     this.widths.set(text, width);
     return width;
   }

@@ -18,7 +18,12 @@ export interface Audience {
   update(update: Update): void;
 }
 
-let running: { worker: Worker; core: WebAssembly.Module } | undefined;
+interface Running {
+  worker: Worker;
+  core: WebAssembly.Module;
+}
+
+let running: Running | undefined;
 /** The latest command of each kind that a new session has to be given too. */
 const standing = new Map<string, Command>();
 
@@ -44,27 +49,32 @@ export function declare(command: Exclude<Command, string>): void {
   send(command);
 }
 
-export async function start(audience: Audience): Promise<void> {
+/** Sets the worker and the core loading, so that the renderer can get ready meanwhile. */
+export async function load(): Promise<Running | undefined> {
   if (!("WebAssembly" in window)) {
     failure.value = NO_WEBASSEMBLY;
-    return;
+    return undefined;
   }
   const worker = new Worker(workerUrl);
-  worker.onmessage = (event: MessageEvent<FromWorker>) =>
-    timeMessage(() => receive(event.data, audience));
   worker.onerror = (event) => {
     failure.value = event instanceof ErrorEvent ? CRASHED : NOT_LOADED;
     worker.terminate();
   };
   try {
-    running = { worker, core: await WebAssembly.compileStreaming(fetch(coreUrl)) };
+    return { worker, core: await WebAssembly.compileStreaming(fetch(coreUrl)) };
   } catch {
     failure.value = NOT_LOADED;
-    return;
+    return undefined;
   }
-  if (!failure.value) join();
+}
+
+export function start(loaded: Running, audience: Audience): void {
+  running = loaded;
+  running.worker.onmessage = (event: MessageEvent<FromWorker>) =>
+    timeMessage(() => receive(event.data, audience));
   document.addEventListener("visibilitychange", noteVisibility);
   addEventListener("online", retry);
+  if (!failure.value) join();
 }
 
 export function join(): void {

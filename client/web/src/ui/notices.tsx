@@ -46,7 +46,7 @@ export function Banners() {
           </button>
         </div>
       )}
-      {hint && <Hint text={hint} />}
+      {hint && questions.length === 0 && <Hint text={hint} />}
     </div>
   );
 }

@@ -61,7 +61,8 @@ impl Notices {
             banners: all_banners(viewer, now),
             questions: questions.take(MOST_SHOWN).collect(),
             alerts: alerts.take(MOST_SHOWN).collect(),
-            hint: play.and_then(|play| hint(play, viewer.preferences)),
+            hint: (play.filter(|_| viewer.outage.is_none()))
+                .and_then(|it| hint(it, viewer.preferences)),
             are_hints_over: play.is_some_and(|play| play.tutorial.is_over()),
         }
     }

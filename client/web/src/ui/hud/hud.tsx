@@ -45,6 +45,7 @@ export function Hud() {
             <Alerts />
           </div>
           <div class="slot-foot">
+            <div class="narrow-only">{!isChatting.value && <RecentChat />}</div>
             <Toasts />
             {isDirected.value && <Caption />}
           </div>
@@ -62,7 +63,9 @@ export function Hud() {
               <Chat onClose={() => (isChatting.value = false)} />
             </div>
           ) : (
-            <RecentChat />
+            <div class="roomy-only">
+              <RecentChat />
+            </div>
           )}
         </div>
         {isInCommand.value ? <Dock /> : <SpectatorDock />}

@@ -71,6 +71,12 @@ test("a match by mouse and keyboard", async (t) => {
   await fleet.waitFor({ state: "detached" });
 
   await page.mouse.click(home.x, home.y);
+  await page.keyboard.press("r");
+  await page.mouse.move(target.x, target.y);
+  await page.getByText(`Right-click to rally at ${target.name}`).waitFor();
+  await page.mouse.click(target.x, target.y, { button: "right" });
+  await button(page, "Rally").click();
+  await button(page, "Stop the rally").waitFor();
   await page.keyboard.press("c");
   await page.getByRole("button", { name: /^Fortress/ }).click();
   await page.getByRole("button", { name: /^Fortress/, pressed: true }).waitFor();
@@ -79,12 +85,14 @@ test("a match by mouse and keyboard", async (t) => {
   await page.keyboard.press("o");
   await page.getByRole("button", { name: /^Offence/, pressed: false }).click();
   await page.getByRole("button", { name: /^Offence/, pressed: true }).waitFor();
+  await button(page, "Heavy").click();
+  await page.getByRole("button", { name: "Heavy", pressed: true }).waitFor();
 
   await page.keyboard.press("p");
   await untilPhase(page, "paused");
   await button(page.locator(".banners"), "Resume").click();
   await untilPhase(page, "playing");
-  assert.equal((await stats(page)).order_ack_ms.length, 5);
+  assert.equal((await stats(page)).order_ack_ms.length, 7);
   await winAndPlayAgain(page, rival, click);
 });
 

@@ -34,7 +34,7 @@ export class Overlay {
     space.take({ x: 0, y: 0, width, height: hand.room.top - UNDER_THE_TOP_BAR });
     paintWormholes(pen);
     paintRoutes(pen, nowMs);
-    paintAim(pen, nowMs);
+    paintAim(pen, space, nowMs);
     paintPlanets(pen, space);
     paintFleets(pen, space);
     paintFronts(pen, nowMs);

@@ -1,6 +1,6 @@
 //! The match's settings and seats, and our own place among them.
 
-use myriad_protocol::control::{Lobby, Name};
+use myriad_protocol::control::{Lobby, Name, Seat};
 use myriad_protocol::{Chart, TeamId};
 use myriad_session::SessionCore;
 use myriad_view::seats::{alliance_choices, crew, next_start};
@@ -49,7 +49,6 @@ impl Room {
         let preset = |name: &Name| {
             Choice::new(title(name), Ask::Preset(name.to_string())).chosen_if(*name == lobby.preset)
         };
-        let custom = Some(&lobby.preset).filter(|preset| !lobby.presets.contains(preset));
         let chart = session.chart().filter(|_| !lobby.phase.has_war());
         let seats = chart.into_iter().flat_map(|chart| {
             chart.seat_ids().map(move |team| SeatRow::of(session, lobby, chart, team))
@@ -61,7 +60,7 @@ impl Room {
             is_leader: session.is_leader(),
             is_ready: session.me().is_some_and(|me| me.ready),
             next_start: next_start(lobby, session.members(), seconds_until).into(),
-            presets: lobby.presets.iter().chain(custom).map(preset).collect(),
+            presets: offered(&lobby.presets, &lobby.preset).map(preset).collect(),
             seed: lobby.seed.to_string(),
             seats: seats.collect(),
         })
@@ -72,8 +71,9 @@ impl SeatRow {
     fn of(session: &SessionCore, lobby: &Lobby, chart: &Chart, team: TeamId) -> Self {
         let (seat, is_own) = (&lobby.seats[team.index()], session.team() == Some(team));
         let is_manned = session.members().any(|member| member.team == Some(team));
-        let ais = lobby.ais.iter().filter(|_| session.is_leader() && !is_manned).map(|ai| {
-            let label = format!("{} AI", title(ai));
+        let may_choose = session.is_leader() && !is_manned;
+        let ais = offered(&lobby.ais, &seat.ai).filter(|_| may_choose).map(|ai| {
+            let label = title(&Seat { ai: ai.clone(), ..*seat }.stand_in());
             Choice::new(label, Ask::Ai(team, ai.to_string())).chosen_if(*ai == seat.ai)
         });
 
@@ -97,4 +97,9 @@ impl SeatRow {
             },
         }
     }
+}
+
+/// The names that the server lists, and the present one, which may be from a file of the host's.
+fn offered<'a>(listed: &'a [Name], present: &'a Name) -> impl Iterator<Item = &'a Name> {
+    listed.iter().chain(Some(present).filter(|name| !listed.contains(name)))
 }

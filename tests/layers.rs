@@ -132,6 +132,8 @@ fn each_crate_lacks_what_it_must_not_know() {
     lacks("protocol", &["platform", "tokio", "quinn"]);
     lacks("server/sim", &["server/feed", "server/host", "server/store", "tokio", "quinn"]);
     lacks("server/feed", &["server/sim", "server/host", "server/store", "tokio", "quinn"]);
+    lacks("server/hub", &["server/sim", "server/feed", "server/host", "server/store"]);
+    lacks("protocol/relay", &["platform", "tokio", "quinn"]);
     lacks("server/store", &["server/host", "quinn"]);
     lacks("server/host", &["quinn", "socket2"]);
     lacks("client/view", &["client/session", "platform", "bevy", "egui", "tokio"]);

@@ -61,8 +61,10 @@ fn a_lone_player_cannot_pause_a_public_match_for_ever() {
 #[test]
 fn a_leader_and_the_admin_choose_within_the_servers_limits() {
     let mut options = lobby_of(2);
+    options.host.game.teams = None;
     (options.host.lobby_presets, options.host.lobby_max_teams) = (vec!["classic".into()], Some(3));
     let (mut game, [ada]) = SteppedGame::new(options).joined_by(["Ada"]);
+    assert_eq!(game[ada].lobby().unwrap().seats.len(), 3);
     assert_eq!(game[ada].lobby().unwrap().presets, [name("classic")]);
     assert!(game.ask(ada, Request::SetPreset(name("epic"))).is_err());
     assert!(game.ask(ada, Request::SetTeams(4)).is_err());

@@ -6,11 +6,11 @@ use std::time::Duration;
 use myriad_protocol::control::Name;
 use serde::{Deserialize, Serialize};
 
-use crate::{Pass, RoomId, RoomKey, Ticket};
+use crate::{DirectKey, Pass, RoomId, RoomKey, Ticket};
 
 /// Below a page or a room: a WebSocket, each of whose binary messages is one QUIC packet.
 pub const SOCKET: &str = "socket";
-/// Below a room: a `POST` gives [`Directions`].
+/// Below a room: a `POST` of a [`DirectKey`], or of `null`, gives [`Directions`].
 pub const DIRECTIONS: &str = "directions";
 /// Below a hub: a `GET` gives [`ListedRoom`]s, and a `POST` of a [`NewMatch`] gives a [`Link`].
 pub const ROOMS: &str = "api/rooms";
@@ -47,8 +47,16 @@ pub struct Registered {
 pub struct Offer {
     /// Without it, the room is unlisted.
     pub listing: Option<Listing>,
-    /// Where it listens on its own network. Without it, no guest learns where the host is.
-    pub direct: Option<SocketAddr>,
+    /// Without it, no guest learns where the host is.
+    pub direct: Option<Direct>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Direct {
+    /// Where the host listens on its own network.
+    pub listens: SocketAddr,
+    /// What a guest must show.
+    pub key: DirectKey,
 }
 
 /// How a match stands, in its host's words.

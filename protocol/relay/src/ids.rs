@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use data_encoding::BASE32_NOPAD;
+use myriad_protocol::control::Token;
 use ring::digest::{SHA256, digest};
 use serde::{Deserialize, Serialize};
 
@@ -49,6 +50,19 @@ impl TryFrom<String> for RoomId {
 impl From<RoomId> for String {
     fn from(room: RoomId) -> String {
         room.to_string()
+    }
+}
+
+/// Shows a hub that a guest has the whole link, and so may learn where the host is. It is no clue
+/// to the secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DirectKey([u8; 16]);
+
+impl DirectKey {
+    pub fn of(token: Token) -> Self {
+        let hash =
+            digest(&SHA256, &[b"direct", &token.fingerprint.0[..], &token.secret.0].concat());
+        Self(*hash.as_ref().first_chunk().expect("SHA-256 is longer"))
     }
 }
 

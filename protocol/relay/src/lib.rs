@@ -1,4 +1,4 @@
-//! What a hub, its hosts and their guests say to each other. `docs/hub-protocol.md` describes it.
+//! What a hub, its hosts and their guests say to each other. `docs/tunnels.md` describes it.
 //!
 //! It knows no sockets and no clocks, and nothing of what is inside a relayed packet.
 
@@ -10,7 +10,7 @@ mod ids;
 
 pub use denial::Denial;
 pub use frame::Frame;
-pub use ids::{Cookie, GuestId, Pass, RoomId, RoomKey, Ticket};
+pub use ids::{Cookie, DirectKey, GuestId, Pass, RoomId, RoomKey, Ticket};
 
 /// The most that one QUIC packet holds, in a tunnel or out of one.
 pub const MAX_PACKET_BYTES: usize = 1500;

@@ -28,7 +28,7 @@ const HEALTH_TIMEOUT: Duration = Duration::from_secs(5);
 const PORT_TRIES: usize = 16;
 /// Packets that may wait for WebTransport.
 const LEFTOVERS: usize = 4096;
-const FEW: ConnectionLimits = ConnectionLimits { in_all: 64, per_address: 64 };
+const FEW: ConnectionLimits = ConnectionLimits { in_all: 256, per_address: 16 };
 
 pub(crate) async fn run(flags: Serve) -> Result<(), HubError> {
     let asked_to_stop = stop_signal()?;
@@ -65,7 +65,7 @@ pub(crate) async fn run(flags: Serve) -> Result<(), HubError> {
         let listener = HttpListener::new(scraped, FEW, Proxies::default())?;
         tokio::spawn(listener.serve(web::metrics_routes(hub.clone())));
     }
-    serve_public(public, &flags, &folder, page.around(web::public_routes(hub.clone(), &page)))?;
+    serve_public(public, &flags, &folder, web::public_routes(hub.clone(), &page))?;
 
     log::announce(format_args!("hub: {url}"));
     asked_to_stop.await;

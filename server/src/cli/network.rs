@@ -7,7 +7,7 @@ use myriad_lan::{Admission, Beacon, Forwarding, LanError, Outside, PortMapping};
 use myriad_platform::log;
 use myriad_protocol::control::{Invite, Site};
 use myriad_server::agones::{self, ServerState, Sidecar};
-use myriad_server::{HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions};
+use myriad_server::{HubOptions, HubRoom, Server, ServerError, ServerOptions};
 use myriad_store::save::Saving;
 use tracing::warn;
 
@@ -88,7 +88,6 @@ impl NetworkServices {
         let token = server.invite().token();
         announce(server, server.invite());
         self.room = self.hub.clone().and_then(|hub| server.open_room(hub));
-        let room = self.room.as_ref().map(|room| room.site().clone());
         if self.upnp {
             self.mapping =
                 Some(PortMapping::start(server.address(), server.page_port(), PortMapping::LEASE)?);
@@ -122,7 +121,7 @@ impl NetworkServices {
                         address = forwarded(&mut self.mapping) => {
                             announce_outside(*outside.insert(address));
                         }
-                        site = registered(&mut self.room), if room.is_none() => {
+                        site = registered(self.room.as_ref()), if room.is_none() => {
                             announce_room(room.insert(site));
                         }
                         Ok(()) = invites.changed() => break,
@@ -133,6 +132,11 @@ impl NetworkServices {
         };
         let attend = async {
             let Some(sidecar) = self.sidecar else { return pending().await };
+            // Its link is of no use until then.
+            let room = match &self.room {
+                Some(room) => Some(room.registered().await),
+                None => None,
+            };
             let remote = server.remote();
             let state = async || remote.vitals().await.ok().map(ServerState::from);
             let set_up = async |lobby| {
@@ -155,12 +159,9 @@ fn announce(server: &Server, invite: &Invite) {
 }
 
 /// Resolves once the hub has the room, with its address.
-async fn registered(room: &mut Option<HubRoom>) -> Site {
+async fn registered(room: Option<&HubRoom>) -> Site {
     let Some(room) = room else { return pending().await };
-    while room.state() != HubState::Registered {
-        room.changed().await;
-    }
-    room.site().clone()
+    room.registered().await
 }
 
 /// Resolves whenever the router has opened the port, with the address that it has from outside.

@@ -142,6 +142,7 @@ impl Server {
             options,
             socket: network.socket.upgrade()?,
             remote: self.remote(),
+            invite: self.watch_invite(),
             address,
         };
         Some(registrar.start(&network.runtime))

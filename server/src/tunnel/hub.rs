@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
 use myriad_host::admin::Vitals;
-use myriad_protocol::control::{Name, Site, Text};
+use myriad_protocol::control::{Invite, Name, Site, Text};
 use myriad_relay::api::{
-    self, HEARTBEAT, Listing, Offer, Registered, Registration, SILENCE, UDP_SILENCE,
+    self, Direct, HEARTBEAT, Listing, Offer, Registered, Registration, SILENCE, UDP_SILENCE,
 };
-use myriad_relay::{Cookie, Denial, Frame, RoomKey};
+use myriad_relay::{Cookie, Denial, DirectKey, Frame, RoomKey};
 use myriad_transport::web::{self, WebSocket};
 use myriad_web::tunnel::send_all;
 use serde::Serialize;
@@ -38,8 +38,8 @@ const BACKLOG: usize = 2048;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct HubOptions {
     pub hub: Site,
-    /// Anybody may then find the room, and join through the hub without the secret. None of them
-    /// learns where the server is.
+    /// Anybody may then find the room, and join through the hub without the secret. Only those who
+    /// have it learn where the server is.
     pub listed: bool,
 }
 
@@ -68,11 +68,15 @@ impl HubRoom {
         self.state.borrow().clone()
     }
 
-    pub async fn changed(&mut self) -> HubState {
-        if self.state.changed().await.is_err() {
-            std::future::pending().await
+    /// Gives the room's address as soon as the hub has it.
+    pub fn registered(&self) -> impl Future<Output = Site> + use<> {
+        let (site, mut state) = (self.site.clone(), self.state.clone());
+        async move {
+            if state.wait_for(|state| *state == HubState::Registered).await.is_err() {
+                std::future::pending().await
+            }
+            site
         }
-        self.state()
     }
 }
 
@@ -87,6 +91,7 @@ pub(crate) struct Registrar {
     pub(crate) key: RoomKey,
     pub(crate) socket: Arc<TunnelledSocket>,
     pub(crate) remote: Remote,
+    pub(crate) invite: watch::Receiver<Invite>,
     /// Where the server listens on its own network, unless only this computer can reach it.
     pub(crate) address: Option<SocketAddr>,
 }
@@ -159,7 +164,7 @@ impl Registrar {
             websocket,
             echoes,
             is_public: self.options.listed,
-            punches: self.direct().is_some(),
+            punches: self.address.is_some(),
         });
         let _routed = Routed(&self.socket, registered);
         info!(hub = %self.options.hub, listed = self.options.listed, "registered at the hub");
@@ -241,11 +246,9 @@ impl Registrar {
 
     async fn offer(&self) -> Offer {
         let vitals = if self.options.listed { self.remote.vitals().await.ok() } else { None };
-        Offer { listing: vitals.map(listing), direct: self.direct() }
-    }
-
-    fn direct(&self) -> Option<SocketAddr> {
-        self.address.filter(|_| !self.options.listed)
+        let key = self.invite.borrow().token().map(DirectKey::of);
+        let direct = self.address.zip(key).map(|(listens, key)| Direct { listens, key });
+        Offer { listing: vitals.map(listing), direct }
     }
 }
 

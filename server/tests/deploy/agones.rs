@@ -1,7 +1,7 @@
 //! A server's life in a Fleet, as its sidecar sees it.
 
 use std::cell::Cell;
-use std::net::TcpListener;
+use std::net::{TcpListener, UdpSocket};
 use std::process::Stdio;
 use std::{env, fs, io};
 
@@ -13,6 +13,7 @@ use myriad_test_kit::process::{Process, isolated};
 use myriad_test_kit::server::ServerProcess;
 use myriad_test_kit::session::{Event, JoinError};
 use tempfile::tempdir;
+use tokio_tungstenite::tungstenite;
 
 use crate::SERVER;
 use crate::sidecar::{MockSidecar, Pod};
@@ -72,12 +73,18 @@ fn a_server_offers_itself_counts_its_players_and_retires_after_the_match() {
 fn a_server_with_a_hub_offers_its_link_and_sets_its_lobby_up_as_it_is_allocated() {
     let sidecar = MockSidecar::start();
     sidecar.pod().scheduled = true;
-    // The link is known before the hub answers, and this one never does.
     let hub = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}/", hub.local_addr().unwrap());
     let mut serve = isolated(SERVER, &format!("serve --agones --hub {url}"));
     serve.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
     let server = ServerProcess::launch(&mut serve, tempdir().unwrap());
+    let mut registration = tungstenite::accept(hub.accept().unwrap().0).unwrap();
+    registration.read().unwrap();
+    assert_eq!(sidecar.pod().calls.len(), 0, "offered before the hub has its room");
+    let welcome = r#"{"pass": [0, 0, 0, 0, 0, 0, 0, 0], "relay_port": PORT}"#;
+    let relay = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let port = relay.local_addr().unwrap().port().to_string();
+    registration.send(welcome.replace("PORT", &port).into()).unwrap();
     wait_until(&sidecar, "ready", |pod| pod.state == "Ready");
 
     let mut pod = sidecar.pod();

@@ -105,8 +105,7 @@ impl Page {
 }
 
 async fn guard(response: Response) -> impl IntoResponse {
-    let has_own_policy = response.headers().contains_key(CONTENT_SECURITY_POLICY);
-    let policy = (!has_own_policy).then(|| [(CONTENT_SECURITY_POLICY, policy(""))]);
+    let policy = [(CONTENT_SECURITY_POLICY, policy(""))];
     (policy, [(REFERRER_POLICY, "no-referrer"), (X_CONTENT_TYPE_OPTIONS, "nosniff")], response)
 }
 

@@ -60,7 +60,8 @@ impl Proxies {
         Visitor {
             address: (ip.to_canonical(), peer.port()).into(),
             is_secure: is_forwarded && text("x-forwarded-proto") == Some("https"),
-            is_cross_site: has_own_host && origin.is_some_and(|it| it != text(HOST.as_str())),
+            is_cross_site: text("sec-fetch-site") == Some("cross-site")
+                || has_own_host && origin.is_some_and(|it| it != text(HOST.as_str())),
         }
     }
 }
@@ -100,5 +101,10 @@ mod tests {
         let origins = ["http://a:1", "https://b", "null"];
         assert_eq!(origins.map(|it| from(it).is_cross_site), [false, true, true]);
         assert!(!visitor("192.0.2.1", &[("host", "a:1")]).is_cross_site);
+        let proxied = |site| visitor("::1", &[("origin", "https://a"), ("sec-fetch-site", site)]);
+        assert_eq!(
+            ["same-origin", "cross-site"].map(|it| proxied(it).is_cross_site),
+            [false, true]
+        );
     }
 }

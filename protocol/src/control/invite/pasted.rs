@@ -44,6 +44,12 @@ fn is_invisible(c: char) -> bool {
 fn choose(attempts: Vec<Attempt>) -> Option<Attempt> {
     let mut invites = attempts.iter().flatten();
     let Some(first) = invites.next() else { return attempts.into_iter().next() };
+    // Of all that one server prints, a hub's link or a proxy's reaches furthest.
+    let is_one_server = first.token.is_some() && invites.clone().all(|it| it.token == first.token);
+    let is_far = |it: &&Invite| it.site().is_some_and(|site| !site.may_be_direct());
+    if let Some(link) = attempts.iter().flatten().rfind(is_far).filter(|_| is_one_server) {
+        return Some(Ok(link.clone()));
+    }
     let name = |invite: &Invite| Line::lossy(&invite.address());
     // A server prints its invite and its link together.
     let server = |it: &Invite| {
@@ -228,6 +234,8 @@ mod tests {
     fn a_servers_invite_and_link_are_one() {
         let printed = format!("invite: myriad://a:1/#{TOKEN}\nlink: http://a:1/#{TOKEN}\n");
         assert_eq!(found(&printed), Ok(format!("myriad://a:1/#{TOKEN}")));
+        let [_, at_hub, _] = links();
+        assert_eq!(found(&format!("{printed}hub link: {at_hub}\n")), Ok(at_hub));
     }
 
     #[test]

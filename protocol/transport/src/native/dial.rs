@@ -97,7 +97,6 @@ impl Dial {
         loop {
             match timeout_at(deadline, tries.join_next()).await {
                 Ok(Some(Ok(Ok(connection)))) => return Ok(connection),
-                Ok(Some(Ok(Err(denied @ JoinError::Denied(_))))) => return Err(denied),
                 Ok(Some(Ok(Err(error)))) => errors.push(error),
                 Ok(Some(Err(panic))) => errors.push(JoinError::lost(panic)),
                 Ok(None) => break,

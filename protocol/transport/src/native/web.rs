@@ -6,12 +6,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{Invite, Site};
-use myriad_relay::Denial;
 use myriad_relay::api::{self, Directions, Failure, ListedRoom};
-use reqwest::Method;
+use myriad_relay::{Denial, DirectKey};
 use rustls::{ClientConfig, RootCertStore};
 use rustls_platform_verifier::BuilderVerifierExt;
 use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream};
@@ -28,7 +28,7 @@ pub type WebSocket = WebSocketStream<MaybeTlsStream<TcpStream>>;
 
 /// The rooms that a hub lists.
 pub async fn rooms(hub: &Site) -> Result<Vec<ListedRoom>, JoinError> {
-    let asked = ask(Method::GET, &hub.join(api::ROOMS), &Invite::link(hub.clone(), None)).await;
+    let asked = ask(&hub.join(api::ROOMS), None, &Invite::link(hub.clone(), None)).await;
     asked.map(|(rooms, _)| rooms)
 }
 
@@ -37,7 +37,7 @@ pub(super) async fn directions(
     room: &Site,
     link: &Invite,
 ) -> Result<(Directions, IpAddr), JoinError> {
-    ask(Method::POST, &room.join(api::DIRECTIONS), link).await
+    ask(&room.join(api::DIRECTIONS), Some(json!(link.token().map(DirectKey::of))), link).await
 }
 
 /// An error is its cause, in a few words.
@@ -52,9 +52,10 @@ pub async fn websocket(site: &Site) -> Result<WebSocket, String> {
     opened.map(|(stream, _)| stream).map_err(|why| root_cause(&why))
 }
 
+/// With a `question` it is a `POST`.
 async fn ask<T: DeserializeOwned>(
-    method: Method,
     site: &Site,
+    question: Option<Value>,
     link: &Invite,
 ) -> Result<(T, IpAddr), JoinError> {
     let unreachable = |cause: &str| JoinError::unreachable(link, cause);
@@ -65,7 +66,8 @@ async fn ask<T: DeserializeOwned>(
         .no_proxy()
         .redirect(reqwest::redirect::Policy::none())
         .timeout(TIMEOUT);
-    let request = client.build().map_err(failed)?.request(method, site.to_string());
+    let (client, url) = (client.build().map_err(failed)?, site.to_string());
+    let request = question.map_or_else(|| client.get(&url), |it| client.post(&url).json(&it));
     let (mut answer, mut body) = (request.send().await.map_err(failed)?, Vec::new());
     while let Some(chunk) = answer.chunk().await.map_err(failed)? {
         body.extend(chunk);

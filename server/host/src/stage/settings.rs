@@ -48,6 +48,11 @@ impl Settings {
         let chosen_ai = options.ai.as_deref().map(Personality::load).transpose()?;
         let prepare = |game: &MatchFlags| {
             let mut setup = game.setup()?;
+            if let Some(most) = options.lobby_max_teams.filter(|_| game.teams.is_none())
+                && setup.seats.len() > most.into()
+            {
+                setup = MatchFlags { teams: Some(most), ..game.clone() }.setup()?;
+            }
             if chosen_ai.is_some() {
                 setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
             }

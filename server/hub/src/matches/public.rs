@@ -15,12 +15,13 @@ const CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 impl Matches {
     pub(super) async fn keep_public_rooms(self: Arc<Self>) {
-        let listed = |name, preset| NewMatch {
+        let listed = |name: &str, preset| NewMatch {
             name: Some(Name::lossy(name)),
             preset,
             teams: None,
             listed: true,
         };
+        let mut number = 0_u32;
         while !*self.stopping.borrow() {
             if !self.options.no_live_war && self.rooms_of(RoomKind::Live).is_empty() {
                 self.begin(Record::new(RoomKind::Live, listed("Live war", None)), None);
@@ -29,15 +30,33 @@ impl Matches {
             let are_all_up = public.iter().all(Option::is_some);
             let has_room = public.len() < self.options.public_matches as usize;
             if are_all_up && has_room && self.open_lobby().is_none() {
-                let wanted = listed("Public match", self.options.presets.first().cloned());
+                number = number % 99 + 1;
+                let wanted = listed(
+                    &format!("Public match {number}"),
+                    self.options.presets.first().cloned(),
+                );
                 self.begin(Record::new(RoomKind::Public, wanted), None);
             }
             sleep(CHECK_INTERVAL).await;
         }
     }
 
+    /// Spectators do not count: all that they could watch without players is a standstill.
+    pub(super) fn is_in_demand(&self, public: RoomId) -> bool {
+        let has_players = self.relay.rooms().listing(public).is_some_and(|it| it.players > 0);
+        has_players || self.open_lobby() == Some(public)
+    }
+
+    /// Whether no lobby is open, and none can be until a public match has gone.
+    pub(super) fn lacks_a_lobby(&self) -> bool {
+        let public = self.rooms_of(RoomKind::Public);
+        public.len() >= self.options.public_matches as usize
+            && public.iter().all(Option::is_some)
+            && self.open_lobby().is_none()
+    }
+
     /// The public lobby that newcomers should gather in, which is the fullest with a free team.
-    pub(super) fn open_lobby(&self) -> Option<RoomId> {
+    fn open_lobby(&self) -> Option<RoomId> {
         let public = self.rooms_of(RoomKind::Public);
         let rooms = self.relay.rooms();
         let open = public.into_iter().flatten().filter_map(|room| {

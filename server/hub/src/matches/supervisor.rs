@@ -26,6 +26,8 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const MAX_BACKOFF: Duration = Duration::from_secs(30);
 /// A created match goes after this long, so that a forgotten tab cannot hold a place for ever.
 const MAX_AGE: Duration = Duration::from_secs(24 * 3600);
+/// An empty public match goes after this long if it keeps newcomers from a lobby.
+const MAKING_ROOM: Duration = Duration::from_secs(60);
 /// Visitors may take teams in the live war, which never ends, so it is replaced when nobody looks.
 const LIVE_AGE: Duration = Duration::from_secs(3600);
 
@@ -131,7 +133,9 @@ impl Supervisor {
             match (end, creator.take_if(|_| *kind == RoomKind::Created)) {
                 // Nobody has its link.
                 (_, Some(creator)) => {
-                    complaint.map(|why| creator.send(Err(Refusal::Invalid(why))));
+                    let invalid =
+                        |why| Refusal::Invalid(format!("The match cannot be made: {why}."));
+                    complaint.map(|why| creator.send(Err(invalid(why))));
                     break;
                 }
                 (End::HubStops, _) => return,
@@ -170,10 +174,12 @@ impl Supervisor {
             let is_kept = match record.kind {
                 RoomKind::Live if age > MAX_AGE || age > LIVE_AGE && !has_guests => return,
                 RoomKind::Live => !matches.options.no_live_war,
-                RoomKind::Public => has_guests || room.is_some() && matches.open_lobby() == room,
+                RoomKind::Public => room.is_some_and(|room| matches.is_in_demand(room)),
                 RoomKind::Created | RoomKind::Hosted if age > MAX_AGE => return,
                 RoomKind::Created | RoomKind::Hosted => has_guests,
             };
+            let is_in_the_way = record.kind == RoomKind::Public && matches.lacks_a_lobby();
+            let patience = if is_in_the_way { patience.min(MAKING_ROOM) } else { patience };
             if is_kept {
                 wanted_at = Instant::now();
             } else if wanted_at.elapsed() >= patience {

@@ -4,8 +4,9 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use bytes::Bytes;
-use myriad_relay::api::{Directions, Offer, SILENCE, UDP_SILENCE};
-use myriad_relay::{Cookie, Denial, Frame, GuestId, Pass, RoomId, RoomKey, Ticket};
+use myriad_protocol::control::{Fingerprint, Secret, Token};
+use myriad_relay::api::{Direct, Directions, Offer, SILENCE, UDP_SILENCE};
+use myriad_relay::{Cookie, Denial, DirectKey, Frame, GuestId, Pass, RoomId, RoomKey, Ticket};
 use tokio::sync::{mpsc, oneshot};
 
 use super::rooms::{Outbox, UdpPath};
@@ -48,6 +49,10 @@ fn at(address: &str) -> SocketAddr {
     address.parse().unwrap()
 }
 
+fn direct_key(secret: u8) -> DirectKey {
+    DirectKey::of(Token { fingerprint: Fingerprint([0; 20]), secret: Secret([secret; 10]) })
+}
+
 fn initial(Ticket(id): Ticket) -> Vec<u8> {
     [&[0xc0, 0, 0, 0, 1, 16], &id[..], &[0; 100]].concat()
 }
@@ -60,7 +65,10 @@ impl Hub {
     fn register(&mut self, key: u8, from: &str) -> Result<Host, Denial> {
         let ((sender, frames), (tell, replaced)) = (mpsc::channel(999), oneshot::channel());
         let line = HostLine { address: Some(at(from).ip()), frames: sender, replaced: tell };
-        let offer = Offer { listing: None, direct: Some(at("192.168.1.2:7447")) };
+        let offer = Offer {
+            listing: None,
+            direct: Some(Direct { listens: at("192.168.1.2:7447"), key: direct_key(1) }),
+        };
         let room = RoomKey([key; 32]).room();
         Ok(Host { room, pass: self.rooms.register(room, line, offer)?.pass, frames, replaced })
     }
@@ -75,7 +83,7 @@ impl Hub {
     }
 
     fn directions(&mut self, host: &Host, from: &str) -> Result<Directions, Denial> {
-        self.rooms.directions(host.room, at(from), self.now)
+        self.rooms.directions(host.room, at(from), Some(direct_key(1)), self.now)
     }
 
     fn guest(&mut self, host: &Host) -> GuestId {
@@ -198,4 +206,28 @@ fn only_a_neighbour_learns_the_hosts_address_at_home() {
 
     hub.rooms.update(host.pass, Offer::default());
     assert_eq!(hub.directions(&host, GUEST).unwrap().direct, []);
+}
+
+#[test]
+fn without_the_whole_link_nobody_is_told_or_shown_where_the_host_is() {
+    for key in [None, Some(direct_key(2))] {
+        let mut hub = Hub::new();
+        let host = hub.host(1);
+        let directions = hub.rooms.directions(host.room, at(GUEST), key, hub.now).unwrap();
+        let sent = hub.udp(GUEST, &initial(directions.ticket));
+        let kinds: Vec<_> = sent.iter().map(|(_, frame)| Frame::read(frame).unwrap().1).collect();
+        assert!(directions.direct.is_empty() && matches!(kinds[..], [Frame::FromGuest { .. }]));
+    }
+}
+
+#[test]
+fn a_guest_whose_udp_is_blocked_is_not_kept_out_by_their_own_ticket() {
+    let mut hub = Hub::new();
+    let host = hub.host(1);
+    for from in [HOST, HOST, GUEST] {
+        hub.directions(&host, from).unwrap();
+    }
+    let mut admit = |from| hub.rooms.admit(host.room, at(from), mpsc::channel(1).0, hub.now).err();
+    let full = Some(Denial::RoomFull);
+    assert_eq!([VICTIM, GUEST, GUEST].map(&mut admit), [full, None, full]);
 }

@@ -58,6 +58,12 @@ pub(super) async fn create(
     }
     let wanted = match serde_json::from_slice::<NewMatch>(&body) {
         Ok(wanted) => wanted,
+        // A value that was read and refused has a sentence of its own.
+        Err(why) if why.is_data() => {
+            let why = why.to_string();
+            let (why, _) = why.rsplit_once(" at line ").unwrap_or((&why, ""));
+            return invalid(&format!("The match cannot be made: {why}."));
+        }
         Err(why) => {
             let example = r#"{"preset": "skirmish", "teams": 4}"#;
             return invalid(&format!("Expected JSON such as {example}, but: {why}."));

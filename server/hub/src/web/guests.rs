@@ -56,9 +56,11 @@ pub(super) async fn directions(
     State(hub): State<Arc<Hub>>,
     Path(room): Path<String>,
     Extension(visitor): Extension<Visitor>,
+    key: Bytes,
 ) -> Response {
+    let key = serde_json::from_slice(&key).ok();
     let directions = room_id(&room)
-        .and_then(|room| hub.relay.rooms().directions(room, visitor.address, Instant::now()));
+        .and_then(|room| hub.relay.rooms().directions(room, visitor.address, key, Instant::now()));
     directions.map_or_else(|denial| hub.deny(denial), |it| Json(it).into_response())
 }
 

@@ -1,4 +1,4 @@
-//! The hub's HTTP routes. `docs/hub-protocol.md` lists them.
+//! The hub's HTTP routes. `docs/hub.md` and `docs/tunnels.md` list them.
 
 mod api;
 mod guests;
@@ -38,18 +38,20 @@ pub(crate) struct Hub {
 
 pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
     let allow_datagrams = map_response_with_state(hub.clone(), guests::allow_datagrams);
-    Router::new()
+    let routes = Router::new()
         .route("/", page.document("hub.html"))
         .route("/healthz", get("ok\n"))
         .route("/api/hub", get(api::describe))
         .route(&format!("/{ROOMS}"), get(api::list).post(api::create))
         .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(false))))
         // Whether the room exists is for the page to find out, since it may be back in a moment.
-        .route("/{room}", page.document("play.html").layer(allow_datagrams))
+        .route("/{room}", page.document("play.html"))
         .route(&format!("/{{room}}/{SOCKET}"), get(guests::upgrade))
         .route(&format!("/{{room}}/{DIRECTIONS}"), post(guests::directions))
         .layer(DefaultBodyLimit::max(MAX_BODY_BYTES))
-        .with_state(hub)
+        .with_state(hub);
+    // Around the assets too, since a worker has the policy that came with its script.
+    page.around(routes).layer(allow_datagrams)
 }
 
 /// For the hub's own matches, and for `health`.

@@ -111,7 +111,8 @@ impl Session {
 
 fn server_config(now: SystemTime) -> (ServerConfig, [u8; 32]) {
     let key = KeyPair::generate().expect("the system has a random source");
-    let mut params = CertificateParams::default();
+    // Nothing checks the name, but Chromium cannot read a certificate with no extension.
+    let mut params = CertificateParams::new(["myriad-hub".into()]).expect("it is a name");
     (params.not_before, params.not_after) = ((now - DAY).into(), (now + 10 * DAY).into());
     let certificate = params.self_signed(&key).expect("the parameters are valid").der().clone();
     let hash = digest(&SHA256, &certificate).as_ref().try_into().expect("it has 32 bytes");

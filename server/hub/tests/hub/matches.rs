@@ -131,6 +131,18 @@ fn a_public_lobby_starts_by_itself_and_another_opens_beside_the_live_war() {
 }
 
 #[test]
+fn a_spectator_cannot_keep_a_deserted_public_match_in_the_way_of_a_lobby() {
+    let hub = Hub::start("--no-live-war --public-matches 1 --lobby-seconds 1 --idle-seconds 2");
+    let lobby = || hub.rooms().iter().find(|it| it["phase"] == "lobby").map(link_in);
+    let first = wait_for("a lobby", lobby);
+    let mut spoiler = join(&first, "Eve", Ways::WebSocket);
+    poll_until(&mut spoiler, |it| it.phase() == Some(Phase::Playing));
+    spoiler.request(Request::Spectate);
+
+    poll_until(&mut spoiler, |_| lobby().is_some_and(|next| next != first));
+}
+
+#[test]
 fn a_mistake_in_the_flags_stops_the_hub_at_once() {
     for (flags, words) in [
         ("--presets skirmish,chess", "chess"),

@@ -123,12 +123,13 @@ fn ordinary_nats_end_up_direct_and_a_symmetric_one_stays_relayed_and_all_play_on
 }
 
 #[test]
-fn a_host_that_is_listed_or_symmetric_is_relayed_and_without_udp_the_websocket_carries_all() {
+fn a_stranger_or_a_symmetric_hosts_guest_is_relayed_and_without_udp_the_websocket_carries_all() {
     namespace::isolate(WIRING, || {
         let hub = Service::start(&mut serve_hub());
         hub.printed::<Site>("hub: ");
         let ((_a, listed), (_b, symmetric)) =
             (host_at("host", "--hub-listed"), host_at("mobile", ""));
+        let listed = listed.with_token(None);
         for link in [&listed, &symmetric] {
             wait_for("the relay", || {
                 let way = way("friend", link);

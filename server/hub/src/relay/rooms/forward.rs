@@ -98,7 +98,7 @@ impl Rooms {
         }
         *heard_at = now;
         let room = &self.rooms[&guest.room];
-        if ticket.is_some() && room.offer.direct.is_some() {
+        if ticket.is_some() && guest.may_go_direct {
             room.send(Frame::Punch(guest.address).to_vec(guest.room), outbox, now);
         }
         self.pass_to_host(id, packet, outbox, now);

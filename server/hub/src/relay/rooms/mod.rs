@@ -9,8 +9,8 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use myriad_platform::{Rate, TokenBucket};
-use myriad_relay::api::{Directions, Listing, Offer, Registered, SILENCE};
-use myriad_relay::{Denial, GuestId, Pass, RoomId, Ticket};
+use myriad_relay::api::{Direct, Directions, Listing, Offer, Registered, SILENCE};
+use myriad_relay::{Denial, DirectKey, GuestId, Pass, RoomId, Ticket};
 use myriad_transport::random;
 use myriad_web::tunnel::GUEST_UPLOAD;
 use myriad_web::{Place, Places};
@@ -63,6 +63,8 @@ struct Guest {
     room: Pass,
     address: SocketAddr,
     line: GuestLine,
+    /// Whether they may learn where the host is.
+    may_go_direct: bool,
     download: TokenBucket,
     _places: [Place; 2],
 }
@@ -142,7 +144,16 @@ impl Rooms {
         websocket: mpsc::Sender<Bytes>,
         now: Instant,
     ) -> Result<GuestId, Denial> {
-        self.add_guest(room, address, GuestLine::WebSocket(websocket), now)
+        let line = || GuestLine::WebSocket(websocket.clone());
+        self.add_guest(room, address, line(), now).or_else(|denial| {
+            // A native client whose UDP is blocked comes here next, and its ticket holds a place.
+            let pass = self.passes.get(&room).copied();
+            let is_theirs = |it: &Guest| Some(it.room) == pass && it.address.ip() == address.ip();
+            let holder =
+                self.tickets.values().find(|id| self.guests.get(id).is_some_and(is_theirs));
+            holder.and_then(|id| self.guests.remove(id)).ok_or(denial)?;
+            self.add_guest(room, address, line(), now)
+        })
     }
 
     pub(crate) fn dismiss(&mut self, guest: GuestId) {
@@ -154,12 +165,16 @@ impl Rooms {
         &mut self,
         room: RoomId,
         address: SocketAddr,
+        key: Option<DirectKey>,
         now: Instant,
     ) -> Result<Directions, Denial> {
         let guest = self.add_guest(room, address, GuestLine::Ticket { issued_at: now }, now)?;
         let ticket = Ticket(random());
         self.tickets.insert(ticket, guest);
-        let direct = self.room(room).map(|room| room.shortcuts(address.ip())).unwrap_or_default();
+        let known =
+            self.room(room).filter(|it| it.offer.direct.is_some_and(|it| Some(it.key) == key));
+        let direct = known.map(|room| room.shortcuts(address.ip())).unwrap_or_default();
+        self.guests.entry(guest).and_modify(|guest| guest.may_go_direct = !direct.is_empty());
         Ok(Directions { ticket, relay_port: self.relay_port, direct })
     }
 
@@ -204,7 +219,14 @@ impl Rooms {
         let in_hub = self.guest_places.take(Some(address.ip()))?;
         let in_room = self.rooms[&room].guests.take(None).map_err(|_| Denial::RoomFull)?;
         let download = TokenBucket::new(Rate::kbit(self.limits.guest_kbit), now);
-        let guest = Guest { room, address, line, download, _places: [in_hub, in_room] };
+        let guest = Guest {
+            room,
+            address,
+            line,
+            may_go_direct: false,
+            download,
+            _places: [in_hub, in_room],
+        };
         self.last_guest.0 = self.last_guest.0.wrapping_add(1);
         self.guests.insert(self.last_guest, guest);
         Ok(self.last_guest)
@@ -243,7 +265,9 @@ impl Room {
     /// Where a guest at `ip` may reach the host without the relay. A host cannot have guests knock
     /// at a stranger's door: each is at its proven address, or on a network that the two share.
     fn shortcuts(&self, ip: IpAddr) -> Vec<SocketAddr> {
-        let Some((listens, (path, _))) = self.offer.direct.zip(self.udp) else { return Vec::new() };
+        let Some((Direct { listens, .. }, (path, _))) = self.offer.direct.zip(self.udp) else {
+            return Vec::new();
+        };
         let outside = path.address();
         let forwarded = (outside.ip(), listens.port()).into();
         let is_private = matches!(listens.ip(), IpAddr::V4(ip) if ip.is_private());

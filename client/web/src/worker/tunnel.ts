@@ -1,4 +1,7 @@
-// Carries the session's QUIC packets through a WebSocket, one to a message.
+// Carries the session's QUIC packets through a WebSocket, one to a message, or as datagrams where a
+// hub offers that.
+
+import { Datagrams, type DatagramOffer, hasDatagrams } from "./datagrams";
 
 export interface TunnelEvents {
   opened(): void;
@@ -11,6 +14,7 @@ const MOST_BUFFERED_BYTES = 64 * 1024;
 
 export class Tunnel {
   private socket: WebSocket | undefined;
+  private datagrams: Datagrams | undefined;
 
   constructor(
     private readonly url: string,
@@ -18,19 +22,38 @@ export class Tunnel {
   ) {}
 
   open(): void {
-    const socket = new WebSocket(this.url);
+    const socket = new WebSocket(hasDatagrams ? `${this.url}?datagrams` : this.url);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.events.opened();
-    socket.onmessage = ({ data }) => {
-      if (data instanceof ArrayBuffer) this.events.received(new Uint8Array(data));
+    const received = (packet: Uint8Array) => {
+      if (this.socket === socket) this.events.received(packet);
     };
-    socket.onclose = ({ code }) => this.events.closed(code);
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
+      if (typeof data === "string") {
+        const offer = JSON.parse(data) as DatagramOffer;
+        this.datagrams ??= new Datagrams(new URL(this.url).hostname, offer, received);
+      } else if (data.byteLength === 0) {
+        // While datagrams carry the game, the hub asks in this way whether we are still here.
+        socket.send(data);
+      } else {
+        received(new Uint8Array(data));
+      }
+    };
+    socket.onclose = ({ code }) => {
+      this.close();
+      this.events.closed(code);
+    };
     this.socket = socket;
   }
 
   send(packet: Uint8Array): void {
-    const { socket } = this;
-    if (socket?.readyState === WebSocket.OPEN && socket.bufferedAmount < MOST_BUFFERED_BYTES) {
+    const { socket, datagrams } = this;
+    if (datagrams?.isOpen) {
+      datagrams.send(packet);
+    } else if (
+      socket?.readyState === WebSocket.OPEN &&
+      socket.bufferedAmount < MOST_BUFFERED_BYTES
+    ) {
       socket.send(packet);
     }
   }
@@ -40,6 +63,7 @@ export class Tunnel {
     if (!socket) return;
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
-    this.socket = undefined;
+    this.datagrams?.close();
+    this.socket = this.datagrams = undefined;
   }
 }

@@ -19,6 +19,8 @@ use bevy::window::ExitSystems;
 use myriad_protocol::control::{Chat, Invite, MapPing, Request, Seat, ServerTime};
 use myriad_session::local::Server;
 use myriad_session::{Event, Profile, Session};
+use myriad_view::seats::next_start;
+use myriad_view::words::Phrase;
 
 use self::background_poller::BackgroundPoller;
 use self::latency::Latency;
@@ -126,6 +128,11 @@ impl Link {
     pub(crate) fn seconds_until(&self, time: ServerTime) -> u32 {
         let now = self.server_time(std::time::Instant::now());
         now.map_or(0, |now| time.since(now).as_secs_f32().ceil() as u32)
+    }
+
+    /// What the lobby or the end screen waits for.
+    pub(crate) fn next_start(&self) -> Option<Phrase> {
+        Some(next_start(self.lobby()?, self.members(), |time| self.seconds_until(time)))
     }
 
     /// Leaves and, if the server is ours, stops it. That fails if its last save does.

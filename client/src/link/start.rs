@@ -152,7 +152,7 @@ pub(super) fn launch(
         }
         LaunchPlan::Host(_) => {
             let mut options = ServerOptions::host(game, context.profile.identity().key());
-            options.host.name = Some(settings.player_name());
+            options.host.name = Some(Name::lossy(&format!("{}'s game", settings.player_name())));
             options.listen = context.hosting.listen.unwrap_or(options.listen);
             // With the certificate and the secret kept, last week's invite still works.
             options.host.data_dir = Some(SaveFolder::Hosted.folder(profile));

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Grid, RichText, Ui, vec2};
+use myriad_view::notices::help::{AIM, ONSLAUGHT_AIM, PLATES};
 
 use crate::settings::{ACTIONS, Settings};
 use crate::state::ShownWar;
@@ -18,12 +19,6 @@ const MOUSE: [(&str, &str); 8] = [
     ("Wheel", "Zoom to the pointer"),
     ("Right drag, middle drag", "Orbit; pan"),
 ];
-const AIM: &str = "Hold the most planets. Your autopilot builds, expands and defends; you pick the wars. \
-    Workers follow a fleet and capture its target, which must have a lane to a planet of yours.";
-const ONSLAUGHT_AIM: &str = "Keep a home for as long as you can. Your autopilot builds, expands and defends; \
-    you mass fleets where the next wave is announced.";
-const PLATES: &str = "A plate shows friendly v hostile fighters, each + those on their way. Closer in, its dots \
-    are moons (amber factory, red turret, green lab) and its bars are stocks.";
 
 pub(super) fn show(
     canvas: Res<Canvas>,

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::vec2;
 use myriad_protocol::Order;
 use myriad_protocol::control::Request;
+use myriad_view::seats::giving_up;
 
 use crate::link::{Disconnect, LaunchPlan, Link, SendRequest};
 use crate::orders::SendOrder;
@@ -68,18 +69,9 @@ pub(super) fn confirm(
     let (is_unfinished, has_guests) =
         (link.phase().is_some_and(|phase| phase.takes_orders()), link.members().count() > 1);
     let (title, consequence) = match (*open, &link.plan) {
-        (Dialog::Surrender, _) if is_shared => (
-            "Surrender",
-            "This is your vote. Once most of its players agree, your team leaves the match for good.",
-        ),
-        (Dialog::Surrender, _) => {
-            ("Surrender", "Your team leaves the match for good. You can stay and watch.")
+        (Dialog::Surrender | Dialog::HandBack, _) => {
+            giving_up(*open == Dialog::Surrender, is_shared)
         }
-        (Dialog::HandBack, _) => (
-            "Hand back",
-            "You have only just taken this team, so you cannot surrender it. It plays on without \
-             you, and you watch.",
-        ),
         (_, LaunchPlan::Host(_)) if is_unfinished && has_guests => (
             "Leave",
             "You are the host, so the match stops for everybody, and is saved. Host again, in the \

@@ -21,7 +21,7 @@ pub(super) fn show(
 ) {
     let Some(access) = &mut link.access else { return };
     let (reach, mut done) = (access.reach(), false);
-    let outside = dialog(&canvas, "Invite friends", 740.0, |ui| {
+    let outside = dialog(&canvas, "Invite friends", 680.0, |ui| {
         ui.label(invite::sentence(&reach).size(15.0));
         ui.add_space(10.0);
         ui.horizontal_top(|ui| {

@@ -44,7 +44,7 @@ pub(super) fn show(
             return;
         }
         if link.rights().is_waiting {
-            let notice = ("This match waits for its players.".into(), Tone::Warning);
+            let notice = (banners::WAITS_FOR_PLAYERS.into(), Tone::Warning);
             let offer = link.rights().starts_anew.then_some("Shelve it and start a new one");
             if hang("waiting match", notice, offer) {
                 requests.write(SendRequest(Request::Rematch));
@@ -56,8 +56,7 @@ pub(super) fn show(
     if war.command().is_some_and(|team| war.state.teams[team.index()].unattended)
         && link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.presence == Presence::Idle)
     {
-        let away = "You seem to be away, so the autopilot is in full command. Click to take over.";
-        notices.push((away.into(), Tone::Normal));
+        notices.push((format!("{} Click to take over.", banners::IDLE), Tone::Normal));
     }
     notices.extend(banners::of_war(&war));
     if *tool == Tool::Ping {
@@ -110,7 +109,7 @@ fn banner(
 fn link_notices(link: &Link, clock: &Clock, pause_key: Option<String>) -> Vec<Phrase> {
     let mut notices = Vec::new();
     if clock.delay_ms() < -STALL_MS {
-        notices.push(("Waiting for the server…".into(), Tone::Warning));
+        notices.push((banners::WAITS_FOR_SERVER.into(), Tone::Warning));
     }
 
     if let Some(phase @ Phase::Paused { by, until }) = link.phase() {
@@ -118,9 +117,7 @@ fn link_notices(link: &Link, clock: &Clock, pause_key: Option<String>) -> Vec<Ph
         notices.push(banners::pause(phase, by, link.seconds_until(until), pause_key));
     }
     if let Some(status) = link.status().filter(|status| status.overloaded) {
-        let speed = status.speed * 100.0;
-        let text = format!("The server cannot keep up: the game runs at {speed:.0}% speed.");
-        notices.push((text, Tone::Warning));
+        notices.push(banners::overload(status.speed));
     }
     notices
 }

@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, vec2};
-use myriad_protocol::{Share, Timing};
+use myriad_protocol::Share;
+use myriad_view::orders::choices::TIMINGS;
 use myriad_view::orders::summary;
 
 use crate::orders::Tool;
@@ -17,12 +18,6 @@ const SHARES: [(Share, &str, Action); 4] = [
     (Share::Half, "50%", Action::ShareHalf),
     (Share::ThreeQuarters, "75%", Action::ShareThreeQuarters),
     (Share::All, "100%", Action::ShareAll),
-];
-
-const TIMINGS: [(Timing, &str, &str); 3] = [
-    (Timing::Now, "Now", "Leave at once"),
-    (Timing::Queued, "Queue", "Go there after the present targets (hold Shift)"),
-    (Timing::Together, "Together", "Nearer sources wait, so that all arrive at once (hold Ctrl)"),
 ];
 
 /// From the right, each with the tool that it opens.

@@ -6,7 +6,7 @@ use myriad_protocol::Epoch;
 use myriad_protocol::control::Request;
 use myriad_view::standings::Verdict;
 
-use crate::link::{Link, MatchSource, SendRequest};
+use crate::link::{MatchSource, SendRequest};
 use crate::state::ShownWar;
 use crate::ui::kit::{
     BAR_HEIGHT, Canvas, EDGE, corner, heading, label, primary, secondary, sheet, theme,
@@ -57,18 +57,9 @@ pub(super) fn show(
             if ui.add(secondary("Leave")).clicked() {
                 *dialog = Dialog::Leave;
             }
-            let next = source.link.as_deref().map(what_next).unwrap_or_default();
-            label(ui, next, 12.5, theme::MUTED);
+            let next =
+                source.link.as_ref().and_then(|link| link.next_start()).map(|(text, _)| text);
+            label(ui, next.unwrap_or_default(), 12.5, theme::MUTED);
         });
     });
-}
-
-fn what_next(link: &Link) -> String {
-    let players = link.members().filter(|member| member.team.is_some());
-    let (willing, all) = (players.clone().filter(|member| member.ready).count(), players.count());
-    match link.lobby().and_then(|lobby| lobby.deadline) {
-        Some(deadline) => format!("Next match in {} s", link.seconds_until(deadline)),
-        None if willing > 0 => format!("{willing} of {all} want a rematch"),
-        None => String::new(),
-    }
 }

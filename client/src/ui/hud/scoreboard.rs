@@ -5,6 +5,7 @@ use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
 use myriad_view::WarView;
+use myriad_view::orders::roster;
 use myriad_view::standings::{figures, ranking};
 use myriad_view::words::grouped;
 
@@ -112,9 +113,8 @@ fn team_row(ui: &mut Ui, war: &WarView, source: &MatchSource, team: TeamId) -> b
 
 fn supply(ui: &mut Ui, war: &WarView, team: TeamId) {
     let score = &war.state.scores[team.index()];
-    let full = score.supply_used.saturating_mul(20) >= score.supply_cap.saturating_mul(19);
-    let text = format!("Supply {} of {}", grouped(score.supply_used), grouped(score.supply_cap));
-    label(ui, text, 12.5, if full { theme::ACCENT } else { theme::TEXT })
+    let (text, tone) = roster::supply(war, team);
+    label(ui, text, 12.5, theme::tone(&war.chart, tone))
         .on_hover_text("Factories stop at the cap. Each planet raises it.");
     let [a, b, c] = score.income.map(grouped);
     label(ui, format!("Income {a} / {b} / {c}"), 12.5, theme::MUTED);

@@ -2,10 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, ComboBox, Ui, vec2};
-use myriad_protocol::{
-    BuildingTypeId, Forecast, Mix, MoonUse, Order, OrderRefusal, PlanetId, PlanetRole,
-};
+use myriad_protocol::{BuildingTypeId, Forecast, Order, OrderRefusal, PlanetId};
 use myriad_view::WarView;
+use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, moon_label};
 use myriad_view::orders::{outlook, rally_targets, send_targets};
 use myriad_view::words::{grouped, title};
 
@@ -110,15 +109,9 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
         ui.label("Select a planet of yours first.");
         return;
     };
-    let roles = [
-        (PlanetRole::Auto, "Auto", "The autopilot chooses"),
-        (PlanetRole::Forge, "Forge", "Factories: more ships"),
-        (PlanetRole::Fortress, "Fortress", "Turrets: hard to take"),
-        (PlanetRole::Lab, "Lab", "Labs: better ships and more income here"),
-    ];
     ui.spacing_mut().button_padding.x = 8.0;
     let common = planets.iter().all(|planet| role_of(planet) == first).then_some(first);
-    if let Some(role) = choice(ui, common, &roles) {
+    if let Some(role) = choice(ui, common, &ROLES) {
         commander.give(Order::Role { planets: planets.clone(), role });
     }
     if let [planet] = planets[..] {
@@ -140,18 +133,7 @@ fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (moon, state) in (0..=u8::MAX).zip(&war.state.moons[planet.index()]) {
-            let mut text = match state.holds {
-                MoonUse::Empty => "Empty moon".to_owned(),
-                MoonUse::Site { kind, percent_built } => {
-                    format!("{}, {percent_built}% built", name(kind))
-                }
-                MoonUse::Building { kind, .. } => name(kind),
-            };
-            if let Some(planned) =
-                state.planned.filter(|&planned| Some(planned) != state.holds.standing())
-            {
-                text = format!("{} (ordered)", name(planned));
-            }
+            let text = moon_label(&war.chart, *state);
             let list = ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text);
             let kinds = (0..war.chart.building_types.len() as u8).map(BuildingTypeId);
             let options = [(None, "As the role decides".into())].into_iter();
@@ -171,13 +153,8 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
     let mut switches = team.autopilot;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        for (on, name, meaning) in [
-            (&mut switches.economy, "Economy", "Builds on moons, and trades"),
-            (&mut switches.expansion, "Expansion", "Takes neutral planets"),
-            (&mut switches.defence, "Defence", "Guards the border with idle fighters"),
-            (&mut switches.offence, "Offence", "Attacks other teams"),
-        ] {
-            ui.checkbox(on, name);
+        for (switch, name, meaning) in SWITCHES {
+            ui.checkbox(switch(&mut switches), name);
             label(ui, meaning, 11.5, theme::MUTED);
             ui.add_space(3.0);
         }
@@ -187,12 +164,7 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
     }
     ui.add_space(2.0);
     ui.label(caption("Production mix"));
-    let mixes = [
-        (Mix::Swarm, "Swarm", "Many cheap interceptors"),
-        (Mix::Balanced, "Balanced", "Some of each"),
-        (Mix::Heavy, "Heavy", "Frigates and capital ships"),
-    ];
-    if let Some(mix) = choice(ui, Some(team.mix), &mixes) {
+    if let Some(mix) = choice(ui, Some(team.mix), &MIXES) {
         commander.give(Order::Mix(mix));
     }
 }

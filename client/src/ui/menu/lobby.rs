@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, Phase, Request};
 use myriad_view::notices::banners;
-use myriad_view::words::title;
+use myriad_view::words::{Tone, title};
 
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
@@ -150,19 +150,13 @@ fn readiness(ui: &mut Ui, link: &Link, lobby: &Lobby, requests: &mut MessageWrit
     {
         requests.write(SendRequest(Request::Start));
     }
-    let waiting = link.members().filter(|member| member.team.is_some() && !member.ready).count();
-    let status = match (link.outage, lobby.phase, lobby.deadline) {
-        (Some(outage), ..) => RichText::new(banners::outage(outage.seconds_left(), false).0)
+    let status = match (link.outage, link.next_start()) {
+        (Some(outage), _) => RichText::new(banners::outage(outage.seconds_left(), false).0)
             .color(if outage.is_stop { theme::ACCENT } else { theme::BAD }),
-        (_, Phase::Countdown { until }, _) => {
-            let seconds = link.seconds_until(until);
-            RichText::new(format!("Starting in {seconds}")).size(22.0).color(theme::ACCENT)
+        (_, Some((countdown, Tone::Warning))) => {
+            RichText::new(countdown).size(22.0).color(theme::ACCENT)
         }
-        (_, _, Some(deadline)) => {
-            let seconds = link.seconds_until(deadline);
-            format!("{waiting} not ready. Starting anyway in {seconds} s.").into()
-        }
-        _ => muted("The match starts when every player is ready."),
+        (_, next) => muted(next.map(|(text, _)| text).unwrap_or_default()),
     };
     ui.add(Label::new(status).truncate());
 }

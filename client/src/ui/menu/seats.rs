@@ -4,7 +4,7 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Align, ComboBox, Layout, Ui, vec2};
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
-use myriad_view::seats::alliance_of_one;
+use myriad_view::seats::alliance_choices;
 use myriad_view::words::title;
 
 use crate::link::{Link, SendRequest};
@@ -83,15 +83,10 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
     request
 }
 
-/// Alliances are numbers on the wire, but people think "with Blue".
 fn alliance(ui: &mut Ui, lobby: &Lobby, chart: &Chart, team: TeamId) -> Option<AllianceId> {
-    let others = || chart.team_ids().zip(&lobby.seats).filter(|&(other, _)| other != team);
-    let current = lobby.seats[team.index()].alliance;
-    let with = |other: TeamId| format!("With {}", title(&chart.team(other).name));
-    let ally = others().find(|(_, seat)| seat.alliance == current);
-    let text = ally.map_or("No allies".into(), |(other, _)| with(other));
+    let (choices, current) =
+        (alliance_choices(lobby, chart, team), lobby.seats[team.index()].alliance);
+    let (_, text) = choices[1..].iter().find(|(it, _)| *it == current).unwrap_or(&choices[0]);
     let list = ComboBox::from_id_salt("alliance").width(120.0).selected_text(text);
-    let alone = (alliance_of_one(&lobby.seats, team), "No allies".into());
-    let allies = others().map(|(other, seat)| (seat.alliance, with(other)));
-    drop_down(ui, list, current, [alone].into_iter().chain(allies))
+    drop_down(ui, list, current, choices.into_iter())
 }

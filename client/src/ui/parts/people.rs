@@ -2,7 +2,9 @@
 
 use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{TextEdit, Ui, vec2};
-use myriad_protocol::control::{Member, Name, Presence, Request};
+use myriad_protocol::control::{Member, Name, Request};
+use myriad_view::seats::presence;
+use myriad_view::words::Tone;
 
 use crate::link::{Link, SendRequest};
 use crate::settings::Settings;
@@ -51,12 +53,13 @@ fn row(ui: &mut Ui, link: &Link, member: &Member, requests: &mut MessageWriter<S
         if let Some((_, trip)) = trips.iter().find(|(id, _)| *id == member.id) {
             ui.label(muted(format!("{:.0} ms", trip.millis())).small());
         }
-        ui.label(match member.presence {
-            Presence::Away => caption("away").color(theme::BAD),
-            Presence::Idle => caption("idle"),
-            Presence::Here if member.ready => caption("ready").color(theme::GOOD),
-            Presence::Here => caption(if member.team.is_none() { "watching" } else { "" }),
-        });
+        if let Some((word, tone)) = presence(member) {
+            ui.label(match tone {
+                Tone::Bad => caption(&word).color(theme::BAD),
+                Tone::Good => caption(&word).color(theme::GOOD),
+                _ => caption(&word),
+            });
+        }
         let lobby = link.lobby().filter(|lobby| !lobby.phase.has_war());
         if lobby.is_some_and(|lobby| lobby.leader == Some(member.id)) {
             ui.label(caption("leader").color(theme::ACCENT));

@@ -5,7 +5,7 @@ BUILD_PACKAGES="build-essential pkg-config libwayland-dev libxkbcommon-dev libas
 WINDOW_PACKAGES="libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libx11-xcb1 libxcursor1 libxi6 libxrandr2"
 TEST_PACKAGES="xvfb xdotool x11-xkb-utils fontconfig fonts-dejavu-core"
 # miniupnpd-nftables is the program alone, with no service. The tests run it only in a namespace.
-NETWORK_TEST_PACKAGES="util-linux mount iproute2 nftables miniupnpd-nftables"
+NETWORK_TEST_PACKAGES="util-linux mount iproute2 nftables miniupnpd-nftables pebble curl"
 
 say() { echo "myriad: $*" >&2; }
 fail() { say "$@"; exit 1; }
@@ -56,12 +56,23 @@ need_test_tools() {
         fail "the client's tests need Xvfb, xdotool, fontconfig, the DejaVu fonts and Mesa's lavapipe; install them, then run this again"
 }
 
+# Debian's package would start a service on port 80, which nobody has asked for.
+need_nginx() {
+    [ ! -x /usr/sbin/nginx ] || return 0
+    if has systemctl; then as_root systemctl mask --runtime nginx >&2 || true; fi
+    install_packages nginx
+    if has systemctl; then
+        as_root systemctl unmask --runtime nginx >&2 || true
+        as_root systemctl disable nginx >&2 || true
+    fi
+}
+
 need_network_test_tools() {
-    [ "$(uname)" = Linux ] || { say "LAN discovery and UPnP are NOT tested: that needs Linux's network namespaces"; return; }
+    [ "$(uname)" = Linux ] || { say "LAN discovery, UPnP, NATs, ACME and nginx are NOT tested: that needs Linux's network namespaces"; return; }
     # shellcheck disable=SC2086
-    install_packages $NETWORK_TEST_PACKAGES && return
-    (PATH="$PATH:/usr/sbin:/sbin" && has unshare && has ip && has nft && has miniupnpd) ||
-        fail "the LAN tests need unshare, iproute2, nftables and miniupnpd built for nftables; install them, then run this again"
+    install_packages $NETWORK_TEST_PACKAGES && need_nginx && return
+    (PATH="$PATH:/usr/sbin:/sbin" && has unshare && has ip && has nft && has miniupnpd && has pebble && has nginx && has curl) ||
+        fail "the network tests need unshare, iproute2, nftables, miniupnpd built for nftables, pebble, nginx and curl; install them, then run this again"
 }
 
 # True if version $1 is at least version $2.

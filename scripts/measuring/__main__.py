@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from . import clients, manual, simulation, storage, window
+from . import clients, manual, simulation, storage, web, window
 from .manual import Table
 from .programs import ROOT, MeasureError
 
@@ -21,6 +21,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "peers": clients.peers,
     "abuse": clients.abuse,
     "window": window.frames,
+    "page": web.page,
+    "hub": web.hub,
     "saves": storage.saves,
     "crashes": storage.crashes,
     "replays": storage.replays,

@@ -9,7 +9,6 @@ import fcntl
 import os
 import random
 import select
-import shlex
 import struct
 import subprocess
 import sys
@@ -45,7 +44,10 @@ class Direction:
 
 
 def launcher(round_trip_ms: float, loss: float, mbit: float, tcp: str, server: str) -> list[str]:
-    """What to put before a client's command, which is given the server's link as its last word."""
+    """What to put before a client's command, whose last word will be the server's link.
+
+    `server` is a shell command that listens at `NEAR`. `tcp` is both ends' congestion control.
+    """
     isolation = "--user --map-root-user --net --mount --pid --kill-child --mount-proc"
     link = [str(round_trip_ms), str(loss), str(mbit), tcp, server]
     return ["unshare", *isolation.split(), sys.executable, __file__, *link]
@@ -91,10 +93,9 @@ def main() -> None:
     subprocess.run(["sh", "-ec", WIRING, "wiring", args.congestion_control], check=True)
     link = (near, far, args.round_trip_ms / 2000, args.loss, args.mbit * 1e6)
     threading.Thread(target=_carry, args=link, daemon=True).start()
-    serve = [*shlex.split(args.server), "--listen", f"{NEAR}:7447", "--data-dir", "/run/data"]
     # The end of this process is that of the namespace, and of all in it.
-    printed = subprocess.Popen(serve, stdout=subprocess.PIPE, text=True).stdout or []
-    url = next(line.split()[1] for line in printed if line.startswith("link: "))
+    server = subprocess.Popen(["sh", "-c", args.server], stdout=subprocess.PIPE, text=True)
+    url = next(line.split()[-1] for line in server.stdout or [] if "link: " in line)
     sys.exit(subprocess.call(["ip", "netns", "exec", "far", *args.client, url]))
 
 

@@ -6,7 +6,7 @@ import shlex
 import subprocess
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -19,7 +19,9 @@ from .programs import ENVIRONMENT, ROOT, WAR, MeasureError, release, run
 DIST = ROOT / "client/web/dist"
 WAR_OF_50_000 = f"{WAR} --ships 50000 --spectator-delay 0"
 QUIET_HUB = "--no-live-war --public-matches 0"
-GUESTS = "--players 8 --spectators 248 --order-rate 240/min --warmup 15s --duration 60s"
+#: The bots share the processor with all else, so their own delays are not what is measured.
+CROWD = "--spectators 256 --warmup 10s --duration 60s --max-lag 2s"
+PROBE = "--players 1 --order-rate 480/min --warmup 25s --duration 30s --max-lag 1s"
 
 
 def page() -> Table:
@@ -46,7 +48,9 @@ def page() -> Table:
         ["All of its files, in gzip; in Brotli", "≤ 1.5 MB", sizes],
         ["Click to a drawn war at 10 Mbit/s and 50 ms, median and slowest of 5", "≤ 3 s", times],
         ["Ships followed at 1 Mbit/s, median", "≥ 30,000", typical("ships_followed")],
-        ["Main-thread CPU a frame before drawing, median", "≤ 4 ms", typical("frame_cpu_ms", "ms")],
+        ["Main-thread CPU a frame, in the page's code", "≤ 4 ms", typical("script_ms", "ms")],
+        ["The same with the browser's layout and painting", "", typical("task_ms", "ms")],
+        ["`frame_cpu_ms`, which counts waiting for a core too", "", typical("frame_cpu_ms", "ms")],
         ["Frames a second, drawn in software", "", typical("frames_per_second")],
         [f"{lossy} a hub, by WebTransport", "≤ 220, 800 ms", acknowledged("cubic", at_hub=True)],
         ["The same by WebSocket, with BBR at both ends", "the same", acknowledged("bbr")],
@@ -55,17 +59,15 @@ def page() -> Table:
 
 
 def hub() -> Table:
-    direct, _ = _relayed("invite: ", "")
-    table = [["256 guests", "Rate, median", "Hub's processor", "Hub's memory, from 30 s to the end",
-              "Order acknowledged, median", "Added"]]  # fmt: skip
-    table.append(["Direct", _rate(direct), "", "", figure(_ack(direct), "ms"), ""])
-    for name, flags in (("Relayed over UDP", ""), ("Through WebSockets", "--websocket")):
-        report, samples = _relayed("hub link: ", flags)
+    headings = ["Rate, median", "Processor", "Memory, at 30 s and at the end"]
+    table = [["256 guests", *headings, "Added to a round trip, median"]]
+    for name, flags in (("Over UDP", ""), ("Through WebSockets", "--websocket")):
+        crowd, added_ms, samples = _relay(flags)
         (start, cpu_before, memory_before), (end, cpu, memory) = samples[30], samples[-3]
+        rate = figure(crowd["wire_kbit_per_client"]["p50"], "kbit/s", 3)
         cores = figure((cpu - cpu_before) / (end - start), "core")
-        growth = f"{memory_before:.1f} to {memory:.1f} MB"
-        added = f"{_ack(report) - _ack(direct):.1f} ms"
-        table.append([name, _rate(report), cores, growth, figure(_ack(report), "ms"), added])
+        growth = f"{memory_before:.1f}, {memory:.1f} MB"
+        table.append([name, rate, cores, growth, f"{added_ms:.1f} ms"])
     return table
 
 
@@ -91,27 +93,56 @@ def _in_browser(
     return json.loads(run(program, more=[*words, "node", ROOT / "client/web/bench/page.js", what]))
 
 
-def _relayed(label: str, flags: str) -> tuple[Any, list[tuple[float, float, float]]]:
-    """A load test's report and, each second, the time and the hub's CPU seconds and megabytes."""
-    hub_flags = f"{QUIET_HUB} --max-guests-per-address 512"
-    with _serving("myriad-hub", hub_flags, "hub: ") as (hub, url), TemporaryDirectory() as folder:
+def _relay(flags: str) -> tuple[Any, float, list[tuple[float, float, float]]]:
+    """The crowd's report, the delay that the hub adds, and the hub's time and usage each second."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        hub_flags = f"{QUIET_HUB} --max-guests-per-address 512"
+        hub, [url] = stack.enter_context(_serving("myriad-hub", hub_flags, "hub: "))
         # A server on loopback offers the hub no direct way.
-        server = f"{WAR_OF_50_000} --autostart --max-per-address 512 --hub {url}"
-        with _serving("myriad-server", server, label) as (_, link):
-            report, samples = Path(folder, "report.json"), []
-            words = [link, "--json", str(report), *GUESTS.split(), *flags.split()]
-            bots = subprocess.Popen([release("myriad-loadtest"), *words], env=ENVIRONMENT)
-            while bots.poll() is None:
-                samples.append((time.monotonic(), *_usage(hub.pid)))
-                time.sleep(1)
-            if bots.returncode != 0:
-                raise MeasureError(f"the load test exited with {bots.returncode}")
-            return json.loads(report.read_text("utf-8")), samples
+        room = f"--autostart --max-per-address 512 --hub {url}"
+        war, [link] = stack.enter_context(
+            _serving("myriad-server", f"{WAR_OF_50_000} {room}", "hub link: ")
+        )
+        _, [direct, relayed] = stack.enter_context(
+            _serving("myriad-server", f"--ai idle {room}", "invite: ", "hub link: ")
+        )
+
+        def bots(name: str, words: str) -> "subprocess.Popen[bytes]":
+            command = [release("myriad-loadtest"), "--json", folder / name, *words.split()]
+            return stack.enter_context(subprocess.Popen(command, env=ENVIRONMENT))
+
+        tests = {
+            "crowd": bots("crowd", f"{link} {CROWD} {flags}"),
+            "direct": bots("direct", f"{direct} {PROBE}"),
+            "relayed": bots("relayed", f"{relayed} {PROBE} {flags}"),
+        }
+        samples = []
+        while tests["crowd"].poll() is None:
+            samples.append((time.monotonic(), *_usage(hub.pid)))
+            # In real life these are other computers, and do not keep the hub waiting.
+            for process in (war, tests["crowd"]):
+                _yield_processor(process.pid)
+            time.sleep(1)
+        for name, test in tests.items():
+            if test.wait() != 0:
+                raise MeasureError(f"the {name} load test exited with {test.returncode}")
+        crowd, *probes = (json.loads((folder / name).read_text("utf-8")) for name in tests)
+        without, through = (probe["order_ack_ms"]["p50"] for probe in probes)
+        return crowd, through - without, samples
+
+
+def _yield_processor(pid: int) -> None:
+    with suppress(OSError):
+        for thread in os.listdir(f"/proc/{pid}/task"):
+            os.setpriority(os.PRIO_PROCESS, int(thread), 19)
 
 
 @contextmanager
-def _serving(name: str, flags: str, label: str) -> Iterator[tuple["subprocess.Popen[str]", str]]:
-    """A program on loopback, with what it prints after `label`."""
+def _serving(
+    name: str, flags: str, *labels: str
+) -> Iterator[tuple["subprocess.Popen[str]", list[str]]]:
+    """A program on loopback, with what it prints after each label."""
     with TemporaryDirectory() as data:
         words = ["serve", "--listen", "127.0.0.1:0", "--data-dir", data, *flags.split()]
         quiet = {**ENVIRONMENT, "RUST_LOG": "error"}
@@ -119,8 +150,11 @@ def _serving(name: str, flags: str, label: str) -> Iterator[tuple["subprocess.Po
             [release(name), *words], env=quiet, stdout=subprocess.PIPE, text=True
         )
         try:
-            printed = (it for it in process.stdout or [] if it.startswith(label))
-            yield process, next(printed).removeprefix(label).strip()
+            lines = iter(process.stdout or [])
+            yield (
+                process,
+                [next(it for it in lines if it.startswith(label)).split()[-1] for label in labels],
+            )
         finally:
             process.terminate()
             process.wait()
@@ -130,11 +164,3 @@ def _usage(pid: int) -> tuple[float, float]:
     fields = Path(f"/proc/{pid}/stat").read_text("utf-8").rsplit(")", 1)[1].split()
     seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
     return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-
-
-def _rate(report: Any) -> str:
-    return figure(report["wire_kbit_per_client"]["p50"], "kbit/s", 3)
-
-
-def _ack(report: Any) -> float:
-    return float(report["order_ack_ms"]["p50"])

@@ -31,7 +31,25 @@ async function war() {
   const [page, seconds] = [await visit({ viewport: { width: 1280, height: 720 } }), []];
   await page.goto(watching);
   await sleep(30_000);
-  while (seconds.length < 30) seconds.push(await sleep(1000).then(() => stats(page)));
+  // The page's own clock also counts the time for which the software renderer has the processor.
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Performance.enable", { timeDomain: "threadTicks" });
+  const usage = async () => {
+    const { metrics } = await devTools.send("Performance.getMetrics");
+    return Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
+  };
+  while (seconds.length < 30) {
+    const before = await usage();
+    await sleep(1000);
+    const [after, now] = [await usage(), await stats(page)];
+    const frames = now.frames_per_second * (after.Timestamp - before.Timestamp);
+    const perFrame = (name) => (1000 * (after[name] - before[name])) / frames;
+    seconds.push({
+      ...now,
+      script_ms: perFrame("ScriptDuration"),
+      task_ms: perFrame("TaskDuration"),
+    });
+  }
   return seconds;
 }
 

@@ -11,5 +11,6 @@ mod command;
 mod failure;
 mod join;
 mod panels;
+mod parts;
 mod scene;
 mod viewer;

@@ -11,8 +11,8 @@ use serde::Serialize;
 use tsify::Tsify;
 use web_time::Instant;
 
-use super::parts::{Choice, Phrase, Tone};
 use crate::command::{Act, Ask, Preferences};
+use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::{Play, Viewer};
 
 /// A shorter gap in the snapshots is flown through without a word.

@@ -12,8 +12,8 @@ use myriad_view::words::{self, brief, counted};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::{Phrase, Tone};
 use crate::command::Look;
+use crate::parts::{Phrase, Tone};
 use crate::viewer::Play;
 
 /// A fleet that goes further than this in a tick has crossed a wormhole.

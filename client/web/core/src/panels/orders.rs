@@ -10,8 +10,8 @@ use myriad_view::words::{counted, grouped};
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::{Choice, Phrase, Tone};
 use crate::command::{Act, Ask, Command, Tool};
+use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::{Play, Viewer};
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]

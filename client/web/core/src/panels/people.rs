@@ -7,8 +7,8 @@ use myriad_view::seats::presence;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::{Choice, Phrase, Tone};
 use crate::command::Ask;
+use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::Viewer;
 
 /// A crowd of spectators is counted beyond this, and not listed.

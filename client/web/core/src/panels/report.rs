@@ -10,10 +10,10 @@ use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::Phrase;
 use super::standings::TeamRow;
 use super::watching::EventLine;
 use crate::command::ReportTab;
+use crate::parts::Phrase;
 use crate::viewer::Viewer;
 
 /// More lines than this cannot be told apart.

@@ -9,8 +9,8 @@ use serde::Serialize;
 use tsify::Tsify;
 use web_time::Instant;
 
-use super::parts::{Choice, Phrase};
 use crate::command::Ask;
+use crate::parts::{Choice, Phrase};
 use crate::viewer::Viewer;
 
 /// With more teams than this, a leader is offered only their own team's alliances.

@@ -11,8 +11,8 @@ use myriad_view::words::grouped;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::{Choice, Phrase, Tone};
 use crate::command::Ask;
+use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::Viewer;
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]

@@ -9,8 +9,8 @@ use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::{Choice, Phrase, Tone};
 use crate::command::{Look, Tool};
+use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::Play;
 
 /// A list is empty while nothing suitable is selected.

@@ -9,7 +9,7 @@ use myriad_view::words::grouped;
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::parts::Phrase;
+use crate::parts::Phrase;
 use crate::viewer::Play;
 
 const TICKER_LINES: usize = 6;

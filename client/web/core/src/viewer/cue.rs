@@ -6,7 +6,7 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use crate::failure::Failure;
-use crate::panels::Phrase;
+use crate::parts::Phrase;
 
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", content = "value", rename_all = "camelCase")]

@@ -1,4 +1,4 @@
-//! The pieces that many panels are made of.
+//! The pieces that panels and cues are made of.
 
 use myriad_protocol::TeamId;
 use myriad_protocol::history::Word;
@@ -60,12 +60,12 @@ impl From<words::Phrase> for Phrase {
 }
 
 impl Phrase {
-    pub(super) fn new(text: impl ToString, tone: Tone) -> Self {
+    pub(crate) fn new(text: impl ToString, tone: Tone) -> Self {
         Self { text: text.to_string(), tone }
     }
 
     /// With each team in its colour.
-    pub(super) fn sentence(war: &WarView, words: Vec<Word>) -> Vec<Self> {
+    pub(crate) fn sentence(war: &WarView, words: Vec<Word>) -> Vec<Self> {
         let phrase = |word| match word {
             Word::Text(text) => Self::new(text, Tone::Normal),
             Word::Team(team) => Self::new(war.team_title(team), Tone::Team(team)),
@@ -75,20 +75,20 @@ impl Phrase {
 }
 
 impl Choice {
-    pub(super) fn new(label: impl ToString, command: impl Into<Command>) -> Self {
+    pub(crate) fn new(label: impl ToString, command: impl Into<Command>) -> Self {
         Self { label: label.to_string(), meaning: None, is_chosen: false, command: command.into() }
     }
 
-    pub(super) fn chosen_if(self, is_chosen: bool) -> Self {
+    pub(crate) fn chosen_if(self, is_chosen: bool) -> Self {
         Self { is_chosen, ..self }
     }
 
-    pub(super) fn meaning(self, meaning: &'static str) -> Self {
+    pub(crate) fn meaning(self, meaning: &'static str) -> Self {
         Self { meaning: Some(meaning), ..self }
     }
 
     /// From one of the view's tables of values, labels and meanings.
-    pub(super) fn among<T: Copy + PartialEq, C: Into<Command>>(
+    pub(crate) fn among<T: Copy + PartialEq, C: Into<Command>>(
         table: &[(T, &'static str, &'static str)],
         chosen: Option<T>,
         command: impl Fn(T) -> C,

@@ -28,7 +28,9 @@ impl Outage {
     /// What to tell a player whose session has closed with `error`.
     pub(super) fn explain(outage: Option<Self>, error: JoinError) -> Failure {
         match error {
-            JoinError::NoReply { address } if outage.is_some_and(|it| it.is_stop) => {
+            JoinError::NoReply { address } | JoinError::Unreachable { address, .. }
+                if outage.is_some_and(|it| it.is_stop) =>
+            {
                 Failure::new(format!(
                     "The server at {address} has stopped, and has not come back; join again once \
                      its host has started it."

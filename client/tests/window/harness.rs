@@ -146,7 +146,7 @@ impl Desktop {
 
     /// Runs the client with the keyboard, and with the log that says where the planets are.
     pub(crate) fn start(&self, account: &Account, arguments: &[&str]) -> Client {
-        let log = "myriad::ui::map=debug,myriad_host=info,myriad_server=info";
+        let log = "myriad::ui::map=debug,myriad_host=info,myriad_server=info,myriad_web=info";
         let client = account.run(self.show(account.myriad(arguments).env("RUST_LOG", log)));
         self.focus();
         client

@@ -36,7 +36,7 @@ impl FromStr for PublicAddress {
         let (host, _) = address.rsplit_once(':').ok_or(EXPECTED)?;
         let unspecified = invite.socket_address().is_some_and(|at| at.ip().is_unspecified());
         let just_a_port = host.bytes().all(|byte| byte.is_ascii_digit());
-        if unspecified || just_a_port {
+        if unspecified || just_a_port || invite.site().is_some() {
             return Err(EXPECTED);
         }
         Ok(Self { host: host.to_owned(), port: has_port.then(|| invite.port()) })

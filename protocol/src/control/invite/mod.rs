@@ -192,7 +192,11 @@ impl FromStr for Invite {
             return Err(InviteError::TooLong);
         }
         // A host may begin with a mark that the search would take for punctuation.
-        Self::exact(text).or_else(|_| pasted::find(text))
+        // A mail scanner's link holds the real one in its query.
+        Self::exact(text)
+            .ok()
+            .filter(|_| !text.contains('?'))
+            .map_or_else(|| pasted::find(text), Ok)
     }
 }
 

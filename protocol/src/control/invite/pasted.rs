@@ -81,11 +81,17 @@ fn address_ending(text: &str) -> Result<Place, InviteError> {
         (Some(invite), link) if link < Some(invite) => return Place::exact(&unwrapped[invite..]),
         // A chat program may make a link of what follows our scheme.
         (Some(invite), Some(link)) if link <= invite + SCHEME.len() + 1 => {}
-        (_, Some(link)) if let Ok(site) = Site::exact(&unwrapped[link..]) => {
-            return Ok(Place::Web(site));
-        }
+        (_, Some(link)) => match Site::exact(&unwrapped[link..]) {
+            Ok(site) => return Ok(Place::Web(site)),
+            // It may be some other link, earlier in the text.
+            Err(mistake) => return last_word(text).map_err(|_| mistake),
+        },
         _ => {}
     }
+    last_word(text)
+}
+
+fn last_word(text: &str) -> Result<Place, InviteError> {
     let word = text.trim_end_matches([' ', '/']).rsplit(ends_word).next().unwrap_or_default();
     Place::exact(trim_marks(word.split_once("://").map_or(word, |(_, address)| address)))
 }
@@ -221,6 +227,8 @@ mod tests {
             }
             let tracked = link.replace('#', "?fbclid=Ab_1&x=2#");
             assert_eq!(found(&format!("look: {tracked}")).as_ref(), Ok(&link));
+            let scanned = format!("https://scan.example/?url={}&data=05", link.replace('#', "%23"));
+            assert_eq!(found(&scanned).as_ref(), Ok(&link));
             let cut = format!("join {} now", &link[..link.len() - 9]);
             assert_eq!(found(&cut), Err(InviteError::TokenLength(39)));
         }

@@ -109,7 +109,12 @@ def _relay(flags: str) -> tuple[Any, float, list[tuple[float, float, float]]]:
         )
 
         def bots(name: str, words: str) -> "subprocess.Popen[bytes]":
-            command = [release("myriad-loadtest"), "--json", folder / name, *words.split()]
+            command = [
+                str(release("myriad-loadtest")),
+                "--json",
+                f"{folder}/{name}",
+                *words.split(),
+            ]
             return stack.enter_context(subprocess.Popen(command, env=ENVIRONMENT))
 
         tests = {

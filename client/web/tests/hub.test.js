@@ -54,7 +54,9 @@ test("Create gives an unlisted match, whose token stays out of every request", a
   const page = await visit(t, hub);
   const requests = [];
   page.on("request", (request) => requests.push(request));
-  page.on("websocket", (socket) => assert.match(socket.url(), /\/[a-z2-7]+\/socket(\?datagrams)?$/));
+  page.on("websocket", (socket) =>
+    assert.match(socket.url(), /\/[a-z2-7]+\/socket(\?datagrams)?$/),
+  );
   await button(page, "Create a match").click();
   await button(page, "Create").click();
   await landsInLobby(page);

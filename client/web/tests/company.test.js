@@ -15,7 +15,9 @@ test("names and chat stay text, and the token stays out of every request", async
   const [server, page] = [await serve(t, ...DUEL), await newVisitor(t, browser, { name: "Ada" })];
   const requests = [];
   page.on("request", (request) => requests.push(request));
-  page.on("websocket", (socket) => assert.match(socket.url(), /^ws:\/\/[\d.:]+\/socket$/));
+  page.on("websocket", (socket) =>
+    assert.match(socket.url(), /^ws:\/\/[\d.:]+\/socket(\?datagrams)?$/),
+  );
   await page.goto(server.link);
   await untilPhase(page, "lobby");
 

@@ -28,12 +28,13 @@ def page() -> Table:
     run(ROOT / "scripts/build-web")
     packed = [sum(it.stat().st_size for it in DIST.rglob(f"*.{kind}")) for kind in ("gz", "br")]
     starts = _in_browser("start", "--autostart", round_trip_ms=50, mbit=10)
-    war = _in_browser("war", "--autostart")
+    war, undrawn = (_in_browser(what, "--autostart") for what in ("war", "undrawn"))
     if any(second["checksum_mismatches"] for second in war):
         raise MeasureError("the page's replica went wrong")
 
     def typical(key: str, unit: str = "") -> str:
-        return figure(median(second[key] for second in war), unit)
+        medians = (median(second[key] for second in each) for each in (undrawn, war))
+        return "; ".join(figure(it, unit) for it in medians)
 
     def acknowledged(tcp: str, *, at_hub: bool = False) -> str:
         player = _in_browser("orders", "", round_trip_ms=150, loss=0.02, tcp=tcp, at_hub=at_hub)
@@ -51,7 +52,7 @@ def page() -> Table:
         ["Main-thread CPU a frame, in the page's code", "≤ 4 ms", typical("script_ms", "ms")],
         ["The same with the browser's layout and painting", "", typical("task_ms", "ms")],
         ["`frame_cpu_ms`, which counts waiting for a core too", "", typical("frame_cpu_ms", "ms")],
-        ["Frames a second, drawn in software", "", typical("frames_per_second")],
+        ["Frames a second", "", typical("frames_per_second")],
         [f"{lossy} a hub, by WebTransport", "≤ 220, 800 ms", acknowledged("cubic", at_hub=True)],
         ["The same by WebSocket, with BBR at both ends", "the same", acknowledged("bbr")],
         ["The same by WebSocket, with CUBIC at both ends", "the same", acknowledged("cubic")],

@@ -27,8 +27,9 @@ async function start() {
 }
 
 /** A spectator's figures, once a second, after the feed has filled up. */
-async function war() {
+async function war(prepare = () => undefined) {
   const [page, seconds] = [await visit({ viewport: { width: 1280, height: 720 } }), []];
+  await page.addInitScript(prepare);
   await page.goto(watching);
   await sleep(30_000);
   // The page's own clock also counts the time for which the software renderer has the processor.
@@ -53,6 +54,14 @@ async function war() {
   return seconds;
 }
 
+/** The same with all but the draw calls themselves, so that frames come as often as on a GPU. */
+function undrawn() {
+  return war(() => {
+    const calls = ["drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced"];
+    for (const call of calls) WebGL2RenderingContext.prototype[call] = () => undefined;
+  });
+}
+
 /** A player's figures after five orders a second, in a window small enough to leave it processor time. */
 async function orders() {
   const page = await visit(SMALL);
@@ -74,6 +83,6 @@ const browser = await launch(
   // A hub's page is HTTPS in real life.
   ...(link.includes(`${host}/#`) ? [] : [`--unsafely-treat-insecure-origin-as-secure=${origin}`]),
 );
-console.log(JSON.stringify(await { start, war, orders }[what]()));
+console.log(JSON.stringify(await { start, war, undrawn, orders }[what]()));
 await Promise.all(cleanUps.map((cleanUp) => cleanUp()));
 await browser.close();

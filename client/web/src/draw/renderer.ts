@@ -42,6 +42,8 @@ export class Renderer {
   private painter: Painter | undefined;
   /** The map that the camera was last given. */
   private surveyed: SceneMap | undefined;
+  /** In CSS pixels. Asking the canvas in a frame would force a layout of the whole page. */
+  private size: { width: number; height: number };
   private lastFrameMs: number | undefined;
   private applyingMs = 0;
   private cpuMs = 0;
@@ -53,6 +55,9 @@ export class Renderer {
     if (!gl) throw new NoWebGl2("this browser gives no WebGL2 context");
     this.painter = new Painter(gl);
     this.governor = new Governor(isSoftware(gl));
+    const measure = () => ({ width: canvas.clientWidth, height: canvas.clientHeight });
+    this.size = measure();
+    new ResizeObserver(() => (this.size = measure())).observe(canvas);
     canvas.addEventListener("webglcontextlost", (event) => {
       // Without this the browser would never restore it.
       event.preventDefault();
@@ -82,14 +87,14 @@ export class Renderer {
     const began = performance.now();
     const frameMs = nowMs - (this.lastFrameMs ?? nowMs);
     this.lastFrameMs = nowMs;
-    const { clientWidth, clientHeight } = this.canvas;
-    if (clientWidth === 0 || clientHeight === 0) return;
+    const { width, height } = this.size;
+    if (width === 0 || height === 0) return;
 
     const seconds = Math.min(frameMs / 1000, LONGEST_FRAME_SECONDS);
-    camera.advance(seconds, clientWidth, clientHeight);
+    camera.advance(seconds, width, height);
     this.survey(camera);
     if (this.quality === "auto") this.governor.note(frameMs);
-    this.resize(clientWidth, clientHeight);
+    this.resize(width, height);
     this.scene.advance(seconds, camera.viewport, this.detail);
     this.painter?.paint(this.scene, camera, this.detail);
 
@@ -109,7 +114,7 @@ export class Renderer {
       frameMs: this.frameMs,
       delayMs: scene.clock.delayMs,
       detail: this.detail.name,
-      resolution: canvas.width / Math.max(canvas.clientWidth, 1),
+      resolution: canvas.width / Math.max(this.size.width, 1),
     };
   }
 

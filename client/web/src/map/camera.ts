@@ -45,9 +45,9 @@ export function beginCommand(): void {
   const { left, top, right, bottom } = hand.room;
   const spacing = Math.min(right - left, bottom - top) / Math.sqrt(atlas.planets.length);
   if (spacing >= CRAMPED_SPACING) return;
-  // A little inward, since there is nothing beyond the rim.
+  // Well inward, since there is nothing beyond the rim.
   const middle = (axis: 0 | 1 | 2) =>
-    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.65;
+    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.45;
   const distance = (camera.destination().distance * spacing) / EASY_SPACING;
   camera.lookAt([middle(0), middle(1), middle(2)], distance);
   camera.pan((innerWidth - left - right) / 2, (innerHeight - top - bottom) / 2);

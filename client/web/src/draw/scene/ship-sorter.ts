@@ -6,7 +6,14 @@ import { type Vector, type Viewport, clamp } from "../camera/viewport";
 import type { Detail } from "../detail";
 import type { Zone } from "./crowds";
 import { Records } from "./records";
-import { COLOUR_AND_MARK, KIND, LENGTH, SHIP_WORDS, type ShipTable } from "./ship-table";
+import {
+  LOOK_KIND,
+  LOOK_LENGTH,
+  LOOK_SHORTFALL,
+  LOOK_SIZE,
+  LOOK_WORDS,
+  type ShipTable,
+} from "./ship-table";
 
 // These mirror `ship.glsl`.
 const NEXT_COPY = 1 << 18;
@@ -43,21 +50,23 @@ export class ShipSorter {
 
   sort(ships: ShipTable, zones: Zone[], now: number, view: Viewport, detail: Detail): void {
     this.clear();
-    const { words, floats, count } = ships.slots;
-    const { place } = this;
-    for (let slot = 0; slot < count; slot++) {
-      const length = floats[slot * SHIP_WORDS + LENGTH]!;
-      const kind = words[slot * SHIP_WORDS + KIND]!;
+    const { words, floats, count } = ships.looks;
+    const { place, dots, streaks } = this;
+    const { wakeFrom, streakFrom } = detail;
+    const thinning = 1 / this.crowding;
+    let drawn = 0;
+    for (let slot = 0, look = 0; slot < count; slot++, look += LOOK_WORDS) {
+      const length = floats[look + LOOK_LENGTH]!;
+      const kind = words[look + LOOK_KIND]!;
       const zone = zones[kind & 0xffff];
       if (length === 0 || !zone?.isInView) continue;
 
-      const mark = words[slot * SHIP_WORDS + COLOUR_AND_MARK]! >>> 24;
       const isSampled = (kind & SAMPLED) !== 0;
-      const copies = Math.ceil((isSampled ? zone.copies : 1) - ((mark * 167) & 255) / 340);
-      const size = length / ((isSampled ? this.crowding : 1) * (0.85 + (mark / 255) * 0.3));
-      let points = Math.min(size * zone.scale, detail.wakeFrom);
+      const copies = isSampled ? Math.ceil(zone.copies - floats[look + LOOK_SHORTFALL]!) | 0 : 1;
+      const size = floats[look + LOOK_SIZE]! * (isSampled ? thinning : 1);
+      let points = size * zone.scale;
       // A far zone's ships all look alike, and need not be found.
-      if (size * zone.nearScale > detail.wakeFrom) {
+      if (size * zone.nearScale > wakeFrom) {
         ships.locate(slot, now, place);
         const reach = length + WAKE_REACH + (copies > 1 ? 2.5 + 1.1 * Math.sqrt(copies) : 0);
         if (!view.shows(place[0], place[1], place[2], reach)) continue;
@@ -65,9 +74,9 @@ export class ShipSorter {
         points = (size * view.focal) / depth;
       }
 
-      this.drawn += copies;
-      if (points <= detail.wakeFrom) {
-        enqueue(points < detail.streakFrom ? this.dots : this.streaks, slot, copies);
+      drawn += copies;
+      if (points <= wakeFrom) {
+        enqueue(points < streakFrom ? dots : streaks, slot, copies);
       } else {
         const hullPoints = points / Math.max(Math.sqrt(length * 0.5), 1);
         const level = Number(hullPoints > detail.hullFrom) + Number(hullPoints > detail.fineFrom);
@@ -76,6 +85,7 @@ export class ShipSorter {
         this.dress(slot, copies, (kind >> 16) & 255, hasRoom ? level : 0);
       }
     }
+    this.drawn = drawn;
   }
 
   private clear(): void {
@@ -83,7 +93,7 @@ export class ShipSorter {
     this.streaks.clear();
     this.wakes.clear();
     for (const queue of this.hulls) queue.clear();
-    this.drawn = this.hullsWanted = 0;
+    this.hullsWanted = 0;
   }
 
   /** `level` is 0 for no hull, 1 for a coarse one and 2 for a fine one. */

@@ -136,6 +136,9 @@ fn each_crate_lacks_what_it_must_not_know() {
     lacks("protocol/relay", &["platform", "tokio", "quinn"]);
     lacks("server/store", &["server/host", "quinn"]);
     lacks("server/host", &["quinn", "socket2"]);
+    lacks("server/lockstep", &["quinn", "socket2"]);
+    lacks("server/sandbox", &["server", "legion", "tokio"]);
+    all_in("mods").for_each(|folder| lacks(&folder, &["client", "server", "protocol"]));
     lacks("client/view", &["client/session", "platform", "bevy", "egui", "tokio"]);
     assert!(linked("server").contains("legion"), "a dependency's dependencies count");
 }

@@ -30,11 +30,13 @@ jobs:
           rustup default "$version"
           sudo apt-get update -qq
           sudo apt-get install -qq -y clang
-      - run: scripts/build-web
+      - run: scripts/build-web && scripts/build-mods
       - uses: actions/upload-artifact@v4
         with:
           name: page
-          path: client/web/dist
+          path: |
+            client/web/dist
+            mods/dist
           if-no-files-found: error
 
   build:
@@ -66,7 +68,6 @@ jobs:
       - uses: actions/download-artifact@v4
         with:
           name: page
-          path: client/web/dist
       - name: Build and pack
         run: PREBUILT_PAGE=1 scripts/release dist
       - name: Play a few seconds

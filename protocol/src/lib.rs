@@ -15,6 +15,7 @@ pub mod history;
 mod ids;
 pub mod insight;
 pub mod limits;
+pub mod lockstep;
 mod orders;
 pub mod pages;
 mod replica;
@@ -52,8 +53,9 @@ pub use snapshot::ReplicaReport;
 pub use stamp::Stamp;
 pub use strategic::{
     Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,
-    Might, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState, Score, Seen, Side, Species,
-    Standing, Strategic, Survival, Table, Tables, TeamState, Wave, Wildlife, Wormhole, ZoneLife,
+    Might, ModBoard, ModBoards, ModText, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState,
+    Score, Seen, Side, Species, Standing, Strategic, Survival, Table, Tables, TeamState, Wave,
+    Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};
 

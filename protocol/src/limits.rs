@@ -15,6 +15,10 @@ pub const MAX_SHIPS: u32 = 2_000_000;
 pub const MAX_LABEL_BYTES: usize = 40;
 /// Rules, AIs, settings and all else that is TOML.
 pub const MAX_TEXT_FILE_BYTES: u64 = 1 << 20;
+/// Of one match.
+pub const MAX_MODS: usize = 4;
+/// Of one mod's file. Every save and replay of its match holds a copy.
+pub const MAX_MOD_BYTES: u64 = 1 << 20;
 /// The text in which an invite is looked for: a long mail.
 pub(crate) const MAX_PASTE_BYTES: usize = 64 << 10;
 
@@ -29,7 +33,7 @@ pub(crate) const MAX_LIT_BLOCKS: usize = 16 * MAX_PLANETS;
 pub(crate) const MAX_DISTANCE: f32 = 1e6;
 
 /// All of `source`, unless that is over `limit` bytes. It may be a pipe or a device with no end.
-pub(crate) fn read_within(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+pub fn read_within(source: impl Read, limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if source.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
         let why = format!("it is over the limit of {} MiB", limit >> 20);

@@ -347,8 +347,8 @@ fn wildlife_and_waves_are_pinned() {
 
 #[test]
 fn an_unknown_ending_is_refused() {
-    pinned(&codec::encode(&Ending::Overrun), "04");
-    assert!(codec::decode::<Ending>(&[5]).is_err());
+    pinned(&codec::encode(&[Ending::Overrun, Ending::Mod]), "0405");
+    assert!(codec::decode::<Ending>(&[6]).is_err());
 }
 
 #[test]

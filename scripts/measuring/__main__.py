@@ -13,6 +13,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "frontier": simulation.frontier,
     "benchmarks": simulation.benchmarks,
     "balance": simulation.balance,
+    "bots": simulation.bots,
     "host": clients.host,
     "clients": clients.load,
     "slow-clients": clients.slow_clients,

@@ -39,7 +39,7 @@ def run(program: str | Path, flags: str = "", more: Sequence[str | Path] = ()) -
 def release(name: str) -> Path:
     """A program or an example. With the same packages each time, no dependency is built twice."""
     is_program = name.startswith("myriad-")
-    packages = "-p myriad-server -p myriad-hub -p myriad-loadtest -p myriad-test-kit"
+    packages = "-p myriad-server -p myriad-hub -p myriad-text -p myriad-loadtest -p myriad-test-kit"
     kind = "--bin" if is_program else "--example"
     run("cargo", f"build --release --locked {packages} {kind} {name}")
     return TARGET / "release" / (name if is_program else f"examples/{name}")

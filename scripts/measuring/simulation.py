@@ -1,6 +1,8 @@
 """The tables of the simulation by itself: its speed, and how fair its matches are."""
 
 import re
+import sys
+import time
 from collections import Counter
 from pathlib import Path
 from statistics import mean, median
@@ -8,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from .manual import Table, clock, figure, span
-from .programs import numbers, run, server_report
+from .programs import MeasureError, numbers, release, run, server_report
 
 WARS = [
     ("$WAR --ships 200000", "6 ms, p99 12 ms, 250 MB"),
@@ -41,6 +43,28 @@ def ticks() -> Table:
         memory, in_transit = figure(report["peak_rss_mb"], "MB", 3), report["in_transit_share"]
         deaths = figure(report["deaths"] * 30 / report["ticks"])
         table.append([f"`{flags}`", target, *times, memory, f"{in_transit:.0%}", deaths])
+    return table
+
+
+def bots() -> Table:
+    def duel(name: str) -> tuple[float, float]:
+        ai = f"exec:{sys.executable} -B bots/{name}" if name.endswith(".py") else name
+        began = time.monotonic()
+        matches = server_report("league --seeds 0..8 --teams 2 --ai", ai)["matches"]
+        took = time.monotonic() - began
+        if any(it["forfeits"] for it in matches):
+            raise MeasureError(f"{name} has forfeited")
+        ships = mean(count for it in matches for count in it["ships_by_minute"])
+        return sum(it["seconds"] for it in matches) / took, ships
+
+    release("myriad-server")
+    release("myriad-text")
+    duels = {name: duel(name) for name in ("normal", "forge.py", "big_fleet.py", "rush.py")}
+    table = [["Both teams", "Ships, mean", "Game seconds a second", "Against two AIs"]]
+    for name, (speed, ships) in duels.items():
+        table.append(
+            [f"`{name}`", figure(ships), figure(speed), figure(speed / duels["normal"][0])]
+        )
     return table
 
 

@@ -27,9 +27,9 @@ enum Cli {
     Health(cli::admin::Health),
     /// Say whether an invite would get in, or why not, without taking a seat
     Ping(Box<cli::ping::Ping>),
-    /// Play one match between AIs at full speed, and report on it
+    /// Play one match between AIs or bots at full speed, and report on it
     Sim(cli::sim::Sim),
-    /// Play many matches between AIs, and report who won
+    /// Play many matches between AIs or bots, and rate them
     League(cli::league::League),
     /// Say what a replay holds
     ReplayInfo(cli::replay_info::ReplayInfo),

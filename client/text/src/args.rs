@@ -1,13 +1,16 @@
 //! The command line.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args as _, Parser};
 use myriad_platform::command_line;
 use myriad_protocol::control::{Invite, Name};
-use myriad_session::local::{MatchFlags, ServerOptions};
+use myriad_session::local::{
+    Entrant, LocalMatch, LockstepError, MatchFlags, Program, ServerOptions,
+};
 
 /// Plays or watches Myriad in a terminal. Commands come on standard input: try `help`.
 #[derive(Parser)]
@@ -32,14 +35,27 @@ pub(crate) struct Args {
     pub(crate) spectate: bool,
     /// Read and write JSON Lines
     #[arg(long)]
-    pub(crate) json: bool,
+    json: bool,
+    /// Let this program play: its output is the commands, and its input the JSON Lines
+    #[arg(long, value_name = "COMMAND")]
+    bot: Option<String>,
+    /// In lockstep, the real seconds that a bot may take over one turn
+    #[arg(long, value_name = "SECONDS", default_value_t = Program::DEFAULT_PATIENCE_SECONDS)]
+    #[arg(value_parser = clap::value_parser!(u16).range(1..))]
+    bot_timeout: u16,
+    /// Seat the bot for a league of this release, which is on standard input and output
+    #[arg(long, hide = true, requires = "bot", value_parser = [env!("CARGO_PKG_VERSION")])]
+    pub(crate) referee: Option<String>,
 
     #[command(flatten)]
     game: MatchFlags,
     /// Begin in the lobby
     #[arg(long, help_heading = "Match")]
     lobby: bool,
-    /// Who plays the other teams [default: easy, or normal with --spectate or --lobby]
+    /// Move the match only during `wait`, so that it repeats exactly
+    #[arg(long, help_heading = "Match", conflicts_with = "lobby")]
+    pub(crate) lockstep: bool,
+    /// Who plays the other teams; in lockstep, exec:COMMAND is a bot [default: easy, or normal with --spectate or --lobby]
     #[arg(long, value_name = "NAME_OR_FILE", help_heading = "Match")]
     ai: Option<String>,
     /// Game time per real time [default: 1]
@@ -54,10 +70,10 @@ impl Args {
         // A MYRIAD_* variable may be meant for a server in the same shell, so only flags count.
         let match_flags = MatchFlags::augment_args(clap::Command::new("match"));
         let match_flag = (match_flags.get_arguments().map(|arg| arg.get_id().as_str()))
-            .chain(["lobby", "ai", "speed"])
+            .chain(["lobby", "lockstep", "ai", "speed"])
             .find(|id| matches.value_source(id) == Some(ValueSource::CommandLine));
         let mistake = match match_flag {
-            _ if args.local => return args,
+            _ if args.local || args.referee.is_some() => return args,
             _ if args.invite.is_none() && !args.rejoin => {
                 "give an invite to join, or --local to play on this computer\n".into()
             }
@@ -67,6 +83,23 @@ impl Args {
             None => return args,
         };
         clap::Error::raw(ErrorKind::ArgumentConflict, mistake).exit()
+    }
+
+    pub(crate) fn speaks_json(&self) -> bool {
+        self.json || self.bot.is_some()
+    }
+
+    pub(crate) fn bot(&self) -> Result<Option<Program>, LockstepError> {
+        self.bot.as_ref().map(|command| Program::new(command, self.patience())).transpose()
+    }
+
+    pub(crate) fn lockstep_match(&self, name: Name) -> Result<LocalMatch, LockstepError> {
+        let others = self.server().host.ai.map(|ai| Entrant::load(&ai, self.patience()));
+        LocalMatch::new(&self.game, name, self.spectate, others.transpose()?)
+    }
+
+    fn patience(&self) -> Duration {
+        Duration::from_secs(self.bot_timeout.into())
     }
 
     pub(crate) fn server(&self) -> ServerOptions {

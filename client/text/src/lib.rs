@@ -6,6 +6,7 @@
 mod answers;
 mod args;
 pub mod command;
+mod drive;
 mod error;
 mod game;
 mod run;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use myriad_protocol::history::History;
 use myriad_protocol::{
-    AllianceId, Chart, Epoch, Fleet, FleetId, Might, Moment, PlanetId, Replica, Source, Strategic,
-    TeamId, Tick,
+    AllianceId, Chart, Epoch, Fleet, FleetId, Might, ModBoard, ModBoards, Moment, PlanetId,
+    Replica, Source, Strategic, TeamId, Tick,
 };
 
 use crate::words::{Named, seconds, title};
@@ -29,6 +29,8 @@ pub struct WarView {
     pub(crate) previous_tick: Tick,
     /// Resources A, B and C on all of each team's planets.
     pub team_stocks: Vec<[u32; 3]>,
+    /// What the match's mods show.
+    pub mods: Vec<ModBoard>,
 }
 
 impl WarView {
@@ -58,7 +60,9 @@ impl WarView {
             team,
             previous_tick: tick,
             team_stocks: Vec::new(),
+            mods: Vec::new(),
         };
+        war.read_mods();
         war.count_totals();
         war
     }
@@ -79,12 +83,17 @@ impl WarView {
     pub(crate) fn step(&mut self, tick: Tick, state: Strategic) {
         self.previous = std::mem::replace(&mut self.state, state);
         self.previous_tick = std::mem::replace(&mut self.tick, tick);
+        self.read_mods();
         // Ships fight on behind the results, but that no longer counts.
         if self.is_over() && self.previous.standing.outcome.is_some() && self.follows_on() {
             self.state.scores.clone_from(&self.previous.scores);
         } else {
             self.count_totals();
         }
+    }
+
+    fn read_mods(&mut self) {
+        self.mods = self.state.tables.get::<ModBoards>(&self.chart).unwrap_or_default().0;
     }
 
     /// Scores are sent a few teams at a time, so two of them may both count a planet that has just

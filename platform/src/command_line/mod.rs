@@ -11,11 +11,12 @@ use std::path::PathBuf;
 use clap::builder::{OsStringValueParser, StringValueParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, ArgMatches, Command, Parser};
+use myriad_protocol::lockstep::PROGRAM_PREFIX;
 
 pub use self::path::{PathError, path, path_from};
 pub use self::variables::{UnknownVariable, VARIABLES, unknown_variables, variables_of};
 
-/// The value name of a `String` that is a path, unless it names something built in.
+/// The value name of a `String` that is a path, unless it names something built in, or a program.
 pub const NAME_OR_FILE: &str = "NAME_OR_FILE";
 
 /// Reads the process's arguments and names its unknown variables. A mistake ends it, with code 2.
@@ -62,7 +63,10 @@ fn takes_name_or_file(arg: &Arg) -> bool {
 
 fn read_as_path(arg: Arg) -> Arg {
     if takes_name_or_file(&arg) {
-        let read = |typed: String| path(typed).map(|path| path.display().to_string());
+        let read = |typed: String| match typed.starts_with(PROGRAM_PREFIX) {
+            true => Ok(typed),
+            false => path(typed).map(|path| path.display().to_string()),
+        };
         arg.value_parser(StringValueParser::new().try_map(read))
     } else if takes_path(&arg) {
         arg.value_parser(OsStringValueParser::new().try_map(path))

@@ -58,6 +58,7 @@ pub const VARIABLES: &[&str] = &[
     "MYRIAD_MAX_PER_ADDRESS",
     "MYRIAD_MAX_SPECTATORS",
     "MYRIAD_METRICS",
+    "MYRIAD_MOD",
     "MYRIAD_NAME",
     "MYRIAD_NO_GSO",
     "MYRIAD_NO_WEB",

@@ -2,7 +2,7 @@
 
 use super::ServerMessage;
 use crate::DecodeError;
-use crate::limits::MAX_TEAMS;
+use crate::limits::{MAX_MODS, MAX_TEAMS};
 
 /// Of presets, AIs, systems and applicants, and far more than a server sends.
 const MAX_CHOICES: usize = 256;
@@ -19,6 +19,7 @@ impl ServerMessage {
                     && lobby.presets.len().max(lobby.ais.len()) <= MAX_CHOICES
             }
             Self::Rights(rights) => rights.applicants.len() <= MAX_CHOICES,
+            Self::Mods(mods) => mods.len() <= MAX_MODS,
             Self::Status(status) => is_speed(status.speed),
             Self::Timings(systems) => systems.len() <= MAX_CHOICES,
             Self::Controls(controls) => {
@@ -38,6 +39,7 @@ impl ServerMessage {
             | Self::Chat(_)
             | Self::MapPing(_)
             | Self::Notice(_)
+            | Self::Rules(_)
             | Self::Outlook(_) => true,
         };
         is_sound.then_some(()).ok_or_else(|| DecodeError::malformed("a figure is out of range"))

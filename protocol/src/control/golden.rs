@@ -123,6 +123,7 @@ fn requests() {
         (R::SetSpeed(2.0), "043100000040"),
         (R::Tune(Line::lossy("k"), 2.0), "0a32016b0000000000000040"),
         (R::Consent(PlayerId(5), true), "02330501"),
+        (R::Rules, "0034"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
@@ -269,6 +270,11 @@ fn server_messages() {
                 ..Rights::default()
             }),
             "0c11010001000002010002010103",
+        ),
+        (M::Rules("a=1".into()), "041203613d31"),
+        (
+            M::Mods(vec![ModLabel { title: name("K"), description: Text::lossy("Hi") }]),
+            "061301014b024869",
         ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);

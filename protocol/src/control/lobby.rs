@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Name, ServerTime};
+use super::{Name, ServerTime, Text};
 use crate::{AllianceId, Epoch, PlayerId, TeamId};
 
 /// Everything about the present match that is not the war itself. It is sent whole, in every
@@ -26,6 +26,13 @@ pub struct Lobby {
     pub presets: Vec<Name>,
     /// The AIs that the leader can choose from.
     pub ais: Vec<Name>,
+}
+
+/// How a lobby names a mod.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ModLabel {
+    pub title: Name,
+    pub description: Text,
 }
 
 /// Where a match stands.

@@ -6,8 +6,9 @@
 use std::sync::Arc;
 
 use super::{
-    Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, Name, Outlook,
-    Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Text, Versions, Welcome,
+    Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, ModLabel, Name,
+    Outlook, Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Text, Versions,
+    Welcome,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
@@ -133,6 +134,8 @@ frames! {
         50 => Tune(key: FigureKey, value: f64),
         /// Answers one of [`Rights::applicants`].
         51 => Consent(player: PlayerId, agrees: bool),
+        /// Asks for [`ServerMessage::Rules`].
+        52 => Rules,
     }
 }
 
@@ -165,6 +168,10 @@ frames! {
         15 => Outlook(outlook: Outlook),
         16 => Controls(controls: Controls),
         17 => Rights(rights: Rights),
+        /// Every figure of the match as it stands, in TOML.
+        18 => Rules(toml: String),
+        /// The mods of the match. Without this message, it has none.
+        19 => Mods(mods: Vec<ModLabel>),
     }
 }
 

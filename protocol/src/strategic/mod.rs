@@ -6,6 +6,7 @@
 mod changes;
 mod fleet;
 mod fog;
+mod mods;
 mod onslaught;
 mod published;
 mod rivalry;
@@ -19,6 +20,7 @@ use std::ops::{Add, AddAssign};
 
 pub use fleet::{Fleet, FleetTask};
 pub use fog::{Delay, Fog, Limits, Seen};
+pub use mods::{ModBoard, ModBoards, ModText};
 pub use onslaught::{Front, Survival, Wave};
 pub use published::{Table, Tables};
 pub use rivalry::Side;
@@ -184,6 +186,8 @@ pub enum Ending {
     Clock,
     /// The defenders of an onslaught lost their last home. Nobody wins.
     Overrun,
+    /// A mod said so. Its [`ModBoard`] has the reason.
+    Mod,
 }
 
 impl Strategic {

@@ -6,6 +6,7 @@
 
 mod audience;
 mod audiences;
+mod briefing;
 mod delay_buffer;
 mod feeds;
 mod findings;
@@ -21,6 +22,7 @@ mod viewer;
 mod zone;
 
 pub use audiences::Visibility;
+pub use briefing::Briefing;
 pub use feeds::Feeds;
 pub use findings::{Inquiry, Question};
 pub use history::HistoryLog;

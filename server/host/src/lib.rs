@@ -19,5 +19,5 @@ pub use host::{Hold, Host, Unsaved, unreadable, wrong_secret};
 pub use io::{ConnectionId, Input, Output};
 pub use options::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, HostOptions, MatchFlags, Round, Start};
 pub use rate_limit::RateLimit;
-pub use stage::SimulationFeeds;
+pub use stage::{SimulationFeeds, match_info, warn_of_failed_mods};
 pub use telemetry::{Measurement, Refused, Telemetry};

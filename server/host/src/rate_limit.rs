@@ -14,6 +14,11 @@ pub struct RateLimit {
 }
 
 impl RateLimit {
+    /// A player's. Good play is a dozen orders a minute, but a reconnection may bring a backlog.
+    pub const ORDERS: Self = Self::new(Duration::from_millis(100), 40);
+    /// A person's chat, map pings and changes of name.
+    pub const TALK: Self = Self::new(Duration::from_secs(1), 5);
+
     pub const fn new(interval: Duration, burst: u32) -> Self {
         Self { interval, burst, repaid_at: ServerTime(0) }
     }

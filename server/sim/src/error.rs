@@ -14,6 +14,13 @@ pub enum SetupError {
     UnknownPreset { name: String, known: &'static [&'static str] },
     #[error("there is no AI or file {name:?}; {}", suggest(.name, .known))]
     UnknownAi { name: String, known: &'static [&'static str] },
+    #[error(
+        "`exec:` seats a program in `league`, `sim` and `myriad-text --lockstep`; for a live \
+         match, run `myriad-text INVITE --bot COMMAND`"
+    )]
+    LiveProgram,
+    #[error("cannot load the mod {file}: {problem}")]
+    Mod { file: String, problem: String },
     #[error("cannot read {file}: {cause}")]
     Unreadable { file: String, cause: String },
     #[error("{file}{}: {problem}", .line.map(|line| format!(", line {line}")).unwrap_or_default())]
@@ -56,6 +63,6 @@ pub enum SetupError {
     KeptTwice(&'static str),
     #[error("two modules publish a table of kind {0}; give one another kind")]
     PublishedTwice(u32),
-    #[error("a module's systems cannot be scheduled: {0}")]
+    #[error("the systems of a mod or a module cannot be scheduled: {0}")]
     Schedule(#[from] ScheduleError),
 }

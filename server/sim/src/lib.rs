@@ -11,6 +11,7 @@ mod constants;
 mod error;
 mod fleets;
 mod galaxy;
+mod mods;
 pub mod module;
 mod modules;
 mod orders;

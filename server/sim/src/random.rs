@@ -22,6 +22,8 @@ pub(crate) enum Purpose {
     Terrain = 13,
     Navigation = 14,
     Wormhole = 15,
+    Mod = 16,
+    ModLaunch = 17,
     Habitat = 30,
     Wildlife = 31,
     Wave = 32,

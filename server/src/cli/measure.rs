@@ -6,8 +6,10 @@ use std::num::NonZero;
 use std::time::Duration;
 
 use hdrhistogram::Histogram;
+use myriad_lockstep::Referee;
 use myriad_platform::machine;
-use myriad_protocol::{Ending, Survival};
+use myriad_protocol::control::{Name, Text};
+use myriad_protocol::{Ending, ModText, Survival, TeamId};
 use myriad_sim::Simulation;
 use serde::Serialize;
 
@@ -64,6 +66,53 @@ impl Display for Holdout {
     }
 }
 
+/// What has gone wrong in a match that went on all the same.
+#[derive(Serialize)]
+pub(super) struct Mishaps {
+    pub forfeits: Vec<Forfeit>,
+    pub failed_mods: Vec<FailedMod>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Forfeit {
+    pub team: TeamId,
+    pub at_seconds: f32,
+    pub reason: Text,
+}
+
+#[derive(Serialize)]
+pub(super) struct FailedMod {
+    title: Name,
+    at_seconds: f32,
+    reason: ModText,
+}
+
+impl Mishaps {
+    pub(super) fn of(referee: &Referee) -> Self {
+        let forfeits = referee.forfeits().iter().map(|it| Forfeit {
+            team: it.team,
+            at_seconds: it.at.seconds(),
+            reason: it.reason.clone(),
+        });
+        let failed_mods = referee.simulation().mod_boards().into_iter().filter_map(|board| {
+            let (at, reason) = board.failure?;
+            Some(FailedMod { title: board.title, at_seconds: at.seconds(), reason })
+        });
+        Self { forfeits: forfeits.collect(), failed_mods: failed_mods.collect() }
+    }
+
+    /// A sentence for each. `seats` names who plays each team.
+    pub(super) fn lines(&self, seats: &[String]) -> Vec<String> {
+        let forfeits = self.forfeits.iter().map(|Forfeit { team, reason, .. }| {
+            format!("{} forfeited: {reason}", seats[team.index()])
+        });
+        let mods = self.failed_mods.iter().map(|FailedMod { title, reason, .. }| {
+            format!("the mod {title} was switched off: {reason}")
+        });
+        forfeits.chain(mods).collect()
+    }
+}
+
 pub(super) fn in_words(ending: Ending) -> &'static str {
     match ending {
         Ending::Conquest => "conquest",
@@ -71,6 +120,7 @@ pub(super) fn in_words(ending: Ending) -> &'static str {
         Ending::Domination => "domination",
         Ending::Clock => "the clock",
         Ending::Overrun => "overrun",
+        Ending::Mod => "a mod's rule",
     }
 }
 

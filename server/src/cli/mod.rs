@@ -2,6 +2,7 @@
 
 pub(crate) mod admin;
 pub(crate) mod config;
+mod entrants;
 pub(crate) mod league;
 mod measure;
 mod network;

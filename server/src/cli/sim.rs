@@ -6,13 +6,15 @@ use std::num::NonZero;
 use std::time::Instant;
 
 use myriad_host::MatchFlags;
+use myriad_lockstep::Referee;
 use myriad_platform::machine;
 use myriad_protocol::{Ending, Species, TICKS_PER_SECOND, TeamId, Tick};
 use myriad_server::ServerError;
 use myriad_sim::Simulation;
 use serde::Serialize;
 
-use super::measure::{self, Durations, Holdout, Percentiles};
+use super::entrants::EntrantFlags;
+use super::measure::{self, Durations, Holdout, Mishaps, Percentiles};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Sim {
@@ -27,6 +29,8 @@ pub(crate) struct Sim {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    entrants: EntrantFlags,
+    #[command(flatten)]
     flags: MatchFlags,
 }
 
@@ -39,6 +43,8 @@ struct SimReport {
     preset: String,
     seed: u64,
     teams: usize,
+    /// Who played each team.
+    seats: Vec<String>,
     threads: usize,
     ticks: u32,
     /// In hexadecimal, because many JSON readers cannot hold 64 bits in a number.
@@ -47,6 +53,8 @@ struct SimReport {
     #[serde(skip)]
     winner_name: Option<String>,
     ended_by: Option<Ending>,
+    #[serde(flatten)]
+    mishaps: Mishaps,
     ships_min: u32,
     ships_max: u32,
     in_transit_share: f64,
@@ -74,16 +82,20 @@ struct Population {
 impl Sim {
     pub(crate) fn run(self) -> Result<(), ServerError> {
         let threads = measure::threads_or_all(self.threads);
-        let mut simulation = Simulation::new(&self.flags.setup()?, threads)?;
+        let (setup, entrants) = self.entrants.load(&self.flags)?;
+        let places: Vec<_> = (0..entrants.all.len()).cycle().take(setup.seats.len()).collect();
+        let (entrants, seats) = entrants.seated(&places);
+        let mut referee = Referee::new(setup, &entrants, threads)?;
         let last = Tick(self.ticks.or(self.flags.ships.map(|_| ENDLESS_TICKS)).unwrap_or(u32::MAX));
-        let mut tally = SimMeter::new(&simulation);
-        while simulation.tick() < last && simulation.outcome().is_none() {
+        let mut tally = SimMeter::new(referee.simulation());
+        while referee.simulation().tick() < last && !referee.is_over() {
+            referee.hear_bots()?;
             let started = Instant::now();
-            simulation.step();
+            referee.step();
             tally.ticks.record(started.elapsed());
-            tally.observe(&simulation);
+            tally.observe(referee.simulation());
         }
-        Ok(measure::print(&tally.report(&simulation, threads), self.json)?)
+        Ok(measure::print(&tally.report(&referee, seats, threads), self.json)?)
     }
 }
 
@@ -143,24 +155,32 @@ impl SimMeter {
         }
     }
 
-    fn report(self, simulation: &Simulation, threads: usize) -> SimReport {
+    fn report(self, referee: &Referee, seats: Vec<String>, threads: usize) -> SimReport {
+        let simulation = referee.simulation();
         let (chart, totals, outcome) =
             (simulation.chart(), simulation.totals(), simulation.outcome());
         let winner = outcome.as_ref().and_then(|outcome| outcome.winners.first().copied());
+        let is_mixed = seats.iter().any(|name| *name != seats[0]);
+        let winner_name = winner.map(|team| match seats.get(team.index()).filter(|_| is_mixed) {
+            Some(player) => format!("{} ({player})", chart.team(team).name),
+            None => chart.team(team).name.clone(),
+        });
         let building_names = chart.building_types.iter().map(|kind| kind.name.clone());
         let system_names = simulation.timings().map(|(name, _)| name.to_owned());
         SimReport {
             preset: chart.preset.clone(),
             seed: chart.seed,
             teams: chart.seat_ids().len(),
+            seats,
             threads,
             ticks: simulation.tick().0,
             // Read before hashing, which is no part of running a match.
             peak_rss_mb: machine::megabytes("/proc/self/status", "VmHWM"),
             state_hash: format!("{:016x}", simulation.state_hash()),
             winner,
-            winner_name: winner.map(|team| chart.team(team).name.clone()),
+            winner_name,
             ended_by: outcome.map(|outcome| outcome.ended_by),
+            mishaps: Mishaps::of(referee),
             ships_min: self.ships_min,
             ships_max: self.ships_max,
             in_transit_share: self.in_transit as f64 / self.sampled_ships.max(1) as f64,
@@ -194,6 +214,7 @@ impl fmt::Display for SimReport {
             (None, Some(_)) => writeln!(f, "a draw")?,
             (_, None) => writeln!(f, "undecided")?,
         }
+        self.mishaps.lines(&self.seats).iter().try_for_each(|line| writeln!(f, "{line}"))?;
         self.onslaught.iter().try_for_each(|holdout| writeln!(f, "{holdout}"))?;
         for (species, Population { min, max }) in &self.wildlife {
             writeln!(f, "{min} to {max} {}", species.plural())?;

@@ -15,6 +15,7 @@ use myriad_transport::JoinError;
 pub use self::admin::AdminError;
 pub use self::agones::AgonesError;
 use myriad_lan::LanError;
+use myriad_lockstep::LockstepError;
 use myriad_replay::ReplayError;
 use myriad_store::save::SaveError;
 
@@ -25,6 +26,8 @@ pub enum ServerError {
     Host(#[from] HostError),
     #[error(transparent)]
     Replay(#[from] ReplayError),
+    #[error(transparent)]
+    Lockstep(#[from] LockstepError),
     #[error("{}", explain_bind(*address, cause))]
     Listen { address: SocketAddr, cause: io::Error },
     #[error("Cannot listen on TCP {address} ({cause}); give {flag} another address.")]
@@ -61,6 +64,7 @@ impl ServerError {
             Self::Admin(why) if why.is_bad_input() => 2,
             Self::Agones(AgonesError::NoSidecar) | Self::Lan(LanError::OutOfReach(_)) => 2,
             Self::Replay(error) => error.exit_code(),
+            Self::Lockstep(error) => error.exit_code(),
             _ => 1,
         }
     }

@@ -9,6 +9,13 @@ use tempfile::tempdir;
 
 use crate::harness::{Operate, fails, hears, json, launch, myriad, serve};
 
+const IDLE_MOD: &str = r#"(module
+    (@custom "myriad" "abi = 1\nname = 'idle'\ntitle = 'Idle'\ndescription = 'Does nothing.'\n"
+                      "stage = 'aftermath'\nperiod = 30\nreads = []")
+    (memory (export "memory") 1)
+    (func (export "myriad_input") (param i32) (result i32) i32.const 0)
+    (func (export "myriad_run") (result i64) i64.const 0))"#;
+
 /// `config check`, of a file in `folder` that holds `content`.
 fn check(folder: &Path, content: impl AsRef<[u8]>) -> Command {
     let file = folder.join("server.toml");
@@ -33,6 +40,8 @@ fn the_template_sets_nothing_and_every_key_in_it_works() {
     let keys: Vec<_> = keys.filter(|line| !line.starts_with(' ')).collect();
     assert_eq!(keys.len(), defaults.as_object().unwrap().len());
     std::fs::write(folder.join("rules.toml"), "").unwrap();
+    std::fs::write(folder.join("king_of_the_hill.wasm"), wat::parse_str(IDLE_MOD).unwrap())
+        .unwrap();
     std::fs::create_dir(folder.join("page")).unwrap();
     std::fs::write(folder.join("page/play.html"), "").unwrap();
     let effective = succeeds(&mut check(folder, keys.join("\n")));

@@ -35,7 +35,8 @@ fn identity() -> Identity {
 /// With `ships`, it is a war with fights in it from the start.
 pub fn options(start: Start, ships: Option<u32>) -> HostOptions {
     let (preset, rules) = (Some("frontier".into()), Some(TINY_RULES.into()));
-    let game = MatchFlags { preset, rules, teams: Some(2), seed: Some(1), ships, brawl: false };
+    let game =
+        MatchFlags { preset, rules, teams: Some(2), seed: Some(1), ships, ..MatchFlags::default() };
     let mut options = HostOptions::new(game);
     (options.start, options.threads, options.owner) = (start, Some(1), Some(identity().key()));
     options

@@ -8,7 +8,7 @@ use myriad_session::Session;
 /// Names that pass for a regular's or the server's, if they are let through.
 pub(crate) const FORGERIES: [&str; 6] =
     ["Ada", "Ada\u{200b}", "\u{410}da", "B0b", "The admin", "Admin: bye"];
-const KINDS: u8 = 20;
+const KINDS: u8 = 21;
 
 /// With its name, for the tally.
 pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Request) {
@@ -41,6 +41,7 @@ pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Re
         16 => ("speed", Request::SetSpeed(4.0)),
         17 => ("tune", Request::Tune(Line::lossy("ships.frigate.speed"), 99.0)),
         18 => ("consent", Request::Consent(player, true)),
+        19 => ("rules", Request::Rules),
         _ => ("sit", Request::Sit(rng.bool().then_some(team))),
     }
 }

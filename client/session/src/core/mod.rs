@@ -10,8 +10,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, OrderNumber, Request,
-    Rights, SessionId, Status, Submission, SystemTiming, Text, Welcome,
+    Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, ModLabel, OrderNumber,
+    Request, Rights, SessionId, Status, Submission, SystemTiming, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -84,6 +84,9 @@ struct LobbyState {
     preview: Option<Arc<Chart>>,
     controls: Option<Controls>,
     rights: Rights,
+    mods: Vec<ModLabel>,
+    /// The answer to the latest request for them.
+    rules: Option<String>,
     /// What a restart has cost. It comes ahead of the welcome, so that no drop can part the two.
     news: Option<Text>,
 }

@@ -82,6 +82,11 @@ impl SessionCore {
             ServerMessage::Reply(reply) => return self.answered(reply),
             ServerMessage::Timings(systems) => return self.timings = systems,
             ServerMessage::Controls(controls) => return lobby_state.controls = Some(controls),
+            ServerMessage::Rules(toml) => return lobby_state.rules = Some(toml),
+            ServerMessage::Mods(mods) => {
+                lobby_state.mods = mods;
+                Event::Lobby
+            }
             ServerMessage::Rights(rights) => {
                 lobby_state.rights = rights;
                 Event::Rights

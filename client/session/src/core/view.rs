@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Controls, Lobby, Member, Phase, Rights, ServerTime, Status, SystemTiming, Welcome,
+    Controls, Lobby, Member, ModLabel, Phase, Rights, ServerTime, Status, SystemTiming, Welcome,
 };
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
 use web_time::Instant;
@@ -32,6 +32,16 @@ impl SessionCore {
 
     pub fn phase(&self) -> Option<Phase> {
         self.lobby().map(|lobby| lobby.phase)
+    }
+
+    /// Those of the present match.
+    pub fn mods(&self) -> &[ModLabel] {
+        &self.lobby_state.mods
+    }
+
+    /// In TOML, as the server last answered a request for them.
+    pub fn rules(&self) -> Option<&str> {
+        self.lobby_state.rules.as_deref()
     }
 
     /// Players and spectators, in the order in which they first came.

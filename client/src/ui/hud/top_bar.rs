@@ -78,10 +78,12 @@ fn race(ui: &mut Ui, war: &WarView, width: f32) {
             .on_hover_text("The waves make for the homes. The match ends when the last one falls.");
         return;
     }
-    let Some((needed, progress)) = war.state.standing.planets_to_win.zip(progress) else { return };
-    let line = rect.left() + needed as f32 * step;
-    ui.painter().vline(line, rect.y_range().expand(4.0), Stroke::new(2.0, Color32::WHITE));
+    if let Some(needed) = war.state.standing.planets_to_win {
+        let line = rect.left() + needed as f32 * step;
+        ui.painter().vline(line, rect.y_range().expand(4.0), Stroke::new(2.0, Color32::WHITE));
+    }
 
+    let Some(progress) = progress else { return };
     let shown = label(ui, progress, 13.0, theme::MUTED);
     if let Some(deadline) = war.state.standing.deadline {
         shown.on_hover_text(format!("At {}, whoever has most planets wins", deadline.clock()));

@@ -11,7 +11,7 @@ use bevy_egui::egui::{
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 use myriad_view::WarView;
 use myriad_view::planet::plate::{
-    MOST_PLATES, PlateSize, age, is_remembered, size_from_afar, strengths,
+    MOST_PLATES, PlateSize, age, is_remembered, mod_marks, size_from_afar, strengths,
 };
 use myriad_view::words::Tone;
 
@@ -78,7 +78,8 @@ fn arrange(
     by_interest.sort_by_cached_key(|mark| {
         // Only what seldom changes, or plates would keep jumping about.
         let off_centre = mark.at.distance(viewport.size * 0.5) as u32 / 100;
-        (Reverse((singled_out(mark.id), war.owns(mark.id))), off_centre)
+        let is_marked = !mod_marks(war, mark.id).is_empty();
+        (Reverse((singled_out(mark.id), is_marked, war.owns(mark.id))), off_centre)
     });
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
@@ -86,7 +87,8 @@ fn arrange(
         let most =
             if is_roomy { PlateSize::Full } else { size_from_afar(war, mark.id, marks.len())? };
         let least = if is_remembered(war, mark.id) { 70.0 } else { 40.0 };
-        let width = (war.name(mark.id).len() as f32 * 6.0 + 16.0).max(least);
+        let letters = war.name(mark.id).len() + mod_marks(war, mark.id).chars().count();
+        let width = (letters as f32 * 6.0 + 16.0).max(least);
         let sizes = [PlateSize::Full, PlateSize::Figures, PlateSize::Name]
             .into_iter()
             .filter(|&size| size <= most);
@@ -146,10 +148,16 @@ fn plate(
 ) -> Option<(Pos2, TeamId)> {
     let full = size == PlateSize::Full;
     let owner = war.state.owner(planet);
+    let marks = mod_marks(war, planet);
+    let colour = match owner {
+        _ if !marks.is_empty() => theme::tone(&war.chart, Tone::Warning),
+        Some(_) if war.state.sees(planet) => Color32::WHITE,
+        _ => theme::MUTED,
+    };
     let name = painter.layout_no_wrap(
-        war.name(planet).to_owned(),
+        format!("{}{marks}", war.name(planet)),
         FontId::proportional(if full { 13.0 } else { 11.5 }),
-        if owner.is_some() && war.state.sees(planet) { Color32::WHITE } else { theme::MUTED },
+        colour,
     );
     let figures = (size > PlateSize::Name).then(|| figures(war, planet, size));
     let figures = figures.filter(|job| !job.is_empty()).map(|job| painter.layout_job(job));

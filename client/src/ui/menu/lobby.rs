@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
-use myriad_protocol::control::{Lobby, Phase, Request};
+use myriad_protocol::control::{Lobby, ModLabel, Phase, Request};
 use myriad_view::notices::banners;
 use myriad_view::words::{Tone, title};
 
@@ -78,6 +78,10 @@ fn invitation(ui: &mut Ui, link: &Link, dialog: &mut Dialog) {
 
 fn company(ui: &mut Ui, link: &Link, lobby: &Lobby, height: f32, chat: &mut Chat) {
     let bottom = ui.cursor().top() + height;
+    for ModLabel { title, description } in link.mods() {
+        let words = format!("Mod: {title}. {description}");
+        ui.add(Label::new(muted(words)).truncate());
+    }
     ui.label(caption("Teams"));
     if let Some(chart) = link.chart() {
         let rows = (lobby.seats.len() as f32 * 32.0).min(height * 0.4);

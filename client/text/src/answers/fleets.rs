@@ -4,7 +4,7 @@ use std::fmt;
 
 use myriad_protocol::control::Name;
 use myriad_protocol::{FleetTask, Might};
-use myriad_session::Session;
+use myriad_session::SessionCore;
 use myriad_view::WarView;
 use myriad_view::orders::fleet_task;
 use myriad_view::words::force;
@@ -31,7 +31,7 @@ pub(crate) struct FleetRow {
 }
 
 /// The viewer's first, and then the strongest.
-pub(crate) fn fleets(war: &WarView, session: &Session) -> Vec<FleetRow> {
+pub(crate) fn fleets(war: &WarView, session: &SessionCore) -> Vec<FleetRow> {
     let rows = war.state.fleets.values().map(|fleet| FleetRow {
         name: fleet.name(),
         team: war.team_name(fleet.team),

@@ -4,8 +4,8 @@ use std::fmt;
 use std::time::Instant;
 
 use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Name, ServerTime};
-use myriad_session::Session;
+use myriad_protocol::control::{ModLabel, Name, ServerTime};
+use myriad_session::SessionCore;
 use myriad_view::words::word;
 use serde::Serialize;
 
@@ -16,6 +16,7 @@ use super::table::table;
 pub(crate) struct LobbyOverview {
     pub(crate) phase: &'static str,
     preset: String,
+    mods: Vec<ModLabel>,
     seed: u64,
     planets: usize,
     seats: Vec<SeatRow>,
@@ -53,7 +54,7 @@ pub(crate) struct Person {
     pauses_left: u8,
 }
 
-pub(crate) fn people(session: &Session) -> Vec<Person> {
+pub(crate) fn people(session: &SessionCore) -> Vec<Person> {
     let Some(lobby) = session.lobby() else { return Vec::new() };
     let round_trips = session.status().map_or(&[][..], |status| &status.round_trips);
     let teams = session.chart().map_or(&[][..], |chart| &chart.teams);
@@ -75,13 +76,13 @@ pub(crate) fn people(session: &Session) -> Vec<Person> {
 }
 
 /// `None` while the server's clock is unknown, and for the end of time, which stands for no limit.
-pub(crate) fn seconds_until(session: &Session, then: ServerTime) -> Option<u64> {
+pub(crate) fn seconds_until(session: &SessionCore, then: ServerTime) -> Option<u64> {
     let now = session.server_time(Instant::now()).filter(|_| then != ServerTime(u64::MAX))?;
     Some(then.since(now).as_secs_f32().round() as u64)
 }
 
 impl LobbyOverview {
-    pub(crate) fn of(session: &Session) -> Self {
+    pub(crate) fn of(session: &SessionCore) -> Self {
         let Some((lobby, chart)) = session.lobby().zip(session.chart()) else {
             return Self::default();
         };
@@ -100,6 +101,7 @@ impl LobbyOverview {
         Self {
             phase: lobby.phase.name(),
             preset: lobby.preset.to_string(),
+            mods: session.mods().to_vec(),
             seed: lobby.seed,
             planets: chart.planets.len(),
             seats: seats.collect(),
@@ -142,6 +144,9 @@ impl fmt::Display for LobbyOverview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { preset, seed, planets, spectators, .. } = self;
         writeln!(f, "Lobby: {preset}, seed {seed}, {planets} planets, {spectators} watching.")?;
+        for ModLabel { title, description } in &self.mods {
+            writeln!(f, "Mod: {title}. {description}")?;
+        }
         let rows = self.seats.iter().map(|seat| {
             let crew =
                 self.players.iter().filter(|person| person.team.as_ref() == Some(&seat.team));

@@ -4,7 +4,7 @@ use std::fmt;
 
 use myriad_protocol::Might;
 use myriad_protocol::control::{Name, Reason, Text};
-use myriad_view::news::{Happening, News};
+use myriad_view::news::News;
 use serde::Serialize;
 
 use super::{
@@ -29,6 +29,13 @@ pub(crate) enum Message {
         commands: Vec<Entry>,
     },
     Status(Box<Status>),
+    Observation(Box<super::Observation>),
+    Rules(super::Rules),
+    Hash {
+        tick: u32,
+        /// In hexadecimal, because many JSON readers cannot hold 64 bits in a number.
+        state_hash: String,
+    },
     Lobby(LobbyOverview),
     Players {
         players: Vec<Person>,
@@ -92,7 +99,13 @@ pub(crate) enum Message {
     },
     Applicant(Applicant),
     #[serde(untagged)]
-    News(News),
+    News {
+        #[serde(flatten)]
+        news: News,
+        /// What to type, in words.
+        #[serde(skip)]
+        hint: &'static str,
+    },
 }
 
 impl Message {
@@ -122,6 +135,9 @@ impl fmt::Display for Message {
             Self::Error(mistake) => write!(f, "! {}", mistake.message),
             Self::Help { commands } => write_help(f, commands),
             Self::Status(status) => status.fmt(f),
+            Self::Observation(observation) => observation.fmt(f),
+            Self::Rules(rules) => rules.fmt(f),
+            Self::Hash { tick, state_hash } => write!(f, "State {state_hash} at tick {tick}."),
             Self::Lobby(lobby) => lobby.fmt(f),
             Self::Players { players, rights } => {
                 super::write_people(f, players).and_then(|()| rights.fmt(f))
@@ -167,13 +183,7 @@ impl fmt::Display for Message {
                 write!(f, "* {} points at {planet}.", from.as_deref().unwrap_or("Somebody"))
             }
             Self::Applicant(applicant) => write!(f, "* {applicant}"),
-            Self::News(news) => match news.what {
-                Happening::Unattended { on: true } => {
-                    write!(f, "{news} Type anything to take your team back.")
-                }
-                Happening::Ended(_) => write!(f, "{news} Type rematch or quit."),
-                _ => news.fmt(f),
-            },
+            Self::News { news, hint } => write!(f, "{news}{hint}"),
         }
     }
 }

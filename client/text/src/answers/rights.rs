@@ -4,7 +4,7 @@ use std::fmt;
 
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{self, Name, Wish};
-use myriad_session::Session;
+use myriad_session::SessionCore;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -29,7 +29,7 @@ pub(crate) struct Applicant {
 impl Rights {
     pub(crate) const STARTS_ANEW: &str = "Type rematch to shelve it and start a new one.";
 
-    pub(crate) fn of(session: &Session) -> Self {
+    pub(crate) fn of(session: &SessionCore) -> Self {
         let rights = session.rights();
         let applicants = rights.applicants.iter().filter_map(|&it| Applicant::of(session, it));
         Self {
@@ -45,7 +45,7 @@ impl Rights {
 
 impl Applicant {
     /// `None` until both the person and the team are known.
-    pub(crate) fn of(session: &Session, applicant: control::Applicant) -> Option<Self> {
+    pub(crate) fn of(session: &SessionCore, applicant: control::Applicant) -> Option<Self> {
         let (wish, team) = match applicant.wish {
             Wish::Sit(team) => ("sit", team),
             Wish::Ally(team) => ("ally", team),

@@ -3,11 +3,11 @@
 use std::fmt;
 
 use myriad_protocol::{Autopilot, Might, Mix, Score, TeamId};
-use myriad_session::Session;
+use myriad_session::SessionCore;
 use myriad_view::WarView;
 use myriad_view::news::Threat;
 use myriad_view::standings::{
-    COLUMNS, Figure, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking,
+    COLUMNS, Figure, ModStanding, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking,
 };
 use myriad_view::words::{force, minutes, seconds, switches, word};
 use serde::Serialize;
@@ -37,6 +37,7 @@ pub(crate) struct Status {
     next_wave: Option<NextWave>,
     survival: Option<Tally>,
     outcome: Option<Verdict>,
+    mods: Vec<ModStanding>,
     /// The best first.
     teams: Vec<TeamRow>,
     threats: Vec<ThreatRow>,
@@ -82,7 +83,7 @@ struct ThreatRow {
 }
 
 impl Status {
-    pub(crate) fn of(war: &WarView, session: &Session) -> Self {
+    pub(crate) fn of(war: &WarView, session: &SessionCore) -> Self {
         let standing = &war.state.standing;
         let own = war.team.map(|team| war.state.teams[team.index()]);
         let teams = ranking(war).into_iter().map(|id| TeamRow::of(war, session, id)).collect();
@@ -106,6 +107,7 @@ impl Status {
             next_wave: NextWave::of(war),
             survival: Tally::of(war),
             outcome: Verdict::of(war),
+            mods: ModStanding::all(war),
             teams,
             threats: war.command().map(|team| threats(war, team)).unwrap_or_default(),
             rights: Rights::of(session),
@@ -114,7 +116,7 @@ impl Status {
 }
 
 impl TeamRow {
-    fn of(war: &WarView, session: &Session, team: TeamId) -> Self {
+    fn of(war: &WarView, session: &SessionCore, team: TeamId) -> Self {
         let crew = session.members().filter(|member| member.team == Some(team));
         let seat = session.lobby().and_then(|lobby| lobby.seats.get(team.index()));
         Self {
@@ -164,6 +166,7 @@ impl fmt::Display for Status {
         }
         writeln!(f, "{}", if self.phase == "paused" { " Paused." } else { "" })?;
         self.rights.fmt(f)?;
+        self.mods.iter().try_for_each(|standing| writeln!(f, "{standing}"))?;
         if let Some(Lag { seconds, starts_in, empty }) = self.delay {
             write!(f, "This view is delayed by {seconds} s while people play.")?;
             match starts_in {

@@ -17,7 +17,7 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub const ENTRIES: [Entry; 45] = [
+pub const ENTRIES: [Entry; 48] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
@@ -29,6 +29,9 @@ pub const ENTRIES: [Entry; 45] = [
     entry(["Look", "why [TEAM]", "what the AI weighs, and where the free ships go", "why red"]),
     entry(["Look", "lobby", "the settings and the seats", "lobby"]),
     entry(["Look", "players", "who is here", "players"]),
+    entry(["Look", "observe", "the status, the planets and the fleets at once", "observe"]),
+    entry(["Look", "rules [KEY]", "the match's figures, or some", "rules ships.frigate"]),
+    entry(["Look", "hash", "in lockstep: the state's hash, to compare two runs", "hash"]),
 
     entry(["Orders", "send [SHARE] FROM... TO [queued|together]", "send 25, 50, 75 or 100% of the fighters", "send 50% mira vega"]),
     entry(["Orders", "recall FROM...", "break off and run for a friendly planet", "recall arrow"]),
@@ -76,7 +79,7 @@ impl Entry {
     /// The command that `typed` names, or begins.
     pub fn find(typed: &str) -> Result<Self, Mistake> {
         let typed = match typed.to_lowercase().as_str() {
-            "?" => "help",
+            "?" | "h" => "help",
             "exit" => "quit",
             "s" => "status",
             "p" => "planets",

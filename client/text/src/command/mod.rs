@@ -17,6 +17,9 @@ pub use self::mistake::Mistake;
 pub enum Command {
     Help { topic: Option<String> },
     Status,
+    Observe,
+    Rules { key: Option<String> },
+    Hash,
     Planets { filter: Option<String> },
     Planet { name: String },
     Fleets,

@@ -1,7 +1,7 @@
 //! Finds what a typed name means, or says what might have been meant.
 
 use myriad_protocol::{BuildingTypeId, Chart, PlanetId, PlayerId, Source, Strategic, TeamId};
-use myriad_session::Session;
+use myriad_session::SessionCore;
 
 use super::Mistake;
 
@@ -37,8 +37,9 @@ pub(crate) fn unknown(what: &str, typed: &str, names: &[&str]) -> Mistake {
         Some(name) => format!("Did you mean {name}?"),
         None if (1..=SHORT_LIST).contains(&names.len()) => format!("Try {}.", either(names)),
         None => {
-            let list =
-                ["planet", "fleet", "player"].into_iter().find(|&kind| what.starts_with(kind));
+            let list = ["planet", "fleet", "player", "rule"]
+                .into_iter()
+                .find(|&kind| what.starts_with(kind));
             let otherwise = if what == "command" { "help" } else { "status" };
             format!("Type {} for a list.", list.map_or(otherwise.into(), |kind| format!("{kind}s")))
         }
@@ -89,7 +90,7 @@ pub(crate) fn source(
 }
 
 /// By the whole name, since the wrong person would be thrown out, or by number as in `#3`.
-pub(crate) fn player(session: &Session, typed: &str) -> Result<PlayerId, Mistake> {
+pub(crate) fn player(session: &SessionCore, typed: &str) -> Result<PlayerId, Mistake> {
     let number = typed.strip_prefix('#').and_then(|number| number.parse().ok()).map(PlayerId);
     if let Some(member) = number.and_then(|id| session.member(id)) {
         return Ok(member.id);
@@ -109,7 +110,7 @@ pub(crate) fn player(session: &Session, typed: &str) -> Result<PlayerId, Mistake
 }
 
 /// The player whom `typed` names or, with no name, the only one who waits for our consent.
-pub(crate) fn applicant(session: &Session, typed: Option<&str>) -> Result<PlayerId, Mistake> {
+pub(crate) fn applicant(session: &SessionCore, typed: Option<&str>) -> Result<PlayerId, Mistake> {
     match (typed, &session.rights().applicants[..]) {
         (Some(typed), _) => player(session, typed),
         (None, []) => Err(Mistake::new("invalid", "Nobody is waiting for your answer.")),

@@ -32,6 +32,9 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
     Ok(match (name, &words[..]) {
         ("help", [] | [_]) => Command::Help { topic: first() },
         ("status", []) => Command::Status,
+        ("observe", []) => Command::Observe,
+        ("rules", [] | [_]) => Command::Rules { key: first() },
+        ("hash", []) => Command::Hash,
         ("planets", [] | [_]) => Command::Planets { filter: first() },
         ("planet", &[name]) => Command::Planet { name: name.into() },
         ("fleets", []) => Command::Fleets,

@@ -2,13 +2,13 @@
 
 use myriad_protocol::control::{Channel, Line, Phase, Request};
 use myriad_protocol::{Order, TeamId};
-use myriad_session::Session;
+use myriad_session::SessionCore;
 use myriad_view::orders::confirmation;
 use myriad_view::seats::alliance_of_one;
 
 use super::orders;
 use super::wait::{self, Wait};
-use crate::answers::{self, Message};
+use crate::answers::{self, Message, Observation};
 use crate::command::help::{ENTRIES, Entry};
 use crate::command::{Command, Mistake, names};
 use crate::game::{Game, seat};
@@ -21,6 +21,9 @@ pub(crate) enum Action {
     Request(Request),
     /// Asks the server for this team's reasoning.
     Why(TeamId),
+    /// Asks the server for the rules, or for those under a dotted key.
+    Rules(Option<String>),
+    Hash,
     Wait(Wait),
     Quit,
 }
@@ -48,6 +51,9 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
             return answer(Message::Help { commands: vec![Entry::find(&topic)?] });
         }
         Command::Status => return answer(Message::overview(game)),
+        Command::Observe => return answer(Message::Observation(Observation::of(game)?.into())),
+        Command::Rules { key } => return Ok(Action::Rules(key)),
+        Command::Hash => return Ok(Action::Hash),
         Command::Lobby => return answer(Message::Lobby(answers::LobbyOverview::of(game))),
         Command::Players => {
             let (players, rights) = (answers::people(game), answers::Rights::of(game));
@@ -141,7 +147,7 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
 }
 
 /// What to say once the server has granted `request`, where no notice of its own says it.
-pub(crate) fn confirm(request: &Request, session: &Session) -> Message {
+pub(crate) fn confirm(request: &Request, session: &SessionCore) -> Message {
     let waiting = matches!(session.phase(), Some(Phase::Lobby | Phase::Ended))
         && session.me().is_some_and(|me| me.ready);
     match request {

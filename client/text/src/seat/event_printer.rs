@@ -2,7 +2,7 @@
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{Applicant, Channel, MapPing, Phase};
-use myriad_session::{Event, Session};
+use myriad_session::{Event, SessionCore};
 use myriad_view::news::{Happening, News, NewsTracker};
 
 use crate::answers;
@@ -13,6 +13,7 @@ use crate::game::Game;
 pub(crate) struct EventPrinter {
     /// Minor news is told too.
     everything: bool,
+    has_rematch: bool,
     greeted: bool,
     tracker: Option<(Epoch, NewsTracker)>,
     /// The lobby as it was last seen.
@@ -23,19 +24,24 @@ pub(crate) struct EventPrinter {
 }
 
 /// Whether the lobby, and the war if there is one, have arrived.
-pub(crate) fn is_informed(session: &Session) -> bool {
+pub(crate) fn is_informed(session: &SessionCore) -> bool {
     session.phase().is_some_and(|phase| !phase.has_war() || session.strategic().is_some())
 }
 
 impl EventPrinter {
-    pub(crate) fn new(everything: bool) -> Self {
-        Self { everything, ..Self::default() }
+    pub(crate) fn new(everything: bool, has_rematch: bool) -> Self {
+        Self { everything, has_rematch, ..Self::default() }
     }
 
     /// While `busy` with an order or a request, its own answer tells of what it has changed.
-    pub(crate) fn announce(&mut self, game: &mut Game, event: &Event, busy: bool) -> Vec<Message> {
-        let has_stepped = game.follow(event);
-        let (session, mut messages) = (&game.session, Vec::new());
+    pub(crate) fn announce(
+        &mut self,
+        game: &Game,
+        event: &Event,
+        has_stepped: bool,
+        busy: bool,
+    ) -> Vec<Message> {
+        let (session, mut messages) = (&**game, Vec::new());
         // In a running match, the teams' names come only with the war.
         if !self.greeted && is_informed(session) {
             // The status that follows says whether the match can be shelved.
@@ -56,7 +62,7 @@ impl EventPrinter {
     }
 
     /// Tells of each new applicant, and of the moment from which a waiting match can be shelved.
-    fn follow_rights(&mut self, session: &Session) -> Vec<Message> {
+    fn follow_rights(&mut self, session: &SessionCore) -> Vec<Message> {
         let (rights, mut messages) = (session.rights(), Vec::new());
         self.applicants.retain(|applicant| rights.applicants.contains(applicant));
         for &applicant in &rights.applicants {
@@ -87,11 +93,19 @@ impl EventPrinter {
             Happening::FleetJoined { .. } | Happening::FleetLost { .. } => !commanding,
             _ => self.everything || !news.is_minor,
         };
-        tracker.review(war).into_iter().filter(is_wanted).map(Message::News).collect()
+        let with_hint = |news: News| {
+            let hint = match news.what {
+                Happening::Unattended { on: true } => " Type anything to take your team back.",
+                Happening::Ended(_) if self.has_rematch => " Type rematch or quit.",
+                _ => "",
+            };
+            Message::News { news, hint }
+        };
+        tracker.review(war).into_iter().filter(is_wanted).map(with_hint).collect()
     }
 
     /// Shows the lobby on entering it and when somebody else changes it, and says who gets ready.
-    fn follow_lobby(&mut self, session: &Session, asked: bool) -> Vec<Message> {
+    fn follow_lobby(&mut self, session: &SessionCore, asked: bool) -> Vec<Message> {
         let lobby = session
             .phase()
             .filter(|phase| !phase.takes_orders())
@@ -110,13 +124,13 @@ impl EventPrinter {
     }
 }
 
-fn greeting(session: &Session, again: bool) -> Option<Message> {
+fn greeting(session: &SessionCore, again: bool) -> Option<Message> {
     let me = answers::people(session).into_iter().find(|person| person.you)?;
     Some(Message::Joined { name: me.name, team: me.team, again })
 }
 
 /// What to say of an event by itself.
-fn relay(session: &Session, event: &Event) -> Option<Message> {
+fn relay(session: &SessionCore, event: &Event) -> Option<Message> {
     Some(match event {
         Event::Joined { again: true } => greeting(session, true)?,
         Event::Dropped(why) => {

@@ -1,54 +1,47 @@
-//! The main loop: takes commands one at a time, and tells what happens meanwhile.
+//! Takes commands one at a time, and tells what happens meanwhile. It has no clock, and does no I/O.
 
 mod decide;
 mod event_printer;
 mod orders;
 mod wait;
 
-use std::future::pending;
-use std::io::{self, IsTerminal};
-use std::time::{Duration, Instant};
+use std::ops::Deref;
 
-use myriad_protocol::control::{OrderNumber, Phase, Request};
-use myriad_protocol::{FleetId, TeamId, Tick};
-use myriad_session::{Event, Session};
+use myriad_protocol::control::{OrderNumber, Phase, Refusal, Request};
+use myriad_protocol::{FleetId, Order, TeamId, Tick};
+use myriad_session::{Event, SessionCore};
 use serde_json::Value;
-use tokio::sync::mpsc::Receiver;
 
 use self::decide::{Action, confirm, decide};
 use self::event_printer::EventPrinter;
+pub(crate) use self::event_printer::is_informed;
 use self::wait::Wait;
-use crate::answers::{Message, Why};
+use crate::answers::{Message, Rules, Why};
 use crate::command;
 use crate::command::Mistake;
-use crate::error::Error;
-use crate::game::Game;
+use crate::game::WarFollower;
 use crate::terminal::input::Line;
 use crate::terminal::output::Output;
 
-/// In bytes a second. Text shows no ships, and the strategic state comes before them.
-pub(crate) const BUDGET: u32 = 256_000 / 8;
-/// How long an answer waits for a snapshot to show its order's effect.
-const EFFECT_TIMEOUT: Duration = Duration::from_secs(2);
-/// How long `why` waits for the server.
-const WHY_TIMEOUT: Duration = Duration::from_secs(10);
-/// Moons and counts of ships come in turns, and all have had one within this many snapshots.
-const REFRESH_SNAPSHOTS: u8 = 5;
-const REFRESH_TIMEOUT: Duration = Duration::from_secs(10);
+/// A session, live or in lockstep. Its methods are those of [`SessionCore`].
+pub(crate) trait Connection: Deref<Target = SessionCore> {
+    fn order(&mut self, order: &Order) -> Result<OrderNumber, Refusal>;
+    /// An [`Event::Synced`] follows once the server has dealt with it.
+    fn request(&mut self, request: Request);
+    fn watch_reasoning(&mut self, team: Option<TeamId>);
+    /// Only of a lockstep match in this process.
+    fn state_hash(&self) -> Option<u64>;
+}
 
 pub(crate) struct Seat {
-    game: Game,
-    output: Output,
+    war: WarFollower,
+    pub(crate) output: Output,
     /// The command under way, and its `id`.
     pending: Option<(Pending, Option<Value>)>,
     printer: EventPrinter,
-    /// The snapshots to come before every table shows the last order's effect.
-    stale_for: u8,
-    /// They are not waited for beyond this.
-    stale_until: Instant,
 }
 
-enum Pending {
+pub(crate) enum Pending {
     /// Sent, and not yet answered.
     Order {
         number: OrderNumber,
@@ -59,147 +52,99 @@ enum Pending {
         tick: Tick,
         fleets: Vec<FleetId>,
         words: String,
-        deadline: Instant,
     },
     Request {
         request: Request,
+        /// Of the rules, if those are what is asked for.
+        key: Option<String>,
         refusal: Option<Mistake>,
     },
     /// Waits for reasoning that is no older than the question.
     Why {
         team: TeamId,
         asked: Tick,
-        deadline: Instant,
     },
     Wait(Wait),
 }
 
 impl Seat {
-    pub(crate) fn new(session: Session, output: Output) -> Self {
-        let printer = EventPrinter::new(output.json);
-        Self {
-            game: Game::new(session),
-            output,
-            pending: None,
-            printer,
-            stale_for: 0,
-            stale_until: Instant::now(),
-        }
+    pub(crate) fn new(json: bool, has_rematch: bool) -> Self {
+        let (output, printer) = (Output::new(json), EventPrinter::new(json, has_rematch));
+        Self { war: WarFollower::default(), output, pending: None, printer }
     }
 
-    /// Plays until `quit`, the end of the input or Ctrl+C, and then leaves in good order.
-    pub(crate) async fn run(mut self, lines: Receiver<Line>) -> Result<(), Error> {
-        tokio::select! {
-            result = self.play(lines) => result?,
-            Ok(()) = tokio::signal::ctrl_c() => {}
-        }
-        self.game.session.leave().await;
-        Ok(())
-    }
-
-    async fn play(&mut self, mut lines: Receiver<Line>) -> Result<(), Error> {
-        let typed = io::stdin().is_terminal();
-        loop {
-            let (listening, deadline) = match &self.pending {
-                None if self.is_stale() => (false, Some(self.stale_until)),
-                None => (event_printer::is_informed(&self.game), None),
-                // A person's next line ends a wait, where a script's waits its turn.
-                Some((Pending::Wait(wait), _)) => (typed, wait.deadline),
-                Some((Pending::Effect { deadline, .. } | Pending::Why { deadline, .. }, _)) => {
-                    (false, Some(*deadline))
-                }
-                Some(_) => (false, None),
-            };
-            tokio::select! {
-                biased;
-                () = sleep_until(deadline) => self.expire()?,
-                event = self.game.session.next() => match event {
-                    Some(Event::Closed(why)) => return Err(why.into()),
-                    Some(event) => self.hear(event)?,
-                    None => return Ok(()),
-                },
-                line = lines.recv(), if listening => {
-                    self.finish(Message::done(""))?;
-                    if !line.map_or(Ok(false), |line| self.obey(line))? {
-                        return Ok(());
-                    }
-                }
-            }
-        }
-    }
-
-    fn is_stale(&self) -> bool {
-        self.stale_for > 0 && self.game.is_connected() && self.game.strategic().is_some()
+    pub(crate) fn pending(&self) -> Option<&Pending> {
+        self.pending.as_ref().map(|(pending, _)| pending)
     }
 
     /// Starts on a line. False if it was the last.
-    fn obey(&mut self, line: Line) -> io::Result<bool> {
-        self.game.session.note_input();
+    pub(crate) fn obey(&mut self, session: &mut impl Connection, line: Line) -> bool {
         let parsed = line.map_or_else(|why| Some((None, Err(why))), |line| command::parse(&line));
-        let Some((id, command)) = parsed else { return Ok(true) };
-        let started = match command.and_then(|command| decide(command, &self.game)) {
+        let Some((id, command)) = parsed else { return true };
+        let action = command.and_then(|command| decide(command, &self.war.game(session)));
+        let tick = session.replica().stamp().unwrap_or_default().tick;
+        let mut ask = |request: Request, key| {
+            session.request(request.clone());
+            Pending::Request { request, key, refusal: None }
+        };
+        let started = match action {
             Err(mistake) => Err(Message::Error(mistake)),
             Ok(Action::Answer(message)) => Err(message),
-            Ok(Action::Order(order, words)) => (self.game.session.order(&order))
+            Ok(Action::Request(request)) => Ok(ask(request, None)),
+            Ok(Action::Rules(key)) => Ok(ask(Request::Rules, key)),
+            Ok(Action::Order(order, words)) => (session.order(&order))
                 .map(|number| Pending::Order { number, words })
                 .map_err(|why| Message::Error(why.into())),
-            Ok(Action::Request(request)) => {
-                self.game.session.request(request.clone());
-                self.game.session.sync();
-                Ok(Pending::Request { request, refusal: None })
-            }
             Ok(Action::Why(team)) => {
-                self.game.session.watch_reasoning(Some(team));
-                let asked = self.game.replica().stamp().unwrap_or_default().tick;
-                Ok(Pending::Why { team, asked, deadline: Instant::now() + WHY_TIMEOUT })
+                session.watch_reasoning(Some(team));
+                Ok(Pending::Why { team, asked: tick })
             }
+            Ok(Action::Hash) => Err(match session.state_hash() {
+                Some(hash) => Message::Hash { tick: tick.0, state_hash: format!("{hash:016x}") },
+                None => Message::Error(Mistake::usage("That needs --local --lockstep.")),
+            }),
             Ok(Action::Wait(wait)) => {
-                wait.answer(&self.game, false).map_or(Ok(Pending::Wait(wait)), Err)
+                wait.answer(&self.war.game(session), false).map_or(Ok(Pending::Wait(wait)), Err)
             }
             Ok(Action::Quit) => {
-                return self.output.answer(&Message::done(""), id.as_ref()).map(|()| false);
+                self.output.answer(&Message::done(""), id.as_ref());
+                return false;
             }
         };
         match started {
             Ok(pending) => self.pending = Some((pending, id)),
-            Err(answer) => self.output.answer(&answer, id.as_ref())?,
+            Err(answer) => self.output.answer(&answer, id.as_ref()),
         }
-        Ok(true)
+        true
     }
 
-    fn hear(&mut self, event: Event) -> io::Result<()> {
-        self.stale_for = match &event {
-            Event::Reply(reply) if reply.result.is_ok() => {
-                self.stale_until = Instant::now() + REFRESH_TIMEOUT;
-                REFRESH_SNAPSHOTS + 1
-            }
-            Event::Snapshot { .. } => self.stale_for.saturating_sub(1),
-            _ => self.stale_for,
-        };
+    pub(crate) fn hear(&mut self, session: &mut impl Connection, event: Event) {
         let busy = !matches!(self.pending, None | Some((Pending::Wait(_), _)));
-        let messages = self.printer.announce(&mut self.game, &event, busy);
-        messages.iter().try_for_each(|message| self.output.tell(message))?;
-        let news = !messages.is_empty();
-        self.advance(event, news).map_or(Ok(()), |answer| self.finish(answer))
+        let has_stepped = self.war.follow(session, &event);
+        let messages = self.printer.announce(&self.war.game(session), &event, has_stepped, busy);
+        messages.iter().for_each(|message| self.output.tell(message));
+        if let Some(answer) = self.advance(session, event, !messages.is_empty()) {
+            self.finish(session, &answer);
+        }
     }
 
     /// Moves the pending command on, and gives its answer if it is done.
-    fn advance(&mut self, event: Event, news: bool) -> Option<Message> {
-        let (pending, _) = self.pending.as_mut()?;
+    fn advance(&mut self, session: &SessionCore, event: Event, news: bool) -> Option<Message> {
+        let ((pending, _), game) = (self.pending.as_mut()?, self.war.game(session));
         match (&mut *pending, event) {
             (Pending::Order { number, words }, Event::Reply(reply)) if reply.number == *number => {
                 let tick = match reply.result {
                     Ok(tick) => tick,
                     Err(why) => return Some(Message::Error(why.into())),
                 };
-                let (words, deadline) = (std::mem::take(words), Instant::now() + EFFECT_TIMEOUT);
-                *pending = Pending::Effect { tick, fleets: reply.fleets, words, deadline };
+                let words = std::mem::take(words);
+                *pending = Pending::Effect { tick, fleets: reply.fleets, words };
                 None
             }
-            (Pending::Effect { tick, fleets, words, .. }, Event::Snapshot { stamp, .. }) => {
+            (Pending::Effect { tick, fleets, words }, Event::Snapshot { stamp, .. }) => {
                 // In a pause the tick stands still, and orders take effect all the same.
-                let paused = matches!(self.game.phase(), Some(Phase::Paused { .. }));
-                let answer = applied(&self.game, fleets, words);
+                let paused = matches!(session.phase(), Some(Phase::Paused { .. }));
+                let answer = applied(session, fleets, words);
                 let named =
                     matches!(&answer, Message::Ok { fleets: n, .. } if n.len() == fleets.len());
                 (stamp.tick > *tick || (paused && named)).then_some(answer)
@@ -208,58 +153,54 @@ impl Seat {
                 *refusal = Some(why.into());
                 None
             }
-            (Pending::Request { request, refusal }, Event::Synced) => Some(match refusal.take() {
-                Some(mistake) => Message::Error(mistake),
-                None => confirm(request, &self.game),
-            }),
+            (Pending::Request { request, key, refusal }, Event::Synced) => {
+                Some(match refusal.take() {
+                    Some(mistake) => Message::Error(mistake),
+                    None if *request == Request::Rules => Rules::of(session, key.as_deref())
+                        .map_or_else(Message::Error, Message::Rules),
+                    None => confirm(request, session),
+                })
+            }
             (Pending::Request { refusal, .. }, Event::Dropped(_)) => {
                 let message = "The connection broke, so that may not have been done.";
                 refusal.get_or_insert(Mistake::new("lost", message));
                 None
             }
             (Pending::Why { .. }, Event::Refused(why)) => Some(Message::Error(why.into())),
-            (Pending::Why { team, asked, .. }, Event::Snapshot { .. }) => {
-                let reasoning = self.game.replica().insight()?.reasoning.get(team)?;
-                let war = self.game.war().ok().filter(|_| reasoning.at >= *asked)?;
+            (Pending::Why { team, asked }, Event::Snapshot { .. }) => {
+                let reasoning = session.replica().insight()?.reasoning.get(team)?;
+                let war = game.war().ok().filter(|_| reasoning.at >= *asked)?;
                 Some(Message::Why(Why::of(war, reasoning)))
             }
-            (Pending::Wait(wait), _) => wait.answer(&self.game, news),
+            (Pending::Wait(wait), _) => wait.answer(&game, news),
             _ => None,
         }
     }
 
-    fn expire(&mut self) -> io::Result<()> {
-        match &self.pending {
-            Some((Pending::Wait(wait), _)) => self.finish(wait.expire()),
-            Some((Pending::Effect { fleets, words, .. }, _)) => {
-                self.finish(applied(&self.game, fleets, words))
+    /// Answers the pending command with what is known, since no more will be waited for.
+    pub(crate) fn expire(&mut self, session: &mut impl Connection) {
+        let answer = match self.pending() {
+            None => return,
+            Some(Pending::Wait(wait)) => wait.expire(),
+            Some(Pending::Effect { fleets, words, .. }) => applied(session, fleets, words),
+            Some(Pending::Why { .. } | Pending::Order { .. } | Pending::Request { .. }) => {
+                let message = "The server did not answer in time; try again.";
+                Message::Error(Mistake::new("timeout", message))
             }
-            Some((Pending::Why { .. }, _)) => {
-                let message = "The server gave no reasons in time; try again.";
-                self.finish(Message::Error(Mistake::new("timeout", message)))
-            }
-            _ => {
-                self.stale_for = 0;
-                Ok(())
-            }
-        }
+        };
+        self.finish(session, &answer);
     }
 
     /// Answers the pending command, if there is one.
-    fn finish(&mut self, answer: Message) -> io::Result<()> {
-        self.game.session.watch_reasoning(None);
-        self.pending.take().map_or(Ok(()), |(_, id)| self.output.answer(&answer, id.as_ref()))
+    pub(crate) fn finish(&mut self, session: &mut impl Connection, answer: &Message) {
+        session.watch_reasoning(None);
+        if let Some((_, id)) = self.pending.take() {
+            self.output.answer(answer, id.as_ref());
+        }
     }
 }
 
-fn applied(session: &Session, fleets: &[FleetId], words: &str) -> Message {
+fn applied(session: &SessionCore, fleets: &[FleetId], words: &str) -> Message {
     let name = |id| Some(session.strategic()?.fleets.get(id)?.name());
     Message::Ok { message: words.into(), fleets: fleets.iter().filter_map(name).collect() }
-}
-
-async fn sleep_until(deadline: Option<Instant>) {
-    match deadline {
-        Some(deadline) => tokio::time::sleep_until(deadline.into()).await,
-        None => pending().await,
-    }
 }

@@ -1,10 +1,10 @@
 //! The `wait` command, which lets a script keep step with the match.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use myriad_protocol::PlanetId;
 use myriad_protocol::control::Phase;
-use myriad_session::Session;
+use myriad_session::SessionCore;
 
 use crate::answers::Message;
 use crate::command::{Mistake, names};
@@ -14,7 +14,8 @@ const LONGEST_SECONDS: f64 = 7.0 * 24.0 * 3600.0;
 
 pub(crate) struct Wait {
     goal: Goal,
-    pub(crate) deadline: Option<Instant>,
+    /// In real time or, in lockstep, in game time.
+    pub(crate) limit: Option<Duration>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +31,7 @@ enum Goal {
 
 impl Wait {
     pub(crate) fn new(
-        session: &Session,
+        session: &SessionCore,
         until: Option<&str>,
         seconds: Option<f64>,
     ) -> Result<Self, Mistake> {
@@ -57,8 +58,7 @@ impl Wait {
                 names::find("planet or phase", typed, states.into_iter().chain(planets))?
             }
         };
-        let deadline = seconds.map(|seconds| Instant::now() + Duration::from_secs_f64(seconds));
-        Ok(Self { goal, deadline })
+        Ok(Self { goal, limit: seconds.map(Duration::from_secs_f64) })
     }
 
     /// The answer, if the wait is over. `news` is whether there has just been some.
@@ -87,7 +87,7 @@ impl Wait {
             },
         };
         // A script that waited would never get to its `resume`.
-        let is_endless = self.deadline.is_none() && self.goal != Goal::News;
+        let is_endless = self.limit.is_none() && self.goal != Goal::News;
         if !reached && is_endless && is_paused_by_us_alone(game) {
             let mistake = Mistake::new("paused", "The game stays paused until you type resume.");
             return Some(Message::Error(mistake));
@@ -95,17 +95,25 @@ impl Wait {
         reached.then(|| Message::done(""))
     }
 
-    /// The answer at the deadline.
+    /// The answer at the limit.
     pub(crate) fn expire(&self) -> Message {
         match self.goal {
             Goal::Time | Goal::News => Message::done(""),
             _ => Message::Error(Mistake::new("timeout", "That did not happen in time.")),
         }
     }
+
+    /// The answer once a lockstep match has ended, after which no time passes.
+    pub(crate) fn outlast(&self) -> Message {
+        match self.goal {
+            Goal::Time | Goal::News => Message::done(""),
+            _ => Message::Error(Mistake::new("match_over", "The match is over.")),
+        }
+    }
 }
 
 /// Whether the game is in a pause of ours that has no end of its own.
-pub(crate) fn is_paused_by_us_alone(session: &Session) -> bool {
+pub(crate) fn is_paused_by_us_alone(session: &SessionCore) -> bool {
     session.phase().zip(session.me()).is_some_and(|(phase, me)| {
         phase.is_open_ended() && matches!(phase, Phase::Paused { by, .. } if by == me.id)
     })

@@ -6,7 +6,7 @@ use tokio::sync::mpsc::{self, Receiver};
 
 use crate::command::Mistake;
 
-const MAX_LINE_BYTES: u64 = 16 << 10;
+pub(super) const MAX_LINE_BYTES: u64 = 16 << 10;
 
 pub(crate) type Line = Result<String, Mistake>;
 
@@ -30,6 +30,10 @@ fn read_line(input: &mut impl BufRead) -> io::Result<Option<Line>> {
         let message = format!("That line is over {MAX_LINE_BYTES} bytes long; shorten it.");
         return Ok(Some(Err(Mistake::usage(message))));
     }
+    Ok((length > 0).then(|| decode(bytes)))
+}
+
+pub(super) fn decode(line: Vec<u8>) -> Line {
     let not_text = |_| Mistake::usage("That line is not UTF-8; set your terminal to UTF-8.");
-    Ok((length > 0).then(|| String::from_utf8(bytes).map_err(not_text)))
+    String::from_utf8(line).map_err(not_text)
 }

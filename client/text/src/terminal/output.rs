@@ -1,6 +1,4 @@
-//! The only way to standard output, so that nothing can put a control code on it.
-
-use std::io::{self, Write};
+//! Turns messages into lines. It is the only way out, so that none can hold a control code.
 
 use myriad_protocol::control::Line;
 use serde::Serialize;
@@ -9,7 +7,8 @@ use serde_json::Value;
 use crate::answers::Message;
 
 pub(crate) struct Output {
-    pub(crate) json: bool,
+    json: bool,
+    unsent: String,
 }
 
 #[derive(Serialize)]
@@ -23,24 +22,35 @@ struct Envelope<'a> {
 }
 
 impl Output {
+    pub(crate) fn new(json: bool) -> Self {
+        Self { json, unsent: String::new() }
+    }
+
     /// Something that nobody asked for.
-    pub(crate) fn tell(&self, message: &Message) -> io::Result<()> {
-        self.write(Envelope { message, answer: false, id: None })
+    pub(crate) fn tell(&mut self, message: &Message) {
+        self.write(Envelope { message, answer: false, id: None });
     }
 
     /// The one answer to the command that carried `id`.
-    pub(crate) fn answer(&self, message: &Message, id: Option<&Value>) -> io::Result<()> {
-        self.write(Envelope { message, answer: true, id })
+    pub(crate) fn answer(&mut self, message: &Message, id: Option<&Value>) {
+        self.write(Envelope { message, answer: true, id });
     }
 
-    fn write(&self, envelope: Envelope) -> io::Result<()> {
-        let text = match self.json {
-            true => replace_controls(&serde_json::to_string(&envelope)?, |c| {
-                format!("\\u{:04x}", u32::from(c))
-            }),
-            false => printable(envelope.message.to_string().trim_end()),
+    /// The lines since the last call.
+    pub(crate) fn take(&mut self) -> String {
+        std::mem::take(&mut self.unsent)
+    }
+
+    fn write(&mut self, envelope: Envelope) {
+        let text = if self.json {
+            let json = serde_json::to_string(&envelope).expect("a message is plain data");
+            replace_controls(&json, |c| format!("\\u{:04x}", u32::from(c)))
+        } else {
+            printable(envelope.message.to_string().trim_end())
         };
-        if text.is_empty() { Ok(()) } else { writeln!(io::stdout(), "{text}") }
+        if !text.is_empty() {
+            self.unsent.extend([&text, "\n"]);
+        }
     }
 }
 

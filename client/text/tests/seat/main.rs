@@ -4,5 +4,6 @@ mod frontier;
 mod harness;
 mod hostile;
 mod json;
+mod lockstep;
 mod rights;
 mod words;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use myriad_protocol::control::Name;
 use myriad_protocol::{Might, PlanetId, TeamId};
 use serde::Serialize;
 
@@ -40,6 +41,7 @@ pub enum Happening {
     Defeated { team: Named<TeamId> },
     Unattended { on: bool },
     Wormhole(WormholeState),
+    ModNotice { title: Name, message: String },
     Ended(Verdict),
 }
 
@@ -85,6 +87,7 @@ impl fmt::Display for News {
                 write!(f, "The autopilot has taken over.")
             }
             Happening::Unattended { on: false } => write!(f, "You are in command."),
+            Happening::ModNotice { message, .. } => f.write_str(message),
             Happening::Ended(verdict) => verdict.fmt(f),
         }
     }

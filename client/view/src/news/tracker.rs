@@ -8,7 +8,7 @@ use super::story::{Happening, News};
 use super::threat::{LEAST_THREAT, Threat};
 use super::wormholes::WormholeState;
 use crate::WarView;
-use crate::standings::{NextWave, Verdict, VictoryCountdown};
+use crate::standings::{NextWave, Verdict, VictoryCountdown, mod_notices};
 use crate::words::seconds;
 
 /// A warning about a planet is not repeated until its cause has been gone for this long.
@@ -49,6 +49,9 @@ impl NewsTracker {
             fleets(war, team, &mut tell);
         }
         WormholeState::changes(war).map(Happening::Wormhole).for_each(&mut tell);
+        for (_, title, message) in mod_notices(war).filter(|it| it.0 > war.previous_tick) {
+            tell(Happening::ModNotice { title: title.clone(), message });
+        }
         standing(war, &mut tell);
         news
     }

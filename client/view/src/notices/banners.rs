@@ -1,10 +1,10 @@
-//! What cannot wait: a delay, the victory countdown, the next wave, a pause, a lost connection.
+//! What cannot wait: a delay, the victory countdown, the next wave, a mod, a pause, a lost connection.
 
 use myriad_protocol::control::{Name, Phase};
 use myriad_protocol::{Delay, Ticks};
 
 use crate::WarView;
-use crate::standings::{NextWave, VictoryCountdown};
+use crate::standings::{NextWave, VictoryCountdown, is_fresh, mod_notices};
 use crate::words::{Phrase, Tone, minutes, seconds};
 
 /// The deadline is announced from this many seconds before it.
@@ -25,7 +25,7 @@ pub fn overload(speed: f32) -> Phrase {
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
-    [delay, standing(war), wave(war)].into_iter().flatten()
+    [delay, standing(war), wave(war)].into_iter().flatten().chain(mods(war))
 }
 
 /// `waits` is for how many more seconds a server that said that it was stopping is waited for.
@@ -83,6 +83,18 @@ fn standing(war: &WarView) -> Option<Phrase> {
     let left = war.seconds_until(war.state.standing.deadline.filter(|_| !war.is_over())?);
     (left <= LAST_MINUTES)
         .then(|| (format!("Most planets wins in {}", minutes(left)), Tone::Warning))
+}
+
+/// Each mod's banner, and the two newest notices while they are fresh.
+fn mods(war: &WarView) -> Vec<Phrase> {
+    if war.is_over() {
+        return Vec::new();
+    }
+    let banners = war.mods.iter().filter_map(|board| board.banner.as_ref());
+    let mut fresh: Vec<_> = mod_notices(war).filter(|it| is_fresh(war, it.0)).collect();
+    fresh.sort_by_key(|it| it.0);
+    let notices = fresh.into_iter().rev().take(2).map(|(.., text)| (text, Tone::Warning));
+    banners.map(|text| (text.to_string(), Tone::Quiet)).chain(notices).collect()
 }
 
 fn wave(war: &WarView) -> Option<Phrase> {

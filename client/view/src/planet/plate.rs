@@ -40,6 +40,12 @@ pub fn size_from_afar(
     }
 }
 
+/// What mods put after the planet's name: " · Hill", or nothing.
+pub fn mod_marks(war: &WarView, planet: PlanetId) -> String {
+    let marks = war.mods.iter().flat_map(|board| &board.marks).filter(|mark| mark.0 == planet);
+    marks.map(|(_, label)| format!(" · {label}")).collect()
+}
+
 /// Whether a planet is out of sight, and remembered as anything but empty and unclaimed.
 pub fn is_remembered(war: &WarView, planet: PlanetId) -> bool {
     match war.state.seen(planet) {

@@ -1,10 +1,13 @@
 //! Who is ahead, by how much, and how the match ended.
 
+mod mods;
 mod onslaught;
 mod race;
 mod scores;
 mod verdict;
 
+pub use self::mods::ModStanding;
+pub(crate) use self::mods::{is_fresh, mod_notices};
 pub use self::onslaught::{NextWave, Tally};
 pub use self::race::{Race, VictoryCountdown};
 pub use self::scores::{COLUMNS, Figure, figures, ranking};

@@ -5,13 +5,14 @@ use std::fmt;
 use myriad_protocol::TeamId;
 use serde::Serialize;
 
+use super::mods;
 use crate::WarView;
 use crate::words::{Named, listed};
 
 pub struct Race {
     /// The teams that hold planets, and how many. The player's side is first, or else the leader's.
     pub held: Vec<(TeamId, u32)>,
-    /// "7 of 15 planets to win", if the rules have such a goal.
+    /// "7 of 15 planets to win", if the rules have such a goal, or a mod's points.
     pub progress: Option<String>,
 }
 
@@ -31,7 +32,8 @@ impl Race {
         let ours: u32 = held.iter().filter(|it| is_first(it.0)).map(|it| it.1).sum();
         let who = if war.team.is_some() { "" } else { "Leader: " };
         let progress = |needed| format!("{who}{ours} of {needed} planets to win");
-        Self { held, progress: war.state.standing.planets_to_win.map(progress) }
+        let planets = war.state.standing.planets_to_win.map(progress);
+        Self { held, progress: mods::progress(war).or(planets) }
     }
 }
 

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use myriad_protocol::TeamId;
 
+use super::mods;
 use crate::WarView;
 use crate::words::grouped;
 
@@ -75,13 +76,14 @@ pub fn figures(war: &WarView, team: TeamId) -> [Figure; COLUMNS.len()] {
     ]
 }
 
-/// Winners first, then by planets. Level teams keep their order, so that rows seldom move.
+/// Winners first, then by a mod's points, then by planets. Level teams keep their order, so that rows seldom move.
 pub fn ranking(war: &WarView) -> Vec<TeamId> {
     let winners = war.state.standing.outcome.as_ref().map_or(&[][..], |outcome| &outcome.winners);
     let mut teams: Vec<TeamId> = war.chart.team_ids().collect();
     teams.sort_by_key(|team| {
         let score = &war.state.scores[team.index()];
-        Reverse((winners.contains(team), score.planets, !war.is_defeated(*team)))
+        let points = mods::scoring(war).map(|board| board.scores[team.index()]);
+        Reverse((winners.contains(team), points, score.planets, !war.is_defeated(*team)))
     });
     teams
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use myriad_protocol::{Ending, TeamId};
+use myriad_protocol::{Ending, ModText, TeamId};
 use serde::Serialize;
 
+use super::mods::final_points;
 use super::onslaught::Tally;
 use crate::WarView;
 use crate::words::{Named, Phrase, Tone, listed, title, word};
@@ -16,6 +17,8 @@ pub struct Verdict {
     /// `None` for a spectator.
     pub won: Option<bool>,
     pub survival: Option<Tally>,
+    /// In the words of the mod that has ended it.
+    pub reason: Option<ModText>,
 }
 
 impl Verdict {
@@ -26,11 +29,17 @@ impl Verdict {
             ended_by: outcome.ended_by,
             won: war.team.map(|team| outcome.winners.contains(&team)),
             survival: Tally::of(war),
+            reason: war.mods.iter().find_map(|board| board.verdict.clone()),
         })
     }
 
+    /// A mod can end an onslaught in other ways.
+    fn overrun(&self) -> Option<&Tally> {
+        self.survival.as_ref().filter(|_| self.ended_by != Ending::Mod)
+    }
+
     pub fn heading(&self) -> Phrase {
-        match (&self.survival, self.winners.first(), self.won) {
+        match (self.overrun(), self.winners.first(), self.won) {
             (Some(tally), ..) => (tally.heading(), Tone::Warning),
             (_, None, _) => ("Draw".into(), Tone::Normal),
             (.., Some(true)) => ("Victory".into(), Tone::Good),
@@ -41,7 +50,10 @@ impl Verdict {
 
     /// The sentence under the heading.
     pub fn story(&self, war: &WarView) -> String {
-        if let Some(tally) = &self.survival {
+        if let Some(reason) = &self.reason {
+            return format!("{reason}{}", final_points(war));
+        }
+        if let Some(tally) = self.overrun() {
             return tally.story();
         }
         let who = listed(self.winners.iter().map(|team| title(&team.name)));
@@ -54,7 +66,7 @@ impl Verdict {
                 format!("{who} held the galaxy through the countdown, and won at {time}.")
             }
             Ending::Clock => format!("{who} had the most planets when time ran out at {time}."),
-            Ending::Overrun => format!("{who} won at {time}."),
+            Ending::Overrun | Ending::Mod => format!("{who} won at {time}."),
         }
     }
 }
@@ -62,18 +74,20 @@ impl Verdict {
 /// All of it in one line.
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(tally) = &self.survival {
+        if let Some(tally) = self.overrun() {
             return write!(f, "The last home has fallen. {tally}");
         }
         let how = match self.ended_by {
-            Ending::Clock => "on the clock".into(),
-            ending => format!("by {}", word(ending)),
+            Ending::Clock => " on the clock".into(),
+            Ending::Mod => String::new(),
+            ending => format!(" by {}", word(ending)),
         };
         match (listed(&self.winners).as_str(), self.won) {
             ("", _) => write!(f, "The match is a draw."),
-            (winners, Some(true)) => write!(f, "Victory! {winners} won {how}."),
-            (winners, Some(false)) => write!(f, "Defeat. {winners} won {how}."),
-            (winners, None) => write!(f, "{winners} won {how}."),
-        }
+            (winners, Some(true)) => write!(f, "Victory! {winners} won{how}."),
+            (winners, Some(false)) => write!(f, "Defeat. {winners} won{how}."),
+            (winners, None) => write!(f, "{winners} won{how}."),
+        }?;
+        self.reason.iter().try_for_each(|reason| write!(f, " {reason}"))
     }
 }

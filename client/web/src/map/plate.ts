@@ -36,7 +36,8 @@ export function layOutPlate(
   const emblem = hasEmblem ? mark.owner : undefined;
   const isBright = mark.owner !== undefined && mark.isSeen;
   const rows: Phrase[][] = [];
-  if (size !== "nameless") rows.push([{ text: name, tone: isBright ? "strong" : "quiet" }]);
+  if (mark.modMarks) rows.push([{ text: name + mark.modMarks, tone: "warning" }]);
+  else if (size !== "nameless") rows.push([{ text: name, tone: isBright ? "strong" : "quiet" }]);
   if (size !== "name" && mark.figures.length > 0) rows.push(mark.figures);
   if (isFull) rows.push(...mark.notes.map((note) => [note]));
 

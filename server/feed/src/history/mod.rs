@@ -33,7 +33,7 @@ pub struct HistoryLog {
 }
 
 impl HistoryLog {
-    pub(crate) fn new(info: MatchInfo, now: Tick, state: &Strategic) -> Self {
+    pub fn new(info: MatchInfo, now: Tick, state: &Strategic) -> Self {
         Self::continuing(History::new(gauges::read(&info, state).graphs), info, now, state)
     }
 
@@ -61,7 +61,7 @@ impl HistoryLog {
     }
 
     /// Call it at each snapshot.
-    pub(crate) fn observe(&mut self, now: Tick, state: &Strategic) {
+    pub fn observe(&mut self, now: Tick, state: &Strategic) {
         if self.ended.is_some() {
             return;
         }

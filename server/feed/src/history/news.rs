@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use myriad_protocol::history::{Event, EventKind, History};
-use myriad_protocol::{AllianceId, Chart, PlanetId, Side, Strategic, TeamId, Tick, Ticks};
+use myriad_protocol::{AllianceId, Chart, Ending, PlanetId, Side, Strategic, TeamId, Tick, Ticks};
 
 /// A battle is big when its weaker side has this many fighters, and this share of all there are.
 const LEAST_BATTLE: u32 = 50;
@@ -91,7 +91,8 @@ impl Reporter {
                 let winner = outcome.winners.first();
                 events.extend(winner.map(|&team| about(team, now, EventKind::VICTORY)));
                 let overrun = |amount| Event { amount, ..Event::new(now, EventKind::OVERRUN) };
-                events.extend(state.survival.map(|survival| overrun(survival.score())));
+                let survival = state.survival.filter(|_| outcome.ended_by == Ending::Overrun);
+                events.extend(survival.map(|survival| overrun(survival.score())));
             }
             Some(_) => {}
         }

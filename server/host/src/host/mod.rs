@@ -12,8 +12,8 @@ mod vitals;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, Lobby, Phase, Presence, Reason, Refusal, ServerMessage,
-    ServerTime,
+    ClientDatagram, ClientMessage, Lobby, ModLabel, Phase, Presence, Reason, Refusal,
+    ServerMessage, ServerTime,
 };
 use myriad_protocol::{Camera, Epoch, PlayerId, Tick};
 use myriad_sim::Simulation;
@@ -71,6 +71,7 @@ pub struct Host {
 
     /// The lobby as everybody last heard it.
     announced: Option<Lobby>,
+    announced_mods: Vec<ModLabel>,
     preview_is_news: bool,
     output: Vec<(ConnectionId, Output)>,
 }
@@ -117,6 +118,7 @@ impl Host {
             disk: DiskHealth::default(),
             resumption: None,
             announced: None,
+            announced_mods: Vec::new(),
             preview_is_news: true,
             output: Vec::new(),
         })

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use myriad_protocol::limits::MAX_SHIPS;
-use myriad_sim::{MatchSetup, Rules, Scenario, SetupError};
+use myriad_sim::{MatchSetup, Rules, Scenario, SetupError, Simulation};
 
 const DEFAULT_PRESET: &str = "skirmish";
 
-/// `--preset`, `--teams`, `--seed`, `--rules`, `--ships` and `--brawl`, for `#[command(flatten)]`.
+/// `--preset`, `--teams`, `--seed`, `--rules`, `--mod`, `--ships` and `--brawl`, for `#[command(flatten)]`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Match", about = None, long_about = None)]
 pub struct MatchFlags {
@@ -25,6 +25,9 @@ pub struct MatchFlags {
     /// A TOML file of figures that replace the preset's
     #[arg(long, env = "MYRIAD_RULES", value_name = "FILE")]
     pub rules: Option<PathBuf>,
+    /// A mod to load, as a .wasm file. Repeat it for more
+    #[arg(long = "mod", env = "MYRIAD_MOD", value_name = "FILE")]
+    pub mods: Vec<PathBuf>,
     /// Start in mid-war with N ships, which are reinforced for ever
     #[arg(long, env = "MYRIAD_SHIPS", value_name = "N")]
     #[arg(value_parser = value_parser!(u32).range(2..=i64::from(MAX_SHIPS)))]
@@ -48,12 +51,14 @@ impl MatchFlags {
             Some(ships) => Scenario::MidWar { ships },
             None => Scenario::Fresh,
         };
+        Simulation::check_mods(&setup)?;
         Ok(setup)
     }
 
-    /// `preset`, changed by the rules file.
+    /// `preset`, changed by the mods and then by the rules file.
     pub(crate) fn rules(&self, preset: &str) -> Result<Rules, SetupError> {
-        let rules = Rules::preset(preset)?;
+        let rules =
+            self.mods.iter().try_fold(Rules::preset(preset)?, |it, file| it.with_mod(file))?;
         match &self.rules {
             Some(file) => rules.with_file(file),
             None => Ok(rules),

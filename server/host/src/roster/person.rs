@@ -78,11 +78,10 @@ pub(crate) struct RateLimits {
 
 impl RateLimits {
     const FRESH: Self = Self {
-        // Good play is a dozen orders a minute, but a reconnection may bring a backlog.
-        orders: RateLimit::new(Duration::from_millis(100), 40),
+        orders: RateLimit::ORDERS,
         requests: RateLimit::new(Duration::from_millis(100), 40),
         changes: RateLimit::new(Duration::from_millis(500), 20),
-        talk: RateLimit::new(Duration::from_secs(1), 5),
+        talk: RateLimit::TALK,
     };
 
     /// Takes on what the seat's last holder has spent of that which others feel.

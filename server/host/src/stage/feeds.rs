@@ -74,7 +74,7 @@ impl SimulationFeeds {
     }
 }
 
-pub(crate) fn match_info(simulation: &Simulation) -> MatchInfo {
+pub fn match_info(simulation: &Simulation) -> MatchInfo {
     let (chart, rules) = (simulation.chart().clone(), &simulation.setup().rules);
     MatchInfo { chart, has_fog: rules.has_fog(), has_wildlife: rules.has_wildlife() }
 }

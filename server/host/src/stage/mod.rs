@@ -12,10 +12,10 @@ use std::time::Duration;
 use myriad_protocol::control::{Phase, ServerTime};
 
 pub(crate) use self::attendance::Attendance;
-pub use self::feeds::SimulationFeeds;
-pub(crate) use self::feeds::match_info;
+pub use self::feeds::{SimulationFeeds, match_info};
 pub(crate) use self::pace::TickPace;
 pub(crate) use self::settings::{MatchChange, Settings};
+pub use self::war::warn_of_failed_mods;
 pub(crate) use self::war::{Play, SaveCheck, War, viewer};
 
 pub(crate) enum Stage {

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use myriad_protocol::control::{Name, Seat};
 use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
-use myriad_sim::{MatchSetup, Personality, Rules, SetupError};
+use myriad_sim::{MatchSetup, Personality, Rules, SetupError, Simulation};
 use myriad_store::save::records::{self, Flags};
+use ring::digest::{SHA256, digest};
 
 use crate::error::check_speed;
 use crate::{HostError, HostOptions, MatchFlags, Round};
@@ -94,7 +95,13 @@ impl Settings {
     }
 
     /// Takes up saved settings. Returns the flags that have changed, which the next map obeys.
-    pub(crate) fn restore(&mut self, saved: records::Settings, chart: Arc<Chart>) -> Vec<String> {
+    pub(crate) fn restore(
+        &mut self,
+        mut saved: records::Settings,
+        chart: Arc<Chart>,
+    ) -> Vec<String> {
+        // A save from before there were mods has none.
+        saved.flags.entry("--mod".into()).or_default();
         let present = (
             replace(&mut self.setup, saved.setup),
             replace(&mut self.preview, chart),
@@ -176,6 +183,7 @@ impl Settings {
                     self.presets.iter().find(|rules| name.eq_ignore_ascii_case(rules.name()));
                 let rules = rules.ok_or_else(|| no_such("preset", &name, self.presets()))?;
                 setup = self.remade(rules, rules.default_teams().min(self.max_teams))?;
+                Simulation::check_mods(&setup).map_err(sentence)?;
             }
             MatchChange::Seed(seed) => setup.seed = seed,
             MatchChange::Teams(teams) if usize::from(teams) > self.max_teams => {
@@ -257,12 +265,17 @@ fn flags(options: &HostOptions, setup: &MatchSetup, ai: Option<&Personality>) ->
         ("--teams", codec::encode(&setup.seats.len())),
         ("--seed", codec::encode(&game.seed)),
         ("--rules", codec::encode(&game.rules.as_ref().map(|_| &setup.rules))),
+        ("--mod", setup.rules.mod_files().flat_map(fingerprint).collect()),
         ("--ships", codec::encode(&game.ships)),
         ("--brawl", codec::encode(&game.brawl)),
         ("--rotation", codec::encode(&rounds)),
         ("--ai", codec::encode(&ai)),
     ];
     flags.into_iter().map(|(flag, effect)| (flag.to_owned(), effect)).collect()
+}
+
+fn fingerprint(file: &[u8]) -> Vec<u8> {
+    digest(&SHA256, file).as_ref().to_vec()
 }
 
 fn no_such(what: &str, name: &str, choices: Vec<Name>) -> String {

@@ -8,6 +8,7 @@ use myriad_protocol::control::{Line, ServerTime, SystemTiming};
 use myriad_protocol::{AllianceId, Epoch, FleetId, OrderRefusal, PlayerId, TeamId, Tick, Ticks};
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
 use myriad_store::save::records::Crew;
+use tracing::warn;
 
 use super::{Attendance, Settings, TickPace};
 use crate::roster::{Person, Roster};
@@ -71,6 +72,7 @@ impl War {
         clock: impl Fn() -> ServerTime,
     ) -> Result<Self, SetupError> {
         let simulation = Simulation::new(setup, options.simulation_threads())?;
+        warn_of_failed_mods(&simulation);
         let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
         let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
         Ok(Self::around(simulation, crews, epoch, options, settings, clock()))
@@ -126,6 +128,7 @@ impl War {
     ) -> impl Iterator<Item = (PlayerId, Output)> + use<> {
         if running {
             self.simulation.step();
+            warn_of_failed_mods(&self.simulation);
         }
         let parcels = self.feeds.publish(&mut self.simulation, self.pace.due().into());
         parcels.into_iter().map(|Parcel { viewer, stream, shots, delivered_rate, .. }| {
@@ -184,6 +187,13 @@ impl War {
             max: timing.max.into(),
         });
         timings.collect()
+    }
+}
+
+/// Logs each mod that the last tick has switched off.
+pub fn warn_of_failed_mods(simulation: &Simulation) {
+    for (title, why) in simulation.mods_just_failed() {
+        warn!("the mod {title} is switched off, and the match goes on: {why}");
     }
 }
 

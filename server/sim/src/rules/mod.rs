@@ -2,6 +2,7 @@
 
 mod check;
 mod figures;
+mod mods;
 pub(crate) mod personality;
 mod tuning;
 mod units;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use figures::*;
 use myriad_protocol::Ticks;
+use myriad_sandbox::Mod;
 use serde::{Serialize, Serializer};
 use toml::Table;
 pub use tuning::TuneError;
@@ -31,6 +33,7 @@ pub struct Rules {
     unclaimed: Table,
     pub(crate) figures: Arc<Figures>,
     pub(crate) modules: Modules,
+    pub(crate) mods: Vec<Arc<Mod>>,
 }
 
 impl Rules {
@@ -58,12 +61,17 @@ impl Rules {
         merge(&mut table, source.parse()?);
         merge(&mut table, unclaimed.remove_entry(listing.name).into_iter().collect());
         let listings = [self.modules.listings(), vec![listing]].concat();
-        Ok(Self { unclaimed, ..Self::build(self.name, table, &listings, &source)? })
+        Ok(Self { unclaimed, ..Self::build(self.name, table, &listings, &self.mods, &source)? })
     }
 
     /// The preset that these rules started from.
     pub fn name(&self) -> &str {
         self.name
+    }
+
+    /// Every figure, as a rules file would give it.
+    pub fn to_toml(&self) -> String {
+        self.table.to_string()
     }
 
     pub fn default_teams(&self) -> usize {
@@ -107,7 +115,7 @@ impl Rules {
         listings: &[Listing],
         source: &Source,
     ) -> Result<Self, SetupError> {
-        Self::build(name, source.parse()?, listings, source)
+        Self::build(name, source.parse()?, listings, &[], source)
     }
 
     pub(crate) fn renamed(self, name: &'static str) -> Self {
@@ -134,8 +142,13 @@ impl Rules {
     /// Sets unknown tables aside, since their modules are listed only after the rules are read.
     pub(crate) fn with_stored(&self, toml: &str) -> Result<Self, SetupError> {
         let source = Source::text("the rules", toml);
+        let mut stored = source.parse()?;
+        self.with_stored_mods(&mut stored)?.with_stored_tables(stored, &source)
+    }
+
+    fn with_stored_tables(&self, stored: Table, source: &Source) -> Result<Self, SetupError> {
         let (known, unclaimed): (Table, _) =
-            source.parse()?.into_iter().partition(|(name, _)| self.table.contains_key(name));
+            stored.into_iter().partition(|(name, _)| self.table.contains_key(name));
         // A stored match has no id for a type that the preset has gained since.
         let mut table = (*self.table).clone();
         for kind in ["ships", "buildings"] {
@@ -144,7 +157,7 @@ impl Rules {
             names.filter(is_new).for_each(|name| forget(&mut table, name));
         }
         let then = Self { table: Arc::new(table), ..self.clone() };
-        Ok(Self { unclaimed, ..then.merged(known, &source)? })
+        Ok(Self { unclaimed, ..then.merged(known, source)? })
     }
 
     /// Refuses stored rules that have a module's table, but not the module.
@@ -155,7 +168,7 @@ impl Rules {
     fn merged(&self, changes: Table, source: &Source) -> Result<Self, SetupError> {
         let mut table = (*self.table).clone();
         merge(&mut table, changes);
-        let rules = Self::build(self.name, table, &self.modules.listings(), source)?;
+        let rules = Self::build(self.name, table, &self.modules.listings(), &self.mods, source)?;
         Ok(Self { unclaimed: self.unclaimed.clone(), ..rules })
     }
 
@@ -164,15 +177,18 @@ impl Rules {
         name: &'static str,
         table: Table,
         listings: &[Listing],
+        mods: &[Arc<Mod>],
         source: &Source,
     ) -> Result<Self, SetupError> {
         let read = |table: &Table| {
             let mut core = table.clone();
             core.retain(|key, _| listings.iter().all(|listing| listing.name != key));
+            mods.iter().try_for_each(|it| mods::take_table(it, &mut core))?;
             Ok(Self {
                 name,
                 figures: Arc::new(deserialize(&core)?),
                 modules: Modules::read(listings, table)?,
+                mods: mods.to_vec(),
                 table: Arc::new(table.clone()),
                 unclaimed: Table::new(),
             })
@@ -192,6 +208,7 @@ impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut table = (*self.table).clone();
         table.extend(self.unclaimed.clone());
+        self.store_mods(&mut table);
         (self.name, table.to_string()).serialize(to)
     }
 }
@@ -199,6 +216,7 @@ impl Serialize for Rules {
 impl PartialEq for Rules {
     fn eq(&self, other: &Self) -> bool {
         (self.name, &self.table, &self.unclaimed) == (other.name, &other.table, &other.unclaimed)
+            && self.mods == other.mods
     }
 }
 

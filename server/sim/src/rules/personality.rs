@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use myriad_protocol::lockstep::PROGRAM_PREFIX;
 use myriad_protocol::{Autopilot, Mix, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -86,6 +87,9 @@ impl Personality {
 
     /// A built-in personality, or else a TOML file of changes to `normal`, named after the file.
     pub fn load(name_or_file: &str) -> Result<Self, SetupError> {
+        if name_or_file.starts_with(PROGRAM_PREFIX) {
+            return Err(SetupError::LiveProgram);
+        }
         Self::named(name_or_file).or_else(|unknown| {
             let path = Path::new(name_or_file);
             if !path.exists() && path.extension().is_none() {

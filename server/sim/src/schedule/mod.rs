@@ -40,8 +40,8 @@ pub enum Stage {
 pub struct Entry {
     name: String,
     stage: Stage,
-    after: Vec<&'static str>,
-    before: Vec<&'static str>,
+    after: Vec<String>,
+    before: Vec<String>,
     /// The core is 0, and modules count up as they are installed.
     module: usize,
     period: Ticks,
@@ -51,14 +51,14 @@ pub struct Entry {
 
 impl Entry {
     /// The system must follow this one, which may be in the same stage or an earlier one.
-    pub fn after(&mut self, system: &'static str) -> &mut Self {
-        self.after.push(system);
+    pub fn after(&mut self, system: &str) -> &mut Self {
+        self.after.push(system.into());
         self
     }
 
     /// The system must run before this one, which may be in the same stage or a later one.
-    pub fn before(&mut self, system: &'static str) -> &mut Self {
-        self.before.push(system);
+    pub fn before(&mut self, system: &str) -> &mut Self {
+        self.before.push(system.into());
         self
     }
 

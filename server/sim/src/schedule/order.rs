@@ -12,7 +12,10 @@ pub enum ScheduleError {
          other; declare one `after` the other"
     )]
     Unordered(String, String),
-    #[error("{system} is to run before or after {missing}, but there is no such system")]
+    #[error(
+        "{system} is to run before or after {}, but there is no such system",
+        .missing.escape_debug()
+    )]
     Unknown { system: String, missing: String },
     #[error("two systems are named {0}")]
     Duplicate(String),
@@ -66,13 +69,13 @@ fn predecessors(entries: &[Entry]) -> Result<Vec<Vec<usize>>, ScheduleError> {
         {
             return Err(ScheduleError::Unknown {
                 system: entry.name.clone(),
-                missing: name.to_string(),
+                missing: name.clone(),
             });
         }
         let is_earlier = |other: &Entry| {
             other.stage < entry.stage
-                || entry.after.contains(&other.name.as_str())
-                || other.before.contains(&entry.name.as_str())
+                || entry.after.contains(&other.name)
+                || other.before.contains(&entry.name)
         };
         Ok((0..entries.len()).filter(|&other| is_earlier(&entries[other])).collect())
     };

@@ -10,9 +10,10 @@ use std::sync::Arc;
 
 use legion::systems::{Resource, Runnable};
 use legion::{IntoQuery, Resources, World};
+use myriad_protocol::control::Name;
 use myriad_protocol::{
-    Chart, FleetId, Order, OrderRefusal, Outcome, PlanetId, PlayerId, ShipSlot, Shot, Sighting,
-    Strategic, Tables, TeamId, Tick, Ticks,
+    Chart, FleetId, ModBoard, ModBoards, ModText, Order, OrderRefusal, Outcome, PlanetId, PlayerId,
+    ShipSlot, Shot, Sighting, Strategic, Tables, TeamId, Tick, Ticks,
 };
 
 use crate::ai::{self, AiOrder};
@@ -27,8 +28,8 @@ use crate::standing::{victory, view};
 use crate::teams::{Defeated, Teams, Views};
 use crate::tiles::TileMap;
 use crate::{
-    Command, MatchSetup, Personality, SetupError, SystemTiming, Totals, combat, fleets, orders,
-    pilots, planets, scenario, sensors,
+    Command, MatchSetup, Personality, Rules, SetupError, SystemTiming, Totals, combat, fleets,
+    mods, orders, pilots, planets, scenario, sensors,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
@@ -62,6 +63,14 @@ impl Simulation {
         simulation.run_schedule();
         simulation.schedule.reset_timings();
         Ok(simulation)
+    }
+
+    /// Finds what [`Self::new`] would refuse of the setup's mods, without building a war.
+    pub fn check_mods(setup: &MatchSetup) -> Result<(), SetupError> {
+        if setup.rules.mods.is_empty() {
+            return Ok(());
+        }
+        Self::empty(setup, setup.chart()?, 1).map(drop)
     }
 
     /// Carries on from the bytes of a [`Checkpoint`], exactly as the match would have.
@@ -101,6 +110,11 @@ impl Simulation {
 
     pub fn setup(&self) -> &MatchSetup {
         &self.setup
+    }
+
+    /// The setup's, with what has been tuned since.
+    pub fn rules(&self) -> Rules {
+        self.resource::<MatchConstants>().rules.clone()
     }
 
     pub fn step(&mut self) {
@@ -175,6 +189,21 @@ impl Simulation {
         let mut tables = Tables::default();
         self.publishers.iter().for_each(|(_, publish)| publish(&self.resources, &mut tables));
         tables
+    }
+
+    /// What each mod shows, and whether it has been switched off.
+    pub fn mod_boards(&self) -> Vec<ModBoard> {
+        self.kept::<ModBoards>().map(|boards| boards.0.clone()).unwrap_or_default()
+    }
+
+    /// The title of each mod that the last tick has switched off, with the reason.
+    pub fn mods_just_failed(&self) -> Vec<(Name, ModText)> {
+        let Some(boards) = self.kept::<ModBoards>() else { return Vec::new() };
+        let failed = boards.0.iter().filter_map(|board| {
+            let (at, why) = board.failure.as_ref()?;
+            (*at == self.tick()).then(|| (board.title.clone(), why.clone()))
+        });
+        failed.collect()
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
@@ -256,17 +285,19 @@ impl Simulation {
         });
         let mut refreshers: Vec<Box<dyn Runnable>> = vec![Box::new(view::refresh_view_system())];
         let mut publishers = Vec::new();
+        let mut installer = Installer {
+            schedule: &mut schedule,
+            resources: &mut resources,
+            keepers: &mut keepers,
+            publishers: &mut publishers,
+            refreshers: &mut refreshers,
+            chart: &chart,
+        };
         for module in setup.rules.modules.on() {
-            schedule.next_module();
-            module.install(&mut Installer {
-                schedule: &mut schedule,
-                resources: &mut resources,
-                keepers: &mut keepers,
-                publishers: &mut publishers,
-                refreshers: &mut refreshers,
-                chart: &chart,
-            });
+            installer.schedule.next_module();
+            module.install(&mut installer);
         }
+        mods::install(&mut installer, &setup.rules.mods);
         let mut names = HashSet::new();
         if let Some(keeper) = keepers.iter().find(|keeper| !names.insert(keeper.name)) {
             return Err(SetupError::KeptTwice(keeper.name));

@@ -118,6 +118,6 @@ pub(crate) fn merge(base: &mut Table, changes: Table) {
     }
 }
 
-fn unknown_key(typed: &str, known: &[&str]) -> String {
+pub(crate) fn unknown_key(typed: &str, known: &[&str]) -> String {
     format!("is not a known key; {}", suggest(typed, known))
 }

@@ -61,8 +61,9 @@ impl Parsed {
         };
         let suspects: &[&str] = match why {
             SetupError::UnknownPreset { .. } => &["preset"],
-            SetupError::UnknownAi { .. } => &["ai"],
+            SetupError::UnknownAi { .. } | SetupError::LiveProgram => &["ai"],
             SetupError::Teams { .. } | SetupError::Crowded { .. } => &["teams", "rotation"],
+            SetupError::Mod { .. } => &["mod"],
             SetupError::Ships { .. } => &["ships"],
             SetupError::Unreadable { .. } => &["rules", "ai"],
             _ => &[],

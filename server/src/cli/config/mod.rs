@@ -32,6 +32,7 @@ const EXAMPLES: &[(&str, &str)] = &[
     ("max_connections", "768"),
     ("ai", r#""normal""#),
     ("threads", "2"),
+    ("mod", r#"["king_of_the_hill.wasm"]"#),
     ("rotation", r#"["skirmish", "classic:8"]"#),
     ("metrics", r#""127.0.0.1:9447""#),
     ("start_after", "30"),

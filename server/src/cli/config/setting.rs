@@ -8,6 +8,7 @@ use std::path::Path;
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command};
 use myriad_platform::command_line::{self, NAME_OR_FILE};
+use myriad_protocol::lockstep::PROGRAM_PREFIX;
 use myriad_sim::toml_file::suggest;
 use toml::Value;
 
@@ -83,7 +84,7 @@ impl Setting {
 
     /// A path starts at the file's folder, wherever the server is started from.
     fn locate(&self, text: &str, folder: &Path) -> Result<OsString, String> {
-        if !command_line::takes_path(&self.0) {
+        if !command_line::takes_path(&self.0) || text.starts_with(PROGRAM_PREFIX) {
             return Ok(text.into());
         }
         let path = command_line::path_from(folder, text).map_err(|why| why.to_string())?;

@@ -58,6 +58,13 @@ impl Folder {
         paths.find(|path| !path.exists()).expect("time goes on")
     }
 
+    /// `stem`, or else `stem-2` and so on.
+    pub(super) fn free_path(&self, stem: &str) -> PathBuf {
+        let stems = [stem.into()].into_iter().chain((2..).map(|again| format!("{stem}-{again}")));
+        let mut paths = stems.map(|stem| self.path.join(format!("{stem}.{EXTENSION}")));
+        paths.find(|path| !path.exists()).expect("numbers go on")
+    }
+
     /// Notes a file that is about to be made.
     pub(super) fn adopt(&self, path: &Path, started: u64) -> io::Result<()> {
         let _tidying = TIDYING.lock().unwrap_or_else(PoisonError::into_inner);

@@ -6,5 +6,6 @@ mod verify;
 mod writer;
 
 pub use folder::Folder;
+pub use myriad_replay::Player;
 pub use recording::{Earlier, Recording, ReplayOptions};
 pub use verify::{Verified, verify};

@@ -82,6 +82,20 @@ impl Recording {
         Self::resume(Folder { path: folder.into(), game: id }, &earlier, options, simulation, feeds)
     }
 
+    /// Records from now on into a new file in `folder`, which is never deleted to make room. It is
+    /// called `stem`, with a number if that is taken.
+    pub fn named(
+        folder: &Path,
+        stem: &str,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+    ) -> io::Result<Self> {
+        let folder = Folder { path: folder.into(), game: Epoch::default() };
+        let options = ReplayOptions { quota_bytes: u64::MAX, ..ReplayOptions::DEFAULT };
+        let path = folder.free_path(stem);
+        Self::write_to(folder, path, None, options, simulation, feeds)
+    }
+
     pub fn resume(
         folder: Folder,
         earlier: &Earlier,
@@ -89,15 +103,26 @@ impl Recording {
         simulation: &Simulation,
         feeds: &mut Feeds,
     ) -> io::Result<Self> {
-        let now = SystemTime::now();
         let source = folder.find(earlier.name.as_deref());
         let goes_further = |path: &PathBuf| {
             let is_later = |block: &Block| block.header.span.last > earlier.holds_until;
             ReplayFile::open(path).is_ok_and(|file| file.blocks.iter().any(is_later))
         };
         let path = source.clone().filter(|it| !goes_further(it));
-        let path = path.unwrap_or_else(|| folder.new_path(now));
-        let opening = opening(simulation, folder.game, now);
+        let path = path.unwrap_or_else(|| folder.new_path(SystemTime::now()));
+        Self::write_to(folder, path, source, options, simulation, feeds)
+    }
+
+    /// `source` is the replay that it carries on from.
+    fn write_to(
+        folder: Folder,
+        path: PathBuf,
+        source: Option<PathBuf>,
+        options: ReplayOptions,
+        simulation: &Simulation,
+        feeds: &mut Feeds,
+    ) -> io::Result<Self> {
+        let opening = opening(simulation, folder.game, SystemTime::now());
         let limits = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
         let past = (simulation.tick(), simulation.log().to_vec());
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());

@@ -27,6 +27,8 @@ pub(crate) struct Room {
     next_start: Phrase,
     presets: Vec<Choice>,
     seed: String,
+    /// Each mod's title and description.
+    mods: Vec<(String, String)>,
     /// By `TeamId`. Empty during a war.
     seats: Vec<SeatRow>,
 }
@@ -62,6 +64,9 @@ impl Room {
             next_start: next_start(lobby, session.members(), seconds_until).into(),
             presets: offered(&lobby.presets, &lobby.preset).map(preset).collect(),
             seed: lobby.seed.to_string(),
+            mods: (session.mods().iter())
+                .map(|it| (it.title.to_string(), it.description.to_string()))
+                .collect(),
             seats: seats.collect(),
         })
     }

@@ -26,7 +26,16 @@ export function Lobby() {
   const room = panels.room.value;
   if (!room) return null;
   const contents = {
-    Teams: <Seats room={room} />,
+    Teams: (
+      <>
+        {room.mods.map(([title, description]) => (
+          <p class="mod" key={title}>
+            <strong>{title}</strong> {description}
+          </p>
+        ))}
+        <Seats room={room} />
+      </>
+    ),
     Match: <MatchSettings room={room} />,
     People: <People />,
     Chat: <Chat />,

@@ -27,6 +27,11 @@ impl Host {
         if self.stage.war().is_none() && std::mem::take(&mut self.preview_is_news) {
             ServerMessage::Preview(self.settings.preview().clone()).write(&mut news);
         }
+        let mods = self.settings.rules().mod_labels();
+        if self.announced_mods != mods {
+            self.announced_mods.clone_from(&mods);
+            ServerMessage::Mods(mods).write(&mut news);
+        }
         let lobby = self.lobby();
         if self.announced.as_ref() != Some(&lobby) {
             self.announced = Some(lobby.clone());
@@ -67,9 +72,11 @@ impl Host {
         let members = self.roster.iter().filter_map(|person| person.announced.clone());
         let preview = self.stage.war().is_none().then(|| self.settings.preview().clone());
         let rights = self.roster[id].connection.as_ref().map(|it| it.rights.clone());
+        let mods = Some(self.announced_mods.clone()).filter(|mods| !mods.is_empty());
         let mut greeting = Vec::new();
         (members.map(ServerMessage::Member))
             .chain(preview.map(ServerMessage::Preview))
+            .chain(mods.map(ServerMessage::Mods))
             .chain(rights.map(ServerMessage::Rights))
             .chain([ServerMessage::Lobby(self.lobby()), ServerMessage::Welcome(welcome)])
             .chain(self.status_for(id))

@@ -1,7 +1,8 @@
 //! Has each request judged, and passes it to whatever carries it out.
 
 use myriad_protocol::PlayerId;
-use myriad_protocol::control::{Reason, Refusal, Request};
+use myriad_protocol::control::{Reason, Refusal, Request, ServerMessage};
+use myriad_sim::Simulation;
 
 use crate::permissions::ranks::{Rank, Ranks};
 use crate::permissions::{Act, Scene};
@@ -58,8 +59,15 @@ impl Host {
                 drop(self.tune(&key, value, &self.roster[id].name.clone())?)
             }
             Request::Consent(player, agrees) => self.answer_applicant(id, player, agrees)?,
+            Request::Rules => self.show_rules(id),
         }
         Ok(())
+    }
+
+    fn show_rules(&mut self, id: PlayerId) {
+        let tuned = self.simulation().map(Simulation::rules);
+        let toml = tuned.as_ref().unwrap_or(self.settings.rules()).to_toml();
+        self.tell(id, &ServerMessage::Rules(toml));
     }
 
     /// With its name, for a refusal. Anybody may get up, and a seat is judged only if it is a change.
@@ -88,16 +96,16 @@ impl Host {
             Request::SetSpeed(_) => (Act::Control, "change the game's speed"),
             Request::Tune(..) => (Act::Control, "tune the match"),
             Request::Consent(..) => (Act::Consent, "let somebody in"),
-            Request::Sit(_) | Request::Spectate => return None,
+            Request::Sit(_) | Request::Spectate | Request::Rules => return None,
         })
     }
 }
 
-/// These make a map, a write to the disk or an entry in the log, and send everybody the news.
+/// These make a map, a write to the disk, an entry in the log or a long answer.
 fn is_costly(request: &Request) -> bool {
     use Request::*;
     match request {
-        Sit(_) | Spectate | Kick(_) | Ban(_) => true,
+        Sit(_) | Spectate | Kick(_) | Ban(_) | Rules => true,
         SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..) => true,
         Ready(_) | Start | Rematch | Pause | Resume | SetSpeed(_) | Tune(..) | Consent(..) => false,
         Rename(_) | Say(..) | PingMap(_) => false,

@@ -4,12 +4,16 @@ A bot writes commands to its standard output and reads the answers from its stan
 Lines. Print anything else to standard error. docs/bots.md is the manual.
 """
 
+import gc
 import json
 import sys
 from collections.abc import Iterator
 from typing import Any
 
 Json = dict[str, Any]
+
+# An observation is hundreds of small objects, and by default each would start a collection.
+gc.set_threshold(50_000)
 
 
 def ask(cmd: str, **fields: object) -> Json:

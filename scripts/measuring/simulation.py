@@ -21,7 +21,10 @@ WARS = [
     ("--preset classic --teams 255 --ships 200000", "p99 33 ms"),
 ]
 BENCHMARKS = {
-    "A course's position; its quantised pose": ("course/position", "course/pose"),
+    "The positions of about 10,000 courses; their quantised poses": (
+        "course/position",
+        "course/pose",
+    ),
     "A tick of 200,000 ships, on one thread; on two": ("tick/war/1 threads", "tick/war/2 threads"),
     "A tick of a brawl of 50,000 in eight teams, on one thread; on two": (
         "tick/brawl/1 threads",
@@ -47,24 +50,29 @@ def ticks() -> Table:
 
 
 def bots() -> Table:
-    def duel(name: str) -> tuple[float, float]:
-        ai = f"exec:{sys.executable} -B bots/{name}" if name.endswith(".py") else name
+    def speed(runs: list[str], ai: str) -> tuple[float, list[Any]]:
         began = time.monotonic()
-        matches = server_report("league --seeds 0..8 --teams 2 --ai", ai)["matches"]
+        reports = [server_report(f"{flags} --teams 2", "--ai", ai) for flags in runs]
         took = time.monotonic() - began
+        matches = [match for report in reports for match in report.get("matches", [report])]
         if any(it["forfeits"] for it in matches):
-            raise MeasureError(f"{name} has forfeited")
-        ships = mean(count for it in matches for count in it["ships_by_minute"])
-        return sum(it["seconds"] for it in matches) / took, ships
+            raise MeasureError(f"{ai} has forfeited")
+        return sum(it.get("seconds") or it["ticks"] / 30 for it in matches) / took, matches
+
+    def duels(name: str) -> tuple[float, float, float]:
+        ai = f"exec:{sys.executable} -B bots/{name}" if name.endswith(".py") else name
+        alone, _ = speed([f"sim --seed {seed} --threads 1" for seed in range(8)], ai)
+        in_league, matches = speed(["league --seeds 0..8"], ai)
+        return mean(count for it in matches for count in it["ships_by_minute"]), alone, in_league
 
     release("myriad-server")
     release("myriad-text")
-    duels = {name: duel(name) for name in ("normal", "forge.py", "big_fleet.py", "rush.py")}
-    table = [["Both teams", "Ships, mean", "Game seconds a second", "Against two AIs"]]
-    for name, (speed, ships) in duels.items():
-        table.append(
-            [f"`{name}`", figure(ships), figure(speed), figure(speed / duels["normal"][0])]
-        )
+    found = {name: duels(name) for name in ("normal", "forge.py", "big_fleet.py", "rush.py")}
+    table = [["Both teams", "Ships, mean", "One duel", "A league"]]
+    for name, (ships, *speeds) in found.items():
+        against = zip(speeds, found["normal"][1:], strict=True)
+        cells = (f"{figure(own)} ({figure(own / usual)})" for own, usual in against)
+        table.append([f"`{name}`", figure(ships), *cells])
     return table
 
 

@@ -72,6 +72,20 @@ fn every_speed_keeps_its_pace_and_the_viewer_s_budget() {
 }
 
 #[test]
+fn a_rematch_starts_at_the_server_s_own_speed() {
+    let (short, mut options) = (rules_file("victory.deadline_seconds = 6"), war_of(2));
+    (options.host.start, options.host.game.rules) = (Start::Once, Some(short.path().into()));
+    let mut game = owned_by_ada(options);
+    let ada = game.watch("Ada");
+    [3.0, 2.0].into_iter().for_each(|speed| game.ask(ada, Request::SetSpeed(speed)).unwrap());
+    game.until("the end", |game| game.phase(ada) == Phase::Ended);
+    game.ask(ada, Request::Rematch).unwrap();
+    assert_eq!(game[ada].controls().unwrap().speed, 1.0);
+    let seconds = game.until("the end", |game| game.phase(ada) == Phase::Ended);
+    assert!(seconds > 5.0, "{seconds}");
+}
+
+#[test]
 fn a_loop_begins_match_after_match_where_a_single_one_stays_ended() {
     let short = rules_file("victory.deadline_seconds = 2");
     let game = |start| {

@@ -56,6 +56,8 @@ pub struct Host {
     roster: Roster,
     access: Access,
     applications: Applications,
+    /// The speed to go back to after this match, if the owner has changed it.
+    usual_speed: Option<f32>,
     /// Spectators come and go at no cost, so they share one limit as well.
     spectators_talk: RateLimit,
 
@@ -108,6 +110,7 @@ impl Host {
             roster: Roster::default(),
             access: Access::default(),
             applications: Applications::default(),
+            usual_speed: None,
             spectators_talk: people::chat::SPECTATORS_TALK,
             recording: None,
             matches_begun: 0,

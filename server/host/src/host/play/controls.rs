@@ -14,12 +14,15 @@ impl Host {
             let why = format!("The speed cannot be {speed}; choose from {least} to {most}.");
             return Err(Refusal::new(Reason::Invalid, why));
         }
-        self.set_speed(speed, &self.roster[id].name.clone()).map(drop)
+        let usual = self.usual_speed.unwrap_or(self.options.speed);
+        self.set_speed(speed, &self.roster[id].name.clone())?;
+        self.usual_speed = Some(usual);
+        Ok(())
     }
 
     pub(crate) fn set_speed(&mut self, speed: f32, by: &str) -> Result<String, Refusal> {
         check_speed(speed).map_err(|why| Refusal::new(Reason::Invalid, why))?;
-        self.options.speed = speed;
+        (self.options.speed, self.usual_speed) = (speed, None);
         self.stage.war_mut().into_iter().for_each(|war| war.pace = TickPace::new(speed, self.now));
         self.meter.restart(self.now);
         self.notice(format!("{by} set the game's speed to {speed}×."));

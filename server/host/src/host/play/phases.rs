@@ -184,6 +184,7 @@ impl Host {
         (self.stage, self.resumption, self.preview_is_news) = (Stage::LOBBY, None, true);
         self.epoch = Epoch(self.epoch.0.wrapping_add(1));
         self.applications = Default::default();
+        self.options.speed = self.usual_speed.take().unwrap_or(self.options.speed);
         self.journaling.start_over();
         for person in self.roster.iter_mut() {
             (person.played_for, person.voted_at) = (None, None);

@@ -22,6 +22,8 @@ pub(crate) enum Tool {
     Rally,
     Role,
     Autopilot,
+    Buy,
+    Truces,
     Ping,
 }
 
@@ -112,6 +114,8 @@ fn obey(
             Action::Rally => tool.toggle(Tool::Rally),
             Action::Role => tool.toggle(Tool::Role),
             Action::Autopilot => tool.toggle(Tool::Autopilot),
+            Action::Buy => tool.toggle(Tool::Buy),
+            Action::Truces => tool.toggle(Tool::Truces),
             Action::Recall => commander.confirm(commander.selection.recall(&commander.war)),
             Action::Release => commander.confirm(commander.selection.release(&commander.war)),
             _ => {}

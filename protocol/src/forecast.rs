@@ -1,7 +1,10 @@
 //! Foretells a Send order, for the preview under the cursor.
 
 use crate::words::{counted, grouped};
-use crate::{Chart, Might, OrderRefusal, PlanetId, Share, Source, Strategic, TeamId, Ticks, route};
+use crate::{
+    Chart, Might, OrderRefusal, PlanetId, Share, Source, Strategic, TeamId, Ticks, check_truces,
+    route,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Forecast {
@@ -64,6 +67,7 @@ pub fn forecast(
             if_none = OrderRefusal::NoFighters(start);
             continue;
         }
+        check_truces(state, team, [start], to)?;
         let way = route(chart, state, team, start, to).planets;
         if way.is_empty() {
             return Err(OrderRefusal::NoLane { to, take_first: None });

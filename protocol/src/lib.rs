@@ -4,6 +4,7 @@
 
 mod bits;
 mod camera;
+mod catalogue;
 mod change;
 mod chart;
 pub mod codec;
@@ -35,6 +36,7 @@ pub mod trig;
 pub mod words;
 
 pub use camera::Camera;
+pub use catalogue::Catalogue;
 pub use change::{Change, ReplicaStats, ShipKey};
 pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipType, Team};
 pub use codec::DecodeError;
@@ -43,18 +45,22 @@ pub use forecast::{Forecast, Odds, forecast};
 pub use ids::{
     AllianceId, BuildingTypeId, CreatureId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId,
 };
-pub use orders::{Autopilot, Mix, Order, OrderRefusal, PlanetRole, Share, Source, Timing};
+pub use orders::{
+    Autopilot, Doctrine, Funds, Mix, Order, OrderRefusal, Overture, OvertureRefusal, PlanetRole,
+    Purchase, PurchaseRefusal, Share, Source, Timing,
+};
 pub use replica::Replica;
-pub use route::{Route, route};
+pub use route::{Route, check_truces, route};
 pub use ship::{Health, Ship};
 pub use shots::Shot;
 pub use sighting::{ShipSlot, Sighting};
 pub use snapshot::ReplicaReport;
 pub use stamp::Stamp;
 pub use strategic::{
-    Capture, Countdown, Creature, Delay, Ending, Fleet, FleetTask, Fog, Force, Front, Leg, Limits,
-    Might, ModBoard, ModBoards, ModText, Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState,
-    Score, Seen, Side, Species, Standing, Strategic, Survival, Table, Tables, TeamState, Wave,
+    Capture, Countdown, Creature, Delay, Diplomacy, Empire, Empires, Ending, Fleet, FleetTask, Fog,
+    Force, Front, Keel, Landmark, Leg, Limits, Might, ModBoard, ModBoards, ModText, Mood,
+    MoonState, MoonUse, Mouth, Outcome, PlanetState, Province, Relation, Score, Seen, Side,
+    Species, Stance, Standing, Strategic, Survival, Table, Tables, TeamState, Tribute, Wave,
     Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};

@@ -1,8 +1,11 @@
 //! Finds a fleet's way over the lanes. The server and the order preview share it, so they agree.
 
-use pathfinding::directed::astar::astar;
+use std::collections::BTreeSet;
 
-use crate::{Chart, Mouth, PlanetId, Strategic, TeamId};
+use pathfinding::directed::astar::astar;
+use pathfinding::directed::bfs::bfs_reach;
+
+use crate::{Chart, Mouth, OrderRefusal, OvertureRefusal, PlanetId, Strategic, TeamId};
 
 /// A planet that must be taken on the way counts as this much extra flying, in units.
 const NEUTRAL_DETOUR: u32 = 200;
@@ -23,8 +26,31 @@ enum Node {
     Wormhole(Mouth),
 }
 
-/// The shortest route by A*, preferring friendly planets. It expands each planet at most once, and
-/// each open wormhole at most twice.
+/// Refuses a send that could reach `to` from one of `starts` only by breaking a truce.
+pub fn check_truces(
+    state: &Strategic,
+    team: TeamId,
+    starts: impl IntoIterator<Item = PlanetId>,
+    to: PlanetId,
+) -> Result<(), OrderRefusal> {
+    if state.relations().is_empty() {
+        return Ok(());
+    }
+    let barred_by = |planet| state.truce_over(planet, team)?.partner_of(team);
+    let onward = |&here: &PlanetId| {
+        state.lanes[here.index()].iter().copied().filter(move |_| barred_by(here).is_none())
+    };
+    // It has the barred planets at its edge, which a fleet may leave.
+    let reach: BTreeSet<_> = bfs_reach(to, onward).collect();
+    let is_blocked = barred_by(to).is_some() || starts.into_iter().any(|it| !reach.contains(&it));
+    match reach.into_iter().find_map(barred_by).filter(|_| is_blocked) {
+        Some(partner) => Err(OrderRefusal::Overture(OvertureRefusal::TruceHolds(partner))),
+        None => Ok(()),
+    }
+}
+
+/// The shortest route by A*, preferring friendly planets and entering none that a truce covers. It
+/// expands each planet at most once, and each open wormhole at most twice.
 pub fn route(
     chart: &Chart,
     state: &Strategic,
@@ -55,7 +81,8 @@ pub fn route(
             Some([entry, exit]) => (Node::Wormhole(exit), whole(entry.offset(chart))),
             None => arrive(next, chart.distance(here, next)),
         };
-        lanes.iter().map(along).chain(exit)
+        let is_open = |&&next: &&PlanetId| state.truce_over(next, team).is_none();
+        lanes.iter().filter(is_open).map(along).chain(exit)
     };
     // With a wormhole about, the straight line is no longer the least that is left.
     let estimate = |node: &Node| match node {

@@ -422,6 +422,26 @@ fn orders_and_the_camera_are_pinned() {
 }
 
 #[test]
+fn purchases_are_pinned() {
+    use myriad_protocol::{Doctrine, Purchase};
+    let purchases = [
+        Purchase::Develop(VEGA),
+        Purchase::Starbase(VEGA),
+        Purchase::Gate(VEGA),
+        Purchase::Titan,
+        Purchase::Age(Doctrine::Mobilisation),
+    ];
+    pinned(&codec::encode(&purchases.map(Order::Buy)), "0900010901010902010903090408");
+}
+
+#[test]
+fn overtures_are_pinned() {
+    use myriad_protocol::Overture::*;
+    let orders = [Truce, Refuse, Break, Tribute].map(|it| Order::Treat(TeamId(1), it));
+    pinned(&codec::encode(&orders), "0a01000a01010a01020a0103");
+}
+
+#[test]
 fn a_forecast_reads_as_a_sentence() {
     let preview =
         forecast(&chart(), &strategic(), TeamId(0), &[Source::Planet(MIRA)], Share::Half, VEGA);

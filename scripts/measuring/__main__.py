@@ -13,6 +13,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "frontier": simulation.frontier,
     "benchmarks": simulation.benchmarks,
     "balance": simulation.balance,
+    "blitz": simulation.blitz,
     "bots": simulation.bots,
     "host": clients.host,
     "clients": clients.load,

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from .manual import Table, clock, figure, span
-from .programs import MeasureError, numbers, release, run, server_report
+from .programs import ROOT, MeasureError, numbers, release, run, server_report
 
 WARS = [
     ("$WAR --ships 200000", "6 ms, p99 12 ms, 250 MB"),
@@ -129,4 +129,39 @@ def balance() -> Table:
         [f"`{duel}`", "`hard` wins 70%", str(winners.count("hard"))],
         idle_survives("--teams 2 --ai idle --ai normal"),
         idle_survives("--ai idle --ai normal --ai normal --ai normal"),
+    ]
+
+
+def blitz() -> Table:
+    def league(*flags: str | Path) -> list[Any]:
+        return list(server_report("league --preset blitz --seeds 100..200", *flags)["matches"])
+
+    usual = league()
+    lengths, wins = [it["seconds"] for it in usual], Counter(it["winner"] for it in usual)
+    openings = (
+        server_report(f"sim --preset blitz --seed {it} --ticks 1350") for it in range(100, 200)
+    )
+    late = [(it["planets_by_minute"][round(it["seconds"] / 90)], it["winner"]) for it in usual]
+    led = [held.index(max(held)) == won for held, won in late if held.count(max(held)) == 1]
+    with TemporaryDirectory() as folder:
+        miser = Path(folder, "miser.toml")
+        miser.write_text((ROOT / "server/sim/personalities/hard.toml").read_text() + "buys = []")
+        duels = league("--teams", "2", "--ai", miser, "--ai", "hard")
+    winners = [it["seats"][it["winner"]] for it in duels if it["winner"] is not None]
+    return [
+        ["Of 100 matches", "Aim", "Measured"],
+        ["Last 5 to 8 minutes", "80", str(sum(300 <= it <= 480 for it in lengths))],
+        ["Lose a ship by 0:45", "all", str(sum(it["deaths"] > 0 for it in openings))],
+        ["Won from each start", "at most 35", ", ".join(str(wins[team]) for team in range(4))],
+        ["Won by the sole leader at two thirds", "45 to 70%", f"{sum(led)} of {len(led)}"],
+        [
+            "Ships at the peak, median",
+            "",
+            figure(median(max(it["ships_by_minute"]) for it in usual)),
+        ],
+        [
+            "Duels that `hard` loses to a `hard` that never buys",
+            "at most 20",
+            str(winners.count("miser")),
+        ],
     ]

@@ -81,6 +81,7 @@ fn fit_window(
 
 fn survey(war: Res<ShownWar>, mut rig: ResMut<Rig>) {
     let home = war.team.map(|team| war.place(war.chart.team(team).home));
+    rig.has_tall_bar = home.is_some() && (war.catalogue.is_some() || war.state.diplomacy.is_some());
     rig.survey(war.chart.planets.iter().map(|planet| planet.position).collect(), home);
     if let Some(home) = home.filter(|_| war.chart.planets.len() > LEGIBLE_PLANETS) {
         rig.look_at(home, REGION_DISTANCE * 3.0);

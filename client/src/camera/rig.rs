@@ -38,6 +38,8 @@ pub(crate) struct Rig {
     touch: Option<Touch>,
     /// The planets, which the whole-map view must show and the focus must stay among.
     places: Vec<Vec3>,
+    /// The command bar has a third row, for the treasury and truces.
+    pub(super) has_tall_bar: bool,
     size: Vec2,
     pixels_per_point: f32,
 }
@@ -53,6 +55,7 @@ impl Default for Rig {
             flight: None,
             touch: None,
             places: Vec::new(),
+            has_tall_bar: false,
             size: vec2(1280.0, 720.0),
             pixels_per_point: 1.0,
         }
@@ -185,7 +188,8 @@ impl Rig {
 
     /// The closest view that leaves every planet clear of the bars at the top and the bottom.
     pub(super) fn whole_map(&self) -> Pose {
-        let room = Rect::from_corners(vec2(60.0, 84.0), self.size - vec2(60.0, 122.0));
+        let bottom = if self.has_tall_bar { 156.0 } else { 122.0 };
+        let room = Rect::from_corners(vec2(60.0, 84.0), self.size - vec2(60.0, bottom));
         let distance = self.map_radius() * 4.5;
         let mut pose = Pose { focus: Vec3::ZERO, distance, yaw: self.goal.yaw, pitch: MAP_PITCH };
         for _ in 0..4 {

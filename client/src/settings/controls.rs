@@ -22,6 +22,8 @@ pub(crate) enum Action {
     Rally,
     Role,
     Autopilot,
+    Buy,
+    Truces,
     PanUp,
     PanLeft,
     PanDown,
@@ -59,7 +61,7 @@ pub(crate) enum Action {
 }
 
 /// Every action, what it is called, and its keys until the player changes them.
-pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 45] = {
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 47] = {
     use {Action as A, KeyCode as K};
     [
         (A::SelectAll, "Select all planets", &[K::KeyA]),
@@ -73,6 +75,8 @@ pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 45] = {
         (A::Rally, "Rally", &[K::KeyR]),
         (A::Role, "Role and moons", &[K::KeyC]),
         (A::Autopilot, "Autopilot and mix", &[K::KeyO]),
+        (A::Buy, "Spend the treasury", &[K::KeyV]),
+        (A::Truces, "Truces and tribute", &[K::KeyN]),
         (A::PanUp, "Pan up", &[K::KeyW, K::ArrowUp]),
         (A::PanLeft, "Pan left", &[K::KeyA, K::ArrowLeft]),
         (A::PanDown, "Pan down", &[K::KeyS, K::ArrowDown]),
@@ -140,9 +144,20 @@ impl PartialEq for Bindings {
 
 impl Bindings {
     pub(crate) fn keys(&self, action: Action) -> &[KeyCode] {
-        let default =
-            || ACTIONS.iter().find(|entry| entry.0 == action).map_or(&[][..], |entry| entry.2);
+        let usual = ACTIONS.iter().find(|entry| entry.0 == action).map_or(&[][..], |entry| entry.2);
+        // The player may have chosen the key for something else before this action existed.
+        let is_taken = |&key: &KeyCode| self.chosen_for(key, action.needs_control()).is_some();
+        let default = || if usual.iter().all(is_taken) { &[] } else { usual };
         self.chosen.get(&action).map_or_else(default, Vec::as_slice)
+    }
+
+    fn chosen_for(&self, key: KeyCode, control: bool) -> Option<Action> {
+        let mut chosen = self.chosen.iter();
+        Some(
+            *chosen
+                .find(|(action, keys)| action.needs_control() == control && keys.contains(&key))?
+                .0,
+        )
     }
 
     /// Makes `key` the action's first key, and takes it from whichever action had it.
@@ -164,9 +179,9 @@ impl Bindings {
     }
 
     pub(crate) fn action_of(&self, key: KeyCode, control: bool) -> Option<Action> {
-        let mut actions = ACTIONS.iter().map(|entry| entry.0);
-        actions
-            .find(|&action| action.needs_control() == control && self.keys(action).contains(&key))
+        let mut usual = ACTIONS.iter().filter(|entry| !self.chosen.contains_key(&entry.0));
+        let by_default = usual.find(|it| it.0.needs_control() == control && it.2.contains(&key));
+        self.chosen_for(key, control).or(by_default.map(|entry| entry.0))
     }
 
     /// The action's first key as this keyboard shows it, or nothing if it has none.
@@ -191,6 +206,14 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn a_stored_choice_keeps_its_key_from_a_newer_action() {
+        let keys: Bindings = toml::from_str(r#"menu = ["KeyV"]"#).unwrap();
+
+        assert_eq!(keys.action_of(KeyCode::KeyV, false), Some(Action::Menu));
+        assert_eq!(keys.label(Action::Buy), "");
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod spatial;
 mod synth;
 
 use bevy::prelude::*;
-use myriad_protocol::PlanetId;
+use myriad_protocol::{PlanetId, Stance};
 use myriad_view::news::Happening;
 
 use self::bank::Sound;
@@ -76,6 +76,16 @@ fn announce(
             Happening::Captured { by, .. } if Some(by.id) == war.team => {
                 sound = sound.or(Some(Sound::Won))
             }
+            Happening::TitanLaunched { team, .. } | Happening::Age { team, .. }
+                if Some(team.id) == war.team =>
+            {
+                sound = sound.or(Some(Sound::Won))
+            }
+            Happening::Truce(news) if [news.from.id, news.to.id].map(Some).contains(&war.team) => {
+                let is_bad = matches!(news.stance, Some(Stance::Broken | Stance::Refused) | None);
+                sound = if is_bad { Some(Sound::Lost) } else { sound.or(Some(Sound::Won)) }
+            }
+            Happening::TitanLost { team } if Some(team.id) == war.team => sound = Some(Sound::Lost),
             Happening::Captured { planet, .. } if now >= *next_capture => {
                 *next_capture = now + CAPTURE_REST;
 

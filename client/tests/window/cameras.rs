@@ -29,7 +29,7 @@ fn the_director_films_until_the_camera_is_touched_and_z_goes_through_the_modes()
         ("key z", "Director"),
         ("click 1", "Map"),
         ("key z", "Director"),
-        ("key n", "Map"),
+        ("key f", "Map"),
     ];
     for (index, (input, mode)) in steps.into_iter().enumerate() {
         desktop.input(input);

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use myriad_protocol::history::History;
 use myriad_protocol::{
-    AllianceId, Chart, Epoch, Fleet, FleetId, Might, ModBoard, ModBoards, Moment, PlanetId,
-    Replica, Source, Strategic, TeamId, Tick,
+    AllianceId, Catalogue, Chart, Empires, Epoch, Fleet, FleetId, Might, ModBoard, ModBoards,
+    Moment, PlanetId, Replica, Source, Strategic, TeamId, Tick,
 };
 
 use crate::words::{Named, seconds, title};
@@ -27,10 +27,14 @@ pub struct WarView {
     /// `state` and `tick` before the last step. What differs has just happened.
     pub(crate) previous: Strategic,
     pub(crate) previous_tick: Tick,
-    /// Resources A, B and C on all of each team's planets.
+    /// Metal, crystal and fuel on all of each team's planets.
     pub team_stocks: Vec<[u32; 3]>,
     /// What the match's mods show.
     pub mods: Vec<ModBoard>,
+    /// Empty, and `None`, in a match without treasuries.
+    pub empires: Empires,
+    pub catalogue: Option<Catalogue>,
+    pub(crate) previous_empires: Empires,
 }
 
 impl WarView {
@@ -61,8 +65,12 @@ impl WarView {
             previous_tick: tick,
             team_stocks: Vec::new(),
             mods: Vec::new(),
+            empires: Empires::default(),
+            catalogue: None,
+            previous_empires: Empires::default(),
         };
-        war.read_mods();
+        war.read_tables();
+        war.forget_previous();
         war.count_totals();
         war
     }
@@ -78,12 +86,13 @@ impl WarView {
     /// After a seek in a replay, so that nothing in between counts as having just happened.
     pub fn forget_previous(&mut self) {
         (self.previous, self.previous_tick) = (self.state.clone(), self.tick);
+        self.previous_empires = self.empires.clone();
     }
 
     pub(crate) fn step(&mut self, tick: Tick, state: Strategic) {
         self.previous = std::mem::replace(&mut self.state, state);
         self.previous_tick = std::mem::replace(&mut self.tick, tick);
-        self.read_mods();
+        self.read_tables();
         // Ships fight on behind the results, but that no longer counts.
         if self.is_over() && self.previous.standing.outcome.is_some() && self.follows_on() {
             self.state.scores.clone_from(&self.previous.scores);
@@ -92,8 +101,12 @@ impl WarView {
         }
     }
 
-    fn read_mods(&mut self) {
-        self.mods = self.state.tables.get::<ModBoards>(&self.chart).unwrap_or_default().0;
+    fn read_tables(&mut self) {
+        let (tables, chart) = (&self.state.tables, &self.chart);
+        self.mods = tables.get::<ModBoards>(chart).unwrap_or_default().0;
+        self.catalogue = tables.get(chart);
+        let empires = tables.get(chart).unwrap_or_default();
+        self.previous_empires = std::mem::replace(&mut self.empires, empires);
     }
 
     /// Scores are sent a few teams at a time, so two of them may both count a planet that has just

@@ -102,6 +102,11 @@ pub fn word(variant: impl fmt::Debug) -> String {
     format!("{variant:?}").to_lowercase()
 }
 
+/// Of an age or a level, from "I" to "IV".
+pub fn roman(number: usize) -> &'static str {
+    ["", "I", "II", "III", "IV"].get(number).unwrap_or(&"")
+}
+
 pub fn switches(Autopilot { economy, expansion, defence, offence }: Autopilot) -> String {
     [("economy", economy), ("expansion", expansion), ("defence", defence), ("offence", offence)]
         .map(|(name, on)| format!("{name} {}", if on { "on" } else { "off" }))
@@ -124,6 +129,11 @@ pub fn plain(words: Vec<Word>, team_name: impl Fn(TeamId) -> String) -> String {
         Word::Team(team) => team_name(team),
     };
     words.into_iter().map(text).collect()
+}
+
+/// "Hard: Times its attacks", or the name alone.
+pub fn described(name: &str, meaning: Option<&str>) -> String {
+    meaning.map_or_else(|| title(name), |meaning| format!("{}: {meaning}", title(name)))
 }
 
 #[cfg(test)]

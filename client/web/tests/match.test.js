@@ -126,3 +126,28 @@ test("a match by touch", async (t) => {
   assert.equal((await stats(page)).order_ack_ms.length, 2);
   await winAndPlayAgain(page, rival, tap);
 });
+
+test("a blitz's treasury is spent, and a truce offered, with a tap each", async (t) => {
+  const page = await newVisitor(t, browser, { device: PHONE });
+  const server = await serve(t, "--preset", "blitz", "--teams", "4");
+  await page.goto(server.link);
+  await page.getByLabel("What do they call you?").fill("Ada");
+  await button(page, "Join").tap();
+  await button(page, "Ready").tap();
+  await untilPhase(page, "playing");
+
+  await page.getByRole("button", { name: /metal.*Buy/ }).tap();
+  const offers = page.getByRole("group", { name: "Offers" });
+  assert.ok(await offers.getByRole("button", { name: /^Titan/ }).isDisabled());
+  const develop = offers.getByRole("button", { name: /^Develop/ });
+  const proposal = await develop.locator("b").innerText();
+  await develop.tap();
+  // The least developed planet is proposed, so it changes only when the server has raised a level.
+  await develop.filter({ hasNotText: proposal }).waitFor();
+
+  await button(page, "Truces").tap();
+  const green = page.getByRole("listitem", { name: "Green" });
+  await button(green, "Offer a truce").tap();
+  await green.getByText(/^Truce for|^Refused/).waitFor();
+  assert.deepEqual(page.complaints, []);
+});

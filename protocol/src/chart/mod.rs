@@ -35,7 +35,7 @@ pub struct Planet {
     pub name: String,
     pub position: Vec3,
     pub radius: f32,
-    /// Resources A, B and C per second, before research.
+    /// Metal, crystal and fuel per second, before research.
     pub income: [f32; 3],
     pub moons: Vec<Moon>,
 }

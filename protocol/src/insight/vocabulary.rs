@@ -45,6 +45,14 @@ codes!(Aim: [&'static str; 2] {
     14 MIX ["change the mix", "changing the mix at"],
     15 ROLE ["give a role to", "giving a role to"],
     16 CONCEDE ["concede", "conceding at"],
+    17 DEVELOP ["develop", "developing"],
+    18 STARBASE ["buy a starbase at", "buying a starbase at"],
+    19 GATE ["buy a gate at", "buying a gate at"],
+    20 TITAN ["lay down a titan", "laying down a titan at"],
+    21 AGE ["enter the next age", "entering the next age at"],
+    22 TRUCE ["seek a truce with the owner of", "seeking a truce at"],
+    23 REFUSE ["refuse a truce to the owner of", "refusing a truce at"],
+    24 BREAK ["break the truce with the owner of", "breaking a truce at"],
 });
 
 codes!(Reason: &'static str {
@@ -77,6 +85,18 @@ codes!(Reason: &'static str {
     26 HABIT "its usual choice",
     27 HOPELESS "hopelessly behind",
     28 HUNTERS "hunters prey on its traders",
+    29 SUPPLY_FULL "its supply is nearly full",
+    30 SHELTERED "far from the fighting",
+    31 REMOTE "far from the capital",
+    32 BREAKS_FRONTS "it can break a front",
+    33 LANDMARK "a landmark",
+    34 COMMON_FOE "a third team leads",
+    35 TWO_FRONTS "it has another war to fight",
+    36 TRIBUTE "they have paid tribute",
+    37 FAITHLESS "they have broken a truce",
+    38 THEY_LEAD "they lead",
+    39 ONLY_RIVAL "there is nobody else to fight",
+    40 THEY_ARE_WEAK "they are weak",
 });
 
 impl Aim {

@@ -116,6 +116,7 @@ impl Strategic {
             survival,
             fleet_speed,
             wormholes,
+            diplomacy,
             teams,
             planets: _,
             moons: _,
@@ -130,6 +131,7 @@ impl Strategic {
         } = truth;
         self.lanes.clone_from(lanes);
         self.wormholes.clone_from(wormholes);
+        self.diplomacy.clone_from(diplomacy);
         self.standing.clone_from(standing);
         self.next_wave.clone_from(next_wave);
         (self.survival, self.fleet_speed) = (*survival, *fleet_speed);

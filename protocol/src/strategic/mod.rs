@@ -4,6 +4,8 @@
 //! nothing else, and so knows no more than a player does.
 
 mod changes;
+mod diplomacy;
+mod empire;
 mod fleet;
 mod fog;
 mod mods;
@@ -18,6 +20,8 @@ use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
+pub use diplomacy::{Diplomacy, Relation, Stance, Tribute};
+pub use empire::{Empire, Empires, Keel, Landmark, Province};
 pub use fleet::{Fleet, FleetTask};
 pub use fog::{Delay, Fog, Limits, Seen};
 pub use mods::{ModBoard, ModBoards, ModText};
@@ -40,7 +44,7 @@ pub struct Strategic {
     /// The planets that each has a lane to.
     pub lanes: Vec<Vec<PlanetId>>,
     pub moons: Vec<Vec<MoonState>>,
-    /// Resources A, B and C.
+    /// Metal, crystal and fuel.
     pub stocks: Vec<[u32; 3]>,
     /// The ships in each planet's zone, by ascending team.
     pub forces: Vec<Vec<Force>>,
@@ -56,6 +60,8 @@ pub struct Strategic {
     pub fleet_speed: Option<f32>,
     /// Those that are announced or open.
     pub wormholes: Vec<Wormhole>,
+    /// `None` in a match without it.
+    pub diplomacy: Option<Diplomacy>,
     /// `None` for a viewer that sees everything.
     pub fog: Option<Fog>,
     /// `None` for a viewer that sees the present.
@@ -141,7 +147,7 @@ pub struct Score {
     pub traders: u32,
     pub supply_used: u32,
     pub supply_cap: u32,
-    /// Resources A, B and C per second.
+    /// Metal, crystal and fuel per second.
     pub income: [u32; 3],
     pub kills: u32,
     pub losses: u32,
@@ -215,6 +221,11 @@ impl Strategic {
 
     pub fn owner(&self, planet: PlanetId) -> Option<TeamId> {
         self.planets[planet.index()].owner
+    }
+
+    /// The wormholes that have been bought.
+    pub fn gates(&self) -> impl Iterator<Item = &Wormhole> {
+        self.wormholes.iter().filter(|wormhole| wormhole.is_gate())
     }
 
     /// The way in and the way out, if an open wormhole is what joins the two planets.

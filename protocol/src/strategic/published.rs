@@ -7,17 +7,21 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::Strategic;
 use super::changes::check;
 use crate::frame::{self, Frame, Kind};
 use crate::{Chart, DecodeError, codec};
 
-/// What a module shows every viewer, fog or no fog. It is sent whole whenever it has changed.
+/// What a module shows every viewer. It is sent whole whenever it has changed.
 pub trait Table: Serialize + DeserializeOwned {
     /// One of [`Tables::KINDS`]. Replays hold it, so neither it nor the type may change once released.
     const KIND: Kind;
 
     /// Whether its ids are the chart's, so that a reader may index with them.
     fn fits(&self, chart: &Chart) -> bool;
+
+    /// Takes out what fog hides from the side whose view this is. By default that is nothing.
+    fn hide_from(&mut self, _view: &Strategic, _chart: &Chart) {}
 }
 
 /// Each [`Table`] of a match, encoded.

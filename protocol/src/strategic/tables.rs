@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::changes::{check, read_table, write_table, write_value};
 use super::{
-    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Tables, fog, onslaught,
-    published, wildlife, wormhole,
+    Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Tables, diplomacy, fog,
+    onslaught, published, wildlife, wormhole,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, is_size};
@@ -70,6 +70,7 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
         survival,
         fleet_speed,
         wormholes,
+        diplomacy,
         fog,
         delay,
         tables,
@@ -87,6 +88,7 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     write_value(STANDING, &mut sent.standing, standing, out);
     wildlife::write_changes(&mut sent.wildlife, wildlife, rows.every(10), out);
     write_value(wormhole::WORMHOLES, &mut sent.wormholes, wormholes, out);
+    write_value(diplomacy::DIPLOMACY, &mut sent.diplomacy, diplomacy, out);
     write_value(onslaught::NEXT_WAVE, &mut sent.next_wave, next_wave, out);
     write_value(onslaught::SURVIVAL, &mut sent.survival, survival, out);
     write_value(FLEET_SPEED, &mut sent.fleet_speed, fleet_speed, out);
@@ -192,6 +194,7 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
         onslaught::NEXT_WAVE => onslaught::read_wave(frame, chart).map(|it| state.next_wave = it),
         onslaught::SURVIVAL => frame.decode().map(|survival| state.survival = survival),
         wormhole::WORMHOLES => wormhole::read(frame, chart).map(|it| state.wormholes = it),
+        diplomacy::DIPLOMACY => diplomacy::read(frame, chart).map(|it| state.diplomacy = it),
         FLEET_SPEED => {
             let speed: Option<f32> = frame.decode()?;
             check(speed.is_none_or(is_size))?;

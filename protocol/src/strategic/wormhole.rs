@@ -31,6 +31,11 @@ impl Wormhole {
         self.mouths.map(|mouth| mouth.planet)
     }
 
+    /// A jump gate is a wormhole that never closes.
+    pub fn is_gate(&self) -> bool {
+        self.closes == Tick::NEVER
+    }
+
     pub fn is_open(&self, now: Tick) -> bool {
         (self.opens..self.closes).contains(&now)
     }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use myriad_protocol::{AllianceId, Chart, Moon, PlanetId, TeamId, Tick};
+use myriad_protocol::{AllianceId, Catalogue, Chart, Landmark, Moon, PlanetId, TeamId, Tick};
 
-use crate::galaxy::NearestPlanet;
+use crate::galaxy::{NearestPlanet, place_landmarks};
 use crate::module::Module;
 use crate::random::{Purpose, Random};
-use crate::rules::{Doctrine, Figures, Units};
+use crate::rules::{Figures, Strategy, Units};
 use crate::schedule::Threads;
 use crate::{MatchSetup, Rules, Scenario};
 
@@ -19,6 +19,10 @@ pub(crate) struct MatchConstants {
     pub units: Units,
     pub chart: Arc<Chart>,
     pub scenario: Scenario,
+    /// `None` without treasuries, which a war without an end never has.
+    pub catalogue: Option<Catalogue>,
+    /// By planet.
+    pub landmarks: Vec<Option<Landmark>>,
     /// Where a brawl is fought: the neutral planet with most room around it.
     pub arena: Option<PlanetId>,
     pub nearest: NearestPlanet,
@@ -50,6 +54,8 @@ impl MatchConstants {
             rules: setup.rules.clone(),
             units: Units::new(&figures),
             scenario: setup.scenario,
+            catalogue: figures.catalogue().filter(|_| setup.scenario == Scenario::Fresh),
+            landmarks: place_landmarks(&chart, &figures),
             arena: is_brawl.then(|| roomiest.unwrap_or_default()),
             nearest,
             threads: Arc::new(Threads::new(threads)),
@@ -65,7 +71,7 @@ impl MatchConstants {
 
     /// Whether the autopilot follows the swarm doctrine, as it does in any war without an end.
     pub(crate) fn swarms(&self) -> bool {
-        self.figures.ai.doctrine == Doctrine::Swarm || self.scenario != Scenario::Fresh
+        self.figures.ai.doctrine == Strategy::Swarm || self.scenario != Scenario::Fresh
     }
 
     pub(crate) fn random(&self, who: u32, when: Tick, why: Purpose) -> Random {

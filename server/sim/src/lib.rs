@@ -8,6 +8,7 @@ mod ai;
 mod checkpoint;
 mod combat;
 mod constants;
+mod diplomacy;
 mod error;
 mod fleets;
 mod galaxy;
@@ -33,6 +34,7 @@ mod teams;
 mod tiles;
 pub mod toml_file;
 mod totals;
+mod treasury;
 
 pub use checkpoint::{Checkpoint, RestoreError};
 pub use error::SetupError;

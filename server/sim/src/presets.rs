@@ -13,10 +13,11 @@ const FILES: &[(Option<&str>, &str)] = &[
     (Some("skirmish"), include_str!("../presets/epic.toml")),
     (Some("skirmish"), include_str!("../presets/frontier.toml")),
     (Some("skirmish"), include_str!("../presets/onslaught.toml")),
+    (Some("skirmish"), include_str!("../presets/blitz.toml")),
 ];
 
 impl Rules {
-    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught"];
+    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught", "blitz"];
 
     /// The name may be in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {

@@ -10,6 +10,7 @@ use myriad_protocol::{
 
 use crate::Scenario;
 use crate::constants::MatchConstants;
+use crate::galaxy::{heartlands, homes};
 use crate::planets::{Building, Economy, Holding, Lot, Structure};
 use crate::random::{Purpose, Random};
 use crate::rules::Goods;
@@ -21,7 +22,7 @@ use crate::tiles::{ChunkSlot, TileMap};
 /// Reinforcements keep up this share of the ships asked for, and leave the rest to the factories.
 const REINFORCED_SHARE: f32 = 0.985;
 /// The first ships stay at home this long, so that a player's first order finds them there.
-const OPENING_PAUSE: Ticks = Ticks(10 * Ticks::SECOND.0);
+pub(crate) const OPENING_PAUSE: Ticks = Ticks(10 * Ticks::SECOND.0);
 const ROLE_SHARES: [(ShipRole, f32); 3] =
     [(ShipRole::Fighter, 0.92), (ShipRole::Worker, 0.05), (ShipRole::Trader, 0.03)];
 
@@ -33,7 +34,8 @@ pub(crate) fn populate(
 ) {
     let (chart, figures) = (&constants.chart, &constants.figures);
     let is_fresh = constants.scenario == Scenario::Fresh;
-    let owners = if is_fresh { homes(constants) } else { empires(constants) };
+    let owners =
+        if is_fresh { heartlands(chart, figures.start.planets) } else { empires(constants) };
     world.extend(chart.planet_ids().map(|planet| {
         let owner = owners[planet.index()];
         let stock = match owner {
@@ -57,9 +59,8 @@ pub(crate) fn populate(
     if !is_fresh {
         return;
     }
-    for team in chart.seat_ids() {
-        let home = chart.team(team).home;
-        let mut random = constants.random(team.0.into(), Tick(0), Purpose::Reinforcement);
+    for (home, team) in chart.planet_ids().zip(owners).filter_map(|it| Some((it.0, it.1?))) {
+        let mut random = constants.random(home.0.into(), Tick(0), Purpose::Reinforcement);
         for (name, &count) in &figures.start.ships {
             let kind = figures.ship_named(name).expect("the name was checked on loading");
             for _ in 0..count {
@@ -70,15 +71,9 @@ pub(crate) fn populate(
     }
 }
 
-fn homes(constants: &MatchConstants) -> Vec<Option<TeamId>> {
-    let mut owners: Vec<_> = constants.chart.seat_ids().map(Some).collect();
-    owners.resize(constants.chart.planets.len(), None);
-    owners
-}
-
 /// The teams take turns to pick the free planet nearest to their home.
 fn empires(constants: &MatchConstants) -> Vec<Option<TeamId>> {
-    let (chart, mut owners) = (&constants.chart, homes(constants));
+    let (chart, mut owners) = (&constants.chart, homes(&constants.chart));
     for team in chart.team_ids().cycle() {
         let free = chart.planet_ids().filter(|planet| owners[planet.index()].is_none());
         let Some(pick) =

@@ -105,7 +105,7 @@ impl MatchSetup {
         }
         let figures = &self.rules.figures;
         let each: u64 = figures.start.ships.values().copied().map(u64::from).sum();
-        let first_ships = each * teams as u64;
+        let first_ships = each * teams as u64 * u64::from(figures.start.planets);
         if self.scenario == Scenario::Fresh && first_ships > u64::from(MAX_SHIPS) {
             return Err(SetupError::StartShips(first_ships));
         }

@@ -4,12 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, RichText, vec2};
 use myriad_protocol::Share;
 use myriad_view::orders::choices::TIMINGS;
-use myriad_view::orders::summary;
+use myriad_view::orders::{Shop, affordable, is_asked, summary};
 
 use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
-use crate::ui::kit::{Buttons, Canvas, EDGE, choose, corner, from_the_right, muted, panel};
+use crate::ui::kit::{
+    Buttons, Canvas, EDGE, choose, corner, from_the_right, label, muted, panel, theme,
+};
 
 const WIDTH: f32 = 720.0;
 
@@ -47,6 +49,26 @@ pub(super) fn show(
     panel(&canvas, corner("command bar", Align2::CENTER_BOTTOM, vec2(0.0, EDGE)), |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing.x = 3.0;
+        let (shop, has_truces) = (Shop::of(&war), war.state.diplomacy.is_some());
+        if shop.is_some() || has_truces {
+            ui.horizontal(|ui| {
+                for (text, tone) in shop.iter().flat_map(Shop::balance) {
+                    label(ui, text, 14.0, theme::tone(&war.chart, tone));
+                    ui.add_space(10.0);
+                }
+                from_the_right(ui, |ui| {
+                    if has_truces {
+                        let text = if is_asked(&war) { "Answer" } else { "Truces" };
+                        buttons.show(ui, text, Action::Truces, *tool == Tool::Truces);
+                    }
+                    if let Some(shop) = &shop {
+                        let offers = shop.offers(selection.own_planets(&war).last().copied());
+                        buttons.show(ui, "Buy", Action::Buy, *tool == Tool::Buy);
+                        label(ui, affordable(&offers), 13.0, theme::ACCENT);
+                    }
+                });
+            });
+        }
         ui.horizontal(|ui| {
             ui.label(match summary(&war, &sources) {
                 Some(summary) => RichText::new(summary).size(15.0).color(Color32::WHITE),
@@ -61,9 +83,9 @@ pub(super) fn show(
             });
         });
         ui.horizontal(|ui| {
-            for (share, label, action) in SHARES {
+            for (share, text, action) in SHARES {
                 buttons
-                    .show(ui, label, action, selection.share == share)
+                    .show(ui, text, action, selection.share == share)
                     .on_hover_text("The share of a planet's fighters that a send takes");
             }
             from_the_right(ui, |ui| {

@@ -1,12 +1,14 @@
-//! The panels that open under the sidebar: Send, Rally, Role and Autopilot.
+//! The panels that open under the sidebar: Send, Rally, Role, Autopilot, Buy and Truces.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, ComboBox, Ui, vec2};
-use myriad_protocol::{BuildingTypeId, Forecast, Order, OrderRefusal, PlanetId};
+use bevy_egui::egui::{Align2, Button, Color32, ComboBox, Ui, vec2};
+use myriad_protocol::{Forecast, Order, OrderRefusal, PlanetId};
 use myriad_view::WarView;
-use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, moon_label};
-use myriad_view::orders::{outlook, rally_targets, send_targets};
-use myriad_view::words::{grouped, title};
+use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, buildings, moon_label};
+use myriad_view::orders::{
+    Counterpart, Shop, counterparts, outlook, rally_targets, send_targets, truce_terms,
+};
+use myriad_view::words::grouped;
 
 use crate::orders::{Commander, Tool};
 use crate::ui::kit::{
@@ -22,6 +24,8 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
         Tool::Rally => ("Rally", rally),
         Tool::Role => ("Role", role),
         Tool::Autopilot => ("Autopilot", autopilot),
+        Tool::Buy => ("Buy", buy),
+        Tool::Truces => ("Truces", truces),
         Tool::None | Tool::Ping => return,
     };
     let room = floor.0 - TOP_BAR_HEIGHT - 120.0;
@@ -128,22 +132,67 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
 }
 
 fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
-    let name = |kind: BuildingTypeId| title(&war.chart.building_type(kind).name);
     let mut order = None;
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (moon, state) in (0..=u8::MAX).zip(&war.state.moons[planet.index()]) {
             let text = moon_label(&war.chart, *state);
             let list = ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text);
-            let kinds = (0..war.chart.building_types.len() as u8).map(BuildingTypeId);
             let options = [(None, "As the role decides".into())].into_iter();
-            let options = options.chain(kinds.map(|kind| (Some(kind), name(kind))));
+            let options = options.chain(buildings(war).map(|(kind, name)| (Some(kind), name)));
             if let Some(building) = drop_down(ui, list, state.planned, options) {
                 order = Some(Order::Build { planet, moon, building });
             }
         }
     });
     order
+}
+
+fn buy(ui: &mut Ui, commander: &mut Commander) {
+    let Some(shop) = Shop::of(&commander.war) else {
+        ui.label("This match has no treasuries.");
+        return;
+    };
+    let (selected, mut bought) = (commander.selection.own_planets(&commander.war), None);
+    ui.vertical(|ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        label(ui, shop.summary(), 11.5, theme::MUTED);
+        for offer in shop.offers(selected.last().copied()) {
+            ui.add_space(4.0);
+            let is_open = offer.obstacle.is_none();
+            if ui
+                .add_enabled(is_open, Button::new(&offer.label).min_size(vec2(COLUMN - 8.0, 0.0)))
+                .clicked()
+            {
+                bought = offer.purchase;
+            }
+            label(ui, &offer.effect, 11.5, theme::MUTED);
+            label(ui, offer.terms(), 11.5, if is_open { theme::ACCENT } else { theme::MUTED });
+        }
+    });
+    bought.into_iter().for_each(|purchase| commander.give(Order::Buy(purchase)));
+}
+
+fn truces(ui: &mut Ui, commander: &mut Commander) {
+    let (war, mut given) = (&commander.war, None);
+    ui.vertical(|ui| {
+        let terms = truce_terms(war).unwrap_or_else(|| "This match has no diplomacy.".into());
+        label(ui, terms, 11.5, theme::MUTED);
+        for Counterpart { team, standing: (standing, tone), orders } in counterparts(war) {
+            ui.horizontal_wrapped(|ui| {
+                label(ui, war.team_title(team), 14.0, theme::team_text(&war.chart, team));
+                label(ui, standing, 12.0, theme::tone(&war.chart, tone));
+            });
+            ui.horizontal_wrapped(|ui| {
+                for (text, order) in orders {
+                    if ui.button(text).clicked() {
+                        given = Some(order);
+                    }
+                }
+            });
+        }
+    });
+    given.into_iter().for_each(|order| commander.give(order));
 }
 
 fn autopilot(ui: &mut Ui, commander: &mut Commander) {

@@ -17,7 +17,7 @@ pub(crate) const LINE: Color32 = Color32::from_rgb(36, 50, 76);
 pub(crate) const RAISED: Color32 = Color32::from_rgb(20, 30, 50);
 pub(crate) const GLASS: Color32 = Color32::from_rgb(8, 13, 24);
 const SOLID: Color32 = Color32::from_rgb(10, 16, 29);
-/// Resources A, B and C.
+/// Metal, crystal and fuel.
 pub(crate) const RESOURCES: [Color32; 3] = [
     Color32::from_rgb(226, 196, 140),
     Color32::from_rgb(120, 200, 224),

@@ -11,7 +11,7 @@ use bevy_egui::egui::{
 use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Source, TeamId};
 use myriad_view::WarView;
 use myriad_view::planet::plate::{
-    MOST_PLATES, PlateSize, age, is_remembered, mod_marks, size_from_afar, strengths,
+    MOST_PLATES, PlateSize, age, is_remembered, level, size_from_afar, strengths, tags,
 };
 use myriad_view::words::Tone;
 
@@ -78,7 +78,7 @@ fn arrange(
     by_interest.sort_by_cached_key(|mark| {
         // Only what seldom changes, or plates would keep jumping about.
         let off_centre = mark.at.distance(viewport.size * 0.5) as u32 / 100;
-        let is_marked = !mod_marks(war, mark.id).is_empty();
+        let is_marked = !tags(war, mark.id).is_empty();
         (Reverse((singled_out(mark.id), is_marked, war.owns(mark.id))), off_centre)
     });
     let placed = by_interest.iter().filter_map(|mark| {
@@ -87,7 +87,9 @@ fn arrange(
         let most =
             if is_roomy { PlateSize::Full } else { size_from_afar(war, mark.id, marks.len())? };
         let least = if is_remembered(war, mark.id) { 70.0 } else { 40.0 };
-        let letters = war.name(mark.id).len() + mod_marks(war, mark.id).chars().count();
+        let letters = war.name(mark.id).len()
+            + level(war, mark.id).len()
+            + tags(war, mark.id).chars().count();
         let width = (letters as f32 * 6.0 + 16.0).max(least);
         let sizes = [PlateSize::Full, PlateSize::Figures, PlateSize::Name]
             .into_iter()
@@ -148,14 +150,14 @@ fn plate(
 ) -> Option<(Pos2, TeamId)> {
     let full = size == PlateSize::Full;
     let owner = war.state.owner(planet);
-    let marks = mod_marks(war, planet);
+    let marks = tags(war, planet);
     let colour = match owner {
         _ if !marks.is_empty() => theme::tone(&war.chart, Tone::Warning),
         Some(_) if war.state.sees(planet) => Color32::WHITE,
         _ => theme::MUTED,
     };
     let name = painter.layout_no_wrap(
-        format!("{}{marks}", war.name(planet)),
+        format!("{}{}{marks}", war.name(planet), level(war, planet)),
         FontId::proportional(if full { 13.0 } else { 11.5 }),
         colour,
     );

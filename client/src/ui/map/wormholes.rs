@@ -24,7 +24,7 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewp
         painter.extend(Shape::dashed_line(&arc, stroke, dash, 6.0));
         // From afar the mouths are among the planets' names, with room for only a number.
         let state = WormholeState::of(&war, wormhole);
-        let label = if viewport.remoteness > 0.9 {
+        let label = if viewport.remoteness > 0.9 && !state.is_settled() {
             format!("{} s", state.seconds)
         } else {
             state.next_change()

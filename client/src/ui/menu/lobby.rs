@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, ModLabel, Phase, Request};
 use myriad_view::notices::banners;
-use myriad_view::words::{Tone, title};
+use myriad_view::seats::preset_meaning;
+use myriad_view::words::{Tone, described, title};
 
 use super::{map_preview, seats};
 use crate::link::{Link, SendRequest};
@@ -78,6 +79,9 @@ fn invitation(ui: &mut Ui, link: &Link, dialog: &mut Dialog) {
 
 fn company(ui: &mut Ui, link: &Link, lobby: &Lobby, height: f32, chat: &mut Chat) {
     let bottom = ui.cursor().top() + height;
+    if let Some(meaning) = preset_meaning(&lobby.preset) {
+        ui.add(Label::new(muted(format!("{}: {meaning}", title(&lobby.preset)))).truncate());
+    }
     for ModLabel { title, description } in link.mods() {
         let words = format!("Mod: {title}. {description}");
         ui.add(Label::new(muted(words)).truncate());
@@ -101,7 +105,8 @@ fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Reque
         ui.label("Preset");
         let list =
             ComboBox::from_id_salt("preset").width(130.0).selected_text(title(&lobby.preset));
-        let presets = lobby.presets.iter().map(|preset| (preset, title(preset)));
+        let presets =
+            lobby.presets.iter().map(|preset| (preset, described(preset, preset_meaning(preset))));
         request = drop_down(ui, list, &lobby.preset, presets).cloned().map(Request::SetPreset);
         ui.end_row();
 

@@ -4,8 +4,8 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Align, ComboBox, Layout, Ui, vec2};
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
-use myriad_view::seats::alliance_choices;
-use myriad_view::words::title;
+use myriad_view::seats::{ai_meaning, alliance_choices};
+use myriad_view::words::{described, title};
 
 use crate::link::{Link, SendRequest};
 use crate::ui::kit::{
@@ -74,7 +74,7 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
                 return;
             }
             let list = ComboBox::from_id_salt("ai").width(120.0).selected_text(crew);
-            let ais = lobby.ais.iter().map(|ai| (ai, title(ai)));
+            let ais = lobby.ais.iter().map(|ai| (ai, described(ai, ai_meaning(ai))));
             if let Some(ai) = drop_down(ui, list, &seat.ai, ais) {
                 request = Some(Request::SetAi(team, ai.clone()));
             }

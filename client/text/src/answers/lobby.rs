@@ -6,6 +6,7 @@ use std::time::Instant;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{ModLabel, Name, ServerTime};
 use myriad_session::SessionCore;
+use myriad_view::seats::preset_meaning;
 use myriad_view::words::word;
 use serde::Serialize;
 
@@ -144,6 +145,7 @@ impl fmt::Display for LobbyOverview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { preset, seed, planets, spectators, .. } = self;
         writeln!(f, "Lobby: {preset}, seed {seed}, {planets} planets, {spectators} watching.")?;
+        preset_meaning(preset).into_iter().try_for_each(|meaning| writeln!(f, "{meaning}."))?;
         for ModLabel { title, description } in &self.mods {
             writeln!(f, "Mod: {title}. {description}")?;
         }

@@ -48,6 +48,8 @@ pub(crate) enum Message {
     Fleets {
         fleets: Vec<FleetRow>,
     },
+    Treasury(super::Treasury),
+    Truces(super::Truces),
     Why(Why),
     Graphs(super::Graphs),
     Events {
@@ -145,6 +147,8 @@ impl fmt::Display for Message {
             Self::Planets { planets } => super::write_planets(f, planets),
             Self::Planet(planet) => planet.fmt(f),
             Self::Fleets { fleets } => super::write_fleets(f, fleets),
+            Self::Treasury(treasury) => treasury.fmt(f),
+            Self::Truces(truces) => truces.fmt(f),
             Self::Why(why) => why.fmt(f),
             Self::Graphs(graphs) => graphs.fmt(f),
             Self::Events { events } => super::write_events(f, events),

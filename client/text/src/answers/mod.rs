@@ -11,6 +11,8 @@ mod rules;
 mod status;
 mod table;
 mod terrain;
+mod treasury;
+mod truces;
 mod why;
 mod wildlife;
 
@@ -23,5 +25,7 @@ pub(crate) use planets::{PlanetDetail, PlanetRow, planet, planets, write_planets
 pub(crate) use rights::{Applicant, Rights};
 pub(crate) use rules::Rules;
 pub(crate) use status::Status;
+pub(crate) use treasury::Treasury;
+pub(crate) use truces::Truces;
 pub(crate) use why::Why;
 pub(crate) use wildlife::Wildlife;

@@ -3,9 +3,10 @@
 use std::fmt;
 
 use myriad_protocol::{
-    BuildingTypeId, Might, MoonUse, PlanetId, PlanetRole, Seen, TeamId, ZoneLife,
+    BuildingTypeId, Landmark, Might, MoonUse, PlanetId, PlanetRole, Seen, TeamId, ZoneLife,
 };
 use myriad_view::WarView;
+use myriad_view::planet::inspector::boon;
 use myriad_view::words::{force, minutes, seconds, word};
 use serde::Serialize;
 
@@ -34,6 +35,13 @@ pub(crate) struct PlanetRow {
     income: [u32; 3],
     /// `None` where fog hides it.
     stock: Option<[u32; 3]>,
+    /// Of development.
+    level: u8,
+    /// From its owner's capital.
+    cut_off: bool,
+    landmark: Option<Landmark>,
+    #[serde(skip)]
+    boon: Option<String>,
     moons: usize,
     lanes: Vec<String>,
     position: [i32; 3],
@@ -175,6 +183,14 @@ impl PlanetRow {
             turrets: state.turrets(chart, id),
             income: planet.income.map(|income| income.round() as u32),
             stock: state.knows_stocks(chart, id).then_some(state.stocks[id.index()]),
+            level: war.empires.province(id).level,
+            cut_off: war.empires.province(id).is_cut_off,
+            landmark: war.empires.province(id).landmark,
+            boon: (war.empires.province(id).landmark.zip(war.catalogue.as_ref())).map(
+                |(landmark, catalogue)| {
+                    format!("{}: {}", word(landmark), boon(landmark, catalogue))
+                },
+            ),
             moons: planet.moons.len(),
             lanes: lanes.iter().map(|&other| war.name(other).to_owned()).collect(),
             position: planet.position.round().as_ivec3().to_array(),
@@ -216,7 +232,15 @@ impl PlanetRow {
         let hunters = (hunters > 0).then(|| format!("hunters {hunters}"));
         let news = age.into_iter().chain(capture).chain(inbound);
         let place = self.surroundings.notes().chain(bloom).chain(hunters);
-        news.chain(role).chain(rally).chain(place).collect()
+        let level = (self.level > 0).then(|| format!("level {}", self.level));
+        let cut_off = self.cut_off.then(|| "cut off".into());
+        news.chain(self.boon.clone())
+            .chain(level)
+            .chain(cut_off)
+            .chain(role)
+            .chain(rally)
+            .chain(place)
+            .collect()
     }
 
     /// Follows whatever may have changed since it was seen.

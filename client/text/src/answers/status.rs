@@ -12,8 +12,8 @@ use myriad_view::standings::{
 use myriad_view::words::{force, minutes, seconds, switches, word};
 use serde::Serialize;
 
-use super::Rights;
 use super::table::{LISTED_TEAMS, resources, table};
+use super::{Rights, Treasury};
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Status {
@@ -29,6 +29,7 @@ pub(crate) struct Status {
     team: Option<String>,
     mix: Option<Mix>,
     autopilot: Option<Autopilot>,
+    treasury: Option<Treasury>,
     planets: usize,
     planets_to_win: Option<u32>,
     /// Until the clock decides the match.
@@ -63,7 +64,7 @@ struct TeamRow {
     stand_in: String,
     ally: bool,
     defeated: bool,
-    /// Resources A, B and C on all of its planets.
+    /// Metal, crystal and fuel on all of its planets.
     stocks: [u32; 3],
     /// If not, fog hides the team, and its score counts only what has been seen.
     known: bool,
@@ -100,6 +101,7 @@ impl Status {
             team: war.team.map(|team| war.team_name(team)),
             mix: own.map(|own| own.mix),
             autopilot: own.map(|own| own.autopilot),
+            treasury: Treasury::of(war, None).ok(),
             planets: war.chart.planets.len(),
             planets_to_win: standing.planets_to_win,
             seconds_left: standing.deadline.map(|deadline| seconds(deadline.since(war.time()))),
@@ -214,6 +216,7 @@ impl fmt::Display for Status {
             writeln!(f, "income {}, mix {}.", resources(income), word(mix))?;
             writeln!(f, "Autopilot: {}.", switches(autopilot))?;
         }
+        self.treasury.iter().try_for_each(|it| writeln!(f, "{}", it.headline()))?;
         self.next_wave.iter().try_for_each(|wave| writeln!(f, "{wave}"))?;
         self.countdown.iter().try_for_each(|countdown| writeln!(f, "{countdown}"))?;
         self.threats.iter().try_for_each(|threat| {

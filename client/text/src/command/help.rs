@@ -17,11 +17,12 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub const ENTRIES: [Entry; 48] = [
+pub const ENTRIES: [Entry; 52] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
     entry(["Look", "fleets", "every fleet, yours first", "fleets"]),
+    entry(["Look", "treasury [PLANET]", "what you have, and what it can buy there", "treasury mira"]),
     entry(["Look", "graphs", "territory, fleet and economy over time", "graphs"]),
     entry(["Look", "events", "the latest captures, battles and leads", "events"]),
     entry(["Look", "wildlife", "the creatures in sight, and what they do for planets", "wildlife"]),
@@ -39,8 +40,11 @@ pub const ENTRIES: [Entry; 48] = [
     entry(["Orders", "rally PLANET... TO|off", "new fighters flow there", "rally mira rigel vega"]),
     entry(["Orders", "role PLANET... auto|forge|fortress|lab", "what their moons are for", "role mira forge"]),
     entry(["Orders", "build PLANET MOON BUILDING|auto", "one moon's building", "build mira 2 heavy_turret"]),
+    entry(["Orders", "buy WHAT [PLANET]", "develop, starbase, gate, titan, or a doctrine", "buy develop mira"]),
     entry(["Orders", "mix swarm|balanced|heavy", "which fighters to make", "mix heavy"]),
     entry(["Orders", "autopilot [SWITCH...] on|off", "economy, expansion, defence, offence", "autopilot offence on"]),
+    entry(["Orders", "truce [TEAM [refuse|break]]", "list them; offer or accept one; or not", "truce green"]),
+    entry(["Orders", "tribute TEAM", "pay them half of your treasury", "tribute green"]),
     entry(["Orders", "surrender", "give up the match, or vote to", "surrender"]),
 
     entry(["Lobby", "sit [TEAM]", "take a seat, or ask to share one", "sit blue"]),
@@ -80,6 +84,7 @@ impl Entry {
     pub fn find(typed: &str) -> Result<Self, Mistake> {
         let typed = match typed.to_lowercase().as_str() {
             "?" | "h" => "help",
+            "bu" => "build",
             "exit" => "quit",
             "s" => "status",
             "p" => "planets",

@@ -40,6 +40,10 @@ pub enum Command {
     Mix { mix: Mix },
     Autopilot(Switches),
     Surrender,
+    Treasury { planet: Option<String> },
+    Buy { what: String, planet: Option<String> },
+    Truce { team: Option<String>, action: Option<String> },
+    Tribute { team: String },
 
     Sit { team: Option<String> },
     Spectate,

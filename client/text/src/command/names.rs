@@ -40,7 +40,11 @@ pub(crate) fn unknown(what: &str, typed: &str, names: &[&str]) -> Mistake {
             let list = ["planet", "fleet", "player", "rule"]
                 .into_iter()
                 .find(|&kind| what.starts_with(kind));
-            let otherwise = if what == "command" { "help" } else { "status" };
+            let otherwise = match what {
+                "command" => "help",
+                "purchase" => "treasury",
+                _ => "status",
+            };
             format!("Type {} for a list.", list.map_or(otherwise.into(), |kind| format!("{kind}s")))
         }
     };

@@ -62,6 +62,14 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         },
         ("mix", [mix]) => Command::Mix { mix: find("mix", mix, MIXES)? },
         ("autopilot", [.., "on" | "off"]) => Command::Autopilot(switches(&words)?),
+        ("treasury", [] | [_]) => Command::Treasury { planet: first() },
+        ("buy", &[what] | &[what, _]) => {
+            Command::Buy { what: what.into(), planet: words.get(1).map(|&word| word.into()) }
+        }
+        ("truce", [] | [_] | [_, _]) => {
+            Command::Truce { team: first(), action: words.get(1).map(|&word| word.into()) }
+        }
+        ("tribute", &[team]) => Command::Tribute { team: team.into() },
         ("surrender", []) => Command::Surrender,
 
         ("sit", [] | [_]) => Command::Sit { team: first() },

@@ -1,7 +1,7 @@
 //! Decides what a command comes to, given what the session knows. It sends nothing itself.
 
 use myriad_protocol::control::{Channel, Line, Phase, Request};
-use myriad_protocol::{Order, TeamId};
+use myriad_protocol::{Order, Overture, TeamId};
 use myriad_session::SessionCore;
 use myriad_view::orders::confirmation;
 use myriad_view::seats::alliance_of_one;
@@ -95,6 +95,28 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
         }
         Command::Mix { mix } => return give(Order::Mix(mix)),
         Command::Autopilot(switches) => return give(orders::autopilot(war()?, switches)?),
+        Command::Buy { what, planet } => {
+            return give(orders::buy(war()?, &what, planet.as_deref())?);
+        }
+        Command::Treasury { planet } => {
+            return answer(Message::Treasury(answers::Treasury::of(war()?, planet.as_deref())?));
+        }
+        Command::Truce { team: None, .. } => {
+            return answer(Message::Truces(answers::Truces::of(war()?)?));
+        }
+        Command::Truce { team: Some(team), action } => {
+            let overtures = [
+                ("offer", Overture::Truce),
+                ("accept", Overture::Truce),
+                ("refuse", Overture::Refuse),
+                ("break", Overture::Break),
+            ];
+            let overture = names::find("action", action.as_deref().unwrap_or("offer"), overtures)?;
+            return give(Order::Treat(names::team(chart, &team)?, overture));
+        }
+        Command::Tribute { team } => {
+            return give(Order::Treat(names::team(chart, &team)?, Overture::Tribute));
+        }
         Command::Surrender => return give(Order::Surrender),
 
         // So that one script serves a lobby and a match that needed none.

@@ -2,9 +2,12 @@
 //!
 //! Whether the order is legal is for the server to say.
 
-use myriad_protocol::{Autopilot, Odds, Order, PlanetId, Share, Source, forecast};
+use myriad_protocol::{
+    Autopilot, Doctrine, Odds, Order, PlanetId, Purchase, Share, Source, forecast,
+};
 use myriad_view::WarView;
 use myriad_view::orders::describe;
+use myriad_view::words::word;
 
 use crate::answers::Message;
 use crate::command::{Mistake, Send, Switches, names};
@@ -64,6 +67,23 @@ pub(crate) fn build(
     }
     let building = building.map(|typed| names::building(&war.chart, typed)).transpose()?;
     Ok(Order::Build { planet, moon: moon - 1, building })
+}
+
+/// An age is bought by naming its doctrine.
+pub(crate) fn buy(war: &WarView, what: &str, planet: Option<&str>) -> Result<Order, Mistake> {
+    let planet = planet.map(|typed| names::planet(&war.chart, typed)).transpose()?;
+    let wares = [
+        ("develop".to_owned(), planet.map(Purchase::Develop)),
+        ("starbase".to_owned(), planet.map(Purchase::Starbase)),
+        ("gate".to_owned(), planet.map(Purchase::Gate)),
+        ("titan".to_owned(), Some(Purchase::Titan)),
+    ];
+    let ages =
+        Doctrine::BY_AGE.as_flattened().iter().map(|&it| (word(it), Some(Purchase::Age(it))));
+    let no_planet = || Mistake::usage(format!("Name a planet too, as in \"buy {what} mira\"."));
+    names::find("purchase", what, wares.into_iter().chain(ages))?
+        .map(Order::Buy)
+        .ok_or_else(no_planet)
 }
 
 pub(crate) fn autopilot(war: &WarView, set: Switches) -> Result<Order, Mistake> {

@@ -6,4 +6,5 @@ mod hostile;
 mod json;
 mod lockstep;
 mod rights;
+mod treasury;
 mod words;

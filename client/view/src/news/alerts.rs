@@ -103,7 +103,11 @@ fn threat(war: &WarView, planet: PlanetId) -> Option<(Concern, String)> {
 
 /// A wormhole that is about to join the planet to somewhere else.
 fn wormhole(war: &WarView, planet: PlanetId) -> Option<(Concern, String)> {
-    let announced = war.state.wormholes.iter().filter(|it| war.owns(planet) && war.tick < it.opens);
+    let announced = war
+        .state
+        .wormholes
+        .iter()
+        .filter(|it| war.owns(planet) && war.tick < it.opens && !it.is_gate());
     let mut ways = announced.flat_map(|it| it.ways_through().map(|way| (way, it.opens)));
     let ([_, exit], opens) = ways.find(|([entry, _], _)| entry.planet == planet)?;
     let (here, there, seconds) =

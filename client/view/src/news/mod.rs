@@ -4,9 +4,11 @@
 
 mod alerts;
 mod battles;
+mod empires;
 mod story;
 mod threat;
 mod tracker;
+pub(crate) mod truces;
 mod wormholes;
 
 pub use self::alerts::{Alert, Alerts, Concern};

@@ -3,12 +3,13 @@
 use std::fmt;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{Might, PlanetId, TeamId};
+use myriad_protocol::{Doctrine, Might, PlanetId, TeamId};
 use serde::Serialize;
 
+use super::truces::{TributeNews, TruceNews};
 use super::wormholes::WormholeState;
 use crate::standings::{NextWave, Verdict, VictoryCountdown};
-use crate::words::{Named, force, minutes};
+use crate::words::{Named, force, minutes, roman, word};
 
 #[derive(Debug, Serialize)]
 pub struct News {
@@ -41,6 +42,12 @@ pub enum Happening {
     Defeated { team: Named<TeamId> },
     Unattended { on: bool },
     Wormhole(WormholeState),
+    Age { team: Named<TeamId>, age: usize, doctrine: Doctrine },
+    TitanLaidDown { team: Named<TeamId>, name: Name, planet: Named<PlanetId>, seconds: u32 },
+    TitanLaunched { team: Named<TeamId>, name: Name, planet: Named<PlanetId> },
+    TitanLost { team: Named<TeamId> },
+    Truce(TruceNews),
+    Tribute(TributeNews),
     ModNotice { title: Name, message: String },
     Ended(Verdict),
 }
@@ -87,6 +94,18 @@ impl fmt::Display for News {
                 write!(f, "The autopilot has taken over.")
             }
             Happening::Unattended { on: false } => write!(f, "You are in command."),
+            Happening::Age { team, age, doctrine } => {
+                write!(f, "{team} enters age {}, with {}.", roman(*age), word(doctrine))
+            }
+            Happening::TitanLaidDown { team, name, planet, seconds } => {
+                write!(f, "{team} lays down the titan {name} at {planet}: {seconds} s.")
+            }
+            Happening::TitanLaunched { team, name, planet } => {
+                write!(f, "{team} launches the titan {name} at {planet}.")
+            }
+            Happening::TitanLost { team } => write!(f, "{team} has lost a titan."),
+            Happening::Truce(news) => write!(f, "{news}."),
+            Happening::Tribute(news) => write!(f, "{news}."),
             Happening::ModNotice { message, .. } => f.write_str(message),
             Happening::Ended(verdict) => verdict.fmt(f),
         }

@@ -49,6 +49,10 @@ impl NewsTracker {
             fleets(war, team, &mut tell);
         }
         WormholeState::changes(war).map(Happening::Wormhole).for_each(&mut tell);
+        if war.follows_on() {
+            super::empires::changes(war, &mut tell);
+            super::truces::changes(war, &mut tell);
+        }
         for (_, title, message) in mod_notices(war).filter(|it| it.0 > war.previous_tick) {
             tell(Happening::ModNotice { title: title.clone(), message });
         }

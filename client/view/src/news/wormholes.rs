@@ -11,7 +11,9 @@ use crate::WarView;
 pub struct WormholeState {
     pub between: [String; 2],
     state: Stage,
-    /// Until its state changes.
+    /// It has been bought, and never closes.
+    gate: bool,
+    /// Until its state changes, if it will.
     pub seconds: u32,
 }
 
@@ -27,11 +29,12 @@ impl WormholeState {
     pub fn of(war: &WarView, wormhole: &Wormhole) -> Self {
         let (state, until) = match war.tick {
             now if now < wormhole.opens => (Stage::Announced, wormhole.opens),
+            now if wormhole.is_gate() => (Stage::Open, now),
             now if now < wormhole.closes => (Stage::Open, wormhole.closes),
             now => (Stage::Closed, now),
         };
         let between = wormhole.planets().map(|planet| war.name(planet).into());
-        Self { between, state, seconds: war.seconds_until(until) }
+        Self { between, state, gate: wormhole.is_gate(), seconds: war.seconds_until(until) }
     }
 
     /// Those that were announced, opened or closed in the last step.
@@ -43,8 +46,16 @@ impl WormholeState {
         gone.chain(changed).map(|wormhole| Self::of(war, wormhole))
     }
 
+    /// Whether it is open for good.
+    pub fn is_settled(&self) -> bool {
+        self.gate && self.state == Stage::Open
+    }
+
     /// "opens in 12 s"
     pub fn next_change(&self) -> String {
+        if self.is_settled() {
+            return "gate".into();
+        }
         let does = if self.state == Stage::Announced { "opens" } else { "closes" };
         format!("{does} in {} s", self.seconds)
     }
@@ -54,6 +65,10 @@ impl fmt::Display for WormholeState {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { between: [a, b], seconds, .. } = self;
         match self.state {
+            Stage::Announced if self.gate => {
+                write!(f, "A gate will join {a} and {b} in {seconds} s.")
+            }
+            Stage::Open if self.gate => write!(f, "A gate joins {a} and {b}."),
             Stage::Announced => write!(f, "A wormhole will join {a} and {b} in {seconds} s."),
             Stage::Open => write!(f, "A wormhole joins {a} and {b} for {seconds} s."),
             Stage::Closed => write!(f, "The wormhole between {a} and {b} has closed."),

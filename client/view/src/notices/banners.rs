@@ -1,11 +1,12 @@
 //! What cannot wait: a delay, the victory countdown, the next wave, a mod, a pause, a lost connection.
 
 use myriad_protocol::control::{Name, Phase};
-use myriad_protocol::{Delay, Ticks};
+use myriad_protocol::{Delay, Relation, Stance, Ticks};
 
 use crate::WarView;
+use crate::news::truces::{TributeNews, TruceNews, concerns_viewer};
 use crate::standings::{NextWave, VictoryCountdown, is_fresh, mod_notices};
-use crate::words::{Phrase, Tone, minutes, seconds};
+use crate::words::{Phrase, Tone, minutes, roman, seconds, word};
 
 /// The deadline is announced from this many seconds before it.
 const LAST_MINUTES: u32 = 120;
@@ -25,7 +26,10 @@ pub fn overload(speed: f32) -> Phrase {
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
-    [delay, standing(war), wave(war)].into_iter().flatten().chain(mods(war))
+    [delay, standing(war), wave(war), truce(war), empire(war)]
+        .into_iter()
+        .flatten()
+        .chain(mods(war))
 }
 
 /// `waits` is for how many more seconds a server that said that it was stopping is waited for.
@@ -83,6 +87,44 @@ fn standing(war: &WarView) -> Option<Phrase> {
     let left = war.seconds_until(war.state.standing.deadline.filter(|_| !war.is_over())?);
     (left <= LAST_MINUTES)
         .then(|| (format!("Most planets wins in {}", minutes(left)), Tone::Warning))
+}
+
+/// What the player must answer or prepare for, or else the latest news of diplomacy.
+fn truce(war: &WarView) -> Option<Phrase> {
+    let diplomacy = war.state.diplomacy.as_ref().filter(|_| !war.is_over())?;
+    let is_pressing = |it: &Relation| {
+        let is_ending = it.closes_borders() && war.seconds_until(it.until) <= IMMINENT;
+        war.team.is_some_and(|team| it.partner_of(team).is_some())
+            && (it.stance == Stance::Offered || is_ending)
+    };
+    let shown = (diplomacy.relations.iter())
+        .filter(|it| concerns_viewer(war, it) && (is_pressing(it) || is_fresh(war, it.since)));
+    if let Some(relation) = shown.max_by_key(|it| (is_pressing(it), it.since)) {
+        let tone = if is_pressing(relation) { Tone::Warning } else { Tone::Team(relation.from) };
+        return Some((TruceNews::of(war, relation).to_string(), tone));
+    }
+    let tribute = diplomacy.tributes.last().filter(|it| is_fresh(war, it.at))?;
+    let [from, to] = [tribute.from, tribute.to].map(|team| war.named_team(team));
+    Some((TributeNews { from, to, funds: tribute.funds }.to_string(), Tone::Team(tribute.from)))
+}
+
+/// The titan that is nearest to its launch, or else an age that has just begun.
+fn empire(war: &WarView) -> Option<Phrase> {
+    let empires = || war.chart.team_ids().zip(&war.empires.teams).filter(|_| !war.is_over());
+    let keels = empires().filter_map(|(team, empire)| Some((team, empire.keel.as_ref()?)));
+    if let Some((team, keel)) = keels.min_by_key(|(_, keel)| keel.launches) {
+        let (who, place, left) =
+            (war.team_title(team), war.name(keel.planet), war.seconds_until(keel.launches));
+        return Some((
+            format!("{who} launches the titan {} at {place} in {left} s", keel.name),
+            Tone::Team(team),
+        ));
+    }
+    let (team, empire) = empires().filter(|it| it.1.age() > 1).max_by_key(|it| it.1.aged_at)?;
+    let (who, age, doctrine) =
+        (war.team_title(team), roman(empire.age()), word(empire.doctrines.last()?));
+    is_fresh(war, empire.aged_at)
+        .then(|| (format!("{who} enters age {age}, with {doctrine}"), Tone::Team(team)))
 }
 
 /// Each mod's banner, and the two newest notices while they are fresh.

@@ -1,7 +1,10 @@
 //! What a player chooses between, each with its label and its meaning.
 
-use myriad_protocol::{Autopilot, Chart, Mix, MoonState, MoonUse, PlanetRole, Timing};
+use myriad_protocol::{
+    Autopilot, BuildingTypeId, Chart, Mix, MoonState, MoonUse, PlanetRole, Timing,
+};
 
+use crate::WarView;
 use crate::words::title;
 
 pub const TIMINGS: [(Timing, &str, &str); 3] = [
@@ -32,6 +35,13 @@ pub const SWITCHES: [(Switch, &str, &str); 4] = [
     (|it| &mut it.defence, "Defence", "Guards the border with idle fighters"),
     (|it| &mut it.offence, "Offence", "Attacks other teams"),
 ];
+
+/// The types that workers can be told to build, each with its label.
+pub fn buildings(war: &WarView) -> impl Iterator<Item = (BuildingTypeId, String)> {
+    let bought = war.catalogue.as_ref().map(|catalogue| catalogue.starbase_type);
+    let kinds = (0..=u8::MAX).map(BuildingTypeId).zip(&war.chart.building_types);
+    kinds.filter(move |&(id, _)| Some(id) != bought).map(|(id, kind)| (id, title(&kind.name)))
+}
 
 /// What stands on a moon, or has been ordered for it.
 pub fn moon_label(chart: &Chart, moon: MoonState) -> String {

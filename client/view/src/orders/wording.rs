@@ -1,7 +1,8 @@
 //! The words for an order, for its sources and for the fleet that carries it out.
 
 use myriad_protocol::{
-    Fleet, FleetTask, Forecast, Odds, Order, PlanetId, Source, Timing, forecast,
+    Fleet, FleetTask, Forecast, Odds, Order, Overture, PlanetId, Purchase, Relation, Source,
+    Stance, Timing, forecast,
 };
 
 use crate::WarView;
@@ -37,6 +38,32 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
         }
         Order::Mix(mix) => format!("Mix: {}.", word(mix)),
         Order::Autopilot(autopilot) => format!("Autopilot: {}.", switches(autopilot)),
+        Order::Buy(Purchase::Develop(planet)) => {
+            format!("{} is developed further.", war.name(planet))
+        }
+        Order::Buy(Purchase::Starbase(planet)) => {
+            format!("A starbase rises at {}.", war.name(planet))
+        }
+        Order::Buy(Purchase::Gate(planet)) => format!("A gate opens at {}.", war.name(planet)),
+        Order::Buy(Purchase::Titan) => "A titan is laid down at your capital.".into(),
+        Order::Buy(Purchase::Age(doctrine)) => {
+            format!("A new age begins, with {}.", word(doctrine))
+        }
+        Order::Treat(team, overture) => {
+            let is_offered = |it: &Relation| {
+                (it.from, Some(it.to), it.stance) == (team, war.team, Stance::Offered)
+            };
+            let name = war.team_title(team);
+            match overture {
+                Overture::Truce if war.state.relations().iter().any(is_offered) => {
+                    format!("You accept {name}'s truce.")
+                }
+                Overture::Truce => format!("You offer {name} a truce."),
+                Overture::Refuse => format!("You refuse {name}'s truce."),
+                Overture::Break => format!("You break your truce with {name}."),
+                Overture::Tribute => format!("You pay {name} half of your treasury."),
+            }
+        }
         Order::Surrender => "You have surrendered.".into(),
     }
 }

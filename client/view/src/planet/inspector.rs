@@ -2,7 +2,10 @@
 
 use std::cmp::Reverse;
 
-use myriad_protocol::{MoonUse, PlanetId, PlanetRole, Seen, TeamId};
+use myriad_protocol::words::RESOURCES;
+use myriad_protocol::{
+    Catalogue, Empires, Landmark, MoonUse, PlanetId, PlanetRole, Province, Seen, TeamId,
+};
 
 use super::plate::{PlateSize, age};
 use crate::WarView;
@@ -70,7 +73,36 @@ fn ownership(war: &WarView, planet: PlanetId) -> Vec<Line> {
         let doing = if it.stalled { " is held off" } else { " is taking it" };
         Line::of(war, it.by, doing, format!("{}%", it.percent)).with_bar(it.percent, 100)
     });
-    [owner].into_iter().chain(seen).chain(capture).collect()
+    [owner].into_iter().chain(seen).chain(capture).chain(province(war, planet)).collect()
+}
+
+fn province(war: &WarView, planet: PlanetId) -> impl Iterator<Item = Line> {
+    let Province { level, is_cut_off, landmark } = war.empires.province(planet);
+    let is_capital = war.empires.teams.iter().any(|empire| empire.capital == Some(planet));
+    let development =
+        Line::new("Development", Tone::Normal, format!("{level} of {}", Empires::LEVELS));
+    let lines = [
+        (is_capital, Line::new("Capital", Tone::Normal, "traders come here")),
+        (level > 0, development.with_bar(level, Empires::LEVELS.into())),
+        (is_cut_off, Line::new("Cut off", Tone::Warning, "no trade with the capital")),
+    ];
+    let landmark = landmark.zip(war.catalogue.as_ref()).map(|(landmark, catalogue)| {
+        Line::new(format!("{landmark:?}"), Tone::Warning, boon(landmark, catalogue))
+    });
+    landmark.into_iter().chain(lines.into_iter().filter_map(|(holds, line)| holds.then_some(line)))
+}
+
+/// What a landmark gives its owner.
+pub fn boon(landmark: Landmark, catalogue: &Catalogue) -> String {
+    match landmark {
+        Landmark::Motherlode => {
+            let sum = catalogue.motherlode.into_iter().fold(0, u32::saturating_add);
+            format!("+{} treasury a second", grouped(sum))
+        }
+        Landmark::Depot => format!("+{}% supply", catalogue.depot_percent),
+        Landmark::Foundry => format!("all factories +{}%", catalogue.foundry_percent),
+        Landmark::Archive => "ages at half price".into(),
+    }
 }
 
 fn forces(war: &WarView, planet: PlanetId) -> Vec<Line> {
@@ -109,14 +141,15 @@ fn resources(war: &WarView, planet: PlanetId) -> Vec<Line> {
     let line = |(index, name): (usize, &str)| {
         let stock = war.state.stocks[planet.index()][index];
         let income = format!("{:.0} a second", war.chart.planet(planet).income[index]);
-        let line =
-            |stock: &str| Line::new(format!("{name}   {stock}"), Tone::Resource(index), &income);
+        let line = |stock: &str| {
+            Line::new(format!("{}   {stock}", title(name)), Tone::Resource(index), &income)
+        };
         match war.state.knows_stocks(&war.chart, planet) {
             true => line(&grouped(stock)).with_bar(stock, war.chart.storage),
             false => line("?"),
         }
     };
-    ["A", "B", "C"].into_iter().enumerate().map(line).collect()
+    RESOURCES.into_iter().enumerate().map(line).collect()
 }
 
 fn moons(war: &WarView, planet: PlanetId) -> Vec<Line> {

@@ -3,7 +3,7 @@
 use myriad_protocol::{PlanetId, Seen, TeamId};
 
 use crate::WarView;
-use crate::words::{Phrase, Tone, brief, minutes};
+use crate::words::{Phrase, Tone, brief, minutes, roman};
 
 /// Nobody reads more, and they would hide the war.
 pub const MOST_PLATES: usize = 64;
@@ -40,10 +40,19 @@ pub fn size_from_afar(
     }
 }
 
-/// What mods put after the planet's name: " · Hill", or nothing.
-pub fn mod_marks(war: &WarView, planet: PlanetId) -> String {
+/// What development puts after the planet's name: " II", or nothing.
+pub fn level(war: &WarView, planet: PlanetId) -> String {
+    match war.empires.province(planet).level {
+        0 => String::new(),
+        level => format!(" {}", roman(level.into())),
+    }
+}
+
+/// What a landmark and mods put after the planet's name: " · Foundry", or nothing.
+pub fn tags(war: &WarView, planet: PlanetId) -> String {
     let marks = war.mods.iter().flat_map(|board| &board.marks).filter(|mark| mark.0 == planet);
-    marks.map(|(_, label)| format!(" · {label}")).collect()
+    let landmark = war.empires.province(planet).landmark.map(|it| format!(" · {it:?}"));
+    landmark.into_iter().chain(marks.map(|(_, label)| format!(" · {label}"))).collect()
 }
 
 /// Whether a planet is out of sight, and remembered as anything but empty and unclaimed.

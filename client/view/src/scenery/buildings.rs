@@ -9,6 +9,7 @@ use super::{Effects, Lens, Styles, approach};
 use crate::WarView;
 
 const SIZE: f32 = 2.6;
+const STARBASE_SIZE: f32 = 9.0;
 /// Between these sizes on screen, in points, a building grows out of its moon.
 const APPEARS: std::ops::Range<f32> = 4.0..7.0;
 const WELDS_A_SECOND: f32 = 9.0;
@@ -67,8 +68,10 @@ impl MoonBuildings {
             building.built =
                 if standing { built } else { approach(building.built, built, seconds).min(built) };
 
-            let points = lens.scale_at(moon.position, SIZE * 1.5, 0.0).unwrap_or(0.0) * SIZE;
-            let Some(kind) = kind.filter(|_| points > APPEARS.start) else { continue };
+            let design = kind.map(|kind| design(&war.chart, war.chart.building_type(kind)));
+            let size = if matches!(design, Some(Design::Starbase)) { STARBASE_SIZE } else { SIZE };
+            let points = lens.scale_at(moon.position, size * 1.5, 0.0).unwrap_or(0.0) * size;
+            let Some(design) = design.filter(|_| points > APPEARS.start) else { continue };
             if !standing {
                 let seam = moon.position
                     + Vec3::Y * (moon.radius * 0.6 + SIZE * (0.1 + building.built * 0.7));
@@ -78,8 +81,8 @@ impl MoonBuildings {
                 moon: moon.position,
                 moon_radius: moon.radius,
                 colour,
-                size: SIZE * f32::inverse_lerp(APPEARS.start, APPEARS.end, points).min(1.0),
-                design: design(&war.chart, war.chart.building_type(kind)) as u32,
+                size: size * f32::inverse_lerp(APPEARS.start, APPEARS.end, points).min(1.0),
+                design: design as u32,
                 built: building.built,
                 padding: [0; 2],
             });
@@ -95,6 +98,7 @@ pub fn design(chart: &Chart, building: &BuildingType) -> Design {
     };
     match building.kind {
         BuildingKind::Factory => Design::Factory,
+        BuildingKind::Turret if building.name.contains("starbase") => Design::Starbase,
         BuildingKind::Turret if chart.building_types.iter().any(outguns) => Design::HeavyTurret,
         BuildingKind::Turret => Design::LightTurret,
         BuildingKind::Lab if building.name.contains("engine") => Design::EngineLab,

@@ -14,8 +14,8 @@ pub const COLUMNS: [(&str, &str); 8] = [
     ("Ships", "Fighters, workers and traders"),
     ("Strength", "The fighters' worth in a fight; an interceptor is 1"),
     ("Buildings", "Factories, turrets and labs"),
-    ("Income", "Resources a second; the bar shows A, B and C"),
-    ("Stocks", "Resources on its planets; the bar shows A, B and C"),
+    ("Income", "Resources a second; the bar shows metal, crystal and fuel"),
+    ("Stocks", "Resources on its planets; the bar shows metal, crystal and fuel"),
     ("Kills", "Ships destroyed"),
     ("Losses", "Ships lost"),
 ];

@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 use myriad_protocol::control::{Channel, Name, Request, Text};
-use myriad_protocol::{AllianceId, Order, PlanetId, PlayerId, Share, Source, TeamId, Timing};
+use myriad_protocol::{
+    AllianceId, Chart, Order, PlanetId, PlayerId, Share, Source, TeamId, Timing,
+};
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -108,6 +110,8 @@ pub(crate) enum Tool {
     Rally,
     Role,
     Autopilot,
+    Buy,
+    Truces,
     Inspect,
 }
 
@@ -165,9 +169,10 @@ impl Ask {
 }
 
 impl Act {
-    /// Whether every planet that it names is one of a chart's `planets`. A command can cross the
+    /// Whether every planet and team that it names is the chart's. A command can cross the
     /// start of a match on a smaller map.
-    pub(crate) fn fits(&self, planets: usize) -> bool {
+    pub(crate) fn fits(&self, chart: &Chart) -> bool {
+        let planets = chart.planets.len();
         let exists = |thing: &Source| !matches!(thing, Source::Planet(it) if it.index() >= planets);
         match self {
             Self::Select(thing) | Self::Toggle(thing) => exists(thing),
@@ -177,6 +182,10 @@ impl Act {
                 named.iter().all(|planet| planet.index() < planets)
             }
             Self::Give(Order::Build { planet, .. }) => planet.index() < planets,
+            Self::Give(Order::Treat(team, _)) => team.index() < chart.teams.len(),
+            Self::Give(Order::Buy(purchase)) => {
+                purchase.planet().is_none_or(|it| it.index() < planets)
+            }
             _ => true,
         }
     }

@@ -83,8 +83,8 @@ impl Choice {
         Self { is_chosen, ..self }
     }
 
-    pub(crate) fn meaning(self, meaning: &'static str) -> Self {
-        Self { meaning: Some(meaning), ..self }
+    pub(crate) fn meaning(self, meaning: impl Into<Option<&'static str>>) -> Self {
+        Self { meaning: meaning.into(), ..self }
     }
 
     /// From one of the view's tables of values, labels and meanings.

@@ -38,6 +38,8 @@ export const ACTIONS = {
   rally: action("Rally", letter("R"), () => act({ tool: "rally" })),
   role: action("Role", letter("C"), () => act({ tool: "role" })),
   autopilot: action("Autopilot", letter("O"), () => act({ tool: "autopilot" })),
+  buy: action("Buy", letter("V"), () => act({ tool: "buy" })),
+  truces: action("Truces", letter("Y"), () => act({ tool: "truces" })),
   inspect: action("Inspect a planet", letter("I"), () => act({ tool: "inspect" })),
   forces: action("Your forces", letter("F"), () => (dialog.value = "forces")),
   nextFleet: action("Next fleet", letter("N"), () => act("nextFleet")),

@@ -41,8 +41,8 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
     (spot.id === hand.planet && !hand.drag) || (selected.length === 1 && spot === selected[0]);
   // Only what seldom changes, or plates would keep jumping about.
   const dullness = (spot: PlanetSpot) => {
-    const { modMarks, isOwn, owner } = spot.mark;
-    const rank = [isSingledOut(spot), !!modMarks, isOwn, owner !== undefined, true].indexOf(true);
+    const { tags, isOwn, owner } = spot.mark;
+    const rank = [isSingledOut(spot), !!tags, isOwn, owner !== undefined, true].indexOf(true);
     return rank * 100 + Math.floor(gap(spot, { x: width / 2, y: height / 2 }) / 100);
   };
   const ranked = spots.planets.map((spot) => ({ spot, dullness: dullness(spot) }));
@@ -52,7 +52,7 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
   for (const { spot } of ranked.sort((a, b) => a.dullness - b.dullness)) {
     const sizes = isSingledOut(spot) ? SIZES : sizesFor(spot.mark, isCramped);
     // A mod's mark is what the match is about, so it shows even where there is no room.
-    const lastResort = spot.mark.modMarks ? (["name"] as const) : [];
+    const lastResort = spot.mark.tags ? (["name"] as const) : [];
     for (const [tried, size] of [...sizes, ...lastResort].entries()) {
       const isForced = isSingledOut(spot) || tried === sizes.length;
       const plate = layOutPlate(pen, spot, size, hasEmblems);

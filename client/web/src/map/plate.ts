@@ -31,12 +31,13 @@ export function layOutPlate(
   size: PlateSize,
   hasEmblem: boolean,
 ): Plate {
-  const { mark, name } = spot;
+  const { mark } = spot;
+  const name = spot.name + mark.level;
   const isFull = size === "full";
   const emblem = hasEmblem ? mark.owner : undefined;
   const isBright = mark.owner !== undefined && mark.isSeen;
   const rows: Phrase[][] = [];
-  if (mark.modMarks) rows.push([{ text: name + mark.modMarks, tone: "warning" }]);
+  if (mark.tags) rows.push([{ text: name + mark.tags, tone: "warning" }]);
   else if (size !== "nameless") rows.push([{ text: name, tone: isBright ? "strong" : "quiet" }]);
   if (size !== "name" && mark.figures.length > 0) rows.push(mark.figures);
   if (isFull) rows.push(...mark.notes.map((note) => [note]));

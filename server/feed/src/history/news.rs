@@ -48,7 +48,11 @@ impl Reporter {
             countdown: state.standing.countdown.map(|countdown| countdown.alliance),
             leader: leader.map(|team| chart.team(team).alliance),
             ahead: None,
-            wormholes_open: state.wormholes.first().map(|wormhole| wormhole.opens),
+            wormholes_open: state
+                .wormholes
+                .iter()
+                .find(|it| !it.is_gate())
+                .map(|wormhole| wormhole.opens),
             wave: state.next_wave.as_ref().map(|wave| wave.number),
             is_over: state.standing.outcome.is_some(),
         }
@@ -68,7 +72,7 @@ impl Reporter {
                 events.push(about(team, now, EventKind::DEFEAT));
             }
         }
-        if let Some(wormhole) = state.wormholes.first()
+        if let Some(wormhole) = state.wormholes.iter().find(|it| !it.is_gate())
             && self.wormholes_open.replace(wormhole.opens) != Some(wormhole.opens)
         {
             let (planet, amount) =

@@ -59,7 +59,7 @@ impl SimulationFeeds {
                 shots: fog_filter.shots(simulation, shots).into(),
                 strategic: Cow::Owned(fog_filter.view(simulation)),
             };
-            (alliance, changes.with_tables(&tables))
+            (alliance, changes)
         });
         let data = TickData {
             tick: simulation.tick(),

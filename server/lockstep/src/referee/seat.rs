@@ -85,11 +85,10 @@ impl Seat {
     fn view(&self, simulation: &Simulation) -> Strategic {
         let side = self.member.team.map(|team| simulation.chart().team(team).alliance);
         let side = side.filter(|_| simulation.outcome().is_none());
-        let view = match side.and_then(|side| FogFilter::new(simulation, side)) {
+        match side.and_then(|side| FogFilter::new(simulation, side)) {
             Some(fog_filter) => fog_filter.view(simulation),
-            None => simulation.strategic().clone(),
-        };
-        Strategic { tables: simulation.tables(), ..view }
+            None => Strategic { tables: simulation.tables(), ..simulation.strategic().clone() },
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use myriad_protocol::insight::{Aim, Allotment, Choice, Reason, Reasoning};
-use myriad_protocol::{PlanetId, ShipRole, Strategic, TeamId, Tick};
+use myriad_protocol::{Empires, PlanetId, ShipRole, Strategic, TeamId, Tick};
 
 use super::motives::Motives;
 use super::{TeamView, commander};
@@ -23,6 +23,7 @@ pub(crate) struct Explainer<'a> {
     pub constants: &'a MatchConstants,
     /// The war as the team sees it.
     pub view: &'a Strategic,
+    pub empires: &'a Empires,
     pub team: TeamId,
     pub record: &'a TeamRecord,
     pub plan: &'a TeamPlan,
@@ -53,7 +54,7 @@ impl Explainer<'_> {
             allot(ShipRole::Fighter, &self.plan.fighters, fighters, &motives),
             allot(ShipRole::Worker, &self.plan.workers, workers, &motives),
         ];
-        let commander = commander::explain(team_view, self.record);
+        let commander = commander::explain(team_view, self.empires, self.record);
         Reasoning { team: self.team, at: self.now, allotments, commander }
     }
 

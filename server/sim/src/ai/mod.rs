@@ -9,6 +9,7 @@ mod explain;
 mod fronts;
 mod guesses;
 mod motives;
+mod spending;
 mod swarm;
 mod trade;
 
@@ -27,6 +28,9 @@ use crate::teams::Views;
 
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
+const WARINESS: Ticks = Ticks(20 * Ticks::SECOND.0);
+/// A landmark counts as a planet that is this much richer.
+const LANDMARK_WORTH: f32 = 4.0;
 
 pub(crate) fn install(
     schedule: &mut ScheduleBuilder,
@@ -83,8 +87,17 @@ impl<'a> TeamView<'a> {
         self.view.is_friendly(self.chart, planet, self.team)
     }
 
+    /// A partner's planet counts from shortly before the truce ends, so that the guards are back by then.
     fn is_enemy(&self, planet: PlanetId) -> bool {
-        self.view.owner(planet).is_some() && !self.is_friendly(planet)
+        let truce = self.view.truce_over(planet, self.team);
+        self.view.owner(planet).is_some()
+            && !self.is_friendly(planet)
+            && truce.is_none_or(|it| it.until.since(self.now) <= WARINESS)
+    }
+
+    fn is_oathbreakers(&self, planet: PlanetId) -> bool {
+        let marked = self.view.diplomacy.as_ref().zip(self.view.owner(planet));
+        marked.is_some_and(|(diplomacy, owner)| diplomacy.faithless.contains(&owner))
     }
 
     /// Whether the autopilot's switches let it go for this planet.
@@ -131,7 +144,9 @@ impl<'a> TeamView<'a> {
     }
 
     fn richness(&self, planet: PlanetId) -> f32 {
-        self.chart.planet(planet).income.iter().sum::<f32>() * (1.0 + self.advice(planet).bounty)
+        let income = self.chart.planet(planet).income.iter().sum::<f32>();
+        let fame = self.constants.landmarks[planet.index()].map_or(1.0, |_| LANDMARK_WORTH);
+        income * (1.0 + self.advice(planet).bounty) * fame
     }
 
     /// The planets of the team's alliance.

@@ -24,6 +24,7 @@ macro_rules! state {
         archetypes { $($archetype:ident: $Archetype:ty,)* }
         resources { $($(#[$attribute:meta])* $resource:ident: $Resource:ty,)* }
         hashed_tables { $($table:ident,)* }
+        hashed_if_present { $($optional:ident,)* }
         unhashed_tables { $($unhashed:ident,)* }
     ) => {
         #[derive(Serialize, Deserialize)]
@@ -59,8 +60,9 @@ macro_rules! state {
                 $(self.$archetype.hash(&mut hasher);)*
                 $(hasher.add(&self.$resource);)*
                 // Every field is named, so that a new one cannot be left out by mistake.
-                let Strategic { $($table,)* $($unhashed: _,)* } = &self.view;
+                let Strategic { $($table,)* $($optional,)* $($unhashed: _,)* } = &self.view;
                 $(hasher.add($table);)*
+                $($optional.iter().for_each(|table| hasher.add(table));)*
                 modules.hash(&mut hasher);
                 hasher.0
             }
@@ -126,6 +128,10 @@ state! {
         next_wave,
         survival,
         wormholes,
+    }
+    // A match without them has the hash that its released replays hold.
+    hashed_if_present {
+        diplomacy,
     }
     // Tuning is hashed by itself, and the rest are only in a side's view or a viewer's.
     unhashed_tables {

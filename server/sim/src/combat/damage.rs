@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{FleetTask, Health, ShipSlot, Tick};
+use myriad_protocol::{Doctrine, Empires, FleetTask, Health, ShipSlot, Shot, Tick};
 
 use super::Hits;
 use crate::constants::MatchConstants;
@@ -10,7 +10,7 @@ use crate::fleets::Fleets;
 use crate::planets::{Building, Lot};
 use crate::schedule::{Inbox, columns};
 use crate::ships::{Body, Census, SightingLog, SlotAllocator, Target, Wake};
-use crate::teams::{Defeated, Teams};
+use crate::teams::{Defeated, Takings, Teams};
 use crate::totals::Totals;
 
 struct Graveyard<'a> {
@@ -43,6 +43,8 @@ pub(super) fn deal_damage(
     #[resource] allocator: &mut SlotAllocator,
     #[resource] sighting_log: &mut SightingLog,
     #[resource] teams: &mut Teams,
+    #[resource] empires: &Empires,
+    #[resource] takings: &mut Takings,
     #[resource] totals: &mut Totals,
 ) {
     let (mut ship_world, mut moon_world) = world.split_for_query(ships);
@@ -67,7 +69,13 @@ pub(super) fn deal_damage(
                 let health = Health::from_fraction(body.hit_points / body.full_hit_points);
                 if !body.is_alive() {
                     graveyard.bury(slot, body, &mut wakes[slot.index()]);
-                    hit.shot.iter().for_each(|shot| teams.0[shot.team.index()].kills += 1);
+                    if let Some(Shot { team: killer, .. }) = hit.shot {
+                        teams.0[killer.index()].kills += 1;
+                        if empires.follows(killer, Doctrine::Salvage) {
+                            let share = constants.figures.treasury.doctrines.salvage;
+                            takings.add(killer, constants.units.ship(body.ship.kind).cost * share);
+                        }
+                    }
                     teams.0[body.ship.team.index()].losses += 1;
                     totals.deaths += 1;
                 } else if health != body.ship.health {

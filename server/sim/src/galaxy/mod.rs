@@ -3,17 +3,21 @@
 mod arcs;
 mod ball;
 mod lens;
+mod mouths;
 mod names;
 mod nearest;
 mod network;
+mod starts;
 
 pub(crate) use arcs::{Arcs, free_arcs};
 use glam::{Mat3, Vec3};
+pub(crate) use mouths::mouth_offset;
 use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::trig::Angle;
 use myriad_protocol::{Moon, Planet, PlanetId, Tick};
 pub(crate) use nearest::NearestPlanet;
 pub(crate) use network::Network;
+pub(crate) use starts::{heartlands, homes, place_landmarks};
 
 use crate::SetupError;
 use crate::random::{Purpose, Random};

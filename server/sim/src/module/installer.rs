@@ -5,14 +5,14 @@ use std::sync::Arc;
 use legion::Resources;
 use legion::systems::{ParallelRunnable, Resource, Runnable};
 use myriad_protocol::frame::Kind;
-use myriad_protocol::{Chart, Table, Tables};
+use myriad_protocol::{Chart, Strategic, Table, Tables};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Keeper;
 use crate::schedule::{Entry, Outbox, ScheduleBuilder, Stage};
 
-pub(crate) type Publisher = (Kind, fn(&Resources, &mut Tables));
+pub(crate) type Publisher = (Kind, fn(&Resources, Option<&Strategic>, &mut Tables));
 
 /// A module's way into the match.
 ///
@@ -61,9 +61,13 @@ impl<'a> Installer<'a> {
 
     /// Shows every viewer the resource of this type, which the module must [keep](Self::keep).
     /// Clients read it from `Strategic::tables`, and replays hold it.
-    pub fn publish<State: Table + 'static>(&mut self) {
-        self.publishers.push((State::KIND, |resources, tables| {
-            tables.set(&*resources.get::<State>().expect("a module keeps what it publishes"));
+    pub fn publish<State: Table + Clone + 'static>(&mut self) {
+        self.publishers.push((State::KIND, |resources, side, tables| {
+            let state = resources.get::<State>().expect("a module keeps what it publishes");
+            let Some(view) = side else { return tables.set(&*state) };
+            let mut seen = state.clone();
+            seen.hide_from(view, &resources.get::<Arc<Chart>>().expect("every match has a chart"));
+            tables.set(&seen);
         }));
     }
 

@@ -1,20 +1,17 @@
 //! The wormhole module: announces, opens and closes lanes between far planets.
 
-use glam::Vec3;
 use legion::system;
-use myriad_protocol::{Chart, Mouth, PlanetId, Strategic, Tick, Ticks, Wormhole};
+use myriad_protocol::{Mouth, PlanetId, Strategic, Tick, Ticks, Wormhole};
 use serde::Deserialize;
 
 use crate::Command;
 use crate::constants::MatchConstants;
-use crate::galaxy::Arcs;
+use crate::galaxy::mouth_offset;
 use crate::module::{Installer, Module};
 use crate::random::{Purpose, Random};
 use crate::schedule::{Outbox, Stage};
 use crate::toml_file::{Fault, within};
 
-/// Between a mouth and the line of a lane.
-const MOUTH_ROOM: f32 = 12.0;
 const ATTEMPTS: usize = 200;
 
 #[derive(Clone, Debug, Deserialize)]
@@ -70,8 +67,14 @@ fn work_wormholes(
         let closes = opens + seconds(rules.open_seconds);
         let pairs =
             pick_ends(constants, rules, view, &mut constants.random(0, *now, Purpose::Wormhole));
-        view.wormholes =
-            pairs.into_iter().map(|mouths| Wormhole { mouths, opens, closes }).collect();
+        view.wormholes.retain(Wormhole::is_gate);
+        let new = pairs.into_iter().map(|mouths| Wormhole { mouths, opens, closes });
+        // Its closing would shut a gate between the same planets.
+        let gated: Vec<_> = view.gates().map(Wormhole::planets).collect();
+        let is_free = |it: &Wormhole| {
+            !gated.iter().any(|ends| it.planets().iter().all(|end| ends.contains(end)))
+        };
+        view.wormholes.extend(new.filter(is_free));
     }
 }
 
@@ -103,15 +106,4 @@ fn pick_ends(
         Mouth { planet, position: position.round().as_ivec3() }
     };
     (0..copies).map(|by| [turned(0, by), turned(1, by)]).collect()
-}
-
-/// At the edge of the planet's orbits, where there is never rock, and off its lanes.
-fn mouth_offset(chart: &Chart, planet: PlanetId, orbits: f32, random: &mut Random) -> Vec3 {
-    let (centre, distance) =
-        (chart.planet(planet).position, chart.planet(planet).radius + orbits - 2.0);
-    let mut arcs = Arcs::whole(centre, distance);
-    for [a, b] in chart.lanes.iter().filter(|lane| lane.contains(&planet)) {
-        arcs.clear_along(chart.planet(*a).position, chart.planet(*b).position, MOUTH_ROOM);
-    }
-    arcs.draw(random).map_or(Vec3::Y * distance, |point| point - centre)
 }

@@ -3,11 +3,13 @@
 //! A command is checked in full before anything changes, so a refused one changes nothing.
 
 mod movement;
+mod overtures;
+mod purchases;
 
 use legion::{IntoQuery, Resources, World};
 use myriad_protocol::{
-    Autopilot, BuildingTypeId, FleetId, FleetTask, Mouth, Order, OrderRefusal, PlanetId, PlayerId,
-    Strategic, TeamId, Tick, route,
+    Autopilot, BuildingTypeId, Empires, FleetId, FleetTask, Mouth, Order, OrderRefusal, PlanetId,
+    PlayerId, Strategic, TeamId, Tick, check_truces, route,
 };
 use serde::{Deserialize, Serialize};
 
@@ -65,7 +67,12 @@ impl Command {
                     tidy(from)
                 }
                 Order::Rally { from: planets, .. } | Order::Role { planets, .. } => tidy(planets),
-                Order::Build { .. } | Order::Mix(_) | Order::Autopilot(_) | Order::Surrender => {}
+                Order::Build { .. }
+                | Order::Mix(_)
+                | Order::Autopilot(_)
+                | Order::Surrender
+                | Order::Buy(_)
+                | Order::Treat(..) => {}
             }
         }
         self
@@ -90,6 +97,7 @@ struct CommandContext<'a> {
     fleets: &'a mut Fleets,
     queue: &'a mut RouteQueue,
     teams: &'a mut Teams,
+    empires: &'a mut Empires,
     transfers: &'a mut Outbox<Transfer>,
     defeats: &'a mut Outbox<Defeated>,
 }
@@ -114,6 +122,7 @@ pub(crate) fn execute(command: &Command, world: &mut World, resources: &Resource
         fleets: &mut resources.get_mut().expect(THERE),
         queue: &mut resources.get_mut().expect(THERE),
         teams: &mut resources.get_mut().expect(THERE),
+        empires: &mut resources.get_mut().expect(THERE),
         transfers: &mut resources.get_mut().expect(THERE),
         defeats: &mut resources.get_mut().expect(THERE),
     }
@@ -171,6 +180,8 @@ impl CommandContext<'_> {
             Order::Mix(mix) => self.teams.0[team.index()].state.mix = mix,
             Order::Autopilot(switches) => self.teams.0[team.index()].state.autopilot = switches,
             Order::Surrender => self.surrender(team),
+            Order::Buy(purchase) => self.buy(team, purchase)?,
+            Order::Treat(other, overture) => self.treat(team, other, overture)?,
         }
         Ok(Vec::new())
     }
@@ -186,6 +197,7 @@ impl CommandContext<'_> {
             self.check_planet(to)?;
             // Rallied ships fly straight there and take nothing on the way.
             let (chart, view) = (&*self.constants.chart, self.views.of(team, self.view));
+            check_truces(view, team, [], to)?;
             let is_friendly = |planet: &PlanetId| view.is_friendly(chart, *planet, team);
             if !is_friendly(&to) && !view.lanes[to.index()].iter().any(is_friendly) {
                 let way = route(chart, view, team, from[0], to).planets;
@@ -208,6 +220,9 @@ impl CommandContext<'_> {
         if let Some(kind) = kind.filter(|kind| kind.index() >= self.constants.units.buildings.len())
         {
             return Err(OrderRefusal::NoSuchBuilding(kind));
+        }
+        if let Some(kind) = kind.filter(|_| kind == self.constants.units.starbase) {
+            return Err(OrderRefusal::OnlyBought(kind));
         }
         let building = self.buildings[self.constants.moons_of(planet)].get_mut(usize::from(moon));
         building.ok_or(OrderRefusal::NoSuchMoon { planet, moon })?.planned = kind;

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use myriad_protocol::{
     Fleet, FleetId, FleetTask, OrderRefusal, PlanetId, PlayerId, Share, ShipRole, ShipSlot, Source,
-    TeamId, Timing,
+    TeamId, Timing, check_truces,
 };
 
 use super::{Answer, CommandContext};
@@ -34,6 +34,7 @@ impl CommandContext<'_> {
         if groups.iter().any(|group| !self.network.are_connected(group.planet, to)) {
             return Err(OrderRefusal::NoLane { to, take_first: None });
         }
+        check_truces(self.views.of(team, self.view), team, groups.iter().map(|it| it.planet), to)?;
         // Only a fleet that is busy has anything to queue behind.
         let busy = |group: &Fighters| match group.fleets[..] {
             [slot] if timing == Timing::Queued && self.is_whole_fleet(group) => {

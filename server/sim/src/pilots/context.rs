@@ -1,7 +1,7 @@
 //! One pilot's view of the world while it decides, and the steps that all roles share.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Course, PlanetId, ShipSlot, Strategic, Tick, Ticks};
+use myriad_protocol::{Course, Empires, PlanetId, ShipSlot, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
 use super::steering::{Approach, Ring, Steering};
@@ -20,6 +20,7 @@ pub(super) struct SharedContext<'a> {
     pub plans: &'a TeamPlans,
     pub fleets: &'a Fleets,
     pub view: &'a Strategic,
+    pub empires: &'a Empires,
     pub ways: &'a Ways,
 }
 

@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Course, PlanetId, ShipRole, ShipSlot, Strategic, Tick, Ticks};
+use myriad_protocol::{Course, Empires, PlanetId, ShipRole, ShipSlot, Strategic, Tick, Ticks};
 
 use super::context::{PilotContext, SharedContext};
 use super::trader::{self, Docking};
@@ -55,6 +55,7 @@ pub(super) fn wake_pilots(
     #[resource] plans: &TeamPlans,
     #[resource] fleets: &Fleets,
     #[resource] view: &Strategic,
+    #[resource] empires: &Empires,
     #[resource] tiles: &TileMap,
     #[resource] decisions: &mut Decisions,
 ) {
@@ -64,7 +65,7 @@ pub(super) fn wake_pilots(
     let (buildings, tiles) =
         (columns!(moons, &moon_world), tiles.cursor(&constants.chart, ChunkSlot::default()));
     let sensors = Sensors { now: *now, constants, grids, bodies, buildings, tiles };
-    let shared = SharedContext { sensors, plans, fleets, view, ways };
+    let shared = SharedContext { sensors, plans, fleets, view, empires, ways };
 
     let chunks = wakes.len().div_ceil(CHUNK);
     decisions.0.resize_with(chunks, Effects::default);

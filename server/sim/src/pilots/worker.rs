@@ -4,7 +4,7 @@ use myriad_protocol::{Tick, Ticks};
 
 use super::context::PilotContext;
 use super::steering::Ring;
-use crate::rules::Doctrine;
+use crate::rules::Strategy;
 use crate::ships::{Goal, Work};
 
 const RETHINK: Ticks = Ticks::SECOND;
@@ -13,7 +13,7 @@ const RETHINK: Ticks = Ticks::SECOND;
 pub(super) fn fly(context: &mut PilotContext) -> Tick {
     if context.now >= context.pilot.rethink_due {
         // That doctrine's weights are head counts, which only hold if workers keep following them.
-        let is_restless = context.constants.figures.ai.doctrine == Doctrine::Fronts;
+        let is_restless = context.constants.figures.ai.doctrine == Strategy::Fronts;
         context.rethink(&context.plan().workers, RETHINK, is_restless);
     }
     if context.is_steering_due() {

@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{PlanetId, Strategic, TeamId, Tick};
+use myriad_protocol::{Doctrine, Empires, PlanetId, Strategic, TeamId, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Holding, Lot, PERIOD, Siege};
@@ -30,10 +30,12 @@ pub(crate) fn can_capture(
     let has_lane = || view.lanes[planet.index()].iter().any(|&p| view.is_friendly(chart, p, team));
     !view.is_friendly(chart, planet, team)
         && !view.teams[team.index()].defeated
+        && view.truce_over(planet, team).is_none()
         && (!constants.figures.capture.needs_lane || !chart.has_seat(team) || has_lane())
 }
 
 #[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
 pub(super) fn capture_planets(
     world: &mut SubWorld,
     planets: &mut Query<&mut Holding>,
@@ -41,6 +43,7 @@ pub(super) fn capture_planets(
     #[resource] constants: &MatchConstants,
     #[resource] census: &Census,
     #[resource] view: &Strategic,
+    #[resource] empires: &Empires,
     #[resource] transfers: &mut Outbox<Transfer>,
 ) {
     let rules = &constants.figures.capture;
@@ -82,7 +85,9 @@ pub(super) fn capture_planets(
         if !siege.stalled {
             let shortest =
                 if holding.owner.is_some() { rules.owned_seconds } else { rules.neutral_seconds };
-            siege.progress += PERIOD.seconds() / (rules.work / rate as f32).max(shortest);
+            let raids = empires.follows(team, Doctrine::Raiders);
+            let pace = if raids { constants.figures.treasury.doctrines.raid_pace } else { 1.0 };
+            siege.progress += PERIOD.seconds() * pace / (rules.work / rate as f32).max(shortest);
         }
         if siege.progress >= 1.0 {
             holding.siege = None;

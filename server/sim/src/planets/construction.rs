@@ -34,7 +34,9 @@ pub(crate) fn next_job(units: &Units, role: PlanetRole, moons: &[MoonState]) -> 
     let ordered = ordered.map(|(moon, it)| BuildJob { moon, kind: it.planned, is_ordered: true });
     let site = || {
         all.clone().find_map(|(moon, it)| match it.holds {
-            MoonUse::Site { kind, .. } => Some(job(moon, Some(kind))),
+            MoonUse::Site { kind, .. } if Some(kind) != units.starbase => {
+                Some(job(moon, Some(kind)))
+            }
             _ => None,
         })
     };
@@ -46,7 +48,8 @@ pub(crate) fn next_job(units: &Units, role: PlanetRole, moons: &[MoonState]) -> 
         Some(job(moon, by_role(moon).or(factory.filter(|_| !has_factory))))
     };
     ordered.or_else(site).or_else(empty).or_else(|| {
-        let is_misfit = |kind| !layout.is_empty() && !layout.contains(&kind);
+        let is_misfit =
+            |kind| !layout.is_empty() && !layout.contains(&kind) && Some(kind) != units.starbase;
         let is_surplus = |moon, kind| {
             is_factory(kind)
                 && role != PlanetRole::Forge

@@ -1,9 +1,10 @@
-//! Planets earn, and their labs add to what they earn and build.
+//! Planets earn, and their labs and their development add to what they earn and build.
 
 use legion::world::SubWorld;
 use legion::{Query, system};
+use myriad_protocol::{Doctrine, Empires, Landmark};
 
-use super::{Building, Economy, PERIOD};
+use super::{Building, Economy, Holding, PERIOD};
 use crate::constants::MatchConstants;
 use crate::rules::{Goods, Research};
 use crate::schedule::columns;
@@ -12,15 +13,17 @@ use crate::ships::Bonuses;
 #[system]
 pub(super) fn earn_income(
     world: &mut SubWorld,
-    planets: &mut Query<&mut Economy>,
+    planets: &mut Query<(&Holding, &mut Economy)>,
     moons: &mut Query<&Building>,
     #[resource] constants: &MatchConstants,
+    #[resource] empires: &Empires,
 ) {
     let (mut planet_world, moon_world) = world.split_for_query(planets);
     let buildings = columns!(moons, &moon_world);
     let storage = Goods::splat(constants.figures.galaxy.storage);
-    for (planet, economy) in
-        constants.chart.planet_ids().zip(columns!(mut planets, &mut planet_world))
+    let (holdings, economies) = columns!(mut planets, &mut planet_world);
+    for (planet, (holding, economy)) in
+        constants.chart.planet_ids().zip(holdings.iter().zip(economies))
     {
         economy.income = constants.chart.planet(planet).income.into();
         economy.bonuses = Bonuses::NONE;
@@ -29,6 +32,16 @@ pub(super) fn earn_income(
             standing.filter_map(|it| constants.units.building(it.kind).research.as_ref())
         {
             economy.fund(research, constants.figures.limits.lab_bonus);
+        }
+        let (rules, level) =
+            (&constants.figures.treasury, f32::from(empires.province(planet).level));
+        economy.income *= 1.0 + rules.develop.income * level;
+        economy.bonuses.production *= 1.0 + rules.develop.production * level;
+        if holding.owner.is_some_and(|owner| empires.follows(owner, Doctrine::Mobilisation)) {
+            economy.bonuses.production *= rules.doctrines.mobilised_production;
+        }
+        if holding.owner.is_some_and(|owner| empires.holds(owner, Landmark::Foundry)) {
+            economy.bonuses.production *= 1.0 + rules.landmarks.foundry;
         }
         economy.stock = (economy.stock + economy.income * PERIOD.seconds()).min(storage);
     }

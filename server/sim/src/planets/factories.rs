@@ -2,7 +2,9 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{BuildingKind, ShipRole, ShipTypeId, Strategic, TeamId, Tick, Ticks};
+use myriad_protocol::{
+    BuildingKind, Empires, ShipRole, ShipTypeId, Strategic, TeamId, Tick, Ticks,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{Building, Economy, Holding, Lot, PERIOD};
@@ -37,7 +39,13 @@ struct SpareCapacity {
 }
 
 impl SpareCapacity {
-    fn of(team: TeamId, constants: &MatchConstants, census: &Census, view: &Strategic) -> Self {
+    fn of(
+        team: TeamId,
+        constants: &MatchConstants,
+        census: &Census,
+        view: &Strategic,
+        empires: &Empires,
+    ) -> Self {
         let limits = &constants.figures.limits;
         if let Some(ships) = constants.scenario.ships() {
             // Factories are far from a brawl, so they may add only a few ships to it.
@@ -47,7 +55,7 @@ impl SpareCapacity {
             let open = census.ships() < ships && at_large < ships / 50;
             return Self { fighters: open, civilians: open };
         }
-        let cap = limits.supply_cap(view.scores[team.index()].planets);
+        let cap = constants.figures.supply_cap(view.scores[team.index()].planets, empires, team);
         let (fighters, all) = census.supply(&constants.units, team);
         let open = census.ships() < limits.ships && all < cap && view.standing.outcome.is_none();
         Self { fighters: open && fighters < cap * (1.0 - limits.civilian_share), civilians: open }
@@ -126,6 +134,7 @@ pub(super) fn run_factories(
     #[resource] census: &Census,
     #[resource] view: &Strategic,
     #[resource] plans: &TeamPlans,
+    #[resource] empires: &Empires,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
     let (mut moon_world, mut planet_world) = world.split_for_query(moons);
@@ -133,7 +142,7 @@ pub(super) fn run_factories(
     let spares: Vec<_> = constants
         .chart
         .team_ids()
-        .map(|team| SpareCapacity::of(team, constants, census, view))
+        .map(|team| SpareCapacity::of(team, constants, census, view, empires))
         .collect();
     for (moon, Building { planet, lot, .. }) in
         columns!(mut moons, &mut moon_world).iter_mut().enumerate()

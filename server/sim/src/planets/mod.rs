@@ -24,7 +24,10 @@ pub(crate) fn install(schedule: &mut ScheduleBuilder, resources: &mut Resources)
     schedule.add_event::<Transfer>(resources);
     schedule.add(Stage::Arrivals, capture::transfer_planets_system());
     schedule.add(Stage::Planets, capture::capture_planets_system()).every(PERIOD);
-    schedule.add(Stage::Planets, economy::earn_income_system()).every(PERIOD);
+    schedule
+        .add(Stage::Planets, economy::earn_income_system())
+        .every(PERIOD)
+        .after("capture_planets");
     (schedule.add(Stage::Planets, construction::construct_system()).every(PERIOD))
         .after("capture_planets")
         .after("earn_income");

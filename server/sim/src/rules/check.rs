@@ -9,7 +9,11 @@ use crate::Personality;
 use crate::toml_file::numbers::{LARGEST_NUMBER, check_numbers};
 use crate::toml_file::{Fault, require, suggest, within};
 
-fn one_of<'a>(name: &str, known: impl Iterator<Item = &'a str>, key: &str) -> Result<(), Fault> {
+pub(super) fn one_of<'a>(
+    name: &str,
+    known: impl Iterator<Item = &'a str>,
+    key: &str,
+) -> Result<(), Fault> {
     let known: Vec<_> = known.collect();
     let problem = format_args!("names `{name}`, which does not exist; {}", suggest(name, &known));
     require(known.contains(&name), key, problem)
@@ -57,6 +61,11 @@ fn figures(figures: &Figures, is_cooperative: bool) -> Result<(), Fault> {
     within(teams.default, fewest, teams.most.into(), "teams.default")?;
     one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
     galaxy(&figures.galaxy)?;
+    within(start.planets, 1.0, 64.0, "start.planets")?;
+    figures.treasury.check(figures)?;
+    within(figures.diplomacy.truce_seconds, 10.0, 3600.0, "diplomacy.truce_seconds")?;
+    within(figures.diplomacy.warning_seconds, 1.0, 3600.0, "diplomacy.warning_seconds")?;
+    within(figures.diplomacy.answer_seconds, 5.0, 3600.0, "diplomacy.answer_seconds")?;
     let longest = Rules::MAX_SPECTATOR_DELAY.into();
     within(figures.spectators.delay_seconds, 0.0, longest, "spectators.delay_seconds")?;
     within(limits.ships, 1.0, MAX_SHIPS.into(), "limits.ships")?;

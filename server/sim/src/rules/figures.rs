@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::{BuildingRules, ShipRules};
+use super::{BuildingRules, ShipRules, TreasuryRules};
 use crate::toml_file::any_case;
 
 /// An amount of each of the three resources.
@@ -20,6 +20,8 @@ pub(crate) struct Figures {
     pub capture: CaptureRules,
     pub construction: ConstructionRules,
     pub victory: VictoryRules,
+    pub treasury: TreasuryRules,
+    pub diplomacy: DiplomacyRules,
     pub ai: AiRules,
     pub mix: MixRules,
     pub spectators: SpectatorRules,
@@ -34,6 +36,7 @@ pub(crate) struct TeamRules {
     pub default: u8,
     pub most: u8,
     pub ai: String,
+    pub peace: f32,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -77,6 +80,7 @@ pub(crate) struct GalaxyRules {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct StartRules {
+    pub planets: u8,
     pub buildings: Vec<String>,
     pub ships: BTreeMap<String, u16>,
     pub stock: Goods,
@@ -125,9 +129,18 @@ pub(crate) struct VictoryRules {
     pub deadline_seconds: f32,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct DiplomacyRules {
+    pub enabled: bool,
+    pub truce_seconds: f32,
+    pub warning_seconds: f32,
+    pub answer_seconds: f32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Doctrine {
+pub(crate) enum Strategy {
     Swarm,
     Fronts,
 }
@@ -136,7 +149,7 @@ pub(crate) enum Doctrine {
 #[serde(deny_unknown_fields)]
 pub(crate) struct AiRules {
     #[serde(deserialize_with = "any_case")]
-    pub doctrine: Doctrine,
+    pub doctrine: Strategy,
     pub near: f32,
     pub far_weight: f32,
     pub switch_factor: f32,
@@ -198,11 +211,5 @@ impl GalaxyRules {
     /// See [`Draft::orbits`](crate::module::Draft::orbits).
     pub(crate) fn orbits(&self) -> f32 {
         self.leg().max(self.moon_height * 1.6)
-    }
-}
-
-impl Limits {
-    pub(crate) fn supply_cap(&self, planets: u32) -> f32 {
-        self.supply + self.supply_per_planet * planets as f32
     }
 }

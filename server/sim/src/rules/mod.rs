@@ -4,6 +4,7 @@ mod check;
 mod figures;
 mod mods;
 pub(crate) mod personality;
+mod treasury;
 mod tuning;
 mod units;
 
@@ -17,6 +18,7 @@ use myriad_protocol::Ticks;
 use myriad_sandbox::Mod;
 use serde::{Serialize, Serializer};
 use toml::Table;
+pub(crate) use treasury::TreasuryRules;
 pub use tuning::TuneError;
 pub(crate) use units::{BuildingRules, Research, ShipRules, Units, Weapon};
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use myriad_protocol::lockstep::PROGRAM_PREFIX;
-use myriad_protocol::{Autopilot, Mix, Share};
+use myriad_protocol::{Autopilot, Doctrine, Mix, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
@@ -54,6 +54,21 @@ pub(crate) struct Traits {
     pub leader_bias: f32,
     pub peace_seconds: f32,
     pub concedes: bool,
+    pub makes_truces: bool,
+    pub keeps_its_word: bool,
+    pub buys: Vec<Ware>,
+    pub doctrines: Vec<Doctrine>,
+}
+
+/// A kind of purchase.
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Ware {
+    Develop,
+    Starbase,
+    Gate,
+    Titan,
+    Age,
 }
 
 /// So that a misspelt switch is refused rather than ignored.

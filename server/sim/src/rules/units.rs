@@ -111,6 +111,8 @@ pub(crate) struct Research {
 pub(crate) struct Units {
     pub ships: Vec<ShipRules>,
     pub buildings: Vec<BuildingRules>,
+    /// The type that is bought, and that workers leave alone.
+    pub starbase: Option<BuildingTypeId>,
     /// Forge, fortress and lab.
     layouts: [Vec<BuildingTypeId>; 3],
     /// Per ship type, its mix weight under swarm, balanced and heavy production.
@@ -164,7 +166,8 @@ impl Units {
             [factor(&figures.mix.swarm, name), 1.0, factor(&figures.mix.heavy, name)]
                 .map(|factor| factor * ship.mix)
         });
-        Self { ships, buildings, layouts, mixes: mixes.collect() }
+        let starbase = figures.catalogue().map(|catalogue| catalogue.starbase_type);
+        Self { ships, buildings, starbase, layouts, mixes: mixes.collect() }
     }
 
     pub(crate) fn ship(&self, kind: ShipTypeId) -> &ShipRules {

@@ -1,7 +1,7 @@
 //! Who is where, kept up to date as ships change, so that nothing has to count them.
 
 use myriad_protocol::limits::MAX_MOONS;
-use myriad_protocol::{Force, Might, PlanetId, ShipRole, ShipSlot, TeamId};
+use myriad_protocol::{Force, Might, PlanetId, ShipRole, ShipSlot, ShipTypeId, TeamId};
 use serde::{Deserialize, Serialize};
 
 use super::{Body, FleetSlot, Work};
@@ -66,6 +66,10 @@ impl Census {
 
     pub(crate) fn crew(&self, fleet: FleetSlot) -> &Crew {
         self.crews.get(fleet.index()).unwrap_or(&NO_CREW)
+    }
+
+    pub(crate) fn of_type(&self, team: TeamId, kind: ShipTypeId) -> u32 {
+        self.types[team.index()][kind.index()]
     }
 
     /// The sum of `value` over the team's ships of one role.

@@ -2,7 +2,7 @@
 
 use legion::IntoQuery;
 use myriad_protocol::insight::{Finding, Probe, ProbeKind, Reasoning};
-use myriad_protocol::{PlanetId, TeamId};
+use myriad_protocol::{Empires, PlanetId, TeamId};
 
 use super::Simulation;
 use crate::ai::Explainer;
@@ -28,6 +28,7 @@ impl Simulation {
             now: self.tick(),
             constants: &self.resource::<MatchConstants>(),
             view: views.of(team, &truth),
+            empires: &self.resource::<Empires>(),
             team,
             record,
             plan: &plans.0[team.index()],

@@ -28,8 +28,8 @@ use crate::standing::{victory, view};
 use crate::teams::{Defeated, Teams, Views};
 use crate::tiles::TileMap;
 use crate::{
-    Command, MatchSetup, Personality, Rules, SetupError, SystemTiming, Totals, combat, fleets,
-    mods, orders, pilots, planets, scenario, sensors,
+    Command, MatchSetup, Personality, Rules, SetupError, SystemTiming, Totals, combat, diplomacy,
+    fleets, mods, orders, pilots, planets, scenario, sensors, treasury,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
@@ -186,8 +186,13 @@ impl Simulation {
 
     /// What the modules publish.
     pub fn tables(&self) -> Tables {
+        self.tables_for(None)
+    }
+
+    /// The same, without what fog hides from the side whose view is given.
+    pub(crate) fn tables_for(&self, view: Option<&Strategic>) -> Tables {
         let mut tables = Tables::default();
-        self.publishers.iter().for_each(|(_, publish)| publish(&self.resources, &mut tables));
+        self.publishers.iter().for_each(|(_, publish)| publish(&self.resources, view, &mut tables));
         tables
     }
 
@@ -275,7 +280,8 @@ impl Simulation {
         resources.insert(chart.clone());
         resources.insert(TileMap::default());
         resources.insert(Tick(0));
-        resources.insert(Strategic::new(&chart));
+        let diplomacy = diplomacy::at_the_start(&constants);
+        resources.insert(Strategic { diplomacy, ..Strategic::new(&chart) });
         resources.insert(Views::default());
         resources.insert(Network::new(&chart));
         resources.insert(Teams::new(setup, chart.teams.len()));
@@ -293,6 +299,8 @@ impl Simulation {
             refreshers: &mut refreshers,
             chart: &chart,
         };
+        treasury::install(&mut installer, &constants);
+        diplomacy::install(&mut installer, &constants);
         for module in setup.rules.modules.on() {
             installer.schedule.next_module();
             module.install(&mut installer);

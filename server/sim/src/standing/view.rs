@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Capture, Fleet, PlanetState, Score, Strategic, Ticks};
+use myriad_protocol::{Capture, Empires, Fleet, PlanetState, Score, Strategic, Ticks};
 
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
@@ -24,6 +24,7 @@ pub(crate) fn refresh_view(
     #[resource] census: &Census,
     #[resource] fleets: &Fleets,
     #[resource] teams: &Teams,
+    #[resource] empires: &Empires,
     #[resource] view: &mut Strategic,
 ) {
     let ((holdings, economies), buildings) = (columns!(planets, world), columns!(moons, world));
@@ -64,7 +65,7 @@ pub(crate) fn refresh_view(
     }
     for (team, score) in constants.chart.team_ids().zip(&mut view.scores) {
         score.supply_used = census.supply(&constants.units, team).1 as u32;
-        let cap = constants.figures.limits.supply_cap(score.planets) as u32;
+        let cap = constants.figures.supply_cap(score.planets, empires, team) as u32;
         score.supply_cap =
             if constants.scenario.ships().is_some() { cap.max(score.supply_used) } else { cap };
     }

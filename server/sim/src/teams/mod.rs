@@ -6,6 +6,7 @@ use myriad_protocol::insight::Decision;
 use myriad_protocol::{Autopilot, TeamId, TeamState, Tick};
 use serde::{Deserialize, Serialize};
 
+use crate::rules::Goods;
 use crate::{MatchSetup, Personality};
 
 pub(crate) use self::sides::{Side, Views};
@@ -26,6 +27,16 @@ pub(crate) struct TeamRecord {
     pub kills: u32,
     pub losses: u32,
     pub planet_seconds: u32,
+}
+
+/// By team: what has reached its treasury since that was last counted. Empty without treasuries.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Takings(pub Vec<Goods>);
+
+impl Takings {
+    pub(crate) fn add(&mut self, team: TeamId, goods: Goods) {
+        self.0.get_mut(team.index()).into_iter().for_each(|takings| *takings += goods);
+    }
 }
 
 /// Event: a team is out, and its ships go with it.

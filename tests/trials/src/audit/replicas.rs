@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 use std::hash::BuildHasher;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{Epoch, PlanetId, Replica, Ship, Tick};
+use myriad_protocol::{Epoch, PlanetId, Replica, Ship, Strategic, Tick};
 use myriad_session::Session;
 use myriad_sim::{FogFilter, Simulation};
 use myriad_test_kit::war::{held_ships, living, true_ships};
@@ -106,7 +106,10 @@ pub(crate) fn difference(
                 .collect(),
             fog_filter.view(simulation),
         ),
-        None => (true_ships(simulation).collect(), simulation.strategic().clone()),
+        None => (
+            true_ships(simulation).collect(),
+            Strategic { tables: simulation.tables(), ..simulation.strategic().clone() },
+        ),
     };
     // The scores stand as they were at the end, which the simulation has left behind.
     if truth.standing.outcome.is_some() {

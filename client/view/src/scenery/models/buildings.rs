@@ -12,11 +12,12 @@ pub enum Design {
     EngineLab,
     CombatLab,
     IndustryLab,
+    Starbase,
 }
 
 /// In the order of `Design`.
-pub const MODELS: [Model; 6] =
-    [factory, light_turret, heavy_turret, engine_lab, combat_lab, industry_lab];
+pub const MODELS: [Model; 7] =
+    [factory, light_turret, heavy_turret, engine_lab, combat_lab, industry_lab, starbase];
 
 fn plinth(b: &mut Builder) {
     b.tower(Vec3::ZERO, 6, &[(-0.08, 0.14), (0.02, 0.36), (0.1, 0.33)], DARK);
@@ -61,6 +62,22 @@ fn heavy_turret(b: &mut Builder) {
     let barrel = [(0.2, 0.11, 0.11), (0.55, 0.1, 0.1), (0.57, 0.065, 0.065), (1.0, 0.06, 0.06)];
     b.pair(vec3(0.2, 0.3, 0.0), 4, &barrel, PALE);
     b.pair(vec3(0.2, 0.3, 0.0), 4, &[(1.0, 0.085, 0.085), (1.06, 0.075, 0.075)], GLOW);
+}
+
+/// A spindle through a wide ring, with a gun to each quarter.
+fn starbase(b: &mut Builder) {
+    b.tower(
+        Vec3::ZERO,
+        8,
+        &[(-0.05, 0.05), (0.3, 0.16), (0.55, 0.2), (0.7, 0.1), (1.25, 0.0)],
+        METAL,
+    );
+    b.tower(Vec3::ZERO, 12, &[(0.36, 0.3), (0.4, 0.62), (0.5, 0.62), (0.54, 0.3)], TEAM);
+    b.tower(Vec3::ZERO, 12, &[(0.43, 0.635), (0.47, 0.635)], GLOW);
+    b.tower(Vec3::ZERO, 8, &[(0.72, 0.1), (0.78, 0.3), (0.86, 0.06)], CABINS);
+    for (x, z) in [(0.5, 0.0), (-0.5, 0.0), (0.0, 0.5), (0.0, -0.5)] {
+        b.tower(vec3(x, 0.0, z), 6, &[(0.2, 0.0), (0.38, 0.09), (0.62, 0.09), (0.8, 0.02)], PALE);
+    }
 }
 
 /// A jet on test in a hoop.

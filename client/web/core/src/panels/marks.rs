@@ -7,7 +7,7 @@ use myriad_protocol::{
 use myriad_view::WarView;
 use myriad_view::news::WormholeState;
 use myriad_view::orders::commands;
-use myriad_view::planet::plate::{PlateSize, age, mod_marks, size_from_afar, strengths};
+use myriad_view::planet::plate::{PlateSize, age, level, size_from_afar, strengths, tags};
 use myriad_view::words::{self, brief, counted};
 use serde::Serialize;
 use tsify::Tsify;
@@ -44,8 +44,9 @@ struct PlanetMark {
     /// The most that its plate says from afar.
     #[tsify(type = r#""name" | "figures" | "full" | undefined"#)]
     from_afar: Option<&'static str>,
-    /// What mods put after its name.
-    mod_marks: String,
+    /// What development and mods put after its name.
+    level: String,
+    tags: String,
     figures: Vec<Phrase>,
     /// Only a full plate has these three. An empty moon has no tone.
     moons: Vec<Option<Tone>>,
@@ -162,7 +163,8 @@ impl PlanetMark {
                 PlateSize::Figures => "figures",
                 PlateSize::Full => "full",
             }),
-            mod_marks: mod_marks(war, id),
+            level: level(war, id),
+            tags: tags(war, id),
             figures: figures.into_iter().map(Phrase::from).collect(),
             moons: moons.collect(),
             stocks: (war.state.knows_stocks(&war.chart, id))

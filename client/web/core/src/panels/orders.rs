@@ -5,6 +5,7 @@ use myriad_protocol::control::Phase;
 use myriad_protocol::{Order, PlanetId, Share, Source};
 use myriad_view::orders::choices::TIMINGS;
 use myriad_view::orders::{self, roster, summary};
+use myriad_view::orders::{Shop, affordable, is_asked};
 use myriad_view::seats::giving_up;
 use myriad_view::words::{counted, grouped};
 use serde::Serialize;
@@ -20,6 +21,10 @@ pub(crate) struct Orders {
     /// Of the selection, if it can be given orders.
     summary: Option<String>,
     has_planets: bool,
+    /// Its three resources, and how much it can buy. `None` in a match without one.
+    treasury: Option<(Vec<Phrase>, String)>,
+    /// `None` in a match without diplomacy.
+    is_asked: Option<bool>,
     shares: Vec<Choice>,
     timings: Vec<Choice>,
     pause: String,
@@ -72,6 +77,11 @@ impl Orders {
         Some(Self {
             summary: summary(war, &selection.sources(war)),
             has_planets: !selection.own_planets(war).is_empty(),
+            treasury: Shop::of(war).map(|shop| {
+                let offers = shop.offers(selection.own_planets(war).last().copied());
+                (shop.balance().map(Phrase::from).into(), affordable(&offers))
+            }),
+            is_asked: war.state.diplomacy.as_ref().map(|_| is_asked(war)),
             shares: Share::ALL.map(share).into(),
             timings: Choice::among(&TIMINGS, Some(selection.timing), Act::Timing),
             pause: match session.phase()? {

@@ -3,7 +3,7 @@
 use myriad_protocol::control::{Lobby, Name, Seat};
 use myriad_protocol::{Chart, TeamId};
 use myriad_session::SessionCore;
-use myriad_view::seats::{alliance_choices, crew, next_start};
+use myriad_view::seats::{ai_meaning, alliance_choices, crew, next_start, preset_meaning};
 use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
@@ -49,7 +49,9 @@ impl Room {
     pub(super) fn of(viewer: &Viewer, now: Instant) -> Option<Self> {
         let (session, lobby) = (&*viewer.session, viewer.session.lobby()?);
         let preset = |name: &Name| {
-            Choice::new(title(name), Ask::Preset(name.to_string())).chosen_if(*name == lobby.preset)
+            Choice::new(title(name), Ask::Preset(name.to_string()))
+                .chosen_if(*name == lobby.preset)
+                .meaning(preset_meaning(name))
         };
         let chart = session.chart().filter(|_| !lobby.phase.has_war());
         let seats = chart.into_iter().flat_map(|chart| {
@@ -79,7 +81,9 @@ impl SeatRow {
         let may_choose = session.is_leader() && !is_manned;
         let ais = offered(&lobby.ais, &seat.ai).filter(|_| may_choose).map(|ai| {
             let label = title(&Seat { ai: ai.clone(), ..*seat }.stand_in());
-            Choice::new(label, Ask::Ai(team, ai.to_string())).chosen_if(*ai == seat.ai)
+            Choice::new(label, Ask::Ai(team, ai.to_string()))
+                .chosen_if(*ai == seat.ai)
+                .meaning(ai_meaning(ai))
         });
 
         let may_ally = is_own || (session.is_leader() && lobby.seats.len() <= MOST_ALLIABLE);

@@ -1,15 +1,16 @@
 //! The contents of the tool that is open.
 
-use myriad_protocol::{BuildingTypeId, Order, PlanetId, Source, TeamId};
+use myriad_protocol::{Order, PlanetId, Source, TeamId};
 use myriad_view::WarView;
-use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, moon_label};
-use myriad_view::orders::{outlook, rally_targets, send_targets};
+use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, buildings, moon_label};
+use myriad_view::orders::{
+    Counterpart, Offer, Shop, counterparts, outlook, rally_targets, send_targets, truce_terms,
+};
 use myriad_view::planet::inspector;
-use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::command::{Look, Tool};
+use crate::command::{Command, Look, Tool};
 use crate::parts::{Choice, Phrase, Tone};
 use crate::viewer::Play;
 
@@ -21,6 +22,8 @@ pub(crate) enum ToolPanel {
     Rally { targets: Vec<TargetRow>, stoppable: bool },
     Role { roles: Vec<Choice>, moons: Vec<MoonRow> },
     Autopilot { switches: Vec<Choice>, mixes: Vec<Choice> },
+    Buy { summary: String, offers: Vec<OfferRow> },
+    Truces { terms: String, counterparts: Vec<CounterpartRow> },
     Inspect { name: String, sections: Vec<Facts> },
 }
 
@@ -29,6 +32,22 @@ pub(crate) struct TargetRow {
     planet: PlanetId,
     owner: Option<TeamId>,
     outlook: Option<Phrase>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+pub(crate) struct OfferRow {
+    label: String,
+    effect: String,
+    terms: String,
+    /// None while it cannot be bought.
+    command: Option<Command>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+pub(crate) struct CounterpartRow {
+    team: TeamId,
+    standing: Phrase,
+    orders: Vec<Choice>,
 }
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]
@@ -60,6 +79,8 @@ impl ToolPanel {
             (Tool::Send, _) => send(play),
             (Tool::Rally, _) => rally(play),
             (Tool::Role, _) => role(play),
+            (Tool::Buy, _) => buy(play)?,
+            (Tool::Truces, _) => truces(&play.war)?,
             (Tool::Autopilot, Some(team)) => autopilot(&play.war, team),
         })
     }
@@ -95,8 +116,7 @@ fn role(Play { war, selection, .. }: &Play) -> ToolPanel {
 }
 
 fn moons(war: &WarView, planet: PlanetId) -> Vec<MoonRow> {
-    let kinds = (0..=u8::MAX).map(BuildingTypeId).zip(&war.chart.building_types);
-    let kinds = kinds.map(|(id, kind)| (Some(id), title(&kind.name)));
+    let kinds = buildings(war).map(|(kind, name)| (Some(kind), name));
     let options: Vec<_> = [(None, "By its role".into())].into_iter().chain(kinds).collect();
     let rows = (0..=u8::MAX).zip(&war.state.moons[planet.index()]).map(|(moon, &state)| {
         let buildings = options.iter().map(|&(building, ref label)| {
@@ -106,6 +126,31 @@ fn moons(war: &WarView, planet: PlanetId) -> Vec<MoonRow> {
         MoonRow { label: moon_label(&war.chart, state), buildings: buildings.collect() }
     });
     rows.collect()
+}
+
+fn buy(Play { war, selection, .. }: &Play) -> Option<ToolPanel> {
+    let shop = Shop::of(war)?;
+    let row = |offer: Offer| OfferRow {
+        terms: offer.terms(),
+        command: offer
+            .purchase
+            .filter(|_| offer.obstacle.is_none())
+            .map(|it| Order::Buy(it).into()),
+        label: offer.label,
+        effect: offer.effect,
+    };
+    let offers = shop.offers(selection.own_planets(war).last().copied());
+    Some(ToolPanel::Buy { summary: shop.summary(), offers: offers.into_iter().map(row).collect() })
+}
+
+fn truces(war: &WarView) -> Option<ToolPanel> {
+    let row = |Counterpart { team, standing, orders }| CounterpartRow {
+        team,
+        standing: standing.into(),
+        orders: orders.into_iter().map(|(label, order)| Choice::new(label, order)).collect(),
+    };
+    let counterparts = counterparts(war).into_iter().map(row).collect();
+    Some(ToolPanel::Truces { terms: truce_terms(war)?, counterparts })
 }
 
 fn autopilot(war: &WarView, team: TeamId) -> ToolPanel {

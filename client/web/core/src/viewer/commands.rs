@@ -65,7 +65,7 @@ impl Viewer {
 
     fn act(&mut self, act: Act, now: Instant) {
         let (is_free, phase) = (self.pauses_freely(), self.session.phase());
-        let play = self.play.as_mut().filter(|play| act.fits(play.war.chart.planets.len()));
+        let play = self.play.as_mut().filter(|play| act.fits(&play.war.chart));
         let Some((play, phase)) = play.zip(phase) else { return };
         match play.act(act, now) {
             None => {}

@@ -83,7 +83,8 @@ impl Play {
             Act::SelectAll => selection.things = war.own_planets().map(Source::Planet).collect(),
             Act::Deselect => {
                 selection.things.clear();
-                self.tool.take_if(|tool| *tool != Tool::Autopilot);
+                self.tool
+                    .take_if(|tool| !matches!(tool, Tool::Autopilot | Tool::Buy | Tool::Truces));
             }
             Act::NextFleet => {
                 return Some(Effect::Visit(

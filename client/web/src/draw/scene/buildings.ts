@@ -7,7 +7,7 @@ import type { Records } from "./records";
 export const BUILDING_WORDS = 12;
 const SIZE = 7;
 const DESIGN = 8;
-export const DESIGNS = 6;
+export const DESIGNS = 7;
 /** From this size on screen, in CSS pixels. It mirrors `buildings.glsl`. */
 const APPEARS = 4;
 

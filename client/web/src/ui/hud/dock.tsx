@@ -8,6 +8,7 @@ import { act } from "../../session/session";
 import { panels } from "../../session/state";
 import { IconButton, Segments } from "../kit/buttons";
 import { Icon, type IconName } from "../kit/icon";
+import { Phrases } from "../kit/text";
 import { dialog, isOver, report } from "../state";
 import { DockedPreview } from "./preview";
 
@@ -15,7 +16,7 @@ export function Dock() {
   const [orders, preview] = [panels.orders.value, panels.preview.value];
   const tool = useComputed(() => panels.tool.value?.tool).value;
   if (!orders) return null;
-  const { summary, hasPlanets, shares, timings } = orders;
+  const { summary, treasury, isAsked, hasPlanets, shares, timings } = orders;
   const hasSources = summary !== undefined;
   const isDocked = preview && aim.value && (usesTouch.value || aim.value.by === "list");
   const button = (icon: IconName, action: Action, isEnabled: boolean, label = action.label) => (
@@ -32,6 +33,28 @@ export function Dock() {
   );
   return (
     <section class="dock glass" aria-label="Orders">
+      {(treasury ?? isAsked) !== undefined && (
+        <div class="dock-empire">
+          {treasury && (
+            <button class="treasury" aria-pressed={tool === "buy"} onClick={ACTIONS.buy.run}>
+              <Phrases phrases={treasury[0]} />
+              <b class={treasury[1] && "warning"}>
+                {ACTIONS.buy.label}
+                {treasury[1] && <span class="on-offer">: {treasury[1]}</span>}{" "}
+                <kbd aria-hidden="true">{ACTIONS.buy.key[0]}</kbd>
+              </b>
+            </button>
+          )}
+          {isAsked !== undefined && (
+            <button aria-pressed={tool === "truces"} onClick={ACTIONS.truces.run}>
+              <b class={isAsked ? "warning" : ""}>
+                {isAsked ? "Answer" : ACTIONS.truces.label}{" "}
+                <kbd aria-hidden="true">{ACTIONS.truces.key[0]}</kbd>
+              </b>
+            </button>
+          )}
+        </div>
+      )}
       <div class="dock-options">
         <Segments label="Share to send" choices={shares} />
         <Segments label="Timing" choices={timings} />

@@ -1,17 +1,24 @@
-// The panel of the tool that is open: Send, Rally, Role, Autopilot or the planet inspector.
+// The panel of the tool that is open: Send, Rally, Role, Autopilot, Buy, Truces or the inspector.
 
 import { useEffect } from "preact/hooks";
 
 import type { Facts, TargetRow, ToolPanel as Contents } from "../../../generated/core";
 import { aimAt, dropAim, giveOrder } from "../../input/hand";
 import { targetOf } from "../../input/pointers";
-import { ink } from "../../palette";
-import { act } from "../../session/session";
+import { ink, teamInk } from "../../palette";
+import { act, send } from "../../session/session";
 import { panels } from "../../session/state";
-import { Cards, IconButton, Menu, Segments } from "../kit/buttons";
-import { Bar, Emblem, Toned } from "../kit/text";
+import { Cards, ChoiceButton, IconButton, Menu, Segments } from "../kit/buttons";
+import { Bar, Emblem, Toned, teamName } from "../kit/text";
 
-const TITLES = { send: "Send to", rally: "Rally at", role: "Role", autopilot: "Autopilot" };
+const TITLES = {
+  send: "Send to",
+  rally: "Rally at",
+  role: "Role",
+  autopilot: "Autopilot",
+  buy: "Buy",
+  truces: "Truces",
+};
 
 export function ToolPanel() {
   const contents = panels.tool.value;
@@ -65,6 +72,41 @@ function Tool(contents: Contents) {
           <Cards label="What the autopilot does" choices={contents.switches} />
           <h3 class="heading">Production mix</h3>
           <Segments label="Production mix" choices={contents.mixes} />
+        </>
+      );
+    case "buy":
+      return (
+        <>
+          <p class="empty">{contents.summary}</p>
+          <div class="cards offers" role="group" aria-label="Offers">
+            {contents.offers.map(({ label, effect, terms, command }, place) => (
+              <button key={place} disabled={!command} onClick={() => command && send(command)}>
+                <b>{label}</b>
+                <small>{effect}</small>
+                <small class="terms">{terms}</small>
+              </button>
+            ))}
+          </div>
+        </>
+      );
+    case "truces":
+      return (
+        <>
+          <p class="empty">{contents.terms}</p>
+          <ul class="counterparts">
+            {contents.counterparts.map(({ team, standing, orders }) => (
+              <li key={team} aria-label={teamName(team)}>
+                <Emblem team={team} />
+                <b style={{ color: teamInk(team) }}>{teamName(team)}</b>
+                <Toned phrase={standing} />
+                <span class="buttons">
+                  {orders.map((choice) => (
+                    <ChoiceButton key={choice.label} choice={choice} />
+                  ))}
+                </span>
+              </li>
+            ))}
+          </ul>
         </>
       );
     case "inspect":

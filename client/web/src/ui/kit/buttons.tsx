@@ -92,13 +92,15 @@ export function Menu({ label, choices, disabled }: ChoicesProps & { disabled?: b
   return (
     <select
       aria-label={label}
+      title={choices[chosen]?.meaning}
       value={String(chosen)}
       disabled={disabled === true || choices.length < 2}
       onChange={(event) => choose(event.currentTarget)}
     >
       {choices.map((choice, index) => (
         <option key={index} value={String(index)}>
-          {choice.label}
+          {/* The chosen one is also what the closed list shows, which has no room. */}
+          {choice.meaning && !choice.isChosen ? `${choice.label}: ${choice.meaning}` : choice.label}
         </option>
       ))}
     </select>

@@ -39,6 +39,7 @@ export function MatchSettings({ room: { isLeader, presets, seats, seed } }: { ro
           <IconButton icon="shuffle" label="New map" onClick={shuffle} />
         </span>
       </div>
+      <p class="quiet">{presets.find((preset) => preset.isChosen)?.meaning}</p>
     </fieldset>
   );
 }

@@ -2,11 +2,12 @@
 
 use myriad_protocol::control::Name;
 use myriad_protocol::insight::{self, Aim, Decision, Reason};
-use myriad_protocol::{Order, PlanetId, PlanetRole, Share, Source, Tick, Ticks};
+use myriad_protocol::{Empires, Order, Overture, PlanetId, PlanetRole, Share, Source, Tick, Ticks};
 
 use super::Commander;
 use crate::ai::TeamView;
 use crate::ai::motives::those_that_hold;
+use crate::ai::spending::Buyer;
 use crate::teams::TeamRecord;
 
 const REMEMBERED: usize = 3;
@@ -14,6 +15,7 @@ const REMEMBERED: usize = 3;
 /// `None` for a team whose commander gives no orders.
 pub(in crate::ai) fn explain(
     team_view: TeamView,
+    empires: &Empires,
     record: &TeamRecord,
 ) -> Option<insight::Commander> {
     let personality = record.commander.as_ref().filter(|it| it.traits.orders_per_minute > 0.0)?;
@@ -21,8 +23,8 @@ pub(in crate::ai) fn explain(
     let traits = &*personality.traits;
     let now = team_view.now;
     let team_view = TeamView { now: now.max(record.next_order), ..team_view };
-    let commander = Commander { team_view, traits };
-    let peace = Tick(0) + Ticks::from_seconds(traits.peace_seconds);
+    let commander = Commander { team_view, empires, traits };
+    let peace = Tick(0) + Ticks::from_seconds(commander.peace_seconds());
     let next = is_playing.then(|| commander.decide()).flatten();
     Some(insight::Commander {
         personality: Name::lossy(personality.name()),
@@ -61,6 +63,19 @@ impl Commander<'_> {
                 plain(Aim::ROLE, planets.first().copied(), reason)
             }
             Order::Surrender => plain(Aim::CONCEDE, None, Reason::HOPELESS),
+            Order::Buy(purchase) => {
+                let (aim, reason) = Buyer::account_for(purchase);
+                plain(aim, purchase.planet(), reason)
+            }
+            Order::Treat(other, overture) => {
+                let (aim, reason) = match (overture, self.weigh(other)) {
+                    (Overture::Break, _) => (Aim::BREAK, self.cause_to_break(other)?),
+                    (_, Ok(reason)) => (Aim::TRUCE, reason),
+                    (_, Err(reason)) => (Aim::REFUSE, reason),
+                };
+                let theirs = |&planet: &PlanetId| team_view.view.owner(planet) == Some(other);
+                plain(aim, team_view.chart.planet_ids().find(theirs), reason)
+            }
             // A commander gives no other orders.
             _ => return None,
         })
@@ -89,6 +104,8 @@ impl Commander<'_> {
             let sides =
                 team_view.neighbours(to).filter(|&other| team_view.is_friendly(other)).count();
             let facts = [
+                (Reason::LANDMARK, team_view.constants.landmarks[to.index()].is_some()),
+                (Reason::FAITHLESS, team_view.is_oathbreakers(to)),
                 (Reason::RICH, team_view.is_rich(to)),
                 bare,
                 light,

@@ -1,20 +1,23 @@
 //! An AI seat's commander: it gives a player's orders, at a player's pace.
 
+mod envoy;
 mod explain;
 
 pub(super) use explain::explain;
 use legion::system;
 use myriad_protocol::{
-    Fleet, FleetId, FleetTask, Mix, Order, PlanetId, PlanetRole, Share, Source, Strategic, TeamId,
-    Tick, Ticks, Timing,
+    Empires, Fleet, FleetId, FleetTask, Mix, Order, PlanetId, PlanetRole, Share, Source, Stance,
+    Strategic, TeamId, Tick, Ticks, Timing,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::ai::TeamView;
+use crate::ai::spending::Buyer;
 use crate::constants::MatchConstants;
 use crate::planets::can_capture;
 use crate::random::Purpose;
 use crate::rules::personality::Traits;
+use crate::scenario::OPENING_PAUSE;
 use crate::schedule::Outbox;
 use crate::teams::{Teams, Views};
 
@@ -24,6 +27,8 @@ const HANDFUL: f32 = 25.0;
 const OVERKILL: f32 = 1.6;
 /// A fleet that has held this long goes back to the autopilot, which spreads it along the border.
 const IDLE: Ticks = Ticks(20 * Ticks::SECOND.0);
+/// A purchase is one click. At the price of a whole order, a commander would shop and never fight.
+const PURCHASE_EFFORT: f32 = 0.25;
 const EARLIEST_CONCESSION: Tick = Tick(10 * 60 * Ticks::SECOND.0);
 
 /// Event: a commander's order. It goes through the same checks as a player's.
@@ -35,6 +40,7 @@ pub(crate) struct AiOrder {
 
 struct Commander<'a> {
     team_view: TeamView<'a>,
+    empires: &'a Empires,
     traits: &'a Traits,
 }
 
@@ -44,24 +50,46 @@ pub(super) fn command_teams(
     #[resource] constants: &MatchConstants,
     #[resource] truth: &Strategic,
     #[resource] views: &Views,
+    #[resource] empires: &Empires,
     #[resource] teams: &mut Teams,
     #[resource] orders: &mut Outbox<AiOrder>,
 ) {
     for (team, record) in constants.chart.team_ids().zip(&mut teams.0) {
-        let Some(traits) = record.commander.as_ref().map(|personality| &*personality.traits) else {
-            continue;
-        };
         let view = views.of(team, truth);
-        let is_playing = !record.state.defeated && view.standing.outcome.is_none();
-        if !is_playing || traits.orders_per_minute == 0.0 || *now < record.next_order {
+        let is_asked =
+            view.relations().iter().any(|it| (it.to, it.stance) == (team, Stance::Offered));
+        let is_due = *now >= record.next_order;
+        if record.state.defeated || view.standing.outcome.is_some() || !(is_due || is_asked) {
             continue;
         }
-        let commander = Commander { team_view: TeamView::new(constants, view, team, *now), traits };
+        let traits = record.commander.as_ref().map(|personality| &*personality.traits);
+        let Some(traits) = traits.filter(|traits| traits.orders_per_minute > 0.0) else {
+            let has_waited = *now >= Tick(0) + OPENING_PAUSE;
+            if has_waited && empires.of(team).is_some() && constants.chart.has_seat(team) {
+                let team_view = TeamView::new(constants, view, team, *now);
+                let is_attended = traits.is_none() && !record.state.unattended;
+                let purchase =
+                    Buyer { team_view: &team_view, empires }.choose_for_autopilot(is_attended);
+                let order = purchase.filter(|_| team_view.autopilot.economy).map(Order::Buy);
+                order.into_iter().for_each(|order| orders.send(AiOrder { team, order }));
+            }
+            continue;
+        };
+        let team_view = TeamView::new(constants, view, team, *now);
+        let commander = Commander { team_view, empires, traits };
+        if let Some(order) = commander.answer() {
+            commander.remember(&order, &mut record.decisions);
+            orders.send(AiOrder { team, order });
+            continue;
+        } else if !is_due {
+            continue;
+        }
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
+                let effort = if matches!(order, Order::Buy(_)) { PURCHASE_EFFORT } else { 1.0 };
                 orders.send(AiOrder { team, order });
-                60.0 / traits.orders_per_minute
+                effort * 60.0 / traits.orders_per_minute
             }
             // Uneven pauses keep equal commanders on a symmetric map from mirroring each other.
             None => constants.random(team.0.into(), *now, Purpose::Command).between([0.5, 3.0]),
@@ -76,6 +104,8 @@ impl Commander<'_> {
         (self.concede())
             .or_else(|| self.retreat())
             .or_else(|| self.defend())
+            .or_else(|| self.treat())
+            .or_else(|| self.buy())
             .or_else(|| self.attack())
             .or_else(|| self.release())
             .or_else(|| self.choose_mix())
@@ -137,9 +167,19 @@ impl Commander<'_> {
         })
     }
 
+    fn buy(&self) -> Option<Order> {
+        let buyer = Buyer { team_view: &self.team_view, empires: self.empires };
+        buyer.choose(&self.traits.buys, &self.traits.doctrines).map(Order::Buy)
+    }
+
+    /// Until then it leaves other teams alone.
+    fn peace_seconds(&self) -> f32 {
+        self.traits.peace_seconds * self.team_view.constants.figures.teams.peace
+    }
+
     fn attack(&self) -> Option<Order> {
         let (team_view, traits) = (&self.team_view, self.traits);
-        let is_at_peace = self.team_view.now.seconds() < traits.peace_seconds;
+        let is_at_peace = self.team_view.now.seconds() < self.peace_seconds();
         let plans = team_view.frontier.iter().filter_map(|&to| {
             let is_enemy = team_view.is_enemy(to);
             if (is_at_peace && (is_enemy || self.is_nearer_to_an_enemy(to)))
@@ -159,7 +199,8 @@ impl Commander<'_> {
             // Planets that shorten the front are worth more than those that stick out of it.
             let snugness =
                 team_view.neighbours(to).filter(|&other| team_view.is_friendly(other)).count();
-            let grudge = if team_view.is_leaders(to) { traits.leader_bias } else { 1.0 };
+            let is_resented = team_view.is_leaders(to) || team_view.is_oathbreakers(to);
+            let grudge = if is_resented { traits.leader_bias } else { 1.0 };
             let worth = team_view.richness(to).sqrt() * (1 + snugness) as f32 * grudge;
             let appeal = worth / ((need + 150.0) * (farthest + 200.0));
             let timing = if traits.together { Timing::Together } else { Timing::Now };

@@ -28,12 +28,14 @@ impl FogFilter {
         Some(Self { side, reported: Vec::new(), news: Vec::new() })
     }
 
-    /// The strategic view that the alliance's AI reads, and the creatures in sight, which no AI does.
+    /// The strategic view that the alliance's AI reads, with the creatures in sight and the
+    /// modules' tables, which no AI does.
     pub fn view(&self, simulation: &Simulation) -> Strategic {
         let (mut view, truth) =
             (simulation.resource::<Views>()[self.side].clone(), simulation.strategic());
         let is_lit = |it: &Creature| view.lit(it.leg.origin()) && view.lit(it.leg.destination());
         view.wildlife.creatures = truth.wildlife.creatures.iter().copied().filter(is_lit).collect();
+        view.tables = simulation.tables_for(Some(&view));
         view
     }
 

@@ -33,7 +33,7 @@ pub(super) fn brief_sides(
     }
 }
 
-/// Routes and orders rely on the lanes and on what is friendly, so those cannot wait for the next
+/// Routes and orders rely on the lanes, on truces and on what is friendly, so those cannot wait for the next
 /// briefing.
 #[system]
 pub(super) fn break_news(
@@ -44,7 +44,10 @@ pub(super) fn break_news(
     let chart = &*constants.chart;
     for side in views.sides() {
         let view = &mut views[side];
-        if view.lanes != truth.lanes || view.wormholes != truth.wormholes {
+        if view.lanes != truth.lanes
+            || view.wormholes != truth.wormholes
+            || view.diplomacy != truth.diplomacy
+        {
             view.copy_public(truth);
         }
         for id in chart.planet_ids() {

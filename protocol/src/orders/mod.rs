@@ -1,5 +1,10 @@
 //! What a player can ask of a team, and why the answer may be no.
 
+mod overture;
+mod purchase;
+
+pub use overture::{Overture, OvertureRefusal};
+pub use purchase::{Doctrine, Funds, Purchase, PurchaseRefusal};
 use serde::{Deserialize, Serialize};
 
 use crate::{BuildingTypeId, Chart, FleetId, PlanetId, TeamId};
@@ -41,6 +46,8 @@ pub enum Order {
     Mix(Mix),
     Autopilot(Autopilot),
     Surrender,
+    Buy(Purchase),
+    Treat(TeamId, Overture),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -95,7 +102,7 @@ pub enum Mix {
 /// What the AI does with everything that no order has claimed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Autopilot {
-    /// Builds on moons of planets that have no role, and trades.
+    /// Builds on moons of planets that have no role, trades, and spends what a treasury has to spare.
     pub economy: bool,
     /// Takes neutral planets.
     pub expansion: bool,
@@ -112,18 +119,32 @@ pub enum OrderRefusal {
     NoSuchTeam(TeamId),
     NothingSelected,
     NoSuchPlanet(PlanetId),
-    NoSuchMoon { planet: PlanetId, moon: u8 },
+    NoSuchMoon {
+        planet: PlanetId,
+        moon: u8,
+    },
     NoSuchBuilding(BuildingTypeId),
     FleetGone(FleetId),
     NotYourFleet(FleetId),
     NotYourPlanet(PlanetId),
     NoFighters(PlanetId),
     NoFleet(PlanetId),
-    NoLane { to: PlanetId, take_first: Option<PlanetId> },
+    NoLane {
+        to: PlanetId,
+        take_first: Option<PlanetId>,
+    },
     NowhereToRun,
-    TooManyFleets { limit: u16 },
-    QueueFull { limit: u16 },
+    TooManyFleets {
+        limit: u16,
+    },
+    QueueFull {
+        limit: u16,
+    },
     Unsupported,
+    Purchase(PurchaseRefusal),
+    /// Workers cannot build this type. It has to be bought.
+    OnlyBought(BuildingTypeId),
+    Overture(OvertureRefusal),
 }
 
 impl Share {
@@ -171,6 +192,9 @@ impl OrderRefusal {
             Self::TooManyFleets { .. } => "too_many_fleets",
             Self::QueueFull { .. } => "queue_full",
             Self::Unsupported => "unsupported",
+            Self::Purchase(why) => why.code(),
+            Self::OnlyBought(_) => "only_bought",
+            Self::Overture(why) => why.code(),
         }
     }
 
@@ -200,6 +224,9 @@ impl OrderRefusal {
             }
             Self::QueueFull { limit } => format!("A fleet queues at most {limit} targets."),
             Self::Unsupported => "This server does not know that order.".into(),
+            Self::Purchase(why) => why.explain(chart),
+            Self::OnlyBought(_) => "Only the treasury can buy that.".into(),
+            Self::Overture(why) => why.explain(chart),
         }
     }
 }

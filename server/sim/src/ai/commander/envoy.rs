@@ -1,0 +1,106 @@
+//! With whom a commander wants a truce, and for how long.
+
+use myriad_protocol::insight::Reason;
+use myriad_protocol::{Order, Overture, Stance, TeamId, Ticks, Tribute};
+
+use super::Commander;
+use crate::ai::TeamView;
+
+/// A tribute wins its favour for this long, if it is of this much.
+const GRATITUDE: Ticks = Ticks(120 * Ticks::SECOND.0);
+const WORTHY_TRIBUTE: u64 = 3000;
+/// A side leads with this many planets more than any other.
+const LEAD: u32 = 2;
+
+impl Commander<'_> {
+    /// An answer does not wait for the commander's turn, or the offer might lapse first.
+    pub(super) fn answer(&self) -> Option<Order> {
+        let TeamView { view, team, now, .. } = self.team_view;
+        let mut offers =
+            view.relations().iter().filter(|it| (it.to, it.stance) == (team, Stance::Offered));
+        // A moment's thought, so that the offer is seen before its answer.
+        let other = offers.find(|it| now.since(it.since) > Ticks::SECOND)?.from;
+        let overture = if self.weigh(other).is_ok() { Overture::Truce } else { Overture::Refuse };
+        Some(Order::Treat(other, overture))
+    }
+
+    /// It breaks with a partner that it has cause to, or asks a neighbour to join it against a leader.
+    pub(super) fn treat(&self) -> Option<Order> {
+        let TeamView { chart, view, team, now, .. } = self.team_view;
+        view.diplomacy.as_ref()?;
+        let may = |other, overture| view.allows(chart, now, [team, other], overture).is_ok();
+        let betrays =
+            |&other: &TeamId| may(other, Overture::Break) && self.cause_to_break(other).is_some();
+        let courts = |&other: &TeamId| {
+            may(other, Overture::Truce) && self.weigh(other) == Ok(Reason::COMMON_FOE)
+        };
+        let breach = chart.seat_ids().find(betrays).map(|it| Order::Treat(it, Overture::Break));
+        breach.or_else(|| {
+            self.rivals_next_door().find(courts).map(|it| Order::Treat(it, Overture::Truce))
+        })
+    }
+
+    /// Why it would have a truce with `other`, or why not.
+    pub(super) fn weigh(&self, other: TeamId) -> Result<Reason, Reason> {
+        let TeamView { chart, view, team, now, .. } = self.team_view;
+        let diplomacy =
+            view.diplomacy.as_ref().filter(|_| self.traits.makes_truces).ok_or(Reason::HABIT)?;
+        let has_paid = diplomacy.tributes.iter().any(|&Tribute { from, to, funds, at }| {
+            let sum: u64 = funds.into_iter().map(u64::from).sum();
+            (from, to) == (other, team) && now.since(at) < GRATITUDE && sum >= WORTHY_TRIBUTE
+        });
+        let leader = self.leader();
+        if diplomacy.faithless.contains(&other) {
+            Err(Reason::FAITHLESS)
+        } else if self.is_about_to_win(other) {
+            Err(Reason::THEY_LEAD)
+        } else if self.is_only_rival(other) {
+            Err(Reason::ONLY_RIVAL)
+        } else if has_paid {
+            Ok(Reason::TRIBUTE)
+        } else if leader.is_some_and(|leader| chart.allied(leader, other)) {
+            Err(Reason::THEY_LEAD)
+        } else if leader.is_some_and(|leader| !chart.allied(leader, team)) {
+            Ok(Reason::COMMON_FOE)
+        } else {
+            Ok(Reason::TWO_FRONTS)
+        }
+    }
+
+    pub(super) fn cause_to_break(&self, partner: TeamId) -> Option<Reason> {
+        let TeamView { view, team, .. } = self.team_view;
+        let strength = |team: TeamId| view.scores[team.index()].fighters.strength;
+        let is_prey = !self.traits.keeps_its_word && strength(partner) < strength(team) / 2;
+        let danger = self.is_about_to_win(partner).then_some(Reason::THEY_LEAD);
+        danger.or(is_prey.then_some(Reason::THEY_ARE_WEAK))
+    }
+
+    /// Of those next door or, before any is, of all that play.
+    fn is_only_rival(&self, other: TeamId) -> bool {
+        let TeamView { chart, view, team, .. } = self.team_view;
+        let mut rivals: Vec<_> = self.rivals_next_door().collect();
+        if rivals.is_empty() {
+            let plays = |it: &TeamId| !view.teams[it.index()].defeated && !chart.allied(*it, team);
+            rivals.extend(chart.seat_ids().filter(plays));
+        }
+        rivals.into_iter().all(|rival| chart.allied(rival, other))
+    }
+
+    fn is_about_to_win(&self, other: TeamId) -> bool {
+        let TeamView { constants, view, .. } = self.team_view;
+        view.standing.countdown.is_some_and(|it| it.alliance == constants.alliance(other))
+    }
+
+    /// A team of the side that is well ahead of every other.
+    fn leader(&self) -> Option<TeamId> {
+        let (chart, holdings) = (self.team_view.chart, |team| self.team_view.holdings_of(team));
+        let first = chart.seat_ids().max_by_key(|&team| holdings(team))?;
+        let mut others = chart.seat_ids().filter(|&team| !chart.allied(team, first));
+        others.all(|team| holdings(team) + LEAD <= holdings(first)).then_some(first)
+    }
+
+    /// The owners of the planets that it could attack, with repeats.
+    fn rivals_next_door(&self) -> impl Iterator<Item = TeamId> {
+        self.team_view.frontier.iter().filter_map(|&planet| self.team_view.view.owner(planet))
+    }
+}

@@ -1,0 +1,102 @@
+//! Spends a treasury.
+
+use myriad_protocol::control::Name;
+use myriad_protocol::{
+    BuildingKind, Keel, Mouth, OrderRefusal, PlanetId, Purchase, PurchaseRefusal, TeamId, Tick,
+    Ticks, Wormhole,
+};
+
+use super::CommandContext;
+use crate::galaxy::mouth_offset;
+use crate::planets::{Building, Lot, Structure};
+use crate::random::Purpose;
+
+const TITANS: [&str; 12] = [
+    "Leviathan",
+    "Nemesis",
+    "Colossus",
+    "Tempest",
+    "Sovereign",
+    "Behemoth",
+    "Eclipse",
+    "Juggernaut",
+    "Dominion",
+    "Maelstrom",
+    "Vanguard",
+    "Oblivion",
+];
+
+impl CommandContext<'_> {
+    pub(super) fn buy(&mut self, team: TeamId, purchase: Purchase) -> Result<(), OrderRefusal> {
+        let Self { now, constants, .. } = *self;
+        let catalogue = constants
+            .catalogue
+            .as_ref()
+            .ok_or(OrderRefusal::Purchase(PurchaseRefusal::NoTreasury))?;
+        purchase.planet().into_iter().try_for_each(|planet| self.check_owned(team, &[planet]))?;
+        let price = catalogue.quote((&constants.chart, self.view, self.empires), team, purchase);
+        let (price, empire) =
+            (price.map_err(OrderRefusal::Purchase)?, &mut self.empires.teams[team.index()]);
+        let short = [0, 1, 2].map(|it| price[it].saturating_sub(empire.treasury[it]));
+        if short != [0; 3] {
+            return Err(OrderRefusal::Purchase(PurchaseRefusal::TooDear(short)));
+        }
+        empire.treasury = [0, 1, 2].map(|it| empire.treasury[it] - price[it]);
+
+        let after = |seconds: u32| now + Ticks(seconds * Ticks::SECOND.0);
+        let (rules, capital) = (&constants.figures.treasury, empire.capital.unwrap_or_default());
+        match purchase {
+            Purchase::Develop(planet) => {
+                empire.development += 1;
+                self.empires.planets[planet.index()].level += 1;
+            }
+            Purchase::Starbase(planet) => {
+                let site = Lot::Site { kind: catalogue.starbase_type, progress: 0.0 };
+                *self.least_missed_moon(planet) = Building { planet, lot: site, planned: None };
+            }
+            Purchase::Gate(planet) => {
+                let mut random = constants.random(planet.0.into(), now, Purpose::Gate);
+                let mouths = [capital, planet].map(|planet| {
+                    let offset = mouth_offset(&constants.chart, planet, constants.leg, &mut random);
+                    let position = constants.chart.planet(planet).position + offset;
+                    Mouth { planet, position: position.round().as_ivec3() }
+                });
+                let (opens, closes) = (after(rules.gate.seconds), Tick::NEVER);
+                self.view.wormholes.push(Wormhole { mouths, opens, closes });
+            }
+            Purchase::Titan => {
+                let name = TITANS
+                    [constants.random(team.0.into(), now, Purpose::Muster).below(TITANS.len())];
+                let launches = after(rules.titan.seconds);
+                empire.keel = Some(Keel { name: Name::lossy(name), planet: capital, launches });
+            }
+            Purchase::Age(doctrine) => {
+                empire.doctrines.push(doctrine);
+                empire.aged_at = now;
+            }
+        }
+        Ok(())
+    }
+
+    /// An empty one, or else a site, a turret, a lab and only then a factory. The quote has made sure
+    /// that there is one without a starbase.
+    fn least_missed_moon(&mut self, planet: PlanetId) -> &mut Building {
+        let units = &self.constants.units;
+        let worth = |building: &&mut Building| match building.lot {
+            Lot::Site { kind, .. } | Lot::Standing(Structure { kind, .. })
+                if Some(kind) == units.starbase =>
+            {
+                5
+            }
+            Lot::Empty => 0,
+            Lot::Site { .. } => 1,
+            Lot::Standing(Structure { kind, .. }) => match units.building(kind).kind {
+                BuildingKind::Turret => 2,
+                BuildingKind::Lab => 3,
+                BuildingKind::Factory => 4,
+            },
+        };
+        let moons = self.buildings[self.constants.moons_of(planet)].iter_mut();
+        moons.min_by_key(worth).expect("a quote needs a moon")
+    }
+}

@@ -3,7 +3,7 @@
 /** An operator may offer others, which go by their names alone. */
 export const PRESET_MEANINGS = new Map([
   ["skirmish", "Fronts, supply and battles that you can steer"],
-  ["blitz", "Empires that touch from the start, and a result in minutes"],
+  ["blitz", "Treasuries, titans and truces, and a result in minutes"],
   ["classic", "The plain war, with the fewest rules"],
   ["frontier", "A living galaxy of terrain and wormholes"],
   ["onslaught", "All of you together, against endless waves"],

@@ -50,7 +50,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
     let shot =
         options.screenshot.map(|file| ScreenshotRequest::new(file, options.after)).transpose()?;
 
-    let mut app = engine::start()?;
+    let mut app = engine::start(options.offscreen)?;
     if let Some(panel) = options.panel {
         app.insert_resource(panel);
     }

@@ -7,6 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use myriad_protocol::control::Name;
 use myriad_session::local::MatchFlags;
 
+use super::offscreen::Offscreen;
 use crate::camera::Opening;
 use crate::link::{Hosting, ReplayRequest};
 use crate::ui::Overlay;
@@ -91,6 +92,9 @@ pub(crate) struct Options {
     /// How long to show the match before the screenshot [default: 3]
     #[arg(long, value_name = "SECONDS", requires = "screenshot", value_parser = seconds, allow_negative_numbers = true)]
     pub(crate) after: Option<Duration>,
+    /// Draw the screenshot without a window, at a size such as 1920x1080
+    #[arg(long, value_name = "SIZE", requires = "screenshot")]
+    pub(crate) offscreen: Option<Offscreen>,
     /// Print what frames cost, every five seconds
     #[arg(long)]
     pub(crate) frame_stats: bool,

@@ -9,7 +9,9 @@ use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
+use bevy::winit::WinitPlugin;
 
+use super::offscreen::Offscreen;
 use crate::settings::LEAST_WINDOW;
 use crate::state::Failure;
 
@@ -17,11 +19,11 @@ const IN_TEXT: &str = "or play in a terminal with `myriad-text --local`";
 /// What these warn of is either handled here or nothing that a player can change.
 const QUIET: &str = "wgpu=error,wgpu_hal=off,naga=error,winit=error,bevy_winit=error,bevy_render=error,bevy_egui=error";
 
-pub(crate) fn start() -> Result<App, Failure> {
+pub(crate) fn start(offscreen: Option<Offscreen>) -> Result<App, Failure> {
     let display = ["WAYLAND_DISPLAY", "DISPLAY"]
         .into_iter()
         .find_map(|name| env::var(name).ok().filter(|v| !v.is_empty()));
-    if cfg!(target_os = "linux") && display.is_none() {
+    if cfg!(target_os = "linux") && display.is_none() && offscreen.is_none() {
         return Err(Failure::new(format!(
             "There is no display (DISPLAY and WAYLAND_DISPLAY are unset); start Myriad from a desktop, {IN_TEXT}."
         )));
@@ -37,7 +39,7 @@ pub(crate) fn start() -> Result<App, Failure> {
     // Bevy panics if it cannot reach the display, and winit allows no trial connection.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| ()));
-    let started = panic::catch_unwind(with_default_plugins);
+    let started = panic::catch_unwind(|| with_default_plugins(offscreen));
     panic::set_hook(hook);
     started.map_err(|cause| {
         debug!("Bevy did not start: {:?}", cause.downcast_ref::<String>());
@@ -46,11 +48,11 @@ pub(crate) fn start() -> Result<App, Failure> {
     })
 }
 
-fn with_default_plugins() -> App {
+fn with_default_plugins(offscreen: Option<Offscreen>) -> App {
     let window = Window {
         title: "Myriad".into(),
         name: Some("myriad".into()),
-        resolution: (1280, 720).into(),
+        resolution: offscreen.map_or(uvec2(1280, 720), |it| it.0).into(),
         resize_constraints: WindowResizeConstraints {
             min_width: LEAST_WINDOW.x,
             min_height: LEAST_WINDOW.y,
@@ -66,7 +68,11 @@ fn with_default_plugins() -> App {
         // A frame takes little CPU, so overlapping two would only add a frame of input lag.
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
-    app.add_plugins(plugins).insert_resource(RenderErrorHandler(|error, main_world, _| {
+    match offscreen {
+        Some(offscreen) => app.add_plugins((plugins.disable::<WinitPlugin>(), offscreen)),
+        None => app.add_plugins(plugins),
+    };
+    app.insert_resource(RenderErrorHandler(|error, main_world, _| {
         let sentence = format!(
             "The graphics driver failed ({:?}); update it, or choose low quality in the settings.",
             error.ty

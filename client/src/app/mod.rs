@@ -2,5 +2,6 @@
 
 pub(crate) mod cli;
 pub(crate) mod engine;
+pub(crate) mod offscreen;
 pub(crate) mod screenshot;
 pub(crate) mod signals;

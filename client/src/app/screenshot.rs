@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use bevy::camera::RenderTarget;
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::time::TimeUpdateStrategy;
@@ -65,6 +66,7 @@ fn take_when_due(
     activity: Activity,
     war: Option<Res<ShownWar>>,
     (playback, time): (Option<Res<Playback>>, Res<Time<Real>>),
+    target: Single<&RenderTarget, With<Camera>>,
     mut shown: Local<Option<(Duration, u32)>>,
     mut commands: Commands,
 ) {
@@ -82,7 +84,7 @@ fn take_when_due(
             exit.write(saved.map_or_else(|failure| failure.report(), |()| AppExit::Success));
         };
         commands.remove_resource::<ScreenshotRequest>();
-        commands.spawn(Screenshot::primary_window()).observe(save);
+        commands.spawn(Screenshot(target.clone())).observe(save);
     }
     *frames += 1;
 }

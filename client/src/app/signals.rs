@@ -13,12 +13,12 @@ pub(crate) fn quit_on_them(app: &mut App) -> io::Result<()> {
         myriad_platform::stop_signal()?
     };
     let (sender, mut heard) = tokio::sync::oneshot::channel();
-    let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let event_loop = app.world().get_resource::<EventLoopProxyWrapper>().map(|it| (**it).clone());
     thread::Builder::new().name("myriad-signals".into()).spawn(move || {
         runtime.block_on(signal);
         sender.send(()).ok();
         // A hidden window may be drawing no frames.
-        event_loop.send_event(WinitUserEvent::WakeUp).ok();
+        event_loop.map(|it| it.send_event(WinitUserEvent::WakeUp));
     })?;
     app.add_systems(First, move |mut exit: MessageWriter<AppExit>| {
         exit.write_batch(heard.try_recv().ok().map(|()| AppExit::Success));

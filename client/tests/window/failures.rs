@@ -38,6 +38,7 @@ fn bad_flags() {
         "number of seconds",
     );
     assert_refuses(&account, &["watch", "--screenshot", "nowhere/a.png"], "folder does not exist");
+    assert_refuses(&account, &["watch", "--screenshot", "a.png", "--offscreen", "9x9"], "960x540");
 }
 
 #[test]

@@ -66,6 +66,21 @@ fn the_galaxy_shows_every_planet_in_its_place_and_each_home_in_its_teams_colour(
 }
 
 #[test]
+fn a_screenshot_is_drawn_offscreen_without_a_display() {
+    let account = Account::new();
+    let flags = ["watch", "--screenshot", "war.png", "--offscreen", "1000x600", "--after", "1"];
+    let mut client = account.run(account.myriad(&flags).args(MATCH));
+    assert_eq!(client.exit_code(), Some(0), "{}", client.stderr());
+
+    let picture = image::open(account.path("war.png")).unwrap().into_rgb8();
+    assert_eq!(picture.dimensions(), (1000, 600));
+    for team in chart().teams {
+        let worn = picture.pixels().filter(|pixel| wears(pixel.0, team.colour)).count();
+        assert!(worn > 100, "only {worn} pixels have the colour of {}", team.name);
+    }
+}
+
+#[test]
 fn a_battle_shows_hundreds_of_separate_ships_of_both_sides() {
     let (picture, ..) = watch(&["--ships", "4000", "--brawl", "--camera", "battle"]);
 

@@ -32,6 +32,13 @@ pub struct Catalogue {
     pub motherlode: Funds,
     pub depot_percent: u32,
     pub foundry_percent: u32,
+    /// What the boons give: ships as a share of the supply cap, better new ships, funds, supply, and
+    /// income with faster factories.
+    pub reserves_percent: u32,
+    pub plating_percent: u32,
+    pub windfall: Funds,
+    pub quarters_percent: u32,
+    pub industry_percent: u32,
 }
 
 impl Catalogue {
@@ -97,6 +104,11 @@ impl Catalogue {
                 Ok(self.ages[empire.doctrines.len()].map(|it| it >> halves))
             }
             Purchase::Age(_) => Err(No::NotThisAge),
+            Purchase::Boon(boon) => match empire.capital {
+                None => Err(No::NoCapital),
+                Some(_) if empire.boons_on_offer().any(|it| it == boon) => Ok([0; 3]),
+                Some(_) => Err(No::NoSuchBoon),
+            },
         }
     }
 

@@ -109,6 +109,16 @@ impl Terrain {
         self.belts.is_empty() && self.nebulae.is_empty()
     }
 
+    /// Of a straight line, judged by a few dozen points on it.
+    pub fn length_in_nebulae(&self, from: Vec3, to: Vec3) -> f32 {
+        const POINTS: u8 = 32;
+        let points = (0..POINTS).map(|it| from.lerp(to, (f32::from(it) + 0.5) / f32::from(POINTS)));
+        let is_inside = |point: &Vec3| {
+            self.nebulae.iter().any(|it| it.centre.xz().distance(point.xz()) < it.radius)
+        };
+        from.distance(to) * points.filter(is_inside).count() as f32 / f32::from(POINTS)
+    }
+
     /// A tile is all of what lies at its centre. This looks at every belt and nebula.
     pub fn ground(&self, tile: Tile) -> Ground {
         let point = tile.centre();

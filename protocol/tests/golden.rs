@@ -430,24 +430,32 @@ fn purchases_are_pinned() {
         Purchase::Gate(VEGA),
         Purchase::Titan,
         Purchase::Age(Doctrine::Mobilisation),
+        Purchase::Boon(myriad_protocol::Boon::Industry),
     ];
-    pinned(&codec::encode(&purchases.map(Order::Buy)), "0900010901010902010903090408");
+    pinned(&codec::encode(&purchases.map(Order::Buy)), "0900010901010902010903090408090504");
 }
 
 #[test]
 fn overtures_are_pinned() {
     use myriad_protocol::Overture::*;
-    let orders = [Truce, Refuse, Break, Tribute].map(|it| Order::Treat(TeamId(1), it));
-    pinned(&codec::encode(&orders), "0a01000a01010a01020a0103");
+    let orders = [Truce, Refuse, Break, Tribute, GivePlanet(VEGA), GiveFleet(FleetId(7))]
+        .map(|it| Order::Treat(TeamId(1), it));
+    pinned(&codec::encode(&orders), "0a01000a01010a01020a01030a0104010a010507");
 }
 
 #[test]
 fn a_forecast_reads_as_a_sentence() {
-    let preview =
-        forecast(&chart(), &strategic(), TeamId(0), &[Source::Planet(MIRA)], Share::Half, VEGA);
+    let preview = forecast(
+        &chart(),
+        &strategic(),
+        TeamId(0),
+        (&[Source::Planet(MIRA)], Share::Half),
+        VEGA,
+        Timing::Now,
+    );
     assert_eq!(
         preview.unwrap().describe(&chart()),
-        "1,240 ships, 18 s, against 800 + 1 turret: likely win. Leaves Mira with 1,240."
+        "1,300 strong, 18 s, against 900 + 35 in turrets + 154 that can come in time: too close to call. Leaves Mira with 1,300."
     );
 }
 

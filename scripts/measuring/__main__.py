@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from . import clients, manual, simulation, storage, web, window
+from . import balance, clients, manual, simulation, storage, web, window
 from .manual import Table
 from .programs import ROOT, MeasureError
 
@@ -12,8 +12,12 @@ TABLES: dict[str, Callable[[], Table]] = {
     "simulation": simulation.ticks,
     "frontier": simulation.frontier,
     "benchmarks": simulation.benchmarks,
-    "balance": simulation.balance,
-    "blitz": simulation.blitz,
+    "balance": balance.skirmish,
+    "blitz": balance.blitz,
+    "purchases": balance.purchases,
+    "choices": balance.choices,
+    "expert": balance.expert,
+    "onslaught": balance.onslaught,
     "bots": simulation.bots,
     "host": clients.host,
     "clients": clients.load,

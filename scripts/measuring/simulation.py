@@ -1,16 +1,13 @@
-"""The tables of the simulation by itself: its speed, and how fair its matches are."""
+"""The tables of the simulation's speed."""
 
 import re
 import sys
 import time
-from collections import Counter
-from pathlib import Path
-from statistics import mean, median
-from tempfile import TemporaryDirectory
+from statistics import mean
 from typing import Any
 
-from .manual import Table, clock, figure, span
-from .programs import ROOT, MeasureError, numbers, release, run, server_report
+from .manual import Table, figure, span
+from .programs import MeasureError, numbers, release, run, server_report
 
 WARS = [
     ("$WAR --ships 200000", "6 ms, p99 12 ms, 250 MB"),
@@ -99,69 +96,3 @@ def benchmarks() -> Table:
 
     rows = [[what, "; ".join(map(estimate, names))] for what, names in BENCHMARKS.items()]
     return [["Benchmark", "Time"], *rows]
-
-
-def balance() -> Table:
-    def league(flags: str, *more: str | Path) -> list[Any]:
-        return list(server_report(f"league --seeds 100..200 {flags}", *more)["matches"])
-
-    def idle_survives(flags: str) -> list[str]:
-        with TemporaryDirectory() as folder:
-            rules = Path(folder, "rules.toml")
-            rules.write_text("victory.deadline_seconds = 301")
-            matches = league(flags, "--rules", rules)
-        out_at = [it["out_at_seconds"][it["seats"].index("idle")] for it in matches]
-        survivors = sum(seconds is None or seconds > 300 for seconds in out_at)
-        return [f"`{flags}`", "`idle` is still playing at 5:00", str(survivors)]
-
-    usual, duel = league(""), "--teams 2 --ai hard --ai autopilot"
-    lengths, wins = [it["seconds"] for it in usual], Counter(it["winner"] for it in usual)
-    in_range = sum(900 <= seconds <= 1800 for seconds in lengths)
-    spread = (
-        f"{in_range}. The shortest is {clock(min(lengths))}, the median {clock(median(lengths))}."
-    )
-    winners = [it["seats"][it["winner"]] for it in league(duel) if it["winner"] is not None]
-    return [
-        ["Flags", "Aim", "Matches of 100"],
-        ["none: four `normal`", "80% last 15 to 30 minutes", spread],
-        ["", "at most 25% end on the clock", str(sum(it["ended_by"] == "clock" for it in usual))],
-        ["", "no start wins over 35%", ", ".join(str(wins[team]) for team in range(4))],
-        [f"`{duel}`", "`hard` wins 70%", str(winners.count("hard"))],
-        idle_survives("--teams 2 --ai idle --ai normal"),
-        idle_survives("--ai idle --ai normal --ai normal --ai normal"),
-    ]
-
-
-def blitz() -> Table:
-    def league(*flags: str | Path) -> list[Any]:
-        return list(server_report("league --preset blitz --seeds 100..200", *flags)["matches"])
-
-    usual = league()
-    lengths, wins = [it["seconds"] for it in usual], Counter(it["winner"] for it in usual)
-    openings = (
-        server_report(f"sim --preset blitz --seed {it} --ticks 1350") for it in range(100, 200)
-    )
-    late = [(it["planets_by_minute"][round(it["seconds"] / 90)], it["winner"]) for it in usual]
-    led = [held.index(max(held)) == won for held, won in late if held.count(max(held)) == 1]
-    with TemporaryDirectory() as folder:
-        miser = Path(folder, "miser.toml")
-        miser.write_text((ROOT / "server/sim/personalities/hard.toml").read_text() + "buys = []")
-        duels = league("--teams", "2", "--ai", miser, "--ai", "hard")
-    winners = [it["seats"][it["winner"]] for it in duels if it["winner"] is not None]
-    return [
-        ["Of 100 matches", "Aim", "Measured"],
-        ["Last 5 to 8 minutes", "80", str(sum(300 <= it <= 480 for it in lengths))],
-        ["Lose a ship by 0:45", "all", str(sum(it["deaths"] > 0 for it in openings))],
-        ["Won from each start", "at most 35", ", ".join(str(wins[team]) for team in range(4))],
-        ["Won by the sole leader at two thirds", "45 to 70%", f"{sum(led)} of {len(led)}"],
-        [
-            "Ships at the peak, median",
-            "",
-            figure(median(max(it["ships_by_minute"]) for it in usual)),
-        ],
-        [
-            "Duels that `hard` loses to a `hard` that never buys",
-            "at most 20",
-            str(winners.count("miser")),
-        ],
-    ]

@@ -79,9 +79,9 @@ fn the_strategic_state_is_exact_for_early_and_late_viewers_once_it_stands_still(
     war.paused = true;
     war.join(Budget::DEFAULT);
     war.run(16);
-    assert!(
-        war.viewers.iter().all(|viewer| viewer.replica.strategic() == Some(&war.sim.strategic()))
-    );
+    let mut truth = war.sim.strategic().clone();
+    truth.tables = war.sim.tables();
+    assert!(war.viewers.iter().all(|viewer| viewer.replica.strategic() == Some(&truth)));
     assert_eq!(war.viewers[1].replica.ship_count(), war.sim.ships() as usize);
 }
 

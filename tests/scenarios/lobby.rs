@@ -4,7 +4,7 @@ use myriad_protocol::control::{Phase, Reason, Request};
 use myriad_protocol::{AllianceId, Order, TeamId};
 use myriad_session::Event;
 
-use crate::harness::{BLUE, GREEN, RED, SteppedGame, lobby_of, name, sortie, war_of};
+use crate::harness::{BLUE, GREEN, RED, SteppedGame, lobby_of, name, rules_file, sortie, war_of};
 
 #[test]
 fn the_leader_s_settings_reach_everybody_and_make_the_match() {
@@ -136,4 +136,49 @@ fn a_sync_is_answered_once_after_the_requests_before_it_even_across_a_drop() {
     assert_eq!(game[ada].lobby().unwrap().seed, 5);
     game.run(5.0);
     assert_eq!(syncs(&game), 2);
+}
+
+#[test]
+fn a_time_limit_and_handicaps_are_the_leader_s_and_hold_in_the_match() {
+    let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(2)).joined_by(["Ada", "Bob"]);
+    let usual = game[bob].terms().clone();
+    for (guest, request, reason) in [
+        (bob, Request::SetHandicap(RED, 50), Reason::NotLeader),
+        (bob, Request::SetTimeLimit(Some(5)), Reason::NotLeader),
+        (ada, Request::SetHandicap(GREEN, 76), Reason::Invalid),
+        (ada, Request::SetHandicap(BLUE, 10), Reason::Invalid),
+        (ada, Request::SetTimeLimit(Some(0)), Reason::Invalid),
+    ] {
+        assert!(game.ask(guest, request).unwrap_err().is(reason));
+    }
+    game.ask(ada, Request::SetTimeLimit(Some(5))).unwrap();
+    game.ask(ada, Request::SetTimeLimit(None)).unwrap();
+    assert_eq!(game[bob].terms(), &usual);
+
+    game.ask(bob, Request::Ready(true)).unwrap();
+    game.ask(ada, Request::SetHandicap(GREEN, 25)).unwrap();
+    game.ask(ada, Request::SetTimeLimit(Some(5))).unwrap();
+    assert!(!game[bob].me().unwrap().ready, "nobody is held to terms that they have not seen");
+    assert_eq!(game[bob].terms().handicaps, [0, 25]);
+    game.start(&[ada, bob]);
+    game.run(1.0);
+    let state = game.sim().strategic();
+    assert_eq!(state.standing.deadline.unwrap().clock(), "5:00");
+    assert!(state.scores[1].supply_cap.abs_diff(state.scores[0].supply_cap * 3 / 4) <= 1);
+}
+
+#[test]
+fn a_lesson_that_is_passed_leads_to_the_next_and_one_that_is_lost_comes_again() {
+    let easy = rules_file("[[lesson.steps]]\nsay = \"Take {free}.\"\nuntil = { planets = 2 }");
+    for (rules, next) in [(Some(easy.path().into()), "defending"), (None, "sending")] {
+        let mut options = lobby_of(2);
+        (options.host.game.preset, options.host.game.rules) = (Some("sending".into()), rules);
+        let (mut game, [ada]) = SteppedGame::new(options).started_by(["Ada"]);
+        if next == "sending" {
+            game.order(ada, RED, &Order::Surrender).result.unwrap();
+        }
+        game.until("the end", |game| game.phase(ada) == Phase::Ended);
+        game.ask(ada, Request::Rematch).unwrap();
+        assert_eq!(game[ada].lobby().unwrap().preset.as_str(), next);
+    }
 }

@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use myriad_host::admin::Directive;
-use myriad_protocol::Tick;
 use myriad_protocol::control::{OrderNumber, Phase, Request};
+use myriad_protocol::{Empires, Tick};
 use myriad_store::save::{SaveError, Saved, Saves, Saving};
 use tempfile::{TempDir, tempdir};
 
@@ -208,6 +208,9 @@ fn a_save_of_format_1_still_opens() {
         (Some("skirmish"), Some(game.tick()))
     );
     assert_eq!(game.tick().seconds() as u32, 60);
+    let is_treating = game.sim().strategic().diplomacy.is_some();
+    let has_treasury = game.sim().tables().get::<Empires>(game.sim().chart()).is_some();
+    assert!(!is_treating && !has_treasury, "it goes on under its own rules");
     let [bob, ada, eve] = ["Bob", "Ada", "Eve"].map(|who| game.join(who));
     assert_eq!([ada, bob].map(|guest| game[guest].team()), [Some(RED), Some(GREEN)]);
     assert_eq!(game.closed_by(eve), Some("banned"));

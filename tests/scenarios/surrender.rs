@@ -1,7 +1,7 @@
 //! Who may give a team up.
 
-use myriad_protocol::Order;
 use myriad_protocol::control::{Phase, Reason, Request};
+use myriad_protocol::{FleetId, Order, Overture, PlanetId};
 
 use crate::harness::{GuestId, RED, SteppedGame, lobby_of};
 
@@ -73,4 +73,21 @@ fn an_intruder_who_is_kicked_never_gets_to_surrender_the_host_s_team() {
     game.ask(max, Request::Sit(None)).unwrap_err();
     assert!(game.order(max, RED, &Order::Surrender).result.unwrap_err().is(Reason::Spectator));
     assert!(game[ada].rights().applicants.is_empty());
+}
+
+#[test]
+fn a_latecomer_cannot_give_away_what_the_team_has() {
+    let (mut game, [ada]) = SteppedGame::new(lobby_of(3)).started_by(["Ada"]);
+    let accomplice = game.join("Max");
+    game.ask(accomplice, Request::Sit(None)).unwrap();
+    game.run(10.0);
+    let team = game[accomplice].team().unwrap();
+    for gift in
+        [Overture::Tribute, Overture::GivePlanet(PlanetId(1)), Overture::GiveFleet(FleetId(257))]
+    {
+        let reply = game.order(accomplice, team, &Order::Treat(RED, gift));
+        assert!(reply.result.unwrap_err().is(Reason::Latecomer));
+    }
+    game.order(accomplice, team, &Order::Treat(RED, Overture::Truce)).result.unwrap();
+    game.order(ada, RED, &Order::Treat(team, Overture::Tribute)).result.unwrap();
 }

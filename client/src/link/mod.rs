@@ -33,12 +33,12 @@ pub(crate) use self::hosting::Hosting;
 pub(crate) use self::menu_war::MenuWar;
 pub(crate) use self::outage::Outage;
 pub(crate) use self::replay::{
-    ListedReplay, Playback, ReplayList, ReplayRequest, SPEEDS, Seek, plugin as replay_plugin,
-    speed_after,
+    ListedReplay, Playback, ReplayList, ReplayRequest, Revisit, SPEEDS, Seek,
+    plugin as replay_plugin, speed_after,
 };
 pub(crate) use self::saved::{SaveFolder, SavedMatch};
 pub(crate) use self::source::MatchSource;
-pub(crate) use self::start::{Activity, LaunchContext, LaunchPlan};
+pub(crate) use self::start::{Activity, Daily, LaunchContext, LaunchPlan};
 
 /// Exists from the first try to connect until the player is back in the menu.
 #[derive(Resource)]
@@ -116,7 +116,7 @@ impl Link {
         match &self.plan {
             LaunchPlan::Host(_) => self.access.as_ref().map(|access| access.reach().link),
             LaunchPlan::Join(invite) | LaunchPlan::Watch(invite) => Some(invite.clone()),
-            LaunchPlan::Play(_) | LaunchPlan::Survive | LaunchPlan::WatchLocal => None,
+            LaunchPlan::Play(_) | LaunchPlan::Solo(_) | LaunchPlan::WatchLocal => None,
         }
     }
 

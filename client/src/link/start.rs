@@ -6,6 +6,7 @@ use std::thread::{self, JoinHandle};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use myriad_protocol::control::{Invite, Name, Site};
+use myriad_protocol::lesson_number;
 use myriad_session::local::{MatchFlags, Saving, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
@@ -14,7 +15,7 @@ use super::{
     Unattended,
 };
 use crate::render::Detail;
-use crate::settings::Settings;
+use crate::settings::{Settings, SoloMatch};
 use crate::state::{Failure, ShownWar};
 
 /// A match that starts with one factory a team takes minutes to come to blows, so Watch starts in
@@ -28,13 +29,17 @@ const WATCHED_QUOTA_BYTES: u64 = 500_000_000;
 #[derive(Message, Clone, PartialEq)]
 pub(crate) enum LaunchPlan {
     Play(Saving),
-    /// A new `Play`, with the onslaught preset.
-    Survive,
+    /// A new `Play`, as it was chosen in the menu.
+    Solo(SoloMatch),
     WatchLocal,
     Host(Saving),
     Join(Invite),
     Watch(Invite),
 }
+
+/// The seed of the daily blitz, if that is what the menu last started.
+#[derive(Resource)]
+pub(crate) struct Daily(pub(crate) Option<u32>);
 
 /// What every plan starts from.
 #[derive(Resource)]
@@ -47,6 +52,11 @@ impl LaunchContext {
     /// The one on the command line, which outranks the settings'.
     pub(crate) fn hub(&self) -> Option<&Site> {
         self.hosting.hub.as_ref()
+    }
+
+    /// The one on the command line, which the menu starts with.
+    pub(crate) fn preset(&self) -> Option<&str> {
+        self.hosting.game.preset.as_deref()
     }
 
     /// That of the solo match which `saving` goes on with.
@@ -106,10 +116,26 @@ pub(super) fn launch(
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
     let (mut game, profile) = (context.hosting.game.clone(), context.profile.folder());
+    let mut ai = None;
     let plan = match plan {
-        LaunchPlan::Survive => {
-            game.preset = Some("onslaught".into());
-            LaunchPlan::Play(Saving::Fresh)
+        LaunchPlan::Solo(solo) => {
+            let is_lesson = lesson_number(&solo.preset).is_some();
+            // The same for everybody, whatever the command line says.
+            if is_lesson || solo == SoloMatch::daily() {
+                game = default();
+            }
+            commands.insert_resource(Daily(solo.seed.filter(|_| solo == SoloMatch::daily())));
+            game.teams = solo.others.map(|others| others.saturating_add(1)).or(game.teams);
+            game.seed = solo.seed.map(u64::from).or(game.seed);
+            (game.preset, ai) = (Some(solo.preset), Some(solo.ai));
+            // A lesson is too short to be worth a save, and must not shelve a real match.
+            LaunchPlan::Play(if is_lesson { Saving::Off } else { Saving::Fresh })
+        }
+        LaunchPlan::Host(ref saving) => {
+            if *saving == Saving::Fresh && game.rules.is_none() {
+                game.preset.get_or_insert("blitz".into());
+            }
+            plan
         }
         // Its rematch is of the same kind.
         LaunchPlan::Play(ref saving) => {
@@ -131,9 +157,11 @@ pub(super) fn launch(
         _ => Saving::Off,
     };
     let options = match plan {
-        LaunchPlan::Play(_) | LaunchPlan::Survive => {
+        LaunchPlan::Play(_) | LaunchPlan::Solo(_) => {
             let mut options = local(ServerOptions::play(game));
-            options.host.data_dir = unattended.is_none().then(|| SaveFolder::Solo.folder(profile));
+            options.host.ai = ai.or(options.host.ai);
+            options.host.data_dir =
+                (saving != Saving::Off).then(|| SaveFolder::Solo.folder(profile));
             options.host.saving = saving;
             Some(options)
         }

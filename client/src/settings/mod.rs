@@ -1,5 +1,6 @@
 //! The player's settings, kept in a versioned file in the profile.
 
+mod career;
 mod controls;
 pub(crate) mod key_labels;
 
@@ -11,6 +12,7 @@ use myriad_protocol::control::{Name, Site};
 use myriad_protocol::text_file;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::career::{Career, SoloMatch};
 pub(crate) use self::controls::{ACTIONS, Action, Bindings};
 
 const FILE_NAME: &str = "settings.toml";
@@ -36,6 +38,8 @@ pub(crate) struct Settings {
     pub(crate) hints: bool,
     /// Where Host opens its room, and whose rooms Join lists.
     pub(crate) hub: Option<Site>,
+    pub(crate) solo: SoloMatch,
+    pub(crate) career: Career,
     pub(crate) keys: Bindings,
 }
 
@@ -79,6 +83,8 @@ impl Default for Settings {
             reduced_flashes: false,
             hints: true,
             hub: None,
+            solo: default(),
+            career: default(),
             keys: default(),
         }
     }

@@ -85,6 +85,18 @@ fn announce(
                 let is_bad = matches!(news.stance, Some(Stance::Broken | Stance::Refused) | None);
                 sound = if is_bad { Some(Sound::Lost) } else { sound.or(Some(Sound::Won)) }
             }
+            Happening::QueenSlain => sound = Some(Sound::Victory),
+            Happening::QueenCame { .. } | Happening::LineMoved { .. } => {
+                sound = sound.or(Some(Sound::Alarm))
+            }
+            Happening::NestFell { .. } | Happening::BoonDue => sound = sound.or(Some(Sound::Won)),
+            Happening::Tribute(news) if Some(news.to.id) == war.team => {
+                sound = sound.or(Some(Sound::Won))
+            }
+            Happening::FleetLost { .. } if war.has_reports() => sound = Some(Sound::Lost),
+            Happening::Battle(battle) if battle.won.is_some() => {
+                sound = sound.or(Some(Sound::Chat))
+            }
             Happening::TitanLost { team } if Some(team.id) == war.team => sound = Some(Sound::Lost),
             Happening::Captured { planet, .. } if now >= *next_capture => {
                 *next_capture = now + CAPTURE_REST;

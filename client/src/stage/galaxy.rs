@@ -68,6 +68,6 @@ mod tests {
             .collect();
         designs.sort_unstable();
 
-        assert_eq!(designs, [0, 1, 2, 3, 4, 5]);
+        assert_eq!(designs, [0, 1, 2, 3, 4, 5, 6]);
     }
 }

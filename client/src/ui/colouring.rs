@@ -1,11 +1,11 @@
-//! Colours the teams by their side, for a player who asks for that.
+//! Colours the teams by their side, for a player who asks for that or is in a crowd.
 //!
 //! Everything draws a team in its colour on the `ShownWar`'s chart, so only the chart is changed.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use myriad_view::seats::by_side;
+use myriad_view::seats::recoloured;
 
 use crate::link::MatchSource;
 use crate::settings::{Colouring, Settings};
@@ -27,10 +27,9 @@ fn recolour(
 ) {
     let Some(replica) = source.replica_of(&war) else { return };
     let Some(original) = replica.chart() else { return };
-    let chart = match war.team.filter(|_| settings.colouring == Colouring::Sides) {
-        Some(own) => Arc::new(by_side(original, own)),
-        None => original.clone(),
-    };
+    let wants_sides = settings.colouring == Colouring::Sides;
+    let chart = war.team.and_then(|own| recoloured(original, own, wants_sides));
+    let chart = chart.map_or_else(|| original.clone(), Arc::new);
     if chart.teams != war.chart.teams {
         war.chart = chart;
         arrivals.restate(replica);
@@ -43,6 +42,8 @@ mod tests {
     use myriad_protocol::{Chart, TeamId};
     use myriad_session::local::MatchFlags;
     use myriad_view::seats::{ALLIED, HOSTILE, MINE};
+
+    use myriad_view::seats::by_side;
 
     use super::*;
 

@@ -10,7 +10,7 @@ use myriad_session::local::{MatchFlags, ServerOptions};
 use crate::harness::{Account, Arena, Desktop, wait_for};
 
 /// Of a menu with a match to go back to.
-pub(crate) const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 228 click 1";
+pub(crate) const CLICK_THE_FIRST_BUTTON: &str = "mousemove 150 185 click 1";
 
 /// A quarter of real time, so that little happens on a slow machine between two steps of a test.
 pub(crate) fn arena() -> Arena {

@@ -11,7 +11,7 @@ use crate::harness::{Account, Client, Desktop, Peer, wait_for};
 use crate::mouse::CLICK_THE_FIRST_BUTTON;
 
 /// In a menu that also has Continue.
-const CLICK_SAVED: &str = "mousemove 150 488 click 1 sleep 0.5";
+const CLICK_SAVED: &str = "mousemove 150 526 click 1 sleep 0.5";
 /// In a list of one.
 const CLICK_CONTINUE: &str = "mousemove 836 376 click 1 sleep 0.5";
 const CLICK_DELETE: &str = "mousemove 920 376 click 1 sleep 0.5";

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 use myriad_protocol::history::History;
 use myriad_protocol::{
-    AllianceId, Catalogue, Chart, Empires, Epoch, Fleet, FleetId, Might, ModBoard, ModBoards,
-    Moment, PlanetId, Replica, Source, Strategic, TeamId, Tick,
+    AllianceId, Battles, Catalogue, Chart, Empires, Epoch, Fleet, FleetId, Handbook, Horde,
+    Makeups, Might, ModBoard, ModBoards, Moment, PlanetId, Replica, Source, Strategic, TeamId,
+    Tick,
 };
 
 use crate::words::{Named, seconds, title};
@@ -35,6 +36,14 @@ pub struct WarView {
     pub empires: Empires,
     pub catalogue: Option<Catalogue>,
     pub(crate) previous_empires: Empires,
+    pub handbook: Option<Handbook>,
+    pub(crate) makeups: Makeups,
+    /// `None` in a match without reports.
+    pub(crate) battles: Option<Battles>,
+    pub horde: Option<Horde>,
+    pub(crate) previous_horde: Option<Horde>,
+    /// When the planets that it takes to win last changed, if this viewer saw it.
+    pub(crate) line_moved: Option<Tick>,
 }
 
 impl WarView {
@@ -68,6 +77,12 @@ impl WarView {
             empires: Empires::default(),
             catalogue: None,
             previous_empires: Empires::default(),
+            handbook: None,
+            makeups: Makeups::default(),
+            battles: None,
+            horde: None,
+            previous_horde: None,
+            line_moved: None,
         };
         war.read_tables();
         war.forget_previous();
@@ -87,12 +102,17 @@ impl WarView {
     pub fn forget_previous(&mut self) {
         (self.previous, self.previous_tick) = (self.state.clone(), self.tick);
         self.previous_empires = self.empires.clone();
+        (self.previous_horde, self.line_moved) = (self.horde.clone(), None);
     }
 
     pub(crate) fn step(&mut self, tick: Tick, state: Strategic) {
         self.previous = std::mem::replace(&mut self.state, state);
         self.previous_tick = std::mem::replace(&mut self.tick, tick);
         self.read_tables();
+        let lines = self.previous.standing.planets_to_win.zip(self.state.standing.planets_to_win);
+        if lines.is_some_and(|(before, now)| before != now) {
+            self.line_moved = Some(tick);
+        }
         // Ships fight on behind the results, but that no longer counts.
         if self.is_over() && self.previous.standing.outcome.is_some() && self.follows_on() {
             self.state.scores.clone_from(&self.previous.scores);
@@ -104,7 +124,9 @@ impl WarView {
     fn read_tables(&mut self) {
         let (tables, chart) = (&self.state.tables, &self.chart);
         self.mods = tables.get::<ModBoards>(chart).unwrap_or_default().0;
-        self.catalogue = tables.get(chart);
+        (self.catalogue, self.handbook) = (tables.get(chart), tables.get(chart));
+        (self.makeups, self.battles) = (tables.get(chart).unwrap_or_default(), tables.get(chart));
+        self.previous_horde = std::mem::replace(&mut self.horde, tables.get(chart));
         let empires = tables.get(chart).unwrap_or_default();
         self.previous_empires = std::mem::replace(&mut self.empires, empires);
     }
@@ -214,6 +236,24 @@ impl WarView {
     pub(crate) fn stationed(&self, planet: PlanetId, side: impl Fn(TeamId) -> bool) -> Might {
         let teams = self.state.forces[planet.index()].iter().map(|force| force.team);
         teams.filter(|&team| side(team)).map(|team| self.state.garrison(planet, team)).sum()
+    }
+
+    /// "60% interceptors, 40% frigates", by strength. `None` where that is not known.
+    pub fn makeup(&self, of: Source, team: TeamId) -> Option<String> {
+        let shares = self.makeups.of(of, team)?.shares.iter().map(|&(kind, percent)| {
+            format!("{percent}% {}s", self.chart.ship_type(kind).name.replace('_', " "))
+        });
+        Some(Vec::from_iter(shares).join(", "))
+    }
+
+    /// Whether the server tells how battles end, and of each fleet that is lost.
+    pub fn has_reports(&self) -> bool {
+        self.battles.is_some()
+    }
+
+    /// Whether the match is one of the course.
+    pub fn is_lesson(&self) -> bool {
+        myriad_protocol::lesson_number(&self.chart.preset).is_some()
     }
 
     pub fn ships(&self) -> u32 {

@@ -27,7 +27,7 @@ function write(key: string, value: unknown): void {
   withStore((store) => store.setItem(PREFIX + key, JSON.stringify(value)));
 }
 
-function remembered<T>(key: string, fallback: T, allowed?: readonly T[]): Signal<T> {
+export function remembered<T>(key: string, fallback: T, allowed?: readonly T[]): Signal<T> {
   const kept = read(key) as T;
   const isSound = allowed ? allowed.includes(kept) : typeof kept === typeof fallback;
   const setting = signal(isSound ? kept : fallback);

@@ -66,7 +66,7 @@ fn send(
     to: PlanetId,
 ) -> Option<Order> {
     let (from, share) = (vec![Source::Planet(from)], Share::Quarter);
-    forecast(chart, state, team, &from, share, to).ok()?;
+    forecast(chart, state, team, (&from, share), to, Timing::Now).ok()?;
     Some(Order::Send { from, share, to, timing: Timing::Now })
 }
 

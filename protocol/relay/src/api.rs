@@ -104,6 +104,7 @@ pub struct ListedRoom {
 pub struct NewMatch {
     pub preset: Option<Name>,
     pub teams: Option<u8>,
+    pub seed: Option<u32>,
     pub name: Option<Name>,
     pub listed: bool,
 }

@@ -19,6 +19,7 @@ impl ServerMessage {
                     && lobby.presets.len().max(lobby.ais.len()) <= MAX_CHOICES
             }
             Self::Rights(rights) => rights.applicants.len() <= MAX_CHOICES,
+            Self::Terms(terms) => terms.handicaps.len() <= MAX_TEAMS,
             Self::Mods(mods) => mods.len() <= MAX_MODS,
             Self::Status(status) => is_speed(status.speed),
             Self::Timings(systems) => systems.len() <= MAX_CHOICES,

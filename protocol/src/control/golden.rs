@@ -124,6 +124,8 @@ fn requests() {
         (R::Tune(Line::lossy("k"), 2.0), "0a32016b0000000000000040"),
         (R::Consent(PlayerId(5), true), "02330501"),
         (R::Rules, "0034"),
+        (R::SetTimeLimit(Some(20)), "02350114"),
+        (R::SetHandicap(TeamId(1), 25), "02360119"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
@@ -275,6 +277,10 @@ fn server_messages() {
         (
             M::Mods(vec![ModLabel { title: name("K"), description: Text::lossy("Hi") }]),
             "061301014b024869",
+        ),
+        (
+            M::Terms(super::Terms { time_limit: Some(crate::Ticks(30)), handicaps: vec![0, 25] }),
+            "0514011e020019",
         ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);

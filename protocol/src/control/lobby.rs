@@ -1,9 +1,11 @@
 //! The state that surrounds a match: its settings, its seats, its people and its phase.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Name, ServerTime, Text};
-use crate::{AllianceId, Epoch, PlayerId, TeamId};
+use crate::{AllianceId, Epoch, PlayerId, TeamId, Ticks};
 
 /// Everything about the present match that is not the war itself. It is sent whole, in every
 /// phase, whenever it changes.
@@ -26,6 +28,25 @@ pub struct Lobby {
     pub presets: Vec<Name>,
     /// The AIs that the leader can choose from.
     pub ais: Vec<Name>,
+}
+
+/// What the lobby's leader can add to a preset.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Terms {
+    /// When the clock decides the match, if it does.
+    pub time_limit: Option<Ticks>,
+    /// By team, the share of its supply and of its factories' speed that it gives up, in percent.
+    pub handicaps: Vec<u8>,
+}
+
+impl Terms {
+    /// In minutes.
+    pub const TIME_LIMITS: RangeInclusive<u16> = 1..=600;
+    pub const MOST_HANDICAP: u8 = 75;
+
+    pub fn handicap(&self, team: TeamId) -> u8 {
+        self.handicaps.get(team.index()).copied().unwrap_or(0)
+    }
 }
 
 /// How a lobby names a mod.

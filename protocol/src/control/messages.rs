@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::{
     Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, ModLabel, Name,
-    Outlook, Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Text, Versions,
-    Welcome,
+    Outlook, Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Terms, Text,
+    Versions, Welcome,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
@@ -136,6 +136,10 @@ frames! {
         51 => Consent(player: PlayerId, agrees: bool),
         /// Asks for [`ServerMessage::Rules`].
         52 => Rules,
+        /// The leader's. `None` is the preset's own.
+        53 => SetTimeLimit(minutes: Option<u16>),
+        /// The leader's.
+        54 => SetHandicap(team: TeamId, percent: u8),
     }
 }
 
@@ -172,6 +176,7 @@ frames! {
         18 => Rules(toml: String),
         /// The mods of the match. Without this message, it has none.
         19 => Mods(mods: Vec<ModLabel>),
+        20 => Terms(terms: Terms),
     }
 }
 

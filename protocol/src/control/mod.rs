@@ -22,7 +22,7 @@ pub use handshake::{
     Binding, Hello, Outlook, PlayerKey, Role, SessionId, Version, Versions, Welcome,
 };
 pub use invite::{DEFAULT_PORT, Fingerprint, Invite, InviteError, Secret, Site, Token};
-pub use lobby::{Lobby, Member, ModLabel, Phase, Presence, Seat};
+pub use lobby::{Lobby, Member, ModLabel, Phase, Presence, Seat, Terms};
 pub use messages::{
     ClientDatagram, ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, MAX_SERVER_FRAME_BYTES,
     Request, ServerMessage,

@@ -53,6 +53,8 @@ codes!(Aim: [&'static str; 2] {
     22 TRUCE ["seek a truce with the owner of", "seeking a truce at"],
     23 REFUSE ["refuse a truce to the owner of", "refusing a truce at"],
     24 BREAK ["break the truce with the owner of", "breaking a truce at"],
+    25 BOON ["choose a boon", "choosing a boon at"],
+    26 GIFT ["make a gift to the owner of", "making a gift at"],
 });
 
 codes!(Reason: &'static str {
@@ -97,6 +99,11 @@ codes!(Reason: &'static str {
     38 THEY_LEAD "they lead",
     39 ONLY_RIVAL "there is nobody else to fight",
     40 THEY_ARE_WEAK "they are weak",
+    41 EARNED "each wave earns one",
+    42 THEY_ARE_STRONG "they are far stronger",
+    43 NEST "a nest of the horde",
+    44 RELIEF_TOO_LATE "help cannot come in time",
+    45 ALLY_IN_NEED "an ally is short of funds",
 });
 
 impl Aim {

@@ -4,7 +4,7 @@ mod overture;
 mod purchase;
 
 pub use overture::{Overture, OvertureRefusal};
-pub use purchase::{Doctrine, Funds, Purchase, PurchaseRefusal};
+pub use purchase::{Boon, Doctrine, Funds, Purchase, PurchaseRefusal};
 use serde::{Deserialize, Serialize};
 
 use crate::{BuildingTypeId, Chart, FleetId, PlanetId, TeamId};

@@ -18,6 +18,24 @@ pub enum Purchase {
     Titan,
     /// The next age, with this doctrine.
     Age(Doctrine),
+    /// It costs nothing, but has to be earned by outlasting a wave.
+    Boon(Boon),
+}
+
+/// An upgrade in an onslaught. Each can be taken again and again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Boon {
+    Reserves,
+    Plating,
+    Windfall,
+    Quarters,
+    Industry,
+}
+
+impl Boon {
+    pub const ALL: [Self; 5] =
+        [Self::Reserves, Self::Plating, Self::Windfall, Self::Quarters, Self::Industry];
 }
 
 /// A way of playing, chosen on entering an age and kept for the match.
@@ -59,6 +77,7 @@ pub enum PurchaseRefusal {
     TitanUnderWay,
     TooManyTitans,
     NotThisAge,
+    NoSuchBoon,
 }
 
 impl Purchase {
@@ -66,7 +85,7 @@ impl Purchase {
     pub fn planet(self) -> Option<PlanetId> {
         match self {
             Self::Develop(planet) | Self::Starbase(planet) | Self::Gate(planet) => Some(planet),
-            Self::Titan | Self::Age(_) => None,
+            Self::Titan | Self::Age(_) | Self::Boon(_) => None,
         }
     }
 }
@@ -87,6 +106,7 @@ impl PurchaseRefusal {
             Self::TitanUnderWay => "titan_under_way",
             Self::TooManyTitans => "too_many_titans",
             Self::NotThisAge => "not_this_age",
+            Self::NoSuchBoon => "no_such_boon",
         }
     }
 
@@ -108,6 +128,7 @@ impl PurchaseRefusal {
             Self::TitanUnderWay => "Your capital is building one already.".into(),
             Self::TooManyTitans => "You have all the titans that you may.".into(),
             Self::NotThisAge => "That is no doctrine of your next age.".into(),
+            Self::NoSuchBoon => "That boon is not on offer now.".into(),
         }
     }
 }

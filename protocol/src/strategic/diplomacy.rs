@@ -1,11 +1,13 @@
-//! Truces, offers and tribute. All of it is public, fog or no fog.
+//! Truces, offers and gifts. Fog hides the gifts from all but their two parties.
 
 use serde::{Deserialize, Serialize};
 
-use super::Strategic;
 use super::changes::check;
+use super::{Might, Strategic};
 use crate::frame::{Frame, Kind};
-use crate::{Chart, DecodeError, Funds, Overture, OvertureRefusal, PlanetId, TeamId, Tick, Ticks};
+use crate::{
+    Chart, DecodeError, FleetId, Funds, Overture, OvertureRefusal, PlanetId, TeamId, Tick, Ticks,
+};
 
 pub(super) const DIPLOMACY: Kind = Kind(41);
 
@@ -48,8 +50,16 @@ pub enum Stance {
 pub struct Tribute {
     pub from: TeamId,
     pub to: TeamId,
-    pub funds: Funds,
+    pub gift: Gift,
     pub at: Tick,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gift {
+    Funds(Funds),
+    Planet(PlanetId),
+    Fleet(Might),
 }
 
 impl Diplomacy {
@@ -100,7 +110,7 @@ impl Strategic {
         use OvertureRefusal as No;
         let diplomacy = self.diplomacy.as_ref().ok_or(No::NoDiplomacy)?;
         let is_playing = other != team && !self.teams[other.index()].defeated;
-        let is_ally = chart.allied(team, other) && overture != Overture::Tribute;
+        let is_ally = chart.allied(team, other) && !overture.is_gift();
         if !is_playing || is_ally || !chart.has_seat(other) {
             return Err(No::NoRival(other));
         }
@@ -121,10 +131,49 @@ impl Strategic {
             (Overture::Refuse, _) => Err(No::NoOffer(other)),
             (Overture::Truce, _) | (Overture::Break, Some((Stance::Truce, _))) => Ok(()),
             (Overture::Break, _) => Err(No::NoTruce(other)),
-            (Overture::Tribute, _) if diplomacy.tributes.iter().any(is_recent) => {
-                Err(No::PaidJustNow)
-            }
+            _ if diplomacy.tributes.iter().any(is_recent) => Err(No::PaidJustNow),
             (Overture::Tribute, _) => Ok(()),
+            (Overture::GivePlanet(planet), _) => self.may_cede(chart, [team, other], planet),
+            (Overture::GiveFleet(fleet), _) => self.may_hand_over(chart, [team, other], fleet),
+        }
+    }
+
+    fn may_cede(
+        &self,
+        chart: &Chart,
+        [team, other]: [TeamId; 2],
+        planet: PlanetId,
+    ) -> Result<(), OvertureRefusal> {
+        let is_theirs = |&beside: &PlanetId| self.owner(beside) == Some(other);
+        if self.planets.get(planet.index()).is_none_or(|it| it.owner != Some(team)) {
+            Err(OvertureRefusal::NotYours)
+        } else if planet == chart.team(team).home || self.scores[team.index()].planets <= 1 {
+            Err(OvertureRefusal::Inalienable(planet))
+        } else if !self.lanes[planet.index()].iter().any(is_theirs) {
+            Err(OvertureRefusal::NoBorder(planet, other))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn may_hand_over(
+        &self,
+        chart: &Chart,
+        [team, other]: [TeamId; 2],
+        fleet: FleetId,
+    ) -> Result<(), OvertureRefusal> {
+        let fleet = self.fleets.get(&fleet).filter(|it| it.team == team);
+        let fleet = fleet.ok_or(OvertureRefusal::NotYours)?;
+        let is_abroad = fleet.stopped_at().is_some_and(|at| !self.is_friendly(chart, at, team));
+        // Otherwise two allies could pile up ships without end, one building and the other keeping.
+        let theirs = self.scores[other.index()];
+        let is_full = self.knows(chart, other) && theirs.supply_used > theirs.supply_cap / 4 * 5;
+        if !is_abroad && !chart.allied(team, other) {
+            Err(OvertureRefusal::TooNearHome)
+        } else if is_full {
+            Err(OvertureRefusal::NoRoom(other))
+        } else {
+            Ok(())
         }
     }
 }
@@ -135,6 +184,10 @@ pub(super) fn read(frame: Frame, chart: &Chart) -> Result<Option<Diplomacy>, Dec
         let teams = chart.teams.len();
         check(
             relations.len() <= teams * teams / 2 && faithless.len().max(tributes.len()) <= teams,
+        )?;
+        let exists = |planet: PlanetId| planet.index() < chart.planets.len();
+        check(
+            !tributes.iter().any(|it| matches!(it.gift, Gift::Planet(planet) if !exists(planet))),
         )?;
         let pairs = relations.iter().map(|it| [it.from, it.to]);
         let named = pairs.chain(tributes.iter().map(|it| [it.from, it.to])).flatten();

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Strategic, Table};
 use crate::frame::Kind;
 use crate::text::Name;
-use crate::{Chart, Doctrine, Funds, PlanetId, TeamId, Tick};
+use crate::{Boon, Chart, Doctrine, Funds, PlanetId, TeamId, Tick};
 
 /// Both lists are empty in a match without treasuries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +32,10 @@ pub struct Empire {
     /// Those that fly.
     pub titans: u8,
     pub keel: Option<Keel>,
+    /// How often it has taken each of [`Boon::ALL`].
+    pub boons: [u16; 5],
+    /// Those that it has earned, and not chosen yet.
+    pub boons_due: u16,
 }
 
 /// A titan that is being built.
@@ -80,6 +84,11 @@ impl Empires {
         self.of(team).is_some_and(|empire| empire.landmarks.contains(&landmark))
     }
 
+    /// How often the team has taken it.
+    pub fn boons(&self, team: TeamId, boon: Boon) -> u16 {
+        self.of(team).map_or(0, |empire| empire.boons[boon as usize])
+    }
+
     pub fn province(&self, planet: PlanetId) -> Province {
         self.planets.get(planet.index()).copied().unwrap_or_default()
     }
@@ -94,6 +103,13 @@ impl Empire {
     /// Empty in the last age.
     pub fn next_doctrines(&self) -> &'static [Doctrine] {
         Doctrine::BY_AGE.get(self.doctrines.len()).map_or(&[], |choices| choices)
+    }
+
+    /// Three that change with each choice, or none while no boon is due.
+    pub fn boons_on_offer(&self) -> impl Iterator<Item = Boon> + use<> {
+        let taken: usize = self.boons.into_iter().map(usize::from).sum();
+        let offered = if self.boons_due > 0 { 3 } else { 0 };
+        Boon::ALL.into_iter().cycle().skip(2 * taken % Boon::ALL.len()).take(offered)
     }
 
     /// How long the treasury takes to reach `price` at its present revenue. `None` for never.

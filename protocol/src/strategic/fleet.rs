@@ -54,7 +54,11 @@ impl Fleet {
 
     /// One typeable word: "Arrow", "Blade" and so on, then "Arrow2".
     pub fn name(&self) -> String {
-        let sign = usize::from(self.call_sign);
+        Self::name_of(self.call_sign)
+    }
+
+    pub fn name_of(call_sign: u16) -> String {
+        let sign = usize::from(call_sign);
         let word = CALL_SIGNS[sign % CALL_SIGNS.len()];
         match sign / CALL_SIGNS.len() {
             0 => word.to_owned(),

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::changes::{check, read_table, write_table};
-use super::{Might, Strategic};
+use super::{Diplomacy, Might, Strategic, Wormhole};
 use crate::frame::{self, Frame, Kind};
 use crate::limits::MAX_LIT_BLOCKS;
 use crate::terrain::Tile;
@@ -106,8 +106,8 @@ impl Strategic {
         }
     }
 
-    /// Copies what everybody knows, fog or no fog.
-    pub fn copy_public(&mut self, truth: &Self) {
+    /// Copies what everybody knows, fog or no fog, with the gates and the gifts that this side does.
+    pub fn copy_public(&mut self, chart: &Chart, truth: &Self) {
         // Every field is named, so that a new one cannot be added without deciding who knows it.
         let Self {
             lanes,
@@ -129,9 +129,22 @@ impl Strategic {
             delay: _,
             tables: _,
         } = truth;
+        let is_known = |it: &&Wormhole| {
+            !it.is_gate()
+                || self.wormholes.contains(it)
+                || it.planets().into_iter().any(|end| self.sees(end))
+        };
+        let (known, hidden): (Vec<_>, Vec<_>) = wormholes.iter().partition(is_known);
+        self.wormholes = known.into_iter().copied().collect();
         self.lanes.clone_from(lanes);
-        self.wormholes.clone_from(wormholes);
-        self.diplomacy.clone_from(diplomacy);
+        for [entry, exit] in hidden.into_iter().flat_map(Wormhole::ways_through) {
+            self.lanes[entry.planet.index()].retain(|&end| end != exit.planet);
+        }
+        let mut diplomacy = diplomacy.clone();
+        if let Some(Diplomacy { tributes, .. }) = &mut diplomacy {
+            tributes.retain(|it| self.knows(chart, it.from) || self.knows(chart, it.to));
+        }
+        self.diplomacy = diplomacy;
         self.standing.clone_from(standing);
         self.next_wave.clone_from(next_wave);
         (self.survival, self.fleet_speed) = (*survival, *fleet_speed);

@@ -3,11 +3,14 @@
 //! Unlike ships it is never sampled, so every number on screen comes from here. The AI reads
 //! nothing else, and so knows no more than a player does.
 
+mod battles;
 mod changes;
 mod diplomacy;
 mod empire;
 mod fleet;
 mod fog;
+mod handbook;
+mod makeup;
 mod mods;
 mod onslaught;
 mod published;
@@ -20,12 +23,15 @@ use std::collections::BTreeMap;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign};
 
-pub use diplomacy::{Diplomacy, Relation, Stance, Tribute};
+pub use battles::{Battle, Battles, Belligerent, Decider, LostFleet};
+pub use diplomacy::{Diplomacy, Gift, Relation, Stance, Tribute};
 pub use empire::{Empire, Empires, Keel, Landmark, Province};
 pub use fleet::{Fleet, FleetTask};
 pub use fog::{Delay, Fog, Limits, Seen};
+pub use handbook::{Blurb, Handbook};
+pub use makeup::{Makeup, Makeups};
 pub use mods::{ModBoard, ModBoards, ModText};
-pub use onslaught::{Front, Survival, Wave};
+pub use onslaught::{Front, Horde, Queen, Survival, Wave};
 pub use published::{Table, Tables};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
@@ -190,7 +196,7 @@ pub enum Ending {
     Domination,
     /// The deadline came.
     Clock,
-    /// The defenders of an onslaught lost their last home. Nobody wins.
+    /// The defenders of an onslaught lost their last home. They win if they had slain its queen.
     Overrun,
     /// A mod said so. Its [`ModBoard`] has the reason.
     Mod,
@@ -221,6 +227,11 @@ impl Strategic {
 
     pub fn owner(&self, planet: PlanetId) -> Option<TeamId> {
         self.planets[planet.index()].owner
+    }
+
+    /// Of fleets, in units a second.
+    pub fn pace(&self, chart: &Chart) -> f32 {
+        self.fleet_speed.unwrap_or(chart.fleet_speed)
     }
 
     /// The wormholes that have been bought.

@@ -3,6 +3,7 @@
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use super::Table;
 use super::changes::check;
 use crate::frame::{Frame, Kind};
 use crate::limits::{MAX_LISTED, is_place};
@@ -50,17 +51,47 @@ pub struct Survival {
     pub homes: u32,
 }
 
+/// What the defenders can strike at. Everybody knows it, fog or no fog.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Horde {
+    /// The planets that waves still come from.
+    pub nests: Vec<PlanetId>,
+    pub fallen_nests: u32,
+    /// How much weaker the waves are for each that falls, in percent.
+    pub nest_percent: u32,
+    pub queen: Option<Queen>,
+}
+
+/// The last enemy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Queen {
+    Awaited { wave: u32 },
+    Abroad { planet: PlanetId, percent_health: u8 },
+    Slain { at: Tick },
+}
+
+impl Table for Horde {
+    const KIND: Kind = Kind(71);
+
+    fn fits(&self, chart: &Chart) -> bool {
+        let exists = |planet: &PlanetId| planet.index() < chart.planets.len();
+        self.nests.iter().all(exists)
+            && !matches!(&self.queen, Some(Queen::Abroad { planet, .. }) if !exists(planet))
+    }
+}
+
 impl Wave {
     pub fn might(&self) -> Might {
         self.fronts.iter().map(|front| front.might).sum()
     }
 
-    /// "1,240 light ships at Mira and Vega"
+    /// "1,240 strong, in light ships, at Mira and Vega"
     pub fn describe(&self, chart: &Chart) -> String {
         let kind = match self.mix {
-            Mix::Swarm => "light ships",
-            Mix::Balanced => "ships",
-            Mix::Heavy => "heavy ships",
+            Mix::Swarm => " in light ships,",
+            Mix::Balanced => "",
+            Mix::Heavy => " in heavy ships,",
         };
         let mut names: Vec<_> =
             self.fronts.iter().map(|it| &*chart.planet(it.planet).name).collect();
@@ -77,7 +108,7 @@ impl Wave {
             ..105 => String::new(),
             percent => format!(", {:.1} times as tough", percent as f32 / 100.0),
         };
-        format!("{} {kind} {place}{toughness}", grouped(self.might().ships))
+        format!("{} strong,{kind} {place}{toughness}", grouped(self.might().strength))
     }
 }
 

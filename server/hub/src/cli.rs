@@ -105,7 +105,7 @@ pub(crate) struct MatchOptions {
     pub(crate) max_creations: u32,
     /// The presets that may be played. The first is that of the public lobbies
     #[arg(long, env = "MYRIAD_HUB_PRESETS", value_name = "NAME", value_delimiter = ',')]
-    #[arg(default_value = "skirmish,blitz,classic,frontier,onslaught")]
+    #[arg(default_value = "blitz,skirmish,classic,frontier,onslaught")]
     pub(crate) presets: Vec<Name>,
     /// The most teams in a match
     #[arg(long, env = "MYRIAD_HUB_MAX_TEAMS", value_name = "N", default_value_t = 16)]

@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use myriad_protocol::{AllianceId, Catalogue, Chart, Landmark, Moon, PlanetId, TeamId, Tick};
+use myriad_protocol::{
+    AllianceId, Catalogue, Chart, Landmark, Logistics, Moon, PlanetId, TeamId, Tick,
+};
 
 use crate::galaxy::{NearestPlanet, place_landmarks};
 use crate::module::Module;
@@ -30,8 +32,9 @@ pub(crate) struct MatchConstants {
     /// How far a ship may fly between looks around. Planets are spaced so that within this
     /// distance it can hit none but the nearest.
     pub leg: f32,
-    /// The share of its speed that a ship keeps in a nebula.
-    pub nebula_pace: f32,
+    pub logistics: Logistics,
+    /// Whether battles and forces are reported, which they never are in a war without an end.
+    pub has_reports: bool,
     /// Every planet's moons, in the order of the planets.
     pub moons: Vec<Moon>,
     first_moon: Vec<usize>,
@@ -49,18 +52,27 @@ impl MatchConstants {
         let nearest = NearestPlanet::new(&chart);
         let neutral = chart.planet_ids().skip(chart.teams.len());
         let roomiest = neutral.max_by_key(|&planet| nearest.sure_radius(planet).to_bits());
+        let is_fresh = setup.scenario == Scenario::Fresh;
         let is_brawl = matches!(setup.scenario, Scenario::Brawl { .. });
         Self {
             rules: setup.rules.clone(),
             units: Units::new(&figures),
             scenario: setup.scenario,
-            catalogue: figures.catalogue().filter(|_| setup.scenario == Scenario::Fresh),
-            landmarks: place_landmarks(&chart, &figures),
+            catalogue: figures.catalogue().filter(|_| is_fresh),
+            landmarks: match is_fresh {
+                true => place_landmarks(&chart, &figures),
+                false => vec![None; chart.planets.len()],
+            },
             arena: is_brawl.then(|| roomiest.unwrap_or_default()),
             nearest,
             threads: Arc::new(Threads::new(threads)),
             leg: figures.galaxy.leg(),
-            nebula_pace: setup.rules.modules.on().map(Module::nebula_pace).product(),
+            logistics: Logistics {
+                nebula_pace: setup.rules.modules.on().map(Module::nebula_pace).product(),
+                supply_reach: figures.combat.supply_reach,
+                most_fatigue: if is_fresh { figures.combat.most_fatigue } else { 0.0 },
+            },
+            has_reports: is_fresh && figures.combat.reports,
             random_seed: chart.seed ^ setup.salt,
             chart: Arc::new(chart),
             figures,

@@ -1,4 +1,4 @@
-//! The rules that come with the game: its presets, with the built-in modules listed.
+//! The rules that come with the game: its presets and its lessons, with the built-in modules listed.
 
 use serde::{Deserialize, Deserializer, de};
 
@@ -6,35 +6,57 @@ use crate::modules::BUILT_IN;
 use crate::toml_file::Source;
 use crate::{Rules, SetupError};
 
-/// In the order of [`Rules::PRESETS`]: the preset that each is written as changes to, and its text.
-const FILES: &[(Option<&str>, &str)] = &[
-    (None, include_str!("../presets/classic.toml")),
-    (Some("classic"), include_str!("../presets/skirmish.toml")),
-    (Some("skirmish"), include_str!("../presets/epic.toml")),
-    (Some("skirmish"), include_str!("../presets/frontier.toml")),
-    (Some("skirmish"), include_str!("../presets/onslaught.toml")),
-    (Some("skirmish"), include_str!("../presets/blitz.toml")),
+/// A name, the rules that it is written as changes to, and its text.
+type File = (&'static str, Option<&'static str>, &'static str);
+
+const CLASSIC: File = ("classic", None, include_str!("../presets/classic.toml"));
+const SCHOOL: File = ("school", Some("blitz"), include_str!("../presets/lessons/school.toml"));
+const FILES: &[File] = &[
+    CLASSIC,
+    ("skirmish", Some("classic"), include_str!("../presets/skirmish.toml")),
+    ("epic", Some("skirmish"), include_str!("../presets/epic.toml")),
+    ("frontier", Some("skirmish"), include_str!("../presets/frontier.toml")),
+    ("onslaught", Some("skirmish"), include_str!("../presets/onslaught.toml")),
+    ("blitz", Some("skirmish"), include_str!("../presets/blitz.toml")),
+    ("sending", Some(SCHOOL.0), include_str!("../presets/lessons/sending.toml")),
+    ("defending", Some(SCHOOL.0), include_str!("../presets/lessons/defending.toml")),
+    ("economy", Some(SCHOOL.0), include_str!("../presets/lessons/economy.toml")),
+    ("counters", Some(SCHOOL.0), include_str!("../presets/lessons/counters.toml")),
+    ("diplomacy", Some(SCHOOL.0), include_str!("../presets/lessons/diplomacy.toml")),
 ];
 
 impl Rules {
     pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught", "blitz"];
 
-    /// The name may be in any letter case.
+    /// One of [`Self::PRESETS`] or of [`myriad_protocol::LESSONS`], in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {
-        let known = Self::PRESETS;
-        let index = known.iter().position(|it| it.eq_ignore_ascii_case(name.trim()));
-        let index = index.ok_or_else(|| SetupError::UnknownPreset { name: name.into(), known })?;
-        let (name, (base, text)) = (Self::PRESETS[index], FILES[index]);
+        Self::read(find(name)?)
+    }
+
+    fn read((name, base, text): File) -> Result<Self, SetupError> {
+        let source = Source::built_in(text);
         match base {
-            None => Self::first(name, BUILT_IN, &Source::built_in(text)),
-            Some(base) => Self::preset(base)?.renamed(name).changed(&Source::built_in(text)),
+            None => Self::first(name, BUILT_IN, &source),
+            Some(base) => {
+                let base = if base == SCHOOL.0 { SCHOOL } else { find(base)? };
+                Self::read(base)?.renamed(name).changed(&source)
+            }
         }
     }
 }
 
+fn find(name: &str) -> Result<File, SetupError> {
+    let file = FILES.iter().find(|file| file.0.eq_ignore_ascii_case(name.trim()));
+    file.copied()
+        .ok_or_else(|| SetupError::UnknownPreset { name: name.into(), known: Rules::PRESETS })
+}
+
+/// A key that the stored rules lack is newer than they are. `classic` never changes how it plays, so
+/// its value for that key is the one that leaves a match as it was.
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
         let (preset, toml) = <(String, String)>::deserialize(from)?;
-        Self::preset(&preset).and_then(|rules| rules.with_stored(&toml)).map_err(de::Error::custom)
+        let base = find(&preset).and_then(|(name, ..)| Ok(Self::read(CLASSIC)?.renamed(name)));
+        base.and_then(|rules| rules.with_stored(&toml)).map_err(de::Error::custom)
     }
 }

@@ -102,7 +102,7 @@ fn first_building(
 }
 
 /// A place in the band where ships hold.
-fn near(constants: &MatchConstants, planet: PlanetId, random: &mut Random) -> Vec3 {
+pub(crate) fn near(constants: &MatchConstants, planet: PlanetId, random: &mut Random) -> Vec3 {
     let planet = constants.chart.planet(planet);
     planet.position
         + random.direction() * (planet.radius + random.between([4.0, constants.leg - 1.0]))

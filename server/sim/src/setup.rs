@@ -7,27 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::module::Draft;
 use crate::rules::{Shape, Units};
-use crate::{Personality, Rules, SetupError, galaxy};
-
-/// The first eight stay apart with each of the three dichromacies, which the client tests.
-const LIVERIES: [(&str, [u8; 3]); 16] = [
-    ("red", [244, 35, 29]),
-    ("green", [83, 219, 169]),
-    ("blue", [72, 122, 255]),
-    ("yellow", [255, 239, 58]),
-    ("violet", [194, 153, 255]),
-    ("cyan", [139, 252, 251]),
-    ("orange", [253, 169, 51]),
-    ("pink", [242, 97, 179]),
-    ("lime", [141, 200, 69]),
-    ("white", [231, 232, 235]),
-    ("teal", [24, 140, 140]),
-    ("crimson", [192, 31, 110]),
-    ("sky", [145, 210, 254]),
-    ("bronze", [186, 137, 79]),
-    ("indigo", [117, 75, 242]),
-    ("mint", [149, 248, 173]),
-];
+use crate::{Personality, Rules, SetupError, galaxy, liveries};
 
 /// With the orders given later, this determines the whole match.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,7 +101,8 @@ impl MatchSetup {
             kind: building.kind,
             strength: building.strength.into(),
         });
-        let seated = self.seats.iter().enumerate().map(|(index, seat)| team(index, seat));
+        let seated =
+            self.seats.iter().enumerate().map(|(index, it)| liveries::team(index, it.alliance));
         let outsiders = self.rules.modules.outsiders().map(|outsider| Team {
             name: outsider.name.to_owned(),
             colour: outsider.colour,
@@ -157,21 +138,4 @@ fn check_team_count(rules: &Rules, teams: usize) -> Result<(), SetupError> {
         return Ok(());
     }
     Err(SetupError::Teams { preset: rules.name().to_owned(), teams, range })
-}
-
-/// After the sixteen liveries come "red2" and so on, each round in another shade.
-fn team(index: usize, seat: &Seat) -> Team {
-    let (name, colour) = LIVERIES[index % LIVERIES.len()];
-    let round = index / LIVERIES.len();
-    let shade = |channel: usize| {
-        let dimming = round * [5, 9, 13][channel] % 16;
-        (usize::from(colour[channel]) * (40 - dimming) / 40) as u8
-    };
-    Team {
-        name: if round == 0 { name.to_owned() } else { format!("{name}{}", round + 1) },
-        colour: [0, 1, 2].map(shade),
-        home: PlanetId(index as u16),
-        alliance: seat.alliance,
-        seated: true,
-    }
 }

@@ -9,7 +9,7 @@ use hdrhistogram::Histogram;
 use myriad_lockstep::Referee;
 use myriad_platform::machine;
 use myriad_protocol::control::{Name, Text};
-use myriad_protocol::{Ending, ModText, Survival, TeamId};
+use myriad_protocol::{Ending, Horde, ModText, Queen, Survival, TeamId};
 use myriad_sim::Simulation;
 use serde::Serialize;
 
@@ -51,18 +51,27 @@ pub(super) struct Holdout {
     pub score: u32,
     waves: u32,
     kills: u32,
+    nests_taken: u32,
+    pub queen_slain_at_seconds: Option<f32>,
 }
 
 impl Holdout {
     pub(super) fn of(simulation: &Simulation) -> Option<Self> {
         let survival @ Survival { waves, kills, .. } = simulation.strategic().survival?;
-        Some(Self { score: survival.score(), waves, kills })
+        let horde = simulation.tables().get::<Horde>(simulation.chart());
+        let queen_slain_at_seconds = match horde.as_ref().and_then(|horde| horde.queen) {
+            Some(Queen::Slain { at }) => Some(at.seconds()),
+            _ => None,
+        };
+        let nests_taken = horde.map_or(0, |horde| horde.fallen_nests);
+        Some(Self { score: survival.score(), waves, kills, nests_taken, queen_slain_at_seconds })
     }
 }
 
 impl Display for Holdout {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "score {}, waves outlasted {}, kills {}", self.score, self.waves, self.kills)
+        write!(f, "score {}, waves outlasted {}, kills {}", self.score, self.waves, self.kills)?;
+        self.queen_slain_at_seconds.map_or(Ok(()), |_| write!(f, ", queen slain"))
     }
 }
 

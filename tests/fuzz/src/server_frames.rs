@@ -38,8 +38,15 @@ pub(crate) fn look_at(replica: &Replica) {
     let (team, sources) = (TeamId(0), [Source::Planet(chart.teams[0].home)]);
     for planet in chart.planet_ids().take(16) {
         _ = (state.turrets(chart, planet), state.battle(chart, planet));
-        _ = forecast(chart, state, team, &sources, Share::Half, planet)
-            .map(|it| it.describe(chart));
+        _ = forecast(
+            chart,
+            state,
+            team,
+            (&sources, Share::Half),
+            planet,
+            myriad_protocol::Timing::Together,
+        )
+        .map(|it| it.describe(chart));
     }
     _ = state.leader(chart);
     chart.terrain.belts.iter().take(1).for_each(|belt| _ = belt.tiles());

@@ -8,7 +8,7 @@ use myriad_session::Session;
 /// Names that pass for a regular's or the server's, if they are let through.
 pub(crate) const FORGERIES: [&str; 6] =
     ["Ada", "Ada\u{200b}", "\u{410}da", "B0b", "The admin", "Admin: bye"];
-const KINDS: u8 = 21;
+const KINDS: u8 = 23;
 
 /// With its name, for the tally.
 pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Request) {
@@ -42,6 +42,8 @@ pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Re
         17 => ("tune", Request::Tune(Line::lossy("ships.frigate.speed"), 99.0)),
         18 => ("consent", Request::Consent(player, true)),
         19 => ("rules", Request::Rules),
+        20 => ("time limit", Request::SetTimeLimit(Some(rng.u16(30..60)))),
+        21 => ("handicap", Request::SetHandicap(team, rng.u8(..100))),
         _ => ("sit", Request::Sit(rng.bool().then_some(team))),
     }
 }

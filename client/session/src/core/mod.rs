@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{
     Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, ModLabel, OrderNumber,
-    Request, Rights, SessionId, Status, Submission, SystemTiming, Text, Welcome,
+    Request, Rights, SessionId, Status, Submission, SystemTiming, Terms, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -85,6 +85,7 @@ struct LobbyState {
     controls: Option<Controls>,
     rights: Rights,
     mods: Vec<ModLabel>,
+    terms: Terms,
     /// The answer to the latest request for them.
     rules: Option<String>,
     /// What a restart has cost. It comes ahead of the welcome, so that no drop can part the two.

@@ -87,6 +87,10 @@ impl SessionCore {
                 lobby_state.mods = mods;
                 Event::Lobby
             }
+            ServerMessage::Terms(terms) => {
+                lobby_state.terms = terms;
+                Event::Lobby
+            }
             ServerMessage::Rights(rights) => {
                 lobby_state.rights = rights;
                 Event::Rights

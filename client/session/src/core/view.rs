@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Controls, Lobby, Member, ModLabel, Phase, Rights, ServerTime, Status, SystemTiming, Welcome,
+    Controls, Lobby, Member, ModLabel, Phase, Rights, ServerTime, Status, SystemTiming, Terms,
+    Welcome,
 };
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
 use web_time::Instant;
@@ -37,6 +38,10 @@ impl SessionCore {
     /// Those of the present match.
     pub fn mods(&self) -> &[ModLabel] {
         &self.lobby_state.mods
+    }
+
+    pub fn terms(&self) -> &Terms {
+        &self.lobby_state.terms
     }
 
     /// In TOML, as the server last answered a request for them.

@@ -2,6 +2,7 @@
 
 mod list;
 mod playback;
+mod revisit;
 mod seek_timing;
 
 use std::path::PathBuf;
@@ -18,6 +19,7 @@ use crate::state::{Feedback, FrameStep, ShownWar, WarChange};
 
 pub(crate) use self::list::{ListedReplay, ReplayList};
 pub(crate) use self::playback::{Playback, SPEEDS, speed_after};
+pub(crate) use self::revisit::Revisit;
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);
 

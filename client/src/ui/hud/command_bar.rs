@@ -1,16 +1,17 @@
 //! The bar along the bottom: what is selected, and a button for every order.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, RichText, vec2};
+use bevy_egui::egui::{Align2, Color32, vec2};
 use myriad_protocol::Share;
-use myriad_view::orders::choices::TIMINGS;
+use myriad_view::orders::choices::{RESOURCE_USES, TIMINGS};
 use myriad_view::orders::{Shop, affordable, is_asked, summary};
 
 use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::{Selection, ShownWar};
 use crate::ui::kit::{
-    Buttons, Canvas, EDGE, choose, corner, from_the_right, label, muted, panel, theme,
+    Buttons, Canvas, EDGE, choose, corner, from_the_left, from_the_right, label, muted, panel,
+    theme, truncated,
 };
 
 const WIDTH: f32 = 720.0;
@@ -52,8 +53,8 @@ pub(super) fn show(
         let (shop, has_truces) = (Shop::of(&war), war.state.diplomacy.is_some());
         if shop.is_some() || has_truces {
             ui.horizontal(|ui| {
-                for (text, tone) in shop.iter().flat_map(Shop::balance) {
-                    label(ui, text, 14.0, theme::tone(&war.chart, tone));
+                for ((text, tone), uses) in shop.iter().flat_map(Shop::balance).zip(RESOURCE_USES) {
+                    label(ui, text, 14.0, theme::tone(&war.chart, tone)).on_hover_text(uses);
                     ui.add_space(10.0);
                 }
                 from_the_right(ui, |ui| {
@@ -69,19 +70,16 @@ pub(super) fn show(
                 });
             });
         }
-        ui.horizontal(|ui| {
-            ui.label(match summary(&war, &sources) {
-                Some(summary) => RichText::new(summary).size(15.0).color(Color32::WHITE),
-                None => muted("Drag from a planet of yours to send its fighters"),
+        if let Some(summary) = summary(&war, &sources) {
+            ui.horizontal(|ui| {
+                from_the_right(ui, |ui| {
+                    let mut options = TIMINGS;
+                    options.reverse();
+                    choose(ui, &mut selection.timing, &options);
+                    from_the_left(ui, |ui| _ = truncated(ui, summary, Color32::WHITE));
+                });
             });
-            from_the_right(ui, |ui| {
-                let mut options = TIMINGS;
-                options.reverse();
-                choose(ui, &mut selection.timing, &options);
-                ui.add_space(10.0);
-                buttons.show(ui, "Select all", Action::SelectAll, false);
-            });
-        });
+        }
         ui.horizontal(|ui| {
             for (share, text, action) in SHARES {
                 buttons
@@ -95,9 +93,18 @@ pub(super) fn show(
                         Some(Tool::Role | Tool::Rally) => planets,
                         _ => !sources.is_empty(),
                     };
-                    ui.add_enabled_ui(enabled, |ui| {
-                        buttons.show(ui, label, action, opens == Some(*tool)).on_hover_text(meaning)
-                    });
+                    // With a selection, each button keeps its place whether it applies or not.
+                    if enabled || planets || !sources.is_empty() {
+                        ui.add_enabled_ui(enabled, |ui| {
+                            buttons
+                                .show(ui, label, action, opens == Some(*tool))
+                                .on_hover_text(meaning)
+                        });
+                    }
+                }
+                if sources.is_empty() {
+                    buttons.show(ui, "Select all", Action::SelectAll, false);
+                    ui.label(muted("Drag from a planet of yours to send  "));
                 }
             });
         });

@@ -1,9 +1,11 @@
 //! The line under the banners that has a newcomer's next hint.
 
+use bevy::ecs::message::MessageCursor;
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Label, RichText, vec2};
 use myriad_view::notices::hints::{HintKeys, Tutorial, wording};
 
+use crate::link::Link;
 use crate::orders::SendOrder;
 use crate::settings::{Action, Settings};
 use crate::state::ShownWar;
@@ -11,16 +13,21 @@ use crate::ui::kit::{Canvas, Ceiling, corner, theme};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    war: Res<ShownWar>,
+    (war, link): (Res<ShownWar>, Res<Link>),
     ceiling: Res<Ceiling>,
     mut settings: ResMut<Settings>,
-    mut orders: MessageReader<SendOrder>,
+    (mut orders, mut cursor): (ResMut<Messages<SendOrder>>, Local<MessageCursor<SendOrder>>),
     mut tutorial: Local<Tutorial>,
 ) {
+    let given = cursor.read(&orders).map(|SendOrder(order)| order);
+    if settings.hints {
+        tutorial.follow(&war, given);
+    }
+    let is_alone = link.rights().pauses_freely;
+    orders.write_batch(tutorial.steer_autopilot(&war, settings.hints && is_alone).map(SendOrder));
     if !settings.hints {
         return *tutorial = default();
     }
-    tutorial.follow(&war, orders.read().map(|SendOrder(order)| order));
     // Only then, since any write wakes every system that follows the settings.
     if tutorial.is_over() {
         settings.hints = false;

@@ -17,6 +17,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 use super::kit::{Ceiling, Floor, UiLayer};
+use super::open::Panels;
 use crate::link::{Link, Playback};
 use crate::state::ShownWar;
 
@@ -26,7 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         top_bar::show,
         replay_bar::show.run_if(resource_exists::<Playback>),
         scoreboard::show,
-        view_pad::show,
+        view_pad::show.run_if(not(commanding).or_else(|panels: Res<Panels>| panels.shows_all)),
         (command_bar::show, tools::show, sidebar::show, alerts::show).chain().run_if(commanding),
         banners::show,
         banners::ask_for_consent.run_if(resource_exists::<Link>),

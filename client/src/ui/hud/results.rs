@@ -1,29 +1,29 @@
-//! The end screen: who won and how, the final figures, the graphs, and the rematch.
+//! The end screen: who won and how, the turning points, the final figures, the graphs, and the rematch.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, RichText, vec2};
 use myriad_protocol::Epoch;
 use myriad_protocol::control::Request;
-use myriad_view::standings::Verdict;
+use myriad_view::standings::{Verdict, turning_points};
 
-use crate::link::{MatchSource, SendRequest};
+use crate::link::{MatchSource, Revisit, SendRequest};
 use crate::state::ShownWar;
 use crate::ui::kit::{
-    BAR_HEIGHT, Canvas, EDGE, corner, heading, label, primary, secondary, sheet, theme,
+    BAR_HEIGHT, Canvas, EDGE, caption, corner, heading, label, primary, secondary, sheet, theme,
 };
 use crate::ui::open::{Dialog, Panels};
-use crate::ui::parts::{graphs, scores};
+use crate::ui::parts::{events, graphs, scores};
 
 /// The height of all but the table and the graphs.
 const WORDS_AND_BUTTONS: f32 = 116.0;
 
 pub(super) fn show(
-    canvas: Res<Canvas>,
-    war: Res<ShownWar>,
+    (canvas, war): (Res<Canvas>, Res<ShownWar>),
     source: MatchSource,
     panels: Res<Panels>,
     mut dialog: ResMut<Dialog>,
     mut requests: MessageWriter<SendRequest>,
+    mut revisit: Revisit,
     mut put_away: Local<Option<Epoch>>,
 ) {
     let Some(verdict) = Verdict::of(&war).filter(|_| panels.report.is_none()) else {
@@ -42,13 +42,33 @@ pub(super) fn show(
         heading(ui, &text, theme::tone(&war.chart, tone));
         ui.label(RichText::new(verdict.story(&war)).size(15.0));
         let (height, top) = (height - WORDS_AND_BUTTONS, ui.cursor().top());
-        scores::table(ui, &war, &source, height * 0.55);
+        let points = turning_points(&war);
+        if !points.is_empty() {
+            ui.label(caption(if Revisit::replays(&source) {
+                "Turning points: click one to see it again"
+            } else {
+                "Turning points"
+            }));
+        }
+        ui.scope(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            for (event, words) in
+                points.iter().filter_map(|it| Some((it, it.sentence(&war.chart)?)))
+            {
+                if let Some(planet) = events::line(ui, &war, (event, words), 12.5) {
+                    revisit.go(&war, &source, event.tick, planet);
+                    *put_away = Some(war.epoch);
+                }
+            }
+        });
+        scores::table(ui, &war, &source, height * 0.4);
         let left = height - (ui.cursor().top() - top);
         graphs::row(ui, &war, war.history.graphs(), left.min(260.0));
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             let asked = source.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
-            if war.team.is_some() && ui.add_enabled(!asked, primary("Rematch")).clicked() {
+            if war.team.is_some() && ui.add_enabled(!asked, primary(verdict.encore(&war))).clicked()
+            {
                 requests.write(SendRequest(Request::Rematch));
             }
             if ui.add(secondary("See the map")).clicked() {

@@ -5,6 +5,7 @@ use bevy_egui::egui::{Align2, Button, Color32, RichText, ScrollArea, Ui, vec2};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::Request;
 use myriad_view::WarView;
+use myriad_view::orders::choices::RESOURCE_USES;
 use myriad_view::orders::roster;
 use myriad_view::standings::{figures, ranking};
 use myriad_view::words::grouped;
@@ -69,6 +70,9 @@ pub(super) fn show(
             }
             None => {}
         }
+        if war.command().is_some() && !panels.shows_all {
+            return;
+        }
         ui.add_space(5.0);
         ui.spacing_mut().item_spacing = vec2(3.0, 3.0);
         ui.spacing_mut().button_padding.x = 7.0;
@@ -117,7 +121,8 @@ fn supply(ui: &mut Ui, war: &WarView, team: TeamId) {
     label(ui, text, 12.5, theme::tone(&war.chart, tone))
         .on_hover_text("Factories stop at the cap. Each planet raises it.");
     let [a, b, c] = score.income.map(grouped);
-    label(ui, format!("Income {a} / {b} / {c}"), 12.5, theme::MUTED);
+    label(ui, format!("Income {a} / {b} / {c}"), 12.5, theme::MUTED)
+        .on_hover_text(RESOURCE_USES.join("\n"));
 }
 
 fn offer_seats(ui: &mut Ui, war: &WarView, link: &Link, requests: &mut MessageWriter<SendRequest>) {

@@ -1,4 +1,4 @@
-//! The player's fleets and planets, most threatened first.
+//! The player's fleets and threatened planets or, with More, all planets. The most threatened come first.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Color32, Response, ScrollArea, Ui, vec2};
@@ -13,11 +13,12 @@ use crate::orders::Commander;
 use crate::ui::kit::{
     COLUMN, Canvas, Cell, EDGE, Floor, TOP, TOP_BAR_HEIGHT, caption, corner, panel, row, theme,
 };
+use crate::ui::open::Panels;
 
 pub(super) fn show(
     canvas: Res<Canvas>,
     link: Res<Link>,
-    floor: Res<Floor>,
+    (floor, panels): (Res<Floor>, Res<Panels>),
     mut commander: Commander,
     mut rig: ResMut<Rig>,
     mut pinned: Local<Vec<Source>>,
@@ -25,6 +26,13 @@ pub(super) fn show(
     let Commander { war, selection, .. } = &commander;
     let Some(team) = war.team else { return };
     let mut sections = sections(war, team);
+    for (_, entries) in sections.iter_mut().filter(|_| !panels.shows_all) {
+        entries.retain(|it| it.is_urgent() || pinned.contains(&it.thing));
+    }
+    sections.retain(|(_, entries)| !entries.is_empty());
+    if sections.is_empty() {
+        return pinned.clear();
+    }
     // Rows do not move under the pointer, or a click would land on the wrong one.
     let place =
         |it: &Entry| pinned.iter().position(|&other| other == it.thing).unwrap_or(usize::MAX);
@@ -90,7 +98,7 @@ fn fleet_row(
     let cell = Cell(ui.painter(), rect);
     let clipped = ui.painter().with_clip_rect(rect.with_max_x(rect.right() - 44.0));
     Cell(&clipped, rect).write(Align2::LEFT_TOP, [0.0, 1.0], name, 13.5, Color32::WHITE);
-    cell.write(Align2::RIGHT_TOP, [0.0, 1.0], grouped(entry.fighters), 13.5, theme::TEXT);
+    cell.write(Align2::RIGHT_TOP, [0.0, 1.0], grouped(entry.strength), 13.5, theme::TEXT);
     if let Some((task, tone)) = &entry.note {
         cell.write(Align2::LEFT_BOTTOM, [0.0, 1.0], task, 11.0, theme::tone(&war.chart, *tone));
     }
@@ -102,7 +110,7 @@ fn planet_row(ui: &mut Ui, war: &WarView, entry: &Entry, selected: bool) -> Resp
     if ui.is_rect_visible(rect) {
         let cell = Cell(ui.painter(), rect);
         cell.write(Align2::LEFT_CENTER, [0.0; 2], &entry.name, 13.5, Color32::WHITE);
-        cell.write(Align2::RIGHT_CENTER, [0.0; 2], grouped(entry.fighters), 13.5, theme::TEXT);
+        cell.write(Align2::RIGHT_CENTER, [0.0; 2], grouped(entry.strength), 13.5, theme::TEXT);
         if let Some((threat, tone)) = &entry.note {
             let colour = theme::tone(&war.chart, *tone);
             cell.write(Align2::RIGHT_CENTER, [48.0, 0.0], threat, 11.0, colour);

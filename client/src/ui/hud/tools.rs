@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, Button, Color32, ComboBox, Ui, vec2};
 use myriad_protocol::{Forecast, Order, OrderRefusal, PlanetId};
 use myriad_view::WarView;
-use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, buildings, moon_label};
+use myriad_view::orders::choices::{SWITCHES, buildings, fighters, mixes, moon_label, roles};
 use myriad_view::orders::{
     Counterpart, Shop, counterparts, outlook, rally_targets, send_targets, truce_terms,
 };
-use myriad_view::words::grouped;
+use myriad_view::words::{described, grouped};
 
 use crate::orders::{Commander, Tool};
 use crate::ui::kit::{
@@ -16,9 +16,16 @@ use crate::ui::kit::{
     choice, drop_down, from_the_right, label, paint_emblem, panel, row, scrolling, side_floor,
     theme,
 };
+use crate::ui::open::Panels;
 
-pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: ResMut<Floor>) {
-    floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - PAD_HEIGHT;
+pub(super) fn show(
+    canvas: Res<Canvas>,
+    mut commander: Commander,
+    panels: Res<Panels>,
+    mut floor: ResMut<Floor>,
+) {
+    let pad = if panels.shows_all { PAD_HEIGHT + EDGE } else { 0.0 };
+    floor.0 = canvas.content_rect().bottom() - side_floor(&canvas) - pad;
     let (name, contents): (_, fn(&mut Ui, &mut Commander)) = match *commander.tool {
         Tool::Send => ("Send to", send),
         Tool::Rally => ("Rally", rally),
@@ -29,7 +36,7 @@ pub(super) fn show(canvas: Res<Canvas>, mut commander: Commander, mut floor: Res
         Tool::None | Tool::Ping => return,
     };
     let room = floor.0 - TOP_BAR_HEIGHT - 120.0;
-    let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, PAD_HEIGHT + EDGE);
+    let area = beside_command_bar(&canvas, name, Align2::RIGHT_BOTTOM, pad);
     let taken = panel(&canvas, area, |ui| {
         ui.set_width(COLUMN);
         ui.horizontal(|ui| {
@@ -115,7 +122,7 @@ fn role(ui: &mut Ui, commander: &mut Commander) {
     };
     ui.spacing_mut().button_padding.x = 8.0;
     let common = planets.iter().all(|planet| role_of(planet) == first).then_some(first);
-    if let Some(role) = choice(ui, common, &ROLES) {
+    if let Some(role) = choice(ui, common, &roles(&commander.war)) {
         commander.give(Order::Role { planets: planets.clone(), role });
     }
     if let [planet] = planets[..] {
@@ -139,7 +146,9 @@ fn moons(ui: &mut Ui, war: &WarView, planet: PlanetId) -> Option<Order> {
             let text = moon_label(&war.chart, *state);
             let list = ComboBox::from_id_salt(moon).width(COLUMN - 8.0).selected_text(text);
             let options = [(None, "As the role decides".into())].into_iter();
-            let options = options.chain(buildings(war).map(|(kind, name)| (Some(kind), name)));
+            let options = options.chain(
+                buildings(war).map(|(kind, name, blurb)| (Some(kind), described(&name, blurb))),
+            );
             if let Some(building) = drop_down(ui, list, state.planned, options) {
                 order = Some(Order::Build { planet, moon, building });
             }
@@ -178,7 +187,9 @@ fn truces(ui: &mut Ui, commander: &mut Commander) {
     ui.vertical(|ui| {
         let terms = truce_terms(war).unwrap_or_else(|| "This match has no diplomacy.".into());
         label(ui, terms, 11.5, theme::MUTED);
-        for Counterpart { team, standing: (standing, tone), orders } in counterparts(war) {
+        for Counterpart { team, standing: (standing, tone), orders } in
+            counterparts(war, &commander.selection.things)
+        {
             ui.horizontal_wrapped(|ui| {
                 label(ui, war.team_title(team), 14.0, theme::team_text(&war.chart, team));
                 label(ui, standing, 12.0, theme::tone(&war.chart, tone));
@@ -213,7 +224,10 @@ fn autopilot(ui: &mut Ui, commander: &mut Commander) {
     }
     ui.add_space(2.0);
     ui.label(caption("Production mix"));
-    if let Some(mix) = choice(ui, Some(team.mix), &MIXES) {
+    if let Some(mix) = choice(ui, Some(team.mix), &mixes(&commander.war)) {
         commander.give(Order::Mix(mix));
+    }
+    for (name, blurb) in fighters(&commander.war) {
+        label(ui, format!("{name}: {blurb}"), 11.0, theme::MUTED);
     }
 }

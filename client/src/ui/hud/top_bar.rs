@@ -12,14 +12,14 @@ use crate::orders::Tool;
 use crate::settings::Action;
 use crate::state::ShownWar;
 use crate::ui::kit::{Buttons, Canvas, corner, from_the_right, label, muted, reserve, theme};
-use crate::ui::open::Overlays;
+use crate::ui::open::{Overlays, Panels};
 
 pub(super) fn show(
     canvas: Res<Canvas>,
     war: Res<ShownWar>,
     link: Option<Res<Link>>,
     tool: Res<Tool>,
-    mut overlays: ResMut<Overlays>,
+    (mut overlays, mut panels): (ResMut<Overlays>, ResMut<Panels>),
     mut buttons: Buttons,
 ) {
     let width = canvas.content_rect().width();
@@ -30,17 +30,27 @@ pub(super) fn show(
             ui.horizontal(|ui| {
                 let time = RichText::new(war.time().clock()).size(18.0).color(Color32::WHITE);
                 ui.add_sized(vec2(54.0, 24.0), egui::Label::new(time));
-                race(ui, &war, (width - 900.0).clamp(90.0, 380.0));
+                let shows_all = panels.shows_all || war.command().is_none();
+                race(ui, &war, (width - 1000.0).clamp(90.0, 380.0), !shows_all || width > 1600.0);
                 from_the_right(ui, |ui| {
                     ui.spacing_mut().item_spacing.x = 3.0;
                     buttons.show(ui, "Menu", Action::Menu, false);
-                    buttons.show(ui, "Help", Action::Help, false);
-                    buttons.show(ui, "Stats", Action::Stats, overlays.stats);
-                    insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
+                    if war.command().is_some() {
+                        let more = ui.add(egui::Button::new("More").selected(shows_all));
+                        panels.shows_all ^=
+                            more.on_hover_text("Every button, and every planet").clicked();
+                    }
+                    if shows_all {
+                        buttons.show(ui, "Help", Action::Help, false);
+                        buttons.show(ui, "Stats", Action::Stats, overlays.stats);
+                        insight_buttons(ui, &mut overlays, link.as_deref(), &mut buttons);
+                    }
                     let Some(link) = link else { return };
                     pause_button(ui, &war, &link, &mut buttons);
-                    buttons.show(ui, "Chat", Action::Chat, false);
-                    buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
+                    if shows_all || link.members().count() > 1 {
+                        buttons.show(ui, "Chat", Action::Chat, false);
+                        buttons.show(ui, "Ping", Action::Ping, *tool == Tool::Ping);
+                    }
                 });
             });
         });
@@ -58,10 +68,10 @@ fn pause_button(ui: &mut Ui, war: &WarView, link: &Link, buttons: &mut Buttons) 
 }
 
 /// Every planet as a share of one bar, with the player's side first and a mark at the winning line.
-fn race(ui: &mut Ui, war: &WarView, width: f32) {
+fn race(ui: &mut Ui, war: &WarView, width: f32, has_room: bool) {
     let rect = reserve(ui, vec2(width, 8.0));
     let step = width / war.chart.planets.len() as f32;
-    let Race { held, progress } = Race::of(war);
+    let Race { held, progress, rule } = Race::of(war);
 
     ui.painter().rect_filled(rect, 0, theme::RAISED);
     let mut left = rect.left();
@@ -76,6 +86,7 @@ fn race(ui: &mut Ui, war: &WarView, width: f32) {
         label(ui, tally.heading(), 13.0, theme::TEXT);
         label(ui, homes, 13.0, theme::tone(&war.chart, tone))
             .on_hover_text("The waves make for the homes. The match ends when the last one falls.");
+        Tally::goal(war).filter(|_| has_room).map(|goal| label(ui, goal, 13.0, theme::MUTED));
         return;
     }
     if let Some(needed) = war.state.standing.planets_to_win {
@@ -83,10 +94,11 @@ fn race(ui: &mut Ui, war: &WarView, width: f32) {
         ui.painter().vline(line, rect.y_range().expand(4.0), Stroke::new(2.0, Color32::WHITE));
     }
 
-    let Some(progress) = progress else { return };
-    let shown = label(ui, progress, 13.0, theme::MUTED);
-    if let Some(deadline) = war.state.standing.deadline {
-        shown.on_hover_text(format!("At {}, whoever has most planets wins", deadline.clock()));
+    let shown = progress.map(|progress| label(ui, progress, 13.0, theme::TEXT));
+    match (rule, shown) {
+        (Some(rule), Some(shown)) if !has_room => _ = shown.on_hover_text(rule),
+        (Some(rule), _) => _ = label(ui, rule, 13.0, theme::MUTED),
+        (None, _) => {}
     }
 }
 

@@ -84,14 +84,14 @@ pub(crate) fn in_columns<T>(
 pub(crate) fn choice<T: Copy + PartialEq>(
     ui: &mut Ui,
     current: Option<T>,
-    options: &[(T, &str, &str)],
+    options: &[(T, &str, impl AsRef<str>)],
 ) -> Option<T> {
     let row = ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let mut chosen = None;
-        for &(value, label, meaning) in options {
+        for &(value, label, ref meaning) in options {
             let button = ui.add(Button::new(label).selected(current == Some(value)));
-            chosen = chosen.or(button.on_hover_text(meaning).clicked().then_some(value));
+            chosen = chosen.or(button.on_hover_text(meaning.as_ref()).clicked().then_some(value));
         }
         chosen
     });

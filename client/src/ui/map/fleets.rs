@@ -3,6 +3,7 @@
 use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
+use myriad_view::orders::{Convoy, is_garrison};
 use myriad_view::words::brief;
 
 use super::badges::Placed;
@@ -70,11 +71,14 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
         let singled_out = selection.has(thing) || hovered == Some(thing);
         let under_way = fleet.stopped_at().is_none();
         // A plate already counts the fleets at its planet; only the player's own need a handle.
-        if !(under_way || singled_out || Some(fleet.team) == war.team) {
+        if !(under_way
+            || singled_out
+            || (Some(fleet.team) == war.team && !is_garrison(&war, fleet)))
+        {
             continue;
         }
         let size =
-            5.5 + (fleet.might.ships.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
+            5.5 + (fleet.might.strength.max(1) as f32).log10() * if under_way { 1.7 } else { 0.8 };
         let colour = theme::team_text(&war.chart, fleet.team);
         let outline = if singled_out { Color32::WHITE } else { colour };
         let fill = theme::team(&war.chart, fleet.team);
@@ -85,14 +89,25 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
             let heading = vec2(mark.heading.x, mark.heading.y);
             arrowhead(&painter, pos(mark.at), heading, size, fill, outline);
         }
-        let (count, above) = (brief(fleet.might.ships), pos(mark.at) - vec2(0.0, size + 1.0));
+        let Some(convoy) = Convoy::of(&war, mark.id) else { continue };
+        let whole = singled_out.then(|| convoy.might().strength);
+        let Some(count) = whole.or_else(|| convoy.count_on(mark.id)).map(brief) else { continue };
+        let above = pos(mark.at) - vec2(0.0, size + 1.0);
         // A count over a name, or over another count, would spoil both.
         let spot = Align2::CENTER_BOTTOM.anchor_size(above, vec2(count.len() as f32 * 6.5, 11.0));
         let room = placed.room.as_mut().filter(|room| under_way && room.is_free(spot));
         let concerns_us = Some(fleet.team) == war.team || war.owns(fleet.next);
         if room.is_some() || singled_out || (under_way && concerns_us) {
             room.into_iter().for_each(|room| room.take(spot));
-            let label = if singled_out { format!("{} {count}", fleet.name()) } else { count };
+            let makeup =
+                || war.makeup(thing, fleet.team).map(|it| format!(": {it}")).unwrap_or_default();
+            let label = match singled_out {
+                true if hovered == Some(thing) => {
+                    format!("{} {count}{}", convoy.leader().1.name(), makeup())
+                }
+                true => format!("{} {count}", convoy.leader().1.name()),
+                false => count,
+            };
             for (at, colour) in [(above + vec2(1.0, 1.0), Color32::BLACK), (above, colour)] {
                 write(&painter, at, Align2::CENTER_BOTTOM, &label, 11.5, colour);
             }

@@ -39,8 +39,8 @@ pub(super) fn paint(canvas: Res<Canvas>, war: Res<ShownWar>, viewport: Res<Viewp
         let lit = (0..=40).map(|step| (nearness * step as f32 / 40.0 - 0.25) * TAU);
         let fuse = lit.map(|angle| pos(at) + egui::Vec2::angled(angle) * RADIUS);
         painter.add(Shape::line(fuse.collect(), Stroke::new(2.5, colour)));
-        let ships = brief(front.might.ships);
-        write(&painter, pos(at), Align2::CENTER_CENTER, ships, 11.5, Color32::WHITE);
+        let strength = brief(front.might.strength);
+        write(&painter, pos(at), Align2::CENTER_CENTER, strength, 11.5, Color32::WHITE);
     }
 }
 

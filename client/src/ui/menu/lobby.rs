@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, Grid, Label, RichText, TextEdit, Ui, vec2};
 use myriad_protocol::control::{Lobby, ModLabel, Phase, Request};
 use myriad_view::notices::banners;
-use myriad_view::seats::preset_meaning;
+use myriad_view::seats::{preset_meaning, time_limit, time_limits};
 use myriad_view::words::{Tone, described, title};
 
 use super::{map_preview, seats};
@@ -38,7 +38,7 @@ pub(super) fn show(
                 from_the_right(ui, |ui| invitation(ui, &link, &mut dialog));
             });
             ui.horizontal_top(|ui| {
-                let side = (body - 120.0).min(size.x * 0.4).max(120.0);
+                let side = (body - 152.0).min(size.x * 0.4).max(120.0);
                 ui.vertical(|ui| {
                     ui.set_width(side);
                     // Over the map, which takes no clicks.
@@ -46,7 +46,7 @@ pub(super) fn show(
                     cards.show(&canvas, &link, (top, side), &mut chat.requests);
                     map_preview::show(ui, link.chart().map(|chart| &**chart), link.team(), side);
                     let request = ui.add_enabled_ui(link.is_leader(), |ui| {
-                        match_settings(ui, lobby, &mut seed)
+                        match_settings(ui, &link, lobby, &mut seed)
                     });
                     chat.requests.write_batch(request.inner.map(SendRequest));
                 });
@@ -98,7 +98,7 @@ fn company(ui: &mut Ui, link: &Link, lobby: &Lobby, height: f32, chat: &mut Chat
     chat.field(ui);
 }
 
-fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Request> {
+fn match_settings(ui: &mut Ui, link: &Link, lobby: &Lobby, seed: &mut String) -> Option<Request> {
     let mut request = None;
     ui.add_space(4.0);
     Grid::new("match").spacing(vec2(16.0, 6.0)).show(ui, |ui| {
@@ -122,6 +122,17 @@ fn match_settings(ui: &mut Ui, lobby: &Lobby, seed: &mut String) -> Option<Reque
             }
         });
         ui.end_row();
+
+        if link.chart().is_some_and(|chart| chart.outsider().is_none()) {
+            ui.label("Time limit");
+            let list = ComboBox::from_id_salt("limit")
+                .width(130.0)
+                .selected_text(time_limit(link.terms()));
+            if let Some(minutes) = drop_down(ui, list, Some(0), time_limits()) {
+                request = Some(Request::SetTimeLimit(minutes));
+            }
+            ui.end_row();
+        }
 
         ui.label("Seed");
         ui.horizontal(|ui| {

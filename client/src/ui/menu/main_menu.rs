@@ -2,12 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, Ui, vec2};
+use myriad_protocol::LESSONS;
 use myriad_protocol::control::Invite;
 use myriad_session::local::{SaveListing, Saving};
 
 use crate::link::{
     Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,
 };
+use crate::settings::{Settings, SoloMatch};
 use crate::ui::kit::{Canvas, Cell, caption, corner, dialog, primary, secondary, theme, write};
 use crate::ui::open::Dialog;
 
@@ -42,7 +44,7 @@ impl Unfinished {
     }
 
     /// Each with its title and what it means.
-    fn entries(&self) -> Vec<(&'static str, String, Way)> {
+    fn entries(&self, settings: &Settings) -> Vec<(&'static str, String, Way)> {
         use Way::{Open, Quit, Start};
         let yours = |save: &SaveListing| {
             let time = save.tick.unwrap_or_default().clock();
@@ -60,18 +62,23 @@ impl Unfinished {
             entries.push(("Host again", yours(save), Start(LaunchPlan::Host(Saving::Resume))));
         }
         let (play, survive) = match self.solo {
-            Some(_) => {
-                ("A new match; yours goes to Saved", "Endless waves; your match goes to Saved")
-            }
-            None => ("Against Easy AIs, right now", "With AI allies, against endless waves"),
+            Some(_) => ("A new match; yours goes to Saved", "The waves; your match goes to Saved"),
+            None => ("In one click, as chosen on the right", "With AI allies, against the waves"),
         };
+        let passed = settings.career.lessons.len().min(LESSONS.len());
+        let (learn, daily) = (
+            format!("{passed} of {} short lessons passed", LESSONS.len()),
+            settings.career.daily_line(),
+        );
         let host = match self.hosted {
             Some(_) => "A new lobby; your match goes to Saved",
             None => "Choose the map and invite friends",
         };
         let others = [
-            ("Play", play, Start(LaunchPlan::Play(Saving::Fresh))),
-            ("Survive", survive, Start(LaunchPlan::Survive)),
+            ("Play", play, Start(LaunchPlan::Solo(settings.solo.clone()))),
+            ("Survive", survive, Start(LaunchPlan::Solo(SoloMatch::of("onslaught")))),
+            ("Daily", &daily, Start(LaunchPlan::Solo(SoloMatch::daily()))),
+            ("Learn", &learn, Open(Dialog::Course)),
             ("Join", "With a link from a friend, or at a hub", Open(Dialog::Join)),
             ("Host", host, Start(LaunchPlan::Host(Saving::Fresh))),
             ("Watch", "A war between AIs", Start(LaunchPlan::WatchLocal)),
@@ -89,7 +96,7 @@ impl Unfinished {
 
 pub(super) fn show(
     canvas: Res<Canvas>,
-    context: Res<LaunchContext>,
+    (context, settings): (Res<LaunchContext>, Res<Settings>),
     mut open: ResMut<Dialog>,
     mut plans: MessageWriter<LaunchPlan>,
     mut exit: MessageWriter<AppExit>,
@@ -101,7 +108,7 @@ pub(super) fn show(
         Some((known, dialog, found)) if frame <= known + 1 && dialog == *open => found,
         _ => Unfinished::read(&context),
     };
-    let (entries, can_rejoin) = (unfinished.entries(), unfinished.joined.is_some());
+    let (entries, can_rejoin) = (unfinished.entries(&settings), unfinished.joined.is_some());
     *remembered = Some((frame, *open, unfinished));
 
     let inset = canvas.content_rect().width() * 0.07;
@@ -114,7 +121,7 @@ pub(super) fn show(
         let motto = caption("A war of many thousand ships").size(12.0).extra_letter_spacing(4.2);
         ui.label(motto.color(theme::ACCENT));
         ui.add_space(34.0);
-        // There are up to twelve, and a low window must hold them.
+        // There are up to fourteen, and a low window must hold them.
         let height = ((canvas.content_rect().height() - 200.0) / entries.len() as f32).min(46.0);
         for (index, (title, meaning, way)) in entries.into_iter().enumerate() {
             match entry(ui, height, title, &meaning, index == 0).then_some(way) {
@@ -147,7 +154,13 @@ fn entry(ui: &mut Ui, height: f32, title: &str, meaning: &str, first: bool) -> b
     let glow = if first { 1.0 } else { lit };
     painter.rect_filled(bar, 0, theme::LINE.lerp_to_gamma(theme::ACCENT, glow));
     let colour = if first { theme::ACCENT } else { Color32::WHITE };
-    Cell(painter, rect).write(Align2::LEFT_CENTER, [16.0 + lit * 5.0, 0.0], title, 22.0, colour);
+    Cell(painter, rect).write(
+        Align2::LEFT_CENTER,
+        [16.0 + lit * 5.0, 0.0],
+        title,
+        height.min(22.0),
+        colour,
+    );
     let beside = rect.left_center() + vec2(142.0, 2.0);
     write(painter, beside, Align2::LEFT_CENTER, meaning, 13.0, theme::MUTED);
     response.on_hover_cursor(egui::CursorIcon::PointingHand).clicked()

@@ -4,7 +4,7 @@ use bevy::prelude::MessageWriter;
 use bevy_egui::egui::{Align, ComboBox, Layout, Ui, vec2};
 use myriad_protocol::control::{Lobby, Request};
 use myriad_protocol::{AllianceId, Chart, TeamId};
-use myriad_view::seats::{ai_meaning, alliance_choices};
+use myriad_view::seats::{HANDICAPS, ai_meaning, alliance_choices, handicap};
 use myriad_view::words::{described, title};
 
 use crate::link::{Link, SendRequest};
@@ -67,6 +67,16 @@ fn row(ui: &mut Ui, link: &Link, lobby: &Lobby, chart: &Chart, team: TeamId) -> 
                 }
             });
         }
+        ui.add_enabled_ui(link.is_leader(), |ui| {
+            let present = link.terms().handicap(team);
+            let text = if present == 0 { "Even".into() } else { format!("-{present}%") };
+            let list = ComboBox::from_id_salt("handicap").width(62.0).selected_text(text);
+            if let Some(percent) =
+                drop_down(ui, list, present, HANDICAPS.into_iter().map(|it| (it, handicap(it))))
+            {
+                request = Some(Request::SetHandicap(team, percent));
+            }
+        });
         from_the_left(ui, |ui| {
             let crew = commanders::live(link, team);
             if manned || !link.is_leader() {

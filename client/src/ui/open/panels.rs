@@ -16,6 +16,7 @@ pub(crate) enum Dialog {
     Join,
     /// The host's ways to let friends in.
     Network,
+    Course,
     Saves,
     Replays,
     Match,
@@ -41,6 +42,8 @@ pub(crate) struct Panels {
     /// A player selects planets to give orders, and sees the inspector only on asking for it.
     inspecting: bool,
     pub(crate) hidden: bool,
+    /// The buttons and the rows that a player can do without are shown too.
+    pub(crate) shows_all: bool,
 }
 
 impl ReportTab {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use myriad_protocol::control::Name;
-use myriad_protocol::{FleetTask, Might};
+use myriad_protocol::{FleetTask, Might, Source};
 use myriad_session::SessionCore;
 use myriad_view::WarView;
 use myriad_view::orders::fleet_task;
@@ -18,6 +18,7 @@ pub(crate) struct FleetRow {
     team: String,
     mine: bool,
     force: Might,
+    makeup: Option<String>,
     task: FleetTask,
     /// Where it is, or is flying to.
     planet: String,
@@ -32,11 +33,12 @@ pub(crate) struct FleetRow {
 
 /// The viewer's first, and then the strongest.
 pub(crate) fn fleets(war: &WarView, session: &SessionCore) -> Vec<FleetRow> {
-    let rows = war.state.fleets.values().map(|fleet| FleetRow {
+    let rows = war.state.fleets.iter().map(|(&id, fleet)| FleetRow {
         name: fleet.name(),
         team: war.team_name(fleet.team),
         mine: war.team == Some(fleet.team),
         force: fleet.might,
+        makeup: war.makeup(Source::Fleet(id), fleet.team),
         task: fleet.task,
         doing: fleet_task(war, fleet),
         planet: war.name(fleet.next).to_owned(),

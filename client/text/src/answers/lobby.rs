@@ -6,8 +6,8 @@ use std::time::Instant;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{ModLabel, Name, ServerTime};
 use myriad_session::SessionCore;
-use myriad_view::seats::preset_meaning;
-use myriad_view::words::word;
+use myriad_view::seats::{handicap, preset_meaning};
+use myriad_view::words::{minutes, seconds, word};
 use serde::Serialize;
 
 use super::Rights;
@@ -20,6 +20,7 @@ pub(crate) struct LobbyOverview {
     mods: Vec<ModLabel>,
     seed: u64,
     planets: usize,
+    time_limit_seconds: Option<u32>,
     seats: Vec<SeatRow>,
     /// Those with a seat.
     players: Vec<Person>,
@@ -39,6 +40,8 @@ struct SeatRow {
     #[serde(skip)]
     stand_in: String,
     allies: Vec<String>,
+    /// In percent.
+    handicap: u8,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -94,6 +97,7 @@ impl LobbyOverview {
                 home: chart.planet(chart.team(id).home).name.clone(),
                 ai: seat.ai.clone(),
                 stand_in: seat.stand_in(),
+                handicap: session.terms().handicap(id),
                 allies: allies.map(|ally| chart.team(ally).name.clone()).collect(),
             }
         });
@@ -105,6 +109,7 @@ impl LobbyOverview {
             mods: session.mods().to_vec(),
             seed: lobby.seed,
             planets: chart.planets.len(),
+            time_limit_seconds: session.terms().time_limit.map(seconds),
             seats: seats.collect(),
             players,
             spectators: spectators.len(),
@@ -117,6 +122,7 @@ impl LobbyOverview {
 
     pub(crate) fn has_settings_of(&self, other: &Self) -> bool {
         (&self.preset, self.seed, &self.seats) == (&other.preset, other.seed, &other.seats)
+            && self.time_limit_seconds == other.time_limit_seconds
     }
 
     /// The others who are ready now and were not `before`.
@@ -146,6 +152,9 @@ impl fmt::Display for LobbyOverview {
         let Self { preset, seed, planets, spectators, .. } = self;
         writeln!(f, "Lobby: {preset}, seed {seed}, {planets} planets, {spectators} watching.")?;
         preset_meaning(preset).into_iter().try_for_each(|meaning| writeln!(f, "{meaning}."))?;
+        self.time_limit_seconds
+            .iter()
+            .try_for_each(|&it| writeln!(f, "The clock decides at {}.", minutes(it)))?;
         for ModLabel { title, description } in &self.mods {
             writeln!(f, "Mod: {title}. {description}")?;
         }
@@ -157,7 +166,10 @@ impl fmt::Display for LobbyOverview {
                 notes => format!("{} ({notes})", person.name),
             });
             let crew = crew.reduce(|a, b| format!("{a}, {b}"));
-            let played_by = crew.unwrap_or_else(|| seat.stand_in.clone());
+            let mut played_by = crew.unwrap_or_else(|| seat.stand_in.clone());
+            if seat.handicap > 0 {
+                played_by += &format!(", {}", handicap(seat.handicap));
+            }
             [seat.team.clone(), seat.home.clone(), seat.allies.join(", "), played_by]
         });
         table(f, ["Team", "Home", "Allies", "Played by"], rows)?;

@@ -50,6 +50,7 @@ pub(crate) enum Message {
     },
     Treasury(super::Treasury),
     Truces(super::Truces),
+    Costs(super::Costs),
     Why(Why),
     Graphs(super::Graphs),
     Events {
@@ -63,6 +64,10 @@ pub(crate) enum Message {
         route: Vec<String>,
         enemies: Might,
         turrets: Might,
+        /// The enemy strength that can come in time.
+        relief: u32,
+        /// In percent of extra damage.
+        fatigue: u32,
         odds: &'static str,
     },
 
@@ -149,6 +154,7 @@ impl fmt::Display for Message {
             Self::Fleets { fleets } => super::write_fleets(f, fleets),
             Self::Treasury(treasury) => treasury.fmt(f),
             Self::Truces(truces) => truces.fmt(f),
+            Self::Costs(costs) => costs.fmt(f),
             Self::Why(why) => why.fmt(f),
             Self::Graphs(graphs) => graphs.fmt(f),
             Self::Events { events } => super::write_events(f, events),

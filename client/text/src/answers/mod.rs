@@ -1,5 +1,6 @@
 //! The answers to questions. Each is one value that is both the JSON and the source of the words.
 
+mod costs;
 mod fleets;
 mod history;
 mod lobby;
@@ -16,6 +17,7 @@ mod truces;
 mod why;
 mod wildlife;
 
+pub(crate) use costs::Costs;
 pub(crate) use fleets::{FleetRow, fleets, write_fleets};
 pub(crate) use history::{EventRow, Graphs, events, write_events};
 pub(crate) use lobby::{LobbyOverview, Person, people, seconds_until, write_people};

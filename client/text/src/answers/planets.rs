@@ -91,6 +91,7 @@ struct MoonRow {
 struct ForceRow {
     team: String,
     fighters: Might,
+    makeup: Option<String>,
     workers: u32,
     traders: u32,
 }
@@ -131,6 +132,7 @@ pub(crate) fn planet(game: &Game, typed: &str) -> Result<PlanetDetail, Mistake> 
         let forces = war.state.forces[id.index()].iter().map(|force| ForceRow {
             team: war.team_name(force.team),
             fighters: force.fighters,
+            makeup: war.makeup(myriad_protocol::Source::Planet(id), force.team),
             workers: force.workers,
             traders: force.traders,
         });
@@ -294,9 +296,10 @@ impl fmt::Display for PlanetDetail {
         if self.row.seen_ago.is_some() {
             writeln!(f, "  enemy fighters then: {}", force(self.row.enemies))?;
         }
-        for ForceRow { team, fighters, workers, traders } in &self.forces {
+        for ForceRow { team, fighters, makeup, workers, traders } in &self.forces {
             let fighters = force(*fighters);
             writeln!(f, "  {team}: {fighters} fighters, {workers} workers, {traders} traders")?;
+            makeup.iter().try_for_each(|makeup| writeln!(f, "    by strength: {makeup}"))?;
         }
         for (number, MoonRow { building, finished, percent, planned }) in (1..).zip(&self.buildings)
         {

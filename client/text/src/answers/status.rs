@@ -8,8 +8,9 @@ use myriad_view::WarView;
 use myriad_view::news::Threat;
 use myriad_view::standings::{
     COLUMNS, Figure, ModStanding, NextWave, Tally, Verdict, VictoryCountdown, figures, ranking,
+    turning_points,
 };
-use myriad_view::words::{force, minutes, seconds, switches, word};
+use myriad_view::words::{force, minutes, plain, seconds, switches, word};
 use serde::Serialize;
 
 use super::table::{LISTED_TEAMS, resources, table};
@@ -38,6 +39,10 @@ pub(crate) struct Status {
     next_wave: Option<NextWave>,
     survival: Option<Tally>,
     outcome: Option<Verdict>,
+    /// Once it is over.
+    turning_points: Vec<String>,
+    /// An onslaught's nests and queen, in words.
+    horde: Option<String>,
     mods: Vec<ModStanding>,
     /// The best first.
     teams: Vec<TeamRow>,
@@ -109,6 +114,11 @@ impl Status {
             next_wave: NextWave::of(war),
             survival: Tally::of(war),
             outcome: Verdict::of(war),
+            turning_points: (turning_points(war).iter().filter(|_| war.is_over()))
+                .filter_map(|it| Some((it.tick.clock(), it.sentence(&war.chart)?)))
+                .map(|(time, words)| format!("{time} {}", plain(words, |team| war.team_name(team))))
+                .collect(),
+            horde: Tally::goal(war),
             mods: ModStanding::all(war),
             teams,
             threats: war.command().map(|team| threats(war, team)).unwrap_or_default(),
@@ -202,8 +212,12 @@ impl fmt::Display for Status {
             writeln!(f, "Fog hides what is marked ?; those planets are counted as last seen.")?;
         }
         if self.outcome.is_some() {
-            return Ok(());
+            return self
+                .turning_points
+                .iter()
+                .try_for_each(|it| writeln!(f, "Turning point: {it}."));
         }
+        self.horde.iter().try_for_each(|goal| writeln!(f, "{goal}."))?;
 
         if let Some((row, (mix, autopilot))) =
             self.teams.iter().find(|row| is_own(row)).zip(self.mix.zip(self.autopilot))

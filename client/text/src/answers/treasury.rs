@@ -80,6 +80,7 @@ impl OfferRow {
             Purchase::Gate(_) => "gate".into(),
             Purchase::Titan => "titan".into(),
             Purchase::Age(doctrine) => word(doctrine),
+            Purchase::Boon(boon) => word(boon),
         };
         let (planet, terms) = (purchase.planet().map(|it| war.name(it).into()), offer.terms());
         let Offer { price, obstacle, effect, .. } = offer;

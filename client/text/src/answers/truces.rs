@@ -45,7 +45,7 @@ impl Truces {
                 message: standing.0,
             }
         };
-        Ok(Self { teams: counterparts(war).into_iter().map(row).collect(), terms })
+        Ok(Self { teams: counterparts(war, &[]).into_iter().map(row).collect(), terms })
     }
 }
 

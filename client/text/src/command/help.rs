@@ -17,12 +17,13 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub const ENTRIES: [Entry; 52] = [
+pub const ENTRIES: [Entry; 55] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
     entry(["Look", "fleets", "every fleet, yours first", "fleets"]),
     entry(["Look", "treasury [PLANET]", "what you have, and what it can buy there", "treasury mira"]),
+    entry(["Look", "costs", "what each ship, building, role and mix costs and does", "costs"]),
     entry(["Look", "graphs", "territory, fleet and economy over time", "graphs"]),
     entry(["Look", "events", "the latest captures, battles and leads", "events"]),
     entry(["Look", "wildlife", "the creatures in sight, and what they do for planets", "wildlife"]),
@@ -40,11 +41,11 @@ pub const ENTRIES: [Entry; 52] = [
     entry(["Orders", "rally PLANET... TO|off", "new fighters flow there", "rally mira rigel vega"]),
     entry(["Orders", "role PLANET... auto|forge|fortress|lab", "what their moons are for", "role mira forge"]),
     entry(["Orders", "build PLANET MOON BUILDING|auto", "one moon's building", "build mira 2 heavy_turret"]),
-    entry(["Orders", "buy WHAT [PLANET]", "develop, starbase, gate, titan, or a doctrine", "buy develop mira"]),
+    entry(["Orders", "buy WHAT [PLANET]", "develop, starbase, gate, titan, a doctrine or a boon", "buy develop mira"]),
     entry(["Orders", "mix swarm|balanced|heavy", "which fighters to make", "mix heavy"]),
     entry(["Orders", "autopilot [SWITCH...] on|off", "economy, expansion, defence, offence", "autopilot offence on"]),
     entry(["Orders", "truce [TEAM [refuse|break]]", "list them; offer or accept one; or not", "truce green"]),
-    entry(["Orders", "tribute TEAM", "pay them half of your treasury", "tribute green"]),
+    entry(["Orders", "tribute TEAM [PLANET|FLEET]", "give them half of your treasury, or that", "tribute green"]),
     entry(["Orders", "surrender", "give up the match, or vote to", "surrender"]),
 
     entry(["Lobby", "sit [TEAM]", "take a seat, or ask to share one", "sit blue"]),
@@ -57,6 +58,8 @@ pub const ENTRIES: [Entry; 52] = [
     entry(["Lobby", "seed N", "leader: choose the galaxy", "seed 7"]),
     entry(["Lobby", "teams N", "leader: choose the number of teams", "teams 6"]),
     entry(["Lobby", "ai TEAM NAME", "leader: who plays a team with no player", "ai green hard"]),
+    entry(["Lobby", "timelimit MINUTES|preset", "leader: when the clock decides", "timelimit 20"]),
+    entry(["Lobby", "handicap TEAM PERCENT", "leader: less supply and slower factories", "handicap blue 25"]),
     entry(["Lobby", "start", "leader: start without waiting", "start"]),
     entry(["Lobby", "rematch", "play again, or shelve a match that all have left", "rematch"]),
 

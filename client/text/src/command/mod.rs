@@ -43,7 +43,10 @@ pub enum Command {
     Treasury { planet: Option<String> },
     Buy { what: String, planet: Option<String> },
     Truce { team: Option<String>, action: Option<String> },
-    Tribute { team: String },
+    Tribute { team: String, what: Option<String> },
+    Costs,
+    Timelimit { minutes: Option<u16> },
+    Handicap { team: String, percent: u8 },
 
     Sit { team: Option<String> },
     Spectate,

@@ -69,7 +69,18 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("truce", [] | [_] | [_, _]) => {
             Command::Truce { team: first(), action: words.get(1).map(|&word| word.into()) }
         }
-        ("tribute", &[team]) => Command::Tribute { team: team.into() },
+        ("tribute", &[team] | &[team, _]) => {
+            Command::Tribute { team: team.into(), what: words.get(1).map(|&word| word.into()) }
+        }
+        ("costs", []) => Command::Costs,
+        ("timelimit", ["preset"]) => Command::Timelimit { minutes: None },
+        ("timelimit", [minutes]) => {
+            Command::Timelimit { minutes: Some(minutes.parse().map_err(|_| usage())?) }
+        }
+        ("handicap", &[team, percent]) => Command::Handicap {
+            team: team.into(),
+            percent: percent.trim_end_matches('%').parse().map_err(|_| usage())?,
+        },
         ("surrender", []) => Command::Surrender,
 
         ("sit", [] | [_]) => Command::Sit { team: first() },

@@ -114,9 +114,10 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
             let overture = names::find("action", action.as_deref().unwrap_or("offer"), overtures)?;
             return give(Order::Treat(names::team(chart, &team)?, overture));
         }
-        Command::Tribute { team } => {
-            return give(Order::Treat(names::team(chart, &team)?, Overture::Tribute));
+        Command::Tribute { team, what } => {
+            return give(orders::gift(war()?, &team, what.as_deref())?);
         }
+        Command::Costs => return answer(Message::Costs(answers::Costs::of(war()?))),
         Command::Surrender => return give(Order::Surrender),
 
         // So that one script serves a lobby and a match that needed none.
@@ -141,6 +142,10 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
         Command::Teams { teams } => Request::SetTeams(teams),
         Command::Ai { team, ai } => {
             Request::SetAi(names::team(chart, &team)?, choice("AI", &ai, &lobby.ais)?)
+        }
+        Command::Timelimit { minutes } => Request::SetTimeLimit(minutes),
+        Command::Handicap { team, percent } => {
+            Request::SetHandicap(names::team(chart, &team)?, percent)
         }
         Command::Ally { team: own, with } => {
             Request::SetAlliance(team(own)?, chart.team(team(Some(with))?).alliance)
@@ -177,6 +182,8 @@ pub(crate) fn confirm(request: &Request, session: &SessionCore) -> Message {
         | Request::SetSeed(_)
         | Request::SetTeams(_)
         | Request::SetAi(..)
+        | Request::SetTimeLimit(_)
+        | Request::SetHandicap(..)
         | Request::SetAlliance(..) => Message::Lobby(answers::LobbyOverview::of(session)),
         Request::Ready(true) | Request::Rematch if waiting => {
             Message::done("You are ready, and wait for the others.")

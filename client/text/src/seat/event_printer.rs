@@ -90,7 +90,8 @@ impl EventPrinter {
         };
         let is_wanted = |news: &News| match news.what {
             // The player has merged or released it, and needs no telling.
-            Happening::FleetJoined { .. } | Happening::FleetLost { .. } => !commanding,
+            Happening::FleetJoined { .. } => !commanding,
+            Happening::FleetLost { .. } => !commanding || war.has_reports(),
             _ => self.everything || !news.is_minor,
         };
         let with_hint = |news: News| {

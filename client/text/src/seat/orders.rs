@@ -3,7 +3,7 @@
 //! Whether the order is legal is for the server to say.
 
 use myriad_protocol::{
-    Autopilot, Doctrine, Odds, Order, PlanetId, Purchase, Share, Source, forecast,
+    Autopilot, Boon, Doctrine, Odds, Order, Overture, PlanetId, Purchase, Share, Source, forecast,
 };
 use myriad_view::WarView;
 use myriad_view::orders::describe;
@@ -20,8 +20,9 @@ pub(crate) fn send(war: &WarView, send: &Send) -> Result<Order, Mistake> {
 
 pub(crate) fn preview(war: &WarView, send: &Send) -> Result<Message, Mistake> {
     let (from, share, to) = resolve(war, send)?;
-    let forecast = forecast(&war.chart, &war.state, seat(war.team)?, &from, share, to)
-        .map_err(|why| Mistake::new(why.code(), why.explain(&war.chart)))?;
+    let forecast =
+        forecast(&war.chart, &war.state, seat(war.team)?, (&from, share), to, send.timing)
+            .map_err(|why| Mistake::new(why.code(), why.explain(&war.chart)))?;
     Ok(Message::Preview {
         message: describe(war, &forecast),
         sent: forecast.sent,
@@ -29,6 +30,8 @@ pub(crate) fn preview(war: &WarView, send: &Send) -> Result<Message, Mistake> {
         route: forecast.route.iter().map(|&planet| war.name(planet).to_owned()).collect(),
         enemies: forecast.enemies,
         turrets: forecast.turrets,
+        relief: forecast.relief,
+        fatigue: forecast.fatigue,
         odds: match forecast.odds {
             Odds::Unopposed => "unopposed",
             Odds::LikelyWin => "likely_win",
@@ -80,10 +83,22 @@ pub(crate) fn buy(war: &WarView, what: &str, planet: Option<&str>) -> Result<Ord
     ];
     let ages =
         Doctrine::BY_AGE.as_flattened().iter().map(|&it| (word(it), Some(Purchase::Age(it))));
+    let boons = Boon::ALL.map(|it| (word(it), Some(Purchase::Boon(it))));
     let no_planet = || Mistake::usage(format!("Name a planet too, as in \"buy {what} mira\"."));
-    names::find("purchase", what, wares.into_iter().chain(ages))?
+    names::find("purchase", what, wares.into_iter().chain(ages).chain(boons))?
         .map(Order::Buy)
         .ok_or_else(no_planet)
+}
+
+/// Without a planet or a fleet, it is half of the treasury.
+pub(crate) fn gift(war: &WarView, to: &str, what: Option<&str>) -> Result<Order, Mistake> {
+    let what = what.map(|typed| names::source(&war.chart, &war.state, seat(war.team)?, typed));
+    let overture = match what.transpose()? {
+        None => Overture::Tribute,
+        Some(Source::Planet(planet)) => Overture::GivePlanet(planet),
+        Some(Source::Fleet(fleet)) => Overture::GiveFleet(fleet),
+    };
+    Ok(Order::Treat(names::team(&war.chart, to)?, overture))
 }
 
 pub(crate) fn autopilot(war: &WarView, set: Switches) -> Result<Order, Mistake> {

@@ -29,7 +29,7 @@ fn a_truce_is_offered_answered_listed_and_broken() {
     let input = "wait playing\nwait 60\ntribute green\ntruce green\nwait 3\ntruce\ntruce green break\nwait 1\n";
     let words = script(args, input).1;
     for line in [
-        "Red pays Green ",
+        "Red gives Green ",
         "Red and Green have a truce for 1:",
         "green: Truce for 1:",
         "Red breaks its truce with Green: war in 0:1",
@@ -49,6 +49,7 @@ fn a_purchase_that_cannot_be_made_says_why() {
     ] {
         assert!(words.contains(why), "{words}");
     }
-    let words = script("--local --teams 2 --name Ada", "wait playing\ntreasury\n").1;
+    let words =
+        script("--local --preset classic --teams 2 --name Ada", "wait playing\ntreasury\n").1;
     assert!(words.contains("This match has no treasuries."), "{words}");
 }

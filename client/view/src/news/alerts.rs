@@ -10,6 +10,8 @@ use crate::WarView;
 use crate::words::{Tone, grouped};
 
 const NEWS_LASTS: Ticks = Ticks(8 * Ticks::SECOND.0);
+/// It is a longer line.
+const REPORT_LASTS: Ticks = Ticks(14 * Ticks::SECOND.0);
 const WAVE_WARNING: Ticks = Ticks(30 * Ticks::SECOND.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,9 +29,11 @@ pub struct Alert {
     pub concern: Concern,
     pub text: String,
     raised: Tick,
+    /// It tells of a fight, and not of its planet.
+    is_report: bool,
 }
 
-/// At most one alert a planet, the latest first.
+/// At most one alert a planet, apart from reports, the latest first.
 #[derive(Default)]
 pub struct Alerts {
     pub current: Vec<Alert>,
@@ -53,7 +57,12 @@ impl Concern {
 impl Alerts {
     /// Call it after each step of `war`, with that step's news.
     pub fn review(&mut self, war: &WarView, news: &[News]) {
-        let earlier = std::mem::take(&mut self.current);
+        let (reports, earlier): (Vec<_>, Vec<_>) =
+            self.current.drain(..).partition(|it| it.is_report);
+        let reports = reports.into_iter().chain(news.iter().filter_map(|it| report(war, it)));
+        let is_fresh =
+            |it: &Alert| war.tick.since(it.raised) < REPORT_LASTS && war.command().is_some();
+        self.current.extend(reports.filter(is_fresh));
         for planet in war.chart.planet_ids().filter(|_| war.command().is_some()) {
             let previous = earlier.iter().find(|alert| alert.planet == planet);
             let cause = (news.iter().find_map(|news| new_owner(war, planet, news)))
@@ -63,7 +72,7 @@ impl Alerts {
             if let Some((concern, text)) = cause {
                 let same = previous.filter(|alert| alert.concern == concern);
                 let raised = same.map_or(war.tick, |alert| alert.raised);
-                self.current.push(Alert { planet, concern, text, raised });
+                self.current.push(Alert { planet, concern, text, raised, is_report: false });
             } else if let Some(alert) = previous
                 && !alert.concern.is_threat()
                 && war.tick.since(alert.raised) < NEWS_LASTS
@@ -74,6 +83,18 @@ impl Alerts {
         // Good news never pushes a warning off the screen.
         self.current.sort_by_key(|alert| (alert.concern == Concern::Won, Reverse(alert.raised)));
     }
+}
+
+fn report(war: &WarView, news: &News) -> Option<Alert> {
+    let (planet, is_good) = match &news.what {
+        Happening::Battle(battle) => (battle.planet.id, battle.won?),
+        // Without reports, a fleet that was released looks like one that was lost.
+        Happening::FleetLost { planet, .. } if war.has_reports() => (planet.id, false),
+        Happening::NestFell { planet, .. } => (planet.id, true),
+        _ => return None,
+    };
+    let concern = if is_good { Concern::Won } else { Concern::Lost };
+    Some(Alert { planet, concern, text: news.words(), raised: war.tick, is_report: true })
 }
 
 fn new_owner(war: &WarView, planet: PlanetId, news: &News) -> Option<(Concern, String)> {
@@ -94,11 +115,11 @@ fn threat(war: &WarView, planet: PlanetId) -> Option<(Concern, String)> {
     }
     if let Some(force) = threat.approaching() {
         let first = threat.inbound.iter().map(|(_, fleet)| fleet.arrives).min()?;
-        let (ships, seconds) = (grouped(force.ships), war.seconds_until(first));
-        return Some((Concern::Inbound, format!("{ships} inbound to {name}, {seconds} s.")));
+        let (strength, seconds) = (grouped(force.strength), war.seconds_until(first));
+        return Some((Concern::Inbound, format!("{strength} inbound to {name}, {seconds} s.")));
     }
-    let ships = grouped(threat.present.ships);
-    threat.is_attacked().then(|| (Concern::Attacked, format!("{ships} attacking {name}.")))
+    let strength = grouped(threat.present.strength);
+    threat.is_attacked().then(|| (Concern::Attacked, format!("{strength} attacking {name}.")))
 }
 
 /// A wormhole that is about to join the planet to somewhere else.
@@ -121,8 +142,8 @@ fn wave(war: &WarView, planet: PlanetId) -> Option<(Concern, String)> {
         war.state.next_wave.as_ref().filter(|it| it.arrives.since(war.tick) <= WAVE_WARNING)?;
     let front = wave.fronts.iter().find(|front| front.planet == planet)?;
     let is_near = war.state.lanes[planet.index()].iter().chain([&planet]).any(|&it| war.owns(it));
-    let (ships, seconds) = (grouped(front.might.ships), war.seconds_until(wave.arrives));
-    let text = format!("Wave {}: {ships} off {} in {seconds} s.", wave.number, war.name(planet));
+    let (strength, seconds) = (grouped(front.might.strength), war.seconds_until(wave.arrives));
+    let text = format!("Wave {}: {strength} off {} in {seconds} s.", wave.number, war.name(planet));
     is_near.then_some((Concern::Inbound, text))
 }
 
@@ -186,7 +207,7 @@ mod tests {
         let mut raider = force(THEM, 1);
         raider.fighters = Might { ships: 1, strength: 60 };
         let [alerts, news] = Player::new().after(|state| state.forces[MIRA.index()] = vec![raider]);
-        assert_eq!(alerts, ["1 attacking Mira."]);
+        assert_eq!(alerts, ["60 attacking Mira."]);
         assert_eq!(news, ["[0:01] Mira is under attack: 1/60 against your 0."]);
     }
 

@@ -5,6 +5,8 @@
 mod alerts;
 mod battles;
 mod empires;
+mod horde;
+mod reports;
 mod story;
 mod threat;
 mod tracker;

@@ -6,6 +6,7 @@ use myriad_protocol::control::Name;
 use myriad_protocol::{Doctrine, Might, PlanetId, TeamId};
 use serde::Serialize;
 
+use super::reports::BattleReport;
 use super::truces::{TributeNews, TruceNews};
 use super::wormholes::WormholeState;
 use crate::standings::{NextWave, Verdict, VictoryCountdown};
@@ -48,6 +49,12 @@ pub enum Happening {
     TitanLost { team: Named<TeamId> },
     Truce(TruceNews),
     Tribute(TributeNews),
+    Battle(BattleReport),
+    LineMoved { planets_to_win: u32 },
+    BoonDue,
+    NestFell { planet: Named<PlanetId>, percent: u32 },
+    QueenCame { planet: Named<PlanetId> },
+    QueenSlain,
     ModNotice { title: Name, message: String },
     Ended(Verdict),
 }
@@ -55,6 +62,18 @@ pub enum Happening {
 impl fmt::Display for News {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "[{}] ", minutes(self.at))?;
+        self.tell(f)
+    }
+}
+
+impl News {
+    /// Without its time.
+    pub(super) fn words(&self) -> String {
+        fmt::from_fn(|f| self.tell(f)).to_string()
+    }
+
+    fn tell(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        use fmt::Display;
         match &self.what {
             Happening::Captured { planet, by, from } => {
                 let by = if self.own == Some(by.id) { "You" } else { &by.name };
@@ -106,6 +125,20 @@ impl fmt::Display for News {
             Happening::TitanLost { team } => write!(f, "{team} has lost a titan."),
             Happening::Truce(news) => write!(f, "{news}."),
             Happening::Tribute(news) => write!(f, "{news}."),
+            Happening::Battle(report) => report.fmt(f),
+            Happening::LineMoved { planets_to_win } => {
+                write!(f, "It now takes {planets_to_win} planets to win.")
+            }
+            Happening::BoonDue => {
+                write!(f, "The wave has earned you a boon. The treasury lists three.")
+            }
+            Happening::NestFell { planet, percent } => {
+                write!(f, "The nest at {planet} is dead: waves are {percent}% weaker.")
+            }
+            Happening::QueenCame { planet } => write!(f, "The queen has come, at {planet}."),
+            Happening::QueenSlain => {
+                write!(f, "The queen is slain: you have won. The waves go on, for the score.")
+            }
             Happening::ModNotice { message, .. } => f.write_str(message),
             Happening::Ended(verdict) => verdict.fmt(f),
         }

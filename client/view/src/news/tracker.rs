@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use myriad_protocol::{Fleet, FleetId, FleetTask, PlanetId, TeamId, Tick, Ticks};
+use myriad_protocol::{
+    Battles, Fleet, FleetId, FleetTask, LostFleet, PlanetId, TeamId, Tick, Ticks,
+};
 
 use super::story::{Happening, News};
 use super::threat::{LEAST_THREAT, Threat};
@@ -52,6 +54,8 @@ impl NewsTracker {
         if war.follows_on() {
             super::empires::changes(war, &mut tell);
             super::truces::changes(war, &mut tell);
+            super::reports::changes(war, &mut tell);
+            super::horde::changes(war, &mut tell);
         }
         for (_, title, message) in mod_notices(war).filter(|it| it.0 > war.previous_tick) {
             tell(Happening::ModNotice { title: title.clone(), message });
@@ -102,13 +106,17 @@ fn fleets(war: &WarView, team: TeamId, tell: &mut impl FnMut(Happening)) {
     let ordered = |fleet: &Fleet| fleet.team == team && fleet.author.is_some();
     for (id, before) in war.previous.fleets.iter().filter(|(_, fleet)| ordered(fleet)) {
         match war.state.fleets.get(id) {
-            None => tell(match merged_into(war, before) {
-                Some(heir) => Happening::FleetJoined { fleet: before.name(), into: heir.name() },
-                None => Happening::FleetLost {
+            None => match (merged_into(war, before), &war.battles) {
+                (Some(heir), battles) if battles.iter().all(|it| !has_lost(it, before)) => {
+                    tell(Happening::FleetJoined { fleet: before.name(), into: heir.name() });
+                }
+                (_, None) => tell(Happening::FleetLost {
                     fleet: before.name(),
                     planet: war.named_planet(before.next),
-                },
-            }),
+                }),
+                // Where there are reports, they tell of a loss.
+                (_, Some(_)) => {}
+            },
             Some(fleet)
                 if before.stopped_at().is_none()
                     && matches!(fleet.task, FleetTask::Attacking | FleetTask::Holding) =>
@@ -127,6 +135,11 @@ fn fleets(war: &WarView, team: TeamId, tell: &mut impl FnMut(Happening)) {
     if on != war.previous.teams[team.index()].unattended {
         tell(Happening::Unattended { on });
     }
+}
+
+fn has_lost(battles: &Battles, fleet: &Fleet) -> bool {
+    let is_it = |it: &LostFleet| (it.team, it.call_sign) == (fleet.team, fleet.call_sign);
+    battles.lost_fleets.iter().any(|it| is_it(it) && it.at >= fleet.departed)
 }
 
 /// The count may come a few snapshots late, but a fleet that is shot down has dwindled first.
@@ -157,6 +170,11 @@ fn standing(war: &WarView, tell: &mut impl FnMut(Happening)) {
         if now.teams[team.index()].defeated && !before.teams[team.index()].defeated {
             tell(Happening::Defeated { team: war.named_team(team) });
         }
+    }
+    if let Some(planets_to_win) =
+        now.standing.planets_to_win.filter(|_| war.line_moved == Some(war.tick))
+    {
+        tell(Happening::LineMoved { planets_to_win });
     }
     let ending = match (before.standing.countdown, now.standing.countdown) {
         _ if war.is_over() => Verdict::of(war).map(Happening::Ended),

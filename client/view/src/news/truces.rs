@@ -3,12 +3,12 @@
 use std::fmt;
 
 use myriad_protocol::words::funds;
-use myriad_protocol::{Funds, Relation, Stance, TeamId};
+use myriad_protocol::{Gift, Relation, Stance, TeamId, Tribute};
 use serde::Serialize;
 
 use super::story::Happening;
 use crate::WarView;
-use crate::words::{Named, minutes, title};
+use crate::words::{Named, grouped, minutes, title};
 
 #[derive(Debug, Serialize)]
 pub struct TruceNews {
@@ -24,7 +24,19 @@ pub struct TruceNews {
 pub struct TributeNews {
     pub from: Named<TeamId>,
     pub to: Named<TeamId>,
-    pub funds: Funds,
+    /// "4,000 metal", "Mira" or "a fleet of 420".
+    pub gift: String,
+}
+
+impl TributeNews {
+    pub(crate) fn of(war: &WarView, &Tribute { from, to, gift, .. }: &Tribute) -> Self {
+        let gift = match gift {
+            Gift::Funds(amounts) => funds(amounts),
+            Gift::Planet(planet) => war.name(planet).into(),
+            Gift::Fleet(might) => format!("a fleet of {}", grouped(might.strength)),
+        };
+        Self { from: war.named_team(from), to: war.named_team(to), gift }
+    }
 }
 
 impl TruceNews {
@@ -49,8 +61,7 @@ pub(super) fn changes(war: &WarView, mut tell: impl FnMut(Happening)) {
         return;
     };
     for tribute in now.tributes.iter().filter(|it| !was.tributes.contains(it)) {
-        let [from, to] = [tribute.from, tribute.to].map(|team| war.named_team(team));
-        tell(Happening::Tribute(TributeNews { from, to, funds: tribute.funds }));
+        tell(Happening::Tribute(TributeNews::of(war, tribute)));
     }
     let holds = |it: &Relation| now.between(it.from, it.to).is_some_and(Relation::closes_borders);
     for ended in was.relations.iter().filter(|it| it.closes_borders() && !holds(it)) {
@@ -79,6 +90,6 @@ impl fmt::Display for TruceNews {
 
 impl fmt::Display for TributeNews {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} pays {} {}", title(&self.from.name), title(&self.to.name), funds(self.funds))
+        write!(f, "{} gives {} {}", title(&self.from.name), title(&self.to.name), self.gift)
     }
 }

@@ -1,12 +1,12 @@
 //! What cannot wait: a delay, the victory countdown, the next wave, a mod, a pause, a lost connection.
 
 use myriad_protocol::control::{Name, Phase};
-use myriad_protocol::{Delay, Relation, Stance, Ticks};
+use myriad_protocol::{Delay, Queen, Relation, Stance, Ticks};
 
 use crate::WarView;
 use crate::news::truces::{TributeNews, TruceNews, concerns_viewer};
 use crate::standings::{NextWave, VictoryCountdown, is_fresh, mod_notices};
-use crate::words::{Phrase, Tone, minutes, roman, seconds, word};
+use crate::words::{Phrase, Tone, counted, minutes, roman, seconds, word};
 
 /// The deadline is announced from this many seconds before it.
 const LAST_MINUTES: u32 = 120;
@@ -26,7 +26,7 @@ pub fn overload(speed: f32) -> Phrase {
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
-    [delay, standing(war), wave(war), truce(war), empire(war)]
+    [delay, standing(war), line(war), wave(war), queen(war), boon(war), truce(war), empire(war)]
         .into_iter()
         .flatten()
         .chain(mods(war))
@@ -89,6 +89,31 @@ fn standing(war: &WarView) -> Option<Phrase> {
         .then(|| (format!("Most planets wins in {}", minutes(left)), Tone::Warning))
 }
 
+fn line(war: &WarView) -> Option<Phrase> {
+    let is_news = war.line_moved.is_some_and(|at| is_fresh(war, at)) && !war.is_over();
+    let planets = war.state.standing.planets_to_win.filter(|_| is_news)?;
+    Some((format!("It now takes {planets} planets to win"), Tone::Warning))
+}
+
+fn queen(war: &WarView) -> Option<Phrase> {
+    match war.horde.as_ref()?.queen.filter(|_| !war.is_over())? {
+        Queen::Awaited { wave } => (war.state.next_wave.as_ref()?.number == wave)
+            .then(|| ("The queen comes with it. Slay her, and you have won".into(), Tone::Bad)),
+        Queen::Abroad { planet, percent_health } => Some((
+            format!("The queen is at {}, with {percent_health}% health", war.name(planet)),
+            Tone::Bad,
+        )),
+        Queen::Slain { at } => (war.tick.since(at).seconds() < IMMINENT as f32).then(|| {
+            ("Victory: the queen is slain. The waves go on, for the score".into(), Tone::Good)
+        }),
+    }
+}
+
+fn boon(war: &WarView) -> Option<Phrase> {
+    let due = war.empires.of(war.command()?)?.boons_due;
+    (due > 0).then(|| (format!("Open Buy to choose {}", counted(due.into(), "boon")), Tone::Good))
+}
+
 /// What the player must answer or prepare for, or else the latest news of diplomacy.
 fn truce(war: &WarView) -> Option<Phrase> {
     let diplomacy = war.state.diplomacy.as_ref().filter(|_| !war.is_over())?;
@@ -104,8 +129,7 @@ fn truce(war: &WarView) -> Option<Phrase> {
         return Some((TruceNews::of(war, relation).to_string(), tone));
     }
     let tribute = diplomacy.tributes.last().filter(|it| is_fresh(war, it.at))?;
-    let [from, to] = [tribute.from, tribute.to].map(|team| war.named_team(team));
-    Some((TributeNews { from, to, funds: tribute.funds }.to_string(), Tone::Team(tribute.from)))
+    Some((TributeNews::of(war, tribute).to_string(), Tone::Team(tribute.from)))
 }
 
 /// The titan that is nearest to its launch, or else an age that has just begun.
@@ -136,7 +160,8 @@ fn mods(war: &WarView) -> Vec<Phrase> {
     let mut fresh: Vec<_> = mod_notices(war).filter(|it| is_fresh(war, it.0)).collect();
     fresh.sort_by_key(|it| it.0);
     let notices = fresh.into_iter().rev().take(2).map(|(.., text)| (text, Tone::Warning));
-    banners.map(|text| (text.to_string(), Tone::Quiet)).chain(notices).collect()
+    let tone = if war.is_lesson() { Tone::Warning } else { Tone::Quiet };
+    banners.map(|text| (text.to_string(), tone)).chain(notices).collect()
 }
 
 fn wave(war: &WarView) -> Option<Phrase> {

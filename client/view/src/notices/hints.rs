@@ -1,6 +1,6 @@
 //! One-line hints that lead a newcomer through a first match.
 
-use myriad_protocol::{Epoch, Order, Tick};
+use myriad_protocol::{Autopilot, Epoch, Order, Tick};
 
 use crate::WarView;
 
@@ -39,6 +39,8 @@ pub struct Tutorial {
     seconds: f32,
     /// Lessons that were learned by doing, or skipped.
     done: Vec<Lesson>,
+    /// It has switched Expansion off.
+    is_holding: bool,
 }
 
 impl Tutorial {
@@ -46,7 +48,8 @@ impl Tutorial {
     pub fn follow<'a>(&mut self, war: &WarView, orders: impl Iterator<Item = &'a Order>) {
         match self.started {
             Some((epoch, start)) if epoch == war.epoch => {
-                self.seconds = war.tick.since(start).seconds();
+                // A lesson of the course has its own words.
+                self.seconds = if war.is_lesson() { 0.0 } else { war.tick.since(start).seconds() };
                 orders.for_each(|order| self.learn(war, order));
             }
             // The orders name the planets of the match before.
@@ -57,6 +60,18 @@ impl Tutorial {
     pub fn lesson(&self) -> Option<Lesson> {
         let &(lesson, due) = LESSONS.iter().rfind(|&&(_, due)| due <= self.seconds)?;
         (self.seconds < due + PATIENCE && !self.done.contains(&lesson)).then_some(lesson)
+    }
+
+    /// The order that keeps the autopilot from making the first move before the player can, and later
+    /// the one that lets it go. `may_hold` is for a solo match with hints on.
+    pub fn steer_autopilot(&mut self, war: &WarView, may_hold: bool) -> Option<Order> {
+        let switches = war.state.teams[war.command()?.index()].autopilot;
+        let is_opening = war.tick.seconds() < LESSONS[1].1 && !war.is_lesson();
+        let holds = may_hold && is_opening && !self.done.contains(&Lesson::Send);
+        (holds != self.is_holding && (self.is_holding || switches.expansion)).then(|| {
+            self.is_holding = holds;
+            Order::Autopilot(Autopilot { expansion: !holds, ..switches })
+        })
     }
 
     pub fn skip(&mut self, lesson: Lesson) {
@@ -104,9 +119,16 @@ pub fn wording(lesson: Lesson, war: &WarView, keys: &HintKeys) -> String {
     let lanes = war
         .own_planets()
         .flat_map(|from| war.state.lanes[from.index()].iter().map(move |&to| (from, to)));
-    let first_move = lanes
-        .filter(|&(_, to)| !war.owns(to))
-        .min_by_key(|&(from, to)| war.chart.distance(from, to) as u32);
+    let first_move = lanes.filter(|&(_, to)| !war.owns(to)).min_by_key(|&(from, to)| {
+        // Among friends the autopilot is not held back, so the hint keeps out of its way.
+        let own = |planet| war.team.map_or(0, |team| war.state.force(planet, team).fighters.ships);
+        (
+            own(from) == 0,
+            own(to) > 0,
+            war.state.owner(to).is_some(),
+            war.chart.distance(from, to) as u32,
+        )
+    });
     match (lesson, first_move) {
         (Lesson::Send, Some((from, to))) => {
             format!("Drag from {} to {} to send a fleet.", war.name(from), war.name(to))

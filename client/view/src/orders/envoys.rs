@@ -1,6 +1,6 @@
 //! Where the player stands with each other team, and what they can do about it.
 
-use myriad_protocol::{Order, Overture, Relation, Stance, TeamId};
+use myriad_protocol::{Fleet, FleetId, Order, Overture, Relation, Source, Stance, TeamId};
 
 use crate::WarView;
 use crate::words::{Phrase, Tone, minutes, seconds};
@@ -9,7 +9,7 @@ pub struct Counterpart {
     pub team: TeamId,
     pub standing: Phrase,
     /// Only those that are open now, each with its label.
-    pub orders: Vec<(&'static str, Order)>,
+    pub orders: Vec<(String, Order)>,
 }
 
 /// What a truce and a tribute are. `None` in a match without diplomacy.
@@ -18,7 +18,7 @@ pub fn truce_terms(war: &WarView) -> Option<String> {
     let (term, warning) = (minutes(seconds(diplomacy.term)), seconds(diplomacy.warning));
     Some(format!(
         "A truce keeps each of you off the other's planets for {term}. Breaking it takes {warning} s, \
-         and no AI will trust you again. Tribute is half of your treasury."
+         and no AI will trust you again. Tribute is half of your treasury. Select a planet or a fleet to give that."
     ))
 }
 
@@ -27,8 +27,19 @@ pub fn is_asked(war: &WarView) -> bool {
     war.state.relations().iter().any(|it| Some(it.to) == war.team && it.stance == Stance::Offered)
 }
 
-/// In the order of the teams, so that no button moves from under a finger.
-pub fn counterparts(war: &WarView) -> Vec<Counterpart> {
+/// In the order of the teams, so that no button moves from under a finger. `selected` can be given away.
+pub fn counterparts(war: &WarView, selected: &[Source]) -> Vec<Counterpart> {
+    let gifts = match *selected {
+        [Source::Planet(planet)] => {
+            let fleets = war.own_fleets().filter(|(_, it)| it.stopped_at() == Some(planet));
+            let planet = (format!("Give {}", war.name(planet)), Overture::GivePlanet(planet));
+            [planet].into_iter().chain(fleets.map(|(id, it)| give_fleet(id, it))).collect()
+        }
+        [Source::Fleet(id)] => {
+            Vec::from_iter(war.state.fleets.get(&id).map(|it| give_fleet(id, it)))
+        }
+        _ => Vec::new(),
+    };
     let Some((own, diplomacy)) = war.team.zip(war.state.diplomacy.as_ref()) else {
         return Vec::new();
     };
@@ -41,7 +52,8 @@ pub fn counterparts(war: &WarView) -> Vec<Counterpart> {
             ("Break it", Overture::Break),
             ("Pay tribute", Overture::Tribute),
         ];
-        let open = overtures.into_iter().filter(|&(_, overture)| {
+        let overtures = overtures.map(|(label, overture)| (label.to_owned(), overture));
+        let open = overtures.into_iter().chain(gifts.clone()).filter(|&(_, overture)| {
             let is_possible = overture != Overture::Tribute || war.catalogue.is_some();
             is_possible && war.state.allows(&war.chart, war.tick, [own, team], overture).is_ok()
         });
@@ -57,6 +69,10 @@ pub fn counterparts(war: &WarView) -> Vec<Counterpart> {
         Counterpart { team, standing: (words, tone), orders }
     };
     war.teams_in_play().into_iter().filter(|&team| team != own).map(counterpart).collect()
+}
+
+fn give_fleet(id: FleetId, fleet: &Fleet) -> (String, Overture) {
+    (format!("Give {}", fleet.name()), Overture::GiveFleet(id))
 }
 
 fn standing(war: &WarView, relation: &Relation) -> Phrase {
@@ -81,7 +97,7 @@ mod tests {
     #[test]
     fn the_buttons_follow_the_relation() {
         let mut war = war();
-        assert!(counterparts(&war).is_empty());
+        assert!(counterparts(&war, &[]).is_empty());
         let mut shown = |relation: Option<(TeamId, TeamId, Stance)>| {
             let (since, until) = (Tick(0), Tick(900));
             let relations = Vec::from_iter(relation.map(|(from, to, stance)| Relation {
@@ -92,8 +108,8 @@ mod tests {
                 until,
             }));
             war.state.diplomacy = Some(Diplomacy { relations, ..Diplomacy::default() });
-            let Counterpart { standing, orders, .. } = counterparts(&war).remove(0);
-            format!("{}: {:?}", standing.0, Vec::from_iter(orders.iter().map(|it| it.0)))
+            let Counterpart { standing, orders, .. } = counterparts(&war, &[]).remove(0);
+            format!("{}: {:?}", standing.0, Vec::from_iter(orders.iter().map(|it| &it.0)))
         };
         assert_eq!(shown(None), r#"At war: ["Offer a truce"]"#);
         assert_eq!(shown(Some((US, THEM, Stance::Offered))), "Has 0:30 to answer: []");

@@ -1,7 +1,7 @@
 //! What the player's treasury can buy now, each with its price and its effect.
 
 use myriad_protocol::words::funds;
-use myriad_protocol::{Catalogue, Doctrine, Empire, Funds, PlanetId, Purchase, TeamId};
+use myriad_protocol::{Boon, Catalogue, Doctrine, Empire, Funds, PlanetId, Purchase, TeamId};
 
 use crate::WarView;
 use crate::words::{Phrase, Tone, brief, grouped, minutes, roman, word};
@@ -81,7 +81,7 @@ impl<'a> Shop<'a> {
             self.offer(
                 selected.map(Purchase::Gate),
                 at("Jump gate"),
-                "No flight time to your capital, for whoever holds it".into(),
+                "No flight time to your capital, and fleets near it do not tire. It serves whoever holds it".into(),
             ),
             self.offer(
                 Some(Purchase::Titan),
@@ -103,7 +103,32 @@ impl<'a> Shop<'a> {
                 format!("+{}% supply. {}", catalogue.age_supply_percent, meaning(doctrine));
             self.offer(Some(Purchase::Age(doctrine)), label, effect)
         }));
-        offers
+        let boons = self.empire.boons_on_offer().map(|boon| {
+            let offer = self.offer(
+                Some(Purchase::Boon(boon)),
+                format!("Boon: {boon:?}"),
+                self.effect_of(boon),
+            );
+            Offer { price: None, ..offer }
+        });
+        boons.chain(offers).collect()
+    }
+
+    fn effect_of(&self, boon: Boon) -> String {
+        let Catalogue {
+            reserves_percent, plating_percent, quarters_percent, industry_percent, ..
+        } = *self.catalogue;
+        match boon {
+            Boon::Reserves => {
+                let cap = self.war.state.scores[self.team.index()].supply_cap;
+                let strength = grouped(cap.saturating_mul(reserves_percent) / 100);
+                format!("Fighters at your capital, {strength} strong, at once")
+            }
+            Boon::Plating => format!("New ships get {plating_percent}% more health and damage"),
+            Boon::Windfall => format!("{}, at once", funds(self.catalogue.windfall)),
+            Boon::Quarters => format!("+{quarters_percent}% supply"),
+            Boon::Industry => format!("+{industry_percent}% income and factory speed"),
+        }
     }
 
     fn offer(&self, purchase: Option<Purchase>, label: String, effect: String) -> Offer {

@@ -37,7 +37,7 @@ impl Preview {
             Ok((order, foreseen)) => {
                 let from = if let Order::Send { from, .. } = &order { &from[..] } else { &[] };
                 let ways = from.iter().filter_map(way).collect();
-                (foreseen.describe(&war.chart), foreseen.odds.into(), ways)
+                (foreseen.describe(&war.chart) + &opponents(war, to), foreseen.odds.into(), ways)
             }
             Err(refusal) => (refusal.explain(&war.chart), Tone::Bad, Vec::new()),
         };
@@ -50,6 +50,15 @@ impl Preview {
         let text = format!("New fighters will fly to {}.", war.name(to));
         Self { verb: "rally at", text, tone: Tone::Warning, ways }
     }
+}
+
+/// " They are 60% frigates, 40% interceptors.", or nothing.
+fn opponents(war: &WarView, planet: PlanetId) -> String {
+    let hostile = war.state.forces[planet.index()].iter().filter(|it| !war.is_ally(it.team));
+    let strongest =
+        hostile.filter(|it| it.fighters.ships > 0).max_by_key(|it| it.fighters.strength);
+    let makeup = strongest.and_then(|force| war.makeup(Source::Planet(planet), force.team));
+    makeup.map(|it| format!(" They are {it}.")).unwrap_or_default()
 }
 
 /// The planets nearest to the selection that are the player's, or have a lane to one that is.

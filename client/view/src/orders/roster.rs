@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use myriad_protocol::{Fleet, FleetTask, PlanetId, Source, TeamId};
+use myriad_protocol::{FleetTask, PlanetId, Source, TeamId};
 
-use super::fleet_task;
+use super::{Convoy, fleet_task, is_garrison};
 use crate::WarView;
 use crate::news::Threat;
 use crate::words::{Phrase, Tone, brief, grouped, title};
@@ -15,19 +15,27 @@ const DIRE_ODDS: f32 = 0.8;
 pub struct Entry {
     pub thing: Source,
     pub name: String,
-    pub fighters: u32,
+    pub strength: u32,
     /// What a fleet is doing, or what threatens a planet.
     pub note: Option<Phrase>,
     odds: f32,
+}
+
+impl Entry {
+    /// Whether it is worth a row where there is room for only a few.
+    pub fn is_urgent(&self) -> bool {
+        matches!(self.thing, Source::Fleet(_)) || self.odds > 0.0
+    }
 }
 
 /// The entries under each heading. A fleet that only holds must not push a threatened planet out
 /// of sight, so those come last.
 pub fn sections(war: &WarView, team: TeamId) -> Vec<(&'static str, Vec<Entry>)> {
     let fleets = |are_holding: bool| -> Vec<Entry> {
-        (war.own_fleets().filter(|(_, it)| (it.task == FleetTask::Holding) == are_holding))
-            .map(|(id, fleet)| fleet_entry(war, Source::Fleet(id), fleet))
-            .collect()
+        let own = war.own_fleets().filter(|(_, it)| (it.task == FleetTask::Holding) == are_holding);
+        let convoys = (own.filter(|(_, fleet)| !is_garrison(war, fleet)))
+            .filter_map(|(id, _)| Convoy::of(war, id).filter(|it| it.leader().0 == id));
+        convoys.map(|convoy| fleet_entry(war, &convoy)).collect()
     };
     let planets = war.own_planets().map(|planet| planet_entry(war, planet, team)).collect();
     let mut sections =
@@ -47,16 +55,17 @@ pub fn supply(war: &WarView, team: TeamId) -> Phrase {
     (text, if is_full { Tone::Warning } else { Tone::Normal })
 }
 
-fn fleet_entry(war: &WarView, thing: Source, fleet: &Fleet) -> Entry {
+fn fleet_entry(war: &WarView, convoy: &Convoy) -> Entry {
+    let (id, fleet) = convoy.leader();
     let mut task = title(&fleet_task(war, fleet));
     if !fleet.onward.is_empty() {
         task += &format!(", then {}", war.name(fleet.target()));
     }
     let tone = if fleet.task == FleetTask::Attacking { Tone::Warning } else { Tone::Quiet };
     Entry {
-        thing,
+        thing: Source::Fleet(id),
         name: fleet.name() + if fleet.author.is_none() { " · AI" } else { "" },
-        fighters: fleet.might.ships,
+        strength: convoy.might().strength,
         note: Some((task, tone)),
         odds: Threat::at(war, fleet.next, fleet.team).odds(),
     }
@@ -64,19 +73,23 @@ fn fleet_entry(war: &WarView, thing: Source, fleet: &Fleet) -> Entry {
 
 fn planet_entry(war: &WarView, planet: PlanetId, team: TeamId) -> Entry {
     let threat = Threat::at(war, planet, team);
+    let is_held = war.own_fleets().any(|(_, it)| it.next == planet && is_garrison(war, it));
+    let held = is_held.then(|| ("held".into(), Tone::Quiet));
     let tone = if threat.odds() > DIRE_ODDS { Tone::Bad } else { Tone::Warning };
     Entry {
         thing: Source::Planet(planet),
         name: war.name(planet).into(),
-        fighters: war.state.garrison(planet, team).ships,
-        note: (threat.hostile.ships > 0).then(|| (brief(threat.hostile.ships) + " hostile", tone)),
+        strength: war.state.garrison(planet, team).strength,
+        note: (threat.hostile.ships > 0)
+            .then(|| (brief(threat.hostile.strength) + " hostile", tone))
+            .or(held),
         odds: threat.odds(),
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use myriad_protocol::FleetId;
+    use myriad_protocol::{Fleet, FleetId};
 
     use super::*;
     use crate::fixture::*;
@@ -86,8 +99,11 @@ mod tests {
         let mut war = war();
         war.state.planets[VEGA.index()].owner = Some(US);
         war.state.forces[VEGA.index()].push(force(THEM, 40));
-        let holding = Fleet { task: FleetTask::Holding, ..fleet(US, 10, MIRA) };
-        war.state.fleets.insert(FleetId(1), holding);
+        // The second is part of a garrison.
+        for (id, at) in [(1, ORION), (2, MIRA)] {
+            let holding = Fleet { task: FleetTask::Holding, ..fleet(US, 10, at) };
+            war.state.fleets.insert(FleetId(id), holding);
+        }
 
         let entries = Vec::from_iter(sections(&war, US).into_iter().flat_map(|(_, it)| it));
 

@@ -5,6 +5,7 @@ use myriad_protocol::{
     Fleet, FleetId, Forecast, Order, OrderRefusal, PlanetId, Share, Source, Timing, forecast,
 };
 
+use super::Convoy;
 use crate::WarView;
 
 pub struct Selection {
@@ -87,8 +88,20 @@ impl Selection {
         Some(fleet)
     }
 
+    /// What takes the player's orders. A fleet brings its convoy.
     pub fn sources(&self, war: &WarView) -> Vec<Source> {
-        self.things.iter().copied().filter(|&thing| commands(war, thing)).collect()
+        let mut sources = Vec::new();
+        for &thing in self.things.iter().filter(|&&thing| commands(war, thing)) {
+            match thing {
+                Source::Planet(_) => sources.push(thing),
+                Source::Fleet(_) if sources.contains(&thing) => {}
+                Source::Fleet(id) => {
+                    let convoy = Convoy::of(war, id).into_iter().flat_map(|it| it.fleets);
+                    sources.extend(convoy.map(|(id, _)| Source::Fleet(id)));
+                }
+            }
+        }
+        sources
     }
 
     pub fn own_planets(&self, war: &WarView) -> Vec<PlanetId> {
@@ -115,7 +128,7 @@ impl Selection {
         // A share is of a planet's garrison. Someone who picks up a fleet means all of it.
         let only_fleets = from.iter().all(|source| matches!(source, Source::Fleet(_)));
         let share = if only_fleets { Share::All } else { self.share };
-        let foreseen = forecast(&war.chart, &war.state, team, &from, share, to)?;
+        let foreseen = forecast(&war.chart, &war.state, team, (&from, share), to, timing)?;
         Ok((Order::Send { from, share, to, timing }, foreseen))
     }
 

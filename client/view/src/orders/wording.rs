@@ -5,8 +5,9 @@ use myriad_protocol::{
     Stance, Timing, forecast,
 };
 
+use super::Convoy;
 use crate::WarView;
-use crate::words::{Phrase, counted, listed, switches, word};
+use crate::words::{Phrase, counted, grouped, listed, switches, word};
 
 /// More planets than this are counted, and not named.
 const MOST_NAMED: usize = 3;
@@ -20,7 +21,8 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
     match *order {
         Order::Send { ref from, share, to, timing } => {
             let team = war.team.filter(|_| timing != Timing::Queued);
-            match team.map(|team| forecast(&war.chart, &war.state, team, from, share, to)) {
+            match team.map(|team| forecast(&war.chart, &war.state, team, (from, share), to, timing))
+            {
                 Some(Ok(forecast)) => describe(war, &forecast),
                 Some(Err(_)) | None => format!("Then to {}.", war.name(to)),
             }
@@ -49,6 +51,7 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
         Order::Buy(Purchase::Age(doctrine)) => {
             format!("A new age begins, with {}.", word(doctrine))
         }
+        Order::Buy(Purchase::Boon(boon)) => format!("You take the boon of {}.", word(boon)),
         Order::Treat(team, overture) => {
             let is_offered = |it: &Relation| {
                 (it.from, Some(it.to), it.stance) == (team, war.team, Stance::Offered)
@@ -62,13 +65,15 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
                 Overture::Refuse => format!("You refuse {name}'s truce."),
                 Overture::Break => format!("You break your truce with {name}."),
                 Overture::Tribute => format!("You pay {name} half of your treasury."),
+                Overture::GivePlanet(planet) => format!("You give {name} {}.", war.name(planet)),
+                Overture::GiveFleet(_) => format!("You give {name} a fleet."),
             }
         }
         Order::Surrender => "You have surrendered.".into(),
     }
 }
 
-/// "To Orion by Vega: 75 ships, 30 s, unopposed. Leaves Mira with 75."
+/// "To Orion by Vega: 75 strong, 30 s, unopposed. Leaves Mira with 75."
 pub fn describe(war: &WarView, forecast: &Forecast) -> String {
     let names: Vec<_> = forecast.route.iter().map(|&planet| war.name(planet)).collect();
     let way = match &names[..] {
@@ -102,24 +107,26 @@ pub fn fleet_task(war: &WarView, fleet: &Fleet) -> String {
     }
 }
 
-/// "2 planets  ·  1,240 fighters". `None` if there are no sources.
+/// "2 planets  ·  1,240 strong", and what a single source is made of. `None` if there are no sources.
 pub fn summary(war: &WarView, sources: &[Source]) -> Option<String> {
     let team = war.team.filter(|_| !sources.is_empty())?;
     let fleet = |id| war.state.fleets.get(&id);
     let fighters = sources.iter().map(|&source| match source {
-        Source::Planet(planet) => war.state.garrison(planet, team).ships,
+        Source::Planet(planet) => war.state.garrison(planet, team).strength,
         // One at a selected planet is part of its garrison.
         Source::Fleet(id) => fleet(id)
             .filter(|fleet| {
                 fleet.stopped_at().is_none_or(|stop| !sources.contains(&Source::Planet(stop)))
             })
-            .map_or(0, |fleet| fleet.might.ships),
+            .map_or(0, |fleet| fleet.might.strength),
     });
     let planets =
         sources.iter().filter(|source| matches!(source, Source::Planet(_))).count() as u32;
     let what = match (sources, planets, sources.len() as u32 - planets) {
         ([Source::Planet(planet)], ..) => war.name(*planet).to_owned(),
-        ([Source::Fleet(id)], ..) => {
+        ([Source::Fleet(id), ..], 0, fleets)
+            if Convoy::of(war, *id).is_some_and(|it| it.fleets.len() as u32 == fleets) =>
+        {
             format!("Fleet {}", fleet(*id).map(|fleet| fleet.name()).unwrap_or_default())
         }
         (_, planets, 0) => counted(planets, "planet"),
@@ -128,6 +135,10 @@ pub fn summary(war: &WarView, sources: &[Source]) -> Option<String> {
             format!("{} and {}", counted(planets, "planet"), counted(fleets, "fleet"))
         }
     };
-    let fighters = fighters.fold(0, u32::saturating_add);
-    Some(format!("{what}  ·  {}", counted(fighters, "fighter")))
+    let strength = grouped(fighters.fold(0, u32::saturating_add));
+    let makeup = war.makeup(sources[0], team).filter(|_| sources.len() == 1);
+    Some(format!(
+        "{what}  ·  {strength} strong{}",
+        makeup.map(|it| format!(": {it}")).unwrap_or_default()
+    ))
 }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use myriad_protocol::words::RESOURCES;
 use myriad_protocol::{
-    Catalogue, Empires, Landmark, MoonUse, PlanetId, PlanetRole, Province, Seen, TeamId,
+    Catalogue, Empires, Landmark, MoonUse, PlanetId, PlanetRole, Province, Seen, Source, TeamId,
 };
 
 use super::plate::{PlateSize, age};
@@ -27,7 +27,7 @@ pub fn sections(war: &WarView, planet: PlanetId) -> Vec<(String, Vec<Line>)> {
     let moon_count = counted(war.state.moons[planet.index()].len() as u32, "moon");
     let mut sections = vec![
         (String::new(), ownership(war, planet)),
-        ("Ships".into(), forces(war, planet)),
+        ("Forces".into(), forces(war, planet)),
         ("Stocks and yield".into(), resources(war, planet)),
         (moon_count, moons(war, planet)),
     ];
@@ -108,7 +108,7 @@ pub fn boon(landmark: Landmark, catalogue: &Catalogue) -> String {
 fn forces(war: &WarView, planet: PlanetId) -> Vec<Line> {
     let remembered = match war.state.seen(planet) {
         Seen::Now => None,
-        Seen::Last { enemies, .. } if enemies.ships > 0 => Some(grouped(enemies.ships) + "?"),
+        Seen::Last { enemies, .. } if enemies.ships > 0 => Some(grouped(enemies.strength) + "?"),
         Seen::Last { .. } | Seen::Never => Some("?".to_owned()),
     };
     let mut lines =
@@ -117,12 +117,14 @@ fn forces(war: &WarView, planet: PlanetId) -> Vec<Line> {
     forces.retain(|force| force.ships() > 0);
     forces.sort_by_key(|force| Reverse(force.fighters.strength));
     for force in forces.iter().take(MOST_FORCES) {
-        let mut figure = counted(force.fighters.ships, "fighter");
+        let mut figure = format!("{} strong", grouped(force.fighters.strength));
         if let others @ 1.. = force.workers.saturating_add(force.traders) {
-            figure += &format!(", {}", counted(others, "other"));
+            figure += &format!(", {}", counted(others, "civilian"));
         }
         let line = Line::of(war, force.team, "", figure);
         lines.push(line.with_bar(force.fighters.strength, forces[0].fighters.strength));
+        let makeup = war.makeup(Source::Planet(planet), force.team).unwrap_or_default();
+        lines.extend(makeup.split_terminator(", ").map(|share| Line::new("", Tone::Quiet, share)));
     }
     if let Some(more @ 1..) = forces.len().checked_sub(MOST_FORCES) {
         let more = counted(more as u32, "more team");
@@ -131,8 +133,11 @@ fn forces(war: &WarView, planet: PlanetId) -> Vec<Line> {
     let mut inbound: Vec<_> = war.inbound(planet).collect();
     inbound.sort_by_key(|(_, fleet)| fleet.arrives);
     for (_, fleet) in inbound.iter().take(MOST_FORCES) {
-        let (ships, seconds) = (grouped(fleet.might.ships), war.seconds_until(fleet.arrives));
-        lines.push(Line::of(war, fleet.team, "", format!("{ships} inbound, {seconds} s")));
+        let (strength, seconds) = (grouped(fleet.might.strength), war.seconds_until(fleet.arrives));
+        lines.push(Line::of(war, fleet.team, "", format!("{strength} inbound, {seconds} s")));
+    }
+    if let turrets @ 1.. = war.state.turrets(&war.chart, planet).strength {
+        lines.push(Line::new("Turrets", Tone::Bad, format!("{} strong", grouped(turrets))));
     }
     lines
 }

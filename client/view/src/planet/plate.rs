@@ -27,8 +27,10 @@ pub fn size_from_afar(
 ) -> Option<PlateSize> {
     let forces = &war.state.forces[planet.index()];
     let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
-    let quiet =
-        forces.is_empty() && war.inbound(planet).next().is_none() && !is_remembered(war, planet);
+    let quiet = forces.is_empty()
+        && war.state.turrets(&war.chart, planet).ships == 0
+        && war.inbound(planet).next().is_none()
+        && !is_remembered(war, planet);
     match war.command() {
         Some(_) if quiet => Some(PlateSize::Name),
         Some(_) => Some(PlateSize::Figures),
@@ -52,7 +54,8 @@ pub fn level(war: &WarView, planet: PlanetId) -> String {
 pub fn tags(war: &WarView, planet: PlanetId) -> String {
     let marks = war.mods.iter().flat_map(|board| &board.marks).filter(|mark| mark.0 == planet);
     let landmark = war.empires.province(planet).landmark.map(|it| format!(" · {it:?}"));
-    landmark.into_iter().chain(marks.map(|(_, label)| format!(" · {label}"))).collect()
+    let nest = war.horde.iter().any(|it| it.nests.contains(&planet)).then(|| " · Nest".into());
+    landmark.or(nest).into_iter().chain(marks.map(|(_, label)| format!(" · {label}"))).collect()
 }
 
 /// Whether a planet is out of sight, and remembered as anything but empty and unclaimed.
@@ -63,39 +66,41 @@ pub fn is_remembered(war: &WarView, planet: PlanetId) -> bool {
     }
 }
 
-/// "420+80 v 300": friendly fighters, then hostile ones, each followed by those on their way. To a
-/// spectator, the owner is the friend. Under fog, "840?" follows for the enemies last seen.
+/// "420+80 v 300": friendly strength, turrets included, then hostile, each followed by what is on its
+/// way. To a spectator, the owner is the friend. Under fog, "840?" follows for the enemies last seen.
 pub fn strengths(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
-    let inbound: Vec<_> = war.inbound(planet).map(|(_, it)| (it.might.ships, it.team)).collect();
+    let inbound: Vec<_> = war.inbound(planet).map(|(_, it)| (it.might.strength, it.team)).collect();
+    let (owner, turrets) =
+        (war.state.owner(planet), war.state.turrets(&war.chart, planet).strength);
     let strongest = |side: &dyn Fn(TeamId) -> bool| {
         let present =
-            war.state.forces[planet.index()].iter().map(|it| (it.fighters.ships, it.team));
-        let all = present.chain(inbound.iter().copied());
+            war.state.forces[planet.index()].iter().map(|it| (it.fighters.strength, it.team));
+        let all = present.chain(inbound.iter().copied()).chain(owner.map(|team| (turrets, team)));
         all.filter(|&(ships, team)| ships > 0 && side(team)).max().map(|(_, team)| team)
     };
-    let owner = war.state.owner(planet);
     let us = war.team.or(owner).or_else(|| strongest(&|_| true));
     let mut phrases = Vec::new();
     for friendly in [true, false] {
         let side = |team| us.is_some_and(|us| war.chart.allied(team, us)) == friendly;
-        let Some(leader) = strongest(&side) else { continue };
+        // The guns of a neutral planet fire on everybody.
+        let guns = if owner.map_or(!friendly, side) { turrets } else { 0 };
         let coming =
             inbound.iter().filter(|it| side(it.1)).map(|it| it.0).fold(0, u32::saturating_add);
-        let text = match (war.stationed(planet, side).ships, coming) {
+        let text = match (war.stationed(planet, side).strength.saturating_add(guns), coming) {
             (0, 0) => continue,
             (here, 0) => brief(here),
             (0, _) => format!("+{}", brief(coming)),
             (here, _) => format!("{}+{}", brief(here), brief(coming)),
         };
         phrases.extend((!phrases.is_empty()).then(|| (" v ".into(), Tone::Quiet)));
-        phrases.push((text, Tone::Team(leader)));
+        phrases.push((text, strongest(&side).map_or(Tone::Normal, Tone::Team)));
     }
     if let Seen::Last { enemies, .. } = war.state.seen(planet)
         && enemies.ships > 0
     {
         // Two numbers side by side would read as one.
         phrases.extend((!phrases.is_empty()).then(|| (" · ".into(), Tone::Quiet)));
-        phrases.push((brief(enemies.ships) + "?", owner.map_or(Tone::Normal, Tone::Team)));
+        phrases.push((brief(enemies.strength) + "?", owner.map_or(Tone::Normal, Tone::Team)));
     }
     phrases
 }

@@ -1,10 +1,10 @@
 //! What a lobby or an end screen waits for, and the alliances that a team can join.
 
-use myriad_protocol::control::{Lobby, Member, Phase, ServerTime};
+use myriad_protocol::control::{Lobby, Member, Phase, ServerTime, Terms};
 use myriad_protocol::{AllianceId, Chart, TeamId};
 
 use super::alliance_of_one;
-use crate::words::{Phrase, Tone, title};
+use crate::words::{Phrase, Tone, counted, seconds, title};
 
 /// When the next match will start. It is empty while there is nothing to say of that.
 pub fn next_start<'a>(
@@ -38,4 +38,23 @@ pub fn alliance_choices(lobby: &Lobby, chart: &Chart, team: TeamId) -> Vec<(Alli
     let with = |other: TeamId| format!("With {}", title(&chart.team(other).name));
     let alone = (alliance_of_one(&lobby.seats, team), "No allies".into());
     [alone].into_iter().chain(others.map(|(other, seat)| (seat.alliance, with(other)))).collect()
+}
+
+/// Those that a lobby offers, in percent.
+pub const HANDICAPS: [u8; 5] = [0, 10, 25, 40, 60];
+
+/// It is the share of its supply and of its factories' speed that a team gives up.
+pub fn handicap(percent: u8) -> String {
+    if percent == 0 { "No handicap".into() } else { format!("{percent}% weaker") }
+}
+
+/// "30 minutes"
+pub fn time_limit(terms: &Terms) -> String {
+    terms.time_limit.map_or("No limit".into(), |it| counted(seconds(it).div_ceil(60), "minute"))
+}
+
+/// Those that a lobby offers, in minutes, each with its label.
+pub fn time_limits() -> impl Iterator<Item = (Option<u16>, String)> {
+    let fixed = [5, 8, 10, 15, 20, 30, 45, 60].map(|it| (Some(it), counted(it.into(), "minute")));
+    [(None, "As the preset has it".into())].into_iter().chain(fixed)
 }

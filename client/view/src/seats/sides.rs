@@ -24,6 +24,22 @@ pub fn by_side(original: &Chart, own: TeamId) -> Chart {
     chart
 }
 
+/// More colours than this cannot be told apart.
+const FEW_TEAMS: usize = 16;
+
+/// The chart in the colours that a player should see, unless those are its own. In a crowd, the
+/// player's side is bright and the enemies keep only a tint of their colours.
+pub fn recoloured(original: &Chart, own: TeamId, wants_sides: bool) -> Option<Chart> {
+    let mut chart =
+        (wants_sides || original.teams.len() > FEW_TEAMS).then(|| by_side(original, own))?;
+    for (id, team) in original.team_ids().zip(&mut chart.teams) {
+        if !wants_sides && !original.allied(id, own) {
+            team.colour = original.team(id).colour.map(|channel| 52 + channel / 5 * 2);
+        }
+    }
+    Some(chart)
+}
+
 /// What a team is to the viewer, in a word or two. It is empty for an enemy that plays on.
 pub fn team_note<'a>(
     war: &WarView,

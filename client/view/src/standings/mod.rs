@@ -4,6 +4,7 @@ mod mods;
 mod onslaught;
 mod race;
 mod scores;
+mod turning_points;
 mod verdict;
 
 pub use self::mods::ModStanding;
@@ -11,4 +12,5 @@ pub(crate) use self::mods::{is_fresh, mod_notices};
 pub use self::onslaught::{NextWave, Tally};
 pub use self::race::{Race, VictoryCountdown};
 pub use self::scores::{COLUMNS, Figure, figures, ranking};
-pub use self::verdict::Verdict;
+pub use self::turning_points::turning_points;
+pub use self::verdict::{Feat, Verdict};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use myriad_protocol::{Might, Mix, Survival};
+use myriad_protocol::{Might, Mix, Queen, Survival};
 use serde::Serialize;
 
 use crate::WarView;
@@ -67,6 +67,18 @@ impl Tally {
             1 => ("Keep your home".into(), Tone::Quiet),
             homes => (format!("{homes} homes stand"), Tone::Quiet),
         }
+    }
+
+    /// "2 nests · The queen comes with wave 14"
+    pub fn goal(war: &WarView) -> Option<String> {
+        let horde = war.horde.as_ref()?;
+        let nests = (!horde.nests.is_empty()).then(|| counted(horde.nests.len() as u32, "nest"));
+        let queen = horde.queen.map(|queen| match queen {
+            Queen::Awaited { wave } => format!("The queen comes with wave {wave}"),
+            Queen::Abroad { .. } => "Slay the queen".into(),
+            Queen::Slain { at } => format!("Queen slain at {}", at.clock()),
+        });
+        Some(Vec::from_iter(nests.into_iter().chain(queen)).join(" · "))
     }
 
     /// What the score is made of.

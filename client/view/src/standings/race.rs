@@ -2,18 +2,20 @@
 
 use std::fmt;
 
-use myriad_protocol::TeamId;
+use myriad_protocol::{TeamId, Tick};
 use serde::Serialize;
 
 use super::mods;
 use crate::WarView;
-use crate::words::{Named, listed};
+use crate::words::{Named, listed, minutes, seconds};
 
 pub struct Race {
     /// The teams that hold planets, and how many. The player's side is first, or else the leader's.
     pub held: Vec<(TeamId, u32)>,
     /// "7 of 15 planets to win", if the rules have such a goal, or a mod's points.
     pub progress: Option<String>,
+    /// "Hold them for 1:30, or have the most at 30:00"
+    pub rule: Option<String>,
 }
 
 #[derive(Debug, Serialize)]
@@ -33,7 +35,18 @@ impl Race {
         let who = if war.team.is_some() { "" } else { "Leader: " };
         let progress = |needed| format!("{who}{ours} of {needed} planets to win");
         let planets = war.state.standing.planets_to_win.map(progress);
-        Self { held, progress: mods::progress(war).or(planets) }
+        let hold =
+            war.handbook.as_ref().filter(|_| planets.is_some()).map(|it| minutes(seconds(it.hold)));
+        let rule = match (hold, war.state.standing.deadline.map(Tick::clock)) {
+            _ if mods::scoring(war).is_some() => None,
+            (Some(hold), Some(end)) => {
+                Some(format!("Hold them for {hold}, or have the most at {end}"))
+            }
+            (Some(hold), None) => Some(format!("Hold them for {hold}")),
+            (None, Some(end)) => Some(format!("Have the most planets at {end}")),
+            (None, None) => None,
+        };
+        Self { held, progress: mods::progress(war).or(planets), rule }
     }
 }
 

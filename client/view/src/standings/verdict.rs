@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use myriad_protocol::{Ending, ModText, TeamId};
+use myriad_protocol::{Ending, LESSONS, ModText, TeamId, lesson_number};
 use serde::Serialize;
 
 use super::mods::final_points;
@@ -19,6 +19,21 @@ pub struct Verdict {
     pub survival: Option<Tally>,
     /// In the words of the mod that has ended it.
     pub reason: Option<ModText>,
+}
+
+/// A match that the player has won, for a client to remember.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Feat {
+    pub preset: String,
+    pub seed: u64,
+    pub seconds: u32,
+}
+
+impl Feat {
+    pub fn of(war: &WarView) -> Option<Self> {
+        let (preset, seed) = (war.chart.preset.clone(), war.chart.seed);
+        Verdict::of(war)?.won?.then(|| Self { preset, seed, seconds: war.time().seconds() as u32 })
+    }
 }
 
 impl Verdict {
@@ -38,8 +53,23 @@ impl Verdict {
         self.survival.as_ref().filter(|_| self.ended_by != Ending::Mod)
     }
 
+    fn regicide(&self) -> &'static str {
+        if self.winners.is_empty() { "" } else { "The queen was slain. " }
+    }
+
+    /// What the button that goes on should say.
+    pub fn encore(&self, war: &WarView) -> &'static str {
+        match (lesson_number(&war.chart.preset), self.won) {
+            (Some(number), Some(true)) if number + 1 < LESSONS.len() => "Next lesson",
+            (Some(_), Some(true)) => "Play a blitz",
+            (Some(_), _) => "Try again",
+            (None, _) => "Rematch",
+        }
+    }
+
     pub fn heading(&self) -> Phrase {
         match (self.overrun(), self.winners.first(), self.won) {
+            (Some(tally), Some(_), _) => (format!("Victory · {}", tally.heading()), Tone::Good),
             (Some(tally), ..) => (tally.heading(), Tone::Warning),
             (_, None, _) => ("Draw".into(), Tone::Normal),
             (.., Some(true)) => ("Victory".into(), Tone::Good),
@@ -54,7 +84,7 @@ impl Verdict {
             return format!("{reason}{}", final_points(war));
         }
         if let Some(tally) = self.overrun() {
-            return tally.story();
+            return format!("{}{}", self.regicide(), tally.story());
         }
         let who = listed(self.winners.iter().map(|team| title(&team.name)));
         let time = war.time().clock();
@@ -75,7 +105,7 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(tally) = self.overrun() {
-            return write!(f, "The last home has fallen. {tally}");
+            return write!(f, "{}The last home has fallen. {tally}", self.regicide());
         }
         let how = match self.ended_by {
             Ending::Clock => " on the clock".into(),

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use myriad_protocol::control::{Channel, Name, Request, Text};
 use myriad_protocol::{
-    AllianceId, Chart, Order, PlanetId, PlayerId, Share, Source, TeamId, Timing,
+    AllianceId, Chart, Order, Overture, PlanetId, PlayerId, Share, Source, TeamId, Timing,
 };
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -54,6 +54,9 @@ pub(crate) enum Ask {
     Teams(u8),
     Ai(TeamId, String),
     Alliance(TeamId, AllianceId),
+    /// In minutes; 0 is the preset's own.
+    TimeLimit(u16),
+    Handicap(TeamId, u8),
     Start,
     Rematch,
     Kick(PlayerId),
@@ -156,6 +159,8 @@ impl Ask {
             Self::Teams(count) => Request::SetTeams(count),
             Self::Ai(team, name) => Request::SetAi(team, Name::lossy(&name)),
             Self::Alliance(team, alliance) => Request::SetAlliance(team, alliance),
+            Self::TimeLimit(minutes) => Request::SetTimeLimit((minutes > 0).then_some(minutes)),
+            Self::Handicap(team, percent) => Request::SetHandicap(team, percent),
             Self::Start => Request::Start,
             Self::Rematch => Request::Rematch,
             Self::Kick(player) => Request::Kick(player),
@@ -182,7 +187,10 @@ impl Act {
                 named.iter().all(|planet| planet.index() < planets)
             }
             Self::Give(Order::Build { planet, .. }) => planet.index() < planets,
-            Self::Give(Order::Treat(team, _)) => team.index() < chart.teams.len(),
+            Self::Give(Order::Treat(team, overture)) => {
+                team.index() < chart.teams.len()
+                    && !matches!(overture, Overture::GivePlanet(it) if it.index() >= planets)
+            }
             Self::Give(Order::Buy(purchase)) => {
                 purchase.planet().is_none_or(|it| it.index() < planets)
             }

@@ -33,7 +33,7 @@ pub(crate) struct Phrase {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Choice {
     label: String,
-    meaning: Option<&'static str>,
+    meaning: Option<String>,
     is_chosen: bool,
     command: Command,
 }
@@ -83,18 +83,20 @@ impl Choice {
         Self { is_chosen, ..self }
     }
 
-    pub(crate) fn meaning(self, meaning: impl Into<Option<&'static str>>) -> Self {
-        Self { meaning: meaning.into(), ..self }
+    pub(crate) fn meaning<'a>(self, meaning: impl Into<Option<&'a str>>) -> Self {
+        Self { meaning: meaning.into().map(String::from), ..self }
     }
 
     /// From one of the view's tables of values, labels and meanings.
-    pub(crate) fn among<T: Copy + PartialEq, C: Into<Command>>(
-        table: &[(T, &'static str, &'static str)],
+    pub(crate) fn among<T: Copy + PartialEq, M: AsRef<str>, C: Into<Command>>(
+        table: &[(T, &str, M)],
         chosen: Option<T>,
         command: impl Fn(T) -> C,
     ) -> Vec<Self> {
-        let choice = |&(value, label, meaning): &(T, &'static str, &'static str)| {
-            Self::new(label, command(value)).meaning(meaning).chosen_if(Some(value) == chosen)
+        let choice = |&(value, label, ref meaning): &(T, &str, M)| {
+            Self::new(label, command(value))
+                .meaning(meaning.as_ref())
+                .chosen_if(Some(value) == chosen)
         };
         table.iter().map(choice).collect()
     }

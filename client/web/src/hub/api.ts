@@ -24,6 +24,7 @@ export interface Choices {
 export interface NewMatch {
   preset?: string;
   teams?: number;
+  seed?: number;
   name?: string;
   listed?: boolean;
 }

@@ -3,6 +3,7 @@
 import { render } from "preact";
 
 import { Wordmark } from "../ui/kit/wordmark";
+import { Alone } from "./alone";
 import { PlayNow } from "./play-now";
 import { RoomList } from "./room-list";
 import { followHub } from "./state";
@@ -28,6 +29,7 @@ function Front() {
             </p>
           </div>
           <PlayNow />
+          <Alone />
           <RoomList />
         </main>
         <footer>

@@ -2,12 +2,12 @@
 
 /** An operator may offer others, which go by their names alone. */
 export const PRESET_MEANINGS = new Map([
-  ["skirmish", "Fronts, supply and battles that you can steer"],
-  ["blitz", "Treasuries, titans and truces, and a result in minutes"],
+  ["skirmish", "The full game, up to tens of thousands of ships"],
+  ["blitz", "A developed start, and a result in minutes"],
   ["classic", "The plain war, with the fewest rules"],
   ["frontier", "A living galaxy of terrain and wormholes"],
-  ["onslaught", "All of you together, against endless waves"],
-  ["epic", "Many teams, and about 100,000 ships"],
+  ["onslaught", "All of you together, against the waves and their queen"],
+  ["epic", "Many teams, and hundreds of thousands of ships"],
 ]);
 
 export function counted(count: number, noun: string): string {
@@ -16,6 +16,10 @@ export function counted(count: number, noun: string): string {
 
 export function capitalised(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+export function clock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
 export function startsIn(seconds: number): string {

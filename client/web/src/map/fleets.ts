@@ -36,7 +36,7 @@ export function paintFleets(pen: Pen, space: FreeSpace): void {
     const { mark } = spot;
     const isSingledOut = mark.isSelected || mark.id === hand.fleet;
     const isUnderWay = mark.stoppedAt === undefined;
-    const size = pen.line * (0.34 + Math.log10(mark.ships + 1) * (isUnderWay ? 0.11 : 0.05));
+    const size = pen.line * (0.34 + Math.log10(mark.strength + 1) * (isUnderWay ? 0.11 : 0.05));
     const outline = isSingledOut ? INK.strong : teamInk(mark.team);
     if (mark.isHolding) {
       // An arrow would read as a fleet that is about to arrive.
@@ -46,7 +46,8 @@ export function paintFleets(pen: Pen, space: FreeSpace): void {
       pen.arrowhead(spot, spot.heading, size, teamColour(mark.team), outline);
     }
 
-    const label = isSingledOut ? `${mark.name} ${mark.count}` : mark.count;
+    const label = isSingledOut ? `${mark.name} ${mark.count}` : mark.label;
+    if (label === undefined) continue;
     const width = pen.widthOf(label);
     const box = { x: spot.x - width / 2, y: spot.y - size - pen.line - 1, width, height: pen.line };
     // A count over a name, or over another count, would spoil both.

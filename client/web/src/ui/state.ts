@@ -3,6 +3,7 @@
 import { type Signal, computed, effect, signal } from "@preact/signals";
 
 import type { ReportTab } from "../../generated/core";
+import { rememberWin } from "../career";
 import { isPinging, usesTouch } from "../input/hand";
 import { declare } from "../session/session";
 import { panels } from "../session/state";
@@ -54,6 +55,9 @@ export function followChoices(): void {
   isOver.subscribe((hasEnded) => {
     report.value = hasEnded ? "scores" : undefined;
     closeDialog();
+  });
+  panels.results.subscribe((results) => {
+    if (results?.feat) rememberWin(results.feat.preset, results.feat.seed, results.feat.seconds);
   });
   isAtWar.subscribe((isOn) => {
     if (isOn) return;

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, Lobby, ModLabel, Phase, Presence, Reason, Refusal,
-    ServerMessage, ServerTime,
+    ServerMessage, ServerTime, Terms,
 };
 use myriad_protocol::{Camera, Epoch, PlayerId, Tick};
 use myriad_sim::Simulation;
@@ -74,6 +74,7 @@ pub struct Host {
     /// The lobby as everybody last heard it.
     announced: Option<Lobby>,
     announced_mods: Vec<ModLabel>,
+    announced_terms: Terms,
     preview_is_news: bool,
     output: Vec<(ConnectionId, Output)>,
 }
@@ -122,6 +123,7 @@ impl Host {
             resumption: None,
             announced: None,
             announced_mods: Vec::new(),
+            announced_terms: Terms::default(),
             preview_is_news: true,
             output: Vec::new(),
         })

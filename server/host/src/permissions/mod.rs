@@ -37,7 +37,8 @@ pub(crate) enum Act {
     PauseFreely,
     Resume,
     Order,
-    Surrender,
+    /// Surrender, or make a gift to another team.
+    GiveAway,
     /// Set the game's speed, or tune it.
     Control,
 }
@@ -126,7 +127,7 @@ impl Scene<'_> {
             Act::Pause => seated.and(need(phase.takes_orders(), Denial::NoMatch)),
             Act::PauseFreely => need(self.solo == Some(person.id), Denial::NotAlone),
             Act::Resume => seated.and(need(phase != Phase::HELD, Denial::Held)),
-            Act::Surrender => {
+            Act::GiveAway => {
                 let is_latecomer = war.is_some_and(|it| person.is_latecomer(it.simulation.tick()));
                 seated.and(need(!is_latecomer || rank == Rank::Owner, Denial::Latecomer))
             }
@@ -182,8 +183,10 @@ impl Scene<'_> {
             }
             Denial::Latecomer => (
                 Reason::Latecomer,
-                "You have only just taken this team, and cannot surrender it; to hand it back to \
-                 its AI, go back to watching.",
+                &format!(
+                    "You have only just taken this team, and cannot {to}; to hand it back to \
+                 its AI, go back to watching."
+                ),
             ),
             Denial::Nobody => (Reason::Invalid, "There is no such player here."),
             Denial::Oneself => (Reason::Invalid, "You cannot remove yourself; just leave."),

@@ -3,8 +3,8 @@
 use std::mem::replace;
 use std::sync::Arc;
 
-use myriad_protocol::control::{Name, Seat};
-use myriad_protocol::{AllianceId, Chart, TeamId, Ticks, codec};
+use myriad_protocol::control::{Name, Seat, Terms};
+use myriad_protocol::{AllianceId, Chart, LESSONS, TeamId, Ticks, codec, lesson_number};
 use myriad_sim::{MatchSetup, Personality, Rules, SetupError, Simulation};
 use myriad_store::save::records::{self, Flags};
 use ring::digest::{SHA256, digest};
@@ -22,6 +22,9 @@ pub(crate) enum MatchChange {
     Teams(u8),
     Ai(TeamId, Name),
     Alliance(TeamId, AllianceId),
+    /// In minutes. `None` is the preset's own.
+    TimeLimit(Option<u16>),
+    Handicap(TeamId, u8),
 }
 
 pub(crate) struct Settings {
@@ -54,7 +57,7 @@ impl Settings {
             {
                 setup = MatchFlags { teams: Some(most), ..game.clone() }.setup()?;
             }
-            if chosen_ai.is_some() {
+            if chosen_ai.is_some() && lesson_number(setup.rules.name()).is_none() {
                 setup.seats.iter_mut().for_each(|seat| seat.ai.clone_from(&chosen_ai));
             }
             setup.chart().map(|chart| (setup, Arc::new(chart)))
@@ -156,6 +159,25 @@ impl Settings {
         seats.map(|seat| Seat { ai: name(&seat.ai), alliance: seat.alliance }).collect()
     }
 
+    pub(crate) fn terms(&self) -> Terms {
+        terms_of(&self.setup)
+    }
+
+    fn time_limit(&self, minutes: Option<u16>) -> Result<Option<Ticks>, String> {
+        let (shortest, longest) = Terms::TIME_LIMITS.into_inner();
+        match minutes {
+            _ if self.rules().is_cooperative() => Err("An onslaught has no time limit.".into()),
+            Some(minutes) if Terms::TIME_LIMITS.contains(&minutes) => {
+                Ok(Some(Ticks(u32::from(minutes) * 60 * Ticks::SECOND.0)))
+            }
+            Some(_) => Err(format!("A time limit is from {shortest} to {longest} minutes.")),
+            None => {
+                let preset = self.presets.iter().find(|it| it.name() == self.rules().name());
+                Ok(preset.unwrap_or(self.rules()).terms().time_limit)
+            }
+        }
+    }
+
     pub(crate) fn ai(&self, team: TeamId) -> Option<Personality> {
         self.setup.seats[team.index()].ai.clone()
     }
@@ -200,10 +222,23 @@ impl Settings {
                 return Err("There are only as many alliances as teams.".into());
             }
             MatchChange::Alliance(team, alliance) => setup.seats[team.index()].alliance = alliance,
+            MatchChange::TimeLimit(minutes) => {
+                let terms = Terms { time_limit: self.time_limit(minutes)?, ..self.terms() };
+                setup.rules = setup.rules.with_terms(&terms).map_err(sentence)?;
+            }
+            MatchChange::Handicap(_, percent) if percent > Terms::MOST_HANDICAP => {
+                return Err(format!("A handicap is at most {}%.", Terms::MOST_HANDICAP));
+            }
+            MatchChange::Handicap(team, percent) => {
+                let mut terms = self.terms();
+                terms.handicaps[team.index()] = percent;
+                setup.rules = setup.rules.with_terms(&terms).map_err(sentence)?;
+            }
         }
         let same = setup.seed == self.setup.seed
             && setup.seats == self.setup.seats
-            && setup.rules.name() == self.setup.rules.name();
+            && setup.rules.name() == self.setup.rules.name()
+            && terms_of(&setup) == self.terms();
         if !same {
             self.preview = Arc::new(setup.chart().map_err(sentence)?);
             self.setup = setup;
@@ -211,11 +246,18 @@ impl Settings {
         Ok(!same)
     }
 
-    /// The next match is fought over a new galaxy, and is the rotation's next if there is one.
-    pub(crate) fn next_map(&mut self) {
+    /// The next match is fought over a new galaxy, and is the rotation's next if there is one. A lesson
+    /// that `is_passed` is followed by the next, and the last by a blitz.
+    pub(crate) fn next_map(&mut self, is_passed: bool) {
         if let Some(next) = self.next.take() {
             (self.setup, self.preview, self.flags, self.next_round) = next;
             return;
+        }
+        if let Some(number) = lesson_number(self.rules().name()).filter(|_| is_passed) {
+            let preset = LESSONS.get(number + 1).map_or("blitz", |lesson| lesson.0);
+            let flags = MatchFlags { preset: Some(preset.into()), ..MatchFlags::default() };
+            self.setup = flags.setup().expect("it is built in");
+            self.preview = Arc::new(self.setup.chart().expect("it is built in"));
         }
         let seed = self.setup.seed.wrapping_add(1);
         if let Some(index) = self.next_round.checked_rem(self.rotation.len()) {
@@ -226,8 +268,11 @@ impl Settings {
     }
 
     /// Tight rules may have no room for some seeds' planets, so it tries a few in turn. If none
-    /// will do, the present map stays.
+    /// will do, the present map stays, as a lesson's always does.
     fn reseed(&mut self, first: u64) {
+        if lesson_number(self.rules().name()).is_some() {
+            return;
+        }
         let mut seeds = (0..SEEDS_TRIED).map(|step| first.wrapping_add(step));
         seeds.any(|seed| self.change(MatchChange::Seed(seed)).is_ok());
     }
@@ -253,6 +298,13 @@ impl Settings {
         }
         Ok(setup)
     }
+}
+
+/// With a handicap for each seat.
+fn terms_of(setup: &MatchSetup) -> Terms {
+    let mut terms = setup.rules.terms();
+    terms.handicaps.resize(setup.seats.len(), 0);
+    terms
 }
 
 /// Files count by what they say, and a default that is spelt out is no change.

@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use myriad_protocol::control::{Invite, Name, Site, Token};
+use myriad_protocol::{LESSONS, lesson_number};
 use myriad_relay::api::{NewMatch, RoomKind};
 use myriad_relay::{Denial, RoomId};
 use myriad_web::Places;
@@ -112,15 +113,17 @@ impl Matches {
         if !self.choices().creates {
             return Err(Refusal::Unavailable("This hub runs no matches of its own; host one."));
         }
-        wanted.preset = Some(self.check(&wanted).map_err(Refusal::Invalid)?);
+        let preset = self.check(&wanted).map_err(Refusal::Invalid)?;
+        let is_plain = !wanted.listed && wanted.seed.is_none() && lesson_number(&preset).is_none();
+        wanted.preset = Some(preset);
         let place =
             match (self.launcher.as_ref().map(|_| self.places.take(Some(by))), &self.allocator) {
                 (Some(Ok(place)), _) => Ok(place),
                 (Some(Err(Denial::TooManyFromAddress)), _) => {
                     return Err(Refusal::Denied(Denial::TooManyRooms));
                 }
-                // A server of the Fleet is running already, and cannot become a listed one.
-                (_, Some(allocator)) if !wanted.listed => Err(allocator),
+                // A server of the Fleet is running already, and takes only a preset and its teams.
+                (_, Some(allocator)) if is_plain => Err(allocator),
                 _ => return Err(Refusal::Denied(Denial::Full)),
             };
         if !lock(&self.creations).allow(by, Instant::now()) {
@@ -170,6 +173,9 @@ impl Matches {
         let MatchOptions { presets, max_teams, .. } = &self.options;
         if wanted.teams.is_some_and(|teams| !(1..=*max_teams).contains(&teams)) {
             return Err(format!("A match on this hub has 1 to {max_teams} teams."));
+        }
+        if let Some(number) = wanted.preset.as_ref().and_then(|name| lesson_number(name)) {
+            return Ok(Name::lossy(LESSONS[number].0));
         }
         let is_wanted =
             |it: &&Name| wanted.preset.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(it));

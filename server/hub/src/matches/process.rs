@@ -97,6 +97,7 @@ impl Launcher {
         command.args(wanted.name.iter().map(|name| format!("--name={name}")));
         command.args(wanted.preset.iter().map(|preset| format!("--preset={preset}")));
         command.args(wanted.teams.iter().map(|teams| format!("--teams={teams}")));
+        command.args(wanted.seed.iter().map(|seed| format!("--seed={seed}")));
         command.args(wanted.listed.then_some("--hub-listed")).arg("--data-dir").arg(data_dir);
         match kind {
             RoomKind::Public => command.arg(format!("--start-after={}", self.lobby_seconds)),

@@ -18,8 +18,8 @@ impl Matches {
         let listed = |name: &str, preset| NewMatch {
             name: Some(Name::lossy(name)),
             preset,
-            teams: None,
             listed: true,
+            ..NewMatch::default()
         };
         let mut number = 0_u32;
         while !*self.stopping.borrow() {

@@ -58,7 +58,7 @@ fn a_bad_request_is_told_its_mistake_and_leaves_nothing_behind() {
     for (body, status, words) in [
         ("", 400, "Expected JSON"),
         (r#"{"prset": "classic"}"#, 400, "prset"),
-        (r#"{"preset": "epic"}"#, 400, "choose from skirmish, blitz, classic"),
+        (r#"{"preset": "epic"}"#, 400, "choose from blitz, skirmish, classic"),
         (r#"{"preset": "--rules=/etc/hosts"}"#, 400, "no such preset"),
         (r#"{"teams": 17}"#, 400, "1 to 16"),
         (r#"{"preset": "classic", "teams": 1}"#, 400, "not 1"),

@@ -59,7 +59,7 @@ pub(super) fn call_captors(
 pub(super) fn camp(team_view: &TeamView, planet: PlanetId) -> Option<PlanetId> {
     let behind = team_view.neighbours(planet).filter(|&other| team_view.is_friendly(other));
     let camp = behind.min_by_key(|&other| team_view.chart.distance(planet, other).to_bits());
-    camp.filter(|_| team_view.enemies(planet) > team_view.friends(planet) / 3.0 + 30.0)
+    camp.filter(|_| team_view.enemies(planet) > team_view.committed(planet) / 2.0 + 30.0)
 }
 
 /// With Defence off, fighters stay at whichever own planet they are at.

@@ -90,7 +90,8 @@ fn ventures(team_view: &TeamView) -> impl Iterator<Item = PlanetId> {
     let is_open = |&planet: &PlanetId| {
         !team_view.is_enemy(planet)
             && team_view.may_take(planet)
-            && team_view.threat(planet) <= team_view.friends(planet) + 30.0
+            && team_view.threat(planet) + team_view.turrets(planet)
+                <= team_view.friends(planet) + 30.0
     };
     let mut open: Vec<_> = team_view.frontier.iter().copied().filter(is_open).collect();
     open.sort_by(|&a, &b| appeal(b).total_cmp(&appeal(a)));
@@ -118,7 +119,6 @@ fn offensive(team_view: &TeamView, present: Option<PlanetId>) -> Option<PlanetId
         (guard / team_view.richness(planet).sqrt().max(1.0) * habit * grudge).to_bits()
     };
     let is_in_reach = |&planet: &PlanetId| defence(planet) < 0.5 * score.fighters.strength as f32;
-    let is_held =
-        |&planet: &PlanetId| team_view.is_enemy(planet) || team_view.enemies(planet) > 30.0;
+    let is_held = |&planet: &PlanetId| team_view.is_enemy(planet) || defence(planet) > 30.0;
     team_view.frontier.iter().copied().filter(is_held).filter(is_in_reach).min_by_key(cost)
 }

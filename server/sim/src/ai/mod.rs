@@ -29,7 +29,7 @@ use crate::teams::Views;
 /// Teams take turns, so that each plans twice a second.
 const PERIOD: u32 = 15;
 const WARINESS: Ticks = Ticks(20 * Ticks::SECOND.0);
-/// A landmark counts as a planet that is this much richer.
+/// A landmark or a nest counts as a planet that is this much richer.
 const LANDMARK_WORTH: f32 = 4.0;
 
 pub(crate) fn install(
@@ -95,6 +95,14 @@ impl<'a> TeamView<'a> {
             && truce.is_none_or(|it| it.until.since(self.now) <= WARINESS)
     }
 
+    /// Whether the next wave comes out of it.
+    fn is_nest(&self, planet: PlanetId) -> bool {
+        let mut fronts = self.view.next_wave.iter().flat_map(|wave| &wave.fronts);
+        self.constants.catalogue.is_some()
+            && self.is_enemy(planet)
+            && fronts.any(|front| front.planet == planet)
+    }
+
     fn is_oathbreakers(&self, planet: PlanetId) -> bool {
         let marked = self.view.diplomacy.as_ref().zip(self.view.owner(planet));
         marked.is_some_and(|(diplomacy, owner)| diplomacy.faithless.contains(&owner))
@@ -112,6 +120,13 @@ impl<'a> TeamView<'a> {
 
     fn friends(&self, planet: PlanetId) -> f32 {
         self.view.friends_at(self.chart, planet, self.team).strength as f32
+    }
+
+    /// The friendly strength at the planet, or in own fleets bound for it if that is more.
+    fn committed(&self, planet: PlanetId) -> f32 {
+        let bound =
+            self.view.fleets.values().filter(|it| it.team == self.team && it.target() == planet);
+        self.friends(planet).max(bound.map(|fleet| fleet.might.strength as f32).sum())
     }
 
     fn turrets(&self, planet: PlanetId) -> f32 {
@@ -143,10 +158,14 @@ impl<'a> TeamView<'a> {
             .sum()
     }
 
+    fn earnings(&self, planet: PlanetId) -> f32 {
+        self.chart.planet(planet).income.iter().sum::<f32>() * (1.0 + self.advice(planet).bounty)
+    }
+
     fn richness(&self, planet: PlanetId) -> f32 {
-        let income = self.chart.planet(planet).income.iter().sum::<f32>();
-        let fame = self.constants.landmarks[planet.index()].map_or(1.0, |_| LANDMARK_WORTH);
-        income * (1.0 + self.advice(planet).bounty) * fame
+        let is_famous = self.constants.landmarks[planet.index()].is_some() || self.is_nest(planet);
+        let fame = if is_famous { LANDMARK_WORTH } else { 1.0 };
+        self.earnings(planet) * fame
     }
 
     /// The planets of the team's alliance.

@@ -39,7 +39,7 @@ impl TeamView<'_> {
     /// Richer than the average planet.
     pub(super) fn is_rich(&self, planet: PlanetId) -> bool {
         let all: Vec<_> = self.chart.planet_ids().collect();
-        !is_low(planet, &all, |planet| self.richness(planet))
+        !is_low(planet, &all, |planet| self.earnings(planet))
     }
 
     /// How its defence compares with that of the other enemy planets in reach, if it is weak.

@@ -1,7 +1,7 @@
 //! What a team should buy next, and whether to save for it.
 
 use myriad_protocol::insight::{Aim, Reason};
-use myriad_protocol::{Doctrine, Empire, Empires, Funds, PlanetId, Purchase, Tick};
+use myriad_protocol::{Boon, Doctrine, Empire, Empires, Funds, PlanetId, Purchase, Tick};
 
 use super::TeamView;
 use crate::random::Purpose;
@@ -42,6 +42,15 @@ impl Buyer<'_> {
         (wait == 0).then_some(purchase)
     }
 
+    /// The first on offer of those that it likes, or else any.
+    pub(super) fn boon(&self, liked: &[Boon]) -> Option<Purchase> {
+        let TeamView { constants, team, now, .. } = *self.team_view;
+        let offered = Vec::from_iter(self.empires.of(team)?.boons_on_offer());
+        let whim = constants.random(team.0.into(), now, Purpose::Doctrine).below(offered.len());
+        let choice = liked.iter().find(|it| offered.contains(it)).or(offered.get(whim));
+        choice.map(|&boon| Purchase::Boon(boon)).filter(|&it| self.price(it).is_some())
+    }
+
     /// The autopilot only grows. While people play, it leaves them enough for anything on offer.
     pub(super) fn choose_for_autopilot(&self, is_attended: bool) -> Option<Purchase> {
         if !is_attended {
@@ -65,6 +74,7 @@ impl Buyer<'_> {
             Purchase::Gate(_) => (Aim::GATE, Reason::REMOTE),
             Purchase::Titan => (Aim::TITAN, Reason::BREAKS_FRONTS),
             Purchase::Age(_) => (Aim::AGE, Reason::SUPPLY_FULL),
+            Purchase::Boon(_) => (Aim::BOON, Reason::EARNED),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Doctrine, Empires, FleetTask, Health, ShipSlot, Shot, Tick};
+use myriad_protocol::{Doctrine, Empires, FleetTask, Health, ShipSlot, Shot, Strategic, Tick};
 
-use super::Hits;
+use super::{Casualties, Casualty, Hits};
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Lot};
@@ -13,15 +13,15 @@ use crate::ships::{Body, Census, SightingLog, SlotAllocator, Target, Wake};
 use crate::teams::{Defeated, Takings, Teams};
 use crate::totals::Totals;
 
-struct Graveyard<'a> {
-    constants: &'a MatchConstants,
-    census: &'a mut Census,
-    allocator: &'a mut SlotAllocator,
-    sighting_log: &'a mut SightingLog,
+pub(crate) struct Graveyard<'a> {
+    pub constants: &'a MatchConstants,
+    pub census: &'a mut Census,
+    pub allocator: &'a mut SlotAllocator,
+    pub sighting_log: &'a mut SightingLog,
 }
 
 impl Graveyard<'_> {
-    fn bury(&mut self, slot: ShipSlot, body: &mut Body, wake: &mut Wake) {
+    pub(crate) fn bury(&mut self, slot: ShipSlot, body: &mut Body, wake: &mut Wake) {
         self.census.remove(slot, body, &self.constants.units);
         self.allocator.release(slot);
         self.sighting_log.died(slot);
@@ -38,7 +38,9 @@ pub(super) fn deal_damage(
     moons: &mut Query<&mut Building>,
     #[resource] constants: &MatchConstants,
     #[resource] fleets: &Fleets,
+    #[resource] view: &Strategic,
     #[resource] hits: &mut Hits,
+    #[resource] casualties: &mut Casualties,
     #[resource] census: &mut Census,
     #[resource] allocator: &mut SlotAllocator,
     #[resource] sighting_log: &mut SightingLog,
@@ -64,19 +66,31 @@ pub(super) fn deal_damage(
                 }
                 let dodges =
                     body.fleet.is_some_and(|slot| fleets[slot].shown.task == FleetTask::Retreating);
-                body.hit_points -=
-                    hit.damage * if dodges { constants.figures.limits.retreat_damage } else { 1.0 };
+                let (zone, team) = (hit.zone, body.ship.team);
+                let exposure = match dodges {
+                    true => constants.figures.limits.retreat_damage,
+                    false => 1.0 + constants.logistics.fatigue(&constants.chart, view, team, zone),
+                };
+                body.hit_points -= hit.damage * exposure;
                 let health = Health::from_fraction(body.hit_points / body.full_hit_points);
                 if !body.is_alive() {
                     graveyard.bury(slot, body, &mut wakes[slot.index()]);
                     if let Some(Shot { team: killer, .. }) = hit.shot {
                         teams.0[killer.index()].kills += 1;
+                        if constants.has_reports {
+                            let strength = body.strength(&constants.units).into();
+                            let emptied = body
+                                .fleet
+                                .filter(|&it| graveyard.census.crew(it).roster.is_empty());
+                            let last_of = emptied.map(|slot| fleets[slot].shown.call_sign);
+                            casualties.0.push(Casualty { zone, team, strength, last_of });
+                        }
                         if empires.follows(killer, Doctrine::Salvage) {
                             let share = constants.figures.treasury.doctrines.salvage;
                             takings.add(killer, constants.units.ship(body.ship.kind).cost * share);
                         }
                     }
-                    teams.0[body.ship.team.index()].losses += 1;
+                    teams.0[team.index()].losses += 1;
                     totals.deaths += 1;
                 } else if health != body.ship.health {
                     body.ship.health = health;

@@ -12,7 +12,9 @@ type Army<'a> = &'a [(&'a str, u32)];
 /// Two armies close on one planet from opposite sides. Returns the share of its strength that each
 /// has left, and the seconds from the first shot until one is down to a tenth.
 fn duel(armies: [Army; 2], seed: u64) -> ([f32; 2], f32) {
-    let empty = "[start]\nbuildings = []\nships = { interceptor = 0, drone = 0 }";
+    // It is fought at one side's home, which would tire the other.
+    let empty =
+        "combat.most_fatigue = 0\n[start]\nbuildings = []\nships = { interceptor = 0, drone = 0 }";
     let rules = Rules::preset("skirmish").unwrap().with_overrides(empty).unwrap();
     let mut sim = Simulation::new(&MatchSetup::new(rules.clone(), 2, seed).unwrap(), 1).unwrap();
     let (near, mut random) =

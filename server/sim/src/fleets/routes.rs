@@ -183,6 +183,7 @@ fn set_out(
     true
 }
 
+/// As the open space that would take as long.
 fn length_ahead(
     fleet: &FleetRecord,
     now: Tick,
@@ -190,7 +191,9 @@ fn length_ahead(
     view: &Strategic,
 ) -> f32 {
     let (chart, shown) = (&constants.chart, &fleet.shown);
-    let start = (shown.next, shown.distance_left(chart, shown.position(chart, now.into())));
-    let legs = fleet.route.iter();
-    legs.fold(start, |(from, length), &to| (to, length + view.leg_length(chart, from, to))).1
+    let (here, logistics) = (shown.position(chart, now.into()), &constants.logistics);
+    let next = if shown.through.is_some() { here } else { chart.planet(shown.next).position };
+    let start = (shown.next, shown.distance_left(chart, here) + logistics.drag(chart, here, next));
+    let add = |(from, length), &to| (to, length + logistics.leg_length(chart, view, from, to));
+    fleet.route.iter().fold(start, add).1
 }

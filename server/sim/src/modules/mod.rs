@@ -1,6 +1,7 @@
 //! The built-in modules. They are private, so the core can reach them only as it does any other.
 
 mod fog;
+mod lesson;
 mod onslaught;
 mod terrain;
 mod tile_loader;
@@ -19,5 +20,6 @@ pub(crate) const BUILT_IN: &[Listing] = &[
     Listing::of::<wormholes::WormholeRules>("wormholes", ""),
     Listing::of::<wildlife::WildlifeRules>("wildlife", ""),
     Listing::of::<onslaught::OnslaughtRules>("onslaught", ""),
+    Listing::of::<lesson::LessonRules>("lesson", ""),
     Listing::of::<fog::FogRules>("fog", ""),
 ];

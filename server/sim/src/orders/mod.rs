@@ -2,6 +2,7 @@
 //!
 //! A command is checked in full before anything changes, so a refused one changes nothing.
 
+mod gifts;
 mod movement;
 mod overtures;
 mod purchases;
@@ -19,7 +20,7 @@ use crate::fleets::{Fleets, Party, RouteQueue, rouse};
 use crate::galaxy::Network;
 use crate::planets::{Building, Holding, Transfer};
 use crate::schedule::{Outbox, columns};
-use crate::ships::{Body, Census, Wake};
+use crate::ships::{Body, Census, Launch, SightingLog, SlotAllocator, Wake};
 use crate::teams::{Defeated, Teams, Views};
 
 /// Anything from outside that affects a match.
@@ -100,6 +101,9 @@ struct CommandContext<'a> {
     empires: &'a mut Empires,
     transfers: &'a mut Outbox<Transfer>,
     defeats: &'a mut Outbox<Defeated>,
+    launches: &'a mut Outbox<Launch>,
+    allocator: &'a mut SlotAllocator,
+    sighting_log: &'a mut SightingLog,
 }
 
 /// Runs between ticks.
@@ -125,6 +129,9 @@ pub(crate) fn execute(command: &Command, world: &mut World, resources: &Resource
         empires: &mut resources.get_mut().expect(THERE),
         transfers: &mut resources.get_mut().expect(THERE),
         defeats: &mut resources.get_mut().expect(THERE),
+        launches: &mut resources.get_mut().expect(THERE),
+        allocator: &mut resources.get_mut().expect(THERE),
+        sighting_log: &mut resources.get_mut().expect(THERE),
     }
     .execute(command)
 }

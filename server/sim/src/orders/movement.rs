@@ -162,7 +162,7 @@ impl CommandContext<'_> {
     }
 
     /// A fleet that the team does not know of is refused like one that never was.
-    fn own_fleet(&self, team: TeamId, id: FleetId) -> Result<FleetSlot, OrderRefusal> {
+    pub(super) fn own_fleet(&self, team: TeamId, id: FleetId) -> Result<FleetSlot, OrderRefusal> {
         let mut own =
             self.fleets.of(team).filter(|&(slot, _)| !self.census.crew(slot).roster.is_empty());
         let known = self.views.of(team, self.view).fleets.get(&id);

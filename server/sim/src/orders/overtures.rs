@@ -1,9 +1,6 @@
-//! Offers, answers and breaks truces, and pays tribute.
+//! Offers, answers and breaks truces.
 
-use myriad_protocol::{
-    Diplomacy, OrderRefusal, Overture, OvertureRefusal, Relation, Source, Stance, TeamId, Ticks,
-    Tribute,
-};
+use myriad_protocol::{Diplomacy, OrderRefusal, Overture, Relation, Source, Stance, TeamId, Ticks};
 
 use super::CommandContext;
 
@@ -16,7 +13,8 @@ impl CommandContext<'_> {
     ) -> Result<(), OrderRefusal> {
         self.check_team(other)?;
         let Self { now, constants, .. } = *self;
-        self.view
+        self.views
+            .of(team, self.view)
             .allows(&constants.chart, now, [team, other], overture)
             .map_err(OrderRefusal::Overture)?;
         let answer = now + Ticks::from_seconds(constants.figures.diplomacy.answer_seconds);
@@ -24,6 +22,8 @@ impl CommandContext<'_> {
         let standing = diplomacy.between(team, other).copied();
         let (from, stance, until) = match (overture, standing) {
             (Overture::Tribute, _) => return self.pay_tribute(team, other),
+            (Overture::GivePlanet(planet), _) => return self.cede(team, other, planet),
+            (Overture::GiveFleet(fleet), _) => return self.hand_over(team, other, fleet),
             (Overture::Truce, Some(Relation { stance: Stance::Offered, .. })) => {
                 (other, Stance::Truce, now + diplomacy.term)
             }
@@ -50,24 +50,8 @@ impl CommandContext<'_> {
         Ok(())
     }
 
-    fn diplomacy(&mut self) -> &mut Diplomacy {
+    pub(super) fn diplomacy(&mut self) -> &mut Diplomacy {
         self.view.diplomacy.as_mut().expect("the overture was allowed")
-    }
-
-    fn pay_tribute(&mut self, from: TeamId, to: TeamId) -> Result<(), OrderRefusal> {
-        let funds = self.empires.of(from).map(|empire| empire.treasury.map(|it| it / 2));
-        let funds = funds
-            .filter(|&funds| funds != [0; 3])
-            .ok_or(OrderRefusal::Overture(OvertureRefusal::NothingToGive))?;
-        for (resource, amount) in funds.into_iter().enumerate() {
-            self.empires.teams[from.index()].treasury[resource] -= amount;
-            let theirs = &mut self.empires.teams[to.index()].treasury[resource];
-            *theirs = theirs.saturating_add(amount);
-        }
-        let (at, tributes) = (self.now, &mut self.diplomacy().tributes);
-        tributes.retain(|it| it.from != from);
-        tributes.push(Tribute { from, to, funds, at });
-        Ok(())
     }
 
     /// Takes the team's fighters and rally points off the planets of `partner`.

@@ -1,15 +1,18 @@
 //! Spends a treasury.
 
+use glam::UVec3;
 use myriad_protocol::control::Name;
 use myriad_protocol::{
-    BuildingKind, Keel, Mouth, OrderRefusal, PlanetId, Purchase, PurchaseRefusal, TeamId, Tick,
-    Ticks, Wormhole,
+    Boon, BuildingKind, Keel, Mouth, OrderRefusal, PlanetId, Purchase, PurchaseRefusal, TeamId,
+    Tick, Ticks, Wormhole,
 };
 
 use super::CommandContext;
 use crate::galaxy::mouth_offset;
 use crate::planets::{Building, Lot, Structure};
 use crate::random::Purpose;
+use crate::scenario::near;
+use crate::ships::Launch;
 
 const TITANS: [&str; 12] = [
     "Leviathan",
@@ -74,8 +77,35 @@ impl CommandContext<'_> {
                 empire.doctrines.push(doctrine);
                 empire.aged_at = now;
             }
+            Purchase::Boon(boon) => {
+                empire.boons_due -= 1;
+                empire.boons[boon as usize] = empire.boons[boon as usize].saturating_add(1);
+                match boon {
+                    Boon::Windfall => {
+                        let funds = UVec3::from(empire.treasury);
+                        empire.treasury = funds.saturating_add(rules.boons.windfall.into()).into();
+                    }
+                    Boon::Reserves => self.call_up_reserves(team, capital),
+                    // They change a rule where that rule is applied.
+                    Boon::Plating | Boon::Quarters | Boon::Industry => {}
+                }
+            }
         }
         Ok(())
+    }
+
+    fn call_up_reserves(&mut self, team: TeamId, capital: PlanetId) {
+        let Self { now, constants, .. } = *self;
+        let (figures, cap) = (&constants.figures, self.view.scores[team.index()].supply_cap);
+        let taken = self.census.ships() + self.launches.waiting().len() as u32;
+        let strength = figures.treasury.boons.reserves * cap as f32;
+        let kinds = constants.units.muster(self.view.teams[team.index()].mix, strength);
+        let kinds = kinds.flat_map(|(kind, ships)| (0..ships).map(move |_| kind));
+        let mut random = constants.random(team.0.into(), now, Purpose::Muster);
+        for kind in kinds.take(figures.limits.ships.saturating_sub(taken) as usize) {
+            let position = near(constants, capital, &mut random);
+            self.launches.send(Launch::new(team, kind, position, capital));
+        }
     }
 
     /// An empty one, or else a site, a turret, a lab and only then a factory. The quote has made sure

@@ -105,7 +105,7 @@ impl<'a> PilotContext<'a> {
         self.effects.visits.extend(tiles.visit_to_report(tile, self.now));
         self.pilot.chunk = tiles.slot;
         match tiles.site(tile).opacity {
-            Opacity::NEBULA => self.constants.nebula_pace,
+            Opacity::NEBULA => self.constants.logistics.nebula_pace,
             _ => 1.0,
         }
     }

@@ -105,6 +105,8 @@ fn fight(context: &mut PilotContext, steering: &mut Steering, gun: &Weapon) -> O
 fn fire_turrets(context: &mut PilotContext, steering: &Steering, turret: &Weapon) -> Tick {
     let now = context.now;
     if now >= context.pilot.reloaded {
+        let has_bonus = context.constants.figures.combat.bonuses_count;
+        let bonus = if has_bonus { context.pilot.damage_bonus } else { 1.0 };
         let right = Vec3::Y.cross(steering.heading).normalize_or(Vec3::X);
         let up = steering.heading.cross(right);
         for (index, mount) in context.rules.mounts.iter().enumerate() {
@@ -116,7 +118,7 @@ fn fire_turrets(context: &mut PilotContext, steering: &Steering, turret: &Weapon
             if let Some(contact) =
                 context.shared.sensors.search(context.zone, side, muzzle, turret.range, random)
             {
-                fire(context, muzzle, &contact, turret.damage_to(contact.kind), true);
+                fire(context, muzzle, &contact, turret.damage_to(contact.kind) * bonus, true);
             }
         }
         context.pilot.reloaded = now + turret.reload;

@@ -5,7 +5,7 @@ use legion::{Query, system};
 use myriad_protocol::{Doctrine, Empires, PlanetId, Strategic, TeamId, Tick};
 use serde::{Deserialize, Serialize};
 
-use super::{Building, Holding, Lot, PERIOD, Siege};
+use super::{Building, Holding, Lot, PERIOD, Siege, Structure};
 use crate::Scenario;
 use crate::constants::MatchConstants;
 use crate::random::Purpose;
@@ -122,11 +122,16 @@ pub(super) fn transfer_planets(
         for holding in holdings.iter_mut().filter(|holding| has_lost(holding.owner)) {
             holding.rally = holding.rally.filter(|&point| point != planet);
         }
+        // The guns of a team that has given up go on firing in its name.
+        let mut guns = constants.units.abandoned.iter().zip(loser.into_iter().cycle());
         for building in &mut columns!(mut moons, world)[constants.moons_of(planet)] {
             building.planned = None;
-            match (&mut building.lot, to) {
-                (Lot::Standing(structure), Some(team)) => structure.owner = team,
-                (lot, _) => *lot = Lot::Empty,
+            match (&mut building.lot, to, guns.next()) {
+                (Lot::Standing(structure), Some(team), _) => structure.owner = team,
+                (lot, None, Some((&gun, team))) => {
+                    *lot = Lot::Standing(Structure::new(gun, team, &constants.units));
+                }
+                (lot, ..) => *lot = Lot::Empty,
             }
         }
         // Routes and orders rely on ownership, so the view must not wait for its next refresh.

@@ -2,7 +2,7 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Doctrine, Empires, Landmark};
+use myriad_protocol::{Boon, Doctrine, Empires, Landmark};
 
 use super::{Building, Economy, Holding, PERIOD};
 use crate::constants::MatchConstants;
@@ -42,6 +42,15 @@ pub(super) fn earn_income(
         }
         if holding.owner.is_some_and(|owner| empires.holds(owner, Landmark::Foundry)) {
             economy.bonuses.production *= 1.0 + rules.landmarks.foundry;
+        }
+        if let Some(owner) = holding.owner {
+            let boon = |boon, each: f32| 1.0 + each * f32::from(empires.boons(owner, boon));
+            let industry = boon(Boon::Industry, rules.boons.industry);
+            let plating = boon(Boon::Plating, rules.boons.plating);
+            economy.income *= industry;
+            economy.bonuses.production *= industry * constants.figures.teams.vigour(owner);
+            economy.bonuses.health *= plating;
+            economy.bonuses.damage *= plating;
         }
         economy.stock = (economy.stock + economy.income * PERIOD.seconds()).min(storage);
     }

@@ -1,9 +1,11 @@
 //! Refuses figures that the simulation could not run on.
 
-use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TYPES};
+use myriad_protocol::control::Terms;
+use myriad_protocol::limits::{MAX_LABEL_BYTES, MAX_MOONS, MAX_SHIPS, MAX_TEAMS, MAX_TYPES};
 use myriad_protocol::{BuildingKind, Course, ShipRole};
 use toml::Table;
 
+use super::units::MOST_STRENGTH;
 use super::{BuildingRules, Figures, GalaxyRules, Rules, ShipRules, Weapon};
 use crate::Personality;
 use crate::toml_file::numbers::{LARGEST_NUMBER, check_numbers};
@@ -60,7 +62,13 @@ fn figures(figures: &Figures, is_cooperative: bool) -> Result<(), Fault> {
     within(teams.most, fewest, 255.0, "teams.most")?;
     within(teams.default, fewest, teams.most.into(), "teams.default")?;
     one_of(&teams.ai.to_lowercase(), Personality::NAMES.iter().copied(), "teams.ai")?;
+    let most = Terms::MOST_HANDICAP.into();
+    teams.handicaps.iter().try_for_each(|&it| within(it, 0.0, most, "teams.handicaps"))?;
+    let fits = teams.handicaps.len() <= MAX_TEAMS;
+    require(fits, "teams.handicaps", "has more entries than a match can have teams")?;
     galaxy(&figures.galaxy)?;
+    within(figures.combat.supply_reach, 1.0, 1e6, "combat.supply_reach")?;
+    within(figures.combat.most_fatigue, 0.0, 10.0, "combat.most_fatigue")?;
     within(start.planets, 1.0, 64.0, "start.planets")?;
     figures.treasury.check(figures)?;
     within(figures.diplomacy.truce_seconds, 10.0, 3600.0, "diplomacy.truce_seconds")?;
@@ -86,6 +94,7 @@ fn figures(figures: &Figures, is_cooperative: bool) -> Result<(), Fault> {
         ("construction.forge", &construction.forge),
         ("construction.fortress", &construction.fortress),
         ("construction.lab", &construction.lab),
+        ("construction.abandoned", &construction.abandoned),
     ] {
         let known = || figures.buildings.keys().map(String::as_str);
         names.iter().try_for_each(|name| one_of(name, known(), key))?;
@@ -156,7 +165,7 @@ fn ship(figures: &Figures, ship: &ShipRules, key: &str) -> Result<(), Fault> {
     within(ship.acceleration, 1.0, LARGEST_NUMBER, at("acceleration"))?;
     within(ship.turn_rate, 0.1, f64::from(Course::MAX_TURN_RATE).floor(), at("turn_rate"))?;
     within(ship.build_seconds, 0.005, 3600.0, at("build_seconds"))?;
-    within(ship.strength, 0.0, 1000.0, at("strength"))?;
+    within(ship.strength, 0.0, MOST_STRENGTH.into(), at("strength"))?;
     let (equipped, needs) = match ship.role {
         ShipRole::Fighter => (ship.gun.is_some() || ship.turret.is_some(), "`gun` or `turret`"),
         ShipRole::Worker => (ship.tools.is_some(), "`tools`"),

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use myriad_protocol::TeamId;
 use serde::Deserialize;
 
 use super::{BuildingRules, ShipRules, TreasuryRules};
@@ -17,6 +18,7 @@ pub(crate) struct Figures {
     pub galaxy: GalaxyRules,
     pub start: StartRules,
     pub limits: Limits,
+    pub combat: CombatRules,
     pub capture: CaptureRules,
     pub construction: ConstructionRules,
     pub victory: VictoryRules,
@@ -37,6 +39,7 @@ pub(crate) struct TeamRules {
     pub most: u8,
     pub ai: String,
     pub peace: f32,
+    pub handicaps: Vec<u8>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -100,6 +103,15 @@ pub(crate) struct Limits {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+pub(crate) struct CombatRules {
+    pub bonuses_count: bool,
+    pub supply_reach: f32,
+    pub most_fatigue: f32,
+    pub reports: bool,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct CaptureRules {
     pub work: f32,
     pub needs_lane: bool,
@@ -116,6 +128,7 @@ pub(crate) struct ConstructionRules {
     pub forge: Vec<String>,
     pub fortress: Vec<String>,
     pub lab: Vec<String>,
+    pub abandoned: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -200,6 +213,13 @@ pub(crate) struct Demand {
 pub(crate) struct MixRules {
     pub swarm: BTreeMap<String, f32>,
     pub heavy: BTreeMap<String, f32>,
+}
+
+impl TeamRules {
+    /// The share of its supply and of its factories' speed that the team keeps.
+    pub(crate) fn vigour(&self, team: TeamId) -> f32 {
+        self.handicaps.get(team.index()).map_or(1.0, |&percent| 1.0 - f32::from(percent) / 100.0)
+    }
 }
 
 impl GalaxyRules {

@@ -15,6 +15,7 @@ use std::sync::Arc;
 
 pub(crate) use figures::*;
 use myriad_protocol::Ticks;
+use myriad_protocol::control::Terms;
 use myriad_sandbox::Mod;
 use serde::{Serialize, Serializer};
 use toml::Table;
@@ -104,6 +105,21 @@ impl Rules {
     /// How far a server holds spectators behind while people play, unless it is told otherwise.
     pub fn spectator_delay(&self) -> Ticks {
         Ticks::from_seconds(self.figures.spectators.delay_seconds)
+    }
+
+    /// The time limit and the handicaps.
+    pub fn terms(&self) -> Terms {
+        let seconds = self.figures.victory.deadline_seconds;
+        let has_clock = seconds > 0.0 && !self.is_cooperative();
+        let handicaps = self.figures.teams.handicaps.clone();
+        Terms { time_limit: has_clock.then(|| Ticks::from_seconds(seconds)), handicaps }
+    }
+
+    pub fn with_terms(&self, Terms { time_limit, handicaps }: &Terms) -> Result<Self, SetupError> {
+        let seconds = time_limit.map_or(0.0, Ticks::seconds);
+        self.with_overrides(&format!(
+            "victory.deadline_seconds = {seconds}\nteams.handicaps = {handicaps:?}"
+        ))
     }
 
     /// Who plays a seat that nobody has been given.
@@ -205,7 +221,7 @@ fn forget(table: &mut Table, name: &str) {
     table.iter_mut().filter_map(|(_, value)| value.as_table_mut()).for_each(|it| forget(it, name));
 }
 
-/// Stored as the preset's name and the whole TOML, so that a key added later takes its default.
+/// Stored as the preset's name and the whole TOML, so that a key added later takes `classic`'s value.
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
         let mut table = (*self.table).clone();

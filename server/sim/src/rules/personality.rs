@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use myriad_protocol::lockstep::PROGRAM_PREFIX;
-use myriad_protocol::{Autopilot, Doctrine, Mix, Share};
+use myriad_protocol::{Autopilot, Boon, Doctrine, Mix, PlanetRole, Share};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::SetupError;
@@ -12,12 +12,14 @@ use crate::toml_file::numbers::check_numbers;
 use crate::toml_file::{Fault, Source, any_case, deserialize, merge, within};
 
 const BASE: &str = include_str!("../../personalities/normal.toml");
-const FILES: [&str; 7] = [
+const FILES: [&str; 9] = [
     include_str!("../../personalities/easy.toml"),
     BASE,
     include_str!("../../personalities/hard.toml"),
+    include_str!("../../personalities/expert.toml"),
     include_str!("../../personalities/raider.toml"),
     include_str!("../../personalities/warden.toml"),
+    include_str!("../../personalities/magnate.toml"),
     include_str!("../../personalities/autopilot.toml"),
     include_str!("../../personalities/idle.toml"),
 ];
@@ -36,6 +38,7 @@ pub struct Personality {
 pub(crate) struct Traits {
     description: String,
     pub orders_per_minute: f32,
+    pub click_effort: f32,
     #[serde(with = "Switches")]
     autopilot: Autopilot,
     #[serde(deserialize_with = "any_case")]
@@ -44,7 +47,11 @@ pub(crate) struct Traits {
     pub expands: bool,
     pub defends: bool,
     pub gives_roles: bool,
+    #[serde(deserialize_with = "any_case")]
+    pub role: PlanetRole,
     pub together: bool,
+    pub looks_ahead: bool,
+    pub prudence: f32,
     #[serde(deserialize_with = "any_case")]
     pub share: Share,
     pub reach: f32,
@@ -58,6 +65,7 @@ pub(crate) struct Traits {
     pub keeps_its_word: bool,
     pub buys: Vec<Ware>,
     pub doctrines: Vec<Doctrine>,
+    pub boons: Vec<Boon>,
 }
 
 /// A kind of purchase.
@@ -85,12 +93,14 @@ impl Traits {
     fn read(table: &toml::Table) -> Result<Self, Fault> {
         let traits: Self = deserialize(table)?;
         within(traits.orders_per_minute, 0.0, 120.0, "orders_per_minute")?;
+        within(traits.click_effort, 0.1, 1.0, "click_effort")?;
         check_numbers(table).map(|()| traits)
     }
 }
 
 impl Personality {
-    pub const NAMES: &[&str] = &["easy", "normal", "hard", "raider", "warden", "autopilot", "idle"];
+    pub const NAMES: &[&str] =
+        &["easy", "normal", "hard", "expert", "raider", "warden", "magnate", "autopilot", "idle"];
 
     /// One of [`Self::NAMES`], in any letter case.
     pub fn named(name: &str) -> Result<Self, SetupError> {

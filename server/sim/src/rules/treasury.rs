@@ -1,7 +1,7 @@
 //! The figures of the treasury and of what it buys. `presets/classic.toml` explains each key.
 
 use myriad_protocol::{
-    BuildingKind, Catalogue, Doctrine, Empires, Funds, Landmark, ShipRole, TeamId,
+    Boon, BuildingKind, Catalogue, Doctrine, Empires, Funds, Landmark, ShipRole, TeamId,
 };
 use serde::Deserialize;
 
@@ -13,6 +13,7 @@ use crate::toml_file::{Fault, require, within};
 #[serde(deny_unknown_fields)]
 pub(crate) struct TreasuryRules {
     pub enabled: bool,
+    pub autopilot_buys: bool,
     pub start: Funds,
     pub reserve: f32,
     pub haul_share: f32,
@@ -23,6 +24,7 @@ pub(crate) struct TreasuryRules {
     pub ages: Ages,
     pub landmarks: Landmarks,
     pub doctrines: Doctrines,
+    pub boons: Boons,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -86,9 +88,19 @@ pub(crate) struct Doctrines {
     pub mobilised_production: f32,
 }
 
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Boons {
+    pub reserves: f32,
+    pub plating: f32,
+    pub windfall: Funds,
+    quarters: f32,
+    pub industry: f32,
+}
+
 impl TreasuryRules {
     pub(super) fn check(&self, figures: &Figures) -> Result<(), Fault> {
-        let Self { develop, starbase, gate, titan, ages, landmarks, doctrines, .. } = self;
+        let Self { develop, starbase, gate, titan, ages, landmarks, doctrines, boons, .. } = self;
         for (value, low, high, key) in [
             (self.haul_share, 0.0, 1.0, "haul_share"),
             (develop.income, 0.0, 10.0, "develop.income"),
@@ -100,6 +112,10 @@ impl TreasuryRules {
             (ages.supply, 0.0, 10.0, "ages.supply"),
             (landmarks.depot, 0.0, 10.0, "landmarks.depot"),
             (landmarks.foundry, 0.0, 10.0, "landmarks.foundry"),
+            (boons.reserves, 0.0, 2.0, "boons.reserves"),
+            (boons.plating, 0.0, 10.0, "boons.plating"),
+            (boons.quarters, 0.0, 10.0, "boons.quarters"),
+            (boons.industry, 0.0, 10.0, "boons.industry"),
             (doctrines.salvage, 0.0, 10.0, "doctrines.salvage"),
             (doctrines.tithe, 0.0, 10.0, "doctrines.tithe"),
             (doctrines.repair, 0.0, 1.0, "doctrines.repair"),
@@ -117,21 +133,18 @@ impl TreasuryRules {
         one_of(&starbase.building, figures.buildings.keys().map(String::as_str), building_key)?;
         let (ship, building) =
             (&figures.ships[&titan.ship], &figures.buildings[&starbase.building]);
-        let is_own_type = ship.role == ShipRole::Fighter && ship.mix == 0.0;
-        require(is_own_type, ship_key, "must name a fighter whose `mix` is 0, as blitz's titan")?;
-        let is_own_type = building.kind == BuildingKind::Turret && building.draw == 0.0;
-        require(
-            is_own_type,
-            building_key,
-            "must name a turret whose `draw` is 0, as blitz's starbase",
-        )
+        require(ship.role == ShipRole::Fighter, ship_key, "must name a fighter")?;
+        require(building.kind == BuildingKind::Turret, building_key, "must name a turret")?;
+        // Or factories and workers would make for nothing what is meant to be bought.
+        within(ship.mix, 0.0, 0.0, format_args!("ships.{}.mix", titan.ship))?;
+        within(building.draw, 0.0, 0.0, format_args!("buildings.{}.draw", starbase.building))
     }
 }
 
 impl Figures {
     /// `None` without treasuries.
     pub(crate) fn catalogue(&self) -> Option<Catalogue> {
-        let TreasuryRules { develop, starbase, gate, titan, ages, landmarks, .. } =
+        let TreasuryRules { develop, starbase, gate, titan, ages, landmarks, boons, .. } =
             Some(&self.treasury).filter(|rules| rules.enabled)?;
         let percent = |share: f32| (share * 100.0).round() as u32;
         Some(Catalogue {
@@ -151,18 +164,26 @@ impl Figures {
             motherlode: landmarks.motherlode,
             depot_percent: percent(landmarks.depot),
             foundry_percent: percent(landmarks.foundry),
+            reserves_percent: percent(boons.reserves),
+            plating_percent: percent(boons.plating),
+            windfall: boons.windfall,
+            quarters_percent: percent(boons.quarters),
+            industry_percent: percent(boons.industry),
         })
     }
 
     /// Of a team with so many planets.
     pub(crate) fn supply_cap(&self, planets: u32, empires: &Empires, team: TeamId) -> f32 {
         let (rules, plain) = (&self.treasury, self.limits.supply_per_planet * planets as f32);
-        let Some(empire) = empires.of(team) else { return self.limits.supply + plain };
+        let vigour = self.teams.vigour(team);
+        let Some(empire) = empires.of(team) else { return (self.limits.supply + plain) * vigour };
         let developed = rules.develop.supply as f32 * empire.development as f32;
         let mobilised = empires.follows(team, Doctrine::Mobilisation);
         (self.limits.supply + plain + developed)
             * (1.0 + rules.ages.supply * empire.doctrines.len() as f32)
             * (1.0 + rules.landmarks.depot * f32::from(empires.holds(team, Landmark::Depot)))
+            * (1.0 + rules.boons.quarters * f32::from(empires.boons(team, Boon::Quarters)))
+            * vigour
             * if mobilised { rules.doctrines.mobilised_supply } else { 1.0 }
     }
 }

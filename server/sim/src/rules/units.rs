@@ -9,6 +9,9 @@ use serde::{Deserialize, Deserializer};
 use super::{Figures, Goods};
 use crate::toml_file::any_case;
 
+/// Of a ship that factories build. The most ships that a match can have still add up within a `u32`.
+pub(super) const MOST_STRENGTH: u16 = 2000;
+
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ShipRules {
@@ -113,6 +116,9 @@ pub(crate) struct Units {
     pub buildings: Vec<BuildingRules>,
     /// The type that is bought, and that workers leave alone.
     pub starbase: Option<BuildingTypeId>,
+    /// What a team that gives up leaves on successive moons.
+    pub abandoned: Vec<BuildingTypeId>,
+    bonuses_count: bool,
     /// Forge, fortress and lab.
     layouts: [Vec<BuildingTypeId>; 3],
     /// Per ship type, its mix weight under swarm, balanced and heavy production.
@@ -125,6 +131,14 @@ fn one() -> f32 {
 
 fn seconds<'de, D: Deserializer<'de>>(from: D) -> Result<Ticks, D::Error> {
     f32::deserialize(from).map(Ticks::from_seconds)
+}
+
+impl ShipRules {
+    /// Of its usual damage, the share that it does to a ship of that type.
+    pub(crate) fn edge_over(&self, victim: ShipTypeId) -> f32 {
+        let weapon = self.gun.as_ref().or(self.turret.as_ref()).filter(|it| it.damage > 0.0);
+        weapon.map_or(1.0, |it| it.damage_to(Some(victim)) / it.damage)
+    }
 }
 
 impl Weapon {
@@ -141,6 +155,11 @@ impl Weapon {
 impl Figures {
     pub(crate) fn ship_named(&self, name: &str) -> Option<ShipTypeId> {
         self.ships.keys().position(|key| key == name).map(|index| ShipTypeId(index as u8))
+    }
+
+    /// The names were checked on loading.
+    pub(crate) fn layout(&self, names: &[String]) -> Vec<BuildingTypeId> {
+        names.iter().filter_map(|name| self.building_named(name)).collect()
     }
 
     pub(crate) fn building_named(&self, name: &str) -> Option<BuildingTypeId> {
@@ -160,18 +179,37 @@ impl Units {
             weapon.damage_by_type = figures.ships.keys().map(damage).collect();
         }
         let roles = &figures.construction;
-        let layouts = [&roles.forge, &roles.fortress, &roles.lab]
-            .map(|names| names.iter().filter_map(|name| figures.building_named(name)).collect());
+        let layouts = [&roles.forge, &roles.fortress, &roles.lab].map(|it| figures.layout(it));
         let mixes = figures.ships.iter().map(|(name, ship)| {
             [factor(&figures.mix.swarm, name), 1.0, factor(&figures.mix.heavy, name)]
                 .map(|factor| factor * ship.mix)
         });
         let starbase = figures.catalogue().map(|catalogue| catalogue.starbase_type);
-        Self { ships, buildings, starbase, layouts, mixes: mixes.collect() }
+        Self {
+            ships,
+            buildings,
+            starbase,
+            abandoned: figures.layout(&roles.abandoned),
+            bonuses_count: figures.combat.bonuses_count,
+            layouts,
+            mixes: mixes.collect(),
+        }
     }
 
     pub(crate) fn ship(&self, kind: ShipTypeId) -> &ShipRules {
         &self.ships[kind.index()]
+    }
+
+    /// Of a fighter that was built with `health`. A bonus to health goes with one to damage, and so
+    /// multiplies its worth. `mark` rounds it up or down, so that many ships add up truly.
+    #[inline]
+    pub(crate) fn strength(&self, kind: ShipTypeId, health: f32, mark: u8) -> u16 {
+        let rules = self.ship(kind);
+        if !self.bonuses_count || health == rules.health {
+            return rules.strength;
+        }
+        let exact = f32::from(rules.strength) * (health / rules.health) + f32::from(mark) / 256.0;
+        (exact as u16).min(if rules.mix > 0.0 { MOST_STRENGTH } else { u16::MAX })
     }
 
     pub(crate) fn building(&self, kind: BuildingTypeId) -> &BuildingRules {
@@ -194,6 +232,31 @@ impl Units {
         weights.clone().map(move |(ship, weight)| {
             let peers = weights.clone().filter(|(peer, _)| peer.role == ship.role);
             weight / peers.map(|(_, weight)| weight).sum::<f32>().max(f32::MIN_POSITIVE)
+        })
+    }
+
+    /// The fighters of each type that make up `strength` in this mix. The strongest are counted first,
+    /// so that the weakest make up what rounding leaves, and mustering the result again changes nothing.
+    pub(crate) fn muster(
+        &self,
+        mix: Mix,
+        strength: f32,
+    ) -> impl Iterator<Item = (ShipTypeId, u32)> + use<> {
+        let types = (0..=u8::MAX).map(ShipTypeId).zip(&self.ships).zip(self.mix_shares(mix));
+        let mut fighters: Vec<_> = types
+            .filter(|((_, ship), share)| {
+                ship.role == ShipRole::Fighter && ship.strength > 0 && *share > 0.0
+            })
+            .map(|((kind, ship), share)| (kind, f32::from(ship.strength), share))
+            .collect();
+        fighters.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut left = strength.max(1.0) as u32 as f32;
+        let ships = left / fighters.iter().map(|(_, each, share)| each * share).sum::<f32>();
+        let last = fighters.len();
+        fighters.into_iter().enumerate().map(move |(index, (kind, each, share))| {
+            let count = if index + 1 == last { left / each } else { ships * share } as u32;
+            left -= count as f32 * each;
+            (kind, count)
         })
     }
 

@@ -4,6 +4,8 @@ use myriad_protocol::pages::Tier;
 use myriad_protocol::{AllianceId, PlanetId, Ship};
 use serde::{Deserialize, Serialize};
 
+use crate::rules::Units;
+
 /// Component: all that others can know of a ship, in one cache line.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(align(64))]
@@ -26,6 +28,11 @@ impl Body {
     #[inline]
     pub(crate) fn is_alive(&self) -> bool {
         self.hit_points > 0.0
+    }
+
+    #[inline]
+    pub(crate) fn strength(&self, units: &Units) -> u16 {
+        units.strength(self.ship.kind, self.full_hit_points, self.ship.mark)
     }
 }
 

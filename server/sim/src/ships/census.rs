@@ -104,10 +104,14 @@ impl Census {
         self.add(slot, body, units);
     }
 
-    /// Follows a change to the figures of the ship's type.
-    pub(crate) fn recount(&mut self, body: &Body, before: &Units, after: &Units) {
+    /// Follows a change to the figures of a ship and of its type.
+    pub(crate) fn recount(
+        &mut self,
+        (was, before): (&Body, &Units),
+        (body, after): (&Body, &Units),
+    ) {
         let index = self.zone(body.zone).partition_point(|it| it.force.team < body.ship.team);
-        self.count(index, body, before, -1);
+        self.count(index, was, before, -1);
         self.count(index, body, after, 1);
     }
 
@@ -146,10 +150,10 @@ impl Census {
     fn count(&mut self, index: usize, body: &Body, units: &Units, sign: i32) {
         let shift =
             |count: &mut u32, by: u16| *count = count.strict_add_signed(sign * i32::from(by));
-        let rules = units.ship(body.ship.kind);
+        let (rules, strength) = (units.ship(body.ship.kind), body.strength(units));
         let shift_might = |might: &mut Might| {
             shift(&mut might.ships, 1);
-            shift(&mut might.strength, rules.strength);
+            shift(&mut might.strength, strength);
         };
         let presence = &mut self.zones[body.zone.index()][index];
         match rules.role {

@@ -17,6 +17,12 @@ use crate::teams::{Teams, Views};
 use crate::tiles::{ChunkSlot, TileMap};
 
 impl Simulation {
+    /// What the commanders have ordered, to be carried out before the next tick.
+    pub fn orders_of_ais(&self) -> Vec<(TeamId, myriad_protocol::Order)> {
+        let orders = self.resource::<crate::schedule::Outbox<crate::ai::AiOrder>>();
+        orders.waiting().iter().map(|it| (it.team, it.order.clone())).collect()
+    }
+
     /// The team's options, where its free ships have gone, and its commander's orders. It tells
     /// nothing that the team does not know. `None` if there is no such seat.
     pub fn reasoning(&self, team: TeamId) -> Option<Reasoning> {

@@ -29,7 +29,7 @@ use crate::teams::{Defeated, Teams, Views};
 use crate::tiles::TileMap;
 use crate::{
     Command, MatchSetup, Personality, Rules, SetupError, SystemTiming, Totals, combat, diplomacy,
-    fleets, mods, orders, pilots, planets, scenario, sensors, treasury,
+    fleets, handbook, mods, orders, pilots, planets, reports, scenario, sensors, treasury,
 };
 
 /// Not `Send`, because legion's resources are not: build it on the thread that steps it.
@@ -301,6 +301,8 @@ impl Simulation {
         };
         treasury::install(&mut installer, &constants);
         diplomacy::install(&mut installer, &constants);
+        handbook::install(&mut installer, &constants);
+        reports::install(&mut installer, &constants);
         for module in setup.rules.modules.on() {
             installer.schedule.next_module();
             module.install(&mut installer);

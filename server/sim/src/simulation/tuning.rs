@@ -15,7 +15,7 @@ use crate::rules::Units;
 use crate::schedule::columns;
 use crate::sensors::Grids;
 use crate::ships::{Body, Census, Pilot};
-use crate::{Command, Rules, TuneError};
+use crate::{Command, Rules, TuneError, handbook};
 
 impl Simulation {
     /// What [`Self::tune`] can change.
@@ -80,7 +80,11 @@ impl Simulation {
         let mut constants = self.resource_mut::<MatchConstants>();
         Arc::make_mut(&mut constants.chart).fleet_speed = pace;
         (constants.figures, constants.rules) = (rules.figures.clone(), rules);
-        std::mem::replace(&mut constants.units, units)
+        let before = std::mem::replace(&mut constants.units, units);
+        let revised = handbook::write(&constants);
+        drop(constants);
+        self.resources.insert(revised);
+        before
     }
 
     /// A ship has its own copy of the figures that labs improve. It keeps its bonus and its wounds.
@@ -91,12 +95,13 @@ impl Simulation {
         let (bodies, pilots) = columns!(mut <(&mut Body, &mut Pilot)>::query(), &mut self.world);
         for (body, pilot) in bodies.iter_mut().zip(pilots).filter(|(body, _)| body.is_alive()) {
             let (old, new) = (before.ship(body.ship.kind), constants.units.ship(body.ship.kind));
+            let was = *body;
             pilot.top_speed = (pilot.top_speed * (new.speed / old.speed)).min(Course::MAX_SPEED);
             pilot.acceleration *= new.acceleration / old.acceleration;
             body.full_hit_points *= new.health / old.health;
             // Rounding must not kill, since only damage takes a ship off the census.
             body.hit_points = (body.hit_points * (new.health / old.health)).max(f32::MIN_POSITIVE);
-            census.recount(body, before, &constants.units);
+            census.recount((&was, before), (body, &constants.units));
         }
         self.resources.get_mut::<Grids>().expect(THERE).fit_weapons(&constants);
     }

@@ -2,7 +2,9 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Chart, Doctrine, Empires, Landmark, PlanetId, Strategic, TeamId, Tick};
+use myriad_protocol::{
+    Chart, Doctrine, Empires, Gift, Landmark, PlanetId, Strategic, TeamId, Tick, Ticks, Tribute,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::constants::MatchConstants;
@@ -46,7 +48,10 @@ pub(super) fn govern(
     let owners = view.planets.iter().map(|planet| planet.owner).collect();
     let before = std::mem::replace(&mut books.owners, owners);
     for (planet, (was, owner)) in chart.planet_ids().zip(before.into_iter().zip(&books.owners)) {
-        if was != *owner {
+        // Or two allies could pass a planet to and fro for what their doctrines get of a capture.
+        let mut gifts = view.diplomacy.iter().flat_map(|it| &it.tributes);
+        let is_fresh = |it: &Tribute| now.since(it.at) <= Ticks::SECOND && Some(it.to) == *owner;
+        if was != *owner && !gifts.any(|it| it.gift == Gift::Planet(planet) && is_fresh(it)) {
             change_hands(planet, *owner, empires, &mut economies[planet.index()], takings);
         }
     }

@@ -90,7 +90,8 @@ fn nobody_treats_with_themselves_an_ally_or_a_team_that_is_out_or_is_not_there()
     }
     let refusal = game.sim.order(RED, None, &Order::Treat(TeamId(200), Tribute));
     assert_eq!(refusal, Err(OrderRefusal::NoSuchTeam(TeamId(200))));
-    let refusal = Game::by_hand("").refused(RED, Order::Treat(GREEN, Truce));
+    let refusal =
+        Game::by_hand("diplomacy.enabled = false").refused(RED, Order::Treat(GREEN, Truce));
     assert_eq!(refusal, OvertureRefusal::NoDiplomacy);
 }
 

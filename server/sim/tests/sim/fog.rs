@@ -89,8 +89,14 @@ fn a_planet_that_was_scouted_stays_as_it_was_last_seen() {
     // A memory can foretell a loss, but never a win.
     for (strength, words) in [(1, "likely loss"), (100_000, "when last seen")] {
         red.fleets.get_mut(&scouts).unwrap().might.strength = strength;
-        let preview =
-            forecast(&game.chart, &red, RED, &[Source::Fleet(scouts)], Share::All, theirs);
+        let preview = forecast(
+            &game.chart,
+            &red,
+            RED,
+            (&[Source::Fleet(scouts)], Share::All),
+            theirs,
+            Timing::Now,
+        );
         assert!(preview.unwrap().describe(&game.chart).contains(words), "{words}");
     }
 }

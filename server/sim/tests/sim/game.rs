@@ -149,4 +149,60 @@ impl Game {
             |ship: &Ship| ship.team == team && self.chart.ship_type(ship.kind).name == kind;
         self.ships().filter(|(_, _, ship)| is_wanted(ship)).count()
     }
+
+    pub(crate) fn empires(&self) -> Empires {
+        self.sim.tables().get(&self.chart).unwrap()
+    }
+
+    pub(crate) fn empire(&self, team: TeamId) -> Empire {
+        self.empires().teams.swap_remove(team.index())
+    }
+
+    pub(crate) fn wealth(&self, team: TeamId) -> u32 {
+        self.empire(team).treasury.into_iter().sum()
+    }
+
+    #[track_caller]
+    pub(crate) fn buy(&mut self, team: TeamId, purchase: Purchase) {
+        self.order(team, Order::Buy(purchase));
+    }
+
+    /// The planets with this owner, the nearest to red's home first.
+    pub(crate) fn planets_of(&self, owner: Option<TeamId>) -> Vec<PlanetId> {
+        let mut planets: Vec<_> =
+            self.chart.planet_ids().filter(|&planet| self.owner(planet) == owner).collect();
+        planets.sort_by_key(|&planet| self.chart.distance(self.home(RED), planet).to_bits());
+        planets
+    }
+
+    /// Sends all of red's fighters, and waits for the planet to fall.
+    #[track_caller]
+    pub(crate) fn storm(&mut self, to: PlanetId) {
+        let from = self.planets_of(Some(RED)).into_iter().map(Source::Planet).collect();
+        self.order(RED, Order::Send { from, share: Share::All, to, timing: Timing::Together });
+        self.run_until(300.0, |game| game.owner(to) == Some(RED));
+        self.run(1.5);
+    }
+
+    /// What fog lets the team know.
+    pub(crate) fn seen_by(&self, team: TeamId) -> Strategic {
+        FogFilter::new(&self.sim, self.chart.team(team).alliance).unwrap().view(&self.sim)
+    }
+
+    /// Sends all of the team's fighters that are not there already.
+    pub(crate) fn mass(&mut self, team: TeamId, to: PlanetId, timing: Timing) -> Vec<FleetId> {
+        let from = self.chart.planet_ids().filter(|&it| it != to).map(Source::Planet).collect();
+        self.sim
+            .order(team, Some(PlayerId(1)), &Order::Send { from, share: Share::All, to, timing })
+            .unwrap_or_default()
+    }
+
+    /// A planet of `team` and one of `other` that a lane joins.
+    pub(crate) fn border(&self, team: TeamId, other: Option<TeamId>) -> [PlanetId; 2] {
+        let mut lanes = self.chart.lanes.iter().flat_map(|&[a, b]| [[a, b], [b, a]]);
+        let is_home = |planet| planet == self.home(team);
+        lanes
+            .find(|&[a, b]| self.owner(a) == Some(team) && self.owner(b) == other && !is_home(a))
+            .unwrap()
+    }
 }

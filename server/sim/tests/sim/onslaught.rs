@@ -5,7 +5,8 @@ use myriad_sim::*;
 
 use crate::game::*;
 
-const SOON: &str = "[onslaught]\nenabled = true\nfirst_wave_seconds = 5\nwave_seconds = 20\n";
+const SOON: &str = "[onslaught]\nenabled = true\nfirst_wave_seconds = 5\nwave_seconds = 20\n\
+    strength = 60\nstrength_per_wave = 90\ngrowth = 1.065\n";
 
 fn next_wave(game: &Game) -> Wave {
     game.sim.strategic().next_wave.clone().unwrap()
@@ -70,7 +71,9 @@ fn past_the_most_ships_a_wave_gets_tougher_instead() {
     let game =
         Game::new(&setup("onslaught", 1, 1, "[onslaught]\nstrength = 300\nmost_strength = 200"));
     let wave = next_wave(&game);
-    assert_eq!((wave.might().strength, wave.toughness), (200, 150));
+    let plain = next_wave(&Game::new(&setup("onslaught", 1, 1, "onslaught.strength = 200")));
+    assert_eq!((wave.might().strength, wave.toughness), (300, 150));
+    assert_eq!(wave.might().ships, plain.might().ships);
     assert!(wave.describe(&game.chart).ends_with(", 1.5 times as tough"));
 }
 

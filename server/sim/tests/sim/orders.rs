@@ -16,9 +16,9 @@ fn a_send_takes_its_share_flies_together_and_the_workers_capture() {
         &game.chart,
         &game.sim.strategic(),
         RED,
-        &[Source::Planet(home)],
-        Share::Half,
+        (&[Source::Planet(home)], Share::Half),
         target,
+        Timing::Now,
     )
     .unwrap();
     let fleet = game.send(RED, Share::Half, home, target);

@@ -55,10 +55,10 @@ fn a_role_builds_its_layout_and_another_role_replaces_it() {
     game.run_until(200.0, |game| game.buildings(home).len() == 6);
     assert_eq!(game.buildings(home), ["factory", "factory", "industry_lab"].repeat(2));
     game.run(0.2);
-    assert_eq!(game.score(RED).income, [110 + 48, 60 + 24, 12]);
+    assert_eq!(game.score(RED).income, [130 + 48, 70 + 24, 12]);
 
     game.order(RED, Order::Role { planets: vec![home], role: PlanetRole::Fortress });
-    game.run_until(300.0, |game| game.sim.strategic().turrets(&game.chart, home).ships == 5);
+    game.run_until(300.0, |game| game.sim.strategic().turrets(&game.chart, home).ships == 2);
     assert_eq!(game.buildings(home)[0], "factory");
 }
 
@@ -91,7 +91,7 @@ fn labs_speed_up_new_ships_as_far_as_the_ceiling() {
             game.ships().filter(|(_, _, ship)| game.chart.ship_type(ship.kind).name == "drone");
         drones.map(|(_, _, ship)| ship.course.speed()).fold(0.0, f32::max)
     };
-    assert_eq!([0, 2, 5].map(fastest), [10.0, 13.0, 14.0]);
+    assert_eq!([0, 2, 5].map(fastest), [10.0, 13.0, 17.0]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn supply_caps_a_team_and_keeps_a_tenth_from_the_fighters() {
         Game::by_hand("start.buildings = [\"factory\", \"factory\", \"factory\", \"factory\"]");
     game.run(400.0);
     let score = game.score(RED);
-    assert_eq!(score.supply_cap, 800);
+    assert_eq!(score.supply_cap, 730);
     let fighter_supply = score.fighters.strength as f32 * 0.7;
-    assert!((720.0..735.0).contains(&fighter_supply) && score.supply_used <= 800, "{score:?}");
+    assert!((657.0..672.0).contains(&fighter_supply) && score.supply_used <= 730, "{score:?}");
 }

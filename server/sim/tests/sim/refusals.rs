@@ -43,7 +43,8 @@ fn each_bad_order_has_its_own_reason() {
         (Order::Role { planets: vec![ours, theirs], role: PlanetRole::Lab }, NotYourPlanet(theirs)),
         (Order::Rally { from: vec![], to: None }, NothingSelected),
         (build(6, 0), NoSuchMoon { planet: ours, moon: 6 }),
-        (build(0, 6), NoSuchBuilding(BuildingTypeId(6))),
+        (build(0, 6), OnlyBought(BuildingTypeId(6))),
+        (build(0, 7), NoSuchBuilding(BuildingTypeId(7))),
     ] {
         assert_eq!(refused(&mut game, RED, order), reason);
     }

@@ -209,3 +209,41 @@ fn frontier_resumes_to_the_same_hash_on_any_threads_even_in_the_middle_of_a_sear
         assert_resumes(&mut twins, 2, ticks);
     }
 }
+
+#[test]
+fn fleets_that_are_sent_together_arrive_together_through_nebulae() {
+    let rules = "terrain = { enabled = true, nebulae_per_team = 4, nebula_speed = 0.4 }\nstart.planets = 12\nlimits.ships = 1";
+    let mut widest_gap = 0.0_f32;
+    for seed in 0..4 {
+        let mut game = Game::without_autopilot(&led_by(None, setup("skirmish", 2, seed, rules)));
+        let (own, logistics) =
+            (game.planets_of(Some(RED)), game.sim.tables().get::<Logistics>(&game.chart).unwrap());
+        let to = own[0];
+        let ways = own[1..].iter().map(|&from| game.way(RED, from, to));
+        let ways = ways.filter(|way| way.iter().all(|planet| own.contains(planet)));
+        let drag = |way: &Vec<PlanetId>| {
+            let [slow, open] = [logistics, Logistics::default()]
+                .map(|it| it.flight_seconds(&game.chart, &game.sim.strategic(), way));
+            slow - open
+        };
+        let mut ways = Vec::from_iter(ways.map(|way| (drag(&way), Source::Planet(way[0]))));
+        ways.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [clear, slow] = [ways[0], ways[ways.len() - 1]];
+        widest_gap = widest_gap.max(slow.0 - clear.0);
+
+        let from = vec![clear.1, slow.1];
+        let fleets =
+            game.order(RED, Order::Send { from, share: Share::All, to, timing: Timing::Together });
+        let arrived = |game: &Game| {
+            let state = game.sim.strategic();
+            fleets
+                .iter()
+                .filter(|id| state.fleets.get(id).is_none_or(|it| it.stopped_at() == Some(to)))
+                .count()
+        };
+        game.run_until(200.0, |game| arrived(game) > 0);
+        let apart = game.run_until(60.0, |game| arrived(game) == 2);
+        assert!(apart < 7.0, "{apart} s apart on seed {seed}");
+    }
+    assert!(widest_gap > 15.0, "the nebulae made a difference of only {widest_gap} s");
+}

@@ -44,10 +44,17 @@ fn ships_that_fly_already_speed_up_and_the_forecast_knows() {
     let mut game = Game::by_hand("");
     let (home, to) = (game.home(RED), game.next_door(RED)[0]);
     let foresee = |game: &Game| {
-        forecast(&game.chart, &game.sim.strategic(), RED, &[Source::Planet(home)], Share::All, to)
+        forecast(
+            &game.chart,
+            &game.sim.strategic(),
+            RED,
+            (&[Source::Planet(home)], Share::All),
+            to,
+            Timing::Now,
+        )
     };
     let before = foresee(&game).unwrap();
-    for kind in ["interceptor", "frigate", "capital_ship"] {
+    for kind in ["interceptor", "frigate", "capital_ship", "titan"] {
         game.sim
             .tune(&format!("ships.{kind}.speed"), (game.chart.fleet_speed * 2.0).into())
             .unwrap();

@@ -1,6 +1,7 @@
 //! `myriad-server league`: many matches between AIs and bots, with the seats rotated.
 
 mod chart;
+mod forecasts;
 mod page;
 mod played;
 mod ratings;

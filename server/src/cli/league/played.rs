@@ -8,6 +8,7 @@ use myriad_protocol::{Ending, TICKS_PER_SECOND, TeamId, Tick};
 use myriad_sim::Simulation;
 use serde::Serialize;
 
+use super::forecasts::LikelyWins;
 use crate::cli::measure::{self, Holdout, Mishaps};
 
 const MINUTE: u32 = 60 * TICKS_PER_SECOND;
@@ -34,6 +35,7 @@ pub(super) struct PlayedMatch {
     /// The first of each of these is the start, and so an index is a minute.
     planets_by_minute: Vec<Vec<u32>>,
     ships_by_minute: Vec<u32>,
+    likely_wins: LikelyWins,
     /// At each minute, and at the end.
     #[serde(skip)]
     pub samples: Vec<Sample>,
@@ -53,12 +55,13 @@ pub(super) struct Sample {
 impl PlayedMatch {
     /// `seats` names who plays each team.
     pub(super) fn play(mut referee: Referee, seats: Vec<String>) -> Result<Self, LockstepError> {
-        let mut out_at = vec![None; seats.len()];
+        let (mut out_at, mut likely_wins) = (vec![None; seats.len()], LikelyWins::default());
         let mut samples = vec![Sample::of(referee.simulation())];
         while !referee.is_over() && referee.simulation().tick() < LONGEST {
             referee.hear_bots()?;
             referee.step();
             let simulation = referee.simulation();
+            likely_wins.follow(simulation);
             for (out_at, team) in out_at.iter_mut().zip(&simulation.strategic().teams) {
                 *out_at = out_at.or(team.defeated.then(|| simulation.tick()));
             }
@@ -81,6 +84,7 @@ impl PlayedMatch {
             planets_by_minute: minutes.clone().map(|sample| sample.planets.clone()).collect(),
             ships_by_minute: minutes.map(|sample| sample.ships.iter().sum()).collect(),
             onslaught: Holdout::of(simulation),
+            likely_wins,
             seats,
             mishaps,
             samples,
@@ -98,10 +102,10 @@ impl PlayedMatch {
     pub(super) fn result(&self) -> String {
         let winner = self.winner.and_then(|team| Some((team.0, self.seats.get(team.index())?)));
         let how = match (winner.zip(self.ended_by), self.onslaught) {
+            (_, Some(holdout)) => holdout.to_string(),
             (Some(((team, ai), ending)), _) => {
                 format!("team {team} ({ai}) won by {}", measure::in_words(ending))
             }
-            (None, Some(holdout)) => holdout.to_string(),
             (None, None) => "nobody won".into(),
         };
         format!("{}, {how}", self.end.clock())

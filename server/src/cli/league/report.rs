@@ -91,7 +91,9 @@ impl fmt::Display for LeagueReport {
             self.matches.iter().filter_map(|it| Some(it.onslaught?.score)).collect();
         if scores.len() == self.matches.len() {
             let [lowest, median, highest] = spread(scores);
-            return writeln!(f, "scores from {lowest} to {highest}, median {median}");
+            writeln!(f, "scores from {lowest} to {highest}, median {median}")?;
+            let wins = self.matches.iter().filter(|it| it.winner.is_some()).count();
+            return writeln!(f, "the queen was slain in {wins}");
         }
         let mut tally = |title: &str, key: &dyn Fn(&PlayedMatch) -> Option<String>| {
             let mut counts = BTreeMap::<String, usize>::new();

@@ -6,7 +6,7 @@ use myriad_protocol::{
 };
 use myriad_view::WarView;
 use myriad_view::news::WormholeState;
-use myriad_view::orders::commands;
+use myriad_view::orders::{Convoy, commands, is_garrison};
 use myriad_view::planet::plate::{PlateSize, age, level, size_from_afar, strengths, tags};
 use myriad_view::words::{self, brief, counted};
 use serde::Serialize;
@@ -69,8 +69,11 @@ struct FleetMark {
     id: FleetId,
     team: TeamId,
     name: String,
-    ships: u32,
+    strength: u32,
+    /// Of its whole convoy.
     count: String,
+    /// What is written over it unasked. Only one fleet of a convoy has it.
+    label: Option<String>,
     is_own: bool,
     is_selected: bool,
     takes_orders: bool,
@@ -110,7 +113,7 @@ impl Marks {
                 team,
                 gate: front.gate.as_vec3(),
                 planet: front.planet,
-                count: brief(front.might.ships),
+                count: brief(front.might.strength),
                 seconds_left: war.seconds_until(wave.arrives),
             })
         });
@@ -122,7 +125,12 @@ impl Marks {
         Self {
             tick: war.tick,
             planets: war.chart.planet_ids().map(|id| PlanetMark::of(play, id, look)).collect(),
-            fleets: war.state.fleets.iter().map(|(&id, it)| FleetMark::of(play, id, it)).collect(),
+            fleets: war
+                .state
+                .fleets
+                .iter()
+                .filter_map(|(&id, it)| FleetMark::of(play, id, it))
+                .collect(),
             fronts: fronts.collect(),
             wormholes: wormholes.collect(),
             biggest_battle: war.biggest_battle(),
@@ -188,23 +196,26 @@ fn notes(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
 }
 
 impl FleetMark {
-    fn of(Play { war, selection, .. }: &Play, id: FleetId, fleet: &Fleet) -> Self {
+    fn of(Play { war, selection, .. }: &Play, id: FleetId, fleet: &Fleet) -> Option<Self> {
+        let is_selected = selection.has(Source::Fleet(id));
+        let convoy = Convoy::of(war, id).filter(|_| is_selected || !is_garrison(war, fleet))?;
         let place = fleet.position(&war.chart, war.tick.into());
         let step = fleet.position(&war.chart, (war.tick + Ticks(1)).into()) - place;
-        Self {
+        Some(Self {
             id,
             team: fleet.team,
-            name: fleet.name(),
-            ships: fleet.might.ships,
-            count: brief(fleet.might.ships),
+            name: convoy.leader().1.name(),
+            strength: fleet.might.strength,
+            count: brief(convoy.might().strength),
+            label: convoy.count_on(id).map(brief),
             is_own: Some(fleet.team) == war.team,
-            is_selected: selection.has(Source::Fleet(id)),
+            is_selected,
             takes_orders: commands(war, Source::Fleet(id)),
             is_holding: fleet.task == FleetTask::Holding,
             stopped_at: fleet.stopped_at(),
             place,
             step: if step.length() < JUMP { step } else { Vec3::ZERO },
             route: [fleet.next].into_iter().chain(fleet.onward.iter().copied()).collect(),
-        }
+        })
     }
 }

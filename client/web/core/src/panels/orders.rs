@@ -56,7 +56,7 @@ struct RosterSection {
 struct RosterEntry {
     thing: Source,
     name: String,
-    fighters: String,
+    strength: String,
     note: Option<Phrase>,
     is_selected: bool,
 }
@@ -120,7 +120,7 @@ impl Roster {
         let entry = |entry: roster::Entry| RosterEntry {
             thing: entry.thing,
             name: entry.name,
-            fighters: grouped(entry.fighters),
+            strength: grouped(entry.strength),
             note: entry.note.map(Phrase::from),
             is_selected: selection.has(entry.thing),
         };

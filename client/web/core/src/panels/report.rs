@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use myriad_protocol::TeamId;
 use myriad_protocol::history::{Graph, Series};
 use myriad_view::WarView;
-use myriad_view::standings::{COLUMNS, Verdict, figures, ranking};
+use myriad_view::standings::{self, COLUMNS, Verdict, figures, ranking, turning_points};
 use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
@@ -66,9 +66,22 @@ struct PlotLine {
 }
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Results {
     heading: Phrase,
     story: String,
+    turning_points: Vec<EventLine>,
+    /// What the button that goes on says.
+    encore: &'static str,
+    /// `None` unless the player has won.
+    feat: Option<Feat>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Tsify)]
+struct Feat {
+    preset: String,
+    seed: String,
+    seconds: u32,
 }
 
 impl Report {
@@ -115,6 +128,21 @@ impl Plot {
 
 impl Results {
     pub(super) fn of(war: &WarView) -> Option<Self> {
-        Verdict::of(war).map(|it| Self { heading: it.heading().into(), story: it.story(war) })
+        let verdict = Verdict::of(war)?;
+        let feat = standings::Feat::of(war);
+        Some(Self {
+            heading: verdict.heading().into(),
+            story: verdict.story(war),
+            turning_points: turning_points(war)
+                .iter()
+                .filter_map(|it| EventLine::of(war, it))
+                .collect(),
+            encore: verdict.encore(war),
+            feat: feat.map(|it| Feat {
+                preset: it.preset,
+                seed: it.seed.to_string(),
+                seconds: it.seconds,
+            }),
+        })
     }
 }

@@ -3,7 +3,10 @@
 use myriad_protocol::control::{Lobby, Name, Seat};
 use myriad_protocol::{Chart, TeamId};
 use myriad_session::SessionCore;
-use myriad_view::seats::{ai_meaning, alliance_choices, crew, next_start, preset_meaning};
+use myriad_view::seats::{
+    HANDICAPS, ai_meaning, alliance_choices, crew, handicap, next_start, preset_meaning,
+    time_limit, time_limits,
+};
 use myriad_view::words::title;
 use serde::Serialize;
 use tsify::Tsify;
@@ -27,6 +30,8 @@ pub(crate) struct Room {
     next_start: Phrase,
     presets: Vec<Choice>,
     seed: String,
+    /// The present one first. Empty where there is no clock to set.
+    time_limits: Vec<Choice>,
     /// Each mod's title and description.
     mods: Vec<(String, String)>,
     /// By `TeamId`. Empty during a war.
@@ -42,6 +47,8 @@ struct SeatRow {
     ais: Vec<Choice>,
     /// Only the present one unless we may change it, and none where all are allied.
     alliances: Vec<Choice>,
+    /// Only the present one unless we may change it, and then none if it is no handicap.
+    handicaps: Vec<Choice>,
     action: Choice,
 }
 
@@ -57,6 +64,10 @@ impl Room {
         let seats = chart.into_iter().flat_map(|chart| {
             chart.seat_ids().map(move |team| SeatRow::of(session, lobby, chart, team))
         });
+        let present = Choice::new(time_limit(session.terms()), Ask::TimeLimit(0)).chosen_if(true);
+        let others =
+            time_limits().map(|(it, label)| Choice::new(label, Ask::TimeLimit(it.unwrap_or(0))));
+        let limits = [present].into_iter().chain(others);
         let seconds_until = |time| viewer.seconds_until(time, now);
         Some(Self {
             phase: lobby.phase.name(),
@@ -66,6 +77,9 @@ impl Room {
             next_start: next_start(lobby, session.members(), seconds_until).into(),
             presets: offered(&lobby.presets, &lobby.preset).map(preset).collect(),
             seed: lobby.seed.to_string(),
+            time_limits: limits
+                .filter(|_| chart.is_some_and(|it| it.outsider().is_none()))
+                .collect(),
             mods: (session.mods().iter())
                 .map(|it| (it.title.to_string(), it.description.to_string()))
                 .collect(),
@@ -94,7 +108,14 @@ impl SeatRow {
             .map(|(at, (alliance, label))| {
                 Choice::new(label, Ask::Alliance(team, alliance)).chosen_if(Some(at) == present)
             });
+        let own = session.terms().handicap(team);
+        let offered = HANDICAPS.into_iter().filter(|&it| it != own && session.is_leader());
+        let mut handicaps =
+            Vec::from_iter(offered.chain((own > 0 || session.is_leader()).then_some(own)));
+        handicaps.sort_unstable();
+        let choice = |it| Choice::new(handicap(it), Ask::Handicap(team, it)).chosen_if(it == own);
         Self {
+            handicaps: handicaps.into_iter().map(choice).collect(),
             crew: crew(lobby, session.members(), team),
             is_manned,
             ais: ais.collect(),

@@ -23,6 +23,8 @@ pub(crate) struct Standings {
     held: Vec<(TeamId, u32)>,
     planets_to_win: Option<u32>,
     progress: Vec<Phrase>,
+    /// How the match is won.
+    rule: Option<String>,
     /// Best first.
     teams: Vec<TeamRow>,
     /// The player's supply and income.
@@ -45,7 +47,7 @@ pub(super) struct TeamRow {
 impl Standings {
     pub(super) fn of(viewer: &Viewer, war: &WarView) -> Option<Self> {
         let (session, lobby) = (&*viewer.session, viewer.session.lobby()?);
-        let Race { held, progress } = Race::of(war);
+        let Race { held, progress, rule } = Race::of(war);
         let progress = match Tally::of(war) {
             Some(tally) => {
                 vec![Phrase::new(tally.heading(), Tone::Normal), tally.homes(war).into()]
@@ -62,6 +64,7 @@ impl Standings {
             held,
             planets_to_win: war.state.standing.planets_to_win,
             progress,
+            rule: Tally::goal(war).or(rule),
             teams: teams.collect(),
             economy: economy.collect(),
         })

@@ -2,7 +2,9 @@
 
 use myriad_protocol::{Order, PlanetId, Source, TeamId};
 use myriad_view::WarView;
-use myriad_view::orders::choices::{MIXES, ROLES, SWITCHES, buildings, moon_label};
+use myriad_view::orders::choices::{
+    RESOURCE_USES, SWITCHES, buildings, fighters, mixes, moon_label, roles,
+};
 use myriad_view::orders::{
     Counterpart, Offer, Shop, counterparts, outlook, rally_targets, send_targets, truce_terms,
 };
@@ -21,8 +23,8 @@ pub(crate) enum ToolPanel {
     Send { targets: Vec<TargetRow> },
     Rally { targets: Vec<TargetRow>, stoppable: bool },
     Role { roles: Vec<Choice>, moons: Vec<MoonRow> },
-    Autopilot { switches: Vec<Choice>, mixes: Vec<Choice> },
-    Buy { summary: String, offers: Vec<OfferRow> },
+    Autopilot { switches: Vec<Choice>, mixes: Vec<Choice>, ships: Vec<(String, String)> },
+    Buy { summary: String, offers: Vec<OfferRow>, uses: String },
     Truces { terms: String, counterparts: Vec<CounterpartRow> },
     Inspect { name: String, sections: Vec<Facts> },
 }
@@ -80,7 +82,7 @@ impl ToolPanel {
             (Tool::Rally, _) => rally(play),
             (Tool::Role, _) => role(play),
             (Tool::Buy, _) => buy(play)?,
-            (Tool::Truces, _) => truces(&play.war)?,
+            (Tool::Truces, _) => truces(play)?,
             (Tool::Autopilot, Some(team)) => autopilot(&play.war, team),
         })
     }
@@ -109,18 +111,19 @@ fn role(Play { war, selection, .. }: &Play) -> ToolPanel {
     let role_of = |planet: &PlanetId| war.state.planets[planet.index()].role;
     let roles = planets.first().map(role_of).map(|first| {
         let common = planets.iter().all(|planet| role_of(planet) == first).then_some(first);
-        Choice::among(&ROLES, common, |role| Order::Role { planets: planets.clone(), role })
+        Choice::among(&roles(war), common, |role| Order::Role { planets: planets.clone(), role })
     });
     let moons = if let [planet] = planets[..] { moons(war, planet) } else { Vec::new() };
     ToolPanel::Role { roles: roles.unwrap_or_default(), moons }
 }
 
 fn moons(war: &WarView, planet: PlanetId) -> Vec<MoonRow> {
-    let kinds = buildings(war).map(|(kind, name)| (Some(kind), name));
-    let options: Vec<_> = [(None, "By its role".into())].into_iter().chain(kinds).collect();
+    let kinds = buildings(war).map(|(kind, name, blurb)| (Some(kind), name, blurb));
+    let options: Vec<_> = [(None, "By its role".into(), None)].into_iter().chain(kinds).collect();
     let rows = (0..=u8::MAX).zip(&war.state.moons[planet.index()]).map(|(moon, &state)| {
-        let buildings = options.iter().map(|&(building, ref label)| {
+        let buildings = options.iter().map(|&(building, ref label, blurb)| {
             Choice::new(label, Order::Build { planet, moon, building })
+                .meaning(blurb)
                 .chosen_if(building == state.planned)
         });
         MoonRow { label: moon_label(&war.chart, state), buildings: buildings.collect() }
@@ -140,16 +143,20 @@ fn buy(Play { war, selection, .. }: &Play) -> Option<ToolPanel> {
         effect: offer.effect,
     };
     let offers = shop.offers(selection.own_planets(war).last().copied());
-    Some(ToolPanel::Buy { summary: shop.summary(), offers: offers.into_iter().map(row).collect() })
+    Some(ToolPanel::Buy {
+        summary: shop.summary(),
+        offers: offers.into_iter().map(row).collect(),
+        uses: RESOURCE_USES.join(" "),
+    })
 }
 
-fn truces(war: &WarView) -> Option<ToolPanel> {
+fn truces(Play { war, selection, .. }: &Play) -> Option<ToolPanel> {
     let row = |Counterpart { team, standing, orders }| CounterpartRow {
         team,
         standing: standing.into(),
         orders: orders.into_iter().map(|(label, order)| Choice::new(label, order)).collect(),
     };
-    let counterparts = counterparts(war).into_iter().map(row).collect();
+    let counterparts = counterparts(war, &selection.things).into_iter().map(row).collect();
     Some(ToolPanel::Truces { terms: truce_terms(war)?, counterparts })
 }
 
@@ -161,8 +168,12 @@ fn autopilot(war: &WarView, team: TeamId) -> ToolPanel {
         *switch(&mut flipped) = !is_on;
         Choice::new(label, Order::Autopilot(flipped)).meaning(meaning).chosen_if(is_on)
     });
-    let mixes = Choice::among(&MIXES, Some(state.mix), Order::Mix);
-    ToolPanel::Autopilot { switches: switches.into(), mixes }
+    let mixes = Choice::among(&mixes(war), Some(state.mix), Order::Mix);
+    ToolPanel::Autopilot {
+        switches: switches.into(),
+        mixes,
+        ships: fighters(war).map(|(name, blurb)| (name, blurb.into())).collect(),
+    }
 }
 
 /// The planet that was selected last, or else the one in the middle of the screen.

@@ -68,13 +68,15 @@ impl Ticker {
 impl EventLine {
     /// Those that this page has words for, the latest first.
     pub(super) fn latest(war: &WarView) -> impl Iterator<Item = Self> {
-        war.history.events().iter().rev().filter_map(move |event: &Event| {
-            Some(Self {
-                time: event.tick.clock(),
-                team: event.team,
-                words: Phrase::sentence(war, event.sentence(&war.chart)?),
-                planet: event.planet.or_else(|| war.whereabouts(event.team?)),
-            })
+        war.history.events().iter().rev().filter_map(|event| Self::of(war, event))
+    }
+
+    pub(super) fn of(war: &WarView, event: &Event) -> Option<Self> {
+        Some(Self {
+            time: event.tick.clock(),
+            team: event.team,
+            words: Phrase::sentence(war, event.sentence(&war.chart)?),
+            planet: event.planet.or_else(|| war.whereabouts(event.team?)),
         })
     }
 }

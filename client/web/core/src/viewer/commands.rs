@@ -46,6 +46,14 @@ impl Viewer {
         request.into_iter().for_each(|request| self.session.request(request));
     }
 
+    /// See [`Tutorial::steer_autopilot`](myriad_view::notices::hints::Tutorial::steer_autopilot).
+    pub(super) fn steer_autopilot(&mut self, now: Instant) {
+        let may_hold = self.preferences.shows_hints && self.pauses_freely();
+        let order =
+            self.play.as_mut().and_then(|it| it.tutorial.steer_autopilot(&it.war, may_hold));
+        order.into_iter().for_each(|order| self.give(&order, now));
+    }
+
     fn pauses_freely(&self) -> bool {
         let is_in_command = self.play.as_ref().is_some_and(|play| play.war.command().is_some());
         self.session.rights().pauses_freely && is_in_command && self.outage.is_none()

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use myriad_protocol::control::{Seat, ServerTime};
 use myriad_session::{JoinOptions, TunnelSession};
 use myriad_view::WarView;
-use myriad_view::seats::by_side;
+use myriad_view::seats::recoloured;
 use web_time::Instant;
 
 pub(crate) use self::cue::Cue;
@@ -94,6 +94,7 @@ impl Viewer {
         self.follow_war(has_snapshot, now);
         self.follow_preview(now);
         self.pause_for_dialog();
+        self.steer_autopilot(now);
         self.meter.count_bytes(self.session.wire_bytes(), now);
     }
 
@@ -186,10 +187,9 @@ impl Viewer {
 
     fn recolour(&mut self) {
         if let Some((play, chart)) = self.play.as_mut().zip(self.session.chart()) {
-            play.war.chart = match play.war.team.filter(|_| self.preferences.colours_by_side) {
-                Some(own) => Arc::new(by_side(chart, own)),
-                None => chart.clone(),
-            };
+            let wants_sides = self.preferences.colours_by_side;
+            let own = play.war.team.and_then(|own| recoloured(chart, own, wants_sides));
+            play.war.chart = own.map_or_else(|| chart.clone(), Arc::new);
         }
         self.has_changed = true;
         self.redraw();

@@ -7,9 +7,9 @@ import { panels } from "../../session/state";
 export function Alerts() {
   return (
     <div class="alerts">
-      {panels.notices.value?.alerts.map(({ planet, phrase }) => (
+      {panels.notices.value?.alerts.map(({ planet, phrase }, place) => (
         <button
-          key={planet}
+          key={place}
           class="alert glass"
           style={{ color: ink(phrase.tone) }}
           onClick={() => visitPlanet(planet)}

@@ -47,7 +47,7 @@ export function Roster({ togglesRows = false }) {
 }
 
 function Row({ entry, toggles }: { entry: RosterEntry; toggles: boolean }) {
-  const { thing, name, fighters, note, isSelected } = entry;
+  const { thing, name, strength, note, isSelected } = entry;
   const sendHere = (event: MouseEvent) => {
     event.preventDefault();
     if ("planet" in thing && !toggles) giveOrder(targetOf(thing.planet, event));
@@ -62,7 +62,7 @@ function Row({ entry, toggles }: { entry: RosterEntry; toggles: boolean }) {
     >
       <b>{name}</b>
       <small>{note && <Toned phrase={note} />}</small>
-      <span>{fighters}</span>
+      <span>{strength}</span>
     </button>
   );
 }

@@ -8,7 +8,7 @@ import { targetOf } from "../../input/pointers";
 import { ink, teamInk } from "../../palette";
 import { act, send } from "../../session/session";
 import { panels } from "../../session/state";
-import { Cards, ChoiceButton, IconButton, Menu, Segments } from "../kit/buttons";
+import { Cards, ChoiceButton, IconButton, Menu } from "../kit/buttons";
 import { Bar, Emblem, Toned, teamName } from "../kit/text";
 
 const TITLES = {
@@ -71,7 +71,12 @@ function Tool(contents: Contents) {
         <>
           <Cards label="What the autopilot does" choices={contents.switches} />
           <h3 class="heading">Production mix</h3>
-          <Segments label="Production mix" choices={contents.mixes} />
+          <Cards label="Production mix" choices={contents.mixes} />
+          {contents.ships.map(([name, blurb]) => (
+            <p key={name} class="empty">
+              <b>{name}.</b> {blurb}
+            </p>
+          ))}
         </>
       );
     case "buy":
@@ -87,6 +92,7 @@ function Tool(contents: Contents) {
               </button>
             ))}
           </div>
+          <p class="empty">{contents.uses}</p>
         </>
       );
     case "truces":

@@ -1,4 +1,4 @@
-// The preset, the number of teams and the seed. Only the leader can change them.
+// The preset, the number of teams, the seed and the time limit. Only the leader can change them.
 
 import type { Room } from "../../../generated/core";
 import { ask } from "../../session/session";
@@ -8,7 +8,8 @@ import { IconButton, Menu } from "../kit/buttons";
 const SEEDS = 1_000_000;
 const MOST_TEAMS = 255;
 
-export function MatchSettings({ room: { isLeader, presets, seats, seed } }: { room: Room }) {
+export function MatchSettings({ room }: { room: Room }) {
+  const { isLeader, presets, seats, seed, timeLimits } = room;
   const setTeams = (teams: number) => () =>
     ask({ teams: Math.min(Math.max(teams, 1), MOST_TEAMS) });
   const shuffle = () => ask({ seed: String(Math.floor(Math.random() * SEEDS)) });
@@ -39,6 +40,12 @@ export function MatchSettings({ room: { isLeader, presets, seats, seed } }: { ro
           <IconButton icon="shuffle" label="New map" onClick={shuffle} />
         </span>
       </div>
+      {timeLimits.length > 0 && (
+        <div>
+          <small>Time limit</small>
+          <Menu label="Time limit" choices={timeLimits} />
+        </div>
+      )}
       <p class="quiet">{presets.find((preset) => preset.isChosen)?.meaning}</p>
     </fieldset>
   );

@@ -8,7 +8,7 @@ import { Emblem, teamName } from "../kit/text";
 export function Seats({ room }: { room: Room }) {
   return (
     <ul class="seats">
-      {room.seats.map(({ crew, isManned, ais, alliances, action }, team) => (
+      {room.seats.map(({ crew, isManned, ais, alliances, handicaps, action }, team) => (
         <li key={team} class={team === room.team ? "own" : ""} aria-label={teamName(team)}>
           <Emblem team={team} />
           <b style={{ color: teamInk(team) }}>{teamName(team)}</b>
@@ -19,6 +19,9 @@ export function Seats({ room }: { room: Room }) {
           )}
           {alliances.length > 0 && (
             <Menu label={`${teamName(team)}'s allies`} choices={alliances} />
+          )}
+          {handicaps.length > 0 && (
+            <Menu label={`${teamName(team)}'s handicap`} choices={handicaps} />
           )}
           <ChoiceButton choice={action} />
         </li>

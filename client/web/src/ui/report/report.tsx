@@ -41,10 +41,16 @@ export function ReportDialog({ tab }: { tab: ReportTab }) {
       {results && tabs}
       <div class="scrolls">
         {contents?.tab === "scores" && <Scores {...contents} />}
+        {tab === "scores" && results && results.turningPoints.length > 0 && (
+          <>
+            <h3 class="heading">Turning points</h3>
+            <EventList lines={results.turningPoints} />
+          </>
+        )}
         {contents?.tab === "graphs" && <Graphs {...contents} />}
         {contents?.tab === "events" && <EventList lines={contents.lines} />}
       </div>
-      {results && <WhatNext />}
+      {results && <WhatNext encore={results.encore} />}
     </Dialog>
   );
 }
@@ -58,7 +64,7 @@ function Verdict({ heading, story }: Results) {
   );
 }
 
-function WhatNext() {
+function WhatNext({ encore }: { encore: string }) {
   const room = panels.room.value;
   if (!room) return null;
   return (
@@ -73,7 +79,7 @@ function WhatNext() {
         </button>
         {room.team !== undefined && (
           <button class="button primary" disabled={room.isReady} onClick={() => ask("rematch")}>
-            Rematch
+            {encore}
           </button>
         )}
       </div>

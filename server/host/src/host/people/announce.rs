@@ -32,6 +32,11 @@ impl Host {
             self.announced_mods.clone_from(&mods);
             ServerMessage::Mods(mods).write(&mut news);
         }
+        let terms = self.settings.terms();
+        if self.announced_terms != terms {
+            self.announced_terms.clone_from(&terms);
+            ServerMessage::Terms(terms).write(&mut news);
+        }
         let lobby = self.lobby();
         if self.announced.as_ref() != Some(&lobby) {
             self.announced = Some(lobby.clone());
@@ -57,7 +62,7 @@ impl Host {
             let rights = Rights {
                 moderates: scene.judge(person, Act::Kick(person.id)) != Err(Denial::NotHost),
                 pauses_freely: scene.allows(person, Act::PauseFreely),
-                surrenders: scene.allows(person, Act::Surrender),
+                surrenders: scene.allows(person, Act::GiveAway),
                 is_waiting,
                 starts_anew: is_waiting && scene.allows(person, Act::StartAnew),
                 applicants: applicants.remove(&person.id).unwrap_or_default(),
@@ -77,6 +82,7 @@ impl Host {
         (members.map(ServerMessage::Member))
             .chain(preview.map(ServerMessage::Preview))
             .chain(mods.map(ServerMessage::Mods))
+            .chain([ServerMessage::Terms(self.announced_terms.clone())])
             .chain(rights.map(ServerMessage::Rights))
             .chain([ServerMessage::Lobby(self.lobby()), ServerMessage::Welcome(welcome)])
             .chain(self.status_for(id))

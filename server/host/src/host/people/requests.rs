@@ -44,6 +44,10 @@ impl Host {
             Request::SetSeed(seed) => self.change(MatchChange::Seed(seed))?,
             Request::SetTeams(teams) => self.change(MatchChange::Teams(teams))?,
             Request::SetAi(team, ai) => self.change(MatchChange::Ai(team, ai))?,
+            Request::SetTimeLimit(minutes) => self.change(MatchChange::TimeLimit(minutes))?,
+            Request::SetHandicap(team, percent) => {
+                self.change(MatchChange::Handicap(team, percent))?
+            }
             Request::SetAlliance(team, alliance) => self.set_alliance(id, team, alliance)?,
             Request::Start => self.count_down(true),
             Request::Rematch if self.roster[id].team.is_some() => self.set_ready(id, true),
@@ -85,6 +89,8 @@ impl Host {
             | Request::SetSeed(_)
             | Request::SetTeams(_)
             | Request::SetAi(..)
+            | Request::SetTimeLimit(_)
+            | Request::SetHandicap(..)
             | Request::SetAlliance(..) => (Act::Lead, "change that"),
             Request::Start => (Act::Lead, "start the match; say that you are ready instead"),
             Request::Rematch if own.is_some() => (Act::AskForRematch, "ask for a rematch"),
@@ -107,6 +113,7 @@ fn is_costly(request: &Request) -> bool {
     match request {
         Sit(_) | Spectate | Kick(_) | Ban(_) | Rules => true,
         SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..) => true,
+        SetTimeLimit(_) | SetHandicap(..) => true,
         Ready(_) | Start | Rematch | Pause | Resume | SetSpeed(_) | Tune(..) | Consent(..) => false,
         Rename(_) | Say(..) | PingMap(_) => false,
     }

@@ -61,7 +61,10 @@ impl Host {
     }
 
     pub(crate) fn change(&mut self, change: MatchChange) -> Result<(), Refusal> {
-        if let MatchChange::Ai(team, _) | MatchChange::Alliance(team, _) = change {
+        if let MatchChange::Ai(team, _)
+        | MatchChange::Alliance(team, _)
+        | MatchChange::Handicap(team, _) = change
+        {
             self.team_name(team)?;
         }
         if self.settings.change(change).map_err(|why| Refusal::new(Reason::Invalid, why))? {

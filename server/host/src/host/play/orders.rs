@@ -73,6 +73,9 @@ impl Host {
         if order == Order::Surrender && !war.is_defeated(team) {
             self.vote_to_surrender(id, team)?;
         }
+        if matches!(order, Order::Treat(_, overture) if overture.is_gift()) {
+            self.scene().require(&self.roster[id], Act::GiveAway, "give away what it has")?;
+        }
         let war = self.stage.war_mut().expect("a vote does not end the match");
         let fleets = war.command(Command::Order { team, author: Some(id), order });
         Ok((tick, fleets.map_err(explain)?))
@@ -80,7 +83,7 @@ impl Host {
 
     /// Succeeds once more than half of the team want to.
     fn vote_to_surrender(&mut self, id: PlayerId, team: TeamId) -> Result<(), Refusal> {
-        self.scene().require(&self.roster[id], Act::Surrender, "surrender")?;
+        self.scene().require(&self.roster[id], Act::GiveAway, "surrender it")?;
         let now = self.now;
         let is_for = |person: &Person| person.voted_at.is_some_and(|at| now.since(at) < VOTE);
         let is_news = !is_for(&self.roster[id]);

@@ -168,9 +168,11 @@ impl Host {
 
     /// Keeps the seats, and the readiness of those who asked for the rematch.
     pub(crate) fn return_to_lobby(&mut self) {
+        let outcome = self.stage.war().and_then(|war| war.simulation.outcome());
         self.leave_match();
         self.match_id = self.epoch;
-        self.settings.next_map();
+        self.settings
+            .next_map(outcome.is_some_and(|it| it.ended_by == myriad_protocol::Ending::Mod));
         self.release_kept_seats();
         self.reseat_strays();
         self.seat_latecomers();

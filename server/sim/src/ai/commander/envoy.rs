@@ -1,7 +1,7 @@
 //! With whom a commander wants a truce, and for how long.
 
 use myriad_protocol::insight::Reason;
-use myriad_protocol::{Order, Overture, Stance, TeamId, Ticks, Tribute};
+use myriad_protocol::{Funds, Gift, Order, Overture, Stance, TeamId, Ticks, Tribute};
 
 use super::Commander;
 use crate::ai::TeamView;
@@ -9,8 +9,15 @@ use crate::ai::TeamView;
 /// A tribute wins its favour for this long, if it is of this much.
 const GRATITUDE: Ticks = Ticks(120 * Ticks::SECOND.0);
 const WORTHY_TRIBUTE: u64 = 3000;
+const WORTHY_FLEET: u32 = 200;
+/// With more than this in its treasury, it has some to spare.
+const RICHES: u64 = 60_000;
 /// A side leads with this many planets more than any other.
 const LEAD: u32 = 2;
+
+fn sum(funds: Funds) -> u64 {
+    funds.into_iter().map(u64::from).sum()
+}
 
 impl Commander<'_> {
     /// An answer does not wait for the commander's turn, or the offer might lapse first.
@@ -32,12 +39,32 @@ impl Commander<'_> {
         let betrays =
             |&other: &TeamId| may(other, Overture::Break) && self.cause_to_break(other).is_some();
         let courts = |&other: &TeamId| {
-            may(other, Overture::Truce) && self.weigh(other) == Ok(Reason::COMMON_FOE)
+            may(other, Overture::Truce)
+                && matches!(self.weigh(other), Ok(Reason::COMMON_FOE | Reason::THEY_ARE_STRONG))
         };
-        let breach = chart.seat_ids().find(betrays).map(|it| Order::Treat(it, Overture::Break));
-        breach.or_else(|| {
-            self.rivals_next_door().find(courts).map(|it| Order::Treat(it, Overture::Truce))
-        })
+        let pays = |&other: &TeamId| may(other, Overture::Tribute) && self.would_pay(other);
+        let treat = |overture| move |other| Order::Treat(other, overture);
+        (chart.seat_ids().find(betrays).map(treat(Overture::Break)))
+            .or_else(|| self.rivals_next_door().find(courts).map(treat(Overture::Truce)))
+            .or_else(|| chart.seat_ids().find(pays).map(treat(Overture::Tribute)))
+    }
+
+    /// It buys off a far stronger neighbour that has refused it, and helps an ally with what it
+    /// cannot spend. It does either at most once while the last is remembered.
+    fn would_pay(&self, other: TeamId) -> bool {
+        let TeamView { chart, view, team, now, .. } = self.team_view;
+        let wealth = |team| self.empires.of(team).map_or(0, |it| sum(it.treasury));
+        let mut tributes = view.diplomacy.iter().flat_map(|it| &it.tributes);
+        if tributes.any(|it| it.from == team && now.since(it.at) < GRATITUDE) {
+            return false;
+        }
+        if chart.allied(team, other) {
+            return wealth(team) > RICHES.max(5 * wealth(other));
+        }
+        let mut refusals = view.relations().iter().filter(|it| it.stance == Stance::Refused);
+        refusals.any(|it| (it.from, it.to) == (team, other))
+            && wealth(team) >= 2 * WORTHY_TRIBUTE
+            && self.weigh(other) == Ok(Reason::THEY_ARE_STRONG)
     }
 
     /// Why it would have a truce with `other`, or why not.
@@ -45,10 +72,15 @@ impl Commander<'_> {
         let TeamView { chart, view, team, now, .. } = self.team_view;
         let diplomacy =
             view.diplomacy.as_ref().filter(|_| self.traits.makes_truces).ok_or(Reason::HABIT)?;
-        let has_paid = diplomacy.tributes.iter().any(|&Tribute { from, to, funds, at }| {
-            let sum: u64 = funds.into_iter().map(u64::from).sum();
-            (from, to) == (other, team) && now.since(at) < GRATITUDE && sum >= WORTHY_TRIBUTE
+        let has_paid = diplomacy.tributes.iter().any(|&Tribute { from, to, gift, at }| {
+            let is_worthy = match gift {
+                Gift::Funds(funds) => sum(funds) >= WORTHY_TRIBUTE,
+                Gift::Fleet(might) => might.strength >= WORTHY_FLEET,
+                Gift::Planet(_) => true,
+            };
+            (from, to) == (other, team) && now.since(at) < GRATITUDE && is_worthy
         });
+        let strength = |team: TeamId| view.scores[team.index()].fighters.strength;
         let leader = self.leader();
         if diplomacy.faithless.contains(&other) {
             Err(Reason::FAITHLESS)
@@ -62,6 +94,8 @@ impl Commander<'_> {
             Err(Reason::THEY_LEAD)
         } else if leader.is_some_and(|leader| !chart.allied(leader, team)) {
             Ok(Reason::COMMON_FOE)
+        } else if strength(other) > strength(team) / 2 * 3 {
+            Ok(Reason::THEY_ARE_STRONG)
         } else {
             Ok(Reason::TWO_FRONTS)
         }

@@ -49,8 +49,10 @@ impl Commander<'_> {
             Order::Send { ref from, share, to, .. } => self.account_for_send(from, share, to),
             Order::Recall { ref from } => {
                 let &Source::Planet(planet) = from.first()? else { return None };
-                let odds =
-                    [self.committed(planet), team_view.enemies(planet) + team_view.turrets(planet)];
+                let odds = [
+                    self.team_view.committed(planet),
+                    team_view.enemies(planet) + team_view.turrets(planet),
+                ];
                 let odds = Some(odds.map(|strength| strength as u32));
                 Decision { odds, ..plain(Aim::RETREAT, Some(planet), Reason::OUTNUMBERED) }
             }
@@ -59,7 +61,11 @@ impl Commander<'_> {
             Order::Mix(_) => plain(Aim::MIX, None, Reason::COUNTERS),
             Order::Role { ref planets, role } => {
                 let is_fort = role == PlanetRole::Fortress;
-                let reason = if is_fort { Reason::ENEMY_BORDER } else { Reason::FREE_MOON };
+                let reason = match is_fort {
+                    _ if role == self.traits.role => Reason::HABIT,
+                    true => Reason::ENEMY_BORDER,
+                    false => Reason::FREE_MOON,
+                };
                 plain(Aim::ROLE, planets.first().copied(), reason)
             }
             Order::Surrender => plain(Aim::CONCEDE, None, Reason::HOPELESS),
@@ -70,6 +76,10 @@ impl Commander<'_> {
             Order::Treat(other, overture) => {
                 let (aim, reason) = match (overture, self.weigh(other)) {
                     (Overture::Break, _) => (Aim::BREAK, self.cause_to_break(other)?),
+                    (Overture::Tribute, _) if team_view.chart.allied(other, team_view.team) => {
+                        (Aim::GIFT, Reason::ALLY_IN_NEED)
+                    }
+                    (Overture::Tribute, _) => (Aim::GIFT, Reason::THEY_ARE_STRONG),
                     (_, Ok(reason)) => (Aim::TRUCE, reason),
                     (_, Err(reason)) => (Aim::REFUSE, reason),
                 };
@@ -89,14 +99,18 @@ impl Commander<'_> {
             }
             Source::Fleet(_) => 0,
         });
-        let mut odds = [sent.sum::<u32>() as f32 + self.committed(to), team_view.threat(to)];
+        let mut odds =
+            [sent.sum::<u32>() as f32 + self.team_view.committed(to), team_view.threat(to)];
         let is_own = team_view.is_friendly(to);
         odds[usize::from(!is_own)] += team_view.turrets(to);
+        let foreseen = (self.traits.looks_ahead && !is_own).then(|| self.opposition(to));
+        let relief = foreseen.map(|it| it.relief);
+        odds[1] += relief.unwrap_or(0.0);
         let (aim, reasons) = if is_own {
             let enemies = team_view.enemies(to);
             let facts = [
                 (Reason::ENEMIES_THERE, enemies > 0.0),
-                (Reason::FLEET_INBOUND, team_view.threat(to) > enemies),
+                (Reason::FLEET_INBOUND, team_view.threat(to) > enemies || enemies == 0.0),
             ];
             (Aim::REINFORCE, those_that_hold(facts))
         } else {
@@ -105,6 +119,11 @@ impl Commander<'_> {
                 team_view.neighbours(to).filter(|&other| team_view.is_friendly(other)).count();
             let facts = [
                 (Reason::LANDMARK, team_view.constants.landmarks[to.index()].is_some()),
+                (Reason::NEST, team_view.is_nest(to)),
+                (
+                    Reason::RELIEF_TOO_LATE,
+                    relief.is_some_and(|it| it < team_view.looming(to) / 2.0),
+                ),
                 (Reason::FAITHLESS, team_view.is_oathbreakers(to)),
                 (Reason::RICH, team_view.is_rich(to)),
                 bare,

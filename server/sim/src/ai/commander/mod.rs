@@ -2,6 +2,7 @@
 
 mod envoy;
 mod explain;
+mod lookahead;
 
 pub(super) use explain::explain;
 use legion::system;
@@ -27,8 +28,6 @@ const HANDFUL: f32 = 25.0;
 const OVERKILL: f32 = 1.6;
 /// A fleet that has held this long goes back to the autopilot, which spreads it along the border.
 const IDLE: Ticks = Ticks(20 * Ticks::SECOND.0);
-/// A purchase is one click. At the price of a whole order, a commander would shop and never fight.
-const PURCHASE_EFFORT: f32 = 0.25;
 const EARLIEST_CONCESSION: Tick = Tick(10 * 60 * Ticks::SECOND.0);
 
 /// Event: a commander's order. It goes through the same checks as a player's.
@@ -65,7 +64,8 @@ pub(super) fn command_teams(
         let traits = record.commander.as_ref().map(|personality| &*personality.traits);
         let Some(traits) = traits.filter(|traits| traits.orders_per_minute > 0.0) else {
             let has_waited = *now >= Tick(0) + OPENING_PAUSE;
-            if has_waited && empires.of(team).is_some() && constants.chart.has_seat(team) {
+            let may_buy = has_waited && constants.figures.treasury.autopilot_buys;
+            if may_buy && empires.of(team).is_some() && constants.chart.has_seat(team) {
                 let team_view = TeamView::new(constants, view, team, *now);
                 let is_attended = traits.is_none() && !record.state.unattended;
                 let purchase =
@@ -77,9 +77,11 @@ pub(super) fn command_teams(
         };
         let team_view = TeamView::new(constants, view, team, *now);
         let commander = Commander { team_view, empires, traits };
+        let click = traits.click_effort * 60.0 / traits.orders_per_minute;
         if let Some(order) = commander.answer() {
             commander.remember(&order, &mut record.decisions);
             orders.send(AiOrder { team, order });
+            record.next_order = record.next_order.max(*now) + Ticks::from_seconds(click);
             continue;
         } else if !is_due {
             continue;
@@ -87,9 +89,9 @@ pub(super) fn command_teams(
         let pause = match commander.decide() {
             Some(order) => {
                 commander.remember(&order, &mut record.decisions);
-                let effort = if matches!(order, Order::Buy(_)) { PURCHASE_EFFORT } else { 1.0 };
+                let is_click = matches!(order, Order::Buy(_) | Order::Treat(..));
                 orders.send(AiOrder { team, order });
-                effort * 60.0 / traits.orders_per_minute
+                if is_click { click } else { 60.0 / traits.orders_per_minute }
             }
             // Uneven pauses keep equal commanders on a symmetric map from mirroring each other.
             None => constants.random(team.0.into(), *now, Purpose::Command).between([0.5, 3.0]),
@@ -102,11 +104,13 @@ impl Commander<'_> {
     /// The most urgent order, if any is worth giving.
     fn decide(&self) -> Option<Order> {
         (self.concede())
+            .or_else(|| self.take_boon())
             .or_else(|| self.retreat())
             .or_else(|| self.defend())
             .or_else(|| self.treat())
+            .or_else(|| self.give_usual_role())
             .or_else(|| self.buy())
-            .or_else(|| self.attack())
+            .or_else(|| if self.traits.looks_ahead { self.plan_attack() } else { self.attack() })
             .or_else(|| self.release())
             .or_else(|| self.choose_mix())
             .or_else(|| self.give_roles())
@@ -115,14 +119,6 @@ impl Commander<'_> {
     fn fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
         let all = self.team_view.view.fleets.iter();
         all.filter(|(_, fleet)| fleet.team == self.team_view.team).map(|(&id, fleet)| (id, fleet))
-    }
-
-    /// The friendly strength at the planet, or in own fleets bound for it if that is more.
-    fn committed(&self, planet: PlanetId) -> f32 {
-        let bound = self.fleets().filter(|(_, fleet)| fleet.target() == planet);
-        self.team_view
-            .friends(planet)
-            .max(bound.map(|(_, fleet)| fleet.might.strength as f32).sum())
     }
 
     fn concede(&self) -> Option<Order> {
@@ -141,30 +137,38 @@ impl Commander<'_> {
             let defence = team_view.enemies(fleet.next) + team_view.turrets(fleet.next);
             fleet.task == FleetTask::Attacking
                 && fleet.might.strength as f32 > 3.0 * HANDFUL
-                && self.committed(fleet.next) < self.traits.retreat_below * defence
+                && self.team_view.committed(fleet.next) < self.traits.retreat_below * defence
         };
         let (_, fleet) = self.fleets().find(|(_, fleet)| is_losing(fleet))?;
         Some(Order::Recall { from: vec![Source::Planet(fleet.next)] })
     }
 
-    fn defend(&self) -> Option<Order> {
+    /// The planets that it defends. Against an outsider an ally's is as good as its own.
+    fn charges(&self) -> impl Iterator<Item = PlanetId> {
         let team_view = &self.team_view;
-        let shortfall =
-            |planet| team_view.threat(planet) - self.committed(planet) - team_view.turrets(planet);
-        // Against an outsider an ally's planet is as good as its own.
-        let is_charge = |planet: &PlanetId| match team_view.chart.outsider() {
+        team_view.chart.planet_ids().filter(|planet| match team_view.chart.outsider() {
             Some(_) => team_view.is_friendly(*planet),
             None => team_view.own.contains(planet),
+        })
+    }
+
+    fn defend(&self) -> Option<Order> {
+        let team_view = &self.team_view;
+        let shortfall = |planet| {
+            team_view.threat(planet) - self.team_view.committed(planet) - team_view.turrets(planet)
         };
-        let charges: Vec<_> = team_view.chart.planet_ids().filter(is_charge).collect();
-        let mut pressed: Vec<_> =
-            charges.iter().map(|&planet| (planet, shortfall(planet))).collect();
+        let mut pressed = Vec::from_iter(self.charges().map(|planet| (planet, shortfall(planet))));
         pressed.retain(|&(_, shortfall)| self.traits.defends && shortfall > 2.0 * HANDFUL);
         pressed.sort_by(|a, b| b.1.total_cmp(&a.1));
         pressed.into_iter().find_map(|(to, shortfall)| {
             let (from, _) = self.gather(to, shortfall, Share::All)?;
             Some(Order::Send { from, share: Share::All, to, timing: Timing::Now })
         })
+    }
+
+    fn take_boon(&self) -> Option<Order> {
+        let buyer = Buyer { team_view: &self.team_view, empires: self.empires };
+        buyer.boon(&self.traits.boons).map(Order::Buy)
     }
 
     fn buy(&self) -> Option<Order> {
@@ -189,7 +193,7 @@ impl Commander<'_> {
             }
             let defence = team_view.threat(to) + team_view.turrets(to);
             let help = if is_enemy { traits.caution * team_view.looming(to) } else { 0.0 };
-            let committed = self.committed(to);
+            let committed = self.team_view.committed(to);
             if committed > traits.margin * defence {
                 return None;
             }
@@ -283,16 +287,23 @@ impl Commander<'_> {
     }
 
     /// Only a planet with empty moons is given a role, since rebuilding is slow.
+    fn wants_role(&self, planet: PlanetId) -> bool {
+        let view = self.team_view.view;
+        let has_room = view.moons[planet.index()].iter().any(|it| it.holds.standing().is_none());
+        has_room && view.planets[planet.index()].role == PlanetRole::Auto
+    }
+
+    /// It comes before most orders, or the workers would have filled the moons.
+    fn give_usual_role(&self) -> Option<Order> {
+        let (role, own) = (self.traits.role, self.team_view.own.iter().copied());
+        let planets =
+            Vec::from_iter(own.filter(|&it| role != PlanetRole::Auto && self.wants_role(it)));
+        (!planets.is_empty()).then_some(Order::Role { planets, role })
+    }
+
     fn give_roles(&self) -> Option<Order> {
         let team_view = &self.team_view;
-        let is_open = |planet: &PlanetId| {
-            let has_room = team_view.view.moons[planet.index()]
-                .iter()
-                .any(|moon| moon.holds.standing().is_none());
-            self.traits.gives_roles
-                && has_room
-                && team_view.view.planets[planet.index()].role == PlanetRole::Auto
-        };
+        let is_open = |&planet: &PlanetId| self.traits.gives_roles && self.wants_role(planet);
         let fronts =
             |planet| team_view.neighbours(planet).filter(|&it| team_view.is_enemy(it)).count();
         let role_for = |planet| match fronts(planet) {

@@ -26,7 +26,7 @@ pub(super) fn brief_sides(
     let chart = &*constants.chart;
     for side in views.sides() {
         let view = &mut views[side];
-        view.copy_public(truth);
+        view.copy_public(chart, truth);
         chart.planet_ids().for_each(|id| note_planet(view, id, side, truth, watch, chart, *now));
         contacts::note_ships(view, side, truth, watch, aliases, chart, *now);
         note_teams(view, truth, chart);
@@ -46,9 +46,9 @@ pub(super) fn break_news(
         let view = &mut views[side];
         if view.lanes != truth.lanes
             || view.wormholes != truth.wormholes
-            || view.diplomacy != truth.diplomacy
+            || view.relations() != truth.relations()
         {
-            view.copy_public(truth);
+            view.copy_public(chart, truth);
         }
         for id in chart.planet_ids() {
             let has_changed = view.owner(id) != truth.owner(id);

@@ -12,7 +12,7 @@ use super::rays::cut;
 use super::{Sides, is_turn};
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
-use crate::rules::ShipRules;
+use crate::rules::Units;
 use crate::schedule::{columns, prefetch};
 use crate::ships::{Body, Census, Presence, SightingLog};
 use crate::teams::Views;
@@ -181,7 +181,7 @@ impl Watcher<'_> {
                 if seen_by != Sides::NONE {
                     let fleet = body.fleet.map(|slot| fleets[slot].id);
                     let force = contact(&mut findings.contacts, seen_by, fleet, body);
-                    count(force, constants.units.ship(body.ship.kind));
+                    count(force, body, &constants.units);
                 }
             }
         }
@@ -205,9 +205,11 @@ fn contact<'a>(
 }
 
 #[inline]
-fn count(force: &mut Force, ship: &ShipRules) {
-    match ship.role {
-        ShipRole::Fighter => force.fighters += Might { ships: 1, strength: ship.strength.into() },
+fn count(force: &mut Force, body: &Body, units: &Units) {
+    match units.ship(body.ship.kind).role {
+        ShipRole::Fighter => {
+            force.fighters += Might { ships: 1, strength: body.strength(units).into() }
+        }
         ShipRole::Worker => force.workers += 1,
         ShipRole::Trader => force.traders += 1,
     }

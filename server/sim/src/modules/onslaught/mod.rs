@@ -1,18 +1,20 @@
 //! The onslaught module: the seats are allies, and hold out against waves from the rim.
 //!
-//! The waves are an outsider, a team without a seat. All of this module's state is in the strategic
-//! view, since everybody may know it.
+//! The waves are an outsider, a team without a seat. Everybody may know all of this module's state.
 
+mod lair;
 mod march;
 mod rules;
 mod waves;
 
 use legion::system;
-use myriad_protocol::{Ending, Outcome, PlanetId, Strategic, Survival, Tick, Ticks};
+use myriad_protocol::{
+    Empires, Ending, Horde, Outcome, PlanetId, Queen, Strategic, Survival, Tick, Ticks,
+};
 pub(crate) use rules::OnslaughtRules;
 
 use crate::constants::MatchConstants;
-use crate::module::{Advice, Installer, Module, Outsider};
+use crate::module::{Advice, Draft, Installer, Module, Outsider};
 use crate::schedule::{Outbox, Stage};
 use crate::ships::{Census, Launch};
 use crate::standing::view::PERIOD;
@@ -28,6 +30,17 @@ impl Module for OnslaughtRules {
 
     fn install(&self, installer: &mut Installer) {
         installer.insert(self.clone());
+        let horde = lair::at_the_start(installer.chart(), self);
+        if self.has_lair() {
+            installer.keep("onslaught.horde", horde);
+            installer.publish::<Horde>();
+            installer.add(Stage::Arrivals, lair::found_nests_system());
+            (installer.add(Stage::Aftermath, lair::watch_lair_system()).every(Ticks::SECOND))
+                .after("judge")
+                .before("keep_score");
+        } else {
+            installer.insert(horde);
+        }
         installer.add(Stage::Aftermath, keep_score_system()).every(PERIOD).after("judge");
         installer.add(Stage::Aftermath, send_waves_system()).every(PERIOD).after("keep_score");
         (installer.add(Stage::Aftermath, march::march_waves_system()).every(Ticks::SECOND))
@@ -36,6 +49,10 @@ impl Module for OnslaughtRules {
 
     fn check(&self) -> Result<(), Fault> {
         self.check_figures()
+    }
+
+    fn draft(&self, draft: &mut Draft) -> Result<(), String> {
+        self.check_names(&draft.chart)
     }
 
     fn outsider(&self) -> Option<Outsider> {
@@ -49,24 +66,33 @@ impl Module for OnslaughtRules {
     }
 }
 
-/// Launches the wave that is due, and announces the next.
+/// Launches the wave that is due, which earns each defender a boon, and announces the next.
 #[system]
+#[expect(clippy::too_many_arguments, reason = "a system's arguments declare its access")]
 fn send_waves(
     #[resource] now: &Tick,
     #[resource] constants: &MatchConstants,
     #[resource] rules: &OnslaughtRules,
     #[resource] census: &Census,
+    #[resource] horde: &Horde,
+    #[resource] empires: &mut Empires,
     #[resource] view: &mut Strategic,
     #[resource] launches: &mut Outbox<Launch>,
 ) {
     let Some(team) = constants.chart.outsider() else { return };
     view.next_wave = match view.next_wave.take() {
         _ if view.standing.outcome.is_some() => None,
-        None => Some(waves::plan(constants, rules, 1)),
+        None => Some(waves::plan(constants, rules, horde, 1)),
         Some(wave) if *now >= wave.arrives => {
             let room = constants.figures.limits.ships.saturating_sub(census.ships());
             waves::launch(constants, &wave, team, room, launches);
-            Some(waves::plan(constants, rules, wave.number + 1))
+            if wave.number == rules.queen.wave {
+                launches.send(waves::queen(constants, rules, &wave, team));
+            }
+            for empire in empires.teams.iter_mut().take(team.index()).filter(|_| rules.boons) {
+                empire.boons_due = empire.boons_due.saturating_add(1);
+            }
+            Some(waves::plan(constants, rules, horde, wave.number + 1))
         }
         awaited => awaited,
     };
@@ -77,6 +103,7 @@ fn keep_score(
     #[resource] now: &Tick,
     #[resource] constants: &MatchConstants,
     #[resource] rules: &OnslaughtRules,
+    #[resource] horde: &Horde,
     #[resource] view: &mut Strategic,
 ) {
     if view.standing.outcome.is_some() {
@@ -92,7 +119,9 @@ fn keep_score(
     let homes = march::homes_held(chart, view).count() as u32;
     view.survival = Some(Survival { seconds, waves, kills, points, homes });
     if homes == 0 {
-        let outcome = Outcome { winners: Vec::new(), ended_by: Ending::Overrun, at: *now };
+        let have_won = matches!(horde.queen, Some(Queen::Slain { .. }));
+        let winners = chart.seat_ids().filter(|_| have_won).collect();
+        let outcome = Outcome { winners, ended_by: Ending::Overrun, at: *now };
         view.standing.outcome = Some(outcome);
     }
 }

@@ -2,9 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 use myriad_protocol::trig::Angle;
-use myriad_protocol::{
-    Front, Might, Mix, PlanetId, ShipRole, ShipTypeId, TeamId, Tick, Ticks, Wave,
-};
+use myriad_protocol::{Front, Horde, Might, Mix, PlanetId, TeamId, Tick, Ticks, Wave};
 
 use super::OnslaughtRules;
 use crate::constants::MatchConstants;
@@ -26,22 +24,33 @@ const MOST_TOUGHNESS: f32 = 10_000.0;
 /// Every fifth wave is heavy. A defender who reads the announcement can build its counter.
 const MIXES: [Mix; 5] = [Mix::Swarm, Mix::Swarm, Mix::Balanced, Mix::Balanced, Mix::Heavy];
 
-pub(super) fn plan(constants: &MatchConstants, rules: &OnslaughtRules, number: u32) -> Wave {
+pub(super) fn plan(
+    constants: &MatchConstants,
+    rules: &OnslaughtRules,
+    horde: &Horde,
+    number: u32,
+) -> Wave {
     let seats = constants.chart.seat_ids().len() as u32;
     let earlier = (number - 1) as f32;
-    let per_seat =
-        (rules.strength + rules.strength_per_wave * earlier) * libm::powf(rules.growth, earlier);
+    let all_nests = horde.nests.len() as u32 + horde.fallen_nests;
+    let per_seat = (rules.strength + rules.strength_per_wave * earlier)
+        * libm::powf(rules.growth, earlier)
+        * (1.0 - rules.nests.share * horde.fallen_nests as f32 / all_nests.max(1) as f32);
     // A force is worth its number times the root of its health times its damage, so past the most
     // ships, making both as much greater keeps the curve.
-    let toughness = (per_seat / rules.most_strength).clamp(1.0, MOST_TOUGHNESS);
+    let toughness = ((per_seat / rules.most_strength).clamp(1.0, MOST_TOUGHNESS) * 100.0) as u32;
     let fronts = (seats.div_ceil(2) + (number - 1) / u32::from(rules.waves_per_front))
         .min((seats + 2).min(MOST_FRONTS));
-    let strength = per_seat.min(rules.most_strength) * seats as f32 / fronts as f32;
+    let mut random = constants.random(number, Tick(0), Purpose::Wave);
+    let ways = ways(constants, horde, fronts, &mut random);
+    let strength = per_seat.min(rules.most_strength) * seats as f32 / ways.len() as f32;
     let mix = MIXES[(number as usize - 1) % MIXES.len()];
-    let might = (muster(constants, mix, strength))
+    let shown = worth_of_toughness(constants, toughness);
+    let might = (constants.units.muster(mix, strength))
         .map(|(kind, ships)| Might {
             ships,
-            strength: ships * u32::from(constants.units.ship(kind).strength),
+            strength: ((ships * u32::from(constants.units.ship(kind).strength)) as f32 * shown)
+                as u32,
         })
         .sum();
     let front = |gate: Vec3| {
@@ -54,11 +63,8 @@ pub(super) fn plan(constants: &MatchConstants, rules: &OnslaughtRules, number: u
         arrives: Tick(0)
             + Ticks::from_seconds(rules.first_wave_seconds + rules.wave_seconds * earlier),
         mix,
-        toughness: (toughness * 100.0) as u32,
-        fronts: gates(constants, fronts, constants.random(number, Tick(0), Purpose::Wave))
-            .into_iter()
-            .map(front)
-            .collect(),
+        toughness,
+        fronts: gates(constants, &ways, random).into_iter().map(front).collect(),
     }
 }
 
@@ -75,7 +81,8 @@ pub(super) fn launch(
     let bonuses = Bonuses { health: toughness, damage: toughness, ..Bonuses::NONE };
     let share = room as usize / wave.fronts.len().max(1);
     for front in &wave.fronts {
-        let kinds = muster(constants, wave.mix, front.might.strength as f32);
+        let plain = front.might.strength as f32 / worth_of_toughness(constants, wave.toughness);
+        let kinds = constants.units.muster(wave.mix, plain.round());
         for kind in kinds.flat_map(|(kind, ships)| (0..ships).map(move |_| kind)).take(share) {
             let offset = random.direction() * GATE_RADIUS * random.unit().sqrt();
             let launch = Launch::new(team, kind, front.gate.as_vec3() + offset, front.planet);
@@ -85,46 +92,49 @@ pub(super) fn launch(
     }
 }
 
-/// The fighters of each type that make up `strength` in this mix. The strongest are counted first,
-/// so that the weakest make up what rounding leaves, and mustering the result again changes nothing.
-fn muster(
+/// She is as many times as tough as there are seats.
+pub(super) fn queen(
     constants: &MatchConstants,
-    mix: Mix,
-    strength: f32,
-) -> impl Iterator<Item = (ShipTypeId, u32)> {
-    let types = (0..=u8::MAX)
-        .map(ShipTypeId)
-        .zip(&constants.units.ships)
-        .zip(constants.units.mix_shares(mix));
-    let mut fighters: Vec<_> = types
-        .filter(|((_, ship), share)| {
-            ship.role == ShipRole::Fighter && ship.strength > 0 && *share > 0.0
-        })
-        .map(|((kind, ship), share)| (kind, f32::from(ship.strength), share))
-        .collect();
-    fighters.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let mut left = strength.max(1.0) as u32 as f32;
-    let ships = left / fighters.iter().map(|(_, each, share)| each * share).sum::<f32>();
-    let last = fighters.len();
-    fighters.into_iter().enumerate().map(move |(index, (kind, each, share))| {
-        let count = if index + 1 == last { left / each } else { ships * share } as u32;
-        left -= count as f32 * each;
-        (kind, count)
-    })
+    rules: &OnslaughtRules,
+    wave: &Wave,
+    team: TeamId,
+) -> Launch {
+    let kind =
+        constants.figures.ship_named(&rules.queen.ship).expect("the map's draft has checked it");
+    let (Front { gate, planet, .. }, seats) =
+        (wave.fronts[0], constants.chart.seat_ids().len() as f32);
+    let bonuses = Bonuses { health: seats, damage: seats, ..Bonuses::NONE };
+    Launch { bonuses, patience: Ticks::SECOND, ..Launch::new(team, kind, gate.as_vec3(), planet) }
 }
 
-/// Points on the rim, clear of rock, and as evenly spread as that allows.
-fn gates(constants: &MatchConstants, count: u32, mut random: Random) -> Vec<Vec3> {
+/// What a toughness, in percent, multiplies the strength that is shown by.
+fn worth_of_toughness(constants: &MatchConstants, percent: u32) -> f32 {
+    if constants.figures.combat.bonuses_count { percent as f32 / 100.0 } else { 1.0 }
+}
+
+/// The directions that a wave comes from: those of some nests or, with none left, evenly spread.
+fn ways(constants: &MatchConstants, horde: &Horde, fronts: u32, random: &mut Random) -> Vec<Vec3> {
+    if horde.nests.is_empty() {
+        let (sin, cos) = Angle(random.word()).sin_cos();
+        let way = |index| turn(index, fronts as usize) * Vec3::new(cos, 0.0, sin);
+        return (0..fronts as usize).map(way).collect();
+    }
+    let nests = horde.nests.iter().cycle().skip(random.below(horde.nests.len()));
+    let way = |&nest| constants.chart.planet(nest).position.with_y(0.0).normalize_or(Vec3::X);
+    nests.take(horde.nests.len().min(fronts as usize)).map(way).collect()
+}
+
+/// Points on the rim, clear of rock, and as near to those directions as that allows.
+fn gates(constants: &MatchConstants, ways: &[Vec3], mut random: Random) -> Vec<Vec3> {
     let radius = constants.chart.radius + BEYOND_THE_RIM;
     let free = free_arcs(&constants.chart.terrain, Vec3::ZERO, radius, GATE_RADIUS + 1.0);
-    let (sin, cos) = Angle(random.word()).sin_cos();
-    let gate = |index| {
-        let ideal = turn(index, count as usize) * Vec3::new(cos, 0.0, sin) * radius;
-        let draws = (0..CANDIDATES * count as usize).filter_map(|_| free.draw(&mut random));
+    let gate = |&way: &Vec3| {
+        let ideal = way * radius;
+        let draws = (0..CANDIDATES * ways.len()).filter_map(|_| free.draw(&mut random));
         // A rim that is all rock has open space outside it.
         draws.min_by_key(|gate| gate.distance(ideal).to_bits()).unwrap_or(ideal * 1.5)
     };
-    (0..count as usize).map(gate).collect()
+    ways.iter().map(gate).collect()
 }
 
 fn nearest_planet(constants: &MatchConstants, gate: Vec3) -> PlanetId {

@@ -20,23 +20,6 @@ fn by_hand(changes: &str) -> Game {
 }
 
 impl Game {
-    fn empires(&self) -> Empires {
-        self.sim.tables().get(&self.chart).unwrap()
-    }
-
-    fn empire(&self, team: TeamId) -> Empire {
-        self.empires().teams.swap_remove(team.index())
-    }
-
-    fn wealth(&self, team: TeamId) -> u32 {
-        self.empire(team).treasury.into_iter().sum()
-    }
-
-    #[track_caller]
-    fn buy(&mut self, team: TeamId, purchase: Purchase) {
-        self.order(team, Order::Buy(purchase));
-    }
-
     #[track_caller]
     fn refusal(&mut self, team: TeamId, purchase: Purchase) -> PurchaseRefusal {
         let before = self.empires();
@@ -44,23 +27,6 @@ impl Game {
         assert_eq!(self.empires(), before, "a refusal costs nothing");
         let OrderRefusal::Purchase(why) = refusal else { panic!("{refusal:?}") };
         why
-    }
-
-    /// The planets with this owner, the nearest to red's home first.
-    fn planets_of(&self, owner: Option<TeamId>) -> Vec<PlanetId> {
-        let mut planets: Vec<_> =
-            self.chart.planet_ids().filter(|&planet| self.owner(planet) == owner).collect();
-        planets.sort_by_key(|&planet| self.chart.distance(self.home(RED), planet).to_bits());
-        planets
-    }
-
-    /// Sends all of red's fighters, and waits for the planet to fall.
-    #[track_caller]
-    fn storm(&mut self, to: PlanetId) {
-        let from = self.planets_of(Some(RED)).into_iter().map(Source::Planet).collect();
-        self.order(RED, Order::Send { from, share: Share::All, to, timing: Timing::Together });
-        self.run_until(300.0, |game| game.owner(to) == Some(RED));
-        self.run(1.5);
     }
 }
 
@@ -134,9 +100,9 @@ fn an_ai_that_may_buy_nothing_keeps_its_treasury() {
 }
 
 #[test]
-fn other_presets_have_no_treasury() {
-    let mut game = Game::by_hand("");
+fn classic_has_no_treasury() {
+    let mut game = Game::new(&setup("classic", 2, 7, ""));
     let refusal = game.sim.order(RED, None, &Order::Buy(Purchase::Titan));
     assert_eq!(refusal, Err(OrderRefusal::Purchase(PurchaseRefusal::NoTreasury)));
-    assert!(game.sim.tables().is_empty());
+    assert_eq!(game.sim.tables().get::<Empires>(&game.chart), None);
 }

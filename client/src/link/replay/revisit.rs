@@ -1,0 +1,62 @@
+//! Goes from the end of a match to a moment of it.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use myriad_protocol::{PlanetId, Tick, Ticks};
+use myriad_view::WarView;
+
+use super::{ReplayList, ReplayRequest, Seek};
+use crate::camera::Rig;
+use crate::link::{Disconnect, LaunchContext, LaunchPlan, MatchSource};
+use crate::state::Feedback;
+
+/// It starts this long before, so that the moment is seen to come.
+const RUN_UP: Ticks = Ticks(6 * Ticks::SECOND.0);
+
+#[derive(SystemParam)]
+pub(crate) struct Revisit<'w> {
+    context: Res<'w, LaunchContext>,
+    rig: ResMut<'w, Rig>,
+    seeks: MessageWriter<'w, Seek>,
+    requests: MessageWriter<'w, ReplayRequest>,
+    disconnects: MessageWriter<'w, Disconnect>,
+    feedback: MessageWriter<'w, Feedback>,
+}
+
+impl Revisit<'_> {
+    /// A guest has no replay, and a host who left for one would end everybody's evening.
+    pub(crate) fn replays(source: &MatchSource) -> bool {
+        let is_own =
+            |plan: &LaunchPlan| matches!(plan, LaunchPlan::Play(_) | LaunchPlan::WatchLocal);
+        source.link.as_ref().is_none_or(|link| is_own(&link.plan))
+    }
+
+    /// Without a replay, only the camera goes there.
+    pub(crate) fn go(
+        &mut self,
+        war: &WarView,
+        source: &MatchSource,
+        moment: Tick,
+        planet: PlanetId,
+    ) {
+        let at = Tick(moment.0.saturating_sub(RUN_UP.0));
+        if !Self::replays(source) {
+            return self.rig.visit(war.place(planet));
+        }
+        if source.playback.is_none() {
+            let list = ReplayList::read(self.context.profile.folder()).0.into_iter();
+            let mut own = list.filter(|it| {
+                it.contents
+                    .as_ref()
+                    .is_ok_and(|it| it.chart.planets == war.chart.planets && it.end >= moment)
+            });
+            let Some(replay) = own.next() else {
+                self.feedback.write(Feedback::Refused("This match has no replay of that.".into()));
+                return self.rig.visit(war.place(planet));
+            };
+            self.disconnects.write(Disconnect::Left);
+            self.requests.write(ReplayRequest { at, ..ReplayRequest::of(replay.file) });
+        }
+        self.seeks.write(Seek { to: at, planet: Some(planet) });
+    }
+}

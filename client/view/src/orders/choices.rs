@@ -17,7 +17,7 @@ const ROLES: [(PlanetRole, &str, &str); 4] = [
     (PlanetRole::Auto, "Auto", "The autopilot chooses"),
     (PlanetRole::Forge, "Forge", "Factories: more ships"),
     (PlanetRole::Fortress, "Fortress", "Turrets: hard to take"),
-    (PlanetRole::Lab, "Lab", "Labs: better ships and more income here"),
+    (PlanetRole::Lab, "Lab", "Labs: better ships from here"),
 ];
 
 const MIXES: [(Mix, &str, &str); 3] = [

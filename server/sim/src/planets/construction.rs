@@ -50,10 +50,12 @@ pub(crate) fn next_job(units: &Units, role: PlanetRole, moons: &[MoonState]) -> 
     ordered.or_else(site).or_else(empty).or_else(|| {
         let is_misfit =
             |kind| !layout.is_empty() && !layout.contains(&kind) && Some(kind) != units.starbase;
+        let is_turret = |kind| units.building(kind).kind == BuildingKind::Turret;
         let is_surplus = |moon, kind| {
-            is_factory(kind)
-                && role != PlanetRole::Forge
-                && by_role(moon).is_some_and(|wanted| wanted != kind)
+            let is_spare_factory = is_factory(kind) && role != PlanetRole::Forge;
+            by_role(moon).is_some_and(|wanted| {
+                wanted != kind && (is_spare_factory || (is_turret(wanted) && !is_turret(kind)))
+            })
         };
         let (moon, _) = all.find(|&(moon, it)| {
             it.planned.is_none()

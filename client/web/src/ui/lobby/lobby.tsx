@@ -16,7 +16,7 @@ import { Banners, Toasts } from "../notices";
 import { People } from "../people";
 import { dialog } from "../state";
 import { MatchSettings } from "./match-settings";
-import { Seats } from "./seats";
+import { Handicaps, Seats } from "./seats";
 
 /** On a phone only one of these shows at a time. */
 const TABS = ["Teams", "Match", "People", "Chat"] as const;
@@ -34,6 +34,7 @@ export function Lobby() {
           </p>
         ))}
         <Seats room={room} />
+        <Handicaps room={room} />
       </>
     ),
     Match: <MatchSettings room={room} />,

@@ -63,7 +63,7 @@ test("a match by mouse and keyboard", async (t) => {
   await page.mouse.down();
   await page.mouse.move(target.x, target.y, { steps: 2 });
   await page.getByText(`Let go to send to ${target.name}`).waitFor();
-  await page.getByText(/\d+ ships, \d+ s, unopposed/).waitFor();
+  await page.getByText(/\d+ strong, \d+ s, unopposed/).waitFor();
   await page.mouse.up();
   const fleet = page.getByRole("button", { name: new RegExp(`^[A-Za-z]+ To ${target.name}`) });
   await fleet.click();
@@ -80,7 +80,9 @@ test("a match by mouse and keyboard", async (t) => {
   await page.keyboard.press("c");
   await page.getByRole("button", { name: /^Fortress/ }).click();
   await page.getByRole("button", { name: /^Fortress/, pressed: true }).waitFor();
-  await page.getByLabel("Moon 1").selectOption({ label: "Heavy turret" });
+  const moon = page.getByLabel("Moon 1");
+  const label = await moon.locator("option", { hasText: /^Heavy turret: / }).textContent();
+  await moon.selectOption({ label });
   await page.getByText("Heavy turret (ordered)").waitFor();
   await page.keyboard.press("o");
   await page.getByRole("button", { name: /^Offence/, pressed: false }).click();
@@ -105,7 +107,7 @@ test("a match by touch", async (t) => {
   await touch(target);
   await page.getByText(`Let go to send to ${target.name}`).waitFor();
   await touch();
-  await page.getByText(new RegExp(`^To ${target.name}: \\d+ ships`)).waitFor();
+  await page.getByText(new RegExp(`^To ${target.name}: \\d+ strong`)).waitFor();
   await until(page, (now) => now.order_ack_ms.length === 1);
 
   // One tap selects, a second previews, and a third sends.

@@ -87,8 +87,8 @@ test("a match by mouse and keyboard", async (t) => {
   await page.keyboard.press("o");
   await page.getByRole("button", { name: /^Offence/, pressed: false }).click();
   await page.getByRole("button", { name: /^Offence/, pressed: true }).waitFor();
-  await button(page, "Heavy").click();
-  await page.getByRole("button", { name: "Heavy", pressed: true }).waitFor();
+  await page.getByRole("button", { name: /^Heavy/ }).click();
+  await page.getByRole("button", { name: /^Heavy/, pressed: true }).waitFor();
 
   await page.keyboard.press("p");
   await untilPhase(page, "paused");

@@ -40,7 +40,7 @@ pub use catalogue::Catalogue;
 pub use change::{Change, ReplicaStats, ShipKey};
 pub use chart::{BuildingKind, BuildingType, Chart, Moon, Planet, ShipRole, ShipType, Team};
 pub use codec::DecodeError;
-pub use course::{Course, CourseArc, Heading, Point, Pose};
+pub use course::{Course, CourseArc, Fix, Heading, Point, Pose};
 pub use forecast::{Disarray, Forecast, Logistics, Odds, forecast, relief};
 pub use ids::{
     AllianceId, BuildingTypeId, CreatureId, Epoch, FleetId, PlanetId, PlayerId, ShipTypeId, TeamId,

@@ -18,7 +18,7 @@ impl Angle {
     }
 
     /// Both to within 5e-7.
-    #[inline]
+    #[inline(always)]
     pub fn sin_cos(self) -> (f32, f32) {
         // Fold onto ±45°, where a short Taylor series is enough.
         let quadrant = self.0.wrapping_add(1 << 29) >> 30;

@@ -44,13 +44,23 @@ impl CourseArc {
 
     #[inline]
     pub(super) fn travel(&self, moment: Moment) -> (Vec3, Vec3) {
+        if self.turn == 0 { self.along_line(moment) } else { self.along_circle(moment) }
+    }
+
+    #[inline(always)]
+    pub(super) fn along_line(&self, moment: Moment) -> (Vec3, Vec3) {
         let age = moment.tick.0.wrapping_sub(self.start.0);
-        if self.turn == 0 {
-            let distance = self.step * (age as i32 as f32 + moment.fraction);
-            return (self.forward * distance, self.forward);
-        }
+        (self.forward * (self.step * (age as i32 as f32 + moment.fraction)), self.forward)
+    }
+
+    #[inline(always)]
+    pub(super) fn along_circle(&self, moment: Moment) -> (Vec3, Vec3) {
+        let age = moment.tick.0.wrapping_sub(self.start.0);
         // The half angle keeps 1 - cos θ accurate on wide, slow turns.
-        let within_tick = (moment.fraction * (self.turn << 15) as f32) as i32 as u32;
+        let within_tick = match moment.fraction {
+            0.0 => 0,
+            fraction => (fraction * (self.turn << 15) as f32) as i32 as u32,
+        };
         let half = (age.wrapping_mul(self.turn) << 15).wrapping_add(within_tick);
         let (half_sin, half_cos) = Angle(half).sin_cos();
         let (sin, versine) = (2.0 * half_sin * half_cos, 2.0 * half_sin * half_sin);

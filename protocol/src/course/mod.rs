@@ -8,7 +8,7 @@ mod pose;
 mod wire;
 
 pub use arc::CourseArc;
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 pub use pose::{Heading, Point, Pose};
 
 use crate::trig::{Angle, atan2, nearest};
@@ -29,6 +29,15 @@ pub struct Course {
     origin: Point,
     /// Heading, speed, turn rate and roll, from the low bits up.
     flight: u64,
+}
+
+/// Where a course has brought its ship.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fix {
+    pub position: Vec3,
+    pub heading: Vec3,
+    /// From the course's origin.
+    pub travel: Vec3,
 }
 
 impl Course {
@@ -74,22 +83,19 @@ impl Course {
 
     #[inline(always)]
     pub fn arc(&self) -> CourseArc {
-        let forward = self.heading().direction();
-        let inward = if self.is_straight() {
-            Vec3::ZERO
-        } else {
-            let (right, up) = across(forward);
-            let (sin, cos) = Angle(self.roll_code() << (32 - ROLL_BITS)).sin_cos();
-            right * cos + up * sin
-        };
-        CourseArc {
-            start: self.start,
-            origin: self.origin.position(),
-            forward,
-            inward,
-            step: self.speed_code() as f32 * (SPEED_STEP / TICKS_PER_SECOND as f32),
-            turn: self.turn_code(),
-        }
+        let line = self.line();
+        if self.is_straight() { line } else { self.bend(line) }
+    }
+
+    /// The same bits as [`Self::arc`] leads to. It has no branch, so a loop of it vectorises.
+    #[inline(always)]
+    pub fn fix_at(&self, tick: Tick) -> Fix {
+        let arc = self.bend(self.line());
+        let (line, circle) = (arc.along_line(tick.into()), arc.along_circle(tick.into()));
+        let is_straight = BVec3::splat(self.is_straight());
+        let travel = Vec3::select(is_straight, line.0, circle.0);
+        let heading = Vec3::select(is_straight, line.1, circle.1);
+        Fix { position: arc.origin + travel, heading, travel }
     }
 
     #[inline]
@@ -102,11 +108,18 @@ impl Course {
     #[inline]
     pub fn pose_at(&self, tick: Tick) -> Pose {
         let (travel, direction) = self.arc().travel(tick.into());
+        self.pose_after(travel, direction)
+    }
+
+    /// [`Self::pose_at`], for one who has the [`Fix`] of that tick.
+    #[inline]
+    pub fn pose_after(&self, travel: Vec3, direction: Vec3) -> Pose {
         let heading = if self.is_straight() { self.heading() } else { Heading::nearest(direction) };
         Pose { point: self.origin.moved(travel), heading }
     }
 
     /// The inverse of [`Self::words`].
+    #[inline]
     pub fn from_words([first, second, flight]: [u64; 3]) -> Self {
         let origin = glam::IVec3::new((first >> 32) as i32, second as i32, (second >> 32) as i32);
         Self {
@@ -122,6 +135,26 @@ impl Course {
         let pair = |low: u32, high: u32| u64::from(low) | u64::from(high) << 32;
         let origin = self.origin.0.as_uvec3();
         [pair(self.start.0, origin.x), pair(origin.y, origin.z), self.flight]
+    }
+
+    /// The arc, without the side to which it turns.
+    #[inline(always)]
+    fn line(&self) -> CourseArc {
+        CourseArc {
+            start: self.start,
+            origin: self.origin.position(),
+            forward: self.heading().direction(),
+            inward: Vec3::ZERO,
+            step: self.speed_code() as f32 * (SPEED_STEP / TICKS_PER_SECOND as f32),
+            turn: self.turn_code(),
+        }
+    }
+
+    #[inline(always)]
+    fn bend(&self, line: CourseArc) -> CourseArc {
+        let (right, up) = across(line.forward);
+        let (sin, cos) = Angle(self.roll_code() << (32 - ROLL_BITS)).sin_cos();
+        CourseArc { inward: right * cos + up * sin, ..line }
     }
 
     #[inline]
@@ -163,7 +196,7 @@ fn code(steps: f32, bits: u32) -> u32 {
 
 /// The two axes from which roll is measured (Duff et al., 2017). They are written out here, not
 /// taken from glam, because they are part of the wire format.
-#[inline]
+#[inline(always)]
 fn across(Vec3 { x, y, z }: Vec3) -> (Vec3, Vec3) {
     let sign = 1.0_f32.copysign(z);
     let a = -1.0 / (sign + z);

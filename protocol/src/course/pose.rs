@@ -56,7 +56,7 @@ impl Heading {
     }
 
     /// The unit vector.
-    #[inline]
+    #[inline(always)]
     pub fn direction(self) -> Vec3 {
         let coordinate = |c: u32| ((c & 0xfff) as i32 - Self::MIDDLE) as f32;
         let (u, v) = (coordinate(self.0), coordinate(self.0 >> 12));

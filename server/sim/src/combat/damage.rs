@@ -8,8 +8,8 @@ use super::{Casualties, Casualty, Hits};
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::planets::{Building, Lot};
-use crate::schedule::{Inbox, columns};
-use crate::ships::{Body, Census, SightingLog, SlotAllocator, Target, Wake};
+use crate::schedule::{Inbox, columns, prefetch};
+use crate::ships::{BATCH, Body, Census, SightingLog, SlotAllocator, Target, Wake};
 use crate::teams::{Defeated, Takings, Teams};
 use crate::totals::Totals;
 
@@ -53,7 +53,13 @@ pub(super) fn deal_damage(
     let (bodies, wakes) = columns!(mut ships, &mut ship_world);
     let buildings = columns!(mut moons, &mut moon_world);
     let mut graveyard = Graveyard { constants, census, allocator, sighting_log };
-    for hit in hits.0.drain(..) {
+    for (index, &hit) in hits.0.iter().enumerate() {
+        if index.is_multiple_of(BATCH) {
+            prefetch(hits.0[index..].iter().take(BATCH).map(|hit| match hit.victim {
+                Target::Ship { slot, .. } => bodies[slot.index()].serial,
+                Target::Building { .. } => 0,
+            }));
+        }
         if let Some(shot) = hit.shot {
             totals.shots += 1;
             graveyard.sighting_log.shot(hit.zone, shot);
@@ -108,6 +114,7 @@ pub(super) fn deal_damage(
             }
         }
     }
+    hits.0.clear();
 }
 
 #[system]

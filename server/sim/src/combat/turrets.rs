@@ -9,7 +9,7 @@ use crate::constants::MatchConstants;
 use crate::planets::{Building, Economy, Lot};
 use crate::random::Purpose;
 use crate::schedule::columns;
-use crate::sensors::{Grids, Sensors};
+use crate::sensors::{Grids, Searcher, Sensors};
 use crate::ships::Body;
 use crate::tiles::{ChunkSlot, TileMap};
 
@@ -45,7 +45,8 @@ pub(super) fn fire_turrets(
         let held = structure.target.and_then(|target| sensors.locate(target, zone, side));
         let contact = held.filter(|it| sensors.reaches(from, it, turret.range)).or_else(|| {
             let random = || constants.random(moon as u32, *now, Purpose::Turret);
-            sensors.search(zone, side, from, turret.range, random)
+            let (reach, chunk) = (turret.range, tiles.slot);
+            sensors.search(Searcher { zone, side, from, reach, chunk }, random)
         });
 
         let Lot::Standing(structure) = &mut buildings[moon].lot else { continue };

@@ -5,24 +5,59 @@ use myriad_protocol::insight::{NearestSlice, SliceCell};
 use myriad_protocol::{Chart, PlanetId};
 
 const CELLS: i32 = 32;
+const RIVALS: usize = 16;
 
 /// Each cell lists every planet that is nearest to some point in it, so the answer is exact.
 pub(crate) struct NearestPlanet {
     centres: Vec<Vec3>,
-    /// Per planet, half the distance to its nearest neighbour: all within is its own.
-    sure_radius: Vec<f32>,
+    /// By planet.
+    rivals: Vec<Rivals>,
     half_width: f32,
     cell_starts: Vec<u32>,
     candidates: Vec<PlanetId>,
 }
 
+/// A planet's nearest neighbours, by column, to be measured all at once.
+struct Rivals {
+    centres: [[f32; RIVALS]; 3],
+    nearest: f32,
+    /// Within this squared distance of the planet, no other can be nearer than it is.
+    settle_within: f32,
+}
+
+impl Rivals {
+    fn of(chart: &Chart, planet: PlanetId) -> Self {
+        let others = chart.planet_ids().filter(|&other| other != planet);
+        let mut others =
+            Vec::from_iter(others.map(|it| (chart.distance(planet, it).to_bits(), it)));
+        if others.len() > RIVALS {
+            others.select_nth_unstable(RIVALS);
+        }
+        let distance =
+            |index| others.get(index).map_or(f32::INFINITY, |it: &(_, _)| f32::from_bits(it.0));
+        let centre = |index| {
+            others.get(index).map_or(Vec3::INFINITY, |it: &(_, _)| chart.planet(it.1).position)
+        };
+        Self {
+            centres: [0, 1, 2].map(|axis| std::array::from_fn(|index| centre(index)[axis])),
+            nearest: (0..RIVALS).map(distance).fold(f32::INFINITY, f32::min),
+            settle_within: (distance(RIVALS) * 0.499).powi(2),
+        }
+    }
+
+    /// Whether a point at this squared distance from the planet is plainly in its zone.
+    #[inline]
+    fn leave_it(&self, point: Vec3, own: f32) -> bool {
+        let [x, y, z] = &self.centres;
+        let beaten = |it: usize| own < Vec3::new(x[it], y[it], z[it]).distance_squared(point);
+        (0..RIVALS).fold(own < self.settle_within, |so_far, it| so_far & beaten(it))
+    }
+}
+
 impl NearestPlanet {
     pub(crate) fn new(chart: &Chart) -> Self {
         let centres: Vec<_> = chart.planets.iter().map(|planet| planet.position).collect();
-        let sure_radius = chart.planet_ids().map(|planet| {
-            let others = chart.planet_ids().filter(|&other| other != planet);
-            others.map(|other| chart.distance(planet, other)).fold(f32::INFINITY, f32::min) / 2.0
-        });
+        let rivals = chart.planet_ids().map(|planet| Rivals::of(chart, planet)).collect();
         let half_width = chart.radius + 100.0;
         let cell = 2.0 * half_width / CELLS as f32;
         let (mut cell_starts, mut candidates, mut distances) = (vec![0], Vec::new(), Vec::new());
@@ -36,11 +71,12 @@ impl NearestPlanet {
             candidates.extend(chart.planet_ids().filter(|id| distances[id.index()] <= limit));
             cell_starts.push(candidates.len() as u32);
         }
-        Self { centres, sure_radius: sure_radius.collect(), half_width, cell_starts, candidates }
+        Self { centres, rivals, half_width, cell_starts, candidates }
     }
 
+    /// Half the distance to its nearest neighbour: all within is its own.
     pub(crate) fn sure_radius(&self, planet: PlanetId) -> f32 {
-        self.sure_radius[planet.index()]
+        self.rivals[planet.index()].nearest / 2.0
     }
 
     /// The layer of cells at this height.
@@ -63,12 +99,19 @@ impl NearestPlanet {
     /// `likely` spares the lookup when it is plainly right.
     #[inline]
     pub(crate) fn zone_of(&self, point: Vec3, likely: PlanetId) -> PlanetId {
-        let distance = |planet: &PlanetId| self.centres[planet.index()].distance_squared(point);
-        if distance(&likely) < self.sure_radius(likely) * self.sure_radius(likely) {
-            return likely;
+        let own = self.centres[likely.index()].distance_squared(point);
+        if self.rivals[likely.index()].leave_it(point, own) {
+            likely
+        } else {
+            self.look_up(point).unwrap_or(likely)
         }
-        let key = |planet: &PlanetId| distance(planet).to_bits();
-        let nearest = if point.abs().max_element() < self.half_width - 1.0 {
+    }
+
+    #[inline(never)]
+    fn look_up(&self, point: Vec3) -> Option<PlanetId> {
+        let key =
+            |planet: &PlanetId| self.centres[planet.index()].distance_squared(point).to_bits();
+        if point.abs().max_element() < self.half_width - 1.0 {
             let cell =
                 ((point + self.half_width) * (CELLS as f32 / 2.0 / self.half_width)).as_ivec3();
             let index = (cell.x + CELLS * (cell.y + CELLS * cell.z)) as usize;
@@ -76,8 +119,7 @@ impl NearestPlanet {
             self.candidates[listed].iter().copied().min_by_key(key)
         } else {
             (0..self.centres.len() as u16).map(PlanetId).min_by_key(key)
-        };
-        nearest.unwrap_or(likely)
+        }
     }
 }
 
@@ -95,14 +137,15 @@ mod tests {
             MatchSetup::new(Rules::preset("classic").unwrap(), 40, 1).unwrap().chart().unwrap();
         let grid = NearestPlanet::new(&chart);
         let mut random = Random::new(1, 0, Tick(0), Purpose::Galaxy);
-        for _ in 0..20_000 {
+        for _ in 0..5000 {
             let point = random.direction() * random.between([0.0, 1200.0]);
             let distance =
                 |id: &PlanetId| chart.planet(*id).position.distance_squared(point).to_bits();
-            assert_eq!(
-                Some(grid.zone_of(point, PlanetId(3))),
-                chart.planet_ids().min_by_key(distance)
-            );
+            let mut planets = Vec::from_iter(chart.planet_ids());
+            planets.sort_by_key(distance);
+            for likely in [planets[0], planets[1], planets[20], PlanetId(3)] {
+                assert_eq!(grid.zone_of(point, likely), planets[0]);
+            }
         }
     }
 }

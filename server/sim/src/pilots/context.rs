@@ -1,7 +1,7 @@
 //! One pilot's view of the world while it decides, and the steps that all roles share.
 
 use myriad_protocol::terrain::Tile;
-use myriad_protocol::{Course, Empires, PlanetId, ShipSlot, Strategic, Tick, Ticks};
+use myriad_protocol::{Course, Empires, Fix, PlanetId, ShipSlot, Strategic, Tick, Ticks};
 
 use super::flight::Effects;
 use super::steering::{Approach, Ring, Steering};
@@ -10,7 +10,7 @@ use crate::fleets::Fleets;
 use crate::plans::{Options, TeamPlan, TeamPlans};
 use crate::random::{Purpose, Random};
 use crate::rules::ShipRules;
-use crate::sensors::Sensors;
+use crate::sensors::{Contact, Sensors};
 use crate::ships::{Bearing, Body, Goal, Pilot, Work};
 use crate::tiles::{Cursor, Opacity, Ways};
 
@@ -33,6 +33,11 @@ pub(super) struct PilotContext<'a> {
     pub rules: &'a ShipRules,
     pub pilot: &'a mut Pilot,
     pub effects: &'a mut Effects,
+    /// Where `course` has the ship now.
+    pub fix: Fix,
+    pub zone_of_fix: PlanetId,
+    /// Whom its gun would go for.
+    pub prey: Option<Contact>,
     // What the body will have once the decision is applied.
     pub course: Course,
     pub zone: PlanetId,
@@ -67,7 +72,7 @@ impl<'a> PilotContext<'a> {
         self.pilot.rethink_due = self.now + period + Ticks(self.pilot.luck % 16);
         let position = match self.pilot.on_station {
             true => self.constants.chart.planet(self.zone).position,
-            false => self.course.position_at(self.now),
+            false => self.fix.position,
         };
         let is_free = (is_restless && self.pilot.on_station) || self.course.speed() == 0.0;
         let ai = &self.constants.figures.ai;
@@ -75,11 +80,11 @@ impl<'a> PilotContext<'a> {
         self.set_goal(goal.unwrap_or(Goal::Hold(self.pilot.goal.planet())));
     }
 
-    /// Works out where the ship is, which is also when it notices a new zone.
+    /// This is also when the ship notices a new zone.
     #[inline]
     pub(super) fn steering(&mut self) -> Steering<'a> {
-        let (position, heading) = self.course.arc().at(self.now.into());
-        self.zone = self.constants.nearest.zone_of(position, self.zone);
+        let Fix { position, heading, travel } = self.fix;
+        self.zone = self.zone_of_fix;
         let mut tiles = self.shared.sensors.tiles;
         let pace =
             if tiles.is_in_use() { self.look_around(&mut tiles, Tile::at(position)) } else { 1.0 };
@@ -88,6 +93,7 @@ impl<'a> PilotContext<'a> {
             course: self.course,
             position,
             heading,
+            travel,
             planet: self.constants.chart.planet(self.zone),
             leg: self.constants.leg,
             top_speed: self.pilot.top_speed,

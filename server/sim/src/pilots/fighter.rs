@@ -8,7 +8,7 @@ use super::steering::Steering;
 use crate::combat::Hit;
 use crate::random::Purpose;
 use crate::rules::Weapon;
-use crate::sensors::{Contact, Sensors};
+use crate::sensors::{Contact, Searcher};
 use crate::ships::Goal;
 
 /// How long a fighter sleeps in a zone at peace: less than an enemy needs to cross to the planet.
@@ -68,26 +68,12 @@ fn take_orders(context: &mut PilotContext) -> bool {
 
 /// Chases and shoots. `None` if there is nobody to fight.
 fn fight(context: &mut PilotContext, steering: &mut Steering, gun: &Weapon) -> Option<Tick> {
-    let (now, zone, side) = (context.now, context.zone, context.body.alliance);
-    let sensors = &Sensors { tiles: steering.tiles, ..context.shared.sensors };
-    let here = steering.position;
-    let range_to = |contact: &Contact| contact.position.distance(here);
-    let held = context.pilot.target.and_then(|target| sensors.locate(target, zone, side));
-    let held = held.filter(|held| sensors.has_line_to(here, held));
-    let contact = match held {
-        Some(held) if range_to(&held) <= gun.range => held,
-        _ => {
-            let random = || context.random(now, Purpose::Search);
-            let found = sensors.search(zone, side, here, gun.search_reach(), random);
-            let in_reach = held.filter(|held| range_to(held) <= gun.search_reach());
-            in_reach.into_iter().chain(found).min_by_key(|contact| range_to(contact).to_bits())?
-        }
-    };
+    let (now, here, contact) = (context.now, steering.position, context.prey?);
     if context.pilot.target.replace(contact.target).is_none() {
         context.leave_station();
     }
 
-    let range = range_to(&contact);
+    let range = contact.position.distance(here);
     let is_in_cone = (contact.position - here).dot(steering.heading) >= gun.cone * range;
     if now >= context.pilot.reloaded && range <= gun.range && is_in_cone {
         let damage = gun.damage_to(contact.kind) * context.pilot.damage_bonus;
@@ -114,10 +100,15 @@ fn fire_turrets(context: &mut PilotContext, steering: &Steering, turret: &Weapon
                 steering.position + right * mount.x + up * mount.y + steering.heading * mount.z;
             // The same roll for a second keeps a mount on one target without remembering it.
             let round = Tick(now.0 / TICKS_PER_SECOND * 16 + index as u32);
-            let (random, side) = (|| context.random(round, Purpose::Turret), context.body.alliance);
-            if let Some(contact) =
-                context.shared.sensors.search(context.zone, side, muzzle, turret.range, random)
-            {
+            let searcher = Searcher {
+                zone: context.zone,
+                side: context.body.alliance,
+                from: muzzle,
+                reach: turret.range,
+                chunk: context.pilot.chunk,
+            };
+            let random = || context.random(round, Purpose::Turret);
+            if let Some(contact) = context.shared.sensors.search(searcher, random) {
                 fire(context, muzzle, &contact, turret.damage_to(contact.kind) * bonus, true);
             }
         }

@@ -2,9 +2,12 @@
 
 use legion::world::SubWorld;
 use legion::{Query, system};
-use myriad_protocol::{Course, Empires, PlanetId, ShipRole, ShipSlot, Strategic, Tick, Ticks};
+use myriad_protocol::{
+    Empires, PlanetId, Ship, ShipRole, ShipSlot, Sighting, Strategic, Tick, Ticks,
+};
 
 use super::context::{PilotContext, SharedContext};
+use super::lookout::Lookout;
 use super::trader::{self, Docking};
 use super::{fighter, worker};
 use crate::combat::{Hit, Hits};
@@ -14,7 +17,7 @@ use crate::planets::Building;
 use crate::plans::TeamPlans;
 use crate::schedule::{columns, prefetch};
 use crate::sensors::{Grids, Sensors};
-use crate::ships::{Body, Census, Pilot, SightingLog, Wake, Work};
+use crate::ships::{BATCH, Body, Census, Pilot, SightingLog, Wake, Work};
 use crate::tiles::{ChunkPos, ChunkSlot, TileMap, WayRequest};
 
 /// Slots per job. It is fixed, so the order of effects does not depend on the thread count.
@@ -29,16 +32,18 @@ pub(crate) struct Decisions(pub Vec<Effects>);
 #[derive(Default)]
 #[repr(align(128))]
 pub(crate) struct Effects {
-    moves: Vec<Move>,
+    /// Each ship that has a new course or a transfer, as it will be.
+    moves: Vec<Sighting>,
+    transfers: Vec<Transfer>,
     pub hits: Vec<Hit>,
     pub(super) dockings: Vec<Docking>,
     pub visits: Vec<ChunkPos>,
     pub way_requests: Vec<WayRequest>,
 }
 
-struct Move {
+/// A change that the census must follow.
+struct Transfer {
     slot: ShipSlot,
-    course: Course,
     zone: PlanetId,
     work: Work,
 }
@@ -88,39 +93,53 @@ fn fly_chunk(
     effects.dockings.clear();
     effects.visits.clear();
     effects.way_requests.clear();
-    let Sensors { now, constants, bodies, .. } = shared.sensors;
-    let mut due = [0; CHUNK];
-    let due = find_due(wakes, now, &mut due);
-    let due = due.iter().map(|&index| usize::from(index));
-    prefetch(due.clone().map(|index| bodies[first + index].serial ^ pilots[index].luck));
-    for index in due {
-        let (slot, body) = (ShipSlot::at(first + index), &bodies[first + index]);
-        let rules = constants.units.ship(body.ship.kind);
-        let mut context = PilotContext {
-            now,
-            constants,
-            shared,
-            slot,
-            body,
-            rules,
-            pilot: &mut pilots[index],
-            effects,
-            course: body.ship.course,
-            zone: body.zone,
-            work: Work::None,
-        };
-        let next = match rules.role {
-            ShipRole::Fighter => fighter::fly(&mut context),
-            ShipRole::Worker => worker::fly(&mut context),
-            ShipRole::Trader => trader::fly(&mut context),
-        };
-        // A course is only known to be safe until its next steering is due.
-        wakes[index] = Wake(next.min(context.pilot.steering_due).max(now + Ticks(1)));
-        let PilotContext { course, zone, work, .. } = context;
-        if course != body.ship.course || zone != body.zone || work != body.work {
-            effects.moves.push(Move { slot, course, zone, work });
+    effects.transfers.clear();
+    let bodies = &shared.sensors.bodies[first..];
+    let (mut due, mut lookout) = ([0; CHUNK], Lookout::new());
+    for batch in find_due(wakes, shared.sensors.now, &mut due).chunks(BATCH) {
+        let batch = batch.iter().map(|&index| usize::from(index));
+        prefetch(batch.clone().map(|index| bodies[index].serial ^ pilots[index].luck));
+        lookout.look(&shared.sensors, batch.clone().map(|index| (&bodies[index], &pilots[index])));
+        for (place, index) in batch.enumerate() {
+            let body = &bodies[index];
+            wakes[index] = decide(PilotContext {
+                now: shared.sensors.now,
+                constants: shared.sensors.constants,
+                shared,
+                slot: ShipSlot::at(first + index),
+                body,
+                rules: shared.sensors.constants.units.ship(body.ship.kind),
+                pilot: &mut pilots[index],
+                effects,
+                fix: lookout.fix(place),
+                zone_of_fix: lookout.zone(place),
+                prey: lookout.prey(place),
+                course: body.ship.course,
+                zone: body.zone,
+                work: Work::None,
+            });
         }
     }
+}
+
+#[inline]
+fn decide(mut context: PilotContext) -> Wake {
+    let next = match context.rules.role {
+        ShipRole::Fighter => fighter::fly(&mut context),
+        ShipRole::Worker => worker::fly(&mut context),
+        ShipRole::Trader => trader::fly(&mut context),
+    };
+    let PilotContext { now, slot, body, pilot, effects, course, zone, work, .. } = context;
+    let is_transfer = zone != body.zone || work != body.work;
+    if is_transfer {
+        effects.transfers.push(Transfer { slot, zone, work });
+    }
+    if is_transfer || course != body.ship.course {
+        let ship = Ship { course, ..body.ship };
+        effects.moves.push(Sighting::Seen { slot, zone, tier: body.tier, ship });
+    }
+    // A course is only known to be safe until its next steering is due.
+    Wake(next.min(pilot.steering_due).max(now + Ticks(1)))
 }
 
 /// The indices that are due. Comparing 32 at a time into a mask compiles to vector instructions.
@@ -151,17 +170,25 @@ pub(super) fn set_courses(
     #[resource] hits: &mut Hits,
 ) {
     let bodies = columns!(mut ships, world);
+    let jobs = bodies.chunks_mut(CHUNK).zip(&decisions.0);
+    constants.threads.each(decisions.0.len() >= CHUNKS_WORTH_SHARING, jobs, |(bodies, effects)| {
+        for sighting in &effects.moves {
+            if let Sighting::Seen { slot, ship, .. } = sighting {
+                bodies[slot.index() % CHUNK].ship.course = ship.course;
+            }
+        }
+    });
     for effects in &decisions.0 {
         hits.0.extend_from_slice(&effects.hits);
-        for &Move { slot, course, zone, work } in &effects.moves {
-            let body = &mut bodies[slot.index()];
-            body.ship.course = course;
-            if zone != body.zone || work != body.work {
-                census.amend(slot, body, &constants.units, |body| {
-                    (body.zone, body.work) = (zone, work)
-                });
-            }
-            sighting_log.seen(slot, body);
+        sighting_log.extend(&effects.moves);
+    }
+    let transfers = Vec::from_iter(decisions.0.iter().flat_map(|effects| &effects.transfers));
+    for batch in transfers.chunks(BATCH) {
+        census.prefetch(batch.iter().map(|it| (it.slot, &bodies[it.slot.index()])));
+        for &&Transfer { slot, zone, work } in batch {
+            census.amend(slot, &mut bodies[slot.index()], &constants.units, |body| {
+                (body.zone, body.work) = (zone, work)
+            });
         }
     }
 }

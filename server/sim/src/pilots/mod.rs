@@ -4,6 +4,7 @@ mod context;
 mod fighter;
 mod flight;
 mod intentions;
+mod lookout;
 mod navigator;
 mod steering;
 mod trader;

@@ -80,6 +80,8 @@ impl<'a> PilotContext<'a> {
         let inward = (self.constants.chart.planet(exit.planet).position - position).normalize();
         let pose = Pose::nearest(position + scatter * 2.0, (inward + scatter * 0.7).normalize());
         self.course = Course::straight(self.now, pose, self.course.speed());
+        self.fix = self.course.fix_at(self.now);
+        self.zone_of_fix = self.constants.nearest.zone_of(self.fix.position, exit.planet);
         self.pilot.bearing = Bearing::default();
         *steering = Steering { top_speed: steering.top_speed, ..self.steering() };
     }

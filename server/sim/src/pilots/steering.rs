@@ -47,6 +47,8 @@ pub(super) struct Steering<'a> {
     pub course: Course,
     pub position: Vec3,
     pub heading: Vec3,
+    /// Since the course began.
+    pub travel: Vec3,
     /// The nearest planet, and how far the ship may fly before another could matter.
     pub planet: &'a Planet,
     pub leg: f32,
@@ -289,7 +291,7 @@ impl Steering<'_> {
     }
 
     fn pose(&self) -> Pose {
-        self.course.pose_at(self.now)
+        self.course.pose_after(self.travel, self.heading)
     }
 
     fn pose_facing(&self, way: Vec3) -> Pose {

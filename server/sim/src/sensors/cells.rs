@@ -16,10 +16,10 @@ const CELLS: usize = SIDE * SIDE * SIDE;
 const ORIGIN: i32 = 65536;
 
 /// The offsets to the cells up to two away, by shell and then nearest first.
-static AROUND: LazyLock<Vec<usize>> = LazyLock::new(|| {
+static AROUND: LazyLock<Vec<u16>> = LazyLock::new(|| {
     let mut offsets: Vec<_> = (0..125).map(|i| IVec3::new(i % 5, i / 5 % 5, i / 25) - 2).collect();
     offsets.sort_by_key(|offset| (offset.abs().max_element(), offset.length_squared()));
-    offsets.into_iter().map(index_of).collect()
+    offsets.into_iter().map(|offset| index_of(offset) as u16).collect()
 });
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -39,8 +39,13 @@ pub(super) struct Cell(u16);
 pub(super) struct Cells {
     /// By cell, and by alliance within a cell, so that a search steps over all its friends at once.
     blips: Vec<Blip>,
+    /// The same, a run at a time, and one more that ends the last. A search reads these few lines in
+    /// place of the many that the blips take up.
     #[serde(skip)]
-    starts: Vec<u32>,
+    runs: Vec<Run>,
+    /// Per cell that is not empty.
+    #[serde(skip)]
+    first_run: Vec<u32>,
     /// Who is in each cell, and who is in it or in any of the 26 that touch it. Most searches find
     /// nobody, and end after one look at the second.
     #[serde(skip)]
@@ -49,12 +54,35 @@ pub(super) struct Cells {
     nearby: Alliances,
 }
 
-/// Per cell, the lowest and the highest alliance, which tell anybody whether it holds an enemy.
-#[derive(Clone, Default)]
-struct Alliances {
-    lowest: Vec<u8>,
-    highest: Vec<u8>,
+/// The blips of one alliance in one cell.
+#[derive(Clone, Copy)]
+struct Run {
+    start: u32,
+    cell: u16,
+    alliance: AllianceId,
 }
+
+/// A cell's blips, less those of one alliance.
+#[derive(Clone, Copy)]
+pub(super) struct Enemies<'a> {
+    blips: &'a [Blip],
+    /// The alliance's own start here, and are this many.
+    gap: u32,
+    friends: u32,
+}
+
+/// The cells with enemies around one cell, nearest first.
+pub(super) struct EnemyCells<'a> {
+    cells: &'a Cells,
+    offsets: std::slice::Iter<'static, u16>,
+    home: Cell,
+    alliance: AllianceId,
+}
+
+/// Per cell, the lowest alliance and the complement of the highest, which tell anybody whether it
+/// holds an enemy. Both combine by their minimum.
+#[derive(Clone, Default)]
+struct Alliances(Vec<[u8; 2]>);
 
 #[inline]
 fn index_of(cell: IVec3) -> usize {
@@ -83,7 +111,21 @@ impl Cell {
 impl Alliances {
     #[inline]
     fn has_enemy_of(&self, alliance: AllianceId, cell: usize) -> bool {
-        self.lowest[cell] < alliance.0 || self.highest[cell] > alliance.0
+        let [lowest, highest] = self.0[cell];
+        (lowest < alliance.0) | (highest < !alliance.0)
+    }
+
+    /// Combines each cell with its neighbours, an axis at a time, in loops that vectorise.
+    fn spread(&self) -> Self {
+        let spread = [1, SIDE, SIDE * SIDE].into_iter().fold(self.0.clone(), |mut cells, step| {
+            let wrapped = [&cells[CELLS - step..], &cells, &cells[..step]].concat();
+            let sides = wrapped.as_flattened().iter().zip(wrapped[2 * step..].as_flattened());
+            for (middle, (&low, &high)) in cells.as_flattened_mut().iter_mut().zip(sides) {
+                *middle = low.min(high).min(*middle);
+            }
+            cells
+        });
+        Self(spread)
     }
 }
 
@@ -110,28 +152,40 @@ impl Cells {
 
     /// A counting sort of `blips`, in which each cell's must be in order of alliance.
     pub(super) fn fill(&mut self, blips: &[Blip]) {
-        let (mut lowest, mut highest) = (vec![u8::MAX; CELLS], vec![0; CELLS]);
-        self.starts.clear();
-        self.starts.resize(CELLS + 2, 0);
-        for blip in blips {
-            let cell = blip.cell.index();
-            self.starts[cell + 2] += 1;
-            lowest[cell] = lowest[cell].min(blip.alliance.0);
-            highest[cell] = blip.alliance.0;
-        }
-        self.starts.iter_mut().fold(0, |before, count| {
+        let mut starts = [0_u32; CELLS + 1];
+        blips.iter().for_each(|blip| starts[blip.cell.index() + 1] += 1);
+        starts.iter_mut().fold(0, |before, count| {
             *count += before;
             *count
         });
         blips.clone_into(&mut self.blips);
         for blip in blips {
-            let next = &mut self.starts[blip.cell.index() + 1];
+            let next = &mut starts[blip.cell.index()];
             self.blips[*next as usize] = *blip;
             *next += 1;
         }
-        self.nearby =
-            Alliances { lowest: spread(&lowest, u8::min), highest: spread(&highest, u8::max) };
-        self.inside = Alliances { lowest, highest };
+        self.find_runs();
+        self.inside = Alliances(vec![[u8::MAX; 2]; CELLS]);
+        for run in &self.runs[..self.runs.len() - 1] {
+            let [lowest, highest] = &mut self.inside.0[usize::from(run.cell)];
+            (*lowest, *highest) = (run.alliance.0.min(*lowest), !run.alliance.0);
+        }
+        self.nearby = self.inside.spread();
+    }
+
+    fn find_runs(&mut self) {
+        self.runs.clear();
+        self.first_run.resize(CELLS, 0);
+        let mut start = 0;
+        for run in self.blips.chunk_by(|a, b| (a.cell.0, a.alliance) == (b.cell.0, b.alliance)) {
+            let (cell, alliance) = (run[0].cell.index() as u16, run[0].alliance);
+            if self.runs.last().is_none_or(|last| last.cell != cell) {
+                self.first_run[usize::from(cell)] = self.runs.len() as u32;
+            }
+            self.runs.push(Run { start, cell, alliance });
+            start += run.len() as u32;
+        }
+        self.runs.push(Run { start, cell: u16::MAX, alliance: AllianceId(0) });
     }
 
     /// Who is in each cell, or `only` where one side is. A cell is placed where its first unit is.
@@ -150,45 +204,59 @@ impl Cells {
         })
     }
 
-    /// For each cell with enemies that is `shells` (1 or 2) or fewer away, nearest first: its blips
-    /// before those of `alliance`, and after them.
+    /// As far as `shells` (1 or 2) cells away. `None` if it is plain that there are none.
     #[inline]
     pub(super) fn enemies_around(
         &self,
         home: Cell,
         shells: usize,
         alliance: AllianceId,
-    ) -> impl Iterator<Item = (&[Blip], &[Blip])> {
+    ) -> Option<EnemyCells<'_>> {
         let count = match shells {
-            _ if self.is_empty() => 0,
-            1 if !self.nearby.has_enemy_of(alliance, home.index()) => 0,
+            _ if self.is_empty() => return None,
+            1 if !self.nearby.has_enemy_of(alliance, home.index()) => return None,
             1 => 27,
             _ => 125,
         };
-        let cells = AROUND[..count].iter().map(move |offset| (home.index() + offset) % CELLS);
-        cells.filter(move |&cell| self.inside.has_enemy_of(alliance, cell)).map(move |cell| {
-            let blips = &self.blips[self.starts[cell] as usize..self.starts[cell + 1] as usize];
-            if self.inside.lowest[cell] > alliance.0 || self.inside.highest[cell] < alliance.0 {
-                return (blips, &[][..]);
+        Some(EnemyCells { cells: self, offsets: AROUND[..count].iter(), home, alliance })
+    }
+
+    #[inline]
+    fn enemies_in(&self, cell: usize, alliance: AllianceId) -> Enemies<'_> {
+        let runs = &self.runs[self.first_run[cell] as usize..];
+        let (first, mut end, mut gap, mut friends) = (runs[0].start, 0, 0, 0);
+        for [run, next] in runs.array_windows().take_while(|it| usize::from(it[0].cell) == cell) {
+            end = next.start;
+            if run.alliance == alliance {
+                (gap, friends) = (run.start - first, end - run.start);
             }
-            let friends = blips.partition_point(|blip| blip.alliance < alliance);
-            let after =
-                friends + blips[friends..].partition_point(|blip| blip.alliance == alliance);
-            (&blips[..friends], &blips[after..])
-        })
+        }
+        Enemies { blips: &self.blips[first as usize..end as usize], gap, friends }
     }
 }
 
-/// Combines each cell with its neighbours, an axis at a time, in loops that vectorise.
-fn spread(cells: &[u8], combine: impl Fn(u8, u8) -> u8) -> Vec<u8> {
-    [1, SIDE, SIDE * SIDE].into_iter().fold(cells.to_vec(), |cells, step| {
-        let wrapped = [&cells[CELLS - step..], &cells, &cells[..step]].concat();
-        let sides = wrapped.iter().zip(&wrapped[2 * step..]);
-        sides
-            .zip(&cells)
-            .map(|((&low, &high), &middle)| combine(combine(low, high), middle))
-            .collect()
-    })
+impl<'a> Iterator for EnemyCells<'a> {
+    type Item = Enemies<'a>;
+
+    #[inline]
+    fn next(&mut self) -> Option<Enemies<'a>> {
+        let Self { cells, home, alliance, .. } = *self;
+        let mut around = self.offsets.by_ref().map(|&it| (home.index() + usize::from(it)) % CELLS);
+        let cell = around.find(|&cell| cells.inside.has_enemy_of(alliance, cell))?;
+        Some(cells.enemies_in(cell, alliance))
+    }
+}
+
+impl<'a> Enemies<'a> {
+    #[inline]
+    pub(super) fn count(self) -> usize {
+        self.blips.len() - self.friends as usize
+    }
+
+    #[inline]
+    pub(super) fn get(self, index: usize) -> &'a Blip {
+        &self.blips[index + if index < self.gap as usize { 0 } else { self.friends as usize }]
+    }
 }
 
 #[cfg(test)]
@@ -217,8 +285,9 @@ mod tests {
         cells.fill(&blips);
         for (searcher, shells) in blips.iter().zip([1, 2].into_iter().cycle()) {
             let found = cells.enemies_around(searcher.cell, shells, searcher.alliance);
-            let found: Vec<_> =
-                found.flat_map(|(before, after)| before.iter().chain(after)).collect();
+            let found: Vec<_> = (found.into_iter().flatten())
+                .flat_map(|cell| (0..cell.count()).map(move |it| cell.get(it)))
+                .collect();
             assert!(found.iter().all(|blip| blip.alliance != searcher.alliance));
             let mut near = blips.iter().filter(|blip| {
                 blip.alliance != searcher.alliance

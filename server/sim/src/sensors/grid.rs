@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use super::cells::{Blip, Cell, Cells};
 use crate::constants::MatchConstants;
 use crate::planets::Building;
-use crate::schedule::{columns, prefetch};
-use crate::ships::{Body, Census, Target};
+use crate::schedule::columns;
+use crate::ships::{BATCH, Body, Census, Fixes, Target};
 
 const REBUILD_PERIOD: u32 = 15;
 const SHIPS_WORTH_SHARING: usize = 2000;
@@ -113,12 +113,13 @@ pub(super) fn index_units(
                 blip(constants.moons[moon].position, target, constants.alliance(structure.owner))
             }));
         }
-        for slots in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(128)) {
-            prefetch(slots.iter().map(|slot| bodies[slot.index()].serial));
-            blips.extend(slots.iter().map(|&slot| {
+        let mut fixes = Fixes::default();
+        for slots in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(BATCH)) {
+            fixes.take(slots.iter().map(|slot| bodies[slot.index()].ship.course), *now);
+            blips.extend(slots.iter().enumerate().map(|(index, &slot)| {
                 let body = &bodies[slot.index()];
                 let target = Target::Ship { slot, serial: body.serial as u16 };
-                blip(body.ship.course.position_at(*now), target, body.alliance)
+                blip(fixes.get(index).position, target, body.alliance)
             }));
         }
         // A few long runs, which a stable sort only has to merge.

@@ -2,24 +2,20 @@
 
 mod cells;
 mod grid;
+mod search;
 
-use cells::Cell;
 use glam::Vec3;
 pub(crate) use grid::Grids;
 use legion::Resources;
-use myriad_protocol::{AllianceId, PlanetId, ShipTypeId, Tick};
+use myriad_protocol::{AllianceId, Course, PlanetId, ShipTypeId, Tick};
+pub(crate) use search::Searcher;
 
 use crate::constants::MatchConstants;
 use crate::planets::Building;
-use crate::random::Random;
 use crate::schedule::{ScheduleBuilder, Stage};
 use crate::ships::{Body, Target};
-use crate::tiles::Cursor;
+use crate::tiles::{ChunkSlot, Cursor};
 
-/// A search takes the nearest of this many enemies, drawn at random so that fire is spread.
-const SAMPLES_PER_CELL: usize = 3;
-/// The most enemies that one search looks at.
-const SEARCH_BUDGET: usize = 24;
 /// Wider than the steering's, so that a fighter can fly at whatever it can see.
 const ROCK_MARGIN: f32 = 0.5;
 
@@ -62,13 +58,25 @@ impl Sensors<'_> {
         zone: PlanetId,
         side: AllianceId,
     ) -> Option<Contact> {
+        self.identify(target, zone, side, || self.course_of(target).position_at(self.now))
+    }
+
+    /// [`Self::locate`], for one who has worked out where the target is if it is a ship.
+    #[inline]
+    pub(crate) fn identify(
+        &self,
+        target: Target,
+        zone: PlanetId,
+        side: AllianceId,
+        position: impl FnOnce() -> Vec3,
+    ) -> Option<Contact> {
         match target {
             Target::Ship { slot, serial } => {
                 let body = &self.bodies[slot.index()];
                 let same = body.is_alive() && body.serial as u16 == serial;
                 (same && body.zone == zone && body.alliance != side).then(|| Contact {
                     target,
-                    position: body.ship.course.position_at(self.now),
+                    position: position(),
                     kind: Some(body.ship.kind),
                 })
             }
@@ -96,39 +104,19 @@ impl Sensors<'_> {
         self.tiles.is_clear(from, contact.position, ROCK_MARGIN)
     }
 
-    /// A near enemy that is truly within `reach`. The work is bounded however dense the battle.
-    pub(crate) fn search(
-        &self,
-        zone: PlanetId,
-        side: AllianceId,
-        from: Vec3,
-        reach: f32,
-        random: impl Fn() -> Random,
-    ) -> Option<Contact> {
-        let per_unit = self.grids.cells_per_unit;
-        let shells = if reach * per_unit <= 1.001 { 1 } else { 2 };
-        let cells = &self.grids.zones[zone.index()];
-        let (mut budget, mut rolled) = (SEARCH_BUDGET, None);
-        for (before, after) in cells.enemies_around(Cell::at(from, per_unit), shells, side) {
-            let count = before.len() + after.len();
-            let samples = count.min(SAMPLES_PER_CELL);
-            let first = rolled.get_or_insert_with(&random).below(count);
-            let nearest = (0..samples)
-                .map(|sample| {
-                    // Neighbours in the list share a cache line, and are as good as random in space.
-                    let index = first + sample;
-                    let index = if index < count { index } else { index - count };
-                    before.get(index).unwrap_or_else(|| &after[index - before.len()])
-                })
-                .map(|blip| (blip.position.distance_squared(from), blip.target))
-                .filter(|&(distance, _)| distance <= reach * reach)
-                .min_by_key(|&(distance, _)| distance.to_bits());
-            let found = nearest.and_then(|(_, target)| self.locate(target, zone, side));
-            if found.is_some_and(|contact| self.reaches(from, &contact, reach)) {
-                return found;
-            }
-            budget = budget.checked_sub(samples)?;
+    /// The same sensors, for a ship whose lookups in the tile map start at `chunk`.
+    #[inline]
+    pub(crate) fn near(mut self, chunk: ChunkSlot) -> Self {
+        self.tiles.slot = chunk;
+        self
+    }
+
+    /// The course that [`Self::identify`] needs the target's position on.
+    #[inline]
+    pub(crate) fn course_of(&self, target: Target) -> Course {
+        match target {
+            Target::Ship { slot, .. } => self.bodies[slot.index()].ship.course,
+            Target::Building { .. } => Course::default(),
         }
-        None
     }
 }

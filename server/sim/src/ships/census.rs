@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Body, FleetSlot, Work};
 use crate::constants::MatchConstants;
 use crate::rules::Units;
+use crate::schedule::prefetch;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Census {
@@ -89,6 +90,16 @@ impl Census {
         let of = |role| self.total(units, team, role, |ship| ship.supply);
         let fighters = of(ShipRole::Fighter);
         (fighters, fighters + of(ShipRole::Worker) + of(ShipRole::Trader))
+    }
+
+    /// Fetches what it will take to [`amend`](Self::amend) these ships.
+    pub(crate) fn prefetch<'a>(&self, ships: impl Iterator<Item = (ShipSlot, &'a Body)> + Clone) {
+        prefetch(ships.clone().map(|(slot, body)| self.zone_places[slot.index()] ^ body.serial));
+        prefetch(ships.filter_map(|(slot, body)| {
+            let roster = &self.presence(body.zone, body.ship.team)?.roster;
+            let own = roster[self.zone_places[slot.index()] as usize].index() as u32;
+            Some(own ^ self.zone_places[roster.last()?.index()])
+        }));
     }
 
     /// Changes a ship's zone, work or fleet.

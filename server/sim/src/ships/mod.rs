@@ -2,12 +2,14 @@
 
 mod body;
 mod census;
+mod fixes;
 mod launch;
 mod pilot;
 mod sighting_log;
 
 pub(crate) use body::{Body, FleetSlot, Work};
 pub(crate) use census::{Census, Presence};
+pub(crate) use fixes::{BATCH, Fixes};
 pub(crate) use launch::{Bonuses, Launch, SlotAllocator, grow};
 use legion::Resources;
 pub(crate) use pilot::{Bearing, Goal, Mark, Pilot, Target, Wake};

@@ -26,6 +26,12 @@ impl SightingLog {
         }
     }
 
+    pub(crate) fn extend(&mut self, sightings: &[Sighting]) {
+        if self.watched {
+            self.sightings.extend_from_slice(sightings);
+        }
+    }
+
     pub(crate) fn died(&mut self, slot: ShipSlot) {
         if self.watched {
             self.sightings.push(Sighting::Gone { slot, died: true });

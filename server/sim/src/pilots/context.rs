@@ -77,6 +77,7 @@ impl<'a> PilotContext<'a> {
         let is_free = (is_restless && self.pilot.on_station) || self.course.speed() == 0.0;
         let ai = &self.constants.figures.ai;
         let goal = options.choose(ai, self.pilot.luck, position, self.pilot.goal, is_free);
+        let goal = goal.map(|goal| options.first_step(self.zone, goal));
         self.set_goal(goal.unwrap_or(Goal::Hold(self.pilot.goal.planet())));
     }
 

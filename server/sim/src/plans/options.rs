@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
-use myriad_protocol::{Chart, Mouth, Tick};
+use myriad_protocol::{Chart, Mouth, PlanetId, Tick};
 use serde::{Deserialize, Serialize};
 
 use crate::constants::MatchConstants;
@@ -29,6 +29,9 @@ struct Offer {
     salt: u32,
     /// It draws no ship, and only keeps those that it has.
     only_keeps: bool,
+    /// The zones from which the straight way is unsafe, in order, each with where to go first.
+    #[serde(default)]
+    detours: Vec<(PlanetId, PlanetId)>,
 }
 
 impl Options {
@@ -59,6 +62,18 @@ impl Options {
         }
     }
 
+    /// Call it once all offers are made. `to` gives the detours to a planet.
+    pub(crate) fn mind_enemies(&mut self, to: impl Fn(PlanetId) -> Vec<(PlanetId, PlanetId)>) {
+        self.0.iter_mut().for_each(|offer| offer.detours = to(offer.goal.planet()));
+    }
+
+    /// What a ship in `zone` should make for, to come to `goal` in the end.
+    pub(crate) fn first_step(&self, zone: PlanetId, goal: Goal) -> Goal {
+        let offer = self.0.iter().find(|offer| !offer.detours.is_empty() && offer.goal == goal);
+        let detours = offer.map_or(&[][..], |offer| &offer.detours);
+        detours.binary_search_by_key(&zone, |it| it.0).map_or(goal, |it| Goal::Hold(detours[it].1))
+    }
+
     pub(crate) fn total(&self) -> f32 {
         self.0.iter().map(|offer| offer.importance).sum()
     }
@@ -76,7 +91,8 @@ impl Options {
             let is_job = Tick(u32::from(!matches!(goal, Goal::Hold(_))));
             let salt = constants.random(planet.0.into(), is_job, Purpose::Option).word();
             let position = constants.chart.planet(planet).position;
-            self.0.push(Offer { goal, position, back_door: None, importance, salt, only_keeps });
+            let (back_door, detours) = (None, Vec::new());
+            self.0.push(Offer { goal, position, back_door, importance, salt, only_keeps, detours });
         }
     }
 
@@ -126,8 +142,6 @@ impl Options {
 
 #[cfg(test)]
 mod tests {
-    use myriad_protocol::PlanetId;
-
     use super::*;
     use crate::random::scramble;
     use crate::{MatchSetup, Rules};

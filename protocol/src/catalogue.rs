@@ -39,6 +39,9 @@ pub struct Catalogue {
     pub windfall: Funds,
     pub quarters_percent: u32,
     pub industry_percent: u32,
+    pub levy: Funds,
+    /// It needs as much supply free.
+    pub levy_strength: u32,
 }
 
 impl Catalogue {
@@ -104,6 +107,19 @@ impl Catalogue {
                 Ok(self.ages[empire.doctrines.len()].map(|it| it >> halves))
             }
             Purchase::Age(_) => Err(No::NotThisAge),
+            Purchase::Levy => {
+                let score = &state.scores[team.index()];
+                match empire.capital {
+                    None => Err(No::NoCapital),
+                    Some(_)
+                        if score.supply_cap.saturating_sub(score.supply_used)
+                            < self.levy_strength =>
+                    {
+                        Err(No::NoSupply)
+                    }
+                    Some(_) => Ok(self.levy),
+                }
+            }
             Purchase::Boon(boon) => match empire.capital {
                 None => Err(No::NoCapital),
                 Some(_) if empire.boons_on_offer().any(|it| it == boon) => Ok([0; 3]),

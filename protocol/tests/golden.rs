@@ -431,8 +431,9 @@ fn purchases_are_pinned() {
         Purchase::Titan,
         Purchase::Age(Doctrine::Mobilisation),
         Purchase::Boon(myriad_protocol::Boon::Industry),
+        Purchase::Levy,
     ];
-    pinned(&codec::encode(&purchases.map(Order::Buy)), "0900010901010902010903090408090504");
+    pinned(&codec::encode(&purchases.map(Order::Buy)), "09000109010109020109030904080905040906");
 }
 
 #[test]

@@ -6,6 +6,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -14,9 +15,9 @@ from typing import Any
 from .manual import Table, clock, figure
 from .programs import ROOT, release, server_report
 
-SEEDS = range(100, 200)
+SEEDS = range(200, 300)
 DUEL = "--preset blitz --teams 2"
-PURCHASES = ("develop", "starbase", "gate", "titan", "age")
+PURCHASES = ("develop", "starbase", "gate", "titan", "age", "levy")
 DOCTRINES = {
     "Age II": ("salvage", "tithe", "colonists"),
     "Age III": ("drydocks", "raiders", "militia"),
@@ -136,7 +137,8 @@ def purchases() -> Table:
 
 def choices() -> Table:
     def rows(kind: str, siblings: Mapping[str, Mapping[str, object]]) -> Table:
-        matches = league(DUEL, [Variant(name, "hard", keys) for name, keys in siblings.items()])
+        variants = [Variant(name, "hard", keys) for name, keys in siblings.items()]
+        matches = [it for pair in combinations(variants, 2) for it in league(DUEL, pair)]
 
         def share(*names: str) -> float:
             played = [it for it in matches if set(names) <= set(it["seats"])]
@@ -173,15 +175,17 @@ def expert() -> Table:
 
 def onslaught() -> Table:
     def row(ai: str, aim: str) -> list[str]:
-        matches = league("--preset onslaught", [ai])
-        lost = [it["seconds"] for it in matches if not it["onslaught"]["queen_slain_at_seconds"]]
+        # The waves go on after the queen, long after the result is known.
+        matches = league(f"--preset onslaught --ticks {14 * 60 * 30}", [ai])
+        won = sum(bool(it["onslaught"]["queen_slain_at_seconds"]) for it in matches)
+        lost = [it["seconds"] for it in matches if it["ended_by"] and it["winner"] is None]
         fall = (
             f"{clock(median(lost))}, from {clock(min(lost))} to {clock(max(lost))}" if lost else ""
         )
-        return [f"`{ai}`", aim, str(len(matches) - len(lost)), fall]
+        return [f"`{ai}`", aim, str(won), str(len(lost)), fall]
 
     return [
-        ["Seats", "Aim", "Wins of 100", "The others end at"],
+        ["Seats", "Aim", "Won of 100", "Lost", "Those fall at"],
         row("idle", "Fall before 6:00"),
         row("normal", "Usually lose, late"),
         row("expert", "Usually win"),

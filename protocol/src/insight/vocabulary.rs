@@ -55,6 +55,7 @@ codes!(Aim: [&'static str; 2] {
     24 BREAK ["break the truce with the owner of", "breaking a truce at"],
     25 BOON ["choose a boon", "choosing a boon at"],
     26 GIFT ["make a gift to the owner of", "making a gift at"],
+    27 LEVY ["raise a levy", "raising a levy at"],
 });
 
 codes!(Reason: &'static str {
@@ -104,6 +105,7 @@ codes!(Reason: &'static str {
     43 NEST "a nest of the horde",
     44 RELIEF_TOO_LATE "help cannot come in time",
     45 ALLY_IN_NEED "an ally is short of funds",
+    46 FUNDS_TO_SPARE "the treasury has nothing better to buy",
 });
 
 impl Aim {

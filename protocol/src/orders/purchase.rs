@@ -20,6 +20,8 @@ pub enum Purchase {
     Age(Doctrine),
     /// It costs nothing, but has to be earned by outlasting a wave.
     Boon(Boon),
+    /// Fighters at the capital, at once. It can be bought again and again.
+    Levy,
 }
 
 /// An upgrade in an onslaught. Each can be taken again and again.
@@ -78,6 +80,7 @@ pub enum PurchaseRefusal {
     TooManyTitans,
     NotThisAge,
     NoSuchBoon,
+    NoSupply,
 }
 
 impl Purchase {
@@ -85,7 +88,7 @@ impl Purchase {
     pub fn planet(self) -> Option<PlanetId> {
         match self {
             Self::Develop(planet) | Self::Starbase(planet) | Self::Gate(planet) => Some(planet),
-            Self::Titan | Self::Age(_) | Self::Boon(_) => None,
+            Self::Titan | Self::Age(_) | Self::Boon(_) | Self::Levy => None,
         }
     }
 }
@@ -107,6 +110,7 @@ impl PurchaseRefusal {
             Self::TooManyTitans => "too_many_titans",
             Self::NotThisAge => "not_this_age",
             Self::NoSuchBoon => "no_such_boon",
+            Self::NoSupply => "no_supply",
         }
     }
 
@@ -129,6 +133,7 @@ impl PurchaseRefusal {
             Self::TooManyTitans => "You have all the titans that you may.".into(),
             Self::NotThisAge => "That is no doctrine of your next age.".into(),
             Self::NoSuchBoon => "That boon is not on offer now.".into(),
+            Self::NoSupply => "Your supply has no room for it.".into(),
         }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use page::Page;
 use serde::{Deserialize, Serialize};
 pub use write::{PageWriter, write_deltas, write_trim, write_whole};
 
-use crate::{Chart, PlanetId, Point, Tick};
+use crate::{Chart, PlanetId, Point, ShipTypeId, Tick};
 
 /// A place in a page. It names a ship only while that ship stays in the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,9 +63,20 @@ impl Tier {
     pub const COUNT: usize = 8;
     pub const FIRST: Self = Self(0);
 
+    /// Ships at least this strong are too conspicuous to leave out of a sample.
+    pub const ALWAYS_SHOWN_STRENGTH: u32 = 10;
+
     /// Half of all hashes give the last tier, a quarter the one before, and so on.
     pub fn from_hash(hash: u32) -> Self {
         Self(7 - hash.trailing_zeros().min(7) as u8)
+    }
+
+    /// It goes by the chart, which tuning leaves alone, since clients do.
+    pub fn of(chart: &Chart, kind: ShipTypeId, hash: u32) -> Self {
+        match chart.ship_type(kind).strength {
+            Self::ALWAYS_SHOWN_STRENGTH.. => Self::FIRST,
+            _ => Self::from_hash(hash),
+        }
     }
 
     pub fn index(self) -> usize {

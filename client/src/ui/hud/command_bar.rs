@@ -63,7 +63,7 @@ pub(super) fn show(
                         buttons.show(ui, text, Action::Truces, *tool == Tool::Truces);
                     }
                     if let Some(shop) = &shop {
-                        let offers = shop.offers(selection.own_planets(&war).last().copied());
+                        let offers = shop.offers(&selection.own_planets(&war));
                         buttons.show(ui, "Buy", Action::Buy, *tool == Tool::Buy);
                         label(ui, affordable(&offers), 13.0, theme::ACCENT);
                     }

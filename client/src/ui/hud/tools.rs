@@ -166,7 +166,7 @@ fn buy(ui: &mut Ui, commander: &mut Commander) {
     ui.vertical(|ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         label(ui, shop.summary(), 11.5, theme::MUTED);
-        for offer in shop.offers(selected.last().copied()) {
+        for offer in shop.offers(&selected) {
             ui.add_space(4.0);
             let is_open = offer.obstacle.is_none();
             if ui

@@ -57,7 +57,7 @@ impl Treasury {
             doctrines: empire.doctrines.clone(),
             titans: empire.titans,
             offers: shop
-                .offers(planet)
+                .offers(planet.as_slice())
                 .into_iter()
                 .filter_map(|it| OfferRow::of(war, it))
                 .collect(),
@@ -78,6 +78,7 @@ impl OfferRow {
             Purchase::Develop(_) => "develop".into(),
             Purchase::Starbase(_) => "starbase".into(),
             Purchase::Gate(_) => "gate".into(),
+            Purchase::Levy => "levy".into(),
             Purchase::Titan => "titan".into(),
             Purchase::Age(doctrine) => word(doctrine),
             Purchase::Boon(boon) => word(boon),

@@ -80,6 +80,7 @@ pub(crate) fn buy(war: &WarView, what: &str, planet: Option<&str>) -> Result<Ord
         ("starbase".to_owned(), planet.map(Purchase::Starbase)),
         ("gate".to_owned(), planet.map(Purchase::Gate)),
         ("titan".to_owned(), Some(Purchase::Titan)),
+        ("levy".to_owned(), Some(Purchase::Levy)),
     ];
     let ages =
         Doctrine::BY_AGE.as_flattened().iter().map(|&it| (word(it), Some(Purchase::Age(it))));

@@ -38,9 +38,9 @@ pub const SWITCHES: [(Switch, &str, &str); 4] = [
 
 /// What each of metal, crystal and fuel is for.
 pub const RESOURCE_USES: [&str; 3] = [
-    "Metal goes into every ship and every purchase.",
-    "Crystal goes into frigates, levels, gates and ages.",
-    "Fuel goes into capital ships, titans and the later levels and ages.",
+    "Metal goes into every ship, and above all into levels and ages.",
+    "Crystal goes into frigates, starbases, gates and every other purchase.",
+    "Fuel goes into capital ships, titans, gates and the later levels and ages.",
 ];
 
 /// The types that workers can be told to build, each with its cost and effect after its name.

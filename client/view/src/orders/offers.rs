@@ -52,14 +52,17 @@ impl<'a> Shop<'a> {
         )
     }
 
-    /// `selected` is a planet of the player's. Without one, the richest of the least developed is proposed.
-    pub fn offers(&self, selected: Option<PlanetId>) -> Vec<Offer> {
+    /// `selection` is planets of the player's. Of those, or of all, it proposes to develop the richest
+    /// of the least developed.
+    pub fn offers(&self, selection: &[PlanetId]) -> Vec<Offer> {
         let Self { war, catalogue, .. } = *self;
         let merit = |&planet: &PlanetId| {
             let income = war.chart.planet(planet).income.iter().sum::<f32>() as u32;
             (std::cmp::Reverse(war.empires.province(planet).level), income)
         };
-        let to_develop = selected.or_else(|| war.own_planets().max_by_key(merit));
+        let (selected, best) =
+            (selection.last().copied(), selection.iter().copied().max_by_key(merit));
+        let to_develop = best.or_else(|| war.own_planets().max_by_key(merit));
         let starbase = war.chart.building_type(catalogue.starbase_type).strength;
         let at =
             |what: &str| selected.map_or(what.into(), |it| format!("{what} at {}", war.name(it)));
@@ -103,6 +106,11 @@ impl<'a> Shop<'a> {
                 format!("+{}% supply. {}", catalogue.age_supply_percent, meaning(doctrine));
             self.offer(Some(Purchase::Age(doctrine)), label, effect)
         }));
+        let levy = format!(
+            "Fighters at your capital, {} strong, at once",
+            grouped(catalogue.levy_strength)
+        );
+        offers.push(self.offer(Some(Purchase::Levy), "Levy".into(), levy));
         let boons = self.empire.boons_on_offer().map(|boon| {
             let offer = self.offer(
                 Some(Purchase::Boon(boon)),

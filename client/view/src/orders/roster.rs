@@ -75,14 +75,19 @@ fn planet_entry(war: &WarView, planet: PlanetId, team: TeamId) -> Entry {
     let threat = Threat::at(war, planet, team);
     let is_held = war.own_fleets().any(|(_, it)| it.next == planet && is_garrison(war, it));
     let held = is_held.then(|| ("held".into(), Tone::Quiet));
+    let stationed = war.stationed(planet, |other| war.chart.allied(other, team));
+    let turrets = war.state.turrets(&war.chart, planet).strength;
+    let guns = (turrets > 0).then(|| (brief(turrets) + " in turrets", Tone::Quiet));
     let tone = if threat.odds() > DIRE_ODDS { Tone::Bad } else { Tone::Warning };
     Entry {
         thing: Source::Planet(planet),
         name: war.name(planet).into(),
-        strength: war.state.garrison(planet, team).strength,
+        // As on its plate.
+        strength: stationed.strength.saturating_add(turrets),
         note: (threat.hostile.ships > 0)
             .then(|| (brief(threat.hostile.strength) + " hostile", tone))
-            .or(held),
+            .or(held)
+            .or(guns),
         odds: threat.odds(),
     }
 }

@@ -47,6 +47,7 @@ pub fn confirmation(war: &WarView, order: &Order) -> String {
             format!("A starbase rises at {}.", war.name(planet))
         }
         Order::Buy(Purchase::Gate(planet)) => format!("A gate opens at {}.", war.name(planet)),
+        Order::Buy(Purchase::Levy) => "A levy musters at your capital.".into(),
         Order::Buy(Purchase::Titan) => "A titan is laid down at your capital.".into(),
         Order::Buy(Purchase::Age(doctrine)) => {
             format!("A new age begins, with {}.", word(doctrine))

@@ -1,14 +1,13 @@
 //! How each of a chart's teams and types of ship is drawn.
 
 use glam::Vec3;
+use myriad_protocol::pages::Tier;
 use myriad_protocol::{Chart, Ship, ShipRole, ShipType};
 
 use super::models::ships::Shape;
 
 /// Smaller ships are drawn this long, or their hulls would be lost at battle zoom.
 const LEAST_LENGTH: f32 = 1.15;
-/// The server sends every ship of this strength before any other.
-const FIRST_TIER_STRENGTH: u32 = 10;
 
 #[derive(Default)]
 pub struct Styles {
@@ -60,6 +59,6 @@ fn look(kind: &ShipType) -> Look {
     Look {
         shape,
         length: kind.length.max(LEAST_LENGTH),
-        sampled: kind.strength < FIRST_TIER_STRENGTH,
+        sampled: kind.strength < Tier::ALWAYS_SHOWN_STRENGTH,
     }
 }

@@ -5,6 +5,7 @@
 
 mod chores;
 mod commander;
+mod detours;
 mod explain;
 mod fronts;
 mod guesses;
@@ -209,6 +210,12 @@ fn plan_teams(
         }
         if !team_view.autopilot.defence {
             chores::stand_down(&team_view, plan);
+        }
+        if constants.figures.ai.fronts.detours && !constants.swarms() {
+            let friendly = Vec::from_iter(
+                constants.chart.planet_ids().filter(|&it| team_view.is_friendly(it)),
+            );
+            plan.fighters.mind_enemies(|goal| detours::to(&team_view, &friendly, goal));
         }
         let open = team_view.view.wormholes.iter().filter(|wormhole| wormhole.is_open(*now));
         let ways = open

@@ -33,6 +33,7 @@ impl Buyer<'_> {
             ),
             (Ware::Gate, self.gate(empire)),
             (Ware::Develop, self.development()),
+            (Ware::Levy, Some(Purchase::Levy)),
         ];
         let wishes =
             wishes.into_iter().filter_map(|(ware, wish)| wish.filter(|_| wares.contains(&ware)));
@@ -74,6 +75,7 @@ impl Buyer<'_> {
             Purchase::Gate(_) => (Aim::GATE, Reason::REMOTE),
             Purchase::Titan => (Aim::TITAN, Reason::BREAKS_FRONTS),
             Purchase::Age(_) => (Aim::AGE, Reason::SUPPLY_FULL),
+            Purchase::Levy => (Aim::LEVY, Reason::FUNDS_TO_SPARE),
             Purchase::Boon(_) => (Aim::BOON, Reason::EARNED),
         }
     }

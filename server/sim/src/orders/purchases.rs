@@ -37,6 +37,9 @@ impl CommandContext<'_> {
             .as_ref()
             .ok_or(OrderRefusal::Purchase(PurchaseRefusal::NoTreasury))?;
         purchase.planet().into_iter().try_for_each(|planet| self.check_owned(team, &[planet]))?;
+        if purchase == Purchase::Levy && !self.has_room_for(team, catalogue.levy_strength) {
+            return Err(OrderRefusal::Purchase(PurchaseRefusal::NoSupply));
+        }
         let price = catalogue.quote((&constants.chart, self.view, self.empires), team, purchase);
         let (price, empire) =
             (price.map_err(OrderRefusal::Purchase)?, &mut self.empires.teams[team.index()]);
@@ -77,6 +80,9 @@ impl CommandContext<'_> {
                 empire.doctrines.push(doctrine);
                 empire.aged_at = now;
             }
+            Purchase::Levy => {
+                self.muster(team, capital, catalogue.levy_strength as f32);
+            }
             Purchase::Boon(boon) => {
                 empire.boons_due -= 1;
                 empire.boons[boon as usize] = empire.boons[boon as usize].saturating_add(1);
@@ -85,7 +91,10 @@ impl CommandContext<'_> {
                         let funds = UVec3::from(empire.treasury);
                         empire.treasury = funds.saturating_add(rules.boons.windfall.into()).into();
                     }
-                    Boon::Reserves => self.call_up_reserves(team, capital),
+                    Boon::Reserves => {
+                        let cap = self.view.scores[team.index()].supply_cap;
+                        self.muster(team, capital, rules.boons.reserves * cap as f32);
+                    }
                     // They change a rule where that rule is applied.
                     Boon::Plating | Boon::Quarters | Boon::Industry => {}
                 }
@@ -94,18 +103,30 @@ impl CommandContext<'_> {
         Ok(())
     }
 
-    fn call_up_reserves(&mut self, team: TeamId, capital: PlanetId) {
+    fn muster(&mut self, team: TeamId, capital: PlanetId, strength: f32) {
         let Self { now, constants, .. } = *self;
-        let (figures, cap) = (&constants.figures, self.view.scores[team.index()].supply_cap);
-        let taken = self.census.ships() + self.launches.waiting().len() as u32;
-        let strength = figures.treasury.boons.reserves * cap as f32;
+
         let kinds = constants.units.muster(self.view.teams[team.index()].mix, strength);
         let kinds = kinds.flat_map(|(kind, ships)| (0..ships).map(move |_| kind));
         let mut random = constants.random(team.0.into(), now, Purpose::Muster);
-        for kind in kinds.take(figures.limits.ships.saturating_sub(taken) as usize) {
+        for kind in kinds.take(self.room_for_ships() as usize) {
             let position = near(constants, capital, &mut random);
             self.launches.send(Launch::new(team, kind, position, capital));
         }
+    }
+
+    /// Ships that are yet to appear count too, or a pause would let any number past the supply cap.
+    fn has_room_for(&self, team: TeamId, strength: u32) -> bool {
+        let (score, units) = (&self.view.scores[team.index()], &self.constants.units);
+        let waiting = self.launches.waiting().iter().filter(|launch| launch.team == team);
+        let waiting: u32 = waiting.map(|launch| u32::from(units.ship(launch.kind).strength)).sum();
+        let supply = score.supply_cap.saturating_sub(score.supply_used + waiting);
+        strength <= supply.min(self.room_for_ships())
+    }
+
+    fn room_for_ships(&self) -> u32 {
+        let taken = self.census.ships() + self.launches.waiting().len() as u32;
+        self.constants.figures.limits.ships.saturating_sub(taken)
     }
 
     /// An empty one, or else a site, a turret, a lab and only then a factory. The quote has made sure

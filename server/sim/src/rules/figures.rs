@@ -184,6 +184,7 @@ pub(crate) struct FrontsRules {
     pub offensive: f32,
     pub supply_to_attack: f32,
     pub supply_to_persist: f32,
+    pub detours: bool,
     pub captors: f32,
     pub builders: f32,
 }

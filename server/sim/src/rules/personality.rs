@@ -77,6 +77,7 @@ pub(crate) enum Ware {
     Gate,
     Titan,
     Age,
+    Levy,
 }
 
 /// So that a misspelt switch is refused rather than ignored.

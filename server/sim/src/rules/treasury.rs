@@ -21,6 +21,7 @@ pub(crate) struct TreasuryRules {
     pub starbase: Starbase,
     pub gate: Gate,
     pub titan: Titan,
+    levy: Levy,
     pub ages: Ages,
     pub landmarks: Landmarks,
     pub doctrines: Doctrines,
@@ -58,6 +59,13 @@ pub(crate) struct Titan {
     price: Funds,
     pub ship: String,
     pub seconds: u32,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Levy {
+    price: Funds,
+    strength: u32,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -109,6 +117,7 @@ impl TreasuryRules {
             (gate.seconds as f32, 1.0, 3600.0, "gate.seconds"),
             (gate.shortest, 200.0, 1e6, "gate.shortest"),
             (titan.seconds as f32, 1.0, 3600.0, "titan.seconds"),
+            (self.levy.strength as f32, 1.0, 50_000.0, "levy.strength"),
             (ages.supply, 0.0, 10.0, "ages.supply"),
             (landmarks.depot, 0.0, 10.0, "landmarks.depot"),
             (landmarks.foundry, 0.0, 10.0, "landmarks.foundry"),
@@ -169,6 +178,8 @@ impl Figures {
             windfall: boons.windfall,
             quarters_percent: percent(boons.quarters),
             industry_percent: percent(boons.industry),
+            levy: self.treasury.levy.price,
+            levy_strength: self.treasury.levy.strength,
         })
     }
 

@@ -16,8 +16,6 @@ use crate::schedule::{Inbox, columns};
 
 /// legion keeps some memory for ever per insertion, so slots are added many at a time.
 const SLOTS_AT_A_TIME: usize = 1024;
-/// Ships at least this strong are too conspicuous to leave out of a sample.
-const ALWAYS_SHOWN_STRENGTH: u32 = 10;
 
 /// Event: a ship appears, at rest.
 #[derive(Clone, Serialize, Deserialize)]
@@ -136,13 +134,7 @@ fn outfit(launch: &Launch, serial: u32, now: Tick, constants: &MatchConstants) -
         fleet: None,
         work: Work::None,
         alliance: constants.alliance(launch.team),
-        tier: match Tier::from_hash(random.word()) {
-            // By the chart, which tuning leaves alone, since clients go by that.
-            _ if constants.chart.ship_type(launch.kind).strength >= ALWAYS_SHOWN_STRENGTH => {
-                Tier::FIRST
-            }
-            tier => tier,
-        },
+        tier: Tier::of(&constants.chart, launch.kind, random.word()),
     };
     let pilot = Pilot {
         goal: launch.rally.map_or(Goal::Hold(zone), Goal::Rally),

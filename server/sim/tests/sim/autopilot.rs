@@ -90,3 +90,16 @@ fn taking_over_from_an_ai_releases_its_idle_fleets() {
     game.sim.set_commander(RED, None);
     assert!(!holding(&game, RED) && holding(&game, GREEN));
 }
+
+#[test]
+fn unclaimed_fighters_go_round_an_enemy_planet_that_is_only_on_their_way() {
+    // Red has no Offence and comes to surround Green's home, so it loses only ships that cut a corner.
+    let losses = |detours: bool| {
+        let mut game = Game::by_hand(&format!("victory.share = 0\nai.fronts.detours = {detours}"));
+        game.order(RED, Order::Autopilot(Autopilot::CHORES));
+        game.run(600.0);
+        game.score(RED).losses
+    };
+    let [straight, round] = [false, true].map(losses);
+    assert!(straight > 100 && round < straight / 2, "{round} against {straight}");
+}

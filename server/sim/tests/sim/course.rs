@@ -37,7 +37,7 @@ fn obey(game: &mut Game) {
         Order::Rally { from: vec![behind.unwrap()], to: own }
     } else if says("Fortress") {
         Order::Role { planets: vec![own.unwrap()], role: PlanetRole::Fortress }
-    } else if says("buy a starbase") {
+    } else if says("choose a starbase") {
         Order::Buy(Purchase::Starbase(own.unwrap()))
     } else if says("develop") || says("two more as") {
         let plain = game

@@ -17,6 +17,7 @@ use std::time::{Duration, Instant};
 
 use myriad_host::MatchFlags;
 use myriad_lockstep::{LockstepError, Referee};
+use myriad_protocol::Tick;
 use myriad_server::ServerError;
 use myriad_sim::MatchSetup;
 use rayon::prelude::*;
@@ -36,6 +37,9 @@ pub(crate) struct League {
     seeds: Range<u64>,
     #[command(flatten)]
     entrants: EntrantFlags,
+    /// Leave a match undecided after N ticks, at 30 a second
+    #[arg(long, value_name = "N", default_value_t = played::LONGEST.0)]
+    ticks: u32,
     /// Matches to play at once [default: one per core]
     #[arg(long, env = "MYRIAD_THREADS", value_name = "N")]
     threads: Option<NonZero<u8>>,
@@ -118,7 +122,7 @@ impl League {
         let (entrants, names) = entrants.seated(&places);
         let mut referee = Referee::new(setup, &entrants, 1)?;
         self.replays.iter().try_for_each(|folder| referee.record_into(folder))?;
-        PlayedMatch::play(referee, names)
+        PlayedMatch::play(referee, names, Tick(self.ticks))
     }
 }
 

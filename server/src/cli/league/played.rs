@@ -13,7 +13,7 @@ use crate::cli::measure::{self, Holdout, Mishaps};
 
 const MINUTE: u32 = 60 * TICKS_PER_SECOND;
 /// Rules without a deadline could go on for ever, so such a match is left undecided here.
-const LONGEST: Tick = Tick(120 * MINUTE);
+pub(super) const LONGEST: Tick = Tick(120 * MINUTE);
 
 #[derive(Serialize)]
 pub(super) struct PlayedMatch {
@@ -54,10 +54,14 @@ pub(super) struct Sample {
 
 impl PlayedMatch {
     /// `seats` names who plays each team.
-    pub(super) fn play(mut referee: Referee, seats: Vec<String>) -> Result<Self, LockstepError> {
+    pub(super) fn play(
+        mut referee: Referee,
+        seats: Vec<String>,
+        until: Tick,
+    ) -> Result<Self, LockstepError> {
         let (mut out_at, mut likely_wins) = (vec![None; seats.len()], LikelyWins::default());
         let mut samples = vec![Sample::of(referee.simulation())];
-        while !referee.is_over() && referee.simulation().tick() < LONGEST {
+        while !referee.is_over() && referee.simulation().tick() < until {
             referee.hear_bots()?;
             referee.step();
             let simulation = referee.simulation();
@@ -65,7 +69,10 @@ impl PlayedMatch {
             for (out_at, team) in out_at.iter_mut().zip(&simulation.strategic().teams) {
                 *out_at = out_at.or(team.defeated.then(|| simulation.tick()));
             }
-            if simulation.tick().0.is_multiple_of(MINUTE) || referee.is_over() {
+            if simulation.tick().0.is_multiple_of(MINUTE)
+                || referee.is_over()
+                || simulation.tick() == until
+            {
                 samples.push(Sample::of(simulation));
             }
         }

@@ -78,7 +78,7 @@ impl Orders {
             summary: summary(war, &selection.sources(war)),
             has_planets: !selection.own_planets(war).is_empty(),
             treasury: Shop::of(war).map(|shop| {
-                let offers = shop.offers(selection.own_planets(war).last().copied());
+                let offers = shop.offers(&selection.own_planets(war));
                 (shop.balance().map(Phrase::from).into(), affordable(&offers))
             }),
             is_asked: war.state.diplomacy.as_ref().map(|_| is_asked(war)),

@@ -142,7 +142,7 @@ fn buy(Play { war, selection, .. }: &Play) -> Option<ToolPanel> {
         label: offer.label,
         effect: offer.effect,
     };
-    let offers = shop.offers(selection.own_planets(war).last().copied());
+    let offers = shop.offers(&selection.own_planets(war));
     Some(ToolPanel::Buy {
         summary: shop.summary(),
         offers: offers.into_iter().map(row).collect(),

@@ -38,6 +38,7 @@ pub(super) struct QueenRules {
     /// 0 for none.
     pub wave: u32,
     pub ship: String,
+    pub might: f32,
 }
 
 impl OnslaughtRules {
@@ -67,6 +68,7 @@ impl OnslaughtRules {
         within(self.wave_seconds, 5.0, 3600.0, "onslaught.wave_seconds")?;
         within(self.strength, 1.0, 1e7, "onslaught.strength")?;
         within(self.nests.share, 0.0, 1.0, "onslaught.nests.share")?;
+        within(self.queen.might, 0.1, 4.0, "onslaught.queen.might")?;
         within(self.growth, 1.0, 10.0, "onslaught.growth")?;
         within(self.most_strength, 1.0, 50_000.0, "onslaught.most_strength")?;
         within(self.waves_per_front, 1.0, 1000.0, "onslaught.waves_per_front")

@@ -46,13 +46,12 @@ pub(super) fn plan(
     let strength = per_seat.min(rules.most_strength) * seats as f32 / ways.len() as f32;
     let mix = MIXES[(number as usize - 1) % MIXES.len()];
     let shown = worth_of_toughness(constants, toughness);
-    let might = (constants.units.muster(mix, strength))
-        .map(|(kind, ships)| Might {
-            ships,
-            strength: ((ships * u32::from(constants.units.ship(kind).strength)) as f32 * shown)
-                as u32,
-        })
-        .sum();
+    let plain = constants.units.muster(mix, strength).map(|(kind, ships)| Might {
+        ships,
+        strength: ships * u32::from(constants.units.ship(kind).strength),
+    });
+    let plain: Might = plain.sum();
+    let might = Might { strength: (plain.strength as f32 * shown) as u32, ..plain };
     let front = |gate: Vec3| {
         let planet = nearest_planet(constants, gate);
         let gate = gate.with_y(constants.chart.planet(planet).position.y).as_ivec3();
@@ -103,7 +102,8 @@ pub(super) fn queen(
         constants.figures.ship_named(&rules.queen.ship).expect("the map's draft has checked it");
     let (Front { gate, planet, .. }, seats) =
         (wave.fronts[0], constants.chart.seat_ids().len() as f32);
-    let bonuses = Bonuses { health: seats, damage: seats, ..Bonuses::NONE };
+    let might = seats * rules.queen.might;
+    let bonuses = Bonuses { health: might, damage: might, ..Bonuses::NONE };
     Launch { bonuses, patience: Ticks::SECOND, ..Launch::new(team, kind, gate.as_vec3(), planet) }
 }
 

@@ -134,3 +134,16 @@ fn each_age_offers_its_own_three_doctrines_and_adds_supply() {
     let percent = 100 + catalogue(&game).age_supply_percent;
     assert!(game.score(RED).supply_cap.abs_diff(cap * percent / 100) <= 1);
 }
+
+#[test]
+fn levies_muster_at_once_for_as_long_as_supply_has_room_even_in_a_pause() {
+    let mut game = by_hand(RICH);
+    game.run(1.0);
+    let (before, strength) = (game.score(RED), catalogue(&game).levy_strength);
+    let levies = (before.supply_cap - before.supply_used) / strength;
+    (0..levies).for_each(|_| game.buy(RED, Purchase::Levy));
+    assert_eq!(game.refusal(RED, Purchase::Levy), PurchaseRefusal::NoSupply);
+    game.run(1.0);
+    let gain = game.score(RED).fighters.strength - before.fighters.strength;
+    assert!(levies > 0 && (levies * strength..levies * strength + 50).contains(&gain), "{gain}");
+}

@@ -25,6 +25,7 @@ pub(crate) struct AllFigures {
     pub(crate) generator_busy: Option<f64>,
     pub(crate) generator_lag_ms: Spread,
     pub(crate) measured_s: f64,
+    pub(crate) light: BotFigures,
     pub(crate) slow: BotFigures,
     pub(crate) stalled: BotFigures,
 }

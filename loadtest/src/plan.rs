@@ -26,6 +26,8 @@ pub struct TestedServer {
 pub struct Plan {
     pub players: u16,
     pub spectators: u16,
+    /// Further spectators, who take a whole feed and report on it, but decode no ship.
+    pub light: u16,
     /// Further spectators, each behind a bottleneck of [`Self::slow_kbit`].
     pub slow: u16,
     pub slow_kbit: u32,
@@ -74,6 +76,7 @@ pub struct Plan {
 pub(crate) enum Part {
     Player,
     Spectator,
+    Light,
     Slow,
     Stalled,
 }
@@ -84,6 +87,7 @@ impl Default for Plan {
         Self {
             players: 0,
             spectators: 0,
+            light: 0,
             slow: 0,
             slow_kbit: 64,
             stalled: 0,
@@ -112,7 +116,7 @@ impl Plan {
     }
 
     pub(crate) fn healthy(&self) -> u32 {
-        u32::from(self.players) + u32::from(self.spectators)
+        u32::from(self.players) + u32::from(self.spectators) + u32::from(self.light)
     }
 
     pub(crate) fn ramp(&self) -> Duration {
@@ -133,14 +137,15 @@ impl Plan {
     /// In the order of joining. Players come first, because until they have a seat they take up
     /// a spectator's place.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part> + use<> {
-        let counts = [self.players, self.spectators, self.slow, self.stalled];
-        let parts = [Part::Player, Part::Spectator, Part::Slow, Part::Stalled];
+        let counts = [self.players, self.spectators, self.light, self.slow, self.stalled];
+        let parts = [Part::Player, Part::Spectator, Part::Light, Part::Slow, Part::Stalled];
         parts.into_iter().zip(counts).flat_map(|(part, n)| std::iter::repeat_n(part, n.into()))
     }
 }
 
 impl Part {
+    /// Whether the server owes it a whole feed.
     pub(crate) fn is_healthy(self) -> bool {
-        matches!(self, Self::Player | Self::Spectator)
+        matches!(self, Self::Player | Self::Spectator | Self::Light)
     }
 }

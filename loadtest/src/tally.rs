@@ -14,6 +14,7 @@ use crate::war_clock::{Reading, WarClock};
 #[derive(Default)]
 pub(crate) struct Tally {
     pub(crate) healthy: BotFigures<Samples>,
+    pub(crate) light: BotFigures<Samples>,
     pub(crate) slow: BotFigures<Samples>,
     pub(crate) stalled: BotFigures<Samples>,
     pub(crate) server: ServerTally,
@@ -91,6 +92,7 @@ impl Tally {
     pub(crate) fn group(&mut self, part: Part) -> &mut BotFigures<Samples> {
         match part {
             Part::Player | Part::Spectator => &mut self.healthy,
+            Part::Light => &mut self.light,
             Part::Slow => &mut self.slow,
             Part::Stalled => &mut self.stalled,
         }

@@ -27,6 +27,7 @@ pub struct Replica {
     /// Those that it has had a chart for.
     epochs: BTreeSet<Epoch>,
     keeps_chart: bool,
+    keeps_ships: bool,
     stats: ReplicaStats,
     changes: Option<Vec<Change>>,
 }
@@ -58,6 +59,7 @@ impl Replica {
             war: None,
             epochs: BTreeSet::new(),
             keeps_chart: false,
+            keeps_ships: true,
             stats: ReplicaStats::default(),
             changes: None,
         }
@@ -66,6 +68,11 @@ impl Replica {
     /// A replica that logs every change until [`Self::drain_changes`] takes it.
     pub fn with_change_log() -> Self {
         Self { changes: Some(Vec::new()), ..Self::new() }
+    }
+
+    /// A replica that skips the ships' pages. The server cannot tell it from any other.
+    pub fn without_ships() -> Self {
+        Self { keeps_ships: false, ..Self::new() }
     }
 
     /// Prepares for the stream of a new connection. The war stays as it was until a chart arrives.
@@ -96,7 +103,8 @@ impl Replica {
             }
             let Some(war) = &mut self.war else { continue };
             if frame.kind == SNAPSHOT {
-                stamps.push(war.apply(frame.payload, &mut self.stats, self.changes.as_mut())?);
+                let (stats, changes) = (&mut self.stats, self.changes.as_mut());
+                stamps.push(war.apply(frame.payload, self.keeps_ships, stats, changes)?);
             } else {
                 war.insight.apply(&war.chart, frame)?;
             }
@@ -221,6 +229,7 @@ impl Mirror {
     fn apply(
         &mut self,
         mut snapshot: &[u8],
+        keeps_ships: bool,
         stats: &mut ReplicaStats,
         mut changes: Option<&mut Vec<Change>>,
     ) -> Result<Stamp, DecodeError> {
@@ -241,6 +250,7 @@ impl Mirror {
                     effects.stats.resyncs += u64::from(self.stamp.is_some());
                     effects.changes.iter_mut().for_each(|changes| changes.push(Change::Cleared));
                 }
+                PAGES if !keeps_ships => {}
                 PAGES => self.shelves.apply(part.payload, &self.chart, &mut effects)?,
                 kind if History::reads(kind) => {
                     Arc::make_mut(&mut self.history).apply(&self.chart, part)?;

@@ -20,6 +20,8 @@ pub struct JoinOptions {
     pub budget: Option<u32>,
     /// Whether the replica logs its changes, which the owner must then drain.
     pub change_log: bool,
+    /// Without them the feed is the same, and costs far less to take.
+    pub decodes_ships: bool,
     /// How long one try to reach the server may take.
     pub timeout: Duration,
     /// How long to keep trying after a drop. Zero makes a drop close the session.
@@ -41,6 +43,7 @@ impl JoinOptions {
             role: Role::Player,
             budget: None,
             change_log: false,
+            decodes_ships: true,
             timeout: Duration::from_secs(8),
             patience: Duration::from_secs(300),
             #[cfg(not(target_family = "wasm"))]

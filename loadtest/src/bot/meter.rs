@@ -78,7 +78,8 @@ impl Meter {
     }
 
     pub(super) fn begin_session(&mut self, due: Instant) {
-        (self.joining, self.sampling, self.last_snapshot) = (Some(due), Some(due), None);
+        (self.joining, self.sampling, self.last_snapshot) =
+            (Some(due), Some(due).filter(|_| self.part != Part::Light), None);
         self.reading = (Counters::default(), due);
     }
 
@@ -230,7 +231,7 @@ impl Meter {
         let (bytes, elapsed) = self.read(session, now);
         self.check_conditions(session);
         let Some(state) = session.strategic() else { return };
-        let ships = session.replica().ship_count() as f64;
+        let ships = (self.part != Part::Light).then(|| session.replica().ship_count() as f64);
         let mut tally = self.shared.tally();
         if let Some(ships) = conditions::ships(state).filter(|_| self.part.is_healthy()) {
             tally.count(ships, self.window.is_some());
@@ -238,9 +239,9 @@ impl Meter {
         // A rate over a moment would be that of one snapshot, or of none.
         if self.part.is_healthy() && elapsed >= Duration::from_millis(500) {
             tally.recent.kbit_per_client.add(kbit(bytes, elapsed));
-            tally.recent.ships_followed.add(ships);
+            ships.into_iter().for_each(|ships| tally.recent.ships_followed.add(ships));
         }
-        if self.window.is_some() {
+        if let Some(ships) = ships.filter(|_| self.window.is_some()) {
             tally.group(self.part).ships_followed.add(ships);
         }
     }

@@ -110,7 +110,7 @@ impl Bot {
             }
             self.meter.end_session(&session, now);
             session.leave().await;
-            self.shared.tally().healthy.counts.churned += 1;
+            self.shared.tally().group(self.part).counts.churned += 1;
             (due, self.churning) = (Instant::now(), false);
             // A player comes back to their seat; a spectator's place goes to somebody new.
             if self.part != Part::Player {
@@ -123,6 +123,7 @@ impl Bot {
         let name = Name::lossy(&format!("Bot{}", self.index + 1));
         let mut options = JoinOptions::new(self.shared.invite.clone(), identity, name);
         (options.patience, options.timeout) = (PATIENCE, DIAL_TIMEOUT);
+        options.decodes_ships = self.part != Part::Light;
         if self.part == Part::Player { options } else { options.spectating() }
     }
 
@@ -269,7 +270,7 @@ impl Bot {
         let state = session.strategic();
         match self.part {
             Part::Player => session.team().is_some() && state.is_some_and(|it| it.delay.is_none()),
-            Part::Spectator => state.is_some() || self.shared.plan.players == 0,
+            Part::Spectator | Part::Light => state.is_some() || self.shared.plan.players == 0,
             Part::Slow | Part::Stalled => true,
         }
     }

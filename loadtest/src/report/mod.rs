@@ -133,6 +133,7 @@ impl AllFigures {
             generator_busy: loads().reduce(f64::max).map(rounded),
             generator_lag_ms: tally.generator_lag_ms.summary(),
             measured_s: rounded(course.measured.as_secs_f64()),
+            light: tally.light.summary(),
             slow: tally.slow.summary(),
             stalled: tally.stalled.summary(),
         }

@@ -52,6 +52,8 @@ impl Report {
         let slow = format!("{} at {} kbit/s", bots(plan.slow, "spectator"), plan.slow_kbit);
         let stalled = format!("{} that stopped reading", bots(plan.stalled, "spectator"));
         let mut sections = vec![figures.healthy.section(healthy.join(" and "))];
+        let light = bots(plan.light, "light spectator");
+        sections.extend((plan.light > 0).then(|| figures.light.section(light)));
         sections.extend((plan.slow > 0).then(|| figures.slow.section(slow)));
         sections.extend((plan.stalled > 0).then(|| figures.stalled.section(stalled)));
 

@@ -82,6 +82,7 @@ pub(super) fn judge(
         (Limit::Interrupt, Vec::from_iter(course.interrupted.then_some(interruption))),
         (Limit::Generator, Vec::from_iter(saturation(plan, figures))),
         (Limit::Server, losses(&figures.healthy.counts)),
+        (Limit::Server, losses(&figures.light.counts)),
         (Limit::Load, load::shortfalls(plan, tally, course.completed)),
         (Limit::Server, Vec::from_iter(stall(figures))),
         (Limit::NoSamples, Vec::from_iter(emptiness(plan, figures))),
@@ -121,7 +122,7 @@ fn faults(
             ),
         }
     };
-    let groups = [&figures.healthy, &figures.slow, &figures.stalled];
+    let groups = [&figures.healthy, &figures.light, &figures.slow, &figures.stalled];
     let total = |count: fn(&Counts) -> u64| groups.iter().map(|group| count(&group.counts)).sum();
     let too_late = format!(
         "had no war to measure {} s after the ramp; start the match, or use --autostart",
@@ -156,7 +157,11 @@ fn stall(figures: &AllFigures) -> Option<String> {
             "The server stalled: the war stood still for {stood_still_s:.1} s of {measured_s:.1} s."
         ));
     }
-    let gap_s = figures.healthy.snapshot_gap_ms.max? / 1000.0;
+    let gap_s = [&figures.healthy, &figures.light]
+        .iter()
+        .filter_map(|it| it.snapshot_gap_ms.max)
+        .reduce(f64::max)?
+        / 1000.0;
     (gap_s >= measured_s.clamp(MAX_STANDSTILL_S, MAX_SNAPSHOT_GAP_S))
         .then(|| format!("A bot went without a snapshot for {gap_s:.1} s."))
 }
@@ -247,6 +252,8 @@ mod tests {
         assert_eq!(verdict(|f| f.stalled.counts.unexpected_drops = 1), Verdict::Pass);
         assert_eq!(verdict(|f| f.server_speed = Some(0.9)), Verdict::Fail);
         assert_eq!(verdict(|f| f.healthy.counts.unexpected_drops = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.light.counts.unexpected_drops = 1), Verdict::Fail);
+        assert_eq!(verdict(|f| f.light.snapshot_gap_ms.max = Some(10_000.0)), Verdict::Fail);
         assert_eq!(verdict(|f| f.healthy.counts.orders_unanswered = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.healthy.counts.decode_errors = 1), Verdict::Fail);
         assert_eq!(verdict(|f| f.slow.counts.checksum_mismatches = 1), Verdict::Fail);

@@ -94,3 +94,14 @@ fn bots_ride_through_a_restart_with_every_order_answered() {
     assert_eq!(test.get("orders_sent"), test.get("orders_applied") + test.get("orders_refused"));
     assert!(test.json["refusals_by_code"]["other_match"].is_null());
 }
+
+#[test]
+fn light_bots_take_as_much_as_full_ones_and_are_counted_apart() {
+    let test = run(&format!("{LOCAL} --spectators 2 --light 5 --duration 6s")).expect(0);
+
+    assert_eq!((test.get("connected"), test.get("light.connected")), (2.0, 5.0));
+    assert!(test.get("checksums_verified") > 0.0 && test.get("light.checksums_verified") == 0.0);
+    assert_eq!(test.get("light.ships_followed.count"), 0.0);
+    let share = test.get("light.kbit_per_client.p50") / test.get("kbit_per_client.p50");
+    assert!((0.8..1.25).contains(&share), "{share}");
+}

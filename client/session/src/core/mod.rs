@@ -104,7 +104,11 @@ impl SessionCore {
     /// `id` must be unlike that of any other session with the same key.
     pub fn new(options: JoinOptions, id: SessionId, now: Instant) -> Self {
         Self {
-            replica: if options.change_log { Replica::with_change_log() } else { Replica::new() },
+            replica: match options {
+                JoinOptions { decodes_ships: false, .. } => Replica::without_ships(),
+                JoinOptions { change_log: true, .. } => Replica::with_change_log(),
+                _ => Replica::new(),
+            },
             options,
             id,
             link: Link::Connecting,

@@ -48,7 +48,8 @@ impl SessionCore {
     /// Takes one datagram.
     pub fn receive_datagram(&mut self, mut bytes: &[u8]) {
         self.traffic.datagram_bytes += bytes.len() as u64;
-        let Some(chart) = self.replica.chart().filter(|_| self.link == Link::Joined) else {
+        let wants_shots = self.link == Link::Joined && self.options.decodes_ships;
+        let Some(chart) = self.replica.chart().filter(|_| wants_shots) else {
             return;
         };
         while !bytes.is_empty() {

@@ -45,6 +45,18 @@ impl Tick {
         let seconds = self.0 / TICKS_PER_SECOND;
         format!("{}:{:02}", seconds / 60, seconds % 60)
     }
+
+    /// Reads `90`, `12:30` or `1:02:30`.
+    pub fn from_clock(text: &str) -> Result<Self, &'static str> {
+        let mut parts = text.split(':').map(|part| part.parse::<u32>().ok());
+        let seconds = parts.next().flatten().and_then(|first| {
+            parts.try_fold(first, |sum, part| {
+                sum.checked_mul(60)?.checked_add(part.filter(|&n| n < 60)?)
+            })
+        });
+        let ticks = seconds.and_then(|seconds| seconds.checked_mul(TICKS_PER_SECOND));
+        ticks.map(Self).ok_or("give minutes and seconds, such as 12:30")
+    }
 }
 
 impl Ticks {

@@ -21,6 +21,7 @@ mod pause;
 mod public_lobby;
 mod rejoin;
 mod restart;
+mod rewind;
 mod save_check;
 mod saves;
 mod shelving;

@@ -4,8 +4,8 @@
 
 use std::f32::consts::FRAC_PI_4;
 
-use super::bank::Sound;
-use super::synth::{LowPass, Noise, RATE, Sine};
+use myriad_view::sound::Sound;
+use myriad_view::sound::synth::{LowPass, Noise, RATE, Sine};
 
 const MOST_VOICES: usize = 32;
 /// No sample is ever further from zero.

@@ -1,16 +1,13 @@
-//! Sound, all of it generated: what happens → `spatial` → cues → `mixer` → `device`.
+//! Plays the view's sounds: what happens → `spatial` → cues → `mixer` → `device`.
 
-mod bank;
 mod device;
 mod mixer;
 mod spatial;
-mod synth;
 
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, Stance};
 use myriad_view::news::Happening;
+use myriad_view::sound::{self, Alarm, Sound};
 
-use self::bank::Sound;
 use self::device::Speaker;
 use self::mixer::{Cue, Levels};
 use self::spatial::BattleAudio;
@@ -22,9 +19,7 @@ use crate::state::{Alerts, Feedback, FrameStep, News, ShownWar, Viewport, in_mat
 
 /// How loud the war behind the menu is.
 const BEHIND_THE_MENU: f32 = 0.3;
-/// However many planets are threatened, the alarm sounds no more often than this, in seconds.
-const ALARM_REST: f64 = 6.0;
-/// The same for planets that change hands between others.
+/// Planets that change hands between others are heard no more often than this, in seconds.
 const CAPTURE_REST: f64 = 1.5;
 
 pub(crate) fn plugin(app: &mut App) {
@@ -62,68 +57,30 @@ fn announce(
     speaker: Res<Speaker>,
     mut next_capture: Local<f64>,
 ) {
-    let (mut sound, now) = (None, time.elapsed_secs_f64());
-    // The end comes last, and a loss is more urgent than a gain.
-    for news in news.read() {
-        match &news.what {
-            Happening::Ended(it) if it.winners.is_empty() || it.won == Some(false) => {
-                sound = Some(Sound::Defeat)
-            }
-            Happening::Ended(_) => sound = Some(Sound::Victory),
-            Happening::Captured { from: Some(from), .. } if Some(from.id) == war.team => {
-                sound = Some(Sound::Lost)
-            }
-            Happening::Captured { by, .. } if Some(by.id) == war.team => {
-                sound = sound.or(Some(Sound::Won))
-            }
-            Happening::TitanLaunched { team, .. } | Happening::Age { team, .. }
-                if Some(team.id) == war.team =>
-            {
-                sound = sound.or(Some(Sound::Won))
-            }
-            Happening::Truce(news) if [news.from.id, news.to.id].map(Some).contains(&war.team) => {
-                let is_bad = matches!(news.stance, Some(Stance::Broken | Stance::Refused) | None);
-                sound = if is_bad { Some(Sound::Lost) } else { sound.or(Some(Sound::Won)) }
-            }
-            Happening::QueenSlain => sound = Some(Sound::Victory),
-            Happening::QueenCame { .. } | Happening::LineMoved { .. } => {
-                sound = sound.or(Some(Sound::Alarm))
-            }
-            Happening::NestFell { .. } | Happening::BoonDue => sound = sound.or(Some(Sound::Won)),
-            Happening::Tribute(news) if Some(news.to.id) == war.team => {
-                sound = sound.or(Some(Sound::Won))
-            }
-            Happening::FleetLost { .. } if war.has_reports() => sound = Some(Sound::Lost),
-            Happening::Battle(battle) if battle.won.is_some() => {
-                sound = sound.or(Some(Sound::Chat))
-            }
-            Happening::TitanLost { team } if Some(team.id) == war.team => sound = Some(Sound::Lost),
-            Happening::Captured { planet, .. } if now >= *next_capture => {
-                *next_capture = now + CAPTURE_REST;
-
-                speaker.play(spatial::from_afar(&viewport, war.place(planet.id), Sound::Capture));
-            }
-            _ => {}
-        }
+    let (news, now) = (Vec::from_iter(news.read().map(|it| &it.what)), time.elapsed_secs_f64());
+    if let Some(sound) = sound::of_news(&war, news.iter().copied()) {
+        return speaker.play(sound.into());
     }
-    sound.into_iter().for_each(|sound| speaker.play(sound.into()));
+    let captured = news.into_iter().find_map(|what| match what {
+        Happening::Captured { planet, .. } => Some(planet.id),
+        _ => None,
+    });
+    if let Some(planet) = captured.filter(|_| now >= *next_capture) {
+        *next_capture = now + CAPTURE_REST;
+        speaker.play(spatial::from_afar(&viewport, war.place(planet), Sound::Capture));
+    }
 }
 
 fn raise_alarm(
     time: Res<Time<Real>>,
     alerts: Res<Alerts>,
     speaker: Res<Speaker>,
-    mut known: Local<Vec<PlanetId>>,
-    mut next_alarm: Local<f64>,
+    mut alarm: Local<Alarm>,
 ) {
-    let threats = alerts.current.iter().filter(|alert| alert.concern.is_threat());
-    let threats: Vec<_> = threats.map(|alert| alert.planet).collect();
-    let now = time.elapsed_secs_f64();
-    if now >= *next_alarm && threats.iter().any(|planet| !known.contains(planet)) {
-        *next_alarm = now + ALARM_REST;
-        speaker.play(Sound::Alarm.into());
-    }
-    *known = threats;
+    alarm
+        .review(&alerts, time.elapsed_secs_f64())
+        .into_iter()
+        .for_each(|it| speaker.play(it.into()));
 }
 
 fn answer(

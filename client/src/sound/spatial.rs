@@ -1,16 +1,12 @@
 //! Places the sounds of battle around the camera, and thins them to what can be told apart.
 
 use bevy::prelude::*;
+use myriad_view::sound::synth::Noise;
+use myriad_view::sound::{FAINTEST, Sound, nearness};
 
-use super::bank::Sound;
 use super::mixer::Cue;
-use super::synth::Noise;
 use crate::state::Viewport;
 
-/// Whatever is this near the camera is at its loudest.
-const NEAR: f32 = 150.0;
-/// A fainter sound only adds to the rumble.
-const FAINTEST: f32 = 0.04;
 /// The most shots a second, and the most explosions, when the fighting is near.
 const RATES: [f32; 2] = [22.0, 7.0];
 /// Shots come in a volley for each snapshot, and are spread over at least the time between two.
@@ -84,7 +80,7 @@ pub(super) fn from_afar(viewport: &Viewport, at: Vec3, sound: Sound) -> Cue {
 
 fn place(viewport: &Viewport, at: Vec3, sound: Sound) -> Cue {
     let offset = at - viewport.eye;
-    let nearness = (NEAR / offset.length()).min(1.0);
+    let nearness = nearness(offset.length());
     // Where it is across the picture, whose sides are at -1 and 1. The field of view is so narrow that
     // true bearings would put everything in the middle.
     let depth = offset.dot(viewport.forward).max(Viewport::NEAR);

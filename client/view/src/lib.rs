@@ -11,6 +11,7 @@ pub mod orders;
 pub mod planet;
 pub mod scenery;
 pub mod seats;
+pub mod sound;
 pub mod standings;
 mod war;
 pub mod words;

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use myriad_protocol::history::History;
+use myriad_protocol::history::{Event, History};
 use myriad_protocol::{
     AllianceId, Battles, Catalogue, Chart, Empires, Epoch, Fleet, FleetId, Handbook, Horde,
-    Makeups, Might, ModBoard, ModBoards, Moment, PlanetId, Replica, Source, Strategic, TeamId,
-    Tick,
+    Makeups, Might, ModBoard, ModBoards, Moment, PlanetId, Replica, Rewound, Source, Strategic,
+    TeamId, Tick,
 };
 
 use crate::words::{Named, seconds, title};
@@ -42,6 +42,10 @@ pub struct WarView {
     pub(crate) battles: Option<Battles>,
     pub horde: Option<Horde>,
     pub(crate) previous_horde: Option<Horde>,
+    /// The server is showing this viewer the replay.
+    pub rewound: Option<Rewound>,
+    /// The last step went into the replay, within it or out of it.
+    pub(crate) has_jumped: bool,
     /// When the planets that it takes to win last changed, if this viewer saw it.
     pub(crate) line_moved: Option<Tick>,
 }
@@ -82,6 +86,8 @@ impl WarView {
             battles: None,
             horde: None,
             previous_horde: None,
+            rewound: None,
+            has_jumped: false,
             line_moved: None,
         };
         war.read_tables();
@@ -103,14 +109,19 @@ impl WarView {
         (self.previous, self.previous_tick) = (self.state.clone(), self.tick);
         self.previous_empires = self.empires.clone();
         (self.previous_horde, self.line_moved) = (self.horde.clone(), None);
+        self.has_jumped = false;
     }
 
     pub(crate) fn step(&mut self, tick: Tick, state: Strategic) {
         self.previous = std::mem::replace(&mut self.state, state);
         self.previous_tick = std::mem::replace(&mut self.tick, tick);
+        let rewound = self.rewound;
         self.read_tables();
+        self.has_jumped = rewound != self.rewound || rewound.is_some() && tick < self.previous_tick;
         let lines = self.previous.standing.planets_to_win.zip(self.state.standing.planets_to_win);
-        if lines.is_some_and(|(before, now)| before != now) {
+        if self.has_jumped {
+            self.line_moved = None;
+        } else if lines.is_some_and(|(before, now)| before != now) {
             self.line_moved = Some(tick);
         }
         // Ships fight on behind the results, but that no longer counts.
@@ -127,6 +138,7 @@ impl WarView {
         (self.catalogue, self.handbook) = (tables.get(chart), tables.get(chart));
         (self.makeups, self.battles) = (tables.get(chart).unwrap_or_default(), tables.get(chart));
         self.previous_horde = std::mem::replace(&mut self.horde, tables.get(chart));
+        self.rewound = tables.get(chart);
         let empires = tables.get(chart).unwrap_or_default();
         self.previous_empires = std::mem::replace(&mut self.empires, empires);
     }
@@ -145,10 +157,19 @@ impl WarView {
         }
     }
 
-    /// False if fog or a delay came or went in the last step, which is then no news.
+    /// False if fog, a delay or a rewind came or went in the last step, which is then no news.
     pub fn follows_on(&self) -> bool {
         let limits = |state: &Strategic| (state.limits(), state.is_withheld());
-        limits(&self.previous) == limits(&self.state)
+        limits(&self.previous) == limits(&self.state) && !self.has_jumped
+    }
+
+    /// The latest first. One who looks back has been told of later ones, which are left out.
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.history
+            .events()
+            .iter()
+            .rev()
+            .filter(|it| self.rewound.is_none() || it.tick <= self.tick)
     }
 
     pub fn is_over(&self) -> bool {
@@ -180,7 +201,7 @@ impl WarView {
     /// The team that the player can give orders to.
     pub fn command(&self) -> Option<TeamId> {
         // Only the beaten are delayed in their seats, perhaps to before their defeat.
-        let running = !self.is_over() && self.state.delay.is_none();
+        let running = !self.is_over() && self.state.delay.is_none() && self.rewound.is_none();
         self.team.filter(|&team| running && !self.is_defeated(team))
     }
 

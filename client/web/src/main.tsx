@@ -8,6 +8,7 @@ import { listenToPointers } from "./input/pointers";
 import { startPicture } from "./map/picture";
 import { exposeToScripts } from "./scripting";
 import { load, start } from "./session/session";
+import { openSpeakerOnGesture } from "./sound";
 import { timeMessage } from "./timing";
 import { App, Embedded } from "./ui/app";
 import { followChoices } from "./ui/state";
@@ -25,6 +26,7 @@ const picture = startPicture(canvas("scene"), overlay);
 void loading.then((loaded) => loaded && picture && start(loaded, picture));
 if (mode !== "embed") {
   followChoices();
+  openSpeakerOnGesture();
   listenToKeys();
   listenToPointers(overlay);
 }

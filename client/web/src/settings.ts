@@ -43,6 +43,7 @@ export const settings = {
   /** Empty until the first visit's question is answered. */
   name: remembered("name", ""),
   showsHints: remembered("hints", true),
+  sound: remembered("sound", true),
   coloursBySide: remembered("sides", false),
   quality: remembered<Quality>("quality", "auto", QUALITIES),
 };

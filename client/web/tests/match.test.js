@@ -15,7 +15,7 @@ import {
   until,
   untilPhase,
 } from "./kit/browser.js";
-import { DUEL, serve, textPlayer } from "./kit/server.js";
+import { DUEL, RECORDED, serve, textPlayer } from "./kit/server.js";
 
 let browser;
 before(async () => (browser = await launch()));
@@ -151,5 +151,44 @@ test("a blitz's treasury is spent, and a truce offered, with a tap each", async 
   const green = page.getByRole("listitem", { name: "Green" });
   await button(green, "Offer a truce").tap();
   await green.getByText(/^Truce for|^Refused/).waitFor();
+  assert.deepEqual(page.complaints, []);
+});
+
+test("a blitz is heard, and its turning point opens the replay", async (t) => {
+  const page = await newVisitor(t, browser);
+  await page.addInitScript(() => {
+    const { start } = AudioBufferSourceNode.prototype;
+    window.peaks = [];
+    AudioBufferSourceNode.prototype.start = function (when) {
+      window.peaks.push(this.buffer.getChannelData(0).reduce((a, b) => Math.max(a, b)));
+      start.call(this, when);
+    };
+  });
+  const server = await serve(t, "--preset", "blitz", "--teams", "2", "--seed", "7", ...RECORDED);
+  await page.goto(server.link);
+  await page.getByLabel("What do they call you?").fill("Ada");
+  await button(page, "Join").click();
+  const rival = await textPlayer(t, server, "Bo");
+  await page.getByRole("listitem", { name: "Green" }).getByText("Bo").waitFor();
+  rival.type("ready");
+  await button(page, "Ready").click();
+  await untilPhase(page, "playing");
+  await page
+    .getByText(/^0:1\d/)
+    .first()
+    .waitFor();
+  rival.type("surrender");
+  await page.getByRole("heading", { name: "Victory" }).waitFor();
+  // The fanfare is the loudest sound.
+  await until(page, () => window.peaks.some((peak) => peak > 0.55));
+
+  await page.getByRole("dialog").getByRole("button", { name: /Green/ }).last().click();
+  await page.getByText("This is the replay").waitFor();
+  await page.getByRole("heading", { name: "Victory" }).waitFor({ state: "detached" });
+  await page.getByRole("heading", { name: "Victory" }).waitFor();
+
+  rival.type("rewind 0:01");
+  await rival.says(/This is the replay/);
+  assert.equal((await stats(page)).checksum_mismatches, 0);
   assert.deepEqual(page.complaints, []);
 });

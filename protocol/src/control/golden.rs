@@ -126,6 +126,7 @@ fn requests() {
         (R::Rules, "0034"),
         (R::SetTimeLimit(Some(20)), "02350114"),
         (R::SetHandicap(TeamId(1), 25), "02360119"),
+        (R::Rewind(Some(crate::Tick(90))), "0237015a"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
-use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, ReplicaReport, TeamId};
+use crate::{AllianceId, Camera, Chart, DecodeError, PlayerId, ReplicaReport, TeamId, Tick};
 
 /// The longest payload that a server accepts.
 pub const MAX_CLIENT_FRAME_BYTES: usize = 64 << 10;
@@ -140,6 +140,9 @@ frames! {
         53 => SetTimeLimit(minutes: Option<u16>),
         /// The leader's.
         54 => SetHandicap(team: TeamId, percent: u8),
+        /// On the end screen: shows this person the match again from that moment, until it ends
+        /// again or they ask for `None`. Their snapshots meanwhile say [`Rewound`](crate::Rewound).
+        55 => Rewind(to: Option<Tick>),
     }
 }
 

@@ -74,6 +74,8 @@ pub enum Reason {
     /// Somebody who has just taken a team cannot surrender it.
     Latecomer,
     Muted,
+    /// The match has no replay of that moment.
+    NoReplay,
 }
 
 impl Reason {
@@ -106,6 +108,7 @@ impl Reason {
             Self::VotesNeeded => "votes_needed",
             Self::Latecomer => "latecomer",
             Self::Muted => "muted",
+            Self::NoReplay => "no_replay",
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::audiences::Audiences;
 use crate::findings::Findings;
 use crate::viewer::Viewer;
 use crate::{
-    Budget, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder, TICKS_PER_SNAPSHOT,
-    TickData, ViewerId, Visibility, Wanted,
+    Budget, Flashback, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder,
+    TICKS_PER_SNAPSHOT, TickData, ViewerId, Visibility, Wanted,
 };
 
 /// Budgets are shared out by the snapshot, so a fast game must not have more of them than a normal
@@ -24,6 +24,8 @@ pub struct Feeds {
     audiences: Audiences,
     pub history_log: HistoryLog,
     viewers: BTreeMap<ViewerId, Viewer>,
+    /// What those who look back are shown in place of their audience.
+    flashbacks: BTreeMap<ViewerId, Flashback>,
     recorder: Option<Recorder>,
     findings: Findings,
     /// The calls since the last snapshot, and when that was.
@@ -39,6 +41,7 @@ impl Feeds {
             audiences: Audiences::new(&info, epoch, first),
             history_log: HistoryLog::new(info, first.tick, &first.whole.strategic),
             viewers: BTreeMap::new(),
+            flashbacks: BTreeMap::new(),
             recorder: None,
             findings: Findings::default(),
             calls: 0,
@@ -49,6 +52,7 @@ impl Feeds {
     /// Adds a spectator, whose next parcel starts with the chart. Adding a viewer again starts it
     /// afresh.
     pub fn add_viewer(&mut self, id: ViewerId, budget: Budget) {
+        self.flashbacks.remove(&id);
         self.viewers.insert(id, Viewer::new(budget, &self.audiences.live));
     }
 
@@ -70,6 +74,19 @@ impl Feeds {
 
     pub fn remove_viewer(&mut self, id: ViewerId) {
         self.viewers.remove(&id);
+        self.flashbacks.remove(&id);
+    }
+
+    /// Shows the viewer this in place of the present, until it runs out. It hides nothing.
+    pub fn set_flashback(&mut self, id: ViewerId, flashback: Option<Flashback>) {
+        let Some(viewer) = self.viewers.get_mut(&id) else { return };
+        viewer.needs_reset |= self.flashbacks.remove(&id).is_some() || flashback.is_some();
+        self.flashbacks.extend(flashback.map(|it| (id, it)));
+    }
+
+    /// The viewers who look back.
+    pub fn rewound(&self) -> impl Iterator<Item = ViewerId> {
+        self.flashbacks.keys().copied()
     }
 
     /// A camera that is not sound is ignored.
@@ -117,7 +134,7 @@ impl Feeds {
         now: Duration,
         answer: impl Fn(Question) -> Option<Finding>,
     ) -> Vec<Parcel> {
-        let Self { audiences, history_log, viewers, recorder, findings, .. } = self;
+        let Self { audiences, history_log, viewers, flashbacks, recorder, findings, .. } = self;
         audiences.advance(Stamp::new(data.tick, now), data);
         history_log.observe(data.tick, &data.whole.strategic);
         let hindmost = audiences.of(Visibility::Spectator).stamp.tick;
@@ -127,7 +144,15 @@ impl Feeds {
         findings.renew(subscriptions, teams, hindmost..data.tick, now, answer);
         recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, history_log, findings));
         let serve = |(&id, viewer): (_, &mut Viewer)| {
-            viewer.serve(id, audiences.of(viewer.visibility), history_log, findings, now)
+            if flashbacks.get_mut(&id).is_some_and(|flashback| !flashback.advance(now)) {
+                flashbacks.remove(&id);
+                viewer.needs_reset = true;
+            }
+            let audience = match flashbacks.get_mut(&id) {
+                Some(flashback) => &mut flashback.audience,
+                None => audiences.of(viewer.visibility),
+            };
+            viewer.serve(id, audience, history_log, findings, now)
         };
         viewers.iter_mut().filter_map(serve).collect()
     }

@@ -32,7 +32,7 @@ pub(crate) struct Viewer {
     pub camera: Option<Camera>,
     has_chart: bool,
     /// It has missed a snapshot, or never had one, so deltas are of no use to it.
-    needs_reset: bool,
+    pub needs_reset: bool,
     thinning: Option<Box<Thinning>>,
     bookmark: Bookmark,
     pages: Vec<u8>,

@@ -2,13 +2,13 @@
 
 use fastrand::Rng;
 use myriad_protocol::control::{Channel, Line, MapPoint, Name, Request, Text};
-use myriad_protocol::{AllianceId, PlayerId, TeamId};
+use myriad_protocol::{AllianceId, PlayerId, TeamId, Tick};
 use myriad_session::Session;
 
 /// Names that pass for a regular's or the server's, if they are let through.
 pub(crate) const FORGERIES: [&str; 6] =
     ["Ada", "Ada\u{200b}", "\u{410}da", "B0b", "The admin", "Admin: bye"];
-const KINDS: u8 = 23;
+const KINDS: u8 = 24;
 
 /// With its name, for the tally.
 pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Request) {
@@ -44,6 +44,7 @@ pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Re
         19 => ("rules", Request::Rules),
         20 => ("time limit", Request::SetTimeLimit(Some(rng.u16(30..60)))),
         21 => ("handicap", Request::SetHandicap(team, rng.u8(..100))),
+        22 => ("rewind", Request::Rewind(rng.bool().then(|| Tick(rng.u32(..3000))))),
         _ => ("sit", Request::Sit(rng.bool().then_some(team))),
     }
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use myriad_protocol::history::Event;
-use myriad_protocol::{PlanetId, TICKS_PER_SECOND, Tick, Ticks};
+use myriad_protocol::{PlanetId, Tick, Ticks};
 
 use super::{Disconnect, MenuError};
 use crate::camera::{BATTLE_DISTANCE, Rig};
@@ -30,7 +30,7 @@ pub(crate) struct ReplayRequest {
     /// A .myriad-replay file
     pub(crate) file: PathBuf,
     /// Start at this time of the match, such as 12:30
-    #[arg(long, value_name = "TIME", default_value = "0:00", value_parser = match_time)]
+    #[arg(long, value_name = "TIME", default_value = "0:00", value_parser = Tick::from_clock)]
     pub(crate) at: Tick,
     /// Start paused
     #[arg(long)]
@@ -63,18 +63,6 @@ impl From<&Event> for Seek {
     fn from(battle: &Event) -> Self {
         Self { to: battle.tick, planet: battle.planet }
     }
-}
-
-/// "90", "12:30" or "1:02:30"
-fn match_time(text: &str) -> Result<Tick, &'static str> {
-    let mut parts = text.split(':').map(|part| part.parse::<u32>().ok());
-    let seconds = parts.next().flatten().and_then(|first| {
-        parts.try_fold(first, |sum, part| {
-            sum.checked_mul(60)?.checked_add(part.filter(|&n| n < 60)?)
-        })
-    });
-    let ticks = seconds.and_then(|seconds| seconds.checked_mul(TICKS_PER_SECOND));
-    ticks.map(Tick).ok_or("give minutes and seconds, such as 12:30")
 }
 
 pub(crate) fn plugin(request: Option<ReplayRequest>) -> impl Plugin {

@@ -2,16 +2,15 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use myriad_protocol::{PlanetId, Tick, Ticks};
+use myriad_protocol::control::Request;
+use myriad_protocol::{PlanetId, Tick};
 use myriad_view::WarView;
+use myriad_view::standings::run_up_to;
 
 use super::{ReplayList, ReplayRequest, Seek};
 use crate::camera::Rig;
-use crate::link::{Disconnect, LaunchContext, LaunchPlan, MatchSource};
+use crate::link::{Disconnect, LaunchContext, LaunchPlan, MatchSource, SendRequest};
 use crate::state::Feedback;
-
-/// It starts this long before, so that the moment is seen to come.
-const RUN_UP: Ticks = Ticks(6 * Ticks::SECOND.0);
 
 #[derive(SystemParam)]
 pub(crate) struct Revisit<'w> {
@@ -19,19 +18,24 @@ pub(crate) struct Revisit<'w> {
     rig: ResMut<'w, Rig>,
     seeks: MessageWriter<'w, Seek>,
     requests: MessageWriter<'w, ReplayRequest>,
+    server: MessageWriter<'w, SendRequest>,
     disconnects: MessageWriter<'w, Disconnect>,
     feedback: MessageWriter<'w, Feedback>,
 }
 
 impl Revisit<'_> {
-    /// A guest has no replay, and a host who left for one would end everybody's evening.
-    pub(crate) fn replays(source: &MatchSource) -> bool {
+    pub(crate) fn ask(&mut self, request: Request) {
+        self.server.write(SendRequest(request));
+    }
+
+    /// A guest has no file, and a host who left for one would end everybody's evening.
+    fn has_file(source: &MatchSource) -> bool {
         let is_own =
             |plan: &LaunchPlan| matches!(plan, LaunchPlan::Play(_) | LaunchPlan::WatchLocal);
         source.link.as_ref().is_none_or(|link| is_own(&link.plan))
     }
 
-    /// Without a replay, only the camera goes there.
+    /// Without a file of its own, it has the server play the replay.
     pub(crate) fn go(
         &mut self,
         war: &WarView,
@@ -39,8 +43,9 @@ impl Revisit<'_> {
         moment: Tick,
         planet: PlanetId,
     ) {
-        let at = Tick(moment.0.saturating_sub(RUN_UP.0));
-        if !Self::replays(source) {
+        let at = run_up_to(moment);
+        if !Self::has_file(source) {
+            self.server.write(SendRequest(Request::Rewind(Some(at))));
             return self.rig.visit(war.place(planet));
         }
         if source.playback.is_none() {

@@ -6,7 +6,7 @@ use myriad_protocol::Epoch;
 use myriad_protocol::control::Request;
 use myriad_view::standings::{Verdict, turning_points};
 
-use crate::link::{MatchSource, Revisit, SendRequest};
+use crate::link::{MatchSource, Revisit};
 use crate::state::ShownWar;
 use crate::ui::kit::{
     BAR_HEIGHT, Canvas, EDGE, caption, corner, heading, label, primary, secondary, sheet, theme,
@@ -22,7 +22,7 @@ pub(super) fn show(
     source: MatchSource,
     panels: Res<Panels>,
     mut dialog: ResMut<Dialog>,
-    mut requests: MessageWriter<SendRequest>,
+
     mut revisit: Revisit,
     mut put_away: Local<Option<Epoch>>,
 ) {
@@ -44,11 +44,7 @@ pub(super) fn show(
         let (height, top) = (height - WORDS_AND_BUTTONS, ui.cursor().top());
         let points = turning_points(&war);
         if !points.is_empty() {
-            ui.label(caption(if Revisit::replays(&source) {
-                "Turning points: click one to see it again"
-            } else {
-                "Turning points"
-            }));
+            ui.label(caption("Turning points: click one to see it again"));
         }
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -57,7 +53,6 @@ pub(super) fn show(
             {
                 if let Some(planet) = events::line(ui, &war, (event, words), 12.5) {
                     revisit.go(&war, &source, event.tick, planet);
-                    *put_away = Some(war.epoch);
                 }
             }
         });
@@ -69,7 +64,7 @@ pub(super) fn show(
             let asked = source.link.as_ref().and_then(|link| link.me()).is_some_and(|me| me.ready);
             if war.team.is_some() && ui.add_enabled(!asked, primary(verdict.encore(&war))).clicked()
             {
-                requests.write(SendRequest(Request::Rematch));
+                revisit.ask(Request::Rematch);
             }
             if ui.add(secondary("See the map")).clicked() {
                 *put_away = Some(war.epoch);

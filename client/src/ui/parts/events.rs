@@ -16,8 +16,7 @@ const GUTTER: f32 = 52.0;
 
 /// The events that this client has words for, the latest first.
 pub(crate) fn latest(war: &WarView) -> impl Iterator<Item = (&Event, Vec<Word>)> {
-    let events = war.history.events().iter().rev();
-    events.filter_map(|event| Some((event, event.sentence(&war.chart)?)))
+    war.events().filter_map(|event| Some((event, event.sentence(&war.chart)?)))
 }
 
 /// A sentence with each team in its colour.

@@ -63,6 +63,7 @@ pub enum Command {
     Unally { team: Option<String> },
     Start,
     Rematch,
+    Rewind { at: Option<String> },
     Kick { player: String },
     Ban { player: String },
 

@@ -96,6 +96,8 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("unally", [] | [_]) => Command::Unally { team: first() },
         ("start", []) => Command::Start,
         ("rematch", []) => Command::Rematch,
+        ("rewind", ["off"]) => Command::Rewind { at: None },
+        ("rewind", [_]) => Command::Rewind { at: first() },
 
         ("accept", _) => Command::Accept { player: (!text.is_empty()).then_some(text) },
         ("decline", _) => Command::Decline { player: (!text.is_empty()).then_some(text) },

@@ -1,7 +1,7 @@
 //! Decides what a command comes to, given what the session knows. It sends nothing itself.
 
 use myriad_protocol::control::{Channel, Line, Phase, Request};
-use myriad_protocol::{Order, Overture, TeamId};
+use myriad_protocol::{Order, Overture, TeamId, Tick};
 use myriad_session::SessionCore;
 use myriad_view::orders::confirmation;
 use myriad_view::seats::alliance_of_one;
@@ -156,6 +156,12 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
         }
         Command::Start => Request::Start,
         Command::Rematch => Request::Rematch,
+        Command::Rewind { at } => {
+            let moment = at.map(|it| Tick::from_clock(&it)).transpose();
+            Request::Rewind(
+                moment.map_err(|why| Mistake::usage(format!("That is no time: {why}.")))?,
+            )
+        }
         Command::Kick { player } => Request::Kick(names::player(game, &player)?),
         Command::Ban { player } => Request::Ban(names::player(game, &player)?),
 
@@ -187,6 +193,9 @@ pub(crate) fn confirm(request: &Request, session: &SessionCore) -> Message {
         | Request::SetAlliance(..) => Message::Lobby(answers::LobbyOverview::of(session)),
         Request::Ready(true) | Request::Rematch if waiting => {
             Message::done("You are ready, and wait for the others.")
+        }
+        Request::Rewind(Some(_)) => {
+            Message::done("This is the replay. Type rewind off to leave it.")
         }
         Request::Ready(false) => Message::done("You are not ready."),
         &Request::Consent(player, agrees) => {

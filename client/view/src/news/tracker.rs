@@ -40,7 +40,10 @@ impl NewsTracker {
     pub fn review(&mut self, war: &WarView) -> Vec<News> {
         let mut news = Vec::new();
         // The end is news even if the fog lifts with it.
-        if war.previous.standing.outcome.is_some() || !(war.follows_on() || war.is_over()) {
+        if war.previous.standing.outcome.is_some()
+            || war.has_jumped
+            || !(war.follows_on() || war.is_over())
+        {
             return news;
         }
         let (at, own) = (war.time().seconds() as u32, war.team);

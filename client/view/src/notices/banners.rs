@@ -23,6 +23,11 @@ pub fn overload(speed: f32) -> Phrase {
     (format!("The server cannot keep up: the game runs at {percent:.0}% speed."), Tone::Warning)
 }
 
+/// With what the button that ends it says.
+pub fn rewound(war: &WarView) -> Option<(Phrase, &'static str)> {
+    war.rewound.map(|_| (("This is the replay".into(), Tone::Warning), "Back to the results"))
+}
+
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
@@ -81,7 +86,7 @@ fn standing(war: &WarView) -> Option<Phrase> {
             _ => (format!("{name} and allies win in {time}"), Tone::Warning),
         });
     }
-    if war.team.is_some() && war.command().is_none() && !war.is_over() {
+    if war.team.is_some() && war.command().is_none() && !war.is_over() && war.rewound.is_none() {
         return Some(("Your team is out. You can stay and watch.".into(), Tone::Bad));
     }
     let left = war.seconds_until(war.state.standing.deadline.filter(|_| !war.is_over())?);

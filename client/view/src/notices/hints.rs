@@ -182,4 +182,24 @@ mod tests {
         let keys = HintKeys { role: "C".into(), rally: "R".into(), select_all: "Ctrl+A".into() };
         assert_eq!(wording(Lesson::Send, &war, &keys), "Drag from Mira to Vega to send a fleet.");
     }
+
+    #[test]
+    fn the_autopilot_expands_only_once_the_player_has_sent_a_fleet_or_let_the_hint_pass() {
+        let send =
+            Order::Send { from: Vec::new(), share: Share::Half, to: VEGA, timing: Timing::Now };
+        let switch =
+            |expansion| Some(Order::Autopilot(Autopilot { expansion, ..Autopilot::CHORES }));
+        for (seconds, order) in [(6, Some(&send)), (30, None)] {
+            let (mut war, mut tutorial) = (war(), Tutorial::default());
+            (war.tick, war.state.teams[US.index()].autopilot) = (Tick(0), Autopilot::CHORES);
+            tutorial.follow(&war, None.into_iter());
+            assert_eq!(tutorial.steer_autopilot(&war, false), None);
+            assert_eq!(tutorial.steer_autopilot(&war, true), switch(false));
+            assert_eq!(tutorial.steer_autopilot(&war, true), None);
+
+            war.tick = Tick(seconds * 30);
+            tutorial.follow(&war, order.into_iter());
+            assert_eq!(tutorial.steer_autopilot(&war, true), switch(true));
+        }
+    }
 }

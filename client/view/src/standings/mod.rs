@@ -12,5 +12,5 @@ pub(crate) use self::mods::{is_fresh, mod_notices};
 pub use self::onslaught::{NextWave, Tally};
 pub use self::race::{Race, VictoryCountdown};
 pub use self::scores::{COLUMNS, Figure, figures, ranking};
-pub use self::turning_points::turning_points;
+pub use self::turning_points::{run_up_to, turning_points};
 pub use self::verdict::{Feat, Verdict};

@@ -1,10 +1,16 @@
 //! The few moments that a match turned on.
 
 use myriad_protocol::history::{Event, EventKind};
+use myriad_protocol::{Tick, Ticks};
 
 use crate::WarView;
 
 const MOST: usize = 4;
+
+/// Where a replay of the moment starts, so that it is seen to come.
+pub fn run_up_to(moment: Tick) -> Tick {
+    Tick(moment.0.saturating_sub(6 * Ticks::SECOND.0))
+}
 
 /// In order of time. The most telling are chosen first: when the lead last changed hands, a countdown
 /// that was stopped, the greatest battle, the fall of the viewer's home or of any, and a defeat.
@@ -30,7 +36,6 @@ pub fn turning_points(war: &WarView) -> Vec<Event> {
 
 #[cfg(test)]
 mod tests {
-    use myriad_protocol::Tick;
     use myriad_protocol::history::History;
 
     use super::*;

@@ -14,7 +14,7 @@ use crate::command::Command;
 use crate::join::Join;
 use crate::panels::{Panel, Shown};
 use crate::scene::{SceneUpdate, Shot};
-use crate::viewer::{Cue, Viewer};
+use crate::viewer::{Cue, Playback, Viewer};
 
 /// How often figures and countdowns are looked at again. What the player does is shown at once.
 const REFRESH: Duration = Duration::from_millis(200);
@@ -35,11 +35,12 @@ extern "C" {
     fn close(this: &Tunnel);
 }
 
-/// The panels that have changed, what has happened once, and what the director films.
+/// The panels that have changed, what has happened once, what to play, and what the director films.
 #[derive(Serialize, Tsify)]
 pub(crate) struct Update {
     panels: Vec<Panel>,
     cues: Vec<Cue>,
+    sounds: Vec<Playback>,
     shot: Option<Shot>,
 }
 
@@ -104,7 +105,9 @@ impl Client {
         }
         self.refreshed = now;
         let panels = self.shown.changes(&self.viewer, now);
-        let update = Update { panels, cues: self.viewer.take_cues(), shot: self.viewer.shot() };
+        let sounds = self.viewer.speaker.take(self.viewer.preferences.plays_sound);
+        let update =
+            Update { panels, cues: self.viewer.take_cues(), sounds, shot: self.viewer.shot() };
         Ok(Some(update.into_ts()?))
     }
 

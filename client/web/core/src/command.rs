@@ -3,8 +3,9 @@
 use glam::Vec3;
 use myriad_protocol::control::{Channel, Name, Request, Text};
 use myriad_protocol::{
-    AllianceId, Chart, Order, Overture, PlanetId, PlayerId, Share, Source, TeamId, Timing,
+    AllianceId, Chart, Order, Overture, PlanetId, PlayerId, Share, Source, TeamId, Tick, Timing,
 };
+use myriad_view::standings::run_up_to;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -59,6 +60,8 @@ pub(crate) enum Ask {
     Handicap(TeamId, u8),
     Start,
     Rematch,
+    /// To just before this moment, or back to the results.
+    Rewind(Option<Tick>),
     Kick(PlayerId),
     Ban(PlayerId),
     Say(String),
@@ -132,6 +135,7 @@ pub(crate) struct Preferences {
     pub(crate) shows_hints: bool,
     pub(crate) colours_by_side: bool,
     pub(crate) uses_touch: bool,
+    pub(crate) plays_sound: bool,
 }
 
 /// Where the camera is, and how much it shows.
@@ -163,6 +167,7 @@ impl Ask {
             Self::Handicap(team, percent) => Request::SetHandicap(team, percent),
             Self::Start => Request::Start,
             Self::Rematch => Request::Rematch,
+            Self::Rewind(moment) => Request::Rewind(moment.map(run_up_to)),
             Self::Kick(player) => Request::Kick(player),
             Self::Ban(player) => Request::Ban(player),
             Self::Say(text) => say(Channel::All, text),

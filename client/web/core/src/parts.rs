@@ -25,7 +25,7 @@ pub(crate) enum Tone {
 #[derive(Clone, PartialEq, Serialize, Tsify)]
 pub(crate) struct Phrase {
     text: String,
-    tone: Tone,
+    pub(crate) tone: Tone,
 }
 
 /// A button, or one option among several. The page sends its command back as it is.

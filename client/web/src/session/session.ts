@@ -7,6 +7,7 @@ import workerUrl from "asset:src/worker/worker.ts";
 import type { Act, Ask, Command, Cue, SceneUpdate, Update } from "../../generated/core";
 import { link, mode, socketUrl } from "../address";
 import { guestName, playerSeed, settings } from "../settings";
+import { play } from "../sound";
 import { timeMessage } from "../timing";
 import type { FromWorker, ToWorker } from "../worker/messages";
 import { CRASHED, LEFT, NO_WEBASSEMBLY, NOT_LOADED } from "./failures";
@@ -117,6 +118,7 @@ function receive(message: FromWorker, audience: Audience): void {
   else acknowledge();
   if (scene) audience.scene(scene);
   if (!update) return;
+  update.sounds.forEach(play);
   batch(() => {
     for (const { name, value } of update.panels) (panels[name] as Signal).value = value;
     update.cues.forEach(heed);

@@ -8,6 +8,7 @@ import { isPinging, usesTouch } from "../input/hand";
 import { declare } from "../session/session";
 import { panels } from "../session/state";
 import { settings } from "../settings";
+import { playsSound } from "../sound";
 
 export type DialogName = "menu" | "help" | "settings" | "invite" | "forces" | "seats" | "giveUp";
 
@@ -49,7 +50,14 @@ export function followChoices(): void {
   effect(() => declare({ report: report.value }));
   effect(() => {
     const [showsHints, coloursBySide] = [settings.showsHints.value, settings.coloursBySide.value];
-    declare({ prefer: { showsHints, coloursBySide, usesTouch: usesTouch.value } });
+    declare({
+      prefer: {
+        showsHints,
+        coloursBySide,
+        usesTouch: usesTouch.value,
+        playsSound: playsSound.value,
+      },
+    });
   });
   // The results open by themselves, and close when the next lobby comes.
   isOver.subscribe((hasEnded) => {

@@ -19,6 +19,9 @@ const PATIENCE_MS = 60_000;
 /** Flags for a small duel whose first fleets arrive within seconds. */
 export const DUEL = ["--teams", "2", "--seed", "7", "--rules", join(WEB, "tests/kit/duel.toml")];
 
+/** Otherwise a test's server keeps no replay. */
+export const RECORDED = ["--replay-quota-mb", "100"];
+
 /** A running binary, with a folder of its own. It stops when its input closes. */
 class Program {
   lines = [];
@@ -63,7 +66,8 @@ class Program {
 export async function serve(t, ...flags) {
   const server = new Program(t, "myriad-server", (folder) => [
     ...["serve", "--listen", "127.0.0.1:0", "--data-dir", folder, "--stop-with-stdin"],
-    ...["--page-dir", join(WEB, "dist"), "--threads", "1", "--replay-quota-mb", "0", ...flags],
+    ...["--page-dir", join(WEB, "dist"), "--threads", "1", ...flags],
+    ...(flags.includes(RECORDED[0]) ? [] : [RECORDED[0], "0"]),
   ]);
   [, server.invite] = await server.says(/^invite: (.+)/);
   [, server.link] = await server.says(/^link: (.+)/);

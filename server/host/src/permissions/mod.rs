@@ -39,6 +39,8 @@ pub(crate) enum Act {
     Order,
     /// Surrender, or make a gift to another team.
     GiveAway,
+    /// Be shown the replay, which hides nothing.
+    Rewind,
     /// Set the game's speed, or tune it.
     Control,
 }
@@ -50,6 +52,7 @@ pub(crate) enum Denial {
     HasEnded,
     NoMatch,
     NotEnded,
+    Unfinished,
     Waiting,
     Held,
     Spectator,
@@ -131,6 +134,7 @@ impl Scene<'_> {
                 let is_latecomer = war.is_some_and(|it| person.is_latecomer(it.simulation.tick()));
                 seated.and(need(!is_latecomer || rank == Rank::Owner, Denial::Latecomer))
             }
+            Act::Rewind => need(phase == Phase::Ended, Denial::Unfinished),
             Act::Control => need(rank == Rank::Owner, Denial::NotOwner),
         }
     }
@@ -150,6 +154,9 @@ impl Scene<'_> {
             Denial::HasEnded => (Reason::WrongPhase, "The match is over; wait for the next."),
             Denial::NoMatch => (Reason::WrongPhase, &format!("There is no match to {to}.")),
             Denial::NotEnded => (Reason::WrongPhase, "A rematch can only follow a match."),
+            Denial::Unfinished => {
+                (Reason::WrongPhase, &format!("Wait for the end of a match to {to}."))
+            }
             Denial::Waiting => (Reason::WrongPhase, &self.waiting_notice()),
             Denial::Held => (
                 Reason::NotHost,

@@ -64,7 +64,9 @@ impl Launcher {
             no_web = true
             stop_with_stdin = true
             threads = 1
-            replay_quota_mb = 0
+            // Half an hour, for the end screen's turning points.
+            replay_quota_mb = 250
+            replay_kbit = 1000
             log_format = "json"
             preset = preset
             lobby_presets = presets

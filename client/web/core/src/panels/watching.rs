@@ -1,7 +1,7 @@
 //! What a spectator is shown: the caption of the director's shot, and the latest events.
 
 use myriad_protocol::history::Event;
-use myriad_protocol::{PlanetId, Side, TeamId};
+use myriad_protocol::{PlanetId, Side, TeamId, Tick};
 use myriad_view::WarView;
 use myriad_view::camera::Caption;
 use myriad_view::camera::director::Subject;
@@ -33,6 +33,7 @@ pub(crate) struct Ticker(Vec<EventLine>);
 
 #[derive(Clone, PartialEq, Serialize, Tsify)]
 pub(crate) struct EventLine {
+    tick: Tick,
     time: String,
     team: Option<TeamId>,
     words: Vec<Phrase>,
@@ -68,11 +69,12 @@ impl Ticker {
 impl EventLine {
     /// Those that this page has words for, the latest first.
     pub(super) fn latest(war: &WarView) -> impl Iterator<Item = Self> {
-        war.history.events().iter().rev().filter_map(|event| Self::of(war, event))
+        war.events().filter_map(|event| Self::of(war, event))
     }
 
     pub(super) fn of(war: &WarView, event: &Event) -> Option<Self> {
         Some(Self {
+            tick: event.tick,
             time: event.tick.clock(),
             team: event.team,
             words: Phrase::sentence(war, event.sentence(&war.chart)?),

@@ -8,6 +8,7 @@ mod update;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::Vec3;
 use myriad_protocol::shots::Volley;
 use myriad_protocol::{Change, Chart, Epoch, TeamId, Ticks};
 use myriad_session::SessionCore;
@@ -17,14 +18,16 @@ use myriad_view::scenery::buildings::MoonBuildings;
 use myriad_view::scenery::galaxy::{self, KnownOwners};
 use myriad_view::scenery::records::Planet;
 use myriad_view::scenery::{
-    self, BattleSpots, Clock, Crowds, Effects, FogPatches, Ships, ShownCreatures, Styles, terrain,
+    self, BattleSpots, Clock, Crowds, Effects, Fate, FogPatches, Ships, ShownCreatures, Styles,
+    terrain,
 };
+use myriad_view::sound::Sound;
 use web_time::Instant;
 
 use self::effects::SeesAll;
 use self::ships::Tracks;
 use self::update::{Batch, BatchKind, SceneTime};
-pub(crate) use self::update::{Framing, SceneUpdate, Shot};
+pub(crate) use self::update::{Framing, SceneUpdate, Shot, as_bytes};
 
 /// Each creature is also sent as it will be this much later. It mirrors `creatures.glsl`.
 const CREATURE_LEAD: Ticks = Ticks(3);
@@ -36,6 +39,8 @@ pub(crate) struct Stage {
     /// What the renderer has been given the map of.
     shown: Option<Shown>,
     volleys: Vec<Volley>,
+    /// The shots and deaths of the last update.
+    pub(crate) noises: Vec<(Vec3, Sound)>,
     updated_at: Option<Instant>,
     /// The last batch of each kind that is sent only when it changes.
     sent: BTreeMap<BatchKind, Vec<u8>>,
@@ -98,6 +103,8 @@ impl Stage {
         };
 
         self.effects.advance(time.now, effects::ROOM, SeesAll);
+        let shots = self.volleys.iter().flat_map(|volley| &volley.shots);
+        self.noises = shots.map(|shot| (shot.from, Sound::of_shot(shot.heavy))).collect();
         self.volleys.drain(..).for_each(|volley| self.effects.fire(&volley, &self.styles));
         batches.push(self.play_ships(war));
         self.show_state(war, elapsed.as_secs_f32(), &mut batches);
@@ -136,10 +143,14 @@ impl Stage {
 
     /// It runs ahead to the latest snapshot. The renderer holds each patch until it is due.
     fn play_ships(&mut self, war: &WarView) -> Batch {
-        let Self { styles, ships, tracks, crowds, spots, effects, .. } = self;
+        let Self { styles, ships, tracks, crowds, spots, effects, noises, .. } = self;
         let mut patches = Batch { kind: BatchKind::Ships, bytes: Vec::new() };
         ships.play(war.tick, styles, crowds, effects, spots, |due, slot, held| {
             patches.push(tracks.patch(due, slot, held, styles));
+            if held.fate == Fate::Died {
+                let sound = Sound::of_wreck(styles.look(&held.ship).length);
+                noises.push((held.ship.course.position_at(due), sound));
+            }
         });
         patches
     }

@@ -3,6 +3,7 @@
 use myriad_protocol::control::Request;
 use myriad_protocol::{Camera, Order, Timing};
 use myriad_view::orders::confirmation;
+use myriad_view::sound::Sound;
 use myriad_view::words::Tone;
 use web_time::Instant;
 
@@ -92,6 +93,7 @@ impl Viewer {
             Err(refusal) => return self.cue(Cue::toast(refusal, Tone::Bad)),
         };
         self.meter.note_order(number, now);
+        self.speaker.play(Sound::Order);
         play.selection.note_number(order, number);
         play.tutorial.follow(&play.war, [order].into_iter());
         let toast = Cue::toast(confirmation(&play.war, order), Tone::Normal);

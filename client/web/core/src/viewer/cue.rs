@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 use myriad_protocol::TeamId;
+use myriad_view::sound::Sound;
 use serde::Serialize;
 use tsify::Tsify;
 
 use crate::failure::Failure;
-use crate::parts::Phrase;
+use crate::parts::{Phrase, Tone};
 
 #[derive(Serialize, Tsify)]
 #[serde(tag = "kind", content = "value", rename_all = "camelCase")]
@@ -38,6 +39,15 @@ pub(crate) struct Ripple {
 }
 
 impl Cue {
+    pub(super) fn sound(&self) -> Option<Sound> {
+        match self {
+            Self::Chat(ChatLine { name: Some(_), .. }) => Some(Sound::Chat),
+            Self::Ripple(Ripple { name: Some(_), .. }) => Some(Sound::Ping),
+            Self::Toast(Phrase { tone: Tone::Bad, .. }) => Some(Sound::Refusal),
+            _ => None,
+        }
+    }
+
     pub(super) fn notice(text: impl ToString) -> Self {
         Self::Chat(ChatLine { text: text.to_string(), ..ChatLine::default() })
     }

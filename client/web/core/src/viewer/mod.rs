@@ -6,6 +6,7 @@ mod director;
 mod events;
 mod meter;
 mod play;
+mod speaker;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -19,6 +20,8 @@ use web_time::Instant;
 pub(crate) use self::cue::Cue;
 use self::meter::Meter;
 pub(crate) use self::play::Play;
+pub(crate) use self::speaker::Playback;
+use self::speaker::Speaker;
 use crate::command::{Look, Preferences, ReportTab};
 use crate::scene::{SceneUpdate, Shot, Stage};
 
@@ -37,6 +40,7 @@ pub(crate) struct Viewer {
     pub(crate) look: Look,
     pub(crate) report: Option<ReportTab>,
     pub(crate) meter: Meter,
+    pub(crate) speaker: Speaker,
     /// Something has happened that should not wait for the next refresh.
     pub(crate) has_changed: bool,
     is_in_dialog: bool,
@@ -76,6 +80,7 @@ impl Viewer {
             look: Look::default(),
             report: None,
             meter: Meter::new(now),
+            speaker: Speaker::default(),
             has_changed: true,
             is_in_dialog: false,
             cues: VecDeque::new(),
@@ -114,7 +119,9 @@ impl Viewer {
         if std::mem::take(&mut self.scene).is_stale {
             self.stage.resend_all();
         }
-        Some(self.stage.update(&shown.war, &mut self.session))
+        let update = self.stage.update(&shown.war, &mut self.session);
+        self.speaker.hear(self.look, &self.stage.noises);
+        Some(update)
     }
 
     /// What to film, while the director has the camera.
@@ -139,6 +146,7 @@ impl Viewer {
     }
 
     fn cue(&mut self, cue: Cue) {
+        cue.sound().into_iter().for_each(|sound| self.speaker.play(sound));
         if self.cues.len() == MOST_CUES {
             self.cues.pop_front();
         }
@@ -152,7 +160,7 @@ impl Viewer {
         match &mut self.play {
             Some(play) if Some(play.war.epoch) == epoch => {
                 if has_snapshot && session.strategic().is_some() {
-                    play.step(session.replica(), now);
+                    play.step(session.replica(), now, &mut self.speaker);
                     self.scene.is_due = true;
                 }
                 if play.war.team != team {

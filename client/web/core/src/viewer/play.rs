@@ -7,9 +7,11 @@ use myriad_view::news::{Alerts, NewsTracker};
 use myriad_view::notices::hints::Tutorial;
 use myriad_view::orders::Selection;
 use myriad_view::seats::Pauser;
+use myriad_view::sound::{self, Alarm};
 use web_time::Instant;
 
 use super::director::Director;
+use super::speaker::Speaker;
 use crate::command::{Act, Target, Tool};
 
 pub(crate) struct Play {
@@ -25,6 +27,8 @@ pub(crate) struct Play {
     pub(crate) director: Option<Director>,
     pub(super) pauser: Pauser,
     news: NewsTracker,
+    alarm: Alarm,
+    began: Instant,
 }
 
 /// What an act needs of the session or the page.
@@ -48,14 +52,23 @@ impl Play {
             tutorial: Tutorial::default(),
             pauser: Pauser::default(),
             news: NewsTracker::default(),
+            alarm: Alarm::default(),
+            began: now,
         }
     }
 
-    pub(super) fn step(&mut self, replica: &Replica, now: Instant) {
+    pub(super) fn step(&mut self, replica: &Replica, now: Instant, speaker: &mut Speaker) {
         self.war.catch_up(replica);
         (self.war.now, self.stepped) = (self.war.tick.into(), now);
         self.selection.follow(&self.war);
-        self.alerts.review(&self.war, &self.news.review(&self.war));
+        if !self.war.follows_on() {
+            (self.alerts, self.news) = Default::default();
+        }
+        let news = self.news.review(&self.war);
+        self.alerts.review(&self.war, &news);
+        let alarm = self.alarm.review(&self.alerts, (now - self.began).as_secs_f64());
+        let sound = sound::of_news(&self.war, news.iter().map(|it| &it.what));
+        sound.into_iter().chain(alarm).for_each(|sound| speaker.play(sound));
         if self.war.command().is_some() {
             self.tutorial.follow(&self.war, std::iter::empty());
         }

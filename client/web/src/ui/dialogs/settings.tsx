@@ -56,6 +56,7 @@ export function Settings() {
         meaning="Blue, yellow and red, in place of each team's colour"
         flag={settings.coloursBySide}
       />
+      <Switch label="Sound" meaning="Alarms, news and battle" flag={settings.sound} />
       <Switch label="Hints" meaning="They lead through a first match" flag={settings.showsHints} />
       <Switch label="Statistics" meaning="The link, and what a frame costs" flag={showsStats} />
     </Dialog>

@@ -5,9 +5,10 @@ import { panels } from "../../session/state";
 import { Phrases, TeamLabel } from "../kit/text";
 
 export function Scoreboard() {
-  const { teams = [], economy = [] } = panels.standings.value ?? {};
+  const { teams = [], economy = [], rule } = panels.standings.value ?? {};
   return (
     <aside class="scoreboard glass roomy-only" aria-label="Scoreboard">
+      {rule && <p class="rule quiet">{rule}</p>}
       <div class="score-row heading" aria-hidden="true">
         <span>Teams</span>
         <span>Planets</span>

@@ -2,9 +2,10 @@
 
 import type { EventLine } from "../../../generated/core";
 import { visitPlanet } from "../../map/camera";
+import { ask } from "../../session/session";
 import { panels } from "../../session/state";
 import { Emblem, Phrases } from "../kit/text";
-import { report } from "../state";
+import { isOver, report } from "../state";
 
 /** From this far, the planet and the fight around it are in view. */
 const VISIT_DISTANCE = 230;
@@ -20,18 +21,19 @@ export function Ticker() {
 
 export function EventList({ lines }: { lines: EventLine[] }) {
   if (lines.length === 0) return <p class="empty">Nothing has happened yet.</p>;
-  const goTo = (planet: EventLine["planet"]) => {
+  const goTo = ({ planet, tick }: EventLine) => {
+    if (isOver.value) ask({ rewind: tick });
     report.value = undefined;
     visitPlanet(planet, VISIT_DISTANCE);
   };
   return (
     <div>
-      {lines.map(({ time, team, words, planet }, index) => (
-        <button key={index} class="row event" onClick={() => goTo(planet)}>
-          <small>{time}</small>
-          <Emblem team={team} />
+      {lines.map((line, index) => (
+        <button key={index} class="row event" onClick={() => goTo(line)}>
+          <small>{line.time}</small>
+          <Emblem team={line.team} />
           <span>
-            <Phrases phrases={words} />
+            <Phrases phrases={line.words} />
           </span>
         </button>
       ))}

@@ -48,7 +48,7 @@ export function TopBar() {
 function Race() {
   const [standings, planets] = [panels.standings.value, panels.atlas.value?.planets.length];
   if (!standings || !planets) return null;
-  const { clock, held, planetsToWin, progress, rule } = standings;
+  const { clock, held, planetsToWin, progress } = standings;
   const share = (count: number) => `${(count / planets) * 100}%`;
   return (
     <>
@@ -64,7 +64,6 @@ function Race() {
           <Phrases phrases={progress} />
         </p>
       </div>
-      {rule && <p class="rule quiet roomy-only">{rule}</p>}
     </>
   );
 }

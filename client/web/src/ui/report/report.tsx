@@ -43,7 +43,7 @@ export function ReportDialog({ tab }: { tab: ReportTab }) {
         {contents?.tab === "scores" && <Scores {...contents} />}
         {tab === "scores" && results && results.turningPoints.length > 0 && (
           <>
-            <h3 class="heading">Turning points</h3>
+            <h3 class="heading">Turning points: pick one to see it again</h3>
             <EventList lines={results.turningPoints} />
           </>
         )}

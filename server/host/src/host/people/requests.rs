@@ -64,6 +64,7 @@ impl Host {
             }
             Request::Consent(player, agrees) => self.answer_applicant(id, player, agrees)?,
             Request::Rules => self.show_rules(id),
+            Request::Rewind(to) => self.rewind(id, to)?,
         }
         Ok(())
     }
@@ -102,7 +103,10 @@ impl Host {
             Request::SetSpeed(_) => (Act::Control, "change the game's speed"),
             Request::Tune(..) => (Act::Control, "tune the match"),
             Request::Consent(..) => (Act::Consent, "let somebody in"),
-            Request::Sit(_) | Request::Spectate | Request::Rules => return None,
+            Request::Rewind(Some(_)) => (Act::Rewind, "watch it again"),
+            Request::Sit(_) | Request::Spectate | Request::Rules | Request::Rewind(None) => {
+                return None;
+            }
         })
     }
 }
@@ -114,6 +118,7 @@ fn is_costly(request: &Request) -> bool {
         Sit(_) | Spectate | Kick(_) | Ban(_) | Rules => true,
         SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..) => true,
         SetTimeLimit(_) | SetHandicap(..) => true,
+        Rewind(to) => to.is_some(),
         Ready(_) | Start | Rematch | Pause | Resume | SetSpeed(_) | Tune(..) | Consent(..) => false,
         Rename(_) | Say(..) | PingMap(_) => false,
     }

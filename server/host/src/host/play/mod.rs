@@ -7,4 +7,5 @@ mod lobby;
 mod orders;
 pub(super) mod pauses;
 mod phases;
+mod rewinds;
 pub(super) mod status;

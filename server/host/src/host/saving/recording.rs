@@ -1,5 +1,7 @@
 //! Records each match, on a server that has a folder for it.
 
+use std::path::{Path, PathBuf};
+
 use myriad_replay::Player;
 use myriad_store::replay::{Earlier, Folder, Recording};
 use tracing::warn;
@@ -12,9 +14,7 @@ impl Host {
     pub(crate) fn start_recording(&mut self, earlier: &Earlier) {
         // Two writers at once could overrun the quota.
         self.recording = None;
-        let path =
-            self.options.replay_folder.clone().or_else(|| Some(self.replays_beside_saves()?.path));
-        let (Some(path), Some(war)) = (path, self.stage.war_mut()) else { return };
+        let (Some(path), Some(war)) = (self.replay_folder(), self.stage.war_mut()) else { return };
         let (folder, options) = (Folder { path, game: self.match_id }, self.options.replays);
         war.replay.clone_from(&earlier.name);
         // A match that resumes on its end screen has its replay already.
@@ -28,6 +28,17 @@ impl Host {
             }
             Err(why) => warn!("cannot record the match ({why}); it goes on"),
         }
+    }
+
+    fn replay_folder(&self) -> Option<PathBuf> {
+        self.options.replay_folder.clone().or_else(|| Some(self.replays_beside_saves()?.path))
+    }
+
+    /// The present match's.
+    pub(crate) fn replay_path(&self) -> Option<PathBuf> {
+        // A save supplies the name, so it must not lead out of the folder.
+        let name = Path::new(self.stage.war()?.replay.as_ref()?).file_name()?;
+        Some(self.replay_folder()?.join(name))
     }
 
     /// The replays that give way when saves need their room.

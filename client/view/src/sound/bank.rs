@@ -6,7 +6,7 @@ use super::synth::{LowPass, Noise, Sine, bells, decay, glide, render};
 const GREAT_WRECK: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Sound {
+pub enum Sound {
     Shot,
     HeavyShot,
     Blast,
@@ -25,7 +25,7 @@ pub(super) enum Sound {
 }
 
 impl Sound {
-    pub(super) const ALL: [Self; 14] = [
+    pub const ALL: [Self; 14] = [
         Self::Shot,
         Self::HeavyShot,
         Self::Blast,
@@ -42,21 +42,21 @@ impl Sound {
         Self::Defeat,
     ];
 
-    pub(super) fn of_shot(heavy: bool) -> Self {
+    pub fn of_shot(heavy: bool) -> Self {
         if heavy { Self::HeavyShot } else { Self::Shot }
     }
 
-    pub(super) fn of_wreck(length: f32) -> Self {
+    pub fn of_wreck(length: f32) -> Self {
         if length < GREAT_WRECK { Self::Blast } else { Self::GreatBlast }
     }
 
     /// It is part of the din of battle, and gives way to whatever tells the player something.
-    pub(super) fn is_battle_noise(self) -> bool {
+    pub fn is_battle_noise(self) -> bool {
         matches!(self, Self::Shot | Self::HeavyShot | Self::Blast | Self::GreatBlast)
     }
 
     /// In mono, at [`RATE`](super::synth::RATE).
-    pub(super) fn samples(self) -> Vec<f32> {
+    pub fn samples(self) -> Vec<f32> {
         match self {
             Self::Shot => zap(0.18, [2100.0, 420.0], 0.1),
             Self::HeavyShot => zap(0.42, [760.0, 95.0], 0.16),

@@ -70,6 +70,6 @@ fn the_handbook_follows_the_rules_as_they_are_tuned() {
     game.sim.tune("ships.frigate.cost.a", 99.0).unwrap();
     let handbook: Handbook = game.sim.tables().get(&game.chart).unwrap();
     let expected =
-        "Strength 3, beats interceptors. 99 metal, 20 crystal, 6 fuel, 2.1 supply, 1.95 s";
+        "Strength 3, beats interceptors. 99 metal, 20 crystal, 6 fuel, 2.1 supply, 2.1 s";
     assert_eq!(handbook.ships[frigate].as_str(), expected);
 }

@@ -9,6 +9,7 @@ use myriad_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
+use super::reservation::Reservation;
 use super::{Body, Census, Goal, Pilot, SightingLog, Wake, Work};
 use crate::constants::MatchConstants;
 use crate::random::Purpose;
@@ -77,11 +78,19 @@ impl SlotAllocator {
 }
 
 /// Makes room for `launches` more ships. A system cannot, since it only borrows the world.
-pub(crate) fn grow(world: &mut World, allocator: &mut SlotAllocator, launches: usize) {
+pub(crate) fn grow(
+    world: &mut World,
+    allocator: &mut SlotAllocator,
+    launches: usize,
+    constants: &MatchConstants,
+) {
     if allocator.free.len() > launches {
         return;
     }
     let added = (launches + 1 - allocator.free.len()).next_multiple_of(SLOTS_AT_A_TIME);
+    let limit = constants.figures.limits.ships.max(constants.scenario.ships().unwrap_or(0));
+    let most = limit as usize + 2 * SLOTS_AT_A_TIME;
+    world.extend(Reservation { more_slots: most.saturating_sub(allocator.slots) });
     world.extend((0..added).map(|_| (Body::default(), Pilot::default(), Wake(Tick::NEVER))));
     let fresh = (allocator.slots..allocator.slots + added).rev().map(ShipSlot::at);
     allocator.free.splice(..0, fresh);

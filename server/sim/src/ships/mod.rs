@@ -5,6 +5,7 @@ mod census;
 mod fixes;
 mod launch;
 mod pilot;
+mod reservation;
 mod sighting_log;
 
 pub(crate) use body::{Body, FleetSlot, Work};

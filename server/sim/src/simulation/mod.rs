@@ -334,8 +334,9 @@ impl Simulation {
     fn run_schedule(&mut self) {
         let launches = self.resource::<Outbox<Launch>>().waiting().len();
         let mut allocator = self.resources.get_mut::<SlotAllocator>().expect("ships added it");
-        ships::grow(&mut self.world, &mut allocator, launches);
-        drop(allocator);
+        let constants = self.resources.get::<MatchConstants>().expect("`empty` made it");
+        ships::grow(&mut self.world, &mut allocator, launches, &constants);
+        drop((allocator, constants));
         self.schedule.run(self.tick(), &mut self.world, &mut self.resources);
     }
 

@@ -26,6 +26,10 @@ enum Node {
     Wormhole(Mouth),
 }
 
+fn partners(state: &Strategic, team: TeamId) -> Vec<TeamId> {
+    state.truces_of(team).filter_map(|truce| truce.partner_of(team)).collect()
+}
+
 /// Refuses a send that could reach `to` from one of `starts` only by breaking a truce.
 pub fn check_truces(
     state: &Strategic,
@@ -33,10 +37,11 @@ pub fn check_truces(
     starts: impl IntoIterator<Item = PlanetId>,
     to: PlanetId,
 ) -> Result<(), OrderRefusal> {
-    if state.relations().is_empty() {
+    let partners = partners(state, team);
+    if partners.is_empty() {
         return Ok(());
     }
-    let barred_by = |planet| state.truce_over(planet, team)?.partner_of(team);
+    let barred_by = |planet| state.owner(planet).filter(|owner| partners.contains(owner));
     let onward = |&here: &PlanetId| {
         state.lanes[here.index()].iter().copied().filter(move |_| barred_by(here).is_none())
     };
@@ -68,7 +73,7 @@ pub fn route(
         };
         (Node::Planet(planet), whole(length) + 1 + detour)
     };
-    let mut expanded = 0;
+    let (partners, mut expanded) = (partners(state, team), 0);
     let onward = |&node: &Node| {
         expanded += 1;
         let (here, lanes, exit) = match node {
@@ -81,7 +86,8 @@ pub fn route(
             Some([entry, exit]) => (Node::Wormhole(exit), whole(entry.offset(chart))),
             None => arrive(next, chart.distance(here, next)),
         };
-        let is_open = |&&next: &&PlanetId| state.truce_over(next, team).is_none();
+        let is_open =
+            |&&next: &&PlanetId| state.owner(next).is_none_or(|it| !partners.contains(&it));
         lanes.iter().filter(is_open).map(along).chain(exit)
     };
     // With a wormhole about, the straight line is no longer the least that is left.

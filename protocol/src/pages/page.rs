@@ -43,6 +43,11 @@ impl Page {
     }
 
     #[inline]
+    pub(super) fn row(&self, slot: Slot) -> Option<&Ship> {
+        self.ships.get(slot.index())
+    }
+
+    #[inline]
     pub(super) fn insert(&mut self, slot: Slot, ship: Ship) {
         if self.ships.len() <= slot.index() {
             self.ships.resize(slot.index() + 1, ship);

@@ -30,6 +30,12 @@ impl PageWriter {
         !self.records.is_empty()
     }
 
+    /// Brings the slot's ship into the cache, for as long as the result is not optimised away.
+    #[inline]
+    pub fn touch(&self, slot: Slot) -> u64 {
+        self.page.row(slot).map_or(0, |ship| ship.course.words()[0] ^ u64::from(ship.mark))
+    }
+
     /// `None` if the page is full.
     #[inline]
     pub fn enter(&mut self, ship: &Ship, basis: &Basis) -> Option<Slot> {

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::DecodeError;
+use super::patch;
 use crate::frame::{self, Frame, Kind};
+use crate::{DecodeError, codec};
 
 pub(super) fn write_value<Value: Clone + PartialEq + Serialize>(
     kind: Kind,
@@ -18,6 +19,19 @@ pub(super) fn write_value<Value: Clone + PartialEq + Serialize>(
     }
 }
 
+/// The same for a value that grows with the number of teams.
+pub(super) fn write_large_value<Value: Clone + PartialEq + Serialize>(
+    kind: Kind,
+    sent: &mut Value,
+    current: &Value,
+    out: &mut Vec<u8>,
+) {
+    if sent != current {
+        patch::write(out, kind, &codec::encode(sent), &codec::encode(current));
+        sent.clone_from(current);
+    }
+}
+
 pub(super) fn write_table<Row: Clone + PartialEq + Serialize>(
     kind: Kind,
     sent: &mut [Row],
@@ -25,9 +39,20 @@ pub(super) fn write_table<Row: Clone + PartialEq + Serialize>(
     is_due: impl Fn(usize) -> bool,
     out: &mut Vec<u8>,
 ) {
+    write_rows(kind, sent, current, |index, _, _| is_due(index), out);
+}
+
+/// `is_due` is given a row's index, the row as it was sent, and the row as it is.
+pub(super) fn write_rows<Row: Clone + PartialEq + Serialize>(
+    kind: Kind,
+    sent: &mut [Row],
+    current: &[Row],
+    is_due: impl Fn(usize, &Row, &Row) -> bool,
+    out: &mut Vec<u8>,
+) {
     let mut changed = Vec::new();
     for (index, (sent, current)) in sent.iter_mut().zip(current).enumerate() {
-        if is_due(index) && sent != current {
+        if is_due(index, sent, current) && sent != current {
             sent.clone_from(current);
             changed.push((index as u16, current));
         }

@@ -93,6 +93,12 @@ impl Strategic {
         self.diplomacy.as_ref().map_or(&[], |it| &it.relations)
     }
 
+    pub fn truces_of(&self, team: TeamId) -> impl Iterator<Item = &Relation> {
+        self.relations()
+            .iter()
+            .filter(move |it| it.closes_borders() && it.partner_of(team).is_some())
+    }
+
     /// The truce that keeps `team` away from the planet.
     pub fn truce_over(&self, planet: PlanetId, team: TeamId) -> Option<&Relation> {
         let relation = self.diplomacy.as_ref()?.between(team, self.owner(planet)?)?;

@@ -13,6 +13,7 @@ mod handbook;
 mod makeup;
 mod mods;
 mod onslaught;
+mod patch;
 mod published;
 mod rewound;
 mod rivalry;

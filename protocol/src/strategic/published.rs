@@ -7,12 +7,16 @@ use bytes::Bytes;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Strategic;
 use super::changes::check;
-use crate::frame::{self, Frame, Kind};
+use super::tables::Rows;
+use super::{Strategic, patch};
+use crate::frame::{Frame, Kind};
 use crate::{Chart, DecodeError, codec};
 
-/// What a module shows every viewer. It is sent whole whenever it has changed.
+/// A larger table is one of the busy figures, and waits for its turn.
+const BYTES_PER_SNAPSHOT: usize = 4096;
+
+/// What a module shows every viewer. It is sent whenever it has changed.
 pub trait Table: Serialize + DeserializeOwned {
     /// One of [`Tables::KINDS`]. Replays hold it, so neither it nor the type may change once released.
     const KIND: Kind;
@@ -48,15 +52,22 @@ impl Tables {
         self.0.insert(T::KIND.0, bytes.into());
     }
 
+    pub(super) fn encoded(&self, kind: Kind) -> Option<&[u8]> {
+        self.0.get(&kind.0).map(|bytes| &bytes[..])
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
 
-pub(super) fn write_changes(sent: &mut Tables, current: &Tables, out: &mut Vec<u8>) {
+pub(super) fn write_changes(sent: &mut Tables, current: &Tables, rows: Rows, out: &mut Vec<u8>) {
     for (&kind, bytes) in &current.0 {
-        if sent.0.insert(kind, bytes.clone()).as_ref() != Some(bytes) {
-            frame::write(out, Kind(kind), bytes);
+        let before = sent.0.get(&kind);
+        let is_due = rows.every(1 + bytes.len() / BYTES_PER_SNAPSHOT)(kind as usize);
+        if before.is_none_or(|before| is_due && before != bytes) {
+            patch::write(out, Kind(kind), before.map_or(&[], |it| it), bytes);
+            sent.0.insert(kind, bytes.clone());
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::changes::{check, read_table, write_table, write_value};
+use super::changes::{check, read_table, write_large_value, write_rows, write_table, write_value};
 use super::{
     Fleet, Force, MoonState, MoonUse, PlanetState, Standing, Strategic, Tables, diplomacy, fog,
-    onslaught, published, wildlife, wormhole,
+    onslaught, patch, published, wildlife, wormhole,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::limits::{MAX_FLEETS, MAX_LANES, MAX_PLANETS, MAX_SHIPS, is_size};
-use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId};
+use crate::{Chart, DecodeError, FleetId, PlanetId, TeamId, codec};
 
 const PLANETS: Kind = Kind(16);
 const LANES: Kind = Kind(17);
@@ -25,7 +25,14 @@ const FLEET_SPEED: Kind = Kind(36);
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
 /// many a snapshot.
 const FORCES_PER_SNAPSHOT: usize = 24;
-const SCORES_PER_SNAPSHOT: usize = 4;
+const SCORES_PER_SNAPSHOT: usize = 12;
+const STOCKS_PER_SNAPSHOT: usize = 16;
+const MOONS_PER_SNAPSHOT: usize = 64;
+/// With over this many forces, those whose strength is off by this many percent have their turns
+/// this much sooner.
+const MANY_FORCES: usize = 30 * FORCES_PER_SNAPSHOT;
+const STALE_PERCENT: u64 = 10;
+const STALE_HASTE: usize = 6;
 
 /// Counts that are refreshed in turns can add up to more ships than there are. Sums within this
 /// cannot overflow.
@@ -43,7 +50,7 @@ pub enum Rows {
 }
 
 impl Rows {
-    fn every(self, period: usize) -> impl Fn(usize) -> bool {
+    pub(super) fn every(self, period: usize) -> impl Fn(usize) -> bool {
         move |row| match self {
             Self::All => true,
             Self::Due(turn) => (row + turn as usize).is_multiple_of(period),
@@ -75,26 +82,45 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
         delay,
         tables,
     } = current;
-    let forces_period = forces.iter().map(Vec::len).sum::<usize>().div_ceil(FORCES_PER_SNAPSHOT);
-    let scores_period = scores.len().div_ceil(SCORES_PER_SNAPSHOT);
+    let turns = |all: usize, each: usize, fewest| rows.every(all.div_ceil(each).max(fewest));
+    let all_forces = forces.iter().map(Vec::len).sum();
+    let [in_turn, in_haste] =
+        [1, STALE_HASTE].map(|it| turns(all_forces, it * FORCES_PER_SNAPSHOT, 4));
+    let forces_are_due = |row, sent: &Vec<_>, current: &Vec<_>| {
+        in_turn(row) || all_forces > MANY_FORCES && in_haste(row) && is_stale(sent, current)
+    };
     write_table(PLANETS, &mut sent.planets, planets, rows.every(1), out);
     write_table(LANES, &mut sent.lanes, lanes, rows.every(1), out);
-    write_table(MOONS, &mut sent.moons, moons, rows.every(5), out);
-    write_table(STOCKS, &mut sent.stocks, stocks, rows.every(15), out);
-    write_table(FORCES, &mut sent.forces, forces, rows.every(forces_period.max(4)), out);
+    write_table(MOONS, &mut sent.moons, moons, turns(moons.len(), MOONS_PER_SNAPSHOT, 5), out);
+    write_table(
+        STOCKS,
+        &mut sent.stocks,
+        stocks,
+        turns(stocks.len(), STOCKS_PER_SNAPSHOT, 15),
+        out,
+    );
+    write_rows(FORCES, &mut sent.forces, forces, forces_are_due, out);
     write_table(TEAMS, &mut sent.teams, teams, rows.every(1), out);
-    write_table(SCORES, &mut sent.scores, scores, rows.every(scores_period.max(5)), out);
+    write_table(SCORES, &mut sent.scores, scores, turns(scores.len(), SCORES_PER_SNAPSHOT, 5), out);
     write_fleets(&mut sent.fleets, fleets, rows.every(4), out);
     write_value(STANDING, &mut sent.standing, standing, out);
     wildlife::write_changes(&mut sent.wildlife, wildlife, rows.every(10), out);
     write_value(wormhole::WORMHOLES, &mut sent.wormholes, wormholes, out);
-    write_value(diplomacy::DIPLOMACY, &mut sent.diplomacy, diplomacy, out);
+    write_large_value(diplomacy::DIPLOMACY, &mut sent.diplomacy, diplomacy, out);
     write_value(onslaught::NEXT_WAVE, &mut sent.next_wave, next_wave, out);
     write_value(onslaught::SURVIVAL, &mut sent.survival, survival, out);
     write_value(FLEET_SPEED, &mut sent.fleet_speed, fleet_speed, out);
     fog::write_changes(&mut sent.fog, fog.as_ref(), out);
     write_value(fog::DELAY, &mut sent.delay, delay, out);
-    published::write_changes(&mut sent.tables, tables, out);
+    published::write_changes(&mut sent.tables, tables, rows, out);
+}
+
+fn is_stale(sent: &[Force], current: &[Force]) -> bool {
+    let is_off = |(old, new): (&Force, &Force)| {
+        let (was, is) = (u64::from(old.fighters.strength), u64::from(new.fighters.strength));
+        old.team != new.team || 100 * was.abs_diff(is) > STALE_PERCENT * was
+    };
+    sent.len() != current.len() || sent.iter().zip(current).any(is_off)
 }
 
 /// Applies the frames of [`write_changes`].
@@ -200,6 +226,13 @@ pub(crate) fn apply(state: &mut Strategic, chart: &Chart, frame: Frame) -> Resul
             check(speed.is_none_or(is_size))?;
             state.fleet_speed = speed;
             Ok(())
+        }
+        patch::PATCH => {
+            let (kind, payload) = patch::read(frame, |kind| match kind {
+                diplomacy::DIPLOMACY => Some(codec::encode(&state.diplomacy)),
+                _ => state.tables.encoded(kind).map(Vec::from),
+            })?;
+            apply(state, chart, Frame { kind, payload: &payload })
         }
         Kind(kind) if Tables::KINDS.contains(&kind) => published::apply(&mut state.tables, frame),
         _ => fog::apply(state, chart, frame),

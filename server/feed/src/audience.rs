@@ -8,6 +8,8 @@ use myriad_protocol::{Chart, Epoch, PlanetId, Shot, Sighting, Stamp, Strategic};
 
 use crate::zone::{Place, Zone};
 
+const BATCH: usize = 64;
+
 pub(crate) struct Audience {
     pub chart: Arc<Chart>,
     pub chart_frame: Vec<u8>,
@@ -51,7 +53,10 @@ impl Audience {
         self.stamp = stamp;
         let bases: Vec<_> =
             self.chart.planet_ids().map(|zone| Basis::new(&self.chart, zone, stamp.tick)).collect();
-        sightings.iter().for_each(|sighting| self.note(sighting, &bases));
+        for batch in sightings.chunks(BATCH) {
+            self.prefetch(batch);
+            batch.iter().for_each(|sighting| self.note(sighting, &bases));
+        }
         shots.iter().for_each(|&(zone, shot)| self.zones[zone.index()].note_shot(shot));
         self.zones.iter_mut().for_each(|zone| zone.seal(&self.chart, self.snapshots));
 
@@ -94,6 +99,17 @@ impl Audience {
             snapshot::write_strategic(&mut nothing, &self.strategic, Rows::All, &mut whole);
             whole
         })
+    }
+
+    /// Ships lie scattered over the pages. In loops this tight, the cache misses overlap.
+    fn prefetch(&self, batch: &[Sighting]) {
+        let mut places = [None; BATCH];
+        for (place, sighting) in places.iter_mut().zip(batch) {
+            let (Sighting::Seen { slot, .. } | Sighting::Gone { slot, .. }) = sighting;
+            *place = self.places.get(slot.index()).copied().flatten();
+        }
+        let words = places.iter().flatten().map(|&(zone, it)| self.zones[zone.index()].touch(it));
+        std::hint::black_box(words.fold(0, |sum, word| sum ^ word));
     }
 
     fn note(&mut self, sighting: &Sighting, bases: &[Basis]) {

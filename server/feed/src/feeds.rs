@@ -8,10 +8,11 @@ use myriad_protocol::{Camera, Epoch, ReplicaReport, Stamp, TeamId, Ticks};
 
 use crate::audiences::Audiences;
 use crate::findings::Findings;
+use crate::thinning::Thinning;
 use crate::viewer::Viewer;
 use crate::{
-    Budget, Flashback, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder,
-    TICKS_PER_SNAPSHOT, TickData, ViewerId, Visibility, Wanted,
+    Budget, Crowd, Flashback, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder,
+    SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT, TickData, ViewerId, Visibility, Wanted,
 };
 
 /// Budgets are shared out by the snapshot, so a fast game must not have more of them than a normal
@@ -65,6 +66,27 @@ impl Feeds {
     /// delay, it jumps to the present.
     pub fn set_delay(&mut self, delay: Ticks) {
         self.audiences.delay = delay;
+    }
+
+    /// Holds those who spectate now to `most`, until the next call. Returns whether any asked for more.
+    pub fn cap_spectators(&mut self, most: Option<Budget>) -> bool {
+        self.viewers.values_mut().fold(false, |binds, viewer| {
+            binds | viewer.pace.cap(most.filter(|_| viewer.visibility == Visibility::Spectator))
+        })
+    }
+
+    pub fn crowd(&self) -> Crowd {
+        let rate = f64::from(Thinning::threshold(&self.audiences.live)) * SNAPSHOTS_PER_SECOND;
+        // The margin covers the headers, and a busier moment.
+        let mut crowd = Crowd::empty(Budget::from_rate(rate * 1.4));
+        for Viewer { visibility, pace, .. } in self.viewers.values() {
+            let is_spectator = *visibility == Visibility::Spectator;
+            let count = if is_spectator { &mut crowd.spectators } else { &mut crowd.players };
+            count.all += 1;
+            count.slowed += usize::from(pace.is_slowed());
+            crowd.spectators_rate += if is_spectator { pace.delivered_rate() } else { 0.0 };
+        }
+        crowd
     }
 
     /// `None` if nothing is hidden from such a viewer.

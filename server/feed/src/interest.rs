@@ -78,13 +78,16 @@ pub(crate) fn weigh(interests: &mut [Interest], chart: &Chart, camera: Camera) {
 
 /// Updates every interest for this snapshot. Returns whether a page is waiting for bytes.
 pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], budget: &PageBudget) -> bool {
-    let mut choice = PageChoice { interests, zones, load: 0.0, bytes: 0 };
+    let (next, last) = (vec![0; zones.len()], vec![0; zones.len()]);
+    let largest_page = budget.largest_page;
+    let mut choice = PageChoice { interests, zones, largest_page, load: 0.0, bytes: 0, next, last };
     for (interest, zone) in choice.interests.iter_mut().zip(zones) {
         interest.count = zone.prefixes.partition_point(|prefix| prefix.key < interest.until);
         interest.kept = interest.count;
         choice.load += zone.prefix(interest.count).cost;
         choice.bytes += interest.bytes(zone);
     }
+    (0..zones.len()).for_each(|zone| choice.rank(zone));
     while (choice.bytes > budget.bytes || choice.load > budget.load * TOLERANCE)
         && let Some((zone, _)) = choice.least_wanted()
     {
@@ -100,14 +103,19 @@ pub(crate) fn choose(interests: &mut [Interest], zones: &[Zone], budget: &PageBu
 struct PageChoice<'a> {
     interests: &'a mut [Interest],
     zones: &'a [Zone],
+    largest_page: usize,
     load: f32,
     bytes: usize,
+    /// By zone: the bits of the priority of the page that it would gain, or 0, and those of the page
+    /// that it would lose, or all ones. They are quick to scan, even in a galaxy.
+    next: Vec<u32>,
+    last: Vec<u32>,
 }
 
 impl PageChoice<'_> {
     /// Adds the most wanted pages, dropping much less wanted ones to make room.
     fn improve(&mut self, budget: &PageBudget) -> bool {
-        while let Some((zone, priority)) = self.most_wanted(budget) {
+        while let Some((zone, priority)) = self.most_wanted() {
             self.resize(zone, 1);
             let (is_too_heavy, is_too_big) = (self.load > budget.load, self.bytes > budget.bytes);
             if !is_too_heavy && !is_too_big {
@@ -139,29 +147,27 @@ impl PageChoice<'_> {
         interest.kept = interest.kept.min(interest.count);
         self.load += zone.prefix(interest.count).cost;
         self.bytes += interest.bytes(zone);
+        self.rank(index);
     }
 
-    fn most_wanted(&self, budget: &PageBudget) -> Option<(usize, f32)> {
+    fn rank(&mut self, index: usize) {
+        let (interest, zone) = (&self.interests[index], &self.zones[index]);
+        let ships = |next: &Prefix| (next.ships - zone.prefix(interest.count).ships) as usize;
+        let fits = |next| ships(next) * WHOLE_SHIP_BYTES <= self.largest_page;
         // A zone that has just lost a page is left alone, or it could gain and lose it for ever.
-        let open = self.all().filter(|(_, interest, zone)| {
-            let ships = |next: &Prefix| (next.ships - zone.prefix(interest.count).ships) as usize;
-            let fits = |next| ships(next) * WHOLE_SHIP_BYTES <= budget.largest_page;
-            !interest.owes_trim && zone.prefixes.get(interest.count).is_some_and(fits)
-        });
-        let next =
-            open.map(|(index, interest, zone)| (index, interest.priority(zone, interest.count)));
-        next.max_by_key(|(_, priority)| priority.to_bits())
+        let is_open = !interest.owes_trim && zone.prefixes.get(interest.count).is_some_and(fits);
+        let bits = |page| interest.priority(zone, page).to_bits();
+        self.next[index] = if is_open { bits(interest.count) } else { 0 };
+        self.last[index] = interest.count.checked_sub(1).map_or(u32::MAX, bits);
+    }
+
+    fn most_wanted(&self) -> Option<(usize, f32)> {
+        let most = self.next.iter().copied().max().filter(|&it| it != 0)?;
+        Some((self.next.iter().rposition(|&it| it == most)?, f32::from_bits(most)))
     }
 
     fn least_wanted(&self) -> Option<(usize, f32)> {
-        let held = self.all().filter(|(_, interest, _)| interest.count > 0);
-        let last = held
-            .map(|(index, interest, zone)| (index, interest.priority(zone, interest.count - 1)));
-        last.min_by_key(|(_, priority)| priority.to_bits())
-    }
-
-    fn all(&self) -> impl Iterator<Item = (usize, &Interest, &Zone)> {
-        let pairs = self.interests.iter().zip(self.zones);
-        pairs.enumerate().map(|(index, (interest, zone))| (index, interest, zone))
+        let least = self.last.iter().copied().min().filter(|&it| it != u32::MAX)?;
+        Some((self.last.iter().position(|&it| it == least)?, f32::from_bits(least)))
     }
 }

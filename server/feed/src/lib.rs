@@ -7,6 +7,7 @@
 mod audience;
 mod audiences;
 mod briefing;
+mod crowd;
 mod delay_buffer;
 mod feeds;
 mod findings;
@@ -24,6 +25,7 @@ mod zone;
 
 pub use audiences::Visibility;
 pub use briefing::Briefing;
+pub use crowd::{Crowd, Headcount};
 pub use feeds::Feeds;
 pub use findings::{Inquiry, Question};
 pub use flashback::Flashback;

@@ -36,9 +36,12 @@ const STANDING_TRIPS: u32 = 6;
 const EASING: f64 = 0.95;
 /// Easing stops at this share of a link's capacity: a queue that still stands is somebody else's.
 const EASED_MOST: f64 = 0.6;
+const SLOWED: f64 = 0.75;
 
 #[derive(Default)]
 pub(crate) struct Pace {
+    /// What the viewer asked for. The budget is less while the server is short.
+    asked: f64,
     /// Both in bytes per second.
     budget: f64,
     rate: f64,
@@ -72,7 +75,25 @@ impl Pace {
     pub(crate) fn new(budget: Budget) -> Self {
         let budget = f64::from(budget.bytes_per_second()) * GOODPUT;
         // Until the first report, assume a long way.
-        Self { budget, rate: budget, min_rtt: Duration::from_millis(200), ..Self::default() }
+        Self {
+            asked: budget,
+            budget,
+            rate: budget,
+            min_rtt: Duration::from_millis(200),
+            ..Self::default()
+        }
+    }
+
+    /// Returns whether that is less than the viewer asked for.
+    pub(crate) fn cap(&mut self, most: Option<Budget>) -> bool {
+        let most = most.map_or(self.asked, |it| f64::from(it.bytes_per_second()) * GOODPUT);
+        self.budget = self.asked.min(most);
+        self.budget < self.asked
+    }
+
+    /// Whether the way to the viewer carries well under its budget.
+    pub(crate) fn is_slowed(&self) -> bool {
+        self.rate < self.budget * SLOWED
     }
 
     pub(crate) fn hear(&mut self, applied: u64, min_rtt: Duration) {

@@ -33,6 +33,14 @@ impl Budget {
         Self { bytes_per_second: kbit.saturating_mul(125) }
     }
 
+    pub fn from_rate(bytes_per_second: f64) -> Self {
+        Self::from_kbit((bytes_per_second / 125.0) as u32)
+    }
+
+    pub const fn kbit(self) -> u32 {
+        self.bytes_per_second / 125
+    }
+
     pub const fn bytes_per_second(self) -> u32 {
         self.bytes_per_second
     }

@@ -6,13 +6,17 @@ use myriad_protocol::Strategic;
 use myriad_protocol::snapshot::{Rows, write_strategic};
 
 use crate::audience::Audience;
+use crate::pace::SnapshotBudget;
 
 /// Thinning begins when the audience's deltas take this share of a viewer's rate.
 const BEGINS_AT: f32 = 0.4;
 /// It aims for this share, and ends when the audience's deltas fit that.
 const AIMS_AT: f32 = 0.2;
 /// Busy figures come at most this many times less often.
-const MOST: u32 = 6;
+const MOST: u32 = 30;
+/// Thinning also begins after a state that fills this many snapshots. While that travels the viewer
+/// may miss some, and without a copy of its own it would need the whole again, for ever.
+const LONG_HAUL: f32 = 15.0;
 
 /// The viewer's own copy of the state. Only a thinned viewer has one, or costs a comparison.
 pub(crate) struct Thinning {
@@ -25,9 +29,18 @@ pub(crate) struct Thinning {
 }
 
 impl Thinning {
-    /// For a viewer that has all of the audience's state, and `share` bytes a snapshot.
-    pub(crate) fn if_needed(audience: &Audience, share: f32) -> Option<Box<Self>> {
-        (audience.strategic_cost > share * BEGINS_AT).then(|| {
+    /// The least that a viewer needs of each snapshot, in bytes, so as not to be thinned.
+    pub(crate) fn threshold(audience: &Audience) -> f32 {
+        audience.strategic_cost / BEGINS_AT
+    }
+
+    /// For a viewer with `share` bytes a snapshot, that `just_sent` have brought level with its audience.
+    pub(crate) fn if_needed(
+        audience: &Audience,
+        share: f32,
+        just_sent: usize,
+    ) -> Option<Box<Self>> {
+        (share < Self::threshold(audience) || just_sent as f32 > share * LONG_HAUL).then(|| {
             let (sent, cost) = (audience.strategic.clone(), share * AIMS_AT);
             Box::new(Self { sent, turn: 0, waited: 0, cost })
         })
@@ -35,8 +48,14 @@ impl Thinning {
 
     /// Writes this snapshot's changes. False if they have brought the viewer level with its
     /// audience, whose deltas it can afford again.
-    pub(crate) fn write(&mut self, audience: &Audience, share: f32, out: &mut Vec<u8>) -> bool {
-        let stretch = ((audience.strategic_cost / (share * AIMS_AT)).ceil() as u32).min(MOST);
+    pub(crate) fn write(
+        &mut self,
+        audience: &Audience,
+        budget: SnapshotBudget,
+        out: &mut Vec<u8>,
+    ) -> bool {
+        let stretch =
+            ((audience.strategic_cost / (budget.share * AIMS_AT)).ceil() as u32).min(MOST);
         self.waited += 1;
         let rows = if stretch <= 1 {
             Rows::All
@@ -49,6 +68,6 @@ impl Thinning {
         let start = out.len();
         write_strategic(&mut self.sent, &audience.strategic, rows, out);
         self.cost += ((out.len() - start) as f32 - self.cost) * 0.05;
-        stretch > 1
+        stretch > 1 || budget.is_behind
     }
 }

@@ -1,5 +1,6 @@
 //! Puts one viewer's snapshots together from its audience's bytes.
 
+use std::cmp::Reverse;
 use std::time::Duration;
 
 use myriad_protocol::pages::{self, Basis};
@@ -11,7 +12,7 @@ use crate::audience::Audience;
 use crate::findings::{Findings, Subscription};
 use crate::history::{Bookmark, HistoryLog, Scope};
 use crate::interest::{self, Interest, PageBudget};
-use crate::pace::Pace;
+use crate::pace::{Pace, SnapshotBudget};
 use crate::thinning::Thinning;
 use crate::{Budget, DELTA_SHARE, Parcel, ViewerId, Visibility};
 
@@ -24,7 +25,7 @@ pub(crate) struct Viewer {
     pub visibility: Visibility,
     /// Those of the audience that it last read.
     limits: Limits,
-    pace: Pace,
+    pub pace: Pace,
     pub subscription: Subscription,
     /// By zone.
     interests: Vec<Interest>,
@@ -79,8 +80,11 @@ impl Viewer {
             std::mem::replace(&mut self.limits, audience.strategic.limits()) != self.limits;
         let budget =
             self.pace.next_budget(now).filter(|_| !self.needs_reset || self.pace.has_caught_up());
-        let reset = std::mem::replace(&mut self.needs_reset, budget.is_none());
-        let budget = budget?;
+        let Some(budget) = budget else {
+            self.skip();
+            return None;
+        };
+        let reset = std::mem::take(&mut self.needs_reset);
         if reset {
             self.subscription.forget();
             self.pace.restart(audience.strategic_whole().len());
@@ -92,7 +96,7 @@ impl Viewer {
             interest::weigh(&mut self.interests, &audience.chart, camera);
         }
 
-        let mut strategic = self.strategic(audience, reset, budget.share);
+        let mut strategic = self.strategic(audience, reset, budget);
         let strategic_cost = self.thinning.as_ref().map_or(audience.strategic_cost, |it| it.cost);
         if !budget.is_behind {
             let alliance = audience.strategic.fog.as_ref().map(|fog| fog.alliance);
@@ -132,17 +136,31 @@ impl Viewer {
         Some(Parcel { viewer: id, stream, shots, delivered_rate })
     }
 
-    fn strategic(&mut self, audience: &mut Audience, reset: bool, share: f32) -> Vec<u8> {
+    /// Its pages are lost. So is its strategic state, unless there is a copy to go on from.
+    fn skip(&mut self) {
+        self.needs_reset |= self.thinning.is_none();
+        for interest in &mut self.interests {
+            let owes_trim = interest.owes_trim || interest.count > 0;
+            *interest = Interest { weight: interest.weight, owes_trim, ..Interest::NONE };
+        }
+    }
+
+    fn strategic(
+        &mut self,
+        audience: &mut Audience,
+        reset: bool,
+        budget: SnapshotBudget,
+    ) -> Vec<u8> {
         let mut out = Vec::new();
         match self.thinning.take().filter(|_| !reset) {
             Some(mut thinning) => {
-                self.thinning = thinning.write(audience, share, &mut out).then_some(thinning);
+                self.thinning = thinning.write(audience, budget, &mut out).then_some(thinning);
             }
             None => {
                 let shared =
                     if reset { audience.strategic_whole() } else { &audience.strategic_delta };
                 out.extend_from_slice(shared);
-                self.thinning = Thinning::if_needed(audience, share);
+                self.thinning = Thinning::if_needed(audience, budget.share, out.len());
             }
         }
         out
@@ -177,6 +195,11 @@ impl Viewer {
         let zones = zones.filter(|(_, zone)| !zone.shot_records.is_empty());
         let mut zones: Vec<_> =
             zones.map(|(interest, zone)| (interest.weight, &zone.shot_records[..])).collect();
+        if zones.len() > quota {
+            let worth = |&(weight, records): &(f32, &[u8])| weight * records.len() as f32;
+            zones.select_nth_unstable_by_key(quota, |zone| Reverse(worth(zone).to_bits()));
+            zones.truncate(quota);
+        }
         // Zones with few shots for their weight go first, and leave what they cannot use.
         zones.sort_by_key(|(weight, records)| (records.len() as f32 / weight).to_bits());
         let mut weight_left: f32 = zones.iter().map(|(weight, _)| weight).sum();

@@ -70,6 +70,11 @@ impl Zone {
         }
     }
 
+    #[inline]
+    pub(crate) fn touch(&self, place: Place) -> u64 {
+        self.tiers[place.tier.index()][usize::from(place.part)].writer.touch(place.slot)
+    }
+
     pub(crate) fn update(&mut self, place: Place, ship: &Ship, basis: &Basis) {
         self.writer(place).update(place.slot, ship, basis);
     }

@@ -31,7 +31,7 @@ pub(super) fn follow_orders(team_view: &TeamView, plan: &mut TeamPlan, importanc
 
     // A fleet's next hostile planet, however far on, since workers are no faster than it is.
     let is_prize = |planet: &PlanetId| can_capture(constants, view, *planet, team);
-    let fleets = view.fleets.values().filter(|fleet| fleet.team == team);
+    let fleets = team_view.fleets.iter().map(|&(_, fleet)| fleet);
     let ahead = fleets
         .filter_map(|fleet| [&fleet.next].into_iter().chain(&fleet.onward).copied().find(is_prize));
     for planet in ahead.chain(points.filter(is_prize)) {

@@ -235,6 +235,16 @@ impl Units {
         })
     }
 
+    /// Whether the weakest fighter that factories make has a bonus against the strongest.
+    pub(crate) fn light_beats_heavy(&self) -> bool {
+        let all = (0..=u8::MAX).map(ShipTypeId).zip(&self.ships).zip(self.mix_shares(Mix::Heavy));
+        let made = all.filter(|&((_, it), share)| it.role == ShipRole::Fighter && share > 0.0);
+        let made = made.map(|(it, _)| it);
+        let light = made.clone().min_by_key(|(_, it)| it.strength).and_then(|it| it.1.gun.as_ref());
+        let heavy = made.max_by_key(|(_, it)| it.strength).map(|(kind, _)| kind);
+        light.is_some_and(|gun| gun.damage_to(heavy) > gun.damage)
+    }
+
     /// The fighters of each type that make up `strength` in this mix. The strongest are counted first,
     /// so that the weakest make up what rounding leaves, and mustering the result again changes nothing.
     pub(crate) fn muster(

@@ -1,4 +1,4 @@
-//! The expert keeps to a player's pace.
+//! The strongest commanders: the expert's pace, and Hard's counters.
 
 use myriad_protocol::*;
 
@@ -16,4 +16,19 @@ fn it_gives_no_two_orders_of_any_kind_within_five_seconds_on_average() {
     assert!((20..=4 * 12 + 2).contains(&orders.len()), "{}", orders.len());
     assert!(orders.iter().any(|it| matches!(it, Order::Send { .. })));
     assert!(orders.iter().any(|it| matches!(it, Order::Buy(_))));
+}
+
+#[test]
+fn hard_answers_a_swarm_with_the_mix_that_beats_it() {
+    let rules = "start.ships = { interceptor = 200, frigate = 0 }\nstart.planets = 8";
+    let mut game = Game::new(&led_by(Some("hard"), setup("blitz", 2, 3, rules)));
+    game.sim.set_commander(GREEN, None);
+    for (team, mix) in [(RED, Mix::Heavy), (GREEN, Mix::Swarm)] {
+        game.sim.order(team, None, &Order::Mix(mix)).unwrap();
+    }
+    let first_answer = (0..120 * TICKS_PER_SECOND).find_map(|_| {
+        game.sim.step();
+        Some(game.sim.strategic().teams[RED.index()].mix).filter(|&mix| mix != Mix::Heavy)
+    });
+    assert_eq!(first_answer, Some(Mix::Balanced));
 }

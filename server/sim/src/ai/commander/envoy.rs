@@ -37,16 +37,20 @@ impl Commander<'_> {
         view.diplomacy.as_ref()?;
         let may = |other, overture| view.allows(chart, now, [team, other], overture).is_ok();
         let betrays =
-            |&other: &TeamId| may(other, Overture::Break) && self.cause_to_break(other).is_some();
+            |&other: &TeamId| self.cause_to_break(other).is_some() && may(other, Overture::Break);
         let courts = |&other: &TeamId| {
             may(other, Overture::Truce)
                 && matches!(self.weigh(other), Ok(Reason::COMMON_FOE | Reason::THEY_ARE_STRONG))
         };
-        let pays = |&other: &TeamId| may(other, Overture::Tribute) && self.would_pay(other);
+        let pays = |&other: &TeamId| self.would_pay(other) && may(other, Overture::Tribute);
+        let refusals = view.relations().iter().filter(|it| it.stance == Stance::Refused);
+        let refusers = Vec::from_iter(refusals.filter(|it| it.from == team).map(|it| it.to));
+        let mut payees =
+            chart.seat_ids().filter(|it| chart.allied(*it, team) || refusers.contains(it));
         let treat = |overture| move |other| Order::Treat(other, overture);
         (chart.seat_ids().find(betrays).map(treat(Overture::Break)))
             .or_else(|| self.rivals_next_door().find(courts).map(treat(Overture::Truce)))
-            .or_else(|| chart.seat_ids().find(pays).map(treat(Overture::Tribute)))
+            .or_else(|| payees.find(pays).map(treat(Overture::Tribute)))
     }
 
     /// It buys off a far stronger neighbour that has refused it, and helps an ally with what it
@@ -61,10 +65,7 @@ impl Commander<'_> {
         if chart.allied(team, other) {
             return wealth(team) > RICHES.max(5 * wealth(other));
         }
-        let mut refusals = view.relations().iter().filter(|it| it.stance == Stance::Refused);
-        refusals.any(|it| (it.from, it.to) == (team, other))
-            && wealth(team) >= 2 * WORTHY_TRIBUTE
-            && self.weigh(other) == Ok(Reason::THEY_ARE_STRONG)
+        wealth(team) >= 2 * WORTHY_TRIBUTE && self.weigh(other) == Ok(Reason::THEY_ARE_STRONG)
     }
 
     /// Why it would have a truce with `other`, or why not.

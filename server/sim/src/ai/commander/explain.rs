@@ -22,7 +22,8 @@ pub(in crate::ai) fn explain(
     let is_playing = !record.state.defeated && team_view.view.standing.outcome.is_none();
     let traits = &*personality.traits;
     let now = team_view.now;
-    let team_view = TeamView { now: now.max(record.next_order), ..team_view };
+    let mut team_view = team_view;
+    team_view.now = now.max(record.next_order);
     let commander = Commander { team_view, empires, traits };
     let peace = Tick(0) + Ticks::from_seconds(commander.peace_seconds());
     let next = is_playing.then(|| commander.decide()).flatten();

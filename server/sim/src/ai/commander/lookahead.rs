@@ -43,21 +43,34 @@ impl Commander<'_> {
             self.team_view.threat(to).max(there)
         };
         let committed = self.team_view.committed(to);
-        let is_off_limits =
-            if is_enemy { now.seconds() < self.peace_seconds() } else { !traits.expands };
-        if is_off_limits || committed > traits.margin * there {
+        let mut around = self.team_view.neighbours(to);
+        let is_raced_for = around.clone().any(|it| self.team_view.is_enemy(it));
+        // Orders are too few to spend on what the autopilot will get in any case.
+        let is_sure = theirs == 0.0 && around.all(|it| self.team_view.is_friendly(it));
+        let (is_off_limits, to_beat) = match is_enemy {
+            true => (now.seconds() < self.peace_seconds(), there),
+            false => (!traits.expands || is_sure, theirs),
+        };
+        if is_off_limits || committed > traits.margin * to_beat {
             return None;
         }
         let freshness = (1.0 + constants.logistics.fatigue(chart, view, team, to)).sqrt().recip();
-        let share = if is_enemy || theirs > HANDFUL { traits.share } else { Share::Quarter };
-        let prize = self.worth(to) * if is_enemy { 2.0 } else { 1.5 };
+        let is_fought_for = is_enemy || is_raced_for || theirs > HANDFUL;
+        let share = if is_fought_for { traits.share } else { Share::Quarter };
+        // A planet that the enemy loses counts twice, and one that he may get first is urgent too.
+        let (urgency, prudence) = match (is_enemy, is_raced_for) {
+            (true, _) => (2.0, traits.prudence),
+            (false, true) => (3.5, 0.0),
+            (false, false) => (1.5, 0.0),
+        };
+        let prize = self.worth(to) * urgency;
 
         let (mut from, mut sent, mut stake, mut best) = (Vec::new(), committed, 0.0, None);
         for Garrison { planet, strength, distance } in self.garrisons(to) {
             let part = strength * share.percent() as f32 / 100.0;
             from.push(Source::Planet(planet));
             sent += part;
-            stake += traits.prudence * self.stake(planet, to, strength - part);
+            stake += prudence * self.stake(planet, to, strength - part);
             let ours = sent * freshness;
             let flight = distance / view.pace(chart);
             if ours < traits.margin * theirs {
@@ -115,7 +128,7 @@ impl Commander<'_> {
 
     /// Those that are not in a fight or waiting for their time to leave, the nearest first.
     fn garrisons(&self, to: PlanetId) -> Vec<Garrison> {
-        let team_view @ TeamView { chart, view, team, own, .. } = &self.team_view;
+        let team_view @ TeamView { chart, view, own, .. } = &self.team_view;
         let by_gate = |planet| {
             let ways = view.gates().flat_map(|gate| gate.ways_through());
             let open = ways.filter(|[entry, _]| team_view.is_friendly(entry.planet));
@@ -127,7 +140,7 @@ impl Commander<'_> {
         };
         let garrisons = own.iter().map(|&planet| Garrison {
             planet,
-            strength: view.garrison(planet, *team).strength as f32,
+            strength: team_view.garrison(planet),
             distance: by_gate(planet).fold(chart.distance(planet, to), f32::min),
         });
         let mut garrisons =

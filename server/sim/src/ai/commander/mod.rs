@@ -117,8 +117,7 @@ impl Commander<'_> {
     }
 
     fn fleets(&self) -> impl Iterator<Item = (FleetId, &Fleet)> {
-        let all = self.team_view.view.fleets.iter();
-        all.filter(|(_, fleet)| fleet.team == self.team_view.team).map(|(&id, fleet)| (id, fleet))
+        self.team_view.fleets.iter().copied()
     }
 
     fn concede(&self) -> Option<Order> {
@@ -224,11 +223,9 @@ impl Commander<'_> {
 
     /// The nearest planets that can spare the strength between them, and how far the last is.
     fn gather(&self, to: PlanetId, need: f32, share: Share) -> Option<(Vec<Source>, f32)> {
-        let TeamView { chart, view, team, .. } = self.team_view;
+        let chart = self.team_view.chart;
         let mut sources: Vec<_> = (self.team_view.own.iter())
-            .map(|&planet| {
-                (planet, view.garrison(planet, team).strength as f32, chart.distance(planet, to))
-            })
+            .map(|&planet| (planet, self.team_view.garrison(planet), chart.distance(planet, to)))
             .filter(|&(planet, garrison, distance)| {
                 let waits_there = |(_, fleet): (_, &Fleet)| {
                     fleet.task == FleetTask::Waiting && fleet.next == planet
@@ -270,7 +267,7 @@ impl Commander<'_> {
 
     /// The average strength of a neighbour's fighters gives its mix away.
     fn choose_mix(&self) -> Option<Order> {
-        let TeamView { view, team, .. } = self.team_view;
+        let TeamView { constants, view, team, .. } = self.team_view;
         let neighbours = self.team_view.frontier.iter().filter_map(|&planet| view.owner(planet));
         let rival = neighbours
             .map(|other| view.scores[other.index()].fighters)
@@ -279,6 +276,7 @@ impl Commander<'_> {
             .filter(|_| self.traits.counters)
             .map(|it| it.strength as f32 / it.ships as f32)
         {
+            Some(..1.3) if constants.units.light_beats_heavy() => Mix::Balanced,
             Some(..1.3) => Mix::Heavy,
             Some(3.0..) => Mix::Swarm,
             _ => self.traits.mix,
@@ -298,7 +296,9 @@ impl Commander<'_> {
         let (role, own) = (self.traits.role, self.team_view.own.iter().copied());
         let planets =
             Vec::from_iter(own.filter(|&it| role != PlanetRole::Auto && self.wants_role(it)));
-        (!planets.is_empty()).then_some(Order::Role { planets, role })
+        // Where every order counts, one planet can wait for the next.
+        let fewest = if self.traits.looks_ahead { 2 } else { 1 };
+        (planets.len() >= fewest).then_some(Order::Role { planets, role })
     }
 
     fn give_roles(&self) -> Option<Order> {

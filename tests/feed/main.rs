@@ -4,6 +4,7 @@ mod bytes;
 mod delay;
 mod fog;
 mod harness;
+mod large_maps;
 mod pacing;
 mod replication;
 mod tables;

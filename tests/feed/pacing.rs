@@ -152,3 +152,20 @@ fn a_link_that_the_counts_would_fill_gets_them_less_often_and_still_gets_ships()
     war.run(150);
     assert_eq!(war.view(thin), war.view(wide));
 }
+
+#[test]
+fn a_cap_on_spectators_spares_players_and_a_shared_bottleneck_shows_as_a_jam() {
+    let mut war = WatchedWar::new("classic", 40_000, 1);
+    let player = war.play_red(Budget::DEFAULT);
+    let spectators = [(); 4].map(|()| war.join(Budget::DEFAULT));
+    assert!(war.feeds.cap_spectators(Some(Budget::from_kbit(250))));
+    war.run(100);
+    let [own, theirs] = [player, spectators[0]].map(|it| war.viewers[it].bytes_sent);
+    assert!(own > 3 * theirs, "{own} against {theirs}");
+    assert!(!war.feeds.crowd().is_jammed());
+
+    assert!(!war.feeds.cap_spectators(None));
+    war.viewers.iter_mut().for_each(|viewer| viewer.link_bytes_per_second = 30_000);
+    war.run(100);
+    assert!(war.feeds.crowd().is_jammed());
+}

@@ -80,6 +80,8 @@ pub struct Listing {
 pub enum RoomKind {
     /// The hub's, which starts on a timer.
     Public,
+    /// The hub's galaxy, which also starts on a timer.
+    Galaxy,
     /// The hub's war of AIs.
     Live,
     /// The hub's, at a visitor's request.

@@ -111,9 +111,13 @@ pub(crate) struct MatchOptions {
     #[arg(long, env = "MYRIAD_HUB_MAX_TEAMS", value_name = "N", default_value_t = 16)]
     #[arg(value_parser = value_parser!(u8).range(2..))]
     pub(crate) max_teams: u8,
-    /// The most public matches at once. One of them is kept open as a lobby. 0 has none
+    /// The most public matches at once. One of them is kept open as a lobby. 0 has none, and no galaxy
     #[arg(long, env = "MYRIAD_HUB_PUBLIC_MATCHES", value_name = "N", default_value_t = 4)]
     pub(crate) public_matches: u32,
+    /// The empires in the public galaxy, which at 128 takes up to a core and a half. 0 has none
+    #[arg(long, env = "MYRIAD_HUB_GALAXY_TEAMS", value_name = "N", default_value_t = 128)]
+    #[arg(value_parser = parse_galaxy_teams)]
+    pub(crate) galaxy_teams: u8,
     /// The seconds from a public lobby's first player to its start
     #[arg(long, env = "MYRIAD_HUB_LOBBY_SECONDS", value_name = "N", default_value_t = 30)]
     #[arg(value_parser = value_parser!(u16).range(1..=3600))]
@@ -156,6 +160,11 @@ impl Serve {
 
 fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
     bind::parse(text).ok_or("expected a port up to 65535, or an address such as 127.0.0.1:7480")
+}
+
+fn parse_galaxy_teams(text: &str) -> Result<u8, &'static str> {
+    let teams = text.trim().parse().ok().filter(|teams| matches!(teams, 0 | 2..=128));
+    teams.ok_or("expected 2 to 128, or 0 for no galaxy")
 }
 
 fn parse_metrics(text: &str) -> Result<SocketAddr, &'static str> {

@@ -18,6 +18,7 @@ const FILES: &[File] = &[
     ("frontier", Some("skirmish"), include_str!("../presets/frontier.toml")),
     ("onslaught", Some("skirmish"), include_str!("../presets/onslaught.toml")),
     ("blitz", Some("skirmish"), include_str!("../presets/blitz.toml")),
+    ("galaxy", Some("skirmish"), include_str!("../presets/galaxy.toml")),
     ("sending", Some(SCHOOL.0), include_str!("../presets/lessons/sending.toml")),
     ("defending", Some(SCHOOL.0), include_str!("../presets/lessons/defending.toml")),
     ("economy", Some(SCHOOL.0), include_str!("../presets/lessons/economy.toml")),
@@ -26,7 +27,8 @@ const FILES: &[File] = &[
 ];
 
 impl Rules {
-    pub const PRESETS: &[&str] = &["classic", "skirmish", "epic", "frontier", "onslaught", "blitz"];
+    pub const PRESETS: &[&str] =
+        &["classic", "skirmish", "epic", "frontier", "onslaught", "blitz", "galaxy"];
 
     /// One of [`Self::PRESETS`] or of [`myriad_protocol::LESSONS`], in any letter case.
     pub fn preset(name: &str) -> Result<Self, SetupError> {

@@ -114,7 +114,7 @@ impl MatchSetup {
             preset: self.rules.name().to_owned(),
             seed: self.seed,
             radius: map.planets.iter().map(|planet| planet.position.length()).fold(0.0, f32::max),
-            flat: figures.galaxy.shape == Shape::Lens,
+            flat: figures.galaxy.shape != Shape::Ball,
             planets: map.planets,
             lanes: map.lanes,
             teams: seated.chain(outsiders).collect(),

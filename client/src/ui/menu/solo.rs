@@ -13,9 +13,9 @@ use crate::settings::{Settings, SoloMatch};
 use crate::ui::kit::{Canvas, caption, corner, drop_down, label, panel, theme};
 
 const WIDTH: f32 = 250.0;
-const MODES: [&str; 6] = ["blitz", "skirmish", "frontier", "epic", "onslaught", "classic"];
+const MODES: [&str; 7] =
+    ["blitz", "skirmish", "frontier", "epic", "galaxy", "onslaught", "classic"];
 const AIS: [&str; 7] = ["easy", "normal", "hard", "expert", "raider", "warden", "magnate"];
-const MOST_OTHERS: u8 = 31;
 
 /// A choice, and its map or why it has none.
 type Previewed = Option<(SoloMatch, Result<Chart, String>)>;
@@ -91,7 +91,8 @@ fn choices(ui: &mut Ui, solo: &mut SoloMatch, chart: Option<&Chart>) {
         }
         ui.label(others.to_string());
         if ui.button("+").clicked() {
-            solo.others = Some(others.saturating_add(1).min(MOST_OTHERS));
+            let most = if solo.preset == "galaxy" { 127 } else { 31 };
+            solo.others = Some(others.saturating_add(1).min(most));
         }
     });
     ui.end_row();

@@ -9,6 +9,7 @@ pub fn preset_meaning(name: &str) -> Option<&'static str> {
         }
         "blitz" => "A developed start, and a result within 8 minutes",
         "epic" => "A skirmish of many teams, and hundreds of thousands of ships",
+        "galaxy" => "Up to 128 empires and a million ships. Most planets after 45 minutes wins.",
         "frontier" => "A skirmish with terrain, wormholes, wildlife and fog",
         "onslaught" => "All of you together, against the waves, their nests and their queen",
         "classic" => "The plain war, with the fewest rules, to the last planet",

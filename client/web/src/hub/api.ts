@@ -3,7 +3,7 @@
 /** All but `room` and `kind` is in the host's own words. */
 export interface Room {
   room: string;
-  kind: "public" | "live" | "created" | "hosted";
+  kind: "public" | "galaxy" | "live" | "created" | "hosted";
   name: string;
   preset: string;
   phase: string;

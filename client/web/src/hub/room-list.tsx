@@ -33,7 +33,8 @@ function progress(room: Room): string {
 }
 
 function Entry({ room }: { room: Room }) {
-  const owner = room.kind === "public" || room.kind === "created" ? room.kind : "hosted";
+  const kind = room.kind === "galaxy" ? "public" : room.kind;
+  const owner = kind === "public" || kind === "created" ? kind : "hosted";
   const nameId = `name-${room.room}`;
   return (
     <li>

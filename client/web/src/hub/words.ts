@@ -8,6 +8,7 @@ export const PRESET_MEANINGS = new Map([
   ["frontier", "A living galaxy of terrain and wormholes"],
   ["onslaught", "All of you together, against the waves and their queen"],
   ["epic", "Many teams, and hundreds of thousands of ships"],
+  ["galaxy", "Up to 128 empires, and a million ships"],
 ]);
 
 export function counted(count: number, noun: string): string {

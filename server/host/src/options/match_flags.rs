@@ -13,7 +13,7 @@ const DEFAULT_PRESET: &str = "skirmish";
 #[derive(Clone, Debug, Default, PartialEq, Eq, clap::Args)]
 #[command(next_help_heading = "Match", about = None, long_about = None)]
 pub struct MatchFlags {
-    /// The rules to start from: skirmish (the default), blitz, classic, epic, frontier or onslaught; or a lesson: sending, defending, economy, counters or diplomacy
+    /// The rules to start from: skirmish (the default), blitz, classic, epic, galaxy, frontier or onslaught; or a lesson: sending, defending, economy, counters or diplomacy
     #[arg(long, env = "MYRIAD_PRESET", value_name = "NAME")]
     pub preset: Option<String>,
     /// How many teams fight; in an onslaught, how many defend [default: the preset's]

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::{env, fs, io};
 
+use myriad_platform::machine::cores;
 use myriad_protocol::control::{Invite, Name, Site};
 use myriad_relay::api::{NewMatch, RoomKind};
 use serde::Deserialize;
@@ -17,6 +18,8 @@ use crate::error::HubError;
 
 /// The war on the front page: large enough to impress, at a few percent of a core.
 const LIVE_WAR: [&str; 4] = ["--loop", "--preset=classic", "--teams=6", "--ships=20000"];
+/// The hub's limits on what visitors choose do not hold for its own galaxy.
+const GALAXY: [&str; 2] = ["--lobby-presets=galaxy", "--lobby-max-teams=128"];
 /// A server's exit code for flags that make no match.
 const BAD_INPUT: i32 = 2;
 
@@ -101,8 +104,12 @@ impl Launcher {
         command.args(wanted.teams.iter().map(|teams| format!("--teams={teams}")));
         command.args(wanted.seed.iter().map(|seed| format!("--seed={seed}")));
         command.args(wanted.listed.then_some("--hub-listed")).arg("--data-dir").arg(data_dir);
+        let timer = format!("--start-after={}", self.lobby_seconds);
         match kind {
-            RoomKind::Public => command.arg(format!("--start-after={}", self.lobby_seconds)),
+            RoomKind::Public => command.arg(timer),
+            RoomKind::Galaxy => {
+                command.arg(timer).args(GALAXY).arg(format!("--threads={}", cores()))
+            }
             RoomKind::Live => command.args(LIVE_WAR),
             RoomKind::Created | RoomKind::Hosted => &mut command,
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{Name, Phase};
 use myriad_relay::RoomId;
-use myriad_relay::api::{NewMatch, RoomKind};
+use myriad_relay::api::{Listing, NewMatch, RoomKind};
 use tokio::time::sleep;
 
 use super::supervisor::Record;
@@ -26,6 +26,11 @@ impl Matches {
             if !self.options.no_live_war && self.rooms_of(RoomKind::Live).is_empty() {
                 self.begin(Record::new(RoomKind::Live, listed("Live war", None)), None);
             }
+            if self.has_galaxy() && self.rooms_of(RoomKind::Galaxy).is_empty() {
+                let galaxy = listed("The galaxy", Some(Name::lossy("galaxy")));
+                let wanted = NewMatch { teams: Some(self.options.galaxy_teams), ..galaxy };
+                self.begin(Record::new(RoomKind::Galaxy, wanted), None);
+            }
             let public = self.rooms_of(RoomKind::Public);
             let are_all_up = public.iter().all(Option::is_some);
             let has_room = public.len() < self.options.public_matches as usize;
@@ -45,6 +50,17 @@ impl Matches {
     pub(super) fn is_in_demand(&self, public: RoomId) -> bool {
         let has_players = self.relay.rooms().listing(public).is_some_and(|it| it.players > 0);
         has_players || self.open_lobby() == Some(public)
+    }
+
+    /// There is only one, so a match that its players have left must make way for a lobby.
+    pub(super) fn wants_galaxy(&self, room: RoomId, teams: Option<u8>) -> bool {
+        let is_as_set = self.has_galaxy() && teams == Some(self.options.galaxy_teams);
+        let is_open = |it: &Listing| is_as_set && it.phase.as_str() == Phase::Lobby.name();
+        self.relay.rooms().listing(room).is_some_and(|it| it.players > 0 || is_open(it))
+    }
+
+    fn has_galaxy(&self) -> bool {
+        self.options.galaxy_teams > 0 && self.options.public_matches > 0
     }
 
     /// Whether no lobby is open, and none can be until a public match has gone.

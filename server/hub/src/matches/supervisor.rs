@@ -175,10 +175,14 @@ impl Supervisor {
                 RoomKind::Live if age > MAX_AGE || age > LIVE_AGE && !has_guests => return,
                 RoomKind::Live => !matches.options.no_live_war,
                 RoomKind::Public => room.is_some_and(|room| matches.is_in_demand(room)),
+                RoomKind::Galaxy => {
+                    room.is_some_and(|it| matches.wants_galaxy(it, record.wanted.teams))
+                }
                 RoomKind::Created | RoomKind::Hosted if age > MAX_AGE => return,
                 RoomKind::Created | RoomKind::Hosted => has_guests,
             };
-            let is_in_the_way = record.kind == RoomKind::Public && matches.lacks_a_lobby();
+            let is_in_the_way = record.kind == RoomKind::Galaxy
+                || record.kind == RoomKind::Public && matches.lacks_a_lobby();
             let patience = if is_in_the_way { patience.min(MAKING_ROOM) } else { patience };
             if is_kept {
                 wanted_at = Instant::now();

@@ -132,7 +132,9 @@ fn a_public_lobby_starts_by_itself_and_another_opens_beside_the_live_war() {
 
 #[test]
 fn a_spectator_cannot_keep_a_deserted_public_match_in_the_way_of_a_lobby() {
-    let hub = Hub::start("--no-live-war --public-matches 1 --lobby-seconds 1 --idle-seconds 2");
+    let hub = Hub::start(
+        "--no-live-war --galaxy-teams 0 --public-matches 1 --lobby-seconds 1 --idle-seconds 2",
+    );
     let lobby = || hub.rooms().iter().find(|it| it["phase"] == "lobby").map(link_in);
     let first = wait_for("a lobby", lobby);
     let mut spoiler = join(&first, "Eve", Ways::WebSocket);
@@ -143,9 +145,30 @@ fn a_spectator_cannot_keep_a_deserted_public_match_in_the_way_of_a_lobby() {
 }
 
 #[test]
+fn the_galaxy_starts_for_one_player_seats_a_latecomer_and_opens_afresh_once_deserted() {
+    let hub = Hub::start("--no-live-war --lobby-seconds 1 --idle-seconds 6");
+    let is_open = |it: &&serde_json::Value| it["kind"] == "galaxy" && it["phase"] == "lobby";
+    let lobby = || hub.rooms().iter().find(is_open).map(link_in);
+    let first = wait_for("the galaxy", lobby);
+    let mut ada = join(&first, "Ada", Ways::Any);
+    poll_until(&mut ada, |it| it.phase() == Some(Phase::Playing) && it.strategic().is_some());
+    assert_eq!(ada.lobby().unwrap().seats.len(), 128);
+
+    let mut bo = join(&first, "Bo", Ways::WebSocket);
+    bo.request(Request::Sit(None));
+    poll_until(&mut bo, |it| it.strategic().is_some() && it.team().is_some());
+    assert_ne!(bo.team(), ada.team());
+
+    drop(ada);
+    bo.request(Request::Spectate);
+    poll_until(&mut bo, |_| lobby().is_some_and(|next| next != first));
+}
+
+#[test]
 fn a_mistake_in_the_flags_stops_the_hub_at_once() {
     for (flags, words) in [
         ("--presets skirmish,chess", "chess"),
+        ("--galaxy-teams 1", "2 to 128"),
         ("--server /nowhere", "no program"),
         ("--page-dir /nowhere", "play.html"),
         ("--domain https://a.example/b", "a name alone"),

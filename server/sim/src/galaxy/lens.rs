@@ -6,12 +6,10 @@
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles};
 use myriad_protocol::trig::Angle;
 
-use super::{Map, furnish, lane, turn, turned};
+use super::{Map, USUAL_PLANETS, furnish_share, lane, turn, turned};
 use crate::random::Random;
 use crate::rules::GalaxyRules;
 
-/// `galaxy.radius` is the radius with this many planets.
-const USUAL_PLANETS: f32 = 48.0;
 const ATTEMPTS: usize = 200;
 /// Each planet takes the roomiest of this many valid places.
 const CANDIDATES: usize = 4;
@@ -27,17 +25,9 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, random: &mut Random) -
         Some((places, lanes))
     })?;
 
-    let mut share: Vec<_> = (places.iter().step_by(teams).enumerate())
-        .map(|(row, place)| {
-            let height = random.between([-rules.height, rules.height]);
-            furnish(rules, Vec3::new(place.x, height, place.y), row == 0, random)
-        })
-        .collect();
     // Lanes were added shortest first, so this is the home's nearest neighbour.
     let next_door = lanes.iter().find(|&&(a, _)| a == 0).map(|&(_, b)| b / teams)?;
-    for resource in (0..3).filter(|&resource| rules.home_income[resource] == 0.0) {
-        share[next_door].income[resource] = rules.r#yield[1];
-    }
+    let share = furnish_share(rules, places.iter().copied().step_by(teams), next_door, random);
     let planets = share.iter().flat_map(|planet| turns.iter().map(|&turn| turned(planet, turn)));
     Some(Map {
         planets: planets.collect(),

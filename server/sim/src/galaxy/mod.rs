@@ -2,6 +2,7 @@
 
 mod arcs;
 mod ball;
+mod honeycomb;
 mod lens;
 mod mouths;
 mod names;
@@ -10,7 +11,7 @@ mod network;
 mod starts;
 
 pub(crate) use arcs::{Arcs, free_arcs};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, Vec2, Vec3};
 pub(crate) use mouths::mouth_offset;
 use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::trig::Angle;
@@ -22,6 +23,9 @@ pub(crate) use starts::{heartlands, homes, place_landmarks};
 use crate::SetupError;
 use crate::random::{Purpose, Random};
 use crate::rules::{GalaxyRules, Shape};
+
+/// `galaxy.radius` is the radius of a flat galaxy with this many planets.
+const USUAL_PLANETS: f32 = 48.0;
 
 /// The homes come first, in the order of their teams.
 pub(crate) struct Map {
@@ -41,18 +45,36 @@ pub(crate) fn generate(rules: &GalaxyRules, teams: usize, seed: u64) -> Result<M
     let mut random = Random::new(seed, 0, Tick(0), Purpose::Galaxy);
     let planets = match rules.shape {
         Shape::Ball => teams + usize::from(rules.neutral_planets),
-        Shape::Lens => teams * usize::from(rules.planets_per_team),
+        Shape::Lens | Shape::Honeycomb => teams * usize::from(rules.planets_per_team),
     };
     let map = match rules.shape {
         _ if planets > MAX_PLANETS => return Err(SetupError::Planets(planets)),
         Shape::Ball => ball::generate(rules, teams, &mut random),
         Shape::Lens => lens::generate(rules, teams, &mut random),
+        Shape::Honeycomb => honeycomb::generate(rules, teams, &mut random),
     };
     let mut map = map.ok_or(SetupError::Crowded { planets, teams, spacing: rules.spacing })?;
     for (planet, name) in map.planets.iter_mut().zip(names::shuffled(&mut random)) {
         planet.name = name;
     }
     Ok(map)
+}
+
+/// One team's planets in a flat galaxy, its home first. What the home lacks is `next_door`.
+fn furnish_share(
+    rules: &GalaxyRules,
+    places: impl Iterator<Item = Vec2>,
+    next_door: usize,
+    random: &mut Random,
+) -> Vec<Planet> {
+    let mut share = Vec::from_iter(places.enumerate().map(|(row, place)| {
+        let height = random.between([-rules.height, rules.height]);
+        furnish(rules, Vec3::new(place.x, height, place.y), row == 0, random)
+    }));
+    for resource in (0..3).filter(|&resource| rules.home_income[resource] == 0.0) {
+        share[next_door].income[resource] = rules.r#yield[1];
+    }
+    share
 }
 
 /// A planet with everything rolled but its name.
@@ -80,8 +102,12 @@ fn roll_income(rules: &GalaxyRules, random: &mut Random) -> [f32; 3] {
 }
 
 fn turned(planet: &Planet, turn: Mat3) -> Planet {
-    let moons = planet.moons.iter().map(|moon| Moon { position: turn * moon.position, ..*moon });
-    Planet { position: turn * planet.position, moons: moons.collect(), ..planet.clone() }
+    moved(planet, |place| turn * place)
+}
+
+fn moved(planet: &Planet, to: impl Fn(Vec3) -> Vec3) -> Planet {
+    let moons = planet.moons.iter().map(|moon| Moon { position: to(moon.position), ..*moon });
+    Planet { position: to(planet.position), moons: moons.collect(), ..planet.clone() }
 }
 
 fn lane(a: usize, b: usize) -> [PlanetId; 2] {

@@ -53,6 +53,7 @@ pub(crate) struct SpectatorRules {
 pub(crate) enum Shape {
     Ball,
     Lens,
+    Honeycomb,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -26,7 +26,9 @@ fn lenses() -> Vec<Chart> {
 
 #[test]
 fn every_planet_can_be_reached_and_has_its_own_name() {
-    for chart in [lenses(), charts("classic", [2, 4, 255], 5)].concat() {
+    for chart in
+        [lenses(), charts("galaxy", [2, 3, 7, 20], 20), charts("classic", [2, 4, 255], 5)].concat()
+    {
         chart.validate().unwrap();
         let state = Strategic::new(&chart);
         assert!(
@@ -82,6 +84,39 @@ fn a_lens_is_the_same_from_every_home_and_what_home_lacks_is_next_door() {
         assert_eq!(chart.planets[0].income[2], 0.0);
         assert!(lanes[0].iter().any(|&planet| chart.planet(planet).income[2] >= 60.0));
     }
+}
+
+#[test]
+fn every_empire_of_a_galaxy_has_the_same_planets_and_all_but_the_rim_the_same_lanes() {
+    for chart in charts("galaxy", [128], 5) {
+        chart.validate().unwrap();
+        let lanes = Strategic::new(&chart).lanes;
+        let place = |planet: usize| chart.planets[planet].position.xz().as_ivec2();
+        let planets_of = |team: usize| (team..chart.planets.len()).step_by(128);
+        let wealth = |team| {
+            let describe = |it: usize| {
+                (place(it) - place(team), chart.planets[it].income, chart.planets[it].moons.len())
+            };
+            Vec::from_iter(planets_of(team).map(describe))
+        };
+        let ways = |team| {
+            let from = |it: usize| lanes[it].iter().map(move |to| (it / 128, to.index()));
+            let ways = planets_of(team).flat_map(from);
+            HashSet::<_>::from_iter(ways.map(|(row, to)| (row, place(to) - place(team))))
+        };
+        assert!((0..128).all(|team| wealth(team) == wealth(0)));
+        assert!((0..85).all(|team| ways(team) == ways(0)));
+        assert!(lanes[..128].iter().flatten().all(|to| to.index() >= 128));
+        assert_eq!(pathless(&lanes), 0);
+    }
+}
+
+fn pathless(lanes: &[Vec<PlanetId>]) -> usize {
+    let (mut reached, mut open) = (HashSet::from([PlanetId(0)]), vec![PlanetId(0)]);
+    while let Some(planet) = open.pop() {
+        open.extend(lanes[planet.index()].iter().filter(|&&next| reached.insert(next)));
+    }
+    lanes.len() - reached.len()
 }
 
 #[test]

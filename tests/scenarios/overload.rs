@@ -19,12 +19,15 @@ fn overload_slows_the_game_for_as_long_as_it_lasts() {
     assert!(status(&game).speed < 0.5 && status(&game).overloaded, "{:?}", status(&game));
     assert_eq!(status(&game).tick_ms().unwrap().p50, 40.0);
     assert!(game.was_told(eve, "cannot keep up"));
+    assert!(game.host.vitals().to_string().contains("short of    CPU\n"));
 
     game.slow_host_down(Duration::ZERO);
     let before = game.tick();
     game.run(6.0);
     assert!((180..=184).contains(&game.tick().since(before).0), "lost time is not made up");
     assert!(game.was_told(eve, "keeps up again"));
+    game.run(6.0);
+    assert_eq!(game.host.vitals().short_of, None);
 }
 
 #[test]

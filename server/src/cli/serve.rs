@@ -95,7 +95,7 @@ pub(crate) struct Serve {
     #[arg(default_value_t = ReplayOptions::DEFAULT.bytes_per_second / (1000 / 8))]
     #[arg(value_parser = value_parser!(u32).range(16..=100_000))]
     replay_kbit: u32,
-    /// The simulation's threads [default: one for each core]
+    /// The simulation's threads, and the network's [default: one for each core]
     #[arg(long, env = "MYRIAD_THREADS", value_name = "N", value_parser = value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
     /// Send every packet by itself, for a network driver with broken segmentation offload

@@ -7,7 +7,7 @@ pub(crate) mod exporter;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 
-use myriad_host::admin::Vitals;
+use myriad_host::admin::{Shortage, Vitals};
 use myriad_host::{Measurement, Refused, Telemetry};
 use myriad_protocol::control::Reason;
 use prometheus_client::encoding::text::encode;
@@ -43,6 +43,8 @@ struct Instruments {
     ships: Gauge,
     clients: Family<Labels<1>, Gauge>,
     speed: Fraction,
+    shortage: Family<Labels<1>, Gauge>,
+    spectator_kbit: Gauge,
     saves_failing: Gauge,
     disk_nearly_full: Gauge,
     disk_free_bytes: Gauge,
@@ -97,6 +99,11 @@ impl Metrics {
         for (role, count) in [("player", vitals.players), ("spectator", vitals.spectators)] {
             self.0.clients.get_or_create(&[("role", role.into())]).set(count as i64);
         }
+        for (name, lack) in [("cpu", Shortage::Cpu), ("upload", Shortage::Upload)] {
+            let is_short = vitals.short_of == Some(lack);
+            self.0.shortage.get_or_create(&[("of", name.into())]).set(is_short.into());
+        }
+        self.0.spectator_kbit.set(vitals.spectator_kbit.unwrap_or(0).into());
         for phase in PHASES {
             let is_present = phase == vitals.phase;
             self.0.phase.get_or_create(&[("phase", phase.into())]).set(is_present.into());
@@ -125,6 +132,12 @@ impl Default for Instruments {
             ships: new(r, "ships", "Ships alive"),
             clients: new(r, "clients", "Clients connected"),
             speed: new(r, "speed", "Game time per real time"),
+            shortage: new(r, "shortage", "1 for what the server is short of"),
+            spectator_kbit: new(
+                r,
+                "spectator_kbit",
+                "What a shortage holds each spectator to, or 0",
+            ),
             saves_failing: new(r, "saves_failing", "1 while a crash would lose something"),
             disk_nearly_full: new(
                 r,

@@ -1,4 +1,4 @@
-//! The QUIC shell around the host: one thread, one task per connection to read, one to write to all.
+//! The QUIC shell around the host: one task per connection to read, one to write to all.
 
 mod congestion;
 mod connection;
@@ -33,8 +33,11 @@ use crate::runner::{Batch, InboxSender};
 use crate::tunnel::{Interface, TunnelledSocket, site};
 use crate::{ServerError, ServerOptions};
 
+const THREAD_NAME: &str = "myriad-quic";
 /// Long enough to send the packets that close connections.
 const DRAIN_TIMEOUT: Duration = Duration::from_millis(100);
+
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// A bound socket that is not being served yet.
 pub(crate) struct Listener {
@@ -73,8 +76,11 @@ impl Listener {
         inbox_sender: InboxSender,
         batches: mpsc::Receiver<Batch>,
     ) -> io::Result<NetworkThread> {
-        // One thread encrypts for hundreds of viewers, and its tasks wake each other for nothing.
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(options.host.thread_count())
+            .thread_name(THREAD_NAME)
+            .enable_all()
+            .build()?;
         let entered = runtime.enter();
         let socket = TunnelledSocket::new(TokioRuntime.wrap_udp_socket(self.socket)?)?;
         if let Some((listener, web)) = self.tcp.zip(options.web.as_ref()) {
@@ -85,10 +91,11 @@ impl Listener {
         drop(entered);
 
         let handle = runtime.handle().clone();
-        let thread = thread::Builder::new().name("myriad-quic".into()).spawn(move || {
+        let thread = thread::Builder::new().name(THREAD_NAME.into()).spawn(move || {
             runtime.block_on(serving);
-            // A lookup of the hub's name cannot be cancelled, and is not worth waiting for.
-            runtime.shutdown_background();
+            // The workers free the port as they end. A lookup of the hub's name cannot be
+            // cancelled, and is not worth waiting for.
+            runtime.shutdown_timeout(SHUTDOWN_TIMEOUT);
         })?;
         Ok(NetworkThread { thread, runtime: handle, socket: weak })
     }
@@ -103,7 +110,8 @@ pub(crate) fn serve_on(
     inbox_sender: InboxSender,
     batches: mpsc::Receiver<Batch>,
 ) -> io::Result<(Endpoint, impl Future<Output = ()> + use<>)> {
-    let (limits, (sender, peers)) = (ConnectionLimits::new(options), OutputSender::new());
+    let (limits, (sender, peers)) =
+        (ConnectionLimits::new(options), OutputSender::new(inbox_sender.network_lag.clone()));
     let gate = Arc::new(Gate {
         settings: settings::server(credentials.certified_key.clone()),
         segmentation_offload: options.segmentation_offload,

@@ -3,6 +3,9 @@
 //! A snapshot goes out in four slices, which spares shallow router queues. Viewers are dealt into
 //! lanes that take turns between two slices, so the server's own link sees a steady flow too. One
 //! timer serves them all.
+//!
+//! A slice costs a system call and an acknowledgement, however large it is. So in a crowd each
+//! viewer's snapshot goes out whole, in one of the four turns.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,7 +22,7 @@ use tracing::warn;
 
 use super::congestion::DeliveredRate;
 use super::send_queue::SendQueue;
-use crate::runner::Batch;
+use crate::runner::{Batch, NetworkLag};
 
 const SLICES: usize = 4;
 const LANES: usize = 5;
@@ -27,6 +30,8 @@ const LANES: usize = 5;
 const TURN: Duration = Duration::from_millis(5);
 /// A lane takes this many before the next is opened, since a few viewers need no staggering.
 const LANE_STEP: usize = 8;
+/// More viewers than this are a crowd.
+const CROWD: usize = 64;
 /// Two packets are no burst, so a small snapshot arrives sooner.
 const MIN_SLICE_PACKETS: usize = 2;
 /// Room in each packet for an acknowledgement, which would otherwise spill into one more.
@@ -48,6 +53,8 @@ pub(super) struct Peer {
     held: Bytes,
     shots: Option<Bytes>,
     slices_left: usize,
+    /// The turns to pass before the next slice.
+    waits: usize,
 }
 
 impl Peer {
@@ -57,20 +64,32 @@ impl Peer {
         snapshots: SendQueue,
         rate: Arc<DeliveredRate>,
     ) -> Self {
-        Self { quic, control, snapshots, rate, held: Bytes::new(), shots: None, slices_left: 0 }
+        Self {
+            quic,
+            control,
+            snapshots,
+            rate,
+            held: Bytes::new(),
+            shots: None,
+            slices_left: 0,
+            waits: 0,
+        }
     }
 
-    fn hold(&mut self, stream: Bytes, shots: Option<Bytes>) {
+    /// `only_turn` is the one in which to send it whole.
+    fn hold(&mut self, stream: Bytes, shots: Option<Bytes>, only_turn: Option<usize>) {
         if self.slices_left > 0 {
-            self.slices_left = 1;
+            (self.slices_left, self.waits) = (1, 0);
             self.take_turn();
         }
-        (self.held, self.shots, self.slices_left) = (stream, shots, SLICES);
+        (self.held, self.shots) = (stream, shots);
+        (self.slices_left, self.waits) = only_turn.map_or((SLICES, 0), |turn| (1, turn));
     }
 
     fn take_turn(&mut self) {
         self.control.flush();
-        if self.slices_left == 0 {
+        if self.slices_left == 0 || self.waits > 0 {
+            self.waits = self.waits.saturating_sub(1);
             return self.snapshots.flush();
         }
         let packet = self.quic.max_datagram_size().unwrap_or_default().max(1000) - ACK_BYTES;
@@ -104,12 +123,16 @@ pub(super) struct OutputSender {
     /// The lane whose turn is next, while any has work.
     turn: Option<usize>,
     farewells: JoinSet<()>,
+    lag: NetworkLag,
 }
 
 impl OutputSender {
-    pub(super) fn new() -> (Self, mpsc::UnboundedSender<PeerChange>) {
+    pub(super) fn new(lag: NetworkLag) -> (Self, mpsc::UnboundedSender<PeerChange>) {
         let (sender, changes) = mpsc::unbounded_channel();
-        (Self { changes, lanes: Default::default(), turn: None, farewells: JoinSet::new() }, sender)
+        (
+            Self { changes, lanes: Default::default(), turn: None, farewells: JoinSet::new(), lag },
+            sender,
+        )
     }
 
     /// Runs until the host has stopped and its goodbyes are delivered.
@@ -122,7 +145,10 @@ impl OutputSender {
                 // A peer is attached before the host hears of it, and so before its first output.
                 biased;
                 Some(change) = self.changes.recv() => self.apply(change),
-                _ = turns.tick(), if self.turn.is_some() => self.take_turn(),
+                due = turns.tick(), if self.turn.is_some() => {
+                    self.lag.note(due.elapsed());
+                    self.take_turn();
+                }
                 batch = batches.recv() => {
                     let Some(batch) = batch else { break };
                     if self.deliver(batch) && self.turn.is_none() {
@@ -149,6 +175,7 @@ impl OutputSender {
     /// Returns whether any of it has to wait for a turn.
     fn deliver(&mut self, batch: Batch) -> bool {
         let mut waiting = false;
+        let is_crowded = self.lanes.iter().map(BTreeMap::len).sum::<usize>() > CROWD;
         for (id, output) in batch {
             let Some(peer) = self.lanes.iter_mut().find_map(|lane| lane.get_mut(&id)) else {
                 continue;
@@ -157,7 +184,7 @@ impl OutputSender {
                 Output::Control(bytes) => peer.control.write(bytes),
                 Output::Snapshot { stream, shots, delivered_rate } => {
                     peer.rate.set(delivered_rate);
-                    peer.hold(stream, shots);
+                    peer.hold(stream, shots, is_crowded.then_some(id.0 as usize % SLICES));
                 }
                 Output::Close => {
                     if let Some(peer) = self.remove(id) {
@@ -184,7 +211,12 @@ impl OutputSender {
     }
 
     fn remove(&mut self, id: ConnectionId) -> Option<Box<Peer>> {
-        self.lanes.iter_mut().find_map(|lane| lane.remove(&id))
+        let peer = self.lanes.iter_mut().find_map(|lane| lane.remove(&id));
+        if self.lanes.iter().all(BTreeMap::is_empty) {
+            // No more turns will come to bring it down.
+            self.lag.set(Duration::ZERO);
+        }
+        peer
     }
 }
 

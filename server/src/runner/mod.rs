@@ -1,5 +1,6 @@
 //! Drives the [`Host`] on a thread of its own, against the real clock.
 
+mod network_lag;
 pub(crate) mod remote;
 
 use std::sync::Arc;
@@ -14,6 +15,7 @@ use tokio::sync::mpsc;
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::time::Instant;
 
+pub(crate) use self::network_lag::NetworkLag;
 use self::remote::Call;
 use crate::saver::Saver;
 
@@ -46,6 +48,7 @@ pub(crate) struct Arrival {
 pub(crate) struct InboxSender {
     pub(crate) arrivals: mpsc::Sender<Arrival>,
     pub(crate) host_thread: Thread,
+    pub(crate) network_lag: NetworkLag,
     pub(crate) clock: Clock,
 }
 
@@ -69,6 +72,7 @@ pub(crate) struct Runner {
     pub(crate) calls: mpsc::Receiver<Call>,
     pub(crate) outbox: mpsc::Sender<Batch>,
     pub(crate) stop: Arc<AtomicBool>,
+    pub(crate) network_lag: NetworkLag,
     pub(crate) clock: Clock,
 }
 
@@ -101,6 +105,7 @@ impl Runner {
         }
         self.flush(host, saver);
         if !saver.as_ref().is_some_and(Saver::holds_everything) {
+            host.set_network_lag(self.network_lag.get());
             host.advance();
             self.flush(host, saver);
         }

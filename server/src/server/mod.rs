@@ -22,7 +22,7 @@ use tokio::time::Instant;
 use self::invites::Invites;
 use crate::quic::{Credentials, Listener, NetworkThread};
 use crate::runner::remote::WAITING_CALLS;
-use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
+use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, NetworkLag, Runner};
 use crate::saver::Saver;
 use crate::tunnel::hub::Registrar;
 use crate::{HubOptions, HubRoom, Remote, ServerError, ServerOptions};
@@ -75,7 +75,15 @@ impl Server {
 
         let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
-        let runner = Runner { inbox, calls, outbox, stop: stop.clone(), clock };
+        let network_lag = NetworkLag::default();
+        let runner = Runner {
+            inbox,
+            calls,
+            outbox,
+            stop: stop.clone(),
+            network_lag: network_lag.clone(),
+            clock,
+        };
         let (started, has_started) = std::sync::mpsc::channel();
         let host_options = options.host.clone();
         // A simulation cannot move between threads, so it is built where it runs.
@@ -89,7 +97,8 @@ impl Server {
                 }
             }
         })?;
-        let inbox_sender = InboxSender { arrivals, host_thread: host.thread().clone(), clock };
+        let inbox_sender =
+            InboxSender { arrivals, host_thread: host.thread().clone(), network_lag, clock };
         let mut server = Self {
             invites: Invites {
                 credentials: credentials.clone(),

@@ -14,7 +14,7 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::time::Instant;
 
 use super::{OUTBOX_BATCHES, prepare};
-use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, Runner};
+use crate::runner::{Clock, INBOX_CAPACITY, InboxSender, NetworkLag, Runner};
 use crate::saver::Saver;
 use crate::tunnel::TunnelledSocket;
 use crate::{ServerError, ServerOptions, quic};
@@ -51,8 +51,17 @@ impl SteppedServer {
         let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
         let (outbox, batches) = mpsc::channel(OUTBOX_BATCHES);
         let (_, calls) = mpsc::channel(1);
-        let runner = Runner { inbox, calls, outbox, stop: Arc::default(), clock };
-        let inbox_sender = InboxSender { arrivals, host_thread: thread::current(), clock };
+        let network_lag = NetworkLag::default();
+        let runner = Runner {
+            inbox,
+            calls,
+            outbox,
+            stop: Arc::default(),
+            network_lag: network_lag.clone(),
+            clock,
+        };
+        let inbox_sender =
+            InboxSender { arrivals, host_thread: thread::current(), network_lag, clock };
         let mut config = credentials.endpoint_config();
         config.rng_seed(Some(seed));
         let socket = TunnelledSocket::new(socket)?;

@@ -21,13 +21,14 @@ const SERVE: &str =
 
 /// The milliseconds of processor time that a thread has had.
 fn busy_ms(server: &ServerProcess, thread: &str) -> Outcome<f64> {
+    let mut busy = None;
     for task in fs::read_dir(format!("/proc/{}/task", server.process.id()))? {
         let read = |file| fs::read_to_string(task.as_ref().unwrap().path().join(file));
         if read("comm")?.trim() == thread {
-            return Ok(first_number(&read("schedstat")?)? / 1e6);
+            *busy.get_or_insert(0.0) += first_number(&read("schedstat")?)? / 1e6;
         }
     }
-    Err(format!("the server has no thread {thread}").into())
+    busy.ok_or_else(|| format!("the server has no thread {thread}").into())
 }
 
 fn peak_mb(server: &ServerProcess) -> Outcome<f64> {

@@ -6,4 +6,4 @@ mod vitals;
 
 pub use answer::{Answer, FigureList, Listed, PlayerEntry, PlayerList, SaveList};
 pub use directive::Directive;
-pub use vitals::{DiskHealth, HEALTH_TIMEOUT, Vitals};
+pub use vitals::{DiskHealth, HEALTH_TIMEOUT, Shortage, Vitals};

@@ -40,6 +40,27 @@ pub struct Vitals {
     /// What the last second's ticks took, if there were any.
     pub tick_ms: Option<Distribution>,
     pub disk: DiskHealth,
+    #[serde(default)]
+    pub short_of: Option<Shortage>,
+    /// The most that each spectator is sent, while a shortage holds them below what they ask for.
+    #[serde(default)]
+    pub spectator_kbit: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shortage {
+    Cpu,
+    Upload,
+}
+
+impl fmt::Display for Shortage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cpu => "CPU",
+            Self::Upload => "upload",
+        })
+    }
 }
 
 /// How saving goes.
@@ -88,6 +109,10 @@ impl fmt::Display for Vitals {
         writeln!(f, "players     {}", self.players)?;
         writeln!(f, "spectators  {}", self.spectators)?;
         writeln!(f, "speed       {speed:.2}")?;
+        if let Some(lack) = self.short_of {
+            let cut = self.spectator_kbit.map(|it| format!(", so each spectator gets {it} kbit/s"));
+            writeln!(f, "short of    {lack}{}", cut.unwrap_or_default())?;
+        }
         if let Some(problem) = self.disk.failure.clone().or_else(|| self.disk.warning()) {
             writeln!(f, "saving      {problem}")?;
         }

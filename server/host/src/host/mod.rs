@@ -28,6 +28,7 @@ pub use self::saving::journaling::{Hold, Unsaved};
 use myriad_store::replay::Recording;
 use myriad_store::save::access::Access;
 
+use self::play::shortage::Rationing;
 use self::play::status::TickMeter;
 use self::saving::LastAutosave;
 use self::saving::resume::Resumption;
@@ -65,6 +66,7 @@ pub struct Host {
     recording: Option<Recording>,
     matches_begun: u64,
     meter: TickMeter,
+    rationing: Rationing,
     costs: SystemCosts,
     autosave: LastAutosave,
     journaling: Journaling,
@@ -116,6 +118,7 @@ impl Host {
             recording: None,
             matches_begun: 0,
             meter: TickMeter::new(now),
+            rationing: Rationing::default(),
             costs: SystemCosts::default(),
             autosave: LastAutosave::default(),
             journaling: Journaling::default(),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use myriad_feed::Budget;
 use myriad_protocol::control::Name;
 use myriad_sim::Simulation;
 
@@ -59,6 +60,8 @@ impl Host {
             speed,
             tick_ms,
             disk: self.disk.clone(),
+            short_of: self.rationing.shortage,
+            spectator_kbit: self.rationing.ration.map(Budget::kbit),
         }
     }
 

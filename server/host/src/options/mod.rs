@@ -121,7 +121,8 @@ impl HostOptions {
         }
     }
 
-    pub(crate) fn simulation_threads(&self) -> usize {
+    /// For the simulation, and as many again for the network.
+    pub fn thread_count(&self) -> usize {
         self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 

@@ -71,7 +71,7 @@ impl War {
         settings: &Settings,
         clock: impl Fn() -> ServerTime,
     ) -> Result<Self, SetupError> {
-        let simulation = Simulation::new(setup, options.simulation_threads())?;
+        let simulation = Simulation::new(setup, options.thread_count())?;
         warn_of_failed_mods(&simulation);
         let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
         let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();

@@ -8,4 +8,5 @@ mod orders;
 pub(super) mod pauses;
 mod phases;
 mod rewinds;
+pub(super) mod shortage;
 pub(super) mod status;

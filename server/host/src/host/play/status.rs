@@ -110,6 +110,8 @@ impl Host {
         if self.meter.is_news(overloaded) {
             self.say_overload(overloaded, speed / self.options.speed);
         }
+        let busy: Duration = ticks.iter().copied().map(Duration::from).sum();
+        self.ration_spectators(if overloaded { 1.0 } else { busy.div_duration_f32(INTERVAL) });
         let round_trips = self.roster.players().filter_map(|person| {
             person.connection.as_ref().map(|connection| (person.id, connection.round_trip))
         });

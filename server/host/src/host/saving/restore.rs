@@ -39,7 +39,7 @@ impl Host {
             Some(packed) => {
                 let checkpoint = packed.unpack()?;
                 save_check::rehearse(&checkpoint)?;
-                Some(Simulation::restore(&checkpoint, self.options.simulation_threads())?)
+                Some(Simulation::restore(&checkpoint, self.options.thread_count())?)
             }
             None => None,
         };

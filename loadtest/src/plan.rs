@@ -28,6 +28,8 @@ pub struct Plan {
     pub spectators: u16,
     /// Further spectators, who take a whole feed and report on it, but decode no ship.
     pub light: u16,
+    /// Further players of that kind.
+    pub light_players: u16,
     /// Further spectators, each behind a bottleneck of [`Self::slow_kbit`].
     pub slow: u16,
     pub slow_kbit: u32,
@@ -77,6 +79,7 @@ pub(crate) enum Part {
     Player,
     Spectator,
     Light,
+    LightPlayer,
     Slow,
     Stalled,
 }
@@ -88,6 +91,7 @@ impl Default for Plan {
             players: 0,
             spectators: 0,
             light: 0,
+            light_players: 0,
             slow: 0,
             slow_kbit: 64,
             stalled: 0,
@@ -116,7 +120,7 @@ impl Plan {
     }
 
     pub(crate) fn healthy(&self) -> u32 {
-        u32::from(self.players) + u32::from(self.spectators) + u32::from(self.light)
+        [self.players, self.light_players, self.spectators, self.light].map(u32::from).iter().sum()
     }
 
     pub(crate) fn ramp(&self) -> Duration {
@@ -137,8 +141,22 @@ impl Plan {
     /// In the order of joining. Players come first, because until they have a seat they take up
     /// a spectator's place.
     pub(crate) fn parts(&self) -> impl Iterator<Item = Part> + use<> {
-        let counts = [self.players, self.spectators, self.light, self.slow, self.stalled];
-        let parts = [Part::Player, Part::Spectator, Part::Light, Part::Slow, Part::Stalled];
+        let counts = [
+            self.players,
+            self.light_players,
+            self.spectators,
+            self.light,
+            self.slow,
+            self.stalled,
+        ];
+        let parts = [
+            Part::Player,
+            Part::LightPlayer,
+            Part::Spectator,
+            Part::Light,
+            Part::Slow,
+            Part::Stalled,
+        ];
         parts.into_iter().zip(counts).flat_map(|(part, n)| std::iter::repeat_n(part, n.into()))
     }
 }
@@ -146,6 +164,14 @@ impl Plan {
 impl Part {
     /// Whether the server owes it a whole feed.
     pub(crate) fn is_healthy(self) -> bool {
-        matches!(self, Self::Player | Self::Spectator | Self::Light)
+        !matches!(self, Self::Slow | Self::Stalled)
+    }
+
+    pub(crate) fn plays(self) -> bool {
+        matches!(self, Self::Player | Self::LightPlayer)
+    }
+
+    pub(crate) fn decodes_ships(self) -> bool {
+        !matches!(self, Self::Light | Self::LightPlayer)
     }
 }

@@ -92,7 +92,7 @@ impl Tally {
     pub(crate) fn group(&mut self, part: Part) -> &mut BotFigures<Samples> {
         match part {
             Part::Player | Part::Spectator => &mut self.healthy,
-            Part::Light => &mut self.light,
+            Part::Light | Part::LightPlayer => &mut self.light,
             Part::Slow => &mut self.slow,
             Part::Stalled => &mut self.stalled,
         }

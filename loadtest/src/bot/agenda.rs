@@ -44,7 +44,7 @@ impl Agenda {
     ) {
         let mut add =
             |chore, after, every| self.0.push(DueChore { chore, due: since + after, every });
-        if part == Part::Player {
+        if part.plays() {
             let first = plan.order_interval.min(plan.duration).mul_f64(rng.f64());
             add(Chore::Order, first, Some(plan.order_interval));
         }

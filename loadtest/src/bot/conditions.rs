@@ -11,7 +11,7 @@ use crate::tally::Lapse;
 /// What keeps this bot from loading a running war just now.
 pub(super) fn lapse(session: &SessionCore, part: Part, roster: &OwnBots) -> Option<Lapse> {
     let state = session.strategic();
-    let plays = part == Part::Player;
+    let plays = part.plays();
     match session.phase()? {
         Phase::Lobby | Phase::Countdown { .. } => Some(Lapse::Lobby),
         Phase::Ended => Some(Lapse::Ended),

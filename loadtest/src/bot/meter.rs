@@ -79,7 +79,7 @@ impl Meter {
 
     pub(super) fn begin_session(&mut self, due: Instant) {
         (self.joining, self.sampling, self.last_snapshot) =
-            (Some(due), Some(due).filter(|_| self.part != Part::Light), None);
+            (Some(due), Some(due).filter(|_| self.part.decodes_ships()), None);
         self.reading = (Counters::default(), due);
     }
 
@@ -231,7 +231,7 @@ impl Meter {
         let (bytes, elapsed) = self.read(session, now);
         self.check_conditions(session);
         let Some(state) = session.strategic() else { return };
-        let ships = (self.part != Part::Light).then(|| session.replica().ship_count() as f64);
+        let ships = self.part.decodes_ships().then(|| session.replica().ship_count() as f64);
         let mut tally = self.shared.tally();
         if let Some(ships) = conditions::ships(state).filter(|_| self.part.is_healthy()) {
             tally.count(ships, self.window.is_some());

@@ -101,7 +101,7 @@ impl Bot {
             if let Exit::Done = exit {
                 self.meter.close_window(&session, now);
                 self.meter.end_session(&session, now);
-                if self.part == Part::Player && self.meter.ever_joined() {
+                if self.part.plays() && self.meter.ever_joined() {
                     timeout(HAND_BACK_TIMEOUT, hand_back_seat(&mut session)).await.ok();
                     let is_kept = session.me().is_none_or(|me| me.team.is_some());
                     self.shared.tally().healthy.counts.seats_not_returned += u64::from(is_kept);
@@ -113,7 +113,7 @@ impl Bot {
             self.shared.tally().group(self.part).counts.churned += 1;
             (due, self.churning) = (Instant::now(), false);
             // A player comes back to their seat; a spectator's place goes to somebody new.
-            if self.part != Part::Player {
+            if !self.part.plays() {
                 identity = Identity::throwaway();
             }
         }
@@ -123,8 +123,8 @@ impl Bot {
         let name = Name::lossy(&format!("Bot{}", self.index + 1));
         let mut options = JoinOptions::new(self.shared.invite.clone(), identity, name);
         (options.patience, options.timeout) = (PATIENCE, DIAL_TIMEOUT);
-        options.decodes_ships = self.part != Part::Light;
-        if self.part == Part::Player { options } else { options.spectating() }
+        options.decodes_ships = self.part.decodes_ships();
+        if self.part.plays() { options } else { options.spectating() }
     }
 
     async fn visit(&mut self, session: &mut Session) -> Exit {
@@ -205,7 +205,7 @@ impl Bot {
 
     fn react(&mut self, session: &mut Session, event: Event) -> ControlFlow<Exit> {
         let now = Instant::now();
-        let plays = self.part == Part::Player;
+        let plays = self.part.plays();
         match event {
             Event::Snapshot { age, .. } => {
                 self.meter.snapshot(session, age, now);
@@ -269,14 +269,16 @@ impl Bot {
     fn is_ready(&self, session: &Session) -> bool {
         let state = session.strategic();
         match self.part {
-            Part::Player => session.team().is_some() && state.is_some_and(|it| it.delay.is_none()),
+            Part::Player | Part::LightPlayer => {
+                session.team().is_some() && state.is_some_and(|it| it.delay.is_none())
+            }
             Part::Spectator | Part::Light => state.is_some() || self.shared.plan.players == 0,
             Part::Slow | Part::Stalled => true,
         }
     }
 
     fn look_after_seat(&mut self, session: &mut Session, now: Instant) -> ControlFlow<Exit> {
-        if self.part != Part::Player || *session.link() != Link::Joined {
+        if !self.part.plays() || *session.link() != Link::Joined {
             return Continue(());
         }
         if session.team().is_none() && !self.may_sit(session) {

@@ -52,8 +52,9 @@ impl Report {
         let slow = format!("{} at {} kbit/s", bots(plan.slow, "spectator"), plan.slow_kbit);
         let stalled = format!("{} that stopped reading", bots(plan.stalled, "spectator"));
         let mut sections = vec![figures.healthy.section(healthy.join(" and "))];
-        let light = bots(plan.light, "light spectator");
-        sections.extend((plan.light > 0).then(|| figures.light.section(light)));
+        let light = [bots(plan.light_players, "light player"), bots(plan.light, "light spectator")];
+        let has_light = plan.light + plan.light_players > 0;
+        sections.extend(has_light.then(|| figures.light.section(light.join(" and "))));
         sections.extend((plan.slow > 0).then(|| figures.slow.section(slow)));
         sections.extend((plan.stalled > 0).then(|| figures.stalled.section(stalled)));
 

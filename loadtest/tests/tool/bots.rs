@@ -105,3 +105,12 @@ fn light_bots_take_as_much_as_full_ones_and_are_counted_apart() {
     let share = test.get("light.kbit_per_client.p50") / test.get("kbit_per_client.p50");
     assert!((0.8..1.25).contains(&share), "{share}");
 }
+
+#[test]
+fn light_players_take_seats_and_their_orders_are_timed_apart() {
+    let test = run(&format!("{LOCAL} --players 1 --light-players 2 --duration 4s")).expect(0);
+
+    assert_eq!((test.get("connected"), test.get("light.connected")), (1.0, 2.0));
+    assert!(test.get("light.orders_applied") > 0.0 && test.get("light.order_ack_ms.count") > 0.0);
+    assert_eq!(test.get("light.checksums_verified"), 0.0);
+}

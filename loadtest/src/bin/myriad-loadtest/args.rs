@@ -50,6 +50,9 @@ pub(crate) struct Args {
     /// Further spectators that take a whole feed but decode no ship, reported apart
     #[arg(long, value_name = "N", help_heading = "Bots", default_value_t = 0, value_parser = value_parser!(u16).range(..=MAX_BOTS))]
     light: u16,
+    /// Further players of that kind, reported with them
+    #[arg(long, value_name = "N", help_heading = "Bots", requires = "players", default_value_t = 0, value_parser = value_parser!(u16).range(..=MAX_BOTS))]
+    light_players: u16,
     /// Further spectators on slow links, reported apart
     #[arg(long, value_name = "N", help_heading = "Bots", default_value_t = 0, value_parser = value_parser!(u16).range(..=500))]
     slow: u16,
@@ -173,7 +176,7 @@ impl Args {
             None if plan.players == 0 => DEFAULT_SPECTATORS,
             given => given.unwrap_or(0),
         };
-        plan.light = self.light;
+        (plan.light, plan.light_players) = (self.light, self.light_players);
         (plan.slow, plan.slow_kbit, plan.stalled) = (self.slow, self.slow_kbit, self.stalled);
         (plan.ramp, plan.warmup, plan.duration) = (self.ramp, self.warmup, self.duration);
         (plan.order_interval, plan.churn_interval) = (self.order_rate, self.churn);

@@ -4,7 +4,7 @@ use myriad_protocol::control::{ClientMessage, Reply, ServerMessage, Text, Welcom
 use myriad_protocol::{DecodeError, frame, shots};
 use web_time::Instant;
 
-use super::SessionCore;
+use super::{SessionCore, Wire};
 use crate::{Event, JoinError, Link};
 
 /// Twice the spectators that a server can be set to take.
@@ -15,6 +15,13 @@ impl SessionCore {
     pub fn receive_control(&mut self, bytes: &[u8], now: Instant) {
         self.traffic.control_bytes += bytes.len() as u64;
         self.clock.hear(now);
+        if let Wire::Up { since } = &mut self.wire
+            && self.link != Link::Joined
+            && !bytes.is_empty()
+        {
+            // A large map comes before the welcome, and may take minutes on a thin link.
+            *since = now;
+        }
         self.incoming.push(bytes);
         while self.is_connected() {
             let Some(frame) = self.incoming.next_frame().transpose() else { break };

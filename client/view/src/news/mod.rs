@@ -6,6 +6,7 @@ mod alerts;
 mod battles;
 mod empires;
 mod horde;
+pub(crate) mod neighbourhood;
 mod reports;
 mod story;
 mod threat;

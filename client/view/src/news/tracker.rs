@@ -6,8 +6,10 @@ use myriad_protocol::{
     Battles, Fleet, FleetId, FleetTask, LostFleet, PlanetId, TeamId, Tick, Ticks,
 };
 
+use super::neighbourhood::{FEW_TEAMS, Neighbourhood};
 use super::story::{Happening, News};
 use super::threat::{LEAST_THREAT, Threat};
+use super::truces::{TributeNews, TruceNews};
 use super::wormholes::WormholeState;
 use crate::WarView;
 use crate::standings::{NextWave, Verdict, VictoryCountdown, mod_notices};
@@ -18,8 +20,6 @@ const CALM: Ticks = Ticks(20 * Ticks::SECOND.0);
 /// A countdown is repeated as it passes these seconds.
 const REMINDERS: [u32; 2] = [30, 10];
 const WAVE_REMINDER: u32 = 20;
-/// With more teams than this, other teams' captures are too many to read.
-const FEW_TEAMS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Warning {
@@ -48,7 +48,8 @@ impl NewsTracker {
         }
         let (at, own) = (war.time().seconds() as u32, war.team);
         captures(war, |what, is_minor| news.push(News { what, at, is_minor, own }));
-        let mut tell = |what| news.push(News { what, at, is_minor: false, own });
+        let near = Neighbourhood::of(war);
+        let mut tell = |what| news.push(News { is_minor: is_remote(&what, &near), what, at, own });
         if let Some(team) = war.team.filter(|_| !war.is_over()) {
             self.warnings(war, team, &mut tell);
             fleets(war, team, &mut tell);
@@ -87,6 +88,20 @@ impl NewsTracker {
                 tell(Happening::Losing { planet: planet(), to: war.named_team(capture.by) });
             }
         }
+    }
+}
+
+fn is_remote(what: &Happening, near: &Neighbourhood) -> bool {
+    match what {
+        Happening::Age { team, .. }
+        | Happening::TitanLaidDown { team, .. }
+        | Happening::TitanLaunched { team, .. }
+        | Happening::TitanLost { team } => !near.has(team.id),
+        Happening::Truce(TruceNews { from, to, .. })
+        | Happening::Tribute(TributeNews { from, to, .. }) => {
+            !near.has(from.id) && !near.has(to.id)
+        }
+        _ => false,
     }
 }
 

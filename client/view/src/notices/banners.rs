@@ -4,6 +4,7 @@ use myriad_protocol::control::{Name, Phase};
 use myriad_protocol::{Delay, Queen, Relation, Stance, Ticks};
 
 use crate::WarView;
+use crate::news::neighbourhood::Neighbourhood;
 use crate::news::truces::{TributeNews, TruceNews, concerns_viewer};
 use crate::standings::{NextWave, VictoryCountdown, is_fresh, mod_notices};
 use crate::words::{Phrase, Tone, counted, minutes, roman, seconds, word};
@@ -19,8 +20,8 @@ pub const IDLE: &str = "You seem to be away, so the autopilot is in full command
 
 /// `speed` is game time per real time.
 pub fn overload(speed: f32) -> Phrase {
-    let percent = speed * 100.0;
-    (format!("The server cannot keep up: the game runs at {percent:.0}% speed."), Tone::Warning)
+    let pace = if speed < 1.0 { format!("{:.0}%", speed * 100.0) } else { format!("{speed:.1}×") };
+    (format!("The server cannot keep up: the game runs at {pace} speed."), Tone::Warning)
 }
 
 /// With what the button that ends it says.
@@ -31,7 +32,9 @@ pub fn rewound(war: &WarView) -> Option<(Phrase, &'static str)> {
 /// Those that follow from the state of the war.
 pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
-    [delay, standing(war), line(war), wave(war), queen(war), boon(war), truce(war), empire(war)]
+    let near = Neighbourhood::of(war);
+    let (truce, empire) = (truce(war, &near), empire(war, &near));
+    [delay, standing(war), line(war), wave(war), queen(war), boon(war), truce, empire]
         .into_iter()
         .flatten()
         .chain(mods(war))
@@ -120,7 +123,7 @@ fn boon(war: &WarView) -> Option<Phrase> {
 }
 
 /// What the player must answer or prepare for, or else the latest news of diplomacy.
-fn truce(war: &WarView) -> Option<Phrase> {
+fn truce(war: &WarView, near: &Neighbourhood) -> Option<Phrase> {
     let diplomacy = war.state.diplomacy.as_ref().filter(|_| !war.is_over())?;
     let is_pressing = |it: &Relation| {
         let is_ending = it.closes_borders() && war.seconds_until(it.until) <= IMMINENT;
@@ -128,18 +131,25 @@ fn truce(war: &WarView) -> Option<Phrase> {
             && (it.stance == Stance::Offered || is_ending)
     };
     let shown = (diplomacy.relations.iter())
+        .filter(|it| near.has(it.from) || near.has(it.to))
         .filter(|it| concerns_viewer(war, it) && (is_pressing(it) || is_fresh(war, it.since)));
     if let Some(relation) = shown.max_by_key(|it| (is_pressing(it), it.since)) {
         let tone = if is_pressing(relation) { Tone::Warning } else { Tone::Team(relation.from) };
         return Some((TruceNews::of(war, relation).to_string(), tone));
     }
-    let tribute = diplomacy.tributes.last().filter(|it| is_fresh(war, it.at))?;
+    let tribute = diplomacy
+        .tributes
+        .iter()
+        .rfind(|it| near.has(it.from) || near.has(it.to))
+        .filter(|it| is_fresh(war, it.at))?;
     Some((TributeNews::of(war, tribute).to_string(), Tone::Team(tribute.from)))
 }
 
 /// The titan that is nearest to its launch, or else an age that has just begun.
-fn empire(war: &WarView) -> Option<Phrase> {
-    let empires = || war.chart.team_ids().zip(&war.empires.teams).filter(|_| !war.is_over());
+fn empire(war: &WarView, near: &Neighbourhood) -> Option<Phrase> {
+    let empires = || {
+        war.chart.team_ids().zip(&war.empires.teams).filter(|it| !war.is_over() && near.has(it.0))
+    };
     let keels = empires().filter_map(|(team, empire)| Some((team, empire.keel.as_ref()?)));
     if let Some((team, keel)) = keels.min_by_key(|(_, keel)| keel.launches) {
         let (who, place, left) =

@@ -45,11 +45,14 @@ export function beginCommand(): void {
   const { left, top, right, bottom } = hand.room;
   const spacing = Math.min(right - left, bottom - top) / Math.sqrt(atlas.planets.length);
   if (spacing >= CRAMPED_SPACING) return;
-  // Well inward, since there is nothing beyond the rim.
   const middle = (axis: 0 | 1 | 2) =>
-    (own.reduce((sum, { place }) => sum + place[axis], 0) / own.length) * 0.45;
-  const distance = (camera.destination().distance * spacing) / EASY_SPACING;
-  camera.lookAt([middle(0), middle(1), middle(2)], distance);
+    own.reduce((sum, { place }) => sum + place[axis], 0) / own.length;
+  const radius = Math.max(...atlas.planets.map(({ place }) => Math.hypot(...place)));
+  const scale = spacing / EASY_SPACING;
+  // Inward, since there is nothing beyond the rim, but by no more than a quarter of what is in view.
+  const inward = Math.min(0.55, (radius * scale) / 2 / Math.hypot(middle(0), middle(2), 1));
+  const focus = (axis: 0 | 1 | 2) => middle(axis) * (1 - inward);
+  camera.lookAt([focus(0), focus(1), focus(2)], camera.destination().distance * scale);
   camera.pan((innerWidth - left - right) / 2, (innerHeight - top - bottom) / 2);
 }
 

@@ -15,6 +15,8 @@ const MOST_PLATES = 64;
 /** From this remoteness in, there is room for every plate's moons and stocks. */
 const ROOMY_FROM = 0.92;
 const FEW_PLANETS = 20;
+/** More marks than this, as in a galaxy, would bury the map. */
+const FEW_TAGGED = 8;
 const SIZES: PlateSize[] = ["full", "figures", "name"];
 
 export function paintPlanets(pen: Pen, space: FreeSpace): void {
@@ -39,10 +41,13 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
   const selected = spots.planets.filter((spot) => spot.mark.isSelected);
   const isSingledOut = (spot: PlanetSpot) =>
     (spot.id === hand.planet && !hand.drag) || (selected.length === 1 && spot === selected[0]);
+  const areTagsFew = spots.planets.filter((spot) => spot.mark.tags).length <= FEW_TAGGED;
+  const standsOut = (spot: PlanetSpot) => areTagsFew && !!spot.mark.tags;
   // Only what seldom changes, or plates would keep jumping about.
   const dullness = (spot: PlanetSpot) => {
-    const { tags, isOwn, owner } = spot.mark;
-    const rank = [isSingledOut(spot), !!tags, isOwn, owner !== undefined, true].indexOf(true);
+    const { isOwn, owner } = spot.mark;
+    const claims = [isSingledOut(spot), standsOut(spot), isOwn, owner !== undefined, true];
+    const rank = claims.indexOf(true);
     return rank * 100 + Math.floor(gap(spot, { x: width / 2, y: height / 2 }) / 100);
   };
   const ranked = spots.planets.map((spot) => ({ spot, dullness: dullness(spot) }));
@@ -52,7 +57,7 @@ function arrange(pen: Pen, space: FreeSpace, hasEmblems: boolean): Map<PlanetSpo
   for (const { spot } of ranked.sort((a, b) => a.dullness - b.dullness)) {
     const sizes = isSingledOut(spot) ? SIZES : sizesFor(spot.mark, isCramped);
     // A mod's mark is what the match is about, so it shows even where there is no room.
-    const lastResort = spot.mark.tags ? (["name"] as const) : [];
+    const lastResort = standsOut(spot) ? (["name"] as const) : [];
     for (const [tried, size] of [...sizes, ...lastResort].entries()) {
       const isForced = isSingledOut(spot) || tried === sizes.length;
       const plate = layOutPlate(pen, spot, size, hasEmblems);

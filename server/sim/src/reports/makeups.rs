@@ -67,6 +67,10 @@ fn shares(
     let shares = (0..=u8::MAX).map(ShipTypeId).zip(by_type.into_iter().map(|it| percent(it) as u8));
     let mut shares = Vec::from_iter(shares.filter(|&(_, percent)| percent > 0));
     shares.sort_by_key(|&(_, percent)| Reverse(percent));
+    // Rounding up must not make more than the whole.
+    let excess = shares.iter().map(|it| u32::from(it.1)).sum::<u32>().saturating_sub(100);
+    shares.iter_mut().take((excess / STEP) as usize).for_each(|it| it.1 -= STEP as u8);
+    shares.sort_by_key(|&(_, percent)| Reverse(percent));
     shares.truncate(Makeup::MOST_TYPES);
     shares
 }

@@ -36,6 +36,7 @@ pub(crate) struct Standings {
 pub(super) struct TeamRow {
     team: TeamId,
     crew: String,
+    is_own: bool,
     is_out: bool,
     planets: String,
     ships: String,
@@ -81,6 +82,7 @@ impl TeamRow {
         Self {
             team,
             crew: crew_with_note(war, lobby, session.members(), team),
+            is_own: war.team == Some(team),
             is_out: war.is_defeated(team),
             planets: planets.text(),
             ships: ships.text(),

@@ -4,6 +4,9 @@ import { visitPlanet } from "../../map/camera";
 import { panels } from "../../session/state";
 import { Phrases, TeamLabel } from "../kit/text";
 
+/** With more, nobody counts the rows down to their own. */
+const FEW_TEAMS = 8;
+
 export function Scoreboard() {
   const { teams = [], economy = [], rule } = panels.standings.value ?? {};
   return (
@@ -15,13 +18,17 @@ export function Scoreboard() {
         <span>Ships</span>
       </div>
       <div class="scrolls">
-        {teams.map(({ team, crew, isOut, planets, ships, whereabouts }) => (
+        {teams.map(({ team, crew, isOwn, isOut, planets, ships, whereabouts }, rank) => (
           <button
             key={team}
             class={isOut ? "score-row row out" : "score-row row"}
+            aria-current={isOwn}
             onClick={() => visitPlanet(whereabouts)}
           >
-            <TeamLabel team={team} crew={crew} />
+            <TeamLabel
+              team={team}
+              crew={isOwn && teams.length > FEW_TEAMS ? `#${rank + 1} · ${crew}` : crew}
+            />
             <b>{isOut ? "" : planets}</b>
             <span>{isOut ? "" : ships}</span>
           </button>

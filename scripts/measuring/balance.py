@@ -16,6 +16,7 @@ from .manual import Table, clock, figure
 from .programs import ROOT, release, server_report
 
 SEEDS = range(200, 300)
+ONSLAUGHT_SEEDS = range(300, 400)
 DUEL = "--preset blitz --teams 2"
 PURCHASES = ("develop", "starbase", "gate", "titan", "age", "levy")
 DOCTRINES = {
@@ -46,7 +47,9 @@ class Variant:
         return file
 
 
-def league(flags: str = "", ais: Sequence[str | Variant] = (), rules: str = "") -> list[Match]:
+def league(
+    flags: str = "", ais: Sequence[str | Variant] = (), rules: str = "", seeds: range = SEEDS
+) -> list[Match]:
     with TemporaryDirectory() as folder:
         more: list[str | Path] = []
         for ai in ais:
@@ -54,7 +57,7 @@ def league(flags: str = "", ais: Sequence[str | Variant] = (), rules: str = "") 
         if rules:
             Path(folder, "rules.toml").write_text(rules)
             more += ["--rules", Path(folder, "rules.toml")]
-        report = server_report(f"league --seeds {SEEDS.start}..{SEEDS.stop} {flags}", *more)
+        report = server_report(f"league --seeds {seeds.start}..{seeds.stop} {flags}", *more)
     return list(report["matches"])
 
 
@@ -176,7 +179,7 @@ def expert() -> Table:
 def onslaught() -> Table:
     def row(ai: str, aim: str) -> list[str]:
         # The waves go on after the queen, long after the result is known.
-        matches = league(f"--preset onslaught --ticks {14 * 60 * 30}", [ai])
+        matches = league(f"--preset onslaught --ticks {14 * 60 * 30}", [ai], seeds=ONSLAUGHT_SEEDS)
         won = sum(bool(it["onslaught"]["queen_slain_at_seconds"]) for it in matches)
         lost = [it["seconds"] for it in matches if it["ended_by"] and it["winner"] is None]
         fall = (

@@ -19,13 +19,15 @@ fn a_link_of_64_kbit_gets_into_4096_planets_and_keeps_up() {
     war.run(900);
     war.paused = false;
     war.run(250);
+    let mut ships = Vec::new();
     for _ in 0..50 {
         war.run(1);
+        ships.push(war.viewers[viewer].replica.ship_count());
         assert!(war.age(viewer) < Duration::from_secs(2), "{:?}", war.age(viewer));
     }
     let replica = &war.viewers[viewer].replica;
     assert_eq!((replica.stats().resyncs, replica.stats().checksum_mismatches), (0, 0));
-    assert!(replica.ship_count() > 0);
+    assert!(ships.iter().filter(|&&count| count > 0).count() > 25, "{ships:?}");
 }
 
 #[test]

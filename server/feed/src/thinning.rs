@@ -12,7 +12,9 @@ use crate::pace::SnapshotBudget;
 const BEGINS_AT: f32 = 0.4;
 /// It aims for this share, and ends when the audience's deltas fit that.
 const AIMS_AT: f32 = 0.2;
-/// Busy figures come at most this many times less often.
+/// Busy figures come at most this many times less often, unless they would then take over this share.
+const USUAL_MOST: u32 = 6;
+const CROWDS_OUT: f32 = 0.4;
 const MOST: u32 = 30;
 /// Thinning also begins after a state that fills this many snapshots. While that travels the viewer
 /// may miss some, and without a copy of its own it would need the whole again, for ever.
@@ -54,8 +56,8 @@ impl Thinning {
         budget: SnapshotBudget,
         out: &mut Vec<u8>,
     ) -> bool {
-        let stretch =
-            ((audience.strategic_cost / (budget.share * AIMS_AT)).ceil() as u32).min(MOST);
+        let to_fit = |part: f32| (audience.strategic_cost / (budget.share * part)).ceil() as u32;
+        let stretch = to_fit(AIMS_AT).min(USUAL_MOST).max(to_fit(CROWDS_OUT)).min(MOST);
         self.waited += 1;
         let rows = if stretch <= 1 {
             Rows::All

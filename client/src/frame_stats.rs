@@ -1,8 +1,8 @@
 //! Measures the CPU time of a frame up to the point where drawing begins.
 //!
-//! That takes in decoding snapshots, input, the interface, staging and uploads. It is time spent
-//! running, so waiting for the GPU, or for a core that a software renderer or a local server is
-//! using, does not count.
+//! That takes in input, the interface, staging, uploads, and decoding whatever arrived too late for
+//! the background poller. It is the main thread's time spent running, so waiting for the GPU, or for
+//! a core that a software renderer or a local server is using, does not count.
 
 use std::io::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -27,6 +27,8 @@ pub(crate) struct FrameStats {
     pub(crate) frames_per_second: f32,
     /// In milliseconds.
     pub(crate) cpu: Option<Distribution>,
+    /// What another thread spent on decoding, in milliseconds a frame.
+    background: f32,
 }
 
 pub(crate) fn in_words(millis: Option<Distribution>) -> String {
@@ -39,7 +41,7 @@ pub(crate) fn in_words(millis: Option<Distribution>) -> String {
 pub(crate) struct Stopwatch(Arc<Mutex<Laps>>);
 
 impl Stopwatch {
-    /// Counts work that another thread did for this frame.
+    /// Counts work that another thread did while the last frame was drawn.
     pub(crate) fn charge(&self, cpu: Duration) {
         self.laps().elsewhere += cpu;
     }
@@ -65,6 +67,8 @@ pub(crate) fn plugin(print: bool) -> impl Plugin {
             if since.elapsed() >= period {
                 let mut laps = stopwatch.laps();
                 stats.frames_per_second = laps.times.len() as f32 / since.elapsed().as_secs_f32();
+                let elsewhere = std::mem::take(&mut laps.elsewhere);
+                stats.background = elsewhere.as_secs_f32() * 1e3 / laps.times.len().max(1) as f32;
                 stats.cpu = Distribution::of_millis(&std::mem::take(&mut laps.times));
                 since = Instant::now();
             }
@@ -86,9 +90,8 @@ fn start(stopwatch: Res<Stopwatch>) {
 }
 
 fn stop(stopwatch: Res<Stopwatch>) {
-    let Laps { started, elsewhere, times } = &mut *stopwatch.laps();
-    let lap = ThreadTime::now().as_duration().saturating_sub(*started) + std::mem::take(elsewhere);
-    times.push(lap.into());
+    let Laps { started, times, .. } = &mut *stopwatch.laps();
+    times.push(ThreadTime::now().as_duration().saturating_sub(*started).into());
 }
 
 fn print_line(
@@ -101,7 +104,7 @@ fn print_line(
     calls: Res<DrawCalls>,
 ) {
     let line = format!(
-        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} effects; {} draw calls; {} quality",
+        "cpu before drawing: {}; {:.1} fps; {} ships, {} followed, {} drawn; {} effects; {} draw calls; {:.2} ms in the background; {} quality",
         in_words(stats.cpu),
         stats.frames_per_second,
         war.ships(),
@@ -109,6 +112,7 @@ fn print_line(
         crowds.drawn,
         effects.running(),
         calls.0,
+        stats.background,
         detail.name,
     );
     // A reader that has gone away is no reason to end the game.

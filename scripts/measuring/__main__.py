@@ -10,7 +10,7 @@ from .programs import ROOT, MeasureError
 
 TABLES: dict[str, Callable[[], Table]] = {
     "simulation": simulation.ticks,
-    "frontier": simulation.frontier,
+    "ratios": simulation.ratios,
     "benchmarks": simulation.benchmarks,
     "balance": balance.skirmish,
     "blitz": balance.blitz,
@@ -21,6 +21,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "bots": simulation.bots,
     "host": clients.host,
     "clients": clients.load,
+    "crowds": clients.crowds,
     "slow-clients": clients.slow_clients,
     "rejoining": clients.rejoining,
     "skirmish": clients.skirmish,

@@ -13,6 +13,17 @@ CROWD = "--ships 200000 --players 8 --spectators 248 --duration 60s"
 SMALL = "--ships 50000 --spectators 16"
 FEW = "--ships 200000 --players 8 --spectators 8 --duration 60s"
 FAR = "--latency 150ms --loss 2%"
+LOSSY = "--latency 150ms --loss 10%"
+THOUSAND = "--spectators 8 --light 992"
+CROWDS = [
+    (
+        "--preset galaxy --ships 1000000"
+        " --players 8 --light-players 120 --spectators 4 --light 124",
+        "Speed 1, orders 100 ms",
+    ),
+    (f"$WAR --ships 200000 {THOUSAND}", "900 kbit/s, 1 core"),
+    (f"$WAR --ships 1000000 {THOUSAND}", "Speed 1"),
+]
 
 
 def host() -> Table:
@@ -26,6 +37,7 @@ def host() -> Table:
 
 def load() -> Table:
     crowd, small, far = _war(CROWD), _war(SMALL), _war(f"{FEW} {FAR}")
+    lossy = _war(f"{FEW} {LOSSY}")
     joining = "Joining, to the strategic state and a sample of every zone, slowest"
     bots = figure(crowd["generator_cores"], "cores")
     ticks = f"Tick with snapshots, p50 and p99, while the bots take {bots}"
@@ -38,9 +50,24 @@ def load() -> Table:
         ["", ticks, "", _p50_and_p99(crowd["server_tick_ms"])],
         [f"`{SMALL}`", "Ships followed, median", "≥ 3,000", figure(small["ships_followed"]["p50"])],
         [f"`{FEW} {FAR}`", "Order acknowledged, p50 and p99", "≤ 200, 500 ms", acknowledged],
-        ["", "Snapshot age, p99", "≤ 500 ms", figure(far["snapshot_age_ms"]["p99"], "ms", 3)],
+        ["", "Snapshot age, p99", "≤ 500 ms", _p99(far["snapshot_age_ms"])],
         ["", "Share of the budget delivered", "≥ 85%", f"{far['budget_share']['p50']:.0%}"],
+        [f"`{FEW} {LOSSY}`", "Order acknowledged, p99", "≤ 500 ms", _p99(lossy["order_ack_ms"])],
+        ["", "Snapshot age, p99", "≤ 500 ms", _p99(lossy["snapshot_age_ms"])],
     ]
+
+
+def crowds() -> Table:
+    table = [["Flags", "Target", "Speed", "Cores: server, bots", "Lowest rate", "Orders, p99"]]
+    for flags, target in CROWDS:
+        report = _load_test(f"{flags} --warmup 15s --duration 30s")
+        groups = (report, report["light"])
+        cores = ", ".join(figure(report[key], digits=3) for key in ("server_cores", "generator_cores"))
+        rate = figure(min(it["wire_kbit_per_client"]["min"] for it in groups), "kbit/s", 3)
+        waits = [it["order_ack_ms"]["p99"] for it in groups if it["order_ack_ms"].get("p99")]
+        orders = figure(max(waits), "ms") if waits else ""
+        table.append([f"`{flags}`", target, figure(report["server_speed"]), cores, rate, orders])
+    return table
 
 
 def slow_clients() -> Table:
@@ -137,6 +164,10 @@ def _rate(report: Any, key: str) -> str:
 
 def _memory(report: Any) -> str:
     return figure(max(second["process_rss_mb"] for second in report["timeline"]), "MB")
+
+
+def _p99(times: Any) -> str:
+    return figure(times["p99"], "ms", 3)
 
 
 def _p50_and_p99(times: Any) -> str:

@@ -3,7 +3,7 @@
 import re
 import sys
 import time
-from statistics import mean
+from statistics import mean, median
 from typing import Any
 
 from .manual import Table, figure, span
@@ -12,10 +12,16 @@ from .programs import MeasureError, numbers, release, run, server_report
 WARS = [
     ("$WAR --ships 200000", "6 ms, p99 12 ms, 250 MB"),
     ("$WAR --ships 200000 --threads 1", ""),
-    ("$WAR --ships 100000", ""),
-    ("$WAR --ships 1000000", "33 ms, and 13 times the row above"),
+    ("$WAR --ships 1000000", "7 ms, p99 12 ms"),
+    ("--preset epic --teams 32 --ships 1000000", "14 ms, p99 28 ms"),
+    ("--preset classic --teams 128 --ships 1000000", "the same"),
+    ("--preset galaxy --ships 1000000", "the same"),
     ("--preset classic --ships 50000 --brawl", "p99 33 ms"),
     ("--preset classic --teams 255 --ships 200000", "p99 33 ms"),
+]
+RATIOS = [
+    ("$WAR --ships 1000000", "$WAR --ships 100000", "11"),
+    ("--preset frontier --ships 100000", "--preset skirmish --ships 100000", "1.4"),
 ]
 BENCHMARKS = {
     "The positions of about 10,000 courses; their quantised poses": (
@@ -36,13 +42,13 @@ BENCHMARKS = {
 
 
 def ticks() -> Table:
-    table = [["Flags", "Target", "Mean", "p99", "Memory", "In transit", "Deaths a second"]]
+    table = [["Flags", "Target", "Mean", "p99", "Memory", "In transit", "Shots, deaths a second"]]
     for flags, target in WARS:
         report = server_report(f"sim {flags}")
         times = [figure(report["tick_ms"][key], "ms") for key in ("mean", "p99")]
         memory, in_transit = figure(report["peak_rss_mb"], "MB", 3), report["in_transit_share"]
-        deaths = figure(report["deaths"] * 30 / report["ticks"])
-        table.append([f"`{flags}`", target, *times, memory, f"{in_transit:.0%}", deaths])
+        noise = "; ".join(figure(report[key] * 30 / report["ticks"]) for key in ("shots", "deaths"))
+        table.append([f"`{flags}`", target, *times, memory, f"{in_transit:.0%}", noise])
     return table
 
 
@@ -73,17 +79,17 @@ def bots() -> Table:
     return table
 
 
-def frontier() -> Table:
-    def tick_ms(preset: str, threads: int) -> float:
-        report = server_report(f"sim --preset {preset} --ships 100000 --threads {threads}")
-        return float(report["tick_ms"]["mean"])
+def ratios() -> Table:
+    def tick_ms(flags: str) -> float:
+        return float(server_report(f"sim {flags}")["tick_ms"]["mean"])
 
-    table = [["Threads", "`skirmish`", "`frontier`", "Ratio", "Of single pairs"]]
-    for threads in (2, 1):
-        pairs = [(tick_ms("skirmish", threads), tick_ms("frontier", threads)) for _ in range(5)]
-        plain, full = (mean(times) for times in zip(*pairs, strict=True))
-        means = [figure(plain, "ms", 3), figure(full, "ms", 3), figure(full / plain, digits=3)]
-        table.append([str(threads), *means, span([full / plain for plain, full in pairs])])
+    table = [["Flags", "Against", "Ticks", "Target", "Ratio", "Of single pairs"]]
+    for large, small, target in RATIOS:
+        pairs = [(tick_ms(large), tick_ms(small)) for _ in range(5)]
+        slow, quick = (median(times) for times in zip(*pairs, strict=True))
+        times = f"{figure(slow, digits=3)} and {figure(quick, 'ms', 3)}"
+        found = [figure(slow / quick, digits=3), span([a / b for a, b in pairs])]
+        table.append([f"`{large}`", f"`{small}`", times, target, *found])
     return table
 
 

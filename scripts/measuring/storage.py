@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from .manual import Table, clock, figure, span
 from .programs import ENVIRONMENT, WAR, MeasureError, numbers, release, run
 
-SAVING = f"serve --autostart --listen 127.0.0.1:0 {WAR} --ships 200000 --seed 1 --save-interval 3"
+SAVING = f"serve --autostart --listen 127.0.0.1:0 {WAR} --seed 1 --save-interval 3"
 LARGE_WAR = "$WAR --ships 200000 --seed 1 --ticks 3000 --compare"
 RECORDED = [
     *((f"--preset skirmish --teams 4 --seed {seed}") for seed in (1, 2, 3)),
@@ -23,10 +23,17 @@ RECORDED = [
 
 
 def saves() -> Table:
+    wars = ["--ships 200000", "--ships 200000 --replay-quota-mb 0", "--ships 1000000"]
+    columns = [_saves_of(flags) for flags in wars]
+    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
+    return [["", *(f"`{flags}`" for flags in wars)], *rows]
+
+
+def _saves_of(flags: str) -> dict[str, str]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        with _serving(folder) as server:
-            time.sleep(60)
+        with _serving(folder, flags) as server:
+            time.sleep(30)
             stopping = time.monotonic()
             server.terminate()
             if server.wait() != 0:
@@ -35,20 +42,17 @@ def saves() -> Table:
         events = map(json.loads, (folder / "log").read_text("utf-8").splitlines())
         saved = [event for event in events if event["message"] == "saved"]
         starting = time.monotonic()
-        with _serving(folder):
+        with _serving(folder, flags):
             resume_seconds = time.monotonic() - starting
-    stalls = [event["stall_us"] / 1000 for event in saved]
-    return [
-        [f"{len(saved)} saves of 200,000 ships", "Measured"],
-        [
-            "The tick's delay",
-            f"median {figure(median(stalls), 'ms')}, at most {figure(max(stalls))}",
-        ],
-        ["Encoding and writing", span([event["write_ms"] / 1000 for event in saved], "s")],
-        ["Size", span([event["bytes"] / 1e6 for event in saved], "MB")],
-        ["From SIGTERM to the exit", figure(stop_seconds, "s")],
-        ["From the next start to the invite", figure(resume_seconds, "s")],
-    ]
+    # The first comes before the match's first tick, and the last after its last.
+    stalls = [event["stall_us"] / 1000 for event in saved[1:-1]]
+    return {
+        "The tick's delay": f"median {figure(median(stalls), 'ms')}, at most {figure(max(stalls))}",
+        "Encoding and writing": span([event["write_ms"] / 1000 for event in saved], "s"),
+        "Size": span([event["bytes"] / 1e6 for event in saved], "MB"),
+        "From SIGTERM to the exit": figure(stop_seconds, "s"),
+        "From the next start to the invite": figure(resume_seconds, "s"),
+    }
 
 
 def crashes() -> Table:
@@ -103,9 +107,9 @@ def _record(flags: str) -> str:
 
 
 @contextmanager
-def _serving(folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+def _serving(folder: Path, war: str) -> Iterator[subprocess.Popen[bytes]]:
     """A server that has printed its invite."""
-    flags = [*SAVING.split(), "--log-format", "json", "--data-dir", str(folder / "data")]
+    flags = [*SAVING.split(), *war.split(), "--log-format", "json", "--data-dir", str(folder / "data")]
     environment = ENVIRONMENT | {"RUST_LOG": "info,myriad_server::save=debug"}
     with (
         (folder / "log").open("w") as log,

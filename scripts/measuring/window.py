@@ -13,7 +13,7 @@ VIEWS = [
     ("$WAR --ships 200000 --camera galaxy", "low"),
     ("$WAR --ships 200000 --camera galaxy", "high"),
 ]
-LINE = r"cpu before drawing: mean #.*; # fps; \d+ ships, # followed.*; # draw calls"
+LINE = r"cpu before drawing: mean #.*; # fps; \d+ ships, # followed.*; # draw calls; # ms"
 
 
 def frames() -> Table:
@@ -27,6 +27,7 @@ def frames() -> Table:
             "Draw calls",
             "Frames a second",
             "CPU before drawing",
+            "In the background",
         ]
     ]
     for flags, quality in VIEWS:
@@ -37,6 +38,7 @@ def frames() -> Table:
             ending = ["--after", "32", "--screenshot", f"{folder}/last.png", "--profile", folder]
             printed = run("env", more=[*x_server, *game, "--frame-stats", *ending])
         # The first line takes in the start.
-        cpu, rate, ships, calls = map(list, zip(*numbers(LINE, printed)[1:], strict=True))
-        table.append([f"`{flags}`", quality, span(ships), span(calls), span(rate), span(cpu, "ms")])
+        cpu, rate, ships, calls, rest = map(list, zip(*numbers(LINE, printed)[1:], strict=True))
+        counts, times = map(span, (ships, calls, rate)), [span(cpu, "ms"), span(rest, "ms")]
+        table.append([f"`{flags}`", quality, *counts, *times])
     return table

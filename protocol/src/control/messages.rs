@@ -184,7 +184,7 @@ frames! {
 }
 
 frames! {
-    /// What a client sends in datagrams, which may be lost.
+    /// What a client sends in datagrams, which may be lost. Kind 2 is an [`Echo`](super::Echo).
     pub enum ClientDatagram {
         1 => Camera(camera: Camera),
     }

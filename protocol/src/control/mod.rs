@@ -5,6 +5,7 @@
 mod chat;
 mod check;
 mod controls;
+mod echo;
 #[cfg(test)]
 mod golden;
 mod handshake;
@@ -18,6 +19,7 @@ mod submission;
 
 pub use chat::{Channel, Chat, MapPing, MapPoint};
 pub use controls::{Controls, Figure, FigureKey};
+pub use echo::{Echo, Splicer, StreamTail};
 pub use handshake::{
     Binding, Hello, Outlook, PlayerKey, Role, SessionId, Version, Versions, Welcome,
 };

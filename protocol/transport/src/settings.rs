@@ -38,8 +38,8 @@ pub fn client(pin: Arc<Pin>, protocol: Version) -> ClientConfig {
         .max_concurrent_uni_streams(1_u8.into())
         .stream_receive_window(STREAM_WINDOW_BYTES.into())
         .datagram_receive_buffer_size(Some(32 << 10))
-        // Only the newest camera is worth sending.
-        .datagram_send_buffer_size(256);
+        // Only the newest camera and echo are worth sending.
+        .datagram_send_buffer_size(640);
 
     let crypto = QuicClientConfig::try_from(tls).expect("ring has QUIC's initial cipher");
     let mut config = ClientConfig::new(Arc::new(crypto));

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use myriad_host::{ConnectionId, Input, RateLimit, Refused, unreadable, wrong_secret};
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, CloseCode, Hello, Reason, Refusal, ServerMessage, Version,
+    ClientDatagram, ClientMessage, CloseCode, Echo, Hello, Reason, Refusal, ServerMessage, Version,
     Versions,
 };
 use myriad_protocol::frame;
@@ -29,7 +29,7 @@ use crate::tunnel::TunnelledSocket;
 
 /// From the first packet to a checked hello.
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(15);
-/// Three times what an honest client sends.
+/// An honest client sends 10 cameras a second at most, and 20 echoes.
 const DATAGRAM_INTERVAL: Duration = Duration::from_millis(33);
 const DATAGRAM_BURST: u32 = 30;
 
@@ -53,8 +53,9 @@ impl Gate {
         mut permit: Permit,
     ) {
         let address = incoming.remote_address();
+        let (echoes, heard) = mpsc::channel(1);
         let (peer, mut reader, greeting) =
-            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming, &mut permit)).await {
+            match timeout(HANDSHAKE_TIMEOUT, self.let_in(incoming, &mut permit, heard)).await {
                 Ok(Ok(Some(admitted))) => admitted,
                 Ok(Ok(None)) => return,
                 Ok(Err(why)) => return debug!(%address, "a handshake failed: {why}"),
@@ -70,7 +71,7 @@ impl Gate {
             // What was said before a close counts, and the stream gives it before its error.
             biased;
             end = self.relay_messages(id, &quic, &mut reader) => end,
-            end = self.relay_datagrams(id, &quic) => end,
+            end = self.relay_datagrams(id, &quic, &echoes) => end,
             never = traffic.follow() => match never {},
         };
         debug!(%address, "a connection ended: {end}");
@@ -103,6 +104,7 @@ impl Gate {
         &self,
         incoming: Incoming,
         permit: &mut Permit,
+        echoes: mpsc::Receiver<Echo>,
     ) -> Result<Option<(Peer, MessageReader, Input)>, End> {
         let rate = Arc::<DeliveredRate>::default();
         let quic = incoming.accept_with(self.settings_for(rate.clone()).into())?.await?;
@@ -121,7 +123,7 @@ impl Gate {
         let (control, stream) = quic.accept_bi().await?;
         control.set_priority(1).ok();
         let control = SendQueue::new(control);
-        let mut reader = MessageReader::new(stream, self.inbox_sender.clock);
+        let mut reader = MessageReader::new(stream, echoes, self.inbox_sender.clock);
         let checked = match reader.next().await {
             Ok(Some(ClientMessage::Hello(hello))) => match self.check(&hello, &quic) {
                 Err(why) if why.is(Reason::WrongSecret) && hello.resuming.is_some() => {
@@ -189,13 +191,23 @@ impl Gate {
 
     /// Datagrams may be lost, so one that is unreadable or one too many is simply dropped. This
     /// never ends: the control stream decides when the connection has.
-    async fn relay_datagrams(&self, id: ConnectionId, quic: &Connection) -> End {
+    async fn relay_datagrams(
+        &self,
+        id: ConnectionId,
+        quic: &Connection,
+        echoes: &mpsc::Sender<Echo>,
+    ) -> End {
         let mut rate_limit = RateLimit::new(DATAGRAM_INTERVAL, DATAGRAM_BURST);
         while let Ok(bytes) = quic.read_datagram().await {
-            if rate_limit.spend(self.inbox_sender.clock.now())
-                && let Ok(Some(datagram)) =
-                    frame::read(&mut &bytes[..]).and_then(ClientDatagram::read)
-            {
+            let is_allowed = rate_limit.spend(self.inbox_sender.clock.now());
+            let Some(frame) = frame::read(&mut &bytes[..]).ok().filter(|_| is_allowed) else {
+                continue;
+            };
+            if let Ok(Some(echo)) = Echo::read(frame) {
+                echoes.try_send(echo).ok();
+                // The client waits for an answer, and it may be that which was lost.
+                self.peers.send(PeerChange::Echo(id)).ok();
+            } else if let Ok(Some(datagram)) = ClientDatagram::read(frame) {
                 self.inbox_sender.post(id, Input::Datagram(datagram)).await;
             }
         }

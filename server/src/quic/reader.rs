@@ -4,9 +4,12 @@ use std::time::Duration;
 
 use myriad_host::RateLimit;
 use myriad_protocol::DecodeError;
-use myriad_protocol::control::{ClientMessage, CloseCode, MAX_CLIENT_FRAME_BYTES, Text};
+use myriad_protocol::control::{
+    ClientMessage, CloseCode, Echo, MAX_CLIENT_FRAME_BYTES, Splicer, Text,
+};
 use myriad_protocol::frame::Deframer;
 use quinn::{ConnectionError, RecvStream};
+use tokio::sync::mpsc;
 use tokio::time::sleep;
 
 use crate::runner::Clock;
@@ -43,15 +46,18 @@ impl From<ConnectionError> for End {
 
 pub(super) struct MessageReader {
     stream: RecvStream,
+    echoes: mpsc::Receiver<Echo>,
+    splicer: Splicer,
     frames: Deframer,
     rate_limit: RateLimit,
     clock: Clock,
 }
 
 impl MessageReader {
-    pub(super) fn new(stream: RecvStream, clock: Clock) -> Self {
+    pub(super) fn new(stream: RecvStream, echoes: mpsc::Receiver<Echo>, clock: Clock) -> Self {
         let rate_limit = RateLimit::new(MESSAGE_INTERVAL, MESSAGE_BURST);
-        Self { stream, frames: Deframer::new(MAX_CLIENT_FRAME_BYTES), rate_limit, clock }
+        let frames = Deframer::new(MAX_CLIENT_FRAME_BYTES);
+        Self { stream, echoes, splicer: Splicer::default(), frames, rate_limit, clock }
     }
 
     /// The next message, or `None` for a frame of a kind that this server does not know.
@@ -65,8 +71,16 @@ impl MessageReader {
                 }
                 return Ok(ClientMessage::read(frame)?);
             }
-            match self.stream.read_chunk(usize::MAX, true).await {
-                Ok(Some(chunk)) => self.frames.push(&chunk.bytes),
+            let chunk = tokio::select! {
+                biased;
+                chunk = self.stream.read_chunk(usize::MAX, true) => chunk,
+                Some(echo) = self.echoes.recv() => {
+                    self.frames.push(self.splicer.take_echo(&echo));
+                    continue;
+                }
+            };
+            match chunk {
+                Ok(Some(chunk)) => self.frames.push(self.splicer.take_stream(&chunk.bytes)),
                 Ok(None) => return Err(End::Left),
                 Err(quinn::ReadError::ConnectionLost(error)) => return Err(error.into()),
                 Err(error) => return Err(End::Broken(error.to_string())),

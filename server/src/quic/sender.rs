@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use bytes::Bytes;
 use myriad_host::{ConnectionId, Output};
-use myriad_protocol::control::CloseCode;
+use myriad_protocol::control::{CloseCode, StreamTail};
 use quinn::Connection;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -37,16 +37,18 @@ const MIN_SLICE_PACKETS: usize = 2;
 /// Room in each packet for an acknowledgement, which would otherwise spill into one more.
 const ACK_BYTES: usize = 24;
 
-/// Each connection sends at most one of each, so their number bounds the queue.
+/// The number of connections, and the limit on their datagrams, bound the queue.
 pub(super) enum PeerChange {
     Attach(ConnectionId, Box<Peer>),
     Detach(ConnectionId),
+    Echo(ConnectionId),
 }
 
 /// The sending half of an admitted connection.
 pub(super) struct Peer {
     pub(super) quic: Connection,
     control: SendQueue,
+    control_tail: StreamTail,
     snapshots: SendQueue,
     rate: Arc<DeliveredRate>,
     /// What is left of the latest snapshot, and the shots that go with its last slice.
@@ -67,6 +69,7 @@ impl Peer {
         Self {
             quic,
             control,
+            control_tail: StreamTail::default(),
             snapshots,
             rate,
             held: Bytes::new(),
@@ -169,6 +172,11 @@ impl OutputSender {
                 emptiest.expect("there are lanes").insert(id, peer);
             }
             PeerChange::Detach(id) => drop(self.remove(id)),
+            PeerChange::Echo(id) => {
+                if let Some(peer) = self.lanes.iter().find_map(|lane| lane.get(&id)) {
+                    peer.quic.send_datagram(peer.control_tail.echo().to_frame().into()).ok();
+                }
+            }
         }
     }
 
@@ -181,7 +189,10 @@ impl OutputSender {
                 continue;
             };
             match output {
-                Output::Control(bytes) => peer.control.write(bytes),
+                Output::Control(bytes) => {
+                    peer.control_tail.push(&bytes);
+                    peer.control.write(bytes);
+                }
                 Output::Snapshot { stream, shots, delivered_rate } => {
                     peer.rate.set(delivered_rate);
                     peer.hold(stream, shots, is_crowded.then_some(id.0 as usize % SLICES));

@@ -128,7 +128,7 @@ pub fn deliver(session: &mut SessionCore, channel: Kind, bytes: &[u8], now: Inst
     match channel {
         CONTROL => session.receive_control(bytes, now),
         SNAPSHOTS => session.receive_snapshots(bytes, now),
-        _ => session.receive_datagram(bytes),
+        _ => session.receive_datagram(bytes, now),
     }
     while session.next_event().is_some() {}
 }

@@ -385,13 +385,11 @@ impl SteppedGame {
             while let Some(input) = wire.arrival(time) {
                 self.host.receive(wire.id, input, time.into());
             }
-            if let Some(bytes) = session.take_datagram(now) {
-                let datagram = frame::read(&mut &bytes[..]).and_then(ClientDatagram::read);
-                self.host.receive(
-                    wire.id,
-                    Input::Datagram(datagram.unwrap().unwrap()),
-                    time.into(),
-                );
+            if let Some(bytes) = session.take_datagram(now)
+                && let Some(datagram) =
+                    frame::read(&mut &bytes[..]).and_then(ClientDatagram::read).unwrap()
+            {
+                self.host.receive(wire.id, Input::Datagram(datagram), time.into());
             }
         }
         events.extend(std::iter::from_fn(|| session.next_event()));

@@ -45,6 +45,7 @@ impl SessionCore {
         let submission = Submission::new(self.last_order, epoch, team, order);
         self.send_if_joined(ClientMessage::Order(submission.clone()));
         self.unanswered.push_back(submission);
+        self.echoes.begin();
         Ok(self.last_order)
     }
 

@@ -2,6 +2,7 @@
 
 mod clock;
 mod commands;
+mod echoes;
 mod receive;
 mod view;
 
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{
     Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, ModLabel, OrderNumber,
-    Request, Rights, SessionId, Status, Submission, SystemTiming, Terms, Text, Welcome,
+    Request, Rights, SessionId, Splicer, Status, Submission, SystemTiming, Terms, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -20,6 +21,7 @@ use web_time::Instant;
 
 use self::clock::ServerClock;
 use self::commands::CameraFeed;
+use self::echoes::Echoes;
 use crate::{Event, JoinError, JoinOptions, Link, Traffic};
 
 /// Unsent control bytes beyond this mean that the server has stopped reading.
@@ -50,8 +52,10 @@ pub struct SessionCore {
     dropped_at: Option<Instant>,
     clock: ServerClock,
     round_trip: Option<Duration>,
+    splicer: Splicer,
     incoming: Deframer,
     outgoing: Vec<u8>,
+    echoes: Echoes,
     events: VecDeque<Event>,
     traffic: Traffic,
 
@@ -118,7 +122,9 @@ impl SessionCore {
             clock: ServerClock::new(now),
             round_trip: None,
             incoming: Deframer::new(MAX_SERVER_FRAME_BYTES),
+            splicer: Splicer::default(),
             outgoing: Vec::new(),
+            echoes: Echoes::default(),
             events: VecDeque::new(),
             traffic: Traffic::default(),
             welcome: None,
@@ -158,6 +164,7 @@ impl SessionCore {
         self.wire = Wire::Up { since: now };
         self.clock = ServerClock::new(now);
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
+        (self.splicer, self.echoes) = Default::default();
         self.arriving = LobbyState::default();
         self.replica.restart_stream();
         let resuming = self.lobby().map(|lobby| lobby.epoch);
@@ -230,12 +237,14 @@ impl SessionCore {
         if let Some(report) = self.replica.take_report() {
             self.send(ClientMessage::Report(report));
         }
+        self.echoes.note_sent(&self.outgoing, now);
         std::mem::take(&mut self.outgoing)
     }
 
     /// A datagram to send.
     pub fn take_datagram(&mut self, now: Instant) -> Option<Vec<u8>> {
-        (self.link == Link::Joined).then(|| self.camera.take(now))?
+        (self.link == Link::Joined)
+            .then(|| self.echoes.take(now).or_else(|| self.camera.take(now)))?
     }
 
     /// When there will be something to do even if nothing arrives.
@@ -244,8 +253,11 @@ impl SessionCore {
             Wire::Down { dial_at } => Some(dial_at),
             Wire::Dialling | Wire::Finished => None,
             Wire::Up { .. } => {
-                let camera = self.camera.due().filter(|_| self.link == Link::Joined);
-                camera.into_iter().chain([self.clock.next_ping()]).min()
+                let datagrams = [self.camera.due(), self.echoes.due()].into_iter().flatten();
+                datagrams
+                    .filter(|_| self.link == Link::Joined)
+                    .chain([self.clock.next_ping()])
+                    .min()
             }
         }
     }

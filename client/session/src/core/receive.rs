@@ -1,7 +1,8 @@
 //! Applies what the server sends.
 
-use myriad_protocol::control::{ClientMessage, Reply, ServerMessage, Text, Welcome};
-use myriad_protocol::{DecodeError, frame, shots};
+use myriad_protocol::control::{ClientMessage, Echo, Reply, ServerMessage, Text, Welcome};
+use myriad_protocol::frame::{self, Frame};
+use myriad_protocol::{DecodeError, shots};
 use web_time::Instant;
 
 use super::{SessionCore, Wire};
@@ -14,6 +15,11 @@ impl SessionCore {
     /// Takes the next bytes of the control stream.
     pub fn receive_control(&mut self, bytes: &[u8], now: Instant) {
         self.traffic.control_bytes += bytes.len() as u64;
+        let new = self.splicer.take_stream(bytes);
+        self.read_control(new, now);
+    }
+
+    fn read_control(&mut self, bytes: &[u8], now: Instant) {
         self.clock.hear(now);
         if let Wire::Up { since } = &mut self.wire
             && self.link != Link::Joined
@@ -53,21 +59,25 @@ impl SessionCore {
     }
 
     /// Takes one datagram.
-    pub fn receive_datagram(&mut self, mut bytes: &[u8]) {
+    pub fn receive_datagram(&mut self, mut bytes: &[u8], now: Instant) {
         self.traffic.datagram_bytes += bytes.len() as u64;
-        let wants_shots = self.link == Link::Joined && self.options.decodes_ships;
-        let Some(chart) = self.replica.chart().filter(|_| wants_shots) else {
-            return;
-        };
-        while !bytes.is_empty() {
-            let volley = frame::read(&mut bytes).and_then(|frame| {
-                (frame.kind == shots::SHOTS).then(|| shots::read(chart, frame)).transpose()
-            });
-            match volley {
-                Ok(volley) => self.events.extend(volley.map(Event::Shots)),
-                Err(_) => return self.traffic.decode_errors += 1,
+        while self.link == Link::Joined && !bytes.is_empty() {
+            if frame::read(&mut bytes).and_then(|frame| self.read_datagram(frame, now)).is_err() {
+                return self.traffic.decode_errors += 1;
             }
         }
+    }
+
+    fn read_datagram(&mut self, frame: Frame, now: Instant) -> Result<(), DecodeError> {
+        if let Some(echo) = Echo::read(frame)? {
+            let new = self.splicer.take_echo(&echo);
+            self.read_control(new, now);
+        } else if frame.kind == shots::SHOTS
+            && let Some(chart) = self.replica.chart().filter(|_| self.options.decodes_ships)
+        {
+            self.events.push_back(Event::Shots(shots::read(chart, frame)?));
+        }
+        Ok(())
     }
 
     /// Nothing after a bad frame can be trusted, but a new connection starts clean.
@@ -173,6 +183,9 @@ impl SessionCore {
         if let Some(index) = self.unanswered.iter().position(|sent| sent.number == reply.number) {
             self.unanswered.remove(index);
             self.events.push_back(Event::Reply(reply));
+        }
+        if self.unanswered.is_empty() {
+            self.echoes.end();
         }
     }
 }

@@ -93,7 +93,7 @@ impl QuicConnection {
         for _ in 0..DATAGRAMS_AT_ONCE {
             let Poll::Ready(datagram) = self.datagram.as_mut().poll(cx) else { return Ok(()) };
             self.datagram = next_datagram(&self.quic);
-            core.receive_datagram(&datagram.map_err(JoinError::lost)?);
+            core.receive_datagram(&datagram.map_err(JoinError::lost)?, now);
         }
         cx.waker().wake_by_ref();
         Ok(())

@@ -137,7 +137,7 @@ impl Connection {
                     read(quic, snapshots, |bytes| core.receive_snapshots(bytes, now))?;
                 }
                 while let Some(datagram) = quic.datagrams().recv() {
-                    core.receive_datagram(&datagram);
+                    core.receive_datagram(&datagram, now);
                 }
             }
         }

@@ -1,6 +1,7 @@
 //! Keeps the ships as the picture shows them, and plays each change when its moment comes.
 
 use myriad_protocol::{Change, PlanetId, Ship, Tick};
+use prefetch_index::prefetch_index;
 
 use super::timeline::{Step, Timeline};
 use super::{BattleSpots, Crowds, Effects, Lens, Styles};
@@ -53,7 +54,8 @@ impl Ships {
     ) {
         spots.forget_old(now);
         let Self { timeline, slots } = self;
-        timeline.play(now, |tick, slot, step| {
+        timeline.play(now, |tick, slot, step, soon| {
+            prefetch_index(&*slots, soon as usize);
             if slot as usize >= slots.len() {
                 slots.resize(slot as usize + 1, ShipSlot::default());
             }

@@ -31,6 +31,8 @@ pub(super) struct Timeline {
 }
 
 const NO_SLOT: u32 = u32::MAX;
+/// So many steps take about as long as a cache miss.
+const READ_AHEAD: usize = 8;
 
 impl Timeline {
     pub(super) fn add(&mut self, change: Change) {
@@ -85,11 +87,11 @@ impl Timeline {
         }
     }
 
-    /// Hands over every step up to `now`, in order.
-    pub(super) fn play(&mut self, now: Tick, mut take: impl FnMut(Tick, u32, Step)) {
+    /// Hands over every step up to `now`, in order, with a slot whose turn comes soon after.
+    pub(super) fn play(&mut self, now: Tick, mut take: impl FnMut(Tick, u32, Step, u32)) {
         while let Some((tick, steps)) = self.ticks.pop_front_if(|(tick, _)| *tick <= now) {
-            for (slot, step) in steps {
-                take(tick, slot, step);
+            for (index, &(slot, step)) in steps.iter().enumerate() {
+                take(tick, slot, step, steps.get(index + READ_AHEAD).map_or(slot, |it| it.0));
                 if matches!(step, Step::Die | Step::Leave) {
                     self.free_slots.push(slot);
                 }
@@ -112,7 +114,7 @@ mod tests {
 
     fn played(timeline: &mut Timeline, now: u32) -> Vec<(u32, Step)> {
         let mut steps = Vec::new();
-        timeline.play(Tick(now), |_, slot, step| steps.push((slot, step)));
+        timeline.play(Tick(now), |_, slot, step, _| steps.push((slot, step)));
         steps
     }
 

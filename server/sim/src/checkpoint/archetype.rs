@@ -1,5 +1,7 @@
 //! Stores the entities of one archetype as a column for each component.
 
+pub(super) type Job<'a> = Box<dyn FnOnce() + Send + 'a>;
+
 /// A component added after a release is declared as `name: Type = value`. Every entity in an older
 /// checkpoint is then given that value.
 macro_rules! archetype {
@@ -17,6 +19,26 @@ macro_rules! archetype {
             fn copy_of(world: &legion::World) -> Self {
                 use legion::IntoQuery;
                 Self {$($column: crate::schedule::columns!(<&$Component>::query(), world).to_vec(),)*}
+            }
+
+            /// The jobs that make it a copy again. A column that has grown gets `room` rows.
+            #[allow(dead_code, reason = "a test's archetype is copied only once")]
+            fn refill<'a>(
+                &'a mut self,
+                world: &'a legion::World,
+                room: usize,
+            ) -> Vec<crate::checkpoint::archetype::Job<'a>> {
+                use legion::IntoQuery;
+                vec![$({
+                    let (to, from): (_, &[$Component]) =
+                        (&mut self.$column, crate::schedule::columns!(<&$Component>::query(), world));
+                    Box::new(move || {
+                        if to.capacity() < from.len() {
+                            *to = Vec::with_capacity(room);
+                        }
+                        from.clone_into(to);
+                    })
+                },)*]
             }
 
             fn rows(&self) -> usize {

@@ -27,19 +27,19 @@ const VERSION: u8 = 2;
 
 /// A copy of a match between two ticks. See [`Simulation::checkpoint`](crate::Simulation::checkpoint).
 pub struct Checkpoint {
-    pub(crate) core: Core,
+    pub(crate) core: Core<Arc<State>>,
     pub(crate) modules: Copies,
 }
 
 /// All but the state of modules.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Core {
+pub(crate) struct Core<S = State> {
     pub setup: MatchSetup,
     /// Stored rather than generated again, so that a later release may generate maps differently.
     pub chart: Arc<Chart>,
     pub log: Vec<(Tick, Command)>,
     pub totals: Totals,
-    pub state: State,
+    pub state: S,
 }
 
 /// A module's types are known only once it is installed, so its state is encoded separately.

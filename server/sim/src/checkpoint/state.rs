@@ -5,10 +5,11 @@ use myriad_protocol::{Chart, Strategic, Tick};
 use serde::{Deserialize, Serialize};
 
 use super::Copies;
-use super::archetype::archetype;
+use super::archetype::{Job, archetype};
 use super::hasher::Hasher;
 use crate::Command;
 use crate::ai::AiOrder;
+use crate::constants::MatchConstants;
 use crate::fleets::{Fleets, RouteQueue};
 use crate::galaxy::Network;
 use crate::planets::{Building, Economy, Holding, Transfer};
@@ -17,6 +18,8 @@ use crate::schedule::Outbox;
 use crate::sensors::Grids;
 use crate::ships::{Body, Census, Launch, Pilot, SlotAllocator, Wake};
 use crate::teams::{Defeated, Teams};
+
+const THERE: &str = "the simulation made every resource";
 
 /// One list drives copying, storing, reading and hashing, so none of them can forget a part.
 macro_rules! state {
@@ -36,12 +39,25 @@ macro_rules! state {
 
         impl State {
             pub(crate) fn copy_of(world: &World, resources: &Resources) -> Self {
-                const THERE: &str = "the simulation made every resource";
                 Self {
                     $($archetype: <$Archetype>::copy_of(world),)*
                     $($resource: resources.get::<$Resource>().expect(THERE).clone(),)*
                     view: resources.get::<Strategic>().expect(THERE).clone(),
                 }
+            }
+
+            /// Copies into the memory that it has, on all the simulation's threads.
+            pub(crate) fn refill(&mut self, world: &World, resources: &Resources) {
+                let constants = resources.get::<MatchConstants>().expect(THERE);
+                $(let $resource = resources.get::<$Resource>().expect(THERE);)*
+                let mut jobs = Vec::<Job>::new();
+                $(jobs.extend(self.$archetype.refill(world, constants.most_slots()));)*
+                $(
+                    let (to, from) = (&mut self.$resource, &*$resource);
+                    jobs.push(Box::new(move || to.clone_from(from)));
+                )*
+                constants.threads.each(true, jobs.into_iter(), |job| job());
+                self.view.clone_from(&resources.get::<Strategic>().expect(THERE));
             }
 
             pub(super) fn fill_new_columns(&mut self) {

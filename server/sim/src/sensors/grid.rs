@@ -3,11 +3,14 @@
 //! Only a zone with enemies in it has one, since most of a war is quiet at any moment. It is
 //! rebuilt twice a second, so a search treats it as a hint and checks what it finds.
 
+use std::sync::Arc;
+
 use legion::world::SubWorld;
 use legion::{Query, system};
 use myriad_protocol::insight::UnitGrid;
 use myriad_protocol::limits::MAX_MOONS;
 use myriad_protocol::{AllianceId, PlanetId, Tick};
+use prefetch_index::prefetch_index;
 use serde::{Deserialize, Serialize};
 
 use super::cells::{Blip, Cell, Cells};
@@ -23,7 +26,8 @@ const MOST_SHOWN: usize = 400;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Grids {
-    pub(super) zones: Vec<Cells>,
+    /// A checkpoint shares them, and so need not copy them.
+    pub(super) zones: Vec<Arc<Cells>>,
     pub(super) cells_per_unit: f32,
 }
 
@@ -34,7 +38,7 @@ impl Grids {
         let cell = (guns.map(|gun| gun.search_reach()))
             .chain(constants.units.weapons().map(|weapon| weapon.search_reach() / 2.0))
             .fold(1.0, f32::max);
-        let zones = constants.chart.planet_ids().map(|_| Cells::default()).collect();
+        let zones = constants.chart.planet_ids().map(|_| Arc::default()).collect();
         Self { zones, cells_per_unit: 1.0 / cell }
     }
 
@@ -93,7 +97,8 @@ pub(super) fn index_units(
         let mut sides = teams.chain(owner.map(|it| it.owner)).map(|team| constants.alliance(team));
         match sides.next() {
             Some(first) if sides.any(|side| side != first) => due.push((zone, grid)),
-            _ => *grid = Cells::default(),
+            _ if grid.is_empty() => {}
+            _ => *grid = Arc::default(),
         }
     }
     let ships_in = |zone| census.zone(zone).iter().map(|presence| presence.roster.len());
@@ -114,8 +119,12 @@ pub(super) fn index_units(
             }));
         }
         let mut fixes = Fixes::default();
-        for slots in census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(BATCH)) {
+        let batches = census.zone(zone).iter().flat_map(|presence| presence.roster.chunks(BATCH));
+        let mut batches = batches.peekable();
+        while let Some(slots) = batches.next() {
             fixes.take(slots.iter().map(|slot| bodies[slot.index()].ship.course), *now);
+            let next = batches.peek().copied().unwrap_or_default();
+            next.iter().for_each(|slot| prefetch_index(bodies, slot.index()));
             blips.extend(slots.iter().enumerate().map(|(index, &slot)| {
                 let body = &bodies[slot.index()];
                 let target = Target::Ship { slot, serial: body.serial as u16 };
@@ -124,6 +133,9 @@ pub(super) fn index_units(
         }
         // A few long runs, which a stable sort only has to merge.
         blips.sort_by_key(|blip| blip.alliance);
-        cells.fill(&blips);
+        if Arc::get_mut(cells).is_none() {
+            *cells = Arc::default();
+        }
+        Arc::make_mut(cells).fill(&blips);
     });
 }

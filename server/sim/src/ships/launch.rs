@@ -77,6 +77,14 @@ impl SlotAllocator {
     }
 }
 
+impl MatchConstants {
+    /// The slots that a war needs at its limit.
+    pub(crate) fn most_slots(&self) -> usize {
+        let limit = self.figures.limits.ships.max(self.scenario.ships().unwrap_or(0));
+        limit as usize + 2 * SLOTS_AT_A_TIME
+    }
+}
+
 /// Makes room for `launches` more ships. A system cannot, since it only borrows the world.
 pub(crate) fn grow(
     world: &mut World,
@@ -88,9 +96,8 @@ pub(crate) fn grow(
         return;
     }
     let added = (launches + 1 - allocator.free.len()).next_multiple_of(SLOTS_AT_A_TIME);
-    let limit = constants.figures.limits.ships.max(constants.scenario.ships().unwrap_or(0));
-    let most = limit as usize + 2 * SLOTS_AT_A_TIME;
-    world.extend(Reservation { more_slots: most.saturating_sub(allocator.slots) });
+    world
+        .extend(Reservation { more_slots: constants.most_slots().saturating_sub(allocator.slots) });
     world.extend((0..added).map(|_| (Body::default(), Pilot::default(), Wake(Tick::NEVER))));
     let fresh = (allocator.slots..allocator.slots + added).rev().map(ShipSlot::at);
     allocator.free.splice(..0, fresh);

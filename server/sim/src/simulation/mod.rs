@@ -4,6 +4,7 @@ mod insight;
 mod log;
 mod tuning;
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
@@ -44,6 +45,9 @@ pub struct Simulation {
     /// They show a command's effect at once, even while the match is paused.
     refreshers: Vec<Box<dyn Runnable>>,
     log: CommandLog,
+    /// The last checkpoint's, whose memory the next takes over. Fresh memory would cost it a page
+    /// fault for every 64 ships.
+    last_copy: Cell<Option<Arc<State>>>,
 }
 
 impl Simulation {
@@ -98,12 +102,20 @@ impl Simulation {
 
     /// A copy of the whole match. Taking it is quick, and another thread can encode it.
     pub fn checkpoint(&self) -> Checkpoint {
+        let state = Arc::new(match self.last_copy.take().and_then(Arc::into_inner) {
+            Some(mut state) => {
+                state.refill(&self.world, &self.resources);
+                state
+            }
+            None => State::copy_of(&self.world, &self.resources),
+        });
+        self.last_copy.set(Some(state.clone()));
         let core = Core {
             setup: self.setup.clone(),
             chart: self.chart.clone(),
             log: self.log().to_vec(),
             totals: self.totals(),
-            state: State::copy_of(&self.world, &self.resources),
+            state,
         };
         Checkpoint { core, modules: Copies::of(&self.keepers, &self.resources) }
     }
@@ -328,6 +340,7 @@ impl Simulation {
             publishers,
             refreshers,
             log: CommandLog::default(),
+            last_copy: Cell::default(),
         })
     }
 

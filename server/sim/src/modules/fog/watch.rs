@@ -14,12 +14,10 @@ use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::rules::Units;
 use crate::schedule::{columns, prefetch};
-use crate::ships::{Body, Census, Presence, SightingLog};
+use crate::ships::{BATCH, Body, Census, Fixes, Presence, SightingLog};
 use crate::teams::Views;
 use crate::tiles::{ChunkPos, TileMap};
 
-/// The ships whose rows are fetched together.
-const BATCH: usize = 64;
 const SHIPS_WORTH_SHARING: usize = 1500;
 const SIDE: usize = TileSet::SIDE as usize;
 /// A neighbourhood is this many chunks across.
@@ -160,16 +158,13 @@ impl Watcher<'_> {
     fn look_at(&self, presence: &Presence, around: &Neighbourhood, findings: &mut ZoneFindings) {
         let Self { now, constants, fleets, bodies, watch } = *self;
         let side = around.views.side(presence.force.team);
+        let mut fixes = Fixes::default();
         for batch in presence.roster.chunks(BATCH) {
             let rows = batch.iter().map(|slot| slot.index());
             prefetch(rows.map(|row| bodies[row].serial ^ watch.ships[row].1.0));
-            // Places first: with no branch on what it finds, one ship's sums overlap the next's.
-            let mut tiles = [around.corner; BATCH];
-            for (tile, slot) in tiles.iter_mut().zip(batch) {
-                *tile = Tile::at(bodies[slot.index()].ship.course.position_at(now));
-            }
-            for (&slot, tile) in batch.iter().zip(tiles) {
-                let body = &bodies[slot.index()];
+            fixes.take(batch.iter().map(|slot| bodies[slot.index()].ship.course), now);
+            for (lane, &slot) in batch.iter().enumerate() {
+                let (body, tile) = (&bodies[slot.index()], Tile::at(fixes.get(lane).position));
                 match around.place(tile) {
                     Some([x, z]) => findings.occupied[z] |= 1_u64 << x,
                     None => findings.strays.push(tile),

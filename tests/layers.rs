@@ -4,6 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// A client's only way to the server's code. What lies behind it does not count as the client's.
+const LOCAL: &str = "client/local";
+
 /// What each top-level module names.
 type Uses = BTreeMap<String, BTreeSet<String>>;
 
@@ -105,12 +108,12 @@ fn linked(folder: &str) -> BTreeSet<String> {
         own.get("target").and_then(toml::Value::as_table).into_iter().flat_map(|it| it.values());
     let tables = targets.filter_map(|it| it.get("dependencies")).chain(own.get("dependencies"));
     let mut linked = BTreeSet::new();
-    for (name, entry) in tables.flat_map(|table| table.as_table().unwrap()) {
+    for (name, _) in tables.flat_map(|table| table.as_table().unwrap()) {
         match workspace["workspace"]["dependencies"]
             .get(name)
             .and_then(|it| it.get("path")?.as_str())
         {
-            _ if entry.get("optional").is_some() => {}
+            Some(LOCAL) => {}
             Some(path) => linked.extend(self::linked(path).into_iter().chain([path.into()])),
             None => drop(linked.insert(name.clone())),
         }
@@ -126,9 +129,14 @@ fn each_crate_lacks_what_it_must_not_know() {
         assert_eq!(linked(folder).into_iter().find(is_stranger), None, "in {folder}");
     };
     all_in("protocol").for_each(|folder| lacks(&folder, &["client", "server", "bevy", "legion"]));
-    all_in("server").for_each(|folder| lacks(&folder, &["client", "bevy"]));
-    // The session's feature `local` is the only way there.
-    all_in("client").for_each(|folder| lacks(&folder, &["server"]));
+    for folder in all_in("server") {
+        // A broadcast is a client of its source.
+        let is_broadcast = ["server", "server/broadcast"].contains(&folder.as_str());
+        let clients = linked(&folder).into_iter().filter(|it| it.starts_with("client"));
+        assert!(clients.eq(is_broadcast.then_some("client/session")), "in {folder}");
+        lacks(&folder, &["bevy"]);
+    }
+    all_in("client").filter(|it| it != LOCAL).for_each(|folder| lacks(&folder, &["server"]));
     lacks("protocol", &["platform", "tokio", "quinn"]);
     lacks("server/sim", &["server/feed", "server/host", "server/store", "tokio", "quinn"]);
     lacks("server/feed", &["server/sim", "server/host", "server/store", "tokio", "quinn"]);

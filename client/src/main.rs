@@ -17,10 +17,10 @@ mod state;
 mod ui;
 
 use bevy::prelude::*;
+use myriad_local::{MatchFlags, Saving};
 use myriad_platform::command_line;
 use myriad_protocol::control::Invite;
 use myriad_session::Profile;
-use myriad_session::local::{MatchFlags, Saving};
 
 use self::app::cli::{Cli, Command, Options};
 use self::app::screenshot::{self, ScreenshotRequest};
@@ -67,7 +67,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
         frame_stats::plugin(options.frame_stats),
         screenshot::plugin(shot),
     ));
-    signals::quit_on_them(&mut app).map_err(myriad_session::local::ServerError::System)?;
+    signals::quit_on_them(&mut app).map_err(myriad_local::ServerError::System)?;
     engine::run_on_one_thread(&mut app);
     Ok(app)
 }

@@ -57,12 +57,12 @@ pub use sighting::{ShipSlot, Sighting};
 pub use snapshot::ReplicaReport;
 pub use stamp::Stamp;
 pub use strategic::{
-    Battle, Battles, Belligerent, Blurb, Capture, Countdown, Creature, Decider, Delay, Diplomacy,
-    Empire, Empires, Ending, Fleet, FleetTask, Fog, Force, Front, Gift, Handbook, Horde, Keel,
-    Landmark, Leg, Limits, LostFleet, Makeup, Makeups, Might, ModBoard, ModBoards, ModText, Mood,
-    MoonState, MoonUse, Mouth, Outcome, PlanetState, Province, Queen, Relation, Rewound, Score,
-    Seen, Side, Species, Stance, Standing, Strategic, Survival, Table, Tables, TeamState, Tribute,
-    Wave, Wildlife, Wormhole, ZoneLife,
+    Battle, Battles, Belligerent, Beyond, Blurb, Capture, Countdown, Creature, Decider, Delay,
+    Diplomacy, Empire, Empires, Ending, Fleet, FleetTask, Fog, Force, Front, Gift, Handbook, Horde,
+    Keel, Landmark, Leg, Limits, LostFleet, Makeup, Makeups, Might, ModBoard, ModBoards, ModText,
+    Mood, MoonState, MoonUse, Mouth, Outcome, PlanetState, Province, Queen, Relation, Rewound,
+    Score, Seen, Side, Species, Stance, Standing, Strategic, Survival, Table, Tables, TeamState,
+    Tribute, Wave, Wildlife, Wormhole, ZoneLife,
 };
 pub use time::{Moment, TICKS_PER_SECOND, Tick, Ticks};
 

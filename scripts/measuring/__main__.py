@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from . import balance, clients, manual, simulation, storage, web, window
+from . import audience, balance, clients, manual, simulation, storage, web, window
 from .manual import Table
 from .programs import ROOT, MeasureError
 
@@ -22,6 +22,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "host": clients.host,
     "clients": clients.load,
     "crowds": clients.crowds,
+    "broadcasts": audience.broadcasts,
+    "going-back": audience.going_back,
     "slow-clients": clients.slow_clients,
     "rejoining": clients.rejoining,
     "skirmish": clients.skirmish,

@@ -62,7 +62,9 @@ def crowds() -> Table:
     for flags, target in CROWDS:
         report = _load_test(f"{flags} --warmup 15s --duration 30s")
         groups = (report, report["light"])
-        cores = ", ".join(figure(report[key], digits=3) for key in ("server_cores", "generator_cores"))
+        cores = ", ".join(
+            figure(report[key], digits=3) for key in ("server_cores", "generator_cores")
+        )
         rate = figure(min(it["wire_kbit_per_client"]["min"] for it in groups), "kbit/s", 3)
         waits = [it["order_ack_ms"]["p99"] for it in groups if it["order_ack_ms"].get("p99")]
         orders = figure(max(waits), "ms") if waits else ""

@@ -6,9 +6,11 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -43,6 +45,35 @@ def release(name: str) -> Path:
     kind = "--bin" if is_program else "--example"
     run("cargo", f"build --release --locked {packages} {kind} {name}")
     return TARGET / "release" / (name if is_program else f"examples/{name}")
+
+
+@contextmanager
+def serving(
+    name: str, flags: str, *labels: str, command: str = "serve"
+) -> Iterator[tuple["subprocess.Popen[str]", list[str]]]:
+    """A program on loopback, with what it prints after each label."""
+    with TemporaryDirectory() as data:
+        words = [command, "--listen", "127.0.0.1:0", "--data-dir", data, *flags.split()]
+        quiet = {**ENVIRONMENT, "RUST_LOG": "error"}
+        process = subprocess.Popen(
+            [release(name), *words], env=quiet, stdout=subprocess.PIPE, text=True
+        )
+        try:
+            lines = iter(process.stdout or [])
+            yield (
+                process,
+                [next(it for it in lines if it.startswith(label)).split()[-1] for label in labels],
+            )
+        finally:
+            process.terminate()
+            process.wait()
+
+
+def usage(pid: int) -> tuple[float, float]:
+    """A process's CPU time so far in seconds, and its memory in MB."""
+    fields = Path(f"/proc/{pid}/stat").read_text("utf-8").rsplit(")", 1)[1].split()
+    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def server_report(flags: str, *more: str | Path) -> Any:

@@ -109,7 +109,14 @@ def _record(flags: str) -> str:
 @contextmanager
 def _serving(folder: Path, war: str) -> Iterator[subprocess.Popen[bytes]]:
     """A server that has printed its invite."""
-    flags = [*SAVING.split(), *war.split(), "--log-format", "json", "--data-dir", str(folder / "data")]
+    flags = [
+        *SAVING.split(),
+        *war.split(),
+        "--log-format",
+        "json",
+        "--data-dir",
+        str(folder / "data"),
+    ]
     environment = ENVIRONMENT | {"RUST_LOG": "info,myriad_server::save=debug"}
     with (
         (folder / "log").open("w") as log,

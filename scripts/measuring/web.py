@@ -5,8 +5,7 @@ import os
 import shlex
 import subprocess
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
@@ -14,11 +13,11 @@ from typing import Any
 
 from . import bad_link
 from .manual import Table, figure
-from .programs import ENVIRONMENT, ROOT, WAR, MeasureError, release, run
+from .programs import ENVIRONMENT, ROOT, WAR, MeasureError, release, run, serving, usage
 
 DIST = ROOT / "client/web/dist"
 WAR_OF_50_000 = f"{WAR} --ships 50000 --spectator-delay 0"
-QUIET_HUB = "--no-live-war --public-matches 0"
+QUIET_HUB = "--no-live-war --public-matches 0 --max-broadcasts 0"
 #: The bots share the processor with all else, so their own delays are not what is measured.
 CROWD = "--spectators 256 --warmup 10s --duration 60s --max-lag 2s"
 PROBE = "--players 1 --order-rate 480/min --warmup 25s --duration 30s --max-lag 1s"
@@ -99,14 +98,14 @@ def _relay(flags: str) -> tuple[Any, float, list[tuple[float, float, float]]]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         hub_flags = f"{QUIET_HUB} --max-guests-per-address 512"
-        hub, [url] = stack.enter_context(_serving("myriad-hub", hub_flags, "hub: "))
+        hub, [url] = stack.enter_context(serving("myriad-hub", hub_flags, "hub: "))
         # A server on loopback offers the hub no direct way.
         room = f"--autostart --max-per-address 512 --hub {url}"
         war, [link] = stack.enter_context(
-            _serving("myriad-server", f"{WAR_OF_50_000} {room}", "hub link: ")
+            serving("myriad-server", f"{WAR_OF_50_000} {room}", "hub link: ")
         )
         _, [direct, relayed] = stack.enter_context(
-            _serving("myriad-server", f"--ai idle {room}", "invite: ", "hub link: ")
+            serving("myriad-server", f"--ai idle {room}", "invite: ", "hub link: ")
         )
 
         def bots(name: str, words: str) -> "subprocess.Popen[bytes]":
@@ -125,7 +124,7 @@ def _relay(flags: str) -> tuple[Any, float, list[tuple[float, float, float]]]:
         }
         samples = []
         while tests["crowd"].poll() is None:
-            samples.append((time.monotonic(), *_usage(hub.pid)))
+            samples.append((time.monotonic(), *usage(hub.pid)))
             # In real life these are other computers, and do not keep the hub waiting.
             for process in (war, tests["crowd"]):
                 _yield_processor(process.pid)
@@ -142,31 +141,3 @@ def _yield_processor(pid: int) -> None:
     with suppress(OSError):
         for thread in os.listdir(f"/proc/{pid}/task"):
             os.setpriority(os.PRIO_PROCESS, int(thread), 19)
-
-
-@contextmanager
-def _serving(
-    name: str, flags: str, *labels: str
-) -> Iterator[tuple["subprocess.Popen[str]", list[str]]]:
-    """A program on loopback, with what it prints after each label."""
-    with TemporaryDirectory() as data:
-        words = ["serve", "--listen", "127.0.0.1:0", "--data-dir", data, *flags.split()]
-        quiet = {**ENVIRONMENT, "RUST_LOG": "error"}
-        process = subprocess.Popen(
-            [release(name), *words], env=quiet, stdout=subprocess.PIPE, text=True
-        )
-        try:
-            lines = iter(process.stdout or [])
-            yield (
-                process,
-                [next(it for it in lines if it.startswith(label)).split()[-1] for label in labels],
-            )
-        finally:
-            process.terminate()
-            process.wait()
-
-
-def _usage(pid: int) -> tuple[float, float]:
-    fields = Path(f"/proc/{pid}/stat").read_text("utf-8").rsplit(")", 1)[1].split()
-    seconds = (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-    return seconds, int(fields[21]) * os.sysconf("SC_PAGE_SIZE") / 1e6

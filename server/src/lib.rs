@@ -24,5 +24,6 @@ pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions, WebOptions};
 pub use runner::remote::Remote;
 pub use saver::Saver;
 pub use server::Server;
+pub use server::broadcast::BroadcastServer;
 pub use server::stepped::SteppedServer;
 pub use tunnel::hub::{HubOptions, HubRoom, HubState};

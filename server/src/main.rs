@@ -18,6 +18,8 @@ use crate::cli::config::{Config, Parsed};
 enum Cli {
     /// Host matches, and print the invite
     Serve(Box<cli::serve::Serve>),
+    /// Watch a match, and serve it to spectators of its own
+    Broadcast(Box<cli::broadcast::Broadcast>),
     /// Write or check a config file for `serve`
     #[command(subcommand)]
     Config(Config),
@@ -49,9 +51,12 @@ fn run() -> ExitCode {
     let command = Cli::from_arg_matches(&parsed.matches).unwrap_or_else(|error| error.exit());
     let log = match &command {
         Cli::Serve(serve) => serve.log_format,
+        Cli::Broadcast(broadcast) => broadcast.log_format,
         _ => LogFormat::Text,
     };
-    if let Err(error) = log.install(env!("CARGO_CRATE_NAME"), matches!(command, Cli::Serve(_))) {
+    if let Err(error) =
+        log.install(env!("CARGO_CRATE_NAME"), matches!(command, Cli::Serve(_) | Cli::Broadcast(_)))
+    {
         return fail(&error.into(), log);
     }
     let reads_settings = matches!(command, Cli::Serve(_) | Cli::Config(Config::Check { .. }));
@@ -66,6 +71,7 @@ fn run() -> ExitCode {
 
     let result = match command {
         Cli::Serve(serve) => serve.run(),
+        Cli::Broadcast(broadcast) => broadcast.run(),
         Cli::Config(config) => config.run(),
         Cli::Admin(admin) => admin.run(),
         Cli::Health(health) => health.run(),

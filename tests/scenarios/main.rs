@@ -1,6 +1,7 @@
 //! Servers and sessions together, one behaviour to a file.
 
 mod capacity;
+mod casting;
 mod chat;
 mod consent;
 mod controls;
@@ -18,8 +19,10 @@ mod onslaught;
 mod order_refusals;
 mod overload;
 mod pause;
+mod play_on;
 mod public_lobby;
 mod rejoin;
+mod replay_travel;
 mod restart;
 mod rewind;
 mod save_check;
@@ -27,4 +30,5 @@ mod saves;
 mod shelving;
 mod stalled_viewer;
 mod surrender;
+mod tournament;
 mod whole_match;

@@ -69,7 +69,12 @@ fn a_leader_and_the_admin_choose_within_the_servers_limits() {
     assert!(game.ask(ada, Request::SetPreset(name("epic"))).is_err());
     assert!(game.ask(ada, Request::SetTeams(4)).is_err());
 
-    let lobby = |teams| Directive::Lobby { preset: Some(name("classic")), teams };
+    let lobby = |teams| Directive::Lobby {
+        preset: Some(name("classic")),
+        teams,
+        seed: None,
+        time_limit: None,
+    };
     game.admin(lobby(None)).unwrap();
     game.run(0.5);
     let chosen = game[ada].lobby().unwrap();

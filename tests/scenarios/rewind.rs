@@ -1,43 +1,16 @@
-//! After a match, the server shows whoever asks its replay.
+//! The server shows the match again: to a spectator at any time, and to a player once it is over.
 
-use myriad_protocol::control::{Phase, Reason, Request};
-use myriad_protocol::{Order, Rewound, Tick};
-use myriad_session::SessionCore;
-use tempfile::TempDir;
+use std::time::Duration;
 
-use crate::harness::{GREEN, GuestId, SteppedGame, lobby_of};
+use myriad_protocol::control::{Reason, Request};
+use myriad_protocol::{Beyond, Tick};
 
-fn rewound(session: &SessionCore) -> Option<Rewound> {
-    session.strategic()?.tables.get(session.chart()?)
-}
-
-fn ships(session: &SessionCore) -> Vec<String> {
-    let mut ships = Vec::from_iter(session.replica().ships().map(|(_, it)| format!("{it:?}")));
-    ships.sort();
-    ships
-}
-
-fn tick(session: &SessionCore) -> Tick {
-    session.replica().stamp().unwrap().tick
-}
-
-fn recorded() -> (TempDir, SteppedGame, [GuestId; 2]) {
-    let (folder, mut options) = (TempDir::new().unwrap(), lobby_of(2));
-    options.host.replay_folder = Some(folder.path().into());
-    let (game, players) = SteppedGame::new(options).started_by(["Ada", "Bob"]);
-    (folder, game, players)
-}
-
-fn end(game: &mut SteppedGame, loser: GuestId) {
-    game.order(loser, GREEN, &Order::Surrender).result.unwrap();
-    game.until("the end screen", |game| game.phase(loser) == Phase::Ended);
-    game.run(0.5);
-    game.host.wait_for_recording();
-}
+use crate::harness::recorded::{end, recorded, rewound, ships, tick};
+use crate::harness::{SteppedGame, lobby_of};
 
 #[test]
 fn a_rewind_shows_the_ships_that_were_there_and_runs_on_to_the_end() {
-    let (_folder, mut game, [ada, bob]) = recorded();
+    let (_folder, mut game, [ada, bob]) = recorded(lobby_of(2));
     game.run(25.0);
     let (moment, then) = (tick(&game[ada]), ships(&game[ada]));
     game.run(3.0);
@@ -48,7 +21,10 @@ fn a_rewind_shows_the_ships_that_were_there_and_runs_on_to_the_end() {
     game.until("that moment", |game| tick(&game[ada]) == moment);
 
     assert!(then.len() > 300 && ships(&game[ada]) == then);
-    assert_eq!([ada, bob].map(|it| rewound(&game[it])), [Some(Rewound { to }), None]);
+    assert_eq!(
+        [ada, bob].map(|it| rewound(&game[it]).map(|it| (it.to, it.beyond))),
+        [Some((to, Beyond::Results)), None]
+    );
     assert!(game[ada].strategic().unwrap().standing.outcome.is_none());
     game.until("the present", |game| rewound(&game[ada]).is_none());
     assert!(tick(&game[ada]) > moment && game[ada].strategic().unwrap().standing.outcome.is_some());
@@ -61,15 +37,14 @@ fn a_rewind_shows_the_ships_that_were_there_and_runs_on_to_the_end() {
 }
 
 #[test]
-fn nobody_rewinds_a_running_match_or_past_its_end_or_in_a_crowd() {
-    let (_folder, mut game, [ada, bob]) = recorded();
+fn no_player_rewinds_a_running_match_and_nobody_in_a_crowd() {
+    let (_folder, mut game, [ada, bob]) = recorded(lobby_of(2));
     let start = Request::Rewind(Some(Tick(0)));
     game.run(25.0);
     assert!(game.ask(ada, start.clone()).unwrap_err().is(Reason::WrongPhase));
     end(&mut game, bob);
-    assert!(game.ask(ada, Request::Rewind(Some(Tick::NEVER))).unwrap_err().is(Reason::NoReplay));
 
-    for number in 0..8 {
+    for number in 0..16 {
         let guest = game.watch(&format!("Guest {number}"));
         game.ask(guest, start.clone()).unwrap();
     }
@@ -81,5 +56,51 @@ fn a_server_that_records_nothing_says_so() {
     let (mut game, [ada, bob]) = SteppedGame::new(lobby_of(2)).started_by(["Ada", "Bob"]);
     end(&mut game, bob);
     let refusal = game.ask(ada, Request::Rewind(Some(Tick(0)))).unwrap_err();
-    assert_eq!(refusal.message.as_str(), "This match was not recorded.");
+    assert_eq!(refusal.message.as_str(), "This match is not recorded.");
+}
+
+#[test]
+fn a_spectator_rewinds_a_running_match_at_any_speed_and_returns_to_the_present() {
+    let (_folder, mut game, _) = recorded(lobby_of(2));
+    let eve = game.watch("Eve");
+    game.run(25.0);
+    let (moment, then) = (tick(&game[eve]), ships(&game[eve]));
+    game.run(15.0);
+
+    game.ask(eve, Request::Rewind(Some(Tick(moment.0 - 60)))).unwrap();
+    assert_eq!(rewound(&game[eve]).map(|it| it.beyond), Some(Beyond::Live));
+    game.until("that moment", |game| tick(&game[eve]) == moment);
+    assert!(then.len() > 300 && ships(&game[eve]) == then);
+
+    for (speed, ticks) in [(0.0, 0), (0.5, 30), (4.0, 240)] {
+        game.ask(eve, Request::RewindSpeed(speed)).unwrap();
+        let before = tick(&game[eve]);
+        game.run(2.0);
+        assert!(tick(&game[eve]).since(before).0.abs_diff(ticks) <= ticks / 10, "at {speed}");
+    }
+    assert!(game.ask(eve, Request::RewindSpeed(f32::NAN)).is_err());
+    game.until("the present", |game| rewound(&game[eve]).is_none());
+    assert!(game.tick().since(tick(&game[eve])).0 < 15);
+}
+
+#[test]
+fn under_fog_no_rewind_gets_ahead_of_the_spectators_delay() {
+    let mut options = lobby_of(2);
+    options.host.game.preset = Some("frontier".into());
+    options.host.spectator_delay = Some(Duration::from_secs(10));
+    let (_folder, mut game, _) = recorded(options);
+    let eve = game.watch("Eve");
+    game.run(20.0);
+
+    let mut rewound_steps = 0;
+    for to in [Tick::NEVER, game.tick(), Tick(200)] {
+        game[eve].request(Request::Rewind(Some(to)));
+        game[eve].request(Request::RewindSpeed(8.0));
+        for _ in 0..300 {
+            game.run(0.01);
+            assert!(game.tick().since(tick(&game[eve])).0 >= 300);
+            rewound_steps += u32::from(rewound(&game[eve]).is_some());
+        }
+    }
+    assert!(rewound_steps > 50);
 }

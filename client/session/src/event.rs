@@ -1,8 +1,9 @@
 //! What a session tells its owner.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use myriad_protocol::control::{Chat, MapPing, Phase, Refusal, Reply, Text};
+use myriad_protocol::control::{Chat, MapPing, Phase, Referral, Refusal, ReplayPart, Reply, Text};
 use myriad_protocol::shots::Volley;
 use myriad_protocol::{PlayerId, Stamp};
 
@@ -47,6 +48,14 @@ pub enum Event {
         age: Option<Duration>,
     },
     Shots(Volley),
+    /// Who casts has changed, or where they look.
+    Casters,
+    /// The server names a broadcast, and the session does not follow referrals.
+    Referred(Referral),
+    /// The next bytes of the replay that is being fetched.
+    ReplayPart(ReplayPart),
+    /// What came of [`keep_replay`](crate::Session::keep_replay), unless the server refused it.
+    ReplayKept(Result<PathBuf, Text>),
 }
 
 /// The state of a session's link to its server.

@@ -27,8 +27,6 @@
 
 mod core;
 mod event;
-#[cfg(feature = "local")]
-pub mod local;
 mod options;
 #[cfg(not(target_family = "wasm"))]
 mod quic;

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use myriad_protocol::Epoch;
-use myriad_protocol::control::{Binding, Hello, Invite, Name, Role, SessionId, Version};
+use myriad_protocol::control::{
+    Binding, Hello, Invite, Name, ReplayWish, Role, SessionId, Version,
+};
 
 use crate::Identity;
 #[cfg(not(target_family = "wasm"))]
@@ -22,6 +24,10 @@ pub struct JoinOptions {
     pub change_log: bool,
     /// Without them the feed is the same, and costs far less to take.
     pub decodes_ships: bool,
+    /// A finished match to watch, in place of the present one.
+    pub replay: Option<ReplayWish>,
+    /// Whether it goes to the broadcast that a server sends it to. If not, it only says so.
+    pub follows_referrals: bool,
     /// How long one try to reach the server may take.
     pub timeout: Duration,
     /// How long to keep trying after a drop. Zero makes a drop close the session.
@@ -44,6 +50,8 @@ impl JoinOptions {
             budget: None,
             change_log: false,
             decodes_ships: true,
+            replay: None,
+            follows_referrals: true,
             timeout: Duration::from_secs(8),
             patience: Duration::from_secs(300),
             #[cfg(not(target_family = "wasm"))]

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand};
+use myriad_local::MatchFlags;
 use myriad_protocol::control::Name;
-use myriad_session::local::MatchFlags;
 
 use super::offscreen::Offscreen;
 use crate::camera::Opening;

@@ -1,8 +1,8 @@
 //! What a host has turned on so that friends can reach the match, and how that is going.
 
 use myriad_lan::{Admission, Beacon, Forwarding, LanError, PortMapping};
+use myriad_local::{HubOptions, HubRoom, HubState, Server};
 use myriad_protocol::control::{Invite, Site};
-use myriad_session::local::{HubOptions, HubRoom, HubState, Server};
 use myriad_view::words::Tone;
 
 /// All off for each new lobby, since the computer may be on another network by then.

@@ -7,7 +7,10 @@ use myriad_protocol::control::{Reason, Reply, Request};
 use myriad_session::Event;
 use myriad_view::WarView;
 
-use super::{Announcement, Disconnect, FromCommandLine, Link, Outage, PendingConsent, SendRequest};
+use super::{
+    Announcement, Disconnect, FromCommandLine, LaunchContext, Link, Outage, PendingConsent,
+    SendRequest,
+};
 use crate::camera::Rig;
 use crate::frame_stats::Stopwatch;
 use crate::orders::SendOrder;
@@ -80,9 +83,16 @@ pub(super) fn receive(
             }
             Event::Reply(reply) => selection.note_reply(&reply),
             Event::Shots(volley) => arrivals.volleys.push(volley),
+            Event::ReplayKept(Ok(_)) => {
+                feedback.write(Feedback::Noted(
+                    "The replay is kept. Replays, in the menu, lists it.".into(),
+                ));
+            }
+            Event::ReplayKept(Err(why)) => _ = feedback.write(Feedback::Refused(why.to_string())),
             // The panels read these from the session.
             Event::Phase(_) | Event::Member(_) | Event::Rights | Event::Synced => {}
-            Event::Status | Event::Snapshot { .. } => {}
+            Event::Status | Event::Snapshot { .. } | Event::Casters | Event::ReplayPart(_) => {}
+            Event::Referred(_) => {}
         }
     }
     arrivals.take(link.drain_changes());
@@ -145,6 +155,20 @@ pub(super) fn send(
             link.application = None;
         }
         link.request(request.clone());
+    }
+}
+
+pub(super) fn keep_replay(
+    mut link: ResMut<Link>,
+    context: Res<LaunchContext>,
+    mut feedback: MessageWriter<Feedback>,
+) {
+    let folder = context.profile.folder().join("replays");
+    if let Some(name) = link.recorded().cloned()
+        && let Err(cause) = link.keep_replay(name, &folder)
+    {
+        feedback
+            .write(Feedback::Refused(format!("Cannot write in {}: {cause}.", folder.display())));
     }
 }
 

@@ -3,8 +3,8 @@
 use std::net::SocketAddr;
 
 use clap::Args;
+use myriad_local::MatchFlags;
 use myriad_protocol::control::Site;
-use myriad_session::local::MatchFlags;
 
 #[derive(Args, Clone)]
 #[command(about = None, long_about = None)]

@@ -3,8 +3,8 @@
 use std::thread::{self, JoinHandle};
 
 use bevy::prelude::*;
+use myriad_local::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_protocol::control::Name;
-use myriad_session::local::{MatchFlags, Server, ServerError, ServerOptions};
 use myriad_session::{Event, Identity, JoinOptions, Network, Session};
 use myriad_view::WarView;
 

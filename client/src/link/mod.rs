@@ -16,8 +16,8 @@ use std::ops::{Deref, DerefMut};
 
 use bevy::prelude::*;
 use bevy::window::ExitSystems;
+use myriad_local::Server;
 use myriad_protocol::control::{Chat, Invite, MapPing, Request, Seat, ServerTime};
-use myriad_session::local::Server;
 use myriad_session::{Event, Profile, Session};
 use myriad_view::seats::next_start;
 use myriad_view::words::Phrase;
@@ -33,8 +33,8 @@ pub(crate) use self::hosting::Hosting;
 pub(crate) use self::menu_war::MenuWar;
 pub(crate) use self::outage::Outage;
 pub(crate) use self::replay::{
-    ListedReplay, Playback, ReplayList, ReplayRequest, Revisit, SPEEDS, Seek,
-    plugin as replay_plugin, speed_after,
+    ListedReplay, Playback, ReplayList, ReplayRequest, Revisit, Seek, plugin as replay_plugin,
+    speed_after,
 };
 pub(crate) use self::saved::{SaveFolder, SavedMatch};
 pub(crate) use self::source::MatchSource;
@@ -68,6 +68,10 @@ pub(crate) struct PendingConsent {
 /// A request on its way to the server.
 #[derive(Message)]
 pub(crate) struct SendRequest(pub(crate) Request);
+
+/// Asks for the finished match's replay to be fetched into the profile.
+#[derive(Message)]
+pub(crate) struct KeepReplay;
 
 /// What people, and the server, have said.
 #[derive(Message)]
@@ -116,7 +120,10 @@ impl Link {
         match &self.plan {
             LaunchPlan::Host(_) => self.access.as_ref().map(|access| access.reach().link),
             LaunchPlan::Join(invite) | LaunchPlan::Watch(invite) => Some(invite.clone()),
-            LaunchPlan::Play(_) | LaunchPlan::Solo(_) | LaunchPlan::WatchLocal => None,
+            LaunchPlan::Play(_)
+            | LaunchPlan::Solo(_)
+            | LaunchPlan::PlayOn(_)
+            | LaunchPlan::WatchLocal => None,
         }
     }
 
@@ -147,14 +154,16 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
     move |app: &mut App| {
         let linked = resource_exists::<Link>;
         let receive = (
-            start::launch,
             start::join_when_ready.run_if(resource_exists::<Starting>),
             (exchange::receive, exchange::follow_war).chain().run_if(linked),
             end,
+            // After the end, so that a replay can be left for a match in one frame.
+            start::launch,
         );
         let send = (
             follow_switches,
             exchange::send,
+            exchange::keep_replay.run_if(on_message::<KeepReplay>),
             exchange::report_camera.run_if(resource_exists::<ShownWar>),
             exchange::report_input,
             exchange::lend_session,
@@ -165,6 +174,7 @@ pub(crate) fn plugin(profile: Profile, hosting: Hosting, plan: Option<LaunchPlan
             .init_resource::<MenuError>()
             .add_message::<LaunchPlan>()
             .add_message::<SendRequest>()
+            .add_message::<KeepReplay>()
             .add_message::<Announcement>()
             .add_message::<Disconnect>()
             .add_plugins(menu_war::plugin)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use myriad_session::local::{SaveKind, SaveListing, Saves};
+use myriad_local::{SaveKind, SaveListing, Saves};
 
 /// Solo and hosted matches have a data folder each, so that one never displaces the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

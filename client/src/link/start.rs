@@ -5,9 +5,9 @@ use std::thread::{self, JoinHandle};
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use myriad_local::{MatchFlags, PlayOn, Saving, Server, ServerError, ServerOptions, Start};
 use myriad_protocol::control::{Invite, Name, Site};
 use myriad_protocol::lesson_number;
-use myriad_session::local::{MatchFlags, Saving, Server, ServerError, ServerOptions, Start};
 use myriad_session::{JoinOptions, Network, Profile};
 
 use super::{
@@ -31,6 +31,8 @@ pub(crate) enum LaunchPlan {
     Play(Saving),
     /// A new `Play`, as it was chosen in the menu.
     Solo(SoloMatch),
+    /// From a replay: a new `Play` if it names a team, and otherwise a new `Host`.
+    PlayOn(PlayOn),
     WatchLocal,
     Host(Saving),
     Join(Invite),
@@ -116,8 +118,12 @@ pub(super) fn launch(
 ) {
     let Some(plan) = plans.read().last().cloned() else { return };
     let (mut game, profile) = (context.hosting.game.clone(), context.profile.folder());
-    let mut ai = None;
+    let (mut ai, mut play_on) = (None, None);
     let plan = match plan {
+        LaunchPlan::PlayOn(moment) => match play_on.insert(moment).team {
+            Some(_) => LaunchPlan::Play(Saving::Fresh),
+            None => LaunchPlan::Host(Saving::Fresh),
+        },
         LaunchPlan::Solo(solo) => {
             let is_lesson = lesson_number(&solo.preset).is_some();
             // The same for everybody, whatever the command line says.
@@ -157,7 +163,7 @@ pub(super) fn launch(
         _ => Saving::Off,
     };
     let options = match plan {
-        LaunchPlan::Play(_) | LaunchPlan::Solo(_) => {
+        LaunchPlan::Play(_) | LaunchPlan::Solo(_) | LaunchPlan::PlayOn(_) => {
             let mut options = local(ServerOptions::play(game));
             options.host.ai = ai.or(options.host.ai);
             options.host.data_dir =
@@ -189,7 +195,10 @@ pub(super) fn launch(
         }
         LaunchPlan::Join(_) | LaunchPlan::Watch(_) => None,
     };
-    let server = options.map(|options| thread::spawn(|| Server::start(options)));
+    let server = options.map(|mut options| {
+        options.host.play_on = play_on;
+        thread::spawn(|| Server::start(options))
+    });
     commands.insert_resource(Starting { plan, server });
 }
 

@@ -51,6 +51,7 @@ pub(crate) enum Action {
     SkipAhead,
     PreviousBattle,
     NextBattle,
+    GoLive,
     Why,
     NextTeam,
     Tuning,
@@ -61,7 +62,7 @@ pub(crate) enum Action {
 }
 
 /// Every action, what it is called, and its keys until the player changes them.
-pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 47] = {
+pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 48] = {
     use {Action as A, KeyCode as K};
     [
         (A::SelectAll, "Select all planets", &[K::KeyA]),
@@ -104,6 +105,7 @@ pub(crate) const ACTIONS: [(Action, &str, &[KeyCode]); 47] = {
         (A::SkipAhead, "Replay: on 10 s", &[K::Period]),
         (A::PreviousBattle, "Replay: last battle", &[K::PageUp]),
         (A::NextBattle, "Replay: next battle", &[K::PageDown]),
+        (A::GoLive, "Replay: go live", &[K::End]),
         (A::Why, "The AI's reasons (hold)", &[K::KeyY]),
         (A::NextTeam, "Reasons: next team", &[K::KeyU]),
         (A::Tuning, "Speed and tuning", &[K::F2]),

@@ -54,7 +54,7 @@ pub(super) fn raise_buildings(
 
 #[cfg(test)]
 mod tests {
-    use myriad_session::local::MatchFlags;
+    use myriad_local::MatchFlags;
 
     use super::*;
 

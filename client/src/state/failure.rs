@@ -30,8 +30,8 @@ impl Failure {
     }
 }
 
-impl From<myriad_session::local::ServerError> for Failure {
-    fn from(error: myriad_session::local::ServerError) -> Self {
+impl From<myriad_local::ServerError> for Failure {
+    fn from(error: myriad_local::ServerError) -> Self {
         // The ways out are the dedicated server's, and the client has its own.
         let sentence = (error.to_string().replace("--data-dir", "--profile"))
             .replace("--new-match", "Play or Host")

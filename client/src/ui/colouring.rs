@@ -39,8 +39,8 @@ fn recolour(
 
 #[cfg(test)]
 mod tests {
+    use myriad_local::MatchFlags;
     use myriad_protocol::{Chart, TeamId};
-    use myriad_session::local::MatchFlags;
     use myriad_view::seats::{ALLIED, HOSTILE, MINE};
 
     use myriad_view::seats::by_side;

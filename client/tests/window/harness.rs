@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use myriad_local::{Server, ServerOptions};
 use myriad_protocol::control::Invite;
-use myriad_session::local::{Server, ServerOptions};
 use myriad_session::{Identity, JoinOptions, Network, Session};
 use myriad_test_kit::patience::PATIENCE;
 pub(crate) use myriad_test_kit::patience::wait_for;

@@ -2,10 +2,10 @@
 
 use std::fs;
 
+use myriad_local::{MatchFlags, ServerOptions};
 use myriad_protocol::control::{Member, Presence};
 use myriad_protocol::{Fleet, FleetTask, PlanetId, PlayerId, TeamId};
 use myriad_session::Session;
-use myriad_session::local::{MatchFlags, ServerOptions};
 
 use crate::harness::{Account, Arena, Desktop, wait_for};
 
@@ -104,7 +104,7 @@ fn a_local_game_is_saved_and_the_menus_first_button_continues_it() {
     let home = game.setup().unwrap().chart().unwrap().planets[0].name.clone();
     let mut client = desktop.start(&account, &["play", "--seed", "7"]);
     client.find(&home);
-    let saves = myriad_session::local::Saves::in_data_dir(&account.path("profile/play"));
+    let saves = myriad_local::Saves::in_data_dir(&account.path("profile/play"));
     wait_for("a save", || saves.unfinished_match());
     drop(client);
 

@@ -1,8 +1,8 @@
 //! Takes screenshots of a real war, and checks what is in them.
 
 use image::RgbImage;
+use myriad_local::MatchFlags;
 use myriad_protocol::Chart;
-use myriad_session::local::MatchFlags;
 
 use crate::harness::{Account, Client, Desktop};
 

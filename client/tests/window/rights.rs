@@ -1,8 +1,8 @@
 //! What the window offers follows the player's rights: pauses, consent, and the ways out of a match.
 
+use myriad_local::{MatchFlags, Server, ServerOptions};
 use myriad_protocol::TeamId;
 use myriad_protocol::control::{Phase, Request};
-use myriad_session::local::{MatchFlags, Server, ServerOptions};
 use myriad_session::{Event, Profile, Session};
 
 use crate::harness::{Account, Arena, Client, Desktop, Peer, wait_for};

@@ -3,9 +3,9 @@
 use std::fs::{self, File};
 use std::process::Command;
 
+use myriad_local::{MatchFlags, SaveKind, SaveListing, Saves};
 use myriad_protocol::control::{Phase, Request};
 use myriad_session::Link;
-use myriad_session::local::{MatchFlags, SaveKind, SaveListing, Saves};
 
 use crate::harness::{Account, Client, Desktop, Peer, wait_for};
 use crate::mouse::CLICK_THE_FIRST_BUTTON;

@@ -6,11 +6,9 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{Args as _, Parser};
+use myriad_local::{Entrant, LocalMatch, LockstepError, MatchFlags, Program, ServerOptions};
 use myriad_platform::command_line;
 use myriad_protocol::control::{Invite, Name};
-use myriad_session::local::{
-    Entrant, LocalMatch, LockstepError, MatchFlags, Program, ServerOptions,
-};
 
 /// Plays or watches Myriad in a terminal. Commands come on standard input: try `help`.
 #[derive(Parser)]

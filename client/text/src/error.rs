@@ -4,8 +4,8 @@ use std::io;
 use std::process::ExitStatus;
 use std::time::Duration;
 
+use myriad_local::{LockstepError, ServerError};
 use myriad_protocol::control::{Reason, Text};
-use myriad_session::local::{LockstepError, ServerError};
 use myriad_session::{JoinError, ProfileError};
 
 #[derive(Debug, thiserror::Error)]

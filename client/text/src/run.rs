@@ -3,10 +3,10 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use myriad_local::{Program, Server};
 use myriad_platform::stop_signal;
 use myriad_protocol::control::{Name, Text};
 use myriad_protocol::lockstep::{self, Ask};
-use myriad_session::local::{Program, Server};
 use myriad_session::{Identity, JoinOptions, Network, Profile};
 use tokio::runtime::Handle;
 

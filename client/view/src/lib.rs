@@ -9,6 +9,7 @@ pub mod news;
 pub mod notices;
 pub mod orders;
 pub mod planet;
+pub mod rewind;
 pub mod scenery;
 pub mod seats;
 pub mod sound;

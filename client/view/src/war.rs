@@ -117,7 +117,8 @@ impl WarView {
         self.previous_tick = std::mem::replace(&mut self.tick, tick);
         let rewound = self.rewound;
         self.read_tables();
-        self.has_jumped = rewound != self.rewound || rewound.is_some() && tick < self.previous_tick;
+        let [from, to] = [rewound, self.rewound].map(|it| it.map(|it| it.to));
+        self.has_jumped = from != to || rewound.is_some() && tick < self.previous_tick;
         let lines = self.previous.standing.planets_to_win.zip(self.state.standing.planets_to_win);
         if self.has_jumped {
             self.line_moved = None;

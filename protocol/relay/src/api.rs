@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::Duration;
 
-use myriad_protocol::control::Name;
+use myriad_protocol::control::{Invite, Name};
 use serde::{Deserialize, Serialize};
 
 use crate::{DirectKey, Pass, RoomId, RoomKey, Ticket};
@@ -49,6 +49,9 @@ pub struct Offer {
     pub listing: Option<Listing>,
     /// Without it, no guest learns where the host is.
     pub direct: Option<Direct>,
+    /// Asks the hub for a broadcast. Only its token counts, which lets one watch and not play.
+    #[serde(default)]
+    pub feed: Option<Invite>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

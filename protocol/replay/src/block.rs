@@ -14,6 +14,8 @@ pub const LOG: u32 = 2;
 pub const CHUNK: u32 = 3;
 /// What is known of the match so far. The last one counts.
 pub const NOTES: u32 = 4;
+/// The simulation at one tick, so that playing on need not begin at the first.
+pub const CHECKPOINT: u32 = 5;
 
 /// No block holds more, compressed or not, so a reader never allocates more for one.
 pub const MAX_BYTES: u32 = 128 << 20;

@@ -39,6 +39,8 @@ pub enum ReplayError {
         at.clock()
     )]
     LogFull { path: PathBuf, at: Tick },
+    #[error("{path} can be watched, but not played on from {}: {why}.", at.clock())]
+    NoSequel { path: PathBuf, at: Tick, why: String },
 }
 
 impl ReplayError {

@@ -8,11 +8,13 @@ pub mod chunk;
 mod error;
 pub mod file;
 mod player;
+mod recent;
 pub mod sections;
 mod summary;
 
 pub use error::ReplayError;
 pub use player::Replay;
+pub use recent::RecentChunks;
 pub use sections::Player;
 pub use summary::{Flaw, Summary};
 

@@ -6,9 +6,10 @@ use myriad_protocol::limits::MAX_PLANETS;
 use myriad_protocol::shots::{self, Volley};
 use myriad_protocol::{Change, DecodeError, Replica, Tick, frame};
 
-use crate::chunk::{self, Record};
+use crate::chunk::{self, Record, Span};
 use crate::file::{Block, ReplayFile};
-use crate::{ReplayError, Summary, block};
+use crate::recent::HeldChunk;
+use crate::{RecentChunks, ReplayError, Summary, block};
 
 /// Of one snapshot's shots, which is all that it takes to fill every zone. The rest are skipped.
 const MAX_SHOT_BYTES: usize = MAX_PLANETS * shots::MAX_PER_DATAGRAM * shots::SHOT_BYTES;
@@ -19,7 +20,7 @@ const MAX_UNPACKED_BYTES: usize = 2 * block::MAX_BYTES as usize;
 pub struct Replay {
     file: ReplayFile,
     summary: Summary,
-    chunks: Vec<Block>,
+    chunks: Vec<Source>,
     replica: Replica,
     volleys: Vec<Volley>,
     shot_bytes: usize,
@@ -31,6 +32,28 @@ pub struct Replay {
     records: Vec<u8>,
     played: usize,
     next_chunk: usize,
+}
+
+/// Where a chunk's records are.
+enum Source {
+    File(Block),
+    Memory(HeldChunk),
+}
+
+impl Source {
+    fn span(&self) -> Span {
+        match self {
+            Self::File(block) => block.header.span,
+            Self::Memory(chunk) => chunk.span,
+        }
+    }
+
+    fn read(&self, file: &ReplayFile) -> Result<Vec<u8>, ReplayError> {
+        match self {
+            Self::File(block) => file.read(*block),
+            Self::Memory(chunk) => Ok(chunk.pieces.concat()),
+        }
+    }
 }
 
 impl Replay {
@@ -49,7 +72,7 @@ impl Replay {
         let summary = replica.chart().and_then(|it| Summary::read(&file, &opening, it.clone()));
         Ok(Self {
             summary: summary.ok_or_else(|| file.no_match())?,
-            chunks: file.of_kind(block::CHUNK).collect(),
+            chunks: file.of_kind(block::CHUNK).map(Source::File).collect(),
             file,
             replica,
             volleys: Vec::new(),
@@ -60,6 +83,26 @@ impl Replay {
             played: 0,
             next_chunk: 0,
         })
+    }
+
+    /// Takes in what has been recorded since it was opened, and keeps its position and its summary.
+    pub fn catch_up(&mut self, recent: &RecentChunks) -> Result<(), ReplayError> {
+        let playing = self.chunks[..self.next_chunk].last().map(|it| it.span().first);
+        self.file = ReplayFile::open(&self.file.path)?;
+        self.chunks = self.file.of_kind(block::CHUNK).map(Source::File).collect();
+        let stored = self.chunks.last().map_or(Tick(0), |it| it.span().last);
+        let unstored = recent.0.iter().filter(|it| it.span.first >= stored);
+        self.chunks.extend(unstored.cloned().map(Source::Memory));
+
+        self.next_chunk = self.chunks.partition_point(|it| Some(it.span().first) <= playing);
+        let grown = self.chunks[..self.next_chunk].last();
+        if let Some(chunk) = grown.filter(|it| Some(it.span().first) == playing) {
+            self.records = chunk.read(&self.file)?;
+            self.played = self.played.min(self.records.len());
+        } else {
+            self.played = self.records.len();
+        }
+        Ok(())
     }
 
     pub fn file(&self) -> &ReplayFile {
@@ -114,7 +157,7 @@ impl Replay {
     /// Also says whether it stopped short at the chunk's border. A snapshot between two chunks is
     /// in both, and only the earlier has its shots.
     fn seek_in_chunk(&mut self, tick: Tick) -> Result<(Option<Tick>, bool), ReplayError> {
-        let index = self.chunks.partition_point(|chunk| chunk.header.span.first < tick);
+        let index = self.chunks.partition_point(|chunk| chunk.span().first < tick);
         let index = index.saturating_sub(1);
         if self.next_chunk != index + 1 || self.tick.is_none_or(|now| now > tick) {
             self.records.clear();
@@ -124,14 +167,14 @@ impl Replay {
         while self.upcoming().is_some_and(|next| next <= tick) {
             self.step()?;
         }
-        let border = index.checked_sub(1).map(|before| self.chunks[before].header.span.last);
+        let border = index.checked_sub(1).map(|before| self.chunks[before].span().last);
         Ok((self.tick, self.tick == border && self.tick < Some(tick)))
     }
 
-    /// The tick of the next record.
-    fn upcoming(&self) -> Option<Tick> {
+    /// The tick that the next step goes to.
+    pub fn upcoming(&self) -> Option<Tick> {
         match &self.records[self.played..] {
-            [] => self.chunks.get(self.next_chunk).map(|chunk| chunk.header.span.first),
+            [] => self.chunks.get(self.next_chunk).map(|chunk| chunk.span().first),
             // One that cannot be read comes at once, to be reported.
             mut rest => Some(Record::read(&mut rest).map_or(Tick(0), |record| record.tick)),
         }
@@ -140,10 +183,10 @@ impl Replay {
     fn play_record(&mut self) -> Result<(), ReplayError> {
         if self.played == self.records.len() {
             self.next_chunk += 1;
-            (self.records, self.played) = (self.file.read(self.chunks[self.next_chunk - 1])?, 0);
+            (self.records, self.played) = (self.chunks[self.next_chunk - 1].read(&self.file)?, 0);
             self.unpacked_bytes += self.records.len();
         }
-        let start = self.chunks[self.next_chunk - 1].header.span.first;
+        let start = self.chunks[self.next_chunk - 1].span().first;
         if self.unpacked_bytes > MAX_UNPACKED_BYTES {
             return Err(self.file.damaged(start, "one moment fills too many chunks"));
         }

@@ -78,6 +78,11 @@ impl Opening {
         Ok(find(&self.0, CHART)?.payload)
     }
 
+    /// One that a broadcast has recorded has none.
+    pub fn has_setup(&self) -> bool {
+        find(&self.0, SETUP).is_ok_and(|setup| !setup.payload.is_empty())
+    }
+
     pub fn setup<Setup: DeserializeOwned>(&self) -> Result<Setup, DecodeError> {
         find(&self.0, SETUP)?.decode()
     }

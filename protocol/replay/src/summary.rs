@@ -96,6 +96,8 @@ impl Summary {
             _ if self.reached_quota => Some(Flaw::ReachedQuota),
             Some(_) => None,
             None if self.ignored_bytes > 0 => Some(Flaw::CutOff(self.end)),
+            // A broadcast has no simulation to take a hash of.
+            None if self.outcome.is_some() => None,
             None => Some(Flaw::NotClosed),
         };
         let sampled = (self.sampling > 1).then_some(Flaw::Sampled(self.sampling));

@@ -1,6 +1,6 @@
 //! Checks what a server says on the control stream, beyond its being decodable.
 
-use super::ServerMessage;
+use super::{Caster, ServerMessage};
 use crate::DecodeError;
 use crate::limits::{MAX_MODS, MAX_TEAMS};
 
@@ -29,7 +29,14 @@ impl ServerMessage {
                     && controls.figures.len() <= MAX_FIGURES
                     && numbers.all(|number| (number as f32).is_finite())
             }
+            Self::Casters(casters) => {
+                let mut cameras = casters.iter().filter_map(|it| it.camera);
+                casters.len() <= Caster::MOST && cameras.all(|it| it.is_sound())
+            }
+            Self::ReplayPart(part) => part.is_sound(),
             Self::Versions(_)
+            | Self::Referral(_)
+            | Self::Recorded(_)
             | Self::Welcome(_)
             | Self::Goodbye(_)
             | Self::Pong(_)

@@ -52,6 +52,14 @@ fn name(text: &str) -> Name {
     Name::new(text).unwrap()
 }
 
+fn replay() -> ReplayName {
+    "1-a".parse().unwrap()
+}
+
+fn referral() -> Referral {
+    Referral::Direct { invite: Invite::exact("a:1").unwrap(), link: None }
+}
+
 #[test]
 fn client_messages() {
     use ClientMessage as M;
@@ -95,6 +103,17 @@ fn client_messages() {
         ),
         (M::WatchReasoning(Some(TeamId(2))), "02080102"),
         (M::WatchProbe(Some(probe)), "0609010301020507"),
+        (M::WatchCasters(true), "010a01"),
+        (M::Vacancy(Vacancy { referral: referral(), places: 7 }), "070b0003613a310007"),
+        (
+            M::WatchReplay(
+                hello(Role::Spectator, None),
+                ReplayWish { name: replay(), at: Tick(90) },
+            ),
+            "3d0c0101010101010101010101010101010101010101010101010101010101010101\
+             040202020200034164610101fb401f03010205302e312e3003312d615a",
+        ),
+        (M::FetchReplay(replay(), 5), "050d03312d6105"),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);
 }
@@ -127,6 +146,9 @@ fn requests() {
         (R::SetTimeLimit(Some(20)), "02350114"),
         (R::SetHandicap(TeamId(1), 25), "02360119"),
         (R::Rewind(Some(crate::Tick(90))), "0237015a"),
+        (R::RewindSpeed(2.0), "043800000040"),
+        (R::Cast(true), "013901"),
+        (R::TakeBack, "003a"),
     ];
     let examples = examples.map(|(request, hex)| (ClientMessage::Request(request), hex));
     check(&examples, R::KINDS, ClientMessage::to_frame, ClientMessage::read);
@@ -282,6 +304,20 @@ fn server_messages() {
         (
             M::Terms(super::Terms { time_limit: Some(crate::Ticks(30)), handicaps: vec![0, 25] }),
             "0514011e020019",
+        ),
+        (
+            M::Casters(vec![Caster { id: ada, name: name("Ada"), camera: None }]),
+            "071501010341646100",
+        ),
+        (M::Referral(referral()), "06160003613a3100"),
+        (
+            M::Referral(Referral::AtSameHub(Invite::exact("http://a/").unwrap())),
+            "0b160109687474703a2f2f612f",
+        ),
+        (M::Recorded(Some(replay())), "05170103312d61"),
+        (
+            M::ReplayPart(ReplayPart { offset: 1, total: 3, bytes: vec![8, 9].into() }),
+            "05180103020809",
         ),
     ];
     check(&examples, M::KINDS, M::to_frame, M::read);

@@ -6,9 +6,9 @@
 use std::sync::Arc;
 
 use super::{
-    Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, ModLabel, Name,
-    Outlook, Ping, Pong, Refusal, Reply, Rights, Status, Submission, SystemTiming, Terms, Text,
-    Versions, Welcome,
+    Caster, Channel, Chat, Controls, FigureKey, Hello, Lobby, MapPing, MapPoint, Member, ModLabel,
+    Name, Outlook, Ping, Pong, Referral, Refusal, ReplayName, ReplayPart, ReplayWish, Reply,
+    Rights, Status, Submission, SystemTiming, Terms, Text, Vacancy, Versions, Welcome,
 };
 use crate::frame::{self, Frame, Kind};
 use crate::insight::Probe;
@@ -91,6 +91,14 @@ frames! {
         8 => WatchReasoning(team: Option<TeamId>),
         /// Starts, changes or stops a debug view's findings on the snapshot stream.
         9 => WatchProbe(probe: Option<Probe>),
+        /// Starts or stops a [`ServerMessage::Casters`] whenever one of their cameras moves.
+        10 => WatchCasters(on: bool),
+        /// From a broadcast that has joined with the feed's secret.
+        11 => Vacancy(vacancy: Vacancy),
+        /// In place of a hello: watch a finished match, and not the present one.
+        12 => WatchReplay(hello: Hello, wish: ReplayWish),
+        /// Asks for the [`ServerMessage::ReplayPart`] at this offset.
+        13 => FetchReplay(name: ReplayName, offset: u64),
         _ => Request,
     }
 }
@@ -140,9 +148,15 @@ frames! {
         53 => SetTimeLimit(minutes: Option<u16>),
         /// The leader's.
         54 => SetHandicap(team: TeamId, percent: u8),
-        /// On the end screen: shows this person the match again from that moment, until it ends
-        /// again or they ask for `None`. Their snapshots meanwhile say [`Rewound`](crate::Rewound).
+        /// Shows a spectator the match again from that moment, until they catch up or ask for
+        /// `None`. Their snapshots meanwhile say [`Rewound`](crate::Rewound).
         55 => Rewind(to: Option<Tick>),
+        /// From 0, which pauses, to [`Rewound::FASTEST`](crate::Rewound::FASTEST).
+        56 => RewindSpeed(speed: f32),
+        /// A spectator's: lets others follow their camera, or no longer.
+        57 => Cast(on: bool),
+        /// A solo player's: the match goes back by a minute.
+        58 => TakeBack,
     }
 }
 
@@ -180,6 +194,12 @@ frames! {
         /// The mods of the match. Without this message, it has none.
         19 => Mods(mods: Vec<ModLabel>),
         20 => Terms(terms: Terms),
+        21 => Casters(casters: Vec<Caster>),
+        /// Ahead of a welcome or a goodbye: a broadcast that this spectator should watch instead.
+        22 => Referral(referral: Referral),
+        /// The replay of the match that has just ended, until the next begins.
+        23 => Recorded(name: Option<ReplayName>),
+        24 => ReplayPart(part: ReplayPart),
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! `docs/control-protocol.md` describes the conversation.
 
+mod audience;
 mod chat;
 mod check;
 mod controls;
@@ -17,6 +18,7 @@ mod rights;
 mod status;
 mod submission;
 
+pub use audience::{Caster, Referral, ReplayName, ReplayPart, ReplayWish, Vacancy};
 pub use chat::{Channel, Chat, MapPing, MapPoint};
 pub use controls::{Controls, Figure, FigureKey};
 pub use echo::{Echo, Splicer, StreamTail};

@@ -26,6 +26,21 @@ impl Refusal {
         Self { code: Name::lossy(code), message: Text::lossy(&message.to_string()) }
     }
 
+    pub fn unreadable(why: impl fmt::Display) -> Self {
+        Self::new(
+            Reason::Malformed,
+            format!("The server cannot read this client ({why}); update both."),
+        )
+    }
+
+    pub fn too_many_requests() -> Self {
+        Self::new(Reason::TooFast, "That was too many requests; wait a moment.")
+    }
+
+    pub fn too_much_talk() -> Self {
+        Self::new(Reason::TooFast, "That was too many messages; wait a second.")
+    }
+
     pub fn is(&self, reason: Reason) -> bool {
         self.code.as_str() == reason.code()
     }
@@ -76,6 +91,10 @@ pub enum Reason {
     Muted,
     /// The match has no replay of that moment.
     NoReplay,
+    /// The server has no finished replay of that name to hand out.
+    NotKept,
+    /// The seat is kept for somebody else, or the lobby is the admin's.
+    Reserved,
 }
 
 impl Reason {
@@ -109,6 +128,8 @@ impl Reason {
             Self::Latecomer => "latecomer",
             Self::Muted => "muted",
             Self::NoReplay => "no_replay",
+            Self::NotKept => "not_kept",
+            Self::Reserved => "reserved",
         }
     }
 }

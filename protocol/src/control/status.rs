@@ -70,6 +70,12 @@ pub struct Ping {
     pub round_trip: Micros,
 }
 
+impl Ping {
+    pub fn pong(self, received: ServerTime, now: ServerTime) -> Pong {
+        Pong { stamp: self.stamp, received, held: now.since(received).into() }
+    }
+}
+
 /// Answers a [`Ping`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pong {

@@ -35,7 +35,7 @@ pub use makeup::{Makeup, Makeups};
 pub use mods::{ModBoard, ModBoards, ModText};
 pub use onslaught::{Front, Horde, Queen, Survival, Wave};
 pub use published::{Table, Tables};
-pub use rewound::Rewound;
+pub use rewound::{Beyond, Rewound};
 pub use rivalry::Side;
 use serde::{Deserialize, Serialize};
 pub use wildlife::{Creature, Leg, Mood, Species, Wildlife, ZoneLife};

@@ -11,6 +11,28 @@ use crate::{Chart, Tick};
 pub struct Rewound {
     /// The moment that was asked for.
     pub to: Tick,
+    /// 0 in a pause.
+    pub speed_percent: u16,
+    /// The latest moment that the viewer may ask for.
+    pub end: Tick,
+    pub beyond: Beyond,
+}
+
+/// What a viewer is shown on leaving a replay.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Beyond {
+    Live,
+    Results,
+    /// They came for the replay alone.
+    Nothing,
+}
+
+impl Rewound {
+    pub const FASTEST: f32 = 8.0;
+
+    pub fn speed(self) -> f32 {
+        f32::from(self.speed_percent) / 100.0
+    }
 }
 
 impl Table for Rewound {

@@ -7,12 +7,11 @@ use myriad_protocol::{
     Delay, Epoch, PlanetId, Shot, Sighting, Stamp, Strategic, Tick, Ticks, snapshot,
 };
 
+use crate::MAX_SHOTS;
 use crate::audience::Audience;
 
 /// Above this, the buffer keeps only half as many ships, and then half of those.
 const MAX_BYTES: usize = 128 << 20;
-/// A viewer gets at most 98 shots a snapshot, and this leaves a choice of zones.
-const MAX_SHOTS: usize = 256;
 
 pub(crate) struct DelayBuffer {
     /// What the spectators read.

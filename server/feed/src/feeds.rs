@@ -3,15 +3,20 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use myriad_protocol::control::Refusal;
 use myriad_protocol::insight::Finding;
-use myriad_protocol::{Camera, Epoch, ReplicaReport, Stamp, TeamId, Ticks};
+use myriad_protocol::{Beyond, Camera, Epoch, ReplicaReport, Stamp, TeamId, Tick, Ticks};
+use myriad_replay::RecentChunks;
 
 use crate::audiences::Audiences;
 use crate::findings::Findings;
+use crate::flashback::Cue;
+use crate::reel::out_of_reach;
+use crate::rewinds::{Rewinds, Showing};
 use crate::thinning::Thinning;
 use crate::viewer::Viewer;
 use crate::{
-    Budget, Crowd, Flashback, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder,
+    Budget, Crowd, Footage, HistoryLog, Inquiry, MatchInfo, Parcel, Question, Recorder,
     SNAPSHOTS_PER_SECOND, TICKS_PER_SNAPSHOT, TickData, ViewerId, Visibility, Wanted,
 };
 
@@ -25,9 +30,9 @@ pub struct Feeds {
     audiences: Audiences,
     pub history_log: HistoryLog,
     viewers: BTreeMap<ViewerId, Viewer>,
-    /// What those who look back are shown in place of their audience.
-    flashbacks: BTreeMap<ViewerId, Flashback>,
+    rewinds: Rewinds,
     recorder: Option<Recorder>,
+    recent: RecentChunks,
     findings: Findings,
     /// The calls since the last snapshot, and when that was.
     calls: u32,
@@ -42,7 +47,8 @@ impl Feeds {
             audiences: Audiences::new(&info, epoch, first),
             history_log: HistoryLog::new(info, first.tick, &first.whole.strategic),
             viewers: BTreeMap::new(),
-            flashbacks: BTreeMap::new(),
+            rewinds: Rewinds::default(),
+            recent: RecentChunks::default(),
             recorder: None,
             findings: Findings::default(),
             calls: 0,
@@ -53,13 +59,16 @@ impl Feeds {
     /// Adds a spectator, whose next parcel starts with the chart. Adding a viewer again starts it
     /// afresh.
     pub fn add_viewer(&mut self, id: ViewerId, budget: Budget) {
-        self.flashbacks.remove(&id);
-        self.viewers.insert(id, Viewer::new(budget, &self.audiences.live));
+        self.rewinds.end(id);
+        self.viewers.insert(id, Viewer::new(budget, &self.audiences.live.chart));
     }
 
     /// If that changes what the viewer may see, its next snapshot is a reset.
     pub fn set_visibility(&mut self, id: ViewerId, visibility: Visibility) {
         self.viewers.get_mut(&id).into_iter().for_each(|viewer| viewer.visibility = visibility);
+        if visibility != Visibility::Spectator {
+            self.rewinds.end(id);
+        }
     }
 
     /// Holds spectators this far behind the match. Their picture stands still until it is; with no
@@ -96,28 +105,49 @@ impl Feeds {
 
     pub fn remove_viewer(&mut self, id: ViewerId) {
         self.viewers.remove(&id);
-        self.flashbacks.remove(&id);
+        self.rewinds.end(id);
     }
 
-    /// Shows the viewer this in place of the present, until it runs out. It hides nothing.
-    pub fn set_flashback(&mut self, id: ViewerId, flashback: Option<Flashback>) {
-        let Some(viewer) = self.viewers.get_mut(&id) else { return };
-        viewer.needs_reset |= self.flashbacks.remove(&id).is_some() || flashback.is_some();
-        self.flashbacks.extend(flashback.map(|it| (id, it)));
-    }
-
-    /// The viewers who look back.
-    pub fn rewound(&self) -> impl Iterator<Item = ViewerId> {
-        self.flashbacks.keys().copied()
-    }
-
-    /// A camera that is not sound is ignored.
-    pub fn set_camera(&mut self, id: ViewerId, camera: Camera) {
-        if let Some(viewer) = self.viewers.get_mut(&id)
-            && camera.is_sound()
-        {
-            viewer.camera = Some(camera);
+    /// Shows a spectator the replay from `to`, but nothing that other spectators have yet to see.
+    pub fn rewind(&mut self, id: ViewerId, to: Tick, footage: Footage) -> Result<(), Refusal> {
+        let is_spectator = |it: &Viewer| it.visibility == Visibility::Spectator;
+        if to > self.horizon().0 || !self.viewers.get(&id).is_some_and(is_spectator) {
+            return Err(out_of_reach(to));
         }
+        self.rewinds.seek(id, to, (footage, self.epoch), self.audiences.live.stamp.due())
+    }
+
+    /// Does nothing to a viewer who watches the present.
+    pub fn set_rewind_speed(&mut self, id: ViewerId, speed: f32) -> Result<(), Refusal> {
+        self.rewinds.set_speed(id, speed)
+    }
+
+    /// Whether the next snapshot reads the replay on this thread. For a run to repeat exactly, the
+    /// file must then be up to date.
+    pub fn is_rewinding_in_step(&self) -> bool {
+        self.rewinds.any_in_step()
+    }
+
+    pub fn end_rewind(&mut self, id: ViewerId) {
+        self.rewinds.end(id);
+    }
+
+    /// The rewinds that have ended since the last call for a reason that their viewers should hear.
+    pub fn take_failed_rewinds(&mut self) -> Vec<(ViewerId, Refusal)> {
+        std::mem::take(&mut self.rewinds.mishaps)
+    }
+
+    /// The last tick of the match that spectators have been shown.
+    fn horizon(&mut self) -> (Tick, Beyond) {
+        let shown = self.audiences.of(Visibility::Spectator);
+        match &shown.strategic.standing.outcome {
+            Some(outcome) => (outcome.at, Beyond::Results),
+            None => (shown.stamp.tick, Beyond::Live),
+        }
+    }
+
+    pub fn set_camera(&mut self, id: ViewerId, camera: Camera) {
+        self.viewers.get_mut(&id).into_iter().for_each(|viewer| viewer.set_camera(camera));
     }
 
     /// `own` is the team that the viewer plays for, if any. It is then told of no other.
@@ -156,8 +186,10 @@ impl Feeds {
         now: Duration,
         answer: impl Fn(Question) -> Option<Finding>,
     ) -> Vec<Parcel> {
-        let Self { audiences, history_log, viewers, flashbacks, recorder, findings, .. } = self;
-        audiences.advance(Stamp::new(data.tick, now), data);
+        self.audiences.advance(Stamp::new(data.tick, now), data);
+        let (horizon, beyond) = self.horizon();
+        let Self { audiences, history_log, viewers, rewinds, recorder, recent, findings, .. } =
+            self;
         history_log.observe(data.tick, &data.whole.strategic);
         let hindmost = audiences.of(Visibility::Spectator).stamp.tick;
         let for_all = recorder.is_some() || hindmost < data.tick;
@@ -165,16 +197,22 @@ impl Feeds {
         let subscriptions = viewers.values().map(|viewer| &viewer.subscription);
         findings.renew(subscriptions, teams, hindmost..data.tick, now, answer);
         recorder.iter_mut().for_each(|it| it.record(&mut audiences.live, history_log, findings));
+        recorder.iter().flat_map(Recorder::chunks).for_each(|chunk| recent.follow(chunk));
+        let cue =
+            (!rewinds.is_empty()).then(|| Cue { now, horizon, beyond, recent: recent.clone() });
         let serve = |(&id, viewer): (_, &mut Viewer)| {
-            if flashbacks.get_mut(&id).is_some_and(|flashback| !flashback.advance(now)) {
-                flashbacks.remove(&id);
-                viewer.needs_reset = true;
+            let showing = cue.as_ref().map(|cue| {
+                rewinds.turn(id, cue, |flashback| {
+                    viewer.needs_reset |= flashback.is_first;
+                    viewer.is_rewound = true;
+                    viewer.serve(id, &mut flashback.audience, history_log, findings, now)
+                })
+            });
+            if let Some(Showing::Past(parcel)) = showing {
+                return parcel;
             }
-            let audience = match flashbacks.get_mut(&id) {
-                Some(flashback) => &mut flashback.audience,
-                None => audiences.of(viewer.visibility),
-            };
-            viewer.serve(id, audience, history_log, findings, now)
+            viewer.needs_reset |= std::mem::take(&mut viewer.is_rewound);
+            viewer.serve(id, audiences.of(viewer.visibility), history_log, findings, now)
         };
         viewers.iter_mut().filter_map(serve).collect()
     }

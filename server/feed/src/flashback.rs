@@ -1,114 +1,147 @@
-//! Plays a replay to one viewer, who needs no player of their own and keeps their camera and budget.
+//! Plays a replay into an audience of one viewer, who keeps their camera and budget.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_protocol::pages::Tier;
+use myriad_protocol::history::History;
 use myriad_protocol::{
-    Change, Chart, Epoch, PlanetId, Replica, Rewound, ShipKey, ShipSlot, Shot, Sighting, Stamp,
-    Tick, Ticks,
+    Beyond, Change, Epoch, Replica, Rewound, Shot, Stamp, TICKS_PER_SECOND, Tick, Ticks,
 };
-use myriad_replay::{Replay, ReplayError};
+use myriad_replay::{RecentChunks, Replay, ReplayError};
 
+use crate::Resighter;
 use crate::audience::Audience;
 
-/// A viewer gets at most 98 shots a snapshot, and this leaves a choice of zones.
-const MAX_SHOTS: usize = 256;
+/// After a delay it falls behind, since making up for one would bring on the next.
+const LONGEST_STEP: Duration = Duration::from_millis(500);
+/// Further apart than this, two snapshots have a gap between them, which is not sat through.
+const GAP: Ticks = Ticks(4 * TICKS_PER_SECOND);
 
-pub struct Flashback {
-    pub(crate) audience: Audience,
+/// How things stand at the snapshot for which a flashback is wanted.
+#[derive(Clone)]
+pub(crate) struct Cue {
+    pub now: Duration,
+    /// Nothing later may be shown.
+    pub horizon: Tick,
+    pub beyond: Beyond,
+    pub recent: RecentChunks,
+}
+
+pub(crate) enum Stop {
+    CaughtUp,
+    /// Nothing was recorded before the horizon.
+    TooEarly,
+    Broken(String),
+}
+
+impl From<ReplayError> for Stop {
+    fn from(why: ReplayError) -> Self {
+        Self::Broken(why.to_string())
+    }
+}
+
+pub(crate) struct Flashback {
+    pub audience: Audience,
+    /// Whether the audience has moved on, and whether for the first time.
+    pub has_news: bool,
+    pub is_first: bool,
     replay: Replay,
-    rewound: Rewound,
-    /// The tick that it began at, and when its first snapshot was taken.
-    first: Tick,
-    began: Option<Duration>,
-    /// By a ship's key.
-    zones: Vec<Option<PlanetId>>,
+    resighter: Resighter,
+    to: Tick,
+    /// In ticks, at the time of the last cue.
+    playhead: f64,
+    cued: Duration,
 }
 
 impl Flashback {
-    /// `None` if the file does not reach that moment.
-    pub fn open(path: &Path, to: Tick, epoch: Epoch) -> Result<Option<Self>, ReplayError> {
+    pub(crate) fn open(
+        path: &Path,
+        epoch: Epoch,
+        to: Tick,
+        speed: f32,
+        cue: &Cue,
+    ) -> Result<Self, Stop> {
         let mut replay = Replay::open_into(path, Replica::with_change_log())?;
-        let Some(first) = replay.seek(to)?.filter(|_| to < replay.summary().end) else {
-            return Ok(None);
-        };
-        let audience = Audience::new(replay.summary().chart.clone(), epoch);
-        Ok(Some(Self {
-            audience,
+        replay.catch_up(&cue.recent)?;
+        let first = replay.seek(to)?.filter(|&it| it <= cue.horizon).ok_or(Stop::TooEarly)?;
+        replay.drain_changes().for_each(drop);
+        let ships = replay.replica().restatement().collect();
+        let mut flashback = Self {
+            audience: Audience::new(replay.summary().chart.clone(), epoch),
+            has_news: true,
+            is_first: true,
             replay,
-            rewound: Rewound { to },
-            first,
-            began: None,
-            zones: Vec::new(),
-        }))
+            resighter: Resighter::default(),
+            to,
+            playhead: first.0.into(),
+            cued: cue.now,
+        };
+        flashback.encode(ships, &[], speed, cue)?;
+        Ok(flashback)
     }
 
-    /// Encodes the next snapshot. False once the replay has run out, or is damaged.
-    pub(crate) fn advance(&mut self, now: Duration) -> bool {
+    pub(crate) fn advance(mut self, speed: f32, cue: &Cue) -> Result<Self, Stop> {
+        let elapsed = cue.now.saturating_sub(std::mem::replace(&mut self.cued, cue.now));
+        let seconds = elapsed.min(LONGEST_STEP).as_secs_f64() * f64::from(speed);
+        self.playhead += seconds * f64::from(TICKS_PER_SECOND);
+        let (before, mut is_still) = (self.tick(), speed == 0.0);
         let (mut changes, mut shots) = (Vec::new(), Vec::new());
-        if self.began.is_none() {
-            self.replay.drain_changes().for_each(drop);
-            changes.extend(self.replay.replica().restatement());
-        }
-        let elapsed = now.saturating_sub(*self.began.get_or_insert(now));
-        let playhead = self.first + Ticks::from_seconds(elapsed.as_secs_f32());
-        // Snapshots are three ticks apart, and rounding must not make it skip one and then take two.
-        while self.tick() + Ticks(1) < playhead {
-            let Ok(Some(_)) = self.replay.step() else { return false };
+        while !is_still {
+            match self.upcoming(cue)? {
+                Some(next) if next > self.tick() + GAP => self.playhead = next.0.into(),
+                // Rounding must not make it skip one snapshot and then take two.
+                Some(next) if f64::from(next.0) <= self.playhead + 1.0 => {}
+                Some(_) => break,
+                None if cue.beyond == Beyond::Nothing => {
+                    is_still = true;
+                    continue;
+                }
+                None => return Err(Stop::CaughtUp),
+            }
+            self.replay.step()?;
             changes.extend(self.replay.drain_changes());
             shots.extend(self.replay.volleys().iter().flat_map(|volley| &volley.shots));
         }
-        let Some(mut strategic) = self.replay.replica().strategic().cloned() else { return false };
-        strategic.tables.set(&self.rewound);
-        let (sightings, shots) = (self.sightings(changes), in_zones(&self.audience.chart, &shots));
-        self.audience.advance(Stamp::new(self.tick(), now), &sightings, &shots, &strategic);
-        true
+        // In slow motion, a tick that came twice would look like a pause.
+        let has_news = is_still || self.tick() > before || !changes.is_empty();
+        (self.has_news, self.is_first) = (has_news, false);
+        if has_news {
+            self.encode(changes, &shots, if is_still { 0.0 } else { speed }, cue)?;
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn history(&self) -> Arc<History> {
+        self.replay.replica().history()
+    }
+
+    fn upcoming(&mut self, cue: &Cue) -> Result<Option<Tick>, ReplayError> {
+        if self.replay.upcoming().is_none() && cue.beyond != Beyond::Nothing {
+            self.replay.catch_up(&cue.recent)?;
+        }
+        Ok(self.replay.upcoming().filter(|&next| next <= cue.horizon))
+    }
+
+    fn encode(
+        &mut self,
+        changes: Vec<Change>,
+        shots: &[Shot],
+        speed: f32,
+        cue: &Cue,
+    ) -> Result<(), Stop> {
+        let mut strategic = self.replay.replica().strategic().ok_or(Stop::TooEarly)?.clone();
+        let (to, speed_percent) = (self.to, (speed * 100.0).round() as u16);
+        strategic.tables.set(&Rewound { to, speed_percent, end: cue.horizon, beyond: cue.beyond });
+        // A broadcast records a feed that was delayed.
+        strategic.delay = None;
+        let (chart, stamp) = (self.audience.chart.clone(), Stamp::new(self.tick(), cue.now));
+        let sightings = self.resighter.sightings(&chart, changes);
+        self.audience.advance(stamp, &sightings, &Resighter::shots(&chart, shots), &strategic);
+        Ok(())
     }
 
     fn tick(&self) -> Tick {
-        self.replay.replica().stamp().map_or(self.first, |stamp| stamp.tick)
+        self.replay.replica().stamp().unwrap_or_default().tick
     }
-
-    fn sightings(&mut self, changes: Vec<Change>) -> Vec<Sighting> {
-        let (chart, zones) = (&self.audience.chart, &mut self.zones);
-        let mut sightings = Vec::with_capacity(changes.len());
-        let slot = |key: ShipKey| ShipSlot::at(key.index());
-        for change in changes {
-            if let Change::Entered { key, zone, .. } = change {
-                zones.resize(zones.len().max(key.index() + 1), None);
-                zones[key.index()] = Some(zone);
-            }
-            match change {
-                Change::Entered { key, ship, .. } | Change::Updated { key, ship } => {
-                    // A ship's mark is random and for life, so it stays in a sample from zone to zone.
-                    let tier = Tier::of(chart, ship.kind, ship.mark.into());
-                    let seen = |zone| Sighting::Seen { slot: slot(key), zone, tier, ship };
-                    sightings.extend(zones[key.index()].map(seen));
-                }
-                Change::Died { key } | Change::Left { key } => {
-                    zones[key.index()] = None;
-                    let died = matches!(change, Change::Died { .. });
-                    sightings.push(Sighting::Gone { slot: slot(key), died });
-                }
-                Change::Cleared => {
-                    let held = zones.drain(..).enumerate().filter(|(_, zone)| zone.is_some());
-                    let gone =
-                        |(index, _)| Sighting::Gone { slot: ShipSlot::at(index), died: false };
-                    sightings.extend(held.map(gone));
-                }
-                Change::Snapshot(_) => {}
-            }
-        }
-        sightings
-    }
-}
-
-/// An even sample of the shots, each with the zone that it was fired in.
-fn in_zones(chart: &Chart, shots: &[Shot]) -> Vec<(PlanetId, Shot)> {
-    let place = |&shot: &Shot| {
-        let distance = |&it: &PlanetId| chart.planet(it).position.distance_squared(shot.from);
-        Some((chart.planet_ids().min_by_key(|it| distance(it).to_bits())?, shot))
-    };
-    shots.iter().step_by(shots.len().div_ceil(MAX_SHOTS).max(1)).filter_map(place).collect()
 }

@@ -16,8 +16,13 @@ mod history;
 mod interest;
 mod pace;
 mod parcel;
+mod projector;
 mod queue_delay;
 mod recorder;
+mod reel;
+mod resighter;
+mod rewinds;
+mod screening;
 mod thinning;
 mod tick_data;
 mod viewer;
@@ -28,15 +33,21 @@ pub use briefing::Briefing;
 pub use crowd::{Crowd, Headcount};
 pub use feeds::Feeds;
 pub use findings::{Inquiry, Question};
-pub use flashback::Flashback;
 pub use history::HistoryLog;
 use myriad_protocol::TICKS_PER_SECOND;
 pub use parcel::{Budget, Parcel, ViewerId};
+pub use projector::Projector;
 pub use recorder::Recorder;
+pub use reel::Footage;
+pub use resighter::Resighter;
+pub use screening::Screening;
 pub use tick_data::{Changes, MatchInfo, TickData, Wanted};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
+
+/// A viewer gets at most 98 shots a snapshot, and this many leave a choice of zones.
+const MAX_SHOTS: usize = 256;
 
 /// The share of a viewer's rate that deltas may take on average. The rest is for new pages and
 /// for shots.

@@ -76,6 +76,11 @@ impl Recorder {
         std::mem::take(&mut self.finished)
     }
 
+    /// Those that have not been taken, oldest first.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = &Chunk> {
+        self.finished.iter().chain([&self.chunk])
+    }
+
     /// The chunk that is under way.
     pub fn into_chunk(self) -> Chunk {
         self.chunk

@@ -6,7 +6,7 @@ use std::time::Duration;
 use myriad_protocol::pages::{self, Basis};
 use myriad_protocol::shots::{self, MAX_PER_DATAGRAM, SHOT_BYTES};
 use myriad_protocol::snapshot::Snapshot;
-use myriad_protocol::{Camera, Limits, ReplicaReport};
+use myriad_protocol::{Camera, Chart, Limits, ReplicaReport};
 
 use crate::audience::Audience;
 use crate::findings::{Findings, Subscription};
@@ -30,30 +30,38 @@ pub(crate) struct Viewer {
     /// By zone.
     interests: Vec<Interest>,
     /// The latest, until the interests have been weighed by it.
-    pub camera: Option<Camera>,
+    camera: Option<Camera>,
     has_chart: bool,
     /// It has missed a snapshot, or never had one, so deltas are of no use to it.
     pub needs_reset: bool,
+    /// Its last snapshot was a flashback's.
+    pub is_rewound: bool,
     thinning: Option<Box<Thinning>>,
     bookmark: Bookmark,
     pages: Vec<u8>,
 }
 
 impl Viewer {
-    pub(crate) fn new(budget: Budget, audience: &Audience) -> Self {
+    pub(crate) fn new(budget: Budget, chart: &Chart) -> Self {
         Self {
             visibility: Visibility::Spectator,
             limits: Limits::default(),
             pace: Pace::new(budget),
             subscription: Subscription::for_viewer(),
-            interests: vec![Interest::NONE; audience.zones.len()],
+            interests: vec![Interest::NONE; chart.planets.len()],
             camera: None,
             has_chart: false,
             needs_reset: true,
+            is_rewound: false,
             thinning: None,
             bookmark: Bookmark::default(),
             pages: Vec::new(),
         }
+    }
+
+    /// A camera that is not sound is ignored.
+    pub(crate) fn set_camera(&mut self, camera: Camera) {
+        self.camera = Some(camera).filter(Camera::is_sound).or(self.camera);
     }
 
     pub(crate) fn hear(&mut self, report: &ReplicaReport, min_rtt: Duration) {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use myriad_replay::ReplayError;
 use myriad_sim::SetupError;
 use myriad_store::StoreError;
 
@@ -15,6 +16,8 @@ pub enum HostError {
     Speed(f32),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Replay(#[from] ReplayError),
     #[error(
         "--ships asks for a war of its own, and {} holds a match that people have not finished; \
          name another folder with --data-dir, or shelve that match with --new-match.",
@@ -27,7 +30,7 @@ impl HostError {
     /// Whether what was asked for is wrong, and not the server's files.
     pub fn is_bad_input(&self) -> bool {
         match self {
-            Self::Setup(_) | Self::Speed(_) | Self::MatchInTheWay(_) => true,
+            Self::Setup(_) | Self::Replay(_) | Self::Speed(_) | Self::MatchInTheWay(_) => true,
             Self::Store(why) => matches!(why, StoreError::NoSuchSave { .. }),
         }
     }

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bytes::Bytes;
-use myriad_protocol::control::{ClientDatagram, ClientMessage, Hello};
+use myriad_feed::Parcel;
+use myriad_protocol::control::{ClientDatagram, ClientMessage, Hello, ReplayWish, ServerMessage};
 
 /// Names one connection. The driver never uses the same one twice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,6 +20,10 @@ pub enum Input {
     /// A reconnection whose secret is wrong, as it is for everybody after a new invite. It gets in
     /// only if the host knows its session.
     Rejoin(Hello),
+    /// A first message with the feed's secret, which lets in a broadcast and no player.
+    Broadcast(Hello),
+    /// A first message from somebody who has come for a finished match.
+    WatchReplay(Hello, ReplayWish),
     Message(ClientMessage),
     Datagram(ClientDatagram),
     /// The shortest round trip that the transport has measured, whenever that changes.
@@ -45,4 +50,16 @@ pub enum Output {
     },
     /// Deliver what is on the control stream, then hang up.
     Close,
+}
+
+impl Output {
+    pub fn last_words(to: ConnectionId, message: &ServerMessage) -> [(ConnectionId, Self); 2] {
+        [(to, Self::Control(message.to_frame().into())), (to, Self::Close)]
+    }
+}
+
+impl From<Parcel> for Output {
+    fn from(Parcel { stream, shots, delivered_rate, .. }: Parcel) -> Self {
+        Self::Snapshot { stream, shots, delivered_rate }
+    }
 }

@@ -19,6 +19,11 @@ impl RateLimit {
     /// A person's chat, map pings and changes of name.
     pub const TALK: Self = Self::new(Duration::from_secs(1), 5);
 
+    /// Spectators come and go at no cost, so they share this one as well.
+    pub const SPECTATORS_TALK: Self = Self::new(Duration::from_millis(500), 10);
+    /// A person's requests of any kind.
+    pub const REQUESTS: Self = Self::new(Duration::from_millis(100), 40);
+
     pub const fn new(interval: Duration, burst: u32) -> Self {
         Self { interval, burst, repaid_at: ServerTime(0) }
     }

@@ -126,6 +126,12 @@ pub(crate) struct MatchOptions {
     #[arg(long, env = "MYRIAD_HUB_IDLE_SECONDS", value_name = "N", default_value_t = 900)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub(crate) idle_seconds: u32,
+    /// The most rooms at once whose spectators are served by a broadcast here, and not by their host
+    #[arg(long, env = "MYRIAD_HUB_MAX_BROADCASTS", value_name = "N", default_value_t = 8)]
+    pub(crate) max_broadcasts: u32,
+    /// The most that the replays of deleted matches take, in MB; the oldest go first. 0 keeps none
+    #[arg(long, env = "MYRIAD_HUB_ARCHIVE_MB", value_name = "N", default_value_t = 2000)]
+    pub(crate) archive_mb: u32,
     /// Run no war of AIs for the front page
     #[arg(long, env = "MYRIAD_HUB_NO_LIVE_WAR", value_parser = BoolishValueParser::new())]
     pub(crate) no_live_war: bool,

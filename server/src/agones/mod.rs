@@ -160,7 +160,7 @@ async fn claim(
     let preset = record.request(agones::PRESET).map(|preset| Name::lossy(preset));
     let teams = record.request(agones::TEAMS).and_then(|teams| teams.parse().ok());
     if life_cycle.allocated && (preset.is_some() || teams.is_some()) {
-        set_up(Directive::Lobby { preset, teams }).await;
+        set_up(Directive::Lobby { preset, teams, seed: None, time_limit: None }).await;
     }
     Ok(())
 }

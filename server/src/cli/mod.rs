@@ -1,6 +1,7 @@
 //! The commands of `myriad-server`.
 
 pub(crate) mod admin;
+pub(crate) mod broadcast;
 pub(crate) mod config;
 mod entrants;
 pub(crate) mod league;

@@ -156,6 +156,7 @@ impl NetworkServices {
 fn announce(server: &Server, invite: &Invite) {
     log::announce(format_args!("invite: {invite}"));
     server.link().into_iter().for_each(|link| log::announce(format_args!("link: {link}")));
+    log::announce(format_args!("feed: {}", server.feed()));
 }
 
 /// Resolves once the hub has the room, with its address.

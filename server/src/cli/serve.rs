@@ -7,9 +7,10 @@ use std::time::Duration;
 
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
-use myriad_host::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, MatchFlags, Round, Start};
+use myriad_host::{DEFAULT_MAX_SPECTATORS, DEFAULT_NAME, MatchFlags, PlayOn, Round, Start};
 use myriad_platform::log::LogFormat;
 use myriad_platform::stop_signal;
+use myriad_protocol::Tick;
 use myriad_protocol::control::{DEFAULT_PORT, Name};
 use myriad_server::admin::AdminListener;
 use myriad_server::{
@@ -51,6 +52,15 @@ pub(crate) struct Serve {
     /// Shelve the saved match, and start a new one
     #[arg(long)]
     new_match: bool,
+    /// Shelve the saved match, and play on from a replay as a new one
+    #[arg(long, value_name = "FILE", requires = "at")]
+    from_replay: Option<PathBuf>,
+    /// The moment of that replay, such as 12:30
+    #[arg(long, value_name = "TIME", requires = "from_replay", value_parser = Tick::from_clock)]
+    at: Option<Tick>,
+    /// Host no match, and only show the finished ones of the data folder
+    #[arg(long, env = "MYRIAD_REPLAYS_ONLY", value_parser = BoolishValueParser::new())]
+    replays_only: bool,
     /// Skip the lobby, and run with nobody connected
     #[arg(long, env = "MYRIAD_AUTOSTART", value_parser = BoolishValueParser::new())]
     autostart: bool,
@@ -144,6 +154,9 @@ impl Serve {
         options.listen = self.listen;
         options.host.data_dir = Some(self.data_dir());
         options.host.saving = if self.new_match { Saving::Fresh } else { Saving::Resume };
+        let moment = self.from_replay.clone().zip(self.at);
+        options.host.play_on = moment.map(|(replay, at)| PlayOn { replay, at, team: None });
+        options.host.replays_only = self.replays_only;
         options.host.save_interval = Duration::from_secs(self.save_interval.into());
         options.host.start = match (self.looping, self.autostart) {
             (true, _) => Start::Loop,
@@ -214,7 +227,7 @@ impl Serve {
 }
 
 /// On a thread of its own, since a runtime would wait for the read as it ends.
-async fn stdin_closed() {
+pub(super) async fn stdin_closed() {
     let (alive, ended) = tokio::sync::oneshot::channel::<()>();
     std::thread::spawn(move || {
         io::copy(&mut io::stdin(), &mut io::sink()).ok();
@@ -234,7 +247,7 @@ fn parse_preset(text: &str) -> Result<String, String> {
     Rules::preset(text).map(|rules| rules.name().to_owned()).map_err(|why| why.to_string())
 }
 
-fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
+pub(super) fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
     bind::parse(text)
         .ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
 }

@@ -4,7 +4,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use myriad_host::{ConnectionId, Input, RateLimit, Refused, unreadable, wrong_secret};
+use myriad_host::{ConnectionId, Input, RateLimit, Refused, wrong_secret};
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, CloseCode, Echo, Hello, Reason, Refusal, ServerMessage, Version,
     Versions,
@@ -37,8 +37,9 @@ const DATAGRAM_BURST: u32 = 30;
 pub(super) struct Gate {
     pub(super) settings: ServerConfig,
     pub(super) segmentation_offload: bool,
-    /// Whose secret it takes to get in. `None` on an open server.
-    pub(super) invited: Option<Arc<Credentials>>,
+    pub(super) credentials: Arc<Credentials>,
+    /// It takes no secret to get in.
+    pub(super) is_open: bool,
     pub(super) socket: Arc<TunnelledSocket>,
     pub(super) inbox_sender: InboxSender,
     pub(super) metrics: Metrics,
@@ -125,6 +126,14 @@ impl Gate {
         let control = SendQueue::new(control);
         let mut reader = MessageReader::new(stream, echoes, self.inbox_sender.clock);
         let checked = match reader.next().await {
+            Ok(Some(ClientMessage::Hello(hello)))
+                if hello.secret == Some(self.credentials.feed_token().secret) =>
+            {
+                check_proof(&hello, &quic).map(|()| Input::Broadcast(hello))
+            }
+            Ok(Some(ClientMessage::WatchReplay(hello, wish))) => {
+                self.check(&hello, &quic).map(|()| Input::WatchReplay(hello, wish))
+            }
             Ok(Some(ClientMessage::Hello(hello))) => match self.check(&hello, &quic) {
                 Err(why) if why.is(Reason::WrongSecret) && hello.resuming.is_some() => {
                     check_proof(&hello, &quic).map(|()| Input::Rejoin(hello))
@@ -134,8 +143,8 @@ impl Gate {
             Ok(Some(ClientMessage::Knock(hello))) => {
                 self.check(&hello, &quic).map(|()| Input::Knock(hello))
             }
-            Ok(_) => Err(unreadable("it does not start with a hello")),
-            Err(End::Malformed(why)) => Err(unreadable(why)),
+            Ok(_) => Err(Refusal::unreadable("it does not start with a hello")),
+            Err(End::Malformed(why)) => Err(Refusal::unreadable(why)),
             Err(end) => return Err(end),
         };
         match checked {
@@ -157,7 +166,7 @@ impl Gate {
     }
 
     fn check(&self, hello: &Hello, quic: &Connection) -> Result<(), Refusal> {
-        match (self.invited.as_ref().map(|credentials| *credentials.secret()), hello.secret) {
+        match ((!self.is_open).then(|| *self.credentials.secret()), hello.secret) {
             (_, None) if self.socket.is_public(quic.local_ip()) => check_proof(hello, quic),
             (Some(_), None) => Err(Refusal::new(
                 Reason::SecretNeeded,

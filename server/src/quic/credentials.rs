@@ -82,6 +82,13 @@ impl Credentials {
         }
     }
 
+    /// It lets in a broadcast, and no player. A new invite changes it too.
+    pub(crate) fn feed_token(&self) -> Token {
+        let token = self.token();
+        let tag = hmac::sign(&self.reset_key, &[b"feed of ", &token.secret.0[..]].concat());
+        Token { secret: Secret(*tag.as_ref().first_chunk().expect("a secret is shorter")), ..token }
+    }
+
     /// The certificate stays, so that those who are here can still tell the server from another.
     pub(crate) fn renew_secret(&self, folder: &DataFolder) -> io::Result<()> {
         let secret = new_secret();

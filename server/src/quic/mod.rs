@@ -15,9 +15,9 @@ use std::sync::{Arc, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use myriad_protocol::control::CloseCode;
+use myriad_protocol::control::{CloseCode, Invite, Site, Token};
 use myriad_transport::settings;
-use myriad_web::bind;
+use myriad_web::{bind, public_address};
 use quinn::{Endpoint, EndpointConfig, Runtime, TokioRuntime};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
@@ -68,6 +68,22 @@ impl Listener {
         Some(self.tcp.as_ref()?.local_addr().ok()?.port())
     }
 
+    /// The invite to hand out, and the address of the page if that is served.
+    pub(crate) fn entrances(
+        &self,
+        options: &ServerOptions,
+        token: Token,
+    ) -> (Invite, Option<Site>) {
+        let invite = Invite::new(public_address(self.address), Some(token));
+        let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
+        // A router or a container that maps the game's port to another maps the page's alike.
+        let is_paired = self.page_port() == Some(self.address.port());
+        let own_page =
+            self.page_port().map(|it| invite.own_page(if is_paired { invite.port() } else { it }));
+        let public_url = options.web.as_ref().and_then(|web| web.public_url.clone());
+        (invite, public_url.or_else(|| own_page?.site().cloned()))
+    }
+
     /// Serves until the host stops sending `batches`.
     pub(crate) fn serve(
         self,
@@ -115,7 +131,8 @@ pub(crate) fn serve_on(
     let gate = Arc::new(Gate {
         settings: settings::server(credentials.certified_key.clone()),
         segmentation_offload: options.segmentation_offload,
-        invited: (!options.host.open).then(|| credentials.clone()),
+        credentials: credentials.clone(),
+        is_open: options.host.open,
         socket: socket.clone(),
         inbox_sender,
         metrics: options.metrics.clone(),

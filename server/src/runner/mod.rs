@@ -38,9 +38,9 @@ impl Clock {
 }
 
 pub(crate) struct Arrival {
-    connection: ConnectionId,
-    input: Input,
-    arrived: ServerTime,
+    pub(crate) connection: ConnectionId,
+    pub(crate) input: Input,
+    pub(crate) arrived: ServerTime,
 }
 
 /// The network's end of the host's inbox.

@@ -1,5 +1,6 @@
 //! A running server, in this process: the host's thread and the network's.
 
+pub(crate) mod broadcast;
 pub(crate) mod invites;
 mod port;
 pub(crate) mod stepped;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 
+use myriad_feed::Projector;
 use myriad_host::{Host, HostOptions};
 use myriad_protocol::control::{Invite, Site};
 use myriad_store::disk::DataFolder;
@@ -61,16 +63,8 @@ impl Server {
         let (token, clock) = (Some(credentials.token()), Clock(Instant::now()));
         let (alive, still_alive) = watch::channel(());
         let (caller, calls) = mpsc::channel(WAITING_CALLS);
-        let invite = Invite::new(public_address(listener.address), token);
-        let invite = options.public_address.as_ref().map_or(invite.clone(), |at| at.apply(&invite));
+        let (invite, page) = listener.entrances(&options, credentials.token());
         let page_port = listener.page_port();
-        // A router or a container that maps the game's port to another maps the page's alike.
-        let is_paired = page_port == Some(listener.address.port());
-        let own_page =
-            page_port.map(|it| invite.own_page(if is_paired { invite.port() } else { it }));
-        let public_url = options.web.as_ref().and_then(|web| web.public_url.clone());
-        let page = public_url.or_else(|| own_page?.site().cloned());
-
         let stop = Arc::<AtomicBool>::default();
 
         let (arrivals, inbox) = mpsc::channel(INBOX_CAPACITY);
@@ -85,7 +79,7 @@ impl Server {
             clock,
         };
         let (started, has_started) = std::sync::mpsc::channel();
-        let host_options = options.host.clone();
+        let host_options = HostOptions { projector: Projector::spawn()?, ..options.host.clone() };
         // A simulation cannot move between threads, so it is built where it runs.
         let host = thread::Builder::new().name("myriad-host".into()).spawn(move || {
             let _alive = alive;
@@ -137,6 +131,11 @@ impl Server {
         Some(Invite::link(self.page.clone()?, self.invites.present.borrow().token()))
     }
 
+    /// The invite for a broadcast, with which it is sent spectators and cannot take a seat.
+    pub fn feed(&self) -> Invite {
+        self.invite.with_token(Some(self.invites.credentials.feed_token()))
+    }
+
     /// The TCP port on which the page is served.
     pub fn page_port(&self) -> Option<u16> {
         self.page_port
@@ -150,7 +149,11 @@ impl Server {
             key: self.invites.credentials.room_key(&options.hub),
             options,
             socket: network.socket.upgrade()?,
-            remote: self.remote(),
+            remote: Some(self.remote()),
+            feed: {
+                let credentials = self.invites.credentials.clone();
+                Box::new(move || credentials.feed_token())
+            },
             invite: self.watch_invite(),
             address,
         };

@@ -28,6 +28,7 @@ pub struct SteppedServer {
     saver: Option<Saver>,
     endpoint: Endpoint,
     invite: Invite,
+    feed: Invite,
     _folder: Option<Arc<DataFolder>>,
 }
 
@@ -68,7 +69,8 @@ impl SteppedServer {
         let (endpoint, serving) =
             quic::serve_on(socket, config, &credentials, &options, inbox_sender, batches)?;
         tokio::spawn(serving);
-        Ok(Self { runner, host, saver, endpoint, invite, _folder: folder })
+        let feed = invite.with_token(Some(credentials.feed_token()));
+        Ok(Self { runner, host, saver, endpoint, invite, feed, _folder: folder })
     }
 
     /// Does what is due, which is at most one tick. The runtime must run between two steps. The end
@@ -120,6 +122,11 @@ impl SteppedServer {
 
     pub fn invite(&self) -> &Invite {
         &self.invite
+    }
+
+    /// See [`Server::feed`](crate::Server::feed).
+    pub fn feed(&self) -> &Invite {
+        &self.feed
     }
 
     /// The QUIC connections that it holds, those being opened or closed included.

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::{SinkExt, StreamExt};
+use myriad_host::FEW_SPECTATORS;
 use myriad_host::admin::Vitals;
-use myriad_protocol::control::{Invite, Name, Site, Text};
+use myriad_protocol::control::{Invite, Name, Site, Text, Token};
 use myriad_relay::api::{
     self, Direct, HEARTBEAT, Listing, Offer, Registered, Registration, SILENCE, UDP_SILENCE,
 };
@@ -90,7 +91,9 @@ pub(crate) struct Registrar {
     pub(crate) options: HubOptions,
     pub(crate) key: RoomKey,
     pub(crate) socket: Arc<TunnelledSocket>,
-    pub(crate) remote: Remote,
+    /// A broadcast has none, and so is neither listed nor given a broadcast.
+    pub(crate) remote: Option<Remote>,
+    pub(crate) feed: Box<dyn Fn() -> Token + Send + Sync>,
     pub(crate) invite: watch::Receiver<Invite>,
     /// Where the server listens on its own network, unless only this computer can reach it.
     pub(crate) address: Option<SocketAddr>,
@@ -245,10 +248,15 @@ impl Registrar {
     }
 
     async fn offer(&self) -> Offer {
-        let vitals = if self.options.listed { self.remote.vitals().await.ok() } else { None };
+        let vitals = match &self.remote {
+            Some(remote) => remote.vitals().await.ok(),
+            None => None,
+        };
+        let is_crowded = vitals.as_ref().is_some_and(|it| it.spectators >= FEW_SPECTATORS);
+        let feed = is_crowded.then(|| Invite::link(self.options.hub.clone(), Some((self.feed)())));
         let key = self.invite.borrow().token().map(DirectKey::of);
         let direct = self.address.zip(key).map(|(listens, key)| Direct { listens, key });
-        Offer { listing: vitals.map(listing), direct }
+        Offer { listing: vitals.filter(|_| self.options.listed).map(listing), direct, feed }
     }
 }
 

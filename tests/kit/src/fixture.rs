@@ -105,6 +105,7 @@ impl HostFixture {
 pub fn input(frame: Frame) -> Input {
     match ClientMessage::read(frame).unwrap().unwrap() {
         ClientMessage::Hello(hello) => Input::Hello(hello),
+        ClientMessage::WatchReplay(hello, wish) => Input::WatchReplay(hello, wish),
         message => Input::Message(message),
     }
 }

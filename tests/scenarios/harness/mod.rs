@@ -2,6 +2,7 @@
 //! against a fake clock, and [`live`] runs them over real QUIC on loopback.
 
 pub(crate) mod live;
+pub(crate) mod recorded;
 mod stepped_game;
 mod wire;
 

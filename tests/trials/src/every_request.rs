@@ -8,7 +8,7 @@ use myriad_session::Session;
 /// Names that pass for a regular's or the server's, if they are let through.
 pub(crate) const FORGERIES: [&str; 6] =
     ["Ada", "Ada\u{200b}", "\u{410}da", "B0b", "The admin", "Admin: bye"];
-const KINDS: u8 = 24;
+const KINDS: u8 = 27;
 
 /// With its name, for the tally.
 pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Request) {
@@ -45,6 +45,12 @@ pub(crate) fn any_request(session: &Session, rng: &mut Rng) -> (&'static str, Re
         20 => ("time limit", Request::SetTimeLimit(Some(rng.u16(30..60)))),
         21 => ("handicap", Request::SetHandicap(team, rng.u8(..100))),
         22 => ("rewind", Request::Rewind(rng.bool().then(|| Tick(rng.u32(..3000))))),
+        23 => ("rewind speed", Request::RewindSpeed(rng.f32() * 10.0)),
+        24 => ("cast", Request::Cast(rng.bool())),
+        // Alone they would be granted it, and the audit takes a match that goes back for a lost one.
+        25 if session.members().filter(|it| it.team.is_some()).count() > 1 => {
+            ("take back", Request::TakeBack)
+        }
         _ => ("sit", Request::Sit(rng.bool().then_some(team))),
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use fastrand::Rng;
 use myriad_host::MatchFlags;
 use myriad_host::admin::Directive;
-use myriad_protocol::control::Role;
+use myriad_protocol::control::{Invite, Role};
 use myriad_sim::{Rules, Simulation};
 use myriad_store::save::{SaveKind, Saves};
 use myriad_test_kit::mock::MemoryDisk;
@@ -18,6 +18,7 @@ use crate::audit::Tally;
 use crate::fixture::ServerFixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
+use crate::onlookers::Onlookers;
 use crate::world::World;
 use crate::{fault_injector, heap_bytes};
 
@@ -33,10 +34,12 @@ pub(crate) struct Outcome {
     pub(crate) tally: Tally,
 }
 
-pub(crate) async fn trial(seed: u64) -> Outcome {
+pub(crate) async fn trial(seed: u64, is_broadcast: bool) -> Outcome {
     let mut rng = Rng::with_seed(seed);
     let presets = Rules::PRESETS;
-    let (fixture, game) = fixture(presets[(seed % presets.len() as u64) as usize], &mut rng);
+    let preset =
+        if is_broadcast { "frontier" } else { presets[(seed % presets.len() as u64) as usize] };
+    let (fixture, game) = fixture(preset, is_broadcast, &mut rng);
     let net = Net::new(rng.fork());
     let cast = [
         ("Ada", Role::Player),
@@ -53,6 +56,12 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
     sleep(Duration::from_micros(1 << 32) - fault_injector::seconds(&mut world.rng, 1..20)).await;
     let at_first = Holdings::of(&world);
 
+    if is_broadcast {
+        let server = world.server().expect("it has started");
+        let invites = [server.invite(), server.feed()].map(Invite::clone);
+        let host = (&world.fixture.options.host, world.fixture.path().join("replays"));
+        world.onlookers = Some(Onlookers::new(invites, host, &world.net, world.rng.fork()));
+    }
     fault_injector::blow(&mut world, STORM).await;
     info!("all is healed");
     world.set_conduct(Conduct::Steady);
@@ -60,6 +69,7 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
         |world: &mut World| world.vitals().map_or(Some("no server".into()), |it| it.disk.failure);
     world.await_no(Duration::from_secs(35), fails_to_save).await;
     world.pardon();
+    world.onlookers = None;
     world.take_stock().await;
     let state_hash = world.simulation().map(Simulation::state_hash);
 
@@ -79,8 +89,9 @@ pub(crate) async fn trial(seed: u64) -> Outcome {
 }
 
 /// A small, short match, in which everything that a preset has happens soon.
-fn fixture(preset: &str, rng: &mut Rng) -> (ServerFixture, String) {
-    let (deadline, delay) = (rng.u32(10..30), rng.u32(..2) * rng.u32(1..8));
+fn fixture(preset: &str, is_broadcast: bool, rng: &mut Rng) -> (ServerFixture, String) {
+    let (deadline, delay) =
+        (rng.u32(10..30), rng.u32(..2).max(is_broadcast.into()) * rng.u32(1..8));
     let rules = format!(
         "galaxy = {{ planets_per_team = 5, neutral_planets = 8, radius = 600 }}
          victory.deadline_seconds = {deadline}
@@ -95,8 +106,10 @@ fn fixture(preset: &str, rng: &mut Rng) -> (ServerFixture, String) {
     let mut fixture = ServerFixture::new(game, &rules);
     fixture.disk = Some(MemoryDisk::default());
     fixture.options.host.save_interval = fault_injector::seconds(rng, 4..15);
-    // The soak records. Here it would take most of the time.
-    fixture.options.host.replays.quota_bytes = 0;
+    if !is_broadcast {
+        // Recording would take most of the time.
+        fixture.options.host.replays.quota_bytes = 0;
+    }
     (fixture, name)
 }
 

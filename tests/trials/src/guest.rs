@@ -5,8 +5,10 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use myriad_protocol::control::{Invite, Name, Phase, Request, Role, SessionId};
-use myriad_protocol::{Camera, Order, TeamId};
-use myriad_session::{Event, Identity, JoinError, JoinOptions, Link, Network, Session};
+use myriad_protocol::{Camera, Order, Rewound, TeamId};
+use myriad_session::{
+    Event, Identity, JoinError, JoinOptions, Link, Network, Session, SessionCore,
+};
 use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use tokio::runtime::Handle;
 use tokio::time::Instant;
@@ -144,12 +146,7 @@ impl Guest {
 
     fn launch(&mut self, invite: &Invite) -> Client {
         info!("{} starts the client", self.name);
-        let mut config = EndpointConfig::default();
-        config.rng_seed(Some(bytes(&mut self.rng)));
-        let (socket, runtime) = (self.net.plug_in(Some(self.line)), Arc::new(TokioRuntime));
-        let endpoint = Endpoint::new_with_abstract_socket(config, None, socket, runtime);
-        let network = Network::on(Handle::current()).with_endpoint(endpoint.expect("an endpoint"));
-
+        let network = network(&self.net, self.line, &mut self.rng);
         let mut options =
             JoinOptions::new(invite.clone(), self.identity.clone(), self.name.clone());
         options.role = self.role;
@@ -184,6 +181,7 @@ impl Guest {
                 audit.tally.add(&format!("mischief: {name}: {}", phase.name()), 1);
                 Some(request)
             }
+            (Conduct::Steady, _) if is_rewound(session) => Some(Request::Rewind(None)),
             (Conduct::Lively, _) if session.rights().moderates && rng.u8(..40) == 0 => {
                 let newest = session.members().map(|member| member.id).max();
                 newest.map(if rng.bool() { Request::Kick } else { Request::Ban })
@@ -225,8 +223,22 @@ impl Guest {
     }
 }
 
-fn identity(rng: &mut Rng) -> Identity {
+/// What a program that has just started on `line` dials with.
+pub(crate) fn network(net: &Net, line: LineId, rng: &mut Rng) -> Network {
+    let mut config = EndpointConfig::default();
+    config.rng_seed(Some(bytes(rng)));
+    let (socket, runtime) = (net.plug_in(Some(line)), Arc::new(TokioRuntime));
+    let endpoint = Endpoint::new_with_abstract_socket(config, None, socket, runtime);
+    Network::on(Handle::current()).with_endpoint(endpoint.expect("an endpoint"))
+}
+
+pub(crate) fn identity(rng: &mut Rng) -> Identity {
     Identity::from_seed(bytes(rng))
+}
+
+pub(crate) fn is_rewound(session: &SessionCore) -> bool {
+    let shown = session.strategic().zip(session.chart());
+    shown.is_some_and(|(state, chart)| state.tables.get::<Rewound>(chart).is_some())
 }
 
 fn bytes(rng: &mut Rng) -> [u8; 32] {

@@ -9,6 +9,7 @@ mod faults;
 mod fixture;
 mod guest;
 mod net;
+mod onlookers;
 mod soak;
 mod world;
 
@@ -41,6 +42,9 @@ enum Command {
         /// How many seeds to run
         #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
         count: u64,
+        /// Record matches under fog, with a broadcast, and with people who rewind and fetch replays
+        #[arg(long)]
+        broadcast: bool,
     },
     /// Play match after match with clients who come and go, and check that memory stays flat
     Soak(Soak),
@@ -49,9 +53,11 @@ enum Command {
 fn main() -> ExitCode {
     let (mut tally, mut failed) = (Tally::default(), Vec::new());
     match Command::parse() {
-        Command::Faults { seed, count } => {
+        Command::Faults { seed, count, broadcast } => {
+            let flag = if broadcast { " --broadcast" } else { "" };
             for seed in (0..count).map(|index| seed.wrapping_add(index)) {
-                let Some(outcome) = attempt(format!("faults --seed {seed}"), faults::trial(seed))
+                let Some(outcome) =
+                    attempt(format!("faults --seed {seed}{flag}"), faults::trial(seed, broadcast))
                 else {
                     failed.push(seed);
                     continue;

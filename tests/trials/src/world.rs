@@ -16,6 +16,7 @@ use crate::audit::{Audit, Ending, Mark, difference};
 use crate::fixture::ServerFixture;
 use crate::guest::{Conduct, Guest};
 use crate::net::Net;
+use crate::onlookers::Onlookers;
 
 /// A frame at 60 Hz. QUIC's timers and the server's pacing run between the frames.
 const STEP: Duration = Duration::from_millis(16);
@@ -30,6 +31,7 @@ pub(crate) struct World {
     pub(crate) rng: Rng,
     pub(crate) net: Net,
     pub(crate) guests: Vec<Guest>,
+    pub(crate) onlookers: Option<Onlookers>,
     pub(crate) audit: Audit,
     /// Until then the server is down or, if it is up, its host's thread is stuck.
     pub(crate) host_absent_until: Instant,
@@ -67,6 +69,7 @@ impl World {
             saves_stuck_until: Instant::now(),
             disk_full_until: Instant::now(),
             host_absent_until: Instant::now(),
+            onlookers: None,
             audit: Audit::default(),
             fixture,
             net,
@@ -86,6 +89,7 @@ impl World {
             self.step_server();
         }
         self.guests.iter_mut().for_each(|guest| guest.step(&self.invite, &mut self.audit));
+        self.onlookers.iter_mut().for_each(|it| it.step(&mut self.audit));
     }
 
     pub(crate) async fn run(&mut self, span: Duration) {

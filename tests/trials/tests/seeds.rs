@@ -9,15 +9,28 @@ use myriad_sim::Rules;
 static ONE_FOR_EACH_PRESET: LazyLock<Vec<String>> =
     LazyLock::new(|| faults(0, Rules::PRESETS.len()));
 
-/// A line for each seed, with its fingerprint and what was played. All must pass.
-fn faults(seed: usize, count: usize) -> Vec<String> {
+/// What it prints. Every seed must pass.
+fn run(flags: &str) -> String {
     let mut command = Command::new(env!("CARGO_BIN_EXE_myriad-trials"));
-    command.env_remove("RUST_LOG").arg("faults");
-    let output = command.args([format!("--seed={seed}"), format!("--count={count}")]).output();
-    let output = output.unwrap();
+    let output =
+        command.env_remove("RUST_LOG").arg("faults").args(flags.split(' ')).output().unwrap();
     let [stdout, stderr] = [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
     assert!(output.status.success(), "{stdout}\n{stderr}");
-    stdout.lines().filter(|line| line.starts_with("seed ")).map(String::from).collect()
+    stdout
+}
+
+/// A line for each seed, with its fingerprint and what was played.
+fn faults(seed: usize, count: usize) -> Vec<String> {
+    let printed = run(&format!("--seed={seed} --count={count}"));
+    printed.lines().filter(|line| line.starts_with("seed ")).map(String::from).collect()
+}
+
+#[test]
+fn no_broadcast_rewind_or_download_sees_through_the_fog() {
+    let printed = run("--broadcast --count=4");
+    let is_taken =
+        |line: &&str| line.contains("checked for fog: ") && !line.trim().starts_with("0 ");
+    assert_eq!(printed.lines().filter(is_taken).count(), 7, "a route is not tried:\n{printed}");
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use myriad_protocol::control::{
     ClientDatagram, ClientMessage, ORDER_WINDOW, OrderNumber, Reason, Refusal, Request, Submission,
+    Vacancy,
 };
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Order, TeamId};
@@ -91,6 +92,18 @@ impl SessionCore {
         if std::mem::replace(&mut self.watching_timings, on) != on {
             self.send_if_joined(ClientMessage::WatchTimings(on));
         }
+    }
+
+    /// Starts or stops the updates of the cameras in [`Self::casters`].
+    pub fn watch_casters(&mut self, on: bool) {
+        if std::mem::replace(&mut self.watching_casters, on) != on {
+            self.send_if_joined(ClientMessage::WatchCasters(on));
+        }
+    }
+
+    /// For a broadcast, whose source may then send spectators to it.
+    pub fn offer_places(&mut self, vacancy: Vacancy) {
+        self.send_if_joined(ClientMessage::Vacancy(vacancy));
     }
 
     /// Starts or stops the updates of one team's reasoning in the replica's `insight`. It is cheap

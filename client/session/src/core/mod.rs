@@ -2,8 +2,10 @@
 
 mod clock;
 mod commands;
+mod download;
 mod echoes;
 mod receive;
+mod referrals;
 mod view;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -11,8 +13,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Binding, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, ModLabel, OrderNumber,
-    Request, Rights, SessionId, Splicer, Status, Submission, SystemTiming, Terms, Text, Welcome,
+    Binding, Caster, ClientMessage, Controls, Lobby, MAX_SERVER_FRAME_BYTES, Member, ModLabel,
+    OrderNumber, ReplayName, ReplayWish, Request, Rights, SessionId, Splicer, Status, Submission,
+    SystemTiming, Terms, Text, Welcome,
 };
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
@@ -21,7 +24,9 @@ use web_time::Instant;
 
 use self::clock::ServerClock;
 use self::commands::CameraFeed;
+use self::download::Download;
 use self::echoes::Echoes;
+use self::referrals::Detour;
 use crate::{Event, JoinError, JoinOptions, Link, Traffic};
 
 /// Unsent control bytes beyond this mean that the server has stopped reading.
@@ -75,6 +80,9 @@ pub struct SessionCore {
     unsent_syncs: usize,
     syncs_by_ping: VecDeque<usize>,
     camera: CameraFeed,
+    detour: Detour,
+    download: Option<Download>,
+    watching_casters: bool,
     watching_timings: bool,
     watching_reasoning: Option<TeamId>,
     watching_probe: Option<Probe>,
@@ -90,6 +98,8 @@ struct LobbyState {
     rights: Rights,
     mods: Vec<ModLabel>,
     terms: Terms,
+    casters: Vec<Caster>,
+    recorded: Option<ReplayName>,
     /// The answer to the latest request for them.
     rules: Option<String>,
     /// What a restart has cost. It comes ahead of the welcome, so that no drop can part the two.
@@ -138,6 +148,9 @@ impl SessionCore {
             unsent_syncs: 0,
             syncs_by_ping: VecDeque::new(),
             camera: CameraFeed::default(),
+            detour: Detour::default(),
+            download: None,
+            watching_casters: false,
             watching_timings: false,
             watching_reasoning: None,
             watching_probe: None,
@@ -168,7 +181,14 @@ impl SessionCore {
         self.arriving = LobbyState::default();
         self.replica.restart_stream();
         let resuming = self.lobby().map(|lobby| lobby.epoch);
-        self.send(ClientMessage::Hello(self.options.hello(binding, self.id, resuming)));
+        let hello = self.options.hello(binding, self.id, resuming);
+        self.send(match self.options.replay.clone() {
+            Some(wish) => {
+                let at = self.replica.stamp().map_or(wish.at, |stamp| stamp.tick);
+                ClientMessage::WatchReplay(hello, ReplayWish { at, ..wish })
+            }
+            None => ClientMessage::Hello(hello),
+        });
     }
 
     /// Takes the transport's measure of the link. Unlike a ping's, a slow frame is not part of it.
@@ -183,6 +203,9 @@ impl SessionCore {
             Wire::Down { .. } | Wire::Finished => return,
             Wire::Up { since } if was_joined && now - since >= STABLE => self.failures = 0,
             Wire::Up { .. } | Wire::Dialling => {}
+        }
+        if self.turn_back(&error, now) {
+            return;
         }
         if was_joined {
             self.dropped_at = Some(now);

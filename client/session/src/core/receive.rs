@@ -1,6 +1,6 @@
 //! Applies what the server sends.
 
-use myriad_protocol::control::{ClientMessage, Echo, Reply, ServerMessage, Text, Welcome};
+use myriad_protocol::control::{ClientMessage, Echo, Reason, Reply, ServerMessage, Text, Welcome};
 use myriad_protocol::frame::{self, Frame};
 use myriad_protocol::{DecodeError, shots};
 use web_time::Instant;
@@ -142,7 +142,21 @@ impl SessionCore {
                 self.status = Some(status);
                 Event::Status
             }
-            ServerMessage::Refused(why) => Event::Refused(why),
+            ServerMessage::Casters(casters) => {
+                lobby_state.casters = casters;
+                Event::Casters
+            }
+            ServerMessage::Recorded(name) => {
+                lobby_state.recorded = name;
+                Event::Lobby
+            }
+            ServerMessage::Referral(referral) if !joined => return self.referred(referral, now),
+            ServerMessage::ReplayPart(part) => return self.take_part(part),
+            ServerMessage::Refused(why) => {
+                self.download.take_if(|_| why.is(Reason::NotKept));
+                Event::Refused(why)
+            }
+            ServerMessage::Referral(_) => return,
             ServerMessage::Chat(chat) => Event::Chat(chat),
             ServerMessage::MapPing(ping) => Event::MapPing(ping),
             ServerMessage::Notice(text) if !joined => return lobby_state.news = Some(text),
@@ -174,9 +188,11 @@ impl SessionCore {
         let timings = self.watching_timings.then_some(ClientMessage::WatchTimings(true));
         let reasoning = self.watching_reasoning.map(|it| ClientMessage::WatchReasoning(Some(it)));
         let probe = self.watching_probe.map(|it| ClientMessage::WatchProbe(Some(it)));
-        let watches = [timings, reasoning, probe].into_iter().flatten();
+        let casters = self.watching_casters.then_some(ClientMessage::WatchCasters(true));
+        let watches = [timings, reasoning, probe, casters].into_iter().flatten();
         orders.chain(requests).chain(watches).for_each(|message| message.write(&mut self.outgoing));
         self.camera.resend();
+        self.resume_download();
     }
 
     fn answered(&mut self, reply: Reply) {

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    Controls, Lobby, Member, ModLabel, Phase, Rights, ServerTime, Status, SystemTiming, Terms,
-    Welcome,
+    Caster, Controls, Lobby, Member, ModLabel, Phase, ReplayName, Rights, ServerTime, Status,
+    SystemTiming, Terms, Welcome,
 };
 use myriad_protocol::{Change, Chart, PlayerId, Replica, Strategic, TeamId};
 use web_time::Instant;
@@ -42,6 +42,16 @@ impl SessionCore {
 
     pub fn terms(&self) -> &Terms {
         &self.lobby_state.terms
+    }
+
+    /// The spectators whose cameras may be followed.
+    pub fn casters(&self) -> &[Caster] {
+        &self.lobby_state.casters
+    }
+
+    /// The replay of the match that has just ended, if the server has one to hand out.
+    pub fn recorded(&self) -> Option<&ReplayName> {
+        self.lobby_state.recorded.as_ref()
     }
 
     /// In TOML, as the server last answered a request for them.

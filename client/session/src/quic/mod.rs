@@ -3,6 +3,7 @@
 mod connection;
 mod network;
 mod profile_sync;
+mod replay_file;
 mod room_list;
 mod session;
 

@@ -2,11 +2,14 @@
 
 use std::future::poll_fn;
 use std::ops::Deref;
+use std::path::Path;
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::{Duration, Instant};
 
-use myriad_protocol::control::{CloseCode, OrderNumber, Refusal, Request, SessionId};
+use myriad_protocol::control::{
+    CloseCode, Invite, OrderNumber, Refusal, ReplayName, Request, SessionId, Text, Vacancy,
+};
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Camera, Change, Order, TeamId};
 use myriad_transport::{Dial, Way};
@@ -16,6 +19,7 @@ use tokio::time::Sleep;
 use super::Network;
 use super::connection::QuicConnection;
 use super::profile_sync::ProfileSync;
+use super::replay_file::ReplayFile;
 use crate::{Event, JoinError, JoinOptions, Link, SessionCore};
 
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
@@ -27,6 +31,9 @@ const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 pub struct Session {
     core: SessionCore,
     profile_sync: ProfileSync,
+    /// The invite that `profile_sync` is about. A referral changes the core's.
+    dialled: Invite,
+    keeping: Option<ReplayFile>,
     dialling: Option<JoinHandle<Result<QuicConnection, JoinError>>>,
     connection: Option<QuicConnection>,
     timer: Option<Pin<Box<Sleep>>>,
@@ -41,6 +48,8 @@ impl Session {
     pub(super) fn new(network: Network, options: JoinOptions, id: SessionId) -> Self {
         Self {
             profile_sync: ProfileSync::new(&options),
+            dialled: options.invite.clone(),
+            keeping: None,
             core: SessionCore::new(options, id, now()),
             dialling: None,
             connection: None,
@@ -99,6 +108,23 @@ impl Session {
     /// See [`SessionCore::watch_reasoning`].
     pub fn watch_reasoning(&mut self, team: Option<TeamId>) {
         self.core.watch_reasoning(team);
+    }
+
+    /// See [`SessionCore::watch_casters`].
+    pub fn watch_casters(&mut self, on: bool) {
+        self.core.watch_casters(on);
+    }
+
+    /// See [`SessionCore::offer_places`].
+    pub fn offer_places(&mut self, vacancy: Vacancy) {
+        self.core.offer_places(vacancy);
+    }
+
+    /// Fetches a replay into `folder`. An [`Event::ReplayKept`] follows, or a refusal.
+    pub fn keep_replay(&mut self, name: ReplayName, folder: &Path) -> std::io::Result<()> {
+        self.keeping = Some(ReplayFile::create(folder, &name)?);
+        self.at_once(|core| core.fetch_replay(name));
+        Ok(())
     }
 
     /// See [`SessionCore::watch_probe`].
@@ -178,18 +204,38 @@ impl Session {
 
     /// Reads only when all events have been taken, so that they cannot pile up.
     fn advance(&mut self, cx: &mut Context) -> Option<Event> {
-        self.core.next_event().or_else(|| {
+        let event = self.core.next_event().or_else(|| {
             let now = now();
             self.dial(cx, now);
             self.exchange(cx, now);
             self.profile_sync.update(&self.core);
             self.core.next_event()
-        })
+        });
+        event.map(|event| self.keep(event))
+    }
+
+    fn keep(&mut self, event: Event) -> Event {
+        let Event::ReplayPart(part) = &event else { return event };
+        let Some(mut file) = self.keeping.take() else { return event };
+        let kept = match file.write(part) {
+            Ok(()) if part.is_last() => file.finish(),
+            Ok(()) => {
+                self.keeping = Some(file);
+                return event;
+            }
+            Err(cause) => Err(cause),
+        };
+        let explain = |cause| Text::lossy(&format!("The replay cannot be written: {cause}."));
+        Event::ReplayKept(kept.map_err(explain))
     }
 
     fn dial(&mut self, cx: &mut Context, now: Instant) {
         if self.core.should_dial(now) {
             self.hang_up();
+            if self.dialled != self.core.options().invite {
+                self.dialled = self.core.options().invite.clone();
+                self.profile_sync = ProfileSync::new(self.core.options());
+            }
             let &JoinOptions { ref invite, protocol, timeout, .. } = self.core.options();
             let (sockets, expected) = (self.network.sockets.clone(), self.profile_sync.expected);
             let dial = Dial { sockets, invite: invite.clone(), expected, protocol, timeout };

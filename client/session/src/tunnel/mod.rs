@@ -46,6 +46,8 @@ struct Tunnel {
 
 impl TunnelSession {
     pub fn new(options: JoinOptions, now: Instant) -> Self {
+        // A tunnel leads to only one place.
+        let options = JoinOptions { follows_referrals: false, ..options };
         Self {
             expected: options.invite.token().map(|token| token.fingerprint),
             core: SessionCore::new(options, SessionId(u64::from_le_bytes(random())), now),

@@ -18,7 +18,7 @@ use crate::stage::Arrivals;
 use crate::state::{Feedback, FrameStep, ShownWar, WarChange};
 
 pub(crate) use self::list::{ListedReplay, ReplayList};
-pub(crate) use self::playback::{Playback, SPEEDS, speed_after};
+pub(crate) use self::playback::{Playback, speed_after};
 pub(crate) use self::revisit::Revisit;
 
 const SKIP: Ticks = Ticks(10 * Ticks::SECOND.0);

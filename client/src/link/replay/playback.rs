@@ -8,13 +8,13 @@ use myriad_protocol::{Replica, TICKS_PER_SECOND, Tick};
 use myriad_replay::{Replay, ReplayError, Summary};
 use myriad_view::WarView;
 use myriad_view::news::marked_battles;
+use myriad_view::rewind::SPEEDS;
 
 use super::ReplayRequest;
 use crate::settings::Action;
 use crate::stage::Arrivals;
 use crate::state::WarChange;
 
-pub(crate) const SPEEDS: [f32; 6] = [0.25, 0.5, 1.0, 2.0, 4.0, 8.0];
 /// A window that was hidden does not miss the war meanwhile.
 const LONGEST_FRAME_SECONDS: f64 = 1.0;
 
@@ -68,6 +68,10 @@ impl Playback {
             Some(war) => Ok((playback, war)),
             None => Err(ReplayError::NoMatch { path: request.file.clone() }),
         }
+    }
+
+    pub(crate) fn path(&self) -> &std::path::Path {
+        &self.replay.file().path
     }
 
     pub(crate) fn summary(&self) -> &Summary {

@@ -31,6 +31,14 @@ pub(super) fn show(
                 true => ("Surrender", Dialog::Surrender),
                 false => ("Hand back", Dialog::HandBack),
             });
+        if link
+            .as_ref()
+            .is_some_and(|link| link.rights().pauses_freely && link.strategic().is_some())
+            && ui.add(secondary("Take back the last minute").min_size(wide)).clicked()
+        {
+            requests.write(SendRequest(Request::TakeBack));
+            *open = Dialog::None;
+        }
         let entries = [("Settings", Dialog::Settings), ("Help", Dialog::Help)];
         for (label, next) in entries.into_iter().chain(give_up).chain([("Leave", Dialog::Leave)]) {
             if ui.add(secondary(label).min_size(wide)).clicked() {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{Checkbox, Color32, Label, RichText, Ui};
 use myriad_lan::Forwarding;
-use myriad_session::local::HubState;
+use myriad_local::HubState;
 
 use crate::link::{Link, NetworkAccess};
 use crate::settings::Settings;

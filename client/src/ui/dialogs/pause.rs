@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
+use myriad_view::rewind::Timeline;
 use myriad_view::seats;
 
 use crate::link::{Link, SendRequest};
@@ -29,7 +30,8 @@ fn follow(
 ) {
     let Some((phase, me)) = link.phase().zip(link.me()) else { return };
     let is_free = link.rights().pauses_freely && war.command().is_some() && link.outage.is_none();
-    for _ in actions.read().filter(|&&action| action == Action::Pause) {
+    // A spectator's key pauses only their own picture.
+    for _ in actions.read().filter(|&&it| it == Action::Pause && Timeline::of(&war).is_none()) {
         requests.write(SendRequest(pauser.press_key(phase, is_free)));
     }
     let request = match *dialog {

@@ -50,11 +50,6 @@ pub(super) fn show(
                 requests.write(SendRequest(Request::Rematch));
             }
         }
-        if let Some((notice, offer)) = banners::rewound(&war)
-            && hang("rewound", notice, Some(offer))
-        {
-            requests.write(SendRequest(Request::Rewind(None)));
-        }
         let resumes = war.command().filter(|_| !keyboard.in_dialog);
         notices = link_notices(link, &clock, resumes.map(|_| settings.keys.label(Action::Pause)));
     }

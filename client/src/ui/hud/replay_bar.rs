@@ -1,70 +1,52 @@
 //! The bar along the bottom of a replay: its timeline, and the buttons that move through it.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{
-    Align2, Button, Color32, CursorIcon, LayerId, Mesh, Order, Painter, Pos2, Rect, RichText,
-    Sense, Shape, Stroke, Ui, pos2, vec2,
-};
-use myriad_protocol::Tick;
-use myriad_protocol::history::Event;
-use myriad_view::words::{plain, title};
+use bevy_egui::egui::{Align2, Color32, RichText, ScrollArea, Ui, vec2};
+use myriad_local::PlayOn;
+use myriad_view::words::title;
 
-use crate::link::{Playback, SPEEDS, Seek};
+use super::timeline::{Track, WIDTH, speeds, transport_button};
+use crate::link::{Disconnect, LaunchPlan, Playback, Seek};
 use crate::settings::Action;
-use crate::ui::kit::{
-    Buttons, Canvas, EDGE, centred, corner, from_the_right, label, panel, theme, write,
-};
-
-const WIDTH: f32 = 720.0;
-const TIMELINE_HEIGHT: f32 = 26.0;
-/// The marks have the top of the timeline, and the territories the rest.
-const MARKS_HEIGHT: f32 = 10.0;
-/// The width of a step in the territories.
-const COLUMN: usize = 3;
-/// How near a mark the pointer picks it.
-const MARK_REACH: f32 = 7.0;
-
-/// Goes between times and places on the timeline.
-#[derive(Clone, Copy)]
-struct Ruler {
-    rect: Rect,
-    end: f64,
-}
-
-impl Ruler {
-    fn x(self, ticks: impl Into<f64>) -> f32 {
-        self.rect.left() + (ticks.into() / self.end).min(1.0) as f32 * self.rect.width()
-    }
-
-    fn tick(self, x: f32) -> Tick {
-        let share = ((x - self.rect.left()) / self.rect.width()).clamp(0.0, 1.0);
-        Tick((f64::from(share) * self.end).round() as u32)
-    }
-
-    fn mark(self, battle: &Event) -> Pos2 {
-        pos2(self.x(battle.tick.0), self.rect.top() + MARKS_HEIGHT * 0.4)
-    }
-}
+use crate::state::ShownWar;
+use crate::ui::kit::{Buttons, Canvas, EDGE, corner, from_the_right, label, panel, theme};
 
 pub(super) fn show(
-    canvas: Res<Canvas>,
+    (canvas, war): (Res<Canvas>, Res<ShownWar>),
     mut playback: ResMut<Playback>,
     mut buttons: Buttons,
     mut seeks: MessageWriter<Seek>,
+    (mut disconnects, mut plans): (MessageWriter<Disconnect>, MessageWriter<LaunchPlan>),
 ) {
     panel(&canvas, corner("replay bar", Align2::CENTER_BOTTOM, vec2(0.0, EDGE)), |ui| {
         ui.set_width(WIDTH);
         ui.spacing_mut().item_spacing = vec2(3.0, 4.0);
-        seeks.write_batch(timeline(ui, &mut playback));
+        let summary = playback.summary();
+        let track = Track {
+            chart: &summary.chart,
+            story: &playback.story,
+            battles: &playback.battles,
+            gaps: &summary.gaps,
+            end: summary.end,
+            playhead: playback.playhead(),
+        };
+        let (seek, is_held) = track.show(ui);
+        playback.held = is_held;
+        seeks.write_batch(seek);
         ui.horizontal(|ui| {
             transport(ui, &playback, &mut buttons);
             ui.add_space(8.0);
-
             label(ui, playback.tick().clock(), 15.0, Color32::WHITE);
             ui.label(RichText::new(format!("/ {}", playback.summary().end.clock())).weak());
             ui.add_space(8.0);
+            if let Some(moment) = play_on(ui, &mut playback, &war) {
+                disconnects.write(Disconnect::Left);
+                plans.write(LaunchPlan::PlayOn(moment));
+            }
             flaws(ui, &playback);
-            from_the_right(ui, |ui| speeds(ui, &mut playback, &buttons));
+            from_the_right(ui, |ui| {
+                playback.speed = speeds(ui, playback.speed, &buttons).unwrap_or(playback.speed)
+            });
         });
     });
 }
@@ -75,37 +57,37 @@ fn transport(ui: &mut Ui, playback: &Playback, buttons: &mut Buttons) {
         (_, true) => ("⏵", "Play"),
         (_, false) => ("⏸", "Pause"),
     };
-    for ((icon, meaning), action) in [
+    for (face, action) in [
         (("⏮", "The battle before"), Action::PreviousBattle),
         (("⏪", "Back 10 s"), Action::SkipBack),
         (play, Action::Pause),
         (("⏩", "Ahead 10 s"), Action::SkipAhead),
         (("⏭", "The next battle"), Action::NextBattle),
     ] {
-        let button = match action {
-            Action::Pause => centred(RichText::new(icon).color(Color32::BLACK))
-                .fill(theme::ACCENT)
-                .min_size(vec2(46.0, 24.0)),
-            _ => centred(icon.into()).min_size(vec2(32.0, 24.0)),
-        };
-        let key = buttons.settings.keys.label(action);
-        if ui.add(button).on_hover_text(format!("{meaning} ({key})")).clicked() {
-            buttons.actions.write(action);
-        }
+        transport_button(ui, buttons, face, action);
     }
 }
 
-fn speeds(ui: &mut Ui, playback: &mut Playback, buttons: &Buttons) {
-    let [slower, faster] =
-        [Action::Slower, Action::Faster].map(|it| buttons.settings.keys.label(it));
-    ui.spacing_mut().item_spacing.x = 2.0;
-    ui.spacing_mut().button_padding.x = 7.0;
-    for speed in SPEEDS.into_iter().rev() {
-        let button = ui.add(Button::new(format!("{speed}×")).selected(playback.speed == speed));
-        if button.on_hover_text(format!("Slower ({slower}), faster ({faster})")).clicked() {
-            playback.speed = speed;
-        }
+/// The replay stands still while a team is picked.
+fn play_on(ui: &mut Ui, playback: &mut Playback, war: &ShownWar) -> Option<PlayOn> {
+    if war.is_over() {
+        return None;
     }
+    let menu = ui.menu_button("Play on", |ui| {
+        playback.paused = true;
+        let mut picked = ui.button("With friends…").clicked().then_some(None);
+        ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+            for team in war.chart.seat_ids().filter(|&team| !war.is_defeated(team)) {
+                let text = RichText::new(format!("As {}", war.team_title(team)));
+                if ui.button(text.color(theme::team_text(&war.chart, team))).clicked() {
+                    picked = Some(Some(team));
+                }
+            }
+        });
+        picked
+    });
+    menu.response.on_hover_text("Take a team from here, as a new match");
+    Some(PlayOn { team: menu.inner??, replay: playback.path().into(), at: playback.tick() })
 }
 
 fn flaws(ui: &mut Ui, playback: &Playback) {
@@ -113,84 +95,4 @@ fn flaws(ui: &mut Ui, playback: &Playback) {
     let Some(first) = flaws.first() else { return };
     let note = label(ui, title(first.heading()), 12.0, theme::ACCENT);
     note.on_hover_ui(|ui| flaws.iter().for_each(|flaw| _ = ui.label(title(&flaw.to_string()))));
-}
-
-fn timeline(ui: &mut Ui, playback: &mut Playback) -> Option<Seek> {
-    let (rect, response) =
-        ui.allocate_exact_size(vec2(WIDTH, TIMELINE_HEIGHT), Sense::click_and_drag());
-    let ruler = Ruler { rect, end: playback.summary().end.0.max(1).into() };
-    playback.held = response.dragged();
-    let pointer = response.interact_pointer_pos().or(response.hover_pos());
-    let near = |battle: &&Event| {
-        !playback.held && pointer.is_some_and(|at| at.distance(ruler.mark(battle)) <= MARK_REACH)
-    };
-    let picked = playback.battles.iter().find(near);
-
-    let painter = ui.painter();
-    paint_territories(painter, ruler, playback);
-    paint_marks(painter, ruler, &playback.battles, picked);
-    let x = ruler.x(playback.playhead());
-    painter.vline(x, rect.top() + 7.0..=rect.bottom() + 2.0, Stroke::new(3.0, Color32::WHITE));
-
-    let pointer = pointer?;
-    let seek = picked.map_or(ruler.tick(pointer.x).into(), Seek::from);
-    let time = seek.to.clock();
-    let chart = &playback.summary().chart;
-    let words = picked.and_then(|battle| battle.sentence(chart)).unwrap_or_default();
-    let story = plain(words, |team| title(&chart.team(team).name));
-    let label = format!("{time}  {story}").trim_end().to_owned();
-    paint_label(ui, pos2(rect.x_range().clamp(pointer.x), rect.top() - 14.0), label);
-    ui.ctx().set_cursor_icon(CursorIcon::PointingHand);
-    let moved = response.drag_started() || response.drag_delta().x != 0.0;
-    (response.clicked() || moved || response.drag_stopped()).then_some(seek)
-}
-
-/// Each team's share of the planets over time, dimmer where it is yet to be played.
-fn paint_territories(painter: &Painter, ruler: Ruler, playback: &Playback) {
-    let (story, chart) = (&playback.story, &playback.summary().chart);
-    let band = ruler.rect.with_min_y(ruler.rect.top() + MARKS_HEIGHT);
-    painter.rect_filled(band, 0, theme::RAISED);
-    let lines = story.lines("territory").filter_map(|(at, line)| Some((at, line.team()?)));
-    let lines: Vec<_> = lines.collect();
-    let mut mesh = Mesh::default();
-    for left in (0..WIDTH as usize).step_by(COLUMN).map(|x| band.left() + x as f32) {
-        let earlier = story.samples().partition_point(|sample| sample.tick <= ruler.tick(left));
-        let Some(sample) = story.samples().get(earlier.saturating_sub(1)) else { break };
-        let mut foot = pos2(left, band.bottom());
-        for &(at, team) in &lines {
-            let share = (sample.values[at] as f32 / chart.planets.len() as f32).min(1.0);
-            let size = vec2(COLUMN as f32, share * band.height());
-            let colour = theme::team(chart, team).lerp_to_gamma(theme::DARK, 0.2);
-            mesh.add_colored_rect(Align2::LEFT_BOTTOM.anchor_size(foot, size), colour);
-            foot.y -= size.y;
-        }
-    }
-    painter.with_clip_rect(band).add(mesh);
-    let unplayed = band.with_min_x(ruler.x(playback.playhead()));
-    painter.rect_filled(unplayed, 0, theme::DARK.gamma_multiply(0.62));
-    for gap in &playback.summary().gaps {
-        let [from, to] = gap.map(|tick| ruler.x(tick.0));
-        painter.rect_filled(Rect::from_x_y_ranges(from..=to, band.y_range()), 0, theme::DARK);
-    }
-}
-
-fn paint_marks(painter: &Painter, ruler: Ruler, battles: &[Event], picked: Option<&Event>) {
-    let most = battles.iter().map(|battle| battle.amount).fold(1, u32::max);
-    for battle in battles {
-        let (at, lit) = (ruler.mark(battle), picked == Some(battle));
-        let size = 2.5 + 2.5 * (battle.amount as f32 / most as f32).sqrt();
-        let corners = [vec2(0.0, -1.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0)];
-        let colour = if lit { Color32::WHITE } else { theme::ACCENT };
-        let diamond = corners.map(|corner| at + corner * size).into();
-        painter.add(Shape::convex_polygon(diamond, colour, Stroke::NONE));
-    }
-}
-
-/// A tooltip would wait for the pointer to rest, and this must follow a drag.
-fn paint_label(ui: &Ui, foot: Pos2, label: String) {
-    let layer = LayerId::new(Order::Tooltip, ui.id());
-    let painter = ui.ctx().layer_painter(layer);
-    let back = painter.add(Shape::Noop);
-    let text = write(&painter, foot, Align2::CENTER_BOTTOM, label, 13.0, Color32::WHITE);
-    painter.set(back, Shape::rect_filled(text.expand2(vec2(7.0, 3.0)), 3, theme::RAISED));
 }

@@ -1,12 +1,12 @@
 //! The end screen: who won and how, the turning points, the final figures, the graphs, and the rematch.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, RichText, vec2};
+use bevy_egui::egui::{Align2, RichText, Ui, vec2};
 use myriad_protocol::Epoch;
 use myriad_protocol::control::Request;
 use myriad_view::standings::{Verdict, turning_points};
 
-use crate::link::{MatchSource, Revisit};
+use crate::link::{KeepReplay, Link, MatchSource, Revisit};
 use crate::state::ShownWar;
 use crate::ui::kit::{
     BAR_HEIGHT, Canvas, EDGE, caption, corner, heading, label, primary, secondary, sheet, theme,
@@ -22,7 +22,7 @@ pub(super) fn show(
     source: MatchSource,
     panels: Res<Panels>,
     mut dialog: ResMut<Dialog>,
-
+    mut keep: MessageWriter<KeepReplay>,
     mut revisit: Revisit,
     mut put_away: Local<Option<Epoch>>,
 ) {
@@ -69,6 +69,13 @@ pub(super) fn show(
             if ui.add(secondary("See the map")).clicked() {
                 *put_away = Some(war.epoch);
             }
+            if let Some(link) = &source.link {
+                if link.rights().pauses_freely && ui.add(secondary("Take back a minute")).clicked()
+                {
+                    revisit.ask(Request::TakeBack);
+                }
+                keep.write_batch(keep_button(ui, link));
+            }
             if ui.add(secondary("Leave")).clicked() {
                 *dialog = Dialog::Leave;
             }
@@ -77,4 +84,12 @@ pub(super) fn show(
             label(ui, next.unwrap_or_default(), 12.5, theme::MUTED);
         });
     });
+}
+
+/// A server in this process has recorded into the profile already.
+fn keep_button(ui: &mut Ui, link: &Link) -> Option<KeepReplay> {
+    link.recorded().filter(|_| !link.is_local())?;
+    let progress = link.download_progress().map(|share| format!("Fetching, {:.0}%", share * 100.0));
+    let button = secondary(progress.as_deref().unwrap_or("Keep the replay"));
+    ui.add_enabled(progress.is_none(), button).clicked().then_some(KeepReplay)
 }

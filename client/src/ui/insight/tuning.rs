@@ -10,7 +10,7 @@ use myriad_view::words::title;
 
 use crate::link::{Link, SendRequest, speed_after};
 use crate::settings::Action;
-use crate::state::Feedback;
+use crate::state::{Feedback, ShownWar};
 use crate::ui::kit::{
     Canvas, EDGE, TOP, caption, choice, corner, from_the_right, label, note, panel, side_floor,
     theme,
@@ -40,12 +40,13 @@ pub(super) struct TuningForm {
 /// Anybody's keys ask, so that somebody who may not is told why by the server.
 pub(super) fn change_speed(
     mut actions: MessageReader<Action>,
-    link: Res<Link>,
+    (link, war): (Res<Link>, Option<Res<ShownWar>>),
     mut requests: MessageWriter<SendRequest>,
 ) {
     let present = link.controls().map_or(1.0, |controls| controls.speed);
     let wanted = actions.read().fold(present, |speed, &action| speed_after(action, speed));
-    if wanted != present {
+    // In a rewind, the keys are the timeline's.
+    if wanted != present && war.is_none_or(|war| war.rewound.is_none()) {
         requests.write(SendRequest(Request::SetSpeed(wanted)));
     }
 }

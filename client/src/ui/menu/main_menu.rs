@@ -2,9 +2,9 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Key, Rect, RichText, Sense, Ui, vec2};
+use myriad_local::{SaveListing, Saving};
 use myriad_protocol::LESSONS;
 use myriad_protocol::control::Invite;
-use myriad_session::local::{SaveListing, Saving};
 
 use crate::link::{
     Activity, Disconnect, LaunchContext, LaunchPlan, MenuError, SaveFolder, SavedMatch,

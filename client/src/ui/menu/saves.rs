@@ -4,8 +4,8 @@ use std::time::{Duration, SystemTime};
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Color32, Key, Label, RichText, Ui};
+use myriad_local::{SaveKind, SaveListing, Saving};
 use myriad_protocol::Tick;
-use myriad_session::local::{SaveKind, SaveListing, Saving};
 use myriad_view::words::{ago, title};
 
 use crate::link::{LaunchContext, LaunchPlan, SaveFolder, SavedMatch};

@@ -2,8 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Align2, ComboBox, DragValue, Grid, Ui, vec2};
+use myriad_local::MatchFlags;
 use myriad_protocol::{Chart, TeamId};
-use myriad_session::local::MatchFlags;
 use myriad_view::seats::{ai_meaning, preset_meaning};
 use myriad_view::words::{described, title};
 

@@ -54,7 +54,9 @@ pub(super) fn show(
         }
         ActiveMode::Free => (of_flight(&settings), 1.0),
     };
-    let has_bar = war.command().is_some() || source.playback.is_some();
+    let has_bar = war.command().is_some()
+        || source.playback.is_some()
+        || myriad_view::rewind::Timeline::of(&war).is_some();
     let lift = EDGE + if has_bar { BAR_HEIGHT + EDGE } else { 0.0 };
     let area = corner("caption", Align2::CENTER_BOTTOM, vec2(0.0, lift)).interactable(false);
     area.show(&canvas, |ui| {

@@ -17,7 +17,7 @@ const fn entry([group, usage, does, example]: [&'static str; 4]) -> Entry {
 }
 
 #[rustfmt::skip]
-pub const ENTRIES: [Entry; 56] = [
+pub const ENTRIES: [Entry; 57] = [
     entry(["Look", "status", "the score, your empire and what threatens it", "status"]),
     entry(["Look", "planets [mine|front|TEAM]", "every planet, or some", "planets front"]),
     entry(["Look", "planet PLANET", "its moons, stocks, ships and lanes", "planet mira"]),
@@ -62,7 +62,8 @@ pub const ENTRIES: [Entry; 56] = [
     entry(["Lobby", "handicap TEAM PERCENT", "leader: less supply and slower factories", "handicap blue 25"]),
     entry(["Lobby", "start", "leader: start without waiting", "start"]),
     entry(["Lobby", "rematch", "play again, or shelve a match that all have left", "rematch"]),
-    entry(["Lobby", "rewind M:SS|off", "after a match: watch it again from then", "rewind 4:30"]),
+    entry(["Lobby", "rewind M:SS|off", "as a spectator: watch it again from then", "rewind 4:30"]),
+    entry(["Lobby", "takeback", "playing alone: undo the last minute", "takeback"]),
 
     entry(["Anytime", "say TEXT", "to everybody", "say good luck"]),
     entry(["Anytime", "tell TEXT", "to your allies", "tell I take Vega"]),

@@ -64,6 +64,7 @@ pub enum Command {
     Start,
     Rematch,
     Rewind { at: Option<String> },
+    Takeback,
     Kick { player: String },
     Ban { player: String },
 

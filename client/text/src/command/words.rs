@@ -96,6 +96,7 @@ pub(super) fn parse(line: &str) -> Result<Command, Mistake> {
         ("unally", [] | [_]) => Command::Unally { team: first() },
         ("start", []) => Command::Start,
         ("rematch", []) => Command::Rematch,
+        ("takeback", []) => Command::Takeback,
         ("rewind", ["off"]) => Command::Rewind { at: None },
         ("rewind", [_]) => Command::Rewind { at: first() },
 

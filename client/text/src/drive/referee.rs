@@ -4,10 +4,10 @@ use std::io::{self, Stdin, Stdout};
 use std::ops::Deref;
 use std::time::Instant;
 
+use myriad_local::LocalMatch;
 use myriad_protocol::control::{Binding, Name, OrderNumber, Refusal, Request, SessionId};
 use myriad_protocol::lockstep::{self, Ask, Turn};
 use myriad_protocol::{Order, TeamId, Ticks};
-use myriad_session::local::LocalMatch;
 use myriad_session::{Event, Identity, JoinOptions, SessionCore};
 
 use crate::error::Error;

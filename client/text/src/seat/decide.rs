@@ -162,6 +162,7 @@ pub(crate) fn decide(command: Command, game: &Game) -> Result<Action, Mistake> {
                 moment.map_err(|why| Mistake::usage(format!("That is no time: {why}.")))?,
             )
         }
+        Command::Takeback => Request::TakeBack,
         Command::Kick { player } => Request::Kick(names::player(game, &player)?),
         Command::Ban { player } => Request::Ban(names::player(game, &player)?),
 

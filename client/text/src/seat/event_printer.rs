@@ -158,6 +158,10 @@ fn relay(session: &SessionCore, event: &Event) -> Option<Message> {
             Message::Ping { from, planet: nearest.name.clone() }
         }
         Event::Notice(text) => Message::notice(text.as_str()),
+        // The session follows a referral by itself, and text has no camera and keeps no replay.
+        Event::Referred(_) | Event::Casters | Event::ReplayPart(_) | Event::ReplayKept(_) => {
+            return None;
+        }
         // A command's answer, the lobby or the news tells of these.
         Event::Joined { again: false } | Event::Closed(_) | Event::Synced => return None,
         Event::Lobby | Event::Member(_) | Event::Rights | Event::Status => return None,

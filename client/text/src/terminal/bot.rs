@@ -5,7 +5,7 @@ use std::future::pending;
 use std::process::Stdio;
 use std::time::Duration;
 
-use myriad_session::local::Program;
+use myriad_local::Program;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, ChildStdout, Command};
 use tokio::time::timeout;

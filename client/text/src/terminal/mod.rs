@@ -9,7 +9,7 @@ use std::future::pending;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
-use myriad_session::local::Program;
+use myriad_local::Program;
 use tokio::sync::mpsc::Receiver;
 
 use self::bot::Bot;

@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use myriad_session::local::{MatchFlags, Server, ServerOptions};
+use myriad_local::{MatchFlags, Server, ServerOptions};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -1,9 +1,9 @@
 //! Consent, votes, free pauses and matches that wait: each gets its answer at once.
 
 use myriad_host::admin::Directive;
+use myriad_local::{MatchFlags, Server, ServerOptions};
 use myriad_server::admin::{self, AdminListener};
 use myriad_session::Profile;
-use myriad_session::local::{MatchFlags, Server, ServerOptions};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 

@@ -1,7 +1,7 @@
 //! What cannot wait: a delay, the victory countdown, the next wave, a mod, a pause, a lost connection.
 
 use myriad_protocol::control::{Name, Phase};
-use myriad_protocol::{Delay, Queen, Relation, Stance, Ticks};
+use myriad_protocol::{Beyond, Delay, Queen, Relation, Rewound, Stance, Ticks};
 
 use crate::WarView;
 use crate::news::neighbourhood::Neighbourhood;
@@ -24,9 +24,14 @@ pub fn overload(speed: f32) -> Phrase {
     (format!("The server cannot keep up: the game runs at {pace} speed."), Tone::Warning)
 }
 
-/// With what the button that ends it says.
-pub fn rewound(war: &WarView) -> Option<(Phrase, &'static str)> {
-    war.rewound.map(|_| (("This is the replay".into(), Tone::Warning), "Back to the results"))
+fn rewound(war: &WarView) -> Option<Phrase> {
+    let text = match war.rewound? {
+        Rewound { beyond: Beyond::Live, end, .. } => {
+            format!("Replay, {} behind the match", minutes(seconds(end.since(war.tick))))
+        }
+        _ => "This is the replay".into(),
+    };
+    Some((text, Tone::Warning))
 }
 
 /// Those that follow from the state of the war.
@@ -34,7 +39,7 @@ pub fn of_war(war: &WarView) -> impl Iterator<Item = Phrase> {
     let delay = war.state.delay.map(|it| delay(it, war.state.is_withheld()));
     let near = Neighbourhood::of(war);
     let (truce, empire) = (truce(war, &near), empire(war, &near));
-    [delay, standing(war), line(war), wave(war), queen(war), boon(war), truce, empire]
+    [rewound(war), delay, standing(war), line(war), wave(war), queen(war), boon(war), truce, empire]
         .into_iter()
         .flatten()
         .chain(mods(war))

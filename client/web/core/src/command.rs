@@ -5,6 +5,7 @@ use myriad_protocol::control::{Channel, Name, Request, Text};
 use myriad_protocol::{
     AllianceId, Chart, Order, Overture, PlanetId, PlayerId, Share, Source, TeamId, Tick, Timing,
 };
+use myriad_view::rewind::Control;
 use myriad_view::standings::run_up_to;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
@@ -39,6 +40,24 @@ pub(crate) enum Command {
     /// A dialog has opened or closed. It pauses a solo game.
     Dialog(bool),
     Report(Option<ReportTab>),
+    Wind(Wind),
+    WatchCasters(bool),
+    /// Fetches the finished match's replay.
+    KeepReplay,
+}
+
+/// A [`Control`] of the timeline.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Wind {
+    Seek(Tick),
+    SkipBack,
+    SkipAhead,
+    Pause,
+    Speed(f32),
+    Slower,
+    Faster,
+    Leave,
 }
 
 /// A [`Request`] of the lobby.
@@ -60,8 +79,10 @@ pub(crate) enum Ask {
     Handicap(TeamId, u8),
     Start,
     Rematch,
-    /// To just before this moment, or back to the results.
-    Rewind(Option<Tick>),
+    /// To just before this moment.
+    Rewind(Tick),
+    TakeBack,
+    Cast(bool),
     Kick(PlayerId),
     Ban(PlayerId),
     Say(String),
@@ -167,7 +188,9 @@ impl Ask {
             Self::Handicap(team, percent) => Request::SetHandicap(team, percent),
             Self::Start => Request::Start,
             Self::Rematch => Request::Rematch,
-            Self::Rewind(moment) => Request::Rewind(moment.map(run_up_to)),
+            Self::Rewind(moment) => Request::Rewind(Some(run_up_to(moment))),
+            Self::TakeBack => Request::TakeBack,
+            Self::Cast(on) => Request::Cast(on),
             Self::Kick(player) => Request::Kick(player),
             Self::Ban(player) => Request::Ban(player),
             Self::Say(text) => say(Channel::All, text),
@@ -200,6 +223,21 @@ impl Act {
                 purchase.planet().is_none_or(|it| it.index() < planets)
             }
             _ => true,
+        }
+    }
+}
+
+impl From<Wind> for Control {
+    fn from(wind: Wind) -> Self {
+        match wind {
+            Wind::Seek(to) => Self::Seek(to),
+            Wind::SkipBack => Self::SkipBack,
+            Wind::SkipAhead => Self::SkipAhead,
+            Wind::Pause => Self::Pause,
+            Wind::Speed(speed) => Self::Speed(speed),
+            Wind::Slower => Self::Slower,
+            Wind::Faster => Self::Faster,
+            Wind::Leave => Self::Leave,
         }
     }
 }

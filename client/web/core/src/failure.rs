@@ -39,6 +39,12 @@ impl Failure {
         Self { code: "bad_link".into(), title, sentence, remedy: Remedy::NewLink }
     }
 
+    pub(crate) fn of_replay_link(why: impl std::fmt::Display) -> Self {
+        let (title, sentence) =
+            ("This link cannot be used", format!("It is not a replay's link: {why}."));
+        Self { code: "bad_link".into(), title, sentence, remedy: Remedy::NewLink }
+    }
+
     /// The error's own sentence is kept, unless it speaks of flags, ports or invites.
     pub(crate) fn of_session(error: &JoinError) -> Self {
         use Remedy::{NewLink, Rejoin, Reload, Retry};
@@ -60,6 +66,7 @@ impl Failure {
                 Some("The server takes no more connections just now. Try again in a minute."),
                 Retry,
             ),
+            "not_kept" | "no_replay" => ("There is no such replay", None, NewLink),
             "banned" => ("You are banned", None, NewLink),
             "kicked" => ("You were removed", None, Rejoin),
             "replaced" => (

@@ -2,7 +2,7 @@
 
 import type { Share } from "../../generated/core";
 import { takeCamera, toggleDirector, visitBiggestBattle, visitPlanet, zoom } from "../map/camera";
-import { act } from "../session/session";
+import { act, send } from "../session/session";
 import { panels } from "../session/state";
 import { dialog, isChatting, isHudHidden, showsStats, toggle, toggleReport } from "../ui/state";
 import { dropAim, hand, isPinging } from "./hand";
@@ -53,7 +53,14 @@ export const ACTIONS = {
   zoomOut: action("Zoom out", ["-", "Minus"], () => zoom(1 / ZOOM_STEP)),
   ping: action("Ping the map", letter("G"), () => (hand.at ? ping(hand.at) : toggle(isPinging))),
   chat: action("Chat", ["Enter", "Enter"], () => toggle(isChatting)),
-  pause: action("Pause", letter("P"), () => act("pause")),
+  pause: action("Pause", letter("P"), () =>
+    panels.timeline.value ? send({ wind: "pause" }) : act("pause"),
+  ),
+  skipBack: action("Watching: back 10 s", [",", "Comma"], () => send({ wind: "skipBack" })),
+  skipAhead: action("Watching: ahead 10 s", [".", "Period"], () => send({ wind: "skipAhead" })),
+  slower: action("Watching: slower", ["[", "BracketLeft"], () => send({ wind: "slower" })),
+  faster: action("Watching: faster", ["]", "BracketRight"], () => send({ wind: "faster" })),
+  goLive: action("Watching: go live", ["End", "End"], () => send({ wind: "leave" })),
   scores: action("Scores", letter("L"), () => toggleReport("scores")),
   graphs: action("Graphs", letter("K"), () => toggleReport("graphs")),
   events: action("Events", letter("J"), () => toggleReport("events")),

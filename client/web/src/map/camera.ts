@@ -1,8 +1,8 @@
-// The page's one camera, and who has it: the player or the director.
+// The page's one camera, and who has it: the player, the director or a caster.
 
-import { signal } from "@preact/signals";
+import { effect, signal } from "@preact/signals";
 
-import type { PlanetId, Shot } from "../../generated/core";
+import type { PlanetId, PlayerId, Shot } from "../../generated/core";
 import { BATTLE_DISTANCE, Camera, type Place } from "../draw";
 import { hand } from "../input/hand";
 import { act, declare } from "../session/session";
@@ -19,6 +19,7 @@ export const CRAMPED_SPACING = 58;
 
 export const camera = new Camera();
 export const isDirected = signal(false);
+export const followedCaster = signal<PlayerId>();
 
 /** The player has taken the camera, and shots that were already on their way no longer count. */
 let isWrested = false;
@@ -58,6 +59,7 @@ export function beginCommand(): void {
 
 /** The camera, for the player to move. */
 export function takeCamera(): Camera {
+  followedCaster.value = undefined;
   if (isDirected.value) {
     isDirected.value = false;
     isWrested = true;
@@ -72,8 +74,23 @@ export function toggleDirector(): void {
     takeCamera();
   } else {
     isWrested = false;
+    followedCaster.value = undefined;
     act({ direct: true });
   }
+}
+
+export function followCaster(id: PlayerId | undefined): void {
+  takeCamera();
+  followedCaster.value = id;
+}
+
+/** Call it once. */
+export function keepUpWithCaster(): void {
+  effect(() => declare({ watchCasters: followedCaster.value !== undefined }));
+  effect(() => {
+    const caster = panels.gallery.value?.casters.find(({ id }) => id === followedCaster.value);
+    if (caster?.camera) camera.lookAt(...caster.camera);
+  });
 }
 
 export function visit(place: Place, distance?: number): void {

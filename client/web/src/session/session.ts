@@ -4,12 +4,13 @@ import { batch, type Signal } from "@preact/signals";
 import coreUrl from "asset:generated/core_bg.wasm";
 import workerUrl from "asset:src/worker/worker.ts";
 
-import type { Act, Ask, Command, Cue, SceneUpdate, Update } from "../../generated/core";
-import { link, mode, socketUrl } from "../address";
+import type { Act, Ask, Command, Cue, Failure, SceneUpdate, Update } from "../../generated/core";
+import { hubUrl, link, mode, replay, socketUrl } from "../address";
 import { guestName, playerSeed, settings } from "../settings";
 import { play } from "../sound";
 import { timeMessage } from "../timing";
 import type { FromWorker, ToWorker } from "../worker/messages";
+import { takePart } from "./download";
 import { CRASHED, LEFT, NO_WEBASSEMBLY, NOT_LOADED } from "./failures";
 import { addChatLine, failure, panels, showToast } from "./state";
 
@@ -86,7 +87,7 @@ export function join(): void {
   });
   const name = settings.name.value || guestName;
   const seed = mode === "embed" ? undefined : playerSeed();
-  post({ type: "join", core: running.core, join: { link, name, seed, mode }, socketUrl });
+  post({ type: "join", core: running.core, join: { link, name, seed, mode, replay }, socketUrl });
   post({ type: "visibility", isVisible: !document.hidden });
   standing.forEach(send);
 }
@@ -129,5 +130,20 @@ function receive(message: FromWorker, audience: Audience): void {
 function heed(cue: Cue): void {
   if (cue.kind === "chat") addChatLine(cue.value);
   else if (cue.kind === "toast") showToast(cue.value);
-  else if (cue.kind === "failed") failure.value = cue.value;
+  else if (cue.kind === "failed") fail(cue.value);
+  else if (cue.kind === "referred") goToBroadcast(new URL(cue.value));
+  else if (cue.kind === "replayPart") takePart(cue.value.part);
+}
+
+/** A hub keeps a match's replays when it deletes the match. */
+function fail(why: Failure): void {
+  if (why.code === "no_room" && replay && hubUrl) location.replace(`./replays${location.search}`);
+  else failure.value = why;
+}
+
+/** A room's host is a stranger to the hub that serves this page, and may not send it off the hub. */
+function goToBroadcast(url: URL): void {
+  if (mode === "embed" || (hubUrl && url.origin !== location.origin)) return;
+  url.search = "watch";
+  location.replace(url);
 }

@@ -23,6 +23,8 @@ export const panels: Panels = {
   ticker: signal(),
   report: signal(),
   results: signal(),
+  timeline: signal(),
+  gallery: signal(),
   stats: signal(),
 };
 

@@ -5,6 +5,7 @@ import { type Signal, computed, effect, signal } from "@preact/signals";
 import type { ReportTab } from "../../generated/core";
 import { rememberWin } from "../career";
 import { isPinging, usesTouch } from "../input/hand";
+import { keepUpWithCaster } from "../map/camera";
 import { declare } from "../session/session";
 import { panels } from "../session/state";
 import { settings } from "../settings";
@@ -46,6 +47,7 @@ export function closeDialog(): void {
 }
 
 export function followChoices(): void {
+  keepUpWithCaster();
   effect(() => declare({ dialog: PAUSING.includes(dialog.value) }));
   effect(() => declare({ report: report.value }));
   effect(() => {

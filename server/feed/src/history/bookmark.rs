@@ -19,6 +19,7 @@ pub(crate) struct Scope {
 pub(crate) struct Bookmark {
     /// The alliance that the history was begun for, once it has been.
     begun_for: Option<Option<AllianceId>>,
+    restarts: Option<u32>,
     next_sample: Tick,
     next_event: usize,
     /// Bytes sent beyond the reader's share, since a frame cannot be split.
@@ -65,9 +66,10 @@ impl HistoryLog {
         out: &mut Vec<u8>,
     ) -> bool {
         let (graphs, samples) = (self.history.graphs(), self.history.samples());
-        if bookmark.begun_for != Some(clearance.alliance) {
+        if (bookmark.begun_for, bookmark.restarts) != (Some(clearance.alliance), self.restarts) {
             let (begun_for, debt) = (Some(clearance.alliance), bookmark.debt);
-            *bookmark = Bookmark { begun_for, debt, ..Bookmark::default() };
+            *bookmark =
+                Bookmark { begun_for, restarts: self.restarts, debt, ..Bookmark::default() };
             history::write_graphs(out, &clearance.graphs(graphs));
             return true;
         }

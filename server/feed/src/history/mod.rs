@@ -30,6 +30,8 @@ pub struct HistoryLog {
     events_noted: usize,
     /// When the match ended. Nothing is added after that, and nothing is secret.
     ended: Option<Tick>,
+    /// For a copy of another's history, how often that has begun anew. Readers then do too.
+    restarts: Option<u32>,
 }
 
 impl HistoryLog {
@@ -44,13 +46,17 @@ impl HistoryLog {
         now: Tick,
         state: &Strategic,
     ) -> Result<Self, DecodeError> {
-        let saved = History::from_frames(&info.chart, bytes)?;
+        Ok(Self::resume(History::from_frames(&info.chart, bytes)?, info, now, state))
+    }
+
+    /// The same from a replica's history.
+    pub fn resume(saved: History, info: MatchInfo, now: Tick, state: &Strategic) -> Self {
         let mut fresh = History::new(gauges::read(&info, state).graphs);
         if saved.graphs() == fresh.graphs() {
-            return Ok(Self::continuing(saved, info, now, state));
+            return Self::continuing(saved, info, now, state);
         }
         saved.events().iter().for_each(|&event| fresh.add_event(event));
-        Ok(Self::continuing(fresh, info, now, state))
+        Self::continuing(fresh, info, now, state)
     }
 
     /// The frames that a spectator who joined now would be sent.
@@ -60,9 +66,29 @@ impl HistoryLog {
         bytes
     }
 
+    /// From now on it observes nothing, and tells what `source` does.
+    pub fn mirror(&mut self, source: &History) {
+        let latest =
+            |it: &History| (it.samples().last().map(|it| it.tick), it.events().back().copied());
+        let (sampled, noted) = latest(&self.history);
+        let new = source.events().iter().rev().take_while(|&&it| Some(it) != noted).count();
+        let goes_on = self.restarts.is_some()
+            && source.graphs() == self.history.graphs()
+            && latest(source).0 >= sampled
+            && (noted.is_none() || new < source.events().len());
+        if !goes_on {
+            (self.restarts, self.events_noted) =
+                (Some(self.restarts.map_or(0, |it| it.wrapping_add(1))), 0);
+        } else if latest(source) == (sampled, noted) {
+            return;
+        }
+        self.events_noted += if goes_on { new } else { source.events().len() };
+        self.history = source.clone();
+    }
+
     /// Call it at each snapshot.
     pub fn observe(&mut self, now: Tick, state: &Strategic) {
-        if self.ended.is_some() {
+        if self.ended.is_some() || self.restarts.is_some() {
             return;
         }
         let events = self.reporter.review(now, &self.info.chart, state);
@@ -77,7 +103,8 @@ impl HistoryLog {
     fn continuing(history: History, info: MatchInfo, now: Tick, state: &Strategic) -> Self {
         let (reporter, events_noted) =
             (Reporter::new(&info.chart, state, &history), history.events().len());
-        let mut history_log = Self { info, history, reporter, events_noted, ended: None };
+        let mut history_log =
+            Self { info, history, reporter, events_noted, ended: None, restarts: None };
         history_log.observe(now, state);
         history_log
     }

@@ -1,5 +1,6 @@
 //! What a server tells its admin, as JSON and as text.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, UNIX_EPOCH};
 
@@ -43,6 +44,9 @@ pub struct PlayerList {
     pub muted: Vec<Listed>,
     pub hosts: Vec<Listed>,
     pub moderators: Vec<Listed>,
+    /// By key, the team that is kept for it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub reserved: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,6 +84,9 @@ impl fmt::Display for PlayerList {
             let team = team.as_deref().unwrap_or("(watching)");
             let ping = round_trip_ms.map_or("-".into(), |ms| format!("{ms:.0} ms"));
             writeln!(f, "{id:>4}  {key}  {team:<12} {presence:<8} {ping:>8}  {rank:<9}  {name}")?;
+        }
+        for (key, team) in &self.reserved {
+            writeln!(f, "reserved: {key} ({})", Text::lossy(team))?;
         }
         let Self { banned, muted, hosts, moderators, .. } = self;
         let lists =

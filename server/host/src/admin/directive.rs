@@ -94,6 +94,29 @@ pub enum Directive {
         preset: Option<Name>,
         #[arg(long, value_name = "N")]
         teams: Option<u8>,
+        #[arg(long, value_name = "N")]
+        seed: Option<u64>,
+        /// After this long, the clock decides the match
+        #[arg(long, value_name = "MINUTES")]
+        time_limit: Option<u16>,
+    },
+    /// Keep a team for somebody. While any is kept, nobody else sits, and matches wait for `start`
+    Reserve {
+        /// Such as red
+        team: String,
+        /// A key or, for somebody who is here, a name or an id
+        who: String,
+    },
+    /// Free somebody's reserved seat, or all of them
+    Unreserve {
+        /// A name, an id or a key, as `players` shows them
+        who: Option<String>,
+    },
+    /// Start the lobby's match
+    Start {
+        /// Even if somebody with a reserved seat is not in it
+        #[arg(long)]
+        anyway: bool,
     },
     /// Shelve this match, and go on to the next
     Next,

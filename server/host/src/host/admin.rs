@@ -58,7 +58,19 @@ impl Host {
                 let figures = self.figures(&key.unwrap_or_default())?;
                 return Ok(Answer::Figures(FigureList { figures }));
             }
-            Directive::Lobby { preset, teams } => self.set_up_lobby(preset, teams),
+            Directive::Lobby { preset, teams, seed, time_limit } => self.set_up_lobby([
+                preset.map(MatchChange::Preset),
+                teams.map(MatchChange::Teams),
+                seed.map(MatchChange::Seed),
+                time_limit.map(|minutes| MatchChange::TimeLimit(Some(minutes))),
+            ]),
+            Directive::Reserve { team, who } => {
+                self.key_of(&who).and_then(|key| self.reserve(&team, key))
+            }
+            Directive::Unreserve { who } => {
+                who.map(|who| self.key_of(&who)).transpose().and_then(|key| self.unreserve(key))
+            }
+            Directive::Start { anyway } => self.start_for_admin(anyway),
             Directive::Next => Ok(self.skip_match()),
             Directive::NewInvite => Ok(self.forget_sessions()),
             Directive::Save { .. } | Directive::Saves | Directive::Load { .. } => {
@@ -74,13 +86,11 @@ impl Host {
         Ok(Answer::Done(done))
     }
 
-    fn set_up_lobby(&mut self, preset: Option<Name>, teams: Option<u8>) -> Result<String, Refusal> {
+    fn set_up_lobby(&mut self, changes: [Option<MatchChange>; 4]) -> Result<String, Refusal> {
         if self.stage.war().is_some() {
             return Err(Refusal::new(Reason::WrongPhase, "The match has already begun."));
         }
-        let changes =
-            preset.map(MatchChange::Preset).into_iter().chain(teams.map(MatchChange::Teams));
-        changes.into_iter().try_for_each(|change| self.change(change))?;
+        changes.into_iter().flatten().try_for_each(|change| self.change(change))?;
         let (preset, teams) = (self.settings.preset(), self.settings.preview().seat_ids().len());
         Ok(format!("The lobby is for {preset}, with {teams} teams."))
     }
@@ -127,6 +137,11 @@ impl Host {
             muted: list(&bans.muted),
             hosts: list(&staff.hosts),
             moderators: list(&staff.moderators),
+            reserved: staff
+                .seats
+                .iter()
+                .map(|(key, team)| (key.to_string(), team.clone()))
+                .collect(),
         }
     }
 
@@ -144,6 +159,12 @@ impl Host {
             found.retain(|person| person.is_listed());
         }
         the_only(&who, found.into_iter().map(|person| (person.key.into(), person.id)).collect())
+    }
+
+    fn key_of(&self, who: &str) -> Result<KeyId, Refusal> {
+        who.trim()
+            .parse()
+            .or_else(|_| self.identify(who, |_| true).map(|id| self.roster[id].key.into()))
     }
 
     /// Somebody who has left, or has never been here, can be put on a list by their key.

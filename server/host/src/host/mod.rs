@@ -4,15 +4,17 @@
 //! is given, and leaves what is to be sent in [`Host::take_output`].
 
 mod admin;
+mod audience;
 mod people;
 mod play;
 mod saving;
+mod tournament;
 mod vitals;
 
 use std::time::Duration;
 
 use myriad_protocol::control::{
-    ClientDatagram, ClientMessage, Lobby, ModLabel, Phase, Presence, Reason, Refusal,
+    ClientDatagram, ClientMessage, Lobby, ModLabel, Phase, Presence, Reason, Refusal, ReplayName,
     ServerMessage, ServerTime, Terms,
 };
 use myriad_protocol::{Camera, Epoch, PlayerId, Tick};
@@ -21,11 +23,12 @@ use myriad_sim::Simulation;
 use crate::stage::viewer;
 use crate::{ConnectionId, Input, Measurement, Output};
 
-pub use self::people::admission::{unreadable, wrong_secret};
+pub use self::audience::broadcasts::FEW_SPECTATORS;
+pub use self::people::admission::wrong_secret;
 use self::people::consent::Applications;
 use self::saving::journaling::Journaling;
 pub use self::saving::journaling::{Hold, Unsaved};
-use myriad_store::replay::Recording;
+use myriad_store::replay::{PastMoment, Recording};
 use myriad_store::save::access::Access;
 
 use self::play::shortage::Rationing;
@@ -34,9 +37,10 @@ use self::saving::LastAutosave;
 use self::saving::resume::Resumption;
 use self::vitals::SystemCosts;
 use crate::admin::DiskHealth;
+use crate::cinema::Cinema;
 use crate::roster::Roster;
 use crate::stage::{Settings, Stage};
-use crate::{HostError, HostOptions, RateLimit, Refused};
+use crate::{CasterNews, Downloads, HostError, HostOptions, RateLimit, Referrals, Refused};
 
 /// How often timeouts are looked at.
 const HOUSEKEEPING: Duration = Duration::from_millis(100);
@@ -59,8 +63,16 @@ pub struct Host {
     applications: Applications,
     /// The speed to go back to after this match, if the owner has changed it.
     usual_speed: Option<f32>,
-    /// Spectators come and go at no cost, so they share one limit as well.
     spectators_talk: RateLimit,
+    /// What the lobby's match will go on from, in place of a beginning.
+    past: Option<Box<PastMoment>>,
+
+    casters: CasterNews,
+    referrals: Referrals,
+    downloads: Downloads,
+    cinema: Cinema,
+    /// The replay of the match that has ended last, until the next begins.
+    recorded: Option<ReplayName>,
 
     /// It outlasts its match for as long as it takes to finish.
     recording: Option<Recording>,
@@ -90,6 +102,9 @@ impl Host {
         clock: impl Fn() -> ServerTime + 'static,
     ) -> Result<Self, HostError> {
         let mut host = Self::unsettled(options, entropy, clock)?;
+        if let Some(past) = host.moment_to_play_on()? {
+            host.stage_past(past)?;
+        }
         host.settle();
         Ok(host)
     }
@@ -114,7 +129,13 @@ impl Host {
             access: Access::default(),
             applications: Applications::default(),
             usual_speed: None,
-            spectators_talk: people::chat::SPECTATORS_TALK,
+            spectators_talk: RateLimit::SPECTATORS_TALK,
+            past: None,
+            casters: CasterNews::default(),
+            referrals: Referrals::default(),
+            downloads: Downloads::default(),
+            cinema: Cinema::default(),
+            recorded: None,
             recording: None,
             matches_begun: 0,
             meter: TickMeter::new(now),
@@ -134,6 +155,10 @@ impl Host {
 
     /// Finds what [`Self::new`] would refuse, without building a war.
     pub fn check(options: &HostOptions) -> Result<(), HostError> {
+        options
+            .play_on
+            .iter()
+            .try_for_each(|it| myriad_replay::Replay::open(&it.replay).map(drop))?;
         Settings::new(options, 0).map(drop)
     }
 
@@ -144,19 +169,30 @@ impl Host {
 
     fn take_input(&mut self, connection: ConnectionId, input: Input, arrived: ServerTime) {
         self.now = (self.clock)();
+        if matches!(input, Input::Left | Input::Dropped | Input::Malformed(_)) {
+            self.downloads.forget(connection);
+        }
+        let is_here = self.roster.on(connection).is_some() || self.cinema.has(connection);
         match (input, self.roster.on(connection)) {
+            (Input::Message(ClientMessage::FetchReplay(name, offset)), _) if is_here => {
+                self.downloads.ask(connection, name, offset);
+            }
+            (input, None) if is_here => self.cinema.receive(connection, input, (arrived, self.now)),
+            (Input::WatchReplay(hello, wish), None) => self.show_replay(connection, &hello, wish),
+            (Input::Broadcast(hello), None) => self.admit_broadcast(connection, hello),
             (Input::Hello(hello), None) => self.admit(connection, hello),
             (Input::Rejoin(hello), None) => self.readmit(connection, hello),
             (Input::Knock(hello), None) => self.answer_knock(connection, &hello),
             // A connection that was replaced or sent away speaks for nobody.
             (_, None) | (Input::Hello(_) | Input::Knock(_) | Input::Rejoin(_), _) => {}
+            (Input::Broadcast(_) | Input::WatchReplay(..), _) => {}
             (Input::Message(message), Some(id)) => self.handle(id, message, arrived),
             (Input::Datagram(ClientDatagram::Camera(camera)), Some(id)) => self.look(id, camera),
             (Input::MinRoundTrip(time), Some(id)) => {
                 self.roster[id].connection.iter_mut().for_each(|link| link.min_round_trip = time);
             }
             (Input::Malformed(why), Some(id)) => {
-                self.dismiss(id, unreadable(why));
+                self.dismiss(id, Refusal::unreadable(why));
                 self.settle();
             }
             (Input::Left, Some(id)) => self.depart(id, true),
@@ -175,17 +211,21 @@ impl Host {
             self.tick();
             self.follow_recording();
         }
+        self.cinema.advance(self.now);
         if self.now >= self.next_housekeeping {
             self.next_housekeeping = self.now + HOUSEKEEPING;
             self.settle();
             self.report_status();
+            self.tell_of_casters();
+            self.hand_out_replays();
             self.options.telemetry.record(Measurement::Vitals(&self.vitals()));
         }
     }
 
     /// When [`Self::advance`] next has something to do.
     pub fn next_timer(&self) -> ServerTime {
-        self.next_tick().map_or(self.next_housekeeping, |tick| tick.min(self.next_housekeeping))
+        let timers = [self.next_tick(), self.cinema.next_timer()];
+        timers.into_iter().flatten().fold(self.next_housekeeping, ServerTime::min)
     }
 
     fn next_tick(&self) -> Option<ServerTime> {
@@ -196,6 +236,7 @@ impl Host {
     }
 
     pub fn take_output(&mut self) -> Vec<(ConnectionId, Output)> {
+        self.output.append(&mut self.cinema.output);
         std::mem::take(&mut self.output)
     }
 
@@ -236,6 +277,8 @@ impl Host {
             ClientMessage::WatchTimings(on) => self.watch_timings(id, on),
             ClientMessage::WatchReasoning(team) => self.watch_reasoning(id, team),
             ClientMessage::WatchProbe(probe) => self.watch_probe(id, probe),
+            ClientMessage::WatchCasters(on) => self.watch_casters(id, on),
+            ClientMessage::Vacancy(vacancy) => self.hear_of_vacancy(id, vacancy),
             ClientMessage::Request(request) => {
                 self.note_input(id);
                 match self.request(id, request) {
@@ -247,6 +290,7 @@ impl Host {
                 }
             }
             ClientMessage::Hello(_) | ClientMessage::Knock(_) => {}
+            ClientMessage::WatchReplay(..) | ClientMessage::FetchReplay(..) => {}
         }
     }
 
@@ -277,6 +321,7 @@ impl Host {
     /// Draws the consequences of whatever has changed, then tells everybody.
     fn settle(&mut self) {
         self.review_applications();
+        self.follow_reservations();
         self.follow_phase();
         self.follow_attendance();
         self.follow_host();

@@ -6,8 +6,9 @@ mod round;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use myriad_protocol::Epoch;
+use myriad_feed::Projector;
 use myriad_protocol::control::{Name, PlayerKey};
+use myriad_protocol::{Epoch, TeamId, Tick};
 use myriad_store::replay::ReplayOptions;
 use myriad_store::save::Saving;
 use ring::hmac;
@@ -48,11 +49,22 @@ impl Start {
     }
 }
 
+/// A moment of a replay, from which the first match goes on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PlayOn {
+    pub replay: PathBuf,
+    pub at: Tick,
+    /// The first player's, unless they pick another.
+    pub team: Option<TeamId>,
+}
+
 /// What a host is made from. Start with [`Self::new`] and set the rest as needed.
 #[derive(Clone, Debug)]
 pub struct HostOptions {
     /// The first match. Without a seed, each match gets a random one.
     pub game: MatchFlags,
+    /// With it, a saved match is shelved, and `game` only describes later ones.
+    pub play_on: Option<PlayOn>,
     /// The matches to go through, over and over. If `game` names a preset or teams, it goes first.
     pub rotation: Vec<Round>,
     /// The presets that a leader may choose from, if not all.
@@ -83,6 +95,9 @@ pub struct HostOptions {
     pub replays: ReplayOptions,
     /// Where matches are recorded, if not in the data folder.
     pub replay_folder: Option<PathBuf>,
+    /// Lets in only those who come for a finished match.
+    pub replays_only: bool,
+    pub projector: Projector,
     /// Game time per real time.
     pub speed: f32,
     /// The simulation's threads, if not one for each core.
@@ -97,6 +112,7 @@ impl HostOptions {
     pub fn new(game: MatchFlags) -> Self {
         Self {
             game,
+            play_on: None,
             rotation: Vec::new(),
             lobby_presets: Vec::new(),
             lobby_max_teams: None,
@@ -113,6 +129,8 @@ impl HostOptions {
             budget: 1_000_000 / 8,
             replays: ReplayOptions::DEFAULT,
             replay_folder: None,
+            replays_only: false,
+            projector: Projector::default(),
             speed: 1.0,
             threads: None,
             secret: hmac::Key::generate(hmac::HMAC_SHA256, &SystemRandom::new())

@@ -4,6 +4,7 @@ pub(crate) mod ranks;
 
 use std::time::Duration;
 
+use myriad_feed::Visibility;
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{Phase, Reason, Refusal, ServerTime};
 use myriad_store::save::access::Access;
@@ -39,8 +40,11 @@ pub(crate) enum Act {
     Order,
     /// Surrender, or make a gift to another team.
     GiveAway,
-    /// Be shown the replay, which hides nothing.
+    /// Be shown the replay, which hides nothing, as far as spectators have seen the match.
     Rewind,
+    /// Let others follow one's camera.
+    Cast,
+    TakeBack,
     /// Set the game's speed, or tune it.
     Control,
 }
@@ -58,6 +62,8 @@ pub(crate) enum Denial {
     Spectator,
     NotLeader,
     Public,
+    Tournament,
+    Playing,
     NotHost,
     NotOwner,
     NotAlone,
@@ -92,6 +98,15 @@ impl Scene<'_> {
         let seated = need(person.team.is_some(), Denial::Spectator);
         let leads = need(self.leader == Some(person.id), Denial::NotLeader);
         match act {
+            Act::Sit
+                if self.access.is_tournament()
+                    && !self.access.staff.seats.contains_key(&person.key.into()) =>
+            {
+                Err(Denial::Tournament)
+            }
+            Act::Lead | Act::ChooseOwnAlliance if self.access.is_tournament() => {
+                Err(Denial::Tournament)
+            }
             Act::Sit => need(phase != Phase::Ended, Denial::HasEnded)
                 .and(need(!person.standing.was_kicked, Denial::Kicked))
                 .and(need(waited.is_none(), Denial::Waiting)),
@@ -134,7 +149,21 @@ impl Scene<'_> {
                 let is_latecomer = war.is_some_and(|it| person.is_latecomer(it.simulation.tick()));
                 seated.and(need(!is_latecomer || rank == Rank::Owner, Denial::Latecomer))
             }
-            Act::Rewind => need(phase == Phase::Ended, Denial::Unfinished),
+            Act::Rewind => match war {
+                Some(war) => {
+                    need(war.visibility(person) == Visibility::Spectator, Denial::Unfinished)
+                }
+                None => Err(Denial::NoMatch),
+            },
+            Act::Cast => need(person.allegiance().is_none(), Denial::Playing)
+                .and(self.judge(person, Act::Talk)),
+            Act::TakeBack => need(war.is_some(), Denial::NoMatch)
+                .and(need(phase != Phase::HELD, Denial::Held))
+                .and(need(self.solo == Some(person.id), Denial::NotAlone))
+                .and(need(
+                    self.roster.iter().all(|it| it.id == person.id || it.played_for.is_none()),
+                    Denial::NotAlone,
+                )),
             Act::Control => need(rank == Rank::Owner, Denial::NotOwner),
         }
     }
@@ -154,9 +183,10 @@ impl Scene<'_> {
             Denial::HasEnded => (Reason::WrongPhase, "The match is over; wait for the next."),
             Denial::NoMatch => (Reason::WrongPhase, &format!("There is no match to {to}.")),
             Denial::NotEnded => (Reason::WrongPhase, "A rematch can only follow a match."),
-            Denial::Unfinished => {
-                (Reason::WrongPhase, &format!("Wait for the end of a match to {to}."))
-            }
+            Denial::Unfinished => (
+                Reason::WrongPhase,
+                &format!("A player must wait for the end of the match to {to}."),
+            ),
             Denial::Waiting => (Reason::WrongPhase, &self.waiting_notice()),
             Denial::Held => (
                 Reason::NotHost,
@@ -176,6 +206,15 @@ impl Scene<'_> {
                 Reason::NotLeader,
                 &format!("This is a public lobby, which starts by itself; nobody can {to}."),
             ),
+            Denial::Tournament => (
+                Reason::Reserved,
+                &format!(
+                    "The admin has set this match up and reserved its seats, so you cannot {to}."
+                ),
+            ),
+            Denial::Playing => {
+                (Reason::Invalid, &format!("Somebody who plays in this match cannot {to}."))
+            }
             Denial::NotHost => (Reason::NotHost, "Only a host or a moderator can kick and ban."),
             Denial::NotOwner => {
                 (Reason::NotOwner, &format!("Only whoever runs this server can {to}; ask them."))

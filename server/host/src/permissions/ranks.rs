@@ -53,7 +53,8 @@ impl<'a> Ranks<'a> {
             let rank = std::cmp::Reverse(self.of(person).max(Rank::Moderator));
             (person.is_idle(now), rank, person.team.is_none(), person.standing.seniority)
         };
-        let eligible = roster.connected().filter(|person| !person.standing.was_kicked);
+        let eligible =
+            roster.connected().filter(|it| !it.standing.was_kicked && !it.is_broadcast());
         eligible.min_by_key(rank).map(|person| person.id)
     }
 }

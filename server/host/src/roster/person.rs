@@ -63,6 +63,10 @@ pub(crate) struct Connection {
     pub(crate) round_trip: Micros,
     pub(crate) min_round_trip: Duration,
     pub(crate) watches_timings: bool,
+    pub(crate) watches_casters: bool,
+    pub(crate) is_casting: bool,
+    /// It came with the feed's secret, and may only watch.
+    pub(crate) is_broadcast: bool,
     pub(crate) inquiry: Inquiry,
     /// As it last heard them.
     pub(crate) rights: Rights,
@@ -79,7 +83,7 @@ pub(crate) struct RateLimits {
 impl RateLimits {
     const FRESH: Self = Self {
         orders: RateLimit::ORDERS,
-        requests: RateLimit::new(Duration::from_millis(100), 40),
+        requests: RateLimit::REQUESTS,
         changes: RateLimit::new(Duration::from_millis(500), 20),
         talk: RateLimit::TALK,
     };
@@ -181,6 +185,10 @@ impl Person {
 
     pub(crate) fn is_spectating(&self) -> bool {
         self.connection.is_some() && self.team.is_none()
+    }
+
+    pub(crate) fn is_broadcast(&self) -> bool {
+        self.connection.as_ref().is_some_and(|it| it.is_broadcast)
     }
 
     /// They came to play, and have had to watch.

@@ -120,6 +120,17 @@ impl Settings {
         changed
     }
 
+    /// Takes up the match of a replay. Its players' seats get AIs to fall back on.
+    pub(crate) fn adopt(&mut self, simulation: &Simulation) -> Result<(), SetupError> {
+        let mut setup = simulation.setup().clone();
+        let usual = MatchSetup::new(setup.rules.clone(), setup.seats.len(), setup.seed)?;
+        for (seat, usual) in setup.seats.iter_mut().zip(usual.seats) {
+            seat.ai = seat.ai.take().or_else(|| self.chosen_ai.clone()).or(usual.ai);
+        }
+        (self.setup, self.preview) = (setup, simulation.chart().clone());
+        Ok(())
+    }
+
     pub(crate) fn rules(&self) -> &Rules {
         &self.setup.rules
     }

@@ -3,14 +3,15 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use myriad_feed::{Budget, Parcel, ViewerId};
+use myriad_feed::{Budget, HistoryLog, ViewerId};
 use myriad_protocol::control::{Line, ServerTime, SystemTiming};
 use myriad_protocol::{AllianceId, Epoch, FleetId, OrderRefusal, PlayerId, TeamId, Tick, Ticks};
 use myriad_sim::{Command, MatchSetup, SetupError, Simulation, TuneError};
+use myriad_store::replay::PastMoment;
 use myriad_store::save::records::Crew;
 use tracing::warn;
 
-use super::{Attendance, Settings, TickPace};
+use super::{Attendance, Settings, TickPace, match_info};
 use crate::roster::{Person, Roster};
 use crate::{HostOptions, Output, SimulationFeeds};
 
@@ -73,9 +74,23 @@ impl War {
     ) -> Result<Self, SetupError> {
         let simulation = Simulation::new(setup, options.thread_count())?;
         warn_of_failed_mods(&simulation);
-        let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
-        let crews = setup.seats.iter().map(|seat| crew(seat.ai.is_some())).collect();
+        let crews = crews_of(&simulation);
         Ok(Self::around(simulation, crews, epoch, options, settings, clock()))
+    }
+
+    pub(crate) fn from_past(
+        PastMoment { simulation, history, .. }: PastMoment,
+        epoch: Epoch,
+        options: &HostOptions,
+        settings: &Settings,
+        now: ServerTime,
+    ) -> Self {
+        let (info, tick) = (match_info(&simulation), simulation.tick());
+        let history_log = HistoryLog::resume(history, info, tick, &simulation.strategic());
+        let crews = crews_of(&simulation);
+        let mut war = Self::around(simulation, crews, epoch, options, settings, now);
+        war.feeds.history_log = history_log;
+        war
     }
 
     /// For a simulation that is new or restored.
@@ -131,9 +146,7 @@ impl War {
             warn_of_failed_mods(&self.simulation);
         }
         let parcels = self.feeds.publish(&mut self.simulation, self.pace.due().into());
-        parcels.into_iter().map(|Parcel { viewer, stream, shots, delivered_rate, .. }| {
-            (PlayerId(viewer.0), Output::Snapshot { stream, shots, delivered_rate })
-        })
+        parcels.into_iter().map(|parcel| (PlayerId(parcel.viewer.0), parcel.into()))
     }
 
     /// Tells the simulation of every team that has changed hands or lost its last watchful player.
@@ -188,6 +201,24 @@ impl War {
         });
         timings.collect()
     }
+}
+
+/// What the simulation has been told about each team.
+fn crews_of(simulation: &Simulation) -> Vec<Crew> {
+    let crew = |has_ai| if has_ai { Crew::Ai } else { Crew::Present };
+    let mut crews = Vec::from_iter(simulation.setup().seats.iter().map(|it| crew(it.ai.is_some())));
+    for (_, command) in simulation.log() {
+        let (Command::Appoint { team, .. } | Command::Attend { team, .. }) = command else {
+            continue;
+        };
+        let Some(known) = crews.get_mut(team.index()) else { continue };
+        *known = match command {
+            Command::Appoint { commander, .. } => crew(commander.is_some()),
+            Command::Attend { attended: false, .. } => Crew::Absent.min(*known),
+            _ => crew(*known == Crew::Ai),
+        };
+    }
+    crews
 }
 
 /// Logs each mod that the last tick has switched off.

@@ -1,6 +1,8 @@
 //! The hub's own matches: which there are, and how many there may be.
 
 mod agones;
+mod archive;
+mod broadcasts;
 mod creations;
 mod process;
 mod public;
@@ -23,6 +25,7 @@ use tokio::time::timeout;
 use tracing::warn;
 
 use self::agones::Allocator;
+use self::archive::ArchiveServer;
 use self::creations::Creations;
 use self::process::Launcher;
 use self::supervisor::Record;
@@ -46,6 +49,7 @@ pub(crate) struct Matches {
     creations: Mutex<Creations>,
     /// By the name of the folder.
     running: Mutex<HashMap<String, Running>>,
+    archive: tokio::sync::Mutex<ArchiveServer>,
     /// Each supervisor holds a receiver until its server has saved and ended.
     stopping: watch::Sender<bool>,
 }
@@ -93,6 +97,7 @@ impl Matches {
             places: Places::new(options.max_matches, options.max_matches_per_address),
             creations: Creations::new(options.max_creations).into(),
             running: Mutex::default(),
+            archive: None.into(),
             stopping: watch::Sender::new(false),
             options,
             folder,
@@ -101,6 +106,7 @@ impl Matches {
         if matches.launcher.is_some() {
             matches.resume_all()?;
             tokio::spawn(matches.clone().keep_public_rooms());
+            tokio::spawn(matches.clone().keep_broadcasts());
         }
         Ok(matches)
     }

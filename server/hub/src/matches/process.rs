@@ -5,7 +5,8 @@ use std::process::Stdio;
 use std::{env, fs, io};
 
 use myriad_platform::machine::cores;
-use myriad_protocol::control::{Invite, Name, Site};
+use myriad_protocol::control::{Invite, Name, Site, Token};
+use myriad_relay::RoomId;
 use myriad_relay::api::{NewMatch, RoomKind};
 use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader};
@@ -20,6 +21,15 @@ use crate::error::HubError;
 const LIVE_WAR: [&str; 4] = ["--loop", "--preset=classic", "--teams=6", "--ships=20000"];
 /// The hub's limits on what visitors choose do not hold for its own galaxy.
 const GALAXY: [&str; 2] = ["--lobby-presets=galaxy", "--lobby-max-teams=128"];
+const BROADCAST: [&str; 7] = [
+    "broadcast",
+    "--listen=127.0.0.1:0",
+    "--no-web",
+    "--stop-with-stdin",
+    "--threads=1",
+    "--replay-quota-mb=250",
+    "--log-format=json",
+];
 /// A server's exit code for flags that make no match.
 const BAD_INPUT: i32 = 2;
 
@@ -27,6 +37,7 @@ pub(super) struct Launcher {
     program: PathBuf,
     /// The settings that all of them share.
     config: PathBuf,
+    hub: Site,
     lobby_seconds: u16,
 }
 
@@ -60,7 +71,8 @@ impl Launcher {
             return Ok(None);
         }
         let presets: Vec<_> = options.presets.iter().map(Name::as_str).collect();
-        let (hub, preset, max_teams) = (hub.to_string(), presets[0], options.max_teams);
+        let (site, hub) = (hub.clone(), hub.to_string());
+        let (preset, max_teams) = (presets[0], options.max_teams);
         let settings = toml::toml! {
             hub = hub
             listen = "127.0.0.1:0"
@@ -79,7 +91,7 @@ impl Launcher {
             fs::write(&config, format!("# The hub writes this at each start.\n{settings}"));
         written.map_err(|cause| HubError::Folder { path: config.clone(), cause })?;
         let (program, lobby_seconds) = (std::path::absolute(program)?, options.lobby_seconds);
-        let launcher = Self { program, config, lobby_seconds };
+        let launcher = Self { program, config, hub: site, lobby_seconds };
         // A mistake in the hub's flags must not wait for a visitor to find it.
         let checked = launcher.command(["config", "check"]).output().await?;
         match checked.status.success() {
@@ -113,23 +125,55 @@ impl Launcher {
             RoomKind::Live => command.args(LIVE_WAR),
             RoomKind::Created | RoomKind::Hosted => &mut command,
         };
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn()?;
-        let stderr = child.stderr.take().expect("it is piped");
-        Ok(ServerProcess { child, log: tokio::spawn(follow_log(name.to_owned(), stderr)) })
+        ServerProcess::spawn(name, &mut command)
     }
 
-    /// With the config file after `words`, and none of the hub's own variables.
+    /// The token goes in a variable, since any account can read a command line.
+    pub(super) fn broadcast(
+        &self,
+        room: RoomId,
+        feed: Token,
+        data_dir: &Path,
+    ) -> io::Result<ServerProcess> {
+        let source = Invite::link(self.hub.join(&room.to_string()), Some(feed));
+        let mut command = self.bare_command();
+        command.args(BROADCAST).arg(format!("--hub={}", self.hub)).arg("--data-dir").arg(data_dir);
+        ServerProcess::spawn("a broadcast", command.env("MYRIAD_SOURCE", source.to_string()))
+    }
+
+    pub(super) fn archive(&self, data_dir: &Path) -> io::Result<ServerProcess> {
+        let mut command = self.command(["serve", "--config"]);
+        ServerProcess::spawn(
+            "the archive",
+            command.args(["--replays-only", "--data-dir"]).arg(data_dir),
+        )
+    }
+
+    /// With the config file after `words`.
     fn command(&self, words: [&str; 2]) -> Command {
+        let mut command = self.bare_command();
+        command.args(words).arg(&self.config);
+        command
+    }
+
+    /// With none of the hub's own variables.
+    fn bare_command(&self) -> Command {
         let is_setting = |name: &str| name.starts_with("MYRIAD_") || name == "RUST_LOG";
         let variables = env::vars_os().filter(|(name, _)| !is_setting(&name.to_string_lossy()));
         let mut command = Command::new(&self.program);
-        command.env_clear().envs(variables).args(words).arg(&self.config);
+        command.env_clear().envs(variables);
         command
     }
 }
 
 impl ServerProcess {
+    fn spawn(name: &str, command: &mut Command) -> io::Result<Self> {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        let stderr = child.stderr.take().expect("it is piped");
+        Ok(Self { child, log: tokio::spawn(follow_log(name.to_owned(), stderr)) })
+    }
+
     /// Calls `registered` with its link, and returns when it is ending.
     pub(super) async fn follow(&mut self, mut registered: impl FnMut(Invite)) {
         let mut lines = BufReader::new(self.child.stdout.as_mut().expect("it is piped")).lines();

@@ -147,6 +147,9 @@ impl Supervisor {
             }
         }
         info!(r#match = name, "deleting a match");
+        if let Err(cause) = matches.archive_replays_of(&folder.join("server")) {
+            warn!(r#match = name, "cannot keep its replays: {cause}");
+        }
         if let Err(cause) = fs::remove_dir_all(&folder) {
             warn!("cannot delete {}: {cause}", folder.display());
         }

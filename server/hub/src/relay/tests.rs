@@ -68,6 +68,7 @@ impl Hub {
         let offer = Offer {
             listing: None,
             direct: Some(Direct { listens: at("192.168.1.2:7447"), key: direct_key(1) }),
+            feed: None,
         };
         let room = RoomKey([key; 32]).room();
         Ok(Host { room, pass: self.rooms.register(room, line, offer)?.pass, frames, replaced })

@@ -4,6 +4,7 @@ mod api;
 mod guests;
 mod hosts;
 pub(crate) mod https;
+mod replays;
 
 use std::sync::Arc;
 
@@ -41,6 +42,7 @@ pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
     let routes = Router::new()
         .route("/", page.document("hub.html"))
         .route("/healthz", get("ok\n"))
+        .route("/replays", get(replays::redirect))
         .route("/api/hub", get(api::describe))
         .route(&format!("/{ROOMS}"), get(api::list).post(api::create))
         .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(false))))
@@ -54,11 +56,13 @@ pub(crate) fn public_routes(hub: Arc<Hub>, page: &Page) -> Router {
     page.around(routes).layer(allow_datagrams)
 }
 
-/// For the hub's own matches, and for `health`.
+/// For the hub's own matches and broadcasts, and for `health`.
 pub(crate) fn loopback_routes(hub: Arc<Hub>) -> Router {
     Router::new()
         .route(&format!("/{ROOMS}"), get(api::list))
         .route(&format!("/{HOST}"), get(hosts::upgrade).layer(Extension(IsOwn(true))))
+        .route(&format!("/{{room}}/{SOCKET}"), get(guests::upgrade))
+        .route(&format!("/{{room}}/{DIRECTIONS}"), post(guests::directions))
         .with_state(hub)
 }
 

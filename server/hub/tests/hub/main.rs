@@ -1,6 +1,7 @@
 //! The real hub, with real servers and clients.
 
 mod agones;
+mod broadcasts;
 mod harness;
 #[cfg(target_os = "linux")]
 mod https;
@@ -10,4 +11,5 @@ mod nat;
 #[cfg(target_os = "linux")]
 mod nginx;
 mod pem;
+mod replays;
 mod rooms;

@@ -19,10 +19,10 @@ pub(super) struct Setting(pub(super) Arg);
 impl Setting {
     pub(super) fn all() -> Vec<Self> {
         let serve = Serve::augment_args(Command::new("serve"));
-        // In a file, `new_match` would throw the match away at every restart.
-        let flags = serve
-            .get_arguments()
-            .filter(|arg| !["config", "new_match"].contains(&arg.get_id().as_str()));
+        // In a file, `new_match` or `from_replay` would throw the match away at every restart.
+        let flags = serve.get_arguments().filter(|arg| {
+            !["config", "new_match", "from_replay", "at"].contains(&arg.get_id().as_str())
+        });
         flags.cloned().map(Self).collect()
     }
 

@@ -10,8 +10,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use myriad_protocol::Epoch;
-use myriad_replay::EXTENSION;
+use myriad_protocol::control::ReplayName;
 use myriad_replay::file::ReplayFile;
+use myriad_replay::{EXTENSION, Replay};
 use serde::{Deserialize, Serialize};
 use tracing::info;
 
@@ -49,6 +50,14 @@ impl Folder {
         let names = self.names().into_iter().filter(|it| name.is_none_or(|name| it == name));
         let own = names.filter(|name| self.is_own(name));
         own.max().map(|name| self.path.join(name))
+    }
+
+    /// The replay of a match that the server has recorded to its end. Any other could show a match
+    /// that is still played, or will be. So could one of the present match, unless that `has_ended`.
+    pub fn finished(&self, name: &ReplayName, has_ended: bool) -> Option<Replay> {
+        let name = format!("{name}.{EXTENSION}");
+        parse_name(&name).filter(|&(_, game)| has_ended || game != self.game)?;
+        Replay::open(&self.path.join(name)).ok().filter(|it| it.summary().outcome.is_some())
     }
 
     /// A free name, which sorts by time.

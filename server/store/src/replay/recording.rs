@@ -8,14 +8,15 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant, SystemTime};
 
 use myriad_feed::Feeds;
-use myriad_protocol::control::Name;
-use myriad_protocol::{Epoch, Tick};
+use myriad_protocol::control::{Name, ReplayName};
+use myriad_protocol::{Chart, Epoch, Outcome, Tick};
 use myriad_replay::chunk::Chunk;
 use myriad_replay::file::{Block, ReplayFile};
 use myriad_replay::sections::{About, Opening, Player};
-use myriad_sim::Simulation;
+use myriad_sim::{Checkpoint, Command, Simulation};
 use tracing::warn;
 
+use super::checkpoints::CheckpointTimer;
 use super::folder::{DiskLimits, Folder};
 use super::writer::{Instalment, Writer};
 
@@ -44,6 +45,9 @@ pub struct Recording {
     farewell: Option<Sender<Instalment>>,
     /// How much of the simulation's log has been handed over.
     commands: usize,
+    checkpoints: CheckpointTimer,
+    /// The last tick that the timer has heard of.
+    tick: Tick,
     /// The bytes that it leaves free on the disk.
     reserve: u64,
     deadline: Arc<OnceLock<Instant>>,
@@ -60,7 +64,25 @@ pub struct Earlier {
 
 enum WriterJob {
     Write(Instalment),
+    Checkpoint(Tick, Box<Checkpoint>),
     Answer(Sender<()>),
+}
+
+/// How a match stands when its recording begins.
+struct Beginning {
+    opening: Opening,
+    tick: Tick,
+    log: Vec<(Tick, Command)>,
+}
+
+impl Beginning {
+    fn of(simulation: &Simulation, id: Epoch) -> Self {
+        let setup = simulation.setup();
+        let ais = setup.seats.iter().map(|it| it.ai.as_ref().filter(|_| setup.has_commanders()));
+        let about = about(ais.map(|ai| ai.map(|ai| Name::lossy(ai.name()))).collect());
+        let opening = Opening::new(&about, id, simulation.chart(), setup);
+        Self { opening, tick: simulation.tick(), log: simulation.log().to_vec() }
+    }
 }
 
 impl ReplayOptions {
@@ -93,7 +115,8 @@ impl Recording {
         let folder = Folder { path: folder.into(), game: Epoch::default() };
         let options = ReplayOptions { quota_bytes: u64::MAX, ..ReplayOptions::DEFAULT };
         let path = folder.free_path(stem);
-        Self::write_to(folder, path, None, options, simulation, feeds)
+        let beginning = Beginning::of(simulation, folder.game);
+        Self::write_to(folder, path, None, options, beginning, feeds)
     }
 
     pub fn resume(
@@ -110,7 +133,28 @@ impl Recording {
         };
         let path = source.clone().filter(|it| !goes_further(it));
         let path = path.unwrap_or_else(|| folder.new_path(SystemTime::now()));
-        Self::write_to(folder, path, source, options, simulation, feeds)
+        let beginning = Beginning::of(simulation, folder.game);
+        Self::write_to(folder, path, source, options, beginning, feeds)
+    }
+
+    /// Records a feed that is simulated elsewhere, from `tick`. Follow it with [`Self::relay`].
+    pub fn relayed(
+        folder: Folder,
+        options: ReplayOptions,
+        (chart, ais): (&Chart, Vec<Option<Name>>),
+        tick: Tick,
+        feeds: &mut Feeds,
+    ) -> io::Result<Self> {
+        let opening = Opening::new(&about(ais), folder.game, chart, &());
+        let path = folder.new_path(SystemTime::now());
+        Self::write_to(
+            folder,
+            path,
+            None,
+            options,
+            Beginning { opening, tick, log: Vec::new() },
+            feeds,
+        )
     }
 
     /// `source` is the replay that it carries on from.
@@ -119,12 +163,12 @@ impl Recording {
         path: PathBuf,
         source: Option<PathBuf>,
         options: ReplayOptions,
-        simulation: &Simulation,
+        Beginning { opening, tick, log }: Beginning,
         feeds: &mut Feeds,
     ) -> io::Result<Self> {
-        let opening = opening(simulation, folder.game, SystemTime::now());
+        let begins_late = tick > Tick(0) && source.is_none();
         let limits = DiskLimits { quota: options.quota_bytes, reserve: LEAST_RESERVE };
-        let past = (simulation.tick(), simulation.log().to_vec());
+        let (commands, past) = (log.len(), (tick, log));
         let ((queue, jobs), (farewell, last)) = (mpsc::sync_channel(QUEUE_CHUNKS), mpsc::channel());
         let deadline = Arc::<OnceLock<Instant>>::default();
 
@@ -135,6 +179,7 @@ impl Recording {
             for job in jobs {
                 match job {
                     WriterJob::Write(instalment) => writer.write(instalment),
+                    WriterJob::Checkpoint(tick, it) => writer.write_checkpoint(tick, *it),
                     WriterJob::Answer(asker) => drop(asker),
                 }
             }
@@ -145,7 +190,9 @@ impl Recording {
             path,
             queue: Some(queue),
             farewell: Some(farewell),
-            commands: simulation.log().len(),
+            commands,
+            checkpoints: CheckpointTimer::new(options.bytes_per_second, begins_late),
+            tick,
             reserve: limits.reserve,
             deadline,
             thread: Some(thread),
@@ -154,6 +201,12 @@ impl Recording {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// What others may ask for it by, once it is closed and on the disk.
+    pub fn finished_as(&self) -> Option<ReplayName> {
+        let is_written = self.thread.as_ref().is_none_or(JoinHandle::is_finished);
+        self.path.file_stem().filter(|_| is_written)?.to_str()?.parse().ok()
     }
 
     /// From now on, it leaves this much of the disk free.
@@ -168,11 +221,36 @@ impl Recording {
         feeds: &mut Feeds,
         players: impl Fn() -> Vec<Player>,
     ) {
-        let (Some(queue), Some(recorder)) = (&self.queue, feeds.recorder()) else { return };
-        let has_ended = recorder.has_seen_the_end();
+        let (tick, log) = (simulation.tick(), simulation.log());
+        if self.hand_over(feeds, log, || (simulation.outcome(), players())) {
+            self.close(simulation, feeds, players());
+        }
+        if std::mem::replace(&mut self.tick, tick) < tick
+            && let Some(queue) = &self.queue
+            && self.checkpoints.tick(simulation.ships())
+        {
+            queue.try_send(WriterJob::Checkpoint(tick, simulation.checkpoint().into())).ok();
+        }
+    }
+
+    /// [`Self::follow`], for a recording that is [`Self::relayed`].
+    pub fn relay(&mut self, feeds: &mut Feeds, notes: impl Fn() -> (Option<Outcome>, Vec<Player>)) {
+        if self.hand_over(feeds, &[], &notes) {
+            self.finish(feeds, |this, chunk| this.instalment(chunk, &[], notes()));
+        }
+    }
+
+    /// Returns whether the recorder has seen the end.
+    fn hand_over(
+        &mut self,
+        feeds: &mut Feeds,
+        log: &[(Tick, Command)],
+        notes: impl Fn() -> (Option<Outcome>, Vec<Player>),
+    ) -> bool {
+        let (Some(queue), Some(recorder)) = (&self.queue, feeds.recorder()) else { return false };
         for chunk in recorder.take_finished() {
-            match queue.try_send(WriterJob::Write(self.instalment(chunk, simulation, players()))) {
-                Ok(()) => self.commands = simulation.log().len(),
+            match queue.try_send(WriterJob::Write(self.instalment(chunk, log, notes()))) {
+                Ok(()) => self.commands = log.len(),
                 Err(TrySendError::Full(_)) => {
                     warn!("the disk cannot keep up with the replay, which will have a gap");
                 }
@@ -180,9 +258,7 @@ impl Recording {
                 Err(TrySendError::Disconnected(_)) => {}
             }
         }
-        if has_ended {
-            self.close(simulation, feeds, players());
-        }
+        recorder.has_seen_the_end()
     }
 
     /// Hands over all up to the latest snapshot. Call it when the match is saved, so that resuming
@@ -199,10 +275,15 @@ impl Recording {
 
     /// Hands over the rest, with the state's hash. Later calls do nothing.
     pub fn close(&mut self, simulation: &Simulation, feeds: &mut Feeds, players: Vec<Player>) {
+        self.finish(feeds, |this, chunk| Instalment {
+            state_hash: Some((simulation.tick(), simulation.state_hash())),
+            ..this.instalment(chunk, simulation.log(), (simulation.outcome(), players))
+        });
+    }
+
+    fn finish(&mut self, feeds: &mut Feeds, last: impl FnOnce(&Self, Chunk) -> Instalment) {
         if let Some((farewell, recorder)) = self.farewell.take().zip(feeds.stop_recorder()) {
-            let state_hash = Some((simulation.tick(), simulation.state_hash()));
-            let last = self.instalment(recorder.into_chunk(), simulation, players);
-            farewell.send(Instalment { state_hash, ..last }).ok();
+            farewell.send(last(self, recorder.into_chunk())).ok();
         }
         self.queue = None;
     }
@@ -221,12 +302,11 @@ impl Recording {
     fn instalment(
         &self,
         chunk: Chunk,
-        simulation: &Simulation,
-        players: Vec<Player>,
+        log: &[(Tick, Command)],
+        (outcome, players): (Option<Outcome>, Vec<Player>),
     ) -> Instalment {
-        let commands = simulation.log()[self.commands..].to_vec();
-        let (outcome, reserve) = (simulation.outcome(), self.reserve);
-        Instalment { chunk, commands, players, outcome, state_hash: None, reserve }
+        let commands = log[self.commands..].to_vec();
+        Instalment { chunk, commands, players, outcome, state_hash: None, reserve: self.reserve }
     }
 
     fn join(&mut self) {
@@ -244,13 +324,7 @@ impl Drop for Recording {
     }
 }
 
-fn opening(simulation: &Simulation, id: Epoch, now: SystemTime) -> Opening {
-    let setup = simulation.setup();
-    let ais = setup.seats.iter().map(|seat| seat.ai.as_ref().filter(|_| setup.has_commanders()));
-    let about = About {
-        release: myriad_protocol::release(),
-        started: now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_secs(),
-        ais: ais.map(|ai| ai.map(|ai| Name::lossy(ai.name()))).collect(),
-    };
-    Opening::new(&about, id, simulation.chart(), setup)
+fn about(ais: Vec<Option<Name>>) -> About {
+    let now = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    About { release: myriad_protocol::release(), started: now.as_secs(), ais }
 }

@@ -63,7 +63,7 @@ pub fn verify(replay: &mut Replay, threads: usize) -> Result<Verified, ReplayErr
     }
 }
 
-fn log(replay: &Replay) -> Result<Vec<(Tick, Command)>, ReplayError> {
+pub(super) fn log(replay: &Replay) -> Result<Vec<(Tick, Command)>, ReplayError> {
     let mut log = Vec::new();
     for block in replay.file().of_kind(block::LOG) {
         let body = replay.file().read(block)?;
@@ -83,7 +83,7 @@ fn diverged(replay: &Replay, at: Tick, what: String) -> ReplayError {
 }
 
 /// How many ships the replica has, unless the simulation lacks one of them.
-fn count_shared(replica: &Replica, simulation: &Simulation) -> Option<usize> {
+pub(super) fn count_shared(replica: &Replica, simulation: &Simulation) -> Option<usize> {
     let seen = simulation.survey().filter_map(|sighting| match sighting {
         Sighting::Seen { ship, .. } => Some(ship),
         Sighting::Gone { .. } => None,

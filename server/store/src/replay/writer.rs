@@ -11,7 +11,7 @@ use myriad_replay::chunk::{Chunk, Span};
 use myriad_replay::file::{self, Block, ReplayFile};
 use myriad_replay::sections::{self, Notes, Opening, Player};
 use myriad_replay::{ReplayError, block};
-use myriad_sim::Command;
+use myriad_sim::{Checkpoint, Command};
 use tracing::{info, warn};
 
 use super::folder::{self, DiskLimits, Folder};
@@ -112,6 +112,18 @@ impl Writer {
         blocks.clear();
         self.pack(&mut blocks, block::NOTES, span, &self.notes.encode());
         self.append(&blocks);
+    }
+
+    /// The war itself matters more, so one that would take the last quarter of the quota is left out.
+    pub(super) fn write_checkpoint(&mut self, tick: Tick, checkpoint: Checkpoint) {
+        let (bytes, mut block) = (checkpoint.to_bytes(), Vec::new());
+        drop(checkpoint);
+        if bytes.len() < block::MAX_BYTES as usize && !self.notes.reached_quota {
+            self.pack(&mut block, block::CHECKPOINT, Span::at(tick), &bytes);
+            if self.length + block.len() as u64 <= self.limits.quota / 4 * 3 {
+                self.append(&block);
+            }
+        }
     }
 
     /// Returns the part of a chunk that follows what is kept.

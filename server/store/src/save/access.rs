@@ -50,6 +50,9 @@ pub struct Staff {
     version: ListVersion,
     pub hosts: KeyList,
     pub moderators: KeyList,
+    /// Each key with the team that is reserved for it.
+    #[serde(skip_serializing_if = "KeyList::is_empty")]
+    pub seats: KeyList,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +100,11 @@ impl Saves {
 impl Access {
     pub fn is_banned(&self, key: PlayerKey) -> bool {
         self.bans.banned.contains_key(&key.into())
+    }
+
+    /// While any seat is reserved, the lobby is the admin's.
+    pub fn is_tournament(&self) -> bool {
+        !self.staff.seats.is_empty()
     }
 
     pub fn is_muted(&self, key: PlayerKey) -> bool {

@@ -12,7 +12,8 @@ use myriad_host::Host;
 use myriad_host::admin::PlayerList;
 use myriad_protocol::Epoch;
 use myriad_protocol::control::Name;
-use myriad_session::{Event, Session};
+use myriad_replay::Summary;
+use myriad_session::{Event, Session, SessionCore};
 
 pub(crate) use self::replicas::difference;
 pub(crate) use self::restarts::{Ending, Mark};
@@ -96,6 +97,22 @@ impl Audit {
         }
         let errors = session.traffic().decode_errors;
         assert_eq!(errors, 0, "{who} cannot read the server: {:?}", session.link());
+    }
+
+    /// For a snapshot that has come by `route` to somebody who gives no orders.
+    pub(crate) fn look(&mut self, route: &str, session: &SessionCore) {
+        let faults =
+            (session.replica().stats().checksum_mismatches, session.traffic().decode_errors);
+        assert_eq!(faults, (0, 0), "{route} gives what cannot be read");
+        let who = Name::lossy(route);
+        self.ships.check(&who, session.replica());
+        let times = self.sight.check(&who, session).into();
+        self.tally.add(&format!("checked for fog: {route}"), times);
+    }
+
+    pub(crate) fn check_download(&mut self, route: &str, replay: &Summary) {
+        let times = self.sight.check_replay(replay).into();
+        self.tally.add(&format!("checked for fog: {route}"), times);
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use myriad_host::admin::PlayerEntry;
 use myriad_protocol::control::Name;
 use myriad_protocol::{AllianceId, PlayerId, Tick};
-use myriad_session::Session;
+use myriad_replay::Summary;
+use myriad_session::SessionCore;
 use myriad_sim::Simulation;
 
 /// By the match's seed.
@@ -52,8 +53,15 @@ impl Sight {
         }
     }
 
+    /// A replay hides nothing, so all of it must be public. Returns whether there was fog.
+    pub(super) fn check_replay(&self, Summary { chart, end, .. }: &Summary) -> bool {
+        let public = self.0.get(&chart.seed).map(|game| game.public_until);
+        assert!(public.is_none_or(|it| *end <= it), "a replay up to {end:?} was handed out");
+        public.is_some()
+    }
+
     /// Whether there was anything to check.
-    pub(super) fn check(&self, who: &Name, session: &Session) -> bool {
+    pub(super) fn check(&self, who: &Name, session: &SessionCore) -> bool {
         let replica = session.replica();
         let game = replica.chart().and_then(|chart| self.0.get(&chart.seed));
         let (Some(game), Some(state), Some(stamp)) = (game, replica.strategic(), replica.stamp())

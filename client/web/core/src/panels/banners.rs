@@ -99,9 +99,6 @@ fn all_banners(viewer: &Viewer, now: Instant) -> Vec<Banner> {
 fn war_banners(viewer: &Viewer, play: &Play, now: Instant) -> Vec<Banner> {
     let (session, war, mut shown) = (&viewer.session, &play.war, Vec::new());
     let mut tell = |phrase: Phrase, offer| shown.push(Banner::new(phrase, offer));
-    if let Some((phrase, offer)) = banners::rewound(war) {
-        tell(phrase.into(), Some(Choice::new(offer, Ask::Rewind(None))));
-    }
     match session.phase() {
         Some(phase @ Phase::Paused { by, until }) => {
             let by = session.member(by).map(|member| &member.name);

@@ -2,6 +2,7 @@
 
 mod atlas;
 mod banners;
+mod gallery;
 mod marks;
 mod orders;
 mod people;
@@ -18,6 +19,7 @@ use web_time::Instant;
 
 use self::atlas::Atlas;
 use self::banners::Notices;
+use self::gallery::{Gallery, Timeline};
 use self::marks::Marks;
 use self::orders::{Orders, Preview, Roster};
 use self::people::People;
@@ -47,6 +49,8 @@ pub(crate) enum Panel {
     Ticker(Option<Ticker>),
     Report(Option<Report>),
     Results(Option<Results>),
+    Timeline(Option<Timeline>),
+    Gallery(Option<Gallery>),
     Stats(Option<SessionStats>),
 }
 
@@ -79,6 +83,8 @@ fn all(viewer: &Viewer, now: Instant) -> Vec<Panel> {
         Panel::Ticker(play.and_then(|play| Ticker::of(&play.war))),
         Panel::Report(play.and_then(|play| Report::of(viewer, &play.war))),
         Panel::Results(play.and_then(|play| Results::of(&play.war))),
+        Panel::Timeline(play.and_then(|play| Timeline::of(&play.war))),
+        Panel::Gallery(Gallery::of(&viewer.session)),
         Panel::Stats(Some(SessionStats::of(viewer))),
     ]
 }

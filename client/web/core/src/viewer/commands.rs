@@ -3,6 +3,7 @@
 use myriad_protocol::control::Request;
 use myriad_protocol::{Camera, Order, Timing};
 use myriad_view::orders::confirmation;
+use myriad_view::rewind::Timeline;
 use myriad_view::sound::Sound;
 use myriad_view::words::Tone;
 use web_time::Instant;
@@ -31,6 +32,19 @@ impl Viewer {
             Command::Stir => self.session.note_input(now),
             Command::Dialog(is_open) => self.is_in_dialog = is_open,
             Command::Report(tab) => self.report = tab,
+            Command::Wind(wind) => {
+                let timeline = self.play.as_ref().and_then(|play| Timeline::of(&play.war));
+                let requests = timeline.map(|it| it.requests(wind.into())).unwrap_or_default();
+                requests.into_iter().for_each(|request| self.session.request(request));
+            }
+            Command::WatchCasters(on) => self.session.watch_casters(on),
+            Command::KeepReplay => {
+                self.session
+                    .recorded()
+                    .cloned()
+                    .into_iter()
+                    .for_each(|it| self.session.fetch_replay(it));
+            }
         }
     }
 

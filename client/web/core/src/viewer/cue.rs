@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use myriad_protocol::TeamId;
+use myriad_protocol::control::ReplayPart;
 use myriad_view::sound::Sound;
 use serde::Serialize;
 use tsify::Tsify;
@@ -19,6 +20,15 @@ pub(crate) enum Cue {
     /// The camera should go there.
     Visit(Vec3),
     Failed(Failure),
+    /// The link of a broadcast that the server would rather have us watch.
+    Referred(String),
+    ReplayPart(ReplayBytes),
+}
+
+#[derive(Serialize, Tsify)]
+pub(crate) struct ReplayBytes {
+    #[tsify(type = "{ offset: number; total: number; bytes: Uint8Array<ArrayBuffer> }")]
+    pub(super) part: ReplayPart,
 }
 
 /// Without a name, it is the server's own news.

@@ -5,7 +5,7 @@ use myriad_session::Event;
 use myriad_view::words::Tone;
 use web_time::Instant;
 
-use super::cue::{ChatLine, Ripple};
+use super::cue::{ChatLine, ReplayBytes, Ripple};
 use super::{Application, Cue, Outage, Viewer};
 use crate::failure::Failure;
 
@@ -44,9 +44,15 @@ impl Viewer {
             Event::Refused(refusal) => self.cue(Cue::toast(refusal, Tone::Bad)),
             Event::Reply(reply) => self.take_reply(reply, now),
             Event::Shots(volley) if !self.scene.is_stale => self.stage.note_shots(volley),
+            Event::Referred(referral) => {
+                let link = referral.destination(&self.session.options().invite, true);
+                link.into_iter().for_each(|link| self.cue(Cue::Referred(link.to_string())));
+            }
+            Event::ReplayPart(part) => self.cue(Cue::ReplayPart(ReplayBytes { part })),
             // The panels read these from the session.
             Event::Phase(_) | Event::Member(_) | Event::Rights | Event::Synced => {}
-            Event::Status | Event::Snapshot { .. } | Event::Shots(_) => {}
+            Event::Status | Event::Snapshot { .. } | Event::Shots(_) | Event::Casters => {}
+            Event::ReplayKept(_) => {}
         }
     }
 

@@ -10,7 +10,7 @@ import { closeDialog } from "../state";
 const isThisComputer = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
 
 /** A plain http:// page has no `navigator.clipboard`, but the old command works everywhere. */
-function copy(field: HTMLInputElement): boolean {
+export function copy(field: HTMLInputElement): boolean {
   field.select();
   return document.execCommand("copy");
 }

@@ -1,10 +1,11 @@
 // The menu, in the lobby and during a match.
 
 import { hubUrl } from "../../address";
-import { leave } from "../../session/session";
+import { ask, leave } from "../../session/session";
 import { panels } from "../../session/state";
 import { Dialog } from "../kit/dialog";
 import { People } from "../people";
+import { ReplayButtons } from "../report/replay-buttons";
 import { type DialogName, closeDialog, dialog, isAtWar } from "../state";
 
 export function MainMenu() {
@@ -23,9 +24,11 @@ export function MainMenu() {
         {entry("Invite friends", "invite")}
         {entry("Settings", "settings")}
         {entry("How to play", "help")}
+        <TakeBackButton />
         {giveUp && entry(giveUp.label, "giveUp")}
         <LeaveButton />
       </div>
+      <ReplayButtons />
       {isAtWar.value && (
         <div class="scrolls">
           <h3 class="heading">People</h3>
@@ -33,6 +36,19 @@ export function MainMenu() {
         </div>
       )}
     </Dialog>
+  );
+}
+
+export function TakeBackButton() {
+  if (!panels.gallery.value?.mayTakeBack) return null;
+  const go = () => {
+    closeDialog();
+    ask("takeBack");
+  };
+  return (
+    <button class="button" onClick={go}>
+      Take back a minute
+    </button>
   );
 }
 

@@ -11,6 +11,7 @@ import { Icon, type IconName } from "../kit/icon";
 import { Phrases } from "../kit/text";
 import { dialog, isOver, report } from "../state";
 import { DockedPreview } from "./preview";
+import { TimelineBar } from "./timeline";
 
 export function Dock() {
   const [orders, preview] = [panels.orders.value, panels.preview.value];
@@ -84,7 +85,8 @@ export function SpectatorDock() {
   const canSit = useComputed(() => panels.standings.value?.teams.some(({ seat }) => seat));
   return (
     <div class="spectator-dock">
-      {isOver.value && (
+      <TimelineBar />
+      {isOver.value && !panels.timeline.value && (
         <button class="button primary" onClick={() => (report.value = "scores")}>
           Results
         </button>

@@ -5,7 +5,9 @@ const ring = (x: number, y: number, r: number) =>
 
 const PATHS = {
   all: `${ring(7, 7, 3)}${ring(17, 7, 3)}${ring(7, 17, 3)}${ring(17, 17, 3)}`,
+  ahead: "M4 6l7 6-7 6zM13 6l7 6-7 6z",
   autopilot: `${ring(12, 12, 9)}${ring(12, 12, 2)}M3.5 10l6.5 2M20.5 10L14 12M12 14v7`,
+  back: "M20 6l-7 6 7 6zM11 6l-7 6 7 6z",
   battle: "M4 4l13 13M20 4L7 17M14 20l6-6M4 14l6 6M17 17l3 3M7 17l-3 3",
   chat: "M4 5h16v11H11l-5 4v-4H4z",
   check: "M5 12.5l5 5L19 7",

@@ -4,12 +4,13 @@ import type { ReportTab, Results } from "../../../generated/core";
 import { ink } from "../../palette";
 import { ask } from "../../session/session";
 import { panels } from "../../session/state";
-import { LeaveButton } from "../dialogs/menu";
+import { LeaveButton, TakeBackButton } from "../dialogs/menu";
 import { EventList } from "../hud/ticker";
 import { Dialog } from "../kit/dialog";
 import { Toned } from "../kit/text";
 import { report } from "../state";
 import { Graphs } from "./graphs";
+import { ReplayButtons } from "./replay-buttons";
 import { Scores } from "./scores";
 
 const TABS: [ReportTab, string][] = [
@@ -50,6 +51,7 @@ export function ReportDialog({ tab }: { tab: ReportTab }) {
         {contents?.tab === "graphs" && <Graphs {...contents} />}
         {contents?.tab === "events" && <EventList lines={contents.lines} />}
       </div>
+      {results && <ReplayButtons />}
       {results && <WhatNext encore={results.encore} />}
     </Dialog>
   );
@@ -74,6 +76,7 @@ function WhatNext({ encore }: { encore: string }) {
       </p>
       <div class="buttons">
         <LeaveButton />
+        <TakeBackButton />
         <button class="button" onClick={close}>
           See the map
         </button>

@@ -11,10 +11,7 @@ use super::seating::SeatOffer;
 use crate::permissions::{Act, WAIT_FOR_PLAYERS};
 use crate::roster::Person;
 use crate::stage::viewer;
-use crate::{ConnectionId, Host, Measurement, Output, Refused};
-
-/// Below this, not even the strategic state of a small match gets through.
-const MIN_BUDGET: u32 = 2000;
+use crate::{ConnectionId, Host, Measurement, Output, Refused, budget_for};
 
 /// The way in.
 #[derive(Clone, Copy)]
@@ -28,7 +25,8 @@ enum WayIn {
 
 impl Host {
     pub(crate) fn admit(&mut self, connection: ConnectionId, hello: Hello) {
-        if let Err(why) = self.try_admit(connection, &hello) {
+        self.refer(connection, &hello);
+        if let Err(why) = self.try_admit(connection, &hello, false) {
             info!(name = %hello.name, key = %hello.key, reason = %why.code, "refused a join");
             self.turn_away(connection, why);
         }
@@ -42,7 +40,7 @@ impl Host {
     }
 
     pub(crate) fn answer_knock(&mut self, connection: ConnectionId, hello: &Hello) {
-        if let Err(why) = self.consider(hello) {
+        if let Err(why) = self.consider(hello, false) {
             return self.turn_away(connection, why);
         }
         let has_a_seat = self.roster.with_key(hello.key).is_some_and(|it| it.team.is_some());
@@ -58,9 +56,13 @@ impl Host {
     }
 
     /// How `hello` would get in. This changes nothing.
-    fn consider(&self, hello: &Hello) -> Result<(Role, WayIn), Refusal> {
+    fn consider(&self, hello: &Hello, is_broadcast: bool) -> Result<(Role, WayIn), Refusal> {
         if self.access.is_banned(hello.key) {
             return Err(banned());
+        }
+        if self.options.replays_only {
+            let why = "This server only shows finished matches; open the link of a replay.";
+            return Err(Refusal::new(Reason::NoReplay, why));
         }
         let known = self.roster.with_key(hello.key);
         let resumed = known.filter(|_| hello.resuming.is_some());
@@ -73,6 +75,7 @@ impl Host {
         // A reconnection changes nothing, whatever its session first asked for.
         let role = resumed.map_or(hello.role, |person| person.role);
         let may_watch = known.is_some_and(|person| person.is_spectating())
+            || is_broadcast
             || self.has_room_to_watch()
             || self.options.owner == Some(hello.key);
         // A latecomer watches first and then picks a team, unless there is no room to.
@@ -99,18 +102,24 @@ impl Host {
             || Person::new(PlayerId(0), hello.key, hello.name.clone(), hello.role, self.now);
         let (scene, known) = (self.scene(), self.roster.with_key(hello.key));
         scene.judge(known.unwrap_or(&stranger()), Act::Sit).ok()?;
-        self.find_seat(known, None).ok().filter(|offer| match offer {
+        let stranger = self.access.is_tournament().then(stranger);
+        self.find_seat(known.or(stranger.as_ref()), None).ok().filter(|offer| match offer {
             SeatOffer::Free(_) => true,
             SeatOffer::InPlaceOfTheIdle(_) => may_displace,
             SeatOffer::WithConsent { .. } => false,
         })
     }
 
-    fn try_admit(&mut self, connection: ConnectionId, hello: &Hello) -> Result<(), Refusal> {
-        let (role, entry) = self.consider(hello)?;
+    pub(crate) fn try_admit(
+        &mut self,
+        connection: ConnectionId,
+        hello: &Hello,
+        is_broadcast: bool,
+    ) -> Result<(), Refusal> {
+        let (role, entry) = self.consider(hello, is_broadcast)?;
         if let WayIn::NextMatch = entry {
             self.start_anew("A newcomer");
-            return self.try_admit(connection, hello);
+            return self.try_admit(connection, hello, is_broadcast);
         }
         self.options.telemetry.record(Measurement::Joined);
         let (known, again) =
@@ -122,14 +131,15 @@ impl Host {
             self.roster.send_to_the_back(id);
         }
         self.dismiss(id, replaced());
-        let limit = self.options.budget;
-        let budget = hello.budget.map_or(limit, |wanted| wanted.max(MIN_BUDGET).min(limit));
+        let budget = budget_for(hello.budget, self.options.budget);
         self.roster.connect(id, connection, budget, self.now);
         let may_rename = self.scene().allows(&self.roster[id], Act::Talk);
         let wanted = if may_rename { hello.name.clone() } else { self.roster[id].name.clone() };
         self.give_name(id, &wanted);
         let person = &mut self.roster[id];
-        (person.role, person.session) = (role, Some(hello.session));
+        // With a session, it could come back without its secret, and so as a guest who may play.
+        (person.role, person.session) = (role, Some(hello.session).filter(|_| !is_broadcast));
+        person.connection.iter_mut().for_each(|link| link.is_broadcast = is_broadcast);
         if !again {
             person.touch(self.now);
         }
@@ -148,6 +158,9 @@ impl Host {
         self.greet(id, Welcome { you: id, last_order, budget, release });
         if let Some(server) = self.options.name.clone().filter(|_| !again) {
             self.notify(id, format!("Welcome to {server}."));
+        }
+        if let Some(at) = self.past.as_ref().map(|past| past.simulation.tick().clock()) {
+            self.notify(id, format!("This match goes on from {at} of a replay."));
         }
         if self.stage.waited(self.now).is_some() {
             self.notify(id, self.scene().waiting_notice());
@@ -205,21 +218,24 @@ impl Host {
         for id in self.roster.ids(|person| person.connection.is_some()) {
             self.dismiss(id, why.clone());
         }
+        self.cinema.dismiss_all(why);
     }
 
     fn disconnect(&mut self, id: PlayerId) -> Option<ConnectionId> {
         self.stage.war_mut().into_iter().for_each(|war| war.feeds.remove_viewer(viewer(id)));
-        self.roster.disconnect(id, self.now)
+        let connection = self.roster.disconnect(id, self.now)?;
+        self.referrals.detach(connection);
+        self.downloads.forget(connection);
+        Some(connection)
     }
 
-    fn turn_away(&mut self, connection: ConnectionId, why: Refusal) {
+    pub(crate) fn turn_away(&mut self, connection: ConnectionId, why: Refusal) {
         self.options.telemetry.refused(Refused::Join, &why);
         self.hang_up(connection, &ServerMessage::Goodbye(why));
     }
 
     fn hang_up(&mut self, connection: ConnectionId, last_words: &ServerMessage) {
-        let last_words = Output::Control(last_words.to_frame().into());
-        self.output.extend([(connection, last_words), (connection, Output::Close)]);
+        self.output.extend(Output::last_words(connection, last_words));
     }
 }
 
@@ -236,12 +252,5 @@ fn replaced() -> Refusal {
         Reason::Replaced,
         "You have joined this server from another window; to be two players, give each its own \
          --profile folder.",
-    )
-}
-
-pub fn unreadable(why: impl std::fmt::Display) -> Refusal {
-    Refusal::new(
-        Reason::Malformed,
-        format!("The server cannot read this client ({why}); update both."),
     )
 }

@@ -84,6 +84,7 @@ impl Host {
             .chain(mods.map(ServerMessage::Mods))
             .chain([ServerMessage::Terms(self.announced_terms.clone())])
             .chain(rights.map(ServerMessage::Rights))
+            .chain([self.casters.message(), ServerMessage::Recorded(self.recorded.clone())])
             .chain([ServerMessage::Lobby(self.lobby()), ServerMessage::Welcome(welcome)])
             .chain(self.status_for(id))
             .for_each(|message| message.write(&mut greeting));

@@ -1,17 +1,13 @@
 //! Chat, map pings and changes of name: what one person can put on the others' screens.
 
-use std::time::Duration;
-
 use myriad_protocol::PlayerId;
 use myriad_protocol::control::{
-    Channel, Chat, MapPing, MapPoint, Name, Reason, Refusal, ServerMessage, Text,
+    Channel, Chat, MapPing, MapPoint, Name, Refusal, ServerMessage, Text,
 };
 use tracing::debug;
 
+use crate::Host;
 use crate::permissions::ranks::{Rank, Ranks};
-use crate::{Host, RateLimit};
-
-pub(crate) const SPECTATORS_TALK: RateLimit = RateLimit::new(Duration::from_millis(500), 10);
 
 impl Host {
     pub(crate) fn say(
@@ -49,9 +45,7 @@ impl Host {
         let person = &mut self.roster[id];
         let has_turn = person.limits.talk.spend(self.now)
             && (person.team.is_some() || self.spectators_talk.spend(self.now));
-        let too_fast =
-            || Refusal::new(Reason::TooFast, "That was too many messages; wait a second.");
-        has_turn.then_some(()).ok_or_else(too_fast)
+        has_turn.then_some(()).ok_or_else(Refusal::too_much_talk)
     }
 
     fn tell_channel(&mut self, from: PlayerId, channel: Channel, message: &ServerMessage) {

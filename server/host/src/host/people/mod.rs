@@ -2,7 +2,7 @@
 
 pub(super) mod admission;
 mod announce;
-pub(super) mod chat;
+mod chat;
 pub(super) mod consent;
 pub(super) mod moderation;
 mod requests;

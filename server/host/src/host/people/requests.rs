@@ -15,10 +15,11 @@ impl Host {
         let ranks = Ranks::new(options.owner, &access.staff, roster);
         let mut seated = roster.seated();
         let is_public = matches!(options.start, Start::Timer(_));
-        let solo = seated.next().filter(|_| seated.next().is_none() && !is_public);
+        let is_private = !is_public && !access.is_tournament();
+        let solo = seated.next().filter(|_| seated.next().is_none() && is_private);
         let solo = solo.filter(|it| !options.start.is_unbidden() || ranks.of(it) == Rank::Owner);
         let (leader, solo) = (ranks.leader(roster, *now), solo.map(|person| person.id));
-        let leader = leader.filter(|_| !is_public || stage.war().is_some());
+        let leader = leader.filter(|_| is_private || stage.war().is_some());
         Scene { stage, roster, access, ranks, leader, solo, is_public, now: *now }
     }
 
@@ -27,10 +28,10 @@ impl Host {
         if !limits.requests.spend(self.now)
             || is_costly(&request) && !limits.changes.spend(self.now)
         {
-            return Err(Refusal::new(
-                Reason::TooFast,
-                "That was too many requests; wait a moment.",
-            ));
+            return Err(Refusal::too_many_requests());
+        }
+        if self.roster[id].is_broadcast() && request != Request::Rules {
+            return Err(Refusal::new(Reason::Spectator, "A broadcast can only watch."));
         }
         if let Some((act, to)) = self.act_of(id, &request) {
             self.scene().require(&self.roster[id], act, to)?;
@@ -65,6 +66,9 @@ impl Host {
             Request::Consent(player, agrees) => self.answer_applicant(id, player, agrees)?,
             Request::Rules => self.show_rules(id),
             Request::Rewind(to) => self.rewind(id, to)?,
+            Request::RewindSpeed(speed) => self.set_rewind_speed(id, speed)?,
+            Request::Cast(on) => self.cast(id, on)?,
+            Request::TakeBack => self.take_back(id)?,
         }
         Ok(())
     }
@@ -104,9 +108,10 @@ impl Host {
             Request::Tune(..) => (Act::Control, "tune the match"),
             Request::Consent(..) => (Act::Consent, "let somebody in"),
             Request::Rewind(Some(_)) => (Act::Rewind, "watch it again"),
-            Request::Sit(_) | Request::Spectate | Request::Rules | Request::Rewind(None) => {
-                return None;
-            }
+            Request::Cast(true) => (Act::Cast, "cast"),
+            Request::TakeBack => (Act::TakeBack, "take a minute back"),
+            Request::Sit(_) | Request::Spectate | Request::Rules => return None,
+            Request::Rewind(None) | Request::RewindSpeed(_) | Request::Cast(false) => return None,
         })
     }
 }
@@ -118,7 +123,8 @@ fn is_costly(request: &Request) -> bool {
         Sit(_) | Spectate | Kick(_) | Ban(_) | Rules => true,
         SetPreset(_) | SetSeed(_) | SetTeams(_) | SetAi(..) | SetAlliance(..) => true,
         SetTimeLimit(_) | SetHandicap(..) => true,
-        Rewind(to) => to.is_some(),
+        TakeBack | Cast(_) => true,
+        Rewind(_) | RewindSpeed(_) => false,
         Ready(_) | Start | Rematch | Pause | Resume | SetSpeed(_) | Tune(..) | Consent(..) => false,
         Rename(_) | Say(..) | PingMap(_) => false,
     }

@@ -89,6 +89,11 @@ impl Host {
         person: Option<&Person>,
         wanted: Option<TeamId>,
     ) -> Result<SeatOffer, Refusal> {
+        if self.access.is_tournament() {
+            let team = self.reserved_seat(person, wanted)?;
+            return self.check_team(person, team).map(|()| SeatOffer::Free(team));
+        }
+        let wanted = wanted.or_else(|| self.team_to_play_on());
         let offer = |team| match self.approval(person, Wish::Sit(team)) {
             Approval::NotNeeded => SeatOffer::Free(team),
             Approval::From(captain) => SeatOffer::WithConsent { team, captain },
@@ -218,6 +223,8 @@ impl Host {
     }
 
     fn is_defeated(&self, team: TeamId) -> bool {
-        self.stage.war().is_some_and(|war| war.is_defeated(team))
+        let simulation = self.simulation().or(self.past.as_ref().map(|past| &past.simulation));
+        simulation
+            .is_some_and(|it| it.strategic().teams.get(team.index()).is_some_and(|it| it.defeated))
     }
 }

@@ -15,6 +15,7 @@ impl Host {
         let (roster, now, in_match) = (&mut self.roster, self.now, self.stage.war().is_some());
         let is_wanted = self.options.owner.is_none()
             && !self.options.open
+            && !self.access.is_tournament()
             && self.access.staff.hosts.is_empty();
         if let Some(id) = roster.register.acting_host {
             let person = &mut roster[id];

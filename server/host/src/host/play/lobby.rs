@@ -61,6 +61,10 @@ impl Host {
     }
 
     pub(crate) fn change(&mut self, change: MatchChange) -> Result<(), Refusal> {
+        if self.past.is_some() {
+            let why = "This match goes on from a replay, so its settings are fixed.";
+            return Err(Refusal::new(Reason::Invalid, why));
+        }
         if let MatchChange::Ai(team, _)
         | MatchChange::Alliance(team, _)
         | MatchChange::Handicap(team, _) = change

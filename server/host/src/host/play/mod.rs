@@ -7,6 +7,6 @@ mod lobby;
 mod orders;
 pub(super) mod pauses;
 mod phases;
-mod rewinds;
+mod play_on;
 pub(super) mod shortage;
 pub(super) mod status;

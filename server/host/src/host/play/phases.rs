@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use myriad_protocol::Epoch;
 use myriad_protocol::control::{Phase, ServerTime};
-use myriad_store::replay::Earlier;
+use myriad_store::replay::{Earlier, PastMoment};
 use tracing::{error, info};
 
 use crate::host::saving::journaling::Hold;
@@ -42,6 +42,7 @@ impl Host {
     fn follow_lobby(&mut self) {
         self.release_kept_seats();
         match self.options.start {
+            _ if self.access.is_tournament() => self.stage = Stage::LOBBY,
             Start::Auto | Start::Loop | Start::Once => self.begin(),
             Start::FirstPlayer if self.roster.players().next().is_some() => self.begin(),
             Start::Timer(wait) => {
@@ -73,6 +74,7 @@ impl Host {
         info!(winners, seconds, by = ?outcome.ended_by, "the match has ended");
         war.play = Play::Ended { deadline: None };
         self.journaling.hold(Hold::Everything);
+        self.write_result();
     }
 
     fn follow_end_screen(&mut self) {
@@ -119,6 +121,10 @@ impl Host {
     }
 
     fn begin(&mut self) {
+        if let Some(past) = self.past.take() {
+            let earlier = Earlier { name: None, holds_until: past.simulation.tick() };
+            return self.begin_war(self.war_from(*past), &earlier);
+        }
         let mut setup = self.settings.setup(|team| self.roster.has_crew(team));
         // A war of AIs on a given seed stays the same war every time.
         let is_repeatable =
@@ -126,8 +132,7 @@ impl Host {
         if setup.rules.has_fog() && !is_repeatable {
             setup.salt = self.options.salt(self.match_id);
         }
-        let mut war = match War::new(&setup, self.epoch, &self.options, &self.settings, &self.clock)
-        {
+        let war = match War::new(&setup, self.epoch, &self.options, &self.settings, &self.clock) {
             Ok(war) => war,
             Err(why) => {
                 error!("cannot start the match: {why}");
@@ -136,6 +141,15 @@ impl Host {
                 return self.call_off();
             }
         };
+        let earlier = Earlier { name: None, holds_until: war.simulation.tick() };
+        self.begin_war(war, &earlier);
+    }
+
+    pub(super) fn war_from(&self, past: PastMoment) -> War {
+        War::from_past(past, self.epoch, &self.options, &self.settings, (self.clock)())
+    }
+
+    pub(super) fn begin_war(&mut self, mut war: War, earlier: &Earlier) {
         // Building a large war takes a while.
         self.now = (self.clock)();
         for person in self.roster.iter_mut() {
@@ -143,13 +157,14 @@ impl Host {
             person.touch(self.now);
             war.add_viewer(person);
         }
+        let setup = war.simulation.setup();
         let (teams, players) = (setup.seats.len(), self.roster.players().count());
         info!(preset = %setup.rules.name(), seed = setup.seed, teams, players, "the match has begun");
         self.matches_begun += 1;
         self.options.telemetry.record(Measurement::MatchBegan);
-        let earlier = Earlier { name: None, holds_until: war.simulation.tick() };
         self.stage = Stage::Match(Box::new(war));
-        self.start_recording(&earlier);
+        self.set_recorded(None);
+        self.start_recording(earlier);
         self.journaling.start_over();
         self.show_controls();
         self.meter.restart(self.now);
@@ -182,7 +197,12 @@ impl Host {
     /// Shelves the match if it is unfinished, and opens a new epoch in which nobody has a past.
     pub(crate) fn leave_match(&mut self) {
         self.shelve();
+        self.abandon_match();
+    }
+
+    pub(super) fn abandon_match(&mut self) {
         self.close_recording();
+        self.past = None;
         (self.stage, self.resumption, self.preview_is_news) = (Stage::LOBBY, None, true);
         self.epoch = Epoch(self.epoch.0.wrapping_add(1));
         self.applications = Default::default();

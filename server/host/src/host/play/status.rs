@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use myriad_protocol::control::{
-    Distribution, Micros, Ping, Pong, ServerMessage, ServerTime, Status,
-};
+use myriad_protocol::control::{Distribution, Micros, Ping, ServerMessage, ServerTime, Status};
 use myriad_protocol::{PlayerId, TICKS_PER_SECOND};
 use tracing::{info, warn};
 
@@ -79,6 +77,9 @@ impl TickMeter {
 
 impl Host {
     pub(crate) fn tick(&mut self) {
+        if self.stage.war().is_some_and(|war| war.feeds.is_rewinding_in_step()) {
+            self.wait_for_recording();
+        }
         let Some(war) = self.stage.war_mut() else { return };
         let running = war.is_running();
         for (id, parcel) in war.tick(running) {
@@ -97,6 +98,7 @@ impl Host {
         if matches!(war.play, Play::Running) && war.simulation.outcome().is_some() {
             self.settle();
         }
+        self.tell_of_failed_rewinds();
     }
 
     pub(crate) fn report_status(&mut self) {
@@ -165,7 +167,6 @@ impl Host {
         if let Some(connection) = &mut self.roster[id].connection {
             connection.round_trip = ping.round_trip;
         }
-        let pong = Pong { stamp: ping.stamp, received, held: self.now.since(received).into() };
-        self.tell(id, &ServerMessage::Pong(pong));
+        self.tell(id, &ServerMessage::Pong(ping.pong(received, self.now)));
     }
 }

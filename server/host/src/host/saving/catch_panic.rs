@@ -11,7 +11,7 @@ thread_local! {
 
 /// The panic is not printed: its message is the error. Whatever `work` was changing may be left
 /// half changed, so the caller must throw that away.
-pub(super) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, String> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let print = panic::take_hook();

@@ -1,6 +1,6 @@
 //! When to save, and what goes into a save.
 
-mod catch_panic;
+pub(super) mod catch_panic;
 pub(super) mod journaling;
 mod recording;
 mod restore;

@@ -30,7 +30,7 @@ impl Host {
         }
     }
 
-    fn replay_folder(&self) -> Option<PathBuf> {
+    pub(crate) fn replay_folder(&self) -> Option<PathBuf> {
         self.options.replay_folder.clone().or_else(|| Some(self.replays_beside_saves()?.path))
     }
 

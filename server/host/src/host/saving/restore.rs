@@ -79,6 +79,7 @@ impl Host {
         (war.feeds.history_log, war.pauses_used) = (history_log, game.pauses_used);
         war.set_visibilities(&self.roster);
         self.stage = Stage::Match(Box::new(war));
+        self.set_recorded(None);
         self.start_recording(&Earlier { name: game.replay, holds_until });
         if let Some(sequel) = sequel {
             let caught_up = catch_panic(|| self.catch_up(sequel));

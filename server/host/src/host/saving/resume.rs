@@ -30,10 +30,11 @@ impl Host {
         saves: &Saves,
     ) -> Result<Self, HostError> {
         let mut host = Self::unsettled(options, entropy, clock)?;
+        let past = host.moment_to_play_on()?;
         let ((access, has_ban_list), saving) = (saves.read_access()?, host.options.saving.clone());
         host.access = access;
         host.start_journaling();
-        let wants_it = matches!(saving, Saving::Resume | Saving::Off);
+        let wants_it = matches!(saving, Saving::Resume | Saving::Off) && past.is_none();
         let mut changed = Vec::new();
         let recovered = saves.recover(|contents, loss| {
             if !has_ban_list && !contents.bans.is_empty() {
@@ -60,6 +61,7 @@ impl Host {
         if let Saving::Load(name) = &saving {
             host.load(saves, name)?;
         }
+        past.into_iter().try_for_each(|past| host.stage_past(past))?;
         saves.forget_clean_stop()?;
         host.with_save_check(Self::settle);
         Ok(host)

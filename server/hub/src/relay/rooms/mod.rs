@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use myriad_platform::{Rate, TokenBucket};
+use myriad_protocol::control::Token;
 use myriad_relay::api::{Direct, Directions, Listing, Offer, Registered, SILENCE};
 use myriad_relay::{Denial, DirectKey, GuestId, Pass, RoomId, Ticket};
 use myriad_transport::random;
@@ -184,6 +185,12 @@ impl Rooms {
 
     pub(crate) fn listing(&self, room: RoomId) -> Option<&Listing> {
         self.room(room)?.offer.listing.as_ref()
+    }
+
+    /// The rooms that ask for a broadcast, each with the token for it and its host's address.
+    pub(crate) fn feeds(&self) -> impl Iterator<Item = (RoomId, Token, Option<IpAddr>)> {
+        let rooms = self.rooms.values();
+        rooms.filter_map(|it| Some((it.id, it.offer.feed.as_ref()?.token()?, it.line.address)))
     }
 
     pub(crate) fn guests_in(&self, room: RoomId) -> u32 {

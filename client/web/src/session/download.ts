@@ -9,7 +9,8 @@ const URL_LIFETIME_MS = 60_000;
 let fetched = { name: "", parts: [] as Blob[], bytes: 0 };
 
 export function takePart({ offset, total, bytes }: ReplayBytes["part"]): void {
-  if (offset === 0) fetched = { name: panels.gallery.value?.replay ?? "match", parts: [], bytes: 0 };
+  if (offset === 0)
+    fetched = { name: panels.gallery.value?.replay ?? "match", parts: [], bytes: 0 };
   fetched.parts.push(new Blob([bytes]));
   fetched.bytes += bytes.length;
   if (offset + bytes.length < total) return;

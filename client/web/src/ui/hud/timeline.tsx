@@ -31,7 +31,11 @@ export function TimelineBar() {
         <span class="timeline-time">{isLive ? <b>Live</b> : times.join(" / ")}</span>
         {!isLive && <Segments label="Speed" choices={speeds} />}
         {wayOut && (
-          <button class="button small primary" title={ACTIONS.goLive.key[0]} onClick={ACTIONS.goLive.run}>
+          <button
+            class="button small primary"
+            title={ACTIONS.goLive.key[0]}
+            onClick={ACTIONS.goLive.run}
+          >
             {wayOut}
           </button>
         )}

@@ -17,7 +17,12 @@ export function ReplayButtons() {
   const time = timeline && timeline.at < timeline.end ? timeline.times[0] : "0:00";
   return (
     <div class="replay-buttons">
-      <input ref={field} aria-label="Link to the replay" readOnly value={replayLink(replay, time)} />
+      <input
+        ref={field}
+        aria-label="Link to the replay"
+        readOnly
+        value={replayLink(replay, time)}
+      />
       <button class="button small" onClick={() => (isCopied.value = copy(field.current!))}>
         {isCopied.value ? "Copied" : `Copy a link to ${time}`}
       </button>

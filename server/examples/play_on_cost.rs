@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut later = later.into_iter().peekable();
     while simulation.tick() < end {
         while let Some((_, command)) = later.next_if(|it| it.0 <= simulation.tick()) {
-            simulation.command(command)?;
+            simulation.command(command).map_err(|why| format!("{why:?}"))?;
         }
         simulation.step();
     }

@@ -174,3 +174,27 @@ need_chromium() {
     has chromium || has chromium-browser || has google-chrome || install_packages chromium fonts-dejavu-core ||
         fail "the page's tests need Chromium; install it, or name it in MYRIAD_CHROMIUM, then run this again"
 }
+
+# Lets cargo build for Windows, given WINDOWS_FLAGS. Where rustup cannot add the target, it builds the
+# standard library from conda-forge's copy of its source, as for wasm32.
+need_windows_compiler() {
+    install_packages gcc-mingw-w64-x86-64-win32 || has x86_64-w64-mingw32-gcc || fail "install MinGW-w64, then run this again"
+    WINDOWS=x86_64-pc-windows-gnu WINDOWS_FLAGS=""
+    [ ! -d "$(rustc --print sysroot)/lib/rustlib/$WINDOWS" ] || return 0
+    version=$(rustc --version | cut -d ' ' -f 2)
+    library="$TOOLS/rust-src-$version/lib/rustlib/src/rust/library"
+    if [ ! -d "$library" ]; then
+        say "installing Rust's Windows target"
+        rustup target add $WINDOWS >&2 && return
+        has micromamba && micromamba create -q -y -p "$TOOLS/rust-src-$version" -c conda-forge "rust-src=$version" >&2 ||
+            fail "could not install it; run: rustup target add $WINDOWS"
+    fi
+    export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$library"
+    startup="$TOOLS/rust-src-$version/$WINDOWS"
+    mkdir -p "$startup"
+    for object in rsbegin rsend; do
+        [ -f "$startup/$object.o" ] || rustc --target $WINDOWS --emit=obj -o "$startup/$object.o" "$library/rtstartup/$object.rs"
+    done
+    export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L$startup"
+    WINDOWS_FLAGS="-Zbuild-std"
+}

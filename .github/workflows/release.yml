@@ -45,12 +45,18 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # The oldest runner, because its glibc is the oldest that the programs will run on.
-          - { runner: ubuntu-22.04, system: linux-x86_64 }
+          # The container's glibc, 2.35, is the oldest that the programs will run on.
+          - { runner: ubuntu-latest, system: linux-x86_64, container: "buildpack-deps:jammy" }
           - { runner: macos-latest, system: macos-aarch64 }
           - { runner: windows-latest, system: windows-x86_64 }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
+      - name: Install rustup
+        if: matrix.container
+        run: |
+          curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y --default-toolchain none
+          echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
@@ -80,7 +86,7 @@ jobs:
 
   publish:
     needs: build
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-latest
     permissions:
       contents: write
       packages: write

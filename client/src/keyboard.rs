@@ -55,7 +55,11 @@ fn read_keys(
                 settings.keys.rebind(action, key);
             }
         } else if !keyboard.typing {
-            match settings.keys.action_of(key, !keyboard.controls_down.is_empty()) {
+            let action = match keyboard.controls_down.is_empty() {
+                true => settings.keys.action_of(key, false),
+                false => settings.keys.shortcut_of(key, typed(event)),
+            };
+            match action {
                 Some(action)
                     if !keyboard.in_dialog || matches!(action, Action::Menu | Action::Help) =>
                 {
@@ -75,6 +79,14 @@ fn read_keys(
     actions.write_batch(keyboard.held.iter().map(|held| held.1).filter(|action| action.repeats()));
 }
 
+fn typed(press: &KeyboardInput) -> Option<char> {
+    match &press.logical_key {
+        Key::Character(text) => text.chars().next(),
+        Key::Dead(accent) => *accent,
+        _ => None,
+    }
+}
+
 /// Nothing announces a change of layout, but a key that types something unexpected gives it away.
 fn follow_layout(
     mut presses: MessageReader<KeyboardInput>,
@@ -87,12 +99,7 @@ fn follow_layout(
     let is_plain = !held.any_pressed(modifiers.clone()) && !held.any_just_released(modifiers);
     let mut layout = settings.keys.layout.clone();
     for press in presses.read().filter(|press| is_plain && press.state.is_pressed()) {
-        let typed = match &press.logical_key {
-            Key::Character(text) => text.chars().next(),
-            Key::Dead(accent) => *accent,
-            _ => None,
-        };
-        typed.into_iter().for_each(|typed| layout.learn(press.key_code, typed));
+        typed(press).into_iter().for_each(|typed| layout.learn(press.key_code, typed));
     }
     let is_new = !std::mem::replace(&mut *started, true) | (focus.read().count() > 0);
     if is_new || layout != settings.keys.layout {

@@ -3,6 +3,9 @@
 //! Data goes one way round: `link` → `state` → `stage` → `render`, and `ui` → `orders` → `link`.
 //! What the state means to a player is worked out by `myriad-view`.
 
+// Or Windows would open a console beside the game.
+#![cfg_attr(not(test), windows_subsystem = "windows")]
+
 mod app;
 mod camera;
 mod frame_stats;
@@ -30,6 +33,7 @@ use self::settings::Settings;
 use self::state::Failure;
 
 fn main() -> AppExit {
+    myriad_platform::console::attach();
     let (cli, _) = command_line::parse::<Cli>();
     build(cli).map_or_else(|failure| failure.report(), |mut app| app.run())
 }
@@ -47,6 +51,7 @@ fn build(cli: Cli) -> Result<App, Failure> {
     if let Some(name) = options.name {
         settings.name = name.to_string();
     }
+    settings.quality = options.quality.unwrap_or(settings.quality);
     let shot =
         options.screenshot.map(|file| ScreenshotRequest::new(file, options.after)).transpose()?;
 

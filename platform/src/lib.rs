@@ -1,6 +1,7 @@
 //! What all of Myriad's programs ask of the operating system. It knows nothing of the game.
 
 pub mod command_line;
+pub mod console;
 pub mod files;
 pub mod log;
 pub mod machine;

@@ -17,3 +17,13 @@ pub fn megabytes(file: &str, name: &str) -> Option<f64> {
     let kibibytes: f64 = field(file, name)?.strip_suffix(" kB")?.parse().ok()?;
     Some((kibibytes * 1024.0 / 1e5).round() / 10.0)
 }
+
+/// Windows wakes a sleeping thread only every 16 ms unless asked, which is half a tick.
+#[cfg_attr(windows, expect(unsafe_code, reason = "this call of Windows has no safe wrapper"))]
+pub fn sharpen_timers() {
+    #[cfg(windows)]
+    // SAFETY: it takes no pointer, and lapses with the process.
+    unsafe {
+        windows_sys::Win32::Media::timeBeginPeriod(1);
+    }
+}

@@ -77,6 +77,9 @@ pub(crate) struct Options {
     /// Change the name that others see
     #[arg(long, value_name = "NAME")]
     pub(crate) name: Option<Name>,
+    /// Change how much is drawn. Try low if the game does not start, or shows nothing
+    #[arg(long, value_enum, value_name = "LEVEL", ignore_case = true)]
+    pub(crate) quality: Option<crate::settings::Quality>,
     /// Where the camera starts
     #[arg(long, value_enum, value_name = "VIEW", default_value_t)]
     pub(crate) camera: Opening,

@@ -5,7 +5,6 @@ use std::{env, panic};
 use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::error_handler::{RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
@@ -16,6 +15,18 @@ use crate::settings::LEAST_WINDOW;
 use crate::state::Failure;
 
 const IN_TEXT: &str = "or play in a terminal with `myriad-text --local`";
+const GET_A_DRIVER: &str = if cfg!(target_os = "linux") {
+    "install a Vulkan driver (on Debian or Ubuntu, mesa-vulkan-drivers, which also works without one)"
+} else if cfg!(windows) {
+    "install the latest driver from the maker of your graphics card"
+} else {
+    "update the system"
+};
+const CHECK_THE_DISPLAY: &str = if cfg!(target_os = "linux") {
+    "check that it is running and that libxkbcommon-x11 is installed"
+} else {
+    "start Myriad from a desktop"
+};
 /// What these warn of is either handled here or nothing that a player can change.
 const QUIET: &str = "wgpu=error,wgpu_hal=off,naga=error,winit=error,bevy_winit=error,bevy_render=error,bevy_egui=error";
 
@@ -31,9 +42,7 @@ pub(crate) fn start(offscreen: Option<Offscreen>) -> Result<App, Failure> {
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     if block_on(instance.request_adapter(&default())).is_err() {
-        return Err(Failure::new(format!(
-            "There is no usable GPU; install a Vulkan driver (on Debian or Ubuntu, mesa-vulkan-drivers, which also works without one), {IN_TEXT}."
-        )));
+        return Err(Failure::new(format!("There is no usable GPU; {GET_A_DRIVER}, {IN_TEXT}.")));
     }
 
     // Bevy panics if it cannot reach the display, and winit allows no trial connection.
@@ -44,7 +53,7 @@ pub(crate) fn start(offscreen: Option<Offscreen>) -> Result<App, Failure> {
     started.map_err(|cause| {
         debug!("Bevy did not start: {:?}", cause.downcast_ref::<String>());
         let display = display.map(|name| format!(" on display {name}")).unwrap_or_default();
-        Failure::new(format!("Cannot open a window{display}; check that it is running and that libxkbcommon-x11 is installed, {IN_TEXT}."))
+        Failure::new(format!("Cannot open a window{display}; {CHECK_THE_DISPLAY}, {IN_TEXT}."))
     })
 }
 
@@ -72,14 +81,7 @@ fn with_default_plugins(offscreen: Option<Offscreen>) -> App {
         Some(offscreen) => app.add_plugins((plugins.disable::<WinitPlugin>(), offscreen)),
         None => app.add_plugins(plugins),
     };
-    app.insert_resource(RenderErrorHandler(|error, main_world, _| {
-        let sentence = format!(
-            "The graphics driver failed ({:?}); update it, or choose low quality in the settings.",
-            error.ty
-        );
-        main_world.write_message(Failure::new(sentence).report());
-        RenderErrorPolicy::StopRendering
-    }));
+    app.add_plugins(super::recovery::plugin);
     app
 }
 

@@ -3,5 +3,6 @@
 pub(crate) mod cli;
 pub(crate) mod engine;
 pub(crate) mod offscreen;
+mod recovery;
 pub(crate) mod screenshot;
 pub(crate) mod signals;

@@ -75,6 +75,10 @@ fn fit_window(
     settings: Res<Settings>,
     mut rig: ResMut<Rig>,
 ) {
+    // Windows says that a minimised window is 0 by 0.
+    if window.physical_size().min_element() <= 1 {
+        return;
+    }
     let pixels_per_point = window.scale_factor() * settings.ui_scale_in(window.size());
     rig.resize(window.physical_size().as_vec2() / pixels_per_point, pixels_per_point);
 }

@@ -109,6 +109,7 @@ pub(super) struct SceneBuffers {
     pub(super) meshes: Vec<Vec<Mesh>>,
     pub(super) batches: TypeIdMap<BatchBuffer>,
     pub(super) ships: ShipBuffers,
+    is_new: bool,
 }
 
 impl FromWorld for SceneBuffers {
@@ -136,12 +137,16 @@ impl FromWorld for SceneBuffers {
             meshes,
             batches: kinds.map(|kind| (kind, BatchBuffer::new(gpu))).collect(),
             ships: ShipBuffers::new(gpu, &hulls),
+            is_new: true,
         }
     }
 }
 
 impl SceneBuffers {
     fn update(&mut self, gpu: &Gpu, scene: &mut Scene) {
+        if std::mem::take(&mut self.is_new) {
+            scene.upload_again();
+        }
         if self.planets.update(gpu, scene, TypeId::of::<Planet>()) {
             self.shared =
                 gpu.bind(&gpu.pipelines.shared_layout, &[&self.view_buffer, &self.planets.buffer]);

@@ -58,6 +58,11 @@ pub(crate) fn plugin(app: &mut App) {
         );
 }
 
+/// Or the next upload would hand the old device's buffers to the new one.
+pub(crate) fn forget_device(render_world: &mut World) {
+    render_world.remove_resource::<SceneBuffers>();
+}
+
 /// Bevy's camera supplies the colour and depth targets, bloom and egui. `Viewport` is the view.
 fn spawn_camera(mut commands: Commands) {
     // The last pass covers the whole window, which therefore needs no clearing.
@@ -97,7 +102,8 @@ fn describe_view(
         flashes: f32::from(!settings.reduced_flashes),
         octaves: detail.octaves,
         sky_cells: detail.sky_cells,
-        seconds: time.elapsed_secs_wrapped(),
+        // Any wrapping would make the planets jump. After a day this still has steps of 8 ms.
+        seconds: time.elapsed_secs(),
         headroom: if detail.has_bloom() { 2.2 } else { 1.0 },
         ..scene.view
     };

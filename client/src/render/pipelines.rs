@@ -209,3 +209,20 @@ pub(super) fn specialize(
         pipelines.built = pipelines.layers.iter().map(queue).collect();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_smoothstep_has_its_edges_reversed() {
+        let layers = layers::in_order();
+        let sources = layers.iter().map(|layer| layer.shader).chain([SCENE, HULL, SORT]);
+        let edges = sources.flat_map(|it| it.split("smoothstep(").skip(1)).filter_map(|call| {
+            let mut numbers = call.split(", ").map(str::parse::<f32>);
+            Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
+        });
+        let (rising, falling): (Vec<_>, Vec<_>) = edges.partition(|(low, high)| low < high);
+        assert!(!rising.is_empty() && falling.is_empty(), "{falling:?}");
+    }
+}

@@ -64,6 +64,12 @@ impl Scene {
         batch.extend(records);
     }
 
+    /// For a new device, which has none of it.
+    pub(super) fn upload_again(&mut self) {
+        self.batches.values_mut().for_each(|batch| batch.changed = true);
+        self.ships.are_lost = true;
+    }
+
     pub(super) fn has(&self, records: TypeId) -> bool {
         self.batches.contains_key(&records)
     }
@@ -104,7 +110,8 @@ pub(crate) struct View {
     pub(super) flashes: f32,
     pub(crate) map_radius: f32,
     pub(crate) flat_map: u32,
-    pub(super) padding: [u32; 3],
+    pub(crate) most_inflated_radius: f32,
+    pub(super) padding: [u32; 2],
     pub(crate) fires: [Vec4; 8],
 }
 

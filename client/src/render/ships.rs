@@ -73,6 +73,8 @@ pub(crate) struct ShipPatches {
     /// For each slot, where in `patches` its last patch went. That may be a frame long gone.
     latest: Vec<u32>,
     wiped: bool,
+    /// The device that had the ships is gone, so each must be set again.
+    pub(crate) are_lost: bool,
 }
 
 impl ShipPatches {

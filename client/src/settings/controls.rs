@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::key_labels::Layout;
+use super::key_labels::{self, Layout};
+
+/// What shortcuts are held with.
+const CONTROL_KEY: &str = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
 
 /// One thing asked for, by a key or by a button. The names are those of the settings file.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -186,11 +189,23 @@ impl Bindings {
         self.chosen_for(key, control).or(by_default.map(|entry| entry.0))
     }
 
+    /// A usual shortcut follows its letter, as in any program, and a chosen one its place.
+    pub(crate) fn shortcut_of(&self, key: KeyCode, typed: Option<char>) -> Option<Action> {
+        let lettered = typed.and_then(key_labels::us_key).unwrap_or(key);
+        let usual = self.action_of(lettered, true).filter(|it| !self.chosen.contains_key(it));
+        self.chosen_for(key, true).or(usual)
+    }
+
     /// The action's first key as this keyboard shows it, or nothing if it has none.
     pub(crate) fn label(&self, action: Action) -> String {
         let Some(key) = self.keys(action).first() else { return String::new() };
-        let name = self.layout.label(*key);
-        format!("{}{name}", if action.needs_control() { "Ctrl+" } else { "" })
+        match action.needs_control() {
+            true if self.chosen.contains_key(&action) => {
+                format!("{CONTROL_KEY}+{}", self.layout.label(*key))
+            }
+            true => format!("{CONTROL_KEY}+{}", Layout::default().label(*key)),
+            false => self.layout.label(*key),
+        }
     }
 }
 
@@ -226,6 +241,17 @@ mod tests {
         assert_eq!(keys.action_of(KeyCode::KeyW, false), Some(Action::Recall));
         assert_eq!(keys.action_of(KeyCode::KeyX, false), None);
         assert_eq!(keys.label(Action::PanUp), "Up");
-        assert_eq!(keys.label(Action::SelectAll), "Ctrl+A");
+        assert_eq!(keys.label(Action::SelectAll), format!("{CONTROL_KEY}+A"));
+    }
+
+    #[test]
+    fn select_all_follows_the_letter_on_a_french_keyboard_and_the_place_on_a_russian_one() {
+        let mut keys = Bindings::default();
+        keys.layout.learn(KeyCode::KeyA, 'q');
+        let presses = [(KeyCode::KeyQ, 'a'), (KeyCode::KeyA, 'q'), (KeyCode::KeyA, 'ф')];
+        let selects = presses.map(|(key, typed)| keys.shortcut_of(key, Some(typed)).is_some());
+
+        assert_eq!(selects, [true, false, true]);
+        assert_eq!(keys.label(Action::SelectAll), format!("{CONTROL_KEY}+A"));
     }
 }

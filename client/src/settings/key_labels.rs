@@ -54,6 +54,12 @@ impl Layout {
     }
 }
 
+/// Where a US keyboard has this Latin letter.
+pub(super) fn us_key(letter: char) -> Option<KeyCode> {
+    let letter = Some(letter.to_ascii_uppercase()).filter(char::is_ascii_alphabetic)?;
+    keys().find(|entry| entry.2 == letter).map(|entry| entry.1)
+}
+
 /// Each with its Linux code and its US label.
 fn keys() -> impl Iterator<Item = (u8, KeyCode, char)> {
     ROWS.into_iter().flat_map(|(first, labels, keys)| {

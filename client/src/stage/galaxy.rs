@@ -22,6 +22,7 @@ pub(super) fn lay_out(war: Res<ShownWar>, mut scene: ResMut<Scene>) {
     scene.show(galaxy::wedges(chart));
     let distances = chart.planets.iter().map(|planet| planet.position.xz().length());
     scene.view.map_radius = distances.fold(1.0, f32::max);
+    scene.view.most_inflated_radius = galaxy::most_inflated_radius(chart);
     scene.view.flat_map = chart.flat.into();
 }
 

@@ -38,12 +38,17 @@ pub(super) fn play_changes(
     mut scene: ResMut<Scene>,
 ) {
     let (zones, patches) = (&mut crowds.zones, &mut scene.ships);
+    let drawn = |&ShipSlot { zone, ship, fate }: &ShipSlot| {
+        let (look, tint) = (styles.look(&ship), styles.tint(&ship));
+        (fate == Fate::Flying).then(|| Ship::new(ship.course.arc(), zone, look, tint, ship.mark))
+    };
+    if std::mem::take(&mut patches.are_lost) {
+        (0..).zip(&ships.slots).for_each(|(slot, held)| patches.set(slot, drawn(held)));
+    }
     ships.play(war.now.tick, &styles, zones, &mut effects, &mut spots, |tick, slot, held| {
-        let ShipSlot { zone, ship, fate } = *held;
-        let (arc, look) = (ship.course.arc(), styles.look(&ship));
-        let drawn = Ship::new(arc, zone, look, styles.tint(&ship), ship.mark);
-        patches.set(slot, (fate == Fate::Flying).then_some(drawn));
-        if fate == Fate::Died {
+        patches.set(slot, drawn(held));
+        if held.fate == Fate::Died {
+            let (arc, look) = (held.ship.course.arc(), styles.look(&held.ship));
             wrecks.write(Wreck { at: arc.at(tick.into()).0, length: look.length });
         }
     });

@@ -26,6 +26,7 @@ impl Failure {
     pub(crate) fn report(&self) -> AppExit {
         // The terminal may be gone.
         writeln!(std::io::stderr(), "error: {}", self.sentence).ok();
+        myriad_platform::console::alert_if_absent("Myriad", &self.sentence);
         AppExit::from_code(self.code)
     }
 }

@@ -21,6 +21,8 @@ pub const NAME_OR_FILE: &str = "NAME_OR_FILE";
 
 /// Reads the process's arguments and names its unknown variables. A mistake ends it, with code 2.
 pub fn parse<P: Parser>() -> (P, ArgMatches) {
+    // Every program begins here.
+    crate::machine::sharpen_timers();
     let command = prepare(P::command());
     for unknown in unknown_variables(&command) {
         writeln!(io::stderr(), "warning: {unknown}").ok();

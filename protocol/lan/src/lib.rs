@@ -36,12 +36,21 @@ pub enum LanError {
     OutOfReach(IpAddr),
     #[error("Cannot use mDNS on this computer ({0}); share the invite instead.")]
     Mdns(String),
-    #[error("No router answered; turn on UPnP in its settings, or forward UDP port {0} by hand.")]
+    #[error(
+        "No router answered; turn on UPnP, PCP or NAT-PMP in its settings, or forward UDP port {0} by hand."
+    )]
     NoRouter(u16),
     #[error("The router refused ({why}); forward UDP port {port} by hand.")]
     Refused { port: u16, why: String },
-    #[error("The router has no public address; ask your provider for one, or let a friend host.")]
+    #[error(
+        "The router has no public address, so it is offline or behind a second router; forward the \
+         port on that one too, or use a hub."
+    )]
     NoPublicAddress,
+    #[error(
+        "Your provider shares one address among its customers; ask for your own, or use a hub."
+    )]
+    SharedAddress,
 }
 
 impl From<mdns_sd::Error> for LanError {

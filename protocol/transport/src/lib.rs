@@ -17,7 +17,7 @@ pub use identity::Identity;
 #[cfg(not(target_family = "wasm"))]
 pub use native::{
     Dial, Dialled, Profile, ProfileError, Resolver, Sockets, Way, Ways, bind_towards, binding,
-    channel_socket, speaks, web,
+    channel_socket, speaks, web, wrap_udp_socket,
 };
 pub use pin::Pin;
 pub use secrets::{derive, random};

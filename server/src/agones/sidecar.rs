@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use attohttpc::{Method, ProxySettings, RequestBuilder};
 use myriad_protocol::control::{Invite, Text};
-use myriad_relay::agones::SDK_PREFIX;
+use myriad_relay::agones::{SDK_PREFIX, failure_reason};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -72,10 +72,12 @@ impl Sidecar {
                 .timeout(TIMEOUT)
                 .header("Content-Type", "application/json");
             let body = body.map(|body| body.to_string()).unwrap_or_default();
-            request.text(body).send()?.error_for_status()?.bytes()
+            let reply = request.text(body).send()?;
+            Ok((reply.status(), reply.bytes()?))
         };
         let cause = match tokio::task::spawn_blocking(exchange).await {
-            Ok(Ok(reply)) => match serde_json::from_slice(&reply) {
+            Ok(Ok((status, reply))) if !status.is_success() => failure_reason(status, &reply),
+            Ok(Ok((_, reply))) => match serde_json::from_slice(&reply) {
                 Ok(reply) => return Ok(reply),
                 // The error's own words may quote the reply, and so the invite.
                 Err(_) => "its reply is not the JSON expected".to_owned(),

@@ -18,7 +18,7 @@ use std::time::Duration;
 use myriad_protocol::control::{CloseCode, Invite, Site, Token};
 use myriad_transport::settings;
 use myriad_web::{bind, public_address};
-use quinn::{Endpoint, EndpointConfig, Runtime, TokioRuntime};
+use quinn::{Endpoint, EndpointConfig, TokioRuntime};
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
@@ -98,7 +98,7 @@ impl Listener {
             .enable_all()
             .build()?;
         let entered = runtime.enter();
-        let socket = TunnelledSocket::new(TokioRuntime.wrap_udp_socket(self.socket)?)?;
+        let socket = TunnelledSocket::new(myriad_transport::wrap_udp_socket(self.socket)?)?;
         if let Some((listener, web)) = self.tcp.zip(options.web.as_ref()) {
             site::serve(listener, socket.clone(), web, options)?;
         }

@@ -1,7 +1,7 @@
 //! Port mapping, against miniupnpd on a router that really forwards.
 
 use std::fs;
-use std::net::{SocketAddr, TcpStream};
+use std::net::SocketAddr;
 use std::process::Command;
 use std::time::Duration;
 
@@ -24,7 +24,6 @@ const CONFIG: &str = "ext_ifname=wan
 listening_ip=lan
 http_port=5000
 ipv6_disable=yes
-enable_upnp=yes
 secure_mode=yes
 lease_file=/run/leases
 uuid=00000000-0000-0000-0000-000000000001
@@ -34,17 +33,23 @@ deny 0-65535 0.0.0.0/0 0-65535
 
 /// Starts the router's software, with no memory of any mapping. Dropping it switches it off.
 fn boot_router() -> Process {
+    boot_router_with("enable_upnp=yes")
+}
+
+fn boot_router_with(protocols: &str) -> Process {
+    let config = format!("{protocols}\n{CONFIG}");
     assert!(
         fs::exists("/usr/sbin/miniupnpd").unwrap(),
         "NOT TESTED: this needs miniupnpd-nftables and nftables; scripts/check installs them"
     );
-    for (file, text) in [("firewall", FIREWALL), ("miniupnpd.conf", CONFIG), ("leases", "")] {
+    for (file, text) in [("firewall", FIREWALL), ("miniupnpd.conf", &config), ("leases", "")] {
         fs::write(format!("/run/{file}"), text).unwrap();
     }
     succeeds(on("router", "nft").args(["-f", "/run/firewall"]));
     let arguments = ["-d", "-f", "/run/miniupnpd.conf", "-P", "/run/miniupnpd.pid"];
     let daemon = Process::spawn(on("router", "miniupnpd").args(arguments));
-    wait_for("miniupnpd", || TcpStream::connect("192.168.7.1:5000").ok());
+    let is_listening = || succeeds(on("router", "ss").arg("-lntu")).lines().count() > 1;
+    wait_for("miniupnpd", || is_listening().then_some(()));
     daemon
 }
 
@@ -74,7 +79,12 @@ fn a_friend_beyond_the_router_gets_in_and_the_port_closes_on_exit() {
     at_home(|| {
         let router = boot_router();
         let unasked = HomeServer::start(Command::new(SERVER), "listen = '7500'");
-        let mut server = HomeServer::start(Command::new(SERVER), "upnp = true");
+        let mut behind_a_proxy = Command::new(SERVER);
+        behind_a_proxy
+            .env("http_proxy", "http://127.0.0.1:9")
+            .env_remove("no_proxy")
+            .env_remove("NO_PROXY");
+        let mut server = HomeServer::start(behind_a_proxy, "upnp = true");
         let line = server.line();
         assert!(line.starts_with("internet invite: myriad://192.0.3.1:7447/#"), "{line}");
         let invite: Invite = line.parse().unwrap();
@@ -152,5 +162,34 @@ fn a_missing_or_unwilling_router_is_explained() {
         );
         assert_eq!(ask("[::]:7447"), Forwarding::Failed(LanError::NoPublicAddress));
         drop(router);
+    });
+}
+
+#[test]
+fn a_router_without_upnp_is_asked_by_pcp() {
+    at_home(|| {
+        let router = boot_router_with("enable_upnp=no\nenable_natpmp=yes");
+        let mapping =
+            PortMapping::start(address("[::]:7447"), Some(7448), PortMapping::LEASE).unwrap();
+        let outside = Outside { game: address("192.0.3.1:7447"), page_port: Some(7448) };
+        assert_eq!(settled(&mapping), Forwarding::Open(outside));
+        assert!(forwards_to("192.168.7.2:7447") && forwards_to("192.168.7.2:7448"));
+
+        drop(mapping);
+        wait_for("the port to close", || (!forwards_to("192.168.7.2:7447")).then_some(()));
+        drop(router);
+    });
+}
+
+#[test]
+fn the_invite_names_the_interface_with_the_default_route() {
+    at_home(|| {
+        let rewire = "ip link add wlan0 type veth peer name air netns router
+            ip -n router link set air up; ip link set wlan0 up; ip addr add 10.9.0.2/24 dev wlan0
+            ip route replace default via 10.9.0.1";
+        succeeds(Command::new("sh").args(["-ec", rewire]));
+        let server = HomeServer::start(Command::new(SERVER), "");
+        assert_eq!(server.invite.address(), "10.9.0.2:7447");
+        server.stop();
     });
 }

@@ -55,6 +55,7 @@ impl HomeServer {
         let stdout = process.lines();
         let invite = stdout.line().expect("no invite").parse().unwrap();
         assert!(stdout.line().unwrap().starts_with("link: "));
+        assert!(stdout.line().unwrap().starts_with("feed: "));
         Self { invite, process, stdout, _data: data }
     }
 

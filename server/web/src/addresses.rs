@@ -1,15 +1,18 @@
 //! The addresses at which others can reach a socket.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 pub fn local_address(bound: SocketAddr) -> SocketAddr {
     if bound.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, bound.port()).into() } else { bound }
 }
 
-/// The best guess, from the list of interfaces, at where friends can reach `bound`.
+/// The best guess at where friends can reach `bound`.
 pub fn public_address(bound: SocketAddr) -> SocketAddr {
     if !bound.ip().is_unspecified() {
         return bound;
+    }
+    if let Some(ip) = default_route() {
+        return (ip, bound.port()).into();
     }
     let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
     let working = interfaces.iter().filter(|interface| interface.is_oper_up());
@@ -20,7 +23,15 @@ pub fn public_address(bound: SocketAddr) -> SocketAddr {
     best.map_or(local_address(bound), |ip| (ip, bound.port()).into())
 }
 
-/// Prefers a real interface to a container's bridge, and IPv4, which every friend has.
+/// This computer's address on the way to the internet. Connecting a UDP socket sends nothing.
+fn default_route() -> Option<IpAddr> {
+    const ANYWHERE: (Ipv4Addr, u16) = (Ipv4Addr::new(198, 51, 100, 1), 9);
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect(ANYWHERE).ok()?;
+    Some(socket.local_addr().ok()?.ip()).filter(|ip| !ip.is_loopback() && !ip.is_unspecified())
+}
+
+/// For a network with no way out. Prefers a real interface to a container's bridge, and IPv4, which every friend has.
 fn best_address<'a>(
     interfaces: impl Iterator<Item = (&'a str, IpAddr)>,
     ipv6: bool,
@@ -30,7 +41,7 @@ fn best_address<'a>(
         IpAddr::V6(ip) => ipv6 && !ip.is_loopback() && !ip.is_unicast_link_local(),
     };
     let is_virtual = |name: &str| {
-        ["docker", "br-", "veth", "virbr", "podman", "cni", "vmnet", "vEthernet"]
+        ["docker", "br-", "veth", "virbr", "podman", "cni", "vmnet", "vboxnet", "vEthernet"]
             .iter()
             .any(|prefix| name.starts_with(prefix))
     };

@@ -73,7 +73,7 @@ fn spore(at: vec2<f32>, stroke: f32, pixel: f32, reach: f32) -> vec2<f32> {
         let tip = 0.6 + 0.35 * seed + 0.05 * sin(stroke + seed * 9.0);
         let stalk = gleam(aside, 0.022, pixel) * step(r, tip) * smoothstep(0.1, 0.5, r);
         let bead = length(vec2(aside, r - tip));
-        let detail = smoothstep(0.25, 0.12, pixel);
+        let detail = fall(0.12, 0.25, pixel);
         light += detail * vec2(stalk * 0.55 + gleam(bead, 0.13, pixel) * 0.5 + gleam(r - 0.24, 0.04, pixel) * 0.4, gleam(bead, 0.06, pixel) * 1.6);
     }
     return light;

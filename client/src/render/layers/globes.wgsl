@@ -33,7 +33,8 @@ fn facing(towards_eye: vec3<f32>) -> mat3x3<f32> {
 }
 
 fn drawn_radius(globe: Globe) -> f32 {
-    return max(globe.radius * view.focal / depth_of(globe.centre), globe.least * view.point);
+    let scale = view.focal / depth_of(globe.centre);
+    return max(globe.radius * scale, min(globe.least * view.point, view.most_inflated_radius * scale));
 }
 
 fn disc(globe: Globe, index: u32, reach: f32) -> Disc {
@@ -114,9 +115,9 @@ fn globes_fragment(in: Disc) -> Shaded {
     var colour = ground.albedo * (night + daylight * lit) + ground.heat * view.headroom * 0.8;
     colour += daylight * ground.gloss * pow(max(dot(normal, normalize(in.sun + vec3(0.0, 0.0, 1.0))), 0.0), 70.0) * 0.35;
     if in.surface != MOON {
-        let towns = smoothstep(0.66, 0.95, noise(p * 55.0)) * smoothstep(0.05, 0.0, abs(detail - 0.52)) * min(ground.relief, 1.0);
+        let towns = smoothstep(0.66, 0.95, noise(p * 55.0)) * fall(0.0, 0.05, abs(detail - 0.52)) * min(ground.relief, 1.0);
         let lamps = mix(vec3(1.0, 0.6, 0.25), in.owner.rgb, 0.4) * in.owner.a * view.headroom;
-        colour += lamps * towns * smoothstep(0.15, -0.1, sun) * smoothstep(22.0, 60.0, pixels);
+        colour += lamps * towns * fall(-0.1, 0.15, sun) * smoothstep(22.0, 60.0, pixels);
 
         let aloft = turned(world, pole_of(in.own), view.seconds * 0.032);
         let swirl = noise(aloft * 3.0 + in.own * 7.0);
@@ -193,7 +194,7 @@ fn rings_fragment(in: Ring) -> @location(0) vec4<f32> {
     let r = length(in.at);
     let fine = (noise(vec3(r * 46.0, in.colour.a, 3.0)) - 0.5) * saturate(1.5 - fwidth(r) * 46.0);
     let bands = smoothstep(0.2, 0.7, noise(vec3(r * 9.0, in.colour.a, 0.0)) + fine * 0.5);
-    let cover = (0.12 + bands * 0.6) * smoothstep(1.32, 1.45, r) * smoothstep(RING_REACH, RING_REACH - 0.12, r) * in.cover;
+    let cover = (0.12 + bands * 0.6) * smoothstep(1.32, 1.45, r) * fall(RING_REACH - 0.12, RING_REACH, r) * in.cover;
     let behind = min(dot(in.at, SUN), 0.0);
     let sunlit = smoothstep(0.93, 1.05, length(in.at - SUN * behind));
     return vec4(in.colour.rgb * (0.03 + sunlit * (0.55 + fine * 0.3)), 1.0) * cover;

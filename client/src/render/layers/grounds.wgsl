@@ -70,9 +70,9 @@ fn ground_of(surface: u32, height: f32, detail: f32, latitude: f32, own: vec3<f3
             return Ground(select(ramp(band, deep * 0.3, deep, deep + 0.3), warm, surface == WARM_GIANT), cold, 0.0, 0.0, 0.0);
         }
         case MOLTEN: {
-            let lava = max(smoothstep(0.016, 0.0, vein) * smoothstep(0.62, 0.45, height), smoothstep(0.42, 0.27, height));
+            let lava = max(fall(0.0, 0.016, vein) * fall(0.45, 0.62, height), fall(0.27, 0.42, height));
             let crust = ramp(height, vec3(0.05, 0.025, 0.02), vec3(0.08, 0.06, 0.055), vec3(0.20, 0.16, 0.14));
-            return Ground(crust, vec3(0.5, 0.035, 0.002) * lava + vec3(0.6, 0.28, 0.015) * lava * smoothstep(0.09, 0.0, vein), 0.0, 1.4, 0.0);
+            return Ground(crust, vec3(0.5, 0.035, 0.002) * lava + vec3(0.6, 0.28, 0.015) * lava * fall(0.0, 0.09, vein), 0.0, 1.4, 0.0);
         }
         default: {
             return Ground(vec3(0.30, 0.29, 0.28) * (0.25 + height * 1.3), cold, 0.0, 1.6, 0.0);

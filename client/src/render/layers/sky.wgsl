@@ -26,7 +26,7 @@ fn spiral(ray: vec3<f32>) -> vec3<f32> {
     let winding = atan2(at.y, at.x) * 2.0 + log(r + 0.12) * 8.0 + clumps * 2.0;
     let arm = 0.5 + 0.5 * sin(winding);
     let lane = 1.0 - 0.75 * smoothstep(0.6, 1.0, sin(winding - 1.0)) * smoothstep(0.3, 0.6, clumps);
-    let arms = vec3(0.012, 0.020, 0.046) * (0.12 + arm * arm * clumps * clumps * 4.0) * smoothstep(2.7, 0.8, r);
+    let arms = vec3(0.012, 0.020, 0.046) * (0.12 + arm * arm * clumps * clumps * 4.0) * fall(0.8, 2.7, r);
     let core = vec3(0.050, 0.036, 0.026) * exp(-r * 4.5);
     return (arms * lane + core) * smoothstep(0.05, 0.3, -ray.y) * smoothstep(0.0, 200.0, below);
 }

@@ -40,11 +40,11 @@ fn light(vertex: HullVertex, origin: vec3<f32>, axes: mat3x3<f32>, size: f32, te
     let pixels_per_unit = view.focal / max(depth_of(origin), view.near);
 
     // A hull of a few pixels is nearly all paint, or its side could not be told.
-    let small = smoothstep(60.0, 12.0, size * pixels_per_unit / view.point);
+    let small = fall(12.0, 60.0, size * pixels_per_unit / view.point);
     let metal = mix(vec3(0.19, 0.215, 0.24), team * 0.45 + 0.09, small * 0.7);
     let albedo = metal * vertex.paint.x + team * 0.7 * vertex.paint.y;
     let sun = max(dot(normal, SUN), 0.0);
-    let facing = max(dot(normal, towards_eye), 0.0);
+    let facing = saturate(dot(normal, towards_eye));
     let sky = mix(vec3(0.05, 0.03, 0.07), vec3(0.04, 0.08, 0.14), normal.y * 0.5 + 0.5) + facing * (0.05 + small * 0.25);
     let glint = pow(max(dot(normal, normalize(SUN + towards_eye)), 0.0), 28.0) * (albedo + 0.06) * 1.6;
     let rim = pow(1.0 - facing, 3.0) * vec3(0.01, 0.025, 0.05);

@@ -33,6 +33,7 @@ struct View {
     flashes: f32,
     map_radius: f32,
     flat_map: u32,
+    most_inflated_radius: f32,
     // The brightest explosions, which light the hulls near them: each one's place and power.
     fires: array<vec4<f32>, 8>,
 }
@@ -62,6 +63,11 @@ const SUN = vec3(-0.775, 0.624, -0.1);
 const SUNLIGHT = vec3(1.0, 0.94, 0.85);
 // Outside the clip volume: a primitive with all its corners here is dropped.
 const NOWHERE = vec4(2.0, 2.0, 2.0, 1.0);
+
+// A `smoothstep` that falls. With its edges reversed, that one is undefined on Metal and Vulkan.
+fn fall(low: f32, high: f32, x: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, x);
+}
 
 fn project(world: vec3<f32>) -> vec4<f32> {
     return view.clip_from_world * vec4(world, 1.0);

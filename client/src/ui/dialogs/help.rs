@@ -12,7 +12,10 @@ use crate::ui::open::Dialog;
 const MOUSE: [(&str, &str); 8] = [
     ("Drag planet to planet", "Send a share of its fighters"),
     ("Right-click a planet", "Send the selection there"),
-    ("With Shift, with Ctrl", "Queue it; arrive together"),
+    (
+        if cfg!(target_os = "macos") { "With Shift, with Cmd" } else { "With Shift, with Ctrl" },
+        "Queue it; arrive together",
+    ),
     ("Click, Shift+click", "Select a planet or a fleet"),
     ("Drag over space", "Select with a box"),
     ("Double-click", "Go close to a planet"),

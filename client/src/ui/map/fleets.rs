@@ -69,6 +69,9 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
         let Some(fleet) = war.state.fleets.get(&mark.id) else { continue };
         let thing = Source::Fleet(mark.id);
         let singled_out = selection.has(thing) || hovered == Some(thing);
+        if marks.are_thronged() && !singled_out && Some(fleet.team) != war.team {
+            continue;
+        }
         let under_way = fleet.stopped_at().is_none();
         // A plate already counts the fleets at its planet; only the player's own need a handle.
         if !(under_way

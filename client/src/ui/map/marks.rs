@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use myriad_protocol::{FleetId, PlanetId, Source};
 use myriad_view::WarView;
+use myriad_view::scenery::galaxy::most_inflated_radius;
 
 use crate::stage::LEAST_PLANET_RADIUS;
 use crate::state::{ScreenPoint, ShownWar, Viewport};
@@ -34,10 +35,17 @@ pub(super) struct Marks {
 }
 
 impl Marks {
+    /// So many planets show that any mark would only hide the territories.
+    pub(super) fn are_thronged(&self) -> bool {
+        self.planets.len() > 400
+    }
+
     pub(super) fn new(war: &WarView, viewport: &Viewport) -> Self {
+        let most_inflated = most_inflated_radius(&war.chart);
         let planet = |id| {
             let ScreenPoint { at, scale } = viewport.project(war.place(id))?;
-            let radius = (war.chart.planet(id).radius * scale).max(LEAST_PLANET_RADIUS);
+            let radius = (war.chart.planet(id).radius * scale)
+                .max(LEAST_PLANET_RADIUS.min(most_inflated * scale));
             viewport.shows(at, MARGIN + radius).then_some(PlanetMark { id, at, radius })
         };
         let mut parked = vec![0u8; war.chart.planets.len()];

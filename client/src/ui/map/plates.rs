@@ -39,7 +39,10 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
     let MapContext { canvas, war, viewport, marks, mouse, selection } = map;
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.planet_at(at));
-    for mark in &marks.planets {
+    let is_marked =
+        |mark: &&PlanetMark| !marks.are_thronged() || hovered == Some(mark.id) || war.owns(mark.id);
+    let shown = Vec::from_iter(marks.planets.iter().filter(is_marked).copied());
+    for mark in &shown {
         let selected = selection.has(Source::Planet(mark.id));
         rings(&painter, &war, mark, selected, hovered == Some(mark.id));
     }
@@ -49,12 +52,14 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
     let crowded = marks.planets.len() > MOST_PLATES;
     let owner = |mark: &PlanetMark| war.state.owner(mark.id);
     let mut room = FreeSpace::new(vec2(viewport.size.x, viewport.size.y));
-    let badged = marks.planets.iter().filter(|mark| crowded && owner(mark).is_some());
+    let wearers = if marks.are_thronged() { &[][..] } else { &shown };
+    let badged = wearers.iter().filter(|mark| crowded && owner(mark).is_some());
     badged.for_each(|mark| room.take(shoulder(mark)));
-    let plates = arrange(&war, &marks.planets, &viewport, &mut room, singled_out);
+    let plated = shown.iter().filter(|it| !marks.are_thronged() || singled_out(it.id));
+    let plates = arrange(&war, &Vec::from_iter(plated.copied()), &viewport, &mut room, singled_out);
 
     let is_bare = |mark: &&PlanetMark| crowded || plates.iter().all(|plate| plate.0 != mark.id);
-    let badges = marks.planets.iter().filter(is_bare);
+    let badges = wearers.iter().filter(is_bare);
     placed.emblems = badges.filter_map(|it| Some((shoulder(it).center(), owner(it)?))).collect();
     for (planet, top, size) in plates.into_iter().rev() {
         placed.emblems.extend(plate(&painter, &war, planet, top, size, !crowded));

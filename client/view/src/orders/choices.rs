@@ -10,7 +10,11 @@ use crate::words::title;
 pub const TIMINGS: [(Timing, &str, &str); 3] = [
     (Timing::Now, "Now", "Leave at once"),
     (Timing::Queued, "Queue", "Go there after the present targets (hold Shift)"),
-    (Timing::Together, "Together", "Nearer sources wait, so that all arrive at once (hold Ctrl)"),
+    (
+        Timing::Together,
+        "Together",
+        "Nearer sources wait, so that all arrive at once (hold Ctrl or Cmd)",
+    ),
 ];
 
 const ROLES: [(PlanetRole, &str, &str); 4] = [

@@ -9,6 +9,12 @@ use crate::WarView;
 
 /// The least radius at which a planet is drawn, in points.
 pub const LEAST_PLANET_RADIUS: f32 = 8.0;
+
+/// How large a far planet may be drawn, in the world's units, before it crowds its neighbours.
+pub fn most_inflated_radius(chart: &Chart) -> f32 {
+    let extent = chart.planets.iter().map(|planet| planet.position.length()).fold(1.0, f32::max);
+    extent * (std::f32::consts::PI / chart.planets.len() as f32).sqrt() * 0.2
+}
 /// How far the ring spreads from a planet that changes hands.
 const SHOCK_RADIUS: f32 = 75.0;
 

@@ -15,6 +15,8 @@ export interface Action {
   run: () => void;
 }
 
+/** What shortcuts are held with. */
+export const CONTROL_KEY = navigator.userAgent.includes("Mac") ? "Cmd" : "Ctrl";
 const ZOOM_STEP = 0.7;
 
 const action = (label: string, key: Action["key"], run: () => void): Action => ({
@@ -27,7 +29,7 @@ const share = (digit: number, share: Share) =>
   action(`Send ${digit * 25}%`, [`${digit}`, `Digit${digit}`], () => act({ share }));
 
 export const ACTIONS = {
-  selectAll: action("Select all", ["Ctrl+A", "Ctrl+KeyA"], () => act("selectAll")),
+  selectAll: action("Select all", [`${CONTROL_KEY}+A`, "Ctrl+KeyA"], () => act("selectAll")),
   quarter: share(1, "quarter"),
   half: share(2, "half"),
   threeQuarters: share(3, "three_quarters"),

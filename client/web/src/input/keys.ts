@@ -50,7 +50,9 @@ export function steerByKeys(nowMs: number): void {
 
 function press(event: KeyboardEvent): void {
   if (event.altKey || isForControl(event)) return;
-  const code = (event.ctrlKey || event.metaKey ? "Ctrl+" : "") + event.code;
+  // A shortcut follows its letter, as in any program.
+  const lettered = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : event.code;
+  const code = event.ctrlKey || event.metaKey ? `Ctrl+${lettered}` : event.code;
   const action = Object.values(ACTIONS).find(({ key }) => key[1] === code);
   if (action && isAvailable(action)) {
     event.preventDefault();

@@ -128,7 +128,12 @@ function drop(at: Point, event: PointerEvent): void {
   const isOnMap = document.elementFromPoint(at.x, at.y) === event.currentTarget;
   if (hand.drag?.kind === "order" && isOnMap) order(at, event);
   if (hand.drag?.kind === "box") {
-    act({ selectBox: { things: spots.thingsBetween(hand.drag.from, at), adds: event.ctrlKey } });
+    act({
+      selectBox: {
+        things: spots.thingsBetween(hand.drag.from, at),
+        adds: event.ctrlKey || event.metaKey,
+      },
+    });
   }
   cancel();
 }

@@ -6,7 +6,7 @@ import { INK, teamColour, teamInk } from "../palette";
 import { panels } from "../session/state";
 import type { FreeSpace } from "./free-space";
 import { type Pen, onScreen } from "./pen";
-import { spots } from "./spots";
+import { areThronged, spots } from "./spots";
 
 /** How far dashes have crept along their line, in pixels. */
 export function crawl(nowMs: number): number {
@@ -35,6 +35,7 @@ export function paintFleets(pen: Pen, space: FreeSpace): void {
   for (const spot of spots.fleets) {
     const { mark } = spot;
     const isSingledOut = mark.isSelected || mark.id === hand.fleet;
+    if (areThronged() && !isSingledOut && !mark.isOwn) continue;
     const isUnderWay = mark.stoppedAt === undefined;
     const size = pen.line * (0.34 + Math.log10(mark.strength + 1) * (isUnderWay ? 0.11 : 0.05));
     const outline = isSingledOut ? INK.strong : teamInk(mark.team);

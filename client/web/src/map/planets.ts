@@ -8,7 +8,7 @@ import { CRAMPED_SPACING, camera } from "./camera";
 import type { Box, FreeSpace } from "./free-space";
 import { BACKING, type Pen } from "./pen";
 import { type Plate, type PlateSize, layOutPlate, paintPlate } from "./plate";
-import { type PlanetSpot, gap, spots } from "./spots";
+import { type PlanetSpot, areThronged, gap, spots } from "./spots";
 
 /** Nobody reads more, and they would hide the war. */
 const MOST_PLATES = 64;
@@ -20,6 +20,7 @@ const FEW_TAGGED = 8;
 const SIZES: PlateSize[] = ["full", "figures", "name"];
 
 export function paintPlanets(pen: Pen, space: FreeSpace): void {
+  if (areThronged()) return paintThrong(pen, space);
   for (const spot of spots.planets) {
     paintRings(pen, spot);
     const reach = spot.radius * 0.8;
@@ -32,6 +33,17 @@ export function paintPlanets(pen: Pen, space: FreeSpace): void {
   for (const [plate, box] of [...plates.values()].reverse()) paintPlate(pen, plate, box);
   for (const spot of spots.planets) {
     if (isCrowded || !plates.has(spot)) paintBadge(pen, spot);
+  }
+}
+
+function paintThrong(pen: Pen, space: FreeSpace): void {
+  for (const spot of spots.planets) {
+    if (spot.mark.isOwn || spot.id === hand.planet) paintRings(pen, spot);
+    if (spot.id !== hand.planet) continue;
+    const plate = layOutPlate(pen, spot, "full", true);
+    const box = boxesAround(spot, plate)[0]!;
+    space.take(box);
+    paintPlate(pen, plate, box);
   }
 }
 

@@ -124,3 +124,8 @@ export function thingOf(spot: PlanetSpot | FleetSpot): Source {
 }
 
 export const spots = new Spots();
+
+/** So many planets show that any mark would only hide the territories. */
+export function areThronged(): boolean {
+  return spots.planets.length > 400;
+}

@@ -82,7 +82,12 @@ impl Sockets {
             return Ok(endpoint.clone());
         }
         let (config, socket) = (EndpointConfig::default(), bind_towards(server)?);
-        let endpoint = Endpoint::new(config, None, socket, Arc::new(TokioRuntime))?;
+        let endpoint = Endpoint::new_with_abstract_socket(
+            config,
+            None,
+            super::wrap_udp_socket(socket)?,
+            Arc::new(TokioRuntime),
+        )?;
         Ok(opened.entry(local).or_insert(endpoint).clone())
     }
 

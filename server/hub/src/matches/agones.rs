@@ -76,7 +76,11 @@ impl Allocator {
                 answer.json().await.map_err(|_| failed("the answer is no allocation"))?
             }
             StatusCode::TOO_MANY_REQUESTS => return Err(Refusal::Denied(Denial::Full)),
-            status => return Err(failed(&format!("the allocator says {status}"))),
+            status => {
+                let reason =
+                    agones::failure_reason(status, &answer.bytes().await.unwrap_or_default());
+                return Err(failed(&format!("the allocator says {reason}")));
+            }
         };
         info!(server = %Text::lossy(&allocation.game_server_name), "allocated a server");
         let key = format!("{}{}", agones::SDK_PREFIX, agones::LINK);

@@ -10,7 +10,7 @@ use std::net::UdpSocket;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use quinn::{AsyncUdpSocket, Runtime, TokioRuntime};
+use quinn::AsyncUdpSocket;
 use tokio::sync::mpsc;
 
 pub(crate) use self::rooms::{HostLine, Rooms, UdpPath};
@@ -37,7 +37,7 @@ impl Relay {
         leftovers: mpsc::Sender<(UdpPath, Vec<u8>)>,
     ) -> io::Result<Self> {
         let rooms = Arc::new(Rooms::new(limits, socket.local_addr()?.port(), metrics).into());
-        let relay = Self { rooms, socket: TokioRuntime.wrap_udp_socket(socket)? };
+        let relay = Self { rooms, socket: myriad_transport::wrap_udp_socket(socket)? };
         tokio::spawn(udp::receive(relay.clone(), leftovers));
         let swept = relay.clone();
         tokio::spawn(async move {

@@ -8,8 +8,6 @@ import type { Scene } from "../scene/scene";
 import type { Targets } from "./targets";
 
 const WORDS = 52;
-/** Decoration starts again after this long, before floats grow too coarse for it. */
-const WRAP_SECONDS = 3600;
 
 export class ViewBlock {
   private readonly floats = new Float32Array(WORDS);
@@ -38,7 +36,7 @@ export class ViewBlock {
     floats[21] = detail.hullFrom;
     floats[22] = detail.fineFrom;
     floats[23] = detail.octaves;
-    floats[24] = calm ? 0 : scene.seconds % WRAP_SECONDS;
+    floats[24] = calm ? 0 : scene.seconds;
     floats[25] = glows.length > 0 ? 2.2 : 1;
     floats[26] = calm ? 0 : 1;
     floats[27] = scene.mapRadius;

@@ -1,6 +1,6 @@
 // How to play, with the controls of whatever the player is using.
 
-import { ACTIONS } from "../../input/actions";
+import { ACTIONS, CONTROL_KEY } from "../../input/actions";
 import { usesTouch } from "../../input/hand";
 import { panels } from "../../session/state";
 import { Dialog } from "../kit/dialog";
@@ -21,7 +21,7 @@ const TOUCH: Control[] = [
 const MOUSE: Control[] = [
   ["Drag planet to planet", "Send a share of its fighters"],
   ["Right-click a planet", "Send the selection there"],
-  ["With Shift, with Ctrl", "Queue it; arrive together"],
+  [`With Shift, with ${CONTROL_KEY}`, "Queue it; arrive together"],
   ["Click, Shift+click", "Select a planet or a fleet"],
   ["Shift+drag over space", "Select with a box"],
   ["Drag over space", "Move the map"],

@@ -88,6 +88,7 @@ fn without_the_web_there_is_no_link() {
     let server = serve("--listen 127.0.0.1:0 --no-web");
     assert_eq!(*join(&server.invite, Ways::Any).link(), Link::Joined);
     server.process.signal("TERM");
+    assert!(server.stdout.line().unwrap().starts_with("feed: "));
     assert_eq!(server.stdout.line(), None);
 }
 

@@ -32,6 +32,7 @@ pub(crate) struct Bot {
 }
 
 /// A bot may be a script that starts others. Dropping this ends them all.
+#[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has process groups"))]
 struct ProcessGroup(Option<u32>);
 
 impl Bot {

@@ -53,6 +53,12 @@ impl AsyncUdpSocket for Plain {
         Poll::Ready(Ok(1))
     }
 
+    /// This gets buffers that hold any datagram. On Windows one that does not fit is an error,
+    /// which would end the endpoint.
+    fn max_receive_segments(&self) -> usize {
+        64
+    }
+
     fn local_addr(&self) -> io::Result<SocketAddr> {
         self.0.local_addr()
     }

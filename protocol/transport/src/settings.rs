@@ -12,7 +12,7 @@ use crate::Pin;
 use crate::trust::crypto_provider;
 
 /// Silence for this long is a drop.
-const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+pub const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Keeps a client's connection while its owner is not polling, as in a minimised window.
 const KEEP_ALIVE: Duration = Duration::from_secs(3);
 /// What may pile up unread at a client: a second of the fastest feed worth having.

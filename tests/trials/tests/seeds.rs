@@ -45,3 +45,8 @@ fn a_seed_repeats_exactly_in_another_process_and_without_the_seeds_before_it() {
     let seed = Rules::PRESETS.iter().position(|&preset| preset == "frontier").unwrap();
     assert_eq!(faults(seed, 1)[0], ONE_FOR_EACH_PRESET[seed]);
 }
+
+#[test]
+fn a_client_gives_up_a_connection_that_a_long_stall_has_left_silent() {
+    assert!(run("--broadcast --seed=20").contains("seed 20"));
+}

@@ -6,6 +6,7 @@ mod download;
 mod echoes;
 mod receive;
 mod referrals;
+mod silence;
 mod view;
 
 use std::collections::{BTreeMap, VecDeque};
@@ -20,6 +21,7 @@ use myriad_protocol::control::{
 use myriad_protocol::frame::Deframer;
 use myriad_protocol::insight::Probe;
 use myriad_protocol::{Chart, PlayerId, Replica, TeamId};
+use quinn_proto::{ConnectionError, ConnectionStats};
 use web_time::Instant;
 
 use self::clock::ServerClock;
@@ -27,6 +29,7 @@ use self::commands::CameraFeed;
 use self::download::Download;
 use self::echoes::Echoes;
 use self::referrals::Detour;
+use self::silence::Silence;
 use crate::{Event, JoinError, JoinOptions, Link, Traffic};
 
 /// Unsent control bytes beyond this mean that the server has stopped reading.
@@ -57,6 +60,7 @@ pub struct SessionCore {
     dropped_at: Option<Instant>,
     clock: ServerClock,
     round_trip: Option<Duration>,
+    silence: Silence,
     splicer: Splicer,
     incoming: Deframer,
     outgoing: Vec<u8>,
@@ -131,6 +135,7 @@ impl SessionCore {
             dropped_at: None,
             clock: ServerClock::new(now),
             round_trip: None,
+            silence: Silence::default(),
             incoming: Deframer::new(MAX_SERVER_FRAME_BYTES),
             splicer: Splicer::default(),
             outgoing: Vec::new(),
@@ -177,7 +182,7 @@ impl SessionCore {
         self.wire = Wire::Up { since: now };
         self.clock = ServerClock::new(now);
         self.incoming = Deframer::new(MAX_SERVER_FRAME_BYTES);
-        (self.splicer, self.echoes) = Default::default();
+        (self.splicer, self.echoes, self.silence) = Default::default();
         self.arriving = LobbyState::default();
         self.replica.restart_stream();
         let resuming = self.lobby().map(|lobby| lobby.epoch);
@@ -191,9 +196,12 @@ impl SessionCore {
         });
     }
 
-    /// Takes the transport's measure of the link. Unlike a ping's, a slow frame is not part of it.
-    pub fn set_round_trip(&mut self, round_trip: Duration) {
-        self.round_trip = Some(round_trip);
+    /// Takes the transport's measures. Unlike a ping's, a slow frame is not part of its round trip.
+    pub(crate) fn observe(&mut self, stats: &ConnectionStats, now: Instant) {
+        self.round_trip = Some(stats.path.rtt);
+        if self.silence.is_too_long(stats.udp_rx.datagrams, now) {
+            self.disconnected(JoinError::lost(ConnectionError::TimedOut), now);
+        }
     }
 
     /// The connection, or the try to open one, has ended.

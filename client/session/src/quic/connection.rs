@@ -101,7 +101,7 @@ impl QuicConnection {
 
     /// Sends what the core has to say. If that fails, the next read tells why.
     pub(super) fn write(&mut self, core: &mut SessionCore, cx: &mut Context, now: Instant) {
-        core.set_round_trip(self.quic.rtt());
+        core.observe(&self.quic.stats(), now);
         self.unsent.append(&mut core.take_control(now));
         while !self.unsent.is_empty()
             && let Poll::Ready(Ok(written)) =

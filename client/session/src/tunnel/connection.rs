@@ -146,7 +146,7 @@ impl Connection {
 
     fn write(&mut self, core: &mut SessionCore, now: Instant) -> Result<(), JoinError> {
         let Stage::Up { control, unsent } = &mut self.stage else { return Ok(()) };
-        core.set_round_trip(self.quic.rtt());
+        core.observe(&self.quic.stats(), now);
         unsent.append(&mut core.take_control(now));
         if !unsent.is_empty() {
             // If the stream has failed, the next read tells why.

@@ -9,6 +9,7 @@ mod search;
 
 pub use beacon::{Admission, Beacon};
 pub use mapping::{Forwarding, PortMapping};
+pub use router::upnp::documents as upnp;
 pub use router::{Outside, is_public};
 pub use search::{Listing, Search};
 

@@ -4,8 +4,12 @@
 pub mod client_frames;
 pub mod commands;
 pub mod courses;
+pub mod hub_messages;
 pub mod invites;
+pub mod mods;
 pub mod replays;
+pub mod routers;
+pub mod rules;
 pub mod saves;
 pub mod server_frames;
 
@@ -18,7 +22,7 @@ pub struct Subject {
     pub exercise: fn(&[u8]) -> bool,
 }
 
-pub const SUBJECTS: [Subject; 7] = [
+pub const SUBJECTS: [Subject; 11] = [
     client_frames::SUBJECT,
     server_frames::SUBJECT,
     courses::SUBJECT,
@@ -26,4 +30,8 @@ pub const SUBJECTS: [Subject; 7] = [
     saves::SUBJECT,
     replays::SUBJECT,
     commands::SUBJECT,
+    hub_messages::SUBJECT,
+    mods::SUBJECT,
+    routers::SUBJECT,
+    rules::SUBJECT,
 ];

@@ -110,6 +110,26 @@ fn a_mistyped_command_gets_an_answer() {
 }
 
 #[test]
+fn a_hub_s_damaged_message_is_refused_or_reads_back_as_it_is_written() {
+    survives_damage(hub_messages::SUBJECT, 5000);
+}
+
+#[test]
+fn a_match_survives_damaged_mods() {
+    survives_damage(mods::SUBJECT, 500);
+}
+
+#[test]
+fn no_damaged_answer_of_a_router_leads_to_another_device() {
+    survives_damage(routers::SUBJECT, 5000);
+}
+
+#[test]
+fn a_damaged_rules_file_gets_an_answer() {
+    survives_damage(rules::SUBJECT, 500);
+}
+
+#[test]
 fn frames_come_out_as_they_went_in_however_the_stream_is_sliced() {
     check(
         500,

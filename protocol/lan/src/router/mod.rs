@@ -1,7 +1,7 @@
 //! The ports that the router forwards, by whichever protocol it speaks. Every call here blocks.
 
 mod pcp;
-mod upnp;
+pub(crate) mod upnp;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::time::Duration;

@@ -3,26 +3,22 @@
 //! `igd-next` would do, but it takes a router's first WAN service even if that is down, and sends
 //! its requests to any `http_proxy`.
 
+pub mod documents;
+
 use std::io::Read;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4, UdpSocket};
 use std::time::{Duration, Instant};
 
 use attohttpc::{Method, ProxySettings, RequestBuilder};
-use quick_xml::events::Event;
 use tracing::debug;
 
+use self::documents::{Leaves, location, split_url};
 use super::{Gateway, Port, Protocol, lease_seconds};
 
 const SSDP: SocketAddrV4 = SocketAddrV4::new(Ipv4Addr::new(239, 255, 255, 250), 1900);
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 const REQUEST_TIME: Duration = Duration::from_secs(5);
 const MOST_BYTES: u64 = 256 << 10;
-const MOST_SERVICES: usize = 8;
-const SERVICES: [&str; 3] = [
-    "urn:schemas-upnp-org:service:WANIPConnection:1",
-    "urn:schemas-upnp-org:service:WANIPConnection:2",
-    "urn:schemas-upnp-org:service:WANPPPConnection:1",
-];
 /// Error codes.
 const PORT_TAKEN: &str = "718";
 const ONLY_PERMANENT_LEASES: &str = "725";
@@ -37,9 +33,6 @@ pub(super) struct Upnp {
     /// As last heard.
     outside: Ipv4Addr,
 }
-
-/// The elements of a document that hold text, in order, and the end of each `service`.
-struct Leaves(Vec<(String, String)>);
 
 impl Upnp {
     pub(super) fn find(sole: Option<Ipv4Addr>) -> Option<Self> {
@@ -56,9 +49,7 @@ impl Upnp {
             socket.set_read_timeout(Some(end.checked_duration_since(Instant::now())?)).ok()?;
             let (length, from) = socket.recv_from(&mut packet).ok()?;
             let answer = String::from_utf8_lossy(&packet[..length]);
-            let mut headers = answer.lines().filter_map(|line| line.split_once(':'));
-            let location = headers.find(|(name, _)| name.eq_ignore_ascii_case("location"));
-            match location.and_then(|(_, url)| Self::described_at(url.trim(), from.ip(), sole)) {
+            match location(&answer).and_then(|url| Self::described_at(url, from.ip(), sole)) {
                 Some(upnp) => return Some(upnp),
                 None => debug!("{from} is no router that forwards ports"),
             }
@@ -70,17 +61,9 @@ impl Upnp {
         let (origin, _) = split_url(url, router)?;
         let own = sole.or_else(|| address_facing(origin))?;
         let description = exchange(RequestBuilder::try_new(Method::GET, url).ok()?, "").ok()?;
-        let base = description.get("URLBase").and_then(|it| split_url(it, router));
-        let services = description.0.split(|(name, _)| name == "service").filter_map(|fields| {
-            let fields = Leaves(fields.to_vec());
-            let service = SERVICES.into_iter().find(|&it| fields.get("serviceType") == Some(it))?;
-            let control = fields.get("controlURL")?;
-            let (origin, path) = split_url(control, router)
-                .unwrap_or((base.map_or(origin, |it| it.0), control.trim_start_matches('/')));
-            let url = format!("http://{origin}/{path}");
-            Some(Self { service, url, own, outside: Ipv4Addr::UNSPECIFIED })
-        });
-        services.take(MOST_SERVICES).min_by_key(|it| {
+        let outside = Ipv4Addr::UNSPECIFIED;
+        let services = description.services(origin);
+        services.map(|(service, url)| Self { service, url, own, outside }).min_by_key(|it| {
             let status = it.call("GetStatusInfo", &[]).ok();
             match status.as_ref().and_then(|it| it.get("NewConnectionStatus")) {
                 Some("Connected") => 0,
@@ -152,30 +135,6 @@ impl Gateway for Upnp {
     }
 }
 
-impl Leaves {
-    fn of(xml: &[u8]) -> Self {
-        let (mut reader, mut leaves, mut text) =
-            (quick_xml::Reader::from_reader(xml), Vec::new(), String::new());
-        loop {
-            match reader.read_event() {
-                Ok(Event::Start(_)) => text.clear(),
-                Ok(Event::Text(part)) => text += &String::from_utf8_lossy(&part),
-                Ok(Event::GeneralRef(name)) if *name == *b"amp" => text.push('&'),
-                Ok(Event::End(element)) => {
-                    let name = String::from_utf8_lossy(element.local_name().as_ref()).into_owned();
-                    leaves.push((name, std::mem::take(&mut text).trim().to_owned()));
-                }
-                Ok(Event::Eof) | Err(_) => return Self(leaves),
-                Ok(_) => {}
-            }
-        }
-    }
-
-    fn get(&self, name: &str) -> Option<&str> {
-        self.0.iter().find(|it| it.0 == name).map(|it| it.1.as_str())
-    }
-}
-
 fn exchange(request: RequestBuilder, body: &str) -> Result<Leaves, String> {
     let request = request.proxy_settings(ProxySettings::builder().build()).follow_redirects(false);
     let request = request.connect_timeout(REQUEST_TIME).timeout(REQUEST_TIME).text(body);
@@ -188,14 +147,6 @@ fn exchange(request: RequestBuilder, body: &str) -> Result<Leaves, String> {
         None if status.is_success() => Ok(leaves),
         None => Err(format!("HTTP {status}")),
     }
-}
-
-/// `None` unless it leads to the device that has answered, or any could aim us at another.
-fn split_url(url: &str, router: IpAddr) -> Option<(SocketAddr, &str)> {
-    let rest = url.strip_prefix("http://")?;
-    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-    let origin = host.parse().or_else(|_| host.parse().map(|ip| SocketAddr::new(ip, 80))).ok()?;
-    (origin.ip() == router).then_some((origin, path))
 }
 
 /// Connecting a UDP socket sends nothing.
@@ -220,6 +171,7 @@ mod tests {
     use std::io::Write;
     use std::net::TcpListener;
 
+    use super::documents::SERVICES;
     use super::*;
 
     #[test]

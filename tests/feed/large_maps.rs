@@ -31,6 +31,23 @@ fn a_link_of_64_kbit_gets_into_4096_planets_and_keeps_up() {
 }
 
 #[test]
+fn a_player_s_own_figures_stay_fresh_when_the_others_are_thinned() {
+    let setup = mid_war(20_000, setup("galaxy", 128, 1, ""));
+    let mut war = WatchedWar::around(simulate(&setup, 1, 30));
+    let player = war.play_red(Budget::from_kbit(32));
+    war.run(200);
+    let (mut changes, mut seen) = ([0; 2], war.view(player).scores.clone());
+    for _ in 0..200 {
+        war.run(1);
+        let scores = war.view(player).scores.clone();
+        (0..2).for_each(|team| changes[team] += u32::from(scores[team] != seen[team]));
+        seen = scores;
+    }
+    let [own, other] = changes;
+    assert!(own >= 10 && other < own / 3, "{changes:?}");
+}
+
+#[test]
 fn a_galaxy_s_tables_come_through_as_patches_in_a_part_of_the_budget() {
     let mut war = WatchedWar::around(simulate(&setup("galaxy", 128, 1, ""), 1, 600));
     let viewer = war.join(Budget::DEFAULT);

@@ -25,6 +25,7 @@ const FLEET_SPEED: Kind = Kind(36);
 /// Counts of ships change all the time, so a large galaxy refreshes them in turns, at about this
 /// many a snapshot.
 const FORCES_PER_SNAPSHOT: usize = 24;
+const OWN_FORCES_PER_TURN: usize = 12;
 const SCORES_PER_SNAPSHOT: usize = 12;
 const STOCKS_PER_SNAPSHOT: usize = 16;
 const MOONS_PER_SNAPSHOT: usize = 64;
@@ -47,6 +48,8 @@ pub enum Rows {
     Due(u32),
     /// No busy figures.
     Urgent,
+    /// Of the busy figures, only one team's score and, in their turn, the forces where it is.
+    Team(TeamId, u32),
 }
 
 impl Rows {
@@ -54,8 +57,18 @@ impl Rows {
         move |row| match self {
             Self::All => true,
             Self::Due(turn) => (row + turn as usize).is_multiple_of(period),
-            Self::Urgent => period == 1,
+            Self::Urgent | Self::Team(..) => period == 1,
         }
+    }
+
+    fn places_of_team(self, state: &Strategic) -> Vec<usize> {
+        let Self::Team(team, turn) = self else { return Vec::new() };
+        let places = Vec::from_iter((0..state.forces.len()).filter(|&row| {
+            state.planets[row].owner == Some(team)
+                || state.forces[row].iter().any(|force| force.team == team)
+        }));
+        let period = places.len().div_ceil(OWN_FORCES_PER_TURN).max(1);
+        places.into_iter().skip(turn as usize % period).step_by(period).collect()
     }
 }
 
@@ -86,8 +99,11 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     let all_forces = forces.iter().map(Vec::len).sum();
     let [in_turn, in_haste] =
         [1, STALE_HASTE].map(|it| turns(all_forces, it * FORCES_PER_SNAPSHOT, 4));
+    let own_forces = rows.places_of_team(current);
     let forces_are_due = |row, sent: &Vec<_>, current: &Vec<_>| {
-        in_turn(row) || all_forces > MANY_FORCES && in_haste(row) && is_stale(sent, current)
+        in_turn(row)
+            || own_forces.contains(&row)
+            || all_forces > MANY_FORCES && in_haste(row) && is_stale(sent, current)
     };
     write_table(PLANETS, &mut sent.planets, planets, rows.every(1), out);
     write_table(LANES, &mut sent.lanes, lanes, rows.every(1), out);
@@ -101,7 +117,9 @@ pub fn write_changes(sent: &mut Strategic, current: &Strategic, rows: Rows, out:
     );
     write_rows(FORCES, &mut sent.forces, forces, forces_are_due, out);
     write_table(TEAMS, &mut sent.teams, teams, rows.every(1), out);
-    write_table(SCORES, &mut sent.scores, scores, turns(scores.len(), SCORES_PER_SNAPSHOT, 5), out);
+    let in_turn = turns(scores.len(), SCORES_PER_SNAPSHOT, 5);
+    let is_own = |row| matches!(rows, Rows::Team(team, _) if team.index() == row);
+    write_table(SCORES, &mut sent.scores, scores, |row| in_turn(row) || is_own(row), out);
     write_fleets(&mut sent.fleets, fleets, rows.every(4), out);
     write_value(STANDING, &mut sent.standing, standing, out);
     wildlife::write_changes(&mut sent.wildlife, wildlife, rows.every(10), out);

@@ -1,10 +1,12 @@
 //! Refreshes the busy figures of the strategic state less often for a viewer on a thin link.
 //!
-//! In a large war they would fill such a link by themselves. Ownership and orders never wait.
+//! In a large war they would fill such a link by themselves. Ownership and orders never wait,
+//! and a player's own figures come first.
 
-use myriad_protocol::Strategic;
 use myriad_protocol::snapshot::{Rows, write_strategic};
+use myriad_protocol::{Chart, Strategic};
 
+use crate::Visibility;
 use crate::audience::Audience;
 use crate::pace::SnapshotBudget;
 
@@ -20,12 +22,17 @@ const MOST: u32 = 30;
 /// may miss some, and without a copy of its own it would need the whole again, for ever.
 const LONG_HAUL: f32 = 15.0;
 
+/// The snapshots between turns of a player's own figures.
+const OWN_PERIOD: u32 = 10;
+
 /// The viewer's own copy of the state. Only a thinned viewer has one, or costs a comparison.
 pub(crate) struct Thinning {
     sent: Strategic,
     turn: u32,
     /// The snapshots since busy figures last had a turn.
     waited: u32,
+    /// The snapshots in which busy figures had no turn.
+    quiet: u32,
     /// Recent bytes per snapshot.
     pub cost: f32,
 }
@@ -44,7 +51,7 @@ impl Thinning {
     ) -> Option<Box<Self>> {
         (share < Self::threshold(audience) || just_sent as f32 > share * LONG_HAUL).then(|| {
             let (sent, cost) = (audience.strategic.clone(), share * AIMS_AT);
-            Box::new(Self { sent, turn: 0, waited: 0, cost })
+            Box::new(Self { sent, turn: 0, waited: 0, quiet: 0, cost })
         })
     }
 
@@ -53,6 +60,7 @@ impl Thinning {
     pub(crate) fn write(
         &mut self,
         audience: &Audience,
+        visibility: Visibility,
         budget: SnapshotBudget,
         out: &mut Vec<u8>,
     ) -> bool {
@@ -65,11 +73,21 @@ impl Thinning {
             (self.turn, self.waited) = (self.turn.wrapping_add(1), 0);
             Rows::Due(self.turn)
         } else {
-            Rows::Urgent
+            self.own_rows(&audience.chart, visibility).unwrap_or(Rows::Urgent)
         };
         let start = out.len();
         write_strategic(&mut self.sent, &audience.strategic, rows, out);
         self.cost += ((out.len() - start) as f32 - self.cost) * 0.05;
         stretch > 1 || budget.is_behind
+    }
+
+    /// The teams of a side take turns.
+    fn own_rows(&mut self, chart: &Chart, visibility: Visibility) -> Option<Rows> {
+        let Visibility::Side(side) = visibility else { return None };
+        self.quiet = self.quiet.wrapping_add(1);
+        let turn = self.quiet.is_multiple_of(OWN_PERIOD).then_some(self.quiet / OWN_PERIOD)?;
+        let teams = Vec::from_iter(chart.team_ids().filter(|&it| chart.team(it).alliance == side));
+        let round = turn.checked_div(teams.len() as u32)?;
+        Some(Rows::Team(teams[turn as usize % teams.len()], round))
     }
 }

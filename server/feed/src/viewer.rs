@@ -162,7 +162,8 @@ impl Viewer {
         let mut out = Vec::new();
         match self.thinning.take().filter(|_| !reset) {
             Some(mut thinning) => {
-                self.thinning = thinning.write(audience, budget, &mut out).then_some(thinning);
+                self.thinning =
+                    thinning.write(audience, self.visibility, budget, &mut out).then_some(thinning);
             }
             None => {
                 let shared =

@@ -19,6 +19,7 @@ pub use metrics::Metrics;
 pub use metrics::exporter::Exporter;
 /// Plays the replays that a server records.
 pub use myriad_replay as replay;
+pub use myriad_web::bind::parse_listen;
 pub use options::public_address::PublicAddress;
 pub use options::{DEFAULT_MAX_PER_ADDRESS, ServerOptions, WebOptions};
 pub use runner::remote::Remote;

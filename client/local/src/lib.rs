@@ -3,5 +3,7 @@
 
 pub use myriad_host::{MatchFlags, PlayOn, Start};
 pub use myriad_lockstep::{Entrant, LocalMatch, LockstepError, Program};
-pub use myriad_server::{HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions};
+pub use myriad_server::{
+    HubOptions, HubRoom, HubState, Server, ServerError, ServerOptions, parse_listen,
+};
 pub use myriad_store::save::{SaveKind, SaveListing, Saves, Saving};

@@ -26,10 +26,10 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_HUB_DATA_DIR", value_name = "DIR")]
     pub(crate) data_dir: PathBuf,
     /// The TCP address, or just the port. Port 0 picks a free one [default: 443 with --domain, else 7480]
-    #[arg(long, env = "MYRIAD_HUB_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
+    #[arg(long, env = "MYRIAD_HUB_LISTEN", value_name = "ADDR", value_parser = bind::parse_listen)]
     listen: Option<SocketAddr>,
     /// The relay's UDP address, or just its port [default: the same as --listen]
-    #[arg(long, env = "MYRIAD_HUB_RELAY_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
+    #[arg(long, env = "MYRIAD_HUB_RELAY_LISTEN", value_name = "ADDR", value_parser = bind::parse_listen)]
     pub(crate) relay_listen: Option<SocketAddr>,
     /// Speak HTTPS under this name. This accepts the certificate authority's terms of service
     #[arg(long, env = "MYRIAD_HUB_DOMAIN", value_name = "NAME", value_parser = parse_domain)]
@@ -162,10 +162,6 @@ impl Serve {
         let port = if self.domain.is_some() { HTTPS_PORT } else { PLAIN_PORT };
         self.listen.unwrap_or((Ipv6Addr::UNSPECIFIED, port).into())
     }
-}
-
-fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
-    bind::parse(text).ok_or("expected a port up to 65535, or an address such as 127.0.0.1:7480")
 }
 
 fn parse_galaxy_teams(text: &str) -> Result<u8, &'static str> {

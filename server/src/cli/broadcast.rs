@@ -17,7 +17,7 @@ use myriad_store::replay::ReplayOptions;
 use myriad_transport::JoinError;
 use tracing::info;
 
-use super::serve::{parse_listen, stdin_closed};
+use super::serve::stdin_closed;
 use super::web::WebFlags;
 
 #[derive(Debug, clap::Args)]
@@ -30,7 +30,7 @@ pub(crate) struct Broadcast {
     #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = "Broadcast")]
     name: Name,
     /// The address, or just the port, to listen on: UDP for the game, and TCP for the page. Port 0 picks a free one
-    #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
+    #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = myriad_server::parse_listen)]
     #[arg(default_value_t = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
     /// The host, or host and port, that the invite names [default: this computer's LAN address]

@@ -10,8 +10,8 @@ use myriad_sim::MatchSetup;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct EntrantFlags {
-    /// A personality (easy, normal, hard, raider, warden, autopilot, idle), a TOML file, or
-    /// exec:COMMAND for a bot. Repeat it for more; they fill the seats in turn
+    /// A personality (easy, normal, hard, expert, magnate, raider, warden, autopilot, idle), a TOML
+    /// file, or exec:COMMAND for a bot. Repeat it for more; they fill the seats in turn
     #[arg(long = "ai", value_name = "NAME_OR_FILE")]
     ais: Vec<String>,
     /// The real seconds that a bot may take over one turn, before it forfeits

@@ -36,7 +36,7 @@ pub(crate) struct Serve {
     #[arg(long, env = "MYRIAD_NAME", value_name = "TEXT", default_value = DEFAULT_NAME)]
     name: Name,
     /// The address, or just the port, to listen on: UDP for the game, and TCP for the page. Port 0 picks a free one
-    #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = parse_listen)]
+    #[arg(long, env = "MYRIAD_LISTEN", value_name = "ADDR", value_parser = bind::parse_listen)]
     #[arg(default_value_t = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into())]
     listen: SocketAddr,
     /// The host, or host and port, that the invite names [default: this computer's LAN address]
@@ -245,11 +245,6 @@ pub(super) fn default_data_dir() -> PathBuf {
 
 fn parse_preset(text: &str) -> Result<String, String> {
     Rules::preset(text).map(|rules| rules.name().to_owned()).map_err(|why| why.to_string())
-}
-
-pub(super) fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
-    bind::parse(text)
-        .ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
 }
 
 /// `:PORT` means every interface, as it does to Prometheus's own exporters.

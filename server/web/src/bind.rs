@@ -33,8 +33,9 @@ pub fn tcp(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 /// Reads an address, `:PORT` or a bare port, the last two of which mean every interface.
-pub fn parse(text: &str) -> Option<SocketAddr> {
+pub fn parse_listen(text: &str) -> Result<SocketAddr, &'static str> {
     parse_with(text, "", Ipv6Addr::UNSPECIFIED.into())
+        .ok_or("expected a port up to 65535, or an address such as 0.0.0.0:7447 or [::]:7447")
 }
 
 /// The same, where a bare port is on `default_host` and `:PORT` is on `everywhere`.

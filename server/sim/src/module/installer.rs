@@ -59,7 +59,7 @@ impl<'a> Installer<'a> {
         self.keepers.push(Keeper { is_optional: true, ..Keeper::of::<State>(name) });
     }
 
-    /// Shows every viewer the resource of this type, which the module must [keep](Self::keep).
+    /// Shows every viewer the resource of this type, which the module must have installed.
     /// Clients read it from `Strategic::tables`, and replays hold it.
     pub fn publish<State: Table + Clone + 'static>(&mut self) {
         self.publishers.push((State::KIND, |resources, side, tables| {

@@ -165,3 +165,30 @@ fn glide(time: Res<Time<Real>>, mut rig: ResMut<Rig>, mut viewport: ResMut<Viewp
     rig.glide(time.delta_secs());
     *viewport = rig.viewport();
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy::ecs::system::RunSystemOnce;
+
+    use super::*;
+
+    #[test]
+    fn a_minimised_window_leaves_the_view_as_it_was() {
+        let mut world = World::new();
+        world.insert_resource(Settings::default());
+        world.insert_resource(Rig::default());
+        let window = world.spawn((Window::default(), PrimaryWindow)).id();
+        let mut view_in = |width, height| {
+            world
+                .get_mut::<Window>(window)
+                .unwrap()
+                .resolution
+                .set_physical_resolution(width, height);
+            world.run_system_once(fit_window).unwrap();
+            world.resource::<Rig>().viewport().size
+        };
+        let (wide, square) = (view_in(1600, 800), view_in(900, 900));
+        assert_ne!(wide, square);
+        assert_eq!(view_in(0, 0), square);
+    }
+}

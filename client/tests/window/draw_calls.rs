@@ -25,10 +25,11 @@ impl Frame {
 /// The first frame that `--frame-stats` reports and that is as `wanted`.
 fn watch(quality: &str, flags: &[&str], wanted: fn(&Frame) -> bool) -> Frame {
     let (desktop, account) = (Desktop::open(), Account::new());
-    fs::create_dir(account.path("profile")).unwrap();
-    fs::write(account.path("profile/settings.toml"), format!("quality = \"{quality}\"")).unwrap();
     let mut command = account.myriad(&["watch", "--seed", "7", "--teams", "2", "--frame-stats"]);
-    command.args(flags).stdout(File::create(account.path("stats")).unwrap());
+    command
+        .args(["--quality", quality])
+        .args(flags)
+        .stdout(File::create(account.path("stats")).unwrap());
     let client = account.run(desktop.show(&mut command));
 
     wait_for("a frame's figures", || {

@@ -1,7 +1,7 @@
 //! Port mapping, against miniupnpd on a router that really forwards.
 
 use std::fs;
-use std::net::SocketAddr;
+use std::net::{SocketAddr, UdpSocket};
 use std::process::Command;
 use std::time::Duration;
 
@@ -178,6 +178,31 @@ fn a_router_without_upnp_is_asked_by_pcp() {
         drop(mapping);
         wait_for("the port to close", || (!forwards_to("192.168.7.2:7447")).then_some(()));
         drop(router);
+    });
+}
+
+#[test]
+fn a_router_that_knows_no_pcp_is_asked_by_nat_pmp() {
+    at_home(|| {
+        // miniupnpd cannot be made to forget PCP, so this thread takes the router's address.
+        succeeds(Command::new("ip").args(["addr", "add", "192.168.7.1/32", "dev", "lo"]));
+        let router = UdpSocket::bind("192.168.7.1:5351").unwrap();
+        std::thread::spawn(move || {
+            let mut asked = [0; 1100];
+            while let Ok((_, from)) = router.recv_from(&mut asked) {
+                let (result, fields) = match [asked[0], asked[1]] {
+                    [0, 0] => (0, vec![192, 0, 3, 1]),
+                    [0, _] => (0, [&asked[4..6], &9000_u16.to_be_bytes(), &asked[8..12]].concat()),
+                    _unsupported_version => (1, vec![]),
+                };
+                let head = [0, 128 + asked[1], 0, result, 0, 0, 0, 1];
+                router.send_to(&[&head, &fields[..]].concat(), from).unwrap();
+            }
+        });
+
+        let mapping = PortMapping::start(address("[::]:7447"), None, PortMapping::LEASE).unwrap();
+        let outside = Outside { game: address("192.0.3.1:9000"), page_port: None };
+        assert_eq!(settled(&mapping), Forwarding::Open(outside));
     });
 }
 

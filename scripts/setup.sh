@@ -127,22 +127,28 @@ need_linters() {
     PATH="$TOOLS/python/bin:$PATH"
 }
 
-# Lets cargo build for wasm32, given WASM_FLAGS. Where rustup cannot add the target, it builds the
-# standard library from conda-forge's copy of its source.
-need_wasm() {
-    install_packages clang || has clang || fail "install clang, which ring needs for wasm32, then run this again"
-    WASM_FLAGS=""
-    [ ! -d "$(rustc --print sysroot)/lib/rustlib/wasm32-unknown-unknown" ] || return 0
+# Lets cargo build for the target $1, given STD_FLAGS. Where rustup cannot add the target, cargo builds
+# the standard library from conda-forge's copy of its source.
+need_target() {
+    STD_FLAGS=""
+    [ ! -d "$(rustc --print sysroot)/lib/rustlib/$1" ] || return 0
     version=$(rustc --version | cut -d ' ' -f 2)
     library="$TOOLS/rust-src-$version/lib/rustlib/src/rust/library"
     if [ ! -d "$library" ]; then
-        say "installing Rust's wasm32 target"
-        rustup target add wasm32-unknown-unknown >&2 && return
+        say "installing Rust's target $1"
+        rustup target add "$1" >&2 && return
         has micromamba && micromamba create -q -y -p "$TOOLS/rust-src-$version" -c conda-forge "rust-src=$version" >&2 ||
-            fail "could not install it; run: rustup target add wasm32-unknown-unknown"
+            fail "could not install it; run: rustup target add $1"
     fi
     export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$library"
-    WASM_FLAGS="-Zbuild-std=std,panic_abort"
+    STD_FLAGS="-Zbuild-std"
+}
+
+# Lets cargo build for wasm32, given WASM_FLAGS.
+need_wasm() {
+    install_packages clang || has clang || fail "install clang, which ring needs for wasm32, then run this again"
+    need_target wasm32-unknown-unknown
+    WASM_FLAGS=${STD_FLAGS:+$STD_FLAGS=std,panic_abort}
 }
 
 # Enough to build what has no window.
@@ -175,26 +181,16 @@ need_chromium() {
         fail "the page's tests need Chromium; install it, or name it in MYRIAD_CHROMIUM, then run this again"
 }
 
-# Lets cargo build for Windows, given WINDOWS_FLAGS. Where rustup cannot add the target, it builds the
-# standard library from conda-forge's copy of its source, as for wasm32.
+# Lets cargo build for Windows, given STD_FLAGS.
 need_windows_compiler() {
     install_packages gcc-mingw-w64-x86-64-win32 || has x86_64-w64-mingw32-gcc || fail "install MinGW-w64, then run this again"
-    WINDOWS=x86_64-pc-windows-gnu WINDOWS_FLAGS=""
-    [ ! -d "$(rustc --print sysroot)/lib/rustlib/$WINDOWS" ] || return 0
-    version=$(rustc --version | cut -d ' ' -f 2)
-    library="$TOOLS/rust-src-$version/lib/rustlib/src/rust/library"
-    if [ ! -d "$library" ]; then
-        say "installing Rust's Windows target"
-        rustup target add $WINDOWS >&2 && return
-        has micromamba && micromamba create -q -y -p "$TOOLS/rust-src-$version" -c conda-forge "rust-src=$version" >&2 ||
-            fail "could not install it; run: rustup target add $WINDOWS"
-    fi
-    export RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT="$library"
+    WINDOWS=x86_64-pc-windows-gnu
+    need_target $WINDOWS
+    [ -n "$STD_FLAGS" ] || return 0
     startup="$TOOLS/rust-src-$version/$WINDOWS"
     mkdir -p "$startup"
     for object in rsbegin rsend; do
         [ -f "$startup/$object.o" ] || rustc --target $WINDOWS --emit=obj -o "$startup/$object.o" "$library/rtstartup/$object.rs"
     done
     export CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUSTFLAGS="-L$startup"
-    WINDOWS_FLAGS="-Zbuild-std"
 }

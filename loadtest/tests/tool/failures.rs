@@ -85,7 +85,7 @@ fn a_test_with_no_samples_is_not_valid() {
     no_players.expect(3).because("order_ack_ms.p99 has no samples");
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[test]
 fn a_generator_that_cannot_keep_up_is_not_valid() {
     let server = Server::start(skirmish()).unwrap();
@@ -100,7 +100,7 @@ fn a_generator_that_cannot_keep_up_is_not_valid() {
     assert!(test.get("snapshot_age_ms.max") >= 700.0, "an age counts from when it was due");
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[test]
 fn ctrl_c_still_writes_the_reports() {
     let test = start(&format!("{LOCAL} --spectators 2 --duration 10min")).until_measuring();

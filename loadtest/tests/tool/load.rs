@@ -11,7 +11,7 @@ use myriad_test_kit::client::poll_until;
 use crate::harness::{LOCAL, run, server_with, skirmish, start};
 use crate::person;
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[test]
 fn a_frozen_server_fails_and_its_speed_shows_it() {
     use std::io::{BufRead, BufReader};

@@ -35,7 +35,7 @@ fn the_reports_hold_what_scripts_depend_on() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 fn a_local_server_records_its_match_and_leaves_nothing_behind() {
     let mut test = start(&format!("{LOCAL} --spectators 1 --duration 10min")).until_measuring();
     assert_eq!(replays_in(&test.folders()[0]).len(), 1);

@@ -39,7 +39,7 @@ fn each_way_to_fail_has_its_reason() {
     }
 }
 
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs /proc")]
 #[test]
 fn a_bot_that_hangs_is_ended_with_all_that_it_has_started() {
     let folder = tempdir().unwrap();

@@ -92,7 +92,7 @@ async fn a_ban_outlasts_a_kill_that_follows_its_answer() {
     assert_eq!(closed(&mut server.session("Eve", &key)).await, "banned");
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[test]
 fn a_hangup_saves_and_stops_unless_the_server_runs_under_nohup() {
     let mut server = serve("--autostart --teams 2");

@@ -134,7 +134,7 @@ async fn flags_beat_variables() {
     assert_eq!((lobby.seats.len(), lobby.seed, lobby.phase), (3, 6, Phase::Playing));
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[tokio::test]
 async fn sigterm_says_goodbye_and_the_log_keeps_the_secret() {
     let data = tempdir().unwrap();
@@ -168,7 +168,7 @@ async fn notice(session: &mut Session, words: &str) {
         .await;
 }
 
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "needs signals")]
 #[tokio::test]
 async fn a_player_rides_through_a_restart_and_then_a_crash() {
     let data = tempdir().unwrap();

@@ -12,6 +12,8 @@ use crate::patience::{PATIENCE, wait_for};
 pub fn isolated(program: &str, args: &str) -> Command {
     let mut command = Command::new(program);
     command.args(args.split_whitespace()).env_clear().stdin(Stdio::null());
+    // Windows opens no socket without it.
+    command.envs(env::var_os("SystemRoot").map(|it| ("SystemRoot", it)));
     command
 }
 
@@ -57,10 +59,13 @@ impl Process {
         Printed(lines)
     }
 
-    /// Sends a signal such as `TERM`.
-    #[cfg(unix)]
+    /// Sends a signal such as `TERM`. Windows has only `KILL`.
     pub fn signal(&self, name: &str) {
-        succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
+        if cfg!(windows) && name == "KILL" {
+            succeeds(Command::new("taskkill").args(["/F", "/PID", &self.id().to_string()]));
+        } else {
+            succeeds(Command::new("sh").args(["-c", &format!("kill -{name} {}", self.id())]));
+        }
     }
 
     #[track_caller]

@@ -29,6 +29,7 @@ fn match_folders(hub: &Hub) -> usize {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs SIGTERM")]
 fn a_created_match_is_as_asked_and_outlasts_a_stop_and_a_kill_of_the_hub() {
     let mut hub = Hub::start(QUIET);
     let link = hub.create(r#"{"preset": "Frontier", "teams": 3}"#);
@@ -88,6 +89,7 @@ fn a_name_stays_a_name_and_a_leader_stays_within_the_hubs_limits() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs SIGTERM")]
 fn creations_are_limited_and_an_empty_match_gives_its_place_back() {
     let limits = "--max-matches 3 --max-creations 3 --trusted-proxy 127.0.0.1";
     let mut hub = Hub::start(&format!("{QUIET} {limits}"));

@@ -34,6 +34,7 @@ fn a_match_is_played_over_udp_and_websockets_and_rides_through_a_restart_of_the_
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs SIGTERM")]
 fn a_servers_goodbye_gets_through_and_its_link_holds_when_it_is_back() {
     let hub = Hub::start(QUIET);
     let (mut server, link) = hub.host("");
@@ -113,6 +114,7 @@ fn each_limit_gives_a_guest_or_a_host_its_reason() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs SIGTERM")]
 fn health_follows_the_hub_which_has_its_folder_to_itself() {
     let mut hub = Hub::start(QUIET);
     let data = hub.service.data();

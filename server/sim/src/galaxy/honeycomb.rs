@@ -2,10 +2,13 @@
 //!
 //! Only one cell is rolled. Planet `row * teams + team` is that cell's planet `row`, moved to the
 //! team's home. Places are whole numbers, so that no rounding makes two cells differ.
+//!
+//! An empire on the rim has fewer fronts to hold, so its planets yield less.
 
 use std::f32::consts::PI;
 
 use glam::{I64Vec2, Mat3, Vec3};
+use myriad_protocol::Planet;
 
 use super::{Map, USUAL_PLANETS, furnish_share, lane, moved};
 use crate::random::Random;
@@ -30,8 +33,16 @@ pub(super) fn generate(rules: &GalaxyRules, teams: usize, random: &mut Random) -
 
     let next_door = (1..cell.len()).min_by_key(|&row| cell[row].length_squared())?;
     let share = furnish_share(rules, cell.iter().map(|it| it.as_vec2()), next_door, random);
-    let homes = Vec::from_iter(homes.iter().map(|it| Vec3::new(it.x as f32, 0.0, it.y as f32)));
-    let planets = share.iter().flat_map(|it| homes.iter().map(|&home| moved(it, |at| at + home)));
+    let fronts = Vec::from_iter(homes.iter().map(|&home| lattice.neighbours(home, &homes)));
+    let most = fronts.iter().copied().max()?;
+    let planets = share.iter().flat_map(|planet| {
+        homes.iter().zip(&fronts).map(move |(home, fronts)| {
+            let wealth = 1.0 - rules.rim_penalty * (most - fronts) as f32;
+            let shift = Vec3::new(home.x as f32, 0.0, home.y as f32);
+            let income = planet.income.map(|it| (it * wealth).round());
+            Planet { income, ..moved(planet, |at| at + shift) }
+        })
+    });
     Some(Map {
         planets: planets.collect(),
         lanes: lanes.iter().map(|&(a, b)| lane(a, b)).collect(),
@@ -67,6 +78,11 @@ impl Lattice {
         homes.truncate(teams);
         let middle = homes.iter().sum::<I64Vec2>() / teams as i64;
         homes.into_iter().map(|home| home - middle).collect()
+    }
+
+    fn neighbours(&self, home: I64Vec2, homes: &[I64Vec2]) -> usize {
+        let steps = [self.across, self.up, self.up - self.across];
+        steps.iter().flat_map(|&it| [home + it, home - it]).filter(|it| homes.contains(it)).count()
     }
 
     /// The shortest way from any home to a place near the origin.

@@ -137,6 +137,7 @@ fn galaxy(galaxy: &GalaxyRules) -> Result<(), Fault> {
     within(galaxy.home_ring, 0.1, 1.0, "galaxy.home_ring")?;
     within(galaxy.neutral_planets, 0.0, 2000.0, "galaxy.neutral_planets")?;
     within(galaxy.planets_per_team, 3.0, 64.0, "galaxy.planets_per_team")?;
+    within(galaxy.rim_penalty, 0.0, 0.15, "galaxy.rim_penalty")?;
     within(galaxy.neighbours, 1.0, 32.0, "galaxy.neighbours")?;
     within(galaxy.moon_height, 5.0, 100.0, "galaxy.moon_height")?;
     within(galaxy.home_moons, 1.0, MAX_MOONS as f64, "galaxy.home_moons")?;

@@ -67,6 +67,7 @@ pub(crate) struct GalaxyRules {
     pub neutral_planets: u16,
     pub home_ring: f32,
     pub planets_per_team: u16,
+    pub rim_penalty: f32,
     pub neighbours: u8,
     pub spacing: f32,
     pub planet_diameter: [f32; 2],

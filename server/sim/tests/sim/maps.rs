@@ -87,25 +87,25 @@ fn a_lens_is_the_same_from_every_home_and_what_home_lacks_is_next_door() {
 }
 
 #[test]
-fn every_empire_of_a_galaxy_has_the_same_planets_and_all_but_the_rim_the_same_lanes() {
+fn every_empire_of_a_galaxy_has_the_same_planets_and_all_but_the_rim_the_same_lanes_and_income() {
     for chart in charts("galaxy", [128], 5) {
         chart.validate().unwrap();
         let lanes = Strategic::new(&chart).lanes;
         let place = |planet: usize| chart.planets[planet].position.xz().as_ivec2();
         let planets_of = |team: usize| (team..chart.planets.len()).step_by(128);
-        let wealth = |team| {
-            let describe = |it: usize| {
-                (place(it) - place(team), chart.planets[it].income, chart.planets[it].moons.len())
-            };
+        let planets = |team| {
+            let describe = |it: usize| (place(it) - place(team), chart.planets[it].moons.len());
             Vec::from_iter(planets_of(team).map(describe))
         };
+        let income = |team| planets_of(team).flat_map(|it| chart.planets[it].income).sum::<f32>();
         let ways = |team| {
             let from = |it: usize| lanes[it].iter().map(move |to| (it / 128, to.index()));
             let ways = planets_of(team).flat_map(from);
             HashSet::<_>::from_iter(ways.map(|(row, to)| (row, place(to) - place(team))))
         };
-        assert!((0..128).all(|team| wealth(team) == wealth(0)));
-        assert!((0..85).all(|team| ways(team) == ways(0)));
+        assert!((0..128).all(|team| planets(team) == planets(0)));
+        assert!((0..85).all(|team| ways(team) == ways(0) && income(team) == income(0)));
+        assert!(income(127) < income(0) * 0.95);
         assert!(lanes[..128].iter().flatten().all(|to| to.index() >= 128));
         assert_eq!(pathless(&lanes), 0);
     }

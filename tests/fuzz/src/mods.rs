@@ -17,6 +17,15 @@ rules = { points = 3 }
 changes = { galaxy = { planets_per_team = 6 } }
 "#;
 
+/// Code that damage can turn into a trap, an endless loop or a greed for memory.
+const WORK: &str = "(local $at i32)
+    (drop (memory.grow (i32.const 1)))
+    (loop $copy
+        (i32.store offset=8192 (local.get $at)
+            (i32.div_u (i32.load offset=4096 (local.get $at)) (i32.const 3)))
+        (local.tee $at (i32.add (local.get $at) (i32.const 4)))
+        (br_if $copy (i32.lt_u (i32.const 400))))";
+
 fn exercise(input: &[u8]) -> bool {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, input).unwrap();
@@ -41,7 +50,7 @@ fn examples() -> Vec<Vec<u8>> {
             r#"(module (@custom "myriad" {MANIFEST:?})
                 (memory (export "memory") 2) (data (i32.const 0) {answer:?})
                 (func (export "myriad_input") (param i32) (result i32) i32.const 4096)
-                (func (export "myriad_run") (result i64) i64.const {}))"#,
+                (func (export "myriad_run") (result i64) {WORK} i64.const {}))"#,
             answer.len()
         );
         wat::parse_str(module).unwrap()

@@ -116,7 +116,7 @@ fn a_hub_s_damaged_message_is_refused_or_reads_back_as_it_is_written() {
 
 #[test]
 fn a_match_survives_damaged_mods() {
-    survives_damage(mods::SUBJECT, 500);
+    survives_damage(mods::SUBJECT, 3000);
 }
 
 #[test]

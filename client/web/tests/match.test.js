@@ -21,6 +21,15 @@ let browser;
 before(async () => (browser = await launch()));
 after(() => browser.close());
 
+/** Bo joins only once Ada sits, since whoever comes first takes Red. */
+async function readyRival(t, server, page) {
+  await page.getByRole("listitem", { name: "Red" }).getByText("Ada").waitFor();
+  const rival = await textPlayer(t, server, "Bo");
+  await page.getByRole("listitem", { name: "Green" }).getByText("Bo").waitFor();
+  rival.type("ready");
+  return rival;
+}
+
 /** Ada comes by the link and leads the lobby. `press` clicks or taps. */
 async function startDuel(t, page, press) {
   const server = await serve(t, ...DUEL);
@@ -30,10 +39,7 @@ async function startDuel(t, page, press) {
   await page.getByLabel("What do they call you?").fill("Ada");
   await press(button(page, "Join"));
 
-  const rival = await textPlayer(t, server, "Bo");
-  await page.getByRole("listitem", { name: "Red" }).getByText("Ada").waitFor();
-  await page.getByRole("listitem", { name: "Green" }).getByText("Bo").waitFor();
-  rival.type("ready");
+  const rival = await readyRival(t, server, page);
   await press(button(page, "Ready"));
   await untilPhase(page, "playing");
   return { rival, ...(await firstMove(page)) };
@@ -168,9 +174,7 @@ test("a blitz is heard, and its turning point opens the replay", async (t) => {
   await page.goto(server.link);
   await page.getByLabel("What do they call you?").fill("Ada");
   await button(page, "Join").click();
-  const rival = await textPlayer(t, server, "Bo");
-  await page.getByRole("listitem", { name: "Green" }).getByText("Bo").waitFor();
-  rival.type("ready");
+  const rival = await readyRival(t, server, page);
   await button(page, "Ready").click();
   await untilPhase(page, "playing");
   await page

@@ -57,7 +57,10 @@ impl Mod {
         let mut config = Config::default();
         // Lazy compilation is paid for in fuel, so the same run would cost more the first time.
         config.consume_fuel(true).compilation_mode(CompilationMode::Eager);
-        let module = Module::new(&Engine::new(&config), &wasm)
+        let engine = Engine::new(&config);
+        // Otherwise wasmi's translator meets each operator before its validator does.
+        let module = Module::validate(&engine, &wasm)
+            .and_then(|()| Module::new(&engine, &wasm))
             .map_err(|why| LoadError::Invalid(Text::lossy(&why.to_string())))?;
         if let Some(import) = module.imports().next() {
             let name = format!("{}.{}", import.module(), import.name());

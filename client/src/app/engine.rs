@@ -6,6 +6,7 @@ use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
+use bevy::render::settings::WgpuSettings;
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::tasks::block_on;
 use bevy::winit::WinitPlugin;
@@ -41,17 +42,24 @@ pub(crate) fn start(offscreen: Option<Offscreen>) -> Result<App, Failure> {
     }
     let instance =
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    if block_on(instance.request_adapter(&default())).is_err() {
+    let power_preference = WgpuSettings::default().power_preference;
+    let wanted = wgpu::RequestAdapterOptions { power_preference, ..default() };
+    let Ok(adapter) = block_on(instance.request_adapter(&wanted)) else {
         return Err(Failure::new(format!("There is no usable GPU; {GET_A_DRIVER}, {IN_TEXT}.")));
-    }
+    };
 
-    // Bevy panics if it cannot reach the display, and winit allows no trial connection.
+    // Bevy panics if it gets no display or no device, and winit allows no trial connection.
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| ()));
     let started = panic::catch_unwind(|| with_default_plugins(offscreen));
     panic::set_hook(hook);
     started.map_err(|cause| {
         debug!("Bevy did not start: {:?}", cause.downcast_ref::<String>());
+        if block_on(adapter.request_device(&default())).is_err() {
+            let wgpu::AdapterInfo { name, backend, .. } = adapter.get_info();
+            let gpu = format!("The GPU, {name}, does not start with {backend}");
+            return Failure::new(format!("{gpu}; {GET_A_DRIVER}, {IN_TEXT}."));
+        }
         let display = display.map(|name| format!(" on display {name}")).unwrap_or_default();
         Failure::new(format!("Cannot open a window{display}; {CHECK_THE_DISPLAY}, {IN_TEXT}."))
     })

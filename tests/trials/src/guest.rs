@@ -209,14 +209,16 @@ impl Guest {
                 let order = (session.strategic())
                     .and_then(|state| myriad_loadtest::choose_order(&chart, state, team, rng));
                 let gives_up = self.conduct == Conduct::Mischievous;
+                let has_begun = !matches!(phase, Phase::Lobby | Phase::Countdown { .. });
+                let game = has_begun.then_some(chart.seed);
                 if gives_up {
-                    audit.rights.note_vote(chart.seed, me);
+                    audit.rights.note_vote(game, me);
                 }
                 let order = if gives_up { Some(Order::Surrender) } else { order };
                 if let Some(order) = order
                     && let Ok(number) = session.order(&order)
                 {
-                    tab.orders.give(number, chart.seed, team, order);
+                    tab.orders.give(number, game, team, order);
                 }
             }
         }

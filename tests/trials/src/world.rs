@@ -197,6 +197,16 @@ impl World {
     /// Has the admin pause a running match, and waits for every guest to show exactly that, with
     /// every order answered. Each order must then have been applied as often as its answer says.
     pub(crate) async fn take_stock(&mut self) {
+        let conducts = Vec::from_iter(self.guests.iter().map(|guest| guest.conduct));
+        while !self.hold_still().await {
+            self.guests.iter_mut().zip(&conducts).for_each(|(guest, &it)| guest.conduct = it);
+        }
+        self.audit.orders.balance();
+        self.audit.tally.add("replicas compared in full", self.guests.len() as u64);
+    }
+
+    /// False if a request that was still on its way has shelved the paused match.
+    async fn hold_still(&mut self) -> bool {
         self.await_no(RECOVERY * 3, |world| {
             let is_running = world.server().is_some_and(|it| it.host().phase().takes_orders());
             is_running
@@ -206,15 +216,18 @@ impl World {
         })
         .await;
         self.set_conduct(Conduct::Still);
+        let is_shelved = |world: &Self| world.server().is_some() && world.simulation().is_none();
         self.await_no(RECOVERY, |world| {
+            if is_shelved(world) {
+                return None;
+            }
             let roster = world.roster();
             let flaw =
                 |guest: &Guest| Some(format!("{} {}", guest.name, world.flaw(guest, &roster)?));
             world.guests.iter().find_map(flaw)
         })
         .await;
-        self.audit.orders.balance();
-        self.audit.tally.add("replicas compared in full", self.guests.len() as u64);
+        !is_shelved(self)
     }
 
     fn flaw(&self, guest: &Guest, roster: &[PlayerEntry]) -> Option<&'static str> {

@@ -50,3 +50,15 @@ fn a_seed_repeats_exactly_in_another_process_and_without_the_seeds_before_it() {
 fn a_client_gives_up_a_connection_that_a_long_stall_has_left_silent() {
     assert!(run("--broadcast --seed=20").contains("seed 20"));
 }
+
+#[test]
+fn a_refusal_that_a_crash_has_lost_is_not_taken_for_an_old_answer() {
+    assert!(run("--seed=1274").contains("seed 1274"));
+}
+
+#[test]
+fn requests_that_arrive_a_phase_late_break_no_rule() {
+    for seed in [461, 1516] {
+        assert!(run(&format!("--seed={seed}")).contains(&format!("seed {seed}")));
+    }
+}

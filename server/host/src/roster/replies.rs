@@ -25,13 +25,18 @@ impl ReplyCache {
 
     /// The answer to repeat, unless the order is new.
     pub(crate) fn recall(&self, number: OrderNumber) -> Option<Reply> {
-        let forgotten = || {
-            let message = "That order was answered long ago, and is not applied again.";
-            let result = Err(Refusal::new(Reason::Forgotten, message));
-            Reply { number, result, fleets: Vec::new() }
-        };
-        let remembered = || self.0.iter().find(|reply| reply.number == number).cloned();
-        (number <= self.last()).then(|| remembered().unwrap_or_else(forgotten))
+        let age = self.last().0.checked_sub(number.0)?;
+        let remembered = self.0.iter().find(|reply| reply.number == number).cloned();
+        remembered.or_else(|| {
+            // Only a crash leaves a gap among the latest, where a refusal was not journaled.
+            let why = if age < ORDER_WINDOW as u64 {
+                Refusal::new(Reason::OtherMatch, "That order was not applied, and now is too late.")
+            } else {
+                let message = "That order was answered long ago, and is not applied again.";
+                Refusal::new(Reason::Forgotten, message)
+            };
+            Some(Reply { number, result: Err(why), fleets: Vec::new() })
+        })
     }
 
     pub(crate) fn record(&mut self, reply: Reply) {

@@ -7,17 +7,19 @@ use myriad_protocol::{Order, PlayerId, TeamId, Tick};
 use myriad_session::Session;
 use myriad_sim::{Command, Simulation};
 
-/// An order, with the seed of the match that it is meant for.
+/// An order, with the seed of the match that it is meant for. A lobby's seed may yet change.
 #[derive(Debug, PartialEq)]
 struct Given {
-    game: u64,
+    game: Option<u64>,
     team: TeamId,
     order: Order,
 }
 
 #[derive(Debug)]
 struct Applied {
-    given: Given,
+    game: u64,
+    team: TeamId,
+    order: Order,
     author: PlayerId,
     tick: Tick,
     place_in_log: usize,
@@ -38,8 +40,21 @@ pub(crate) struct Book {
     orphans: Vec<Given>,
 }
 
+impl Applied {
+    fn is(&self, given: &Given) -> bool {
+        given.game.is_none_or(|game| game == self.game)
+            && (self.team, &self.order) == (given.team, &given.order)
+    }
+}
+
 impl Unanswered {
-    pub(crate) fn give(&mut self, number: OrderNumber, game: u64, team: TeamId, order: Order) {
+    pub(crate) fn give(
+        &mut self,
+        number: OrderNumber,
+        game: Option<u64>,
+        team: TeamId,
+        order: Order,
+    ) {
         let earlier = self.0.insert(number, Given { game, team, order });
         assert_eq!(earlier, None, "two orders have the number {}", number.0);
     }
@@ -52,9 +67,10 @@ impl Book {
         let read = self.read.insert(game, log.len()).unwrap_or(0);
         for (place_in_log, &(tick, ref command)) in log.iter().enumerate().skip(read) {
             if let &Command::Order { team, author: Some(author), ref order } = command {
-                let given = Given { game, team, order: order.clone() };
                 self.unacknowledged.push(Applied {
-                    given,
+                    game,
+                    team,
+                    order: order.clone(),
                     author,
                     tick,
                     place_in_log,
@@ -67,8 +83,7 @@ impl Book {
     /// After a crash, whatever is not in the log of the resumed match may have been undone.
     pub(crate) fn note_restart(&mut self, resumed: Option<&Simulation>, may_have_gone_back: bool) {
         for applied in &mut self.unacknowledged {
-            let log =
-                resumed.filter(|it| it.chart().seed == applied.given.game).map(Simulation::log);
+            let log = resumed.filter(|it| it.chart().seed == applied.game).map(Simulation::log);
             let entry = log.and_then(|log| log.get(applied.place_in_log));
             applied.is_undone |=
                 may_have_gone_back && !matches!(entry, Some((_, Command::Order { .. })));
@@ -93,12 +108,12 @@ impl Book {
             }
         };
         let me = session.welcome().expect("a reply follows a welcome").you;
-        let is_it = |it: &Applied| it.given == given && (it.author, it.tick) == (me, tick);
+        let is_it = |it: &Applied| it.is(&given) && (it.author, it.tick) == (me, tick);
         let Some(found) = self.unacknowledged.iter().rposition(is_it) else {
             panic!("{who}'s order was acknowledged, and not applied: {given:?}, {reply:?}");
         };
         let applied = self.unacknowledged.remove(found);
-        (!applied.is_undone).then_some((applied.given.game, applied.place_in_log + 1))
+        (!applied.is_undone).then_some((applied.game, applied.place_in_log + 1))
     }
 
     /// The session that gave these has ended.
@@ -108,11 +123,13 @@ impl Book {
 
     /// Call it once no session is waiting for a reply.
     pub(crate) fn balance(&mut self) {
+        // Those that fit any match are used last.
+        self.orphans.sort_by_key(|it| it.game.is_none());
         for applied in self.unacknowledged.drain(..).filter(|it| !it.is_undone) {
-            let Some(orphan) = self.orphans.iter().position(|it| *it == applied.given) else {
+            let Some(orphan) = self.orphans.iter().position(|it| applied.is(it)) else {
                 panic!("an order was applied twice, or despite its refusal: {applied:?}");
             };
-            self.orphans.swap_remove(orphan);
+            self.orphans.remove(orphan);
         }
         *self = Self { read: std::mem::take(&mut self.read), ..Self::default() };
     }

@@ -13,9 +13,9 @@ use crate::every_request::FORGERIES;
 pub(crate) struct Rights {
     /// Who has ever said yes to whom.
     consents: BTreeSet<(PlayerId, PlayerId)>,
-    /// By the match's seed: who has asked to surrender.
-    votes: BTreeSet<(u64, PlayerId)>,
-    /// The same for those who began it, or were let onto the team of one who did.
+    /// Who has asked to surrender, with the match's seed unless that was in a lobby.
+    votes: BTreeSet<(Option<u64>, PlayerId)>,
+    /// By the match's seed: who began it, or was let onto the team of one who did.
     founders: BTreeSet<(u64, PlayerId)>,
     /// The same for those who have heard that they are kicked, by their key.
     kicked: BTreeSet<(u64, String)>,
@@ -42,7 +42,7 @@ impl Rights {
         self.consents.insert((by, to));
     }
 
-    pub(crate) fn note_vote(&mut self, game: u64, by: PlayerId) {
+    pub(crate) fn note_vote(&mut self, game: Option<u64>, by: PlayerId) {
         self.votes.insert((game, by));
     }
 
@@ -170,7 +170,11 @@ impl Rights {
             let has_majority = |moment: &Moment| {
                 let crew =
                     moment.seated().filter(|it| it.team.as_ref() == Some(&chart.team(team).name));
-                let votes = crew.clone().filter(|it| self.votes.contains(&(game, PlayerId(it.id))));
+                let votes = crew.clone().filter(|it| {
+                    [Some(game), None]
+                        .iter()
+                        .any(|&game| self.votes.contains(&(game, PlayerId(it.id))))
+                });
                 votes.count() * 2 > crew.count()
             };
             assert!(has_majority(before) || has_majority(now), "a minority has surrendered");

@@ -4,7 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from . import audience, balance, clients, manual, simulation, storage, web, window
+from . import audience, balance, clients, endurance, manual, simulation, storage, web, window
 from .manual import Table
 from .programs import ROOT, MeasureError
 
@@ -36,6 +36,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "crashes": storage.crashes,
     "replays": storage.replays,
     "recording": storage.recording,
+    "soak": endurance.soak,
 }
 
 
@@ -45,7 +46,7 @@ def main() -> None:
         description="Measures the manual's figures, on Linux, and rewrites their tables. "
         "Leave the computer alone meanwhile: all of them take about an hour on two cores.",
     )
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help="default: all")
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help="default: all but soak")
     parser.add_argument("--list", action="store_true", help="name the tables, and measure none")
     args = parser.parse_args()
     for name in args.tables:
@@ -53,7 +54,8 @@ def main() -> None:
             parser.error(f"there is no table {name!r}; choose from {', '.join(TABLES)}")
 
     # All are looked for first, so that no long run ends with nowhere to put its figures.
-    pages = {name: manual.page_of(name, ROOT / "docs") for name in args.tables or TABLES}
+    names = args.tables or [name for name in TABLES if args.list or name != "soak"]
+    pages = {name: manual.page_of(name, ROOT / "docs") for name in names}
     for name, page in pages.items():
         print(f"{name:14}{page.relative_to(ROOT)}", flush=True)
         if not args.list:

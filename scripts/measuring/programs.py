@@ -47,17 +47,23 @@ def release(name: str) -> Path:
     return TARGET / "release" / (name if is_program else f"examples/{name}")
 
 
+@cache
+def checked(name: str) -> Path:
+    """A program as `scripts/play` builds it: optimised, with assertions and overflow checks."""
+    run("cargo", f"build --workspace --locked --bin {name}")
+    return TARGET / "debug" / name
+
+
 @contextmanager
 def serving(
-    name: str, flags: str, *labels: str, command: str = "serve"
+    program: str | Path, flags: str, *labels: str, command: str = "serve"
 ) -> Iterator[tuple["subprocess.Popen[str]", list[str]]]:
-    """A program on loopback, with what it prints after each label."""
+    """A program on loopback, with what it prints after each label. A name means a release build."""
+    path = program if isinstance(program, Path) else release(program)
     with TemporaryDirectory() as data:
         words = [command, "--listen", "127.0.0.1:0", "--data-dir", data, *flags.split()]
         quiet = {**ENVIRONMENT, "RUST_LOG": "error"}
-        process = subprocess.Popen(
-            [release(name), *words], env=quiet, stdout=subprocess.PIPE, text=True
-        )
+        process = subprocess.Popen([path, *words], env=quiet, stdout=subprocess.PIPE, text=True)
         try:
             lines = iter(process.stdout or [])
             yield (

@@ -4,7 +4,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from .manual import Table, span
-from .programs import TARGET, WAR, numbers, run
+from .programs import WAR, checked, numbers, run
 
 VIEWS = [
     ("--ships 50000 --camera galaxy", "low"),
@@ -18,7 +18,7 @@ LINE = r"cpu before drawing: mean #.*; # fps; \d+ ships, # followed.*; # draw ca
 
 def frames() -> Table:
     # The profile of `scripts/play`, since a release build would compile Bevy again.
-    run("cargo", "build --workspace --locked --bin myriad")
+    program = checked("myriad")
     table = [
         [
             "Flags",
@@ -34,7 +34,7 @@ def frames() -> Table:
         with TemporaryDirectory() as folder:
             Path(folder, "settings.toml").write_text(f'quality = "{quality}"')
             x_server = ["-u", "WAYLAND_DISPLAY", "xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
-            game = [str(TARGET / "debug/myriad"), "watch", *flags.replace("$WAR", WAR).split()]
+            game = [str(program), "watch", *flags.replace("$WAR", WAR).split()]
             ending = ["--after", "32", "--screenshot", f"{folder}/last.png", "--profile", folder]
             printed = run("env", more=[*x_server, *game, "--frame-stats", *ending])
         # The first line takes in the start.

@@ -217,6 +217,7 @@ impl Saver {
             let ticket = self.save(host, Occasion::Routine);
             self.holds.add(ticket, Hold::Everything);
             hold = Hold::Everything;
+            self.trust_journal();
         }
         hold
     }
@@ -259,7 +260,7 @@ impl Saver {
         match next {
             Ok(next) => {
                 self.unsynced.push(next.log.clone());
-                (self.journal, self.failures.journal) = (Some(next), None);
+                self.journal = Some(next);
             }
             Err(cause) => self.lose_journal(self.saves.error(&cause)),
         }
@@ -281,6 +282,11 @@ impl Saver {
             error!("The journal has failed. {why}");
         }
         (self.journal, self.failures.journal) = (None, Some(why));
+    }
+
+    /// Only once a save leads to it, or while all output waits for that save.
+    fn trust_journal(&mut self) {
+        self.failures.journal.take_if(|_| self.journal.is_some());
     }
 
     fn store(&mut self, host: &Host, number: Number, save: Box<Save>, copying: Duration) -> Ticket {
@@ -360,6 +366,9 @@ impl Saver {
             Ok(saved) => {
                 self.save_bytes = saved.bytes;
                 self.awaited_save = self.awaited_save.filter(|&awaited| awaited > number);
+                if self.awaited_save.is_none() {
+                    self.trust_journal();
+                }
                 self.failures.save =
                     self.failures.save.take().filter(|_| !self.unshelved.is_empty());
             }

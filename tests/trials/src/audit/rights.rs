@@ -167,17 +167,25 @@ impl Rights {
                 continue;
             };
             assert!(self.founders.contains(&(game, author)), "a latecomer has surrendered");
-            let has_majority = |moment: &Moment| {
-                let crew =
-                    moment.seated().filter(|it| it.team.as_ref() == Some(&chart.team(team).name));
-                let votes = crew.clone().filter(|it| {
-                    [Some(game), None]
-                        .iter()
-                        .any(|&game| self.votes.contains(&(game, PlayerId(it.id))))
-                });
-                votes.count() * 2 > crew.count()
+            let crew = |moment: &Moment| -> BTreeSet<PlayerId> {
+                let name = Some(&chart.team(team).name);
+                moment
+                    .seated()
+                    .filter(|it| it.team.as_ref() == name)
+                    .map(|it| PlayerId(it.id))
+                    .collect()
             };
-            assert!(has_majority(before) || has_majority(now), "a minority has surrendered");
+            let has_voted =
+                |id| [Some(game), None].iter().any(|&it| self.votes.contains(&(it, id)));
+            let has_majority = |crew: &BTreeSet<PlayerId>| {
+                crew.iter().filter(|&&id| has_voted(id)).count() * 2 > crew.len()
+            };
+            // Its author sat, even if they got up later in the same step.
+            let after = &crew(now) | &BTreeSet::from([author]);
+            assert!(
+                has_majority(&crew(before)) || has_majority(&after),
+                "a minority has surrendered"
+            );
         }
     }
 }

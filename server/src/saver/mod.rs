@@ -217,7 +217,10 @@ impl Saver {
             let ticket = self.save(host, Occasion::Routine);
             self.holds.add(ticket, Hold::Everything);
             hold = Hold::Everything;
-            self.trust_journal();
+            // A failure that nobody has heard of is kept quiet, while all output waits for the save.
+            if !host.fails_to_save() {
+                self.trust_journal();
+            }
         }
         hold
     }
@@ -284,7 +287,6 @@ impl Saver {
         (self.journal, self.failures.journal) = (None, Some(why));
     }
 
-    /// Only once a save leads to it, or while all output waits for that save.
     fn trust_journal(&mut self) {
         self.failures.journal.take_if(|_| self.journal.is_some());
     }

@@ -146,6 +146,7 @@ async fn desert(world: &mut World) {
 /// Nothing happens but timeouts, so the host looks at its clock only now and then.
 async fn wait_minutes(world: &mut World, minutes: u32) {
     for _ in 0..minutes {
+        world.work_on_saves();
         sleep(Duration::from_secs(60)).await;
         world.run(Duration::from_millis(200)).await;
     }

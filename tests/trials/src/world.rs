@@ -249,6 +249,12 @@ impl World {
         }
     }
 
+    pub(crate) fn work_on_saves(&mut self) {
+        for outcome in self.server.iter_mut().flat_map(SteppedServer::work_on_saves) {
+            self.audit.tally.add(if outcome.is_ok() { "saves" } else { "saves failed" }, 1);
+        }
+    }
+
     fn step_server(&mut self) {
         if self.server.is_none() {
             match start(&self.fixture, &self.net, self.rng.u64(..)) {
@@ -270,9 +276,7 @@ impl World {
             self.sync_done = now + Duration::from_millis(self.rng.u64(..MOST_SYNC_MILLIS));
         }
         if now >= self.saves_stuck_until && self.rng.u8(..4) == 0 {
-            for outcome in server.work_on_saves() {
-                self.audit.tally.add(if outcome.is_ok() { "saves" } else { "saves failed" }, 1);
-            }
+            self.work_on_saves();
         }
         self.observe();
     }

@@ -58,12 +58,14 @@ fn a_refusal_that_a_crash_has_lost_is_not_taken_for_an_old_answer() {
 
 #[test]
 fn requests_that_arrive_late_or_in_a_burst_break_no_rule() {
-    for seed in [461, 1516, 2664] {
+    for seed in [461, 1516, 2664, 4204] {
         assert!(run(&format!("--seed={seed}")).contains(&format!("seed {seed}")));
     }
 }
 
 #[test]
 fn saving_is_not_said_to_work_again_before_a_save_leads_to_the_journal() {
-    assert!(run("--seed=2893").contains("seed 2893"));
+    for seed in [2893, 4435] {
+        assert!(run(&format!("--seed={seed}")).contains(&format!("seed {seed}")));
+    }
 }

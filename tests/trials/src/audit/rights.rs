@@ -145,12 +145,15 @@ impl Rights {
             .chain(before.seated())
             .find(|it| it.id == by.0)
             .and_then(|it| it.team.clone());
+        // Otherwise they may have been alone for part of the step, when a pause is free.
+        let had_company =
+            before.seated().any(|old| old.id != by.0 && now.seated().any(|it| it.id == old.id));
         if now.phase.is_open_ended() {
             assert!(
                 now.phase == Phase::HELD || now.seated().count() == 1,
                 "a pause among several has no end"
             );
-        } else if let Some(team) = team.filter(|_| before.seated().count() > 1) {
+        } else if let Some(team) = team.filter(|_| had_company) {
             let used = self.pauses.entry((game, team)).or_default();
             *used += 1;
             assert!(*used <= 2, "a team has paused a third time");

@@ -39,7 +39,7 @@ impl Host {
     /// Whether it is time for [`Self::save`]. An empty server that stands still never wants one.
     pub fn wants_save(&self) -> bool {
         let LastAutosave { at, tick, had_ended, work } = self.autosave;
-        let (age, is_failing) = (self.now.since(at), self.disk.failure.is_some());
+        let (age, is_failing) = (self.now.since(at), self.fails_to_save());
         let visited = self.roster.empty_for(self.now).is_none_or(|empty| empty < age);
         let is_stale = is_failing || visited || tick != self.present_tick();
         (is_stale && age >= self.options.save_interval)
@@ -89,6 +89,11 @@ impl Host {
             let save = self.save_for(Occasion::Shelved);
             self.journaling.unsaved.shelved.push(save);
         }
+    }
+
+    /// Whether the players, the status and the health check have been told so.
+    pub fn fails_to_save(&self) -> bool {
+        self.disk.failure.is_some()
     }
 
     /// Tells the players when saving begins to fail, and when it works again.

@@ -179,6 +179,16 @@ impl Feeds {
         Some(self.audiences.wanted(self.viewers.values().map(|viewer| viewer.visibility)))
     }
 
+    /// Has [`Self::next_snapshot`] ask for one at its next call, however recent the last was.
+    pub fn hasten_snapshot(&mut self) {
+        (self.calls, self.last_snapshot) = (TICKS_PER_SNAPSHOT, None);
+    }
+
+    /// The tick of the latest snapshot.
+    pub fn published_tick(&self) -> Tick {
+        self.audiences.live.stamp.tick
+    }
+
     /// Takes the snapshot. `answer` is asked a few of the viewers' questions about the same moment.
     pub fn publish(
         &mut self,

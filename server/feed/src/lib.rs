@@ -43,7 +43,7 @@ pub use resighter::Resighter;
 pub use screening::Screening;
 pub use tick_data::{Changes, MatchInfo, TickData, Wanted};
 
-const TICKS_PER_SNAPSHOT: u32 = 3;
+pub const TICKS_PER_SNAPSHOT: u32 = 3;
 const SNAPSHOTS_PER_SECOND: f64 = (TICKS_PER_SECOND / TICKS_PER_SNAPSHOT) as f64;
 
 /// A viewer gets at most 98 shots a snapshot, and this many leave a choice of zones.

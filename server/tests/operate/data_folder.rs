@@ -6,10 +6,11 @@ use std::process::Command;
 
 use myriad_protocol::control::{Invite, Request};
 use myriad_replay::Replay;
+use myriad_replay::file::ReplayFile;
 use myriad_test_kit::client::until_event;
 use myriad_test_kit::patience::eventually;
 use myriad_test_kit::process::succeeds;
-use myriad_test_kit::server::replays_in;
+use myriad_test_kit::server::{ServerProcess, replays_in};
 use myriad_test_kit::session::{Event, Identity};
 
 use crate::harness::{Operate, closed, fails, hears, json, launch, myriad, serve};
@@ -121,10 +122,7 @@ fn a_named_save_is_listed_and_loaded_and_the_replay_of_what_followed_is_kept_who
     server.admin("resume");
     server.admin("speed 20");
     eventually(|| server.tick() > early + 300);
-    // A replay ends at a snapshot, and at that speed those are far apart.
-    server.admin("speed 1");
     let late = server.tick();
-    eventually(|| server.tick() > late + 30);
 
     fails(&mut server.command("admin load erly"), 2, "admin saves");
     server.admin("load early");
@@ -154,11 +152,43 @@ fn a_kill_leaves_one_replay_with_no_gap() {
     server.admin("speed 20");
     eventually(|| server.tick() > 1000);
     server.kill_and_restart(flags);
-    server.admin("shutdown");
+    stop_with_one_whole_replay(server, 1001);
+}
 
+#[test]
+fn a_save_or_a_stop_between_the_rare_snapshots_of_a_high_speed_leaves_no_gap() {
+    let flags = "--autostart --teams 2 --save-interval 3600";
+    let mut server = serve(flags);
+    for _ in 0..3 {
+        server.admin("speed 20");
+        let tick = server.tick();
+        eventually(|| server.tick() > tick + 100);
+        server.admin("save");
+        let saved = json(&mut server.command("admin saves"))["saves"][0]["tick"].as_u64().unwrap();
+        // A crash would now go on from that save.
+        let ends_there = |file: &Path| {
+            let blocks = ReplayFile::open(file).unwrap().blocks;
+            blocks.iter().any(|it| (saved - 2..=saved).contains(&it.header.span.last.0.into()))
+        };
+        eventually(|| ends_there(&replays_in(&server.data())[0]));
+        server.admin("shutdown");
+        server.restart(flags);
+    }
+    let tick = server.tick();
+    stop_with_one_whole_replay(server, tick);
+}
+
+/// The replay must reach `tick`, and end at the very tick at which the server stopped.
+#[track_caller]
+fn stop_with_one_whole_replay(mut server: ServerProcess, tick: u64) {
+    server.admin("shutdown");
+    server.process.wait().unwrap();
     let replays = replays_in(&server.data());
     let [replay] = &replays[..] else { panic!("{replays:?}") };
     let mut replay = Replay::open(replay).unwrap();
-    assert!(replay.summary().gaps.is_empty() && replay.summary().end.0 > 1000);
+    let summary = replay.summary();
+    assert_eq!(summary.flaws(), []);
+    assert!(u64::from(summary.end.0) >= tick, "it ends at {:?}", summary.end);
+    assert_eq!(summary.state_hash.map(|(at, _)| at), Some(summary.end));
     assert!(myriad_store::replay::verify(&mut replay, 1).unwrap().state_hash.is_some());
 }

@@ -16,7 +16,7 @@ use self::person::{Connection, RateLimits};
 pub(crate) use self::person::{IDLE_AFTER, Person};
 use myriad_store::save::records::{Register, Seniority, Standing};
 
-use crate::ConnectionId;
+use crate::{ConnectionId, Output};
 
 /// Beyond this many, those who left without a seat are forgotten, the longest gone first.
 const MAX_REMEMBERED: usize = 2048;
@@ -79,6 +79,14 @@ impl Roster {
 
     pub(crate) fn with_key(&self, key: PlayerKey) -> Option<&Person> {
         self.iter().find(|person| person.key == key)
+    }
+
+    /// Puts each person's connection on what is meant for them, and drops it if they have none.
+    pub(crate) fn address(
+        &self,
+        outputs: impl Iterator<Item = (PlayerId, Output)>,
+    ) -> impl Iterator<Item = (ConnectionId, Output)> {
+        outputs.filter_map(|(id, output)| Some((self[id].connection.as_ref()?.id, output)))
     }
 
     pub(crate) fn on(&self, connection: ConnectionId) -> Option<PlayerId> {

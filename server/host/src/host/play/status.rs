@@ -82,10 +82,7 @@ impl Host {
         }
         let Some(war) = self.stage.war_mut() else { return };
         let running = war.is_running();
-        for (id, parcel) in war.tick(running) {
-            let connection = self.roster[id].connection.as_ref().map(|connection| connection.id);
-            self.output.extend(connection.map(|connection| (connection, parcel)));
-        }
+        self.output.extend(self.roster.address(war.tick(running)));
         let finished = (self.clock)();
         war.pace.ticked(finished);
         if running {

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use myriad_feed::TICKS_PER_SNAPSHOT;
+use myriad_protocol::Ticks;
 use myriad_replay::Player;
 use myriad_store::replay::{Earlier, Folder, Recording};
 use tracing::warn;
@@ -54,6 +56,8 @@ impl Host {
 
     /// So that the replay on disk reaches as far as a save that is taken now.
     pub(crate) fn flush_recording(&mut self) {
+        // A replay bridges the ticks between two snapshots at normal speed, but not at a higher.
+        self.record_the_present(Ticks(TICKS_PER_SNAPSHOT));
         if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
             recording.flush(&war.simulation, &mut war.feeds, || players(&self.roster));
         }
@@ -66,8 +70,20 @@ impl Host {
 
     /// The writer finishes by itself. It is waited for when the next match begins or the host ends.
     pub(crate) fn close_recording(&mut self) {
+        self.record_the_present(Ticks(1));
         if let (Some(recording), Some(war)) = (&mut self.recording, self.stage.war_mut()) {
             recording.close(&war.simulation, &mut war.feeds, players(&self.roster));
+        }
+    }
+
+    /// Takes the next snapshot now, if the replay is at least `lag` behind the match.
+    fn record_the_present(&mut self, lag: Ticks) {
+        let Some(war) = self.stage.war_mut() else { return };
+        let behind = war.simulation.tick().since(war.feeds.published_tick());
+        if war.feeds.recorder().is_some() && behind >= lag {
+            war.feeds.hasten_snapshot();
+            self.output.extend(self.roster.address(war.tick(false)));
+            self.follow_recording();
         }
     }
 }

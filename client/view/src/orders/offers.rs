@@ -45,11 +45,11 @@ impl<'a> Shop<'a> {
         let doctrines = crate::words::listed(doctrines.iter().map(word));
         let with = if doctrines.is_empty() { doctrines } else { format!(", with {doctrines}") };
         let capital = capital.map_or("no capital", |planet| self.war.name(planet));
-        format!(
-            "Age {}{with}. Revenue at {capital}: {} a second.",
-            roman(self.empire.age()),
-            funds(*revenue)
-        )
+        let revenue = match revenue {
+            [0, 0, 0] => "none".into(),
+            _ => format!("{} a second", funds(*revenue)),
+        };
+        format!("Age {}{with}. Revenue at {capital}: {revenue}.", roman(self.empire.age()))
     }
 
     /// `selection` is planets of the player's. Of those, or of all, it proposes to develop the richest

@@ -30,6 +30,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "peers": clients.peers,
     "abuse": clients.abuse,
     "window": window.frames,
+    "gpu": window.frames_on_a_gpu,
     "page": web.page,
     "hub": web.hub,
     "saves": storage.saves,
@@ -38,6 +39,8 @@ TABLES: dict[str, Callable[[], Table]] = {
     "recording": storage.recording,
     "soak": endurance.soak,
 }
+#: One needs a GPU, and the other takes two hours.
+ONLY_BY_NAME = ("gpu", "soak")
 
 
 def main() -> None:
@@ -46,7 +49,7 @@ def main() -> None:
         description="Measures the manual's figures, on Linux, and rewrites their tables. "
         "Leave the computer alone meanwhile: all of them take about an hour on two cores.",
     )
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help="default: all but soak")
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help="default: all but gpu and soak")
     parser.add_argument("--list", action="store_true", help="name the tables, and measure none")
     args = parser.parse_args()
     for name in args.tables:
@@ -54,7 +57,7 @@ def main() -> None:
             parser.error(f"there is no table {name!r}; choose from {', '.join(TABLES)}")
 
     # All are looked for first, so that no long run ends with nowhere to put its figures.
-    names = args.tables or [name for name in TABLES if args.list or name != "soak"]
+    names = args.tables or [name for name in TABLES if args.list or name not in ONLY_BY_NAME]
     pages = {name: manual.page_of(name, ROOT / "docs") for name in names}
     for name, page in pages.items():
         print(f"{name:14}{page.relative_to(ROOT)}", flush=True)

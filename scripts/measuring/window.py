@@ -1,4 +1,4 @@
-"""The table of the game's frames, drawn in software under an X server of its own."""
+"""The tables of the game's frames: under an X server of its own, and offscreen on a GPU."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,10 +13,26 @@ VIEWS = [
     ("$WAR --ships 200000 --camera galaxy", "low"),
     ("$WAR --ships 200000 --camera galaxy", "high"),
 ]
+GPU_VIEWS = [
+    ("--ships 2000 --camera galaxy", "high"),
+    ("--ships 50000 --camera battle", "high"),
+    ("$WAR --ships 200000 --camera galaxy", "low"),
+    ("$WAR --ships 200000 --camera galaxy", "high"),
+    ("--preset galaxy --ships 1000000 --camera galaxy", "high"),
+]
 LINE = r"cpu before drawing: mean #.*; # fps; \d+ ships, # followed.*; # draw calls; # ms"
 
 
 def frames() -> Table:
+    x_server = ["-u", "WAYLAND_DISPLAY", "xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
+    return _frames(VIEWS, x_server, [])
+
+
+def frames_on_a_gpu() -> Table:
+    return _frames(GPU_VIEWS, [], ["--offscreen", "1920x1080"])
+
+
+def _frames(views: list[tuple[str, str]], wrapper: list[str], more: list[str]) -> Table:
     # The profile of `scripts/play`, since a release build would compile Bevy again.
     program = checked("myriad")
     table = [
@@ -30,13 +46,12 @@ def frames() -> Table:
             "In the background",
         ]
     ]
-    for flags, quality in VIEWS:
+    for flags, quality in views:
         with TemporaryDirectory() as folder:
             Path(folder, "settings.toml").write_text(f'quality = "{quality}"')
-            x_server = ["-u", "WAYLAND_DISPLAY", "xvfb-run", "-a", "-s", "-screen 0 1280x720x24"]
-            game = [str(program), "watch", *flags.replace("$WAR", WAR).split()]
+            game = [str(program), "watch", *flags.replace("$WAR", WAR).split(), *more]
             ending = ["--after", "32", "--screenshot", f"{folder}/last.png", "--profile", folder]
-            printed = run("env", more=[*x_server, *game, "--frame-stats", *ending])
+            printed = run("env", more=[*wrapper, *game, "--frame-stats", *ending])
         # The first line takes in the start.
         cpu, rate, ships, calls, rest = map(list, zip(*numbers(LINE, printed)[1:], strict=True))
         counts, times = map(span, (ships, calls, rate)), [span(cpu, "ms"), span(rest, "ms")]

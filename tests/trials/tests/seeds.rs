@@ -69,3 +69,8 @@ fn saving_is_not_said_to_work_again_before_a_save_leads_to_the_journal() {
         assert!(run(&format!("--seed={seed}")).contains(&format!("seed {seed}")));
     }
 }
+
+#[test]
+fn somebody_whose_match_is_gone_is_not_told_that_nothing_was_lost() {
+    assert!(run("--seed=7883").contains("seed 7883"));
+}

@@ -172,6 +172,8 @@ impl Tab {
                 tally.add("clients told of a crash", 1);
                 self.crash = None;
             }
+            // It has the seed of one that the disk never took.
+            Event::Notice(text) if text.contains("went on to another match") => self.crash = None,
             Event::Synced if is_after => {
                 assert!(!is_same_match, "{who} has not been told that the match went back");
                 self.crash = None;

@@ -12,6 +12,7 @@ use crate::stage::{Settings, Stage};
 use crate::{Host, HostError, HostOptions};
 
 const MISSED_CRASH: &str = "The server was cut off while you were away.";
+const MISSED_MATCH: &str = "The server went on to another match while you were away.";
 
 /// How the present epoch came from a save.
 pub(crate) struct Resumption {
@@ -172,12 +173,14 @@ impl Host {
         let person = &mut self.roster[id];
         let has_played = std::mem::take(&mut person.from_save) && person.played_for.is_some();
         let Some(Resumption { continues, news }) = &self.resumption else { return };
-        // The latest restart lost nothing, but one before it did.
-        let hides_a_crash = continues.first().is_some_and(|&first| first != self.match_id);
+        // The latest restart lost nothing, but that is not the whole story for somebody from before.
+        let missed = continues
+            .first()
+            .map(|&first| if first == self.match_id { MISSED_MATCH } else { MISSED_CRASH });
         let news = match hello.resuming {
             None if !has_played => return,
             Some(epoch) if epoch == self.epoch => return,
-            Some(epoch) if hides_a_crash && !continues.contains(&epoch) => MISSED_CRASH.to_owned(),
+            Some(epoch) if !continues.contains(&epoch) => missed.unwrap_or(news).to_owned(),
             _ => news.to_string(),
         };
         self.notify(id, news);

@@ -122,6 +122,14 @@ test("a match by touch", async (t) => {
   await button(page, "100%").tap();
   await page.touchscreen.tap(target.x, target.y);
   await page.getByText(`Leaves ${home.name} with 0.`).waitFor();
+  const overhang = await button(page, "Go").evaluate((go) => {
+    const words = document.querySelector(".docked-preview p");
+    const tail = words.appendChild(new Text(" The odds of a large war take more words.".repeat(4)));
+    const { bottom } = go.getBoundingClientRect();
+    tail.remove();
+    return bottom - innerHeight;
+  });
+  assert.ok(overhang <= 0, `a long preview pushes Go ${overhang} px off the screen`);
   assert.equal((await stats(page)).order_ack_ms.length, 1);
   await page.touchscreen.tap(target.x, target.y);
   await until(page, (now) => now.order_ack_ms.length === 2);

@@ -46,6 +46,7 @@ pub(super) fn paint(
     };
     *legend = drawn.unwrap_or_else(|| {
         let caption = match source.link {
+            Some(_) if war.rewound.is_some() => "Only the present can be looked into. Go live.",
             Some(_) if war.state.delay.is_some() => "It comes after the spectators' delay.",
             Some(_) => "Asking the server…",
             None => "A replay has no simulation to look into. The network and the census work.",

@@ -1,6 +1,6 @@
 // Starts real servers and text players for a test, and stops them after it.
 
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -29,6 +29,7 @@ class Program {
   /** `t` is a test's context, or anything else that has `after(cleanUp)`. */
   constructor(t, name, argumentsFor) {
     const folder = mkdtempSync(join(tmpdir(), "myriad-page-"));
+    this.folder = folder;
     this.process = spawn(join(BINARIES, name), argumentsFor(folder), { env: ENVIRONMENT });
     this.closed = once(this.process, "close");
     this.output = createInterface(this.process.stdout).on("line", (line) => this.lines.push(line));
@@ -62,7 +63,7 @@ class Program {
   }
 }
 
-/** Gives the server, with its `link` and its `invite`. */
+/** Gives the server, with its `link`, its `invite`, and `admin(...words)`, which gives the answer. */
 export async function serve(t, ...flags) {
   const server = new Program(t, "myriad-server", (folder) => [
     ...["serve", "--listen", "127.0.0.1:0", "--data-dir", folder, "--stop-with-stdin"],
@@ -71,6 +72,8 @@ export async function serve(t, ...flags) {
   ]);
   [, server.invite] = await server.says(/^invite: (.+)/);
   [, server.link] = await server.says(/^link: (.+)/);
+  server.admin = (...words) =>
+    execFileSync(join(BINARIES, "myriad-server"), ["admin", "--data-dir", server.folder, ...words]);
   return server;
 }
 

@@ -8,6 +8,10 @@ pub(crate) struct BitWriter {
 }
 
 impl BitWriter {
+    pub(crate) fn with_capacity(bytes: usize) -> Self {
+        Self { words: Vec::with_capacity(bytes.div_ceil(4)), ..Self::default() }
+    }
+
     /// `value` must fit in `width` bits, at most 32.
     #[inline]
     pub(crate) fn put(&mut self, value: u32, width: u32) {

@@ -30,6 +30,18 @@ pub fn write(out: &mut Vec<u8>, kind: Kind, payload: &[u8]) {
     out.extend_from_slice(payload);
 }
 
+/// Appends a frame whose payload is `parts`, one after another.
+pub fn write_parts<'a>(
+    out: &mut Vec<u8>,
+    kind: Kind,
+    parts: impl Iterator<Item = &'a [u8]> + Clone,
+) {
+    let length = parts.clone().map(<[u8]>::len).sum();
+    write_header(out, kind, length);
+    out.reserve(length);
+    parts.for_each(|part| out.extend_from_slice(part));
+}
+
 /// Appends a frame that holds `message`.
 pub fn write_message(out: &mut Vec<u8>, kind: Kind, message: &impl Serialize) {
     write(out, kind, &codec::encode(message));

@@ -54,6 +54,17 @@ impl Snapshot<'_> {
     pub const OVERHEAD_BYTES: usize = 28;
 
     pub fn frame(&self) -> Vec<u8> {
+        let mut out = self.before_pages(self.pages.len());
+        out.extend_from_slice(self.pages);
+        out
+    }
+
+    /// The frame up to its pages, for a caller that would rather not have those copied.
+    pub fn head(&self) -> Vec<u8> {
+        self.before_pages(0)
+    }
+
+    fn before_pages(&self, spare_capacity: usize) -> Vec<u8> {
         let mut head = Vec::with_capacity(Self::OVERHEAD_BYTES);
         frame::write_message(&mut head, STAMP, &self.stamp);
         if self.reset {
@@ -63,10 +74,10 @@ impl Snapshot<'_> {
         frame::write_header(&mut head, PAGES, self.pages.len());
         let (opening, pages_header) = head.split_at(before_strategic);
 
-        let length = head.len() + self.strategic.len() + self.pages.len();
-        let mut out = Vec::with_capacity(length + 6);
-        frame::write_header(&mut out, SNAPSHOT, length);
-        for part in [opening, self.strategic, pages_header, self.pages] {
+        let length = head.len() + self.strategic.len();
+        let mut out = Vec::with_capacity(length + 6 + spare_capacity);
+        frame::write_header(&mut out, SNAPSHOT, length + self.pages.len());
+        for part in [opening, self.strategic, pages_header] {
             out.extend_from_slice(part);
         }
         out

@@ -51,13 +51,16 @@ impl Chunk {
         while let Ok(record) = Record::read(&mut records)
             && (start..=end).contains(&record.tick)
         {
-            chunk.push(record.kind, record.tick, record.payload);
+            chunk.push(record.kind, record.tick, &[record.payload]);
         }
         chunk
     }
 
-    pub fn push(&mut self, kind: Kind, tick: Tick, payload: &[u8]) {
-        frame::write(&mut self.records, kind, &[&tick.0.to_le_bytes(), payload].concat());
+    /// The payload comes in parts, since joining a full state's megabytes would delay a tick.
+    pub fn push(&mut self, kind: Kind, tick: Tick, payload: &[&[u8]]) {
+        let stamp = tick.0.to_le_bytes();
+        let parts = std::iter::once(&stamp[..]).chain(payload.iter().copied());
+        frame::write_parts(&mut self.records, kind, parts);
         self.span.last = tick;
     }
 }

@@ -78,7 +78,7 @@ impl PageWriter {
 
     /// Appends every ship, for [`write_whole`].
     pub fn encode_whole(&self, basis: &Basis, out: &mut Vec<u8>) {
-        let mut records = BitWriter::default();
+        let mut records = BitWriter::with_capacity(self.page.len() * size_of::<Ship>());
         self.page.iter().for_each(|(slot, ship)| write_entry(&mut records, slot, ship, basis));
         write_end(&mut records, Some(self.page.checksum()));
         write_number(out, self.key.to_wire());

@@ -98,7 +98,7 @@ impl Recorder {
         self.write_changes(audience, history_log);
         let reasoning = self.reasoning.news(findings, tick, self.allowance * self.span);
         if !reasoning.is_empty() {
-            self.chunk.push(chunk::CHANGES, tick, &reasoning);
+            self.chunk.push(chunk::CHANGES, tick, &[&reasoning]);
         }
         self.write_shots(audience);
         self.has_seen_the_end = audience.strategic.standing.outcome.is_some();
@@ -140,9 +140,8 @@ impl Recorder {
         self.bookmark = Bookmark::default();
         history_log.write_all(&mut self.bookmark, tick, strategic);
         let state = Snapshot { stamp: stamp(tick), reset: true, strategic, pages: &self.scratch };
-        let mut frames = state.frame();
-        frames.extend(self.reasoning.recall());
-        self.chunk.push(kind, tick, &frames);
+        let reasoning = Vec::from_iter(self.reasoning.recall());
+        self.chunk.push(kind, tick, &[&state.head(), state.pages, &reasoning]);
         self.chunk.tiers = self.tiers;
     }
 
@@ -167,7 +166,7 @@ impl Recorder {
         if tick > self.chunk.span.last || !strategic.is_empty() || !self.scratch.is_empty() {
             let changes =
                 Snapshot { stamp: stamp(tick), reset: false, strategic, pages: &self.scratch };
-            self.chunk.push(chunk::CHANGES, tick, &changes.frame());
+            self.chunk.push(chunk::CHANGES, tick, &[&changes.head(), changes.pages]);
         }
     }
 
@@ -180,7 +179,7 @@ impl Recorder {
         self.shot_cost += (self.scratch.len() as f32 - self.shot_cost) * 0.1;
         if !self.scratch.is_empty() {
             let tick = audience.stamp.tick;
-            self.chunk.push(chunk::SHOTS, tick, &shots::datagram(tick, &self.scratch));
+            self.chunk.push(chunk::SHOTS, tick, &[&shots::datagram(tick, &self.scratch)]);
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod course;
+mod governor;
 mod layer;
 pub(crate) mod layers;
 mod passes;
@@ -36,9 +37,11 @@ pub(crate) fn plugin(app: &mut App) {
     let shaders = Shaders::from_world(app.world_mut());
     let is_stale = resource_changed::<Detail>.or_else(resource_changed::<Settings>);
     let equip = quality::equip_camera.run_if(is_stale);
-    let stage = (quality::choose, equip, describe_view, layers::sky::choose_stars);
+    let stage =
+        (governor::time_frame, quality::choose, equip, describe_view, layers::sky::choose_stars);
     app.init_resource::<Scene>()
         .init_resource::<DrawCalls>()
+        .init_resource::<governor::Governor>()
         .insert_resource(Detail::LOW)
         .add_systems(Startup, (spawn_camera, quality::choose))
         .add_systems(Update, stage.chain().in_set(FrameStep::Stage));

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use wgpu::DeviceType;
 
+use super::governor::Governor;
 use crate::settings::{Quality, Settings};
 
 /// The figures behind the quality setting.
@@ -89,22 +90,30 @@ impl Detail {
         stars: 1.0,
     };
 
+    pub(crate) fn is_lowest(&self) -> bool {
+        self.level == Level::Low
+    }
+
     pub(super) fn has_bloom(&self) -> bool {
         self.level != Level::Low
     }
 }
 
-/// Follows the setting or, left on automatic, the kind of GPU.
+/// Follows the setting or, left on automatic, the kind of GPU and how it has coped.
 pub(super) fn choose(
     settings: Res<Settings>,
     adapter: Res<RenderAdapterInfo>,
+    governor: Res<Governor>,
     mut detail: ResMut<Detail>,
 ) {
-    detail.set_if_neq(match (settings.quality, adapter.device_type) {
-        (Quality::Low, _) | (Quality::Auto, DeviceType::Cpu) => Detail::LOW,
-        (Quality::High, _) | (Quality::Auto, DeviceType::DiscreteGpu) => Detail::HIGH,
-        (Quality::Medium | Quality::Auto, _) => Detail::MEDIUM,
-    });
+    let steps: &[Detail] = match (settings.quality, adapter.device_type) {
+        (Quality::Low, _) | (Quality::Auto, DeviceType::Cpu) => &[Detail::LOW],
+        (Quality::Medium, _) => &[Detail::MEDIUM],
+        (Quality::High, _) => &[Detail::HIGH],
+        (Quality::Auto, DeviceType::DiscreteGpu) => &[Detail::HIGH, Detail::MEDIUM, Detail::LOW],
+        (Quality::Auto, _) => &[Detail::MEDIUM, Detail::LOW],
+    };
+    detail.set_if_neq(steps[governor.steps_down.min(steps.len() - 1)]);
 }
 
 pub(super) fn equip_camera(

@@ -77,7 +77,7 @@ pub(super) fn show(
     if !overlays.stats {
         return;
     }
-    let symptoms = symptoms(&figures.frames, link.as_deref());
+    let symptoms = symptoms(&figures, link.as_deref());
     let verdicts = diagnose(&symptoms);
     let heading = |ui: &mut Ui, name: &str, part: Culprit| {
         let is_slow = verdicts.iter().any(|verdict| verdict.0 == part);
@@ -111,15 +111,14 @@ pub(super) fn show(
     });
 }
 
-fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
+fn symptoms(Figures { frames, detail, .. }: &Figures, link: Option<&Link>) -> Symptoms {
     let span = |seconds: f32| Duration::try_from_secs_f32(seconds).unwrap_or_default();
     let frame = span(frames.frames_per_second.recip());
     let frame_cpu = span(frames.cpu.map_or(0.0, |it| it.mean) / 1000.0);
-    let Some(link) = link else { return Symptoms { frame, frame_cpu, ..default() } };
+    let own = Symptoms { frame, frame_cpu, is_lowest_quality: detail.is_lowest(), ..default() };
+    let Some(link) = link else { return own };
     let ticks = link.status().into_iter().flat_map(|status| &status.ticks);
     Symptoms {
-        frame,
-        frame_cpu,
         round_trip: link.round_trip().unwrap_or_default(),
         snapshot_age: link.latency.snapshot_age(),
         since_snapshot: link.latency.last_snapshot.elapsed(),
@@ -129,6 +128,7 @@ fn symptoms(frames: &FrameStats, link: Option<&Link>) -> Symptoms {
         is_overloaded: link.status().is_some_and(|status| status.overloaded),
         speed: link.status().map_or(0.0, |status| status.speed),
         slowest_tick: ticks.max().copied().unwrap_or_default().into(),
+        ..own
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Symptoms {
     /// A whole frame, and the part of it spent computing before anything is drawn.
     pub frame: Duration,
     pub frame_cpu: Duration,
+    pub is_lowest_quality: bool,
     pub round_trip: Duration,
     /// From being due on the server to arriving, for the later ones of the last few seconds.
     pub snapshot_age: Duration,
@@ -95,9 +96,10 @@ fn link(symptoms: &Symptoms) -> Option<String> {
     })
 }
 
-fn computer(&Symptoms { frame, frame_cpu, .. }: &Symptoms) -> Option<String> {
+fn computer(&Symptoms { frame, frame_cpu, is_lowest_quality, .. }: &Symptoms) -> Option<String> {
     let advice = match frame_cpu > frame / 2 {
         true => "most of it in the processor",
+        false if is_lowest_quality => "most of it to draw. A smaller window helps",
         false => "most of it to draw. A smaller window helps, and so does low quality",
     };
     (frame > SLOW_FRAME).then(|| {
@@ -116,6 +118,7 @@ mod tests {
     const WELL: Symptoms = Symptoms {
         frame: ms(17),
         frame_cpu: ms(2),
+        is_lowest_quality: false,
         round_trip: ms(150),
         snapshot_age: ms(190),
         since_snapshot: ms(90),
@@ -143,6 +146,7 @@ mod tests {
     fn each_part_is_blamed_for_its_own_fault() {
         check(Symptoms { frame: ms(90), ..WELL }, &[Computer], "low quality");
         check(Symptoms { frame: ms(90), frame_cpu: ms(70), ..WELL }, &[Computer], "processor");
+        check(Symptoms { frame: ms(90), is_lowest_quality: true, ..WELL }, &[Computer], "helps.");
         check(Symptoms { round_trip: ms(400), ..WELL }, &[Link], "400 ms");
         check(Symptoms { snapshot_age: ms(900), ..WELL }, &[Link], "900 ms late");
         check(Symptoms { since_snapshot: ms(3000), ..WELL }, &[Link], "holding up");

@@ -5,6 +5,7 @@ use myriad_protocol::{Course, Empires, Fix, PlanetId, ShipSlot, Strategic, Tick,
 
 use super::flight::Effects;
 use super::steering::{Approach, Ring, Steering};
+use super::wormways::Wormways;
 use crate::constants::MatchConstants;
 use crate::fleets::Fleets;
 use crate::plans::{Options, TeamPlan, TeamPlans};
@@ -22,6 +23,7 @@ pub(super) struct SharedContext<'a> {
     pub view: &'a Strategic,
     pub empires: &'a Empires,
     pub ways: &'a Ways,
+    pub wormways: Wormways,
 }
 
 pub(super) struct PilotContext<'a> {

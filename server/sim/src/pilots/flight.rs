@@ -9,6 +9,7 @@ use myriad_protocol::{
 use super::context::{PilotContext, SharedContext};
 use super::lookout::Lookout;
 use super::trader::{self, Docking};
+use super::wormways::Wormways;
 use super::{fighter, worker};
 use crate::combat::{Hit, Hits};
 use crate::constants::MatchConstants;
@@ -70,7 +71,8 @@ pub(super) fn wake_pilots(
     let (buildings, tiles) =
         (columns!(moons, &moon_world), tiles.cursor(&constants.chart, ChunkSlot::default()));
     let sensors = Sensors { now: *now, constants, grids, bodies, buildings, tiles };
-    let shared = SharedContext { sensors, plans, fleets, view, empires, ways };
+    let wormways = Wormways::open_at(*now, view, &constants.chart);
+    let shared = SharedContext { sensors, plans, fleets, view, empires, ways, wormways };
 
     let chunks = wakes.len().div_ceil(CHUNK);
     decisions.0.resize_with(chunks, Effects::default);

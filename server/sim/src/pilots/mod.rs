@@ -9,6 +9,7 @@ mod navigator;
 mod steering;
 mod trader;
 mod worker;
+mod wormways;
 
 pub(crate) use flight::Decisions;
 pub(crate) use intentions::Survey;

@@ -58,20 +58,19 @@ impl<'a> PilotContext<'a> {
 
     /// The open wormhole, here or on friendly ground, that most shortens the trip.
     fn shortcut(&self, position: Vec3) -> Option<[Mouth; 2]> {
-        let (chart, view) = (&self.constants.chart, self.shared.view);
-        let goal = chart.planet(self.pilot.goal.planet()).position;
-        let length = |[entry, exit]: &[Mouth; 2]| {
+        let goal = self.constants.chart.planet(self.pilot.goal.planet()).position;
+        let (direct, least_gain) = (position.distance(goal), 2.0 * self.constants.leg);
+        if direct <= least_gain {
+            return None;
+        }
+        let length = |[entry, exit]: [Mouth; 2]| {
             position.distance(entry.position.as_vec3()) + exit.position.as_vec3().distance(goal)
         };
-        let open = view.wormholes.iter().filter(|wormhole| wormhole.is_open(self.now));
-        let direct = position.distance(goal);
-        (open.flat_map(|wormhole| wormhole.ways_through()))
-            .filter(|way| length(way) + 2.0 * self.constants.leg < direct)
-            .filter(|[entry, _]| {
-                entry.planet == self.zone
-                    || view.is_friendly(chart, entry.planet, self.body.ship.team)
-            })
-            .min_by_key(|way| length(way).to_bits())
+        let ways = self.shared.wormways.of(self.zone, self.body.alliance);
+        (ways.map(|way| (length(way.mouths), way)))
+            .filter(|(length, _)| length + least_gain < direct)
+            .min_by_key(|(length, way)| (length.to_bits(), way.rank))
+            .map(|(_, way)| way.mouths)
     }
 
     fn emerge(&mut self, steering: &mut Steering<'a>, exit: Mouth) {

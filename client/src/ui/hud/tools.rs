@@ -185,7 +185,8 @@ fn buy(ui: &mut Ui, commander: &mut Commander) {
 fn truces(ui: &mut Ui, commander: &mut Commander) {
     let (war, mut given) = (&commander.war, None);
     ui.vertical(|ui| {
-        let terms = truce_terms(war).unwrap_or_else(|| "This match has no diplomacy.".into());
+        let terms =
+            truce_terms(war, "Select").unwrap_or_else(|| "This match has no diplomacy.".into());
         label(ui, terms, 11.5, theme::MUTED);
         for Counterpart { team, standing: (standing, tone), orders } in
             counterparts(war, &commander.selection.things)

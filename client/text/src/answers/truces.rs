@@ -31,7 +31,7 @@ struct Row {
 impl Truces {
     pub(crate) fn of(war: &WarView) -> Result<Self, Mistake> {
         let (own, why) = (seat(war.team)?, OvertureRefusal::NoDiplomacy);
-        let known = war.state.diplomacy.as_ref().zip(truce_terms(war));
+        let known = war.state.diplomacy.as_ref().zip(truce_terms(war, "Name"));
         let (diplomacy, terms) =
             known.ok_or_else(|| Mistake::new(why.code(), why.explain(&war.chart)))?;
         let row = |Counterpart { team, standing, .. }| {

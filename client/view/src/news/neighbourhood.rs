@@ -1,4 +1,4 @@
-//! Whose ages, titans and truces are worth telling. With many teams, most are somebody else's worry.
+//! Whose ages, titans, gates and truces are worth telling. With many teams, most are others' worries.
 
 use myriad_protocol::TeamId;
 

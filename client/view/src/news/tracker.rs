@@ -101,6 +101,7 @@ fn is_remote(what: &Happening, near: &Neighbourhood) -> bool {
         | Happening::Tribute(TributeNews { from, to, .. }) => {
             !near.has(from.id) && !near.has(to.id)
         }
+        Happening::Wormhole(wormhole) => wormhole.is_gate_of(|team| !near.has(team)),
         _ => false,
     }
 }
@@ -150,7 +151,7 @@ fn fleets(war: &WarView, team: TeamId, tell: &mut impl FnMut(Happening)) {
         }
     }
     let on = war.state.teams[team.index()].unattended;
-    if on != war.previous.teams[team.index()].unattended {
+    if on != war.previous.teams[team.index()].unattended && !war.is_defeated(team) {
         tell(Happening::Unattended { on });
     }
 }
@@ -207,7 +208,10 @@ fn standing(war: &WarView, tell: &mut impl FnMut(Happening)) {
 
 #[cfg(test)]
 mod tests {
-    use myriad_protocol::{Capture, Countdown, Ending, Outcome, Strategic};
+    use glam::IVec3;
+    use myriad_protocol::{
+        AllianceId, Capture, Countdown, Ending, Mouth, Outcome, Strategic, Team, Wormhole,
+    };
 
     use super::*;
     use crate::fixture::*;
@@ -244,6 +248,35 @@ mod tests {
         assert_eq!(after(&|_| ()), "[0:08] Team 1 will win in 30 s, unless stopped.");
         let words = after(&|state| state.standing.countdown = None);
         assert_eq!(words, "[0:09] The countdown has stopped.");
+    }
+
+    #[test]
+    fn the_beaten_are_not_told_who_is_in_command() {
+        let mut after = narrator(war());
+        let words = after(&|state| state.teams[US.index()].unattended = true);
+        assert_eq!(words, "[0:01] The autopilot has taken over.");
+        after(&|state| state.teams[US.index()].defeated = true);
+        assert_eq!(after(&|state| state.teams[US.index()].unattended = false), "");
+    }
+
+    #[test]
+    fn among_many_teams_a_strangers_gate_is_minor_and_a_wormhole_is_not() {
+        let is_minor = |teams: u8, closes| {
+            let mut chart = (*war().chart).clone();
+            let stranger = chart.team(THEM).clone();
+            let more = (2..teams).map(|id| Team { alliance: AllianceId(id), ..stranger.clone() });
+            chart.teams.extend(more);
+            let mut war = WarView::before_the_start(chart.into(), Some(US));
+            war.state.lanes[MIRA.index()].clear();
+            [VEGA, ORION].iter().for_each(|it| war.state.planets[it.index()].owner = Some(THEM));
+            let mouths = [VEGA, ORION].map(|planet| Mouth { planet, position: IVec3::ZERO });
+            advance(&mut war, |state| {
+                state.wormholes.push(Wormhole { mouths, opens: Tick(900), closes })
+            });
+            Vec::from_iter(NewsTracker::default().review(&war).iter().map(|news| news.is_minor))
+        };
+        assert_eq!(is_minor(12, Tick::NEVER), [true]);
+        assert_eq!([is_minor(12, Tick(1800)), is_minor(2, Tick::NEVER)], [[false]; 2]);
     }
 
     #[test]

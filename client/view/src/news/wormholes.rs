@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use myriad_protocol::Wormhole;
+use myriad_protocol::{TeamId, Wormhole};
 use serde::Serialize;
 
 use crate::WarView;
@@ -15,6 +15,8 @@ pub struct WormholeState {
     gate: bool,
     /// Until its state changes, if it will.
     pub seconds: u32,
+    #[serde(skip)]
+    owners: [Option<TeamId>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -34,7 +36,13 @@ impl WormholeState {
             now => (Stage::Closed, now),
         };
         let between = wormhole.planets().map(|planet| war.name(planet).into());
-        Self { between, state, gate: wormhole.is_gate(), seconds: war.seconds_until(until) }
+        let owners = wormhole.planets().map(|planet| war.state.owner(planet));
+        Self { between, state, gate: wormhole.is_gate(), seconds: war.seconds_until(until), owners }
+    }
+
+    /// Whether it is a gate, and the owners of both its ends pass `test`.
+    pub(super) fn is_gate_of(&self, test: impl Fn(TeamId) -> bool) -> bool {
+        self.gate && self.owners.iter().all(|owner| owner.is_some_and(&test))
     }
 
     /// Those that were announced, opened or closed in the last step.

@@ -12,13 +12,14 @@ pub struct Counterpart {
     pub orders: Vec<(String, Order)>,
 }
 
-/// What a truce and a tribute are. `None` in a match without diplomacy.
-pub fn truce_terms(war: &WarView) -> Option<String> {
+/// What a truce and a tribute are. `pick` is the client's verb for choosing a gift. `None` in a
+/// match without diplomacy.
+pub fn truce_terms(war: &WarView, pick: &str) -> Option<String> {
     let diplomacy = war.state.diplomacy.as_ref()?;
     let (term, warning) = (minutes(seconds(diplomacy.term)), seconds(diplomacy.warning));
     Some(format!(
         "A truce keeps each of you off the other's planets for {term}. Breaking it takes {warning} s, \
-         and no AI will trust you again. Tribute is half of your treasury. Select a planet or a fleet to give that."
+         and no AI will trust you again. Tribute is half of your treasury. {pick} a planet or a fleet to give that."
     ))
 }
 

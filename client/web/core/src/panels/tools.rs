@@ -157,7 +157,7 @@ fn truces(Play { war, selection, .. }: &Play) -> Option<ToolPanel> {
         orders: orders.into_iter().map(|(label, order)| Choice::new(label, order)).collect(),
     };
     let counterparts = counterparts(war, &selection.things).into_iter().map(row).collect();
-    Some(ToolPanel::Truces { terms: truce_terms(war)?, counterparts })
+    Some(ToolPanel::Truces { terms: truce_terms(war, "Select")?, counterparts })
 }
 
 fn autopilot(war: &WarView, team: TeamId) -> ToolPanel {

@@ -1,5 +1,6 @@
 //! What the bar of a replay file and that of a live spectator share: the timeline and its buttons.
 
+use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{
     Align2, Button, Color32, CursorIcon, LayerId, Mesh, Order, Painter, Pos2, Rect, RichText,
     Sense, Shape, Stroke, Ui, pos2, vec2,
@@ -124,19 +125,23 @@ fn paint_territories(
 ) {
     let band = ruler.rect.with_min_y(ruler.rect.top() + MARKS_HEIGHT);
     painter.rect_filled(band, 0, theme::RAISED);
-    let lines = story.lines("territory").filter_map(|(at, line)| Some((at, line.team()?)));
+    let colour = |team| theme::team(chart, team).lerp_to_gamma(theme::DARK, 0.2);
+    let lines = story.lines("territory").filter_map(|(at, line)| Some((at, colour(line.team()?))));
     let lines: Vec<_> = lines.collect();
     let mut mesh = Mesh::default();
     for left in (0..WIDTH as usize).step_by(COLUMN).map(|x| band.left() + x as f32) {
         let earlier = story.samples().partition_point(|sample| sample.tick <= ruler.tick(left));
         let Some(sample) = story.samples().get(earlier.saturating_sub(1)) else { break };
-        let mut foot = pos2(left, band.bottom());
-        for &(at, team) in &lines {
-            let share = (sample.values[at] as f32 / chart.planets.len() as f32).min(1.0);
-            let size = vec2(COLUMN as f32, share * band.height());
-            let colour = theme::team(chart, team).lerp_to_gamma(theme::DARK, 0.2);
-            mesh.add_colored_rect(Align2::LEFT_BOTTOM.anchor_size(foot, size), colour);
-            foot.y -= size.y;
+        let (mut foot, mut top) = (band.bottom(), band.bottom());
+        for &(at, colour) in &lines {
+            top -= (sample.values[at] as f32 / chart.planets.len() as f32).min(1.0) * band.height();
+            // In a galaxy most teams fall between two rows of pixels.
+            let edge = top.round_to_pixels(painter.pixels_per_point());
+            if edge < foot {
+                let stripe = Rect::from_x_y_ranges(left..=left + COLUMN as f32, edge..=foot);
+                mesh.add_colored_rect(stripe, colour);
+                foot = edge;
+            }
         }
     }
     painter.with_clip_rect(band).add(mesh);

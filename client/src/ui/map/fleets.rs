@@ -3,7 +3,7 @@
 use bevy::prelude::{Real, Res, ResMut, Time, Vec3};
 use bevy_egui::egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use myriad_protocol::{FleetTask, Source};
-use myriad_view::orders::{Convoy, is_garrison};
+use myriad_view::orders::{Convoys, is_garrison};
 use myriad_view::words::brief;
 
 use super::badges::Placed;
@@ -65,6 +65,7 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
     let MapContext { canvas, war, marks, mouse, selection, .. } = map;
     let painter = canvas.map_painter();
     let hovered = mouse.at.and_then(|at| marks.thing_at(at));
+    let convoys = Convoys::of(&war);
     for mark in &marks.fleets {
         let Some(fleet) = war.state.fleets.get(&mark.id) else { continue };
         let thing = Source::Fleet(mark.id);
@@ -92,7 +93,7 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
             let heading = vec2(mark.heading.x, mark.heading.y);
             arrowhead(&painter, pos(mark.at), heading, size, fill, outline);
         }
-        let Some(convoy) = Convoy::of(&war, mark.id) else { continue };
+        let Some(convoy) = convoys.with(fleet) else { continue };
         let whole = singled_out.then(|| convoy.might().strength);
         let Some(count) = whole.or_else(|| convoy.count_on(mark.id)).map(brief) else { continue };
         let above = pos(mark.at) - vec2(0.0, size + 1.0);

@@ -13,6 +13,7 @@ use myriad_view::WarView;
 use myriad_view::planet::plate::{
     MOST_PLATES, PlateSize, age, is_remembered, level, size_from_afar, strengths, tags,
 };
+use myriad_view::planet::traffic::Traffic;
 use myriad_view::words::Tone;
 
 use super::badges::{BACKING, EMBLEM, Placed, shoulder};
@@ -56,13 +57,14 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
     let badged = wearers.iter().filter(|mark| crowded && owner(mark).is_some());
     badged.for_each(|mark| room.take(shoulder(mark)));
     let plated = shown.iter().filter(|it| !marks.are_thronged() || singled_out(it.id));
-    let plates = arrange(&war, &Vec::from_iter(plated.copied()), &viewport, &mut room, singled_out);
+    let (plated, traffic) = (Vec::from_iter(plated.copied()), Traffic::of(&war));
+    let plates = arrange(&war, &traffic, &plated, &viewport, &mut room, singled_out);
 
     let is_bare = |mark: &&PlanetMark| crowded || plates.iter().all(|plate| plate.0 != mark.id);
     let badges = wearers.iter().filter(is_bare);
     placed.emblems = badges.filter_map(|it| Some((shoulder(it).center(), owner(it)?))).collect();
     for (planet, top, size) in plates.into_iter().rev() {
-        placed.emblems.extend(plate(&painter, &war, planet, top, size, !crowded));
+        placed.emblems.extend(plate(&painter, &war, &traffic, planet, top, size, !crowded));
     }
     placed.room = Some(room);
 }
@@ -70,6 +72,7 @@ pub(super) fn paint(map: MapContext, mut placed: ResMut<Placed>) {
 /// Finds each plate a place where it covers nothing, the most important first.
 fn arrange(
     war: &WarView,
+    traffic: &Traffic,
     marks: &[PlanetMark],
     viewport: &Viewport,
     room: &mut FreeSpace,
@@ -89,8 +92,11 @@ fn arrange(
     let placed = by_interest.iter().filter_map(|mark| {
         let forced = singled_out(mark.id);
         let is_roomy = forced || viewport.remoteness < ROOMY_FROM;
-        let most =
-            if is_roomy { PlateSize::Full } else { size_from_afar(war, mark.id, marks.len())? };
+        let most = if is_roomy {
+            PlateSize::Full
+        } else {
+            size_from_afar(war, traffic, mark.id, marks.len())?
+        };
         let least = if is_remembered(war, mark.id) { 70.0 } else { 40.0 };
         let letters = war.name(mark.id).len()
             + level(war, mark.id).len()
@@ -148,6 +154,7 @@ fn arc(centre: Pos2, radius: f32, start: f32, length: f32, stroke: Stroke) -> Sh
 fn plate(
     painter: &Painter,
     war: &WarView,
+    traffic: &Traffic,
     planet: PlanetId,
     top: Pos2,
     size: PlateSize,
@@ -166,7 +173,7 @@ fn plate(
         FontId::proportional(if full { 13.0 } else { 11.5 }),
         colour,
     );
-    let figures = (size > PlateSize::Name).then(|| figures(war, planet, size));
+    let figures = (size > PlateSize::Name).then(|| figures(war, traffic, planet, size));
     let figures = figures.filter(|job| !job.is_empty()).map(|job| painter.layout_job(job));
     let emblem = if with_emblem && owner.is_some() { EMBLEM * 2.0 + 4.0 } else { 0.0 };
     let name_size = name.size() + vec2(emblem, -1.0);
@@ -207,11 +214,11 @@ fn plate(
     owner.filter(|_| with_emblem).map(|owner| (left + vec2(EMBLEM, name_size.y * 0.55), owner))
 }
 
-fn figures(war: &WarView, planet: PlanetId, size: PlateSize) -> LayoutJob {
+fn figures(war: &WarView, traffic: &Traffic, planet: PlanetId, size: PlateSize) -> LayoutJob {
     let mut job = LayoutJob::default();
     let format =
         |size, tone| TextFormat::simple(FontId::proportional(size), theme::tone(&war.chart, tone));
-    for (text, tone) in strengths(war, planet) {
+    for (text, tone) in strengths(war, traffic, planet) {
         job.append(&text, 0.0, format(11.5, tone));
     }
     if let Some(age) = age(war, planet, size) {

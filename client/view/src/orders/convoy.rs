@@ -1,6 +1,8 @@
 //! Fleets as the eye has them. One send makes a fleet for each source, and they are shown as one.
 
-use myriad_protocol::{Fleet, FleetId, FleetTask, Might};
+use std::collections::BTreeMap;
+
+use myriad_protocol::{Fleet, FleetId, FleetTask, Might, PlanetId, TeamId};
 
 use crate::WarView;
 
@@ -10,19 +12,54 @@ pub struct Convoy<'a> {
     pub fleets: Vec<(FleetId, &'a Fleet)>,
 }
 
+/// For whoever asks about every fleet. A galaxy has too many to search for each one's fellows.
+pub struct Convoys<'a>(BTreeMap<Errand, Convoy<'a>>);
+
+/// What the fleets of a convoy share.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Errand {
+    team: TeamId,
+    target: PlanetId,
+    is_retreating: bool,
+    is_holding: bool,
+}
+
 /// Whether it only holds at its team's own planet, and so is shown as part of the garrison.
 pub fn is_garrison(war: &WarView, fleet: &Fleet) -> bool {
     fleet.task == FleetTask::Holding && war.state.owner(fleet.next) == Some(fleet.team)
 }
 
+impl Errand {
+    fn of(fleet: &Fleet) -> Self {
+        Self {
+            team: fleet.team,
+            target: fleet.target(),
+            is_retreating: fleet.task == FleetTask::Retreating,
+            is_holding: fleet.task == FleetTask::Holding,
+        }
+    }
+}
+
+impl<'a> Convoys<'a> {
+    pub fn of(war: &'a WarView) -> Self {
+        let mut convoys = BTreeMap::new();
+        for (&id, fleet) in &war.state.fleets {
+            let convoy = convoys.entry(Errand::of(fleet)).or_insert(Convoy { fleets: Vec::new() });
+            convoy.fleets.push((id, fleet));
+        }
+        Self(convoys)
+    }
+
+    pub fn with(&self, fleet: &Fleet) -> Option<&Convoy<'a>> {
+        self.0.get(&Errand::of(fleet))
+    }
+}
+
 impl<'a> Convoy<'a> {
     /// `None` for a fleet that is gone.
     pub fn of(war: &'a WarView, id: FleetId) -> Option<Self> {
-        let errand = |it: &Fleet| {
-            (it.team, it.target(), it.task == FleetTask::Retreating, it.task == FleetTask::Holding)
-        };
-        let own = errand(war.state.fleets.get(&id)?);
-        let fleets = war.state.fleets.iter().filter(|(_, it)| errand(it) == own);
+        let own = Errand::of(war.state.fleets.get(&id)?);
+        let fleets = war.state.fleets.iter().filter(|(_, it)| Errand::of(it) == own);
         Some(Self { fleets: fleets.map(|(&id, fleet)| (id, fleet)).collect() })
     }
 
@@ -66,6 +103,10 @@ mod tests {
         );
         let convoy = Convoy::of(&war, FleetId(2)).unwrap();
         assert_eq!([1, 2].map(|id| convoy.count_on(FleetId(id))), [Some(80), None]);
+        let convoys = Convoys::of(&war);
+        for (&id, fleet) in &war.state.fleets {
+            assert_eq!(convoys.with(fleet).unwrap().fleets, Convoy::of(&war, id).unwrap().fleets);
+        }
         let mut selection = Selection::default();
         selection.pick(Source::Fleet(FleetId(2)), false);
         assert_eq!(selection.sources(&war), [1, 2].map(|id| Source::Fleet(FleetId(id))));

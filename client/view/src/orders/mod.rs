@@ -9,7 +9,7 @@ pub mod roster;
 mod selection;
 mod wording;
 
-pub use self::convoy::{Convoy, is_garrison};
+pub use self::convoy::{Convoy, Convoys, is_garrison};
 pub use self::envoys::{Counterpart, counterparts, is_asked, truce_terms};
 pub use self::offers::{Offer, Shop, affordable};
 pub use self::preview::{Preview, rally_targets, send_targets};

@@ -2,3 +2,4 @@
 
 pub mod inspector;
 pub mod plate;
+pub mod traffic;

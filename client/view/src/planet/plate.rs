@@ -2,6 +2,7 @@
 
 use myriad_protocol::{PlanetId, Seen, TeamId};
 
+use super::traffic::Traffic;
 use crate::WarView;
 use crate::words::{Phrase, Tone, brief, minutes, roman};
 
@@ -22,6 +23,7 @@ pub enum PlateSize {
 /// weigh, so is told less.
 pub fn size_from_afar(
     war: &WarView,
+    traffic: &Traffic,
     planet: PlanetId,
     planets_in_view: usize,
 ) -> Option<PlateSize> {
@@ -29,7 +31,7 @@ pub fn size_from_afar(
     let contested = forces.iter().filter(|force| force.fighters.ships >= SKIRMISH).count() > 1;
     let quiet = forces.is_empty()
         && war.state.turrets(&war.chart, planet).ships == 0
-        && war.inbound(planet).next().is_none()
+        && traffic.inbound(planet).next().is_none()
         && !is_remembered(war, planet);
     match war.command() {
         Some(_) if quiet => Some(PlateSize::Name),
@@ -68,8 +70,8 @@ pub fn is_remembered(war: &WarView, planet: PlanetId) -> bool {
 
 /// "420+80 v 300": friendly strength, turrets included, then hostile, each followed by what is on its
 /// way. To a spectator, the owner is the friend. Under fog, "840?" follows for the enemies last seen.
-pub fn strengths(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
-    let inbound: Vec<_> = war.inbound(planet).map(|(_, it)| (it.might.strength, it.team)).collect();
+pub fn strengths(war: &WarView, traffic: &Traffic, planet: PlanetId) -> Vec<Phrase> {
+    let inbound: Vec<_> = traffic.inbound(planet).map(|it| (it.might.strength, it.team)).collect();
     let (owner, turrets) =
         (war.state.owner(planet), war.state.turrets(&war.chart, planet).strength);
     let strongest = |side: &dyn Fn(TeamId) -> bool| {
@@ -86,7 +88,7 @@ pub fn strengths(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
         let guns = if owner.map_or(!friendly, side) { turrets } else { 0 };
         let coming =
             inbound.iter().filter(|it| side(it.1)).map(|it| it.0).fold(0, u32::saturating_add);
-        let text = match (war.stationed(planet, side).strength.saturating_add(guns), coming) {
+        let text = match (traffic.stationed(planet, side).strength.saturating_add(guns), coming) {
             (0, 0) => continue,
             (here, 0) => brief(here),
             (0, _) => format!("+{}", brief(coming)),
@@ -124,8 +126,9 @@ mod tests {
 
     #[test]
     fn a_plate_has_friends_then_enemies_then_what_is_remembered() {
-        let reads =
-            |war: &WarView| String::from_iter(strengths(war, MIRA).into_iter().map(|it| it.0));
+        let reads = |war: &WarView| {
+            String::from_iter(strengths(war, &Traffic::of(war), MIRA).into_iter().map(|it| it.0))
+        };
         let mut war = fogged_war();
         war.state.fleets.insert(FleetId(1), fleet(US, 80, MIRA));
         war.state.forces[MIRA.index()].push(force(THEM, 1300));

@@ -1,7 +1,9 @@
 //! Makes the records of the planets, moons, lanes and territory.
 
+use std::collections::BTreeSet;
+
 use glam::{Vec2, Vec3Swizzles, Vec4, Vec4Swizzles};
-use myriad_protocol::{Chart, PlanetId, TeamId};
+use myriad_protocol::{Chart, TeamId};
 
 use super::records::{Globe, Lane, Planet, Wedge};
 use super::{Effects, Lens, Styles, approach, territory};
@@ -64,11 +66,12 @@ pub fn paint_owners(war: &WarView, styles: &Styles, planets: &mut [Planet]) {
 pub fn lanes(war: &WarView) -> Vec<Lane> {
     // Seen from outside, the lanes of a ball are a tangle.
     let brightness = if war.chart.flat { 1.0 } else { 0.25 };
+    let ways = war.state.wormholes.iter().flat_map(|wormhole| wormhole.ways_through());
+    let wormholes = BTreeSet::from_iter(ways.map(|way| way.map(|it| u32::from(it.planet.0))));
     let mut lanes = Vec::new();
     for (from, ends) in (0..).zip(&war.state.lanes) {
-        let is_lane =
-            |to: &&PlanetId| war.state.wormhole_between(PlanetId(from as u16), **to).is_none();
-        let onward = ends.iter().filter(is_lane).map(|to| u32::from(to.0)).filter(|&to| from < to);
+        let is_lane = |&to: &u32| from < to && !wormholes.contains(&[from, to]);
+        let onward = ends.iter().map(|to| u32::from(to.0)).filter(is_lane);
         lanes.extend(onward.map(|to| Lane { ends: [from, to], brightness }));
     }
     lanes

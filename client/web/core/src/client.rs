@@ -1,8 +1,6 @@
 //! What the worker calls.
 #![allow(unreachable_pub, reason = "wasm-bindgen exports only what is `pub`")]
 
-use std::time::Duration;
-
 use js_sys::Uint8Array;
 use myriad_session::TunnelAction;
 use serde::Serialize;
@@ -13,12 +11,9 @@ use web_time::Instant;
 use crate::command::Command;
 use crate::join::Join;
 use crate::panels::{Panel, Shown};
+use crate::refresh::{LastRefresh, REFRESH};
 use crate::scene::{SceneUpdate, Shot};
 use crate::viewer::{Cue, Playback, Viewer};
-
-/// How often figures and countdowns are looked at again. What the player does is shown at once.
-const REFRESH: Duration = Duration::from_millis(200);
-const HIDDEN_REFRESH: Duration = Duration::from_secs(2);
 
 #[wasm_bindgen]
 extern "C" {
@@ -50,7 +45,7 @@ pub(crate) struct Client {
     viewer: Viewer,
     tunnel: Tunnel,
     shown: Shown,
-    refreshed: Instant,
+    last_refresh: LastRefresh,
 }
 
 #[wasm_bindgen]
@@ -64,7 +59,8 @@ impl Client {
         };
         let now = Instant::now();
         let viewer = Viewer::new(options, now);
-        Ok(Self { viewer, tunnel, shown: Shown::default(), refreshed: now })
+        let last_refresh = LastRefresh { began: now, ended: now };
+        Ok(Self { viewer, tunnel, shown: Shown::default(), last_refresh })
     }
 
     pub fn opened(&mut self) {
@@ -99,16 +95,20 @@ impl Client {
 
     #[wasm_bindgen(js_name = takeUpdate)]
     pub fn take_update(&mut self, is_visible: bool) -> Result<Option<Ts<Update>>, JsError> {
-        let (now, period) = (Instant::now(), if is_visible { REFRESH } else { HIDDEN_REFRESH });
-        if !std::mem::take(&mut self.viewer.has_changed) && now < self.refreshed + period {
+        let now = Instant::now();
+        // What the player does is shown at once.
+        if !std::mem::take(&mut self.viewer.has_changed)
+            && !self.last_refresh.is_stale(is_visible, now)
+        {
             return Ok(None);
         }
-        self.refreshed = now;
         let panels = self.shown.changes(&self.viewer, now);
         let sounds = self.viewer.speaker.take(self.viewer.preferences.plays_sound);
         let update =
             Update { panels, cues: self.viewer.take_cues(), sounds, shot: self.viewer.shot() };
-        Ok(Some(update.into_ts()?))
+        let update = update.into_ts()?;
+        self.last_refresh = LastRefresh { began: now, ended: Instant::now() };
+        Ok(Some(update))
     }
 
     #[wasm_bindgen(js_name = takeScene)]

@@ -12,5 +12,6 @@ mod failure;
 mod join;
 mod panels;
 mod parts;
+mod refresh;
 mod scene;
 mod viewer;

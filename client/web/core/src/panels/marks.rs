@@ -6,8 +6,9 @@ use myriad_protocol::{
 };
 use myriad_view::WarView;
 use myriad_view::news::WormholeState;
-use myriad_view::orders::{Convoy, commands, is_garrison};
+use myriad_view::orders::{Convoys, commands, is_garrison};
 use myriad_view::planet::plate::{PlateSize, age, level, size_from_afar, strengths, tags};
+use myriad_view::planet::traffic::Traffic;
 use myriad_view::words::{self, brief, counted};
 use serde::Serialize;
 use tsify::Tsify;
@@ -122,15 +123,14 @@ impl Marks {
             is_open: wormhole.is_open(war.tick),
             label: WormholeState::of(war, wormhole).next_change(),
         });
+        let (traffic, convoys) = (Traffic::of(war), Convoys::of(war));
+        let planets = war.chart.planet_ids().map(|id| PlanetMark::of(play, &traffic, id, look));
+        let fleets =
+            war.state.fleets.iter().filter_map(|(&id, it)| FleetMark::of(play, &convoys, id, it));
         Self {
             tick: war.tick,
-            planets: war.chart.planet_ids().map(|id| PlanetMark::of(play, id, look)).collect(),
-            fleets: war
-                .state
-                .fleets
-                .iter()
-                .filter_map(|(&id, it)| FleetMark::of(play, id, it))
-                .collect(),
+            planets: planets.collect(),
+            fleets: fleets.collect(),
             fronts: fronts.collect(),
             wormholes: wormholes.collect(),
             biggest_battle: war.biggest_battle(),
@@ -139,9 +139,9 @@ impl Marks {
 }
 
 impl PlanetMark {
-    fn of(Play { war, selection, .. }: &Play, id: PlanetId, look: Look) -> Self {
+    fn of(Play { war, selection, .. }: &Play, traffic: &Traffic, id: PlanetId, look: Look) -> Self {
         let (state, thing) = (war.state.planets[id.index()], Source::Planet(id));
-        let mut figures = strengths(war, id);
+        let mut figures = strengths(war, traffic, id);
         if let Some(age) = age(war, id, PlateSize::Figures) {
             let gap = if figures.is_empty() { "" } else { " " };
             figures.push((format!("{gap}{age}"), words::Tone::Quiet));
@@ -166,11 +166,13 @@ impl PlanetMark {
                 is_stalled: it.stalled,
             }),
             rally: state.rally.filter(|_| war.owns(id)),
-            from_afar: size_from_afar(war, id, look.planets_in_view).map(|size| match size {
-                PlateSize::Name => "name",
-                PlateSize::Figures => "figures",
-                PlateSize::Full => "full",
-            }),
+            from_afar: size_from_afar(war, traffic, id, look.planets_in_view).map(
+                |size| match size {
+                    PlateSize::Name => "name",
+                    PlateSize::Figures => "figures",
+                    PlateSize::Full => "full",
+                },
+            ),
             level: level(war, id),
             tags: tags(war, id),
             figures: figures.into_iter().map(Phrase::from).collect(),
@@ -196,9 +198,14 @@ fn notes(war: &WarView, planet: PlanetId) -> Vec<Phrase> {
 }
 
 impl FleetMark {
-    fn of(Play { war, selection, .. }: &Play, id: FleetId, fleet: &Fleet) -> Option<Self> {
+    fn of(
+        Play { war, selection, .. }: &Play,
+        convoys: &Convoys,
+        id: FleetId,
+        fleet: &Fleet,
+    ) -> Option<Self> {
         let is_selected = selection.has(Source::Fleet(id));
-        let convoy = Convoy::of(war, id).filter(|_| is_selected || !is_garrison(war, fleet))?;
+        let convoy = convoys.with(fleet).filter(|_| is_selected || !is_garrison(war, fleet))?;
         let place = fleet.position(&war.chart, war.tick.into());
         let step = fleet.position(&war.chart, (war.tick + Ticks(1)).into()) - place;
         Some(Self {

@@ -22,8 +22,8 @@ use crate::{fault_injector, heap_bytes};
 
 /// A match to warm up, one to compare with, and more after it.
 const LEAST_MATCHES: usize = 4;
-/// One match has more ships than another, so the peak may be this much above the second's. The
-/// first's is lower, since no client still holds an earlier war.
+/// A peak may be this much above the second match's, beyond what a larger war has needed. The first
+/// is no yardstick, since no client still holds an earlier war.
 const RESIDENT_SLACK: f64 = 1.15;
 /// Between matches there is no such excuse. This is for the 2,048 visitors whom a server remembers.
 const HEAP_SLACK_MB: f64 = 1.5;
@@ -47,6 +47,7 @@ pub(crate) struct Soak {
 /// The process's memory in one match, in megabytes.
 struct Memory {
     resident_peak: f64,
+    heap_peak: f64,
     /// Once the war is gone, unless a countdown outlasted the guests and the next has begun.
     heap_after: Option<f64>,
 }
@@ -55,19 +56,24 @@ impl Soak {
     pub(crate) async fn run(&self) -> Tally {
         let (mut world, start) = (self.world(), Instant::now());
         let mut matches = Vec::new();
-        println!("match   minutes   peak resident MB   heap MB after");
+        println!("match   minutes   peak resident MB   peak heap MB   heap MB after");
         while start.elapsed() < self.duration || matches.len() < LEAST_MATCHES {
             let memory = play(&mut world, self.match_length).await;
-            let Memory { resident_peak, heap_after } = memory;
+            let Memory { resident_peak, heap_peak, heap_after } = memory;
             matches.push(memory);
             let (number, minutes) = (matches.len(), start.elapsed().as_secs_f64() / 60.0);
             let heap_after = heap_after.map_or("-".into(), |heap| format!("{heap:.2}"));
-            println!("{number:5} {minutes:9.1} {resident_peak:18.1} {heap_after:>15}");
+            println!(
+                "{number:5} {minutes:9.1} {resident_peak:18.1} {heap_peak:14.1} {heap_after:>15}"
+            );
         }
         let heaps: Vec<_> = matches.iter().filter_map(|memory| memory.heap_after).collect();
         assert!(heaps.len() * 2 >= matches.len(), "too few matches were weighed; try another seed");
+        let (second, mut larger_by) = (&matches[1], 0.0_f64);
         for (number, memory) in (1..).zip(&matches) {
-            let is_flat = memory.resident_peak <= matches[1].resident_peak * RESIDENT_SLACK
+            // The allocator keeps what the largest war so far has taken.
+            larger_by = larger_by.max(memory.heap_peak - second.heap_peak);
+            let is_flat = memory.resident_peak <= second.resident_peak * RESIDENT_SLACK + larger_by
                 && memory.heap_after.is_none_or(|heap| heap <= heaps[0] + HEAP_SLACK_MB);
             assert!(is_flat, "memory has grown by match {number}");
         }
@@ -99,7 +105,8 @@ async fn play(world: &mut World, length: Duration) -> Memory {
     world.set_conduct(Conduct::Steady);
     let has_not_begun = |world: &mut World| world.simulation().is_none().then(|| "no match".into());
     world.await_no(Duration::from_secs(120), has_not_begun).await;
-    let (start, mut stock_taken, mut resident_peak) = (Instant::now(), false, 0.0);
+    let (start, mut stock_taken) = (Instant::now(), false);
+    let (mut resident_peak, mut heap_peak) = (0.0, 0.0);
     while world.simulation().is_some() {
         assert!(start.elapsed() < length + Duration::from_secs(300), "the match does not end");
         if world.rng.u8(..10) == 0 {
@@ -113,6 +120,7 @@ async fn play(world: &mut World, length: Duration) -> Memory {
         }
         world.run(Duration::from_secs(1)).await;
         resident_peak = resident_mb().expect("the soak needs Linux's /proc").max(resident_peak);
+        heap_peak = heap_mb().max(heap_peak);
     }
     // A client keeps the last war for its lobby's backdrop, so only the server is weighed.
     world.set_conduct(Conduct::Gone);
@@ -123,8 +131,12 @@ async fn play(world: &mut World, length: Duration) -> Memory {
     };
     world.await_no(Duration::from_secs(60), is_in_use).await;
     world.run(Duration::from_secs(1)).await;
-    let heap_after = world.simulation().is_none().then(|| heap_bytes() as f64 / 1e6);
-    Memory { resident_peak, heap_after }
+    let heap_after = world.simulation().is_none().then(heap_mb);
+    Memory { resident_peak, heap_peak, heap_after }
+}
+
+fn heap_mb() -> f64 {
+    heap_bytes() as f64 / 1e6
 }
 
 /// A player comes back to their seat, and a spectator's place goes to somebody new.
